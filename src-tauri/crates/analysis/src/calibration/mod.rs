@@ -1,0 +1,97 @@
+//! Do the numbers mean what they say?
+
+mod bands;
+mod diagram;
+mod scores;
+
+use backsight_record::{Figure, Finding, Metric, Panel, Result, Scale};
+
+use crate::figures::Sample;
+use crate::report::{Dashboard, Query, slice_findings, verdict};
+use crate::tables::ForecastRow;
+
+pub(crate) use self::bands::round_step;
+
+pub(crate) struct Calibration;
+
+/// The best scale that a system's answers are on. One that never answered is shown, as all missing.
+fn scale_of(system: &Sample<ForecastRow>) -> Option<Scale> {
+    let any_live = system.rows().any(|row| !row.facts.retracted);
+    let rows = || system.rows().filter(move |row| !any_live || !row.facts.retracted);
+    rows()
+        .filter_map(ForecastRow::scale)
+        .min()
+        .or_else(|| rows().all(|row| row.answer.call().is_none() && row.range.is_none()).then_some(Scale::Probability))
+}
+
+impl Dashboard for Calibration {
+    type Row = ForecastRow;
+    const NEEDS: &str = "Calibration needs probabilities, calls with a confidence, or scores, and what happened.";
+
+    fn prepare<'a>(&self, system: Sample<'a, ForecastRow>) -> Result<Option<Sample<'a, ForecastRow>>> {
+        Ok(scale_of(&system).map(|_| system))
+    }
+
+    fn figures(&self, system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
+        Ok(match scale_of(system).unwrap_or(Scale::Probability) {
+            Scale::Score => scores::of_ranks(parts),
+            scale => scores::of_probabilities(parts, scale, system.rows().any(|row| row.answer.confidence.is_some())),
+        })
+    }
+
+    fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<()> {
+        let scale = scale_of(system).unwrap_or(Scale::Probability);
+        (panel.headline, panel.detail) = headline(panel, system, scale);
+        match scale {
+            _ if panel.figures[0].n == 0 => {}
+            Scale::Score => bands::add(panel, system),
+            scale => diagram::add(panel, system, scale),
+        }
+        Ok(())
+    }
+}
+
+fn headline(panel: &Panel, system: &Sample<ForecastRow>, scale: Scale) -> (String, String) {
+    let first = &panel.figures[0];
+    let (value, counts) = (&first.display.value, &first.display.counts);
+    if first.n == 0 {
+        return (
+            "No forecast has been scored yet.".to_owned(),
+            "A forecast is scored once its question has settled.".to_owned(),
+        );
+    }
+    if scale == Scale::Score {
+        let slices = slice_findings(panel.slices.as_ref(), "chance");
+        return (
+            format!("AUC is {value} over {counts}. {}", verdict(first.claim.finding, "chance")),
+            format!("These scores rank but are not probabilities, so they get no Brier score.{slices}"),
+        );
+    }
+    let value_of = |metric: Metric| {
+        panel.figures.iter().find(|figure| figure.metric == metric).map_or("undefined", |figure| &figure.display.value)
+    };
+    let finding = match first.claim.finding {
+        Finding::NotEstablished => "Skill over the base rate is not established.".to_owned(),
+        finding => verdict(finding, "the base rate"),
+    };
+    let [said, happened] = diagram::said_and_happened(system, scale);
+    let lean = match scale {
+        Scale::Confidence => format!(
+            "Mean confidence was {}, and {} calls ({}) were right.",
+            said.display.value, happened.display.counts, happened.display.value
+        ),
+        _ => format!(
+            "The mean forecast was {}, and {} events ({}) happened.",
+            said.display.value, happened.display.counts, happened.display.value
+        ),
+    };
+    (
+        format!("The Brier score is {value} over {counts}. {finding}"),
+        format!(
+            "{lean} Miscalibration costs {} and discrimination saves {}.{}",
+            value_of(Metric::Mcb),
+            value_of(Metric::Dsc),
+            slice_findings(panel.slices.as_ref(), "its own base rate")
+        ),
+    )
+}

@@ -1,0 +1,154 @@
+//! The calibration view's figures.
+
+use backsight_record::words::{counted, tally};
+use backsight_record::{Claim, Figure, Measure, Metric, Narrowing, Scale};
+use backsight_stats::{Estimate, auc, bounded_mean_interval, decompose, log_losses, mean, mean_interval, pool_ties};
+
+use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, judge};
+use crate::tables::{ForecastRow, Graded};
+
+const ALL_ALIKE: &str = "Undefined: every outcome is the same";
+
+/// Each row's number and what followed. An unanswered row gets the worst number that it could have had.
+fn pairs(rows: &[&ForecastRow], scale: Scale) -> (Vec<f64>, Vec<bool>) {
+    let worst = |row: &ForecastRow| match (scale, row.happened() == Some(true)) {
+        (Scale::Confidence, _) => (1.0, false),
+        (Scale::Probability, happened) => (f64::from(!happened), happened),
+        (Scale::Score, rose) => (if rose { f64::MIN } else { f64::MAX }, rose),
+    };
+    rows.iter().map(|row| row.scored_on(scale).unwrap_or_else(|_| worst(row))).unzip()
+}
+
+fn squared_errors(forecasts: impl Iterator<Item = f64>, outcomes: &[bool]) -> Vec<f64> {
+    forecasts.zip(outcomes).map(|(forecast, &happened)| (forecast - f64::from(happened)).powi(2)).collect()
+}
+
+pub(super) fn of_probabilities(parts: &[Sample<ForecastRow>], scale: Scale, with_confidence: bool) -> Vec<Vec<Figure>> {
+    let drafts: Vec<_> = parts.iter().map(|part| Draft::new(part, Measure::Event(scale))).collect();
+    let brier = |draft: &Draft<ForecastRow>| {
+        let (forecasts, outcomes) = pairs(&draft.counted, scale);
+        let errors = squared_errors(forecasts.into_iter(), &outcomes);
+        draft.statistic(Metric::Brier, Ok(mean(&errors)), bounded_mean_interval(&errors, &draft.dependence.units))
+    };
+    let mut briers: Vec<Figure> = drafts.iter().map(brier).collect();
+    judge(&drafts, &mut briers, |_, rows| against_base_rate(rows, scale));
+    let all = |(draft, brier): (&Draft<ForecastRow>, Figure)| {
+        let (forecasts, outcomes) = pairs(&draft.counted, scale);
+        let parts = decompose(&pool_ties(&forecasts, &outcomes));
+        let skill = skill(draft, &brier);
+        let mut figures = vec![brier, skill, area(draft, scale), log_loss(draft, &forecasts, &outcomes)];
+        let components = [
+            (Metric::Mcb, parts.map(|p| p.mcb)),
+            (Metric::Dsc, parts.map(|p| p.dsc)),
+            (Metric::Unc, parts.map(|p| p.unc)),
+        ];
+        figures.extend(components.map(|(metric, value)| draft.statistic(metric, Ok(value), None)));
+        if with_confidence {
+            figures.extend([(Metric::ConfidenceWhenRight, true), (Metric::ConfidenceWhenWrong, false)].map(
+                |(metric, hit)| {
+                    let calls =
+                        draft.sample.narrow(Narrowing::Graded { measure: Measure::Event(Scale::Confidence), hit });
+                    mean_on_scale(&Draft::new(&calls, Measure::Event(Scale::Confidence)), metric, Scale::Confidence)
+                },
+            ));
+        }
+        figures
+    };
+    drafts.iter().zip(briers).map(all).collect()
+}
+
+/// Ordinal scores only rank, so they get no Brier score.
+pub(super) fn of_ranks(parts: &[Sample<ForecastRow>]) -> Vec<Vec<Figure>> {
+    let drafts: Vec<_> = parts.iter().map(|part| Draft::new(part, Measure::Event(Scale::Score))).collect();
+    let mut areas: Vec<Figure> = drafts.iter().map(|draft| area(draft, Scale::Score)).collect();
+    judge(&drafts, &mut areas, |_, rows| {
+        let (scores, outcomes) = pairs(rows, Scale::Score);
+        let chance = Rival {
+            name: "chance".to_owned(),
+            phrase: "chance".to_owned(),
+            values: vec![0.5; rows.len()],
+            kind: RivalKind::Measured,
+        };
+        Some(Contest { ours: auc(&scores, &outcomes)?.pseudo_values, rivals: vec![chance], lower_is_better: false })
+    });
+    parts
+        .iter()
+        .zip(areas)
+        .map(|(part, area)| vec![area, Draft::new(part, Measure::Call).rate(Metric::HitRate)])
+        .collect()
+}
+
+pub(super) fn mean_on_scale(draft: &Draft<ForecastRow>, metric: Metric, scale: Scale) -> Figure {
+    let values: Vec<f64> = draft.counted.iter().filter_map(|row| row.on_scale(scale)).collect();
+    // What was said is known exactly; only a claim about right against wrong calls reaches beyond these rows.
+    let estimate = bounded_mean_interval(&values, &draft.dependence.units).filter(|_| metric != Metric::MeanForecast);
+    draft.statistic(metric, Ok(mean(&values)), estimate)
+}
+
+/// Nothing where every outcome is alike: the base rate is then perfect by hindsight alone.
+fn against_base_rate(rows: &[&ForecastRow], scale: Scale) -> Option<Contest> {
+    let (forecasts, outcomes) = pairs(rows, scale);
+    let events = outcomes.iter().filter(|&&happened| happened).count();
+    let rate = (events > 0 && events < rows.len()).then(|| events as f64 / rows.len() as f64)?;
+    let values = squared_errors(std::iter::repeat(rate), &outcomes);
+    let base_rate = Rival {
+        name: "base rate".to_owned(),
+        phrase: "always forecasting the base rate".to_owned(),
+        values,
+        kind: RivalKind::Measured,
+    };
+    Some(Contest {
+        ours: squared_errors(forecasts.into_iter(), &outcomes),
+        rivals: vec![base_rate],
+        lower_is_better: true,
+    })
+}
+
+/// 1 − Brier/UNC. It is the Brier score's paired difference on another scale, so it has the same finding.
+fn skill(draft: &Draft<ForecastRow>, brier: &Figure) -> Figure {
+    let Some((baseline, difference)) = brier.claim.baseline.as_ref().zip(brier.claim.difference.as_ref()) else {
+        let mut undefined = draft.statistic(Metric::BrierSkill, Err(ALL_ALIKE.to_owned()), None);
+        undefined.claim.finding = brier.claim.finding;
+        return undefined;
+    };
+    let unc = baseline.value.get();
+    let scale = if let Measure::Event(scale) = draft.measure { scale } else { Scale::Probability };
+    let estimate = against_base_rate(&draft.counted, scale).and_then(|contest| {
+        let saved: Vec<f64> =
+            contest.ours.iter().zip(&contest.rivals[0].values).map(|(ours, theirs)| (theirs - ours) / unc).collect();
+        mean_interval(&saved, &draft.dependence.units)
+            .map(|estimate| Estimate { high: estimate.high.min(1.0), ..estimate })
+    });
+    let mut skill = draft.statistic(Metric::BrierSkill, Ok(Some(-difference.value.get() / unc)), estimate);
+    skill.claim =
+        Claim { text: format!("{} Skill is {}.", brier.claim.text, skill.display.value), ..brier.claim.clone() };
+    skill
+}
+
+fn area(draft: &Draft<ForecastRow>, scale: Scale) -> Figure {
+    let (forecasts, outcomes) = pairs(&draft.counted, scale);
+    let Some(area) = auc(&forecasts, &outcomes) else {
+        return draft.statistic(Metric::Auc, Err(ALL_ALIKE.to_owned()), None);
+    };
+    draft.statistic(
+        Metric::Auc,
+        Ok(Some(area.value)),
+        bounded_mean_interval(&area.pseudo_values, &draft.dependence.units),
+    )
+}
+
+fn log_loss(draft: &Draft<ForecastRow>, forecasts: &[f64], outcomes: &[bool]) -> Figure {
+    let losses = log_losses(forecasts, outcomes);
+    match tally(losses.iter().filter(|loss| loss.is_infinite()).count()) {
+        0 => {
+            let estimate = mean_interval(&losses, &draft.dependence.units)
+                .map(|estimate| Estimate { low: estimate.low.max(0.0), ..estimate });
+            draft.statistic(Metric::LogLoss, Ok(mean(&losses)), estimate)
+        }
+        certain => draft.statistic(
+            Metric::LogLoss,
+            Err(format!("Infinite: certain and wrong on {}", counted(certain, "forecast"))),
+            None,
+        ),
+    }
+}

@@ -1,0 +1,135 @@
+//! Were the calls right more often than always calling one way?
+
+use backsight_record::plot::{Intervals, Plot, Point, Shape};
+use backsight_record::{BLANK, Figure, Measure, Metric, Panel, Result, Slice};
+
+use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, judge};
+use crate::report::{Dashboard, MOST_PLOTTED, Query, cut_note, slice_findings, verdict};
+use crate::tables::{ForecastRow, Grade, Graded};
+
+/// The default period is the finest that gives no more than this many.
+const FITTING_PERIODS: usize = 20;
+const MOST_PERIODS: usize = 120;
+
+pub(crate) struct Direction;
+
+impl Dashboard for Direction {
+    type Row = ForecastRow;
+    const NEEDS: &str = "Direction needs forecasts (directions, scores or probabilities) and what happened.";
+
+    fn prepare<'a>(&self, system: Sample<'a, ForecastRow>) -> Result<Option<Sample<'a, ForecastRow>>> {
+        let only_ranges =
+            system.rows().any(|row| row.range.is_some()) && system.rows().all(|row| row.answer.call().is_none());
+        Ok((!only_ranges).then_some(system))
+    }
+
+    fn figures(&self, system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
+        let sides = sides(system);
+        let drafts: Vec<_> = parts.iter().map(|part| Draft::new(part, Measure::Call)).collect();
+        let mut accuracies: Vec<Figure> = drafts.iter().map(|draft| draft.rate(Metric::Accuracy)).collect();
+        judge(&drafts, &mut accuracies, |_, rows| Some(contest(rows, sides)));
+        let with_companions = |(draft, accuracy): (&Draft<ForecastRow>, Figure)| {
+            let rises = draft.counted.iter().filter(|row| row.happened() == Some(true)).count();
+            let up = rises * 2 >= draft.counted.len();
+            let mut majority = Draft::new(draft.sample, Measure::Always(up)).rate(Metric::MajorityBaseline);
+            majority.display.meaning = format!("Always calling {}, on the same questions", sides[usize::from(!up)]);
+            vec![accuracy, Draft::new(draft.sample, Measure::Coverage).rate(Metric::Coverage), majority]
+        };
+        Ok(drafts.iter().zip(accuracies).map(with_companions).collect())
+    }
+
+    fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, query: &Query) -> Result<()> {
+        let accuracy = &panel.figures[0];
+        (panel.headline, panel.detail) = match &accuracy.claim.baseline {
+            None => (
+                "No call has been graded yet.".to_owned(),
+                "A call is graded once its question has settled.".to_owned(),
+            ),
+            Some(baseline) => {
+                let rival = baseline.name.replace("always", "always calling");
+                let slices = slice_findings(panel.slices.as_ref(), "its own majority class");
+                (
+                    format!(
+                        "{} calls were right. {}",
+                        accuracy.display.counts,
+                        verdict(accuracy.claim.finding, &rival)
+                    ),
+                    format!("On the same questions, {rival} would have got {}.{slices}", baseline.text),
+                )
+            }
+        };
+
+        let slices = panel.slices.as_ref().map_or(&[][..], |table| &table.rows);
+        let overall = Point {
+            overall: true,
+            ..point(&Slice { label: "All calls".to_owned(), ..system.slice(panel.figures.clone()) })
+        };
+        let points = std::iter::once(overall).chain(slices.iter().take(MOST_PLOTTED).map(point)).collect();
+        panel.plots.push(Plot {
+            id: "intervals",
+            title: if slices.is_empty() { "Accuracy".to_owned() } else { format!("Accuracy by {}", query.by.join(" and ")) },
+            note: format!(
+                "A finding rests on the paired difference from the majority class, not on whether an interval clears it.{}",
+                cut_note("first", MOST_PLOTTED, slices.len(), "slices")
+            ),
+            shape: Shape::Intervals(intervals(points)),
+        });
+
+        let fitting = system.table.frame.fitting_period(&system.ids, FITTING_PERIODS)?;
+        panel.along = query.along.clone().or(fitting.map(str::to_owned));
+        if let Some(along) = &panel.along {
+            let (undated, periods): (Vec<Slice>, Vec<Slice>) =
+                self.slices(system, &[along])?.into_iter().partition(|slice| slice.label == BLANK);
+            let graded = undated.iter().map(|slice| slice.figures[0].n).find(|&calls| calls > 0);
+            let undated_note = graded
+                .map(|calls| format!(" Graded calls with no {along}, left out here: {calls}."))
+                .unwrap_or_default();
+            panel.plots.push(Plot {
+                id: "timeline",
+                title: "Accuracy over time".to_owned(),
+                note: format!(
+                    "By {along}. A hollow dot has too few units for an interval.{}{undated_note}",
+                    cut_note("last", MOST_PERIODS, periods.len(), "periods")
+                ),
+                shape: Shape::Timeline(intervals(
+                    periods[periods.len().saturating_sub(MOST_PERIODS)..].iter().map(point).collect(),
+                )),
+            });
+        }
+        Ok(())
+    }
+}
+
+/// What the two outcomes are called.
+pub(crate) fn sides(system: &Sample<ForecastRow>) -> [&'static str; 2] {
+    if system.rows().any(|row| row.is_move) { ["up", "down"] } else { ["yes", "no"] }
+}
+
+pub(crate) fn contest(rows: &[&ForecastRow], sides: [&str; 2]) -> Contest {
+    let always = |side: &str, up: bool| Rival {
+        name: format!("always {side}"),
+        phrase: format!("always calling {side}"),
+        values: rows.iter().map(|row| f64::from(row.happened() == Some(up))).collect(),
+        kind: RivalKind::Counted,
+    };
+    let coin = Rival {
+        name: "a coin".to_owned(),
+        phrase: "a coin".to_owned(),
+        values: vec![0.5; rows.len()],
+        kind: RivalKind::Neutral,
+    };
+    Contest {
+        ours: rows.iter().map(|row| f64::from(row.grade(&Measure::Call) == Grade::Hit)).collect(),
+        rivals: vec![always(sides[0], true), always(sides[1], false), coin],
+        lower_is_better: false,
+    }
+}
+
+pub(crate) fn point(slice: &Slice) -> Point {
+    let baseline = slice.figures.iter().find(|figure| figure.metric == Metric::MajorityBaseline).cloned();
+    Point { label: slice.label.clone(), overall: false, figure: slice.figures[0].clone(), baseline }
+}
+
+pub(crate) fn intervals(points: Vec<Point>) -> Intervals {
+    Intervals { rate_name: "accuracy", baseline_name: Some("majority class"), coin: true, points }
+}

@@ -1,0 +1,103 @@
+//! Is there an edge that survives being looked at every day, and where does it come from?
+
+mod neutral_band;
+mod rolling;
+
+use backsight_record::plot::{Lines, Plot, Shape, Units};
+use backsight_record::{BLANK, Figure, Measure, Metric, Panel, Result, Sieve};
+use backsight_stats::{Estimate, MIN_UNITS, anytime_bounds, mean};
+
+use crate::direction::{Direction, contest, intervals, point, sides};
+use crate::figures::{Draft, Sample, figure_table, judge};
+use crate::report::{Dashboard, Query, slice_findings, verdict};
+use crate::tables::ForecastRow;
+use crate::timeline::{days_of, spots, through};
+
+pub(crate) struct Edge;
+
+fn anytime_accuracy(draft: &Draft<ForecastRow>) -> Figure {
+    let by_day = draft.dependence.units.means(&draft.hits);
+    let estimate = mean(&by_day).filter(|_| draft.dependence.units.suffice()).map(|value| {
+        let (low, high) = anytime_bounds(&by_day);
+        Estimate { value, low, high, standard_error: f64::NAN }
+    });
+    draft.statistic(Metric::AnytimeAccuracy, Ok(mean(&by_day)), estimate)
+}
+
+impl Dashboard for Edge {
+    type Row = ForecastRow;
+    const NEEDS: &str = "Edge needs calls with dates, and what happened.";
+
+    fn prepare<'a>(&self, system: Sample<'a, ForecastRow>) -> Result<Option<Sample<'a, ForecastRow>>> {
+        let has_dated_calls = system.rows().any(|row| row.answer.call().is_some() && row.facts.day.is_some());
+        has_dated_calls.then(|| system.sift(Sieve::Sequential(Measure::Call))).transpose()
+    }
+
+    fn figures(&self, system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
+        let drafts: Vec<_> = parts.iter().map(|part| Draft::new(part, Measure::Call)).collect();
+        let (mut figures, sides): (Vec<Figure>, _) = (drafts.iter().map(anytime_accuracy).collect(), sides(system));
+        judge(&drafts, &mut figures, |_, rows| Some(contest(rows, sides)));
+        let by_row = |part: &Sample<ForecastRow>| Draft::new(&part.unsifted(), Measure::Call).rate(Metric::HitRate);
+        Ok(figures.into_iter().zip(parts).map(|(figure, part)| vec![figure, by_row(part)]).collect())
+    }
+
+    fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<()> {
+        let (anytime, by_row) = (&panel.figures[0], &panel.figures[1]);
+        let draft = Draft::new(system, Measure::Call);
+        let rival = anytime
+            .claim
+            .baseline
+            .as_ref()
+            .map_or_else(String::new, |baseline| baseline.name.replace("always", "always calling"));
+        panel.headline = match anytime.n {
+            0 => "No call has been graded yet.".to_owned(),
+            _ => format!(
+                "Day by day, {} of calls were right over {}. {}",
+                anytime.display.value,
+                draft.dependence.counted(),
+                verdict(anytime.claim.finding, &rival)
+            ),
+        };
+        let by_call = match by_row.display.value == anytime.display.value {
+            true => String::new(),
+            false => {
+                format!(" Days weigh alike here; by call it is {}, or {}.", by_row.display.counts, by_row.display.value)
+            }
+        };
+        panel.detail = format!(
+            "This finding holds however often you look.{by_call}{}",
+            slice_findings(panel.slices.as_ref(), "its own majority class")
+        );
+
+        let so_far = spots(system, &days_of(&draft.counted), MIN_UNITS, None, |stretch| {
+            anytime_accuracy(&Draft::new(stretch, Measure::Call))
+        });
+        if !so_far.is_empty() {
+            panel.plots.push(Plot {
+                id: "sequence",
+                title: "Accuracy so far".to_owned(),
+                note: "The bounds hold on every day at once, which makes them wider than an interval read only once."
+                    .to_owned(),
+                shape: Shape::Lines(Lines {
+                    reference: Some(("coin", 0.5, 0.5)),
+                    ..through(so_far, "accuracy", "95% confidence sequence", Units::Share)
+                }),
+            });
+        }
+        let system = &system.unsifted();
+        panel.plots.extend(rolling::plot(system));
+        neutral_band::add(panel, system);
+        let mut leads = Direction.slices(system, &["lead"])?;
+        leads.retain(|lead| lead.label != BLANK);
+        if leads.len() > 1 {
+            panel.plots.push(Plot {
+                id: "lead",
+                title: "Accuracy by lead time".to_owned(),
+                note: "Calendar days from the forecast to its due day.".to_owned(),
+                shape: Shape::Intervals(intervals(leads.iter().map(point).collect())),
+            });
+            panel.tables.insert(0, figure_table("leads", "By lead time".to_owned(), "lead", leads));
+        }
+        Ok(())
+    }
+}

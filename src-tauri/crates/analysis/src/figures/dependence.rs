@@ -1,0 +1,176 @@
+//! Which rows stand or fall together (rule 5).
+
+use std::collections::{BTreeMap, HashMap};
+
+use backsight_record::words::{counted, tally};
+use backsight_stats::{MIN_UNITS, Units};
+use chrono::NaiveDate;
+
+use crate::tables::{Facts, Graded};
+use crate::timeline::days_of;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Label {
+    Cluster(u32),
+    Day(NaiveDate),
+    Item(u32),
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Dependence {
+    pub units: Units,
+    /// "cluster", "day", "question" or "case"; "unit" for a mixture.
+    pub noun: &'static str,
+    /// For a confidence sequence: the units' days, in order.
+    pub sequence: Option<Vec<NaiveDate>>,
+}
+
+impl Dependence {
+    pub fn of<R: Graded>(rows: &[&R]) -> Self {
+        let facts: Vec<&Facts> = rows.iter().map(|row| row.facts()).collect();
+        let labels = merged_labels(&facts);
+        let all = |test: fn(&Label) -> bool| !labels.is_empty() && labels.iter().all(test);
+        let mut stretches: BTreeMap<Label, (NaiveDate, NaiveDate)> = BTreeMap::new();
+        for (label, due) in labels.iter().zip(&facts).filter_map(|(label, facts)| Some((*label, facts.due?))) {
+            stretches
+                .entry(label)
+                .and_modify(|(first, last)| (*first, *last) = (due.min(*first), due.max(*last)))
+                .or_insert((due, due));
+        }
+        let units = Units::new(
+            &labels.iter().map(|label| (stretches.get(label).map(|(first, _)| *first), *label)).collect::<Vec<_>>(),
+        );
+        // A cluster that is a stretch of time shares moves with its neighbours. One that runs throughout, such as a subject, does not.
+        let whole =
+            stretches.values().map(|(first, _)| *first).min().zip(stretches.values().map(|(_, last)| *last).max());
+        let is_brief = |label: &Label| {
+            stretches.get(label).zip(whole).is_some_and(|((first, last), (from, to))| (*last - *first) * 2 < to - from)
+        };
+        let in_time = rows
+            .iter()
+            .zip(&labels)
+            .filter(|(row, label)| matches!(label, Label::Day(_)) || (row.is_move() && is_brief(label)));
+        let overlap = overlap(&in_time.map(|(row, _)| row.facts()).collect::<Vec<_>>(), units.count());
+        let noun = if all(|label| matches!(label, Label::Day(_))) {
+            "day"
+        } else if all(|label| matches!(label, Label::Cluster(_))) {
+            "cluster"
+        } else if labels.iter().all(|label| matches!(label, Label::Item(_))) {
+            R::ITEM
+        } else {
+            "unit"
+        };
+        Self { units: units.overlapping(overlap), noun, sequence: None }
+    }
+
+    /// One unit for each day, whatever the clusters. Rows with no day share one.
+    pub fn by_day<R: Graded>(rows: &[&R]) -> Self {
+        let facts: Vec<&Facts> = rows.iter().map(|row| row.facts()).collect();
+        let units = Units::new(&facts.iter().map(|facts| facts.day).collect::<Vec<_>>());
+        Self { units: units.clone().overlapping(overlap(&facts, units.count())), noun: "day", sequence: None }
+    }
+
+    /// The most due days whose horizons are ever open at once.
+    pub fn peak_overlap<R: Graded>(rows: &[&R]) -> usize {
+        let days = days_of(rows);
+        let mut opens: Vec<usize> = (0..days.len()).collect();
+        for facts in rows.iter().map(|row| row.facts()) {
+            if let Some(Ok(place)) = facts.day.map(|day| days.binary_search(&day)) {
+                let by_horizon = || (place + 1).saturating_sub(facts.horizon.unwrap_or(1) as usize);
+                opens[place] = opens[place]
+                    .min(facts.start.map_or_else(by_horizon, |start| days.partition_point(|day| *day <= start)));
+            }
+        }
+        opens.sort_unstable();
+        (0..days.len()).map(|place| opens.partition_point(|&open| open <= place) - place).max().unwrap_or(1)
+    }
+
+    /// For rows that a sequential sieve has left.
+    pub fn in_sequence<R: Graded>(rows: &[&R]) -> Self {
+        let units = Units::new(&rows.iter().map(|row| row.facts().day).collect::<Vec<_>>());
+        Self { units, noun: "day", sequence: Some(days_of(rows)) }
+    }
+
+    /// The same kind of units, for other rows.
+    pub fn for_rows<R: Graded>(&self, rows: &[&R]) -> Self {
+        if self.sequence.is_some() { Self::in_sequence(rows) } else { Self::of(rows) }
+    }
+
+    /// "20 days"
+    pub fn counted(&self) -> String {
+        counted(tally(self.units.count()), self.noun)
+    }
+
+    pub fn method(&self) -> String {
+        if self.sequence.is_some() {
+            return format!("a confidence sequence over {}, weighted equally", self.counted());
+        }
+        let method = format!("clustered by {}, {}", self.noun, self.counted());
+        match self.units.overlap() {
+            1 => method,
+            overlap => format!("{method}, allowing for horizons that overlap by {overlap}"),
+        }
+    }
+
+    /// Why there is no interval, and what would give one.
+    pub fn shortfall(&self) -> Option<(String, String)> {
+        if self.units.suffice() || self.units.count() == 0 {
+            return None;
+        }
+        let why = if self.units.count() < MIN_UNITS {
+            format!("Only {}: an interval needs {MIN_UNITS}, and a finding more", self.counted())
+        } else {
+            format!(
+                "Horizons overlap by {} of only {}, too much for an interval or a finding",
+                self.units.overlap(),
+                self.counted()
+            )
+        };
+        let remedy = match self.noun {
+            "day" => "Record more days. If questions that fall due together are independent, import them again with a cluster column that tells them apart.".to_owned(),
+            "cluster" => "Record more clusters, or choose a finer cluster column if its rows are independent.".to_owned(),
+            noun => format!("Record more {noun}s. Repeats of one {noun} are a single cluster."),
+        };
+        Some((why, remedy))
+    }
+}
+
+/// Each row's unit. Units that share a question are merged, since a question never spans units.
+fn merged_labels(facts: &[&Facts]) -> Vec<Label> {
+    let own = |facts: &Facts| {
+        facts.cluster.map(Label::Cluster).or(facts.due.map(Label::Day)).unwrap_or(Label::Item(facts.item))
+    };
+    let mut merged_into: BTreeMap<Label, Label> = BTreeMap::new();
+    let root = |merged_into: &BTreeMap<Label, Label>, label: Label| {
+        std::iter::successors(Some(label), |label| merged_into.get(label).copied()).last().unwrap_or(label)
+    };
+    let mut of_item: HashMap<u32, Label> = HashMap::new();
+    for facts in facts {
+        let label = own(facts);
+        let first = *of_item.entry(facts.item).or_insert(label);
+        if first != label {
+            let (a, b) = (root(&merged_into, first), root(&merged_into, label));
+            if a != b {
+                merged_into.insert(a.max(b), a.min(b));
+            }
+        }
+    }
+    facts.iter().map(|facts| root(&merged_into, own(facts))).collect()
+}
+
+/// How many of the due days a forecast's horizon covers, on average. Where there are units that are not days, it is
+/// scaled up by their number, so that they cannot make the days look less overlapped than they are.
+fn overlap(facts: &[&Facts], units: usize) -> usize {
+    let mut days: Vec<NaiveDate> = facts.iter().filter_map(|facts| facts.due).collect();
+    days.sort_unstable();
+    days.dedup();
+    let through = |day: NaiveDate| days.partition_point(|other| *other <= day);
+    let covered = |facts: &&Facts| match (facts.start, facts.due, facts.horizon) {
+        (Some(start), Some(due), _) => through(due).saturating_sub(through(start)).max(1),
+        (_, _, sessions) => sessions.unwrap_or(1) as usize,
+    };
+    match (facts.iter().map(covered).sum::<usize>() as f64 / facts.len() as f64).round() as usize {
+        0 | 1 => 1,
+        overlap => overlap.saturating_mul(units).div_ceil(days.len().max(1)),
+    }
+}

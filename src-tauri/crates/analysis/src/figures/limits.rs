@@ -1,0 +1,77 @@
+//! What a reader must know before trusting a figure.
+
+use std::collections::HashSet;
+
+use backsight_record::words::{count, counted, ratio, tally};
+use backsight_record::{EvidenceClass, Exclusion, Timing};
+
+use super::Draft;
+use crate::tables::{Facts, Flag, Graded};
+
+pub(super) fn of<R: Graded>(draft: &Draft<R>, evidence: EvidenceClass, timing: Timing) -> Vec<String> {
+    let sample = draft.sample;
+    let (noun, total, scored) = (R::NOUN, tally(sample.ids.len()), tally(draft.counted.len()));
+    let excluded = |reason: Exclusion| draft.excluded.get(&reason).copied().unwrap_or(0);
+    let among_scored = |test: fn(&Facts) -> bool| tally(draft.counted.iter().filter(|row| test(row.facts())).count());
+    let mut limits = Vec::new();
+    let mut limit = |rows: u32, text: &dyn Fn(u32) -> String| {
+        if rows > 0 {
+            limits.push(text(rows));
+        }
+    };
+
+    limit(excluded(Exclusion::Missing), &|rows| format!("No answer was given for {} {noun}s", ratio(rows, total)));
+    limit(excluded(Exclusion::Late), &|rows| format!("{} came after the question had closed", counted(rows, noun)));
+    let after_outcome =
+        tally(sample.rows().filter(|row| row.facts().retracted && row.is_unanswered(&draft.measure)).count());
+    limit(excluded(Exclusion::Retracted), &|rows| match after_outcome {
+        0 => format!("{} retracted", counted(rows, noun)),
+        _ => format!("{} retracted, {} after the outcome was known", counted(rows, noun), count(after_outcome)),
+    });
+    limit(tally(sample.rows().filter(|row| row.facts().altered).count()), &|rows| {
+        format!("{} changed after the outcome was known", counted(rows, noun))
+    });
+    limit(sample.table.skipped.get(sample.id.dataset.as_str()).copied().unwrap_or(0), &|rows| {
+        format!("Imports into this dataset skipped {}", counted(rows, "bad row"))
+    });
+    limit(sample.undated, &|rows| format!("The dates leave out {} with no date", counted(rows, noun)));
+    for &flag in Flag::ALL {
+        limit(tally(draft.counted.iter().filter(|row| row.facts().flags.contains(&flag)).count()), &|rows| {
+            format!("Flagged in {} scored {noun}s: {flag}", ratio(rows, scored))
+        });
+    }
+    limit(excluded(Exclusion::Unpaired), &|rows| {
+        format!("{} had no pair, which can flatter either side", counted(rows, "scored forecast"))
+    });
+    limit(excluded(Exclusion::Overlapping), &|rows| {
+        format!("The sequence leaves out {} made before the previous day's had settled", counted(rows, noun))
+    });
+    if !draft.is_routing() {
+        let days: HashSet<_> = draft.counted.iter().filter_map(|row| row.facts().day).collect();
+        if draft.dependence.noun == R::ITEM && !days.is_empty() && draft.dependence.units.count() > 2 * days.len() {
+            limit(1, &|_| {
+                "With no due time, horizon or cluster, questions asked on one day are taken as independent".to_owned()
+            });
+        }
+        limit(excluded(Exclusion::Pending).min(among_scored(|facts| facts.due.is_none())), &|_| {
+            "With no due times, only questions that settled early are scored, and early settlements lean to yes"
+                .to_owned()
+        });
+        if timing == Timing::Untimed {
+            limit(among_scored(|facts| facts.timing == Timing::Untimed), &|rows| match rows == scored {
+                true => "No times put the forecasts before their outcomes, so hindsight is not ruled out".to_owned(),
+                false => format!(
+                    "No times put {} forecasts before their outcomes, so hindsight is not ruled out",
+                    ratio(rows, scored)
+                ),
+            });
+        }
+    }
+    limits.extend(draft.dependence.shortfall().map(|(why, _)| why));
+    match evidence {
+        EvidenceClass::Unstated => limits.push("No evidence class was declared".to_owned()),
+        EvidenceClass::Synthetic => limits.push("Synthetic data says nothing about a real system".to_owned()),
+        _ => {}
+    }
+    limits
+}

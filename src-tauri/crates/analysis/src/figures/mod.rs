@@ -1,0 +1,16 @@
+//! The one way from rows to a `Figure`: a sample is graded into a draft, which gets a value and then a claim.
+
+mod contest;
+mod dependence;
+mod draft;
+mod limits;
+mod sample;
+mod sieve;
+mod standing;
+pub(crate) mod wording;
+
+pub(crate) use contest::judge;
+pub(crate) use dependence::Dependence;
+pub(crate) use draft::Draft;
+pub(crate) use sample::{Sample, figure_table};
+pub(crate) use standing::{Contest, Rival, RivalKind, paired_estimate};

@@ -1,0 +1,140 @@
+use std::rc::Rc;
+
+use backsight_record::words::{capitalised, tally};
+use backsight_record::{Figure, FigureTable, Filter, Group, Narrowing, Result, Selection, Sieve, Slice, SystemId};
+
+use super::sieve::Sifting;
+use crate::frame::RowId;
+use crate::tables::{Graded, Table};
+
+/// Rows of one system in one dataset. Nothing wider is ever measured (rule 8).
+pub(crate) struct Sample<'a, R> {
+    pub table: &'a Table<R>,
+    pub id: SystemId,
+    pub group: Group,
+    pub label: String,
+    pub narrowing: Option<Narrowing>,
+    pub ids: Vec<RowId>,
+    /// The system's rows that a filter on dates left out for having none.
+    pub undated: u32,
+    /// Every row under the filter, of any system.
+    pub universe: Rc<Vec<RowId>>,
+    pub sifting: Rc<Sifting>,
+}
+
+impl<'a, R: Graded> Sample<'a, R> {
+    /// Each system under a filter: dataset by dataset, and oldest first.
+    pub fn systems(table: &'a Table<R>, filter: &Filter) -> Result<Vec<Self>> {
+        let by_system = |rows: &[RowId]| table.frame.group(rows, &["dataset", "system"]);
+        let dateless = Filter { from: None, to: None, ..filter.clone() };
+        let at_any_date = if dateless == *filter { Vec::new() } else { by_system(&table.frame.select(&dateless)?)? };
+        let (mut samples, universe) = (Vec::new(), Rc::new(table.frame.select(filter)?));
+        for (key, ids) in by_system(&universe)? {
+            let everything = at_any_date.iter().filter(|(other, _)| *other == key).flat_map(|(_, ids)| ids);
+            let undated = tally(everything.filter(|&&id| table.row(id).facts().day.is_none()).count());
+            let id = SystemId { dataset: key[0].clone(), system: key[1].clone() };
+            samples.push(Self {
+                table,
+                id,
+                group: Group::new(),
+                label: String::new(),
+                narrowing: None,
+                ids,
+                undated,
+                universe: universe.clone(),
+                sifting: Rc::default(),
+            });
+        }
+        for dataset in samples.chunk_by_mut(|a, b| a.id.dataset == b.id.dataset) {
+            dataset.sort_by_cached_key(|sample| sample.rows().filter_map(|row| row.facts().day).min());
+        }
+        Ok(samples)
+    }
+
+    /// The sample that a figure was made from, under the same filter.
+    pub fn selected(table: &'a Table<R>, filter: &Filter, selection: &Selection) -> Result<Option<Self>> {
+        let is_paired = selection.sieves.iter().any(|sieve| matches!(sieve, Sieve::Paired { .. }));
+        let systems = Self::systems(table, &if is_paired { filter.without("system") } else { filter.clone() })?;
+        let Some(system) = systems
+            .into_iter()
+            .find(|system| system.id.dataset == selection.dataset && system.id.system == selection.system)
+        else {
+            return Ok(None);
+        };
+        let sample = selection
+            .sieves
+            .iter()
+            .try_fold(system, |sample, sieve| sample.sift(sieve.clone()))?
+            .within(&selection.group)?;
+        Ok(Some(match &selection.narrowing {
+            Some(narrowing) => sample.narrow(narrowing.clone()),
+            None => sample,
+        }))
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &'a R> + use<'a, '_, R> {
+        self.ids.iter().map(|&id| self.table.row(id))
+    }
+
+    pub(super) fn part(&self, label: String, ids: Vec<RowId>) -> Self {
+        Self {
+            id: self.id.clone(),
+            group: self.group.clone(),
+            narrowing: self.narrowing.clone(),
+            label,
+            ids,
+            universe: self.universe.clone(),
+            sifting: self.sifting.clone(),
+            ..*self
+        }
+    }
+
+    pub fn split(&self, dimensions: &[impl AsRef<str>]) -> Result<Vec<Self>> {
+        if dimensions.is_empty() {
+            return Ok(Vec::new());
+        }
+        let slice = |(values, ids): (Vec<String>, Vec<RowId>)| {
+            let mut slice = self.part(values.join(" · "), ids);
+            slice.group.extend(dimensions.iter().map(|name| name.as_ref().to_owned()).zip(values));
+            slice
+        };
+        Ok(self.table.frame.group(&self.ids, dimensions)?.into_iter().map(slice).collect())
+    }
+
+    /// Another system of the same dataset, under the same filter.
+    pub fn peer(&self, system: &str) -> Result<Self> {
+        let id = SystemId { system: system.to_owned(), ..self.id.clone() };
+        let ids = self
+            .table
+            .frame
+            .having(&self.universe, [("dataset", id.dataset.as_str()), ("system", system)].into_iter())?;
+        Ok(Self { id, sifting: Rc::default(), undated: 0, ..self.part(String::new(), ids) })
+    }
+
+    pub fn within(&self, group: &Group) -> Result<Self> {
+        let ids = self
+            .table
+            .frame
+            .having(&self.ids, group.iter().map(|(dimension, value)| (dimension.as_str(), value.as_str())))?;
+        Ok(Self { group: group.clone(), ..self.part(self.label.clone(), ids) })
+    }
+
+    pub fn narrow(&self, narrowing: Narrowing) -> Self {
+        let ids = self.ids.iter().copied().filter(|&id| self.table.row(id).is_within(&narrowing)).collect();
+        self.narrowed_to(narrowing, ids)
+    }
+
+    /// For a caller that has already found the rows within the narrowing.
+    pub fn narrowed_to(&self, narrowing: Narrowing, mut ids: Vec<RowId>) -> Self {
+        ids.sort_unstable();
+        Self { narrowing: Some(narrowing), ..self.part(self.label.clone(), ids) }
+    }
+
+    pub fn slice(&self, figures: Vec<Figure>) -> Slice {
+        Slice { label: self.label.clone(), group: self.group.clone(), figures, stand_ins: Vec::new() }
+    }
+}
+
+pub(crate) fn figure_table(id: &str, title: String, heading: &str, rows: Vec<Slice>) -> FigureTable {
+    FigureTable { id: id.to_owned(), title, heading: capitalised(heading), rows, note: None }
+}

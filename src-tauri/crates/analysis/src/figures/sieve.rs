@@ -1,0 +1,126 @@
+//! Leaving rows out because of other rows: for want of a pair, or because their horizons overlap.
+
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use backsight_record::{Exclusion, Measure, Part, Result, Sieve};
+use chrono::NaiveDate;
+
+use super::Sample;
+use crate::frame::RowId;
+use crate::tables::{Grade, Graded};
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Sifting {
+    pub sieves: Vec<Sieve>,
+    pub out: HashMap<RowId, Exclusion>,
+    /// The other system's row that each is held against.
+    pub partners: HashMap<RowId, RowId>,
+    /// The days that both systems cover, where one goes beyond them.
+    pub common_period: Option<(NaiveDate, NaiveDate)>,
+}
+
+impl<'a, R: Graded> Sample<'a, R> {
+    /// Where a row counts in this sample.
+    pub fn grade(&self, row: &R, measure: &Measure) -> Grade {
+        match (row.grade(measure), self.sifting.out.get(&row.facts().id)) {
+            (Grade::Hit | Grade::Miss, Some(&reason)) => Grade::Out(reason),
+            (grade, _) => grade,
+        }
+    }
+
+    /// The rows that rule 6 counts as wrong.
+    pub fn unanswered(&self, measure: &Measure) -> impl Iterator<Item = &'a R> {
+        self.rows().filter(|row| row.is_unanswered(measure) && !self.sifting.out.contains_key(&row.facts().id))
+    }
+
+    pub fn partner(&self, row: &R) -> Option<&'a R> {
+        self.sifting.partners.get(&row.facts().id).map(|&id| self.table.row(id))
+    }
+
+    pub fn unsifted(&self) -> Self {
+        Self { sifting: Rc::default(), ..self.part(self.label.clone(), self.ids.clone()) }
+    }
+
+    pub fn sift(&self, sieve: Sieve) -> Result<Self> {
+        let mut sifting = Sifting::clone(&self.sifting);
+        match &sieve {
+            Sieve::Paired { other, measure } => {
+                self.pair(&self.peer(other)?.rows().collect::<Vec<_>>(), measure, &mut sifting)
+            }
+            Sieve::Differing => {
+                let agrees = |row: &&R| {
+                    self.partner(row).is_some_and(|other| other.grade(&Measure::Call) == row.grade(&Measure::Call))
+                };
+                sifting.out.extend(self.rows().filter(agrees).map(|row| (row.facts().id, Exclusion::NotApplicable)));
+            }
+            Sieve::Beside(group) => {
+                let values = group.iter().map(|(dimension, value)| (dimension.as_str(), value.as_str()));
+                let within = self.table.frame.having(&self.universe, values)?;
+                let elsewhere =
+                    self.sifting.partners.iter().filter(|(_, partner)| within.binary_search(partner).is_err());
+                sifting.out.extend(elsewhere.map(|(&id, _)| (id, Exclusion::NotApplicable)));
+            }
+            Sieve::Sequential(measure) => self.thin(measure, &mut sifting),
+        }
+        sifting.sieves.push(sieve);
+        Ok(Self { sifting: Rc::new(sifting), ..self.part(self.label.clone(), self.ids.clone()) })
+    }
+
+    fn pair(&self, theirs: &[&'a R], measure: &Measure, sifting: &mut Sifting) {
+        let is_scored = |row: &R| row.grade(measure).is_in(Part::Counted);
+        // A question's last scored row stands for it, or failing any, its last unanswered one.
+        let last = |rows: &mut dyn Iterator<Item = &'a R>| {
+            let mut ranked: Vec<&R> = rows.collect();
+            ranked.sort_by_key(|row| (is_scored(row), row.facts().made, row.facts().id));
+            ranked.into_iter().map(|row| (row.facts().strand, row.facts().id)).collect::<HashMap<u32, RowId>>()
+        };
+        let other = last(&mut theirs.iter().copied().filter(|row| is_scored(row)));
+        let own = last(&mut self.rows().filter(|row| is_scored(row) || row.is_unanswered(measure)));
+        let span = |rows: &mut dyn Iterator<Item = &'a R>| {
+            let days: Vec<NaiveDate> =
+                rows.map(R::facts).filter(|facts| !facts.retracted).filter_map(|facts| facts.day).collect();
+            days.iter().min().copied().zip(days.iter().max().copied())
+        };
+        let spans = span(&mut self.rows()).zip(span(&mut theirs.iter().copied()));
+        sifting.common_period = spans
+            .filter(|(ours, theirs)| ours != theirs)
+            .map(|(ours, theirs)| (ours.0.max(theirs.0), ours.1.min(theirs.1)));
+        for facts in self.rows().map(R::facts) {
+            match other.get(&facts.strand).filter(|_| own.get(&facts.strand) == Some(&facts.id)) {
+                Some(&partner) => drop(sifting.partners.insert(facts.id, partner)),
+                None => {
+                    let outside =
+                        sifting.common_period.zip(facts.day).is_some_and(|((from, to), day)| day < from || day > to);
+                    sifting.out.insert(facts.id, if outside { Exclusion::OutsidePeriod } else { Exclusion::Unpaired });
+                }
+            }
+        }
+    }
+
+    /// A confidence sequence needs each day's outcomes to be news when its calls are made.
+    fn thin(&self, measure: &Measure, sifting: &mut Sifting) {
+        let mut days: BTreeMap<Option<NaiveDate>, Vec<&R>> = BTreeMap::new();
+        for row in
+            self.rows().filter(|row| self.grade(row, measure).is_in(Part::Counted)).chain(self.unanswered(measure))
+        {
+            days.entry(row.facts().day).or_default().push(row);
+        }
+        let mut previous: Option<(usize, NaiveDate)> = None;
+        for (place, (day, rows)) in days.into_iter().enumerate() {
+            let mut kept = None;
+            for facts in rows.into_iter().map(R::facts) {
+                let is_fresh = previous.is_none_or(|(last_place, settled)| match facts.start {
+                    Some(start) => start >= settled,
+                    None => place - last_place >= facts.horizon.unwrap_or(1) as usize,
+                });
+                match day {
+                    Some(day) if is_fresh => kept = Some((place, day)),
+                    Some(_) => drop(sifting.out.insert(facts.id, Exclusion::Overlapping)),
+                    None => drop(sifting.out.insert(facts.id, Exclusion::NotApplicable)),
+                }
+            }
+            previous = kept.or(previous);
+        }
+    }
+}

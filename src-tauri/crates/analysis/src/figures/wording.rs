@@ -1,0 +1,192 @@
+//! Figures in plain words.
+
+use backsight_record::words::{count, counted, decimal, percent, ratio};
+use backsight_record::{Count, EvidenceClass, Figure, FigureDisplay, Measure, Metric, Part, Scale};
+
+/// Its name, and what it measures.
+fn naming(metric: Metric, measure: &Measure) -> (&'static str, &'static str) {
+    match metric {
+        Metric::Brier => ("Brier score", "Mean squared error. Lower is better"),
+        Metric::Mcb => ("Miscalibration", "MCB: what recalibrating would save"),
+        Metric::Dsc => ("Discrimination", "DSC: higher is better"),
+        Metric::Unc => ("Uncertainty", "UNC: the base rate's own Brier score"),
+        Metric::BrierSkill => ("Skill", "Share of the base rate's error saved"),
+        Metric::LogLoss => ("Log loss", "Lower is better"),
+        Metric::Auc => ("AUC", "How well it ranks. 0.5 is chance"),
+        Metric::ConfidenceWhenRight => ("Confidence when right", "Mean over the right calls"),
+        Metric::ConfidenceWhenWrong => ("Confidence when wrong", "Mean over the wrong calls"),
+        Metric::ObservedRate => match measure {
+            Measure::Event(Scale::Confidence) => ("Were right", "How often these calls were right"),
+            Measure::Event(Scale::Score) => ("Went up", "How often a rise followed these scores"),
+            _ => ("Happened", "How often the event followed these forecasts"),
+        },
+        Metric::MeanForecast => ("Mean forecast", "What these forecasts said, on average"),
+        Metric::HitRate => ("Hit rate", "Calls that were right"),
+        Metric::Accuracy => ("Accuracy", "Calls that were right"),
+        Metric::Coverage => ("Coverage", "Questions with a graded call"),
+        Metric::MajorityBaseline => ("Majority baseline", "Always calling the commoner outcome, on the same questions"),
+        Metric::PlanInclusion => ("Plan inclusion", "The expected skill was anywhere in the plan"),
+        Metric::Top1 => ("Top-1", "The expected skill was called first"),
+        Metric::Top3 => ("Top-3", "The expected skill was among the first three calls"),
+        Metric::AnytimeAccuracy => {
+            ("Daily accuracy", "The mean of each day's accuracy, with bounds that hold however often you look")
+        }
+        Metric::AnytimeDifference | Metric::AnytimeScoreDifference => (
+            "Daily difference",
+            "The mean of each day's paired difference, with bounds that hold however often you look",
+        ),
+        Metric::Disagreements => ("Right where they differ", "Pairs in which only one side was right"),
+        Metric::MeanReturn => ("Mean return", "For each question, after costs. An abstention earns nothing"),
+        Metric::CumulativePnl => ("Cumulative P&L", "The sum of each day's mean return"),
+        Metric::Sharpe => ("Sharpe ratio", "Annualised, with no risk-free rate"),
+        Metric::MaxDrawdown => ("Maximum drawdown", "The largest fall from a peak"),
+        Metric::HoldPnl => ("P&L, held", "Buy-and-hold: long on the same questions, at no cost"),
+        Metric::HoldSharpe => ("Sharpe, held", "Buy-and-hold's"),
+        Metric::HoldDrawdown => ("Drawdown, held", "Buy-and-hold's largest fall from a peak"),
+        Metric::Wis => ("Weighted interval score", "In the outcome's units. Lower is better"),
+        Metric::RangeCoverage => ("Inside the range", "Outcomes that fell within it, edges included"),
+        Metric::Coverage50 => ("Inside the 50% interval", "Half should be"),
+        Metric::Coverage90 => ("Inside the 90% interval", "Nine in ten should be"),
+        Metric::StandIn => ("Stood in", "Plans that lacked the expected skill and held this one"),
+    }
+}
+
+/// What a hit and a miss are called.
+fn verdicts(measure: &Measure) -> [&'static str; 2] {
+    match measure {
+        Measure::Call | Measure::CallBeyond(_) | Measure::Always(_) | Measure::Event(Scale::Confidence) => {
+            ["right", "wrong"]
+        }
+        Measure::Coverage => ["called", "not called"],
+        Measure::Event(Scale::Probability) => ["happened", "did not"],
+        Measure::Event(Scale::Score) => ["up", "down"],
+        Measure::Trade(_) => ["gained", "did not"],
+        Measure::Inside(_) | Measure::Quantiles => ["inside", "outside"],
+        Measure::Routed(_) => ["routed", "missed"],
+        Measure::StandIn(_) => ["with it", "without"],
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Style {
+    Share,
+    /// A difference of shares.
+    Points,
+    Places(usize),
+    BasisPoints,
+    Significant,
+}
+
+fn style(metric: Metric) -> Style {
+    use Metric::*;
+    match metric {
+        Brier | Mcb | Dsc | Unc | AnytimeScoreDifference => Style::Places(4),
+        LogLoss | Auc => Style::Places(3),
+        Sharpe | HoldSharpe => Style::Places(2),
+        MeanReturn | CumulativePnl | MaxDrawdown | HoldPnl | HoldDrawdown => Style::BasisPoints,
+        Wis => Style::Significant,
+        AnytimeDifference => Style::Points,
+        _ => Style::Share,
+    }
+}
+
+/// Whether it lies from 0 to 1, and so a difference in it from −1 to 1.
+pub(super) fn is_bounded(metric: Metric) -> bool {
+    !matches!(style(metric), Style::BasisPoints | Style::Significant)
+}
+
+/// The number alone, and its unit.
+fn written(metric: Metric, value: f64) -> (String, &'static str) {
+    match style(metric) {
+        Style::Share | Style::Points => (decimal(value * 100.0, 1), " points"),
+        Style::Places(places) => (decimal(value, places), ""),
+        Style::BasisPoints if value.abs() >= 1000.0 && value.abs() < 4e9 => {
+            (format!("{}{}", if value < 0.0 { "−" } else { "" }, count(value.abs().round() as u32)), " bps")
+        }
+        Style::BasisPoints => (decimal(value, 1), " bps"),
+        Style::Significant => (decimal(value, (3.0 - value.abs().log10().floor()).clamp(0.0, 6.0) as usize), ""),
+    }
+}
+
+pub(crate) fn value(metric: Metric, value: f64) -> String {
+    let (number, unit) = written(metric, value);
+    if style(metric) == Style::Share { percent(value, 1) } else { number + unit }
+}
+
+/// "+4.2 points (−11.5 to +20.0)"
+pub(super) fn difference(metric: Metric, value: f64, bounds: Option<(f64, f64)>) -> String {
+    let signed = |value: f64| match written(metric, value).0 {
+        text if text.starts_with('−') => text,
+        text => format!("+{text}"),
+    };
+    let range = bounds.map(|(low, high)| format!(" ({} to {})", signed(low), signed(high))).unwrap_or_default();
+    format!("{}{}{range}", signed(value), written(metric, value).1)
+}
+
+fn interval(metric: Metric, low: f64, high: f64) -> String {
+    let dash = if low < 0.0 { " to " } else { "–" };
+    let decimals = usize::from(high - low < 0.05);
+    match style(metric) {
+        Style::Share => format!("{}{dash}{}", percent(low, decimals).trim_end_matches('%'), percent(high, decimals)),
+        Style::Places(4) => format!("{}{dash}{}", decimal(low, 3), decimal(high, 3)),
+        _ => format!("{}{dash}{}", written(metric, low).0, written(metric, high).0),
+    }
+}
+
+pub(super) fn display(figure: &Figure, noun: &str) -> FigureDisplay {
+    let (label, meaning) = naming(figure.metric, &figure.rows.measure);
+    let [hit, miss] = verdicts(&figure.rows.measure);
+    let part = |label: &str, count: u32, part: Part| Count { label: label.replace('_', " "), count, part };
+    let mut breakdown = match figure.k {
+        Some(k) => vec![part(hit, k, Part::Hits), part(miss, figure.n - k, Part::Misses)],
+        None => vec![part("scored", figure.n, Part::Counted)],
+    };
+    breakdown.extend(figure.excluded.iter().map(|(&reason, &rows)| part(reason.name(), rows, Part::Excluded(reason))));
+    let lacking =
+        if figure.why.as_ref().is_some_and(|why| why.starts_with("Infinite")) { "infinite" } else { "undefined" };
+    FigureDisplay {
+        label: label.to_owned(),
+        meaning: meaning.to_owned(),
+        counts: figure.k.map_or_else(|| counted(figure.n, noun), |k| ratio(k, figure.n)),
+        value: figure.value.map_or_else(|| lacking.to_owned(), |number| value(figure.metric, number.get())),
+        interval: figure.interval.as_ref().map(|bounds| interval(figure.metric, bounds.low.get(), bounds.high.get())),
+        breakdown,
+    }
+}
+
+/// What was measured, and on what.
+pub(super) fn statement(figure: &Figure) -> String {
+    let setting = match figure.evidence_class {
+        EvidenceClass::Unstated => "On evidence of unstated class",
+        EvidenceClass::Synthetic => "On synthetic data",
+        EvidenceClass::Fixture => "On fixtures",
+        EvidenceClass::Replay => "In replay",
+        EvidenceClass::Paper => "In paper trading",
+        EvidenceClass::Shadow => "In shadow use",
+        EvidenceClass::Live => "In live use",
+    };
+    let FigureDisplay { label, counts, value, .. } = &figure.display;
+    let measured = match figure.metric {
+        _ if figure.n == 0 => "nothing is scored yet".to_owned(),
+        Metric::Accuracy | Metric::HitRate => format!("{counts} calls were right"),
+        Metric::Coverage => format!("{counts} questions had a graded call"),
+        Metric::MajorityBaseline => format!("always calling the commoner outcome would have got {counts}"),
+        Metric::PlanInclusion => format!("{counts} expected skills were in the plan"),
+        Metric::Top1 => format!("{counts} expected skills were called first"),
+        Metric::Top3 => format!("{counts} expected skills were among the first three calls"),
+        Metric::StandIn => format!("{counts} plans that lacked the expected skill held this one"),
+        Metric::ObservedRate => format!("{counts} {}", label.to_lowercase()),
+        Metric::RangeCoverage | Metric::Coverage50 | Metric::Coverage90 => {
+            format!("{counts} outcomes were {}", label.to_lowercase())
+        }
+        Metric::Disagreements => format!("it was the one that was right in {counts} pairs that differ"),
+        Metric::HoldPnl | Metric::HoldSharpe | Metric::HoldDrawdown => {
+            format!("over {counts}, buy-and-hold would have had {value} ({label})")
+        }
+        Metric::CumulativePnl => format!("cumulative P&L over {counts} is {value}"),
+        Metric::AnytimeAccuracy => format!("the mean of each day's accuracy over {counts} is {value}"),
+        Metric::Brier | Metric::Auc | Metric::Sharpe => format!("the {label} over {counts} is {value}"),
+        _ => format!("{} over {counts} is {value}", label.to_lowercase()),
+    };
+    format!("{setting}, {measured}.")
+}

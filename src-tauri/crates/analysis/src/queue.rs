@@ -1,0 +1,152 @@
+//! Claims that no price settles, which wait for a person.
+
+use std::collections::{BTreeMap, HashSet};
+
+use backsight_record::words::{percent, tally};
+use backsight_record::{Action, Direction, Filter, Ledger, Moment, QuestionKey, Resolution, Result, referred};
+use serde::Serialize;
+use specta::Type;
+
+use crate::tables::{ForecastRow, Tables};
+
+const MOST_LISTED: usize = 200;
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct Queue {
+    /// The longest overdue first.
+    pub open: Vec<QueueItem>,
+    pub open_total: u32,
+    pub overdue: u32,
+    /// Those that a person has settled, latest first.
+    pub settled: Vec<QueueItem>,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct QueueItem {
+    pub audience: String,
+    pub dataset: String,
+    pub question: String,
+    pub claim: Option<String>,
+    pub subject: Option<String>,
+    pub due_at: Option<String>,
+    /// Whole days since it fell due, while it is open.
+    pub overdue_days: Option<u32>,
+    pub forecasts: Vec<Said>,
+    pub outcome: Option<String>,
+    pub source: Option<String>,
+    pub explanation: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct Said {
+    pub system: String,
+    pub made_at: Option<String>,
+    pub said: String,
+    /// Made at the time.
+    pub note: Option<String>,
+}
+
+fn said(row: &ForecastRow) -> String {
+    let sure = row.answer.confidence.map(|sure| format!(", {} sure", percent(sure.get(), 0))).unwrap_or_default();
+    match (row.answer.probability, row.answer.call(), row.is_move) {
+        (Some(probability), ..) => format!("{} likely", percent(probability.get(), 0)),
+        (_, Some(Direction::Abstain), _) => "abstained".to_owned(),
+        (_, Some(side), true) => format!("{side}{sure}"),
+        (_, Some(side), false) => format!("{}{sure}", if side == Direction::Up { "yes" } else { "no" }),
+        (_, None, _) => if row.range.is_some() { "a range" } else { "no answer" }.to_owned(),
+    }
+}
+
+fn outcome_words(resolution: Resolution) -> &'static str {
+    match resolution {
+        Resolution::Yes => "Happened",
+        Resolution::No => "Did not happen",
+        Resolution::Tie => "Tie",
+        Resolution::Void => "Void",
+        Resolution::Unknowable => "Never knowable",
+    }
+}
+
+impl Tables {
+    /// `ledger` is the one that these tables were made from.
+    pub fn queue(&self, ledger: &Ledger, filter: &Filter) -> Result<Queue> {
+        self.check_dimensions(filter, [])?;
+        let mut questions: BTreeMap<&QuestionKey, Vec<&ForecastRow>> = BTreeMap::new();
+        for row in self
+            .forecasts
+            .frame
+            .select(filter)?
+            .into_iter()
+            .map(|id| self.forecasts.row(id))
+            .filter(|row| !row.facts.retracted)
+        {
+            questions.entry(&row.key.question).or_default().push(row);
+        }
+        let by_hand: HashSet<_> = ledger
+            .batches
+            .iter()
+            .filter(|(_, batch)| batch.action == Action::Resolve)
+            .map(|(stamp, _)| &stamp.batch)
+            .collect();
+        // A client's scope shows no house prices, but its settlements show that there are some.
+        let uses_prices = !ledger.prices.is_empty() || !ledger.settlements.is_empty();
+        let (mut open, mut settled) = (Vec::new(), Vec::new());
+        for (key, rows) in questions {
+            let question = referred(&ledger.questions, key)
+                .and_then(|entry| entry.current())
+                .map(|found| found.into_owned())
+                .unwrap_or_default();
+            let entry = referred(&ledger.outcomes, key);
+            let outcome = entry.and_then(|entry| entry.current());
+            let waits_for_prices = uses_prices
+                && question.subject.is_some()
+                && rows.iter().any(|row| row.key.made_at.or(question.closes_at).is_some());
+            let is_listed = match (entry, &outcome) {
+                (Some(entry), Some(outcome)) => {
+                    outcome.explanation.is_some()
+                        || entry.live().any(|revision| by_hand.contains(&revision.stamp.batch))
+                }
+                _ => !waits_for_prices,
+            };
+            if !is_listed && question.claim.is_none() {
+                continue;
+            }
+            let due = question.due_at.map(|due| due.span(question.zone.unwrap_or(self.zone)).last);
+            let written = |time: Option<Moment>| time.map(|time| time.written_in(self.zone));
+            let describe = |row: &&ForecastRow| {
+                let forecast = ledger.forecasts.get(&row.key).and_then(|entry| entry.current());
+                let note = forecast.and_then(|forecast| {
+                    forecast.note.as_ref().or(forecast.labels.dims.get("note")).map(ToString::to_string)
+                });
+                Said { system: row.key.system.to_string(), made_at: written(row.key.made_at), said: said(row), note }
+            };
+            let item = QueueItem {
+                audience: key.audience.to_string(),
+                dataset: key.dataset.to_string(),
+                question: key.question.to_string(),
+                claim: question.claim.as_ref().map(ToString::to_string),
+                subject: question.subject.as_ref().map(ToString::to_string),
+                due_at: written(question.due_at),
+                overdue_days: due
+                    .filter(|&due| due < self.at && outcome.is_none())
+                    .and_then(|due| u32::try_from((self.at - due).num_days()).ok()),
+                forecasts: rows.iter().rev().take(10).rev().map(describe).collect(),
+                outcome: outcome.as_ref().map(|outcome| outcome_words(outcome.resolution()).to_owned()),
+                source: outcome.as_ref().and_then(|outcome| outcome.source.as_ref().map(ToString::to_string)),
+                explanation: outcome.as_ref().and_then(|outcome| outcome.explanation.as_ref().map(ToString::to_string)),
+            };
+            match entry.filter(|_| outcome.is_some()) {
+                Some(entry) => settled.push((std::cmp::Reverse(entry.first_recorded()), item)),
+                None => open.push(((due.is_none(), due), item)),
+            }
+        }
+        open.sort_by_key(|(order, _)| *order);
+        settled.sort_by_key(|(order, _)| *order);
+        Ok(Queue {
+            open_total: tally(open.len()),
+            overdue: tally(open.iter().filter(|(_, item)| item.overdue_days.is_some()).count()),
+            open: open.into_iter().take(MOST_LISTED).map(|(_, item)| item).collect(),
+            settled: settled.into_iter().take(MOST_LISTED).map(|(_, item)| item).collect(),
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! Ranges and quantiles: do they hold as often as they say, and how sharp are they?
+
+use backsight_record::plot::{Lines, Plot, Shape, Spot, Units};
+use backsight_record::words::percent;
+use backsight_record::{Figure, Finite, Measure, Metric, Panel, Result, Slice, Spread};
+use backsight_stats::{Estimate, mean, mean_interval, weighted_interval_score};
+
+use crate::figures::{Draft, Sample, figure_table};
+use crate::report::{Dashboard, Query};
+use crate::tables::ForecastRow;
+use crate::timeline::through;
+
+const MOST_LEVELS: usize = 50;
+
+pub(crate) struct Ranges;
+
+pub(crate) fn score(row: &ForecastRow) -> Option<f64> {
+    let (quantiles, observed) = row.against_target(|spread| Some(spread.as_quantiles())).ok()?;
+    weighted_interval_score(&quantiles, observed)
+}
+
+pub(crate) fn wis(draft: &Draft<ForecastRow>) -> Figure {
+    let scores: Vec<f64> = draft.counted.iter().filter_map(|row| score(row)).collect();
+    let estimate = mean_interval(&scores, &draft.dependence.units)
+        .map(|estimate| Estimate { low: estimate.low.max(0.0), ..estimate });
+    draft.statistic(Metric::Wis, Ok(mean(&scores)), estimate)
+}
+
+fn spreads<'a>(system: &Sample<'a, ForecastRow>) -> impl Iterator<Item = &'a Spread> {
+    system.rows().filter_map(|row| Some(&row.range.as_ref()?.0))
+}
+
+/// The levels of the central intervals that a system gave.
+fn levels(system: &Sample<ForecastRow>) -> Vec<f64> {
+    let of = |spread: &Spread| {
+        let levels = spread.as_quantiles().into_iter().map(|(tail, _)| ((1.0 - 2.0 * tail) * 1e9).round() / 1e9);
+        levels.filter(|&level| level > 0.0 && spread.central(level).is_some()).collect::<Vec<_>>()
+    };
+    let mut levels: Vec<f64> = spreads(system).flat_map(of).collect();
+    levels.sort_by(f64::total_cmp);
+    levels.dedup();
+    levels
+}
+
+fn inside(sample: &Sample<ForecastRow>, level: Option<f64>, metric: Metric) -> Figure {
+    Draft::new(sample, Measure::Inside(level.and_then(Finite::new))).rate(metric)
+}
+
+impl Dashboard for Ranges {
+    type Row = ForecastRow;
+    const NEEDS: &str = "Ranges needs forecasts with a low and a high, or with quantiles, and what was observed.";
+
+    fn prepare<'a>(&self, system: Sample<'a, ForecastRow>) -> Result<Option<Sample<'a, ForecastRow>>> {
+        let has_ranges = spreads(&system).next().is_some();
+        Ok(has_ranges.then_some(system))
+    }
+
+    fn figures(&self, system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
+        let stated = spreads(system).any(Spread::is_range);
+        let (levels, scorable) = (levels(system), spreads(system).any(|spread| !spread.as_quantiles().is_empty()));
+        let figures = |part: &Sample<ForecastRow>| {
+            let central = [(0.5, Metric::Coverage50), (0.9, Metric::Coverage90)]
+                .into_iter()
+                .filter(|(level, _)| !stated && levels.contains(level));
+            let firsts = [
+                stated.then(|| inside(part, None, Metric::RangeCoverage)),
+                scorable.then(|| wis(&Draft::new(part, Measure::Quantiles))),
+            ];
+            firsts
+                .into_iter()
+                .flatten()
+                .chain(central.map(|(level, metric)| inside(part, Some(level), metric)))
+                .collect()
+        };
+        Ok(parts.iter().map(figures).collect())
+    }
+
+    fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<()> {
+        let first = &panel.figures[0];
+        panel.headline = match first.metric {
+            _ if first.n == 0 => "No range has been scored yet.".to_owned(),
+            Metric::Wis => {
+                format!("The weighted interval score is {} over {}.", first.display.value, first.display.counts)
+            }
+            _ => format!("{} outcomes were inside their range.", first.display.counts),
+        };
+        let spot = |level: f64| Spot {
+            x: level,
+            label: format!("{} interval", percent(level, 0)),
+            figure: inside(system, Some(level), Metric::RangeCoverage),
+        };
+        let spots: Vec<Spot> =
+            levels(system).into_iter().take(MOST_LEVELS).map(spot).filter(|spot| spot.figure.n > 0).collect();
+        let Some(usual) = spots.iter().min_by(|a, b| (a.x - 0.9).abs().total_cmp(&(b.x - 0.9).abs())) else {
+            panel.detail = "A range is held against how often it should hold once it has a level.".to_owned();
+            return Ok(());
+        };
+        let reading = match usual.figure.interval.as_ref().map(|interval| (interval.low.get(), interval.high.get())) {
+            Some((_, high)) if high < usual.x => ": too narrow, beyond what luck explains",
+            Some((low, _)) if low > usual.x => ": wider than it need be, beyond what luck explains",
+            Some(_) => ", which luck could explain",
+            None => "",
+        };
+        panel.detail = format!(
+            "The {} held {} times ({}){reading}.",
+            usual.label, usual.figure.display.counts, usual.figure.display.value
+        );
+        let row = |spot: &Spot| Slice { label: percent(spot.x, 0), ..system.slice(vec![spot.figure.clone()]) };
+        panel.tables.push(figure_table(
+            "levels",
+            "Coverage by level".to_owned(),
+            "nominal level",
+            spots.iter().map(row).collect(),
+        ));
+        panel.plots.push(Plot {
+            id: "nominal",
+            title: "Coverage against nominal".to_owned(),
+            note: "Below the dashed line, the ranges are too narrow. Above it, they are too wide.".to_owned(),
+            shape: Shape::Lines(Lines {
+                share_axis: Some("Nominal level"),
+                reference: Some(("as stated", 0.0, 1.0)),
+                ..through(spots, "inside", "95% interval", Units::Share)
+            }),
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,210 @@
+//! What following the calls would have added up to, against holding.
+
+use backsight_record::plot::{Line, Lines, Plot, Shape, Units};
+use backsight_record::words::decimal;
+use backsight_record::{Error, Figure, Finite, Measure, Metric, Panel, Result};
+use backsight_stats::{Estimate, max_drawdown, mean, mean_interval, sharpe};
+use chrono::NaiveDate;
+
+use crate::figures::{Contest, Dependence, Draft, Rival, RivalKind, Sample, judge};
+use crate::report::{Dashboard, Query, slice_findings, verdict};
+use crate::tables::ForecastRow;
+use crate::timeline::{MOST_POINTS, days_of, spots, spread, x_of};
+
+const MOST_COST_BPS: f64 = 10_000.0;
+const DAYS_A_YEAR: f64 = 365.25;
+
+pub(crate) struct Returns {
+    cost: Finite,
+}
+
+/// The calls and holding as two series of returns in basis points, one for each due day.
+struct Daily {
+    days: Vec<NaiveDate>,
+    /// The calls', then buy-and-hold's.
+    returns: [Vec<f64>; 2],
+    /// How many days a position stays open, on average.
+    overlap: usize,
+    /// The most days' positions that are open at once, which share the capital.
+    shares: usize,
+}
+
+impl Daily {
+    /// A day's capital is split equally among its questions. `None` unless every row has a day.
+    fn of(rows: &[&ForecastRow], cost: f64) -> Option<Self> {
+        rows.iter().all(|row| row.facts.day.is_some()).then_some(())?;
+        let (units, shares) = (Dependence::by_day(rows).units, Dependence::peak_overlap(rows));
+        let (calls, held): (Vec<f64>, Vec<f64>) = rows.iter().filter_map(|row| row.trade(cost).ok()).unzip();
+        let returns =
+            [calls, held].map(|values| units.means(&values).into_iter().map(|day| day / shares as f64).collect());
+        Some(Self { days: days_of(rows), returns, overlap: units.overlap(), shares })
+    }
+
+    /// How many whole horizons a year holds, at the pace that these days came.
+    fn periods_a_year(&self) -> Option<f64> {
+        let years = (*self.days.last()? - *self.days.first()?).num_days() as f64 / DAYS_A_YEAR;
+        (years > 0.0).then(|| (self.days.len() - 1) as f64 / years / self.overlap as f64)
+    }
+}
+
+impl Returns {
+    pub fn at_cost(cost_bps: Option<Finite>) -> Result<Self> {
+        let cost = cost_bps.or(Finite::new(0.0)).filter(|cost| (0.0..=MOST_COST_BPS).contains(&cost.get()));
+        cost.map(|cost| Self { cost }).ok_or_else(|| Error::usage("A cost must be from 0 to 10,000 basis points."))
+    }
+
+    fn draft<'a>(&self, sample: &'a Sample<'a, ForecastRow>) -> Draft<'a, ForecastRow> {
+        let mut draft = Draft::new(sample, Measure::Trade(self.cost));
+        draft.limit(
+            "A tally of moves less a flat cost, not a trading result: it knows nothing of size, slippage or borrowing",
+        );
+        if draft.counted.iter().filter(|row| row.change.is_some_and(|change| change.abs() > 1.0)).count() * 20
+            > draft.counted.len()
+        {
+            draft.limit("Many moves are over 100%: if the file gave percents, import it with unit set to percent");
+        }
+        draft
+    }
+
+    /// An unanswered row was on the wrong side.
+    fn contest(&self, rows: &[&ForecastRow]) -> Contest {
+        let lost = |row: &ForecastRow| {
+            (-(row.change.unwrap_or(0.0) * 1e4).abs() - self.cost.get(), row.change.unwrap_or(0.0) * 1e4)
+        };
+        let (ours, held): (Vec<f64>, Vec<f64>) =
+            rows.iter().map(|row| row.trade(self.cost.get()).unwrap_or_else(|_| lost(row))).unzip();
+        let rival = |name: &str, values, kind| Rival { name: name.to_owned(), phrase: name.to_owned(), values, kind };
+        Contest {
+            rivals: vec![
+                rival("buy-and-hold", held, RivalKind::Measured),
+                rival("staying out", vec![0.0; ours.len()], RivalKind::Neutral),
+            ],
+            ours,
+            lower_is_better: false,
+        }
+    }
+
+    /// P&L, Sharpe ratio and drawdown: the calls', then buy-and-hold's.
+    fn summaries(&self, draft: &Draft<ForecastRow>) -> Vec<Figure> {
+        let daily = Daily::of(&draft.counted, self.cost.get());
+        let metrics = [
+            [Metric::CumulativePnl, Metric::Sharpe, Metric::MaxDrawdown],
+            [Metric::HoldPnl, Metric::HoldSharpe, Metric::HoldDrawdown],
+        ];
+        let Some(daily) = daily else {
+            return metrics
+                .concat()
+                .into_iter()
+                .map(|metric| draft.statistic(metric, Err("Undefined: some calls have no date".to_owned()), None))
+                .collect();
+        };
+        let summarise = |([pnl, ratio, drawdown], returns): ([Metric; 3], &Vec<f64>)| {
+            let units = backsight_stats::Units::new(&daily.days).overlapping(daily.overlap);
+            let annual = sharpe(returns).zip(daily.periods_a_year().map(f64::sqrt));
+            let estimate = annual.as_ref().and_then(|(sharpe, root)| {
+                let Estimate { value, low, high, standard_error } = mean_interval(&sharpe.pseudo_values, &units)?;
+                Some(Estimate {
+                    value: value * root,
+                    low: low * root,
+                    high: high * root,
+                    standard_error: standard_error * root,
+                })
+            });
+            let mut ratio = draft.statistic(ratio, Ok(annual.map(|(sharpe, root)| sharpe.ratio * root)), estimate);
+            if let Some(periods) = daily.periods_a_year() {
+                ratio.display.meaning = format!(
+                    "Annualised by the square root of {} periods a year, with no risk-free rate",
+                    decimal(periods, 1)
+                );
+                ratio.claim.limits.push(ratio.display.meaning.clone());
+            }
+            [
+                draft.statistic(pnl, Ok(Some(returns.iter().sum())), None),
+                ratio,
+                draft.statistic(drawdown, Ok(Some(max_drawdown(returns))), None),
+            ]
+        };
+        metrics.into_iter().zip(&daily.returns).flat_map(summarise).collect()
+    }
+}
+
+impl Dashboard for Returns {
+    type Row = ForecastRow;
+    const NEEDS: &str =
+        "Returns needs calls and the moves that followed: a column of changes, or prices to settle from.";
+
+    fn prepare<'a>(&self, system: Sample<'a, ForecastRow>) -> Result<Option<Sample<'a, ForecastRow>>> {
+        let has_moves = system.rows().any(|row| row.answer.call().is_some() && row.change.is_some());
+        Ok(has_moves.then_some(system))
+    }
+
+    fn figures(&self, _: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
+        let drafts: Vec<_> = parts.iter().map(|part| self.draft(part)).collect();
+        let mean_return = |draft: &Draft<ForecastRow>| {
+            let earned = self.contest(&draft.counted).ours;
+            draft.statistic(Metric::MeanReturn, Ok(mean(&earned)), mean_interval(&earned, &draft.dependence.units))
+        };
+        let mut means: Vec<Figure> = drafts.iter().map(mean_return).collect();
+        judge(&drafts, &mut means, |_, rows| Some(self.contest(rows)));
+        Ok(drafts.iter().zip(means).map(|(draft, mean)| [vec![mean], self.summaries(draft)].concat()).collect())
+    }
+
+    fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<()> {
+        let first = &panel.figures[0];
+        let rival = first.claim.baseline.as_ref().map_or("", |baseline| &baseline.name);
+        panel.headline = format!(
+            "The calls averaged {} over {}. {}",
+            first.display.value,
+            first.display.counts,
+            verdict(first.claim.finding, rival)
+        );
+        let slices = slice_findings(panel.slices.as_ref(), "its baselines");
+        panel.detail = format!(
+            "At {} bps a trade. The Sharpe ratio is {}.{slices}",
+            self.cost,
+            panel.figures[2].display.meaning.to_lowercase()
+        );
+        let Some(daily) = Daily::of(&self.draft(system).counted, self.cost.get()).filter(|daily| daily.days.len() > 1)
+        else {
+            return Ok(());
+        };
+        let line = |(name, returns): (&str, &Vec<f64>)| {
+            let sums: Vec<f64> =
+                returns.iter().scan(0.0, |sum, day| Some(*sum + day).inspect(|&total| *sum = total)).collect();
+            Line {
+                name: name.to_owned(),
+                points: spread(0, sums.len() - 1, MOST_POINTS)
+                    .into_iter()
+                    .map(|last| (x_of(daily.days[last]), sums[last]))
+                    .collect(),
+            }
+        };
+        let so_far = |stretch: &Sample<ForecastRow>| {
+            let draft = self.draft(stretch);
+            // The whole line's share of capital, so that each spot is on the line.
+            let total = Daily::of(&draft.counted, self.cost.get())
+                .map(|part| part.returns[0].iter().sum::<f64>() * part.shares as f64 / daily.shares as f64);
+            draft.statistic(Metric::CumulativePnl, Ok(total), None)
+        };
+        let shared = if daily.shares > 1 {
+            format!(" Up to {0} days' positions are open at once, so each day has 1/{0} of the capital.", daily.shares)
+        } else {
+            String::new()
+        };
+        panel.plots.push(Plot {
+            id: "pnl",
+            title: "Cumulative P&L".to_owned(),
+            note: format!("Each day's questions share the capital equally, and gains are not compounded.{shared}"),
+            shape: Shape::Lines(Lines {
+                share_axis: None,
+                units: Units::BasisPoints,
+                lines: ["the calls", "buy-and-hold"].into_iter().zip(&daily.returns).map(line).collect(),
+                band: None,
+                reference: Some(("staying out", 0.0, 0.0)),
+                spots: spots(system, &daily.days, 1, None, so_far),
+                half: false,
+            }),
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,143 @@
+//! Did the agent call the skills that each case expected?
+
+mod baselines;
+mod heat_map;
+
+use std::collections::BTreeMap;
+
+use backsight_record::plot::{Intervals, Plot, Point, Shape};
+use backsight_record::{BLANK, Depth, Figure, Finite, Measure, Metric, Name, Narrowing, Panel, Result, Slice};
+
+use self::baselines::Baselines;
+use crate::figures::{Draft, Sample, figure_table, judge};
+use crate::report::{Dashboard, MOST_PLOTTED, Query, cut_note, slice_findings, verdict};
+use crate::tables::RouteRow;
+
+const MOST_STAND_INS: usize = 3;
+
+pub(crate) struct Routing;
+
+fn metric_of(depth: Depth) -> Metric {
+    match depth {
+        Depth::Anywhere => Metric::PlanInclusion,
+        Depth::First => Metric::Top1,
+        Depth::FirstThree => Metric::Top3,
+    }
+}
+
+/// Sorts the weakest first, and what has no value last.
+fn weakness(figure: &Figure) -> f64 {
+    figure.value.map_or(f64::INFINITY, Finite::get)
+}
+
+impl Dashboard for Routing {
+    type Row = RouteRow;
+    const NEEDS: &str = "Routing needs runs, each with the skill that was expected and the plan that the agent made.";
+
+    fn prepare<'a>(&self, system: Sample<'a, RouteRow>) -> Result<Option<Sample<'a, RouteRow>>> {
+        let expects = system.rows().any(|row| row.expected.is_some());
+        Ok(expects.then_some(system))
+    }
+
+    fn figures(&self, system: &Sample<RouteRow>, parts: &[Sample<RouteRow>]) -> Result<Vec<Vec<Figure>>> {
+        let baselines = Baselines::for_parts(system, parts);
+        let mut figures = vec![Vec::new(); parts.len()];
+        for &depth in Depth::ALL {
+            let drafts: Vec<_> = parts.iter().map(|part| Draft::new(part, Measure::Routed(depth))).collect();
+            let mut rates: Vec<Figure> = drafts.iter().map(|draft| draft.rate(metric_of(depth))).collect();
+            judge(&drafts, &mut rates, |place, rows| Some(baselines[place].contest(rows, depth)));
+            figures.iter_mut().zip(rates).for_each(|(figures, rate)| figures.push(rate));
+        }
+        Ok(figures)
+    }
+
+    fn slices(&self, system: &Sample<RouteRow>, by: &[impl AsRef<str>]) -> Result<Vec<Slice>> {
+        let parts = system.split(by)?;
+        let slice = |(part, figures): (&Sample<RouteRow>, _)| {
+            let stand_ins = if part.group.contains_key("skill") { stand_ins(part) } else { Vec::new() };
+            Slice { stand_ins, ..part.slice(figures) }
+        };
+        let mut slices: Vec<Slice> = parts.iter().zip(self.figures(system, &parts)?).map(slice).collect();
+        if matches!(by, [only] if only.as_ref() == "skill") {
+            slices.sort_by(|a, b| weakness(&a.figures[0]).total_cmp(&weakness(&b.figures[0])));
+        }
+        Ok(slices)
+    }
+
+    fn add_across(&self, panel: &mut Panel, systems: &[&Sample<RouteRow>], query: &Query) -> Result<()> {
+        let (plot, along) = heat_map::plot(systems, query.along.as_deref(), query.depth.unwrap_or(Depth::Anywhere))?;
+        panel.along = Some(along);
+        panel.plots.push(plot);
+        Ok(())
+    }
+
+    fn complete(&self, panel: &mut Panel, system: &Sample<RouteRow>, query: &Query) -> Result<()> {
+        let mut skills = self.slices(system, &["skill"])?;
+        skills.retain(|skill| skill.label != BLANK);
+        let inclusion = &panel.figures[0];
+        let weakest = skills.first().filter(|skill| skill.figures[0].k < Some(skill.figures[0].n));
+        panel.headline = match inclusion.n {
+            0 => "No expected skill is scored.".to_owned(),
+            _ => {
+                let finding = inclusion.claim.finding;
+                let rival = if finding == backsight_record::Finding::Better { "both baselines" } else { "a baseline" };
+                format!("{} expected skills were in the plan. {}", inclusion.display.counts, verdict(finding, rival))
+            }
+        };
+        panel.detail = weakest.map_or_else(String::new, |skill| {
+            let instead = skill
+                .stand_ins
+                .first()
+                .map(|figure| format!("; {} most often stood in", figure.display.label))
+                .unwrap_or_default();
+            format!("The weakest skill is {}, at {}{instead}.", skill.label, skill.figures[0].display.counts)
+        });
+        panel.detail =
+            format!("{}{}", panel.detail, slice_findings(panel.slices.as_ref(), "its baselines")).trim().to_owned();
+
+        let point = |skill: &Slice| Point {
+            label: skill.label.clone(),
+            overall: false,
+            figure: skill.figures[0].clone(),
+            baseline: None,
+        };
+        panel.plots.push(Plot {
+            id: "intervals",
+            title: "Plan inclusion by skill".to_owned(),
+            note: format!(
+                "Weakest first. An interval needs five cases.{}",
+                cut_note("weakest", MOST_PLOTTED, skills.len(), "skills")
+            ),
+            shape: Shape::Intervals(Intervals {
+                rate_name: "plan inclusion",
+                baseline_name: None,
+                coin: false,
+                points: skills.iter().take(MOST_PLOTTED).map(point).collect(),
+            }),
+        });
+        if query.by != ["skill"] {
+            panel.tables.push(figure_table("skills", "Skills, weakest first".to_owned(), "skill", skills));
+        }
+        Ok(())
+    }
+}
+
+/// Among the plans that lacked a skill, the commonest skills that their runs did not expect.
+fn stand_ins(skill: &Sample<RouteRow>) -> Vec<Figure> {
+    let missed = skill.narrow(Narrowing::Graded { measure: Measure::Routed(Depth::Anywhere), hit: false });
+    let figure = |other: &Name| {
+        let mut figure = Draft::new(&missed, Measure::StandIn(other.to_string())).rate(Metric::StandIn);
+        figure.display.label = other.to_string();
+        figure
+    };
+    commonest(missed.rows().flat_map(|row| &row.unexpected)).into_iter().take(MOST_STAND_INS).map(figure).collect()
+}
+
+/// Each distinct skill, commonest first and then by name.
+fn commonest<'a>(skills: impl Iterator<Item = &'a Name>) -> Vec<&'a Name> {
+    let mut counts: BTreeMap<&Name, usize> = BTreeMap::new();
+    skills.for_each(|skill| *counts.entry(skill).or_default() += 1);
+    let mut ranked: Vec<(&Name, usize)> = counts.into_iter().collect();
+    ranked.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    ranked.into_iter().map(|(skill, _)| skill).collect()
+}

@@ -1,0 +1,195 @@
+//! The rows behind a count, a page at a time, and the rows of an export.
+
+use std::collections::BTreeMap;
+
+use backsight_record::words::{capitalised, tally};
+use backsight_record::{Exclusion, Filter, Measure, Moment, Part, Result, Selection, Zone, named_enum};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use crate::figures::Sample;
+use crate::frame::{FILE_PREFIX, Frame, RowId, Value};
+use crate::tables::{Graded, Table, Tables};
+
+const MOST_ROWS_A_PAGE: u32 = 1000;
+/// Left out of a page where every row has the value that says nothing.
+const DEFAULTS: [(&str, &str); 4] =
+    [("dataset", "default"), ("system", "unnamed"), ("audience", "house"), ("trial", "1")];
+
+const TIMES: [&str; 6] = ["evidence_at", "made_at", "closes_at", "due_at", "known_at", "at"];
+
+named_enum! {
+    RowTable {
+        Forecasts = "forecasts",
+        Runs = "runs",
+    }
+}
+
+named_enum! {
+    ExportStatus {
+        /// Answered in time, and with an outcome: scored, abstained or tied.
+        Settled = "settled",
+        All = "all",
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct Drill {
+    pub selection: Selection,
+    pub part: Part,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct Sort {
+    pub column: String,
+    pub descending: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
+pub struct RowQuery {
+    pub filter: Filter,
+    /// Without one, every forecast under the filter.
+    pub drill: Option<Drill>,
+    pub search: String,
+    pub sort: Option<Sort>,
+    pub offset: u32,
+    pub limit: u32,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct RowColumn {
+    pub id: String,
+    pub label: String,
+    pub numeric: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct Row {
+    /// Its place in this snapshot's table.
+    pub id: u32,
+    pub cells: Vec<Option<String>>,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct RowPage {
+    pub table: RowTable,
+    pub columns: Vec<RowColumn>,
+    pub rows: Vec<Row>,
+    pub total: u32,
+}
+
+/// The forecasts of an export.
+pub struct Listing<'a> {
+    frame: &'a Frame,
+    ids: Vec<RowId>,
+    /// Backsight's own, and those of the files' that these rows use: even a heading can reveal other rows.
+    pub columns: Vec<String>,
+    pub left_out: BTreeMap<Exclusion, u32>,
+}
+
+impl<'a> Listing<'a> {
+    pub fn count(&self) -> u32 {
+        tally(self.ids.len())
+    }
+
+    pub fn rows(&self, columns: &[String]) -> Result<impl Iterator<Item = Vec<Value<'a>>>> {
+        Ok(self.ids.iter().copied().map(self.frame.cells(columns)?))
+    }
+}
+
+/// A cell for a person to read. Times are in the store's zone.
+pub(crate) fn shown(value: Value, column: &str, zone: Zone) -> Option<String> {
+    match value {
+        Value::Text(time) if TIMES.contains(&column) => Some(Moment::try_from(time.to_owned()).ok()?.written_in(zone)),
+        Value::Blank => None,
+        Value::Number(number) => Some(number.to_string()),
+        Value::Text(text) => Some(text.to_owned()),
+    }
+}
+
+pub(crate) fn column_label(id: &str) -> String {
+    id.strip_prefix(FILE_PREFIX).map_or_else(|| capitalised(&id.replace('_', " ")), str::to_owned)
+}
+
+fn drill_into<R: Graded>(table: &Table<R>, filter: &Filter, Drill { selection, part }: &Drill) -> Result<Vec<RowId>> {
+    let Some(sample) = Sample::selected(table, filter, selection)? else { return Ok(Vec::new()) };
+    Ok(sample
+        .rows()
+        .filter(|row| sample.grade(row, &selection.measure).is_in(*part))
+        .map(|row| row.facts().id)
+        .collect())
+}
+
+impl Tables {
+    pub(crate) fn frame(&self, table: RowTable) -> &Frame {
+        match table {
+            RowTable::Forecasts => &self.forecasts.frame,
+            RowTable::Runs => &self.routes.frame,
+        }
+    }
+
+    pub fn rows(&self, query: &RowQuery) -> Result<RowPage> {
+        self.check_dimensions(&query.filter, [])?;
+        let (table, ids) = match &query.drill {
+            Some(drill) if matches!(drill.selection.measure, Measure::Routed(_) | Measure::StandIn(_)) => {
+                (RowTable::Runs, drill_into(&self.routes, &query.filter, drill)?)
+            }
+            Some(drill) => (RowTable::Forecasts, drill_into(&self.forecasts, &query.filter, drill)?),
+            None => (RowTable::Forecasts, self.forecasts.frame.select(&query.filter)?),
+        };
+        let frame = self.frame(table);
+        let mut columns = Vec::new();
+        for column in &frame.listed {
+            let is_default = |&(name, value): &(&str, &str)| {
+                name == column
+                    && frame.having(&ids, [(name, value)].into_iter()).is_ok_and(|plain| plain.len() == ids.len())
+            };
+            if !frame.is_blank(column, &ids)? && !DEFAULTS.iter().any(is_default) {
+                columns.push(column.clone());
+            }
+        }
+        let mut ids = frame.search(ids, &query.search)?;
+        if let Some(Sort { column, descending }) = &query.sort {
+            ids = frame.sort(&ids, column, *descending)?;
+        }
+        let cells = frame.cells(&columns)?;
+        let page = ids.iter().skip(query.offset as usize).take(query.limit.min(MOST_ROWS_A_PAGE) as usize);
+        Ok(RowPage {
+            table,
+            rows: page
+                .map(|&id| Row {
+                    id,
+                    cells: cells(id)
+                        .into_iter()
+                        .zip(&columns)
+                        .map(|(cell, column)| shown(cell, column, self.zone))
+                        .collect(),
+                })
+                .collect(),
+            columns: columns
+                .iter()
+                .map(|id| RowColumn { id: id.clone(), label: column_label(id), numeric: frame.is_numeric(id) })
+                .collect(),
+            total: tally(ids.len()),
+        })
+    }
+
+    pub fn listing(&self, filter: &Filter, status: ExportStatus) -> Result<Listing<'_>> {
+        self.check_dimensions(filter, [])?;
+        let (mut ids, mut left_out) = (self.forecasts.frame.select(filter)?, BTreeMap::new());
+        ids.retain(|&id| match self.forecasts.row(id).exclusion() {
+            Some(reason)
+                if status == ExportStatus::Settled && !matches!(reason, Exclusion::Abstained | Exclusion::Tie) =>
+            {
+                *left_out.entry(reason).or_default() += 1;
+                false
+            }
+            _ => true,
+        });
+        let frame = &self.forecasts.frame;
+        let is_used = |column: &&String| {
+            !column.starts_with(FILE_PREFIX) || frame.is_blank(column, &ids).is_ok_and(|blank| !blank)
+        };
+        Ok(Listing { frame, columns: frame.listed.iter().filter(is_used).cloned().collect(), ids, left_out })
+    }
+}

@@ -1,0 +1,196 @@
+//! The table of forecasts.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use backsight_record::{
+    Audience, EvidenceClass, Finite, Forecast, ForecastKey, Instant, Labels, Ledger, Measure, Moment, Name,
+    Probability, QuestionKey, Resolution, Result, TableKind,
+};
+
+use super::standing::Joined;
+use super::{ForecastRow, Grade, Graded, Numbering, Table, skipped_by_dataset};
+use crate::frame::{FrameBuilder, RowId};
+
+/// The table, and the time at which an early settlement next falls due.
+pub(super) fn build(ledger: &Ledger, at: Instant) -> Result<(Table<ForecastRow>, Option<Instant>)> {
+    let mut joined: Vec<Joined> =
+        ledger.forecasts.values().map(|entry| Joined::new(ledger, entry.last_known(), Some(entry), at)).collect();
+    joined.extend(
+        absent_from_rosters(ledger).into_iter().map(|missing| Joined::new(ledger, Cow::Owned(missing), None, at)),
+    );
+    let (mut questions, mut strands, mut clusters) = (Numbering::new(), Numbering::new(), Numbering::new());
+    let mut last: HashMap<(QuestionKey, Name), (_, RowId)> = HashMap::new();
+    for (Joined { row, forecast, question, settlement, .. }, id) in joined.iter_mut().zip(0..) {
+        let (facts, key) = (&mut row.facts, &row.key.question);
+        let priced = settlement.as_ref().zip(question.as_ref()).and_then(|(settlement, question)| {
+            let subject = QuestionKey { question: question.subject.clone()?, ..key.clone() };
+            Some((subject, Some((settlement.start?.day, settlement.end?.day, question.benchmark.clone()))))
+        });
+        (facts.id, facts.item, facts.strand) =
+            (id, questions.of(key.question.clone()), strands.of(priced.unwrap_or_else(|| (key.clone(), None))));
+        facts.cluster = forecast.labels.cluster.clone().map(|cluster| clusters.of(cluster));
+        let rank = ((!facts.retracted, !row.late, facts.made), id);
+        last.entry((key.clone(), row.key.system.clone())).and_modify(|known| *known = rank.max(*known)).or_insert(rank);
+    }
+    let last: HashSet<RowId> = last.into_values().map(|(_, id)| id).collect();
+    let labels = joined.iter().filter_map(|joined| joined.regimes.as_ref()).flat_map(|regimes| &regimes.regimes);
+    let rules: BTreeMap<Name, Name> = labels.map(|(name, label)| (name.clone(), label.rule.clone())).collect();
+    let expires = joined.iter().filter_map(|joined| joined.falls_due).min();
+    let time = |time: Option<Moment>| time.map(|time| time.to_string());
+    let builder = FrameBuilder::new(&joined)
+        .dimension("dataset", |j| Some(&j.row.key.question.dataset))
+        .dimension("system", |j| Some(&j.row.key.system))
+        .dimension("question", |j| Some(&j.row.key.question.question))
+        .text("status", |j| Some(j.row.exclusion().map_or("scored", |reason| reason.name())))
+        .number("probability", |j| j.row.answer.probability.map(Probability::get))
+        .text("direction", |j| j.row.answer.direction.map(|direction| direction.name()))
+        .number("confidence", |j| j.row.answer.confidence.map(Probability::get))
+        .number("score", |j| j.row.answer.score.map(Finite::get))
+        .number("low", |j| j.forecast.spread.low.map(Finite::get))
+        .number("high", |j| j.forecast.spread.high.map(Finite::get))
+        .text("call", |j| j.row.answer.call().map(|call| call.name()))
+        .text("outcome", |j| {
+            let outcome = j.outcome.as_ref().filter(|outcome| outcome.outcome.is_some() || outcome.change.is_some())?;
+            Some(match (outcome.resolution(), j.row.is_move) {
+                (Resolution::Yes, true) => "up",
+                (Resolution::No, true) => "down",
+                (other, _) => other.name(),
+            })
+        })
+        .number("change", |j| j.outcome.as_ref()?.change.map(Finite::get))
+        .text("verdict", |j| match j.row.grade(&Measure::Call) {
+            Grade::Hit => Some("right"),
+            Grade::Miss => Some("wrong"),
+            Grade::Out(_) => None,
+        })
+        .dimension("regime", |j| {
+            j.forecast
+                .labels
+                .regime
+                .as_ref()
+                .or_else(|| j.outcome.as_ref()?.regime.as_ref())
+                .or_else(|| derived(j, "regime"))
+        });
+    let builder = rules
+        .keys()
+        .filter(|name| &***name != "regime")
+        .fold(builder, |builder, name| builder.regime(name, |j| derived(j, name)));
+    let frame = builder
+        .dimension("subject", |j| j.question.as_ref()?.subject.as_ref())
+        .text("made_at", |j| time(j.row.key.made_at))
+        .text("closes_at", |j| time(j.question.as_ref()?.closes_at))
+        .text("due_at", |j| time(j.question.as_ref()?.due_at.or_else(|| j.settlement.as_ref()?.due_at)))
+        .number("start_price", |j| Some(j.settlement.as_ref()?.start?.price.get()))
+        .number("end_price", |j| Some(j.settlement.as_ref()?.end?.price.get()))
+        .dimension("phase", |j| Some(j.settlement.as_ref()?.phase?.name()))
+        .dimension("flag", |j| {
+            (!j.row.facts.flags.is_empty())
+                .then(|| j.row.facts.flags.iter().map(|flag| flag.name()).collect::<Vec<_>>().join("; "))
+        })
+        .dimension("evidence", |j| Some(j.row.facts.evidence.name()))
+        .text("timing", |j| Some(j.row.facts.timing.name()))
+        .dimension("client", |j| j.row.key.question.audience.client())
+        .dimension("audience", |j| Some(j.row.key.question.audience.to_string()))
+        .dimension("cluster", |j| j.forecast.labels.cluster.as_ref())
+        .dimension("horizon", |j| j.row.facts.horizon.map(|sessions| sessions.to_string()))
+        .dimension("lead", |j| {
+            lead(j.row.facts.due?.signed_duration_since(j.row.key.made_at?.day(ledger.zone())).num_days())
+                .filter(|_| j.row.facts.start.is_some())
+        })
+        .dimension("conviction", |j| j.forecast.conviction.as_ref())
+        .number("level", |j| j.forecast.spread.level.map(Probability::get))
+        .text("quantiles", |j| {
+            let pairs: Vec<String> =
+                j.forecast.spread.quantiles.iter().map(|(level, value)| format!("{level}:{value}")).collect();
+            (!pairs.is_empty()).then(|| pairs.join(";"))
+        })
+        .text("unit", |j| j.forecast.spread.of_price.then_some("price"))
+        .text("claim", |j| j.question.as_ref()?.claim.as_ref())
+        .text("note", |j| j.forecast.note.as_ref())
+        .text("explanation", |j| j.outcome.as_ref()?.explanation.as_ref())
+        .text("evidence_at", |j| time(j.forecast.evidence_at))
+        .number("evidence_count", |j| j.forecast.evidence_count.map(f64::from))
+        .text("zone", |j| Some(j.question.as_ref()?.zone?.name()))
+        .dimension("exchange", |j| j.question.as_ref()?.exchange.as_ref())
+        .dimension("benchmark", |j| j.question.as_ref()?.benchmark.as_ref())
+        .number("bullish_at", |j| j.row.answer.bullish_at.map(Finite::get))
+        .number("bearish_at", |j| j.row.answer.bearish_at.map(Finite::get))
+        .text("reason", |j| j.forecast.reason.as_ref())
+        .number("observed", |j| j.outcome.as_ref()?.observed.map(Finite::get))
+        .text("known_at", |j| time(j.outcome.as_ref()?.known_at))
+        .dimension("source", |j| j.outcome.as_ref()?.source.as_ref())
+        .last(|j| last.contains(&j.row.facts.id))
+        .finish(
+            |j| [Some(&j.forecast.labels.dims), j.outcome.as_ref().map(|outcome| &outcome.dims)],
+            |j| &j.row.key.question.dataset,
+            |j| j.row.facts.day,
+        )?;
+    let rows = joined.into_iter().map(|joined| joined.row).collect();
+    Ok((Table { rows, frame, rules, skipped: skipped_by_dataset(ledger, |table| table != TableKind::Runs) }, expires))
+}
+
+fn derived<'a>(joined: &'a Joined, dimension: &str) -> Option<&'a Name> {
+    Some(&joined.regimes.as_ref()?.regimes.get(dimension)?.value)
+}
+
+/// Days from the forecast to its due day, in stretches that grow.
+fn lead(days: i64) -> Option<&'static str> {
+    Some(match days {
+        ..0 => return None,
+        0 => "0 days",
+        1 => "1 day",
+        2..=3 => "2–3 days",
+        4..=7 => "4–7 days",
+        8..=14 => "8–14 days",
+        15..=30 => "15–30 days",
+        31..=90 => "31–90 days",
+        _ => "91 days or more",
+    })
+}
+
+/// A blank forecast for each question of a roster that a system has none on, if it answered any of that roster.
+fn absent_from_rosters(ledger: &Ledger) -> Vec<Forecast> {
+    let on_roster = |entry: &backsight_record::Entry<backsight_record::Question>| {
+        entry.current().is_some_and(|question| question.roster == Some(true))
+    };
+    let roster: Vec<&QuestionKey> =
+        ledger.questions.iter().filter(|(_, entry)| on_roster(entry)).map(|(key, _)| key).collect();
+    if roster.is_empty() {
+        return Vec::new();
+    }
+    let mut asked: BTreeMap<(&Audience, &Name, &Name), Option<EvidenceClass>> = BTreeMap::new();
+    for (key, entry) in &ledger.forecasts {
+        if let Some(forecast) = entry
+            .current()
+            .filter(|_| backsight_record::referred(&ledger.questions, &key.question).is_some_and(on_roster))
+        {
+            asked.insert((&key.question.audience, &key.question.dataset, &key.system), forecast.labels.evidence);
+        }
+    }
+    let mut absent = BTreeMap::new();
+    for ((audience, dataset, system), evidence) in asked {
+        for question in roster
+            .iter()
+            .filter(|key| key.dataset == *dataset && [audience, &Audience::Shared].contains(&&key.audience))
+        {
+            let key = ForecastKey {
+                question: QuestionKey { audience: audience.clone(), ..(*question).clone() },
+                system: system.clone(),
+                made_at: None,
+            };
+            if !ledger
+                .forecasts
+                .range(&key..)
+                .next()
+                .is_some_and(|(next, _)| next.question == key.question && next.system == key.system)
+            {
+                absent.insert(
+                    key.clone(),
+                    Forecast { key, labels: Labels { evidence, ..Labels::default() }, ..Forecast::default() },
+                );
+            }
+        }
+    }
+    absent.into_values().collect()
+}

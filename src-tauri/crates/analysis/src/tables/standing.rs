@@ -1,0 +1,196 @@
+//! How one forecast stands: joined to its question and outcome, timed, and checked for changes made with hindsight.
+
+use std::borrow::Cow;
+
+use backsight_record::{
+    Answer, Direction, Entry, EvidenceClass, Finite, Forecast, Instant, Ledger, Moment, Outcome, Phase, Question,
+    Regimes, Resolution, Settlement, Span, Timing, referred,
+};
+
+use super::ending::Ending;
+use super::{Facts, Flag, ForecastRow};
+
+pub(super) struct Joined<'a> {
+    pub row: ForecastRow,
+    pub forecast: Cow<'a, Forecast>,
+    pub question: Option<Cow<'a, Question>>,
+    pub outcome: Option<Cow<'a, Outcome>>,
+    pub settlement: Option<Cow<'a, Settlement>>,
+    pub regimes: Option<Cow<'a, Regimes>>,
+    /// When its question, which has settled early, will start to count.
+    pub falls_due: Option<Instant>,
+}
+
+impl<'a> Joined<'a> {
+    /// With no `entry`, the forecast is one that a roster says is missing.
+    pub fn new(
+        ledger: &'a Ledger,
+        forecast: Cow<'a, Forecast>,
+        entry: Option<&'a Entry<Forecast>>,
+        at: Instant,
+    ) -> Self {
+        let retracted = entry.is_some_and(|entry| !entry.stands());
+        let (call, question_entry) = (forecast.key.call(), referred(&ledger.questions, &forecast.key.question));
+        let question =
+            question_entry.and_then(|entry| if retracted { Some(entry.last_known()) } else { entry.current() });
+        let ending = Ending::of(ledger, &call, retracted);
+        let (outcome, settlement) = (ending.outcome.as_deref(), ending.settlement.as_deref());
+
+        let own_zone = question.as_ref().and_then(|question| question.zone).unwrap_or(ledger.zone());
+        let span = |time: Option<Moment>| time.map(|time| time.span(own_zone));
+        let (closes_at, due_at, horizon) = question
+            .as_ref()
+            .map_or((None, None, None), |question| (question.closes_at, question.due_at, question.horizon));
+        let deadlines =
+            question_entry.into_iter().flat_map(Entry::revisions).map(|revision| revision.record.deadline());
+        let times = Times {
+            made: span(forecast.key.made_at),
+            deadline: span(closes_at.or(due_at)),
+            earliest_deadline: deadlines
+                .chain(settlement.map(|settlement| settlement.closes_at))
+                .filter_map(span)
+                .map(|deadline| deadline.first)
+                .min(),
+            due: span(due_at.or(settlement.and_then(|settlement| settlement.due_at))),
+            known: span(outcome.and_then(|outcome| outcome.known_at)),
+            recorded: ending.recorded,
+            priced: settlement.is_some_and(|settlement| settlement.start.is_some()),
+        };
+        // Early settlements lean to yes, so they wait until the question falls due.
+        let falls_due = times.due.map(|due| due.first).filter(|&due| due > at && outcome.is_some());
+        let resolution = outcome.filter(|_| falls_due.is_none()).map(Outcome::resolution);
+
+        let level = forecast.conviction.as_ref().and_then(|name| ledger.levels.get(name));
+        let withdrawn = entry.and_then(Entry::last_withdrawn);
+        let changes = [
+            entry.and_then(Entry::last_altered),
+            withdrawn,
+            question_entry.and_then(Entry::last_altered),
+            level.and_then(Entry::last_altered),
+        ];
+        let altered = ending.altered || times.is_after_outcome(changes.into_iter().flatten().max());
+        let happened = resolution.and_then(Resolution::happened);
+        let dodged = match entry {
+            Some(entry) if retracted => {
+                happened.filter(|_| !ledger.is_replaced(entry) && times.is_after_outcome(withdrawn))
+            }
+            Some(entry) if altered => ending.unsettled.or(happened.filter(|_| recanted(entry, &forecast))),
+            _ => None,
+        };
+
+        let is_after_made = |evidence: Span| times.made.is_some_and(|made| made.surely_before(evidence));
+        let doubts = [
+            (Flag::Lookahead, span(forecast.evidence_at).is_some_and(is_after_made)),
+            (Flag::NoData, forecast.evidence_count == Some(0)),
+            (Flag::Split, settlement.is_some_and(|settlement| settlement.split)),
+            (Flag::Holiday, settlement.is_some_and(|settlement| settlement.phase == Some(Phase::Holiday))),
+            (Flag::Crossing, forecast.spread.crosses()),
+        ];
+        let flags: Vec<Flag> = doubts.into_iter().filter(|(_, raised)| *raised).map(|(flag, _)| flag).collect();
+        let day = |time: Option<Moment>| time.map(|time| time.day(ledger.zone()));
+        let (start, due) = match (settlement.and_then(|settlement| settlement.start.zip(settlement.end)), day(due_at)) {
+            (Some((start, end)), _) => (Some(start.day), Some(end.day)),
+            // Calls made on one day for one horizon fall due together, on whichever day that is.
+            (None, None) if horizon.is_some() => (None, day(forecast.key.made_at)),
+            (None, due) => (day(closes_at).filter(|&closes| Some(closes) != due).or(day(forecast.key.made_at)), due),
+        };
+        let facts = Facts {
+            id: 0,
+            evidence: forecast.labels.evidence.unwrap_or(EvidenceClass::Unstated),
+            // Evidence from after the stated time shows that time to be wrong.
+            timing: if flags.contains(&Flag::Lookahead) {
+                Timing::Untimed
+            } else {
+                times.timing(entry.and_then(Entry::answered))
+            },
+            item: 0,
+            strand: 0,
+            made: times.made.map(|made| made.first),
+            flags,
+            cluster: None,
+            day: day(due_at).or(due).or(day(forecast.key.made_at)),
+            due,
+            start,
+            horizon,
+            retracted,
+            altered: altered && !retracted,
+        };
+        let answer = Answer {
+            confidence: forecast.answer.confidence.or(level.and_then(|level| level.last_known().confidence)),
+            ..forecast.answer
+        };
+        let change = outcome.and_then(|outcome| outcome.change).map(Finite::get);
+        let is_claim = question.as_ref().is_some_and(|question| question.claim.is_some());
+        let row = ForecastRow {
+            key: forecast.key.clone(),
+            facts,
+            answer,
+            range: forecast
+                .spread
+                .is_given()
+                .then(|| Box::new((forecast.spread.clone(), ending.target(&forecast.spread)))),
+            late: times.is_late(),
+            resolution,
+            change,
+            dodged,
+            is_move: !is_claim && (answer.direction.is_some() || answer.score.is_some() || change.is_some()),
+        };
+        let regimes = ledger.regimes.get(&call).map(Entry::last_known);
+        Self { row, forecast, question, outcome: ending.outcome, settlement: ending.settlement, regimes, falls_due }
+    }
+}
+
+/// Whether a call was corrected into an abstention.
+fn recanted(entry: &Entry<Forecast>, now: &Forecast) -> bool {
+    let called = |forecast: &Forecast| matches!(forecast.answer.call(), Some(Direction::Up | Direction::Down));
+    !called(now) && entry.live().any(|revision| called(&revision.record))
+}
+
+struct Times {
+    made: Option<Span>,
+    deadline: Option<Span>,
+    /// Of all that were ever recorded.
+    earliest_deadline: Option<Instant>,
+    due: Option<Span>,
+    known: Option<Span>,
+    /// When the store first held an outcome.
+    recorded: Option<Instant>,
+    /// Prices settled it, and they were chosen to come after it.
+    priced: bool,
+}
+
+impl Times {
+    fn is_late(&self) -> bool {
+        let limits = [
+            self.deadline,
+            self.known.filter(|_| !self.priced),
+            self.recorded.map(|time| Span { first: time, last: time }),
+        ];
+        self.made.is_some_and(|made| limits.into_iter().flatten().any(|limit| made.surely_not_before(limit)))
+    }
+
+    /// The outcome could be known once it was recorded, once it was said to be, or else once it fell due.
+    fn is_after_outcome(&self, time: Option<Instant>) -> bool {
+        let knowable = [self.recorded, self.known.map(|known| known.first), self.due.map(|due| due.last)];
+        time.is_some_and(|time| knowable.into_iter().flatten().any(|knowable| time >= knowable))
+    }
+
+    /// Rule 3. `stored` is when the store had the answer.
+    fn timing(&self, stored: Option<Instant>) -> Timing {
+        let limit = match (self.deadline, self.known) {
+            (Some(deadline), Some(known)) if known.surely_before(deadline) => Some(known),
+            (deadline, known) => deadline.or(known),
+        };
+        if self.is_late() {
+            Timing::Untimed
+        } else if stored.zip(self.earliest_deadline).is_some_and(|(stored, deadline)| stored < deadline)
+            && !self.is_after_outcome(stored)
+        {
+            Timing::Witnessed
+        } else if self.made.zip(limit).is_some_and(|(made, limit)| self.priced || made.surely_before(limit)) {
+            Timing::Declared
+        } else {
+            Timing::Untimed
+        }
+    }
+}

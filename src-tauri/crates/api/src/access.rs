@@ -1,0 +1,85 @@
+//! The outside world: the store's file, the clock and the user.
+
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use backsight_record::{Batch, Error, ErrorCode, Instant, Ledger, Progress, Record, Result, Stamp};
+use backsight_store::Store;
+
+use crate::Backsight;
+
+/// The only place that reads the clock.
+pub(crate) fn now() -> Instant {
+    chrono::Utc::now()
+}
+
+fn author() -> String {
+    let given = ["BACKSIGHT_AUTHOR", "USER", "USERNAME"].into_iter().filter_map(|name| std::env::var(name).ok());
+    given.map(|name| name.trim().to_owned()).find(|name| !name.is_empty()).unwrap_or_else(|| "unknown".to_owned())
+}
+
+pub(crate) fn in_data_folder(file: &str) -> Result<PathBuf> {
+    let folders = directories::ProjectDirs::from("", "", "Backsight");
+    let absent =
+        || Error::new(ErrorCode::Io, "There is no home folder to keep a store in.").hint("Name a store's file.");
+    Ok(folders.ok_or_else(absent)?.data_dir().join(file))
+}
+
+/// `BACKSIGHT_STORE`, else a file in the user's data folder.
+pub fn default_store() -> Result<PathBuf> {
+    let named = std::env::var_os("BACKSIGHT_STORE").filter(|path| !path.is_empty());
+    named.map_or_else(|| in_data_folder("main.backsight"), |path| Ok(path.into()))
+}
+
+/// What is behind each of these locks is whole at every step, so a panic elsewhere does not spoil it.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum IfAbsent {
+    Fail,
+    Create,
+}
+
+/// The records of a batch, and the house's note on it.
+pub(crate) type Appendix = (Vec<Record>, Batch);
+
+impl Backsight {
+    pub(crate) fn with_store<T>(
+        &self,
+        if_absent: IfAbsent,
+        work: impl AsyncFnOnce(&mut Store) -> Result<T>,
+    ) -> Result<T> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(Error::internal)?;
+        runtime.block_on(async {
+            let mut store = match if_absent {
+                IfAbsent::Fail => Store::open(&self.path).await?,
+                IfAbsent::Create => Store::open_or_create(&self.path).await?,
+            };
+            let result = work(&mut store).await;
+            let closed = store.close().await;
+            result.and_then(|value| closed.map(|()| value))
+        })
+    }
+
+    /// Decides what to append while holding the write lock, so that two writers cannot both add one thing.
+    pub(crate) fn append<T>(
+        &self,
+        if_absent: IfAbsent,
+        progress: &Progress,
+        decide: impl FnOnce(&Ledger) -> Result<(T, Option<Appendix>)>,
+    ) -> Result<(T, Option<Stamp>)> {
+        self.with_store(if_absent, async |store| {
+            let mut writer = store.write().await?;
+            let (value, appendix) = decide(&Ledger::new(writer.read(progress).await?))?;
+            let Some((records, note)) = appendix else { return Ok((value, None)) };
+            Ok((value, Some(writer.commit(&records, note, &author(), now(), progress).await?)))
+        })
+    }
+
+    /// Makes an empty store, unless one is there.
+    pub fn create(&self) -> Result<()> {
+        self.with_store(IfAbsent::Create, async |_| Ok(()))
+    }
+}

@@ -1,0 +1,160 @@
+//! The record's own log: listing, retracting and verifying batches, and the store's zone.
+
+use std::sync::Arc;
+
+use backsight_record::{
+    Action, Audience, Batch, Error, ErrorCode, Ledger, Moment, Name, Progress, Record, Result, Retraction, Scope,
+    Setting, Stamp, Zone, zone_named,
+};
+use backsight_store::Verification;
+use serde::Serialize;
+use specta::Type;
+
+use crate::Backsight;
+use crate::access::IfAbsent;
+use crate::market::derives;
+
+/// A batch can be named by the start of its id, from this many characters.
+const SHORTEST_ID: usize = 6;
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct BatchInfo {
+    pub id: String,
+    pub at: String,
+    pub author: String,
+    pub action: Action,
+    pub files: Vec<String>,
+    pub summary: String,
+    pub reason: Option<String>,
+    /// The reason, if it was retracted.
+    pub retracted: Option<String>,
+    pub retractable: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct Retracted {
+    pub batch: String,
+    pub summary: String,
+}
+
+/// A form's optional text, unless it is blank.
+pub(crate) fn given(text: &Option<String>) -> Option<Name> {
+    text.as_deref().map(str::trim).filter(|text| !text.is_empty()).map(Name::from)
+}
+
+pub(crate) fn required_reason(reason: &str) -> Result<String> {
+    match reason.trim() {
+        "" => Err(Error::usage("A reason is needed, and stays in the record.")),
+        reason if reason.len() > 10_000 => Err(Error::usage("A reason can have at most 10,000 bytes.")),
+        reason => Ok(reason.to_owned()),
+    }
+}
+
+fn info(ledger: &Ledger, (stamp, batch): &(Arc<Stamp>, Batch)) -> BatchInfo {
+    let retracted = ledger.withdrawals.get(&stamp.batch).map(|withdrawal| withdrawal.reason.clone());
+    BatchInfo {
+        id: stamp.batch.to_string(),
+        at: Moment::to_the_second(stamp.time).written_in(ledger.zone()),
+        author: stamp.author.to_string(),
+        action: batch.action,
+        files: batch.files.iter().map(|file| file.name.clone()).collect(),
+        summary: batch.summary.clone(),
+        reason: batch.reason.clone(),
+        retractable: retracted.is_none()
+            && matches!(batch.action, Action::Import | Action::Demo | Action::Regime | Action::Resolve),
+        retracted,
+    }
+}
+
+impl Backsight {
+    /// Newest first.
+    pub fn batches(&self, progress: &Progress) -> Result<Vec<BatchInfo>> {
+        let ledger = &self.snapshot(&Scope::Everything, progress)?.ledger;
+        Ok(ledger.batches.iter().rev().map(|batch| info(ledger, batch)).collect())
+    }
+
+    /// Withdraws what a batch said. It stays in the record, and in the figures' counts.
+    pub fn retract(&self, batch: &str, reason: &str, progress: &Progress) -> Result<Retracted> {
+        let (wanted, reason) = (batch.trim().to_lowercase(), required_reason(reason)?);
+        let mut has_derived = false;
+        let decide = |ledger: &Ledger| {
+            has_derived = derives(ledger);
+            let found: Vec<_> = ledger
+                .batches
+                .iter()
+                .filter(|(stamp, _)| wanted.len() >= SHORTEST_ID && stamp.batch.starts_with(&wanted))
+                .collect();
+            let target = match found.as_slice() {
+                [only] => info(ledger, only),
+                [] => {
+                    return Err(Error::usage(format!("There is no batch \"{batch}\"."))
+                        .hint("`backsight show record` lists them."));
+                }
+                _ => return Err(Error::usage(format!("Several batches start with \"{batch}\"."))),
+            };
+            if !target.retractable {
+                let why = if target.retracted.is_some() {
+                    "is already retracted"
+                } else {
+                    "is derived, or a setting, and cannot be retracted"
+                };
+                return Err(Error::usage(format!("Batch {} {why}.", target.id))
+                    .hint("To bring retracted rows back, import them again."));
+            }
+            let retraction = |audience: &Audience| {
+                Retraction { audience: audience.clone(), batch: target.id.as_str().into(), reason: reason.clone() }
+                    .into()
+            };
+            let records: Vec<Record> =
+                ledger.audiences.get(target.id.as_str()).into_iter().flatten().map(retraction).collect();
+            let summary = format!("Retracted batch {}. Its rows stay in the record, counted as retracted.", target.id);
+            let note = Batch { reason: Some(reason.clone()), ..Batch::new(Action::Retract, summary.clone()) };
+            Ok((Retracted { batch: target.id, summary }, Some((records, note))))
+        };
+        let retracted = self.append(IfAbsent::Fail, progress, decide)?.0;
+        if has_derived {
+            self.rederive()?;
+        }
+        Ok(retracted)
+    }
+
+    pub fn verify(&self, progress: &Progress) -> Result<Verification> {
+        match self.with_store(IfAbsent::Fail, async |store| store.verify(progress).await) {
+            Err(error) if error.code == ErrorCode::Damaged => Ok(Verification::new(0, vec![error.message])),
+            result => result,
+        }
+    }
+
+    /// The zone in which days are cut: UTC until another is set, and for a store that is yet to be made.
+    pub fn zone(&self) -> Result<Zone> {
+        Ok(self.settings()?.zone())
+    }
+
+    /// The shared chain alone, which holds the settings.
+    pub(crate) fn settings(&self) -> Result<Ledger> {
+        let shared = self.with_store(IfAbsent::Fail, async |store| {
+            let mut heads = store.heads(&Scope::Everything).await?;
+            heads.retain(|head| head.audience == Audience::Shared.to_string());
+            store.read(&heads, &Progress::default()).await
+        });
+        match shared {
+            Err(error) if error.code == ErrorCode::NoStore => Ok(Ledger::default()),
+            segments => Ok(Ledger::new(segments?)),
+        }
+    }
+
+    pub fn set_zone(&self, name: &str, progress: &Progress) -> Result<Zone> {
+        let zone =
+            zone_named(name).map_err(|expected| Error::usage(format!("\"{name}\" is not a zone: {expected}.")))?;
+        let decide = |ledger: &Ledger| {
+            let note = Batch::new(Action::Zone, format!("Set the store's zone to {zone}."));
+            let has_rows = !(ledger.forecasts.is_empty() && ledger.outcomes.is_empty() && ledger.runs.is_empty());
+            let setting = Setting {
+                zone: zone.to_string(),
+                reading_zone: if has_rows { ledger.reading_zone() } else { zone }.to_string(),
+            };
+            Ok((zone, (ledger.zone() != zone).then(|| (vec![setting.into()], note))))
+        };
+        Ok(self.append(IfAbsent::Create, progress, decide)?.0)
+    }
+}

@@ -1,0 +1,86 @@
+//! A seeded, synthetic year of one agent in three versions. It goes through the same reconciliation as any import.
+
+mod calls;
+mod claims;
+mod runs;
+
+use backsight_record::{
+    Action, Audience, Batch, ErrorCode, EvidenceClass, Labels, Name, Progress, Record, RegimeKind, Result,
+};
+use chrono::{Datelike, NaiveDate};
+
+use crate::queue::reading;
+use crate::{Backsight, ImportReport, RegimeRequest};
+
+const DATASET: &str = "demo";
+const CLIENTS: [&str; 2] = ["Alder Capital", "Birch Pensions"];
+
+/// Each version runs for four months.
+fn version_on(day: NaiveDate) -> usize {
+    day.month0() as usize / 4
+}
+
+fn system(version: usize) -> Name {
+    format!("atlas-v{}", version + 1).into()
+}
+
+fn weekdays() -> Vec<NaiveDate> {
+    let year = NaiveDate::from_ymd_opt(2025, 1, 2).into_iter().flat_map(|first| first.iter_days());
+    year.take_while(|day| day.year() == 2025).filter(|day| day.weekday().number_from_monday() <= 5).collect()
+}
+
+/// Half the work is the house's, and a quarter each client's.
+fn audience(place: usize) -> Audience {
+    CLIENTS.get(place % 4).map_or(Audience::House, |&client| Audience::Client(client.into()))
+}
+
+fn labels(regime: Option<&str>, dim: (&str, &str)) -> Labels {
+    Labels {
+        evidence: Some(EvidenceClass::Synthetic),
+        cluster: None,
+        regime: regime.map(Name::from),
+        dims: [(dim.0.into(), dim.1.into())].into(),
+    }
+}
+
+impl Backsight {
+    /// Fills the store with the demo, unless it has it, and says what was done.
+    pub fn demo(&self, progress: &Progress) -> Result<Vec<String>> {
+        let has_demo = match self.refresh(progress) {
+            Err(error) if error.code == ErrorCode::NoStore => false,
+            snapshot => snapshot?.ledger.batches.iter().any(|(_, batch)| batch.action == Action::Demo),
+        };
+        if has_demo {
+            return Ok(vec!["The store already has the synthetic demo.".to_owned()]);
+        }
+        let add = |records: Vec<Record>, reason: Option<&str>, progress: &Progress| {
+            let note = Batch { reason: reason.map(str::to_owned), ..Batch::new(Action::Demo, String::new()) };
+            self.store_readings(reading(records, DATASET), note, ImportReport::default(), progress)
+        };
+        // Levels that the store already has keep their meaning.
+        let known = self.levels()?;
+        let levels: Vec<_> =
+            calls::levels().into_iter().filter(|level| known.iter().all(|other| other.name != level.name)).collect();
+        self.set_levels(&levels, None, progress)?;
+        let calls::Year { records, misfiled, revised } = calls::year();
+        let mut summary = add([records, claims::year(), runs::year()].concat(), None, progress)?.summary;
+        // From here it is too late to cancel: half a demo would pass for a whole one.
+        let progress = &Progress::default();
+        if let Some(batch) = add(misfiled, None, progress)?.batch {
+            self.retract(&batch, "A test symbol's calls were filed by mistake.", progress)?;
+        }
+        summary.extend(self.settle(progress)?.summary.into_iter().take(1));
+        add(revised, Some("The exchange revised a close."), progress)?;
+        let rule = RegimeRequest {
+            kind: RegimeKind::Threshold,
+            name: Some("fear".to_owned()),
+            series: Some(calls::FEAR_INDEX.to_owned()),
+            window: None,
+            band_percent: None,
+            levels: calls::fear_levels(),
+        };
+        self.add_regime(&rule, progress)?;
+        summary.push("All of it is synthetic, in the dataset \"demo\".".to_owned());
+        Ok(summary)
+    }
+}

@@ -1,0 +1,58 @@
+use backsight_record::Problems;
+use backsight_record::words::counted;
+use serde::Serialize;
+use specta::Type;
+
+#[derive(Debug, Clone, Default, Serialize, Type)]
+pub struct ImportReport {
+    /// Null where nothing was stored.
+    pub batch: Option<String>,
+    pub dry_run: bool,
+    /// Rows read, bad ones included.
+    pub rows: u32,
+    /// New forecasts, runs, prices and periods.
+    pub added: u32,
+    pub outcomes_added: u32,
+    /// Those that the store held, or outcomes where there are only those.
+    pub already_there: u32,
+    /// Earlier forecasts that gained an outcome.
+    pub settled: u32,
+    pub corrected: u32,
+    /// Records that gained a value where they had a blank.
+    pub filled: u32,
+    /// Rows that say only what another row of this import says.
+    pub repeated: u32,
+    pub skipped: u32,
+    /// The same in sentences.
+    pub summary: Vec<String>,
+    pub warnings: Vec<String>,
+    /// Why rows were skipped.
+    pub problems: Problems,
+}
+
+/// "2 forecasts, 1 run and 3 outcomes", leaving out the zeros.
+fn listed(counts: &[(u32, &str)]) -> Option<String> {
+    let parts: Vec<String> = counts.iter().filter(|(n, _)| *n > 0).map(|&(n, noun)| counted(n, noun)).collect();
+    let (last, first) = parts.split_last()?;
+    Some(if first.is_empty() { last.clone() } else { format!("{} and {last}", first.join(", ")) })
+}
+
+impl ImportReport {
+    /// `added` and `known` count the records of each kind that are new, and that the store held.
+    pub(super) fn summarise(&mut self, added: &[(u32, &str)], known: &[(u32, &str)]) {
+        let tense = |done: &'static str, would: &'static str| if self.dry_run { would } else { done };
+        let sentence =
+            |opening: &str, counts: &[(u32, &str)]| listed(counts).map(|counts| format!("{opening} {counts}."));
+        let add = tense("Added", "Would add");
+        let sentences = [
+            sentence(add, added).or_else(|| (self.corrected + self.filled == 0).then(|| format!("{add} nothing."))),
+            sentence("Already there:", known),
+            sentence(tense("Settled", "Would settle"), &[(self.settled, "earlier forecast")]),
+            sentence(tense("Corrected", "Would correct"), &[(self.corrected, "record")]),
+            sentence(tense("Filled blanks in", "Would fill blanks in"), &[(self.filled, "record")]),
+            sentence("Counted once:", &[(self.repeated, "repeated row")]),
+            sentence(tense("Skipped", "Would skip"), &[(self.skipped, "bad row")]),
+        ];
+        self.summary = sentences.into_iter().flatten().collect();
+    }
+}

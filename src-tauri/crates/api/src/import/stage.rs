@@ -1,0 +1,150 @@
+//! One import's records of one kind: merged by key, then held against the store.
+
+use std::borrow::Cow;
+use std::collections::btree_map::Entry as Slot;
+use std::collections::{BTreeMap, BTreeSet};
+
+use backsight_formats::Place;
+use backsight_record::words::{clipped, tally};
+use backsight_record::{Audience, Book, Changes, Problem, Problems, QuestionKey, Record, Revisable, referred};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Effect {
+    New,
+    Same,
+    Filled,
+    Corrected,
+}
+
+pub(super) struct Stage<'a, T: Revisable> {
+    book: &'a Book<T>,
+    pub said: BTreeMap<T::Key, (T, Place)>,
+    /// Names a record in a message.
+    describe: fn(&T) -> String,
+}
+
+/// Each record with what storing it would do.
+pub(super) struct Weighed<T>(pub Vec<(T, Effect)>);
+
+impl<'a, T: Revisable> Stage<'a, T> {
+    pub fn new(book: &'a Book<T>, describe: fn(&T) -> String) -> Self {
+        Self { book, said: BTreeMap::new(), describe }
+    }
+
+    /// Returns whether the record says anything that earlier rows of this import did not.
+    pub fn say(&mut self, record: T, place: &Place, contradictions: &mut Problems) -> bool {
+        match self.said.entry(record.key()) {
+            Slot::Vacant(slot) => {
+                slot.insert((record, place.clone()));
+                true
+            }
+            Slot::Occupied(slot) => {
+                let (known, first) = slot.into_mut();
+                let mut merged = known.clone();
+                let changes = merged.absorb(&record);
+                if changes.has_conflict() {
+                    let file = if first.file == place.file { String::new() } else { format!(" of {}", first.file) };
+                    report(
+                        &changes,
+                        place,
+                        &format!("line {}{file} has for {}", first.line, (self.describe)(&record)),
+                        contradictions,
+                    );
+                } else {
+                    *known = merged;
+                }
+                !changes.fields.is_empty()
+            }
+        }
+    }
+
+    pub fn weigh(self, conflicts: &mut Problems) -> Weighed<T> {
+        let book = self.book;
+        self.weigh_against(|key| book.get(key)?.current(), conflicts)
+    }
+
+    fn weigh_against(self, stored: impl Fn(&T::Key) -> Option<Cow<'a, T>>, conflicts: &mut Problems) -> Weighed<T> {
+        let weigh = |(key, (record, place)): (T::Key, (T, Place))| {
+            let Some(mut merged) = stored(&key).map(Cow::into_owned) else { return (record, Effect::New) };
+            let changes = merged.absorb(&record);
+            report(&changes, &place, &format!("the store has for {}", (self.describe)(&record)), conflicts);
+            let effect = match changes.fields.is_empty() {
+                true => Effect::Same,
+                false if changes.has_conflict() => Effect::Corrected,
+                false => Effect::Filled,
+            };
+            (record, effect)
+        };
+        Weighed(self.said.into_iter().map(weigh).collect())
+    }
+}
+
+impl<T: Revisable<Key = QuestionKey>> Stage<'_, T> {
+    /// As `weigh`, for what a forecast may find in the shared audience instead of its own.
+    pub fn weigh_referred(self, conflicts: &mut Problems) -> Weighed<T> {
+        let book = self.book;
+        let mut weighed = self.weigh_against(|key| referred(book, key)?.current(), conflicts);
+        for (record, _) in &mut weighed.0 {
+            // A record in its own audience hides the shared one, so it must hold all that the shared one said.
+            if let Some(shared) = referred(book, &record.key())
+                .and_then(|entry| entry.current())
+                .filter(|found| found.key() != record.key())
+            {
+                let mut whole = record.blank();
+                whole.absorb(&shared);
+                whole.absorb(record);
+                *record = whole;
+            }
+        }
+        weighed
+    }
+}
+
+impl<T: Revisable + Into<Record>> Weighed<T> {
+    pub fn count(&self, effect: Effect) -> u32 {
+        tally(self.0.iter().filter(|(_, other)| *other == effect).count())
+    }
+
+    pub fn changing(&self) -> impl Iterator<Item = &T> {
+        self.0.iter().filter(|(_, effect)| *effect != Effect::Same).map(|(record, _)| record)
+    }
+
+    /// Moves what must be stored into the batch: whatever changes the store, and whatever those records lean on.
+    pub fn store(self, batch: &mut Outgoing, is_leaned_on: impl Fn(&T) -> bool) {
+        batch.filled += self.count(Effect::Filled);
+        batch.corrected += self.count(Effect::Corrected);
+        for (record, effect) in
+            self.0.into_iter().filter(|(record, effect)| *effect != Effect::Same || is_leaned_on(record))
+        {
+            let record: Record = record.into();
+            if effect == Effect::Corrected {
+                batch.corrected_audiences.insert(record.audience().clone());
+            }
+            batch.records.push(record);
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Outgoing {
+    pub records: Vec<Record>,
+    pub filled: u32,
+    pub corrected: u32,
+    pub corrected_audiences: BTreeSet<Audience>,
+}
+
+fn report(changes: &Changes, place: &Place, whose: &str, problems: &mut Problems) {
+    for change in changes.conflicts() {
+        problems.push(Problem {
+            file: place.file.to_string(),
+            line: place.line,
+            column: change.name.clone(),
+            value: change.new.clone(),
+            expected: format!(
+                "\"{}\", which {}",
+                clipped(change.old.as_deref().unwrap_or_default(), 80),
+                clipped(whose, 240)
+            ),
+        });
+    }
+}

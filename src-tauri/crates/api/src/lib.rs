@@ -1,0 +1,66 @@
+//! Every use case. The window's shell and the command line call nothing else.
+//!
+//! Functions here block, so the shell calls them off its main thread.
+
+mod access;
+mod batches;
+mod dashboard;
+mod demo;
+mod export;
+mod import;
+mod levels;
+mod market;
+mod queue;
+mod rows;
+mod session;
+mod snapshot;
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+pub use backsight_analysis::{
+    DimensionValues, Dimensions, Drill, ExportStatus, History, Query, Queue, QueueItem, Report, RowPage, RowQuery,
+    RowTable, Sort,
+};
+pub use backsight_charts::{Chart, Theme};
+pub use backsight_formats::{Assignment, Role, RoleInfo};
+pub use backsight_record::{
+    ComparedOn, Condition, Depth, Error, ErrorCode, Exclusion, Figure, FigureTable, Filter, Finding, Finite, Metric,
+    Panel, Part, Problems, Progress, RegimeKind, Resolution, Result, TableKind, Versus, View, words, zone_names,
+};
+pub use backsight_store::Verification;
+
+pub use crate::access::default_store;
+pub use crate::batches::{BatchInfo, Retracted};
+pub use crate::dashboard::Dashboard;
+pub use crate::export::ExportReport;
+pub use crate::import::{ImportReport, ImportRequest, Inspection};
+pub use crate::levels::ConvictionLevel;
+pub use crate::market::{Market, RegimeRequest, SettleReport};
+pub use crate::queue::ResolveRequest;
+pub use crate::session::{Session, Status};
+
+/// One store. It holds no connection between calls, so the store is a single file whenever nothing is happening.
+pub struct Backsight {
+    path: PathBuf,
+    snapshots: Mutex<snapshot::Cache>,
+}
+
+impl Backsight {
+    /// Touches nothing yet: the file need not exist until something is read.
+    pub fn at(path: &Path) -> Result<Self> {
+        if path
+            .to_string_lossy()
+            .split_once("://")
+            .is_some_and(|(scheme, _)| scheme.chars().all(|c| c.is_ascii_alphabetic()))
+        {
+            // The address may hold a password, so it is not repeated.
+            return Err(Error::usage("A store must be a file, not an address."));
+        }
+        Ok(Self { path: path.to_owned(), snapshots: Mutex::default() })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}

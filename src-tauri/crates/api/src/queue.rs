@@ -1,0 +1,99 @@
+//! Claims that a person settles.
+
+use std::collections::BTreeSet;
+
+use backsight_analysis::Queue;
+use backsight_formats::{Place, Reading, Statement};
+use backsight_record::{
+    Action, Audience, Batch, Error, Filter, Outcome, Progress, QuestionKey, Record, Resolution, Result,
+};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use crate::batches::{given, required_reason};
+use crate::{Backsight, ImportReport};
+
+#[derive(Debug, Clone, Serialize, Deserialize, Type)]
+pub struct ResolveRequest {
+    /// By default, every audience that forecast the question.
+    pub audience: Option<String>,
+    /// Needed only where several datasets have the question.
+    pub dataset: Option<String>,
+    pub question: String,
+    pub outcome: Resolution,
+    pub source: Option<String>,
+    pub explanation: Option<String>,
+    /// The reason for replacing an earlier outcome.
+    pub correct: Option<String>,
+}
+
+/// Records that are not from a file, ready to be reconciled like an import's.
+pub(crate) fn reading(records: Vec<Record>, origin: &str) -> Vec<Reading> {
+    let statement =
+        Statement { place: Place { file: origin.into(), line: 1 }, records, hashed: false, for_any_audience: false };
+    vec![Reading { statements: vec![statement], ..Reading::default() }]
+}
+
+impl Backsight {
+    pub fn queue(&self, filter: &Filter, progress: &Progress) -> Result<Queue> {
+        let snapshot = self.snapshot(&filter.scope()?, progress)?;
+        snapshot.tables.queue(&snapshot.ledger, filter)
+    }
+
+    pub fn resolve(&self, request: &ResolveRequest, progress: &Progress) -> Result<String> {
+        let (source, explanation) = (given(&request.source), given(&request.explanation));
+        if source.is_none() && !request.outcome.is_unresolved() {
+            return Err(Error::usage("Settling a claim needs a source.")
+                .hint("Say where the outcome can be checked (--source TEXT)."));
+        }
+        if [&source, &explanation].into_iter().flatten().any(|text| text.len() > 100_000) {
+            return Err(Error::usage("A source or an explanation can have at most 100,000 bytes."));
+        }
+        let audience = request
+            .audience
+            .as_deref()
+            .map(str::parse::<Audience>)
+            .transpose()
+            .map_err(|expected| Error::usage(format!("That is no audience: {expected}.")))?;
+        let snapshot = self.refresh(progress)?;
+        let is_meant = |key: &&QuestionKey| {
+            *key.question == *request.question
+                && request.dataset.as_ref().is_none_or(|dataset| **dataset == *key.dataset)
+                && audience.as_ref().is_none_or(|audience| *audience == key.audience)
+        };
+        let keys: BTreeSet<&QuestionKey> =
+            snapshot.ledger.forecasts.keys().map(|key| &key.question).filter(is_meant).collect();
+        match keys.iter().map(|key| &*key.dataset).collect::<BTreeSet<_>>() {
+            datasets if datasets.is_empty() => {
+                return Err(Error::usage(format!("No forecast is on the question \"{}\".", request.question))
+                    .hint("`backsight show queue` lists the open ones."));
+            }
+            datasets if datasets.len() > 1 => {
+                return Err(Error::usage("Several datasets have that question.")
+                    .hint(format!("Name one (--dataset): {}.", Vec::from_iter(datasets).join(", "))));
+            }
+            _ => {}
+        }
+        let outcome = |key: &QuestionKey| {
+            Outcome {
+                key: key.clone(),
+                outcome: Some(request.outcome),
+                source: source.clone(),
+                explanation: explanation.clone(),
+                ..Outcome::default()
+            }
+            .into()
+        };
+        let note = Batch {
+            reason: request.correct.as_deref().map(required_reason).transpose()?,
+            ..Batch::new(Action::Resolve, String::new())
+        };
+        let report = self.store_readings(
+            reading(keys.into_iter().map(outcome).collect(), "this settlement"),
+            note,
+            ImportReport::default(),
+            progress,
+        )?;
+        Ok(report.summary.join(" "))
+    }
+}

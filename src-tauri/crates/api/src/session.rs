@@ -1,0 +1,197 @@
+//! What a window has open, and the work going on in it.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::Duration;
+
+use backsight_record::words::tally;
+use backsight_record::{Error, ErrorCode, Progress, ProgressInfo, Result, View};
+use serde::Serialize;
+use specta::Type;
+
+use crate::access::{in_data_folder, lock};
+use crate::market::is_unsettled;
+use crate::{Backsight, ImportReport, ImportRequest, default_store};
+
+const DEMO_FILE: &str = "demo.backsight";
+/// How long a poll waits for a refresh before it answers with the progress so far.
+const PATIENCE: Duration = Duration::from_millis(600);
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct Status {
+    pub store: Option<StoreInfo>,
+    pub progress: Option<ProgressInfo>,
+    /// Why the open store cannot be read.
+    pub error: Option<Error>,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct StoreInfo {
+    pub name: String,
+    pub path: String,
+    pub zone: String,
+    pub demo: bool,
+    /// Changes whenever any figure might.
+    pub revision: String,
+    /// The dashboards that have data.
+    pub views: Vec<View>,
+    pub forecasts: u32,
+    pub runs: u32,
+    pub prices: u32,
+}
+
+#[derive(Default)]
+struct Open {
+    store: Option<Arc<Backsight>>,
+    info: Option<StoreInfo>,
+    error: Option<Error>,
+}
+
+#[derive(Default)]
+pub struct Session {
+    open: Mutex<Open>,
+    work: Mutex<Vec<Arc<Progress>>>,
+    /// Held for a whole refresh, so that a slow one cannot replace a newer snapshot.
+    refresh: Mutex<()>,
+    polling: AtomicBool,
+}
+
+fn is_demo(store: &Backsight) -> bool {
+    in_data_folder(DEMO_FILE).is_ok_and(|demo| demo == store.path)
+}
+
+fn describe(store: &Backsight, progress: &Progress) -> Result<StoreInfo> {
+    let mut snapshot = store.refresh(progress)?;
+    // A store that cannot be written to still opens, with its calls pending.
+    if !snapshot.looked_over.swap(true, Ordering::AcqRel)
+        && is_unsettled(&snapshot.ledger)
+        && store.settle(progress).is_ok()
+    {
+        snapshot = store.refresh(progress)?;
+    }
+    Ok(StoreInfo {
+        name: store.name(),
+        path: store.path.display().to_string(),
+        zone: snapshot.ledger.zone().to_string(),
+        demo: is_demo(store),
+        revision: snapshot.at.timestamp_micros().to_string(),
+        views: snapshot.tables.views(),
+        forecasts: tally(snapshot.ledger.forecasts.len()),
+        prices: tally(snapshot.ledger.prices.len()),
+        runs: tally(snapshot.ledger.runs.len()),
+    })
+}
+
+impl Session {
+    /// Starts on the store that was named, else on the default one if it exists. Nothing is read until the first poll.
+    pub fn start(path: Option<PathBuf>) -> Arc<Self> {
+        let path = path.or_else(|| default_store().ok().filter(|path| path.exists()));
+        let open = match path.as_deref().map(Backsight::at).transpose() {
+            Ok(store) => Open { store: store.map(Arc::new), ..Open::default() },
+            Err(error) => Open { error: Some(error), ..Open::default() },
+        };
+        Arc::new(Self { open: Mutex::new(open), ..Self::default() })
+    }
+
+    /// Also notices records that other programs have added.
+    pub fn status(self: &Arc<Self>) -> Status {
+        if !self.polling.swap(true, Ordering::AcqRel) {
+            let (session, (done, finished)) = (self.clone(), mpsc::channel::<()>());
+            std::thread::spawn(move || {
+                session.refresh();
+                session.polling.store(false, Ordering::Release);
+                drop(done);
+            });
+            finished.recv_timeout(PATIENCE).ok();
+        }
+        let progress = lock(&self.work).iter().find_map(|progress| progress.info());
+        let open = lock(&self.open);
+        Status { store: open.info.clone(), progress, error: open.error.clone() }
+    }
+
+    fn refresh(&self) {
+        let _only = lock(&self.refresh);
+        let Some(store) = lock(&self.open).store.clone() else { return };
+        let described = self.watch(|progress| describe(&store, progress));
+        *lock(&self.open) = match described {
+            Ok(info) => Open { store: Some(store), info: Some(info), error: None },
+            Err(error) if error.code == ErrorCode::Cancelled => Open::default(),
+            // Figures from a store that can no longer be read must not stay on the screen.
+            Err(error) => Open { store: Some(store), info: None, error: Some(error) },
+        };
+    }
+
+    /// Runs work whose progress the window shows, and which it can cancel.
+    fn watch<T>(&self, work: impl FnOnce(&Progress) -> Result<T>) -> Result<T> {
+        let progress = Arc::new(Progress::default());
+        lock(&self.work).push(progress.clone());
+        let result = work(&progress);
+        lock(&self.work).retain(|other| !Arc::ptr_eq(other, &progress));
+        result
+    }
+
+    pub fn cancel(&self) {
+        lock(&self.work).iter().for_each(|progress| progress.cancel());
+    }
+
+    pub fn read<T>(&self, work: impl FnOnce(&Backsight, &Progress) -> Result<T>) -> Result<T> {
+        let store =
+            lock(&self.open).store.clone().ok_or_else(|| Error::new(ErrorCode::NoStore, "No store is open."))?;
+        self.watch(|progress| work(&store, progress))
+    }
+
+    /// As `read`, and the next status already shows the change.
+    pub fn write<T>(&self, work: impl FnOnce(&Backsight, &Progress) -> Result<T>) -> Result<T> {
+        self.read(work).inspect(|_| self.refresh())
+    }
+
+    /// The store that was open stays open if this one cannot be read.
+    fn show(&self, store: Arc<Backsight>) -> Result<()> {
+        let _only = lock(&self.refresh);
+        let info = self.watch(|progress| describe(&store, progress))?;
+        *lock(&self.open) = Open { store: Some(store), info: Some(info), error: None };
+        Ok(())
+    }
+
+    pub fn open(&self, path: &Path) -> Result<()> {
+        self.show(Arc::new(Backsight::at(path)?))
+    }
+
+    /// A store is never replaced, whatever a save dialog offered.
+    pub fn create(&self, path: &Path) -> Result<()> {
+        if path.metadata().is_ok_and(|about| about.len() > 0) {
+            return Err(Error::usage(format!("{} already exists, and was left as it is.", path.display()))
+                .hint("Choose another name, or open it."));
+        }
+        Backsight::at(path)?.create()?;
+        self.open(path)
+    }
+
+    pub fn open_demo(&self) -> Result<()> {
+        let store = Backsight::at(&in_data_folder(DEMO_FILE)?)?;
+        self.watch(|progress| store.demo(progress))?;
+        self.show(Arc::new(store))
+    }
+
+    /// The open store, unless that is the demo: real records go to the default store then.
+    pub fn import_target(&self) -> Result<Arc<Backsight>> {
+        let open = lock(&self.open).store.clone().filter(|store| !is_demo(store));
+        open.map_or_else(|| Ok(Arc::new(Backsight::at(&default_store()?)?)), Ok)
+    }
+
+    pub fn import(&self, request: &ImportRequest) -> Result<ImportReport> {
+        let store = self.import_target()?;
+        let mut report = self.watch(|progress| store.import(request, progress))?;
+        if !request.dry_run {
+            let has_prices = |progress: &Progress| Ok(!store.refresh(progress)?.ledger.prices.is_empty());
+            if let Ok(Some(settled)) =
+                self.watch(|progress| has_prices(progress)?.then(|| store.settle(progress)).transpose())
+            {
+                report.summary.extend(settled.summary);
+            }
+            self.show(store)?;
+        }
+        Ok(report)
+    }
+}

@@ -1,0 +1,73 @@
+//! Plots in, SVG out, with each mark's place so that the window can add hover, focus and click. It computes no statistics.
+
+mod axis;
+mod canvas;
+mod heat_map;
+mod intervals;
+mod legend;
+mod lines;
+mod picture;
+mod reliability;
+mod theme;
+mod timeline;
+
+use backsight_record::plot::{Plot, Shape};
+use backsight_record::{Figure, Part, Result};
+use serde::Serialize;
+use specta::Type;
+
+use crate::canvas::Canvas;
+pub use crate::picture::{picture, to_png};
+pub use crate::theme::Theme;
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct Chart {
+    pub svg: String,
+    pub width: u32,
+    pub height: u32,
+    /// The chart in words.
+    pub alt: String,
+    /// In reading order.
+    pub marks: Vec<Mark>,
+}
+
+/// A box over the SVG, in its pixels, that opens `part` of a figure's rows.
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct Mark {
+    pub x: u32,
+    pub y: u32,
+    pub width: u32,
+    pub height: u32,
+    pub label: String,
+    pub figure: Figure,
+    pub part: Part,
+}
+
+/// For the window: no title and no ground. It is wider than asked only where its marks would not fit.
+pub fn chart(plot: &Plot, width: u32, theme: Theme) -> Result<Chart> {
+    let canvas = draw(plot, f64::from(width.clamp(320, 4000)), theme);
+    let describe =
+        |mark: &Mark| format!("{}: {}, {}", mark.label, mark.figure.display.counts, mark.figure.display.value);
+    let mut described: Vec<String> = canvas.marks.iter().take(60).map(describe).collect();
+    described.extend((canvas.marks.len() > described.len()).then(|| "and more, which the arrow keys reach".to_owned()));
+    Ok(Chart {
+        svg: canvas.svg(None)?,
+        width: canvas.width.ceil() as u32,
+        height: canvas.height.ceil() as u32,
+        alt: format!("{}. {}.", plot.title, described.join("; ")),
+        marks: canvas.marks,
+    })
+}
+
+fn draw(plot: &Plot, width: f64, theme: Theme) -> Canvas {
+    let mut canvas = Canvas::new(width, theme.palette());
+    match &plot.shape {
+        Shape::Reliability(plot) => reliability::draw_curve(&mut canvas, plot),
+        Shape::Binned(plot) => reliability::draw_bins(&mut canvas, plot),
+        Shape::Intervals(plot) => intervals::draw(&mut canvas, plot),
+        Shape::Timeline(plot) => timeline::draw(&mut canvas, plot),
+        Shape::Lines(plot) => lines::draw(&mut canvas, plot),
+        Shape::HeatMap(plot) => heat_map::draw(&mut canvas, plot),
+    }
+    canvas
+}

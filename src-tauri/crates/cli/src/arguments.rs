@@ -1,0 +1,327 @@
+//! These spellings are a contract: add to them, never change them.
+
+use std::path::PathBuf;
+
+use backsight_api::{
+    Assignment, ComparedOn, Condition, ConvictionLevel, Depth, Exclusion, ExportStatus, Filter, Finite, Part,
+    RegimeKind, Resolution, Role, TableKind, Theme,
+};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// Keeps the record of what a forecasting agent said and did, and says how much it proves.
+#[derive(Parser)]
+#[command(
+    name = "backsight",
+    version,
+    after_help = "Exit status: 0 done, 1 verification failed, 2 bad usage or input."
+)]
+pub struct Arguments {
+    /// The store's file [default: BACKSIGHT_STORE, else one in your data folder]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub store: Option<PathBuf>,
+    /// Print one JSON object and nothing else
+    #[arg(long, global = true)]
+    pub json: bool,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Fill the store with the synthetic demo
+    Demo,
+    /// Add files or folders to the store, all or nothing
+    #[command(after_long_help = roles_help())]
+    Import {
+        /// Files, folders, or - for standard input
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<String>,
+        #[command(flatten)]
+        reading: Reading,
+    },
+    /// Store each line of standard input as it comes, so that forecasts are witnessed
+    Append(Reading),
+    /// Settle calls from the store's prices, and derive their regimes
+    Settle,
+    /// Derive a regime from a series, using only what was known when each call was made
+    Regime(Regime),
+    /// Print the conviction levels, or set some
+    Levels {
+        #[arg(value_name = "NAME=CONFIDENCE", value_parser = level)]
+        levels: Vec<ConvictionLevel>,
+        /// Change what a level means, for every forecast that names it
+        #[arg(long, value_name = "REASON")]
+        correct: Option<String>,
+    },
+    /// Settle a claim that no price settles
+    Resolve(Resolve),
+    /// Two systems, paired on the questions that both answered
+    Compare {
+        baseline: String,
+        candidate: String,
+        /// direction, calibration or ranges [default: the first that both answer in]
+        #[arg(long)]
+        on: Option<ComparedOn>,
+        #[command(flatten)]
+        flags: ViewFlags,
+    },
+    /// Withdraw an import. It stays in the record
+    Retract {
+        /// The batch's id, as `import` and `show record` print it
+        batch: String,
+        #[arg(long, value_name = "TEXT")]
+        reason: String,
+    },
+    /// Print a dashboard, rows, or the record's log
+    Show {
+        view: Subject,
+        #[command(flatten)]
+        flags: ViewFlags,
+    },
+    /// Write a table to a file
+    Export(Export),
+    /// Check every hash and chain
+    Verify,
+    /// Print or set the time zone in which the store's days are cut
+    Zone {
+        /// Such as America/New_York
+        name: Option<String>,
+    },
+}
+
+#[derive(Args)]
+pub struct Reading {
+    /// forecasts, outcomes, prices, regimes or runs [default: what the roles suggest]
+    #[arg(long = "as", value_name = "TABLE")]
+    pub table: Option<TableKind>,
+    /// Give a role to a column
+    #[arg(long, value_name = "ROLE=COLUMN", value_parser = assignment)]
+    pub map: Vec<Assignment>,
+    /// Give a role one value for every row
+    #[arg(long, value_name = "ROLE=VALUE", value_parser = assignment)]
+    pub set: Vec<Assignment>,
+    /// Say what would happen, and store nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Take the good rows, and record how many were left
+    #[arg(long)]
+    pub skip_bad: bool,
+    /// Replace values that conflict with the store's
+    #[arg(long, value_name = "REASON")]
+    pub correct: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Regime {
+    /// trend, volatility or threshold; with none, lists the rules
+    pub kind: Option<RegimeKind>,
+    /// The dimension to make [default: the kind, or for a threshold the series]
+    #[arg(long, requires = "kind")]
+    pub name: Option<String>,
+    /// The subject whose prices decide [default: each call's own]
+    #[arg(long, value_name = "SUBJECT", requires = "kind")]
+    pub series: Option<String>,
+    /// How many sessions to look back [default: 20]
+    #[arg(long, value_name = "SESSIONS", requires = "kind")]
+    pub window: Option<u32>,
+    /// For a trend: the move that counts as one [default: 2]
+    #[arg(long, value_name = "PERCENT", requires = "kind")]
+    pub band: Option<Finite>,
+    /// For a threshold: where to cut
+    #[arg(long, value_name = "20,30", value_delimiter = ',', allow_hyphen_values = true, requires = "kind")]
+    pub at: Vec<Finite>,
+}
+
+#[derive(Args)]
+pub struct Resolve {
+    /// As `show queue` prints it
+    pub question: String,
+    /// yes, no, tie, void or unknowable
+    pub outcome: Resolution,
+    /// Where the outcome can be checked
+    #[arg(long, value_name = "TEXT")]
+    pub source: Option<String>,
+    #[arg(long, value_name = "TEXT")]
+    pub explanation: Option<String>,
+    #[arg(long)]
+    pub dataset: Option<String>,
+    /// house, shared or client:NAME [default: each that forecast it]
+    #[arg(long)]
+    pub audience: Option<String>,
+    /// Replace an earlier outcome
+    #[arg(long, value_name = "REASON")]
+    pub correct: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Subject {
+    Calibration,
+    Direction,
+    /// Accuracy that holds however often you look, and where it comes from
+    Edge,
+    /// P&L, Sharpe ratio and drawdown, against buy-and-hold
+    Returns,
+    /// Ranges and quantiles
+    Ranges,
+    Routing,
+    /// Claims that wait for a person
+    Queue,
+    /// Prices, regimes and conviction levels
+    Market,
+    /// The forecasts themselves
+    Forecasts,
+    /// Every revision of each forecast
+    History,
+    /// Every import, correction and retraction
+    Record,
+}
+
+#[derive(Args)]
+pub struct ViewFlags {
+    #[command(flatten)]
+    pub filter: FilterFlags,
+    /// Slice by a dimension; give it again to cross two
+    #[arg(long, value_name = "DIM")]
+    pub by: Vec<String>,
+    /// What the over-time chart or the heat map runs along
+    #[arg(long, value_name = "DIM")]
+    pub along: Option<String>,
+    /// What the heat map shows: plan_inclusion, top1 or top3
+    #[arg(long, value_name = "METRIC")]
+    pub depth: Option<Depth>,
+    /// For returns: what a trade costs, in basis points [default: 0]
+    #[arg(long, value_name = "BPS")]
+    pub cost: Option<Finite>,
+    /// Also save a chart of the latest system
+    #[arg(long, value_name = "OUT.svg|png")]
+    pub chart: Option<PathBuf>,
+    /// Which of the view's charts, by its id [default: the view's first]
+    #[arg(long, value_name = "ID", requires = "chart")]
+    pub plot: Option<String>,
+    /// light or dark
+    #[arg(long, default_value = "light", requires = "chart")]
+    pub theme: Theme,
+    /// List the rows behind each system's first figure: total, scored, hits, misses, or a reason for exclusion
+    #[arg(long, value_name = "PART", value_parser = part, conflicts_with = "by")]
+    pub rows: Option<Part>,
+    /// Only rows that hold these words
+    #[arg(long, value_name = "WORDS", default_value = "", hide_default_value = true)]
+    pub search: String,
+    /// Sort rows by a column
+    #[arg(long, value_name = "COLUMN")]
+    pub sort: Option<String>,
+    #[arg(long, requires = "sort")]
+    pub descending: bool,
+    /// How many rows to list
+    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(..=1000))]
+    pub limit: u32,
+    /// How many rows to pass over
+    #[arg(long, default_value_t = 0)]
+    pub offset: u32,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Exportable {
+    Forecasts,
+}
+
+#[derive(Args)]
+pub struct Export {
+    pub table: Exportable,
+    /// A .csv file
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub filter: FilterFlags,
+    /// settled or all
+    #[arg(long, default_value = "settled")]
+    pub status: ExportStatus,
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub columns: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct FilterFlags {
+    /// Only rows with this value; several values of one dimension are alternatives
+    #[arg(long = "where", value_name = "DIM=VALUE", value_parser = condition)]
+    conditions: Vec<Condition>,
+    /// The first day, as YYYY-MM-DD
+    #[arg(long, value_name = "DATE")]
+    from: Option<String>,
+    /// The last day
+    #[arg(long, value_name = "DATE")]
+    to: Option<String>,
+    /// Only each system's last forecast on each question
+    #[arg(long)]
+    last_only: bool,
+}
+
+impl FilterFlags {
+    pub fn filter(&self) -> Filter {
+        Filter {
+            conditions: self.conditions.clone(),
+            from: self.from.clone(),
+            to: self.to.clone(),
+            last_only: self.last_only,
+        }
+    }
+}
+
+fn pair(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+fn assignment(text: &str) -> Result<Assignment, String> {
+    pair(text).map(|(role, value)| Assignment { role, value })
+}
+
+fn condition(text: &str) -> Result<Condition, String> {
+    pair(text).map(|(dimension, value)| Condition { dimension, value })
+}
+
+fn level(text: &str) -> Result<ConvictionLevel, String> {
+    let (name, confidence) = pair(text)?;
+    let confidence = confidence.strip_suffix('%').map_or_else(|| confidence.clone(), |percent| format!("{percent}e-2"));
+    Ok(ConvictionLevel {
+        name,
+        confidence: confidence.parse().map_err(|_| "expected a confidence from 0 to 1, or a percent")?,
+    })
+}
+
+fn part(text: &str) -> Result<Part, String> {
+    match text {
+        "total" => Ok(Part::Total),
+        "scored" => Ok(Part::Counted),
+        "hits" => Ok(Part::Hits),
+        "misses" => Ok(Part::Misses),
+        reason => reason
+            .parse::<Exclusion>()
+            .map(Part::Excluded)
+            .map_err(|expected| format!("{expected}, or total, scored, hits or misses")),
+    }
+}
+
+fn roles_help() -> String {
+    let mut roles: Vec<_> = TableKind::ALL
+        .iter()
+        .flat_map(|&table| Role::describe_all(table))
+        .map(|info| {
+            (
+                if Role::named_by(&info.role).is_some_and(Role::taken_by_name) {
+                    info.role
+                } else {
+                    format!("{}*", info.role)
+                },
+                info.help,
+            )
+        })
+        .collect();
+    roles.sort();
+    roles.dedup();
+    let lines: Vec<String> = roles.iter().map(|(role, help)| format!("  {role:<18}{help}")).collect();
+    format!(
+        "Roles (a column named like one takes it, unless the role is marked *; every other column is kept as a dimension):\n{}",
+        lines.join("\n")
+    )
+}

@@ -1,0 +1,150 @@
+use backsight_api::words::{counted, tally};
+use backsight_api::{
+    Backsight, Error, ErrorCode, ImportReport, ImportRequest, Progress, Query, RegimeRequest, ResolveRequest, Result,
+    Versus, View, default_store,
+};
+use serde_json::json;
+
+use crate::arguments::{Arguments, Command, Export, Exportable, Reading, Regime, Resolve};
+use crate::terminal::{Output, print_error, problem_lines, read_line};
+use crate::{show, text};
+
+pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
+    let store = Backsight::at(&arguments.store.clone().map_or_else(default_store, Ok)?)?;
+    match &arguments.command {
+        Command::Demo => said([store.demo(progress)?, vec![format!("Store: {}", store.path().display())]].concat()),
+        Command::Import { paths, reading } => imported(&store.import(&request(paths, reading), progress)?),
+        Command::Append(reading) => append(&store, &request(&[], reading), arguments.json, progress),
+        Command::Settle => {
+            let report = store.settle(progress)?;
+            Output::new(&report, report.summary.clone())
+        }
+        Command::Regime(Regime { kind: None, .. }) => {
+            let rules = store.market(progress)?.rules;
+            Output::new(
+                &json!({ "rules": rules }),
+                rules.iter().map(|rule| format!("{}: {}", rule.name, rule.text)).collect(),
+            )
+        }
+        Command::Regime(Regime { kind: Some(kind), name, series, window, band, at }) => {
+            let request = RegimeRequest {
+                kind: *kind,
+                name: name.clone(),
+                series: series.clone(),
+                window: *window,
+                band_percent: *band,
+                levels: at.clone(),
+            };
+            said(store.add_regime(&request, progress)?)
+        }
+        Command::Levels { levels, correct } => {
+            let done =
+                (!levels.is_empty()).then(|| store.set_levels(levels, correct.as_deref(), progress)).transpose()?;
+            let levels = store.levels()?;
+            Output::new(&json!({ "levels": levels }), done.into_iter().chain(text::levels(&levels)).collect())
+        }
+        Command::Resolve(Resolve { question, outcome, source, explanation, dataset, audience, correct }) => {
+            let [source, explanation, dataset, audience, correct] =
+                [source, explanation, dataset, audience, correct].map(Clone::clone);
+            said(vec![store.resolve(
+                &ResolveRequest {
+                    audience,
+                    dataset,
+                    question: question.clone(),
+                    outcome: *outcome,
+                    source,
+                    explanation,
+                    correct,
+                },
+                progress,
+            )?])
+        }
+        Command::Compare { baseline, candidate, on, flags } => {
+            let versus = Versus { baseline: baseline.clone(), candidate: candidate.clone(), on: *on };
+            show::dashboard(&store, Query { versus: Some(versus), ..Query::of(View::Compare) }, flags, progress)
+        }
+        Command::Retract { batch, reason } => {
+            let retracted = store.retract(batch, reason, progress)?;
+            Output::new(&retracted, vec![retracted.summary.clone()])
+        }
+        Command::Show { view, flags } => show::run(&store, *view, flags, progress),
+        Command::Export(Export { table: Exportable::Forecasts, out, filter, status, columns }) => {
+            let report = store.export_forecasts(&filter.filter(), *status, columns, out, progress)?;
+            Output::new(&report, vec![report.summary.clone()])
+        }
+        Command::Verify => {
+            let verification = store.verify(progress)?;
+            let lines = std::iter::once(verification.summary.clone())
+                .chain(verification.faults.iter().map(|fault| format!("  {fault}")));
+            Ok(Output { passed: verification.consistent, ..Output::new(&verification, lines.collect())? })
+        }
+        Command::Zone { name } => {
+            let zone = name.as_ref().map_or_else(|| store.zone(), |name| store.set_zone(name, progress))?.to_string();
+            Output::new(&json!({ "zone": zone }), vec![zone])
+        }
+    }
+}
+
+fn said(summary: Vec<String>) -> Result<Output> {
+    Output::new(&json!({ "summary": summary }), summary)
+}
+
+fn request(paths: &[String], flags: &Reading) -> ImportRequest {
+    ImportRequest {
+        paths: paths.to_vec(),
+        table: flags.table,
+        map: flags.map.clone(),
+        set: flags.set.clone(),
+        dry_run: flags.dry_run,
+        skip_bad: flags.skip_bad,
+        correct: flags.correct.clone(),
+    }
+}
+
+fn imported(report: &ImportReport) -> Result<Output> {
+    let lines = report.summary.iter().cloned().chain(report.batch.iter().map(|batch| format!("Batch: {batch}")));
+    let skipped = problem_lines(&report.problems).into_iter().map(|problem| format!("skipped: {problem}"));
+    let remarks = report.warnings.iter().map(|warning| format!("warning: {warning}")).chain(skipped).collect();
+    Ok(Output { remarks, ..Output::new(report, lines.collect())? })
+}
+
+/// JSON Lines, or CSV under its header. A bad line is reported and the pipe goes on, so that it costs no later forecast.
+fn append(store: &Backsight, request: &ImportRequest, as_json: bool, progress: &Progress) -> Result<Output> {
+    let (mut header, mut batches, mut added, mut refused) = (None, Vec::new(), 0, 0);
+    for (line, number) in std::iter::from_fn(|| read_line().transpose()).zip(1..) {
+        let line = line?;
+        let is_json = line.trim_start_matches(['\u{feff}', ' ']).starts_with('{');
+        if line.trim().is_empty() {
+            continue;
+        }
+        if !is_json && header.is_none() && batches.is_empty() {
+            header = Some(line);
+            continue;
+        }
+        match store.append_line(header.as_deref(), &line, request, progress) {
+            Ok(report) => {
+                added += report.added;
+                batches.push(report.batch.clone());
+                let output = imported(&report)?;
+                Output { lines: if as_json { Vec::new() } else { vec![output.lines.join(" ")] }, ..output }
+                    .print(false)?;
+            }
+            Err(mut error) => {
+                error.problems.listed.iter_mut().for_each(|problem| problem.line = number);
+                print_error(&Error {
+                    message: format!("line {number}: {}", error.message),
+                    hint: error.hint.filter(|_| error.code != ErrorCode::BadRows),
+                    ..error
+                });
+                refused += 1;
+            }
+        }
+    }
+    if refused > 0 {
+        return Err(Error::new(
+            ErrorCode::BadRows,
+            format!("Refused {}, and stored {}.", counted(refused, "line"), counted(tally(batches.len()), "line")),
+        ));
+    }
+    Output::new(&json!({ "added": added, "batches": batches }), Vec::new())
+}

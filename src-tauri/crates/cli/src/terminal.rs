@@ -1,0 +1,117 @@
+//! Everything that is printed passes through here, so that no record's text can steer the terminal.
+
+use std::io::{BufRead, ErrorKind, IsTerminal, Read, Write};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use backsight_api::words::{count, tally, visible};
+use backsight_api::{Error, ErrorCode, Problems, Progress, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+use serde_json::Value;
+
+/// A command's result, in both of the forms that it can be printed in.
+pub struct Output {
+    pub json: Value,
+    pub lines: Vec<String>,
+    /// For standard error.
+    pub remarks: Vec<String>,
+    pub passed: bool,
+}
+
+impl Output {
+    pub fn new(json: &impl Serialize, lines: Vec<String>) -> Result<Self> {
+        let mut json = serde_json::to_value(json).map_err(Error::internal)?;
+        if let Value::Object(fields) = &mut json {
+            fields.entry("figures").or_insert(Value::Array(Vec::new()));
+        }
+        Ok(Self { json, lines, remarks: Vec::new(), passed: true })
+    }
+
+    /// Returns whether the command passed.
+    pub fn print(self, as_json: bool) -> Result<bool> {
+        write_lines(&mut std::io::stderr(), &self.remarks).ok();
+        let mut out = std::io::BufWriter::new(std::io::stdout().lock());
+        let written = if as_json {
+            writeln!(out, "{}", escaped(&self.json.to_string()))
+        } else {
+            write_lines(&mut out, &self.lines)
+        };
+        match written.and_then(|()| out.flush()) {
+            Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+                Err(Error::new(ErrorCode::Io, format!("Cannot print: {cause}.")))
+            }
+            _ => Ok(self.passed),
+        }
+    }
+}
+
+fn write_lines(out: &mut impl Write, lines: &[String]) -> std::io::Result<()> {
+    lines.iter().try_for_each(|line| writeln!(out, "{}", visible(line).trim_end()))
+}
+
+/// JSON escapes only the first 32 control characters, and terminals obey the others too.
+fn escaped(json: &str) -> String {
+    let mut safe = String::with_capacity(json.len());
+    for c in json.chars() {
+        if c.is_control() { safe.push_str(&format!("\\u{:04x}", u32::from(c))) } else { safe.push(c) }
+    }
+    safe
+}
+
+/// The next line of standard input.
+pub fn read_line() -> Result<Option<String>> {
+    const MOST_BYTES: u64 = 2 << 20;
+    let mut line = String::new();
+    match std::io::stdin().lock().take(MOST_BYTES).read_line(&mut line) {
+        Ok(0) => Ok(None),
+        Ok(bytes) if bytes as u64 == MOST_BYTES => {
+            Err(Error::new(ErrorCode::BadFile, "A line of standard input is past the limit of 1 MiB."))
+        }
+        Ok(_) => Ok(Some(line.trim_end_matches(['\n', '\r']).to_owned())),
+        Err(cause) => Err(Error::new(ErrorCode::BadFile, format!("Cannot read standard input: {cause}."))),
+    }
+}
+
+pub fn problem_lines(problems: &Problems) -> Vec<String> {
+    let more = problems.total - tally(problems.listed.len());
+    problems
+        .listed
+        .iter()
+        .map(ToString::to_string)
+        .chain((more > 0).then(|| format!("and {} more", count(more))))
+        .collect()
+}
+
+pub fn print_error(error: &Error) {
+    let problems = problem_lines(&error.problems).into_iter().map(|problem| format!("  {problem}"));
+    let lines: Vec<String> =
+        std::iter::once(format!("error: {error}")).chain(problems).chain(error.hint.clone()).collect();
+    write_lines(&mut std::io::stderr(), &lines).ok();
+}
+
+/// Shows a bar on a terminal once the work has lasted long enough to need one.
+pub fn with_progress<T>(work: impl FnOnce(&Progress) -> T) -> T {
+    let progress = &Progress::default();
+    if !std::io::stderr().is_terminal() {
+        return work(progress);
+    }
+    let (running, finished) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let style =
+                ProgressStyle::with_template("{msg} {wide_bar}").unwrap_or_else(|_| ProgressStyle::default_bar());
+            let bar = ProgressBar::no_length().with_style(style);
+            while finished.recv_timeout(Duration::from_millis(250)) == Err(RecvTimeoutError::Timeout) {
+                if let Some(info) = progress.info() {
+                    bar.set_message(info.stage);
+                    bar.set_length(u64::from(info.total.max(info.done + 1)));
+                    bar.set_position(u64::from(info.done));
+                }
+            }
+            bar.finish_and_clear();
+        });
+        let _running = running;
+        work(progress)
+    })
+}

@@ -1,0 +1,212 @@
+//! Figures and rows as lines of text.
+
+use backsight_api::words::{clipped, count, counted, tally, visible};
+use backsight_api::{
+    BatchInfo, ConvictionLevel, Figure, FigureTable, Finding, History, Market, Metric, Panel, Queue, QueueItem, RowPage,
+};
+use unicode_width::UnicodeWidthStr;
+
+/// Lines of cells in aligned columns.
+fn aligned(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<String> {
+    let rows: Vec<Vec<String>> = rows.into_iter().map(|row| row.iter().map(|cell| visible(cell)).collect()).collect();
+    let width =
+        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
+    let padded = |(cell, &width): (&String, &usize)| format!("  {cell}{}", " ".repeat(width - cell.width()));
+    rows.iter().map(|row| row.iter().zip(&widths).filter(|(_, width)| **width > 0).map(padded).collect()).collect()
+}
+
+/// A rate has its counts first, and a mean its value.
+fn number(figure: &Figure) -> String {
+    let shown = &figure.display;
+    let interval = shown.interval.as_ref().map(|interval| format!(" ({interval})")).unwrap_or_default();
+    match figure.k {
+        Some(_) => format!("{}, {}{interval}", shown.counts, shown.value),
+        None => format!("{}{interval} over {}", shown.value, count(figure.n)),
+    }
+}
+
+fn finding(figure: &Figure) -> String {
+    match (&figure.why, &figure.claim.baseline) {
+        (Some(why), _) => why.clone(),
+        (None, Some(baseline)) => {
+            format!("{} against {} ({})", figure.claim.finding.label(), baseline.name, baseline.text)
+        }
+        (None, None) if figure.claim.finding == Finding::Descriptive => String::new(),
+        (None, None) => figure.claim.finding.label().to_owned(),
+    }
+}
+
+fn exclusions(figure: &Figure) -> String {
+    figure.excluded.iter().map(|(reason, &rows)| format!("{} {reason}", count(rows))).collect::<Vec<_>>().join(", ")
+}
+
+pub fn panel(panel: &Panel, with_tables: bool) -> Vec<String> {
+    let first = &panel.figures[0];
+    let timing = if first.metric == Metric::PlanInclusion { String::new() } else { format!(" · {}", first.timing) };
+    let title = format!(
+        "{} in {} · evidence: {}{timing} · {}",
+        panel.id.system, panel.id.dataset, first.evidence_class, first.standing
+    );
+    let mut lines = vec![title, panel.headline.clone(), panel.detail.clone(), String::new()];
+    lines.extend(aligned(
+        panel.figures.iter().map(|figure| vec![figure.display.label.clone(), number(figure), finding(figure)]),
+    ));
+    let breakdown: Vec<String> =
+        first.display.breakdown.iter().map(|part| format!("{} {}", count(part.count), part.label)).collect();
+    let claim = &first.claim;
+    let notes = [
+        Some((format!("Of {}", count(first.total)), breakdown.join(", "))),
+        Some(("Claim".to_owned(), claim.text.clone())),
+        claim.difference.as_ref().map(|difference| ("Difference".to_owned(), difference.text.clone())),
+        first.interval.as_ref().map(|interval| ("Intervals".to_owned(), format!("95%, {}", interval.method))),
+    ];
+    let limits = claim.limits.iter().map(|limit| ("Limit".to_owned(), limit.clone()));
+    let notes =
+        notes.into_iter().flatten().chain(limits).chain(claim.next.clone().map(|next| ("Next".to_owned(), next)));
+    lines.push(String::new());
+    lines.extend(aligned(notes.map(|(name, text)| vec![name, text])));
+    for figures in panel.slices.iter().chain(&panel.tables).filter(|_| with_tables) {
+        lines.extend([String::new(), figures.title.clone()]);
+        lines.extend(table(figures).into_iter().chain(figures.note.iter().map(|note| format!("  {note}"))));
+    }
+    lines.push(String::new());
+    lines
+}
+
+/// A line has room for three figures. `--json` has them all.
+fn table(table: &FigureTable) -> Vec<String> {
+    let Some(first) = table.rows.first() else { return Vec::new() };
+    let heading = |text: &str, needed: bool| if needed { text.to_owned() } else { String::new() };
+    let any = |test: fn(&Figure) -> bool| table.rows.iter().any(|row| test(&row.figures[0]));
+    let header = std::iter::once(table.heading.clone())
+        .chain(first.figures.iter().take(3).map(|figure| figure.display.label.clone()))
+        .chain([
+            heading("Finding", any(|figure| figure.claim.finding != Finding::Descriptive)),
+            "Evidence".to_owned(),
+            heading("Excluded", any(|figure| !figure.excluded.is_empty())),
+            heading("Stood in", table.rows.iter().any(|row| !row.stand_ins.is_empty())),
+        ]);
+    let rows = table.rows.iter().map(|row| {
+        let first = &row.figures[0];
+        let stand_ins: Vec<String> = row
+            .stand_ins
+            .iter()
+            .map(|figure| format!("{} ({})", figure.display.label, figure.display.counts))
+            .collect();
+        let finding = heading(first.claim.finding.label(), first.claim.finding != Finding::Descriptive);
+        let cells = std::iter::once(clipped(&row.label, 60)).chain(row.figures.iter().take(3).map(number));
+        cells.chain([finding, first.evidence_class.to_string(), exclusions(first), stand_ins.join(", ")]).collect()
+    });
+    aligned(std::iter::once(header.collect()).chain(rows))
+}
+
+pub fn rows(page: &RowPage) -> Vec<String> {
+    let header = page.columns.iter().map(|column| column.id.clone()).collect();
+    let cells = page
+        .rows
+        .iter()
+        .map(|row| row.cells.iter().map(|cell| clipped(cell.as_deref().unwrap_or_default(), 40)).collect());
+    aligned(std::iter::once(header).chain(cells)).into_iter().chain([page_note(page)]).collect()
+}
+
+pub fn page_note(page: &RowPage) -> String {
+    format!("Showing {} of {}.", count(tally(page.rows.len())), counted(page.total, "row"))
+}
+
+pub fn history(history: &History) -> Vec<String> {
+    let events = history.events.iter().map(|event| {
+        let changes = event.changes.iter().map(|change| match &change.old {
+            Some(old) => format!("{}: {old} → {}", change.name, change.new),
+            None => format!("{}: {}", change.name, change.new),
+        });
+        let details: Vec<String> =
+            changes.chain(event.reason.iter().map(|reason| format!("reason: {reason}"))).collect();
+        let what = format!("{}{}", event.what, if event.retracted { " (retracted)" } else { "" });
+        vec![event.at.clone(), event.author.clone(), event.batch.clone(), what, details.join("; ")]
+    });
+    std::iter::once(history.title.clone()).chain(aligned(events)).chain([String::new()]).collect()
+}
+
+pub fn batches(batches: &[BatchInfo]) -> Vec<String> {
+    let header = ["Batch", "Time", "Author", "Action", "Files", "Summary"].map(str::to_owned).to_vec();
+    let row = |batch: &BatchInfo| {
+        let reason = batch.reason.as_ref().map(|reason| format!(" Reason: {reason}")).unwrap_or_default();
+        let action = format!("{}{}", batch.action, if batch.retracted.is_some() { " (retracted)" } else { "" });
+        vec![
+            batch.id.clone(),
+            batch.at.clone(),
+            batch.author.clone(),
+            action,
+            batch.files.join(", "),
+            format!("{}{reason}", batch.summary),
+        ]
+    };
+    aligned(std::iter::once(header).chain(batches.iter().map(row)))
+}
+
+pub fn levels(levels: &[ConvictionLevel]) -> Vec<String> {
+    aligned(levels.iter().map(|level| vec![level.name.clone(), level.confidence.to_string()]))
+}
+
+pub fn market(market: &Market) -> Vec<String> {
+    let header = ["Subject", "Audience", "Prices", "First", "Last", "Adjusted", "Calls"].map(str::to_owned).to_vec();
+    let series = market.series.iter().map(|series| {
+        let adjusted = if series.adjusted { "yes" } else { "no" }.to_owned();
+        vec![
+            series.subject.clone(),
+            series.audience.clone(),
+            count(series.prices),
+            series.first.clone(),
+            series.last.clone(),
+            adjusted,
+            count(series.calls),
+        ]
+    });
+    let rules = market
+        .rules
+        .iter()
+        .map(|rule| format!("  {}: {}", rule.name, rule.text))
+        .chain([format!("  {}", counted(market.periods, "dated period"))]);
+    let prices = [aligned(std::iter::once(header).chain(series)), market.settlement.clone()].concat();
+    let sections = [("Prices", prices), ("Regimes", rules.collect()), ("Conviction levels", levels(&market.levels))];
+    sections
+        .into_iter()
+        .flat_map(|(title, lines)| [vec![title.to_owned()], lines, vec![String::new()]].concat())
+        .collect()
+}
+
+pub fn queue(queue: &Queue) -> Vec<String> {
+    let item = |item: &QueueItem| {
+        let due = item
+            .due_at
+            .iter()
+            .map(|due| format!("due {due}"))
+            .chain(item.overdue_days.map(|days| format!("overdue by {}", counted(days, "day"))));
+        let title: Vec<String> = [item.question.clone()]
+            .into_iter()
+            .chain(item.claim.clone())
+            .chain(due)
+            .chain(item.outcome.clone())
+            .collect();
+        let said = item
+            .forecasts
+            .iter()
+            .map(|one| vec![format!("{} said {}", one.system, one.said), one.note.clone().unwrap_or_default()]);
+        let later = [("Explained later", &item.explanation), ("Source", &item.source)]
+            .into_iter()
+            .filter_map(|(name, text)| Some(vec![name.to_owned(), text.clone()?]));
+        std::iter::once(title.join(" · ")).chain(aligned(said.chain(later))).collect::<Vec<_>>()
+    };
+    let mut lines = vec![
+        format!("Waiting for a person: {}, {} overdue.", counted(queue.open_total, "claim"), count(queue.overdue)),
+        String::new(),
+    ];
+    lines.extend(queue.open.iter().flat_map(item));
+    if !queue.settled.is_empty() {
+        lines.extend(
+            [String::new(), "Settled".to_owned(), String::new()].into_iter().chain(queue.settled.iter().flat_map(item)),
+        );
+    }
+    lines
+}

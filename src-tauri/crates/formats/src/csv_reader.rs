@@ -1,0 +1,199 @@
+//! Delimited text as people save it: any common separator, a title above the header, blank rows.
+
+use std::collections::{BTreeMap, HashSet};
+
+use backsight_record::words::{counted, tally};
+use backsight_record::{Problem, Result};
+use csv::StringRecord;
+
+use crate::Role;
+use crate::csv_writer::unguarded;
+use crate::table::{Column, MOST_COLUMNS, MOST_ROW_BYTES, Native, Row, Table};
+use crate::text::bad_file;
+
+const SEPARATORS: [u8; 4] = [b'|', b',', b';', b'\t'];
+/// Columns that only Backsight's own export has together. They are derived, so they are not read back.
+const DERIVED_IN_EXPORT: [&str; 4] = ["status", "call", "verdict", "timing"];
+const ALSO_DERIVED: [&str; 5] = ["start_price", "end_price", "phase", "lead", "flag"];
+
+pub(crate) fn read(text: &str, name: &str, warnings: &mut Vec<String>) -> Result<Table> {
+    let (separator, width) = sniff(text);
+    let mut rows = records(text, separator, name)?;
+    let is_header = |row: &Row| {
+        let named = row.cells.iter().filter(|cell| !cell.trim().is_empty()).count();
+        let remark = row.cell(0).starts_with("# ") || row.cell(0).starts_with("sep=");
+        !remark && named >= width.min(2) && named * 2 > width
+    };
+    let above = rows.iter().take(30).position(is_header).unwrap_or(0);
+    let titles = rows.drain(..above).filter(|row| !row.cell(0).starts_with("sep=")).count();
+    if rows.is_empty() {
+        return Err(bad_file(name, "it has no header row"));
+    }
+    let header = rows.remove(0);
+    if titles > 0 {
+        let lines = counted(tally(titles), "line");
+        warnings.push(format!("{name}: the header is on line {}, below {lines} of title.", header.line));
+    }
+    // Files joined end to end repeat their header.
+    rows.retain(|row| row.cells != header.cells);
+    if let Some(total) = rows.pop_if(|row| {
+        ["total", "totals", "grand total"]
+            .iter()
+            .any(|word| row.cell(0).trim_end_matches(':').eq_ignore_ascii_case(word))
+    }) {
+        warnings.push(format!("{name}: line {} is a row of totals, and was not read.", total.line));
+    }
+    let columns = columns(&header, name)?;
+    let named = header
+        .cells
+        .iter()
+        .collect::<Vec<_>>()
+        .iter()
+        .rposition(|cell| !cell.trim().is_empty())
+        .map_or(0, |last| last + 1);
+    for row in &mut rows {
+        if row.cells.len() < named || row.cells.iter().skip(columns.len()).any(|cell| !cell.trim().is_empty()) {
+            row.fault = Some(Box::new(Problem {
+                file: name.to_owned(),
+                line: row.line,
+                column: String::new(),
+                value: row.cells.iter().collect::<Vec<_>>().join(&char::from(separator).to_string()),
+                expected: format!("{} as in the header, not {}", counted(tally(named), "cell"), row.cells.len()),
+            }));
+        }
+    }
+    let mut table = Table { file: name.into(), columns, rows, native: None, semicolons: separator == b';' };
+    if header.cell(0).is_empty()
+        && table.values(0).next().is_some()
+        && table.values(0).all(|cell| cell.parse::<u32>().is_ok())
+    {
+        // A row's position is never part of what it is.
+        warnings.push(format!("{name}: the unnamed first column holds row numbers, and was not kept."));
+        keep_columns(&mut table, |place, _| place > 0);
+    }
+    let has = |name: &str| table.columns.iter().any(|column| &*column.name == name);
+    if DERIVED_IN_EXPORT.iter().chain(&["dataset", "system", "question"]).all(|name| has(name)) {
+        read_as_export(&mut table, warnings);
+    }
+    Ok(table)
+}
+
+fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
+    csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes())
+}
+
+fn is_blank(cells: &StringRecord) -> bool {
+    cells.iter().all(|cell| cell.trim().is_empty())
+}
+
+/// The separator that splits the most of the first rows alike, and into how many cells.
+fn sniff(text: &str) -> (u8, usize) {
+    let judge = |separator: u8| {
+        let mut reader = reader(text, separator);
+        let mut widths: BTreeMap<usize, usize> = BTreeMap::new();
+        for cells in reader.records().take(100).flatten().filter(|cells| !is_blank(cells)) {
+            *widths.entry(cells.len()).or_default() += 1;
+        }
+        let (rows, width) = widths.into_iter().map(|(width, rows)| (rows, width)).max().unwrap_or((0, 1));
+        (width > 1, rows, width, separator)
+    };
+    match SEPARATORS.into_iter().map(judge).max_by_key(|&(splits, rows, width, _)| (splits, rows, width)) {
+        Some((true, _, width, separator)) => (separator, width),
+        _ => (b',', 1),
+    }
+}
+
+fn records(text: &str, separator: u8, name: &str) -> Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    let mut reader = reader(text, separator);
+    let mut cells = StringRecord::new();
+    loop {
+        let start = reader.position().clone();
+        if !reader.read_record(&mut cells).map_err(|cause| bad_file(name, cause))? {
+            return Ok(rows);
+        }
+        let raw = text.as_bytes().get(start.byte() as usize..reader.position().byte() as usize).unwrap_or_default();
+        // The reader's position is before any empty lines that it skips.
+        let line = tally(start.line() as usize + raw.iter().take_while(|&&byte| byte == b'\n').count());
+        // A stray quote would otherwise swallow the rows below it into one cell.
+        if cells.as_slice().contains('\n') && !quotes_close(raw, separator) {
+            return Err(bad_file(name, format!("a quote on line {line} is never closed")));
+        }
+        if raw.len() > MOST_ROW_BYTES || cells.len() > MOST_COLUMNS {
+            return Err(bad_file(name, format!("line {line} is past the limit of 1 MiB or 2,000 columns in a row")));
+        }
+        if !is_blank(&cells) {
+            rows.push(Row { line, cells: cells.clone(), fault: None });
+        }
+    }
+}
+
+/// Whether every cell that opens with a quote also ends with one.
+fn quotes_close(raw: &[u8], separator: u8) -> bool {
+    let ends_cell = |byte: u8| byte == separator || byte == b'\n';
+    let (mut quoted, mut at_start) = (false, true);
+    let mut bytes = raw.iter().copied().peekable();
+    while let Some(byte) = bytes.next() {
+        if byte == b'"' && !quoted {
+            quoted = at_start;
+        } else if byte == b'"' && bytes.next_if_eq(&b'"').is_none() {
+            if bytes.peek().is_some_and(|&next| !ends_cell(next)) {
+                return false;
+            }
+            quoted = false;
+        }
+        at_start = ends_cell(byte);
+    }
+    !quoted
+}
+
+fn columns(header: &Row, name: &str) -> Result<Vec<Column>> {
+    let mut seen = HashSet::new();
+    let column = |place: usize| {
+        let heading = match header.cell(place) {
+            "" => format!("column_{}", place + 1),
+            heading => heading.to_owned(),
+        };
+        if !seen.insert(heading.clone()) {
+            return Err(bad_file(name, format!("line {} names two columns \"{heading}\"", header.line))
+                .hint("The first row must name each column once."));
+        }
+        Ok(Column { name: heading.into(), kept_only: false })
+    };
+    (0..header.cells.len()).map(column).collect()
+}
+
+fn keep_columns(table: &mut Table, keep: impl Fn(usize, &str) -> bool) {
+    let kept: Vec<usize> = (0..table.columns.len()).filter(|&place| keep(place, &table.columns[place].name)).collect();
+    table.columns = kept.iter().map(|&place| table.columns[place].clone()).collect();
+    for row in &mut table.rows {
+        row.cells = kept.iter().map(|&place| row.cell(place)).collect();
+    }
+}
+
+/// Undoes what the export added, so that importing one gives the records that it came from.
+fn read_as_export(table: &mut Table, warnings: &mut Vec<String>) {
+    table.native = Some(Native::Export);
+    let status = table.columns.iter().position(|column| &*column.name == "status").unwrap_or_default();
+    let before = table.rows.len();
+    table.rows.retain(|row| row.cell(status) != "retracted");
+    if table.rows.len() < before {
+        warnings.push(format!(
+            "{}: left out {}.",
+            table.file,
+            counted(tally(before - table.rows.len()), "retracted row")
+        ));
+    }
+    keep_columns(table, |_, name| !DERIVED_IN_EXPORT.contains(&name) && !ALSO_DERIVED.contains(&name));
+    for column in &mut table.columns {
+        let name = unguarded(&column.name);
+        let kept_only = name.starts_with("file.") || Role::named_by(name).is_some_and(|role| !role.taken_by_name());
+        *column = Column {
+            kept_only,
+            name: name.strip_prefix("file.").or(name.strip_prefix(Role::PREFIX)).unwrap_or(name).into(),
+        };
+    }
+    for row in &mut table.rows {
+        row.cells = row.cells.iter().map(unguarded).collect();
+    }
+}

@@ -1,0 +1,73 @@
+//! An earnings kit's files: a roster of events with their outcomes, and one file of scores for each system.
+
+use backsight_record::TableKind;
+use serde_json::Value;
+
+use crate::json_lines::cell;
+use crate::table::{Native, Row, Table};
+
+/// The kit's own thresholds. Flags can set others.
+const BULLISH_AT: &str = "55";
+const BEARISH_AT: &str = "45";
+
+/// `None` unless the text is one of the kit's files.
+pub(crate) fn read(text: &str, name: &str) -> Option<Table> {
+    let file: Value = serde_json::from_str(text).ok()?;
+    let (is_roster, items) = file["events"]
+        .as_array()
+        .map(|events| (true, events))
+        .or_else(|| Some((false, file["forecasts"].as_array()?)))?;
+    items.iter().any(|item| item.get("event_id").is_some()).then_some(())?;
+    let mut table = match is_roster {
+        true => {
+            let roles = ["question", "subject", "closes_at", "roster", "settled", "outcome", "change", "source"];
+            Table::of_roles(name, Native::Questions, roles, ["company", "release_date", "release_phase"])
+        }
+        false => Table::of_roles(
+            name,
+            Native::Records(TableKind::Forecasts),
+            ["question", "system", "made_at", "score", "bullish_at", "bearish_at", "note"],
+            [],
+        ),
+    };
+    // serde_json keeps no positions, but each item has one `event_id`, and they come in order.
+    let mut lines = text.lines().zip(1..).flat_map(|(line, number)| line.matches("\"event_id\"").map(move |_| number));
+    for item in items {
+        let cells = if is_roster { event(item) } else { forecast(item, &file["system"]) };
+        table.rows.push(Row {
+            line: item.get("event_id").and_then(|_| lines.next()).unwrap_or(1),
+            cells: cells.into_iter().collect(),
+            fault: None,
+        });
+    }
+    Some(table)
+}
+
+fn event(event: &Value) -> Vec<String> {
+    let outcome = &event["outcome"];
+    let status = cell(&outcome["status"]);
+    let (start, end) = (outcome["start_price"].as_f64(), outcome["end_price"].as_f64());
+    let (settled, word, change) = match (status.split(':').next().unwrap_or_default(), start.zip(end)) {
+        ("settled", Some((start, end))) => ("yes", "", ((end - start) / start.abs()).to_string()),
+        ("settled" | "unresolved", _) => ("yes", "void", String::new()),
+        // Pending, or a word that the `settled` role will name as a fault.
+        _ => (status.as_str(), "", String::new()),
+    };
+    let mut cells = ["event_id", "ticker", "reference_time"].map(|field| cell(&event[field])).to_vec();
+    cells.extend(["yes".to_owned(), settled.to_owned(), word.to_owned(), change, cell(&outcome["source"])]);
+    cells.extend(["company", "release_date", "release_phase"].map(|field| cell(&event[field])));
+    cells
+}
+
+fn forecast(forecast: &Value, system: &Value) -> Vec<String> {
+    let score = if forecast["status"] == "missing" { String::new() } else { cell(&forecast["score"]) };
+    vec![
+        cell(&forecast["event_id"]),
+        cell(system),
+        cell(&forecast["saved_at"]),
+        score,
+        BULLISH_AT.to_owned(),
+        BEARISH_AT.to_owned(),
+        cell(&forecast["note"]),
+    ]
+}

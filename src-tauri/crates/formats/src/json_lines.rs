@@ -1,0 +1,127 @@
+//! JSON Lines: Backsight's own records, or plain objects whose fields are columns. Both become tables, so that
+//! they are checked, and their faults named, exactly as a CSV file's are.
+
+use std::collections::BTreeMap;
+
+use backsight_record::words::tally;
+use backsight_record::{Problem, Result, TableKind};
+use serde_json::{Map, Value};
+
+use crate::table::{Column, MOST_COLUMNS, MOST_ROW_BYTES, Native, Row, Table};
+use crate::text::bad_file;
+
+const KINDS: [(&str, Native); 8] = [
+    ("question", Native::Questions),
+    ("forecast", Native::Records(TableKind::Forecasts)),
+    ("outcome", Native::Records(TableKind::Outcomes)),
+    ("price", Native::Records(TableKind::Prices)),
+    ("period", Native::Records(TableKind::Regimes)),
+    ("run", Native::Records(TableKind::Runs)),
+    ("expectation", Native::Records(TableKind::Runs)),
+    ("verdict", Native::Records(TableKind::Runs)),
+];
+
+#[derive(Default)]
+struct Builder {
+    table: Table,
+    places: BTreeMap<(String, bool), usize>,
+}
+
+pub(crate) fn read(text: &str, name: &str) -> Result<Vec<Table>> {
+    let lines = || text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
+    let parse = |line: &str| serde_json::from_str::<Map<String, Value>>(line);
+    let kind_of = |object: &Map<String, Value>| {
+        KINDS.iter().position(|(kind, _)| object.get("kind").is_some_and(|given| given == kind))
+    };
+    let Some(first) = lines().take(100).find_map(|(line, _)| parse(line).ok()) else {
+        return Err(
+            bad_file(name, "its lines are not JSON objects").hint("JSON Lines has one whole object on each line.")
+        );
+    };
+    let first_kind = kind_of(&first);
+    let mut builders: BTreeMap<Option<usize>, Builder> = BTreeMap::new();
+    for (line, number) in lines() {
+        if line.len() > MOST_ROW_BYTES {
+            return Err(bad_file(name, format!("line {number} is past the limit of 1 MiB in a row")));
+        }
+        let fault = |column: &str, value: String, expected: String| {
+            let problem = Problem { file: name.to_owned(), line: number, column: column.to_owned(), value, expected };
+            Row { line: number, cells: [line].into_iter().collect(), fault: Some(Box::new(problem)) }
+        };
+        let (kind, row) = match parse(line) {
+            Err(cause) => (
+                first_kind,
+                Err(fault(
+                    "",
+                    line.to_owned(),
+                    format!("a JSON object, but it breaks at character {}", cause.column()),
+                )),
+            ),
+            Ok(object) if first_kind.is_none() => (None, Ok(object)),
+            Ok(mut object) => match (kind_of(&object), object.remove("kind")) {
+                (Some(kind), _) => (Some(kind), Ok(object)),
+                (None, given) => {
+                    let expected = format!("one of {}", KINDS.map(|(kind, _)| kind).join(", "));
+                    (first_kind, Err(fault("kind", given.as_ref().map(cell).unwrap_or_default(), expected)))
+                }
+            },
+        };
+        let builder = builders.entry(kind).or_default();
+        match row {
+            Ok(object) => builder.push(object, number),
+            Err(faulty) => builder.table.rows.push(faulty),
+        }
+        if builder.places.len() > MOST_COLUMNS {
+            return Err(bad_file(
+                name,
+                format!("line {} is past the limit of 2,000 different fields", tally(number as usize)),
+            ));
+        }
+    }
+    let table = |(kind, builder): (Option<usize>, Builder)| Table {
+        file: name.into(),
+        native: kind.map(|kind| KINDS[kind].1),
+        ..builder.table
+    };
+    Ok(builders.into_iter().map(table).collect())
+}
+
+impl Builder {
+    fn push(&mut self, object: Map<String, Value>, line: u32) {
+        let mut cells = Vec::new();
+        for (name, value) in object {
+            match value {
+                Value::Object(dims) if name == "dims" => {
+                    dims.into_iter().for_each(|(name, value)| self.put(name, true, value, &mut cells))
+                }
+                value => self.put(name, false, value, &mut cells),
+            }
+        }
+        self.table.rows.push(Row { line, cells: cells.into_iter().collect(), fault: None });
+    }
+
+    /// Nested fields are named by their dotted path.
+    fn put(&mut self, name: String, kept_only: bool, value: Value, cells: &mut Vec<String>) {
+        if let Value::Object(fields) = value {
+            return fields
+                .into_iter()
+                .for_each(|(field, value)| self.put(format!("{name}.{field}"), kept_only, value, cells));
+        }
+        let columns = &mut self.table.columns;
+        let place = *self.places.entry((name, kept_only)).or_insert_with_key(|(name, _)| {
+            columns.push(Column { name: name.as_str().into(), kept_only });
+            columns.len() - 1
+        });
+        cells.resize(cells.len().max(place + 1), String::new());
+        cells[place] = cell(&value);
+    }
+}
+
+pub(crate) fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join(";"),
+        other => other.to_string(),
+    }
+}

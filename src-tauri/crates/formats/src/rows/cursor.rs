@@ -1,0 +1,249 @@
+//! One row, read by role. A bad cell reads as blank and leaves a problem behind, so that every fault is found.
+
+use backsight_record::{
+    Audience, Dims, Error, EvidenceClass, Exchange, Expected, Finite, Labels, Moment, Name, Probability, Problem,
+    Skipped, plain_cell, zone_named,
+};
+use sha2::{Digest, Sha256};
+
+use super::Place;
+use super::habits::Habits;
+use crate::cells::{Decimals, Unit, Written, is_absent, number, probability, written_time};
+use crate::layout::Origin;
+use crate::table::Row;
+use crate::{Layout, Role, Table};
+
+pub(super) struct Cursor<'a> {
+    pub table: &'a Table,
+    pub layout: &'a Layout,
+    habits: &'a Habits<'a>,
+    row: &'a Row,
+    pub problems: Vec<Problem>,
+    /// A bad value that a flag gave. It is no fault of the row's.
+    pub bad_flag: Option<Error>,
+    pub assumed_zone: bool,
+}
+
+/// A role, and which of its columns where it has several.
+#[derive(Clone, Copy)]
+pub(super) struct Field(pub Role, pub usize);
+
+impl From<Role> for Field {
+    fn from(role: Role) -> Self {
+        Self(role, 0)
+    }
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(table: &'a Table, layout: &'a Layout, habits: &'a Habits<'a>, row: &'a Row) -> Self {
+        Self { table, layout, habits, row, problems: Vec::new(), bad_flag: None, assumed_zone: false }
+    }
+
+    pub fn place(&self) -> Place {
+        Place { file: self.table.file.clone(), line: self.row.line }
+    }
+
+    fn column(&self, Field(role, nth): Field) -> Option<usize> {
+        self.layout.columns(role).get(nth).copied()
+    }
+
+    pub fn text(&self, field: impl Into<Field>) -> &'a str {
+        let field = field.into();
+        match self.layout.origins.get(&field.0) {
+            Some(Origin::Fixed(value)) => value,
+            _ => self.column(field).map_or("", |column| self.row.cell(column)),
+        }
+    }
+
+    pub fn refuse(&mut self, field: impl Into<Field>, expected: Expected) {
+        let field = field.into();
+        let value = self.text(field).to_owned();
+        if matches!(self.layout.origins.get(&field.0), Some(Origin::Fixed(_))) {
+            self.bad_flag = Some(Error::usage(format!("The role {} is set to \"{value}\": {expected}.", field.0)));
+            return;
+        }
+        let column = self.column(field).map_or(field.0.name(), |column| &self.table.columns[column].name).to_owned();
+        let problem = Problem {
+            file: self.table.file.to_string(),
+            line: self.row.line,
+            column,
+            value,
+            expected: expected.0.into_owned(),
+        };
+        if !self.problems.contains(&problem) {
+            self.problems.push(problem);
+        }
+    }
+
+    pub fn parsed<T>(&mut self, field: impl Into<Field>, parse: impl FnOnce(&str) -> Result<T, Expected>) -> Option<T> {
+        let field = field.into();
+        let cell = Some(self.text(field)).filter(|cell| !is_absent(cell))?;
+        parse(cell).map_err(|expected| self.refuse(field, expected)).ok()
+    }
+
+    /// A name. Several columns are joined with `|`, escaped so that different cells never give one name.
+    pub fn label(&self, role: Role) -> Option<Name> {
+        let columns = self.layout.columns(role);
+        // A data frame writes a column of whole numbers as 1.0 once it has a blank in it.
+        let is_key = matches!(role, Role::Question | Role::Case | Role::Trial | Role::Cluster);
+        let plain = |text: &'a str| {
+            text.strip_suffix(".0").filter(|whole| is_key && whole.parse::<u64>().is_ok()).unwrap_or(text)
+        };
+        if columns.len() < 2 {
+            return Some(plain(self.text(role))).filter(|text| !text.is_empty()).map(Name::from);
+        }
+        let parts: Vec<String> = columns.iter().map(|&column| key_part(plain(self.row.cell(column)))).collect();
+        parts.iter().any(|part| !part.is_empty()).then(|| parts.join("|").into())
+    }
+
+    fn decimals(&self, field: Field) -> Decimals {
+        if self.column(field).is_some() { self.habits.decimals } else { Decimals::Point }
+    }
+
+    pub fn number(&mut self, field: impl Into<Field>, unit: Unit) -> Option<Finite> {
+        let field = field.into();
+        let decimals = self.decimals(field);
+        self.parsed(field, |cell| number(cell, decimals, unit))
+    }
+
+    /// The cell as a number if it is one, for roles that also take words.
+    pub fn maybe_number(&self, role: Role) -> Option<f64> {
+        number(self.text(role), self.decimals(role.into()), Unit::Fraction).ok().map(Finite::get)
+    }
+
+    pub fn unit(&mut self) -> Unit {
+        self.parsed(Role::Unit, str::parse).unwrap_or(Unit::Fraction)
+    }
+
+    pub fn probability(&mut self, field: impl Into<Field>) -> Option<Probability> {
+        let field = field.into();
+        let shared = if self.habits.fractions { Unit::Fraction } else { self.unit() };
+        let (unit, decimals) = (self.parsed(Role::ProbabilityUnit, str::parse).unwrap_or(shared), self.decimals(field));
+        self.parsed(field, |cell| probability(cell, decimals, unit))
+    }
+
+    /// A number, or the name of a conviction level, which either role's column may hold.
+    pub fn confidence(&mut self) -> (Option<Probability>, Option<Name>) {
+        let settings = self.habits.settings;
+        let is_word = |cell: &str| !is_absent(cell) && !cell.contains(|c: char| c.is_ascii_digit());
+        let named = if is_word(self.text(Role::Confidence)) { Role::Confidence } else { Role::Conviction };
+        let number = if named == Role::Conviction { self.probability(Role::Confidence) } else { None };
+        let Some(name) = Some(self.text(named)).filter(|name| !is_absent(name)) else { return (number, None) };
+        match settings.confidence_of(name) {
+            Some(meaning) if number.is_none_or(|number| number == meaning) => {
+                return (None, Some(name.to_lowercase().into()));
+            }
+            // An export carries the number, and may go to a store that lacks the table.
+            None if number.is_some() => {}
+            Some(meaning) => {
+                self.refuse(Role::Confidence, Expected::new(format!("{meaning}, which the level {name} means")))
+            }
+            None => {
+                let known: Vec<&str> = settings.levels.keys().map(|name| &**name).collect();
+                let known = if known.is_empty() {
+                    "none yet; set them with `backsight levels`".to_owned()
+                } else {
+                    known.join(", ")
+                };
+                self.refuse(
+                    named,
+                    Expected::new(format!("a probability, or one of the store's conviction levels ({known})")),
+                );
+            }
+        }
+        (number, None)
+    }
+
+    pub fn time(&mut self, role: Role) -> Option<Moment> {
+        let order = self.parsed(Role::DateOrder, str::parse).or(self.habits.date_order);
+        let zone =
+            self.parsed(Role::Zone, zone_named).or_else(|| self.text(Role::Exchange).parse().ok().map(Exchange::zone));
+        let written = self.parsed(role, |cell| written_time(cell, order))?;
+        self.assumed_zone |= zone.is_none() && matches!(written, Written::Local(_));
+        written
+            .in_zone(zone.unwrap_or(self.habits.settings.reading_zone()))
+            .map_err(|expected| self.refuse(role, expected))
+            .ok()
+    }
+
+    /// `None` where the row names neither a client nor an audience.
+    pub fn audience(&mut self) -> Option<Audience> {
+        let stated = self.parsed(Role::Audience, str::parse::<Audience>);
+        let Some(client) = self.label(Role::Client) else { return stated };
+        let client = Audience::for_client(&client).map_err(|expected| self.refuse(Role::Client, expected)).ok()?;
+        if let Some(other) = stated.filter(|stated| *stated != client) {
+            self.refuse(Role::Client, Expected::new(format!("no client, since the audience is {other}")));
+        }
+        Some(client)
+    }
+
+    pub fn dataset(&self) -> Name {
+        self.label(Role::Dataset).unwrap_or_else(|| "default".into())
+    }
+
+    pub fn system(&self) -> Name {
+        self.label(Role::System).unwrap_or_else(|| "unnamed".into())
+    }
+
+    pub fn dims(&self) -> Dims {
+        let cells = self.layout.kept.iter().map(|&column| (column, self.row.cell(column)));
+        cells
+            .filter(|(_, cell)| !cell.is_empty())
+            .map(|(column, cell)| (self.table.columns[column].name.clone(), cell.into()))
+            .collect()
+    }
+
+    pub fn labels(&mut self) -> Labels {
+        Labels {
+            evidence: self.parsed(Role::Evidence, str::parse).filter(|&class| class != EvidenceClass::Unstated),
+            cluster: self.label(Role::Cluster),
+            regime: self.label(Role::Regime),
+            dims: self.dims(),
+        }
+    }
+
+    /// A hash of the row's cells other than its outcome, whatever the order of the columns and however its
+    /// numbers and times are spelled.
+    pub fn hash(&mut self) -> Name {
+        let mut hasher = Sha256::new();
+        for (name, column) in &self.habits.identity {
+            let cell = self.row.cell(*column);
+            let value = match self.layout.roles_of(*column).find(|role| role.is_time() || role.is_number()) {
+                Some(_) if is_absent(cell) => continue,
+                Some(role) if role.is_time() => self.time(role).map(|time| time.to_string()),
+                _ => number(cell, self.habits.decimals, Unit::Fraction)
+                    .ok()
+                    .filter(|_| cell.contains([',', '%', '.']))
+                    .map(|value| value.to_string()),
+            };
+            let value = plain_cell(value.as_deref().unwrap_or(cell));
+            if !value.is_empty() {
+                hasher.update(format!("{}:{name}{}:{value}", name.len(), value.len()));
+            }
+        }
+        short_hash(hasher)
+    }
+
+    pub fn skipped(&mut self) -> Skipped {
+        let hasher =
+            self.row.cells.iter().fold(Sha256::new(), |hasher, cell| hasher.chain_update(cell).chain_update([0]));
+        // The cells of a misshapen row may be in the wrong columns, so only what a flag set is trusted.
+        let blank = Row { line: self.row.line, cells: csv::StringRecord::new(), fault: None };
+        let mut trusted =
+            Cursor::new(self.table, self.layout, self.habits, if self.row.fault.is_some() { &blank } else { self.row });
+        Skipped {
+            audience: trusted.audience().unwrap_or_default(),
+            dataset: trusted.dataset(),
+            table: self.layout.kind,
+            row: short_hash(hasher),
+        }
+    }
+}
+
+pub(super) fn key_part(text: &str) -> String {
+    text.replace('\\', "\\\\").replace('|', "\\|")
+}
+
+fn short_hash(hasher: Sha256) -> Name {
+    hex::encode(&hasher.finalize()[..10]).into()
+}

@@ -1,0 +1,203 @@
+//! A row of forecasts, of outcomes, or of both.
+
+use backsight_record::{
+    Answer, Direction, Expected, Forecast, ForecastKey, Moment, Name, Outcome, Question, QuestionKey, Record,
+    Resolution, Revisable, TableKind, zone_named,
+};
+
+use super::Statement;
+use super::cursor::{Cursor, Field, key_part};
+use crate::Role;
+use crate::cells::{Unit, direction, resolution, yes_or_no};
+
+pub(super) fn read(cursor: &mut Cursor) -> Statement {
+    let is_forecast = cursor.layout.kind == TableKind::Forecasts;
+    let made_at = cursor.time(Role::MadeAt);
+    let mut question = Question {
+        key: QuestionKey::default(),
+        subject: cursor.label(Role::Subject),
+        closes_at: cursor.time(Role::ClosesAt),
+        due_at: cursor.time(Role::DueAt),
+        zone: None,
+        horizon: cursor.parsed(Role::Horizon, sessions),
+        exchange: cursor.label(Role::Exchange),
+        benchmark: cursor.label(Role::Benchmark),
+        claim: cursor.label(Role::Claim),
+        roster: cursor.parsed(Role::Roster, yes_or_no).filter(|&asked| asked),
+    };
+    if [made_at, question.closes_at, question.due_at].iter().any(|time| matches!(time, Some(Moment::Day(_)))) {
+        question.zone = cursor.parsed(Role::Zone, zone_named);
+    }
+    let has_column = cursor.layout.has(Role::Question);
+    let name = if has_column { cursor.label(Role::Question) } else { name_by_subject(&question, made_at) };
+    if name.is_none() && (has_column || !is_forecast) {
+        cursor.refuse(Role::Question, Expected::new("the question's name, or else a subject with its time"));
+    }
+    let (hashed, audience) = (name.is_none(), cursor.audience());
+    let for_any_audience = !is_forecast && audience.is_none();
+    let key = QuestionKey {
+        audience: audience.unwrap_or_default(),
+        dataset: cursor.dataset(),
+        question: name.unwrap_or_else(|| cursor.hash()),
+    };
+    question.key = key.clone();
+
+    let mut records = Vec::new();
+    if question != question.blank() {
+        records.push(question.into());
+    }
+    if is_forecast {
+        let (confidence, conviction) = cursor.confidence();
+        let count = |cell: &str| whole_number(cell).ok_or(Expected::new("a whole number"));
+        let common = Forecast {
+            spread: super::spread::read(cursor),
+            conviction,
+            note: cursor.label(Role::Note),
+            evidence_at: cursor.time(Role::EvidenceAt),
+            evidence_count: cursor.parsed(Role::EvidenceCount, count),
+            reason: cursor.label(Role::Reason),
+            labels: cursor.labels(),
+            ..Forecast::default()
+        };
+        for (system, probability, score) in systems(cursor) {
+            let key = ForecastKey { question: key.clone(), system, made_at };
+            records.push(
+                Forecast { key, answer: Answer { confidence, ..answer(cursor, probability, score) }, ..common.clone() }
+                    .into(),
+            );
+        }
+    }
+    if let Some(mut outcome) = outcome(cursor, key) {
+        if !is_forecast {
+            (outcome.regime, outcome.dims) = (cursor.label(Role::Regime), cursor.dims());
+        }
+        records.push(outcome.into());
+    }
+    Statement { place: cursor.place(), records, hashed, for_any_audience }
+}
+
+/// A data frame writes one as `5.0` once its column has a blank.
+fn whole_number(cell: &str) -> Option<u32> {
+    cell.strip_suffix(".0").unwrap_or(cell).parse().ok()
+}
+
+fn sessions(cell: &str) -> Result<u32, Expected> {
+    let cell = cell.to_lowercase().replace('_', " ");
+    let digits =
+        if cell == "next close" { "1" } else { cell.trim_end_matches('s').trim_end_matches("session").trim_end() };
+    whole_number(digits)
+        .filter(|&sessions| sessions > 0)
+        .ok_or(Expected::new("a whole number of sessions, from 1, or \"next close\""))
+}
+
+/// The subject and the question's own times. Only a question with none is told apart by when it was asked.
+fn name_by_subject(question: &Question, made_at: Option<Moment>) -> Option<Name> {
+    let mut parts: Vec<String> =
+        [&question.subject, &question.claim].into_iter().flatten().map(|part| key_part(part)).collect();
+    parts.first()?;
+    match (question.closes_at, question.due_at) {
+        (None, None) => parts.push(format!("from {}", made_at?)),
+        (closes_at, due_at) => {
+            parts.extend(closes_at.map(|time| format!("closes {time}")));
+            parts.extend(due_at.map(|time| time.to_string()));
+        }
+    }
+    parts.extend(question.horizon.map(|sessions| format!("+{sessions}")));
+    parts.extend(question.benchmark.as_ref().map(|benchmark| format!("less {}", key_part(benchmark))));
+    Some(parts.join("|").into())
+}
+
+/// Each system in the row, with where its probability and score are.
+fn systems(cursor: &Cursor) -> Vec<(Name, Option<Field>, Option<Field>)> {
+    let only = |role: Role| (cursor.layout.columns(role).len() < 2).then_some(Field(role, 0));
+    let mut systems = Vec::new();
+    for role in [Role::Probability, Role::Score].into_iter().filter(|&role| only(role).is_none()) {
+        for (nth, &column) in cursor.layout.columns(role).iter().enumerate() {
+            let heading = &cursor.table.columns[column].name;
+            let name = cursor
+                .label(Role::System)
+                .map_or_else(|| heading.clone(), |system| format!("{system}/{heading}").into());
+            let field = |wanted: Role| if wanted == role { Some(Field(role, nth)) } else { only(wanted) };
+            systems.push((name, field(Role::Probability), field(Role::Score)));
+        }
+    }
+    if systems.is_empty() {
+        systems.push((cursor.system(), only(Role::Probability), only(Role::Score)));
+    }
+    systems
+}
+
+fn answer(cursor: &mut Cursor, probability: Option<Field>, score: Option<Field>) -> Answer {
+    let mut answer = Answer {
+        probability: probability.and_then(|field| cursor.probability(field)),
+        direction: cursor.parsed(Role::Direction, direction),
+        score: score.and_then(|field| cursor.number(field, Unit::Fraction)),
+        ..Answer::default()
+    };
+    // Making a claim, in a table with no other way to answer, is saying yes.
+    if cursor.label(Role::Claim).is_some()
+        && ![Role::Probability, Role::Direction, Role::Score].into_iter().any(|role| cursor.layout.has(role))
+    {
+        answer.direction = Some(Direction::Up);
+    }
+    if answer.score.is_some() {
+        answer.bullish_at = cursor.number(Role::BullishAt, Unit::Fraction);
+        answer.bearish_at = cursor.number(Role::BearishAt, Unit::Fraction);
+        match (answer.bullish_at, answer.bearish_at) {
+            (Some(bullish), Some(bearish)) if bearish > bullish => {
+                cursor.refuse(
+                    Role::BearishAt,
+                    Expected::new(format!("a level no higher than bullish_at, which is {bullish}")),
+                );
+            }
+            _ if answer.call().is_none() && cursor.problems.is_empty() && cursor.bad_flag.is_none() => {
+                cursor.refuse(
+                    score.unwrap_or(Role::Score.into()),
+                    Expected::new("bullish_at and bearish_at beside a score"),
+                );
+            }
+            _ => {}
+        }
+    }
+    answer
+}
+
+fn outcome(cursor: &mut Cursor, key: QuestionKey) -> Option<Outcome> {
+    if cursor.parsed(Role::Settled, yes_or_no) == Some(false) {
+        return None;
+    }
+    let (as_number, unit) = (cursor.maybe_number(Role::Outcome), cursor.unit());
+    let of_calls = cursor.layout.has(Role::Direction) || cursor.layout.has(Role::Score);
+    let outcome = match cursor.parsed(Role::Outcome, |cell| resolution(cell, as_number, of_calls)) {
+        Some(None) => return None,
+        stated => stated.flatten(),
+    };
+    let (change, observed) = (cursor.number(Role::Change, unit), cursor.number(Role::Observed, unit));
+    (outcome.is_some() || change.is_some() || observed.is_some()).then(|| Outcome {
+        key,
+        outcome,
+        change,
+        observed,
+        known_at: cursor.time(Role::KnownAt),
+        source: cursor.label(Role::Source),
+        explanation: cursor.label(Role::Explanation),
+        ..Outcome::default()
+    })
+}
+
+/// A call of down with a probability above a half: the sign that the probability is really a confidence.
+pub(super) fn contradicts_itself(statement: &Statement) -> bool {
+    statement.records.iter().any(|record| {
+        matches!(record, Record::Forecast(Forecast { answer: Answer { direction: Some(Direction::Down), probability: Some(p), .. }, .. }) if p.get() > 0.5)
+    })
+}
+
+/// Yes beside a fall, or no beside a rise: the sign that the outcome column says whether the call was right.
+pub(super) fn outcome_opposes_change(statement: &Statement) -> bool {
+    statement.records.iter().any(|record| match record {
+        Record::Outcome(Outcome { outcome: Some(outcome), change: Some(change), .. }) => {
+            outcome.happened().zip(Resolution::of_change(*change).happened()).is_some_and(|(yes, rose)| yes != rose)
+        }
+        _ => false,
+    })
+}

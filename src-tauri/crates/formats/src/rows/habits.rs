@@ -1,0 +1,58 @@
+//! How a whole table writes its numbers and dates. One cell often cannot show it.
+
+use backsight_record::{Ledger, Name};
+
+use crate::cells::{DateOrder, Decimals, Unit, is_absent, number};
+use crate::layout::Origin;
+use crate::table::plain_name;
+use crate::{Layout, Role, Table};
+
+pub(super) struct Habits<'a> {
+    /// The store's zone and conviction levels.
+    pub settings: &'a Ledger,
+    pub decimals: Decimals,
+    pub date_order: Option<DateOrder>,
+    /// `unit` is percent for the changes' sake, and the probabilities are plainly fractions.
+    pub fractions: bool,
+    /// The columns that identify a row, in the order of their plain names.
+    pub identity: Vec<(Name, usize)>,
+}
+
+impl<'a> Habits<'a> {
+    pub fn of(table: &Table, layout: &Layout, settings: &'a Ledger, warnings: &mut Vec<String>) -> Self {
+        let columns = |wanted: fn(Role) -> bool| {
+            Role::ALL.iter().filter(move |&&role| wanted(role)).flat_map(|&role| layout.columns(role)).copied()
+        };
+        let cells = |wanted| columns(wanted).flat_map(|column| table.values(column)).filter(|cell| !is_absent(cell));
+
+        let shown =
+            |mark: Decimals| cells(Role::is_number).filter(|cell| Decimals::shown_by(cell) == mark).take(1000).count();
+        let decimals = match (shown(Decimals::Point), shown(Decimals::Comma)) {
+            (0, 0) if table.semicolons => Decimals::Unknown,
+            (points, commas) if commas > points => Decimals::Comma,
+            _ => Decimals::Point,
+        };
+        let date_order = cells(Role::is_time).find_map(DateOrder::shown_by);
+
+        let in_percent =
+            matches!(layout.origins.get(&Role::Unit), Some(Origin::Fixed(unit)) if unit.parse() == Ok(Unit::Percent));
+        let chances = || cells(|role| matches!(role, Role::Probability | Role::Confidence));
+        let fractions = in_percent
+            && [Role::Change, Role::Low, Role::High].into_iter().any(|role| layout.has(role))
+            && !layout.has(Role::ProbabilityUnit)
+            && chances().next().is_some()
+            && chances().all(|cell| !number(cell, decimals, Unit::Fraction).is_ok_and(|chance| chance.get() > 1.0));
+        if fractions {
+            warnings.push(format!(
+                "{}: no probability is above 1, so only the changes were read as percents. Set probability_unit to percent if that is wrong.",
+                table.file
+            ));
+        }
+
+        let identifies = |&column: &usize| !layout.roles_of(column).any(Role::is_outcome);
+        let named = |column: usize| (plain_name(&table.columns[column].name).into(), column);
+        let mut identity: Vec<(Name, usize)> = (0..table.columns.len()).filter(identifies).map(named).collect();
+        identity.sort();
+        Self { settings, decimals, date_order, fractions, identity }
+    }
+}

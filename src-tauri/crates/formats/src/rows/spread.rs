@@ -1,0 +1,69 @@
+//! A row's range or quantiles.
+
+use backsight_record::{Expected, Finite, Probability, Record, Spread};
+
+use super::Statement;
+use super::cursor::Cursor;
+use crate::Role;
+use crate::cells::Unit;
+
+pub(super) fn read(cursor: &mut Cursor) -> Spread {
+    if ![Role::Low, Role::High, Role::Value, Role::Quantiles].into_iter().any(|role| cursor.layout.has(role)) {
+        return Spread::default();
+    }
+    let unit = cursor.unit();
+    let [low, high, value] = [Role::Low, Role::High, Role::Value].map(|role| cursor.number(role, unit));
+    if let Some(low) = low.filter(|&low| high.is_some_and(|high| high < low)) {
+        cursor.refuse(
+            Role::High,
+            Expected::new(format!(
+                "a number no lower than low, which is {}",
+                if unit == Unit::Percent { cursor.text(Role::Low).to_owned() } else { low.to_string() }
+            )),
+        );
+    }
+    let mut spread = Spread {
+        low,
+        high,
+        quantiles: cursor.parsed(Role::Quantiles, quantiles).unwrap_or_default(),
+        ..Spread::default()
+    };
+    let level = (spread.is_range() || value.is_some()).then(|| level(cursor)).flatten();
+    match (value, level) {
+        (Some(value), Some(level)) => spread.quantiles = vec![(level, value)],
+        (Some(_), None) if cursor.problems.is_empty() => {
+            cursor.refuse(Role::Level, Expected::new("the level of this quantile"))
+        }
+        _ => spread.level = level,
+    }
+    Spread { of_price: unit == Unit::Price && spread.is_given(), ..spread }
+}
+
+/// 0.9, 90% and 90 are all the same level.
+fn level(cursor: &mut Cursor) -> Option<Probability> {
+    let written = cursor.number(Role::Level, Unit::Fraction)?;
+    let share = if written.get() > 1.0 { cursor.number(Role::Level, Unit::Percent)? } else { written };
+    let level = Probability::try_from(share.get()).ok().filter(|level| level.get() > 0.0 && level.get() < 1.0);
+    level.ok_or_else(|| cursor.refuse(Role::Level, Expected::new("a level between 0 and 1"))).ok()
+}
+
+/// `0.05:12;0.5:20`, as an export writes them, or the same numbers from JSON's pairs.
+fn quantiles(cell: &str) -> Result<Vec<(Probability, Finite)>, Expected> {
+    let numbers: Option<Vec<f64>> = cell.split([';', ':']).map(|number| number.trim().parse().ok()).collect();
+    let pair = |pair: &[f64]| Some((Probability::try_from(pair[0]).ok()?, Finite::new(*pair.get(1)?)?));
+    let pairs: Option<Vec<_>> = numbers.and_then(|numbers| numbers.chunks(2).map(pair).collect());
+    pairs
+        .filter(|pairs| pairs.windows(2).all(|two| two[0].0 < two[1].0))
+        .ok_or(Expected::new("LEVEL:VALUE;LEVEL:VALUE, by rising level"))
+}
+
+/// Whether some ranges are too large to be fractions of a move and others are not, as percents with no unit would be.
+pub(super) fn mixes_sizes(statements: &[Statement]) -> bool {
+    let ranges = || {
+        statements.iter().flat_map(|statement| &statement.records).filter_map(|record| match record {
+            Record::Forecast(forecast) if forecast.spread.is_given() => Some(forecast.spread.lacks_unit()),
+            _ => None,
+        })
+    };
+    ranges().any(|large| large) && ranges().any(|large| !large)
+}

@@ -1,0 +1,69 @@
+//! From a file's bytes to its text, however it was saved.
+
+use std::io::Read;
+use std::path::Path;
+
+use backsight_record::{Error, ErrorCode, Result};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+const MOST_FILE_BYTES: u64 = 2 << 30;
+
+pub(crate) fn bad_file(name: &str, cause: impl std::fmt::Display) -> Error {
+    Error::new(ErrorCode::BadFile, format!("Cannot read {name}: {cause}."))
+}
+
+pub(crate) fn read_bytes(path: &Path, name: &str) -> Result<Vec<u8>> {
+    let unreadable = |cause| bad_file(&path.display().to_string(), cause);
+    let too_large = || bad_file(name, "it is larger than the limit of 2 GiB").hint("Split it and import the parts.");
+    let file: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(std::io::stdin())
+    } else {
+        Box::new(std::fs::File::open(path).map_err(unreadable)?)
+    };
+    if path.metadata().is_ok_and(|about| about.len() > MOST_FILE_BYTES) {
+        return Err(too_large());
+    }
+    // A pipe has no length to check beforehand.
+    let mut bytes = Vec::new();
+    file.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 > MOST_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// The text with `\n` for every line end.
+pub(crate) fn decode(bytes: &[u8], name: &str, warnings: &mut Vec<String>) -> Result<String> {
+    let signatures: [(&[u8], &str); 6] = [
+        (b"PK\x03\x04", "a workbook or ZIP archive"),
+        (b"\xd0\xcf\x11\xe0", "an Excel workbook"),
+        (b"\x1f\x8b", "compressed with gzip"),
+        (b"PAR1\x15", "a Parquet file"),
+        (b"%PDF-", "a PDF"),
+        (b"SQLite format 3\0", "a store or database"),
+    ];
+    let not_text = |what: &str| bad_file(name, format!("it is {what}")).hint("Save the table as CSV or JSON Lines.");
+    if let Some((_, what)) = signatures.iter().find(|(signature, _)| bytes.starts_with(signature)) {
+        return Err(not_text(what));
+    }
+    let encoding = match (Encoding::for_bom(bytes), bytes) {
+        (Some((encoding, _)), _) => encoding,
+        (None, [1..=255, 0, 1..=255, 0, ..]) => UTF_16LE,
+        (None, [0, 1..=255, 0, 1..=255, ..]) => UTF_16BE,
+        // A file with any UTF-8 beyond ASCII is UTF-8, even if it is broken further on.
+        _ if bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii()) && !bytes.is_ascii() => {
+            warnings.push(format!("{name} is not UTF-8, so it was read as Windows-1252."));
+            WINDOWS_1252
+        }
+        _ => encoding_rs::UTF_8,
+    };
+    let (text, malformed) = encoding.decode_with_bom_removal(bytes);
+    if text.contains('\0') {
+        return Err(not_text("not text"));
+    }
+    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() };
+    if malformed {
+        let line = text.lines().position(|line| line.contains('\u{fffd}')).unwrap_or(0) + 1;
+        return Err(
+            bad_file(name, format!("line {line} is not valid {}", encoding.name())).hint("Save it again as UTF-8.")
+        );
+    }
+    Ok(text)
+}

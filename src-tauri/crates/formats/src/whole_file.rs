@@ -1,0 +1,19 @@
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use backsight_record::{Error, ErrorCode, Result};
+
+/// Writes a file whole or not at all: beside its place first, then moved in.
+pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let attempt = || -> io::Result<()> {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        // An ordinary file, since a temporary one would keep its owner-only permissions.
+        let draft = tempfile::Builder::new().make_in(folder, |draft| std::fs::File::create_new(draft))?;
+        let mut out = BufWriter::new(draft.as_file());
+        write(&mut out)?;
+        out.into_inner()?.sync_all()?;
+        draft.persist(path)?;
+        Ok(())
+    };
+    attempt().map_err(|cause| Error::new(ErrorCode::Io, format!("Cannot write {}: {}.", path.display(), cause.kind())))
+}

@@ -1,0 +1,9 @@
+//! From prices to settlements and regimes. Records in, records out: no I/O and no clock.
+
+mod hours;
+mod regimes;
+mod series;
+mod settle;
+
+pub use regimes::{describe_rule, label_regimes};
+pub use settle::{Tally, settle};

@@ -1,0 +1,156 @@
+//! The regime that each call was made in, from dated periods or from a series. Only closes that were known when the
+//! call was made are used.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::rc::Rc;
+
+use backsight_record::{
+    Audience, CallKey, Exchange, Ledger, Name, Period, Question, Quote, RegimeKind, RegimeLabel, RegimeRule, Regimes,
+    referred,
+};
+use chrono::NaiveDate;
+
+use crate::hours::Hours;
+use crate::series::{Book, Series, change};
+
+/// Volatility is high or low against its own median over this many earlier sessions.
+const VOLATILITY_MEMORY: usize = 252;
+/// A close older than this many days no longer describes the market.
+const STALE_DAYS: i64 = 10;
+const FROM_PERIODS: &str = "the dated period that the call was made in";
+
+pub fn describe_rule(rule: &RegimeRule) -> String {
+    let (series, window) = (rule.series.as_deref().unwrap_or("the subject"), rule.window);
+    let levels: Vec<String> = rule.levels.iter().map(ToString::to_string).collect();
+    let text = match rule.rule {
+        RegimeKind::Trend => format!(
+            "up or down if {series} had moved more than {}% over {window} sessions, else range-bound",
+            levels.concat()
+        ),
+        RegimeKind::Volatility => format!(
+            "high if the {window}-session volatility of {series} was above its median over the {VOLATILITY_MEMORY} sessions before, else low"
+        ),
+        RegimeKind::Threshold => format!("the last close of {series}, cut at {}", levels.join(", ")),
+    };
+    format!("{text}, as known when the call was made")
+}
+
+/// The labels that the ledger lacks, or holds otherwise than its rules, periods and prices now say.
+pub fn label_regimes(ledger: &Ledger) -> Vec<Regimes> {
+    let rules: Vec<(&RegimeRule, Name)> =
+        ledger.rules.values().map(|rule| (rule, describe_rule(rule).into())).collect();
+    let periods: Vec<Period> =
+        ledger.periods.values().filter_map(|entry| Some(entry.current()?.into_owned())).collect();
+    if rules.is_empty() && periods.is_empty() && ledger.regimes.is_empty() {
+        return Vec::new();
+    }
+    let mut book = Book::new(ledger);
+    let mut by_session: HashMap<(&Name, *const Series), Vec<Option<Name>>> = HashMap::new();
+    let calls: BTreeSet<CallKey> = ledger.forecasts.keys().map(|key| key.call()).collect();
+    let label = |key: CallKey| {
+        let question =
+            referred(&ledger.questions, &key.question).map(|entry| entry.last_known().into_owned()).unwrap_or_default();
+        let (audience, made) = (&key.question.audience, key.made_at.or(question.closes_at));
+        let exchange = question.exchange.as_ref().and_then(|name| name.parse::<Exchange>().ok());
+        let own = question.subject.as_ref().and_then(|subject| book.series(audience, subject, exchange));
+        let hours = own.as_ref().map(|series| series.hours).or(exchange.map(Hours));
+        let mut regimes = BTreeMap::new();
+
+        let day = made.or(question.due_at).map(|time| time.day(hours.map_or(ledger.zone(), Hours::zone)));
+        if let Some(value) = day.and_then(|day| period_on(&periods, audience, &question, day)) {
+            regimes.insert("regime".into(), RegimeLabel { value, rule: FROM_PERIODS.into() });
+        }
+        for (rule, text) in &rules {
+            let series = rule.series.as_ref().map_or(own.clone(), |name| {
+                if question.subject.as_ref() == Some(name) { own.clone() } else { book.series(audience, name, None) }
+            });
+            let value = series.zip(made).and_then(|(series, made)| {
+                let time = hours.unwrap_or(series.hours).instant(made);
+                let known = series
+                    .last_closed(time)
+                    .filter(|&last| (time - series.hours.close(series.closes[last].day)).num_days() <= STALE_DAYS)?;
+                by_session.entry((&rule.name, Rc::as_ptr(&series))).or_insert_with(|| classify(rule, &series.closes))
+                    [known]
+                    .clone()
+            });
+            if let Some(value) = value {
+                regimes.entry(rule.name.clone()).or_insert(RegimeLabel { value, rule: text.clone() });
+            }
+        }
+        let unchanged =
+            ledger.regimes.get(&key).map_or(regimes.is_empty(), |entry| entry.last_known().regimes == regimes);
+        (!unchanged).then_some(Regimes { key, regimes })
+    };
+    calls.into_iter().filter_map(label).collect()
+}
+
+/// Of the periods that hold the day: one for this subject before one for all, and then the latest to start.
+fn period_on(periods: &[Period], audience: &Audience, question: &Question, day: NaiveDate) -> Option<Name> {
+    let applies = |period: &&Period| {
+        (period.audience == *audience || period.audience.client().is_none())
+            && (period.subject.is_none() || period.subject == question.subject)
+            && period.from <= day
+    };
+    let latest_start = |subject: &Option<Name>| {
+        periods.iter().filter(applies).filter(|other| other.subject == *subject).map(|other| other.from).max()
+    };
+    let holds =
+        |period: &&Period| period.to.map_or_else(|| latest_start(&period.subject) == Some(period.from), |to| day <= to);
+    periods
+        .iter()
+        .filter(applies)
+        .filter(holds)
+        .max_by_key(|period| (period.subject.is_some(), period.from))?
+        .regime
+        .clone()
+}
+
+/// The regime as of each close, from that close and earlier ones alone.
+fn classify(rule: &RegimeRule, closes: &[Quote]) -> Vec<Option<Name>> {
+    let window = rule.window as usize;
+    let levels: Vec<f64> = rule.levels.iter().map(|level| level.get()).collect();
+    match rule.rule {
+        RegimeKind::Trend => {
+            let band = levels.first().copied().unwrap_or(0.0) / 100.0;
+            let trend = |last: usize| match change(closes[last.checked_sub(window)?], closes[last])?.get() {
+                moved if moved > band => Some("up".into()),
+                moved if moved < -band => Some("down".into()),
+                _ => Some("range-bound".into()),
+            };
+            (0..closes.len()).map(trend).collect()
+        }
+        RegimeKind::Volatility => {
+            let spreads: Vec<Option<f64>> =
+                (0..closes.len()).map(|last| deviation(&closes[last.checked_sub(window)?..=last])).collect();
+            let level = |last: usize| {
+                let mut earlier: Vec<f64> =
+                    spreads[last.saturating_sub(VOLATILITY_MEMORY)..last].iter().flatten().copied().collect();
+                earlier.sort_unstable_by(f64::total_cmp);
+                let count = Some(earlier.len()).filter(|&count| count >= window.clamp(1, VOLATILITY_MEMORY))?;
+                Some(
+                    if spreads[last]? > earlier[(count - 1) / 2].midpoint(earlier[count / 2]) { "high" } else { "low" }
+                        .into(),
+                )
+            };
+            (0..closes.len()).map(level).collect()
+        }
+        RegimeKind::Threshold => {
+            let band = |close: &Quote| {
+                let above = levels.partition_point(|level| *level <= close.price.get());
+                match (above.checked_sub(1).map(|below| levels[below]), levels.get(above)) {
+                    (Some(low), Some(high)) => Some(format!("{low} to {high}").into()),
+                    (Some(low), None) => Some(format!("{low} and above").into()),
+                    (None, high) => Some(format!("below {}", high?).into()),
+                }
+            };
+            closes.iter().map(band).collect()
+        }
+    }
+}
+
+/// The sample standard deviation of the moves from close to close.
+fn deviation(closes: &[Quote]) -> Option<f64> {
+    let moves: Vec<f64> = closes.windows(2).map(|pair| Some(change(pair[0], pair[1])?.get())).collect::<Option<_>>()?;
+    let mean = moves.iter().sum::<f64>() / moves.len() as f64;
+    Some((moves.iter().map(|moved| (moved - mean).powi(2)).sum::<f64>() / (moves.len() as f64 - 1.0)).sqrt())
+}

@@ -1,0 +1,200 @@
+//! Settles each call from its subject, time and horizon.
+
+use std::collections::BTreeMap;
+
+use backsight_record::{
+    CallKey, Exchange, Finite, Ledger, Moment, Name, Phase, Question, Quote, Resolution, Settlement, Zone, referred,
+};
+
+use crate::series::{Book, Series, change};
+
+/// How the calls that have no imported outcome stand. Calls made at one time on one question count once.
+#[derive(Debug, Clone, Default)]
+pub struct Tally {
+    pub settled: u32,
+    pub unresolved: u32,
+    /// The prices do not reach far enough yet.
+    pub waiting: u32,
+    pub splits: u32,
+    /// Settled calls whose time of day was read against hours that nobody named.
+    pub assumed_hours: u32,
+    /// Among the records returned: those that settle a call for the first time, and those that replace a result.
+    pub new: u32,
+    pub corrected: u32,
+    /// Why the others cannot be settled, and how many for each reason.
+    pub obstacles: BTreeMap<String, u32>,
+}
+
+/// The settlements that the ledger lacks, or holds otherwise than the prices now say.
+pub fn settle(ledger: &Ledger) -> (Vec<Settlement>, Tally) {
+    let (mut book, mut tally, mut records) = (Book::new(ledger), Tally::default(), Vec::new());
+    // Systems that made the same call share its settlement. A range with no unit holds it up only if that is all there is.
+    let mut calls: BTreeMap<CallKey, bool> = BTreeMap::new();
+    for forecast in ledger.forecasts.values().filter_map(|entry| entry.current()) {
+        *calls.entry(forecast.key.call()).or_insert(true) &=
+            forecast.spread.lacks_unit() && forecast.answer.call().is_none();
+    }
+    for (key, lacks_unit) in calls {
+        let has_outcome = referred(&ledger.outcomes, &key.question).is_some_and(|entry| entry.stands());
+        let question = referred(&ledger.questions, &key.question).and_then(|entry| entry.current());
+        let Some(question) = question.filter(|question| !has_outcome && question.claim.is_none()) else { continue };
+        let Some(subject) = &question.subject else { continue };
+        let mut due = Settlement { key: key.clone(), ..Settlement::default() };
+        let stored = ledger.settlements.get(&key).map_or_else(|| due.clone(), |entry| entry.last_known().into_owned());
+        let found = match lacks_unit {
+            true => Err("their ranges would be moves of over 100%; set unit to percent or price".to_owned()),
+            false => settlement(&mut book, &key, &question, subject, question.zone.unwrap_or(ledger.zone())),
+        };
+        match found {
+            Ok(Some(settlement)) => due = settlement,
+            Ok(None) => tally.waiting += 1,
+            Err(obstacle) => *tally.obstacles.entry(obstacle).or_default() += 1,
+        }
+        tally.unresolved += u32::from(due.outcome == Some(Resolution::Void));
+        tally.settled += u32::from(due.outcome.is_some_and(|outcome| outcome != Resolution::Void));
+        tally.assumed_hours += u32::from(
+            due.start.is_some() && question.exchange.is_none() && matches!(key.made_at, Some(Moment::Instant(_))),
+        );
+        tally.splits += u32::from(due.split);
+        if due != stored {
+            *(if stored.outcome.is_some() { &mut tally.corrected } else { &mut tally.new }) += 1;
+            records.push(due);
+        }
+    }
+    (records, tally)
+}
+
+/// `Ok(None)` while the prices do not reach far enough.
+fn settlement(
+    book: &mut Book,
+    key: &CallKey,
+    question: &Question,
+    subject: &Name,
+    zone: Zone,
+) -> Result<Option<Settlement>, String> {
+    let exchange = question
+        .exchange
+        .as_ref()
+        .map(|name| name.parse::<Exchange>().map_err(|known| format!("the exchange {name} is not {}", known.0)))
+        .transpose()?;
+    let mut series = |name: &Name| {
+        book.series(&key.question.audience, name, exchange).ok_or_else(|| format!("there are no prices for {name}"))
+    };
+    let own = series(subject)?;
+    let benchmark = question.benchmark.as_ref().map(|name| series(name).map(|series| (name, series))).transpose()?;
+    // A late call is settled as if it had been in time, so that it can be counted as wrong.
+    let is_in_time =
+        |made: &Moment| question.closes_at.is_none_or(|closes| !made.span(zone).surely_not_before(closes.span(zone)));
+    let made = key.made_at.filter(is_in_time).or(question.closes_at).ok_or("they have no time")?;
+    let Some(found) = find_move(&own, made, question) else { return Ok(None) };
+    let benchmark = benchmark.as_ref().map(|(name, series)| (&***name, &**series));
+    // The benchmark's file may just be behind the subject's.
+    if let (Ok(found), Some((_, other))) = (&found, benchmark)
+        && other.closes.last().is_none_or(|last| last.day < own.closes[found.end].day)
+    {
+        return Ok(None);
+    }
+    let settlement =
+        found.and_then(|found| priced(found, (subject, &own), benchmark)).unwrap_or_else(|why| Settlement {
+            outcome: Some(Resolution::Void),
+            source: Some(format!("Unresolved: {why}").into()),
+            ..Settlement::default()
+        });
+    Ok(Some(Settlement { key: key.clone(), ..settlement }))
+}
+
+fn priced(
+    found: Move,
+    (subject, own): (&str, &Series),
+    benchmark: Option<(&str, &Series)>,
+) -> Result<Settlement, String> {
+    let (from, to) = (own.closes[found.start], own.closes[found.end]);
+    let mut source = format!("{subject} from {from} to {to}, {} hours", own.hours.0.name());
+    let mut moved = change(from, to);
+    if let Some((name, series)) = benchmark {
+        let on = |day| {
+            series
+                .closes
+                .binary_search_by_key(&day, |close| close.day)
+                .map(|place| series.closes[place])
+                .map_err(|_| format!("{name} has no close on {day}"))
+        };
+        let (other_from, other_to) = (on(from.day)?, on(to.day)?);
+        let relative =
+            moved.zip(change(other_from, other_to)).and_then(|(own, other)| Finite::new(own.get() - other.get()));
+        moved = Some(relative.ok_or("a price of zero gives no relative move")?);
+        source.push_str(&format!(", less {name} from {other_from} to {other_to}"));
+    }
+    // Rounded, so that 98 from 100 is the −2% that a range would name, and equal moves cancel.
+    let moved = moved.and_then(|moved| Finite::new((moved.get() * 1e12).round() / 1e12));
+    Ok(Settlement {
+        key: CallKey::default(),
+        outcome: moved.or(Finite::new(to.price.get() - from.price.get())).map(Resolution::of_change),
+        change: moved,
+        start: Some(from),
+        end: Some(to),
+        closes_at: Some(Moment::Instant(found.opens)),
+        due_at: Some(Moment::Instant(own.hours.close(to.day))),
+        phase: Some(found.phase),
+        split: own.closes[found.start..=found.end].windows(2).any(|pair| looks_like_split(pair[0], pair[1])),
+        source: Some(source.into()),
+    })
+}
+
+/// The two sessions whose closes a call is about.
+struct Move {
+    phase: Phase,
+    start: usize,
+    end: usize,
+    /// The last moment at which a call would still have had this reference price.
+    opens: backsight_record::Instant,
+}
+
+/// `None` while the series does not reach far enough; `Err` where it never will.
+fn find_move(series: &Series, made: Moment, question: &Question) -> Option<Result<Move, String>> {
+    let Series { hours, closes } = series;
+    let (time, day) = (hours.instant(made), made.day(hours.zone()));
+    let next = closes.partition_point(|close| close.day < day);
+    let is_session = closes.get(next)?.day == day;
+    let phase = match is_session {
+        false if hours.is_weekend(day) => Phase::Weekend,
+        false => Phase::Holiday,
+        true if time >= hours.close(day) => Phase::AfterHours,
+        true if time >= hours.open(day) => Phase::InSession,
+        true => Phase::BeforeOpen,
+    };
+    // Once trading has begun, the last close would count a move that had already happened.
+    let start = if matches!(phase, Phase::InSession | Phase::AfterHours) { Some(next) } else { next.checked_sub(1) };
+    let Some(start) = start else { return Some(Err("the prices begin after the call".to_owned())) };
+    let (end, checked) = match (question.horizon, question.due_at) {
+        (None, Some(due)) => {
+            let reached = closes.partition_point(|close| close.day < due.day(hours.zone()));
+            closes.get(reached)?;
+            (series.last_closed(hours.instant(due)).unwrap_or(0), reached)
+        }
+        (sessions, _) => {
+            let end = start.saturating_add(sessions.unwrap_or(1) as usize);
+            (end, end)
+        }
+    };
+    closes.get(end)?;
+    if let Some(gap) = closes[start..=checked.max(start)].windows(2).find(|pair| hours.is_gap(pair[0].day, pair[1].day))
+    {
+        return Some(Err(format!(
+            "no prices between {} and {}, longer than a holiday explains",
+            gap[0].day, gap[1].day
+        )));
+    }
+    if end <= start {
+        return Some(Err("no session closes between the call's reference close and its due time".to_owned()));
+    }
+    let opens = if phase == Phase::InSession { hours.close(day) } else { hours.open(closes[start + 1].day) };
+    Some(Ok(Move { phase, start, end, opens }))
+}
+
+/// A close that about halves or doubles, or more, or that moves as a three-for-two split would.
+fn looks_like_split(before: Quote, after: Quote) -> bool {
+    let ratio = before.price.get() / after.price.get();
+    let jump = ratio.max(1.0 / ratio);
+    jump.is_finite() && (jump > 1.8 || (jump / 1.5 - 1.0).abs() < 0.03)
+}

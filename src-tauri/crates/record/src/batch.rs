@@ -1,0 +1,119 @@
+//! Records about the record: who wrote what, and what was corrected, retracted or left out.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Audience, Changes, Instant, Name, Revisable, named_enum};
+
+/// Who wrote a batch, and when. The id is random, so it tells a client nothing about other batches.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Stamp {
+    pub batch: Name,
+    pub author: Name,
+    pub time: Instant,
+}
+
+named_enum! {
+    Action {
+        Import = "import",
+        Demo = "demo",
+        Retract = "retract",
+        Zone = "zone",
+        Settle = "settle",
+        Regime = "regime",
+        Levels = "levels",
+        Resolve = "resolve",
+    }
+}
+
+named_enum! {
+    TableKind {
+        Forecasts = "forecasts",
+        Outcomes = "outcomes",
+        Runs = "runs",
+        Prices = "prices",
+        Regimes = "regimes",
+    }
+}
+
+/// The house's note on a batch. File names can reveal clients, so no other audience holds one.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Batch {
+    pub action: Action,
+    pub summary: String,
+    /// How many segments the batch wrote besides this one, so that a lost one shows.
+    pub segments: u32,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<SourceFile>,
+    /// The `--map` and `--set` flags that the files were read with.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub options: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+impl Batch {
+    pub fn new(action: Action, summary: String) -> Self {
+        Self { action, summary, segments: 0, files: Vec::new(), options: Vec::new(), reason: None }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SourceFile {
+    pub name: String,
+    pub sha256: String,
+}
+
+/// Why the batch that holds it changed values in this audience.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Correction {
+    pub audience: Audience,
+    pub reason: String,
+}
+
+/// Withdraws everything that an earlier batch said in this audience.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Retraction {
+    pub audience: Audience,
+    pub batch: Name,
+    pub reason: String,
+}
+
+/// The batch that holds it read the very files of a retracted one again, so that retraction hides no row.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Replacement {
+    pub audience: Audience,
+    pub batch: Name,
+}
+
+/// The zone in which the store's days, weeks and months are cut. The last one holds.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Setting {
+    pub zone: String,
+    /// For times with no offset. They are part of keys, so this stops following `zone` once the store has rows.
+    pub reading_zone: String,
+}
+
+/// A bad row that an import left out, known by a hash of its cells so that it counts once.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Skipped {
+    pub audience: Audience,
+    pub dataset: Name,
+    pub table: TableKind,
+    pub row: Name,
+}
+
+impl Revisable for Skipped {
+    type Key = Self;
+
+    fn key(&self) -> Self {
+        self.clone()
+    }
+
+    fn blank(&self) -> Self {
+        self.clone()
+    }
+
+    fn absorb(&mut self, _: &Self) -> Changes {
+        Changes::default()
+    }
+}

@@ -1,0 +1,109 @@
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::Serialize;
+use specta::Type;
+
+use crate::named_enum;
+use crate::words::clipped;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+named_enum! {
+    /// What kind of thing went wrong, so that nobody matches on wording.
+    ErrorCode {
+        Usage = "usage",
+        BadFile = "bad_file",
+        BadRows = "bad_rows",
+        Conflict = "conflict",
+        NoStore = "no_store",
+        NotAStore = "not_a_store",
+        NewerStore = "newer_store",
+        Damaged = "damaged",
+        Io = "io",
+        Cancelled = "cancelled",
+        Internal = "internal",
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Type, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    pub code: ErrorCode,
+    pub message: String,
+    /// What to do about it.
+    pub hint: Option<String>,
+    pub problems: Box<Problems>,
+}
+
+impl Error {
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), hint: None, problems: Box::default() }
+    }
+
+    pub fn usage(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::Usage, message)
+    }
+
+    pub fn internal(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorCode::Internal, format!("Backsight failed unexpectedly: {cause}"))
+    }
+
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+
+    pub fn problems(self, problems: Problems) -> Self {
+        Self { problems: Box::new(problems), ..self }
+    }
+}
+
+/// What a value should have been, as a phrase that follows "expected".
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("expected {0}")]
+pub struct Expected(pub Cow<'static, str>);
+
+impl Expected {
+    pub fn new(phrase: impl Into<Cow<'static, str>>) -> Self {
+        Self(phrase.into())
+    }
+}
+
+/// One fault at one place in a file.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct Problem {
+    pub file: String,
+    pub line: u32,
+    pub column: String,
+    pub value: String,
+    /// A phrase that follows "expected".
+    pub expected: String,
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, line {}", self.file, self.line)?;
+        if !self.column.is_empty() {
+            write!(f, ", column {}", self.column)?;
+        }
+        write!(f, ": found \"{}\", expected {}", self.value, self.expected)
+    }
+}
+
+/// The first problems in full, and how many there were.
+#[derive(Debug, Clone, Default, Serialize, Type)]
+pub struct Problems {
+    pub listed: Vec<Problem>,
+    pub total: u32,
+}
+
+impl Problems {
+    const MOST_LISTED: usize = 50;
+
+    pub fn push(&mut self, problem: Problem) {
+        self.total += 1;
+        if self.listed.len() < Self::MOST_LISTED {
+            self.listed.push(Problem { value: clipped(&problem.value, 80), ..problem });
+        }
+    }
+}

@@ -1,0 +1,106 @@
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use specta::Type;
+
+use crate::{Basis, Claim, EvidenceClass, Exclusion, Finite, Group, Part, Selection, Standing, Timing, named_enum};
+
+named_enum! {
+    Metric {
+        Brier = "brier",
+        Mcb = "mcb",
+        Dsc = "dsc",
+        Unc = "unc",
+        BrierSkill = "brier_skill",
+        LogLoss = "log_loss",
+        Auc = "auc",
+        ConfidenceWhenRight = "confidence_when_right",
+        ConfidenceWhenWrong = "confidence_when_wrong",
+        ObservedRate = "observed_rate",
+        MeanForecast = "mean_forecast",
+        HitRate = "hit_rate",
+        Accuracy = "accuracy",
+        Coverage = "coverage",
+        MajorityBaseline = "majority_baseline",
+        PlanInclusion = "plan_inclusion",
+        Top1 = "top1",
+        Top3 = "top3",
+        StandIn = "stand_in",
+        AnytimeAccuracy = "anytime_accuracy",
+        AnytimeDifference = "anytime_difference",
+        AnytimeScoreDifference = "anytime_score_difference",
+        Disagreements = "disagreements",
+        MeanReturn = "mean_return",
+        CumulativePnl = "cumulative_pnl",
+        Sharpe = "sharpe",
+        MaxDrawdown = "max_drawdown",
+        HoldPnl = "hold_pnl",
+        HoldSharpe = "hold_sharpe",
+        HoldDrawdown = "hold_drawdown",
+        Wis = "wis",
+        RangeCoverage = "range_coverage",
+        Coverage50 = "coverage_50",
+        Coverage90 = "coverage_90",
+    }
+}
+
+/// Every statistic that a person sees. `n` plus everything in `excluded` equals `total`.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct Figure {
+    pub metric: Metric,
+    pub dataset: String,
+    pub system: String,
+    pub group: Group,
+    /// Null, with a `why`, when undefined or infinite.
+    pub value: Option<Finite>,
+    pub why: Option<String>,
+    /// Null for a mean.
+    pub k: Option<u32>,
+    pub n: u32,
+    pub total: u32,
+    pub excluded: BTreeMap<Exclusion, u32>,
+    pub interval: Option<Interval>,
+    pub evidence_class: EvidenceClass,
+    pub timing: Timing,
+    pub basis: Basis,
+    pub standing: Standing,
+    pub claim: Claim,
+    pub display: FigureDisplay,
+    pub rows: Selection,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct Interval {
+    pub low: Finite,
+    pub high: Finite,
+    pub level: Finite,
+    pub method: String,
+    pub units: u32,
+    /// A confidence sequence has none.
+    pub standard_error: Option<Finite>,
+}
+
+/// A figure written for people, so that every surface words and rounds it alike.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Type)]
+pub struct FigureDisplay {
+    /// "Accuracy"
+    pub label: String,
+    /// What it measures, in a line.
+    pub meaning: String,
+    /// "118 of 214" for a rate, "16,494 forecasts" for a mean.
+    pub counts: String,
+    /// "55.1%", "0.212", "undefined" or "infinite".
+    pub value: String,
+    /// "48–62%"
+    pub interval: Option<String>,
+    /// Adds up to `total`.
+    pub breakdown: Vec<Count>,
+}
+
+/// "353 abstained", and the rows that it opens.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct Count {
+    pub label: String,
+    pub count: u32,
+    pub part: Part,
+}

@@ -1,0 +1,49 @@
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use crate::{BLANK, Error, Result, Scope};
+
+/// Conditions on one dimension are alternatives; those on different dimensions must all hold.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
+pub struct Filter {
+    pub conditions: Vec<Condition>,
+    /// The first day, as YYYY-MM-DD in the store's zone.
+    pub from: Option<String>,
+    /// The last day, included.
+    pub to: Option<String>,
+    /// Only each system's last forecast in time on each question.
+    pub last_only: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct Condition {
+    pub dimension: String,
+    pub value: String,
+}
+
+impl Condition {
+    /// The client that this narrows the scope to, if it names one.
+    pub fn client(&self) -> Option<&str> {
+        (self.dimension.eq_ignore_ascii_case("client") && !self.value.is_empty() && self.value != BLANK)
+            .then_some(&self.value)
+    }
+}
+
+impl Filter {
+    pub fn without(&self, dimension: &str) -> Self {
+        let mut others = self.clone();
+        others.conditions.retain(|condition| !condition.dimension.eq_ignore_ascii_case(dimension));
+        others
+    }
+
+    /// Naming a client changes what is read, not only what is shown.
+    pub fn scope(&self) -> Result<Scope> {
+        let mut clients = self.conditions.iter().filter_map(Condition::client);
+        let Some(client) = clients.next() else { return Ok(Scope::Everything) };
+        if clients.any(|other| other != client) {
+            return Err(Error::usage("A filter can name only one client.")
+                .hint("To see clients side by side, split by client."));
+        }
+        Ok(Scope::Client(client.to_owned()))
+    }
+}

@@ -1,0 +1,223 @@
+//! The record folded by key: every revision of everything, and what stands now.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
+
+use crate::{
+    Audience, Batch, Changes, Expectation, Forecast, Instant, Level, Name, Outcome, Period, Price, Probability,
+    Question, QuestionKey, Record, RegimeRule, Regimes, Revisable, Run, Settlement, Skipped, Stamp, Stamped, Verdict,
+    Zone, zone_named,
+};
+
+/// A retraction, as the revisions that it withdrew see it.
+#[derive(Debug)]
+pub struct Withdrawal {
+    pub stamp: Arc<Stamp>,
+    pub reason: String,
+}
+
+/// What one batch said about one key. It holds only what that batch's file said, so retracting a batch takes
+/// exactly its own statements away.
+#[derive(Debug)]
+pub struct Revision<T> {
+    pub stamp: Arc<Stamp>,
+    pub record: T,
+    pub withdrawal: Option<Arc<Withdrawal>>,
+}
+
+/// One key's revisions, oldest first. Never empty.
+#[derive(Debug)]
+pub struct Entry<T>(Vec<Revision<T>>);
+
+impl<T: Revisable> Entry<T> {
+    pub fn revisions(&self) -> &[Revision<T>] {
+        &self.0
+    }
+
+    pub fn live(&self) -> impl Iterator<Item = &Revision<T>> {
+        self.0.iter().filter(|revision| revision.withdrawal.is_none())
+    }
+
+    /// Whether any revision is not retracted.
+    pub fn stands(&self) -> bool {
+        self.live().next().is_some()
+    }
+
+    /// What stands now; nothing if every revision was retracted.
+    pub fn current(&self) -> Option<Cow<'_, T>> {
+        fold(self.live())
+    }
+
+    /// What stands now, else what stood before it was retracted.
+    pub fn last_known(&self) -> Cow<'_, T> {
+        self.current().or_else(|| fold(self.0.iter())).unwrap_or(Cow::Borrowed(&self.0[0].record))
+    }
+
+    pub fn first_recorded(&self) -> Instant {
+        self.0[0].stamp.time
+    }
+
+    pub fn last_withdrawn(&self) -> Option<Instant> {
+        self.0.iter().filter_map(|revision| Some(revision.withdrawal.as_ref()?.stamp.time)).max()
+    }
+
+    /// Each revision with what it changed, retracted ones included.
+    pub fn steps(&self) -> impl Iterator<Item = (&Revision<T>, Changes)> {
+        steps(&self.0[0].record, self.0.iter())
+    }
+
+    /// When a value was last replaced, or an answer supplied where there had been none.
+    pub fn last_altered(&self) -> Option<Instant> {
+        if self.0.len() == 1 {
+            return None;
+        }
+        let altering = self.steps().skip(1).filter(|(_, changes)| changes.answer || changes.has_conflict());
+        // Retracting a correction changes the value once more.
+        altering.map(|(revision, _)| revision.withdrawal.as_ref().map_or(revision.stamp.time, |by| by.stamp.time)).max()
+    }
+
+    /// When the answer that stands now was complete in the store.
+    pub fn answered(&self) -> Option<Instant> {
+        if let [only] = self.0.as_slice() {
+            return Some(only.stamp.time);
+        }
+        let answering = steps(&self.0[0].record, self.live()).filter(|(_, changes)| changes.answer);
+        // Choosing among answers by retracting one is answering again.
+        answering.map(|(revision, _)| revision.stamp.time).max().max(self.last_withdrawn())
+    }
+}
+
+fn fold<'a, T: Revisable>(mut revisions: impl Iterator<Item = &'a Revision<T>>) -> Option<Cow<'a, T>> {
+    let mut state = Cow::Borrowed(&revisions.next()?.record);
+    for later in revisions {
+        state.to_mut().absorb(&later.record);
+    }
+    Some(state)
+}
+
+fn steps<'a, T: Revisable + 'a>(
+    any: &T,
+    revisions: impl Iterator<Item = &'a Revision<T>>,
+) -> impl Iterator<Item = (&'a Revision<T>, Changes)> {
+    let mut state = any.blank();
+    revisions.map(move |revision| (revision, state.absorb(&revision.record)))
+}
+
+/// Ordered by key, so that nothing read from it depends on the order of import.
+pub type Book<T> = BTreeMap<<T as Revisable>::Key, Entry<T>>;
+
+#[derive(Debug, Default)]
+pub struct Ledger {
+    pub questions: Book<Question>,
+    pub forecasts: Book<Forecast>,
+    pub outcomes: Book<Outcome>,
+    pub prices: Book<Price>,
+    pub settlements: Book<Settlement>,
+    pub periods: Book<Period>,
+    pub regimes: Book<Regimes>,
+    pub levels: Book<Level>,
+    /// The rules that stand, by name.
+    pub rules: BTreeMap<Name, RegimeRule>,
+    pub runs: Book<Run>,
+    pub expectations: Book<Expectation>,
+    pub verdicts: Book<Verdict>,
+    pub skipped: Book<Skipped>,
+    /// Oldest first. Empty in a client's scope.
+    pub batches: Vec<(Arc<Stamp>, Batch)>,
+    /// The audiences that each batch gave records to.
+    pub audiences: HashMap<Name, BTreeSet<Audience>>,
+    pub withdrawals: HashMap<Name, Arc<Withdrawal>>,
+    pub correction_reasons: HashMap<Name, String>,
+    /// Retracted batches whose files a batch that stands has read again.
+    replaced: HashSet<Name>,
+    zones: Option<(Zone, Zone)>,
+}
+
+impl Ledger {
+    /// Folds segments, each chain's in its own order.
+    pub fn new(segments: Vec<Stamped>) -> Self {
+        let mut ledger = Self::default();
+        let mut withdrawn = HashMap::new();
+        for Stamped { stamp, records } in &segments {
+            for record in records {
+                if let Record::Retraction(retraction) = record {
+                    let withdrawal = Arc::new(Withdrawal { stamp: stamp.clone(), reason: retraction.reason.clone() });
+                    ledger.withdrawals.insert(retraction.batch.clone(), withdrawal.clone());
+                    withdrawn.insert((retraction.audience.clone(), retraction.batch.clone()), withdrawal);
+                }
+            }
+        }
+        for Stamped { stamp, records } in segments {
+            let Some(first) = records.first() else { continue };
+            let audience = first.audience().clone();
+            let withdrawal = withdrawn.get(&(audience.clone(), stamp.batch.clone()));
+            if !matches!(first, Record::Batch(_)) {
+                ledger.audiences.entry(stamp.batch.clone()).or_default().insert(audience);
+            }
+            for record in records {
+                ledger.add(record, &stamp, withdrawal);
+            }
+        }
+        ledger
+    }
+
+    fn add(&mut self, record: Record, stamp: &Arc<Stamp>, withdrawal: Option<&Arc<Withdrawal>>) {
+        fn enter<T: Revisable>(book: &mut Book<T>, record: T, stamp: &Arc<Stamp>, by: Option<&Arc<Withdrawal>>) {
+            let entry = book.entry(record.key()).or_insert_with(|| Entry(Vec::with_capacity(1)));
+            entry.0.push(Revision { stamp: stamp.clone(), record, withdrawal: by.cloned() });
+        }
+        match record {
+            Record::Question(record) => enter(&mut self.questions, record, stamp, withdrawal),
+            Record::Forecast(record) => enter(&mut self.forecasts, record, stamp, withdrawal),
+            Record::Outcome(record) => enter(&mut self.outcomes, record, stamp, withdrawal),
+            Record::Price(record) => enter(&mut self.prices, record, stamp, withdrawal),
+            Record::Settlement(record) => enter(&mut self.settlements, record, stamp, withdrawal),
+            Record::Period(record) => enter(&mut self.periods, record, stamp, withdrawal),
+            Record::Regimes(record) => enter(&mut self.regimes, record, stamp, withdrawal),
+            Record::Level(record) => enter(&mut self.levels, record, stamp, withdrawal),
+            Record::RegimeRule(rule) => self.rules.extend(withdrawal.is_none().then(|| (rule.name.clone(), rule))),
+            Record::Run(record) => enter(&mut self.runs, record, stamp, withdrawal),
+            Record::Expectation(record) => enter(&mut self.expectations, record, stamp, withdrawal),
+            Record::Verdict(record) => enter(&mut self.verdicts, record, stamp, withdrawal),
+            Record::Skipped(record) => enter(&mut self.skipped, record, stamp, withdrawal),
+            Record::Correction(correction) => {
+                drop(self.correction_reasons.insert(stamp.batch.clone(), correction.reason))
+            }
+            Record::Setting(setting) => {
+                self.zones = zone_named(&setting.zone).ok().zip(zone_named(&setting.reading_zone).ok())
+            }
+            Record::Replacement(replacement) => self.replaced.extend(withdrawal.is_none().then_some(replacement.batch)),
+            Record::Batch(batch) => self.batches.push((stamp.clone(), batch)),
+            Record::Retraction(_) => {}
+        }
+    }
+
+    pub fn zone(&self) -> Zone {
+        self.zones.map_or(Zone::UTC, |(zone, _)| zone)
+    }
+
+    /// What a conviction level means, whatever the case of its name.
+    pub fn confidence_of(&self, level: &str) -> Option<Probability> {
+        self.levels.get(level.to_lowercase().as_str())?.current()?.confidence
+    }
+
+    pub fn reading_zone(&self) -> Zone {
+        self.zones.map_or(Zone::UTC, |(_, reading)| reading)
+    }
+
+    /// Whether a retracted entry came back, perhaps under another key, when its files were imported again.
+    pub fn is_replaced<T: Revisable>(&self, entry: &Entry<T>) -> bool {
+        entry.0.last().is_some_and(|revision| self.replaced.contains(&revision.stamp.batch))
+    }
+}
+
+/// What a record means by a question's key: the entry in its own audience, else the shared one.
+pub fn referred<'a, T: Revisable<Key = QuestionKey>>(book: &'a Book<T>, key: &QuestionKey) -> Option<&'a Entry<T>> {
+    let own = book.get(key);
+    if own.is_some_and(|entry| entry.stands()) {
+        return own;
+    }
+    let shared = book.get(&QuestionKey { audience: Audience::Shared, ..key.clone() });
+    shared.filter(|entry| entry.stands()).or(own).or(shared)
+}

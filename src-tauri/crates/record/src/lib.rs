@@ -1,0 +1,47 @@
+//! The vocabulary: records, scopes and figures, and what makes them valid. No I/O and no clock.
+
+mod audience;
+mod batch;
+mod claim;
+mod conviction;
+mod error;
+mod evidence;
+mod exchange;
+mod figure;
+mod filter;
+mod forecast;
+mod ledger;
+mod market;
+mod merge;
+mod moment;
+mod number;
+mod panel;
+pub mod plot;
+mod progress;
+mod record;
+mod run;
+mod selection;
+mod spread;
+pub mod words;
+
+pub use audience::*;
+pub use batch::*;
+pub use claim::*;
+pub use conviction::*;
+pub use error::*;
+pub use evidence::*;
+pub use exchange::*;
+pub use figure::*;
+pub use filter::*;
+pub use forecast::*;
+pub use ledger::*;
+pub use market::*;
+pub use merge::*;
+pub use moment::*;
+pub use number::*;
+pub use panel::*;
+pub use progress::*;
+pub use record::*;
+pub use run::*;
+pub use selection::*;
+pub use spread::*;

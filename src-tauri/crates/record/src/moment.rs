@@ -1,0 +1,110 @@
+use std::fmt;
+
+use chrono::{DateTime, NaiveDate, NaiveTime, SecondsFormat, SubsecRound, TimeDelta, TimeZone, Utc};
+use serde::{Deserialize, Serialize};
+
+pub use chrono_tz::Tz as Zone;
+
+pub type Instant = DateTime<Utc>;
+
+pub fn zone_names() -> Vec<String> {
+    chrono_tz::TZ_VARIANTS.iter().map(|zone| zone.name().to_owned()).collect()
+}
+
+pub fn zone_named(name: &str) -> Result<Zone, crate::Expected> {
+    let found = chrono_tz::TZ_VARIANTS.iter().find(|zone| zone.name().eq_ignore_ascii_case(name));
+    found.copied().ok_or(crate::Expected::new("a time zone such as America/New_York or UTC"))
+}
+
+/// A time as precisely as it was given. A bare date stays one, so that it is never shown as the day before.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum Moment {
+    Day(NaiveDate),
+    Instant(Instant),
+}
+
+/// The earliest and latest instants that a moment may stand for.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Span {
+    pub first: Instant,
+    pub last: Instant,
+}
+
+impl Span {
+    pub fn surely_before(self, other: Span) -> bool {
+        self.last < other.first
+    }
+
+    pub fn surely_not_before(self, other: Span) -> bool {
+        self.first >= other.last
+    }
+}
+
+impl Moment {
+    pub fn to_the_second(instant: Instant) -> Self {
+        Self::Instant(instant.trunc_subsecs(0))
+    }
+
+    /// For a person to read: `2026-10-13 09:30 EDT`.
+    pub fn written_in(self, zone: Zone) -> String {
+        match self {
+            Self::Day(day) => day.to_string(),
+            Self::Instant(instant) => instant
+                .with_timezone(&zone)
+                .format(if instant.timestamp() % 60 == 0 { "%F %R %Z" } else { "%F %T %Z" })
+                .to_string(),
+        }
+    }
+
+    pub fn day(self, zone: Zone) -> NaiveDate {
+        match self {
+            Self::Day(day) => day,
+            Self::Instant(instant) => instant.with_timezone(&zone).date_naive(),
+        }
+    }
+
+    pub fn span(self, zone: Zone) -> Span {
+        match self {
+            Self::Instant(instant) => Span { first: instant, last: instant },
+            Self::Day(day) => Span {
+                first: start_of(day, zone),
+                last: start_of(day.succ_opt().unwrap_or(day), zone) - TimeDelta::nanoseconds(1),
+            },
+        }
+    }
+}
+
+fn start_of(day: NaiveDate, zone: Zone) -> Instant {
+    let midnight = day.and_time(NaiveTime::MIN);
+    // Some zones change their clocks at midnight, so the day's first hour may not exist.
+    let local = (0..3).find_map(|hours| zone.from_local_datetime(&(midnight + TimeDelta::hours(hours))).earliest());
+    local.map_or_else(|| midnight.and_utc(), |start| start.to_utc())
+}
+
+impl fmt::Display for Moment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Day(day) => day.fmt(f),
+            Self::Instant(instant) => f.write_str(&instant.to_rfc3339_opts(SecondsFormat::AutoSi, true)),
+        }
+    }
+}
+
+impl TryFrom<String> for Moment {
+    type Error = chrono::ParseError;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        if text.contains('T') {
+            DateTime::parse_from_rfc3339(&text).map(|time| Self::Instant(time.to_utc()))
+        } else {
+            text.parse().map(Self::Day)
+        }
+    }
+}
+
+impl From<Moment> for String {
+    fn from(moment: Moment) -> String {
+        moment.to_string()
+    }
+}

@@ -1,0 +1,45 @@
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use serde::Serialize;
+use specta::Type;
+
+use crate::words::tally;
+use crate::{Error, ErrorCode, Result};
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct ProgressInfo {
+    pub stage: String,
+    pub done: u32,
+    /// 0 when unknown.
+    pub total: u32,
+}
+
+/// Shared between long work and whoever watches or cancels it.
+#[derive(Debug, Default)]
+pub struct Progress {
+    info: Mutex<Option<ProgressInfo>>,
+    cancelled: AtomicBool,
+}
+
+impl Progress {
+    /// Reports a step, and fails if the work was cancelled. Cheap enough to call for every row.
+    pub fn step(&self, stage: &str, done: usize, total: usize) -> Result<()> {
+        if done.is_multiple_of(1024) || total < 1024 {
+            let info = ProgressInfo { stage: stage.to_owned(), done: tally(done), total: tally(total) };
+            *self.info.lock().unwrap_or_else(PoisonError::into_inner) = Some(info);
+        }
+        if self.cancelled.load(Ordering::Relaxed) {
+            return Err(Error::new(ErrorCode::Cancelled, "Cancelled. Nothing was stored."));
+        }
+        Ok(())
+    }
+
+    pub fn info(&self) -> Option<ProgressInfo> {
+        self.info.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+}

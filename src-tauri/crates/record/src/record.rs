@@ -1,0 +1,65 @@
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Audience, Batch, Correction, Expectation, Forecast, Level, Outcome, Period, Price, Question, RegimeRule, Regimes,
+    Replacement, Retraction, Run, Setting, Settlement, Skipped, Stamp, Verdict,
+};
+
+macro_rules! records {
+    ($($kind:ident = $name:literal),+) => {
+        /// One line of the public JSON Lines format.
+        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+        #[serde(tag = "kind")]
+        pub enum Record { $(#[serde(rename = $name)] $kind($kind)),+ }
+
+        impl Record {
+            pub fn kind(&self) -> &'static str {
+                match self { $(Self::$kind(_) => $name),+ }
+            }
+        }
+
+        $(impl From<$kind> for Record {
+            fn from(record: $kind) -> Self {
+                Self::$kind(record)
+            }
+        })+
+    };
+}
+
+records! {
+    Question = "question", Forecast = "forecast", Outcome = "outcome",
+    Price = "price", Settlement = "settlement", Period = "period", RegimeRule = "regime_rule", Regimes = "regimes", Level = "level",
+    Run = "run", Expectation = "expectation", Verdict = "verdict",
+    Skipped = "skipped", Correction = "correction", Retraction = "retraction",
+    Replacement = "replacement", Setting = "setting", Batch = "batch"
+}
+
+impl Record {
+    pub fn audience(&self) -> &Audience {
+        match self {
+            Self::Question(Question { key, .. }) | Self::Outcome(Outcome { key, .. }) => &key.audience,
+            Self::Forecast(forecast) => &forecast.key.question.audience,
+            Self::Run(Run { key: run, .. })
+            | Self::Expectation(Expectation { run, .. })
+            | Self::Verdict(Verdict { run, .. }) => &run.audience,
+            Self::Skipped(Skipped { audience, .. })
+            | Self::Correction(Correction { audience, .. })
+            | Self::Replacement(Replacement { audience, .. })
+            | Self::Retraction(Retraction { audience, .. }) => audience,
+            Self::Price(price) => &price.key.audience,
+            Self::Settlement(Settlement { key, .. }) | Self::Regimes(Regimes { key, .. }) => &key.question.audience,
+            Self::Period(period) => &period.audience,
+            Self::Setting(_) | Self::Level(_) => &Audience::Shared,
+            Self::Batch(_) | Self::RegimeRule(_) => &Audience::House,
+        }
+    }
+}
+
+/// The records of one segment, decoded.
+#[derive(Debug, Clone)]
+pub struct Stamped {
+    pub stamp: Arc<Stamp>,
+    pub records: Vec<Record>,
+}

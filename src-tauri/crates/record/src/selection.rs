@@ -1,0 +1,130 @@
+//! Names for sets of rows. A figure's counts and its drill-down both come from one of these, so they cannot disagree.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use crate::{Finite, named_enum};
+
+/// The value of each dimension that defines a slice.
+pub type Group = BTreeMap<String, String>;
+
+/// How a blank value of a dimension is shown and asked for.
+pub const BLANK: &str = "(none)";
+
+named_enum! {
+    /// Why a row is not in a figure's `n`. A forecast falls under the first that applies.
+    Exclusion {
+        Retracted = "retracted",
+        Missing = "missing",
+        Late = "late",
+        Pending = "pending",
+        Unresolved = "unresolved",
+        Abstained = "abstained",
+        Tie = "tie",
+        NotApplicable = "not_applicable",
+        /// In a comparison: outside the days that both systems cover.
+        OutsidePeriod = "outside_period",
+        /// In a comparison: the other system has nothing scored to hold it against, or a later forecast stands for it.
+        Unpaired = "unpaired",
+        /// In a confidence sequence: made before the previous day's questions had settled.
+        Overlapping = "overlapping",
+    }
+}
+
+named_enum! {
+    /// The number on which a forecast is checked for calibration.
+    Scale {
+        Probability = "probability",
+        Confidence = "confidence",
+        Score = "score",
+    }
+}
+
+named_enum! {
+    /// How far down a plan the expected skill may be.
+    Depth {
+        Anywhere = "plan_inclusion",
+        First = "top1",
+        FirstThree = "top3",
+    }
+}
+
+/// The rule that sorts rows into hits, misses and exclusions.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Measure {
+    /// The call was right.
+    Call,
+    /// A call was made and graded.
+    Coverage,
+    /// The constant call, up if true, was right where the system made a call.
+    Always(bool),
+    /// What the number speaks of happened.
+    Event(Scale),
+    /// The call was right, where anything nearer to neutral than this abstains.
+    CallBeyond(Finite),
+    /// Following the call gained, at this cost in basis points. An abstention stays flat, and so is in `n`.
+    Trade(Finite),
+    /// The outcome was in the central interval of this level, or with none in the stated range.
+    Inside(Option<Finite>),
+    /// It has quantiles to score. Every such row is a hit.
+    Quantiles,
+    /// The expected skill was in the plan.
+    Routed(Depth),
+    /// This skill, which the run did not expect, was in the plan.
+    StandIn(String),
+}
+
+/// A part of a slice that no dimension names.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Narrowing {
+    /// Rows scored on this scale with a value in the closed range.
+    Between { scale: Scale, low: Finite, high: Finite },
+    /// Rows whose day is in the closed range, as days from the start of the common era.
+    Days { from: i32, to: i32 },
+    /// The hits (true) or the misses (false) of a measure.
+    Graded { measure: Measure, hit: bool },
+}
+
+/// Leaves rows out because of other rows. It is applied to a whole system, before any slicing.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Sieve {
+    /// Keeps each question's last scored forecast, where this other system has one too.
+    Paired { other: String, measure: Measure },
+    /// Of those pairs, keeps the ones in which only one side was right.
+    Differing,
+    /// Of those pairs, keeps the ones whose other side is in this slice.
+    Beside(Group),
+    /// Keeps what was made after the previous day kept had settled.
+    Sequential(Measure),
+}
+
+/// All the rows behind one figure, within the filter that it was made under.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct Selection {
+    pub dataset: String,
+    pub system: String,
+    pub group: Group,
+    pub narrowing: Option<Narrowing>,
+    pub sieves: Vec<Sieve>,
+    pub measure: Measure,
+}
+
+/// Which of a figure's rows a count stands for.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Part {
+    /// `total`
+    Total,
+    /// `n`
+    Counted,
+    /// `k`
+    Hits,
+    /// `n - k`
+    Misses,
+    Excluded(Exclusion),
+}

@@ -1,0 +1,61 @@
+//! Where the reliability curve of calibrated forecasts would fall.
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use rand_distr::{Binomial, Distribution};
+
+use crate::{Block, isotonic};
+
+pub const BAND_LEVEL: f64 = 0.9;
+const MOST_BINS: u64 = 2000;
+const DRAWS: usize = 400;
+
+/// The pointwise 90% consistency band, as (forecast, lower edge, upper edge), from the blocks of [`crate::pool_ties`].
+/// Outcomes are drawn as if the forecasts were true, on at most 2,000 bins of equal count, and the curve is refitted.
+/// It takes the rows as independent, and is never a finding: every calibrated curve leaves it somewhere.
+pub fn consistency_band(tied: &[Block], seed: u64) -> Vec<(f64, f64, f64)> {
+    let mut bins = equal_count_bins(tied);
+    let laws: Result<Vec<_>, _> = bins.iter().map(|bin| Binomial::new(bin.rows, bin.low)).collect();
+    let Ok(laws) = laws else { return Vec::new() };
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let mut fitted = vec![Vec::with_capacity(DRAWS); bins.len()];
+    for _ in 0..DRAWS {
+        for (bin, law) in bins.iter_mut().zip(&laws) {
+            bin.events = law.sample(&mut random);
+        }
+        let mut places = bins.iter().zip(&mut fitted);
+        for level in isotonic(&bins) {
+            let mut rows = 0;
+            while rows < level.rows
+                && let Some((bin, draws)) = places.next()
+            {
+                draws.push(level.rate());
+                rows += bin.rows;
+            }
+        }
+    }
+    let outside = (DRAWS as f64 * (1.0 - BAND_LEVEL) / 2.0).round() as usize;
+    let edges = |(bin, mut draws): (&Block, Vec<f64>)| {
+        draws.sort_unstable_by(f64::total_cmp);
+        (bin.low, draws[outside - 1], draws[DRAWS - outside])
+    };
+    bins.iter().zip(fitted).map(edges).collect()
+}
+
+/// Each bin stands at its mean forecast. Ties are never split.
+fn equal_count_bins(tied: &[Block]) -> Vec<Block> {
+    let few = tied.len() as u64 <= MOST_BINS;
+    let least_rows = if few { 1 } else { tied.iter().map(|block| block.rows).sum::<u64>().div_ceil(MOST_BINS) };
+    let mut bins = Vec::new();
+    let (mut rows, mut sum) = (0, 0.0);
+    for (place, block) in tied.iter().enumerate() {
+        rows += block.rows;
+        sum += block.low * block.rows as f64;
+        if rows >= least_rows || place + 1 == tied.len() {
+            let mean = (sum / rows as f64).clamp(0.0, 1.0);
+            bins.push(Block { low: mean, high: mean, rows, events: 0 });
+            (rows, sum) = (0, 0.0);
+        }
+    }
+    bins
+}

@@ -1,0 +1,27 @@
+//! Formulas over plain slices. No I/O and no clock; seeds are arguments.
+
+mod auc;
+mod band;
+mod brier;
+mod holm;
+mod interval;
+mod isotonic;
+mod quantiles;
+mod returns;
+mod sequence;
+#[cfg(test)]
+mod tests;
+mod units;
+
+pub use auc::{Auc, auc};
+pub use band::{BAND_LEVEL, consistency_band};
+pub use brier::{BINS, Decomposition, bin_of, decompose, log_losses};
+pub use holm::holm_threshold;
+pub use interval::{
+    ALPHA, Estimate, bounded_mean_interval, mean, mean_interval, paired_p_value, rate_interval, reach_at,
+};
+pub use isotonic::{Block, isotonic, pool_ties};
+pub use quantiles::weighted_interval_score;
+pub use returns::{Sharpe, max_drawdown, sharpe};
+pub use sequence::{anytime_bounds, anytime_p_values};
+pub use units::{MIN_UNITS, Units};

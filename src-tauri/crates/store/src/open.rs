@@ -1,0 +1,119 @@
+//! Opening reads the format version first, and writes nothing to a file that it does not understand.
+
+use std::path::Path;
+use std::time::Duration;
+
+use backsight_record::{Error, ErrorCode, Result};
+use sqlx::migrate::{MigrateError, Migrator};
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{ConnectOptions, Connection};
+
+use crate::Store;
+use crate::fault::{AtStore, BUSY, damaged, not_a_store, primary_code};
+
+/// Rises whenever an older Backsight could misread a store.
+pub const FORMAT_VERSION: i64 = 1;
+const APPLICATION_ID: i64 = 0x4253_4754;
+const WAIT_FOR_WRITER: Duration = Duration::from_secs(120);
+
+static MIGRATIONS: Migrator = sqlx::migrate!("../../../migrations/sqlite");
+
+impl Store {
+    pub async fn open(path: &Path) -> Result<Self> {
+        Self::connect(path, false).await
+    }
+
+    pub async fn open_or_create(path: &Path) -> Result<Self> {
+        if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
+            std::fs::create_dir_all(folder)
+                .map_err(|cause| Error::new(ErrorCode::Io, format!("Cannot make {}: {cause}.", folder.display())))?;
+        }
+        Self::connect(path, true).await
+    }
+
+    pub async fn close(self) -> Result<()> {
+        self.connection.close().await.at(&self.path)
+    }
+
+    async fn connect(path: &Path, create: bool) -> Result<Self> {
+        if path.is_dir() {
+            return Err(not_a_store(path));
+        }
+        if !create && !path.exists() {
+            return Err(no_store(path));
+        }
+        // SQLite gives names such as `:memory:` and `file:…` a meaning of their own; an absolute path has none.
+        let file = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let options = SqliteConnectOptions::new()
+            .create_if_missing(create)
+            .immutable(!create && is_archived(&file))
+            .filename(file)
+            .busy_timeout(WAIT_FOR_WRITER);
+        let mut store = Self { connection: options.connect().await.at(path)?, path: path.to_owned() };
+        match store.prepare(create).await {
+            Ok(()) => Ok(store),
+            Err(error) => store.close().await.and(Err(error)),
+        }
+    }
+
+    async fn prepare(&mut self, create: bool) -> Result<()> {
+        let identify = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) \
+                        FROM pragma_application_id, pragma_user_version";
+        let found: (i64, i64, i64) = sqlx::query_as(identify).fetch_one(&mut self.connection).await.at(&self.path)?;
+        let outdated = match found {
+            (0, 0, 0) if create => true,
+            (0, 0, 0) => return Err(no_store(&self.path)),
+            (APPLICATION_ID, version, _) if version > FORMAT_VERSION => {
+                let message = format!(
+                    "{} has format version {version}, and this Backsight reads up to version {FORMAT_VERSION}.",
+                    self.path.display()
+                );
+                return Err(
+                    Error::new(ErrorCode::NewerStore, message).hint("Update Backsight. The store was not touched.")
+                );
+            }
+            (APPLICATION_ID, version, _) if version > 0 => version < FORMAT_VERSION,
+            _ => return Err(not_a_store(&self.path)),
+        };
+        sqlx::query("PRAGMA synchronous = FULL").execute(&mut self.connection).await.at(&self.path)?;
+        if outdated {
+            self.use_write_ahead_log().await?;
+            self.migrate().await?;
+        }
+        Ok(())
+    }
+
+    /// Changing the journal mode ignores the busy timeout, and two programs may create a store at once.
+    async fn use_write_ahead_log(&mut self) -> Result<()> {
+        let mut tries = 0;
+        loop {
+            match sqlx::query("PRAGMA journal_mode = WAL").execute(&mut self.connection).await {
+                Err(error) if primary_code(&error) == Some(BUSY) && tries < 500 => tries += 1,
+                done => return done.map(drop).at(&self.path),
+            }
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    }
+
+    /// sqlx's migration lock does nothing on SQLite, so the write lock stands in for it.
+    async fn migrate(&mut self) -> Result<()> {
+        let mut transaction = self.connection.begin_with("BEGIN IMMEDIATE").await.at(&self.path)?;
+        match MIGRATIONS.run(&mut *transaction).await {
+            Ok(()) => transaction.commit().await.at(&self.path),
+            Err(MigrateError::Execute(cause) | MigrateError::ExecuteMigration(cause, _)) => Err(cause).at(&self.path),
+            Err(cause) => Err(damaged(&self.path, cause)),
+        }
+    }
+}
+
+fn no_store(path: &Path) -> Error {
+    Error::new(ErrorCode::NoStore, format!("There is no store at {}.", path.display()))
+        .hint("Importing a file or making the demo creates one.")
+}
+
+/// A read-only copy with no log beside it, where SQLite may be unable to make the files that reading otherwise needs.
+fn is_archived(file: &Path) -> bool {
+    let mut log = file.as_os_str().to_owned();
+    log.push("-wal");
+    file.metadata().is_ok_and(|about| about.permissions().readonly()) && !Path::new(&log).exists()
+}

@@ -1,0 +1,140 @@
+//! The page's commands. Each calls one function of the api, off the main thread.
+
+use std::sync::Arc;
+
+use backsight_api::{
+    BatchInfo, Chart, ConvictionLevel, Dashboard, DimensionValues, Dimensions, Error, ExportReport, ExportStatus,
+    Filter, History, ImportReport, ImportRequest, Inspection, Market, Query, Queue, RegimeRequest, ResolveRequest,
+    Result, Retracted, RowPage, RowQuery, RowTable, Session, Status, TableKind, Theme, Verification, zone_names,
+};
+use tauri::{Manager, WebviewWindow};
+
+use crate::dialogs;
+
+/// Declares each command, and lists them all for Tauri and for the TypeScript bindings.
+macro_rules! commands {
+    ($(fn $name:ident($session:ident, $window:ident $(, $argument:ident: $type:ty)*) -> $output:ty $body:block)+) => {
+        $(
+            #[tauri::command]
+            #[specta::specta]
+            async fn $name(window: WebviewWindow $(, $argument: $type)*) -> Result<$output, Error> {
+                let ($session, $window) = (window.state::<Arc<Session>>().inner().clone(), window);
+                tauri::async_runtime::spawn_blocking(move || $body).await.map_err(Error::internal)?
+            }
+        )+
+
+        pub fn all() -> tauri_specta::Builder<tauri::Wry> {
+            tauri_specta::Builder::new().disable_serde_phases().commands(tauri_specta::collect_commands![$($name),+])
+        }
+    };
+}
+
+commands! {
+    fn status(session, _window) -> Status {
+        Ok(session.status())
+    }
+
+    fn cancel(session, _window) -> () {
+        session.cancel();
+        Ok(())
+    }
+
+    fn open_store(session, window) -> bool {
+        dialogs::store_to_open(&window).map_or(Ok(false), |path| session.open(&path).map(|()| true))
+    }
+
+    fn new_store(session, window) -> bool {
+        dialogs::store_to_create(&window).map_or(Ok(false), |path| session.create(&path).map(|()| true))
+    }
+
+    fn open_demo(session, _window) -> () {
+        session.open_demo()
+    }
+
+    fn choose_import(session, window) -> Option<Inspection> {
+        dialogs::files_to_import(&window).map(|paths| session.import_target()?.inspect(paths, None)).transpose()
+    }
+
+    fn inspect(session, _window, paths: Vec<String>, table: Option<TableKind>) -> Inspection {
+        session.import_target()?.inspect(paths, table)
+    }
+
+    fn import_files(session, _window, request: ImportRequest) -> ImportReport {
+        session.import(&request)
+    }
+
+    fn dimensions(session, _window, filter: Filter) -> Dimensions {
+        session.read(|store, progress| store.dimensions(&filter, progress))
+    }
+
+    fn dimension_values(session, _window, filter: Filter, dimension: String, search: String) -> DimensionValues {
+        session.read(|store, progress| store.dimension_values(&filter, &dimension, &search, progress))
+    }
+
+    fn dashboard(session, _window, query: Query) -> Dashboard {
+        session.read(|store, progress| store.dashboard(&query, progress))
+    }
+
+    fn chart(session, _window, query: Query, id: String, width: u32, theme: Theme) -> Chart {
+        session.read(|store, progress| store.chart(&query, &id, width, theme, progress))
+    }
+
+    fn save_chart(session, window, query: Query, id: String) -> Option<String> {
+        let Some(path) = dialogs::chart_file(&window, &format!("{}-{id}", query.view)) else { return Ok(None) };
+        session.read(|store, progress| store.save_chart(&query, Some(&id), Theme::Light, &path, progress))?;
+        Ok(Some(path.display().to_string()))
+    }
+
+    fn rows(session, _window, query: RowQuery) -> RowPage {
+        session.read(|store, progress| store.rows(&query, progress))
+    }
+
+    fn history(session, _window, filter: Filter, table: RowTable, row: u32) -> History {
+        session.read(|store, progress| store.history(&filter, table, row, progress))
+    }
+
+    fn export_forecasts(session, window, filter: Filter, status: ExportStatus) -> Option<ExportReport> {
+        let Some(path) = dialogs::export_file(&window) else { return Ok(None) };
+        session.read(|store, progress| store.export_forecasts(&filter, status, &[], &path, progress)).map(Some)
+    }
+
+    fn batches(session, _window) -> Vec<BatchInfo> {
+        session.read(|store, progress| store.batches(progress))
+    }
+
+    fn retract(session, _window, batch: String, reason: String) -> Retracted {
+        session.write(|store, progress| store.retract(&batch, &reason, progress))
+    }
+
+    fn verify(session, _window) -> Verification {
+        session.read(|store, progress| store.verify(progress))
+    }
+
+    fn queue(session, _window, filter: Filter) -> Queue {
+        session.read(|store, progress| store.queue(&filter, progress))
+    }
+
+    fn resolve(session, _window, request: ResolveRequest) -> String {
+        session.write(|store, progress| store.resolve(&request, progress))
+    }
+
+    fn market(session, _window) -> Market {
+        session.read(|store, progress| store.market(progress))
+    }
+
+    fn add_regime(session, _window, request: RegimeRequest) -> Vec<String> {
+        session.write(|store, progress| store.add_regime(&request, progress))
+    }
+
+    fn set_levels(session, _window, levels: Vec<ConvictionLevel>, correct: Option<String>) -> String {
+        session.write(|store, progress| store.set_levels(&levels, correct.as_deref(), progress))
+    }
+
+    fn zones(_session, _window) -> Vec<String> {
+        Ok(zone_names())
+    }
+
+    fn set_zone(session, _window, zone: String) -> () {
+        session.write(|store, progress| store.set_zone(&zone, progress)).map(drop)
+    }
+}

@@ -1,0 +1,50 @@
+//! Native file dialogs. Each blocks until it is closed, so none may run on the main thread.
+
+use std::path::PathBuf;
+
+use tauri::{WebviewWindow, Wry};
+use tauri_plugin_dialog::{DialogExt, FileDialogBuilder};
+
+const STORE: (&str, &[&str]) = ("Backsight stores", &["backsight"]);
+
+fn dialog(window: &WebviewWindow, title: &str, (kind, extensions): (&str, &[&str])) -> FileDialogBuilder<Wry> {
+    window.dialog().file().set_parent(window).set_title(title).add_filter(kind, extensions)
+}
+
+/// The first extension is added to a name that has none.
+fn save(window: &WebviewWindow, title: &str, filter: (&str, &[&str]), stem: &str) -> Option<PathBuf> {
+    let extension = filter.1.first()?;
+    let path = dialog(window, title, filter)
+        .set_file_name(format!("{stem}.{extension}"))
+        .blocking_save_file()?
+        .into_path()
+        .ok()?;
+    // The dialog asked about replacing only the name as typed.
+    Some(
+        Some(path.with_extension(extension))
+            .filter(|completed| path.extension().is_none() && !completed.exists())
+            .unwrap_or(path),
+    )
+}
+
+pub fn store_to_open(window: &WebviewWindow) -> Option<PathBuf> {
+    dialog(window, "Open a store", STORE).add_filter("All files", &["*"]).blocking_pick_file()?.into_path().ok()
+}
+
+pub fn store_to_create(window: &WebviewWindow) -> Option<PathBuf> {
+    save(window, "New store", STORE, "forecasts")
+}
+
+pub fn files_to_import(window: &WebviewWindow) -> Option<Vec<String>> {
+    let tables =
+        dialog(window, "Import files", ("CSV and JSON Lines", &["csv", "tsv", "txt", "json", "jsonl", "ndjson"]));
+    Some(tables.add_filter("All files", &["*"]).blocking_pick_files()?.iter().map(ToString::to_string).collect())
+}
+
+pub fn export_file(window: &WebviewWindow) -> Option<PathBuf> {
+    save(window, "Export forecasts", ("CSV", &["csv"]), "forecasts")
+}
+
+pub fn chart_file(window: &WebviewWindow, stem: &str) -> Option<PathBuf> {
+    save(window, "Save chart", ("Pictures", &["png", "svg"]), stem)
+}

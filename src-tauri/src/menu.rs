@@ -1,0 +1,27 @@
+//! The native menu. The page does the work, as it does for its own buttons and shortcuts.
+
+use tauri::menu::{Menu, MenuBuilder, MenuEvent, SubmenuBuilder};
+use tauri::{AppHandle, Emitter, Wry};
+
+pub fn build(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
+    let file = SubmenuBuilder::new(app, "&File")
+        .text("new", "&New Store…")
+        .text("open", "&Open Store…")
+        .text("demo", "Open the &Demo")
+        .separator()
+        .text("import", "&Import…")
+        .text("export", "&Export Settled Forecasts…")
+        .separator()
+        .text("quit", "&Quit")
+        .build()?;
+    let edit = SubmenuBuilder::new(app, "&Edit").cut().copy().paste().select_all().build()?;
+    MenuBuilder::new(app).items(&[&file, &edit]).build()
+}
+
+pub fn handle(app: &AppHandle, event: MenuEvent) {
+    match event.id().as_ref() {
+        "quit" => app.exit(0),
+        // It fails only when there is no window left to tell.
+        action => drop(app.emit("menu", action)),
+    }
+}

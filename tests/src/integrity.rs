@@ -1,0 +1,166 @@
+//! The store's file: writers at once, damage, other versions, and what must open for ever.
+
+use serde_json::json;
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection};
+
+use crate::support::*;
+
+/// Runs SQL on the store as any SQLite tool could.
+fn sql(desk: &Desk, statements: &str) -> Result<(), String> {
+    tokio::runtime::Runtime::new().unwrap().block_on(async {
+        let mut connection =
+            SqliteConnectOptions::new().filename(desk.store()).create_if_missing(true).connect().await.unwrap();
+        let result = sqlx::raw_sql(AssertSqlSafe(statements)).execute(&mut connection).await;
+        connection.close().await.unwrap();
+        result.map(drop).map_err(|error| error.to_string())
+    })
+}
+
+fn two_batches() -> Desk {
+    let desk = Desk::with("client,question,probability,outcome\n,a,0.9,1\nAcme,b,0.2,0\n");
+    desk.import("client,question,probability,outcome\nAcme,c,0.6,1\n", "");
+    desk
+}
+
+#[test]
+fn writers_at_once_lose_nothing_and_double_nothing() {
+    let desk = Desk::new();
+    // Each file shares half of its rows with the next, and there is no store yet.
+    let start = |writer: usize| {
+        desk.write(
+            &format!("{writer}.csv"),
+            table("question,probability,outcome", (writer * 100..writer * 100 + 200).map(|n| format!("q{n},0.7,1"))),
+        );
+        desk.command(&format!("import {writer}.csv --json")).stdout(std::process::Stdio::piped()).spawn().unwrap()
+    };
+    let writers: Vec<_> = (0..4).map(start).collect();
+    let added = writers.into_iter().map(|writer| {
+        let output = writer.wait_with_output().unwrap();
+        assert!(output.status.success());
+        serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["added"].as_u64().unwrap()
+    });
+    assert_eq!(added.sum::<u64>(), 500);
+    assert_eq!(counts(desk.show("direction").overall("accuracy")), (500, 500));
+    assert_eq!(desk.json("verify")["consistent"], true);
+    assert!(!desk.path("test.backsight-wal").exists(), "a store is one file when nobody is using it");
+}
+
+#[test]
+fn the_database_itself_refuses_to_change_a_segment() {
+    let desk = two_batches();
+    for statement in [
+        "UPDATE segment SET author = 'x'",
+        "DELETE FROM segment",
+        "INSERT OR REPLACE INTO segment SELECT * FROM segment",
+    ] {
+        mentions(&sql(&desk, statement).unwrap_err(), &["the record only grows"]);
+    }
+    desk.text("verify");
+}
+
+#[test]
+fn verify_names_the_place_of_each_kind_of_damage() {
+    let acme = "WHERE audience = 'client:Acme' AND sequence";
+    let damage = [
+        (format!("UPDATE segment SET author = 'x' {acme} = 1"), "segment 1 of client:Acme has a header"),
+        (
+            format!("UPDATE segment SET body = (SELECT body FROM segment {acme} = 3) {acme} = 1"),
+            "segment 1 of client:Acme has a body",
+        ),
+        (format!("UPDATE segment SET body = x'00' {acme} = 2"), "segment 2 of client:Acme cannot be decompressed"),
+        (format!("DELETE FROM segment {acme} = 2"), "segment 3 of client:Acme does not follow"),
+        (format!("DELETE FROM segment {acme} = 4"), "has 1 of its 2 segments"),
+        ("DELETE FROM segment WHERE audience = 'house' AND sequence = 4".to_owned(), "has lost its note"),
+        ("DROP TABLE segment".to_owned(), "is damaged"),
+    ];
+    for (statement, fault) in damage {
+        let desk = two_batches();
+        sql(&desk, &format!("DROP TRIGGER segment_never_changes; DROP TRIGGER segment_never_leaves; {statement}"))
+            .unwrap();
+        mentions(&String::from_utf8(desk.exits(1, "verify").stdout).unwrap(), &[fault]);
+        let before = std::fs::read(desk.store()).unwrap();
+        mentions(&desk.refusal("show direction"), &["damaged"]);
+        desk.import_refusal("question,probability\nz,0.5\n", "");
+        assert!(std::fs::read(desk.store()).unwrap() == before, "{statement}");
+    }
+}
+
+#[test]
+fn what_is_not_a_store_of_this_version_is_refused_untouched() {
+    let (newer, foreign, text) = (two_batches(), Desk::new(), Desk::new());
+    sql(&newer, "PRAGMA user_version = 99").unwrap();
+    sql(&foreign, "CREATE TABLE notes (text)").unwrap();
+    text.write("test.backsight", "question,probability\n".repeat(50));
+    for (desk, cause) in
+        [(newer, "format version 99"), (foreign, "not a Backsight store"), (text, "not a Backsight store")]
+    {
+        let before = std::fs::read(desk.store()).unwrap();
+        mentions(&desk.import_refusal("question,probability\nz,0.5\n", ""), &[cause]);
+        mentions(&desk.refusal("show direction"), &[cause]);
+        assert!(std::fs::read(desk.store()).unwrap() == before);
+    }
+}
+
+#[test]
+fn reading_makes_no_store() {
+    let desk = Desk::new();
+    mentions(&desk.refusal("show direction"), &["no store"]);
+    desk.import("question,probability\na,0.5\n", "--dry-run");
+    assert!(!desk.store().exists());
+}
+
+/// The store was written once from the files beside it, by the commands in its `make.sh`. The figures
+/// below were worked out by hand from those files. Neither may ever change.
+#[test]
+fn the_frozen_version_1_store_opens_whole() {
+    let desk = Desk::new();
+    std::fs::copy(repository().join("fixtures/stores/v1/store.backsight"), desk.store()).unwrap();
+    assert_eq!(desk.json("verify")["consistent"], true);
+    assert_eq!(desk.text("zone").trim(), "America/New_York");
+    assert_eq!(desk.json("show record")["batches"].as_array().unwrap().len(), 19);
+
+    let direction = desk.show("direction --by due.day");
+    let alpha = direction.of("alpha");
+    let excluded =
+        json!({ "retracted": 1, "missing": 1, "late": 1, "pending": 1, "unresolved": 1, "abstained": 1, "tie": 1 });
+    assert_eq!((counts(alpha.overall("accuracy")), &alpha.overall("accuracy")["excluded"]), ((3, 4), &excluded));
+    assert_eq!(
+        counts(alpha.slice("accuracy", "due.day", "2025-03-03")),
+        (1, 1),
+        "01:00 UTC is the evening before in New York"
+    );
+    mentions(&limits(alpha.overall("accuracy")), &["1 forecast changed", "skipped 1 bad row"]);
+    assert_eq!(counts(direction.of("beta").overall("accuracy")), (1, 1));
+    close(&desk.show("calibration").of("alpha").overall("brier")["value"], (0.04 + 0.09 + 0.36 + 0.01) / 4.0);
+    assert_eq!(counts(desk.show("direction --where client=Acme").of("alpha").overall("accuracy")), (1, 2));
+    let routing = desk.show("routing");
+    assert_eq!((counts(routing.overall("plan_inclusion")), counts(routing.overall("top1"))), ((2, 3), (1, 3)));
+    mentions(
+        &desk.text("show history --where question=q2"),
+        &["change: 0.02 → -0.02", "reason: Restated", "sector: métaux"],
+    );
+
+    let priced = desk.show("direction --where client=Acme --by regime").of("gamma");
+    assert_eq!(counts(priced.slice("accuracy", "regime", "spring")), (1, 2));
+    assert_eq!(
+        counts(desk.show("direction --by level_of_g").of("gamma").slice("accuracy", "level_of_g", "101 and above")),
+        (0, 1)
+    );
+    close(&desk.show("calibration --where dataset=desk").overall("brier")["value"], (0.01 + 0.81) / 2.0);
+    close(&desk.show("ranges").of("delta").overall("wis")["value"], 0.01);
+    assert_eq!(counts(desk.show("ranges").of("epsilon").overall("range_coverage")), (1, 1));
+    mentions(
+        &desk.text("show queue --where dataset=claims"),
+        &["It merges", "A rumour", "Never knowable", "No filing"],
+    );
+    assert_eq!(desk.json("settle")["batch"], json!(null), "settlements and regimes are derived as they were");
+
+    for (file, flags) in
+        [("forecasts.csv", "--skip-bad --correct again"), ("unnamed.csv", "--set system=beta"), ("runs.csv", "")]
+    {
+        let content = std::fs::read(repository().join("fixtures/stores/v1").join(file)).unwrap();
+        assert_eq!(desk.import(content, flags)["added"], 0, "the keys of {file} are made as they were");
+    }
+    assert_eq!(desk.json("verify")["consistent"], true);
+}

@@ -1,0 +1,24 @@
+//! Tests of the whole product, through the real command line and the real window.
+#![cfg(test)]
+
+mod audiences;
+mod claims;
+mod comparing;
+mod demo;
+mod desk;
+mod edges;
+mod exporting;
+mod honesty;
+mod importing;
+mod integrity;
+mod measures;
+mod properties;
+mod real_data;
+mod real_desk;
+mod regimes;
+mod revisions;
+mod routing;
+mod settling;
+mod support;
+#[cfg(target_os = "linux")]
+mod window;

@@ -1,0 +1,167 @@
+mod driver;
+
+use std::path::Path;
+
+use self::driver::{Window, id};
+use crate::support::*;
+
+/// The published figures of the earnings agent, from a file dialog to an exported table.
+#[tokio::test]
+async fn the_main_job_on_real_data() {
+    let Some((season, routing)) = real_data("earnings/season.csv").zip(real_data("airline/routing.csv")) else {
+        return;
+    };
+    let desk = Desk::new();
+    let window = Window::open(&desk).await;
+    window.through_dialog("welcome-import", "Import files", Path::new(&season)).await;
+    let choices = [
+        ("role-question", "event"),
+        ("role-score", "agent.evidence_adjusted_score"),
+        ("set-bullish_at", "55"),
+        ("set-bearish_at", "45"),
+        ("role-change", "outcome.return_pct"),
+        ("set-unit", "percent"),
+        ("role-due_at", "outcome.end_date"),
+        ("set-evidence", "replay"),
+    ];
+    for (field, value) in choices {
+        window.choose(field, value).await;
+    }
+    window.sees(&id("import-preview"), &["607 forecasts", "606 outcomes"]).await;
+    window.click(&id("import-submit"), "").await;
+    window.click(&id("import-done"), "").await;
+
+    window.click(&id("nav-calibration"), "").await;
+    window.sees(&id("figure-auc"), &["0.526", "567 forecasts", "Replay"]).await;
+    window.click(&id("nav-direction"), "").await;
+    window.sees(&id("headline"), &["118 of 214", "not established"]).await;
+    window.sees(&id("figure-accuracy"), &["55.1%", "48–62%", "Replay", "Untimed", "109 of 214", "40 missing"]).await;
+    window.sees(&id("figure-coverage"), &["214 of 607"]).await;
+    for (selector, text, rows) in [("mark", "All calls", "214 rows"), ("count", "353 abstained", "353 rows")] {
+        window.click(&id(selector), text).await;
+        window.sees(&format!("{} {}", id("rows-drawer"), id("rows-total")), &[rows]).await;
+        window.escape().await;
+    }
+
+    window.click(&id("nav-forecasts"), "").await;
+    window.sees(&id("rows-total"), &["607 rows"]).await;
+    window.choose("rows-search", "DPZ").await;
+    window.sees(&id("rows-total"), &["1 row"]).await;
+    window.click(&id("row"), "DPZ").await;
+    window.sees(&id("history"), &["Outcome recorded", "-0.047604"]).await;
+    window.escape().await;
+
+    window.click(&id("export"), "").await;
+    window.through_dialog("export-settled", "Export forecasts", &desk.path("settled.csv")).await;
+    window.sees(&id("toast"), &["567 settled forecasts"]).await;
+    let exported = desk.read_csv("settled.csv");
+    let with = |column: &str, value: &str| exported.iter().filter(|row| row[column] == value).count();
+    assert_eq!(
+        (exported.len(), with("verdict", "right"), with("verdict", "wrong"), with("status", "abstained")),
+        (567, 118, 96, 353)
+    );
+
+    // What the command line adds shows up by itself.
+    window.click(&id("nav-routing"), "").await;
+    window.sees(&id("empty"), &["needs runs"]).await;
+    desk.import_real(&routing, "--as runs --map case=task");
+    window.sees(&id("figure-plan_inclusion"), &["296 of 396"]).await;
+    window.sees(&id("figure-top1"), &["100 of 396", "104 of 396"]).await;
+    window.click(&id("mark"), "update_reservation_passengers, 0").await;
+    window.sees(&format!("{} {}", id("rows-drawer"), id("rows-total")), &["3 rows"]).await;
+    window.escape().await;
+
+    window.click(&id("nav-record"), "").await;
+    window.click(&id("verify"), "").await;
+    window.sees(&id("verification"), &["Consistent"]).await;
+}
+
+#[tokio::test]
+async fn the_demo_opens_from_the_first_screen_and_a_filter_holds_across_views() {
+    let desk = Desk::new();
+    let window = Window::open(&desk).await;
+    window.click(&id("welcome-demo"), "").await;
+    window.sees(&id("figure-brier"), &["Synthetic"]).await;
+    window.click(&id("filter-client"), "").await;
+    window.click(&id("filter-value"), "Alder Capital").await;
+
+    let demo = desk.path("home/backsight/demo.backsight").display().to_string().replace(' ', "␣");
+    for (view, metric) in [("direction", "accuracy"), ("routing", "plan_inclusion"), ("calibration", "brier")] {
+        let printed = desk.show(&format!("{view} --store {demo} --where client=Alder␣Capital")).of("atlas-v3");
+        let shown = ["counts", "value"].map(|field| printed.overall(metric)["display"][field].as_str().unwrap());
+        window.click(&id(&format!("nav-{view}")), "").await;
+        window.sees(&id(&format!("figure-{metric}")), &shown).await;
+    }
+}
+
+#[tokio::test]
+async fn text_from_records_is_never_markup_and_rows_sort() {
+    let markup = "<img src=x id=planted>";
+    let desk = Desk::with(&format!(
+        "system,question,regime,probability,outcome\n{markup},a,{markup},0.2,1\n{markup},b,{markup},0.9,1\n"
+    ));
+    let window = Window::open(&desk).await;
+    let planted = async || window.script("return document.querySelectorAll('#planted').length", vec![]).await;
+    window.click(&id("nav-direction"), "").await;
+    window.sees(&format!("{} svg", id("chart-intervals")), &[markup]).await;
+    assert_eq!(planted().await, 0);
+
+    window.click(&id("nav-forecasts"), "").await;
+    window.click(&id("sort-verdict"), "").await;
+    let first_row = format!("{}[aria-rowindex=\"2\"]", id("row"));
+    window.sees(&first_row, &[markup, "0.9", "right"]).await;
+    window.click(&id("sort-verdict"), "").await;
+    window.sees(&first_row, &["0.2", "wrong"]).await;
+    assert_eq!(planted().await, 0);
+}
+
+#[tokio::test]
+async fn a_desk_settles_splits_and_compares_without_a_terminal() {
+    // The price rises on two days of three. One system always calls up, and the other is always right.
+    let closes = (0..31).map(|n| format!("{},{}", day(n), 100 + n / 3 + n % 3));
+    let calls = (0..30).flat_map(|n| {
+        [("bull", true), ("seer", n % 3 < 2)]
+            .map(|(system, up)| format!("{system},X,{},{}", day(n), if up { "up" } else { "down" }))
+    });
+    let desk = Desk::with(&table("system,subject,made_at,direction", calls));
+    desk.import(
+        "question,text,why,due_at\nq,It merges,A rumour,2020-03-01\n",
+        "--map claim=text --map note=why --set dataset=claims",
+    );
+    desk.write("prices.csv", table("Date,Close", closes));
+    let window = Window::open(&desk).await;
+
+    window.through_dialog("import", "Import files", &desk.path("prices.csv")).await;
+    window.choose("set-subject", "X").await;
+    window.sees(&id("import-preview"), &["31 prices"]).await;
+    window.click(&id("import-submit"), "").await;
+    window.sees(&id("import-dialog"), &["Settled 30 new calls"]).await;
+    window.click(&id("import-done"), "").await;
+
+    window.click(&id("nav-market"), "").await;
+    window.choose("regime-kind", "threshold").await;
+    window.choose("regime-series", "X").await;
+    window.choose("regime-levels", "105").await;
+    window.click(&id("regime-submit"), "").await;
+    window.sees(&id("rule"), &["the last close of X, cut at 105"]).await;
+
+    window.click(&id("nav-compare"), "").await;
+    window.sees(&id("headline"), &["30 of 30 → 20 of 30", "worse"]).await;
+    window.click(&id("versus-swap"), "").await;
+    window.sees(&id("headline"), &["20 of 30 → 30 of 30", "better"]).await;
+    window.choose("by", "x").await;
+    window.sees(&id("chart-intervals"), &["cut at 105", "below 105"]).await;
+
+    window.click(&id("nav-queue"), "").await;
+    window.sees(&id("queue-item"), &["It merges", "A rumour", "verdue"]).await;
+    window.click(&id("queue-settle"), "").await;
+    window.click(&id("resolve-no"), "").await;
+    window.choose("resolve-source", "The filing").await;
+    window.click(&id("resolve-submit"), "").await;
+    window.sees(&id("queue-settled"), &["A rumour", "Did not happen", "The filing"]).await;
+
+    // A revised price from the command line is settled by the open window.
+    desk.import(format!("date,price\n{},90\n", day(30)), "--set subject=X --correct misprint");
+    window.click(&id("nav-record"), "").await;
+    window.sees("main", &["Corrected 1 call, since the prices changed"]).await;
+}

@@ -1,0 +1,42 @@
+const RING = "M8 3.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9z";
+
+// Drawn rather than typed: the bundled font has few symbols, and fallbacks differ by machine.
+const PATHS = {
+  down: "M4.5 6.5 8 10l3.5-3.5",
+  right: "M6.5 4.5 10 8l-3.5 3.5",
+  close: "M4.5 4.5l7 7M11.5 4.5l-7 7",
+  check: "M3.5 8.5l3 3 6-7",
+  plus: "M8 3.5v9M3.5 8h9",
+  search: "M7 2.8a4.2 4.2 0 1 0 0 8.4 4.2 4.2 0 0 0 0-8.4zM10.2 10.2l3.2 3.2",
+  ascending: "M8 12.5v-9M4.5 7 8 3.5 11.5 7",
+  descending: "M8 3.5v9M4.5 9 8 12.5 11.5 9",
+  warning: "M8 2.5 14 13H2zM8 6.6v2.8M8 11.2v.1",
+  info: "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2zM8 7.5V11M8 5.1v.1",
+  better: "M3.5 8.5l3 3 6-7",
+  worse: "M4.5 4.5l7 7M11.5 4.5l-7 7",
+  not_established: RING,
+  descriptive: "M4.5 8h7",
+  calibration: "M2.5 2.5v11h11M5 11l2.5-3.5 2.5-.5 3-3.5",
+  direction: "M2 11.5 6 7.5l2.5 2.5L14 4.5M10.5 4.5H14V8",
+  edge: "M2 11h12M2 3c3 3 6 3.5 12 3.5M2 14c3-4.5 6-5 12-5",
+  returns: "M2 13.5h12M4 11V8.5M8 11V6M12 11V3",
+  ranges: "M2.5 5v6M13.5 5v6M2.5 8h3M10.5 8h3M5.5 5.5h5v5h-5z",
+  queue: "M2.5 9 4 3h8l1.5 6v4h-11zM2.5 9h3l1 1.5h3l1-1.5h3",
+  market: "M5 2v3M3.5 5h3v6h-3zM5 11v3M11 2v1.5M9.5 3.5h3V8h-3zM11 8v3.5",
+  compare: "M8 2v12M2.5 7h3v5h-3zM10.5 4h3v8h-3z",
+  swap: "M3 5.5h10M10.5 3 13 5.5 10.5 8M13 10.5H3M5.5 8 3 10.5 5.5 13",
+  forecasts: "M2.5 3h11v10h-11zM2.5 6.5h11M6.5 6.5V13",
+  routing: "M2 8h3.5C8 8 8 4 10.5 4H14M5.5 8C8 8 8 12 10.5 12H14",
+  record: "M4 2.5h8v11H4zM6.3 5.5h3.4M6.3 8h3.4M6.3 10.5h1.7",
+  sight: `${RING}M8 1v4.5M8 10.5V15M1 8h4.5M10.5 8H15`,
+};
+
+export type IconName = keyof typeof PATHS;
+
+export function Icon({ name }: { name: IconName }) {
+  return (
+    <svg className="icon" data-icon={name} viewBox="0 0 16 16" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}

@@ -1,0 +1,64 @@
+import * as Dialog from "@radix-ui/react-dialog";
+import { useRef, useState, type ReactNode } from "react";
+
+import { Icon } from "./Icon";
+
+type Props = {
+  shape: "dialog" | "wide" | "drawer" | "side" | "palette";
+  title: string;
+  subtitle?: ReactNode;
+  testId: string;
+  /** Holds work that a stray click outside should not throw away. */
+  guarded?: boolean;
+  onClose: () => void;
+  children: ReactNode;
+};
+
+/** A dialog or drawer, open for as long as it is mounted. */
+export function Modal({ shape, title, subtitle, testId, guarded = false, onClose, children }: Props) {
+  // Radix gives the focus back only to a Trigger of its own, and these open from anywhere.
+  const [opener] = useState(() => document.activeElement);
+  const content = useRef<HTMLDivElement>(null);
+
+  return (
+    <Dialog.Root open onOpenChange={onClose}>
+      <Dialog.Portal>
+        <Dialog.Overlay className="overlay" />
+        <Dialog.Content
+          ref={content}
+          className="modal"
+          data-shape={shape}
+          data-testid={testId}
+          aria-describedby={undefined}
+          onOpenAutoFocus={(event) => {
+            event.preventDefault();
+            (content.current?.querySelector<HTMLElement>("[data-autofocus]") ?? content.current)?.focus();
+          }}
+          onCloseAutoFocus={(event) => {
+            event.preventDefault();
+            if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
+          }}
+          onInteractOutside={(event) => {
+            const onNotice = event.target instanceof Element && event.target.closest(".notices") !== null;
+            if (guarded || onNotice) event.preventDefault();
+          }}
+        >
+          {shape === "palette" ? (
+            <Dialog.Title className="visually-hidden">{title}</Dialog.Title>
+          ) : (
+            <header className="modal-head">
+              <div>
+                <Dialog.Title>{title}</Dialog.Title>
+                {subtitle && <p className="muted">{subtitle}</p>}
+              </div>
+              <Dialog.Close className="icon-button" aria-label="Close">
+                <Icon name="close" />
+              </Dialog.Close>
+            </header>
+          )}
+          {children}
+        </Dialog.Content>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}

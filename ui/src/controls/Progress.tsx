@@ -1,0 +1,26 @@
+import { call } from "../backend/call";
+import { commands, type ProgressInfo } from "../bindings";
+import { announceFailure } from "./toasts";
+import { capitalised } from "./words";
+
+export function Progress({ progress: { stage, done, total } }: { progress: ProgressInfo }) {
+  const known = total > 0;
+  return (
+    <div className="progress" data-testid="progress">
+      <span className="truncated">{capitalised(stage)}</span>
+      <div
+        className="progress-track"
+        role="progressbar"
+        aria-label={stage}
+        aria-valuenow={known ? done : undefined}
+        aria-valuemax={known ? total : undefined}
+        data-known={known}
+      >
+        <div style={known ? { width: `${(100 * done) / total}%` } : undefined} />
+      </div>
+      <button className="link" onClick={() => void call(commands.cancel()).catch(announceFailure)}>
+        Cancel
+      </button>
+    </div>
+  );
+}

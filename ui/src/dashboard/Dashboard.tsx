@@ -1,0 +1,85 @@
+import "./dashboard.css";
+
+import type { ReactNode } from "react";
+
+import { call, faultOf } from "../backend/call";
+import { isLoading, useDimensions, useReading, useStoreQuery } from "../backend/reading";
+import { commands, type Query, type SystemId, type View } from "../bindings";
+import { FaultNotice } from "../controls/FaultNotice";
+import { dimensionsOf, needsDimensions, resolved, type Choices } from "./choices";
+import { Panel } from "./Panel";
+import { SystemStrip } from "./SystemStrip";
+import { VersusBar } from "./VersusBar";
+
+type Props = {
+  view: View;
+  focus: SystemId | null;
+  choices: Choices;
+  onFocus: (focus: SystemId) => void;
+  onChoices: (choices: Choices) => void;
+  empty: (need: string) => ReactNode;
+};
+
+export function Dashboard({ view, focus, choices, onFocus, onChoices, empty }: Props) {
+  const { filter } = useReading();
+  const found = useDimensions();
+  const dimensions = dimensionsOf(view, found.data);
+  const query: Query = { view, filter, focus, ...resolved(view, choices, dimensions) };
+
+  // The answer keeps its query, so that the charts are always those of the panel on screen.
+  const answer = useStoreQuery(
+    ["dashboard", query],
+    async () => ({ ...(await call(commands.dashboard(query))), query }),
+    !(needsDimensions(view, choices) && isLoading(found)),
+  );
+  const { data } = answer;
+
+  return (
+    <div
+      className="stack"
+      data-stale={answer.isPlaceholderData}
+      aria-busy={isLoading(answer) || isLoading(found) || undefined}
+    >
+      {view === "compare" && (
+        <VersusBar
+          chosen={query.versus}
+          used={data?.panel?.versus ?? null}
+          onChoose={(versus) => onChoices({ ...choices, versus })}
+        />
+      )}
+      {answer.isPending && <Skeleton />}
+      {answer.error && (
+        <div className="card">
+          <FaultNotice fault={faultOf(answer.error)} onRetry={answer.refetch} />
+          {/* The pickers went with the panel, and one of them may be the cause. */}
+          {Object.keys(choices).length > 0 && (
+            <button className="button dashboard-reset" onClick={() => onChoices({})}>
+              Reset this view
+            </button>
+          )}
+        </div>
+      )}
+      {data && data.systems.length > 1 && (
+        <SystemStrip systems={data.systems} selected={data.panel?.id ?? null} onSelect={onFocus} />
+      )}
+      {data?.panel && (
+        <Panel
+          panel={data.panel}
+          drawn={data.query}
+          picking={{ query, dimensions, onPick: (pick) => onChoices({ ...choices, ...pick }) }}
+        />
+      )}
+      {data && !data.panel && empty(data.empty ?? "")}
+    </div>
+  );
+}
+
+function Skeleton() {
+  return (
+    <>
+      <div className="skeleton" style={{ height: 48, width: "55%" }} />
+      <div className="skeleton" style={{ height: 200 }} />
+      <div className="skeleton" style={{ height: 320 }} />
+    </>
+  );
+}

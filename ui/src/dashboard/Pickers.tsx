@@ -1,0 +1,80 @@
+import type { Depth, Dimension, Query } from "../bindings";
+import { Select } from "../controls/Select";
+import { PERIODS, sliceable, slicesOnChart, type Choices } from "./choices";
+import { CostInput } from "./CostInput";
+
+/** `query` is the one last asked for, so a picker shows its new value before the answer comes. */
+export type Picking = { query: Query; dimensions: Dimension[]; onPick: (pick: Choices) => void };
+
+const DEPTHS: { depth: Depth; label: string }[] = [
+  { depth: "plan_inclusion", label: "anywhere in the plan" },
+  { depth: "top3", label: "in the first three" },
+  { depth: "top1", label: "first" },
+];
+
+function options(names: string[]) {
+  return names.map((name) => (
+    <option key={name} value={name}>
+      {name}
+    </option>
+  ));
+}
+
+export function ByPicker({ picking: { query, dimensions, onPick } }: { picking: Picking }) {
+  return (
+    <label className="picker-label">
+      Slice by
+      <Select data-testid="by" value={query.by[0] ?? ""} onChoose={(by) => onPick({ by: by || null })}>
+        <option value="">none</option>
+        {options(sliceable(dimensions).map(({ name }) => name))}
+      </Select>
+    </label>
+  );
+}
+
+type AlongProps = { label: string; names: string[]; along: string | null; picking: Picking };
+
+function AlongPicker({ label, names, along, picking: { query, onPick } }: AlongProps) {
+  const value = query.along ?? along ?? "";
+  return (
+    <label className="picker-label">
+      {label}
+      <Select data-testid="along" value={value} onChoose={(name) => onPick({ along: name })}>
+        {!names.includes(value) && <option value={value}>{value || "none"}</option>}
+        {options(names)}
+      </Select>
+    </label>
+  );
+}
+
+function DepthPicker({ picking: { query, onPick } }: { picking: Picking }) {
+  return (
+    <label className="picker-label">
+      Expected skill
+      <Select
+        data-testid="depth"
+        value={query.depth ?? "plan_inclusion"}
+        onChoose={(value) => onPick({ depth: DEPTHS.find(({ depth }) => depth === value)?.depth })}
+      >
+        {DEPTHS.map(({ depth, label }) => (
+          <option key={depth} value={depth}>
+            {label}
+          </option>
+        ))}
+      </Select>
+    </label>
+  );
+}
+
+export function ChartPickers({ chart, along, picking }: { chart: string; along: string | null; picking: Picking }) {
+  if (slicesOnChart(picking.query.view, chart)) return <ByPicker picking={picking} />;
+  if (chart === "pnl") return <CostInput cost={picking.query.cost_bps} onCost={(cost) => picking.onPick({ cost })} />;
+  if (chart === "timeline") return <AlongPicker label="Period" names={PERIODS} along={along} picking={picking} />;
+  if (chart !== "heat_map") return null;
+  return (
+    <>
+      <AlongPicker label="Along" names={picking.dimensions.map(({ name }) => name)} along={along} picking={picking} />
+      <DepthPicker picking={picking} />
+    </>
+  );
+}

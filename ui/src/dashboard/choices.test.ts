@@ -1,0 +1,24 @@
+import { expect, test } from "vitest";
+
+import { resolved } from "./choices";
+
+const dimensions = (...names: string[]) => names.map((name) => ({ name, distinct: 2, calendar: false }));
+
+test("direction is sliced by the first present of regime, trend, volatility and month", () => {
+  expect(resolved("direction", {}, dimensions("month", "regime")).by).toEqual(["regime"]);
+  expect(resolved("direction", {}, dimensions("month", "volatility", "trend")).by).toEqual(["trend"]);
+  expect(resolved("direction", {}, dimensions("month", "volatility")).by).toEqual(["volatility"]);
+  expect(resolved("direction", {}, dimensions("month")).by).toEqual(["month"]);
+  expect(resolved("direction", {}, dimensions("subject")).by).toEqual([]);
+});
+
+test("the other views start unsliced, and direction can be", () => {
+  expect(resolved("compare", {}, dimensions("regime")).by).toEqual([]);
+  expect(resolved("calibration", {}, dimensions("regime")).by).toEqual([]);
+  expect(resolved("direction", { by: null }, dimensions("regime")).by).toEqual([]);
+});
+
+test("a pick that has no values gives way to the default", () => {
+  expect(resolved("direction", { by: "sector" }, dimensions("regime")).by).toEqual(["regime"]);
+  expect(resolved("routing", { along: "trial" }, dimensions("month")).along).toBeNull();
+});

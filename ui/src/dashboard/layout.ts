@@ -1,0 +1,13 @@
+import type { ChartInfo } from "../bindings";
+
+/** The ids of the half charts that would leave a hole: halves pair off with their neighbours, in order. */
+export function loneHalves(charts: Pick<ChartInfo, "id" | "half">[]): string[] {
+  const lone: string[] = [];
+  let waiting = false;
+  for (const { id, half } of charts) {
+    if (half && waiting) lone.pop();
+    else if (half) lone.push(id);
+    waiting = half && !waiting;
+  }
+  return lone;
+}

@@ -1,0 +1,88 @@
+import type { ReactNode } from "react";
+
+import type { Count, Figure, Part } from "../bindings";
+import { grouped } from "../controls/words";
+import { drillInto, useOpenRows } from "../rows/drill";
+
+type Props = { figure: Figure; subject?: string };
+
+function partName(part: Part): string {
+  return typeof part === "string" ? part : part.excluded;
+}
+
+function countText({ count, label }: Count): string {
+  return `${grouped(count)} ${label}`;
+}
+
+/** A figure's main count, which opens the rows that were counted. */
+export function RowsLink({ figure, subject, plain, children }: Props & { plain?: boolean; children: ReactNode }) {
+  const openRows = useOpenRows();
+  return (
+    <button
+      className={plain ? "link plain" : "link"}
+      data-testid="counted"
+      onClick={() => openRows(drillInto(figure, "counted", figure.display.counts, subject))}
+    >
+      {children}
+    </button>
+  );
+}
+
+function CountLink({ figure, subject, count, keyed }: Props & { count: Count; keyed?: boolean }) {
+  const openRows = useOpenRows();
+  return (
+    <button
+      className="link"
+      data-testid="count"
+      onClick={() => openRows(drillInto(figure, count.part, countText(count), subject))}
+    >
+      {keyed && <span className="swatch" data-part={partName(count.part)} />}
+      {countText(count)}
+    </button>
+  );
+}
+
+/** Where every row went: nothing vanishes. */
+export function Breakdown({ figure }: Props) {
+  const openRows = useOpenRows();
+  const { breakdown } = figure.display;
+  const total = grouped(figure.total);
+  return (
+    <div className="breakdown">
+      <div className="breakdown-bar" aria-hidden="true">
+        {breakdown
+          .filter(({ count }) => count > 0)
+          .map((count) => (
+            <span
+              key={partName(count.part)}
+              data-part={partName(count.part)}
+              title={countText(count)}
+              style={{ flexGrow: count.count }}
+            />
+          ))}
+      </div>
+      <p className="counts">
+        <button className="link plain muted" onClick={() => openRows(drillInto(figure, "total", `all ${total}`))}>
+          Of {total}:
+        </button>
+        {breakdown.map((count) => (
+          <CountLink key={partName(count.part)} figure={figure} count={count} keyed />
+        ))}
+      </p>
+    </div>
+  );
+}
+
+export function exclusions(figure: Figure): Count[] {
+  return figure.display.breakdown.filter(({ part, count }) => typeof part !== "string" && count > 0);
+}
+
+export function ExcludedCounts({ figure, subject }: Props) {
+  return (
+    <span className="counts small">
+      {exclusions(figure).map((count) => (
+        <CountLink key={partName(count.part)} figure={figure} subject={subject} count={count} />
+      ))}
+    </span>
+  );
+}

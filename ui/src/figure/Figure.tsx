@@ -1,0 +1,191 @@
+import "./figure.css";
+
+import type { ReactNode } from "react";
+
+import type { Figure as FigureData } from "../bindings";
+import { Icon } from "../controls/Icon";
+import { Popover } from "../controls/Popover";
+import { Badges, EvidenceBadge } from "./Badges";
+import { Breakdown, RowsLink } from "./Breakdown";
+import { Claim, Comparisons, FindingLabel } from "./Claim";
+import { Reading, Why } from "./Reading";
+
+type Props = {
+  figure: FigureData;
+  /** The slice or mark that it belongs to, for the title of its rows. */
+  subject?: string;
+  /** In a table: the cell before it has already given this mean's count. */
+  countGiven?: boolean;
+};
+
+const VARIANTS = {
+  primary: Primary,
+  small: Small,
+  line: Line,
+  cell: Cell,
+  inline: Inline,
+  summary: Summary,
+  tooltip: Tooltip,
+};
+
+/** The only way that a statistic is shown. Every word and digit of it arrives already written. */
+export function Figure({ variant, ...props }: Props & { variant: keyof typeof VARIANTS }) {
+  const Variant = VARIANTS[variant];
+  return <Variant {...props} />;
+}
+
+/** The same figure for a screen reader. */
+export function spoken({ display }: FigureData): string {
+  return `${display.counts}, ${display.value}`;
+}
+
+/** The finding of a table's row, which opens the whole claim. */
+export function FindingButton({ figure }: Props) {
+  return (
+    <Explained figure={figure}>
+      <FindingLabel finding={figure.claim.finding} />
+    </Explained>
+  );
+}
+
+function Primary({ figure }: Props) {
+  return (
+    <section className="card figure" data-variant="primary" data-testid={`figure-${figure.metric}`}>
+      <header>
+        <h2 title={figure.display.meaning}>{figure.display.label}</h2>
+        <Badges figure={figure} />
+      </header>
+      <Reading figure={figure} linked level />
+      <Why figure={figure} />
+      <Breakdown figure={figure} />
+      <Claim claim={figure.claim} />
+    </section>
+  );
+}
+
+function Small({ figure }: Props) {
+  const { claim } = figure;
+  return (
+    <section className="card figure" data-variant="small" data-testid={`figure-${figure.metric}`}>
+      <header>
+        <div className="figure-name">
+          <Name figure={figure} />
+          {claim.finding !== "descriptive" && <FindingLabel finding={claim.finding} />}
+        </div>
+        <EvidenceBadge evidence={figure.evidence_class} />
+      </header>
+      <Reading figure={figure} linked />
+      <Why figure={figure} />
+      {claim.finding === "descriptive" && <p className="muted">{figure.display.meaning}. Descriptive only.</p>}
+      <Comparisons claim={claim} />
+    </section>
+  );
+}
+
+/** One of many, in columns that its list sets. */
+function Line({ figure }: Props) {
+  const { finding } = figure.claim;
+  return (
+    <section className="figure" data-variant="line" data-testid={`figure-${figure.metric}`}>
+      <div className="figure-name">
+        <Name figure={figure} />
+        {finding !== "descriptive" && <FindingLabel finding={finding} />}
+      </div>
+      <Reading figure={figure} linked />
+      <EvidenceBadge evidence={figure.evidence_class} />
+      <Why figure={figure} />
+    </section>
+  );
+}
+
+function Cell({ figure, subject, countGiven = false }: Props) {
+  const { counts, value, interval } = figure.display;
+  const isRate = figure.k !== null;
+  const second = isRate ? value : !countGiven && counts;
+  return (
+    <div className="figure" data-variant="cell" title={figure.why ?? undefined}>
+      <RowsLink figure={figure} subject={subject} plain={!isRate}>
+        <span data-undefined={!isRate && figure.value === null}>{isRate ? counts : value}</span>
+      </RowsLink>
+      <span className="muted small">
+        {(isRate ? [second, interval] : [interval, second]).filter(Boolean).join(" · ")}
+      </span>
+      {figure.why && <span className="visually-hidden">{figure.why}</span>}
+    </div>
+  );
+}
+
+function Inline({ figure, subject }: Props) {
+  return (
+    <span className="figure" data-variant="inline">
+      <span className="truncated" title={figure.display.label}>
+        {figure.display.label}
+      </span>
+      <RowsLink figure={figure} subject={subject}>
+        {figure.display.counts}
+      </RowsLink>
+    </span>
+  );
+}
+
+/** Holds nothing to click, so that it can sit inside a button. */
+function Summary({ figure }: Props) {
+  return (
+    <span className="figure" data-variant="summary" title={figure.why ?? figure.display.label}>
+      {/* Cards side by side may hold different means, such as a Brier score and an AUC. */}
+      <Reading figure={figure} interval={false} named={figure.k === null} />
+      <span className="figure-foot">
+        <FindingLabel finding={figure.claim.finding} spelledOut />
+        <EvidenceBadge evidence={figure.evidence_class} />
+      </span>
+    </span>
+  );
+}
+
+function Tooltip({ figure }: Props) {
+  const { claim } = figure;
+  return (
+    <div className="figure" data-variant="tooltip">
+      <header>
+        <span className="muted">{figure.display.label}</span>
+        <EvidenceBadge evidence={figure.evidence_class} />
+      </header>
+      <Reading figure={figure} level />
+      <Why figure={figure} />
+      {claim.finding !== "descriptive" && <FindingLabel finding={claim.finding} />}
+      <Comparisons claim={claim} />
+    </div>
+  );
+}
+
+function Name({ figure }: Props) {
+  return (
+    <h2 title={figure.display.meaning}>
+      <Explained figure={figure}>
+        {figure.display.label}
+        <Icon name="info" />
+      </Explained>
+    </h2>
+  );
+}
+
+/** Opens all that a compact variant leaves out. */
+function Explained({ figure, children }: Props & { children: ReactNode }) {
+  const { label, meaning } = figure.display;
+  return (
+    <Popover label={label} className="explanation" trigger={<button className="explain">{children}</button>}>
+      <div className="figure">
+        <header>
+          <h2>{label}</h2>
+          <Badges figure={figure} />
+        </header>
+        <p className="muted">{meaning}</p>
+        <Reading figure={figure} linked level />
+        <Why figure={figure} />
+        {figure.interval && <p className="muted small">Interval: {figure.interval.method}</p>}
+        <Breakdown figure={figure} />
+        <Claim claim={figure.claim} />
+      </div>
+    </Popover>
+  );
+}

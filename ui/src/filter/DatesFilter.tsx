@@ -1,0 +1,98 @@
+import { useState } from "react";
+
+import { call } from "../backend/call";
+import { isLoading, useReading, useStoreQuery } from "../backend/reading";
+import { commands, type Filter } from "../bindings";
+import { Icon } from "../controls/Icon";
+import { Popover } from "../controls/Popover";
+import { parseRange, presets, rangeLabel, type DayRange } from "./days";
+
+export function DatesFilter({ onChange }: { onChange: (filter: Filter) => void }) {
+  const { filter } = useReading();
+  const [open, setOpen] = useState(false);
+  return (
+    <Popover
+      label="Filter on dates"
+      className="dates"
+      open={open}
+      onOpenChange={setOpen}
+      trigger={
+        <button className="button chip" data-active={(filter.from ?? filter.to) !== null} data-testid="filter-dates">
+          <span className="muted">Dates</span>
+          <span>{rangeLabel(filter)}</span>
+          <Icon name="down" />
+        </button>
+      }
+    >
+      <DatesForm
+        onChoose={({ from, to }) => {
+          onChange({ ...filter, from, to });
+          setOpen(false);
+        }}
+      />
+    </Popover>
+  );
+}
+
+function DatesForm({ onChoose }: { onChoose: (range: DayRange) => void }) {
+  const { store, filter } = useReading();
+  // Without the present dates, or each preset would count back from the one before.
+  const undated = { ...filter, from: null, to: null };
+  const span = useStoreQuery(["dimensions", undated], () => call(commands.dimensions(undated)));
+  const { first_day: firstDay, last_day: lastDay } = span.data ?? {};
+
+  const [typed, setTyped] = useState({ from: filter.from ?? "", to: filter.to ?? "" });
+  const [problem, setProblem] = useState<string | null>(null);
+
+  const field = (end: "from" | "to", label: string) => (
+    <label className="field">
+      {label}
+      <input
+        className="input"
+        data-testid={`dates-${end}`}
+        placeholder="YYYY-MM-DD"
+        value={typed[end]}
+        onChange={(event) => {
+          setTyped({ ...typed, [end]: event.target.value });
+          setProblem(null);
+        }}
+      />
+    </label>
+  );
+
+  return (
+    <form
+      aria-busy={isLoading(span) || undefined}
+      onSubmit={(event) => {
+        event.preventDefault();
+        const range = parseRange(typed.from, typed.to);
+        if ("problem" in range) setProblem(range.problem);
+        else onChoose(range);
+      }}
+    >
+      <div className="dates-fields">
+        {field("from", "From")}
+        {field("to", "To")}
+        <button className="button primary">Apply</button>
+      </div>
+      {problem && (
+        <p className="dates-problem" role="alert">
+          {problem}
+        </p>
+      )}
+      <div className="dates-presets">
+        {[{ label: "All dates", from: null, to: null }, ...presets(lastDay ?? "")].map((preset) => (
+          <button key={preset.label} type="button" className="option" onClick={() => onChoose(preset)}>
+            <span className="option-label">{preset.label}</span>
+            <span className="muted small">
+              {preset.from ? rangeLabel(preset) : firstDay && lastDay && rangeLabel({ from: firstDay, to: lastDay })}
+            </span>
+          </button>
+        ))}
+      </div>
+      <p className="popover-foot">
+        Days are in the store’s zone, {store.zone}. A forecast counts on the day it is due.
+      </p>
+    </form>
+  );
+}

@@ -1,0 +1,117 @@
+import "./filter.css";
+
+import { Command } from "cmdk";
+import { useRef, useState } from "react";
+
+import { faultOf } from "../backend/call";
+import { isLoading, useDimensions, useReading } from "../backend/reading";
+import type { Filter } from "../bindings";
+import { FaultNotice } from "../controls/FaultNotice";
+import { Icon } from "../controls/Icon";
+import { Popover } from "../controls/Popover";
+import { counted } from "../controls/words";
+import { DatesFilter } from "./DatesFilter";
+import { filteredDimensions, isFiltering, NO_FILTER } from "./filter";
+import { ValuesFilter } from "./ValuesFilter";
+
+const STANDING = ["system", "evidence", "client"];
+
+export function FilterBar({ onChange }: { onChange: (filter: Filter) => void }) {
+  const { filter } = useReading();
+  // The open chip stays in the bar even with no value ticked, which is also how a new one begins.
+  const [open, setOpen] = useState<string | null>(null);
+  const shown = [...new Set([...STANDING, ...filteredDimensions(filter), ...(open === null ? [] : [open])])];
+
+  const chip = (dimension: string) => (
+    <ValuesFilter
+      key={dimension}
+      dimension={dimension}
+      standing={STANDING.includes(dimension)}
+      open={open === dimension}
+      onOpenChange={(opened) => setOpen((before) => (opened ? dimension : before === dimension ? null : before))}
+      onChange={onChange}
+    />
+  );
+
+  return (
+    <div className="filter-bar" role="group" aria-label="Filter">
+      {chip("system")}
+      <DatesFilter onChange={onChange} />
+      {shown.filter((dimension) => dimension !== "system").map(chip)}
+      <button
+        className="button chip"
+        data-testid="filter-last-only"
+        data-active={filter.last_only}
+        aria-pressed={filter.last_only}
+        title="Each question’s last forecast only"
+        onClick={() => onChange({ ...filter, last_only: !filter.last_only })}
+      >
+        <span className="tick">
+          <Icon name="check" />
+        </span>
+        <span className={filter.last_only ? undefined : "muted"}>Last only</span>
+      </button>
+      <div className="cluster">
+        <AddFilter taken={shown} onChoose={setOpen} />
+        {isFiltering(filter) && (
+          <button className="link" data-testid="filter-clear" onClick={() => onChange(NO_FILTER)}>
+            Clear
+          </button>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function AddFilter({ taken, onChoose }: { taken: string[]; onChoose: (dimension: string) => void }) {
+  const [open, setOpen] = useState(false);
+  const chosen = useRef<string | null>(null);
+  const dimensions = useDimensions();
+  const offered = [...(dimensions.data?.forecasts ?? []), ...(dimensions.data?.runs ?? [])].filter(
+    ({ name }, index, all) => !taken.includes(name) && all.findIndex((other) => other.name === name) === index,
+  );
+
+  return (
+    <Popover
+      label="Filter on a dimension"
+      className="picker"
+      open={open}
+      onOpenChange={setOpen}
+      // The new chip opens only now, or the focus coming back here would close it again.
+      onCloseAutoFocus={(event) => {
+        if (chosen.current === null) return;
+        event.preventDefault();
+        onChoose(chosen.current);
+        chosen.current = null;
+      }}
+      trigger={
+        <button className="button muted" data-testid="filter-add">
+          <Icon name="plus" /> Filter
+        </button>
+      }
+    >
+      <Command label="Dimensions" vimBindings={false} aria-busy={isLoading(dimensions) || undefined}>
+        <Command.Input className="list-search" placeholder="Filter on…" />
+        {dimensions.error && <FaultNotice fault={faultOf(dimensions.error)} onRetry={dimensions.refetch} />}
+        <Command.List>
+          {dimensions.data && <Command.Empty>No such dimension.</Command.Empty>}
+          {offered.map(({ name, distinct }) => (
+            <Command.Item
+              key={name}
+              value={name}
+              className="option"
+              data-testid={`filter-${name}`}
+              onSelect={() => {
+                chosen.current = name;
+                setOpen(false);
+              }}
+            >
+              <span className="option-label">{name}</span>
+              <span className="muted small">{counted(distinct, "value")}</span>
+            </Command.Item>
+          ))}
+        </Command.List>
+      </Command>
+    </Popover>
+  );
+}

@@ -1,0 +1,124 @@
+import { Command } from "cmdk";
+import { useState } from "react";
+
+import { call, faultOf } from "../backend/call";
+import { isLoading, useReading, useStoreQuery } from "../backend/reading";
+import { commands, type Filter } from "../bindings";
+import { FaultNotice } from "../controls/FaultNotice";
+import { Icon } from "../controls/Icon";
+import { Popover } from "../controls/Popover";
+import { useDebounced } from "../controls/useDebounced";
+import { capitalised, counted, grouped } from "../controls/words";
+import { takesOneValue, toggled, valuesOf, without } from "./filter";
+
+type Props = {
+  dimension: string;
+  /** Always in the bar, rather than added. */
+  standing: boolean;
+  open: boolean;
+  onOpenChange: (open: boolean) => void;
+  onChange: (filter: Filter) => void;
+};
+
+export function ValuesFilter({ dimension, standing, open, onOpenChange, onChange }: Props) {
+  const values = valuesOf(useReading().filter, dimension);
+  return (
+    <Popover
+      label={`Filter on ${dimension}`}
+      className="picker"
+      open={open}
+      onOpenChange={onOpenChange}
+      trigger={
+        <button
+          className="button chip"
+          data-active={values.length > 0}
+          data-testid={`filter-${dimension}`}
+          title={values.join(", ")}
+        >
+          <span className="muted truncated">{standing ? capitalised(dimension) : dimension}</span>
+          <span className="truncated">{values[0] ?? (dimension === "evidence" ? "any" : "all")}</span>
+          {values.length > 1 && <span>+{values.length - 1}</span>}
+          <Icon name="down" />
+        </button>
+      }
+    >
+      <ValueList dimension={dimension} onChange={onChange} onDone={() => onOpenChange(false)} />
+    </Popover>
+  );
+}
+
+function ValueList({ dimension, onChange, onDone }: Pick<Props, "dimension" | "onChange"> & { onDone: () => void }) {
+  const { filter } = useReading();
+  const [typed, setTyped] = useState("");
+  const search = useDebounced(typed, 150);
+  const rest = without(filter, dimension);
+  const found = useStoreQuery(["values", rest, dimension, search], () =>
+    call(commands.dimensionValues(rest, dimension, search)),
+  );
+
+  const single = takesOneValue(dimension);
+  const ticked = valuesOf(filter, dimension);
+  const listed = found.data?.values ?? [];
+  // A ticked value that the other conditions rule out must still be there to untick.
+  const unlisted =
+    found.data && search === "" ? ticked.filter((one) => !listed.some(({ value }) => value === one)) : [];
+  const options = [...unlisted.map((value) => ({ value, count: null })), ...listed];
+
+  return (
+    <>
+      <Command
+        label={`Values of ${dimension}`}
+        shouldFilter={false}
+        vimBindings={false}
+        aria-busy={isLoading(found) || typed !== search || undefined}
+      >
+        <Command.Input className="list-search" placeholder="Search" value={typed} onValueChange={setTyped} />
+        {found.error && <FaultNotice fault={faultOf(found.error)} onRetry={found.refetch} />}
+        <Command.List>
+          {found.data && <Command.Empty>{search ? "No value matches." : `No row has a ${dimension}.`}</Command.Empty>}
+          {options.map(({ value, count }) => (
+            <Command.Item
+              key={value}
+              // cmdk trims its values, and these may differ only by spaces.
+              value={JSON.stringify(value)}
+              className="option"
+              data-testid="filter-value"
+              data-filter-value={value}
+              aria-checked={ticked.includes(value)}
+              onSelect={() => {
+                onChange(toggled(filter, dimension, value));
+                if (single) onDone();
+              }}
+            >
+              <span className="tick" data-single={single}>
+                <Icon name="check" />
+              </span>
+              <span className="option-label" title={value}>
+                {value}
+              </span>
+              {count !== null && <span className="muted small">{grouped(count)}</span>}
+            </Command.Item>
+          ))}
+        </Command.List>
+      </Command>
+      {found.data && found.data.total > listed.length && (
+        <p className="popover-foot">
+          {grouped(listed.length)} of {counted(found.data.total, "value")}. Search for the rest.
+        </p>
+      )}
+      {ticked.length > 0 && (
+        <p className="popover-foot">
+          <button
+            className="link"
+            onClick={() => {
+              onChange(rest);
+              onDone();
+            }}
+          >
+            Remove this filter
+          </button>
+        </p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,151 @@
+import "./import.css";
+
+import { useMutation } from "@tanstack/react-query";
+import { useEffect, useRef } from "react";
+
+import { call, faultOf } from "../backend/call";
+import { refreshStatus } from "../backend/status";
+import { commands, type ImportReport, type Inspection } from "../bindings";
+import type { ProgressInfo, StoreInfo, TableKind } from "../bindings";
+import { FaultNotice } from "../controls/FaultNotice";
+import { Modal } from "../controls/Modal";
+import { Progress } from "../controls/Progress";
+import { Select } from "../controls/Select";
+import { announce } from "../controls/toasts";
+import { counted } from "../controls/words";
+import { Preview, Report } from "./Preview";
+import { Roles } from "./Roles";
+import { useImport } from "./useImport";
+
+const TABLES: { table: TableKind; label: string }[] = [
+  { table: "forecasts", label: "Forecasts, with or without their outcomes" },
+  { table: "outcomes", label: "Outcomes of forecasts already recorded" },
+  { table: "runs", label: "Runs of an agent on test cases" },
+  { table: "prices", label: "Prices" },
+  { table: "regimes", label: "Regimes by dated period" },
+];
+
+type Props = {
+  chosen: Inspection;
+  progress: ProgressInfo | null;
+  onImported: (store: StoreInfo) => void;
+  onClose: () => void;
+};
+
+export function ImportDialog({ chosen, progress, onImported, onClose }: Props) {
+  const form = useImport(chosen, onImported);
+  const { inspection, commit } = form;
+  const others = inspection.paths.length - 1;
+  const files = others > 0 ? `${inspection.name} and ${counted(others, "other file")}` : inspection.name;
+
+  return (
+    <Modal
+      shape={commit.isSuccess || inspection.native ? "dialog" : "wide"}
+      title={`${commit.isSuccess ? "Imported" : "Import"} ${files}`}
+      subtitle={`Into ${inspection.store}`}
+      testId="import-dialog"
+      guarded={!commit.isSuccess}
+      // Closing now would hide the report of a write that goes on regardless. Cancel stops it.
+      onClose={() => {
+        if (!commit.isPending) onClose();
+      }}
+    >
+      {commit.isSuccess ? (
+        <Done report={commit.data} onClose={onClose} />
+      ) : (
+        <>
+          <fieldset className="import-form" disabled={commit.isPending} aria-busy={commit.isPending || undefined}>
+            {inspection.native ? (
+              <p className="import-native muted">This file is in Backsight’s own format, so it needs no mapping.</p>
+            ) : (
+              <div className="import-mapping">
+                <label className="role">
+                  <span className="role-name">
+                    <span className="strong">What does it hold?</span>
+                    <span className="muted small">
+                      {counted(inspection.rows, "row")}, {counted(inspection.columns.length, "column")}
+                    </span>
+                  </span>
+                  <Select
+                    data-testid="import-table"
+                    value={form.table}
+                    onChoose={(value) =>
+                      form.setTable(TABLES.find(({ table }) => table === value)?.table ?? form.table)
+                    }
+                  >
+                    {TABLES.map(({ table, label }) => (
+                      <option key={table} value={table}>
+                        {label}
+                      </option>
+                    ))}
+                  </Select>
+                </label>
+                <Roles inspection={inspection} mapping={form.mapping} onChange={form.setMapping} />
+              </div>
+            )}
+            <Preview
+              dryRun={form.preview}
+              checking={form.checking}
+              remedies={form.remedies}
+              onRemedies={form.setRemedies}
+            />
+          </fieldset>
+          <footer className="modal-foot">
+            {progress ? <Progress progress={progress} /> : <p className="muted">Nothing is stored until you import.</p>}
+            <button className="button" disabled={commit.isPending} onClick={onClose}>
+              Close
+            </button>
+            <button
+              className="button primary"
+              data-testid="import-submit"
+              disabled={!form.ready}
+              onClick={() => commit.mutate()}
+            >
+              {commit.isPending ? "Importing…" : "Import"}
+            </button>
+          </footer>
+        </>
+      )}
+    </Modal>
+  );
+}
+
+function Done({ report, onClose }: { report: ImportReport; onClose: () => void }) {
+  const { batch } = report;
+  const done = useRef<HTMLButtonElement>(null);
+  useEffect(() => done.current?.focus(), []);
+
+  const undo = useMutation({
+    mutationFn: (id: string) => call(commands.retract(id, "Undone straight after the import")),
+    onSuccess: async ({ summary }) => {
+      await refreshStatus();
+      announce(summary);
+      onClose();
+    },
+  });
+
+  return (
+    <>
+      <div className="modal-body stack" data-testid="import-report" aria-busy={undo.isPending || undefined}>
+        <Report report={report} />
+        {undo.error && <FaultNotice fault={faultOf(undo.error)} />}
+      </div>
+      <footer className="modal-foot">
+        <p className="muted">{batch !== null && "Undo retracts this import. The record keeps a note of both."}</p>
+        {batch !== null && (
+          <button
+            className="button"
+            data-testid="import-undo"
+            disabled={undo.isPending}
+            onClick={() => undo.mutate(batch)}
+          >
+            Undo
+          </button>
+        )}
+        <button ref={done} className="button primary" data-testid="import-done" onClick={onClose}>
+          Done
+        </button>
+      </footer>
+    </>
+  );
+}

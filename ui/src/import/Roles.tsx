@@ -1,0 +1,159 @@
+import { useState } from "react";
+
+import type { Inspection, RoleInfo } from "../bindings";
+import { Icon } from "../controls/Icon";
+import { Select } from "../controls/Select";
+import { capitalised } from "../controls/words";
+import { EVIDENCE_MEANINGS } from "../figure/Badges";
+import { arrangeRoles, sourceOf, withColumn, withoutColumn, withValue, type Mapping, type Source } from "./mapping";
+
+type Props = { inspection: Inspection; mapping: Mapping; onChange: (mapping: Mapping) => void };
+
+export function Roles({ inspection, mapping, onChange }: Props) {
+  const [expanded, setExpanded] = useState(false);
+  const { evidence, first, more } = arrangeRoles(inspection, mapping);
+
+  const bound = (role: RoleInfo): RoleProps => ({
+    role,
+    columns: inspection.columns,
+    source: sourceOf(inspection, mapping, role.role),
+    onChange: (source) => onChange({ ...mapping, [role.role]: source }),
+  });
+
+  return (
+    <>
+      {evidence && <EvidenceRole {...bound(evidence)} />}
+      <h3>Which column is which?</h3>
+      {first.map((role) => (
+        <Role key={role.role} {...bound(role)} />
+      ))}
+      {more.length > 0 && (
+        <button
+          className="link import-more"
+          data-testid="import-more"
+          aria-expanded={expanded}
+          onClick={() => setExpanded(!expanded)}
+        >
+          <Icon name={expanded ? "down" : "right"} /> More roles
+        </button>
+      )}
+      {expanded && more.map((role) => <Role key={role.role} {...bound(role)} />)}
+      {inspection.table !== "prices" && inspection.table !== "regimes" && (
+        <p className="muted small">Every other column is kept, and can be filtered and sliced on.</p>
+      )}
+    </>
+  );
+}
+
+type RoleProps = { role: RoleInfo; columns: Inspection["columns"]; source: Source; onChange: (source: Source) => void };
+
+function Role(props: RoleProps) {
+  const { role } = props;
+  return (
+    <div className="role">
+      <span className="role-name">
+        <span className="strong">{role.label}</span>
+        <span className="muted small">{role.help}</span>
+      </span>
+      <div className="role-source" data-settable={role.settable}>
+        <ColumnSelect {...props} />
+        {role.settable && <FixedValue {...props} />}
+        <Samples {...props} />
+      </div>
+    </div>
+  );
+}
+
+function EvidenceRole(props: RoleProps) {
+  const { source, onChange } = props;
+  return (
+    <div className="role">
+      <span className="role-name">
+        <span className="strong">How were these made?</span>
+        <span className="muted small">Every figure carries this evidence class. It is never guessed.</span>
+      </span>
+      <div className="role-source role-evidence">
+        <Select
+          data-testid="set-evidence"
+          aria-label="Evidence class"
+          value={source.value}
+          onChoose={(value) => onChange(withValue(source, value))}
+        >
+          <option value="">{source.columns.length > 0 ? "As the column says" : "Not stated"}</option>
+          {Object.entries(EVIDENCE_MEANINGS)
+            .filter(([evidence]) => evidence !== "unstated")
+            .map(([evidence, meaning]) => (
+              <option key={evidence} value={evidence}>
+                {capitalised(evidence)}: {meaning}
+              </option>
+            ))}
+        </Select>
+        <ColumnSelect {...props} blank="or take it from a column" />
+        <Samples {...props} />
+      </div>
+    </div>
+  );
+}
+
+function ColumnSelect({ role, columns, source, onChange, blank = "No column" }: RoleProps & { blank?: string }) {
+  const adding = role.several && source.columns.length > 0;
+  return (
+    <Select
+      data-testid={`role-${role.role}`}
+      aria-label={`${role.label}: column`}
+      value={role.several ? "" : (source.columns[0] ?? "")}
+      onChoose={(column) => onChange(withColumn(source, role, column))}
+    >
+      <option value="">{adding ? "Add another column" : blank}</option>
+      {columns.map(({ name }, index) => (
+        <option key={index} value={name}>
+          {name}
+        </option>
+      ))}
+    </Select>
+  );
+}
+
+function FixedValue({ role, source, onChange }: RoleProps) {
+  const shared = { "data-testid": `set-${role.role}`, "aria-label": `${role.label}: one value for every row` };
+  const set = (value: string) => onChange(withValue(source, value));
+  if (role.choices.length === 0) {
+    return (
+      <input
+        {...shared}
+        className="input"
+        placeholder="or one value for all"
+        spellCheck={false}
+        value={source.value}
+        onChange={(event) => set(event.target.value)}
+      />
+    );
+  }
+  return (
+    <Select {...shared} value={source.value} onChoose={set}>
+      <option value="">or one value for all</option>
+      {role.choices.map((choice) => (
+        <option key={choice} value={choice}>
+          {choice}
+        </option>
+      ))}
+    </Select>
+  );
+}
+
+function Samples({ role, columns, source, onChange }: RoleProps) {
+  return source.columns.map((column) => (
+    <p key={column} className="samples">
+      {role.several && (
+        <button
+          className="column-chip"
+          aria-label={`Remove ${column} from ${role.label}`}
+          onClick={() => onChange(withoutColumn(source, column))}
+        >
+          <span className="truncated">{column}</span> <Icon name="close" />
+        </button>
+      )}
+      <span className="truncated">{columns.find(({ name }) => name === column)?.samples.join("  ·  ")}</span>
+    </p>
+  ));
+}

@@ -1,0 +1,85 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+
+import { call, faultOf } from "../backend/call";
+import { refreshStatus } from "../backend/status";
+import { commands, type ConvictionLevel } from "../bindings";
+import { FaultNotice } from "../controls/FaultNotice";
+import { Field } from "../controls/Field";
+import { announce } from "../controls/toasts";
+import { parsePercent, withLevel } from "./forms";
+
+export function LevelForm({ levels }: { levels: ConvictionLevel[] }) {
+  const [name, setName] = useState("");
+  const [typed, setTyped] = useState("");
+  // Null until the store says that the change conflicts with what it holds.
+  const [reason, setReason] = useState<string | null>(null);
+  const save = useMutation({
+    mutationFn: (level: ConvictionLevel) => call(commands.setLevels(withLevel(levels, level), reason?.trim() ?? null)),
+    onSuccess: async (summary) => {
+      await refreshStatus();
+      announce(summary);
+      setName("");
+      setTyped("");
+      setReason(null);
+    },
+    onError: (error) => {
+      if (faultOf(error).code === "conflict") setReason((before) => before ?? "");
+    },
+  });
+
+  // A reason is given for one change, and must not wave another through.
+  const editing = (set: (value: string) => void) => (value: string) => {
+    if (save.isError) save.reset();
+    setReason(null);
+    set(value);
+  };
+  const confidence = parsePercent(typed);
+  const invalid = typed.trim() !== "" && confidence === null;
+  const ready = name.trim() !== "" && confidence !== null && reason?.trim() !== "";
+
+  return (
+    <form
+      className="market-form"
+      aria-label="Set a conviction level"
+      aria-busy={save.isPending || undefined}
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (ready) save.mutate({ name: name.trim(), confidence });
+      }}
+    >
+      <Field label="Level" data-testid="level-name" placeholder="such as high" value={name} onEdit={editing(setName)} />
+      <Field
+        label="Confidence (%)"
+        data-testid="level-confidence"
+        inputMode="decimal"
+        placeholder="such as 75"
+        aria-invalid={invalid}
+        value={typed}
+        onEdit={editing(setTyped)}
+      />
+      {invalid && (
+        <p className="field-problem" role="alert">
+          Confidence is a percentage from 0 to 100.
+        </p>
+      )}
+      {save.error && <FaultNotice fault={faultOf(save.error)} />}
+      {reason !== null && (
+        <div>
+          <Field
+            label="Reason for the correction"
+            data-testid="level-reason"
+            autoFocus
+            value={reason}
+            onEdit={setReason}
+          />
+        </div>
+      )}
+      <div className="cluster">
+        <button className="button" data-testid="level-submit" disabled={!ready || save.isPending}>
+          {reason === null ? "Set the level" : "Correct the level"}
+        </button>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,123 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+
+import { call, faultOf } from "../backend/call";
+import { refreshStatus } from "../backend/status";
+import { commands, type RegimeKind, type RegimeRequest } from "../bindings";
+import { FaultNotice } from "../controls/FaultNotice";
+import { Field } from "../controls/Field";
+import { Select } from "../controls/Select";
+import { announce } from "../controls/toasts";
+import { capitalised } from "../controls/words";
+import { NEW_REGIME, parseRegime, type RegimeDraft } from "./forms";
+
+const KINDS: RegimeKind[] = ["trend", "volatility", "threshold"];
+
+export function RegimeForm({ subjects }: { subjects: string[] }) {
+  const [draft, setDraft] = useState(NEW_REGIME);
+  const [problem, setProblem] = useState<string | null>(null);
+  const add = useMutation({
+    mutationFn: (request: RegimeRequest) => call(commands.addRegime(request)),
+    onSuccess: async ([first, ...rest]) => {
+      await refreshStatus();
+      announce(first ?? "Recorded the rule.", rest.join(" ") || undefined);
+      // A name left behind would make the next rule replace this one.
+      setDraft((before) => ({ ...before, name: "" }));
+    },
+  });
+
+  const edit = (change: Partial<RegimeDraft>) => {
+    if (add.isError) add.reset();
+    setProblem(null);
+    setDraft({ ...draft, ...change });
+  };
+  const threshold = draft.kind === "threshold";
+
+  return (
+    <form
+      className="market-form"
+      aria-label="Add a regime rule"
+      aria-busy={add.isPending || undefined}
+      onSubmit={(event) => {
+        event.preventDefault();
+        const parsed = parseRegime(draft);
+        if ("problem" in parsed) setProblem(parsed.problem);
+        else add.mutate(parsed);
+      }}
+    >
+      <label className="field">
+        Kind
+        <Select
+          data-testid="regime-kind"
+          value={draft.kind}
+          onChoose={(value) => edit({ kind: KINDS.find((kind) => kind === value) ?? draft.kind })}
+        >
+          {KINDS.map((kind) => (
+            <option key={kind} value={kind}>
+              {capitalised(kind)}
+            </option>
+          ))}
+        </Select>
+      </label>
+      <label className="field">
+        Series
+        <Select data-testid="regime-series" value={draft.series} onChoose={(series) => edit({ series })}>
+          <option value="">{threshold ? "Choose a series" : "Each call’s own subject"}</option>
+          {subjects.map((subject) => (
+            <option key={subject} value={subject}>
+              {subject}
+            </option>
+          ))}
+        </Select>
+      </label>
+      {threshold && (
+        <Field
+          label="Levels"
+          data-testid="regime-levels"
+          placeholder="such as 20, 30"
+          value={draft.levels}
+          onEdit={(levels) => edit({ levels })}
+        />
+      )}
+      {!threshold && (
+        <Field
+          label="Window (sessions)"
+          data-testid="regime-window"
+          inputMode="numeric"
+          placeholder={NEW_REGIME.window}
+          value={draft.window}
+          onEdit={(window) => edit({ window })}
+        />
+      )}
+      {draft.kind === "trend" && (
+        <Field
+          label="Range-bound within (%)"
+          data-testid="regime-band"
+          inputMode="decimal"
+          placeholder={NEW_REGIME.band}
+          value={draft.band}
+          onEdit={(band) => edit({ band })}
+        />
+      )}
+      <Field
+        label="Name"
+        data-testid="regime-name"
+        placeholder={threshold ? draft.series : draft.kind}
+        value={draft.name}
+        onEdit={(name) => edit({ name })}
+      />
+      {problem && (
+        <p className="field-problem" role="alert">
+          {problem}
+        </p>
+      )}
+      {add.error && <FaultNotice fault={faultOf(add.error)} />}
+      <div className="cluster">
+        <button className="button" data-testid="regime-submit" disabled={add.isPending}>
+          Add the rule
+        </button>
+        <span className="muted small">It replaces any rule of the same name.</span>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,38 @@
+import { expect, test } from "vitest";
+
+import { NEW_REGIME, parsePercent, parseRegime, withLevel } from "./forms";
+
+test("a rule carries only what its kind uses", () => {
+  expect(parseRegime(NEW_REGIME)).toEqual({
+    kind: "trend",
+    name: null,
+    series: null,
+    window: 20,
+    band_percent: 2,
+    levels: [],
+  });
+  expect(parseRegime({ ...NEW_REGIME, kind: "volatility", band: "x" })).toMatchObject({
+    window: 20,
+    band_percent: null,
+  });
+  expect(parseRegime({ ...NEW_REGIME, window: "2.5" })).toHaveProperty("problem");
+});
+
+test("a threshold needs a series and levels", () => {
+  const draft = { ...NEW_REGIME, kind: "threshold" as const, series: "VIX", levels: "30, 20" };
+  expect(parseRegime(draft)).toMatchObject({ series: "VIX", window: null, levels: [20, 30] });
+  expect(parseRegime({ ...draft, series: "" })).toHaveProperty("problem");
+  expect(parseRegime({ ...draft, levels: "" })).toHaveProperty("problem");
+  expect(parseRegime({ ...draft, levels: "20, high" })).toHaveProperty("problem");
+});
+
+test("a percent becomes exactly the decimal that was typed", () => {
+  expect(["57.7", "70 %", "100", "0"].map(parsePercent)).toEqual([0.577, 0.7, 1, 0]);
+  expect(["", "101", "-1", "high"].map(parsePercent)).toEqual([null, null, null, null]);
+});
+
+test("a level replaces its namesake and keeps the rest", () => {
+  const low = { name: "low", confidence: 0.55 };
+  const high = { name: "high", confidence: 0.9 };
+  expect(withLevel([{ ...high, confidence: 0.8 }, low], high)).toEqual([low, high]);
+});

@@ -1,0 +1,116 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+
+import { call, faultOf } from "../backend/call";
+import { refreshStatus } from "../backend/status";
+import { commands, type QueueItem, type Resolution, type ResolveRequest } from "../bindings";
+import { FaultNotice } from "../controls/FaultNotice";
+import { Field } from "../controls/Field";
+import { Modal } from "../controls/Modal";
+import { announce } from "../controls/toasts";
+
+const OUTCOMES: { outcome: Resolution; label: string }[] = [
+  { outcome: "yes", label: "Happened" },
+  { outcome: "no", label: "Did not happen" },
+  { outcome: "void", label: "Void" },
+  { outcome: "unknowable", label: "Never knowable" },
+];
+
+type Props = { item: QueueItem; correcting: boolean; onClose: () => void };
+
+export function ResolveDialog({ item, correcting, onClose }: Props) {
+  // None is chosen at first, so that a stray Enter records nothing.
+  const [outcome, setOutcome] = useState<Resolution | null>(null);
+  const [source, setSource] = useState(item.source ?? "");
+  const [explanation, setExplanation] = useState(item.explanation ?? "");
+  const [reason, setReason] = useState("");
+  const resolve = useMutation({
+    mutationFn: (request: ResolveRequest) => call(commands.resolve(request)),
+    onSuccess: async (summary) => {
+      await refreshStatus();
+      announce(summary);
+      onClose();
+    },
+  });
+
+  const needsSource = outcome === "yes" || outcome === "no";
+  const ready = outcome !== null && !(needsSource && source.trim() === "") && !(correcting && reason.trim() === "");
+
+  return (
+    <Modal
+      shape="dialog"
+      title={correcting ? "Correct this outcome" : "Settle this claim"}
+      subtitle={item.claim ?? item.question}
+      testId="resolve-dialog"
+      guarded
+      onClose={onClose}
+    >
+      <form
+        className="resolve-form"
+        aria-busy={resolve.isPending || undefined}
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (!ready) return;
+          resolve.mutate({
+            audience: item.audience,
+            dataset: item.dataset,
+            question: item.question,
+            outcome,
+            source: source.trim() || null,
+            explanation: explanation.trim() || null,
+            correct: correcting ? reason.trim() : null,
+          });
+        }}
+      >
+        <div className="modal-body stack">
+          {correcting && (
+            <p>
+              The new outcome counts. The old one{item.outcome && ` (${item.outcome})`} stays visible in the history.
+            </p>
+          )}
+          <div className="resolutions" role="radiogroup" aria-label="Outcome">
+            {OUTCOMES.map((choice, index) => (
+              <label key={choice.outcome} className="button">
+                <input
+                  type="radio"
+                  name="outcome"
+                  data-testid={`resolve-${choice.outcome}`}
+                  data-autofocus={index === 0 || undefined}
+                  checked={outcome === choice.outcome}
+                  onChange={() => setOutcome(choice.outcome)}
+                />
+                {choice.label}
+              </label>
+            ))}
+          </div>
+          <Field
+            label={needsSource ? "Source (required)" : "Source"}
+            data-testid="resolve-source"
+            placeholder="Where anyone could check it"
+            value={source}
+            onEdit={setSource}
+          />
+          <Field label="Explanation" data-testid="resolve-explanation" value={explanation} onEdit={setExplanation} />
+          {correcting && (
+            <Field
+              label="Reason for the correction (required)"
+              data-testid="resolve-reason"
+              placeholder="Why the record was wrong"
+              value={reason}
+              onEdit={setReason}
+            />
+          )}
+          {resolve.error && <FaultNotice fault={faultOf(resolve.error)} />}
+        </div>
+        <footer className="modal-foot">
+          <button type="button" className="button" onClick={onClose}>
+            Cancel
+          </button>
+          <button className="button primary" data-testid="resolve-submit" disabled={!ready || resolve.isPending}>
+            {correcting ? "Correct" : "Settle"}
+          </button>
+        </footer>
+      </form>
+    </Modal>
+  );
+}

@@ -1,0 +1,71 @@
+import "./rows.css";
+
+import { useState, type ReactNode } from "react";
+
+import { faultOf } from "../backend/call";
+import { isLoading, useReading } from "../backend/reading";
+import type { RowQuery } from "../bindings";
+import { FaultNotice } from "../controls/FaultNotice";
+import { Icon } from "../controls/Icon";
+import { useDebounced } from "../controls/useDebounced";
+import { counted, grouped } from "../controls/words";
+import { HistoryDrawer, type OpenedRow } from "./HistoryDrawer";
+import { MOST_ROWS, nextSort, type Sort } from "./paging";
+import { RowGrid } from "./RowGrid";
+import { useFirstPage } from "./useRows";
+
+type Props = { drill: RowQuery["drill"]; whenNone: ReactNode };
+
+/** Rows to search, sort and open: the Forecasts view and the drawer alike. */
+export function RowBrowser({ drill, whenNone }: Props) {
+  const { store, filter } = useReading();
+  const [typed, setTyped] = useState("");
+  const [sort, setSort] = useState<Sort>(null);
+  const [opened, setOpened] = useState<OpenedRow | null>(null);
+  const search = useDebounced(typed.trim(), 200);
+
+  const listing = { filter, drill, search, sort };
+  const first = useFirstPage(listing);
+  const page = first.data;
+
+  return (
+    <div className="row-browser" aria-busy={isLoading(first) || typed.trim() !== search || undefined}>
+      <div className="row-tools">
+        <label className="search">
+          <Icon name="search" />
+          <input
+            className="input"
+            data-testid="rows-search"
+            aria-label="Search the rows"
+            placeholder="Search"
+            spellCheck={false}
+            value={typed}
+            onChange={(event) => setTyped(event.target.value)}
+          />
+        </label>
+        {page && (
+          <p className="strong" role="status" data-testid="rows-total">
+            {counted(page.total, "row")}
+          </p>
+        )}
+        {page && page.total > MOST_ROWS && (
+          <p className="muted">The first {grouped(MOST_ROWS)} are listed. Sort, search or filter to reach the rest.</p>
+        )}
+      </div>
+      {first.error && <FaultNotice fault={faultOf(first.error)} onRetry={first.refetch} />}
+      {first.isPending && <div className="skeleton" />}
+      {page?.total === 0 &&
+        (search || first.isPlaceholderData ? <p className="rows-none">No row matches.</p> : whenNone)}
+      {page && page.total > 0 && (
+        <RowGrid
+          listing={listing}
+          firstPage={page}
+          stale={first.isPlaceholderData}
+          onSort={(column) => setSort(nextSort(sort, column))}
+          onOpen={({ id }) => setOpened({ store, filter, table: page.table, id })}
+        />
+      )}
+      {opened && <HistoryDrawer row={opened} onClose={() => setOpened(null)} />}
+    </div>
+  );
+}

@@ -1,0 +1,68 @@
+import "./shell.css";
+
+import { useState } from "react";
+
+import { faultOf } from "../backend/call";
+import { usePolledStatus } from "../backend/status";
+import type { Inspection } from "../bindings";
+import { FaultNotice } from "../controls/FaultNotice";
+import { ImportDialog } from "../import/ImportDialog";
+import { useActions } from "./actions";
+import { Notices } from "./Notices";
+import { Palette } from "./Palette";
+import { afterImport, NOWHERE, placeIn, type Place } from "./place";
+import { useShortcuts } from "./shortcuts";
+import { Sidebar } from "./Sidebar";
+import { Welcome } from "./Welcome";
+import { Workspace } from "./Workspace";
+
+export function App() {
+  const status = usePolledStatus();
+  const store = status.data?.store ?? null;
+  const progress = status.data?.progress ?? null;
+  const fault = status.error ? faultOf(status.error) : status.data?.error;
+
+  const [remembered, setPlace] = useState(NOWHERE);
+  const place = placeIn(remembered, store);
+  if (place !== remembered) setPlace(place);
+  const move = (change: Partial<Place>) => setPlace((before) => ({ ...before, ...change }));
+
+  // The import lives up here because it may open another store, which replaces the workspace.
+  const [inspection, setInspection] = useState<Inspection | null>(null);
+  const [paletteOpen, setPaletteOpen] = useState(false);
+  const { actions, working } = useActions(place.filter, setInspection);
+  useShortcuts(actions, () => setPaletteOpen((open) => !open), inspection === null);
+
+  return (
+    <div className="app">
+      <Sidebar
+        store={store}
+        page={place.page}
+        actions={actions}
+        onPage={(page) => move({ page })}
+        onPalette={() => setPaletteOpen(true)}
+      />
+      <main aria-busy={status.isPending || working || undefined}>
+        {fault && (
+          <div className="store-fault">
+            <FaultNotice fault={fault} />
+          </div>
+        )}
+        {store && <Workspace key={store.path} store={store} place={place} actions={actions} onMove={move} />}
+        {!store && !status.isPending && <Welcome store={null} actions={actions} />}
+      </main>
+      {paletteOpen && (
+        <Palette store={store} place={place} actions={actions} onMove={move} onClose={() => setPaletteOpen(false)} />
+      )}
+      {inspection && (
+        <ImportDialog
+          chosen={inspection}
+          progress={progress}
+          onImported={(into) => setPlace((before) => afterImport(before, into))}
+          onClose={() => setInspection(null)}
+        />
+      )}
+      <Notices progress={inspection ? null : progress} />
+    </div>
+  );
+}

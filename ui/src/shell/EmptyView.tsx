@@ -1,0 +1,26 @@
+import { useReading } from "../backend/reading";
+import { Icon } from "../controls/Icon";
+import { isFiltering } from "../filter/filter";
+
+type Props = { need: string; onImport: () => void; onClearFilter: () => void };
+
+export function EmptyView({ need, onImport, onClearFilter }: Props) {
+  const filtering = isFiltering(useReading().filter);
+  return (
+    <div className="empty" data-testid="empty">
+      <Icon name="sight" />
+      <h1>{filtering ? "Nothing to show under this filter" : "Nothing to show yet"}</h1>
+      <p className="muted">{need}</p>
+      <div className="cluster">
+        {filtering && (
+          <button className="button primary" onClick={onClearFilter}>
+            Clear the filter
+          </button>
+        )}
+        <button className={filtering ? "button" : "button primary"} onClick={onImport}>
+          Import a file…
+        </button>
+      </div>
+    </div>
+  );
+}

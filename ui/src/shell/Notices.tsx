@@ -1,0 +1,36 @@
+import type { ProgressInfo } from "../bindings";
+import { FaultNotice } from "../controls/FaultNotice";
+import { Icon } from "../controls/Icon";
+import { Progress } from "../controls/Progress";
+import { dismiss, useToasts } from "../controls/toasts";
+
+export function Notices({ progress }: { progress: ProgressInfo | null }) {
+  const toasts = useToasts();
+  return (
+    <div className="notices" aria-live="polite">
+      {toasts.map((toast) => (
+        <div key={toast.id} className="toast" data-testid="toast">
+          {"fault" in toast ? (
+            <FaultNotice fault={toast.fault} />
+          ) : (
+            <div className="notice">
+              <Icon name="check" />
+              <div>
+                <p>{toast.text}</p>
+                {toast.detail && <p className="muted small">{toast.detail}</p>}
+              </div>
+            </div>
+          )}
+          <button className="icon-button" aria-label="Dismiss" onClick={() => dismiss(toast.id)}>
+            <Icon name="close" />
+          </button>
+        </div>
+      ))}
+      {progress && (
+        <div className="toast">
+          <Progress progress={progress} />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,67 @@
+import { Command } from "cmdk";
+
+import type { StoreInfo } from "../bindings";
+import { Modal } from "../controls/Modal";
+import { capitalised } from "../controls/words";
+import { isFiltering, NO_FILTER } from "../filter/filter";
+import type { Actions } from "./actions";
+import { PAGE_GROUPS, type Place } from "./place";
+import { shortcut } from "./shortcuts";
+import { chooseTheme, THEME_CHOICES } from "./theme";
+
+type Props = {
+  store: StoreInfo | null;
+  place: Place;
+  actions: Actions;
+  onMove: (change: Partial<Place>) => void;
+  onClose: () => void;
+};
+
+export function Palette({ store, place, actions, onMove, onClose }: Props) {
+  const item = (label: string, run: () => void, key?: string) => (
+    <Command.Item
+      key={label}
+      value={label}
+      className="option"
+      onSelect={() => {
+        onClose();
+        run();
+      }}
+    >
+      <span className="option-label">{label}</span>
+      {key && <kbd>{shortcut(key)}</kbd>}
+    </Command.Item>
+  );
+  const canExport = store !== null && store.forecasts > 0;
+
+  return (
+    <Modal shape="palette" title="Commands" testId="palette" onClose={onClose}>
+      {/* Vim bindings would take Ctrl+K, which closes the palette. */}
+      <Command label="Commands" loop vimBindings={false}>
+        <Command.Input className="list-search" placeholder="Go to a view, or run a command" data-autofocus />
+        <Command.List>
+          <Command.Empty>No such command.</Command.Empty>
+          {store && (
+            <Command.Group heading="Views">
+              {PAGE_GROUPS.flatMap((group) => group.pages).map((page) =>
+                item(capitalised(page), () => onMove({ page })),
+              )}
+            </Command.Group>
+          )}
+          <Command.Group heading="Actions">
+            {isFiltering(place.filter) && item("Clear the filter", () => onMove({ filter: NO_FILTER }))}
+            {item("Import a file…", actions.importFile, "I")}
+            {canExport && item("Export settled forecasts…", () => actions.exportForecasts("settled"), "E")}
+            {canExport && item("Export all forecasts, with their status…", () => actions.exportForecasts("all"))}
+            {item("Open a store…", actions.openStore, "O")}
+            {item("New store…", actions.newStore)}
+            {item("Open the demo", actions.openDemo)}
+          </Command.Group>
+          <Command.Group heading="Theme">
+            {THEME_CHOICES.map((choice) => item(`${capitalised(choice)} theme`, () => chooseTheme(choice)))}
+          </Command.Group>
+        </Command.List>
+      </Command>
+    </Modal>
+  );
+}

@@ -1,0 +1,42 @@
+import type { StoreInfo } from "../bindings";
+import { Icon, type IconName } from "../controls/Icon";
+import type { Actions } from "./actions";
+
+export function Welcome({ store, actions }: { store: StoreInfo | null; actions: Actions }) {
+  return (
+    <div className="welcome">
+      <Icon name="sight" />
+      <h1>What does the record prove?</h1>
+      <p className="muted">
+        Backsight checks what a forecasting agent said against what happened, and says how far the evidence reaches.
+      </p>
+      <div className="card starts">
+        <Start icon="calibration" testId="welcome-demo" title="Explore the demo" onClick={actions.openDemo}>
+          A synthetic year of an agent’s forecasts and runs
+        </Start>
+        <Start icon="forecasts" testId="welcome-import" title="Import a file" onClick={actions.importFile}>
+          Forecasts, outcomes, prices or runs, as CSV or JSON Lines
+        </Start>
+        <Start icon="record" testId="welcome-open" title="Open a store" onClick={actions.openStore}>
+          A .backsight file of your own or a colleague’s
+        </Start>
+      </div>
+      {store && <p className="muted small">{store.name} is open, and holds no forecasts or runs.</p>}
+    </div>
+  );
+}
+
+type StartProps = { icon: IconName; testId: string; title: string; onClick: () => void; children: string };
+
+function Start({ icon, testId, title, onClick, children }: StartProps) {
+  return (
+    <button className="start" data-testid={testId} onClick={onClick}>
+      <Icon name={icon} />
+      <span>
+        <span className="strong">{title}</span>
+        <span className="muted">{children}</span>
+      </span>
+      <Icon name="right" />
+    </button>
+  );
+}

@@ -1,0 +1,72 @@
+import { useMemo, useState } from "react";
+
+import { ReadingContext } from "../backend/reading";
+import type { StoreInfo } from "../bindings";
+import { Icon } from "../controls/Icon";
+import { Dashboard } from "../dashboard/Dashboard";
+import { NO_FILTER } from "../filter/filter";
+import { FilterBar } from "../filter/FilterBar";
+import { MarketView } from "../market/MarketView";
+import { QueueView } from "../queue/QueueView";
+import { RecordView } from "../record/RecordView";
+import { OpenRowsContext, type Drill } from "../rows/drill";
+import { ForecastsView } from "../rows/ForecastsView";
+import { RowsDrawer } from "../rows/RowsDrawer";
+import type { Actions } from "./actions";
+import { EmptyView } from "./EmptyView";
+import { isEmpty, needsNoData, type Place } from "./place";
+import { Transfers } from "./Transfers";
+import { Welcome } from "./Welcome";
+
+type Props = { store: StoreInfo; place: Place; actions: Actions; onMove: (change: Partial<Place>) => void };
+
+/** One open store: the filter bar, the present view, and the rows behind whatever was clicked. */
+export function Workspace({ store, place, actions, onMove }: Props) {
+  const { page, filter } = place;
+  const reading = useMemo(() => ({ store, filter }), [store, filter]);
+  const [drill, setDrill] = useState<Drill | null>(null);
+
+  if (page === null || (isEmpty(store) && !needsNoData(page))) return <Welcome store={store} actions={actions} />;
+
+  const empty = (need: string) => (
+    <EmptyView need={need} onImport={actions.importFile} onClearFilter={() => onMove({ filter: NO_FILTER })} />
+  );
+
+  return (
+    <ReadingContext value={reading}>
+      <OpenRowsContext value={setDrill}>
+        <header className="toolbar">
+          <FilterBar onChange={(next) => onMove({ filter: next })} />
+          <Transfers actions={actions} canExport={store.forecasts > 0} />
+        </header>
+        {store.demo && (
+          <p className="demo-banner" data-testid="demo-banner">
+            <Icon name="info" />
+            This is the demo. Its records are synthetic and say nothing about any real system.
+          </p>
+        )}
+        <div className="page" key={page}>
+          {page === "record" ? (
+            <RecordView />
+          ) : page === "forecasts" ? (
+            <ForecastsView empty={empty} />
+          ) : page === "queue" ? (
+            <QueueView empty={empty} />
+          ) : page === "market" ? (
+            <MarketView onImport={actions.importFile} />
+          ) : (
+            <Dashboard
+              view={page}
+              focus={place.focus}
+              choices={place.choices[page] ?? {}}
+              onFocus={(focus) => onMove({ focus })}
+              onChoices={(choices) => onMove({ choices: { ...place.choices, [page]: choices } })}
+              empty={empty}
+            />
+          )}
+        </div>
+        {drill && <RowsDrawer drill={drill} onClose={() => setDrill(null)} />}
+      </OpenRowsContext>
+    </ReadingContext>
+  );
+}

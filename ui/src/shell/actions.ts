@@ -1,0 +1,45 @@
+import { useMutation } from "@tanstack/react-query";
+
+import { call } from "../backend/call";
+import { refreshStatus } from "../backend/status";
+import { commands, type ExportStatus, type Filter, type Inspection } from "../bindings";
+import { announce, announceFailure } from "../controls/toasts";
+
+/** What the buttons, the menus, the palette and the shortcuts all do. */
+export type Actions = {
+  openStore: () => void;
+  newStore: () => void;
+  openDemo: () => void;
+  importFile: () => void;
+  exportForecasts: (status: ExportStatus) => void;
+};
+
+export function useActions(filter: Filter, onInspected: (inspection: Inspection) => void) {
+  const task = useMutation({
+    mutationFn: (work: () => Promise<unknown>) => work(),
+    onError: announceFailure,
+    onSettled: refreshStatus,
+  });
+
+  // One at a time: most of these open a native dialog.
+  const run = (work: () => Promise<unknown>) => {
+    if (!task.isPending) task.mutate(work);
+  };
+
+  const actions: Actions = {
+    openStore: () => run(() => call(commands.openStore())),
+    newStore: () => run(() => call(commands.newStore())),
+    openDemo: () => run(() => call(commands.openDemo())),
+    importFile: () =>
+      run(async () => {
+        const inspection = await call(commands.chooseImport());
+        if (inspection) onInspected(inspection);
+      }),
+    exportForecasts: (status) =>
+      run(async () => {
+        const report = await call(commands.exportForecasts(filter, status));
+        if (report) announce(report.summary, report.summary.includes(report.path) ? undefined : report.path);
+      }),
+  };
+  return { actions, working: task.isPending };
+}

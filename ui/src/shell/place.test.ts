@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+
+import type { StoreInfo } from "../bindings";
+import { afterImport, NOWHERE, placeIn, type Place } from "./place";
+
+function store(fields: Partial<StoreInfo>): StoreInfo {
+  return {
+    name: "a",
+    path: "a",
+    zone: "UTC",
+    demo: false,
+    revision: "1",
+    views: [],
+    forecasts: 0,
+    runs: 0,
+    prices: 0,
+    ...fields,
+  };
+}
+
+const filtered: Place = {
+  ...NOWHERE,
+  path: "a",
+  page: "calibration",
+  filter: { conditions: [{ dimension: "client", value: "acme" }], from: null, to: null, last_only: false },
+  focus: { dataset: "default", system: "v1" },
+};
+
+test("a store opens on the first view that it has data for", () => {
+  expect(placeIn(NOWHERE, store({ views: ["direction", "routing"], forecasts: 1 })).page).toBe("direction");
+  expect(placeIn(NOWHERE, store({ forecasts: 1 })).page).toBe("forecasts");
+  expect(placeIn(NOWHERE, store({ prices: 1 })).page).toBe("market");
+  expect(placeIn(NOWHERE, store({})).page).toBeNull();
+});
+
+test("an empty store moves on once records arrive", () => {
+  expect(placeIn(placeIn(NOWHERE, store({})), store({ views: ["routing"], runs: 1 })).page).toBe("routing");
+});
+
+test("another store drops the filter and the focus, and a new revision does not", () => {
+  expect(placeIn(filtered, store({ path: "b" }))).toEqual({ ...NOWHERE, path: "b" });
+  expect(placeIn(filtered, store({ revision: "2", views: ["routing"], runs: 1 }))).toBe(filtered);
+});
+
+test("an import leaves a view only if that view has no data", () => {
+  expect(afterImport(filtered, store({ views: ["routing"], runs: 1 })).page).toBe("routing");
+  expect(afterImport(filtered, store({ views: ["calibration"], forecasts: 1 }))).toBe(filtered);
+});

@@ -1,0 +1,58 @@
+import type { Filter, StoreInfo, SystemId, View } from "../bindings";
+import type { Choices } from "../dashboard/choices";
+import { NO_FILTER } from "../filter/filter";
+
+export type Page = View | "forecasts" | "queue" | "market" | "record";
+
+export const PAGE_GROUPS: { name: string; pages: Page[] }[] = [
+  { name: "Forecasts", pages: ["calibration", "direction", "edge", "returns", "ranges"] },
+  { name: "Desk", pages: ["forecasts", "queue", "market"] },
+  { name: "Agent", pages: ["routing"] },
+  { name: "Evidence", pages: ["compare", "record"] },
+];
+
+/** Where a person is within one store. None of it means anything in another. */
+export type Place = {
+  path: string | null;
+  /** Null until the store has something to show. */
+  page: Page | null;
+  filter: Filter;
+  focus: SystemId | null;
+  choices: Partial<Record<View, Choices>>;
+};
+
+export const NOWHERE: Place = { path: null, page: null, filter: NO_FILTER, focus: null, choices: {} };
+
+export function isEmpty(store: StoreInfo): boolean {
+  return store.forecasts === 0 && store.runs === 0 && store.prices === 0;
+}
+
+/** These serve an empty store too: conviction levels, for one, come before the calls that name them. */
+export function needsNoData(page: Page): page is "market" | "record" {
+  return page === "market" || page === "record";
+}
+
+function firstPage(store: StoreInfo): Page | null {
+  if (store.views[0]) return store.views[0];
+  if (store.forecasts > 0) return "forecasts";
+  if (store.prices > 0) return "market";
+  return isEmpty(store) ? null : "record";
+}
+
+function hasData(store: StoreInfo, page: Page): boolean {
+  if (needsNoData(page)) return true;
+  return page === "forecasts" || page === "queue" ? store.forecasts > 0 : store.views.includes(page);
+}
+
+/** The place as it must be for this store: the same object when nothing needs to change. */
+export function placeIn(place: Place, store: StoreInfo | null): Place {
+  if (!store) return NOWHERE;
+  if (store.path !== place.path) return { ...NOWHERE, path: store.path, page: firstPage(store) };
+  const page = place.page ?? firstPage(store);
+  return page === place.page ? place : { ...place, page };
+}
+
+export function afterImport(before: Place, store: StoreInfo): Place {
+  const place = placeIn(before, store);
+  return place.page && hasData(store, place.page) ? place : { ...place, page: firstPage(store) };
+}
