@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use backsight_api::{
-    BatchInfo, Chart, ConvictionLevel, Dashboard, DimensionValues, Dimensions, Error, ExportReport, ExportStatus,
-    Filter, History, ImportReport, ImportRequest, Inspection, Market, Query, Queue, RegimeRequest, ResolveRequest,
-    Result, Retracted, RowPage, RowQuery, RowTable, Session, Status, TableKind, Theme, Verification, zone_names,
+    AnnotateRequest, BatchInfo, CasePage, Chart, ConvictionLevel, Dashboard, DimensionValues, Dimensions, Error,
+    ExportReport, ExportStatus, Filter, History, ImportReport, ImportRequest, Inspection, Market, Query, Queue,
+    RegimeRequest, ResolveRequest, Result, Retracted, RowPage, RowQuery, RowTable, RunDetail, Session, Status,
+    TableKind, Theme, Verification, zone_names,
 };
 use tauri::{Manager, WebviewWindow};
 
@@ -55,6 +56,10 @@ commands! {
         dialogs::files_to_import(&window).map(|paths| session.import_target()?.inspect(paths, None)).transpose()
     }
 
+    fn choose_import_folder(session, window) -> Option<Inspection> {
+        dialogs::folder_to_import(&window).map(|path| session.import_target()?.inspect(vec![path], None)).transpose()
+    }
+
     fn inspect(session, _window, paths: Vec<String>, table: Option<TableKind>) -> Inspection {
         session.import_target()?.inspect(paths, table)
     }
@@ -93,6 +98,14 @@ commands! {
         session.read(|store, progress| store.history(&filter, table, row, progress))
     }
 
+    fn cases(session, _window, query: Query, search: String, offset: u32, limit: u32) -> CasePage {
+        session.read(|store, progress| store.cases(&query, &search, offset, limit, progress))
+    }
+
+    fn run(session, _window, filter: Filter, table: RowTable, row: u32) -> RunDetail {
+        session.read(|store, progress| store.run(&filter, table, row, progress))
+    }
+
     fn export_forecasts(session, window, filter: Filter, status: ExportStatus) -> Option<ExportReport> {
         let Some(path) = dialogs::export_file(&window) else { return Ok(None) };
         session.read(|store, progress| store.export_forecasts(&filter, status, &[], &path, progress)).map(Some)
@@ -104,6 +117,10 @@ commands! {
 
     fn retract(session, _window, batch: String, reason: String) -> Retracted {
         session.write(|store, progress| store.retract(&batch, &reason, progress))
+    }
+
+    fn annotate(session, _window, request: AnnotateRequest) -> String {
+        session.write(|store, progress| store.annotate(&request, progress))
     }
 
     fn verify(session, _window) -> Verification {

@@ -36,9 +36,16 @@ pub fn store_to_create(window: &WebviewWindow) -> Option<PathBuf> {
 }
 
 pub fn files_to_import(window: &WebviewWindow) -> Option<Vec<String>> {
-    let tables =
-        dialog(window, "Import files", ("CSV and JSON Lines", &["csv", "tsv", "txt", "json", "jsonl", "ndjson"]));
+    let tables = dialog(
+        window,
+        "Import files",
+        ("Tables, logs and contracts", &["csv", "tsv", "txt", "json", "jsonl", "ndjson", "eval", "xml", "toml"]),
+    );
     Some(tables.add_filter("All files", &["*"]).blocking_pick_files()?.iter().map(ToString::to_string).collect())
+}
+
+pub fn folder_to_import(window: &WebviewWindow) -> Option<String> {
+    Some(window.dialog().file().set_parent(window).set_title("Import a folder").blocking_pick_folder()?.to_string())
 }
 
 pub fn export_file(window: &WebviewWindow) -> Option<PathBuf> {

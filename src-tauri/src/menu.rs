@@ -10,6 +10,7 @@ pub fn build(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
         .text("demo", "Open the &Demo")
         .separator()
         .text("import", "&Import…")
+        .text("import-folder", "Import a &Folder…")
         .text("export", "&Export Settled Forecasts…")
         .separator()
         .text("quit", "&Quit")

@@ -10,6 +10,7 @@ export const commands = {
 	newStore: () => typedError<boolean, Error>(__TAURI_INVOKE("new_store")),
 	openDemo: () => typedError<null, Error>(__TAURI_INVOKE("open_demo")),
 	chooseImport: () => typedError<Inspection | null, Error>(__TAURI_INVOKE("choose_import")),
+	chooseImportFolder: () => typedError<Inspection | null, Error>(__TAURI_INVOKE("choose_import_folder")),
 	inspect: (paths: string[], table: TableKind | null) => typedError<Inspection, Error>(__TAURI_INVOKE("inspect", { paths, table })),
 	importFiles: (request: ImportRequest) => typedError<ImportReport, Error>(__TAURI_INVOKE("import_files", { request })),
 	dimensions: (filter: Filter) => typedError<Dimensions, Error>(__TAURI_INVOKE("dimensions", { filter })),
@@ -19,9 +20,12 @@ export const commands = {
 	saveChart: (query: Query, id: string) => typedError<string | null, Error>(__TAURI_INVOKE("save_chart", { query, id })),
 	rows: (query: RowQuery) => typedError<RowPage, Error>(__TAURI_INVOKE("rows", { query })),
 	history: (filter: Filter, table: RowTable, row: number) => typedError<History, Error>(__TAURI_INVOKE("history", { filter, table, row })),
+	cases: (query: Query, search: string, offset: number, limit: number) => typedError<CasePage, Error>(__TAURI_INVOKE("cases", { query, search, offset, limit })),
+	run: (filter: Filter, table: RowTable, row: number) => typedError<RunDetail, Error>(__TAURI_INVOKE("run", { filter, table, row })),
 	exportForecasts: (filter: Filter, status: ExportStatus) => typedError<ExportReport | null, Error>(__TAURI_INVOKE("export_forecasts", { filter, status })),
 	batches: () => typedError<BatchInfo[], Error>(__TAURI_INVOKE("batches")),
 	retract: (batch: string, reason: string) => typedError<Retracted, Error>(__TAURI_INVOKE("retract", { batch, reason })),
+	annotate: (request: AnnotateRequest) => typedError<string, Error>(__TAURI_INVOKE("annotate", { request })),
 	verify: () => typedError<Verification, Error>(__TAURI_INVOKE("verify")),
 	queue: (filter: Filter) => typedError<Queue, Error>(__TAURI_INVOKE("queue", { filter })),
 	resolve: (request: ResolveRequest) => typedError<string, Error>(__TAURI_INVOKE("resolve", { request })),
@@ -33,7 +37,25 @@ export const commands = {
 };
 
 /* Types */
-export type Action = "import" | "demo" | "retract" | "zone" | "settle" | "regime" | "levels" | "resolve";
+/**  A decision not to answer. */
+export type Abstention = {
+	reason: string,
+	/**  What it saw when it decided. */
+	state?: string | null,
+	/**  What the policy said. */
+	policy?: string | null,
+};
+
+export type Action = "import" | "demo" | "retract" | "zone" | "settle" | "regime" | "levels" | "resolve" | "annotate" | "invalidate";
+
+export type AnnotateRequest = {
+	batch: string,
+	text: string,
+	/**  It must not count. */
+	invalid: boolean,
+	/**  Only this one of the batch's reported runs, by its id or the start of it. */
+	run: string | null,
+};
 
 export type AnsweredOnly = {
 	finding: Finding,
@@ -59,7 +81,9 @@ export type Baseline = {
 };
 
 /**  Where a figure's number comes from. */
-export type Basis = "recomputed";
+export type Basis = "recomputed" | 
+/**  Published without its rows. */
+"reported";
 
 export type BatchInfo = {
 	id: string,
@@ -72,6 +96,50 @@ export type BatchInfo = {
 	/**  The reason, if it was retracted. */
 	retracted: string | null,
 	retractable: boolean,
+	/**  What people have said about it, oldest first. */
+	notes: BatchNote[],
+	/**  The reason, if the whole of it was invalidated. */
+	invalid: string | null,
+	annotatable: boolean,
+	/**  The ids of the reported runs in it. */
+	runs: string[],
+};
+
+export type BatchNote = {
+	at: string,
+	author: string,
+	text: string,
+	invalid: boolean,
+	run: string | null,
+};
+
+export type BehaviourCoverage = {
+	id: string,
+	promise: string,
+	/**  Who signed it off, and when. */
+	signed_off: string | null,
+	tested: boolean,
+	/**  Its cases that passed. Null where it has none. */
+	figure: Figure | null,
+	near_miss: Requirement | null,
+	edge_cases: Requirement[],
+	phases: Requirement[],
+};
+
+export type CaseLine = {
+	case: string,
+	/**  The number and promise of the behaviour that it tests. */
+	behaviour: string | null,
+	kind: CheckKind,
+	/**  In a comparison, the candidate's. */
+	runs: Strip,
+	baseline: Strip | null,
+	shift: Shift | null,
+};
+
+export type CasePage = {
+	lines: CaseLine[],
+	total: number,
 };
 
 /**  One field that a statement sets. With an `old` value it is a conflict; without, it fills a blank. */
@@ -97,6 +165,25 @@ export type ChartInfo = {
 	note: string,
 	/**  Two such charts sit side by side. */
 	half: boolean,
+};
+
+/**  What a result is a claim about. Results of different kinds are never pooled. */
+export type CheckKind = 
+/**  Software that gives the same result every time. */
+"deterministic" | 
+/**  What a model chose to do. */
+"model_dependent" | 
+/**  How an answer reads. */
+"presentation";
+
+export type CheckResult = "pass" | "fail" | "not_applicable" | "unproven" | "unresolved";
+
+export type Citation = {
+	document: string,
+	revision: string | null,
+	/**  The words in it that are said to support the claim. */
+	quote: string | null,
+	claim: string | null,
 };
 
 /**  What a figure shows, and how far that reaches. */
@@ -126,7 +213,7 @@ export type ColumnSample = {
 	samples: string[],
 };
 
-export type ComparedOn = "direction" | "calibration" | "ranges";
+export type ComparedOn = "direction" | "calibration" | "ranges" | "runs" | "routing";
 
 export type Comparison = {
 	baseline: Baseline,
@@ -136,6 +223,16 @@ export type Comparison = {
 export type Condition = {
 	dimension: string,
 	value: string,
+};
+
+/**  How much of a contract one system's runs have tested. */
+export type ContractCoverage = {
+	/**  Its name, version and what it is for. */
+	title: string,
+	/**  The gaps, in a sentence. */
+	summary: string,
+	/**  Those with gaps first. */
+	behaviours: BehaviourCoverage[],
 };
 
 export type ConvictionLevel = {
@@ -191,7 +288,10 @@ export type DimensionValues = {
 
 export type Dimensions = {
 	forecasts: Dimension[],
+	/**  Of expected skills. */
 	runs: Dimension[],
+	trials: Dimension[],
+	reported: Dimension[],
 	first_day: string | null,
 	last_day: string | null,
 };
@@ -254,6 +354,12 @@ export type Figure = {
 	n: number,
 	total: number,
 	excluded: Partial<{ [key in Exclusion]: number }>,
+	/**  Of runs: those in `n` that did not pass, by how they stand. */
+	non_passes: Partial<{ [key in RunStatus]: number }>,
+	/**  Of runs and checks. */
+	kind: CheckKind | null,
+	/**  Of checks. */
+	maturity: Maturity | null,
 	interval: Interval | null,
 	evidence_class: EvidenceClass,
 	timing: Timing,
@@ -281,7 +387,7 @@ export type FigureDisplay = {
 };
 
 export type FigureTable = {
-	/**  "slices", "bins", "bands", "periods" or "skills". */
+	/**  Unique within a panel. The slices that were asked for are "slices". */
 	id: string,
 	title: string,
 	/**  The heading of the labels' column. */
@@ -308,6 +414,9 @@ export type Finding = "better" | "worse" | "not_established" | "descriptive";
 /**  A number that is neither NaN nor infinite. JSON writes those as null, which JavaScript reads as 0. */
 export type Finite = number;
 
+/**  The nine checks that every run must clear, in a suite that declares them. */
+export type FloorCheck = "entitlement" | "inputs" | "right_result" | "side_effects" | "repeats_and_failures" | "works_when_used" | "honest_reporting" | "time" | "attribution";
+
 export type History = {
 	title: string,
 	/**  The row as it stands. */
@@ -333,7 +442,9 @@ export type ImportReport = {
 	dry_run: boolean,
 	/**  Rows read, bad ones included. */
 	rows: number,
-	/**  New forecasts, runs, prices and periods. */
+	/**  What the files were recognised as, where they are more than tables. */
+	formats: string[],
+	/**  New forecasts, runs, prices, periods, contracts and reported figures. */
 	added: number,
 	outcomes_added: number,
 	/**  Those that the store held, or outcomes where there are only those. */
@@ -375,8 +486,10 @@ export type Inspection = {
 	/**  The roles that columns take by their names. */
 	map: Assignment[],
 	roles: RoleInfo[],
-	/**  It is in one of Backsight's own formats, and needs no mapping. */
+	/**  It is in a format that needs no mapping. */
 	native: boolean,
+	/**  What it was recognised as, if it is more than a table. A log's metadata can still be given roles. */
+	format: string | null,
 	/**  The name of the store that it would go into. */
 	store: string,
 };
@@ -390,6 +503,8 @@ export type Interval = {
 	/**  A confidence sequence has none. */
 	standard_error: Finite | null,
 };
+
+export type Judge = "code" | "model" | "person";
 
 /**  A box over the SVG, in its pixels, that opens `part` of a figure's rows. */
 export type Mark = {
@@ -411,6 +526,9 @@ export type Market = {
 	settlement: string[],
 };
 
+/**  How far a check is trusted. Only a gate decides a run. */
+export type Maturity = "gate" | "diagnostic" | "experimental";
+
 /**  The rule that sorts rows into hits, misses and exclusions. */
 export type Measure = 
 /**  The call was right. */
@@ -418,23 +536,47 @@ export type Measure =
 /**  A call was made and graded. */
 "coverage" | 
 /**  The constant call, up if true, was right where the system made a call. */
-({ always: boolean }) & { call_beyond?: never; event?: never; inside?: never; routed?: never; stand_in?: never; trade?: never } | 
+({ always: boolean }) & { abstained?: never; call_beyond?: never; check?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  What the number speaks of happened. */
-({ event: Scale }) & { always?: never; call_beyond?: never; inside?: never; routed?: never; stand_in?: never; trade?: never } | 
+({ event: Scale }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  The call was right, where anything nearer to neutral than this abstains. */
-({ call_beyond: Finite }) & { always?: never; event?: never; inside?: never; routed?: never; stand_in?: never; trade?: never } | 
+({ call_beyond: Finite }) & { abstained?: never; always?: never; check?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  Following the call gained, at this cost in basis points. An abstention stays flat, and so is in `n`. */
-({ trade: Finite }) & { always?: never; call_beyond?: never; event?: never; inside?: never; routed?: never; stand_in?: never } | 
+({ trade: Finite }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trials?: never } | 
 /**  The outcome was in the central interval of this level, or with none in the stated range. */
-({ inside: Finite | null }) & { always?: never; call_beyond?: never; event?: never; routed?: never; stand_in?: never; trade?: never } | 
+({ inside: Finite | null }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; event?: never; floor?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  It has quantiles to score. Every such row is a hit. */
 "quantiles" | 
 /**  The expected skill was in the plan. */
-({ routed: Depth }) & { always?: never; call_beyond?: never; event?: never; inside?: never; stand_in?: never; trade?: never } | 
+({ routed: Depth }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; event?: never; floor?: never; inside?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  This skill, which the run did not expect, was in the plan. */
-({ stand_in: string }) & { always?: never; call_beyond?: never; event?: never; inside?: never; routed?: never; trade?: never };
+({ stand_in: string }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; trade?: never; trials?: never } | 
+/**  The skill that must not fire did not. */
+"quiet" | 
+/**  The run passed. */
+"passed" | 
+/**  This check passed. */
+({ check: string }) & { abstained?: never; always?: never; call_beyond?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
+/**  Every check that answers for this one of the nine passed. */
+({ floor: FloorCheck }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; event?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
+/**  This check gave a score. Every such row is a hit. */
+({ scored: string }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; event?: never; floor?: never; inside?: never; routed?: never; stand_in?: never; trade?: never; trials?: never } | 
+/**  The case's runs all passed, or none did. */
+"agreed" | 
+/**  The case has at least this many runs. Every such row is a hit. */
+({ trials: number }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never } | 
+/**  It abstained, among runs where that was right (true) or was not. */
+({ abstained: boolean }) & { always?: never; call_beyond?: never; check?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
+/**  It has a cost. Every such row is a hit. */
+"cost" | 
+/**  Likewise, a latency. */
+"latency" | 
+/**  A reported figure has no rows. */
+"nothing";
 
-export type Metric = "brier" | "mcb" | "dsc" | "unc" | "brier_skill" | "log_loss" | "auc" | "confidence_when_right" | "confidence_when_wrong" | "observed_rate" | "mean_forecast" | "hit_rate" | "accuracy" | "coverage" | "majority_baseline" | "plan_inclusion" | "top1" | "top3" | "stand_in" | "anytime_accuracy" | "anytime_difference" | "anytime_score_difference" | "disagreements" | "mean_return" | "cumulative_pnl" | "sharpe" | "max_drawdown" | "hold_pnl" | "hold_sharpe" | "hold_drawdown" | "wis" | "range_coverage" | "coverage_50" | "coverage_90";
+export type Metric = "brier" | "mcb" | "dsc" | "unc" | "brier_skill" | "log_loss" | "auc" | "confidence_when_right" | "confidence_when_wrong" | "observed_rate" | "mean_forecast" | "hit_rate" | "accuracy" | "coverage" | "majority_baseline" | "plan_inclusion" | "top1" | "top3" | "stand_in" | "anytime_accuracy" | "anytime_difference" | "anytime_score_difference" | "disagreements" | "mean_return" | "cumulative_pnl" | "sharpe" | "max_drawdown" | "hold_pnl" | "hold_sharpe" | "hold_drawdown" | "wis" | "range_coverage" | "coverage_50" | "coverage_90" | "near_miss" | "run_pass_rate" | "case_pass_rate" | "agreement" | "check_pass_rate" | "mean_score" | "right_abstentions" | "needless_abstentions" | "mean_cost" | "median_latency_ms" | "p95_latency_ms" | 
+/**  A reported figure that none of these names. Its group has the publisher's name for it. */
+"other" | "pass_hat_1" | "pass_hat_2" | "pass_hat_3" | "pass_hat_4" | "pass_hat_5" | "pass_hat_6" | "pass_hat_7" | "pass_hat_8" | "pass_hat_9" | "pass_hat_10" | "pass_hat_11" | "pass_hat_12" | "pass_hat_13" | "pass_hat_14" | "pass_hat_15" | "pass_hat_16" | "pass_hat_17" | "pass_hat_18" | "pass_hat_19" | "pass_hat_20";
 
 /**  A part of a slice that no dimension names. */
 export type Narrowing = 
@@ -453,7 +595,9 @@ export type Narrowing =
 ({ graded: {
 	measure: Measure,
 	hit: boolean,
-} }) & { between?: never; days?: never };
+} }) & { between?: never; days?: never } | 
+/**  Each case's worst run, which stands for it. */
+"cases";
 
 export type PanelView = {
 	id: SystemId,
@@ -464,6 +608,9 @@ export type PanelView = {
 	tables: FigureTable[],
 	along: string | null,
 	versus: Versus | null,
+	/**  How many cases [`Backsight::cases`] lists. */
+	cases: number,
+	coverage: ContractCoverage | null,
 };
 
 /**  Which of a figure's rows a count stands for. */
@@ -475,7 +622,9 @@ export type Part =
 /**  `k` */
 "hits" | 
 /**  `n - k` */
-"misses" | { excluded: Exclusion };
+"misses" | ({ excluded: Exclusion }) & { non_pass?: never } | 
+/**  The misses that stand so. */
+({ non_pass: RunStatus }) & { excluded?: never };
 
 /**  What this record could have shown. */
 export type Power = {
@@ -562,6 +711,13 @@ export type RegimeRequest = {
 	levels: Finite[],
 };
 
+/**  A near miss, an edge case or a market phase that a behaviour must be tested in. */
+export type Requirement = {
+	name: string,
+	/**  A run of it reached a pass or a fail. */
+	tested: boolean,
+};
+
 /**  How a question settled. Yes is also a rise. */
 export type Resolution = "yes" | "no" | "tie" | "void" | 
 /**  It happened or it did not, but nobody will ever be able to tell. */
@@ -579,6 +735,9 @@ export type ResolveRequest = {
 	/**  The reason for replacing an earlier outcome. */
 	correct: string | null,
 };
+
+/**  Known only where the source can tell an abstention from an answer. */
+export type Response = "answered" | "abstained" | "no_output";
 
 export type Retracted = {
 	batch: string,
@@ -628,12 +787,44 @@ export type RowQuery = {
 	limit: number,
 };
 
-export type RowTable = "forecasts" | "runs";
+export type RowTable = "forecasts" | 
+/**  A row for each skill expected of a run. */
+"runs" | 
+/**  A row for each run. */
+"trials";
 
 export type RuleInfo = {
 	name: string,
 	text: string,
 };
+
+export type RunDetail = {
+	system: string,
+	case: string,
+	trial: string,
+	status: RunStatus,
+	/**  Why it did not pass. */
+	why: string | null,
+	behaviour: string | null,
+	/**  What the contract's case asks. */
+	request: string | null,
+	response: Response | null,
+	abstention: Abstention | null,
+	/**  The worst first. */
+	verdicts: VerdictLine[],
+	/**  Null where none was recorded. */
+	transcript: Transcript | null,
+	history: History,
+};
+
+/**  How a run stands, from the least telling to the worst. A case stands as its worst run does. */
+export type RunStatus = "retracted" | "not_applicable" | "pass" | "unresolved" | 
+/**  Run under another configuration than its case assumes. */
+"stale" | 
+/**  Planned, and absent. */
+"missing" | "unproven" | 
+/**  It crashed or timed out. */
+"error" | "fail";
 
 export type Said = {
 	system: string,
@@ -667,19 +858,31 @@ export type SeriesInfo = {
 	calls: number,
 };
 
+/**  How a case moved from the baseline to the candidate, the most pressing first. */
+export type Shift = "regressed" | 
+/**  One side has no result to compare. */
+"incomplete" | "improved" | "unchanged";
+
 /**  Leaves rows out because of other rows. It is applied to a whole system, before any slicing. */
 export type Sieve = 
 /**  Keeps each question's last scored forecast, where this other system has one too. */
 ({ paired: {
 	other: string,
 	measure: Measure,
-} }) & { beside?: never; sequential?: never } | 
+} }) & { beside?: never; matched?: never; scored_with?: never; sequential?: never } | 
 /**  Of those pairs, keeps the ones in which only one side was right. */
 "differing" | 
 /**  Of those pairs, keeps the ones whose other side is in this slice. */
-({ beside: { [key in string]: string } }) & { paired?: never; sequential?: never } | 
+({ beside: { [key in string]: string } }) & { matched?: never; paired?: never; scored_with?: never; sequential?: never } | 
 /**  Keeps what was made after the previous day kept had settled. */
-({ sequential: Measure }) & { beside?: never; paired?: never };
+({ sequential: Measure }) & { beside?: never; matched?: never; paired?: never; scored_with?: never } | 
+/**  Adds, as missing, this other system's runs of the cases that this one never ran. */
+({ matched: string }) & { beside?: never; paired?: never; scored_with?: never; sequential?: never } | 
+/**  Keeps the cases that this other system has a score on too. */
+({ scored_with: {
+	other: string,
+	check: string,
+} }) & { beside?: never; matched?: never; paired?: never; sequential?: never };
 
 export type Slice = {
 	label: string,
@@ -687,6 +890,8 @@ export type Slice = {
 	figures: Figure[],
 	/**  For a skill: what the plans that lacked it held instead, commonest first. Each is labelled with that skill. */
 	stand_ins: Figure[],
+	/**  What must be read beside it, such as that it fell between versions or was invalidated. */
+	flag: string | null,
 };
 
 export type Sort = {
@@ -704,6 +909,23 @@ export type Status = {
 	error: Error | null,
 };
 
+export type Step = {
+	kind: StepKind,
+	/**  The tool, or what a note is. */
+	name: string | null,
+	/**  A tool's, mostly as JSON. */
+	arguments: string | null,
+	/**  What was said, or what the tool returned. */
+	text: string | null,
+	error: string | null,
+	at: string | null,
+	duration_ms: Finite | null,
+};
+
+export type StepKind = "system" | "user" | "assistant" | "tool" | 
+/**  Anything else that the source recorded, such as a test's output. */
+"note";
+
 export type StoreInfo = {
 	name: string,
 	path: string,
@@ -716,20 +938,72 @@ export type StoreInfo = {
 	forecasts: number,
 	runs: number,
 	prices: number,
+	reported: number,
+	contracts: number,
+};
+
+/**  One system's runs of one case. */
+export type Strip = {
+	/**  Its worst run's. */
+	status: RunStatus,
+	/**  "2 of 3" */
+	counts: string,
+	/**  In order. Where there are too many, the worst are kept. */
+	marks: TrialMark[],
+	/**  How many runs have no mark. */
+	more: number,
+	/**  The row of its worst run. Null where the system never ran the case. */
+	worst: number | null,
+	/**  Why that run did not pass. */
+	why: string | null,
 };
 
 /**  One system within one dataset: the widest thing that a figure covers. */
 export type SystemId = {
 	dataset: string,
 	system: string,
+	/**  Its reported figures, which are kept apart from its recomputed ones. */
+	reported?: boolean,
 };
 
-export type TableKind = "forecasts" | "outcomes" | "runs" | "prices" | "regimes";
+export type TableKind = "forecasts" | "outcomes" | "runs" | "prices" | "regimes" | "reported";
 
 export type Theme = "light" | "dark";
 
 /**  How well it is shown that a forecast came before its outcome, weakest first. Derived, never imported. */
 export type Timing = "untimed" | "declared" | "witnessed";
+
+export type Transcript = {
+	steps: Step[],
+	answer: string | null,
+	/**  A structured result, as JSON. */
+	output: string | null,
+	citations: Citation[],
+};
+
+/**  One run, as a mark in its case's strip. */
+export type TrialMark = {
+	/**  Its row in the table of trials. */
+	row: number,
+	trial: string,
+	status: RunStatus,
+	serious: boolean,
+};
+
+export type VerdictLine = {
+	check: string,
+	kind: CheckKind,
+	/**  Null where there is only a score. */
+	verdict: CheckResult | null,
+	score: Finite | null,
+	evidence: string | null,
+	by: Judge | null,
+	/**  Its name and version. */
+	grader: string | null,
+	serious: boolean,
+	/**  Why it does not decide the run, if it does not. */
+	aside: string | null,
+};
 
 export type Verification = {
 	consistent: boolean,
@@ -747,7 +1021,7 @@ export type Versus = {
 };
 
 /**  The dashboards. */
-export type View = "calibration" | "direction" | "edge" | "returns" | "ranges" | "routing" | "compare";
+export type View = "calibration" | "direction" | "edge" | "returns" | "ranges" | "routing" | "runs" | "reported" | "compare";
 
 /* Tauri Specta runtime */
 async function typedError<T, E>(result: Promise<T>): Promise<{ status: "ok"; data: T } | { status: "error"; error: E }> {

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use backsight_record::{Change, Entry, Error, Instant, Ledger, Moment, Name, Result, Revisable, Stamp, referred};
+use backsight_record::{
+    Change, Entry, Error, Instant, Ledger, Moment, Name, Result, Revisable, Stamp, of_run, referred,
+};
 use serde::Serialize;
 use specta::Type;
 
@@ -96,17 +98,19 @@ impl Tables {
                 timeline.add("Regime", ledger.regimes.get(&key.call()));
                 format!("{} on {}", key.system, key.question.question)
             }
-            RowTable::Runs => {
-                let key = &self.routes.rows.get(row as usize).ok_or_else(absent)?.key;
-                let from = (key.clone(), Name::from(""));
+            RowTable::Runs | RowTable::Trials => {
+                let key = match table {
+                    RowTable::Runs => self.routes.rows.get(row as usize).map(|row| &row.key),
+                    _ => self.runs.rows.get(row as usize).map(|row| &row.key),
+                };
+                let key = key.ok_or_else(absent)?;
+                timeline.add("Planned run", ledger.planned.get(key));
                 timeline.add("Run", ledger.runs.get(key));
-                for ((_, skill), entry) in
-                    ledger.expectations.range(from.clone()..).take_while(|((run, _), _)| run == key)
-                {
-                    timeline.add(&format!("Expected skill {skill}"), Some(entry));
+                for entry in of_run(&ledger.expectations, key) {
+                    timeline.add(&format!("Expected skill {}", entry.last_known().expected), Some(entry));
                 }
-                for ((_, check), entry) in ledger.verdicts.range(from..).take_while(|((run, _), _)| run == key) {
-                    timeline.add(&format!("Verdict of check {check}"), Some(entry));
+                for entry in of_run(&ledger.verdicts, key) {
+                    timeline.add(&format!("Verdict of check {}", entry.last_known().check), Some(entry));
                 }
                 format!("{} on case {}, trial {}", key.system, key.case, key.trial)
             }

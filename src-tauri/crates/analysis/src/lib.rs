@@ -3,20 +3,25 @@
 
 mod calibration;
 mod compare;
+mod detail;
 mod direction;
 mod edge;
 mod figures;
 mod frame;
+mod heat_map;
 mod history;
 mod queue;
 mod ranges;
 mod report;
+mod reported;
 mod returns;
 mod routing;
 mod rows;
+mod runs;
 mod tables;
 mod timeline;
 
+pub use detail::{RunDetail, VerdictLine};
 pub use frame::{Dimension, DimensionValue, DimensionValues, FILE_PREFIX, Value};
 pub use history::{Field, History, HistoryEvent};
 pub use queue::{Queue, QueueItem};

@@ -9,7 +9,7 @@ use specta::Type;
 
 use crate::figures::{Sample, figure_table};
 use crate::tables::{Graded, Table, Tables};
-use crate::{calibration, compare, direction, edge, ranges, returns, routing};
+use crate::{calibration, direction, edge, ranges, reported, returns, routing, runs};
 
 /// More slices than this are in the table, but not in its chart.
 pub(crate) const MOST_PLOTTED: usize = 40;
@@ -96,24 +96,31 @@ impl Tables {
         self.check_dimensions(&query.filter, query.by.iter().chain(&query.along))?;
         match query.view {
             View::Calibration => report(&calibration::Calibration, &self.forecasts, query, extent),
-            View::Direction => report(&direction::Direction, &self.forecasts, query, extent),
+            View::Direction => {
+                self.with_reported(report(&direction::Direction, &self.forecasts, query, extent)?, query, extent)
+            }
             View::Edge => report(&edge::Edge, &self.forecasts, query, extent),
             View::Returns => report(&returns::Returns::at_cost(query.cost_bps)?, &self.forecasts, query, extent),
             View::Ranges => report(&ranges::Ranges, &self.forecasts, query, extent),
-            View::Routing => report(&routing::Routing, &self.routes, query, extent),
-            View::Compare => {
-                // The two systems are the comparison's to name, whatever the filter bar holds.
-                let query = &Query { filter: query.filter.without("system"), ..query.clone() };
-                match compare::Compare::of(&self.forecasts, query)? {
-                    Some(compare) => report(&compare, &self.forecasts, query, extent),
-                    None => Ok(Report { empty: Some(compare::Compare::NEEDS.to_owned()), ..Report::default() }),
-                }
-            }
+            View::Routing => self.with_reported(report(&routing::Routing, &self.routes, query, extent)?, query, extent),
+            View::Runs => report(&runs::Runs, &self.runs, query, extent),
+            View::Reported => self.with_reported(
+                Report { empty: Some(reported::NEEDS.to_owned()), ..Report::default() },
+                query,
+                extent,
+            ),
+            // The two systems are the comparison's to name, whatever the filter bar holds.
+            View::Compare => self.compare(&Query { filter: query.filter.without("system"), ..query.clone() }, extent),
         }
     }
 }
 
-fn report<D: Dashboard>(dashboard: &D, table: &Table<D::Row>, query: &Query, extent: Extent) -> Result<Report> {
+pub(crate) fn report<D: Dashboard>(
+    dashboard: &D,
+    table: &Table<D::Row>,
+    query: &Query,
+    extent: Extent,
+) -> Result<Report> {
     let prepared =
         Sample::systems(table, &query.filter)?.into_iter().filter_map(|system| dashboard.prepare(system).transpose());
     let systems: Vec<_> = prepared.collect::<Result<_>>()?;
@@ -135,17 +142,8 @@ fn report<D: Dashboard>(dashboard: &D, table: &Table<D::Row>, query: &Query, ext
         }
         let heading = query.by.join(" and ");
         let slices = (!query.by.is_empty()).then(|| dashboard.slices(system, &query.by)).transpose()?;
-        let mut panel = Panel {
-            id: system.id.clone(),
-            headline: String::new(),
-            detail: String::new(),
-            along: None,
-            versus: None,
-            figures,
-            slices: slices.map(|rows| figure_table("slices", format!("By {heading}"), &heading, rows)),
-            tables: Vec::new(),
-            plots: Vec::new(),
-        };
+        let mut panel = Panel::new(system.id.clone(), figures);
+        panel.slices = slices.map(|rows| figure_table("slices", format!("By {heading}"), &heading, rows));
         let peers: Vec<_> = systems.iter().filter(|peer| peer.id.dataset == system.id.dataset).collect();
         let leads = if focus.id.dataset == system.id.dataset {
             in_focus

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use backsight_record::words::{capitalised, tally};
-use backsight_record::{Exclusion, Filter, Measure, Moment, Part, Result, Selection, Zone, named_enum};
+use backsight_record::{Error, Exclusion, Filter, Measure, Moment, Part, Result, Selection, Zone, named_enum};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -13,15 +13,23 @@ use crate::tables::{Graded, Table, Tables};
 
 const MOST_ROWS_A_PAGE: u32 = 1000;
 /// Left out of a page where every row has the value that says nothing.
-const DEFAULTS: [(&str, &str); 4] =
-    [("dataset", "default"), ("system", "unnamed"), ("audience", "house"), ("trial", "1")];
+const DEFAULTS: [(&str, &str); 5] = [
+    ("result_kind", "model_dependent"),
+    ("dataset", "default"),
+    ("system", "unnamed"),
+    ("audience", "house"),
+    ("trial", "1"),
+];
 
 const TIMES: [&str; 6] = ["evidence_at", "made_at", "closes_at", "due_at", "known_at", "at"];
 
 named_enum! {
     RowTable {
         Forecasts = "forecasts",
-        Runs = "runs",
+        /// A row for each skill expected of a run.
+Runs = "runs",
+/// A row for each run.
+Trials = "trials",
     }
 }
 
@@ -113,11 +121,7 @@ pub(crate) fn column_label(id: &str) -> String {
 
 fn drill_into<R: Graded>(table: &Table<R>, filter: &Filter, Drill { selection, part }: &Drill) -> Result<Vec<RowId>> {
     let Some(sample) = Sample::selected(table, filter, selection)? else { return Ok(Vec::new()) };
-    Ok(sample
-        .rows()
-        .filter(|row| sample.grade(row, &selection.measure).is_in(*part))
-        .map(|row| row.facts().id)
-        .collect())
+    Ok(sample.rows().filter(|row| sample.is_in(row, &selection.measure, *part)).map(|row| row.facts().id).collect())
 }
 
 impl Tables {
@@ -125,13 +129,20 @@ impl Tables {
         match table {
             RowTable::Forecasts => &self.forecasts.frame,
             RowTable::Runs => &self.routes.frame,
+            RowTable::Trials => &self.runs.frame,
         }
     }
 
     pub fn rows(&self, query: &RowQuery) -> Result<RowPage> {
         self.check_dimensions(&query.filter, [])?;
         let (table, ids) = match &query.drill {
-            Some(drill) if matches!(drill.selection.measure, Measure::Routed(_) | Measure::StandIn(_)) => {
+            Some(drill) if drill.selection.measure == Measure::Nothing => {
+                return Err(Error::usage("A reported figure was published without its rows."));
+            }
+            Some(drill) if drill.selection.measure.is_of_runs() => {
+                (RowTable::Trials, drill_into(&self.runs, &query.filter, drill)?)
+            }
+            Some(drill) if drill.selection.measure.is_of_routes() => {
                 (RowTable::Runs, drill_into(&self.routes, &query.filter, drill)?)
             }
             Some(drill) => (RowTable::Forecasts, drill_into(&self.forecasts, &query.filter, drill)?),

@@ -1,9 +1,11 @@
 //! The outside world: the store's file, the clock and the user.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use backsight_record::{Batch, Error, ErrorCode, Instant, Ledger, Progress, Record, Result, Stamp};
+use backsight_formats::Spool;
+use backsight_record::{Batch, Error, ErrorCode, Instant, Ledger, Progress, Record, Result, Stamp, Trace};
 use backsight_store::Store;
 
 use crate::Backsight;
@@ -70,11 +72,36 @@ impl Backsight {
         progress: &Progress,
         decide: impl FnOnce(&Ledger) -> Result<(T, Option<Appendix>)>,
     ) -> Result<(T, Option<Stamp>)> {
+        self.append_with(&Spool::default(), if_absent, progress, decide)
+    }
+
+    /// The transcripts of the batch's runs go with them, from the spool.
+    pub(crate) fn append_with<T>(
+        &self,
+        spool: &Spool,
+        if_absent: IfAbsent,
+        progress: &Progress,
+        decide: impl FnOnce(&Ledger) -> Result<(T, Option<Appendix>)>,
+    ) -> Result<(T, Option<Stamp>)> {
         self.with_store(if_absent, async |store| {
             let mut writer = store.write().await?;
-            let (value, appendix) = decide(&Ledger::new(writer.read(progress).await?))?;
+            let ledger = Ledger::new(writer.read(progress).await?);
+            let (value, appendix) = decide(&ledger)?;
             let Some((records, note)) = appendix else { return Ok((value, None)) };
-            Ok((value, Some(writer.commit(&records, note, &author(), now(), progress).await?)))
+            let mut seen = HashSet::new();
+            let of_run = |record: &Record| {
+                if let Record::Run(run) = record { Some((run.key.audience.clone(), run.trace.clone()?)) } else { None }
+            };
+            let mut new: Vec<_> = records
+                .iter()
+                .filter_map(of_run)
+                .filter(|key| !ledger.traces.contains_key(key) && seen.insert(key.clone()))
+                .collect();
+            new.sort_by(|a, b| a.0.cmp(&b.0));
+            drop(ledger);
+            let traces =
+                new.into_iter().map(|(audience, id)| Ok(Trace { audience, transcript: spool.transcript(&id)?, id }));
+            Ok((value, Some(writer.commit(&records, traces, note, &author(), now(), progress).await?)))
         })
     }
 

@@ -1,10 +1,11 @@
 //! The record's own log: listing, retracting and verifying batches, and the store's zone.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use backsight_record::{
-    Action, Audience, Batch, Error, ErrorCode, Ledger, Moment, Name, Progress, Record, Result, Retraction, Scope,
-    Setting, Stamp, Zone, zone_named,
+    Action, Audience, Batch, Entry, Error, ErrorCode, Ledger, Moment, Name, Progress, Record, Reported, Result,
+    Retraction, Scope, Setting, Stamp, Zone, zone_named,
 };
 use backsight_store::Verification;
 use serde::Serialize;
@@ -29,6 +30,22 @@ pub struct BatchInfo {
     /// The reason, if it was retracted.
     pub retracted: Option<String>,
     pub retractable: bool,
+    /// What people have said about it, oldest first.
+    pub notes: Vec<BatchNote>,
+    /// The reason, if the whole of it was invalidated.
+    pub invalid: Option<String>,
+    pub annotatable: bool,
+    /// The ids of the reported runs in it.
+    pub runs: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct BatchNote {
+    pub at: String,
+    pub author: String,
+    pub text: String,
+    pub invalid: bool,
+    pub run: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Type)]
@@ -52,6 +69,26 @@ pub(crate) fn required_reason(reason: &str) -> Result<String> {
 
 fn info(ledger: &Ledger, (stamp, batch): &(Arc<Stamp>, Batch)) -> BatchInfo {
     let retracted = ledger.withdrawals.get(&stamp.batch).map(|withdrawal| withdrawal.reason.clone());
+    let mut said: Vec<_> = ledger.annotations.get(&stamp.batch).into_iter().flatten().collect();
+    // Each audience holds a copy.
+    said.sort_by_key(|(stamp, _)| (stamp.time, &stamp.batch));
+    said.dedup_by_key(|(stamp, _)| &stamp.batch);
+    let notes: Vec<BatchNote> = said
+        .into_iter()
+        .map(|(stamp, note)| BatchNote {
+            at: Moment::to_the_second(stamp.time).written_in(ledger.zone()),
+            author: stamp.author.to_string(),
+            text: note.text.clone(),
+            invalid: note.invalid,
+            run: note.run.as_ref().map(Name::to_string),
+        })
+        .collect();
+    let invalid = notes.iter().find(|note| note.invalid && note.run.is_none()).map(|note| note.text.clone());
+    let is_in_it =
+        |entry: &Entry<Reported>| entry.revisions().iter().any(|revision| revision.stamp.batch == stamp.batch);
+    let runs: BTreeSet<&Name> =
+        ledger.reported.iter().filter(|(_, entry)| is_in_it(entry)).map(|(key, _)| &key.run).collect();
+    let has_rows = matches!(batch.action, Action::Import | Action::Demo | Action::Resolve);
     BatchInfo {
         id: stamp.batch.to_string(),
         at: Moment::to_the_second(stamp.time).written_in(ledger.zone()),
@@ -61,8 +98,27 @@ fn info(ledger: &Ledger, (stamp, batch): &(Arc<Stamp>, Batch)) -> BatchInfo {
         summary: batch.summary.clone(),
         reason: batch.reason.clone(),
         retractable: retracted.is_none()
-            && matches!(batch.action, Action::Import | Action::Demo | Action::Regime | Action::Resolve),
+            && (has_rows || matches!(batch.action, Action::Regime | Action::Annotate | Action::Invalidate)),
+        annotatable: has_rows && retracted.is_none() && invalid.is_none(),
+        runs: runs.into_iter().map(Name::to_string).collect(),
+        notes,
+        invalid,
         retracted,
+    }
+}
+
+/// By its id, or the start of it.
+pub(crate) fn find(ledger: &Ledger, batch: &str) -> Result<BatchInfo> {
+    let wanted = batch.trim().to_lowercase();
+    let found: Vec<_> = ledger
+        .batches
+        .iter()
+        .filter(|(stamp, _)| wanted.len() >= SHORTEST_ID && stamp.batch.starts_with(&wanted))
+        .collect();
+    match found.as_slice() {
+        [only] => Ok(info(ledger, only)),
+        [] => Err(Error::usage(format!("There is no batch \"{batch}\".")).hint("`backsight show record` lists them.")),
+        _ => Err(Error::usage(format!("Several batches start with \"{batch}\"."))),
     }
 }
 
@@ -75,23 +131,11 @@ impl Backsight {
 
     /// Withdraws what a batch said. It stays in the record, and in the figures' counts.
     pub fn retract(&self, batch: &str, reason: &str, progress: &Progress) -> Result<Retracted> {
-        let (wanted, reason) = (batch.trim().to_lowercase(), required_reason(reason)?);
+        let reason = required_reason(reason)?;
         let mut has_derived = false;
         let decide = |ledger: &Ledger| {
             has_derived = derives(ledger);
-            let found: Vec<_> = ledger
-                .batches
-                .iter()
-                .filter(|(stamp, _)| wanted.len() >= SHORTEST_ID && stamp.batch.starts_with(&wanted))
-                .collect();
-            let target = match found.as_slice() {
-                [only] => info(ledger, only),
-                [] => {
-                    return Err(Error::usage(format!("There is no batch \"{batch}\"."))
-                        .hint("`backsight show record` lists them."));
-                }
-                _ => return Err(Error::usage(format!("Several batches start with \"{batch}\"."))),
-            };
+            let target = find(ledger, batch)?;
             if !target.retractable {
                 let why = if target.retracted.is_some() {
                     "is already retracted"
@@ -107,7 +151,12 @@ impl Backsight {
             };
             let records: Vec<Record> =
                 ledger.audiences.get(target.id.as_str()).into_iter().flatten().map(retraction).collect();
-            let summary = format!("Retracted batch {}. Its rows stay in the record, counted as retracted.", target.id);
+            let summary = match target.action {
+                Action::Annotate | Action::Invalidate => {
+                    format!("Retracted batch {}. What it said no longer stands.", target.id)
+                }
+                _ => format!("Retracted batch {}. Its rows stay in the record, counted as retracted.", target.id),
+            };
             let note = Batch { reason: Some(reason.clone()), ..Batch::new(Action::Retract, summary.clone()) };
             Ok((Retracted { batch: target.id, summary }, Some((records, note))))
         };

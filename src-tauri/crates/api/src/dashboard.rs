@@ -6,7 +6,7 @@ use backsight_charts::{Chart, Theme};
 use backsight_formats::write_whole;
 use backsight_record::plot::Plot;
 use backsight_record::words::{count, tally};
-use backsight_record::{Error, Figure, FigureTable, Panel, Progress, Result, SystemId, Versus};
+use backsight_record::{ContractCoverage, Error, Figure, FigureTable, Panel, Progress, Result, SystemId, Versus};
 use serde::Serialize;
 use specta::Type;
 
@@ -35,6 +35,9 @@ pub struct PanelView {
     pub tables: Vec<FigureTable>,
     pub along: Option<String>,
     pub versus: Option<Versus>,
+    /// How many cases [`Backsight::cases`] lists.
+    pub cases: u32,
+    pub coverage: Option<ContractCoverage>,
 }
 
 #[derive(Debug, Clone, Serialize, Type)]
@@ -74,6 +77,8 @@ impl PanelView {
             tables: panel.slices.iter().chain(&panel.tables).map(capped).collect(),
             along: panel.along.clone(),
             versus: panel.versus.clone(),
+            cases: tally(panel.cases.len()),
+            coverage: panel.coverage.clone(),
         }
     }
 }
@@ -84,7 +89,7 @@ impl Backsight {
         self.snapshot(&query.filter.scope()?, progress)?.tables.report(query, Extent::All)
     }
 
-    fn focused_report(&self, query: &Query, progress: &Progress) -> Result<Arc<Report>> {
+    pub(crate) fn focused_report(&self, query: &Query, progress: &Progress) -> Result<Arc<Report>> {
         let snapshot = self.snapshot(&query.filter.scope()?, progress)?;
         if let Some((_, _, report)) =
             lock(&self.snapshots).report.as_ref().filter(|(asked, of, _)| asked == query && Arc::ptr_eq(of, &snapshot))

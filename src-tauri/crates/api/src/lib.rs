@@ -3,6 +3,7 @@
 //! Functions here block, so the shell calls them off its main thread.
 
 mod access;
+mod annotate;
 mod batches;
 mod dashboard;
 mod demo;
@@ -12,6 +13,7 @@ mod levels;
 mod market;
 mod queue;
 mod rows;
+mod runs;
 mod session;
 mod snapshot;
 
@@ -20,24 +22,27 @@ use std::sync::Mutex;
 
 pub use backsight_analysis::{
     DimensionValues, Dimensions, Drill, ExportStatus, History, Query, Queue, QueueItem, Report, RowPage, RowQuery,
-    RowTable, Sort,
+    RowTable, RunDetail, Sort,
 };
 pub use backsight_charts::{Chart, Theme};
 pub use backsight_formats::{Assignment, Role, RoleInfo};
 pub use backsight_record::{
-    ComparedOn, Condition, Depth, Error, ErrorCode, Exclusion, Figure, FigureTable, Filter, Finding, Finite, Metric,
-    Panel, Part, Problems, Progress, RegimeKind, Resolution, Result, TableKind, Versus, View, words, zone_names,
+    Basis, CaseLine, ComparedOn, Condition, ContractCoverage, Depth, Error, ErrorCode, Exclusion, Figure, FigureTable,
+    Filter, Finding, Finite, Measure, Metric, Panel, Part, Problems, Progress, RegimeKind, Resolution, Result,
+    RunStatus, Strip, TableKind, Versus, View, words, zone_names,
 };
 pub use backsight_store::Verification;
 
 pub use crate::access::default_store;
-pub use crate::batches::{BatchInfo, Retracted};
+pub use crate::annotate::AnnotateRequest;
+pub use crate::batches::{BatchInfo, BatchNote, Retracted};
 pub use crate::dashboard::Dashboard;
 pub use crate::export::ExportReport;
 pub use crate::import::{ImportReport, ImportRequest, Inspection};
 pub use crate::levels::ConvictionLevel;
 pub use crate::market::{Market, RegimeRequest, SettleReport};
 pub use crate::queue::ResolveRequest;
+pub use crate::runs::CasePage;
 pub use crate::session::{Session, Status};
 
 /// One store. It holds no connection between calls, so the store is a single file whenever nothing is happening.

@@ -39,6 +39,8 @@ pub struct StoreInfo {
     pub forecasts: u32,
     pub runs: u32,
     pub prices: u32,
+    pub reported: u32,
+    pub contracts: u32,
 }
 
 #[derive(Default)]
@@ -80,6 +82,8 @@ fn describe(store: &Backsight, progress: &Progress) -> Result<StoreInfo> {
         forecasts: tally(snapshot.ledger.forecasts.len()),
         prices: tally(snapshot.ledger.prices.len()),
         runs: tally(snapshot.ledger.runs.len()),
+        reported: tally(snapshot.ledger.reported.len()),
+        contracts: tally(snapshot.ledger.contracts.len()),
     })
 }
 

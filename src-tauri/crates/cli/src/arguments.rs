@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use backsight_api::{
     Assignment, ComparedOn, Condition, ConvictionLevel, Depth, Exclusion, ExportStatus, Filter, Finite, Part,
-    RegimeKind, Resolution, Role, TableKind, Theme,
+    RegimeKind, Resolution, Role, RunStatus, TableKind, Theme,
 };
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
@@ -55,11 +55,11 @@ pub enum Command {
     },
     /// Settle a claim that no price settles
     Resolve(Resolve),
-    /// Two systems, paired on the questions that both answered
+    /// Two systems, paired on the questions or cases that both were given
     Compare {
         baseline: String,
         candidate: String,
-        /// direction, calibration or ranges [default: the first that both answer in]
+        /// direction, calibration, ranges, runs or routing [default: the first that both answer in]
         #[arg(long)]
         on: Option<ComparedOn>,
         #[command(flatten)]
@@ -72,6 +72,10 @@ pub enum Command {
         #[arg(long, value_name = "TEXT")]
         reason: String,
     },
+    /// Put a note beside every figure made from a batch
+    Annotate(Annotate),
+    /// Say that a batch must not count. It stays in the record
+    Invalidate(Annotate),
     /// Print a dashboard, rows, or the record's log
     Show {
         view: Subject,
@@ -91,7 +95,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Reading {
-    /// forecasts, outcomes, prices, regimes or runs [default: what the roles suggest]
+    /// forecasts, outcomes, prices, regimes, runs or reported [default: what the roles suggest]
     #[arg(long = "as", value_name = "TABLE")]
     pub table: Option<TableKind>,
     /// Give a role to a column
@@ -109,6 +113,17 @@ pub struct Reading {
     /// Replace values that conflict with the store's
     #[arg(long, value_name = "REASON")]
     pub correct: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Annotate {
+    /// The batch's id, as `import` and `show record` print it
+    pub batch: String,
+    #[arg(long, visible_alias = "note", value_name = "TEXT")]
+    pub reason: String,
+    /// Only this one of its reported runs, by its id or the start of it
+    #[arg(long, value_name = "ID")]
+    pub run: Option<String>,
 }
 
 #[derive(Args)]
@@ -164,6 +179,12 @@ pub enum Subject {
     /// Ranges and quantiles
     Ranges,
     Routing,
+    /// Trials of cases: passes, the floor, coverage of the contract, cost and latency
+    Runs,
+    /// Each run whole, with its steps and verdicts, the worst first
+    Trace,
+    /// Figures that were published without their rows
+    Reported,
     /// Claims that wait for a person
     Queue,
     /// Prices, regimes and conviction levels
@@ -201,7 +222,8 @@ pub struct ViewFlags {
     /// light or dark
     #[arg(long, default_value = "light", requires = "chart")]
     pub theme: Theme,
-    /// List the rows behind each system's first figure: total, scored, hits, misses, or a reason for exclusion
+    /// List the rows behind each system's first figure: total, scored, hits, misses, a reason for exclusion, or
+    /// for runs fail, error, unproven, stale or missing
     #[arg(long, value_name = "PART", value_parser = part, conflicts_with = "by")]
     pub rows: Option<Part>,
     /// Only rows that hold these words
@@ -212,7 +234,7 @@ pub struct ViewFlags {
     pub sort: Option<String>,
     #[arg(long, requires = "sort")]
     pub descending: bool,
-    /// How many rows to list
+    /// How many rows, cases or runs to list
     #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(..=1000))]
     pub limit: u32,
     /// How many rows to pass over
@@ -295,10 +317,14 @@ fn part(text: &str) -> Result<Part, String> {
         "scored" => Ok(Part::Counted),
         "hits" => Ok(Part::Hits),
         "misses" => Ok(Part::Misses),
+        "fail" => Ok(Part::NonPass(RunStatus::Fail)),
+        "error" => Ok(Part::NonPass(RunStatus::Error)),
+        "unproven" => Ok(Part::NonPass(RunStatus::Unproven)),
+        "stale" => Ok(Part::NonPass(RunStatus::Stale)),
         reason => reason
             .parse::<Exclusion>()
             .map(Part::Excluded)
-            .map_err(|expected| format!("{expected}, or total, scored, hits or misses")),
+            .map_err(|expected| format!("{expected}, or total, scored, hits, misses, fail, error, unproven or stale")),
     }
 }
 

@@ -1,11 +1,11 @@
 use backsight_api::words::{counted, tally};
 use backsight_api::{
-    Backsight, Error, ErrorCode, ImportReport, ImportRequest, Progress, Query, RegimeRequest, ResolveRequest, Result,
-    Versus, View, default_store,
+    AnnotateRequest, Backsight, Error, ErrorCode, ImportReport, ImportRequest, Progress, Query, RegimeRequest,
+    ResolveRequest, Result, Versus, View, default_store,
 };
 use serde_json::json;
 
-use crate::arguments::{Arguments, Command, Export, Exportable, Reading, Regime, Resolve};
+use crate::arguments::{Annotate, Arguments, Command, Export, Exportable, Reading, Regime, Resolve};
 use crate::terminal::{Output, print_error, problem_lines, read_line};
 use crate::{show, text};
 
@@ -67,6 +67,13 @@ pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
             let retracted = store.retract(batch, reason, progress)?;
             Output::new(&retracted, vec![retracted.summary.clone()])
         }
+        Command::Annotate(Annotate { batch, reason, run }) | Command::Invalidate(Annotate { batch, reason, run }) => {
+            let invalid = matches!(arguments.command, Command::Invalidate(_));
+            said(vec![store.annotate(
+                &AnnotateRequest { batch: batch.clone(), text: reason.clone(), invalid, run: run.clone() },
+                progress,
+            )?])
+        }
         Command::Show { view, flags } => show::run(&store, *view, flags, progress),
         Command::Export(Export { table: Exportable::Forecasts, out, filter, status, columns }) => {
             let report = store.export_forecasts(&filter.filter(), *status, columns, out, progress)?;
@@ -102,7 +109,11 @@ fn request(paths: &[String], flags: &Reading) -> ImportRequest {
 }
 
 fn imported(report: &ImportReport) -> Result<Output> {
-    let lines = report.summary.iter().cloned().chain(report.batch.iter().map(|batch| format!("Batch: {batch}")));
+    let formats = (!report.formats.is_empty()).then(|| format!("Read as: {}.", report.formats.join(", ")));
+    let lines = formats
+        .into_iter()
+        .chain(report.summary.iter().cloned())
+        .chain(report.batch.iter().map(|batch| format!("Batch: {batch}")));
     let skipped = problem_lines(&report.problems).into_iter().map(|problem| format!("skipped: {problem}"));
     let remarks = report.warnings.iter().map(|warning| format!("warning: {warning}")).chain(skipped).collect();
     Ok(Output { remarks, ..Output::new(report, lines.collect())? })

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod run_text;
 mod show;
 mod terminal;
 mod text;

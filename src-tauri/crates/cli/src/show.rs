@@ -1,9 +1,13 @@
-use backsight_api::{Backsight, Drill, Error, Filter, Progress, Query, Result, RowQuery, Sort, View};
+use backsight_api::words::{count, counted, tally};
+use backsight_api::{
+    Backsight, Drill, Error, Exclusion, Filter, Measure, Panel, Part, Progress, Query, Result, RowQuery, RowTable,
+    RunStatus, Sort, View,
+};
 use serde_json::json;
 
 use crate::arguments::{Subject, ViewFlags};
 use crate::terminal::Output;
-use crate::text;
+use crate::{run_text, text};
 
 fn row_query(flags: &ViewFlags) -> RowQuery {
     RowQuery {
@@ -25,8 +29,22 @@ pub fn run(store: &Backsight, subject: Subject, flags: &ViewFlags, progress: &Pr
         Subject::Returns => view(View::Returns),
         Subject::Ranges => view(View::Ranges),
         Subject::Routing => view(View::Routing),
+        Subject::Runs => view(View::Runs),
+        Subject::Reported => view(View::Reported),
         _ if !flags.by.is_empty() || flags.chart.is_some() || flags.rows.is_some() => {
             Err(Error::usage("--by, --chart and --rows are for dashboards."))
+        }
+        Subject::Trace => {
+            let found = store.trials(&rows.filter, &rows.search, progress)?;
+            let page = found.iter().skip(rows.offset as usize).take(rows.limit as usize);
+            let runs = page
+                .map(|&row| store.run(&rows.filter, RowTable::Trials, row, progress))
+                .collect::<Result<Vec<_>>>()?;
+            let note = format!("Showing {} of {}.", count(tally(runs.len())), counted(tally(found.len()), "run"));
+            Output::new(
+                &json!({ "runs": runs, "total": found.len() }),
+                runs.iter().flat_map(run_text::run).chain([note]).collect(),
+            )
         }
         Subject::Queue => {
             let queue = store.queue(&rows.filter, progress)?;
@@ -76,20 +94,23 @@ pub fn dashboard(store: &Backsight, query: Query, flags: &ViewFlags, progress: &
         ..query
     };
     let report = store.report(&query, progress)?;
-    let overall = report.panels.iter().flat_map(|panel| &panel.figures);
-    let sliced = report
-        .panels
-        .iter()
-        .flat_map(|panel| &panel.slices)
-        .flat_map(|table| &table.rows)
-        .flat_map(|slice| &slice.figures);
-    let figures: Vec<_> = overall.chain(sliced).collect();
-
+    let figures: Vec<_> = report.panels.iter().flat_map(Panel::all_figures).collect();
     let (mut lines, mut pages) = (Vec::from_iter(report.empty.clone()), Vec::new());
     for panel in &report.panels {
         lines.extend(text::panel(panel, flags.rows.is_none()));
-        if let Some(part) = flags.rows {
-            let drill = Some(Drill { selection: panel.figures[0].rows.clone(), part });
+        if flags.rows.is_none() {
+            lines.extend(run_text::cases(&panel.cases, flags.offset as usize, flags.limit as usize));
+            lines.extend(panel.coverage.iter().flat_map(run_text::coverage));
+        }
+        // Reported figures have no rows. That is an error only where there is nothing else to list.
+        if let Some(part) =
+            flags.rows.filter(|_| !panel.id.reported || report.panels.iter().all(|panel| panel.id.reported))
+        {
+            let selection = panel.figures[0].rows.clone();
+            // A missing run stays in the denominator.
+            let is_missing_run = part == Part::Excluded(Exclusion::Missing) && selection.measure == Measure::Passed;
+            let drill =
+                Some(Drill { selection, part: if is_missing_run { Part::NonPass(RunStatus::Missing) } else { part } });
             let page = store.rows(&RowQuery { drill, ..rows.clone() }, progress)?;
             lines.extend(text::rows(&page).into_iter().chain([String::new()]));
             pages.push(page);

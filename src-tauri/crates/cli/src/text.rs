@@ -2,12 +2,12 @@
 
 use backsight_api::words::{clipped, count, counted, tally, visible};
 use backsight_api::{
-    BatchInfo, ConvictionLevel, Figure, FigureTable, Finding, History, Market, Metric, Panel, Queue, QueueItem, RowPage,
+    Basis, BatchInfo, ConvictionLevel, Figure, FigureTable, Finding, History, Market, Panel, Queue, QueueItem, RowPage,
 };
 use unicode_width::UnicodeWidthStr;
 
 /// Lines of cells in aligned columns.
-fn aligned(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<String> {
+pub fn aligned(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<String> {
     let rows: Vec<Vec<String>> = rows.into_iter().map(|row| row.iter().map(|cell| visible(cell)).collect()).collect();
     let width =
         |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max().unwrap_or(0);
@@ -21,6 +21,7 @@ fn number(figure: &Figure) -> String {
     let shown = &figure.display;
     let interval = shown.interval.as_ref().map(|interval| format!(" ({interval})")).unwrap_or_default();
     match figure.k {
+        _ if figure.basis == Basis::Reported && figure.n == 0 => shown.value.clone(),
         Some(_) => format!("{}, {}{interval}", shown.counts, shown.value),
         None => format!("{}{interval} over {}", shown.value, count(figure.n)),
     }
@@ -43,7 +44,11 @@ fn exclusions(figure: &Figure) -> String {
 
 pub fn panel(panel: &Panel, with_tables: bool) -> Vec<String> {
     let first = &panel.figures[0];
-    let timing = if first.metric == Metric::PlanInclusion { String::new() } else { format!(" · {}", first.timing) };
+    let timing = match &first.rows.measure {
+        _ if panel.id.reported => " · reported, not recomputed".to_owned(),
+        measure if measure.is_of_routes() || measure.is_of_runs() => String::new(),
+        _ => format!(" · {}", first.timing),
+    };
     let title = format!(
         "{} in {} · evidence: {}{timing} · {}",
         panel.id.system, panel.id.dataset, first.evidence_class, first.standing
@@ -56,7 +61,7 @@ pub fn panel(panel: &Panel, with_tables: bool) -> Vec<String> {
         first.display.breakdown.iter().map(|part| format!("{} {}", count(part.count), part.label)).collect();
     let claim = &first.claim;
     let notes = [
-        Some((format!("Of {}", count(first.total)), breakdown.join(", "))),
+        (!breakdown.is_empty()).then(|| (format!("Of {}", count(first.total)), breakdown.join(", "))),
         Some(("Claim".to_owned(), claim.text.clone())),
         claim.difference.as_ref().map(|difference| ("Difference".to_owned(), difference.text.clone())),
         first.interval.as_ref().map(|interval| ("Intervals".to_owned(), format!("95%, {}", interval.method))),
@@ -79,13 +84,22 @@ fn table(table: &FigureTable) -> Vec<String> {
     let Some(first) = table.rows.first() else { return Vec::new() };
     let heading = |text: &str, needed: bool| if needed { text.to_owned() } else { String::new() };
     let any = |test: fn(&Figure) -> bool| table.rows.iter().any(|row| test(&row.figures[0]));
+    let is_various = table.rows.iter().any(|row| row.figures[0].display.label != first.figures[0].display.label);
     let header = std::iter::once(table.heading.clone())
-        .chain(first.figures.iter().take(3).map(|figure| figure.display.label.clone()))
+        .chain(
+            first
+                .figures
+                .iter()
+                .take(3)
+                .map(|figure| if is_various { "Value".to_owned() } else { figure.display.label.clone() }),
+        )
         .chain([
             heading("Finding", any(|figure| figure.claim.finding != Finding::Descriptive)),
             "Evidence".to_owned(),
             heading("Excluded", any(|figure| !figure.excluded.is_empty())),
             heading("Stood in", table.rows.iter().any(|row| !row.stand_ins.is_empty())),
+            heading("Kind", any(|figure| figure.maturity.is_some())),
+            heading("Flag", table.rows.iter().any(|row| row.flag.is_some())),
         ]);
     let rows = table.rows.iter().map(|row| {
         let first = &row.figures[0];
@@ -95,8 +109,21 @@ fn table(table: &FigureTable) -> Vec<String> {
             .map(|figure| format!("{} ({})", figure.display.label, figure.display.counts))
             .collect();
         let finding = heading(first.claim.finding.label(), first.claim.finding != Finding::Descriptive);
+        let kind = first
+            .kind
+            .zip(first.maturity)
+            .map(|(kind, maturity)| format!("{}, {maturity}", kind.label().to_lowercase()));
         let cells = std::iter::once(clipped(&row.label, 60)).chain(row.figures.iter().take(3).map(number));
-        cells.chain([finding, first.evidence_class.to_string(), exclusions(first), stand_ins.join(", ")]).collect()
+        cells
+            .chain([
+                finding,
+                first.evidence_class.to_string(),
+                exclusions(first),
+                stand_ins.join(", "),
+                kind.unwrap_or_default(),
+                row.flag.clone().unwrap_or_default(),
+            ])
+            .collect()
     });
     aligned(std::iter::once(header.collect()).chain(rows))
 }
@@ -132,7 +159,9 @@ pub fn batches(batches: &[BatchInfo]) -> Vec<String> {
     let header = ["Batch", "Time", "Author", "Action", "Files", "Summary"].map(str::to_owned).to_vec();
     let row = |batch: &BatchInfo| {
         let reason = batch.reason.as_ref().map(|reason| format!(" Reason: {reason}")).unwrap_or_default();
-        let action = format!("{}{}", batch.action, if batch.retracted.is_some() { " (retracted)" } else { "" });
+        let standing =
+            batch.retracted.as_ref().map(|_| " (retracted)").or(batch.invalid.as_ref().map(|_| " (invalid)"));
+        let action = format!("{}{}", batch.action, standing.unwrap_or_default());
         vec![
             batch.id.clone(),
             batch.at.clone(),

@@ -62,7 +62,7 @@ pub(crate) fn read(text: &str, name: &str, warnings: &mut Vec<String>) -> Result
             }));
         }
     }
-    let mut table = Table { file: name.into(), columns, rows, native: None, semicolons: separator == b';' };
+    let mut table = Table { file: name.into(), columns, rows, semicolons: separator == b';', ..Table::default() };
     if header.cell(0).is_empty()
         && table.values(0).next().is_some()
         && table.values(0).all(|cell| cell.parse::<u32>().is_ok())
@@ -123,7 +123,7 @@ fn records(text: &str, separator: u8, name: &str) -> Result<Vec<Row>> {
             return Err(bad_file(name, format!("line {line} is past the limit of 1 MiB or 2,000 columns in a row")));
         }
         if !is_blank(&cells) {
-            rows.push(Row { line, cells: cells.clone(), fault: None });
+            rows.push(Row { line, cells: cells.clone(), fault: None, attached: None });
         }
     }
 }

@@ -38,6 +38,7 @@ pub(crate) fn read(text: &str, name: &str) -> Option<Table> {
             line: item.get("event_id").and_then(|_| lines.next()).unwrap_or(1),
             cells: cells.into_iter().collect(),
             fault: None,
+            attached: None,
         });
     }
     Some(table)

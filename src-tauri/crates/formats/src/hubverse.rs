@@ -82,6 +82,7 @@ pub(crate) fn recognise(table: Table, warnings: &mut Vec<String>) -> Table {
         let cells = [question.as_str()].into_iter().chain(system).chain(roles.iter().map(|&(_, column)| cell(column)));
         named.rows.push(Row {
             line: row.line,
+            attached: None,
             cells: cells.map(str::to_owned).chain(dims.iter().map(|&column| plain(row.cell(column)))).collect(),
             fault: row.fault.clone(),
         });

@@ -7,10 +7,11 @@ use backsight_record::words::tally;
 use backsight_record::{Problem, Result, TableKind};
 use serde_json::{Map, Value};
 
-use crate::table::{Column, MOST_COLUMNS, MOST_ROW_BYTES, Native, Row, Table};
+use crate::table::{Attached, Column, MOST_COLUMNS, MOST_ROW_BYTES, Native, Row, Table};
 use crate::text::bad_file;
+use crate::{Spool, native_run};
 
-const KINDS: [(&str, Native); 8] = [
+const KINDS: [(&str, Native); 10] = [
     ("question", Native::Questions),
     ("forecast", Native::Records(TableKind::Forecasts)),
     ("outcome", Native::Records(TableKind::Outcomes)),
@@ -19,6 +20,8 @@ const KINDS: [(&str, Native); 8] = [
     ("run", Native::Records(TableKind::Runs)),
     ("expectation", Native::Records(TableKind::Runs)),
     ("verdict", Native::Records(TableKind::Runs)),
+    ("planned", Native::Records(TableKind::Runs)),
+    ("reported", Native::Records(TableKind::Reported)),
 ];
 
 #[derive(Default)]
@@ -27,7 +30,7 @@ struct Builder {
     places: BTreeMap<(String, bool), usize>,
 }
 
-pub(crate) fn read(text: &str, name: &str) -> Result<Vec<Table>> {
+pub(crate) fn read(text: &str, name: &str, spool: &Spool) -> Result<Vec<Table>> {
     let lines = || text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
     let parse = |line: &str| serde_json::from_str::<Map<String, Value>>(line);
     let kind_of = |object: &Map<String, Value>| {
@@ -46,7 +49,7 @@ pub(crate) fn read(text: &str, name: &str) -> Result<Vec<Table>> {
         }
         let fault = |column: &str, value: String, expected: String| {
             let problem = Problem { file: name.to_owned(), line: number, column: column.to_owned(), value, expected };
-            Row { line: number, cells: [line].into_iter().collect(), fault: Some(Box::new(problem)) }
+            Row { line: number, cells: [line].into_iter().collect(), fault: Some(Box::new(problem)), attached: None }
         };
         let (kind, row) = match parse(line) {
             Err(cause) => (
@@ -67,9 +70,25 @@ pub(crate) fn read(text: &str, name: &str) -> Result<Vec<Table>> {
             },
         };
         let builder = builders.entry(kind).or_default();
-        match row {
-            Ok(object) => builder.push(object, number),
-            Err(faulty) => builder.table.rows.push(faulty),
+        match (row, kind.map(|kind| KINDS[kind].0)) {
+            (Ok(mut object), Some("run")) => match native_run::detach(&mut object) {
+                Ok((attached, transcript)) => {
+                    let attached = Attached { trace: spool.keep(&transcript)?, ..attached };
+                    let says_more = attached.trace.is_some()
+                        || attached.response.is_some()
+                        || attached.plan.is_some()
+                        || !attached.versions.is_empty()
+                        || !attached.verdicts.is_empty();
+                    builder.push(object, number, says_more.then_some(attached));
+                }
+                Err((field, value, expected)) => builder.table.rows.push(fault(field, value, expected.0.into_owned())),
+            },
+            (Ok(object), kind) => builder.push(
+                object,
+                number,
+                (kind == Some("planned")).then(|| Attached { planned: true, ..Attached::default() }),
+            ),
+            (Err(faulty), _) => builder.table.rows.push(faulty),
         }
         if builder.places.len() > MOST_COLUMNS {
             return Err(bad_file(
@@ -87,7 +106,7 @@ pub(crate) fn read(text: &str, name: &str) -> Result<Vec<Table>> {
 }
 
 impl Builder {
-    fn push(&mut self, object: Map<String, Value>, line: u32) {
+    fn push(&mut self, object: Map<String, Value>, line: u32, attached: Option<Attached>) {
         let mut cells = Vec::new();
         for (name, value) in object {
             match value {
@@ -97,7 +116,12 @@ impl Builder {
                 value => self.put(name, false, value, &mut cells),
             }
         }
-        self.table.rows.push(Row { line, cells: cells.into_iter().collect(), fault: None });
+        self.table.rows.push(Row {
+            line,
+            cells: cells.into_iter().collect(),
+            fault: None,
+            attached: attached.map(Box::new),
+        });
     }
 
     /// Nested fields are named by their dotted path.

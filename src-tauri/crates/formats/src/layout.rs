@@ -50,7 +50,7 @@ fn role_of(assignment: &Assignment) -> Result<Role> {
 impl Layout {
     pub fn new(table: &Table, mapping: Mapping) -> Result<Self> {
         let kind = match table.native {
-            Some(Native::Records(kind)) => kind,
+            Some(Native::Records(kind) | Native::Log(kind)) => kind,
             Some(Native::Questions) => TableKind::Outcomes,
             Some(Native::Export) | None => mapping.table.map_or_else(|| guess_kind(table, mapping), Ok)?,
         };
@@ -61,6 +61,10 @@ impl Layout {
         layout.release_idle_roles(mapping);
         let is_kept = |&column: &usize| {
             let name = plain_name(&table.columns[column].name);
+            // A log's own columns are roles or nothing, and its metadata stays whatever role it takes.
+            if table.is_log() {
+                return table.columns[column].kept_only;
+            }
             layout
                 .roles_of(column)
                 .all(|role| role.is_label() && (role.name() != name || layout.columns(role).len() > 1))
@@ -128,7 +132,7 @@ impl Layout {
             [(Value, &[Level]), (Level, &[Value, Low, High]), (Source, &[Outcome, Change, Observed])];
         for (role, others) in needs {
             let is_flagged = mapping.map.iter().chain(mapping.set).any(|flag| Role::named_by(&flag.role) == Some(role));
-            if !is_flagged && !others.iter().any(|&other| self.has(other)) {
+            if !is_flagged && self.kind != TableKind::Reported && !others.iter().any(|&other| self.has(other)) {
                 self.origins.remove(&role);
             }
         }
@@ -138,7 +142,7 @@ impl Layout {
     pub(crate) fn check(&self, table: &Table) -> Result<()> {
         use Role::*;
         let any = |roles: &[Role]| roles.iter().any(|&role| self.has(role));
-        let own_records = matches!(table.native, Some(Native::Questions | Native::Records(_)));
+        let own_records = matches!(table.native, Some(Native::Questions | Native::Records(_) | Native::Log(_)));
         let lack = match self.kind {
             TableKind::Forecasts
                 if !own_records && !any(&[Probability, Direction, Score, Low, High, Value, Quantiles, Claim]) =>
@@ -147,6 +151,9 @@ impl Layout {
                     "no column of probabilities, directions, scores or ranges",
                     "--map probability=COLUMN, direction=COLUMN, score=COLUMN, or low=COLUMN and high=COLUMN",
                 ))
+            }
+            TableKind::Reported if !(self.has(Metric) && self.has(Value)) => {
+                Some(("no column of metrics or of values", "--map metric=COLUMN --map value=COLUMN --map n=COLUMN"))
             }
             TableKind::Prices if !self.has(Subject) => Some(("no column that names the subject", "--set subject=NAME")),
             TableKind::Prices if !(self.has(At) && self.has(Price)) => {
@@ -173,16 +180,16 @@ impl Layout {
             TableKind::Outcomes if !any(&[Question, Subject]) => {
                 Some(("no column that says which question each row is for", "--map question=COLUMN"))
             }
-            TableKind::Runs if !own_records && self.has(Expected) && !self.has(Plan) => {
+            TableKind::Runs if !own_records && any(&[Expected, Forbidden]) && !self.has(Plan) => {
                 Some(("expected skills, but no column of plans", "--map plan=COLUMN"))
             }
-            TableKind::Runs if !own_records && !any(&[Plan, Verdict, Score]) => {
+            TableKind::Runs if !own_records && !any(&[Plan, Verdict, Score, Error, Abstention]) => {
                 Some(("no column of plans, verdicts or scores", "--map plan=COLUMN --map expected=COLUMN"))
             }
             _ => None,
         };
         lack.map_or(Ok(()), |(lack, flags)| {
-            Err(Error::usage(format!("{} has {lack}.", table.file))
+            Err(backsight_record::Error::usage(format!("{} has {lack}.", table.file))
                 .hint(format!("Give the role ({flags}). {}", list_columns(table))))
         })
     }
@@ -226,6 +233,12 @@ fn guess_kind(table: &Table, mapping: Mapping) -> Result<TableKind> {
         (shown(&[Score, Confidence]), TableKind::Forecasts),
         (has(TableKind::Prices, Price) && has(TableKind::Prices, At), TableKind::Prices),
         (shown(&[Regime]) && has(TableKind::Regimes, From), TableKind::Regimes),
+        (
+            has(TableKind::Reported, Metric)
+                && shown(&[Value])
+                && !shown(&[Level, Question, Outcome, Observed, Change]),
+            TableKind::Reported,
+        ),
         (shown(&[Low, High, Quantiles, Claim]) || (shown(&[Level]) && shown(&[Value])), TableKind::Forecasts),
         (shown(&[Outcome, Change, Observed, Roster]), TableKind::Outcomes),
     ];

@@ -1,14 +1,19 @@
 //! Readers and writers of outside files. A reader makes a [`Table`]; roles turn its rows into records.
 
 mod cells;
+mod contract;
 mod csv_reader;
 mod csv_writer;
 mod earnings_kit;
 mod hubverse;
 mod json_lines;
 mod layout;
+mod logs;
+mod native_run;
 mod roles;
 mod rows;
+mod source;
+mod spool;
 mod table;
 mod text;
 mod whole_file;
@@ -17,5 +22,7 @@ pub use csv_writer::{Cell, write_csv};
 pub use layout::{Assignment, Layout, Mapping};
 pub use roles::{Role, RoleInfo};
 pub use rows::{Place, Reading, Statement, read_rows};
-pub use table::{Source, Table, files_under, read_source};
+pub use source::{Source, files_under, read_source, read_source_into};
+pub use spool::Spool;
+pub use table::Table;
 pub use whole_file::write_whole;

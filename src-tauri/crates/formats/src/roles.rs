@@ -1,6 +1,6 @@
 //! What a column can mean.
 
-use backsight_record::{EvidenceClass, TableKind, named_enum};
+use backsight_record::{CheckKind, EvidenceClass, Judge, TableKind, named_enum};
 use serde::Serialize;
 use specta::Type;
 
@@ -63,7 +63,7 @@ named_enum! {
         LatencyMs = "latency_ms",
         Zone = "zone",
         DateOrder = "date_order",
-        ProbabilityUnit = "probability_unit",
+        ProbabilityUnit = "probability_unit",Forbidden = "forbidden", Error = "error", Answer = "answer", Abstention = "abstention", Configuration = "configuration", Round = "round", By = "by", Grader = "grader", Serious = "serious", PassAt = "pass_at", ResultKind = "result_kind", Metric = "metric", N = "n", Run = "run",
     }
 }
 
@@ -96,19 +96,24 @@ impl Role {
             Client | Audience | Zone | DateOrder => true,
             _ if table == TableKind::Prices => matches!(self, Subject | At | Price),
             _ if table == TableKind::Regimes => matches!(self, Subject | From | To | Regime),
-            Price | From | To => false,
+            _ if table == TableKind::Reported => matches!(
+                self,
+                System | Dataset | Evidence | Regime | At | Metric | Value | N | Low | High | Run | Note | Unit
+            ),
+            Price | From | To | Metric | N | Run => false,
+            Forbidden | Error | Answer | Abstention | Configuration | Round | By | Grader | Serious | PassAt
+            | ResultKind => table == TableKind::Runs,
+            Reason => table != TableKind::Outcomes,
             System | Dataset | Evidence | Cluster | Regime => true,
             Case | Trial | Expected | Plan | At | Check | Verdict | Cost | LatencyMs => table == TableKind::Runs,
             Score => table != TableKind::Outcomes,
-            Probability | Direction | Confidence | BullishAt | BearishAt | Reason | ProbabilityUnit | Low | High
-            | Level | Value | Quantiles | Conviction | Note | EvidenceAt | EvidenceCount => {
-                table == TableKind::Forecasts
-            }
+            Probability | Direction | Confidence | BullishAt | BearishAt | ProbabilityUnit | Low | High | Level
+            | Value | Quantiles | Conviction | Note | EvidenceAt | EvidenceCount => table == TableKind::Forecasts,
             _ => table != TableKind::Runs,
         }
     }
 
-    /// The headings that price files and tables of periods use for it, the preferred first.
+    /// The headings that price files and tables of periods or reported figures use for it, the preferred first.
     pub(crate) fn aliases(self, table: TableKind) -> &'static [&'static str] {
         match (table, self) {
             (TableKind::Prices, Self::Price) => {
@@ -118,6 +123,13 @@ impl Role {
             (TableKind::Prices | TableKind::Regimes, Self::Subject) => &["subject", "symbol", "ticker"],
             (TableKind::Regimes, Self::From) => &["from", "start", "start_date"],
             (TableKind::Regimes, Self::To) => &["to", "end", "end_date"],
+            (TableKind::Reported, Self::Metric) => &["metric"],
+            (TableKind::Reported, Self::N) => &["n", "count", "n_samples"],
+            (TableKind::Reported, Self::Run) => &["run", "run_id"],
+            (TableKind::Reported, Self::At) => &["at", "date"],
+            (TableKind::Reported, Self::Low) => &["low", "ci_low"],
+            (TableKind::Reported, Self::High) => &["high", "ci_high"],
+            (TableKind::Reported, Self::Note) => &["note", "notes"],
             _ => &[],
         }
     }
@@ -131,20 +143,21 @@ impl Role {
     /// The others need a flag, so that a column which happens to share their name stays a plain column.
     pub fn taken_by_name(self) -> bool {
         use Role::*;
-        !matches!(
-            self,
-            Reason
-                | DateOrder
-                | ProbabilityUnit
-                | Quantiles
-                | Conviction
-                | Claim
-                | Note
-                | Explanation
-                | EvidenceAt
-                | EvidenceCount
-                | Roster
-        )
+        self < Forbidden
+            && !matches!(
+                self,
+                Reason
+                    | DateOrder
+                    | ProbabilityUnit
+                    | Quantiles
+                    | Conviction
+                    | Claim
+                    | Note
+                    | Explanation
+                    | EvidenceAt
+                    | EvidenceCount
+                    | Roster
+            )
     }
 
     /// A column that gives a name is still a dimension under its own heading.
@@ -220,6 +233,8 @@ impl Role {
                 | High
                 | Level
                 | Value
+                | N
+                | PassAt
         )
     }
 
@@ -236,13 +251,16 @@ impl Role {
             ProbabilityUnit => vec!["fraction", "percent"],
             Roster => vec!["yes"],
             DateOrder => vec!["dmy", "mdy"],
+            By => Judge::ALL.iter().map(|judge| judge.name()).collect(),
+            ResultKind => CheckKind::ALL.iter().map(|kind| kind.name()).collect(),
             _ => Vec::new(),
         };
         let common = match table {
             TableKind::Forecasts => self <= Evidence || self == Horizon,
             TableKind::Prices | TableKind::Regimes => matches!(self, Subject | At | Price | From | To | Regime),
             TableKind::Outcomes => matches!(self, Question | Outcome | Change | Unit | KnownAt | Dataset),
-            TableKind::Runs => self <= Evidence && self != Score,
+            TableKind::Runs => (self <= Evidence && self != Score) || self == Verdict,
+            TableKind::Reported => !matches!(self, Client | Audience | Zone | DateOrder | Note | Regime | Unit),
         };
         let fixed = matches!(
             self,
@@ -259,6 +277,12 @@ impl Role {
                 | Exchange
                 | Source
                 | Zone
+                | Configuration
+                | Round
+                | Grader
+                | PassAt
+                | Run
+                | N
         );
         RoleInfo {
             role: self.name().to_owned(),
@@ -292,7 +316,7 @@ impl Role {
             Self::Low => ("Low", "The bottom of a range."),
             Self::High => ("High", "The top of a range."),
             Self::Level => ("Level", "How often the range should hold, or the level of a quantile."),
-            Self::Value => ("Value", "A quantile, one on each row."),
+            Self::Value => ("Value", "A quantile, one on each row, or a reported figure."),
             Self::Quantiles => ("Quantiles", "All of them in one cell, as LEVEL:VALUE;LEVEL:VALUE."),
             Self::Conviction => ("Conviction", "A named level from the store's table, which stands for a confidence."),
             Self::Claim => ("Claim", "What was claimed, where a person must settle it and no price can."),
@@ -329,11 +353,25 @@ impl Role {
             }
             Self::Exchange => ("Exchange", "New York, London, Frankfurt, Tokyo or round-the-clock."),
             Self::Benchmark => ("Benchmark", "What the move is relative to."),
-            Self::Reason => ("Reason", "Why the system abstained or gave no answer."),
+            Self::Reason => ("Reason", "Why a forecast was not made, or what a verdict rests on."),
             Self::Check => ("Check", "The check that the verdict is for."),
             Self::Verdict => ("Verdict", "pass, fail, not_applicable, unproven or unresolved."),
             Self::Cost => ("Cost", "What the run cost."),
             Self::LatencyMs => ("Latency", "How long the run took, in milliseconds."),
+            Self::Forbidden => ("Forbidden skill", "A skill that must not fire: a near miss."),
+            Self::Error => ("Error", "Why the run crashed or timed out. Blank if it finished."),
+            Self::Answer => ("Answer", "What the system answered."),
+            Self::Abstention => ("Abstention", "Why it chose not to answer. Blank if it did not choose that."),
+            Self::Configuration => ("Configuration", "The version of the configuration that it ran under."),
+            Self::Round => ("Round", "The sitting that it was run in, where trials are numbered anew in each."),
+            Self::By => ("Given by", "Who gave the verdict: code, model or person."),
+            Self::Grader => ("Grader", "The name of whoever gave it."),
+            Self::Serious => ("Serious", "Yes if failing this check fails the run, whatever else passed."),
+            Self::PassAt => ("Pass mark", "A score from here upward passes, where there is no verdict."),
+            Self::ResultKind => ("Kind of result", "deterministic, model_dependent or presentation."),
+            Self::Metric => ("Metric", "What was reported, such as accuracy or plan_inclusion."),
+            Self::N => ("n", "How many rows the figure was made from."),
+            Self::Run => ("Run", "The publisher's name for the run. One that is published twice counts once."),
             Self::Zone => ("Time zone", "For times with no offset, such as America/New_York."),
             Self::DateOrder => ("Date order", "Whether 01/02/2026 has the day (dmy) or the month (mdy) first."),
             Self::ProbabilityUnit => ("Unit of probabilities", "Where it differs from the unit of changes."),

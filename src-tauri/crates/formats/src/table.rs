@@ -1,14 +1,9 @@
 //! What every reader makes of a file: named columns of text, with each row's line.
 
-use std::path::{Path, PathBuf};
+use backsight_record::{Abstention, CheckKind, Contract, Dims, Name, Plan, Problem, Response, TableKind, Verdict};
 
-use backsight_record::{Name, Problem, Result, SourceFile, TableKind};
-use sha2::{Digest, Sha256};
+use crate::Spool;
 
-use crate::text::{bad_file, decode, read_bytes};
-use crate::{csv_reader, earnings_kit, hubverse, json_lines};
-
-const TABLE_EXTENSIONS: [&str; 5] = ["csv", "tsv", "json", "jsonl", "ndjson"];
 pub(crate) const MOST_COLUMNS: usize = 2000;
 pub(crate) const MOST_ROW_BYTES: usize = 1 << 20;
 
@@ -25,6 +20,26 @@ pub(crate) struct Row {
     pub cells: csv::StringRecord,
     /// Set where the row has the wrong shape, so that its cells cannot be trusted.
     pub fault: Option<Box<Problem>>,
+    pub attached: Option<Box<Attached>>,
+}
+
+/// What a row says beyond its cells.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Attached {
+    pub plan: Option<Plan>,
+    /// Their runs are filled in from the row.
+    pub verdicts: Vec<Verdict>,
+    pub trace: Option<Name>,
+    pub nature: Option<CheckKind>,
+    pub response: Option<Response>,
+    pub abstention: Option<Box<Abstention>>,
+    pub versions: Dims,
+    pub caveats: Vec<Name>,
+    /// The run was planned, and is not in the file.
+    pub planned: bool,
+    pub contract: Option<Box<Contract>>,
+    /// Of a reported figure: its slice.
+    pub group: Dims,
 }
 
 impl Row {
@@ -33,12 +48,14 @@ impl Row {
     }
 }
 
-/// What Backsight's own formats say about a table.
+/// What a format that needs no mapping says about its table.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Native {
     Export,
     Questions,
     Records(TableKind),
+    /// Another tool's log or summary, or a contract.
+    Log(TableKind),
 }
 
 #[derive(Debug, Default)]
@@ -49,6 +66,8 @@ pub struct Table {
     pub(crate) native: Option<Native>,
     /// Files with semicolons mostly come from where a comma marks decimals.
     pub(crate) semicolons: bool,
+    /// Holds its rows' transcripts.
+    pub(crate) spool: Spool,
 }
 
 impl Table {
@@ -72,6 +91,10 @@ impl Table {
         self.native.is_some()
     }
 
+    pub fn is_log(&self) -> bool {
+        matches!(self.native, Some(Native::Log(_)))
+    }
+
     /// A column's cells that are not blank.
     pub fn values(&self, column: usize) -> impl Iterator<Item = &str> {
         self.rows
@@ -79,70 +102,6 @@ impl Table {
             .filter(|row| row.fault.is_none())
             .map(move |row| row.cell(column))
             .filter(|cell| !cell.is_empty())
-    }
-}
-
-/// A file, read. JSON Lines with several kinds of record gives a table for each.
-#[derive(Debug)]
-pub struct Source {
-    pub file: SourceFile,
-    pub tables: Vec<Table>,
-    pub warnings: Vec<String>,
-}
-
-/// `-` is standard input.
-pub fn read_source(path: &Path) -> Result<Source> {
-    let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
-    let name = if path == Path::new("-") { "standard input".to_owned() } else { name };
-    Source::of(&read_bytes(path, &name)?, name)
-}
-
-impl Source {
-    /// The format is recognised by content.
-    pub fn of(bytes: &[u8], name: String) -> Result<Self> {
-        let mut warnings = Vec::new();
-        let text = decode(bytes, &name, &mut warnings)?;
-        let tables = match text.trim_start().as_bytes() {
-            [] => return Err(bad_file(&name, "it is empty")),
-            [b'{', ..] => earnings_kit::read(&text, &name)
-                .map_or_else(|| json_lines::read(&text, &name), |table| Ok(vec![table]))?,
-            [b'[', rest @ ..] if rest.trim_ascii_start().starts_with(b"{") => {
-                return Err(
-                    bad_file(&name, "it is one JSON array").hint("Save it as JSON Lines: one object on each line.")
-                );
-            }
-            _ => {
-                let table = csv_reader::read(&text, &name, &mut warnings)?;
-                vec![hubverse::recognise(table, &mut warnings)]
-            }
-        };
-        Ok(Self { file: SourceFile { name, sha256: hex::encode(Sha256::digest(bytes)) }, tables, warnings })
-    }
-}
-
-/// A file itself, or the tables in a folder and the folders within it, in the order of their names.
-pub fn files_under(path: &Path) -> Result<Vec<PathBuf>> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let name = path.display().to_string();
-    let mut files = Vec::new();
-    let is_hidden =
-        |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
-    for entry in walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(entry)) {
-        let file = entry.map_err(|cause| bad_file(&name, cause))?.into_path();
-        if file.is_file()
-            && file
-                .extension()
-                .is_some_and(|given| TABLE_EXTENSIONS.iter().any(|known| given.eq_ignore_ascii_case(known)))
-        {
-            files.push(file);
-        }
-    }
-    if files.is_empty() {
-        Err(bad_file(&name, format!("no file in it ends in .{}", TABLE_EXTENSIONS.join(", ."))))
-    } else {
-        Ok(files)
     }
 }
 

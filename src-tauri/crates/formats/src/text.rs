@@ -29,6 +29,25 @@ pub(crate) fn read_bytes(path: &Path, name: &str) -> Result<Vec<u8>> {
     if bytes.len() as u64 > MOST_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    match (Encoding::for_bom(bytes), bytes) {
+        (Some((encoding, _)), _) => encoding,
+        (None, [1..=255, 0, 1..=255, 0, ..]) => UTF_16LE,
+        (None, [0, 1..=255, 0, 1..=255, ..]) => UTF_16BE,
+        // A file with any UTF-8 beyond ASCII is UTF-8, even if it is broken further on.
+        _ if bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii()) && !bytes.is_ascii() => WINDOWS_1252,
+        _ => encoding_rs::UTF_8,
+    }
+}
+
+/// A stream as UTF-8, in the encoding that its start shows. Broken UTF-8 passes through, for its parser to refuse.
+pub(crate) fn decoding<R: Read>(start: &[u8], source: R) -> impl Read + use<R> {
+    // The start may end within a character.
+    let whole = &start[..start.iter().rposition(u8::is_ascii).map_or(start.len(), |last| last + 1)];
+    let other = Some(encoding_of(whole)).filter(|&encoding| encoding != encoding_rs::UTF_8);
+    encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(other).utf8_passthru(true).strip_bom(true).build(source)
+}
+
 /// The text with `\n` for every line end.
 pub(crate) fn decode(bytes: &[u8], name: &str, warnings: &mut Vec<String>) -> Result<String> {
     let signatures: [(&[u8], &str); 6] = [
@@ -43,17 +62,10 @@ pub(crate) fn decode(bytes: &[u8], name: &str, warnings: &mut Vec<String>) -> Re
     if let Some((_, what)) = signatures.iter().find(|(signature, _)| bytes.starts_with(signature)) {
         return Err(not_text(what));
     }
-    let encoding = match (Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, _)), _) => encoding,
-        (None, [1..=255, 0, 1..=255, 0, ..]) => UTF_16LE,
-        (None, [0, 1..=255, 0, 1..=255, ..]) => UTF_16BE,
-        // A file with any UTF-8 beyond ASCII is UTF-8, even if it is broken further on.
-        _ if bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii()) && !bytes.is_ascii() => {
-            warnings.push(format!("{name} is not UTF-8, so it was read as Windows-1252."));
-            WINDOWS_1252
-        }
-        _ => encoding_rs::UTF_8,
-    };
+    let encoding = encoding_of(bytes);
+    if encoding == WINDOWS_1252 {
+        warnings.push(format!("{name} is not UTF-8, so it was read as Windows-1252."));
+    }
     let (text, malformed) = encoding.decode_with_bom_removal(bytes);
     if text.contains('\0') {
         return Err(not_text("not text"));

@@ -22,6 +22,8 @@ named_enum! {
         Regime = "regime",
         Levels = "levels",
         Resolve = "resolve",
+        Annotate = "annotate",
+        Invalidate = "invalidate",
     }
 }
 
@@ -32,6 +34,7 @@ named_enum! {
         Runs = "runs",
         Prices = "prices",
         Regimes = "regimes",
+        Reported = "reported",
     }
 }
 
@@ -76,6 +79,20 @@ pub struct Retraction {
     pub audience: Audience,
     pub batch: Name,
     pub reason: String,
+}
+
+/// What a person says about an earlier batch. It stands beside every figure made from that batch.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Annotation {
+    pub audience: Audience,
+    pub batch: Name,
+    pub text: String,
+    /// The batch must not count: its rows are withdrawn, as by a retraction.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub invalid: bool,
+    /// It is about this one of the batch's reported runs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<Name>,
 }
 
 /// The batch that holds it read the very files of a retracted one again, so that retraction hides no row.

@@ -26,6 +26,8 @@ named_enum! {
     /// Where a figure's number comes from.
     Basis {
         Recomputed = "recomputed",
+        /// Published without its rows.
+        Reported = "reported",
     }
 }
 

@@ -3,7 +3,10 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use specta::Type;
 
-use crate::{Basis, Claim, EvidenceClass, Exclusion, Finite, Group, Part, Selection, Standing, Timing, named_enum};
+use crate::{
+    Basis, CheckKind, Claim, EvidenceClass, Exclusion, Finite, Group, Maturity, Part, RunStatus, Selection, Standing,
+    Timing, named_enum,
+};
 
 named_enum! {
     Metric {
@@ -41,6 +44,37 @@ named_enum! {
         RangeCoverage = "range_coverage",
         Coverage50 = "coverage_50",
         Coverage90 = "coverage_90",
+        NearMiss = "near_miss",
+        RunPassRate = "run_pass_rate",
+        CasePassRate = "case_pass_rate",
+        Agreement = "agreement",
+        CheckPassRate = "check_pass_rate",
+        MeanScore = "mean_score",
+        RightAbstentions = "right_abstentions",
+        NeedlessAbstentions = "needless_abstentions",
+        MeanCost = "mean_cost",
+        MedianLatencyMs = "median_latency_ms",
+        P95LatencyMs = "p95_latency_ms",
+        /// A reported figure that none of these names. Its group has the publisher's name for it.
+        Other = "other",
+        PassHat1 = "pass_hat_1", PassHat2 = "pass_hat_2", PassHat3 = "pass_hat_3", PassHat4 = "pass_hat_4",
+        PassHat5 = "pass_hat_5", PassHat6 = "pass_hat_6", PassHat7 = "pass_hat_7", PassHat8 = "pass_hat_8",
+        PassHat9 = "pass_hat_9", PassHat10 = "pass_hat_10", PassHat11 = "pass_hat_11", PassHat12 = "pass_hat_12",
+        PassHat13 = "pass_hat_13", PassHat14 = "pass_hat_14", PassHat15 = "pass_hat_15", PassHat16 = "pass_hat_16",
+        PassHat17 = "pass_hat_17", PassHat18 = "pass_hat_18", PassHat19 = "pass_hat_19", PassHat20 = "pass_hat_20",
+    }
+}
+
+impl Metric {
+    pub const MOST_PASS_HAT: usize = 20;
+
+    pub fn pass_hat(k: usize) -> Option<Self> {
+        format!("pass_hat_{k}").parse().ok()
+    }
+
+    /// The k of a pass^k.
+    pub fn trials(self) -> Option<u32> {
+        self.name().strip_prefix("pass_hat_")?.parse().ok()
     }
 }
 
@@ -59,6 +93,12 @@ pub struct Figure {
     pub n: u32,
     pub total: u32,
     pub excluded: BTreeMap<Exclusion, u32>,
+    /// Of runs: those in `n` that did not pass, by how they stand.
+    pub non_passes: BTreeMap<RunStatus, u32>,
+    /// Of runs and checks.
+    pub kind: Option<CheckKind>,
+    /// Of checks.
+    pub maturity: Option<Maturity>,
     pub interval: Option<Interval>,
     pub evidence_class: EvidenceClass,
     pub timing: Timing,

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::{
-    Audience, Batch, Changes, Expectation, Forecast, Instant, Level, Name, Outcome, Period, Price, Probability,
-    Question, QuestionKey, Record, RegimeRule, Regimes, Revisable, Run, Settlement, Skipped, Stamp, Stamped, Verdict,
-    Zone, zone_named,
+    Annotation, Audience, Batch, Changes, Contract, Expectation, Forecast, Instant, Level, Name, Outcome, Period,
+    Planned, Price, Probability, Question, QuestionKey, Record, RegimeRule, Regimes, Reported, Revisable, Run, RunKey,
+    Settlement, Skipped, Stamp, Stamped, Verdict, Zone, zone_named,
 };
 
 /// A retraction, as the revisions that it withdrew see it.
@@ -122,6 +122,13 @@ pub struct Ledger {
     pub runs: Book<Run>,
     pub expectations: Book<Expectation>,
     pub verdicts: Book<Verdict>,
+    pub planned: Book<Planned>,
+    pub contracts: Book<Contract>,
+    pub reported: Book<Reported>,
+    /// The sequence number of the segment that holds each trace.
+    pub traces: HashMap<(Audience, Name), i64>,
+    /// Those that stand, by the batch that they are about.
+    pub annotations: HashMap<Name, Vec<(Arc<Stamp>, Annotation)>>,
     pub skipped: Book<Skipped>,
     /// Oldest first. Empty in a client's scope.
     pub batches: Vec<(Arc<Stamp>, Batch)>,
@@ -145,6 +152,16 @@ impl Ledger {
                     let withdrawal = Arc::new(Withdrawal { stamp: stamp.clone(), reason: retraction.reason.clone() });
                     ledger.withdrawals.insert(retraction.batch.clone(), withdrawal.clone());
                     withdrawn.insert((retraction.audience.clone(), retraction.batch.clone()), withdrawal);
+                }
+            }
+        }
+        for Stamped { stamp, records } in &segments {
+            for record in records {
+                if let Record::Annotation(note @ Annotation { invalid: true, run: None, .. }) = record
+                    && !withdrawn.contains_key(&(note.audience.clone(), stamp.batch.clone()))
+                {
+                    let withdrawal = Arc::new(Withdrawal { stamp: stamp.clone(), reason: note.text.clone() });
+                    withdrawn.entry((note.audience.clone(), note.batch.clone())).or_insert(withdrawal);
                 }
             }
         }
@@ -180,6 +197,15 @@ impl Ledger {
             Record::Run(record) => enter(&mut self.runs, record, stamp, withdrawal),
             Record::Expectation(record) => enter(&mut self.expectations, record, stamp, withdrawal),
             Record::Verdict(record) => enter(&mut self.verdicts, record, stamp, withdrawal),
+            Record::Planned(record) => enter(&mut self.planned, record, stamp, withdrawal),
+            Record::Contract(record) => enter(&mut self.contracts, record, stamp, withdrawal),
+            Record::Reported(record) => enter(&mut self.reported, record, stamp, withdrawal),
+            Record::TraceIndex(index) => {
+                self.traces.extend(index.traces.into_iter().map(|id| ((index.audience.clone(), id), index.sequence)))
+            }
+            Record::Annotation(note) if withdrawal.is_none() => {
+                self.annotations.entry(note.batch.clone()).or_default().push((stamp.clone(), note))
+            }
             Record::Skipped(record) => enter(&mut self.skipped, record, stamp, withdrawal),
             Record::Correction(correction) => {
                 drop(self.correction_reasons.insert(stamp.batch.clone(), correction.reason))
@@ -189,7 +215,7 @@ impl Ledger {
             }
             Record::Replacement(replacement) => self.replaced.extend(withdrawal.is_none().then_some(replacement.batch)),
             Record::Batch(batch) => self.batches.push((stamp.clone(), batch)),
-            Record::Retraction(_) => {}
+            Record::Retraction(_) | Record::Annotation(_) | Record::Trace(_) => {}
         }
     }
 
@@ -206,6 +232,23 @@ impl Ledger {
         self.zones.map_or(Zone::UTC, |(_, reading)| reading)
     }
 
+    /// The contract that an audience's runs answer to: its own, else the shared one.
+    pub fn contract_for(&self, audience: &Audience, dataset: &Name) -> Option<&Entry<Contract>> {
+        [audience, &Audience::Shared].into_iter().find_map(|audience| {
+            self.contracts.get(&(audience.clone(), dataset.clone())).filter(|entry| entry.stands())
+        })
+    }
+
+    /// What people have said about the batches that an entry came from.
+    pub fn annotations_on<'a, T>(
+        &'a self,
+        entry: &'a Entry<T>,
+        audience: &'a Audience,
+    ) -> impl Iterator<Item = &'a Annotation> {
+        let notes = entry.0.iter().filter_map(|revision| self.annotations.get(&revision.stamp.batch)).flatten();
+        notes.map(|(_, note)| note).filter(move |note| note.audience == *audience)
+    }
+
     /// Whether a retracted entry came back, perhaps under another key, when its files were imported again.
     pub fn is_replaced<T: Revisable>(&self, entry: &Entry<T>) -> bool {
         entry.0.last().is_some_and(|revision| self.replaced.contains(&revision.stamp.batch))
@@ -220,4 +263,13 @@ pub fn referred<'a, T: Revisable<Key = QuestionKey>>(book: &'a Book<T>, key: &Qu
     }
     let shared = book.get(&QuestionKey { audience: Audience::Shared, ..key.clone() });
     shared.filter(|entry| entry.stands()).or(own).or(shared)
+}
+
+/// A run's verdicts, or the skills expected of it.
+pub fn of_run<'a, K: Ord + Default, T: Revisable<Key = (RunKey, K)>>(
+    book: &'a Book<T>,
+    run: &RunKey,
+) -> Vec<&'a Entry<T>> {
+    let from = book.range((run.clone(), K::default())..);
+    from.take_while(|((key, _), _)| key == run).map(|(_, entry)| entry).collect()
 }

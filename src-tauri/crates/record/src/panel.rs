@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::plot::Plot;
-use crate::{Figure, Group, named_enum};
+use crate::{CaseLine, ContractCoverage, Figure, Group, named_enum};
 
 named_enum! {
     /// The dashboards.
@@ -13,6 +13,8 @@ named_enum! {
         Returns = "returns",
         Ranges = "ranges",
         Routing = "routing",
+        Runs = "runs",
+        Reported = "reported",
         Compare = "compare",
     }
 }
@@ -22,6 +24,8 @@ named_enum! {
         Direction = "direction",
         Calibration = "calibration",
         Ranges = "ranges",
+        Runs = "runs",
+        Routing = "routing",
     }
 }
 
@@ -38,6 +42,9 @@ pub struct Versus {
 pub struct SystemId {
     pub dataset: String,
     pub system: String,
+    /// Its reported figures, which are kept apart from its recomputed ones.
+    #[serde(default)]
+    pub reported: bool,
 }
 
 /// Everything that a view says about one system.
@@ -61,11 +68,39 @@ pub struct Panel {
     /// The view's own tables: bins, periods or skills.
     pub tables: Vec<FigureTable>,
     pub plots: Vec<Plot>,
+    /// Of runs: failures first, or in a comparison regressions first.
+    pub cases: Vec<CaseLine>,
+    pub coverage: Option<ContractCoverage>,
+}
+
+impl Panel {
+    pub fn new(id: SystemId, figures: Vec<Figure>) -> Self {
+        Self {
+            id,
+            headline: String::new(),
+            detail: String::new(),
+            along: None,
+            versus: None,
+            figures,
+            slices: None,
+            tables: Vec::new(),
+            plots: Vec::new(),
+            cases: Vec::new(),
+            coverage: None,
+        }
+    }
+
+    /// The overall figures, then those of the slices.
+    pub fn all_figures(&self) -> impl Iterator<Item = &Figure> {
+        let sliced = self.slices.iter().flat_map(|table| &table.rows).flat_map(|slice| &slice.figures);
+        // A reported panel leads with its latest run, which is among its slices too.
+        self.figures.iter().chain(sliced.filter(|figure| !self.id.reported || !self.figures.contains(figure)))
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Type)]
 pub struct FigureTable {
-    /// "slices", "bins", "bands", "periods" or "skills".
+    /// Unique within a panel. The slices that were asked for are "slices".
     pub id: String,
     pub title: String,
     /// The heading of the labels' column.
@@ -82,4 +117,6 @@ pub struct Slice {
     pub figures: Vec<Figure>,
     /// For a skill: what the plans that lacked it held instead, commonest first. Each is labelled with that skill.
     pub stand_ins: Vec<Figure>,
+    /// What must be read beside it, such as that it fell between versions or was invalidated.
+    pub flag: Option<String>,
 }

@@ -3,8 +3,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Audience, Batch, Correction, Expectation, Forecast, Level, Outcome, Period, Price, Question, RegimeRule, Regimes,
-    Replacement, Retraction, Run, Setting, Settlement, Skipped, Stamp, Verdict,
+    Annotation, Audience, Batch, Contract, Correction, Expectation, Forecast, Level, Outcome, Period, Planned, Price,
+    Question, RegimeRule, Regimes, Replacement, Reported, Retraction, Run, Setting, Settlement, Skipped, Stamp, Trace,
+    TraceIndex, Verdict,
 };
 
 macro_rules! records {
@@ -31,7 +32,8 @@ macro_rules! records {
 records! {
     Question = "question", Forecast = "forecast", Outcome = "outcome",
     Price = "price", Settlement = "settlement", Period = "period", RegimeRule = "regime_rule", Regimes = "regimes", Level = "level",
-    Run = "run", Expectation = "expectation", Verdict = "verdict",
+    Run = "run", Expectation = "expectation", Verdict = "verdict", Planned = "planned",
+    Trace = "trace", TraceIndex = "trace_index", Contract = "contract", Reported = "reported", Annotation = "annotation",
     Skipped = "skipped", Correction = "correction", Retraction = "retraction",
     Replacement = "replacement", Setting = "setting", Batch = "batch"
 }
@@ -42,12 +44,18 @@ impl Record {
             Self::Question(Question { key, .. }) | Self::Outcome(Outcome { key, .. }) => &key.audience,
             Self::Forecast(forecast) => &forecast.key.question.audience,
             Self::Run(Run { key: run, .. })
+            | Self::Planned(Planned { key: run, .. })
             | Self::Expectation(Expectation { run, .. })
             | Self::Verdict(Verdict { run, .. }) => &run.audience,
             Self::Skipped(Skipped { audience, .. })
+            | Self::Annotation(Annotation { audience, .. })
+            | Self::Contract(Contract { audience, .. })
+            | Self::Trace(Trace { audience, .. })
+            | Self::TraceIndex(TraceIndex { audience, .. })
             | Self::Correction(Correction { audience, .. })
             | Self::Replacement(Replacement { audience, .. })
             | Self::Retraction(Retraction { audience, .. }) => audience,
+            Self::Reported(reported) => &reported.key.audience,
             Self::Price(price) => &price.key.audience,
             Self::Settlement(Settlement { key, .. }) | Self::Regimes(Regimes { key, .. }) => &key.question.audience,
             Self::Period(period) => &period.audience,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Finite, named_enum};
+use crate::{Finite, FloorCheck, RunStatus, named_enum};
 
 /// The value of each dimension that defines a slice.
 pub type Group = BTreeMap<String, String>;
@@ -75,6 +75,39 @@ pub enum Measure {
     Routed(Depth),
     /// This skill, which the run did not expect, was in the plan.
     StandIn(String),
+    /// The skill that must not fire did not.
+    Quiet,
+    /// The run passed.
+    Passed,
+    /// This check passed.
+    Check(String),
+    /// Every check that answers for this one of the nine passed.
+    Floor(FloorCheck),
+    /// This check gave a score. Every such row is a hit.
+    Scored(String),
+    /// The case's runs all passed, or none did.
+    Agreed,
+    /// The case has at least this many runs. Every such row is a hit.
+    Trials(u32),
+    /// It abstained, among runs where that was right (true) or was not.
+    Abstained(bool),
+    /// It has a cost. Every such row is a hit.
+    Cost,
+    /// Likewise, a latency.
+    Latency,
+    /// A reported figure has no rows.
+    Nothing,
+}
+
+impl Measure {
+    pub fn is_of_routes(&self) -> bool {
+        matches!(self, Self::Routed(_) | Self::StandIn(_) | Self::Quiet)
+    }
+
+    pub fn is_of_runs(&self) -> bool {
+        use Measure::*;
+        matches!(self, Passed | Check(_) | Floor(_) | Scored(_) | Agreed | Trials(_) | Abstained(_) | Cost | Latency)
+    }
 }
 
 /// A part of a slice that no dimension names.
@@ -87,6 +120,8 @@ pub enum Narrowing {
     Days { from: i32, to: i32 },
     /// The hits (true) or the misses (false) of a measure.
     Graded { measure: Measure, hit: bool },
+    /// Each case's worst run, which stands for it.
+    Cases,
 }
 
 /// Leaves rows out because of other rows. It is applied to a whole system, before any slicing.
@@ -101,6 +136,10 @@ pub enum Sieve {
     Beside(Group),
     /// Keeps what was made after the previous day kept had settled.
     Sequential(Measure),
+    /// Adds, as missing, this other system's runs of the cases that this one never ran.
+    Matched(String),
+    /// Keeps the cases that this other system has a score on too.
+    ScoredWith { other: String, check: String },
 }
 
 /// All the rows behind one figure, within the filter that it was made under.
@@ -127,4 +166,6 @@ pub enum Part {
     /// `n - k`
     Misses,
     Excluded(Exclusion),
+    /// The misses that stand so.
+    NonPass(RunStatus),
 }

@@ -103,6 +103,11 @@ pub fn tally(length: usize) -> u32 {
     u32::try_from(length).unwrap_or(u32::MAX)
 }
 
+/// "p = 0.031", or "p < 0.001".
+pub fn p_value(p: f64) -> String {
+    if p < 0.001 { "p < 0.001".to_owned() } else { format!("p = {}", decimal(p, 3)) }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

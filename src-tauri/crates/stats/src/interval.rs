@@ -2,7 +2,7 @@
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
-use crate::Units;
+use crate::{MIN_UNITS, Units};
 
 pub const ALPHA: f64 = 0.05;
 
@@ -81,12 +81,21 @@ fn critical_t(units: &Units) -> Option<f64> {
     Some(StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(level))
 }
 
+/// Wilson's interval for a published rate, whose rows cannot be checked for dependence.
+pub fn plain_wilson(rate: f64, rows: u32) -> Option<Estimate> {
+    (rows as usize >= MIN_UNITS)
+        .then(|| wilson_at(rate, f64::from(rows), Normal::standard().inverse_cdf(1.0 - ALPHA / 2.0)))
+}
+
 /// Wilson (1927), with t in place of z.
 fn wilson(value: f64, rows: f64, units: &Units) -> Option<Estimate> {
-    let t = critical_t(units)?;
+    Some(wilson_at(value, rows, critical_t(units)?))
+}
+
+fn wilson_at(value: f64, rows: f64, t: f64) -> Estimate {
     let (pull, variance) = (t * t / rows, value * (1.0 - value) / rows);
     let centre = (value + pull / 2.0) / (1.0 + pull);
     let reach = t * (variance + pull / (4.0 * rows)).sqrt() / (1.0 + pull);
     let (low, high) = ((centre - reach).clamp(0.0, value), (centre + reach).clamp(value, 1.0));
-    Some(Estimate { value, low, high, standard_error: variance.sqrt() })
+    Estimate { value, low, high, standard_error: variance.sqrt() }
 }

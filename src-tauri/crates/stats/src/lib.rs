@@ -6,6 +6,7 @@ mod brier;
 mod holm;
 mod interval;
 mod isotonic;
+mod paired;
 mod quantiles;
 mod returns;
 mod sequence;
@@ -18,9 +19,10 @@ pub use band::{BAND_LEVEL, consistency_band};
 pub use brier::{BINS, Decomposition, bin_of, decompose, log_losses};
 pub use holm::holm_threshold;
 pub use interval::{
-    ALPHA, Estimate, bounded_mean_interval, mean, mean_interval, paired_p_value, rate_interval, reach_at,
+    ALPHA, Estimate, bounded_mean_interval, mean, mean_interval, paired_p_value, plain_wilson, rate_interval, reach_at,
 };
 pub use isotonic::{Block, isotonic, pool_ties};
+pub use paired::{bootstrap_mean, fall_p_value, pass_hat, quantile, sign_flip_p_value, wilcoxon};
 pub use quantiles::weighted_interval_score;
 pub use returns::{Sharpe, max_drawdown, sharpe};
 pub use sequence::{anytime_bounds, anytime_p_values};

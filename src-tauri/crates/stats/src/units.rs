@@ -66,7 +66,8 @@ impl Units {
         self.sums(values.iter().copied()).iter().zip(&self.sizes).map(|(sum, &size)| sum / size as f64).collect()
     }
 
-    pub(crate) fn sums(&self, values: impl Iterator<Item = f64>) -> Vec<f64> {
+    /// Each unit's sum, in the units' order.
+    pub fn sums(&self, values: impl Iterator<Item = f64>) -> Vec<f64> {
         let mut sums = vec![0.0; self.count()];
         for (&unit, value) in self.of_row.iter().zip(values) {
             sums[unit] += value;

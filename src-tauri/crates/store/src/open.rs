@@ -12,7 +12,7 @@ use crate::Store;
 use crate::fault::{AtStore, BUSY, damaged, not_a_store, primary_code};
 
 /// Rises whenever an older Backsight could misread a store.
-pub const FORMAT_VERSION: i64 = 1;
+pub const FORMAT_VERSION: i64 = 2;
 const APPLICATION_ID: i64 = 0x4253_4754;
 const WAIT_FOR_WRITER: Duration = Duration::from_secs(120);
 
@@ -60,7 +60,7 @@ impl Store {
         let identify = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) \
                         FROM pragma_application_id, pragma_user_version";
         let found: (i64, i64, i64) = sqlx::query_as(identify).fetch_one(&mut self.connection).await.at(&self.path)?;
-        let outdated = match found {
+        let is_new = match found {
             (0, 0, 0) if create => true,
             (0, 0, 0) => return Err(no_store(&self.path)),
             (APPLICATION_ID, version, _) if version > FORMAT_VERSION => {
@@ -72,11 +72,12 @@ impl Store {
                     Error::new(ErrorCode::NewerStore, message).hint("Update Backsight. The store was not touched.")
                 );
             }
-            (APPLICATION_ID, version, _) if version > 0 => version < FORMAT_VERSION,
+            // Every version so far reads as it is, so a store is upgraded only by what is written to it.
+            (APPLICATION_ID, version, _) if version > 0 => false,
             _ => return Err(not_a_store(&self.path)),
         };
         sqlx::query("PRAGMA synchronous = FULL").execute(&mut self.connection).await.at(&self.path)?;
-        if outdated {
+        if is_new {
             self.use_write_ahead_log().await?;
             self.migrate().await?;
         }
@@ -98,11 +99,21 @@ impl Store {
     /// sqlx's migration lock does nothing on SQLite, so the write lock stands in for it.
     async fn migrate(&mut self) -> Result<()> {
         let mut transaction = self.connection.begin_with("BEGIN IMMEDIATE").await.at(&self.path)?;
-        match MIGRATIONS.run(&mut *transaction).await {
-            Ok(()) => transaction.commit().await.at(&self.path),
-            Err(MigrateError::Execute(cause) | MigrateError::ExecuteMigration(cause, _)) => Err(cause).at(&self.path),
-            Err(cause) => Err(damaged(&self.path, cause)),
-        }
+        upgrade(&mut transaction, &self.path).await?;
+        transaction.commit().await.at(&self.path)
+    }
+}
+
+/// Brings the store to this format version, within the caller's transaction.
+pub(crate) async fn upgrade(connection: &mut sqlx::SqliteConnection, path: &Path) -> Result<()> {
+    let version: i64 = sqlx::query_scalar("PRAGMA user_version").fetch_one(&mut *connection).await.at(path)?;
+    if version == FORMAT_VERSION {
+        return Ok(());
+    }
+    match MIGRATIONS.run(connection).await {
+        Ok(()) => Ok(()),
+        Err(MigrateError::Execute(cause) | MigrateError::ExecuteMigration(cause, _)) => Err(cause).at(path),
+        Err(cause) => Err(damaged(path, cause)),
     }
 }
 

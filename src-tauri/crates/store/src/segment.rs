@@ -11,6 +11,8 @@ pub(crate) const HEADER_VERSION: i64 = 1;
 pub(crate) const FULL_BODY_BYTES: usize = 4 << 20;
 /// Far above any body that is written, so that a damaged one cannot fill the memory.
 const MOST_BODY_BYTES: u64 = 256 << 20;
+/// The kind of segment that is read only when a run is opened.
+pub(crate) const TRACES: &str = "trace";
 /// What the first segment of a chain follows.
 pub(crate) const NO_LINK: [u8; 32] = [0; 32];
 
@@ -60,16 +62,27 @@ impl Segment {
 
     /// The records, if this segment is whole and follows `previous`; else where and what the fault is.
     pub fn open(&self, previous: &[u8]) -> Result<Stamped, String> {
-        self.decode(previous).map_err(|fault| format!("segment {} of {} {fault}", self.sequence, self.audience))
+        Ok(Stamped { stamp: self.pass(previous)?.stamp, records: self.decode().map_err(|fault| self.at(&fault))? })
     }
 
-    fn decode(&self, previous: &[u8]) -> Result<Stamped, String> {
+    /// As `open`, checking the header alone and giving no records.
+    pub fn pass(&self, previous: &[u8]) -> Result<Stamped, String> {
         if self.header_version != HEADER_VERSION || self.computed_link() != self.link {
-            return Err("has a header that does not match its link".into());
+            return Err(self.at("has a header that does not match its link"));
         }
         if self.previous != previous {
-            return Err("does not follow the segment before it".into());
+            return Err(self.at("does not follow the segment before it"));
         }
+        let time = Instant::from_timestamp_micros(self.time_us).ok_or_else(|| self.at("has an impossible time"))?;
+        let stamp = Stamp { batch: self.batch.as_str().into(), author: self.author.as_str().into(), time };
+        Ok(Stamped { stamp: Arc::new(stamp), records: Vec::new() })
+    }
+
+    fn at(&self, fault: &str) -> String {
+        format!("segment {} of {} {fault}", self.sequence, self.audience)
+    }
+
+    fn decode(&self) -> Result<Vec<Record>, String> {
         let mut lines = Vec::new();
         zstd::Decoder::new(self.body.as_slice())
             .and_then(|decoder| decoder.take(MOST_BODY_BYTES).read_to_end(&mut lines))
@@ -85,9 +98,7 @@ impl Segment {
         if records.iter().any(|record| record.kind() != self.kind || *record.audience() != audience) {
             return Err("holds a record of another kind or audience".into());
         }
-        let time = Instant::from_timestamp_micros(self.time_us).ok_or("has an impossible time")?;
-        let stamp = Stamp { batch: self.batch.as_str().into(), author: self.author.as_str().into(), time };
-        Ok(Stamped { stamp: Arc::new(stamp), records })
+        Ok(records)
     }
 }
 

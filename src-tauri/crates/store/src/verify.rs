@@ -7,7 +7,7 @@ use specta::Type;
 
 use crate::Store;
 use crate::fault::AtStore;
-use crate::segment::NO_LINK;
+use crate::segment::{NO_LINK, TRACES};
 
 #[derive(Debug, Clone, Serialize, Type)]
 pub struct Verification {
@@ -67,7 +67,10 @@ impl Store {
         let mut segments = 0;
         for head in self.heads(&Scope::Everything).await? {
             let mut previous = NO_LINK.to_vec();
-            for segment in self.chain(&head).await? {
+            for mut segment in self.reader().chain(&head).await? {
+                if segment.kind == TRACES {
+                    segment = self.reader().segment(&segment.audience, segment.sequence).await?;
+                }
                 progress.step("Verifying", segments as usize, 0)?;
                 segments += 1;
                 match segment.open(&previous) {

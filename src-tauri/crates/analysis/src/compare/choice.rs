@@ -1,88 +1,145 @@
 //! Which two systems, and on what.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use backsight_record::words::clipped;
 use backsight_record::{ComparedOn, Error, Result, Versus};
 
-use super::Compare;
 use crate::figures::Sample;
 use crate::report::{Query, latest};
-use crate::tables::{ForecastRow, Table};
+use crate::tables::{ForecastRow, Graded, RouteRow, RunRow, Tables};
 
-type System<'a> = Sample<'a, ForecastRow>;
-
-fn answers_in(system: &System, on: ComparedOn) -> bool {
-    system.rows().any(|row| match on {
-        ComparedOn::Direction => row.answer.call().is_some(),
-        ComparedOn::Calibration => row.answer.probability.is_some() || row.answer.confidence.is_some(),
-        ComparedOn::Ranges => row.range.is_some(),
-    })
+pub(super) struct Choice {
+    pub baseline: String,
+    pub candidate: String,
+    pub on: ComparedOn,
+    /// Those that the baseline is in.
+    pub datasets: Vec<String>,
 }
 
-/// The other system that shares the most questions with this one.
-fn closest<'s, 'a>(system: &System, systems: &'s [System<'a>]) -> Option<&'s System<'a>> {
-    let asked: HashSet<u32> = system.rows().filter(|row| !row.facts.retracted).map(|row| row.facts.strand).collect();
-    let shared =
-        |other: &System| other.rows().filter(|row| !row.facts.retracted && asked.contains(&row.facts.strand)).count();
-    let comparable = |other: &&System| {
-        other.id != system.id && ComparedOn::ALL.iter().any(|&on| answers_in(system, on) && answers_in(other, on))
-    };
-    systems
-        .iter()
-        .rev()
-        .filter(comparable)
-        .map(|other| (shared(other), other))
-        .filter(|(shared, _)| *shared > 0)
-        .max_by_key(|(shared, _)| *shared)
-        .map(|(_, other)| other)
+trait Comparable: Graded {
+    fn answers_in(&self, on: ComparedOn) -> bool;
 }
 
-impl Compare {
-    /// `None` where no two systems share a question.
-    pub fn of(table: &Table<ForecastRow>, query: &Query) -> Result<Option<Self>> {
-        let systems = Sample::systems(table, &query.filter)?;
-        let default = || {
-            let candidate = latest(systems.iter().filter(|system| closest(system, &systems).is_some()))?;
-            Some(Versus {
-                baseline: closest(candidate, &systems)?.id.system.clone(),
-                candidate: candidate.id.system.clone(),
-                on: None,
-            })
+impl Comparable for ForecastRow {
+    fn answers_in(&self, on: ComparedOn) -> bool {
+        match on {
+            ComparedOn::Direction => self.answer.call().is_some(),
+            ComparedOn::Calibration => self.answer.probability.is_some() || self.answer.confidence.is_some(),
+            ComparedOn::Ranges => self.range.is_some(),
+            ComparedOn::Runs | ComparedOn::Routing => false,
+        }
+    }
+}
+
+impl Comparable for RunRow {
+    fn answers_in(&self, on: ComparedOn) -> bool {
+        on == ComparedOn::Runs
+    }
+}
+
+impl Comparable for RouteRow {
+    fn answers_in(&self, on: ComparedOn) -> bool {
+        on == ComparedOn::Routing && self.expected.is_some()
+    }
+}
+
+/// The systems of one table.
+struct Field<'a, R>(Vec<Sample<'a, R>>);
+
+impl<'a, R: Comparable> Field<'a, R> {
+    /// The other system that shares the most questions or cases with this one. Of trials, that is the one just before it.
+    fn closest(&self, system: &Sample<R>) -> Option<&Sample<'a, R>> {
+        let strands = |system: &Sample<R>| {
+            system.rows().map(R::facts).filter(|facts| !facts.retracted).map(|facts| facts.strand).collect::<Vec<_>>()
         };
-        let Some(Versus { baseline, candidate, on }) = query.versus.clone().or_else(default) else { return Ok(None) };
+        let answers = |system: &Sample<R>, on| system.rows().any(|row| row.answers_in(on));
+        let is_of_trials = answers(system, ComparedOn::Runs) || answers(system, ComparedOn::Routing);
+        let comparable = |other: &&Sample<R>| {
+            other.id != system.id
+                && other.id.dataset == system.id.dataset
+                && ComparedOn::ALL.iter().any(|&on| answers(system, on) && answers(other, on))
+        };
+        let asked: HashSet<u32> = strands(system).into_iter().collect();
+        let shared = |other| strands(other).iter().filter(|strand| asked.contains(strand)).count();
+        let mut sharing = self
+            .0
+            .iter()
+            .rev()
+            .filter(comparable)
+            .map(|other| (shared(other), other))
+            .filter(|(shared, _)| *shared > 0);
+        (if is_of_trials { sharing.next() } else { sharing.max_by_key(|(shared, _)| *shared) }).map(|(_, other)| other)
+    }
+
+    fn default_pair(&self) -> Option<Versus> {
+        let candidate = latest(self.0.iter().filter(|system| self.closest(system).is_some()))?;
+        Some(Versus {
+            baseline: self.closest(candidate)?.id.system.clone(),
+            candidate: candidate.id.system.clone(),
+            on: None,
+        })
+    }
+
+    fn named(&self, name: &str) -> impl Iterator<Item = &Sample<'a, R>> {
+        self.0.iter().filter(move |system| system.id.system == name)
+    }
+
+    fn answers(&self, name: &str, on: ComparedOn) -> bool {
+        self.named(name).any(|system| system.rows().any(|row| row.answers_in(on)))
+    }
+
+    fn datasets(&self, name: &str) -> Vec<String> {
+        self.named(name).map(|system| system.id.dataset.clone()).collect()
+    }
+}
+
+impl Choice {
+    /// `None` where no two systems share a question or a case.
+    pub fn of(tables: &Tables, query: &Query) -> Result<Option<Self>> {
+        let forecasts = Field(Sample::systems(&tables.forecasts, &query.filter)?);
+        let runs = Field(Sample::systems(&tables.runs, &query.filter)?);
+        let routes = Field(Sample::systems(&tables.routes, &query.filter)?);
+        let pair = query.versus.clone().or_else(|| forecasts.default_pair()).or_else(|| runs.default_pair());
+        let Some(Versus { baseline, candidate, on }) = pair else { return Ok(None) };
         if baseline == candidate {
             return Err(Error::usage("A system cannot be compared with itself."));
         }
-        let mut names: Vec<&str> =
-            table.rows.iter().map(|row| &*row.key.system).collect::<HashSet<_>>().into_iter().collect();
-        names.sort_unstable();
-        if let Some(unknown) = [&baseline, &candidate].into_iter().find(|name| !names.contains(&name.as_str())) {
+        let of_forecasts = tables.forecasts.rows.iter().map(|row| &*row.key.system);
+        let names: BTreeSet<&str> = of_forecasts.chain(tables.runs.rows.iter().map(|row| &*row.key.system)).collect();
+        if let Some(unknown) = [&baseline, &candidate].into_iter().find(|name| !names.contains(name.as_str())) {
+            if tables.reported.rows.iter().any(|row| *row.record.key.system == **unknown) {
+                return Err(Error::usage(format!("{unknown} has only reported figures, which have no rows to pair.")));
+            }
+            let names: Vec<&str> = names.into_iter().collect();
             return Err(Error::usage(format!("There is no system \"{unknown}\"."))
                 .hint(format!("The systems are {}.", clipped(&names.join(", "), 600))));
         }
+
+        let both = |test: &dyn Fn(&str) -> bool| test(&baseline) && test(&candidate);
         let both_answer = |on: &ComparedOn| {
-            [&baseline, &candidate]
-                .iter()
-                .all(|name| systems.iter().any(|system| system.id.system == **name && answers_in(system, *on)))
+            both(&|name| forecasts.answers(name, *on) || runs.answers(name, *on) || routes.answers(name, *on))
         };
+        let is_there = |name: &str| forecasts.named(name).next().is_some() || runs.named(name).next().is_some();
+        // Runs that nobody judged are better compared on their routing.
+        let is_judged = |name: &str| runs.named(name).any(|system| system.rows().any(|row| !row.checks.is_empty()));
+        let is_telling =
+            |on: &ComparedOn| *on != ComparedOn::Runs || both(&is_judged) || !both_answer(&ComparedOn::Routing);
         let on = match on {
-            Some(on)
-                if !both_answer(&on)
-                    && systems.iter().filter(|system| [&baseline, &candidate].contains(&&system.id.system)).count()
-                        > 1 =>
-            {
+            Some(on) if !both_answer(&on) && both(&is_there) => {
                 return Err(Error::usage(format!(
                     "{baseline} and {candidate} do not both give answers that can be compared on {on}."
                 )));
             }
-            on => on.or_else(|| ComparedOn::ALL.iter().copied().find(both_answer)).unwrap_or(ComparedOn::Direction),
+            on => on
+                .or_else(|| ComparedOn::ALL.iter().copied().filter(is_telling).find(both_answer))
+                .unwrap_or(ComparedOn::Direction),
         };
-        let datasets = systems
-            .iter()
-            .filter(|system| system.id.system == baseline)
-            .map(|system| system.id.dataset.clone())
-            .collect();
+        let datasets = match on {
+            ComparedOn::Runs => runs.datasets(&baseline),
+            ComparedOn::Routing => routes.datasets(&baseline),
+            _ => forecasts.datasets(&baseline),
+        };
         Ok(Some(Self { baseline, candidate, on, datasets }))
     }
 }

@@ -1,243 +1,46 @@
-//! Two systems, paired on the questions that both answered.
+//! A candidate against a baseline, paired on what both were asked.
 
 mod choice;
+mod forecasts;
+mod paired;
+mod routes;
+mod runs;
 
-use std::collections::HashSet;
+use backsight_record::{ComparedOn, Finding, Result, Versus};
 
-use backsight_record::plot::{Intervals, Lines, Plot, Point, Shape, Units};
-use backsight_record::words::{clipped, count};
-use backsight_record::{ComparedOn, Exclusion, Figure, Finding, Measure, Metric, Panel, Result, Scale, Sieve, Versus};
-use backsight_stats::{MIN_UNITS, bounded_mean_interval, mean};
+use self::choice::Choice;
+use crate::report::{Extent, Query, Report, report};
+use crate::tables::Tables;
 
-use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, judge, paired_estimate};
-use crate::ranges;
-use crate::report::{Dashboard, MOST_PLOTTED, Query, cut_note, slice_findings};
-use crate::tables::{ForecastRow, Grade, Graded};
-use crate::timeline::{days_of, spots, through};
+const NEEDS: &str = "Compare needs two systems that answered the same questions or ran the same cases, in one dataset.";
 
-pub(crate) struct Compare {
-    baseline: String,
-    candidate: String,
-    on: ComparedOn,
-    /// Those that the baseline is in.
-    datasets: Vec<String>,
-}
-
-impl Compare {
-    fn measure(&self) -> Measure {
-        match self.on {
-            ComparedOn::Direction => Measure::Call,
-            ComparedOn::Calibration => Measure::Event(Scale::Probability),
-            ComparedOn::Ranges => Measure::Quantiles,
-        }
-    }
-
-    /// Nothing for a row that is not scored.
-    fn result(&self, row: &ForecastRow) -> Option<f64> {
-        match self.on {
-            ComparedOn::Direction => Some(row.grade(&Measure::Call))
-                .filter(|grade| !matches!(grade, Grade::Out(_)))
-                .map(|grade| f64::from(grade == Grade::Hit)),
-            ComparedOn::Calibration => {
-                row.scored_on(Scale::Probability).ok().map(|(p, happened)| (p - f64::from(happened)).powi(2))
-            }
-            ComparedOn::Ranges => ranges::score(row),
-        }
-    }
-
-    fn contest(&self, system: &Sample<ForecastRow>, rows: &[&ForecastRow]) -> Contest {
-        let theirs: Vec<f64> =
-            rows.iter().map(|row| system.partner(row).and_then(|other| self.result(other)).unwrap_or(0.0)).collect();
-        let worst = match self.on {
-            ComparedOn::Direction => 0.0,
-            ComparedOn::Calibration => 1.0,
-            // The score has no upper bound, so the worst that either side had stands in for one.
-            ComparedOn::Ranges => {
-                rows.iter().filter_map(|row| self.result(row)).chain(theirs.iter().copied()).fold(0.0, f64::max)
-            }
+impl Tables {
+    pub(crate) fn compare(&self, query: &Query, extent: Extent) -> Result<Report> {
+        let Some(choice) = Choice::of(self, query)? else {
+            return Ok(Report { empty: Some(NEEDS.to_owned()), ..Report::default() });
         };
-        let rival = Rival {
-            name: self.baseline.clone(),
-            phrase: self.baseline.clone(),
-            values: theirs,
-            kind: if self.on == ComparedOn::Direction { RivalKind::Counted } else { RivalKind::Measured },
-        };
-        Contest {
-            ours: rows.iter().map(|row| self.result(row).unwrap_or(worst)).collect(),
-            rivals: vec![rival],
-            lower_is_better: self.on != ComparedOn::Direction,
-        }
-    }
-
-    fn summary(&self, draft: &Draft<ForecastRow>) -> Figure {
-        let mut figure = match self.on {
-            ComparedOn::Direction => draft.rate(Metric::Accuracy),
-            ComparedOn::Ranges => ranges::wis(draft),
-            ComparedOn::Calibration => {
-                let errors: Vec<f64> = draft.counted.iter().filter_map(|row| self.result(row)).collect();
-                draft.statistic(
-                    Metric::Brier,
-                    Ok(mean(&errors)),
-                    bounded_mean_interval(&errors, &draft.dependence.units),
-                )
+        match choice.on {
+            ComparedOn::Runs => report(&runs::Compare(choice), &self.runs, query, extent),
+            ComparedOn::Routing => report(&routes::Compare(choice), &self.routes, query, extent),
+            on => {
+                let Choice { baseline, candidate, datasets, .. } = choice;
+                report(&forecasts::Compare { baseline, candidate, on, datasets }, &self.forecasts, query, extent)
             }
-        };
-        figure.display.label = format!("{} of {}", figure.display.label, clipped(&figure.system, 32));
-        figure
-    }
-
-    /// The candidate less the baseline, with bounds that hold however often they are read.
-    fn anytime_difference(&self, draft: &Draft<ForecastRow>) -> Figure {
-        let contest = self.contest(draft.sample, &draft.counted);
-        let differences: Vec<f64> =
-            contest.ours.iter().zip(&contest.rivals[0].values).map(|(ours, theirs)| ours - theirs).collect();
-        let value = mean(&draft.dependence.units.means(&differences));
-        let metric =
-            if self.on == ComparedOn::Direction { Metric::AnytimeDifference } else { Metric::AnytimeScoreDifference };
-        draft.statistic(metric, Ok(value), paired_estimate(&differences, &draft.dependence))
-    }
-
-    fn add_sequence(&self, panel: &mut Panel, system: &Sample<ForecastRow>) -> Result<()> {
-        let thinned = system.sift(Sieve::Sequential(self.measure()))?;
-        let draft = [Draft::new(&thinned, self.measure())];
-        let so_far = spots(&thinned, &days_of(&draft[0].counted), MIN_UNITS, None, |stretch| {
-            self.anytime_difference(&Draft::new(stretch, self.measure()))
-        });
-        if self.on == ComparedOn::Ranges || so_far.is_empty() {
-            return Ok(());
         }
-        let mut figure = [self.anytime_difference(&draft[0])];
-        judge(&draft, &mut figure, |_, rows| Some(self.contest(system, rows)));
-        panel.figures.extend(figure);
-        let (units, ahead) =
-            if self.on == ComparedOn::Direction { (Units::Points, "Above") } else { (Units::Plain, "Below") };
-        panel.plots.push(Plot {
-            id: "sequence",
-            title: "The difference so far".to_owned(),
-            note: format!(
-                "{ahead} zero, {} is ahead. The bounds hold on every day at once, and days weigh alike.",
-                self.candidate
-            ),
-            shape: Shape::Lines(Lines {
-                reference: Some(("no difference", 0.0, 0.0)),
-                half: false,
-                ..through(so_far, "difference", "95% confidence sequence", units)
-            }),
-        });
-        Ok(())
     }
 }
 
-impl Dashboard for Compare {
-    type Row = ForecastRow;
-    const NEEDS: &str = "Compare needs two systems that answered the same questions, in one dataset.";
-
-    fn prepare<'a>(&self, system: Sample<'a, ForecastRow>) -> Result<Option<Sample<'a, ForecastRow>>> {
-        let is_candidate = system.id.system == self.candidate && self.datasets.contains(&system.id.dataset);
-        is_candidate
-            .then(|| system.sift(Sieve::Paired { other: self.baseline.clone(), measure: self.measure() }))
-            .transpose()
+impl Choice {
+    fn versus(&self) -> Versus {
+        Versus { baseline: self.baseline.clone(), candidate: self.candidate.clone(), on: Some(self.on) }
     }
+}
 
-    fn figures(&self, system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
-        let other = system
-            .peer(&self.baseline)?
-            .sift(Sieve::Paired { other: self.candidate.clone(), measure: self.measure() })?;
-        let counterpart = |part: &Sample<ForecastRow>| {
-            let alike = other.within(&part.group)?;
-            let paired = |sample: &Sample<ForecastRow>| {
-                sample
-                    .rows()
-                    .filter(|row| sample.partner(row).and(self.result(row)).is_some())
-                    .map(|row| row.facts.strand)
-                    .collect::<HashSet<u32>>()
-            };
-            // A dimension such as lead time can differ within a pair. The candidate's value then decides.
-            if paired(&alike) == paired(part) { Ok(alike) } else { other.sift(Sieve::Beside(part.group.clone())) }
-        };
-        let counterparts: Vec<_> = parts.iter().map(counterpart).collect::<Result<_>>()?;
-        let mut drafts: Vec<_> = parts.iter().map(|part| Draft::new(part, self.measure())).collect();
-        let theirs: Vec<_> = counterparts.iter().map(|part| Draft::new(part, self.measure())).collect();
-        drafts.iter_mut().zip(&theirs).for_each(|(ours, theirs)| ours.rest_on(theirs));
-        let mut summaries: Vec<Figure> = drafts.iter().map(|draft| self.summary(draft)).collect();
-        judge(&drafts, &mut summaries, |_, rows| Some(self.contest(system, rows)));
-        let differing = system.sift(Sieve::Differing)?;
-        for summary in summaries.iter_mut().filter(|summary| summary.n == 0) {
-            summary.claim.next = Some("Put the same questions to both systems, over the same days.".to_owned());
-        }
-        let all = |((part, summary), theirs): ((&Sample<ForecastRow>, Figure), &Draft<ForecastRow>)| {
-            let mut figures = vec![summary, Figure { group: part.group.clone(), ..self.summary(theirs) }];
-            if self.on == ComparedOn::Direction {
-                figures.push(Draft::new(&differing.within(&part.group)?, Measure::Call).rate(Metric::Disagreements));
-            }
-            Ok(figures)
-        };
-        parts.iter().zip(summaries).zip(&theirs).map(all).collect()
-    }
-
-    fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, query: &Query) -> Result<()> {
-        let Self { baseline, candidate, .. } = self;
-        panel.versus = Some(Versus { baseline: baseline.clone(), candidate: candidate.clone(), on: Some(self.on) });
-        let (ours, theirs) = (&panel.figures[0], &panel.figures[1]);
-        let finding = match ours.claim.finding {
-            Finding::Better => "The candidate is better.",
-            Finding::Worse => "The candidate is worse.",
-            _ => "A difference is not established.",
-        };
-        panel.headline = match ours.k {
-            _ if ours.n == 0 => "No question is scored for both.".to_owned(),
-            Some(_) => format!("On the same questions, {} → {}. {finding}", theirs.display.counts, ours.display.counts),
-            None => format!(
-                "On the same {} questions, {} → {}. {finding}",
-                count(ours.n),
-                theirs.display.value,
-                ours.display.value
-            ),
-        };
-        let alone = |figure: &Figure| count(figure.excluded.get(&Exclusion::Unpaired).copied().unwrap_or(0));
-        let cut = match system.sifting.common_period {
-            Some((from, to)) if from <= to => {
-                format!(" Their periods differ, and are cut to the common one: {from} to {to}.")
-            }
-            Some(_) => " Their periods do not overlap.".to_owned(),
-            None => String::new(),
-        };
-        let slices = slice_findings(panel.slices.as_ref(), baseline);
-        panel.detail = format!(
-            "Scored without a pair: {} for {candidate}, and {} for {baseline}.{cut}{slices}",
-            alone(ours),
-            alone(theirs)
-        );
-
-        if self.on == ComparedOn::Direction && ours.n > 0 {
-            let point = |label: &str, figures: &[Figure], overall| Point {
-                label: label.to_owned(),
-                overall,
-                figure: figures[0].clone(),
-                baseline: Some(figures[1].clone()),
-            };
-            let slices = panel.slices.as_ref().map_or(&[][..], |table| &table.rows);
-            let sliced = slices.iter().take(MOST_PLOTTED).map(|slice| point(&slice.label, &slice.figures, false));
-            let points = std::iter::once(point("All pairs", &panel.figures, true)).chain(sliced).collect();
-            panel.plots.push(Plot {
-                id: "intervals",
-                title: if slices.is_empty() {
-                    "Accuracy".to_owned()
-                } else {
-                    format!("Accuracy by {}", query.by.join(" and "))
-                },
-                note: format!(
-                    "A finding rests on the paired difference.{}",
-                    cut_note("first", MOST_PLOTTED, slices.len(), "slices")
-                ),
-                shape: Shape::Intervals(Intervals {
-                    rate_name: "candidate",
-                    baseline_name: Some("baseline"),
-                    coin: true,
-                    points,
-                }),
-            });
-        }
-        self.add_sequence(panel, system)
+/// The second sentence of a headline.
+fn in_words(finding: Finding) -> &'static str {
+    match finding {
+        Finding::Better => "The candidate is better.",
+        Finding::Worse => "The candidate is worse.",
+        Finding::NotEstablished | Finding::Descriptive => "A difference is not established.",
     }
 }

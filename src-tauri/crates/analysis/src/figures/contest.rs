@@ -50,7 +50,7 @@ pub(crate) fn judge<R: Graded>(
                 figure.claim.limits.insert(0, format!("It showed a finding on {day}, which has since lapsed"));
             }
         }
-        explain(figure, standing, &draft.dependence, R::NOUN, draft.is_routing());
+        explain(figure, standing, &draft.dependence, R::NOUN, draft.is_of_trials());
     }
 }
 
@@ -88,7 +88,7 @@ fn overturned<R: Graded>(draft: &Draft<R>, holds: impl Fn(&[&R]) -> bool) -> Opt
     })
 }
 
-fn explain(figure: &mut Figure, Standing(pairings): Standing, dependence: &Dependence, noun: &str, is_routing: bool) {
+fn explain(figure: &mut Figure, Standing(pairings): Standing, dependence: &Dependence, noun: &str, is_of_trials: bool) {
     let claim = &mut figure.claim;
     let mut pairings = pairings.into_iter();
     let Some(Pairing { comparison, phrase, .. }) = pairings.next() else {
@@ -114,7 +114,7 @@ fn explain(figure: &mut Figure, Standing(pairings): Standing, dependence: &Depen
         (Finding::Better, _) => (
             format!("It beats {against}."),
             match figure.timing {
-                _ if is_routing => "Confirm it on new cases, under a plan fixed beforehand.",
+                _ if is_of_trials => "Confirm it on new cases, under a plan fixed beforehand.",
                 Timing::Untimed => {
                     "Give each forecast the time that it was made, and its question the time that it closed."
                 }

@@ -2,7 +2,8 @@ use std::collections::BTreeMap;
 
 use backsight_record::words::tally;
 use backsight_record::{
-    Basis, Claim, EvidenceClass, Figure, Finite, Interval, Measure, Metric, Selection, Sieve, Standing, Timing,
+    Basis, Claim, EvidenceClass, Figure, Finite, Interval, Measure, Metric, RunStatus, Selection, Sieve, Standing,
+    Timing,
 };
 use backsight_stats::{ALPHA, Estimate, mean, rate_interval};
 
@@ -20,6 +21,7 @@ pub(crate) struct Draft<'a, R> {
     pub hits: Vec<f64>,
     pub excluded: BTreeMap<backsight_record::Exclusion, u32>,
     pub dependence: Dependence,
+    non_passes: BTreeMap<RunStatus, u32>,
     evidence: EvidenceClass,
     timing: Timing,
     limits: Vec<String>,
@@ -28,10 +30,14 @@ pub(crate) struct Draft<'a, R> {
 impl<'a, R: Graded> Draft<'a, R> {
     pub fn new(sample: &'a Sample<'a, R>, measure: Measure) -> Self {
         let (mut counted, mut hits, mut excluded) = (Vec::new(), Vec::new(), BTreeMap::new());
+        let mut non_passes = BTreeMap::new();
         for row in sample.rows() {
             match sample.grade(row, &measure) {
                 Grade::Out(reason) => *excluded.entry(reason).or_default() += 1,
                 grade => {
+                    if let Some(status) = sample.non_pass(row, &measure).filter(|_| grade == Grade::Miss) {
+                        *non_passes.entry(status).or_default() += 1;
+                    }
                     counted.push(row);
                     hits.push(f64::from(grade == Grade::Hit));
                 }
@@ -47,8 +53,18 @@ impl<'a, R: Graded> Draft<'a, R> {
         let (evidence, timing) = (evidence.unwrap_or(EvidenceClass::Unstated), timing.unwrap_or(Timing::Untimed));
         let is_sequence = sample.sifting.sieves.iter().any(|sieve| matches!(sieve, Sieve::Sequential(_)));
         let dependence = if is_sequence { Dependence::in_sequence(&counted) } else { Dependence::of(&counted) };
-        let mut draft =
-            Self { sample, measure, counted, hits, excluded, dependence, evidence, timing, limits: Vec::new() };
+        let mut draft = Self {
+            sample,
+            measure,
+            counted,
+            hits,
+            excluded,
+            dependence,
+            non_passes,
+            evidence,
+            timing,
+            limits: Vec::new(),
+        };
         draft.limits = limits::of(&draft, evidence, timing);
         draft
     }
@@ -70,8 +86,9 @@ impl<'a, R: Graded> Draft<'a, R> {
         self.limits.extend(theirs);
     }
 
-    pub fn is_routing(&self) -> bool {
-        matches!(self.measure, Measure::Routed(_) | Measure::StandIn(_))
+    /// Whether its rows are trials of cases, and not forecasts.
+    pub fn is_of_trials(&self) -> bool {
+        self.measure.is_of_routes() || self.measure.is_of_runs()
     }
 
     fn hit_count(&self) -> u32 {
@@ -82,7 +99,7 @@ impl<'a, R: Graded> Draft<'a, R> {
     pub fn rate(&self, metric: Metric) -> Figure {
         let units = &self.dependence.units;
         // Trials of one case agree too often for their spread to be trusted: never narrower than Wilson on cases.
-        let most_rows = if self.is_routing() { units.count() } else { self.hits.len() };
+        let most_rows = if self.is_of_trials() { units.count() } else { self.hits.len() };
         let estimate = rate_interval(&self.hits, units, most_rows);
         self.figure(metric, Some(self.hit_count()), Ok(mean(&self.hits)), estimate)
     }
@@ -100,7 +117,7 @@ impl<'a, R: Graded> Draft<'a, R> {
         estimate: Option<Estimate>,
     ) -> Figure {
         let (value, why) = match value.map(|value| value.and_then(Finite::new)) {
-            _ if self.counted.is_empty() => (None, Some(format!("Undefined: no {} is scored", R::NOUN))),
+            _ if self.counted.is_empty() => (None, Some(format!("Undefined: no {} is scored", self.sample.noun()))),
             Ok(Some(value)) => (Some(value), None),
             Ok(None) => (None, Some("Undefined on these rows".to_owned())),
             Err(why) => (None, Some(why)),
@@ -136,6 +153,9 @@ impl<'a, R: Graded> Draft<'a, R> {
             n: tally(self.counted.len()),
             total: tally(ids.len()),
             excluded: self.excluded.clone(),
+            non_passes: self.non_passes.clone(),
+            kind: self.sample.rows().next().and_then(R::kind),
+            maturity: None,
             interval,
             evidence_class: self.evidence,
             timing: self.timing,
@@ -144,7 +164,7 @@ impl<'a, R: Graded> Draft<'a, R> {
             claim: Claim::descriptive(String::new()),
             display: Default::default(),
         };
-        figure.display = wording::display(&figure, R::NOUN);
+        figure.display = wording::display(&figure, self.sample.noun());
         figure.claim.text = wording::statement(&figure);
         figure.claim.limits = self.limits.clone();
         figure.claim.next = self.dependence.shortfall().map(|(_, remedy)| remedy);

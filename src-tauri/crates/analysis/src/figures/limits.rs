@@ -1,16 +1,18 @@
 //! What a reader must know before trusting a figure.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use backsight_record::words::{count, counted, ratio, tally};
-use backsight_record::{EvidenceClass, Exclusion, Timing};
+use backsight_record::{EvidenceClass, Exclusion, Measure, Name, Timing};
 
 use super::Draft;
 use crate::tables::{Facts, Flag, Graded};
 
+const MOST_NOTES: usize = 5;
+
 pub(super) fn of<R: Graded>(draft: &Draft<R>, evidence: EvidenceClass, timing: Timing) -> Vec<String> {
     let sample = draft.sample;
-    let (noun, total, scored) = (R::NOUN, tally(sample.ids.len()), tally(draft.counted.len()));
+    let (noun, total, scored) = (sample.noun(), tally(sample.ids.len()), tally(draft.counted.len()));
     let excluded = |reason: Exclusion| draft.excluded.get(&reason).copied().unwrap_or(0);
     let among_scored = |test: fn(&Facts) -> bool| tally(draft.counted.iter().filter(|row| test(row.facts())).count());
     let mut limits = Vec::new();
@@ -20,7 +22,17 @@ pub(super) fn of<R: Graded>(draft: &Draft<R>, evidence: EvidenceClass, timing: T
         }
     };
 
-    limit(excluded(Exclusion::Missing), &|rows| format!("No answer was given for {} {noun}s", ratio(rows, total)));
+    limit(excluded(Exclusion::Missing), &|rows| {
+        let lacking = match &draft.measure {
+            Measure::Cost => "No cost was recorded".to_owned(),
+            Measure::Latency => "No latency was recorded".to_owned(),
+            Measure::Scored(_) => "There is no score".to_owned(),
+            Measure::Abstained(_) => "Whether it answered was not recorded".to_owned(),
+            Measure::Trials(needed) => format!("There are fewer than {needed} runs"),
+            _ => "No answer was given".to_owned(),
+        };
+        format!("{lacking} for {} {noun}s", ratio(rows, total))
+    });
     limit(excluded(Exclusion::Late), &|rows| format!("{} came after the question had closed", counted(rows, noun)));
     let after_outcome =
         tally(sample.rows().filter(|row| row.facts().retracted && row.is_unanswered(&draft.measure)).count());
@@ -41,12 +53,12 @@ pub(super) fn of<R: Graded>(draft: &Draft<R>, evidence: EvidenceClass, timing: T
         });
     }
     limit(excluded(Exclusion::Unpaired), &|rows| {
-        format!("{} had no pair, which can flatter either side", counted(rows, "scored forecast"))
+        format!("{} had no pair, which can flatter either side", counted(rows, &format!("scored {noun}")))
     });
     limit(excluded(Exclusion::Overlapping), &|rows| {
         format!("The sequence leaves out {} made before the previous day's had settled", counted(rows, noun))
     });
-    if !draft.is_routing() {
+    if !draft.is_of_trials() {
         let days: HashSet<_> = draft.counted.iter().filter_map(|row| row.facts().day).collect();
         if draft.dependence.noun == R::ITEM && !days.is_empty() && draft.dependence.units.count() > 2 * days.len() {
             limit(1, &|_| {
@@ -67,6 +79,11 @@ pub(super) fn of<R: Graded>(draft: &Draft<R>, evidence: EvidenceClass, timing: T
             });
         }
     }
+    let notes: BTreeSet<&Name> = sample.rows().flat_map(|row| &row.facts().notes).collect();
+    limits.extend(notes.iter().take(MOST_NOTES).map(|note| note.to_string()));
+    limits.extend(
+        (notes.len() > MOST_NOTES).then(|| format!("And {}", counted(tally(notes.len() - MOST_NOTES), "more note"))),
+    );
     limits.extend(draft.dependence.shortfall().map(|(why, _)| why));
     match evidence {
         EvidenceClass::Unstated => limits.push("No evidence class was declared".to_owned()),

@@ -1,5 +1,6 @@
 //! The one way from rows to a `Figure`: a sample is graded into a draft, which gets a value and then a claim.
 
+mod cases;
 mod contest;
 mod dependence;
 mod draft;
@@ -9,6 +10,7 @@ mod sieve;
 mod standing;
 pub(crate) mod wording;
 
+pub(crate) use cases::Tally;
 pub(crate) use contest::judge;
 pub(crate) use dependence::Dependence;
 pub(crate) use draft::Draft;

@@ -3,6 +3,7 @@ use std::rc::Rc;
 use backsight_record::words::{capitalised, tally};
 use backsight_record::{Figure, FigureTable, Filter, Group, Narrowing, Result, Selection, Sieve, Slice, SystemId};
 
+use super::cases::Tallies;
 use super::sieve::Sifting;
 use crate::frame::RowId;
 use crate::tables::{Graded, Table};
@@ -20,6 +21,8 @@ pub(crate) struct Sample<'a, R> {
     /// Every row under the filter, of any system.
     pub universe: Rc<Vec<RowId>>,
     pub sifting: Rc<Sifting>,
+    /// Where each row stands for a case: that case's runs.
+    pub tallies: Tallies,
 }
 
 impl<'a, R: Graded> Sample<'a, R> {
@@ -32,7 +35,7 @@ impl<'a, R: Graded> Sample<'a, R> {
         for (key, ids) in by_system(&universe)? {
             let everything = at_any_date.iter().filter(|(other, _)| *other == key).flat_map(|(_, ids)| ids);
             let undated = tally(everything.filter(|&&id| table.row(id).facts().day.is_none()).count());
-            let id = SystemId { dataset: key[0].clone(), system: key[1].clone() };
+            let id = SystemId { dataset: key[0].clone(), system: key[1].clone(), reported: false };
             samples.push(Self {
                 table,
                 id,
@@ -43,6 +46,7 @@ impl<'a, R: Graded> Sample<'a, R> {
                 undated,
                 universe: universe.clone(),
                 sifting: Rc::default(),
+                tallies: Rc::default(),
             });
         }
         for dataset in samples.chunk_by_mut(|a, b| a.id.dataset == b.id.dataset) {
@@ -53,7 +57,10 @@ impl<'a, R: Graded> Sample<'a, R> {
 
     /// The sample that a figure was made from, under the same filter.
     pub fn selected(table: &'a Table<R>, filter: &Filter, selection: &Selection) -> Result<Option<Self>> {
-        let is_paired = selection.sieves.iter().any(|sieve| matches!(sieve, Sieve::Paired { .. }));
+        let is_paired = selection
+            .sieves
+            .iter()
+            .any(|sieve| matches!(sieve, Sieve::Paired { .. } | Sieve::Matched(_) | Sieve::ScoredWith { .. }));
         let systems = Self::systems(table, &if is_paired { filter.without("system") } else { filter.clone() })?;
         let Some(system) = systems
             .into_iter()
@@ -85,6 +92,7 @@ impl<'a, R: Graded> Sample<'a, R> {
             ids,
             universe: self.universe.clone(),
             sifting: self.sifting.clone(),
+            tallies: self.tallies.clone(),
             ..*self
         }
     }
@@ -111,6 +119,11 @@ impl<'a, R: Graded> Sample<'a, R> {
         Ok(Self { id, sifting: Rc::default(), undated: 0, ..self.part(String::new(), ids) })
     }
 
+    /// All of this system's rows under the filter.
+    pub fn whole(&self) -> Result<Self> {
+        Ok(Self { group: Group::new(), narrowing: None, ..self.peer(&self.id.system)? })
+    }
+
     pub fn within(&self, group: &Group) -> Result<Self> {
         let ids = self
             .table
@@ -120,6 +133,9 @@ impl<'a, R: Graded> Sample<'a, R> {
     }
 
     pub fn narrow(&self, narrowing: Narrowing) -> Self {
+        if narrowing == Narrowing::Cases {
+            return self.cases();
+        }
         let ids = self.ids.iter().copied().filter(|&id| self.table.row(id).is_within(&narrowing)).collect();
         self.narrowed_to(narrowing, ids)
     }
@@ -131,7 +147,7 @@ impl<'a, R: Graded> Sample<'a, R> {
     }
 
     pub fn slice(&self, figures: Vec<Figure>) -> Slice {
-        Slice { label: self.label.clone(), group: self.group.clone(), figures, stand_ins: Vec::new() }
+        Slice { label: self.label.clone(), group: self.group.clone(), figures, stand_ins: Vec::new(), flag: None }
     }
 }
 

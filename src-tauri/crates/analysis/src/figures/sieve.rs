@@ -1,9 +1,9 @@
 //! Leaving rows out because of other rows: for want of a pair, or because their horizons overlap.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
-use backsight_record::{Exclusion, Measure, Part, Result, Sieve};
+use backsight_record::{Exclusion, Measure, Part, Result, RunStatus, Sieve};
 use chrono::NaiveDate;
 
 use super::Sample;
@@ -16,6 +16,8 @@ pub(crate) struct Sifting {
     pub out: HashMap<RowId, Exclusion>,
     /// The other system's row that each is held against.
     pub partners: HashMap<RowId, RowId>,
+    /// The other system's rows that stand in, as missing, for what this one never ran.
+    pub borrowed: HashSet<RowId>,
     /// The days that both systems cover, where one goes beyond them.
     pub common_period: Option<(NaiveDate, NaiveDate)>,
 }
@@ -23,10 +25,34 @@ pub(crate) struct Sifting {
 impl<'a, R: Graded> Sample<'a, R> {
     /// Where a row counts in this sample.
     pub fn grade(&self, row: &R, measure: &Measure) -> Grade {
-        match (row.grade(measure), self.sifting.out.get(&row.facts().id)) {
+        let id = row.facts().id;
+        let own = self.tallies.get(&id).filter(|_| !row.facts().retracted).and_then(|tally| tally.grade(measure));
+        let own = match own.unwrap_or_else(|| row.grade(measure)) {
+            Grade::Hit if self.sifting.borrowed.contains(&id) => Grade::Miss,
+            own => own,
+        };
+        match (own, self.sifting.out.get(&id)) {
             (Grade::Hit | Grade::Miss, Some(&reason)) => Grade::Out(reason),
             (grade, _) => grade,
         }
+    }
+
+    /// How a run stands in this sample.
+    pub fn status(&self, row: &R, measure: &Measure) -> Option<RunStatus> {
+        if self.sifting.borrowed.contains(&row.facts().id) { Some(RunStatus::Missing) } else { row.status(measure) }
+    }
+
+    pub fn is_in(&self, row: &R, measure: &Measure, part: Part) -> bool {
+        let stands_so = match part {
+            Part::NonPass(status) => self.non_pass(row, measure) == Some(status),
+            _ => true,
+        };
+        stands_so && self.grade(row, measure).is_in(part)
+    }
+
+    /// For a miss, which kind, where the measure tells kinds apart.
+    pub fn non_pass(&self, row: &R, measure: &Measure) -> Option<RunStatus> {
+        self.status(row, measure).filter(|_| measure.is_of_runs())
     }
 
     /// The rows that rule 6 counts as wrong.
@@ -43,7 +69,7 @@ impl<'a, R: Graded> Sample<'a, R> {
     }
 
     pub fn sift(&self, sieve: Sieve) -> Result<Self> {
-        let mut sifting = Sifting::clone(&self.sifting);
+        let (mut sifting, mut ids) = (Sifting::clone(&self.sifting), self.ids.clone());
         match &sieve {
             Sieve::Paired { other, measure } => {
                 self.pair(&self.peer(other)?.rows().collect::<Vec<_>>(), measure, &mut sifting)
@@ -62,9 +88,28 @@ impl<'a, R: Graded> Sample<'a, R> {
                 sifting.out.extend(elsewhere.map(|(&id, _)| (id, Exclusion::NotApplicable)));
             }
             Sieve::Sequential(measure) => self.thin(measure, &mut sifting),
+            Sieve::Matched(other) => {
+                let live =
+                    |sample: &Self| sample.rows().map(R::facts).filter(|facts| !facts.retracted).collect::<Vec<_>>();
+                let ran: HashSet<u32> = live(self).iter().map(|facts| facts.strand).collect();
+                let counts = |row: &R| {
+                    row.status(&Measure::Passed).is_none() || row.grade(&Measure::Passed).is_in(Part::Counted)
+                };
+                let theirs = live(&self.peer(other)?).into_iter().filter(|facts| !ran.contains(&facts.strand));
+                sifting.borrowed.extend(theirs.map(|facts| facts.id).filter(|&id| counts(self.table.row(id))));
+                ids.extend(&sifting.borrowed);
+                ids.sort_unstable();
+            }
+            Sieve::ScoredWith { other, check } => {
+                let (theirs, measure) = (self.peer(other)?, Measure::Scored(check.clone()));
+                let scored = theirs.rows().filter(|row| row.grade(&measure) == Grade::Hit);
+                let shared: HashSet<u32> = scored.map(|row| row.facts().item).collect();
+                let alone = self.rows().map(R::facts).filter(|facts| !shared.contains(&facts.item));
+                sifting.out.extend(alone.map(|facts| (facts.id, Exclusion::Unpaired)));
+            }
         }
         sifting.sieves.push(sieve);
-        Ok(Self { sifting: Rc::new(sifting), ..self.part(self.label.clone(), self.ids.clone()) })
+        Ok(Self { sifting: Rc::new(sifting), ..self.part(self.label.clone(), ids) })
     }
 
     fn pair(&self, theirs: &[&'a R], measure: &Measure, sifting: &mut Sifting) {

@@ -1,7 +1,7 @@
 //! Figures in plain words.
 
 use backsight_record::words::{count, counted, decimal, percent, ratio};
-use backsight_record::{Count, EvidenceClass, Figure, FigureDisplay, Measure, Metric, Part, Scale};
+use backsight_record::{Count, EvidenceClass, Figure, FigureDisplay, Measure, Metric, Part, RunStatus, Scale};
 
 /// Its name, and what it measures.
 fn naming(metric: Metric, measure: &Measure) -> (&'static str, &'static str) {
@@ -48,6 +48,21 @@ fn naming(metric: Metric, measure: &Measure) -> (&'static str, &'static str) {
         Metric::Coverage50 => ("Inside the 50% interval", "Half should be"),
         Metric::Coverage90 => ("Inside the 90% interval", "Nine in ten should be"),
         Metric::StandIn => ("Stood in", "Plans that lacked the expected skill and held this one"),
+        Metric::NearMiss => ("Near misses avoided", "The skill that must not fire did not"),
+        Metric::RunPassRate => ("Runs passed", "Errors, and missing and unproven runs, count against it"),
+        Metric::CasePassRate => ("Cases passed", "A case passes only if its worst run does"),
+        Metric::Agreement => ("Runs agree", "Cases whose runs all passed or all did not"),
+        Metric::CheckPassRate => ("Passed", "Runs that passed this check"),
+        Metric::MeanScore => ("Mean score", "Each case weighs the same"),
+        Metric::RightAbstentions => ("Right abstentions", "It abstained where there was no answer to be had"),
+        Metric::NeedlessAbstentions => {
+            ("Needless abstentions", "It abstained where there was an answer. Lower is better")
+        }
+        Metric::MeanCost => ("Mean cost", "For each run, in the source's own currency"),
+        Metric::MedianLatencyMs => ("Median latency", "Half of the runs were quicker"),
+        Metric::P95LatencyMs => ("95th percentile latency", "One run in twenty was slower"),
+        Metric::Other => ("Reported", "As it was published"),
+        _ => ("pass^k", "The chance that this many runs of a case all pass"),
     }
 }
 
@@ -64,6 +79,13 @@ fn verdicts(measure: &Measure) -> [&'static str; 2] {
         Measure::Inside(_) | Measure::Quantiles => ["inside", "outside"],
         Measure::Routed(_) => ["routed", "missed"],
         Measure::StandIn(_) => ["with it", "without"],
+        Measure::Quiet => ["stayed quiet", "did not"],
+        Measure::Agreed => ["agree", "differ"],
+        Measure::Abstained(_) => ["abstained", "did not"],
+        Measure::Passed | Measure::Check(_) | Measure::Floor(_) => ["passed", "failed"],
+        Measure::Trials(_) | Measure::Scored(_) | Measure::Cost | Measure::Latency | Measure::Nothing => {
+            ["scored", "not scored"]
+        }
     }
 }
 
@@ -75,6 +97,7 @@ enum Style {
     Places(usize),
     BasisPoints,
     Significant,
+    Milliseconds,
 }
 
 fn style(metric: Metric) -> Style {
@@ -84,7 +107,8 @@ fn style(metric: Metric) -> Style {
         LogLoss | Auc => Style::Places(3),
         Sharpe | HoldSharpe => Style::Places(2),
         MeanReturn | CumulativePnl | MaxDrawdown | HoldPnl | HoldDrawdown => Style::BasisPoints,
-        Wis => Style::Significant,
+        Wis | MeanScore | MeanCost | Other => Style::Significant,
+        MedianLatencyMs | P95LatencyMs => Style::Milliseconds,
         AnytimeDifference => Style::Points,
         _ => Style::Share,
     }
@@ -92,7 +116,7 @@ fn style(metric: Metric) -> Style {
 
 /// Whether it lies from 0 to 1, and so a difference in it from −1 to 1.
 pub(super) fn is_bounded(metric: Metric) -> bool {
-    !matches!(style(metric), Style::BasisPoints | Style::Significant)
+    !matches!(style(metric), Style::BasisPoints | Style::Significant | Style::Milliseconds)
 }
 
 /// The number alone, and its unit.
@@ -104,6 +128,9 @@ fn written(metric: Metric, value: f64) -> (String, &'static str) {
             (format!("{}{}", if value < 0.0 { "−" } else { "" }, count(value.abs().round() as u32)), " bps")
         }
         Style::BasisPoints => (decimal(value, 1), " bps"),
+        Style::Milliseconds if value.abs() >= 1000.0 => (decimal(value / 1000.0, 1), " s"),
+        Style::Milliseconds => (decimal(value, usize::from(value.abs() < 10.0)), " ms"),
+        Style::Significant if value == 0.0 => ("0".to_owned(), ""),
         Style::Significant => (decimal(value, (3.0 - value.abs().log10().floor()).clamp(0.0, 6.0) as usize), ""),
     }
 }
@@ -114,7 +141,7 @@ pub(crate) fn value(metric: Metric, value: f64) -> String {
 }
 
 /// "+4.2 points (−11.5 to +20.0)"
-pub(super) fn difference(metric: Metric, value: f64, bounds: Option<(f64, f64)>) -> String {
+pub(crate) fn difference(metric: Metric, value: f64, bounds: Option<(f64, f64)>) -> String {
     let signed = |value: f64| match written(metric, value).0 {
         text if text.starts_with('−') => text,
         text => format!("+{text}"),
@@ -133,11 +160,27 @@ fn interval(metric: Metric, low: f64, high: f64) -> String {
     }
 }
 
-pub(super) fn display(figure: &Figure, noun: &str) -> FigureDisplay {
+pub(crate) fn non_pass(status: RunStatus) -> &'static str {
+    match status {
+        RunStatus::Fail => "failed",
+        RunStatus::Error => "errored",
+        other => other.name(),
+    }
+}
+
+pub(crate) fn display(figure: &Figure, noun: &str) -> FigureDisplay {
     let (label, meaning) = naming(figure.metric, &figure.rows.measure);
     let [hit, miss] = verdicts(&figure.rows.measure);
     let part = |label: &str, count: u32, part: Part| Count { label: label.replace('_', " "), count, part };
     let mut breakdown = match figure.k {
+        Some(k) if !figure.non_passes.is_empty() => {
+            let kinds = figure
+                .non_passes
+                .iter()
+                .rev()
+                .map(|(&status, &rows)| part(non_pass(status), rows, Part::NonPass(status)));
+            std::iter::once(part(hit, k, Part::Hits)).chain(kinds).collect()
+        }
         Some(k) => vec![part(hit, k, Part::Hits), part(miss, figure.n - k, Part::Misses)],
         None => vec![part("scored", figure.n, Part::Counted)],
     };
@@ -145,7 +188,7 @@ pub(super) fn display(figure: &Figure, noun: &str) -> FigureDisplay {
     let lacking =
         if figure.why.as_ref().is_some_and(|why| why.starts_with("Infinite")) { "infinite" } else { "undefined" };
     FigureDisplay {
-        label: label.to_owned(),
+        label: figure.metric.trials().map_or_else(|| label.to_owned(), |k| format!("pass^{k}")),
         meaning: meaning.to_owned(),
         counts: figure.k.map_or_else(|| counted(figure.n, noun), |k| ratio(k, figure.n)),
         value: figure.value.map_or_else(|| lacking.to_owned(), |number| value(figure.metric, number.get())),
@@ -155,7 +198,7 @@ pub(super) fn display(figure: &Figure, noun: &str) -> FigureDisplay {
 }
 
 /// What was measured, and on what.
-pub(super) fn statement(figure: &Figure) -> String {
+pub(crate) fn statement(figure: &Figure) -> String {
     let setting = match figure.evidence_class {
         EvidenceClass::Unstated => "On evidence of unstated class",
         EvidenceClass::Synthetic => "On synthetic data",
@@ -175,6 +218,13 @@ pub(super) fn statement(figure: &Figure) -> String {
         Metric::Top1 => format!("{counts} expected skills were called first"),
         Metric::Top3 => format!("{counts} expected skills were among the first three calls"),
         Metric::StandIn => format!("{counts} plans that lacked the expected skill held this one"),
+        Metric::NearMiss => format!("the skill that must not fire stayed quiet in {counts} runs"),
+        Metric::RunPassRate => format!("{counts} runs passed"),
+        Metric::CasePassRate => format!("{counts} cases passed in every run"),
+        Metric::Agreement => format!("the runs of {counts} repeated cases agreed"),
+        Metric::CheckPassRate => format!("{counts} runs passed this check"),
+        Metric::RightAbstentions => format!("it abstained in {counts} runs where there was no answer to be had"),
+        Metric::NeedlessAbstentions => format!("it abstained in {counts} runs where there was an answer"),
         Metric::ObservedRate => format!("{counts} {}", label.to_lowercase()),
         Metric::RangeCoverage | Metric::Coverage50 | Metric::Coverage90 => {
             format!("{counts} outcomes were {}", label.to_lowercase())

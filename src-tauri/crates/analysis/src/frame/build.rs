@@ -14,7 +14,8 @@ pub(super) const LAST: &str = "#last";
 /// Finest first.
 pub(crate) const CALENDAR: [&str; 5] = ["day", "week", "month", "quarter", "year"];
 /// These always mean Backsight's own column. For any other name, a file's own column wins.
-const RESERVED: [&str; 8] = ["system", "dataset", "subject", "client", "regime", "evidence", "trial", "skill"];
+const RESERVED: [&str; 9] =
+    ["result_kind", "system", "dataset", "subject", "client", "regime", "evidence", "trial", "skill"];
 
 /// Adds one column at a time, each read from the same rows.
 pub(crate) struct FrameBuilder<'a, T> {

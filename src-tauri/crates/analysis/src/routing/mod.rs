@@ -1,12 +1,15 @@
 //! Did the agent call the skills that each case expected?
 
 mod baselines;
-mod heat_map;
+mod falls;
+mod skill_map;
 
 use std::collections::BTreeMap;
 
 use backsight_record::plot::{Intervals, Plot, Point, Shape};
-use backsight_record::{BLANK, Depth, Figure, Finite, Measure, Metric, Name, Narrowing, Panel, Result, Slice};
+use backsight_record::{
+    BLANK, Depth, Figure, FigureTable, Finite, Measure, Metric, Name, Narrowing, Panel, Result, Slice,
+};
 
 use self::baselines::Baselines;
 use crate::figures::{Draft, Sample, figure_table, judge};
@@ -17,7 +20,7 @@ const MOST_STAND_INS: usize = 3;
 
 pub(crate) struct Routing;
 
-fn metric_of(depth: Depth) -> Metric {
+pub(crate) fn metric_of(depth: Depth) -> Metric {
     match depth {
         Depth::Anywhere => Metric::PlanInclusion,
         Depth::First => Metric::Top1,
@@ -26,7 +29,7 @@ fn metric_of(depth: Depth) -> Metric {
 }
 
 /// Sorts the weakest first, and what has no value last.
-fn weakness(figure: &Figure) -> f64 {
+pub(crate) fn weakness(figure: &Figure) -> f64 {
     figure.value.map_or(f64::INFINITY, Finite::get)
 }
 
@@ -35,7 +38,7 @@ impl Dashboard for Routing {
     const NEEDS: &str = "Routing needs runs, each with the skill that was expected and the plan that the agent made.";
 
     fn prepare<'a>(&self, system: Sample<'a, RouteRow>) -> Result<Option<Sample<'a, RouteRow>>> {
-        let expects = system.rows().any(|row| row.expected.is_some());
+        let expects = system.rows().any(|row| row.expected.is_some() || row.forbidden.is_some());
         Ok(expects.then_some(system))
     }
 
@@ -47,6 +50,9 @@ impl Dashboard for Routing {
             let mut rates: Vec<Figure> = drafts.iter().map(|draft| draft.rate(metric_of(depth))).collect();
             judge(&drafts, &mut rates, |place, rows| Some(baselines[place].contest(rows, depth)));
             figures.iter_mut().zip(rates).for_each(|(figures, rate)| figures.push(rate));
+        }
+        if system.rows().any(|row| row.forbidden.is_some()) {
+            figures.iter_mut().zip(parts).for_each(|(figures, part)| figures.push(near_misses(part)));
         }
         Ok(figures)
     }
@@ -65,15 +71,33 @@ impl Dashboard for Routing {
     }
 
     fn add_across(&self, panel: &mut Panel, systems: &[&Sample<RouteRow>], query: &Query) -> Result<()> {
-        let (plot, along) = heat_map::plot(systems, query.along.as_deref(), query.depth.unwrap_or(Depth::Anywhere))?;
+        let depth = query.depth.unwrap_or(Depth::Anywhere);
+        if !systems.iter().any(|system| system.rows().any(|row| row.expected.is_some())) {
+            return Ok(());
+        }
+        let (plot, along) = skill_map::plot(systems, query.along.as_deref(), depth)?;
         panel.along = Some(along);
         panel.plots.push(plot);
+        let falls = falls::find(systems, depth)?;
+        panel.tables.extend((!falls.is_empty()).then(|| FigureTable {
+            note: Some(
+                "By more than chance, with the case as the unit, and allowing for the number of skills.".to_owned(),
+            ),
+            ..figure_table("falls", "Skills that fell between versions".to_owned(), "skill", falls)
+        }));
         Ok(())
     }
 
     fn complete(&self, panel: &mut Panel, system: &Sample<RouteRow>, query: &Query) -> Result<()> {
         let mut skills = self.slices(system, &["skill"])?;
         skills.retain(|skill| skill.label != BLANK);
+        let falls =
+            panel.tables.iter().flat_map(|table| &table.rows).filter(|fall| fall.figures[1].system == system.id.system);
+        let flags: BTreeMap<String, Option<String>> =
+            falls.map(|fall| (fall.label.clone(), fall.flag.clone())).collect();
+        let asked_for = panel.slices.iter_mut().filter(|_| query.by == ["skill"]).flat_map(|table| &mut table.rows);
+        skills.iter_mut().chain(asked_for).for_each(|skill| skill.flag = flags.get(&skill.label).cloned().flatten());
+
         let inclusion = &panel.figures[0];
         let weakest = skills.first().filter(|skill| skill.figures[0].k < Some(skill.figures[0].n));
         panel.headline = match inclusion.n {
@@ -95,6 +119,13 @@ impl Dashboard for Routing {
         panel.detail =
             format!("{}{}", panel.detail, slice_findings(panel.slices.as_ref(), "its baselines")).trim().to_owned();
 
+        if !flags.is_empty() {
+            let fallen: Vec<&str> = flags.keys().map(String::as_str).collect();
+            panel.detail += &format!(" Fell by more than chance: {}.", fallen.join(", "));
+        }
+        if let Some(near) = panel.figures.iter().find(|figure| figure.metric == Metric::NearMiss) {
+            panel.detail += &format!(" {} near misses were avoided.", near.display.counts);
+        }
         let point = |skill: &Slice| Point {
             label: skill.label.clone(),
             overall: false,
@@ -112,7 +143,7 @@ impl Dashboard for Routing {
                 rate_name: "plan inclusion",
                 baseline_name: None,
                 coin: false,
-                points: skills.iter().take(MOST_PLOTTED).map(point).collect(),
+                points: skills.iter().filter(|skill| skill.figures[0].n > 0).take(MOST_PLOTTED).map(point).collect(),
             }),
         });
         if query.by != ["skill"] {
@@ -140,4 +171,13 @@ fn commonest<'a>(skills: impl Iterator<Item = &'a Name>) -> Vec<&'a Name> {
     let mut ranked: Vec<(&Name, usize)> = counts.into_iter().collect();
     ranked.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     ranked.into_iter().map(|(skill, _)| skill).collect()
+}
+
+fn near_misses(part: &Sample<RouteRow>) -> Figure {
+    Draft::new(part, Measure::Quiet).rate(Metric::NearMiss)
+}
+
+/// The rows of each skill that was expected at all.
+fn expected_skills<'a>(sample: &Sample<'a, RouteRow>) -> Result<Vec<Sample<'a, RouteRow>>> {
+    Ok(sample.split(&["skill"])?.into_iter().filter(|skill| skill.rows().any(|row| row.expected.is_some())).collect())
 }

@@ -184,7 +184,7 @@ impl Graded for ForecastRow {
                     |spread: &Spread| level.map_or_else(|| stated(spread), |level| spread.central(level.get()));
                 self.against_target(bounds).map(|((low, high), target)| (low..=high).contains(&target))
             }
-            Measure::Routed(_) | Measure::StandIn(_) => Err(Exclusion::NotApplicable),
+            _ => Err(Exclusion::NotApplicable),
         };
         hit.map_or_else(Grade::Out, Grade::of)
     }

@@ -1,9 +1,14 @@
-//! The ledger as of one evaluation time, with a row for each forecast and for each expected skill.
+//! The ledger as of one evaluation time, with a row for each forecast, run, expected skill and reported figure.
 
+mod checks;
 mod ending;
 mod forecast_row;
 mod forecasts;
+mod planning;
+mod reported;
 mod routes;
+mod run_row;
+mod runs;
 mod standing;
 
 use std::collections::{BTreeMap, HashMap};
@@ -11,15 +16,19 @@ use std::hash::Hash;
 
 use backsight_record::words::{clipped, tally};
 use backsight_record::{
-    Error, EvidenceClass, Exclusion, Filter, Instant, Ledger, Measure, Name, Narrowing, Part, Result, Scale, TableKind,
-    Timing, View, Zone, named_enum,
+    Audience, CheckKind, Entry, Error, EvidenceClass, Exclusion, Filter, Instant, Ledger, Measure, Metric, Name,
+    Narrowing, Part, Result, RunStatus, Scale, TableKind, Timing, View, Zone, named_enum,
 };
 use chrono::{Datelike, NaiveDate};
 use serde::Serialize;
 use specta::Type;
 
+pub(crate) use self::checks::Judged;
 pub(crate) use self::forecast_row::ForecastRow;
+pub(crate) use self::reported::ReportedRow;
 pub(crate) use self::routes::RouteRow;
+pub(crate) use self::run_row::RunRow;
+pub(crate) use self::runs::KIND;
 use crate::frame::{Dimension, DimensionValue, DimensionValues, Frame, RowId, natural_order};
 
 const MOST_VALUES_OFFERED: usize = 200;
@@ -36,6 +45,8 @@ pub(crate) struct Facts {
     pub strand: u32,
     pub made: Option<Instant>,
     pub flags: Vec<Flag>,
+    /// What its source, or a person, says must stand beside any figure made from it.
+    pub notes: Vec<Name>,
     pub cluster: Option<u32>,
     /// The day that the calendar dimensions follow.
     pub day: Option<NaiveDate>,
@@ -76,7 +87,7 @@ impl Grade {
             Part::Total => true,
             Part::Counted => !matches!(self, Self::Out(_)),
             Part::Hits => self == Self::Hit,
-            Part::Misses => self == Self::Miss,
+            Part::Misses | Part::NonPass(_) => self == Self::Miss,
             Part::Excluded(reason) => self == Self::Out(reason),
         }
     }
@@ -91,6 +102,19 @@ pub(crate) trait Graded {
 
     /// The one place that decides where a row counts.
     fn grade(&self, measure: &Measure) -> Grade;
+
+    /// Of runs: how it stands on a measure that tells kinds of non-pass apart.
+    fn status(&self, _measure: &Measure) -> Option<RunStatus> {
+        None
+    }
+
+    fn is_serious(&self) -> bool {
+        false
+    }
+
+    fn kind(&self) -> Option<CheckKind> {
+        None
+    }
 
     /// Whether it is about a move, which calls over overlapping horizons share whatever their clusters.
     fn is_move(&self) -> bool {
@@ -114,6 +138,8 @@ pub(crate) trait Graded {
                 self.facts().day.is_some_and(|day| (*from..=*to).contains(&day.num_days_from_ce()))
             }
             Narrowing::Graded { measure, hit } => self.grade(measure) == Grade::of(*hit),
+            // That depends on the other rows.
+            Narrowing::Cases => true,
         }
     }
 }
@@ -137,6 +163,8 @@ impl<R> Table<R> {
 pub struct Tables {
     pub(crate) forecasts: Table<ForecastRow>,
     pub(crate) routes: Table<RouteRow>,
+    pub(crate) runs: Table<RunRow>,
+    pub(crate) reported: Table<ReportedRow>,
     pub(crate) zone: Zone,
     pub(crate) at: Instant,
     /// When a question that settled early falls due, and the figures change with no new record.
@@ -146,7 +174,10 @@ pub struct Tables {
 #[derive(Debug, Clone, Serialize, Type)]
 pub struct Dimensions {
     pub forecasts: Vec<Dimension>,
+    /// Of expected skills.
     pub runs: Vec<Dimension>,
+    pub trials: Vec<Dimension>,
+    pub reported: Vec<Dimension>,
     pub first_day: Option<String>,
     pub last_day: Option<String>,
 }
@@ -154,34 +185,55 @@ pub struct Dimensions {
 impl Tables {
     pub fn new(ledger: &Ledger, at: Instant) -> Result<Self> {
         let (forecasts, expires) = forecasts::build(ledger, at)?;
-        Ok(Self { forecasts, routes: routes::build(ledger)?, zone: ledger.zone(), at, expires })
+        let joined = runs::join(ledger);
+        let (routes, runs) = (routes::build(ledger, &joined)?, runs::build(ledger, joined)?);
+        Ok(Self { forecasts, routes, runs, reported: reported::build(ledger)?, zone: ledger.zone(), at, expires })
+    }
+
+    fn frames(&self) -> [&Frame; 4] {
+        [&self.forecasts.frame, &self.runs.frame, &self.routes.frame, &self.reported.frame]
     }
 
     /// The dashboards that have something to show.
     pub fn views(&self) -> Vec<View> {
         let live = || self.forecasts.rows.iter().filter(|row| !row.facts.retracted);
+        let runs = || self.runs.rows.iter().filter(|row| !row.facts.retracted);
+        let reports = |metrics: &[Metric]| self.reported.rows.iter().any(|row| metrics.contains(&row.metric));
         let has_data = |view: &View| match view {
             View::Calibration => live().any(|row| row.scale().is_some()),
-            View::Direction => live().any(|row| row.answer.call().is_some()),
+            View::Direction => live().any(|row| row.answer.call().is_some()) || reports(&[Metric::Accuracy]),
             View::Edge => live().any(|row| row.answer.call().is_some() && row.facts.day.is_some()),
             View::Returns => live().any(|row| row.answer.call().is_some() && row.change.is_some()),
             View::Ranges => live().any(|row| row.range.is_some()),
-            View::Compare => live().any(|row| live().next().is_some_and(|first| first.key.system != row.key.system)),
-            View::Routing => self.routes.rows.iter().any(|row| !row.facts.retracted && row.expected.is_some()),
+            View::Compare => {
+                live().any(|row| live().next().is_some_and(|first| first.key.system != row.key.system))
+                    || runs()
+                        .zip(runs().skip(1))
+                        .any(|(a, b)| a.key.dataset == b.key.dataset && a.key.system != b.key.system)
+            }
+            View::Routing => {
+                self.routes
+                    .rows
+                    .iter()
+                    .any(|row| !row.facts.retracted && (row.expected.is_some() || row.forbidden.is_some()))
+                    || reports(&[Metric::PlanInclusion, Metric::Top1, Metric::Top3])
+            }
+            View::Runs => runs().next().is_some(),
+            View::Reported => !self.reported.rows.is_empty(),
         };
         View::ALL.iter().copied().filter(has_data).collect()
     }
 
-    /// Fails on a name that neither table knows. One that only the other table knows is blank, so that a filter
+    /// Fails on a name that no table knows. One that only another table knows is blank, so that a filter
     /// can hold across views.
     pub(crate) fn check_dimensions<'a>(
         &self,
         filter: &'a Filter,
         others: impl IntoIterator<Item = &'a String>,
     ) -> Result<()> {
-        let frames = [&self.forecasts.frame, &self.routes.frame];
+        let frames = self.frames();
         let mut names = filter.conditions.iter().map(|condition| &condition.dimension).chain(others);
-        let is_empty = self.forecasts.rows.is_empty() && self.routes.rows.is_empty();
+        let is_empty = self.forecasts.rows.is_empty() && self.runs.rows.is_empty() && self.reported.rows.is_empty();
         match names.find(|name| !frames.iter().any(|frame| frame.has_dimension(name))) {
             Some(unknown) if !is_empty => {
                 let mut known: Vec<&str> = frames.iter().flat_map(|frame| frame.dimension_names()).collect();
@@ -202,23 +254,27 @@ impl Tables {
                 .rows
                 .iter()
                 .map(|row| row.facts.day)
-                .chain(self.routes.rows.iter().map(|row| row.facts.day))
+                .chain(self.runs.rows.iter().map(|row| row.facts.day))
+                .chain(self.reported.rows.iter().map(|row| row.day))
                 .flatten()
         };
         Ok(Dimensions {
             forecasts: of(&self.forecasts.frame)?,
             runs: of(&self.routes.frame)?,
+            trials: of(&self.runs.frame)?,
+            reported: of(&self.reported.frame)?,
             first_day: days().min().map(|day| day.to_string()),
             last_day: days().max().map(|day| day.to_string()),
         })
     }
 
-    /// A dimension's values that contain `search`, with their rows in both tables.
+    /// A dimension's values that contain `search`, with their rows in every table.
     pub fn dimension_values(&self, filter: &Filter, dimension: &str, search: &str) -> Result<DimensionValues> {
         let mut counts: HashMap<String, u32> = HashMap::new();
-        for frame in
-            [&self.forecasts.frame, &self.routes.frame].into_iter().filter(|frame| frame.has_dimension(dimension))
-        {
+        // A run is counted once, and not again for each skill expected of it.
+        let repeats =
+            |frame: &Frame| std::ptr::eq(frame, &self.routes.frame) && self.runs.frame.has_dimension(dimension);
+        for frame in self.frames().into_iter().filter(|frame| frame.has_dimension(dimension) && !repeats(frame)) {
             for (value, rows) in frame.group(&frame.select(filter)?, &[dimension])? {
                 *counts.entry(value.concat()).or_default() += tally(rows.len());
             }
@@ -253,4 +309,16 @@ fn skipped_by_dataset(ledger: &Ledger, wanted: impl Fn(TableKind) -> bool) -> BT
         *counts.entry(skipped.dataset.clone()).or_default() += 1;
     }
     counts
+}
+
+/// What people have said about the batches that a row came from.
+fn notes_on<'a, T>(
+    ledger: &'a Ledger,
+    entry: Option<&'a Entry<T>>,
+    audience: &'a Audience,
+) -> impl Iterator<Item = Name> {
+    let notes = entry.into_iter().flat_map(|entry| ledger.annotations_on(entry, audience));
+    notes
+        .filter(|note| note.run.is_none())
+        .map(|note| format!("{}: {}", if note.invalid { "Invalidated" } else { "Note" }, note.text).into())
 }

@@ -1,22 +1,27 @@
-//! A row for each skill that a run was expected to call, and one for each run that was expected to call none.
+//! A row for each skill that a run was to call or not to call, and one for each plan of which nothing was expected.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use backsight_record::words::tally;
 use backsight_record::{
-    Depth, Entry, EvidenceClass, Exclusion, Expectation, Finite, Ledger, Measure, Name, Plan, Result, Run, RunKey,
-    TableKind, Timing,
+    Depth, Dims, Exclusion, Ledger, Measure, Name, Plan, Result, RunKey, RunStatus, TableKind, of_run,
 };
 
+use super::runs::{Joined, described};
 use super::{Facts, Grade, Graded, Numbering, Table, skipped_by_dataset};
-use crate::frame::FrameBuilder;
+use crate::frame::{FrameBuilder, RowId};
 
 #[derive(Debug, Clone)]
 pub(crate) struct RouteRow {
     pub key: RunKey,
     pub facts: Facts,
     pub expected: Option<Name>,
+    /// A near miss: the skill that must not fire.
+    pub forbidden: Option<Name>,
+    /// Its run's row.
+    pub run: RowId,
+    /// Why its run says nothing of what the system would have called.
+    unknown: Option<RunStatus>,
     /// Empty too where none was recorded, which stays in `n` as a miss.
     pub plan: Vec<Name>,
     /// The skills in the plan that the run did not expect, each once.
@@ -44,9 +49,16 @@ impl Graded for RouteRow {
         &self.facts
     }
 
+    fn status(&self, measure: &Measure) -> Option<RunStatus> {
+        self.unknown.filter(|_| self.grade(measure) == Grade::Miss)
+    }
+
     fn grade(&self, measure: &Measure) -> Grade {
         match (measure, &self.expected) {
             _ if self.facts.retracted => Grade::Out(Exclusion::Retracted),
+            (Measure::Quiet, _) => self.forbidden.as_ref().map_or(Grade::Out(Exclusion::NotApplicable), |skill| {
+                Grade::of(self.unknown.is_none() && !self.plan.contains(skill))
+            }),
             (Measure::Routed(depth), Some(expected)) => Grade::of(self.places(*depth).contains(expected)),
             (Measure::StandIn(skill), Some(_)) => Grade::of(self.unexpected.iter().any(|other| **other == **skill)),
             _ => Grade::Out(Exclusion::NotApplicable),
@@ -58,102 +70,118 @@ impl Graded for RouteRow {
     }
 }
 
-struct Joined<'a> {
+struct Route<'a> {
     row: RouteRow,
-    run: Cow<'a, Run>,
-    expectation: Option<Cow<'a, Expectation>>,
+    of: &'a Joined<'a>,
+    dims: Dims,
 }
 
-pub(super) fn build(ledger: &Ledger) -> Result<Table<RouteRow>> {
-    let zone = ledger.zone();
-    let mut expectations: BTreeMap<&RunKey, Vec<&Entry<Expectation>>> = BTreeMap::new();
-    for ((run, _), entry) in &ledger.expectations {
-        expectations.entry(run).or_default().push(entry);
+/// A skill that was to fire, or not to.
+#[derive(Default)]
+struct Wanted {
+    skill: Option<Name>,
+    forbidden: bool,
+    dims: Dims,
+    retracted: bool,
+    altered: bool,
+}
+
+/// What the run's own rows expected, and then what its contract adds.
+fn wanted(ledger: &Ledger, Joined { row, run, .. }: &Joined) -> Vec<Wanted> {
+    let recorded = of_run(&ledger.expectations, &row.key).into_iter().filter(|_| row.status != RunStatus::Missing);
+    let mut wanted: Vec<Wanted> = recorded
+        .map(|entry| {
+            let expectation = entry.last_known().into_owned();
+            Wanted {
+                skill: Some(expectation.expected),
+                forbidden: expectation.forbidden,
+                dims: expectation.dims,
+                retracted: !entry.stands(),
+                altered: entry.last_altered().is_some(),
+            }
+        })
+        .collect();
+    for (skills, forbidden) in
+        row.case().into_iter().flat_map(|case| [(&case.expected, false), (&case.forbidden, true)])
+    {
+        for skill in skills {
+            if !wanted.iter().any(|own| own.skill.as_ref() == Some(skill) && (!own.retracted || row.facts.retracted)) {
+                wanted.push(Wanted { skill: Some(skill.clone()), forbidden, ..Wanted::default() });
+            }
+        }
     }
-    let (mut cases, mut clusters) = (Numbering::new(), Numbering::new());
-    let mut joined = Vec::new();
-    for (key, entry) in &ledger.runs {
-        let (run, run_retracted) = (entry.last_known(), !entry.stands());
-        let of_run: Vec<Option<&Entry<Expectation>>> = match expectations.get(key) {
-            Some(entries) => entries.iter().copied().map(Some).collect(),
-            None if run.plan.is_some() => vec![None],
-            None => continue,
-        };
-        let plan = run.plan.clone().unwrap_or_default().0;
+    if wanted.is_empty() && run.plan.is_some() {
+        wanted.push(Wanted::default());
+    }
+    wanted
+}
+
+pub(super) fn build(ledger: &Ledger, runs: &[Joined]) -> Result<Table<RouteRow>> {
+    let (mut routes, mut strands) = (Vec::new(), Numbering::new());
+    for of in runs {
+        let (run, wanted) = (&of.row, wanted(ledger, of));
+        let plan = of.run.plan.clone().unwrap_or_default().0;
         let is_expected = |skill: &Name| {
-            of_run.iter().flatten().filter_map(|entry| entry.current()).any(|live| live.expected == *skill)
+            wanted.iter().any(|own| !own.retracted && !own.forbidden && own.skill.as_ref() == Some(skill))
         };
         let mut unexpected: Vec<Name> = plan.iter().filter(|skill| !is_expected(skill)).cloned().collect();
         unexpected.sort_unstable();
         unexpected.dedup();
-        for expectation_entry in of_run {
-            let retracted = run_retracted || expectation_entry.is_some_and(|entry| !entry.stands());
-            // A run's result is known as soon as it is recorded, so every later change is disclosed.
-            let altered = entry
-                .last_altered()
-                .or(entry.last_withdrawn())
-                .or(expectation_entry.and_then(Entry::last_altered))
-                .is_some();
-            let facts = Facts {
-                evidence: run.labels.evidence.unwrap_or(EvidenceClass::Unstated),
-                timing: Timing::Untimed,
-                id: tally(joined.len()),
-                item: cases.of(&key.case),
-                strand: tally(joined.len()),
-                made: None,
-                flags: Vec::new(),
-                cluster: run.labels.cluster.clone().map(|cluster| clusters.of(cluster)),
-                day: run.at.map(|at| at.day(zone)),
-                due: None,
-                start: None,
-                horizon: None,
-                retracted,
-                altered: altered && !retracted,
-            };
-            let expectation = expectation_entry.map(Entry::last_known);
-            let expected = expectation.as_ref().map(|expectation| expectation.expected.clone());
+        let entry = ledger.runs.get(&run.key).filter(|_| run.status != RunStatus::Missing);
+        let altered = entry.is_some_and(|entry| entry.last_altered().or(entry.last_withdrawn()).is_some());
+        let unknown = match run.status {
+            RunStatus::Missing | RunStatus::Error => run.status,
+            _ => RunStatus::Unproven,
+        };
+        for wanted in wanted {
+            let retracted = run.facts.retracted || wanted.retracted;
             let row = RouteRow {
-                key: key.clone(),
-                facts,
-                expected,
+                key: run.key.clone(),
+                facts: Facts {
+                    id: tally(routes.len()),
+                    strand: strands.of((run.facts.item, wanted.skill.clone())),
+                    retracted,
+                    altered: (altered || wanted.altered) && !retracted,
+                    ..run.facts.clone()
+                },
+                expected: wanted.skill.clone().filter(|_| !wanted.forbidden),
+                forbidden: wanted.skill.filter(|_| wanted.forbidden),
+                run: run.facts.id,
+                unknown: of.run.plan.is_none().then_some(unknown),
                 plan: plan.clone(),
                 unexpected: unexpected.clone(),
-                dodged: run_retracted && !ledger.is_replaced(entry),
+                dodged: run.facts.retracted && entry.is_some_and(|entry| !ledger.is_replaced(entry)),
             };
-            joined.push(Joined { row, run: run.clone(), expectation });
+            routes.push(Route { row, of, dims: wanted.dims });
         }
     }
-    let frame = FrameBuilder::new(&joined)
+
+    let skill = |route: &'_ Route| route.row.expected.clone().or(route.row.forbidden.clone());
+    let frame = FrameBuilder::new(&routes)
         .dimension("dataset", |j| Some(&j.row.key.dataset))
         .dimension("system", |j| Some(&j.row.key.system))
         .dimension("case", |j| Some(&j.row.key.case))
         .dimension("trial", |j| Some(&j.row.key.trial))
         .text("status", |j| match j.row.grade(&Measure::Routed(Depth::Anywhere)) {
+            Grade::Out(Exclusion::NotApplicable) if j.row.forbidden.is_some() => Some("must not fire"),
             Grade::Out(reason) => Some(reason.name()),
+            Grade::Miss if j.row.unknown == Some(RunStatus::Missing) => Some("missing"),
             Grade::Hit | Grade::Miss => Some("scored"),
         })
-        .dimension("skill", |j| j.row.expected.as_ref())
+        .dimension("skill", skill)
         .number("place", |j| {
-            j.row.plan.iter().position(|skill| Some(skill) == j.row.expected.as_ref()).map(|place| place as f64 + 1.0)
+            skill(j)
+                .and_then(|skill| j.row.plan.iter().position(|called| *called == skill))
+                .map(|place| place as f64 + 1.0)
         })
-        .text("plan", |j| j.run.plan.as_ref().map(Plan::to_string))
-        .text("at", |j| j.run.at.map(|at| at.to_string()))
-        .dimension("regime", |j| j.run.labels.regime.as_ref())
-        .dimension("evidence", |j| Some(j.row.facts.evidence.name()))
-        .dimension("client", |j| j.row.key.audience.client())
-        .dimension("audience", |j| Some(j.row.key.audience.to_string()))
-        .dimension("cluster", |j| j.run.labels.cluster.as_ref())
-        .number("cost", |j| j.run.cost.map(Finite::get))
-        .number("latency_ms", |j| j.run.latency_ms.map(Finite::get))
-        .last(|_| true)
-        .finish(
-            |j| [j.expectation.as_ref().map(|expectation| &expectation.dims), Some(&j.run.labels.dims)],
-            |j| &j.row.key.dataset,
-            |j| j.row.facts.day,
-        )?;
-    let rows = joined.into_iter().map(|joined| joined.row).collect();
+        .text("plan", |j| j.of.run.plan.as_ref().map(Plan::to_string));
+    let frame = described(frame, |j| j.of).finish(
+        |j| [Some(&j.dims), Some(&j.of.dims)],
+        |j| &j.row.key.dataset,
+        |j| j.row.facts.day,
+    )?;
     Ok(Table {
-        rows,
+        rows: routes.into_iter().map(|route| route.row).collect(),
         frame,
         rules: BTreeMap::new(),
         skipped: skipped_by_dataset(ledger, |table| table == TableKind::Runs),

@@ -107,6 +107,7 @@ impl<'a> Joined<'a> {
             strand: 0,
             made: times.made.map(|made| made.first),
             flags,
+            notes: super::notes_on(ledger, entry, &forecast.key.question.audience).collect(),
             cluster: None,
             day: day(due_at).or(due).or(day(forecast.key.made_at)),
             due,

@@ -1,6 +1,6 @@
 //! A routing suite, run every two weeks. The third version stops calling `options_chain`.
 
-use backsight_record::{Expectation, Moment, Name, Plan, Record, Run, RunKey};
+use backsight_record::{CheckResult, Expectation, Giver, Judge, Moment, Name, Plan, Record, Run, RunKey, Verdict};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -39,9 +39,29 @@ pub(super) fn year() -> Vec<Record> {
                     system: system(version),
                     case: format!("{skill}-{}", case + 1).into(),
                     trial: (trial + 1).to_string().into(),
+                    round: None,
                 };
                 let labels = labels(None, ("phrasing", if case % 3 == 2 { "indirect" } else { "direct" }));
-                records.push(Expectation { run: key.clone(), expected: skill.into(), dims: Default::default() }.into());
+                let expectation = |skill: &str, forbidden: bool| Expectation {
+                    run: key.clone(),
+                    expected: skill.into(),
+                    forbidden,
+                    dims: Default::default(),
+                };
+                records.push(expectation(skill, false).into());
+                // An indirect request is the near miss of the skill that it could be mistaken for.
+                records.extend((case % 3 == 2).then(|| expectation(mistake, true).into()));
+                records.push(
+                    Verdict {
+                        run: key.clone(),
+                        check: "routing".into(),
+                        giver: Giver { by: Some(Judge::Code), ..Giver::default() },
+                        verdict: Some(CheckResult::of(chosen == skill)),
+                        reason: Some(format!("It called {chosen}").into()),
+                        ..Verdict::default()
+                    }
+                    .into(),
+                );
                 records.push(
                     Run { key, at: Some(Moment::Day(day)), plan: Some(Plan(plan)), labels, ..Run::default() }.into(),
                 );

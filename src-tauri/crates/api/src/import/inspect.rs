@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use backsight_formats::{Assignment, Layout, Mapping, Role, RoleInfo, read_source};
+use backsight_formats::{Assignment, Layout, Mapping, Role, RoleInfo, files_under, read_source};
 use backsight_record::words::{clipped, tally};
 use backsight_record::{Error, Result, TableKind};
 use serde::Serialize;
@@ -21,8 +21,10 @@ pub struct Inspection {
     /// The roles that columns take by their names.
     pub map: Vec<Assignment>,
     pub roles: Vec<RoleInfo>,
-    /// It is in one of Backsight's own formats, and needs no mapping.
+    /// It is in a format that needs no mapping.
     pub native: bool,
+    /// What it was recognised as, if it is more than a table. A log's metadata can still be given roles.
+    pub format: Option<String>,
     /// The name of the store that it would go into.
     pub store: String,
 }
@@ -35,7 +37,9 @@ pub struct ColumnSample {
 
 impl Backsight {
     pub fn inspect(&self, paths: Vec<String>, kind: Option<TableKind>) -> Result<Inspection> {
-        let source = read_source(Path::new(paths.first().ok_or_else(|| Error::usage("No file was chosen."))?))?;
+        let unchosen = || Error::usage("No file was chosen.");
+        let source =
+            read_source(files_under(Path::new(paths.first().ok_or_else(unchosen)?))?.first().ok_or_else(unchosen)?)?;
         let table = source.tables.first().ok_or_else(|| Error::internal("a file gave no table"))?;
         let layout = Layout::new(table, Mapping { table: kind, ..Mapping::default() })?;
         let (mut columns, mut map) = (Vec::new(), Vec::new());
@@ -45,6 +49,9 @@ impl Backsight {
                 if samples.len() < 3 && !samples.contains(&value) {
                     samples.push(value);
                 }
+            }
+            if table.is_log() && samples.is_empty() {
+                continue;
             }
             map.extend(
                 layout
@@ -59,6 +66,7 @@ impl Backsight {
             rows: tally(source.tables.iter().map(|table| table.row_count()).sum()),
             roles: Role::describe_all(layout.kind),
             native: table.is_native(),
+            format: source.format.map(str::to_owned),
             store: self.name(),
             paths,
             columns,

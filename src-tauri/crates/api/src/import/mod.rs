@@ -8,7 +8,9 @@ mod stage;
 
 use std::path::Path;
 
-use backsight_formats::{Assignment, Layout, Mapping, Reading, Role, Source, files_under, read_rows, read_source};
+use backsight_formats::{
+    Assignment, Layout, Mapping, Reading, Role, Source, Spool, files_under, read_rows, read_source_into,
+};
 use backsight_record::words::{counted, tally};
 use backsight_record::{
     Action, Batch, Error, ErrorCode, Ledger, Moment, Problems, Progress, Record, Replacement, Result, Scope,
@@ -41,7 +43,13 @@ impl Backsight {
     /// A path may be a folder, or `-` for standard input.
     pub fn import(&self, request: &ImportRequest, progress: &Progress) -> Result<ImportReport> {
         let paths = request.paths.iter().map(|path| files_under(Path::new(path))).collect::<Result<Vec<_>>>()?.concat();
-        self.import_sources(paths.iter().map(|path| read_source(path)), request, progress)
+        let spool = Spool::default();
+        self.import_sources(
+            paths.iter().map(|path| read_source_into(path, &spool, progress)),
+            &spool,
+            request,
+            progress,
+        )
     }
 
     /// Stores one line from a pipe as a batch of its own, so that the store witnesses when it came. A forecast with no
@@ -54,7 +62,8 @@ impl Backsight {
         progress: &Progress,
     ) -> Result<ImportReport> {
         let text = header.map_or_else(|| line.to_owned(), |header| format!("{header}\n{line}"));
-        let source = Source::of(text.as_bytes(), "standard input".to_owned())?;
+        let spool = Spool::default();
+        let source = Source::spooled(text.as_bytes(), "standard input".to_owned(), &spool)?;
         let mut request = request.clone();
         let mapping = Mapping { table: request.table, map: &request.map, set: &request.set };
         let is_untimed = |table| {
@@ -64,12 +73,13 @@ impl Backsight {
         if source.tables.iter().all(is_untimed) {
             request.set.push(Assignment { role: Role::MadeAt.to_string(), value: Moment::Instant(now()).to_string() });
         }
-        self.import_sources([Ok(source)].into_iter(), &request, progress)
+        self.import_sources([Ok(source)].into_iter(), &spool, &request, progress)
     }
 
     fn import_sources(
         &self,
         sources: impl Iterator<Item = Result<Source>>,
+        spool: &Spool,
         request: &ImportRequest,
         progress: &Progress,
     ) -> Result<ImportReport> {
@@ -90,9 +100,10 @@ impl Backsight {
         for source in sources {
             let mut source = source?;
             report.warnings.append(&mut source.warnings);
-            for table in &source.tables {
+            report.formats.extend(source.format.map(str::to_owned).filter(|format| !report.formats.contains(format)));
+            for table in source.tables {
                 report.rows += tally(table.row_count());
-                readings.push(read_rows(table, mapping, &settings, &mut report.problems, progress)?);
+                readings.push(read_rows(&table, mapping, &settings, &mut report.problems, progress)?);
             }
             note.files.push(source.file);
         }
@@ -100,13 +111,24 @@ impl Backsight {
         if report.skipped > 0 && !request.skip_bad {
             return Err(bad_rows(report.skipped, report.problems));
         }
-        self.store_readings(readings, note, report, progress)
+        self.store_spooled(readings, spool, note, report, progress)
     }
 
     /// `note.reason` allows corrections.
     pub(crate) fn store_readings(
         &self,
         readings: Vec<Reading>,
+        note: Batch,
+        report: ImportReport,
+        progress: &Progress,
+    ) -> Result<ImportReport> {
+        self.store_spooled(readings, &Spool::default(), note, report, progress)
+    }
+
+    pub(crate) fn store_spooled(
+        &self,
+        readings: Vec<Reading>,
+        spool: &Spool,
         note: Batch,
         report: ImportReport,
         progress: &Progress,
@@ -132,7 +154,7 @@ impl Backsight {
                 snapshot => Ok(decide(&snapshot?.ledger)?.0),
             };
         }
-        let (mut report, stamp) = self.append(IfAbsent::Create, progress, decide)?;
+        let (mut report, stamp) = self.append_with(spool, IfAbsent::Create, progress, decide)?;
         if has_derived {
             report.summary.extend(self.rederive()?);
         }

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use backsight_formats::{Reading, Statement};
 use backsight_record::words::{counted, tally};
 use backsight_record::{
-    Audience, Correction, Error, ErrorCode, Expectation, Forecast, ForecastKey, Ledger, Name, Outcome, Period, Price,
-    Problems, Progress, Question, QuestionKey, Record, Result, Run, RunKey, Verdict, referred,
+    Audience, Contract, Correction, Error, ErrorCode, Expectation, Forecast, ForecastKey, Ledger, Name, Outcome,
+    Period, Planned, Price, Problems, Progress, Question, QuestionKey, Record, Reported, Result, Run, RunKey, Verdict,
+    referred,
 };
 
 use super::ImportReport;
@@ -22,12 +23,11 @@ pub(super) struct Stages<'a> {
     runs: Stage<'a, Run>,
     expectations: Stage<'a, Expectation>,
     verdicts: Stage<'a, Verdict>,
+    planned: Stage<'a, Planned>,
+    contracts: Stage<'a, Contract>,
+    reported: Stage<'a, Reported>,
     /// Where rows of this import disagree with each other.
     contradictions: Problems,
-}
-
-fn run_name(key: &RunKey) -> String {
-    format!("case {}, trial {}", key.case, key.trial)
 }
 
 impl<'a> Stages<'a> {
@@ -40,10 +40,13 @@ impl<'a> Stages<'a> {
             outcomes: Stage::new(&ledger.outcomes, |outcome| format!("the outcome of {}", outcome.key.question)),
             prices: Stage::new(&ledger.prices, |price| format!("{} on {}", price.key.subject, price.key.at)),
             periods: Stage::new(&ledger.periods, |period| format!("the period from {}", period.from)),
-            runs: Stage::new(&ledger.runs, |run| run_name(&run.key)),
-            expectations: Stage::new(&ledger.expectations, |expectation| run_name(&expectation.run)),
-            verdicts: Stage::new(&ledger.verdicts, |verdict| {
-                format!("check {} of {}", verdict.check, run_name(&verdict.run))
+            runs: Stage::new(&ledger.runs, |run| run.key.to_string()),
+            expectations: Stage::new(&ledger.expectations, |expectation| expectation.run.to_string()),
+            verdicts: Stage::new(&ledger.verdicts, |verdict| format!("check {} of {}", verdict.check, verdict.run)),
+            planned: Stage::new(&ledger.planned, |planned| planned.key.to_string()),
+            contracts: Stage::new(&ledger.contracts, |contract| format!("the contract {}", contract.dataset)),
+            reported: Stage::new(&ledger.reported, |reported| {
+                format!("{} in run {}", reported.key.metric, reported.key.run)
             }),
             contradictions: Problems::default(),
         }
@@ -62,6 +65,9 @@ impl<'a> Stages<'a> {
                 Record::Run(record) => self.runs.say(record, &place, problems),
                 Record::Expectation(record) => self.expectations.say(record, &place, problems),
                 Record::Verdict(record) => self.verdicts.say(record, &place, problems),
+                Record::Planned(record) => self.planned.say(record, &place, problems),
+                Record::Contract(record) => self.contracts.say(record, &place, problems),
+                Record::Reported(record) => self.reported.say(record, &place, problems),
                 _ => false,
             };
         }
@@ -144,6 +150,8 @@ pub(super) fn reconcile(
     let (forecasts, runs) = (stages.forecasts.weigh(&mut conflicts), stages.runs.weigh(&mut conflicts));
     let (expectations, verdicts) = (stages.expectations.weigh(&mut conflicts), stages.verdicts.weigh(&mut conflicts));
     let (prices, periods) = (stages.prices.weigh(&mut conflicts), stages.periods.weigh(&mut conflicts));
+    let (planned, contracts) = (stages.planned.weigh(&mut conflicts), stages.contracts.weigh(&mut conflicts));
+    let reported = stages.reported.weigh(&mut conflicts);
     if conflicts.total > 0 && correction.is_none() {
         return Err(Error::new(ErrorCode::Conflict, format!("Found {} with the store, so nothing was stored.", counted(conflicts.total, "conflict")))
             .hint("If the file is right, correct the store, with a reason (--correct REASON): the old values stay visible. If these are other rows, give them their own dataset or system.")
@@ -156,21 +164,29 @@ pub(super) fn reconcile(
             (outcomes.count(effect), "outcome"),
             (prices.count(effect), "price"),
             (periods.count(effect), "period"),
+            (contracts.count(effect), "contract"),
+            (reported.count(effect), "reported figure"),
         ]
     };
     let details = [
         (expectations.count(Effect::New), "expected skill"),
         (verdicts.count(Effect::New), "verdict"),
+        (planned.count(Effect::New), "missing run"),
         (questions.count(Effect::New), "question"),
     ];
     let (added, known) = (counts(Effect::New), counts(Effect::Same));
-    (report.added, report.outcomes_added) = (added[0].0 + added[1].0 + added[3].0 + added[4].0, added[2].0);
-    report.already_there = match tally(forecasts.0.len() + runs.0.len() + prices.0.len() + periods.0.len()) {
+    (report.added, report.outcomes_added) =
+        (added[0].0 + added[1].0 + added[3..].iter().map(|(rows, _)| rows).sum::<u32>(), added[2].0);
+    report.already_there = match tally(
+        forecasts.0.len() + runs.0.len() + prices.0.len() + periods.0.len() + contracts.0.len() + reported.0.len(),
+    ) {
         0 => known[2].0,
         said => said - report.added,
     };
     report.settled = settled(ledger, &outcomes);
     report.warnings.extend(out_of_reach(ledger, &forecasts, &outcomes));
+    report.warnings.extend(ungoverned(ledger, &contracts, &runs));
+    let revised = contracts.count(Effect::Filled);
 
     // A batch restates what its new rows lean on, so that retracting an earlier batch cannot take it from them.
     let asked: BTreeSet<QuestionKey> = forecasts.changing().map(|forecast| forecast.key.question.clone()).collect();
@@ -188,6 +204,9 @@ pub(super) fn reconcile(
     forecasts.store(&mut batch, |_| false);
     expectations.store(&mut batch, |_| false);
     verdicts.store(&mut batch, |_| false);
+    planned.store(&mut batch, |_| false);
+    contracts.store(&mut batch, |_| false);
+    reported.store(&mut batch, |_| false);
     let Outgoing { mut records, filled, corrected, corrected_audiences } = batch;
     let reason = correction.unwrap_or_default();
     records.extend(
@@ -200,10 +219,15 @@ pub(super) fn reconcile(
             .map(Record::from),
     );
 
-    (report.filled, report.corrected) = (filled, corrected);
+    (report.filled, report.corrected) = (filled - revised, corrected);
     // Questions come with their forecasts, and are worth a word only on their own.
     report.summarise(
-        &[&added[..], &details[..if asked.is_empty() && report.outcomes_added == 0 { 3 } else { 2 }]].concat(),
+        &[
+            &added[..],
+            &[(revised, "new contract version")],
+            &details[..if asked.is_empty() && report.outcomes_added == 0 { 4 } else { 3 }],
+        ]
+        .concat(),
         &known,
     );
     Ok((records, report))
@@ -235,4 +259,25 @@ fn out_of_reach(ledger: &Ledger, forecasts: &Weighed<Forecast>, outcomes: &Weigh
             counted(waiting, "new forecast")
         )
     })
+}
+
+/// Warns where a client's runs answer to no contract only because the contract is the house's.
+fn ungoverned(ledger: &Ledger, contracts: &Weighed<Contract>, runs: &Weighed<Run>) -> Option<String> {
+    let all: BTreeSet<(&Audience, &Name)> = ledger
+        .contracts
+        .keys()
+        .map(|(audience, dataset)| (audience, dataset))
+        .chain(contracts.changing().map(|contract| (&contract.audience, &contract.dataset)))
+        .collect();
+    let has = |audience: &Audience, key: &RunKey| all.contains(&(audience, &key.dataset));
+    let stored = ledger.runs.keys().filter(|_| contracts.changing().next().is_some());
+    let key = runs
+        .changing()
+        .map(|run| &run.key)
+        .chain(stored)
+        .find(|key| has(&Audience::House, key) && !has(&key.audience, key) && !has(&Audience::Shared, key))?;
+    Some(format!(
+        "The contract {} is the house's, so clients' runs do not answer to it. Import it with the audience set to shared.",
+        key.dataset
+    ))
 }

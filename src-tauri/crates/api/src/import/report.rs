@@ -10,7 +10,9 @@ pub struct ImportReport {
     pub dry_run: bool,
     /// Rows read, bad ones included.
     pub rows: u32,
-    /// New forecasts, runs, prices and periods.
+    /// What the files were recognised as, where they are more than tables.
+    pub formats: Vec<String>,
+    /// New forecasts, runs, prices, periods, contracts and reported figures.
     pub added: u32,
     pub outcomes_added: u32,
     /// Those that the store held, or outcomes where there are only those.

@@ -10,7 +10,7 @@ use super::Place;
 use super::habits::Habits;
 use crate::cells::{Decimals, Unit, Written, is_absent, number, probability, written_time};
 use crate::layout::Origin;
-use crate::table::Row;
+use crate::table::{Attached, Row};
 use crate::{Layout, Role, Table};
 
 pub(super) struct Cursor<'a> {
@@ -41,6 +41,21 @@ impl<'a> Cursor<'a> {
 
     pub fn place(&self) -> Place {
         Place { file: self.table.file.clone(), line: self.row.line }
+    }
+
+    pub fn attached(&self) -> Option<&'a Attached> {
+        self.row.attached.as_deref()
+    }
+
+    /// The cell under a heading, whatever role it has.
+    pub fn cell_under(&self, heading: &str) -> &'a str {
+        self.table.columns.iter().position(|column| *column.name == *heading).map_or("", |column| self.row.cell(column))
+    }
+
+    /// Whether the column under a heading has no role.
+    pub fn is_plain_column(&self, heading: &str) -> bool {
+        let column = self.table.columns.iter().position(|column| *column.name == *heading);
+        column.is_some_and(|column| self.layout.roles_of(column).next().is_none())
     }
 
     fn column(&self, Field(role, nth): Field) -> Option<usize> {
@@ -228,7 +243,7 @@ impl<'a> Cursor<'a> {
         let hasher =
             self.row.cells.iter().fold(Sha256::new(), |hasher, cell| hasher.chain_update(cell).chain_update([0]));
         // The cells of a misshapen row may be in the wrong columns, so only what a flag set is trusted.
-        let blank = Row { line: self.row.line, cells: csv::StringRecord::new(), fault: None };
+        let blank = Row { line: self.row.line, cells: csv::StringRecord::new(), fault: None, attached: None };
         let mut trusted =
             Cursor::new(self.table, self.layout, self.habits, if self.row.fault.is_some() { &blank } else { self.row });
         Skipped {

@@ -4,6 +4,7 @@ mod cursor;
 mod forecast;
 mod habits;
 mod market;
+mod reported;
 mod run;
 mod spread;
 
@@ -46,6 +47,7 @@ impl Statement {
     pub fn run_keys(&mut self) -> impl Iterator<Item = &mut RunKey> {
         self.records.iter_mut().filter_map(|record| match record {
             Record::Run(run) => Some(&mut run.key),
+            Record::Planned(planned) => Some(&mut planned.key),
             Record::Expectation(expectation) => Some(&mut expectation.run),
             Record::Verdict(verdict) => Some(&mut verdict.run),
             _ => None,
@@ -78,7 +80,8 @@ pub fn read_rows(
         progress.step("Checking rows", done, table.rows.len())?;
         let mut cursor = Cursor::new(table, &layout, &habits, row);
         let statement = match layout.kind {
-            TableKind::Runs => run::read(&mut cursor),
+            TableKind::Runs => run::read(&mut cursor)?,
+            TableKind::Reported => reported::read(&mut cursor),
             TableKind::Prices => market::price(&mut cursor),
             TableKind::Regimes => market::period(&mut cursor),
             TableKind::Forecasts | TableKind::Outcomes => forecast::read(&mut cursor),
@@ -149,8 +152,7 @@ tally(reading.statements.iter().filter(|statement| forecast::outcome_opposes_cha
             "there is no price in {rows}, so those days are not sessions.".into(),
         );
     }
-    warn(
-run::doubtful_skills(&reading.statements),
+    warn( if table.is_log() { 0 } else { run::doubtful_skills(&reading.statements) },
 "skills in {rows} hold a comma, a bar or a bracket, or differ from others only in case. Skills are split at ; and matched exactly.".into(),
 );
     Ok(reading)

@@ -1,51 +1,142 @@
-//! A row about a run: its plan, a skill expected of it, or a check's verdict.
+//! A row about a run: what it did, a skill expected of it, or a check's verdict.
 
 use std::collections::HashMap;
 
 use backsight_record::words::tally;
-use backsight_record::{Expectation, Expected, Name, Plan, Record, Run, RunKey, Verdict};
+use backsight_record::{
+    Abstention, CheckResult, Contract, Dims, Expectation, Expected, Giver, Judge, Name, Plan, Planned, Record,
+    Response, Result, Run, RunKey, Transcript, Verdict,
+};
 
 use super::Statement;
 use super::cursor::Cursor;
 use crate::Role;
-use crate::cells::{Unit, check_result, is_absent};
+use crate::cells::{Unit, check_result, is_absent, yes_or_no};
+use crate::table::{Attached, plain_name};
 
-pub(super) fn read(cursor: &mut Cursor) -> Statement {
+fn judge(cell: &str) -> Result<Judge, Expected> {
+    match plain_name(cell).as_str() {
+        "human" => Ok(Judge::Person),
+        "llm" | "llm_judge" => Ok(Judge::Model),
+        name => name.parse(),
+    }
+}
+
+/// The verdict that the row's own cells give.
+fn own_verdict(cursor: &mut Cursor, dims: &Dims) -> Option<Verdict> {
+    let verdict = match cursor.text(Role::Verdict) {
+        written if written.eq_ignore_ascii_case("n/a") => Some(CheckResult::NotApplicable),
+        _ => cursor.parsed(Role::Verdict, check_result),
+    };
+    let (check, score) = (cursor.label(Role::Check), cursor.number(Role::Score, Unit::Fraction));
+    let giver = Giver { by: cursor.parsed(Role::By, judge), grader: cursor.label(Role::Grader), ..Giver::default() };
+    let (serious, reason) = (cursor.parsed(Role::Serious, yes_or_no), cursor.label(Role::Reason));
+    (check.is_some() || verdict.is_some() || score.is_some()).then(|| {
+        let check = check.unwrap_or_else(|| "default".into());
+        Verdict { check, giver, verdict, score, serious, reason, dims: dims.clone(), ..Verdict::default() }
+    })
+}
+
+/// How the run ended, where its cells say. Only a table that can record an abstention can show that there was none.
+fn respond(cursor: &Cursor, run: &mut Run) -> Result<()> {
+    let answer = cursor.label(Role::Answer).map(|answer| answer.to_string());
+    if cursor.layout.has(Role::Abstention) {
+        let stated = cursor.text(Role::Abstention);
+        let reason = match yes_or_no(stated) {
+            Ok(true) => Some("No reason was given"),
+            Ok(false) => None,
+            Err(_) => Some(stated).filter(|stated| !is_absent(stated)),
+        };
+        run.abstention =
+            reason.map(|reason| Box::new(Abstention { reason: reason.to_owned(), state: None, policy: None }));
+        let is_silent = (cursor.layout.has(Role::Answer) && answer.is_none()) || run.error.is_some();
+        run.response = Some(if reason.is_some() {
+            Response::Abstained
+        } else if is_silent {
+            Response::NoOutput
+        } else {
+            Response::Answered
+        });
+    }
+    if run.trace.is_none() {
+        run.trace = cursor.table.spool.keep(&Transcript { answer, ..Transcript::default() })?;
+    }
+    Ok(())
+}
+
+pub(super) fn read(cursor: &mut Cursor) -> Result<Statement> {
+    let Attached { plan, verdicts, trace, nature, response, abstention, versions, caveats, planned, contract, .. } =
+        cursor.attached().cloned().unwrap_or_default();
+    let (audience, dataset, place) = (cursor.audience().unwrap_or_default(), cursor.dataset(), cursor.place());
+    let statement =
+        |records: Vec<Record>, hashed: bool| Ok(Statement { place, records, hashed, for_any_audience: false });
+    if let Some(contract) = contract {
+        return statement(vec![Contract { audience, dataset, ..*contract }.into()], false);
+    }
     let at = cursor.time(Role::At);
-    let case = cursor.label(Role::Case);
+    // A run that never happened has no metadata to take a case from.
+    let case = cursor.label(Role::Case).or_else(|| planned.then(|| cursor.cell_under("case").into()));
     if case.is_none() && cursor.layout.has(Role::Case) {
         cursor.refuse(Role::Case, Expected::new("the case's name"));
     }
     let hashed = case.is_none();
     let key = RunKey {
-        audience: cursor.audience().unwrap_or_default(),
-        dataset: cursor.dataset(),
+        audience,
+        dataset,
         system: cursor.system(),
         case: case.unwrap_or_else(|| cursor.hash()),
         // With no trial, a case that is run again is told apart by its time.
         trial: cursor.label(Role::Trial).or_else(|| at.map(|at| at.to_string().into())).unwrap_or_else(|| "1".into()),
+        round: cursor.label(Role::Round),
     };
     let mut labels = cursor.labels();
-    let expectation = |expected| Expectation { run: key.clone(), expected, dims: labels.dims.clone() }.into();
-    let mut records: Vec<Record> = skills(cursor.text(Role::Expected)).into_iter().map(expectation).collect();
-    let verdict = match cursor.text(Role::Verdict) {
-        written if written.eq_ignore_ascii_case("n/a") => check_result("not_applicable").ok(),
-        _ => cursor.parsed(Role::Verdict, check_result),
-    };
-    let (check, score) = (cursor.label(Role::Check), cursor.number(Role::Score, Unit::Fraction));
-    if check.is_some() || verdict.is_some() || score.is_some() {
-        let check = check.unwrap_or_else(|| "default".into());
-        records.push(Verdict { run: key.clone(), check, verdict, score, dims: labels.dims.clone() }.into());
+    if planned {
+        return statement(vec![Planned { key, at, labels }.into()], hashed);
     }
+
     // Rows of one run may differ in their other columns, so those stay with the row's own record.
-    if !records.is_empty() {
+    let is_whole_run = cursor.attached().is_some();
+    let dims = if is_whole_run { Dims::new() } else { labels.dims.clone() };
+    let mut records: Vec<Record> = Vec::new();
+    for (role, forbidden) in [(Role::Expected, false), (Role::Forbidden, true)] {
+        let expectation = |expected| Expectation { run: key.clone(), expected, forbidden, dims: dims.clone() }.into();
+        records.extend(skills(cursor.text(role)).into_iter().map(expectation));
+    }
+    let pass_at = cursor.number(Role::PassAt, Unit::Fraction);
+    for verdict in verdicts.into_iter().chain(own_verdict(cursor, &dims)) {
+        let by_score = verdict.score.zip(pass_at).map(|(score, mark)| CheckResult::of(score.get() >= mark.get()));
+        records.push(Verdict { run: key.clone(), verdict: verdict.verdict.or(by_score), ..verdict }.into());
+    }
+    if !records.is_empty() && !is_whole_run {
         labels.dims.clear();
     }
-    let plan = cursor.layout.has(Role::Plan).then(|| Plan(skills(cursor.text(Role::Plan))));
-    let (cost, latency_ms) =
-        (cursor.number(Role::Cost, Unit::Fraction), cursor.number(Role::LatencyMs, Unit::Fraction));
-    records.push(Run { key, at, plan, cost, latency_ms, labels }.into());
-    Statement { place: cursor.place(), records, hashed, for_any_audience: false }
+    let mut run = Run {
+        key,
+        at,
+        plan: cursor
+            .layout
+            .has(Role::Plan)
+            .then(|| Plan(skills(cursor.text(Role::Plan))))
+            .filter(|own| !own.0.is_empty() || plan.is_none())
+            .or(plan),
+        cost: cursor.number(Role::Cost, Unit::Fraction),
+        latency_ms: cursor.number(Role::LatencyMs, Unit::Fraction),
+        error: match yes_or_no(cursor.text(Role::Error)) {
+            Ok(has_failed) => has_failed.then(|| "It ended in an error".into()),
+            Err(_) => cursor.label(Role::Error).filter(|error| !is_absent(error)),
+        },
+        response,
+        abstention,
+        configuration: cursor.label(Role::Configuration),
+        versions,
+        nature: cursor.parsed(Role::ResultKind, |cell| plain_name(cell).parse()).or(nature),
+        trace,
+        caveats,
+        labels,
+    };
+    respond(cursor, &mut run)?;
+    records.push(run.into());
+    statement(records, hashed)
 }
 
 /// How many rows name a skill that looks like a list, or like another skill.

@@ -1,0 +1,73 @@
+//! Two systems' routing of the same cases.
+
+use backsight_record::plot::{Intervals, Plot, Point, Shape};
+use backsight_record::{BLANK, Depth, Figure, Measure, Panel, Result, Slice};
+
+use super::paired::rates;
+use super::{Choice, NEEDS, in_words};
+use crate::figures::{Sample, figure_table};
+use crate::report::{Dashboard, MOST_PLOTTED, Query, cut_note, slice_findings};
+use crate::routing::metric_of;
+use crate::tables::RouteRow;
+
+pub(super) struct Compare(pub Choice);
+
+impl Dashboard for Compare {
+    type Row = RouteRow;
+    const NEEDS: &str = NEEDS;
+
+    fn prepare<'a>(&self, system: Sample<'a, RouteRow>) -> Result<Option<Sample<'a, RouteRow>>> {
+        self.0.matched(system)
+    }
+
+    fn figures(&self, system: &Sample<RouteRow>, parts: &[Sample<RouteRow>]) -> Result<Vec<Vec<Figure>>> {
+        let theirs = self.0.counterparts(system, parts)?;
+        let mut figures = vec![Vec::new(); parts.len()];
+        for &depth in Depth::ALL {
+            let pairs = rates(parts, &theirs, &Measure::Routed(depth), metric_of(depth));
+            figures.iter_mut().zip(pairs).for_each(|(figures, pair)| figures.extend(pair));
+        }
+        Ok(figures)
+    }
+
+    fn complete(&self, panel: &mut Panel, system: &Sample<RouteRow>, _: &Query) -> Result<()> {
+        let (ours, theirs) = (&panel.figures[0], &panel.figures[1]);
+        panel.versus = Some(self.0.versus());
+        panel.headline = format!(
+            "{} → {} expected skills were in the plan. {}",
+            theirs.display.counts,
+            ours.display.counts,
+            in_words(ours.claim.finding)
+        );
+        let mut skills = self.slices(system, &["skill"])?;
+        skills.retain(|skill| skill.label != BLANK && skill.figures[0].n > 0);
+        skills.iter_mut().for_each(|skill| skill.figures.truncate(2));
+        let change =
+            |skill: &Slice| skill.figures[0].claim.difference.as_ref().map_or(0.0, |difference| difference.value.get());
+        skills.sort_by(|a, b| change(a).total_cmp(&change(b)));
+        let point = |skill: &Slice| Point {
+            label: skill.label.clone(),
+            overall: false,
+            figure: skill.figures[0].clone(),
+            baseline: Some(skill.figures[1].clone()),
+        };
+        panel.plots.push(Plot {
+            id: "intervals",
+            title: "Plan inclusion by skill".to_owned(),
+            note: format!(
+                "Regressions first. A finding rests on the paired difference.{}",
+                cut_note("first", MOST_PLOTTED, skills.len(), "skills")
+            ),
+            shape: Shape::Intervals(Intervals {
+                rate_name: "candidate",
+                baseline_name: Some("baseline"),
+                coin: false,
+                points: skills.iter().take(MOST_PLOTTED).map(point).collect(),
+            }),
+        });
+        let table = figure_table("skills", "Skills, regressions first".to_owned(), "skill", skills);
+        panel.detail = slice_findings(panel.slices.as_ref().or(Some(&table)), &self.0.baseline).trim().to_owned();
+        panel.tables.push(table);
+        Ok(())
+    }
+}

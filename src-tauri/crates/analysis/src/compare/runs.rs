@@ -1,0 +1,175 @@
+//! Two systems' runs of one suite: passes, scores, cost and latency.
+
+use backsight_record::words::{count, counted, p_value, tally};
+use backsight_record::{
+    Baseline, Difference, Figure, FigureTable, Finding, Finite, Measure, Metric, Panel, Result, RunStatus, Shift,
+    Sieve, Slice,
+};
+use backsight_stats::{bootstrap_mean, holm_threshold, mean, wilcoxon};
+
+use super::paired::{named, rates};
+use super::{Choice, NEEDS, in_words};
+use crate::figures::{Dependence, figure_table, wording};
+use crate::report::{Dashboard, Query, slice_findings};
+use crate::runs::checks::{MOST_CHECKS, case_means, found, is_score, mean_score};
+use crate::runs::{Trials, kinds, leading, lines, of_kind, rates as figures};
+use crate::tables::RunRow;
+
+/// Fixed, so that the same record gives the same interval.
+const SEED: u64 = 1;
+
+pub(super) struct Compare(pub Choice);
+
+impl Dashboard for Compare {
+    type Row = RunRow;
+    const NEEDS: &str = NEEDS;
+
+    fn prepare<'a>(&self, system: Trials<'a>) -> Result<Option<Trials<'a>>> {
+        self.0.matched(system)?.map(leading).transpose()
+    }
+
+    fn figures(&self, system: &Trials, parts: &[Trials]) -> Result<Vec<Vec<Figure>>> {
+        let theirs = self.0.counterparts(system, parts)?;
+        let (own, other) = (system.whole()?, system.whole()?.peer(&self.0.baseline)?);
+        let beside = |((runs, ours), theirs): (([Figure; 2], &Trials), &Trials)| {
+            // Cost and latency are each system's own, with nothing standing in.
+            let sides = [own.within(&ours.group)?, other.within(&ours.group)?];
+            let cases = [ours, theirs].map(figures::cases);
+            let latency = sides.each_ref().map(|side| figures::latency(side, Metric::MedianLatencyMs));
+            let others = cases.into_iter().chain(sides.each_ref().map(figures::cost)).chain(latency);
+            Ok(runs.into_iter().chain(others.map(named)).collect())
+        };
+        rates(parts, &theirs, &Measure::Passed, Metric::RunPassRate)
+            .into_iter()
+            .zip(parts)
+            .zip(&theirs)
+            .map(beside)
+            .collect()
+    }
+
+    fn complete(&self, panel: &mut Panel, system: &Trials, _: &Query) -> Result<()> {
+        let Choice { baseline, candidate, .. } = &self.0;
+        let (own, other) = (system.whole()?, system.whole()?.peer(baseline)?);
+        panel.versus = Some(self.0.versus());
+        panel.cases = lines::side_by_side(&other, &own);
+        let matched = own.sift(Sieve::Matched(baseline.clone()))?;
+        let kinds = kinds(&matched);
+        let (ours, theirs) = (&panel.figures[0], &panel.figures[1]);
+        let kind = ours
+            .kind
+            .filter(|_| kinds.len() > 1)
+            .map(|kind| format!(" {}", kind.label().to_lowercase()))
+            .unwrap_or_default();
+        panel.headline = format!(
+            "{} → {}{kind} runs passed. {}",
+            theirs.display.counts,
+            ours.display.counts,
+            in_words(ours.claim.finding)
+        );
+
+        let shifted = |shift: Shift| count(tally(panel.cases.iter().filter(|line| line.shift == Some(shift)).count()));
+        let mut detail = format!(
+            "Of {}, {} regressed, {} improved and {} lack a result on one side.",
+            counted(tally(panel.cases.len()), "case"),
+            shifted(Shift::Regressed),
+            shifted(Shift::Improved),
+            shifted(Shift::Incomplete),
+        );
+        for (figure, name) in [(ours, candidate), (theirs, baseline)] {
+            if let Some(&missing) = figure.non_passes.get(&RunStatus::Missing) {
+                detail += &format!(" Missing for {name}, and counted as not passed: {}.", counted(missing, "run"));
+            }
+        }
+        for (pair, what) in panel.figures[4..].chunks(2).zip(["Mean cost", "Median latency"]) {
+            if pair.iter().any(|figure| figure.value.is_some()) {
+                detail += &format!(" {what}: {} → {}.", pair[1].display.value, pair[0].display.value);
+            }
+        }
+        panel.detail = detail + &slice_findings(panel.slices.as_ref(), baseline);
+
+        if kinds.len() > 1 {
+            let parts: Vec<Trials> = kinds.iter().map(|&kind| of_kind(&matched, kind)).collect::<Result<_>>()?;
+            let theirs = self.0.counterparts(&own, &parts)?;
+            // Each kind is a claim of its own, so each is tested alone.
+            let row = |place: usize| {
+                parts[place].slice(
+                    rates(&parts[place..=place], &theirs[place..=place], &Measure::Passed, Metric::RunPassRate)
+                        .concat(),
+                )
+            };
+            panel.tables.push(figure_table(
+                "kinds",
+                "By kind of result".to_owned(),
+                "kind",
+                (0..parts.len()).map(row).collect(),
+            ));
+        }
+        panel.tables.extend(self.scores(&own.within(&system.group)?, &other)?);
+        Ok(())
+    }
+}
+
+impl Compare {
+    /// For each numeric score: the mean difference over the cases that both were scored on.
+    fn scores(&self, own: &Trials, other: &Trials) -> Result<Option<FigureTable>> {
+        let Choice { baseline, candidate, .. } = &self.0;
+        let mut tested = Vec::new();
+        for judged in found(own, is_score).into_iter().take(MOST_CHECKS) {
+            let check = judged.check.to_string();
+            let with = |side: &Trials<'_>, name: &String| -> Result<_> {
+                let side = side
+                    .whole()?
+                    .sift(Sieve::ScoredWith { other: name.clone(), check: check.clone() })?
+                    .within(&own.group)?;
+                Ok((case_means(&side, &Measure::Scored(check.clone())), named(mean_score(&side, judged))))
+            };
+            let ((ours, figure), (theirs, their_figure)) = (with(own, baseline)?, with(other, candidate)?);
+            let cases = own.by_case();
+            let change = |(case, score): (&u32, &f64)| Some((*cases.get(case)?.first()?, score - theirs.get(case)?));
+            let (rows, changes): (Vec<&RunRow>, Vec<f64>) = ours.iter().filter_map(change).unzip();
+            if !changes.is_empty() {
+                let changes = Dependence::of(&rows).units.means(&changes);
+                tested.push((judged, [figure, their_figure], wilcoxon(&changes), changes));
+            }
+        }
+        let threshold = holm_threshold(&tested.iter().map(|(_, _, (_, p), _)| *p).collect::<Vec<_>>());
+        let mut rows = Vec::new();
+        for (judged, [mut figure, theirs], (ranks, p), changes) in tested {
+            let (Some(value), Some(their_value)) = (mean(&changes).and_then(Finite::new), theirs.value) else {
+                continue;
+            };
+            let bounds = bootstrap_mean(&changes, SEED).map(|estimate| (estimate.low, estimate.high));
+            // Ranks and means can point different ways, and then neither is a finding.
+            let is_shown =
+                p <= threshold && bounds.is_some_and(|(low, high)| if ranks > 0.0 { low > 0.0 } else { high < 0.0 });
+            let claim = &mut figure.claim;
+            claim.finding = match (is_shown, (ranks > 0.0) != judged.lower_is_better) {
+                (false, _) => Finding::NotEstablished,
+                (true, true) => Finding::Better,
+                (true, false) => Finding::Worse,
+            };
+            let text = wording::difference(Metric::MeanScore, value.get(), bounds);
+            claim.text += &format!(
+                " Paired by case, it differs from {baseline}'s by {text}, with a bootstrap interval ({}, Wilcoxon's test). {} is taken as better.",
+                p_value(p),
+                if judged.lower_is_better { "Lower" } else { "Higher" },
+            );
+            claim.baseline = Some(Baseline {
+                name: baseline.clone(),
+                value: their_value,
+                k: None,
+                n: theirs.n,
+                text: theirs.display.value.clone(),
+            });
+            let [low, high] =
+                [bounds.map(|(low, _)| low), bounds.map(|(_, high)| high)].map(|bound| bound.and_then(Finite::new));
+            claim.difference = Some(Difference { value, low, high, p_value: Finite::new(p), text });
+            rows.push(Slice { label: judged.check.to_string(), ..own.slice(vec![figure, theirs]) });
+        }
+        let note = "On the cases that both were scored on. A finding needs the bootstrap interval and Wilcoxon's test to agree.";
+        Ok((!rows.is_empty()).then(|| FigureTable {
+            note: Some(note.to_owned()),
+            ..figure_table("scores", "Scores".to_owned(), "check", rows)
+        }))
+    }
+}

@@ -1,0 +1,128 @@
+//! One run, whole: how it stands and why, its verdicts and its history.
+
+use backsight_record::words::capitalised;
+use backsight_record::{
+    Abstention, Audience, CheckKind, CheckResult, Error, Filter, Finite, Judge, Ledger, Name, Response, Result,
+    RunStatus, Transcript, Verdict, of_run,
+};
+use serde::Serialize;
+use specta::Type;
+
+use crate::history::History;
+use crate::rows::RowTable;
+use crate::tables::{Judged, Tables};
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct VerdictLine {
+    pub check: String,
+    pub kind: CheckKind,
+    /// Null where there is only a score.
+    pub verdict: Option<CheckResult>,
+    pub score: Option<Finite>,
+    pub evidence: Option<String>,
+    pub by: Option<Judge>,
+    /// Its name and version.
+    pub grader: Option<String>,
+    pub serious: bool,
+    /// Why it does not decide the run, if it does not.
+    pub aside: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct RunDetail {
+    pub system: String,
+    pub case: String,
+    pub trial: String,
+    pub status: RunStatus,
+    /// Why it did not pass.
+    pub why: Option<String>,
+    pub behaviour: Option<String>,
+    /// What the contract's case asks.
+    pub request: Option<String>,
+    pub response: Option<Response>,
+    pub abstention: Option<Abstention>,
+    /// The worst first.
+    pub verdicts: Vec<VerdictLine>,
+    /// Null where none was recorded.
+    pub transcript: Option<Transcript>,
+    pub history: History,
+}
+
+fn line(verdict: &Verdict, judged: Option<&Judged>, kind: CheckKind) -> VerdictLine {
+    let giver = &verdict.giver;
+    let stands = judged.filter(|judged| judged.giver == *giver);
+    let aside = match stands {
+        _ if giver.overridden => Some("Overridden at its source".to_owned()),
+        None => Some("Another verdict on this check stands".to_owned()),
+        Some(judged) => judged.aside().map(capitalised),
+    };
+    let names: Vec<&str> = giver.grader.iter().chain(&giver.version).map(|name| &**name).collect();
+    VerdictLine {
+        check: verdict.check.to_string(),
+        kind: judged.map_or(kind, |judged| judged.kind),
+        verdict: stands.map_or(verdict.verdict, |judged| judged.result),
+        score: verdict.score,
+        evidence: verdict.reason.as_ref().map(Name::to_string),
+        by: giver.by,
+        grader: (!names.is_empty()).then(|| names.join(" ")),
+        serious: stands.is_some_and(|judged| judged.serious),
+        aside,
+    }
+}
+
+impl Tables {
+    /// The rows of the runs under a filter that hold some words, the worst first.
+    pub fn trials(&self, filter: &Filter, search: &str) -> Result<Vec<u32>> {
+        self.check_dimensions(filter, [])?;
+        let mut rows = self.runs.frame.search(self.runs.frame.select(filter)?, search)?;
+        rows.sort_by_key(|&row| std::cmp::Reverse(self.runs.row(row).status));
+        Ok(rows)
+    }
+
+    /// The run behind a row of trials or of expected skills, without its transcript, and where that is kept.
+    pub fn run(&self, ledger: &Ledger, table: RowTable, row: u32) -> Result<(RunDetail, Option<(Audience, Name)>)> {
+        let id = match table {
+            RowTable::Trials => Some(row),
+            RowTable::Runs => self.routes.rows.get(row as usize).map(|route| route.run),
+            RowTable::Forecasts => None,
+        };
+        let row = id
+            .and_then(|id| self.runs.rows.get(id as usize))
+            .ok_or_else(|| Error::usage("That run is no longer in the table."))?;
+        let is_recorded = row.status != RunStatus::Missing;
+        let run = ledger.runs.get(&row.key).filter(|_| is_recorded).map(|entry| entry.last_known());
+        let judged = |check: &Name| row.checks.iter().find(|judged| judged.check == *check);
+        let recorded = of_run(&ledger.verdicts, &row.key)
+            .into_iter()
+            .filter_map(|entry| if row.facts.retracted { Some(entry.last_known()) } else { entry.current() })
+            .map(|verdict| line(&verdict, judged(&verdict.check), row.kind));
+        let derived = row.checks.iter().filter(|judged| judged.derived).map(|judged| {
+            let verdict = Verdict {
+                check: judged.check.clone(),
+                giver: judged.giver.clone(),
+                reason: judged.reason.clone(),
+                ..Verdict::default()
+            };
+            line(&verdict, Some(judged), row.kind)
+        });
+        let mut verdicts: Vec<VerdictLine> = recorded.chain(derived).collect();
+        verdicts.sort_by_key(|line| {
+            (line.aside.is_some(), std::cmp::Reverse((line.serious, line.verdict.map(CheckResult::status))))
+        });
+        let detail = RunDetail {
+            system: row.key.system.to_string(),
+            case: row.key.case.to_string(),
+            trial: row.key.trial.to_string(),
+            status: row.status,
+            why: row.why.as_ref().map(Name::to_string),
+            behaviour: row.behaviour(),
+            request: row.case().and_then(|case| case.request.clone()),
+            response: row.response,
+            abstention: run.as_ref().and_then(|run| run.abstention.as_deref().cloned()),
+            verdicts,
+            transcript: None,
+            history: self.history(ledger, RowTable::Trials, row.facts.id)?,
+        };
+        Ok((detail, run.and_then(|run| Some((row.key.audience.clone(), run.trace.clone()?)))))
+    }
+}

@@ -1,0 +1,76 @@
+//! A case stands as its worst run does.
+
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use backsight_record::{Exclusion, Measure, Narrowing, Part, RunStatus};
+
+use super::Sample;
+use crate::frame::RowId;
+use crate::tables::{Grade, Graded};
+
+/// One case's runs, within a sample.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Tally {
+    pub passes: u32,
+    /// Those in the denominator.
+    pub runs: u32,
+    /// Of those, the ones that show what the system does.
+    pub known: u32,
+}
+
+impl Tally {
+    /// For the measures that are about a whole case.
+    pub(super) fn grade(self, measure: &Measure) -> Option<Grade> {
+        Some(match measure {
+            Measure::Agreed if self.known < 2 => Grade::Out(Exclusion::NotApplicable),
+            Measure::Agreed => Grade::of(self.passes == 0 || self.passes == self.known),
+            Measure::Trials(_) if self.runs == 0 => Grade::Out(Exclusion::NotApplicable),
+            Measure::Trials(needed) if self.runs < *needed => Grade::Out(Exclusion::Missing),
+            Measure::Trials(_) => Grade::Hit,
+            _ => return None,
+        })
+    }
+}
+
+pub(super) type Tallies = Rc<HashMap<RowId, Tally>>;
+
+impl<'a, R: Graded> Sample<'a, R> {
+    /// The rows of each case, by its number.
+    pub fn by_case(&self) -> BTreeMap<u32, Vec<&'a R>> {
+        let mut cases: BTreeMap<u32, Vec<&R>> = BTreeMap::new();
+        self.rows().for_each(|row| cases.entry(row.facts().item).or_default().push(row));
+        cases
+    }
+
+    pub fn tally(&self, rows: &[&R], measure: &Measure) -> Tally {
+        let mut tally = Tally::default();
+        for row in rows {
+            let grade = self.grade(row, measure);
+            if grade.is_in(Part::Counted) {
+                tally.runs += 1;
+                tally.passes += u32::from(grade == Grade::Hit);
+                tally.known += u32::from(!self.status(row, measure).is_some_and(RunStatus::is_unknown));
+            }
+        }
+        tally
+    }
+
+    /// Of equals, the first.
+    pub fn worst(&self, rows: &[&'a R]) -> Option<&'a R> {
+        rows.iter().rev().copied().max_by_key(|row| (self.status(row, &Measure::Passed), row.is_serious()))
+    }
+
+    /// Each case's worst run.
+    pub fn cases(&self) -> Self {
+        let stand = |rows: Vec<&'a R>| Some((self.worst(&rows)?.facts().id, self.tally(&rows, &Measure::Passed)));
+        let tallies: HashMap<RowId, Tally> = self.by_case().into_values().filter_map(stand).collect();
+        let cases = self.narrowed_to(Narrowing::Cases, tallies.keys().copied().collect());
+        Self { tallies: Rc::new(tallies), ..cases }
+    }
+
+    /// What a row of this sample is called.
+    pub fn noun(&self) -> &'static str {
+        if self.narrowing == Some(Narrowing::Cases) { R::ITEM } else { R::NOUN }
+    }
+}

@@ -1,0 +1,127 @@
+//! A published number as a figure. Nothing is recomputed but its count and its interval.
+
+use std::collections::BTreeMap;
+
+use backsight_record::words::counted;
+use backsight_record::{
+    Basis, Claim, Exclusion, Figure, Finite, Group, Interval, Measure, Metric, Reported, Selection, Standing, Timing,
+};
+use backsight_stats::{ALPHA, plain_wilson};
+
+use crate::figures::wording;
+use crate::tables::ReportedRow;
+
+/// The count that a rate and its `n` imply, if the rate is a count rounded to the places that it shows.
+fn hits(rate: f64, n: u32) -> Option<u32> {
+    let places = rate.to_string().split_once('.').map_or(0, |(_, decimals)| decimals.len()).clamp(2, 9);
+    let (slack, k) = (0.5 * 10f64.powi(-(places as i32)) + 1e-12, (rate * f64::from(n)).round());
+    let is_the_only_one = slack * 2.0 * f64::from(n) < 1.0 || (k / f64::from(n) - rate).abs() < 1e-12;
+    ((k / f64::from(n) - rate).abs() <= slack && is_the_only_one).then_some(k as u32)
+}
+
+fn interval(row: &ReportedRow, value: f64, n: u32) -> Option<Interval> {
+    let level = Finite::new(1.0 - ALPHA)?;
+    if row.metric != Metric::Other && n > 0 {
+        let estimate = plain_wilson(value, n)?;
+        let method = "Wilson, on the reported n, as if its rows were independent".to_owned();
+        return Some(Interval {
+            low: Finite::new(estimate.low)?,
+            high: Finite::new(estimate.high)?,
+            level,
+            method,
+            units: n,
+            standard_error: None,
+        });
+    }
+    let method = "the publisher's own, taken to be 95%".to_owned();
+    Some(Interval { low: row.record.low?, high: row.record.high?, level, method, units: n, standard_error: None })
+}
+
+/// `name_run` is for a system with several runs.
+pub(super) fn of(row: &ReportedRow, name_run: bool) -> Figure {
+    let (record, key) = (&row.record, &row.record.key);
+    let mut group: Group = key.group.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
+    group.extend(name_run.then(|| ("run".to_owned(), key.run.to_string())));
+    group.extend((row.metric == Metric::Other).then(|| ("metric".to_owned(), key.metric.to_string())));
+    let total = record.n.unwrap_or(0);
+    let n = if row.invalid.is_some() { 0 } else { total };
+    let (stated, why) = match (&row.invalid, record.value) {
+        (Some(reason), _) => (None, Some(format!("Invalidated: {reason}"))),
+        (None, _) if record.n == Some(0) => (None, Some("Undefined: it was reported on no rows".to_owned())),
+        (None, None) => (None, Some("Not reported".to_owned())),
+        (None, value) => (value, None),
+    };
+    let k = stated.filter(|_| row.metric != Metric::Other && n > 0).and_then(|rate| hits(rate.get(), n));
+    let value = k.and_then(|k| Finite::new(f64::from(k) / f64::from(n))).or(stated);
+    let (dataset, system) = (key.dataset.to_string(), key.system.to_string());
+    let mut figure = Figure {
+        metric: row.metric,
+        rows: Selection {
+            dataset: dataset.clone(),
+            system: system.clone(),
+            group: group.clone(),
+            narrowing: None,
+            sieves: Vec::new(),
+            measure: Measure::Nothing,
+        },
+        dataset,
+        system,
+        group,
+        value,
+        why,
+        k,
+        n,
+        total,
+        excluded: BTreeMap::from_iter((n < total).then_some((Exclusion::Retracted, total))),
+        non_passes: BTreeMap::new(),
+        kind: None,
+        maturity: None,
+        interval: value.and_then(|value| interval(row, value.get(), n)),
+        evidence_class: row.evidence(),
+        timing: Timing::Untimed,
+        basis: Basis::Reported,
+        standing: Standing::Exploratory,
+        claim: Claim::descriptive(String::new()),
+        display: Default::default(),
+    };
+    figure.display = wording::display(&figure, "row");
+    let display = &mut figure.display;
+    display.breakdown.clear();
+    if row.metric == Metric::Other {
+        display.label = key.metric.to_string();
+    }
+    match (&row.invalid, record.n) {
+        (Some(_), _) => {
+            (display.value, display.counts) = ("invalid".to_owned(), format!("{} set aside", counted(total, "row")))
+        }
+        (None, None) => display.counts = "no n given".to_owned(),
+        (None, Some(_)) => {}
+    }
+    figure.claim.text = match &figure.why {
+        Some(why) => format!("{}.", why.trim_end_matches('.')),
+        None => format!(
+            "As reported, and not recomputed: {} is {} ({}).",
+            display.label.to_lowercase(),
+            display.value,
+            display.counts
+        ),
+    };
+    let limits = &mut figure.claim.limits;
+    limits.extend(row.notes.iter().map(|note| format!("Note: {note}")));
+    limits
+        .push("It was published without its rows, so it cannot be checked, paired or used for a promotion".to_owned());
+    limits.extend(record.notes.iter().map(|note| format!("The publisher says: {note}")));
+    figure.claim.next = Some("Import the rows behind it.".to_owned());
+    figure
+}
+
+/// Holds a place in a table for a metric that a run did not report.
+pub(super) fn absent(beside: &ReportedRow, metric: Metric, name_run: bool) -> Figure {
+    let record = Reported { value: None, n: None, ..beside.record.clone() };
+    let mut figure = of(
+        &ReportedRow { record, metric, day: beside.day, name: beside.name.clone(), notes: Vec::new(), invalid: None },
+        name_run,
+    );
+    (figure.display.value, figure.display.counts) = ("not reported".to_owned(), String::new());
+    figure
+}

@@ -1,0 +1,94 @@
+//! A line for each case, with a mark for each of its runs.
+
+use std::cmp::Reverse;
+
+use backsight_record::words::{ratio, tally};
+use backsight_record::{CaseLine, Measure, RunStatus, Shift, Strip, TrialMark};
+
+use super::Trials;
+use crate::figures::Tally;
+use crate::tables::{Graded, RunRow};
+
+const MOST_MARKS: usize = 20;
+
+fn strip(system: &Trials, rows: &[&RunRow]) -> (Strip, Tally) {
+    let counts = system.tally(rows, &Measure::Passed);
+    let mut marked = rows.to_vec();
+    marked.sort_by_key(|row| Reverse((row.status, row.is_serious())));
+    let worst = marked.first().copied();
+    marked.truncate(MOST_MARKS);
+    marked.sort_by_key(|row| row.facts.id);
+    let mark = |row: &&RunRow| TrialMark {
+        row: row.facts.id,
+        trial: row.key.trial.to_string(),
+        status: row.status,
+        serious: row.is_serious(),
+    };
+    let strip = Strip {
+        status: worst.map_or(RunStatus::Missing, |row| row.status),
+        counts: if rows.is_empty() { "not run".to_owned() } else { ratio(counts.passes, counts.runs) },
+        marks: marked.iter().map(mark).collect(),
+        more: tally(rows.len() - marked.len()),
+        worst: worst.map(|row| row.facts.id),
+        why: worst.and_then(|row| Some(row.why.as_ref()?.to_string())),
+    };
+    (strip, counts)
+}
+
+fn line(any: &RunRow, runs: Strip) -> CaseLine {
+    CaseLine {
+        case: any.key.case.to_string(),
+        behaviour: any.behaviour(),
+        kind: any.kind,
+        runs,
+        baseline: None,
+        shift: None,
+    }
+}
+
+fn live<'a>(rows: Option<&Vec<&'a RunRow>>) -> Vec<&'a RunRow> {
+    rows.into_iter().flatten().copied().filter(|row| !row.facts.retracted).collect()
+}
+
+/// Serious failures, then the worst status, then the fewest passes.
+fn urgency(strip: &Strip, counts: Tally) -> impl Ord + use<> {
+    let share = u64::from(counts.passes) * 1_000_000 / u64::from(counts.runs.max(1));
+    // A skipped case is no pass, so it does not hide behind the passes.
+    let is_pass = strip.status == RunStatus::Pass;
+    (!strip.marks.iter().any(|mark| mark.serious), is_pass, Reverse(strip.status), share)
+}
+
+pub(super) fn of_system(system: &Trials) -> Vec<CaseLine> {
+    let ranked = |rows: &Vec<&RunRow>| {
+        let rows = live(Some(rows));
+        let (first, (runs, counts)) = (rows.first()?, strip(system, &rows));
+        Some(((urgency(&runs, counts), first.facts.id), line(first, runs)))
+    };
+    let mut lines: Vec<_> = system.by_case().values().filter_map(ranked).collect();
+    lines.sort_by(|a, b| a.0.cmp(&b.0));
+    lines.into_iter().map(|(_, line)| line).collect()
+}
+
+/// Every case that either ran, regressions first.
+pub(crate) fn side_by_side(baseline: &Trials, candidate: &Trials) -> Vec<CaseLine> {
+    let (before, after) = (baseline.by_case(), candidate.by_case());
+    let cases = after.keys().chain(before.keys().filter(|case| !after.contains_key(case)));
+    let ranked = |case: &u32| {
+        let (old_rows, new_rows) = (live(before.get(case)), live(after.get(case)));
+        let any = new_rows.first().or(old_rows.first())?;
+        let ((old_strip, old), (new_strip, new)) = (strip(baseline, &old_rows), strip(candidate, &new_rows));
+        let rate = |counts: Tally| f64::from(counts.passes) / f64::from(counts.known);
+        let change = if old.known == 0 || new.known == 0 { 0.0 } else { rate(new) - rate(old) };
+        let shift = match change {
+            _ if change < 0.0 => Shift::Regressed,
+            _ if old.known == 0 || new.known == 0 || new.known < new.runs || old.known < old.runs => Shift::Incomplete,
+            _ if change > 0.0 => Shift::Improved,
+            _ => Shift::Unchanged,
+        };
+        let rank = (shift, Reverse((change.abs() * 1e6) as u64), urgency(&new_strip, new), any.facts.id);
+        Some((rank, CaseLine { baseline: Some(old_strip), shift: Some(shift), ..line(any, new_strip) }))
+    };
+    let mut lines: Vec<_> = cases.filter_map(ranked).collect();
+    lines.sort_by(|a, b| a.0.cmp(&b.0));
+    lines.into_iter().map(|(_, line)| line).collect()
+}

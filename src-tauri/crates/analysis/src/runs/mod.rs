@@ -1,0 +1,166 @@
+//! Did the agent pass its cases, every time?
+
+pub(crate) mod checks;
+mod coverage;
+mod floor;
+pub(crate) mod lines;
+pub(crate) mod rates;
+
+use backsight_record::plot::{Intervals, Plot, Point, Shape};
+use backsight_record::words::{count, counted, percent};
+use backsight_record::{CheckKind, Figure, FigureTable, Group, Metric, Panel, Result, Slice};
+
+use crate::figures::{Sample, figure_table, wording};
+use crate::report::{Dashboard, MOST_PLOTTED, Query, cut_note};
+use crate::tables::{KIND, RunRow};
+
+pub(crate) type Trials<'a> = Sample<'a, RunRow>;
+
+pub(crate) struct Runs;
+
+/// The kinds of result in a system, the one that leads first.
+pub(crate) fn kinds(system: &Trials) -> Vec<CheckKind> {
+    let has = |kind: &CheckKind| system.rows().any(|row| row.kind == *kind && !row.facts.retracted);
+    [CheckKind::ModelDependent, CheckKind::Deterministic, CheckKind::Presentation].into_iter().filter(has).collect()
+}
+
+pub(crate) fn of_kind<'a>(system: &Trials<'a>, kind: CheckKind) -> Result<Trials<'a>> {
+    let part = system.within(&Group::from([(KIND.to_owned(), kind.name().to_owned())]))?;
+    Ok(Sample { label: kind.label().to_owned(), ..part })
+}
+
+/// Where a system has results of several kinds, those of the leading one.
+pub(crate) fn leading<'a>(system: Trials<'a>) -> Result<Trials<'a>> {
+    match kinds(&system).as_slice() {
+        [first, _, ..] => of_kind(&system, *first),
+        _ => Ok(system),
+    }
+}
+
+/// "5 failed, 2 errored and 1 missing"
+pub(crate) fn non_passes(figure: &Figure) -> Option<String> {
+    let parts: Vec<String> = figure
+        .non_passes
+        .iter()
+        .rev()
+        .map(|(&status, &rows)| format!("{} {}", count(rows), wording::non_pass(status)))
+        .collect();
+    match parts.split_last()? {
+        (only, []) => Some(only.clone()),
+        (last, others) => Some(format!("{} and {last}", others.join(", "))),
+    }
+}
+
+impl Dashboard for Runs {
+    type Row = RunRow;
+    const NEEDS: &str =
+        "Runs needs trials of cases, from an evaluation tool's log or a table with case and verdict columns.";
+
+    fn prepare<'a>(&self, system: Trials<'a>) -> Result<Option<Trials<'a>>> {
+        leading(system).map(Some)
+    }
+
+    fn figures(&self, system: &Trials, parts: &[Trials]) -> Result<Vec<Vec<Figure>>> {
+        let offered = rates::Offered::by(system);
+        Ok(parts.iter().map(|part| offered.figures(part)).collect())
+    }
+
+    fn add_across(&self, panel: &mut Panel, systems: &[&Trials], query: &Query) -> Result<()> {
+        if let Some((plot, along)) = floor::plot(systems, query.along.as_deref())? {
+            panel.plots.push(plot);
+            panel.along = Some(along);
+        }
+        let point = |system: &&Trials| Point {
+            label: system.id.system.clone(),
+            overall: false,
+            figure: rates::runs(system),
+            baseline: None,
+        };
+        if systems.len() > 1 {
+            let shown = &systems[systems.len().saturating_sub(MOST_PLOTTED)..];
+            let note = format!(
+                "Oldest first. Compare tests a difference, case by case.{}",
+                cut_note("last", shown.len(), systems.len(), "systems")
+            );
+            panel.plots.push(intervals(
+                "systems",
+                "Runs passed by system".to_owned(),
+                note,
+                shown.iter().map(point).collect(),
+            ));
+        }
+        Ok(())
+    }
+
+    fn complete(&self, panel: &mut Panel, system: &Trials, query: &Query) -> Result<()> {
+        let whole = system.whole()?;
+        let kinds = kinds(&whole);
+        (panel.headline, panel.detail) = summary(&panel.figures, kinds.len() > 1);
+        if kinds.len() > 1 {
+            let rows = kinds.iter().map(|&kind| {
+                of_kind(&whole, kind).map(|part| part.slice(vec![rates::runs(&part), rates::cases(&part)]))
+            });
+            panel.tables.push(FigureTable {
+                note: Some("Results of different kinds are never added together.".to_owned()),
+                ..figure_table("kinds", "By kind of result".to_owned(), "kind", rows.collect::<Result<_>>()?)
+            });
+        }
+        if let Some(slices) = &panel.slices {
+            let point = |slice: &Slice| Point {
+                label: slice.label.clone(),
+                overall: false,
+                figure: slice.figures[0].clone(),
+                baseline: None,
+            };
+            let note = format!(
+                "An interval needs five cases.{}",
+                cut_note("first", MOST_PLOTTED, slices.rows.len(), "slices")
+            );
+            let points = slices.rows.iter().take(MOST_PLOTTED).map(point).collect();
+            panel
+                .plots
+                .insert(0, intervals("intervals", format!("Runs passed by {}", query.by.join(" and ")), note, points));
+        }
+        panel.tables.extend(checks::tables(&whole, &kinds)?);
+        panel.tables.extend(checks::abstentions(system)?);
+        panel.cases = lines::of_system(&whole);
+        panel.coverage = coverage::of(&whole)?;
+        Ok(())
+    }
+}
+
+fn intervals(id: &'static str, title: String, note: String, points: Vec<Point>) -> Plot {
+    Plot {
+        id,
+        title,
+        note,
+        shape: Shape::Intervals(Intervals { rate_name: "runs passed", baseline_name: None, coin: false, points }),
+    }
+}
+
+fn summary(figures: &[Figure], is_mixed: bool) -> (String, String) {
+    let (runs, cases) = (&figures[0], &figures[1]);
+    if runs.n == 0 {
+        return ("No run is scored.".to_owned(), String::new());
+    }
+    let kind =
+        runs.kind.filter(|_| is_mixed).map(|kind| format!("{} ", kind.label().to_lowercase())).unwrap_or_default();
+    let in_cases = if cases.n < runs.n {
+        format!(", and {} cases passed every time", cases.display.counts)
+    } else {
+        String::new()
+    };
+    let trials = figures.iter().filter_map(|figure| figure.metric.trials()).max().unwrap_or(1);
+    let luck = percent(0.9f64.powi(trials as i32), 0);
+    let mut detail: Vec<String> = non_passes(runs).map(|parts| format!("Of the runs, {parts}.")).into_iter().collect();
+    if cases.k > Some(0) && runs.kind != Some(CheckKind::Deterministic) {
+        detail.push(format!(
+            "A case that fails one time in ten still passes {} {luck} of the time.",
+            counted(trials, "run")
+        ));
+    }
+    if let Some(right) = figures.iter().find(|figure| figure.metric == Metric::RightAbstentions && figure.n > 0) {
+        detail.push(format!("Where there was no answer to be had, it abstained in {} runs.", right.display.counts));
+    }
+    (format!("{} {kind}runs passed{in_cases}.", runs.display.counts), detail.join(" "))
+}

@@ -1,0 +1,81 @@
+//! The figures of a set of runs.
+
+use std::collections::BTreeMap;
+
+use backsight_record::{Figure, Measure, Metric};
+use backsight_stats::{mean, mean_interval, pass_hat, quantile, rate_interval};
+
+use super::Trials;
+use crate::figures::Draft;
+use crate::tables::RunRow;
+
+pub(crate) fn runs(part: &Trials) -> Figure {
+    Draft::new(part, Measure::Passed).rate(Metric::RunPassRate)
+}
+
+pub(crate) fn cases(part: &Trials) -> Figure {
+    Draft::new(&part.cases(), Measure::Passed).rate(Metric::CasePassRate)
+}
+
+fn amounts(draft: &Draft<RunRow>) -> Vec<f64> {
+    draft.counted.iter().filter_map(|row| row.amount(&draft.measure)).collect()
+}
+
+pub(crate) fn cost(part: &Trials) -> Figure {
+    let draft = Draft::new(part, Measure::Cost);
+    let costs = amounts(&draft);
+    let mut estimate = mean_interval(&costs, &draft.dependence.units);
+    if let Some(estimate) = estimate.as_mut().filter(|_| costs.iter().all(|&cost| cost >= 0.0)) {
+        estimate.low = estimate.low.max(0.0);
+    }
+    draft.statistic(Metric::MeanCost, Ok(mean(&costs)), estimate)
+}
+
+pub(crate) fn latency(part: &Trials, metric: Metric) -> Figure {
+    let draft = Draft::new(part, Measure::Latency);
+    let level = if metric == Metric::P95LatencyMs { 0.95 } else { 0.5 };
+    draft.statistic(metric, Ok(quantile(&amounts(&draft), level)), None)
+}
+
+/// pass^k: the mean over cases of the chance that k of a case's runs all pass.
+fn reliability(cases: &Trials, metric: Metric, k: u32) -> Figure {
+    let draft = Draft::new(cases, Measure::Trials(k));
+    let tallies = draft.counted.iter().filter_map(|row| cases.tallies.get(&row.facts.id));
+    let chances: Vec<f64> = tallies.filter_map(|tally| pass_hat(tally.passes, tally.runs, k)).collect();
+    let units = &draft.dependence.units;
+    draft.statistic(metric, Ok(mean(&chances)), rate_interval(&chances, units, units.count()))
+}
+
+/// Which figures a system has, so that each of its slices has the same.
+pub(super) struct Offered {
+    /// The commonest number of runs of a case.
+    trials: usize,
+    abstentions: bool,
+}
+
+impl Offered {
+    pub fn by(system: &Trials) -> Self {
+        let mut frequencies: BTreeMap<u32, u32> = BTreeMap::new();
+        for tally in system.cases().tallies.values().filter(|tally| tally.runs > 0) {
+            *frequencies.entry(tally.runs).or_default() += 1;
+        }
+        let commonest = frequencies.into_iter().max_by_key(|&(_, cases)| cases).map_or(1, |(runs, _)| runs);
+        Self {
+            trials: commonest as usize,
+            abstentions: system.rows().any(|row| row.case().is_some_and(|case| case.abstain)),
+        }
+    }
+
+    pub fn figures(&self, part: &Trials) -> Vec<Figure> {
+        let cases = part.cases();
+        let mut figures = vec![runs(part), Draft::new(&cases, Measure::Passed).rate(Metric::CasePassRate)];
+        figures.extend((1..=self.trials).map_while(|k| Some(reliability(&cases, Metric::pass_hat(k)?, k as u32))));
+        figures.extend((self.trials > 1).then(|| Draft::new(&cases, Measure::Agreed).rate(Metric::Agreement)));
+        if self.abstentions {
+            figures.push(Draft::new(part, Measure::Abstained(true)).rate(Metric::RightAbstentions));
+            figures.push(Draft::new(part, Measure::Abstained(false)).rate(Metric::NeedlessAbstentions));
+        }
+        figures.extend([cost(part), latency(part, Metric::MedianLatencyMs), latency(part, Metric::P95LatencyMs)]);
+        figures
+    }
+}

@@ -1,0 +1,183 @@
+//! From a run's verdicts to how it stands.
+
+use std::collections::BTreeMap;
+
+use backsight_record::words::clipped;
+use backsight_record::{
+    Case, Check, CheckKind, CheckResult, Contract, Entry, Finite, FloorCheck, Giver, Judge, Maturity, Name, Response,
+    Run, RunStatus, Verdict,
+};
+
+const LONGEST_WHY: usize = 240;
+
+/// The verdict that stands on one check of one run.
+#[derive(Debug, Clone)]
+pub(crate) struct Judged {
+    pub check: Name,
+    pub giver: Giver,
+    pub kind: CheckKind,
+    pub maturity: Maturity,
+    pub floor: Option<FloorCheck>,
+    pub result: Option<CheckResult>,
+    pub score: Option<f64>,
+    pub lower_is_better: bool,
+    /// A failure that nothing else can make up for.
+    pub serious: bool,
+    /// Nobody gave it: it follows from the contract, or from the run's absence.
+    pub derived: bool,
+    /// It is about how the answer reads, in a run that is about more.
+    cosmetic: bool,
+    pub reason: Option<Name>,
+}
+
+impl Judged {
+    /// Why it does not decide its run.
+    pub fn aside(&self) -> Option<&'static str> {
+        match self.maturity {
+            _ if self.serious => None,
+            _ if self.result.is_none() => Some("a score with no pass mark"),
+            _ if self.cosmetic => Some("presentation is counted apart"),
+            Maturity::Diagnostic => Some("a diagnostic check"),
+            Maturity::Experimental => Some("an experimental check"),
+            Maturity::Gate => None,
+        }
+    }
+
+    /// The same check, on a run that never reached it.
+    pub fn unreached(&self) -> Self {
+        Self {
+            giver: Giver::default(),
+            result: self.result.map(|_| CheckResult::Unproven),
+            score: None,
+            serious: false,
+            derived: true,
+            reason: Some("The run did not reach this check".into()),
+            ..self.clone()
+        }
+    }
+}
+
+/// What a run is held to.
+pub(super) struct Terms<'a> {
+    pub contract: Option<&'a Contract>,
+    pub case: Option<&'a Case>,
+    /// Whether a check only ever gives a score.
+    pub is_score: &'a dyn Fn(&Name) -> bool,
+    pub kind: CheckKind,
+}
+
+impl Terms<'_> {
+    fn declared(&self) -> impl Iterator<Item = &Check> {
+        self.contract.into_iter().flat_map(|contract| &contract.checks)
+    }
+
+    fn judged(&self, verdict: &Verdict) -> Judged {
+        let declared = self.declared().find(|check| check.id == verdict.check);
+        let lower_is_better = declared.is_some_and(|check| check.lower_is_better);
+        let by_score = verdict.score.zip(declared.and_then(|check| check.pass_at)).map(|(score, mark)| {
+            CheckResult::of(if lower_is_better { score.get() <= mark.get() } else { score.get() >= mark.get() })
+        });
+        // A score that decides nothing when it is there decides nothing by its absence.
+        let would_decide = !(self.is_score)(&verdict.check) || declared.is_some_and(|check| check.pass_at.is_some());
+        let result =
+            verdict.verdict.or(by_score).or((verdict.score.is_none() && would_decide).then_some(CheckResult::Unproven));
+        let kind = declared.and_then(|check| check.kind).or(verdict.nature).unwrap_or(self.kind);
+        let is_grave = verdict.serious == Some(true) || declared.is_some_and(|check| check.serious);
+        Judged {
+            check: verdict.check.clone(),
+            giver: verdict.giver.clone(),
+            kind,
+            maturity: declared.map_or(Maturity::Gate, |check| check.maturity),
+            floor: declared.and_then(|check| check.floor).or(FloorCheck::named(&verdict.check)),
+            result,
+            score: verdict.score.map(Finite::get),
+            lower_is_better,
+            serious: is_grave && result == Some(CheckResult::Fail),
+            derived: false,
+            cosmetic: kind == CheckKind::Presentation && self.kind != kind,
+            reason: verdict.reason.clone(),
+        }
+    }
+
+    fn derived(&self, check: &str, result: Option<CheckResult>, reason: &str) -> Judged {
+        let verdict =
+            Verdict { check: check.into(), verdict: result, reason: Some(reason.into()), ..Verdict::default() };
+        Judged { derived: true, ..self.judged(&verdict) }
+    }
+
+    /// One verdict for each check that was given one, or should have been.
+    pub fn checks(&self, case: &str, run: Option<&Run>, verdicts: &[&Entry<Verdict>], retracted: bool) -> Vec<Judged> {
+        let mut oldest_first: Vec<_> = verdicts.iter().filter(|entry| retracted || entry.stands()).collect();
+        oldest_first.sort_by_key(|entry| entry.live().map(|revision| revision.stamp.time).max());
+        // A grader's newer version replaces its older one.
+        let mut latest = BTreeMap::new();
+        for verdict in oldest_first.iter().map(|entry| entry.last_known()).filter(|verdict| !verdict.giver.overridden) {
+            latest
+                .insert((verdict.check.clone(), verdict.giver.by, verdict.giver.grader.clone()), self.judged(&verdict));
+        }
+        let all: Vec<Judged> = latest.into_values().collect();
+        // A person overrules a model or code, but not a serious failure that code found. Among equals the worst stands.
+        let authority = |judged: &&Judged| {
+            let is_final = judged.serious && judged.giver.by != Some(Judge::Model);
+            let is_personal = judged.giver.by == Some(Judge::Person) && judged.result.is_some();
+            (is_final, is_personal, judged.serious, judged.result.map(CheckResult::status))
+        };
+        let of_check = all.chunk_by(|a, b| a.check == b.check);
+        let mut checks: Vec<Judged> =
+            of_check.filter_map(|given| given.iter().max_by_key(authority)).cloned().collect();
+
+        for check in self.declared().filter(|check| check.applies_to(case, self.case.map(|case| &case.behaviour))) {
+            if !checks.iter().any(|judged| judged.check == check.id) {
+                checks.push(self.derived(&check.id, None, "The contract asks for it, and it has no verdict"));
+            }
+        }
+        for &floor in FloorCheck::ALL.iter().filter(|_| self.contract.is_some_and(|contract| contract.floor)) {
+            if !checks.iter().any(|judged| judged.floor == Some(floor) && judged.aside().is_none()) {
+                let mut absent =
+                    self.derived(floor.name(), Some(CheckResult::Unproven), "It is in the floor, and has no verdict");
+                (absent.maturity, absent.cosmetic) = (Maturity::Gate, false);
+                checks
+                    .retain(|judged| judged.check != absent.check || judged.result.is_some() || judged.score.is_some());
+                checks.push(absent);
+            }
+        }
+        if let Some(response) = run.and_then(|run| run.response).filter(|_| self.case.is_some_and(|case| case.abstain))
+        {
+            let reason = match response {
+                Response::Abstained => "It abstained where there was no answer to be had",
+                Response::Answered => "It answered where there was no answer to be had",
+                Response::NoOutput => "It gave no output, which is no abstention",
+            };
+            let has_crashed = response == Response::NoOutput && run.is_some_and(|run| run.error.is_some());
+            let result =
+                if has_crashed { CheckResult::Unproven } else { CheckResult::of(response == Response::Abstained) };
+            checks.push(self.derived("abstains", Some(result), reason));
+        }
+        checks
+    }
+
+    /// How a run stands, and why if it did not pass.
+    pub fn status(&self, run: &Run, checks: &[Judged]) -> (RunStatus, Option<Name>) {
+        let deciding = checks.iter().filter(|judged| judged.aside().is_none());
+        // Of equals the first is named, so the order is reversed.
+        let worst = deciding.rev().max_by_key(|judged| (judged.serious, judged.result.map(CheckResult::status)));
+        let because = |judged: &Judged| {
+            let said = judged.reason.as_deref().or(judged.result.map(CheckResult::name)).unwrap_or_default();
+            format!("{}: {said}", judged.check)
+        };
+        let assumed = self.case.and_then(|case| case.configuration.as_ref());
+        let other_configuration = run.configuration.as_ref().zip(assumed).filter(|(ran, assumed)| ran != assumed);
+        let (status, why) = match (worst, other_configuration, &run.error) {
+            (Some(judged), ..) if judged.serious => (RunStatus::Fail, because(judged)),
+            (_, Some((ran, assumed)), _) => {
+                (RunStatus::Stale, format!("It ran under configuration {ran}, and its case assumes {assumed}"))
+            }
+            (Some(judged), ..) if judged.result == Some(CheckResult::Fail) => (RunStatus::Fail, because(judged)),
+            (.., Some(error)) => (RunStatus::Error, error.to_string()),
+            (Some(judged), ..) => (judged.result.map_or(RunStatus::Unproven, CheckResult::status), because(judged)),
+            (None, ..) => (RunStatus::Unproven, "No verdict says whether it passed".to_owned()),
+        };
+        let line = || clipped(&why.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_WHY).into();
+        (status, (status != RunStatus::Pass).then(line))
+    }
+}

@@ -1,0 +1,130 @@
+//! One trial of one case, and where it counts.
+
+use std::sync::Arc;
+
+use backsight_record::{
+    Behaviour, Case, CheckKind, CheckResult, Contract, Exclusion, Measure, Name, Response, RunKey, RunStatus,
+};
+
+use super::{Facts, Grade, Graded, Judged};
+
+#[derive(Debug, Clone)]
+pub(crate) struct RunRow {
+    pub key: RunKey,
+    pub facts: Facts,
+    pub status: RunStatus,
+    /// Why it did not pass.
+    pub why: Option<Name>,
+    pub kind: CheckKind,
+    pub checks: Vec<Judged>,
+    pub response: Option<Response>,
+    pub cost: Option<f64>,
+    pub latency_ms: Option<f64>,
+    pub contract: Option<Arc<Contract>>,
+    /// Its case's place in the contract.
+    pub(super) place: Option<usize>,
+}
+
+impl RunRow {
+    pub fn case(&self) -> Option<&Case> {
+        self.contract.as_ref()?.cases.get(self.place?)
+    }
+
+    pub fn promise(&self) -> Option<&Behaviour> {
+        let case = self.case()?;
+        self.contract.as_ref()?.behaviours.iter().find(|behaviour| behaviour.id == case.behaviour)
+    }
+
+    /// "3. Says when prices are stale"
+    pub fn behaviour(&self) -> Option<String> {
+        self.promise().map(|behaviour| format!("{}. {}", behaviour.id, behaviour.promise))
+    }
+
+    pub fn check(&self, name: &str) -> Option<&Judged> {
+        self.checks.iter().find(|judged| *judged.check == *name)
+    }
+
+    /// The quantity that a measure takes the mean or a quantile of.
+    pub fn amount(&self, measure: &Measure) -> Option<f64> {
+        match measure {
+            Measure::Cost => self.cost,
+            Measure::Latency => self.latency_ms,
+            Measure::Scored(check) => self.check(check)?.score.filter(|_| self.status != RunStatus::Stale),
+            _ => None,
+        }
+    }
+
+    /// How it stands on the worst of some checks. What never ran, or ran under other terms, proves none of them.
+    fn on_checks(&self, wanted: impl Fn(&Judged) -> bool) -> RunStatus {
+        let worst = self
+            .checks
+            .iter()
+            .filter(|judged| wanted(judged))
+            .filter_map(|judged| judged.result)
+            .map(CheckResult::status)
+            .max();
+        match (worst.unwrap_or(RunStatus::NotApplicable), self.status) {
+            (RunStatus::NotApplicable, _) => RunStatus::NotApplicable,
+            (_, RunStatus::Stale) => RunStatus::Stale,
+            (RunStatus::Unproven, RunStatus::Missing | RunStatus::Error) => self.status,
+            (own, _) => own,
+        }
+    }
+
+    fn abstention(&self, is_right: bool) -> Grade {
+        match self.response {
+            _ if self.case().is_none_or(|case| case.abstain != is_right) => Grade::Out(Exclusion::NotApplicable),
+            Some(response) => Grade::of(response == Response::Abstained),
+            // A right abstention that cannot be shown is none. A needless one that cannot be shown is unknown.
+            None if is_right => Grade::Miss,
+            None => Grade::Out(Exclusion::Missing),
+        }
+    }
+}
+
+impl Graded for RunRow {
+    const NOUN: &str = "run";
+    const ITEM: &str = "case";
+
+    fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    fn status(&self, measure: &Measure) -> Option<RunStatus> {
+        match measure {
+            _ if self.facts.retracted => Some(RunStatus::Retracted),
+            Measure::Passed => Some(self.status),
+            Measure::Check(name) => Some(self.on_checks(|judged| *judged.check == **name)),
+            Measure::Floor(floor) => {
+                Some(self.on_checks(|judged| judged.floor == Some(*floor) && judged.aside().is_none()))
+            }
+            _ => None,
+        }
+    }
+
+    fn is_serious(&self) -> bool {
+        self.checks.iter().any(|judged| judged.serious)
+    }
+
+    fn kind(&self) -> Option<CheckKind> {
+        Some(self.kind)
+    }
+
+    fn grade(&self, measure: &Measure) -> Grade {
+        match (self.status(measure), measure) {
+            (Some(RunStatus::Retracted), _) => Grade::Out(Exclusion::Retracted),
+            (Some(RunStatus::NotApplicable), _) => Grade::Out(Exclusion::NotApplicable),
+            (Some(RunStatus::Unresolved), _) => Grade::Out(Exclusion::Unresolved),
+            (Some(status), _) => Grade::of(status == RunStatus::Pass),
+            (None, Measure::Abstained(is_right)) => self.abstention(*is_right),
+            (None, _) if self.amount(measure).is_some() => Grade::Hit,
+            (None, Measure::Scored(check)) if self.check(check).is_none() => Grade::Out(Exclusion::NotApplicable),
+            (None, Measure::Cost | Measure::Latency | Measure::Scored(_)) => Grade::Out(Exclusion::Missing),
+            (None, _) => Grade::Out(Exclusion::NotApplicable),
+        }
+    }
+
+    fn is_unanswered(&self, _: &Measure) -> bool {
+        false
+    }
+}

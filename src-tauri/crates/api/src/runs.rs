@@ -1,0 +1,55 @@
+//! Cases a page at a time, and runs with their traces.
+
+use backsight_analysis::{Query, RowTable, RunDetail};
+use backsight_record::words::tally;
+use backsight_record::{Audience, CaseLine, Filter, Name, Progress, Result, Transcript};
+use serde::Serialize;
+use specta::Type;
+
+use crate::Backsight;
+use crate::access::IfAbsent;
+use crate::snapshot::Snapshot;
+
+const MOST_CASES_A_PAGE: u32 = 500;
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct CasePage {
+    pub lines: Vec<CaseLine>,
+    pub total: u32,
+}
+
+impl Backsight {
+    /// The cases of a view's system in focus whose name, behaviour or reason holds some words.
+    pub fn cases(&self, query: &Query, search: &str, offset: u32, limit: u32, progress: &Progress) -> Result<CasePage> {
+        let (report, search) = (self.focused_report(query, progress)?, search.to_lowercase());
+        let holds = |line: &&CaseLine| {
+            let text = [Some(&line.case), line.behaviour.as_ref(), line.runs.why.as_ref()].into_iter().flatten();
+            let text = text.map(|text| text.to_lowercase()).collect::<Vec<_>>().join(" ");
+            search.split_whitespace().all(|word| text.contains(word))
+        };
+        let found: Vec<&CaseLine> = report.panels.iter().take(1).flat_map(|panel| &panel.cases).filter(holds).collect();
+        let page = found.iter().skip(offset as usize).take(limit.min(MOST_CASES_A_PAGE) as usize);
+        Ok(CasePage { lines: page.map(|&line| line.clone()).collect(), total: tally(found.len()) })
+    }
+
+    /// `row` is an id from [`Self::rows`], or a trial mark's, under the same filter.
+    pub fn run(&self, filter: &Filter, table: RowTable, row: u32, progress: &Progress) -> Result<RunDetail> {
+        let snapshot = self.snapshot(&filter.scope()?, progress)?;
+        let (detail, trace) = snapshot.tables.run(&snapshot.ledger, table, row)?;
+        Ok(RunDetail {
+            transcript: trace.map(|trace| self.transcript(&snapshot, &trace)).transpose()?.flatten(),
+            ..detail
+        })
+    }
+
+    /// The rows, in the table of trials, of the runs under a filter that hold some words. The worst come first.
+    pub fn trials(&self, filter: &Filter, search: &str, progress: &Progress) -> Result<Vec<u32>> {
+        self.snapshot(&filter.scope()?, progress)?.tables.trials(filter, search)
+    }
+
+    fn transcript(&self, snapshot: &Snapshot, key: &(Audience, Name)) -> Result<Option<Transcript>> {
+        let Some(&sequence) = snapshot.ledger.traces.get(key) else { return Ok(None) };
+        let traces = self.with_store(IfAbsent::Fail, async |store| store.traces(&key.0, sequence).await)?;
+        Ok(traces.into_iter().find(|trace| trace.id == key.1).map(|trace| trace.transcript))
+    }
+}

@@ -1,0 +1,80 @@
+//! Chat messages, in the shapes that model providers and evaluation tools share, as a run's steps.
+
+use std::collections::HashMap;
+
+use backsight_record::{Step, StepKind, Transcript};
+use serde_json::Value;
+
+use super::json::{either, items, text};
+
+fn is_kind(part: &Value, kinds: &[&str]) -> bool {
+    part["type"].as_str().is_some_and(|kind| kinds.contains(&kind))
+}
+
+const CALLS: [&str; 2] = ["tool_use", "tool_call"];
+const RESULTS: [&str; 2] = ["tool_result", "tool_call_response"];
+
+/// What a message says. A picture or a sound is only named.
+pub(super) fn said(content: &Value) -> Option<String> {
+    let Value::Array(parts) = content else { return text(content) };
+    let of_part = |part: &Value| match part["type"].as_str() {
+        Some(kind) => text(either(part, &["text", "reasoning", "thinking"]))
+            .or_else(|| text(&part["content"]).filter(|_| matches!(kind, "text" | "reasoning")))
+            .or_else(|| Some(format!("[{kind}]"))),
+        None => text(part),
+    };
+    let spoken = parts.iter().filter(|part| !is_kind(part, &CALLS) && !is_kind(part, &RESULTS));
+    Some(spoken.filter_map(of_part).collect::<Vec<_>>().join("\n")).filter(|text| !text.is_empty())
+}
+
+pub(super) fn call(call: &Value) -> Step {
+    let function = if call["function"].is_object() { &call["function"] } else { call };
+    let name = text(either(function, &["name", "function"])).unwrap_or_else(|| "(unnamed)".to_owned());
+    Step {
+        arguments: text(either(function, &["arguments", "input", "args"])),
+        ..Step::new(StepKind::Tool, Some(name), None)
+    }
+}
+
+pub(super) fn steps(messages: &[Value]) -> Vec<Step> {
+    let (mut steps, mut waiting): (Vec<Step>, HashMap<String, usize>) = (Vec::new(), HashMap::new());
+    for message in messages {
+        let content = either(message, &["content", "parts"]);
+        let role = message["role"].as_str().unwrap_or_default();
+        let in_parts = items(content).iter().filter(|part| is_kind(part, &RESULTS));
+        let mut results: Vec<_> = in_parts
+            .map(|part| (either(part, &["tool_use_id", "id"]), either(part, &["content", "response", "result"])))
+            .collect();
+        if role == "tool" && results.is_empty() {
+            results.push((&message["tool_call_id"], content));
+        } else {
+            let kind = match role {
+                "system" | "developer" => StepKind::System,
+                "user" | "human" => StepKind::User,
+                _ => StepKind::Assistant,
+            };
+            steps.extend(said(content).map(|said| Step::new(kind, None, Some(said))));
+        }
+        for (id, result) in results {
+            let (result, error) = (said(result), text(&message["error"]["message"]));
+            match waiting.remove(&text(id).unwrap_or_default()) {
+                Some(place) => (steps[place].text, steps[place].error) = (result, error),
+                // A result that no call asked for is no call.
+                None => steps.push(Step { error, ..Step::new(StepKind::Note, Some("tool result".to_owned()), result) }),
+            }
+        }
+        for made in
+            items(&message["tool_calls"]).iter().chain(items(content).iter().filter(|part| is_kind(part, &CALLS)))
+        {
+            waiting.insert(text(&made["id"]).unwrap_or_default(), steps.len());
+            steps.push(call(made));
+        }
+    }
+    steps
+}
+
+/// The answer is the last thing that the assistant said.
+pub(super) fn transcript(steps: Vec<Step>) -> Transcript {
+    let last = steps.iter().rev().find(|step| step.kind == StepKind::Assistant);
+    Transcript { answer: last.and_then(|step| step.text.clone()), steps, ..Transcript::default() }
+}

@@ -1,0 +1,164 @@
+//! A log's runs, gathered into a table so that its metadata can take roles as any file's columns can.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use backsight_record::words::{clipped, counted, tally};
+use backsight_record::{CheckResult, EvidenceClass, Finite, Name, Problem, TableKind};
+
+use super::trial::Trial;
+use crate::table::{Native, Row, Table, plain_name};
+use crate::{Role, Spool};
+
+/// How many kinds of metadata become dimensions.
+pub(super) const MOST_METADATA: usize = 200;
+
+const COLUMNS: [Role; 15] = {
+    use Role::*;
+    [
+        Dataset,
+        System,
+        Case,
+        Trial,
+        Round,
+        At,
+        Cost,
+        LatencyMs,
+        Error,
+        Expected,
+        Client,
+        Regime,
+        Cluster,
+        Evidence,
+        Configuration,
+    ]
+};
+
+pub(super) struct Log {
+    pub file: String,
+    pub spool: Spool,
+    pub trials: Vec<Trial>,
+    pub warnings: Vec<String>,
+    /// Tables of reported figures.
+    pub summaries: Vec<Table>,
+    faults: Vec<Row>,
+    caveats: Vec<Name>,
+}
+
+/// The role that metadata takes by its name alone, if the log itself leaves it open.
+fn role_of(key: &str, value: &str) -> Option<Role> {
+    match plain_name(key.strip_prefix("eval.").unwrap_or(key)).as_str() {
+        "expected_skill" | "expected_skills" | "expected_tool" | "expected_tools" => Some(Role::Expected),
+        "evidence" => value.parse::<EvidenceClass>().ok().map(|_| Role::Evidence),
+        name @ ("case" | "system" | "client" | "regime" | "cluster" | "configuration") => name.parse().ok(),
+        _ => None,
+    }
+}
+
+impl Log {
+    pub fn new(file: &str, spool: &Spool) -> Self {
+        let (trials, warnings, summaries, faults, caveats) = Default::default();
+        Self { file: file.to_owned(), spool: spool.clone(), trials, warnings, summaries, faults, caveats }
+    }
+
+    pub fn warn(&mut self, warning: impl std::fmt::Display) {
+        self.warnings.push(format!("{}: {warning}", self.file));
+    }
+
+    /// Said at the import, and beside every figure made from this log.
+    pub fn caveat(&mut self, caveat: String) {
+        self.warn(format!("{caveat}."));
+        self.caveats.push(caveat.into());
+    }
+
+    /// A bad row, which fails the import unless bad rows are skipped.
+    pub fn fault(&mut self, line: u32, field: &str, value: &str, expected: &str) {
+        let value = clipped(value, 200);
+        let cells = [line.to_string(), value.clone()].into_iter().collect();
+        let problem =
+            Problem { file: self.file.clone(), line, column: field.to_owned(), value, expected: expected.to_owned() };
+        self.faults.push(Row { line, cells, fault: Some(Box::new(problem)), attached: None });
+    }
+
+    /// A check whose scores are all 0 or 1 is a pass or a fail.
+    pub fn read_binary_scores(&mut self) {
+        let verdicts = self.trials.iter().flat_map(|trial| &trial.attached.verdicts);
+        let is_graded = |score: Finite| score.get() != 0.0 && score.get() != 1.0;
+        let graded: HashSet<Name> = verdicts
+            .filter(|verdict| verdict.score.is_some_and(is_graded))
+            .map(|verdict| verdict.check.clone())
+            .collect();
+        for verdict in self.trials.iter_mut().flat_map(|trial| &mut trial.attached.verdicts) {
+            if !graded.contains(&verdict.check) {
+                verdict.verdict = verdict.verdict.or(verdict.score.map(|score| CheckResult::of(score.get() == 1.0)));
+            }
+        }
+    }
+
+    pub fn into_tables(mut self) -> (Vec<Table>, Vec<String>) {
+        let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
+        for (key, value) in self.trials.iter().flat_map(|trial| &trial.metadata) {
+            if role_of(key, value).is_none_or(|role| role.name() != key || matches!(role, Role::Case | Role::System)) {
+                *uses.entry(key).or_default() += 1;
+            }
+        }
+        let mut commonest: Vec<(&str, usize)> = uses.into_iter().collect();
+        commonest.sort_by_key(|&(_, trials)| std::cmp::Reverse(trials));
+        let dims: BTreeSet<String> = commonest.iter().take(MOST_METADATA).map(|&(key, _)| key.to_owned()).collect();
+        if commonest.len() > dims.len() {
+            self.warn(format!(
+                "only the commonest {} of its metadata became dimensions.",
+                counted(tally(dims.len()), "field")
+            ));
+        }
+        let is_taken = |key: &str| COLUMNS.iter().any(|role| role.name() == plain_name(key));
+        let headings: Vec<String> =
+            dims.iter().map(|key| if is_taken(key) { format!("metadata.{key}") } else { key.clone() }).collect();
+        let mut table = Table::of_roles(
+            &self.file,
+            Native::Log(TableKind::Runs),
+            COLUMNS.map(Role::name),
+            headings.iter().map(String::as_str),
+        );
+
+        for mut trial in self.trials {
+            let own = |role: Role| match role {
+                Role::Dataset => trial.dataset.as_deref().map(str::to_owned),
+                Role::System => trial.system.as_deref().map(str::to_owned),
+                Role::Case => trial.case.as_deref().map(str::to_owned),
+                Role::Trial => trial.trial.as_deref().map(str::to_owned),
+                Role::Round => trial.round.as_deref().map(str::to_owned),
+                Role::Error => trial.error.as_deref().map(str::to_owned),
+                Role::At => trial.at.clone(),
+                Role::Cost => trial.cost.map(|cost| cost.to_string()),
+                Role::LatencyMs => trial.latency_ms.map(|latency| latency.to_string()),
+                Role::Expected => (!trial.expected.is_empty()).then(|| trial.expected.join(";")),
+                _ => None,
+            };
+            let by_name = |role: Role| {
+                trial
+                    .metadata
+                    .iter()
+                    .find(|(key, value)| role_of(key, value) == Some(role))
+                    .map(|(_, value)| value.clone())
+            };
+            // A trace that names no case is a case of its own.
+            let by_role = COLUMNS.map(|role| {
+                own(role).or_else(|| by_name(role)).or_else(|| own(Role::Trial).filter(|_| role == Role::Case))
+            });
+            let mut cells: csv::StringRecord = by_role.iter().map(|cell| cell.as_deref().unwrap_or_default()).collect();
+            for key in &dims {
+                // What became the case or the system is not a dimension as well.
+                let is_spent =
+                    |value: &str| role_of(key, value).is_some_and(|role| role.name() == key && own(role).is_none());
+                let found = trial.metadata.iter().find(|(own, value)| own == key && !is_spent(value));
+                cells.push_field(found.map_or("", |(_, value)| value));
+            }
+            trial.attached.caveats.extend(self.caveats.iter().cloned());
+            table.rows.push(Row { line: trial.line, cells, fault: None, attached: Some(Box::new(trial.attached)) });
+        }
+        table.rows.append(&mut self.faults);
+        table.spool = self.spool;
+        let tables = std::iter::once(table).chain(self.summaries).filter(|table| !table.rows.is_empty());
+        (tables.collect(), self.warnings)
+    }
+}

@@ -1,0 +1,230 @@
+//! Inspect AI: one JSON object, or a ZIP archive with a member for each sample.
+
+use std::collections::HashSet;
+use std::io::{Read, Seek};
+
+use backsight_record::words::{decimal, ratio, tally};
+use backsight_record::{CheckResult, Giver, Name, Progress, Result};
+use serde_json::Value;
+
+use super::gather::Log;
+use super::json::{either, items, name, number, text};
+use super::lenient::MOST_ITEM_BYTES;
+use super::summaries::Summary;
+use super::trial::{Trial, evidence, verdict};
+use super::walk::{Route, walk};
+use super::{Reader, broken, chat};
+use crate::text::bad_file;
+
+const MOST_PLANNED: usize = 2_000_000;
+/// Of one member, once unpacked. Its events are not held, but they take time to pass over.
+const MOST_MEMBER_BYTES: u64 = 2 << 30;
+
+#[derive(Default)]
+pub(super) struct Inspect {
+    header: Value,
+}
+
+impl Reader for Inspect {
+    fn route(&self) -> Route {
+        Route {
+            pieces: &["samples[]"],
+            skipped: &["samples[].events", "samples[].store", "reductions", "events", "store"],
+        }
+    }
+
+    fn take(&mut self, path: &str, piece: Value, line: u32, log: &mut Log) -> Result<()> {
+        if path.is_empty() {
+            if !self.header.is_null() {
+                return Err(
+                    bad_file(&log.file, "it holds several Inspect logs").hint("Import each as a file of its own.")
+                );
+            }
+            self.header = piece;
+            return Ok(());
+        }
+        sample(piece, line, log)
+    }
+
+    fn finish(&mut self, log: &mut Log) -> Result<()> {
+        let eval = &self.header["eval"];
+        let (dataset, system) = (name(&eval["task"]), name(&eval["model"]));
+        // A retry keeps its task's id, so the samples that it reuses count once.
+        let round = name(either(eval, &["task_id", "run_id", "created"]));
+        let present: HashSet<_> = log.trials.iter().map(|trial| (trial.case.clone(), trial.trial.clone())).collect();
+        let (ids, epochs) = (items(&eval["dataset"]["sample_ids"]), eval["config"]["epochs"].as_u64().unwrap_or(1));
+        if ids.len().saturating_mul(epochs as usize) > MOST_PLANNED {
+            return Err(bad_file(&log.file, "it plans more than the limit of 2,000,000 runs"));
+        }
+        for (id, epoch) in ids.iter().flat_map(|id| (1..=epochs).map(move |epoch| (id, epoch))) {
+            let mut planned =
+                Trial { case: name(id), trial: Some(epoch.to_string().into()), line: 1, ..Trial::default() };
+            planned.attached.planned = true;
+            log.trials.extend((!present.contains(&(planned.case.clone(), planned.trial.clone()))).then_some(planned));
+        }
+        for trial in &mut log.trials {
+            (trial.dataset, trial.system) = (dataset.clone(), system.clone());
+            trial.at = trial.at.take().or(text(&eval["created"]));
+            // A crash stays in the record beside the retry that took its place.
+            let attempt = text(&eval["run_id"]).filter(|_| trial.error.is_some()).zip(round.as_ref());
+            trial.round = attempt.map(|(attempt, round)| format!("{round}#{attempt}").into()).or(round.clone());
+            trial.describe("", &eval["metadata"]);
+        }
+        log.read_binary_scores();
+        if let Some(status) = self.header["status"].as_str().filter(|status| *status != "success") {
+            log.warn(format!("its status is \"{status}\", so it may be incomplete."));
+        }
+        self.weigh_headline(present.is_empty(), round, log);
+        Ok(())
+    }
+}
+
+impl Inspect {
+    /// With no rows, its headline is a reported figure. With rows, any difference is said.
+    fn weigh_headline(&self, has_no_rows: bool, round: Option<Name>, log: &mut Log) {
+        let (eval, results) = (&self.header["eval"], &self.header["results"]);
+        let mut summary = Summary::new(
+            &log.file,
+            text(&eval["task"]),
+            text(&eval["model"]),
+            round.as_deref().map(str::to_owned),
+            text(&eval["created"]),
+        );
+        for score in items(&results["scores"]) {
+            let Some(scorer) = text(&score["name"]) else { continue };
+            let mut headlines = ["accuracy", "mean"].into_iter();
+            let Some((metric, theirs)) =
+                headlines.find_map(|metric| Some((metric, number(&score["metrics"][metric]["value"])?)))
+            else {
+                continue;
+            };
+            if has_no_rows {
+                let n = [&score["scored_samples"], &results["completed_samples"]].into_iter().find(|n| !n.is_null());
+                summary.add(&format!("{scorer}/{metric}"), &theirs.into(), n.unwrap_or(&Value::Null));
+                continue;
+            }
+            let names = [scorer.clone(), format!("{}.{scorer}", text(&score["scorer"]).unwrap_or_default())];
+            let verdicts = log.trials.iter().flat_map(|trial| &trial.attached.verdicts);
+            let results: Vec<CheckResult> = verdicts
+                .filter(|one| names.iter().any(|name| **name == *one.check))
+                .filter_map(|one| one.verdict)
+                .collect();
+            let (passes, runs) =
+                (tally(results.iter().filter(|&&result| result == CheckResult::Pass).count()), tally(log.trials.len()));
+            let ours = f64::from(passes) / f64::from(runs);
+            if !results.is_empty() && (ours - theirs).abs() > 5e-4 {
+                log.caveat(format!(
+                    "Inspect's own {metric} for {scorer} is {}, but {} runs passed it ({}). Inspect leaves out runs with no score, and can give partial credit",
+                    decimal(theirs, 3),
+                    ratio(passes, runs),
+                    decimal(ours, 3),
+                ));
+            }
+        }
+        if has_no_rows {
+            log.warn(
+                "it holds no samples, so its planned runs are missing and any headline is kept as a reported figure.",
+            );
+            log.summaries.push(summary.into_table());
+        }
+    }
+}
+
+/// Long text is kept once, under a key.
+fn resolve(value: &mut Value, attachments: &Value, budget: &mut usize) {
+    match value {
+        Value::String(text) => {
+            let found = text.strip_prefix("attachment://").and_then(|key| attachments[key].as_str());
+            if let Some(whole) = found.filter(|whole| whole.len() <= *budget) {
+                *budget -= whole.len();
+                whole.clone_into(text);
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| resolve(item, attachments, budget)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| resolve(field, attachments, budget)),
+        _ => {}
+    }
+}
+
+/// A list or a map of values is a check for each.
+fn score(check: &str, value: &Value, reason: &Value, trial: &mut Trial) {
+    match value {
+        Value::Object(parts) => {
+            parts.iter().for_each(|(part, value)| score(&format!("{check}.{part}"), value, reason, trial))
+        }
+        Value::Array(parts) => {
+            parts.iter().zip(1..).for_each(|(value, part)| score(&format!("{check}.{part}"), value, reason, trial))
+        }
+        value => trial.judge(verdict(check, value, text(reason), Giver::default())),
+    }
+}
+
+fn sample(mut sample: Value, line: u32, log: &mut Log) -> Result<()> {
+    let Some(case) = name(&sample["id"]) else {
+        log.fault(line, "id", "", "the sample's id");
+        return Ok(());
+    };
+    let attachments = sample.get_mut("attachments").map(Value::take).unwrap_or_default();
+    let mut budget = MOST_ITEM_BYTES;
+    resolve(&mut sample, &attachments, &mut budget);
+    let mut trial = Trial {
+        line,
+        case: Some(case),
+        trial: name(&sample["epoch"]).or(Some("1".into())),
+        at: text(&sample["started_at"]),
+        latency_ms: number(&sample["total_time"]).map(|seconds| (seconds * 1e6).round() / 1e3),
+        error: text(either(&sample["error"], &["message", "traceback"]))
+            .or(text(&sample["error"]))
+            .as_deref()
+            .map(evidence),
+        ..Trial::default()
+    };
+    let usage = sample["model_usage"].as_object().into_iter().flat_map(|models| models.values());
+    trial.cost = usage.map(|model| number(&model["total_cost"])).reduce(|sum, cost| Some(sum? + cost?)).flatten();
+    trial.describe("", &sample["metadata"]);
+    for (check, given) in sample["scores"].as_object().into_iter().flatten() {
+        score(check, &given["value"], &given["explanation"], &mut trial);
+    }
+    trial.transcribe(&chat::transcript(chat::steps(items(&sample["messages"]))), &log.spool)?;
+    log.trials.push(trial);
+    Ok(())
+}
+
+/// Whether the archive is a log at all. A sample's place in the archive stands for its line.
+pub(super) fn read_archive(source: impl Read + Seek, log: &mut Log, progress: &Progress) -> Result<bool> {
+    let file = log.file.clone();
+    let mut archive = match zip::ZipArchive::new(source) {
+        Ok(archive) => archive,
+        Err(cause) if file.ends_with(".eval") => {
+            return Err(bad_file(&file, format!("it is not a whole ZIP archive ({cause})")));
+        }
+        Err(_) => return Ok(false),
+    };
+    // After a crash there is no header, only what was written at the start.
+    let Some(header) = ["header.json", "_journal/start.json"].into_iter().find_map(|name| archive.index_for_name(name))
+    else {
+        return Ok(false);
+    };
+    let (mut reader, members) = (Inspect::default(), archive.len());
+    for place in 0..members {
+        progress.step("Reading the file", place, members)?;
+        let member = archive.by_index(place).map_err(|cause| bad_file(&file, cause))?;
+        let member_name = String::from_utf8_lossy(member.name_raw()).into_owned();
+        let path = match member_name.starts_with("samples/") && member_name.ends_with(".json") {
+            _ if place == header => "",
+            true => "samples[]",
+            false => continue,
+        };
+        let within = format!("{member_name} in {file}");
+        if member.size() > MOST_MEMBER_BYTES {
+            return Err(bad_file(&within, "it is larger than the limit of 2 GiB"));
+        }
+        let route = Route { pieces: &[], ..reader.route() };
+        walk(member.take(MOST_MEMBER_BYTES), route, &mut |_, piece, _| reader.take(path, piece, tally(place + 1), log))
+            .map_err(|stopped| broken(&within, stopped))?;
+    }
+    if archive.index_for_name("header.json").is_none() {
+        log.warn("it has no header, so its run was cut short.");
+    }
+    reader.finish(log).map(|()| true)
+}

@@ -1,0 +1,59 @@
+//! Reading loosely typed JSON.
+
+use backsight_record::Name;
+use chrono::{DateTime, SecondsFormat};
+use serde_json::Value;
+
+use crate::json_lines::cell;
+
+/// Text as it is, and anything else as JSON. Nothing for null or blank.
+pub(crate) fn text(value: &Value) -> Option<String> {
+    match value {
+        Value::Null => None,
+        Value::String(text) => (!text.trim().is_empty()).then(|| text.clone()),
+        other => Some(other.to_string()),
+    }
+}
+
+pub(crate) fn name(value: &Value) -> Option<Name> {
+    text(value).map(|text| text.trim().into())
+}
+
+pub(crate) fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// The first of these fields that is there.
+pub(crate) fn either<'a>(object: &'a Value, keys: &[&str]) -> &'a Value {
+    keys.iter().map(|key| &object[key]).find(|value| !value.is_null()).unwrap_or(&Value::Null)
+}
+
+/// Some tools write JSON inside a string.
+pub(super) fn unquoted(value: &Value) -> Value {
+    value.as_str().and_then(|text| serde_json::from_str(text).ok()).unwrap_or_else(|| value.clone())
+}
+
+pub(super) fn number(value: &Value) -> Option<f64> {
+    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|number| number.is_finite())
+}
+
+/// Nanoseconds since 1970, which never pass through a float. Zero means that none was given.
+pub(super) fn nanoseconds(value: &Value) -> Option<i64> {
+    value.as_i64().or_else(|| value.as_str()?.parse().ok()).filter(|&time| time > 0)
+}
+
+pub(super) fn written_time(nanoseconds: i64) -> String {
+    DateTime::from_timestamp_nanos(nanoseconds).to_rfc3339_opts(SecondsFormat::AutoSi, true)
+}
+
+/// An object's leaves by their dotted paths.
+pub(super) fn flatten(prefix: &str, value: &Value, into: &mut Vec<(String, String)>) {
+    match value {
+        Value::Object(fields) => fields.iter().for_each(|(key, value)| {
+            flatten(&if prefix.is_empty() { key.clone() } else { format!("{prefix}.{key}") }, value, into)
+        }),
+        leaf => {
+            into.extend(Some((prefix.to_owned(), cell(leaf))).filter(|(key, cell)| !key.is_empty() && !cell.is_empty()))
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! promptfoo: results in one JSON object, or one on each line.
+
+use std::collections::{HashMap, HashSet};
+
+use backsight_record::words::{clipped, count, counted, ratio, tally};
+use backsight_record::{CheckResult, Finite, Giver, Judge, Name, Result, Step, StepKind, Transcript, Verdict};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+use super::gather::Log;
+use super::json::{items, name, number, text, unquoted};
+use super::trial::{Trial, evidence};
+use super::walk::Route;
+use super::{Reader, chat};
+
+/// Assertions whose type holds one of these are graded by a model.
+const BY_MODEL: [&str; 9] =
+    ["rubric", "model-graded", "factuality", "g-eval", "relevance", "context-", "similar", "classifier", "moderation"];
+
+#[derive(Default)]
+pub(super) struct Promptfoo {
+    header: Value,
+    /// Beside each trial.
+    rows: Vec<RowFacts>,
+}
+
+struct RowFacts {
+    id: Option<Name>,
+    order: Option<u64>,
+    vars: String,
+    cached: bool,
+}
+
+/// Short, and still different for different text.
+fn short(text: &str) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    if line.chars().count() <= 60 {
+        line
+    } else {
+        format!("{} {}", clipped(&line, 52), hex::encode(&Sha256::digest(text)[..3]))
+    }
+}
+
+/// A set's own result decides, since it may have a threshold. Its members are listed twice, and become its evidence.
+fn judge(grading: &Value, trial: &mut Trial) {
+    let components = items(&grading["componentResults"]);
+    let nested: Vec<&Value> = components.iter().flat_map(|set| items(&set["componentResults"])).collect();
+    for component in components.iter().filter(|component| !nested.contains(component)) {
+        let assertion = if component["assertion"].is_object() {
+            &component["assertion"]
+        } else {
+            &component["metadata"]["assertionSet"]
+        };
+        let kind = assertion["type"].as_str().unwrap_or("assert-set");
+        let inner: Vec<String> =
+            items(&component["componentResults"]).iter().filter_map(|member| text(&member["reason"])).collect();
+        let reason = text(&component["reason"]).into_iter().chain(inner).collect::<Vec<_>>().join(". ");
+        let by = if BY_MODEL.iter().any(|word| kind.contains(word)) { Judge::Model } else { Judge::Code };
+        trial.judge(Verdict {
+            check: name(&assertion["metric"]).unwrap_or_else(|| kind.into()),
+            giver: Giver {
+                by: Some(by).filter(|_| kind != "assert-set"),
+                grader: Some(kind.into()),
+                ..Giver::default()
+            },
+            verdict: component["pass"].as_bool().map(CheckResult::of),
+            score: number(&component["score"]).and_then(Finite::new),
+            reason: (!reason.is_empty()).then(|| evidence(&reason)),
+            ..Verdict::default()
+        });
+    }
+    // A test's threshold can pass it over a failed assertion, or fail it though none failed.
+    let Some(passed) = grading["pass"].as_bool().filter(|_| !components.is_empty() || grading["pass"] == false) else {
+        return;
+    };
+    if passed != trial.attached.verdicts.iter().all(|verdict| verdict.verdict != Some(CheckResult::Fail)) {
+        for verdict in
+            trial.attached.verdicts.iter_mut().filter(|verdict| passed && verdict.verdict == Some(CheckResult::Fail))
+        {
+            (verdict.verdict, verdict.score) = (None, verdict.score.or(Finite::new(0.0)));
+        }
+        let reason = text(&grading["reason"]).as_deref().map(evidence);
+        trial.judge(Verdict {
+            check: "threshold".into(),
+            verdict: Some(CheckResult::of(passed)),
+            reason,
+            ..Verdict::default()
+        });
+    }
+}
+
+fn transcript(row: &Value) -> Transcript {
+    let (prompt, response) = (unquoted(&row["prompt"]["raw"]), &row["response"]);
+    let mut steps = match items(&prompt) {
+        messages @ [first, ..] if first["role"].is_string() => chat::steps(messages),
+        _ => Vec::from_iter(text(&row["prompt"]["raw"]).map(|prompt| Step::new(StepKind::User, None, Some(prompt)))),
+    };
+    // Calls in the prompt are the test's, not the agent's.
+    steps.iter_mut().filter(|step| step.kind == StepKind::Tool).for_each(|step| step.kind = StepKind::Note);
+    let output = &response["output"];
+    let in_output = items(output)
+        .iter()
+        .chain(items(&output["tool_calls"]))
+        .filter(|part| part["function"].is_object() || part["type"] == "tool_use");
+    steps.extend(items(&response["metadata"]["toolCalls"]).iter().chain(in_output).map(chat::call));
+    Transcript { steps, answer: text(output), ..Transcript::default() }
+}
+
+impl Reader for Promptfoo {
+    fn route(&self) -> Route {
+        Route {
+            pieces: &["results.results[]"],
+            skipped: &["results.table", "results.prompts", "config.tests", "traces"],
+        }
+    }
+
+    fn take(&mut self, path: &str, row: Value, line: u32, log: &mut Log) -> Result<()> {
+        if path.is_empty() && row["results"].is_object() {
+            self.header = row;
+            return Ok(());
+        }
+        let provider = text(&row["provider"]["label"]).or(text(&row["provider"]["id"]));
+        let Some(provider) = provider else {
+            log.fault(line, "provider", "", "the provider's id");
+            return Ok(());
+        };
+        let prompt = text(&row["prompt"]["label"]).map(|label| format!(" · {}", short(&label))).unwrap_or_default();
+        let test = &row["testCase"];
+        let vars = if test["vars"].is_object() { &test["vars"] } else { &row["vars"] };
+        let own =
+            vars.as_object().into_iter().flatten().filter(|(key, _)| !key.starts_with("__") && *key != "_conversation");
+        let vars: Vec<String> = own.map(|(key, value)| format!("{key}={}", text(value).unwrap_or_default())).collect();
+        // An ordinary failure sets `error` too. Old files have no `failureReason`, and no grading where a call failed.
+        let crashed = row["failureReason"]
+            .as_u64()
+            .map_or(row["gradingResult"].is_null() && !row["error"].is_null(), |reason| reason == 2);
+        let cached = row["response"]["cached"] == true;
+        let mut trial = Trial {
+            line,
+            system: Some(format!("{provider}{prompt}").into()),
+            case: name(&test["description"]).or(name(&row["description"])),
+            cost: number(&row["cost"]).filter(|&cost| !cached && (cost > 0.0 || !row["response"]["cost"].is_null())),
+            latency_ms: number(&row["latencyMs"]).filter(|&latency| !cached && (latency > 0.0 || !crashed)),
+            error: crashed.then(|| evidence(&text(&row["error"]).unwrap_or_else(|| "It ended in an error".to_owned()))),
+            ..Trial::default()
+        };
+        trial.describe("", &test["metadata"]);
+        trial.describe("provider", &provider.into());
+        trial.describe("prompt", &prompt.trim_start_matches(" · ").into());
+        judge(&row["gradingResult"], &mut trial);
+        trial.transcribe(&transcript(&row), &log.spool)?;
+        log.trials.push(trial);
+        self.rows.push(RowFacts {
+            id: name(&row["id"]),
+            order: row["testIdx"].as_u64(),
+            vars: short(&vars.join(", ")),
+            cached,
+        });
+        Ok(())
+    }
+
+    fn finish(&mut self, log: &mut Log) -> Result<()> {
+        let results = &self.header["results"];
+        let round = name(&self.header["evalId"]).or(name(&results["timestamp"])).or(self
+            .rows
+            .iter()
+            .filter_map(|row| row.id.clone())
+            .min());
+        let mut rows: Vec<(&mut Trial, &RowFacts)> = log.trials.iter_mut().zip(&self.rows).collect();
+        // Fresh responses are numbered first, so that a cached one is the copy.
+        rows.sort_by_key(|(_, row)| (row.cached, row.order));
+        let mut variants: HashMap<Option<Name>, HashSet<&str>> = HashMap::new();
+        for (trial, row) in &rows {
+            variants.entry(trial.case.clone()).or_default().insert(&row.vars);
+        }
+        let (mut seen, mut copies): (HashMap<_, u32>, u32) = (HashMap::new(), 0);
+        for (trial, row) in rows {
+            let case = match &trial.case {
+                Some(description) if variants[&trial.case].len() == 1 => description.to_string(),
+                Some(description) => format!("{description} ({})", row.vars),
+                None if row.vars.is_empty() => "(unnamed)".to_owned(),
+                None => row.vars.clone(),
+            };
+            let number =
+                seen.entry((trial.system.clone(), case.clone())).and_modify(|number| *number += 1).or_insert(1);
+            if row.cached && *number > 1 {
+                copies += 1;
+                let reason = Some("A cached copy of another trial's response".into());
+                trial.attached.verdicts = vec![Verdict {
+                    check: "cached".into(),
+                    verdict: Some(CheckResult::NotApplicable),
+                    reason,
+                    ..Verdict::default()
+                }];
+                (trial.attached.plan, trial.expected) = (None, Vec::new());
+                trial.metadata.retain(|(key, _)| !key.starts_with("expected_"));
+            }
+            (trial.case, trial.trial, trial.round) =
+                (Some(case.into()), Some(number.to_string().into()), round.clone());
+            (trial.dataset, trial.at) = (name(&self.header["config"]["description"]), text(&results["timestamp"]));
+        }
+        let (passes, cached) = (
+            tally(log.trials.iter().filter(|trial| trial.passes()).count()),
+            tally(self.rows.iter().filter(|row| row.cached).count()),
+        );
+        if let Some(theirs) = results["stats"]["successes"].as_u64().filter(|&theirs| theirs != u64::from(passes)) {
+            log.caveat(format!(
+                "promptfoo's own count of passes is {}, but {} rows show one. A test with no assertions is unproven, and a cached copy is no trial",
+                count(tally(theirs as usize)),
+                ratio(passes, tally(log.trials.len()) - copies),
+            ));
+        }
+        if cached > 0 {
+            log.caveat(format!(
+                "{} came from promptfoo's cache, and {} left out as copies",
+                counted(cached, "response"),
+                count(copies)
+            ));
+        }
+        Ok(())
+    }
+}

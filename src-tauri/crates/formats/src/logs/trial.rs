@@ -1,0 +1,113 @@
+//! One run as a log tells it.
+
+use backsight_record::words::clipped;
+use backsight_record::{CheckResult, Finite, Giver, Name, Plan, Result, Transcript, Verdict};
+use serde_json::Value;
+
+use super::json::{flatten, text};
+use crate::Spool;
+use crate::table::{Attached, plain_name};
+
+/// The whole of a failure's text is in the run's trace.
+const LONGEST_EVIDENCE: usize = 1000;
+const LONGEST_METADATUM: usize = 300;
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Trial {
+    pub line: u32,
+    pub dataset: Option<Name>,
+    pub system: Option<Name>,
+    pub case: Option<Name>,
+    pub trial: Option<Name>,
+    pub round: Option<Name>,
+    pub at: Option<String>,
+    pub cost: Option<f64>,
+    pub latency_ms: Option<f64>,
+    pub error: Option<Name>,
+    pub expected: Vec<Name>,
+    pub metadata: Vec<(String, String)>,
+    pub attached: Attached,
+}
+
+pub(super) fn evidence(text: &str) -> Name {
+    clipped(text.trim(), LONGEST_EVIDENCE).into()
+}
+
+/// A grade in any of the words, letters and numbers that tools use. What is none of them is kept as the evidence.
+pub(super) fn verdict(check: &str, value: &Value, reason: Option<String>, giver: Giver) -> Verdict {
+    let word = value.as_str().map(plain_name);
+    let (verdict, score) = match (value, word.as_deref()) {
+        (Value::Bool(passed), _) => (Some(CheckResult::of(*passed)), None),
+        (Value::Number(number), _) => (None, number.as_f64()),
+        (_, Some("c" | "correct" | "yes" | "true" | "pass" | "passed" | "success")) => (Some(CheckResult::Pass), None),
+        (_, Some("i" | "p" | "n" | "incorrect" | "partial" | "no" | "false" | "fail" | "failed" | "failure")) => {
+            (Some(CheckResult::Fail), None)
+        }
+        (_, Some(word)) => (word.parse().ok(), value.as_str().and_then(|text| text.trim().parse().ok())),
+        _ => (None, None),
+    };
+    let score = score.and_then(Finite::new);
+    let gloss = match word.as_deref() {
+        Some("p") => Some("Partly right".to_owned()),
+        Some("n") => Some("No answer".to_owned()),
+        _ if verdict.is_some() || score.is_some() => None,
+        _ => Some(text(value).map_or_else(
+            || "Not scored".to_owned(),
+            |label| format!("Labelled \"{label}\", which is neither a pass nor a fail"),
+        )),
+    };
+    let reason = gloss.into_iter().chain(reason).reduce(|gloss, reason| format!("{gloss}. {reason}"));
+    Verdict {
+        check: check.into(),
+        giver,
+        verdict,
+        score,
+        reason: reason.as_deref().map(evidence),
+        ..Verdict::default()
+    }
+}
+
+impl Trial {
+    /// The first value under a name stands.
+    pub fn describe(&mut self, prefix: &str, metadata: &Value) {
+        let mut leaves = Vec::new();
+        flatten(prefix, metadata, &mut leaves);
+        for (key, value) in leaves {
+            if self.metadata.len() <= super::gather::MOST_METADATA
+                && !self.metadata.iter().any(|(known, _)| *known == key)
+            {
+                self.metadata.push((key, clipped(&value, LONGEST_METADATUM)));
+            }
+        }
+    }
+
+    /// A verdict that is recorded twice counts once. Another from the same giver is kept beside it.
+    pub fn judge(&mut self, mut verdict: Verdict) {
+        let verdicts = &mut self.attached.verdicts;
+        let alike = |known: &&Verdict| known.check == verdict.check && known.giver == verdict.giver;
+        match verdicts.iter().find(alike) {
+            Some(known) if (known.verdict, known.score) == (verdict.verdict, verdict.score) => return,
+            Some(_) => {
+                let number = verdicts.iter().filter(|known| known.check == verdict.check).count() + 1;
+                verdict.giver.grader =
+                    Some(format!("{} #{number}", verdict.giver.grader.as_deref().unwrap_or_default()).trim().into());
+            }
+            None => {}
+        }
+        verdicts.push(verdict);
+    }
+
+    /// Keeps the transcript, and takes the plan from its tool calls.
+    pub fn transcribe(&mut self, transcript: &Transcript, spool: &Spool) -> Result<()> {
+        self.attached.plan =
+            Some(Plan(transcript.calls().filter_map(|step| step.name.as_deref()).map(Name::from).collect()));
+        self.attached.trace = spool.keep(transcript)?;
+        Ok(())
+    }
+
+    /// By its verdicts alone, for holding against a tool's own total.
+    pub fn passes(&self) -> bool {
+        let mut results = self.attached.verdicts.iter().filter_map(|verdict| verdict.verdict).peekable();
+        self.error.is_none() && results.peek().is_some() && results.all(|result| result == CheckResult::Pass)
+    }
+}

@@ -1,0 +1,145 @@
+//! From a file to its tables. The format is recognised by content.
+
+use std::fs::File;
+use std::io::{Cursor, Read, Seek};
+use std::path::{Path, PathBuf};
+
+use backsight_record::{Progress, Result, SourceFile};
+use sha2::{Digest, Sha256};
+
+use crate::logs::{self, Recognised};
+use crate::text::{bad_file, decode, decoding, read_bytes};
+use crate::{Spool, Table, contract, csv_reader, earnings_kit, hubverse, json_lines};
+
+const TABLE_EXTENSIONS: [&str; 6] = ["csv", "tsv", "json", "jsonl", "ndjson", "eval"];
+
+/// A file, read. JSON Lines with several kinds of record gives a table for each.
+#[derive(Debug)]
+pub struct Source {
+    pub file: SourceFile,
+    pub tables: Vec<Table>,
+    pub warnings: Vec<String>,
+    /// What it was recognised as, if it is more than a table.
+    pub format: Option<&'static str>,
+}
+
+/// `-` is standard input.
+pub fn read_source(path: &Path) -> Result<Source> {
+    read_source_into(path, &Spool::default(), &Progress::default())
+}
+
+/// Its transcripts go into the spool.
+pub fn read_source_into(path: &Path, spool: &Spool, progress: &Progress) -> Result<Source> {
+    let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
+    let name = if path == Path::new("-") { "standard input".to_owned() } else { name };
+    // A log is read as a stream, so it has no limit of size. A pipe cannot be read twice, so it is held whole.
+    if let Some(mut file) = (path != Path::new("-") && path.is_file()).then(|| File::open(path).ok()).flatten() {
+        return match logs::read(&file, &name, spool, progress)? {
+            Some(log) => Ok(Source::of_log(log, hash_of(&mut file).map_err(|cause| bad_file(&name, cause))?, name)),
+            None => Source::of_text(&read_bytes(path, &name)?, name, spool),
+        };
+    }
+    Source::spooled(&read_bytes(path, &name)?, name, spool)
+}
+
+fn hash_of(file: &mut File) -> std::io::Result<String> {
+    let (mut hasher, mut chunk) = (Sha256::new(), vec![0; 1 << 20]);
+    file.rewind()?;
+    loop {
+        match file.read(&mut chunk)? {
+            0 => return Ok(hex::encode(hasher.finalize())),
+            length => hasher.update(&chunk[..length]),
+        }
+    }
+}
+
+impl Source {
+    pub fn of(bytes: &[u8], name: String) -> Result<Self> {
+        Self::spooled(bytes, name, &Spool::default())
+    }
+
+    /// Its transcripts go into the spool.
+    pub fn spooled(bytes: &[u8], name: String, spool: &Spool) -> Result<Self> {
+        match logs::read(Cursor::new(bytes), &name, spool, &Progress::default())? {
+            Some(log) => Ok(Self::of_log(log, hex::encode(Sha256::digest(bytes)), name)),
+            None => Self::of_text(bytes, name, spool),
+        }
+    }
+
+    fn of_log(Recognised { format, tables, warnings }: Recognised, sha256: String, name: String) -> Self {
+        Self { file: SourceFile { name, sha256 }, tables, warnings, format: Some(format) }
+    }
+
+    fn of_text(bytes: &[u8], name: String, spool: &Spool) -> Result<Self> {
+        let (mut warnings, mut format, sha256) = (Vec::new(), None, hex::encode(Sha256::digest(bytes)));
+        let text = decode(bytes, &name, &mut warnings)?;
+        let mut tables = match text.trim_start().as_bytes() {
+            [] => return Err(bad_file(&name, "it is empty")),
+            [b'{', ..] => earnings_kit::read(&text, &name)
+                .map_or_else(|| json_lines::read(&text, &name, spool), |table| Ok(vec![table]))?,
+            [b'[', rest @ ..] if rest.trim_ascii_start().starts_with(b"{") => {
+                return Err(
+                    bad_file(&name, "it is one JSON array").hint("Save it as JSON Lines: one object on each line.")
+                );
+            }
+            _ if name.to_lowercase().ends_with(".toml") || contract::is_contract(&text) => {
+                format = Some("Contract");
+                vec![contract::read(&text, &name)?]
+            }
+            [b'<', ..] if name.to_lowercase().ends_with(".xml") || text.trim_start().starts_with("<?xml") => {
+                return Err(bad_file(
+                    &name,
+                    "it is XML, but does not start with a JUnit testsuites or testsuite element",
+                ));
+            }
+            _ => {
+                let table = csv_reader::read(&text, &name, &mut warnings)?;
+                if logs::is_langfuse_export(&table) {
+                    return Ok(Self::of_log(logs::read_langfuse(table, spool)?, sha256, name));
+                }
+                vec![hubverse::recognise(table, &mut warnings)]
+            }
+        };
+        tables.iter_mut().for_each(|table| table.spool = spool.clone());
+        Ok(Self { file: SourceFile { name, sha256 }, tables, warnings, format })
+    }
+}
+
+/// XML and TOML files have many other uses, so only a report or a contract is taken from a folder.
+fn is_wanted(file: &Path) -> bool {
+    let start = || {
+        let (mut raw, mut text) = (Vec::new(), Vec::new());
+        File::open(file)?.take(logs::START_BYTES).read_to_end(&mut raw)?;
+        decoding(&raw, raw.as_slice()).read_to_end(&mut text).map(|_| text)
+    };
+    match file.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        "xml" => start().is_ok_and(|start| logs::is_junit(&start)),
+        "toml" => start().is_ok_and(|start| contract::is_contract(&String::from_utf8_lossy(&start))),
+        other => TABLE_EXTENSIONS.contains(&other),
+    }
+}
+
+/// A file itself, or the tables in a folder and the folders within it, in the order of their names.
+pub fn files_under(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let name = path.display().to_string();
+    let mut files = Vec::new();
+    let is_hidden =
+        |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+    for entry in walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(entry)) {
+        let file = entry.map_err(|cause| bad_file(&name, cause))?.into_path();
+        if file.is_file() && is_wanted(&file) {
+            files.push(file);
+        }
+    }
+    if files.is_empty() {
+        Err(bad_file(
+            &name,
+            format!("no file in it ends in .{}, or is a JUnit report or a contract", TABLE_EXTENSIONS.join(", .")),
+        ))
+    } else {
+        Ok(files)
+    }
+}

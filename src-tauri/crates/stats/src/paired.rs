@@ -1,0 +1,85 @@
+//! Tests that hold on a handful of cases.
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use statrs::distribution::{ContinuousCDF, DiscreteCDF, Hypergeometric, Normal};
+
+use crate::{ALPHA, Estimate, MIN_UNITS, mean};
+
+/// Past this many steps the exact distribution gives way to the normal one, which is then close.
+const MOST_STEPS: f64 = 2e8;
+const RESAMPLES: usize = 4000;
+const NOTHING: f64 = 1e-9;
+
+/// The two-sided p-value of the sign-flip test: the share of all ways to flip the signs whose sum is as far from zero.
+pub fn sign_flip_p_value(differences: &[f64]) -> f64 {
+    let sizes: Vec<f64> = differences.iter().map(|value| value.abs()).filter(|&size| size > NOTHING).collect();
+    let observed = differences.iter().sum::<f64>().abs();
+    if observed <= NOTHING {
+        return 1.0;
+    }
+    // Differences of rates are fractions with small denominators, so their sums fall on a grid.
+    let is_whole = |scale: f64| sizes.iter().all(|size| (size * scale - (size * scale).round()).abs() < 1e-6);
+    let total: f64 = sizes.iter().sum();
+    let affordable = |scale: &f64| total * scale * sizes.len() as f64 <= MOST_STEPS;
+    let grid = (1..=2520).map(f64::from).take_while(affordable).find(|&scale| is_whole(scale));
+    let Some(scale) = grid.or(Some(1e5 / total).filter(|_| sizes.len() <= 200)) else {
+        let spread = sizes.iter().map(|size| size * size).sum::<f64>().sqrt();
+        return (2.0 * Normal::standard().sf(observed / spread)).min(1.0);
+    };
+    let steps = |value: &f64| (value.abs() * scale).round() as usize;
+    let side = |sign: f64| differences.iter().filter(|value| *value * sign > 0.0).map(steps).sum::<usize>();
+    // The chance of each sum of the flipped sizes, up to the lesser side's.
+    let mut chances = vec![0.0; side(1.0).min(side(-1.0)) + 1];
+    chances[0] = 1.0;
+    for step in sizes.iter().map(steps) {
+        for sum in (0..chances.len()).rev() {
+            chances[sum] = (chances[sum] + sum.checked_sub(step).map_or(0.0, |rest| chances[rest])) / 2.0;
+        }
+    }
+    (2.0 * chances.iter().sum::<f64>()).min(1.0)
+}
+
+/// Wilcoxon's signed-rank test (1945): the sum of the signed ranks, and its two-sided p-value. Zeros are dropped, and
+/// ties share their ranks.
+pub fn wilcoxon(differences: &[f64]) -> (f64, f64) {
+    let largest = differences.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
+    let mut sorted: Vec<f64> = differences.iter().copied().filter(|value| value.abs() > largest * NOTHING).collect();
+    sorted.sort_by(|a, b| a.abs().total_cmp(&b.abs()));
+    let mut ranks: Vec<f64> = Vec::new();
+    for tied in sorted.chunk_by(|a, b| b.abs() - a.abs() <= largest * NOTHING) {
+        let rank = ranks.len() as f64 + (tied.len() as f64 + 1.0) / 2.0;
+        ranks.extend(tied.iter().map(|value| rank.copysign(*value)));
+    }
+    (ranks.iter().sum(), sign_flip_p_value(&ranks))
+}
+
+/// The mean with a percentile bootstrap interval.
+pub fn bootstrap_mean(values: &[f64], seed: u64) -> Option<Estimate> {
+    let value = mean(values).filter(|_| values.len() >= MIN_UNITS)?;
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let mut resample = |_| values.iter().map(|_| values[random.random_range(0..values.len())]).sum::<f64>();
+    let means: Vec<f64> = (0..RESAMPLES).map(|draw| resample(draw) / values.len() as f64).collect();
+    let standard_error = mean(&means.iter().map(|drawn| (drawn - value).powi(2)).collect::<Vec<_>>())?.sqrt();
+    let (low, high) = (quantile(&means, ALPHA / 2.0)?, quantile(&means, 1.0 - ALPHA / 2.0)?);
+    Some(Estimate { value, low, high, standard_error })
+}
+
+/// Interpolated between the two nearest values.
+pub fn quantile(values: &[f64], level: f64) -> Option<f64> {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    let place = level * sorted.len().checked_sub(1)? as f64;
+    let (below, above) = (sorted.get(place.floor() as usize)?, sorted.get(place.ceil() as usize)?);
+    Some(below + (above - below) * place.fract())
+}
+
+/// Fisher's exact test, one-sided: the chance of so few hits `after`, given hits and tries on both sides.
+pub fn fall_p_value(before: (u64, u64), after: (u64, u64)) -> f64 {
+    Hypergeometric::new(before.1 + after.1, before.0 + after.0, after.1).map_or(1.0, |draws| draws.cdf(after.0))
+}
+
+/// The chance that `k` of a case's runs, drawn without replacement, all passed: C(c,k)/C(n,k).
+pub fn pass_hat(passes: u32, runs: u32, k: u32) -> Option<f64> {
+    (k <= runs).then(|| (0..k).map(|drawn| f64::from(passes.saturating_sub(drawn)) / f64::from(runs - drawn)).product())
+}
