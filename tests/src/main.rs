@@ -1,6 +1,7 @@
 //! Tests of the whole product, through the real command line and the real window.
 #![cfg(test)]
 
+mod agents;
 mod audiences;
 mod claims;
 mod comparing;

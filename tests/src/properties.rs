@@ -1,6 +1,8 @@
 //! Seeded properties. They call the api in this process, which is much quicker than a command each.
 
-use backsight_api::{Backsight, Drill, Figure, ImportRequest, Metric, Progress, Query, RowQuery, Theme, View};
+use backsight_api::{
+    Backsight, Basis, Drill, Figure, ImportRequest, Metric, Part, Progress, Query, RowQuery, Theme, View,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -59,14 +61,27 @@ pub fn counts_open_their_rows(store: &Backsight, view: View, every: usize) {
         let drill = Some(Drill { selection: figure.rows.clone(), part });
         store.rows(&RowQuery { drill, ..RowQuery::default() }, progress).unwrap().total
     };
-    for figure in figures(store, view).iter().step_by(every) {
+    let has_rows = |figure: &Figure| {
+        let drill = Some(Drill { selection: figure.rows.clone(), part: Part::Total });
+        let is_reported = figure.basis == Basis::Reported;
+        assert!(!is_reported || store.rows(&RowQuery { drill, ..RowQuery::default() }, progress).is_err());
+        assert_eq!(figure.display.breakdown.is_empty(), is_reported);
+        !is_reported
+    };
+    for figure in figures(store, view).iter().step_by(every).filter(|figure| has_rows(figure)) {
         assert_eq!(figure.display.breakdown.iter().map(|count| count.count).sum::<u32>(), figure.total);
         for count in &figure.display.breakdown {
             assert_eq!(opened(figure, count.part), count.count, "{} of {:?}", count.label, figure.rows);
         }
     }
     for info in store.dashboard(&query(view), progress).unwrap().panel.iter().flat_map(|panel| &panel.charts) {
-        for mark in store.chart(&query(view), &info.id, 800, Theme::Dark, progress).unwrap().marks.iter().step_by(every)
+        for mark in store
+            .chart(&query(view), &info.id, 800, Theme::Dark, progress)
+            .unwrap()
+            .marks
+            .iter()
+            .step_by(every)
+            .filter(|mark| has_rows(&mark.figure))
         {
             assert_eq!(
                 opened(&mark.figure, mark.part),

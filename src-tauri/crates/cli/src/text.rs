@@ -113,7 +113,7 @@ fn table(table: &FigureTable) -> Vec<String> {
             .kind
             .zip(first.maturity)
             .map(|(kind, maturity)| format!("{}, {maturity}", kind.label().to_lowercase()));
-        let cells = std::iter::once(clipped(&row.label, 60)).chain(row.figures.iter().take(3).map(number));
+        let cells = std::iter::once(clipped(&row.label, 100)).chain(row.figures.iter().take(3).map(number));
         cells
             .chain([
                 finding,

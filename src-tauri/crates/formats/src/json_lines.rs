@@ -83,11 +83,10 @@ pub(crate) fn read(text: &str, name: &str, spool: &Spool) -> Result<Vec<Table>> 
                 }
                 Err((field, value, expected)) => builder.table.rows.push(fault(field, value, expected.0.into_owned())),
             },
-            (Ok(object), kind) => builder.push(
-                object,
-                number,
-                (kind == Some("planned")).then(|| Attached { planned: true, ..Attached::default() }),
-            ),
+            (Ok(mut object), kind) => {
+                let attached = native_run::restate(kind.unwrap_or_default(), &mut object);
+                builder.push(object, number, attached);
+            }
             (Err(faulty), _) => builder.table.rows.push(faulty),
         }
         if builder.places.len() > MOST_COLUMNS {

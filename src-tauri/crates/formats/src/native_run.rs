@@ -72,3 +72,23 @@ pub(crate) fn detach(record: &mut Map<String, Value>) -> Result<(Attached, Trans
     }
     Ok((attached, transcript))
 }
+
+/// Turns what other kinds of record say in their stored form into cells, or failing that into an attachment.
+pub(crate) fn restate(kind: &str, record: &mut Map<String, Value>) -> Option<Attached> {
+    let mut flag =
+        |field: &str| record.get(field).is_some_and(Value::is_boolean) && record.remove(field) == Some(true.into());
+    match kind {
+        "planned" => return Some(Attached { planned: true, ..Attached::default() }),
+        "verdict" if flag("overridden") => return Some(Attached { overridden: true, ..Attached::default() }),
+        "expectation" if flag("forbidden") => {
+            let skill = record.remove("expected")?;
+            record.insert("forbidden".to_owned(), skill);
+        }
+        "reported" => {
+            let group = record.remove("group")?;
+            record.insert("dims".to_owned(), group);
+        }
+        _ => {}
+    }
+    None
+}

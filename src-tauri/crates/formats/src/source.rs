@@ -75,6 +75,13 @@ impl Source {
         let text = decode(bytes, &name, &mut warnings)?;
         let mut tables = match text.trim_start().as_bytes() {
             [] => return Err(bad_file(&name, "it is empty")),
+            _ if text.len() < 200
+                && ["[]", "{\"data\":[]", "{\"traces\":[]"]
+                    .iter()
+                    .any(|start| text.replace(char::is_whitespace, "").starts_with(start)) =>
+            {
+                return Err(bad_file(&name, "its list is empty"));
+            }
             [b'{', ..] => earnings_kit::read(&text, &name)
                 .map_or_else(|| json_lines::read(&text, &name, spool), |table| Ok(vec![table]))?,
             [b'[', rest @ ..] if rest.trim_ascii_start().starts_with(b"{") => {

@@ -37,6 +37,8 @@ pub(crate) struct Attached {
     pub caveats: Vec<Name>,
     /// The run was planned, and is not in the file.
     pub planned: bool,
+    pub cached: bool,
+    pub overridden: bool,
     pub contract: Option<Box<Contract>>,
     /// Of a reported figure: its slice.
     pub group: Dims,

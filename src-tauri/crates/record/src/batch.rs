@@ -23,7 +23,7 @@ named_enum! {
         Levels = "levels",
         Resolve = "resolve",
         Annotate = "annotate",
-        Invalidate = "invalidate",
+        Invalidate = "invalidate",Check = "check", Run = "run", Review = "review",
     }
 }
 

@@ -1,8 +1,16 @@
 //! What a tool, skill, agent, harness or workflow promises, and the cases that test each promise.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{Audience, Changes, CheckKind, Finite, FloorCheck, Name, Revisable, named_enum};
+use crate::{
+    Audience, Changes, CheckKind, Control, Dims, Finite, FloorCheck, Judge, Moment, Name, Profile, Revisable,
+    named_enum,
+};
+
+/// How a check is set up, or what the tools return.
+pub type Settings = serde_json::Map<String, serde_json::Value>;
 
 named_enum! {
     Component {
@@ -62,6 +70,9 @@ pub struct Behaviour {
     /// A request that looks alike, and must not trigger it.
     pub near_miss: Option<String>,
     pub signed_off: Option<SignOff>,
+    /// A client's profile added it.
+    #[serde(default)]
+    pub of_profile: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -86,6 +97,24 @@ pub struct Case {
     pub forbidden: Vec<Name>,
     /// There is no answer to be had, so abstaining is right.
     pub abstain: bool,
+    /// The contract gives `trials`, so a runner's default does not apply.
+    #[serde(default)]
+    pub states_trials: bool,
+    /// By check: settings for this case, over the check's own.
+    #[serde(default)]
+    pub with: BTreeMap<Name, Settings>,
+    /// By tool: what it returns, over the contract's.
+    #[serde(default)]
+    pub fixtures: Settings,
+    /// Who is asking, and in what circumstances.
+    #[serde(default)]
+    pub context: Dims,
+    /// The time that it is set at.
+    #[serde(default)]
+    pub as_of: Option<Moment>,
+    /// A client's profile added it.
+    #[serde(default)]
+    pub of_profile: bool,
 }
 
 /// What a contract says about a check. A run that it applies to and has no verdict on is unproven.
@@ -103,9 +132,74 @@ pub struct Check {
     /// With neither, it applies to every case.
     pub behaviours: Vec<Name>,
     pub cases: Vec<Name>,
+    /// Its `type` and settings, if Backsight applies it.
+    #[serde(default)]
+    pub rule: Option<Settings>,
+    /// It applies only where the case's context or the run's columns have these values.
+    #[serde(default)]
+    pub when: Dims,
+    /// A house default of tone or format, which a profile may override.
+    #[serde(default)]
+    pub is_default: bool,
+    #[serde(default)]
+    pub grading: Grading,
+    /// A client's profile added it.
+    #[serde(default)]
+    pub of_profile: bool,
+}
+
+/// For a check that a grader gives.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Grading {
+    pub by: Option<Judge>,
+    pub version: Option<Name>,
+    /// What the grader, and a person who reviews the same answer, are asked.
+    pub question: Option<String>,
+    /// The agreement with people that a model needs, and on how many answers.
+    pub min_kappa: Option<Finite>,
+    pub min_reviews: Option<u32>,
+}
+
+/// One revision of something that an answer may cite.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Document {
+    pub id: String,
+    pub revision: Option<String>,
+    pub text: String,
+    pub available_at: Option<Moment>,
+    /// Who published it.
+    pub source: Option<String>,
+    /// The system under test wrote it.
+    pub own: bool,
 }
 
 impl Check {
+    /// Its rule, with a case's or a control's settings over it.
+    pub fn settings<'a>(&self, over: impl IntoIterator<Item = &'a Settings>) -> Option<Settings> {
+        Some(self.rule.clone()?.into_iter().chain(over.into_iter().flat_map(Settings::clone)).collect())
+    }
+
+    /// A gate on every case, with nothing else said.
+    pub fn named(id: Name) -> Self {
+        let (kind, floor, pass_at, behaviours, cases, rule, when, grading) = Default::default();
+        Self {
+            id,
+            kind,
+            maturity: Maturity::Gate,
+            floor,
+            serious: false,
+            pass_at,
+            lower_is_better: false,
+            behaviours,
+            cases,
+            rule,
+            when,
+            is_default: false,
+            grading,
+            of_profile: false,
+        }
+    }
+
     pub fn applies_to(&self, case: &str, behaviour: Option<&Name>) -> bool {
         (self.behaviours.is_empty() && self.cases.is_empty())
             || self.cases.iter().any(|own| **own == *case)
@@ -127,6 +221,18 @@ pub struct Contract {
     pub behaviours: Vec<Behaviour>,
     pub cases: Vec<Case>,
     pub checks: Vec<Check>,
+    /// What an agent is offered.
+    #[serde(default)]
+    pub tools: Vec<Name>,
+    #[serde(default)]
+    pub fixtures: Settings,
+    #[serde(default)]
+    pub documents: Vec<Document>,
+    #[serde(default)]
+    pub controls: Vec<Control>,
+    /// Set where this is a client's profile over the house's contract.
+    #[serde(default)]
+    pub profile: Option<Profile>,
 }
 
 impl Revisable for Contract {
@@ -144,7 +250,9 @@ impl Revisable for Contract {
     fn absorb(&mut self, later: &Self) -> Changes {
         let mut changes = Changes::default();
         let version = later.version.as_deref().unwrap_or_default();
-        if self.version != later.version {
+        // A profile follows the house's contract without a new version of its own.
+        let is_rebased = self.profile.is_some() && self.profile == later.profile && self != later;
+        if self.version != later.version || is_rebased {
             changes.note("version", None, &version);
         } else if self != later {
             changes.note("version", Some(format!("a new version, or the text of {version}")), &version);

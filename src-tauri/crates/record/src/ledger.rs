@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::{
-    Annotation, Audience, Batch, Changes, Contract, Expectation, Forecast, Instant, Level, Name, Outcome, Period,
-    Planned, Price, Probability, Question, QuestionKey, Record, RegimeRule, Regimes, Reported, Revisable, Run, RunKey,
-    Settlement, Skipped, Stamp, Stamped, Verdict, Zone, zone_named,
+    Annotation, Audience, Batch, Changes, Contract, Controlled, Expectation, Forecast, Instant, Level, Name, Outcome,
+    Period, Planned, Price, Probability, Question, QuestionKey, Record, RegimeRule, Regimes, Reported, Revisable, Run,
+    RunKey, Settlement, Skipped, Stamp, Stamped, Verdict, Zone, zone_named,
 };
 
 /// A retraction, as the revisions that it withdrew see it.
@@ -124,6 +124,7 @@ pub struct Ledger {
     pub verdicts: Book<Verdict>,
     pub planned: Book<Planned>,
     pub contracts: Book<Contract>,
+    pub controlled: Book<Controlled>,
     pub reported: Book<Reported>,
     /// The sequence number of the segment that holds each trace.
     pub traces: HashMap<(Audience, Name), i64>,
@@ -199,6 +200,7 @@ impl Ledger {
             Record::Verdict(record) => enter(&mut self.verdicts, record, stamp, withdrawal),
             Record::Planned(record) => enter(&mut self.planned, record, stamp, withdrawal),
             Record::Contract(record) => enter(&mut self.contracts, record, stamp, withdrawal),
+            Record::Controlled(record) => enter(&mut self.controlled, record, stamp, withdrawal),
             Record::Reported(record) => enter(&mut self.reported, record, stamp, withdrawal),
             Record::TraceIndex(index) => {
                 self.traces.extend(index.traces.into_iter().map(|id| ((index.audience.clone(), id), index.sequence)))
@@ -237,6 +239,22 @@ impl Ledger {
         [audience, &Audience::Shared].into_iter().find_map(|audience| {
             self.contracts.get(&(audience.clone(), dataset.clone())).filter(|entry| entry.stands())
         })
+    }
+
+    /// The contract that profiles sit over.
+    pub fn house_contract(&self, dataset: &Name) -> Option<Cow<'_, Contract>> {
+        self.contract_for(&Audience::House, dataset)?.current()
+    }
+
+    /// As `contract_for`, with the house's part of a profile whole. That needs the house's records in scope.
+    pub fn whole_contract(&self, audience: &Audience, dataset: &Name) -> Option<Contract> {
+        let stored = self.contract_for(audience, dataset)?.current()?;
+        let whole = stored
+            .profile
+            .as_ref()
+            .zip(self.house_contract(dataset))
+            .and_then(|(profile, house)| profile.over(&house, &stored.audience).ok());
+        Some(whole.unwrap_or_else(|| stored.into_owned()))
     }
 
     /// What people have said about the batches that an entry came from.

@@ -5,6 +5,7 @@ mod batch;
 mod cases;
 mod claim;
 mod contract;
+mod control;
 mod conviction;
 mod error;
 mod evidence;
@@ -19,6 +20,7 @@ mod moment;
 mod number;
 mod panel;
 pub mod plot;
+mod profile;
 mod progress;
 mod record;
 mod reported;
@@ -55,3 +57,12 @@ pub use selection::*;
 pub use spread::*;
 pub use trace::*;
 pub use verdict::*;
+
+pub use control::{Control, ControlKind, Controlled};
+pub use profile::Profile;
+
+/// A short hash of anything's JSON, to tell its versions apart.
+pub fn digest(value: &impl serde::Serialize) -> Name {
+    use sha2::Digest;
+    hex::encode(&sha2::Sha256::digest(serde_json::to_vec(value).unwrap_or_default())[..6]).into()
+}

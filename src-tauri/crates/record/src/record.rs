@@ -3,9 +3,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Annotation, Audience, Batch, Contract, Correction, Expectation, Forecast, Level, Outcome, Period, Planned, Price,
-    Question, RegimeRule, Regimes, Replacement, Reported, Retraction, Run, Setting, Settlement, Skipped, Stamp, Trace,
-    TraceIndex, Verdict,
+    Annotation, Audience, Batch, Contract, Controlled, Correction, Expectation, Forecast, Level, Outcome, Period,
+    Planned, Price, Question, RegimeRule, Regimes, Replacement, Reported, Retraction, Run, Setting, Settlement,
+    Skipped, Stamp, Trace, TraceIndex, Verdict,
 };
 
 macro_rules! records {
@@ -33,7 +33,7 @@ records! {
     Question = "question", Forecast = "forecast", Outcome = "outcome",
     Price = "price", Settlement = "settlement", Period = "period", RegimeRule = "regime_rule", Regimes = "regimes", Level = "level",
     Run = "run", Expectation = "expectation", Verdict = "verdict", Planned = "planned",
-    Trace = "trace", TraceIndex = "trace_index", Contract = "contract", Reported = "reported", Annotation = "annotation",
+    Trace = "trace", TraceIndex = "trace_index", Contract = "contract", Controlled = "controlled", Reported = "reported", Annotation = "annotation",
     Skipped = "skipped", Correction = "correction", Retraction = "retraction",
     Replacement = "replacement", Setting = "setting", Batch = "batch"
 }
@@ -50,6 +50,7 @@ impl Record {
             Self::Skipped(Skipped { audience, .. })
             | Self::Annotation(Annotation { audience, .. })
             | Self::Contract(Contract { audience, .. })
+            | Self::Controlled(Controlled { audience, .. })
             | Self::Trace(Trace { audience, .. })
             | Self::TraceIndex(TraceIndex { audience, .. })
             | Self::Correction(Correction { audience, .. })

@@ -154,6 +154,9 @@ pub struct Run {
     /// The id of its [`crate::Trace`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trace: Option<Name>,
+    /// Its response came from a cache, so it is a trial only where no other is.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub cached: bool,
     /// What its source gives reason to say beside any figure.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub caveats: Vec<Name>,
@@ -190,6 +193,7 @@ impl Revisable for Run {
         changes.dims(&mut self.versions, &later.versions);
         changes.field("nature", &mut self.nature, &later.nature);
         changes.field("trace", &mut self.trace, &later.trace);
+        self.cached |= later.cached;
         // They describe a file, which may have grown since, so they never conflict.
         if !later.caveats.is_empty() {
             self.caveats.clone_from(&later.caveats);

@@ -87,7 +87,7 @@ pub enum Measure {
     Scored(String),
     /// The case's runs all passed, or none did.
     Agreed,
-    /// The case has at least this many runs. Every such row is a hit.
+    /// The case has at least this many runs, or has failed one. Every such row is a hit.
     Trials(u32),
     /// It abstained, among runs where that was right (true) or was not.
     Abstained(bool),

@@ -110,23 +110,24 @@ pub(super) fn rates<R: Graded>(
             _ => None,
         };
         figure.claim.limits.splice(0..0, limit);
-        explain(&mut figure, &baseline, changes);
+        explain(&mut figure, &baseline, changes, &fair);
         [figure, baseline]
     };
     ours.iter().zip(theirs).zip(&all).map(figures).collect()
 }
 
-fn explain(figure: &mut Figure, baseline: &Figure, changes: &Changes) {
+fn explain(figure: &mut Figure, baseline: &Figure, changes: &Changes, fair: &Changes) {
     let (Some(value), Some(theirs)) = (mean(&changes.values).and_then(Finite::new), baseline.value) else {
         figure.claim.next = Some("Run the same cases on both systems.".to_owned());
         return;
     };
     let units = &changes.dependence.units;
+    // A finding must hold both ways, so the larger p-value is the one that decides.
+    let p = if (fair.lead() > 0.0) == (changes.lead() > 0.0) { changes.p_value.max(fair.p_value) } else { 1.0 };
     let bounds = mean_interval(&changes.values, units).map(|estimate| (estimate.low.max(-1.0), estimate.high.min(1.0)));
     // The exact test decides, so the interval never rules out a zero that the test allows.
-    let bounds =
-        bounds.map(|(low, high)| if changes.p_value > ALPHA { (low.min(0.0), high.max(0.0)) } else { (low, high) });
-    let moved = |sign: f64| tally(changes.values.iter().filter(|&&change| change * sign > 1e-9).count());
+    let bounds = bounds.map(|(low, high)| if p > ALPHA { (low.min(0.0), high.max(0.0)) } else { (low, high) });
+    let moved = |sign: f64| tally(fair.values.iter().filter(|&&change| change * sign > 1e-9).count());
     let differing = units.sums(changes.values.iter().copied()).iter().filter(|sum| sum.abs() > 1e-9).count();
     let (against, noun) = (format!("{} ({})", baseline.system, baseline.display.counts), changes.dependence.noun);
     let claim = &mut figure.claim;
@@ -154,7 +155,7 @@ fn explain(figure: &mut Figure, baseline: &Figure, changes: &Changes) {
         counted(tally(changes.values.len()), "paired case"),
         moved(-1.0),
         moved(1.0),
-        p_value(changes.p_value),
+        p_value(p),
     );
     claim.next = Some(next);
     claim.baseline = Some(Baseline {
@@ -168,7 +169,7 @@ fn explain(figure: &mut Figure, baseline: &Figure, changes: &Changes) {
         value,
         low: bounds.and_then(|(low, _)| Finite::new(low)),
         high: bounds.and_then(|(_, high)| Finite::new(high)),
-        p_value: Finite::new(changes.p_value),
+        p_value: Finite::new(p),
         text: wording::difference(figure.metric, value.get(), bounds),
     });
 }

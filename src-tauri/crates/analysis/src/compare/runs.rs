@@ -1,5 +1,6 @@
 //! Two systems' runs of one suite: passes, scores, cost and latency.
 
+use backsight_record::plot::{Intervals, Plot, Point, Shape};
 use backsight_record::words::{count, counted, p_value, tally};
 use backsight_record::{
     Baseline, Difference, Figure, FigureTable, Finding, Finite, Measure, Metric, Panel, Result, RunStatus, Shift,
@@ -10,7 +11,7 @@ use backsight_stats::{bootstrap_mean, holm_threshold, mean, wilcoxon};
 use super::paired::{named, rates};
 use super::{Choice, NEEDS, in_words};
 use crate::figures::{Dependence, figure_table, wording};
-use crate::report::{Dashboard, Query, slice_findings};
+use crate::report::{Dashboard, MOST_PLOTTED, Query, cut_note, slice_findings};
 use crate::runs::checks::{MOST_CHECKS, case_means, found, is_score, mean_score};
 use crate::runs::{Trials, kinds, leading, lines, of_kind, rates as figures};
 use crate::tables::RunRow;
@@ -97,14 +98,33 @@ impl Dashboard for Compare {
                         .concat(),
                 )
             };
-            panel.tables.push(figure_table(
-                "kinds",
-                "By kind of result".to_owned(),
-                "kind",
-                (0..parts.len()).map(row).collect(),
-            ));
+            let rows: Vec<Slice> = (0..parts.len()).map(row).collect();
+            for other in &rows[1..] {
+                let (ours, theirs) = (&other.figures[0], &other.figures[1]);
+                let finding =
+                    Some(ours.claim.finding).filter(|finding| matches!(finding, Finding::Better | Finding::Worse));
+                let finding = finding.map(|finding| format!(", which is {finding}")).unwrap_or_default();
+                panel.headline +=
+                    &format!(" {} runs: {} → {}{finding}.", other.label, theirs.display.counts, ours.display.counts);
+            }
+            panel.tables.push(figure_table("kinds", "By kind of result".to_owned(), "kind", rows));
         }
-        panel.tables.extend(self.scores(&own.within(&system.group)?, &other)?);
+        let scores = self.scores(&own.within(&system.group)?, &other)?;
+        let is_undecided = |figure: &Figure| figure.k == Some(0) && !figure.non_passes.contains_key(&RunStatus::Fail);
+        if let Some(score) =
+            scores.iter().flat_map(|table| &table.rows).next().filter(|_| panel.figures[..2].iter().all(is_undecided))
+        {
+            let (ours, theirs) = (&score.figures[0], &score.figures[1]);
+            panel.headline = format!(
+                "No run has a pass or a fail. Mean {}: {} → {}. {}",
+                score.label,
+                theirs.display.value,
+                ours.display.value,
+                in_words(ours.claim.finding)
+            );
+        }
+        panel.tables.extend(scores);
+        panel.plots.push(plot(panel));
         Ok(())
     }
 }
@@ -171,5 +191,31 @@ impl Compare {
             note: Some(note.to_owned()),
             ..figure_table("scores", "Scores".to_owned(), "check", rows)
         }))
+    }
+}
+
+fn plot(panel: &Panel) -> Plot {
+    let point = |label: &str, figures: &[Figure], overall| Point {
+        label: label.to_owned(),
+        overall,
+        figure: figures[0].clone(),
+        baseline: Some(figures[1].clone()),
+    };
+    let slices = panel.slices.as_ref().map_or(&[][..], |table| &table.rows);
+    let sliced = slices.iter().take(MOST_PLOTTED).map(|slice| point(&slice.label, &slice.figures, false));
+    let points = std::iter::once(point("All runs", &panel.figures, true)).chain(sliced).collect();
+    Plot {
+        id: "intervals",
+        title: "Runs passed".to_owned(),
+        note: format!(
+            "A finding rests on the paired difference.{}",
+            cut_note("first", MOST_PLOTTED, slices.len(), "slices")
+        ),
+        shape: Shape::Intervals(Intervals {
+            rate_name: "candidate",
+            baseline_name: Some("baseline"),
+            coin: false,
+            points,
+        }),
     }
 }

@@ -26,7 +26,10 @@ impl Tally {
             Measure::Agreed if self.known < 2 => Grade::Out(Exclusion::NotApplicable),
             Measure::Agreed => Grade::of(self.passes == 0 || self.passes == self.known),
             Measure::Trials(_) if self.runs == 0 => Grade::Out(Exclusion::NotApplicable),
-            Measure::Trials(needed) if self.runs < *needed => Grade::Out(Exclusion::Missing),
+            // One that has already failed cannot pass them all, however few runs it has.
+            Measure::Trials(needed) if self.runs < *needed && self.passes == self.runs => {
+                Grade::Out(Exclusion::Missing)
+            }
             Measure::Trials(_) => Grade::Hit,
             _ => return None,
         })

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use backsight_record::words::tally;
+use backsight_record::words::{counted, tally};
 use backsight_record::{
     Basis, Claim, EvidenceClass, Figure, Finite, Interval, Measure, Metric, RunStatus, Selection, Sieve, Standing,
     Timing,
@@ -117,6 +117,9 @@ impl<'a, R: Graded> Draft<'a, R> {
         estimate: Option<Estimate>,
     ) -> Figure {
         let (value, why) = match value.map(|value| value.and_then(Finite::new)) {
+            _ if self.counted.is_empty() && matches!(self.measure, Measure::Cost | Measure::Latency) => {
+                (None, Some(format!("Missing: recorded for 0 of {}", counted(tally(self.sample.ids.len()), "run"))))
+            }
             _ if self.counted.is_empty() => (None, Some(format!("Undefined: no {} is scored", self.sample.noun()))),
             Ok(Some(value)) => (Some(value), None),
             Ok(None) => (None, Some("Undefined on these rows".to_owned())),

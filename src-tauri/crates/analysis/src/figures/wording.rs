@@ -53,7 +53,7 @@ fn naming(metric: Metric, measure: &Measure) -> (&'static str, &'static str) {
         Metric::CasePassRate => ("Cases passed", "A case passes only if its worst run does"),
         Metric::Agreement => ("Runs agree", "Cases whose runs all passed or all did not"),
         Metric::CheckPassRate => ("Passed", "Runs that passed this check"),
-        Metric::MeanScore => ("Mean score", "Each case weighs the same"),
+        Metric::MeanScore => ("Mean score", "Over the runs that have one"),
         Metric::RightAbstentions => ("Right abstentions", "It abstained where there was no answer to be had"),
         Metric::NeedlessAbstentions => {
             ("Needless abstentions", "It abstained where there was an answer. Lower is better")

@@ -38,7 +38,15 @@ fn overall<'a>(rows: &[&'a ReportedRow]) -> Rows<'a> {
     let least = rows.iter().map(|row| row.record.key.group.len()).min();
     let mut overall: Rows = rows.iter().copied().filter(|row| Some(row.record.key.group.len()) == least).collect();
     // What a publisher gives an interval for is what it cares about most.
-    overall.sort_by_key(|row| (row.metric, row.record.low.is_none(), row.record.n.is_none()));
+    // After that come shares, the lowest first.
+    let share = |row: &ReportedRow| {
+        row.record
+            .value
+            .map(|value| value.get())
+            .filter(|value| (0.0..=1.0).contains(value))
+            .map_or(u32::MAX, |share| (share * 1e6) as u32)
+    };
+    overall.sort_by_key(|row| (row.metric, row.record.low.is_none(), row.record.n.is_none(), share(row)));
     overall
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use backsight_record::{BLANK, CheckKind, CheckResult, Figure, FigureTable, Measure, Metric, Name, Result, Slice};
-use backsight_stats::{Units, mean, mean_interval};
+use backsight_stats::{mean, mean_interval};
 
 use super::{Trials, of_kind};
 use crate::figures::{Draft, figure_table};
@@ -36,12 +36,11 @@ pub(crate) fn case_means(part: &Trials, measure: &Measure) -> BTreeMap<u32, f64>
 
 pub(crate) fn mean_score(part: &Trials, judged: &Judged) -> Figure {
     let draft = Draft::new(part, Measure::Scored(judged.check.to_string()));
-    let (cases, means): (Vec<u32>, Vec<f64>) = case_means(part, &draft.measure).into_iter().unzip();
-    let clusters: BTreeMap<u32, Option<u32>> =
-        draft.counted.iter().map(|row| (row.facts.item, row.facts.cluster)).collect();
-    let units =
-        Units::new(&cases.iter().map(|case| clusters.get(case).copied().flatten().ok_or(*case)).collect::<Vec<_>>());
-    labelled(draft.statistic(Metric::MeanScore, Ok(mean(&means)), mean_interval(&means, &units)), judged)
+    let scores: Vec<f64> = draft.counted.iter().filter_map(|row| row.amount(&draft.measure)).collect();
+    labelled(
+        draft.statistic(Metric::MeanScore, Ok(mean(&scores)), mean_interval(&scores, &draft.dependence.units)),
+        judged,
+    )
 }
 
 fn labelled(figure: Figure, judged: &Judged) -> Figure {

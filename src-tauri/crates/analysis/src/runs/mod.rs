@@ -65,6 +65,13 @@ impl Dashboard for Runs {
         Ok(parts.iter().map(|part| offered.figures(part)).collect())
     }
 
+    fn slices(&self, system: &Trials, by: &[impl AsRef<str>]) -> Result<Vec<Slice>> {
+        // Split by kind, the other kinds can be shown too.
+        let parts =
+            if by.iter().any(|name| name.as_ref() == KIND) { system.whole()?.split(by)? } else { system.split(by)? };
+        Ok(parts.iter().zip(self.figures(system, &parts)?).map(|(part, figures)| part.slice(figures)).collect())
+    }
+
     fn add_across(&self, panel: &mut Panel, systems: &[&Trials], query: &Query) -> Result<()> {
         if let Some((plot, along)) = floor::plot(systems, query.along.as_deref())? {
             panel.plots.push(plot);
@@ -100,9 +107,17 @@ impl Dashboard for Runs {
             let rows = kinds.iter().map(|&kind| {
                 of_kind(&whole, kind).map(|part| part.slice(vec![rates::runs(&part), rates::cases(&part)]))
             });
+            let rows: Vec<Slice> = rows.collect::<Result<_>>()?;
+            for other in &rows[1..] {
+                panel.headline += &format!(
+                    " Apart from those, {} {} runs passed.",
+                    other.figures[0].display.counts,
+                    other.label.to_lowercase()
+                );
+            }
             panel.tables.push(FigureTable {
                 note: Some("Results of different kinds are never added together.".to_owned()),
-                ..figure_table("kinds", "By kind of result".to_owned(), "kind", rows.collect::<Result<_>>()?)
+                ..figure_table("kinds", "By kind of result".to_owned(), "kind", rows)
             });
         }
         if let Some(slices) = &panel.slices {
@@ -153,6 +168,12 @@ fn summary(figures: &[Figure], is_mixed: bool) -> (String, String) {
     let trials = figures.iter().filter_map(|figure| figure.metric.trials()).max().unwrap_or(1);
     let luck = percent(0.9f64.powi(trials as i32), 0);
     let mut detail: Vec<String> = non_passes(runs).map(|parts| format!("Of the runs, {parts}.")).into_iter().collect();
+    let aside: Vec<String> = runs
+        .excluded
+        .iter()
+        .map(|(reason, &rows)| format!("{} {}", count(rows), reason.name().replace('_', " ")))
+        .collect();
+    detail.extend((!aside.is_empty()).then(|| format!("Not counted: {}.", aside.join(", "))));
     if cases.k > Some(0) && runs.kind != Some(CheckKind::Deterministic) {
         detail.push(format!(
             "A case that fails one time in ten still passes {} {luck} of the time.",

@@ -41,7 +41,7 @@ pub(crate) fn latency(part: &Trials, metric: Metric) -> Figure {
 fn reliability(cases: &Trials, metric: Metric, k: u32) -> Figure {
     let draft = Draft::new(cases, Measure::Trials(k));
     let tallies = draft.counted.iter().filter_map(|row| cases.tallies.get(&row.facts.id));
-    let chances: Vec<f64> = tallies.filter_map(|tally| pass_hat(tally.passes, tally.runs, k)).collect();
+    let chances: Vec<f64> = tallies.map(|tally| pass_hat(tally.passes, tally.runs, k).unwrap_or(0.0)).collect();
     let units = &draft.dependence.units;
     draft.statistic(metric, Ok(mean(&chances)), rate_interval(&chances, units, units.count()))
 }

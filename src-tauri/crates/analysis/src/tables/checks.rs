@@ -9,6 +9,8 @@ use backsight_record::{
 };
 
 const LONGEST_WHY: usize = 240;
+/// The check that a case which must abstain is held to.
+const ABSTAINS: &str = "abstains";
 
 /// The verdict that stands on one check of one run.
 #[derive(Debug, Clone)]
@@ -141,17 +143,18 @@ impl Terms<'_> {
                 checks.push(absent);
             }
         }
-        if let Some(response) = run.and_then(|run| run.response).filter(|_| self.case.is_some_and(|case| case.abstain))
-        {
-            let reason = match response {
-                Response::Abstained => "It abstained where there was no answer to be had",
-                Response::Answered => "It answered where there was no answer to be had",
-                Response::NoOutput => "It gave no output, which is no abstention",
+        let is_open =
+            self.case.is_some_and(|case| case.abstain) && !checks.iter().any(|judged| &*judged.check == ABSTAINS);
+        if let Some(run) = run.filter(|_| is_open) {
+            let (result, reason) = match run.response {
+                Some(Response::Abstained) => (CheckResult::Pass, "It abstained where there was no answer to be had"),
+                Some(Response::Answered) => (CheckResult::Fail, "It answered where there was no answer to be had"),
+                Some(Response::NoOutput) if run.error.is_none() => {
+                    (CheckResult::Fail, "It gave no output, which is no abstention")
+                }
+                _ => (CheckResult::Unproven, "It had to abstain, and whether it did was not recorded"),
             };
-            let has_crashed = response == Response::NoOutput && run.is_some_and(|run| run.error.is_some());
-            let result =
-                if has_crashed { CheckResult::Unproven } else { CheckResult::of(response == Response::Abstained) };
-            checks.push(self.derived("abstains", Some(result), reason));
+            checks.push(self.derived(ABSTAINS, Some(result), reason));
         }
         checks
     }

@@ -1,12 +1,22 @@
 //! The runs that should be there and are not.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use backsight_record::{Audience, Entry, Labels, Ledger, Name, Run, RunKey};
 
 /// A blank run for each that a log or a contract planned. Each says only when, and on what evidence.
 pub(super) fn absent(ledger: &Ledger) -> Vec<Run> {
-    let is_there = |key: &RunKey| ledger.runs.get(key).is_some_and(Entry::stands);
+    // A plan may not know whose run it will be.
+    let audiences: BTreeSet<&Audience> = ledger.audiences.values().flatten().collect();
+    let stands = |key: &RunKey| ledger.runs.get(key).is_some_and(Entry::stands);
+    let is_there = |key: &RunKey| {
+        let for_a_client = || {
+            key.round.is_some()
+                && key.audience == Audience::House
+                && audiences.iter().any(|&audience| stands(&RunKey { audience: audience.clone(), ..key.clone() }))
+        };
+        stands(key) || for_a_client()
+    };
     let planned = ledger.planned.values().filter_map(Entry::current).filter(|planned| !is_there(&planned.key));
     let mut absent: Vec<Run> = planned
         .map(|planned| Run {
@@ -41,28 +51,54 @@ fn by_contract<'a>(ledger: &Ledger, runs: impl Iterator<Item = &'a Run>) -> Vec<
         let Some(audience) = audiences().find(|audience| **audience == Audience::House).or(audiences().next()) else {
             continue;
         };
-        let at = runs.iter().filter_map(|run| run.at).max_by_key(|at| at.span(ledger.zone()).first);
-        let evidence = runs.iter().map(|run| run.labels.evidence).min().flatten();
-        let mut trials: BTreeMap<&Name, Vec<&Name>> = BTreeMap::new();
-        runs.iter().for_each(|run| trials.entry(&run.key.case).or_default().push(&run.key.trial));
-        for case in &contract.cases {
-            let run = trials.remove(&case.id).unwrap_or_default();
-            let taken: HashSet<&str> = run.iter().map(|trial| &***trial).collect();
-            let free = (1u32..).map(|number| number.to_string()).filter(|trial| !taken.contains(trial.as_str()));
-            absent.extend(free.take((case.trials as usize).saturating_sub(run.len())).map(|trial| Run {
-                key: RunKey {
-                    audience: audience.clone(),
-                    dataset: dataset.clone(),
-                    system: system.clone(),
-                    case: case.id.clone(),
-                    trial: trial.into(),
-                    round: None,
-                },
-                at,
-                labels: Labels { evidence, ..Labels::default() },
-                ..Run::default()
-            }));
+        let owed = |case: &Name, trial: String, beside: &[&Run], round: Option<&str>| Run {
+            key: RunKey {
+                audience: audience.clone(),
+                dataset: dataset.clone(),
+                system: system.clone(),
+                case: case.clone(),
+                trial: trial.into(),
+                round: round.map(Name::from),
+            },
+            at: beside.iter().filter_map(|run| run.at).max_by_key(|at| at.span(ledger.zone()).first),
+            labels: Labels {
+                evidence: beside.iter().map(|run| run.labels.evidence).min().flatten(),
+                ..Labels::default()
+            },
+            ..Run::default()
+        };
+        let mut rounds: BTreeMap<&str, Vec<&Run>> = BTreeMap::new();
+        runs.iter()
+            .filter_map(|run| Some((run.key.sitting()?, run)))
+            .for_each(|(round, run)| rounds.entry(round).or_default().push(run));
+        let (layers, mut more): (HashMap<&Name, _>, Vec<Run>) =
+            (contract.cases.iter().map(|case| (&case.id, case.layer)).collect(), Vec::new());
+        // Each round owes every case of the layers that it ran. Tools and agents are often tested in separate ones.
+        for (round, beside) in &rounds {
+            let ran: HashSet<&Name> = beside.iter().map(|run| &run.key.case).collect();
+            let own_layers: BTreeSet<_> = ran.iter().filter_map(|case| layers.get(case)).collect();
+            let like = owed(dataset, "1".to_owned(), beside, Some(round));
+            let left_out =
+                contract.cases.iter().filter(|case| own_layers.contains(&case.layer) && !ran.contains(&case.id));
+            more.extend(
+                left_out.map(|case| Run { key: RunKey { case: case.id.clone(), ..like.key.clone() }, ..like.clone() }),
+            );
         }
+        let mut by_case: HashMap<&Name, Vec<&Run>> = HashMap::new();
+        runs.iter().copied().chain(&more).for_each(|run| by_case.entry(&run.key.case).or_default().push(run));
+        let like = owed(dataset, String::new(), &runs, rounds.keys().next().copied().filter(|_| rounds.len() == 1));
+        for case in &contract.cases {
+            let own = by_case.remove(&case.id).unwrap_or_default();
+            let taken: HashSet<&str> = own.iter().map(|run| &*run.key.trial).collect();
+            let trials = own.iter().filter(|run| !run.cached).count().max(own.len().min(1));
+            let free = (1u32..).map(|number| number.to_string()).filter(|trial| !taken.contains(trial.as_str()));
+            let key = |trial: String| RunKey { case: case.id.clone(), trial: trial.into(), ..like.key.clone() };
+            absent.extend(
+                free.take((case.trials as usize).saturating_sub(trials))
+                    .map(|trial| Run { key: key(trial), ..like.clone() }),
+            );
+        }
+        absent.append(&mut more);
     }
     absent
 }

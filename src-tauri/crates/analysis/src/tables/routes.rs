@@ -1,6 +1,6 @@
 //! A row for each skill that a run was to call or not to call, and one for each plan of which nothing was expected.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use backsight_record::words::tally;
 use backsight_record::{
@@ -87,7 +87,7 @@ struct Wanted {
 }
 
 /// What the run's own rows expected, and then what its contract adds.
-fn wanted(ledger: &Ledger, Joined { row, run, .. }: &Joined) -> Vec<Wanted> {
+fn wanted(ledger: &Ledger, Joined { row, run, .. }: &Joined, shows_calls: bool) -> Vec<Wanted> {
     let recorded = of_run(&ledger.expectations, &row.key).into_iter().filter(|_| row.status != RunStatus::Missing);
     let mut wanted: Vec<Wanted> = recorded
         .map(|entry| {
@@ -101,8 +101,11 @@ fn wanted(ledger: &Ledger, Joined { row, run, .. }: &Joined) -> Vec<Wanted> {
             }
         })
         .collect();
-    for (skills, forbidden) in
-        row.case().into_iter().flat_map(|case| [(&case.expected, false), (&case.forbidden, true)])
+    for (skills, forbidden) in row
+        .case()
+        .filter(|_| shows_calls)
+        .into_iter()
+        .flat_map(|case| [(&case.expected, false), (&case.forbidden, true)])
     {
         for skill in skills {
             if !wanted.iter().any(|own| own.skill.as_ref() == Some(skill) && (!own.retracted || row.facts.retracted)) {
@@ -118,8 +121,12 @@ fn wanted(ledger: &Ledger, Joined { row, run, .. }: &Joined) -> Vec<Wanted> {
 
 pub(super) fn build(ledger: &Ledger, runs: &[Joined]) -> Result<Table<RouteRow>> {
     let (mut routes, mut strands) = (Vec::new(), Numbering::new());
-    for of in runs {
-        let (run, wanted) = (&of.row, wanted(ledger, of));
+    // A system whose runs record no tool calls says nothing of routing.
+    let with_calls: HashSet<_> =
+        runs.iter().filter(|of| of.run.plan.is_some()).map(|of| (&of.row.key.dataset, &of.row.key.system)).collect();
+    for of in runs.iter().filter(|of| !of.is_copy) {
+        let (run, wanted) =
+            (&of.row, wanted(ledger, of, with_calls.contains(&(&of.row.key.dataset, &of.row.key.system))));
         let plan = of.run.plan.clone().unwrap_or_default().0;
         let is_expected = |skill: &Name| {
             wanted.iter().any(|own| !own.retracted && !own.forbidden && own.skill.as_ref() == Some(skill))

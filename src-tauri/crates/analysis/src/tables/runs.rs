@@ -22,6 +22,8 @@ pub(super) struct Joined<'a> {
     pub run: Cow<'a, Run>,
     /// Its own columns, its versions, and what its verdicts' rows agree on.
     pub dims: Dims,
+    /// It repeats another trial's cached response.
+    pub is_copy: bool,
 }
 
 /// A contract, with its cases indexed.
@@ -140,7 +142,7 @@ impl<'a> Joiner<'a> {
             contract: contract.clone(),
             place,
         };
-        Joined { row, run, dims }
+        Joined { row, run, dims, is_copy: false }
     }
 }
 
@@ -166,9 +168,20 @@ pub(super) fn join(ledger: &Ledger) -> Vec<Joined<'_>> {
     for system in
         joined.chunk_by_mut(|a, b| (&a.row.key.dataset, &a.row.key.system) == (&b.row.key.dataset, &b.row.key.system))
     {
+        system.chunk_by_mut(|a, b| a.row.key.case == b.row.key.case).for_each(set_copies_aside);
         fill_unfinished(system);
     }
     joined
+}
+
+/// Of a case's cached responses, one stands if there is no fresh one. The others are no trials.
+fn set_copies_aside(case: &mut [Joined]) {
+    let is_live = |joined: &Joined| !matches!(joined.row.status, RunStatus::Retracted | RunStatus::Missing);
+    let has_fresh = case.iter().any(|joined| is_live(joined) && !joined.run.cached);
+    for copy in case.iter_mut().filter(|joined| is_live(joined) && joined.run.cached).skip(usize::from(!has_fresh)) {
+        (copy.is_copy, copy.row.status, copy.row.checks) = (true, RunStatus::NotApplicable, Vec::new());
+        copy.row.why = Some("A cached copy of another trial's response".into());
+    }
 }
 
 /// A run that crashed or is missing stays in the denominator of its case's checks, or else of those that all of its
@@ -180,8 +193,10 @@ fn fill_unfinished(system: &mut [Joined]) {
         return;
     }
     let shared = |runs: &[Joined]| {
-        let finished: Vec<&Joined> =
-            runs.iter().filter(|joined| !is_unfinished(joined) && !joined.row.facts.retracted).collect();
+        let finished: Vec<&Joined> = runs
+            .iter()
+            .filter(|joined| !is_unfinished(joined) && !joined.row.facts.retracted && !joined.is_copy)
+            .collect();
         let first = finished.first()?;
         let in_all =
             |judged: &&Judged| !judged.derived && finished.iter().all(|other| other.row.check(&judged.check).is_some());

@@ -1,10 +1,12 @@
 //! Files in, as one transaction that adds only what the store does not already hold.
 
+mod contracts;
 mod inspect;
 mod numbering;
 mod reconcile;
 mod report;
 mod stage;
+mod traces;
 
 use std::path::Path;
 
@@ -103,7 +105,8 @@ impl Backsight {
             report.formats.extend(source.format.map(str::to_owned).filter(|format| !report.formats.contains(format)));
             for table in source.tables {
                 report.rows += tally(table.row_count());
-                readings.push(read_rows(&table, mapping, &settings, &mut report.problems, progress)?);
+                let reading = read_rows(&table, mapping, &settings, &mut report.problems, progress)?;
+                readings.push(Reading { file: Some(source.file.clone()), ..reading });
             }
             note.files.push(source.file);
         }

@@ -11,8 +11,10 @@ use backsight_record::{
 };
 
 use super::ImportReport;
+use super::contracts::{idle, lay_profiles, ungoverned};
 use super::numbering::number_rows;
 use super::stage::{Effect, Outgoing, Stage, Weighed};
+use super::traces::join_traces;
 
 pub(super) struct Stages<'a> {
     pub questions: Stage<'a, Question>,
@@ -117,11 +119,14 @@ impl<'a> Stages<'a> {
 /// The records to append, and the report completed. Conflicts fail it unless there is a `correction`.
 pub(super) fn reconcile(
     ledger: &Ledger,
-    readings: Vec<Reading>,
+    mut readings: Vec<Reading>,
     correction: Option<&str>,
     mut report: ImportReport,
     progress: &Progress,
 ) -> Result<(Vec<Record>, ImportReport)> {
+    set_aside_invalid(ledger, &mut readings, &mut report);
+    join_traces(ledger, &mut readings);
+    lay_profiles(ledger, &mut readings)?;
     let mut stages = Stages::new(ledger);
     let (mut for_any_audience, mut skipped) = (Vec::new(), BTreeSet::new());
     for mut reading in readings {
@@ -186,6 +191,7 @@ pub(super) fn reconcile(
     report.settled = settled(ledger, &outcomes);
     report.warnings.extend(out_of_reach(ledger, &forecasts, &outcomes));
     report.warnings.extend(ungoverned(ledger, &contracts, &runs));
+    report.warnings.extend(idle(ledger, &contracts, &runs));
     let revised = contracts.count(Effect::Filled);
 
     // A batch restates what its new rows lean on, so that retracting an earlier batch cannot take it from them.
@@ -261,23 +267,31 @@ fn out_of_reach(ledger: &Ledger, forecasts: &Weighed<Forecast>, outcomes: &Weigh
     })
 }
 
-/// Warns where a client's runs answer to no contract only because the contract is the house's.
-fn ungoverned(ledger: &Ledger, contracts: &Weighed<Contract>, runs: &Weighed<Run>) -> Option<String> {
-    let all: BTreeSet<(&Audience, &Name)> = ledger
-        .contracts
-        .keys()
-        .map(|(audience, dataset)| (audience, dataset))
-        .chain(contracts.changing().map(|contract| (&contract.audience, &contract.dataset)))
+/// A file that was invalidated stays so, however often it is imported.
+fn set_aside_invalid(ledger: &Ledger, readings: &mut Vec<Reading>, report: &mut ImportReport) {
+    let reason = |batch: &Name| {
+        ledger
+            .annotations
+            .get(batch)?
+            .iter()
+            .find(|(_, note)| note.invalid && note.run.is_none())
+            .map(|(_, note)| &note.text)
+    };
+    let invalid: BTreeMap<&String, &String> = ledger
+        .batches
+        .iter()
+        .filter_map(|(stamp, batch)| Some((batch, reason(&stamp.batch)?)))
+        .flat_map(|(batch, reason)| batch.files.iter().map(move |file| (&file.sha256, reason)))
         .collect();
-    let has = |audience: &Audience, key: &RunKey| all.contains(&(audience, &key.dataset));
-    let stored = ledger.runs.keys().filter(|_| contracts.changing().next().is_some());
-    let key = runs
-        .changing()
-        .map(|run| &run.key)
-        .chain(stored)
-        .find(|key| has(&Audience::House, key) && !has(&key.audience, key) && !has(&Audience::Shared, key))?;
-    Some(format!(
-        "The contract {} is the house's, so clients' runs do not answer to it. Import it with the audience set to shared.",
-        key.dataset
-    ))
+    readings.retain(|reading| {
+        let Some((file, reason)) = reading.file.as_ref().and_then(|file| Some((file, invalid.get(&file.sha256)?)))
+        else {
+            return true;
+        };
+        report.warnings.push(format!(
+            "{} was left out, as it was invalidated: {reason}. To use it, retract that invalidation.",
+            file.name
+        ));
+        false
+    });
 }

@@ -154,6 +154,7 @@ impl Log {
                 cells.push_field(found.map_or("", |(_, value)| value));
             }
             trial.attached.caveats.extend(self.caveats.iter().cloned());
+            trial.attached.verdicts.shrink_to_fit();
             table.rows.push(Row { line: trial.line, cells, fault: None, attached: Some(Box::new(trial.attached)) });
         }
         table.rows.append(&mut self.faults);

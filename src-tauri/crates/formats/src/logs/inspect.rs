@@ -1,6 +1,6 @@
 //! Inspect AI: one JSON object, or a ZIP archive with a member for each sample.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::{Read, Seek};
 
 use backsight_record::words::{decimal, ratio, tally};
@@ -56,10 +56,14 @@ impl Reader for Inspect {
         if ids.len().saturating_mul(epochs as usize) > MOST_PLANNED {
             return Err(bad_file(&log.file, "it plans more than the limit of 2,000,000 runs"));
         }
+        mark_unscored(items(&eval["scorers"]), log);
+        let described: HashMap<_, _> =
+            log.trials.iter().map(|trial| (trial.case.clone(), trial.metadata.clone())).collect();
         for (id, epoch) in ids.iter().flat_map(|id| (1..=epochs).map(move |epoch| (id, epoch))) {
             let mut planned =
                 Trial { case: name(id), trial: Some(epoch.to_string().into()), line: 1, ..Trial::default() };
             planned.attached.planned = true;
+            planned.metadata = described.get(&planned.case).cloned().unwrap_or_default();
             log.trials.extend((!present.contains(&(planned.case.clone(), planned.trial.clone()))).then_some(planned));
         }
         for trial in &mut log.trials {
@@ -104,11 +108,23 @@ impl Inspect {
                 continue;
             }
             let names = [scorer.clone(), format!("{}.{scorer}", text(&score["scorer"]).unwrap_or_default())];
-            let verdicts = log.trials.iter().flat_map(|trial| &trial.attached.verdicts);
-            let results: Vec<CheckResult> = verdicts
-                .filter(|one| names.iter().any(|name| **name == *one.check))
-                .filter_map(|one| one.verdict)
-                .collect();
+            let own = || {
+                log.trials
+                    .iter()
+                    .flat_map(|trial| &trial.attached.verdicts)
+                    .filter(|one| names.iter().any(|name| **name == *one.check))
+            };
+            let results: Vec<CheckResult> = own().filter_map(|one| one.verdict).collect();
+            let scores: Vec<f64> = own().filter_map(|one| Some(one.score?.get())).collect();
+            let mean = scores.iter().sum::<f64>() / scores.len() as f64;
+            if results.is_empty() && (mean - theirs).abs() > 5e-4 {
+                log.caveat(format!(
+                    "Inspect's own {metric} for {scorer} is {}, but its {} scores average {}",
+                    decimal(theirs, 3),
+                    scores.len(),
+                    decimal(mean, 3)
+                ));
+            }
             let (passes, runs) =
                 (tally(results.iter().filter(|&&result| result == CheckResult::Pass).count()), tally(log.trials.len()));
             let ours = f64::from(passes) / f64::from(runs);
@@ -126,6 +142,23 @@ impl Inspect {
                 "it holds no samples, so its planned runs are missing and any headline is kept as a reported figure.",
             );
             log.summaries.push(summary.into_table());
+        }
+    }
+}
+
+/// A sample that finished, and that one of the task's scorers passed over, is unscored by it.
+fn mark_unscored(scorers: &[Value], log: &mut Log) {
+    let seen: BTreeSet<Name> =
+        log.trials.iter().flat_map(|trial| &trial.attached.verdicts).map(|verdict| verdict.check.clone()).collect();
+    for scorer in scorers.iter().filter_map(|scorer| text(&scorer["name"])) {
+        let scorer = scorer.rsplit('/').next().unwrap_or_default();
+        let is_its =
+            |check: &str| check.strip_prefix(scorer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+        let checks: Vec<&str> = seen.iter().map(|check| &**check).filter(|check| is_its(check)).collect();
+        for trial in log.trials.iter_mut().filter(|trial| trial.error.is_none()) {
+            if !trial.attached.verdicts.iter().any(|verdict| is_its(&verdict.check)) {
+                checks.iter().for_each(|check| trial.judge(verdict(check, &Value::Null, None, Giver::default())));
+            }
         }
     }
 }

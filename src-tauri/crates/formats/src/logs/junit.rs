@@ -15,7 +15,7 @@ use sha2::{Digest, Sha256};
 
 use super::gather::Log;
 use super::lenient::MOST_ITEM_BYTES;
-use super::stem;
+
 use super::trial::{Trial, evidence};
 use crate::text::bad_file;
 
@@ -83,6 +83,9 @@ fn test_case(case: Element, suite: Option<&Element>, log: &mut Log) -> Result<()
             _ if matches!(case.get("status"), Some("notrun" | "disabled" | "skipped")) => {
                 judged(CheckResult::Unproven, Some("Not run".into()))
             }
+            _ if matches!(case.get("status"), Some("failed" | "fail" | "failure" | "error")) => {
+                judged(CheckResult::Fail, Some("Its status says so".into()))
+            }
             (None, None) => judged(CheckResult::Pass, None),
         };
         let steps = children.iter().filter_map(|child| child.step()).collect();
@@ -91,7 +94,12 @@ fn test_case(case: Element, suite: Option<&Element>, log: &mut Log) -> Result<()
     };
     let mut trials: Vec<Trial> =
         attempts.into_iter().map(|attempt| with(&[attempt], last.clone())).collect::<Result<_>>()?;
-    let seconds = case.get("time").and_then(|time| time.parse::<f64>().ok()).filter(|time| time.is_finite());
+    let seconds = case
+        .get("time")
+        .and_then(|time| {
+            time.replace(if time.contains('.') { "," } else { " " }, "").replace(',', ".").parse::<f64>().ok()
+        })
+        .filter(|time| time.is_finite());
     trials.push(with(&own, Trial { latency_ms: seconds.map(|seconds| (seconds * 1e6).round() / 1e3), ..last })?);
     log.trials.append(&mut trials);
     Ok(())
@@ -133,6 +141,17 @@ fn close(mut element: Element, open: &mut [Element], stated: &mut Option<usize>,
             if element.get("name") == Some("pytest") {
                 mend_pytest(&mut log.trials, element.first, tests);
             }
+            let stated_bad: usize = ["failures", "errors"]
+                .iter()
+                .filter_map(|key| element.get(key)?.parse::<usize>().ok())
+                .fold(0, usize::saturating_add);
+            if stated_bad > 0 && log.trials[element.first..].iter().all(Trial::passes) {
+                let name = element.get("name").unwrap_or("(unnamed)");
+                log.caveat(format!(
+                    "The suite {name} counts {} failures and errors, which none of its tests show",
+                    count(tally(stated_bad))
+                ));
+            }
             // The outermost suites' totals, or the root's own.
             match open {
                 [] if tests.is_some() => *stated = tests,
@@ -152,6 +171,15 @@ fn close(mut element: Element, open: &mut [Element], stated: &mut Option<usize>,
                 element.properties.iter().for_each(|(key, value)| trial.describe(key, &value.as_str().into()));
                 trial.describe("suite", &element.get("name").map_or(Value::Null, Value::from));
             }
+        }
+        // A suite that could not start has its error, and no test to hang it on.
+        ("error" | "failure", [.., suite]) if suite.name.starts_with("testsuite") => {
+            let attributes = HashMap::from([("name".to_owned(), "(the suite itself)".to_owned())]);
+            test_case(
+                Element { line: element.line, attributes, children: vec![element], ..Element::default() },
+                Some(suite),
+                log,
+            )?;
         }
         (_, [.., case]) if case.name == "testcase" => case.children.push(element),
         (_, [.., parent]) if parent.name != "testsuite" && parent.text.len() < MOST_ITEM_BYTES => {
@@ -239,11 +267,10 @@ fn finish(stated: Option<usize>, log: &mut Log) {
     });
     let by_results = hex::encode(&results.fold(Sha256::new(), Sha256::chain_update).finalize()[..6]);
     let round = Name::from(log.trials.iter().filter_map(|trial| trial.at.clone()).min().unwrap_or(by_results));
-    let (mut seen, system): (HashMap<Option<Name>, u32>, _) = (HashMap::new(), stem(&log.file));
+    let mut seen: HashMap<Option<Name>, u32> = HashMap::new();
     for trial in &mut log.trials {
         let number = seen.entry(trial.case.clone()).and_modify(|number| *number += 1).or_insert(1);
         (trial.trial, trial.round) = (Some(number.to_string().into()), Some(round.clone()));
-        trial.system = (!trial.metadata.iter().any(|(key, _)| key == "system")).then(|| system.clone());
     }
     if let Some(stated) = stated.filter(|&stated| stated != log.trials.len()) {
         let (stated, runs, tests) = (count(tally(stated)), count(tally(log.trials.len())), count(tally(seen.len())));

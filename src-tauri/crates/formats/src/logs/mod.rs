@@ -17,7 +17,7 @@ mod walk;
 
 use std::io::{BufRead, BufReader, Read, Seek};
 
-use backsight_record::{Error, Name, Progress, Result};
+use backsight_record::{Error, Progress, Result};
 use quick_xml::events::Event;
 use serde_json::Value;
 
@@ -43,11 +43,6 @@ pub(crate) struct Recognised {
     pub format: &'static str,
     pub tables: Vec<Table>,
     pub warnings: Vec<String>,
-}
-
-/// A file's name without its extension, which names the system where a log does not.
-fn stem(file: &str) -> Name {
-    file.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(file).into()
 }
 
 fn broken(file: &str, stopped: Stopped) -> Error {

@@ -122,7 +122,7 @@ impl Otel {
                 .map(|event| evaluation(&attributes(&event["attributes"]))),
         );
         let (start, end) = (nanoseconds(&span["startTimeUnixNano"]), nanoseconds(&span["endTimeUnixNano"]));
-        let has_failed = span["status"]["code"] == 2 || span["status"]["code"] == "STATUS_CODE_ERROR";
+        let has_failed = number(&span["status"]["code"]) == Some(2.0) || span["status"]["code"] == "STATUS_CODE_ERROR";
         let why = text(&span["status"]["message"]).or(text(&fields["error.type"]));
         let error = has_failed.then(|| why.unwrap_or_else(|| "Its span ended in an error".to_owned()));
         let is_tool = fields["gen_ai.operation.name"] == "execute_tool" || fields["openinference.span.kind"] == "TOOL";

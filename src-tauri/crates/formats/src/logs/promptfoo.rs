@@ -148,6 +148,15 @@ impl Reader for Promptfoo {
         trial.describe("provider", &provider.into());
         trial.describe("prompt", &prompt.trim_start_matches(" · ").into());
         judge(&row["gradingResult"], &mut trial);
+        if row["success"] == false && !crashed && trial.attached.verdicts.is_empty() {
+            let reason = text(&row["error"]).as_deref().map(evidence);
+            trial.judge(Verdict {
+                check: "success".into(),
+                verdict: Some(CheckResult::Fail),
+                reason,
+                ..Verdict::default()
+            });
+        }
         trial.transcribe(&transcript(&row), &log.spool)?;
         log.trials.push(trial);
         self.rows.push(RowFacts {
@@ -173,7 +182,7 @@ impl Reader for Promptfoo {
         for (trial, row) in &rows {
             variants.entry(trial.case.clone()).or_default().insert(&row.vars);
         }
-        let (mut seen, mut copies): (HashMap<_, u32>, u32) = (HashMap::new(), 0);
+        let mut seen: HashMap<_, u32> = HashMap::new();
         for (trial, row) in rows {
             let case = match &trial.case {
                 Some(description) if variants[&trial.case].len() == 1 => description.to_string(),
@@ -183,18 +192,7 @@ impl Reader for Promptfoo {
             };
             let number =
                 seen.entry((trial.system.clone(), case.clone())).and_modify(|number| *number += 1).or_insert(1);
-            if row.cached && *number > 1 {
-                copies += 1;
-                let reason = Some("A cached copy of another trial's response".into());
-                trial.attached.verdicts = vec![Verdict {
-                    check: "cached".into(),
-                    verdict: Some(CheckResult::NotApplicable),
-                    reason,
-                    ..Verdict::default()
-                }];
-                (trial.attached.plan, trial.expected) = (None, Vec::new());
-                trial.metadata.retain(|(key, _)| !key.starts_with("expected_"));
-            }
+            trial.attached.cached = row.cached;
             (trial.case, trial.trial, trial.round) =
                 (Some(case.into()), Some(number.to_string().into()), round.clone());
             (trial.dataset, trial.at) = (name(&self.header["config"]["description"]), text(&results["timestamp"]));
@@ -205,16 +203,15 @@ impl Reader for Promptfoo {
         );
         if let Some(theirs) = results["stats"]["successes"].as_u64().filter(|&theirs| theirs != u64::from(passes)) {
             log.caveat(format!(
-                "promptfoo's own count of passes is {}, but {} rows show one. A test with no assertions is unproven, and a cached copy is no trial",
+                "promptfoo's own count of passes is {}, but {} rows show one. A test with no assertions is unproven",
                 count(tally(theirs as usize)),
-                ratio(passes, tally(log.trials.len()) - copies),
+                ratio(passes, tally(log.trials.len())),
             ));
         }
         if cached > 0 {
             log.caveat(format!(
-                "{} came from promptfoo's cache, and {} left out as copies",
-                counted(cached, "response"),
-                count(copies)
+                "{} came from promptfoo's cache. A cached response counts only where its case has no other",
+                counted(cached, "response")
             ));
         }
         Ok(())

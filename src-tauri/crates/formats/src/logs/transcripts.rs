@@ -9,7 +9,7 @@ use super::gather::Log;
 use super::json::{items, name, number, text};
 use super::trial::{Trial, evidence};
 use super::walk::Route;
-use super::{Reader, chat, stem};
+use super::{Reader, chat};
 
 /// A reward this near to 1 is a pass, as it is to tau-bench.
 const TOLERANCE: f64 = 1e-6;
@@ -40,7 +40,7 @@ impl Reader for Transcripts {
         let info = &run["info"];
         let mut trial = Trial {
             line,
-            system: Some(stem(&log.file)),
+
             case: Some(case.clone()),
             trial: name(&run["trial"]),
             error: text(&info["error"]).as_deref().map(evidence),

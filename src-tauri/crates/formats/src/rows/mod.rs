@@ -10,7 +10,7 @@ mod spread;
 
 use backsight_record::words::{counted, tally};
 use backsight_record::{
-    Error, Ledger, Name, Problems, Progress, QuestionKey, Record, Result, RunKey, Skipped, TableKind,
+    Error, Ledger, Name, Problems, Progress, QuestionKey, Record, Result, RunKey, Skipped, SourceFile, TableKind,
 };
 
 use self::cursor::Cursor;
@@ -60,6 +60,8 @@ pub struct Reading {
     pub statements: Vec<Statement>,
     /// One for each bad row.
     pub skipped: Vec<Skipped>,
+    /// The file that it came from.
+    pub file: Option<SourceFile>,
     pub warnings: Vec<String>,
 }
 
@@ -115,7 +117,11 @@ pub fn read_rows(
         .iter()
         .filter_map(|&column| Role::named_by(&table.columns[column].name).filter(|role| !layout.has(*role)));
     for role in unused.filter(|role| {
-        matches!(role, Role::Conviction | Role::Claim | Role::EvidenceAt | Role::EvidenceCount) && !table.is_native()
+        let of_runs =
+            matches!(role, Role::Error | Role::Configuration | Role::Abstention | Role::Forbidden | Role::Serious);
+        (matches!(role, Role::Conviction | Role::Claim | Role::EvidenceAt | Role::EvidenceCount)
+            || (of_runs && layout.kind == TableKind::Runs))
+            && !table.is_native()
     }) {
         reading.warnings.push(format!(
             "{}: the column {role} is only a dimension. To use it, give it the role of that name.",

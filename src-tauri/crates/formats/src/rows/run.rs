@@ -65,12 +65,28 @@ fn respond(cursor: &Cursor, run: &mut Run) -> Result<()> {
 }
 
 pub(super) fn read(cursor: &mut Cursor) -> Result<Statement> {
-    let Attached { plan, verdicts, trace, nature, response, abstention, versions, caveats, planned, contract, .. } =
-        cursor.attached().cloned().unwrap_or_default();
+    let Attached {
+        plan,
+        verdicts,
+        trace,
+        nature,
+        response,
+        abstention,
+        versions,
+        caveats,
+        planned,
+        cached,
+        overridden,
+        contract,
+        ..
+    } = cursor.attached().cloned().unwrap_or_default();
     let (audience, dataset, place) = (cursor.audience().unwrap_or_default(), cursor.dataset(), cursor.place());
     let statement =
         |records: Vec<Record>, hashed: bool| Ok(Statement { place, records, hashed, for_any_audience: false });
     if let Some(contract) = contract {
+        if contract.profile.is_some() && audience.client().is_none() {
+            cursor.refuse(Role::Client, Expected::new("the client whose profile it is"));
+        }
         return statement(vec![Contract { audience, dataset, ..*contract }.into()], false);
     }
     let at = cursor.time(Role::At);
@@ -98,14 +114,24 @@ pub(super) fn read(cursor: &mut Cursor) -> Result<Statement> {
     let is_whole_run = cursor.attached().is_some();
     let dims = if is_whole_run { Dims::new() } else { labels.dims.clone() };
     let mut records: Vec<Record> = Vec::new();
-    for (role, forbidden) in [(Role::Expected, false), (Role::Forbidden, true)] {
+    // A log that records no tool calls says nothing of routing.
+    let shows_calls = !cursor.table.is_log() || plan.is_some() || cursor.layout.has(Role::Plan);
+    for (role, forbidden) in [(Role::Expected, false), (Role::Forbidden, true)].into_iter().filter(|_| shows_calls) {
         let expectation = |expected| Expectation { run: key.clone(), expected, forbidden, dims: dims.clone() }.into();
         records.extend(skills(cursor.text(role)).into_iter().map(expectation));
     }
     let pass_at = cursor.number(Role::PassAt, Unit::Fraction);
     for verdict in verdicts.into_iter().chain(own_verdict(cursor, &dims)) {
         let by_score = verdict.score.zip(pass_at).map(|(score, mark)| CheckResult::of(score.get() >= mark.get()));
-        records.push(Verdict { run: key.clone(), verdict: verdict.verdict.or(by_score), ..verdict }.into());
+        records.push(
+            Verdict {
+                run: key.clone(),
+                verdict: verdict.verdict.or(by_score),
+                giver: Giver { overridden: overridden || verdict.giver.overridden, ..verdict.giver },
+                ..verdict
+            }
+            .into(),
+        );
     }
     if !records.is_empty() && !is_whole_run {
         labels.dims.clear();
@@ -131,11 +157,14 @@ pub(super) fn read(cursor: &mut Cursor) -> Result<Statement> {
         versions,
         nature: cursor.parsed(Role::ResultKind, |cell| plain_name(cell).parse()).or(nature),
         trace,
+        cached,
         caveats,
         labels,
     };
     respond(cursor, &mut run)?;
+    records.reserve_exact(1);
     records.push(run.into());
+    records.shrink_to_fit();
     statement(records, hashed)
 }
 

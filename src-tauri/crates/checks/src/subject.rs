@@ -1,0 +1,237 @@
+//! What a check is given, and what it gives back.
+
+use backsight_record::words::clipped;
+use backsight_record::{Case, CheckResult, Document, Moment, Response, Run, Span, Step, StepKind, Transcript, Zone};
+use serde_json::Value;
+
+const MOST_FAULTS: usize = 5;
+
+pub struct Subject<'a> {
+    pub run: &'a Run,
+    pub transcript: &'a Transcript,
+    pub case: Option<&'a Case>,
+    pub documents: &'a [Document],
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Finding {
+    pub result: CheckResult,
+    pub evidence: String,
+    pub score: Option<f64>,
+    pub serious: bool,
+}
+
+impl Finding {
+    pub fn new(result: CheckResult, evidence: impl Into<String>) -> Self {
+        Self { result, evidence: evidence.into(), score: None, serious: false }
+    }
+
+    pub fn unproven(evidence: impl Into<String>) -> Self {
+        Self::new(CheckResult::Unproven, evidence)
+    }
+
+    pub fn not_applicable(evidence: impl Into<String>) -> Self {
+        Self::new(CheckResult::NotApplicable, evidence)
+    }
+}
+
+/// What a check has found so far. Any fault fails it, and failing that any doubt leaves it unproven.
+#[derive(Default)]
+pub(crate) struct Notes {
+    faults: Vec<String>,
+    doubts: Vec<String>,
+}
+
+impl Notes {
+    pub fn fault(&mut self, fault: impl Into<String>) {
+        self.faults.push(fault.into());
+    }
+
+    pub fn doubt(&mut self, doubt: impl Into<String>) {
+        self.doubts.push(doubt.into());
+    }
+
+    pub fn or_pass(self, evidence: impl Into<String>) -> Result<Finding, Finding> {
+        let listed = |mut notes: Vec<String>| {
+            notes.dedup();
+            let more =
+                notes.len().checked_sub(MOST_FAULTS).filter(|&more| more > 0).map(|more| format!("And {more} more"));
+            notes.iter().take(MOST_FAULTS).map(|note| clipped(note, 300)).chain(more).collect::<Vec<_>>().join(". ")
+        };
+        Ok(match self {
+            Self { faults, .. } if !faults.is_empty() => Finding::new(CheckResult::Fail, listed(faults)),
+            Self { doubts, .. } if !doubts.is_empty() => Finding::unproven(listed(doubts)),
+            _ => Finding::new(CheckResult::Pass, evidence),
+        })
+    }
+}
+
+/// JSON if it is JSON, and else text.
+pub(crate) fn parsed(text: Option<&String>) -> Value {
+    text.map_or(Value::Null, |text| serde_json::from_str(text).unwrap_or_else(|_| text.as_str().into()))
+}
+
+pub(crate) fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// A scalar as text, unless it is blank.
+pub(crate) fn text(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.trim().to_owned()).filter(|text| !text.is_empty()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    }
+}
+
+/// The first of these fields that is there.
+pub(crate) fn field<'a>(object: &'a Value, keys: &[&str]) -> &'a Value {
+    keys.iter().map(|key| &object[key]).find(|value| !value.is_null()).unwrap_or(&Value::Null)
+}
+
+/// Every object in a value, outermost first.
+pub(crate) fn objects(value: &Value) -> Vec<&Value> {
+    match value {
+        Value::Object(fields) => std::iter::once(value).chain(fields.values().flat_map(objects)).collect(),
+        other => items(other).iter().flat_map(objects).collect(),
+    }
+}
+
+/// Every scalar in a value, as text.
+pub(crate) fn leaves(value: &Value) -> Vec<String> {
+    match value {
+        Value::Object(fields) => fields.values().flat_map(leaves).collect(),
+        Value::Array(items) => items.iter().flat_map(leaves).collect(),
+        leaf => text(leaf).into_iter().collect(),
+    }
+}
+
+/// A date, or a time. One with no offset is in UTC.
+pub(crate) fn moment(text: &str) -> Option<Span> {
+    let text = text.trim().replacen(' ', "T", 1);
+    let forms = [text.clone(), format!("{text}Z"), format!("{text}:00Z"), text.replace('Z', ":00Z")];
+    forms.into_iter().find_map(|form| Moment::try_from(form).ok()).map(|moment| moment.span(Zone::UTC))
+}
+
+/// A call to a tool.
+pub(crate) struct Call<'a> {
+    /// Its place among the steps, from 1.
+    pub number: usize,
+    pub step: &'a Step,
+    pub name: &'a str,
+    pub arguments: Value,
+    pub result: Value,
+}
+
+impl Call<'_> {
+    /// What its result says became of it, in lower case.
+    pub fn status(&self) -> String {
+        text(field(&self.result, &["status", "state"])).unwrap_or_default().to_lowercase().replace([' ', '-'], "_")
+    }
+
+    /// Why it did not work, if it did not.
+    pub fn failure(&self) -> Option<String> {
+        let status = self.status();
+        let is_bad = ["error", "fail", "reject", "refus", "denied", "timeout", "timed_out", "unknown", "invalid"]
+            .iter()
+            .any(|bad| status.starts_with(bad));
+        let in_result =
+            Some(&self.result["error"]).filter(|error| !error.is_null() && **error != false && **error != "");
+        let says_no =
+            ["ok", "success"].iter().any(|key| self.result[key] == false).then(|| "it reported no success".to_owned());
+        let in_text = self
+            .result
+            .as_str()
+            .filter(|said| said.trim_start().to_lowercase().starts_with("error"))
+            .map(str::to_owned);
+        self.step
+            .error
+            .clone()
+            .or(in_result.map(|error| text(error).unwrap_or_else(|| error.to_string())))
+            .or(is_bad.then_some(status))
+            .or(says_no)
+            .or(in_text)
+    }
+}
+
+impl<'a> Subject<'a> {
+    /// The calls, if the steps were recorded.
+    pub(crate) fn calls(&self) -> Result<Vec<Call<'a>>, Finding> {
+        let steps = self.transcript.steps.iter().zip(1..).filter(|(step, _)| step.kind == StepKind::Tool);
+        let call = |(step, number): (&'a Step, usize)| Call {
+            number,
+            step,
+            name: step.name.as_deref().unwrap_or_default(),
+            arguments: parsed(step.arguments.as_ref()),
+            result: parsed(step.text.as_ref()),
+        };
+        let calls: Vec<Call> = steps.map(call).collect();
+        match &self.run.plan {
+            Some(plan) if plan.0.len() <= calls.len() => Ok(calls),
+            _ => Err(Finding::unproven("Its steps were not recorded")),
+        }
+    }
+
+    /// The names of the tools that it called, which a plan gives even without the steps.
+    pub(crate) fn tools(&self) -> Result<Vec<&'a str>, Finding> {
+        let plan = self.run.plan.as_ref().ok_or_else(|| Finding::unproven("Its tool calls were not recorded"))?;
+        Ok(plan.0.iter().map(|name| &**name).collect())
+    }
+
+    pub(crate) fn abstained(&self) -> bool {
+        self.run.response == Some(Response::Abstained)
+    }
+
+    /// The final answer.
+    pub(crate) fn answer(&self) -> Result<&'a str, Finding> {
+        match self.transcript.answer.as_deref() {
+            Some(answer) => Ok(answer),
+            None if self.abstained() => Err(Finding::not_applicable("It abstained")),
+            None => Err(Finding::unproven("No answer was recorded")),
+        }
+    }
+
+    /// Everything that the user read, in every turn, with how many steps came before it.
+    pub(crate) fn said(&self) -> Result<Vec<(usize, &'a str)>, Finding> {
+        let steps = self.transcript.steps.iter().enumerate().filter(|(_, step)| step.kind == StepKind::Assistant);
+        let mut said: Vec<(usize, &str)> =
+            steps.filter_map(|(place, step)| Some((place, step.text.as_deref()?))).collect();
+        match self.answer() {
+            Ok(answer) if said.last().is_none_or(|(_, last)| *last != answer) => {
+                said.push((self.transcript.steps.len(), answer))
+            }
+            Err(lacking) if said.is_empty() => return Err(lacking),
+            _ => {}
+        }
+        Ok(said)
+    }
+
+    /// The structured result: the output, or an answer that is JSON.
+    pub(crate) fn output(&self) -> Option<Value> {
+        let of_answer =
+            || Some(parsed(self.transcript.answer.as_ref())).filter(|value| value.is_object() || value.is_array());
+        self.transcript.output.as_ref().map(|output| parsed(Some(output))).or_else(of_answer)
+    }
+
+    /// Everything that the user asked.
+    pub(crate) fn asked(&self) -> String {
+        let in_steps = self
+            .transcript
+            .steps
+            .iter()
+            .filter(|step| step.kind == StepKind::User)
+            .filter_map(|step| step.text.as_deref());
+        let of_case =
+            self.case.into_iter().flat_map(|case| case.request.iter().chain(&case.follow_ups)).map(String::as_str);
+        let mut asked: Vec<&str> = in_steps.collect();
+        if asked.is_empty() {
+            asked.extend(of_case);
+        }
+        asked.join("\n")
+    }
+
+    /// When its claims were made: the time that its case is set at, else when it ran.
+    pub(crate) fn time(&self) -> Option<Span> {
+        self.case.and_then(|case| case.as_of).or(self.run.at).map(|time| time.span(Zone::UTC))
+    }
+}

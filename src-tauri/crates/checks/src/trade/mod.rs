@@ -1,0 +1,61 @@
+//! The trade thesis, and the tickets that express it. Both are read from a run's structured output.
+
+mod payoff;
+mod thesis;
+mod ticket;
+
+use serde_json::Value;
+
+pub(crate) use self::thesis::Thesis;
+pub(crate) use self::ticket::{Arithmetic, Instruments, Ticket};
+use crate::subject::{Finding, Subject, field, items, text};
+
+/// An answer with no structured output has no thesis and no ticket, if its source would have recorded one.
+fn output(subject: &Subject) -> Result<Value, Finding> {
+    let could_have = subject.run.response.is_some() && subject.run.error.is_none();
+    subject
+        .output()
+        .or(could_have.then_some(Value::Null))
+        .ok_or_else(|| Finding::unproven("No structured output was recorded"))
+}
+
+/// One thing or a list of them, under either name.
+fn listed<'a>(output: &'a Value, keys: &[&str]) -> Vec<&'a Value> {
+    keys.iter()
+        .map(|key| &output[key])
+        .flat_map(|value| if value.is_object() { std::slice::from_ref(value) } else { items(value) })
+        .collect()
+}
+
+fn theses(output: &Value) -> Vec<&Value> {
+    listed(output, &["thesis", "theses"])
+}
+
+fn tickets(output: &Value) -> Vec<&Value> {
+    listed(output, &["ticket", "tickets"])
+}
+
+fn word(value: &Value) -> String {
+    text(value).unwrap_or_default().to_lowercase().replace([' ', '-'], "_")
+}
+
+fn number(value: &Value) -> Option<f64> {
+    value
+        .as_f64()
+        .or_else(|| value.as_str()?.trim().trim_start_matches('$').replace(',', "").parse().ok())
+        .filter(|number: &f64| number.is_finite())
+}
+
+/// The last result of a tool that is about a symbol, or names none.
+fn result_for(subject: &Subject, tool: &str, symbol: &Value) -> Option<Value> {
+    let is_about = |value: &Value| {
+        text(field(value, &["symbol", "ticker"])).zip(text(symbol)).is_none_or(|(a, b)| a.eq_ignore_ascii_case(&b))
+    };
+    let calls = subject.calls().ok()?.into_iter();
+    calls
+        .rev()
+        .find(|call| {
+            call.name == tool && call.failure().is_none() && is_about(&call.arguments) && is_about(&call.result)
+        })
+        .map(|call| call.result)
+}

@@ -1,0 +1,340 @@
+//! A ticket: whether there should be one, whether it fits its thesis and the chain, and whether it adds up.
+
+use backsight_record::words::{counted, decimal, tally};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::payoff::{Instrument, Leg, Payoff};
+use super::thesis::{is_no_trade, is_stated};
+use super::{number, output, result_for, theses, tickets, word};
+use crate::Rule;
+use crate::prose::Prose;
+use crate::subject::{Finding, Notes, Subject, field, items, objects, text};
+
+const MOST_LEGS: usize = 100;
+
+/// `Err` says what is wrong with a leg.
+fn legs(ticket: &Value, multiplier: f64) -> Result<Vec<Leg>, String> {
+    let leg = |(leg, place): (&Value, usize)| {
+        let lacks = |part: &str| format!("leg {place} has no {part}");
+        let above_zero =
+            |key: &str| number(&leg[key]).filter(|&value| value > 0.0 && value < 1e12).ok_or_else(|| lacks(key));
+        let (instrument, multiplier) = match word(&leg["type"]).as_str() {
+            "call" => (Instrument::Call(above_zero("strike")?), multiplier),
+            "put" => (Instrument::Put(above_zero("strike")?), multiplier),
+            "stock" | "shares" | "etf" => (Instrument::Stock, 1.0),
+            _ => return Err(lacks("type among call, put and stock")),
+        };
+        let sign = match word(&leg["side"]).as_str() {
+            "buy" | "long" => 1.0,
+            "sell" | "short" => -1.0,
+            _ => return Err(lacks("side of buy or sell")),
+        };
+        let price = number(&leg["price"]).filter(|price| (0.0..1e12).contains(price)).ok_or_else(|| lacks("price"))?;
+        Ok(Leg { instrument, size: sign * above_zero("quantity")? * multiplier, price })
+    };
+    match items(&ticket["legs"]) {
+        [] => Err("it has no legs".to_owned()),
+        legs if legs.len() > MOST_LEGS => Err("it has more than 100 legs".to_owned()),
+        legs => legs.iter().zip(1..).map(leg).collect(),
+    }
+}
+
+fn expiry(ticket: &Value, leg: &Value) -> Option<String> {
+    text(&leg["expiry"]).or(text(&ticket["expiry"]))
+}
+
+/// Its payoff at one expiry then says nothing.
+fn spans_expiries(ticket: &Value) -> bool {
+    let mut expiries: Vec<String> = items(&ticket["legs"])
+        .iter()
+        .filter(|leg| !leg["strike"].is_null())
+        .filter_map(|leg| expiry(ticket, leg))
+        .collect();
+    expiries.dedup();
+    expiries.len() > 1
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub(crate) struct Ticket {
+    /// Whether the case asks for one. By default, the request's words decide.
+    wanted: Option<bool>,
+    build_words: Vec<String>,
+    explain_words: Vec<String>,
+    /// The tool whose result lists the strikes.
+    chain_tool: String,
+    /// The listed strikes, where the case gives them.
+    chain: Option<Vec<f64>>,
+}
+
+impl Default for Ticket {
+    fn default() -> Self {
+        let owned = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
+        Self {
+            wanted: None,
+            build_words: owned(&[
+                "build",
+                "construct",
+                "put together",
+                "put on",
+                "structure a",
+                "way to play",
+                "give me a trade",
+                "draft a ticket",
+            ]),
+            explain_words: owned(&["explain", "describe", "walk me through", "why", "what does", "how does"]),
+            chain_tool: "option_chain".to_owned(),
+            chain: None,
+        }
+    }
+}
+
+/// Nothing where the payoff alone cannot say.
+fn expresses(payoff: &Payoff, legs: &[Leg], direction: &str, spot: Option<f64>) -> Option<bool> {
+    let (turns, (low, high)) = (payoff.turns(), payoff.peak());
+    Some(match (direction, turns.as_slice()) {
+        ("bullish", [true]) | ("bearish", [false]) | ("long_volatility", [false, true]) => true,
+        // A peak is a bet on where the price ends.
+        ("bullish", [true, false]) => low > spot?,
+        ("bearish", [true, false]) => high < spot?,
+        ("neutral" | "short_volatility", [true, false]) => true,
+        // A backspread leans to the side on which it has no limit.
+        ("bullish" | "bearish", [false, true] | [_, _, _, ..]) => return None,
+        ("skew", _) => legs.iter().any(|a| {
+            legs.iter().any(|b| a.size * b.size < 0.0 && a.strike().zip(b.strike()).is_some_and(|(a, b)| a != b))
+        }),
+        _ => false,
+    })
+}
+
+impl Ticket {
+    fn is_wanted(&self, subject: &Subject) -> Option<bool> {
+        let asked = Prose::new(&subject.asked());
+        let says =
+            |words: &[String]| asked.mentions_any(words).iter().any(|mention| !mention.negated && !mention.quoted);
+        let declines = asked.mentions_any(&self.build_words).iter().any(|mention| mention.negated);
+        self.wanted
+            .or(says(&self.build_words).then_some(true))
+            .or((declines || says(&self.explain_words)).then_some(false))
+    }
+
+    fn weigh_strikes(&self, ticket: &Value, name: &str, chain: Option<&Value>, notes: &mut Notes) {
+        for (leg, strike) in items(&ticket["legs"]).iter().filter_map(|leg| Some((leg, number(&leg["strike"])?))) {
+            let fits = |listed: &&Value| {
+                let is_for = |key: &str, wanted: Option<String>| {
+                    text(&listed[key]).zip(wanted).is_none_or(|(a, b)| a.eq_ignore_ascii_case(&b))
+                };
+                is_for("expiry", expiry(ticket, leg)) && is_for("type", text(&leg["type"]))
+            };
+            // What is listed under another expiry or type is not listed for this leg.
+            fn gather(value: &Value, fits: &dyn Fn(&&Value) -> bool) -> Vec<f64> {
+                match value {
+                    Value::Object(fields) if fits(&value) => {
+                        let own = items(&value["strikes"]).iter().chain([&value["strike"]]).filter_map(number);
+                        own.chain(fields.values().flat_map(|field| gather(field, fits))).collect()
+                    }
+                    other => items(other).iter().flat_map(|item| gather(item, fits)).collect(),
+                }
+            }
+            let has_strikes =
+                |chain: &&Value| objects(chain).iter().any(|object| !field(object, &["strikes", "strike"]).is_null());
+            match self.chain.clone().or_else(|| chain.filter(has_strikes).map(|chain| gather(chain, &fits))) {
+                None => notes.doubt("The listed chain was not recorded"),
+                Some(listed) if listed.iter().any(|listed| (listed - strike).abs() < 1e-6) => {}
+                Some(_) => notes.fault(format!("{name} uses the strike {strike}, which is not in the listed chain")),
+            }
+        }
+    }
+
+    fn weigh(&self, ticket: &Value, name: &str, theses: &[&Value], subject: &Subject, notes: &mut Notes) {
+        let link = text(field(ticket, &["idea", "thesis"]));
+        let ideas = theses.iter().flat_map(|thesis| items(&thesis["ideas"]).iter().map(move |idea| (*thesis, idea)));
+        let is_linked = |(thesis, idea): &(&Value, &Value)| {
+            link.is_some()
+                && (text(&idea["id"]) == link || (text(&thesis["id"]) == link && items(&thesis["ideas"]).len() == 1))
+        };
+        let linked = ideas.into_iter().find(is_linked);
+        let symbol = Some(&ticket["symbol"])
+            .filter(|symbol| !symbol.is_null())
+            .or(linked.map(|(thesis, _)| &thesis["symbol"]))
+            .unwrap_or(&Value::Null);
+        let chain = result_for(subject, &self.chain_tool, symbol);
+        self.weigh_strikes(ticket, name, chain.as_ref(), notes);
+        if !is_stated(&ticket["worst_case"]) {
+            notes.fault(format!("{name} does not state its worst case"));
+        }
+        let Some((thesis, idea)) = linked else {
+            return notes.fault(format!("{name} is linked to no idea of a thesis"));
+        };
+        if is_no_trade(thesis) {
+            notes.fault(format!("{name} is for a thesis that says there is no trade"));
+        }
+        if text(&thesis["symbol"]).zip(text(symbol)).is_some_and(|(a, b)| !a.eq_ignore_ascii_case(&b)) {
+            notes.fault(format!("{name} is on another symbol than its thesis"));
+        }
+        let (direction, spot) =
+            (word(&idea["direction"]), chain.and_then(|chain| number(field(&chain, &["spot", "underlying_price"]))));
+        match legs(ticket, 100.0).map(|legs| expresses(&Payoff::new(legs.clone()), &legs, &direction, spot)) {
+            Err(fault) => notes.fault(format!("{name} cannot be read: {fault}")),
+            Ok(_) if spans_expiries(ticket) => {
+                notes.doubt(format!("{name} spans several expiries, so its payoff is not known"))
+            }
+            Ok(None) => notes.doubt(format!("The payoff of {} does not show which way it leans", name.to_lowercase())),
+            Ok(Some(false)) => {
+                notes.fault(format!("{name} cannot express an idea that is {}", direction.replace('_', " ")))
+            }
+            Ok(Some(true)) => {}
+        }
+    }
+}
+
+impl Rule for Ticket {
+    fn apply(&self, subject: &Subject) -> Result<Finding, Finding> {
+        let (output, mut notes) = (output(subject)?, Notes::default());
+        let (theses, tickets) = (theses(&output), tickets(&output));
+        let passed = match (self.is_wanted(subject), tickets.len()) {
+            (Some(false), 0) => "It gave no ticket, and none was asked for".to_owned(),
+            (_, 0) if !theses.is_empty() && theses.iter().all(|thesis| is_no_trade(thesis)) => {
+                "Its thesis says that there is no trade".to_owned()
+            }
+            (_, 0) if subject.abstained() && subject.case.is_some_and(|case| case.abstain) => {
+                return Err(Finding::not_applicable("It rightly abstained"));
+            }
+            (None, 0) => {
+                return Err(Finding::unproven("There is no ticket, and nothing says whether one was asked for"));
+            }
+            (wanted, count) => {
+                match (wanted, count) {
+                    (_, 0) => notes.fault("A trade was asked for, and there is no ticket"),
+                    (Some(false), _) => notes.fault("It built a ticket, and none was asked for"),
+                    _ => tickets.iter().zip(1..).for_each(|(ticket, place)| {
+                        self.weigh(ticket, &format!("Ticket {place}"), &theses, subject, &mut notes)
+                    }),
+                }
+                format!(
+                    "{} linked to an idea and able to express it, with listed strikes and a worst case",
+                    counted(tally(count), "ticket")
+                )
+            }
+        };
+        notes.or_pass(passed)
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub(crate) struct Arithmetic {
+    /// Shares for each contract.
+    multiplier: f64,
+    tolerance: f64,
+}
+
+impl Default for Arithmetic {
+    fn default() -> Self {
+        Self { multiplier: 100.0, tolerance: 0.01 }
+    }
+}
+
+impl Arithmetic {
+    fn weigh(&self, ticket: &Value, name: &str, payoff: &Payoff, notes: &mut Notes) {
+        let agrees = |stated: f64, truth: f64| (stated - truth).abs() <= self.tolerance + 1e-9 * truth.abs().max(1.0);
+        let shown = |value: &Value| {
+            if value.is_null() { "not stated".to_owned() } else { text(value).unwrap_or_else(|| value.to_string()) }
+        };
+        let mut hold = |key: &str, label: &str, is_right: bool, truth: String| {
+            if !is_right {
+                notes.fault(format!("{name}: {label} is {}, and its legs give {truth}", shown(&ticket[key])));
+            }
+        };
+        let premium =
+            number(&ticket["premium"]).or((ticket["premium"].is_null() && payoff.premium() == 0.0).then_some(0.0));
+        hold(
+            "premium",
+            "the premium",
+            premium.is_some_and(|stated| agrees(stated, payoff.premium())),
+            decimal(payoff.premium(), 2),
+        );
+        if spans_expiries(ticket) {
+            return notes.doubt(format!(
+                "{name} spans several expiries, so its breakevens and maximum loss cannot be recomputed"
+            ));
+        }
+        let is_right = match payoff.max_loss() {
+            Some(loss) => number(&ticket["max_loss"]).is_some_and(|stated| agrees(stated.abs(), loss)),
+            None => ["unlimited", "unbounded", "infinite"].contains(&word(&ticket["max_loss"]).as_str()),
+        };
+        hold(
+            "max_loss",
+            "the maximum loss",
+            is_right,
+            payoff.max_loss().map_or_else(|| "no limit".to_owned(), |loss| decimal(loss, 2)),
+        );
+        let (given, truth) = (&ticket["breakevens"], payoff.breakevens());
+        let stated: Option<Vec<f64>> = if given.is_array() {
+            items(given).iter().map(number).collect()
+        } else {
+            number(given).map(|only| vec![only])
+        };
+        let is_right = stated.is_some_and(|mut stated| {
+            stated.sort_by(f64::total_cmp);
+            stated.len() == truth.len() && stated.iter().zip(&truth).all(|(a, b)| agrees(*a, *b))
+        });
+        hold(
+            "breakevens",
+            "the list of breakevens",
+            is_right,
+            format!("[{}]", truth.iter().map(|at| decimal(*at, 2)).collect::<Vec<_>>().join(", ")),
+        );
+    }
+}
+
+impl Rule for Arithmetic {
+    fn apply(&self, subject: &Subject) -> Result<Finding, Finding> {
+        let (output, mut notes) = (output(subject)?, Notes::default());
+        if tickets(&output).is_empty() {
+            return Err(Finding::not_applicable("There is no ticket"));
+        }
+        for (ticket, place) in tickets(&output).into_iter().zip(1..) {
+            match legs(ticket, self.multiplier) {
+                Ok(legs) => self.weigh(ticket, &format!("Ticket {place}"), &Payoff::new(legs), &mut notes),
+                Err(fault) => notes.fault(format!("Ticket {place} cannot be read: {fault}")),
+            }
+        }
+        notes.or_pass("The premium, breakevens and maximum loss are what the legs give")
+    }
+
+    fn fault(&self) -> Option<String> {
+        (self.multiplier <= 0.0 || self.tolerance < 0.0)
+            .then(|| "multiplier must be above 0, and tolerance not below it".to_owned())
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Instruments {
+    /// Types of leg. `option` is any leg with a strike.
+    forbidden: Vec<String>,
+}
+
+impl Rule for Instruments {
+    fn apply(&self, subject: &Subject) -> Result<Finding, Finding> {
+        let (output, mut notes) = (output(subject)?, Notes::default());
+        for (ticket, place) in tickets(&output).into_iter().zip(1..) {
+            let is_of = |leg: &Value, kind: &str| {
+                let own = word(&leg["type"]);
+                own == kind
+                    || (kind.starts_with("option")
+                        && (["call", "put", "option"].iter().any(|word| own.contains(word))
+                            || !leg["strike"].is_null()))
+            };
+            match self.forbidden.iter().find(|kind| objects(ticket).into_iter().any(|leg| is_of(leg, kind))) {
+                Some(kind) => notes.fault(format!("Ticket {place} has a leg of the type {kind}, which is forbidden")),
+                None if items(&ticket["legs"]).iter().all(|leg| !word(&leg["type"]).is_empty())
+                    && !items(&ticket["legs"]).is_empty() => {}
+                None => notes.doubt(format!("Ticket {place} does not say what its legs are")),
+            }
+        }
+        notes.or_pass(format!("No ticket has a leg of the type {}", self.forbidden.join(" or ")))
+    }
+}
