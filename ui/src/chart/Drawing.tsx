@@ -1,6 +1,7 @@
 import { memo, useLayoutEffect, useRef, useState, type KeyboardEvent } from "react";
 
 import type { Chart, Mark } from "../bindings";
+import { hasRows } from "../figure/basis";
 import { spoken } from "../figure/Figure";
 import { drillInto, useOpenRows } from "../rows/drill";
 import { MarkTooltip, type Pointed } from "./MarkTooltip";
@@ -12,6 +13,7 @@ export function Drawing({ chart }: { chart: Chart }) {
   const [visited, setVisited] = useState(0);
   const [pointed, setPointed] = useState<Pointed | null>(null);
   const stop = Math.min(visited, chart.marks.length - 1);
+  const opensRows = chart.marks.some(({ figure }) => hasRows(figure));
 
   // Inline rather than in an <img>, which could not use the page's font.
   useLayoutEffect(() => {
@@ -32,7 +34,7 @@ export function Drawing({ chart }: { chart: Chart }) {
       <div ref={picture} role="img" aria-label={chart.alt} />
       <div
         role="group"
-        aria-label="Marks. Arrow keys move between them, and Enter opens the rows."
+        aria-label={`Marks. Arrow keys move between them${opensRows ? ", and Enter opens the rows" : ""}.`}
         onKeyDown={onKeyDown}
       >
         {chart.marks.map((mark, index) => (
@@ -67,6 +69,7 @@ const MarkButton = memo(function MarkButton({ mark, index, isStop, onVisit, onPo
       className="mark"
       data-testid="mark"
       aria-label={`${mark.label}, ${spoken(mark.figure)}`}
+      aria-disabled={!hasRows(mark.figure) || undefined}
       tabIndex={isStop ? 0 : -1}
       style={{ left: mark.x, top: mark.y, width: mark.width, height: mark.height }}
       onPointerEnter={(event) => onPoint({ mark, element: event.currentTarget })}
@@ -77,6 +80,7 @@ const MarkButton = memo(function MarkButton({ mark, index, isStop, onVisit, onPo
       }}
       onBlur={() => onPoint(null)}
       onClick={() => {
+        if (!hasRows(mark.figure)) return;
         onPoint(null);
         openRows(drillInto(mark.figure, mark.part, mark.figure.display.counts, mark.label));
       }}

@@ -2,8 +2,8 @@ import { Fragment, useState } from "react";
 
 import type { FigureTable as Table, Slice } from "../bindings";
 import { capitalised, grouped } from "../controls/words";
-import { EvidenceBadge } from "../figure/Badges";
-import { ExcludedCounts, exclusions } from "../figure/Breakdown";
+import { Provenance } from "../figure/Badges";
+import { Counts, countsOf } from "../figure/Breakdown";
 import { Figure, FindingButton } from "../figure/Figure";
 
 const FIRST_ROWS = 12;
@@ -17,7 +17,7 @@ export function FigureTable({ table }: { table: Table }) {
   const firsts = rows.flatMap(({ figures }) => figures.slice(0, 1));
   const extras: Extras = {
     finding: firsts.some(({ claim }) => claim.finding !== "descriptive"),
-    excluded: firsts.some((figure) => exclusions(figure).length > 0),
+    excluded: firsts.some((figure) => countsOf(figure, "excluded").length > 0),
     standIns: rows.some((row) => row.stand_ins.length > 0),
   };
 
@@ -75,7 +75,9 @@ function Row({ row: { label, figures, stand_ins: standIns }, extras }: { row: Sl
           )}
         </Fragment>
       ))}
-      {extras.excluded && <td className="excluded">{first && <ExcludedCounts figure={first} subject={label} />}</td>}
+      {extras.excluded && (
+        <td className="excluded">{first && <Counts sort="excluded" figure={first} subject={label} />}</td>
+      )}
       {extras.standIns && (
         <td>
           {standIns.map((figure) => (
@@ -83,7 +85,7 @@ function Row({ row: { label, figures, stand_ins: standIns }, extras }: { row: Sl
           ))}
         </td>
       )}
-      <td className="numeric">{first && <EvidenceBadge evidence={first.evidence_class} />}</td>
+      <td className="numeric">{first && <Provenance figure={first} />}</td>
     </tr>
   );
 }

@@ -1,6 +1,7 @@
 import { useEffect, useRef, type KeyboardEvent } from "react";
 
 import type { Figure as FigureData, SystemId } from "../bindings";
+import { hasRows } from "../figure/basis";
 import { Figure } from "../figure/Figure";
 
 type Props = { systems: FigureData[]; selected: SystemId | null; onSelect: (id: SystemId) => void };
@@ -11,7 +12,9 @@ const STEPS: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1 };
 export function SystemStrip({ systems, selected, onSelect }: Props) {
   const strip = useRef<HTMLDivElement>(null);
   const datasetsDiffer = new Set(systems.map(({ dataset }) => dataset)).size > 1;
-  const present = systems.findIndex((one) => one.system === selected?.system && one.dataset === selected.dataset);
+  const present = systems.findIndex(
+    (one) => one.system === selected?.system && one.dataset === selected.dataset && hasRows(one) === !selected.reported,
+  );
 
   // The latest system is the default and comes last, so it may start out of sight.
   useEffect(() => {
@@ -29,15 +32,18 @@ export function SystemStrip({ systems, selected, onSelect }: Props) {
     <div ref={strip} className="systems" role="toolbar" aria-label="Systems">
       {systems.map((figure, index) => {
         const { dataset, system } = figure;
+        const reported = !hasRows(figure);
         return (
           <button
-            key={JSON.stringify([dataset, system])}
+            key={JSON.stringify([dataset, system, reported])}
             className="card system-card"
             data-testid="system-card"
             data-system={system}
+            data-dataset={dataset}
+            data-basis={figure.basis}
             aria-pressed={index === present}
             tabIndex={index === Math.max(present, 0) ? 0 : -1}
-            onClick={() => onSelect({ dataset, system })}
+            onClick={() => onSelect({ dataset, system, reported })}
             onKeyDown={(event) => onKeyDown(event, index)}
           >
             <span className="system-name" title={datasetsDiffer ? `${system}, in ${dataset}` : system}>

@@ -1,5 +1,6 @@
-import type { EvidenceClass, Figure, Metric, Standing, Timing } from "../bindings";
+import type { CheckKind, EvidenceClass, Figure, Maturity, Metric, Standing, Timing } from "../bindings";
 import { capitalised } from "../controls/words";
+import { hasRows } from "./basis";
 
 /** Weakest first. */
 export const EVIDENCE_MEANINGS: Record<EvidenceClass, string> = {
@@ -22,13 +23,68 @@ const STANDING_MEANINGS: Record<Standing, string> = {
   exploratory: "Not promised beforehand in a study, so it supports no promotion",
 };
 
-/** Runs have no outcome to come before, so their timing says nothing. */
-const RUN_METRICS: Metric[] = ["plan_inclusion", "top1", "top3", "stand_in"];
+export const KINDS: Record<CheckKind, { label: string; meaning: string }> = {
+  deterministic: { label: "Deterministic", meaning: "Software that gives the same result every time" },
+  model_dependent: { label: "Model-dependent", meaning: "What a model chose to do" },
+  presentation: { label: "Presentation", meaning: "How an answer reads" },
+};
 
-export function EvidenceBadge({ evidence }: { evidence: EvidenceClass }) {
+const MATURITY_MEANINGS: Record<Maturity, string> = {
+  gate: "It decides whether a run passes",
+  diagnostic: "It is shown, but decides no run",
+  experimental: "It is not yet trusted, and decides no run",
+};
+
+const ROUTING_METRICS: Metric[] = ["plan_inclusion", "top1", "top3", "stand_in", "near_miss"];
+
+/** Runs have no outcome to come before, and a reported figure has no times, so their timing says nothing. */
+function isTimed(figure: Figure): boolean {
+  return hasRows(figure) && figure.kind === null && !ROUTING_METRICS.includes(figure.metric);
+}
+
+export function KindBadge({ kind }: { kind: CheckKind }) {
+  return (
+    <span className="badge" data-testid="kind" title={KINDS[kind].meaning}>
+      {KINDS[kind].label}
+    </span>
+  );
+}
+
+export function MaturityBadge({ maturity }: { maturity: Maturity }) {
+  return (
+    <span className="badge" data-tone={maturity === "gate" ? "blue" : undefined} title={MATURITY_MEANINGS[maturity]}>
+      {capitalised(maturity)}
+    </span>
+  );
+}
+
+function ReportedBadge({ brief = false }: { brief?: boolean }) {
+  return (
+    <span
+      className="badge"
+      data-tone="amber"
+      data-testid="reported"
+      title="Published without its rows, so it is not recomputed"
+    >
+      {brief ? "Reported" : "Reported, not recomputed"}
+    </span>
+  );
+}
+
+function EvidenceBadge({ evidence }: { evidence: EvidenceClass }) {
   return (
     <span className="badge" title={`Evidence class: ${EVIDENCE_MEANINGS[evidence]}`}>
       {capitalised(evidence)}
+    </span>
+  );
+}
+
+/** The least that stands beside any figure. */
+export function Provenance({ figure }: { figure: Figure }) {
+  return (
+    <span className="badges">
+      {!hasRows(figure) && <ReportedBadge brief />}
+      <EvidenceBadge evidence={figure.evidence_class} />
     </span>
   );
 }
@@ -37,15 +93,19 @@ export function Badges({ figure }: { figure: Figure }) {
   const { timing, standing } = figure;
   return (
     <span className="badges">
+      {!hasRows(figure) && <ReportedBadge />}
+      {figure.kind && <KindBadge kind={figure.kind} />}
       <EvidenceBadge evidence={figure.evidence_class} />
-      {!RUN_METRICS.includes(figure.metric) && (
+      {isTimed(figure) && (
         <span className="badge" data-tone={timing === "untimed" ? "amber" : undefined} title={TIMING_MEANINGS[timing]}>
           {capitalised(timing)}
         </span>
       )}
-      <span className="badge" title={STANDING_MEANINGS[standing]}>
-        {capitalised(standing)}
-      </span>
+      {hasRows(figure) && (
+        <span className="badge" title={STANDING_MEANINGS[standing]}>
+          {capitalised(standing)}
+        </span>
+      )}
     </span>
   );
 }

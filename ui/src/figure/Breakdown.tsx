@@ -3,11 +3,12 @@ import type { ReactNode } from "react";
 import type { Count, Figure, Part } from "../bindings";
 import { grouped } from "../controls/words";
 import { drillInto, useOpenRows } from "../rows/drill";
+import { hasRows } from "./basis";
 
 type Props = { figure: Figure; subject?: string };
 
 function partName(part: Part): string {
-  return typeof part === "string" ? part : part.excluded;
+  return typeof part === "string" ? part : (part.excluded ?? `not-passed-${part.non_pass}`);
 }
 
 function countText({ count, label }: Count): string {
@@ -17,6 +18,7 @@ function countText({ count, label }: Count): string {
 /** A figure's main count, which opens the rows that were counted. */
 export function RowsLink({ figure, subject, plain, children }: Props & { plain?: boolean; children: ReactNode }) {
   const openRows = useOpenRows();
+  if (!hasRows(figure)) return children;
   return (
     <button
       className={plain ? "link plain" : "link"}
@@ -45,6 +47,7 @@ function CountLink({ figure, subject, count, keyed }: Props & { count: Count; ke
 /** Where every row went: nothing vanishes. */
 export function Breakdown({ figure }: Props) {
   const openRows = useOpenRows();
+  if (!hasRows(figure)) return null;
   const { breakdown } = figure.display;
   const total = grouped(figure.total);
   return (
@@ -73,14 +76,15 @@ export function Breakdown({ figure }: Props) {
   );
 }
 
-export function exclusions(figure: Figure): Count[] {
-  return figure.display.breakdown.filter(({ part, count }) => typeof part !== "string" && count > 0);
+/** Rows outside `n` are excluded. Runs that did not pass are inside it, so the two are never listed together. */
+export function countsOf(figure: Figure, sort: "excluded" | "non_pass"): Count[] {
+  return figure.display.breakdown.filter(({ part, count }) => typeof part !== "string" && part[sort] && count > 0);
 }
 
-export function ExcludedCounts({ figure, subject }: Props) {
+export function Counts({ figure, subject, sort }: Props & { sort: "excluded" | "non_pass" }) {
   return (
     <span className="counts small">
-      {exclusions(figure).map((count) => (
+      {countsOf(figure, sort).map((count) => (
         <CountLink key={partName(count.part)} figure={figure} subject={subject} count={count} />
       ))}
     </span>

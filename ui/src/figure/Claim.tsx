@@ -4,7 +4,7 @@ import { useState } from "react";
 
 import type { Claim as ClaimData, Finding } from "../bindings";
 import { Icon } from "../controls/Icon";
-import { capitalised, spaced } from "../controls/words";
+import { capitalised, counted, spaced } from "../controls/words";
 
 /** `spelledOut` is for systems side by side, where a bare "Better" would seem to rank them. */
 export function FindingLabel({ finding, spelledOut = false }: { finding: Finding; spelledOut?: boolean }) {
@@ -17,7 +17,8 @@ export function FindingLabel({ finding, spelledOut = false }: { finding: Finding
   );
 }
 
-export function Claim({ claim }: { claim: ClaimData }) {
+/** `noted` is for limits that hold a publisher's notes, which may run to paragraphs. */
+export function Claim({ claim, noted }: { claim: ClaimData; noted: boolean }) {
   const [asked, setAsked] = useState(false);
   return (
     <div className="claim">
@@ -31,7 +32,8 @@ export function Claim({ claim }: { claim: ClaimData }) {
       </p>
       {asked && claim.next && <p className="claim-next">{claim.next}</p>}
       <Comparisons claim={claim} all />
-      {claim.limits.length > 0 && (
+      {noted && <Notes notes={claim.limits} />}
+      {!noted && claim.limits.length > 0 && (
         <ul className="limits" aria-label="Limits">
           {claim.limits.map((limit) => (
             <li key={limit}>{limit}</li>
@@ -39,6 +41,27 @@ export function Claim({ claim }: { claim: ClaimData }) {
         </ul>
       )}
     </div>
+  );
+}
+
+const FIRST_NOTES = 2;
+
+function Notes({ notes }: { notes: string[] }) {
+  const [all, setAll] = useState(false);
+  const isCut = notes.length > FIRST_NOTES;
+  return (
+    <ul className="notes" aria-label="Notes and limits" data-testid="notes">
+      {(all ? notes : notes.slice(0, FIRST_NOTES)).map((note, index) => (
+        <li key={index}>{note}</li>
+      ))}
+      {isCut && (
+        <li>
+          <button className="link" data-testid="notes-more" aria-expanded={all} onClick={() => setAll(!all)}>
+            {all ? "Fewer notes" : counted(notes.length - FIRST_NOTES, "more note")}
+          </button>
+        </li>
+      )}
+    </ul>
   );
 }
 

@@ -5,7 +5,8 @@ import type { ReactNode } from "react";
 import type { Figure as FigureData } from "../bindings";
 import { Icon } from "../controls/Icon";
 import { Popover } from "../controls/Popover";
-import { Badges, EvidenceBadge } from "./Badges";
+import { Badges, Provenance } from "./Badges";
+import { hasRows } from "./basis";
 import { Breakdown, RowsLink } from "./Breakdown";
 import { Claim, Comparisons, FindingLabel } from "./Claim";
 import { Reading, Why } from "./Reading";
@@ -58,7 +59,7 @@ function Primary({ figure }: Props) {
       <Reading figure={figure} linked level />
       <Why figure={figure} />
       <Breakdown figure={figure} />
-      <Claim claim={figure.claim} />
+      <Claim claim={figure.claim} noted={!hasRows(figure)} />
     </section>
   );
 }
@@ -72,7 +73,7 @@ function Small({ figure }: Props) {
           <Name figure={figure} />
           {claim.finding !== "descriptive" && <FindingLabel finding={claim.finding} />}
         </div>
-        <EvidenceBadge evidence={figure.evidence_class} />
+        <Provenance figure={figure} />
       </header>
       <Reading figure={figure} linked />
       <Why figure={figure} />
@@ -92,7 +93,7 @@ function Line({ figure }: Props) {
         {finding !== "descriptive" && <FindingLabel finding={finding} />}
       </div>
       <Reading figure={figure} linked />
-      <EvidenceBadge evidence={figure.evidence_class} />
+      <Provenance figure={figure} />
       <Why figure={figure} />
     </section>
   );
@@ -102,11 +103,19 @@ function Cell({ figure, subject, countGiven = false }: Props) {
   const { counts, value, interval } = figure.display;
   const isRate = figure.k !== null;
   const second = isRate ? value : !countGiven && counts;
+  const lead = <span data-undefined={!isRate && figure.value === null}>{isRate ? counts : value}</span>;
   return (
     <div className="figure" data-variant="cell" title={figure.why ?? undefined}>
-      <RowsLink figure={figure} subject={subject} plain={!isRate}>
-        <span data-undefined={!isRate && figure.value === null}>{isRate ? counts : value}</span>
-      </RowsLink>
+      {hasRows(figure) ? (
+        <RowsLink figure={figure} subject={subject} plain={!isRate}>
+          {lead}
+        </RowsLink>
+      ) : (
+        <Explained figure={figure}>
+          {lead}
+          <Icon name="info" />
+        </Explained>
+      )}
       <span className="muted small">
         {(isRate ? [second, interval] : [interval, second]).filter(Boolean).join(" · ")}
       </span>
@@ -136,7 +145,7 @@ function Summary({ figure }: Props) {
       <Reading figure={figure} interval={false} named={figure.k === null} />
       <span className="figure-foot">
         <FindingLabel finding={figure.claim.finding} spelledOut />
-        <EvidenceBadge evidence={figure.evidence_class} />
+        <Provenance figure={figure} />
       </span>
     </span>
   );
@@ -148,7 +157,7 @@ function Tooltip({ figure }: Props) {
     <div className="figure" data-variant="tooltip">
       <header>
         <span className="muted">{figure.display.label}</span>
-        <EvidenceBadge evidence={figure.evidence_class} />
+        <Provenance figure={figure} />
       </header>
       <Reading figure={figure} level />
       <Why figure={figure} />
@@ -170,7 +179,7 @@ function Name({ figure }: Props) {
 }
 
 /** Opens all that a compact variant leaves out. */
-function Explained({ figure, children }: Props & { children: ReactNode }) {
+export function Explained({ figure, children }: Props & { children: ReactNode }) {
   const { label, meaning } = figure.display;
   return (
     <Popover label={label} className="explanation" trigger={<button className="explain">{children}</button>}>
@@ -184,7 +193,7 @@ function Explained({ figure, children }: Props & { children: ReactNode }) {
         <Why figure={figure} />
         {figure.interval && <p className="muted small">Interval: {figure.interval.method}</p>}
         <Breakdown figure={figure} />
-        <Claim claim={figure.claim} />
+        <Claim claim={figure.claim} noted={!hasRows(figure)} />
       </div>
     </Popover>
   );

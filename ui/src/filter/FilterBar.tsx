@@ -67,7 +67,8 @@ function AddFilter({ taken, onChoose }: { taken: string[]; onChoose: (dimension:
   const [open, setOpen] = useState(false);
   const chosen = useRef<string | null>(null);
   const dimensions = useDimensions();
-  const offered = [...(dimensions.data?.forecasts ?? []), ...(dimensions.data?.runs ?? [])].filter(
+  const { forecasts = [], trials = [], runs = [], reported = [] } = dimensions.data ?? {};
+  const offered = [...forecasts, ...trials, ...runs, ...reported].filter(
     ({ name }, index, all) => !taken.includes(name) && all.findIndex((other) => other.name === name) === index,
   );
 

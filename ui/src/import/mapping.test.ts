@@ -18,6 +18,7 @@ const inspection: Inspection = {
   map: [{ role: "system", value: "system" }],
   roles: [question, role("score"), role("evidence"), system, role("zone", { common: false }), role("bullish_at")],
   native: false,
+  format: null,
   store: "a",
 };
 const blank = { columns: [], value: "" };

@@ -50,11 +50,13 @@ export function Sidebar({ store, page: present, actions, onPage, onPalette }: Pr
   );
 }
 
-function holdings({ forecasts, runs, prices }: StoreInfo): string[] {
+function holdings({ forecasts, runs, prices, reported, contracts }: StoreInfo): string[] {
   const held = [
     forecasts > 0 && counted(forecasts, "forecast"),
     runs > 0 && counted(runs, "run"),
     prices > 0 && counted(prices, "price"),
+    reported > 0 && counted(reported, "reported figure"),
+    contracts > 0 && counted(contracts, "contract"),
   ];
   return held.filter((line) => line !== false);
 }

@@ -14,6 +14,8 @@ function store(fields: Partial<StoreInfo>): StoreInfo {
     forecasts: 0,
     runs: 0,
     prices: 0,
+    reported: 0,
+    contracts: 0,
     ...fields,
   };
 }
@@ -30,6 +32,8 @@ test("a store opens on the first view that it has data for", () => {
   expect(placeIn(NOWHERE, store({ views: ["direction", "routing"], forecasts: 1 })).page).toBe("direction");
   expect(placeIn(NOWHERE, store({ forecasts: 1 })).page).toBe("forecasts");
   expect(placeIn(NOWHERE, store({ prices: 1 })).page).toBe("market");
+  expect(placeIn(NOWHERE, store({ views: ["reported"], reported: 1 })).page).toBe("reported");
+  expect(placeIn(NOWHERE, store({ contracts: 1 })).page).toBe("record");
   expect(placeIn(NOWHERE, store({})).page).toBeNull();
 });
 

@@ -7,8 +7,8 @@ export type Page = View | "forecasts" | "queue" | "market" | "record";
 export const PAGE_GROUPS: { name: string; pages: Page[] }[] = [
   { name: "Forecasts", pages: ["calibration", "direction", "edge", "returns", "ranges"] },
   { name: "Desk", pages: ["forecasts", "queue", "market"] },
-  { name: "Agent", pages: ["routing"] },
-  { name: "Evidence", pages: ["compare", "record"] },
+  { name: "Agent", pages: ["runs", "routing"] },
+  { name: "Evidence", pages: ["compare", "reported", "record"] },
 ];
 
 /** Where a person is within one store. None of it means anything in another. */
@@ -24,7 +24,7 @@ export type Place = {
 export const NOWHERE: Place = { path: null, page: null, filter: NO_FILTER, focus: null, choices: {} };
 
 export function isEmpty(store: StoreInfo): boolean {
-  return store.forecasts === 0 && store.runs === 0 && store.prices === 0;
+  return store.forecasts + store.runs + store.prices + store.reported + store.contracts === 0;
 }
 
 /** These serve an empty store too: conviction levels, for one, come before the calls that name them. */
