@@ -4,7 +4,7 @@ import { useRef, useState, type ReactNode } from "react";
 import { Icon } from "./Icon";
 
 type Props = {
-  shape: "dialog" | "wide" | "drawer" | "side" | "palette";
+  shape: "dialog" | "wide" | "drawer" | "reader" | "side" | "palette";
   title: string;
   subtitle?: ReactNode;
   testId: string;

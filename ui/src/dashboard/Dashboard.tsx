@@ -1,12 +1,12 @@
 import "./dashboard.css";
 
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 
 import { call, faultOf } from "../backend/call";
 import { isLoading, useDimensions, useReading, useStoreQuery } from "../backend/reading";
 import { commands, type Query, type SystemId, type View } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
-import { dimensionsOf, needsDimensions, resolved, type Choices } from "./choices";
+import { needsDimensions, resolved, sourceOf, type Choices } from "./choices";
 import { Panel } from "./Panel";
 import { SystemStrip } from "./SystemStrip";
 import { VersusBar } from "./VersusBar";
@@ -23,8 +23,10 @@ type Props = {
 export function Dashboard({ view, focus, choices, onFocus, onChoices, empty }: Props) {
   const { filter } = useReading();
   const found = useDimensions();
-  const dimensions = dimensionsOf(view, found.data);
-  const query: Query = { view, filter, focus, ...resolved(view, choices, dimensions) };
+  // Only the answer says which table a panel reads, so the pickers follow the last one.
+  const [source, setSource] = useState(() => sourceOf(view, null));
+  const dimensions = found.data?.[source] ?? [];
+  const query: Query = { view, filter, focus, ...resolved(view, choices, dimensions, source === "reported") };
 
   // The answer keeps its query, so that the charts are always those of the panel on screen.
   const answer = useStoreQuery(
@@ -33,6 +35,8 @@ export function Dashboard({ view, focus, choices, onFocus, onChoices, empty }: P
     !(needsDimensions(view, choices) && isLoading(found)),
   );
   const { data } = answer;
+  const read = data?.panel && !answer.isPlaceholderData ? sourceOf(view, data.panel) : source;
+  if (read !== source) setSource(read);
 
   return (
     <div

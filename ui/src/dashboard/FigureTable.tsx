@@ -1,91 +1,211 @@
 import { Fragment, useState } from "react";
 
-import type { FigureTable as Table, Slice } from "../bindings";
-import { capitalised, grouped } from "../controls/words";
-import { Provenance } from "../figure/Badges";
+import type { Figure as FigureData, FigureTable as Table, Slice } from "../bindings";
+import { Icon } from "../controls/Icon";
+import { capitalised, counted, grouped } from "../controls/words";
+import { KindBadge, KINDS, MaturityBadge, Provenance } from "../figure/Badges";
 import { Counts, countsOf } from "../figure/Breakdown";
 import { Figure, FindingButton } from "../figure/Figure";
+import { PairCell } from "../figure/PairFigure";
+import { pValueText, sharedLabel } from "../figure/pairs";
+import { allPlaces, commonLabel, startsKind, usualPlaces } from "./columns";
 
 const FIRST_ROWS = 12;
 
-/** The columns that only some tables have anything to put in. */
-type Extras = { finding: boolean; excluded: boolean; standIns: boolean };
+/** The figures on show, and the columns that only some tables have anything to put in. */
+type Columns = {
+  places: number[];
+  paired: boolean;
+  difference: boolean;
+  finding: boolean;
+  nonPasses: boolean;
+  excluded: boolean;
+  standIns: boolean;
+};
 
-export function FigureTable({ table }: { table: Table }) {
-  const [all, setAll] = useState(false);
+/** With `paired`, each row's figures are the candidate's and the baseline's by turns. */
+export function FigureTable({ table, paired }: { table: Table; paired: boolean }) {
+  const [allRows, setAllRows] = useState(false);
+  const [allColumns, setAllColumns] = useState(false);
   const { rows } = table;
   const firsts = rows.flatMap(({ figures }) => figures.slice(0, 1));
-  const extras: Extras = {
+  const [every, usual] = [allPlaces(rows, paired), usualPlaces(rows, paired)];
+  const places = allColumns ? every : usual;
+  const columns: Columns = {
+    places,
+    paired,
+    difference: paired && every.length === 1,
     finding: firsts.some(({ claim }) => claim.finding !== "descriptive"),
+    nonPasses: !paired && firsts.some((figure) => countsOf(figure, "non_pass").length > 0),
     excluded: firsts.some((figure) => countsOf(figure, "excluded").length > 0),
     standIns: rows.some((row) => row.stand_ins.length > 0),
   };
+  const ofChecks = firsts.some(({ maturity }) => maturity !== null);
 
   return (
     <>
       <div className="table-scroll">
         <table className="table figure-table" aria-label={table.title}>
           <thead>
-            <tr>
-              <th scope="col">{capitalised(table.heading)}</th>
-              {rows[0]?.figures.map(({ metric, display }, index) => (
-                <Fragment key={`${metric} ${index}`}>
-                  <th scope="col" className="numeric" title={display.meaning}>
-                    {display.label}
-                  </th>
-                  {index === 0 && extras.finding && <th scope="col">Finding</th>}
-                </Fragment>
-              ))}
-              {extras.excluded && <th scope="col">Left out</th>}
-              {extras.standIns && <th scope="col">Stood in</th>}
-              <th scope="col" className="numeric">
-                Evidence
-              </th>
-            </tr>
+            <Headings table={table} columns={columns} />
           </thead>
           <tbody>
-            {(all ? rows : rows.slice(0, FIRST_ROWS)).map((row, index) => (
-              <Row key={index} row={row} extras={extras} />
+            {(allRows ? rows : rows.slice(0, FIRST_ROWS)).map((row, index) => (
+              <Fragment key={index}>
+                {ofChecks && startsKind(rows, index) && <KindHeading figure={row.figures[0]} />}
+                <Row row={row} columns={columns} named={places.some((place) => commonLabel(rows, place) === null)} />
+              </Fragment>
             ))}
           </tbody>
         </table>
       </div>
-      {rows.length > FIRST_ROWS && (
-        <button className="link table-more" aria-expanded={all} onClick={() => setAll(!all)}>
-          {all ? `Show the first ${FIRST_ROWS}` : `Show all ${grouped(rows.length)}`}
-        </button>
-      )}
+      <div className="table-links">
+        {rows.length > FIRST_ROWS && (
+          <button className="link table-more" aria-expanded={allRows} onClick={() => setAllRows(!allRows)}>
+            {allRows ? `Show the first ${FIRST_ROWS}` : `Show all ${grouped(rows.length)}`}
+          </button>
+        )}
+        {usual.length < every.length && (
+          <button
+            className="link table-more"
+            data-testid="all-columns"
+            aria-expanded={allColumns}
+            onClick={() => setAllColumns(!allColumns)}
+          >
+            {allColumns ? "Show fewer columns" : `Show ${counted(every.length - usual.length, "more column")}`}
+          </button>
+        )}
+      </div>
       {table.note && <p className="card-note">{table.note}</p>}
     </>
   );
 }
 
-function Row({ row: { label, figures, stand_ins: standIns }, extras }: { row: Slice; extras: Extras }) {
-  const [first] = figures;
+function Headings({ table: { heading, rows }, columns }: { table: Table; columns: Columns }) {
   return (
     <tr>
-      <th scope="row">{label}</th>
-      {figures.map((figure, index) => (
-        <Fragment key={`${figure.metric} ${index}`}>
-          <td className="numeric">
-            <Figure variant="cell" figure={figure} subject={label} countGiven={figures[index - 1]?.n === figure.n} />
-          </td>
-          {index === 0 && extras.finding && (
-            <td>{figure.claim.finding !== "descriptive" && <FindingButton figure={figure} />}</td>
+      <th scope="col">{capitalised(heading)}</th>
+      {columns.places.map((place) => {
+        const [label, figure] = [commonLabel(rows, place), rows[0]?.figures[place]];
+        return (
+          <Fragment key={place}>
+            <th
+              scope="col"
+              className={columns.paired ? "paired" : "numeric"}
+              title={label === null ? undefined : figure?.display.meaning}
+            >
+              {label !== null && columns.paired ? sharedLabel(label, figure?.system ?? "") : (label ?? "Value")}
+            </th>
+            {place === 0 && columns.difference && (
+              <th scope="col" className="numeric">
+                Paired difference
+              </th>
+            )}
+            {place === 0 && columns.finding && <th scope="col">Finding</th>}
+          </Fragment>
+        );
+      })}
+      {columns.nonPasses && <th scope="col">Not passed</th>}
+      {columns.excluded && <th scope="col">Left out</th>}
+      {columns.standIns && <th scope="col">Stood in</th>}
+      <th scope="col" className="numeric">
+        Evidence
+      </th>
+    </tr>
+  );
+}
+
+function KindHeading({ figure }: { figure: FigureData | undefined }) {
+  if (!figure?.kind) return null;
+  return (
+    <tr className="kind-heading">
+      <td colSpan={99}>
+        <KindBadge kind={figure.kind} /> <span className="muted small">{KINDS[figure.kind].meaning}</span>
+      </td>
+    </tr>
+  );
+}
+
+/** `named` is for a table whose heading cannot say which metric a row holds. */
+function Row({ row, columns, named }: { row: Slice; columns: Columns; named: boolean }) {
+  const { label, figures, stand_ins: standIns, flag } = row;
+  const [first] = figures;
+  if (!first) return null;
+  const cell = (place: number, before: number | undefined) => {
+    const [figure, baseline] = figures.slice(place);
+    if (!figure) return <td />;
+    if (columns.paired && baseline)
+      return (
+        <td>
+          <PairCell pair={{ baseline, candidate: figure }} subject={label} />
+        </td>
+      );
+    const countGiven = before !== undefined && figures[before]?.n === figure.n;
+    return (
+      <td className="numeric">
+        <Figure variant="cell" figure={figure} subject={label} countGiven={countGiven} />
+      </td>
+    );
+  };
+
+  return (
+    <tr>
+      <th scope="row" data-wide={flag !== null || named}>
+        {label} {first.maturity && <MaturityBadge maturity={first.maturity} />}
+        {flag && (
+          <p className="slice-flag small" data-testid="slice-flag">
+            <Icon name="warning" /> {flag}
+          </p>
+        )}
+      </th>
+      {columns.places.map((place, index) => (
+        <Fragment key={place}>
+          {cell(place, columns.places[index - 1])}
+          {place === 0 && columns.difference && <DifferenceCell figure={first} />}
+          {place === 0 && columns.finding && (
+            <td>{first.claim.finding !== "descriptive" && <FindingButton figure={first} />}</td>
           )}
         </Fragment>
       ))}
-      {extras.excluded && (
-        <td className="excluded">{first && <Counts sort="excluded" figure={first} subject={label} />}</td>
+      {columns.nonPasses && (
+        <td className="non-passes">
+          <Counts sort="non_pass" figure={first} subject={label} />
+        </td>
       )}
-      {extras.standIns && (
+      {columns.excluded && (
+        <td className="excluded">
+          <Counts sort="excluded" figure={first} subject={label} />
+        </td>
+      )}
+      {columns.standIns && (
         <td>
           {standIns.map((figure) => (
             <Figure key={figure.display.label} variant="inline" figure={figure} subject={`In place of ${label}`} />
           ))}
         </td>
       )}
-      <td className="numeric">{first && <Provenance figure={first} />}</td>
+      <td className="numeric">
+        <Provenance figure={first} />
+      </td>
     </tr>
+  );
+}
+
+function DifferenceCell({
+  figure: {
+    claim: { difference },
+  },
+}: {
+  figure: FigureData;
+}) {
+  return (
+    <td className="numeric" data-testid="difference">
+      {difference && (
+        <div className="figure" data-variant="cell">
+          {difference.text}
+          {difference.p_value !== null && <span className="muted small">{pValueText(difference.p_value)}</span>}
+        </div>
+      )}
+    </td>
   );
 }

@@ -1,6 +1,12 @@
-import type { Figure as FigureData, PanelView, Query } from "../bindings";
+import type { Figure as FigureData, FigureTable as Table, PanelView, Query } from "../bindings";
 import { ChartCard } from "../chart/ChartCard";
 import { Figure } from "../figure/Figure";
+import { PairFigures } from "../figure/PairFigure";
+import { isPaired, pairsOf } from "../figure/pairs";
+import { Abstentions } from "../runs/Abstentions";
+import { CasesCard } from "../runs/CasesCard";
+import { CoverageCard } from "../runs/CoverageCard";
+import { RunFigures } from "../runs/RunFigures";
 import { slicesOnChart } from "./choices";
 import { FigureTable } from "./FigureTable";
 import { loneHalves } from "./layout";
@@ -11,11 +17,23 @@ const MOST_SMALL_CARDS = 2;
 
 type Props = { panel: PanelView; drawn: Query; picking: Picking };
 
-/** One system: the answer in a sentence, then figures, charts and tables. */
+/** One system: the answer in a sentence, then figures, cases, charts and tables. */
 export function Panel({ panel, drawn, picking }: Props) {
+  const paired = isPaired(panel);
   const slices = panel.tables.find(({ id }) => id === "slices");
-  const pickerOnChart = panel.charts.some(({ id }) => slicesOnChart(drawn.view, id));
+  const urgent = panel.tables.filter(({ id }) => id === "falls");
+  const others = panel.tables.filter((table) => table !== slices && !urgent.includes(table));
+  const slicedChart = panel.charts.find(({ id }) => slicesOnChart(drawn.view, id, paired));
   const lone = loneHalves(panel.charts);
+
+  const tableCard = (table: Table) => (
+    <section key={table.id} className="card" data-testid={`table-${table.id}`}>
+      <header className="card-head">
+        <h2>{table.title}</h2>
+      </header>
+      {table.id === "abstentions" ? <Abstentions table={table} /> : <FigureTable table={table} paired={paired} />}
+    </section>
+  );
 
   return (
     <>
@@ -23,7 +41,17 @@ export function Panel({ panel, drawn, picking }: Props) {
         <h1 data-testid="headline">{panel.headline}</h1>
         <p className="muted">{panel.detail}</p>
       </header>
-      <Figures figures={panel.figures} />
+      {paired ? (
+        <PairFigures pairs={pairsOf(panel.figures)} />
+      ) : drawn.view === "runs" ? (
+        <RunFigures figures={panel.figures} />
+      ) : (
+        <Figures figures={panel.figures} />
+      )}
+      {urgent.map(tableCard)}
+      {panel.cases > 0 && (
+        <CasesCard query={drawn} versus={panel.versus} mixedKinds={panel.tables.some(({ id }) => id === "kinds")} />
+      )}
       {panel.charts.length > 0 && (
         <div className="charts">
           {panel.charts.map((info) => (
@@ -32,31 +60,29 @@ export function Panel({ panel, drawn, picking }: Props) {
               info={info}
               alone={lone.includes(info.id)}
               query={drawn}
-              pickers={<ChartPickers chart={info.id} along={panel.along} picking={picking} />}
+              pickers={
+                info === slicedChart ? (
+                  <ByPicker picking={picking} />
+                ) : (
+                  <ChartPickers chart={info.id} panel={panel} picking={picking} />
+                )
+              }
             />
           ))}
         </div>
       )}
       {/* One card with or without slices, so that the picker keeps the focus as they come and go. */}
-      {(slices ?? !pickerOnChart) && (
+      {(slices ?? !slicedChart) && (
         <section className="card" data-testid={slices && "table-slices"}>
           <header className="card-head">
             <h2>{slices?.title ?? "Where does it work?"}</h2>
-            {!pickerOnChart && <ByPicker picking={picking} />}
+            {!slicedChart && <ByPicker picking={picking} />}
           </header>
-          {slices && <FigureTable key={slices.heading} table={slices} />}
+          {slices && <FigureTable key={slices.heading} table={slices} paired={paired} />}
         </section>
       )}
-      {panel.tables
-        .filter((table) => table !== slices)
-        .map((table) => (
-          <section key={table.id} className="card" data-testid={`table-${table.id}`}>
-            <header className="card-head">
-              <h2>{table.title}</h2>
-            </header>
-            <FigureTable table={table} />
-          </section>
-        ))}
+      {panel.coverage && <CoverageCard coverage={panel.coverage} />}
+      {others.map(tableCard)}
     </>
   );
 }
@@ -66,7 +92,7 @@ function Figures({ figures: [primary, ...rest] }: { figures: FigureData[] }) {
   const variant = rest.length > MOST_SMALL_CARDS ? "line" : "small";
   return (
     <div className="figures">
-      <Figure variant="primary" figure={primary} />
+      <Figure key={primary.system} variant="primary" figure={primary} />
       {rest.length > 0 && (
         <div className={variant === "line" ? "card figure-lines" : "figure-cards"}>
           {rest.map((figure, index) => (

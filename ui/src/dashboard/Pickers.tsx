@@ -1,6 +1,6 @@
-import type { Depth, Dimension, Query } from "../bindings";
+import type { Depth, Dimension, PanelView, Query } from "../bindings";
 import { Select } from "../controls/Select";
-import { PERIODS, sliceable, slicesOnChart, type Choices } from "./choices";
+import { PERIODS, sliceable, type Choices } from "./choices";
 import { CostInput } from "./CostInput";
 
 /** `query` is the one last asked for, so a picker shows its new value before the answer comes. */
@@ -12,7 +12,7 @@ const DEPTHS: { depth: Depth; label: string }[] = [
   { depth: "top1", label: "first" },
 ];
 
-function options(names: string[]) {
+export function options(names: string[]) {
   return names.map((name) => (
     <option key={name} value={name}>
       {name}
@@ -66,14 +66,19 @@ function DepthPicker({ picking: { query, onPick } }: { picking: Picking }) {
   );
 }
 
-export function ChartPickers({ chart, along, picking }: { chart: string; along: string | null; picking: Picking }) {
-  if (slicesOnChart(picking.query.view, chart)) return <ByPicker picking={picking} />;
+export function ChartPickers({ chart, panel, picking }: { chart: string; panel: PanelView; picking: Picking }) {
+  const along = (label: string, names: string[]) => (
+    <AlongPicker label={label} names={names} along={panel.along} picking={picking} />
+  );
+  const dimensions = picking.dimensions.map(({ name }) => name);
   if (chart === "pnl") return <CostInput cost={picking.query.cost_bps} onCost={(cost) => picking.onPick({ cost })} />;
-  if (chart === "timeline") return <AlongPicker label="Period" names={PERIODS} along={along} picking={picking} />;
+  if (chart === "timeline") return along("Period", PERIODS);
+  if (chart === "floor") return along("Along", dimensions);
   if (chart !== "heat_map") return null;
   return (
     <>
-      <AlongPicker label="Along" names={picking.dimensions.map(({ name }) => name)} along={along} picking={picking} />
+      {/* Reported figures can only run along their runs. */}
+      {!panel.id.reported && along("Along", dimensions)}
       <DepthPicker picking={picking} />
     </>
   );

@@ -1,27 +1,28 @@
-import { call, faultOf } from "../backend/call";
-import { isLoading, useReading, useStoreQuery } from "../backend/reading";
-import { commands, type ComparedOn, type Versus } from "../bindings";
+import { faultOf } from "../backend/call";
+import { isLoading } from "../backend/reading";
+import type { ComparedOn, Versus } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Icon } from "../controls/Icon";
 import { Select } from "../controls/Select";
 import { capitalised } from "../controls/words";
-import { standing, swapped, withSide, type Side } from "./versus";
+import { options } from "./Pickers";
+import { useSystems } from "./useSystems";
+import { byDatasets, standing, swapped, withSide, type Side } from "./versus";
 
 const MEASURES: { on: ComparedOn; label: string }[] = [
   { on: "direction", label: "Calls" },
   { on: "calibration", label: "Probabilities" },
   { on: "ranges", label: "Ranges" },
+  { on: "runs", label: "Runs" },
+  { on: "routing", label: "Routing" },
 ];
 
 type Props = { chosen: Versus | null; used: Versus | null; onChoose: (versus: Versus) => void };
 
 /** Apart from the panel, so that a pair with nothing in common can still be changed. */
 export function VersusBar({ chosen, used, onChoose }: Props) {
-  const { filter } = useReading();
-  const found = useStoreQuery(["values", filter, "system", ""], () =>
-    call(commands.dimensionValues(filter, "system", "")),
-  );
-  const names = found.data?.values.map(({ value }) => value) ?? [];
+  const found = useSystems();
+  const { names = [], fields = [] } = found.data ?? {};
   const versus = standing(chosen, used, names);
   const unpaired = versus.baseline === "" || versus.candidate === "";
   const on = versus.on ?? used?.on ?? "";
@@ -33,14 +34,16 @@ export function VersusBar({ chosen, used, onChoose }: Props) {
         data-testid={`versus-${side}`}
         value={versus[side]}
         disabled={unpaired}
-        onChoose={(name) => onChoose(withSide(versus, side, name))}
+        onChoose={(name) => onChoose(withSide(versus, side, name, fields))}
       >
         {!names.includes(versus[side]) && <option value={versus[side]}>{versus[side] || "none"}</option>}
-        {names.map((name) => (
-          <option key={name} value={name}>
-            {name}
-          </option>
-        ))}
+        {fields.length === 0
+          ? options(names)
+          : [...byDatasets(names, fields)].map(([label, systems]) => (
+              <optgroup key={label} label={label}>
+                {options(systems)}
+              </optgroup>
+            ))}
       </Select>
     </label>
   );

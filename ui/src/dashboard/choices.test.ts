@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 
-import { resolved } from "./choices";
+import { resolved, sourceOf } from "./choices";
 
 const dimensions = (...names: string[]) => names.map((name) => ({ name, distinct: 2, calendar: false }));
 
@@ -21,4 +21,17 @@ test("the other views start unsliced, and direction can be", () => {
 test("a pick that has no values gives way to the default", () => {
   expect(resolved("direction", { by: "sector" }, dimensions("regime")).by).toEqual(["regime"]);
   expect(resolved("routing", { along: "trial" }, dimensions("month")).along).toBeNull();
+});
+
+test("the dimensions are those of the table that the panel reads", () => {
+  const id = { dataset: "d", system: "s" };
+  const on = (subject: "runs" | "routing") => ({ id, versus: { baseline: "a", candidate: "s", on: subject } });
+  expect([sourceOf("runs", null), sourceOf("routing", null), sourceOf("compare", null)]).toEqual([
+    "trials",
+    "runs",
+    "forecasts",
+  ]);
+  expect([sourceOf("compare", on("runs")), sourceOf("compare", on("routing"))]).toEqual(["trials", "runs"]);
+  expect(sourceOf("direction", { id: { ...id, reported: true }, versus: null })).toBe("reported");
+  expect(resolved("direction", {}, dimensions("regime"), true).by).toEqual([]);
 });

@@ -1,4 +1,4 @@
-import type { Depth, Dimension, Dimensions, Query, Versus, View } from "../bindings";
+import type { Depth, Dimension, PanelView, Query, Versus, View } from "../bindings";
 
 /** What was picked on one dashboard. Absent means not yet picked; a null `by` means no slices. */
 export type Choices = { by?: string | null; along?: string; depth?: Depth; cost?: number | null; versus?: Versus };
@@ -7,8 +7,15 @@ const DIRECTION_SLICES = ["regime", "trend", "volatility", "month"];
 
 export const PERIODS = ["day", "week", "month", "quarter", "year"];
 
-export function dimensionsOf(view: View, dimensions: Dimensions | undefined): Dimension[] {
-  return (view === "routing" ? dimensions?.runs : dimensions?.forecasts) ?? [];
+/** The table whose dimensions a panel can be sliced by. */
+export type Source = "forecasts" | "runs" | "trials" | "reported";
+
+/** With no panel yet, the view's usual one. */
+export function sourceOf(view: View, panel: Pick<PanelView, "id" | "versus"> | null): Source {
+  if (view === "reported" || panel?.id.reported) return "reported";
+  const subject = panel?.versus?.on ?? view;
+  if (subject === "runs") return "trials";
+  return subject === "routing" ? "runs" : "forecasts";
 }
 
 /** A panel covers one system in one dataset, so neither can slice it. */
@@ -16,9 +23,9 @@ export function sliceable(dimensions: Dimension[]): Dimension[] {
   return dimensions.filter(({ name }) => name !== "system" && name !== "dataset");
 }
 
-/** Where the intervals chart draws the slices, the picker belongs on it. */
-export function slicesOnChart(view: View, chart: string): boolean {
-  return chart === "intervals" && (view === "direction" || view === "compare");
+/** Where the intervals chart draws the slices, the picker belongs on it. In a comparison of routing it draws skills. */
+export function slicesOnChart(view: View, chart: string, paired: boolean): boolean {
+  return chart === "intervals" && !paired && (view === "direction" || view === "compare");
 }
 
 export function needsDimensions(view: View, choices: Choices): boolean {
@@ -30,13 +37,15 @@ export function resolved(
   view: View,
   choices: Choices,
   dimensions: Dimension[],
+  reported = false,
 ): Omit<Query, "view" | "filter" | "focus"> {
   const present = (name: string | undefined) => dimensions.find((dimension) => dimension.name === name)?.name;
-  const usual = view === "direction" ? DIRECTION_SLICES.find(present) : undefined;
+  // Reported figures start by run, where an invalidated one shows.
+  const usual = view === "direction" && !reported ? DIRECTION_SLICES.find(present) : undefined;
   const by = choices.by === null ? undefined : (present(choices.by) ?? usual);
   return {
     by: by === undefined ? [] : [by],
-    along: (view === "routing" ? present(choices.along) : choices.along) ?? null,
+    along: (view === "routing" || view === "runs" ? present(choices.along) : choices.along) ?? null,
     depth: choices.depth ?? null,
     cost_bps: choices.cost ?? null,
     versus: choices.versus ?? null,

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 
 import type { Versus } from "../bindings";
-import { standing, withSide } from "./versus";
+import { byDatasets, standing, withSide } from "./versus";
 
 const pair: Versus = { baseline: "a", candidate: "b", on: "ranges" };
 
@@ -14,4 +14,25 @@ test("the bar follows the choice, else the panel, else the first names", () => {
 test("no system is compared with itself", () => {
   expect(withSide(pair, "baseline", "b")).toEqual({ ...pair, baseline: "b", candidate: "a" });
   expect(withSide(pair, "candidate", "c")).toEqual({ ...pair, candidate: "c" });
+});
+
+const fields = [
+  { dataset: "calls", systems: ["a", "b"] },
+  { dataset: "plans", systems: ["a", "b"] },
+  { dataset: "suite", systems: ["h1", "h2", "h3"] },
+];
+
+test("a system from another dataset brings its neighbour, and drops the measure", () => {
+  expect(withSide(pair, "baseline", "h1", fields)).toEqual({ baseline: "h1", candidate: "h2", on: null });
+  expect(withSide(pair, "candidate", "h2", fields)).toEqual({ baseline: "h1", candidate: "h2", on: null });
+  expect(withSide(pair, "baseline", "h3", fields)).toEqual({ baseline: "h3", candidate: "h2", on: null });
+  const within: Versus = { baseline: "h1", candidate: "h2", on: "runs" };
+  expect(withSide(within, "candidate", "h3", fields)).toEqual({ ...within, candidate: "h3" });
+});
+
+test("a system in several datasets is listed once", () => {
+  expect([...byDatasets(["a", "b", "h1"], fields)]).toEqual([
+    ["calls, plans", ["a", "b"]],
+    ["suite", ["h1"]],
+  ]);
 });

@@ -12,7 +12,32 @@ export function swapped(versus: Versus): Versus {
   return { ...versus, baseline: versus.candidate, candidate: versus.baseline };
 }
 
-/** Naming the other side's system swaps them, so that none is compared with itself. */
-export function withSide(versus: Versus, side: Side, name: string): Versus {
-  return swapped(versus)[side] === name ? swapped(versus) : { ...versus, [side]: name };
+/** A dataset and its systems, in the order of their names. */
+export type Field = { dataset: string; systems: string[] };
+
+/**
+ * Naming the other side's system swaps them, so that none is compared with itself. Naming one from another dataset
+ * brings a neighbour along, since systems pair only within a dataset.
+ */
+export function withSide(versus: Versus, side: Side, name: string, fields: Field[] = []): Versus {
+  const other = swapped(versus)[side];
+  if (other === name) return swapped(versus);
+  const own = fields
+    .filter(({ systems }) => systems.includes(name) && systems.length > 1)
+    .map(({ systems }) => systems);
+  const [peers] = own;
+  if (!peers || own.some((systems) => systems.includes(other))) return { ...versus, [side]: name };
+  const [place, step] = [peers.indexOf(name), side === "baseline" ? 1 : -1];
+  const neighbour = peers[place + step] ?? peers[place - step] ?? other;
+  return { baseline: neighbour, candidate: neighbour, [side]: name, on: null };
+}
+
+/** Each system once, under the datasets that it is in. */
+export function byDatasets(names: string[], fields: Field[]): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const name of names) {
+    const label = fields.flatMap(({ dataset, systems }) => (systems.includes(name) ? [dataset] : [])).join(", ");
+    groups.set(label, [...(groups.get(label) ?? []), name]);
+  }
+  return groups;
 }

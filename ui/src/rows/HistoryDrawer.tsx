@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 
 import { call, faultOf } from "../backend/call";
 import { storeKey, type Reading } from "../backend/reading";
-import { commands, type HistoryEvent, type RowTable } from "../bindings";
+import { commands, type History, type HistoryEvent, type RowTable } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Modal } from "../controls/Modal";
 
@@ -22,27 +22,31 @@ export function HistoryDrawer({ row, onClose }: { row: OpenedRow; onClose: () =>
       <div className="modal-body history" tabIndex={0} data-autofocus aria-busy={history.isFetching || undefined}>
         {history.isPending && <div className="skeleton" />}
         {history.error && <FaultNotice fault={faultOf(history.error)} />}
-        {data && (
-          <>
-            <h3>As it stands</h3>
-            <dl className="fields">
-              {data.fields.map(({ name, value }, index) => (
-                <div key={index}>
-                  <dt>{name}</dt>
-                  <dd>{value}</dd>
-                </div>
-              ))}
-            </dl>
-            <h3>History</h3>
-            <ol className="timeline">
-              {data.events.map((event, index) => (
-                <Event key={index} event={event} />
-              ))}
-            </ol>
-          </>
-        )}
+        {data && <HistoryBody history={data} />}
       </div>
     </Modal>
+  );
+}
+
+export function HistoryBody({ history }: { history: History }) {
+  return (
+    <>
+      <h3>As it stands</h3>
+      <dl className="fields">
+        {history.fields.map(({ name, value }, index) => (
+          <div key={index}>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+      </dl>
+      <h3>History</h3>
+      <ol className="timeline">
+        {history.events.map((event, index) => (
+          <Event key={index} event={event} />
+        ))}
+      </ol>
+    </>
   );
 }
 

@@ -9,6 +9,7 @@ import { FaultNotice } from "../controls/FaultNotice";
 import { Icon } from "../controls/Icon";
 import { useDebounced } from "../controls/useDebounced";
 import { counted, grouped } from "../controls/words";
+import { RunDrawer } from "../trace/RunDrawer";
 import { HistoryDrawer, type OpenedRow } from "./HistoryDrawer";
 import { MOST_ROWS, nextSort, type Sort } from "./paging";
 import { RowGrid } from "./RowGrid";
@@ -27,6 +28,7 @@ export function RowBrowser({ drill, whenNone }: Props) {
   const listing = { filter, drill, search, sort };
   const first = useFirstPage(listing);
   const page = first.data;
+  const Drawer = opened?.table === "forecasts" ? HistoryDrawer : RunDrawer;
 
   return (
     <div className="row-browser" aria-busy={isLoading(first) || typed.trim() !== search || undefined}>
@@ -65,7 +67,7 @@ export function RowBrowser({ drill, whenNone }: Props) {
           onOpen={({ id }) => setOpened({ store, filter, table: page.table, id })}
         />
       )}
-      {opened && <HistoryDrawer row={opened} onClose={() => setOpened(null)} />}
+      {opened && <Drawer row={opened} onClose={() => setOpened(null)} />}
     </div>
   );
 }

@@ -88,7 +88,7 @@ export function RowGrid({ listing, firstPage, stale, onSort, onOpen }: Props) {
         className="row-grid"
         role="grid"
         tabIndex={0}
-        aria-label="Rows. Enter opens a row’s history."
+        aria-label="Rows. Enter opens one."
         aria-rowcount={count + 1}
         aria-activedescendant={`${id}-${active}`}
         aria-busy={(!failed && (items.length === 0 || items.some(({ index }) => !rowAt(index)))) || undefined}
