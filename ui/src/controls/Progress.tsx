@@ -3,7 +3,9 @@ import { commands, type ProgressInfo } from "../bindings";
 import { announceFailure } from "./toasts";
 import { capitalised } from "./words";
 
-export function Progress({ progress: { stage, done, total } }: { progress: ProgressInfo }) {
+type Props = { progress: ProgressInfo; cancellable?: boolean };
+
+export function Progress({ progress: { stage, done, total }, cancellable = true }: Props) {
   const known = total > 0;
   return (
     <div className="progress" data-testid="progress">
@@ -18,9 +20,11 @@ export function Progress({ progress: { stage, done, total } }: { progress: Progr
       >
         <div style={known ? { width: `${(100 * done) / total}%` } : undefined} />
       </div>
-      <button className="link" onClick={() => void call(commands.cancel()).catch(announceFailure)}>
-        Cancel
-      </button>
+      {cancellable && (
+        <button className="link" onClick={() => void call(commands.cancel()).catch(announceFailure)}>
+          Cancel
+        </button>
+      )}
     </div>
   );
 }

@@ -4,13 +4,15 @@ import type { Figure as FigureData, FigureTable as Table, Slice } from "../bindi
 import { Icon } from "../controls/Icon";
 import { capitalised, counted, grouped } from "../controls/words";
 import { KindBadge, KINDS, MaturityBadge, Provenance } from "../figure/Badges";
+import { hasRows } from "../figure/basis";
 import { Counts, countsOf } from "../figure/Breakdown";
 import { Figure, FindingButton } from "../figure/Figure";
 import { PairCell } from "../figure/PairFigure";
 import { pValueText, sharedLabel } from "../figure/pairs";
-import { allPlaces, commonLabel, startsKind, usualPlaces } from "./columns";
+import { allPlaces, commonLabel, firstOfEachKind, startsKind, usualPlaces } from "./columns";
 
 const FIRST_ROWS = 12;
+const FIRST_CHECKS = 6;
 
 /** The figures on show, and the columns that only some tables have anything to put in. */
 type Columns = {
@@ -41,6 +43,8 @@ export function FigureTable({ table, paired }: { table: Table; paired: boolean }
     standIns: rows.some((row) => row.stand_ins.length > 0),
   };
   const ofChecks = firsts.some(({ maturity }) => maturity !== null);
+  const few = ofChecks ? firstOfEachKind(rows, FIRST_CHECKS) : rows.slice(0, FIRST_ROWS);
+  const listed = allRows ? rows : few;
 
   return (
     <>
@@ -50,19 +54,19 @@ export function FigureTable({ table, paired }: { table: Table; paired: boolean }
             <Headings table={table} columns={columns} />
           </thead>
           <tbody>
-            {(allRows ? rows : rows.slice(0, FIRST_ROWS)).map((row, index) => (
+            {listed.map((row, index) => (
               <Fragment key={index}>
-                {ofChecks && startsKind(rows, index) && <KindHeading figure={row.figures[0]} />}
-                <Row row={row} columns={columns} named={places.some((place) => commonLabel(rows, place) === null)} />
+                {ofChecks && startsKind(listed, index) && <KindHeading figure={row.figures[0]} />}
+                <Row row={row} columns={columns} />
               </Fragment>
             ))}
           </tbody>
         </table>
       </div>
       <div className="table-links">
-        {rows.length > FIRST_ROWS && (
+        {rows.length > few.length && (
           <button className="link table-more" aria-expanded={allRows} onClick={() => setAllRows(!allRows)}>
-            {allRows ? `Show the first ${FIRST_ROWS}` : `Show all ${grouped(rows.length)}`}
+            {allRows ? "Show fewer" : `Show all ${grouped(rows.length)}`}
           </button>
         )}
         {usual.length < every.length && (
@@ -126,8 +130,7 @@ function KindHeading({ figure }: { figure: FigureData | undefined }) {
   );
 }
 
-/** `named` is for a table whose heading cannot say which metric a row holds. */
-function Row({ row, columns, named }: { row: Slice; columns: Columns; named: boolean }) {
+function Row({ row, columns }: { row: Slice; columns: Columns }) {
   const { label, figures, stand_ins: standIns, flag } = row;
   const [first] = figures;
   if (!first) return null;
@@ -150,7 +153,7 @@ function Row({ row, columns, named }: { row: Slice; columns: Columns; named: boo
 
   return (
     <tr>
-      <th scope="row" data-wide={flag !== null || named}>
+      <th scope="row" data-wide={flag !== null || !hasRows(first)}>
         {label} {first.maturity && <MaturityBadge maturity={first.maturity} />}
         {flag && (
           <p className="slice-flag small" data-testid="slice-flag">

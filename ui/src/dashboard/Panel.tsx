@@ -1,5 +1,6 @@
 import type { Figure as FigureData, FigureTable as Table, PanelView, Query } from "../bindings";
 import { ChartCard } from "../chart/ChartCard";
+import { hasRows } from "../figure/basis";
 import { Figure } from "../figure/Figure";
 import { PairFigures } from "../figure/PairFigure";
 import { isPaired, pairsOf } from "../figure/pairs";
@@ -46,7 +47,7 @@ export function Panel({ panel, drawn, picking }: Props) {
       ) : drawn.view === "runs" ? (
         <RunFigures figures={panel.figures} />
       ) : (
-        <Figures figures={panel.figures} />
+        <Figures figures={panel.figures} roomy={drawn.view === "routing"} />
       )}
       {urgent.map(tableCard)}
       {panel.cases > 0 && (
@@ -87,14 +88,15 @@ export function Panel({ panel, drawn, picking }: Props) {
   );
 }
 
-function Figures({ figures: [primary, ...rest] }: { figures: FigureData[] }) {
+/** `roomy` is for a view whose figures each have a baseline to show. */
+function Figures({ figures: [primary, ...rest], roomy }: { figures: FigureData[]; roomy: boolean }) {
   if (!primary) return null;
-  const variant = rest.length > MOST_SMALL_CARDS ? "line" : "small";
+  const variant = rest.length > MOST_SMALL_CARDS && !roomy ? "line" : "small";
   return (
     <div className="figures">
       <Figure key={primary.system} variant="primary" figure={primary} />
       {rest.length > 0 && (
-        <div className={variant === "line" ? "card figure-lines" : "figure-cards"}>
+        <div className={variant === "line" ? "card figure-lines" : "figure-cards"} data-reported={!hasRows(primary)}>
           {rest.map((figure, index) => (
             <Figure key={`${figure.metric} ${index}`} variant={variant} figure={figure} />
           ))}

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 
 import type { Metric } from "../bindings";
-import { commonLabel, usualPlaces } from "./columns";
+import { commonLabel, firstOfEachKind, usualPlaces } from "./columns";
 
 const cell = (metric: Metric, value: number | null = 1, label: string = metric) => ({
   metric,
@@ -32,4 +32,10 @@ test("a pair stays if either side has a value, and other views keep every column
   const figures = [cell("run_pass_rate"), cell("run_pass_rate"), cell("mean_cost", null), cell("mean_cost")];
   expect(usualPlaces([{ figures }], true)).toEqual([0, 2]);
   expect(usualPlaces([{ figures: [cell("brier"), cell("auc", null)] }], false)).toEqual([0, 1]);
+});
+
+test("a shortened table of checks keeps every kind", () => {
+  const kinds = ["model_dependent", "model_dependent", "model_dependent", "presentation"] as const;
+  const rows = kinds.map((kind, id) => ({ id, figures: [{ kind }] }));
+  expect(firstOfEachKind(rows, 2).map(({ id }) => id)).toEqual([0, 1, 3]);
 });

@@ -39,3 +39,9 @@ export function usualPlaces(rows: Rows, paired: boolean): number[] {
 export function startsKind(rows: Slice[], index: number): boolean {
   return rows[index]?.figures[0]?.kind !== rows[index - 1]?.figures[0]?.kind;
 }
+
+/** So that many checks of one kind do not hide the others. */
+export function firstOfEachKind<R extends { figures: Pick<Figure, "kind">[] }>(rows: R[], most: number): R[] {
+  const kindAt = (index: number) => rows[index]?.figures[0]?.kind;
+  return rows.filter((_, index) => kindAt(index) !== kindAt(index - most));
+}

@@ -62,7 +62,7 @@ function ReportedBadge({ brief = false }: { brief?: boolean }) {
   return (
     <span
       className="badge"
-      data-tone="amber"
+      data-tone={brief ? "amber-quiet" : "amber"}
       data-testid="reported"
       title="Published without its rows, so it is not recomputed"
     >

@@ -90,3 +90,9 @@ export function Counts({ figure, subject, sort }: Props & { sort: "excluded" | "
     </span>
   );
 }
+
+/** A cost or latency that was never recorded is missing from the mean, which must say so. */
+export function MissingCount({ figure }: Props) {
+  const count = countsOf(figure, "excluded").find(({ part }) => partName(part) === "missing");
+  return count && <CountLink figure={figure} count={count} />;
+}

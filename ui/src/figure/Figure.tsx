@@ -7,7 +7,7 @@ import { Icon } from "../controls/Icon";
 import { Popover } from "../controls/Popover";
 import { Badges, Provenance } from "./Badges";
 import { hasRows } from "./basis";
-import { Breakdown, RowsLink } from "./Breakdown";
+import { Breakdown, MissingCount, RowsLink } from "./Breakdown";
 import { Claim, Comparisons, FindingLabel } from "./Claim";
 import { Reading, Why } from "./Reading";
 
@@ -91,6 +91,7 @@ function Line({ figure }: Props) {
       <div className="figure-name">
         <Name figure={figure} />
         {finding !== "descriptive" && <FindingLabel finding={finding} />}
+        {figure.kind && <MissingCount figure={figure} />}
       </div>
       <Reading figure={figure} linked />
       <Provenance figure={figure} />
@@ -103,7 +104,7 @@ function Cell({ figure, subject, countGiven = false }: Props) {
   const { counts, value, interval } = figure.display;
   const isRate = figure.k !== null;
   const second = isRate ? value : !countGiven && counts;
-  const lead = <span data-undefined={!isRate && figure.value === null}>{isRate ? counts : value}</span>;
+  const lead = <span data-undefined={figure.value === null}>{isRate ? counts : value}</span>;
   return (
     <div className="figure" data-variant="cell" title={figure.why ?? undefined}>
       {hasRows(figure) ? (

@@ -34,12 +34,13 @@ type SideProps = { figure: Figure; subject?: string; large?: boolean };
 function Side({ figure, subject, large = false }: SideProps) {
   const { counts, value, interval } = figure.display;
   const isRate = figure.k !== null;
-  const second = [isRate ? value : counts, large && interval && `(${interval})`].filter(Boolean).join(" ");
+  const bounds = large && interval;
+  const second = (isRate ? [value, bounds] : [bounds, counts]).filter(Boolean).join(" · ");
   return (
     <span className="pair-side" title={figure.why ?? figure.system}>
       <span className={large ? "reading-lead" : undefined}>
         <RowsLink figure={figure} subject={subject} plain={large || !isRate}>
-          <span data-undefined={!isRate && figure.value === null}>{isRate ? counts : value}</span>
+          <span data-undefined={figure.value === null}>{isRate ? counts : value}</span>
         </RowsLink>
       </span>
       <span className="muted small">{large ? <Explained figure={figure}>{second}</Explained> : second}</span>

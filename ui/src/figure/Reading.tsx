@@ -17,7 +17,7 @@ export function Reading({ figure, linked = false, interval = true, level = false
   );
   return (
     <span className="reading">
-      {named && <span>{display.label}</span>}
+      {named && <span className="truncated">{display.label}</span>}
       <span className="reading-lead">{isRate ? counts : value}</span> <span>{isRate ? value : counts}</span>{" "}
       {interval && figure.interval && display.interval && (
         <span title={`${intervalName(figure.interval.level)}: ${figure.interval.method}`}>

@@ -11,10 +11,13 @@ import { FaultNotice } from "../controls/FaultNotice";
 import { Modal } from "../controls/Modal";
 import { Progress } from "../controls/Progress";
 import { Select } from "../controls/Select";
-import { announce } from "../controls/toasts";
+import { announce, announceFailure } from "../controls/toasts";
 import { counted } from "../controls/words";
+import type { Page } from "../shell/place";
+import { LogRoles } from "./LogRoles";
 import { Preview, Report } from "./Preview";
 import { Roles } from "./Roles";
+import { chosenName, shapeOf } from "./shape";
 import { useImport } from "./useImport";
 
 const TABLES: { table: TableKind; label: string }[] = [
@@ -23,31 +26,35 @@ const TABLES: { table: TableKind; label: string }[] = [
   { table: "runs", label: "Runs of an agent on test cases" },
   { table: "prices", label: "Prices" },
   { table: "regimes", label: "Regimes by dated period" },
+  { table: "reported", label: "Reported figures: a metric, its value and its n" },
 ];
 
 type Props = {
   chosen: Inspection;
   progress: ProgressInfo | null;
-  onImported: (store: StoreInfo) => void;
+  onImported: (store: StoreInfo, fitting: Page[]) => void;
   onClose: () => void;
 };
 
 export function ImportDialog({ chosen, progress, onImported, onClose }: Props) {
   const form = useImport(chosen, onImported);
   const { inspection, commit } = form;
-  const others = inspection.paths.length - 1;
-  const files = others > 0 ? `${inspection.name} and ${counted(others, "other file")}` : inspection.name;
+  const shape = shapeOf(inspection);
+  const close = () => {
+    form.stopPreview().catch(announceFailure);
+    onClose();
+  };
 
   return (
     <Modal
-      shape={commit.isSuccess || inspection.native ? "dialog" : "wide"}
-      title={`${commit.isSuccess ? "Imported" : "Import"} ${files}`}
+      shape={commit.isSuccess || shape === "native" ? "dialog" : "wide"}
+      title={`${commit.isSuccess ? "Imported" : "Import"} ${chosenName(inspection)}`}
       subtitle={`Into ${inspection.store}`}
       testId="import-dialog"
       guarded={!commit.isSuccess}
       // Closing now would hide the report of a write that goes on regardless. Cancel stops it.
       onClose={() => {
-        if (!commit.isPending) onClose();
+        if (!commit.isPending) close();
       }}
     >
       {commit.isSuccess ? (
@@ -55,9 +62,13 @@ export function ImportDialog({ chosen, progress, onImported, onClose }: Props) {
       ) : (
         <>
           <fieldset className="import-form" disabled={commit.isPending} aria-busy={commit.isPending || undefined}>
-            {inspection.native ? (
+            {shape === "native" && (
               <p className="import-native muted">This file is in Backsight’s own format, so it needs no mapping.</p>
-            ) : (
+            )}
+            {shape === "recognised" && (
+              <LogRoles inspection={inspection} mapping={form.mapping} onChange={form.setMapping} />
+            )}
+            {shape === "table" && (
               <div className="import-mapping">
                 <label className="role">
                   <span className="role-name">
@@ -86,13 +97,14 @@ export function ImportDialog({ chosen, progress, onImported, onClose }: Props) {
             <Preview
               dryRun={form.preview}
               checking={form.checking}
+              onCheckAgain={form.onCheckAgain}
               remedies={form.remedies}
               onRemedies={form.setRemedies}
             />
           </fieldset>
           <footer className="modal-foot">
             {progress ? <Progress progress={progress} /> : <p className="muted">Nothing is stored until you import.</p>}
-            <button className="button" disabled={commit.isPending} onClick={onClose}>
+            <button className="button" disabled={commit.isPending} onClick={close}>
               Close
             </button>
             <button

@@ -1,16 +1,19 @@
 import type { ImportReport } from "../bindings";
 import { FaultNotice, ProblemTable } from "../controls/FaultNotice";
 import { Icon } from "../controls/Icon";
-import type { DryRun, Remedies } from "./useImport";
+import type { Remedies } from "./useImport";
+import type { DryRun } from "./usePreview";
 
 type Props = {
   dryRun: DryRun | undefined;
   checking: boolean;
+  /** Given when the preview speaks of earlier choices. */
+  onCheckAgain: (() => void) | null;
   remedies: Remedies;
   onRemedies: (remedies: Remedies) => void;
 };
 
-export function Preview({ dryRun, checking, remedies, onRemedies }: Props) {
+export function Preview({ dryRun, checking, onCheckAgain, remedies, onRemedies }: Props) {
   const { report, fault } = dryRun ?? {};
   const correcting = remedies.reason !== null;
   return (
@@ -18,10 +21,21 @@ export function Preview({ dryRun, checking, remedies, onRemedies }: Props) {
       <h3>
         Preview <span className="muted">{checking && "Checking…"}</span>
       </h3>
-      <div className="stack" data-stale={checking} aria-live="polite">
+      {onCheckAgain && (
+        <p className="muted">
+          This is from before your last change.{" "}
+          <button className="link" data-testid="import-check" onClick={onCheckAgain}>
+            Check again
+          </button>
+        </p>
+      )}
+      {checking && !dryRun && (
+        <p className="muted">Reading all of it, and storing nothing. A large file takes a while.</p>
+      )}
+      <div className="stack" data-stale={checking || onCheckAgain !== null} aria-live="polite">
         {report && <Report report={report} />}
         {/* An unfinished mapping is the next step, not a failure. */}
-        {fault?.code === "usage" ? (
+        {fault?.code === "usage" || fault?.code === "cancelled" ? (
           <div className="notice">
             <Icon name="info" />
             <div>
@@ -88,6 +102,11 @@ export function Report({ report }: { report: ImportReport }) {
               {sentence}
             </p>
           ))}
+          {report.formats.length > 0 && (
+            <p className="muted" data-testid="import-formats">
+              Read as: {report.formats.join(", ")}.
+            </p>
+          )}
         </div>
       </div>
       {report.warnings.map((warning, index) => (

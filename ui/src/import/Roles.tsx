@@ -1,24 +1,26 @@
-import { useState } from "react";
-
 import type { Inspection, RoleInfo } from "../bindings";
+import { Disclosure } from "../controls/Disclosure";
 import { Icon } from "../controls/Icon";
 import { Select } from "../controls/Select";
 import { capitalised } from "../controls/words";
 import { EVIDENCE_MEANINGS } from "../figure/Badges";
 import { arrangeRoles, sourceOf, withColumn, withoutColumn, withValue, type Mapping, type Source } from "./mapping";
 
-type Props = { inspection: Inspection; mapping: Mapping; onChange: (mapping: Mapping) => void };
+export type Props = { inspection: Inspection; mapping: Mapping; onChange: (mapping: Mapping) => void };
 
-export function Roles({ inspection, mapping, onChange }: Props) {
-  const [expanded, setExpanded] = useState(false);
-  const { evidence, first, more } = arrangeRoles(inspection, mapping);
-
-  const bound = (role: RoleInfo): RoleProps => ({
+export function binder({ inspection, mapping, onChange }: Props) {
+  return (role: RoleInfo): RoleProps => ({
     role,
     columns: inspection.columns,
     source: sourceOf(inspection, mapping, role.role),
     onChange: (source) => onChange({ ...mapping, [role.role]: source }),
   });
+}
+
+export function Roles(props: Props) {
+  const { inspection, mapping } = props;
+  const { evidence, first, more } = arrangeRoles(inspection, mapping);
+  const bound = binder(props);
 
   return (
     <>
@@ -28,16 +30,12 @@ export function Roles({ inspection, mapping, onChange }: Props) {
         <Role key={role.role} {...bound(role)} />
       ))}
       {more.length > 0 && (
-        <button
-          className="link import-more"
-          data-testid="import-more"
-          aria-expanded={expanded}
-          onClick={() => setExpanded(!expanded)}
-        >
-          <Icon name={expanded ? "down" : "right"} /> More roles
-        </button>
+        <Disclosure label="More roles" testId="import-more">
+          {more.map((role) => (
+            <Role key={role.role} {...bound(role)} />
+          ))}
+        </Disclosure>
       )}
-      {expanded && more.map((role) => <Role key={role.role} {...bound(role)} />)}
       {inspection.table !== "prices" && inspection.table !== "regimes" && (
         <p className="muted small">Every other column is kept, and can be filtered and sliced on.</p>
       )}
@@ -47,7 +45,7 @@ export function Roles({ inspection, mapping, onChange }: Props) {
 
 type RoleProps = { role: RoleInfo; columns: Inspection["columns"]; source: Source; onChange: (source: Source) => void };
 
-function Role(props: RoleProps) {
+export function Role(props: RoleProps) {
   const { role } = props;
   return (
     <div className="role">
@@ -64,8 +62,8 @@ function Role(props: RoleProps) {
   );
 }
 
-function EvidenceRole(props: RoleProps) {
-  const { source, onChange } = props;
+export function EvidenceRole(props: RoleProps) {
+  const { source, columns, onChange } = props;
   return (
     <div className="role">
       <span className="role-name">
@@ -88,7 +86,7 @@ function EvidenceRole(props: RoleProps) {
               </option>
             ))}
         </Select>
-        <ColumnSelect {...props} blank="or take it from a column" />
+        {columns.length > 0 && <ColumnSelect {...props} blank="or take it from a column" />}
         <Samples {...props} />
       </div>
     </div>

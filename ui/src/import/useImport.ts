@@ -1,30 +1,21 @@
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 
-import { call, faultOf, type Fault } from "../backend/call";
-import { isLoading } from "../backend/reading";
+import { call, faultOf } from "../backend/call";
 import { refreshStatus } from "../backend/status";
-import { commands, type ImportReport, type ImportRequest, type Inspection } from "../bindings";
+import { commands, type ImportRequest, type Inspection } from "../bindings";
 import type { StoreInfo, TableKind } from "../bindings";
-import { useDebounced } from "../controls/useDebounced";
+import type { Page } from "../shell/place";
 import { assignments, type Mapping } from "./mapping";
+import { fittingPages, shapeOf } from "./shape";
+import { usePreview, type DryRun } from "./usePreview";
 
 /** `reason` is null until the person chooses to correct. */
 export type Remedies = { skipBad: boolean; reason: string | null };
 
-/** A refusal is an answer too: it stays on screen while the next is fetched. */
-export type DryRun = { report: ImportReport; fault?: undefined } | { report?: undefined; fault: Fault };
-
 const NO_REMEDIES: Remedies = { skipBad: false, reason: null };
 
-function dryRun(request: ImportRequest): Promise<DryRun> {
-  return call(commands.importFiles({ ...request, dry_run: true })).then(
-    (report) => ({ report }),
-    (error: unknown) => ({ fault: faultOf(error) }),
-  );
-}
-
-export function useImport(chosen: Inspection, onImported: (store: StoreInfo) => void) {
+export function useImport(chosen: Inspection, onImported: (store: StoreInfo, fitting: Page[]) => void) {
   const [inspection, setInspection] = useState(chosen);
   const [mapping, setMapping] = useState<Mapping>({});
   const [remedies, setRemedies] = useState(NO_REMEDIES);
@@ -50,23 +41,22 @@ export function useImport(chosen: Inspection, onImported: (store: StoreInfo) => 
     [inspection, mapping, remedies],
   );
 
+  const [committing, setCommitting] = useState(false);
+  const preview = usePreview(request, committing);
+  const checking = preview.checking || reinspect.isPending;
+
   const commit = useMutation({
-    mutationFn: () => call(commands.importFiles(request)),
+    mutationFn: async () => {
+      setCommitting(true);
+      await preview.stop();
+      return call(commands.importFiles(request));
+    },
     onSuccess: async () => {
       const store = (await refreshStatus())?.store;
-      if (store) onImported(store);
+      if (store) onImported(store, fittingPages(inspection, mapping));
     },
+    onError: () => setCommitting(false),
   });
-
-  const previewed = useDebounced(request, 300);
-  const preview = useQuery({
-    queryKey: ["preview", previewed],
-    queryFn: () => dryRun(previewed),
-    placeholderData: keepPreviousData,
-    // The file may be mended and chosen again, so no preview outlives its dialog.
-    gcTime: 0,
-  });
-  const checking = isLoading(preview) || previewed !== request || reinspect.isPending;
 
   // A failed import speaks of the request that it was given, and of no later one.
   const editing =
@@ -78,9 +68,10 @@ export function useImport(chosen: Inspection, onImported: (store: StoreInfo) => 
     };
 
   const failure = commit.error ?? reinspect.error;
-  const shown: DryRun | undefined = failure ? { fault: faultOf(failure) } : preview.data;
-  // Cancelling a slow preview should not stand in the way of the import, which checks everything again.
-  const passed = preview.data?.report !== undefined || preview.data?.fault.code === "cancelled";
+  const shown: DryRun | undefined = failure ? { fault: faultOf(failure) } : preview.dryRun;
+  // The import checks everything again, so a preview that is slow, cancelled or out of date does not stand in its way.
+  const passed = preview.outdated || preview.dryRun?.report !== undefined || preview.dryRun?.fault.code === "cancelled";
+  const needsNoPreview = shapeOf(inspection) === "recognised" && checking;
 
   return {
     inspection,
@@ -92,7 +83,9 @@ export function useImport(chosen: Inspection, onImported: (store: StoreInfo) => 
     setRemedies: editing<Remedies>(setRemedies),
     preview: shown,
     checking,
-    ready: passed && !checking && !commit.isPending,
+    onCheckAgain: preview.outdated && !reinspect.isPending ? preview.again : null,
+    stopPreview: preview.stop,
+    ready: (needsNoPreview || (passed && !checking)) && !commit.isPending,
     commit,
   };
 }

@@ -1,21 +1,23 @@
-import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 
 import { call, faultOf } from "../backend/call";
 import { isLoading, useStoreQuery } from "../backend/reading";
-import { refreshStatus } from "../backend/status";
-import { commands, type BatchInfo } from "../bindings";
+import { commands, type BatchInfo, type BatchNote } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
-import { Modal } from "../controls/Modal";
-import { announce } from "../controls/toasts";
 import { capitalised, grouped } from "../controls/words";
+import { AnnotateDialog } from "./AnnotateDialog";
+import { RetractDialog } from "./RetractDialog";
 
 const FIRST_BATCHES = 50;
+const FIRST_FILES = 4;
+
+type Act = "annotate" | "invalidate" | "retract";
 
 export function Batches() {
   const batches = useStoreQuery(["batches"], () => call(commands.batches()));
   const [all, setAll] = useState(false);
-  const [retracting, setRetracting] = useState<BatchInfo | null>(null);
+  const [acting, setActing] = useState<{ act: Act; batch: BatchInfo } | null>(null);
+  const close = () => setActing(null);
   const listed = batches.data ?? [];
 
   return (
@@ -34,13 +36,13 @@ export function Batches() {
               <th>What</th>
               <th>Batch</th>
               <th>
-                <span className="visually-hidden">Retraction</span>
+                <span className="visually-hidden">Standing, and what can be done</span>
               </th>
             </tr>
           </thead>
           <tbody>
             {(all ? listed : listed.slice(0, FIRST_BATCHES)).map((batch) => (
-              <Batch key={batch.id} batch={batch} onRetract={() => setRetracting(batch)} />
+              <Batch key={batch.id} batch={batch} onAct={(act) => setActing({ act, batch })} />
             ))}
           </tbody>
         </table>
@@ -50,12 +52,21 @@ export function Batches() {
           Show all {grouped(listed.length)}
         </button>
       )}
-      {retracting && <RetractDialog batch={retracting} onClose={() => setRetracting(null)} />}
+      {acting?.act === "retract" && <RetractDialog batch={acting.batch} onClose={close} />}
+      {acting && acting.act !== "retract" && (
+        <AnnotateDialog batch={acting.batch} invalid={acting.act === "invalidate"} onClose={close} />
+      )}
     </section>
   );
 }
 
-function Batch({ batch, onRetract }: { batch: BatchInfo; onRetract: () => void }) {
+function Batch({ batch, onAct }: { batch: BatchInfo; onAct: (act: Act) => void }) {
+  const counts = batch.retracted === null && batch.invalid === null;
+  const link = (act: Act) => (
+    <button className="link" data-testid={act} onClick={() => onAct(act)}>
+      {capitalised(act)}…
+    </button>
+  );
   return (
     <tr data-testid="batch">
       <td>
@@ -64,83 +75,61 @@ function Batch({ batch, onRetract }: { batch: BatchInfo; onRetract: () => void }
       </td>
       <td>{capitalised(batch.action)}</td>
       <td className="batch-what">
-        <p>{batch.retracted === null ? batch.summary : <del>{batch.summary}</del>}</p>
-        {batch.files.length > 0 && <p className="muted small">{batch.files.join(", ")}</p>}
+        <p>{counts ? batch.summary : <del>{batch.summary}</del>}</p>
+        {batch.files.length > 0 && <Files files={batch.files} />}
         {batch.reason && <p className="small">Reason: {batch.reason}</p>}
         {batch.retracted && <p className="small">Retracted: {batch.retracted}</p>}
+        {batch.notes.map((note, index) => (
+          <Note key={index} note={note} />
+        ))}
       </td>
       <td>
         <code>{batch.id}</code>
       </td>
       <td className="numeric">
-        {batch.retracted !== null && (
-          <span className="badge" data-tone="amber">
-            Retracted
-          </span>
-        )}
-        {batch.retractable && (
-          <button className="link" data-testid="retract" onClick={onRetract}>
-            Retract…
-          </button>
-        )}
+        <div className="batch-acts">
+          {!counts && (
+            <span className="badge" data-tone="amber" data-testid="batch-standing">
+              {batch.retracted === null ? "Invalid" : "Retracted"}
+            </span>
+          )}
+          {batch.annotatable && link("annotate")}
+          {batch.annotatable && link("invalidate")}
+          {batch.retractable && link("retract")}
+        </div>
       </td>
     </tr>
   );
 }
 
-function RetractDialog({ batch, onClose }: { batch: BatchInfo; onClose: () => void }) {
-  const [reason, setReason] = useState("");
-  const retract = useMutation({
-    mutationFn: () => call(commands.retract(batch.id, reason.trim())),
-    onSuccess: async ({ summary }) => {
-      await refreshStatus();
-      announce(summary);
-      onClose();
-    },
-  });
-
+function Files({ files }: { files: string[] }) {
+  const [all, setAll] = useState(false);
+  const isCut = !all && files.length > FIRST_FILES;
   return (
-    <Modal
-      shape="dialog"
-      title="Retract this batch?"
-      subtitle={batch.summary}
-      testId="retract-dialog"
-      onClose={onClose}
-    >
-      <form
-        aria-busy={retract.isPending || undefined}
-        onSubmit={(event) => {
-          event.preventDefault();
-          retract.mutate();
-        }}
-      >
-        <div className="modal-body stack">
-          <p>Its records stop counting. They stay in the record, with your name and your reason.</p>
-          <label className="field">
-            Reason
-            <input
-              className="input"
-              data-testid="retract-reason"
-              data-autofocus
-              value={reason}
-              onChange={(event) => setReason(event.target.value)}
-            />
-          </label>
-          {retract.error && <FaultNotice fault={faultOf(retract.error)} />}
-        </div>
-        <footer className="modal-foot">
-          <button type="button" className="button" onClick={onClose}>
-            Keep it
-          </button>
-          <button
-            className="button primary"
-            data-testid="retract-submit"
-            disabled={reason.trim() === "" || retract.isPending}
-          >
-            Retract
-          </button>
-        </footer>
-      </form>
-    </Modal>
+    <p className="muted small">
+      {(isCut ? files.slice(0, FIRST_FILES) : files).join(", ")}{" "}
+      {isCut && (
+        <button className="link" onClick={() => setAll(true)}>
+          and {grouped(files.length - FIRST_FILES)} more
+        </button>
+      )}
+    </p>
+  );
+}
+
+function Note({ note: { at, author, text, invalid, run } }: { note: BatchNote }) {
+  return (
+    <div className="batch-note small" data-testid="batch-note" data-invalid={invalid}>
+      <p>
+        <b>
+          {invalid ? "Invalidated" : "Note"}
+          {run !== null && `, run ${run}`}:
+        </b>{" "}
+        {text}
+      </p>
+      <p className="muted">
+        {author} · {at}
+      </p>
+    </div>
   );
 }

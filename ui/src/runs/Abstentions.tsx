@@ -3,6 +3,9 @@ import { counted, grouped } from "../controls/words";
 import { Provenance } from "../figure/Badges";
 import { drillInto, useOpenRows } from "../rows/drill";
 
+/** Silence is neither a right abstention nor a confident answer, so it stays grey. */
+const TONES: Partial<Record<string, string>> = { abstained: "hits", answered: "not-passed-fail" };
+
 /** Each row is all of one response, so its rate is 0 or 1 and only its count is shown. */
 export function Abstentions({ table }: { table: FigureTable }) {
   const openRows = useOpenRows();
@@ -25,7 +28,7 @@ export function Abstentions({ table }: { table: FigureTable }) {
             </td>
             <td className="response-bar" aria-hidden="true">
               <div
-                data-part={figure.k === figure.n ? "hits" : "not-passed-fail"}
+                data-part={TONES[figure.group.response ?? ""] ?? "other"}
                 style={{ width: `${(100 * figure.n) / total}%` }}
               />
             </td>

@@ -16,7 +16,7 @@ import { CaseDrawer, type OpenedCase } from "./CaseDrawer";
 import { CaseLines } from "./CaseLines";
 import { GlyphKey } from "./Glyph";
 
-const FIRST_SIZE = 10;
+const FIRST_SIZE = 15;
 const SIZES = [FIRST_SIZE, 50, 200];
 
 type Props = { query: Query; versus: Versus | null; mixedKinds: boolean };

@@ -30,7 +30,7 @@ export function App() {
   // The import lives up here because it may open another store, which replaces the workspace.
   const [inspection, setInspection] = useState<Inspection | null>(null);
   const [paletteOpen, setPaletteOpen] = useState(false);
-  const { actions, working } = useActions(place.filter, setInspection);
+  const { actions, working, inspecting } = useActions(place.filter, setInspection);
   useShortcuts(actions, () => setPaletteOpen((open) => !open), inspection === null);
 
   return (
@@ -58,11 +58,11 @@ export function App() {
         <ImportDialog
           chosen={inspection}
           progress={progress}
-          onImported={(into) => setPlace((before) => afterImport(before, into))}
+          onImported={(into, fitting) => setPlace((before) => afterImport(before, into, fitting))}
           onClose={() => setInspection(null)}
         />
       )}
-      <Notices progress={inspection ? null : progress} />
+      <Notices progress={inspection ? null : progress} inspecting={inspecting} />
     </div>
   );
 }

@@ -2,9 +2,9 @@ import { useReading } from "../backend/reading";
 import { Icon } from "../controls/Icon";
 import { isFiltering } from "../filter/filter";
 
-type Props = { need: string; onImport: () => void; onClearFilter: () => void };
+type Props = { need: string; onImport: () => void; onImportFolder: () => void; onClearFilter: () => void };
 
-export function EmptyView({ need, onImport, onClearFilter }: Props) {
+export function EmptyView({ need, onImport, onImportFolder, onClearFilter }: Props) {
   const filtering = isFiltering(useReading().filter);
   return (
     <div className="empty" data-testid="empty">
@@ -20,7 +20,16 @@ export function EmptyView({ need, onImport, onClearFilter }: Props) {
         <button className={filtering ? "button" : "button primary"} onClick={onImport}>
           Import a file…
         </button>
+        <button className="button" onClick={onImportFolder}>
+          Import a folder…
+        </button>
       </div>
+      {!filtering && (
+        <p className="muted small">
+          Evaluation logs need no mapping: Inspect AI, promptfoo, JUnit XML, chat transcripts, OpenTelemetry, Langfuse
+          and MLflow.
+        </p>
+      )}
     </div>
   );
 }

@@ -4,7 +4,9 @@ import { Icon } from "../controls/Icon";
 import { Progress } from "../controls/Progress";
 import { dismiss, useToasts } from "../controls/toasts";
 
-export function Notices({ progress }: { progress: ProgressInfo | null }) {
+const INSPECTING: ProgressInfo = { stage: "Waiting for the files to be read", done: 0, total: 0 };
+
+export function Notices({ progress, inspecting }: { progress: ProgressInfo | null; inspecting: boolean }) {
   const toasts = useToasts();
   return (
     <div className="notices" aria-live="polite">
@@ -26,6 +28,11 @@ export function Notices({ progress }: { progress: ProgressInfo | null }) {
           </button>
         </div>
       ))}
+      {inspecting && (
+        <div className="toast" data-testid="inspecting">
+          <Progress progress={INSPECTING} cancellable={false} />
+        </div>
+      )}
       {progress && (
         <div className="toast">
           <Progress progress={progress} />

@@ -51,6 +51,7 @@ export function Palette({ store, place, actions, onMove, onClose }: Props) {
           <Command.Group heading="Actions">
             {isFiltering(place.filter) && item("Clear the filter", () => onMove({ filter: NO_FILTER }))}
             {item("Import a file…", actions.importFile, "I")}
+            {item("Import a folder…", actions.importFolder)}
             {canExport && item("Export settled forecasts…", () => actions.exportForecasts("settled"), "E")}
             {canExport && item("Export all forecasts, with their status…", () => actions.exportForecasts("all"))}
             {item("Open a store…", actions.openStore, "O")}

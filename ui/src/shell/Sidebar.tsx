@@ -86,6 +86,9 @@ function StoreMenu({ store, actions }: Pick<Props, "store" | "actions">) {
       </MenuItem>
       <MenuItem onSelect={actions.newStore}>New store…</MenuItem>
       <MenuItem onSelect={actions.openDemo}>Open the demo</MenuItem>
+      <MenuItem testId="import-folder" onSelect={actions.importFolder}>
+        Import a folder…
+      </MenuItem>
       <Dropdown.Separator className="separator" />
       <Dropdown.Label className="option-group">Theme</Dropdown.Label>
       <Dropdown.RadioGroup value={theme}>

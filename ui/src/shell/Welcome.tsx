@@ -8,20 +8,24 @@ export function Welcome({ store, actions }: { store: StoreInfo | null; actions: 
       <Icon name="sight" />
       <h1>What does the record prove?</h1>
       <p className="muted">
-        Backsight checks what a forecasting agent said against what happened, and says how far the evidence reaches.
+        Backsight checks what an agent forecast and how it did in its evaluations, and says how far the evidence
+        reaches.
       </p>
       <div className="card starts">
         <Start icon="calibration" testId="welcome-demo" title="Explore the demo" onClick={actions.openDemo}>
           A synthetic year of an agent’s forecasts and runs
         </Start>
         <Start icon="forecasts" testId="welcome-import" title="Import a file" onClick={actions.importFile}>
-          Forecasts, outcomes, prices or runs, as CSV or JSON Lines
+          An evaluation log, or a table of forecasts or runs
+        </Start>
+        <Start icon="folder" testId="welcome-import-folder" title="Import a folder" onClick={actions.importFolder}>
+          Logs from Inspect, promptfoo, JUnit and others
         </Start>
         <Start icon="record" testId="welcome-open" title="Open a store" onClick={actions.openStore}>
           A .backsight file of your own or a colleague’s
         </Start>
       </div>
-      {store && <p className="muted small">{store.name} is open, and holds no forecasts or runs.</p>}
+      {store && <p className="muted small">{store.name} is open, and holds no records yet.</p>}
     </div>
   );
 }

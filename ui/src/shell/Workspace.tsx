@@ -29,7 +29,12 @@ export function Workspace({ store, place, actions, onMove }: Props) {
   if (page === null || (isEmpty(store) && !needsNoData(page))) return <Welcome store={store} actions={actions} />;
 
   const empty = (need: string) => (
-    <EmptyView need={need} onImport={actions.importFile} onClearFilter={() => onMove({ filter: NO_FILTER })} />
+    <EmptyView
+      need={need}
+      onImport={actions.importFile}
+      onImportFolder={actions.importFolder}
+      onClearFilter={() => onMove({ filter: NO_FILTER })}
+    />
   );
 
   return (

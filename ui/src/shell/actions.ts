@@ -1,4 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
 
 import { call } from "../backend/call";
 import { refreshStatus } from "../backend/status";
@@ -11,6 +12,7 @@ export type Actions = {
   newStore: () => void;
   openDemo: () => void;
   importFile: () => void;
+  importFolder: () => void;
   exportForecasts: (status: ExportStatus) => void;
 };
 
@@ -26,20 +28,26 @@ export function useActions(filter: Filter, onInspected: (inspection: Inspection)
     if (!task.isPending) task.mutate(work);
   };
 
+  // One command shows the dialog and reads the choice, and reports no progress, so the window says that it is waiting.
+  const [inspecting, setInspecting] = useState(false);
+  const inspect = (choose: typeof commands.chooseImport) =>
+    run(async () => {
+      setInspecting(true);
+      const inspection = await call(choose()).finally(() => setInspecting(false));
+      if (inspection) onInspected(inspection);
+    });
+
   const actions: Actions = {
     openStore: () => run(() => call(commands.openStore())),
     newStore: () => run(() => call(commands.newStore())),
     openDemo: () => run(() => call(commands.openDemo())),
-    importFile: () =>
-      run(async () => {
-        const inspection = await call(commands.chooseImport());
-        if (inspection) onInspected(inspection);
-      }),
+    importFile: () => inspect(commands.chooseImport),
+    importFolder: () => inspect(commands.chooseImportFolder),
     exportForecasts: (status) =>
       run(async () => {
         const report = await call(commands.exportForecasts(filter, status));
         if (report) announce(report.summary, report.summary.includes(report.path) ? undefined : report.path);
       }),
   };
-  return { actions, working: task.isPending };
+  return { actions, working: task.isPending, inspecting };
 }

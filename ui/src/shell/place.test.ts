@@ -50,3 +50,11 @@ test("an import leaves a view only if that view has no data", () => {
   expect(afterImport(filtered, store({ views: ["routing"], runs: 1 })).page).toBe("routing");
   expect(afterImport(filtered, store({ views: ["calibration"], forecasts: 1 }))).toBe(filtered);
 });
+
+test("an import goes to a view that shows it, unless one is open", () => {
+  const both = store({ views: ["calibration", "routing", "runs"], forecasts: 1, runs: 1 });
+  expect(afterImport(filtered, both, ["runs", "routing"]).page).toBe("runs");
+  expect(afterImport({ ...filtered, page: "routing" }, both, ["runs", "routing"]).page).toBe("routing");
+  expect(afterImport(NOWHERE, store({ views: ["routing", "runs"], runs: 1 }), ["runs", "routing"]).page).toBe("runs");
+  expect(afterImport(filtered, both, ["reported"])).toBe(filtered);
+});

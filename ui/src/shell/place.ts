@@ -52,7 +52,12 @@ export function placeIn(place: Place, store: StoreInfo | null): Place {
   return page === place.page ? place : { ...place, page };
 }
 
-export function afterImport(before: Place, store: StoreInfo): Place {
+/** `fitting` is the pages that show what was imported, best first. With none, any page that has data will do. */
+export function afterImport(before: Place, store: StoreInfo, fitting: Page[] = []): Place {
   const place = placeIn(before, store);
+  const offered = fitting.filter((page) => hasData(store, page));
+  const wasThere = before.path === store.path && before.page !== null;
+  if (offered[0])
+    return wasThere && offered.some((page) => page === place.page) ? place : { ...place, page: offered[0] };
   return place.page && hasData(store, place.page) ? place : { ...place, page: firstPage(store) };
 }

@@ -20,6 +20,7 @@ export function useShortcuts(actions: Actions, togglePalette: () => void, enable
       new: actions.newStore,
       demo: actions.openDemo,
       import: actions.importFile,
+      "import-folder": actions.importFolder,
       export: () => actions.exportForecasts("settled"),
     };
     if (enabled) handlers[command]?.();

@@ -1,0 +1,64 @@
+import { Disclosure } from "../controls/Disclosure";
+import { Icon } from "../controls/Icon";
+import { sourceOf, withValue } from "./mapping";
+import { binder, EvidenceRole, Role, type Props } from "./Roles";
+
+const LABELS = ["system", "dataset", "client"];
+
+/** A recognised file needs no mapping, so everything here may be left as it is. */
+export function LogRoles(props: Props) {
+  const { inspection, mapping, onChange } = props;
+  const bound = binder(props);
+  const evidence = inspection.roles.find(({ role }) => role === "evidence");
+  const others = inspection.roles.filter((role) => role !== evidence);
+
+  return (
+    <div className="import-mapping">
+      <div className="notice import-format">
+        <Icon name="check" />
+        <div>
+          <p className="strong" data-testid="import-format">
+            {inspection.format}
+          </p>
+          <p className="muted">
+            Recognised by its content, so it needs no mapping. What follows is optional, and applies to every file.
+          </p>
+        </div>
+      </div>
+      {evidence && <EvidenceRole {...bound(evidence)} columns={[]} />}
+      {others
+        .filter(({ role }) => LABELS.includes(role))
+        .map(({ role, label, help }) => {
+          const source = sourceOf(inspection, mapping, role);
+          const own = inspection.columns.find(({ name }) => name === source.columns[0])?.samples.join(", ");
+          return (
+            <label key={role} className="role">
+              <span className="role-name">
+                <span className="strong">{label}</span>
+                <span className="muted small">{help}</span>
+              </span>
+              <input
+                className="input"
+                data-testid={`set-${role}`}
+                placeholder={own ? `Each file’s own, such as ${own}` : "Not given"}
+                spellCheck={false}
+                value={source.value}
+                // Emptied, the role goes back to the file's own value rather than to none.
+                onChange={({ target: { value } }) =>
+                  onChange({ ...mapping, [role]: value === "" ? undefined : withValue(source, value) })
+                }
+              />
+            </label>
+          );
+        })}
+      {inspection.table === "runs" && inspection.columns.length > 1 && (
+        <Disclosure label="Give its metadata roles" testId="import-more">
+          <p className="muted small">Metadata can be filtered and sliced on, with a role or without.</p>
+          {others.map((role) => (
+            <Role key={role.role} {...bound({ ...role, settable: role.settable && !LABELS.includes(role.role) })} />
+          ))}
+        </Disclosure>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,88 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+
+import { call, faultOf } from "../backend/call";
+import { refreshStatus } from "../backend/status";
+import { commands, type BatchInfo } from "../bindings";
+import { FaultNotice } from "../controls/FaultNotice";
+import { Field } from "../controls/Field";
+import { Modal } from "../controls/Modal";
+import { Select } from "../controls/Select";
+import { announce } from "../controls/toasts";
+
+type Props = { batch: BatchInfo; invalid: boolean; onClose: () => void };
+
+export function AnnotateDialog({ batch, invalid, onClose }: Props) {
+  const [text, setText] = useState("");
+  const [run, setRun] = useState("");
+  const verb = invalid ? "Invalidate" : "Annotate";
+  const annotate = useMutation({
+    mutationFn: () => call(commands.annotate({ batch: batch.id, text: text.trim(), invalid, run: run || null })),
+    onSuccess: async (summary) => {
+      await refreshStatus();
+      announce(summary);
+      onClose();
+    },
+  });
+
+  return (
+    <Modal
+      shape="dialog"
+      title={`${verb} ${run ? "one run of this batch" : "this batch"}`}
+      subtitle={batch.summary}
+      testId="annotate-dialog"
+      guarded={text !== ""}
+      onClose={onClose}
+    >
+      <form
+        aria-busy={annotate.isPending || undefined}
+        onSubmit={(event) => {
+          event.preventDefault();
+          annotate.mutate();
+        }}
+      >
+        <div className="modal-body stack">
+          <p>
+            {invalid
+              ? "It stays in the record, with your name and your reason, and counts in no figure."
+              : "The note stands beside its figures, with your name. No figure changes."}{" "}
+            To take this back, retract the batch that it adds.
+          </p>
+          {batch.runs.length > 0 && (
+            <label className="field">
+              Applies to
+              <Select data-testid="annotate-run" value={run} onChoose={setRun}>
+                <option value="">The whole batch</option>
+                {batch.runs.map((id) => (
+                  <option key={id} value={id}>
+                    Reported run {id}
+                  </option>
+                ))}
+              </Select>
+            </label>
+          )}
+          <Field
+            label={invalid ? "Reason" : "Note"}
+            data-testid="annotate-text"
+            data-autofocus
+            value={text}
+            onEdit={setText}
+          />
+          {annotate.error && <FaultNotice fault={faultOf(annotate.error)} />}
+        </div>
+        <footer className="modal-foot">
+          <button type="button" className="button" onClick={onClose}>
+            Cancel
+          </button>
+          <button
+            className="button primary"
+            data-testid="annotate-submit"
+            disabled={text.trim() === "" || annotate.isPending}
+          >
+            {verb}
+          </button>
+        </footer>
+      </form>
+    </Modal>
+  );
+}
