@@ -93,7 +93,7 @@ function Figures({ figures: [primary, ...rest], roomy }: { figures: FigureData[]
   if (!primary) return null;
   const variant = rest.length > MOST_SMALL_CARDS && !roomy ? "line" : "small";
   return (
-    <div className="figures">
+    <div className="figures" data-stacked={variant === "small" && rest.length > MOST_SMALL_CARDS}>
       <Figure key={primary.system} variant="primary" figure={primary} />
       {rest.length > 0 && (
         <div className={variant === "line" ? "card figure-lines" : "figure-cards"} data-reported={!hasRows(primary)}>
