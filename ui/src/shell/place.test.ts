@@ -14,6 +14,8 @@ function store(fields: Partial<StoreInfo>): StoreInfo {
     forecasts: 0,
     runs: 0,
     prices: 0,
+    reported: 0,
+    contracts: 0,
     ...fields,
   };
 }
@@ -30,6 +32,8 @@ test("a store opens on the first view that it has data for", () => {
   expect(placeIn(NOWHERE, store({ views: ["direction", "routing"], forecasts: 1 })).page).toBe("direction");
   expect(placeIn(NOWHERE, store({ forecasts: 1 })).page).toBe("forecasts");
   expect(placeIn(NOWHERE, store({ prices: 1 })).page).toBe("market");
+  expect(placeIn(NOWHERE, store({ views: ["reported"], reported: 1 })).page).toBe("reported");
+  expect(placeIn(NOWHERE, store({ contracts: 1 })).page).toBe("record");
   expect(placeIn(NOWHERE, store({})).page).toBeNull();
 });
 
@@ -45,4 +49,12 @@ test("another store drops the filter and the focus, and a new revision does not"
 test("an import leaves a view only if that view has no data", () => {
   expect(afterImport(filtered, store({ views: ["routing"], runs: 1 })).page).toBe("routing");
   expect(afterImport(filtered, store({ views: ["calibration"], forecasts: 1 }))).toBe(filtered);
+});
+
+test("an import goes to a view that shows it, unless one is open", () => {
+  const both = store({ views: ["calibration", "routing", "runs"], forecasts: 1, runs: 1 });
+  expect(afterImport(filtered, both, ["runs", "routing"]).page).toBe("runs");
+  expect(afterImport({ ...filtered, page: "routing" }, both, ["runs", "routing"]).page).toBe("routing");
+  expect(afterImport(NOWHERE, store({ views: ["routing", "runs"], runs: 1 }), ["runs", "routing"]).page).toBe("runs");
+  expect(afterImport(filtered, both, ["reported"])).toBe(filtered);
 });

@@ -7,8 +7,8 @@ export type Page = View | "forecasts" | "queue" | "market" | "record";
 export const PAGE_GROUPS: { name: string; pages: Page[] }[] = [
   { name: "Forecasts", pages: ["calibration", "direction", "edge", "returns", "ranges"] },
   { name: "Desk", pages: ["forecasts", "queue", "market"] },
-  { name: "Agent", pages: ["routing"] },
-  { name: "Evidence", pages: ["compare", "record"] },
+  { name: "Agent", pages: ["runs", "routing"] },
+  { name: "Evidence", pages: ["compare", "reported", "record"] },
 ];
 
 /** Where a person is within one store. None of it means anything in another. */
@@ -24,7 +24,7 @@ export type Place = {
 export const NOWHERE: Place = { path: null, page: null, filter: NO_FILTER, focus: null, choices: {} };
 
 export function isEmpty(store: StoreInfo): boolean {
-  return store.forecasts === 0 && store.runs === 0 && store.prices === 0;
+  return store.forecasts + store.runs + store.prices + store.reported + store.contracts === 0;
 }
 
 /** These serve an empty store too: conviction levels, for one, come before the calls that name them. */
@@ -52,7 +52,12 @@ export function placeIn(place: Place, store: StoreInfo | null): Place {
   return page === place.page ? place : { ...place, page };
 }
 
-export function afterImport(before: Place, store: StoreInfo): Place {
+/** `fitting` is the pages that show what was imported, best first. With none, any page that has data will do. */
+export function afterImport(before: Place, store: StoreInfo, fitting: Page[] = []): Place {
   const place = placeIn(before, store);
+  const offered = fitting.filter((page) => hasData(store, page));
+  const wasThere = before.path === store.path && before.page !== null;
+  if (offered[0])
+    return wasThere && offered.some((page) => page === place.page) ? place : { ...place, page: offered[0] };
   return place.page && hasData(store, place.page) ? place : { ...place, page: firstPage(store) };
 }
