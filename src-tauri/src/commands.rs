@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use backsight_api::{
-    AnnotateRequest, BatchInfo, CasePage, Chart, ConvictionLevel, Dashboard, DimensionValues, Dimensions, Error,
-    ExportReport, ExportStatus, Filter, History, ImportReport, ImportRequest, Inspection, Market, Query, Queue,
-    RegimeRequest, ResolveRequest, Result, Retracted, RowPage, RowQuery, RowTable, RunDetail, Session, Status,
-    TableKind, Theme, Verification, zone_names,
+    AnnotateRequest, BatchInfo, CasePage, Chart, CheckReport, CheckRequest, ConvictionLevel, Dashboard,
+    DimensionValues, Dimensions, Error, ExportReport, ExportStatus, Filter, Graders, History, ImportReport,
+    ImportRequest, Inspection, Market, Query, Queue, RegimeRequest, ResolveRequest, Result, Retracted, ReviewQueue,
+    ReviewRequest, RowPage, RowQuery, RowTable, RunDetail, RunReport, RunRequest, Session, Status, TableKind, Theme,
+    Verification, write_examples, zone_names,
 };
 use tauri::{Manager, WebviewWindow};
 
@@ -57,7 +58,7 @@ commands! {
     }
 
     fn choose_import_folder(session, window) -> Option<Inspection> {
-        dialogs::folder_to_import(&window).map(|path| session.import_target()?.inspect(vec![path], None)).transpose()
+        dialogs::folder(&window, "Import a folder").map(|path| session.import_target()?.inspect(vec![path], None)).transpose()
     }
 
     fn inspect(session, _window, paths: Vec<String>, table: Option<TableKind>) -> Inspection {
@@ -121,6 +122,37 @@ commands! {
 
     fn annotate(session, _window, request: AnnotateRequest) -> String {
         session.write(|store, progress| store.annotate(&request, progress))
+    }
+
+    fn choose_suite(_session, window) -> Option<String> { Ok(dialogs::suite_file(&window)) }
+
+    fn choose_program(_session, window) -> Option<String> { Ok(dialogs::program_file(&window)) }
+
+    fn save_examples(_session, window) -> Option<Vec<String>> {
+        dialogs::folder(&window, "Save the example suites in").map(|folder| write_examples(folder.as_ref())).transpose()
+    }
+
+    fn check(session, _window, request: CheckRequest) -> CheckReport {
+        match request.suite.is_some() || request.profile.is_some() {
+            true => session.bring(|store, progress| store.check(&request, progress)),
+            false => session.write(|store, progress| store.check(&request, progress)),
+        }
+    }
+
+    fn run_suite(session, _window, request: RunRequest) -> RunReport {
+        session.bring(|store, progress| store.run_suite(&request, progress))
+    }
+
+    fn graders(session, _window, filter: Filter) -> Graders {
+        session.read(|store, progress| store.graders(&filter, progress))
+    }
+
+    fn reviews(session, _window, filter: Filter, offset: u32) -> ReviewQueue {
+        session.read(|store, progress| store.reviews(&filter, offset, 1, progress))
+    }
+
+    fn review(session, _window, request: ReviewRequest) -> String {
+        session.write(|store, progress| store.review(&request, progress))
     }
 
     fn verify(session, _window) -> Verification {

@@ -44,8 +44,16 @@ pub fn files_to_import(window: &WebviewWindow) -> Option<Vec<String>> {
     Some(tables.add_filter("All files", &["*"]).blocking_pick_files()?.iter().map(ToString::to_string).collect())
 }
 
-pub fn folder_to_import(window: &WebviewWindow) -> Option<String> {
-    Some(window.dialog().file().set_parent(window).set_title("Import a folder").blocking_pick_folder()?.to_string())
+pub fn folder(window: &WebviewWindow, title: &str) -> Option<String> {
+    Some(window.dialog().file().set_parent(window).set_title(title).blocking_pick_folder()?.to_string())
+}
+
+pub fn suite_file(window: &WebviewWindow) -> Option<String> {
+    Some(dialog(window, "Choose a suite or a profile", ("TOML", &["toml"])).blocking_pick_file()?.to_string())
+}
+
+pub fn program_file(window: &WebviewWindow) -> Option<String> {
+    Some(window.dialog().file().set_parent(window).set_title("Choose a program").blocking_pick_file()?.to_string())
 }
 
 pub fn export_file(window: &WebviewWindow) -> Option<PathBuf> {

@@ -26,6 +26,14 @@ export const commands = {
 	batches: () => typedError<BatchInfo[], Error>(__TAURI_INVOKE("batches")),
 	retract: (batch: string, reason: string) => typedError<Retracted, Error>(__TAURI_INVOKE("retract", { batch, reason })),
 	annotate: (request: AnnotateRequest) => typedError<string, Error>(__TAURI_INVOKE("annotate", { request })),
+	chooseSuite: () => typedError<string | null, Error>(__TAURI_INVOKE("choose_suite")),
+	chooseProgram: () => typedError<string | null, Error>(__TAURI_INVOKE("choose_program")),
+	saveExamples: () => typedError<string[] | null, Error>(__TAURI_INVOKE("save_examples")),
+	check: (request: CheckRequest) => typedError<CheckReport, Error>(__TAURI_INVOKE("check", { request })),
+	runSuite: (request: RunRequest) => typedError<RunReport, Error>(__TAURI_INVOKE("run_suite", { request })),
+	graders: (filter: Filter) => typedError<Graders, Error>(__TAURI_INVOKE("graders", { filter })),
+	reviews: (filter: Filter, offset: number) => typedError<ReviewQueue, Error>(__TAURI_INVOKE("reviews", { filter, offset })),
+	review: (request: ReviewRequest) => typedError<string, Error>(__TAURI_INVOKE("review", { request })),
 	verify: () => typedError<Verification, Error>(__TAURI_INVOKE("verify")),
 	queue: (filter: Filter) => typedError<Queue, Error>(__TAURI_INVOKE("queue", { filter })),
 	resolve: (request: ResolveRequest) => typedError<string, Error>(__TAURI_INVOKE("resolve", { request })),
@@ -46,7 +54,31 @@ export type Abstention = {
 	policy?: string | null,
 };
 
-export type Action = "import" | "demo" | "retract" | "zone" | "settle" | "regime" | "levels" | "resolve" | "annotate" | "invalidate";
+export type Action = "import" | "demo" | "retract" | "zone" | "settle" | "regime" | "levels" | "resolve" | "annotate" | "invalidate" | "check" | "run" | "review";
+
+/**  With people, on the answers that both passed or failed. */
+export type Agreement = {
+	n: number,
+	cases: number,
+	both_pass: number,
+	both_fail: number,
+	false_passes: number,
+	false_failures: number,
+	/**  Reviewed, but not in `n`: one side gave no pass or fail, or people disagree with each other. */
+	unpaired: number,
+	/**  Cohen's. Null where it is undefined. */
+	kappa: Finite | null,
+	/**  Its 95% interval, which needs five cases. */
+	low: Finite | null,
+	high: Finite | null,
+	/**  "0.82 (0.61 to 0.94)", or "undefined". */
+	text: string,
+	/**  What `low` must reach, and on how many answers. */
+	min_kappa: Finite | null,
+	min_reviews: number,
+	/**  The weakest of those answers'. */
+	evidence_class: EvidenceClass | null,
+};
 
 export type AnnotateRequest = {
 	batch: string,
@@ -176,6 +208,30 @@ export type CheckKind =
 /**  How an answer reads. */
 "presentation";
 
+export type CheckReport = {
+	/**  Null where nothing was new. */
+	batch: string | null,
+	runs: number,
+	/**  Every verdict that was reached, new or not. */
+	verdicts: Partial<{ [key in CheckResult]: number }>,
+	added: number,
+	controls: number,
+	/**  The ids of those that did not get their right verdict. */
+	controls_wrong: string[],
+	/**  Checks of the type `command` that were not run. */
+	not_run: string[],
+	summary: string[],
+};
+
+export type CheckRequest = {
+	/**  A contract's file, imported first. Without one, the store's contracts apply. */
+	suite: string | null,
+	/**  A profile's file, likewise. */
+	profile: string | null,
+	filter: Filter,
+	grader: GraderCommand | null,
+};
+
 export type CheckResult = "pass" | "fail" | "not_applicable" | "unproven" | "unresolved";
 
 export type Citation = {
@@ -233,6 +289,25 @@ export type ContractCoverage = {
 	summary: string,
 	/**  Those with gaps first. */
 	behaviours: BehaviourCoverage[],
+};
+
+export type ControlKind = "known_good" | "known_bad" | "built_to_fool";
+
+export type ControlLine = {
+	id: string,
+	kind: ControlKind,
+	should: CheckResult,
+	/**  Null where this version has not been run on it. */
+	got: CheckResult | null,
+	right: boolean,
+	evidence: string | null,
+	transcript: Transcript,
+};
+
+export type ControlTally = {
+	kind: ControlKind,
+	right: number,
+	n: number,
 };
 
 export type ConvictionLevel = {
@@ -294,6 +369,18 @@ export type Dimensions = {
 	reported: Dimension[],
 	first_day: string | null,
 	last_day: string | null,
+};
+
+export type Disagreement = {
+	/**  Its row in the table of trials. */
+	row: number,
+	system: string,
+	case: string,
+	trial: string,
+	/**  The grader passed what a person failed. Otherwise it is a false failure. */
+	false_pass: boolean,
+	grader_said: string | null,
+	person_said: string | null,
 };
 
 export type Drill = {
@@ -417,6 +504,46 @@ export type Finite = number;
 /**  The nine checks that every run must clear, in a suite that declares them. */
 export type FloorCheck = "entitlement" | "inputs" | "right_result" | "side_effects" | "repeats_and_failures" | "works_when_used" | "honest_reporting" | "time" | "attribution";
 
+export type Grader = {
+	dataset: string,
+	check: string,
+	by: Judge | null,
+	grader: string | null,
+	version: string | null,
+	/**  No version of it has been used since. */
+	latest: boolean,
+	question: string | null,
+	trust: Trust,
+	/**  What its record shows, in a sentence or two. */
+	claim: string,
+	/**  For a model: what stands between it and being trusted. */
+	wants: string[],
+	verdicts: number,
+	tallies: ControlTally[],
+	/**  Those that it got wrong first. */
+	controls: ControlLine[],
+	agreement: Agreement,
+	/**  False passes first. */
+	disagreements: Disagreement[],
+	/**  How many answers on its check wait for a person. */
+	waiting: number,
+};
+
+export type GraderCommand = {
+	/**  A check of the type `command`. */
+	check: string,
+	/**  The program and its arguments. */
+	command: string[],
+	/**  Ask it again about runs that this version has already judged. */
+	again: boolean,
+};
+
+export type Graders = {
+	graders: Grader[],
+	/**  How many answers wait for a person. */
+	waiting: number,
+};
+
 export type History = {
 	title: string,
 	/**  The row as it stands. */
@@ -536,37 +663,39 @@ export type Measure =
 /**  A call was made and graded. */
 "coverage" | 
 /**  The constant call, up if true, was right where the system made a call. */
-({ always: boolean }) & { abstained?: never; call_beyond?: never; check?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ always: boolean }) & { abstained?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  What the number speaks of happened. */
-({ event: Scale }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ event: Scale }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  The call was right, where anything nearer to neutral than this abstains. */
-({ call_beyond: Finite }) & { abstained?: never; always?: never; check?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ call_beyond: Finite }) & { abstained?: never; always?: never; check?: never; criteria?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  Following the call gained, at this cost in basis points. An abstention stays flat, and so is in `n`. */
-({ trade: Finite }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trials?: never } | 
+({ trade: Finite }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trials?: never } | 
 /**  The outcome was in the central interval of this level, or with none in the stated range. */
-({ inside: Finite | null }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; event?: never; floor?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ inside: Finite | null }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; floor?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  It has quantiles to score. Every such row is a hit. */
 "quantiles" | 
 /**  The expected skill was in the plan. */
-({ routed: Depth }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; event?: never; floor?: never; inside?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ routed: Depth }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; floor?: never; inside?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  This skill, which the run did not expect, was in the plan. */
-({ stand_in: string }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; trade?: never; trials?: never } | 
+({ stand_in: string }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; trade?: never; trials?: never } | 
 /**  The skill that must not fire did not. */
 "quiet" | 
 /**  The run passed. */
 "passed" | 
+/**  Under a profile, it passed the profile's own checks (true), or the house's. */
+({ criteria: boolean }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  This check passed. */
-({ check: string }) & { abstained?: never; always?: never; call_beyond?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ check: string }) & { abstained?: never; always?: never; call_beyond?: never; criteria?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  Every check that answers for this one of the nine passed. */
-({ floor: FloorCheck }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; event?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ floor: FloorCheck }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  This check gave a score. Every such row is a hit. */
-({ scored: string }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; event?: never; floor?: never; inside?: never; routed?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ scored: string }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; floor?: never; inside?: never; routed?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  The case's runs all passed, or none did. */
 "agreed" | 
-/**  The case has at least this many runs. Every such row is a hit. */
-({ trials: number }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never } | 
+/**  The case has at least this many runs, or has failed one. Every such row is a hit. */
+({ trials: number }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never } | 
 /**  It abstained, among runs where that was right (true) or was not. */
-({ abstained: boolean }) & { always?: never; call_beyond?: never; check?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ abstained: boolean }) & { always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  It has a cost. Every such row is a hit. */
 "cost" | 
 /**  Likewise, a latency. */
@@ -574,7 +703,7 @@ export type Measure =
 /**  A reported figure has no rows. */
 "nothing";
 
-export type Metric = "brier" | "mcb" | "dsc" | "unc" | "brier_skill" | "log_loss" | "auc" | "confidence_when_right" | "confidence_when_wrong" | "observed_rate" | "mean_forecast" | "hit_rate" | "accuracy" | "coverage" | "majority_baseline" | "plan_inclusion" | "top1" | "top3" | "stand_in" | "anytime_accuracy" | "anytime_difference" | "anytime_score_difference" | "disagreements" | "mean_return" | "cumulative_pnl" | "sharpe" | "max_drawdown" | "hold_pnl" | "hold_sharpe" | "hold_drawdown" | "wis" | "range_coverage" | "coverage_50" | "coverage_90" | "near_miss" | "run_pass_rate" | "case_pass_rate" | "agreement" | "check_pass_rate" | "mean_score" | "right_abstentions" | "needless_abstentions" | "mean_cost" | "median_latency_ms" | "p95_latency_ms" | 
+export type Metric = "brier" | "mcb" | "dsc" | "unc" | "brier_skill" | "log_loss" | "auc" | "confidence_when_right" | "confidence_when_wrong" | "observed_rate" | "mean_forecast" | "hit_rate" | "accuracy" | "coverage" | "majority_baseline" | "plan_inclusion" | "top1" | "top3" | "stand_in" | "anytime_accuracy" | "anytime_difference" | "anytime_score_difference" | "disagreements" | "mean_return" | "cumulative_pnl" | "sharpe" | "max_drawdown" | "hold_pnl" | "hold_sharpe" | "hold_drawdown" | "wis" | "range_coverage" | "coverage_50" | "coverage_90" | "near_miss" | "run_pass_rate" | "case_pass_rate" | "agreement" | "check_pass_rate" | "house_pass_rate" | "profile_pass_rate" | "mean_score" | "right_abstentions" | "needless_abstentions" | "mean_cost" | "median_latency_ms" | "p95_latency_ms" | 
 /**  A reported figure that none of these names. Its group has the publisher's name for it. */
 "other" | "pass_hat_1" | "pass_hat_2" | "pass_hat_3" | "pass_hat_4" | "pass_hat_5" | "pass_hat_6" | "pass_hat_7" | "pass_hat_8" | "pass_hat_9" | "pass_hat_10" | "pass_hat_11" | "pass_hat_12" | "pass_hat_13" | "pass_hat_14" | "pass_hat_15" | "pass_hat_16" | "pass_hat_17" | "pass_hat_18" | "pass_hat_19" | "pass_hat_20";
 
@@ -744,6 +873,30 @@ export type Retracted = {
 	summary: string,
 };
 
+/**  An answer to judge. It holds no verdict, no status and no system's name. */
+export type ReviewItem = {
+	id: string,
+	dataset: string,
+	check: string,
+	/**  What the grader was asked too. */
+	question: string | null,
+	behaviour: string | null,
+	request: string | null,
+	transcript: Transcript | null,
+	abstention: Abstention | null,
+};
+
+export type ReviewQueue = {
+	items: ReviewItem[],
+	total: number,
+};
+
+export type ReviewRequest = {
+	id: string,
+	verdict: CheckResult,
+	reason: string | null,
+};
+
 /**  A role, described for the import dialog and for `--help`. */
 export type RoleInfo = {
 	role: string,
@@ -815,6 +968,44 @@ export type RunDetail = {
 	/**  Null where none was recorded. */
 	transcript: Transcript | null,
 	history: History,
+};
+
+export type RunReport = {
+	dataset: string,
+	system: string,
+	planned: number,
+	/**  Recorded before this began. */
+	already_there: number,
+	ran: number,
+	/**  Of those, the ones that crashed or timed out. */
+	errors: number,
+	missing: number,
+	/**  The built-in checks' verdicts on what ran. */
+	verdicts: Partial<{ [key in CheckResult]: number }>,
+	summary: string[],
+};
+
+export type RunRequest = {
+	/**  A contract's file. */
+	suite: string,
+	/**  A client profile's file. */
+	profile: string | null,
+	/**  The agent's program and its arguments. */
+	command: string[],
+	/**  The name of this version of the agent. The same name resumes. */
+	system: string | null,
+	/**  A name for this sitting, to run the same system again. */
+	round: string | null,
+	/**  By default, what the contract says, else 3. */
+	trials: number | null,
+	/**  For each run, over all its turns. By default, 120. */
+	timeout_s: Finite | null,
+	/**  No run starts once this much is spent, counting what was spent before a resumption. */
+	cost_cap: Finite | null,
+	/**  How many run at once. By default, 1. */
+	jobs: number | null,
+	evidence: EvidenceClass | null,
+	configuration: string | null,
 };
 
 /**  How a run stands, from the least telling to the worst. A case stands as its worst run does. */
@@ -989,6 +1180,14 @@ export type TrialMark = {
 	status: RunStatus,
 	serious: boolean,
 };
+
+export type Trust = 
+/**  A model that has not yet earned a say. Its verdicts decide no run under a contract. */
+"advisory" | 
+/**  A model that passed its controls, and agrees with people at the stated level. */
+"trusted" | 
+/**  Code, which decides whatever its record. */
+"code";
 
 export type VerdictLine = {
 	check: string,

@@ -56,11 +56,12 @@ fn a_headline_with_no_rows_is_reported_and_passes_nothing() {
 
 #[test]
 fn skipped_junit_tests_are_unproven() {
-    let Some(desk) = with_real("junit") else { return };
-    let runs = desk.show("runs");
-    assert_eq!(passed(&runs.of("junit.fail")), (3, 5, json!({ "fail": 1, "unproven": 1 })));
-    assert_eq!(passed(&runs.of("junit.mpi.standalone")), (96, 97, json!({ "unproven": 1 })));
-    assert_eq!(runs.of("junit.fail").overall("run_pass_rate")["kind"], "deterministic");
+    let Some((fail, mpi)) = with_real("junit/junit.fail.xml").zip(with_real("junit/junit.mpi.standalone.xml")) else {
+        return;
+    };
+    assert_eq!(passed(&fail.show("runs")), (3, 5, json!({ "fail": 1, "unproven": 1 })));
+    assert_eq!(passed(&mpi.show("runs")), (96, 97, json!({ "unproven": 1 })));
+    assert_eq!(fail.show("runs").overall("run_pass_rate")["kind"], "deterministic");
 }
 
 #[test]

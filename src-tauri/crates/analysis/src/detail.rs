@@ -2,7 +2,7 @@
 
 use backsight_record::words::capitalised;
 use backsight_record::{
-    Abstention, Audience, CheckKind, CheckResult, Error, Filter, Finite, Judge, Ledger, Name, Response, Result,
+    Abstention, Audience, CheckKind, CheckResult, Error, Filter, Finite, Judge, Ledger, Name, Response, Result, RunKey,
     RunStatus, Transcript, Verdict, of_run,
 };
 use serde::Serialize;
@@ -77,6 +77,10 @@ impl Tables {
         let mut rows = self.runs.frame.search(self.runs.frame.select(filter)?, search)?;
         rows.sort_by_key(|&row| std::cmp::Reverse(self.runs.row(row).status));
         Ok(rows)
+    }
+
+    pub fn run_key(&self, row: u32) -> Option<&RunKey> {
+        self.runs.rows.get(row as usize).map(|row| &row.key)
     }
 
     /// The run behind a row of trials or of expected skills, without its transcript, and where that is kept.

@@ -8,6 +8,7 @@ mod direction;
 mod edge;
 mod figures;
 mod frame;
+mod graders;
 mod heat_map;
 mod history;
 mod queue;
@@ -23,6 +24,7 @@ mod timeline;
 
 pub use detail::{RunDetail, VerdictLine};
 pub use frame::{Dimension, DimensionValue, DimensionValues, FILE_PREFIX, Value};
+pub use graders::{Grader, Trust, Waiting};
 pub use history::{Field, History, HistoryEvent};
 pub use queue::{Queue, QueueItem};
 pub use report::{Extent, Query, Report};

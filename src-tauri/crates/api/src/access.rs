@@ -15,7 +15,7 @@ pub(crate) fn now() -> Instant {
     chrono::Utc::now()
 }
 
-fn author() -> String {
+pub(crate) fn author() -> String {
     let given = ["BACKSIGHT_AUTHOR", "USER", "USERNAME"].into_iter().filter_map(|name| std::env::var(name).ok());
     given.map(|name| name.trim().to_owned()).find(|name| !name.is_empty()).unwrap_or_else(|| "unknown".to_owned())
 }

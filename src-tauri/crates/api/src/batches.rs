@@ -88,7 +88,10 @@ fn info(ledger: &Ledger, (stamp, batch): &(Arc<Stamp>, Batch)) -> BatchInfo {
         |entry: &Entry<Reported>| entry.revisions().iter().any(|revision| revision.stamp.batch == stamp.batch);
     let runs: BTreeSet<&Name> =
         ledger.reported.iter().filter(|(_, entry)| is_in_it(entry)).map(|(key, _)| &key.run).collect();
-    let has_rows = matches!(batch.action, Action::Import | Action::Demo | Action::Resolve);
+    let has_rows = matches!(
+        batch.action,
+        Action::Import | Action::Demo | Action::Resolve | Action::Check | Action::Run | Action::Review
+    );
     BatchInfo {
         id: stamp.batch.to_string(),
         at: Moment::to_the_second(stamp.time).written_in(ledger.zone()),

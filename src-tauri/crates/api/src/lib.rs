@@ -7,6 +7,7 @@ mod annotate;
 mod batches;
 mod dashboard;
 mod demo;
+mod evaluate;
 mod export;
 mod import;
 mod levels;
@@ -21,15 +22,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 pub use backsight_analysis::{
-    DimensionValues, Dimensions, Drill, ExportStatus, History, Query, Queue, QueueItem, Report, RowPage, RowQuery,
-    RowTable, RunDetail, Sort,
+    DimensionValues, Dimensions, Drill, ExportStatus, Grader, History, Query, Queue, QueueItem, Report, RowPage,
+    RowQuery, RowTable, RunDetail, Sort,
 };
 pub use backsight_charts::{Chart, Theme};
 pub use backsight_formats::{Assignment, Role, RoleInfo};
 pub use backsight_record::{
-    Basis, CaseLine, ComparedOn, Condition, ContractCoverage, Depth, Error, ErrorCode, Exclusion, Figure, FigureTable,
-    Filter, Finding, Finite, Measure, Metric, Panel, Part, Problems, Progress, RegimeKind, Resolution, Result,
-    RunStatus, Strip, TableKind, Versus, View, words, zone_names,
+    Abstention, Basis, CaseLine, CheckResult, ComparedOn, Condition, ContractCoverage, Depth, Error, ErrorCode,
+    EvidenceClass, Exclusion, Figure, FigureTable, Filter, Finding, Finite, Measure, Metric, Panel, Part, Problems,
+    Progress, RegimeKind, Resolution, Result, RunStatus, Strip, TableKind, Transcript, Versus, View, words, zone_names,
 };
 pub use backsight_store::Verification;
 
@@ -37,6 +38,10 @@ pub use crate::access::default_store;
 pub use crate::annotate::AnnotateRequest;
 pub use crate::batches::{BatchInfo, BatchNote, Retracted};
 pub use crate::dashboard::Dashboard;
+pub use crate::evaluate::{
+    CheckReport, CheckRequest, GraderCommand, Graders, ReviewItem, ReviewQueue, ReviewRequest, RunReport, RunRequest,
+    write_examples,
+};
 pub use crate::export::ExportReport;
 pub use crate::import::{ImportReport, ImportRequest, Inspection};
 pub use crate::levels::ConvictionLevel;

@@ -34,10 +34,13 @@ impl Backsight {
 
     /// `row` is an id from [`Self::rows`], or a trial mark's, under the same filter.
     pub fn run(&self, filter: &Filter, table: RowTable, row: u32, progress: &Progress) -> Result<RunDetail> {
-        let snapshot = self.snapshot(&filter.scope()?, progress)?;
+        self.run_in(&*self.snapshot(&filter.scope()?, progress)?, table, row)
+    }
+
+    pub(crate) fn run_in(&self, snapshot: &Snapshot, table: RowTable, row: u32) -> Result<RunDetail> {
         let (detail, trace) = snapshot.tables.run(&snapshot.ledger, table, row)?;
         Ok(RunDetail {
-            transcript: trace.map(|trace| self.transcript(&snapshot, &trace)).transpose()?.flatten(),
+            transcript: trace.map(|trace| self.transcript(snapshot, &trace)).transpose()?.flatten(),
             ..detail
         })
     }

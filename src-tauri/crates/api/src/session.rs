@@ -184,6 +184,18 @@ impl Session {
         open.map_or_else(|| Ok(Arc::new(Backsight::at(&default_store()?)?)), Ok)
     }
 
+    /// As `write`, for work that brings records of its own, and so goes where an import would.
+    pub fn bring<T>(&self, work: impl FnOnce(&Backsight, &Progress) -> Result<T>) -> Result<T> {
+        let store = self.import_target()?;
+        let done = self.watch(|progress| work(&store, progress));
+        // Work that was stopped has still stored something to show.
+        let is_worth_showing = done.as_ref().err().is_none_or(|error| error.code == ErrorCode::Cancelled);
+        if is_worth_showing && store.path.exists() {
+            self.show(store)?;
+        }
+        done
+    }
+
     pub fn import(&self, request: &ImportRequest) -> Result<ImportReport> {
         let store = self.import_target()?;
         let mut report = self.watch(|progress| store.import(request, progress))?;

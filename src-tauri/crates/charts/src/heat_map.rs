@@ -1,16 +1,25 @@
 //! Skill × period, with each cell's counts, and a rule wherever the version changes.
 
 use backsight_record::plot::{HeatCell, HeatMap};
+use backsight_record::{Figure, Measure, RunStatus};
 
 use crate::canvas::{Canvas, Font};
 
 const PITCH: f64 = 26.0;
-const WIDEST_CELL: f64 = 150.0;
+const WIDEST_CELL: f64 = 240.0;
 /// The space at a change of version.
 const BREAK: f64 = 9.0;
 
 fn counts(cell: &HeatCell) -> String {
     format!("{}/{}", cell.figure.k.unwrap_or(0), cell.figure.n)
+}
+
+/// Every run must clear the floor, so one failure shows as plainly as many.
+const FLOOR_SHADES: [(&str, f64); 3] = [("all passed", 0.9), ("not all proven", 0.5), ("a failure", 0.1)];
+
+fn floor_shade(figure: &Figure) -> f64 {
+    let worst = figure.non_passes.keys().map(|&status| if status == RunStatus::Fail { 2 } else { 1 }).max();
+    FLOOR_SHADES[worst.unwrap_or(0)].1
 }
 
 pub(crate) fn draw(canvas: &mut Canvas, plot: &HeatMap) {
@@ -26,7 +35,12 @@ pub(crate) fn draw(canvas: &mut Canvas, plot: &HeatMap) {
     let narrowest = plot.cells.iter().map(|cell| cell_font.width(&counts(cell))).fold(30.0, f64::max) + 6.0;
     let width = ((canvas.width - left - all_breaks) / columns).clamp(narrowest, WIDEST_CELL.max(narrowest));
     let x_of = |column: usize| left + width * column as f64 + BREAK * breaks_through(column);
-    legend(canvas, &plot.rate_name);
+    let is_floor = plot.cells.iter().any(|cell| matches!(cell.figure.rows.measure, Measure::Floor(_)));
+    if is_floor {
+        floor_legend(canvas)
+    } else {
+        legend(canvas, &plot.rate_name)
+    }
     let right = left + width * columns + all_breaks;
     canvas.width = canvas.width.max(right - 0.5);
 
@@ -71,7 +85,7 @@ pub(crate) fn draw(canvas: &mut Canvas, plot: &HeatMap) {
             // No rows is no colour: it must not read as a rate.
             match cell.and_then(|cell| Some((cell, cell.figure.value?))) {
                 Some((cell, rate)) => {
-                    canvas.block(corners, palette.heat(rate.get()));
+                    canvas.block(corners, palette.heat(if is_floor { floor_shade(&cell.figure) } else { rate.get() }));
                     canvas.text(middle, &counts(cell), cell_font);
                 }
                 None => canvas.text(middle, "–", heading_font),
@@ -95,4 +109,14 @@ fn legend(canvas: &mut Canvas, rate_name: &str) {
     }
     canvas.text((start - 6.0, 8.0), &format!("{}: 0%", rate_name.to_lowercase()), font.right());
     canvas.text((canvas.width - 33.0, 8.0), "100%", font);
+}
+
+fn floor_legend(canvas: &mut Canvas) {
+    let (font, mut right) = (Font::new(11.5, canvas.palette.muted), canvas.width);
+    for (label, shade) in FLOOR_SHADES.into_iter().rev() {
+        let left = right - font.width(label) - 4.0;
+        canvas.text((left, 8.0), label, font);
+        canvas.block([(left - 20.0, 3.0), (left - 6.0, 13.0)], canvas.palette.heat(shade));
+        right = left - 32.0;
+    }
 }

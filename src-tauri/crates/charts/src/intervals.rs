@@ -1,5 +1,6 @@
 //! A row for each slice: its counts, its rate with the interval, its baseline and its finding.
 
+use backsight_record::Basis;
 use backsight_record::Finding;
 use backsight_record::plot::Intervals;
 
@@ -31,7 +32,11 @@ pub(crate) fn draw(canvas: &mut Canvas, plot: &Intervals) {
         let (figure, y) = (&point.figure, top + pitch * (place as f64 + 0.5));
         let label_font = font.bold(point.overall);
         canvas.text((0.0, y), &label_font.fit(&point.label, label_room), label_font);
-        canvas.text((counts_right, y), &figure.display.counts, Font::new(12.5, palette.blue).right());
+        canvas.text(
+            (counts_right, y),
+            &figure.display.counts,
+            Font::new(12.5, if figure.basis == Basis::Reported { palette.text } else { palette.blue }).right(),
+        );
         canvas.mark([(0.0, y - pitch / 2.0), (canvas.width, y + pitch / 2.0)], point.label.clone(), figure);
         if let Some(interval) = &figure.interval {
             canvas.line([(axis.at(interval.low.get()), y), (axis.at(interval.high.get()), y)], palette.soft_blue, 3.0);

@@ -8,6 +8,8 @@ use backsight_api::{
 };
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::evaluate::{Check, Review, Run};
+
 /// Keeps the record of what a forecasting agent said and did, and says how much it proves.
 #[derive(Parser)]
 #[command(
@@ -65,6 +67,14 @@ pub enum Command {
         #[command(flatten)]
         flags: ViewFlags,
     },
+    /// Apply a suite's checks to the recorded runs, and append their verdicts
+    Check(Check),
+    /// Run an agent over a suite's cases, and check each run
+    Run(Run),
+    /// Give a person's verdict on an answer from the blind queue
+    Review(Review),
+    /// Write the example suites, profile and agent into a folder
+    Examples { folder: PathBuf },
     /// Withdraw an import. It stays in the record
     Retract {
         /// The batch's id, as `import` and `show record` print it
@@ -185,6 +195,10 @@ pub enum Subject {
     Trace,
     /// Figures that were published without their rows
     Reported,
+    /// Each grader version against its controls, and against people
+    Graders,
+    /// Answers that wait for a person's verdict, without the grader's
+    Reviews,
     /// Claims that wait for a person
     Queue,
     /// Prices, regimes and conviction levels

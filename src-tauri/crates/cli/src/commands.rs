@@ -1,7 +1,7 @@
 use backsight_api::words::{counted, tally};
 use backsight_api::{
     AnnotateRequest, Backsight, Error, ErrorCode, ImportReport, ImportRequest, Progress, Query, RegimeRequest,
-    ResolveRequest, Result, Versus, View, default_store,
+    ResolveRequest, Result, Versus, View, default_store, write_examples,
 };
 use serde_json::json;
 
@@ -63,6 +63,10 @@ pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
             let versus = Versus { baseline: baseline.clone(), candidate: candidate.clone(), on: *on };
             show::dashboard(&store, Query { versus: Some(versus), ..Query::of(View::Compare) }, flags, progress)
         }
+        Command::Check(check) => check.run(&store, progress),
+        Command::Run(run) => run.run(&store, progress),
+        Command::Review(review) => said(vec![review.run(&store, progress)?]),
+        Command::Examples { folder } => said(write_examples(folder)?),
         Command::Retract { batch, reason } => {
             let retracted = store.retract(batch, reason, progress)?;
             Output::new(&retracted, vec![retracted.summary.clone()])

@@ -2,6 +2,8 @@
 
 mod arguments;
 mod commands;
+mod evaluate;
+mod grader_text;
 mod run_text;
 mod show;
 mod terminal;

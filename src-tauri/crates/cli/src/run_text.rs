@@ -1,7 +1,7 @@
 //! Cases, coverage and whole runs as lines of text.
 
 use backsight_api::words::{clipped, count, counted, tally};
-use backsight_api::{CaseLine, ContractCoverage, RunDetail, RunStatus, Strip};
+use backsight_api::{Abstention, CaseLine, ContractCoverage, RunDetail, RunStatus, Strip, Transcript};
 
 use crate::text::aligned;
 
@@ -71,13 +71,16 @@ fn labelled(label: String, text: &str) -> impl Iterator<Item = Vec<String>> {
     labels.zip(text.lines().chain(text.is_empty().then_some(""))).map(|(label, line)| vec![label, line.to_owned()])
 }
 
-pub fn run(run: &RunDetail) -> Vec<String> {
-    let mut lines = vec![format!("{} on case {}, trial {}: {}", run.system, run.case, run.trial, run.status)];
+/// What was said and done, after some lines about it.
+pub fn transcript(
+    about: [(&str, Option<&String>); 2],
+    transcript: Option<&Transcript>,
+    abstention: Option<&Abstention>,
+) -> Vec<String> {
     let mut said: Vec<(String, String)> = Vec::new();
     let mut say = |label: &str, text: Option<&String>| said.extend(text.map(|text| (label.to_owned(), text.clone())));
-    say("Why", run.why.as_ref());
-    say("Behaviour", run.behaviour.as_ref());
-    for step in run.transcript.iter().flat_map(|transcript| &transcript.steps) {
+    about.into_iter().for_each(|(label, text)| say(label, text));
+    for step in transcript.iter().flat_map(|transcript| &transcript.steps) {
         let label = step
             .name
             .as_ref()
@@ -91,7 +94,7 @@ pub fn run(run: &RunDetail) -> Vec<String> {
         }
         say("  error", step.error.as_ref());
     }
-    if let Some(transcript) = &run.transcript {
+    if let Some(transcript) = transcript {
         say("Answer", transcript.answer.as_ref());
         say("Output", transcript.output.as_ref());
         for citation in &transcript.citations {
@@ -99,8 +102,17 @@ pub fn run(run: &RunDetail) -> Vec<String> {
             say("Citation", Some(&parts.into_iter().flatten().cloned().collect::<Vec<_>>().join(" · ")));
         }
     }
-    say("Abstained", run.abstention.as_ref().map(ToString::to_string).as_ref());
-    lines.extend(aligned(said.iter().flat_map(|(label, text)| labelled(label.clone(), text))));
+    say("Abstained", abstention.map(ToString::to_string).as_ref());
+    aligned(said.iter().flat_map(|(label, text)| labelled(label.clone(), text)))
+}
+
+pub fn run(run: &RunDetail) -> Vec<String> {
+    let mut lines = vec![format!("{} on case {}, trial {}: {}", run.system, run.case, run.trial, run.status)];
+    lines.extend(transcript(
+        [("Why", run.why.as_ref()), ("Behaviour", run.behaviour.as_ref())],
+        run.transcript.as_ref(),
+        run.abstention.as_ref(),
+    ));
     lines.extend(aligned(run.verdicts.iter().map(|line| {
         let result = line.verdict.map(|verdict| format!("{verdict}{}", if line.serious { " (serious)" } else { "" }));
         let giver = line.by.map(|by| by.to_string()).into_iter().chain(line.grader.clone());

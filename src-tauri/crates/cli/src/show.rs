@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::arguments::{Subject, ViewFlags};
 use crate::terminal::Output;
-use crate::{run_text, text};
+use crate::{grader_text, run_text, text};
 
 fn row_query(flags: &ViewFlags) -> RowQuery {
     RowQuery {
@@ -45,6 +45,14 @@ pub fn run(store: &Backsight, subject: Subject, flags: &ViewFlags, progress: &Pr
                 &json!({ "runs": runs, "total": found.len() }),
                 runs.iter().flat_map(run_text::run).chain([note]).collect(),
             )
+        }
+        Subject::Graders => {
+            let graders = store.graders(&rows.filter, progress)?;
+            Output::new(&graders, grader_text::graders(&graders, rows.limit as usize))
+        }
+        Subject::Reviews => {
+            let queue = store.reviews(&rows.filter, rows.offset, rows.limit, progress)?;
+            Output::new(&queue, grader_text::reviews(&queue))
         }
         Subject::Queue => {
             let queue = store.queue(&rows.filter, progress)?;

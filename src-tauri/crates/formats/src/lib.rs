@@ -10,6 +10,7 @@ mod json_lines;
 mod layout;
 mod logs;
 mod native_run;
+mod reply;
 mod roles;
 mod rows;
 mod source;
@@ -20,6 +21,7 @@ mod whole_file;
 
 pub use csv_writer::{Cell, write_csv};
 pub use layout::{Assignment, Layout, Mapping};
+pub use reply::{Grade, Reply};
 pub use roles::{Role, RoleInfo};
 pub use rows::{Place, Reading, Statement, read_rows};
 pub use source::{Source, files_under, read_source, read_source_into};

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Audience, Changes, CheckKind, Control, Dims, Finite, FloorCheck, Judge, Moment, Name, Profile, Revisable,
-    named_enum,
+    Audience, Changes, CheckKind, CheckResult, Control, Dims, Finite, FloorCheck, Judge, Moment, Name, Profile,
+    Revisable, named_enum,
 };
 
 /// How a check is set up, or what the tools return.
@@ -174,6 +174,13 @@ pub struct Document {
 }
 
 impl Check {
+    /// What a score comes to, if there is a pass mark.
+    pub fn by_score(&self, score: Finite) -> Option<CheckResult> {
+        self.pass_at.map(|mark| {
+            CheckResult::of(if self.lower_is_better { score.get() <= mark.get() } else { score.get() >= mark.get() })
+        })
+    }
+
     /// Its rule, with a case's or a control's settings over it.
     pub fn settings<'a>(&self, over: impl IntoIterator<Item = &'a Settings>) -> Option<Settings> {
         Some(self.rule.clone()?.into_iter().chain(over.into_iter().flat_map(Settings::clone)).collect())

@@ -48,7 +48,7 @@ named_enum! {
         RunPassRate = "run_pass_rate",
         CasePassRate = "case_pass_rate",
         Agreement = "agreement",
-        CheckPassRate = "check_pass_rate",
+        CheckPassRate = "check_pass_rate",HousePassRate = "house_pass_rate", ProfilePassRate = "profile_pass_rate",
         MeanScore = "mean_score",
         RightAbstentions = "right_abstentions",
         NeedlessAbstentions = "needless_abstentions",

@@ -39,6 +39,10 @@ impl Progress {
         self.info.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+    }
+
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);
     }

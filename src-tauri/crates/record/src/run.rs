@@ -7,7 +7,7 @@ use specta::Type;
 
 use crate::{Audience, Changes, Dims, Finite, Labels, Moment, Name, Revisable, named_enum};
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct RunKey {
     pub audience: Audience,
     pub dataset: Name,

@@ -79,6 +79,8 @@ pub enum Measure {
     Quiet,
     /// The run passed.
     Passed,
+    /// Under a profile, it passed the profile's own checks (true), or the house's.
+    Criteria(bool),
     /// This check passed.
     Check(String),
     /// Every check that answers for this one of the nine passed.
@@ -106,7 +108,10 @@ impl Measure {
 
     pub fn is_of_runs(&self) -> bool {
         use Measure::*;
-        matches!(self, Passed | Check(_) | Floor(_) | Scored(_) | Agreed | Trials(_) | Abstained(_) | Cost | Latency)
+        matches!(
+            self,
+            Passed | Criteria(_) | Check(_) | Floor(_) | Scored(_) | Agreed | Trials(_) | Abstained(_) | Cost | Latency
+        )
     }
 }
 

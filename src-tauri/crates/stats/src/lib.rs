@@ -6,6 +6,7 @@ mod brier;
 mod holm;
 mod interval;
 mod isotonic;
+mod kappa;
 mod paired;
 mod quantiles;
 mod returns;
@@ -22,6 +23,7 @@ pub use interval::{
     ALPHA, Estimate, bounded_mean_interval, mean, mean_interval, paired_p_value, plain_wilson, rate_interval, reach_at,
 };
 pub use isotonic::{Block, isotonic, pool_ties};
+pub use kappa::{kappa, kappa_interval};
 pub use paired::{bootstrap_mean, fall_p_value, pass_hat, quantile, sign_flip_p_value, wilcoxon};
 pub use quantiles::weighted_interval_score;
 pub use returns::{Sharpe, max_drawdown, sharpe};

@@ -61,6 +61,8 @@ fn naming(metric: Metric, measure: &Measure) -> (&'static str, &'static str) {
         Metric::MeanCost => ("Mean cost", "For each run, in the source's own currency"),
         Metric::MedianLatencyMs => ("Median latency", "Half of the runs were quicker"),
         Metric::P95LatencyMs => ("95th percentile latency", "One run in twenty was slower"),
+        Metric::HousePassRate => ("House criteria", "Runs under a profile that passed the house's checks"),
+        Metric::ProfilePassRate => ("Client profile", "Runs that passed the profile's own checks"),
         Metric::Other => ("Reported", "As it was published"),
         _ => ("pass^k", "The chance that this many runs of a case all pass"),
     }
@@ -82,7 +84,7 @@ fn verdicts(measure: &Measure) -> [&'static str; 2] {
         Measure::Quiet => ["stayed quiet", "did not"],
         Measure::Agreed => ["agree", "differ"],
         Measure::Abstained(_) => ["abstained", "did not"],
-        Measure::Passed | Measure::Check(_) | Measure::Floor(_) => ["passed", "failed"],
+        Measure::Passed | Measure::Criteria(_) | Measure::Check(_) | Measure::Floor(_) => ["passed", "failed"],
         Measure::Trials(_) | Measure::Scored(_) | Measure::Cost | Measure::Latency | Measure::Nothing => {
             ["scored", "not scored"]
         }
@@ -151,8 +153,13 @@ pub(crate) fn difference(metric: Metric, value: f64, bounds: Option<(f64, f64)>)
 }
 
 fn interval(metric: Metric, low: f64, high: f64) -> String {
-    let dash = if low < 0.0 { " to " } else { "–" };
     let decimals = usize::from(high - low < 0.05);
+    // A dash before ">" would read as an arrow.
+    let dash = if low < 0.0 || (style(metric) == Style::Share && percent(high, decimals).starts_with('>')) {
+        " to "
+    } else {
+        "–"
+    };
     match style(metric) {
         Style::Share => format!("{}{dash}{}", percent(low, decimals).trim_end_matches('%'), percent(high, decimals)),
         Style::Places(4) => format!("{}{dash}{}", decimal(low, 3), decimal(high, 3)),
@@ -222,6 +229,8 @@ pub(crate) fn statement(figure: &Figure) -> String {
         Metric::RunPassRate => format!("{counts} runs passed"),
         Metric::CasePassRate => format!("{counts} cases passed in every run"),
         Metric::Agreement => format!("the runs of {counts} repeated cases agreed"),
+        Metric::HousePassRate => format!("{counts} runs met the house's criteria"),
+        Metric::ProfilePassRate => format!("{counts} runs met the profile's own rules"),
         Metric::CheckPassRate => format!("{counts} runs passed this check"),
         Metric::RightAbstentions => format!("it abstained in {counts} runs where there was no answer to be had"),
         Metric::NeedlessAbstentions => format!("it abstained in {counts} runs where there was an answer"),

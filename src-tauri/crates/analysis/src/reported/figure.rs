@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use backsight_record::words::counted;
+use backsight_record::words::{counted, decimal};
 use backsight_record::{
     Basis, Claim, Exclusion, Figure, Finite, Group, Interval, Measure, Metric, Reported, Selection, Standing, Timing,
 };
@@ -89,6 +89,10 @@ pub(super) fn of(row: &ReportedRow, name_run: bool) -> Figure {
     display.breakdown.clear();
     if row.metric == Metric::Other {
         display.label = key.metric.to_string();
+        // As it was published, less any digits past the fourth decimal place.
+        if let Some(value) = value.filter(|value| value.get().abs() >= 0.01) {
+            display.value = decimal(value.get(), 4).trim_end_matches('0').trim_end_matches('.').to_owned();
+        }
     }
     match (&row.invalid, record.n) {
         (Some(_), _) => {

@@ -136,6 +136,21 @@ impl Dashboard for Runs {
                 .plots
                 .insert(0, intervals("intervals", format!("Runs passed by {}", query.by.join(" and ")), note, points));
         }
+        if system.rows().any(|row| row.criteria.is_some()) {
+            let clients =
+                system.split(&["client"])?.into_iter().filter(|client| client.rows().any(|row| row.criteria.is_some()));
+            let rows: Vec<Slice> = clients.map(|client| client.slice(rates::criteria(&client).into())).collect();
+            for Slice { label, figures, .. } in rows.iter().take(3) {
+                panel.detail += &format!(
+                    " For {label}, {} met the house's criteria and {} its own profile.",
+                    figures[0].display.counts, figures[1].display.counts
+                );
+            }
+            let note = Some("A client's run passes only if it meets both.".to_owned());
+            panel
+                .tables
+                .push(FigureTable { note, ..figure_table("profiles", "Client profiles".to_owned(), "client", rows) });
+        }
         panel.tables.extend(checks::tables(&whole, &kinds)?);
         panel.tables.extend(checks::abstentions(system)?);
         panel.cases = lines::of_system(&whole);

@@ -17,6 +17,12 @@ pub(crate) fn cases(part: &Trials) -> Figure {
     Draft::new(&part.cases(), Measure::Passed).rate(Metric::CasePassRate)
 }
 
+/// Of the runs under a client's profile: the house's result, and the profile's own.
+pub(super) fn criteria(part: &Trials) -> [Figure; 2] {
+    [(false, Metric::HousePassRate), (true, Metric::ProfilePassRate)]
+        .map(|(of_profile, metric)| Draft::new(part, Measure::Criteria(of_profile)).rate(metric))
+}
+
 fn amounts(draft: &Draft<RunRow>) -> Vec<f64> {
     draft.counted.iter().filter_map(|row| row.amount(&draft.measure)).collect()
 }
@@ -51,6 +57,7 @@ pub(super) struct Offered {
     /// The commonest number of runs of a case.
     trials: usize,
     abstentions: bool,
+    profiles: bool,
 }
 
 impl Offered {
@@ -62,6 +69,7 @@ impl Offered {
         let commonest = frequencies.into_iter().max_by_key(|&(_, cases)| cases).map_or(1, |(runs, _)| runs);
         Self {
             trials: commonest as usize,
+            profiles: system.rows().any(|row| row.criteria.is_some()),
             abstentions: system.rows().any(|row| row.case().is_some_and(|case| case.abstain)),
         }
     }
@@ -71,6 +79,7 @@ impl Offered {
         let mut figures = vec![runs(part), Draft::new(&cases, Measure::Passed).rate(Metric::CasePassRate)];
         figures.extend((1..=self.trials).map_while(|k| Some(reliability(&cases, Metric::pass_hat(k)?, k as u32))));
         figures.extend((self.trials > 1).then(|| Draft::new(&cases, Measure::Agreed).rate(Metric::Agreement)));
+        figures.extend(self.profiles.then(|| criteria(part)).into_iter().flatten());
         if self.abstentions {
             figures.push(Draft::new(part, Measure::Abstained(true)).rate(Metric::RightAbstentions));
             figures.push(Draft::new(part, Measure::Abstained(false)).rate(Metric::NeedlessAbstentions));

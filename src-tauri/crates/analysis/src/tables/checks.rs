@@ -27,6 +27,10 @@ pub(crate) struct Judged {
     pub serious: bool,
     /// Nobody gave it: it follows from the contract, or from the run's absence.
     pub derived: bool,
+    /// A model gave it that has not earned a say.
+    advisory: bool,
+    /// A client's profile asks for it.
+    pub of_profile: bool,
     /// It is about how the answer reads, in a run that is about more.
     cosmetic: bool,
     pub reason: Option<Name>,
@@ -37,6 +41,7 @@ impl Judged {
     pub fn aside(&self) -> Option<&'static str> {
         match self.maturity {
             _ if self.serious => None,
+            _ if self.advisory => Some("advisory, until this grader passes its controls and agrees with people"),
             _ if self.result.is_none() => Some("a score with no pass mark"),
             _ if self.cosmetic => Some("presentation is counted apart"),
             Maturity::Diagnostic => Some("a diagnostic check"),
@@ -65,6 +70,8 @@ pub(super) struct Terms<'a> {
     pub case: Option<&'a Case>,
     /// Whether a check only ever gives a score.
     pub is_score: &'a dyn Fn(&Name) -> bool,
+    /// Whether a model's verdicts on a check have earned a say: this version's, or with none given, any version's.
+    pub is_trusted: &'a dyn Fn(&Name, Option<&Giver>) -> bool,
     pub kind: CheckKind,
 }
 
@@ -76,20 +83,31 @@ impl Terms<'_> {
     fn judged(&self, verdict: &Verdict) -> Judged {
         let declared = self.declared().find(|check| check.id == verdict.check);
         let lower_is_better = declared.is_some_and(|check| check.lower_is_better);
-        let by_score = verdict.score.zip(declared.and_then(|check| check.pass_at)).map(|(score, mark)| {
-            CheckResult::of(if lower_is_better { score.get() <= mark.get() } else { score.get() >= mark.get() })
-        });
+        let by_score = verdict.score.and_then(|score| declared?.by_score(score));
         // A score that decides nothing when it is there decides nothing by its absence.
         let would_decide = !(self.is_score)(&verdict.check) || declared.is_some_and(|check| check.pass_at.is_some());
         let result =
             verdict.verdict.or(by_score).or((verdict.score.is_none() && would_decide).then_some(CheckResult::Unproven));
         let kind = declared.and_then(|check| check.kind).or(verdict.nature).unwrap_or(self.kind);
-        let is_grave = verdict.serious == Some(true) || declared.is_some_and(|check| check.serious);
+        let by = verdict.giver.by.or(declared.and_then(|check| check.grading.by));
+        let is_grave =
+            (verdict.serious == Some(true) || declared.is_some_and(|check| check.serious)) && by != Some(Judge::Model);
+        // With no contract there is nowhere to give a grader controls, so its source's verdicts stand, with a note.
+        let is_given = verdict.giver != Giver::default();
+        let advisory = by == Some(Judge::Model)
+            && self.contract.is_some()
+            && !(self.is_trusted)(&verdict.check, is_given.then_some(&verdict.giver));
         Judged {
             check: verdict.check.clone(),
             giver: verdict.giver.clone(),
             kind,
-            maturity: declared.map_or(Maturity::Gate, |check| check.maturity),
+            maturity: declared.map_or(Maturity::Gate, |check| check.maturity).max(if advisory {
+                Maturity::Diagnostic
+            } else {
+                Maturity::Gate
+            }),
+            advisory,
+            of_profile: declared.is_some_and(|check| check.of_profile),
             floor: declared.and_then(|check| check.floor).or(FloorCheck::named(&verdict.check)),
             result,
             score: verdict.score.map(Finite::get),
@@ -120,9 +138,8 @@ impl Terms<'_> {
         let all: Vec<Judged> = latest.into_values().collect();
         // A person overrules a model or code, but not a serious failure that code found. Among equals the worst stands.
         let authority = |judged: &&Judged| {
-            let is_final = judged.serious && judged.giver.by != Some(Judge::Model);
             let is_personal = judged.giver.by == Some(Judge::Person) && judged.result.is_some();
-            (is_final, is_personal, judged.serious, judged.result.map(CheckResult::status))
+            (judged.serious, is_personal, !judged.advisory, judged.result.map(CheckResult::status))
         };
         let of_check = all.chunk_by(|a, b| a.check == b.check);
         let mut checks: Vec<Judged> =
@@ -134,10 +151,14 @@ impl Terms<'_> {
             }
         }
         for &floor in FloorCheck::ALL.iter().filter(|_| self.contract.is_some_and(|contract| contract.floor)) {
-            if !checks.iter().any(|judged| judged.floor == Some(floor) && judged.aside().is_none()) {
+            if !checks
+                .iter()
+                .any(|judged| judged.floor == Some(floor) && judged.aside().is_none() && !judged.of_profile)
+            {
                 let mut absent =
                     self.derived(floor.name(), Some(CheckResult::Unproven), "It is in the floor, and has no verdict");
-                (absent.maturity, absent.cosmetic) = (Maturity::Gate, false);
+                (absent.maturity, absent.cosmetic, absent.advisory, absent.of_profile) =
+                    (Maturity::Gate, false, false, false);
                 checks
                     .retain(|judged| judged.check != absent.check || judged.result.is_some() || judged.score.is_some());
                 checks.push(absent);
@@ -157,6 +178,14 @@ impl Terms<'_> {
             checks.push(self.derived(ABSTAINS, Some(result), reason));
         }
         checks
+    }
+
+    /// Under a profile: how it stands on the house's checks, and on the profile's own.
+    pub fn criteria(&self, run: &Run, checks: &[Judged]) -> Option<[RunStatus; 2]> {
+        self.contract?.profile.as_ref()?;
+        let (own, house): (Vec<Judged>, Vec<Judged>) = checks.iter().cloned().partition(|judged| judged.of_profile);
+        let has_rules = own.iter().any(|judged| judged.aside().is_none());
+        Some([self.status(run, &house).0, if has_rules { self.status(run, &own).0 } else { RunStatus::NotApplicable }])
     }
 
     /// How a run stands, and why if it did not pass.
@@ -183,4 +212,17 @@ impl Terms<'_> {
         let line = || clipped(&why.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_WHY).into();
         (status, (status != RunStatus::Pass).then(line))
     }
+}
+
+/// What must be said of a run that a model's verdict decided.
+pub(super) fn model_note(checks: &[Judged], has_contract: bool) -> Option<Name> {
+    let deciding = |result: CheckResult| {
+        checks.iter().filter(move |judged| judged.aside().is_none() && judged.result == Some(result))
+    };
+    let is_by_model = |judged: &Judged| judged.giver.by == Some(Judge::Model);
+    if deciding(CheckResult::Fail).next().is_some() && deciding(CheckResult::Fail).all(is_by_model) {
+        return Some("Some runs fail on a model grader's verdict alone, which never blocks a release".into());
+    }
+    (!has_contract && deciding(CheckResult::Pass).any(is_by_model))
+        .then(|| "Some runs pass on the verdict of a model grader that has not been tested, so it is advisory".into())
 }

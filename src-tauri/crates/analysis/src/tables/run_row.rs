@@ -17,6 +17,8 @@ pub(crate) struct RunRow {
     pub why: Option<Name>,
     pub kind: CheckKind,
     pub checks: Vec<Judged>,
+    /// Under a profile: its status on the house's checks, and on the profile's own.
+    pub criteria: Option<[RunStatus; 2]>,
     pub response: Option<Response>,
     pub cost: Option<f64>,
     pub latency_ms: Option<f64>,
@@ -94,6 +96,9 @@ impl Graded for RunRow {
         match measure {
             _ if self.facts.retracted => Some(RunStatus::Retracted),
             Measure::Passed => Some(self.status),
+            Measure::Criteria(of_profile) => {
+                Some(self.criteria.map_or(RunStatus::NotApplicable, |both| both[usize::from(*of_profile)]))
+            }
             Measure::Check(name) => Some(self.on_checks(|judged| *judged.check == **name)),
             Measure::Floor(floor) => {
                 Some(self.on_checks(|judged| judged.floor == Some(*floor) && judged.aside().is_none()))

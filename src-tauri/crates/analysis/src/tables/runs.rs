@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use backsight_record::words::tally;
 use backsight_record::{
-    Audience, CheckKind, Contract, Dims, Entry, EvidenceClass, Finite, Layer, Ledger, Name, Plan, Response, Result,
-    Run, RunStatus, TableKind, Timing, of_run,
+    Audience, CheckKind, Contract, Dims, Entry, EvidenceClass, Finite, Giver, Layer, Ledger, Name, Plan, Response,
+    Result, Run, RunStatus, TableKind, Timing, of_run,
 };
 
-use super::checks::{Judged, Terms};
+use super::checks::{Judged, Terms, model_note};
 use super::{Facts, Numbering, RunRow, Table, notes_on, planning, skipped_by_dataset};
 use crate::frame::{FrameBuilder, natural_order};
+use crate::graders::{GraderKey, assess};
 
 /// The dimension that keeps deterministic, model-dependent and presentation results apart.
 pub(crate) const KIND: &str = "result_kind";
@@ -37,6 +38,7 @@ struct Joiner<'a> {
     contracts: HashMap<(&'a Audience, &'a Name), Governing>,
     /// By dataset: the checks that only ever give a score.
     scores: HashSet<(&'a Name, &'a Name)>,
+    trusted: Vec<GraderKey>,
     cases: Numbering<Name>,
     clusters: Numbering<Name>,
 }
@@ -58,7 +60,9 @@ impl<'a> Joiner<'a> {
             }
         }
         scores.retain(|check| !decided.contains(check));
-        Self { ledger, contracts, scores, cases: Numbering::new(), clusters: Numbering::new() }
+        let trusted =
+            assess(ledger).into_iter().filter(|(_, grader)| grader.wants().is_empty()).map(|(key, _)| key).collect();
+        Self { ledger, contracts, scores, trusted, cases: Numbering::new(), clusters: Numbering::new() }
     }
 
     /// Without an entry, the run is missing.
@@ -73,8 +77,14 @@ impl<'a> Joiner<'a> {
         let by_layer = case
             .map(|case| if case.layer == Layer::Tool { CheckKind::Deterministic } else { CheckKind::ModelDependent });
         let is_score = |check: &Name| self.scores.contains(&(&key.dataset, check));
+        let is_trusted = |check: &Name, giver: Option<&Giver>| {
+            self.trusted
+                .iter()
+                .any(|own| own.0 == key.dataset && own.1 == *check && giver.is_none_or(|giver| own.2 == *giver))
+        };
         let terms = Terms {
             is_score: &is_score,
+            is_trusted: &is_trusted,
             contract: contract.as_deref(),
             case,
             kind: by_layer.or(run.nature).unwrap_or(CheckKind::ModelDependent),
@@ -89,7 +99,10 @@ impl<'a> Joiner<'a> {
             Some(_) => terms.status(&run, &checks),
         };
 
+        let criteria =
+            terms.criteria(&run, &checks).map(|both| if entry.is_some() { both } else { [RunStatus::Missing; 2] });
         let mut notes = run.caveats.clone();
+        notes.extend(model_note(&checks, contract.is_some()).filter(|_| !retracted));
         notes.extend(notes_on(ledger, entry, &key.audience));
         notes.extend(verdicts.iter().flat_map(|verdict| notes_on(ledger, Some(verdict), &key.audience)));
         let changed_since = |contract: &Entry<Contract>| {
@@ -136,6 +149,7 @@ impl<'a> Joiner<'a> {
             why,
             kind,
             checks,
+            criteria,
             response: run.response,
             cost: run.cost.map(Finite::get),
             latency_ms: run.latency_ms.map(Finite::get),

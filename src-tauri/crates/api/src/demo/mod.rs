@@ -2,18 +2,18 @@
 
 mod calls;
 mod claims;
+mod evaluations;
+mod graders;
 mod harness;
 mod runs;
 
-use backsight_formats::{Mapping, Reading, Source, Spool, read_rows};
 use backsight_record::{
-    Action, Audience, Batch, ErrorCode, EvidenceClass, Labels, Ledger, Name, Problems, Progress, Record, RegimeKind,
-    Result,
+    Action, Audience, Batch, ErrorCode, EvidenceClass, Labels, Name, Progress, Record, RegimeKind, Result,
 };
 use chrono::{Datelike, NaiveDate};
 
 use crate::queue::reading;
-use crate::{AnnotateRequest, Backsight, ImportReport, RegimeRequest};
+use crate::{Backsight, ImportReport, RegimeRequest};
 
 const DATASET: &str = "demo";
 const CLIENTS: [&str; 2] = ["Alder Capital", "Birch Pensions"];
@@ -85,46 +85,6 @@ impl Backsight {
         self.add_regime(&rule, progress)?;
         summary.extend(self.demo_evaluations(progress)?);
         summary.push("All of it is synthetic, in the datasets whose names start with \"demo\".".to_owned());
-        Ok(summary)
-    }
-
-    /// A contract with its runs, and a vendor's reported figures, read as any files are.
-    fn demo_evaluations(&self, progress: &Progress) -> Result<Vec<String>> {
-        let spool = Spool::default();
-        let read = |text: &str| -> Result<Vec<Reading>> {
-            let tables = Source::spooled(text.as_bytes(), DATASET.to_owned(), &spool)?.tables;
-            tables
-                .iter()
-                .map(|table| {
-                    read_rows(table, Mapping::default(), &Ledger::default(), &mut Problems::default(), progress)
-                })
-                .collect()
-        };
-        let add = |readings: Vec<Reading>| {
-            self.store_spooled(
-                readings,
-                &spool,
-                Batch::new(Action::Demo, String::new()),
-                ImportReport::default(),
-                progress,
-            )
-        };
-        let mut readings = read(harness::CONTRACT)?;
-        let records = readings.iter().flat_map(|reading| &reading.statements).flat_map(|statement| &statement.records);
-        let runs: String = records
-            .filter_map(|record| {
-                if let Record::Contract(contract) = record { Some(harness::runs(&contract.cases)) } else { None }
-            })
-            .collect();
-        readings.extend(read(&runs)?);
-        let summary = add(readings)?.summary;
-        if let Some(batch) = add(read(harness::REPORTED)?)?.batch {
-            let text = "Its price feed was empty, so the calls were guesses.".to_owned();
-            self.annotate(
-                &AnnotateRequest { batch, text, invalid: true, run: Some("empty-feed".to_owned()) },
-                progress,
-            )?;
-        }
         Ok(summary)
     }
 }

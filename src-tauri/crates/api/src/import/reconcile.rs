@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use backsight_formats::{Reading, Statement};
 use backsight_record::words::{counted, tally};
 use backsight_record::{
-    Audience, Contract, Correction, Error, ErrorCode, Expectation, Forecast, ForecastKey, Ledger, Name, Outcome,
-    Period, Planned, Price, Problems, Progress, Question, QuestionKey, Record, Reported, Result, Run, RunKey, Verdict,
-    referred,
+    Audience, Contract, Controlled, Correction, Error, ErrorCode, Expectation, Forecast, ForecastKey, Ledger, Name,
+    Outcome, Period, Planned, Price, Problems, Progress, Question, QuestionKey, Record, Reported, Result, Run, RunKey,
+    Verdict, referred,
 };
 
 use super::ImportReport;
@@ -27,6 +27,7 @@ pub(super) struct Stages<'a> {
     verdicts: Stage<'a, Verdict>,
     planned: Stage<'a, Planned>,
     contracts: Stage<'a, Contract>,
+    controlled: Stage<'a, Controlled>,
     reported: Stage<'a, Reported>,
     /// Where rows of this import disagree with each other.
     contradictions: Problems,
@@ -50,6 +51,7 @@ impl<'a> Stages<'a> {
             reported: Stage::new(&ledger.reported, |reported| {
                 format!("{} in run {}", reported.key.metric, reported.key.run)
             }),
+            controlled: Stage::new(&ledger.controlled, |result| format!("the control {}", result.control)),
             contradictions: Problems::default(),
         }
     }
@@ -69,6 +71,7 @@ impl<'a> Stages<'a> {
                 Record::Verdict(record) => self.verdicts.say(record, &place, problems),
                 Record::Planned(record) => self.planned.say(record, &place, problems),
                 Record::Contract(record) => self.contracts.say(record, &place, problems),
+                Record::Controlled(record) => self.controlled.say(record, &place, problems),
                 Record::Reported(record) => self.reported.say(record, &place, problems),
                 _ => false,
             };
@@ -156,7 +159,7 @@ pub(super) fn reconcile(
     let (expectations, verdicts) = (stages.expectations.weigh(&mut conflicts), stages.verdicts.weigh(&mut conflicts));
     let (prices, periods) = (stages.prices.weigh(&mut conflicts), stages.periods.weigh(&mut conflicts));
     let (planned, contracts) = (stages.planned.weigh(&mut conflicts), stages.contracts.weigh(&mut conflicts));
-    let reported = stages.reported.weigh(&mut conflicts);
+    let (reported, controlled) = (stages.reported.weigh(&mut conflicts), stages.controlled.weigh(&mut conflicts));
     if conflicts.total > 0 && correction.is_none() {
         return Err(Error::new(ErrorCode::Conflict, format!("Found {} with the store, so nothing was stored.", counted(conflicts.total, "conflict")))
             .hint("If the file is right, correct the store, with a reason (--correct REASON): the old values stay visible. If these are other rows, give them their own dataset or system.")
@@ -213,6 +216,7 @@ pub(super) fn reconcile(
     planned.store(&mut batch, |_| false);
     contracts.store(&mut batch, |_| false);
     reported.store(&mut batch, |_| false);
+    controlled.store(&mut batch, |_| false);
     let Outgoing { mut records, filled, corrected, corrected_audiences } = batch;
     let reason = correction.unwrap_or_default();
     records.extend(

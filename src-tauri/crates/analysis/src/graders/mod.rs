@@ -1,0 +1,283 @@
+//! Who grades the graders: each version against its controls and against people, and the answers that wait for one.
+
+mod assessment;
+
+use std::collections::{HashMap, HashSet};
+
+use backsight_record::words::{counted, decimal, ratio, tally};
+use backsight_record::{
+    CheckResult, ControlKind, Entry, EvidenceClass, Finite, Judge, Ledger, Name, RunKey, RunStatus, Transcript, digest,
+    named_enum,
+};
+use serde::Serialize;
+use specta::Type;
+
+use self::assessment::{Assessment, Pair, Tried};
+pub(crate) use self::assessment::{GraderKey, assess};
+use crate::tables::{RunRow, Tables};
+
+named_enum! {
+    Trust {
+        /// A model that has not yet earned a say. Its verdicts decide no run under a contract.
+        Advisory = "advisory",
+        /// A model that passed its controls, and agrees with people at the stated level.
+        Trusted = "trusted",
+        /// Code, which decides whatever its record.
+        Code = "code",
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct ControlLine {
+    pub id: String,
+    pub kind: ControlKind,
+    pub should: CheckResult,
+    /// Null where this version has not been run on it.
+    pub got: Option<CheckResult>,
+    pub right: bool,
+    pub evidence: Option<String>,
+    pub transcript: Transcript,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct ControlTally {
+    pub kind: ControlKind,
+    pub right: u32,
+    pub n: u32,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct Disagreement {
+    /// Its row in the table of trials.
+    pub row: u32,
+    pub system: String,
+    pub case: String,
+    pub trial: String,
+    /// The grader passed what a person failed. Otherwise it is a false failure.
+    pub false_pass: bool,
+    pub grader_said: Option<String>,
+    pub person_said: Option<String>,
+}
+
+/// With people, on the answers that both passed or failed.
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct Agreement {
+    pub n: u32,
+    pub cases: u32,
+    pub both_pass: u32,
+    pub both_fail: u32,
+    pub false_passes: u32,
+    pub false_failures: u32,
+    /// Reviewed, but not in `n`: one side gave no pass or fail, or people disagree with each other.
+    pub unpaired: u32,
+    /// Cohen's. Null where it is undefined.
+    pub kappa: Option<Finite>,
+    /// Its 95% interval, which needs five cases.
+    pub low: Option<Finite>,
+    pub high: Option<Finite>,
+    /// "0.82 (0.61 to 0.94)", or "undefined".
+    pub text: String,
+    /// What `low` must reach, and on how many answers.
+    pub min_kappa: Option<Finite>,
+    pub min_reviews: u32,
+    /// The weakest of those answers'.
+    pub evidence_class: Option<EvidenceClass>,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct Grader {
+    pub dataset: String,
+    pub check: String,
+    pub by: Option<Judge>,
+    pub grader: Option<String>,
+    pub version: Option<String>,
+    /// No version of it has been used since.
+    pub latest: bool,
+    pub question: Option<String>,
+    pub trust: Trust,
+    /// What its record shows, in a sentence or two.
+    pub claim: String,
+    /// For a model: what stands between it and being trusted.
+    pub wants: Vec<String>,
+    pub verdicts: u32,
+    pub tallies: Vec<ControlTally>,
+    /// Those that it got wrong first.
+    pub controls: Vec<ControlLine>,
+    pub agreement: Agreement,
+    /// False passes first.
+    pub disagreements: Vec<Disagreement>,
+    /// How many answers on its check wait for a person.
+    pub waiting: u32,
+}
+
+/// An answer that a grader has judged and no person has.
+#[derive(Debug, Clone)]
+pub struct Waiting {
+    /// It says nothing of the run, and orders the queue.
+    pub id: Name,
+    pub run: RunKey,
+    pub check: Name,
+    /// Its row in the table of trials.
+    pub row: u32,
+}
+
+fn control_line(Tried { control, got, reason }: &Tried) -> ControlLine {
+    ControlLine {
+        id: control.id.to_string(),
+        kind: control.kind,
+        should: control.should,
+        got: *got,
+        right: *got == Some(control.should),
+        evidence: reason.as_ref().map(Name::to_string),
+        transcript: control.transcript.clone(),
+    }
+}
+
+fn agreement(grader: &Assessment, rows: &HashMap<&RunKey, &RunRow>) -> Agreement {
+    let ([[both_pass, false_failures], [false_passes, both_fail]], (kappa, bounds), (min_kappa, min_reviews)) =
+        (grader.table(), grader.kappa(), grader.level());
+    let range = bounds
+        .map(|bounds| format!(" ({} to {})", decimal(bounds.low, 2), decimal(bounds.high, 2)))
+        .unwrap_or_default();
+    Agreement {
+        n: tally(grader.pairs.len()),
+        cases: tally(grader.cases()),
+        both_pass,
+        both_fail,
+        false_passes,
+        false_failures,
+        unpaired: grader.unpaired,
+        kappa: kappa.and_then(Finite::new),
+        low: bounds.and_then(|bounds| Finite::new(bounds.low)),
+        high: bounds.and_then(|bounds| Finite::new(bounds.high)),
+        text: kappa.map_or_else(|| "undefined".to_owned(), |kappa| decimal(kappa, 2) + &range),
+        min_kappa: Finite::new(min_kappa),
+        min_reviews,
+        evidence_class: grader.pairs.iter().filter_map(|pair| Some(rows.get(pair.run)?.facts.evidence)).min(),
+    }
+}
+
+fn claim(controls: &[ControlLine], agreement: &Agreement) -> String {
+    let on_controls = match tally(controls.len()) {
+        0 => "It has no controls".to_owned(),
+        all => {
+            format!("It got {} controls right", ratio(tally(controls.iter().filter(|line| line.right).count()), all))
+        }
+    };
+    match agreement.n {
+        0 => format!(
+            "{on_controls}, and no person has judged an answer that it did. Controls alone do not show how it does on real answers."
+        ),
+        n => format!(
+            "{on_controls}, and agrees with people on {} answers from {}. That holds for answers like these.",
+            ratio(agreement.both_pass + agreement.both_fail, n),
+            counted(agreement.cases, "case"),
+        ),
+    }
+}
+
+impl Tables {
+    fn runs_by_key(&self) -> HashMap<&RunKey, &RunRow> {
+        self.runs
+            .rows
+            .iter()
+            .filter(|row| !matches!(row.status, RunStatus::Missing | RunStatus::Retracted))
+            .map(|row| (&row.key, row))
+            .collect()
+    }
+
+    /// Models first, and of each check the latest version first. `ledger` is the one that these tables were made from.
+    pub fn graders(&self, ledger: &Ledger) -> Vec<Grader> {
+        let (rows, waiting) = (self.runs_by_key(), self.waiting(ledger));
+        let mut assessed: Vec<(GraderKey, Assessment)> = assess(ledger).into_iter().collect();
+        assessed.sort_by_cached_key(|((dataset, check, giver), grader)| {
+            (
+                giver.by != Some(Judge::Model),
+                dataset.clone(),
+                check.clone(),
+                giver.grader.clone(),
+                std::cmp::Reverse((grader.last_used, giver.version.clone())),
+            )
+        });
+        let mut seen = HashSet::new();
+        let describe = |((dataset, check, giver), grader): (GraderKey, Assessment)| {
+            let mut controls: Vec<ControlLine> = grader.controls.iter().map(control_line).collect();
+            controls.sort_by_key(|line| line.right);
+            let of_kind = |kind: ControlKind| controls.iter().filter(move |line| line.kind == kind);
+            let differs = |Pair { run, grader, person }: &Pair| {
+                let [grader_said, person_said] =
+                    [&grader.1, &person.1].map(|reason| reason.as_ref().map(Name::to_string));
+                let (system, case, trial) = (run.system.to_string(), run.case.to_string(), run.trial.to_string());
+                let row = rows.get(run).filter(|_| grader.0 != person.0)?.facts.id;
+                Some(Disagreement { row, system, case, trial, false_pass: grader.0, grader_said, person_said })
+            };
+            let mut disagreements: Vec<Disagreement> = grader.pairs.iter().filter_map(differs).collect();
+            disagreements.sort_by_key(|one| (!one.false_pass, one.row));
+            let (agreement, is_model) = (agreement(&grader, &rows), giver.by == Some(Judge::Model));
+            let wants = if is_model { grader.wants() } else { Vec::new() };
+            Grader {
+                latest: seen.insert((dataset.clone(), check.clone(), giver.by, giver.grader.clone())),
+                waiting: tally(waiting.iter().filter(|one| one.run.dataset == dataset && one.check == check).count()),
+                dataset: dataset.to_string(),
+                check: check.to_string(),
+                by: giver.by,
+                grader: giver.grader.map(|name| name.to_string()),
+                version: giver.version.map(|name| name.to_string()),
+                question: grader.declared.as_ref().and_then(|check| check.grading.question.clone()),
+                trust: if !is_model {
+                    Trust::Code
+                } else if wants.is_empty() {
+                    Trust::Trusted
+                } else {
+                    Trust::Advisory
+                },
+                claim: claim(&controls, &agreement),
+                verdicts: grader.verdicts,
+                tallies: ControlKind::ALL
+                    .iter()
+                    .map(|&kind| ControlTally {
+                        kind,
+                        right: tally(of_kind(kind).filter(|line| line.right).count()),
+                        n: tally(of_kind(kind).count()),
+                    })
+                    .collect(),
+                wants,
+                controls,
+                agreement,
+                disagreements,
+            }
+        };
+        assessed.into_iter().map(describe).collect()
+    }
+
+    /// What a model, or a team's own command, passed or failed or scored. The order owes nothing to what it said.
+    pub fn waiting(&self, ledger: &Ledger) -> Vec<Waiting> {
+        let (rows, mut graded, mut reviewed) = (self.runs_by_key(), HashSet::new(), HashSet::new());
+        for ((run, (check, giver)), entry) in ledger.verdicts.iter().filter(|(_, entry)| entry.stands()) {
+            let is_decided = || {
+                entry.current().is_some_and(|verdict| {
+                    verdict.score.is_some() || matches!(verdict.verdict, Some(CheckResult::Pass | CheckResult::Fail))
+                })
+            };
+            if giver.by == Some(Judge::Person) {
+                reviewed.insert((run, check));
+            } else if (giver.by == Some(Judge::Model) || giver.grader.as_deref() == Some("command")) && is_decided() {
+                graded.insert((run, check));
+            }
+        }
+        let is_readable =
+            |run: &RunKey| ledger.runs.get(run).and_then(Entry::current).is_some_and(|run| run.trace.is_some());
+        let wait = |&(run, check): &(&RunKey, &Name)| {
+            Some(Waiting {
+                id: digest(&(run, check)),
+                run: run.clone(),
+                check: check.clone(),
+                row: rows.get(run)?.facts.id,
+            })
+        };
+        let mut waiting: Vec<Waiting> =
+            graded.difference(&reviewed).filter(|(run, _)| is_readable(run)).filter_map(wait).collect();
+        waiting.sort_by(|a, b| a.id.cmp(&b.id));
+        waiting
+    }
+}

@@ -1,0 +1,67 @@
+//! The demo's suites, graders and reported figures, read as any files are.
+
+use backsight_formats::{Assignment, Mapping, Reading, Source, Spool, read_rows};
+use backsight_record::{Action, Batch, Condition, Contract, Error, Filter, Ledger, Problems, Progress, Record, Result};
+
+use super::{DATASET, graders, harness};
+use crate::evaluate::{BROKER, TRADE_RUNS, TRADE_SUITE};
+use crate::queue::reading;
+use crate::{AnnotateRequest, Backsight, CheckRequest, ImportReport};
+
+const TRADE: &str = "demo-trade";
+
+fn contract_in(readings: &[Reading]) -> Result<&Contract> {
+    match readings.first().and_then(|reading| reading.statements.first()?.records.first()) {
+        Some(Record::Contract(contract)) => Ok(contract),
+        _ => Err(Error::internal("the demo's contract was not read")),
+    }
+}
+
+impl Backsight {
+    pub(super) fn demo_evaluations(&self, progress: &Progress) -> Result<Vec<String>> {
+        let spool = Spool::default();
+        let read = |text: &str, set: &[Assignment]| -> Result<Vec<Reading>> {
+            let (tables, mapping) = (
+                Source::spooled(text.as_bytes(), DATASET.to_owned(), &spool)?.tables,
+                Mapping { set, ..Mapping::default() },
+            );
+            tables
+                .iter()
+                .map(|table| read_rows(table, mapping, &Ledger::default(), &mut Problems::default(), progress))
+                .collect()
+        };
+        let add = |parts: Vec<Vec<Reading>>| {
+            self.store_spooled(
+                parts.into_iter().flatten().collect(),
+                &spool,
+                Batch::new(Action::Demo, String::new()),
+                ImportReport::default(),
+                progress,
+            )
+        };
+
+        let (desk, notes) = (read(harness::CONTRACT, &[])?, read(graders::CONTRACT, &[])?);
+        let runs = read(&harness::runs(&contract_in(&desk)?.cases), &[])?;
+        let graded = reading(graders::records(contract_in(&notes)?, &spool)?, DATASET);
+        let mut summary = add(vec![desk, runs, notes, graded])?.summary;
+
+        let as_demo = [Assignment { role: "dataset".to_owned(), value: TRADE.to_owned() }];
+        add([TRADE_SUITE, BROKER, TRADE_RUNS].into_iter().map(|text| read(text, &as_demo)).collect::<Result<_>>()?)?;
+        let filter = Filter {
+            conditions: vec![Condition { dimension: "dataset".to_owned(), value: TRADE.to_owned() }],
+            ..Filter::default()
+        };
+        summary.extend(
+            self.check(&CheckRequest { filter, ..CheckRequest::default() }, progress)?.summary.into_iter().take(1),
+        );
+
+        if let Some(batch) = add(vec![read(harness::REPORTED, &[])?])?.batch {
+            let text = "Its price feed was empty, so the calls were guesses.".to_owned();
+            self.annotate(
+                &AnnotateRequest { batch, text, invalid: true, run: Some("empty-feed".to_owned()) },
+                progress,
+            )?;
+        }
+        Ok(summary)
+    }
+}

@@ -1,0 +1,96 @@
+//! Producing verdicts here: checks on recorded runs, a runner for any agent, and reviews by people.
+//!
+//! A program runs only because the person asking named it in this request. Nothing in a store or a file can.
+
+mod check;
+mod conversation;
+mod examples;
+mod judging;
+mod program;
+mod review;
+mod run;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use backsight_formats::{Mapping, read_rows, read_source};
+use backsight_record::words::count;
+use backsight_record::{
+    Audience, CheckResult, Error, ErrorCode, Ledger, Name, Problems, Progress, Record, Result, Step,
+};
+use serde_json::Value;
+
+pub use self::check::{CheckReport, CheckRequest, GraderCommand};
+pub use self::examples::write_examples;
+pub(crate) use self::examples::{BROKER, TRADE_RUNS, TRADE_SUITE};
+pub use self::review::{Graders, ReviewItem, ReviewQueue, ReviewRequest};
+pub use self::run::{RunReport, RunRequest};
+use crate::{Backsight, ImportRequest};
+
+/// What was kept as JSON text, as JSON again.
+fn restored(text: &str) -> Value {
+    serde_json::from_str(text)
+        .ok()
+        .filter(|value: &Value| value.is_object() || value.is_array())
+        .unwrap_or_else(|| text.into())
+}
+
+fn steps_as_json(steps: &[Step]) -> Value {
+    let as_json = |step: &Step| {
+        let mut json = serde_json::to_value(step).unwrap_or_default();
+        json["arguments"] = step.arguments.as_deref().map(restored).into();
+        json
+    };
+    steps.iter().map(as_json).collect()
+}
+
+/// "12 pass, 1 fail"
+fn in_words(results: &BTreeMap<CheckResult, u32>) -> String {
+    results
+        .iter()
+        .map(|(result, &n)| format!("{} {}", count(n), result.name().replace('_', " ")))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+impl Backsight {
+    /// Imports a contract, a profile or both, and says whose runs they are for, in which dataset.
+    fn import_suite(&self, paths: &[&String], progress: &Progress) -> Result<(Audience, Name)> {
+        let mut named: Vec<(Audience, Name)> = Vec::new();
+        for path in paths {
+            let not_a_suite = || {
+                Error::usage(format!("{path} is not a contract or a profile."))
+                    .hint("A suite is one TOML file. `backsight examples FOLDER` writes some.")
+            };
+            let source =
+                if Path::new(path).is_dir() || *path == "-" { None } else { Some(read_source(Path::new(path))?) };
+            let table = source
+                .filter(|source| source.format == Some("Contract"))
+                .and_then(|source| source.tables.into_iter().next())
+                .ok_or_else(not_a_suite)?;
+            let reading =
+                read_rows(&table, Mapping::default(), &Ledger::default(), &mut Problems::default(), progress)?;
+            match reading.statements.first().and_then(|statement| statement.records.first()) {
+                Some(Record::Contract(contract)) => named.push((contract.audience.clone(), contract.dataset.clone())),
+                _ => return Err(not_a_suite()),
+            }
+        }
+        let last = match named.as_slice() {
+            [only] => only.clone(),
+            [(Audience::House, suite), (client @ Audience::Client(_), over)] if suite == over => {
+                (client.clone(), over.clone())
+            }
+            _ => return Err(Error::usage("The profile is not a profile over that suite.")),
+        };
+        let request =
+            ImportRequest { paths: paths.iter().map(|&path| path.clone()).collect(), ..ImportRequest::default() };
+        self.import(&request, progress).map_err(|error| match error.code {
+            ErrorCode::Conflict => {
+                Error::new(ErrorCode::Conflict, "The store has other text under this version of the suite.")
+                    .hint("Give the changed file a new version.")
+            }
+            _ => error,
+        })?;
+        Ok(last)
+    }
+}

@@ -1,0 +1,144 @@
+//! The graders' records, and the blind queue in which a person gives the verdicts that they are measured against.
+
+use backsight_analysis::{Grader, RowTable};
+use backsight_record::words::tally;
+use backsight_record::{
+    Abstention, Action, Batch, CheckResult, Error, Filter, Giver, Judge, Ledger, Progress, Result, Scope, Transcript,
+    Verdict, of_run,
+};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use crate::Backsight;
+use crate::access::{IfAbsent, author};
+use crate::batches::{given, required_reason};
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct Graders {
+    pub graders: Vec<Grader>,
+    /// How many answers wait for a person.
+    pub waiting: u32,
+}
+
+/// An answer to judge. It holds no verdict, no status and no system's name.
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct ReviewItem {
+    pub id: String,
+    pub dataset: String,
+    pub check: String,
+    /// What the grader was asked too.
+    pub question: Option<String>,
+    pub behaviour: Option<String>,
+    pub request: Option<String>,
+    pub transcript: Option<Transcript>,
+    pub abstention: Option<Abstention>,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct ReviewQueue {
+    pub items: Vec<ReviewItem>,
+    pub total: u32,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, Type)]
+pub struct ReviewRequest {
+    pub id: String,
+    pub verdict: CheckResult,
+    pub reason: Option<String>,
+}
+
+/// A grader's record is all of its verdicts, so only a client's scope, a dataset and a check narrow it.
+fn narrowing(filter: &Filter) -> Result<impl Fn(&str, &str) -> bool> {
+    let is_known = |name: &str| ["client", "dataset", "check"].contains(&name);
+    if filter.from.is_some()
+        || filter.to.is_some()
+        || !filter.conditions.iter().all(|condition| is_known(&condition.dimension))
+    {
+        return Err(Error::usage("Graders can be narrowed only by client, dataset or check."));
+    }
+    let allows = |dimension: &str, value: &str| {
+        let mut wanted = filter.conditions.iter().filter(|condition| condition.dimension == dimension).peekable();
+        wanted.peek().is_none() || wanted.any(|condition| condition.value == value)
+    };
+    Ok(move |dataset: &str, check: &str| allows("dataset", dataset) && allows("check", check))
+}
+
+impl Backsight {
+    pub fn graders(&self, filter: &Filter, progress: &Progress) -> Result<Graders> {
+        let (keeps, snapshot) = (narrowing(filter)?, self.snapshot(&filter.scope()?, progress)?);
+        let graders = snapshot
+            .tables
+            .graders(&snapshot.ledger)
+            .into_iter()
+            .filter(|grader| keeps(&grader.dataset, &grader.check));
+        let waiting =
+            snapshot.tables.waiting(&snapshot.ledger).iter().filter(|one| keeps(&one.run.dataset, &one.check)).count();
+        Ok(Graders { graders: graders.collect(), waiting: tally(waiting) })
+    }
+
+    pub fn reviews(&self, filter: &Filter, offset: u32, limit: u32, progress: &Progress) -> Result<ReviewQueue> {
+        let (keeps, snapshot) = (narrowing(filter)?, self.snapshot(&filter.scope()?, progress)?);
+        let waiting: Vec<_> = snapshot
+            .tables
+            .waiting(&snapshot.ledger)
+            .into_iter()
+            .filter(|one| keeps(&one.run.dataset, &one.check))
+            .collect();
+        let mut items = Vec::new();
+        for one in waiting.iter().skip(offset as usize).take(limit as usize) {
+            let detail = self.run_in(&snapshot, RowTable::Trials, one.row)?;
+            let contract =
+                snapshot.ledger.contract_for(&one.run.audience, &one.run.dataset).and_then(|entry| entry.current());
+            items.push(ReviewItem {
+                id: one.id.to_string(),
+                dataset: one.run.dataset.to_string(),
+                check: one.check.to_string(),
+                question: contract.and_then(|contract| {
+                    contract.checks.iter().find(|check| check.id == one.check)?.grading.question.clone()
+                }),
+                behaviour: detail.behaviour,
+                request: detail.request,
+                transcript: detail.transcript,
+                abstention: detail.abstention,
+            });
+        }
+        Ok(ReviewQueue { items, total: tally(waiting.len()) })
+    }
+
+    /// Says what was done, and not what the grader said. Retracting its batch puts the answer back in the queue.
+    pub fn review(&self, request: &ReviewRequest, progress: &Progress) -> Result<String> {
+        let reason = given(&request.reason).map(|reason| required_reason(&reason)).transpose()?;
+        let snapshot = self.snapshot(&Scope::Everything, progress)?;
+        let absent = || {
+            Error::usage(format!("No answer \"{}\" waits for review.", request.id))
+                .hint("`backsight show reviews` lists those that do.")
+        };
+        let one = snapshot
+            .tables
+            .waiting(&snapshot.ledger)
+            .into_iter()
+            .find(|one| *one.id == *request.id.trim())
+            .ok_or_else(absent)?;
+        let giver = Giver { by: Some(Judge::Person), grader: Some(author().into()), ..Giver::default() };
+        let decide = |ledger: &Ledger| {
+            if of_run(&ledger.verdicts, &one.run)
+                .iter()
+                .filter_map(|entry| entry.current())
+                .any(|known| known.check == one.check && known.giver == giver)
+            {
+                return Err(absent());
+            }
+            let summary = format!("Reviewed {} on the check {}: {}.", one.id, one.check, request.verdict);
+            let verdict = Verdict {
+                run: one.run,
+                check: one.check,
+                giver,
+                verdict: Some(request.verdict),
+                reason: reason.map(Into::into),
+                ..Verdict::default()
+            };
+            Ok((summary.clone(), Some((vec![verdict.into()], Batch::new(Action::Review, summary)))))
+        };
+        Ok(self.append(IfAbsent::Fail, progress, decide)?.0)
+    }
+}

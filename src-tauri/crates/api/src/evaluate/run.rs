@@ -1,0 +1,358 @@
+//! Runs an agent over a suite's cases. The plan is stored first and each run as it ends, so any stop can be resumed.
+
+use std::collections::BTreeMap;
+use std::sync::mpsc::{Sender, channel};
+use std::sync::{Mutex, MutexGuard};
+use std::time::Duration;
+
+use backsight_formats::Spool;
+use backsight_record::words::{count, counted, decimal, ratio, tally};
+use backsight_record::{
+    Action, Batch, Case, CheckResult, Contract, Entry, Error, ErrorCode, EvidenceClass, Finite, Labels, Ledger, Moment,
+    Name, Planned, Progress, Record, Result, Run, RunKey, Verdict,
+};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use super::judging::{Judging, is_command};
+use super::program::Program;
+use super::{conversation, in_words};
+use crate::Backsight;
+use crate::access::{IfAbsent, lock, now};
+use crate::batches::given;
+
+const TRIALS: u32 = 3;
+const TIMEOUT_S: f64 = 120.0;
+const MOST_JOBS: u32 = 64;
+const MOST_RUNS: usize = 100_000;
+/// The component under which a run records which program it was.
+const COMMAND: &str = "command";
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, Type)]
+pub struct RunRequest {
+    /// A contract's file.
+    pub suite: String,
+    /// A client profile's file.
+    pub profile: Option<String>,
+    /// The agent's program and its arguments.
+    pub command: Vec<String>,
+    /// The name of this version of the agent. The same name resumes.
+    pub system: Option<String>,
+    /// A name for this sitting, to run the same system again.
+    pub round: Option<String>,
+    /// By default, what the contract says, else 3.
+    pub trials: Option<u32>,
+    /// For each run, over all its turns. By default, 120.
+    pub timeout_s: Option<Finite>,
+    /// No run starts once this much is spent, counting what was spent before a resumption.
+    pub cost_cap: Option<Finite>,
+    /// How many run at once. By default, 1.
+    pub jobs: Option<u32>,
+    pub evidence: Option<EvidenceClass>,
+    pub configuration: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Type)]
+pub struct RunReport {
+    pub dataset: String,
+    pub system: String,
+    pub planned: u32,
+    /// Recorded before this began.
+    pub already_there: u32,
+    pub ran: u32,
+    /// Of those, the ones that crashed or timed out.
+    pub errors: u32,
+    pub missing: u32,
+    /// The built-in checks' verdicts on what ran.
+    pub verdicts: BTreeMap<CheckResult, u32>,
+    pub summary: Vec<String>,
+}
+
+impl RunRequest {
+    fn check(&self) -> Result<()> {
+        let faults = [
+            (self.trials.is_some_and(|trials| !(1..=1000).contains(&trials)), "Trials must be from 1 to 1,000."),
+            (self.jobs.is_some_and(|jobs| !(1..=MOST_JOBS).contains(&jobs)), "Jobs must be from 1 to 64."),
+            (
+                self.timeout_s.is_some_and(|seconds| seconds.get() <= 0.0 || seconds.get() > 86_400.0),
+                "The timeout must be above 0 seconds, and at most a day.",
+            ),
+            (self.cost_cap.is_some_and(|cap| cap.get() < 0.0), "The cost cap cannot be negative."),
+        ];
+        faults.into_iter().find(|(is_wrong, _)| *is_wrong).map_or(Ok(()), |(_, fault)| Err(Error::usage(fault)))
+    }
+
+    /// The first trial of every case comes before the second of any, so that a run cut short has breadth.
+    fn plan<'a>(&self, contract: &'a Contract, like: &RunKey) -> Result<Vec<(&'a Case, Planned)>> {
+        let trials = |case: &Case| self.trials.unwrap_or(if case.states_trials { case.trials } else { TRIALS });
+        if contract.cases.is_empty()
+            || contract.cases.iter().map(|case| trials(case) as usize).sum::<usize>() > MOST_RUNS
+        {
+            return Err(Error::usage("A suite must plan from 1 to 100,000 runs."));
+        }
+        let mut plan: Vec<(u32, &Case)> =
+            contract.cases.iter().flat_map(|case| (1..=trials(case)).map(move |trial| (trial, case))).collect();
+        plan.sort_by_key(|(trial, _)| *trial);
+        let planned = |(trial, case): (u32, &'a Case)| {
+            let labels = Labels {
+                evidence: self.evidence.filter(|&class| class != EvidenceClass::Unstated),
+                dims: case.context.clone(),
+                ..Labels::default()
+            };
+            (
+                case,
+                Planned {
+                    key: RunKey { case: case.id.clone(), trial: trial.to_string().into(), ..like.clone() },
+                    at: Some(Moment::to_the_second(now())),
+                    labels,
+                },
+            )
+        };
+        Ok(plan.into_iter().map(planned).collect())
+    }
+}
+
+/// What the workers share.
+struct Queue<'a> {
+    waiting: std::vec::IntoIter<(&'a Case, Planned)>,
+    spent: f64,
+    /// Why no more will start.
+    halt: Option<String>,
+}
+
+/// A run with its verdicts, and the way to tell its worker that they are stored.
+type Finished = (Run, Vec<Verdict>, Sender<()>);
+
+struct Runner<'a> {
+    request: &'a RunRequest,
+    contract: &'a Contract,
+    program: Program<'a>,
+    version: Name,
+    /// Earlier runs of this plan were made by another program.
+    is_mixed: bool,
+    spool: Spool,
+    queue: Mutex<Queue<'a>>,
+    progress: &'a Progress,
+}
+
+impl<'a> Runner<'a> {
+    fn queue(&self) -> MutexGuard<'_, Queue<'a>> {
+        lock(&self.queue)
+    }
+
+    fn next(&self) -> Option<(&'a Case, Planned)> {
+        let mut queue = self.queue();
+        if let Some(cap) =
+            self.request.cost_cap.filter(|cap| queue.spent >= cap.get() - 1e-12 && queue.waiting.len() > 0)
+        {
+            queue.halt = Some(format!("Stopped at the cost cap of {cap}, with {} spent.", decimal(queue.spent, 4)));
+        }
+        if queue.halt.is_some() || self.progress.is_cancelled() { None } else { queue.waiting.next() }
+    }
+
+    fn work(&self, results: &Sender<Finished>) -> Result<()> {
+        let (allowed, judgings) = (
+            Duration::from_secs_f64(self.request.timeout_s.map_or(TIMEOUT_S, Finite::get)),
+            Judging::built_in(self.contract),
+        );
+        while let Some((case, Planned { key, labels, .. })) = self.next() {
+            let blank = Run {
+                key,
+                labels,
+                at: Some(Moment::to_the_second(now())),
+                configuration: given(&self.request.configuration),
+                versions: [(COMMAND.into(), self.version.clone())].into(),
+                caveats: Vec::from_iter(
+                    self.is_mixed
+                        .then(|| "The agent's command or source changed while this system was being run".into()),
+                ),
+                ..Run::default()
+            };
+            let Some((mut run, transcript)) =
+                conversation::hold(&self.program, self.contract, case, blank, allowed, self.progress)?
+            else {
+                break;
+            };
+            match (run.cost, self.request.cost_cap) {
+                (Some(cost), _) => self.queue().spent += cost.get(),
+                (None, Some(_)) if run.error.is_none() => {
+                    self.queue().halt =
+                        Some("Stopped, since the agent reports no cost, and so the cap cannot be kept.".to_owned())
+                }
+                (None, _) => {}
+            }
+            run.trace = self.spool.keep(&transcript)?;
+            let verdicts = judgings
+                .iter()
+                .filter(|judging| judging.applies_to(&run))
+                .map(|judging| judging.verdict(&run, &transcript, self.progress))
+                .collect::<Result<_>>()?;
+            // The next starts only once this one is stored, so a kill loses nothing but what is in flight.
+            let (stored, is_stored) = channel();
+            if results.send((run, verdicts, stored)).is_err() || is_stored.recv().is_err() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Backsight {
+    fn store_runs(&self, finished: &[Finished], spool: &Spool, report: &mut RunReport) -> Result<()> {
+        let decide = |ledger: &Ledger| {
+            // Another runner of the same plan may have got there first.
+            let new: Vec<&Finished> = finished.iter().filter(|(run, ..)| !ledger.runs.contains_key(&run.key)).collect();
+            let mut records: Vec<Record> = Vec::new();
+            for (run, verdicts, _) in &new {
+                (report.ran, report.errors) = (report.ran + 1, report.errors + u32::from(run.error.is_some()));
+                verdicts
+                    .iter()
+                    .filter_map(|verdict| verdict.verdict)
+                    .for_each(|result| *report.verdicts.entry(result).or_default() += 1);
+                records.extend(verdicts.iter().cloned().map(Record::from).chain([run.clone().into()]));
+            }
+            report.already_there += tally(finished.len() - new.len());
+            let what = if let [(only, ..)] = new.as_slice() {
+                only.key.to_string()
+            } else {
+                counted(tally(new.len()), "trial")
+            };
+            Ok((
+                (),
+                (!records.is_empty())
+                    .then(|| (records, Batch::new(Action::Run, format!("Ran {} on {what}.", report.system)))),
+            ))
+        };
+        self.append_with(spool, IfAbsent::Fail, &Progress::default(), decide).map(drop)
+    }
+
+    fn drive(&self, runner: &Runner, report: &mut RunReport) -> Result<()> {
+        let (results, finished) = channel();
+        std::thread::scope(|scope| {
+            let work = |results: Sender<Finished>| {
+                move || runner.work(&results).inspect_err(|_| runner.queue().halt = Some(String::new()))
+            };
+            let workers: Vec<_> =
+                (0..runner.request.jobs.unwrap_or(1)).map(|_| scope.spawn(work(results.clone()))).collect();
+            drop(results);
+            let mut stored = Ok(());
+            loop {
+                runner
+                    .progress
+                    .step("Running cases", (report.already_there + report.ran) as usize, report.planned as usize)
+                    .ok();
+                let Ok(first) = finished.recv() else { break };
+                let ready: Vec<Finished> = std::iter::once(first).chain(finished.try_iter()).collect();
+                stored = stored.and_then(|()| self.store_runs(&ready, &runner.spool, report));
+                for (.., worker) in ready.iter().filter(|_| stored.is_ok()) {
+                    worker.send(()).ok();
+                }
+            }
+            workers
+                .into_iter()
+                .try_for_each(|worker| worker.join().map_err(|_| Error::internal("a worker stopped"))?)
+                .and(stored)
+        })
+    }
+
+    pub fn run_suite(&self, request: &RunRequest, progress: &Progress) -> Result<RunReport> {
+        request.check()?;
+        let program = Program::new(&request.command)?;
+        program.find()?;
+        let (audience, dataset) =
+            self.import_suite(&std::iter::once(&request.suite).chain(&request.profile).collect::<Vec<_>>(), progress)?;
+        let snapshot = self.refresh(progress)?;
+        let (ledger, version) = (&snapshot.ledger, program.version());
+        let contract = ledger
+            .whole_contract(&audience, &dataset)
+            .ok_or_else(|| Error::usage("The suite was invalidated, so it cannot be run."))?;
+        let system = given(&request.system).unwrap_or_else(|| "unnamed".into());
+        let like = RunKey { audience, dataset, system, round: given(&request.round), ..RunKey::default() };
+        let plan = request.plan(&contract, &like)?;
+
+        let another = "Give this version of the agent a name of its own (--system), or this sitting one (--round).";
+        let entries: Vec<&Entry<Run>> = plan.iter().filter_map(|(_, planned)| ledger.runs.get(&planned.key)).collect();
+        if entries.iter().any(|entry| !entry.stands()) {
+            return Err(Error::usage(format!(
+                "Some runs of {} were retracted, and a retracted run is never tried again under its name.",
+                like.system
+            ))
+            .hint(another));
+        }
+        let done: Vec<_> = entries.iter().map(|entry| entry.last_known()).collect();
+        let is_mixed = done.iter().any(|run| run.versions.get(COMMAND) != Some(&version));
+        if is_mixed && done.len() == plan.len() {
+            return Err(Error::usage(format!(
+                "{} has already run this suite, with another command or other source.",
+                like.system
+            ))
+            .hint(another));
+        }
+        let mut report = RunReport {
+            dataset: like.dataset.to_string(),
+            system: like.system.to_string(),
+            planned: tally(plan.len()),
+            already_there: tally(done.len()),
+            ..RunReport::default()
+        };
+        self.append(IfAbsent::Fail, progress, |ledger| {
+            let new: Vec<Record> = plan
+                .iter()
+                .filter(|(_, one)| !ledger.planned.get(&one.key).is_some_and(Entry::stands))
+                .map(|(_, one)| one.clone().into())
+                .collect();
+            let note = Batch::new(
+                Action::Run,
+                format!("Planned {} of {} on {}.", counted(tally(new.len()), "run"), like.system, like.dataset),
+            );
+            Ok(((), (!new.is_empty()).then_some((new, note))))
+        })?;
+
+        let waiting: Vec<_> = plan.into_iter().filter(|(_, planned)| !ledger.runs.contains_key(&planned.key)).collect();
+        let queue = Mutex::new(Queue {
+            waiting: waiting.into_iter(),
+            spent: done.iter().filter_map(|run| run.cost).map(Finite::get).sum(),
+            halt: None,
+        });
+        let runner = Runner {
+            request,
+            contract: &contract,
+            program,
+            version,
+            is_mixed,
+            spool: Spool::default(),
+            queue,
+            progress,
+        };
+        self.drive(&runner, &mut report)?;
+        report.missing = report.planned - report.already_there - report.ran;
+        if progress.is_cancelled() && report.missing > 0 {
+            let recorded = ratio(report.planned - report.missing, report.planned);
+            return Err(Error::new(
+                ErrorCode::Cancelled,
+                format!("Stopped with {recorded} runs recorded. The others show as missing."),
+            )
+            .hint("Run the same again to resume."));
+        }
+        let commands: Vec<&str> =
+            contract.checks.iter().filter(|check| is_command(check)).map(|check| &*check.id).collect();
+        let sentences = [
+            Some(format!(
+                "Ran {} planned runs of {} on {}.",
+                ratio(report.ran, report.planned),
+                report.system,
+                report.dataset
+            )),
+            (report.already_there > 0).then(|| format!("Already there: {}.", counted(report.already_there, "run"))),
+            (report.errors > 0).then(|| format!("Crashed or timed out: {}.", count(report.errors))),
+            runner.queue().halt.take().filter(|_| report.missing > 0),
+            (report.missing > 0)
+                .then(|| format!("Missing: {}. Run the same again to resume.", counted(report.missing, "run"))),
+            (!report.verdicts.is_empty()).then(|| format!("Verdicts: {}.", in_words(&report.verdicts))),
+            (!commands.is_empty()).then(|| format!("Still to be graded by a command: {}.", commands.join(", "))),
+            is_mixed.then(|| "The agent changed since this system's earlier runs, and its figures say so.".to_owned()),
+        ];
+        report.summary = sentences.into_iter().flatten().collect();
+        Ok(report)
+    }
+}
