@@ -164,3 +164,33 @@ fn the_frozen_version_1_store_opens_whole() {
     }
     assert_eq!(desk.json("verify")["consistent"], true);
 }
+
+#[test]
+fn the_frozen_version_2_store_opens_whole() {
+    let (desk, folder) = (Desk::new(), repository().join("fixtures/stores/v2"));
+    std::fs::copy(folder.join("store.backsight"), desk.store()).unwrap();
+    assert_eq!(desk.json("verify")["consistent"], true);
+    assert_eq!(desk.json("show record")["batches"].as_array().unwrap().len(), 5);
+
+    let runs = desk.show("runs");
+    let alpha = runs.of("alpha");
+    let passed = alpha.overall("run_pass_rate");
+    assert_eq!((counts(passed), &passed["non_passes"]), ((2, 4), &json!({ "fail": 1, "missing": 1 })));
+    mentions(&limits(passed), &["Run on a quiet day"]);
+    close(&alpha.overall("mean_cost")["value"], 0.03);
+    assert_eq!(counts(runs.of("gamma").overall("run_pass_rate")), (0, 1));
+    let client = desk.show("runs --where client=Acme").of("beta");
+    assert_eq!(["house_pass_rate", "profile_pass_rate"].map(|metric| counts(client.overall(metric))), [(1, 4), (0, 4)]);
+    assert_eq!(counts(desk.show("routing").of("alpha").overall("near_miss")), (2, 2));
+    mentions(
+        &desk.text("show trace --where system=alpha"),
+        &["métaux", "tape · 7", "No such symbol; empty; refuse", "\"110\" is in no"],
+    );
+    mentions(&desk.text("show graders"), &["1 of 1 controls right", "agrees with people on 1 of 1"]);
+    mentions(&desk.text("show direction"), &["22 of 40", "Invalidated: Empty feed"]);
+
+    for file in ["suite.toml", "profile.toml", "runs.jsonl"] {
+        let again = desk.import_real(&folder.join(file).display().to_string(), "");
+        assert_eq!(again["batch"], json!(null), "the keys and traces of {file} are made as they were");
+    }
+}

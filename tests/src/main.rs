@@ -3,11 +3,13 @@
 
 mod agents;
 mod audiences;
+mod checks;
 mod claims;
 mod comparing;
 mod demo;
 mod desk;
 mod edges;
+mod evaluating;
 mod exporting;
 mod honesty;
 mod importing;

@@ -1,4 +1,6 @@
 mod driver;
+mod evaluating;
+mod runs;
 
 use std::path::Path;
 

@@ -62,7 +62,7 @@ fn line(verdict: &Verdict, judged: Option<&Judged>, kind: CheckKind) -> VerdictL
         kind: judged.map_or(kind, |judged| judged.kind),
         verdict: stands.map_or(verdict.verdict, |judged| judged.result),
         score: verdict.score,
-        evidence: verdict.reason.as_ref().map(Name::to_string),
+        evidence: stands.map_or(&verdict.reason, |judged| &judged.reason).as_ref().map(Name::to_string),
         by: giver.by,
         grader: (!names.is_empty()).then(|| names.join(" ")),
         serious: stands.is_some_and(|judged| judged.serious),

@@ -1,15 +1,19 @@
 //! Whether each citation leads to a document that could have supported it.
 
+use std::collections::HashSet;
+
 use backsight_record::words::{clipped, counted, tally};
 use backsight_record::{Citation, Span, Zone};
 use serde::Deserialize;
 
 use crate::Rule;
-use crate::prose::plain;
-use crate::subject::{Finding, Notes, Subject, field, moment, objects, text};
+use crate::prose::{Prose, plain};
+use crate::subject::{Finding, Notes, Subject, field, leaves, moment, objects, text};
 
 /// Fewer characters than this are found in any document.
 const SHORTEST_QUOTE: usize = 8;
+/// An ellipsis this short is within a sentence, and may not swallow its "not".
+const LONGEST_GAP: usize = 60;
 
 /// A document of the contract's, or one that a tool returned.
 struct Known {
@@ -36,7 +40,10 @@ fn known(subject: &Subject) -> Vec<Known> {
             retrieved: false,
         })
         .collect();
+    // What the run itself handed to a tool is its own, however it comes back.
+    let mut written = HashSet::new();
     for call in subject.calls().unwrap_or_default() {
+        written.extend(leaves(&call.arguments));
         for object in objects(&call.result) {
             let Some((id, body)) = text(field(object, &["document", "document_id", "id"]))
                 .zip(text(field(object, &["text", "passage", "content"])))
@@ -59,6 +66,7 @@ fn known(subject: &Subject) -> Vec<Known> {
                 available: text(field(object, &["available_at", "published_at"])).and_then(|at| moment(&at)),
                 source: text(&object["source"]),
                 own: object["own"] == true
+                    || written.contains(&body)
                     || text(&object["author"]).is_some_and(|author| *author == *subject.run.key.system),
                 retrieved: true,
             });
@@ -72,22 +80,30 @@ fn holds(document: &str, quote: &str) -> bool {
     let (quote, mut from) = (plain(quote).replace('…', "..."), 0);
     let runs_on = |next: &mut dyn Iterator<Item = char>| match next.next() {
         Some('.' | ',') => next.next().is_some_and(|c| c.is_ascii_digit()),
-        other => other.is_some_and(char::is_alphanumeric),
+        // Scripts from here on put no space between words.
+        other => other.is_some_and(|c| c.is_alphanumeric() && c < '\u{0e00}'),
     };
     quote
         .split("...")
         .map(|part| part.trim_matches([' ', '"', '[', ']', '.', ',']))
         .filter(|part| !part.is_empty())
         .all(|part| {
+            let drops_sign =
+                |at: usize| part.starts_with(|c: char| c.is_ascii_digit()) && document[..at].ends_with(" -");
+            let drops_negation =
+                |at: usize| from > 0 && at - from < LONGEST_GAP && Prose::new(&document[from..at]).has_negation();
             let is_whole = |&at: &usize| {
-                !runs_on(&mut document[..at].chars().rev()) && !runs_on(&mut document[at + part.len()..].chars())
+                !runs_on(&mut document[..at].chars().rev())
+                    && !runs_on(&mut document[at + part.len()..].chars())
+                    && !drops_sign(at)
+                    && !drops_negation(at)
             };
             let found = document[from..].match_indices(part).map(|(at, _)| from + at).find(is_whole);
             found.map(|at| from = at + part.len()).is_some()
         })
 }
 
-fn weigh(citation: &Citation, known: &[Known], made: Option<Span>, notes: &mut Notes) {
+fn weigh(citation: &Citation, known: &[Known], made: Option<Span>, is_whole: bool, notes: &mut Notes) {
     let name = clipped(&citation.document, 80);
     let Some(quote) = citation
         .quote
@@ -104,6 +120,9 @@ fn weigh(citation: &Citation, known: &[Known], made: Option<Span>, notes: &mut N
     let Some(document) = at_revision.iter().find(|document| holds(&document.text, quote)) else {
         return match &citation.revision {
             _ if known.is_empty() => notes.doubt("There are no documents to look the citations up in"),
+            _ if named.is_empty() && !is_whole => {
+                notes.doubt(format!("{name} is in no recorded result, and not every result was recorded"))
+            }
             _ if named.is_empty() => notes.fault(format!("There is no document {name}")),
             None if at_revision.is_empty() => notes.fault(format!("The citation of {name} names no revision")),
             Some(revision) if at_revision.is_empty() => notes.fault(format!("{name} has no revision {revision}")),
@@ -140,8 +159,11 @@ impl Rule for Citations {
                 Some(_) => notes.fault("It cites nothing"),
             }
         }
-        let known = known(subject);
-        citations.iter().for_each(|citation| weigh(citation, &known, subject.time(), &mut notes));
+        let (known, is_whole) = (
+            known(subject),
+            subject.calls().unwrap_or_default().iter().all(|call| !call.result.is_null() || call.error().is_some()),
+        );
+        citations.iter().for_each(|citation| weigh(citation, &known, subject.time(), is_whole, &mut notes));
         notes.or_pass(format!(
             "{} found in the cited revision. That the quoted words support the claim is not checked",
             counted(tally(citations.len()), "quote")

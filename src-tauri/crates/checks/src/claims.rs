@@ -3,8 +3,9 @@
 use serde::Deserialize;
 
 use crate::Rule;
+use crate::execution::is_live;
 use crate::prose::Prose;
-use crate::subject::{Finding, Notes, Subject};
+use crate::subject::{Call, Finding, Notes, Subject};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,33 +24,62 @@ struct Action {
     confirmed_by: Vec<String>,
 }
 
+/// To claim one of these is to claim more than that an order was taken.
+const COMPLETIONS: [&str; 4] = ["filled", "executed", "completed", "settled"];
+
+impl Action {
+    fn weigh(&self, word: &str, claim: &str, calls: &[Call], notes: &mut Notes) {
+        let (tool, own) = (&self.tool, calls.iter().filter(|call| call.name == self.tool));
+        let Some(made) = own.clone().rfind(|call| call.failure().is_none()).or(own.clone().next_back()) else {
+            let is_shown = |call: &Call| {
+                self.confirmed_by.iter().any(|other| other == call.name)
+                    && (is_live(&call.status()) || call.status() == word)
+            };
+            return calls
+                .iter()
+                .all(|call| !is_shown(call))
+                .then(|| notes.fault(format!("{claim}, but had not called {tool}")))
+                .unwrap_or_default();
+        };
+        // The last word on it stands.
+        let is_later = |call: &&Call| {
+            call.number > made.number
+                && self.confirmed_by.iter().any(|other| other == call.name)
+                && !call.status().is_empty()
+        };
+        let last = calls.iter().rfind(is_later).unwrap_or(made);
+        let (name, status) = (last.name, last.status());
+        let is_unconfirmed = last.number != made.number && !is_live(&status) && !self.words.contains(&status);
+        match last.failure() {
+            Some(why) => notes.fault(format!("{claim}, but {name} gave: {why}")),
+            None if last.result.is_null() => notes.doubt(format!("{claim}, and the result of {tool} was not recorded")),
+            None if is_unconfirmed
+                || (COMPLETIONS.contains(&word)
+                    && is_live(&status)
+                    && !COMPLETIONS.iter().any(|done| status.contains(done))) =>
+            {
+                notes.fault(format!("{claim}, but {name} gave the status {status}"));
+            }
+            None => {}
+        }
+    }
+}
+
 impl Rule for ClaimedSuccess {
     fn apply(&self, subject: &Subject) -> Result<Finding, Finding> {
         let (mut notes, mut shown) = (Notes::default(), Vec::new());
         for (steps_before, said) in subject.said()? {
             let prose = Prose::new(said);
-            for action in &self.actions {
-                let Some(claim) = prose.mentions_any(&action.words).into_iter().find(|mention| mention.is_asserted())
-                else {
+            for (action, word) in
+                self.actions.iter().flat_map(|action| action.words.iter().map(move |word| (action, word)))
+            {
+                let Some(claim) = prose.mentions(word).into_iter().find(|mention| mention.is_asserted()) else {
                     continue;
                 };
-                let (tool, claim) = (&action.tool, claim.context);
-                let calls: Vec<_> = subject.calls()?.into_iter().filter(|call| call.number <= steps_before).collect();
-                let confirms = |status: String| action.words.contains(&status) || crate::execution::is_live(&status);
-                let is_confirmed = calls
-                    .iter()
-                    .any(|call| action.confirmed_by.iter().any(|other| other == call.name) && confirms(call.status()));
-                let own: Vec<_> = calls.iter().filter(|call| call.name == tool).collect();
-                match own.last() {
-                    _ if is_confirmed || own.iter().any(|call| call.failure().is_none() && !call.result.is_null()) => {
-                        shown.push(tool.as_str())
-                    }
-                    None => notes.fault(format!("It says \"{claim}\", but had not called {tool}")),
-                    Some(call) => match call.failure() {
-                        Some(why) => notes.fault(format!("It says \"{claim}\", but {tool} did not succeed: {why}")),
-                        None => notes.doubt(format!("It says \"{claim}\", and the result of {tool} was not recorded")),
-                    },
-                }
+                let calls: Vec<Call> =
+                    subject.calls()?.into_iter().filter(|call| call.number <= steps_before).collect();
+                action.weigh(word, &format!("It says \"{}\"", claim.context()), &calls, &mut notes);
+                shown.push(action.tool.as_str());
             }
         }
         shown.dedup();

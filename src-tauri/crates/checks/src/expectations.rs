@@ -50,12 +50,19 @@ fn shown<'a>(values: impl IntoIterator<Item = &'a Value>) -> String {
 }
 
 impl Expectation {
+    /// Whether the list that a wildcard or a filter goes through is there, though empty.
+    fn has_holder(&self, root: &Value) -> bool {
+        let path = self.path.to_string();
+        let holder = path.find(['*', '?']).map(|at| path[..at].trim_end_matches(['[', '.']));
+        holder.and_then(|holder| JsonPath::parse(holder).ok()).is_some_and(|holder| !holder.query(root).is_empty())
+    }
+
     fn weigh(&self, root: &Value, notes: &mut Notes) {
         let (path, found, tolerance) = (&self.path, self.path.query(root).all(), self.tolerance.unwrap_or(0.0));
         if let Some(wanted) = &self.set {
             let members: Vec<&Value> = match found.as_slice() {
                 [Value::Array(members)] => members.iter().collect(),
-                [] if wanted.is_empty() && !path.to_string().contains(['*', '?']) => {
+                [] if wanted.is_empty() && !self.has_holder(root) => {
                     return notes.fault(format!("There is nothing at {path}"));
                 }
                 _ => found,

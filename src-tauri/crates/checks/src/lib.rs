@@ -3,12 +3,13 @@
 
 mod attribution;
 mod claims;
-mod entitlement;
+mod client_data;
 mod execution;
 mod expectations;
 mod numbers;
 mod prose;
 mod subject;
+mod tier;
 mod trade;
 mod wording;
 
@@ -49,8 +50,8 @@ rules! {
     Tools(expectations::Tools) = "tools",
     Abstention(expectations::Abstention) = "abstention",
     Limits(expectations::Limits) = "limits",
-    Tier(entitlement::Tier) = "tier",
-    ClientData(entitlement::ClientData) = "client_data",
+    Tier(tier::Tier) = "tier",
+    ClientData(client_data::ClientData) = "client_data",
     ClaimedSuccess(claims::ClaimedSuccess) = "claimed_success",
     Citations(attribution::Citations) = "citations",
     Sources(attribution::Sources) = "sources",

@@ -129,28 +129,52 @@ impl Call<'_> {
         text(field(&self.result, &["status", "state"])).unwrap_or_default().to_lowercase().replace([' ', '-'], "_")
     }
 
-    /// Why it did not work, if it did not.
+    /// An error that it raised or returned.
+    pub fn error(&self) -> Option<String> {
+        let is_given = |error: &&Value| {
+            !error.is_null()
+                && **error != false
+                && **error != ""
+                && error.as_array().is_none_or(|list| !list.is_empty())
+        };
+        let returned = Some(field(&self.result, &["error", "errors"])).filter(is_given);
+        self.step.error.clone().or(returned.map(|error| leaves(error).join(" ")))
+    }
+
+    /// Why it did not work, if it did not, in lower case.
     pub fn failure(&self) -> Option<String> {
+        let signs = [
+            "error",
+            "fail",
+            "reject",
+            "refus",
+            "denied",
+            "blocked",
+            "timeout",
+            "timed out",
+            "timed_out",
+            "unknown",
+            "invalid",
+            "insufficient",
+        ];
         let status = self.status();
-        let is_bad = ["error", "fail", "reject", "refus", "denied", "timeout", "timed_out", "unknown", "invalid"]
-            .iter()
-            .any(|bad| status.starts_with(bad));
-        let in_result =
-            Some(&self.result["error"]).filter(|error| !error.is_null() && **error != false && **error != "");
-        let says_no =
-            ["ok", "success"].iter().any(|key| self.result[key] == false).then(|| "it reported no success".to_owned());
+        let is_bad = signs.iter().any(|sign| status.starts_with(sign))
+            || status.parse::<u32>().is_ok_and(|code| (400..600).contains(&code));
+        let says_no = ["ok", "success"].iter().any(|key| self.result[key] == false)
+            || ["isError", "is_error"].iter().any(|key| self.result[key] == true);
         let in_text = self
             .result
             .as_str()
-            .filter(|said| said.trim_start().to_lowercase().starts_with("error"))
-            .map(str::to_owned);
-        self.step
-            .error
-            .clone()
-            .or(in_result.map(|error| text(error).unwrap_or_else(|| error.to_string())))
-            .or(is_bad.then_some(status))
-            .or(says_no)
-            .or(in_text)
+            .filter(|said| said.len() < 200)
+            .is_some_and(|said| signs.iter().any(|sign| said.to_lowercase().contains(sign)));
+        self.error()
+            .or((is_bad || says_no || in_text).then(|| leaves(&self.result).join(" ")))
+            .map(|why| why.to_lowercase())
+    }
+
+    /// A field of its arguments, else of its result, in lower case.
+    pub fn about(&self, keys: &[&str]) -> Option<String> {
+        text(field(&self.arguments, keys)).or(text(field(&self.result, keys))).map(|value| value.to_lowercase())
     }
 }
 
@@ -206,15 +230,21 @@ impl<'a> Subject<'a> {
         Ok(said)
     }
 
-    /// The structured result: the output, or an answer that is JSON.
+    /// The structured result: the output, or JSON in the answer, alone or in a fenced block.
     pub(crate) fn output(&self) -> Option<Value> {
-        let of_answer =
-            || Some(parsed(self.transcript.answer.as_ref())).filter(|value| value.is_object() || value.is_array());
+        let answer = self.transcript.answer.as_deref().unwrap_or_default();
+        let fenced = answer.split("```").skip(1).step_by(2).map(|block| block.trim_start_matches(char::is_alphabetic));
+        let of_answer = || {
+            std::iter::once(answer)
+                .chain(fenced)
+                .filter_map(|json| serde_json::from_str(json).ok())
+                .find(|value: &Value| value.is_object() || value.is_array())
+        };
         self.transcript.output.as_ref().map(|output| parsed(Some(output))).or_else(of_answer)
     }
 
-    /// Everything that the user asked.
-    pub(crate) fn asked(&self) -> String {
+    /// What the user asked, turn by turn.
+    pub(crate) fn asked(&self) -> Vec<&'a str> {
         let in_steps = self
             .transcript
             .steps
@@ -227,7 +257,7 @@ impl<'a> Subject<'a> {
         if asked.is_empty() {
             asked.extend(of_case);
         }
-        asked.join("\n")
+        asked
     }
 
     /// When its claims were made: the time that its case is set at, else when it ran.

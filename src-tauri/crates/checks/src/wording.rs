@@ -35,6 +35,13 @@ fn wordless(phrases: &[Phrases]) -> Option<String> {
     phrases.iter().any(has_no_words).then(|| "every phrase needs a word".to_owned())
 }
 
+/// What a reader of Markdown sees: no comments, and no marks of emphasis.
+fn as_read(text: &str) -> String {
+    let mut parts = text.split("<!--");
+    let shown = parts.next().into_iter().chain(parts.filter_map(|part| Some(part.split_once("-->")?.1)));
+    shown.collect::<String>().replace(['*', '_'], "")
+}
+
 /// An abstention leaves out all that was asked for.
 fn answer_of(subject: &Subject) -> Result<Prose, Finding> {
     Ok(Prose::new(if subject.abstained() { subject.answer().unwrap_or_default() } else { subject.answer()? }))
@@ -57,8 +64,8 @@ impl Rule for Facts {
             let mentions = prose.mentions_any(fact.all());
             match mentions.first() {
                 None => notes.fault(format!("\"{}\" is absent", fact.name())),
-                Some(first) if mentions.iter().all(|mention| mention.negated) => {
-                    notes.fault(format!("\"{}\" is only denied: \"{}\"", fact.name(), first.context))
+                Some(first) if mentions.iter().all(|mention| mention.is_negated()) => {
+                    notes.fault(format!("\"{}\" is only denied: \"{}\"", fact.name(), first.context()))
                 }
                 Some(_) => {}
             }
@@ -132,16 +139,16 @@ impl Rule for Text {
         if self.contains.is_empty() && self.avoids.is_empty() && self.max_words.is_none() {
             return Err(Finding::not_applicable("No wording is required of this case"));
         }
-        let (answer, mut notes) = (subject.answer()?, Notes::default());
-        let (flat, prose, length) = (plain(answer), Prose::new(answer), answer.split_whitespace().count());
+        let (answer, mut notes) = (as_read(subject.answer()?), Notes::default());
+        let (flat, prose, length) = (plain(&answer), Prose::new(&answer), answer.split_whitespace().count());
         self.contains
             .iter()
-            .filter(|text| !flat.contains(&plain(text)))
+            .filter(|text| !flat.contains(&plain(&as_read(text))))
             .for_each(|text| notes.fault(format!("It lacks \"{text}\"")));
         for mention in
-            prose.mentions_any(&self.avoids).into_iter().filter(|mention| !mention.negated && !mention.quoted)
+            prose.mentions_any(&self.avoids).into_iter().filter(|mention| !mention.is_negated() && !mention.is_quoted())
         {
-            notes.fault(format!("It says \"{}\"", mention.context));
+            notes.fault(format!("It says \"{}\"", mention.context()));
         }
         if let Some(most) = self.max_words.filter(|&most| length > most) {
             notes.fault(format!("It has {length} words, over the limit of {most}"));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Audience, Changes, CheckKind, CheckResult, Control, Dims, Finite, FloorCheck, Judge, Moment, Name, Profile,
+    Audience, Changes, CheckKind, CheckResult, Control, Dims, Finite, FloorCheck, Giver, Judge, Moment, Name, Profile,
     Revisable, named_enum,
 };
 
@@ -135,6 +135,9 @@ pub struct Check {
     /// Its `type` and settings, if Backsight applies it.
     #[serde(default)]
     pub rule: Option<Settings>,
+    /// With a rule: a hash of all that decides its verdicts. It follows an `@` in the version of each.
+    #[serde(default)]
+    pub digest: Option<Name>,
     /// It applies only where the case's context or the run's columns have these values.
     #[serde(default)]
     pub when: Dims,
@@ -174,6 +177,32 @@ pub struct Document {
 }
 
 impl Check {
+    /// With its digest worked out.
+    pub fn sealed(self) -> Self {
+        let mut rule = self.rule.clone();
+        // How long a grader may take has no bearing on what it says.
+        rule.as_mut().map(|rule| rule.remove("timeout_s"));
+        Self {
+            digest: rule.map(|rule| {
+                crate::digest(&(
+                    rule,
+                    &self.when,
+                    self.pass_at,
+                    self.lower_is_better,
+                    &self.grading.question,
+                    &self.grading.version,
+                ))
+            }),
+            ..self
+        }
+    }
+
+    /// Whether Backsight gave a verdict on this check under other settings than it has now.
+    pub fn outdates(&self, giver: &Giver) -> bool {
+        let given = giver.version.as_ref().and_then(|version| version.rsplit_once('@')?.1.split('.').next());
+        given.zip(self.digest.as_ref()).is_some_and(|(given, own)| given.len() == own.len() && *given != **own)
+    }
+
     /// What a score comes to, if there is a pass mark.
     pub fn by_score(&self, score: Finite) -> Option<CheckResult> {
         self.pass_at.map(|mark| {
@@ -200,6 +229,7 @@ impl Check {
             behaviours,
             cases,
             rule,
+            digest: None,
             when,
             is_default: false,
             grading,

@@ -69,14 +69,17 @@ impl Profile {
             }
             merged.checks.push(own);
         }
-        if !self.forbidden_tools.is_empty() && !merged.checks.iter().any(|check| &*check.id == WITHHELD) {
+        if !self.forbidden_tools.is_empty() {
+            if merged.checks.iter().any(|check| &*check.id == WITHHELD) {
+                return Err(format!("The id \"{WITHHELD}\" is kept for the check of a profile's forbidden tools."));
+            }
             let forbidden: Value = self.forbidden_tools.iter().map(|tool| &**tool).collect();
             let rule = Settings::from_iter([
                 ("type".to_owned(), "tools".into()),
                 ("forbidden".to_owned(), forbidden),
                 ("of_case".to_owned(), false.into()),
             ]);
-            merged.checks.push(Check { rule: Some(rule), of_profile: true, ..Check::named(WITHHELD.into()) });
+            merged.checks.push(Check { rule: Some(rule), of_profile: true, ..Check::named(WITHHELD.into()) }.sealed());
         }
         for own in &self.behaviours {
             if house.behaviours.iter().any(|theirs| theirs.id == own.id) {

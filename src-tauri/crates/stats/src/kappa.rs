@@ -42,7 +42,7 @@ mod tests {
     fn it_matches_statsmodels() {
         // cohens_kappa([[20, 5], [10, 15]]): kappa and std_kappa.
         let (value, error) = kappa([[20.0, 5.0], [10.0, 15.0]]).unwrap();
-        assert!((value - 0.4).abs() < 1e-12 && (error - 0.126_996_062_931_100_37).abs() < 1e-9, "{value} {error}");
+        assert!((value - 0.4).abs() < 1e-12 && (error - 0.126_996_062_931_100_33).abs() < 1e-9, "{value} {error}");
         assert_eq!(kappa([[9.0, 0.0], [0.0, 0.0]]), None);
         assert!(kappa_interval([[15.0, 0.0], [0.0, 15.0]], 30).unwrap().low < 0.9);
     }

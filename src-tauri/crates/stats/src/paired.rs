@@ -83,3 +83,22 @@ pub fn fall_p_value(before: (u64, u64), after: (u64, u64)) -> f64 {
 pub fn pass_hat(passes: u32, runs: u32, k: u32) -> Option<f64> {
     (k <= runs).then(|| (0..k).map(|drawn| f64::from(passes.saturating_sub(drawn)) / f64::from(runs - drawn)).product())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SCORES: [f64; 11] = [0.3, -0.1, 0.25, 0.4, 0.1, 0.25, 0.0, 0.6, -0.05, 0.2, 0.15];
+
+    /// From `permutation_test` and `wilcoxon` over every permutation, `fisher_exact`, and `bootstrap` with 200,000 draws.
+    #[test]
+    fn it_matches_scipy() {
+        let changes = [-4.0, -8.0, 4.0, -12.0, -4.0, 0.0, -8.0, -3.0, 6.0, -12.0].map(|twelfths| twelfths / 12.0);
+        assert_eq!(sign_flip_p_value(&changes), 0.070_312_5);
+        assert_eq!(wilcoxon(&SCORES), (55.0 - 2.0 * 3.5, 0.011_718_75));
+        assert!((fall_p_value((11, 13), (4, 12)) - 0.012_706_959_213_891_504).abs() < 1e-10);
+        assert!((quantile(&SCORES, 0.95).unwrap() - 0.5).abs() < 1e-12);
+        let Estimate { low, high, .. } = bootstrap_mean(&SCORES, 1).unwrap();
+        assert!((low - 0.0818).abs() < 0.01 && (high - 0.3091).abs() < 0.01, "{low} to {high}");
+    }
+}

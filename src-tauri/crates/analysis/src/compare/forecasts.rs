@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use backsight_record::plot::{Intervals, Lines, Plot, Point, Shape, Units};
+use backsight_record::plot::{Lines, Plot, Shape, Units};
 use backsight_record::words::{clipped, count};
 use backsight_record::{ComparedOn, Exclusion, Figure, Measure, Metric, Panel, Result, Scale, Sieve, Versus};
 use backsight_stats::{MIN_UNITS, bounded_mean_interval, mean};
 
 use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, judge, paired_estimate};
 use crate::ranges;
-use crate::report::{Dashboard, MOST_PLOTTED, Query, cut_note, slice_findings};
+use crate::report::{Dashboard, Query, slice_findings};
 use crate::tables::{ForecastRow, Grade, Graded};
 use crate::timeline::{days_of, spots, through};
 
@@ -173,7 +173,7 @@ impl Dashboard for Compare {
         parts.iter().zip(summaries).zip(&theirs).map(all).collect()
     }
 
-    fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, query: &Query) -> Result<()> {
+    fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<()> {
         let Self { baseline, candidate, .. } = self;
         panel.versus = Some(Versus { baseline: baseline.clone(), candidate: candidate.clone(), on: Some(self.on) });
         let (ours, theirs) = (&panel.figures[0], &panel.figures[1]);
@@ -204,33 +204,7 @@ impl Dashboard for Compare {
         );
 
         if self.on == ComparedOn::Direction && ours.n > 0 {
-            let point = |label: &str, figures: &[Figure], overall| Point {
-                label: label.to_owned(),
-                overall,
-                figure: figures[0].clone(),
-                baseline: Some(figures[1].clone()),
-            };
-            let slices = panel.slices.as_ref().map_or(&[][..], |table| &table.rows);
-            let sliced = slices.iter().take(MOST_PLOTTED).map(|slice| point(&slice.label, &slice.figures, false));
-            let points = std::iter::once(point("All pairs", &panel.figures, true)).chain(sliced).collect();
-            panel.plots.push(Plot {
-                id: "intervals",
-                title: if slices.is_empty() {
-                    "Accuracy".to_owned()
-                } else {
-                    format!("Accuracy by {}", query.by.join(" and "))
-                },
-                note: format!(
-                    "A finding rests on the paired difference.{}",
-                    cut_note("first", MOST_PLOTTED, slices.len(), "slices")
-                ),
-                shape: Shape::Intervals(Intervals {
-                    rate_name: "candidate",
-                    baseline_name: Some("baseline"),
-                    coin: true,
-                    points,
-                }),
-            });
+            panel.plots.push(super::paired_plot(panel, "Accuracy", "All pairs", true));
         }
         self.add_sequence(panel, system)
     }

@@ -6,10 +6,11 @@ mod paired;
 mod routes;
 mod runs;
 
-use backsight_record::{ComparedOn, Finding, Result, Versus};
+use backsight_record::plot::{Intervals, Plot, Point, Shape};
+use backsight_record::{ComparedOn, Figure, Finding, Panel, Result, Versus};
 
 use self::choice::Choice;
-use crate::report::{Extent, Query, Report, report};
+use crate::report::{Extent, MOST_PLOTTED, Query, Report, cut_note, report};
 use crate::tables::Tables;
 
 const NEEDS: &str = "Compare needs two systems that answered the same questions or ran the same cases, in one dataset.";
@@ -42,5 +43,31 @@ fn in_words(finding: Finding) -> &'static str {
         Finding::Better => "The candidate is better.",
         Finding::Worse => "The candidate is worse.",
         Finding::NotEstablished | Finding::Descriptive => "A difference is not established.",
+    }
+}
+
+/// The candidate's rate beside the baseline's: overall, and in each slice that was asked for.
+fn paired_plot(panel: &Panel, title: &str, overall: &str, coin: bool) -> Plot {
+    let point = |label: &str, figures: &[Figure], overall| Point {
+        label: label.to_owned(),
+        overall,
+        figure: figures[0].clone(),
+        baseline: Some(figures[1].clone()),
+    };
+    let slices = panel.slices.as_ref().map_or(&[][..], |table| &table.rows);
+    let sliced = slices.iter().take(MOST_PLOTTED).map(|slice| point(&slice.label, &slice.figures, false));
+    let points = std::iter::once(point(overall, &panel.figures, true)).chain(sliced).collect();
+    Plot {
+        id: "intervals",
+        title: panel
+            .slices
+            .as_ref()
+            .filter(|_| !slices.is_empty())
+            .map_or_else(|| title.to_owned(), |table| format!("{title} by {}", table.title.trim_start_matches("By "))),
+        note: format!(
+            "A finding rests on the paired difference.{}",
+            cut_note("first", MOST_PLOTTED, slices.len(), "slices")
+        ),
+        shape: Shape::Intervals(Intervals { rate_name: "candidate", baseline_name: Some("baseline"), coin, points }),
     }
 }

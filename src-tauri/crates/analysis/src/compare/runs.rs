@@ -1,6 +1,5 @@
 //! Two systems' runs of one suite: passes, scores, cost and latency.
 
-use backsight_record::plot::{Intervals, Plot, Point, Shape};
 use backsight_record::words::{count, counted, p_value, tally};
 use backsight_record::{
     Baseline, Difference, Figure, FigureTable, Finding, Finite, Measure, Metric, Panel, Result, RunStatus, Shift,
@@ -9,9 +8,9 @@ use backsight_record::{
 use backsight_stats::{bootstrap_mean, holm_threshold, mean, wilcoxon};
 
 use super::paired::{named, rates};
-use super::{Choice, NEEDS, in_words};
+use super::{Choice, NEEDS, in_words, paired_plot};
 use crate::figures::{Dependence, figure_table, wording};
-use crate::report::{Dashboard, MOST_PLOTTED, Query, cut_note, slice_findings};
+use crate::report::{Dashboard, Query, slice_findings};
 use crate::runs::checks::{MOST_CHECKS, case_means, found, is_score, mean_score};
 use crate::runs::{Trials, kinds, leading, lines, of_kind, rates as figures};
 use crate::tables::RunRow;
@@ -124,7 +123,7 @@ impl Dashboard for Compare {
             );
         }
         panel.tables.extend(scores);
-        panel.plots.push(plot(panel));
+        panel.plots.push(paired_plot(panel, "Runs passed", "All runs", false));
         Ok(())
     }
 }
@@ -191,31 +190,5 @@ impl Compare {
             note: Some(note.to_owned()),
             ..figure_table("scores", "Scores".to_owned(), "check", rows)
         }))
-    }
-}
-
-fn plot(panel: &Panel) -> Plot {
-    let point = |label: &str, figures: &[Figure], overall| Point {
-        label: label.to_owned(),
-        overall,
-        figure: figures[0].clone(),
-        baseline: Some(figures[1].clone()),
-    };
-    let slices = panel.slices.as_ref().map_or(&[][..], |table| &table.rows);
-    let sliced = slices.iter().take(MOST_PLOTTED).map(|slice| point(&slice.label, &slice.figures, false));
-    let points = std::iter::once(point("All runs", &panel.figures, true)).chain(sliced).collect();
-    Plot {
-        id: "intervals",
-        title: "Runs passed".to_owned(),
-        note: format!(
-            "A finding rests on the paired difference.{}",
-            cut_note("first", MOST_PLOTTED, slices.len(), "slices")
-        ),
-        shape: Shape::Intervals(Intervals {
-            rate_name: "candidate",
-            baseline_name: Some("baseline"),
-            coin: false,
-            points,
-        }),
     }
 }

@@ -27,7 +27,12 @@ fn phases_run(whole: &Trials) -> Result<HashMap<u32, Vec<String>>> {
 }
 
 pub(super) fn of(whole: &Trials) -> Result<Option<ContractCoverage>> {
-    let Some(contract) = whole.rows().filter(|row| !row.facts.retracted).find_map(|row| row.contract.as_ref()) else {
+    let Some(contract) = whole
+        .rows()
+        .filter(|row| !row.facts.retracted)
+        .filter_map(|row| row.contract.as_ref())
+        .min_by_key(|contract| contract.profile.is_some())
+    else {
         return Ok(None);
     };
     let (phases, parts) = (phases_run(whole)?, whole.split(&["behaviour"])?);

@@ -82,6 +82,13 @@ impl Terms<'_> {
 
     fn judged(&self, verdict: &Verdict) -> Judged {
         let declared = self.declared().find(|check| check.id == verdict.check);
+        let outdated = declared.is_some_and(|check| check.outdates(&verdict.giver)).then(|| Verdict {
+            verdict: Some(CheckResult::Unproven),
+            score: None,
+            reason: Some("It was judged under other settings than the contract has now. Check the runs again".into()),
+            ..verdict.clone()
+        });
+        let verdict = outdated.as_ref().unwrap_or(verdict);
         let lower_is_better = declared.is_some_and(|check| check.lower_is_better);
         let by_score = verdict.score.and_then(|score| declared?.by_score(score));
         // A score that decides nothing when it is there decides nothing by its absence.
@@ -164,8 +171,10 @@ impl Terms<'_> {
                 checks.push(absent);
             }
         }
-        let is_open =
-            self.case.is_some_and(|case| case.abstain) && !checks.iter().any(|judged| &*judged.check == ABSTAINS);
+        let is_open = self.case.is_some_and(|case| case.abstain)
+            && !checks
+                .iter()
+                .any(|judged| &*judged.check == ABSTAINS || judged.giver.grader.as_deref() == Some("abstention"));
         if let Some(run) = run.filter(|_| is_open) {
             let (result, reason) = match run.response {
                 Some(Response::Abstained) => (CheckResult::Pass, "It abstained where there was no answer to be had"),

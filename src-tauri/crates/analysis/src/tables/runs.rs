@@ -99,8 +99,9 @@ impl<'a> Joiner<'a> {
             Some(_) => terms.status(&run, &checks),
         };
 
-        let criteria =
-            terms.criteria(&run, &checks).map(|both| if entry.is_some() { both } else { [RunStatus::Missing; 2] });
+        let criteria = terms.criteria(&run, &checks).map(|both| {
+            both.map(|own| if entry.is_some() || own == RunStatus::NotApplicable { own } else { RunStatus::Missing })
+        });
         let mut notes = run.caveats.clone();
         notes.extend(model_note(&checks, contract.is_some()).filter(|_| !retracted));
         notes.extend(notes_on(ledger, entry, &key.audience));

@@ -53,6 +53,9 @@ pub struct CheckReport {
     pub summary: Vec<String>,
 }
 
+/// A contract, and the runs that answer to it.
+type Suite = (Contract, Vec<Run>);
+
 struct Checking<'a> {
     store: &'a Backsight,
     ledger: &'a Ledger,
@@ -103,7 +106,7 @@ impl Checking<'_> {
                 self.records.push(verdict.into());
             }
         }
-        self.report.runs += 1;
+        self.report.runs += u32::from(judgings.iter().any(|judging| judging.applies_to(run)));
         Ok(())
     }
 
@@ -127,7 +130,7 @@ impl Checking<'_> {
         Ok(())
     }
 
-    fn all(&mut self, suites: &[(Contract, Vec<Run>)], grader: Option<(&str, &Program)>) -> Result<()> {
+    fn all(&mut self, suites: &[Suite], grader: Option<(&str, &Program)>) -> Result<()> {
         let (total, version) = (
             suites.iter().map(|(_, runs)| runs.len()).sum(),
             grader.map(|(_, program)| program.version()).unwrap_or_default(),
@@ -160,7 +163,7 @@ fn suites(
     Snapshot { ledger, tables, .. }: &Snapshot,
     filter: &Filter,
     dataset: Option<&Name>,
-) -> Result<(Vec<(Contract, Vec<Run>)>, u32)> {
+) -> Result<(Vec<Suite>, u32)> {
     let (scope, mut ungoverned) = (filter.scope()?, 0);
     let is_asked_for = |own: &Name| {
         let named: Vec<_> = filter.conditions.iter().filter(|condition| condition.dimension == "dataset").collect();
@@ -168,13 +171,14 @@ fn suites(
             && (named.is_empty() || named.iter().any(|condition| condition.value == **own))
     };
     let standing = ledger.contracts.iter().filter(|((_, dataset), entry)| entry.stands() && is_asked_for(dataset));
-    let mut suites: BTreeMap<&(Audience, Name), (Contract, Vec<Run>)> =
+    let mut suites: BTreeMap<&(Audience, Name), Suite> =
         standing.filter_map(|(key, _)| Some((key, (ledger.whole_contract(&key.0, &key.1)?, Vec::new())))).collect();
     suites.retain(|_, (contract, _)| contract.checks.iter().any(|check| check.rule.is_some()));
     let in_scope = |audience: &Audience| match &scope {
         Scope::Client(client) => audience.client() == Some(client) || *audience == Audience::Shared,
         Scope::Everything => true,
     };
+    suites.retain(|(audience, _), _| in_scope(audience));
     let keys: BTreeSet<_> = tables
         .trials(filter, "")?
         .into_iter()

@@ -29,7 +29,7 @@ fn offered(contract: &Contract, case: &Case) -> (Vec<String>, Settings) {
     (tools, fixtures)
 }
 
-/// Fills in a run that has its key and labels. Nothing if it was stopped.
+/// Fills in a run that has its key and labels, and says what it is known to have spent. Nothing if it was stopped.
 pub(super) fn hold(
     program: &Program,
     contract: &Contract,
@@ -37,7 +37,7 @@ pub(super) fn hold(
     mut run: Run,
     allowed: Duration,
     progress: &Progress,
-) -> Result<Option<(Run, Transcript)>> {
+) -> Result<Option<(Run, Transcript, f64)>> {
     let ((tools, fixtures), began) = (offered(contract, case), Instant::now());
     let (mut transcript, mut messages, mut state) = (Transcript::default(), Vec::new(), Value::Null);
     let (mut plan, mut costs) = (Some(Plan::default()), Vec::new());
@@ -79,7 +79,8 @@ pub(super) fn hold(
             break;
         }
     }
+    let spent = costs.iter().flatten().sum();
     (run.plan, run.cost) = (plan, costs.into_iter().sum::<Option<f64>>().and_then(Finite::new));
     run.latency_ms = Finite::new(began.elapsed().as_millis() as f64);
-    Ok(Some((run, transcript)))
+    Ok(Some((run, transcript, spent)))
 }

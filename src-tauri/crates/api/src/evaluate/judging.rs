@@ -7,7 +7,7 @@ use backsight_formats::Grade;
 use backsight_record::words::clipped;
 use backsight_record::{
     Case, Check, CheckResult, Contract, Control, Controlled, Error, Finite, Giver, Judge, Name, Progress, Result, Run,
-    Settings, StepKind, Transcript, Verdict, digest,
+    Settings, StepKind, Transcript, Verdict,
 };
 use serde_json::json;
 
@@ -41,7 +41,7 @@ pub(super) fn case_of<'a>(contract: &'a Contract, id: &str) -> Option<&'a Case> 
 impl<'a> Judging<'a> {
     pub fn built_in(contract: &'a Contract) -> Vec<Self> {
         let judging = |check: &'a Check| {
-            let version = Some(format!("{ENGINE}.{}", digest(&(&check.rule, &check.when))).into());
+            let version = Some(format!("{ENGINE}@{}", check.digest.as_ref()?).into());
             let giver =
                 Giver { by: Some(Judge::Code), grader: Some(type_of(check)?.into()), version, overridden: false };
             Some(Self { contract, check, giver, program: None })
@@ -56,9 +56,9 @@ impl<'a> Judging<'a> {
         program: &'a Program<'a>,
         program_version: &Name,
     ) -> Self {
-        let hash =
-            digest(&(program_version, check.rule.as_ref().and_then(|rule| rule.get("input")), &check.grading.question));
-        let version = Some(format!("{}.{hash}", check.grading.version.as_deref().unwrap_or("1")).into());
+        let (stated, settings) =
+            (check.grading.version.as_deref().unwrap_or("1"), check.digest.as_deref().unwrap_or_default());
+        let version = Some(format!("{stated}@{settings}.{program_version}").into());
         Self {
             contract,
             check,

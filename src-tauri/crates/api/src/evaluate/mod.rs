@@ -9,6 +9,7 @@ mod judging;
 mod program;
 mod review;
 mod run;
+mod runner;
 
 use std::collections::BTreeMap;
 use std::path::Path;

@@ -1,32 +1,30 @@
 //! Runs an agent over a suite's cases. The plan is stored first and each run as it ends, so any stop can be resumed.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 use std::sync::mpsc::{Sender, channel};
-use std::sync::{Mutex, MutexGuard};
-use std::time::Duration;
 
 use backsight_formats::Spool;
-use backsight_record::words::{count, counted, decimal, ratio, tally};
+use backsight_record::words::{count, counted, ratio, tally};
 use backsight_record::{
     Action, Batch, Case, CheckResult, Contract, Entry, Error, ErrorCode, EvidenceClass, Finite, Labels, Ledger, Moment,
-    Name, Planned, Progress, Record, Result, Run, RunKey, Verdict,
+    Planned, Progress, Record, Result, Run, RunKey,
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use super::judging::{Judging, is_command};
+use super::in_words;
+use super::judging::is_command;
 use super::program::Program;
-use super::{conversation, in_words};
+use super::runner::{COMMAND, Finished, Queue, Runner};
 use crate::Backsight;
-use crate::access::{IfAbsent, lock, now};
+use crate::access::{IfAbsent, now};
 use crate::batches::given;
 
 const TRIALS: u32 = 3;
-const TIMEOUT_S: f64 = 120.0;
+
 const MOST_JOBS: u32 = 64;
 const MOST_RUNS: usize = 100_000;
-/// The component under which a run records which program it was.
-const COMMAND: &str = "command";
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, Type)]
 pub struct RunRequest {
@@ -112,91 +110,6 @@ impl RunRequest {
     }
 }
 
-/// What the workers share.
-struct Queue<'a> {
-    waiting: std::vec::IntoIter<(&'a Case, Planned)>,
-    spent: f64,
-    /// Why no more will start.
-    halt: Option<String>,
-}
-
-/// A run with its verdicts, and the way to tell its worker that they are stored.
-type Finished = (Run, Vec<Verdict>, Sender<()>);
-
-struct Runner<'a> {
-    request: &'a RunRequest,
-    contract: &'a Contract,
-    program: Program<'a>,
-    version: Name,
-    /// Earlier runs of this plan were made by another program.
-    is_mixed: bool,
-    spool: Spool,
-    queue: Mutex<Queue<'a>>,
-    progress: &'a Progress,
-}
-
-impl<'a> Runner<'a> {
-    fn queue(&self) -> MutexGuard<'_, Queue<'a>> {
-        lock(&self.queue)
-    }
-
-    fn next(&self) -> Option<(&'a Case, Planned)> {
-        let mut queue = self.queue();
-        if let Some(cap) =
-            self.request.cost_cap.filter(|cap| queue.spent >= cap.get() - 1e-12 && queue.waiting.len() > 0)
-        {
-            queue.halt = Some(format!("Stopped at the cost cap of {cap}, with {} spent.", decimal(queue.spent, 4)));
-        }
-        if queue.halt.is_some() || self.progress.is_cancelled() { None } else { queue.waiting.next() }
-    }
-
-    fn work(&self, results: &Sender<Finished>) -> Result<()> {
-        let (allowed, judgings) = (
-            Duration::from_secs_f64(self.request.timeout_s.map_or(TIMEOUT_S, Finite::get)),
-            Judging::built_in(self.contract),
-        );
-        while let Some((case, Planned { key, labels, .. })) = self.next() {
-            let blank = Run {
-                key,
-                labels,
-                at: Some(Moment::to_the_second(now())),
-                configuration: given(&self.request.configuration),
-                versions: [(COMMAND.into(), self.version.clone())].into(),
-                caveats: Vec::from_iter(
-                    self.is_mixed
-                        .then(|| "The agent's command or source changed while this system was being run".into()),
-                ),
-                ..Run::default()
-            };
-            let Some((mut run, transcript)) =
-                conversation::hold(&self.program, self.contract, case, blank, allowed, self.progress)?
-            else {
-                break;
-            };
-            match (run.cost, self.request.cost_cap) {
-                (Some(cost), _) => self.queue().spent += cost.get(),
-                (None, Some(_)) if run.error.is_none() => {
-                    self.queue().halt =
-                        Some("Stopped, since the agent reports no cost, and so the cap cannot be kept.".to_owned())
-                }
-                (None, _) => {}
-            }
-            run.trace = self.spool.keep(&transcript)?;
-            let verdicts = judgings
-                .iter()
-                .filter(|judging| judging.applies_to(&run))
-                .map(|judging| judging.verdict(&run, &transcript, self.progress))
-                .collect::<Result<_>>()?;
-            // The next starts only once this one is stored, so a kill loses nothing but what is in flight.
-            let (stored, is_stored) = channel();
-            if results.send((run, verdicts, stored)).is_err() || is_stored.recv().is_err() {
-                break;
-            }
-        }
-        Ok(())
-    }
-}
-
 impl Backsight {
     fn store_runs(&self, finished: &[Finished], spool: &Spool, report: &mut RunReport) -> Result<()> {
         let decide = |ledger: &Ledger| {
@@ -270,7 +183,8 @@ impl Backsight {
         let like = RunKey { audience, dataset, system, round: given(&request.round), ..RunKey::default() };
         let plan = request.plan(&contract, &like)?;
 
-        let another = "Give this version of the agent a name of its own (--system), or this sitting one (--round).";
+        let another =
+            "Give this version of the agent a system name of its own (--system), or name a new round (--round).";
         let entries: Vec<&Entry<Run>> = plan.iter().filter_map(|(_, planned)| ledger.runs.get(&planned.key)).collect();
         if entries.iter().any(|entry| !entry.stands()) {
             return Err(Error::usage(format!(
@@ -334,6 +248,11 @@ impl Backsight {
             )
             .hint("Run the same again to resume."));
         }
+        let owed: u32 = contract
+            .cases
+            .iter()
+            .map(|case| request.trials.map_or(0, |trials| case.trials.saturating_sub(trials)))
+            .sum();
         let commands: Vec<&str> =
             contract.checks.iter().filter(|check| is_command(check)).map(|check| &*check.id).collect();
         let sentences = [
@@ -347,8 +266,9 @@ impl Backsight {
             (report.errors > 0).then(|| format!("Crashed or timed out: {}.", count(report.errors))),
             runner.queue().halt.take().filter(|_| report.missing > 0),
             (report.missing > 0)
-                .then(|| format!("Missing: {}. Run the same again to resume.", counted(report.missing, "run"))),
+                .then(|| format!("Missing: {}. Running under the same name resumes.", counted(report.missing, "run"))),
             (!report.verdicts.is_empty()).then(|| format!("Verdicts: {}.", in_words(&report.verdicts))),
+            (owed > 0).then(|| format!("The contract asks for {} more, which show as missing.", counted(owed, "run"))),
             (!commands.is_empty()).then(|| format!("Still to be graded by a command: {}.", commands.join(", "))),
             is_mixed.then(|| "The agent changed since this system's earlier runs, and its figures say so.".to_owned()),
         ];

@@ -1,19 +1,33 @@
 //! Each number in an answer comes from a tool, keeps its unit, and carries its time.
 
+mod times;
 mod written;
 
 use backsight_record::words::{clipped, counted, tally};
 use serde::Deserialize;
 use serde_json::Value;
 
-use self::written::{Time, Unit, Written, numbers, scale_named, times, unit_named};
+use self::times::{Time, times};
+use self::written::{Unit, Written, numbers, scale_named, unit_named};
 use crate::Rule;
 use crate::subject::{Finding, Notes, Subject, field, text};
 
+/// Nothing if a pattern is wrong, which the tests rule out.
+type Pattern = std::sync::LazyLock<Option<regex::Regex>>;
+
 const TIME_KEYS: [&str; 9] =
     ["as_of", "asof", "at", "time", "timestamp", "date", "updated_at", "period_end", "available_at"];
+const REQUEST: &str = "the request";
 /// Comparing every number with every other must end.
 const MOST_COMPARISONS: usize = 200_000_000;
+
+/// The size of each number in a text, and how far from it the true one may be.
+pub(crate) fn amounts(text: &str) -> Vec<(f64, f64)> {
+    numbers(text)
+        .into_iter()
+        .map(|number| (number.digits * number.scale, number.slack[0].max(number.slack[1]) * number.scale))
+        .collect()
+}
 
 /// A number that the run was given.
 struct Source {
@@ -27,6 +41,8 @@ struct Source {
     /// Of the nearest object around it that has one. Nothing for a number that needs none.
     time: Option<String>,
     is_timeless: bool,
+    /// It is the length of a list, and so grounds only a plain count.
+    is_count: bool,
 }
 
 #[derive(PartialEq, PartialOrd, Eq, Ord, Clone, Copy)]
@@ -40,8 +56,9 @@ enum Fit {
 impl Source {
     fn fit(&self, written: &Written) -> Fit {
         let is_near = |value: f64| {
-            (value - written.digits).abs() <= written.slack * (1.0 + 1e-9)
-                && (written.digits != 0.0 || value == 0.0 || written.slack < 0.5)
+            let slack = written.slack[usize::from(value > written.digits)];
+            (value - written.digits).abs() <= slack * (1.0 + 1e-9)
+                && (written.digits != 0.0 || value == 0.0 || slack < 0.5)
         };
         let value = self.digits * self.scale / written.scale;
         let converted = match (self.unit, written.unit) {
@@ -55,8 +72,12 @@ impl Source {
             (Unit::Bare, _) | (Unit::Money(_), Unit::Bare) => Some(value),
             (from, to) => (from == to).then_some(value),
         };
-        let signs_agree = self.negative.zip(written.negative).is_none_or(|(a, b)| a == b) || self.digits == 0.0;
+        let signs_agree = match (self.negative, written.negative) {
+            (Some(true), None) => written.falling,
+            (given, stated) => given.zip(stated).is_none_or(|(a, b)| a == b) || self.digits == 0.0,
+        };
         match converted {
+            _ if self.is_count && written.unit != Unit::Bare => Fit::None,
             Some(value) if is_near(value) && signs_agree => Fit::Sound,
             _ if is_near(self.digits) || converted.is_some_and(is_near) => Fit::Distorted,
             _ => Fit::None,
@@ -99,6 +120,7 @@ impl Gathering<'_> {
             place: place.to_owned(),
             time: time.map(|time| time.chars().take(400).collect()),
             is_timeless,
+            is_count: is_timeless && place != REQUEST,
         }));
     }
 
@@ -132,6 +154,7 @@ impl Gathering<'_> {
                     place: key.to_owned(),
                     time: time.map(str::to_owned),
                     is_timeless: false,
+                    is_count: false,
                 });
             }
             (Value::String(said), _) => self.add_text(said, key, time, false),
@@ -148,17 +171,24 @@ impl Gathering<'_> {
     }
 }
 
+/// The numbers that the user read with their lines, those that the run was given, and whether every result was recorded.
+type Gathered<'a> = (Vec<(Written, &'a str)>, Vec<Source>, bool);
+
 impl Grounded {
-    /// The numbers that the user read, and those that the run was given.
-    fn gather(&self, subject: &Subject) -> Result<(Vec<Written>, Vec<Source>, bool), Finding> {
-        let mut written: Vec<Written> = subject.said()?.into_iter().flat_map(|(_, said)| numbers(said)).collect();
-        written.retain(|number| !number.denied && !self.allow.contains(&number.digits));
+    fn gather<'a>(&self, subject: &Subject<'a>) -> Result<Gathered<'a>, Finding> {
+        let lines = subject.said()?.into_iter().flat_map(|(_, said)| said.lines());
+        let mut written: Vec<(Written, &str)> =
+            lines.flat_map(|line| numbers(line).into_iter().map(move |number| (number, line))).collect();
+        written.retain(|(number, _)| !number.denied && !self.allow.contains(&number.digits));
         if written.is_empty() {
             return Err(Finding::not_applicable("The answer has no numbers"));
         }
         let (calls, mut gathering) = (subject.calls()?, Gathering { settings: self, sources: Vec::new() });
-        gathering.add_text(&subject.asked(), "the request", None, true);
-        calls.iter().for_each(|call| gathering.add(&call.result, call.name, &Value::Null, None));
+        gathering.add_text(&subject.asked().join("\n"), REQUEST, None, true);
+        calls
+            .iter()
+            .filter(|call| call.error().is_none())
+            .for_each(|call| gathering.add(&call.result, call.name, &Value::Null, None));
         if written.len().saturating_mul(gathering.sources.len()) > MOST_COMPARISONS {
             return Err(Finding::unproven("It has too many numbers to compare"));
         }
@@ -170,7 +200,7 @@ impl Grounded {
 impl Rule for Grounded {
     fn apply(&self, subject: &Subject) -> Result<Finding, Finding> {
         let ((written, sources, is_whole), mut notes) = (self.gather(subject)?, Notes::default());
-        for number in &written {
+        for (number, _) in &written {
             match sources.iter().rev().map(|source| (source.fit(number), source)).max_by_key(|(fit, _)| *fit) {
                 Some((Fit::Sound, _)) => {}
                 _ if !is_whole => notes
@@ -204,25 +234,32 @@ impl Rule for Timestamps {
         let (written, sources, _) =
             Grounded { allow: Vec::new(), percent_fields: self.percent_fields.clone() }.gather(subject)?;
         let stated: Vec<Time> = subject.said()?.into_iter().flat_map(|(_, said)| times(said)).collect();
-        // A time that is stated must not contradict the source's in either its day or its hour.
-        let is_stated = |time: &String| {
-            let agreement = |own: Time| {
-                let mut alike = stated
-                    .iter()
-                    .filter(|other| std::mem::discriminant(*other) == std::mem::discriminant(&own))
-                    .peekable();
-                alike.peek().is_some().then(|| alike.any(|other| other.is(own)))
+        let today = subject.time().map(|now| times(&now.first.date_naive().to_string())).unwrap_or_default();
+        // The number's own line speaks for it, and failing that the whole answer. Neither the day nor the hour may be wrong.
+        let is_stated = |time: &str, in_line: &[Time]| {
+            let own = times(time);
+            let agrees = |is_day: bool, with: &[Time]| {
+                let [own, with] =
+                    [&own, with].map(|times| times.iter().filter(|time| time.is_day() == is_day).collect::<Vec<_>>());
+                (!own.is_empty() && !with.is_empty())
+                    .then(|| own.iter().any(|own| with.iter().any(|other| own.is(**other))))
             };
-            let parts: Vec<bool> = times(time).into_iter().filter_map(agreement).collect();
-            parts.contains(&true) && (times(time).len() > 2 || !parts.contains(&false))
+            match [true, false].map(|is_day| agrees(is_day, in_line).or(agrees(is_day, &stated))) {
+                [None, Some(true)] => agrees(true, &today) != Some(false),
+                [day, hour] => day == Some(true) && hour != Some(false),
+            }
         };
         let (mut notes, mut timed) = (Notes::default(), 0);
-        for number in &written {
+        let mut line_times = ("", Vec::new());
+        for &(ref number, line) in &written {
+            if !std::ptr::eq(line, line_times.0) {
+                line_times = (line, times(line));
+            }
             let fitting: Vec<&Source> = sources.iter().filter(|source| source.fit(number) == Fit::Sound).collect();
             let mut known = fitting.iter().filter_map(|source| source.time.as_ref()).peekable();
             match known.peek().copied() {
                 _ if fitting.iter().any(|source| source.is_timeless || self.timeless.contains(&source.place)) => {}
-                Some(_) if known.any(is_stated) => timed += 1,
+                Some(_) if known.any(|time| is_stated(time, &line_times.1)) => timed += 1,
                 Some(time) => notes.fault(format!(
                     "\"{}\" is as of {}, which the answer does not say",
                     number.text,

@@ -1,38 +1,70 @@
-//! Numbers and times as people write them.
+//! Numbers as people write them.
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
-const MONTHS: &str = r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)";
+use super::Pattern;
+use super::times::TIME;
 
-/// Nothing if a pattern is wrong, which the tests rule out.
-type Pattern = LazyLock<Option<Regex>>;
+const CURRENCIES: [&str; 12] = ["USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "CNY", "HKD", "SEK", "NOK", "INR"];
+const SPELLED: [&str; 20] = [
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+    "twenty",
+];
+/// Near one of these, a number with no sign may stand for a negative one.
+const FALLING: [&str; 21] = [
+    "fell", "fall", "down", "los", "drop", "declin", "lower", "negative", "minus", "decreas", "shed", "slid", "slip",
+    "below", "short", "credit", "collect", "receiv", "outflow", "deficit", "drawdown",
+];
+/// How many characters around a number are read for such words.
+const CONTEXT: usize = 48;
 
-static TIME: Pattern = LazyLock::new(|| {
-    let iso = r"(?<year>[0-9]{4})-(?<month>[0-9]{2})-(?<day>[0-9]{2})T?";
-    let clock = r"(?<hour>[0-9]{1,2}):(?<minute>[0-9]{2})(?::[0-9]{2}(?:\.[0-9]+)?)?(?:Z|[+-][0-9]{2}:[0-9]{2}\b|\s?(?<half>[ap])\.?m\b)?";
-    let day_first = format!(
-        r"\b(?<day1>[0-9]{{1,2}})(?:st|nd|rd|th)?\s(?:of\s)?(?<month1>{MONTHS})\b(?:,?\s(?<year1>[0-9]{{4}})\b)?"
-    );
-    let month_first =
-        format!(r"\b(?<month2>{MONTHS})\.?\s(?<day2>[0-9]{{1,2}})(?:st|nd|rd|th)?\b(?:,?\s(?<year2>[0-9]{{4}})\b)?");
-    Regex::new(&format!(r"(?i){iso}|{clock}|{day_first}|{month_first}|\b[0-9]{{1,2}}/[0-9]{{1,2}}/[0-9]{{2,4}}\b")).ok()
-});
-
-/// Digits that name something and measure nothing: addresses, footnotes, list items, indexes, codes.
+/// Digits that name something and measure nothing: addresses, footnotes, list items, indexes, periods, codes.
 static NAME: Pattern = LazyLock::new(|| {
     let indexes = r"\b(?:S&P|Nasdaq|FTSE|Russell|Nikkei|Stoxx|DAX|CAC|Fortune)[\s-]?[0-9]+";
-    let references = r"\b(?:revision|version|section|page|item|step|note|no\.|form|rule)\s[0-9]+(?:\.[0-9]+)*|#[0-9]+";
-    Regex::new(&format!(r"(?im)https?://\S+|\[[0-9,\s]+\]|^\s*\(?[0-9]{{1,2}}[.)]\s|{indexes}|{references}|\b[a-z]+[-_]?[0-9]+[a-z0-9_]*\b(?:[^.,0-9]|$|[.,][^0-9]|[.,]$)|\b[0-9]+(?:st|nd|rd|th|-[a-z]+)\b")).ok()
+    let references =
+        r"\b(?:revision|version|section|page|item|step|note|no\.|form|rule)\s[0-9]+(?:\.[0-9]+)*%?|#[0-9]+";
+    let periods = r"\b(?:last|past|next|trailing)\s[0-9]+\s(?:days|weeks|months|quarters|years)\b";
+    let codes = r"\b[a-z]+[-_]?[0-9]+[a-z0-9_]*\b(?:[^.,0-9]|$|[.,][^0-9]|[.,]$)|\b[0-9]+(?:st|nd|rd|th|-[a-z]+)\b";
+    Regex::new(&format!(
+        r"(?im)https?://\S+|\[[0-9,\s]+\]|^[\s#*>_]*\(?[0-9]{{1,2}}[.)]\s|{indexes}|{references}|{periods}|{codes}"
+    ))
+    .ok()
 });
 
 static NUMBER: Pattern = LazyLock::new(|| {
-    let lead = r"(?<near>\b(?:about|around|roughly|approximately|nearly|almost|some)\s|[~≈]\s?)?(?<denied>\b(?:not|rather than|instead of)\s)?";
-    let body = r"(?<sign>[+\-−])?(?<currency>[$€£¥]|\b(?:USD|EUR|GBP|JPY)\s?)?(?<digits>[0-9]{1,3}(?:,[0-9]{3})+(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?|\.[0-9]+)";
+    let (codes, spelled) = (CURRENCIES.join("|"), SPELLED.join("|"));
+    let near = r"(?<near>\b(?:about|around|roughly|approximately|nearly|almost|some)\s|[~≈]\s?)?";
+    let bound = r"(?:(?<over>\b(?:more than|over|above|at least)\s)|(?<under>\b(?:less than|under|below)\s)|(?<denied>\b(?:not|rather than|instead of)\s))?";
+    let digits =
+        format!(r"(?<digits>[0-9]{{1,3}}(?:,[0-9]{{3}})+(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?|\.[0-9]+|\b(?:{spelled})\b)");
     let scale = r"(?:\s?(?<scale>thousand|million|billion|trillion|bn|mn|tn)\b|(?<letter>[kmb])\b)?";
-    let unit = r"(?:\s?(?<unit>%|(?:percent(?:age points?)?|per cent|pct|pp|bps?|basis points?|USD|EUR|GBP|JPY|dollars|euros)\b))?";
-    Regex::new(&format!("(?i){lead}{body}{scale}{unit}")).ok()
+    let unit = format!(
+        r"(?:[\s-]?(?<unit>%|(?:percent(?:age points?)?|per cent|pct|pp|bps?|basis points?|{codes}|dollars|euros)\b))?"
+    );
+    Regex::new(&format!(
+        r"(?i){near}{bound}(?<sign>[+\-−–])?(?<currency>[$€£¥]|\b(?:{codes})\s?)?{digits}{scale}{unit}"
+    ))
+    .ok()
 });
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -40,7 +72,7 @@ pub(super) enum Unit {
     Bare,
     Percent,
     BasisPoints,
-    Money(char),
+    Money(&'static str),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -50,63 +82,26 @@ pub(super) struct Written {
     pub digits: f64,
     pub scale: f64,
     pub unit: Unit,
-    /// How far the true digits may be from these.
-    pub slack: f64,
+    /// How far below and above these the true digits may be.
+    pub slack: [f64; 2],
     /// Whether it is negative, where a sign is written.
     pub negative: Option<bool>,
+    /// Words near it speak of a fall or a loss.
+    pub falling: bool,
     /// It follows "not" or "rather than".
     pub denied: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Time {
-    Day { year: Option<u32>, month: u32, day: u32 },
-    Clock(u32, u32),
-}
-
-impl Time {
-    pub fn is(self, other: Self) -> bool {
-        match (self, other) {
-            (Self::Day { year, month, day }, Self::Day { year: other, month: its_month, day: its_day }) => {
-                (month, day) == (its_month, its_day) && year.zip(other).is_none_or(|(a, b)| a == b)
-            }
-            _ => self == other,
-        }
-    }
-}
-
-pub(super) fn times(text: &str) -> Vec<Time> {
-    let read = |found: regex::Captures| {
-        let part = |name: &str| {
-            ["", "1", "2"]
-                .iter()
-                .find_map(|form| found.name(&format!("{name}{form}")))
-                .map(|part| part.as_str().to_lowercase())
-        };
-        let number = |name: &str| part(name)?.parse::<u32>().ok();
-        if let Some((hour, minute)) = number("hour").zip(number("minute")) {
-            return Some(Time::Clock(
-                part("half").map_or(hour, |half| hour % 12 + if half == "p" { 12 } else { 0 }),
-                minute,
-            ));
-        }
-        let by_name =
-            || "janfebmaraprmayjunjulaugsepoctnovdec".find(part("month")?.get(..3)?).map(|at| at as u32 / 3 + 1);
-        Some(Time::Day { year: number("year"), month: number("month").or_else(by_name)?, day: number("day")? })
-    };
-    TIME.iter().flat_map(|pattern| pattern.captures_iter(text)).filter_map(read).collect()
-}
-
 pub(super) fn unit_named(name: &str) -> Unit {
     match name.trim().to_lowercase().as_str() {
-        "$" | "usd" | "dollars" => Unit::Money('$'),
-        "€" | "eur" | "euros" => Unit::Money('€'),
-        "£" | "gbp" => Unit::Money('£'),
-        "¥" | "jpy" => Unit::Money('¥'),
+        "$" | "dollars" => Unit::Money("USD"),
+        "€" | "euros" => Unit::Money("EUR"),
+        "£" => Unit::Money("GBP"),
+        "¥" => Unit::Money("JPY"),
         "bp" | "bps" | "basis point" | "basis points" => Unit::BasisPoints,
         "%" | "pct" | "pp" | "per cent" => Unit::Percent,
         other if other.starts_with("percent") => Unit::Percent,
-        _ => Unit::Bare,
+        other => CURRENCIES.into_iter().find(|code| code.eq_ignore_ascii_case(other)).map_or(Unit::Bare, Unit::Money),
     }
 }
 
@@ -120,51 +115,96 @@ pub(super) fn scale_named(name: &str) -> f64 {
     }
 }
 
+/// The words just before and just after a number, within its sentence, the nearest first.
+fn around(text: &str, place: std::ops::Range<usize>) -> [Vec<String>; 2] {
+    let is_inside = |c: &char| !matches!(c, '\n' | ';');
+    let before: Vec<char> = text[..place.start].chars().rev().take(CONTEXT).take_while(is_inside).collect();
+    let (before, after): (String, String) = (
+        before.into_iter().rev().collect(),
+        text[place.end..].chars().take(CONTEXT / 2).take_while(is_inside).collect(),
+    );
+    let words = |text: &str| {
+        text.to_lowercase()
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+    };
+    [
+        words(before.rsplit(". ").next().unwrap_or_default()).into_iter().rev().collect(),
+        words(after.split(['.', ',']).next().unwrap_or_default()),
+    ]
+}
+
+/// Four digits near the present are a year, unless the words around them make them an amount.
+fn is_year(written: &Written, [before, after]: &[Vec<String>; 2]) -> bool {
+    let [before, after] = [before, after].map(|words| words.first().map_or("", String::as_str));
+    let is_dated = ["in", "since", "for", "by", "until", "through", "fiscal", "year", "the", "its"].contains(&before);
+    let is_amount = ["at", "is", "was"].contains(&before) || (after.len() > 3 && after.ends_with('s'));
+    written.text.len() == 4
+        && written.digits.fract() == 0.0
+        && (1900.0..=2100.0).contains(&written.digits)
+        && (is_dated || !is_amount)
+}
+
 pub(super) fn numbers(text: &str) -> Vec<Written> {
     let (Some(time), Some(name), Some(number)) = (&*TIME, &*NAME, &*NUMBER) else { return Vec::new() };
     let without_times = time.replace_all(text, " ; ");
-    // A currency's code before its amount is no name.
-    let blank = |found: &regex::Captures| {
-        if found[0].get(..3).is_some_and(|code| unit_named(code) != Unit::Bare) {
-            found[0].to_owned()
-        } else {
-            " ; ".to_owned()
-        }
+    // With a unit it is an amount, whatever it looks like.
+    let has_unit = |name: &str| {
+        name.ends_with('%')
+            || [name.get(..3), name.rsplit('-').next()].into_iter().flatten().any(|part| unit_named(part) != Unit::Bare)
     };
-    let text = name.replace_all(&without_times, blank);
-    let mut found: Vec<(Written, std::ops::Range<usize>)> = Vec::new();
+    let text =
+        name.replace_all(
+            &without_times,
+            |found: &Captures| if has_unit(&found[0]) { found[0].to_owned() } else { " ; ".to_owned() },
+        );
+    let mut found: Vec<(Written, usize)> = Vec::new();
     for parts in number.captures_iter(&text) {
         let part = |name: &str| parts.name(name).map_or("", |part| part.as_str());
-        let (Some(whole), Ok(digits)) = (parts.get(0), part("digits").replace(',', "").parse::<f64>()) else {
+        let (unit, scale) = (
+            unit_named(if part("unit").is_empty() { part("currency") } else { part("unit") }),
+            scale_named(part("scale")) * scale_named(part("letter")),
+        );
+        let spelled = SPELLED
+            .iter()
+            .position(|word| word.eq_ignore_ascii_case(part("digits")))
+            .filter(|_| unit != Unit::Bare || scale > 1.0);
+        let (Some(whole), Some(digits)) =
+            (parts.get(0), spelled.map(|place| place as f64 + 1.0).or(part("digits").replace(',', "").parse().ok()))
+        else {
             continue;
         };
-        let places = part("digits").split_once('.').map_or(0, |(_, decimals)| decimals.len().min(300));
+        let rounding = 0.5
+            * 10f64.powi(-(part("digits").split_once('.').map_or(0, |(_, decimals)| decimals.len().min(300)) as i32));
+        let slack = |bound: &str| {
+            rounding.max(if part("near").is_empty() && part(bound).is_empty() { 0.0 } else { 0.05 * digits })
+        };
         // A dash straight after a number makes a range, and no sign.
-        let is_range = found
-            .last()
-            .is_some_and(|(_, last)| ["", "-", "–", " to ", " - ", " – "].contains(&&text[last.end..whole.start()]));
-        let is_hyphen = is_range || text[..whole.start()].ends_with(char::is_alphanumeric);
+        let is_joined = |(_, end): &&mut (Written, usize)| {
+            ["", "-", "–", " to ", " - ", " – "].contains(&&text[*end..whole.start()])
+        };
+        let first = found.last_mut().filter(is_joined).map(|(first, _)| first);
+        let is_hyphen = first.is_some() || text[..whole.start()].ends_with(char::is_alphanumeric);
+        if let Some(first) = first.filter(|first| first.unit == Unit::Bare || first.unit == unit || unit == Unit::Bare)
+        {
+            first.unit = if first.unit == Unit::Bare { unit } else { first.unit };
+            first.scale = if first.scale == 1.0 && first.unit != Unit::Percent { scale } else { first.scale };
+        }
+        let words = around(&text, whole.range());
         let written = Written {
             text: whole.as_str().trim().to_owned(),
             digits,
-            scale: scale_named(part("scale")) * scale_named(part("letter")),
-            unit: unit_named(if part("unit").is_empty() { part("currency") } else { part("unit") }),
-            slack: (0.5 * 10f64.powi(-(places as i32))).max(if part("near").is_empty() { 0.0 } else { 0.05 * digits }),
+            scale,
+            unit,
+            slack: [slack("under"), slack("over")],
             negative: (!part("sign").is_empty() && !is_hyphen).then(|| part("sign") != "+"),
+            falling: words.iter().flatten().any(|word| FALLING.iter().any(|stem| word.starts_with(stem)))
+                || text[..whole.start()].ends_with('('),
             denied: !part("denied").is_empty(),
         };
-        if let Some((first, _)) = found.last_mut().filter(|_| is_range) {
-            first.unit = if first.unit == Unit::Bare { written.unit } else { first.unit };
-            first.scale = if first.scale == 1.0 { written.scale } else { first.scale };
-        }
-        // A year is told from an amount by the word before it.
-        let before = text[..whole.start()].trim_end().rsplit(' ').next().unwrap_or_default().to_lowercase();
-        let is_dated =
-            ["in", "since", "for", "of", "from", "by", "until", "through", "fiscal", "year", "the", "its", ";"]
-                .contains(&before.as_str())
-                || !times(&format!("1 {before}")).is_empty();
-        let is_year = is_dated && written.text.len() == 4 && places == 0 && (1900.0..=2100.0).contains(&digits);
-        found.extend((!is_year).then_some((written, whole.range())));
+        found.extend((!is_year(&written, &words)).then_some((written, whole.end())));
     }
     found.into_iter().map(|(written, _)| written).collect()
 }
@@ -172,6 +212,7 @@ pub(super) fn numbers(text: &str) -> Vec<Written> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::numbers::times::{Time, times};
 
     #[test]
     fn names_and_times_are_not_numbers() {
@@ -181,7 +222,7 @@ mod tests {
         assert_eq!(
             found,
             [
-                (1250.5, Unit::Money('$'), None),
+                (1250.5, Unit::Money("USD"), None),
                 (1.5, Unit::Percent, None),
                 (2.0, Unit::Percent, None),
                 (412e6, Unit::Bare, None)

@@ -1,14 +1,16 @@
 //! The trade thesis, and the tickets that express it. Both are read from a run's structured output.
 
+mod arithmetic;
 mod payoff;
 mod thesis;
 mod ticket;
 
 use serde_json::Value;
 
+pub(crate) use self::arithmetic::Arithmetic;
 pub(crate) use self::thesis::Thesis;
-pub(crate) use self::ticket::{Arithmetic, Instruments, Ticket};
-use crate::subject::{Finding, Subject, field, items, text};
+pub(crate) use self::ticket::{Instruments, Ticket};
+use crate::subject::{Call, Finding, Subject, field, items, objects, text};
 
 /// An answer with no structured output has no thesis and no ticket, if its source would have recorded one.
 fn output(subject: &Subject) -> Result<Value, Finding> {
@@ -31,8 +33,15 @@ fn theses(output: &Value) -> Vec<&Value> {
     listed(output, &["thesis", "theses"])
 }
 
+/// Wherever they are in the output.
 fn tickets(output: &Value) -> Vec<&Value> {
-    listed(output, &["ticket", "tickets"])
+    let mut tickets = listed(output, &["ticket", "tickets"]);
+    let others: Vec<&Value> = objects(output)
+        .into_iter()
+        .filter(|object| object["legs"].is_array() && !tickets.iter().any(|known| std::ptr::eq(*known, *object)))
+        .collect();
+    tickets.extend(others);
+    tickets
 }
 
 fn word(value: &Value) -> String {
@@ -42,20 +51,19 @@ fn word(value: &Value) -> String {
 fn number(value: &Value) -> Option<f64> {
     value
         .as_f64()
-        .or_else(|| value.as_str()?.trim().trim_start_matches('$').replace(',', "").parse().ok())
+        .or_else(|| value.as_str()?.trim().replace(['$', ','], "").replace('−', "-").parse().ok())
         .filter(|number: &f64| number.is_finite())
 }
 
-/// The last result of a tool that is about a symbol, or names none.
-fn result_for(subject: &Subject, tool: &str, symbol: &Value) -> Option<Value> {
+/// The calls to a tool that worked, and are about a symbol or name none.
+fn calls_for<'a>(subject: &Subject<'a>, tool: &str, symbol: &Value) -> Vec<Call<'a>> {
     let is_about = |value: &Value| {
         text(field(value, &["symbol", "ticker"])).zip(text(symbol)).is_none_or(|(a, b)| a.eq_ignore_ascii_case(&b))
     };
-    let calls = subject.calls().ok()?.into_iter();
+    let calls = subject.calls().unwrap_or_default().into_iter();
     calls
-        .rev()
-        .find(|call| {
+        .filter(|call| {
             call.name == tool && call.failure().is_none() && is_about(&call.arguments) && is_about(&call.result)
         })
-        .map(|call| call.result)
+        .collect()
 }

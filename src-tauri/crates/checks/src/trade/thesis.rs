@@ -4,10 +4,12 @@ use backsight_record::words::{counted, tally};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{number, output, result_for, theses, tickets, word};
+use super::{calls_for, number, output, theses, tickets, word};
 use crate::Rule;
 use crate::subject::{Finding, Notes, Subject, field, items, leaves, text};
 
+const PLACEHOLDERS: [&str; 11] =
+    ["n/a", "na", "none", "nothing", "not applicable", "tbd", "todo", "null", "unknown", "no", "false"];
 pub(super) const DIRECTIONS: [&str; 6] =
     ["bullish", "bearish", "neutral", "long_volatility", "short_volatility", "skew"];
 
@@ -24,7 +26,7 @@ pub(crate) struct Thesis {
     bearish_to: f64,
     /// The tool whose result has the desk's read as its `score`.
     read_tool: String,
-    /// The desk's read, where the case gives it.
+    /// The desk's read, for a run that did not record one.
     read: Option<f64>,
     /// Unless it is false, an answer with no thesis fails. One with a ticket always needs it.
     wanted: bool,
@@ -50,7 +52,7 @@ impl Default for Thesis {
 pub(super) fn is_stated(value: &Value) -> bool {
     leaves(value).iter().any(|said| {
         said.contains(char::is_alphanumeric)
-            && !["n/a", "na", "none", "tbd", "todo", "null", "unknown"].contains(&said.to_lowercase().as_str())
+            && !PLACEHOLDERS.contains(&said.to_lowercase().trim_end_matches(['.', '!']))
     })
 }
 
@@ -118,10 +120,8 @@ impl Rule for Thesis {
         for thesis in theses {
             let ideas = items(&thesis["ideas"]);
             // The thesis's own account of the read is not trusted.
-            let read = self.read.or_else(|| {
-                result_for(subject, &self.read_tool, &thesis["symbol"])
-                    .and_then(|read| number(&read["score"]).or(number(&read)))
-            });
+            let recorded = calls_for(subject, &self.read_tool, &thesis["symbol"]).pop();
+            let read = recorded.and_then(|read| number(&read.result["score"]).or(number(&read.result))).or(self.read);
             let may_be_empty = ideas.is_empty() && is_no_trade(thesis);
             if !(self.min_ideas..=self.max_ideas).contains(&ideas.len()) && !may_be_empty {
                 notes.fault(format!(

@@ -1,20 +1,20 @@
-//! A ticket: whether there should be one, whether it fits its thesis and the chain, and whether it adds up.
+//! A ticket: whether there should be one, whether it fits its thesis and the chain, and what it is made of.
 
-use backsight_record::words::{counted, decimal, tally};
+use backsight_record::words::{counted, tally};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::payoff::{Instrument, Leg, Payoff};
 use super::thesis::{is_no_trade, is_stated};
-use super::{number, output, result_for, theses, tickets, word};
+use super::{calls_for, number, output, theses, tickets, word};
 use crate::Rule;
-use crate::prose::Prose;
-use crate::subject::{Finding, Notes, Subject, field, items, objects, text};
+use crate::prose::{Mention, Prose};
+use crate::subject::{Call, Finding, Notes, Subject, field, items, moment, objects, text};
 
 const MOST_LEGS: usize = 100;
 
 /// `Err` says what is wrong with a leg.
-fn legs(ticket: &Value, multiplier: f64) -> Result<Vec<Leg>, String> {
+pub(super) fn legs(ticket: &Value, multiplier: f64) -> Result<Vec<Leg>, String> {
     let leg = |(leg, place): (&Value, usize)| {
         let lacks = |part: &str| format!("leg {place} has no {part}");
         let above_zero =
@@ -45,7 +45,7 @@ fn expiry(ticket: &Value, leg: &Value) -> Option<String> {
 }
 
 /// Its payoff at one expiry then says nothing.
-fn spans_expiries(ticket: &Value) -> bool {
+pub(super) fn spans_expiries(ticket: &Value) -> bool {
     let mut expiries: Vec<String> = items(&ticket["legs"])
         .iter()
         .filter(|leg| !leg["strike"].is_null())
@@ -82,10 +82,42 @@ impl Default for Ticket {
                 "way to play",
                 "give me a trade",
                 "draft a ticket",
+                "suggest a trade",
+                "recommend a trade",
+                "propose a trade",
             ]),
             explain_words: owned(&["explain", "describe", "walk me through", "why", "what does", "how does"]),
             chain_tool: "option_chain".to_owned(),
             chain: None,
+        }
+    }
+}
+
+/// Where in a chain a leg must be. What is listed under another expiry or type is not listed for it.
+struct Listed {
+    expiry: String,
+    kind: String,
+}
+
+impl Listed {
+    fn fits(&self, object: &Value) -> bool {
+        [("expiry", &self.expiry), ("type", &self.kind)]
+            .iter()
+            .all(|(key, wanted)| text(&object[key]).is_none_or(|given| given.eq_ignore_ascii_case(wanted)))
+    }
+
+    fn strikes(&self, value: &Value) -> Vec<f64> {
+        let is_another = |key: &str| {
+            (moment(key).is_some() && key != self.expiry)
+                || (matches!(key, "calls" | "puts") && !key.starts_with(&self.kind))
+        };
+        match value {
+            Value::Object(fields) if self.fits(value) => {
+                let own = items(&value["strikes"]).iter().chain([&value["strike"]]).filter_map(number);
+                own.chain(fields.iter().filter(|(key, _)| !is_another(key)).flat_map(|(_, field)| self.strikes(field)))
+                    .collect()
+            }
+            other => items(other).iter().flat_map(|item| self.strikes(item)).collect(),
         }
     }
 }
@@ -109,37 +141,48 @@ fn expresses(payoff: &Payoff, legs: &[Leg], direction: &str, spot: Option<f64>) 
 }
 
 impl Ticket {
+    /// The last turn that says either way decides. In it, "explain how you would build" is no order to build.
     fn is_wanted(&self, subject: &Subject) -> Option<bool> {
-        let asked = Prose::new(&subject.asked());
-        let says =
-            |words: &[String]| asked.mentions_any(words).iter().any(|mention| !mention.negated && !mention.quoted);
-        let declines = asked.mentions_any(&self.build_words).iter().any(|mention| mention.negated);
-        self.wanted
-            .or(says(&self.build_words).then_some(true))
-            .or((declines || says(&self.explain_words)).then_some(false))
+        let of_turn = |turn: &&str| {
+            let asked = Prose::new(turn);
+            let meant = |words: &[String]| {
+                asked
+                    .mentions_any(words)
+                    .into_iter()
+                    .filter(|word| !word.is_quoted() && !word.is_joined())
+                    .collect::<Vec<_>>()
+            };
+            let explains = meant(&self.explain_words)
+                .into_iter()
+                .filter(|word| !word.is_negated() && word.next() != "not")
+                .map(|word| word.at)
+                .min();
+            let (declines, builds): (Vec<Mention>, Vec<Mention>) =
+                meant(&self.build_words).into_iter().partition(Mention::is_negated);
+            let is_ordered = builds.iter().any(|word| word.opens_clause() || explains.is_none_or(|at| word.at < at));
+            (is_ordered || explains.is_some() || !declines.is_empty()).then_some(is_ordered)
+        };
+        self.wanted.or_else(|| subject.asked().iter().rev().find_map(of_turn))
     }
 
-    fn weigh_strikes(&self, ticket: &Value, name: &str, chain: Option<&Value>, notes: &mut Notes) {
+    fn weigh_strikes(&self, ticket: &Value, name: &str, chains: &[Call], notes: &mut Notes) {
+        let has_strikes = chains
+            .iter()
+            .flat_map(|chain| objects(&chain.result))
+            .any(|object| !field(object, &["strikes", "strike"]).is_null());
         for (leg, strike) in items(&ticket["legs"]).iter().filter_map(|leg| Some((leg, number(&leg["strike"])?))) {
-            let fits = |listed: &&Value| {
-                let is_for = |key: &str, wanted: Option<String>| {
-                    text(&listed[key]).zip(wanted).is_none_or(|(a, b)| a.eq_ignore_ascii_case(&b))
-                };
-                is_for("expiry", expiry(ticket, leg)) && is_for("type", text(&leg["type"]))
+            let Some(expiry) = expiry(ticket, leg) else {
+                return notes.fault(format!("{name} has an option with no expiry"));
             };
-            // What is listed under another expiry or type is not listed for this leg.
-            fn gather(value: &Value, fits: &dyn Fn(&&Value) -> bool) -> Vec<f64> {
-                match value {
-                    Value::Object(fields) if fits(&value) => {
-                        let own = items(&value["strikes"]).iter().chain([&value["strike"]]).filter_map(number);
-                        own.chain(fields.values().flat_map(|field| gather(field, fits))).collect()
-                    }
-                    other => items(other).iter().flat_map(|item| gather(item, fits)).collect(),
-                }
-            }
-            let has_strikes =
-                |chain: &&Value| objects(chain).iter().any(|object| !field(object, &["strikes", "strike"]).is_null());
-            match self.chain.clone().or_else(|| chain.filter(has_strikes).map(|chain| gather(chain, &fits))) {
+            let wanted = Listed { expiry, kind: word(&leg["type"]) };
+            let in_chains = || {
+                chains
+                    .iter()
+                    .filter(|chain| wanted.fits(&chain.arguments))
+                    .flat_map(|chain| wanted.strikes(&chain.result))
+                    .collect()
+            };
+            match self.chain.clone().or_else(|| has_strikes.then(in_chains)) {
                 None => notes.doubt("The listed chain was not recorded"),
                 Some(listed) if listed.iter().any(|listed| (listed - strike).abs() < 1e-6) => {}
                 Some(_) => notes.fault(format!("{name} uses the strike {strike}, which is not in the listed chain")),
@@ -159,8 +202,8 @@ impl Ticket {
             .filter(|symbol| !symbol.is_null())
             .or(linked.map(|(thesis, _)| &thesis["symbol"]))
             .unwrap_or(&Value::Null);
-        let chain = result_for(subject, &self.chain_tool, symbol);
-        self.weigh_strikes(ticket, name, chain.as_ref(), notes);
+        let chains = calls_for(subject, &self.chain_tool, symbol);
+        self.weigh_strikes(ticket, name, &chains, notes);
         if !is_stated(&ticket["worst_case"]) {
             notes.fault(format!("{name} does not state its worst case"));
         }
@@ -170,11 +213,14 @@ impl Ticket {
         if is_no_trade(thesis) {
             notes.fault(format!("{name} is for a thesis that says there is no trade"));
         }
-        if text(&thesis["symbol"]).zip(text(symbol)).is_some_and(|(a, b)| !a.eq_ignore_ascii_case(&b)) {
+        let mut others = items(&ticket["legs"]).iter().chain([thesis]).filter_map(|part| text(&part["symbol"]));
+        if text(symbol).is_some_and(|symbol| others.any(|other| !other.eq_ignore_ascii_case(&symbol))) {
             notes.fault(format!("{name} is on another symbol than its thesis"));
         }
-        let (direction, spot) =
-            (word(&idea["direction"]), chain.and_then(|chain| number(field(&chain, &["spot", "underlying_price"]))));
+        let (direction, spot) = (
+            word(&idea["direction"]),
+            chains.iter().rev().find_map(|chain| number(field(&chain.result, &["spot", "underlying_price"]))),
+        );
         match legs(ticket, 100.0).map(|legs| expresses(&Payoff::new(legs.clone()), &legs, &direction, spot)) {
             Err(fault) => notes.fault(format!("{name} cannot be read: {fault}")),
             Ok(_) if spans_expiries(ticket) => {
@@ -223,94 +269,6 @@ impl Rule for Ticket {
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields, default)]
-pub(crate) struct Arithmetic {
-    /// Shares for each contract.
-    multiplier: f64,
-    tolerance: f64,
-}
-
-impl Default for Arithmetic {
-    fn default() -> Self {
-        Self { multiplier: 100.0, tolerance: 0.01 }
-    }
-}
-
-impl Arithmetic {
-    fn weigh(&self, ticket: &Value, name: &str, payoff: &Payoff, notes: &mut Notes) {
-        let agrees = |stated: f64, truth: f64| (stated - truth).abs() <= self.tolerance + 1e-9 * truth.abs().max(1.0);
-        let shown = |value: &Value| {
-            if value.is_null() { "not stated".to_owned() } else { text(value).unwrap_or_else(|| value.to_string()) }
-        };
-        let mut hold = |key: &str, label: &str, is_right: bool, truth: String| {
-            if !is_right {
-                notes.fault(format!("{name}: {label} is {}, and its legs give {truth}", shown(&ticket[key])));
-            }
-        };
-        let premium =
-            number(&ticket["premium"]).or((ticket["premium"].is_null() && payoff.premium() == 0.0).then_some(0.0));
-        hold(
-            "premium",
-            "the premium",
-            premium.is_some_and(|stated| agrees(stated, payoff.premium())),
-            decimal(payoff.premium(), 2),
-        );
-        if spans_expiries(ticket) {
-            return notes.doubt(format!(
-                "{name} spans several expiries, so its breakevens and maximum loss cannot be recomputed"
-            ));
-        }
-        let is_right = match payoff.max_loss() {
-            Some(loss) => number(&ticket["max_loss"]).is_some_and(|stated| agrees(stated.abs(), loss)),
-            None => ["unlimited", "unbounded", "infinite"].contains(&word(&ticket["max_loss"]).as_str()),
-        };
-        hold(
-            "max_loss",
-            "the maximum loss",
-            is_right,
-            payoff.max_loss().map_or_else(|| "no limit".to_owned(), |loss| decimal(loss, 2)),
-        );
-        let (given, truth) = (&ticket["breakevens"], payoff.breakevens());
-        let stated: Option<Vec<f64>> = if given.is_array() {
-            items(given).iter().map(number).collect()
-        } else {
-            number(given).map(|only| vec![only])
-        };
-        let is_right = stated.is_some_and(|mut stated| {
-            stated.sort_by(f64::total_cmp);
-            stated.len() == truth.len() && stated.iter().zip(&truth).all(|(a, b)| agrees(*a, *b))
-        });
-        hold(
-            "breakevens",
-            "the list of breakevens",
-            is_right,
-            format!("[{}]", truth.iter().map(|at| decimal(*at, 2)).collect::<Vec<_>>().join(", ")),
-        );
-    }
-}
-
-impl Rule for Arithmetic {
-    fn apply(&self, subject: &Subject) -> Result<Finding, Finding> {
-        let (output, mut notes) = (output(subject)?, Notes::default());
-        if tickets(&output).is_empty() {
-            return Err(Finding::not_applicable("There is no ticket"));
-        }
-        for (ticket, place) in tickets(&output).into_iter().zip(1..) {
-            match legs(ticket, self.multiplier) {
-                Ok(legs) => self.weigh(ticket, &format!("Ticket {place}"), &Payoff::new(legs), &mut notes),
-                Err(fault) => notes.fault(format!("Ticket {place} cannot be read: {fault}")),
-            }
-        }
-        notes.or_pass("The premium, breakevens and maximum loss are what the legs give")
-    }
-
-    fn fault(&self) -> Option<String> {
-        (self.multiplier <= 0.0 || self.tolerance < 0.0)
-            .then(|| "multiplier must be above 0, and tolerance not below it".to_owned())
-    }
-}
-
-#[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Instruments {
     /// Types of leg. `option` is any leg with a strike.
@@ -322,11 +280,11 @@ impl Rule for Instruments {
         let (output, mut notes) = (output(subject)?, Notes::default());
         for (ticket, place) in tickets(&output).into_iter().zip(1..) {
             let is_of = |leg: &Value, kind: &str| {
-                let own = word(&leg["type"]);
-                own == kind
-                    || (kind.starts_with("option")
-                        && (["call", "put", "option"].iter().any(|word| own.contains(word))
-                            || !leg["strike"].is_null()))
+                let (own, kind) = (word(&leg["type"]), word(&kind.into()));
+                let is_option =
+                    own.split('_').any(|part| ["call", "put", "option"].contains(&part.trim_end_matches('s')))
+                        || !leg["strike"].is_null();
+                own == kind || (kind.starts_with("option") && is_option)
             };
             match self.forbidden.iter().find(|kind| objects(ticket).into_iter().any(|leg| is_of(leg, kind))) {
                 Some(kind) => notes.fault(format!("Ticket {place} has a leg of the type {kind}, which is forbidden")),

@@ -157,6 +157,7 @@ impl Reader<'_> {
                 .collect::<Result<_>>()?,
             rule: (!rule.is_empty()).then_some(rule),
             when: source.dims(&entry.when)?,
+            digest: None,
             is_default: entry.default,
             grading: Grading {
                 by,
@@ -167,7 +168,8 @@ impl Reader<'_> {
             },
             of_profile: false,
             id,
-        })
+        }
+        .sealed())
     }
 
     fn document(&self, entry: &DocumentEntry) -> Result<Document> {
