@@ -33,6 +33,8 @@ const PATHS = {
   routing: "M2 8h3.5C8 8 8 4 10.5 4H14M5.5 8C8 8 8 12 10.5 12H14",
   runs: "M2 4.5l1.3 1.3L5.5 3M8 4.5h6M2.3 10l3 3M5.3 10l-3 3M8 11.5h6",
   reported: "M2.5 3h11v8h-6l-3 2.5V11h-2zM5.3 5.8h5.4M5.3 8.2h3.2",
+  graders: "M8 2.5v11M5 13.5h6M3.5 4.5h9M3.5 4.5 1.5 9.5h4zM12.5 4.5l-2 5h4z",
+  play: "M5 3l7.5 5L5 13z",
   folder: "M2 3.5h4L7.5 5H14v7.5H2z",
   record: "M4 2.5h8v11H4zM6.3 5.5h3.4M6.3 8h3.4M6.3 10.5h1.7",
   sight: `${RING}M8 1v4.5M8 10.5V15M1 8h4.5M10.5 8H15`,

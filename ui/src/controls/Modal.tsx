@@ -4,24 +4,26 @@ import { useRef, useState, type ReactNode } from "react";
 import { Icon } from "./Icon";
 
 type Props = {
-  shape: "dialog" | "wide" | "drawer" | "reader" | "side" | "palette";
+  shape: "dialog" | "form" | "wide" | "drawer" | "reader" | "side" | "palette";
   title: string;
   subtitle?: ReactNode;
   testId: string;
   /** Holds work that a stray click outside should not throw away. */
   guarded?: boolean;
+  /** Its work is under way, and has its own way to stop. */
+  locked?: boolean;
   onClose: () => void;
   children: ReactNode;
 };
 
 /** A dialog or drawer, open for as long as it is mounted. */
-export function Modal({ shape, title, subtitle, testId, guarded = false, onClose, children }: Props) {
+export function Modal({ shape, title, subtitle, testId, guarded = false, locked = false, onClose, children }: Props) {
   // Radix gives the focus back only to a Trigger of its own, and these open from anywhere.
   const [opener] = useState(() => document.activeElement);
   const content = useRef<HTMLDivElement>(null);
 
   return (
-    <Dialog.Root open onOpenChange={onClose}>
+    <Dialog.Root open onOpenChange={locked ? undefined : onClose}>
       <Dialog.Portal>
         <Dialog.Overlay className="overlay" />
         <Dialog.Content
@@ -51,7 +53,7 @@ export function Modal({ shape, title, subtitle, testId, guarded = false, onClose
                 <Dialog.Title>{title}</Dialog.Title>
                 {subtitle && <p className="muted">{subtitle}</p>}
               </div>
-              <Dialog.Close className="icon-button" aria-label="Close">
+              <Dialog.Close className="icon-button" aria-label="Close" disabled={locked}>
                 <Icon name="close" />
               </Dialog.Close>
             </header>

@@ -13,6 +13,8 @@ import { VersusBar } from "./VersusBar";
 
 type Props = {
   view: View;
+  /** Buttons for beside the headline. */
+  tools: ReactNode;
   focus: SystemId | null;
   choices: Choices;
   onFocus: (focus: SystemId) => void;
@@ -20,7 +22,7 @@ type Props = {
   empty: (need: string) => ReactNode;
 };
 
-export function Dashboard({ view, focus, choices, onFocus, onChoices, empty }: Props) {
+export function Dashboard({ view, tools, focus, choices, onFocus, onChoices, empty }: Props) {
   const { filter } = useReading();
   const found = useDimensions();
   // Only the answer says which table a panel reads, so the pickers follow the last one.
@@ -69,6 +71,7 @@ export function Dashboard({ view, focus, choices, onFocus, onChoices, empty }: P
       {data?.panel && (
         <Panel
           panel={data.panel}
+          tools={tools}
           drawn={data.query}
           picking={{ query, dimensions, onPick: (pick) => onChoices({ ...choices, ...pick }) }}
         />

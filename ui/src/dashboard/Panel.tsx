@@ -1,3 +1,5 @@
+import type { ReactNode } from "react";
+
 import type { Figure as FigureData, FigureTable as Table, PanelView, Query } from "../bindings";
 import { ChartCard } from "../chart/ChartCard";
 import { hasRows } from "../figure/basis";
@@ -16,13 +18,13 @@ import { ByPicker, ChartPickers, type Picking } from "./Pickers";
 /** With more than this beside the primary figure, cards would push the charts off the first screen. */
 const MOST_SMALL_CARDS = 2;
 
-type Props = { panel: PanelView; drawn: Query; picking: Picking };
+type Props = { panel: PanelView; drawn: Query; picking: Picking; tools: ReactNode };
 
 /** One system: the answer in a sentence, then figures, cases, charts and tables. */
-export function Panel({ panel, drawn, picking }: Props) {
+export function Panel({ panel, drawn, picking, tools }: Props) {
   const paired = isPaired(panel);
   const slices = panel.tables.find(({ id }) => id === "slices");
-  const urgent = panel.tables.filter(({ id }) => id === "falls");
+  const urgent = panel.tables.filter(({ id }) => id === "falls" || id === "profiles");
   const others = panel.tables.filter((table) => table !== slices && !urgent.includes(table));
   const slicedChart = panel.charts.find(({ id }) => slicesOnChart(drawn.view, id, paired));
   const lone = loneHalves(panel.charts);
@@ -38,8 +40,9 @@ export function Panel({ panel, drawn, picking }: Props) {
 
   return (
     <>
-      <header className="page-head">
+      <header className={tools ? "page-head with-actions" : "page-head"}>
         <h1 data-testid="headline">{panel.headline}</h1>
+        {tools && <div className="cluster">{tools}</div>}
         <p className="muted">{panel.detail}</p>
       </header>
       {paired ? (

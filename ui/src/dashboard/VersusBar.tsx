@@ -6,6 +6,7 @@ import { Icon } from "../controls/Icon";
 import { Select } from "../controls/Select";
 import { capitalised } from "../controls/words";
 import { options } from "./Pickers";
+import { useMeasure } from "./useMeasure";
 import { useSystems } from "./useSystems";
 import { byDatasets, standing, swapped, withSide, type Side } from "./versus";
 
@@ -25,7 +26,8 @@ export function VersusBar({ chosen, used, onChoose }: Props) {
   const { names = [], fields = [] } = found.data ?? {};
   const versus = standing(chosen, used, names);
   const unpaired = versus.baseline === "" || versus.candidate === "";
-  const on = versus.on ?? used?.on ?? "";
+  const measuring = useMeasure(versus, onChoose);
+  const on = measuring.pending ?? versus.on ?? used?.on ?? "";
 
   const picker = (side: Side) => (
     <label className="picker-label">
@@ -49,7 +51,12 @@ export function VersusBar({ chosen, used, onChoose }: Props) {
   );
 
   return (
-    <div className="card versus" role="group" aria-label="What to compare" aria-busy={isLoading(found) || undefined}>
+    <div
+      className="card versus"
+      role="group"
+      aria-label="What to compare"
+      aria-busy={isLoading(found) || measuring.pending !== null || undefined}
+    >
       {picker("baseline")}
       <button
         className="icon-button"
@@ -68,9 +75,10 @@ export function VersusBar({ chosen, used, onChoose }: Props) {
           data-testid="versus-on"
           value={on}
           disabled={unpaired}
-          onChoose={(value) =>
-            onChoose({ ...versus, on: MEASURES.find((measure) => measure.on === value)?.on ?? null })
-          }
+          onChoose={(value) => {
+            const picked = MEASURES.find((measure) => measure.on === value);
+            if (picked) measuring.choose(picked.on);
+          }}
         >
           {on === "" && <option value="">whatever both give</option>}
           {MEASURES.map((measure) => (

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 
 import type { Versus } from "../bindings";
-import { byDatasets, standing, withSide } from "./versus";
+import { byDatasets, standing, withMeasure, withSide } from "./versus";
 
 const pair: Versus = { baseline: "a", candidate: "b", on: "ranges" };
 
@@ -35,4 +35,12 @@ test("a system in several datasets is listed once", () => {
     ["calls, plans", ["a", "b"]],
     ["suite", ["h1"]],
   ]);
+});
+
+test("a measure that the pair lacks moves to a pair that has it", () => {
+  const able = (dataset: string, ...systems: string[]) => systems.map((system) => ({ dataset, system }));
+  const suite = [...able("lone", "b"), ...able("suite", "h10", "h1", "h9")];
+  expect(withMeasure(pair, "runs", suite)).toEqual({ baseline: "h9", candidate: "h10", on: "runs" });
+  expect(withMeasure(pair, "runs", [...suite, ...able("plans", "a", "b")])).toEqual({ ...pair, on: "runs" });
+  expect(withMeasure(pair, "runs", [])).toEqual({ ...pair, on: "runs" });
 });

@@ -1,4 +1,4 @@
-import type { Versus } from "../bindings";
+import type { ComparedOn, SystemId, Versus } from "../bindings";
 
 export type Side = "baseline" | "candidate";
 
@@ -30,6 +30,22 @@ export function withSide(versus: Versus, side: Side, name: string, fields: Field
   const [place, step] = [peers.indexOf(name), side === "baseline" ? 1 : -1];
   const neighbour = peers[place + step] ?? peers[place - step] ?? other;
   return { baseline: neighbour, candidate: neighbour, [side]: name, on: null };
+}
+
+/**
+ * `able` is the systems that have rows of this measure. A pair that is not among them gives way to one that is: the last
+ * two by name, in the candidate's dataset if it has two, else in the one with most.
+ */
+export function withMeasure(versus: Versus, on: ComparedOn, able: SystemId[]): Versus {
+  const fields = [...new Set(able.map(({ dataset }) => dataset))]
+    .map((name) => able.filter(({ dataset }) => dataset === name).map(({ system }) => system))
+    .filter(({ length }) => length > 1)
+    .sort((one, other) => other.length - one.length);
+  const own = fields.filter((systems) => systems.includes(versus.candidate));
+  if (own.some((systems) => systems.includes(versus.baseline))) return { ...versus, on };
+  const byName = new Intl.Collator("en", { numeric: true }).compare;
+  const [baseline = versus.baseline, candidate = versus.candidate] = (own[0] ?? fields[0] ?? []).sort(byName).slice(-2);
+  return { baseline, candidate, on };
 }
 
 /** Each system once, under the datasets that it is in. */

@@ -71,7 +71,7 @@ function ReportedBadge({ brief = false }: { brief?: boolean }) {
   );
 }
 
-function EvidenceBadge({ evidence }: { evidence: EvidenceClass }) {
+export function EvidenceBadge({ evidence }: { evidence: EvidenceClass }) {
   return (
     <span className="badge" title={`Evidence class: ${EVIDENCE_MEANINGS[evidence]}`}>
       {capitalised(evidence)}

@@ -2,14 +2,22 @@ import { useState } from "react";
 
 import { call, faultOf } from "../backend/call";
 import { isLoading, useStoreQuery } from "../backend/reading";
-import { commands, type BatchInfo, type BatchNote } from "../bindings";
+import { commands, type Action, type BatchInfo, type BatchNote } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
+import { Icon } from "../controls/Icon";
 import { capitalised, grouped } from "../controls/words";
 import { AnnotateDialog } from "./AnnotateDialog";
+import { folded } from "./folds";
 import { RetractDialog } from "./RetractDialog";
 
 const FIRST_BATCHES = 50;
 const FIRST_FILES = 4;
+
+const LABELS: Partial<Record<Action, string>> = { check: "Check runs", run: "Run a suite", review: "Blind review" };
+
+function labelOf(action: Action): string {
+  return LABELS[action] ?? capitalised(action);
+}
 
 type Act = "annotate" | "invalidate" | "retract";
 
@@ -18,7 +26,7 @@ export function Batches() {
   const [all, setAll] = useState(false);
   const [acting, setActing] = useState<{ act: Act; batch: BatchInfo } | null>(null);
   const close = () => setActing(null);
-  const listed = batches.data ?? [];
+  const listed = folded(batches.data ?? []);
 
   return (
     <section className="card" data-testid="batches" aria-busy={isLoading(batches) || undefined}>
@@ -41,15 +49,15 @@ export function Batches() {
             </tr>
           </thead>
           <tbody>
-            {(all ? listed : listed.slice(0, FIRST_BATCHES)).map((batch) => (
-              <Batch key={batch.id} batch={batch} onAct={(act) => setActing({ act, batch })} />
+            {(all ? listed : listed.slice(0, FIRST_BATCHES)).map((stretch) => (
+              <Stretch key={stretch.at(-1)?.id} batches={stretch} onAct={(act, batch) => setActing({ act, batch })} />
             ))}
           </tbody>
         </table>
       )}
       {!all && listed.length > FIRST_BATCHES && (
         <button className="link table-more" onClick={() => setAll(true)}>
-          Show all {grouped(listed.length)}
+          Show all {grouped(batches.data?.length ?? 0)}
         </button>
       )}
       {acting?.act === "retract" && <RetractDialog batch={acting.batch} onClose={close} />}
@@ -57,6 +65,48 @@ export function Batches() {
         <AnnotateDialog batch={acting.batch} invalid={acting.act === "invalidate"} onClose={close} />
       )}
     </section>
+  );
+}
+
+type StretchProps = { batches: [BatchInfo, ...BatchInfo[]]; onAct: (act: Act, batch: BatchInfo) => void };
+
+function Stretch({ batches, onAct }: StretchProps) {
+  const [shown, setShown] = useState(0);
+  const [newest] = batches;
+  const line = (batch: BatchInfo) => <Batch key={batch.id} batch={batch} onAct={(act) => onAct(act, batch)} />;
+  if (batches.length === 1) return line(newest);
+  return (
+    <>
+      <tr data-testid="batch-fold">
+        <td>
+          <p>{newest.at}</p>
+          <p className="muted small">{newest.author}</p>
+        </td>
+        <td>{labelOf(newest.action)}</td>
+        <td className="batch-what" colSpan={3}>
+          <button
+            className="link disclosure"
+            data-testid="batch-unfold"
+            aria-expanded={shown > 0}
+            onClick={() => setShown(shown > 0 ? 0 : FIRST_BATCHES)}
+          >
+            {grouped(batches.length)} batches <Icon name={shown > 0 ? "down" : "right"} />
+          </button>
+          <p className="muted small">From: {batches.at(-1)?.summary}</p>
+          <p className="muted small">To: {newest.summary}</p>
+        </td>
+      </tr>
+      {batches.slice(0, shown).map(line)}
+      {shown > 0 && shown < batches.length && (
+        <tr>
+          <td colSpan={5}>
+            <button className="link" onClick={() => setShown(shown + FIRST_BATCHES)}>
+              Show more of these {grouped(batches.length)}
+            </button>
+          </td>
+        </tr>
+      )}
+    </>
   );
 }
 
@@ -73,7 +123,7 @@ function Batch({ batch, onAct }: { batch: BatchInfo; onAct: (act: Act) => void }
         <p>{batch.at}</p>
         <p className="muted small">{batch.author}</p>
       </td>
-      <td>{capitalised(batch.action)}</td>
+      <td>{labelOf(batch.action)}</td>
       <td className="batch-what">
         <p>{counts ? batch.summary : <del>{batch.summary}</del>}</p>
         {batch.files.length > 0 && <Files files={batch.files} />}

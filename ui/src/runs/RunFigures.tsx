@@ -10,12 +10,15 @@ function lines(figures: FigureData[]) {
 
 export function RunFigures({ figures }: { figures: FigureData[] }) {
   const [all, setAll] = useState(false);
-  const { leads, passHats, agreement, rest } = runGroups(figures);
+  const { leads, criteria, passHats, agreement, rest } = runGroups(figures);
   const few = spread(passHats);
   return (
     <div className="run-figures">
       {leads.map((figure) => (
         <Figure key={figure.metric} variant="primary" figure={figure} />
+      ))}
+      {criteria.map((figure) => (
+        <Figure key={figure.metric} variant="small" figure={figure} />
       ))}
       <div className="card figure-lines" data-testid="repeats" role="group" aria-label="Repeated runs">
         {lines([...(all ? passHats : few), ...agreement])}

@@ -9,6 +9,12 @@ test("every figure lands on one card", () => {
   expect([leads, passHats, agreement, rest].map(({ length }) => length)).toEqual([2, 2, 1, 1]);
 });
 
+test("the house's criteria and the client's stand together, apart from cost", () => {
+  const metrics: Metric[] = ["house_pass_rate", "profile_pass_rate", "mean_cost"];
+  const { criteria, rest } = runGroups(metrics.map((metric) => ({ metric })));
+  expect([criteria.length, rest.length]).toEqual([2, 1]);
+});
+
 test("many values of k are thinned to four, the last among them", () => {
   const upTo = (k: number) => Array.from({ length: k }, (_, index) => index + 1);
   expect(spread(upTo(4))).toEqual([1, 2, 3, 4]);

@@ -11,8 +11,11 @@ export function runGroups<F extends { metric: Metric }>(figures: F[]) {
   const isLead = ({ metric }: F) => metric === "run_pass_rate" || metric === "case_pass_rate";
   const passHats = figures.filter(({ metric }) => isPassHat(metric));
   const agreement = figures.filter(({ metric }) => metric === "agreement");
-  const rest = figures.filter((figure) => !isLead(figure) && ![...passHats, ...agreement].includes(figure));
-  return { leads: figures.filter(isLead), passHats, agreement, rest };
+  const criteria = figures.filter(({ metric }) => metric === "house_pass_rate" || metric === "profile_pass_rate");
+  const rest = figures.filter(
+    (figure) => !isLead(figure) && ![...criteria, ...passHats, ...agreement].includes(figure),
+  );
+  return { leads: figures.filter(isLead), criteria, passHats, agreement, rest };
 }
 
 /** The first two, the middle and the last, which between them show how fast it falls. */

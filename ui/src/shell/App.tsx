@@ -7,6 +7,7 @@ import { usePolledStatus } from "../backend/status";
 import type { Inspection } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { ImportDialog } from "../import/ImportDialog";
+import { SuiteDialogs, type SuiteDialog } from "../suite/SuiteDialogs";
 import { useActions } from "./actions";
 import { Notices } from "./Notices";
 import { Palette } from "./Palette";
@@ -27,11 +28,13 @@ export function App() {
   if (place !== remembered) setPlace(place);
   const move = (change: Partial<Place>) => setPlace((before) => ({ ...before, ...change }));
 
-  // The import lives up here because it may open another store, which replaces the workspace.
+  // These dialogs live up here because each may open another store, which replaces the workspace.
   const [inspection, setInspection] = useState<Inspection | null>(null);
+  const [dialog, setDialog] = useState<SuiteDialog | null>(null);
+  const inDialog = inspection !== null || dialog !== null;
   const [paletteOpen, setPaletteOpen] = useState(false);
-  const { actions, working, inspecting } = useActions(place.filter, setInspection);
-  useShortcuts(actions, () => setPaletteOpen((open) => !open), inspection === null);
+  const { actions, working, inspecting } = useActions(place.filter, setInspection, setDialog);
+  useShortcuts(actions, () => setPaletteOpen((open) => !open), !inDialog);
 
   return (
     <div className="app">
@@ -62,7 +65,16 @@ export function App() {
           onClose={() => setInspection(null)}
         />
       )}
-      <Notices progress={inspection ? null : progress} inspecting={inspecting} />
+      <SuiteDialogs
+        open={dialog}
+        store={store}
+        filter={place.filter}
+        progress={progress}
+        onSaveExamples={actions.saveExamples}
+        onMove={move}
+        onClose={() => setDialog(null)}
+      />
+      <Notices progress={inDialog ? null : progress} inspecting={inspecting} />
     </div>
   );
 }

@@ -1,10 +1,18 @@
+import type { ReactNode } from "react";
+
 import { useReading } from "../backend/reading";
 import { Icon } from "../controls/Icon";
 import { isFiltering } from "../filter/filter";
 
-type Props = { need: string; onImport: () => void; onImportFolder: () => void; onClearFilter: () => void };
+type Props = {
+  need: string;
+  more?: ReactNode;
+  onImport: () => void;
+  onImportFolder: () => void;
+  onClearFilter: () => void;
+};
 
-export function EmptyView({ need, onImport, onImportFolder, onClearFilter }: Props) {
+export function EmptyView({ need, more, onImport, onImportFolder, onClearFilter }: Props) {
   const filtering = isFiltering(useReading().filter);
   return (
     <div className="empty" data-testid="empty">
@@ -24,6 +32,7 @@ export function EmptyView({ need, onImport, onImportFolder, onClearFilter }: Pro
           Import a folder…
         </button>
       </div>
+      {more && <div className="cluster">{more}</div>}
       {!filtering && (
         <p className="muted small">
           Evaluation logs need no mapping: Inspect AI, promptfoo, JUnit XML, chat transcripts, OpenTelemetry, Langfuse

@@ -19,7 +19,7 @@ export function Notices({ progress, inspecting }: { progress: ProgressInfo | nul
               <Icon name="check" />
               <div>
                 <p>{toast.text}</p>
-                {toast.detail && <p className="muted small">{toast.detail}</p>}
+                {toast.detail && <p className="toast-detail muted small">{toast.detail}</p>}
               </div>
             </div>
           )}

@@ -52,6 +52,9 @@ export function Palette({ store, place, actions, onMove, onClose }: Props) {
             {isFiltering(place.filter) && item("Clear the filter", () => onMove({ filter: NO_FILTER }))}
             {item("Import a file…", actions.importFile, "I")}
             {item("Import a folder…", actions.importFolder)}
+            {item("Run a suite…", actions.runSuite)}
+            {store && item("Check runs…", actions.checkRuns)}
+            {item("Save the example suites…", actions.saveExamples)}
             {canExport && item("Export settled forecasts…", () => actions.exportForecasts("settled"), "E")}
             {canExport && item("Export all forecasts, with their status…", () => actions.exportForecasts("all"))}
             {item("Open a store…", actions.openStore, "O")}

@@ -21,6 +21,9 @@ export function Welcome({ store, actions }: { store: StoreInfo | null; actions: 
         <Start icon="folder" testId="welcome-import-folder" title="Import a folder" onClick={actions.importFolder}>
           Logs from Inspect, promptfoo, JUnit and others
         </Start>
+        <Start icon="play" testId="run-suite" title="Run a suite" onClick={actions.runSuite}>
+          Put an agent through its cases, on this computer
+        </Start>
         <Start icon="record" testId="welcome-open" title="Open a store" onClick={actions.openStore}>
           A .backsight file of your own or a colleague’s
         </Start>

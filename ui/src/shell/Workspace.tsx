@@ -6,12 +6,15 @@ import { Icon } from "../controls/Icon";
 import { Dashboard } from "../dashboard/Dashboard";
 import { NO_FILTER } from "../filter/filter";
 import { FilterBar } from "../filter/FilterBar";
+import { GraderFilter } from "../graders/GraderFilter";
+import { GradersView } from "../graders/GradersView";
 import { MarketView } from "../market/MarketView";
 import { QueueView } from "../queue/QueueView";
 import { RecordView } from "../record/RecordView";
 import { OpenRowsContext, type Drill } from "../rows/drill";
 import { ForecastsView } from "../rows/ForecastsView";
 import { RowsDrawer } from "../rows/RowsDrawer";
+import { SuiteButtons } from "../suite/SuiteButtons";
 import type { Actions } from "./actions";
 import { EmptyView } from "./EmptyView";
 import { isEmpty, needsNoData, type Place } from "./place";
@@ -28,9 +31,12 @@ export function Workspace({ store, place, actions, onMove }: Props) {
 
   if (page === null || (isEmpty(store) && !needsNoData(page))) return <Welcome store={store} actions={actions} />;
 
+  const tools = page === "runs" && <SuiteButtons actions={actions} />;
+  const Filters = page === "graders" ? GraderFilter : FilterBar;
   const empty = (need: string) => (
     <EmptyView
       need={need}
+      more={tools}
       onImport={actions.importFile}
       onImportFolder={actions.importFolder}
       onClearFilter={() => onMove({ filter: NO_FILTER })}
@@ -41,7 +47,7 @@ export function Workspace({ store, place, actions, onMove }: Props) {
     <ReadingContext value={reading}>
       <OpenRowsContext value={setDrill}>
         <header className="toolbar">
-          <FilterBar onChange={(next) => onMove({ filter: next })} />
+          <Filters onChange={(next) => onMove({ filter: next })} />
           <Transfers actions={actions} canExport={store.forecasts > 0} />
         </header>
         {store.demo && (
@@ -57,11 +63,14 @@ export function Workspace({ store, place, actions, onMove }: Props) {
             <ForecastsView empty={empty} />
           ) : page === "queue" ? (
             <QueueView empty={empty} />
+          ) : page === "graders" ? (
+            <GradersView actions={actions} onClearFilter={() => onMove({ filter: NO_FILTER })} />
           ) : page === "market" ? (
             <MarketView onImport={actions.importFile} />
           ) : (
             <Dashboard
               view={page}
+              tools={tools}
               focus={place.focus}
               choices={place.choices[page] ?? {}}
               onFocus={(focus) => onMove({ focus })}

@@ -5,6 +5,7 @@ import { call } from "../backend/call";
 import { refreshStatus } from "../backend/status";
 import { commands, type ExportStatus, type Filter, type Inspection } from "../bindings";
 import { announce, announceFailure } from "../controls/toasts";
+import type { SuiteDialog } from "../suite/SuiteDialogs";
 
 /** What the buttons, the menus, the palette and the shortcuts all do. */
 export type Actions = {
@@ -14,9 +15,16 @@ export type Actions = {
   importFile: () => void;
   importFolder: () => void;
   exportForecasts: (status: ExportStatus) => void;
+  runSuite: () => void;
+  checkRuns: () => void;
+  saveExamples: () => void;
 };
 
-export function useActions(filter: Filter, onInspected: (inspection: Inspection) => void) {
+export function useActions(
+  filter: Filter,
+  onInspected: (inspection: Inspection) => void,
+  onDialog: (dialog: SuiteDialog) => void,
+) {
   const task = useMutation({
     mutationFn: (work: () => Promise<unknown>) => work(),
     onError: announceFailure,
@@ -47,6 +55,13 @@ export function useActions(filter: Filter, onInspected: (inspection: Inspection)
       run(async () => {
         const report = await call(commands.exportForecasts(filter, status));
         if (report) announce(report.summary, report.summary.includes(report.path) ? undefined : report.path);
+      }),
+    runSuite: () => onDialog("run"),
+    checkRuns: () => onDialog("check"),
+    saveExamples: () =>
+      run(async () => {
+        const said = await call(commands.saveExamples());
+        if (said) announce("The example suites are in that folder.", said.join("\n"));
       }),
   };
   return { actions, working: task.isPending, inspecting };

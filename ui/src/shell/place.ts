@@ -2,12 +2,12 @@ import type { Filter, StoreInfo, SystemId, View } from "../bindings";
 import type { Choices } from "../dashboard/choices";
 import { NO_FILTER } from "../filter/filter";
 
-export type Page = View | "forecasts" | "queue" | "market" | "record";
+export type Page = View | "forecasts" | "queue" | "market" | "graders" | "record";
 
 export const PAGE_GROUPS: { name: string; pages: Page[] }[] = [
   { name: "Forecasts", pages: ["calibration", "direction", "edge", "returns", "ranges"] },
   { name: "Desk", pages: ["forecasts", "queue", "market"] },
-  { name: "Agent", pages: ["runs", "routing"] },
+  { name: "Agent", pages: ["runs", "routing", "graders"] },
   { name: "Evidence", pages: ["compare", "reported", "record"] },
 ];
 
@@ -41,6 +41,7 @@ function firstPage(store: StoreInfo): Page | null {
 
 function hasData(store: StoreInfo, page: Page): boolean {
   if (needsNoData(page)) return true;
+  if (page === "graders") return store.runs + store.contracts > 0;
   return page === "forecasts" || page === "queue" ? store.forecasts > 0 : store.views.includes(page);
 }
 

@@ -11,7 +11,7 @@ export function shortcut(key: string): string {
   return onMac ? `⌘${key}` : `Ctrl+${key}`;
 }
 
-/** Keys and the native menu. Both are off while `enabled` is false, so that a store never changes under an import. */
+/** Keys and the native menu. Both are off while `enabled` is false, so that a store never changes under a dialog. */
 export function useShortcuts(actions: Actions, togglePalette: () => void, enabled: boolean) {
   const perform = useEffectEvent((command: string) => {
     const handlers: Partial<Record<string, () => void>> = {
@@ -21,9 +21,12 @@ export function useShortcuts(actions: Actions, togglePalette: () => void, enable
       demo: actions.openDemo,
       import: actions.importFile,
       "import-folder": actions.importFolder,
+      "run-suite": actions.runSuite,
+      check: actions.checkRuns,
+      "save-examples": actions.saveExamples,
       export: () => actions.exportForecasts("settled"),
     };
-    if (enabled) handlers[command]?.();
+    if (enabled || command === "save-examples") handlers[command]?.();
   });
 
   useEffect(() => {

@@ -2,8 +2,10 @@ import type { Abstention, Citation, RunDetail } from "../bindings";
 import { LongText } from "./LongText";
 import { Paged } from "./Paged";
 
+type Props = { run: Pick<RunDetail, "response" | "abstention" | "transcript"> };
+
 /** What came back. An abstention is a decision with grounds, and never looks like silence. */
-export function RunResponse({ run: { response, abstention, transcript } }: { run: RunDetail }) {
+export function RunResponse({ run: { response, abstention, transcript } }: Props) {
   return (
     <>
       {(abstention !== null || response === "abstained") && <Abstained abstention={abstention} />}

@@ -1,0 +1,24 @@
+import { useMutation } from "@tanstack/react-query";
+
+import { call } from "../backend/call";
+import { useReading } from "../backend/reading";
+import { commands, type ComparedOn, type Versus } from "../bindings";
+import { announceFailure } from "../controls/toasts";
+import { hasRows } from "../figure/basis";
+import { resolved } from "./choices";
+import { withMeasure } from "./versus";
+
+/** Changes what is compared. Each measure is also a view, which lists the systems that have it. */
+export function useMeasure(versus: Versus, onChoose: (versus: Versus) => void) {
+  const { filter } = useReading();
+  const reading = useMutation({
+    mutationFn: (view: ComparedOn) =>
+      call(commands.dashboard({ view, filter, focus: null, ...resolved(view, {}, []) })),
+    onError: announceFailure,
+  });
+  return {
+    pending: reading.isPending ? reading.variables : null,
+    choose: (on: ComparedOn) =>
+      reading.mutate(on, { onSuccess: ({ systems }) => onChoose(withMeasure(versus, on, systems.filter(hasRows))) }),
+  };
+}

@@ -1,0 +1,92 @@
+import "./graders.css";
+
+import { useState } from "react";
+
+import { call, faultOf } from "../backend/call";
+import { isLoading, useReading, useStoreQuery } from "../backend/reading";
+import { commands, type Filter } from "../bindings";
+import { FaultNotice } from "../controls/FaultNotice";
+import { Icon } from "../controls/Icon";
+import { grouped } from "../controls/words";
+import { isFiltering } from "../filter/filter";
+import type { Actions } from "../shell/actions";
+import { GraderList } from "./GraderList";
+import { GraderRecord } from "./GraderRecord";
+import { grouping, headline, keyOf, narrowed, onCheck } from "./listing";
+import { Review } from "./Review";
+
+export function GradersView({ actions, onClearFilter }: { actions: Actions; onClearFilter: () => void }) {
+  const filter = narrowed(useReading().filter);
+  const [chosenKey, choose] = useState<string | null>(null);
+  const [reviewing, review] = useState<((filter: Filter) => Filter) | null>(null);
+  const answer = useStoreQuery(["graders", filter], () => call(commands.graders(filter)), reviewing === null);
+
+  // In place of the record, not over it: counts that moved with each verdict would give the grader's away.
+  if (reviewing) return <Review filter={reviewing(filter)} onClose={() => review(null)} />;
+
+  const { graders = [], waiting = 0 } = answer.data ?? {};
+  const groups = grouping(graders);
+  const chosen = graders.find((grader) => keyOf(grader) === chosenKey) ?? groups[0]?.[1][0];
+  const reviewAll = waiting > 0 && (
+    <button className="button" data-testid="review-all" onClick={() => review(() => narrowed)}>
+      Review all that wait <span className="muted">{grouped(waiting)}</span>
+    </button>
+  );
+
+  return (
+    <div className="stack" data-stale={answer.isPlaceholderData} aria-busy={isLoading(answer) || undefined}>
+      {answer.isPending && <div className="skeleton" />}
+      {answer.error && (
+        <div className="card">
+          <FaultNotice fault={faultOf(answer.error)} onRetry={answer.refetch} />
+        </div>
+      )}
+      {chosen && (
+        <>
+          <header className="page-head with-actions">
+            <h1 data-testid="headline">{headline(graders)}</h1>
+            <div className="cluster">{reviewAll}</div>
+            <p className="muted">
+              A model is advisory until it passes its controls and agrees with people. It never blocks a release alone.
+            </p>
+          </header>
+          <div className="graders">
+            <GraderList groups={groups} chosen={chosen} onChoose={(grader) => choose(keyOf(grader))} />
+            <GraderRecord
+              key={keyOf(chosen)}
+              grader={chosen}
+              onReview={() => review(() => (within: Filter) => onCheck(within, chosen))}
+            />
+          </div>
+        </>
+      )}
+      {answer.data && !chosen && (
+        <div className="empty" data-testid="empty">
+          <Icon name="graders" />
+          <h1>{isFiltering(filter) ? "No grader under this filter" : "No grader to grade yet"}</h1>
+          <p className="muted">
+            A grader shows here once a model has judged runs, or a check has been tried on its controls. Import a log
+            that a model graded, or check your runs with a grader of your own. The example suites include one.
+          </p>
+          <div className="cluster">
+            {isFiltering(filter) && (
+              <button className="button" onClick={onClearFilter}>
+                Clear the filter
+              </button>
+            )}
+            <button className="button primary" data-testid="check-runs" onClick={actions.checkRuns}>
+              Check runs…
+            </button>
+            <button className="button" onClick={actions.importFile}>
+              Import a file…
+            </button>
+            <button className="button" onClick={actions.saveExamples}>
+              Save the examples…
+            </button>
+            {reviewAll}
+          </div>
+        </div>
+      )}
+    </div>
+  );
+}
