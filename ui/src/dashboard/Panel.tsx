@@ -24,7 +24,8 @@ type Props = { panel: PanelView; drawn: Query; picking: Picking; tools: ReactNod
 export function Panel({ panel, drawn, picking, tools }: Props) {
   const paired = isPaired(panel);
   const slices = panel.tables.find(({ id }) => id === "slices");
-  const urgent = panel.tables.filter(({ id }) => id === "falls" || id === "profiles");
+  // With one client, the table of profiles only repeats the figures above it.
+  const urgent = panel.tables.filter(({ id, rows }) => id === "falls" || (id === "profiles" && rows.length > 1));
   const others = panel.tables.filter((table) => table !== slices && !urgent.includes(table));
   const slicedChart = panel.charts.find(({ id }) => slicesOnChart(drawn.view, id, paired));
   const lone = loneHalves(panel.charts);
@@ -41,8 +42,8 @@ export function Panel({ panel, drawn, picking, tools }: Props) {
   return (
     <>
       <header className={tools ? "page-head with-actions" : "page-head"}>
-        <h1 data-testid="headline">{panel.headline}</h1>
         {tools && <div className="cluster">{tools}</div>}
+        <h1 data-testid="headline">{panel.headline}</h1>
         <p className="muted">{panel.detail}</p>
       </header>
       {paired ? (

@@ -36,7 +36,7 @@ export function AgreementCard({ grader, onReview }: { grader: Grader; onReview: 
             </p>
             <p>
               <b className="kappa-text">{text}</b>{" "}
-              <span className="muted small">
+              <span className="kappa-counts muted small">
                 {counted(n, "answer")}, {counted(cases, "case")}
               </span>
             </p>

@@ -22,14 +22,15 @@ export function GradersView({ actions, onClearFilter }: { actions: Actions; onCl
   const answer = useStoreQuery(["graders", filter], () => call(commands.graders(filter)), reviewing === null);
 
   // In place of the record, not over it: counts that moved with each verdict would give the grader's away.
-  if (reviewing) return <Review filter={reviewing(filter)} onClose={() => review(null)} />;
+  if (reviewing)
+    return <Review key={JSON.stringify(reviewing(filter))} filter={reviewing(filter)} onClose={() => review(null)} />;
 
   const { graders = [], waiting = 0 } = answer.data ?? {};
   const groups = grouping(graders);
   const chosen = graders.find((grader) => keyOf(grader) === chosenKey) ?? groups[0]?.[1][0];
   const reviewAll = waiting > 0 && (
     <button className="button" data-testid="review-all" onClick={() => review(() => narrowed)}>
-      Review all that wait <span className="muted">{grouped(waiting)}</span>
+      Review all {grouped(waiting)} waiting
     </button>
   );
 
@@ -44,8 +45,8 @@ export function GradersView({ actions, onClearFilter }: { actions: Actions; onCl
       {chosen && (
         <>
           <header className="page-head with-actions">
-            <h1 data-testid="headline">{headline(graders)}</h1>
             <div className="cluster">{reviewAll}</div>
+            <h1 data-testid="headline">{headline(graders)}</h1>
             <p className="muted">
               A model is advisory until it passes its controls and agrees with people. It never blocks a release alone.
             </p>

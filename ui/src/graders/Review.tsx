@@ -34,12 +34,14 @@ export function Review({ filter, onClose }: { filter: Filter; onClose: () => voi
   return (
     <div className="review" aria-busy={busy || undefined}>
       <header className="page-head with-actions">
+        <div className="cluster">
+          <button className="button" data-testid="review-close" onClick={onClose}>
+            Back to graders
+          </button>
+        </div>
         <h1 data-testid="review-waiting" aria-live="polite">
           {queue.data ? `${counted(total, "answer waits", "answers wait")} for a person.` : "Blind review"}
         </h1>
-        <button className="button" data-testid="review-close" onClick={onClose}>
-          Back to graders
-        </button>
         <p className="muted">The grader’s verdict and the system are hidden. {tally.filter(Boolean).join(" ")}</p>
       </header>
       {queue.isPending && <div className="skeleton" />}

@@ -33,5 +33,5 @@ test("models come before code", () => {
 test("the headline counts only the versions in use", () => {
   expect(headline([one("advisory"), one("trusted", false)])).toBe("The model grader is advisory.");
   expect(headline([one("advisory"), one("trusted"), one("code")])).toBe("1 of 2 model graders is trusted.");
-  expect(headline([one("code")])).toBe("1 code check, and no model grader.");
+  expect(headline([one("code")])).toBe("Every grader here is code.");
 });

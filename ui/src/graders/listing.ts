@@ -35,9 +35,8 @@ export function grouping<G extends Pick<Grader, "dataset" | "trust">>(graders: G
 
 /** Of the versions in use: an earlier one no longer decides anything. */
 export function headline(graders: Pick<Grader, "trust" | "latest">[]): string {
-  const inUse = graders.filter(({ latest }) => latest);
-  const models = inUse.filter(({ trust }) => trust !== "code");
-  if (models.length === 0) return `${counted(inUse.length, "code check")}, and no model grader.`;
+  const models = graders.filter(({ trust, latest }) => latest && trust !== "code");
+  if (models.length === 0) return "Every grader here is code.";
   const trusted = models.filter(({ trust }) => trust === "trusted").length;
   if (models.length === 1) return `The model grader is ${trusted === 1 ? "trusted" : "advisory"}.`;
   return `${grouped(trusted)} of ${counted(models.length, "model grader")} ${trusted === 1 ? "is" : "are"} trusted.`;

@@ -49,11 +49,9 @@ export function CheckDialog({ store, filter, progress, form, onEdit, onShow, onC
           <div className="modal-body stack" data-testid="check-report">
             <Outcome
               summary={report.summary}
-              verdicts={report.verdicts}
+
               whole={report.controls_wrong.length + report.not_run.length === 0}
             />
-            <Names label="Controls that got the wrong verdict" names={report.controls_wrong} />
-            <Names label="Not run, since each needs its grader’s program" names={report.not_run} />
           </div>
           <footer className="modal-foot">
             <p>
@@ -102,19 +100,5 @@ export function CheckDialog({ store, filter, progress, form, onEdit, onShow, onC
         </>
       )}
     </Modal>
-  );
-}
-
-function Names({ label, names }: { label: string; names: string[] }) {
-  if (names.length === 0) return null;
-  return (
-    <p className="outcome-names">
-      <span className="muted">{label}</span>
-      {names.map((name, index) => (
-        <span key={index} className="badge" data-tone="amber">
-          {name}
-        </span>
-      ))}
-    </p>
   );
 }

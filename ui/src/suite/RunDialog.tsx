@@ -50,12 +50,12 @@ export function RunDialog({ store, progress, form, onEdit, onSaveExamples, onSho
           <div className="modal-body stack" data-testid="run-report">
             <Outcome
               summary={report?.summary ?? [stopped?.message ?? ""]}
-              verdicts={report?.verdicts}
+
               whole={!unfinished && report?.errors === 0}
             />
             {report && unfinished && run.variables.cost_cap !== null && (
               <Field
-                label="Cost cap. What was spent counts, so raise it to go further"
+                label="Cost cap, counting what is already spent"
                 data-testid="run-cost-cap"
                 placeholder="None"
                 aria-invalid={isMisshapen("costCap", form.costCap)}
