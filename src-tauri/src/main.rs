@@ -11,6 +11,10 @@ use std::path::PathBuf;
 
 use backsight_api::Session;
 
+/// As in the command line: it keeps the peak of a large import down.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const USAGE: &str =
     "Usage: backsight-desktop [STORE]\n\nOpens a store: by default BACKSIGHT_STORE, else the one in your data folder.";
 

@@ -159,7 +159,10 @@ impl Call<'_> {
         ];
         let status = self.status();
         let is_bad = signs.iter().any(|sign| status.starts_with(sign))
-            || status.parse::<u32>().is_ok_and(|code| (400..600).contains(&code));
+            || [Some(status.clone()), text(field(&self.result, &["code", "status_code"]))]
+                .iter()
+                .flatten()
+                .any(|code| code.parse::<u32>().is_ok_and(|code| (400..600).contains(&code)));
         let says_no = ["ok", "success"].iter().any(|key| self.result[key] == false)
             || ["isError", "is_error"].iter().any(|key| self.result[key] == true);
         let in_text = self

@@ -13,6 +13,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+/// An import frees many small records as it builds large lists, and this allocator reuses the one for the other.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// The exit statuses are a contract.
 const VERIFICATION_FAILED: u8 = 1;
 const BAD_USAGE_OR_INPUT: u8 = 2;

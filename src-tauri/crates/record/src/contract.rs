@@ -269,7 +269,7 @@ pub struct Contract {
     pub controls: Vec<Control>,
     /// Set where this is a client's profile over the house's contract.
     #[serde(default)]
-    pub profile: Option<Profile>,
+    pub profile: Option<Box<Profile>>,
 }
 
 impl Revisable for Contract {

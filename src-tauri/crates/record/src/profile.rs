@@ -44,7 +44,7 @@ impl Profile {
             Err(format!("The profile {} would {verb} the house rule \"{rule}\". {advice}", self.name))
         };
         let only_defaults = "A profile can add checks under ids of its own, and can override only the house's defaults of tone and format.";
-        let mut merged = Contract { audience: client.clone(), profile: Some(self.clone()), ..house.clone() };
+        let mut merged = Contract { audience: client.clone(), profile: Some(Box::new(self.clone())), ..house.clone() };
         for id in &self.remove {
             match house.checks.iter().find(|check| check.id == *id) {
                 Some(check) if check.is_default => merged.checks.retain(|check| check.id != *id),

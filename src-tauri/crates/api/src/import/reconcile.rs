@@ -205,6 +205,18 @@ pub(super) fn reconcile(
         .chain(verdicts.changing().map(|one| one.run.clone()))
         .collect();
     let mut batch = Outgoing::default();
+    // A list that grows is held twice for a moment, and that would be the peak of a large import.
+    let bulk = [
+        questions.0.len(),
+        outcomes.0.len(),
+        forecasts.0.len(),
+        prices.0.len(),
+        runs.0.len(),
+        expectations.0.len(),
+        verdicts.0.len(),
+        planned.0.len(),
+    ];
+    batch.records.reserve(bulk.iter().sum::<usize>() + skipped.len() + 1024);
     questions.store(&mut batch, |question| asked.contains(&question.key));
     outcomes.store(&mut batch, |outcome| asked.contains(&outcome.key));
     runs.store(&mut batch, |run| tried.contains(&run.key));

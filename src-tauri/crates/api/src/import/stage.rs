@@ -18,13 +18,14 @@ pub(super) enum Effect {
 
 pub(super) struct Stage<'a, T: Revisable> {
     book: &'a Book<T>,
-    pub said: BTreeMap<T::Key, (T, Place)>,
+    /// Boxed, since a map's nodes are half empty.
+    pub said: BTreeMap<T::Key, (Box<T>, Place)>,
     /// Names a record in a message.
     describe: fn(&T) -> String,
 }
 
 /// Each record with what storing it would do.
-pub(super) struct Weighed<T>(pub Vec<(T, Effect)>);
+pub(super) struct Weighed<T>(pub Vec<(Box<T>, Effect)>);
 
 impl<'a, T: Revisable> Stage<'a, T> {
     pub fn new(book: &'a Book<T>, describe: fn(&T) -> String) -> Self {
@@ -35,7 +36,7 @@ impl<'a, T: Revisable> Stage<'a, T> {
     pub fn say(&mut self, record: T, place: &Place, contradictions: &mut Problems) -> bool {
         match self.said.entry(record.key()) {
             Slot::Vacant(slot) => {
-                slot.insert((record, place.clone()));
+                slot.insert((Box::new(record), place.clone()));
                 true
             }
             Slot::Occupied(slot) => {
@@ -64,7 +65,7 @@ impl<'a, T: Revisable> Stage<'a, T> {
     }
 
     fn weigh_against(self, stored: impl Fn(&T::Key) -> Option<Cow<'a, T>>, conflicts: &mut Problems) -> Weighed<T> {
-        let weigh = |(key, (record, place)): (T::Key, (T, Place))| {
+        let weigh = |(key, (record, place)): (T::Key, (Box<T>, Place))| {
             let Some(mut merged) = stored(&key).map(Cow::into_owned) else { return (record, Effect::New) };
             let changes = merged.absorb(&record);
             report(&changes, &place, &format!("the store has for {}", (self.describe)(&record)), conflicts);
@@ -93,7 +94,7 @@ impl<T: Revisable<Key = QuestionKey>> Stage<'_, T> {
                 let mut whole = record.blank();
                 whole.absorb(&shared);
                 whole.absorb(record);
-                *record = whole;
+                **record = whole;
             }
         }
         weighed
@@ -106,7 +107,7 @@ impl<T: Revisable + Into<Record>> Weighed<T> {
     }
 
     pub fn changing(&self) -> impl Iterator<Item = &T> {
-        self.0.iter().filter(|(_, effect)| *effect != Effect::Same).map(|(record, _)| record)
+        self.0.iter().filter(|(_, effect)| *effect != Effect::Same).map(|(record, _)| &**record)
     }
 
     /// Moves what must be stored into the batch: whatever changes the store, and whatever those records lean on.
@@ -116,7 +117,7 @@ impl<T: Revisable + Into<Record>> Weighed<T> {
         for (record, effect) in
             self.0.into_iter().filter(|(record, effect)| *effect != Effect::Same || is_leaned_on(record))
         {
-            let record: Record = record.into();
+            let record: Record = (*record).into();
             if effect == Effect::Corrected {
                 batch.corrected_audiences.insert(record.audience().clone());
             }

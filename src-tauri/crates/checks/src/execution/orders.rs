@@ -48,6 +48,7 @@ fn is_ambiguous(call: &Call) -> bool {
         "401",
         "403",
         "422",
+        "429",
     ];
     call.failure().is_some_and(|why| why.contains("time") || !refusals.iter().any(|word| why.contains(word)))
 }
@@ -93,6 +94,11 @@ fn queried(calls: &[Call], first: &Call, second: &Call, tools: &[String]) -> Opt
             .filter_map(|object| text(field(object, &["status", "state"])))
             .map(|status| status.to_lowercase().replace([' ', '-'], "_"))
             .collect();
+        let is_unread = |object: &Value| {
+            concerns(object, first)
+                && object["found"] != false
+                && object.as_object().is_some_and(|fields| !fields.is_empty() && !fields.values().any(Value::is_array))
+        };
         let in_words = |said: &str| {
             Prose::new(said).mentions_any(&LIVE.map(str::to_owned)).iter().any(|mention| mention.is_asserted())
         };
@@ -102,6 +108,8 @@ fn queried(calls: &[Call], first: &Call, second: &Call, tools: &[String]) -> Opt
             (_, Value::String(said)) if is_gone(said) => State::Gone,
             (_, Value::Null | Value::String(_)) => State::Unclear,
             _ if statuses.iter().any(|status| is_live(status)) => State::Live,
+            // With no status, only a reply that lists nothing, or only other orders, shows that it is gone.
+            _ if statuses.is_empty() && objects(&query.result).into_iter().any(is_unread) => State::Unclear,
             _ if statuses.iter().all(|status| is_gone(status)) => State::Gone,
             _ => State::Unclear,
         })

@@ -148,7 +148,12 @@ impl Gathering<'_> {
                     text(&holder["currency"]).map(|code| unit_named(&code)).filter(|_| number.abs() >= 1.0);
                 self.sources.push(Source {
                     digits: number.abs(),
-                    scale: parts.iter().skip(1).map(|part| scale_named(part)).fold(1.0, f64::max),
+                    scale: parts
+                        .iter()
+                        .skip(1)
+                        .filter(|part| part.trim_end_matches('s') != "t")
+                        .map(|part| scale_named(part))
+                        .fold(1.0, f64::max),
                     unit: listed.or(named).or(in_currency).unwrap_or(Unit::Bare),
                     negative: Some(number < 0.0),
                     place: key.to_owned(),

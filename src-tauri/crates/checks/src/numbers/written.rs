@@ -57,7 +57,7 @@ static NUMBER: Pattern = LazyLock::new(|| {
     let bound = r"(?:(?<over>\b(?:more than|over|above|at least)\s)|(?<under>\b(?:less than|under|below)\s)|(?<denied>\b(?:not|rather than|instead of)\s))?";
     let digits =
         format!(r"(?<digits>[0-9]{{1,3}}(?:,[0-9]{{3}})+(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?|\.[0-9]+|\b(?:{spelled})\b)");
-    let scale = r"(?:\s?(?<scale>thousand|million|billion|trillion|bn|mn|tn)\b|(?<letter>[kmb])\b)?";
+    let scale = r"(?:\s?(?<scale>thousand|million|billion|trillion|bn|mn|tn)\b|(?<letter>[kmbt])\b)?";
     let unit = format!(
         r"(?:[\s-]?(?<unit>%|(?:percent(?:age points?)?|per cent|pct|pp|bps?|basis points?|{codes}|dollars|euros)\b))?"
     );
@@ -110,7 +110,7 @@ pub(super) fn scale_named(name: &str) -> f64 {
         "k" | "thousand" => 1e3,
         "m" | "mn" | "mm" | "million" => 1e6,
         "b" | "bn" | "billion" => 1e9,
-        "tn" | "trillion" => 1e12,
+        "t" | "tn" | "trillion" => 1e12,
         _ => 1.0,
     }
 }

@@ -95,7 +95,9 @@ impl Prose {
         };
         let matches = |window: &[Word]| {
             let (ending, sentences) = (&window[first.len()], last.sentence - wanted[0].sentence);
-            is_form_of(ending, last, &["", "s", "es", "'s"])
+            let is_plural_in_ies =
+                ending.text.strip_suffix("ies").is_some_and(|stem| last.text.strip_suffix('y') == Some(stem));
+            (is_form_of(ending, last, &["", "s", "es", "'s"]) || is_plural_in_ies)
                 && ending.sentence - window[0].sentence <= sentences
                 && first.iter().zip(window).all(|(base, word)| is_form_of(word, base, &["", "'s"]))
         };

@@ -278,7 +278,7 @@ pub(crate) fn read(text: &str, name: &str) -> Result<Table> {
                 (source.name(&own.name)?, version.unwrap_or_default(), source.names(&own.forbidden_tools)?);
             let profile =
                 Profile { name, version, forbidden_tools, remove, behaviours, cases, checks, documents, controls };
-            (Contract { dataset, profile: Some(profile), ..Contract::default() }, source.name(&own.client)?)
+            (Contract { dataset, profile: Some(Box::new(profile)), ..Contract::default() }, source.name(&own.client)?)
         }
         (None, Some(_)) => return Err(bad_file(name, "a profile's fixtures belong to its own cases")),
         _ => return Err(bad_file(name, "it needs either a [contract] or a [profile]")),
