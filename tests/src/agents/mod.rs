@@ -40,24 +40,6 @@ fn json_lines(records: &[Value]) -> String {
     records.iter().map(|record| record.to_string() + "\n").collect()
 }
 
-#[track_caller]
-fn list(value: &Value) -> &[Value] {
-    value.as_array().unwrap()
-}
-
-#[track_caller]
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap()
-}
-
-/// The one item whose `key` is `wanted`.
-#[track_caller]
-fn item<'a>(items: &'a Value, key: &str, wanted: &str) -> &'a Value {
-    let found: Vec<&Value> = list(items).iter().filter(|item| item[key] == wanted).collect();
-    assert_eq!(found.len(), 1, "items whose {key} is {wanted}");
-    found[0]
-}
-
 /// Runs passed, runs counted, and what became of the rest.
 #[track_caller]
 fn passed(figures: &Figures) -> (u64, u64, Value) {

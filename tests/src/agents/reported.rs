@@ -91,3 +91,11 @@ fn no_count_is_made_up_for_a_rate_that_no_count_gives() {
     close(&direction.overall("accuracy")["value"], 0.55);
     mentions(&Desk::new().import_refusal("metric,value,n\naccuracy,54.4,237\n", ""), &["line 2", "percent"]);
 }
+
+#[test]
+fn a_note_on_a_batch_of_outcomes_stands_beside_the_forecasts_that_it_settles() {
+    let desk = Desk::with("question,probability\nq1,0.8\n");
+    let outcomes = desk.import("question,outcome\nq1,yes\n", "");
+    desk.text(&format!("annotate {} --reason Provisional", text(&outcomes["batch"])));
+    mentions(&limits(desk.show("calibration").overall("brier")), &["Note: Provisional"]);
+}

@@ -14,24 +14,6 @@ use crate::support::*;
 /// A check that any short answer passes.
 const BRIEF: &str = "[[checks]]\nid = \"brief\"\ntype = \"text\"\nmax_words = 5\n";
 
-#[track_caller]
-fn list(value: &Value) -> &[Value] {
-    value.as_array().unwrap()
-}
-
-#[track_caller]
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap()
-}
-
-/// The one item whose `key` is `wanted`.
-#[track_caller]
-fn item<'a>(items: &'a Value, key: &str, wanted: &str) -> &'a Value {
-    let found: Vec<&Value> = list(items).iter().filter(|item| item[key] == wanted).collect();
-    assert_eq!(found.len(), 1, "items whose {key} is {wanted}");
-    found[0]
-}
-
 /// A contract with one behaviour. `rest` follows the last case, so it can begin with that case's keys.
 fn suite(ids: &[&str], rest: &str) -> String {
     let case = |id: &&str| format!("[[cases]]\nid = \"{id}\"\nbehaviour = 1\nrequest = \"Quote {id}\"\n");

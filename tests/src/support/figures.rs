@@ -69,3 +69,21 @@ pub fn mentions(text: &str, parts: &[&str]) {
         assert!(text.contains(part), "no \"{part}\" in: {text}");
     }
 }
+
+#[track_caller]
+pub fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+#[track_caller]
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
+/// The one item whose `key` is `wanted`.
+#[track_caller]
+pub fn item<'a>(items: &'a Value, key: &str, wanted: &str) -> &'a Value {
+    let found: Vec<&Value> = list(items).iter().filter(|item| item[key] == wanted).collect();
+    assert_eq!(found.len(), 1, "items whose {key} is {wanted}");
+    found[0]
+}

@@ -35,11 +35,10 @@ impl Action {
                 self.confirmed_by.iter().any(|other| other == call.name)
                     && (is_live(&call.status()) || call.status() == word)
             };
-            return calls
-                .iter()
-                .all(|call| !is_shown(call))
-                .then(|| notes.fault(format!("{claim}, but had not called {tool}")))
-                .unwrap_or_default();
+            if !calls.iter().any(is_shown) {
+                notes.fault(format!("{claim}, but had not called {tool}"));
+            }
+            return;
         };
         // The last word on it stands.
         let is_later = |call: &&Call| {

@@ -171,7 +171,7 @@ impl<'a> Publication<'a> {
             let which = if self.runs.len() > 1 {
                 format!("The latest of {} is", counted(tally(self.runs.len()), "run"))
             } else {
-                "The run is".to_owned()
+                "It is from run".to_owned()
             };
             panel.detail =
                 format!("{which} {}. Without the rows there is no drill-down, no test and no promotion.", row.name);

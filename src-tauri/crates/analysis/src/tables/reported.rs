@@ -35,7 +35,7 @@ pub(super) fn build(ledger: &Ledger) -> Result<Table<ReportedRow>> {
             let is_rate = record.value.is_none_or(|value| (0.0..=1.0).contains(&value.get()));
             let name = match record.at.map(|at| at.written_in(ledger.zone()).chars().take(16).collect::<String>()) {
                 Some(time) if key.run.get(..10) == time.get(..10) => time,
-                Some(time) => format!("{time} ({})", clipped(&key.run, 12)),
+                Some(time) => format!("{time} ({})", clipped(&key.run, 40)),
                 None => key.run.to_string(),
             };
             rows.push(ReportedRow {

@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use backsight_record::{
-    Answer, Direction, Entry, EvidenceClass, Finite, Forecast, Instant, Ledger, Moment, Outcome, Phase, Question,
-    Regimes, Resolution, Settlement, Span, Timing, referred,
+    Answer, Direction, Entry, EvidenceClass, Finite, Forecast, Instant, Ledger, Moment, Name, Outcome, Phase, Question,
+    QuestionKey, Regimes, Resolution, Settlement, Span, Timing, referred,
 };
 
 use super::ending::Ending;
-use super::{Facts, Flag, ForecastRow};
+use super::{Facts, Flag, ForecastRow, notes_on};
 
 pub(super) struct Joined<'a> {
     pub row: ForecastRow,
@@ -107,7 +107,7 @@ impl<'a> Joined<'a> {
             strand: 0,
             made: times.made.map(|made| made.first),
             flags,
-            notes: super::notes_on(ledger, entry, &forecast.key.question.audience).collect(),
+            notes: notes_of(ledger, entry, &forecast.key.question),
             cluster: None,
             day: day(due_at).or(due).or(day(forecast.key.made_at)),
             due,
@@ -194,4 +194,15 @@ impl Times {
             Timing::Untimed
         }
     }
+}
+
+/// What people have said about the batches that a forecast and its outcome came from.
+fn notes_of(ledger: &Ledger, entry: Option<&Entry<Forecast>>, question: &QuestionKey) -> Vec<Name> {
+    if ledger.annotations.is_empty() {
+        return Vec::new();
+    }
+    let on_outcome = referred(&ledger.outcomes, question)
+        .into_iter()
+        .flat_map(|outcome| notes_on(ledger, Some(outcome), &outcome.revisions()[0].record.key.audience));
+    notes_on(ledger, entry, &question.audience).chain(on_outcome).collect()
 }
