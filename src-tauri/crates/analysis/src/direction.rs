@@ -127,7 +127,7 @@ pub(crate) fn contest(rows: &[&ForecastRow], sides: [&str; 2]) -> Contest {
 
 pub(crate) fn point(slice: &Slice) -> Point {
     let baseline = slice.figures.iter().find(|figure| figure.metric == Metric::MajorityBaseline).cloned();
-    Point { label: slice.label.clone(), overall: false, figure: slice.figures[0].clone(), baseline }
+    Point { baseline, ..Point::of(slice) }
 }
 
 pub(crate) fn intervals(points: Vec<Point>) -> Intervals {

@@ -1,8 +1,9 @@
 use backsight_api::words::{count, counted, tally};
 use backsight_api::{
-    Backsight, Drill, Error, Exclusion, Filter, Measure, Panel, Part, Progress, Query, Result, RowQuery, RowTable,
-    RunStatus, Sort, View,
+    Backsight, Drill, Error, Exclusion, Figure, Filter, Measure, Panel, Part, Progress, Query, Result, RowPage,
+    RowQuery, RowTable, RunStatus, Sort, View,
 };
+use serde::Serialize;
 use serde_json::json;
 
 use crate::arguments::{Subject, ViewFlags};
@@ -86,6 +87,16 @@ pub fn run(store: &Backsight, subject: Subject, flags: &ViewFlags, progress: &Pr
     }
 }
 
+/// A dashboard's JSON. It borrows, since the panels can hold a line for each of very many cases.
+#[derive(Serialize)]
+struct Shown<'a> {
+    figures: Vec<&'a Figure>,
+    view: View,
+    empty: &'a Option<String>,
+    panels: &'a [Panel],
+    pages: Vec<RowPage>,
+}
+
 /// `query` names the view, and the flags fill in the rest.
 pub fn dashboard(store: &Backsight, query: Query, flags: &ViewFlags, progress: &Progress) -> Result<Output> {
     let rows = row_query(flags);
@@ -124,10 +135,8 @@ pub fn dashboard(store: &Backsight, query: Query, flags: &ViewFlags, progress: &
             pages.push(page);
         }
     }
-    let mut output = Output::new(
-        &json!({ "figures": figures, "view": query.view, "empty": report.empty, "panels": report.panels, "pages": pages }),
-        lines,
-    )?;
+    let mut output =
+        Output::new(&Shown { figures, view: query.view, empty: &report.empty, panels: &report.panels, pages }, lines)?;
     if let Some(path) = &flags.chart {
         let charted = store.save_chart(&query, flags.plot.as_deref(), flags.theme, path, progress)?;
         output.remarks.push(format!("Saved the chart of {} to {}.", charted.system, path.display()));

@@ -35,6 +35,11 @@ impl<T: Revisable> Entry<T> {
         &self.0
     }
 
+    /// As it was first recorded, for the parts of its key.
+    pub fn first(&self) -> &T {
+        &self.0[0].record
+    }
+
     pub fn live(&self) -> impl Iterator<Item = &Revision<T>> {
         self.0.iter().filter(|revision| revision.withdrawal.is_none())
     }

@@ -163,3 +163,10 @@ fn briefly<S: serde::Serializer>(figure: &Figure, serializer: S) -> Result<S::Ok
     })
     .serialize(serializer)
 }
+
+impl Point {
+    /// A slice's first figure, with no baseline.
+    pub fn of(slice: &crate::Slice) -> Self {
+        Self { label: slice.label.clone(), overall: false, figure: slice.figures[0].clone(), baseline: None }
+    }
+}

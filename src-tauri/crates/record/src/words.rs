@@ -108,6 +108,12 @@ pub fn p_value(p: f64) -> String {
     if p < 0.001 { "p < 0.001".to_owned() } else { format!("p = {}", decimal(p, 3)) }
 }
 
+/// "a, b and c". Nothing for no parts.
+pub fn listed(parts: &[String]) -> Option<String> {
+    let (last, first) = parts.split_last()?;
+    Some(if first.is_empty() { last.clone() } else { format!("{} and {last}", first.join(", ")) })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

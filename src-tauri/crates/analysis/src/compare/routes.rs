@@ -45,12 +45,7 @@ impl Dashboard for Compare {
         let change =
             |skill: &Slice| skill.figures[0].claim.difference.as_ref().map_or(0.0, |difference| difference.value.get());
         skills.sort_by(|a, b| change(a).total_cmp(&change(b)));
-        let point = |skill: &Slice| Point {
-            label: skill.label.clone(),
-            overall: false,
-            figure: skill.figures[0].clone(),
-            baseline: Some(skill.figures[1].clone()),
-        };
+        let point = |skill: &Slice| Point { baseline: Some(skill.figures[1].clone()), ..Point::of(skill) };
         panel.plots.push(Plot {
             id: "intervals",
             title: "Plan inclusion by skill".to_owned(),

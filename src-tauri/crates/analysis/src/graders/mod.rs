@@ -187,8 +187,8 @@ impl Tables {
     }
 
     /// Models first, and of each check the latest version first. `ledger` is the one that these tables were made from.
-    pub fn graders(&self, ledger: &Ledger) -> Vec<Grader> {
-        let (rows, waiting) = (self.runs_by_key(), self.waiting(ledger));
+    pub fn graders(&self, ledger: &Ledger, waiting: &[Waiting]) -> Vec<Grader> {
+        let rows = self.runs_by_key();
         let mut assessed: Vec<(GraderKey, Assessment)> = assess(ledger).into_iter().collect();
         assessed.sort_by_cached_key(|((dataset, check, giver), grader)| {
             (

@@ -145,13 +145,7 @@ impl<'a> Publication<'a> {
         }
         if self.view == View::Direction {
             let lines = panel.slices.iter().chain(&panel.tables).flat_map(|table| &table.rows);
-            let point = |line: &Slice| Point {
-                label: line.label.clone(),
-                overall: false,
-                figure: line.figures[0].clone(),
-                baseline: None,
-            };
-            let mut points: Vec<Point> = lines.filter(|line| line.figures[0].value.is_some()).map(point).collect();
+            let mut points: Vec<Point> = lines.filter(|line| line.figures[0].value.is_some()).map(Point::of).collect();
             let note = format!(
                 "Reported, not recomputed. The intervals take the rows as independent.{}",
                 cut_note("first", MOST_PLOTTED, points.len(), "figures")

@@ -126,12 +126,6 @@ impl Dashboard for Routing {
         if let Some(near) = panel.figures.iter().find(|figure| figure.metric == Metric::NearMiss) {
             panel.detail += &format!(" {} near misses were avoided.", near.display.counts);
         }
-        let point = |skill: &Slice| Point {
-            label: skill.label.clone(),
-            overall: false,
-            figure: skill.figures[0].clone(),
-            baseline: None,
-        };
         panel.plots.push(Plot {
             id: "intervals",
             title: "Plan inclusion by skill".to_owned(),
@@ -143,7 +137,12 @@ impl Dashboard for Routing {
                 rate_name: "plan inclusion",
                 baseline_name: None,
                 coin: false,
-                points: skills.iter().filter(|skill| skill.figures[0].n > 0).take(MOST_PLOTTED).map(point).collect(),
+                points: skills
+                    .iter()
+                    .filter(|skill| skill.figures[0].n > 0)
+                    .take(MOST_PLOTTED)
+                    .map(Point::of)
+                    .collect(),
             }),
         });
         if query.by != ["skill"] {

@@ -7,7 +7,7 @@ pub(crate) mod lines;
 pub(crate) mod rates;
 
 use backsight_record::plot::{Intervals, Plot, Point, Shape};
-use backsight_record::words::{count, counted, percent};
+use backsight_record::words::{count, counted, listed, percent};
 use backsight_record::{CheckKind, Figure, FigureTable, Group, Metric, Panel, Result, Slice};
 
 use crate::figures::{Sample, figure_table, wording};
@@ -38,17 +38,14 @@ pub(crate) fn leading<'a>(system: Trials<'a>) -> Result<Trials<'a>> {
 }
 
 /// "5 failed, 2 errored and 1 missing"
-pub(crate) fn non_passes(figure: &Figure) -> Option<String> {
+fn non_passes(figure: &Figure) -> Option<String> {
     let parts: Vec<String> = figure
         .non_passes
         .iter()
         .rev()
         .map(|(&status, &rows)| format!("{} {}", count(rows), wording::non_pass(status)))
         .collect();
-    match parts.split_last()? {
-        (only, []) => Some(only.clone()),
-        (last, others) => Some(format!("{} and {last}", others.join(", "))),
-    }
+    listed(&parts)
 }
 
 impl Dashboard for Runs {
@@ -121,17 +118,11 @@ impl Dashboard for Runs {
             });
         }
         if let Some(slices) = &panel.slices {
-            let point = |slice: &Slice| Point {
-                label: slice.label.clone(),
-                overall: false,
-                figure: slice.figures[0].clone(),
-                baseline: None,
-            };
             let note = format!(
                 "An interval needs five cases.{}",
                 cut_note("first", MOST_PLOTTED, slices.rows.len(), "slices")
             );
-            let points = slices.rows.iter().take(MOST_PLOTTED).map(point).collect();
+            let points = slices.rows.iter().take(MOST_PLOTTED).map(Point::of).collect();
             panel
                 .plots
                 .insert(0, intervals("intervals", format!("Runs passed by {}", query.by.join(" and ")), note, points));

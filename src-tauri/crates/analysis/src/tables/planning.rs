@@ -39,7 +39,7 @@ fn by_contract<'a>(ledger: &Ledger, runs: impl Iterator<Item = &'a Run>) -> Vec<
     let mut owing: BTreeMap<(&Audience, &Name, &Name), Vec<&Run>> = BTreeMap::new();
     for run in runs {
         if let Some(contract) = ledger.contract_for(&run.key.audience, &run.key.dataset) {
-            let owner = &contract.revisions()[0].record.audience;
+            let owner = &contract.first().audience;
             owing.entry((owner, &run.key.dataset, &run.key.system)).or_default().push(run);
         }
     }

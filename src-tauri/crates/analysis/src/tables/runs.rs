@@ -69,8 +69,7 @@ impl<'a> Joiner<'a> {
     fn join(&mut self, run: Cow<'a, Run>, entry: Option<&Entry<Run>>) -> Joined<'a> {
         let (ledger, key) = (self.ledger, &run.key);
         let contract_entry = ledger.contract_for(&key.audience, &key.dataset);
-        let governing =
-            contract_entry.and_then(|entry| self.contracts.get(&(&entry.revisions()[0].record.audience, &key.dataset)));
+        let governing = contract_entry.and_then(|entry| self.contracts.get(&(&entry.first().audience, &key.dataset)));
         let place = governing.and_then(|governing| governing.places.get(&key.case).copied());
         let contract = governing.map(|governing| governing.contract.clone());
         let case = contract.as_ref().zip(place).map(|(contract, place)| &contract.cases[place]);

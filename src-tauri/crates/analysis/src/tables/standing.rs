@@ -203,6 +203,6 @@ fn notes_of(ledger: &Ledger, entry: Option<&Entry<Forecast>>, question: &Questio
     }
     let on_outcome = referred(&ledger.outcomes, question)
         .into_iter()
-        .flat_map(|outcome| notes_on(ledger, Some(outcome), &outcome.revisions()[0].record.key.audience));
+        .flat_map(|outcome| notes_on(ledger, Some(outcome), &outcome.first().key.audience));
     notes_on(ledger, entry, &question.audience).chain(on_outcome).collect()
 }

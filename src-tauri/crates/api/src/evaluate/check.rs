@@ -186,8 +186,7 @@ fn suites(
         .filter(|key| in_scope(&key.audience) && is_asked_for(&key.dataset))
         .collect();
     for run in keys.into_iter().filter_map(|key| ledger.runs.get(key)?.current()) {
-        let owner =
-            ledger.contract_for(&run.key.audience, &run.key.dataset).map(|entry| entry.revisions()[0].record.key());
+        let owner = ledger.contract_for(&run.key.audience, &run.key.dataset).map(|entry| entry.first().key());
         match owner.and_then(|owner| suites.get_mut(&owner)) {
             Some((_, runs)) => runs.push(run.into_owned()),
             None => ungoverned += 1,

@@ -66,13 +66,13 @@ fn narrowing(filter: &Filter) -> Result<impl Fn(&str, &str) -> bool> {
 impl Backsight {
     pub fn graders(&self, filter: &Filter, progress: &Progress) -> Result<Graders> {
         let (keeps, snapshot) = (narrowing(filter)?, self.snapshot(&filter.scope()?, progress)?);
+        let waiting = snapshot.tables.waiting(&snapshot.ledger);
         let graders = snapshot
             .tables
-            .graders(&snapshot.ledger)
+            .graders(&snapshot.ledger, &waiting)
             .into_iter()
             .filter(|grader| keeps(&grader.dataset, &grader.check));
-        let waiting =
-            snapshot.tables.waiting(&snapshot.ledger).iter().filter(|one| keeps(&one.run.dataset, &one.check)).count();
+        let waiting = waiting.iter().filter(|one| keeps(&one.run.dataset, &one.check)).count();
         Ok(Graders { graders: graders.collect(), waiting: tally(waiting) })
     }
 

@@ -1,5 +1,5 @@
 use backsight_record::Problems;
-use backsight_record::words::counted;
+use backsight_record::words::{counted, listed};
 use serde::Serialize;
 use specta::Type;
 
@@ -33,10 +33,9 @@ pub struct ImportReport {
 }
 
 /// "2 forecasts, 1 run and 3 outcomes", leaving out the zeros.
-fn listed(counts: &[(u32, &str)]) -> Option<String> {
+fn listed_counts(counts: &[(u32, &str)]) -> Option<String> {
     let parts: Vec<String> = counts.iter().filter(|(n, _)| *n > 0).map(|&(n, noun)| counted(n, noun)).collect();
-    let (last, first) = parts.split_last()?;
-    Some(if first.is_empty() { last.clone() } else { format!("{} and {last}", first.join(", ")) })
+    listed(&parts)
 }
 
 impl ImportReport {
@@ -44,7 +43,7 @@ impl ImportReport {
     pub(super) fn summarise(&mut self, added: &[(u32, &str)], known: &[(u32, &str)]) {
         let tense = |done: &'static str, would: &'static str| if self.dry_run { would } else { done };
         let sentence =
-            |opening: &str, counts: &[(u32, &str)]| listed(counts).map(|counts| format!("{opening} {counts}."));
+            |opening: &str, counts: &[(u32, &str)]| listed_counts(counts).map(|counts| format!("{opening} {counts}."));
         let add = tense("Added", "Would add");
         let sentences = [
             sentence(add, added).or_else(|| (self.corrected + self.filled == 0).then(|| format!("{add} nothing."))),
