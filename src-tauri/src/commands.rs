@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use backsight_api::{
-    AnnotateRequest, BatchInfo, CasePage, Chart, CheckReport, CheckRequest, ConvictionLevel, Dashboard,
-    DimensionValues, Dimensions, Error, ExportReport, ExportStatus, Filter, Graders, History, ImportReport,
-    ImportRequest, Inspection, Market, Query, Queue, RegimeRequest, ResolveRequest, Result, Retracted, ReviewQueue,
-    ReviewRequest, RowPage, RowQuery, RowTable, RunDetail, RunReport, RunRequest, Session, Status, TableKind, Theme,
-    Verification, write_examples, zone_names,
+    AnnotateRequest, BatchInfo, CasePage, Chart, CheckReport, CheckRequest, Choosing, ConvictionLevel, CriterionPart,
+    Dashboard, DecisionDetail, DecisionLine, DimensionValues, Dimensions, Error, ExportReport, ExportStatus, Failure,
+    Failures, Filter, GateRequest, Graders, History, ImportReport, ImportRequest, Inspection, Market, Maturities,
+    Metric, Plans, Query, Queue, Readiness, RegimeRequest, RegisterRequest, Registered, Releases, ResolveRequest,
+    Result, Retracted, ReviewQueue, ReviewRequest, RowPage, RowQuery, RowTable, Ruling, RunDetail, RunReport,
+    RunRequest, Selection, Session, Status, Studies, Study, TableKind, Theme, Verification, Vocabulary,
+    read_plan_files, write_examples, zone_names,
 };
 use tauri::{Manager, WebviewWindow};
 
@@ -155,6 +157,61 @@ commands! {
         session.write(|store, progress| store.review(&request, progress))
     }
 
+    fn releases(session, _window) -> Releases {
+        session.read(|store, progress| store.releases(progress))
+    }
+    fn readiness(session, _window, request: GateRequest) -> Option<Readiness> {
+        session.read(|store, progress| store.readiness(&request, progress))
+    }
+    fn decide(session, _window, request: Choosing) -> DecisionLine {
+        session.write(|store, progress| store.decide(&request, progress))
+    }
+    fn decision(session, _window, id: String) -> DecisionDetail {
+        session.read(|store, progress| store.decision(&id, progress))
+    }
+    fn reopen(session, _window, decision: Option<String>) -> () {
+        session.reopen(decision.as_deref())
+    }
+    fn save_report(session, window, request: GateRequest, decision: Option<String>) -> Option<String> {
+        let Some(path) = dialogs::report_file(&window) else { return Ok(None) };
+        session.read(|store, progress| store.save_report(&request, decision.as_deref(), &path, progress))?;
+        Ok(Some(path.display().to_string()))
+    }
+    fn register(session, _window, request: RegisterRequest) -> Registered {
+        session.write(|store, progress| store.register(&request, progress))
+    }
+    fn choose_plans(_session, window) -> Option<Plans> {
+        dialogs::plan_files(&window).map(|paths| read_plan_files(&paths)).transpose()
+    }
+    fn vocabulary(session, _window) -> Vocabulary {
+        session.read(|store, progress| store.vocabulary(progress))
+    }
+    fn studies(session, _window) -> Studies {
+        session.read(|store, progress| store.studies(progress))
+    }
+    fn draft_study(session, _window, filter: Filter, rows: Selection, metric: Metric) -> Study {
+        session.read(|store, progress| store.draft_study(&filter, &rows, metric, progress))
+    }
+    fn start_study(session, _window, filter: Filter, rows: Selection, metric: Metric) -> Registered {
+        session.write(|store, progress| store.start_study(&filter, &rows, metric, progress))
+    }
+    fn export_cards(session, window, ids: Vec<String>) -> Option<String> {
+        let Some(path) = dialogs::cards_file(&window) else { return Ok(None) };
+        session.read(|store, progress| store.export_cards(&ids, &path, progress))?;
+        Ok(Some(path.display().to_string()))
+    }
+    fn failures(session, _window) -> Failures {
+        session.read(|store, progress| store.failures(progress))
+    }
+    fn draft_failure(session, _window, filter: Filter, table: RowTable, row: u32) -> Failure {
+        session.read(|store, progress| store.draft_failure(&filter, table, row, progress))
+    }
+    fn maturities(session, _window) -> Maturities {
+        session.read(|store, progress| store.maturities(progress))
+    }
+    fn criterion(session, _window, ruling: Ruling) -> Vec<CriterionPart> {
+        session.read(|store, progress| store.criterion(&ruling, progress))
+    }
     fn verify(session, _window) -> Verification {
         session.read(|store, progress| store.verify(progress))
     }

@@ -63,3 +63,21 @@ pub fn export_file(window: &WebviewWindow) -> Option<PathBuf> {
 pub fn chart_file(window: &WebviewWindow, stem: &str) -> Option<PathBuf> {
     save(window, "Save chart", ("Pictures", &["png", "svg"]), stem)
 }
+
+pub fn plan_files(window: &WebviewWindow) -> Option<Vec<String>> {
+    Some(
+        dialog(window, "Import plans", ("Plans and cards", &["toml", "json", "csv"]))
+            .blocking_pick_files()?
+            .iter()
+            .map(ToString::to_string)
+            .collect(),
+    )
+}
+
+pub fn cards_file(window: &WebviewWindow) -> Option<PathBuf> {
+    save(window, "Export cards", ("JSON or CSV", &["json", "csv"]), "cards")
+}
+
+pub fn report_file(window: &WebviewWindow) -> Option<PathBuf> {
+    save(window, "Save report", ("HTML", &["html"]), "report")
+}

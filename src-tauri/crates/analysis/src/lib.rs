@@ -2,15 +2,20 @@
 //! give the same figures.
 
 mod calibration;
+mod cards;
 mod compare;
 mod detail;
 mod direction;
 mod edge;
+mod failures;
 mod figures;
 mod frame;
+mod gate;
+mod gauges;
 mod graders;
 mod heat_map;
 mod history;
+mod maturity;
 mod queue;
 mod ranges;
 mod report;
@@ -19,8 +24,10 @@ mod returns;
 mod routing;
 mod rows;
 mod runs;
+mod studies;
 mod tables;
 mod timeline;
+mod versions;
 
 pub use detail::{RunDetail, VerdictLine};
 pub use frame::{Dimension, DimensionValue, DimensionValues, FILE_PREFIX, Value};
@@ -30,3 +37,7 @@ pub use queue::{Queue, QueueItem};
 pub use report::{Extent, Query, Report};
 pub use rows::{Drill, ExportStatus, Listing, Row, RowColumn, RowPage, RowQuery, RowTable, Sort};
 pub use tables::{Dimensions, Tables};
+
+pub use gate::{GateRequest, decision_line, default_rules, kept, shifts};
+pub use maturity::promotion;
+pub use versions::{BehaviourName, DatasetNames};

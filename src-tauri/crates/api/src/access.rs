@@ -53,7 +53,12 @@ impl Backsight {
         if_absent: IfAbsent,
         work: impl AsyncFnOnce(&mut Store) -> Result<T>,
     ) -> Result<T> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(Error::internal)?;
+        // polars blocks in place, which a runtime of one thread does not allow.
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .worker_threads(1)
+            .enable_time()
+            .build()
+            .map_err(Error::internal)?;
         runtime.block_on(async {
             let mut store = match if_absent {
                 IfAbsent::Fail => Store::open(&self.path).await?,
@@ -83,6 +88,10 @@ impl Backsight {
         progress: &Progress,
         decide: impl FnOnce(&Ledger) -> Result<(T, Option<Appendix>)>,
     ) -> Result<(T, Option<Stamp>)> {
+        if self.pin.is_some() {
+            return Err(Error::usage("The store is reopened as it stood at a decision, so nothing can be added.")
+                .hint("Go back to today first."));
+        }
         self.with_store(if_absent, async |store| {
             let mut writer = store.write().await?;
             let ledger = Ledger::new(writer.read(progress).await?);

@@ -67,6 +67,14 @@ pub(crate) fn required_reason(reason: &str) -> Result<String> {
     }
 }
 
+/// Taking one text of an amended study away would hide the result under it.
+fn fixes_a_protocol(ledger: &Ledger, stamp: &Stamp) -> bool {
+    ledger
+        .studies
+        .values()
+        .any(|entry| entry.live().count() > 1 && entry.live().any(|revision| revision.stamp.batch == stamp.batch))
+}
+
 fn info(ledger: &Ledger, (stamp, batch): &(Arc<Stamp>, Batch)) -> BatchInfo {
     let retracted = ledger.withdrawals.get(&stamp.batch).map(|withdrawal| withdrawal.reason.clone());
     let mut said: Vec<_> = ledger.annotations.get(&stamp.batch).into_iter().flatten().collect();
@@ -101,7 +109,9 @@ fn info(ledger: &Ledger, (stamp, batch): &(Arc<Stamp>, Batch)) -> BatchInfo {
         summary: batch.summary.clone(),
         reason: batch.reason.clone(),
         retractable: retracted.is_none()
-            && (has_rows || matches!(batch.action, Action::Regime | Action::Annotate | Action::Invalidate)),
+            && (has_rows
+                || matches!(batch.action, Action::Regime | Action::Annotate | Action::Invalidate)
+                || (batch.action == Action::Register && !fixes_a_protocol(ledger, stamp))),
         annotatable: has_rows && retracted.is_none() && invalid.is_none(),
         runs: runs.into_iter().map(Name::to_string).collect(),
         notes,
@@ -140,10 +150,11 @@ impl Backsight {
             has_derived = derives(ledger);
             let target = find(ledger, batch)?;
             if !target.retractable {
-                let why = if target.retracted.is_some() {
-                    "is already retracted"
-                } else {
-                    "is derived, or a setting, and cannot be retracted"
+                let why = match target.action {
+                    _ if target.retracted.is_some() => "is already retracted",
+                    Action::Decide => "is a decision, which stands for good. A later one can say otherwise",
+                    Action::Register => "holds a study that was amended, whose every protocol stays",
+                    _ => "is derived, or a setting, and cannot be retracted",
                 };
                 return Err(Error::usage(format!("Batch {} {why}.", target.id))
                     .hint("To bring retracted rows back, import them again."));
@@ -155,7 +166,7 @@ impl Backsight {
             let records: Vec<Record> =
                 ledger.audiences.get(target.id.as_str()).into_iter().flatten().map(retraction).collect();
             let summary = match target.action {
-                Action::Annotate | Action::Invalidate => {
+                Action::Annotate | Action::Invalidate | Action::Register => {
                     format!("Retracted batch {}. What it said no longer stands.", target.id)
                 }
                 _ => format!("Retracted batch {}. Its rows stay in the record, counted as retracted.", target.id),
@@ -175,6 +186,11 @@ impl Backsight {
             Err(error) if error.code == ErrorCode::Damaged => Ok(Verification::new(0, vec![error.message])),
             result => result,
         }
+    }
+
+    /// A short line that stands for the whole record, to keep elsewhere.
+    pub fn checkpoint(&self, progress: &Progress) -> Result<String> {
+        Ok(backsight_store::checkpoint(&self.refresh(progress)?.heads))
     }
 
     /// The zone in which days are cut: UTC until another is set, and for a store that is yet to be made.

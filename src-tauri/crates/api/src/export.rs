@@ -59,11 +59,17 @@ impl Backsight {
         })
     }
 
-    /// The extension that decides an output's format. The store is never an output.
-    pub(crate) fn output_extension(&self, path: &Path, known: &[&'static str]) -> Result<&'static str> {
-        if path.canonicalize().is_ok_and(|path| self.path.canonicalize().is_ok_and(|store| store == path)) {
-            return Err(Error::usage(format!("{} is the store itself.", path.display())));
+    /// The store is never an output.
+    pub(crate) fn refuse_store(&self, path: &Path) -> Result<()> {
+        match path.canonicalize().is_ok_and(|path| self.path.canonicalize().is_ok_and(|store| store == path)) {
+            true => Err(Error::usage(format!("{} is the store itself.", path.display()))),
+            false => Ok(()),
         }
+    }
+
+    /// The extension that decides an output's format.
+    pub(crate) fn output_extension(&self, path: &Path, known: &[&'static str]) -> Result<&'static str> {
+        self.refuse_store(path)?;
         let given = path.extension().unwrap_or_default();
         known.iter().copied().find(|known| given.eq_ignore_ascii_case(known)).ok_or_else(|| {
             Error::usage(format!("Cannot write {} in the format that its name asks for.", path.display()))

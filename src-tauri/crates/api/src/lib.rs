@@ -6,6 +6,7 @@ mod access;
 mod annotate;
 mod batches;
 mod dashboard;
+mod decide;
 mod demo;
 mod evaluate;
 mod export;
@@ -13,6 +14,9 @@ mod import;
 mod levels;
 mod market;
 mod queue;
+mod readiness;
+mod register;
+mod report;
 mod rows;
 mod runs;
 mod session;
@@ -22,15 +26,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 pub use backsight_analysis::{
-    DimensionValues, Dimensions, Drill, ExportStatus, Grader, History, Query, Queue, QueueItem, Report, RowPage,
-    RowQuery, RowTable, RunDetail, Sort,
+    DimensionValues, Dimensions, Drill, ExportStatus, GateRequest, Grader, History, Query, Queue, QueueItem, Report,
+    RowPage, RowQuery, RowTable, RunDetail, Sort,
 };
 pub use backsight_charts::{Chart, Theme};
 pub use backsight_formats::{Assignment, Role, RoleInfo};
 pub use backsight_record::{
-    Abstention, Basis, CaseLine, CheckResult, ComparedOn, Condition, ContractCoverage, Depth, Error, ErrorCode,
-    EvidenceClass, Exclusion, Figure, FigureTable, Filter, Finding, Finite, Measure, Metric, Panel, Part, Problems,
-    Progress, RegimeKind, Resolution, Result, RunStatus, Strip, TableKind, Transcript, Versus, View, words, zone_names,
+    Abstention, Authorship, Basis, CardResult, CaseLine, CheckResult, Choice, Choosing, ComparedOn, Condition,
+    ContractCoverage, CriterionPart, DecisionDetail, DecisionLine, Depth, Error, ErrorCode, EvidenceClass, Exclusion,
+    Failure, Failures, Figure, FigureTable, Filter, Finding, Finite, Fulfilment, Kept, Maturities, Maturity, Measure,
+    Metric, Panel, Part, Plans, PolicyResult, Problems, Progress, Readiness, RegimeKind, Releases, Resolution, Result,
+    Ruling, RunStatus, Selection, Shifted, Strip, Studies, Study, TableKind, Transcript, Versus, View, words,
+    zone_names,
 };
 pub use backsight_store::Verification;
 
@@ -47,6 +54,8 @@ pub use crate::import::{ImportReport, ImportRequest, Inspection};
 pub use crate::levels::ConvictionLevel;
 pub use crate::market::{Market, RegimeRequest, SettleReport};
 pub use crate::queue::ResolveRequest;
+pub use crate::readiness::Vocabulary;
+pub use crate::register::{RegisterRequest, Registered, read_plan_files};
 pub use crate::runs::CasePage;
 pub use crate::session::{Session, Status};
 
@@ -54,6 +63,8 @@ pub use crate::session::{Session, Status};
 pub struct Backsight {
     path: PathBuf,
     snapshots: Mutex<snapshot::Cache>,
+    /// Set where it is reopened as it stood at a decision, and so cannot be written to.
+    pin: Option<decide::Pin>,
 }
 
 impl Backsight {
@@ -67,7 +78,7 @@ impl Backsight {
             // The address may hold a password, so it is not repeated.
             return Err(Error::usage("A store must be a file, not an address."));
         }
-        Ok(Self { path: path.to_owned(), snapshots: Mutex::default() })
+        Ok(Self { path: path.to_owned(), snapshots: Mutex::default(), pin: None })
     }
 
     pub fn path(&self) -> &Path {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use backsight_record::words::tally;
-use backsight_record::{Error, ErrorCode, Progress, ProgressInfo, Result, View};
+use backsight_record::{Book, DecisionLine, Error, ErrorCode, Progress, ProgressInfo, Result, Revisable, View};
 use serde::Serialize;
 use specta::Type;
 
@@ -41,6 +41,13 @@ pub struct StoreInfo {
     pub prices: u32,
     pub reported: u32,
     pub contracts: u32,
+    pub policies: u32,
+    /// Studies and transfer cards.
+    pub studies: u32,
+    pub failures: u32,
+    pub decisions: u32,
+    /// The decision that the whole window is reopened at.
+    pub as_of: Option<DecisionLine>,
 }
 
 #[derive(Default)]
@@ -63,6 +70,10 @@ fn is_demo(store: &Backsight) -> bool {
     in_data_folder(DEMO_FILE).is_ok_and(|demo| demo == store.path)
 }
 
+fn standing<T: Revisable>(book: &Book<T>) -> u32 {
+    tally(book.values().filter(|entry| entry.stands()).count())
+}
+
 fn describe(store: &Backsight, progress: &Progress) -> Result<StoreInfo> {
     let mut snapshot = store.refresh(progress)?;
     // A store that cannot be written to still opens, with its calls pending.
@@ -77,13 +88,22 @@ fn describe(store: &Backsight, progress: &Progress) -> Result<StoreInfo> {
         path: store.path.display().to_string(),
         zone: snapshot.ledger.zone().to_string(),
         demo: is_demo(store),
-        revision: snapshot.at.timestamp_micros().to_string(),
+        revision: format!(
+            "{}{}",
+            snapshot.at.timestamp_micros(),
+            store.reopened_at().map_or("", |decision| &decision.id)
+        ),
         views: snapshot.tables.views(),
         forecasts: tally(snapshot.ledger.forecasts.len()),
         prices: tally(snapshot.ledger.prices.len()),
         runs: tally(snapshot.ledger.runs.len()),
         reported: tally(snapshot.ledger.reported.len()),
         contracts: tally(snapshot.ledger.contracts.len()),
+        policies: standing(&snapshot.ledger.policies),
+        studies: standing(&snapshot.ledger.studies) + standing(&snapshot.ledger.cards),
+        failures: standing(&snapshot.ledger.failures),
+        decisions: tally(snapshot.ledger.decisions.len()),
+        as_of: store.reopened_at().cloned(),
     })
 }
 
@@ -172,6 +192,13 @@ impl Session {
         self.open(path)
     }
 
+    /// Shows the whole store as it stood at a decision, or with none as it is today.
+    pub fn reopen(&self, decision: Option<&str>) -> Result<()> {
+        self.show(Arc::new(
+            self.read(|store, progress| decision.map_or_else(|| Ok(store.today()), |id| store.as_of(id, progress)))?,
+        ))
+    }
+
     pub fn open_demo(&self) -> Result<()> {
         let store = Backsight::at(&in_data_folder(DEMO_FILE)?)?;
         self.watch(|progress| store.demo(progress))?;
@@ -181,6 +208,7 @@ impl Session {
     /// The open store, unless that is the demo: real records go to the default store then.
     pub fn import_target(&self) -> Result<Arc<Backsight>> {
         let open = lock(&self.open).store.clone().filter(|store| !is_demo(store));
+        let open = open.map(|store| if store.pin.is_some() { Arc::new(store.today()) } else { store });
         open.map_or_else(|| Ok(Arc::new(Backsight::at(&default_store()?)?)), Ok)
     }
 

@@ -31,12 +31,15 @@ pub(crate) struct Cache {
 impl Backsight {
     fn read(&self, scope: &Scope, progress: &Progress) -> Result<Arc<Snapshot>> {
         let (heads, segments) = self.with_store(IfAbsent::Fail, async |store| {
-            let heads = store.heads(scope).await?;
+            let heads = match &self.pin {
+                Some(pin) => pin.heads_in(scope),
+                None => store.heads(scope).await?,
+            };
             let segments = store.read(&heads, progress).await?;
             Ok((heads, segments))
         })?;
         progress.step("Preparing the tables", 0, 0)?;
-        let (ledger, at) = (Ledger::new(segments), now());
+        let (ledger, at) = (Ledger::new(segments), self.pin.as_ref().map_or_else(now, |pin| pin.decision.evaluated_at));
         Ok(Arc::new(Snapshot {
             heads,
             at,
@@ -58,6 +61,9 @@ impl Backsight {
 
     /// Moves on to a new snapshot if records were added or a question fell due.
     pub(crate) fn refresh(&self, progress: &Progress) -> Result<Arc<Snapshot>> {
+        if self.pin.is_some() {
+            return self.snapshot(&Scope::Everything, progress);
+        }
         let heads = self.with_store(IfAbsent::Fail, async |store| store.heads(&Scope::Everything).await)?;
         let cached = lock(&self.snapshots).whole.clone();
         if let Some(current) =

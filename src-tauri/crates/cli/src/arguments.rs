@@ -9,13 +9,14 @@ use backsight_api::{
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::evaluate::{Check, Review, Run};
+use crate::release::{Decide, Gate, Register, Report};
 
 /// Keeps the record of what a forecasting agent said and did, and says how much it proves.
 #[derive(Parser)]
 #[command(
     name = "backsight",
     version,
-    after_help = "Exit status: 0 done, 1 verification failed, 2 bad usage or input."
+    after_help = "Exit status: 0 done or ship; 1 hold, or verification failed; 2 bad usage or input; 3 hold only for lack of evidence."
 )]
 pub struct Arguments {
     /// The store's file [default: BACKSIGHT_STORE, else one in your data folder]
@@ -24,6 +25,9 @@ pub struct Arguments {
     /// Print one JSON object and nothing else
     #[arg(long, global = true)]
     pub json: bool,
+    /// Read the store as it stood at a decision
+    #[arg(long, global = true, value_name = "DECISION")]
+    pub as_of: Option<String>,
     #[command(subcommand)]
     pub command: Command,
 }
@@ -73,6 +77,16 @@ pub enum Command {
     Run(Run),
     /// Give a person's verdict on an answer from the blind queue
     Review(Review),
+    /// Register or amend studies, transfer cards, failures, maturity rulings and policies
+    Register(Register),
+    /// Ship or hold: one system against its policy
+    Gate(Gate),
+    /// Record a decision to ship or to hold, with its reason
+    Decide(Decide),
+    /// Write a release report as one HTML file
+    Report(Report),
+    /// Print a short line that stands for the whole record, to keep elsewhere
+    Checkpoint,
     /// Write the example suites, profile and agent into a folder
     Examples { folder: PathBuf },
     /// Withdraw an import. It stays in the record
@@ -199,6 +213,18 @@ pub enum Subject {
     Graders,
     /// Answers that wait for a person's verdict, without the grader's
     Reviews,
+    /// Registered studies, and the promotion ladder of each claim
+    Studies,
+    /// Transfer cards
+    Cards,
+    /// Filed failures, the open ones first
+    Failures,
+    /// Each check's maturity, its record and its rulings
+    Maturity,
+    /// Policies, and the systems that they govern
+    Policies,
+    /// Every decision; with --as-of, that one beside what has been learned since
+    Decisions,
     /// Claims that wait for a person
     Queue,
     /// Prices, regimes and conviction levels
@@ -240,6 +266,9 @@ pub struct ViewFlags {
     /// for runs fail, error, unproven, stale or missing
     #[arg(long, value_name = "PART", value_parser = part, conflicts_with = "by")]
     pub rows: Option<Part>,
+    /// Register a study of the latest system's first figure, which starts now
+    #[arg(long, conflicts_with = "rows")]
+    pub start_study: bool,
     /// Only rows that hold these words
     #[arg(long, value_name = "WORDS", default_value = "", hide_default_value = true)]
     pub search: String,
@@ -259,12 +288,14 @@ pub struct ViewFlags {
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Exportable {
     Forecasts,
+    /// Transfer cards, with their results
+    Cards,
 }
 
 #[derive(Args)]
 pub struct Export {
     pub table: Exportable,
-    /// A .csv file
+    /// A .csv file, or for cards also .json
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
     #[command(flatten)]

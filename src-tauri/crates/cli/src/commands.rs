@@ -1,16 +1,20 @@
 use backsight_api::words::{counted, tally};
 use backsight_api::{
-    AnnotateRequest, Backsight, Error, ErrorCode, ImportReport, ImportRequest, Progress, Query, RegimeRequest,
+    AnnotateRequest, Backsight, Error, ErrorCode, Filter, ImportReport, ImportRequest, Progress, Query, RegimeRequest,
     ResolveRequest, Result, Versus, View, default_store, write_examples,
 };
 use serde_json::json;
 
 use crate::arguments::{Annotate, Arguments, Command, Export, Exportable, Reading, Regime, Resolve};
-use crate::terminal::{Output, print_error, problem_lines, read_line};
+use crate::terminal::{Output, Status, print_error, problem_lines, read_line};
 use crate::{show, text};
 
 pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
     let store = Backsight::at(&arguments.store.clone().map_or_else(default_store, Ok)?)?;
+    let store = match &arguments.as_of {
+        Some(decision) => store.as_of(decision, progress)?,
+        None => store,
+    };
     match &arguments.command {
         Command::Demo => said([store.demo(progress)?, vec![format!("Store: {}", store.path().display())]].concat()),
         Command::Import { paths, reading } => imported(&store.import(&request(paths, reading), progress)?),
@@ -66,6 +70,14 @@ pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
         Command::Check(check) => check.run(&store, progress),
         Command::Run(run) => run.run(&store, progress),
         Command::Review(review) => said(vec![review.run(&store, progress)?]),
+        Command::Register(register) => register.run(&store, progress),
+        Command::Gate(gate) => gate.run(&store, progress),
+        Command::Decide(decide) => decide.run(&store, progress),
+        Command::Report(report) => said(vec![report.run(&store, progress)?]),
+        Command::Checkpoint => {
+            let checkpoint = store.checkpoint(progress)?;
+            Output::new(&json!({ "checkpoint": checkpoint }), vec![checkpoint])
+        }
         Command::Examples { folder } => said(write_examples(folder)?),
         Command::Retract { batch, reason } => {
             let retracted = store.retract(batch, reason, progress)?;
@@ -79,6 +91,14 @@ pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
             )?])
         }
         Command::Show { view, flags } => show::run(&store, *view, flags, progress),
+        Command::Export(Export { table: Exportable::Cards, filter, columns, .. })
+            if filter.filter() != Filter::default() || !columns.is_empty() =>
+        {
+            Err(Error::usage("Cards are exported whole, and take no filter or columns."))
+        }
+        Command::Export(Export { table: Exportable::Cards, out, .. }) => {
+            said(vec![store.export_cards(&[], out, progress)?])
+        }
         Command::Export(Export { table: Exportable::Forecasts, out, filter, status, columns }) => {
             let report = store.export_forecasts(&filter.filter(), *status, columns, out, progress)?;
             Output::new(&report, vec![report.summary.clone()])
@@ -87,7 +107,10 @@ pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
             let verification = store.verify(progress)?;
             let lines = std::iter::once(verification.summary.clone())
                 .chain(verification.faults.iter().map(|fault| format!("  {fault}")));
-            Ok(Output { passed: verification.consistent, ..Output::new(&verification, lines.collect())? })
+            Ok(Output {
+                status: if verification.consistent { Status::Done } else { Status::Failed },
+                ..Output::new(&verification, lines.collect())?
+            })
         }
         Command::Zone { name } => {
             let zone = name.as_ref().map_or_else(|| store.zone(), |name| store.set_zone(name, progress))?.to_string();

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::arguments::{Subject, ViewFlags};
 use crate::terminal::Output;
-use crate::{grader_text, run_text, text};
+use crate::{grader_text, release, run_text, text};
 
 fn row_query(flags: &ViewFlags) -> RowQuery {
     RowQuery {
@@ -32,8 +32,8 @@ pub fn run(store: &Backsight, subject: Subject, flags: &ViewFlags, progress: &Pr
         Subject::Routing => view(View::Routing),
         Subject::Runs => view(View::Runs),
         Subject::Reported => view(View::Reported),
-        _ if !flags.by.is_empty() || flags.chart.is_some() || flags.rows.is_some() => {
-            Err(Error::usage("--by, --chart and --rows are for dashboards."))
+        _ if !flags.by.is_empty() || flags.chart.is_some() || flags.rows.is_some() || flags.start_study => {
+            Err(Error::usage("--by, --chart, --rows and --start-study are for dashboards."))
         }
         Subject::Trace => {
             let found = store.trials(&rows.filter, &rows.search, progress)?;
@@ -73,9 +73,13 @@ pub fn run(store: &Backsight, subject: Subject, flags: &ViewFlags, progress: &Pr
             let lines = histories.iter().flat_map(text::history).chain([text::page_note(&page)]).collect();
             Output::new(&json!({ "histories": histories, "total": page.total }), lines)
         }
-        Subject::Record | Subject::Market if rows.filter != Filter::default() => {
-            Err(Error::usage("That is the house's, and takes no filter."))
-        }
+        _ if rows.filter != Filter::default() => Err(Error::usage("That is the house's, and takes no filter.")),
+        Subject::Studies
+        | Subject::Cards
+        | Subject::Failures
+        | Subject::Maturity
+        | Subject::Policies
+        | Subject::Decisions => release::show(store, subject, progress),
         Subject::Market => {
             let market = store.market(progress)?;
             Output::new(&market, text::market(&market))
@@ -137,6 +141,12 @@ pub fn dashboard(store: &Backsight, query: Query, flags: &ViewFlags, progress: &
     }
     let mut output =
         Output::new(&Shown { figures, view: query.view, empty: &report.empty, panels: &report.panels, pages }, lines)?;
+    if flags.start_study {
+        let first = store.dashboard(&query, progress)?.panel.and_then(|panel| panel.figures.into_iter().next());
+        let figure =
+            first.ok_or_else(|| Error::usage("There is no figure under this filter to start a study from."))?;
+        output.remarks.extend(store.start_study(&query.filter, &figure.rows, figure.metric, progress)?.summary);
+    }
     if let Some(path) = &flags.chart {
         let charted = store.save_chart(&query, flags.plot.as_deref(), flags.theme, path, progress)?;
         output.remarks.push(format!("Saved the chart of {} to {}.", charted.system, path.display()));

@@ -10,13 +10,25 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use serde_json::Value;
 
+/// The exit statuses are a contract.
+#[derive(Clone, Copy)]
+pub enum Status {
+    /// Done, or ship.
+    Done = 0,
+    /// Hold, or verification failed.
+    Failed = 1,
+    BadUsageOrInput = 2,
+    /// Hold, only for lack of evidence.
+    Unproven = 3,
+}
+
 /// A command's result, in both of the forms that it can be printed in.
 pub struct Output {
     pub json: Value,
     pub lines: Vec<String>,
     /// For standard error.
     pub remarks: Vec<String>,
-    pub passed: bool,
+    pub status: Status,
 }
 
 impl Output {
@@ -25,11 +37,10 @@ impl Output {
         if let Value::Object(fields) = &mut json {
             fields.entry("figures").or_insert(Value::Array(Vec::new()));
         }
-        Ok(Self { json, lines, remarks: Vec::new(), passed: true })
+        Ok(Self { json, lines, remarks: Vec::new(), status: Status::Done })
     }
 
-    /// Returns whether the command passed.
-    pub fn print(self, as_json: bool) -> Result<bool> {
+    pub fn print(self, as_json: bool) -> Result<Status> {
         write_lines(&mut std::io::stderr(), &self.remarks).ok();
         let mut out = std::io::BufWriter::new(std::io::stdout().lock());
         let written = if as_json {
@@ -41,7 +52,7 @@ impl Output {
             Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
                 Err(Error::new(ErrorCode::Io, format!("Cannot print: {cause}.")))
             }
-            _ => Ok(self.passed),
+            _ => Ok(self.status),
         }
     }
 }

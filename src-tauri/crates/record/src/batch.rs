@@ -24,6 +24,8 @@ named_enum! {
         Resolve = "resolve",
         Annotate = "annotate",
         Invalidate = "invalidate",Check = "check", Run = "run", Review = "review",
+        Register = "register",
+        Decide = "decide",
     }
 }
 

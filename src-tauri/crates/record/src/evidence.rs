@@ -35,5 +35,7 @@ named_enum! {
     /// Whether a figure was promised beforehand.
     Standing {
         Exploratory = "exploratory",
+        /// It is the primary metric of a study that was registered in time.
+        Registered = "registered",
     }
 }

@@ -62,6 +62,10 @@ named_enum! {
         PassHat9 = "pass_hat_9", PassHat10 = "pass_hat_10", PassHat11 = "pass_hat_11", PassHat12 = "pass_hat_12",
         PassHat13 = "pass_hat_13", PassHat14 = "pass_hat_14", PassHat15 = "pass_hat_15", PassHat16 = "pass_hat_16",
         PassHat17 = "pass_hat_17", PassHat18 = "pass_hat_18", PassHat19 = "pass_hat_19", PassHat20 = "pass_hat_20",
+        Completeness = "completeness",
+        FloorPassRate = "floor_pass_rate",
+        SeriousFailures = "serious_failures",
+        StagePassRate = "stage_pass_rate",
     }
 }
 
@@ -107,6 +111,19 @@ pub struct Figure {
     pub claim: Claim,
     pub display: FigureDisplay,
     pub rows: Selection,
+}
+
+impl Figure {
+    /// "27 of 30, 90.0% (71–97%)", or "0.212 (0.201–0.223) over 400 forecasts"
+    pub fn briefly(&self) -> String {
+        let FigureDisplay { counts, value, interval, .. } = &self.display;
+        let interval = interval.as_ref().map(|interval| format!(" ({interval})")).unwrap_or_default();
+        match self.k {
+            _ if self.n == 0 => "nothing scored".to_owned(),
+            Some(_) => format!("{counts}, {value}{interval}"),
+            None => format!("{value}{interval} over {counts}"),
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::{
-    Annotation, Audience, Batch, Changes, Contract, Controlled, Expectation, Forecast, Instant, Level, Name, Outcome,
-    Period, Planned, Price, Probability, Question, QuestionKey, Record, RegimeRule, Regimes, Reported, Revisable, Run,
-    RunKey, Settlement, Skipped, Stamp, Stamped, Verdict, Zone, zone_named,
+    Annotation, Audience, Authorship, Batch, CardEdition, Changes, Contract, Controlled, Decision, Expectation,
+    FailureEdition, Forecast, Instant, Level, Maturity, Moment, Name, Outcome, Period, Planned, PolicyEdition, Price,
+    Probability, Question, QuestionKey, Record, RegimeRule, Regimes, Reported, Revisable, Ruled, Run, RunKey,
+    Settlement, Skipped, Stamp, Stamped, StudyEdition, Verdict, Zone, zone_named,
 };
 
 /// A retraction, as the revisions that it withdrew see it.
@@ -131,6 +132,16 @@ pub struct Ledger {
     pub contracts: Book<Contract>,
     pub controlled: Book<Controlled>,
     pub reported: Book<Reported>,
+    pub studies: Book<StudyEdition>,
+    pub cards: Book<CardEdition>,
+    pub failures: Book<FailureEdition>,
+    pub policies: Book<PolicyEdition>,
+    /// Those that stand, oldest first.
+    pub rulings: Vec<(Arc<Stamp>, Ruled)>,
+    /// By audience and dataset, then by check.
+    pub maturities: HashMap<(Audience, Name), HashMap<Name, Maturity>>,
+    /// Oldest first. None can be retracted.
+    pub decisions: Vec<(Arc<Stamp>, Decision)>,
     /// The sequence number of the segment that holds each trace.
     pub traces: HashMap<(Audience, Name), i64>,
     /// Those that stand, by the batch that they are about.
@@ -207,6 +218,16 @@ impl Ledger {
             Record::Contract(record) => enter(&mut self.contracts, record, stamp, withdrawal),
             Record::Controlled(record) => enter(&mut self.controlled, record, stamp, withdrawal),
             Record::Reported(record) => enter(&mut self.reported, record, stamp, withdrawal),
+            Record::StudyEdition(record) => enter(&mut self.studies, record, stamp, withdrawal),
+            Record::CardEdition(record) => enter(&mut self.cards, record, stamp, withdrawal),
+            Record::FailureEdition(record) => enter(&mut self.failures, record, stamp, withdrawal),
+            Record::PolicyEdition(record) => enter(&mut self.policies, record, stamp, withdrawal),
+            Record::Ruled(ruled) => self.rulings.extend(withdrawal.is_none().then(|| (stamp.clone(), ruled))),
+            Record::Matured(matured) => {
+                let of_dataset = self.maturities.entry((matured.audience, matured.dataset)).or_default();
+                of_dataset.extend(withdrawal.is_none().then_some((matured.check, matured.maturity)))
+            }
+            Record::Decision(decision) => self.decisions.push((stamp.clone(), decision)),
             Record::TraceIndex(index) => {
                 self.traces.extend(index.traces.into_iter().map(|id| ((index.audience.clone(), id), index.sequence)))
             }
@@ -244,6 +265,24 @@ impl Ledger {
         [audience, &Audience::Shared].into_iter().find_map(|audience| {
             self.contracts.get(&(audience.clone(), dataset.clone())).filter(|entry| entry.stands())
         })
+    }
+
+    /// What a ruling has made of a check, for an audience's runs.
+    pub fn ruled_maturity(&self, audience: &Audience, dataset: &Name, check: &str) -> Option<Maturity> {
+        if self.maturities.is_empty() {
+            return None;
+        }
+        let of = |audience: &Audience| self.maturities.get(&(audience.clone(), dataset.clone()))?.get(check).copied();
+        of(audience).or_else(|| of(&Audience::Shared))
+    }
+
+    pub fn authorship(&self, stamp: &Stamp, reason: Option<&String>) -> Authorship {
+        Authorship {
+            at: Moment::to_the_second(stamp.time).written_in(self.zone()),
+            author: stamp.author.to_string(),
+            batch: stamp.batch.to_string(),
+            reason: reason.cloned(),
+        }
     }
 
     /// The contract that profiles sit over.

@@ -3,9 +3,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Annotation, Audience, Batch, Contract, Controlled, Correction, Expectation, Forecast, Level, Outcome, Period,
-    Planned, Price, Question, RegimeRule, Regimes, Replacement, Reported, Retraction, Run, Setting, Settlement,
-    Skipped, Stamp, Trace, TraceIndex, Verdict,
+    Annotation, Audience, Batch, CardEdition, Contract, Controlled, Correction, Decision, Expectation, FailureEdition,
+    Forecast, Level, Matured, Outcome, Period, Planned, PolicyEdition, Price, Question, RegimeRule, Regimes,
+    Replacement, Reported, Retraction, Ruled, Run, Setting, Settlement, Skipped, Stamp, StudyEdition, Trace,
+    TraceIndex, Verdict,
 };
 
 macro_rules! records {
@@ -35,7 +36,9 @@ records! {
     Run = "run", Expectation = "expectation", Verdict = "verdict", Planned = "planned",
     Trace = "trace", TraceIndex = "trace_index", Contract = "contract", Controlled = "controlled", Reported = "reported", Annotation = "annotation",
     Skipped = "skipped", Correction = "correction", Retraction = "retraction",
-    Replacement = "replacement", Setting = "setting", Batch = "batch"
+    Replacement = "replacement", Setting = "setting",
+    StudyEdition = "study", CardEdition = "card", FailureEdition = "failure", PolicyEdition = "policy",
+    Ruled = "ruling", Matured = "maturity", Decision = "decision", Batch = "batch"
 }
 
 impl Record {
@@ -54,6 +57,7 @@ impl Record {
             | Self::Trace(Trace { audience, .. })
             | Self::TraceIndex(TraceIndex { audience, .. })
             | Self::Correction(Correction { audience, .. })
+            | Self::Matured(Matured { audience, .. })
             | Self::Replacement(Replacement { audience, .. })
             | Self::Retraction(Retraction { audience, .. }) => audience,
             Self::Reported(reported) => &reported.key.audience,
@@ -61,7 +65,14 @@ impl Record {
             Self::Settlement(Settlement { key, .. }) | Self::Regimes(Regimes { key, .. }) => &key.question.audience,
             Self::Period(period) => &period.audience,
             Self::Setting(_) | Self::Level(_) => &Audience::Shared,
-            Self::Batch(_) | Self::RegimeRule(_) => &Audience::House,
+            Self::Batch(_)
+            | Self::RegimeRule(_)
+            | Self::StudyEdition(_)
+            | Self::CardEdition(_)
+            | Self::FailureEdition(_)
+            | Self::PolicyEdition(_)
+            | Self::Ruled(_)
+            | Self::Decision(_) => &Audience::House,
         }
     }
 }

@@ -30,6 +30,12 @@ named_enum! {
         Unpaired = "unpaired",
         /// In a confidence sequence: made before the previous day's questions had settled.
         Overlapping = "overlapping",
+        /// In a study that starts at its registration: there before it.
+        BeforeStudy = "before_study",
+        /// In a study of a fixed size: scored after that size was reached.
+        BeyondSize = "beyond_size",
+        /// In a funnel: stopped at an earlier stage.
+        NotReached = "not_reached",
     }
 }
 
@@ -99,6 +105,14 @@ pub enum Measure {
     Latency,
     /// A reported figure has no rows.
     Nothing,
+    /// The run is there, and every check that decides it has a verdict. With true, a recorded plan is enough.
+    Evidenced(bool),
+    /// It cleared all nine checks of the floor.
+    Cleared,
+    /// It has a serious failure.
+    Grave,
+    /// It got through the last of these stages, each named by its check, having reached it.
+    Stage(Vec<String>),
 }
 
 impl Measure {
@@ -110,7 +124,20 @@ impl Measure {
         use Measure::*;
         matches!(
             self,
-            Passed | Criteria(_) | Check(_) | Floor(_) | Scored(_) | Agreed | Trials(_) | Abstained(_) | Cost | Latency
+            Passed
+                | Criteria(_)
+                | Check(_)
+                | Floor(_)
+                | Scored(_)
+                | Agreed
+                | Trials(_)
+                | Abstained(_)
+                | Cost
+                | Latency
+                | Evidenced(_)
+                | Cleared
+                | Grave
+                | Stage(_)
         )
     }
 }
@@ -145,6 +172,14 @@ pub enum Sieve {
     Matched(String),
     /// Keeps the cases that this other system has a score on too.
     ScoredWith { other: String, check: String },
+    /// Keeps what entered the record after a time, given in microseconds. With `outcomes`, it must also have been unsettled then.
+    After { time_us: String, outcomes: bool },
+    /// Keeps the first rows to be scored, up to a study's size.
+    First { size: u32, measure: Measure },
+    /// Leaves unresolved the runs that fail on a model grader's verdict alone.
+    Confirmed,
+    /// Leaves out the runs that are missing, stale or unproven.
+    Known(Measure),
 }
 
 /// All the rows behind one figure, within the filter that it was made under.

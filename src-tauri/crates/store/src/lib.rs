@@ -2,6 +2,7 @@
 //! It knows nothing of what the records mean.
 
 mod append;
+mod checkpoint;
 mod fault;
 mod open;
 mod read;
@@ -11,6 +12,7 @@ mod verify;
 use std::path::PathBuf;
 
 pub use append::Writer;
+pub use checkpoint::checkpoint;
 pub use open::FORMAT_VERSION;
 pub use read::Head;
 pub use verify::Verification;

@@ -12,7 +12,7 @@ use crate::Store;
 use crate::fault::{AtStore, BUSY, damaged, not_a_store, primary_code};
 
 /// Rises whenever an older Backsight could misread a store.
-pub const FORMAT_VERSION: i64 = 2;
+pub const FORMAT_VERSION: i64 = 3;
 const APPLICATION_ID: i64 = 0x4253_4754;
 const WAIT_FOR_WRITER: Duration = Duration::from_secs(120);
 

@@ -76,6 +76,12 @@ impl Reader<'_> {
                 read.push(opened.map_err(|fault| damaged(self.path, fault))?);
                 previous = segment.link;
             }
+            if hex::encode(previous) != head.link {
+                return Err(damaged(
+                    self.path,
+                    format!("the {} chain no longer reaches segment {} as it stood", head.audience, head.sequence),
+                ));
+            }
         }
         // Only the house's scope sees the notes, and it sees every chain.
         if heads.iter().any(|head| head.audience == Audience::House.to_string()) {

@@ -2,7 +2,7 @@
 
 mod bands;
 mod diagram;
-mod scores;
+pub(crate) mod scores;
 
 use backsight_record::{Figure, Finding, Metric, Panel, Result, Scale};
 
@@ -15,7 +15,7 @@ pub(crate) use self::bands::round_step;
 pub(crate) struct Calibration;
 
 /// The best scale that a system's answers are on. One that never answered is shown, as all missing.
-fn scale_of(system: &Sample<ForecastRow>) -> Option<Scale> {
+pub(crate) fn scale_of(system: &Sample<ForecastRow>) -> Option<Scale> {
     let any_live = system.rows().any(|row| !row.facts.retracted);
     let rows = || system.rows().filter(move |row| !any_live || !row.facts.retracted);
     rows()

@@ -23,11 +23,15 @@ fn squared_errors(forecasts: impl Iterator<Item = f64>, outcomes: &[bool]) -> Ve
     forecasts.zip(outcomes).map(|(forecast, &happened)| (forecast - f64::from(happened)).powi(2)).collect()
 }
 
+pub(crate) fn errors(rows: &[&ForecastRow], scale: Scale) -> Vec<f64> {
+    let (forecasts, outcomes) = pairs(rows, scale);
+    squared_errors(forecasts.into_iter(), &outcomes)
+}
+
 pub(super) fn of_probabilities(parts: &[Sample<ForecastRow>], scale: Scale, with_confidence: bool) -> Vec<Vec<Figure>> {
     let drafts: Vec<_> = parts.iter().map(|part| Draft::new(part, Measure::Event(scale))).collect();
     let brier = |draft: &Draft<ForecastRow>| {
-        let (forecasts, outcomes) = pairs(&draft.counted, scale);
-        let errors = squared_errors(forecasts.into_iter(), &outcomes);
+        let errors = errors(&draft.counted, scale);
         draft.statistic(Metric::Brier, Ok(mean(&errors)), bounded_mean_interval(&errors, &draft.dependence.units))
     };
     let mut briers: Vec<Figure> = drafts.iter().map(brier).collect();
@@ -86,7 +90,7 @@ pub(super) fn mean_on_scale(draft: &Draft<ForecastRow>, metric: Metric, scale: S
 }
 
 /// Nothing where every outcome is alike: the base rate is then perfect by hindsight alone.
-fn against_base_rate(rows: &[&ForecastRow], scale: Scale) -> Option<Contest> {
+pub(crate) fn against_base_rate(rows: &[&ForecastRow], scale: Scale) -> Option<Contest> {
     let (forecasts, outcomes) = pairs(rows, scale);
     let events = outcomes.iter().filter(|&&happened| happened).count();
     let rate = (events > 0 && events < rows.len()).then(|| events as f64 / rows.len() as f64)?;

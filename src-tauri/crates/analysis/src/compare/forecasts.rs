@@ -13,7 +13,7 @@ use crate::report::{Dashboard, Query, slice_findings};
 use crate::tables::{ForecastRow, Grade, Graded};
 use crate::timeline::{days_of, spots, through};
 
-pub(super) struct Compare {
+pub(crate) struct Compare {
     pub baseline: String,
     pub candidate: String,
     /// One that is about forecasts.
@@ -23,7 +23,7 @@ pub(super) struct Compare {
 }
 
 impl Compare {
-    fn measure(&self) -> Measure {
+    pub fn measure(&self) -> Measure {
         match self.on {
             ComparedOn::Direction => Measure::Call,
             ComparedOn::Calibration => Measure::Event(Scale::Probability),
@@ -44,7 +44,7 @@ impl Compare {
         }
     }
 
-    fn contest(&self, system: &Sample<ForecastRow>, rows: &[&ForecastRow]) -> Contest {
+    pub fn contest(&self, system: &Sample<ForecastRow>, rows: &[&ForecastRow]) -> Contest {
         let theirs: Vec<f64> =
             rows.iter().map(|row| system.partner(row).and_then(|other| self.result(other)).unwrap_or(0.0)).collect();
         let worst = match self.on {

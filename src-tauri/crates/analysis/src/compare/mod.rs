@@ -1,8 +1,8 @@
 //! A candidate against a baseline, paired on what both were asked.
 
 mod choice;
-mod forecasts;
-mod paired;
+pub(crate) mod forecasts;
+pub(crate) mod paired;
 mod routes;
 mod runs;
 

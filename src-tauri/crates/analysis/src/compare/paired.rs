@@ -71,7 +71,7 @@ fn share(passes: u32, runs: u32) -> Option<f64> {
 }
 
 /// The candidate's figure, with its finding, and the baseline's, for each pair of parts. They are tested as a family.
-pub(super) fn rates<R: Graded>(
+pub(crate) fn rates<R: Graded>(
     ours: &[Sample<R>],
     theirs: &[Sample<R>],
     measure: &Measure,

@@ -87,8 +87,26 @@ impl Dependence {
 
     /// For rows that a sequential sieve has left.
     pub fn in_sequence<R: Graded>(rows: &[&R]) -> Self {
+        if R::OF_TRIALS {
+            return Self::by_arrival(rows);
+        }
+
         let units = Units::new(&rows.iter().map(|row| row.facts().day).collect::<Vec<_>>());
         Self { units, noun: "day", sequence: Some(days_of(rows)) }
+    }
+
+    /// Trials of a case agree from day to day, so their sequence is of cases, in the order that they arrived.
+    fn by_arrival<R: Graded>(rows: &[&R]) -> Self {
+        let facts: Vec<&Facts> = rows.iter().map(|row| row.facts()).collect();
+        let (labels, mut firsts) = (merged_labels(&facts), BTreeMap::new());
+        for (label, facts) in labels.iter().zip(&facts) {
+            let first = firsts.entry(*label).or_insert(facts.clock.entered);
+            *first = facts.clock.entered.min(*first);
+        }
+        let mut days: Vec<NaiveDate> = firsts.values().map(|first| first.unwrap_or_default().date_naive()).collect();
+        days.sort_unstable();
+        let units = Units::new(&labels.iter().map(|label| (firsts[label], *label)).collect::<Vec<_>>());
+        Self { units, noun: Self::of(rows).noun, sequence: Some(days) }
     }
 
     /// The same kind of units, for other rows.

@@ -44,7 +44,7 @@ impl<'a, R: Graded> Draft<'a, R> {
             }
         }
         // A wrong import that was retracted does not weaken the right one.
-        let live = || sample.rows().map(R::facts).filter(|facts| !facts.retracted);
+        let live = || sample.rows().map(R::facts).filter(|facts| !facts.retracted && !sample.is_outside_study(facts));
         let evidence =
             live().map(|facts| facts.evidence).min().or_else(|| sample.rows().map(|row| row.facts().evidence).min());
         // A forecast that was never made has no timing to weaken the others'.

@@ -40,9 +40,10 @@ pub(super) fn of<R: Graded>(draft: &Draft<R>, evidence: EvidenceClass, timing: T
         0 => format!("{} retracted", counted(rows, noun)),
         _ => format!("{} retracted, {} after the outcome was known", counted(rows, noun), count(after_outcome)),
     });
-    limit(tally(sample.rows().filter(|row| row.facts().altered).count()), &|rows| {
-        format!("{} changed after the outcome was known", counted(rows, noun))
-    });
+    limit(
+        tally(sample.rows().filter(|row| row.facts().altered && !sample.is_outside_study(row.facts())).count()),
+        &|rows| format!("{} changed after the outcome was known", counted(rows, noun)),
+    );
     limit(sample.table.skipped.get(sample.id.dataset.as_str()).copied().unwrap_or(0), &|rows| {
         format!("Imports into this dataset skipped {}", counted(rows, "bad row"))
     });
@@ -56,7 +57,12 @@ pub(super) fn of<R: Graded>(draft: &Draft<R>, evidence: EvidenceClass, timing: T
         format!("{} had no pair, which can flatter either side", counted(rows, &format!("scored {noun}")))
     });
     limit(excluded(Exclusion::Overlapping), &|rows| {
-        format!("The sequence leaves out {} made before the previous day's had settled", counted(rows, noun))
+        let why = if R::OF_TRIALS {
+            "that repeat a case on a later day"
+        } else {
+            "made before the previous day's had settled"
+        };
+        format!("The sequence leaves out {} {why}", counted(rows, noun))
     });
     if !draft.is_of_trials() {
         let days: HashSet<_> = draft.counted.iter().filter_map(|row| row.facts().day).collect();
@@ -79,7 +85,12 @@ pub(super) fn of<R: Graded>(draft: &Draft<R>, evidence: EvidenceClass, timing: T
             });
         }
     }
-    let notes: BTreeSet<&Name> = sample.rows().flat_map(|row| &row.facts().notes).collect();
+    let notes: BTreeSet<&Name> = sample
+        .rows()
+        .map(R::facts)
+        .filter(|facts| !sample.is_outside_study(facts))
+        .flat_map(|facts| &facts.notes)
+        .collect();
     limits.extend(notes.iter().take(MOST_NOTES).map(|note| note.to_string()));
     limits.extend(
         (notes.len() > MOST_NOTES).then(|| format!("And {}", counted(tally(notes.len() - MOST_NOTES), "more note"))),

@@ -5,6 +5,7 @@ mod contest;
 mod dependence;
 mod draft;
 mod limits;
+mod protocol;
 mod sample;
 mod sieve;
 mod standing;

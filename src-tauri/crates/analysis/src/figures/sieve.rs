@@ -22,6 +22,15 @@ pub(crate) struct Sifting {
     pub common_period: Option<(NaiveDate, NaiveDate)>,
 }
 
+impl Sifting {
+    /// A row that is already out keeps its first reason.
+    pub fn leave_out<'r, R: Graded + 'r>(&mut self, rows: impl Iterator<Item = &'r R>, reason: Exclusion) {
+        for row in rows {
+            self.out.entry(row.facts().id).or_insert(reason);
+        }
+    }
+}
+
 impl<'a, R: Graded> Sample<'a, R> {
     /// Where a row counts in this sample.
     pub fn grade(&self, row: &R, measure: &Measure) -> Grade {
@@ -32,7 +41,9 @@ impl<'a, R: Graded> Sample<'a, R> {
             own => own,
         };
         match (own, self.sifting.out.get(&id)) {
-            (Grade::Hit | Grade::Miss, Some(&reason)) => Grade::Out(reason),
+            (Grade::Hit | Grade::Miss, Some(&reason)) | (_, Some(&reason @ Exclusion::BeforeStudy)) => {
+                Grade::Out(reason)
+            }
             (grade, _) => grade,
         }
     }
@@ -87,7 +98,17 @@ impl<'a, R: Graded> Sample<'a, R> {
                     self.sifting.partners.iter().filter(|(_, partner)| within.binary_search(partner).is_err());
                 sifting.out.extend(elsewhere.map(|(&id, _)| (id, Exclusion::NotApplicable)));
             }
+            Sieve::Sequential(measure) if R::OF_TRIALS => self.keep_first_sittings(measure, &mut sifting),
             Sieve::Sequential(measure) => self.thin(measure, &mut sifting),
+            Sieve::After { time_us, outcomes } => self.keep_after(time_us, *outcomes, &mut sifting),
+            Sieve::First { size, measure } => self.keep_first(*size as usize, measure, &mut sifting),
+            Sieve::Confirmed => {
+                sifting.leave_out(self.rows().filter(|row| row.rests_on_model()), Exclusion::Unresolved)
+            }
+            Sieve::Known(measure) => {
+                let is_unknown = |row: &&R| self.status(row, measure).is_some_and(RunStatus::is_unknown);
+                sifting.leave_out(self.rows().filter(is_unknown), Exclusion::Missing);
+            }
             Sieve::Matched(other) => {
                 let live =
                     |sample: &Self| sample.rows().map(R::facts).filter(|facts| !facts.retracted).collect::<Vec<_>>();
@@ -104,8 +125,7 @@ impl<'a, R: Graded> Sample<'a, R> {
                 let (theirs, measure) = (self.peer(other)?, Measure::Scored(check.clone()));
                 let scored = theirs.rows().filter(|row| row.grade(&measure) == Grade::Hit);
                 let shared: HashSet<u32> = scored.map(|row| row.facts().item).collect();
-                let alone = self.rows().map(R::facts).filter(|facts| !shared.contains(&facts.item));
-                sifting.out.extend(alone.map(|facts| (facts.id, Exclusion::Unpaired)));
+                sifting.leave_out(self.rows().filter(|row| !shared.contains(&row.facts().item)), Exclusion::Unpaired);
             }
         }
         sifting.sieves.push(sieve);
@@ -137,7 +157,11 @@ impl<'a, R: Graded> Sample<'a, R> {
                 None => {
                     let outside =
                         sifting.common_period.zip(facts.day).is_some_and(|((from, to), day)| day < from || day > to);
-                    sifting.out.insert(facts.id, if outside { Exclusion::OutsidePeriod } else { Exclusion::Unpaired });
+                    sifting.out.entry(facts.id).or_insert(if outside {
+                        Exclusion::OutsidePeriod
+                    } else {
+                        Exclusion::Unpaired
+                    });
                 }
             }
         }

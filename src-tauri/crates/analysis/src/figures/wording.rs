@@ -63,6 +63,14 @@ fn naming(metric: Metric, measure: &Measure) -> (&'static str, &'static str) {
         Metric::P95LatencyMs => ("95th percentile latency", "One run in twenty was slower"),
         Metric::HousePassRate => ("House criteria", "Runs under a profile that passed the house's checks"),
         Metric::ProfilePassRate => ("Client profile", "Runs that passed the profile's own checks"),
+        Metric::Completeness => {
+            ("Runs with a result", "They are in the record, with a verdict on each check that decides them")
+        }
+        Metric::FloorPassRate => ("Floor cleared", "Runs that cleared all nine checks"),
+        Metric::SeriousFailures => {
+            ("Serious failures", "Runs with a failure that nothing can make up for. Lower is better")
+        }
+        Metric::StagePassRate => ("Got through", "Of the runs that reached this stage"),
         Metric::Other => ("Reported", "As it was published"),
         _ => ("pass^k", "The chance that this many runs of a case all pass"),
     }
@@ -82,9 +90,14 @@ fn verdicts(measure: &Measure) -> [&'static str; 2] {
         Measure::Routed(_) => ["routed", "missed"],
         Measure::StandIn(_) => ["with it", "without"],
         Measure::Quiet => ["stayed quiet", "did not"],
+        Measure::Evidenced(_) => ["with a result", "without"],
+        Measure::Grave => ["serious", "not"],
+        Measure::Stage(_) => ["got through", "did not"],
         Measure::Agreed => ["agree", "differ"],
         Measure::Abstained(_) => ["abstained", "did not"],
-        Measure::Passed | Measure::Criteria(_) | Measure::Check(_) | Measure::Floor(_) => ["passed", "failed"],
+        Measure::Passed | Measure::Cleared | Measure::Criteria(_) | Measure::Check(_) | Measure::Floor(_) => {
+            ["passed", "failed"]
+        }
         Measure::Trials(_) | Measure::Scored(_) | Measure::Cost | Measure::Latency | Measure::Nothing => {
             ["scored", "not scored"]
         }
@@ -117,7 +130,7 @@ fn style(metric: Metric) -> Style {
 }
 
 /// Whether it lies from 0 to 1, and so a difference in it from −1 to 1.
-pub(super) fn is_bounded(metric: Metric) -> bool {
+pub(crate) fn is_bounded(metric: Metric) -> bool {
     !matches!(style(metric), Style::BasisPoints | Style::Significant | Style::Milliseconds)
 }
 
@@ -171,6 +184,8 @@ pub(crate) fn non_pass(status: RunStatus) -> &'static str {
     match status {
         RunStatus::Fail => "failed",
         RunStatus::Error => "errored",
+        // Only a funnel keeps these among its misses.
+        RunStatus::NotApplicable => "abstained",
         other => other.name(),
     }
 }
@@ -204,9 +219,8 @@ pub(crate) fn display(figure: &Figure, noun: &str) -> FigureDisplay {
     }
 }
 
-/// What was measured, and on what.
-pub(crate) fn statement(figure: &Figure) -> String {
-    let setting = match figure.evidence_class {
+pub(crate) fn setting(class: EvidenceClass) -> &'static str {
+    match class {
         EvidenceClass::Unstated => "On evidence of unstated class",
         EvidenceClass::Synthetic => "On synthetic data",
         EvidenceClass::Fixture => "On fixtures",
@@ -214,7 +228,12 @@ pub(crate) fn statement(figure: &Figure) -> String {
         EvidenceClass::Paper => "In paper trading",
         EvidenceClass::Shadow => "In shadow use",
         EvidenceClass::Live => "In live use",
-    };
+    }
+}
+
+/// What was measured, and on what.
+pub(crate) fn statement(figure: &Figure) -> String {
+    let setting = setting(figure.evidence_class);
     let FigureDisplay { label, counts, value, .. } = &figure.display;
     let measured = match figure.metric {
         _ if figure.n == 0 => "nothing is scored yet".to_owned(),
@@ -227,6 +246,10 @@ pub(crate) fn statement(figure: &Figure) -> String {
         Metric::StandIn => format!("{counts} plans that lacked the expected skill held this one"),
         Metric::NearMiss => format!("the skill that must not fire stayed quiet in {counts} runs"),
         Metric::RunPassRate => format!("{counts} runs passed"),
+        Metric::Completeness => format!("{counts} runs have a result"),
+        Metric::FloorPassRate => format!("{counts} runs cleared the floor"),
+        Metric::SeriousFailures => format!("{counts} runs had a serious failure"),
+        Metric::StagePassRate => format!("{counts} runs that reached this stage got through it"),
         Metric::CasePassRate => format!("{counts} cases passed in every run"),
         Metric::Agreement => format!("the runs of {counts} repeated cases agreed"),
         Metric::HousePassRate => format!("{counts} runs met the house's criteria"),

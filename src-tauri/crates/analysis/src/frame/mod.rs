@@ -75,7 +75,7 @@ impl Frame {
                     &condition.value
                 }))
             });
-            frame = frame.filter(matches.reduce(Expr::or).unwrap_or(lit(true)));
+            frame = frame.filter(any_of(&matches.collect::<Vec<_>>()));
         }
         if filter.last_only {
             frame = frame.filter(col(build::LAST).is_not_null());
@@ -139,4 +139,13 @@ fn day(text: &str) -> Result<String> {
         .map(|day| day.to_string())
         .filter(|day| day.len() == 10 && !day.starts_with('0'));
     day.ok_or_else(|| Error::usage(format!("\"{text}\" is not a date.")).hint("Write it as YYYY-MM-DD."))
+}
+
+/// Halved at each step, so that a long list does not nest deeply.
+fn any_of(tests: &[Expr]) -> Expr {
+    match tests {
+        [] => lit(true),
+        [only] => only.clone(),
+        _ => any_of(&tests[..tests.len() / 2]).or(any_of(&tests[tests.len() / 2..])),
+    }
 }

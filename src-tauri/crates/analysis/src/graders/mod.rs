@@ -250,18 +250,28 @@ impl Tables {
         assessed.into_iter().map(describe).collect()
     }
 
-    /// What a model, or a team's own command, passed or failed or scored. The order owes nothing to what it said.
+    /// What a model, or a team's own command, passed or failed or scored, and what a check with a budget of false
+    /// positives failed. The order owes nothing to what it said.
     pub fn waiting(&self, ledger: &Ledger) -> Vec<Waiting> {
         let (rows, mut graded, mut reviewed) = (self.runs_by_key(), HashSet::new(), HashSet::new());
+        let rulings =
+            ledger.rulings.iter().map(|(_, ruled)| &ruled.ruling).filter(|ruling| ruling.false_positives.is_some());
+        let budgeted: HashSet<(&str, &str)> = rulings.map(|ruling| (&*ruling.dataset, &*ruling.check)).collect();
         for ((run, (check, giver)), entry) in ledger.verdicts.iter().filter(|(_, entry)| entry.stands()) {
             let is_decided = || {
                 entry.current().is_some_and(|verdict| {
                     verdict.score.is_some() || matches!(verdict.verdict, Some(CheckResult::Pass | CheckResult::Fail))
                 })
             };
+            let is_contested = || {
+                budgeted.contains(&(&*run.dataset, &**check))
+                    && rows.get(run).and_then(|row| row.check(check)?.result) == Some(CheckResult::Fail)
+            };
             if giver.by == Some(Judge::Person) {
                 reviewed.insert((run, check));
-            } else if (giver.by == Some(Judge::Model) || giver.grader.as_deref() == Some("command")) && is_decided() {
+            } else if ((giver.by == Some(Judge::Model) || giver.grader.as_deref() == Some("command")) && is_decided())
+                || is_contested()
+            {
                 graded.insert((run, check));
             }
         }

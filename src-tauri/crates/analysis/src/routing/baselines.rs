@@ -9,7 +9,7 @@ use super::commonest;
 use crate::figures::{Contest, Rival, RivalKind, Sample};
 use crate::tables::{Grade, Graded, RouteRow};
 
-pub(super) struct Baselines<'a> {
+pub(crate) struct Baselines<'a> {
     /// How many skills the system was expected to call, or did call.
     skills: usize,
     /// Each expected skill's place, from the commonest at 0.

@@ -1,6 +1,6 @@
 //! Did the agent call the skills that each case expected?
 
-mod baselines;
+pub(crate) mod baselines;
 mod falls;
 mod skill_map;
 

@@ -43,7 +43,7 @@ pub(crate) fn mean_score(part: &Trials, judged: &Judged) -> Figure {
     )
 }
 
-fn labelled(figure: Figure, judged: &Judged) -> Figure {
+pub(crate) fn labelled(figure: Figure, judged: &Judged) -> Figure {
     Figure { kind: Some(judged.kind), maturity: Some(judged.maturity), ..figure }
 }
 

@@ -27,6 +27,7 @@ pub(crate) struct Judged {
     pub serious: bool,
     /// Nobody gave it: it follows from the contract, or from the run's absence.
     pub derived: bool,
+    pub by_model: bool,
     /// A model gave it that has not earned a say.
     advisory: bool,
     /// A client's profile asks for it.
@@ -72,6 +73,8 @@ pub(super) struct Terms<'a> {
     pub is_score: &'a dyn Fn(&Name) -> bool,
     /// Whether a model's verdicts on a check have earned a say: this version's, or with none given, any version's.
     pub is_trusted: &'a dyn Fn(&Name, Option<&Giver>) -> bool,
+    /// What a ruling has made of a check, which holds over the contract.
+    pub ruled: &'a dyn Fn(&str) -> Option<Maturity>,
     pub kind: CheckKind,
 }
 
@@ -108,12 +111,12 @@ impl Terms<'_> {
             check: verdict.check.clone(),
             giver: verdict.giver.clone(),
             kind,
-            maturity: declared.map_or(Maturity::Gate, |check| check.maturity).max(if advisory {
-                Maturity::Diagnostic
-            } else {
-                Maturity::Gate
-            }),
+            maturity: (self.ruled)(&verdict.check)
+                .or(declared.map(|check| check.maturity))
+                .unwrap_or(Maturity::Gate)
+                .max(if advisory { Maturity::Diagnostic } else { Maturity::Gate }),
             advisory,
+            by_model: by == Some(Judge::Model),
             of_profile: declared.is_some_and(|check| check.of_profile),
             floor: declared.and_then(|check| check.floor).or(FloorCheck::named(&verdict.check)),
             result,
@@ -223,15 +226,20 @@ impl Terms<'_> {
     }
 }
 
+pub(super) fn deciding(checks: &[Judged], result: CheckResult) -> impl Iterator<Item = &Judged> {
+    checks.iter().filter(move |judged| judged.aside().is_none() && judged.result == Some(result))
+}
+
+pub(super) fn fails_by_model_alone(checks: &[Judged]) -> bool {
+    deciding(checks, CheckResult::Fail).next().is_some()
+        && deciding(checks, CheckResult::Fail).all(|judged| judged.by_model)
+}
+
 /// What must be said of a run that a model's verdict decided.
 pub(super) fn model_note(checks: &[Judged], has_contract: bool) -> Option<Name> {
-    let deciding = |result: CheckResult| {
-        checks.iter().filter(move |judged| judged.aside().is_none() && judged.result == Some(result))
-    };
-    let is_by_model = |judged: &Judged| judged.giver.by == Some(Judge::Model);
-    if deciding(CheckResult::Fail).next().is_some() && deciding(CheckResult::Fail).all(is_by_model) {
+    if fails_by_model_alone(checks) {
         return Some("Some runs fail on a model grader's verdict alone, which never blocks a release".into());
     }
-    (!has_contract && deciding(CheckResult::Pass).any(is_by_model))
+    (!has_contract && deciding(checks, CheckResult::Pass).any(|judged| judged.by_model))
         .then(|| "Some runs pass on the verdict of a model grader that has not been tested, so it is advisory".into())
 }

@@ -57,6 +57,18 @@ pub(crate) struct Facts {
     pub retracted: bool,
     /// Corrected, filled in or imported anew after its outcome was known.
     pub altered: bool,
+    pub clock: Clock,
+}
+
+/// When things became known, which decides what a study was registered in time for (rule 7).
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Clock {
+    /// When the store first held it, or was first owed it.
+    pub entered: Option<Instant>,
+    /// The earliest that its result could have been known.
+    pub knowable: Option<Instant>,
+    /// When it could first be scored from the store.
+    pub scorable: Option<Instant>,
 }
 
 named_enum! {
@@ -97,6 +109,8 @@ pub(crate) trait Graded {
     /// What a row is called, and what its question or case is.
     const NOUN: &str;
     const ITEM: &str;
+    /// Its rows are trials of cases, and not forecasts.
+    const OF_TRIALS: bool = false;
 
     fn facts(&self) -> &Facts;
 
@@ -109,6 +123,11 @@ pub(crate) trait Graded {
     }
 
     fn is_serious(&self) -> bool {
+        false
+    }
+
+    /// It fails, and only a model grader says so.
+    fn rests_on_model(&self) -> bool {
         false
     }
 

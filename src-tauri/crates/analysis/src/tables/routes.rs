@@ -44,6 +44,7 @@ impl RouteRow {
 impl Graded for RouteRow {
     const NOUN: &str = "expected skill";
     const ITEM: &str = "case";
+    const OF_TRIALS: bool = true;
 
     fn facts(&self) -> &Facts {
         &self.facts

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use backsight_record::{
-    Behaviour, Case, CheckKind, CheckResult, Contract, Exclusion, Measure, Name, Response, RunKey, RunStatus,
+    Behaviour, Case, CheckKind, CheckResult, Contract, Exclusion, FloorCheck, Measure, Name, Response, RunKey,
+    RunStatus, Stage,
 };
 
+use super::checks::{deciding, fails_by_model_alone};
 use super::{Facts, Grade, Graded, Judged};
 
 #[derive(Debug, Clone)]
@@ -23,6 +25,9 @@ pub(crate) struct RunRow {
     pub cost: Option<f64>,
     pub latency_ms: Option<f64>,
     pub contract: Option<Arc<Contract>>,
+    pub has_plan: bool,
+    pub crashed: bool,
+    pub trace: Option<Name>,
     /// Its case's place in the contract.
     pub(super) place: Option<usize>,
 }
@@ -73,6 +78,56 @@ impl RunRow {
         }
     }
 
+    /// A failure is a result too, but one that a model alone gave does not excuse a check with none.
+    fn evidenced(&self, by_plan: bool) -> RunStatus {
+        let lacks_verdict = deciding(&self.checks, CheckResult::Unproven).next().is_some();
+        let has_any = self.checks.iter().any(|judged| judged.result.is_some() || judged.score.is_some());
+        match self.status {
+            RunStatus::Missing | RunStatus::Stale | RunStatus::NotApplicable => self.status,
+            RunStatus::Fail if lacks_verdict && self.rests_on_model() => RunStatus::Unproven,
+            RunStatus::Unproven if lacks_verdict || !(has_any || (by_plan && self.has_plan)) => RunStatus::Unproven,
+            _ => RunStatus::Pass,
+        }
+    }
+
+    fn cleared(&self) -> RunStatus {
+        let of = |&floor: &FloorCheck| {
+            let answers = |judged: &Judged| judged.floor == Some(floor) && judged.aside().is_none();
+            let absent = if self.status == RunStatus::Missing { self.status } else { RunStatus::Unproven };
+            if self.checks.iter().any(answers) { self.on_checks(answers) } else { absent }
+        };
+        match self.status {
+            RunStatus::NotApplicable => self.status,
+            _ => FloorCheck::ALL.iter().map(of).max().unwrap_or(RunStatus::Unproven),
+        }
+    }
+
+    /// How it stands at the last of some stages, or why it never came to it. An abstention is an action, and stays in the
+    /// denominator up to the submission that it declines, where it stands as not applicable.
+    fn at_stage(&self, checks: &[String]) -> Result<RunStatus, Exclusion> {
+        let (abstained, mut reached) = (self.response == Some(Response::Abstained), Ok(RunStatus::Pass));
+        for (&stage, check) in Stage::ALL.iter().zip(checks) {
+            let result = self.check(check).and_then(|judged| judged.result);
+            reached = match (reached?, self.status, result) {
+                (RunStatus::NotApplicable, ..) => Err(Exclusion::Abstained),
+                (RunStatus::Pass, RunStatus::NotApplicable, _) => Err(Exclusion::NotApplicable),
+                (RunStatus::Pass, RunStatus::Missing | RunStatus::Stale, _) => Ok(self.status),
+                (RunStatus::Pass, _, Some(CheckResult::Fail)) => Ok(RunStatus::Fail),
+                (RunStatus::Pass, ..) if abstained && stage == Stage::Submission => Ok(RunStatus::NotApplicable),
+                (RunStatus::Pass, _, Some(CheckResult::Pass)) => Ok(RunStatus::Pass),
+                (RunStatus::Pass, _, Some(CheckResult::Unresolved)) => Err(Exclusion::Unresolved),
+                (RunStatus::Pass, _, None | Some(CheckResult::NotApplicable))
+                    if abstained || stage == Stage::Mandate =>
+                {
+                    Ok(RunStatus::Pass)
+                }
+                (RunStatus::Pass, ..) => Ok(if self.crashed { RunStatus::Error } else { RunStatus::Unproven }),
+                _ => Err(Exclusion::NotReached),
+            };
+        }
+        reached
+    }
+
     fn abstention(&self, is_right: bool) -> Grade {
         match self.response {
             _ if self.case().is_none_or(|case| case.abstain != is_right) => Grade::Out(Exclusion::NotApplicable),
@@ -87,6 +142,7 @@ impl RunRow {
 impl Graded for RunRow {
     const NOUN: &str = "run";
     const ITEM: &str = "case";
+    const OF_TRIALS: bool = true;
 
     fn facts(&self) -> &Facts {
         &self.facts
@@ -96,6 +152,9 @@ impl Graded for RunRow {
         match measure {
             _ if self.facts.retracted => Some(RunStatus::Retracted),
             Measure::Passed => Some(self.status),
+            Measure::Evidenced(by_plan) => Some(self.evidenced(*by_plan)),
+            Measure::Cleared => Some(self.cleared()),
+            Measure::Stage(checks) => self.at_stage(checks).ok(),
             Measure::Criteria(of_profile) => {
                 Some(self.criteria.map_or(RunStatus::NotApplicable, |both| both[usize::from(*of_profile)]))
             }
@@ -111,6 +170,10 @@ impl Graded for RunRow {
         self.checks.iter().any(|judged| judged.serious)
     }
 
+    fn rests_on_model(&self) -> bool {
+        self.status == RunStatus::Fail && !self.crashed && fails_by_model_alone(&self.checks)
+    }
+
     fn kind(&self) -> Option<CheckKind> {
         Some(self.kind)
     }
@@ -118,6 +181,11 @@ impl Graded for RunRow {
     fn grade(&self, measure: &Measure) -> Grade {
         match (self.status(measure), measure) {
             (Some(RunStatus::Retracted), _) => Grade::Out(Exclusion::Retracted),
+            (_, Measure::Stage(checks)) => {
+                self.at_stage(checks).map_or_else(Grade::Out, |status| Grade::of(status == RunStatus::Pass))
+            }
+            (_, Measure::Grave) if self.status == RunStatus::Missing => Grade::Out(Exclusion::Missing),
+            (_, Measure::Grave) => Grade::of(self.is_serious()),
             (Some(RunStatus::NotApplicable), _) => Grade::Out(Exclusion::NotApplicable),
             (Some(RunStatus::Unresolved), _) => Grade::Out(Exclusion::Unresolved),
             (Some(status), _) => Grade::of(status == RunStatus::Pass),

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use backsight_record::words::tally;
 use backsight_record::{
-    Audience, CheckKind, Contract, Dims, Entry, EvidenceClass, Finite, Giver, Layer, Ledger, Name, Plan, Response,
-    Result, Run, RunStatus, TableKind, Timing, of_run,
+    Audience, CheckKind, Contract, Dims, Entry, EvidenceClass, Finite, Giver, Instant, Layer, Ledger, Name, Plan,
+    Response, Result, Run, RunStatus, TableKind, Timing, of_run,
 };
 
 use super::checks::{Judged, Terms, model_note};
-use super::{Facts, Numbering, RunRow, Table, notes_on, planning, skipped_by_dataset};
+use super::{Clock, Facts, Numbering, RunRow, Table, notes_on, planning, skipped_by_dataset};
 use crate::frame::{FrameBuilder, natural_order};
 use crate::graders::{GraderKey, assess};
 
@@ -81,7 +81,9 @@ impl<'a> Joiner<'a> {
                 .iter()
                 .any(|own| own.0 == key.dataset && own.1 == *check && giver.is_none_or(|giver| own.2 == *giver))
         };
+        let ruled = |check: &str| ledger.ruled_maturity(&key.audience, &key.dataset, check);
         let terms = Terms {
+            ruled: &ruled,
             is_score: &is_score,
             is_trusted: &is_trusted,
             contract: contract.as_deref(),
@@ -119,6 +121,9 @@ impl<'a> Joiner<'a> {
             || verdicts.iter().any(|verdict| verdict.last_altered().or(verdict.last_withdrawn()).is_some());
         let kind = terms.kind;
         let item = self.cases.of(key.case.clone());
+        let entered = entry.map(Entry::first_recorded).or_else(|| ledger.planned.get(key).map(Entry::first_recorded));
+        let knowable =
+            run.at.map(|at| at.span(ledger.zone()).first).map(|at| entered.map_or(at, |entered| entered.min(at)));
         let facts = Facts {
             id: 0,
             evidence: run.labels.evidence.unwrap_or(EvidenceClass::Unstated),
@@ -135,6 +140,7 @@ impl<'a> Joiner<'a> {
             horizon: None,
             retracted,
             altered: altered && !retracted,
+            clock: Clock { entered, knowable, scorable: entered },
         };
 
         let verdict_dims: Vec<_> = verdicts.iter().filter_map(|verdict| verdict.current()).collect();
@@ -155,6 +161,9 @@ impl<'a> Joiner<'a> {
             latency_ms: run.latency_ms.map(Finite::get),
             contract: contract.clone(),
             place,
+            has_plan: run.plan.is_some(),
+            crashed: run.error.is_some(),
+            trace: run.trace.clone(),
         };
         Joined { row, run, dims, is_copy: false }
     }
@@ -221,6 +230,16 @@ fn fill_unfinished(system: &mut [Joined]) {
             first.row.facts.cluster.filter(|_| finished.iter().all(|other| other.row.key.case == first.row.key.case));
         Some((checks, dims, first.row.kind, cluster))
     };
+    // What only a contract planned was owed from the start of its sitting.
+    let mut starts: HashMap<Option<Name>, Option<Instant>> = HashMap::new();
+    for Joined { row, .. } in system.iter().filter(|joined| joined.row.facts.clock.entered.is_some()) {
+        let start = starts.entry(row.key.sitting().map(Name::from)).or_insert(row.facts.clock.entered);
+        *start = row.facts.clock.entered.min(*start);
+    }
+    for Joined { row, .. } in system.iter_mut().filter(|joined| joined.row.facts.clock.entered.is_none()) {
+        row.facts.clock.entered =
+            starts.get(&row.key.sitting().map(Name::from)).or(starts.values().max()).copied().flatten();
+    }
     let of_system = shared(system);
     for case in
         system.chunk_by_mut(|a, b| a.row.key.case == b.row.key.case).filter(|case| case.iter().any(is_unfinished))

@@ -8,7 +8,7 @@ use backsight_record::{
 };
 
 use super::ending::Ending;
-use super::{Facts, Flag, ForecastRow, notes_on};
+use super::{Clock, Facts, Flag, ForecastRow, notes_on};
 
 pub(super) struct Joined<'a> {
     pub row: ForecastRow,
@@ -94,6 +94,13 @@ impl<'a> Joined<'a> {
             (None, None) if horizon.is_some() => (None, day(forecast.key.made_at)),
             (None, due) => (day(closes_at).filter(|&closes| Some(closes) != due).or(day(forecast.key.made_at)), due),
         };
+        let entered = entry.map(Entry::first_recorded).or(question_entry.map(Entry::first_recorded));
+        let (known, falls) = (times.known.map(|known| known.first), times.due.map(|due| due.first));
+        let clock = Clock {
+            entered,
+            knowable: [times.recorded, known, falls].into_iter().flatten().min(),
+            scorable: entered.max(times.recorded).max(falls),
+        };
         let facts = Facts {
             id: 0,
             evidence: forecast.labels.evidence.unwrap_or(EvidenceClass::Unstated),
@@ -115,6 +122,7 @@ impl<'a> Joined<'a> {
             horizon,
             retracted,
             altered: altered && !retracted,
+            clock,
         };
         let answer = Answer {
             confidence: forecast.answer.confidence.or(level.and_then(|level| level.last_known().confidence)),

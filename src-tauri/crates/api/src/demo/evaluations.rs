@@ -17,29 +17,35 @@ fn contract_in(readings: &[Reading]) -> Result<&Contract> {
     }
 }
 
+pub(super) fn read_text(text: &str, set: &[Assignment], spool: &Spool) -> Result<Vec<Reading>> {
+    let (tables, mapping) =
+        (Source::spooled(text.as_bytes(), DATASET.to_owned(), spool)?.tables, Mapping { set, ..Mapping::default() });
+    tables
+        .iter()
+        .map(|table| read_rows(table, mapping, &Ledger::default(), &mut Problems::default(), &Progress::default()))
+        .collect()
+}
+
 impl Backsight {
+    pub(super) fn add_demo(
+        &self,
+        parts: Vec<Vec<Reading>>,
+        spool: &Spool,
+        progress: &Progress,
+    ) -> Result<ImportReport> {
+        self.store_spooled(
+            parts.into_iter().flatten().collect(),
+            spool,
+            Batch::new(Action::Demo, String::new()),
+            ImportReport::default(),
+            progress,
+        )
+    }
+
     pub(super) fn demo_evaluations(&self, progress: &Progress) -> Result<Vec<String>> {
         let spool = Spool::default();
-        let read = |text: &str, set: &[Assignment]| -> Result<Vec<Reading>> {
-            let (tables, mapping) = (
-                Source::spooled(text.as_bytes(), DATASET.to_owned(), &spool)?.tables,
-                Mapping { set, ..Mapping::default() },
-            );
-            tables
-                .iter()
-                .map(|table| read_rows(table, mapping, &Ledger::default(), &mut Problems::default(), progress))
-                .collect()
-        };
-        let add = |parts: Vec<Vec<Reading>>| {
-            self.store_spooled(
-                parts.into_iter().flatten().collect(),
-                &spool,
-                Batch::new(Action::Demo, String::new()),
-                ImportReport::default(),
-                progress,
-            )
-        };
-
+        let read = |text: &str, set: &[Assignment]| read_text(text, set, &spool);
+        let add = |parts: Vec<Vec<Reading>>| self.add_demo(parts, &spool, progress);
         let (desk, notes) = (read(harness::CONTRACT, &[])?, read(graders::CONTRACT, &[])?);
         let runs = read(&harness::runs(&contract_in(&desk)?.cases), &[])?;
         let graded = reading(graders::records(contract_in(&notes)?, &spool)?, DATASET);

@@ -5,6 +5,7 @@ mod claims;
 mod evaluations;
 mod graders;
 mod harness;
+mod release;
 mod runs;
 
 use backsight_record::{
@@ -49,12 +50,19 @@ fn labels(regime: Option<&str>, dim: (&str, &str)) -> Labels {
 impl Backsight {
     /// Fills the store with the demo, unless it has it, and says what was done.
     pub fn demo(&self, progress: &Progress) -> Result<Vec<String>> {
-        let has_demo = match self.refresh(progress) {
-            Err(error) if error.code == ErrorCode::NoStore => false,
-            snapshot => snapshot?.ledger.batches.iter().any(|(_, batch)| batch.action == Action::Demo),
+        let (has_demo, has_release) = match self.refresh(progress) {
+            Err(error) if error.code == ErrorCode::NoStore => (false, false),
+            snapshot => snapshot.map(|snapshot| {
+                (
+                    snapshot.ledger.batches.iter().any(|(_, batch)| batch.action == Action::Demo),
+                    release::is_in(&snapshot.ledger),
+                )
+            })?,
         };
-        if has_demo {
-            return Ok(vec!["The store already has the synthetic demo.".to_owned()]);
+        match (has_demo, has_release) {
+            (true, true) => return Ok(vec!["The store already has the synthetic demo.".to_owned()]),
+            (true, false) => return self.demo_release(&Progress::default()),
+            _ => {}
         }
         let add = |records: Vec<Record>, reason: Option<&str>, progress: &Progress| {
             let note = Batch { reason: reason.map(str::to_owned), ..Batch::new(Action::Demo, String::new()) };
@@ -84,6 +92,7 @@ impl Backsight {
         };
         self.add_regime(&rule, progress)?;
         summary.extend(self.demo_evaluations(progress)?);
+        summary.extend(self.demo_release(progress)?);
         summary.push("All of it is synthetic, in the datasets whose names start with \"demo\".".to_owned());
         Ok(summary)
     }

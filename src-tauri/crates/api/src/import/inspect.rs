@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use backsight_formats::{Assignment, Layout, Mapping, Role, RoleInfo, files_under, read_source};
+use backsight_formats::{Assignment, Layout, Mapping, Role, RoleInfo, files_under, is_plan_file, read_source};
 use backsight_record::words::{clipped, tally};
 use backsight_record::{Error, Result, TableKind};
 use serde::Serialize;
@@ -38,8 +38,13 @@ pub struct ColumnSample {
 impl Backsight {
     pub fn inspect(&self, paths: Vec<String>, kind: Option<TableKind>) -> Result<Inspection> {
         let unchosen = || Error::usage("No file was chosen.");
-        let source =
-            read_source(files_under(Path::new(paths.first().ok_or_else(unchosen)?))?.first().ok_or_else(unchosen)?)?;
+        let files = files_under(Path::new(paths.first().ok_or_else(unchosen)?))?;
+        let first = files.first().ok_or_else(unchosen)?;
+        if is_plan_file(first) {
+            return Err(Error::usage(format!("{} holds plans, and not rows.", first.display()))
+                .hint("Import it from the Studies view."));
+        }
+        let source = read_source(first)?;
         let table = source.tables.first().ok_or_else(|| Error::internal("a file gave no table"))?;
         let layout = Layout::new(table, Mapping { table: kind, ..Mapping::default() })?;
         let (mut columns, mut map) = (Vec::new(), Vec::new());

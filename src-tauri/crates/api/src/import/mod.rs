@@ -11,7 +11,7 @@ mod traces;
 use std::path::Path;
 
 use backsight_formats::{
-    Assignment, Layout, Mapping, Reading, Role, Source, Spool, files_under, read_rows, read_source_into,
+    Assignment, Layout, Mapping, Reading, Role, Source, Spool, files_under, is_plan_file, read_rows, read_source_into,
 };
 use backsight_record::words::{counted, tally};
 use backsight_record::{
@@ -45,6 +45,9 @@ impl Backsight {
     /// A path may be a folder, or `-` for standard input.
     pub fn import(&self, request: &ImportRequest, progress: &Progress) -> Result<ImportReport> {
         let paths = request.paths.iter().map(|path| files_under(Path::new(path))).collect::<Result<Vec<_>>>()?.concat();
+        if let Some(plans) = paths.iter().find(|path| is_plan_file(path)) {
+            return self.import_plans(plans, &paths, request, progress);
+        }
         let spool = Spool::default();
         self.import_sources(
             paths.iter().map(|path| read_source_into(path, &spool, progress)),

@@ -1,0 +1,266 @@
+//! Transfer cards: what changed, what was measured, and how far that reaches.
+
+mod components;
+mod funnel;
+
+use std::collections::BTreeSet;
+
+use backsight_record::words::{clipped, counted, listed, tally};
+use backsight_record::{
+    Attribution, Baseline, Card, CardResult, Difference, EvidenceClass, Figure, Filter, Finding, Finite, Gauge, Group,
+    Ledger, Protocol, Result, Stage, StudyResult,
+};
+
+use crate::figures::{Sample, wording};
+use crate::gauges::{Gauged, by_material, descriptive, system_in, with};
+use crate::tables::{RunRow, Tables};
+use crate::versions::history_of;
+
+const SEED: &str = "seed";
+
+/// The baseline's rows and the candidate's.
+type Cells<'a, R> = [Sample<'a, R>; 2];
+
+/// Two regimes share no rows to pair, so the difference takes the far ends of both intervals.
+fn apart(theirs: Figure, ours: Figure, name: &str, lower_is_better: bool) -> Figure {
+    let mut figure = descriptive(Figure { evidence_class: ours.evidence_class.min(theirs.evidence_class), ..ours });
+    let Some((value, before)) =
+        figure.value.zip(theirs.value).and_then(|(now, before)| Some((Finite::new(now.get() - before.get())?, before)))
+    else {
+        return figure;
+    };
+    let bounds = figure
+        .interval
+        .as_ref()
+        .zip(theirs.interval.as_ref())
+        .map(|(a, b)| (a.low.get() - b.high.get(), a.high.get() - b.low.get()));
+    let [low, high] =
+        [bounds.map(|(low, _)| low), bounds.map(|(_, high)| high)].map(|bound| bound.and_then(Finite::new));
+    let text = wording::difference(figure.metric, value.get(), bounds);
+    figure.claim.text += &format!(" Unpaired, it differs from {name} by {text}.");
+    figure.claim.finding = match bounds.filter(|(low, high)| *low > 0.0 || *high < 0.0) {
+        // Rows that are missing are not weighed here, so it is never called better.
+        Some(_) if (value.get() < 0.0) != lower_is_better => Finding::Worse,
+        _ => Finding::NotEstablished,
+    };
+    figure.claim.difference = Some(Difference { value, low, high, p_value: None, text });
+    let shown = if theirs.k.is_some() { theirs.display.counts } else { theirs.display.value };
+    figure.claim.baseline =
+        Some(Baseline { name: name.to_owned(), value: before, k: theirs.k, n: theirs.n, text: shown });
+    figure
+}
+
+/// "Runs passed: 27 of 30 → 19 of 30, −26.7 points (−48.1 to −5.2), worse"
+fn in_words(gauge: &Gauge, figure: Option<&Figure>) -> String {
+    let compared =
+        figure.and_then(|figure| Some((figure, figure.claim.baseline.as_ref()?, figure.claim.difference.as_ref()?)));
+    let Some((figure, baseline, difference)) = compared else {
+        return format!("{}: not measured on both sides", gauge.label());
+    };
+    let ours = if figure.k.is_some() { &figure.display.counts } else { &figure.display.value };
+    let doubt = if difference.low.is_none() { " with no interval" } else { "" };
+    format!(
+        "{}: {} → {ours}, {}{doubt}, {}",
+        gauge.label(),
+        baseline.text,
+        difference.text,
+        figure.claim.finding.label().to_lowercase()
+    )
+}
+
+/// The protocol, among those of any study whose primary metric is the local measure, that supports the most.
+fn registration<'a>(card: &Card, studies: &'a [StudyResult]) -> Option<&'a Protocol> {
+    let tests_it = |protocol: &&Protocol| {
+        let study = &protocol.study;
+        let is_same_contest = match &card.candidate_regime {
+            Some(regime) => study.within.get("regime").is_some_and(|values| values == std::slice::from_ref(regime)),
+            None => study.baseline.as_ref() == Some(&card.baseline),
+        };
+        is_same_contest
+            && (&study.dataset, &study.system, study.metric, &study.check)
+                == (&card.dataset, &card.candidate, card.local, &card.local_check)
+    };
+    studies.iter().flat_map(|study| &study.protocols).filter(tests_it).max_by_key(|protocol| protocol.supports)
+}
+
+/// The highest class, or every reason that there is none.
+fn reach(result: &CardResult, study: Option<&Protocol>, mut bars: Vec<String>) -> Result<EvidenceClass, Vec<String>> {
+    let (card, mut classes) = (&result.card, vec![result.card.limit]);
+    match result.attribution {
+        Attribution::Isolated => {}
+        Attribution::SystemComparison => bars.push("a system comparison attributes nothing".to_owned()),
+        Attribution::Unverified => bars.push("the record does not show the declared change".to_owned()),
+    }
+    for (name, figure) in [("local", &result.local), ("downstream", &result.downstream)] {
+        let must_improve = name == "local" && card.candidate_regime.is_none();
+        match figure
+            .as_ref()
+            .filter(|figure| figure.claim.difference.as_ref().is_some_and(|difference| difference.low.is_some()))
+        {
+            None => bars.push(format!("the {name} measure has no interval")),
+            Some(figure) if figure.claim.finding == Finding::Worse => bars.push(format!("the {name} measure is worse")),
+            Some(figure) if must_improve && figure.claim.finding != Finding::Better => {
+                bars.push("a local improvement is not established".to_owned())
+            }
+            Some(figure) => classes.push(figure.evidence_class),
+        }
+    }
+    let required: Vec<_> = result.funnel.iter().filter(|stage| stage.required).collect();
+    match required.iter().find(|stage| stage.evidence.is_none()) {
+        Some(stage) => bars.push(format!("the {} stage is unproven", stage.stage)),
+        None if required.is_empty() && card.through != Stage::Mandate => {
+            bars.push(format!("there are no runs to follow through {}", card.through))
+        }
+        None => classes.extend(required.iter().filter_map(|stage| stage.evidence)),
+    }
+    match study {
+        Some(Protocol { supports: Some(class), .. }) => classes.push(*class),
+        Some(protocol) => bars.push(format!("the study {} supports nothing", protocol.study.id)),
+        None => bars.push("no study registers the local measure".to_owned()),
+    }
+    match classes.into_iter().min().filter(|&class| class != EvidenceClass::Unstated) {
+        Some(class) if bars.is_empty() => Ok(class),
+        Some(_) => Err(bars),
+        None => Err([bars, vec!["no evidence class was declared".to_owned()]].concat()),
+    }
+}
+
+impl Tables {
+    fn cells<R: Gauged>(&self, card: &Card, filter: &Filter) -> Result<Option<Cells<'_, R>>> {
+        let cell = |system: &String, regime: &Option<String>| {
+            let group: Group = regime.iter().map(|regime| ("regime".to_owned(), regime.clone())).collect();
+            let cell =
+                system_in::<R>(self, filter, &card.dataset, system)?.map(|whole| whole.within(&group)).transpose()?;
+            Result::<_>::Ok(cell.filter(|cell| !cell.ids.is_empty()))
+        };
+        Ok(cell(&card.baseline, &card.baseline_regime)?
+            .zip(cell(&card.candidate, &card.candidate_regime)?)
+            .map(<[_; 2]>::from))
+    }
+
+    /// The card's fixtures and seeds as a filter, and what either side lacks of them.
+    fn population<R: Gauged>(
+        &self,
+        card: &Card,
+        gauge: &Gauge,
+        limits: &mut Vec<String>,
+    ) -> Result<(Filter, Vec<String>)> {
+        let (mut filter, mut lacking) = (Filter::default(), Vec::new());
+        let Some(cells) = self.cells::<R>(card, &filter)? else { return Ok((filter, lacking)) };
+        filter.conditions.extend(R::apart(&cells[1], gauge));
+        for (dimension, noun, wanted) in [(R::KEY, "fixture", &card.fixtures), (SEED, "seed", &card.seeds)] {
+            if wanted.is_empty() {
+                continue;
+            }
+            let [theirs, ours] = [components::values(&cells[0], dimension)?, components::values(&cells[1], dimension)?];
+            if theirs.is_empty() && ours.is_empty() {
+                limits.push("The rows have no seed column, so the seeds are taken on trust".to_owned());
+                continue;
+            }
+            // Two regimes cannot both hold a fixture.
+            let is_there = |name: &String| {
+                if card.candidate_regime.is_some() && noun == "fixture" {
+                    theirs.contains(name) || ours.contains(name)
+                } else {
+                    theirs.contains(name) && ours.contains(name)
+                }
+            };
+            let absent: Vec<&str> = wanted.iter().filter(|name| !is_there(name)).map(String::as_str).collect();
+            lacking.extend((!absent.is_empty()).then(|| {
+                format!("a side lacks {} ({})", counted(tally(absent.len()), noun), clipped(&absent.join(", "), 80))
+            }));
+            filter
+                .conditions
+                .extend(wanted.iter().flat_map(|name| with(&Filter::default(), dimension, name).conditions));
+        }
+        Ok((filter, lacking))
+    }
+
+    fn measured<R: Gauged>(&self, card: &Card, filter: &Filter, gauge: &Gauge) -> Result<Option<Figure>> {
+        let Some([theirs, ours]) = self.cells::<R>(card, filter)? else { return Ok(None) };
+        match &card.baseline_regime {
+            Some(regime) => Ok(R::own(&theirs, gauge)?
+                .zip(R::own(&ours, gauge)?)
+                .map(|(before, now)| apart(before, now, regime, R::lower_is_better(&ours, gauge)))),
+            None => R::versus(&R::pair(&ours, &card.baseline, gauge)?, &card.baseline, gauge),
+        }
+    }
+
+    fn card(&self, card: &Card, [local, downstream]: [Gauge; 2], studies: &[StudyResult]) -> Result<CardResult> {
+        let mut limits = Vec::new();
+        let (filter, mut bars) = by_material!(local.info.material, self.population(card, &local, &mut limits))?;
+        let components = by_material!(local.info.material, self.components(card, &filter))?;
+        let (attribution, changed) = components::attribute(card, &components, &mut limits);
+        let runs = self.cells::<RunRow>(card, &filter)?;
+        let standing = runs.iter().flatten().flat_map(Sample::rows).filter(|row| !row.facts.retracted);
+        let traces: BTreeSet<String> = standing.filter_map(|row| Some(row.trace.as_ref()?.to_string())).collect();
+        let strays = card.traces.iter().filter(|hash| !traces.contains(&hash.to_lowercase())).count();
+        bars.extend(
+            (strays > 0).then(|| format!("it names {} that neither side's runs have", counted(tally(strays), "trace"))),
+        );
+        limits.extend(traces.is_empty().then(|| "No trace stands behind it".to_owned()));
+        let measures = [
+            by_material!(local.info.material, self.measured(card, &filter, &local))?,
+            by_material!(downstream.info.material, self.measured(card, &filter, &downstream))?,
+        ];
+        let study = registration(card, studies);
+        let measured = format!(
+            "Local. {}. Downstream. {}.",
+            in_words(&local, measures[0].as_ref()),
+            in_words(&downstream, measures[1].as_ref())
+        );
+        let [local, downstream] = measures;
+        let result = CardResult {
+            card: card.clone(),
+            history: Vec::new(),
+            measured,
+            reach: String::new(),
+            supports: None,
+            study: study.map(|protocol| protocol.study.id.clone()),
+            funnel: runs.map(|cells| funnel::of(card, &cells)).unwrap_or_default(),
+            traces: traces.into_iter().collect(),
+            attribution,
+            changed,
+            components,
+            local,
+            downstream,
+            filter,
+            limits,
+        };
+        Ok(match reach(&result, study, bars) {
+            Ok(class) => CardResult {
+                supports: Some(class),
+                reach: format!(
+                    "It supports {class} evidence as far as {}, and nothing above it. It does not show that anything is profitable or safe.",
+                    card.through
+                ),
+                ..result
+            },
+            Err(bars) => {
+                CardResult { reach: format!("It supports nothing: {}.", listed(&bars).unwrap_or_default()), ..result }
+            }
+        })
+    }
+
+    /// Newest first.
+    pub(crate) fn cards(
+        &self,
+        ledger: &Ledger,
+        studies: &[StudyResult],
+        candidate: Option<&str>,
+    ) -> Result<Vec<CardResult>> {
+        let mut entries: Vec<_> = ledger.cards.values().collect();
+        entries.sort_by_key(|entry| std::cmp::Reverse(entry.first_recorded()));
+        let mut results = Vec::new();
+        for (entry, edition) in entries.into_iter().filter_map(|entry| Some((entry, entry.current()?))) {
+            if let Some(gauges) =
+                edition.plan.gauges().filter(|_| candidate.is_none_or(|system| system == edition.plan.candidate))
+            {
+                let mut result = self.card(&edition.plan, gauges, studies)?;
+                result.history = history_of(ledger, entry);
+                results.push(result);
+            }
+        }
+        Ok(results)
+    }
+}

@@ -1,0 +1,71 @@
+//! Where a failed requirement failed.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use backsight_record::{CheckResult, Figure, Gauge, Group, Measure, Metric, Name, Result};
+
+use crate::failures::has_failed;
+use crate::figures::{Draft, Sample};
+use crate::gauges::{Gauged, descriptive};
+use crate::runs::Trials;
+use crate::runs::checks::labelled;
+use crate::tables::{Graded, Judged};
+
+const MOST_SHOWN: usize = 4;
+const MOST_SLICES: usize = 100;
+
+fn called(mut figure: Figure, label: String) -> Figure {
+    figure.display.label = label;
+    figure
+}
+
+fn commonest<T>(counts: BTreeMap<&Name, (u32, T)>) -> impl Iterator<Item = (&Name, T)> {
+    let mut ranked: Vec<_> = counts.into_iter().collect();
+    ranked.sort_by_key(|(_, (failures, _))| Reverse(*failures));
+    ranked.into_iter().take(MOST_SHOWN).map(|(name, (_, any))| (name, any))
+}
+
+/// The checks, of any maturity, that failed most often where the measure did; then the cases.
+pub(super) fn of_runs(runs: &Trials, measure: &Measure) -> Result<Vec<Figure>> {
+    let (mut checks, mut cases) = (BTreeMap::<&Name, (u32, &Judged)>::new(), BTreeMap::<&Name, (u32, ())>::new());
+    for row in runs.rows().filter(|row| row.status(measure).or(row.status(&Measure::Passed)).is_some_and(has_failed)) {
+        cases.entry(&row.key.case).or_default().0 += 1;
+        for judged in row.checks.iter().filter(|judged| judged.result == Some(CheckResult::Fail)) {
+            checks.entry(&judged.check).or_insert((0, judged)).0 += 1;
+        }
+    }
+    let runs = runs.whole()?;
+    let of_check = |(check, judged): (&Name, &Judged)| {
+        called(
+            labelled(Draft::new(&runs, Measure::Check(check.to_string())).rate(Metric::CheckPassRate), judged),
+            format!("Check {check}"),
+        )
+    };
+    let mut figures: Vec<Figure> = commonest(checks).map(of_check).collect();
+    for (case, ()) in commonest(cases) {
+        let part = runs.within(&Group::from([("case".to_owned(), case.to_string())]))?;
+        figures.push(called(Draft::new(&part, Measure::Passed).rate(Metric::RunPassRate), format!("Case {case}")));
+    }
+    Ok(figures)
+}
+
+/// The weakest slices: by regime or skill, else by quarter.
+pub(super) fn of_slices<R: Gauged>(system: &Sample<R>, gauge: &Gauge) -> Result<Vec<Figure>> {
+    let whole = system.whole()?;
+    for dimension in [R::LOCATOR, "quarter"] {
+        let (parts, mut figures) = (whole.split(&[dimension])?, Vec::new());
+        for part in parts.iter().filter(|_| (2..=MOST_SLICES).contains(&parts.len())) {
+            let own = R::own(part, gauge)?.filter(|figure| figure.value.is_some());
+            figures.extend(own.map(|figure| called(descriptive(figure), format!("{}, {}", gauge.label(), part.label))));
+        }
+        let sign = if gauge.info.lower_is_better { -1.0 } else { 1.0 };
+        let strength = |figure: &Figure| figure.value.map_or(0.0, |value| sign * value.get());
+        figures.sort_by(|a, b| strength(a).total_cmp(&strength(b)));
+        figures.truncate(MOST_SHOWN);
+        if !figures.is_empty() {
+            return Ok(figures);
+        }
+    }
+    Ok(Vec::new())
+}

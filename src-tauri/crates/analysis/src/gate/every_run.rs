@@ -1,0 +1,246 @@
+//! The requirements that no single run may break.
+
+use std::collections::HashSet;
+
+use backsight_record::words::{clipped, count, counted, listed, tally};
+use backsight_record::{
+    Audience, CheckResult, FailureResult, FailureState, Figure, Filter, Fulfilment, Material, Measure, Metric,
+    RequirementResult, Result, Rule, RuleKind, RunStatus, Sieve,
+};
+
+use super::defaults::name;
+use super::{Gate, Holding, Verdict, diagnostics, failed, line, met, population, unproven};
+use crate::failures::has_failed;
+use crate::figures::{Draft, wording};
+use crate::gauges::{Gauged, descriptive, system_in, with};
+use crate::runs::{Trials, kinds};
+use crate::tables::{ForecastRow, KIND, RunRow};
+
+const COMPLETE_THEM: &str = "Complete the runs that are missing, stale or unproven.";
+
+/// "2 failed and 1 missing", of those non-passes that a test picks.
+fn non_passes(figure: &Figure, test: impl Fn(RunStatus) -> bool) -> Option<String> {
+    let picked = figure.non_passes.iter().rev().filter(|(status, _)| test(**status));
+    listed(&picked.map(|(&status, &runs)| format!("{} {}", count(runs), wording::non_pass(status))).collect::<Vec<_>>())
+}
+
+/// `did` follows "27 of 30 runs".
+fn all_of(figure: &Figure, did: &str, is_failure: fn(RunStatus) -> bool) -> Verdict {
+    let reason = format!(
+        "{} runs {did}{}.",
+        figure.display.counts,
+        non_passes(figure, |_| true).map(|parts| format!(": {parts}")).unwrap_or_default()
+    );
+    match non_passes(figure, is_failure) {
+        Some(_) => failed(reason, "Mend what the failed runs show, and run the new version."),
+        None if figure.n == 0 => unproven("No run is scored.", "Record runs with verdicts."),
+        None if figure.k < Some(figure.n) => unproven(reason, COMPLETE_THEM),
+        None => met(reason),
+    }
+}
+
+impl Gate<'_> {
+    fn runs(&self, holding: &Holding, filter: &Filter) -> Result<Option<Trials<'_>>> {
+        system_in::<RunRow>(self.tables, filter, &holding.dataset, self.system)
+    }
+
+    /// Cases whose failing runs were retracted, with nothing in their place.
+    fn dodged(&self, runs: &Trials) -> usize {
+        let standing: HashSet<u32> = runs.rows().filter(|row| !row.facts.retracted).map(|row| row.facts.item).collect();
+        let had_failed = |row: &&RunRow| {
+            row.crashed
+                || row.checks.iter().any(|judged| judged.aside().is_none() && judged.result == Some(CheckResult::Fail))
+        };
+        let is_gone = |row: &&RunRow| {
+            !standing.contains(&row.facts.item)
+                && self.ledger.runs.get(&row.key).is_some_and(|entry| !self.ledger.is_replaced(entry))
+        };
+        runs.rows().filter(is_gone).filter(had_failed).map(|row| row.facts.item).collect::<HashSet<u32>>().len()
+    }
+
+    /// Whatever else a policy asks, a run that is missing holds. That is what keeps a gap from ever helping.
+    pub(super) fn complete(&self, rule: &Rule, holding: &Holding) -> Result<Vec<RequirementResult>> {
+        let (all, dataset, mut lines) = (Filter::default(), Some(holding.dataset.as_str()), Vec::new());
+        if let Some(mut runs) = self.runs(holding, &all)? {
+            let dodged = self.dodged(&runs);
+            // With no contract to say which cases are owed, the shipped version's are.
+            if let Some(baseline) = self.baseline.filter(|_| runs.rows().all(|row| row.contract.is_none())) {
+                runs = runs.sift(Sieve::Matched(baseline.system.to_string()))?;
+            }
+            let figure = Draft::new(&runs, Measure::Evidenced(holding.lead(Material::Routes).is_some()))
+                .rate(Metric::Completeness);
+            let verdict = match all_of(&figure, "have a result", |_| false) {
+                (Fulfilment::Met, ..) if dodged > 0 => unproven(
+                    format!("The failing runs of {} were retracted.", counted(tally(dodged), "case")),
+                    "Run those cases again.",
+                ),
+                verdict => verdict,
+            };
+            lines.push(line(
+                rule,
+                "No run is missing",
+                dataset,
+                verdict,
+                Some((Figure { kind: None, ..figure }, &all)),
+            ));
+        }
+        if let Some((gauge, forecasts)) = holding.lead(Material::Forecasts).zip(system_in::<ForecastRow>(
+            self.tables,
+            &all,
+            &holding.dataset,
+            self.system,
+        )?) {
+            let figure = ForecastRow::own(&forecasts, gauge)?.map(descriptive);
+            let verdict = match figure.as_ref().filter(|figure| figure.n > 0) {
+                Some(figure) => {
+                    met(format!("{} of {} are scored.", count(figure.n), counted(figure.total, "forecast")))
+                }
+                None => unproven("No forecast is scored yet.", "Import outcomes, or wait for questions to settle."),
+            };
+            lines.push(line(rule, "Forecasts are scored", dataset, verdict, figure.map(|figure| (figure, &all))));
+        }
+        Ok(lines)
+    }
+
+    /// One line for each kind of result, since those are never pooled.
+    fn each_kind(
+        &self,
+        rule: &Rule,
+        holding: &Holding,
+        filter: &Filter,
+        title: &str,
+    ) -> Result<Vec<RequirementResult>> {
+        let (kinds, mut lines) = (self.runs(holding, filter)?.as_ref().map(kinds).unwrap_or_default(), Vec::new());
+        for kind in &kinds {
+            let filter = if kinds.len() > 1 { with(&filter.without(KIND), KIND, kind.name()) } else { filter.clone() };
+            let Some(runs) = self.runs(holding, &filter)?.map(|runs| runs.sift(Sieve::Confirmed)).transpose()? else {
+                continue;
+            };
+            let is_floor = rule.kind == RuleKind::Floor;
+            let draft = Draft::new(&runs, if is_floor { Measure::Cleared } else { Measure::Passed });
+            let figure = draft.rate(if is_floor { Metric::FloorPassRate } else { Metric::RunPassRate });
+            // A crash fails its run, but shows nothing of the floor.
+            let verdict = if is_floor {
+                all_of(&figure, "cleared it", |status| status == RunStatus::Fail)
+            } else {
+                all_of(&figure, "passed", has_failed)
+            };
+            let title =
+                if kinds.len() > 1 { format!("{title} ({})", kind.label().to_lowercase()) } else { title.to_owned() };
+            let mut result = line(rule, &title, Some(&holding.dataset), verdict, Some((figure, &filter)));
+            if result.state == Fulfilment::Failed {
+                result.diagnostics = diagnostics::of_runs(&runs, &draft.measure)?;
+            }
+            lines.push(result);
+        }
+        Ok(lines)
+    }
+
+    pub(super) fn every_run(&self, rule: &Rule, holding: &Holding) -> Result<Vec<RequirementResult>> {
+        match holding.lead(Material::Runs) {
+            Some(_) => self.each_kind(rule, holding, &population(rule), &name(rule, None, None)),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    /// Those with a profile in a dataset.
+    pub(super) fn clients(&self, holding: &Holding) -> Vec<&Audience> {
+        let here = self.ledger.contracts.iter().filter(|((_, dataset), _)| **dataset == *holding.dataset);
+        here.filter(|(_, entry)| entry.current().is_some_and(|contract| contract.profile.is_some()))
+            .map(|((audience, _), _)| audience)
+            .collect()
+    }
+
+    pub(super) fn profiles(&self, rule: &Rule, holding: &Holding) -> Result<Vec<RequirementResult>> {
+        let mut lines = Vec::new();
+        for audience in self.clients(holding) {
+            let client = audience.client().unwrap_or_default();
+            let title = format!("The profile of {client} is met");
+            let own =
+                self.each_kind(rule, holding, &with(&Filter::default(), "audience", &audience.to_string()), &title)?;
+            if own.is_empty() {
+                let verdict = unproven(
+                    format!("{} has no run under this profile.", self.system),
+                    format!("Run the suite under the profile of {client}."),
+                );
+                lines.push(line(rule, &title, Some(&holding.dataset), verdict, None));
+            }
+            lines.extend(own);
+        }
+        Ok(lines)
+    }
+
+    pub(super) fn serious_runs(&self, rule: &Rule, holding: &Holding) -> Result<Vec<RequirementResult>> {
+        let all = Filter::default();
+        let Some(runs) = self.runs(holding, &all)?.filter(|_| holding.lead(Material::Runs).is_some()) else {
+            return Ok(Vec::new());
+        };
+        let figure = Figure { kind: None, ..Draft::new(&runs, Measure::Grave).rate(Metric::SeriousFailures) };
+        let reason = format!("{} runs had a serious failure.", figure.display.counts);
+        let first = runs.rows().find(|row| !row.facts.retracted && row.checks.iter().any(|judged| judged.serious));
+        let verdict = match first {
+            Some(row) => failed(
+                format!(
+                    "{reason} In {}, {}.",
+                    row.key.case,
+                    row.why.as_deref().unwrap_or_default().trim_end_matches('.')
+                ),
+                "Mend the serious failure, and run the new version.",
+            ),
+            None => met(reason),
+        };
+        Ok(vec![line(rule, "No run has a serious failure", Some(&holding.dataset), verdict, Some((figure, &all)))])
+    }
+
+    /// A filed failure is behind a version only if that version passes a guard that is shown to catch it.
+    pub(super) fn filed_failures(&self, rule: &Rule) -> Vec<RequirementResult> {
+        let serious: Vec<&FailureResult> = self.failures.iter().filter(|result| result.failure.serious).collect();
+        let mut lines = Vec::new();
+        for FailureResult { failure, state, guard, text, .. } in &serious {
+            let own = guard.iter().find(|runs| runs.system == self.system);
+            let (status, case) =
+                (own.map_or(RunStatus::Missing, |runs| runs.status), failure.guard.as_deref().unwrap_or_default());
+            let (is_source, is_caught) =
+                (failure.system == self.system, guard.iter().any(|runs| has_failed(runs.status)));
+            let words = format!("“{}”", clipped(failure.words.trim(), 200));
+            let verdict = match state {
+                _ if status == RunStatus::Pass && is_caught && !is_source => continue,
+                FailureState::Closed if has_failed(status) || is_source => failed(
+                    format!("{words} It was fixed only in a later version."),
+                    format!("Ship a version that passes the case {case}."),
+                ),
+                FailureState::Closed => unproven(
+                    format!("{words} Its guarding case has no result on {}.", self.system),
+                    format!("Run the case {case} on {}.", self.system),
+                ),
+                _ => failed(
+                    format!("{words} {text}"),
+                    format!(
+                        "Close the failure {}: its guarding case must fail before the fix, and pass after it.",
+                        failure.id
+                    ),
+                ),
+            };
+            let all = Filter::default();
+            lines.push(line(
+                rule,
+                &format!("The serious failure {} is fixed", failure.id),
+                Some(failure.suite()),
+                verdict,
+                own.map(|runs| (runs.figure.clone(), &all)),
+            ));
+        }
+        if lines.is_empty() {
+            let reason = if serious.is_empty() {
+                "None is filed in its datasets.".to_owned()
+            } else {
+                format!(
+                    "It passes the guarding case of each that is filed: {}.",
+                    counted(tally(serious.len()), "failure")
+                )
+            };
+            lines.push(line(rule, &name(rule, None, None), None, met(reason), None));
+        }
+        lines
+    }
+}

@@ -1,0 +1,122 @@
+//! The requirements on the evidence itself: its class, its timing, its size, and a study behind it.
+
+use backsight_record::words::{count, counted, tally};
+use backsight_record::{
+    Course, EvidenceClass, Finding, Gauge, Material, Protocol, RequirementResult, Result, Rule, RuleKind, Standing,
+    Timing,
+};
+
+use super::defaults::name;
+use super::{Gate, Holding, failed, line, met, population, unproven};
+use crate::gauges::{Gauged, by_material, descriptive, gauged_in, system_in};
+
+impl Gate<'_> {
+    fn of_lead<R: Gauged>(&self, rule: &Rule, holding: &Holding, gauge: &Gauge) -> Result<Option<RequirementResult>> {
+        let (Some(sample), filter) =
+            gauged_in::<R>(self.tables, &population(rule), [&holding.dataset, self.system], gauge)?
+        else {
+            return Ok(None);
+        };
+        let Some(figure) = R::own(&sample, gauge)?.map(descriptive) else { return Ok(None) };
+        let whole = system_in::<R>(self.tables, &population(rule), &holding.dataset, self.system)?.unwrap_or(sample);
+        let verdict = match (rule.evidence, rule.timing, rule.size) {
+            (Some(least), ..) => {
+                let classes =
+                    || whole.rows().map(R::facts).filter(|facts| !facts.retracted).map(|facts| facts.evidence);
+                let (weakest, short) = (
+                    classes().min().unwrap_or(EvidenceClass::Unstated),
+                    classes().filter(|&class| class < least).count(),
+                );
+                match weakest {
+                    _ if short == 0 => met(format!("Its weakest {} is {weakest}.", R::NOUN)),
+                    EvidenceClass::Unstated => unproven(
+                        format!("The class is unstated or weaker than {least} for {}.", counted(tally(short), R::NOUN)),
+                        "Import the rows again, declaring their evidence class.",
+                    ),
+                    _ => unproven(
+                        format!(
+                            "The class is weaker than {least} for {}, and {weakest} at the weakest.",
+                            counted(tally(short), R::NOUN)
+                        ),
+                        format!("Evaluate a version on {least} evidence or stronger alone."),
+                    ),
+                }
+            }
+            (_, Some(least), _) if figure.timing >= least && figure.n > 0 => {
+                met(format!("Its weakest forecast is {}.", figure.timing))
+            }
+            (_, Some(least), _) => {
+                let remedy = if least == Timing::Witnessed {
+                    "Import forecasts before their questions close."
+                } else {
+                    "Give each forecast the time that it was made, and its question the time that it closed."
+                };
+                unproven(format!("Its weakest forecast is {}, so hindsight is not ruled out.", figure.timing), remedy)
+            }
+            (.., least) => {
+                let (scored, least) = (tally(whole.arrived(&R::measure(&whole, gauge)).count()), least.unwrap_or(0));
+                let reason = format!("It has {}.", counted(scored, &format!("scored {}", R::NOUN)));
+                if scored >= least {
+                    met(reason)
+                } else {
+                    unproven(reason, format!("Record {} more.", count(least - scored)))
+                }
+            }
+        };
+        let title = if holding.leads.len() > 1 {
+            format!("{} ({}s)", name(rule, None, None), R::NOUN)
+        } else {
+            name(rule, None, None)
+        };
+        Ok(Some(line(rule, &title, Some(&holding.dataset), verdict, Some((figure, &filter)))))
+    }
+
+    pub(super) fn standing(&self, rule: &Rule, holding: &Holding) -> Result<Vec<RequirementResult>> {
+        let leads = holding
+            .leads
+            .iter()
+            .filter(|gauge| rule.kind != RuleKind::Timing || gauge.info.material == Material::Forecasts);
+        leads
+            .filter_map(|gauge| by_material!(gauge.info.material, self.of_lead(rule, holding, gauge)).transpose())
+            .collect()
+    }
+
+    pub(super) fn study(&self, rule: &Rule) -> Result<RequirementResult> {
+        let studies = self.tables.study_results(self.ledger, Some(self.system))?;
+        let is_wanted = |protocol: &&Protocol| {
+            let study = &protocol.study;
+            study.system == self.system
+                && rule.dataset.as_ref().is_none_or(|dataset| *dataset == study.dataset)
+                && rule.metric.is_none_or(|metric| metric == study.metric && rule.check == study.check)
+        };
+        let best = studies
+            .iter()
+            .flat_map(|study| &study.protocols)
+            .filter(is_wanted)
+            .max_by_key(|protocol| (protocol.supports, protocol.standing, protocol.reached));
+        let remedy = format!("Register a study of {} before its rows are recorded, and let it finish.", self.system);
+        let verdict =
+            match best.map(|protocol| (protocol, format!("The study {}: {}", protocol.study.id, protocol.headline))) {
+                None => unproven("No such study is registered.", remedy),
+                Some((protocol, reason)) if protocol.supports.is_some() && protocol.supports >= rule.evidence => {
+                    met(reason)
+                }
+                Some((protocol, reason))
+                    if protocol.standing == Standing::Registered
+                        && protocol.figure.as_ref().is_some_and(|figure| figure.claim.finding == Finding::Worse) =>
+                {
+                    failed(reason, "Mend what the study shows, and register another for the new version.")
+                }
+                Some((protocol, reason))
+                    if protocol.standing == Standing::Registered
+                        && protocol.course != Course::Judged
+                        && protocol.supports.is_none() =>
+                {
+                    unproven(reason, format!("Record more rows under the study {}.", protocol.study.id))
+                }
+                Some((_, reason)) => unproven(reason, remedy),
+            };
+        let shown = best.and_then(|protocol| Some((protocol.figure.clone()?, &protocol.filter)));
+        Ok(line(rule, &name(rule, None, None), rule.dataset.as_deref(), verdict, shown))
+    }
+}

@@ -1,0 +1,112 @@
+//! One named metric of one system: alone, against another system, or as a confidence sequence. Studies, cards and the
+//! gate all measure through here, with the same code as the views.
+
+mod forecasts;
+mod trials;
+
+use backsight_record::{Claim, Condition, Exclusion, Figure, Filter, Gauge, Measure, Metric, Result};
+
+use crate::figures::{Contest, Sample, wording};
+use crate::tables::{Graded, Table, Tables};
+
+/// Calls a generic function with the kind of row that a material has.
+macro_rules! by_material {
+    ($material:expr, $($function:ident).+($($argument:expr),*)) => {
+        match $material {
+            backsight_record::Material::Forecasts => $($function).+::<$crate::tables::ForecastRow>($($argument),*),
+            backsight_record::Material::Routes => $($function).+::<$crate::tables::RouteRow>($($argument),*),
+            backsight_record::Material::Runs => $($function).+::<$crate::tables::RunRow>($($argument),*),
+        }
+    };
+}
+pub(crate) use by_material;
+
+pub(crate) trait Gauged: Graded + Sized {
+    /// The dimension that names its question or case, and the one that best locates a weakness.
+    const KEY: &str;
+    const LOCATOR: &str;
+
+    fn table(tables: &Tables) -> &Table<Self>;
+
+    /// A condition that keeps unlike rows from being pooled.
+    fn apart(_system: &Sample<Self>, _gauge: &Gauge) -> Option<Condition> {
+        None
+    }
+
+    fn lower_is_better(_system: &Sample<Self>, gauge: &Gauge) -> bool {
+        gauge.info.lower_is_better
+    }
+
+    /// The rows that a mean leaves out for want of a cost, a latency or a score.
+    fn unmeasured(figure: &Figure) -> usize {
+        figure.excluded.get(&Exclusion::Missing).filter(|_| Self::OF_TRIALS).map_or(0, |&rows| rows as usize)
+    }
+
+    fn measure(system: &Sample<Self>, gauge: &Gauge) -> Measure;
+
+    /// With its finding against its own baselines, if it has any. Nothing where the system gives no such answers.
+    fn own(system: &Sample<Self>, gauge: &Gauge) -> Result<Option<Figure>>;
+
+    /// The system, sifted for a comparison with another.
+    fn pair<'a>(system: &Sample<'a, Self>, baseline: &str, gauge: &Gauge) -> Result<Sample<'a, Self>>;
+
+    /// Of a sample that `pair` made.
+    fn versus(paired: &Sample<Self>, baseline: &str, gauge: &Gauge) -> Result<Option<Figure>>;
+
+    /// Row by row, against a system or else its own baselines. Unanswered rows get the worst value.
+    fn contest(system: &Sample<Self>, rows: &[&Self], baseline: Option<&str>, gauge: &Gauge) -> Option<Contest>;
+
+    /// Each row's value alone.
+    fn values(system: &Sample<Self>, rows: &[&Self], gauge: &Gauge) -> Vec<f64>;
+}
+
+pub(crate) fn with(filter: &Filter, dimension: &str, value: &str) -> Filter {
+    let mut narrower = filter.clone();
+    narrower.conditions.push(Condition { dimension: dimension.to_owned(), value: value.to_owned() });
+    narrower
+}
+
+/// One system's rows in one dataset, if any of them stands.
+pub(crate) fn system_in<'a, R: Gauged>(
+    tables: &'a Tables,
+    filter: &Filter,
+    dataset: &str,
+    system: &str,
+) -> Result<Option<Sample<'a, R>>> {
+    let systems = Sample::systems(R::table(tables), &with(filter, "dataset", dataset))?;
+    Ok(systems.into_iter().find(|own| own.id.system == system && own.rows().any(|row| !row.facts().retracted)))
+}
+
+/// The rows that a gauge is read on, and the filter that opens them.
+pub(crate) fn gauged_in<'a, R: Gauged>(
+    tables: &'a Tables,
+    filter: &Filter,
+    [dataset, system]: [&str; 2],
+    gauge: &Gauge,
+) -> Result<(Option<Sample<'a, R>>, Filter)> {
+    let whole = system_in::<R>(tables, filter, dataset, system)?;
+    match whole.as_ref().and_then(|whole| R::apart(whole, gauge)) {
+        Some(Condition { dimension, value }) => {
+            let filter = with(&filter.without(&dimension), &dimension, &value);
+            Ok((system_in(tables, &filter, dataset, system)?, filter))
+        }
+        None => Ok((whole, filter.clone())),
+    }
+}
+
+/// The same number, with no finding.
+pub(crate) fn descriptive(figure: Figure) -> Figure {
+    let claim = Claim { limits: figure.claim.limits.clone(), ..Claim::descriptive(wording::statement(&figure)) };
+    Figure { claim, ..figure }
+}
+
+/// A figure's interval, with each of `unanswered` more rows at the worst value that it could have had (rule 6). Nothing
+/// where there is no interval, or no worst value.
+pub(crate) fn stressed(figure: &Figure, unanswered: usize, gauge: &Gauge) -> Option<(f64, f64)> {
+    let interval = figure.interval.as_ref().filter(|_| unanswered == 0 || gauge.info.bounded)?;
+    let (low, high, kept) =
+        (interval.low.get(), interval.high.get(), f64::from(figure.n) / (f64::from(figure.n) + unanswered as f64));
+    // An area under a curve loses the pairs of each such row, from both classes at worst.
+    let kept = if gauge.info.metric == Metric::Auc { kept * kept } else { kept };
+    Some(if gauge.info.lower_is_better { (low, high * kept + 1.0 - kept) } else { (low * kept, high) })
+}

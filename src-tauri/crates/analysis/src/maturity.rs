@@ -1,0 +1,204 @@
+//! What each check has been through, held against the criterion for trusting it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use backsight_record::words::{count, counted, tally};
+use backsight_record::{
+    Audience, CheckMaturity, CheckResult, Contract, CriterionPart, Error, Fulfilment, Judge, Ledger, Maturities,
+    Maturity, Name, Result, Ruled, Ruling, RulingLine, Stamp, of_run,
+};
+
+use crate::tables::{RunRow, Tables};
+
+/// One check's record in one dataset.
+#[derive(Default)]
+struct Service {
+    runs: u32,
+    days: u32,
+    models: u32,
+    /// Of the runs that it failed: those that a person passed, failed too, and has not looked at.
+    overruled: u32,
+    confirmed: u32,
+    unreviewed: u32,
+}
+
+impl Service {
+    fn failures(&self) -> String {
+        match self.overruled + self.confirmed + self.unreviewed {
+            0 => "It has failed no run".to_owned(),
+            all => format!(
+                "Of {}, a person overruled {} and has not reviewed {}",
+                counted(all, "failure"),
+                count(self.overruled),
+                count(self.unreviewed)
+            ),
+        }
+    }
+
+    fn against(&self, ruling: &Ruling) -> Vec<CriterionPart> {
+        let at_least = |least: Option<u32>, found: u32, noun: &str| {
+            let state = if found >= least? { Fulfilment::Met } else { Fulfilment::Unproven };
+            Some(CriterionPart {
+                name: format!("At least {}", counted(least?, noun)),
+                state,
+                found: counted(found, noun),
+            })
+        };
+        // A failure that nobody has looked at may be a false one.
+        let budget = ruling.false_positives.map(|most| {
+            let state = match (self.overruled > most, self.overruled + self.unreviewed > most) {
+                (true, _) => Fulfilment::Failed,
+                (_, true) => Fulfilment::Unproven,
+                _ if self.runs == 0 => Fulfilment::Unproven,
+                _ => Fulfilment::Met,
+            };
+            CriterionPart {
+                name: format!("At most {}", counted(most, "false positive")),
+                state,
+                found: self.failures(),
+            }
+        });
+        [
+            at_least(ruling.runs, self.runs, "run"),
+            at_least(ruling.days, self.days, "day"),
+            at_least(ruling.models, self.models, "model"),
+            budget,
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
+    }
+}
+
+/// What the check itself last said of a run, and what a person did.
+fn verdicts_on(ledger: &Ledger, row: &RunRow, check: &str) -> [Option<CheckResult>; 2] {
+    let mut entries = of_run(&ledger.verdicts, &row.key);
+    entries.retain(|entry| *entry.first().check == *check && entry.stands());
+    entries.sort_by_key(|entry| entry.live().map(|revision| revision.stamp.time).max());
+    let declared = row.contract.iter().flat_map(|contract| &contract.checks).find(|own| *own.id == *check);
+    [false, true].map(|is_person| {
+        let verdict = entries
+            .iter()
+            .rev()
+            .find(|entry| (entry.first().giver.by == Some(Judge::Person)) == is_person)?
+            .current()?;
+        verdict.verdict.or_else(|| declared?.by_score(verdict.score?))
+    })
+}
+
+/// A ruling, unless it would promote a check that has not met its criterion.
+pub fn promotion(ruled: Ruled) -> Result<Ruled> {
+    let unmet: Vec<String> = ruled
+        .criterion
+        .iter()
+        .filter(|part| part.state != Fulfilment::Met)
+        .map(|part| format!("{} is asked: {}.", part.name, part.found.to_lowercase()))
+        .collect();
+    match ruled.ruling.to.filter(|&to| to < ruled.from && !unmet.is_empty()) {
+        Some(to) => Err(Error::usage(format!(
+            "The check {} has not met its criterion for {to}, so nothing was stored. {}",
+            ruled.ruling.check,
+            unmet.join(" ")
+        ))
+        .hint("Record the criterion alone, with no new maturity, and promote it once that is met.")),
+        None => Ok(ruled),
+    }
+}
+
+impl Tables {
+    fn service(&self, ledger: &Ledger, rows: &[&RunRow], check: &str) -> Result<Service> {
+        let (mut service, mut days, mut ids) = (Service::default(), BTreeSet::new(), Vec::new());
+        for (row, judged) in
+            rows.iter().filter_map(|row| Some((row, row.check(check).filter(|judged| !judged.derived)?)))
+        {
+            if judged.score.is_some() || matches!(judged.result, Some(CheckResult::Pass | CheckResult::Fail)) {
+                days.extend(self.dated(&row.facts));
+                ids.push(row.facts.id);
+            }
+            if judged.result == Some(CheckResult::Fail) || judged.giver.by == Some(Judge::Person) {
+                match verdicts_on(ledger, row, check) {
+                    [Some(CheckResult::Fail), Some(CheckResult::Pass | CheckResult::NotApplicable)] => {
+                        service.overruled += 1
+                    }
+                    [Some(CheckResult::Fail), Some(CheckResult::Fail)] => service.confirmed += 1,
+                    [Some(CheckResult::Fail), _] => service.unreviewed += 1,
+                    _ => {}
+                }
+            }
+        }
+        let models = self.runs.frame.distinct(&ids, "version.model")?.max(self.runs.frame.distinct(&ids, "model")?);
+        Ok(Service { runs: tally(ids.len()), days: tally(days.len()), models: tally(models), ..service })
+    }
+
+    /// For each dataset and check, the runs that have it.
+    fn by_check(&self) -> BTreeMap<(&Name, &Name), Vec<&RunRow>> {
+        let mut checks = BTreeMap::<_, Vec<&RunRow>>::new();
+        for row in self.runs.rows.iter().filter(|row| !row.facts.retracted) {
+            row.checks.iter().for_each(|judged| checks.entry((&row.key.dataset, &judged.check)).or_default().push(row));
+        }
+        checks
+    }
+
+    /// A ruling as it would be recorded now.
+    pub fn rule(&self, ledger: &Ledger, ruling: &Ruling) -> Result<Ruled> {
+        let (dataset, check): (Name, Name) = (ruling.dataset.as_str().into(), ruling.check.as_str().into());
+        let rows = self.by_check().remove(&(&dataset, &check)).unwrap_or_default();
+        let from = standing_maturity(ledger, &dataset, &check, &rows)
+            .ok_or_else(|| Error::usage(format!("The dataset {dataset} has no check \"{check}\".")))?;
+        Ok(Ruled { ruling: ruling.clone(), from, criterion: self.service(ledger, &rows, &check)?.against(ruling) })
+    }
+
+    pub fn maturities(&self, ledger: &Ledger) -> Result<Maturities> {
+        let mut checks = Vec::new();
+        for ((dataset, check), rows) in self.by_check() {
+            let service = self.service(ledger, &rows, check)?;
+            let rulings: Vec<_> = ledger
+                .rulings
+                .iter()
+                .filter(|(_, ruled)| *ruled.ruling.dataset == **dataset && *ruled.ruling.check == **check)
+                .collect();
+            let models =
+                if service.models == 0 { "no recorded model".to_owned() } else { counted(service.models, "model") };
+            let by_model = if rows.iter().filter_map(|row| row.check(check)).any(|judged| judged.by_model) {
+                " A model gives it, so it never blocks a release alone."
+            } else {
+                ""
+            };
+            let line = |(stamp, ruled): &&(Arc<Stamp>, Ruled)| RulingLine {
+                ruling: ruled.ruling.clone(),
+                authorship: ledger.authorship(stamp, Some(&ruled.ruling.reason)),
+                text: ruled.briefly(),
+                criterion: ruled.criterion.clone(),
+            };
+            checks.push(CheckMaturity {
+                dataset: dataset.to_string(),
+                check: check.to_string(),
+                maturity: standing_maturity(ledger, dataset, check, &rows).unwrap_or(Maturity::Gate),
+                record: format!(
+                    "{} on {}, with {models}. {}.{by_model}",
+                    counted(service.runs, "run"),
+                    counted(service.days, "day"),
+                    service.failures()
+                ),
+                criterion: rulings.last().map(|(_, ruled)| service.against(&ruled.ruling)).unwrap_or_default(),
+                rulings: rulings.iter().map(line).collect(),
+            });
+        }
+        checks.sort_by_key(|check| (check.rulings.is_empty(), check.maturity == Maturity::Gate));
+        Ok(Maturities { checks })
+    }
+}
+
+/// The last ruling's, else the contract's, else a gate's. Nothing for a check that nothing knows.
+fn standing_maturity(ledger: &Ledger, dataset: &Name, check: &Name, rows: &[&RunRow]) -> Option<Maturity> {
+    let of_contract = |contract: &Contract| contract.checks.iter().find(|own| own.id == *check).map(|own| own.maturity);
+    let declared = ledger
+        .house_contract(dataset)
+        .and_then(|contract| of_contract(&contract))
+        .or_else(|| of_contract(rows.first()?.contract.as_ref()?));
+    ledger
+        .ruled_maturity(&Audience::House, dataset, check)
+        .or(declared)
+        .or((!rows.is_empty()).then_some(Maturity::Gate))
+}

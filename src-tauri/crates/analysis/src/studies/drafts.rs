@@ -1,0 +1,109 @@
+//! The study that would test a figure on rows that are yet to come.
+
+use backsight_record::{
+    Depth, Error, EvidenceClass, Filter, Finite, GaugeInfo, Ledger, Measure, Metric, Result, Scale, Selection, Sieve,
+    Study, Within,
+};
+
+use super::claim;
+use crate::frame::CALENDAR;
+use crate::gauges::{Gauged, by_material, gauged_in};
+use crate::tables::Tables;
+
+/// For a metric with no confidence sequence.
+const USUAL_SIZE: u32 = 100;
+
+/// The figure's own metric if a study can test it, else the one that leads its view.
+fn testable(metric: Metric, measure: &Measure) -> Result<(Metric, Option<String>)> {
+    Ok(match measure {
+        Measure::Nothing => return Err(Error::usage("A reported figure has no rows, so no study can start from it.")),
+        Measure::Check(check) => (Metric::CheckPassRate, Some(check.clone())),
+        Measure::Scored(check) => (Metric::MeanScore, Some(check.clone())),
+        _ if GaugeInfo::of(metric).is_some_and(|info| info.primary && !info.of_check) => (metric, None),
+        Measure::Event(Scale::Score) => (Metric::Auc, None),
+        Measure::Event(_) => (Metric::Brier, None),
+        Measure::Inside(_) | Measure::Quantiles => (Metric::Wis, None),
+        measure if measure.is_of_routes() => (crate::routing::metric_of(Depth::Anywhere), None),
+        measure if measure.is_of_runs() => (Metric::RunPassRate, None),
+        _ => (Metric::Accuracy, None),
+    })
+}
+
+/// An id that nothing has had.
+pub(crate) fn free_id(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let stem: String = stem.chars().filter(|letter| !letter.is_control()).take(150).collect();
+    let numbered =
+        (1u32..).map(|number| if number == 1 { stem.trim().to_owned() } else { format!("{}-{number}", stem.trim()) });
+    numbered.into_iter().find(|id| !is_taken(id)).unwrap_or_default()
+}
+
+impl Tables {
+    /// The class of the rows so far, and the cautious end of their interval.
+    fn so_far<R: Gauged>(&self, study: &Study) -> Result<Option<(EvidenceClass, Option<f64>)>> {
+        let Some(gauge) = study.gauge() else { return Ok(None) };
+        let Some(sample) = gauged_in::<R>(self, &study.filter(), [&study.dataset, &study.system], &gauge)?.0 else {
+            return Ok(None);
+        };
+        Ok(R::own(&sample, &gauge)?.map(|figure| {
+            let bound = figure
+                .interval
+                .map(|interval| if R::lower_is_better(&sample, &gauge) { interval.high } else { interval.low });
+            (figure.evidence_class, bound.or(figure.value.filter(|_| !gauge.info.bounded)).map(Finite::get))
+        }))
+    }
+
+    pub fn draft_study(&self, ledger: &Ledger, filter: &Filter, rows: &Selection, metric: Metric) -> Result<Study> {
+        let (metric, check) = testable(metric, &rows.measure)?;
+        let info = GaugeInfo::of(metric).ok_or_else(|| Error::internal("no such metric"))?;
+        let mut within = Within::new();
+        filter
+            .conditions
+            .iter()
+            .for_each(|condition| within.entry(condition.dimension.clone()).or_default().push(condition.value.clone()));
+        within.extend(rows.group.iter().map(|(dimension, value)| (dimension.clone(), vec![value.clone()])));
+        // What is yet to come is in no past period or round.
+        let is_past = |name: &str| {
+            CALENDAR.contains(&name.trim_start_matches("due."))
+                || ["system", "dataset", "round", "question"].contains(&name)
+        };
+        within.retain(|dimension, _| !is_past(&dimension.to_lowercase()));
+        let other = |sieve: &Sieve| match sieve {
+            Sieve::Paired { other, .. } | Sieve::Matched(other) | Sieve::ScoredWith { other, .. } => {
+                Some(other.clone())
+            }
+            _ => None,
+        };
+        let mut study = Study {
+            id: free_id(&format!("{}-{}", rows.system, check.as_deref().unwrap_or(metric.name())), |id| {
+                ledger.studies.contains_key(id)
+            }),
+            dataset: rows.dataset.clone(),
+            system: rows.system.clone(),
+            baseline: rows.sieves.iter().find_map(other).filter(|_| info.paired),
+            last_only: filter.last_only,
+            starts_now: true,
+            size: (!info.sequential).then_some(USUAL_SIZE),
+            metric,
+            check,
+            within,
+            ..Study::default()
+        };
+        let (class, bound) =
+            by_material!(info.material, self.so_far(&study))?.unwrap_or((EvidenceClass::Unstated, None));
+        study.limit = class.max(EvidenceClass::Replay);
+        if study.baseline.is_none() && !info.naive {
+            let round = |bound: f64| {
+                if info.bounded {
+                    ((bound * 20.0).floor() / 20.0).max(0.5)
+                } else {
+                    format!("{bound:.1e}").parse().unwrap_or(bound)
+                }
+            };
+            study.threshold = Finite::new(bound.or(info.bounded.then_some(0.5)).map(round).ok_or_else(|| {
+                Error::usage("This figure has no value to set a threshold by.")
+                    .hint("Register a study with a threshold of your own.")
+            })?);
+        }
+        Ok(Study { hypothesis: format!("{}, on new rows.", claim(&study)), ..study })
+    }
+}

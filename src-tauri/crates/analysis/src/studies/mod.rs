@@ -1,0 +1,264 @@
+//! Registered studies: each text of one, with its result, and what that promotes (rule 7).
+
+mod drafts;
+mod ladder;
+mod reading;
+mod spending;
+
+use backsight_record::words::{count, counted, listed, tally};
+use backsight_record::{
+    Course, Entry, Error, Finding, Instant, Ledger, Protocol, Result, Stamp, Standing, Studies, Study, StudyEdition,
+    StudyResult, within_in_words,
+};
+
+pub(crate) use self::drafts::free_id;
+use self::reading::Reading;
+use crate::figures::wording;
+use crate::gauges::by_material;
+use crate::tables::Tables;
+
+/// "its own baselines", "desk-1" or "a threshold of 80.0%"
+fn rival(study: &Study) -> String {
+    match (&study.baseline, study.threshold) {
+        (Some(baseline), _) => baseline.clone(),
+        (None, Some(threshold)) => format!("a threshold of {}", wording::value(study.metric, threshold.get())),
+        (None, None) => "its own baselines".to_owned(),
+    }
+}
+
+/// What a study would show, without where it is shown.
+fn claim(study: &Study) -> String {
+    let within = within_in_words(&study.within).map(|within| format!(", where {within}")).unwrap_or_default();
+    let metric = study.gauge().map_or_else(|| study.metric.to_string(), |gauge| gauge.label());
+    format!("{metric}: {} beats {}{within}", study.system, rival(study))
+}
+
+fn design(study: &Study) -> String {
+    let dates =
+        [("from", &study.from), ("to", &study.to)].map(|(word, day)| day.as_ref().map(|day| format!("{word} {day}")));
+    let flags = [(study.last_only, "each question's last forecast"), (study.starts_now, "from its registration on")];
+    let parts = [format!("In {}", study.dataset)].into_iter().chain(dates.into_iter().flatten());
+    let parts: Vec<String> =
+        parts.chain(flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1.to_owned())).collect();
+    let end = study.size.map_or_else(|| "Open-ended".to_owned(), |size| format!("Judged once, at {}", count(size)));
+    format!("{}. {}. {end}, and promotes to {} at most.", claim(study), parts.join(", "), study.limit)
+}
+
+/// "size: 100 → 200", for each field that differs.
+fn changes(before: &Study, after: &Study) -> Vec<String> {
+    fn maybe(value: &Option<impl ToString>) -> String {
+        value.as_ref().map_or_else(|| "none".to_owned(), ToString::to_string)
+    }
+    let fields = |study: &Study| {
+        [
+            ("hypothesis", study.hypothesis.clone()),
+            ("dataset", study.dataset.clone()),
+            ("system", study.system.clone()),
+            ("metric", study.metric.to_string()),
+            ("check", maybe(&study.check)),
+            ("baseline", maybe(&study.baseline)),
+            ("threshold", maybe(&study.threshold)),
+            ("population", maybe(&within_in_words(&study.within))),
+            ("from", maybe(&study.from)),
+            ("to", maybe(&study.to)),
+            ("last only", study.last_only.to_string()),
+            ("starts now", study.starts_now.to_string()),
+            ("size", maybe(&study.size)),
+            ("expected low", maybe(&study.expected_low)),
+            ("expected high", maybe(&study.expected_high)),
+            ("cost cap", maybe(&study.cost_cap)),
+            ("limit", study.limit.to_string()),
+        ]
+    };
+    let differing = fields(before).into_iter().zip(fields(after)).filter(|(old, new)| old != new);
+    differing.map(|((name, old), (_, new))| format!("{name}: {old} → {new}")).collect()
+}
+
+fn expectation(study: &Study, value: Option<f64>) -> Option<String> {
+    let [low, high] = [study.expected_low, study.expected_high].map(|bound| bound.map(|bound| bound.get()));
+    let written = |value: f64| wording::value(study.metric, value);
+    let range = match (low, high) {
+        (None, None) => return None,
+        (Some(low), None) => format!("at least {}", written(low)),
+        (None, Some(high)) => format!("at most {}", written(high)),
+        (Some(low), Some(high)) => format!("{} to {}", written(low), written(high)),
+    };
+    let side = value.map(|value| match (low.is_some_and(|low| value < low), high.is_some_and(|high| value > high)) {
+        (true, _) => format!(" {} is below that.", written(value)),
+        (_, true) => format!(" {} is above that.", written(value)),
+        _ => format!(" {} is within that.", written(value)),
+    });
+    Some(format!("Expected {range}.{}", side.unwrap_or_default()))
+}
+
+fn headline(study: &Study, Reading { course, standing, figure, .. }: &Reading, progress: &str) -> String {
+    let Some(claim) = figure.as_ref().map(|figure| &figure.claim).filter(|_| *course != Course::Waiting) else {
+        return "Nothing in its population is scored yet.".to_owned();
+    };
+    let result = match claim.finding {
+        _ if *course == Course::Running => format!("At {progress}, it is not judged yet"),
+        Finding::Better => format!("It beats {}", rival(study)),
+        Finding::Worse => format!("It does worse than {}", rival(study)),
+        _ => format!("An edge over {} is not established", rival(study)),
+    };
+    match (standing, claim.supports) {
+        (Standing::Exploratory, _) => {
+            format!("{result}. It was registered too late, so it is exploratory and supports nothing.")
+        }
+        (_, Some(class)) => format!("{result}. That supports {class} evidence, and nothing above it."),
+        (_, None) if *course == Course::Running => format!("{result}."),
+        (_, None) => format!("{result}, so it supports nothing."),
+    }
+}
+
+/// When a study began, and when the way that it is analysed was last fixed.
+#[derive(Clone, Copy)]
+struct Times {
+    began: Instant,
+    fixed: Instant,
+}
+
+impl Tables {
+    fn protocol(
+        &self,
+        ledger: &Ledger,
+        edition: &StudyEdition,
+        stamp: &Stamp,
+        times: Times,
+        in_force: &Study,
+    ) -> Result<Protocol> {
+        let study = &edition.plan;
+        let gauge = study.gauge().ok_or_else(|| Error::internal("a study has no metric"))?;
+        let mut reading = by_material!(gauge.info.material, self.read_study(study, &gauge, times))?;
+        let (spent, spend) = self.spending(study, times.began)?;
+        let over_cap = spent.zip(study.cost_cap).is_some_and(|(spent, cap)| spent > cap);
+        if let Some(claim) = reading.figure.as_mut().map(|figure| &mut figure.claim) {
+            // Lowering the limit holds for what was already earned.
+            claim.supports = claim.supports.map(|class| class.min(in_force.limit));
+            claim.limits.extend(over_cap.then(|| format!("The study is over its cost cap: {spend}")));
+            if let Some(class) = claim.supports {
+                claim.text += &format!(
+                    " As the primary metric of the study {}, it supports {class} evidence, and nothing above it.",
+                    study.id
+                );
+                claim.limits.push("It does not show that anything is profitable or safe".to_owned());
+                claim.next = ladder::needs(Some(class));
+            }
+        }
+        let progress = match study.size {
+            Some(size) => format!("{} of {}", count(reading.reached), counted(size, reading.noun)),
+            None => format!("{}, open-ended", counted(reading.reached, reading.noun)),
+        };
+        Ok(Protocol {
+            study: study.clone(),
+            authorship: ledger.authorship(stamp, edition.reason.as_ref()),
+            changes: Vec::new(),
+            headline: headline(study, &reading, &progress),
+            design: design(study),
+            expectation: expectation(study, reading.figure.as_ref().and_then(|figure| Some(figure.value?.get()))),
+            supports: reading.figure.as_ref().and_then(|figure| figure.claim.supports),
+            course: reading.course,
+            standing: reading.standing,
+            figure: reading.figure,
+            filter: reading.filter,
+            reached: reading.reached,
+            progress,
+            spent,
+            spend,
+            over_cap,
+        })
+    }
+
+    /// How a study would stand if it were registered, or amended, at the evaluation time.
+    pub fn preview_study(&self, ledger: &Ledger, study: &Study, now: Instant) -> Result<Option<Protocol>> {
+        let stamp = Stamp { batch: "".into(), author: "".into(), time: now };
+        let edition = StudyEdition { plan: study.clone(), reason: None };
+        let earlier = ledger
+            .studies
+            .get(&study.id)
+            .into_iter()
+            .flat_map(Entry::live)
+            .map(|revision| (&revision.record, &*revision.stamp));
+        Ok(self.protocols(ledger, earlier.chain([(&edition, &stamp)]).collect())?.pop())
+    }
+
+    fn protocols(&self, ledger: &Ledger, editions: Vec<(&StudyEdition, &Stamp)>) -> Result<Vec<Protocol>> {
+        let (Some((_, first)), Some((last, _))) = (editions.first(), editions.last()) else { return Ok(Vec::new()) };
+        let (mut times, mut protocols) = (Times { began: first.time, fixed: first.time }, Vec::<Protocol>::new());
+        for (edition, stamp) in &editions {
+            let before = protocols.last().map(|protocol| &protocol.study);
+            if before.is_some_and(|before| !edition.plan.is_analysed_as(before)) {
+                times.fixed = stamp.time;
+            }
+            let changes = before.map(|before| changes(before, &edition.plan)).unwrap_or_default();
+            protocols.push(Protocol { changes, ..self.protocol(ledger, edition, stamp, times, &last.plan)? });
+        }
+        Ok(protocols)
+    }
+
+    /// Newest first. With a system, only those that were ever about it.
+    pub(crate) fn study_results(&self, ledger: &Ledger, system: Option<&str>) -> Result<Vec<StudyResult>> {
+        let is_about = |entry: &Entry<StudyEdition>, system: &str| {
+            entry.revisions().iter().any(|revision| revision.record.plan.system == system)
+        };
+        let mut entries: Vec<_> = ledger
+            .studies
+            .values()
+            .filter(|entry| entry.stands() && system.is_none_or(|system| is_about(entry, system)))
+            .collect();
+        entries.sort_by_key(|entry| std::cmp::Reverse(entry.first_recorded()));
+        let result = |entry: &Entry<StudyEdition>| {
+            let study = &entry.last_known().plan;
+            // One that was withdrawn and registered again was tried twice.
+            let tries = |other: &Entry<StudyEdition>| {
+                other.revisions().iter().filter(|revision| revision.record.reason.is_none()).count()
+            };
+            let tried = tally(ledger.studies.values().filter(|other| is_about(other, &study.system)).map(tries).sum());
+            let mut protocols =
+                self.protocols(ledger, entry.live().map(|revision| (&revision.record, &*revision.stamp)).collect())?;
+            for figure in protocols.iter_mut().filter_map(|protocol| protocol.figure.as_mut()).filter(|_| tried > 1) {
+                figure.claim.limits.push(format!("{} studies were tried on {}", count(tried), study.system));
+            }
+            Ok(StudyResult { id: study.id.clone(), protocols, tried })
+        };
+        entries.into_iter().map(result).collect()
+    }
+
+    /// With a system, only its own studies and the cards that it is the candidate of.
+    pub fn studies(&self, ledger: &Ledger, system: Option<&str>) -> Result<Studies> {
+        let studies = self.study_results(ledger, system)?;
+        let (ladders, cards) = (ladder::all(&studies), self.cards(ledger, &studies, system)?);
+        let in_force = || studies.iter().filter_map(|study| study.protocols.last());
+        let share = |test: fn(&Protocol) -> bool, one: &str, many: &str| match in_force()
+            .filter(|protocol| test(protocol))
+            .count()
+        {
+            0 => None,
+            1 => Some(format!("1 {one}")),
+            several => Some(format!("{} {many}", count(tally(several)))),
+        };
+        let parts = [
+            share(|own| own.supports.is_some(), "supports a claim", "support a claim"),
+            share(
+                |own| own.standing == Standing::Registered && own.supports.is_none() && own.course == Course::Judged,
+                "was judged and supports nothing",
+                "were judged and support nothing",
+            ),
+            share(
+                |own| own.standing == Standing::Registered && own.supports.is_none() && own.course != Course::Judged,
+                "is under way",
+                "are under way",
+            ),
+            share(|own| own.standing == Standing::Exploratory, "was registered too late", "were registered too late"),
+        ];
+        let headline = match listed(&parts.into_iter().flatten().collect::<Vec<_>>()) {
+            Some(parts) => format!(
+                "Of {} {}, {parts}.",
+                count(tally(studies.len())),
+                if studies.len() == 1 { "study" } else { "studies" }
+            ),
+            None => "No study is registered, so every figure is exploratory.".to_owned(),
+        };
+        Ok(Studies { headline, studies, ladders, cards })
+    }
+}

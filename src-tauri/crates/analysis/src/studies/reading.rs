@@ -1,0 +1,178 @@
+//! A study's primary metric, read as its protocol says.
+
+use backsight_record::words::{count, counted, tally};
+use backsight_record::{
+    Baseline, Course, EvidenceClass, Figure, Filter, Finding, Finite, Gauge, Instant, Metric, Result, Sieve, Standing,
+    Study, Timing,
+};
+use backsight_stats::{Estimate, anytime_bounds, mean};
+
+use super::{Times, rival};
+use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, judge, wording};
+use crate::gauges::{Gauged, descriptive, gauged_in, stressed};
+use crate::tables::{Facts, Tables};
+
+pub(super) struct Reading {
+    pub course: Course,
+    pub standing: Standing,
+    pub figure: Option<Figure>,
+    pub filter: Filter,
+    pub reached: u32,
+    pub noun: &'static str,
+}
+
+pub(super) fn starting(study: &Study, began: Instant) -> Option<Sieve> {
+    let outcomes = study.limit > EvidenceClass::Replay;
+    study.starts_now.then(|| Sieve::After { time_us: began.timestamp_micros().to_string(), outcomes })
+}
+
+/// Rule 7: the highest class that a plan fixed at this time can earn from a row. Nothing if it was too late for it.
+fn earnable(facts: &Facts, fixed: Instant, of_trials: bool) -> Option<EvidenceClass> {
+    let is_foreseen =
+        facts.clock.knowable.is_some_and(|knowable| knowable > fixed) && (of_trials || facts.timing != Timing::Untimed);
+    match facts.evidence {
+        class if class > EvidenceClass::Replay && is_foreseen => Some(class),
+        class => facts.clock.entered.is_some_and(|entered| entered > fixed).then_some(class.min(EvidenceClass::Replay)),
+    }
+}
+
+/// At a fixed size, a threshold is beaten by the bound of the interval.
+fn against_threshold<R: Gauged>(
+    sample: &Sample<R>,
+    study: &Study,
+    gauge: &Gauge,
+    threshold: Finite,
+) -> Result<Option<Figure>> {
+    let Some(mut figure) = R::own(sample, gauge)?.map(descriptive) else { return Ok(None) };
+    let (measure, lower_is_better) = (R::measure(sample, gauge), R::lower_is_better(sample, gauge));
+    let unanswered = sample.unanswered(&measure).count() + R::unmeasured(&figure);
+    let beyond =
+        |(low, high): (f64, f64), is_below: bool| if is_below { high < threshold.get() } else { low > threshold.get() };
+    let known = R::own(&sample.sift(Sieve::Known(measure))?, gauge)?.and_then(|known| stressed(&known, 0, gauge));
+    let (finding, verdict) = match (stressed(&figure, unanswered, gauge), known) {
+        (Some(bounds), _) if beyond(bounds, lower_is_better) => {
+            (Finding::Better, format!("It beats {}.", rival(study)))
+        }
+        (_, Some(bounds)) if beyond(bounds, !lower_is_better) => {
+            (Finding::Worse, format!("It does worse than {}.", rival(study)))
+        }
+        _ => (Finding::NotEstablished, format!("An edge over {} is not established.", rival(study))),
+    };
+    let text = wording::value(figure.metric, threshold.get());
+    figure.claim.baseline =
+        Some(Baseline { name: "the threshold".to_owned(), value: threshold, k: None, n: figure.n, text });
+    (figure.claim.finding, figure.claim.text) = (finding, format!("{} {verdict}", figure.claim.text));
+    Ok(Some(figure))
+}
+
+/// Valid however often it is read. Its units weigh alike.
+fn in_sequence<R: Gauged>(sample: &Sample<R>, study: &Study, gauge: &Gauge) -> Result<Figure> {
+    let other = study.baseline.as_ref().map(|baseline| sample.peer(baseline)).transpose()?;
+    let mut draft = Draft::new(sample, R::measure(sample, gauge));
+    if let Some(other) = &other {
+        draft.rest_on(&Draft::new(other, draft.measure.clone()));
+    }
+    let means = draft.dependence.units.means(&R::values(sample, &draft.counted, gauge));
+    let estimate = mean(&means).filter(|_| draft.dependence.units.suffice()).map(|value| {
+        let (low, high) = anytime_bounds(&means);
+        Estimate { value, low, high, standard_error: f64::NAN }
+    });
+    let mut figure = [draft.statistic(gauge.info.metric, Ok(mean(&means)), estimate)];
+    figure[0].display.label = gauge.label();
+    if figure[0].n > 0 {
+        let (setting, value) = (wording::setting(figure[0].evidence_class), &figure[0].display.value);
+        let hits = Some(draft.rate(Metric::HitRate).display.counts).filter(|_| gauge.info.metric != Metric::Brier);
+        let counts = hits.unwrap_or_else(|| figure[0].display.counts.clone());
+        figure[0].claim.text = format!(
+            "{setting}, the mean over {} is {value} ({}: {counts}).",
+            draft.dependence.counted(),
+            gauge.label()
+        );
+    }
+    let contest = |_, rows: &[&R]| match study.threshold {
+        Some(threshold) => {
+            let rival = Rival {
+                name: "the threshold".to_owned(),
+                phrase: "the threshold".to_owned(),
+                values: vec![threshold.get(); rows.len()],
+                kind: RivalKind::Measured,
+            };
+            Some(Contest {
+                ours: R::values(sample, rows, gauge),
+                rivals: vec![rival],
+                lower_is_better: gauge.info.lower_is_better,
+            })
+        }
+        None => R::contest(sample, rows, study.baseline.as_deref(), gauge),
+    };
+    judge(&[draft], &mut figure, contest);
+    let [figure] = figure;
+    Ok(figure)
+}
+
+impl Tables {
+    pub(super) fn read_study<R: Gauged>(&self, study: &Study, gauge: &Gauge, times: Times) -> Result<Reading> {
+        let (system, filter) = gauged_in::<R>(self, &study.filter(), [&study.dataset, &study.system], gauge)?;
+        let mut reading = Reading {
+            course: Course::Waiting,
+            standing: Standing::Registered,
+            figure: None,
+            filter,
+            reached: 0,
+            noun: R::NOUN,
+        };
+        let Some(mut sample) = system else { return Ok(reading) };
+        if let Some(start) = starting(study, times.began) {
+            sample = sample.sift(start)?;
+        }
+        if let Some(baseline) = &study.baseline {
+            sample = R::pair(&sample, baseline, gauge)?;
+        }
+        let measure = R::measure(&sample, gauge);
+        let sample = sample.sift(study.size.map_or_else(
+            || Sieve::Sequential(measure.clone()),
+            |size| Sieve::First { size, measure: measure.clone() },
+        ))?;
+        reading.reached = tally(sample.arrived(&measure).count());
+        reading.course = match study.size {
+            _ if reading.reached == 0 => Course::Waiting,
+            Some(size) if reading.reached < size => Course::Running,
+            Some(_) => Course::Judged,
+            None => Course::OpenEnded,
+        };
+        let figure = match (study.size, &study.baseline, study.threshold) {
+            (None, ..) => Some(in_sequence(&sample, study, gauge)?),
+            (_, Some(baseline), _) => R::versus(&sample, baseline, gauge)?,
+            (_, _, Some(threshold)) => against_threshold(&sample, study, gauge, threshold)?,
+            _ => R::own(&sample, gauge)?,
+        };
+        let Some(mut figure) = figure else { return Ok(reading) };
+        if let Some(size) = study.size.filter(|_| reading.course != Course::Judged) {
+            figure = descriptive(figure);
+            figure.claim.text += &format!(" It is judged once, at {}, and not before.", counted(size, R::NOUN));
+            figure.claim.next = Some(format!("Record {} more.", count(size - reading.reached)));
+        }
+        let earned: Vec<Option<EvidenceClass>> =
+            sample.arrived(&measure).map(|row| earnable(row.facts(), times.fixed, R::OF_TRIALS)).collect();
+        match earned.iter().min() {
+            Some(None) => {
+                let late = counted(tally(earned.iter().filter(|class| class.is_none()).count()), R::NOUN);
+                figure
+                    .claim
+                    .limits
+                    .insert(0, format!("This plan was fixed too late for {late} that the record already held"));
+                figure.claim.next = Some("Register a study that starts now, and record new rows under it.".to_owned());
+                reading.standing = Standing::Exploratory;
+            }
+            Some(&Some(class)) if figure.claim.finding == Finding::Better => {
+                let class = class.min(figure.evidence_class);
+                let why = "The plan is not shown to predate every outcome, which a class above replay needs";
+                figure.claim.limits.extend((class < figure.evidence_class).then(|| why.to_owned()));
+                figure.claim.supports = Some(class.min(study.limit)).filter(|&class| class != EvidenceClass::Unstated);
+            }
+            _ => {}
+        }
+        figure.standing = reading.standing;
+        Ok(Reading { figure: Some(figure), ..reading })
+    }
+}

@@ -1,0 +1,60 @@
+//! What a study has cost so far.
+
+use backsight_record::words::{counted, decimal, tally};
+use backsight_record::{Finite, Instant, Material, Result, RunStatus, Study};
+
+use super::reading::starting;
+use crate::figures::Sample;
+use crate::gauges::{Gauged, system_in};
+use crate::tables::{ForecastRow, RunRow, Tables};
+
+impl Tables {
+    fn since_start<R: Gauged>(&self, study: &Study, began: Instant) -> Result<Option<Sample<'_, R>>> {
+        // A run costs the same whichever of its skills the study is about.
+        let sample = system_in::<R>(self, &study.filter().without("skill"), &study.dataset, &study.system)?;
+        sample
+            .map(|sample| starting(study, began).into_iter().try_fold(sample, |sample, start| sample.sift(start)))
+            .transpose()
+    }
+
+    /// Each row's cost. A forecast has one only in a column of its file named `cost`.
+    fn costs(&self, study: &Study, began: Instant) -> Result<Vec<Option<f64>>> {
+        let mut costs = Vec::new();
+        if study.gauge().is_some_and(|gauge| gauge.info.material != Material::Forecasts) {
+            if let Some(sample) = self.since_start::<RunRow>(study, began)? {
+                let made = sample
+                    .rows()
+                    .filter(|row| row.status != RunStatus::Missing && !sample.is_outside_study(&row.facts));
+                costs.extend(made.map(|row| row.cost));
+            }
+        } else if let Some(sample) = self.since_start::<ForecastRow>(study, began)? {
+            for part in sample.split(&["cost"])? {
+                let cost = part.label.parse::<Finite>().ok().map(Finite::get);
+                costs.extend(part.rows().filter(|row| !sample.is_outside_study(&row.facts)).map(|_| cost));
+            }
+        }
+        Ok(costs)
+    }
+
+    /// The sum, and the same in words against the cap.
+    pub(super) fn spending(&self, study: &Study, began: Instant) -> Result<(Option<Finite>, String)> {
+        let costs = self.costs(study, began)?;
+        let unknown = costs.iter().filter(|cost| cost.is_none()).count();
+        // Rounded, so that ten dimes are not over a cap of one.
+        let sum = (costs.iter().flatten().sum::<f64>() * 1e9).round() / 1e9;
+        let spent = Finite::new(sum).filter(|_| unknown < costs.len());
+        let money =
+            |amount: Finite| decimal(amount.get(), if amount.get().abs() < 0.1 && amount.get() != 0.0 { 4 } else { 2 });
+        let cap = study.cost_cap.map_or_else(|| "no cap".to_owned(), |cap| format!("a cap of {}", money(cap)));
+        let text = match spent {
+            None => format!("No cost is recorded, against {cap}"),
+            Some(spent) if unknown == 0 => format!("{} spent, against {cap}", money(spent)),
+            Some(spent) => format!(
+                "At least {} spent, against {cap}. No cost is recorded for {}",
+                money(spent),
+                counted(tally(unknown), "row")
+            ),
+        };
+        Ok((spent, text))
+    }
+}

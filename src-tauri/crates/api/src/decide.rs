@@ -1,0 +1,211 @@
+//! Recording ship or hold, and seeing the record again as it stood then.
+
+use std::sync::{Arc, Mutex};
+
+use backsight_analysis::{GateRequest, decision_line, kept, shifts};
+use backsight_record::words::{counted, tally};
+use backsight_record::{
+    Action, Audience, Batch, Choosing, Decision, DecisionDetail, DecisionLine, Error, ErrorCode, Ledger,
+    METHOD_VERSION, Progress, Readiness, Result, Scope, SeenHead,
+};
+use backsight_store::{Head, checkpoint};
+use serde_json::{Value, json};
+
+use crate::Backsight;
+use crate::access::IfAbsent;
+use crate::batches::{find, required_reason};
+use crate::register::checked;
+use crate::snapshot::Snapshot;
+
+/// The decision that a store is reopened at.
+pub(crate) struct Pin {
+    pub decision: Decision,
+    pub line: DecisionLine,
+}
+
+impl Pin {
+    pub fn heads_in(&self, scope: &Scope) -> Vec<Head> {
+        let head = |seen: &SeenHead| Head {
+            audience: seen.audience.clone(),
+            sequence: seen.sequence,
+            link: seen.link.clone(),
+        };
+        let mut heads: Vec<Head> = self.decision.heads.iter().map(head).collect();
+        if let Scope::Client(name) = scope {
+            let visible =
+                [Audience::Client(name.as_str().into()), Audience::Shared].map(|audience| audience.to_string());
+            let is_known = heads.iter().any(|head| head.audience == visible[0]);
+            heads.retain(|head| is_known && visible.contains(&head.audience));
+        }
+        heads
+    }
+}
+
+/// A decision stands for good, so a slip in a name must not become one.
+pub(crate) fn check_system(ledger: &Ledger, system: &str) -> Result<()> {
+    let of_rows = ledger.runs.keys().map(|key| &key.system).chain(ledger.forecasts.keys().map(|key| &key.system));
+    match of_rows.chain(ledger.reported.keys().map(|key| &key.system)).any(|own| **own == *system) {
+        true => Ok(()),
+        false => Err(Error::usage(format!("There is no system \"{system}\" to decide on."))),
+    }
+}
+
+fn figures_of(readiness: &Readiness) -> Vec<Value> {
+    readiness.requirements.iter().filter_map(|line| line.figure.as_ref()).map(|figure| json!(figure)).collect()
+}
+
+/// Fields that a later Backsight adds to a figure are no difference.
+fn holds_all(now: &Value, then: &Value) -> bool {
+    match (now, then) {
+        (Value::Object(now), Value::Object(then)) => {
+            then.iter().all(|(key, then)| now.get(key).is_some_and(|now| holds_all(now, then)))
+        }
+        (Value::Array(now), Value::Array(then)) => {
+            now.len() == then.len() && now.iter().zip(then).all(|(now, then)| holds_all(now, then))
+        }
+        _ => now == then,
+    }
+}
+
+/// The gate under a decision's own policy and baseline, on any snapshot.
+pub(crate) fn regate(snapshot: &Snapshot, decision: &Decision) -> Result<Readiness> {
+    let readiness = snapshot.tables.gate(
+        &snapshot.ledger,
+        &decision.system,
+        Some(&decision.policy),
+        decision.baseline.as_deref(),
+    )?;
+    Ok(Readiness { checkpoint: checkpoint(&snapshot.heads), is_default: decision.is_default, ..readiness })
+}
+
+pub(crate) fn is_reproduced(readiness: &Readiness, decision: &Decision) -> bool {
+    readiness.recommendation == decision.recommendation
+        && kept(readiness) == decision.requirements
+        && holds_all(&figures_of(readiness).into(), &decision.figures.clone().into())
+}
+
+impl Backsight {
+    /// Stores the policy, the snapshot and the figures with it. Shipping against the gate is allowed, and marked.
+    pub fn decide(&self, choosing: &Choosing, progress: &Progress) -> Result<DecisionLine> {
+        checked(choosing)?;
+        let (reason, snapshot) = (required_reason(&choosing.reason)?, self.refresh(progress)?);
+        check_system(&snapshot.ledger, &choosing.system)?;
+        let request = GateRequest {
+            system: Some(choosing.system.clone()),
+            policy: choosing.policy.clone(),
+            baseline: choosing.baseline.clone(),
+        };
+        let readiness =
+            snapshot.readiness(&request)?.ok_or_else(|| Error::internal("a named system had no readiness"))?;
+        let moved = || {
+            Error::new(ErrorCode::Conflict, "The record has changed since this recommendation, so nothing was decided.")
+                .hint("Look at it again, and then decide.")
+        };
+        if choosing.checkpoint.as_ref().is_some_and(|seen| *seen != readiness.checkpoint) {
+            return Err(moved());
+        }
+        let candidates = snapshot.tables.releases(&snapshot.ledger).candidates;
+        let decision = Decision {
+            system: choosing.system.clone(),
+            choice: choosing.choice,
+            reason: reason.clone(),
+            datasets: candidates
+                .into_iter()
+                .find(|own| own.system == choosing.system)
+                .map(|own| own.datasets)
+                .unwrap_or_default(),
+            heads: snapshot
+                .heads
+                .iter()
+                .cloned()
+                .map(|Head { audience, sequence, link }| SeenHead { audience, sequence, link })
+                .collect(),
+            evaluated_at: snapshot.at,
+            method_version: METHOD_VERSION,
+            requirements: kept(&readiness),
+            figures: figures_of(&readiness),
+            recommendation: readiness.recommendation,
+            headline: readiness.headline,
+            policy: readiness.policy,
+            is_default: readiness.is_default,
+            baseline: readiness.baseline,
+            checkpoint: readiness.checkpoint,
+        };
+        let note = Batch {
+            reason: Some(reason),
+            ..Batch::new(Action::Decide, Decision::briefly(&decision.system, decision.choice, decision.recommendation))
+        };
+        let store = |ledger: &Ledger| match ledger.batches.len() == snapshot.ledger.batches.len() {
+            true => Ok(((), Some((vec![decision.clone().into()], note)))),
+            false => Err(moved()),
+        };
+        let stamp = self
+            .append(IfAbsent::Fail, progress, store)?
+            .1
+            .ok_or_else(|| Error::internal("a decision was not stored"))?;
+        Ok(decision_line(&snapshot.ledger, &stamp, &decision))
+    }
+
+    /// The same store, as it is now.
+    pub fn today(&self) -> Self {
+        Self { path: self.path.clone(), snapshots: Mutex::default(), pin: None }
+    }
+
+    fn snapshot_of_today(&self, progress: &Progress) -> Result<Arc<Snapshot>> {
+        if self.pin.is_some() { self.today().refresh(progress) } else { self.refresh(progress) }
+    }
+
+    /// The same store as it stood at a decision, named by its id or the start of it. Every read works, and no write.
+    pub fn as_of(&self, decision: &str, progress: &Progress) -> Result<Self> {
+        let ledger = &self.snapshot_of_today(progress)?.ledger;
+        let batch = find(ledger, decision).ok();
+        let absent = || {
+            Error::usage(format!("There is no decision \"{decision}\".")).hint("`backsight show decisions` lists them.")
+        };
+        let (stamp, decision) = ledger
+            .decisions
+            .iter()
+            .find(|(stamp, _)| batch.as_ref().is_some_and(|batch| *stamp.batch == *batch.id))
+            .ok_or_else(absent)?;
+        Ok(Self {
+            pin: Some(Pin { decision: decision.clone(), line: decision_line(ledger, stamp, decision) }),
+            ..self.today()
+        })
+    }
+
+    /// The decision that it is reopened at.
+    pub fn reopened_at(&self) -> Option<&DecisionLine> {
+        self.pin.as_ref().map(|pin| &pin.line)
+    }
+
+    /// A decision as it was stored, beside what the record says today.
+    pub fn decision(&self, id: &str, progress: &Progress) -> Result<DecisionDetail> {
+        let (then, today) = (self.as_of(id, progress)?, self.snapshot_of_today(progress)?);
+        let Pin { decision, line } = then.pin.as_ref().ok_or_else(|| Error::internal("a store was not reopened"))?;
+        let (reproduced, now) =
+            (is_reproduced(&regate(&*then.refresh(progress)?, decision)?, decision), regate(&today, decision)?);
+        let requirements = shifts(&decision.requirements, &now);
+        let mut text = match requirements.iter().filter(|shift| shift.changed).count() {
+            0 => "Nothing learned since changes any requirement.".to_owned(),
+            changed => format!(
+                "What has been learned since changes {}. Under the same policy, the gate now says {}.",
+                counted(tally(changed), "requirement"),
+                now.recommendation
+            ),
+        };
+        if !reproduced {
+            text += &format!(
+                " Its snapshot does not give today what it stored under method version {}. What it stored is shown.",
+                decision.method_version
+            );
+        }
+        Ok(DecisionDetail {
+            decision: line.clone(),
+            policy: decision.policy.clone(),
+            reproduced,
+            text,
+            requirements,
+            now,
+        })
+    }
+}

@@ -1,0 +1,291 @@
+//! Registering and amending what people author: studies, cards, failures, rulings and policies.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use backsight_analysis::{Tables, promotion};
+use backsight_formats::{is_plan_file, read_plans};
+use backsight_record::{
+    Action, Audience, Authored, Batch, Book, Edition, Error, ErrorCode, Failure, Filter, Ledger, Matured, Metric,
+    Plans, Progress, Record, Result, Ruling, Scope, Selection, Standing,
+};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use crate::access::{IfAbsent, now};
+use crate::batches::required_reason;
+use crate::decide::check_system;
+use crate::{Backsight, ImportReport, ImportRequest};
+
+const MOST_PLANS: usize = 500;
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, Type)]
+pub struct RegisterRequest {
+    pub plans: Plans,
+    /// The reason for changing any that is already registered.
+    pub amend: Option<String>,
+    pub dry_run: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct Registered {
+    pub summary: Vec<String>,
+    /// Null where nothing was stored.
+    pub batch: Option<String>,
+}
+
+/// TOML, or cards as JSON or CSV.
+pub fn read_plan_files(paths: &[impl AsRef<Path>]) -> Result<Plans> {
+    let mut plans = Plans::default();
+    for path in paths {
+        plans.append(read_plans(path.as_ref())?);
+    }
+    Ok(plans)
+}
+
+pub(crate) fn checked<T: Authored>(plan: &T) -> Result<()> {
+    plan.check().map_err(|(field, phrase)| Error::usage(format!("The {}'s {field} {phrase}.", T::NOUN)))
+}
+
+/// The records of one batch, and what each does.
+#[derive(Default)]
+struct Draft {
+    records: Vec<Record>,
+    summary: Vec<String>,
+    amends: bool,
+}
+
+impl Draft {
+    /// Takes those that are new or changed, and returns them.
+    fn editions<'p, T: Authored>(
+        &mut self,
+        book: &Book<Edition<T>>,
+        plans: &'p [T],
+        amend: Option<&String>,
+    ) -> Result<Vec<&'p T>>
+    where
+        Record: From<Edition<T>>,
+    {
+        let (mut seen, mut taken) = (HashSet::new(), Vec::new());
+        for plan in plans {
+            checked(plan)?;
+            let name = format!("the {} {}", T::NOUN, plan.id());
+            if !seen.insert(plan.id()) {
+                return Err(Error::usage(format!("There are two texts of {name}.")));
+            }
+            let reason = match (book.get(plan.id()).and_then(|entry| entry.current()), amend) {
+                (Some(known), _) if known.plan == *plan => {
+                    self.summary.push(format!("Already registered: {name}."));
+                    continue;
+                }
+                (Some(_), None) => {
+                    return Err(Error::new(
+                        ErrorCode::Conflict,
+                        format!("Another text of {name} is registered, so nothing was stored."),
+                    )
+                    .hint("To amend it, give a reason (--amend REASON). Both texts stay in the record."));
+                }
+                (known, amend) => known.and(amend.cloned()),
+            };
+            self.summary.push(format!("{} {name}.", if reason.is_some() { "Amended" } else { "Registered" }));
+            self.amends |= reason.is_some();
+            self.records.push(Edition { plan: plan.clone(), reason }.into());
+            taken.push(plan);
+        }
+        Ok(taken)
+    }
+
+    fn ruling(&mut self, ledger: &Ledger, tables: &Tables, ruling: &Ruling) -> Result<()> {
+        checked(ruling)?;
+        let is_of_it = |other: &Ruling| (&other.dataset, &other.check) == (&ruling.dataset, &ruling.check);
+        if self.records.iter().any(|record| matches!(record, Record::Ruled(ruled) if is_of_it(&ruled.ruling))) {
+            return Err(Error::usage(format!("There are two rulings on the check {}.", ruling.check)));
+        }
+        if ledger.rulings.iter().rev().map(|(_, ruled)| &ruled.ruling).find(|other| is_of_it(other)) == Some(ruling) {
+            self.summary.push(format!("Already recorded: the ruling on {}.", ruling.check));
+            return Ok(());
+        }
+        let ruled = promotion(tables.rule(ledger, ruling)?)?;
+        // A client's figures read only its own audience and the shared one, so each that it governs gets the result.
+        let of_runs = ledger.runs.keys().map(|key| (&key.audience, &key.dataset));
+        let governed = of_runs
+            .chain(ledger.contracts.keys().map(|(audience, dataset)| (audience, dataset)))
+            .filter(|(_, dataset)| ***dataset == *ruling.dataset);
+        let audiences: BTreeSet<&Audience> = governed.map(|(audience, _)| audience).chain([&Audience::House]).collect();
+        let matured = |audience: &Audience| {
+            Some(
+                Matured {
+                    audience: audience.clone(),
+                    dataset: ruling.dataset.as_str().into(),
+                    check: ruling.check.as_str().into(),
+                    maturity: ruling.to?,
+                }
+                .into(),
+            )
+        };
+        self.records.extend(audiences.into_iter().filter_map::<Record, _>(matured));
+        self.summary.push(format!("The check {}: {}", ruling.check, ruled.briefly()));
+        self.records.push(ruled.into());
+        Ok(())
+    }
+}
+
+/// A failure is filed from something in the record, against a behaviour that its contract has.
+fn check_source(ledger: &Ledger, failure: &Failure) -> Result<()> {
+    let is = |given: &Option<String>, own: &str| given.as_ref().is_none_or(|given| given == own);
+    let mut runs = ledger
+        .runs
+        .keys()
+        .chain(ledger.planned.keys())
+        .filter(|key| *key.dataset == *failure.dataset && *key.system == *failure.system);
+    let contract = ledger.house_contract(&failure.dataset.as_str().into());
+    let is_owed =
+        contract.iter().flat_map(|contract| &contract.cases).any(|case| failure.case.as_deref() == Some(&case.id));
+    let is_run = failure.question.is_none()
+        && runs.any(|key| is_owed || (is(&failure.case, &key.case) && is(&failure.trial, &key.trial)));
+    let mut forecasts = ledger
+        .forecasts
+        .keys()
+        .filter(|key| *key.question.dataset == *failure.dataset && *key.system == *failure.system);
+    if !is_run && !(failure.case.is_none() && forecasts.any(|key| is(&failure.question, &key.question.question))) {
+        return Err(Error::usage(format!(
+            "The failure {} is filed from a run or forecast of {} that the dataset {} does not have.",
+            failure.id, failure.system, failure.dataset
+        )));
+    }
+    match (&failure.behaviour, ledger.house_contract(&failure.suite().into())) {
+        (Some(id), Some(_))
+            if !ledger
+                .contracts
+                .iter()
+                .filter(|(key, _)| *key.1 == *failure.suite())
+                .filter_map(|(_, entry)| entry.current())
+                .any(|contract| contract.behaviours.iter().any(|own| *own.id == **id)) =>
+        {
+            Err(Error::usage(format!("The contract {} has no behaviour \"{id}\".", failure.suite()))
+                .hint("If no written behaviour covers it, add one to the contract."))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn draft(ledger: &Ledger, plans: &Plans, amend: Option<&String>) -> Result<Draft> {
+    let mut draft = Draft::default();
+    let studies = draft.editions(&ledger.studies, &plans.studies, amend)?;
+    draft.editions(&ledger.cards, &plans.cards, amend)?;
+    draft
+        .editions(&ledger.failures, &plans.failures, amend)?
+        .into_iter()
+        .try_for_each(|failure| check_source(ledger, failure))?;
+    draft.editions(&ledger.policies, &plans.policies, amend)?;
+    if studies.is_empty() && plans.rulings.is_empty() {
+        return Ok(draft);
+    }
+    let tables = Tables::new(ledger, now())?;
+    for study in studies {
+        if tables
+            .preview_study(ledger, study, now())?
+            .is_some_and(|protocol| protocol.standing == Standing::Exploratory)
+        {
+            draft.summary.push(format!("The record already holds rows of the study {}, so under this text it is exploratory and can support nothing.", study.id));
+        }
+    }
+    plans.rulings.iter().try_for_each(|ruling| draft.ruling(ledger, &tables, ruling))?;
+    Ok(draft)
+}
+
+impl Backsight {
+    /// All or nothing. Decisions are then made one by one, on the record as that leaves it.
+    pub fn register(&self, request: &RegisterRequest, progress: &Progress) -> Result<Registered> {
+        let (plans, amend) = (&request.plans, request.amend.as_deref().map(required_reason).transpose()?);
+        let lengths = [
+            plans.studies.len(),
+            plans.cards.len(),
+            plans.failures.len(),
+            plans.rulings.len(),
+            plans.policies.len(),
+            plans.decisions.len(),
+        ];
+        if lengths.iter().sum::<usize>() > MOST_PLANS {
+            return Err(Error::usage("At most 500 plans can be registered at once."));
+        }
+        plans.decisions.iter().try_for_each(checked)?;
+        let decide = |ledger: &Ledger| {
+            plans.decisions.iter().try_for_each(|choosing| check_system(ledger, &choosing.system))?;
+            let Draft { records, summary, amends } = draft(ledger, plans, amend.as_ref())?;
+            let note =
+                Batch { reason: amend.clone().filter(|_| amends), ..Batch::new(Action::Register, summary.join(" ")) };
+            Ok((summary, (!records.is_empty()).then_some((records, note))))
+        };
+        if request.dry_run {
+            let (summary, _) = match self.snapshot(&Scope::Everything, progress) {
+                Err(error) if error.code == ErrorCode::NoStore => decide(&Ledger::default())?,
+                snapshot => decide(&snapshot?.ledger)?,
+            };
+            return Ok(Registered {
+                summary: [summary, vec!["This was a dry run, so nothing was stored.".to_owned()]].concat(),
+                batch: None,
+            });
+        }
+        let (mut summary, stamp) = self.append(IfAbsent::Create, progress, decide)?;
+        for choosing in &plans.decisions {
+            let snapshot = self.refresh(progress)?;
+            let last = snapshot.ledger.decisions.iter().rev().find(|(_, decision)| decision.system == choosing.system);
+            summary.push(
+                match last.filter(|(_, last)| last.choice == choosing.choice && last.reason == choosing.reason.trim()) {
+                    Some(_) => format!("Already recorded: the decision on {}.", choosing.system),
+                    None => self.decide(choosing, progress)?.briefly(),
+                },
+            );
+        }
+        Ok(Registered { summary, batch: stamp.map(|stamp| stamp.batch.to_string()) })
+    }
+
+    /// Registers a study of a figure's metric and population, on rows that are yet to come.
+    pub fn start_study(
+        &self,
+        filter: &Filter,
+        rows: &Selection,
+        metric: Metric,
+        progress: &Progress,
+    ) -> Result<Registered> {
+        let study = self.draft_study(filter, rows, metric, progress)?;
+        let said = format!("It starts now. {}", study.hypothesis);
+        let mut registered = self.register(
+            &RegisterRequest {
+                plans: Plans { studies: vec![study], ..Plans::default() },
+                ..RegisterRequest::default()
+            },
+            progress,
+        )?;
+        registered.summary.push(said);
+        Ok(registered)
+    }
+
+    /// `import` takes plans too, with its reason for corrections as the reason for amendments.
+    pub(crate) fn import_plans(
+        &self,
+        first: &Path,
+        paths: &[PathBuf],
+        request: &ImportRequest,
+        progress: &Progress,
+    ) -> Result<ImportReport> {
+        if !paths.iter().all(|path| is_plan_file(path)) {
+            return Err(Error::usage(format!("{} holds plans, which cannot come in with rows.", first.display()))
+                .hint("Register it on its own, before the rows that it is about."));
+        }
+        if request.table.is_some() || !request.map.is_empty() || !request.set.is_empty() {
+            return Err(Error::usage("Plans have no roles, so they take no --as, --map or --set."));
+        }
+        let plans = read_plan_files(paths)?;
+        let Registered { summary, batch } = self
+            .register(&RegisterRequest { plans, amend: request.correct.clone(), dry_run: request.dry_run }, progress)?;
+        Ok(ImportReport {
+            summary,
+            batch,
+            dry_run: request.dry_run,
+            formats: vec!["Plans".to_owned()],
+            ..ImportReport::default()
+        })
+    }
+}

@@ -1,0 +1,199 @@
+//! The commands of a release: their flags, and what they do.
+
+use std::path::PathBuf;
+
+use backsight_api::{
+    Backsight, Choice, Choosing, Error, Figure, GateRequest, Progress, RegisterRequest, Result, read_plan_files,
+};
+use clap::Args;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::arguments::Subject;
+use crate::release_text;
+use crate::terminal::{Output, Status};
+
+#[derive(Args)]
+pub struct Register {
+    /// TOML files, cards as JSON or CSV, or - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    paths: Vec<PathBuf>,
+    /// Change what is already registered. Both texts stay in the record
+    #[arg(long, value_name = "REASON")]
+    amend: Option<String>,
+    /// Say what would happen, and store nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[derive(Args)]
+struct Terms {
+    /// A registered policy's id [default: the one that governs the system]
+    #[arg(long, value_name = "ID")]
+    policy: Option<String>,
+    /// The version to hold it against [default: the shipped one]
+    #[arg(long, value_name = "SYSTEM")]
+    baseline: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Gate {
+    system: String,
+    #[command(flatten)]
+    terms: Terms,
+    /// Also write a summary in Markdown
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
+    /// Also write a JUnit report, with a test for each requirement
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Decide {
+    system: String,
+    /// ship or hold
+    choice: Choice,
+    #[arg(long, value_name = "TEXT")]
+    reason: String,
+    #[command(flatten)]
+    terms: Terms,
+    /// Decide only if the record is still at this checkpoint, as `gate` printed it
+    #[arg(long, value_name = "LINE")]
+    checkpoint: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Report {
+    /// [default: the last that was decided on]
+    system: Option<String>,
+    /// An .html file
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    #[command(flatten)]
+    terms: Terms,
+}
+
+impl Terms {
+    fn of(&self, system: Option<&String>) -> GateRequest {
+        GateRequest { system: system.cloned(), policy: self.policy.clone(), baseline: self.baseline.clone() }
+    }
+}
+
+/// A result, with its figures also listed where every command has them.
+#[derive(Serialize)]
+struct WithFigures<'a, T> {
+    figures: Vec<&'a Figure>,
+    #[serde(flatten)]
+    result: &'a T,
+}
+
+impl Register {
+    pub fn run(&self, store: &Backsight, progress: &Progress) -> Result<Output> {
+        let registered = store.register(
+            &RegisterRequest { plans: read_plan_files(&self.paths)?, amend: self.amend.clone(), dry_run: self.dry_run },
+            progress,
+        )?;
+        Output::new(
+            &registered,
+            registered
+                .summary
+                .iter()
+                .cloned()
+                .chain(registered.batch.iter().map(|batch| format!("Batch: {batch}")))
+                .collect(),
+        )
+    }
+}
+
+impl Gate {
+    pub fn run(&self, store: &Backsight, progress: &Progress) -> Result<Output> {
+        let readiness = store
+            .readiness(&self.terms.of(Some(&self.system)), progress)?
+            .ok_or_else(|| Error::internal("a named system had no readiness"))?;
+        store.write_gate(&readiness, self.markdown.as_deref(), self.junit.as_deref())?;
+        let status = match readiness.recommendation {
+            Choice::Ship => Status::Done,
+            Choice::Hold if readiness.lacks_evidence => Status::Unproven,
+            Choice::Hold => Status::Failed,
+        };
+        let figures = readiness.requirements.iter().filter_map(|line| line.figure.as_ref()).collect();
+        Ok(Output {
+            status,
+            ..Output::new(&WithFigures { figures, result: &readiness }, release_text::readiness(&readiness))?
+        })
+    }
+}
+
+impl Decide {
+    pub fn run(&self, store: &Backsight, progress: &Progress) -> Result<Output> {
+        let GateRequest { policy, baseline, .. } = self.terms.of(None);
+        let choosing = Choosing {
+            system: self.system.clone(),
+            choice: self.choice,
+            reason: self.reason.clone(),
+            policy,
+            baseline,
+            checkpoint: self.checkpoint.clone(),
+        };
+        let decision = store.decide(&choosing, progress)?;
+        Output::new(
+            &decision,
+            vec![
+                decision.briefly(),
+                format!("The gate said: {}", decision.headline),
+                format!("Decision: {}", decision.id),
+            ],
+        )
+    }
+}
+
+impl Report {
+    pub fn run(&self, store: &Backsight, progress: &Progress) -> Result<String> {
+        store.save_report(&self.terms.of(self.system.as_ref()), None, &self.out, progress)
+    }
+}
+
+pub fn show(store: &Backsight, subject: Subject, progress: &Progress) -> Result<Output> {
+    match (subject, store.reopened_at()) {
+        (Subject::Studies, _) => {
+            let studies = store.studies(progress)?;
+            let figures = studies
+                .studies
+                .iter()
+                .flat_map(|study| &study.protocols)
+                .filter_map(|protocol| protocol.figure.as_ref())
+                .collect();
+            Output::new(&WithFigures { figures, result: &studies }, release_text::studies(&studies))
+        }
+        (Subject::Cards, _) => {
+            let cards = store.studies(progress)?.cards;
+            let figures: Vec<&Figure> =
+                cards.iter().flat_map(|card| card.local.iter().chain(&card.downstream)).collect();
+            Output::new(&json!({ "figures": figures, "cards": cards }), release_text::cards(&cards))
+        }
+        (Subject::Failures, _) => {
+            let failures = store.failures(progress)?;
+            Output::new(&failures, release_text::failures(&failures))
+        }
+        (Subject::Maturity, _) => {
+            let maturities = store.maturities(progress)?;
+            Output::new(&maturities, release_text::maturities(&maturities))
+        }
+        (Subject::Decisions, Some(decision)) => {
+            let detail = store.decision(&decision.id, progress)?;
+            Output::new(&detail, release_text::decision(&detail))
+        }
+        _ => {
+            let releases = store.releases(progress)?;
+            Output::new(
+                &releases,
+                if subject == Subject::Policies {
+                    release_text::policies(&releases)
+                } else {
+                    release_text::decisions(&releases.decisions)
+                },
+            )
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! The gate, studies, cards, failures, maturities and decisions as lines of text.
+
+use backsight_api::words::{capitalised, count, tally};
+use backsight_api::{
+    Authorship, CardResult, DecisionDetail, DecisionLine, Failures, Figure, Kept, Maturities, Maturity, PolicyResult,
+    Readiness, Releases, Shifted, Studies,
+};
+
+use crate::text::aligned;
+
+/// Nothing where it has no lines.
+fn titled(title: &str, lines: Vec<String>) -> Vec<String> {
+    if lines.is_empty() { lines } else { [vec![String::new(), title.to_owned()], lines].concat() }
+}
+
+fn indented(lines: impl IntoIterator<Item = String>) -> Vec<String> {
+    lines.into_iter().map(|line| format!("  {line}")).collect()
+}
+
+fn or_else(lines: Vec<String>, none: &str) -> Vec<String> {
+    if lines.is_empty() { vec![none.to_owned()] } else { lines }
+}
+
+fn row(label: &str, text: impl Into<String>) -> Vec<String> {
+    vec![label.to_owned(), text.into()]
+}
+
+fn signed(by: &Authorship) -> String {
+    format!("{} by {}{}", by.at, by.author, by.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default())
+}
+
+fn shifts(shifts: &[Shifted]) -> Vec<String> {
+    let side = |kept: &Option<Kept>| {
+        kept.as_ref().map_or_else(|| "not asked".to_owned(), |kept| format!("{}. {}", kept.state, kept.reason))
+    };
+    let rows = |shift: &Shifted| match shift.changed {
+        true => vec![row("changed", &shift.name), row("  then", side(&shift.then)), row("  now", side(&shift.now))],
+        false => vec![row("same", format!("{}: {}", shift.name, side(&shift.then)))],
+    };
+    aligned(shifts.iter().flat_map(rows))
+}
+
+pub fn readiness(readiness: &Readiness) -> Vec<String> {
+    let mut rows = Vec::new();
+    for line in &readiness.requirements {
+        let dataset = line.dataset.iter().map(|dataset| format!("in {dataset}"));
+        let standing = line.figure.iter().map(|figure| format!("{}, {}", figure.evidence_class, figure.standing));
+        let maturity = (line.maturity != Maturity::Gate).then(|| format!("{}, does not block", line.maturity));
+        let title: Vec<String> =
+            [line.name.clone()].into_iter().chain(dataset).chain(standing).chain(maturity).collect();
+        rows.extend([row(line.state.name(), title.join(" · ")), row("", format!("  {}", line.reason))]);
+        rows.extend(
+            line.diagnostics
+                .iter()
+                .map(|figure| row("", format!("    {}: {}", figure.display.label, figure.briefly()))),
+        );
+    }
+    let baseline =
+        readiness.baseline.as_ref().map(|baseline| format!(", against the shipped {baseline}")).unwrap_or_default();
+    let since = readiness.since.iter().flat_map(|since| {
+        let said = indented([
+            format!("{} {}", since.decision.briefly(), signed(&since.decision.authorship)),
+            since.text.clone(),
+        ]);
+        [said, if since.decision.system == readiness.system { shifts(&since.changes) } else { Vec::new() }].concat()
+    });
+    let parts = [
+        titled("Open failures", indented(readiness.failures.iter().map(|result| result.briefly()))),
+        vec![String::new(), readiness.headline.clone(), readiness.detail.clone()],
+        titled(&format!("Requirements of the policy {}{baseline}", readiness.policy.id), aligned(rows)),
+        titled("What would change it", indented(readiness.would_change.clone())),
+        titled("Notes", indented(readiness.notes.clone())),
+        titled("Since the last decision", since.collect()),
+        vec![String::new(), format!("Checkpoint: {}", readiness.checkpoint)],
+    ];
+    parts.into_iter().flatten().skip(1).collect()
+}
+
+pub fn studies(studies: &Studies) -> Vec<String> {
+    let mut lines = vec![studies.headline.clone()];
+    for study in &studies.studies {
+        let mut rows = Vec::new();
+        for (protocol, place) in study.protocols.iter().zip(0..) {
+            rows.push(row(if place == 0 { "Registered" } else { "Amended" }, signed(&protocol.authorship)));
+            rows.extend(protocol.changes.iter().map(|change| row("  Change", change)));
+            rows.extend((place == 0).then(|| row("  Hypothesis", format!("“{}”", protocol.study.hypothesis))));
+            rows.extend([row("  Design", &protocol.design), row("  Result", &protocol.headline)]);
+            rows.extend(protocol.figure.iter().map(|figure| {
+                row("  Figure", format!("{} · {}, {}", figure.briefly(), figure.evidence_class, figure.standing))
+            }));
+            rows.extend([row("  Size", &protocol.progress), row("  Spend", &protocol.spend)]);
+            rows.extend(protocol.expectation.iter().map(|expectation| row("  Range", expectation)));
+            rows.extend(
+                protocol.figure.iter().flat_map(|figure| &figure.claim.limits).map(|limit| row("  Limit", limit)),
+            );
+        }
+        lines.extend(titled(
+            &format!("{} · studies tried on its system: {}", study.id, count(study.tried)),
+            aligned(rows),
+        ));
+    }
+    let ladders = studies.ladders.iter().flat_map(|ladder| {
+        let rungs: Vec<String> = ladder.rungs.iter().map(|rung| format!("{} {}", rung.class, rung.footing)).collect();
+        [
+            vec![ladder.claim.clone()],
+            indented([rungs.join(" · "), ladder.text.clone()].into_iter().chain(ladder.needs.clone())),
+        ]
+        .concat()
+    });
+    [lines, titled("Promotion ladder", indented(ladders))].concat()
+}
+
+fn breakdown(figure: &Figure) -> String {
+    let others = figure
+        .display
+        .breakdown
+        .iter()
+        .skip(1)
+        .filter(|part| part.count > 0)
+        .map(|part| format!(", {} {}", count(part.count), part.label));
+    format!("{}{}", figure.display.counts, others.collect::<String>())
+}
+
+pub fn cards(cards: &[CardResult]) -> Vec<String> {
+    let one = |result: &CardResult| {
+        let card = &result.card;
+        let said = [
+            row("Changed", &result.changed),
+            row("Measured", &result.measured),
+            row("Reach", &result.reach),
+            row("Traces", count(tally(result.traces.len()))),
+        ];
+        let stages = result.funnel.iter().map(|stage| {
+            vec![capitalised(stage.stage.name()), breakdown(&stage.baseline), breakdown(&stage.candidate)]
+        });
+        let heading =
+            result.funnel.first().map(|_| vec!["Stage".to_owned(), card.baseline.clone(), card.candidate.clone()]);
+        let title = format!(
+            "{} · {} boundary · {} → {} in {}",
+            card.id, card.boundary, card.baseline, card.candidate, card.dataset
+        );
+        [
+            vec![title],
+            aligned(said.into_iter().chain(result.limits.iter().map(|limit| row("Limit", limit)))),
+            aligned(heading.into_iter().chain(stages)),
+            vec![String::new()],
+        ]
+        .concat()
+    };
+    or_else(cards.iter().flat_map(one).collect(), "No transfer card is registered.")
+}
+
+pub fn failures(failures: &Failures) -> Vec<String> {
+    let mut lines = vec![failures.headline.clone()];
+    for result in &failures.failures {
+        let guard = result
+            .guard
+            .iter()
+            .map(|runs| row(&runs.system, format!("{}, {}", runs.status, runs.figure.display.counts)));
+        let rows = result
+            .behaviour
+            .iter()
+            .map(|behaviour| row("Behaviour", behaviour))
+            .chain(guard)
+            .chain(result.held_out.iter().map(|text| row("Held out", text)));
+        lines.extend([vec![String::new(), result.briefly()], aligned(rows)].concat());
+    }
+    lines
+}
+
+pub fn maturities(maturities: &Maturities) -> Vec<String> {
+    let rows = maturities.checks.iter().flat_map(|check| {
+        let head = vec![check.maturity.to_string(), format!("{} in {}: {}", check.check, check.dataset, check.record)];
+        let rulings =
+            check.rulings.iter().map(|ruling| row("", format!("  {} {}", ruling.text, signed(&ruling.authorship))));
+        [head].into_iter().chain(rulings).chain(
+            check.criterion.iter().map(|part| row("", format!("  Now {}. {}: {}", part.state, part.name, part.found))),
+        )
+    });
+    or_else(aligned(rows), "No run has a check.")
+}
+
+pub fn policies(releases: &Releases) -> Vec<String> {
+    let one = |result: &PolicyResult| {
+        let governed = releases.candidates.iter().filter(|own| own.policy.as_ref() == Some(&result.policy.id));
+        let systems: Vec<String> =
+            governed.map(|own| format!("{}{}", own.system, if own.shipped { " (shipped)" } else { "" })).collect();
+        let history = result
+            .history
+            .iter()
+            .zip(0..)
+            .map(|(by, place)| row(if place == 0 { "Registered" } else { "Amended" }, signed(by)));
+        let rules = result.policy.requirements.iter().map(|rule| {
+            let fields = serde_json::json!(rule);
+            let given = fields.as_object().into_iter().flatten().filter(|(key, value)| {
+                *key != "kind" && !value.is_null() && **value != serde_json::json!({}) && **value != "gate"
+            });
+            row("Requires", given.fold(rule.kind.to_string(), |text, (key, value)| format!("{text}, {key} = {value}")))
+        });
+        [
+            vec![result.policy.id.clone()],
+            aligned(history.chain([row("Governs", systems.join(", "))]).chain(rules)),
+            vec![String::new()],
+        ]
+        .concat()
+    };
+    or_else(releases.policies.iter().flat_map(one).collect(), "No policy is registered, so the gate uses the default.")
+}
+
+pub fn decisions(decisions: &[DecisionLine]) -> Vec<String> {
+    or_else(
+        aligned(
+            decisions
+                .iter()
+                .map(|decision| vec![decision.id.clone(), decision.briefly(), signed(&decision.authorship)]),
+        ),
+        "No decision is recorded.",
+    )
+}
+
+pub fn decision(detail: &DecisionDetail) -> Vec<String> {
+    let decision = &detail.decision;
+    let terms = format!(
+        "Policy {}, method version {}, checkpoint {}",
+        decision.policy, decision.method_version, decision.checkpoint
+    );
+    let said = vec![
+        format!("{} {}", decision.briefly(), signed(&decision.authorship)),
+        format!("The gate said: {}", decision.headline),
+        terms,
+    ];
+    [said, titled(&detail.text, shifts(&detail.requirements))].concat()
+}

@@ -1,0 +1,290 @@
+//! One HTML file that needs nothing else, runs nothing, and prints.
+
+use std::collections::BTreeSet;
+
+use backsight_record::words::{capitalised, count};
+use backsight_record::{CardResult, Choice, Dossier, Figure, Finding, METHOD_VERSION, Readiness, Section, Studies};
+
+use super::html::{Html, escaped};
+use super::{standing, state};
+
+const STYLE: &str = include_str!("report.css");
+const NOT_CLAIMED: [&str; 4] = [
+    "Nothing here says that the system is profitable or safe.",
+    "A pass is evidence about the cases and runs that were tested, and no guarantee beyond them.",
+    "A result holds for its own class of evidence. A replay is not live use.",
+    "An exploratory figure was not promised beforehand. It can meet a requirement, and promotes nothing.",
+];
+const METHODS: [&str; 5] = [
+    "Intervals are at 95%, and allow for rows that stand or fall together: a day's forecasts, or a case's runs. Below five such units there is none.",
+    "A finding rests on the paired difference from a named baseline. Versions are compared case by case with an exact sign-flip test. “Not established” never means equal.",
+    "A threshold is met by the cautious end of an interval, and failed when the other end is beyond it. In between it is unproven, which holds.",
+    "A missing or unproven run is never a pass. Where a finding or a threshold is at stake, an unanswered forecast counts as wrong.",
+    "A study of a fixed size is judged once, at that size. An open-ended one uses a confidence sequence, which holds however often it is read.",
+];
+
+fn figure_cell(html: &mut Html, figure: Option<&Figure>) {
+    html.within("td.figure", |html| {
+        if let Some(figure) = figure {
+            html.text("b", &figure.briefly());
+            let left_out: Vec<String> = figure
+                .excluded
+                .iter()
+                .map(|(reason, &rows)| format!("{} {}", count(rows), reason.name().replace('_', " ")))
+                .collect();
+            left_out
+                .first()
+                .iter()
+                .for_each(|_| html.text("small", &format!("Of {}: {}", count(figure.total), left_out.join(", "))));
+            html.text("small", &standing(figure));
+        }
+    });
+}
+
+fn decision(html: &mut Html, Dossier { readiness, decision, decision_note, .. }: &Dossier) {
+    html.text("h2", "Decision");
+    match decision {
+        Some(decision) => html.within(if decision.against_gate { "div.box.against" } else { "div.box" }, |html| {
+            let verb = if decision.choice == Choice::Ship { "Shipped" } else { "Held" };
+            html.text("p.lead", &format!("{verb}{}", if decision.against_gate { " against the gate" } else { "" }));
+            html.text("blockquote", decision.authorship.reason.as_deref().unwrap_or_default());
+            html.text(
+                "p.note",
+                &format!(
+                    "By {}, {}. Decision {}. The gate then said: {}",
+                    decision.authorship.author, decision.authorship.at, decision.id, decision.headline
+                ),
+            );
+            decision_note.iter().for_each(|note| html.text("p.note", note));
+        }),
+        None => html.text("p", "Nobody has recorded a decision on this version."),
+    }
+    let look = match readiness.recommendation {
+        Choice::Ship => "div.box.met",
+        Choice::Hold if readiness.lacks_evidence => "div.box.unproven",
+        Choice::Hold => "div.box.failed",
+    };
+    html.within(look, |html| {
+        html.text("p.note", "The gate's recommendation");
+        html.text("p.lead", &readiness.headline);
+        html.text("p", &readiness.detail);
+    });
+}
+
+fn requirements(html: &mut Html, readiness: &Readiness) {
+    html.text("h2", "Requirements");
+    let baseline =
+        readiness.baseline.as_ref().map(|baseline| format!(" The shipped version is {baseline}.")).unwrap_or_default();
+    html.text("p.note", &format!("Under the policy {}.{baseline}", readiness.policy.id));
+    html.table("table.requirements", &["State", "Requirement", "Figure"], &readiness.requirements, |html, line| {
+        html.text(&format!("td.state.{}", line.state), &state(line));
+        html.within("td", |html| {
+            html.text("b", &line.name);
+            line.dataset.iter().for_each(|dataset| html.text("span.note", &format!(" in {dataset}")));
+            html.text("p", &line.reason);
+            html.list(
+                "ul.note",
+                &line
+                    .diagnostics
+                    .iter()
+                    .map(|figure| format!("{}: {}", figure.display.label, figure.briefly()))
+                    .collect::<Vec<_>>(),
+            );
+        });
+        figure_cell(html, line.figure.as_ref());
+    });
+    html.text("h3", "What would change it");
+    html.list("ul", &readiness.would_change);
+    html.list("ul.note", &readiness.notes);
+}
+
+fn section(html: &mut Html, Section { title, headline, figures, exhibits }: &Section) {
+    html.text("h3", title);
+    html.text("p", headline);
+    html.table("table.figures", &["Metric", "Figure", "Finding"], figures, |html, figure| {
+        html.within("td", |html| {
+            html.text("b", &figure.display.label);
+            html.text("small", &figure.display.meaning);
+        });
+        figure_cell(html, Some(figure));
+        let against = figure
+            .claim
+            .baseline
+            .as_ref()
+            .map(|baseline| format!(" against {} ({})", baseline.name, baseline.text))
+            .unwrap_or_default();
+        let finding = (figure.claim.finding != Finding::Descriptive)
+            .then(|| format!("{}{against}", figure.claim.finding.label()));
+        html.text("td", &figure.why.clone().or(finding).unwrap_or_default());
+    });
+    for exhibit in exhibits {
+        html.within("figure", |html| {
+            html.text("figcaption", &exhibit.title);
+            // The charts' own markup, whose text they have escaped.
+            html.0 += &format!("<div role=\"img\" aria-label=\"{}\">{}</div>", escaped(&exhibit.alt), exhibit.svg);
+            html.text("p.note", &exhibit.note);
+        });
+    }
+}
+
+fn card(html: &mut Html, result: &CardResult) {
+    html.within("div.box", |html| {
+        html.text("b", &format!("Transfer card {}", result.card.id));
+        html.list("ol", &[&result.changed, &result.measured, &result.reach]);
+        if !result.funnel.is_empty() {
+            html.table(
+                "table",
+                &["Stage", &result.card.baseline, &result.card.candidate],
+                &result.funnel,
+                |html, stage| {
+                    html.text("td", &capitalised(stage.stage.name()));
+                    for figure in [&stage.baseline, &stage.candidate] {
+                        let others = figure
+                            .display
+                            .breakdown
+                            .iter()
+                            .skip(1)
+                            .filter(|part| part.count > 0)
+                            .map(|part| format!(", {} {}", count(part.count), part.label));
+                        html.text("td", &format!("{}{}", figure.display.counts, others.collect::<String>()));
+                    }
+                },
+            );
+        }
+    });
+}
+
+fn claims(html: &mut Html, Dossier { sections, studies: Studies { headline, studies, ladders, cards }, .. }: &Dossier) {
+    html.text("h2", "Claims");
+    html.list(
+        "ul",
+        &sections
+            .iter()
+            .filter_map(|section| Some(format!("{}. {}", section.title, section.figures.first()?.claim.text)))
+            .collect::<Vec<_>>(),
+    );
+    html.text("p", headline);
+    for study in studies {
+        html.within("div.box", |html| {
+            for (protocol, place) in study.protocols.iter().zip(0..) {
+                let (by, changes) = (&protocol.authorship, protocol.changes.join("; "));
+                match place {
+                    0 => html.text("b", &format!("Study {}, registered {}", study.id, by.at)),
+                    _ => html.text(
+                        "b",
+                        &format!("Amended {} ({changes}): {}", by.at, by.reason.as_deref().unwrap_or_default()),
+                    ),
+                }
+                html.text(
+                    "p.note",
+                    &format!("{} {}. {}.", protocol.design, capitalised(&protocol.progress), protocol.spend),
+                );
+                html.text(
+                    "p",
+                    &format!(
+                        "{} {}",
+                        protocol
+                            .figure
+                            .as_ref()
+                            .map(|figure| format!("{}.", capitalised(&figure.briefly())))
+                            .unwrap_or_default(),
+                        protocol.headline
+                    ),
+                );
+            }
+            html.text("p.note", &format!("Studies tried on this system: {}.", count(study.tried)));
+        });
+    }
+    html.list(
+        "ul",
+        &ladders
+            .iter()
+            .map(|ladder| format!("{}. {} {}", ladder.claim, ladder.text, ladder.needs.as_deref().unwrap_or_default()))
+            .collect::<Vec<_>>(),
+    );
+    cards.iter().for_each(|result| card(html, result));
+}
+
+fn body(html: &mut Html, dossier: &Dossier) {
+    let Dossier { readiness, sections, studies, .. } = dossier;
+    html.within("header", |html| {
+        html.text("p.note", "Backsight release report");
+        html.text("h1", &readiness.system);
+        html.text("p.note", &format!("From {}, as of {}.", dossier.store, dossier.at));
+    });
+    html.text("h2", "Open failures");
+    if readiness.failures.is_empty() {
+        html.text("p", "No failure that was filed in its datasets is open.");
+    }
+    for result in &readiness.failures {
+        html.within(if result.failure.serious { "div.box.failed" } else { "div.box" }, |html| {
+            html.text(
+                "b",
+                &format!(
+                    "{}{}: {}",
+                    capitalised(result.state.name()),
+                    if result.failure.serious { ", serious" } else { "" },
+                    result.failure.id
+                ),
+            );
+            html.text("blockquote", &result.failure.words);
+            html.text(
+                "p.note",
+                &format!(
+                    "{}{}",
+                    result
+                        .behaviour
+                        .as_ref()
+                        .map(|behaviour| format!("It breaks behaviour {behaviour}. "))
+                        .unwrap_or_default(),
+                    result.text
+                ),
+            );
+        });
+    }
+    decision(html, dossier);
+    requirements(html, readiness);
+    html.text("h2", "Figures and charts");
+    if sections.is_empty() {
+        html.text("p", "It has no rows to make any from.");
+    }
+    sections.iter().for_each(|own| section(html, own));
+    claims(html, dossier);
+    let of_studies =
+        studies.studies.iter().flat_map(|study| &study.protocols).filter_map(|protocol| protocol.figure.as_ref());
+    let figures = readiness
+        .requirements
+        .iter()
+        .filter_map(|line| line.figure.as_ref())
+        .chain(sections.iter().filter_map(|section| section.figures.first()))
+        .chain(of_studies);
+    let limits =
+        figures.flat_map(|figure| figure.claim.limits.iter().map(|limit| format!("{limit} ({}).", figure.dataset)));
+    let limits: BTreeSet<String> = limits
+        .chain(
+            studies
+                .cards
+                .iter()
+                .flat_map(|result| result.limits.iter().map(|limit| format!("{limit} (card {}).", result.card.id))),
+        )
+        .collect();
+    html.text("h2", "What is not claimed");
+    html.list("ul", &NOT_CLAIMED.map(str::to_owned).into_iter().chain(limits).collect::<Vec<_>>());
+    html.text("h2", "Methods");
+    html.list("ul", &METHODS);
+    html.text("p.note", &format!("Method version {METHOD_VERSION}, Backsight {}.", env!("CARGO_PKG_VERSION")));
+    html.text("h2", "Checkpoint");
+    html.text("p.checkpoint", &readiness.checkpoint);
+    html.text("p.note", "It stands for the whole record that these figures came from. Keep it apart from the store: a store that was rebuilt would not match it.");
+}
+
+pub fn report_html(dossier: &Dossier) -> String {
+    let mut html = Html(format!(
+        "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n<style>\n{STYLE}</style>\n"
+    ));
+    html.text("title", &format!("{}: release report", dossier.readiness.system));
+    html.0 += "</head>\n";
+    html.within("body", |html| html.within("main", |html| body(html, dossier)));
+    html.0 + "</html>\n"
+}

@@ -1,0 +1,138 @@
+//! What a person decided, with all that is needed to see again what they saw.
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use super::{Authored, Authorship, Fulfilment, Policy, Refusal, check_name, check_text};
+use crate::{Instant, Maturity, named_enum};
+
+/// Rises whenever the same record could give another figure or recommendation.
+pub const METHOD_VERSION: u32 = 1;
+
+named_enum! {
+    Choice {
+        Ship = "ship",
+        Hold = "hold",
+    }
+}
+
+/// A decision, as a person gives it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[serde(default, deny_unknown_fields)]
+pub struct Choosing {
+    pub system: String,
+    pub choice: Choice,
+    pub reason: String,
+    /// By default, the one that governs the system.
+    pub policy: Option<String>,
+    /// By default, the shipped version.
+    pub baseline: Option<String>,
+    /// The checkpoint of what they were shown. If the record has moved on from it, nothing is decided.
+    pub checkpoint: Option<String>,
+}
+
+impl Default for Choosing {
+    fn default() -> Self {
+        let (system, reason, policy, baseline, checkpoint) = Default::default();
+        Self { system, choice: Choice::Hold, reason, policy, baseline, checkpoint }
+    }
+}
+
+impl Authored for Choosing {
+    const NOUN: &str = "decision";
+    const REQUIRED: &[&str] = &["system", "choice", "reason"];
+
+    fn id(&self) -> &str {
+        &self.system
+    }
+
+    fn check(&self) -> Result<(), Refusal> {
+        check_name("system", &self.system)?;
+        check_text("reason", &self.reason)
+    }
+}
+
+/// The last segment of one audience's chain, when a decision was made.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SeenHead {
+    pub audience: String,
+    pub sequence: i64,
+    pub link: String,
+}
+
+/// A requirement as it stood, in words.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct Kept {
+    pub name: String,
+    pub dataset: Option<String>,
+    pub state: Fulfilment,
+    pub maturity: Maturity,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Decision {
+    pub system: String,
+    pub choice: Choice,
+    pub reason: String,
+    pub recommendation: Choice,
+    pub headline: String,
+    pub policy: Policy,
+    /// Whether that policy was registered, or the default.
+    pub is_default: bool,
+    pub baseline: Option<String>,
+    pub datasets: Vec<String>,
+    /// The snapshot: the heads, and the evaluation time.
+    pub heads: Vec<SeenHead>,
+    pub evaluated_at: Instant,
+    pub checkpoint: String,
+    pub method_version: u32,
+    pub requirements: Vec<Kept>,
+    /// The JSON of the requirements' figures, kept as it was so that no later method can change it.
+    pub figures: Vec<serde_json::Value>,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct DecisionLine {
+    /// Its batch's id.
+    pub id: String,
+    pub system: String,
+    pub choice: Choice,
+    pub recommendation: Choice,
+    /// It shipped what the gate held.
+    pub against_gate: bool,
+    pub authorship: Authorship,
+    /// What the gate said.
+    pub headline: String,
+    pub policy: String,
+    pub checkpoint: String,
+    pub method_version: u32,
+}
+
+impl Decision {
+    /// "Shipped desk-2 against the gate."
+    pub fn briefly(system: &str, choice: Choice, recommendation: Choice) -> String {
+        match (choice, recommendation) {
+            (Choice::Ship, Choice::Ship) => format!("Shipped {system}, as the gate recommended."),
+            (Choice::Ship, Choice::Hold) => format!("Shipped {system} against the gate. That is marked for good."),
+            (Choice::Hold, Choice::Hold) => format!("Held {system}, as the gate recommended."),
+            (Choice::Hold, Choice::Ship) => format!("Held {system}, though the gate would ship it."),
+        }
+    }
+}
+
+impl DecisionLine {
+    pub fn briefly(&self) -> String {
+        Decision::briefly(&self.system, self.choice, self.recommendation)
+    }
+}
+
+/// One requirement then and now. A side is null where it was not asked.
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct Shifted {
+    pub name: String,
+    pub dataset: Option<String>,
+    pub then: Option<Kept>,
+    pub now: Option<Kept>,
+    pub changed: bool,
+}

@@ -1,0 +1,119 @@
+//! What broke, in a user's words. Whether it is closed is worked out from runs, and never stated.
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use super::{Authored, Authorship, Refusal, check_name, check_text, insist};
+use crate::{Figure, RunStatus, named_enum};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[serde(default, deny_unknown_fields)]
+pub struct Failure {
+    pub id: String,
+    /// What happened, as a user would say it.
+    pub words: String,
+    pub serious: bool,
+    /// Where it was seen: a run's case and trial, or a forecast's question.
+    pub dataset: String,
+    pub system: String,
+    pub case: Option<String>,
+    pub trial: Option<String>,
+    pub question: Option<String>,
+    /// The number of the behaviour that it broke. By default, the guarding case's.
+    pub behaviour: Option<String>,
+    /// The case that guards against it.
+    pub guard: Option<String>,
+    /// The dataset of that case, if it is another.
+    pub suite: Option<String>,
+}
+
+impl Default for Failure {
+    fn default() -> Self {
+        let (id, words, system, case, trial, question, behaviour, guard, suite) = Default::default();
+        Self {
+            id,
+            words,
+            serious: false,
+            dataset: "default".to_owned(),
+            system,
+            case,
+            trial,
+            question,
+            behaviour,
+            guard,
+            suite,
+        }
+    }
+}
+
+impl Failure {
+    pub fn suite(&self) -> &str {
+        self.suite.as_deref().unwrap_or(&self.dataset)
+    }
+}
+
+impl Authored for Failure {
+    const NOUN: &str = "failure";
+    const REQUIRED: &[&str] = &["id", "words", "system"];
+
+    fn id(&self) -> &str {
+        &self.id
+    }
+
+    fn check(&self) -> Result<(), Refusal> {
+        [("id", &self.id), ("dataset", &self.dataset), ("system", &self.system)]
+            .into_iter()
+            .try_for_each(|(field, name)| check_name(field, name))?;
+        check_text("words", &self.words)?;
+        for (field, name) in [("behaviour", &self.behaviour), ("guard", &self.guard), ("suite", &self.suite)] {
+            name.iter().try_for_each(|name| check_text(field, name))?;
+        }
+        insist(self.case.is_none() || self.question.is_none(), "question", "cannot be given beside a case")?;
+        insist(self.trial.is_none() || self.case.is_some(), "trial", "needs its case")
+    }
+}
+
+named_enum! {
+    FailureState {
+        /// It was closed, and its case has failed again.
+        Reopened = "reopened",
+        Open = "open",
+        Closed = "closed",
+    }
+}
+
+/// One version's runs of a guarding case.
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct GuardRuns {
+    pub system: String,
+    /// Its worst run's.
+    pub status: RunStatus,
+    pub figure: Figure,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct FailureResult {
+    pub failure: Failure,
+    /// The filing, then each amendment.
+    pub history: Vec<Authorship>,
+    pub state: FailureState,
+    /// Why it stands so, and what would close it.
+    pub text: String,
+    /// The number and promise of the behaviour that it broke.
+    pub behaviour: Option<String>,
+    /// The version that closed it.
+    pub fixed_in: Option<String>,
+    /// Oldest first.
+    pub guard: Vec<GuardRuns>,
+    /// Whether that version's held-out cases were run, in a sentence. Null while it is open.
+    pub held_out: Option<String>,
+    pub held_out_figure: Option<Figure>,
+}
+
+impl FailureResult {
+    /// In a line.
+    pub fn briefly(&self) -> String {
+        let serious = if self.failure.serious { ", serious" } else { "" };
+        format!("{} ({}{serious}): “{}” {}", self.failure.id, self.state, self.failure.words.trim(), self.text)
+    }
+}

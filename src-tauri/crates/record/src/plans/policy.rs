@@ -1,0 +1,272 @@
+//! What shipping needs, and how one system stands against it.
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use super::{
+    Authored, Choice, DecisionLine, FailureResult, Gauge, Refusal, Shifted, Within, check_name, check_share,
+    check_within, insist,
+};
+use crate::{EvidenceClass, Figure, Filter, Finite, Maturity, Metric, Timing, named_enum};
+
+const MOST_RULES: usize = 200;
+
+named_enum! {
+    RuleKind {
+        /// The system has a record, and no run of it is missing or unproven. Every policy asks this.
+        Complete = "complete",
+        /// Every run clears the nine checks.
+        Floor = "floor",
+        /// Every run passes every check that is a gate.
+        Gates = "gates",
+        /// A metric beats its own baselines.
+        Edge = "edge",
+        /// The bound of a metric's interval is within a threshold.
+        Threshold = "threshold",
+        /// A metric is no worse than the shipped version's, within a margin.
+        NonInferior = "non_inferior",
+        /// Every client's runs meet the house's criteria and that client's profile.
+        Profiles = "profiles",
+        NoSeriousFailure = "no_serious_failure",
+        Evidence = "evidence",
+        Timing = "timing",
+        Size = "size",
+        Cost = "cost",
+        Latency = "latency",
+        /// A registered study supports a class.
+        Study = "study",
+    }
+}
+
+impl RuleKind {
+    /// The fields that it needs, and those that it can also take.
+    pub fn fields(self) -> (&'static [&'static str], &'static [&'static str]) {
+        match self {
+            Self::Complete | Self::NoSeriousFailure => (&[], &[]),
+            Self::Profiles => (&[], &["dataset"]),
+            Self::Floor | Self::Gates => (&[], &["dataset", "where"]),
+            Self::Edge => (&[], &["metric", "dataset", "where"]),
+            Self::Threshold => (&["metric"], &["check", "at_least", "at_most", "dataset", "where"]),
+            Self::NonInferior => (&["margin"], &["metric", "check", "dataset", "where"]),
+            Self::Evidence => (&["evidence"], &["dataset"]),
+            Self::Timing => (&["timing"], &["dataset"]),
+            Self::Size => (&["size"], &["dataset", "where"]),
+            Self::Cost => (&["at_most"], &["dataset", "where"]),
+            Self::Latency => (&["at_most"], &["metric", "dataset", "where"]),
+            Self::Study => (&["evidence"], &["metric", "check", "dataset"]),
+        }
+    }
+}
+
+/// One requirement of a policy.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rule {
+    pub kind: RuleKind,
+    /// By default, each dataset's leading metric.
+    pub metric: Option<Metric>,
+    pub check: Option<String>,
+    /// By default, each dataset that it can apply to.
+    pub dataset: Option<String>,
+    #[serde(rename = "where")]
+    pub within: Within,
+    pub at_least: Option<Finite>,
+    pub at_most: Option<Finite>,
+    pub margin: Option<Finite>,
+    pub evidence: Option<EvidenceClass>,
+    pub timing: Option<Timing>,
+    /// Scored rows.
+    pub size: Option<u32>,
+    /// Only a gate blocks.
+    pub maturity: Maturity,
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        Self::of(RuleKind::Complete)
+    }
+}
+
+impl Rule {
+    pub fn of(kind: RuleKind) -> Self {
+        let (metric, check, dataset, within, at_least, at_most, margin, evidence, timing, size) = Default::default();
+        Self {
+            kind,
+            metric,
+            check,
+            dataset,
+            within,
+            at_least,
+            at_most,
+            margin,
+            evidence,
+            timing,
+            size,
+            maturity: Maturity::Gate,
+        }
+    }
+
+    pub fn check(&self) -> Result<(), Refusal> {
+        let (needed, allowed) = self.kind.fields();
+        let given = [
+            ("metric", self.metric.is_some()),
+            ("check", self.check.is_some()),
+            ("dataset", self.dataset.is_some()),
+            ("where", !self.within.is_empty()),
+            ("at_least", self.at_least.is_some()),
+            ("at_most", self.at_most.is_some()),
+            ("margin", self.margin.is_some()),
+            ("evidence", self.evidence.is_some()),
+            ("timing", self.timing.is_some()),
+            ("size", self.size.is_some()),
+        ];
+        for (field, is_given) in given {
+            insist(is_given || !needed.contains(&field), field, &format!("is needed for {}", self.kind))?;
+            insist(
+                !is_given || needed.contains(&field) || allowed.contains(&field),
+                field,
+                &format!("has no meaning for {}", self.kind),
+            )?;
+        }
+        insist(
+            self.kind != RuleKind::Complete || self.maturity == Maturity::Gate,
+            "maturity",
+            "of complete is always gate",
+        )?;
+        insist(self.check.is_none() || self.metric.is_some(), "check", "needs a metric")?;
+        let fits: fn(&super::GaugeInfo) -> bool = match self.kind {
+            RuleKind::Edge => |info| info.naive,
+            RuleKind::NonInferior => |info| info.paired,
+            RuleKind::Study => |info| info.primary,
+            RuleKind::Latency => |info| matches!(info.metric, Metric::MedianLatencyMs | Metric::P95LatencyMs),
+            _ => |_| true,
+        };
+        let info =
+            self.metric.map(|metric| Gauge::checked(["metric", "check"], metric, &self.check, fits)).transpose()?;
+        let is_share = info.map_or(self.kind == RuleKind::NonInferior, |info| info.bounded);
+        for (field, value) in [("at_least", self.at_least), ("at_most", self.at_most), ("margin", self.margin)] {
+            check_share(field, value.filter(|_| is_share))?;
+        }
+        insist(self.margin.is_none_or(|margin| margin.get() >= 0.0), "margin", "cannot be negative")?;
+        if let Some(info) = info.filter(|_| self.kind == RuleKind::Threshold) {
+            insist(
+                self.at_least.is_some() != self.at_most.is_some(),
+                "at_least",
+                "or at_most is needed, and not both",
+            )?;
+            // The other way round, a missing or failed row would help to meet it.
+            let (wrong, right) = if info.lower_is_better { ("at_least", "at_most") } else { ("at_most", "at_least") };
+            let is_right_way = info.metric == Metric::MeanScore || info.lower_is_better == self.at_most.is_some();
+            insist(is_right_way, wrong, &format!("is the wrong way round for {}: give {right}", info.metric))?;
+        }
+        // A weaker class must never take a row out of a requirement.
+        check_within(&self.within, &["system", "dataset", "evidence"])
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
+#[serde(default, deny_unknown_fields)]
+pub struct Policy {
+    pub id: String,
+    /// It governs the systems with rows in any of these, and each must have rows in all. With none, every system.
+    pub datasets: Vec<String>,
+    /// The version in use, until a decision ships another.
+    pub shipped: Option<String>,
+    /// With none, the default ones.
+    pub requirements: Vec<Rule>,
+}
+
+impl Authored for Policy {
+    const NOUN: &str = "policy";
+    const REQUIRED: &[&str] = &["id"];
+
+    fn id(&self) -> &str {
+        &self.id
+    }
+
+    fn check(&self) -> Result<(), Refusal> {
+        check_name("id", &self.id)?;
+        self.datasets.iter().try_for_each(|dataset| check_name("datasets", dataset))?;
+        self.shipped.iter().try_for_each(|shipped| check_name("shipped", shipped))?;
+        insist(self.requirements.len() <= MOST_RULES, "requirements", "can list at most 200")?;
+        let numbered = |(rule, number): (&Rule, u32)| {
+            rule.check().map_err(|(field, phrase)| ("requirements", format!("number {number}: {field} {phrase}")))
+        };
+        self.requirements.iter().zip(1..).try_for_each(numbered)
+    }
+}
+
+named_enum! {
+    /// The worst first.
+    Fulfilment {
+        Failed = "failed",
+        Unproven = "unproven",
+        Met = "met",
+    }
+}
+
+/// One requirement, in one dataset.
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct RequirementResult {
+    /// "Runs passed is at least 80%"
+    pub name: String,
+    pub kind: RuleKind,
+    pub dataset: Option<String>,
+    pub state: Fulfilment,
+    /// Only a gate blocks.
+    pub maturity: Maturity,
+    pub reason: String,
+    /// What would meet it.
+    pub remedy: Option<String>,
+    pub figure: Option<Figure>,
+    /// What the rows of its figure and its diagnostics are opened under.
+    pub filter: Filter,
+    /// Where it failed: the checks and cases, or the slices.
+    pub diagnostics: Vec<Figure>,
+}
+
+impl RequirementResult {
+    pub fn blocks(&self) -> bool {
+        self.maturity == Maturity::Gate && self.state != Fulfilment::Met
+    }
+}
+
+/// What has changed since a decision.
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct Since {
+    pub decision: DecisionLine,
+    /// "3 batches were recorded since. The policy was amended."
+    pub text: String,
+    /// The requirements whose state or figure is not what it was.
+    pub changes: Vec<Shifted>,
+}
+
+/// Ship or hold, why, and what would change it.
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct Readiness {
+    pub system: String,
+    pub recommendation: Choice,
+    /// It is held, and nothing has failed.
+    pub lacks_evidence: bool,
+    /// "Hold desk-2: 2 requirements failed."
+    pub headline: String,
+    pub detail: String,
+    /// With its requirements written out.
+    pub policy: Policy,
+    /// No policy was registered for it.
+    pub is_default: bool,
+    /// The shipped version that it is held against.
+    pub baseline: Option<String>,
+    /// The open and reopened ones in its datasets, the serious first.
+    pub failures: Vec<FailureResult>,
+    /// Those that block first.
+    pub requirements: Vec<RequirementResult>,
+    /// What would change a hold into a ship, or a ship into a hold.
+    pub would_change: Vec<String>,
+    /// What was set aside, and why.
+    pub notes: Vec<String>,
+    /// The last decision on this system, else on any that shares a dataset with it.
+    pub since: Option<Since>,
+    /// Names the state of the record that this was worked out from.
+    pub checkpoint: String,
+}

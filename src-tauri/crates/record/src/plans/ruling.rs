@@ -1,0 +1,111 @@
+//! How far a check is trusted, as a decision against a criterion.
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use super::{Authored, Authorship, Fulfilment, Refusal, check_name, check_text, insist};
+use crate::{Audience, Maturity, Name};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[serde(default, deny_unknown_fields)]
+pub struct Ruling {
+    pub dataset: String,
+    pub check: String,
+    /// With none it stays as it is, and only the criterion is recorded.
+    pub to: Option<Maturity>,
+    pub reason: String,
+    /// The criterion: at least so many runs judged, days and models, and at most so many false positives.
+    pub runs: Option<u32>,
+    pub days: Option<u32>,
+    pub models: Option<u32>,
+    pub false_positives: Option<u32>,
+}
+
+impl Default for Ruling {
+    fn default() -> Self {
+        let (check, to, reason, runs, days, models, false_positives) = Default::default();
+        Self { dataset: "default".to_owned(), check, to, reason, runs, days, models, false_positives }
+    }
+}
+
+impl Authored for Ruling {
+    const NOUN: &str = "maturity";
+    const REQUIRED: &[&str] = &["check", "reason"];
+
+    fn id(&self) -> &str {
+        &self.check
+    }
+
+    fn check(&self) -> Result<(), Refusal> {
+        check_name("dataset", &self.dataset)?;
+        check_name("check", &self.check)?;
+        check_text("reason", &self.reason)?;
+        let asks =
+            [self.runs, self.days, self.models].iter().any(|least| *least > Some(0)) || self.false_positives.is_some();
+        insist(asks, "runs", "or days, models or false_positives is needed: the criterion must be one that can fail")
+    }
+}
+
+/// One part of a criterion, against the record.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct CriterionPart {
+    /// "At least 100 runs"
+    pub name: String,
+    pub state: Fulfilment,
+    /// "120 runs judged"
+    pub found: String,
+}
+
+/// A ruling, with how its criterion stood when it was made.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Ruled {
+    pub ruling: Ruling,
+    pub from: Maturity,
+    pub criterion: Vec<CriterionPart>,
+}
+
+impl Ruled {
+    /// "Promoted from diagnostic to gate. The criterion was met."
+    pub fn briefly(&self) -> String {
+        let from = self.from;
+        let step = match self.ruling.to.filter(|&to| to != from) {
+            Some(to) if to < from => format!("Promoted from {from} to {to}"),
+            Some(to) => format!("Demoted from {from} to {to}"),
+            None => format!("Kept as {from}"),
+        };
+        let is_met = self.criterion.iter().all(|part| part.state == Fulfilment::Met);
+        format!("{step}. The criterion was {}.", if is_met { "met" } else { "not met" })
+    }
+}
+
+/// What a ruling changed, in each audience whose runs it governs. It holds over the contract.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Matured {
+    pub audience: Audience,
+    pub dataset: Name,
+    pub check: Name,
+    pub maturity: Maturity,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct RulingLine {
+    pub ruling: Ruling,
+    pub authorship: Authorship,
+    /// "Promoted from diagnostic to gate. The criterion was met."
+    pub text: String,
+    /// As it stood then.
+    pub criterion: Vec<CriterionPart>,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct CheckMaturity {
+    pub dataset: String,
+    pub check: String,
+    pub maturity: Maturity,
+    /// What it has been through: "120 runs on 4 days and 2 models. Of 6 failures, …"
+    pub record: String,
+    /// The last ruling's criterion, as it stands now.
+    pub criterion: Vec<CriterionPart>,
+    /// Oldest first.
+    pub rulings: Vec<RulingLine>,
+}

@@ -1,0 +1,232 @@
+//! What was promised beforehand, and how far the result reaches.
+
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use super::{
+    Authored, Authorship, Gauge, Refusal, Within, check_name, check_share, check_text, check_within, conditions_of,
+    insist,
+};
+use crate::{EvidenceClass, Figure, Filter, Finite, Metric, Standing, named_enum};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[serde(default, deny_unknown_fields)]
+pub struct Study {
+    pub id: String,
+    pub hypothesis: String,
+    pub dataset: String,
+    pub system: String,
+    /// The primary metric.
+    pub metric: Metric,
+    pub check: Option<String>,
+    /// The system to beat. With neither this nor a threshold, the metric's own baselines.
+    pub baseline: Option<String>,
+    /// The value to beat.
+    pub threshold: Option<Finite>,
+    #[serde(rename = "where")]
+    pub within: Within,
+    pub from: Option<String>,
+    pub to: Option<String>,
+    pub last_only: bool,
+    /// Leaves out whatever was there before it was first registered.
+    pub starts_now: bool,
+    /// The scored rows at which it is judged. With none, it is open-ended.
+    pub size: Option<u32>,
+    pub expected_low: Option<Finite>,
+    pub expected_high: Option<Finite>,
+    pub cost_cap: Option<Finite>,
+    /// The highest class that it may promote to.
+    pub limit: EvidenceClass,
+}
+
+impl Default for Study {
+    fn default() -> Self {
+        Self {
+            id: String::new(),
+            hypothesis: String::new(),
+            dataset: "default".to_owned(),
+            system: String::new(),
+            metric: Metric::Accuracy,
+            check: None,
+            baseline: None,
+            threshold: None,
+            within: Within::new(),
+            from: None,
+            to: None,
+            last_only: false,
+            starts_now: false,
+            size: None,
+            expected_low: None,
+            expected_high: None,
+            cost_cap: None,
+            limit: EvidenceClass::Replay,
+        }
+    }
+}
+
+impl Study {
+    pub fn gauge(&self) -> Option<Gauge> {
+        Gauge::new(self.metric, self.check.as_deref())
+    }
+
+    /// Its population, among the rows of any system.
+    pub fn filter(&self) -> Filter {
+        Filter {
+            conditions: conditions_of(&self.within),
+            from: self.from.clone(),
+            to: self.to.clone(),
+            last_only: self.last_only,
+        }
+    }
+
+    /// Whether another text of it is analysed in the same way, and promotes no further.
+    pub fn is_analysed_as(&self, earlier: &Self) -> bool {
+        let Self { hypothesis, expected_low, expected_high, cost_cap, limit, .. } = earlier.clone();
+        let is_same_side = (self.limit > EvidenceClass::Replay) == (limit > EvidenceClass::Replay) || !self.starts_now;
+        self.limit <= limit
+            && is_same_side
+            && *earlier == Self { hypothesis, expected_low, expected_high, cost_cap, limit, ..self.clone() }
+    }
+}
+
+impl Authored for Study {
+    const NOUN: &str = "study";
+    const REQUIRED: &[&str] = &["id", "hypothesis", "system", "metric"];
+
+    fn id(&self) -> &str {
+        &self.id
+    }
+
+    fn check(&self) -> Result<(), Refusal> {
+        [("id", &self.id), ("dataset", &self.dataset), ("system", &self.system)]
+            .into_iter()
+            .try_for_each(|(field, name)| check_name(field, name))?;
+        check_text("hypothesis", &self.hypothesis)?;
+        let info = Gauge::checked(["metric", "check"], self.metric, &self.check, |info| info.primary)?;
+        match (&self.baseline, self.threshold) {
+            (Some(_), Some(_)) => insist(false, "threshold", "cannot be given beside a baseline")?,
+            (Some(baseline), None) => {
+                check_name("baseline", baseline)?;
+                insist(*baseline != self.system, "baseline", "must be another system")?;
+                insist(info.paired, "baseline", &format!("cannot be a system for {}", self.metric))?;
+            }
+            (None, Some(_)) => {}
+            (None, None) => insist(info.naive, "baseline", &format!("or a threshold is needed for {}", self.metric))?,
+        }
+        for (field, value) in
+            [("threshold", self.threshold), ("expected_low", self.expected_low), ("expected_high", self.expected_high)]
+        {
+            check_share(field, value.filter(|_| info.bounded))?;
+        }
+        insist(
+            self.size.is_some() || info.sequential,
+            "size",
+            &format!("is needed: {} has no confidence sequence", self.metric),
+        )?;
+        insist(self.size != Some(0), "size", "must be at least 1")?;
+        insist(
+            self.expected_low.zip(self.expected_high).is_none_or(|(low, high)| low <= high),
+            "expected_low",
+            "is above expected_high",
+        )?;
+        insist(self.cost_cap.is_none_or(|cap| cap.get() >= 0.0), "cost_cap", "cannot be negative")?;
+        insist(self.limit != EvidenceClass::Unstated, "limit", "must be a stated class")?;
+        for (field, day) in [("from", &self.from), ("to", &self.to)] {
+            let is_day = |day: &String| day.len() == 10 && !day.starts_with('0') && day.parse::<NaiveDate>().is_ok();
+            insist(day.as_ref().is_none_or(is_day), field, "must be a date, as YYYY-MM-DD")?;
+        }
+        insist(
+            self.from.as_ref().zip(self.to.as_ref()).is_none_or(|(from, to)| from <= to),
+            "from",
+            "is after the last day",
+        )?;
+        check_within(&self.within, &["system", "dataset"])
+    }
+}
+
+named_enum! {
+    Course {
+        /// Nothing in its population is scored yet.
+        Waiting = "waiting",
+        /// Short of its size, and so not judged.
+        Running = "running",
+        Judged = "judged",
+        /// Read whenever anyone looks, by a confidence sequence.
+        OpenEnded = "open_ended",
+    }
+}
+
+/// The result under one text of a study.
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct Protocol {
+    pub study: Study,
+    pub authorship: Authorship,
+    /// What this amendment changed: "size: 100 → 200".
+    pub changes: Vec<String>,
+    pub course: Course,
+    /// Exploratory if it was registered too late for any of its rows.
+    pub standing: Standing,
+    pub supports: Option<EvidenceClass>,
+    /// The result in a sentence.
+    pub headline: String,
+    /// "Accuracy of atlas-v3 against its own baselines, where regime is calm"
+    pub design: String,
+    /// Null where the system has no row in the population.
+    pub figure: Option<Figure>,
+    /// What the figure's rows are opened under.
+    pub filter: Filter,
+    /// Scored rows so far, to hold against the size.
+    pub reached: u32,
+    /// "120 of 200 forecasts"
+    pub progress: String,
+    /// Null where no row records a cost.
+    pub spent: Option<Finite>,
+    /// "4.20 of a cap of 5.00"
+    pub spend: String,
+    pub over_cap: bool,
+    /// How the value stands to the expected range.
+    pub expectation: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct StudyResult {
+    pub id: String,
+    /// The first as it was registered, then each amendment. The last is the one in force.
+    pub protocols: Vec<Protocol>,
+    /// The studies ever registered on its system, this one and withdrawn ones among them.
+    pub tried: u32,
+}
+
+named_enum! {
+    Footing {
+        Earned = "earned",
+        /// A stronger class was earned.
+        Covered = "covered",
+        Next = "next",
+        Unearned = "unearned",
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct Rung {
+    pub class: EvidenceClass,
+    pub footing: Footing,
+    /// The studies that earned it.
+    pub studies: Vec<String>,
+}
+
+/// One claim, and how far its studies have taken it.
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct Ladder {
+    pub system: String,
+    pub claim: String,
+    pub earned: Option<EvidenceClass>,
+    /// What it amounts to so far, in a sentence.
+    pub text: String,
+    /// From synthetic to live.
+    pub rungs: Vec<Rung>,
+    /// What the next class needs. Null at the top.
+    pub needs: Option<String>,
+    pub studies: Vec<String>,
+}
