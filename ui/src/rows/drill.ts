@@ -1,9 +1,9 @@
 import { createContext, useContext } from "react";
 
-import type { Figure, Part, Selection } from "../bindings";
+import type { Figure, Filter, Part, Selection } from "../bindings";
 
-/** The rows behind a count or a mark, and words for what was clicked. */
-export type Drill = { selection: Selection; part: Part; title: string; scope: string };
+/** The rows behind a count or a mark, and words for what was clicked. With no `filter`, the filter bar holds. */
+export type Drill = { selection: Selection; part: Part; title: string; scope: string; filter?: Filter };
 
 export function drillInto(figure: Figure, part: Part, clicked: string, subject?: string): Drill {
   const what = `${figure.display.label}: ${clicked}`;

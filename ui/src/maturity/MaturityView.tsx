@@ -1,0 +1,3 @@
+export function MaturityView() {
+  return <div className="skeleton" />;
+}

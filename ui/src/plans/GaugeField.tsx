@@ -1,0 +1,42 @@
+import type { GaugeInfo, Metric } from "../bindings";
+import { Choice, Row, Suggested } from "./fields";
+import { useVocabulary } from "./useVocabulary";
+
+type Props = {
+  label?: string;
+  /** Its two inputs are `<testId>-metric` and `<testId>-check`. */
+  testId?: string;
+  metric: Metric | null;
+  check: string | null;
+  /** Whose checks are suggested. With none, every dataset's. */
+  dataset?: string | null;
+  fits?: (gauge: GaugeInfo) => boolean;
+  onChange: (gauge: { metric: Metric; check: string | null }) => void;
+};
+
+/** A metric, and the check that it is about where it needs one. */
+export function GaugeField({ label = "Metric", testId = "gauge", metric, check, dataset, fits, onChange }: Props) {
+  const { gauges = [], datasets = [] } = useVocabulary().data ?? {};
+  const isOfCheck = (one: Metric) => gauges.some((gauge) => gauge.metric === one && gauge.of_check);
+  const checks = datasets.filter((one) => !dataset || one.dataset === dataset).flatMap((one) => one.checks);
+  return (
+    <Row>
+      <Choice
+        label={label}
+        testId={`${testId}-metric`}
+        value={metric ?? ""}
+        options={gauges.filter((gauge) => fits?.(gauge) ?? true).map((gauge) => [gauge.metric, gauge.label] as const)}
+        onChoose={(chosen: Metric) => onChange({ metric: chosen, check: isOfCheck(chosen) ? check : null })}
+      />
+      {metric && isOfCheck(metric) && (
+        <Suggested
+          label="Check"
+          testId={`${testId}-check`}
+          known={[...new Set(checks)]}
+          value={check ?? ""}
+          onEdit={(typed) => onChange({ metric, check: typed || null })}
+        />
+      )}
+    </Row>
+  );
+}

@@ -1,0 +1,3 @@
+export function StudiesView() {
+  return <div className="skeleton" />;
+}
