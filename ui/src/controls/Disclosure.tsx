@@ -9,7 +9,13 @@ export function Disclosure({ label, testId, startOpen = false, children }: Props
   const [open, setOpen] = useState(startOpen);
   return (
     <>
-      <button className="link disclosure" data-testid={testId} aria-expanded={open} onClick={() => setOpen(!open)}>
+      <button
+        type="button"
+        className="link disclosure"
+        data-testid={testId}
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+      >
         <Icon name={open ? "down" : "right"} /> {label}
       </button>
       {open && children}

@@ -21,6 +21,7 @@ const TIMING_MEANINGS: Record<Timing, string> = {
 
 const STANDING_MEANINGS: Record<Standing, string> = {
   exploratory: "Not promised beforehand in a study, so it supports no promotion",
+  registered: "The primary metric of a study that was registered beforehand",
 };
 
 export const KINDS: Record<CheckKind, { label: string; meaning: string }> = {
@@ -79,12 +80,43 @@ export function EvidenceBadge({ evidence }: { evidence: EvidenceClass }) {
   );
 }
 
+export function StandingBadge({ standing }: { standing: Standing }) {
+  return (
+    <span
+      className="badge"
+      data-testid="standing"
+      data-tone={standing === "registered" ? "blue" : undefined}
+      title={STANDING_MEANINGS[standing]}
+    >
+      {capitalised(standing)}
+    </span>
+  );
+}
+
+export function SupportsBadge({ supports }: { supports: EvidenceClass | null }) {
+  return supports ? (
+    <span
+      className="badge"
+      data-tone="solid"
+      data-testid="supports"
+      title={`No further than ${supports}: ${EVIDENCE_MEANINGS[supports]}`}
+    >
+      Supports {supports}
+    </span>
+  ) : (
+    <span className="badge" data-testid="supports">
+      Supports no promotion
+    </span>
+  );
+}
+
 /** The least that stands beside any figure. */
 export function Provenance({ figure }: { figure: Figure }) {
   return (
     <span className="badges">
       {!hasRows(figure) && <ReportedBadge brief />}
       <EvidenceBadge evidence={figure.evidence_class} />
+      {figure.standing === "registered" && <StandingBadge standing={figure.standing} />}
     </span>
   );
 }
@@ -101,11 +133,7 @@ export function Badges({ figure }: { figure: Figure }) {
           {capitalised(timing)}
         </span>
       )}
-      {hasRows(figure) && (
-        <span className="badge" title={STANDING_MEANINGS[standing]}>
-          {capitalised(standing)}
-        </span>
-      )}
+      {hasRows(figure) && <StandingBadge standing={standing} />}
     </span>
   );
 }

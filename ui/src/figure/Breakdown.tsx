@@ -44,6 +44,23 @@ function CountLink({ figure, subject, count, keyed }: Props & { count: Count; ke
   );
 }
 
+export function BreakdownBar({ figure }: Props) {
+  return (
+    <div className="breakdown-bar" aria-hidden="true">
+      {figure.display.breakdown
+        .filter(({ count }) => count > 0)
+        .map((count) => (
+          <span
+            key={partName(count.part)}
+            data-part={partName(count.part)}
+            title={countText(count)}
+            style={{ flexGrow: count.count }}
+          />
+        ))}
+    </div>
+  );
+}
+
 /** Where every row went: nothing vanishes. */
 export function Breakdown({ figure }: Props) {
   const openRows = useOpenRows();
@@ -52,18 +69,7 @@ export function Breakdown({ figure }: Props) {
   const total = grouped(figure.total);
   return (
     <div className="breakdown">
-      <div className="breakdown-bar" aria-hidden="true">
-        {breakdown
-          .filter(({ count }) => count > 0)
-          .map((count) => (
-            <span
-              key={partName(count.part)}
-              data-part={partName(count.part)}
-              title={countText(count)}
-              style={{ flexGrow: count.count }}
-            />
-          ))}
-      </div>
+      <BreakdownBar figure={figure} />
       <p className="counts">
         <button className="link plain muted" onClick={() => openRows(drillInto(figure, "total", `all ${total}`))}>
           Of {total}:

@@ -2,9 +2,12 @@ import "./claim.css";
 
 import { useState } from "react";
 
-import type { Claim as ClaimData, Finding } from "../bindings";
+import type { Claim as ClaimData, Figure, Finding } from "../bindings";
 import { Icon } from "../controls/Icon";
 import { capitalised, counted, spaced } from "../controls/words";
+import { StartStudy } from "../studies/StartStudy";
+import { SupportsBadge } from "./Badges";
+import { hasRows } from "./basis";
 
 /** `spelledOut` is for systems side by side, where a bare "Better" would seem to rank them. */
 export function FindingLabel({ finding, spelledOut = false }: { finding: Finding; spelledOut?: boolean }) {
@@ -17,8 +20,10 @@ export function FindingLabel({ finding, spelledOut = false }: { finding: Finding
   );
 }
 
-/** `noted` is for limits that hold a publisher's notes, which may run to paragraphs. */
-export function Claim({ claim, noted }: { claim: ClaimData; noted: boolean }) {
+export function Claim({ figure }: { figure: Figure }) {
+  const { claim, standing } = figure;
+  // A reported figure's limits hold its publisher's notes, which may run to paragraphs.
+  const noted = !hasRows(figure);
   const [asked, setAsked] = useState(false);
   return (
     <div className="claim">
@@ -40,6 +45,12 @@ export function Claim({ claim, noted }: { claim: ClaimData; noted: boolean }) {
           ))}
         </ul>
       )}
+      {claim.supports && (
+        <p>
+          <SupportsBadge supports={claim.supports} />
+        </p>
+      )}
+      {hasRows(figure) && standing === "exploratory" && <StartStudy figure={figure} />}
     </div>
   );
 }

@@ -59,7 +59,7 @@ function Primary({ figure }: Props) {
       <Reading figure={figure} linked level />
       <Why figure={figure} />
       <Breakdown figure={figure} />
-      <Claim claim={figure.claim} noted={!hasRows(figure)} />
+      <Claim figure={figure} />
     </section>
   );
 }
@@ -194,7 +194,7 @@ export function Explained({ figure, children }: Props & { children: ReactNode })
         <Why figure={figure} />
         {figure.interval && <p className="muted small">Interval: {figure.interval.method}</p>}
         <Breakdown figure={figure} />
-        <Claim claim={figure.claim} noted={!hasRows(figure)} />
+        <Claim figure={figure} />
       </div>
     </Popover>
   );

@@ -71,7 +71,7 @@ export function PairFigures({ pairs: [lead, ...rest] }: { pairs: Pair[] }) {
             </div>
           )}
         </Sides>
-        <Claim claim={lead.candidate.claim} noted={false} />
+        <Claim figure={lead.candidate} />
       </section>
       <div className="card pair-lines">
         {rest.map((pair) => (

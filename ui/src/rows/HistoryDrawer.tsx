@@ -5,6 +5,7 @@ import { storeKey, type Reading } from "../backend/reading";
 import { commands, type History, type HistoryEvent, type RowTable } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Modal } from "../controls/Modal";
+import { FileFailure } from "../failures/FileFailure";
 
 /** An id names a row only within one revision and filter, so both are kept as they were at the click. */
 export type OpenedRow = Reading & { table: RowTable; id: number };
@@ -24,6 +25,7 @@ export function HistoryDrawer({ row, onClose }: { row: OpenedRow; onClose: () =>
         {history.error && <FaultNotice fault={faultOf(history.error)} />}
         {data && <HistoryBody history={data} />}
       </div>
+      <FileFailure row={row} asFoot />
     </Modal>
   );
 }

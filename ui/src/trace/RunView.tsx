@@ -4,6 +4,7 @@ import { faultOf } from "../backend/call";
 import type { RunDetail } from "../bindings";
 import { Disclosure } from "../controls/Disclosure";
 import { FaultNotice } from "../controls/FaultNotice";
+import { FileFailure } from "../failures/FileFailure";
 import { HistoryBody, type OpenedRow } from "../rows/HistoryDrawer";
 import { Glyph } from "../runs/Glyph";
 import { lookOf, statusLabel } from "../runs/status";
@@ -28,7 +29,7 @@ export function RunView({ row }: { row: OpenedRow }) {
       {answer.error && <FaultNotice fault={faultOf(answer.error)} />}
       {run && (
         <>
-          <Status run={run} />
+          <Status run={run} row={row} />
           {run.request && (
             <section className="run-section">
               <h3>The case asks</h3>
@@ -50,17 +51,18 @@ export function RunView({ row }: { row: OpenedRow }) {
   );
 }
 
-function Status({ run }: { run: RunDetail }) {
+function Status({ run, row }: { run: RunDetail; row: OpenedRow }) {
   const serious = run.verdicts.some((line) => line.serious && line.verdict === "fail" && line.aside === null);
   return (
     <section className="run-status" data-testid="run-status" data-status={run.status}>
-      <p className="cluster">
+      <div className="cluster">
         <Glyph look={lookOf(run.status, serious)} />
         <b>{statusLabel(run.status, serious)}</b>
         <span className="muted truncated">
           {[run.system, run.trial && `trial ${run.trial}`].filter(Boolean).join(" · ")}
         </span>
-      </p>
+        <FileFailure row={row} />
+      </div>
       {run.why && <LongText text={run.why} />}
     </section>
   );

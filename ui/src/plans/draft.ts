@@ -1,0 +1,54 @@
+import type { EvidenceClass, Plans } from "../bindings";
+
+export const NO_PLANS: Plans = { studies: [], cards: [], failures: [], rulings: [], policies: [], decisions: [] };
+
+/** Weakest first. */
+export const STATED_CLASSES: EvidenceClass[] = ["synthetic", "fixture", "replay", "paper", "shadow", "live"];
+
+/** A form's plans, or what it lacks before they can be tried. */
+export type Draft = { plans: Plans } | { lacks: string };
+
+const listing = new Intl.ListFormat("en-GB");
+
+/** `needed` pairs the words for a field with what it holds. */
+export function lacking(needed: [words: string, value: string | null][]): Draft | null {
+  const blank = needed.filter(([, value]) => !value?.trim()).map(([words]) => words);
+  return blank.length > 0 ? { lacks: `It still needs ${listing.format(blank)}.` } : null;
+}
+
+export function orNull(text: string | null): string | null {
+  return text?.trim() || null;
+}
+
+export function linesOf(text: string): string[] {
+  return text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+}
+
+/** Null for a blank, and NaN for what is not a number. */
+export function numberOf(text: string, percent = false): number | null {
+  const digits = (percent ? text.replace(/%\s*$/, "") : text).trim();
+  if (digits === "") return null;
+  if (!/^-?(\d+\.?\d*|\.\d+)(e-?\d{1,2})?$/.test(digits)) return NaN;
+  return percent ? tidy(Number(digits) / 100) : Number(digits);
+}
+
+const LARGEST_COUNT = 2 ** 32 - 1;
+
+export function countOf(text: string): number | null {
+  const digits = text.trim();
+  if (digits === "") return null;
+  return /^\d+$/.test(digits) && Number(digits) <= LARGEST_COUNT ? Number(digits) : NaN;
+}
+
+export function textOf(value: number | null | undefined, percent = false): string {
+  if (value === null || value === undefined) return "";
+  return String(percent ? tidy(value * 100) : value);
+}
+
+/** Without it, 0.57 would be shown as 56.99999999999999%. */
+function tidy(value: number): number {
+  return Number(value.toPrecision(15));
+}

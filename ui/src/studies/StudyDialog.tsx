@@ -1,0 +1,190 @@
+import { useState } from "react";
+
+import type { GaugeInfo, Metric, Study, Vocabulary } from "../bindings";
+import { Field } from "../controls/Field";
+import { Choice, Part, Prose, Row, Suggested, Tick } from "../plans/fields";
+import { GaugeField } from "../plans/GaugeField";
+import { LimitField } from "../plans/LimitField";
+import { PlanDialog } from "../plans/PlanDialog";
+import { useNames, useSoleDataset, useVocabulary } from "../plans/useVocabulary";
+import { WithinField } from "../plans/WithinField";
+import { BLANK_STUDY, draftOf, formOf, isShare, opponentsOf, type Against, type StudyForm } from "./studyForm";
+
+const OPPONENTS: Record<Against, string> = {
+  own: "Its own baselines",
+  system: "Another system",
+  threshold: "A fixed value",
+};
+
+type Props = { study?: Study; amending?: boolean; onClose: () => void };
+
+export function StudyDialog(props: Props) {
+  const vocabulary = useVocabulary().data;
+  return vocabulary && <Form {...props} vocabulary={vocabulary} />;
+}
+
+function Form({ study, amending = false, vocabulary, onClose }: Props & { vocabulary: Vocabulary }) {
+  const gaugeOf = (metric?: Metric): GaugeInfo | undefined => vocabulary.gauges.find((one) => one.metric === metric);
+  const dataset = useSoleDataset();
+  const [form, setForm] = useState(() => {
+    const first = study ?? { ...BLANK_STUDY, dataset };
+    return formOf(first, gaugeOf(first.metric));
+  });
+  const edit = (change: Partial<StudyForm>) => setForm({ ...form, ...change });
+  const { datasets, systems } = useNames(form.dataset);
+  const gauge = gaugeOf(form.metric);
+  const unit = isShare(gauge) ? ", %" : "";
+
+  const chooseGauge = (chosen: Pick<StudyForm, "metric" | "check">) => {
+    const next = gaugeOf(chosen.metric);
+    const opponents = opponentsOf(next);
+    // Numbers typed for one scale mean nothing on another.
+    const cleared = isShare(next) === isShare(gauge) ? {} : { threshold: "", expected_low: "", expected_high: "" };
+    edit({ ...chosen, ...cleared, against: opponents.includes(form.against) ? form.against : opponents[0] });
+  };
+
+  return (
+    <PlanDialog
+      name="study"
+      title={amending ? `Amend ${form.id}` : "Register a study"}
+      subtitle={
+        amending
+          ? "The result is then shown under both protocols."
+          : "Say what would count as success before the evidence comes in."
+      }
+      action="Register"
+      amending={amending}
+      draft={draftOf(form, gauge)}
+      onClose={onClose}
+    >
+      <Prose
+        label="Hypothesis"
+        testId="study-hypothesis"
+        first
+        placeholder="What you expect to find, in your own words"
+        value={form.hypothesis}
+        onEdit={(hypothesis) => edit({ hypothesis })}
+      />
+      <Row>
+        <Field label="Name" data-testid="study-id" disabled={amending} value={form.id} onEdit={(id) => edit({ id })} />
+        <Suggested
+          label="Dataset"
+          testId="study-dataset"
+          known={datasets}
+          value={form.dataset}
+          onEdit={(dataset) => edit({ dataset })}
+        />
+        <Suggested
+          label="System"
+          testId="study-system"
+          known={systems}
+          value={form.system}
+          onEdit={(system) => edit({ system })}
+        />
+      </Row>
+      <GaugeField
+        label="Primary metric"
+        testId="study"
+        metric={form.metric}
+        check={form.check}
+        dataset={form.dataset}
+        fits={({ primary }) => primary}
+        onChange={chooseGauge}
+      />
+      <Row>
+        <Choice
+          label="It must beat"
+          testId="study-against"
+          value={form.against}
+          options={opponentsOf(gauge).map((one) => [one, OPPONENTS[one]] as const)}
+          onChoose={(against: Against) => edit({ against })}
+        />
+        {form.against === "system" && (
+          <Suggested
+            label="System to beat"
+            testId="study-baseline"
+            known={systems.filter((one) => one !== form.system)}
+            value={form.baseline ?? ""}
+            onEdit={(baseline) => edit({ baseline })}
+          />
+        )}
+        {form.against === "threshold" && (
+          <Field
+            label={`Value to beat${unit}`}
+            data-testid="study-threshold"
+            inputMode="decimal"
+            value={form.threshold}
+            onEdit={(threshold) => edit({ threshold })}
+          />
+        )}
+      </Row>
+      <Row>
+        <Field
+          label="Size, in scored rows"
+          data-testid="study-size"
+          inputMode="numeric"
+          placeholder={gauge?.sequential ? "Open-ended" : undefined}
+          value={form.size}
+          onEdit={(size) => edit({ size })}
+        />
+        <Field
+          label={`Expected from${unit}`}
+          data-testid="study-expected-low"
+          inputMode="decimal"
+          placeholder="Optional"
+          value={form.expected_low}
+          onEdit={(expected_low) => edit({ expected_low })}
+        />
+        <Field
+          label={`Expected to${unit}`}
+          data-testid="study-expected-high"
+          inputMode="decimal"
+          placeholder="Optional"
+          value={form.expected_high}
+          onEdit={(expected_high) => edit({ expected_high })}
+        />
+        <Field
+          label="Cost cap"
+          data-testid="study-cost-cap"
+          inputMode="decimal"
+          placeholder="None"
+          value={form.cost_cap}
+          onEdit={(cost_cap) => edit({ cost_cap })}
+        />
+      </Row>
+      <LimitField testId="study-limit" value={form.limit} onChoose={(limit) => edit({ limit })} />
+      <Part title="Population" />
+      <Tick
+        label="Start now, leaving out what is already in the record"
+        testId="study-starts-now"
+        value={form.starts_now}
+        onEdit={(starts_now) => edit({ starts_now })}
+      />
+      <WithinField value={form.where} onChange={(where) => edit({ where })} />
+      <Row>
+        <Field
+          label="First day"
+          data-testid="study-from"
+          placeholder="YYYY-MM-DD"
+          value={form.from ?? ""}
+          onEdit={(from) => edit({ from })}
+        />
+        <Field
+          label="Last day"
+          data-testid="study-to"
+          placeholder="YYYY-MM-DD"
+          value={form.to ?? ""}
+          onEdit={(to) => edit({ to })}
+        />
+      </Row>
+      {(gauge?.material === "forecasts" || form.last_only) && (
+        <Tick
+          label="Count only the last forecast on each question"
+          testId="study-last-only"
+          value={form.last_only}
+          onEdit={(last_only) => edit({ last_only })}
+        />
+      )}
+    </PlanDialog>
+  );
+}

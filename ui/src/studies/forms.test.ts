@@ -1,0 +1,55 @@
+import { expect, test } from "vitest";
+
+import type { GaugeInfo } from "../bindings";
+import * as cards from "./cardForm";
+import { BLANK_STUDY, draftOf, formOf, opponentsOf } from "./studyForm";
+
+const accuracy: GaugeInfo = {
+  metric: "accuracy",
+  label: "Accuracy",
+  material: "forecasts",
+  of_check: false,
+  lower_is_better: false,
+  bounded: true,
+  naive: true,
+  paired: true,
+  primary: true,
+  sequential: true,
+};
+const study = { ...BLANK_STUDY, id: "s", hypothesis: "h", dataset: "d", system: "a", threshold: 0.57, size: 200 };
+const card = {
+  ...cards.BLANK_CARD,
+  id: "c",
+  change: "x",
+  dataset: "d",
+  baseline: "a",
+  candidate: "b",
+  seeds: ["1", "2"],
+};
+
+test("opening a form changes nothing in its plan", () => {
+  expect(draftOf(formOf(study, accuracy), accuracy)).toHaveProperty("plans.studies", [study]);
+  expect(cards.draftOf(cards.formOf(card))).toHaveProperty("plans.cards", [card]);
+});
+
+test("shares are typed as percentages, and a Brier score is not", () => {
+  expect(formOf(study, accuracy).threshold).toBe("57");
+  expect(formOf(study, { ...accuracy, metric: "brier" }).threshold).toBe("0.57");
+  expect(draftOf({ ...formOf(study, accuracy), threshold: "120" }, accuracy)).toHaveProperty("lacks");
+});
+
+test("fields that are hidden are not registered", () => {
+  const form = { ...formOf(study, accuracy), baseline: "b", against: "own" as const };
+  expect(draftOf(form, accuracy)).toMatchObject({ plans: { studies: [{ baseline: null, threshold: null }] } });
+  expect(cards.draftOf({ ...cards.formOf(card), baseline_regime: "calm" })).toHaveProperty("plans.cards", [card]);
+});
+
+test("a metric is offered only what it can be held against", () => {
+  expect(opponentsOf({ ...accuracy, naive: false })).toEqual(["system", "threshold"]);
+});
+
+test("a stage is listed only while it says something", () => {
+  const stages = cards.withStage([], { stage: "settlement", check: null, evidence: "synthetic" });
+  expect(stages).toHaveLength(1);
+  expect(cards.withStage(stages, { stage: "settlement", check: null, evidence: null })).toEqual([]);
+});
