@@ -37,6 +37,12 @@ const PATHS = {
   play: "M5 3l7.5 5L5 13z",
   folder: "M2 3.5h4L7.5 5H14v7.5H2z",
   record: "M4 2.5h8v11H4zM6.3 5.5h3.4M6.3 8h3.4M6.3 10.5h1.7",
+  readiness: "M3.5 14V2.5M3.5 3h9l-2 3 2 3h-9",
+  failures: "M5.7 2.5h4.6l3.2 3.2v4.6l-3.2 3.2H5.7l-3.2-3.2V5.7zM8 5.3v3.2M8 10.6v.1",
+  studies: "M5.5 2.5h5M6.5 2.5v4L3 13.5h10l-3.5-7v-4M4.7 10.2h6.6",
+  maturity: "M2 13h4V9.5h4V6h4V2.5",
+  unknown: "M5.5 5.8a2.5 2.5 0 1 1 3.8 2.1C8.5 8.4 8 8.9 8 9.8M8 12.4v.1",
+  past: "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2zM8 4.8V8l2.2 1.5",
   sight: `${RING}M8 1v4.5M8 10.5V15M1 8h4.5M10.5 8H15`,
 };
 

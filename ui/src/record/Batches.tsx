@@ -1,7 +1,7 @@
 import { useState } from "react";
 
 import { call, faultOf } from "../backend/call";
-import { isLoading, useStoreQuery } from "../backend/reading";
+import { isLoading, useReading, useStoreQuery } from "../backend/reading";
 import { commands, type Action, type BatchInfo, type BatchNote } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Icon } from "../controls/Icon";
@@ -13,7 +13,13 @@ import { RetractDialog } from "./RetractDialog";
 const FIRST_BATCHES = 50;
 const FIRST_FILES = 4;
 
-const LABELS: Partial<Record<Action, string>> = { check: "Check runs", run: "Run a suite", review: "Blind review" };
+const LABELS: Partial<Record<Action, string>> = {
+  check: "Check runs",
+  run: "Run a suite",
+  review: "Blind review",
+  register: "Register a plan",
+  decide: "Decision",
+};
 
 function labelOf(action: Action): string {
   return LABELS[action] ?? capitalised(action);
@@ -112,8 +118,9 @@ function Stretch({ batches, onAct }: StretchProps) {
 
 function Batch({ batch, onAct }: { batch: BatchInfo; onAct: (act: Act) => void }) {
   const counts = batch.retracted === null && batch.invalid === null;
+  const pinned = useReading().store.as_of !== null;
   const link = (act: Act) => (
-    <button className="link" data-testid={act} onClick={() => onAct(act)}>
+    <button className="link" data-testid={act} disabled={pinned} onClick={() => onAct(act)}>
       {capitalised(act)}…
     </button>
   );

@@ -91,7 +91,7 @@ function Zone() {
         <button
           className="button"
           data-testid="zone-save"
-          disabled={zone === store.zone || save.isPending}
+          disabled={zone === store.zone || store.as_of !== null || save.isPending}
           onClick={() => save.mutate()}
         >
           Change zone

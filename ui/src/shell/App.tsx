@@ -11,6 +11,7 @@ import { SuiteDialogs, type SuiteDialog } from "../suite/SuiteDialogs";
 import { useActions } from "./actions";
 import { Notices } from "./Notices";
 import { Palette } from "./Palette";
+import { PastBanner } from "./PastBanner";
 import { afterImport, NOWHERE, placeIn, type Place } from "./place";
 import { useShortcuts } from "./shortcuts";
 import { Sidebar } from "./Sidebar";
@@ -33,7 +34,14 @@ export function App() {
   const [dialog, setDialog] = useState<SuiteDialog | null>(null);
   const inDialog = inspection !== null || dialog !== null;
   const [paletteOpen, setPaletteOpen] = useState(false);
-  const { actions, working, inspecting } = useActions(place.filter, setInspection, setDialog);
+  const { actions, working, inspecting } = useActions({
+    filter: place.filter,
+    pinned: Boolean(store?.as_of),
+    onInspected: setInspection,
+    onDialog: setDialog,
+    // The policy and the baseline were the reopened decision's.
+    onToday: () => move({ gate: { ...place.gate, policy: null, baseline: null } }),
+  });
   useShortcuts(actions, () => setPaletteOpen((open) => !open), !inDialog);
 
   return (
@@ -51,6 +59,7 @@ export function App() {
             <FaultNotice fault={fault} />
           </div>
         )}
+        {store?.as_of && <PastBanner decision={store.as_of} onBack={actions.backToToday} />}
         {store && <Workspace key={store.path} store={store} place={place} actions={actions} onMove={move} />}
         {!store && !status.isPending && <Welcome store={null} actions={actions} />}
       </main>

@@ -32,6 +32,7 @@ export function Palette({ store, place, actions, onMove, onClose }: Props) {
       {key && <kbd>{shortcut(key)}</kbd>}
     </Command.Item>
   );
+  const pinned = Boolean(store?.as_of);
   const canExport = store !== null && store.forecasts > 0;
 
   return (
@@ -50,10 +51,11 @@ export function Palette({ store, place, actions, onMove, onClose }: Props) {
           )}
           <Command.Group heading="Actions">
             {isFiltering(place.filter) && item("Clear the filter", () => onMove({ filter: NO_FILTER }))}
-            {item("Import a file…", actions.importFile, "I")}
-            {item("Import a folder…", actions.importFolder)}
-            {item("Run a suite…", actions.runSuite)}
-            {store && item("Check runs…", actions.checkRuns)}
+            {pinned && item("Back to today", actions.backToToday)}
+            {!pinned && item("Import a file…", actions.importFile, "I")}
+            {!pinned && item("Import a folder…", actions.importFolder)}
+            {!pinned && item("Run a suite…", actions.runSuite)}
+            {store && !pinned && item("Check runs…", actions.checkRuns)}
             {item("Save the example suites…", actions.saveExamples)}
             {canExport && item("Export settled forecasts…", () => actions.exportForecasts("settled"), "E")}
             {canExport && item("Export all forecasts, with their status…", () => actions.exportForecasts("all"))}

@@ -25,8 +25,8 @@ export function Sidebar({ store, page: present, actions, onPage, onPalette }: Pr
       </p>
       <nav aria-label="Views">
         {PAGE_GROUPS.map(({ name, pages }) => (
-          <div key={name} role="group" aria-label={name}>
-            <p className="nav-group">{name}</p>
+          <div key={name} role="group" aria-label={name ?? "Shipping"}>
+            {name && <p className="nav-group">{name}</p>}
             {pages.map((page) => (
               <button
                 key={page}
@@ -72,7 +72,7 @@ function StoreMenu({ store, actions }: Pick<Props, "store" | "actions">) {
             <span className="truncated strong">{store?.name ?? "No store open"}</span>
             {store &&
               holdings(store).map((line) => (
-                <span key={line} className="muted small">
+                <span key={line} className="holding muted small">
                   {line}
                 </span>
               ))}

@@ -4,20 +4,24 @@ import { ReadingContext } from "../backend/reading";
 import type { StoreInfo } from "../bindings";
 import { Icon } from "../controls/Icon";
 import { Dashboard } from "../dashboard/Dashboard";
+import { FailuresView } from "../failures/FailuresView";
 import { NO_FILTER } from "../filter/filter";
 import { FilterBar } from "../filter/FilterBar";
 import { GraderFilter } from "../graders/GraderFilter";
 import { GradersView } from "../graders/GradersView";
 import { MarketView } from "../market/MarketView";
+import { MaturityView } from "../maturity/MaturityView";
 import { QueueView } from "../queue/QueueView";
+import { ReadinessView } from "../readiness/ReadinessView";
 import { RecordView } from "../record/RecordView";
 import { OpenRowsContext, type Drill } from "../rows/drill";
 import { ForecastsView } from "../rows/ForecastsView";
 import { RowsDrawer } from "../rows/RowsDrawer";
+import { StudiesView } from "../studies/StudiesView";
 import { SuiteButtons } from "../suite/SuiteButtons";
 import type { Actions } from "./actions";
 import { EmptyView } from "./EmptyView";
-import { isEmpty, needsNoData, type Place } from "./place";
+import { isEmpty, isPlanPage, needsNoData, type Place } from "./place";
 import { Transfers } from "./Transfers";
 import { Welcome } from "./Welcome";
 
@@ -25,7 +29,8 @@ type Props = { store: StoreInfo; place: Place; actions: Actions; onMove: (change
 
 /** One open store: the filter bar, the present view, and the rows behind whatever was clicked. */
 export function Workspace({ store, place, actions, onMove }: Props) {
-  const { page, filter } = place;
+  const { page } = place;
+  const filter = isPlanPage(page) ? NO_FILTER : place.filter;
   const reading = useMemo(() => ({ store, filter }), [store, filter]);
   const [drill, setDrill] = useState<Drill | null>(null);
 
@@ -46,10 +51,12 @@ export function Workspace({ store, place, actions, onMove }: Props) {
   return (
     <ReadingContext value={reading}>
       <OpenRowsContext value={setDrill}>
-        <header className="toolbar">
-          <Filters onChange={(next) => onMove({ filter: next })} />
-          <Transfers actions={actions} canExport={store.forecasts > 0} />
-        </header>
+        {!isPlanPage(page) && (
+          <header className="toolbar">
+            <Filters onChange={(next) => onMove({ filter: next })} />
+            <Transfers actions={actions} canExport={store.forecasts > 0} />
+          </header>
+        )}
         {store.demo && (
           <p className="demo-banner" data-testid="demo-banner">
             <Icon name="info" />
@@ -57,7 +64,15 @@ export function Workspace({ store, place, actions, onMove }: Props) {
           </p>
         )}
         <div className="page" key={page}>
-          {page === "record" ? (
+          {page === "readiness" ? (
+            <ReadinessView request={place.gate} onRequest={(gate) => onMove({ gate })} empty={empty} />
+          ) : page === "failures" ? (
+            <FailuresView />
+          ) : page === "studies" ? (
+            <StudiesView />
+          ) : page === "maturity" ? (
+            <MaturityView />
+          ) : page === "record" ? (
             <RecordView />
           ) : page === "forecasts" ? (
             <ForecastsView empty={empty} />

@@ -18,13 +18,19 @@ export type Actions = {
   runSuite: () => void;
   checkRuns: () => void;
   saveExamples: () => void;
+  backToToday: () => void;
 };
 
-export function useActions(
-  filter: Filter,
-  onInspected: (inspection: Inspection) => void,
-  onDialog: (dialog: SuiteDialog) => void,
-) {
+type Setting = {
+  filter: Filter;
+  /** The window shows a past decision's snapshot. */
+  pinned: boolean;
+  onInspected: (inspection: Inspection) => void;
+  onDialog: (dialog: SuiteDialog) => void;
+  onToday: () => void;
+};
+
+export function useActions({ filter, pinned, onInspected, onDialog, onToday }: Setting) {
   const task = useMutation({
     mutationFn: (work: () => Promise<unknown>) => work(),
     onError: announceFailure,
@@ -45,19 +51,24 @@ export function useActions(
       if (inspection) onInspected(inspection);
     });
 
+  // The native menu and the shortcuts cannot be greyed out, so they say why before a form is filled in for nothing.
+  const writing = (act: () => void) =>
+    pinned ? () => announceFailure("The past cannot be added to. Go back to today first.") : act;
+
   const actions: Actions = {
     openStore: () => run(() => call(commands.openStore())),
     newStore: () => run(() => call(commands.newStore())),
     openDemo: () => run(() => call(commands.openDemo())),
-    importFile: () => inspect(commands.chooseImport),
-    importFolder: () => inspect(commands.chooseImportFolder),
+    importFile: writing(() => inspect(commands.chooseImport)),
+    importFolder: writing(() => inspect(commands.chooseImportFolder)),
     exportForecasts: (status) =>
       run(async () => {
         const report = await call(commands.exportForecasts(filter, status));
         if (report) announce(report.summary, report.summary.includes(report.path) ? undefined : report.path);
       }),
-    runSuite: () => onDialog("run"),
-    checkRuns: () => onDialog("check"),
+    runSuite: writing(() => onDialog("run")),
+    checkRuns: writing(() => onDialog("check")),
+    backToToday: () => run(() => call(commands.reopen(null)).then(onToday)),
     saveExamples: () =>
       run(async () => {
         const said = await call(commands.saveExamples());

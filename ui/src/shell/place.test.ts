@@ -16,6 +16,11 @@ function store(fields: Partial<StoreInfo>): StoreInfo {
     prices: 0,
     reported: 0,
     contracts: 0,
+    policies: 0,
+    studies: 0,
+    failures: 0,
+    decisions: 0,
+    as_of: null,
     ...fields,
   };
 }
@@ -35,6 +40,12 @@ test("a store opens on the first view that it has data for", () => {
   expect(placeIn(NOWHERE, store({ views: ["reported"], reported: 1 })).page).toBe("reported");
   expect(placeIn(NOWHERE, store({ contracts: 1 })).page).toBe("record");
   expect(placeIn(NOWHERE, store({})).page).toBeNull();
+});
+
+test("a store with a policy opens on Readiness, even before it has records", () => {
+  expect(placeIn(NOWHERE, store({ views: ["runs"], runs: 1, policies: 1 })).page).toBe("readiness");
+  expect(placeIn(NOWHERE, store({ policies: 1 })).page).toBe("readiness");
+  expect(placeIn(NOWHERE, store({ studies: 1 })).page).toBe("studies");
 });
 
 test("an empty store moves on once records arrive", () => {

@@ -1,14 +1,19 @@
-import type { Filter, StoreInfo, SystemId, View } from "../bindings";
+import type { Filter, GateRequest, StoreInfo, SystemId, View } from "../bindings";
 import type { Choices } from "../dashboard/choices";
 import { NO_FILTER } from "../filter/filter";
 
-export type Page = View | "forecasts" | "queue" | "market" | "graders" | "record";
+/** These judge the whole record by what was registered, so the filter has no say in them. */
+const PLAN_PAGES = ["readiness", "failures", "studies", "maturity"] as const;
 
-export const PAGE_GROUPS: { name: string; pages: Page[] }[] = [
+export type PlanPage = (typeof PLAN_PAGES)[number];
+export type Page = View | PlanPage | "forecasts" | "queue" | "market" | "graders" | "record";
+
+export const PAGE_GROUPS: { name: string | null; pages: Page[] }[] = [
+  { name: null, pages: ["readiness", "failures"] },
   { name: "Forecasts", pages: ["calibration", "direction", "edge", "returns", "ranges"] },
   { name: "Desk", pages: ["forecasts", "queue", "market"] },
-  { name: "Agent", pages: ["runs", "routing", "graders"] },
-  { name: "Evidence", pages: ["compare", "reported", "record"] },
+  { name: "Agent", pages: ["runs", "routing", "graders", "maturity"] },
+  { name: "Evidence", pages: ["compare", "studies", "reported", "record"] },
 ];
 
 /** Where a person is within one store. None of it means anything in another. */
@@ -19,23 +24,40 @@ export type Place = {
   filter: Filter;
   focus: SystemId | null;
   choices: Partial<Record<View, Choices>>;
+  /** What Readiness asks about. */
+  gate: GateRequest;
 };
 
-export const NOWHERE: Place = { path: null, page: null, filter: NO_FILTER, focus: null, choices: {} };
+const FIRST_CANDIDATE: GateRequest = { system: null, policy: null, baseline: null };
+
+export const NOWHERE: Place = {
+  path: null,
+  page: null,
+  filter: NO_FILTER,
+  focus: null,
+  choices: {},
+  gate: FIRST_CANDIDATE,
+};
+
+export function isPlanPage(page: Page | null): page is PlanPage {
+  return PLAN_PAGES.some((planPage) => planPage === page);
+}
 
 export function isEmpty(store: StoreInfo): boolean {
   return store.forecasts + store.runs + store.prices + store.reported + store.contracts === 0;
 }
 
-/** These serve an empty store too: conviction levels, for one, come before the calls that name them. */
-export function needsNoData(page: Page): page is "market" | "record" {
-  return page === "market" || page === "record";
+/** These serve an empty store too: a study comes before its runs, and conviction levels before their calls. */
+export function needsNoData(page: Page): page is PlanPage | "market" | "record" {
+  return isPlanPage(page) || page === "market" || page === "record";
 }
 
 function firstPage(store: StoreInfo): Page | null {
+  if (store.policies > 0) return "readiness";
   if (store.views[0]) return store.views[0];
   if (store.forecasts > 0) return "forecasts";
   if (store.prices > 0) return "market";
+  if (store.studies > 0) return "studies";
   return isEmpty(store) ? null : "record";
 }
 

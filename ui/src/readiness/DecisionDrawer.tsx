@@ -1,0 +1,141 @@
+import { useMutation } from "@tanstack/react-query";
+
+import { call, faultOf } from "../backend/call";
+import { isLoading, useReading, useStoreQuery } from "../backend/reading";
+import { refreshStatus } from "../backend/status";
+import { commands, type DecisionDetail, type GateRequest, type Kept } from "../bindings";
+import { FaultNotice } from "../controls/FaultNotice";
+import { Icon } from "../controls/Icon";
+import { Modal } from "../controls/Modal";
+import { announceFailure } from "../controls/toasts";
+import { AgainstGate } from "./Decisions";
+import { State } from "./Outlook";
+import { SaveReport } from "./SaveReport";
+import { DECIDED } from "./wording";
+
+type Props = { id: string; onReopened: (request: GateRequest) => void; onClose: () => void };
+
+/** The question that the decision answered. */
+function requestOf({ decision, now }: DecisionDetail): GateRequest {
+  return { system: decision.system, policy: now.is_default ? null : decision.policy, baseline: now.baseline };
+}
+
+export function DecisionDrawer({ id, onReopened, onClose }: Props) {
+  const isOpen = useReading().store.as_of?.id === id;
+  const query = useStoreQuery(["decision", id], () => call(commands.decision(id)));
+  const detail = query.data;
+  const reopen = useMutation({
+    mutationFn: async (request: GateRequest) => {
+      await call(commands.reopen(id));
+      await refreshStatus();
+      onReopened(request);
+      onClose();
+    },
+    onError: announceFailure,
+  });
+  const decision = detail?.decision;
+
+  return (
+    <Modal
+      shape="reader"
+      title={decision ? `${DECIDED[decision.choice]} ${decision.system}` : "Decision"}
+      subtitle={
+        decision && (
+          <>
+            {decision.authorship.author} · {decision.authorship.at} <AgainstGate decision={decision} />
+          </>
+        )
+      }
+      testId="decision-drawer"
+      onClose={onClose}
+    >
+      <div
+        className="modal-body stack decision"
+        tabIndex={0}
+        aria-busy={isLoading(query) || reopen.isPending || undefined}
+      >
+        {query.error && <FaultNotice fault={faultOf(query.error)} onRetry={query.refetch} />}
+        {query.isPending && <div className="skeleton" />}
+        {detail && <Detail detail={detail} />}
+      </div>
+      {detail && (
+        <footer className="modal-foot">
+          <SaveReport request={requestOf(detail)} decision={id} testId="decision-report" />
+          <button
+            className="button primary"
+            data-testid="reopen"
+            disabled={isOpen || reopen.isPending}
+            onClick={() => reopen.mutate(requestOf(detail))}
+          >
+            Reopen as it stood
+          </button>
+        </footer>
+      )}
+    </Modal>
+  );
+}
+
+function Detail({ detail: { decision, reproduced, text, requirements, now } }: { detail: DecisionDetail }) {
+  const namesDataset = new Set(requirements.flatMap(({ dataset }) => dataset ?? [])).size > 1;
+  return (
+    <>
+      <blockquote>{decision.authorship.reason}</blockquote>
+      <p data-testid="decision-since">{text}</p>
+      <table className="table then-now">
+        <thead>
+          <tr>
+            <th>Requirement</th>
+            <th>Then</th>
+            <th>Today, under the same policy</th>
+          </tr>
+        </thead>
+        <tbody>
+          <tr className="strong">
+            <th scope="row">The gate</th>
+            <td>{decision.headline}</td>
+            <td>{now.headline}</td>
+          </tr>
+          {requirements.map((shifted, index) => (
+            <tr key={index} data-testid="shifted" data-changed={shifted.changed}>
+              <th scope="row">
+                {shifted.name}{" "}
+                {namesDataset && shifted.dataset !== null && <span className="muted">in {shifted.dataset}</span>}
+              </th>
+              <Side kept={shifted.then} />
+              {shifted.changed ? <Side kept={shifted.now} /> : <td className="muted">The same</td>}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <div className="notice" data-testid="reproduced" data-reproduced={reproduced}>
+        <Icon name={reproduced ? "check" : "warning"} />
+        <p>
+          {reproduced
+            ? "It reproduces: worked out again from its snapshot, the result is the one that was stored."
+            : "It does not reproduce: its snapshot now gives another result. “Then” is what was stored; a reopened view will differ."}
+        </p>
+      </div>
+      <dl className="small">
+        <dt>Policy</dt>
+        <dd>{decision.policy}</dd>
+        <dt>Held against</dt>
+        <dd>{now.baseline ?? "No other version"}</dd>
+        <dt>Method version</dt>
+        <dd>{decision.method_version}</dd>
+        <dt>Checkpoint</dt>
+        <dd>
+          <code>{decision.checkpoint}</code>
+        </dd>
+      </dl>
+    </>
+  );
+}
+
+function Side({ kept }: { kept: Kept | null }) {
+  return (
+    <td>
+      <State kept={kept} /> {kept && kept.maturity !== "gate" && <span className="badge">Does not block</span>}
+      {kept && <p className="muted small">{kept.reason}</p>}
+    </td>
+  );
+}

@@ -1,0 +1,71 @@
+import type { Kept, Readiness, Since } from "../bindings";
+import { Icon } from "../controls/Icon";
+import { StateBadge } from "../plans/StateBadge";
+import { AgainstGate } from "./Decisions";
+import { DECIDED } from "./wording";
+
+type Props = { readiness: Readiness; onDecision: (id: string) => void };
+
+/** What would change the answer, what it set aside, and what has changed since a person last decided. */
+export function Outlook({ readiness: { would_change, notes, since }, onDecision }: Props) {
+  return (
+    <div className="stack outlook">
+      {would_change.length > 0 && <Points title="What would change it" testId="would-change" points={would_change} />}
+      {notes.length > 0 && <Points title="Notes" testId="gate-notes" points={notes} quiet />}
+      {since && <SinceCard since={since} onDecision={onDecision} />}
+    </div>
+  );
+}
+
+type PointsProps = { title: string; testId: string; points: string[]; quiet?: boolean };
+
+function Points({ title, testId, points, quiet = false }: PointsProps) {
+  return (
+    <section className="card" data-testid={testId}>
+      <h2 className="card-head">{title}</h2>
+      <ul className={quiet ? "points muted small" : "points"}>
+        {points.map((point, index) => (
+          <li key={index}>{point}</li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function SinceCard({ since: { decision, text, changes }, onDecision }: { since: Since } & Pick<Props, "onDecision">) {
+  return (
+    <section className="card since" data-testid="since">
+      <h2 className="card-head">Since the last decision</h2>
+      <p>
+        <button className="link" onClick={() => onDecision(decision.id)}>
+          {DECIDED[decision.choice]} {decision.system}
+        </button>{" "}
+        <span className="muted small">{decision.authorship.at}</span> <AgainstGate decision={decision} />
+      </p>
+      <p className="muted">{text}</p>
+      {changes.length > 0 && (
+        <ul className="small">
+          {changes.map(({ name, then, now }, index) => (
+            <li key={index}>
+              <p>{name}</p>
+              {then && then.state === now?.state ? (
+                <p className="muted">
+                  Still {then.state}. It was: {then.reason}
+                </p>
+              ) : (
+                <p className="cluster">
+                  <State kept={then} /> <Icon name="to" /> <span className="visually-hidden">is now</span>
+                  <State kept={now} />
+                </p>
+              )}
+            </li>
+          ))}
+        </ul>
+      )}
+    </section>
+  );
+}
+
+export function State({ kept }: { kept: Kept | null }) {
+  return kept ? <StateBadge state={kept.state} /> : <span className="muted">Not asked</span>;
+}

@@ -1,0 +1,147 @@
+import "./policy.css";
+
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+
+import { call, faultOf } from "../backend/call";
+import { useReading } from "../backend/reading";
+import { refreshStatus } from "../backend/status";
+import { commands, type Authorship, type PolicyResult, type Readiness, type Vocabulary } from "../bindings";
+import { FaultNotice } from "../controls/FaultNotice";
+import { Modal } from "../controls/Modal";
+import { announce } from "../controls/toasts";
+import { Part } from "../plans/fields";
+import { useVocabulary } from "../plans/useVocabulary";
+import { amountProblem, policyDraft, policyOf } from "./draft";
+import { PolicyFields } from "./PolicyFields";
+
+type Props = { readiness: Readiness | null; policies: PolicyResult[]; onClose: () => void };
+
+export function PolicyDialog(props: Props) {
+  const vocabulary = useVocabulary();
+  return (
+    <Modal
+      shape="form"
+      title="Policy"
+      subtitle="What a version must show before it ships."
+      testId="policy-dialog"
+      guarded
+      onClose={props.onClose}
+    >
+      {vocabulary.data ? (
+        <PolicyForm {...props} vocabulary={vocabulary.data} />
+      ) : (
+        <div className="modal-body" aria-busy={vocabulary.isPending || undefined}>
+          {vocabulary.error ? (
+            <FaultNotice fault={faultOf(vocabulary.error)} onRetry={vocabulary.refetch} />
+          ) : (
+            <div className="skeleton" />
+          )}
+        </div>
+      )}
+    </Modal>
+  );
+}
+
+function startingPolicy({ readiness, policies }: Props, { defaults }: Vocabulary) {
+  if (!readiness) return policies[0]?.policy ?? { id: "release", requirements: defaults };
+  // A name that is taken would amend another system's policy.
+  const id = policies.some(({ policy }) => policy.id === "release") ? "" : "release";
+  return readiness.is_default ? { ...readiness.policy, id } : readiness.policy;
+}
+
+function PolicyForm({ vocabulary, ...props }: Props & { vocabulary: Vocabulary }) {
+  const { policies, onClose } = props;
+  const pinned = useReading().store.as_of !== null;
+  const [draft, setDraft] = useState(() => policyDraft(startingPolicy(props, vocabulary), vocabulary));
+  const [reason, setReason] = useState("");
+  const [isChecked, setChecked] = useState(false);
+  const registered = policies.find(({ policy }) => policy.id === draft.id.trim());
+  const faulty = draft.rules.findIndex((rule) => amountProblem(rule, vocabulary) !== null);
+
+  const save = useMutation({
+    mutationFn: () => {
+      const none = { studies: [], cards: [], failures: [], rulings: [], decisions: [] };
+      const plans = { ...none, policies: [policyOf(draft, vocabulary)] };
+      return call(commands.register({ plans, amend: registered ? reason.trim() : null, dry_run: false }));
+    },
+    onSuccess: async ({ summary }) => {
+      await refreshStatus();
+      announce(summary.join(" "));
+      onClose();
+    },
+  });
+  const isReady = draft.id.trim() !== "" && !(registered && reason.trim() === "") && !save.isPending;
+
+  return (
+    <form
+      className="plan-form"
+      aria-busy={save.isPending || undefined}
+      onSubmit={(event) => {
+        event.preventDefault();
+        setChecked(true);
+        if (faulty < 0) save.mutate();
+      }}
+    >
+      <div className="modal-body" tabIndex={pinned ? 0 : undefined}>
+        <fieldset className="policy-fields" disabled={pinned}>
+          <PolicyFields
+            draft={draft}
+            vocabulary={vocabulary}
+            isChecked={isChecked}
+            onEdit={(change) => {
+              setDraft((before) => ({ ...before, ...change }));
+              if (save.isError) save.reset();
+            }}
+          />
+        </fieldset>
+        {registered && <History history={registered.history} />}
+      </div>
+      {(save.error || (isChecked && faulty >= 0)) && (
+        <div className="plan-verdict" data-refused>
+          {save.error ? (
+            <FaultNotice fault={faultOf(save.error)} />
+          ) : (
+            <p>The number in requirement {faulty + 1} needs attention.</p>
+          )}
+        </div>
+      )}
+      <footer className="modal-foot">
+        {registered && !pinned && (
+          <input
+            className="input policy-reason"
+            data-testid="policy-reason"
+            aria-label="Reason for amending"
+            placeholder="Reason for amending (required)"
+            value={reason}
+            onChange={(event) => setReason(event.target.value)}
+          />
+        )}
+        <button type="button" className="button" onClick={onClose}>
+          {pinned ? "Close" : "Cancel"}
+        </button>
+        {!pinned && (
+          <button className="button primary" data-testid="policy-submit" disabled={!isReady}>
+            {registered ? "Amend" : "Register"}
+          </button>
+        )}
+      </footer>
+    </form>
+  );
+}
+
+function History({ history }: { history: Authorship[] }) {
+  return (
+    <>
+      <Part title="History" />
+      <ol className="plan-history" data-testid="policy-history">
+        {history.map(({ at, author, reason }, index) => (
+          <li key={index}>
+            {index === 0 ? "Registered" : "Amended"} {at} by {author}
+            {reason && `: ${reason}`}
+          </li>
+        ))}
+      </ol>
+    </>
+  );
+}

@@ -1,0 +1,85 @@
+import type { Figure as FigureData, Readiness, RequirementResult } from "../bindings";
+import { Icon } from "../controls/Icon";
+import { capitalised } from "../controls/words";
+import { Badges } from "../figure/Badges";
+import { Explained, Figure } from "../figure/Figure";
+import { StateBadge } from "../plans/StateBadge";
+import { UnderFilter } from "./UnderFilter";
+
+export function Requirements({ readiness }: { readiness: Readiness }) {
+  const { requirements, policy, is_default, baseline } = readiness;
+  const datasets = new Set(requirements.flatMap(({ dataset }) => dataset ?? []));
+  const scope = [
+    is_default ? "The default policy, as none is registered for it" : `Policy ${policy.id}`,
+    datasets.size === 1 && [...datasets][0],
+    baseline !== null && `against ${baseline}`,
+  ];
+  return (
+    <section className="card requirements">
+      <header className="card-head">
+        <h2>Requirements</h2>
+        <p className="muted small" data-testid="policy-in-force" data-default={is_default}>
+          {scope.filter(Boolean).join(" · ")}
+        </p>
+      </header>
+      <ul>
+        {requirements.map((requirement, index) => (
+          <UnderFilter key={index} filter={requirement.filter}>
+            <Requirement requirement={requirement} namesDataset={datasets.size > 1} />
+          </UnderFilter>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function Requirement({ requirement, namesDataset }: { requirement: RequirementResult; namesDataset: boolean }) {
+  const { name, kind, dataset, state, maturity, reason, figure, diagnostics } = requirement;
+  return (
+    <li className="requirement" data-testid="requirement" data-state={state} data-kind={kind} data-maturity={maturity}>
+      <div>
+        <StateBadge state={state} />
+      </div>
+      <div className="requirement-words">
+        <h3>
+          {name} {namesDataset && dataset !== null && <span className="muted">in {dataset} </span>}
+          {maturity !== "gate" && <span className="badge">{capitalised(maturity)}: does not block</span>}
+        </h3>
+        <p className="muted">{reason}</p>
+      </div>
+      {figure && (
+        <div className="requirement-figure">
+          <Figure variant="cell" figure={figure} />
+          <Explained figure={figure}>
+            <span className="visually-hidden">About {figure.display.label}</span>
+            <Badges figure={figure} />
+          </Explained>
+        </div>
+      )}
+      {diagnostics.length > 0 && <Diagnostics figures={diagnostics} />}
+    </li>
+  );
+}
+
+function Diagnostics({ figures }: { figures: FigureData[] }) {
+  return (
+    <div className="diagnostics" data-testid="diagnostics">
+      <p className="muted small">Where it falls short</p>
+      <ul>
+        {figures.map((figure, index) => {
+          const { label } = figure.display;
+          const slice = Object.entries(figure.group).filter(([, value]) => !label.includes(value));
+          return (
+            <li key={index}>
+              <Explained figure={figure}>
+                {label} <span className="muted">{slice.map((entry) => entry.join(" ")).join(" · ")}</span>
+                <Icon name="info" />
+              </Explained>
+              <Figure variant="cell" figure={figure} />
+            </li>
+          );
+        })}
+      </ul>
+    </div>
+  );
+}

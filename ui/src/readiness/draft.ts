@@ -1,0 +1,109 @@
+import type {
+  EvidenceClass,
+  GaugeInfo,
+  Maturity,
+  Metric,
+  Policy,
+  Rule,
+  RuleKind,
+  Timing,
+  Vocabulary,
+} from "../bindings";
+import type { Within } from "../plans/within";
+
+export type Terms = Pick<Vocabulary, "gauges" | "rules">;
+
+/** A requirement in the form. No kind takes more than one number, which is kept as it was typed. */
+export type RuleDraft = {
+  key: number;
+  kind: RuleKind;
+  metric: Metric | null;
+  check: string | null;
+  dataset: string | null;
+  within: Within;
+  amount: string;
+  /** Only a mean score may be bounded from either side. */
+  isCeiling: boolean;
+  evidence: EvidenceClass | null;
+  timing: Timing | null;
+  maturity: Maturity;
+};
+
+export type PolicyDraft = { id: string; datasets: string[]; shipped: string; rules: RuleDraft[] };
+
+const AMOUNTS = ["at_least", "at_most", "margin", "size"] as const;
+export type AmountField = (typeof AMOUNTS)[number];
+
+export function takes(kind: RuleKind, field: string, { rules }: Terms): boolean {
+  return rules.some((rule) => rule.kind === kind && [...rule.needed, ...rule.allowed].includes(field));
+}
+
+export function needs(kind: RuleKind, field: string, { rules }: Terms): boolean {
+  return rules.some((rule) => rule.kind === kind && rule.needed.includes(field));
+}
+
+export function fits(kind: RuleKind, gauge: GaugeInfo): boolean {
+  if (kind === "edge") return gauge.naive;
+  if (kind === "non_inferior") return gauge.paired;
+  if (kind === "study") return gauge.primary;
+  return kind !== "latency" || gauge.metric.endsWith("latency_ms");
+}
+
+/** A Brier score and an AUC lie from 0 to 1, but nobody quotes them in percent. */
+export function isPercent({ kind, metric }: Pick<RuleDraft, "kind" | "metric">, { gauges }: Terms): boolean {
+  if (metric === null) return kind === "non_inferior";
+  return metric !== "brier" && metric !== "auc" && gauges.some((gauge) => gauge.metric === metric && gauge.bounded);
+}
+
+export function amountField({ kind, metric, isCeiling }: RuleDraft, terms: Terms): AmountField | null {
+  if (kind !== "threshold") return AMOUNTS.find((field) => takes(kind, field, terms)) ?? null;
+  const isLowerBetter = terms.gauges.some((gauge) => gauge.metric === metric && gauge.lower_is_better);
+  return (metric === "mean_score" ? isCeiling : isLowerBetter) ? "at_most" : "at_least";
+}
+
+/** Moves the decimal point in the text, since 0.07 × 100 is not 7. */
+function shifted(value: number, places: number): number {
+  const [digits, exponent] = value.toExponential().split("e");
+  return Number(`${digits}e${Number(exponent) + places}`);
+}
+
+export function ruleDraft(rule: Partial<Rule>, key: number, terms: Terms): RuleDraft {
+  const { kind = "complete", metric = null, check = null, dataset = null, evidence = null, timing = null } = rule;
+  const given = rule.at_least ?? rule.at_most ?? rule.margin ?? rule.size ?? null;
+  const amount = given === null ? "" : String(isPercent({ kind, metric }, terms) ? shifted(given, 2) : given);
+  const { where: within = {}, maturity = "gate" } = rule;
+  const isCeiling = typeof rule.at_most === "number";
+  return { key, kind, metric, check, dataset, within, amount, isCeiling, evidence, timing, maturity };
+}
+
+export function policyDraft({ id, datasets, shipped, requirements }: Partial<Policy>, terms: Terms): PolicyDraft {
+  const rules = (requirements ?? []).map((rule, index) => ruleDraft(rule, index, terms));
+  return { id: id ?? "", datasets: datasets ?? [], shipped: shipped ?? "", rules };
+}
+
+/** What is wrong with the number as it was typed. The backend judges the rest, but speaks of shares from 0 to 1. */
+export function amountProblem(draft: RuleDraft, terms: Terms): string | null {
+  const field = amountField(draft, terms);
+  if (field === null) return null;
+  const value = draft.amount.trim() === "" ? NaN : Number(draft.amount);
+  if (!Number.isFinite(value)) return "Give a number.";
+  if (field === "size") return Number.isInteger(value) && value >= 0 && value < 2 ** 32 ? null : "Give a whole number.";
+  return isPercent(draft, terms) && (value < 0 || value > 100) ? "Give a number from 0 to 100." : null;
+}
+
+export function ruleOf(draft: RuleDraft, terms: Terms): Rule {
+  const { kind, metric, check, dataset, within, evidence, timing, maturity } = draft;
+  const field = amountField(draft, terms);
+  const amounts: Record<AmountField, number | null> = { at_least: null, at_most: null, margin: null, size: null };
+  if (field) amounts[field] = shifted(Number(draft.amount), isPercent(draft, terms) ? -2 : 0);
+  return { kind, metric, check, dataset, where: within, ...amounts, evidence, timing, maturity };
+}
+
+export function policyOf({ id, datasets, shipped, rules }: PolicyDraft, terms: Terms): Policy {
+  return {
+    id: id.trim(),
+    datasets,
+    shipped: shipped.trim() || null,
+    requirements: rules.map((rule) => ruleOf(rule, terms)),
+  };
+}
