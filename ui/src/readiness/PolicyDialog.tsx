@@ -4,13 +4,13 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 
 import { call, faultOf } from "../backend/call";
-import { useReading } from "../backend/reading";
-import { refreshStatus } from "../backend/status";
-import { commands, type Authorship, type PolicyResult, type Readiness, type Vocabulary } from "../bindings";
+import { commands, type PolicyResult, type Readiness, type Vocabulary } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Modal } from "../controls/Modal";
-import { announce } from "../controls/toasts";
+import { NO_PLANS } from "../plans/draft";
 import { Part } from "../plans/fields";
+import { History } from "../plans/History";
+import { announceRegistered, useCanWrite } from "../plans/useRegister";
 import { useVocabulary } from "../plans/useVocabulary";
 import { amountProblem, policyDraft, policyOf } from "./draft";
 import { PolicyFields } from "./PolicyFields";
@@ -52,7 +52,7 @@ function startingPolicy({ readiness, policies }: Props, { defaults }: Vocabulary
 
 function PolicyForm({ vocabulary, ...props }: Props & { vocabulary: Vocabulary }) {
   const { policies, onClose } = props;
-  const pinned = useReading().store.as_of !== null;
+  const pinned = !useCanWrite();
   const [draft, setDraft] = useState(() => policyDraft(startingPolicy(props, vocabulary), vocabulary));
   const [reason, setReason] = useState("");
   const [isChecked, setChecked] = useState(false);
@@ -61,13 +61,11 @@ function PolicyForm({ vocabulary, ...props }: Props & { vocabulary: Vocabulary }
 
   const save = useMutation({
     mutationFn: () => {
-      const none = { studies: [], cards: [], failures: [], rulings: [], decisions: [] };
-      const plans = { ...none, policies: [policyOf(draft, vocabulary)] };
+      const plans = { ...NO_PLANS, policies: [policyOf(draft, vocabulary)] };
       return call(commands.register({ plans, amend: registered ? reason.trim() : null, dry_run: false }));
     },
-    onSuccess: async ({ summary }) => {
-      await refreshStatus();
-      announce(summary.join(" "));
+    onSuccess: async (done) => {
+      await announceRegistered(done);
       onClose();
     },
   });
@@ -95,7 +93,12 @@ function PolicyForm({ vocabulary, ...props }: Props & { vocabulary: Vocabulary }
             }}
           />
         </fieldset>
-        {registered && <History history={registered.history} />}
+        {registered && (
+          <>
+            <Part title="History" />
+            <History first="Registered" history={registered.history} />
+          </>
+        )}
       </div>
       {(save.error || (isChecked && faulty >= 0)) && (
         <div className="plan-verdict" data-refused>
@@ -127,21 +130,5 @@ function PolicyForm({ vocabulary, ...props }: Props & { vocabulary: Vocabulary }
         )}
       </footer>
     </form>
-  );
-}
-
-function History({ history }: { history: Authorship[] }) {
-  return (
-    <>
-      <Part title="History" />
-      <ol className="plan-history" data-testid="policy-history">
-        {history.map(({ at, author, reason }, index) => (
-          <li key={index}>
-            {index === 0 ? "Registered" : "Amended"} {at} by {author}
-            {reason && `: ${reason}`}
-          </li>
-        ))}
-      </ol>
-    </>
   );
 }

@@ -4,7 +4,7 @@ import { capitalised } from "../controls/words";
 import { Badges } from "../figure/Badges";
 import { Explained, Figure } from "../figure/Figure";
 import { StateBadge } from "../plans/StateBadge";
-import { UnderFilter } from "./UnderFilter";
+import { RowsUnder } from "../rows/RowsUnder";
 
 export function Requirements({ readiness }: { readiness: Readiness }) {
   const { requirements, policy, is_default, baseline } = readiness;
@@ -24,9 +24,9 @@ export function Requirements({ readiness }: { readiness: Readiness }) {
       </header>
       <ul>
         {requirements.map((requirement, index) => (
-          <UnderFilter key={index} filter={requirement.filter}>
+          <RowsUnder key={index} filter={requirement.filter}>
             <Requirement requirement={requirement} namesDataset={datasets.size > 1} />
-          </UnderFilter>
+          </RowsUnder>
         ))}
       </ul>
     </section>

@@ -9,6 +9,7 @@ import type {
   Timing,
   Vocabulary,
 } from "../bindings";
+import { countOf, numberOf, textOf } from "../plans/draft";
 import type { Within } from "../plans/within";
 
 export type Terms = Pick<Vocabulary, "gauges" | "rules">;
@@ -61,16 +62,9 @@ export function amountField({ kind, metric, isCeiling }: RuleDraft, terms: Terms
   return (metric === "mean_score" ? isCeiling : isLowerBetter) ? "at_most" : "at_least";
 }
 
-/** Moves the decimal point in the text, since 0.07 × 100 is not 7. */
-function shifted(value: number, places: number): number {
-  const [digits, exponent] = value.toExponential().split("e");
-  return Number(`${digits}e${Number(exponent) + places}`);
-}
-
 export function ruleDraft(rule: Partial<Rule>, key: number, terms: Terms): RuleDraft {
   const { kind = "complete", metric = null, check = null, dataset = null, evidence = null, timing = null } = rule;
-  const given = rule.at_least ?? rule.at_most ?? rule.margin ?? rule.size ?? null;
-  const amount = given === null ? "" : String(isPercent({ kind, metric }, terms) ? shifted(given, 2) : given);
+  const amount = textOf(rule.at_least ?? rule.at_most ?? rule.margin ?? rule.size, isPercent({ kind, metric }, terms));
   const { where: within = {}, maturity = "gate" } = rule;
   const isCeiling = typeof rule.at_most === "number";
   return { key, kind, metric, check, dataset, within, amount, isCeiling, evidence, timing, maturity };
@@ -85,17 +79,17 @@ export function policyDraft({ id, datasets, shipped, requirements }: Partial<Pol
 export function amountProblem(draft: RuleDraft, terms: Terms): string | null {
   const field = amountField(draft, terms);
   if (field === null) return null;
-  const value = draft.amount.trim() === "" ? NaN : Number(draft.amount);
+  const value = numberOf(draft.amount, isPercent(draft, terms)) ?? NaN;
   if (!Number.isFinite(value)) return "Give a number.";
-  if (field === "size") return Number.isInteger(value) && value >= 0 && value < 2 ** 32 ? null : "Give a whole number.";
-  return isPercent(draft, terms) && (value < 0 || value > 100) ? "Give a number from 0 to 100." : null;
+  if (field === "size") return Number.isNaN(countOf(draft.amount)) ? "Give a whole number." : null;
+  return isPercent(draft, terms) && (value < 0 || value > 1) ? "Give a number from 0 to 100." : null;
 }
 
 export function ruleOf(draft: RuleDraft, terms: Terms): Rule {
   const { kind, metric, check, dataset, within, evidence, timing, maturity } = draft;
   const field = amountField(draft, terms);
   const amounts: Record<AmountField, number | null> = { at_least: null, at_most: null, margin: null, size: null };
-  if (field) amounts[field] = shifted(Number(draft.amount), isPercent(draft, terms) ? -2 : 0);
+  if (field) amounts[field] = numberOf(draft.amount, isPercent(draft, terms));
   return { kind, metric, check, dataset, where: within, ...amounts, evidence, timing, maturity };
 }
 
