@@ -34,6 +34,23 @@ export const commands = {
 	graders: (filter: Filter) => typedError<Graders, Error>(__TAURI_INVOKE("graders", { filter })),
 	reviews: (filter: Filter, offset: number) => typedError<ReviewQueue, Error>(__TAURI_INVOKE("reviews", { filter, offset })),
 	review: (request: ReviewRequest) => typedError<string, Error>(__TAURI_INVOKE("review", { request })),
+	releases: () => typedError<Releases, Error>(__TAURI_INVOKE("releases")),
+	readiness: (request: GateRequest) => typedError<Readiness | null, Error>(__TAURI_INVOKE("readiness", { request })),
+	decide: (request: Choosing) => typedError<DecisionLine, Error>(__TAURI_INVOKE("decide", { request })),
+	decision: (id: string) => typedError<DecisionDetail, Error>(__TAURI_INVOKE("decision", { id })),
+	reopen: (decision: string | null) => typedError<null, Error>(__TAURI_INVOKE("reopen", { decision })),
+	saveReport: (request: GateRequest, decision: string | null) => typedError<string | null, Error>(__TAURI_INVOKE("save_report", { request, decision })),
+	register: (request: RegisterRequest) => typedError<Registered, Error>(__TAURI_INVOKE("register", { request })),
+	choosePlans: () => typedError<Plans | null, Error>(__TAURI_INVOKE("choose_plans")),
+	vocabulary: () => typedError<Vocabulary, Error>(__TAURI_INVOKE("vocabulary")),
+	studies: () => typedError<Studies, Error>(__TAURI_INVOKE("studies")),
+	draftStudy: (filter: Filter, rows: Selection, metric: Metric) => typedError<Study, Error>(__TAURI_INVOKE("draft_study", { filter, rows, metric })),
+	startStudy: (filter: Filter, rows: Selection, metric: Metric) => typedError<Registered, Error>(__TAURI_INVOKE("start_study", { filter, rows, metric })),
+	exportCards: (ids: string[]) => typedError<string | null, Error>(__TAURI_INVOKE("export_cards", { ids })),
+	failures: () => typedError<Failures, Error>(__TAURI_INVOKE("failures")),
+	draftFailure: (filter: Filter, table: RowTable, row: number) => typedError<Failure, Error>(__TAURI_INVOKE("draft_failure", { filter, table, row })),
+	maturities: () => typedError<Maturities, Error>(__TAURI_INVOKE("maturities")),
+	criterion: (ruling: Ruling) => typedError<CriterionPart[], Error>(__TAURI_INVOKE("criterion", { ruling })),
 	verify: () => typedError<Verification, Error>(__TAURI_INVOKE("verify")),
 	queue: (filter: Filter) => typedError<Queue, Error>(__TAURI_INVOKE("queue", { filter })),
 	resolve: (request: ResolveRequest) => typedError<string, Error>(__TAURI_INVOKE("resolve", { request })),
@@ -54,7 +71,7 @@ export type Abstention = {
 	policy?: string | null,
 };
 
-export type Action = "import" | "demo" | "retract" | "zone" | "settle" | "regime" | "levels" | "resolve" | "annotate" | "invalidate" | "check" | "run" | "review";
+export type Action = "import" | "demo" | "retract" | "zone" | "settle" | "regime" | "levels" | "resolve" | "annotate" | "invalidate" | "check" | "run" | "review" | "register" | "decide";
 
 /**  With people, on the answers that both passed or failed. */
 export type Agreement = {
@@ -101,6 +118,22 @@ export type AnsweredOnly = {
 export type Assignment = {
 	role: string,
 	value: string,
+};
+
+export type Attribution = 
+/**  Of all that is recorded, only the declared component differs. */
+"isolated" | 
+/**  More differs than was declared. */
+"system_comparison" | 
+/**  The record does not show the declared change. */
+"unverified";
+
+/**  Who registered or amended something, when and why. */
+export type Authorship = {
+	at: string,
+	author: string,
+	batch: string,
+	reason: string | null,
 };
 
 export type Baseline = {
@@ -158,6 +191,77 @@ export type BehaviourCoverage = {
 	phases: Requirement[],
 };
 
+export type BehaviourName = {
+	id: string,
+	promise: string,
+};
+
+export type Boundary = "model" | "compiler" | "state" | "memory" | "action_schema" | "policy" | "execution" | "regime";
+
+/**  A system that can be put to the gate. */
+export type Candidate = {
+	system: string,
+	datasets: string[],
+	/**  The registered policy that governs it. */
+	policy: string | null,
+	/**  The last decision on it. */
+	decided: Choice | null,
+	/**  It is the version in use. */
+	shipped: boolean,
+};
+
+export type Card = {
+	id?: string,
+	boundary?: Boundary,
+	/**  The one change, in words. */
+	change?: string,
+	dataset?: string,
+	baseline?: string,
+	candidate?: string,
+	/**  For the regime boundary: where each side ran. The two systems may then be one. */
+	baseline_regime?: string | null,
+	candidate_regime?: string | null,
+	/**  The cases or questions that both must have. With none, all that either has. */
+	fixtures?: string[],
+	/**  Values of the rows' `seed` column. */
+	seeds?: string[],
+	local?: Metric,
+	local_check?: string | null,
+	downstream?: Metric,
+	downstream_check?: string | null,
+	/**  The last stage that the claim needs. */
+	through?: Stage,
+	stages?: StagePlan[],
+	/**  SHA-256 hashes of traces that must be among those of the two sides. */
+	traces?: string[],
+	limit?: EvidenceClass,
+};
+
+export type CardResult = {
+	card: Card,
+	/**  The first registration, then each amendment. */
+	history: Authorship[],
+	attribution: Attribution,
+	/**  The three lines. */
+	changed: string,
+	measured: string,
+	reach: string,
+	supports: EvidenceClass | null,
+	/**  The registered study whose primary metric is the local measure. */
+	study: string | null,
+	components: ComponentPair[],
+	/**  The candidate's, each held against the baseline. Null where a side has no rows. */
+	local: Figure | null,
+	downstream: Figure | null,
+	/**  Empty where there are no runs. */
+	funnel: FunnelStage[],
+	/**  What the figures' rows are opened under. */
+	filter: Filter,
+	/**  The hashes of the traces of both sides' runs. */
+	traces: string[],
+	limits: string[],
+};
+
 export type CaseLine = {
 	case: string,
 	/**  The number and promise of the behaviour that it tests. */
@@ -208,6 +312,18 @@ export type CheckKind =
 /**  How an answer reads. */
 "presentation";
 
+export type CheckMaturity = {
+	dataset: string,
+	check: string,
+	maturity: Maturity,
+	/**  What it has been through: "120 runs on 4 days and 2 models. Of 6 failures, …" */
+	record: string,
+	/**  The last ruling's criterion, as it stands now. */
+	criterion: CriterionPart[],
+	/**  Oldest first. */
+	rulings: RulingLine[],
+};
+
 export type CheckReport = {
 	/**  Null where nothing was new. */
 	batch: string | null,
@@ -233,6 +349,21 @@ export type CheckRequest = {
 };
 
 export type CheckResult = "pass" | "fail" | "not_applicable" | "unproven" | "unresolved";
+
+export type Choice = "ship" | "hold";
+
+/**  A decision, as a person gives it. */
+export type Choosing = {
+	system?: string,
+	choice?: Choice,
+	reason?: string,
+	/**  By default, the one that governs the system. */
+	policy?: string | null,
+	/**  By default, the shipped version. */
+	baseline?: string | null,
+	/**  The checkpoint of what they were shown. If the record has moved on from it, nothing is decided. */
+	checkpoint?: string | null,
+};
 
 export type Citation = {
 	document: string,
@@ -274,6 +405,16 @@ export type ComparedOn = "direction" | "calibration" | "ranges" | "runs" | "rout
 export type Comparison = {
 	baseline: Baseline,
 	difference: Difference,
+};
+
+/**  One component, as each side's rows record it. */
+export type ComponentPair = {
+	name: string,
+	/**  Null where it is not recorded. */
+	baseline: string | null,
+	candidate: string | null,
+	differs: boolean,
+	declared: boolean,
 };
 
 export type Condition = {
@@ -322,12 +463,67 @@ export type Count = {
 	part: Part,
 };
 
+export type Course = 
+/**  Nothing in its population is scored yet. */
+"waiting" | 
+/**  Short of its size, and so not judged. */
+"running" | "judged" | 
+/**  Read whenever anyone looks, by a confidence sequence. */
+"open_ended";
+
+/**  One part of a criterion, against the record. */
+export type CriterionPart = {
+	/**  "At least 100 runs" */
+	name: string,
+	state: Fulfilment,
+	/**  "120 runs judged" */
+	found: string,
+};
+
 /**  A view as the window shows it: every system's first figure, and the whole panel of one. */
 export type Dashboard = {
 	systems: Figure[],
 	panel: PanelView | null,
 	/**  With no panel: what the view needs. */
 	empty: string | null,
+};
+
+export type DatasetNames = {
+	dataset: string,
+	/**  Oldest first. */
+	systems: string[],
+	checks: string[],
+	cases: string[],
+	behaviours: BehaviourName[],
+};
+
+/**  A decision, beside what has been learned since. */
+export type DecisionDetail = {
+	decision: DecisionLine,
+	policy: Policy,
+	/**  What its snapshot gives today is what it stored. */
+	reproduced: boolean,
+	/**  What has happened since, in a sentence or two. */
+	text: string,
+	/**  Every requirement as it was stored, beside today's result under the same policy and baseline. */
+	requirements: Shifted[],
+	now: Readiness,
+};
+
+export type DecisionLine = {
+	/**  Its batch's id. */
+	id: string,
+	system: string,
+	choice: Choice,
+	recommendation: Choice,
+	/**  It shipped what the gate held. */
+	against_gate: boolean,
+	authorship: Authorship,
+	/**  What the gate said. */
+	headline: string,
+	policy: string,
+	checkpoint: string,
+	method_version: number,
 };
 
 /**  How far down a plan the expected skill may be. */
@@ -409,7 +605,13 @@ export type Exclusion = "retracted" | "missing" | "late" | "pending" | "unresolv
 /**  In a comparison: the other system has nothing scored to hold it against, or a later forecast stands for it. */
 "unpaired" | 
 /**  In a confidence sequence: made before the previous day's questions had settled. */
-"overlapping";
+"overlapping" | 
+/**  In a study that starts at its registration: there before it. */
+"before_study" | 
+/**  In a study of a fixed size: scored after that size was reached. */
+"beyond_size" | 
+/**  In a funnel: stopped at an earlier stage. */
+"not_reached";
 
 export type ExportReport = {
 	path: string,
@@ -421,6 +623,53 @@ export type ExportReport = {
 export type ExportStatus = 
 /**  Answered in time, and with an outcome: scored, abstained or tied. */
 "settled" | "all";
+
+export type Failure = {
+	id?: string,
+	/**  What happened, as a user would say it. */
+	words?: string,
+	serious?: boolean,
+	/**  Where it was seen: a run's case and trial, or a forecast's question. */
+	dataset?: string,
+	system?: string,
+	case?: string | null,
+	trial?: string | null,
+	question?: string | null,
+	/**  The number of the behaviour that it broke. By default, the guarding case's. */
+	behaviour?: string | null,
+	/**  The case that guards against it. */
+	guard?: string | null,
+	/**  The dataset of that case, if it is another. */
+	suite?: string | null,
+};
+
+export type FailureResult = {
+	failure: Failure,
+	/**  The filing, then each amendment. */
+	history: Authorship[],
+	state: FailureState,
+	/**  Why it stands so, and what would close it. */
+	text: string,
+	/**  The number and promise of the behaviour that it broke. */
+	behaviour: string | null,
+	/**  The version that closed it. */
+	fixed_in: string | null,
+	/**  Oldest first. */
+	guard: GuardRuns[],
+	/**  Whether that version's held-out cases were run, in a sentence. Null while it is open. */
+	held_out: string | null,
+	held_out_figure: Figure | null,
+};
+
+export type FailureState = 
+/**  It was closed, and its case has failed again. */
+"reopened" | "open" | "closed";
+
+export type Failures = {
+	headline: string,
+	/**  Reopened, open and then closed, each with the serious first. */
+	failures: FailureResult[],
+};
 
 export type Field = {
 	name: string,
@@ -504,6 +753,52 @@ export type Finite = number;
 /**  The nine checks that every run must clear, in a suite that declares them. */
 export type FloorCheck = "entitlement" | "inputs" | "right_result" | "side_effects" | "repeats_and_failures" | "works_when_used" | "honest_reporting" | "time" | "attribution";
 
+export type Footing = "earned" | 
+/**  A stronger class was earned. */
+"covered" | "next" | "unearned";
+
+/**  The worst first. */
+export type Fulfilment = "failed" | "unproven" | "met";
+
+export type FunnelStage = {
+	stage: Stage,
+	required: boolean,
+	/**  Of the runs that reached it, those that got through. */
+	baseline: Figure,
+	candidate: Figure,
+	/**  The weaker side's class. Null where no run reached it, or one has no verdict on it. */
+	evidence: EvidenceClass | null,
+};
+
+export type GateRequest = {
+	/**  By default, the first candidate. */
+	system: string | null,
+	/**  By default, the one that governs the system. */
+	policy: string | null,
+	/**  By default, the shipped version. */
+	baseline: string | null,
+};
+
+/**  A metric that a plan can name. */
+export type GaugeInfo = {
+	metric: Metric,
+	label: string,
+	material: Material,
+	/**  It is about one check, which must be named. */
+	of_check: boolean,
+	lower_is_better: boolean,
+	/**  It lies from 0 to 1. */
+	bounded: boolean,
+	/**  It has baselines that need no other system, such as the base rate. */
+	naive: boolean,
+	/**  Two systems can be paired on it. */
+	paired: boolean,
+	/**  It can be a study's primary metric. */
+	primary: boolean,
+	/**  Such a study can be left open-ended. */
+	sequential: boolean,
+};
+
 export type Grader = {
 	dataset: string,
 	check: string,
@@ -542,6 +837,14 @@ export type Graders = {
 	graders: Grader[],
 	/**  How many answers wait for a person. */
 	waiting: number,
+};
+
+/**  One version's runs of a guarding case. */
+export type GuardRuns = {
+	system: string,
+	/**  Its worst run's. */
+	status: RunStatus,
+	figure: Figure,
 };
 
 export type History = {
@@ -633,6 +936,29 @@ export type Interval = {
 
 export type Judge = "code" | "model" | "person";
 
+/**  A requirement as it stood, in words. */
+export type Kept = {
+	name: string,
+	dataset: string | null,
+	state: Fulfilment,
+	maturity: Maturity,
+	reason: string,
+};
+
+/**  One claim, and how far its studies have taken it. */
+export type Ladder = {
+	system: string,
+	claim: string,
+	earned: EvidenceClass | null,
+	/**  What it amounts to so far, in a sentence. */
+	text: string,
+	/**  From synthetic to live. */
+	rungs: Rung[],
+	/**  What the next class needs. Null at the top. */
+	needs: string | null,
+	studies: string[],
+};
+
 /**  A box over the SVG, in its pixels, that opens `part` of a figure's rows. */
 export type Mark = {
 	x: number,
@@ -653,6 +979,13 @@ export type Market = {
 	settlement: string[],
 };
 
+/**  The rows that a metric is made from. */
+export type Material = "forecasts" | "routes" | "runs";
+
+export type Maturities = {
+	checks: CheckMaturity[],
+};
+
 /**  How far a check is trusted. Only a gate decides a run. */
 export type Maturity = "gate" | "diagnostic" | "experimental";
 
@@ -663,49 +996,57 @@ export type Measure =
 /**  A call was made and graded. */
 "coverage" | 
 /**  The constant call, up if true, was right where the system made a call. */
-({ always: boolean }) & { abstained?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ always: boolean }) & { abstained?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  What the number speaks of happened. */
-({ event: Scale }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ event: Scale }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  The call was right, where anything nearer to neutral than this abstains. */
-({ call_beyond: Finite }) & { abstained?: never; always?: never; check?: never; criteria?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ call_beyond: Finite }) & { abstained?: never; always?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  Following the call gained, at this cost in basis points. An abstention stays flat, and so is in `n`. */
-({ trade: Finite }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trials?: never } | 
+({ trade: Finite }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trials?: never } | 
 /**  The outcome was in the central interval of this level, or with none in the stated range. */
-({ inside: Finite | null }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; floor?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ inside: Finite | null }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  It has quantiles to score. Every such row is a hit. */
 "quantiles" | 
 /**  The expected skill was in the plan. */
-({ routed: Depth }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; floor?: never; inside?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ routed: Depth }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; inside?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  This skill, which the run did not expect, was in the plan. */
-({ stand_in: string }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; trade?: never; trials?: never } | 
+({ stand_in: string }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; scored?: never; stage?: never; trade?: never; trials?: never } | 
 /**  The skill that must not fire did not. */
 "quiet" | 
 /**  The run passed. */
 "passed" | 
 /**  Under a profile, it passed the profile's own checks (true), or the house's. */
-({ criteria: boolean }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ criteria: boolean }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; event?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  This check passed. */
-({ check: string }) & { abstained?: never; always?: never; call_beyond?: never; criteria?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ check: string }) & { abstained?: never; always?: never; call_beyond?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  Every check that answers for this one of the nine passed. */
-({ floor: FloorCheck }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ floor: FloorCheck }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  This check gave a score. Every such row is a hit. */
-({ scored: string }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; floor?: never; inside?: never; routed?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ scored: string }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  The case's runs all passed, or none did. */
 "agreed" | 
 /**  The case has at least this many runs, or has failed one. Every such row is a hit. */
-({ trials: number }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never } | 
+({ trials: number }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never } | 
 /**  It abstained, among runs where that was right (true) or was not. */
-({ abstained: boolean }) & { always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ abstained: boolean }) & { always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  It has a cost. Every such row is a hit. */
 "cost" | 
 /**  Likewise, a latency. */
 "latency" | 
 /**  A reported figure has no rows. */
-"nothing";
+"nothing" | 
+/**  The run is there, and every check that decides it has a verdict. With true, a recorded plan is enough. */
+({ evidenced: boolean }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
+/**  It cleared all nine checks of the floor. */
+"cleared" | 
+/**  It has a serious failure. */
+"grave" | 
+/**  It got through the last of these stages, each named by its check, having reached it. */
+({ stage: string[] }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never };
 
 export type Metric = "brier" | "mcb" | "dsc" | "unc" | "brier_skill" | "log_loss" | "auc" | "confidence_when_right" | "confidence_when_wrong" | "observed_rate" | "mean_forecast" | "hit_rate" | "accuracy" | "coverage" | "majority_baseline" | "plan_inclusion" | "top1" | "top3" | "stand_in" | "anytime_accuracy" | "anytime_difference" | "anytime_score_difference" | "disagreements" | "mean_return" | "cumulative_pnl" | "sharpe" | "max_drawdown" | "hold_pnl" | "hold_sharpe" | "hold_drawdown" | "wis" | "range_coverage" | "coverage_50" | "coverage_90" | "near_miss" | "run_pass_rate" | "case_pass_rate" | "agreement" | "check_pass_rate" | "house_pass_rate" | "profile_pass_rate" | "mean_score" | "right_abstentions" | "needless_abstentions" | "mean_cost" | "median_latency_ms" | "p95_latency_ms" | 
 /**  A reported figure that none of these names. Its group has the publisher's name for it. */
-"other" | "pass_hat_1" | "pass_hat_2" | "pass_hat_3" | "pass_hat_4" | "pass_hat_5" | "pass_hat_6" | "pass_hat_7" | "pass_hat_8" | "pass_hat_9" | "pass_hat_10" | "pass_hat_11" | "pass_hat_12" | "pass_hat_13" | "pass_hat_14" | "pass_hat_15" | "pass_hat_16" | "pass_hat_17" | "pass_hat_18" | "pass_hat_19" | "pass_hat_20";
+"other" | "pass_hat_1" | "pass_hat_2" | "pass_hat_3" | "pass_hat_4" | "pass_hat_5" | "pass_hat_6" | "pass_hat_7" | "pass_hat_8" | "pass_hat_9" | "pass_hat_10" | "pass_hat_11" | "pass_hat_12" | "pass_hat_13" | "pass_hat_14" | "pass_hat_15" | "pass_hat_16" | "pass_hat_17" | "pass_hat_18" | "pass_hat_19" | "pass_hat_20" | "completeness" | "floor_pass_rate" | "serious_failures" | "stage_pass_rate";
 
 /**  A part of a slice that no dimension names. */
 export type Narrowing = 
@@ -755,6 +1096,32 @@ export type Part =
 /**  The misses that stand so. */
 ({ non_pass: RunStatus }) & { excluded?: never };
 
+/**  Whatever one file or one form holds. */
+export type Plans = {
+	studies?: Study[],
+	cards?: Card[],
+	failures?: Failure[],
+	rulings?: Ruling[],
+	policies?: Policy[],
+	decisions?: Choosing[],
+};
+
+export type Policy = {
+	id?: string,
+	/**  It governs the systems with rows in any of these, and each must have rows in all. With none, every system. */
+	datasets?: string[],
+	/**  The version in use, until a decision ships another. */
+	shipped?: string | null,
+	/**  With none, the default ones. */
+	requirements?: Rule[],
+};
+
+export type PolicyResult = {
+	policy: Policy,
+	/**  The first registration, then each amendment. */
+	history: Authorship[],
+};
+
 /**  What this record could have shown. */
 export type Power = {
 	/**  The least difference from the baseline that would have been a finding. */
@@ -784,6 +1151,37 @@ export type ProgressInfo = {
 	done: number,
 	/**  0 when unknown. */
 	total: number,
+};
+
+/**  The result under one text of a study. */
+export type Protocol = {
+	study: Study,
+	authorship: Authorship,
+	/**  What this amendment changed: "size: 100 → 200". */
+	changes: string[],
+	course: Course,
+	/**  Exploratory if it was registered too late for any of its rows. */
+	standing: Standing,
+	supports: EvidenceClass | null,
+	/**  The result in a sentence. */
+	headline: string,
+	/**  "Accuracy of atlas-v3 against its own baselines, where regime is calm" */
+	design: string,
+	/**  Null where the system has no row in the population. */
+	figure: Figure | null,
+	/**  What the figure's rows are opened under. */
+	filter: Filter,
+	/**  Scored rows so far, to hold against the size. */
+	reached: number,
+	/**  "120 of 200 forecasts" */
+	progress: string,
+	/**  Null where no row records a cost. */
+	spent: Finite | null,
+	/**  "4.20 of a cap of 5.00" */
+	spend: string,
+	over_cap: boolean,
+	/**  How the value stands to the expected range. */
+	expectation: string | null,
 };
 
 export type Query = {
@@ -827,6 +1225,35 @@ export type QueueItem = {
 	explanation: string | null,
 };
 
+/**  Ship or hold, why, and what would change it. */
+export type Readiness = {
+	system: string,
+	recommendation: Choice,
+	/**  It is held, and nothing has failed. */
+	lacks_evidence: boolean,
+	/**  "Hold desk-2: 2 requirements failed." */
+	headline: string,
+	detail: string,
+	/**  With its requirements written out. */
+	policy: Policy,
+	/**  No policy was registered for it. */
+	is_default: boolean,
+	/**  The shipped version that it is held against. */
+	baseline: string | null,
+	/**  The open and reopened ones in its datasets, the serious first. */
+	failures: FailureResult[],
+	/**  Those that block first. */
+	requirements: RequirementResult[],
+	/**  What would change a hold into a ship, or a ship into a hold. */
+	would_change: string[],
+	/**  What was set aside, and why. */
+	notes: string[],
+	/**  The last decision on this system, else on any that shares a dataset with it. */
+	since: Since | null,
+	/**  Names the state of the record that this was worked out from. */
+	checkpoint: string,
+};
+
 export type RegimeKind = "trend" | "volatility" | "threshold";
 
 export type RegimeRequest = {
@@ -840,11 +1267,52 @@ export type RegimeRequest = {
 	levels: Finite[],
 };
 
+export type RegisterRequest = {
+	plans: Plans,
+	/**  The reason for changing any that is already registered. */
+	amend: string | null,
+	dry_run: boolean,
+};
+
+export type Registered = {
+	summary: string[],
+	/**  Null where nothing was stored. */
+	batch: string | null,
+};
+
+/**  Everything about shipping that is not about one system. */
+export type Releases = {
+	/**  Those under a policy first, and the latest first. */
+	candidates: Candidate[],
+	policies: PolicyResult[],
+	/**  Newest first. */
+	decisions: DecisionLine[],
+};
+
 /**  A near miss, an edge case or a market phase that a behaviour must be tested in. */
 export type Requirement = {
 	name: string,
 	/**  A run of it reached a pass or a fail. */
 	tested: boolean,
+};
+
+/**  One requirement, in one dataset. */
+export type RequirementResult = {
+	/**  "Runs passed is at least 80%" */
+	name: string,
+	kind: RuleKind,
+	dataset: string | null,
+	state: Fulfilment,
+	/**  Only a gate blocks. */
+	maturity: Maturity,
+	reason: string,
+	/**  What would meet it. */
+	remedy: string | null,
+	figure: Figure | null,
+	/**  What the rows of its figure and its diagnostics are opened under. */
+	filter: Filter,
+	/**  Where it failed: the checks and cases, or the slices. */
+	diagnostics: Figure[],
 };
 
 /**  How a question settled. Yes is also a rise. */
@@ -946,9 +1414,75 @@ export type RowTable = "forecasts" |
 /**  A row for each run. */
 "trials";
 
+/**  One requirement of a policy. */
+export type Rule = {
+	kind?: RuleKind,
+	/**  By default, each dataset's leading metric. */
+	metric?: Metric | null,
+	check?: string | null,
+	/**  By default, each dataset that it can apply to. */
+	dataset?: string | null,
+	where?: { [key in string]: string[] },
+	at_least?: Finite | null,
+	at_most?: Finite | null,
+	margin?: Finite | null,
+	evidence?: EvidenceClass | null,
+	timing?: Timing | null,
+	/**  Scored rows. */
+	size?: number | null,
+	/**  Only a gate blocks. */
+	maturity?: Maturity,
+};
+
+export type RuleFields = {
+	kind: RuleKind,
+	needed: string[],
+	allowed: string[],
+};
+
 export type RuleInfo = {
 	name: string,
 	text: string,
+};
+
+export type RuleKind = 
+/**  The system has a record, and no run of it is missing or unproven. Every policy asks this. */
+"complete" | 
+/**  Every run clears the nine checks. */
+"floor" | 
+/**  Every run passes every check that is a gate. */
+"gates" | 
+/**  A metric beats its own baselines. */
+"edge" | 
+/**  The bound of a metric's interval is within a threshold. */
+"threshold" | 
+/**  A metric is no worse than the shipped version's, within a margin. */
+"non_inferior" | 
+/**  Every client's runs meet the house's criteria and that client's profile. */
+"profiles" | "no_serious_failure" | "evidence" | "timing" | "size" | "cost" | "latency" | 
+/**  A registered study supports a class. */
+"study";
+
+export type Ruling = {
+	dataset?: string,
+	check?: string,
+	/**  With none it stays as it is, and only the criterion is recorded. */
+	to?: Maturity | null,
+	reason?: string,
+	/**  The criterion: at least so many runs judged, days and models, and at most so many false positives. */
+	runs?: number | null,
+	days?: number | null,
+	models?: number | null,
+	false_positives?: number | null,
+};
+
+export type RulingLine = {
+	ruling: Ruling,
+	authorship: Authorship,
+	/**  "Promoted from diagnostic to gate. The criterion was met." */
+	text: string,
+	/**  As it stood then. */
+	criterion: CriterionPart[],
 };
 
 export type RunDetail = {
@@ -1017,6 +1551,13 @@ export type RunStatus = "retracted" | "not_applicable" | "pass" | "unresolved" |
 /**  It crashed or timed out. */
 "error" | "fail";
 
+export type Rung = {
+	class: EvidenceClass,
+	footing: Footing,
+	/**  The studies that earned it. */
+	studies: string[],
+};
+
 export type Said = {
 	system: string,
 	made_at: string | null,
@@ -1054,26 +1595,58 @@ export type Shift = "regressed" |
 /**  One side has no result to compare. */
 "incomplete" | "improved" | "unchanged";
 
+/**  One requirement then and now. A side is null where it was not asked. */
+export type Shifted = {
+	name: string,
+	dataset: string | null,
+	then: Kept | null,
+	now: Kept | null,
+	changed: boolean,
+};
+
 /**  Leaves rows out because of other rows. It is applied to a whole system, before any slicing. */
 export type Sieve = 
 /**  Keeps each question's last scored forecast, where this other system has one too. */
 ({ paired: {
 	other: string,
 	measure: Measure,
-} }) & { beside?: never; matched?: never; scored_with?: never; sequential?: never } | 
+} }) & { after?: never; beside?: never; first?: never; known?: never; matched?: never; scored_with?: never; sequential?: never } | 
 /**  Of those pairs, keeps the ones in which only one side was right. */
 "differing" | 
 /**  Of those pairs, keeps the ones whose other side is in this slice. */
-({ beside: { [key in string]: string } }) & { matched?: never; paired?: never; scored_with?: never; sequential?: never } | 
+({ beside: { [key in string]: string } }) & { after?: never; first?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never } | 
 /**  Keeps what was made after the previous day kept had settled. */
-({ sequential: Measure }) & { beside?: never; matched?: never; paired?: never; scored_with?: never } | 
+({ sequential: Measure }) & { after?: never; beside?: never; first?: never; known?: never; matched?: never; paired?: never; scored_with?: never } | 
 /**  Adds, as missing, this other system's runs of the cases that this one never ran. */
-({ matched: string }) & { beside?: never; paired?: never; scored_with?: never; sequential?: never } | 
+({ matched: string }) & { after?: never; beside?: never; first?: never; known?: never; paired?: never; scored_with?: never; sequential?: never } | 
 /**  Keeps the cases that this other system has a score on too. */
 ({ scored_with: {
 	other: string,
 	check: string,
-} }) & { beside?: never; matched?: never; paired?: never; sequential?: never };
+} }) & { after?: never; beside?: never; first?: never; known?: never; matched?: never; paired?: never; sequential?: never } | 
+/**  Keeps what entered the record after a time, given in microseconds. With `outcomes`, it must also have been unsettled then. */
+({ after: {
+	time_us: string,
+	outcomes: boolean,
+} }) & { beside?: never; first?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never } | 
+/**  Keeps the first rows to be scored, up to a study's size. */
+({ first: {
+	size: number,
+	measure: Measure,
+} }) & { after?: never; beside?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never } | 
+/**  Leaves unresolved the runs that fail on a model grader's verdict alone. */
+"confirmed" | 
+/**  Leaves out the runs that are missing, stale or unproven. */
+({ known: Measure }) & { after?: never; beside?: never; first?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never };
+
+/**  What has changed since a decision. */
+export type Since = {
+	decision: DecisionLine,
+	/**  "3 batches were recorded since. The policy was amended." */
+	text: string,
+	/**  The requirements whose state or figure is not what it was. */
+	changes: Shifted[],
+};
 
 export type Slice = {
 	label: string,
@@ -1090,8 +1663,21 @@ export type Sort = {
 	descending: boolean,
 };
 
+/**  The path from what was asked to what the books show. */
+export type Stage = "mandate" | "action" | "policy" | "submission" | "acknowledgement" | "settlement" | "reconciliation";
+
+export type StagePlan = {
+	stage: Stage,
+	/**  The check whose verdict says that a run got through it. By default, one named like the stage. */
+	check?: string | null,
+	/**  Where the stage is weaker than its runs, as a simulated settlement is. */
+	evidence?: EvidenceClass | null,
+};
+
 /**  Whether a figure was promised beforehand. */
-export type Standing = "exploratory";
+export type Standing = "exploratory" | 
+/**  It is the primary metric of a study that was registered in time. */
+"registered";
 
 export type Status = {
 	store: StoreInfo | null,
@@ -1131,6 +1717,13 @@ export type StoreInfo = {
 	prices: number,
 	reported: number,
 	contracts: number,
+	policies: number,
+	/**  Studies and transfer cards. */
+	studies: number,
+	failures: number,
+	decisions: number,
+	/**  The decision that the whole window is reopened at. */
+	as_of: DecisionLine | null,
 };
 
 /**  One system's runs of one case. */
@@ -1147,6 +1740,50 @@ export type Strip = {
 	worst: number | null,
 	/**  Why that run did not pass. */
 	why: string | null,
+};
+
+export type Studies = {
+	/**  The answer in a sentence. */
+	headline: string,
+	/**  Newest first. */
+	studies: StudyResult[],
+	ladders: Ladder[],
+	cards: CardResult[],
+};
+
+export type Study = {
+	id?: string,
+	hypothesis?: string,
+	dataset?: string,
+	system?: string,
+	/**  The primary metric. */
+	metric?: Metric,
+	check?: string | null,
+	/**  The system to beat. With neither this nor a threshold, the metric's own baselines. */
+	baseline?: string | null,
+	/**  The value to beat. */
+	threshold?: Finite | null,
+	where?: { [key in string]: string[] },
+	from?: string | null,
+	to?: string | null,
+	last_only?: boolean,
+	/**  Leaves out whatever was there before it was first registered. */
+	starts_now?: boolean,
+	/**  The scored rows at which it is judged. With none, it is open-ended. */
+	size?: number | null,
+	expected_low?: Finite | null,
+	expected_high?: Finite | null,
+	cost_cap?: Finite | null,
+	/**  The highest class that it may promote to. */
+	limit?: EvidenceClass,
+};
+
+export type StudyResult = {
+	id: string,
+	/**  The first as it was registered, then each amendment. The last is the one in force. */
+	protocols: Protocol[],
+	/**  The studies ever registered on its system, this one and withdrawn ones among them. */
+	tried: number,
 };
 
 /**  One system within one dataset: the widest thing that a figure covers. */
@@ -1221,6 +1858,14 @@ export type Versus = {
 
 /**  The dashboards. */
 export type View = "calibration" | "direction" | "edge" | "returns" | "ranges" | "routing" | "runs" | "reported" | "compare";
+
+/**  What the forms offer. */
+export type Vocabulary = {
+	gauges: GaugeInfo[],
+	rules: RuleFields[],
+	defaults: Rule[],
+	datasets: DatasetNames[],
+};
 
 /* Tauri Specta runtime */
 async function typedError<T, E>(result: Promise<T>): Promise<{ status: "ok"; data: T } | { status: "error"; error: E }> {
