@@ -87,11 +87,11 @@ export function countsOf(figure: Figure, sort: "excluded" | "non_pass"): Count[]
   return figure.display.breakdown.filter(({ part, count }) => typeof part !== "string" && part[sort] && count > 0);
 }
 
-export function Counts({ figure, subject, sort }: Props & { sort: "excluded" | "non_pass" }) {
+export function Counts({ figure, subject, sort, keyed }: Props & { sort: "excluded" | "non_pass"; keyed?: boolean }) {
   return (
     <span className="counts small">
       {countsOf(figure, sort).map((count) => (
-        <CountLink key={partName(count.part)} figure={figure} subject={subject} count={count} />
+        <CountLink key={partName(count.part)} figure={figure} subject={subject} count={count} keyed={keyed} />
       ))}
     </span>
   );

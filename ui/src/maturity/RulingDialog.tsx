@@ -11,10 +11,10 @@ import { Criterion } from "./Criterion";
 import { draftOf, formOf, MATURITIES, moveLabel, rulingOf, type RulingForm } from "./form";
 
 const PARTS = [
-  ["runs", "Runs, at least"],
-  ["days", "Days, at least"],
-  ["models", "Models, at least"],
-  ["false_positives", "False positives, at most"],
+  ["runs", "Fewest runs"],
+  ["days", "Fewest days"],
+  ["models", "Fewest models"],
+  ["false_positives", "Most false positives"],
 ] as const;
 
 export function RulingDialog({ check, onClose }: { check: CheckMaturity; onClose: () => void }) {

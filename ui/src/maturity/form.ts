@@ -46,7 +46,7 @@ export function draftOf(ruling: Ruling | null): Draft {
 
 export function headline(checks: Pick<CheckMaturity, "maturity">[]): string {
   const gates = checks.filter(({ maturity }) => maturity === "gate").length;
-  return `${grouped(gates)} of ${counted(checks.length, "check")} can block a release.`;
+  return `${grouped(gates)} of ${counted(checks.length, "check")} ${gates === 1 ? "is a gate" : "are gates"}.`;
 }
 
 /** What somebody has ruled on comes first, among the datasets and within each. */

@@ -55,8 +55,8 @@ function Side({ figure }: { figure: FigureData }) {
         <Figure variant="cell" figure={figure} />
         <BreakdownBar figure={figure} />
         <div className="funnel-counts">
-          <Counts figure={figure} sort="non_pass" />
-          <Counts figure={figure} sort="excluded" />
+          <Counts figure={figure} sort="non_pass" keyed />
+          <Counts figure={figure} sort="excluded" keyed />
         </div>
       </div>
     </td>

@@ -44,7 +44,7 @@ function Offer({ figure: { rows, metric } }: { figure: Figure }) {
       >
         Start a study now
       </button>
-      <button className="link plain muted" data-testid="draft-study" onClick={() => draft.mutate()}>
+      <button className="link" data-testid="draft-study" onClick={() => draft.mutate()}>
         Plan one first…
       </button>
       {draft.data && <StudyDialog study={draft.data} onClose={draft.reset} />}

@@ -24,7 +24,7 @@ type Tab = "studies" | "ladders" | "cards";
 
 const NEEDS: Record<Tab, [title: string, need: string]> = {
   studies: [
-    "No study is registered",
+    "Promise a result before it comes in",
     "Only what was promised beforehand can earn a promotion. Register a study here, or start one from any figure.",
   ],
   ladders: [

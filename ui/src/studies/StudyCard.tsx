@@ -34,6 +34,11 @@ export function StudyCard({ result, onAmend }: { result: StudyResult; onAmend: (
       <header className="plan-head">
         <h2>{id}</h2>
         <Marks protocol={current} />
+        {isAmended && (
+          <span className="badge" data-tone="amber-quiet">
+            Amended
+          </span>
+        )}
         {canWrite && (
           <div className="cluster">
             <button
@@ -61,7 +66,6 @@ export function StudyCard({ result, onAmend }: { result: StudyResult; onAmend: (
             <Meter text={current.spend} value={current.spent} most={study.cost_cap} over={current.over_cap} />
           </Fact>
           {current.expectation && <Fact name="Expected">{current.expectation}</Fact>}
-          <Fact name="Limit">May support {study.limit} at most</Fact>
           <Fact name="Tried" testId="study-tried">
             {counted(tried, "study", "studies")} on {study.system}
           </Fact>
