@@ -38,7 +38,7 @@ export function DecideDialog({ readiness, request, onClose }: Props) {
     <Modal
       shape="dialog"
       title={`Ship or hold ${system}`}
-      subtitle={`The gate says: ${seen.headline}`}
+      subtitle={`The gate says “${seen.headline}”`}
       testId="decide-dialog"
       guarded
       onClose={onClose}
@@ -85,7 +85,7 @@ export function DecideDialog({ readiness, request, onClose }: Props) {
             <div className="notice caution" role="alert" data-testid="decide-moved">
               <Icon name="warning" />
               <p>
-                The record has changed since you opened this. The gate now says: {readiness.headline}{" "}
+                The record has changed since you opened this. The gate now says “{readiness.headline}”{" "}
                 <button
                   type="button"
                   className="link"

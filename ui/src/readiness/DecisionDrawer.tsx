@@ -80,6 +80,26 @@ function Detail({ detail: { decision, reproduced, text, requirements, now } }: {
   return (
     <>
       <blockquote>{decision.authorship.reason}</blockquote>
+      <div className="notice" data-testid="reproduced" data-reproduced={reproduced}>
+        <Icon name={reproduced ? "check" : "warning"} />
+        <p>
+          {reproduced
+            ? "It reproduces: worked out again from its snapshot, the result is the one that was stored."
+            : "It does not reproduce: its snapshot now gives another result. “Then” is what was stored; a reopened view will differ."}
+        </p>
+      </div>
+      <dl className="small">
+        <dt>Policy</dt>
+        <dd>{decision.policy}</dd>
+        <dt>Held against</dt>
+        <dd>{now.baseline ?? "No other version"}</dd>
+        <dt>Method version</dt>
+        <dd>{decision.method_version}</dd>
+        <dt>Checkpoint</dt>
+        <dd>
+          <code>{decision.checkpoint}</code>
+        </dd>
+      </dl>
       <p data-testid="decision-since">{text}</p>
       <table className="table then-now">
         <thead>
@@ -107,26 +127,6 @@ function Detail({ detail: { decision, reproduced, text, requirements, now } }: {
           ))}
         </tbody>
       </table>
-      <div className="notice" data-testid="reproduced" data-reproduced={reproduced}>
-        <Icon name={reproduced ? "check" : "warning"} />
-        <p>
-          {reproduced
-            ? "It reproduces: worked out again from its snapshot, the result is the one that was stored."
-            : "It does not reproduce: its snapshot now gives another result. “Then” is what was stored; a reopened view will differ."}
-        </p>
-      </div>
-      <dl className="small">
-        <dt>Policy</dt>
-        <dd>{decision.policy}</dd>
-        <dt>Held against</dt>
-        <dd>{now.baseline ?? "No other version"}</dd>
-        <dt>Method version</dt>
-        <dd>{decision.method_version}</dd>
-        <dt>Checkpoint</dt>
-        <dd>
-          <code>{decision.checkpoint}</code>
-        </dd>
-      </dl>
     </>
   );
 }

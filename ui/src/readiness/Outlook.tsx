@@ -1,3 +1,5 @@
+import { useState } from "react";
+
 import type { Kept, Readiness, Since } from "../bindings";
 import { Icon } from "../controls/Icon";
 import { StateBadge } from "../plans/StateBadge";
@@ -32,7 +34,10 @@ function Points({ title, testId, points, quiet = false }: PointsProps) {
   );
 }
 
+const FIRST_CHANGES = 5;
+
 function SinceCard({ since: { decision, text, changes }, onDecision }: { since: Since } & Pick<Props, "onDecision">) {
+  const [all, setAll] = useState(false);
   return (
     <section className="card since" data-testid="since">
       <h2 className="card-head">Since the last decision</h2>
@@ -40,12 +45,13 @@ function SinceCard({ since: { decision, text, changes }, onDecision }: { since: 
         <button className="link" onClick={() => onDecision(decision.id)}>
           {DECIDED[decision.choice]} {decision.system}
         </button>{" "}
-        <span className="muted small">{decision.authorship.at}</span> <AgainstGate decision={decision} />
+        <AgainstGate decision={decision} />
       </p>
-      <p className="muted">{text}</p>
+      <p className="muted small">{decision.authorship.at}</p>
+      <p className="since-text muted">{text}</p>
       {changes.length > 0 && (
         <ul className="small">
-          {changes.map(({ name, then, now }, index) => (
+          {(all ? changes : changes.slice(0, FIRST_CHANGES)).map(({ name, then, now }, index) => (
             <li key={index}>
               <p>{name}</p>
               {then && then.state === now?.state ? (
@@ -61,6 +67,11 @@ function SinceCard({ since: { decision, text, changes }, onDecision }: { since: 
             </li>
           ))}
         </ul>
+      )}
+      {changes.length > FIRST_CHANGES && (
+        <button className="link small table-more" aria-expanded={all} onClick={() => setAll(!all)}>
+          {all ? "Show fewer" : `Show all ${changes.length}`}
+        </button>
       )}
     </section>
   );

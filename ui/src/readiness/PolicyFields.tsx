@@ -44,7 +44,7 @@ export function PolicyFields({ draft, vocabulary, isChecked, onEdit }: Props) {
         <Suggested
           label="Version in use, until a decision ships another"
           testId="policy-shipped"
-          placeholder="None"
+          placeholder="The last one shipped"
           known={[...new Set(governed.flatMap(({ systems }) => systems))]}
           value={draft.shipped}
           onEdit={(shipped) => onEdit({ shipped })}
@@ -66,7 +66,7 @@ export function PolicyFields({ draft, vocabulary, isChecked, onEdit }: Props) {
         title="Requirements"
         note={
           rules.length > 0
-            ? "A gate that is failed or unproven holds the candidate."
+            ? "A failed or unproven gate holds a version, as a missing run always does."
             : "With none, the default ones apply."
         }
       />

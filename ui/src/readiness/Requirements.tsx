@@ -1,7 +1,9 @@
+import { useState } from "react";
+
 import type { Figure as FigureData, Readiness, RequirementResult } from "../bindings";
 import { Icon } from "../controls/Icon";
 import { capitalised } from "../controls/words";
-import { Badges } from "../figure/Badges";
+import { Provenance, StandingBadge } from "../figure/Badges";
 import { Explained, Figure } from "../figure/Figure";
 import { StateBadge } from "../plans/StateBadge";
 import { RowsUnder } from "../rows/RowsUnder";
@@ -48,12 +50,14 @@ function Requirement({ requirement, namesDataset }: { requirement: RequirementRe
         <p className="muted">{reason}</p>
       </div>
       {figure && (
-        <div className="requirement-figure">
-          <Figure variant="cell" figure={figure} />
+        <div className="figure-row">
           <Explained figure={figure}>
-            <span className="visually-hidden">About {figure.display.label}</span>
-            <Badges figure={figure} />
+            {figure.display.label}
+            <Icon name="info" />
           </Explained>
+          <Provenance figure={figure} />
+          <StandingBadge standing={figure.standing} />
+          <Figure variant="cell" figure={figure} />
         </div>
       )}
       {diagnostics.length > 0 && <Diagnostics figures={diagnostics} />}
@@ -61,16 +65,26 @@ function Requirement({ requirement, namesDataset }: { requirement: RequirementRe
   );
 }
 
+const FIRST_DIAGNOSTICS = 4;
+
 function Diagnostics({ figures }: { figures: FigureData[] }) {
+  const [all, setAll] = useState(false);
   return (
     <div className="diagnostics" data-testid="diagnostics">
-      <p className="muted small">Where it falls short</p>
+      <p className="cluster muted">
+        Where it falls short
+        {figures.length > FIRST_DIAGNOSTICS && (
+          <button className="link" data-testid="diagnostics-all" aria-expanded={all} onClick={() => setAll(!all)}>
+            {all ? "Show fewer" : `Show all ${figures.length}`}
+          </button>
+        )}
+      </p>
       <ul>
-        {figures.map((figure, index) => {
+        {(all ? figures : figures.slice(0, FIRST_DIAGNOSTICS)).map((figure, index) => {
           const { label } = figure.display;
           const slice = Object.entries(figure.group).filter(([, value]) => !label.includes(value));
           return (
-            <li key={index}>
+            <li key={index} className="figure-row">
               <Explained figure={figure}>
                 {label} <span className="muted">{slice.map((entry) => entry.join(" ")).join(" · ")}</span>
                 <Icon name="info" />

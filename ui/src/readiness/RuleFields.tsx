@@ -118,7 +118,8 @@ function MetricFields({ rule, vocabulary, onEdit }: Props) {
     const amount = isSameUnit || (metric === null && kind === "threshold") ? rule.amount : "";
     onEdit({ metric: next, check: isOfCheck(next) ? rule.check : null, amount });
   };
-  const byDefault = kind === "latency" ? "The default" : kind === "study" ? "Any" : "Each dataset’s leading metric";
+  const byDefault =
+    kind === "latency" ? "The 95th percentile, by default" : kind === "study" ? "Any" : "Each dataset’s leading metric";
   return (
     <>
       <Choice<Metric | "">

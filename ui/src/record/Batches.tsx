@@ -12,14 +12,9 @@ import { RetractDialog } from "./RetractDialog";
 
 const FIRST_BATCHES = 50;
 const FIRST_FILES = 4;
+const FIRST_CHARACTERS = 160;
 
-const LABELS: Partial<Record<Action, string>> = {
-  check: "Check runs",
-  run: "Run a suite",
-  review: "Blind review",
-  register: "Register a plan",
-  decide: "Decision",
-};
+const LABELS: Partial<Record<Action, string>> = { check: "Check runs", run: "Run a suite", review: "Blind review" };
 
 function labelOf(action: Action): string {
   return LABELS[action] ?? capitalised(action);
@@ -132,7 +127,7 @@ function Batch({ batch, onAct }: { batch: BatchInfo; onAct: (act: Act) => void }
       </td>
       <td>{labelOf(batch.action)}</td>
       <td className="batch-what">
-        <p>{counts ? batch.summary : <del>{batch.summary}</del>}</p>
+        <Summary text={batch.summary} counts={counts} />
         {batch.files.length > 0 && <Files files={batch.files} />}
         {batch.reason && <p className="small">Reason: {batch.reason}</p>}
         {batch.retracted && <p className="small">Retracted: {batch.retracted}</p>}
@@ -156,6 +151,23 @@ function Batch({ batch, onAct }: { batch: BatchInfo; onAct: (act: Act) => void }
         </div>
       </td>
     </tr>
+  );
+}
+
+/** One file can register many plans, and its summary tells of each. */
+function Summary({ text, counts }: { text: string; counts: boolean }) {
+  const [all, setAll] = useState(false);
+  const end = all ? -1 : text.indexOf(". ", FIRST_CHARACTERS);
+  const shown = end < 0 ? text : text.slice(0, end + 1);
+  return (
+    <p>
+      {counts ? shown : <del>{shown}</del>}{" "}
+      {end >= 0 && (
+        <button className="link" onClick={() => setAll(true)}>
+          More
+        </button>
+      )}
+    </p>
   );
 }
 

@@ -63,7 +63,8 @@ export function Workspace({ store, place, actions, onMove }: Props) {
             This is the demo. Its records are synthetic and say nothing about any real system.
           </p>
         )}
-        <div className="page" key={page}>
+        {/* Drawn afresh on going to the past or back, so that no figure stays under the wrong banner. */}
+        <div className="page" key={`${page} ${store.as_of?.id}`}>
           {page === "readiness" ? (
             <ReadinessView request={place.gate} onRequest={(gate) => onMove({ gate })} empty={empty} />
           ) : page === "failures" ? (
