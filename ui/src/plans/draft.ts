@@ -32,7 +32,7 @@ export function numberOf(text: string, percent = false): number | null {
   const digits = (percent ? text.replace(/%\s*$/, "") : text).trim();
   if (digits === "") return null;
   if (!/^-?(\d+\.?\d*|\.\d+)(e-?\d{1,2})?$/.test(digits)) return NaN;
-  return percent ? tidy(Number(digits) / 100) : Number(digits);
+  return percent ? shifted(Number(digits), -2) : Number(digits);
 }
 
 const LARGEST_COUNT = 2 ** 32 - 1;
@@ -45,10 +45,11 @@ export function countOf(text: string): number | null {
 
 export function textOf(value: number | null | undefined, percent = false): string {
   if (value === null || value === undefined) return "";
-  return String(percent ? tidy(value * 100) : value);
+  return String(percent ? shifted(value, 2) : value);
 }
 
-/** Without it, 0.57 would be shown as 56.99999999999999%. */
-function tidy(value: number): number {
-  return Number(value.toPrecision(15));
+/** Moves the decimal point, since multiplying would show 0.57 as 56.99999999999999%. */
+function shifted(value: number, places: number): number {
+  const [digits, exponent = "0"] = String(value).split("e");
+  return Number(`${digits}e${Number(exponent) + places}`);
 }
