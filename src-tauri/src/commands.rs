@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use backsight_api::{
-    AnnotateRequest, BatchInfo, CasePage, Chart, CheckReport, CheckRequest, Choosing, ConvictionLevel, CriterionPart,
-    Dashboard, DecisionDetail, DecisionLine, DimensionValues, Dimensions, Error, ExportReport, ExportStatus, Failure,
-    Failures, Filter, GateRequest, Graders, History, ImportReport, ImportRequest, Inspection, Market, Maturities,
-    Metric, Plans, Query, Queue, Readiness, RegimeRequest, RegisterRequest, Registered, Releases, ResolveRequest,
-    Result, Retracted, ReviewQueue, ReviewRequest, RowPage, RowQuery, RowTable, Ruling, RunDetail, RunReport,
-    RunRequest, Selection, Session, Status, Studies, Study, TableKind, Theme, Verification, Vocabulary,
-    read_plan_files, write_examples, zone_names,
+    AnnotateRequest, BatchInfo, CasePage, Chart, CheckReport, CheckRequest, Choosing, ClientLine, ClientPage,
+    ConvictionLevel, CriterionPart, Dashboard, DecisionDetail, DecisionLine, DimensionValues, Dimensions, Error,
+    ExportReport, ExportStatus, Failure, Failures, Filter, GateRequest, Graders, History, ImportReport, ImportRequest,
+    Inspection, Market, Maturities, Member, Metric, Plans, Query, Queue, Readiness, RegimeRequest, RegisterRequest,
+    Registered, Releases, ResolveRequest, Result, Retracted, ReviewQueue, ReviewRequest, RowPage, RowQuery, RowTable,
+    Ruling, RunDetail, RunReport, RunRequest, Selection, Session, SlicePlan, SliceRequest, Status, Studies, Study,
+    TableKind, TeamRole, Theme, Verification, Vocabulary, read_plan_files, write_examples, zone_names,
 };
 use tauri::{Manager, WebviewWindow};
 
@@ -44,11 +44,11 @@ commands! {
     }
 
     fn open_store(session, window) -> bool {
-        dialogs::store_to_open(&window).map_or(Ok(false), |path| session.open(&path).map(|()| true))
+        dialogs::store_to_read(&window, "Open a store").map_or(Ok(false), |path| session.open(&path).map(|()| true))
     }
 
     fn new_store(session, window) -> bool {
-        dialogs::store_to_create(&window).map_or(Ok(false), |path| session.create(&path).map(|()| true))
+        dialogs::store_to_write(&window, "New store", "forecasts").map_or(Ok(false), |path| session.create(&path).map(|()| true))
     }
 
     fn open_demo(session, _window) -> () {
@@ -216,6 +216,58 @@ commands! {
         session.read(|store, progress| store.verify(progress))
     }
 
+    fn verify_against(session, _window, checkpoint: String) -> Verification {
+        session.read(|store, progress| store.verify_against(Some(&checkpoint), progress))
+    }
+    fn verify_extends(session, window) -> Option<Verification> {
+        let Some(earlier) = dialogs::store_to_read(&window, "Choose the earlier slice") else { return Ok(None) };
+        session.read(|store, progress| store.verify_extends(&earlier, progress)).map(Some)
+    }
+    fn checkpoint(session, _window) -> String {
+        session.read(|store, progress| store.checkpoint(progress))
+    }
+    fn back_up(session, window) -> Option<String> {
+        let Some(path) = dialogs::store_to_write(&window, "Back up to", "backup") else { return Ok(None) };
+        session.read(|store, progress| store.backup(&path, progress)).map(Some)
+    }
+    fn restore(session, window) -> Option<String> {
+        let Some(from) = dialogs::store_to_read(&window, "Choose a backup") else { return Ok(None) };
+        dialogs::store_to_write(&window, "Restore as", "restored").map(|to| session.restore(&from, &to)).transpose()
+    }
+    fn retract_misfiled(session, _window, batch: String, reason: String) -> Retracted {
+        session.write(|store, progress| store.retract_misfiled(&batch, &reason, progress))
+    }
+    fn clients(session, _window) -> Vec<ClientLine> {
+        session.read(|store, progress| store.clients(progress))
+    }
+    fn client_page(session, _window, client: String, search: String, offset: u32, limit: u32) -> ClientPage {
+        session.read(|store, progress| store.client_page(&client, &search, offset, limit, progress))
+    }
+    fn view_as(session, _window, client: Option<String>) -> () {
+        session.view_as(client.as_deref())
+    }
+    fn plan_slice(session, _window, request: SliceRequest) -> SlicePlan {
+        session.read(|store, progress| store.plan_slice(&request, progress))
+    }
+    fn issue_slice(session, window, request: SliceRequest) -> Option<String> {
+        let Some(path) = dialogs::store_to_write(&window, "Save the slice", "slice") else { return Ok(None) };
+        session.write(|store, progress| store.issue_slice(&request, &path, progress)).map(Some)
+    }
+    fn accept_issuer(session, _window, fingerprint: String) -> String {
+        session.write(|store, progress| store.accept_issuer(&fingerprint, progress))
+    }
+    fn connect(session, _window, address: String, password: Option<String>, set_up: bool) -> () {
+        session.connect(&address, password.as_deref(), set_up)
+    }
+    fn members(session, _window) -> Vec<Member> {
+        session.read(|store, _| store.members())
+    }
+    fn grant(session, _window, login: String, role: TeamRole, clients: Vec<String>) -> String {
+        session.write(|store, _| store.grant(&login, role, &clients))
+    }
+    fn revoke(session, _window, login: String) -> String {
+        session.write(|store, _| store.revoke(&login))
+    }
     fn queue(session, _window, filter: Filter) -> Queue {
         session.read(|store, progress| store.queue(&filter, progress))
     }

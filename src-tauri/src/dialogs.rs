@@ -27,12 +27,12 @@ fn save(window: &WebviewWindow, title: &str, filter: (&str, &[&str]), stem: &str
     )
 }
 
-pub fn store_to_open(window: &WebviewWindow) -> Option<PathBuf> {
-    dialog(window, "Open a store", STORE).add_filter("All files", &["*"]).blocking_pick_file()?.into_path().ok()
+pub fn store_to_read(window: &WebviewWindow, title: &str) -> Option<PathBuf> {
+    dialog(window, title, STORE).add_filter("All files", &["*"]).blocking_pick_file()?.into_path().ok()
 }
 
-pub fn store_to_create(window: &WebviewWindow) -> Option<PathBuf> {
-    save(window, "New store", STORE, "forecasts")
+pub fn store_to_write(window: &WebviewWindow, title: &str, stem: &str) -> Option<PathBuf> {
+    save(window, title, STORE, stem)
 }
 
 pub fn files_to_import(window: &WebviewWindow) -> Option<Vec<String>> {

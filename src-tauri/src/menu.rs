@@ -7,6 +7,7 @@ pub fn build(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
     let file = SubmenuBuilder::new(app, "&File")
         .text("new", "&New Store…")
         .text("open", "&Open Store…")
+        .text("connect", "Connect to a &Team Store…")
         .text("demo", "Open the &Demo")
         .separator()
         .text("import", "&Import…")
@@ -15,6 +16,9 @@ pub fn build(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
         .text("check", "&Check Runs…")
         .text("save-examples", "Save the Example &Suites…")
         .text("export", "&Export Settled Forecasts…")
+        .separator()
+        .text("back-up", "&Back Up…")
+        .text("restore", "Restore a Bac&kup…")
         .separator()
         .text("quit", "&Quit")
         .build()?;

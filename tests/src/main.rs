@@ -19,6 +19,7 @@ mod properties;
 mod real_data;
 mod real_desk;
 mod regimes;
+mod releasing;
 mod revisions;
 mod routing;
 mod settling;

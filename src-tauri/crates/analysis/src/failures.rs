@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use backsight_record::words::{count, tally};
+use backsight_record::words::{count, counted, tally};
 use backsight_record::{
     Error, Failure, FailureResult, FailureState, Failures, Figure, Filter, Group, GuardRuns, Ledger, Measure, Result,
-    RunStatus, Sieve, Split,
+    RunStatus, Split,
 };
 
 use crate::figures::Sample;
@@ -20,7 +20,7 @@ pub(crate) fn has_failed(status: RunStatus) -> bool {
     matches!(status, RunStatus::Fail | RunStatus::Error)
 }
 
-/// A model's verdict alone neither fails a guard nor passes it.
+/// A model's verdict alone neither fails a guard nor passes it, whatever other checks say.
 fn status_of<'a>(rows: impl Iterator<Item = &'a RunRow>) -> RunStatus {
     rows.map(|row| if row.rests_on_model() { RunStatus::Unresolved } else { row.status })
         .max()
@@ -77,11 +77,14 @@ impl Tables {
                     state = FailureState::Reopened;
                 }
                 (failed_in, fixed_in) = (Some(system.clone()), None);
+            } else if status == RunStatus::Pass && system == failure.system {
+                // It passes where the failure was seen, so what it caught earlier was something else.
+                failed_in = None;
             } else if status == RunStatus::Pass && can_fix && fixed_in.is_none() {
                 (state, fixed_in) = (FailureState::Closed, Some(system.clone()));
             }
             let group = failure.guard.iter().map(|case| ("case".to_owned(), case.clone())).collect();
-            let mut figure = rates::runs(&runs.sift(Sieve::Confirmed)?.within(&group)?);
+            let mut figure = rates::runs(&runs.within(&group)?);
             figure.display.label = system.clone();
             guard.push(GuardRuns { system, status, figure });
         }
@@ -97,7 +100,7 @@ impl Tables {
                 format!("The case {case} fails on {failed}. It closes when a later version passes every run of it.")
             }
             (Some(case), None, _) => format!(
-                "The case {case} has never failed, so it is not shown to catch this. Run it on {}.",
+                "The case {case} has not failed on {} or since, so it is not shown to catch this.",
                 failure.system
             ),
         };
@@ -134,12 +137,23 @@ impl Tables {
         }
         failures.sort_by_key(|result| (result.state == FailureState::Closed, !result.failure.serious, result.state));
         let open: Vec<_> = failures.iter().filter(|result| result.state != FailureState::Closed).collect();
-        let [all, open, serious] =
-            [failures.len(), open.len(), open.iter().filter(|result| result.failure.serious).count()]
-                .map(|length| count(tally(length)));
-        let headline = match failures.is_empty() {
-            true => "No failure is filed.".to_owned(),
-            false => format!("Open failures: {open} of {all} filed. Serious among them: {serious}."),
+        let serious = open.iter().filter(|result| result.failure.serious).count();
+        let headline = match (failures.len(), open.len()) {
+            (0, _) => "No failure is filed.".to_owned(),
+            (all, 0) => format!("No failure is open, of {} filed.", count(tally(all))),
+            (all, open) => {
+                let serious = if serious == 0 {
+                    "none of them serious".to_owned()
+                } else {
+                    format!("{} of them serious", count(tally(serious)))
+                };
+                format!(
+                    "{} of {} {} open, {serious}.",
+                    count(tally(open)),
+                    counted(tally(all), "failure"),
+                    if open == 1 { "is" } else { "are" }
+                )
+            }
         };
         Ok(Failures { headline, failures })
     }

@@ -3,6 +3,7 @@
 
 mod calibration;
 mod cards;
+mod clients;
 mod compare;
 mod detail;
 mod direction;
@@ -41,3 +42,5 @@ pub use tables::{Dimensions, Tables};
 pub use gate::{GateRequest, decision_line, default_rules, kept, shifts};
 pub use maturity::promotion;
 pub use versions::{BehaviourName, DatasetNames};
+
+pub use clients::{ClientLine, ClientPage, ProfileResult, Saying};

@@ -93,7 +93,7 @@ pub fn promotion(ruled: Ruled) -> Result<Ruled> {
         .criterion
         .iter()
         .filter(|part| part.state != Fulfilment::Met)
-        .map(|part| format!("{} is asked: {}.", part.name, part.found.to_lowercase()))
+        .map(|part| format!("It needs {}. Found: {}.", part.name.to_lowercase(), part.found.to_lowercase()))
         .collect();
     match ruled.ruling.to.filter(|&to| to < ruled.from && !unmet.is_empty()) {
         Some(to) => Err(Error::usage(format!(
@@ -175,12 +175,15 @@ impl Tables {
                 dataset: dataset.to_string(),
                 check: check.to_string(),
                 maturity: standing_maturity(ledger, dataset, check, &rows).unwrap_or(Maturity::Gate),
-                record: format!(
-                    "{} on {}, with {models}. {}.{by_model}",
-                    counted(service.runs, "run"),
-                    counted(service.days, "day"),
-                    service.failures()
-                ),
+                record: match service.runs {
+                    0 => "No verdict has been given on it.".to_owned(),
+                    runs => format!(
+                        "{} on {}, with {models}. {}.{by_model}",
+                        counted(runs, "run"),
+                        counted(service.days, "day"),
+                        service.failures()
+                    ),
+                },
                 criterion: rulings.last().map(|(_, ruled)| service.against(&ruled.ruling)).unwrap_or_default(),
                 rulings: rulings.iter().map(line).collect(),
             });

@@ -46,7 +46,7 @@ pub struct Said {
     pub note: Option<String>,
 }
 
-fn said(row: &ForecastRow) -> String {
+pub(crate) fn said(row: &ForecastRow) -> String {
     let sure = row.answer.confidence.map(|sure| format!(", {} sure", percent(sure.get(), 0))).unwrap_or_default();
     match (row.answer.probability, row.answer.call(), row.is_move) {
         (Some(probability), ..) => format!("{} likely", percent(probability.get(), 0)),

@@ -31,7 +31,7 @@ fn spreads<'a>(system: &Sample<'a, ForecastRow>) -> impl Iterator<Item = &'a Spr
 }
 
 /// The levels of the central intervals that a system gave.
-fn levels(system: &Sample<ForecastRow>) -> Vec<f64> {
+pub(crate) fn levels(system: &Sample<ForecastRow>) -> Vec<f64> {
     let of = |spread: &Spread| {
         let levels = spread.as_quantiles().into_iter().map(|(tail, _)| ((1.0 - 2.0 * tail) * 1e9).round() / 1e9);
         levels.filter(|&level| level > 0.0 && spread.central(level).is_some()).collect::<Vec<_>>()

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use backsight_formats::Spool;
-use backsight_record::{Batch, Error, ErrorCode, Instant, Ledger, Progress, Record, Result, Stamp, Trace};
+use backsight_record::{Batch, Error, ErrorCode, Instant, Ledger, Progress, Record, Result, Scope, Stamp, Trace};
 use backsight_store::Store;
 
 use crate::Backsight;
@@ -38,6 +38,16 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+pub(crate) fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    // polars blocks in place, which a runtime of one thread does not allow.
+    tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(1)
+        .enable_all()
+        .build()
+        .map_err(Error::internal)?
+        .block_on(work)
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum IfAbsent {
     Fail,
@@ -48,22 +58,57 @@ pub(crate) enum IfAbsent {
 pub(crate) type Appendix = (Vec<Record>, Batch);
 
 impl Backsight {
+    pub(crate) async fn open(&self, if_absent: IfAbsent) -> Result<Store> {
+        match (&self.team, if_absent) {
+            (Some(team), _) => Store::connect(team).await,
+            (None, IfAbsent::Fail) => Store::open(&self.path).await,
+            (None, IfAbsent::Create) => Store::open_or_create(&self.path).await,
+        }
+    }
+
+    pub(crate) fn exists(&self) -> bool {
+        self.team.is_some() || self.path.exists()
+    }
+
+    /// What a read that asks for a scope gets. Seen as one client, any other is a client with no name, and so no records.
+    pub(crate) fn confined(&self, scope: &Scope) -> Scope {
+        match (&self.client, scope) {
+            (Some(own), Scope::Client(other)) if own != other => Scope::Client(String::new()),
+            (Some(own), _) => Scope::Client(own.clone()),
+            (None, _) => scope.clone(),
+        }
+    }
+
+    /// Fails where it is reopened at a decision, or seen as a client.
+    pub(crate) fn check_whole(&self) -> Result<()> {
+        let refusal = |why: &str, hint: &str| {
+            Err(Error::new(ErrorCode::Forbidden, format!("{why}, so it can only be read.")).hint(hint))
+        };
+        match (&self.client, &self.pin) {
+            (Some(client), _) => {
+                refusal(&format!("This is a preview of what {client} sees"), "Leave the preview first.")
+            }
+            (_, Some(_)) => refusal("The store is reopened as it stood at a decision", "Go back to today first."),
+            _ => Ok(()),
+        }
+    }
+
+    /// For work that does much before it stores anything.
+    pub(crate) fn check_writable(&self) -> Result<()> {
+        self.check_whole()?;
+        match self.with_store(IfAbsent::Fail, async |store| store.check_writable()) {
+            Err(error) if error.code == ErrorCode::NoStore => Ok(()),
+            checked => checked,
+        }
+    }
+
     pub(crate) fn with_store<T>(
         &self,
         if_absent: IfAbsent,
         work: impl AsyncFnOnce(&mut Store) -> Result<T>,
     ) -> Result<T> {
-        // polars blocks in place, which a runtime of one thread does not allow.
-        let runtime = tokio::runtime::Builder::new_multi_thread()
-            .worker_threads(1)
-            .enable_time()
-            .build()
-            .map_err(Error::internal)?;
-        runtime.block_on(async {
-            let mut store = match if_absent {
-                IfAbsent::Fail => Store::open(&self.path).await?,
-                IfAbsent::Create => Store::open_or_create(&self.path).await?,
-            };
+        block_on(async {
+            let mut store = self.open(if_absent).await?;
             let result = work(&mut store).await;
             let closed = store.close().await;
             result.and_then(|value| closed.map(|()| value))
@@ -88,10 +133,7 @@ impl Backsight {
         progress: &Progress,
         decide: impl FnOnce(&Ledger) -> Result<(T, Option<Appendix>)>,
     ) -> Result<(T, Option<Stamp>)> {
-        if self.pin.is_some() {
-            return Err(Error::usage("The store is reopened as it stood at a decision, so nothing can be added.")
-                .hint("Go back to today first."));
-        }
+        self.check_whole()?;
         self.with_store(if_absent, async |store| {
             let mut writer = store.write().await?;
             let ledger = Ledger::new(writer.read(progress).await?);

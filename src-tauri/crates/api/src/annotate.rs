@@ -55,6 +55,12 @@ impl Backsight {
                 ),
                 false => (Action::Annotate, format!("Annotated {what}. The note stands beside its figures.")),
             };
+            // Said again, as after a lost connection, it is the same note.
+            if target.notes.iter().any(|note| {
+                note.text == text && note.invalid == request.invalid && note.run.as_deref() == run.as_deref()
+            }) {
+                return Ok((summary, None));
+            }
             let annotation = |audience: &Audience| Annotation {
                 audience: audience.clone(),
                 batch: target.id.as_str().into(),

@@ -1,4 +1,4 @@
-//! The record's own log: listing, retracting and verifying batches, and the store's zone.
+//! The record's own log: listing and retracting batches, and the store's zone.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -7,12 +7,13 @@ use backsight_record::{
     Action, Audience, Batch, Entry, Error, ErrorCode, Ledger, Moment, Name, Progress, Record, Reported, Result,
     Retraction, Scope, Setting, Stamp, Zone, zone_named,
 };
-use backsight_store::Verification;
+
 use serde::Serialize;
 use specta::Type;
 
 use crate::Backsight;
 use crate::access::IfAbsent;
+use crate::clients::as_a_client_sees;
 use crate::market::derives;
 
 /// A batch can be named by the start of its id, from this many characters.
@@ -35,6 +36,9 @@ pub struct BatchInfo {
     /// The reason, if the whole of it was invalidated.
     pub invalid: Option<String>,
     pub annotatable: bool,
+    /// It gave records to a client, and can still be retracted as filed under the wrong one.
+    pub withholdable: bool,
+    pub withheld: bool,
     /// The ids of the reported runs in it.
     pub runs: Vec<String>,
 }
@@ -100,6 +104,9 @@ fn info(ledger: &Ledger, (stamp, batch): &(Arc<Stamp>, Batch)) -> BatchInfo {
         batch.action,
         Action::Import | Action::Demo | Action::Resolve | Action::Check | Action::Run | Action::Review
     );
+    let withheld = ledger.withheld.values().any(|batches| batches.contains(&stamp.batch));
+    let is_of_clients =
+        ledger.audiences.get(&stamp.batch).into_iter().flatten().any(|audience| audience.client().is_some());
     BatchInfo {
         id: stamp.batch.to_string(),
         at: Moment::to_the_second(stamp.time).written_in(ledger.zone()),
@@ -112,6 +119,8 @@ fn info(ledger: &Ledger, (stamp, batch): &(Arc<Stamp>, Batch)) -> BatchInfo {
             && (has_rows
                 || matches!(batch.action, Action::Regime | Action::Annotate | Action::Invalidate)
                 || (batch.action == Action::Register && !fixes_a_protocol(ledger, stamp))),
+        withheld,
+        withholdable: has_rows && is_of_clients && !withheld,
         annotatable: has_rows && retracted.is_none() && invalid.is_none(),
         runs: runs.into_iter().map(Name::to_string).collect(),
         notes,
@@ -139,6 +148,15 @@ impl Backsight {
     /// Newest first.
     pub fn batches(&self, progress: &Progress) -> Result<Vec<BatchInfo>> {
         let ledger = &self.snapshot(&Scope::Everything, progress)?.ledger;
+        if ledger.batches.is_empty() {
+            let unwritable = |batch| BatchInfo {
+                retractable: false,
+                annotatable: false,
+                withholdable: false,
+                ..info(ledger, batch)
+            };
+            return Ok(as_a_client_sees(ledger).iter().rev().map(unwritable).collect());
+        }
         Ok(ledger.batches.iter().rev().map(|batch| info(ledger, batch)).collect())
     }
 
@@ -154,10 +172,11 @@ impl Backsight {
                     _ if target.retracted.is_some() => "is already retracted",
                     Action::Decide => "is a decision, which stands for good. A later one can say otherwise",
                     Action::Register => "holds a study that was amended, whose every protocol stays",
+                    Action::Slice => "records a slice, which cannot be called back",
                     _ => "is derived, or a setting, and cannot be retracted",
                 };
-                return Err(Error::usage(format!("Batch {} {why}.", target.id))
-                    .hint("To bring retracted rows back, import them again."));
+                let hint = target.retracted.map(|_| "To bring retracted rows back, import them again.".to_owned());
+                return Err(Error { hint, ..Error::usage(format!("Batch {} {why}.", target.id)) });
             }
             let retraction = |audience: &Audience| {
                 Retraction { audience: audience.clone(), batch: target.id.as_str().into(), reason: reason.clone() }
@@ -181,18 +200,6 @@ impl Backsight {
         Ok(retracted)
     }
 
-    pub fn verify(&self, progress: &Progress) -> Result<Verification> {
-        match self.with_store(IfAbsent::Fail, async |store| store.verify(progress).await) {
-            Err(error) if error.code == ErrorCode::Damaged => Ok(Verification::new(0, vec![error.message])),
-            result => result,
-        }
-    }
-
-    /// A short line that stands for the whole record, to keep elsewhere.
-    pub fn checkpoint(&self, progress: &Progress) -> Result<String> {
-        Ok(backsight_store::checkpoint(&self.refresh(progress)?.heads))
-    }
-
     /// The zone in which days are cut: UTC until another is set, and for a store that is yet to be made.
     pub fn zone(&self) -> Result<Zone> {
         Ok(self.settings()?.zone())
@@ -201,7 +208,7 @@ impl Backsight {
     /// The shared chain alone, which holds the settings.
     pub(crate) fn settings(&self) -> Result<Ledger> {
         let shared = self.with_store(IfAbsent::Fail, async |store| {
-            let mut heads = store.heads(&Scope::Everything).await?;
+            let mut heads = store.heads(&self.confined(&Scope::Everything)).await?;
             heads.retain(|head| head.audience == Audience::Shared.to_string());
             store.read(&heads, &Progress::default()).await
         });

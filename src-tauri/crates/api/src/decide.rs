@@ -5,10 +5,10 @@ use std::sync::{Arc, Mutex};
 use backsight_analysis::{GateRequest, decision_line, kept, shifts};
 use backsight_record::words::{counted, tally};
 use backsight_record::{
-    Action, Audience, Batch, Choosing, Decision, DecisionDetail, DecisionLine, Error, ErrorCode, Ledger,
-    METHOD_VERSION, Progress, Readiness, Result, Scope, SeenHead,
+    Action, Batch, Choosing, Decision, DecisionDetail, DecisionLine, Error, ErrorCode, Ledger, METHOD_VERSION,
+    Progress, Readiness, Result, Scope, SeenHead,
 };
-use backsight_store::{Head, checkpoint};
+use backsight_store::{Head, checkpoint, within};
 use serde_json::{Value, json};
 
 use crate::Backsight;
@@ -30,14 +30,7 @@ impl Pin {
             sequence: seen.sequence,
             link: seen.link.clone(),
         };
-        let mut heads: Vec<Head> = self.decision.heads.iter().map(head).collect();
-        if let Scope::Client(name) = scope {
-            let visible =
-                [Audience::Client(name.as_str().into()), Audience::Shared].map(|audience| audience.to_string());
-            let is_known = heads.iter().any(|head| head.audience == visible[0]);
-            heads.retain(|head| is_known && visible.contains(&head.audience));
-        }
-        heads
+        within(self.decision.heads.iter().map(head).collect(), scope)
     }
 }
 
@@ -87,9 +80,21 @@ pub(crate) fn is_reproduced(readiness: &Readiness, decision: &Decision) -> bool 
 impl Backsight {
     /// Stores the policy, the snapshot and the figures with it. Shipping against the gate is allowed, and marked.
     pub fn decide(&self, choosing: &Choosing, progress: &Progress) -> Result<DecisionLine> {
+        self.check_writable()?;
         checked(choosing)?;
         let (reason, snapshot) = (required_reason(&choosing.reason)?, self.refresh(progress)?);
         check_system(&snapshot.ledger, &choosing.system)?;
+        // Asked again with nothing in between, as after a lost connection, it is the same decision.
+        if let Some((stamp, last)) = snapshot
+            .ledger
+            .decisions
+            .last()
+            .filter(|(stamp, _)| snapshot.ledger.batches.last().is_some_and(|(last, _)| last.batch == stamp.batch))
+            && (&last.system, last.choice, &last.reason) == (&choosing.system, choosing.choice, &reason)
+            && choosing.policy.as_ref().is_none_or(|policy| *policy == last.policy.id)
+        {
+            return Ok(decision_line(&snapshot.ledger, stamp, last));
+        }
         let request = GateRequest {
             system: Some(choosing.system.clone()),
             policy: choosing.policy.clone(),
@@ -148,7 +153,13 @@ impl Backsight {
 
     /// The same store, as it is now.
     pub fn today(&self) -> Self {
-        Self { path: self.path.clone(), snapshots: Mutex::default(), pin: None }
+        Self {
+            path: self.path.clone(),
+            team: self.team.clone(),
+            client: self.client.clone(),
+            snapshots: Mutex::default(),
+            pin: None,
+        }
     }
 
     fn snapshot_of_today(&self, progress: &Progress) -> Result<Arc<Snapshot>> {

@@ -4,15 +4,20 @@
 
 mod access;
 mod annotate;
+mod backup;
 mod batches;
+mod clients;
 mod dashboard;
 mod decide;
 mod demo;
 mod evaluate;
 mod export;
 mod import;
+mod integrity;
+mod issuers;
 mod levels;
 mod market;
+mod misfiled;
 mod queue;
 mod readiness;
 mod register;
@@ -20,14 +25,18 @@ mod report;
 mod rows;
 mod runs;
 mod session;
+mod slices;
 mod snapshot;
+mod team;
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
+
+use backsight_store::Team;
 
 pub use backsight_analysis::{
-    DimensionValues, Dimensions, Drill, ExportStatus, GateRequest, Grader, History, Query, Queue, QueueItem, Report,
-    RowPage, RowQuery, RowTable, RunDetail, Sort,
+    ClientLine, ClientPage, DimensionValues, Dimensions, Drill, ExportStatus, GateRequest, Grader, History, Query,
+    Queue, QueueItem, Report, RowPage, RowQuery, RowTable, RunDetail, Sort,
 };
 pub use backsight_charts::{Chart, Theme};
 pub use backsight_formats::{Assignment, Role, RoleInfo};
@@ -39,7 +48,7 @@ pub use backsight_record::{
     Ruling, RunStatus, Selection, Shifted, Strip, Studies, Study, TableKind, Transcript, Versus, View, words,
     zone_names,
 };
-pub use backsight_store::Verification;
+pub use backsight_store::{Anchoring, Member, TeamRole, Verification};
 
 pub use crate::access::default_store;
 pub use crate::annotate::AnnotateRequest;
@@ -51,6 +60,7 @@ pub use crate::evaluate::{
 };
 pub use crate::export::ExportReport;
 pub use crate::import::{ImportReport, ImportRequest, Inspection};
+pub use crate::issuers::issuer_fingerprint;
 pub use crate::levels::ConvictionLevel;
 pub use crate::market::{Market, RegimeRequest, SettleReport};
 pub use crate::queue::ResolveRequest;
@@ -58,29 +68,46 @@ pub use crate::readiness::Vocabulary;
 pub use crate::register::{RegisterRequest, Registered, read_plan_files};
 pub use crate::runs::CasePage;
 pub use crate::session::{Session, Status};
+pub use crate::slices::{Access, SliceInfo, SlicePlan, SliceRequest};
 
 /// One store. It holds no connection between calls, so the store is a single file whenever nothing is happening.
 pub struct Backsight {
     path: PathBuf,
+    team: Option<Arc<Team>>,
+    /// Set where the house looks at it as this client would, and so cannot write to it.
+    client: Option<String>,
     snapshots: Mutex<snapshot::Cache>,
     /// Set where it is reopened as it stood at a decision, and so cannot be written to.
     pin: Option<decide::Pin>,
 }
 
 impl Backsight {
-    /// Touches nothing yet: the file need not exist until something is read.
+    /// A file, or a team store's `postgres://` address. Touches nothing yet: it need not exist until something is read.
     pub fn at(path: &Path) -> Result<Self> {
-        if path
-            .to_string_lossy()
-            .split_once("://")
-            .is_some_and(|(scheme, _)| scheme.chars().all(|c| c.is_ascii_alphabetic()))
-        {
-            // The address may hold a password, so it is not repeated.
-            return Err(Error::usage("A store must be a file, not an address."));
+        let text = path.to_string_lossy();
+        if Team::is_address(path) {
+            return Self::connect(&text, None);
         }
-        Ok(Self { path: path.to_owned(), snapshots: Mutex::default(), pin: None })
+        if text.split_once("://").is_some_and(|(scheme, _)| scheme.chars().all(|c| c.is_ascii_alphabetic())) {
+            // The address may hold a password, so it is not repeated.
+            return Err(Error::usage("A store must be a file, or a postgres:// address."));
+        }
+        Ok(Self { path: path.to_owned(), team: None, client: None, snapshots: Mutex::default(), pin: None })
     }
 
+    /// A team store, with a password that is kept only in memory.
+    pub fn connect(address: &str, password: Option<&str>) -> Result<Self> {
+        let team = Team::at(address.trim(), password)?;
+        Ok(Self {
+            path: team.shown().to_owned(),
+            team: Some(Arc::new(team)),
+            client: None,
+            snapshots: Mutex::default(),
+            pin: None,
+        })
+    }
+
+    /// For a team store, its address without the password.
     pub fn path(&self) -> &Path {
         &self.path
     }

@@ -61,8 +61,14 @@ impl Backsight {
                 && request.dataset.as_ref().is_none_or(|dataset| **dataset == *key.dataset)
                 && audience.as_ref().is_none_or(|audience| *audience == key.audience)
         };
-        let keys: BTreeSet<&QuestionKey> =
-            snapshot.ledger.forecasts.keys().map(|key| &key.question).filter(is_meant).collect();
+        let keys: BTreeSet<&QuestionKey> = snapshot
+            .ledger
+            .forecasts
+            .iter()
+            .filter(|(key, entry)| !snapshot.ledger.is_misfiled(entry, &key.question.audience))
+            .map(|(key, _)| &key.question)
+            .filter(is_meant)
+            .collect();
         match keys.iter().map(|key| &*key.dataset).collect::<BTreeSet<_>>() {
             datasets if datasets.is_empty() => {
                 return Err(Error::usage(format!("No forecast is on the question \"{}\".", request.question))

@@ -7,7 +7,7 @@ use backsight_analysis::{Tables, promotion};
 use backsight_formats::{is_plan_file, read_plans};
 use backsight_record::{
     Action, Audience, Authored, Batch, Book, Edition, Error, ErrorCode, Failure, Filter, Ledger, Matured, Metric,
-    Plans, Progress, Record, Result, Ruling, Scope, Selection, Standing,
+    Plans, Progress, Record, Result, Ruling, Scope, Selection, Standing, Study,
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -53,6 +53,7 @@ struct Draft {
     records: Vec<Record>,
     summary: Vec<String>,
     amends: bool,
+    is_dry: bool,
 }
 
 impl Draft {
@@ -87,7 +88,11 @@ impl Draft {
                 }
                 (known, amend) => known.and(amend.cloned()),
             };
-            self.summary.push(format!("{} {name}.", if reason.is_some() { "Amended" } else { "Registered" }));
+            self.summary.push(format!(
+                "{} {name}.",
+                [["Registered", "Amended"], ["Would register", "Would amend"]][usize::from(self.is_dry)]
+                    [usize::from(reason.is_some())]
+            ));
             self.amends |= reason.is_some();
             self.records.push(Edition { plan: plan.clone(), reason }.into());
             taken.push(plan);
@@ -124,7 +129,12 @@ impl Draft {
             )
         };
         self.records.extend(audiences.into_iter().filter_map::<Record, _>(matured));
-        self.summary.push(format!("The check {}: {}", ruling.check, ruled.briefly()));
+        self.summary.push(format!(
+            "{} on the check {}. {}",
+            if self.is_dry { "Would rule" } else { "Ruled" },
+            ruling.check,
+            ruled.briefly()
+        ));
         self.records.push(ruled.into());
         Ok(())
     }
@@ -169,8 +179,8 @@ fn check_source(ledger: &Ledger, failure: &Failure) -> Result<()> {
     }
 }
 
-fn draft(ledger: &Ledger, plans: &Plans, amend: Option<&String>) -> Result<Draft> {
-    let mut draft = Draft::default();
+fn draft(ledger: &Ledger, plans: &Plans, amend: Option<&String>, is_dry: bool) -> Result<Draft> {
+    let mut draft = Draft { is_dry, ..Draft::default() };
     let studies = draft.editions(&ledger.studies, &plans.studies, amend)?;
     draft.editions(&ledger.cards, &plans.cards, amend)?;
     draft
@@ -188,6 +198,11 @@ fn draft(ledger: &Ledger, plans: &Plans, amend: Option<&String>) -> Result<Draft
             .is_some_and(|protocol| protocol.standing == Standing::Exploratory)
         {
             draft.summary.push(format!("The record already holds rows of the study {}, so under this text it is exploratory and can support nothing.", study.id));
+        } else {
+            draft.summary.push(format!("The study {} is in time.", study.id));
+        }
+        if let Err(unknown) = tables.dimensions_known(&study.filter()) {
+            draft.summary.push(format!("{unknown} The study {} waits until rows have it.", study.id));
         }
     }
     plans.rulings.iter().try_for_each(|ruling| draft.ruling(ledger, &tables, ruling))?;
@@ -212,7 +227,7 @@ impl Backsight {
         plans.decisions.iter().try_for_each(checked)?;
         let decide = |ledger: &Ledger| {
             plans.decisions.iter().try_for_each(|choosing| check_system(ledger, &choosing.system))?;
-            let Draft { records, summary, amends } = draft(ledger, plans, amend.as_ref())?;
+            let Draft { records, summary, amends, .. } = draft(ledger, plans, amend.as_ref(), request.dry_run)?;
             let note =
                 Batch { reason: amend.clone().filter(|_| amends), ..Batch::new(Action::Register, summary.join(" ")) };
             Ok((summary, (!records.is_empty()).then_some((records, note))))
@@ -250,6 +265,20 @@ impl Backsight {
         progress: &Progress,
     ) -> Result<Registered> {
         let study = self.draft_study(filter, rows, metric, progress)?;
+        // The same study twice would only count as one more try.
+        let known = self
+            .refresh(progress)?
+            .ledger
+            .studies
+            .values()
+            .filter_map(|entry| Some(entry.current()?.into_owned().plan))
+            .find(|known| *known == Study { id: known.id.clone(), ..study.clone() });
+        if let Some(known) = known {
+            return Ok(Registered {
+                summary: vec![format!("Already registered: the study {}.", known.id)],
+                batch: None,
+            });
+        }
         let said = format!("It starts now. {}", study.hypothesis);
         let mut registered = self.register(
             &RegisterRequest {

@@ -39,7 +39,9 @@ fn section(snapshot: &Snapshot, readiness: &Readiness, dataset: &str, view: View
     if view == View::Compare && versus.is_none() {
         return Ok(None);
     }
-    let panels = match snapshot.tables.report(&Query { filter, versus, ..Query::of(view) }, Extent::All) {
+    let has_contract = snapshot.ledger.house_contract(&dataset.into()).is_some();
+    let by = Vec::from_iter((view == View::Runs).then(|| if has_contract { "behaviour" } else { "case" }.to_owned()));
+    let panels = match snapshot.tables.report(&Query { filter, versus, by, ..Query::of(view) }, Extent::All) {
         // The shipped version may have no rows left to compare with.
         Err(error) if error.code == ErrorCode::Usage && view == View::Compare => return Ok(None),
         report => report?.panels,

@@ -1,18 +1,21 @@
 //! What a window has open, and the work going on in it.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use backsight_record::words::tally;
-use backsight_record::{Book, DecisionLine, Error, ErrorCode, Progress, ProgressInfo, Result, Revisable, View};
+use backsight_record::{
+    Audience, Book, DecisionLine, Error, ErrorCode, Progress, ProgressInfo, Result, Revisable, View,
+};
 use serde::Serialize;
 use specta::Type;
 
 use crate::access::{in_data_folder, lock};
 use crate::market::is_unsettled;
-use crate::{Backsight, ImportReport, ImportRequest, default_store};
+use crate::{Access, Backsight, ImportReport, ImportRequest, default_store};
 
 const DEMO_FILE: &str = "demo.backsight";
 /// How long a poll waits for a refresh before it answers with the progress so far.
@@ -48,6 +51,8 @@ pub struct StoreInfo {
     pub decisions: u32,
     /// The decision that the whole window is reopened at.
     pub as_of: Option<DecisionLine>,
+    pub clients: u32,
+    pub access: Access,
 }
 
 #[derive(Default)]
@@ -76,8 +81,10 @@ fn standing<T: Revisable>(book: &Book<T>) -> u32 {
 
 fn describe(store: &Backsight, progress: &Progress) -> Result<StoreInfo> {
     let mut snapshot = store.refresh(progress)?;
+    let access = store.access(progress)?;
     // A store that cannot be written to still opens, with its calls pending.
-    if !snapshot.looked_over.swap(true, Ordering::AcqRel)
+    if access.writable
+        && !snapshot.looked_over.swap(true, Ordering::AcqRel)
         && is_unsettled(&snapshot.ledger)
         && store.settle(progress).is_ok()
     {
@@ -104,6 +111,10 @@ fn describe(store: &Backsight, progress: &Progress) -> Result<StoreInfo> {
         failures: standing(&snapshot.ledger.failures),
         decisions: tally(snapshot.ledger.decisions.len()),
         as_of: store.reopened_at().cloned(),
+        clients: tally(
+            snapshot.ledger.audiences.values().flatten().filter_map(Audience::client).collect::<HashSet<_>>().len(),
+        ),
+        access,
     })
 }
 
@@ -199,6 +210,31 @@ impl Session {
         ))
     }
 
+    /// Shows the store as one client sees it, or with none as it is.
+    pub fn view_as(&self, client: Option<&str>) -> Result<()> {
+        let view = |store: &Backsight, progress: &Progress| {
+            let whole = Backsight { client: None, ..store.today() };
+            client
+                .map_or(Ok(None), |client| whole.as_client(client, progress).map(Some))
+                .map(|view| view.unwrap_or(whole))
+        };
+        self.show(Arc::new(self.read(view)?))
+    }
+
+    /// With `set_up`, an empty database is first made a team store.
+    pub fn connect(&self, address: &str, password: Option<&str>, set_up: bool) -> Result<()> {
+        let store = Backsight::connect(address, password)?;
+        set_up.then(|| store.set_up_team()).transpose()?;
+        self.show(Arc::new(store))
+    }
+
+    /// Restores a backup into a file, and opens that.
+    pub fn restore(&self, from: &Path, to: &Path) -> Result<String> {
+        let store = Backsight::at(to)?;
+        let summary = self.watch(|progress| store.restore(from, progress))?;
+        self.show(Arc::new(store)).map(|()| summary)
+    }
+
     pub fn open_demo(&self) -> Result<()> {
         let store = Backsight::at(&in_data_folder(DEMO_FILE)?)?;
         self.watch(|progress| store.demo(progress))?;
@@ -218,7 +254,7 @@ impl Session {
         let done = self.watch(|progress| work(&store, progress));
         // Work that was stopped has still stored something to show.
         let is_worth_showing = done.as_ref().err().is_none_or(|error| error.code == ErrorCode::Cancelled);
-        if is_worth_showing && store.path.exists() {
+        if is_worth_showing && store.exists() {
             self.show(store)?;
         }
         done

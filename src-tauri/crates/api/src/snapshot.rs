@@ -1,11 +1,11 @@
 //! Every read works on a snapshot: the visible heads, and an evaluation time.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
 use backsight_analysis::{Query, Report, Tables};
 use backsight_record::{Instant, Ledger, Progress, Result, Scope};
-use backsight_store::Head;
+use backsight_store::{Head, Verification};
 
 use crate::Backsight;
 use crate::access::{IfAbsent, lock, now};
@@ -17,6 +17,8 @@ pub(crate) struct Snapshot {
     pub tables: Tables,
     /// The window has looked for calls to settle in it.
     pub looked_over: AtomicBool,
+    /// For a slice: what verifying all of it found.
+    pub verification: OnceLock<Verification>,
 }
 
 /// Reads keep their snapshot until a refresh, so that a count and the rows that it opens agree.
@@ -30,6 +32,7 @@ pub(crate) struct Cache {
 
 impl Backsight {
     fn read(&self, scope: &Scope, progress: &Progress) -> Result<Arc<Snapshot>> {
+        let scope = &self.confined(scope);
         let (heads, segments) = self.with_store(IfAbsent::Fail, async |store| {
             let heads = match &self.pin {
                 Some(pin) => pin.heads_in(scope),
@@ -46,6 +49,7 @@ impl Backsight {
             tables: Tables::new(&ledger, at)?,
             ledger,
             looked_over: AtomicBool::new(false),
+            verification: OnceLock::new(),
         }))
     }
 
@@ -64,7 +68,8 @@ impl Backsight {
         if self.pin.is_some() {
             return self.snapshot(&Scope::Everything, progress);
         }
-        let heads = self.with_store(IfAbsent::Fail, async |store| store.heads(&Scope::Everything).await)?;
+        let heads =
+            self.with_store(IfAbsent::Fail, async |store| store.heads(&self.confined(&Scope::Everything)).await)?;
         let cached = lock(&self.snapshots).whole.clone();
         if let Some(current) =
             cached.filter(|snapshot| snapshot.heads == heads && snapshot.tables.expires.is_none_or(|due| due > now()))

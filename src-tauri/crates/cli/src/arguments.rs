@@ -8,6 +8,7 @@ use backsight_api::{
 };
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::custody::{Slice, Team, Verify};
 use crate::evaluate::{Check, Review, Run};
 use crate::release::{Decide, Gate, Register, Report};
 
@@ -19,8 +20,8 @@ use crate::release::{Decide, Gate, Register, Report};
     after_help = "Exit status: 0 done or ship; 1 hold, or verification failed; 2 bad usage or input; 3 hold only for lack of evidence."
 )]
 pub struct Arguments {
-    /// The store's file [default: BACKSIGHT_STORE, else one in your data folder]
-    #[arg(long, global = true, value_name = "FILE")]
+    /// The store's file, or a team store's postgres:// address [default: BACKSIGHT_STORE, else one in your data folder]
+    #[arg(long, global = true, value_name = "FILE|postgres://…")]
     pub store: Option<PathBuf>,
     /// Print one JSON object and nothing else
     #[arg(long, global = true)]
@@ -28,6 +29,9 @@ pub struct Arguments {
     /// Read the store as it stood at a decision
     #[arg(long, global = true, value_name = "DECISION")]
     pub as_of: Option<String>,
+    /// Preview the store as one client sees it
+    #[arg(long, global = true, value_name = "CLIENT", conflicts_with = "as_of")]
+    pub as_client: Option<String>,
     #[command(subcommand)]
     pub command: Command,
 }
@@ -95,6 +99,9 @@ pub enum Command {
         batch: String,
         #[arg(long, value_name = "TEXT")]
         reason: String,
+        /// It was filed under the wrong client, who from now on gets only its hashes
+        #[arg(long)]
+        wrong_client: bool,
     },
     /// Put a note beside every figure made from a batch
     Annotate(Annotate),
@@ -108,8 +115,29 @@ pub enum Command {
     },
     /// Write a table to a file
     Export(Export),
-    /// Check every hash and chain
-    Verify,
+    /// Check every hash and chain, and hold them to a checkpoint or an earlier slice
+    Verify(Verify),
+    /// Write a client's records and the shared ones to a signed file of their own
+    Slice(Slice),
+    /// Print the fingerprint of the key that your slices are signed with
+    Fingerprint,
+    /// Accept the issuer of a slice, by the fingerprint that they gave you
+    Accept { fingerprint: String },
+    /// Copy the store to a file, or bring an earlier backup up to date
+    Backup {
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
+    /// Give the store what a backup has and it lacks. Nothing stored is replaced
+    Restore { backup: PathBuf },
+    /// Copy the store into an empty one, with its chains intact
+    Copy {
+        #[arg(long, value_name = "FILE|postgres://…")]
+        to: PathBuf,
+    },
+    /// Set up a team store on PostgreSQL, and say who may use it
+    #[command(subcommand)]
+    Team(Team),
     /// Print or set the time zone in which the store's days are cut
     Zone {
         /// Such as America/New_York
@@ -225,6 +253,8 @@ pub enum Subject {
     Policies,
     /// Every decision; with --as-of, that one beside what has been learned since
     Decisions,
+    /// Every client; with --where client=NAME, its results and its timeline
+    Clients,
     /// Claims that wait for a person
     Queue,
     /// Prices, regimes and conviction levels

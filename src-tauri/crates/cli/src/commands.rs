@@ -1,24 +1,32 @@
 use backsight_api::words::{counted, tally};
 use backsight_api::{
     AnnotateRequest, Backsight, Error, ErrorCode, Filter, ImportReport, ImportRequest, Progress, Query, RegimeRequest,
-    ResolveRequest, Result, Versus, View, default_store, write_examples,
+    ResolveRequest, Result, Versus, View, default_store, issuer_fingerprint, write_examples,
 };
 use serde_json::json;
 
 use crate::arguments::{Annotate, Arguments, Command, Export, Exportable, Reading, Regime, Resolve};
-use crate::terminal::{Output, Status, print_error, problem_lines, read_line};
-use crate::{show, text};
+use crate::terminal::{Output, print_error, problem_lines, read_line};
+use crate::{custody_text, show, text};
 
 pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
     let store = Backsight::at(&arguments.store.clone().map_or_else(default_store, Ok)?)?;
-    let store = match &arguments.as_of {
-        Some(decision) => store.as_of(decision, progress)?,
-        None => store,
+    let store = match (&arguments.as_of, &arguments.as_client) {
+        (Some(decision), _) => store.as_of(decision, progress)?,
+        (_, Some(client)) => store.as_client(client, progress)?,
+        _ => store,
     };
+    let mut output = carry_out(&store, arguments, progress)?;
+    // A store that is not there, or cannot be read, has nothing to add to what the command said of it.
+    output.remarks.splice(0..0, store.access(progress).ok().and_then(custody_text::banner));
+    Ok(output)
+}
+
+fn carry_out(store: &Backsight, arguments: &Arguments, progress: &Progress) -> Result<Output> {
     match &arguments.command {
         Command::Demo => said([store.demo(progress)?, vec![format!("Store: {}", store.path().display())]].concat()),
         Command::Import { paths, reading } => imported(&store.import(&request(paths, reading), progress)?),
-        Command::Append(reading) => append(&store, &request(&[], reading), arguments.json, progress),
+        Command::Append(reading) => append(store, &request(&[], reading), arguments.json, progress),
         Command::Settle => {
             let report = store.settle(progress)?;
             Output::new(&report, report.summary.clone())
@@ -65,22 +73,26 @@ pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
         }
         Command::Compare { baseline, candidate, on, flags } => {
             let versus = Versus { baseline: baseline.clone(), candidate: candidate.clone(), on: *on };
-            show::dashboard(&store, Query { versus: Some(versus), ..Query::of(View::Compare) }, flags, progress)
+            show::dashboard(store, Query { versus: Some(versus), ..Query::of(View::Compare) }, flags, progress)
         }
-        Command::Check(check) => check.run(&store, progress),
-        Command::Run(run) => run.run(&store, progress),
-        Command::Review(review) => said(vec![review.run(&store, progress)?]),
-        Command::Register(register) => register.run(&store, progress),
-        Command::Gate(gate) => gate.run(&store, progress),
-        Command::Decide(decide) => decide.run(&store, progress),
-        Command::Report(report) => said(vec![report.run(&store, progress)?]),
+        Command::Check(check) => check.run(store, progress),
+        Command::Run(run) => run.run(store, progress),
+        Command::Review(review) => said(vec![review.run(store, progress)?]),
+        Command::Register(register) => register.run(store, progress),
+        Command::Gate(gate) => gate.run(store, progress),
+        Command::Decide(decide) => decide.run(store, progress),
+        Command::Report(report) => said(vec![report.run(store, progress)?]),
         Command::Checkpoint => {
             let checkpoint = store.checkpoint(progress)?;
             Output::new(&json!({ "checkpoint": checkpoint }), vec![checkpoint])
         }
         Command::Examples { folder } => said(write_examples(folder)?),
-        Command::Retract { batch, reason } => {
-            let retracted = store.retract(batch, reason, progress)?;
+        Command::Retract { batch, reason, wrong_client } => {
+            let retracted = if *wrong_client {
+                store.retract_misfiled(batch, reason, progress)?
+            } else {
+                store.retract(batch, reason, progress)?
+            };
             Output::new(&retracted, vec![retracted.summary.clone()])
         }
         Command::Annotate(Annotate { batch, reason, run }) | Command::Invalidate(Annotate { batch, reason, run }) => {
@@ -90,7 +102,7 @@ pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
                 progress,
             )?])
         }
-        Command::Show { view, flags } => show::run(&store, *view, flags, progress),
+        Command::Show { view, flags } => show::run(store, *view, flags, progress),
         Command::Export(Export { table: Exportable::Cards, filter, columns, .. })
             if filter.filter() != Filter::default() || !columns.is_empty() =>
         {
@@ -103,15 +115,17 @@ pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
             let report = store.export_forecasts(&filter.filter(), *status, columns, out, progress)?;
             Output::new(&report, vec![report.summary.clone()])
         }
-        Command::Verify => {
-            let verification = store.verify(progress)?;
-            let lines = std::iter::once(verification.summary.clone())
-                .chain(verification.faults.iter().map(|fault| format!("  {fault}")));
-            Ok(Output {
-                status: if verification.consistent { Status::Done } else { Status::Failed },
-                ..Output::new(&verification, lines.collect())?
-            })
+        Command::Verify(verify) => verify.run(store, progress),
+        Command::Slice(slice) => slice.run(store, arguments.json, progress),
+        Command::Fingerprint => {
+            let fingerprint = issuer_fingerprint()?;
+            Output::new(&json!({ "fingerprint": fingerprint }), vec![fingerprint])
         }
+        Command::Accept { fingerprint } => said(vec![store.accept_issuer(fingerprint, progress)?]),
+        Command::Backup { out } => said(vec![store.backup(out, progress)?]),
+        Command::Restore { backup } => said(vec![store.restore(backup, progress)?]),
+        Command::Copy { to } => said(vec![store.copy_to(to, progress)?]),
+        Command::Team(team) => team.run(store),
         Command::Zone { name } => {
             let zone = name.as_ref().map_or_else(|| store.zone(), |name| store.set_zone(name, progress))?.to_string();
             Output::new(&json!({ "zone": zone }), vec![zone])
@@ -119,7 +133,7 @@ pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
     }
 }
 
-fn said(summary: Vec<String>) -> Result<Output> {
+pub fn said(summary: Vec<String>) -> Result<Output> {
     Output::new(&json!({ "summary": summary }), summary)
 }
 

@@ -2,6 +2,8 @@
 
 mod arguments;
 mod commands;
+mod custody;
+mod custody_text;
 mod evaluate;
 mod grader_text;
 mod release;

@@ -133,8 +133,7 @@ pub fn cards(cards: &[CardResult]) -> Vec<String> {
         let stages = result.funnel.iter().map(|stage| {
             vec![capitalised(stage.stage.name()), breakdown(&stage.baseline), breakdown(&stage.candidate)]
         });
-        let heading =
-            result.funnel.first().map(|_| vec!["Stage".to_owned(), card.baseline.clone(), card.candidate.clone()]);
+        let heading = result.funnel.first().map(|_| [vec!["Stage".to_owned()], card.sides().into()].concat());
         let title = format!(
             "{} · {} boundary · {} → {} in {}",
             card.id, card.boundary, card.baseline, card.candidate, card.dataset

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::arguments::{Subject, ViewFlags};
 use crate::terminal::Output;
-use crate::{grader_text, release, run_text, text};
+use crate::{custody, grader_text, release, run_text, text};
 
 fn row_query(flags: &ViewFlags) -> RowQuery {
     RowQuery {
@@ -55,6 +55,7 @@ pub fn run(store: &Backsight, subject: Subject, flags: &ViewFlags, progress: &Pr
             let queue = store.reviews(&rows.filter, rows.offset, rows.limit, progress)?;
             Output::new(&queue, grader_text::reviews(&queue))
         }
+        Subject::Clients => custody::show_clients(store, &rows, progress),
         Subject::Queue => {
             let queue = store.queue(&rows.filter, progress)?;
             Output::new(&queue, text::queue(&queue))

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Audience, Changes, Instant, Name, Revisable, named_enum};
+use crate::{Audience, Changes, Instant, Name, Record, Revisable, named_enum};
 
 /// Who wrote a batch, and when. The id is random, so it tells a client nothing about other batches.
 #[derive(Debug, Clone, PartialEq)]
@@ -26,6 +26,7 @@ named_enum! {
         Invalidate = "invalidate",Check = "check", Run = "run", Review = "review",
         Register = "register",
         Decide = "decide",
+ Slice = "slice",
     }
 }
 
@@ -81,6 +82,28 @@ pub struct Retraction {
     pub audience: Audience,
     pub batch: Name,
     pub reason: String,
+}
+
+/// Keeps one segment of a client's chain from that client, because a batch was filed under it by mistake. The last
+/// batch of these in a chain lists all that is withheld there.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Withholding {
+    pub audience: Audience,
+    /// The batch that was misfiled. The segment is one of its own, or holds records that lean on it.
+    pub batch: Name,
+    pub sequence: i64,
+    /// The segment's other records, which stand in its place.
+    pub kept: Vec<Record>,
+}
+
+/// A slice that was written for a client.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Issued {
+    pub client: String,
+    /// Of the slice's own chains.
+    pub checkpoint: String,
+    pub issuer: String,
+    pub fingerprint: String,
 }
 
 /// What a person says about an earlier batch. It stands beside every figure made from that batch.

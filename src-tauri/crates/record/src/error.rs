@@ -22,6 +22,10 @@ named_enum! {
         Damaged = "damaged",
         Io = "io",
         Cancelled = "cancelled",
+ /// A team store cannot be reached. Trying again is safe.
+ Disconnected = "disconnected",
+ /// The login, the slice or the view does not allow it.
+ Forbidden = "forbidden",
         Internal = "internal",
     }
 }

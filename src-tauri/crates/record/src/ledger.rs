@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use crate::{
     Annotation, Audience, Authorship, Batch, CardEdition, Changes, Contract, Controlled, Decision, Expectation,
-    FailureEdition, Forecast, Instant, Level, Maturity, Moment, Name, Outcome, Period, Planned, PolicyEdition, Price,
-    Probability, Question, QuestionKey, Record, RegimeRule, Regimes, Reported, Revisable, Ruled, Run, RunKey,
+    FailureEdition, Forecast, Instant, Issued, Level, Maturity, Moment, Name, Outcome, Period, Planned, PolicyEdition,
+    Price, Probability, Question, QuestionKey, Record, RegimeRule, Regimes, Reported, Revisable, Ruled, Run, RunKey,
     Settlement, Skipped, Stamp, Stamped, StudyEdition, Verdict, Zone, zone_named,
 };
 
@@ -113,6 +113,9 @@ fn steps<'a, T: Revisable + 'a>(
 /// Ordered by key, so that nothing read from it depends on the order of import.
 pub type Book<T> = BTreeMap<<T as Revisable>::Key, Entry<T>>;
 
+/// How many records there are of each kind.
+pub type Contents = BTreeMap<&'static str, usize>;
+
 #[derive(Debug, Default)]
 pub struct Ledger {
     pub questions: Book<Question>,
@@ -149,6 +152,12 @@ pub struct Ledger {
     pub skipped: Book<Skipped>,
     /// Oldest first. Empty in a client's scope.
     pub batches: Vec<(Arc<Stamp>, Batch)>,
+    /// For each batch and audience: how many records of each kind it holds.
+    pub contents: HashMap<(Name, Audience), (Arc<Stamp>, Contents)>,
+    /// By client: the batches that were filed under it by mistake.
+    pub withheld: BTreeMap<Audience, BTreeSet<Name>>,
+    /// Oldest first.
+    pub issued: Vec<(Arc<Stamp>, Issued)>,
     /// The audiences that each batch gave records to.
     pub audiences: HashMap<Name, BTreeSet<Audience>>,
     pub withdrawals: HashMap<Name, Arc<Withdrawal>>,
@@ -187,6 +196,11 @@ impl Ledger {
             let audience = first.audience().clone();
             let withdrawal = withdrawn.get(&(audience.clone(), stamp.batch.clone()));
             if !matches!(first, Record::Batch(_)) {
+                let (_, contents) = ledger
+                    .contents
+                    .entry((stamp.batch.clone(), audience.clone()))
+                    .or_insert_with(|| (stamp.clone(), Contents::new()));
+                *contents.entry(first.kind()).or_default() += records.len();
                 ledger.audiences.entry(stamp.batch.clone()).or_default().insert(audience);
             }
             for record in records {
@@ -227,6 +241,10 @@ impl Ledger {
                 let of_dataset = self.maturities.entry((matured.audience, matured.dataset)).or_default();
                 of_dataset.extend(withdrawal.is_none().then_some((matured.check, matured.maturity)))
             }
+            Record::Withholding(withholding) => {
+                self.withheld.entry(withholding.audience).or_default().extend([withholding.batch])
+            }
+            Record::Issued(issued) => self.issued.push((stamp.clone(), issued)),
             Record::Decision(decision) => self.decisions.push((stamp.clone(), decision)),
             Record::TraceIndex(index) => {
                 self.traces.extend(index.traces.into_iter().map(|id| ((index.audience.clone(), id), index.sequence)))
@@ -309,6 +327,13 @@ impl Ledger {
     ) -> impl Iterator<Item = &'a Annotation> {
         let notes = entry.0.iter().filter_map(|revision| self.annotations.get(&revision.stamp.batch)).flatten();
         notes.map(|(_, note)| note).filter(move |note| note.audience == *audience)
+    }
+
+    /// Whether all that is known of an entry was filed under the wrong client.
+    pub fn is_misfiled<T>(&self, entry: &Entry<T>, audience: &Audience) -> bool {
+        self.withheld
+            .get(audience)
+            .is_some_and(|batches| entry.0.iter().all(|revision| batches.contains(&revision.stamp.batch)))
     }
 
     /// Whether a retracted entry came back, perhaps under another key, when its files were imported again.

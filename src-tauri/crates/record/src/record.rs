@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Annotation, Audience, Batch, CardEdition, Contract, Controlled, Correction, Decision, Expectation, FailureEdition,
-    Forecast, Level, Matured, Outcome, Period, Planned, PolicyEdition, Price, Question, RegimeRule, Regimes,
+    Forecast, Issued, Level, Matured, Outcome, Period, Planned, PolicyEdition, Price, Question, RegimeRule, Regimes,
     Replacement, Reported, Retraction, Ruled, Run, Setting, Settlement, Skipped, Stamp, StudyEdition, Trace,
-    TraceIndex, Verdict,
+    TraceIndex, Verdict, Withholding,
 };
 
 macro_rules! records {
@@ -37,6 +37,7 @@ records! {
     Trace = "trace", TraceIndex = "trace_index", Contract = "contract", Controlled = "controlled", Reported = "reported", Annotation = "annotation",
     Skipped = "skipped", Correction = "correction", Retraction = "retraction",
     Replacement = "replacement", Setting = "setting",
+    Withholding = "withholding", Issued = "issued",
     StudyEdition = "study", CardEdition = "card", FailureEdition = "failure", PolicyEdition = "policy",
     Ruled = "ruling", Matured = "maturity", Decision = "decision", Batch = "batch"
 }
@@ -57,6 +58,7 @@ impl Record {
             | Self::Trace(Trace { audience, .. })
             | Self::TraceIndex(TraceIndex { audience, .. })
             | Self::Correction(Correction { audience, .. })
+            | Self::Withholding(Withholding { audience, .. })
             | Self::Matured(Matured { audience, .. })
             | Self::Replacement(Replacement { audience, .. })
             | Self::Retraction(Retraction { audience, .. }) => audience,
@@ -72,7 +74,8 @@ impl Record {
             | Self::FailureEdition(_)
             | Self::PolicyEdition(_)
             | Self::Ruled(_)
-            | Self::Decision(_) => &Audience::House,
+            | Self::Decision(_)
+            | Self::Issued(_) => &Audience::House,
         }
     }
 }

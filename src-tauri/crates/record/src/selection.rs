@@ -176,7 +176,7 @@ pub enum Sieve {
     After { time_us: String, outcomes: bool },
     /// Keeps the first rows to be scored, up to a study's size.
     First { size: u32, measure: Measure },
-    /// Leaves unresolved the runs that fail on a model grader's verdict alone.
+    /// Reads runs as the gate does: a failure on a model grader's verdict alone is set aside.
     Confirmed,
     /// Leaves out the runs that are missing, stale or unproven.
     Known(Measure),

@@ -1,31 +1,52 @@
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use backsight_record::words::tally;
 use backsight_record::{
-    Audience, Batch, Error, Instant, Progress, Record, Result, Scope, Stamp, Stamped, Trace, TraceIndex,
+    Audience, Batch, Error, ErrorCode, Instant, Progress, Record, Result, Scope, Stamp, Stamped, Trace, TraceIndex,
 };
-use sqlx::{Connection, Sqlite, Transaction};
+use sqlx::Connection;
 
-use crate::Store;
-use crate::fault::AtStore;
+use crate::chain::Sight;
+use crate::fault::{AtStore, forbidden};
 use crate::open::upgrade;
-use crate::read::Reader;
 use crate::segment::{FULL_BODY_BYTES, HEADER_VERSION, NO_LINK, Segment, TRACES, body_hash};
+use crate::{Backend, Store, TeamRole};
 
 const COMPRESSION_LEVEL: i32 = 3;
 
 /// Holds the write lock, so that what it reads is still all there is when it appends.
-/// Dropping it without a commit stores nothing.
+/// Closing its store without a commit stores nothing.
 pub struct Writer<'a> {
-    transaction: Transaction<'a, Sqlite>,
-    path: &'a Path,
+    pub(crate) store: &'a mut Store,
+    /// The server's time, where it stamps the segments.
+    stamped_us: Option<i64>,
 }
 
 impl Store {
+    /// Fails for a slice, and for a login that only reads.
+    pub fn check_writable(&self) -> Result<()> {
+        match (&self.seal, self.member()) {
+            (Some(_), _) => Err(Error::new(
+                ErrorCode::Forbidden,
+                format!("{} is a client's slice, which is only ever read.", self.path.display()),
+            )),
+            (_, Some(member)) if member.role != TeamRole::Writer => {
+                Err(forbidden(&self.path, "this login only reads").hint("The store's owner can make it a writer."))
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub async fn write(&mut self) -> Result<Writer<'_>> {
-        let transaction = self.connection.begin_with("BEGIN IMMEDIATE").await.at(&self.path)?;
-        Ok(Writer { transaction, path: &self.path })
+        self.check_writable()?;
+        match &mut self.backend {
+            // Through sqlx, so that its migrator knows to nest within it. The commit is ours, and closing rolls back.
+            Backend::File(connection) => {
+                std::mem::forget(connection.begin_with("BEGIN IMMEDIATE").await.at(&self.path)?)
+            }
+            Backend::Team { .. } => self.execute("BEGIN; SELECT lock_chains()").await?,
+        }
+        Ok(Writer { store: self, stamped_us: None })
     }
 }
 
@@ -37,9 +58,42 @@ fn write_line(body: &mut Vec<u8>, record: &Record) -> Result<()> {
 
 impl Writer<'_> {
     pub async fn read(&mut self, progress: &Progress) -> Result<Vec<Stamped>> {
-        let mut reader = Reader { connection: &mut self.transaction, path: self.path };
-        let heads = reader.heads(&Scope::Everything).await?;
-        reader.read(&heads, progress).await
+        let heads = self.store.heads(&Scope::Everything).await?;
+        self.store.read_as(Sight::Writer, &heads, progress).await
+    }
+
+    /// One audience's chain, with an item for each segment from the first.
+    pub async fn read_chain(&mut self, audience: &Audience, progress: &Progress) -> Result<Vec<Stamped>> {
+        let mut heads = self.store.heads(&Scope::Everything).await?;
+        heads.retain(|head| head.audience == audience.to_string());
+        self.store.read_as(Sight::Writer, &heads, progress).await
+    }
+
+    pub(crate) async fn upgrade(&mut self) -> Result<()> {
+        let Backend::File(connection) = &mut self.store.backend else { return Ok(()) };
+
+        upgrade(connection, &self.store.path).await
+    }
+
+    /// The answer to a commit can be lost after the server has made it. Asking again settles which.
+    async fn finish(&mut self, batch: &str) -> Result<()> {
+        let (error, team) = match (self.store.execute("COMMIT").await, &self.store.backend) {
+            (Err(error), Backend::Team { team, .. }) if error.code == ErrorCode::Disconnected => (error, team.clone()),
+            (done, _) => return done,
+        };
+        let was_stored = async {
+            let mut again = Store::connect(&team).await?;
+            // The lock is free only once the lost transaction has ended, one way or the other.
+            again.write().await?;
+            let Backend::Team { connection, .. } = &mut again.backend else { return Ok(false) };
+            let found = sqlx::query("SELECT FROM segment WHERE audience = 'house' AND batch = $1")
+                .bind(batch)
+                .fetch_optional(connection)
+                .await
+                .at(&again.path)?;
+            again.close().await.map(|()| found.is_some())
+        };
+        if matches!(was_stored.await, Ok(true)) { Ok(()) } else { Err(error) }
     }
 
     /// Appends the records, the traces and the house's note on them as one batch: all of it or none. Traces are taken
@@ -53,14 +107,20 @@ impl Writer<'_> {
         time: Instant,
         progress: &Progress,
     ) -> Result<Stamp> {
-        upgrade(&mut self.transaction, self.path).await?;
+        self.upgrade().await?;
+        let author = self.store.member().map_or(author, |member| &member.login);
         let stamp = Stamp { batch: hex::encode(rand::random::<[u8; 8]>()).into(), author: author.into(), time };
         let indexes = self.append_traces(traces, &stamp, progress).await?;
         note.segments = tally(indexes.len()) + self.append(&indexes, &stamp, progress).await?;
         note.segments += self.append(records, &stamp, progress).await?;
         self.append(&[note.into()], &stamp, progress).await?;
-        self.transaction.commit().await.at(self.path)?;
-        Ok(stamp)
+        for record in records {
+            if let Record::Withholding(withholding) = record {
+                self.store.withhold(&withholding.audience.to_string(), withholding.sequence).await?;
+            }
+        }
+        self.finish(&stamp.batch).await?;
+        Ok(Stamp { time: self.stamped_us.and_then(Instant::from_timestamp_micros).unwrap_or(time), ..stamp })
     }
 
     /// Returns an index for each segment.
@@ -106,51 +166,44 @@ impl Writer<'_> {
         Ok(segments)
     }
 
-    /// Returns the segment's sequence number.
+    /// Returns the segment's sequence number. A team store works out the header itself.
     async fn seal(&mut self, audience: &Audience, kind: &str, lines: &[u8], stamp: &Stamp) -> Result<i64> {
-        let (connection, path) = (&mut *self.transaction, self.path);
-        let audience = audience.to_string();
-        let origin = sqlx::query_scalar("SELECT id FROM store").fetch_one(&mut *connection).await.at(path)?;
-        let head: Option<(i64, Vec<u8>)> =
-            sqlx::query_as("SELECT sequence, link FROM segment WHERE audience = ? ORDER BY sequence DESC LIMIT 1")
-                .bind(&audience)
-                .fetch_optional(&mut *connection)
-                .await
-                .at(path)?;
+        let (audience, path) = (audience.to_string(), self.store.path.clone());
+        let (body_hash, body) =
+            (body_hash(lines), zstd::bulk::compress(lines, COMPRESSION_LEVEL).map_err(Error::internal)?);
+        let head: Option<(i64, Vec<u8>)> = match &mut self.store.backend {
+            Backend::Team { connection, .. } => {
+                let append = sqlx::query_as("SELECT * FROM append($1, $2, $3, $4, $5)")
+                    .bind(audience)
+                    .bind(kind)
+                    .bind(&*stamp.batch);
+                let (sequence, time_us) = append.bind(body_hash).bind(body).fetch_one(connection).await.at(&path)?;
+                self.stamped_us = Some(time_us);
+                return Ok(sequence);
+            }
+            Backend::File(connection) => {
+                let last = sqlx::query_as(
+                    "SELECT sequence, link FROM segment WHERE audience = ? ORDER BY sequence DESC LIMIT 1",
+                );
+                last.bind(&audience).fetch_optional(connection).await.at(&path)?
+            }
+        };
         let (last, previous) = head.unwrap_or((0, NO_LINK.to_vec()));
         let mut segment = Segment {
             audience,
             sequence: last.saturating_add(1),
             header_version: HEADER_VERSION,
-            origin,
+            origin: self.store.origin().await?,
             previous,
             kind: kind.to_owned(),
             batch: stamp.batch.to_string(),
-            body_hash: body_hash(lines),
+            body_hash,
             author: stamp.author.to_string(),
             time_us: stamp.time.timestamp_micros(),
             link: Vec::new(),
-            body: zstd::bulk::compress(lines, COMPRESSION_LEVEL).map_err(Error::internal)?,
+            body,
         };
         segment.link = segment.computed_link();
-        let insert = "INSERT INTO segment (audience, sequence, header_version, origin, previous, kind, batch, body_hash, \
-                      author, time_us, link, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
-        sqlx::query(insert)
-            .bind(segment.audience)
-            .bind(segment.sequence)
-            .bind(segment.header_version)
-            .bind(segment.origin)
-            .bind(segment.previous)
-            .bind(segment.kind)
-            .bind(segment.batch)
-            .bind(segment.body_hash)
-            .bind(segment.author)
-            .bind(segment.time_us)
-            .bind(segment.link)
-            .bind(segment.body)
-            .execute(connection)
-            .await
-            .map(|_| segment.sequence)
-            .at(path)
+        self.store.insert(&segment).await.map(|()| segment.sequence)
     }
 }

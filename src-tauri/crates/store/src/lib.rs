@@ -1,24 +1,43 @@
-//! The append-only store: one hash chain of compressed segments for each audience, in one SQLite file.
+//! The append-only store: one hash chain of compressed segments for each audience, in a SQLite file or in PostgreSQL.
 //! It knows nothing of what the records mean.
 
 mod append;
+mod chain;
 mod checkpoint;
+mod copy;
 mod fault;
+mod members;
 mod open;
 mod read;
 mod segment;
+mod slice;
+mod sql;
+mod team;
 mod verify;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 pub use append::Writer;
 pub use checkpoint::checkpoint;
+pub use copy::Draft;
+pub use members::{Member, TeamRole};
 pub use open::FORMAT_VERSION;
-pub use read::Head;
-pub use verify::Verification;
+pub use read::{Head, within};
+pub use slice::{IssuerKey, Manifest, Seal};
+pub use team::Team;
+pub use verify::{Anchoring, Verification};
 
 /// One connection. Close it when done, so that SQLite folds its log back in and leaves a single file.
 pub struct Store {
-    connection: sqlx::SqliteConnection,
+    backend: Backend,
+    /// What messages call it. It never holds a password.
     path: PathBuf,
+    /// Set where the file is a client's slice.
+    seal: Option<Seal>,
+}
+
+enum Backend {
+    File(sqlx::SqliteConnection),
+    Team { connection: sqlx::PgConnection, team: Arc<Team>, member: Member },
 }

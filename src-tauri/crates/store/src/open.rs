@@ -6,21 +6,37 @@ use std::time::Duration;
 use backsight_record::{Error, ErrorCode, Result};
 use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{ConnectOptions, Connection};
+use sqlx::{ConnectOptions, Connection, SqliteConnection};
 
-use crate::Store;
 use crate::fault::{AtStore, BUSY, damaged, not_a_store, primary_code};
+use crate::{Backend, Seal, Store};
 
 /// Rises whenever an older Backsight could misread a store.
 pub const FORMAT_VERSION: i64 = 3;
 const APPLICATION_ID: i64 = 0x4253_4754;
+const FIRST_WITH_SLICES: i64 = 3;
 const WAIT_FOR_WRITER: Duration = Duration::from_secs(120);
 
 static MIGRATIONS: Migrator = sqlx::migrate!("../../../migrations/sqlite");
 
+/// A file that is being opened.
+struct Opening<'a> {
+    connection: SqliteConnection,
+    path: &'a Path,
+}
+
+/// Whether a file that is not there is made, and for what.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Making {
+    Nothing,
+    Store,
+    /// It keeps no log, so that reading it writes nothing beside it.
+    Slice,
+}
+
 impl Store {
     pub async fn open(path: &Path) -> Result<Self> {
-        Self::connect(path, false).await
+        Self::open_file(path, Making::Nothing).await
     }
 
     pub async fn open_or_create(path: &Path) -> Result<Self> {
@@ -28,14 +44,11 @@ impl Store {
             std::fs::create_dir_all(folder)
                 .map_err(|cause| Error::new(ErrorCode::Io, format!("Cannot make {}: {cause}.", folder.display())))?;
         }
-        Self::connect(path, true).await
+        Self::open_file(path, Making::Store).await
     }
 
-    pub async fn close(self) -> Result<()> {
-        self.connection.close().await.at(&self.path)
-    }
-
-    async fn connect(path: &Path, create: bool) -> Result<Self> {
+    pub(crate) async fn open_file(path: &Path, making: Making) -> Result<Self> {
+        let create = making != Making::Nothing;
         if path.is_dir() {
             return Err(not_a_store(path));
         }
@@ -49,39 +62,42 @@ impl Store {
             .immutable(!create && is_archived(&file))
             .filename(file)
             .busy_timeout(WAIT_FOR_WRITER);
-        let mut store = Self { connection: options.connect().await.at(path)?, path: path.to_owned() };
-        match store.prepare(create).await {
-            Ok(()) => Ok(store),
-            Err(error) => store.close().await.and(Err(error)),
+        let mut opening = Opening { connection: options.connect().await.at(path)?, path };
+        match opening.prepare(making).await {
+            Ok(seal) => Ok(Self { backend: Backend::File(opening.connection), path: path.to_owned(), seal }),
+            Err(error) => opening.connection.close().await.at(path).and(Err(error)),
         }
     }
+}
 
-    async fn prepare(&mut self, create: bool) -> Result<()> {
+impl Opening<'_> {
+    async fn prepare(&mut self, making: Making) -> Result<Option<Seal>> {
         let identify = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) \
                         FROM pragma_application_id, pragma_user_version";
-        let found: (i64, i64, i64) = sqlx::query_as(identify).fetch_one(&mut self.connection).await.at(&self.path)?;
+        let found: (i64, i64, i64) = sqlx::query_as(identify).fetch_one(&mut self.connection).await.at(self.path)?;
         let is_new = match found {
-            (0, 0, 0) if create => true,
-            (0, 0, 0) => return Err(no_store(&self.path)),
-            (APPLICATION_ID, version, _) if version > FORMAT_VERSION => {
-                let message = format!(
-                    "{} has format version {version}, and this Backsight reads up to version {FORMAT_VERSION}.",
-                    self.path.display()
-                );
-                return Err(
-                    Error::new(ErrorCode::NewerStore, message).hint("Update Backsight. The store was not touched.")
-                );
-            }
+            (0, 0, 0) if making != Making::Nothing => true,
+            (0, 0, 0) => return Err(no_store(self.path)),
+            (APPLICATION_ID, version, _) if version > FORMAT_VERSION => return Err(newer(self.path, version)),
             // Every version so far reads as it is, so a store is upgraded only by what is written to it.
             (APPLICATION_ID, version, _) if version > 0 => false,
-            _ => return Err(not_a_store(&self.path)),
+            _ => return Err(not_a_store(self.path)),
         };
-        sqlx::query("PRAGMA synchronous = FULL").execute(&mut self.connection).await.at(&self.path)?;
-        if is_new {
+        sqlx::query("PRAGMA synchronous = FULL").execute(&mut self.connection).await.at(self.path)?;
+        if is_new && making == Making::Store {
             self.use_write_ahead_log().await?;
+        }
+        if is_new {
             self.migrate().await?;
         }
-        Ok(())
+        if found.1 < FIRST_WITH_SLICES {
+            return Ok(None);
+        }
+        let row = sqlx::query_as("SELECT manifest, public_key, signature FROM slice")
+            .fetch_optional(&mut self.connection)
+            .await
+            .at(self.path)?;
+        row.map(Seal::read).transpose().map_err(|fault| damaged(self.path, fault))
     }
 
     /// Changing the journal mode ignores the busy timeout, and two programs may create a store at once.
@@ -90,7 +106,7 @@ impl Store {
         loop {
             match sqlx::query("PRAGMA journal_mode = WAL").execute(&mut self.connection).await {
                 Err(error) if primary_code(&error) == Some(BUSY) && tries < 500 => tries += 1,
-                done => return done.map(drop).at(&self.path),
+                done => return done.map(drop).at(self.path),
             }
             tokio::time::sleep(Duration::from_millis(20)).await;
         }
@@ -98,14 +114,14 @@ impl Store {
 
     /// sqlx's migration lock does nothing on SQLite, so the write lock stands in for it.
     async fn migrate(&mut self) -> Result<()> {
-        let mut transaction = self.connection.begin_with("BEGIN IMMEDIATE").await.at(&self.path)?;
-        upgrade(&mut transaction, &self.path).await?;
-        transaction.commit().await.at(&self.path)
+        let mut transaction = self.connection.begin_with("BEGIN IMMEDIATE").await.at(self.path)?;
+        upgrade(&mut transaction, self.path).await?;
+        transaction.commit().await.at(self.path)
     }
 }
 
 /// Brings the store to this format version, within the caller's transaction.
-pub(crate) async fn upgrade(connection: &mut sqlx::SqliteConnection, path: &Path) -> Result<()> {
+pub(crate) async fn upgrade(connection: &mut SqliteConnection, path: &Path) -> Result<()> {
     let version: i64 = sqlx::query_scalar("PRAGMA user_version").fetch_one(&mut *connection).await.at(path)?;
     if version == FORMAT_VERSION {
         return Ok(());
@@ -115,6 +131,14 @@ pub(crate) async fn upgrade(connection: &mut sqlx::SqliteConnection, path: &Path
         Err(MigrateError::Execute(cause) | MigrateError::ExecuteMigration(cause, _)) => Err(cause).at(path),
         Err(cause) => Err(damaged(path, cause)),
     }
+}
+
+pub(crate) fn newer(path: &Path, version: i64) -> Error {
+    let message = format!(
+        "{} has format version {version}, and this Backsight reads up to version {FORMAT_VERSION}.",
+        path.display()
+    );
+    Error::new(ErrorCode::NewerStore, message).hint("Update Backsight. The store was not touched.")
 }
 
 fn no_store(path: &Path) -> Error {

@@ -1,15 +1,17 @@
-use std::path::Path;
+use std::collections::HashMap;
+use std::sync::Arc;
 
-use backsight_record::{Audience, Progress, Record, Result, Scope, Stamped, Trace};
-use serde::Serialize;
+use backsight_record::{Audience, Error, Instant, Name, Progress, Record, Result, Scope, Stamp, Stamped, Trace};
+use serde::{Deserialize, Serialize};
 
-use crate::Store;
-use crate::fault::{AtStore, damaged};
-use crate::segment::{NO_LINK, Segment, TRACES};
+use crate::chain::{Sight, Walk};
+use crate::fault::damaged;
+use crate::segment::Segment;
 use crate::verify::Census;
+use crate::{Backend, Store};
 
 /// The last segment of one audience's chain.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, sqlx::FromRow)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, sqlx::FromRow)]
 pub struct Head {
     pub audience: String,
     pub sequence: i64,
@@ -17,96 +19,115 @@ pub struct Head {
     pub link: String,
 }
 
-/// Reads through a plain connection, or within a writer's transaction.
-pub(crate) struct Reader<'a> {
-    pub connection: &'a mut sqlx::SqliteConnection,
-    pub path: &'a Path,
+/// The heads that a scope can see. A client with no chain of its own sees none, not even the shared one.
+pub fn within(mut heads: Vec<Head>, scope: &Scope) -> Vec<Head> {
+    if let Scope::Client(name) = scope {
+        let visible = [Audience::Client(name.as_str().into()), Audience::Shared].map(|audience| audience.to_string());
+        let is_known = heads.iter().any(|head| head.audience == visible[0]);
+        heads.retain(|head| is_known && visible.contains(&head.audience));
+    }
+    heads
+}
+
+pub(crate) fn has_house(heads: &[Head]) -> bool {
+    heads.iter().any(|head| head.audience == Audience::House.to_string())
+}
+
+/// A server stamps each segment as it comes. A batch was there only once its last one was.
+fn share_times(segments: &mut [Stamped]) {
+    let mut latest: HashMap<Name, Instant> = HashMap::new();
+    for Stamped { stamp, .. } in segments.iter() {
+        latest.entry(stamp.batch.clone()).and_modify(|time| *time = stamp.time.max(*time)).or_insert(stamp.time);
+    }
+    for Stamped { stamp, .. } in segments {
+        if let Some(&time) = latest.get(&stamp.batch).filter(|time| **time != stamp.time) {
+            *stamp = Arc::new(Stamp { time, ..Stamp::clone(stamp) });
+        }
+    }
 }
 
 impl Store {
-    pub(crate) fn reader(&mut self) -> Reader<'_> {
-        Reader { connection: &mut self.connection, path: &self.path }
+    /// What is wrong with the set of chains as a whole.
+    pub(crate) fn fault_in(&self, heads: &[Head]) -> Option<String> {
+        match &self.seal {
+            Some(seal) => seal.fault(heads),
+            None => (!heads.is_empty() && !has_house(heads) && self.sees_house())
+                .then(|| "the house chain is gone".to_owned()),
+        }
     }
 
     /// The heads that a scope can see, all as of one moment.
     pub async fn heads(&mut self, scope: &Scope) -> Result<Vec<Head>> {
-        self.reader().heads(scope).await
+        let heads = self.all_heads().await?;
+        self.fault_in(&heads).map_or_else(|| Ok(within(heads, scope)), |fault| Err(damaged(&self.path, fault)))
+    }
+
+    /// A team store is asked only for the segments that it has not yet sent.
+    pub(crate) async fn chain(&mut self, head: &Head) -> Result<Vec<Segment>> {
+        let Backend::Team { team, .. } = &self.backend else { return self.segments(head, 0).await };
+        let team = team.clone();
+        let mut chain = team.recall(head);
+        let later = self.segments(head, chain.last().map_or(0, |last| last.sequence)).await?;
+        let goes_on = chain.last().is_none_or(|last| {
+            later.first().map_or_else(|| hex::encode(&last.link) == head.link, |next| next.previous == last.link)
+        });
+        if goes_on {
+            chain.extend(later)
+        } else {
+            chain = self.segments(head, 0).await?
+        }
+        team.remember(head, &chain);
+        Ok(chain)
     }
 
     /// The chains up to these heads, without the bodies of traces. Every link and every other body is checked, so no
     /// figure comes from a damaged store.
     pub async fn read(&mut self, heads: &[Head], progress: &Progress) -> Result<Vec<Stamped>> {
-        self.reader().read(heads, progress).await
+        self.read_as(if has_house(heads) { Sight::House } else { Sight::Client }, heads, progress).await
+    }
+
+    pub(crate) async fn read_as(&mut self, sight: Sight, heads: &[Head], progress: &Progress) -> Result<Vec<Stamped>> {
+        let total = heads.iter().fold(0usize, |total, head| total.saturating_add(head.sequence as usize));
+        let (mut read, origin) = (Vec::new(), self.origin().await?);
+        for head in heads {
+            let chain = self.chain(head).await?;
+            let mut walk = Walk::over(&chain, sight, &origin);
+            for segment in chain {
+                progress.step("Reading the store", read.len(), total)?;
+                read.push(walk.open(&segment, false).map_err(|fault| self.damage(fault))?);
+            }
+            if hex::encode(&walk.previous) != head.link {
+                return Err(self.damage(format!(
+                    "the {} chain no longer reaches segment {} as it stood",
+                    head.audience, head.sequence
+                )));
+            }
+        }
+        // Only the house's scope sees the notes, and it sees every chain.
+        if has_house(heads) {
+            let mut census = Census::default();
+            read.iter().for_each(|segment| census.count(segment));
+            census.faults().next().map_or(Ok(()), |fault| Err(self.damage(fault)))?;
+        }
+        share_times(&mut read);
+        Ok(read)
+    }
+
+    /// What was read of a damaged store is not kept, so that a mended one can be read.
+    fn damage(&self, fault: String) -> Error {
+        if let Backend::Team { team, .. } = &self.backend {
+            team.forget();
+        }
+        damaged(&self.path, fault)
     }
 
     /// One segment of traces.
     pub async fn traces(&mut self, audience: &Audience, sequence: i64) -> Result<Vec<Trace>> {
-        let segment = self.reader().segment(&audience.to_string(), sequence).await?;
+        let segment = self.segment(&audience.to_string(), sequence).await?;
         let records = segment.open(&segment.previous).map_err(|fault| damaged(&self.path, fault))?.records;
         Ok(records
             .into_iter()
             .filter_map(|record| if let Record::Trace(trace) = record { Some(trace) } else { None })
             .collect())
-    }
-}
-
-impl Reader<'_> {
-    pub async fn heads(&mut self, scope: &Scope) -> Result<Vec<Head>> {
-        let client = match scope {
-            Scope::Everything => None,
-            Scope::Client(name) => Some(Audience::Client(name.as_str().into()).to_string()),
-        };
-        let query = "SELECT audience, sequence, lower(hex(link)) AS link FROM segment WHERE (audience, sequence) IN \
-                     (SELECT audience, max(sequence) FROM segment WHERE ?1 IS NULL OR audience IN (?1, 'shared') \
-                     GROUP BY audience) ORDER BY audience";
-        let heads: Vec<Head> =
-            sqlx::query_as(query).bind(&client).fetch_all(&mut *self.connection).await.at(self.path)?;
-        let known = client.is_none_or(|client| heads.iter().any(|head| head.audience == client));
-        Ok(if known { heads } else { Vec::new() })
-    }
-
-    pub async fn read(&mut self, heads: &[Head], progress: &Progress) -> Result<Vec<Stamped>> {
-        let total = heads.iter().fold(0usize, |total, head| total.saturating_add(head.sequence as usize));
-        let mut read = Vec::new();
-        for head in heads {
-            let mut previous = NO_LINK.to_vec();
-            for segment in self.chain(head).await? {
-                progress.step("Reading the store", read.len(), total)?;
-                let opened = if segment.kind == TRACES { segment.pass(&previous) } else { segment.open(&previous) };
-                read.push(opened.map_err(|fault| damaged(self.path, fault))?);
-                previous = segment.link;
-            }
-            if hex::encode(previous) != head.link {
-                return Err(damaged(
-                    self.path,
-                    format!("the {} chain no longer reaches segment {} as it stood", head.audience, head.sequence),
-                ));
-            }
-        }
-        // Only the house's scope sees the notes, and it sees every chain.
-        if heads.iter().any(|head| head.audience == Audience::House.to_string()) {
-            let mut census = Census::default();
-            read.iter().for_each(|segment| census.count(segment));
-            census.faults().next().map_or(Ok(()), |fault| Err(damaged(self.path, fault)))?;
-        }
-        Ok(read)
-    }
-
-    pub async fn segment(&mut self, audience: &str, sequence: i64) -> Result<Segment> {
-        let query = sqlx::query_as("SELECT * FROM segment WHERE audience = ? AND sequence = ?");
-        query.bind(audience).bind(sequence).fetch_one(&mut *self.connection).await.at(self.path)
-    }
-
-    /// The bodies of traces are left empty.
-    pub async fn chain(&mut self, head: &Head) -> Result<Vec<Segment>> {
-        let query = "SELECT audience, sequence, header_version, origin, previous, kind, batch, body_hash, author, time_us, \
-                     link, CASE kind WHEN 'trace' THEN x'' ELSE body END AS body \
-                     FROM segment WHERE audience = ? AND sequence <= ? ORDER BY sequence";
-        sqlx::query_as(query)
-            .bind(&head.audience)
-            .bind(head.sequence)
-            .fetch_all(&mut *self.connection)
-            .await
-            .at(self.path)
     }
 }

@@ -78,7 +78,7 @@ impl Segment {
         Ok(Stamped { stamp: Arc::new(stamp), records: Vec::new() })
     }
 
-    fn at(&self, fault: &str) -> String {
+    pub fn at(&self, fault: &str) -> String {
         format!("segment {} of {} {fault}", self.sequence, self.audience)
     }
 

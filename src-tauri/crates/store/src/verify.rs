@@ -1,34 +1,66 @@
 use std::collections::BTreeMap;
 
 use backsight_record::words::{counted, tally};
-use backsight_record::{Name, Progress, Record, Result, Scope, Stamped};
+use backsight_record::{Name, Progress, Record, Result, Scope, Stamped, named_enum};
 use serde::Serialize;
 use specta::Type;
 
-use crate::Store;
+use crate::chain::{Sight, Walk};
+use crate::checkpoint::{Anchor, Mark};
 use crate::fault::AtStore;
-use crate::segment::{NO_LINK, TRACES};
+use crate::read::{has_house, within};
+use crate::segment::TRACES;
+use crate::{Backend, Store};
+
+named_enum! {
+    Anchoring {
+        /// Consistent, with no checkpoint to hold it to.
+        Unanchored = "unanchored",
+        Matches = "matches",
+        Failed = "failed",
+    }
+}
 
 #[derive(Debug, Clone, Serialize, Type)]
 pub struct Verification {
     pub consistent: bool,
+    pub answer: Anchoring,
     pub summary: String,
     pub segments: u32,
+    /// Where it matches a checkpoint: the segments since.
+    pub newer: Option<u32>,
     /// Each names its place.
     pub faults: Vec<String>,
 }
 
 impl Verification {
     pub fn new(segments: u32, faults: Vec<String>) -> Self {
-        let summary = if faults.is_empty() {
-            format!(
-                "Consistent: {} match their hashes and chains. Whoever can write the file could still have rebuilt it whole.",
-                counted(segments, "segment")
+        let (answer, summary) = if faults.is_empty() {
+            let caveat = "Whoever can write the store could still have rebuilt it whole, which only a checkpoint kept elsewhere would show.";
+            (
+                Anchoring::Unanchored,
+                format!(
+                    "Consistent but unanchored: {} match their hashes and chains. {caveat}",
+                    counted(segments, "segment")
+                ),
             )
         } else {
-            format!("Failed: {} found.", counted(tally(faults.len()), "fault"))
+            (Anchoring::Failed, format!("Failed: {} found.", counted(tally(faults.len()), "fault")))
         };
-        Self { consistent: faults.is_empty(), summary, segments, faults }
+        Self { consistent: faults.is_empty(), answer, summary, segments, newer: None, faults }
+    }
+
+    /// Held to something kept elsewhere, which `what` names: with the segments since it, or why it does not match.
+    pub(crate) fn anchored(self, what: &str, newer: Result<usize, String>) -> Self {
+        match newer.map(tally) {
+            _ if !self.consistent => self,
+            Ok(newer) => {
+                let summary =
+                    format!("{what}, with {}. Nothing up to there has changed.", counted(newer, "newer segment"));
+                Self { answer: Anchoring::Matches, newer: Some(newer), summary, ..self }
+            }
+            Err(fault) => Self::new(self.segments, vec![fault]),
+        }
     }
 }
 
@@ -60,30 +92,50 @@ impl Census {
 impl Store {
     /// Checks SQLite's pages, every chain, and that every batch is whole.
     pub async fn verify(&mut self, progress: &Progress) -> Result<Verification> {
-        let pages: Vec<String> =
-            sqlx::query_scalar("PRAGMA integrity_check(20)").fetch_all(&mut self.connection).await.at(&self.path)?;
-        let mut faults: Vec<String> = pages.into_iter().filter(|line| line != "ok").collect();
-        let mut census = Census::default();
-        let mut segments = 0;
-        for head in self.heads(&Scope::Everything).await? {
-            let mut previous = NO_LINK.to_vec();
-            for mut segment in self.reader().chain(&head).await? {
-                if segment.kind == TRACES {
-                    segment = self.reader().segment(&segment.audience, segment.sequence).await?;
+        self.verify_within(&Scope::Everything, None, progress).await
+    }
+
+    /// As `verify`, for the chains of one scope, and against a checkpoint if one is given.
+    pub async fn verify_within(
+        &mut self,
+        scope: &Scope,
+        checkpoint: Option<&str>,
+        progress: &Progress,
+    ) -> Result<Verification> {
+        let (anchor, mut faults) = (checkpoint.map(Anchor::parse).transpose()?, Vec::new());
+        if let (Backend::File(connection), Scope::Everything) = (&mut self.backend, scope) {
+            let pages: Vec<String> =
+                sqlx::query_scalar("PRAGMA integrity_check(20)").fetch_all(connection).await.at(&self.path)?;
+            faults.extend(pages.into_iter().filter(|line| line != "ok"));
+        }
+        let (heads, origin) = (self.all_heads().await?, self.origin().await?);
+        faults.extend(self.fault_in(&heads));
+        let heads = within(heads, scope);
+        let (mut census, mut chains, mut segments) = (Census::default(), Vec::new(), 0);
+        for head in &heads {
+            let chain = self.segments(head, i64::MIN).await?;
+            let mut walk = Walk::over(&chain, if has_house(&heads) { Sight::House } else { Sight::Client }, &origin);
+            chains.push(chain.iter().map(Mark::of).collect());
+            for mut segment in chain {
+                if segment.kind == TRACES && !walk.may_lack(&segment) {
+                    segment = self.segment(&segment.audience, segment.sequence).await?;
                 }
                 progress.step("Verifying", segments as usize, 0)?;
                 segments += 1;
-                match segment.open(&previous) {
+                match walk.open(&segment, true) {
                     Ok(opened) => census.count(&opened),
                     Err(fault) => faults.push(fault),
                 }
-                previous = segment.link;
             }
         }
         // A broken segment leaves its batch short too, which is no second fault.
-        if faults.is_empty() {
+        if faults.is_empty() && has_house(&heads) {
             faults.extend(census.faults());
         }
-        Ok(Verification::new(segments, faults))
+        let verification = Verification::new(segments, faults);
+        Ok(match anchor {
+            Some(anchor) => verification.anchored("Matches the checkpoint", anchor.newer(&chains)),
+            None => verification,
+        })
     }
 }

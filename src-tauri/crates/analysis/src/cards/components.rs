@@ -96,7 +96,8 @@ pub(super) fn attribute(card: &Card, pairs: &[ComponentPair], limits: &mut Vec<S
         (Some(others), _) => (
             Attribution::SystemComparison,
             format!(
-                "The card declares a change of {name}, but the sides differ in {others}. This is a system comparison, which attributes nothing."
+                "The card declares a change of {name}, but the sides {}differ in {others}. This is a system comparison, which attributes nothing.",
+                if declared.differs { "also " } else { "" }
             ),
         ),
         (None, Some((from, to)))

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use backsight_record::words::{clipped, counted, listed, tally};
 use backsight_record::{
     Attribution, Baseline, Card, CardResult, Difference, EvidenceClass, Figure, Filter, Finding, Finite, Gauge, Group,
-    Ledger, Protocol, Result, Stage, StudyResult,
+    Instant, Ledger, Protocol, Result, Stage, StudyResult,
 };
 
 use crate::figures::{Sample, wording};
@@ -143,6 +143,7 @@ impl Tables {
         &self,
         card: &Card,
         gauge: &Gauge,
+        chosen: Option<Instant>,
         limits: &mut Vec<String>,
     ) -> Result<(Filter, Vec<String>)> {
         let (mut filter, mut lacking) = (Filter::default(), Vec::new());
@@ -157,6 +158,11 @@ impl Tables {
                 limits.push("The rows have no seed column, so the seeds are taken on trust".to_owned());
                 continue;
             }
+            let was_there = cells[1].rows().any(|row| row.facts().clock.entered < chosen);
+            lacking.extend(
+                (was_there && ours.iter().any(|name| !wanted.contains(name)))
+                    .then(|| format!("its {noun}s were picked from among rows that were already recorded")),
+            );
             // Two regimes cannot both hold a fixture.
             let is_there = |name: &String| {
                 if card.candidate_regime.is_some() && noun == "fixture" {
@@ -186,9 +192,16 @@ impl Tables {
         }
     }
 
-    fn card(&self, card: &Card, [local, downstream]: [Gauge; 2], studies: &[StudyResult]) -> Result<CardResult> {
+    /// `chosen` is when its fixtures and seeds were last set.
+    fn card(
+        &self,
+        card: &Card,
+        [local, downstream]: [Gauge; 2],
+        chosen: Option<Instant>,
+        studies: &[StudyResult],
+    ) -> Result<CardResult> {
         let mut limits = Vec::new();
-        let (filter, mut bars) = by_material!(local.info.material, self.population(card, &local, &mut limits))?;
+        let (filter, mut bars) = by_material!(local.info.material, self.population(card, &local, chosen, &mut limits))?;
         let components = by_material!(local.info.material, self.components(card, &filter))?;
         let (attribution, changed) = components::attribute(card, &components, &mut limits);
         let runs = self.cells::<RunRow>(card, &filter)?;
@@ -256,8 +269,35 @@ impl Tables {
             if let Some(gauges) =
                 edition.plan.gauges().filter(|_| candidate.is_none_or(|system| system == edition.plan.candidate))
             {
-                let mut result = self.card(&edition.plan, gauges, studies)?;
+                let is_alike = |other: &Card| {
+                    (&other.fixtures, &other.seeds, &other.candidate)
+                        == (&edition.plan.fixtures, &edition.plan.seeds, &edition.plan.candidate)
+                };
+                let live: Vec<_> = entry.live().collect();
+                let chosen = live
+                    .iter()
+                    .rev()
+                    .take_while(|revision| is_alike(&revision.record.plan))
+                    .last()
+                    .map(|revision| revision.stamp.time);
+                let mut result = self.card(&edition.plan, gauges, chosen, studies)?;
                 result.history = history_of(ledger, entry);
+                let is_its =
+                    |dataset: &str, system: &str| dataset == edition.plan.dataset && system == edition.plan.candidate;
+                let runs =
+                    self.runs.rows.iter().filter(|row| is_its(&row.key.dataset, &row.key.system)).map(|row| &row.facts);
+                let mut rows = runs.chain(
+                    self.forecasts
+                        .rows
+                        .iter()
+                        .filter(|row| is_its(&row.key.question.dataset, &row.key.system))
+                        .map(|row| &row.facts),
+                );
+                let written = entry.live().map(|revision| revision.stamp.time).max();
+                let why = "The card was written after the candidate's rows were recorded, so only its study was fixed beforehand";
+                result.limits.extend(
+                    (result.study.is_some() && rows.any(|facts| facts.clock.entered < written)).then(|| why.to_owned()),
+                );
                 results.push(result);
             }
         }

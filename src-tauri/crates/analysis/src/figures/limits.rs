@@ -47,6 +47,12 @@ pub(super) fn of<R: Graded>(draft: &Draft<R>, evidence: EvidenceClass, timing: T
     limit(sample.table.skipped.get(sample.id.dataset.as_str()).copied().unwrap_or(0), &|rows| {
         format!("Imports into this dataset skipped {}", counted(rows, "bad row"))
     });
+    limit(sample.table.withheld, &|batches| {
+        format!(
+            "{} withheld, as filed under the wrong client",
+            if batches == 1 { "1 batch was".to_owned() } else { format!("{} batches were", count(batches)) }
+        )
+    });
     limit(sample.undated, &|rows| format!("The dates leave out {} with no date", counted(rows, noun)));
     for &flag in Flag::ALL {
         limit(tally(draft.counted.iter().filter(|row| row.facts().flags.contains(&flag)).count()), &|rows| {

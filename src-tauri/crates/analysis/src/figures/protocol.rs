@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use backsight_record::{Exclusion, Instant, Measure, Part, RunStatus};
+use backsight_record::{Exclusion, Instant, Measure, Part, Result, RunStatus, Sieve};
 use chrono::TimeDelta;
 
 use super::Sample;
@@ -31,19 +31,51 @@ impl<'a, R: Graded> Sample<'a, R> {
         sifting.leave_out(self.rows().filter(was_there), Exclusion::BeforeStudy);
     }
 
-    /// The order is the record's own, so that nothing which comes later can change which rows they are.
-    pub(super) fn keep_first(&self, size: usize, measure: &Measure, sifting: &mut Sifting) {
-        let place = |row: &R| (row.facts().clock.scorable, row.facts().day, row.facts().id);
-        let mut arrived: Vec<_> = self.arrived(measure).map(place).collect();
-        arrived.sort_unstable();
-        let Some(&last) = size.checked_sub(1).and_then(|last| arrived.get(last)) else { return };
-        let is_later = |row: &&R| match self.status(row, measure) {
-            Some(RunStatus::Missing) => {
-                row.facts().clock.entered > last.0 && !self.sifting.borrowed.contains(&row.facts().id)
-            }
-            _ => place(row) > last,
+    /// For trials held against another system: when that first had a result on each case.
+    fn rivals(&self, measure: &Measure) -> Result<Option<HashMap<u32, Option<Instant>>>> {
+        let other = self.sifting.sieves.iter().find_map(|sieve| {
+            if let Sieve::Matched(other) | Sieve::ScoredWith { other, .. } = sieve { Some(other) } else { None }
+        });
+        let Some(theirs) = other.map(|other| self.peer(other)?.sift(Sieve::Known(measure.clone()))).transpose()? else {
+            return Ok(None);
         };
-        sifting.leave_out(self.rows().filter(is_later), Exclusion::BeyondSize);
+        let mut firsts = HashMap::new();
+        for facts in theirs.arrived(measure).map(R::facts) {
+            let first = firsts.entry(facts.item).or_insert(facts.clock.entered);
+            *first = facts.clock.entered.min(*first);
+        }
+        Ok(Some(firsts))
+    }
+
+    /// The order is the record's own, so that nothing which comes later can change which rows they are. A planned run
+    /// holds its place while it is missing, and a pair takes its place when its later side comes.
+    pub(super) fn keep_first(&self, size: usize, measure: &Measure, sifting: &mut Sifting) -> Result<()> {
+        let (rivals, is_borrowed) = (self.rivals(measure)?, |row: &R| self.sifting.borrowed.contains(&row.facts().id));
+        let is_alone = |row: &R| rivals.as_ref().is_some_and(|rivals| !rivals.contains_key(&row.facts().item));
+        sifting.leave_out(self.rows().filter(|row| is_alone(row)), Exclusion::Unpaired);
+        let theirs = |row: &R| {
+            self.partner(row)
+                .and_then(|other| other.facts().clock.scorable)
+                .or_else(|| *rivals.as_ref()?.get(&row.facts().item)?)
+        };
+        let place = |row: &R| {
+            let Facts { clock, day, id, .. } = row.facts();
+            (clock.scorable.max(theirs(row)), day.filter(|_| !clock.is_planned), *id)
+        };
+        let mut placed: Vec<&R> = self
+            .rows()
+            .filter(|row| self.grade(row, measure).is_in(Part::Counted) && !is_alone(row) && !is_borrowed(row))
+            .collect();
+        placed.sort_by_cached_key(|row| place(row));
+        if let Some(kept) = placed.get(..size) {
+            let last = kept.last().map(|row| place(row));
+            sifting.cutoff = kept.iter().map(|row| row.facts().clock.entered.max(theirs(row))).max().flatten();
+            sifting.leave_out(
+                self.rows().filter(|row| is_borrowed(row) || Some(place(row)) > last),
+                Exclusion::BeyondSize,
+            );
+        }
+        Ok(())
     }
 
     /// A case counts once in a confidence sequence, so running it again cannot be another look at it.

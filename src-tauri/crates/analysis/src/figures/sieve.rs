@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
-use backsight_record::{Exclusion, Measure, Part, Result, RunStatus, Sieve};
+use backsight_record::{Exclusion, Instant, Measure, Part, Result, RunStatus, Sieve};
 use chrono::NaiveDate;
 
 use super::Sample;
@@ -20,6 +20,10 @@ pub(crate) struct Sifting {
     pub borrowed: HashSet<RowId>,
     /// The days that both systems cover, where one goes beyond them.
     pub common_period: Option<(NaiveDate, NaiveDate)>,
+    /// Rows are read as the gate reads them.
+    pub is_confirmed: bool,
+    /// When a study reached its size, after which no run of its baseline counts.
+    pub cutoff: Option<Instant>,
 }
 
 impl Sifting {
@@ -32,11 +36,15 @@ impl Sifting {
 }
 
 impl<'a, R: Graded> Sample<'a, R> {
+    fn read<'r>(&self, row: &'r R) -> &'r R {
+        if self.sifting.is_confirmed { row.confirmed() } else { row }
+    }
+
     /// Where a row counts in this sample.
     pub fn grade(&self, row: &R, measure: &Measure) -> Grade {
         let id = row.facts().id;
         let own = self.tallies.get(&id).filter(|_| !row.facts().retracted).and_then(|tally| tally.grade(measure));
-        let own = match own.unwrap_or_else(|| row.grade(measure)) {
+        let own = match own.unwrap_or_else(|| self.read(row).grade(measure)) {
             Grade::Hit if self.sifting.borrowed.contains(&id) => Grade::Miss,
             own => own,
         };
@@ -50,7 +58,11 @@ impl<'a, R: Graded> Sample<'a, R> {
 
     /// How a run stands in this sample.
     pub fn status(&self, row: &R, measure: &Measure) -> Option<RunStatus> {
-        if self.sifting.borrowed.contains(&row.facts().id) { Some(RunStatus::Missing) } else { row.status(measure) }
+        if self.sifting.borrowed.contains(&row.facts().id) {
+            Some(RunStatus::Missing)
+        } else {
+            self.read(row).status(measure)
+        }
     }
 
     pub fn is_in(&self, row: &R, measure: &Measure, part: Part) -> bool {
@@ -101,10 +113,8 @@ impl<'a, R: Graded> Sample<'a, R> {
             Sieve::Sequential(measure) if R::OF_TRIALS => self.keep_first_sittings(measure, &mut sifting),
             Sieve::Sequential(measure) => self.thin(measure, &mut sifting),
             Sieve::After { time_us, outcomes } => self.keep_after(time_us, *outcomes, &mut sifting),
-            Sieve::First { size, measure } => self.keep_first(*size as usize, measure, &mut sifting),
-            Sieve::Confirmed => {
-                sifting.leave_out(self.rows().filter(|row| row.rests_on_model()), Exclusion::Unresolved)
-            }
+            Sieve::First { size, measure } => self.keep_first(*size as usize, measure, &mut sifting)?,
+            Sieve::Confirmed => sifting.is_confirmed = true,
             Sieve::Known(measure) => {
                 let is_unknown = |row: &&R| self.status(row, measure).is_some_and(RunStatus::is_unknown);
                 sifting.leave_out(self.rows().filter(is_unknown), Exclusion::Missing);

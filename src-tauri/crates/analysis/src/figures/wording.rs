@@ -155,6 +155,15 @@ pub(crate) fn value(metric: Metric, value: f64) -> String {
     if style(metric) == Style::Share { percent(value, 1) } else { number + unit }
 }
 
+/// A value that a person chose, without the zeros that they did not write.
+pub(crate) fn limit(metric: Metric, limit: f64) -> String {
+    match style(metric) {
+        Style::Share => format!("{}%", (limit * 1e8).round() / 1e6),
+        Style::Significant | Style::Places(_) => limit.to_string(),
+        _ => value(metric, limit),
+    }
+}
+
 /// "+4.2 points (−11.5 to +20.0)"
 pub(crate) fn difference(metric: Metric, value: f64, bounds: Option<(f64, f64)>) -> String {
     let signed = |value: f64| match written(metric, value).0 {

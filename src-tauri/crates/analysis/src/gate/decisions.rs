@@ -1,6 +1,6 @@
 //! Which policy governs, which version is in use, and what has changed since a decision.
 
-use backsight_record::words::{counted, tally};
+use backsight_record::words::{count, tally};
 use backsight_record::{
     Action, Candidate, Choice, Decision, DecisionLine, Entry, Kept, Ledger, Name, Policy, PolicyEdition, PolicyResult,
     Readiness, Releases, RequirementResult, Shifted, Since, Stamp,
@@ -104,7 +104,8 @@ pub(super) fn since(ledger: &Ledger, readiness: &Readiness, datasets: &[String])
         shifts(&decision.requirements, readiness).into_iter().filter(|shift| shift.changed).collect();
     let mut text = match later {
         0 => "Nothing has been recorded since.".to_owned(),
-        later => format!("The record has grown by {} since.", counted(tally(later), "addition")),
+        1 => "One batch has been recorded since.".to_owned(),
+        later => format!("{} batches have been recorded since.", count(tally(later))),
     };
     if decision.system != readiness.system {
         text += &format!(" That decision was on {}, so these are differences between versions.", decision.system);

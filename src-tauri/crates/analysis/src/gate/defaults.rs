@@ -1,6 +1,6 @@
 //! What is asked where nobody has said, and what each requirement is called.
 
-use backsight_record::words::count;
+use backsight_record::words::counted;
 use backsight_record::{
     EvidenceClass, Filter, Finite, Gauge, Material, Maturity, Metric, Result, Rule, RuleKind, Timing,
 };
@@ -37,7 +37,7 @@ pub(super) fn name(rule: &Rule, gauge: Option<&Gauge>, baseline: Option<&Version
     let (label, metric) =
         gauge.map_or(("The leading metric".to_owned(), Metric::Accuracy), |gauge| (gauge.label(), gauge.info.metric));
     let limit = |word: &str, value: Option<Finite>| {
-        value.map(|value| format!("{label}: at {word} {}", wording::value(metric, value.get())))
+        value.map(|value| format!("{label}: at {word} {}", wording::limit(metric, value.get())))
     };
     match rule.kind {
         RuleKind::Complete => "Nothing is missing".to_owned(),
@@ -63,7 +63,7 @@ pub(super) fn name(rule: &Rule, gauge: Option<&Gauge>, baseline: Option<&Version
         }
         RuleKind::Evidence => format!("Evidence is {} or stronger", rule.evidence.unwrap_or(EvidenceClass::Unstated)),
         RuleKind::Timing => format!("Timing is {} or stronger", rule.timing.unwrap_or(Timing::Untimed)),
-        RuleKind::Size => format!("At least {} rows are scored", count(rule.size.unwrap_or(0))),
+        RuleKind::Size => format!("At least {}", counted(rule.size.unwrap_or(0), "scored row")),
         RuleKind::Study => format!("A registered study supports {}", rule.evidence.unwrap_or(EvidenceClass::Unstated)),
     }
 }

@@ -10,7 +10,7 @@ use crate::figures::{Draft, Sample};
 use crate::gauges::{Gauged, descriptive};
 use crate::runs::Trials;
 use crate::runs::checks::labelled;
-use crate::tables::{Graded, Judged};
+use crate::tables::{Graded, Judged, RunRow};
 
 const MOST_SHOWN: usize = 4;
 const MOST_SLICES: usize = 100;
@@ -29,7 +29,11 @@ fn commonest<T>(counts: BTreeMap<&Name, (u32, T)>) -> impl Iterator<Item = (&Nam
 /// The checks, of any maturity, that failed most often where the measure did; then the cases.
 pub(super) fn of_runs(runs: &Trials, measure: &Measure) -> Result<Vec<Figure>> {
     let (mut checks, mut cases) = (BTreeMap::<&Name, (u32, &Judged)>::new(), BTreeMap::<&Name, (u32, ())>::new());
-    for row in runs.rows().filter(|row| row.status(measure).or(row.status(&Measure::Passed)).is_some_and(has_failed)) {
+    for row in runs
+        .rows()
+        .map(RunRow::confirmed)
+        .filter(|row| row.status(measure).or(row.status(&Measure::Passed)).is_some_and(has_failed))
+    {
         cases.entry(&row.key.case).or_default().0 += 1;
         for judged in row.checks.iter().filter(|judged| judged.result == Some(CheckResult::Fail)) {
             checks.entry(&judged.check).or_insert((0, judged)).0 += 1;

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use backsight_record::words::{clipped, count, counted, listed, tally};
 use backsight_record::{
-    Audience, CheckResult, FailureResult, FailureState, Figure, Filter, Fulfilment, Material, Measure, Metric,
-    RequirementResult, Result, Rule, RuleKind, RunStatus, Sieve,
+    Audience, CheckResult, FailureResult, FailureState, Figure, FigureDisplay, Filter, Fulfilment, Material, Measure,
+    Metric, RequirementResult, Result, Rule, RuleKind, RunStatus, Sieve,
 };
 
 use super::defaults::name;
@@ -14,7 +14,7 @@ use crate::failures::has_failed;
 use crate::figures::{Draft, wording};
 use crate::gauges::{Gauged, descriptive, system_in, with};
 use crate::runs::{Trials, kinds};
-use crate::tables::{ForecastRow, KIND, RunRow};
+use crate::tables::{ForecastRow, Graded, KIND, RunRow};
 
 const COMPLETE_THEM: &str = "Complete the runs that are missing, stale or unproven.";
 
@@ -22,6 +22,11 @@ const COMPLETE_THEM: &str = "Complete the runs that are missing, stale or unprov
 fn non_passes(figure: &Figure, test: impl Fn(RunStatus) -> bool) -> Option<String> {
     let picked = figure.non_passes.iter().rev().filter(|(status, _)| test(**status));
     listed(&picked.map(|(&status, &runs)| format!("{} {}", count(runs), wording::non_pass(status))).collect::<Vec<_>>())
+}
+
+pub(super) fn is_retracted_failure(row: &RunRow) -> bool {
+    let fails = row.checks.iter().any(|judged| judged.aside().is_none() && judged.result == Some(CheckResult::Fail));
+    row.facts.clock.withdrawn.is_some() && (row.crashed || fails)
 }
 
 /// `did` follows "27 of 30 runs".
@@ -33,7 +38,7 @@ fn all_of(figure: &Figure, did: &str, is_failure: fn(RunStatus) -> bool) -> Verd
     );
     match non_passes(figure, is_failure) {
         Some(_) => failed(reason, "Mend what the failed runs show, and run the new version."),
-        None if figure.n == 0 => unproven("No run is scored.", "Record runs with verdicts."),
+        None if figure.n == 0 => unproven("No run is scored.", "Record runs with verdicts of code or of people."),
         None if figure.k < Some(figure.n) => unproven(reason, COMPLETE_THEM),
         None => met(reason),
     }
@@ -41,21 +46,21 @@ fn all_of(figure: &Figure, did: &str, is_failure: fn(RunStatus) -> bool) -> Verd
 
 impl Gate<'_> {
     fn runs(&self, holding: &Holding, filter: &Filter) -> Result<Option<Trials<'_>>> {
-        system_in::<RunRow>(self.tables, filter, &holding.dataset, self.system)
+        system_in::<RunRow>(self.tables, filter, &holding.dataset, self.system)?
+            .map(|runs| runs.sift(Sieve::Confirmed))
+            .transpose()
     }
 
     /// Cases whose failing runs were retracted, with nothing in their place.
     fn dodged(&self, runs: &Trials) -> usize {
         let standing: HashSet<u32> = runs.rows().filter(|row| !row.facts.retracted).map(|row| row.facts.item).collect();
-        let had_failed = |row: &&RunRow| {
-            row.crashed
-                || row.checks.iter().any(|judged| judged.aside().is_none() && judged.result == Some(CheckResult::Fail))
-        };
-        let is_gone = |row: &&RunRow| {
-            !standing.contains(&row.facts.item)
-                && self.ledger.runs.get(&row.key).is_some_and(|entry| !self.ledger.is_replaced(entry))
-        };
-        runs.rows().filter(is_gone).filter(had_failed).map(|row| row.facts.item).collect::<HashSet<u32>>().len()
+        let is_gone = |row: &&RunRow| !standing.contains(&row.facts.item);
+        runs.rows()
+            .filter(is_gone)
+            .filter(|row| is_retracted_failure(row))
+            .map(|row| row.facts.item)
+            .collect::<HashSet<u32>>()
+            .len()
     }
 
     /// Whatever else a policy asks, a run that is missing holds. That is what keeps a gap from ever helping.
@@ -113,7 +118,7 @@ impl Gate<'_> {
         let (kinds, mut lines) = (self.runs(holding, filter)?.as_ref().map(kinds).unwrap_or_default(), Vec::new());
         for kind in &kinds {
             let filter = if kinds.len() > 1 { with(&filter.without(KIND), KIND, kind.name()) } else { filter.clone() };
-            let Some(runs) = self.runs(holding, &filter)?.map(|runs| runs.sift(Sieve::Confirmed)).transpose()? else {
+            let Some(runs) = self.runs(holding, &filter)? else {
                 continue;
             };
             let is_floor = rule.kind == RuleKind::Floor;
@@ -177,7 +182,7 @@ impl Gate<'_> {
         };
         let figure = Figure { kind: None, ..Draft::new(&runs, Measure::Grave).rate(Metric::SeriousFailures) };
         let reason = format!("{} runs had a serious failure.", figure.display.counts);
-        let first = runs.rows().find(|row| !row.facts.retracted && row.checks.iter().any(|judged| judged.serious));
+        let first = runs.rows().map(RunRow::confirmed).find(|row| !row.facts.retracted && row.is_serious());
         let verdict = match first {
             Some(row) => failed(
                 format!(
@@ -193,20 +198,28 @@ impl Gate<'_> {
     }
 
     /// A filed failure is behind a version only if that version passes a guard that is shown to catch it.
-    pub(super) fn filed_failures(&self, rule: &Rule) -> Vec<RequirementResult> {
+    pub(super) fn filed_failures(&self, rule: &Rule) -> RequirementResult {
         let serious: Vec<&FailureResult> = self.failures.iter().filter(|result| result.failure.serious).collect();
-        let mut lines = Vec::new();
+        let mut unmet = Vec::new();
         for FailureResult { failure, state, guard, text, .. } in &serious {
             let own = guard.iter().find(|runs| runs.system == self.system);
             let (status, case) =
                 (own.map_or(RunStatus::Missing, |runs| runs.status), failure.guard.as_deref().unwrap_or_default());
-            let (is_source, is_caught) =
-                (failure.system == self.system, guard.iter().any(|runs| has_failed(runs.status)));
-            let words = format!("“{}”", clipped(failure.words.trim(), 200));
+            let is_source = failure.system == self.system;
+            // It failed where the failure was seen, or after that and before this version.
+            let source = guard
+                .iter()
+                .position(|runs| runs.system == failure.system && runs.status == RunStatus::Pass)
+                .unwrap_or(0);
+            let earlier = guard.iter().take_while(|runs| runs.system != self.system).skip(source);
+            let is_caught = earlier
+                .chain(guard.iter().filter(|runs| runs.system == failure.system))
+                .any(|runs| has_failed(runs.status));
+            let words = format!("A serious failure was filed: “{}”", clipped(failure.words.trim(), 200));
             let verdict = match state {
                 _ if status == RunStatus::Pass && is_caught && !is_source => continue,
-                FailureState::Closed if has_failed(status) || is_source => failed(
-                    format!("{words} It was fixed only in a later version."),
+                FailureState::Closed if has_failed(status) || is_source || status == RunStatus::Pass => failed(
+                    format!("{words} Another version fixed it, and this one has not."),
                     format!("Ship a version that passes the case {case}."),
                 ),
                 FailureState::Closed => unproven(
@@ -221,26 +234,29 @@ impl Gate<'_> {
                     ),
                 ),
             };
-            let all = Filter::default();
-            lines.push(line(
-                rule,
-                &format!("The serious failure {} is fixed", failure.id),
-                Some(failure.suite()),
-                verdict,
-                own.map(|runs| (runs.figure.clone(), &all)),
-            ));
+            let figure = own.map(|runs| Figure {
+                display: FigureDisplay { label: format!("Case {case}"), ..runs.figure.display.clone() },
+                ..runs.figure.clone()
+            });
+            unmet.push((verdict, figure));
         }
-        if lines.is_empty() {
-            let reason = if serious.is_empty() {
-                "None is filed in its datasets.".to_owned()
-            } else {
-                format!(
-                    "It passes the guarding case of each that is filed: {}.",
-                    counted(tally(serious.len()), "failure")
-                )
-            };
-            lines.push(line(rule, &name(rule, None, None), None, met(reason), None));
-        }
-        lines
+        unmet.sort_by_key(|((state, ..), _)| *state);
+        let more = if unmet.len() > 1 {
+            format!(
+                " There {} besides.",
+                if unmet.len() == 2 { "is 1".to_owned() } else { format!("are {}", unmet.len() - 1) }
+            )
+        } else {
+            String::new()
+        };
+        let (verdict, figure) = match unmet.into_iter().next() {
+            Some(((state, reason, remedy), figure)) => ((state, reason + &more, remedy), figure),
+            None if serious.is_empty() => (met("None stands filed in its datasets."), None),
+            None => (
+                met(format!("It passes the guarding case of {}.", counted(tally(serious.len()), "serious failure"))),
+                None,
+            ),
+        };
+        line(rule, &name(rule, None, None), None, verdict, figure.zip(Some(&Filter::default())))
     }
 }

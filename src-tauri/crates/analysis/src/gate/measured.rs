@@ -1,6 +1,6 @@
 //! The requirements on a metric: its edge, its threshold, and its distance from the shipped version.
 
-use backsight_record::words::{capitalised, counted, tally};
+use backsight_record::words::{counted, tally};
 use backsight_record::{
     CheckKind, Figure, Filter, Finding, Finite, Fulfilment, Gauge, Material, Maturity, Metric, RequirementResult,
     Result, Rule, RuleKind, Sieve,
@@ -13,9 +13,9 @@ use crate::figures::Sample;
 use crate::figures::wording;
 use crate::gauges::{Gauged, by_material, descriptive, gauged_in, stressed, system_in, with};
 use crate::runs::kinds;
-use crate::tables::{KIND, RunRow};
+use crate::tables::{Graded, KIND, RunRow};
 
-const MEND: &str = "Mend what the diagnostics point to, and evaluate the new version.";
+const MEND: &str = "Change the system so that it meets this, and evaluate the new version.";
 
 fn more_rows<R: Gauged>(figure: &Figure) -> String {
     let missing = figure.non_passes.keys().any(|status| status.is_unknown()) || R::unmeasured(figure) > 0;
@@ -30,11 +30,7 @@ fn edge(figure: &Figure) -> Verdict {
     match claim.finding {
         Finding::Better => met(&claim.text),
         Finding::Worse => failed(&claim.text, MEND),
-        Finding::NotEstablished => unproven(&claim.text, next),
-        Finding::Descriptive => unproven(
-            format!("{} It has no baseline of its own.", claim.text),
-            "Give the policy a threshold for this metric.",
-        ),
+        Finding::NotEstablished | Finding::Descriptive => unproven(&claim.text, next),
     }
 }
 
@@ -53,7 +49,8 @@ fn threshold<R: Gauged>(rule: &Rule, sample: &Sample<R>, gauge: &Gauge, figure: 
     };
     let unanswered = sample.unanswered(&measure).count() + R::unmeasured(figure);
     let known = R::own(&sample.sift(Sieve::Known(measure))?, gauge)?.and_then(|known| bounds(&known, 0));
-    let (written, found) = (|value: f64| wording::value(figure.metric, value), capitalised(&figure.briefly()));
+    let (written, found) =
+        (|value: f64| wording::value(figure.metric, value), format!("{}: {}", gauge.label(), figure.briefly()));
     let cautious = bounds(figure, unanswered)
         .filter(|_| !is_quantile || figure.n as usize >= MIN_UNITS)
         .map(|(low, high)| if is_ceiling { high } else { low });
@@ -70,11 +67,21 @@ fn threshold<R: Gauged>(rule: &Rule, sample: &Sample<R>, gauge: &Gauge, figure: 
     Ok(match (cautious, known) {
         (Some(bound), _) if (is_ceiling && bound <= limit) || (!is_ceiling && bound >= limit) => met(reason),
         (_, Some((low, high))) if (is_ceiling && low > limit) || (!is_ceiling && high < limit) => {
-            failed(format!("{found}, which is {beyond} {}.", written(limit)), MEND)
+            failed(format!("{found}, which is {beyond} {}.", wording::limit(figure.metric, limit)), MEND)
         }
         (None, _) if unanswered > 0 => unproven(
             format!("{found}. It is not recorded for {}.", counted(tally(unanswered), R::NOUN)),
-            format!("Record it for every {}.", R::NOUN),
+            format!(
+                "Record every {}, with its {}.",
+                R::NOUN,
+                if gauge.info.metric == Metric::MeanCost {
+                    "cost"
+                } else if is_quantile {
+                    "latency"
+                } else {
+                    "result"
+                }
+            ),
         ),
         (None, _) => unproven(format!("{found}. There are too few rows for a bound."), more_rows::<R>(figure)),
         (Some(_), _) => unproven(reason, more_rows::<R>(figure)),
@@ -104,7 +111,7 @@ fn non_inferior<R: Gauged>(
         ));
     };
     let ours = if figure.k.is_some() { &figure.display.counts } else { &figure.display.value };
-    let found = format!("{} → {ours}, a difference of {}.", theirs.text, difference.text);
+    let found = format!("{}: {} → {ours}, a difference of {}.", gauge.label(), theirs.text, difference.text);
     let unanswered = (paired.unanswered(&measure).count() + R::unmeasured(figure)) as f64;
     let least =
         lead(figure, lower_is_better).filter(|_| unanswered == 0.0 || gauge.info.bounded).map(|[value, low, _]| {
@@ -120,11 +127,22 @@ fn non_inferior<R: Gauged>(
         })
     });
     let worst = |least: f64| wording::difference(figure.metric, -least, None).trim_start_matches('+').to_owned();
+    let caution = if R::OF_TRIALS {
+        "Allowing for cases that were not tried,"
+    } else {
+        "Counting unanswered questions as wrong,"
+    };
     Ok(match least {
         Some(least) if least >= 0.0 => met(format!("{found} It is not behind.")),
-        Some(least) if least >= -margin - 1e-12 => met(format!("{found} At worst it is {} behind.", worst(least))),
-        _ if has_fallen => failed(format!("{found} That is a regression from {baseline}, beyond the margin."), MEND),
-        Some(least) => unproven(format!("{found} It could be {} behind.", worst(least)), more_rows::<R>(figure)),
+        Some(least) if least >= -margin - 1e-12 => {
+            met(format!("{found} {caution} it is at worst {} behind.", worst(least)))
+        }
+        _ if has_fallen => {
+            failed(format!("{found} That is a regression from {baseline}, by more than the margin."), MEND)
+        }
+        Some(least) => {
+            unproven(format!("{found} {caution} it could be {} behind.", worst(least)), more_rows::<R>(figure))
+        }
         None => unproven(format!("{found} The record gives no bound on it."), more_rows::<R>(figure)),
     })
 }
@@ -141,11 +159,7 @@ impl Gate<'_> {
         else {
             return Ok(None);
         };
-        let sample = if gauge.info.material == Material::Runs && gauge.info.bounded && !gauge.info.of_check {
-            sample.sift(Sieve::Confirmed)?
-        } else {
-            sample
-        };
+        let sample = if gauge.info.material == Material::Runs { sample.sift(Sieve::Confirmed)? } else { sample };
         let (figure, verdict) = match (rule.kind, self.baseline) {
             (RuleKind::NonInferior, Some(baseline)) if baseline.datasets.contains(holding.dataset.as_str()) => {
                 let paired = R::pair(&sample, &baseline.system, gauge)?;
@@ -164,7 +178,8 @@ impl Gate<'_> {
         let runs = system_in::<RunRow>(self.tables, &filter, &holding.dataset, self.system)?
             .filter(|_| gauge.info.material == Material::Runs);
         // A check blocks only if it is a gate itself, and never on a model's word.
-        let of_check = runs.iter().flat_map(Sample::rows).filter_map(|row| row.check(gauge.check.as_deref()?));
+        let of_check =
+            runs.iter().flat_map(Sample::rows).filter_map(|row| row.confirmed().check(gauge.check.as_deref()?));
         let maturity = of_check
             .map(|judged| if judged.by_model { judged.maturity.max(Maturity::Diagnostic) } else { judged.maturity })
             .min();
@@ -200,10 +215,12 @@ impl Gate<'_> {
         };
         let (filter, mut lines) = (population(rule), Vec::new());
         for gauge in &gauges {
-            let is_of_passes = matches!(gauge.info.metric, Metric::RunPassRate | Metric::CasePassRate)
-                && rule.kind == RuleKind::Threshold;
-            let runs =
-                system_in::<RunRow>(self.tables, &filter, &holding.dataset, self.system)?.filter(|_| is_of_passes);
+            // Kinds of result are never pooled, and none may go unchecked.
+            let is_by_kind = gauge.info.material == Material::Runs
+                && !gauge.info.of_check
+                && rule.kind != RuleKind::NonInferior
+                && !matches!(gauge.info.metric, Metric::RightAbstentions | Metric::NeedlessAbstentions);
+            let runs = system_in::<RunRow>(self.tables, &filter, &holding.dataset, self.system)?.filter(|_| is_by_kind);
             match runs.as_ref().map(kinds).filter(|kinds| kinds.len() > 1) {
                 Some(kinds) => {
                     for kind in kinds {
@@ -218,6 +235,9 @@ impl Gate<'_> {
                             ..own
                         }));
                     }
+                }
+                None if rule.kind == RuleKind::Edge && !gauge.info.naive => {
+                    lines.extend(self.ranges_hold(rule, holding, &filter)?)
                 }
                 None => lines.extend(by_material!(gauge.info.material, self.gauged(rule, holding, gauge, &filter))?),
             }

@@ -5,6 +5,8 @@ mod defaults;
 mod diagnostics;
 mod every_run;
 mod measured;
+mod notes;
+mod ranges;
 mod standing;
 
 use backsight_record::words::{clipped, count, counted, listed, tally};
@@ -17,7 +19,8 @@ use specta::Type;
 
 pub use self::decisions::{decision_line, kept, shifts};
 pub use self::defaults::default_rules;
-use crate::tables::{Graded, Tables};
+use crate::failures::has_failed;
+use crate::tables::Tables;
 use crate::versions::Version;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, Type)]
@@ -102,7 +105,7 @@ impl Gate<'_> {
     fn apply(&mut self, rule: &Rule) -> Result<Vec<RequirementResult>> {
         let mut lines = Vec::new();
         match rule.kind {
-            RuleKind::NoSeriousFailure => lines.extend(self.filed_failures(rule)),
+            RuleKind::NoSeriousFailure => lines.push(self.filed_failures(rule)),
             RuleKind::Study => return Ok(vec![self.study(rule)?]),
             RuleKind::NonInferior if self.baseline.is_none() => {
                 self.notes.push("No other version has been shipped, so there is none to be held against.".to_owned());
@@ -191,12 +194,16 @@ fn summary(system: &str, lines: &[RequirementResult]) -> (String, String) {
         |state: Fulfilment| lines.iter().filter(|line| line.blocks() && line.state == state).collect::<Vec<_>>();
     let (failed, unproven) = (blocking(Fulfilment::Failed), blocking(Fulfilment::Unproven));
     let gates = tally(lines.iter().filter(|line| line.maturity == Maturity::Gate).count());
-    let share =
-        |lines: &[&RequirementResult]| format!("{} of {}", count(tally(lines.len())), counted(gates, "requirement"));
+    let noun = if gates < tally(lines.len()) { "blocking requirement" } else { "requirement" };
+    let share = |lines: &[&RequirementResult]| format!("{} of {}", count(tally(lines.len())), counted(gates, noun));
     let more =
         if unproven.is_empty() { String::new() } else { format!(", and {} unproven", count(tally(unproven.len()))) };
     match (failed.first(), unproven.first()) {
-        (Some(first), _) => (format!("Hold {system}: {} failed{more}.", share(&failed)), first.reason.clone()),
+        (Some(first), _) => {
+            let regression = failed[1..].iter().find(|line| line.kind == RuleKind::NonInferior);
+            let reasons: Vec<&str> = regression.into_iter().chain([first]).map(|line| line.reason.as_str()).collect();
+            (format!("Hold {system}: {} failed{more}.", share(&failed)), reasons.join(" "))
+        }
         (None, Some(first)) => (
             format!("Hold {system} for lack of evidence: {} unproven.", share(&unproven)),
             format!("Nothing has failed. {}", first.reason),
@@ -212,7 +219,7 @@ fn summary(system: &str, lines: &[RequirementResult]) -> (String, String) {
                 "{}It covers what was tested, and does not show that anything is profitable or safe.",
                 class.unwrap_or_default()
             );
-            (format!("Ship {system}: {} of {} met.", count(gates), counted(gates, "requirement")), detail)
+            (format!("Ship {system}: {} of {} met.", count(gates), counted(gates, noun)), detail)
         }
     }
 }
@@ -272,13 +279,55 @@ impl Tables {
         {
             lines.extend(gate.apply(rule)?);
         }
+        // Waiving a comparison must not leave a policy that asks nothing of how the system does.
+        let is_of_results = |kind: RuleKind| {
+            matches!(
+                kind,
+                RuleKind::Floor
+                    | RuleKind::Gates
+                    | RuleKind::Edge
+                    | RuleKind::Threshold
+                    | RuleKind::NonInferior
+                    | RuleKind::Study
+            )
+        };
+        let waived = policy
+            .requirements
+            .iter()
+            .find(|rule| rule.kind == RuleKind::NonInferior && rule.maturity == Maturity::Gate && baseline.is_none());
+        if let Some(rule) =
+            waived.filter(|_| !lines.iter().any(|line| line.maturity == Maturity::Gate && is_of_results(line.kind)))
+        {
+            let verdict = unproven(
+                "No version is shipped, and the policy asks nothing else of its results.",
+                "Name the shipped version, or give the policy a threshold.",
+            );
+            lines.push(line(rule, &defaults::name(rule, None, None), None, verdict, None));
+        }
+        for line in &mut lines {
+            if let Some(first) = line.diagnostics.first() {
+                line.remedy = Some(format!(
+                    "Mend where it fails most ({}: {}), and evaluate the new version.",
+                    first.display.label,
+                    first.briefly()
+                ));
+            }
+        }
         lines.sort_by_key(|line| (!line.blocks(), line.maturity, line.state));
-        let by_model = self.runs.rows.iter().filter(|row| *row.key.system == *system && row.rests_on_model()).count();
-        gate.notes.extend((by_model > 0).then(|| {
-            format!("A model grader alone fails {}. Those are left unresolved and block nothing, until a person confirms them in the review queue.", counted(tally(by_model), "run"))
-        }));
+        gate.notes.extend(gate.disclosures(&policy, is_default));
         gate.notes.dedup();
+        for result in gate.failures.iter_mut().filter(|result| result.state == FailureState::Closed) {
+            if result.failure.system == system
+                || result.guard.iter().any(|runs| runs.system == system && has_failed(runs.status))
+            {
+                (result.state, result.text) = (
+                    FailureState::Open,
+                    format!("It is open in {system}, and closed only in a later version. {}", result.text),
+                );
+            }
+        }
         gate.failures.retain(|result| result.state != FailureState::Closed);
+        gate.failures.sort_by_key(|result| !result.failure.serious);
         let (worst, (headline, detail)) =
             (lines.iter().filter(|line| line.blocks()).map(|line| line.state).min(), summary(system, &lines));
         Ok(Readiness {

@@ -1,8 +1,8 @@
 //! The requirements on the evidence itself: its class, its timing, its size, and a study behind it.
 
-use backsight_record::words::{count, counted, tally};
+use backsight_record::words::{counted, tally};
 use backsight_record::{
-    Course, EvidenceClass, Finding, Gauge, Material, Protocol, RequirementResult, Result, Rule, RuleKind, Standing,
+    Course, EvidenceClass, Gauge, Material, Protocol, RequirementResult, Result, Rule, RuleKind, Sieve, Standing,
     Timing,
 };
 
@@ -18,7 +18,9 @@ impl Gate<'_> {
             return Ok(None);
         };
         let Some(figure) = R::own(&sample, gauge)?.map(descriptive) else { return Ok(None) };
-        let whole = system_in::<R>(self.tables, &population(rule), &holding.dataset, self.system)?.unwrap_or(sample);
+        let whole = system_in::<R>(self.tables, &population(rule), &holding.dataset, self.system)?
+            .unwrap_or(sample)
+            .sift(Sieve::Confirmed)?;
         let verdict = match (rule.evidence, rule.timing, rule.size) {
             (Some(least), ..) => {
                 let classes =
@@ -59,7 +61,7 @@ impl Gate<'_> {
                 if scored >= least {
                     met(reason)
                 } else {
-                    unproven(reason, format!("Record {} more.", count(least - scored)))
+                    unproven(reason, format!("Record {}.", counted(least - scored, &format!("more {}", R::NOUN))))
                 }
             }
         };
@@ -89,11 +91,13 @@ impl Gate<'_> {
                 && rule.dataset.as_ref().is_none_or(|dataset| *dataset == study.dataset)
                 && rule.metric.is_none_or(|metric| metric == study.metric && rule.check == study.check)
         };
+        // One that came out worse is not outweighed by another that came out better.
+
         let best = studies
             .iter()
             .flat_map(|study| &study.protocols)
             .filter(is_wanted)
-            .max_by_key(|protocol| (protocol.supports, protocol.standing, protocol.reached));
+            .max_by_key(|protocol| (protocol.is_worse(), protocol.supports, protocol.standing, protocol.reached));
         let remedy = format!("Register a study of {} before its rows are recorded, and let it finish.", self.system);
         let verdict =
             match best.map(|protocol| (protocol, format!("The study {}: {}", protocol.study.id, protocol.headline))) {
@@ -101,10 +105,7 @@ impl Gate<'_> {
                 Some((protocol, reason)) if protocol.supports.is_some() && protocol.supports >= rule.evidence => {
                     met(reason)
                 }
-                Some((protocol, reason))
-                    if protocol.standing == Standing::Registered
-                        && protocol.figure.as_ref().is_some_and(|figure| figure.claim.finding == Finding::Worse) =>
-                {
+                Some((protocol, reason)) if protocol.is_worse() => {
                     failed(reason, "Mend what the study shows, and register another for the new version.")
                 }
                 Some((protocol, reason))

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::slice::from_ref;
 
 use backsight_record::words::{counted, p_value, tally};
@@ -15,12 +15,22 @@ use crate::routing::Routing;
 use crate::routing::baselines::Baselines;
 use crate::runs::checks::{case_means, found, labelled, mean_score};
 use crate::runs::{Trials, kinds, rates};
-use crate::tables::{Grade, Graded, Judged, KIND, RouteRow, RunRow, Table, Tables};
+use crate::tables::{Facts, Grade, Graded, Judged, KIND, RouteRow, RunRow, Table, Tables};
 
-/// The baseline's runs that show what it does. Its missing ones would flatter the candidate.
+/// The baseline's runs of the cases that count for the candidate. Its missing ones are left out, as they would flatter it.
 fn known_side<'a, R: Graded>(system: &Sample<'a, R>, baseline: &str, measure: &Measure) -> Result<Sample<'a, R>> {
-    let theirs = system.peer(baseline)?.sift(Sieve::Known(measure.clone()))?;
-    if system.sifting.sieves.contains(&Sieve::Confirmed) { theirs.sift(Sieve::Confirmed) } else { Ok(theirs) }
+    let counted: HashSet<u32> = system
+        .rows()
+        .filter(|row| system.grade(row, measure).is_in(Part::Counted))
+        .map(|row| row.facts().item)
+        .collect();
+    let mut theirs = system.peer(baseline)?;
+    let counts = |facts: &Facts| {
+        counted.contains(&facts.item) && system.sifting.cutoff.is_none_or(|cutoff| facts.clock.entered <= Some(cutoff))
+    };
+    theirs.ids.retain(|&id| counts(system.table.row(id).facts()));
+    let theirs = theirs.sift(Sieve::Known(measure.clone()))?;
+    if system.sifting.is_confirmed { theirs.sift(Sieve::Confirmed) } else { Ok(theirs) }
 }
 
 fn paired_rate<R: Gauged>(system: &Sample<R>, baseline: &str, gauge: &Gauge) -> Result<Option<Figure>> {
@@ -99,7 +109,8 @@ fn judged_in<'a>(system: &Trials<'a>, gauge: &Gauge) -> Option<&'a Judged> {
 
 /// A mean of costs or scores: each case's change, with an exact test of their sum.
 fn paired_mean(system: &Trials, baseline: &str, gauge: &Gauge) -> Result<Option<Figure>> {
-    let (measure, other) = (RunRow::measure(system, gauge), system.peer(baseline)?);
+    let measure = RunRow::measure(system, gauge);
+    let other = known_side(system, baseline, &measure)?;
     let (Some(mut figure), Some(theirs)) = (RunRow::own(system, gauge)?, RunRow::own(&other, gauge)?) else {
         return Ok(None);
     };

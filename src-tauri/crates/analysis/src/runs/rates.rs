@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use backsight_record::{Figure, Measure, Metric};
-use backsight_stats::{mean, mean_interval, pass_hat, quantile, rate_interval};
+use backsight_stats::{Estimate, mean, mean_interval, pass_hat, quantile, rate_interval};
 
 use super::Trials;
 use crate::figures::Draft;
@@ -18,7 +18,7 @@ pub(crate) fn cases(part: &Trials) -> Figure {
 }
 
 /// Of the runs under a client's profile: the house's result, and the profile's own.
-pub(super) fn criteria(part: &Trials) -> [Figure; 2] {
+pub(crate) fn criteria(part: &Trials) -> [Figure; 2] {
     [(false, Metric::HousePassRate), (true, Metric::ProfilePassRate)]
         .map(|(of_profile, metric)| Draft::new(part, Measure::Criteria(of_profile)).rate(metric))
 }
@@ -30,7 +30,15 @@ fn amounts(draft: &Draft<RunRow>) -> Vec<f64> {
 pub(crate) fn cost(part: &Trials) -> Figure {
     let draft = Draft::new(part, Measure::Cost);
     let costs = amounts(&draft);
-    let mut estimate = mean_interval(&costs, &draft.dependence.units);
+    // Equal values get the error of one that differs by 1, which for money must be once the amount itself.
+    let unit = costs.first().copied().filter(|first| costs.iter().all(|cost| cost == first)).map_or(1.0, f64::abs);
+    let mut estimate =
+        mean_interval(&costs, &draft.dependence.units).map(|Estimate { value, low, high, standard_error }| Estimate {
+            value,
+            low: value - (value - low) * unit,
+            high: value + (high - value) * unit,
+            standard_error: standard_error * unit,
+        });
     if let Some(estimate) = estimate.as_mut().filter(|_| costs.iter().all(|&cost| cost >= 0.0)) {
         estimate.low = estimate.low.max(0.0);
     }

@@ -64,7 +64,7 @@ impl Tables {
         // What is yet to come is in no past period or round.
         let is_past = |name: &str| {
             CALENDAR.contains(&name.trim_start_matches("due."))
-                || ["system", "dataset", "round", "question"].contains(&name)
+                || ["system", "dataset", "round", "question", "evidence"].contains(&name)
         };
         within.retain(|dimension, _| !is_past(&dimension.to_lowercase()));
         let other = |sieve: &Sieve| match sieve {

@@ -1,6 +1,7 @@
 //! For each claim: the classes that it has earned, and what the next one needs.
 
-use backsight_record::{EvidenceClass, Footing, Ladder, Protocol, Rung, StudyResult};
+use backsight_record::words::listed;
+use backsight_record::{Course, EvidenceClass, Footing, Ladder, Protocol, Rung, Standing, StudyResult};
 
 use super::claim;
 use crate::figures::wording::setting;
@@ -10,18 +11,27 @@ fn above(earned: Option<EvidenceClass>) -> Option<EvidenceClass> {
 }
 
 pub(super) fn needs(earned: Option<EvidenceClass>) -> Option<String> {
-    let next = above(earned)?;
+    above(earned).map(to_reach)
+}
+
+fn to_reach(next: EvidenceClass) -> String {
     let when = match next > EvidenceClass::Replay {
         true => "before their outcomes, with times that show it",
         false => "before they enter the record",
     };
-    Some(format!(
+    format!(
         "To reach {next}, a study with a limit of {next} or above must be registered on {next} rows {when}, and must beat its baseline."
-    ))
+    )
 }
 
 fn ladder(text: String, protocols: Vec<&Protocol>) -> Ladder {
     let earned = protocols.iter().filter_map(|protocol| protocol.supports).max();
+    // With nothing earned, the class within reach is that of the rows that it is being tried on.
+    let tried_on = protocols
+        .iter()
+        .filter_map(|protocol| Some(protocol.figure.as_ref()?.evidence_class.min(protocol.study.limit)))
+        .max();
+    let next = above(earned).max(tried_on.filter(|_| earned.is_none()));
     let ids = |test: &dyn Fn(&Protocol) -> bool| {
         let mut ids: Vec<String> =
             protocols.iter().filter(|protocol| test(protocol)).map(|protocol| protocol.study.id.clone()).collect();
@@ -33,7 +43,7 @@ fn ladder(text: String, protocols: Vec<&Protocol>) -> Ladder {
         let footing = match earned {
             _ if !studies.is_empty() => Footing::Earned,
             Some(earned) if earned > class => Footing::Covered,
-            _ if above(earned) == Some(class) => Footing::Next,
+            _ if next == Some(class) => Footing::Next,
             _ => Footing::Unearned,
         };
         Rung { class, footing, studies }
@@ -43,18 +53,24 @@ fn ladder(text: String, protocols: Vec<&Protocol>) -> Ladder {
         Some(class) => format!("Shown {}, and not in live use.", setting(class).to_lowercase()),
         None => "Not shown in any class of evidence.".to_owned(),
     };
+    let is_lost = |protocol: &Protocol| {
+        protocol.standing == Standing::Registered
+            && protocol.supports.is_none()
+            && (protocol.course == Course::Judged || protocol.is_worse())
+    };
+    let lost = listed(&ids(&is_lost)).map(|studies| format!(" It was not borne out in {studies}.")).unwrap_or_default();
     Ladder {
         system: protocols.first().map(|protocol| protocol.study.system.clone()).unwrap_or_default(),
         claim: text,
         earned,
-        text: format!("{reach} It says nothing of profit or safety."),
+        text: format!("{reach}{lost} It says nothing of profit or safety."),
         rungs: EvidenceClass::ALL[1..].iter().map(rung).collect(),
-        needs: needs(earned),
+        needs: next.map(to_reach),
         studies: ids(&|_| true),
     }
 }
 
-/// Studies make one claim if they differ only in their dataset, their dates, their size or their class of rows.
+/// Studies make one claim if they differ only in their dataset, their dates, their size or their limit.
 pub(super) fn all(studies: &[StudyResult]) -> Vec<Ladder> {
     let mut claims: Vec<(String, Vec<&Protocol>)> = Vec::new();
     for study in studies {
@@ -62,9 +78,7 @@ pub(super) fn all(studies: &[StudyResult]) -> Vec<Ladder> {
         let counts =
             |(place, protocol): &(usize, &Protocol)| protocol.supports.is_some() || place + 1 == study.protocols.len();
         for (_, protocol) in study.protocols.iter().enumerate().filter(counts) {
-            let mut general = protocol.study.clone();
-            general.within.retain(|dimension, _| !dimension.eq_ignore_ascii_case("evidence"));
-            let text = claim(&general);
+            let text = claim(&protocol.study);
             match claims.iter_mut().find(|(known, _)| *known == text) {
                 Some((_, protocols)) => protocols.push(protocol),
                 None => claims.push((text, vec![protocol])),

@@ -7,28 +7,30 @@ mod spending;
 
 use backsight_record::words::{count, counted, listed, tally};
 use backsight_record::{
-    Course, Entry, Error, Finding, Instant, Ledger, Protocol, Result, Stamp, Standing, Studies, Study, StudyEdition,
-    StudyResult, within_in_words,
+    CheckKind, Course, Entry, Error, Finding, Finite, Instant, Ledger, Protocol, Result, RunStatus, Stamp, Standing,
+    Studies, Study, StudyEdition, StudyResult, within_in_words,
 };
 
 pub(crate) use self::drafts::free_id;
 use self::reading::Reading;
 use crate::figures::wording;
 use crate::gauges::by_material;
-use crate::tables::Tables;
+use crate::tables::{KIND, Tables};
 
 /// "its own baselines", "desk-1" or "a threshold of 80.0%"
 fn rival(study: &Study) -> String {
     match (&study.baseline, study.threshold) {
         (Some(baseline), _) => baseline.clone(),
-        (None, Some(threshold)) => format!("a threshold of {}", wording::value(study.metric, threshold.get())),
+        (None, Some(threshold)) => format!("a threshold of {}", wording::limit(study.metric, threshold.get())),
         (None, None) => "its own baselines".to_owned(),
     }
 }
 
 /// What a study would show, without where it is shown.
 fn claim(study: &Study) -> String {
-    let within = within_in_words(&study.within).map(|within| format!(", where {within}")).unwrap_or_default();
+    let mut within = study.within.clone();
+    within.retain(|dimension, kinds| dimension != KIND || kinds != &[CheckKind::ModelDependent.name()]);
+    let within = within_in_words(&within).map(|within| format!(", where {within}")).unwrap_or_default();
     let metric = study.gauge().map_or_else(|| study.metric.to_string(), |gauge| gauge.label());
     format!("{metric}: {} beats {}{within}", study.system, rival(study))
 }
@@ -49,6 +51,8 @@ fn changes(before: &Study, after: &Study) -> Vec<String> {
     fn maybe(value: &Option<impl ToString>) -> String {
         value.as_ref().map_or_else(|| "none".to_owned(), ToString::to_string)
     }
+    let amount =
+        |study: &Study, value: Option<Finite>| maybe(&value.map(|value| wording::limit(study.metric, value.get())));
     let fields = |study: &Study| {
         [
             ("hypothesis", study.hypothesis.clone()),
@@ -57,15 +61,15 @@ fn changes(before: &Study, after: &Study) -> Vec<String> {
             ("metric", study.metric.to_string()),
             ("check", maybe(&study.check)),
             ("baseline", maybe(&study.baseline)),
-            ("threshold", maybe(&study.threshold)),
+            ("threshold", amount(study, study.threshold)),
             ("population", maybe(&within_in_words(&study.within))),
             ("from", maybe(&study.from)),
             ("to", maybe(&study.to)),
             ("last only", study.last_only.to_string()),
             ("starts now", study.starts_now.to_string()),
             ("size", maybe(&study.size)),
-            ("expected low", maybe(&study.expected_low)),
-            ("expected high", maybe(&study.expected_high)),
+            ("expected low", amount(study, study.expected_low)),
+            ("expected high", amount(study, study.expected_high)),
             ("cost cap", maybe(&study.cost_cap)),
             ("limit", study.limit.to_string()),
         ]
@@ -91,7 +95,12 @@ fn expectation(study: &Study, value: Option<f64>) -> Option<String> {
     Some(format!("Expected {range}.{}", side.unwrap_or_default()))
 }
 
-fn headline(study: &Study, Reading { course, standing, figure, .. }: &Reading, progress: &str) -> String {
+fn headline(
+    study: &Study,
+    Reading { course, standing, figure, .. }: &Reading,
+    progress: &str,
+    is_amended: bool,
+) -> String {
     let Some(claim) = figure.as_ref().map(|figure| &figure.claim).filter(|_| *course != Course::Waiting) else {
         return "Nothing in its population is scored yet.".to_owned();
     };
@@ -103,7 +112,10 @@ fn headline(study: &Study, Reading { course, standing, figure, .. }: &Reading, p
     };
     match (standing, claim.supports) {
         (Standing::Exploratory, _) => {
-            format!("{result}. It was registered too late, so it is exploratory and supports nothing.")
+            format!(
+                "It was {} too late, so it is exploratory and supports nothing. {result}.",
+                if is_amended { "amended" } else { "registered" }
+            )
         }
         (_, Some(class)) => format!("{result}. That supports {class} evidence, and nothing above it."),
         (_, None) if *course == Course::Running => format!("{result}."),
@@ -146,14 +158,18 @@ impl Tables {
             }
         }
         let progress = match study.size {
-            Some(size) => format!("{} of {}", count(reading.reached), counted(size, reading.noun)),
+            Some(size) => {
+                let missing = reading.figure.as_ref().and_then(|figure| figure.non_passes.get(&RunStatus::Missing));
+                let missing = missing.map(|&runs| format!(", with {} more missing", count(runs))).unwrap_or_default();
+                format!("{} of {}{missing}", count(reading.reached), counted(size, reading.noun))
+            }
             None => format!("{}, open-ended", counted(reading.reached, reading.noun)),
         };
         Ok(Protocol {
             study: study.clone(),
             authorship: ledger.authorship(stamp, edition.reason.as_ref()),
             changes: Vec::new(),
-            headline: headline(study, &reading, &progress),
+            headline: headline(study, &reading, &progress, times.fixed > times.began),
             design: design(study),
             expectation: expectation(study, reading.figure.as_ref().and_then(|figure| Some(figure.value?.get()))),
             supports: reading.figure.as_ref().and_then(|figure| figure.claim.supports),
@@ -228,7 +244,9 @@ impl Tables {
     pub fn studies(&self, ledger: &Ledger, system: Option<&str>) -> Result<Studies> {
         let studies = self.study_results(ledger, system)?;
         let (ladders, cards) = (ladder::all(&studies), self.cards(ledger, &studies, system)?);
-        let in_force = || studies.iter().filter_map(|study| study.protocols.last());
+        // What an earlier protocol earned is kept.
+        let in_force =
+            || studies.iter().filter_map(|study| study.protocols.iter().max_by_key(|protocol| protocol.supports));
         let share = |test: fn(&Protocol) -> bool, one: &str, many: &str| match in_force()
             .filter(|protocol| test(protocol))
             .count()
@@ -257,7 +275,10 @@ impl Tables {
                 count(tally(studies.len())),
                 if studies.len() == 1 { "study" } else { "studies" }
             ),
-            None => "No study is registered, so every figure is exploratory.".to_owned(),
+            None => format!(
+                "No study is registered{}, so every figure is exploratory.",
+                system.map(|system| format!(" on {system}")).unwrap_or_default()
+            ),
         };
         Ok(Studies { headline, studies, ladders, cards })
     }

@@ -1,6 +1,6 @@
 //! A study's primary metric, read as its protocol says.
 
-use backsight_record::words::{count, counted, tally};
+use backsight_record::words::{counted, tally};
 use backsight_record::{
     Baseline, Course, EvidenceClass, Figure, Filter, Finding, Finite, Gauge, Instant, Metric, Result, Sieve, Standing,
     Study, Timing,
@@ -150,10 +150,26 @@ impl Tables {
         if let Some(size) = study.size.filter(|_| reading.course != Course::Judged) {
             figure = descriptive(figure);
             figure.claim.text += &format!(" It is judged once, at {}, and not before.", counted(size, R::NOUN));
-            figure.claim.next = Some(format!("Record {} more.", count(size - reading.reached)));
+            figure.claim.next =
+                Some(format!("Record {}.", counted(size - reading.reached, &format!("more {}", R::NOUN))));
+        } else if reading.course == Course::Waiting {
+            figure = descriptive(figure);
         }
         let earned: Vec<Option<EvidenceClass>> =
             sample.arrived(&measure).map(|row| earnable(row.facts(), times.fixed, R::OF_TRIALS)).collect();
+        let theirs = study.baseline.as_ref().map(|baseline| sample.peer(baseline)).transpose()?;
+        let ours = sample.rows().filter(|row| !sample.is_outside_study(row.facts()));
+        let withdrawn = ours
+            .chain(theirs.iter().flat_map(Sample::rows))
+            .filter(|row| row.facts().clock.withdrawn > Some(times.began))
+            .count();
+        if withdrawn > 0 && figure.claim.finding == Finding::Better {
+            figure.claim.finding = Finding::NotEstablished;
+            figure.claim.text += &format!(
+                " But {} of it were retracted after it began, so an edge is not established.",
+                counted(tally(withdrawn), R::NOUN)
+            );
+        }
         match earned.iter().min() {
             Some(None) => {
                 let late = counted(tally(earned.iter().filter(|class| class.is_none()).count()), R::NOUN);

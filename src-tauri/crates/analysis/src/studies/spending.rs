@@ -45,12 +45,14 @@ impl Tables {
         let spent = Finite::new(sum).filter(|_| unknown < costs.len());
         let money =
             |amount: Finite| decimal(amount.get(), if amount.get().abs() < 0.1 && amount.get() != 0.0 { 4 } else { 2 });
-        let cap = study.cost_cap.map_or_else(|| "no cap".to_owned(), |cap| format!("a cap of {}", money(cap)));
+        let cap =
+            study.cost_cap.map_or_else(|| "with no cap".to_owned(), |cap| format!("against a cap of {}", money(cap)));
         let text = match spent {
-            None => format!("No cost is recorded, against {cap}"),
-            Some(spent) if unknown == 0 => format!("{} spent, against {cap}", money(spent)),
+            None if study.cost_cap.is_none() => "No cost is recorded".to_owned(),
+            None => format!("No cost is recorded, {cap}"),
+            Some(spent) if unknown == 0 => format!("{} spent, {cap}", money(spent)),
             Some(spent) => format!(
-                "At least {} spent, against {cap}. No cost is recorded for {}",
+                "At least {} spent, {cap}. No cost is recorded for {}",
                 money(spent),
                 counted(tally(unknown), "row")
             ),

@@ -28,6 +28,8 @@ pub(crate) struct Judged {
     /// Nobody gave it: it follows from the contract, or from the run's absence.
     pub derived: bool,
     pub by_model: bool,
+    /// The gate sets it aside, as a failure on a model's word alone.
+    pub excused: bool,
     /// A model gave it that has not earned a say.
     advisory: bool,
     /// A client's profile asks for it.
@@ -42,6 +44,7 @@ impl Judged {
     pub fn aside(&self) -> Option<&'static str> {
         match self.maturity {
             _ if self.serious => None,
+            _ if self.excused => Some("a model grader alone never blocks a release"),
             _ if self.advisory => Some("advisory, until this grader passes its controls and agrees with people"),
             _ if self.result.is_none() => Some("a score with no pass mark"),
             _ if self.cosmetic => Some("presentation is counted apart"),
@@ -49,6 +52,11 @@ impl Judged {
             Maturity::Experimental => Some("an experimental check"),
             Maturity::Gate => None,
         }
+    }
+
+    /// Makes it decide its run, as it would with no contract.
+    pub(super) fn restore(&mut self) {
+        (self.maturity, self.cosmetic) = (Maturity::Gate, false);
     }
 
     /// The same check, on a run that never reached it.
@@ -117,6 +125,7 @@ impl Terms<'_> {
                 .max(if advisory { Maturity::Diagnostic } else { Maturity::Gate }),
             advisory,
             by_model: by == Some(Judge::Model),
+            excused: false,
             of_profile: declared.is_some_and(|check| check.of_profile),
             floor: declared.and_then(|check| check.floor).or(FloorCheck::named(&verdict.check)),
             result,

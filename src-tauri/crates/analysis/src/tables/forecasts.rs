@@ -9,7 +9,7 @@ use backsight_record::{
 };
 
 use super::standing::Joined;
-use super::{ForecastRow, Grade, Graded, Numbering, Table, skipped_by_dataset};
+use super::{ForecastRow, Grade, Graded, Numbering, Table, skipped_by_dataset, withheld_batches};
 use crate::frame::{FrameBuilder, RowId};
 
 /// The table, and the time at which an early settlement next falls due.
@@ -127,7 +127,16 @@ pub(super) fn build(ledger: &Ledger, at: Instant) -> Result<(Table<ForecastRow>,
             |j| j.row.facts.day,
         )?;
     let rows = joined.into_iter().map(|joined| joined.row).collect();
-    Ok((Table { rows, frame, rules, skipped: skipped_by_dataset(ledger, |table| table != TableKind::Runs) }, expires))
+    Ok((
+        Table {
+            rows,
+            frame,
+            rules,
+            withheld: withheld_batches(ledger),
+            skipped: skipped_by_dataset(ledger, |table| table != TableKind::Runs),
+        },
+        expires,
+    ))
 }
 
 fn derived<'a>(joined: &'a Joined, dimension: &str) -> Option<&'a Name> {

@@ -1,6 +1,7 @@
 //! The ledger as of one evaluation time, with a row for each forecast, run, expected skill and reported figure.
 
 mod checks;
+mod confirming;
 mod ending;
 mod forecast_row;
 mod forecasts;
@@ -67,8 +68,12 @@ pub(crate) struct Clock {
     pub entered: Option<Instant>,
     /// The earliest that its result could have been known.
     pub knowable: Option<Instant>,
-    /// When it could first be scored from the store.
+    /// When it could first be scored from the store. For a run that was planned, when it was owed, so that the order in
+    /// which results are imported cannot choose among them.
     pub scorable: Option<Instant>,
+    pub is_planned: bool,
+    /// When a run was retracted, unless its file was imported again.
+    pub withdrawn: Option<Instant>,
 }
 
 named_enum! {
@@ -126,9 +131,9 @@ pub(crate) trait Graded {
         false
     }
 
-    /// It fails, and only a model grader says so.
-    fn rests_on_model(&self) -> bool {
-        false
+    /// The row as the gate reads it.
+    fn confirmed(&self) -> &Self {
+        self
     }
 
     fn kind(&self) -> Option<CheckKind> {
@@ -169,6 +174,8 @@ pub(crate) struct Table<R> {
     pub frame: Frame,
     /// How many bad rows imports left out of each dataset.
     pub skipped: BTreeMap<Name, u32>,
+    /// How many batches are kept from this reader, as filed under the wrong client.
+    pub withheld: u32,
     /// How each derived regime was derived, by dimension.
     pub rules: BTreeMap<Name, Name>,
 }
@@ -265,6 +272,10 @@ impl Tables {
         }
     }
 
+    pub fn dimensions_known(&self, filter: &Filter) -> Result<()> {
+        self.check_dimensions(filter, [])
+    }
+
     /// What the rows under a filter can be split by, and the days that the whole scope spans.
     pub fn dimensions(&self, filter: &Filter) -> Result<Dimensions> {
         let of = |frame: &Frame| frame.dimensions(&frame.select(filter)?);
@@ -340,4 +351,9 @@ fn notes_on<'a, T>(
     notes
         .filter(|note| note.run.is_none())
         .map(|note| format!("{}: {}", if note.invalid { "Invalidated" } else { "Note" }, note.text).into())
+}
+
+/// The house sees such a batch as retracted. A client sees only that there was one.
+fn withheld_batches(ledger: &Ledger) -> u32 {
+    if ledger.batches.is_empty() { tally(ledger.withheld.values().map(|batches| batches.len()).sum()) } else { 0 }
 }

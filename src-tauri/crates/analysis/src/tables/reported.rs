@@ -6,7 +6,7 @@ use backsight_record::words::clipped;
 use backsight_record::{Annotation, EvidenceClass, Ledger, Metric, Name, Reported, Result, TableKind};
 use chrono::NaiveDate;
 
-use super::{Table, skipped_by_dataset};
+use super::{Table, skipped_by_dataset, withheld_batches};
 use crate::frame::FrameBuilder;
 
 pub(crate) struct ReportedRow {
@@ -69,7 +69,7 @@ pub(super) fn build(ledger: &Ledger) -> Result<Table<ReportedRow>> {
             |row| row.day,
         )?;
     let skipped: BTreeMap<Name, u32> = skipped_by_dataset(ledger, |table| table == TableKind::Reported);
-    Ok(Table { rows, frame, rules: BTreeMap::new(), skipped })
+    Ok(Table { rows, frame, rules: BTreeMap::new(), withheld: withheld_batches(ledger), skipped })
 }
 
 impl ReportedRow {

@@ -8,7 +8,7 @@ use backsight_record::{
 };
 
 use super::runs::{Joined, described};
-use super::{Facts, Grade, Graded, Numbering, Table, skipped_by_dataset};
+use super::{Facts, Grade, Graded, Numbering, Table, skipped_by_dataset, withheld_batches};
 use crate::frame::{FrameBuilder, RowId};
 
 #[derive(Debug, Clone)]
@@ -192,6 +192,7 @@ pub(super) fn build(ledger: &Ledger, runs: &[Joined]) -> Result<Table<RouteRow>>
         rows: routes.into_iter().map(|route| route.row).collect(),
         frame,
         rules: BTreeMap::new(),
+        withheld: withheld_batches(ledger),
         skipped: skipped_by_dataset(ledger, |table| table == TableKind::Runs),
     })
 }

@@ -25,6 +25,8 @@ pub(crate) struct RunRow {
     pub cost: Option<f64>,
     pub latency_ms: Option<f64>,
     pub contract: Option<Arc<Contract>>,
+    /// Where the gate reads it otherwise than the views do.
+    pub(super) for_gate: Option<Box<RunRow>>,
     pub has_plan: bool,
     pub crashed: bool,
     pub trace: Option<Name>,
@@ -78,13 +80,18 @@ impl RunRow {
         }
     }
 
-    /// A failure is a result too, but one that a model alone gave does not excuse a check with none.
+    /// It fails, and only a model grader says so.
+    pub fn rests_on_model(&self) -> bool {
+        self.status == RunStatus::Fail && !self.crashed && fails_by_model_alone(&self.checks)
+    }
+
+    /// A failure is a result too.
     fn evidenced(&self, by_plan: bool) -> RunStatus {
         let lacks_verdict = deciding(&self.checks, CheckResult::Unproven).next().is_some();
         let has_any = self.checks.iter().any(|judged| judged.result.is_some() || judged.score.is_some());
         match self.status {
             RunStatus::Missing | RunStatus::Stale | RunStatus::NotApplicable => self.status,
-            RunStatus::Fail if lacks_verdict && self.rests_on_model() => RunStatus::Unproven,
+
             RunStatus::Unproven if lacks_verdict || !(has_any || (by_plan && self.has_plan)) => RunStatus::Unproven,
             _ => RunStatus::Pass,
         }
@@ -93,7 +100,13 @@ impl RunRow {
     fn cleared(&self) -> RunStatus {
         let of = |&floor: &FloorCheck| {
             let answers = |judged: &Judged| judged.floor == Some(floor) && judged.aside().is_none();
-            let absent = if self.status == RunStatus::Missing { self.status } else { RunStatus::Unproven };
+            let absent = match self.status {
+                RunStatus::Missing => self.status,
+                _ if self.checks.iter().any(|judged| judged.excused && judged.floor == Some(floor)) => {
+                    RunStatus::NotApplicable
+                }
+                _ => RunStatus::Unproven,
+            };
             if self.checks.iter().any(answers) { self.on_checks(answers) } else { absent }
         };
         match self.status {
@@ -170,8 +183,8 @@ impl Graded for RunRow {
         self.checks.iter().any(|judged| judged.serious)
     }
 
-    fn rests_on_model(&self) -> bool {
-        self.status == RunStatus::Fail && !self.crashed && fails_by_model_alone(&self.checks)
+    fn confirmed(&self) -> &Self {
+        self.for_gate.as_deref().unwrap_or(self)
     }
 
     fn kind(&self) -> Option<CheckKind> {

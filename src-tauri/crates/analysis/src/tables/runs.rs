@@ -11,7 +11,8 @@ use backsight_record::{
 };
 
 use super::checks::{Judged, Terms, model_note};
-use super::{Clock, Facts, Numbering, RunRow, Table, notes_on, planning, skipped_by_dataset};
+use super::confirming::{Evidence, for_gate};
+use super::{Clock, Facts, Numbering, RunRow, Table, notes_on, planning, skipped_by_dataset, withheld_batches};
 use crate::frame::{FrameBuilder, natural_order};
 use crate::graders::{GraderKey, assess};
 
@@ -124,6 +125,10 @@ impl<'a> Joiner<'a> {
         let entered = entry.map(Entry::first_recorded).or_else(|| ledger.planned.get(key).map(Entry::first_recorded));
         let knowable =
             run.at.map(|at| at.span(ledger.zone()).first).map(|at| entered.map_or(at, |entered| entered.min(at)));
+        let planned = ledger.planned.get(key).map(Entry::first_recorded);
+        let withdrawn = entry.filter(|entry| retracted && !ledger.is_replaced(entry)).and_then(Entry::last_withdrawn);
+        let clock =
+            Clock { entered, knowable, scorable: planned.or(entered), is_planned: planned.is_some(), withdrawn };
         let facts = Facts {
             id: 0,
             evidence: run.labels.evidence.unwrap_or(EvidenceClass::Unstated),
@@ -140,7 +145,7 @@ impl<'a> Joiner<'a> {
             horizon: None,
             retracted,
             altered: altered && !retracted,
-            clock: Clock { entered, knowable, scorable: entered },
+            clock,
         };
 
         let verdict_dims: Vec<_> = verdicts.iter().filter_map(|verdict| verdict.current()).collect();
@@ -148,7 +153,8 @@ impl<'a> Joiner<'a> {
         dims.retain(|name, value| verdict_dims.iter().all(|verdict| verdict.dims.get(name) == Some(value)));
         dims.extend(run.versions.iter().map(|(part, version)| (format!("version.{part}").into(), version.clone())));
         dims.extend(run.labels.dims.clone());
-        let row = RunRow {
+        let mut row = RunRow {
+            for_gate: None,
             key: key.clone(),
             facts,
             status,
@@ -165,6 +171,19 @@ impl<'a> Joiner<'a> {
             crashed: run.error.is_some(),
             trace: run.trace.clone(),
         };
+        if entry.is_some() && !retracted {
+            let house = self.contracts.get(&(&Audience::House, &key.dataset)).filter(|_| governing.is_none());
+            let house = house.map(|house| Terms {
+                contract: Some(&house.contract),
+                case: house.places.get(&key.case).map(|&place| &house.contract.cases[place]),
+                ..terms
+            });
+            let profiled = contract_entry
+                .filter(|_| contract.as_ref().is_some_and(|contract| contract.profile.is_some()))
+                .map(Entry::first_recorded);
+            row.for_gate =
+                for_gate(&row, &terms, house.as_ref(), Evidence { run: &run, verdicts: &verdicts, profiled });
+        }
         Joined { row, run, dims, is_copy: false }
     }
 }
@@ -193,8 +212,36 @@ pub(super) fn join(ledger: &Ledger) -> Vec<Joined<'_>> {
     {
         system.chunk_by_mut(|a, b| a.row.key.case == b.row.key.case).for_each(set_copies_aside);
         fill_unfinished(system);
+        date_owed(system);
     }
     joined
+}
+
+/// What a contract plans is owed from the start of its sitting, whenever it comes.
+fn date_owed(system: &mut [Joined]) {
+    let mut starts: HashMap<Option<Name>, Option<Instant>> = HashMap::new();
+    let sitting = |row: &RunRow| row.key.sitting().map(Name::from);
+    for Joined { row, .. } in system.iter().filter(|joined| joined.row.facts.clock.entered.is_some()) {
+        let start = starts.entry(sitting(row)).or_insert(row.facts.clock.entered);
+        *start = row.facts.clock.entered.min(*start);
+    }
+    for case in system.chunk_by_mut(|a, b| a.row.key.case == b.row.key.case) {
+        let mut rows: Vec<&mut RunRow> =
+            case.iter_mut().map(|joined| &mut joined.row).filter(|row| !row.facts.clock.is_planned).collect();
+        rows.sort_by_key(|row| (row.facts.clock.entered.is_none(), row.facts.clock.entered));
+        let mut taken: HashMap<Option<Name>, u32> = HashMap::new();
+        for row in rows {
+            let (start, trials) = (
+                starts.get(&sitting(row)).or(starts.values().max()).copied().flatten(),
+                taken.entry(sitting(row)).or_default(),
+            );
+            *trials += 1;
+            if row.facts.clock.entered.is_none() || row.case().is_some_and(|case| *trials <= case.trials) {
+                let clock = &mut row.facts.clock;
+                (clock.entered, clock.scorable, clock.is_planned) = (clock.entered.or(start), start, true);
+            }
+        }
+    }
 }
 
 /// Of a case's cached responses, one stands if there is no fresh one. The others are no trials.
@@ -203,6 +250,7 @@ fn set_copies_aside(case: &mut [Joined]) {
     let has_fresh = case.iter().any(|joined| is_live(joined) && !joined.run.cached);
     for copy in case.iter_mut().filter(|joined| is_live(joined) && joined.run.cached).skip(usize::from(!has_fresh)) {
         (copy.is_copy, copy.row.status, copy.row.checks) = (true, RunStatus::NotApplicable, Vec::new());
+        copy.row.for_gate = None;
         copy.row.why = Some("A cached copy of another trial's response".into());
     }
 }
@@ -230,16 +278,6 @@ fn fill_unfinished(system: &mut [Joined]) {
             first.row.facts.cluster.filter(|_| finished.iter().all(|other| other.row.key.case == first.row.key.case));
         Some((checks, dims, first.row.kind, cluster))
     };
-    // What only a contract planned was owed from the start of its sitting.
-    let mut starts: HashMap<Option<Name>, Option<Instant>> = HashMap::new();
-    for Joined { row, .. } in system.iter().filter(|joined| joined.row.facts.clock.entered.is_some()) {
-        let start = starts.entry(row.key.sitting().map(Name::from)).or_insert(row.facts.clock.entered);
-        *start = row.facts.clock.entered.min(*start);
-    }
-    for Joined { row, .. } in system.iter_mut().filter(|joined| joined.row.facts.clock.entered.is_none()) {
-        row.facts.clock.entered =
-            starts.get(&row.key.sitting().map(Name::from)).or(starts.values().max()).copied().flatten();
-    }
     let of_system = shared(system);
     for case in
         system.chunk_by_mut(|a, b| a.row.key.case == b.row.key.case).filter(|case| case.iter().any(is_unfinished))
@@ -300,6 +338,7 @@ pub(super) fn build(ledger: &Ledger, joined: Vec<Joined>) -> Result<Table<RunRow
         rows: joined.into_iter().map(|joined| joined.row).collect(),
         frame,
         rules: BTreeMap::new(),
+        withheld: withheld_batches(ledger),
         skipped: skipped_by_dataset(ledger, |table| table == TableKind::Runs),
     })
 }

@@ -100,6 +100,7 @@ impl<'a> Joined<'a> {
             entered,
             knowable: [times.recorded, known, falls].into_iter().flatten().min(),
             scorable: entered.max(times.recorded).max(falls),
+            ..Clock::default()
         };
         let facts = Facts {
             id: 0,

@@ -50,6 +50,7 @@ fn labels(regime: Option<&str>, dim: (&str, &str)) -> Labels {
 impl Backsight {
     /// Fills the store with the demo, unless it has it, and says what was done.
     pub fn demo(&self, progress: &Progress) -> Result<Vec<String>> {
+        self.check_writable()?;
         let (has_demo, has_release) = match self.refresh(progress) {
             Err(error) if error.code == ErrorCode::NoStore => (false, false),
             snapshot => snapshot.map(|snapshot| {

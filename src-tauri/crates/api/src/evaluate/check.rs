@@ -226,6 +226,7 @@ impl CheckReport {
 
 impl Backsight {
     pub fn check(&self, request: &CheckRequest, progress: &Progress) -> Result<CheckReport> {
+        self.check_writable()?;
         let program = request.grader.as_ref().map(|grader| Program::new(&grader.command)).transpose()?;
         let paths: Vec<&String> = request.suite.iter().chain(&request.profile).collect();
         let dataset =

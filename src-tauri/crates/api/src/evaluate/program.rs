@@ -104,6 +104,8 @@ impl<'a> Program<'a> {
             command
                 .args(self.arguments)
                 .env_remove("BACKSIGHT_STORE")
+                .env_remove("BACKSIGHT_KEY")
+                .env_remove("PGPASSWORD")
                 .stdin(Stdio::piped())
                 .stdout(Stdio::piped())
                 .stderr(Stdio::piped());

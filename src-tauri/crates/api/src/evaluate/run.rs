@@ -169,6 +169,7 @@ impl Backsight {
     }
 
     pub fn run_suite(&self, request: &RunRequest, progress: &Progress) -> Result<RunReport> {
+        self.check_writable()?;
         request.check()?;
         let program = Program::new(&request.command)?;
         program.find()?;

@@ -1,12 +1,14 @@
 //! One HTML file that needs nothing else, runs nothing, and prints.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use backsight_record::words::{capitalised, count};
-use backsight_record::{CardResult, Choice, Dossier, Figure, Finding, METHOD_VERSION, Readiness, Section, Studies};
+use backsight_record::{
+    CardResult, Choice, Dossier, Figure, Finding, METHOD_VERSION, Maturity, Readiness, RuleKind, Section, Studies,
+};
 
 use super::html::{Html, escaped};
-use super::{standing, state};
+use super::standing;
 
 const STYLE: &str = include_str!("report.css");
 const NOT_CLAIMED: [&str; 4] = [
@@ -32,10 +34,9 @@ fn figure_cell(html: &mut Html, figure: Option<&Figure>) {
                 .iter()
                 .map(|(reason, &rows)| format!("{} {}", count(rows), reason.name().replace('_', " ")))
                 .collect();
-            left_out
-                .first()
-                .iter()
-                .for_each(|_| html.text("small", &format!("Of {}: {}", count(figure.total), left_out.join(", "))));
+            if !left_out.is_empty() {
+                html.text("small", &format!("Of {}: {}", count(figure.total), left_out.join(", ")));
+            }
             html.text("small", &standing(figure));
         }
     });
@@ -73,11 +74,22 @@ fn decision(html: &mut Html, Dossier { readiness, decision, decision_note, .. }:
 
 fn requirements(html: &mut Html, readiness: &Readiness) {
     html.text("h2", "Requirements");
-    let baseline =
-        readiness.baseline.as_ref().map(|baseline| format!(" The shipped version is {baseline}.")).unwrap_or_default();
-    html.text("p.note", &format!("Under the policy {}.{baseline}", readiness.policy.id));
+    let baseline = readiness.baseline.as_ref().map(|baseline| format!(" Held against {baseline}.")).unwrap_or_default();
+    html.text(
+        "p.note",
+        &if readiness.is_default {
+            format!("Under the default policy.{baseline}")
+        } else {
+            format!("Under the policy {}.{baseline}", readiness.policy.id)
+        },
+    );
     html.table("table.requirements", &["State", "Requirement", "Figure"], &readiness.requirements, |html, line| {
-        html.text(&format!("td.state.{}", line.state), &state(line));
+        html.within(&format!("td.state.{}", line.state), |html| {
+            html.text("span", &capitalised(line.state.name()));
+            if line.maturity != Maturity::Gate {
+                html.text("small", &format!("{}, does not block", line.maturity));
+            }
+        });
         html.within("td", |html| {
             html.text("b", &line.name);
             line.dataset.iter().for_each(|dataset| html.text("span.note", &format!(" in {dataset}")));
@@ -91,7 +103,15 @@ fn requirements(html: &mut Html, readiness: &Readiness) {
                     .collect::<Vec<_>>(),
             );
         });
-        figure_cell(html, line.figure.as_ref());
+        // These are about the rows themselves, whatever was measured on them.
+        match line
+            .figure
+            .as_ref()
+            .filter(|_| matches!(line.kind, RuleKind::Evidence | RuleKind::Timing | RuleKind::Size))
+        {
+            Some(figure) => html.within("td.figure", |html| html.text("small", &standing(figure))),
+            None => figure_cell(html, line.figure.as_ref()),
+        }
     });
     html.text("h3", "What would change it");
     html.list("ul", &readiness.would_change);
@@ -101,22 +121,29 @@ fn requirements(html: &mut Html, readiness: &Readiness) {
 fn section(html: &mut Html, Section { title, headline, figures, exhibits }: &Section) {
     html.text("h3", title);
     html.text("p", headline);
-    html.table("table.figures", &["Metric", "Figure", "Finding"], figures, |html, figure| {
-        html.within("td", |html| {
-            html.text("b", &figure.display.label);
-            html.text("small", &figure.display.meaning);
-        });
-        figure_cell(html, Some(figure));
-        let against = figure
-            .claim
-            .baseline
-            .as_ref()
-            .map(|baseline| format!(" against {} ({})", baseline.name, baseline.text))
-            .unwrap_or_default();
-        let finding = (figure.claim.finding != Finding::Descriptive)
-            .then(|| format!("{}{against}", figure.claim.finding.label()));
-        html.text("td", &figure.why.clone().or(finding).unwrap_or_default());
-    });
+    let has_findings =
+        figures.iter().any(|figure| figure.claim.finding != Finding::Descriptive || figure.why.is_some());
+    html.table(
+        "table.figures",
+        &["Metric", "Figure", if has_findings { "Finding" } else { "" }],
+        figures,
+        |html, figure| {
+            html.within("td", |html| {
+                html.text("b", &figure.display.label);
+                html.text("small", &figure.display.meaning);
+            });
+            figure_cell(html, Some(figure));
+            let against = figure
+                .claim
+                .baseline
+                .as_ref()
+                .map(|baseline| format!(" against {} ({})", baseline.name, baseline.text))
+                .unwrap_or_default();
+            let finding = (figure.claim.finding != Finding::Descriptive)
+                .then(|| format!("{}{against}", figure.claim.finding.label()));
+            html.text("td", &figure.why.clone().or(finding).unwrap_or_default());
+        },
+    );
     for exhibit in exhibits {
         html.within("figure", |html| {
             html.text("figcaption", &exhibit.title);
@@ -132,24 +159,20 @@ fn card(html: &mut Html, result: &CardResult) {
         html.text("b", &format!("Transfer card {}", result.card.id));
         html.list("ol", &[&result.changed, &result.measured, &result.reach]);
         if !result.funnel.is_empty() {
-            html.table(
-                "table",
-                &["Stage", &result.card.baseline, &result.card.candidate],
-                &result.funnel,
-                |html, stage| {
-                    html.text("td", &capitalised(stage.stage.name()));
-                    for figure in [&stage.baseline, &stage.candidate] {
-                        let others = figure
-                            .display
-                            .breakdown
-                            .iter()
-                            .skip(1)
-                            .filter(|part| part.count > 0)
-                            .map(|part| format!(", {} {}", count(part.count), part.label));
-                        html.text("td", &format!("{}{}", figure.display.counts, others.collect::<String>()));
-                    }
-                },
-            );
+            let [baseline, candidate] = result.card.sides();
+            html.table("table", &["Stage", &baseline, &candidate], &result.funnel, |html, stage| {
+                html.text("td", &capitalised(stage.stage.name()));
+                for figure in [&stage.baseline, &stage.candidate] {
+                    let others = figure
+                        .display
+                        .breakdown
+                        .iter()
+                        .skip(1)
+                        .filter(|part| part.count > 0)
+                        .map(|part| format!(", {} {}", count(part.count), part.label));
+                    html.text("td", &format!("{}{}", figure.display.counts, others.collect::<String>()));
+                }
+            });
         }
     });
 }
@@ -163,6 +186,7 @@ fn claims(html: &mut Html, Dossier { sections, studies: Studies { headline, stud
             .filter_map(|section| Some(format!("{}. {}", section.title, section.figures.first()?.claim.text)))
             .collect::<Vec<_>>(),
     );
+    html.text("h3", "Studies");
     html.text("p", headline);
     for study in studies {
         html.within("div.box", |html| {
@@ -174,6 +198,9 @@ fn claims(html: &mut Html, Dossier { sections, studies: Studies { headline, stud
                         "b",
                         &format!("Amended {} ({changes}): {}", by.at, by.reason.as_deref().unwrap_or_default()),
                     ),
+                }
+                if place == 0 {
+                    html.text("blockquote", &protocol.study.hypothesis);
                 }
                 html.text(
                     "p.note",
@@ -195,6 +222,9 @@ fn claims(html: &mut Html, Dossier { sections, studies: Studies { headline, stud
             html.text("p.note", &format!("Studies tried on this system: {}.", count(study.tried)));
         });
     }
+    if !ladders.is_empty() {
+        html.text("h3", "Promotion");
+    }
     html.list(
         "ul",
         &ladders
@@ -202,6 +232,9 @@ fn claims(html: &mut Html, Dossier { sections, studies: Studies { headline, stud
             .map(|ladder| format!("{}. {} {}", ladder.claim, ladder.text, ladder.needs.as_deref().unwrap_or_default()))
             .collect::<Vec<_>>(),
     );
+    if !cards.is_empty() {
+        html.text("h3", "Transfer cards");
+    }
     cards.iter().for_each(|result| card(html, result));
 }
 
@@ -235,7 +268,7 @@ fn body(html: &mut Html, dossier: &Dossier) {
                     result
                         .behaviour
                         .as_ref()
-                        .map(|behaviour| format!("It breaks behaviour {behaviour}. "))
+                        .map(|behaviour| format!("The behaviour broken: {behaviour}.  "))
                         .unwrap_or_default(),
                     result.text
                 ),
@@ -258,24 +291,33 @@ fn body(html: &mut Html, dossier: &Dossier) {
         .filter_map(|line| line.figure.as_ref())
         .chain(sections.iter().filter_map(|section| section.figures.first()))
         .chain(of_studies);
+    // Each limit once, with the figures that it is about.
+    let mut limits: BTreeMap<&String, BTreeSet<String>> = BTreeMap::new();
+    for (figure, limit) in figures.flat_map(|figure| figure.claim.limits.iter().map(move |limit| (figure, limit))) {
+        limits.entry(limit).or_default().insert(format!("{} in {}", figure.display.label, figure.dataset));
+    }
+    for (result, limit) in
+        studies.cards.iter().flat_map(|result| result.limits.iter().map(move |limit| (result, limit)))
+    {
+        limits.entry(limit).or_default().insert(format!("card {}", result.card.id));
+    }
     let limits =
-        figures.flat_map(|figure| figure.claim.limits.iter().map(|limit| format!("{limit} ({}).", figure.dataset)));
-    let limits: BTreeSet<String> = limits
-        .chain(
-            studies
-                .cards
-                .iter()
-                .flat_map(|result| result.limits.iter().map(|limit| format!("{limit} (card {}).", result.card.id))),
-        )
-        .collect();
+        limits.into_iter().filter(|(limit, _)| !limit.contains("profitable or safe")).map(|(limit, about)| match about
+            .len()
+        {
+            ..=2 => format!("{limit} ({}).", Vec::from_iter(about).join("; ")),
+            _ => format!("{limit}."),
+        });
     html.text("h2", "What is not claimed");
     html.list("ul", &NOT_CLAIMED.map(str::to_owned).into_iter().chain(limits).collect::<Vec<_>>());
-    html.text("h2", "Methods");
+    html.within("div.together", |html| {
+ html.text("h2", "Methods");
     html.list("ul", &METHODS);
     html.text("p.note", &format!("Method version {METHOD_VERSION}, Backsight {}.", env!("CARGO_PKG_VERSION")));
     html.text("h2", "Checkpoint");
     html.text("p.checkpoint", &readiness.checkpoint);
     html.text("p.note", "It stands for the whole record that these figures came from. Keep it apart from the store: a store that was rebuilt would not match it.");
+});
 }
 
 pub fn report_html(dossier: &Dossier) -> String {

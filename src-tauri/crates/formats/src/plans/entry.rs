@@ -1,6 +1,6 @@
 //! One plan's fields, from whatever file, to the plan. A mistake names its place and its field.
 
-use backsight_record::{Authored, Error, Finite, Policy, Result, Rule};
+use backsight_record::{Authored, Error, Finite, GaugeInfo, Policy, Result, Rule};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
@@ -85,6 +85,7 @@ fn typed(key: &str, value: Value) -> Value {
             text.to_lowercase().parse::<bool>().map_or(text.into(), Value::Bool)
         }
         (_, Value::String(text)) if CHOICES.contains(&key) => plain_name(&text).into(),
+        (_, Value::String(text)) => text.trim().into(),
         (_, value) => value,
     }
 }
@@ -120,6 +121,15 @@ impl Entry<'_> {
                     .replace("expected f64", "expected a number")
                     .replace("unknown variant", "unknown value")
             };
+            // Most metrics can be in no plan, so their names would only mislead.
+            let usable = || GaugeInfo::all().iter().map(|info| info.metric.name()).collect::<Vec<_>>().join(", ");
+            let cause = cause.map(|cause| {
+                if ["metric", "local", "downstream"].contains(&key.as_str()) && cause.contains("unknown variant") {
+                    format!("unknown value {value}, expected one of {}", usable())
+                } else {
+                    cause
+                }
+            });
             cause.map_or(Ok(()), |cause| Err(self.wrong(key, format!("the {noun}'s {key}: {}", plain(cause)))))?;
         }
         if let Some(key) = required.iter().find(|key| !fields.contains_key(**key)) {

@@ -101,6 +101,14 @@ impl Default for Card {
 }
 
 impl Card {
+    /// What to call the baseline's side and the candidate's.
+    pub fn sides(&self) -> [String; 2] {
+        let side = |system: &String, regime: &Option<String>| {
+            regime.as_ref().map_or_else(|| system.clone(), |regime| format!("{system}, {regime}"))
+        };
+        [side(&self.baseline, &self.baseline_regime), side(&self.candidate, &self.candidate_regime)]
+    }
+
     /// The local measure, and the downstream one.
     pub fn gauges(&self) -> Option<[Gauge; 2]> {
         Some([

@@ -190,7 +190,9 @@ impl Authored for Policy {
         self.shipped.iter().try_for_each(|shipped| check_name("shipped", shipped))?;
         insist(self.requirements.len() <= MOST_RULES, "requirements", "can list at most 200")?;
         let numbered = |(rule, number): (&Rule, u32)| {
-            rule.check().map_err(|(field, phrase)| ("requirements", format!("number {number}: {field} {phrase}")))
+            rule.check().map_err(|(field, phrase)| {
+                ("requirements", format!("have a mistake in number {number}, whose {field} {phrase}"))
+            })
         };
         self.requirements.iter().zip(1..).try_for_each(numbered)
     }

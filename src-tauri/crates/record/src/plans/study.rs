@@ -8,7 +8,7 @@ use super::{
     Authored, Authorship, Gauge, Refusal, Within, check_name, check_share, check_text, check_within, conditions_of,
     insist,
 };
-use crate::{EvidenceClass, Figure, Filter, Finite, Metric, Standing, named_enum};
+use crate::{EvidenceClass, Figure, Filter, Finding, Finite, Metric, Standing, named_enum};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
 #[serde(default, deny_unknown_fields)]
@@ -141,7 +141,8 @@ impl Authored for Study {
             "from",
             "is after the last day",
         )?;
-        check_within(&self.within, &["system", "dataset"])
+        // Calling a row weaker must never take it out of a study.
+        check_within(&self.within, &["system", "dataset", "evidence"])
     }
 }
 
@@ -187,6 +188,14 @@ pub struct Protocol {
     pub over_cap: bool,
     /// How the value stands to the expected range.
     pub expectation: Option<String>,
+}
+
+impl Protocol {
+    /// It was registered in time, and came out worse than its baseline.
+    pub fn is_worse(&self) -> bool {
+        self.standing == Standing::Registered
+            && self.figure.as_ref().is_some_and(|figure| figure.claim.finding == Finding::Worse)
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Type)]

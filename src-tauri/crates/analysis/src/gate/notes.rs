@@ -1,0 +1,77 @@
+//! Whatever could turn a hold into a ship without the system having changed is said beside the recommendation.
+
+use backsight_record::words::{counted, listed, tally};
+use backsight_record::{Maturity, Policy, RunStatus};
+
+use super::Gate;
+use super::every_run::is_retracted_failure;
+use crate::tables::RunRow;
+
+impl Gate<'_> {
+    pub(super) fn disclosures(&self, policy: &Policy, is_default: bool) -> Vec<String> {
+        let is_its = |dataset: &str| self.holdings.iter().any(|holding| holding.dataset == dataset);
+        let of_runs = |test: fn(&RunRow) -> bool, text: &str| {
+            let runs = self.tables.runs.rows.iter().filter(|row| *row.key.system == *self.system && test(row)).count();
+            (runs > 0).then(|| text.replace("{}", &counted(tally(runs), "run")))
+        };
+        let runs = [
+            of_runs(
+                RunRow::rests_on_model,
+                "A model grader alone fails {}. That blocks nothing, until a person confirms it in the review queue.",
+            ),
+            of_runs(is_retracted_failure, "Retracted, and so not counted: {} that had failed."),
+            of_runs(|row| row.status == RunStatus::Unresolved, "Unresolved, and so not counted: {}."),
+        ];
+        let withdrawn = self
+            .ledger
+            .failures
+            .values()
+            .filter(|entry| !entry.stands())
+            .map(|entry| entry.last_known().into_owned().plan);
+        let withdrawn = withdrawn
+            .filter(|failure| failure.serious && is_its(&failure.dataset))
+            .map(|failure| format!("The serious failure {} was filed, and then retracted.", failure.id));
+        let softened = self.failures.iter().filter(|result| !result.failure.serious).filter(|result| {
+            self.ledger
+                .failures
+                .get(&result.failure.id)
+                .is_some_and(|entry| entry.revisions().iter().any(|revision| revision.record.plan.serious))
+        });
+        let softened =
+            softened.map(|result| format!("The failure {} was filed as serious, and then amended.", result.failure.id));
+        let demotions = self.ledger.rulings.iter().map(|(_, ruled)| ruled).filter(|ruled| {
+            let now = self.ledger.ruled_maturity(
+                &Default::default(),
+                &ruled.ruling.dataset.as_str().into(),
+                &ruled.ruling.check,
+            );
+            is_its(&ruled.ruling.dataset)
+                && ruled.from == Maturity::Gate
+                && ruled.ruling.to > Some(Maturity::Gate)
+                && now != Some(Maturity::Gate)
+        });
+        let demotions = demotions.map(|ruled| {
+            format!(
+                "The check {} was demoted from a gate, and so does not block: {}",
+                ruled.ruling.check, ruled.ruling.reason
+            )
+        });
+        let others = self
+            .ledger
+            .policies
+            .values()
+            .filter_map(|entry| Some(entry.current()?.into_owned().plan))
+            .filter(|other| other.id != policy.id || is_default);
+        let others: Vec<String> = others
+            .filter(|other| {
+                is_default || other.datasets.is_empty() || other.datasets.iter().any(|dataset| is_its(dataset))
+            })
+            .map(|other| other.id)
+            .collect();
+        let others = listed(&others).map(|others| match is_default {
+            true => format!("The default policy is used, since its datasets are not among those of {others}."),
+            false => format!("Its datasets are also covered by {others}, which is not applied here."),
+        });
+        runs.into_iter().flatten().chain(withdrawn).chain(softened).chain(demotions).chain(others).collect()
+    }
+}

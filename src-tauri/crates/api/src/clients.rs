@@ -1,0 +1,117 @@
+//! The clients, and the store as one of them sees it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use backsight_analysis::{ClientLine, ClientPage, RowTable};
+use backsight_record::words::{clipped, counted, tally};
+use backsight_record::{Action, Batch, Citation, Contents, Ledger, Name, Progress, Result, Scope, Stamp};
+
+use crate::Backsight;
+use crate::slices::no_client;
+
+const LONGEST_ANSWER: usize = 600;
+
+/// "240 forecasts", for each kind that a person would count.
+pub(crate) fn in_words(contents: &Contents) -> Vec<String> {
+    let noun = |kind: &'static str| match kind {
+        "withholding" => None,
+        "trace_index" => Some("transcript bundle"),
+        "regimes" => Some("regime label"),
+        "expectation" => Some("expected skill"),
+        "planned" => Some("planned run"),
+        "controlled" => Some("control result"),
+        "reported" => Some("reported figure"),
+        "skipped" => Some("skipped row"),
+        "maturity" => Some("maturity ruling"),
+        kind => Some(kind),
+    };
+    let one = |(kind, records): (&&'static str, &usize)| Some(counted(tally(*records), noun(kind)?));
+    contents.iter().filter_map(one).collect()
+}
+
+/// Oldest first. The house's notes are not a client's to read, so each batch is told by what it holds.
+pub(crate) fn as_a_client_sees(ledger: &Ledger) -> Vec<(Arc<Stamp>, Batch)> {
+    let mut batches: HashMap<&Name, (&Arc<Stamp>, Contents)> = HashMap::new();
+    for (stamp, contents) in ledger.contents.values() {
+        let (_, all) = batches.entry(&stamp.batch).or_insert_with(|| (stamp, Contents::new()));
+        contents.iter().for_each(|(kind, records)| *all.entry(kind).or_default() += records);
+    }
+    let told = |(stamp, contents): (&Arc<Stamp>, Contents)| {
+        let only = |kinds: &[&str]| contents.keys().all(|kind| kinds.contains(kind));
+        let retracted = ledger.withdrawals.iter().find(|(_, by)| by.stamp.batch == stamp.batch);
+        let (action, summary) = match retracted {
+            Some((batch, _)) if ledger.withheld.values().any(|withheld| withheld.contains(batch)) => (
+                Action::Retract,
+                format!("Withheld batch {batch}, as filed under the wrong client. Only its hashes are here."),
+            ),
+            Some((batch, _)) => (Action::Retract, format!("Retracted batch {batch}.")),
+            None => {
+                let kinds = [
+                    (Action::Annotate, &["annotation"][..]),
+                    (Action::Zone, &["setting"]),
+                    (Action::Levels, &["level", "correction"]),
+                    (Action::Settle, &["settlement", "regimes", "correction"]),
+                    (Action::Register, &["maturity"]),
+                ];
+                (
+                    kinds.into_iter().find(|(_, kinds)| only(kinds)).map_or(Action::Import, |(action, _)| action),
+                    format!("Added {}.", in_words(&contents).join(", ")),
+                )
+            }
+        };
+        let reason = retracted.map(|(_, by)| &by.reason).or(ledger.correction_reasons.get(&stamp.batch)).cloned();
+        (stamp.clone(), Batch { reason, ..Batch::new(action, summary) })
+    };
+    let mut told: Vec<_> = batches.into_values().map(told).collect();
+    told.sort_by(|(a, _), (b, _)| (a.time, &a.batch).cmp(&(b.time, &b.batch)));
+    told
+}
+
+impl Backsight {
+    pub fn clients(&self, progress: &Progress) -> Result<Vec<ClientLine>> {
+        let snapshot = self.snapshot(&Scope::Everything, progress)?;
+        Ok(snapshot.tables.clients(&snapshot.ledger))
+    }
+
+    /// Its figures and rows open under a filter that names the client.
+    pub fn client_page(
+        &self,
+        client: &str,
+        search: &str,
+        offset: u32,
+        limit: u32,
+        progress: &Progress,
+    ) -> Result<ClientPage> {
+        let snapshot = self.snapshot(&Scope::Client(client.to_owned()), progress)?;
+        if snapshot.heads.is_empty() {
+            return Err(no_client(client));
+        }
+        let mut page = snapshot.tables.client_page(&snapshot.ledger, client, search, offset, limit)?;
+        for saying in page.timeline.iter_mut().filter(|saying| saying.table == RowTable::Trials) {
+            let Some(transcript) = self.run_in(&snapshot, saying.table, saying.row)?.transcript else { continue };
+            let cited = |citation: &Citation| {
+                format!(
+                    "Cites {}{}",
+                    citation.document,
+                    citation.quote.as_ref().map(|quote| format!(": “{}”", clipped(quote, 200))).unwrap_or_default()
+                )
+            };
+            saying.grounds.extend(transcript.citations.iter().map(cited));
+            saying.said = transcript
+                .answer
+                .or(transcript.output)
+                .map(|said| clipped(&said, LONGEST_ANSWER))
+                .or(saying.said.take());
+        }
+        Ok(page)
+    }
+
+    /// The same store as one client sees it: every read is of its records and the shared ones, and nothing is written.
+    pub fn as_client(&self, client: &str, progress: &Progress) -> Result<Self> {
+        if self.snapshot(&Scope::Client(client.to_owned()), progress)?.heads.is_empty() {
+            return Err(no_client(client));
+        }
+        Ok(Self { client: Some(client.to_owned()), ..self.today() })
+    }
+}

@@ -1,0 +1,48 @@
+//! Whether the record is whole: by itself, against a checkpoint, or against an earlier slice.
+
+use std::path::Path;
+
+use backsight_record::{Error, ErrorCode, Progress, Result, Scope};
+use backsight_store::{Store, Verification, checkpoint};
+
+use crate::Backsight;
+use crate::access::IfAbsent;
+
+/// A store too damaged to open has failed to verify, which is an answer and no error.
+fn answered(verification: Result<Verification>) -> Result<Verification> {
+    match verification {
+        Err(error) if error.code == ErrorCode::Damaged => Ok(Verification::new(0, vec![error.message])),
+        result => result,
+    }
+}
+
+impl Backsight {
+    pub fn verify(&self, progress: &Progress) -> Result<Verification> {
+        self.verify_against(None, progress)
+    }
+
+    /// With a checkpoint, also that the record leads through it.
+    pub fn verify_against(&self, checkpoint: Option<&str>, progress: &Progress) -> Result<Verification> {
+        let scope = self.confined(&Scope::Everything);
+        answered(self.with_store(IfAbsent::Fail, async |store| store.verify_within(&scope, checkpoint, progress).await))
+    }
+
+    /// That this slice holds all of an earlier one, from the same issuer.
+    pub fn verify_extends(&self, earlier: &Path, progress: &Progress) -> Result<Verification> {
+        let earlier = Self::at(earlier)?;
+        answered(self.with_store(IfAbsent::Fail, async |store: &mut Store| {
+            if store.seal().is_none() || earlier.team.is_some() {
+                return Err(Error::usage("Only a slice can be held against an earlier slice.")
+                    .hint("Hold a store against a checkpoint."));
+            }
+            let mut earlier = earlier.open(IfAbsent::Fail).await?;
+            let verification = store.extends(&mut earlier, progress).await;
+            earlier.close().await.and(verification)
+        }))
+    }
+
+    /// A short line that stands for the whole record, to keep elsewhere.
+    pub fn checkpoint(&self, progress: &Progress) -> Result<String> {
+        Ok(checkpoint(&self.refresh(progress)?.heads))
+    }
+}

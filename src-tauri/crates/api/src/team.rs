@@ -1,0 +1,59 @@
+//! Setting up a team store, and saying who may use it.
+
+use backsight_record::words::listed;
+use backsight_record::{Audience, Error, Result, Scope};
+use backsight_store::{Member, TeamRole};
+
+use crate::Backsight;
+use crate::access::{IfAbsent, block_on};
+use crate::slices::no_client;
+
+impl Backsight {
+    /// Makes the tables in an empty database, or brings them to this format version. The login becomes the owner.
+    pub fn set_up_team(&self) -> Result<String> {
+        self.check_whole()?;
+        let team = self.team.as_ref().ok_or_else(|| {
+            Error::usage("Only a team store needs setting up.").hint("Name one with --store postgres://…")
+        })?;
+        Ok(match block_on(team.set_up())? {
+            true => format!("Set up {}. This login owns it, and is its first writer.", self.path.display()),
+            false => format!("{} is already set up.", self.path.display()),
+        })
+    }
+
+    pub fn members(&self) -> Result<Vec<Member>> {
+        self.check_whole()?;
+        self.with_store(IfAbsent::Fail, async |store| store.members().await)
+    }
+
+    /// In place of any role that the login had. Only a client reader names clients.
+    pub fn grant(&self, login: &str, role: TeamRole, clients: &[String]) -> Result<String> {
+        self.check_writable()?;
+        if clients.is_empty() == (role == TeamRole::ClientReader) {
+            return Err(Error::usage(
+                "A client reader needs its clients (--client NAME), and no other role takes any.",
+            ));
+        }
+        self.with_store(IfAbsent::Fail, async |store| {
+            let mut audiences = Vec::new();
+            for client in clients {
+                if store.heads(&Scope::Client(client.clone())).await?.is_empty() {
+                    return Err(no_client(client));
+                }
+                audiences.push(Audience::Client(client.as_str().into()));
+            }
+            store.admit(login, Some(role), &audiences).await
+        })?;
+        Ok(format!(
+            "{login} is now a {}{}.",
+            role.name().replace('_', " "),
+            listed(clients).map(|clients| format!(" of {clients}")).unwrap_or_default()
+        ))
+    }
+
+    pub fn revoke(&self, login: &str) -> Result<String> {
+        self.check_writable()?;
+        self.with_store(IfAbsent::Fail, async |store| store.admit(login, None, &[]).await)?;
+        Ok(format!("{login} now has no role, and reads nothing."))
+    }
+}

@@ -1,0 +1,118 @@
+//! The commands that keep the record in the right hands: slices, verifying, and a team store's roles.
+
+use std::path::PathBuf;
+
+use backsight_api::{
+    Backsight, Error, Figure, Filter, Progress, Result, RowQuery, SliceRequest, TeamRole, issuer_fingerprint,
+};
+use clap::{Args, Subcommand};
+use serde_json::json;
+
+use crate::commands::said;
+use crate::custody_text;
+use crate::terminal::{Output, Status};
+
+#[derive(Args)]
+pub struct Verify {
+    /// A line that `checkpoint` printed, and that was kept elsewhere
+    #[arg(long, value_name = "LINE")]
+    checkpoint: Option<String>,
+    /// For a slice: an earlier one, which it must hold all of
+    #[arg(long, value_name = "FILE", conflicts_with = "checkpoint")]
+    extends: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Slice {
+    client: String,
+    #[arg(long, value_name = "FILE", required_unless_present = "dry_run")]
+    out: Option<PathBuf>,
+    /// The name to issue it under [default: the last that was used, else yours]
+    #[arg(long, value_name = "NAME")]
+    issuer: Option<String>,
+    /// Say what it would hold, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Team {
+    /// Make the tables in an empty database, or bring them up to date. The login becomes their owner
+    Setup,
+    /// Give a PostgreSQL login a role, in place of any that it had
+    Grant {
+        login: String,
+        /// writer, house_reader or client_reader
+        #[arg(value_parser = |role: &str| role.replace('-', "_").parse::<TeamRole>())]
+        role: TeamRole,
+        /// For a client reader; give it again for another
+        #[arg(long, value_name = "NAME")]
+        client: Vec<String>,
+    },
+    /// Take a login's role away
+    Revoke { login: String },
+    /// List the logins and their roles
+    Members,
+}
+
+impl Verify {
+    pub fn run(&self, store: &Backsight, progress: &Progress) -> Result<Output> {
+        let verification = match &self.extends {
+            Some(earlier) => store.verify_extends(earlier, progress)?,
+            None => store.verify_against(self.checkpoint.as_deref(), progress)?,
+        };
+        let lines = std::iter::once(verification.summary.clone())
+            .chain(verification.faults.iter().map(|fault| format!("  {fault}")));
+        let mut output = Output::new(&verification, lines.collect())?;
+        output.json["slice"] = json!(store.access(progress).ok().and_then(|access| access.slice));
+        Ok(Output { status: if verification.consistent { Status::Done } else { Status::Failed }, ..output })
+    }
+}
+
+impl Slice {
+    pub fn run(&self, store: &Backsight, as_json: bool, progress: &Progress) -> Result<Output> {
+        let mut request = SliceRequest { client: self.client.clone(), issuer: self.issuer.clone(), checkpoint: None };
+        let plan = store.plan_slice(&request, progress)?;
+        let Some(out) = self.out.as_ref().filter(|_| !self.dry_run) else {
+            return Output::new(&plan, custody_text::plan(&plan));
+        };
+        if !as_json {
+            Output::new(&plan, custody_text::plan(&plan))?.print(false)?;
+        }
+        request.checkpoint = Some(plan.checkpoint.clone());
+        let summary = vec![store.issue_slice(&request, out, progress)?];
+        let mut output = Output::new(&plan, summary.clone())?;
+        (output.json["summary"], output.json["fingerprint"]) = (json!(summary), json!(issuer_fingerprint()?));
+        Ok(output)
+    }
+}
+
+impl Team {
+    pub fn run(&self, store: &Backsight) -> Result<Output> {
+        match self {
+            Self::Setup => said(vec![store.set_up_team()?]),
+            Self::Grant { login, role, client } => said(vec![store.grant(login, *role, client)?]),
+            Self::Revoke { login } => said(vec![store.revoke(login)?]),
+            Self::Members => {
+                let members = store.members()?;
+                Output::new(&json!({ "members": members }), custody_text::members(&members))
+            }
+        }
+    }
+}
+
+pub fn show_clients(store: &Backsight, rows: &RowQuery, progress: &Progress) -> Result<Output> {
+    if rows.filter.without("client") != Filter::default() || rows.filter.conditions.len() > 1 {
+        return Err(Error::usage("Clients can be narrowed only to one client, and then by --search."));
+    }
+    let Some(client) = rows.filter.conditions.first() else {
+        let clients = store.clients(progress)?;
+        return Output::new(&json!({ "clients": clients }), custody_text::clients(&clients));
+    };
+    let page = store.client_page(&client.value, &rows.search, rows.offset, rows.limit, progress)?;
+    let figures: Vec<&Figure> =
+        page.results.iter().flat_map(|result| [&result.house].into_iter().chain(&result.own)).collect();
+    let mut output = Output::new(&page, custody_text::page(&page))?;
+    output.json["figures"] = json!(figures);
+    Ok(output)
+}

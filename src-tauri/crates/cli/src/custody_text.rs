@@ -1,0 +1,104 @@
+//! Clients, slices and members as lines of text.
+
+use backsight_api::words::{clipped, count, tally};
+use backsight_api::{Access, ClientLine, ClientPage, Member, SlicePlan};
+
+use crate::text::aligned;
+
+/// What must be said of the store before anything from it is read.
+pub fn banner(access: Access) -> Option<String> {
+    let preview = access
+        .preview
+        .map(|client| format!("A preview of what {client} sees. The house's own store still holds everything."));
+    access.slice.map(|slice| slice.text).or(preview)
+}
+
+pub fn plan(plan: &SlicePlan) -> Vec<String> {
+    let row = |label: &str, items: &[String]| {
+        vec![label.to_owned(), if items.is_empty() { "nothing".to_owned() } else { items.join(", ") }]
+    };
+    let withheld = (plan.withheld > 0)
+        .then(|| row("Withheld", &[format!("{} filed under the wrong client, as hashes only", count(plan.withheld))]));
+    let rows = [
+        row("Its own", &plan.own),
+        row("Shared", &plan.shared),
+        row("Datasets", &plan.datasets),
+        row("Systems", &plan.systems),
+        row("Authors", &plan.authors),
+    ];
+    let signed = [
+        row("Issuer", &[plan.issuer.clone()].into_iter().chain(plan.fingerprint.clone()).collect::<Vec<_>>()),
+        row("Checkpoint", std::slice::from_ref(&plan.checkpoint)),
+    ];
+    [
+        vec![format!("The slice of {} holds this, and nothing of the house's or of any other client's:", plan.client)],
+        aligned(rows.into_iter().chain(withheld).chain(signed)),
+    ]
+    .concat()
+}
+
+pub fn members(members: &[Member]) -> Vec<String> {
+    aligned(members.iter().map(|member| vec![member.login.clone(), member.role.to_string(), member.clients.join(", ")]))
+}
+
+pub fn clients(clients: &[ClientLine]) -> Vec<String> {
+    let header = ["Client", "Forecasts", "Runs", "Profiles", "Last recorded", "Withheld", "Slices issued"]
+        .map(str::to_owned)
+        .to_vec();
+    let row = |line: &ClientLine| {
+        vec![
+            line.client.clone(),
+            count(line.forecasts),
+            count(line.runs),
+            line.profiles.join(", "),
+            line.last_recorded.clone().unwrap_or_default(),
+            count(line.withheld),
+            count(tally(line.slices.len())),
+        ]
+    };
+    if clients.is_empty() {
+        vec!["No record belongs to a client.".to_owned()]
+    } else {
+        aligned(std::iter::once(header).chain(clients.iter().map(row)))
+    }
+}
+
+pub fn page(page: &ClientPage) -> Vec<String> {
+    let header = page
+        .results
+        .first()
+        .map(|_| ["System", "Dataset", "House criteria", "Its profile", "Evidence"].map(str::to_owned).to_vec());
+    let results = page.results.iter().map(|result| {
+        let own = result.own.as_ref().map_or_else(|| "none".to_owned(), |figure| figure.briefly());
+        vec![
+            result.system.clone(),
+            result.dataset.clone(),
+            result.house.briefly(),
+            own,
+            result.house.evidence_class.to_string(),
+        ]
+    });
+    let timeline = page.timeline.iter().flat_map(|saying| {
+        let head = vec![
+            saying.at.clone().unwrap_or_default(),
+            saying.verdict.clone(),
+            format!("{} on {} · {}", saying.system, clipped(&saying.asked, 100), saying.evidence_class),
+        ];
+        let more = saying
+            .said
+            .iter()
+            .chain(&saying.grounds)
+            .chain(&saying.checks)
+            .map(|text| vec![String::new(), String::new(), format!("  {}", clipped(text, 160))]);
+        std::iter::once(head).chain(more)
+    });
+    let note = format!("Showing {} of {}, newest first.", count(tally(page.timeline.len())), count(page.total));
+    [
+        vec![page.headline.clone()],
+        aligned(header.into_iter().chain(results)),
+        vec![String::new()],
+        aligned(timeline),
+        vec![note],
+    ]
+    .concat()
+}

@@ -1,0 +1,120 @@
+//! Copying chains as they are: backups, restores, and moves between a file and a team store.
+
+use std::path::{Path, PathBuf};
+
+use backsight_record::{Error, ErrorCode, Progress, Result, Scope};
+use tempfile::TempPath;
+
+use crate::chain::{Sight, Walk};
+use crate::fault::damaged;
+use crate::open::Making;
+use crate::segment::TRACES;
+use crate::{Head, Store};
+
+/// A store's file that is written beside its place, and moved in only once it is whole.
+pub struct Draft {
+    temporary: TempPath,
+    path: PathBuf,
+}
+
+impl Draft {
+    fn failed(path: &Path, cause: &std::io::Error) -> Error {
+        Error::new(ErrorCode::Io, format!("Cannot write {}: {}.", path.display(), cause.kind()))
+    }
+
+    pub(crate) async fn begin(path: &Path, making: Making) -> Result<(Self, Store)> {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let made = tempfile::Builder::new().make_in(folder, |draft| std::fs::File::create_new(draft));
+        let temporary = made.map_err(|cause| Self::failed(path, &cause))?.into_temp_path();
+        let store = Store::open_file(&temporary, making).await?;
+        Ok((Self { temporary, path: path.to_owned() }, Store { path: path.to_owned(), ..store }))
+    }
+
+    /// Unless `replace`, it fails where a file has appeared in its place meanwhile.
+    pub fn keep(self, replace: bool) -> Result<()> {
+        let kept =
+            if replace { self.temporary.persist(&self.path) } else { self.temporary.persist_noclobber(&self.path) };
+        kept.map_err(|cause| Self::failed(&self.path, &cause.error))
+    }
+}
+
+impl Store {
+    /// Appends to another store one chain's segments after a place. For a client, withheld bodies stay behind.
+    pub(crate) async fn send(
+        &mut self,
+        to: &mut Self,
+        head: &Head,
+        after: i64,
+        sight: Sight,
+        progress: &Progress,
+    ) -> Result<()> {
+        let chain = self.segments(head, 0).await?;
+        let mut walk = Walk::over(&chain, sight, &self.origin().await?);
+        for mut segment in chain {
+            progress.step("Copying", segment.sequence as usize, head.sequence as usize)?;
+            match walk.may_lack(&segment) {
+                true => segment.body.clear(),
+                false if segment.kind == TRACES => segment = self.segment(&segment.audience, segment.sequence).await?,
+                false => {}
+            }
+            walk.open(&segment, true).map_err(|fault| damaged(&self.path, fault))?;
+            if segment.sequence > after {
+                to.insert(&segment).await?;
+            }
+        }
+        for &sequence in walk.withheld.keys() {
+            to.withhold(&head.audience, sequence).await?;
+        }
+        Ok(())
+    }
+
+    /// Gives another store all that this has and it lacks, in one transaction, and says how many segments that was. It
+    /// must be empty, or with `onward` an earlier state of this one. Either may be in use meanwhile.
+    pub async fn copy_to(&mut self, other: &mut Self, onward: bool, progress: &Progress) -> Result<i64> {
+        if !self.sees_house() {
+            return Err(Error::new(
+                ErrorCode::Forbidden,
+                format!("{} is only a part of a store, so it cannot be copied as one.", self.path.display()),
+            ));
+        }
+        let (heads, origin) = (self.heads(&Scope::Everything).await?, self.origin().await?);
+        self.read(&heads, progress).await?;
+        let mut writer = other.write().await?;
+        writer.read(progress).await?;
+        let (theirs, name) = (writer.store.all_heads().await?, writer.store.path.display().to_string());
+        let is_team = writer.store.member().is_some();
+        if !theirs.is_empty() && (!onward || is_team) {
+            return Err(Error::usage(format!("{name} already holds records, and was left as it is."))
+                .hint("Name an empty store."));
+        }
+        for head in &theirs {
+            let is_reached = heads.iter().any(|own| own.audience == head.audience && own.sequence >= head.sequence);
+            if !is_reached || hex::encode(self.segment(&head.audience, head.sequence).await?.link) != head.link {
+                let message =
+                    format!("{name} holds records that {} does not, and was left as it is.", self.path.display());
+                return Err(Error::usage(message).hint("Nothing stored is ever replaced. Name a new file."));
+            }
+        }
+        writer.upgrade().await?;
+        writer.store.set_origin(&origin).await?;
+        let mut copied = 0;
+        for head in &heads {
+            let after = theirs.iter().find(|other| other.audience == head.audience).map_or(0, |other| other.sequence);
+            self.send(writer.store, head, after, Sight::House, progress).await?;
+            copied += head.sequence - after;
+        }
+        writer
+            .store
+            .execute(if is_team && copied > 0 { "UPDATE store SET begun = true; COMMIT" } else { "COMMIT" })
+            .await?;
+        Ok(copied)
+    }
+
+    /// As `copy_to`, into a file that is not there yet. It appears whole or not at all.
+    pub async fn copy_to_new(&mut self, path: &Path, progress: &Progress) -> Result<i64> {
+        let (draft, mut copy) = Draft::begin(path, Making::Store).await?;
+        let copied = self.copy_to(&mut copy, false, progress).await;
+        let closed = copy.close().await;
+        copied.and_then(|copied| closed.and_then(|()| draft.keep(false)).map(|()| copied))
+    }
+}

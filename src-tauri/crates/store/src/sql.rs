@@ -1,0 +1,121 @@
+//! The few statements on which everything else rests, for either database.
+
+use backsight_record::Result;
+use sqlx::Connection;
+
+use crate::fault::AtStore;
+use crate::segment::Segment;
+use crate::{Backend, Head, Store};
+
+/// Runs the same code on whichever connection the store has.
+macro_rules! on_either {
+    ($store:expr, |$connection:ident| $work:expr) => {
+        match &mut $store.backend {
+            Backend::File($connection) => $work.at(&$store.path),
+            Backend::Team { connection: $connection, .. } => $work.at(&$store.path),
+        }
+    };
+}
+
+macro_rules! header {
+    () => {
+        "audience, sequence, header_version, origin, previous, kind, batch, body_hash, author, time_us, link"
+    };
+}
+
+impl Store {
+    pub async fn close(self) -> Result<()> {
+        match self.backend {
+            Backend::File(connection) => connection.close().await.at(&self.path),
+            // Whatever was committed is safe, however the goodbye goes.
+            Backend::Team { connection, .. } => connection.close().await.or(Ok(())),
+        }
+    }
+
+    pub(crate) async fn execute(&mut self, statements: &'static str) -> Result<()> {
+        on_either!(self, |connection| sqlx::raw_sql(statements).execute(connection).await.map(drop))
+    }
+
+    pub(crate) async fn origin(&mut self) -> Result<String> {
+        on_either!(self, |connection| sqlx::query_scalar("SELECT id FROM store").fetch_one(connection).await)
+    }
+
+    pub(crate) async fn set_origin(&mut self, origin: &str) -> Result<()> {
+        on_either!(self, |connection| sqlx::query("UPDATE store SET id = $1")
+            .bind(origin)
+            .execute(connection)
+            .await
+            .map(drop))
+    }
+
+    /// Every head that the database lets this connection see.
+    pub(crate) async fn all_heads(&mut self) -> Result<Vec<Head>> {
+        let query = "SELECT audience, sequence, link FROM segment WHERE (audience, sequence) IN \
+                     (SELECT audience, max(sequence) FROM segment GROUP BY audience)";
+        let rows: Vec<(String, i64, Vec<u8>)> =
+            on_either!(self, |connection| sqlx::query_as(query).fetch_all(connection).await)?;
+        let mut heads: Vec<Head> = rows
+            .into_iter()
+            .map(|(audience, sequence, link)| Head { audience, sequence, link: hex::encode(link) })
+            .collect();
+        heads.sort_by(|a, b| a.audience.cmp(&b.audience));
+        Ok(heads)
+    }
+
+    pub(crate) async fn segment(&mut self, audience: &str, sequence: i64) -> Result<Segment> {
+        let query = "SELECT * FROM segment WHERE audience = $1 AND sequence = $2";
+        on_either!(self, |connection| sqlx::query_as(query).bind(audience).bind(sequence).fetch_one(connection).await)
+    }
+
+    /// A chain's segments after one and up to its head. The bodies of traces are left empty.
+    pub(crate) async fn segments(&mut self, head: &Head, after: i64) -> Result<Vec<Segment>> {
+        let query = match self.backend {
+            Backend::File(_) => concat!(
+                "SELECT ",
+                header!(),
+                ", CASE kind WHEN 'trace' THEN x'' ELSE body END AS body FROM segment ",
+                "WHERE audience = $1 AND sequence > $2 AND sequence <= $3 ORDER BY sequence"
+            ),
+            Backend::Team { .. } => concat!(
+                "SELECT ",
+                header!(),
+                ", CASE kind WHEN 'trace' THEN '' ELSE body END AS body FROM (SELECT * FROM segment UNION ALL ",
+                "SELECT * FROM withheld WHERE (audience, sequence) NOT IN (SELECT audience, sequence FROM segment WHERE audience = $1)) AS chain ",
+                "WHERE audience = $1 AND sequence > $2 AND sequence <= $3 ORDER BY sequence"
+            ),
+        };
+        on_either!(self, |connection| sqlx::query_as(query)
+            .bind(&head.audience)
+            .bind(after)
+            .bind(head.sequence)
+            .fetch_all(connection)
+            .await)
+    }
+
+    /// With its header as it is.
+    pub(crate) async fn insert(&mut self, segment: &Segment) -> Result<()> {
+        let insert = concat!(
+            "INSERT INTO segment (",
+            header!(),
+            ", body) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)"
+        );
+        on_either!(self, |connection| {
+            let query = sqlx::query(insert).bind(&segment.audience).bind(segment.sequence).bind(segment.header_version);
+            let query = query.bind(&segment.origin).bind(&segment.previous).bind(&segment.kind).bind(&segment.batch);
+            let query = query.bind(&segment.body_hash).bind(&segment.author).bind(segment.time_us).bind(&segment.link);
+            query.bind(&segment.body).execute(connection).await.map(drop)
+        })
+    }
+
+    /// Has a team store keep a segment's body from the client's readers. A file has no readers but its owner.
+    pub(crate) async fn withhold(&mut self, audience: &str, sequence: i64) -> Result<()> {
+        let Backend::Team { connection, .. } = &mut self.backend else { return Ok(()) };
+        sqlx::query("SELECT withhold($1, $2)")
+            .bind(audience)
+            .bind(sequence)
+            .execute(connection)
+            .await
+            .map(drop)
+            .at(&self.path)
+    }
+}

@@ -1,0 +1,164 @@
+//! Reaching a team store on PostgreSQL. Its password is held in memory, and is in no name or message.
+
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use backsight_record::{Error, ErrorCode, Result};
+use sqlx::postgres::{PgConnectOptions, PgSslMode};
+use sqlx::{ConnectOptions, PgConnection};
+
+use crate::fault::{AtStore, disconnected, forbidden};
+use crate::members::member_of;
+use crate::open::{FORMAT_VERSION, newer};
+use crate::segment::Segment;
+use crate::{Backend, Head, Store, TeamRole};
+
+const PATIENCE: Duration = Duration::from_secs(15);
+/// Each with the format version that it brings the database to.
+const MIGRATIONS: [(i64, &str); 1] = [(3, include_str!("../../../../migrations/postgres/0001_team_store.sql"))];
+const SETTINGS: &str = "SET search_path = backsight; SET lock_timeout = '120s'; SET synchronous_commit = on; \
+                        SET default_transaction_isolation = 'read committed'";
+
+pub struct Team {
+    options: PgConnectOptions,
+    shown: PathBuf,
+    /// What the server has already sent, by audience.
+    chains: Mutex<HashMap<String, Vec<Segment>>>,
+}
+
+impl Team {
+    pub fn is_address(path: &Path) -> bool {
+        path.to_str()
+            .and_then(|text| text.split_once("://"))
+            .is_some_and(|(scheme, _)| ["postgres", "postgresql"].contains(&scheme.to_lowercase().as_str()))
+    }
+
+    /// Away from this machine the server's certificate is checked, unless the address or `PGSSLMODE` says otherwise.
+    pub fn at(address: &str, password: Option<&str>) -> Result<Self> {
+        // The parser's own message could repeat the password.
+        let unreadable = || {
+            Error::usage("That is not the address of a team store.")
+                .hint("Write postgres://LOGIN@HOST:PORT/DATABASE, and give the password in PGPASSWORD.")
+        };
+        // A password with a bare /, ? or # in it would be read as part of the host and the database, and shown.
+        let after_host = address
+            .split_once("://")
+            .and_then(|(_, rest)| rest.split_once(['/', '?', '#']))
+            .map_or("", |(_, after)| after);
+        let mut options: PgConnectOptions =
+            address.parse().ok().filter(|_| !after_host.contains('@')).ok_or_else(unreadable)?;
+        let host = options.get_host().to_owned();
+        let is_local = options.get_socket().is_some()
+            || host.starts_with('/')
+            || host == "localhost"
+            || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback());
+        let is_stated = after_host.contains("sslmode=")
+            || after_host.contains("ssl-mode=")
+            || std::env::var_os("PGSSLMODE").is_some();
+        if !is_stated && (!is_local || after_host.contains("sslrootcert=")) {
+            options = options.ssl_mode(PgSslMode::VerifyFull);
+        }
+        if let Some(password) = password.filter(|password| !password.is_empty()) {
+            options = options.password(password);
+        }
+        let (login, database) = (options.get_username(), options.get_database().unwrap_or(options.get_username()));
+        let shown = format!("postgres://{login}@{host}:{}/{database}", options.get_port()).into();
+        Ok(Self {
+            options: options.application_name("backsight").disable_statement_logging(),
+            shown,
+            chains: Mutex::default(),
+        })
+    }
+
+    /// Its address, without the password.
+    pub fn shown(&self) -> &Path {
+        &self.shown
+    }
+
+    async fn reach(&self) -> Result<PgConnection> {
+        let connected = tokio::time::timeout(PATIENCE, self.options.connect())
+            .await
+            .map_err(|_| disconnected(&self.shown, "it did not answer in 15 seconds"))?;
+        let mut connection = connected.at(&self.shown)?;
+        sqlx::raw_sql(SETTINGS).execute(&mut connection).await.at(&self.shown)?;
+        Ok(connection)
+    }
+
+    /// Nothing where the database is not set up.
+    async fn version(&self, connection: &mut PgConnection) -> Result<Option<i64>> {
+        let usable = "SELECT has_schema_privilege(oid, 'USAGE') FROM pg_namespace WHERE nspname = 'backsight'";
+        match sqlx::query_scalar(usable).fetch_optional(&mut *connection).await.at(&self.shown)? {
+            None => Ok(None),
+            Some(false) => Err(self.no_role()),
+            Some(true) => match sqlx::query_scalar("SELECT format_version FROM store")
+                .fetch_one(connection)
+                .await
+                .at(&self.shown)?
+            {
+                version if version > FORMAT_VERSION => Err(newer(&self.shown, version)),
+                version => Ok(Some(version)),
+            },
+        }
+    }
+
+    fn no_role(&self) -> Error {
+        forbidden(&self.shown, "this login has no role in the store")
+            .hint("Its owner can give one, with `backsight team grant`.")
+    }
+
+    /// Makes the tables, or brings them to this format version. The login becomes the owner. Says whether anything was done.
+    pub async fn set_up(&self) -> Result<bool> {
+        let mut connection = self.reach().await?;
+        sqlx::raw_sql("BEGIN").execute(&mut connection).await.at(&self.shown)?;
+        let version = self.version(&mut connection).await?.unwrap_or(0);
+        for (_, migration) in MIGRATIONS.into_iter().filter(|(brings, _)| *brings > version) {
+            sqlx::raw_sql(migration).execute(&mut connection).await.at(&self.shown)?;
+        }
+        sqlx::raw_sql("COMMIT").execute(&mut connection).await.at(&self.shown)?;
+        Ok(version < FORMAT_VERSION)
+    }
+
+    pub(crate) fn recall(&self, head: &Head) -> Vec<Segment> {
+        let chains = self.chains.lock().unwrap_or_else(PoisonError::into_inner);
+        chains
+            .get(&head.audience)
+            .into_iter()
+            .flatten()
+            .take_while(|segment| segment.sequence <= head.sequence)
+            .cloned()
+            .collect()
+    }
+
+    pub(crate) fn remember(&self, head: &Head, chain: &[Segment]) {
+        self.chains.lock().unwrap_or_else(PoisonError::into_inner).insert(head.audience.clone(), chain.to_vec());
+    }
+
+    pub(crate) fn forget(&self) {
+        self.chains.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+}
+
+impl Store {
+    pub async fn connect(team: &Arc<Team>) -> Result<Self> {
+        let (mut connection, path) = (team.reach().await?, team.shown.clone());
+        if team.version(&mut connection).await? != Some(FORMAT_VERSION) {
+            return Err(Error::new(
+                ErrorCode::NotAStore,
+                format!("{} is not set up for this version of Backsight.", path.display()),
+            )
+            .hint("Its owner sets it up, with `backsight team setup`."));
+        }
+        let member = member_of(&mut connection).await.at(&path)?.ok_or_else(|| team.no_role())?;
+        if member.role != TeamRole::Writer {
+            // One moment's view, so that a body is never found withheld before the record that says so.
+            sqlx::raw_sql("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+                .execute(&mut connection)
+                .await
+                .at(&path)?;
+        }
+        Ok(Self { backend: Backend::Team { connection, team: team.clone(), member }, path, seal: None })
+    }
+}
