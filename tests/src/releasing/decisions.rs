@@ -106,7 +106,7 @@ fn a_reopened_store_takes_nothing() {
     desk.write("in.csv", table(VERDICTS, verdicts("v2", "right", "p")));
     let before = desk.text("checkpoint");
     for command in ["decide v1 hold --reason Regret", "register plans.toml", "import in.csv"] {
-        mentions(&desk.refusal(&format!("--as-of {id} {command}")), &["nothing can be added"]);
+        mentions(&desk.refusal(&format!("--as-of {id} {command}")), &["can only be read"]);
     }
     assert_eq!(desk.text("checkpoint"), before);
     mentions(&desk.refusal("--as-of zz show runs"), &["no decision \"zz\""]);

@@ -56,7 +56,7 @@ fn a_ci_job_gets_a_line_for_each_requirement_and_fails_on_an_unproven_one() {
     require(&desk, rules);
     desk.exits(FAILED, "gate v2 --markdown gate.md --junit gate.xml");
     let summary = read(&desk, "gate.md");
-    assert!(summary.starts_with("# Hold v2: 1 of 3 requirements failed, and 1 unproven."));
+    assert!(summary.starts_with("# Hold v2: 1 of 3 blocking requirements failed, and 1 unproven."));
     mentions(&summary, &["| Failed | Every run passes", "| Unproven | At least 7", "| Met | No run is missing"]);
     mentions(&summary, &["does not block", "replay, exploratory", "Case c5: 0 of 1"]);
 

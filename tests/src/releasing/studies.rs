@@ -185,7 +185,7 @@ fn an_amendment_needs_a_reason_and_both_results_stay() {
     let both = protocols(&desk, "s");
     assert_eq!(result(&both[0]), json!(["judged", "registered", "replay"]));
     assert_eq!(result(&both[1]), json!(["judged", "exploratory", null]));
-    assert_eq!(both[1]["changes"], json!(["threshold: 0.7 → 0.75"]));
+    assert_eq!(both[1]["changes"], json!(["threshold: 70% → 75%"]));
     assert_eq!(both[1]["authorship"]["reason"], "Reconsidered");
 }
 
