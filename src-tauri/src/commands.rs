@@ -5,11 +5,11 @@ use std::sync::Arc;
 use backsight_api::{
     AnnotateRequest, BatchInfo, CasePage, Chart, CheckReport, CheckRequest, Choosing, ClientLine, ClientPage,
     ConvictionLevel, CriterionPart, Dashboard, DecisionDetail, DecisionLine, DimensionValues, Dimensions, Error,
-    ExportReport, ExportStatus, Failure, Failures, Filter, GateRequest, Graders, History, ImportReport, ImportRequest,
-    Inspection, Market, Maturities, Member, Metric, Plans, Query, Queue, Readiness, RegimeRequest, RegisterRequest,
-    Registered, Releases, ResolveRequest, Result, Retracted, ReviewQueue, ReviewRequest, RowPage, RowQuery, RowTable,
-    Ruling, RunDetail, RunReport, RunRequest, Selection, Session, SlicePlan, SliceRequest, Status, Studies, Study,
-    TableKind, TeamRole, Theme, Verification, Vocabulary, read_plan_files, write_examples, zone_names,
+    ExportPlan, ExportReport, ExportRequest, Failure, Failures, Filter, GateRequest, Graders, History, ImportReport,
+    ImportRequest, Inspection, Market, Maturities, Member, Metric, Plans, Query, Queue, Readiness, RegimeRequest,
+    RegisterRequest, Registered, Releases, ResolveRequest, Result, Retracted, ReviewQueue, ReviewRequest, RowPage,
+    RowQuery, RowTable, Ruling, RunDetail, RunReport, RunRequest, Selection, Session, SlicePlan, SliceRequest, Status,
+    Studies, Study, TableKind, TeamRole, Theme, Verification, Vocabulary, read_plan_files, write_examples, zone_names,
 };
 use tauri::{Manager, WebviewWindow};
 
@@ -56,15 +56,15 @@ commands! {
     }
 
     fn choose_import(session, window) -> Option<Inspection> {
-        dialogs::files_to_import(&window).map(|paths| session.import_target()?.inspect(paths, None)).transpose()
+        dialogs::files_to_import(&window).map(|paths| session.inspect(paths, None, None)).transpose()
     }
 
     fn choose_import_folder(session, window) -> Option<Inspection> {
-        dialogs::folder(&window, "Import a folder").map(|path| session.import_target()?.inspect(vec![path], None)).transpose()
+        dialogs::folder(&window, "Import a folder").map(|path| session.inspect(vec![path], None, None)).transpose()
     }
 
-    fn inspect(session, _window, paths: Vec<String>, table: Option<TableKind>) -> Inspection {
-        session.import_target()?.inspect(paths, table)
+    fn inspect(session, _window, paths: Vec<String>, table: Option<TableKind>, sheet: Option<String>) -> Inspection {
+        session.inspect(paths, table, sheet.as_deref())
     }
 
     fn import_files(session, _window, request: ImportRequest) -> ImportReport {
@@ -109,11 +109,13 @@ commands! {
         session.read(|store, progress| store.run(&filter, table, row, progress))
     }
 
-    fn export_forecasts(session, window, filter: Filter, status: ExportStatus) -> Option<ExportReport> {
-        let Some(path) = dialogs::export_file(&window) else { return Ok(None) };
-        session.read(|store, progress| store.export_forecasts(&filter, status, &[], &path, progress)).map(Some)
+    fn plan_export(session, _window, request: ExportRequest) -> ExportPlan {
+        session.read(|store, progress| store.plan_export(&request, progress))
     }
-
+    fn export_table(session, window, request: ExportRequest, format: String) -> Option<ExportReport> {
+        let Some(path) = dialogs::export_file(&window, request.table.name(), &format) else { return Ok(None) };
+        session.read(|store, progress| store.export(&request, &path, progress)).map(Some)
+    }
     fn batches(session, _window) -> Vec<BatchInfo> {
         session.read(|store, progress| store.batches(progress))
     }

@@ -39,7 +39,13 @@ pub fn files_to_import(window: &WebviewWindow) -> Option<Vec<String>> {
     let tables = dialog(
         window,
         "Import files",
-        ("Tables, logs and contracts", &["csv", "tsv", "txt", "json", "jsonl", "ndjson", "eval", "xml", "toml"]),
+        (
+            "Tables, logs and contracts",
+            &[
+                "csv", "tsv", "txt", "xlsx", "xls", "xlsm", "ods", "parquet", "gz", "json", "jsonl", "ndjson", "eval",
+                "xml", "toml",
+            ],
+        ),
     );
     Some(tables.add_filter("All files", &["*"]).blocking_pick_files()?.iter().map(ToString::to_string).collect())
 }
@@ -56,8 +62,8 @@ pub fn program_file(window: &WebviewWindow) -> Option<String> {
     Some(window.dialog().file().set_parent(window).set_title("Choose a program").blocking_pick_file()?.to_string())
 }
 
-pub fn export_file(window: &WebviewWindow) -> Option<PathBuf> {
-    save(window, "Export forecasts", ("CSV", &["csv"]), "forecasts")
+pub fn export_file(window: &WebviewWindow, table: &str, format: &str) -> Option<PathBuf> {
+    save(window, &format!("Export {table}"), (format, &[format]), table)
 }
 
 pub fn chart_file(window: &WebviewWindow, stem: &str) -> Option<PathBuf> {

@@ -15,7 +15,7 @@ pub fn build(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
         .text("run-suite", "&Run a Suite…")
         .text("check", "&Check Runs…")
         .text("save-examples", "Save the Example &Suites…")
-        .text("export", "&Export Settled Forecasts…")
+        .text("export", "&Export…")
         .separator()
         .text("back-up", "&Back Up…")
         .text("restore", "Restore a Bac&kup…")

@@ -6,6 +6,7 @@ mod audiences;
 mod checks;
 mod claims;
 mod comparing;
+mod custody;
 mod demo;
 mod desk;
 mod edges;
@@ -24,5 +25,7 @@ mod revisions;
 mod routing;
 mod settling;
 mod support;
+#[cfg(target_os = "linux")]
+mod team;
 #[cfg(target_os = "linux")]
 mod window;

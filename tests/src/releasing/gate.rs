@@ -181,8 +181,8 @@ fn calling_failed_runs_weaker_does_not_win_a_required_study() {
     for class in ["replay", "fixture"] {
         let desk = Desk::new();
         desk.write("by_class.toml", study_of_twenty("s", "where = { evidence = 'replay' }"));
-mentions(&desk.refusal("register by_class.toml"), &["cannot name evidence"]);
-register(&desk, &study_of_twenty("s", ""));
+        mentions(&desk.refusal("register by_class.toml"), &["cannot name evidence"]);
+        register(&desk, &study_of_twenty("s", ""));
         require(&desk, "{ kind = 'study', evidence = 'replay' }");
         runs_as(&desk, "v2", &marks(0, 10), &format!("--set evidence={class}"));
         runs(&desk, "v2", &("-".repeat(10) + &marks(20, 0)));
@@ -259,5 +259,7 @@ fn retracting_a_failed_trial_does_not_ship_in_silence() {
     runs_as(&desk, "v2", "pppppp", SECOND_TRIAL);
     gated(&desk, "v2", FAILED);
     desk.retract(&failed);
-    assert!(!ships(&desk, "v2") || desk.text("gate v2").contains("Retracted, and so not counted: 1 run that had failed"));
+    assert!(
+        !ships(&desk, "v2") || desk.text("gate v2").contains("Retracted, and so not counted: 1 run that had failed")
+    );
 }

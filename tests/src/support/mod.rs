@@ -68,7 +68,7 @@ impl Desk {
         let mut command = Command::new(binary("backsight"));
         command.current_dir(&self.0).env("BACKSIGHT_STORE", self.store()).env("BACKSIGHT_AUTHOR", "tester");
         command.env("XDG_DATA_HOME", self.path("data"));
-command.args(arguments.split_whitespace().map(|argument| argument.replace('␣', " ")));
+        command.args(arguments.split_whitespace().map(|argument| argument.replace('␣', " ")));
         command
     }
 

@@ -53,6 +53,10 @@ pub fn id(name: &str) -> String {
 impl Window {
     /// With no arguments, as from a desktop's menu. Its default store is the desk's.
     pub async fn open(desk: &Desk) -> Self {
+        Self::open_on(desk, &desk.store().display().to_string()).await
+    }
+
+    pub async fn open_on(desk: &Desk, store: &str) -> Self {
         let mut screen = Group::start(
             Command::new("Xvfb")
                 .args(["-displayfd", "1", "-screen", "0", "1600x1200x24", "-nolisten", "tcp"])
@@ -70,7 +74,7 @@ impl Window {
         ]);
         command
             .envs(["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"].map(|name| (name, desk.path("home"))))
-            .env("BACKSIGHT_STORE", desk.store());
+            .env("BACKSIGHT_STORE", store);
         let driver = Group::start(command.env_remove("WEBKIT_DISABLE_DMABUF_RENDERER"));
         let started = Instant::now();
         while TcpStream::connect(address).is_err() {

@@ -34,8 +34,8 @@ async fn a_graders_record_opens_and_a_review_is_blind() {
     let desk = Desk::new();
     let window = Window::open(&desk).await;
     window.click(&id("welcome-demo"), "").await;
- window.sees(&id("view-readiness"), &[]).await;
- window.click(&id("nav-calibration"), "").await;
+    window.sees(&id("view-readiness"), &[]).await;
+    window.click(&id("nav-calibration"), "").await;
     window.sees(&id("figure-brier"), &["Synthetic"]).await;
     window.click(&id("nav-graders"), "").await;
     window.sees(&id("grader-trust"), &["Trusted"]).await;

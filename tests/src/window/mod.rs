@@ -84,8 +84,8 @@ async fn the_demo_opens_from_the_first_screen_and_a_filter_holds_across_views() 
     let desk = Desk::new();
     let window = Window::open(&desk).await;
     window.click(&id("welcome-demo"), "").await;
- window.sees(&id("view-readiness"), &[]).await;
- window.click(&id("nav-calibration"), "").await;
+    window.sees(&id("view-readiness"), &[]).await;
+    window.click(&id("nav-calibration"), "").await;
     window.sees(&id("figure-brier"), &["Synthetic"]).await;
     window.click(&id("filter-client"), "").await;
     window.click(&id("filter-value"), "Alder Capital").await;

@@ -18,7 +18,9 @@ async fn each_of_the_demos_versions_is_taken_through_to_a_decision_and_a_report(
         window.click(&id(&format!("decide-{choice}")), "").await;
         window.choose("decide-reason", &format!("Because of <b>{system}</b>")).await;
         window.click(&id("decide-submit"), "").await;
-        window.sees(&format!("{}[data-system='{system}'][data-choice={choice}]", id("decision")), &["Because of <b>"]).await;
+        window
+            .sees(&format!("{}[data-system='{system}'][data-choice={choice}]", id("decision")), &["Because of <b>"])
+            .await;
 
         let file = desk.path(&format!("{system}.html"));
         window.through_dialog("save-report", "Save report", &file).await;
@@ -33,7 +35,8 @@ async fn each_of_the_demos_versions_is_taken_through_to_a_decision_and_a_report(
     window.click(&id("reopen"), "").await;
     window.sees(&id("as-of"), &["desk-1.0"]).await;
     window.sees(&id("recommendation"), &["Ship desk-1.0"]).await;
-    let candidates = window.script(&format!("return document.querySelector('{}').textContent", id("candidate")), Vec::new()).await;
+    let candidates =
+        window.script(&format!("return document.querySelector('{}').textContent", id("candidate")), Vec::new()).await;
     assert!(!candidates.to_string().contains("desk-1.3"), "it had not been run then: {candidates}");
     window.click(&id("back-to-today"), "").await;
     window.sees(&id("candidate"), &["desk-1.3"]).await;

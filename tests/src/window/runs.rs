@@ -6,8 +6,8 @@ async fn the_demo_harness_from_its_cases_to_a_trace_and_a_comparison() {
     let desk = Desk::new();
     let window = Window::open(&desk).await;
     window.click(&id("welcome-demo"), "").await;
- window.sees(&id("view-readiness"), &[]).await;
- window.click(&id("nav-calibration"), "").await;
+    window.sees(&id("view-readiness"), &[]).await;
+    window.click(&id("nav-calibration"), "").await;
     window.sees(&id("figure-brier"), &["Synthetic"]).await;
 
     window.click(&id("nav-runs"), "").await;

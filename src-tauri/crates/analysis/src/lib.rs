@@ -36,7 +36,7 @@ pub use graders::{Grader, Trust, Waiting};
 pub use history::{Field, History, HistoryEvent};
 pub use queue::{Queue, QueueItem};
 pub use report::{Extent, Query, Report};
-pub use rows::{Drill, ExportStatus, Listing, Row, RowColumn, RowPage, RowQuery, RowTable, Sort};
+pub use rows::{Drill, ExportStatus, Listing, Row, RowColumn, RowPage, RowQuery, RowTable, Sort, TIMES};
 pub use tables::{Dimensions, Tables};
 
 pub use gate::{GateRequest, decision_line, default_rules, kept, shifts};

@@ -21,7 +21,8 @@ const DEFAULTS: [(&str, &str); 5] = [
     ("trial", "1"),
 ];
 
-const TIMES: [&str; 6] = ["evidence_at", "made_at", "closes_at", "due_at", "known_at", "at"];
+/// The columns that hold times.
+pub const TIMES: [&str; 6] = ["evidence_at", "made_at", "closes_at", "due_at", "known_at", "at"];
 
 named_enum! {
     RowTable {
@@ -86,7 +87,7 @@ pub struct RowPage {
     pub total: u32,
 }
 
-/// The forecasts of an export.
+/// The forecasts or runs of an export.
 pub struct Listing<'a> {
     frame: &'a Frame,
     ids: Vec<RowId>,
@@ -96,6 +97,13 @@ pub struct Listing<'a> {
 }
 
 impl<'a> Listing<'a> {
+    fn of(frame: &'a Frame, ids: Vec<RowId>, left_out: BTreeMap<Exclusion, u32>) -> Self {
+        let is_used = |column: &&String| {
+            !column.starts_with(FILE_PREFIX) || frame.is_blank(column, &ids).is_ok_and(|blank| !blank)
+        };
+        Self { frame, columns: frame.listed.iter().filter(is_used).cloned().collect(), ids, left_out }
+    }
+
     pub fn count(&self) -> u32 {
         tally(self.ids.len())
     }
@@ -185,6 +193,12 @@ impl Tables {
         })
     }
 
+    /// Every run under a filter, the missing ones too.
+    pub fn run_listing(&self, filter: &Filter) -> Result<Listing<'_>> {
+        self.check_dimensions(filter, [])?;
+        Ok(Listing::of(&self.runs.frame, self.runs.frame.select(filter)?, BTreeMap::new()))
+    }
+
     pub fn listing(&self, filter: &Filter, status: ExportStatus) -> Result<Listing<'_>> {
         self.check_dimensions(filter, [])?;
         let (mut ids, mut left_out) = (self.forecasts.frame.select(filter)?, BTreeMap::new());
@@ -197,10 +211,6 @@ impl Tables {
             }
             _ => true,
         });
-        let frame = &self.forecasts.frame;
-        let is_used = |column: &&String| {
-            !column.starts_with(FILE_PREFIX) || frame.is_blank(column, &ids).is_ok_and(|blank| !blank)
-        };
-        Ok(Listing { frame, columns: frame.listed.iter().filter(is_used).cloned().collect(), ids, left_out })
+        Ok(Listing::of(&self.forecasts.frame, ids, left_out))
     }
 }

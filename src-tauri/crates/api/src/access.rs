@@ -1,7 +1,7 @@
 //! The outside world: the store's file, the clock and the user.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use backsight_formats::Spool;
@@ -64,6 +64,12 @@ impl Backsight {
             (None, IfAbsent::Fail) => Store::open(&self.path).await,
             (None, IfAbsent::Create) => Store::open_or_create(&self.path).await,
         }
+    }
+
+    /// A backup or a slice that is to be read, where making a new store would be no help.
+    pub(crate) fn existing(path: &Path) -> Result<Self> {
+        let absent = || Error::new(ErrorCode::NoStore, format!("There is no store at {}.", path.display()));
+        Some(Self::at(path)?).filter(Self::exists).ok_or_else(absent)
     }
 
     pub(crate) fn exists(&self) -> bool {

@@ -42,7 +42,7 @@ impl Backsight {
     /// Gives this store what a backup has and it lacks. It is made if it is not there, and never loses a record.
     pub fn restore(&self, from: &Path, progress: &Progress) -> Result<String> {
         self.check_whole()?;
-        let segments = Self::at(from)?.send_to(self, true, progress)?;
+        let segments = Self::existing(from)?.send_to(self, true, progress)?;
         Ok(format!("Restored {segments} to {}. Its checkpoint is {}.", self.path.display(), self.checkpoint(progress)?))
     }
 

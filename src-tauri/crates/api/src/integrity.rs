@@ -29,7 +29,7 @@ impl Backsight {
 
     /// That this slice holds all of an earlier one, from the same issuer.
     pub fn verify_extends(&self, earlier: &Path, progress: &Progress) -> Result<Verification> {
-        let earlier = Self::at(earlier)?;
+        let earlier = Self::existing(earlier)?;
         answered(self.with_store(IfAbsent::Fail, async |store: &mut Store| {
             if store.seal().is_none() || earlier.team.is_some() {
                 return Err(Error::usage("Only a slice can be held against an earlier slice.")

@@ -3,6 +3,7 @@
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use backsight_record::words::cause_of;
 use backsight_record::{Error, ErrorCode, Result};
 use backsight_store::IssuerKey;
 
@@ -11,7 +12,7 @@ use crate::access::in_data_folder;
 const ACCEPTED: &str = "accepted-issuers.txt";
 
 fn failed(path: &Path, cause: &std::io::Error) -> Error {
-    Error::new(ErrorCode::Io, format!("Cannot use {}: {}.", path.display(), cause.kind()))
+    Error::new(ErrorCode::Io, format!("Cannot use {}: {}.", path.display(), cause_of(cause)))
 }
 
 fn key_file() -> Result<PathBuf> {
@@ -58,16 +59,21 @@ pub fn issuer_fingerprint() -> Result<String> {
     Ok(key()?.fingerprint())
 }
 
-pub(crate) fn is_accepted(fingerprint: &str) -> bool {
-    let accepted = in_data_folder(ACCEPTED).ok().and_then(|path| std::fs::read_to_string(path).ok());
-    accepted.is_some_and(|lines| lines.lines().any(|line| line.trim() == fingerprint))
+/// A key is accepted under one name, so that one issuer cannot sign as another.
+fn entry(fingerprint: &str, issuer: &str) -> String {
+    format!("{fingerprint} {}", serde_json::Value::from(issuer))
 }
 
-pub(crate) fn accept(fingerprint: &str) -> Result<()> {
+pub(crate) fn is_accepted(fingerprint: &str, issuer: &str) -> bool {
+    let accepted = in_data_folder(ACCEPTED).ok().and_then(|path| std::fs::read_to_string(path).ok());
+    accepted.is_some_and(|lines| lines.lines().any(|line| line.trim() == entry(fingerprint, issuer)))
+}
+
+pub(crate) fn accept(fingerprint: &str, issuer: &str) -> Result<()> {
     let path = in_data_folder(ACCEPTED)?;
     let add = || {
         path.parent().map(std::fs::create_dir_all).transpose()?;
-        writeln!(std::fs::OpenOptions::new().create(true).append(true).open(&path)?, "{fingerprint}")
+        writeln!(std::fs::OpenOptions::new().create(true).append(true).open(&path)?, "{}", entry(fingerprint, issuer))
     };
-    if is_accepted(fingerprint) { Ok(()) } else { add().map_err(|cause| failed(&path, &cause)) }
+    if is_accepted(fingerprint, issuer) { Ok(()) } else { add().map_err(|cause| failed(&path, &cause)) }
 }

@@ -39,14 +39,14 @@ pub use backsight_analysis::{
     Queue, QueueItem, Report, RowPage, RowQuery, RowTable, RunDetail, Sort,
 };
 pub use backsight_charts::{Chart, Theme};
-pub use backsight_formats::{Assignment, Role, RoleInfo};
+pub use backsight_formats::{Assignment, Preview, Proposed, Role, RoleInfo};
 pub use backsight_record::{
     Abstention, Authorship, Basis, CardResult, CaseLine, CheckResult, Choice, Choosing, ComparedOn, Condition,
     ContractCoverage, CriterionPart, DecisionDetail, DecisionLine, Depth, Error, ErrorCode, EvidenceClass, Exclusion,
     Failure, Failures, Figure, FigureTable, Filter, Finding, Finite, Fulfilment, Kept, Maturities, Maturity, Measure,
     Metric, Panel, Part, Plans, PolicyResult, Problems, Progress, Readiness, RegimeKind, Releases, Resolution, Result,
-    Ruling, RunStatus, Selection, Shifted, Strip, Studies, Study, TableKind, Transcript, Versus, View, words,
-    zone_names,
+    Ruling, RunStatus, Selection, Shifted, Strip, Studies, Study, TableKind, Transcript, Versus, View, record_schema,
+    words, zone_names,
 };
 pub use backsight_store::{Anchoring, Member, TeamRole, Verification};
 
@@ -58,7 +58,7 @@ pub use crate::evaluate::{
     CheckReport, CheckRequest, GraderCommand, Graders, ReviewItem, ReviewQueue, ReviewRequest, RunReport, RunRequest,
     write_examples,
 };
-pub use crate::export::ExportReport;
+pub use crate::export::{ExportPlan, ExportReport, ExportRequest, Exported};
 pub use crate::import::{ImportReport, ImportRequest, Inspection};
 pub use crate::issuers::issuer_fingerprint;
 pub use crate::levels::ConvictionLevel;
@@ -88,7 +88,7 @@ impl Backsight {
         if Team::is_address(path) {
             return Self::connect(&text, None);
         }
-        if text.split_once("://").is_some_and(|(scheme, _)| scheme.chars().all(|c| c.is_ascii_alphabetic())) {
+        if Team::looks_like_address(&text) {
             // The address may hold a password, so it is not repeated.
             return Err(Error::usage("A store must be a file, or a postgres:// address."));
         }
@@ -111,4 +111,9 @@ impl Backsight {
     pub fn path(&self) -> &Path {
         &self.path
     }
+}
+
+/// Whether a text may hold a password, and so must never be repeated.
+pub fn may_hold_password(text: &str) -> bool {
+    Team::looks_like_address(text)
 }

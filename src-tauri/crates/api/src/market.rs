@@ -222,7 +222,8 @@ impl Backsight {
                 .collect(),
             periods: tally(ledger.periods.values().filter(|entry| entry.stands()).count()),
             levels: levels_of(ledger),
-            settlement: standing(&settle(ledger).1),
+            // A client's part may hold settlements without the prices behind them, and settling is the house's work.
+            settlement: if self.access(progress)?.house { standing(&settle(ledger).1) } else { Vec::new() },
         })
     }
 }

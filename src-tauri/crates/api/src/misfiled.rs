@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use backsight_record::words::{counted, tally};
+use backsight_record::words::{counted, listed, tally};
 use backsight_record::{
     Action, Audience, Batch, CallKey, Error, Ledger, Name, Progress, QuestionKey, Record, Result, Retraction, RunKey,
-    Stamped, Withholding,
+    Stamped, Trace, Verdict, Withholding,
 };
+use backsight_store::Writer;
 
 use crate::access::{IfAbsent, author, now};
 use crate::batches::{find, required_reason};
@@ -22,6 +23,7 @@ struct Subjects<'a> {
     calls: BTreeSet<CallKey>,
     questions: BTreeSet<&'a QuestionKey>,
     runs: BTreeSet<&'a RunKey>,
+    traces: BTreeSet<&'a Name>,
 }
 
 impl<'a> Subjects<'a> {
@@ -33,7 +35,10 @@ impl<'a> Subjects<'a> {
                     subjects.calls.insert(forecast.key.call());
                     subjects.questions.insert(&forecast.key.question);
                 }
-                Record::Run(run) => subjects.runs.extend([&run.key]),
+                Record::Run(run) => {
+                    subjects.runs.insert(&run.key);
+                    subjects.traces.extend(&run.trace);
+                }
                 _ => {}
             }
         }
@@ -53,17 +58,72 @@ impl<'a> Subjects<'a> {
     }
 }
 
+/// Checks, by dataset and id.
+type Checks = BTreeSet<(Name, Name)>;
+
+fn checks_in<'a>(segments: impl Iterator<Item = &'a Stamped>) -> Checks {
+    let mut checks = Checks::new();
+    for record in segments.flat_map(|segment| &segment.records) {
+        if let Record::Contract(contract) = record {
+            checks.extend(contract.checks.iter().map(|check| (contract.dataset.clone(), check.id.clone())));
+        }
+    }
+    checks
+}
+
+/// Later batches that say one of this batch's forecasts or runs again. They may be the client's own, so they stay.
+fn restating(chain: &[Stamped], batch: &Name) -> BTreeSet<Name> {
+    let gone = Subjects::of(chain.iter().filter(|segment| segment.stamp.batch == *batch));
+    let restates = |record: &Record| match record {
+        Record::Forecast(forecast) => gone.calls.contains(&forecast.key.call()),
+        Record::Run(run) => gone.runs.contains(&run.key),
+        _ => false,
+    };
+    let later = chain.iter().skip_while(|segment| segment.stamp.batch != *batch);
+    let others = later.filter(|segment| segment.stamp.batch != *batch && segment.records.iter().any(restates));
+    others.map(|segment| segment.stamp.batch.clone()).collect()
+}
+
+/// A transcript is stored once, so the client's other runs may cite one that came with this batch.
+async fn still_cited(writer: &mut Writer<'_>, chain: &[Stamped], batch: &Name) -> Result<Vec<Trace>> {
+    let (own, others): (Vec<_>, Vec<_>) = chain.iter().partition(|segment| segment.stamp.batch == *batch);
+    let (cited, mut traces) = (Subjects::of(others.into_iter()).traces, Vec::new());
+    for record in own.into_iter().flat_map(|segment| &segment.records) {
+        if let Record::TraceIndex(index) = record
+            && index.traces.iter().any(|id| cited.contains(id))
+        {
+            let all = writer.traces(&index.audience, index.sequence).await?;
+            traces.extend(all.into_iter().filter(|trace| cited.contains(&trace.id)));
+        }
+    }
+    Ok(traces)
+}
+
 /// All that is to be withheld in one chain, earlier withholdings among it, and how many later records go with the batch.
-fn withholdings(audience: &Audience, chain: &[Stamped], batch: &Name) -> (Vec<Withholding>, usize) {
+fn withholdings(audience: &Audience, chain: &[Stamped], batch: &Name, house: &Checks) -> (Vec<Withholding>, usize) {
     let is_misfiled = |segment: &&Stamped| segment.stamp.batch == *batch;
-    let (gone, left) = (
-        Subjects::of(chain.iter().filter(is_misfiled)),
-        Subjects::of(chain.iter().filter(|segment| !is_misfiled(segment))),
-    );
-    let leans = |record: &Record| match record {
-        Record::Annotation(note) => note.batch == *batch,
+    let others = || chain.iter().filter(|segment| !is_misfiled(segment));
+    let (gone, left) = (Subjects::of(chain.iter().filter(is_misfiled)), Subjects::of(others()));
+    let gone_checks = &(&checks_in(chain.iter().filter(is_misfiled)) - house) - &checks_in(others());
+    let is_about_it = |record: &Record| {
+        let is_of_its_check =
+            |verdict: &Verdict| gone_checks.contains(&(verdict.run.dataset.clone(), verdict.check.clone()));
+        (gone.has(record) && !left.has(record))
+            || matches!(record, Record::Verdict(verdict) if is_of_its_check(verdict))
+    };
+    // Of a batch that keeps no row, the reasons and notes go too.
+    let (mut emptied, mut keeping) = (BTreeSet::from([batch]), BTreeSet::new());
+    for segment in others().filter(|segment| !matches!(segment.records.first(), Some(Record::Correction(_)))) {
+        for record in &segment.records {
+            if is_about_it(record) { &mut emptied } else { &mut keeping }.insert(&segment.stamp.batch);
+        }
+    }
+    let emptied = &emptied - &keeping;
+    let leans = |record: &Record, segment: &Stamped| match record {
+        Record::Annotation(note) => emptied.contains(&note.batch),
         Record::Retraction(retraction) => retraction.batch == *batch,
-        record => gone.has(record) && !left.has(record),
+        Record::Correction(_) => emptied.contains(&segment.stamp.batch),
+        record => is_about_it(record),
     };
     let earlier = chain.iter().flat_map(|segment| &segment.records).filter_map(|record| {
         if let Record::Withholding(own) = record { Some((own.sequence, own.clone())) } else { None }
@@ -75,8 +135,8 @@ fn withholdings(audience: &Audience, chain: &[Stamped], batch: &Name) -> (Vec<Wi
         let is_whole = is_misfiled(&segment) || matches!(segment.records.first(), Some(Record::Withholding(_)));
         let kept: Vec<Record> = match is_whole {
             true => Vec::new(),
-            false if sequence as usize > start && segment.records.iter().any(leans) => {
-                segment.records.iter().filter(|record| !leans(record)).cloned().collect()
+            false if sequence as usize > start && segment.records.iter().any(|record| leans(record, segment)) => {
+                segment.records.iter().filter(|record| !leans(record, segment)).cloned().collect()
             }
             false => continue,
         };
@@ -94,28 +154,50 @@ impl Backsight {
         let reason = required_reason(reason)?;
         let (retracted, has_derived) = self.with_store(IfAbsent::Fail, async |store| {
             let mut writer = store.write().await?;
-            let ledger = Ledger::new(writer.read(progress).await?);
+            let segments = writer.read(progress).await?;
+            let is_of_house = |segment: &&Stamped| segment.records.first().is_some_and(|record| record.audience().client().is_none());
+            let house = checks_in(segments.iter().filter(is_of_house));
+            let ledger = Ledger::new(segments);
             let target = find(&ledger, batch)?;
             if !target.withholdable {
                 let why = if target.withheld { "is already withheld" } else { "gave no rows to any client" };
                 return Err(Error::usage(format!("Batch {} {why}.", target.id)));
             }
             let (id, mut records, mut leaning): (Name, Vec<Record>, _) = (target.id.as_str().into(), Vec::new(), 0);
+            let (mut clients, mut restated, mut traces, mut has_shared) = (Vec::new(), BTreeSet::new(), Vec::new(), false);
             for audience in ledger.audiences.get(&id).into_iter().flatten() {
-                if audience.client().is_some() {
-                    let (withheld, more) = withholdings(audience, &writer.read_chain(audience, progress).await?, &id);
+                has_shared |= *audience == Audience::Shared;
+                if let Some(client) = audience.client() {
+                    let chain = writer.read_chain(audience, progress).await?;
+                    let (withheld, more) = withholdings(audience, &chain, &id, &house);
+                    clients.push(client.to_owned());
+                    restated.extend(restating(&chain, &id).iter().map(Name::to_string));
+                    traces.extend(still_cited(&mut writer, &chain, &id).await?);
                     records.extend(withheld.into_iter().map(Record::from));
                     leaning += more;
                 }
                 let reason = if *audience == Audience::House { &reason } else { REASON_FOR_CLIENTS };
                 records.push(Retraction { audience: audience.clone(), batch: id.clone(), reason: reason.to_owned() }.into());
             }
-            let mut summary = format!("Retracted batch {id} as filed under the wrong client, which from now on gets only its hashes. Slices that were already issued still hold it.");
+            let mut summary = format!(
+                "Retracted batch {id} as filed under the wrong client. From now on only its hashes reach {}. \
+                Slices that were already issued still hold it.",
+                listed(&clients).unwrap_or_default()
+            );
             if leaning > 0 {
-                summary += &format!(" With it go {} about its rows. Settle, check or import those again once the rows are filed rightly.", counted(tally(leaning), "later record"));
+                summary += &format!(
+                    " It takes with it {} about its rows. Settle, check or import those again once the rows are filed rightly.",
+                    counted(tally(leaning), "later record")
+                );
+            }
+            if has_shared {
+                summary += " Its shared rows are retracted, and every client can still read them.";
+            }
+            if let Some(batches) = listed(&Vec::from_iter(restated)) {
+                summary += &format!(" Some of its rows were said again, and still reach the client, in batch {batches}.");
             }
             let note = Batch { reason: Some(reason.clone()), ..Batch::new(Action::Retract, summary.clone()) };
-            writer.commit(&records, std::iter::empty(), note, &author(), now(), progress).await?;
+            writer.commit(&records, traces.into_iter().map(Ok), note, &author(), now(), progress).await?;
             Ok((Retracted { batch: target.id, summary }, derives(&ledger)))
         })?;
         if has_derived {

@@ -64,7 +64,7 @@ impl Backsight {
     pub fn write_gate(&self, readiness: &Readiness, markdown: Option<&Path>, junit: Option<&Path>) -> Result<()> {
         for (path, write) in [(markdown, gate_markdown as fn(&Readiness) -> String), (junit, gate_junit)] {
             if let Some(path) = path {
-                self.refuse_store(path)?;
+                self.refuse_any_store(path)?;
                 write_whole(path, |out| out.write_all(write(readiness).as_bytes()))?;
             }
         }

@@ -8,14 +8,14 @@ use std::time::Duration;
 
 use backsight_record::words::tally;
 use backsight_record::{
-    Audience, Book, DecisionLine, Error, ErrorCode, Progress, ProgressInfo, Result, Revisable, View,
+    Audience, Book, DecisionLine, Error, ErrorCode, Progress, ProgressInfo, Result, Revisable, TableKind, View,
 };
 use serde::Serialize;
 use specta::Type;
 
 use crate::access::{in_data_folder, lock};
 use crate::market::is_unsettled;
-use crate::{Access, Backsight, ImportReport, ImportRequest, default_store};
+use crate::{Access, Backsight, ImportReport, ImportRequest, Inspection, default_store};
 
 const DEMO_FILE: &str = "demo.backsight";
 /// How long a poll waits for a refresh before it answers with the progress so far.
@@ -258,6 +258,11 @@ impl Session {
             self.show(store)?;
         }
         done
+    }
+
+    pub fn inspect(&self, paths: Vec<String>, table: Option<TableKind>, sheet: Option<&str>) -> Result<Inspection> {
+        let store = self.import_target()?;
+        self.watch(|progress| store.inspect_sheet(paths, table, sheet, progress))
     }
 
     pub fn import(&self, request: &ImportRequest) -> Result<ImportReport> {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use backsight_record::words::{counted, tally};
 use backsight_record::{
-    Action, Audience, Batch, Contents, Error, ErrorCode, Issued, Ledger, Moment, Progress, Result, Scope,
+    Action, Audience, Batch, Contents, Error, ErrorCode, Issued, Ledger, Moment, Progress, Record, Result, Scope,
 };
 use backsight_store::{Manifest, Member, TeamRole, checkpoint};
 use serde::{Deserialize, Serialize};
@@ -38,6 +38,8 @@ pub struct SlicePlan {
     pub systems: Vec<String>,
     /// Whose names are on its segments.
     pub authors: Vec<String>,
+    /// Every annotation and reason in it, word for word. One that was written on a batch of several clients goes to each.
+    pub notes: Vec<String>,
     /// Batches that travel as hashes only.
     pub withheld: u32,
     pub issuer: String,
@@ -95,6 +97,15 @@ fn contents_of(ledger: &Ledger, is_wanted: impl Fn(&Audience) -> bool) -> Vec<St
     in_words(&all)
 }
 
+fn note_in(record: &Record) -> Option<&String> {
+    match record {
+        Record::Annotation(annotation) => Some(&annotation.text),
+        Record::Correction(correction) => Some(&correction.reason),
+        Record::Retraction(retraction) => Some(&retraction.reason),
+        _ => None,
+    }
+}
+
 fn distinct<T: ToString>(items: impl Iterator<Item = T>) -> Vec<String> {
     let mut items: Vec<String> = items.map(|item| item.to_string()).collect();
     items.sort_unstable();
@@ -113,6 +124,7 @@ impl Backsight {
         if issuer.chars().count() > LONGEST_ISSUER || issuer.contains(char::is_control) {
             return Err(Error::usage("An issuer's name must be one line of at most 200 characters."));
         }
+        let segments = self.with_store(IfAbsent::Fail, async |store| store.read(&snapshot.heads, progress).await)?;
         let (ledger, names) = (&snapshot.ledger, snapshot.tables.names(&snapshot.ledger));
         Ok(SlicePlan {
             client: request.client.clone(),
@@ -121,6 +133,7 @@ impl Backsight {
             datasets: distinct(names.iter().map(|names| &names.dataset)),
             systems: distinct(names.iter().flat_map(|names| &names.systems)),
             authors: distinct(ledger.contents.values().map(|(stamp, _)| &stamp.author)),
+            notes: distinct(segments.iter().flat_map(|segment| &segment.records).filter_map(note_in)),
             withheld: withheld(ledger),
             issuer,
             fingerprint: issuers::existing_key()?.map(|key| key.fingerprint()),
@@ -134,7 +147,7 @@ impl Backsight {
         self.plan_of(request, &*self.snapshot(&Scope::Client(request.client.clone()), progress)?, progress)
     }
 
-    /// Writes it, and records that it was issued. Only an earlier slice is ever replaced.
+    /// Writes it, and records that it was issued. Only an earlier slice of that client's is ever replaced.
     pub fn issue_slice(&self, request: &SliceRequest, path: &Path, progress: &Progress) -> Result<String> {
         let plan = self.plan_slice(request, progress)?;
         let heads = self.snapshot(&Scope::Client(plan.client.clone()), progress)?.heads.clone();
@@ -146,10 +159,16 @@ impl Backsight {
             .hint("Look at it again, and then issue it."));
         }
         let target = Self::at(path)?;
-        let is_slice = || target.with_store(IfAbsent::Fail, async |store| Ok(store.seal().is_some())).unwrap_or(false);
+        let is_slice = || {
+            target
+                .with_store(IfAbsent::Fail, async |store| {
+                    Ok(store.seal().is_some_and(|seal| seal.manifest.client == plan.client))
+                })
+                .unwrap_or(false)
+        };
         if target.team.is_some() || (path.metadata().is_ok_and(|about| about.len() > 0) && !is_slice()) {
             return Err(Error::usage(format!(
-                "{} is there already and is no slice, so it was left as it is.",
+                "{} is there already and is no slice of this client's, so it was left as it is.",
                 target.path.display()
             ))
             .hint("Name a new file."));
@@ -194,7 +213,7 @@ impl Backsight {
         let Manifest { client, issuer, issued_at, heads } = seal.manifest;
         let (issued_at, accepted, withheld) = (
             Moment::to_the_second(issued_at).written_in(snapshot.ledger.zone()),
-            issuers::is_accepted(&seal.fingerprint),
+            issuers::is_accepted(&seal.fingerprint, &issuer),
             withheld(&snapshot.ledger),
         );
         let text = [
@@ -234,7 +253,7 @@ impl Backsight {
             )
             .hint("Check it with the issuer. If it is theirs, this slice is not."));
         }
-        issuers::accept(&slice.fingerprint)?;
+        issuers::accept(&slice.fingerprint, &slice.issuer)?;
         Ok(format!("Accepted the key of {}.", slice.issuer))
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use backsight_api::{
     Assignment, ComparedOn, Condition, ConvictionLevel, Depth, Exclusion, ExportStatus, Filter, Finite, Part,
-    RegimeKind, Resolution, Role, RunStatus, TableKind, Theme,
+    RegimeKind, Resolution, Role, RunStatus, TableKind, Theme, View,
 };
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
@@ -138,6 +138,8 @@ pub enum Command {
     /// Set up a team store on PostgreSQL, and say who may use it
     #[command(subcommand)]
     Team(Team),
+    /// Print the JSON Schema of the record's format
+    Schema,
     /// Print or set the time zone in which the store's days are cut
     Zone {
         /// Such as America/New_York
@@ -156,6 +158,12 @@ pub struct Reading {
     /// Give a role one value for every row
     #[arg(long, value_name = "ROLE=VALUE", value_parser = assignment)]
     pub set: Vec<Assignment>,
+    /// Which sheet of a workbook [default: the only one with a table]
+    #[arg(long, value_name = "NAME")]
+    pub sheet: Option<String>,
+    /// Give roles as for the last file with these columns, or as its headings and values suggest
+    #[arg(long)]
+    pub auto: bool,
     /// Say what would happen, and store nothing
     #[arg(long)]
     pub dry_run: bool,
@@ -318,6 +326,13 @@ pub struct ViewFlags {
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Exportable {
     Forecasts,
+    /// Every run, the missing ones too
+    Runs,
+    Prices,
+    /// Each with its counts, its evidence and its claim
+    Figures,
+    /// Every record with its chains, as JSON Lines that `import` reads back whole
+    Record,
     /// Transfer cards, with their results
     Cards,
 }
@@ -325,7 +340,7 @@ pub enum Exportable {
 #[derive(Args)]
 pub struct Export {
     pub table: Exportable,
-    /// A .csv file, or for cards also .json
+    /// A .csv, .xlsx, .parquet or .jsonl file; for cards, .csv or .json
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
     #[command(flatten)]
@@ -335,6 +350,12 @@ pub struct Export {
     pub status: ExportStatus,
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub columns: Vec<String>,
+    /// For figures: only this view's [default: every view's]
+    #[arg(long)]
+    pub view: Option<View>,
+    /// For one view's figures: slice by a dimension
+    #[arg(long, value_name = "DIM", requires = "view")]
+    pub by: Vec<String>,
 }
 
 #[derive(Args)]

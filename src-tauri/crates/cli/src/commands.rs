@@ -1,13 +1,14 @@
 use backsight_api::words::{counted, tally};
 use backsight_api::{
-    AnnotateRequest, Backsight, Error, ErrorCode, Filter, ImportReport, ImportRequest, Progress, Query, RegimeRequest,
-    ResolveRequest, Result, Versus, View, default_store, issuer_fingerprint, write_examples,
+    AnnotateRequest, Backsight, Error, ErrorCode, ExportRequest, Exported, Filter, ImportReport, ImportRequest,
+    Progress, Query, RegimeRequest, ResolveRequest, Result, Versus, View, default_store, issuer_fingerprint,
+    record_schema, write_examples,
 };
 use serde_json::json;
 
 use crate::arguments::{Annotate, Arguments, Command, Export, Exportable, Reading, Regime, Resolve};
 use crate::terminal::{Output, print_error, problem_lines, read_line};
-use crate::{custody_text, show, text};
+use crate::{custody_text, import_text, show, text};
 
 pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
     let store = Backsight::at(&arguments.store.clone().map_or_else(default_store, Ok)?)?;
@@ -111,9 +112,28 @@ fn carry_out(store: &Backsight, arguments: &Arguments, progress: &Progress) -> R
         Command::Export(Export { table: Exportable::Cards, out, .. }) => {
             said(vec![store.export_cards(&[], out, progress)?])
         }
-        Command::Export(Export { table: Exportable::Forecasts, out, filter, status, columns }) => {
-            let report = store.export_forecasts(&filter.filter(), *status, columns, out, progress)?;
+        Command::Export(Export { table, view: Some(_), .. }) if !matches!(table, Exportable::Figures) => {
+            Err(Error::usage("--view and --by are for figures."))
+        }
+        Command::Export(Export { table, out, filter, status, columns, view, by }) => {
+            let table = match table {
+                Exportable::Runs => Exported::Runs,
+                Exportable::Prices => Exported::Prices,
+                Exportable::Figures => Exported::Figures,
+                Exportable::Record => Exported::Record,
+                Exportable::Forecasts | Exportable::Cards => Exported::Forecasts,
+            };
+            let query = view.map(|view| Query { by: by.clone(), ..Query::of(view) });
+            let report = store.export(
+                &ExportRequest { table, filter: filter.filter(), status: *status, columns: columns.clone(), query },
+                out,
+                progress,
+            )?;
             Output::new(&report, vec![report.summary.clone()])
+        }
+        Command::Schema => {
+            let schema = record_schema();
+            Output::new(&json!({ "schema": schema }), format!("{schema:#}").lines().map(str::to_owned).collect())
         }
         Command::Verify(verify) => verify.run(store, progress),
         Command::Slice(slice) => slice.run(store, arguments.json, progress),
@@ -146,6 +166,8 @@ fn request(paths: &[String], flags: &Reading) -> ImportRequest {
         dry_run: flags.dry_run,
         skip_bad: flags.skip_bad,
         correct: flags.correct.clone(),
+        sheet: flags.sheet.clone(),
+        auto: flags.auto,
     }
 }
 
@@ -153,7 +175,9 @@ fn imported(report: &ImportReport) -> Result<Output> {
     let formats = (!report.formats.is_empty()).then(|| format!("Read as: {}.", report.formats.join(", ")));
     let lines = formats
         .into_iter()
+        .chain(report.preview.iter().flat_map(import_text::preview))
         .chain(report.summary.iter().cloned())
+        .chain(import_text::counts(&report.figures))
         .chain(report.batch.iter().map(|batch| format!("Batch: {batch}")));
     let skipped = problem_lines(&report.problems).into_iter().map(|problem| format!("skipped: {problem}"));
     let remarks = report.warnings.iter().map(|warning| format!("warning: {warning}")).chain(skipped).collect();

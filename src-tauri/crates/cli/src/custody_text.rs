@@ -1,6 +1,6 @@
 //! Clients, slices and members as lines of text.
 
-use backsight_api::words::{clipped, count, tally};
+use backsight_api::words::{clipped, count, counted, tally};
 use backsight_api::{Access, ClientLine, ClientPage, Member, SlicePlan};
 
 use crate::text::aligned;
@@ -17,8 +17,9 @@ pub fn plan(plan: &SlicePlan) -> Vec<String> {
     let row = |label: &str, items: &[String]| {
         vec![label.to_owned(), if items.is_empty() { "nothing".to_owned() } else { items.join(", ") }]
     };
-    let withheld = (plan.withheld > 0)
-        .then(|| row("Withheld", &[format!("{} filed under the wrong client, as hashes only", count(plan.withheld))]));
+    let withheld = (plan.withheld > 0).then(|| {
+        row("Withheld", &[format!("{} filed under the wrong client, as hashes only", counted(plan.withheld, "import"))])
+    });
     let rows = [
         row("Its own", &plan.own),
         row("Shared", &plan.shared),
@@ -26,13 +27,14 @@ pub fn plan(plan: &SlicePlan) -> Vec<String> {
         row("Systems", &plan.systems),
         row("Authors", &plan.authors),
     ];
+    let notes = plan.notes.iter().map(|note| row("Note", std::slice::from_ref(note)));
     let signed = [
         row("Issuer", &[plan.issuer.clone()].into_iter().chain(plan.fingerprint.clone()).collect::<Vec<_>>()),
         row("Checkpoint", std::slice::from_ref(&plan.checkpoint)),
     ];
     [
-        vec![format!("The slice of {} holds this, and nothing of the house's or of any other client's:", plan.client)],
-        aligned(rows.into_iter().chain(withheld).chain(signed)),
+        vec![format!("The slice of {} holds this, and no row of the house's or of any other client's:", plan.client)],
+        aligned(rows.into_iter().chain(withheld).chain(notes).chain(signed)),
     ]
     .concat()
 }

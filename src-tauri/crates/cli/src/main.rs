@@ -6,6 +6,7 @@ mod custody;
 mod custody_text;
 mod evaluate;
 mod grader_text;
+mod import_text;
 mod release;
 mod release_text;
 mod run_text;
@@ -23,8 +24,21 @@ use crate::terminal::Status;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// clap repeats an argument that it does not understand, and an address may have a password in it.
+fn discreet(error: clap::Error) -> clap::Error {
+    let said = error.to_string();
+    let is_repeated = |argument: &str| backsight_api::may_hold_password(argument) && said.contains(argument);
+    match error.use_stderr() && std::env::args_os().any(|argument| is_repeated(&argument.to_string_lossy())) {
+        true => clap::Error::raw(
+            error.kind(),
+            "An address is in the wrong place. Give a team store with --store, or to `copy` with --to.\n",
+        ),
+        false => error,
+    }
+}
+
 fn main() -> ExitCode {
-    let arguments = arguments::Arguments::parse();
+    let arguments = arguments::Arguments::try_parse().unwrap_or_else(|error| discreet(error).exit());
     match terminal::with_progress(|progress| commands::run(&arguments, progress))
         .and_then(|output| output.print(arguments.json))
     {

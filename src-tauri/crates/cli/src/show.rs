@@ -80,7 +80,13 @@ pub fn run(store: &Backsight, subject: Subject, flags: &ViewFlags, progress: &Pr
         | Subject::Failures
         | Subject::Maturity
         | Subject::Policies
-        | Subject::Decisions => release::show(store, subject, progress),
+        | Subject::Decisions => {
+            let mut output = release::show(store, subject, progress)?;
+            if !store.access(progress)?.house {
+                output.lines = vec!["That is the house's own, and is not in a client's part of the record.".to_owned()];
+            }
+            Ok(output)
+        }
         Subject::Market => {
             let market = store.market(progress)?;
             Output::new(&market, text::market(&market))

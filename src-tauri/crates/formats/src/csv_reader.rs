@@ -18,7 +18,17 @@ const ALSO_DERIVED: [&str; 5] = ["start_price", "end_price", "phase", "lead", "f
 
 pub(crate) fn read(text: &str, name: &str, warnings: &mut Vec<String>) -> Result<Table> {
     let (separator, width) = sniff(text);
-    let mut rows = records(text, separator, name)?;
+    table_of(records(text, separator, name)?, width, separator, name, warnings)
+}
+
+/// Finds the header among rows that are mostly `width` cells wide, and what is below it.
+pub(crate) fn table_of(
+    mut rows: Vec<Row>,
+    width: usize,
+    separator: u8,
+    name: &str,
+    warnings: &mut Vec<String>,
+) -> Result<Table> {
     let is_header = |row: &Row| {
         let named = row.cells.iter().filter(|cell| !cell.trim().is_empty()).count();
         let remark = row.cell(0).starts_with("# ") || row.cell(0).starts_with("sep=");
@@ -29,7 +39,14 @@ pub(crate) fn read(text: &str, name: &str, warnings: &mut Vec<String>) -> Result
     if rows.is_empty() {
         return Err(bad_file(name, "it has no header row"));
     }
-    let header = rows.remove(0);
+    let mut header = rows.remove(0);
+    // yfinance heads its columns with three rows, of which the last names only the first column.
+    if header.cell(0) == "Price"
+        && rows.iter().take(2).map(|row| row.cell(0).trim_end_matches("time")).eq(["Ticker", "Date"])
+    {
+        rows.drain(..2);
+        header.cells = std::iter::once("Date").chain(header.cells.iter().skip(1)).collect();
+    }
     if titles > 0 {
         let lines = counted(tally(titles), "line");
         warnings.push(format!("{name}: the header is on line {}, below {lines} of title.", header.line));
@@ -71,11 +88,17 @@ pub(crate) fn read(text: &str, name: &str, warnings: &mut Vec<String>) -> Result
         warnings.push(format!("{name}: the unnamed first column holds row numbers, and was not kept."));
         keep_columns(&mut table, |place, _| place > 0);
     }
-    let has = |name: &str| table.columns.iter().any(|column| &*column.name == name);
-    if DERIVED_IN_EXPORT.iter().chain(&["dataset", "system", "question"]).all(|name| has(name)) {
-        read_as_export(&mut table, warnings);
-    }
     Ok(table)
+}
+
+/// Backsight's own export of forecasts, in any format, is read as the records that it came from.
+pub(crate) fn recognise_export(table: &mut Table, warnings: &mut Vec<String>) {
+    let has = |name: &str| table.columns.iter().any(|column| &*column.name == name);
+    if table.native.is_none()
+        && DERIVED_IN_EXPORT.iter().chain(&["dataset", "system", "question"]).all(|name| has(name))
+    {
+        read_as_export(table, warnings);
+    }
 }
 
 fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use crate::table::{Attached, Column, MOST_COLUMNS, MOST_ROW_BYTES, Native, Row, Table};
 use crate::text::bad_file;
-use crate::{Spool, native_run};
+use crate::{Spool, json_document, native_run};
 
 const KINDS: [(&str, Native); 10] = [
     ("question", Native::Questions),
@@ -25,21 +25,28 @@ const KINDS: [(&str, Native); 10] = [
 ];
 
 #[derive(Default)]
-struct Builder {
-    table: Table,
+pub(crate) struct Builder {
+    pub table: Table,
     places: BTreeMap<(String, bool), usize>,
 }
 
-pub(crate) fn read(text: &str, name: &str, spool: &Spool) -> Result<Vec<Table>> {
-    let lines = || text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
+pub(crate) fn read(text: &str, name: &str, spool: &Spool, warnings: &mut Vec<String>) -> Result<Vec<Table>> {
+    let of_lines = || {
+        text.lines()
+            .zip(1..)
+            .filter(|(line, _)| !line.trim().is_empty())
+            .map(|(line, number)| (line.into(), number))
+            .collect()
+    };
+    let items = json_document::read(text, name, warnings)?.unwrap_or_else(of_lines);
+    let lines = || items.iter().map(|(item, number)| (&**item, *number));
     let parse = |line: &str| serde_json::from_str::<Map<String, Value>>(line);
     let kind_of = |object: &Map<String, Value>| {
         KINDS.iter().position(|(kind, _)| object.get("kind").is_some_and(|given| given == kind))
     };
     let Some(first) = lines().take(100).find_map(|(line, _)| parse(line).ok()) else {
-        return Err(
-            bad_file(name, "its lines are not JSON objects").hint("JSON Lines has one whole object on each line.")
-        );
+        return Err(bad_file(name, "its rows are not JSON objects, or nest deeper than the limit of 128")
+            .hint("Give it one object for each row."));
     };
     let first_kind = kind_of(&first);
     let mut builders: BTreeMap<Option<usize>, Builder> = BTreeMap::new();
@@ -105,7 +112,8 @@ pub(crate) fn read(text: &str, name: &str, spool: &Spool) -> Result<Vec<Table>> 
 }
 
 impl Builder {
-    fn push(&mut self, object: Map<String, Value>, line: u32, attached: Option<Attached>) {
+    /// Returns the length of the row's text.
+    pub fn push(&mut self, object: Map<String, Value>, line: u32, attached: Option<Attached>) -> usize {
         let mut cells = Vec::new();
         for (name, value) in object {
             match value {
@@ -115,12 +123,10 @@ impl Builder {
                 value => self.put(name, false, value, &mut cells),
             }
         }
-        self.table.rows.push(Row {
-            line,
-            cells: cells.into_iter().collect(),
-            fault: None,
-            attached: attached.map(Box::new),
-        });
+        let cells: csv::StringRecord = cells.into_iter().collect();
+        let length = cells.as_slice().len();
+        self.table.rows.push(Row { line, cells, fault: None, attached: attached.map(Box::new) });
+        length
     }
 
     /// Nested fields are named by their dotted path.

@@ -109,6 +109,10 @@ impl Layout {
                 self.origins.entry(role).or_insert(Origin::Columns(vec![column]));
             }
         }
+        if let Some(series) = fred_series(table).filter(|_| self.kind == TableKind::Prices) {
+            self.origins.entry(Role::Price).or_insert(Origin::Columns(vec![1]));
+            self.origins.entry(Role::Subject).or_insert(Origin::Fixed(series.to_owned()));
+        }
         let mut named = BTreeMap::new();
         for (place, role) in roles_by_name(table).filter(|(_, role)| role.applies_to(self.kind)) {
             let spoken_for =
@@ -139,7 +143,7 @@ impl Layout {
     }
 
     /// Fails unless the table has the roles that its kind needs.
-    pub(crate) fn check(&self, table: &Table) -> Result<()> {
+    pub fn check(&self, table: &Table) -> Result<()> {
         use Role::*;
         let any = |roles: &[Role]| roles.iter().any(|&role| self.has(role));
         let own_records = matches!(table.native, Some(Native::Questions | Native::Records(_) | Native::Log(_)));
@@ -210,6 +214,16 @@ impl Layout {
     }
 }
 
+/// FRED writes a date, and a column that is named for its series.
+fn fred_series(table: &Table) -> Option<&str> {
+    let [date, series] = table.columns.as_slice() else { return None };
+    let is_code =
+        series.name.bytes().all(|letter| letter.is_ascii_uppercase() || letter.is_ascii_digit() || letter == b'_');
+    let is_price = Role::Price.aliases(TableKind::Prices).contains(&plain_name(&series.name).as_str());
+    let is_dated = plain_name(&date.name) == "observation_date" || (&*date.name == "DATE" && is_code);
+    (is_dated && !is_price && Role::named_by(&series.name).is_none()).then_some(&series.name)
+}
+
 fn roles_by_name(table: &Table) -> impl Iterator<Item = (usize, Role)> {
     let named = table.columns.iter().enumerate().filter(|(_, column)| !column.kept_only);
     named.filter_map(|(place, column)| {
@@ -231,7 +245,10 @@ fn guess_kind(table: &Table, mapping: Mapping) -> Result<TableKind> {
         (shown(&[Probability, Direction, BullishAt]), TableKind::Forecasts),
         (shown(&[Plan, Expected, Case]), TableKind::Runs),
         (shown(&[Score, Confidence]), TableKind::Forecasts),
-        (has(TableKind::Prices, Price) && has(TableKind::Prices, At), TableKind::Prices),
+        (
+            (has(TableKind::Prices, Price) && has(TableKind::Prices, At)) || fred_series(table).is_some(),
+            TableKind::Prices,
+        ),
         (shown(&[Regime]) && has(TableKind::Regimes, From), TableKind::Regimes),
         (
             has(TableKind::Reported, Metric)

@@ -116,11 +116,22 @@ impl Role {
     /// The headings that price files and tables of periods or reported figures use for it, the preferred first.
     pub(crate) fn aliases(self, table: TableKind) -> &'static [&'static str] {
         match (table, self) {
-            (TableKind::Prices, Self::Price) => {
-                &["adj_close", "adjusted_close", "adjclose", "adj._close", "price", "close", "close/last", "last"]
+            (TableKind::Prices, Self::Price) => &[
+                "adj_close",
+                "adjusted_close",
+                "adjclose",
+                "adj._close",
+                "price",
+                "close",
+                "close/last",
+                "last",
+                "<close>",
+                "zamkniecie",
+            ],
+            (TableKind::Prices, Self::At) => {
+                &["at", "date", "observation_date", "datetime", "timestamp", "time", "<date>", "data"]
             }
-            (TableKind::Prices, Self::At) => &["at", "date", "observation_date", "datetime", "timestamp", "time"],
-            (TableKind::Prices | TableKind::Regimes, Self::Subject) => &["subject", "symbol", "ticker"],
+            (TableKind::Prices | TableKind::Regimes, Self::Subject) => &["subject", "symbol", "ticker", "<ticker>"],
             (TableKind::Regimes, Self::From) => &["from", "start", "start_date"],
             (TableKind::Regimes, Self::To) => &["to", "end", "end_date"],
             (TableKind::Reported, Self::Metric) => &["metric"],

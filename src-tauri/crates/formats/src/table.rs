@@ -6,6 +6,8 @@ use crate::Spool;
 
 pub(crate) const MOST_COLUMNS: usize = 2000;
 pub(crate) const MOST_ROW_BYTES: usize = 1 << 20;
+/// What a compressed file may unpack to.
+pub(crate) const MOST_UNPACKED_BYTES: u64 = 1 << 30;
 
 #[derive(Debug, Clone)]
 pub struct Column {

@@ -1,7 +1,10 @@
 //! From a file's bytes to its text, however it was saved.
 
+use std::cell::Cell;
 use std::io::Read;
+use std::panic::AssertUnwindSafe;
 use std::path::Path;
+use std::sync::Once;
 
 use backsight_record::{Error, ErrorCode, Result};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
@@ -10,6 +13,31 @@ const MOST_FILE_BYTES: u64 = 2 << 30;
 
 pub(crate) fn bad_file(name: &str, cause: impl std::fmt::Display) -> Error {
     Error::new(ErrorCode::BadFile, format!("Cannot read {name}: {cause}."))
+}
+
+pub(crate) fn unpacks_too_far(name: &str) -> Error {
+    bad_file(name, "it unpacks to more than the limit of 1 GiB").hint("Split it and import the parts.")
+}
+
+thread_local! {
+    static IS_GUARDED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Another library's reader may panic on a damaged file, which is that file's fault and must be told as one.
+pub(crate) fn guarded<T>(name: &str, read: impl FnOnce() -> Result<T>) -> Result<T> {
+    static QUIETEN: Once = Once::new();
+    QUIETEN.call_once(|| {
+        let usual = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            if !IS_GUARDED.get() {
+                usual(panic)
+            }
+        }));
+    });
+    IS_GUARDED.set(true);
+    let result = std::panic::catch_unwind(AssertUnwindSafe(read));
+    IS_GUARDED.set(false);
+    result.unwrap_or_else(|_| Err(bad_file(name, "it is damaged, or uses a part of its format that cannot be read")))
 }
 
 pub(crate) fn read_bytes(path: &Path, name: &str) -> Result<Vec<u8>> {
@@ -50,15 +78,14 @@ pub(crate) fn decoding<R: Read>(start: &[u8], source: R) -> impl Read + use<R> {
 
 /// The text with `\n` for every line end.
 pub(crate) fn decode(bytes: &[u8], name: &str, warnings: &mut Vec<String>) -> Result<String> {
-    let signatures: [(&[u8], &str); 6] = [
-        (b"PK\x03\x04", "a workbook or ZIP archive"),
-        (b"\xd0\xcf\x11\xe0", "an Excel workbook"),
-        (b"\x1f\x8b", "compressed with gzip"),
-        (b"PAR1\x15", "a Parquet file"),
+    let signatures: [(&[u8], &str); 4] = [
+        (b"PK\x03\x04", "a ZIP archive that is no workbook"),
+        (b"\x1f\x8b", "compressed twice"),
         (b"%PDF-", "a PDF"),
         (b"SQLite format 3\0", "a store or database"),
     ];
-    let not_text = |what: &str| bad_file(name, format!("it is {what}")).hint("Save the table as CSV or JSON Lines.");
+    let not_text =
+        |what: &str| bad_file(name, format!("it is {what}")).hint("Save the table as CSV, Excel, Parquet or JSON.");
     if let Some((_, what)) = signatures.iter().find(|(signature, _)| bytes.starts_with(signature)) {
         return Err(not_text(what));
     }

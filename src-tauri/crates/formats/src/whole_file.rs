@@ -1,6 +1,7 @@
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use backsight_record::words::cause_of;
 use backsight_record::{Error, ErrorCode, Result};
 
 /// Writes a file whole or not at all: beside its place first, then moved in.
@@ -15,5 +16,6 @@ pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result
         draft.persist(path)?;
         Ok(())
     };
-    attempt().map_err(|cause| Error::new(ErrorCode::Io, format!("Cannot write {}: {}.", path.display(), cause.kind())))
+    attempt()
+        .map_err(|cause| Error::new(ErrorCode::Io, format!("Cannot write {}: {}.", path.display(), cause_of(&cause))))
 }

@@ -1,5 +1,6 @@
 //! Records about the record: who wrote what, and what was corrected, retracted or left out.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Audience, Changes, Instant, Name, Record, Revisable, named_enum};
@@ -42,7 +43,7 @@ named_enum! {
 }
 
 /// The house's note on a batch. File names can reveal clients, so no other audience holds one.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Batch {
     pub action: Action,
     pub summary: String,
@@ -63,21 +64,21 @@ impl Batch {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SourceFile {
     pub name: String,
     pub sha256: String,
 }
 
 /// Why the batch that holds it changed values in this audience.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Correction {
     pub audience: Audience,
     pub reason: String,
 }
 
 /// Withdraws everything that an earlier batch said in this audience.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Retraction {
     pub audience: Audience,
     pub batch: Name,
@@ -86,7 +87,7 @@ pub struct Retraction {
 
 /// Keeps one segment of a client's chain from that client, because a batch was filed under it by mistake. The last
 /// batch of these in a chain lists all that is withheld there.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Withholding {
     pub audience: Audience,
     /// The batch that was misfiled. The segment is one of its own, or holds records that lean on it.
@@ -96,8 +97,19 @@ pub struct Withholding {
     pub kept: Vec<Record>,
 }
 
+/// How a file's columns were read, for the next file that has the same ones.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Remembered {
+    /// A hash of its headings, whatever their order, case and spacing.
+    pub shape: Name,
+    pub table: TableKind,
+    /// Roles with their columns, and roles with their values.
+    pub map: Vec<(String, String)>,
+    pub set: Vec<(String, String)>,
+}
+
 /// A slice that was written for a client.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Issued {
     pub client: String,
     /// Of the slice's own chains.
@@ -107,7 +119,7 @@ pub struct Issued {
 }
 
 /// What a person says about an earlier batch. It stands beside every figure made from that batch.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Annotation {
     pub audience: Audience,
     pub batch: Name,
@@ -121,14 +133,14 @@ pub struct Annotation {
 }
 
 /// The batch that holds it read the very files of a retracted one again, so that retraction hides no row.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Replacement {
     pub audience: Audience,
     pub batch: Name,
 }
 
 /// The zone in which the store's days, weeks and months are cut. The last one holds.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Setting {
     pub zone: String,
     /// For times with no offset. They are part of keys, so this stops following `zone` once the store has rows.
@@ -136,7 +148,7 @@ pub struct Setting {
 }
 
 /// A bad row that an import left out, known by a hash of its cells so that it counts once.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct Skipped {
     pub audience: Audience,
     pub dataset: Name,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -55,13 +56,13 @@ named_enum! {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SignOff {
     pub by: String,
     pub on: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Behaviour {
     /// Its number, such as `3` or `3.1`.
     pub id: Name,
@@ -75,7 +76,7 @@ pub struct Behaviour {
     pub of_profile: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Case {
     pub id: Name,
     pub behaviour: Name,
@@ -118,7 +119,7 @@ pub struct Case {
 }
 
 /// What a contract says about a check. A run that it applies to and has no verdict on is unproven.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Check {
     pub id: Name,
     pub kind: Option<CheckKind>,
@@ -152,7 +153,7 @@ pub struct Check {
 }
 
 /// For a check that a grader gives.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Grading {
     pub by: Option<Judge>,
     pub version: Option<Name>,
@@ -164,7 +165,7 @@ pub struct Grading {
 }
 
 /// One revision of something that an answer may cite.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Document {
     pub id: String,
     pub revision: Option<String>,
@@ -245,7 +246,7 @@ impl Check {
 }
 
 /// Each revision replaces the last whole.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Contract {
     pub audience: Audience,
     /// The dataset whose runs it governs.

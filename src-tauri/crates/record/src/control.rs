@@ -1,5 +1,6 @@
 //! Answers whose right verdict is known, to test a check or a grader with.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Audience, Changes, CheckResult, Giver, Name, Revisable, Run, Settings, Transcript, named_enum};
@@ -12,7 +13,7 @@ named_enum! {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Control {
     pub id: Name,
     pub check: Name,
@@ -29,7 +30,7 @@ pub struct Control {
 }
 
 /// What one version of a grader said about one control.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Controlled {
     pub audience: Audience,
     pub dataset: Name,

@@ -1,9 +1,10 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Changes, Name, Probability, Revisable};
 
 /// What a named conviction level means as a confidence. Forecasts keep the name, so it means the same in all of them.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Level {
     /// In lower case.
     pub name: Name,

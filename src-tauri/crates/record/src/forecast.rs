@@ -1,19 +1,20 @@
 //! Questions, the forecasts that answer them and the outcomes that settle them.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Audience, Changes, Dims, EvidenceClass, Finite, Moment, Name, Probability, Revisable, Spread, Zone, named_enum,
 };
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct QuestionKey {
     pub audience: Audience,
     pub dataset: Name,
     pub question: Name,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Question {
     #[serde(flatten)]
     pub key: QuestionKey,
@@ -25,6 +26,7 @@ pub struct Question {
     pub due_at: Option<Moment>,
     /// Whose days its bare dates are, if not the store's.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
     pub zone: Option<Zone>,
     /// In sessions.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -74,7 +76,7 @@ impl Revisable for Question {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct ForecastKey {
     #[serde(flatten)]
     pub question: QuestionKey,
@@ -92,7 +94,7 @@ named_enum! {
 }
 
 /// What a system said. With no probability, direction, score or spread, the forecast is missing.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Answer {
     /// Of yes, or of a rise.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -124,7 +126,7 @@ impl Answer {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Forecast {
     #[serde(flatten)]
     pub key: ForecastKey,
@@ -152,7 +154,7 @@ pub struct Forecast {
 }
 
 /// What is said about a forecast or a run, rather than by it.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Labels {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence: Option<EvidenceClass>,
@@ -247,7 +249,7 @@ impl Resolution {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Outcome {
     #[serde(flatten)]
     pub key: QuestionKey,

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use crate::{
     Annotation, Audience, Authorship, Batch, CardEdition, Changes, Contract, Controlled, Decision, Expectation,
     FailureEdition, Forecast, Instant, Issued, Level, Maturity, Moment, Name, Outcome, Period, Planned, PolicyEdition,
-    Price, Probability, Question, QuestionKey, Record, RegimeRule, Regimes, Reported, Revisable, Ruled, Run, RunKey,
-    Settlement, Skipped, Stamp, Stamped, StudyEdition, Verdict, Zone, zone_named,
+    Price, Probability, Question, QuestionKey, Record, RegimeRule, Regimes, Remembered, Reported, Revisable, Ruled,
+    Run, RunKey, Settlement, Skipped, Stamp, Stamped, StudyEdition, Verdict, Zone, zone_named,
 };
 
 /// A retraction, as the revisions that it withdrew see it.
@@ -158,6 +158,8 @@ pub struct Ledger {
     pub withheld: BTreeMap<Audience, BTreeSet<Name>>,
     /// Oldest first.
     pub issued: Vec<(Arc<Stamp>, Issued)>,
+    /// The last that stands, by shape.
+    pub mappings: HashMap<Name, Remembered>,
     /// The audiences that each batch gave records to.
     pub audiences: HashMap<Name, BTreeSet<Audience>>,
     pub withdrawals: HashMap<Name, Arc<Withdrawal>>,
@@ -243,6 +245,9 @@ impl Ledger {
             }
             Record::Withholding(withholding) => {
                 self.withheld.entry(withholding.audience).or_default().extend([withholding.batch])
+            }
+            Record::Remembered(mapping) => {
+                self.mappings.extend(withdrawal.is_none().then(|| (mapping.shape.clone(), mapping)))
             }
             Record::Issued(issued) => self.issued.push((stamp.clone(), issued)),
             Record::Decision(decision) => self.decisions.push((stamp.clone(), decision)),

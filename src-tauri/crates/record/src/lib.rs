@@ -1,5 +1,8 @@
 //! The vocabulary: records, scopes and figures, and what makes them valid. No I/O and no clock.
 
+// So that `named_enum!` can name this crate wherever it is used.
+extern crate self as backsight_record;
+
 mod audience;
 mod batch;
 mod cases;
@@ -64,6 +67,8 @@ pub use verdict::*;
 
 pub use control::{Control, ControlKind, Controlled};
 pub use profile::Profile;
+#[doc(hidden)]
+pub use schemars;
 
 /// A short hash of anything's JSON, to tell its versions apart.
 pub fn digest(value: &impl serde::Serialize) -> Name {

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use chrono::NaiveDate;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Audience, Changes, Finite, ForecastKey, Moment, Name, QuestionKey, Resolution, Revisable, named_enum};
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct PriceKey {
     pub audience: Audience,
     pub subject: Name,
@@ -16,7 +17,7 @@ pub struct PriceKey {
     pub at: Moment,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Price {
     #[serde(flatten)]
     pub key: PriceKey,
@@ -46,7 +47,7 @@ impl Revisable for Price {
 }
 
 /// A question as asked at one time. Two calls on one question, made on different days, are about different moves.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct CallKey {
     #[serde(flatten)]
     pub question: QuestionKey,
@@ -72,7 +73,7 @@ named_enum! {
 }
 
 /// One session's close.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Quote {
     pub day: NaiveDate,
     pub price: Finite,
@@ -85,7 +86,7 @@ impl fmt::Display for Quote {
 }
 
 /// What the prices say about a call. Each revision replaces the last whole.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Settlement {
     #[serde(flatten)]
@@ -140,7 +141,7 @@ impl Revisable for Settlement {
 }
 
 /// A regime that held over a stretch of days, for one subject or for all.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Period {
     pub audience: Audience,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -180,7 +181,7 @@ named_enum! {
 }
 
 /// How to derive a regime from a series. The last rule of a name holds.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct RegimeRule {
     /// The dimension that it makes.
     pub name: Name,
@@ -194,7 +195,7 @@ pub struct RegimeRule {
     pub levels: Vec<Finite>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct RegimeLabel {
     pub value: Name,
     /// In words, so that a client's record explains itself.
@@ -202,7 +203,7 @@ pub struct RegimeLabel {
 }
 
 /// The regimes that a call was made in, by dimension. Each revision replaces the last whole.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Regimes {
     #[serde(flatten)]
     pub key: CallKey,

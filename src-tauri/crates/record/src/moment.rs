@@ -1,6 +1,7 @@
 use std::fmt;
 
 use chrono::{DateTime, NaiveDate, NaiveTime, SecondsFormat, SubsecRound, TimeDelta, TimeZone, Utc};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use chrono_tz::Tz as Zone;
@@ -17,7 +18,7 @@ pub fn zone_named(name: &str) -> Result<Zone, crate::Expected> {
 }
 
 /// A time as precisely as it was given. A bare date stays one, so that it is never shown as the day before.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 pub enum Moment {
     Day(NaiveDate),

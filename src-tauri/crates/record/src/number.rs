@@ -1,12 +1,13 @@
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::Expected;
 
 /// A number that is neither NaN nor infinite. JSON writes those as null, which JavaScript reads as 0.
-#[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Serialize, Deserialize, JsonSchema, Type)]
 #[serde(transparent)]
 // specta types `f64` as `number | null`, and `i32` as the plain `number` that this is.
 pub struct Finite(#[specta(type = i32)] f64);
@@ -36,7 +37,7 @@ impl fmt::Display for Finite {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "f64", into = "f64")]
 pub struct Probability(f64);
 

@@ -1,12 +1,13 @@
 //! A client's own rules, over the house's. A profile can add, and never take away.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{Audience, Behaviour, Case, Check, Contract, Control, Document, FloorCheck, Maturity, Name, Settings};
 
 /// As its file gives it.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Profile {
     pub name: Name,
     pub version: Name,

@@ -1,18 +1,19 @@
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Annotation, Audience, Batch, CardEdition, Contract, Controlled, Correction, Decision, Expectation, FailureEdition,
     Forecast, Issued, Level, Matured, Outcome, Period, Planned, PolicyEdition, Price, Question, RegimeRule, Regimes,
-    Replacement, Reported, Retraction, Ruled, Run, Setting, Settlement, Skipped, Stamp, StudyEdition, Trace,
-    TraceIndex, Verdict, Withholding,
+    Remembered, Replacement, Reported, Retraction, Ruled, Run, Setting, Settlement, Skipped, Stamp, StudyEdition,
+    Trace, TraceIndex, Verdict, Withholding,
 };
 
 macro_rules! records {
     ($($kind:ident = $name:literal),+) => {
         /// One line of the public JSON Lines format.
-        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
         #[serde(tag = "kind")]
         pub enum Record { $(#[serde(rename = $name)] $kind($kind)),+ }
 
@@ -37,7 +38,7 @@ records! {
     Trace = "trace", TraceIndex = "trace_index", Contract = "contract", Controlled = "controlled", Reported = "reported", Annotation = "annotation",
     Skipped = "skipped", Correction = "correction", Retraction = "retraction",
     Replacement = "replacement", Setting = "setting",
-    Withholding = "withholding", Issued = "issued",
+    Withholding = "withholding", Issued = "issued", Remembered = "mapping",
     StudyEdition = "study", CardEdition = "card", FailureEdition = "failure", PolicyEdition = "policy",
     Ruled = "ruling", Matured = "maturity", Decision = "decision", Batch = "batch"
 }
@@ -75,7 +76,8 @@ impl Record {
             | Self::PolicyEdition(_)
             | Self::Ruled(_)
             | Self::Decision(_)
-            | Self::Issued(_) => &Audience::House,
+            | Self::Issued(_)
+            | Self::Remembered(_) => &Audience::House,
         }
     }
 }
@@ -85,4 +87,15 @@ impl Record {
 pub struct Stamped {
     pub stamp: Arc<Stamp>,
     pub records: Vec<Record>,
+}
+
+/// The JSON Schema of one line of the record's format.
+pub fn record_schema() -> serde_json::Value {
+    let mut schema = schemars::schema_for!(Record).to_value();
+    let chained = serde_json::json!({
+        "description": "The first line of an exported record, and the header before each segment's records.",
+        "type": "object", "required": ["kind"], "properties": { "kind": { "enum": ["store", "segment"] } },
+    });
+    schema["oneOf"].as_array_mut().into_iter().for_each(|kinds| kinds.push(chained.clone()));
+    schema
 }

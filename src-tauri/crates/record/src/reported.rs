@@ -1,10 +1,11 @@
 //! A number that was published without its rows.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Audience, Changes, Dims, Finite, Labels, Moment, Name, Revisable};
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct ReportedKey {
     pub audience: Audience,
     pub dataset: Name,
@@ -17,7 +18,7 @@ pub struct ReportedKey {
     pub group: Dims,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Reported {
     #[serde(flatten)]
     pub key: ReportedKey,

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::{Audience, Changes, Dims, Finite, Labels, Moment, Name, Revisable, named_enum};
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct RunKey {
     pub audience: Audience,
     pub dataset: Name,
@@ -89,7 +90,7 @@ impl RunStatus {
 }
 
 /// A decision not to answer.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, Type)]
 pub struct Abstention {
     pub reason: String,
     /// What it saw when it decided.
@@ -112,7 +113,7 @@ impl fmt::Display for Abstention {
 }
 
 /// Skills in the order that they were called. A repeated call takes up a place.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Plan(pub Vec<Name>);
 
@@ -122,7 +123,7 @@ impl fmt::Display for Plan {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Run {
     #[serde(flatten)]
     pub key: RunKey,
@@ -207,7 +208,7 @@ impl Revisable for Run {
 }
 
 /// A run that was meant to happen. Until it has, it is missing.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Planned {
     #[serde(flatten)]
     pub key: RunKey,
@@ -237,7 +238,7 @@ impl Revisable for Planned {
 }
 
 /// A skill that a run should have called, or should not have.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Expectation {
     #[serde(flatten)]
     pub run: RunKey,

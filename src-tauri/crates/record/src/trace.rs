@@ -1,5 +1,6 @@
 //! Everything that happened in a run. Traces are large, so they have segments of their own, read when a run is opened.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -16,7 +17,7 @@ named_enum! {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, Type)]
 pub struct Step {
     pub kind: StepKind,
     /// The tool, or what a note is.
@@ -36,7 +37,7 @@ impl Step {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Type)]
 pub struct Citation {
     pub document: String,
     pub revision: Option<String>,
@@ -45,7 +46,7 @@ pub struct Citation {
     pub claim: Option<String>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Type)]
 pub struct Transcript {
     pub steps: Vec<Step>,
     pub answer: Option<String>,
@@ -60,7 +61,7 @@ impl Transcript {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Trace {
     pub audience: Audience,
     /// The SHA-256 of the transcript's JSON as it was first written.
@@ -69,7 +70,7 @@ pub struct Trace {
 }
 
 /// Which traces a segment holds, so that opening a run reads one segment.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TraceIndex {
     pub audience: Audience,
     pub sequence: i64,

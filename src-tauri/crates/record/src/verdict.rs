@@ -1,5 +1,6 @@
 //! A check's result on a run, and who gave it.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Changes, CheckKind, Dims, Finite, Name, Revisable, RunKey, RunStatus, named_enum};
@@ -61,7 +62,7 @@ impl FloorCheck {
 }
 
 /// Who gave a verdict. Several may judge one check, and each one's is kept.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct Giver {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub by: Option<Judge>,
@@ -75,7 +76,7 @@ pub struct Giver {
     pub overridden: bool,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Verdict {
     #[serde(flatten)]
     pub run: RunKey,

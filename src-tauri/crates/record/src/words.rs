@@ -5,7 +5,8 @@
 macro_rules! named_enum {
     ($(#[$meta:meta])* $name:ident { $($(#[$variant_meta:meta])* $variant:ident = $text:literal),+ $(,)? }) => {
         $(#[$meta])*
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize, specta::Type)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize, specta::Type, $crate::schemars::JsonSchema)]
+        #[schemars(crate = "backsight_record::schemars")]
         pub enum $name { $($(#[$variant_meta])* #[serde(rename = $text)] $variant),+ }
 
         impl $name {
@@ -112,6 +113,15 @@ pub fn p_value(p: f64) -> String {
 pub fn listed(parts: &[String]) -> Option<String> {
     let (last, first) = parts.split_last()?;
     Some(if first.is_empty() { last.clone() } else { format!("{} and {last}", first.join(", ")) })
+}
+
+/// Why a file or a connection failed, in plain words.
+pub fn cause_of(error: &std::io::Error) -> String {
+    match error.kind() {
+        std::io::ErrorKind::NotFound => "there is no such file or folder".to_owned(),
+        std::io::ErrorKind::UnexpectedEof => "it ended early".to_owned(),
+        kind => kind.to_string(),
+    }
 }
 
 #[cfg(test)]

@@ -10,9 +10,10 @@ use crate::chain::Sight;
 use crate::fault::{AtStore, forbidden};
 use crate::open::upgrade;
 use crate::segment::{FULL_BODY_BYTES, HEADER_VERSION, NO_LINK, Segment, TRACES, body_hash};
+use crate::team::patiently;
 use crate::{Backend, Store, TeamRole};
 
-const COMPRESSION_LEVEL: i32 = 3;
+pub(crate) const COMPRESSION_LEVEL: i32 = 3;
 
 /// Holds the write lock, so that what it reads is still all there is when it appends.
 /// Closing its store without a commit stores nothing.
@@ -30,9 +31,8 @@ impl Store {
                 ErrorCode::Forbidden,
                 format!("{} is a client's slice, which is only ever read.", self.path.display()),
             )),
-            (_, Some(member)) if member.role != TeamRole::Writer => {
-                Err(forbidden(&self.path, "this login only reads").hint("The store's owner can make it a writer."))
-            }
+            (_, Some(member)) if member.role != TeamRole::Writer => Err(forbidden(&self.path, "this login only reads")
+                .hint("Only a writer appends, and only the store's owner grants roles.")),
             _ => Ok(()),
         }
     }
@@ -67,6 +67,10 @@ impl Writer<'_> {
         let mut heads = self.store.heads(&Scope::Everything).await?;
         heads.retain(|head| head.audience == audience.to_string());
         self.store.read_as(Sight::Writer, &heads, progress).await
+    }
+
+    pub async fn traces(&mut self, audience: &Audience, sequence: i64) -> Result<Vec<Trace>> {
+        self.store.traces(audience, sequence).await
     }
 
     pub(crate) async fn upgrade(&mut self) -> Result<()> {
@@ -177,7 +181,8 @@ impl Writer<'_> {
                     .bind(audience)
                     .bind(kind)
                     .bind(&*stamp.batch);
-                let (sequence, time_us) = append.bind(body_hash).bind(body).fetch_one(connection).await.at(&path)?;
+                let (sequence, time_us) =
+                    patiently(append.bind(body_hash).bind(body).fetch_one(connection)).await.at(&path)?;
                 self.stamped_us = Some(time_us);
                 return Ok(sequence);
             }

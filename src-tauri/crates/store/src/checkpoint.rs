@@ -71,7 +71,7 @@ impl Anchor {
         };
         let rebuilt = || {
             format!(
-                "the first {} segments are not those of the checkpoint: history up to there was rewritten, or it is another store's",
+                "the first {} segments are not those of the checkpoint: history up to there was rewritten, or it is another store's or a slice's",
                 self.segments
             )
         };

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use backsight_record::words::cause_of;
 use backsight_record::{Error, ErrorCode, Progress, Result, Scope};
 use tempfile::TempPath;
 
@@ -19,7 +20,7 @@ pub struct Draft {
 
 impl Draft {
     fn failed(path: &Path, cause: &std::io::Error) -> Error {
-        Error::new(ErrorCode::Io, format!("Cannot write {}: {}.", path.display(), cause.kind()))
+        Error::new(ErrorCode::Io, format!("Cannot write {}: {}.", path.display(), cause_of(cause)))
     }
 
     pub(crate) async fn begin(path: &Path, making: Making) -> Result<(Self, Store)> {
@@ -83,6 +84,13 @@ impl Store {
         writer.read(progress).await?;
         let (theirs, name) = (writer.store.all_heads().await?, writer.store.path.display().to_string());
         let is_team = writer.store.member().is_some();
+        if let Some(fault) = writer.store.verify(progress).await?.faults.first() {
+            return Err(damaged(&writer.store.path, fault));
+        }
+        // The answer to an earlier try may have been lost after the server had stored it.
+        if is_team && theirs == heads {
+            return Ok(0);
+        }
         if !theirs.is_empty() && (!onward || is_team) {
             return Err(Error::usage(format!("{name} already holds records, and was left as it is."))
                 .hint("Name an empty store."));

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use backsight_record::words::capitalised;
+use backsight_record::words::{capitalised, cause_of};
 use backsight_record::{Error, ErrorCode, Result};
 use sqlx::postgres::PgDatabaseError;
 
@@ -23,7 +23,7 @@ pub(crate) fn not_a_store(path: &Path) -> Error {
 
 pub(crate) fn damaged(path: &Path, cause: impl std::fmt::Display) -> Error {
     Error::new(ErrorCode::Damaged, format!("{} is damaged: {cause}.", path.display()))
-        .hint("Nothing was written to it. Verify it to find every fault, and restore a copy.")
+        .hint("Nothing was written to it. Verify it to find every fault, and restore a copy. For a slice, ask its issuer for another.")
 }
 
 pub(crate) fn disconnected(path: &Path, cause: impl std::fmt::Display) -> Error {
@@ -38,14 +38,16 @@ pub(crate) fn forbidden(path: &Path, cause: impl std::fmt::Display) -> Error {
 /// PostgreSQL's own, by SQLSTATE, and those of the way to it.
 fn of_team(error: &sqlx::Error, path: &Path) -> Option<Error> {
     let is_tls = |cause: &str| cause.contains("certificate") || cause.contains("TLS");
-    let insecure = |cause: String| {
-        Error::new(ErrorCode::Disconnected, format!("There is no secure connection to {}: {cause}.", path.display()))
-            .hint("If your own authority signed its certificate, add ?sslrootcert=FILE to the address.")
+    let insecure = |cause: String| Error {
+        hint: cause
+            .contains("UnknownIssuer")
+            .then(|| "If your own authority signed its certificate, add ?sslrootcert=FILE to the address.".to_owned()),
+        ..Error::new(ErrorCode::Disconnected, format!("There is no secure connection to {}: {cause}.", path.display()))
     };
     let cause = match error {
         sqlx::Error::Tls(cause) => return Some(insecure(cause.to_string())),
         sqlx::Error::Io(cause) if is_tls(&cause.to_string()) => return Some(insecure(cause.to_string())),
-        sqlx::Error::Io(cause) if crate::Team::is_address(path) => return Some(disconnected(path, cause.kind())),
+        sqlx::Error::Io(cause) if crate::Team::is_address(path) => return Some(disconnected(path, cause_of(cause))),
         other => other.as_database_error()?.try_downcast_ref::<PgDatabaseError>()?,
     };
     let (message, io) =

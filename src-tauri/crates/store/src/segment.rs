@@ -10,7 +10,7 @@ pub(crate) const HEADER_VERSION: i64 = 1;
 /// A segment is closed once its body reaches this.
 pub(crate) const FULL_BODY_BYTES: usize = 4 << 20;
 /// Far above any body that is written, so that a damaged one cannot fill the memory.
-const MOST_BODY_BYTES: u64 = 256 << 20;
+pub(crate) const MOST_BODY_BYTES: u64 = 256 << 20;
 /// The kind of segment that is read only when a run is opened.
 pub(crate) const TRACES: &str = "trace";
 /// What the first segment of a chain follows.
@@ -82,14 +82,21 @@ impl Segment {
         format!("segment {} of {} {fault}", self.sequence, self.audience)
     }
 
-    fn decode(&self) -> Result<Vec<Record>, String> {
+    /// Its body as JSON Lines.
+    pub fn lines(&self) -> Result<Vec<u8>, String> {
         let mut lines = Vec::new();
         zstd::Decoder::new(self.body.as_slice())
             .and_then(|decoder| decoder.take(MOST_BODY_BYTES).read_to_end(&mut lines))
             .map_err(|cause| format!("cannot be decompressed ({cause})"))?;
-        if body_hash(&lines) != self.body_hash {
-            return Err("has a body that does not match its hash".into());
+        if body_hash(&lines) == self.body_hash {
+            Ok(lines)
+        } else {
+            Err("has a body that does not match its hash".into())
         }
+    }
+
+    fn decode(&self) -> Result<Vec<Record>, String> {
+        let lines = self.lines()?;
         let records: Vec<Record> = serde_json::Deserializer::from_slice(&lines)
             .into_iter()
             .collect::<Result<_, _>>()

@@ -3,8 +3,9 @@
 use backsight_record::Result;
 use sqlx::Connection;
 
-use crate::fault::AtStore;
+use crate::fault::{AtStore, damaged};
 use crate::segment::Segment;
+use crate::team::patiently;
 use crate::{Backend, Head, Store};
 
 /// Runs the same code on whichever connection the store has.
@@ -12,7 +13,7 @@ macro_rules! on_either {
     ($store:expr, |$connection:ident| $work:expr) => {
         match &mut $store.backend {
             Backend::File($connection) => $work.at(&$store.path),
-            Backend::Team { connection: $connection, .. } => $work.at(&$store.path),
+            Backend::Team { connection: $connection, .. } => patiently(async { $work }).await.at(&$store.path),
         }
     };
 }
@@ -37,7 +38,9 @@ impl Store {
     }
 
     pub(crate) async fn origin(&mut self) -> Result<String> {
-        on_either!(self, |connection| sqlx::query_scalar("SELECT id FROM store").fetch_one(connection).await)
+        let id =
+            on_either!(self, |connection| sqlx::query_scalar("SELECT id FROM store").fetch_optional(connection).await)?;
+        id.ok_or_else(|| damaged(&self.path, "it has lost its id"))
     }
 
     pub(crate) async fn set_origin(&mut self, origin: &str) -> Result<()> {
@@ -105,6 +108,13 @@ impl Store {
             let query = query.bind(&segment.body_hash).bind(&segment.author).bind(segment.time_us).bind(&segment.link);
             query.bind(&segment.body).execute(connection).await.map(drop)
         })
+    }
+
+    /// The segments of a chain whose bodies a team store keeps from the client's readers.
+    pub(crate) async fn kept_back(&mut self, audience: &str) -> Result<Vec<i64>> {
+        let Backend::Team { connection, .. } = &mut self.backend else { return Ok(Vec::new()) };
+        let query = sqlx::query_scalar("SELECT sequence FROM withheld WHERE audience = $1 ORDER BY sequence");
+        patiently(query.bind(audience).fetch_all(connection)).await.at(&self.path)
     }
 
     /// Has a team store keep a segment's body from the client's readers. A file has no readers but its owner.

@@ -20,7 +20,17 @@ const PATIENCE: Duration = Duration::from_secs(15);
 /// Each with the format version that it brings the database to.
 const MIGRATIONS: [(i64, &str); 1] = [(3, include_str!("../../../../migrations/postgres/0001_team_store.sql"))];
 const SETTINGS: &str = "SET search_path = backsight; SET lock_timeout = '120s'; SET synchronous_commit = on; \
-                        SET default_transaction_isolation = 'read committed'";
+                        SET default_transaction_isolation = 'read committed'; \
+    SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3; \
+    SET idle_in_transaction_session_timeout = '15min'";
+/// Longer than the wait for a lock, and than a long chain takes over a slow line.
+const LONGEST_STATEMENT: Duration = Duration::from_secs(600);
+
+/// A connection that goes silent is given up, as one that was closed is.
+pub(crate) async fn patiently<T>(work: impl Future<Output = sqlx::Result<T>>) -> sqlx::Result<T> {
+    let silent = |_| sqlx::Error::Io(std::io::ErrorKind::TimedOut.into());
+    tokio::time::timeout(LONGEST_STATEMENT, work).await.map_err(silent)?
+}
 
 pub struct Team {
     options: PgConnectOptions,
@@ -36,6 +46,19 @@ impl Team {
             .is_some_and(|(scheme, _)| ["postgres", "postgresql"].contains(&scheme.to_lowercase().as_str()))
     }
 
+    /// An address, or an attempt at one. It may hold a password, so it is never repeated, nor taken for a file's name.
+    pub fn looks_like_address(text: &str) -> bool {
+        let text = text.trim().trim_matches(['"', '\'']).to_lowercase();
+        let has_login = text.split_once('@').and_then(|(login, _)| login.split_once(':')).is_some_and(|(name, _)| {
+            // One letter is a drive on Windows.
+            name.len() > 1 && !name.contains(['/', '\\'])
+        });
+        has_login
+            || text.contains("://")
+            || text.contains("password=")
+            || ["postgres:", "postgresql:", "postgres//", "postgresql//"].iter().any(|start| text.starts_with(start))
+    }
+
     /// Away from this machine the server's certificate is checked, unless the address or `PGSSLMODE` says otherwise.
     pub fn at(address: &str, password: Option<&str>) -> Result<Self> {
         // The parser's own message could repeat the password.
@@ -48,8 +71,17 @@ impl Team {
             .split_once("://")
             .and_then(|(_, rest)| rest.split_once(['/', '?', '#']))
             .map_or("", |(_, after)| after);
-        let mut options: PgConnectOptions =
-            address.parse().ok().filter(|_| !after_host.contains('@')).ok_or_else(unreadable)?;
+        let setting = |name: &str| after_host.split(['?', '&']).find_map(|setting| setting.strip_prefix(name));
+        let is_whole = !after_host.split(['?', '&']).any(|part| part.contains('@') && !part.starts_with("ssl"));
+        let is_sound = |options: &PgConnectOptions| {
+            is_whole && !options.get_database().is_some_and(|name| name.contains("password="))
+        };
+        let mut options: PgConnectOptions = address.parse().ok().filter(is_sound).ok_or_else(unreadable)?;
+        let authority = setting("sslrootcert=").map(str::to_owned).or_else(|| std::env::var("PGSSLROOTCERT").ok());
+        // With an escape in it, the name is the driver's to decode.
+        if let Some(file) = authority.as_ref().filter(|file| !file.contains('%') && !Path::new(file).exists()) {
+            return Err(Error::usage(format!("There is no certificate authority's file at {file}.")));
+        }
         let host = options.get_host().to_owned();
         let is_local = options.get_socket().is_some()
             || host.starts_with('/')
@@ -58,8 +90,10 @@ impl Team {
         let is_stated = after_host.contains("sslmode=")
             || after_host.contains("ssl-mode=")
             || std::env::var_os("PGSSLMODE").is_some();
-        if !is_stated && (!is_local || after_host.contains("sslrootcert=")) {
+        if !is_stated && (!is_local || authority.is_some()) {
             options = options.ssl_mode(PgSslMode::VerifyFull);
+        } else if authority.is_some() && matches!(options.get_ssl_mode(), PgSslMode::Require) {
+            options = options.ssl_mode(PgSslMode::VerifyCa);
         }
         if let Some(password) = password.filter(|password| !password.is_empty()) {
             options = options.password(password);

@@ -36,11 +36,11 @@ pub struct Verification {
 impl Verification {
     pub fn new(segments: u32, faults: Vec<String>) -> Self {
         let (answer, summary) = if faults.is_empty() {
-            let caveat = "Whoever can write the store could still have rebuilt it whole, which only a checkpoint kept elsewhere would show.";
+            let caveat = "Whoever owns or issued it could still have rebuilt it whole, which only a checkpoint or slice kept elsewhere would show.";
             (
                 Anchoring::Unanchored,
                 format!(
-                    "Consistent but unanchored: {} match their hashes and chains. {caveat}",
+                    "Consistent but unanchored: {}, with every hash and link right. {caveat}",
                     counted(segments, "segment")
                 ),
             )
@@ -115,6 +115,19 @@ impl Store {
         for head in &heads {
             let chain = self.segments(head, i64::MIN).await?;
             let mut walk = Walk::over(&chain, if has_house(&heads) { Sight::House } else { Sight::Client }, &origin);
+            if has_house(&heads) {
+                let unrecorded = self
+                    .kept_back(&head.audience)
+                    .await?
+                    .into_iter()
+                    .filter(|sequence| *sequence <= head.sequence && !walk.withheld.contains_key(sequence));
+                faults.extend(unrecorded.map(|sequence| {
+                    format!(
+                        "segment {sequence} of the {} chain is kept from the client, and no record says so",
+                        head.audience
+                    )
+                }));
+            }
             chains.push(chain.iter().map(Mark::of).collect());
             for mut segment in chain {
                 if segment.kind == TRACES && !walk.may_lack(&segment) {

@@ -2,12 +2,16 @@
 
 use std::path::Path;
 
-use backsight_formats::{Assignment, Layout, Mapping, Role, RoleInfo, files_under, is_plan_file, read_source};
+use backsight_formats::{
+    Assignment, Layout, Mapping, Pick, Proposed, Role, RoleInfo, Spool, files_under, is_plan_file, propose,
+    read_picking,
+};
 use backsight_record::words::{clipped, tally};
-use backsight_record::{Error, Result, TableKind};
+use backsight_record::{Error, Progress, Result, TableKind};
 use serde::Serialize;
 use specta::Type;
 
+use super::whole_record::{FORMAT, is_whole_record};
 use crate::Backsight;
 
 #[derive(Debug, Clone, Serialize, Type)]
@@ -27,6 +31,13 @@ pub struct Inspection {
     pub format: Option<String>,
     /// The name of the store that it would go into.
     pub store: String,
+    /// Of a workbook: the sheet that this describes, and all that hold a table.
+    pub sheet: Option<String>,
+    pub sheets: Vec<String>,
+    /// Roles beyond `map`, each with its reason. A person confirms them, and must settle the doubtful ones.
+    pub proposed: Vec<Proposed>,
+    /// They are those of the last file with these columns.
+    pub remembered: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Type)]
@@ -37,6 +48,17 @@ pub struct ColumnSample {
 
 impl Backsight {
     pub fn inspect(&self, paths: Vec<String>, kind: Option<TableKind>) -> Result<Inspection> {
+        self.inspect_sheet(paths, kind, None, &Progress::default())
+    }
+
+    /// As `inspect`, for one sheet of a workbook. By default, the first that holds a table.
+    pub fn inspect_sheet(
+        &self,
+        paths: Vec<String>,
+        kind: Option<TableKind>,
+        sheet: Option<&str>,
+        progress: &Progress,
+    ) -> Result<Inspection> {
         let unchosen = || Error::usage("No file was chosen.");
         let files = files_under(Path::new(paths.first().ok_or_else(unchosen)?))?;
         let first = files.first().ok_or_else(unchosen)?;
@@ -44,9 +66,33 @@ impl Backsight {
             return Err(Error::usage(format!("{} holds plans, and not rows.", first.display()))
                 .hint("Import it from the Studies view."));
         }
-        let source = read_source(first)?;
+        if is_whole_record(first) {
+            let (name, format) =
+                (first.file_name().unwrap_or_default().to_string_lossy().into_owned(), Some(FORMAT.to_owned()));
+            let (columns, map, roles, sheet, sheets, proposed) = Default::default();
+            return Ok(Inspection {
+                paths,
+                name,
+                table: TableKind::Forecasts,
+                rows: 0,
+                columns,
+                map,
+                roles,
+                native: true,
+                format,
+                store: self.name(),
+                sheet,
+                sheets,
+                proposed,
+                remembered: false,
+            });
+        }
+        let source = read_picking(first, sheet.map_or(Pick::First, Pick::Named), &Spool::default(), progress)?;
         let table = source.tables.first().ok_or_else(|| Error::internal("a file gave no table"))?;
-        let layout = Layout::new(table, Mapping { table: kind, ..Mapping::default() })?;
+        let given = Mapping { table: kind, ..Mapping::default() };
+        let recalled = self.recall(table, given, progress)?;
+        let (remembered, proposal) = (recalled.is_some(), recalled.map_or_else(|| propose(table, given), Ok)?);
+        let layout = Layout::new(table, Mapping { table: Some(proposal.table), ..given })?;
         let (mut columns, mut map) = (Vec::new(), Vec::new());
         for (place, column) in table.columns.iter().enumerate() {
             let mut samples: Vec<String> = Vec::new();
@@ -73,6 +119,10 @@ impl Backsight {
             native: table.is_native(),
             format: source.format.map(str::to_owned),
             store: self.name(),
+            sheet: source.sheet.clone(),
+            sheets: source.sheets.clone(),
+            proposed: proposal.roles,
+            remembered,
             paths,
             columns,
             map,

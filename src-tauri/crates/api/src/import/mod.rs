@@ -1,22 +1,26 @@
 //! Files in, as one transaction that adds only what the store does not already hold.
 
 mod contracts;
+mod guidance;
 mod inspect;
 mod numbering;
 mod reconcile;
+mod rehearsal;
 mod report;
 mod stage;
 mod traces;
+mod whole_record;
 
 use std::path::Path;
 
 use backsight_formats::{
-    Assignment, Layout, Mapping, Reading, Role, Source, Spool, files_under, is_plan_file, read_rows, read_source_into,
+    Assignment, Layout, Mapping, Pick, Proposal, Reading, Role, Source, Spool, Table, files_under, is_plan_file,
+    read_picking, read_rows,
 };
 use backsight_record::words::{counted, tally};
 use backsight_record::{
-    Action, Batch, Error, ErrorCode, Ledger, Moment, Problems, Progress, Record, Replacement, Result, Scope,
-    SourceFile, TableKind,
+    Action, Batch, Error, ErrorCode, Ledger, Moment, Problems, Progress, Record, Remembered, Replacement, Result,
+    Scope, SourceFile, TableKind,
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -39,18 +43,30 @@ pub struct ImportRequest {
     pub skip_bad: bool,
     /// The reason for replacing values that conflict with the store's.
     pub correct: Option<String>,
+    /// Of a workbook. By default, the only one that holds a table.
+    #[serde(default)]
+    pub sheet: Option<String>,
+    /// Gives roles as they were for the last file of this shape, or as its headings and values suggest, even where it could
+    /// be read without them.
+    #[serde(default)]
+    pub auto: bool,
 }
 
 impl Backsight {
     /// A path may be a folder, or `-` for standard input.
     pub fn import(&self, request: &ImportRequest, progress: &Progress) -> Result<ImportReport> {
         let paths = request.paths.iter().map(|path| files_under(Path::new(path))).collect::<Result<Vec<_>>>()?.concat();
+        if let Some(record) = paths.iter().find(|path| whole_record::is_whole_record(path)) {
+            return self.import_record(record, paths.len(), request, progress);
+        }
         if let Some(plans) = paths.iter().find(|path| is_plan_file(path)) {
             return self.import_plans(plans, &paths, request, progress);
         }
         let spool = Spool::default();
         self.import_sources(
-            paths.iter().map(|path| read_source_into(path, &spool, progress)),
+            paths.iter().map(|path| {
+                read_picking(path, request.sheet.as_deref().map_or(Pick::Only, Pick::Named), &spool, progress)
+            }),
             &spool,
             request,
             progress,
@@ -89,16 +105,8 @@ impl Backsight {
         progress: &Progress,
     ) -> Result<ImportReport> {
         let reason = request.correct.as_deref().map(required_reason).transpose()?;
-        let (mapping, settings) =
-            (Mapping { table: request.table, map: &request.map, set: &request.set }, self.settings()?);
-        let flags = |flag: &str, given: &[Assignment]| {
-            given.iter().map(|one| format!("--{flag} {}={}", one.role, one.value)).collect::<Vec<_>>()
-        };
-        let mut note = Batch {
-            reason,
-            options: [flags("map", &request.map), flags("set", &request.set)].concat(),
-            ..Batch::new(Action::Import, String::new())
-        };
+        let (settings, mut mappings) = (self.settings()?, Vec::new());
+        let mut note = Batch { reason, ..Batch::new(Action::Import, String::new()) };
         let (mut readings, mut report) =
             (Vec::new(), ImportReport { dry_run: request.dry_run, ..ImportReport::default() });
         progress.step("Reading the file", 0, 0)?;
@@ -108,16 +116,30 @@ impl Backsight {
             report.formats.extend(source.format.map(str::to_owned).filter(|format| !report.formats.contains(format)));
             for table in source.tables {
                 report.rows += tally(table.row_count());
-                let reading = read_rows(&table, mapping, &settings, &mut report.problems, progress)?;
+                let settled = guidance::settle(&table, request, |given| self.recall(&table, given, progress))?;
+                let mut reading = read_rows(&table, settled.mapping(), &settings, &mut report.problems, progress)?;
+                mappings.extend(settled.to_remember(&table).filter(|mapping| !mappings.contains(mapping)));
+                report.preview = report.preview.or(reading.preview.take().filter(|_| request.dry_run));
+                report.flags = if readings.is_empty() { settled.flags() } else { report.flags };
+                report.warnings.extend(settled.warning);
                 readings.push(Reading { file: Some(source.file.clone()), ..reading });
             }
             note.files.push(source.file);
         }
+        note.options.clone_from(&report.flags);
         report.skipped = tally(readings.iter().map(|reading| reading.skipped.len()).sum());
         if report.skipped > 0 && !request.skip_bad {
             return Err(bad_rows(report.skipped, report.problems));
         }
-        self.store_spooled(readings, spool, note, report, progress)
+        self.store_remembering(readings, mappings, spool, note, report, progress)
+    }
+
+    /// How the last file of a table's shape was read.
+    fn recall(&self, table: &Table, given: Mapping, progress: &Progress) -> Result<Option<Proposal>> {
+        match self.snapshot(&Scope::Everything, progress) {
+            Err(error) if error.code == ErrorCode::NoStore => Ok(None),
+            snapshot => Ok(guidance::remembered(&snapshot?.ledger, table, given)),
+        }
     }
 
     /// `note.reason` allows corrections.
@@ -139,6 +161,19 @@ impl Backsight {
         report: ImportReport,
         progress: &Progress,
     ) -> Result<ImportReport> {
+        self.store_remembering(readings, Vec::new(), spool, note, report, progress)
+    }
+
+    /// The mappings go in with the rows, so that undoing an import forgets how it was read.
+    fn store_remembering(
+        &self,
+        readings: Vec<Reading>,
+        mappings: Vec<Remembered>,
+        spool: &Spool,
+        note: Batch,
+        report: ImportReport,
+        progress: &Progress,
+    ) -> Result<ImportReport> {
         let (dry_run, mut has_derived) = (report.dry_run, false);
         let decide = |ledger: &Ledger| {
             let (mut records, report) =
@@ -146,6 +181,14 @@ impl Backsight {
             has_derived = derives(ledger) || records.iter().any(|record| matches!(record, Record::Period(_)));
             if report.added > 0 {
                 records.extend(replacements(ledger, &note.files));
+            }
+            if !records.is_empty() {
+                records.extend(
+                    mappings
+                        .into_iter()
+                        .filter(|mapping| ledger.mappings.get(&mapping.shape) != Some(mapping))
+                        .map(Record::from),
+                );
             }
             let note = Batch {
                 summary: report.summary.join(" "),
@@ -155,10 +198,12 @@ impl Backsight {
             Ok((report, (!records.is_empty()).then_some((records, note))))
         };
         if dry_run {
-            return match self.snapshot(&Scope::Everything, progress) {
-                Err(error) if error.code == ErrorCode::NoStore => Ok(decide(&Ledger::default())?.0),
-                snapshot => Ok(decide(&snapshot?.ledger)?.0),
+            let (report, appendix) = match self.snapshot(&Scope::Everything, progress) {
+                Err(error) if error.code == ErrorCode::NoStore => decide(&Ledger::default())?,
+                snapshot => decide(&snapshot?.ledger)?,
             };
+            let figures = appendix.map(|appendix| self.rehearse(appendix, progress)).transpose()?;
+            return Ok(ImportReport { figures: figures.unwrap_or_default(), ..report });
         }
         let (mut report, stamp) = self.append_with(spool, IfAbsent::Create, progress, decide)?;
         if has_derived {

@@ -1,5 +1,6 @@
-use backsight_record::Problems;
+use backsight_formats::Preview;
 use backsight_record::words::{counted, listed};
+use backsight_record::{Figure, Problems};
 use serde::Serialize;
 use specta::Type;
 
@@ -30,6 +31,12 @@ pub struct ImportReport {
     pub warnings: Vec<String>,
     /// Why rows were skipped.
     pub problems: Problems,
+    /// In a dry run: how the first table's rows would be read.
+    pub preview: Option<Preview>,
+    /// In a dry run: the first figure of each system in the files, as it would then stand. Their rows cannot be opened.
+    pub figures: Vec<Figure>,
+    /// The flags that would read the first table in the same way.
+    pub flags: Vec<String>,
 }
 
 /// "2 forecasts, 1 run and 3 outcomes", leaving out the zeros.

@@ -1,5 +1,7 @@
+use std::borrow::Cow;
+
 use backsight_record::{Expected, Instant, Moment, Zone};
-use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeZone};
+use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, TimeZone};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum DateOrder {
@@ -81,17 +83,15 @@ pub(crate) fn written_day(cell: &str) -> Option<NaiveDate> {
 }
 
 fn parse(cell: &str, order: DateOrder) -> Option<Written> {
-    let written = if cell.bytes().all(|byte| byte.is_ascii_digit()) {
-        match cell.len() {
-            8 => Written::Day(NaiveDate::parse_from_str(cell, "%Y%m%d").ok()?),
-            10 => Written::Instant(DateTime::from_timestamp(cell.parse().ok()?, 0)?),
-            13 => Written::Instant(DateTime::from_timestamp_millis(cell.parse().ok()?)?),
-            _ => return None,
-        }
-    } else {
-        let (day, clock) = date_part(cell, order)?;
-        with_clock(day, clock.trim_start_matches(['T', 't', ',', ' ']))?
-    };
+    let (whole, part) = cell.split_once('.').unwrap_or((cell, "0"));
+    let written =
+        if [whole, part].iter().all(|digits| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())) {
+            counted(whole, format!("0.{part}").parse().ok()?)?
+        } else {
+            let cell = plainly(cell);
+            let (day, clock) = date_part(&cell, order, false).or_else(|| date_part(&cell, order, true))?;
+            with_clock(day, clock.trim_start_matches(['T', 't', ',', ' ']).trim_start_matches("at "))?
+        };
     let year = match written {
         Written::Day(day) => day.year(),
         Written::Local(time) => time.year(),
@@ -100,16 +100,89 @@ fn parse(cell: &str, order: DateOrder) -> Option<Written> {
     (1000..=9998).contains(&year).then_some(written)
 }
 
-fn date_part(cell: &str, order: DateOrder) -> Option<(NaiveDate, &str)> {
-    let numeric = match order {
-        DateOrder::DayFirst => ["%d/%m/%Y", "%d-%m-%Y"],
-        DateOrder::MonthFirst => ["%m/%d/%Y", "%m-%d-%Y"],
+/// A time that is a number: Excel's days, a compact date, or seconds and their parts since 1970.
+fn counted(whole: &str, part: f64) -> Option<Written> {
+    let count: i64 = whole.parse().ok()?;
+    Some(match whole.len() {
+        5 if (20_000..80_000).contains(&count) => {
+            let day = NaiveDate::from_ymd_opt(1899, 12, 30)? + TimeDelta::days(count);
+            if part == 0.0 {
+                Written::Day(day)
+            } else {
+                Written::Local(day.and_time(NaiveTime::MIN) + TimeDelta::seconds((part * 86_400.0).round() as i64))
+            }
+        }
+        8 if part == 0.0 => Written::Day(NaiveDate::parse_from_str(whole, "%Y%m%d").ok()?),
+        9 | 10 => Written::Instant(DateTime::from_timestamp_micros(count * 1_000_000 + (part * 1e6).round() as i64)?),
+        12 if !whole.starts_with(['1', '2']) => Written::Instant(DateTime::from_timestamp_millis(count)?),
+        13 => Written::Instant(DateTime::from_timestamp_millis(count)?),
+        16 => Written::Instant(DateTime::from_timestamp_micros(count)?),
+        19 => Written::Instant(DateTime::from_timestamp_nanos(count)),
+        _ => return None,
+    })
+}
+
+/// Without a weekday before it, an ordinal's ending, or the full stop of a short month.
+fn plainly(cell: &str) -> Cow<'_, str> {
+    if cell.as_bytes().get(..4).is_some_and(|year| year.iter().all(u8::is_ascii_digit)) {
+        return cell.into();
+    }
+    let plain = |word: &str| {
+        let (bare, comma) = word.strip_suffix(',').map_or((word, ""), |bare| (bare, ","));
+        let number = ["st", "nd", "rd", "th"]
+            .iter()
+            .find_map(|ending| bare.strip_suffix(ending))
+            .filter(|number| number.parse::<u8>().is_ok());
+        let month =
+            Some(bare.trim_end_matches('.')).filter(|month| month.bytes().all(|letter| letter.is_ascii_alphabetic()));
+        format!(
+            "{}{comma}",
+            number.or(month).map_or(bare, |word| if word.eq_ignore_ascii_case("sept") { "Sep" } else { word })
+        )
+    };
+    let is_weekday = |word: &&str| word.trim_end_matches([',', '.']).parse::<chrono::Weekday>().is_ok();
+    cell.split_whitespace().skip_while(is_weekday).map(plain).collect::<Vec<_>>().join(" ").into()
+}
+
+/// With `short`, only a year of two digits, which then comes last.
+fn date_part(cell: &str, order: DateOrder, short: bool) -> Option<(NaiveDate, &str)> {
+    let formats: &[&str] = match (short, order) {
+        (false, DateOrder::DayFirst) => &["%d/%m/%Y", "%d-%m-%Y"],
+        (false, DateOrder::MonthFirst) => &["%m/%d/%Y", "%m-%d-%Y"],
+        (true, DateOrder::DayFirst) => &["%d/%m/%y"],
+        (true, DateOrder::MonthFirst) => &["%m/%d/%y"],
     };
     // Nowhere that writes dates with points puts the month first.
-    let plain = ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d %B %Y", "%d-%B-%Y", "%B %d, %Y", "%B %d %Y"];
-    // chrono reads `26` as the year 26, and the century of such a date is unknown.
-    let read = |format: &str| NaiveDate::parse_and_remainder(cell, format).ok().filter(|(day, _)| day.year() >= 1000);
-    plain.into_iter().chain(numeric).find_map(read)
+    let plain: &[&str] = match short {
+        false => &[
+            "%Y-%m-%d",
+            "%Y/%m/%d",
+            "%Y.%m.%d",
+            "%d.%m.%Y",
+            "%d %B %Y",
+            "%d-%B-%Y",
+            "%d/%B/%Y",
+            "%d%B%Y",
+            "%Y-%B-%d",
+            "%B %d, %Y",
+            "%B %d %Y",
+            "%B-%d-%Y",
+        ],
+        true => &["%d.%m.%y", "%d-%B-%y", "%d %B %y"],
+    };
+    // chrono reads `26` as the year 26.
+    let is_whole =
+        |(day, rest): &(NaiveDate, &str)| day.year() >= 1000 && !rest.starts_with(|next: char| next.is_ascii_digit());
+    plain.iter().chain(formats).find_map(|format| NaiveDate::parse_and_remainder(cell, format).ok().filter(is_whole))
+}
+
+/// Whether its century has to be assumed.
+pub(crate) fn has_short_year(cell: &str) -> bool {
+    let cell = plainly(cell);
+    let reads = |short: bool| {
+        [DateOrder::DayFirst, DateOrder::MonthFirst].iter().any(|&order| date_part(&cell, order, short).is_some())
+    };
+    !reads(false) && reads(true)
 }
 
 fn with_clock(day: NaiveDate, clock: &str) -> Option<Written> {
@@ -119,7 +192,18 @@ fn with_clock(day: NaiveDate, clock: &str) -> Option<Written> {
     let formats = ["%I:%M:%S %p", "%I:%M %p", "%H:%M:%S%.f", "%H:%M"];
     let (time, offset) = formats.into_iter().find_map(|format| NaiveTime::parse_and_remainder(clock, format).ok())?;
     let local = day.and_time(time);
-    match offset.trim() {
+    // Only the names that mean one offset everywhere.
+    let named = [
+        ("EST", "-05"),
+        ("EDT", "-04"),
+        ("PST", "-08"),
+        ("PDT", "-07"),
+        ("CET", "+01"),
+        ("CEST", "+02"),
+        ("JST", "+09"),
+    ];
+    let offset = named.iter().find(|(name, _)| *name == offset.trim()).map_or(offset.trim(), |(_, offset)| offset);
+    match offset.strip_prefix("UTC").or(offset.strip_prefix("GMT")).filter(|rest| !rest.is_empty()).unwrap_or(offset) {
         // This is how spreadsheets and data frames save a date.
         "" if time == NaiveTime::MIN => Some(Written::Day(day)),
         "" => Some(Written::Local(local)),

@@ -28,11 +28,15 @@ pub(crate) fn direction(cell: &str) -> Result<Direction, Expected> {
 pub(crate) fn resolution(cell: &str, as_number: Option<f64>, of_calls: bool) -> Result<Option<Resolution>, Expected> {
     match (as_number, cell.to_lowercase().as_str()) {
         // A short call wins when the price falls.
-        (_, "won" | "win" | "lost" | "loss") if of_calls => {
+        (_, "won" | "win" | "lost" | "lose" | "loss") if of_calls => {
             Err(Expected::new("what happened (up or down), not whether the call was right"))
         }
-        (Some(1.0), _) | (_, "yes" | "y" | "true" | "t" | "up" | "won" | "win") => Ok(Some(Resolution::Yes)),
-        (Some(0.0), _) | (_, "no" | "n" | "false" | "f" | "down" | "lost" | "loss") => Ok(Some(Resolution::No)),
+        (Some(1.0), _) | (_, "yes" | "y" | "true" | "t" | "up" | "bullish" | "won" | "win") => {
+            Ok(Some(Resolution::Yes))
+        }
+        (Some(0.0), _) | (_, "no" | "n" | "false" | "f" | "down" | "bearish" | "lost" | "lose" | "loss") => {
+            Ok(Some(Resolution::No))
+        }
         (Some(0.5), _) | (_, "tie" | "draw" | "push" | "flat" | "unchanged") => Ok(Some(Resolution::Tie)),
         (_, "void" | "unresolved" | "cancelled" | "canceled" | "annulled") => Ok(Some(Resolution::Void)),
         (_, "unknowable") => Ok(Some(Resolution::Unknowable)),

@@ -21,7 +21,8 @@ pub(super) struct Cursor<'a> {
     pub problems: Vec<Problem>,
     /// A bad value that a flag gave. It is no fault of the row's.
     pub bad_flag: Option<Error>,
-    pub assumed_zone: bool,
+    /// The roles whose times had no offset, and nothing to give them one.
+    pub zoneless: Vec<Role>,
 }
 
 /// A role, and which of its columns where it has several.
@@ -36,7 +37,7 @@ impl From<Role> for Field {
 
 impl<'a> Cursor<'a> {
     pub fn new(table: &'a Table, layout: &'a Layout, habits: &'a Habits<'a>, row: &'a Row) -> Self {
-        Self { table, layout, habits, row, problems: Vec::new(), bad_flag: None, assumed_zone: false }
+        Self { table, layout, habits, row, problems: Vec::new(), bad_flag: None, zoneless: Vec::new() }
     }
 
     pub fn place(&self) -> Place {
@@ -174,7 +175,7 @@ impl<'a> Cursor<'a> {
         let zone =
             self.parsed(Role::Zone, zone_named).or_else(|| self.text(Role::Exchange).parse().ok().map(Exchange::zone));
         let written = self.parsed(role, |cell| written_time(cell, order))?;
-        self.assumed_zone |= zone.is_none() && matches!(written, Written::Local(_));
+        self.zoneless.extend((zone.is_none() && matches!(written, Written::Local(_))).then_some(role));
         written
             .in_zone(zone.unwrap_or(self.habits.settings.reading_zone()))
             .map_err(|expected| self.refuse(role, expected))

@@ -2,8 +2,9 @@
 
 use backsight_record::{
     Answer, Direction, Expected, Forecast, ForecastKey, Moment, Name, Outcome, Question, QuestionKey, Record,
-    Resolution, Revisable, TableKind, zone_named,
+    Resolution, Revisable, TableKind, Zone, zone_named,
 };
+use chrono::TimeDelta;
 
 use super::Statement;
 use super::cursor::{Cursor, Field, key_part};
@@ -200,4 +201,20 @@ pub(super) fn outcome_opposes_change(statement: &Statement) -> bool {
         }
         _ => false,
     })
+}
+
+/// Whether one of a forecast's time and its deadline had no zone, and another zone would put them the other way round.
+pub(super) fn zone_decides(statement: &Statement, zoneless: &[Role], zone: Zone) -> bool {
+    const WIDEST_OFFSET: TimeDelta = TimeDelta::hours(14);
+    let (Some(Record::Question(question)), Some(Record::Forecast(forecast))) =
+        (statement.records.first(), statement.records.get(1))
+    else {
+        return false;
+    };
+    let limit = if question.closes_at.is_some() { Role::ClosesAt } else { Role::DueAt };
+    let times =
+        forecast.key.made_at.zip(question.deadline()).filter(|(_, deadline)| matches!(deadline, Moment::Instant(_)));
+    zoneless.contains(&Role::MadeAt) != zoneless.contains(&limit)
+        && times
+            .is_some_and(|(made, deadline)| (made.span(zone).first - deadline.span(zone).first).abs() <= WIDEST_OFFSET)
 }

@@ -2,7 +2,7 @@
 
 use backsight_record::{Ledger, Name};
 
-use crate::cells::{DateOrder, Decimals, Unit, is_absent, number};
+use crate::cells::{DateOrder, Decimals, Unit, has_short_year, is_absent, number};
 use crate::layout::Origin;
 use crate::table::plain_name;
 use crate::{Layout, Role, Table};
@@ -32,7 +32,15 @@ impl<'a> Habits<'a> {
             (points, commas) if commas > points => Decimals::Comma,
             _ => Decimals::Point,
         };
-        let date_order = cells(Role::is_time).find_map(DateOrder::shown_by);
+        // Nasdaq always writes the month first.
+        let is_nasdaq = table.columns.iter().any(|column| plain_name(&column.name) == "close/last");
+        let date_order =
+            cells(Role::is_time).find_map(DateOrder::shown_by).or(is_nasdaq.then_some(DateOrder::MonthFirst));
+        if let Some(short) =
+            columns(Role::is_time).find_map(|column| table.values(column).take(1000).find(|cell| has_short_year(cell)))
+        {
+            warnings.push(format!("{}: years of two digits, as in {short}, were read as 1970 to 2069.", table.file));
+        }
 
         let in_percent =
             matches!(layout.origins.get(&Role::Unit), Some(Origin::Fixed(unit)) if unit.parse() == Ok(Unit::Percent));

@@ -4,6 +4,7 @@ mod cursor;
 mod forecast;
 mod habits;
 mod market;
+mod preview;
 mod reported;
 mod run;
 mod spread;
@@ -15,6 +16,7 @@ use backsight_record::{
 
 use self::cursor::Cursor;
 use self::habits::Habits;
+pub use self::preview::{Preview, PreviewCell, PreviewColumn, PreviewRow};
 use crate::{Layout, Mapping, Role, Table};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -63,6 +65,7 @@ pub struct Reading {
     /// The file that it came from.
     pub file: Option<SourceFile>,
     pub warnings: Vec<String>,
+    pub preview: Option<Preview>,
 }
 
 /// Reads every row, and adds every fault to `problems`. `settings` gives the store's zone and conviction levels.
@@ -77,7 +80,7 @@ pub fn read_rows(
     layout.check(table)?;
     let mut reading = Reading::default();
     let habits = Habits::of(table, &layout, settings, &mut reading.warnings);
-    let (mut zoneless, zone) = (0, settings.reading_zone());
+    let (mut zoneless, mut decisive, zone, mut preview) = (0, 0, settings.reading_zone(), Preview::of(table, &layout));
     for (done, row) in table.rows.iter().enumerate() {
         progress.step("Checking rows", done, table.rows.len())?;
         let mut cursor = Cursor::new(table, &layout, &habits, row);
@@ -91,9 +94,11 @@ pub fn read_rows(
         if let Some(error) = cursor.bad_flag.take() {
             return Err(error);
         }
-        zoneless += u32::from(cursor.assumed_zone);
+        zoneless += u32::from(!cursor.zoneless.is_empty());
+        decisive += u32::from(forecast::zone_decides(&statement, &cursor.zoneless, zone));
         let faults =
             row.fault.as_deref().map_or_else(|| std::mem::take(&mut cursor.problems), |fault| vec![fault.clone()]);
+        preview.add(&mut Cursor::new(table, &layout, &habits, row), row, &faults);
         if faults.is_empty() {
             reading.statements.push(statement);
         } else {
@@ -101,6 +106,7 @@ pub fn read_rows(
             reading.skipped.push(cursor.skipped());
         }
     }
+    reading.preview = Some(preview).filter(|_| !table.is_log());
     if layout.has(Role::Subject)
         && !layout.has(Role::Unit)
         && !layout.has(Role::Observed)
@@ -143,6 +149,10 @@ pub fn read_rows(
     warn(
         zoneless,
         format!("times with no offset, in {{rows}}, were read as {zone}. Set the zone role if that is wrong."),
+    );
+    warn(
+        decisive,
+        "the zone decides whether the forecast was late in {rows}. Say which it is: --set zone=NAME.".into(),
     );
     warn(
         tally(reading.statements.iter().filter(|statement| forecast::contradicts_itself(statement)).count()),

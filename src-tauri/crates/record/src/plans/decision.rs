@@ -1,5 +1,6 @@
 //! What a person decided, with all that is needed to see again what they saw.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -17,7 +18,7 @@ named_enum! {
 }
 
 /// A decision, as a person gives it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, Type)]
 #[serde(default, deny_unknown_fields)]
 pub struct Choosing {
     pub system: String,
@@ -53,7 +54,7 @@ impl Authored for Choosing {
 }
 
 /// The last segment of one audience's chain, when a decision was made.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SeenHead {
     pub audience: String,
     pub sequence: i64,
@@ -61,7 +62,7 @@ pub struct SeenHead {
 }
 
 /// A requirement as it stood, in words.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, Type)]
 pub struct Kept {
     pub name: String,
     pub dataset: Option<String>,
@@ -70,7 +71,7 @@ pub struct Kept {
     pub reason: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Decision {
     pub system: String,
     pub choice: Choice,

@@ -1,12 +1,13 @@
 //! What broke, in a user's words. Whether it is closed is worked out from runs, and never stated.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use super::{Authored, Authorship, Refusal, check_name, check_text, insist};
 use crate::{Figure, RunStatus, named_enum};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, Type)]
 #[serde(default, deny_unknown_fields)]
 pub struct Failure {
     pub id: String,

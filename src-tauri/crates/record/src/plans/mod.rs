@@ -9,6 +9,7 @@ mod policy;
 mod ruling;
 mod study;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -39,7 +40,7 @@ pub trait Authored: Clone + PartialEq {
 }
 
 /// One text of a plan. Each replaces the last whole.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Edition<T> {
     pub plan: T,
     /// Why it was amended. The first has none.
@@ -70,7 +71,7 @@ impl<T: Authored> Revisable for Edition<T> {
 }
 
 /// Whatever one file or one form holds.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Type)]
 #[serde(default)]
 pub struct Plans {
     pub studies: Vec<Study>,

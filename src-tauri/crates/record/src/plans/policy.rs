@@ -1,5 +1,6 @@
 //! What shipping needs, and how one system stands against it.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -59,7 +60,7 @@ impl RuleKind {
 }
 
 /// One requirement of a policy.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, Type)]
 #[serde(default, deny_unknown_fields)]
 pub struct Rule {
     pub kind: RuleKind,
@@ -164,7 +165,7 @@ impl Rule {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Type)]
 #[serde(default, deny_unknown_fields)]
 pub struct Policy {
     pub id: String,

@@ -1,12 +1,13 @@
 //! How far a check is trusted, as a decision against a criterion.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use super::{Authored, Authorship, Fulfilment, Refusal, check_name, check_text, insist};
 use crate::{Audience, Maturity, Name};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, Type)]
 #[serde(default, deny_unknown_fields)]
 pub struct Ruling {
     pub dataset: String,
@@ -47,7 +48,7 @@ impl Authored for Ruling {
 }
 
 /// One part of a criterion, against the record.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, Type)]
 pub struct CriterionPart {
     /// "At least 100 runs"
     pub name: String,
@@ -57,7 +58,7 @@ pub struct CriterionPart {
 }
 
 /// A ruling, with how its criterion stood when it was made.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Ruled {
     pub ruling: Ruling,
     pub from: Maturity,
@@ -79,7 +80,7 @@ impl Ruled {
 }
 
 /// What a ruling changed, in each audience whose runs it governs. It holds over the contract.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Matured {
     pub audience: Audience,
     pub dataset: Name,

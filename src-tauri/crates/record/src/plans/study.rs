@@ -1,6 +1,7 @@
 //! What was promised beforehand, and how far the result reaches.
 
 use chrono::NaiveDate;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -10,7 +11,7 @@ use super::{
 };
 use crate::{EvidenceClass, Figure, Filter, Finding, Finite, Metric, Standing, named_enum};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, Type)]
 #[serde(default, deny_unknown_fields)]
 pub struct Study {
     pub id: String,

@@ -1,0 +1,124 @@
+//! Figures as a table: each number with its counts, its evidence and its claim.
+
+use std::collections::BTreeMap;
+
+use backsight_analysis::{Extent, Query};
+use backsight_formats::Typed;
+use backsight_record::{Figure, Finite, Result, View};
+
+use super::{ExportRequest, Whole};
+use crate::snapshot::Snapshot;
+
+const HEADER: [&str; 26] = [
+    "view",
+    "dataset",
+    "system",
+    "slice",
+    "metric",
+    "label",
+    "value",
+    "k",
+    "n",
+    "total",
+    "excluded",
+    "low",
+    "high",
+    "interval_method",
+    "evidence",
+    "timing",
+    "basis",
+    "standing",
+    "finding",
+    "baseline",
+    "baseline_value",
+    "difference",
+    "difference_low",
+    "difference_high",
+    "claim",
+    "limits",
+];
+
+pub(super) struct Line {
+    view: View,
+    figure: Figure,
+    /// Its slice, its exclusions and its limits.
+    written: [String; 3],
+}
+
+pub(super) fn lines(snapshot: &Snapshot, request: &ExportRequest) -> Result<Vec<Line>> {
+    let every =
+        || snapshot.tables.views().into_iter().filter(|view| !matches!(view, View::Compare)).map(Query::of).collect();
+    let mut lines: Vec<Line> = Vec::new();
+    for query in request.query.clone().map_or_else(every, |query| vec![query]) {
+        let report = snapshot.tables.report(&Query { filter: request.filter.clone(), ..query.clone() }, Extent::All)?;
+        let panels = report
+            .panels
+            .iter()
+            .filter(|panel| !panel.id.reported || query.view == View::Reported || request.query.is_some());
+        for figure in panels.flat_map(|panel| panel.all_figures()) {
+            let written = [
+                figure
+                    .group
+                    .iter()
+                    .map(|(dimension, value)| format!("{dimension}={value}"))
+                    .collect::<Vec<_>>()
+                    .join("; "),
+                figure.excluded.iter().map(|(reason, rows)| format!("{reason}={rows}")).collect::<Vec<_>>().join("; "),
+                figure
+                    .why
+                    .iter()
+                    .chain(&figure.claim.limits)
+                    .map(|limit| format!("{limit}."))
+                    .collect::<Vec<_>>()
+                    .join(" "),
+            ];
+            lines.push(Line { view: query.view, figure: figure.clone(), written });
+        }
+    }
+    Ok(lines)
+}
+
+fn row(Line { view, figure, written: [slice, excluded, limits] }: &Line) -> Vec<Typed<'_>> {
+    fn text(text: &str) -> Typed<'_> {
+        if text.is_empty() { Typed::Blank } else { Typed::Text(text) }
+    }
+    let number = |value: Option<Finite>| value.map_or(Typed::Blank, |value| Typed::Number(value.get()));
+    let count = |rows: Option<u32>| rows.map_or(Typed::Blank, |rows| Typed::Number(f64::from(rows)));
+    let (interval, baseline, difference) =
+        (figure.interval.as_ref(), figure.claim.baseline.as_ref(), figure.claim.difference.as_ref());
+    let named =
+        [view.name(), &figure.dataset, &figure.system, slice, figure.metric.name(), &figure.display.label].map(text);
+    let counted =
+        [number(figure.value), count(figure.k), count(Some(figure.n)), count(Some(figure.total)), text(excluded)];
+    let bounded = [
+        number(interval.map(|own| own.low)),
+        number(interval.map(|own| own.high)),
+        text(interval.map_or("", |own| &own.method)),
+    ];
+    let standing = [
+        figure.evidence_class.name(),
+        figure.timing.name(),
+        figure.basis.name(),
+        figure.standing.name(),
+        figure.claim.finding.name(),
+        baseline.map_or("", |own| &own.name),
+    ]
+    .map(text);
+    let compared = [
+        baseline.map(|own| own.value),
+        difference.map(|own| own.value),
+        difference.and_then(|own| own.low),
+        difference.and_then(|own| own.high),
+    ]
+    .map(number);
+    [&named[..], &counted, &bounded, &standing, &compared, &[text(&figure.claim.text), text(limits)]].concat()
+}
+
+pub(super) fn table(lines: &[Line]) -> Whole<'_> {
+    Whole {
+        noun: "figure",
+        header: HEADER.map(str::to_owned).into(),
+        rows: lines.iter().map(row).collect(),
+        left_out: BTreeMap::new(),
+    }
+}

@@ -1,0 +1,154 @@
+//! Forecasts, runs and prices as tables whose columns are named by role, so that they can be imported again.
+
+use std::collections::BTreeMap;
+
+use backsight_analysis::{ExportStatus, FILE_PREFIX, Listing, TIMES, Value};
+use backsight_formats::{Role, Typed};
+use backsight_record::{Error, Filter, Finite, Ledger, Moment, Price, Result};
+use chrono::NaiveDate;
+
+use super::Whole;
+
+/// A file's own column gets its name back, unless a reader would take it for one of Backsight's.
+fn heading(id: &str, columns: &[String]) -> String {
+    let needs_flag = |name: &str| Role::named_by(name).is_some_and(|role| !role.taken_by_name());
+    if needs_flag(id) {
+        return format!("{}{id}", Role::PREFIX);
+    }
+    let is_taken =
+        |name: &str| Role::named_by(name).is_some() || columns.iter().any(|other| other.eq_ignore_ascii_case(name));
+    let is_free = |name: &&str| {
+        (needs_flag(name) || !is_taken(name)) && !name.starts_with(FILE_PREFIX) && !name.starts_with(Role::PREFIX)
+    };
+    id.strip_prefix(FILE_PREFIX).filter(is_free).unwrap_or(id).to_owned()
+}
+
+/// An outcome is a number, so that a score can be recomputed from the table as it is.
+fn cell<'a>(value: Value<'a>, column: &str) -> Typed<'a> {
+    match (value, column) {
+        (Value::Text("yes" | "up"), "outcome") => Typed::Number(1.0),
+        (Value::Text("no" | "down"), "outcome") => Typed::Number(0.0),
+        (Value::Text("tie"), "outcome") => Typed::Number(0.5),
+        (Value::Text(text), _) if TIMES.contains(&column) => {
+            Moment::try_from(text.to_owned()).map_or(Typed::Text(text), |time| Typed::Time(time, text))
+        }
+        (Value::Text(text), _) => Typed::Text(text),
+        (Value::Number(number), _) => Typed::Number(number),
+        (Value::Blank, _) => Typed::Blank,
+    }
+}
+
+/// A file's own column is kept as text. It goes out as numbers or dates only where every value would read back as the
+/// same text, so an id keeps its leading zeros.
+fn retype(rows: &mut [Vec<Typed>], column: usize) {
+    fn number(text: &str) -> Option<Typed<'_>> {
+        text.parse::<Finite>()
+            .ok()
+            .filter(|number| number.to_string() == text && number.get().abs() < 1e15)
+            .map(|number| Typed::Number(number.get()))
+    }
+    fn day(text: &str) -> Option<Typed<'_>> {
+        text.parse::<NaiveDate>()
+            .ok()
+            .filter(|day| day.to_string() == text && text.len() == 10)
+            .map(|day| Typed::Time(Moment::Day(day), text))
+    }
+    for read in [number, day] {
+        if rows.iter().all(|row| !matches!(row[column], Typed::Text(text) if read(text).is_none())) {
+            for row in rows.iter_mut() {
+                if let Typed::Text(text) = row[column] {
+                    row[column] = read(text).unwrap_or(Typed::Text(text));
+                }
+            }
+        }
+    }
+}
+
+fn listed<'a>(listing: &Listing<'a>, noun: &'static str) -> Result<Whole<'a>> {
+    let ids = &listing.columns;
+    let mut rows: Vec<Vec<Typed>> = listing
+        .rows(ids)?
+        .map(|values| values.into_iter().zip(ids).map(|(value, id)| cell(value, id)).collect())
+        .collect();
+    ids.iter()
+        .enumerate()
+        .filter(|(_, id)| id.starts_with(FILE_PREFIX) || *id == "horizon")
+        .for_each(|(column, _)| retype(&mut rows, column));
+    Ok(Whole {
+        noun,
+        header: ids.iter().map(|id| heading(id, ids)).collect(),
+        rows,
+        left_out: listing.left_out.clone(),
+    })
+}
+
+pub(super) fn forecasts<'a>(listing: &Listing<'a>, status: ExportStatus) -> Result<Whole<'a>> {
+    listed(listing, if status == ExportStatus::Settled { "settled forecast" } else { "forecast" })
+}
+
+/// Beside its status, each has the verdict that comes nearest to it.
+pub(super) fn runs<'a>(listing: &Listing<'a>) -> Result<Whole<'a>> {
+    let mut table = listed(listing, "run")?;
+    let status = table.header.iter().position(|heading| heading == "status").unwrap_or_default();
+    table.header.insert(status + 1, Role::Verdict.to_string());
+    for row in &mut table.rows {
+        let verdict = match row[status] {
+            Typed::Text("error") => Typed::Text("fail"),
+            Typed::Text("missing" | "stale") => Typed::Text("unproven"),
+            Typed::Text("retracted") => Typed::Text("not_applicable"),
+            ref own => own.clone(),
+        };
+        row.insert(status + 1, verdict);
+    }
+    Ok(table)
+}
+
+/// Each price that stands, with its time and its audience written out.
+pub(super) fn price_lines(ledger: &Ledger, filter: &Filter) -> Result<Vec<(Price, [String; 2])>> {
+    let subjects: Vec<&str> = filter
+        .conditions
+        .iter()
+        .filter(|condition| condition.dimension.eq_ignore_ascii_case("subject"))
+        .map(|condition| condition.value.as_str())
+        .collect();
+    if let Some(other) = filter.without("subject").conditions.iter().find(|condition| condition.client().is_none()) {
+        return Err(Error::usage(format!("Prices have no {}.", other.dimension))
+            .hint("They can be narrowed by subject, client and dates."));
+    }
+    let day = |text: &String| {
+        text.trim()
+            .parse::<NaiveDate>()
+            .map_err(|_| Error::usage(format!("\"{text}\" is not a date.")).hint("Write it as YYYY-MM-DD."))
+    };
+    let days =
+        filter.from.as_ref().map_or(Ok(NaiveDate::MIN), day)?..=filter.to.as_ref().map_or(Ok(NaiveDate::MAX), day)?;
+    let is_wanted = |price: &Price| {
+        days.contains(&price.key.at.day(ledger.zone()))
+            && (subjects.is_empty() || subjects.contains(&&*price.key.subject))
+    };
+    let standing = ledger.prices.values().filter_map(|entry| Some(entry.current()?.into_owned())).filter(is_wanted);
+    Ok(standing
+        .map(|price| ([price.key.at.to_string(), price.key.audience.to_string()], price))
+        .map(|(written, price)| (price, written))
+        .collect())
+}
+
+pub(super) fn prices(lines: &[(Price, [String; 2])]) -> Whole<'_> {
+    let mut rows = Vec::new();
+    for (price, [at, audience]) in lines {
+        let value = price.price.map_or(Typed::Blank, |price| Typed::Number(price.get()));
+        rows.push(vec![
+            Typed::Text(&price.key.subject),
+            Typed::Time(price.key.at, at),
+            value,
+            Typed::Text(if price.adjusted { "yes" } else { "no" }),
+            Typed::Text(audience),
+        ]);
+    }
+    Whole {
+        noun: "price",
+        header: ["subject", "at", "price", "adjusted", "audience"].map(str::to_owned).into(),
+        rows,
+        left_out: BTreeMap::new(),
+    }
+}

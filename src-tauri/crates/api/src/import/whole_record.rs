@@ -1,0 +1,68 @@
+//! Importing what `export record` wrote. It becomes the store that it came from, with its chains as they were.
+
+use std::io::{BufReader, Read};
+use std::path::Path;
+
+use backsight_record::words::{cause_of, counted, tally};
+use backsight_record::{Error, ErrorCode, Progress, Result};
+use backsight_store::{Store, is_exported_record};
+
+use super::{ImportReport, ImportRequest};
+use crate::Backsight;
+use crate::access::{IfAbsent, block_on};
+
+pub(super) const FORMAT: &str = "Backsight record";
+
+/// A pipe is never looked into, since it cannot be read twice.
+pub(super) fn is_whole_record(path: &Path) -> bool {
+    let mut start = Vec::new();
+    path.is_file()
+        && std::fs::File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start)).is_ok()
+        && is_exported_record(&start)
+}
+
+impl Backsight {
+    pub(super) fn import_record(
+        &self,
+        path: &Path,
+        files: usize,
+        request: &ImportRequest,
+        progress: &Progress,
+    ) -> Result<ImportReport> {
+        if files > 1 || request.table.is_some() || !request.map.is_empty() || !request.set.is_empty() {
+            return Err(Error::usage(format!(
+                "{} is a whole record, which comes in alone and with no roles.",
+                path.display()
+            )));
+        }
+        self.check_writable()?;
+        let file = std::fs::File::open(path).map_err(|cause| {
+            Error::new(ErrorCode::BadFile, format!("Cannot read {}: {}.", path.display(), cause_of(&cause)))
+        })?;
+        let segments = block_on(async {
+            let (_draft, mut source) = Store::of_lines(BufReader::new(file), path, progress).await?;
+            let copy = async {
+                if request.dry_run {
+                    return Ok(i64::from(source.verify(progress).await?.segments));
+                }
+                let mut store = self.open(IfAbsent::Create).await?;
+                let copied = source.copy_to(&mut store, true, progress).await;
+                store.close().await.and(copied)
+            };
+            let copied = copy.await;
+            source.close().await.and(copied)
+        })?;
+        let summary = match (request.dry_run, counted(tally(segments as usize), "segment")) {
+            (true, segments) => format!(
+                "It is a whole record of {segments}. It can go into an empty store, or into an earlier state of its own."
+            ),
+            (false, segments) => format!("Added {segments} of the record, with their authors and times as they were."),
+        };
+        Ok(ImportReport {
+            dry_run: request.dry_run,
+            formats: vec![FORMAT.to_owned()],
+            summary: vec![summary],
+            ..ImportReport::default()
+        })
+    }
+}

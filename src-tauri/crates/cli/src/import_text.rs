@@ -1,0 +1,44 @@
+//! What a dry run shows: how rows would be read, and how they would count.
+
+use backsight_api::words::{clipped, count};
+use backsight_api::{Figure, Preview};
+
+use crate::text::aligned;
+
+/// The columns that have a role, or a problem.
+pub fn preview(preview: &Preview) -> Vec<String> {
+    let is_shown = |place: &usize| {
+        !preview.columns[*place].roles.is_empty() || preview.rows.iter().any(|row| row.cells[*place].problem.is_some())
+    };
+    let (shown, kept): (Vec<usize>, Vec<usize>) = (0..preview.columns.len()).partition(is_shown);
+    let heading = |label: &str, of: &dyn Fn(usize) -> String| {
+        std::iter::once(label.to_owned()).chain(shown.iter().map(|&place| of(place))).collect::<Vec<_>>()
+    };
+    let headings = [
+        heading("column", &|place| clipped(&preview.columns[place].name, 32)),
+        heading("role", &|place| preview.columns[place].roles.join(", ")),
+    ];
+    let rows = preview.rows.iter().map(|row| {
+        let cell = |place: usize| match &row.cells[place] {
+            cell if cell.problem.is_some() => format!("✗ {}", clipped(&cell.text, 30)),
+            cell => clipped(cell.read.as_ref().unwrap_or(&cell.text), 32),
+        };
+        heading(&format!("{}line {}", if row.bad { "✗ " } else { "" }, row.line), &cell)
+    });
+    let kept: Vec<&str> = kept.iter().map(|&place| preview.columns[place].name.as_str()).collect();
+    let kept = (!kept.is_empty()).then(|| format!("  With no role: {}.", clipped(&kept.join(", "), 400)));
+    [format!("{} is read as {}:", preview.file, preview.table)]
+        .into_iter()
+        .chain(aligned(headings.into_iter().chain(rows)))
+        .chain(kept)
+        .collect()
+}
+
+pub fn counts(figures: &[Figure]) -> Vec<String> {
+    let line = |figure: &Figure| {
+        let parts: Vec<String> =
+            figure.display.breakdown.iter().map(|part| format!("{} {}", count(part.count), part.label)).collect();
+        vec![figure.system.clone(), format!("would have {}: {}", count(figure.total), parts.join(", "))]
+    };
+    aligned(figures.iter().map(line))
+}

@@ -1,0 +1,70 @@
+//! A workbook with real dates and numbers, a frozen header, and a sheet that says what it holds.
+
+use backsight_record::words::{count, tally};
+use backsight_record::{Error, Moment, Result};
+use chrono::Datelike;
+use rust_xlsxwriter::{Format, Workbook, XlsxError};
+
+use super::{ABOUT, Sheet, Typed};
+
+const MOST_ROWS: usize = 1_048_575;
+const LONGEST_CELL: usize = 32_767;
+const WIDEST_COLUMN: usize = 48;
+
+fn fill(sheet: &Sheet) -> Result<Vec<u8>, XlsxError> {
+    let (mut book, bold) = (Workbook::new(), Format::new().set_bold());
+    let [day, time] = ["yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"].map(|format| Format::new().set_num_format(format));
+    let page = book.add_worksheet_with_low_memory()?.set_name(sheet.name)?.set_freeze_panes(1, 0)?;
+    for (name, column) in sheet.header.iter().zip(0..) {
+        let length = |row: &Vec<Typed>| match row[column as usize] {
+            Typed::Text(text) | Typed::Time(_, text) => text.chars().count(),
+            _ => 8,
+        };
+        let widest =
+            sheet.rows.iter().take(200).map(length).fold(name.chars().count() + 2, usize::max).min(WIDEST_COLUMN);
+        page.set_column_width(column, (widest + 2) as f64)?.write_string_with_format(0, column, name, &bold)?;
+    }
+    for (cells, row) in sheet.rows.iter().zip(1..) {
+        for (cell, column) in cells.iter().zip(0..) {
+            match *cell {
+                Typed::Blank => continue,
+                Typed::Number(number) => page.write_number(row, column, number)?,
+                // A workbook has no date before 1900, and is wrong about that year.
+                Typed::Time(Moment::Day(date), _) if date.year() > 1900 => {
+                    page.write_datetime_with_format(row, column, date, &day)?
+                }
+                Typed::Time(Moment::Instant(instant), _) if instant.year() > 1900 => page.write_datetime_with_format(
+                    row,
+                    column,
+                    instant.with_timezone(&sheet.zone).naive_local(),
+                    &time,
+                )?,
+                Typed::Text(text) | Typed::Time(_, text) => page.write_string(row, column, text)?,
+            };
+        }
+    }
+    page.autofilter(0, 0, tally(sheet.rows.len()), sheet.header.len().saturating_sub(1) as u16)?;
+    let about = book.add_worksheet().set_name(ABOUT)?.set_column_width(0, 24)?.set_column_width(1, 90)?;
+    for ((label, value), row) in sheet.about.iter().zip(0..) {
+        about.write_string_with_format(row, 0, label, &bold)?.write_string(row, 1, value)?;
+    }
+    book.save_to_buffer()
+}
+
+pub(super) fn workbook(sheet: &Sheet) -> Result<Vec<u8>> {
+    let refusal = |why: String| Err(Error::usage(why).hint("Narrow it, or export it as .csv, .parquet or .jsonl."));
+    if sheet.rows.len() > MOST_ROWS {
+        return refusal(format!(
+            "A workbook's sheet holds at most 1,048,575 rows, and these are {}.",
+            count(tally(sheet.rows.len()))
+        ));
+    }
+    let is_too_long = |cell: &Typed| matches!(cell, Typed::Text(text) if text.len() > LONGEST_CELL && text.encode_utf16().count() > LONGEST_CELL);
+    match sheet.rows.iter().zip(1..).find_map(|(cells, row)| Some((row, cells.iter().position(is_too_long)?))) {
+        Some((row, column)) => refusal(format!(
+            "A workbook's cell holds at most 32,767 characters, and {} in row {row} has more.",
+            sheet.header[column]
+        )),
+        None => fill(sheet).map_err(Error::internal),
+    }
+}

@@ -1,0 +1,294 @@
+//! Nothing that a client is given depends on anyone else's records. Every function of the api is asked.
+
+use std::collections::BTreeSet;
+
+use backsight_api::{
+    AnnotateRequest, Backsight, CheckRequest, CheckResult, Choice, Choosing, Condition, ConvictionLevel, Drill,
+    ExportRequest, ExportStatus, Exported, Filter, Finite, GateRequest, ImportRequest, Part, Progress, Query,
+    RegimeKind, RegimeRequest, RegisterRequest, Resolution, ResolveRequest, ReviewRequest, RowQuery, RowTable, Ruling,
+    RunRequest, SliceRequest, TeamRole, Theme, Versus, View,
+};
+
+use super::stores::{Hidden, add_private, rich};
+use super::surface::{Log, functions, timeless};
+use super::*;
+
+/// The name that is noted is the one that is called.
+macro_rules! ask {
+    ($log:ident, $store:ident.$function:ident($($argument:expr),*)) => {{
+        let answer = $store.$function($($argument),*);
+        $log.note(stringify!($function), answer)
+    }};
+}
+
+macro_rules! asks {
+    ($log:ident, $($store:ident.$function:ident($($argument:expr),*)),+ $(,)?) => {{
+        $(let _ = ask!($log, $store.$function($($argument),*));)+
+    }};
+}
+
+macro_rules! refused {
+    ($log:ident, $($store:ident.$function:ident($($argument:expr),*)),+ $(,)?) => {{
+        $(let message = ask!($log, $store.$function($($argument),*)).unwrap_err().message;
+        let whys = ["can only be read", "only ever read", "only a part of a store"];
+        assert!(whys.iter().any(|why| message.contains(*why)), "{}: {message}", stringify!($function));)+
+    }};
+}
+
+fn only(dimension: &str, value: &str) -> Filter {
+    let condition = Condition { dimension: dimension.to_owned(), value: value.to_owned() };
+    Filter { conditions: vec![condition], ..Filter::default() }
+}
+
+fn views(log: &mut Log, store: &Backsight, desk: &Desk, filter: &Filter) {
+    let (progress, picture) = (&Progress::default(), &desk.path("chart.svg"));
+    for &view in View::ALL {
+        let versus =
+            (view == View::Compare).then(|| Versus { baseline: "v1".into(), candidate: "v2".into(), on: None });
+        let query = &Query { filter: filter.clone(), versus, ..Query::of(view) };
+        asks!(log, store.report(&Query { by: vec![MARKER.to_owned()], ..query.clone() }, progress));
+        let report = ask!(log, store.report(query, progress));
+        let panels = report.map(|report| report.panels).unwrap_or_default();
+        assert!(!panels.is_empty() || *filter != Filter::default(), "the store has nothing for {view}");
+        for panel in panels {
+            let query = &Query { focus: Some(panel.id.clone()), ..query.clone() };
+            asks!(log, store.dashboard(query, progress), store.cases(query, "", 0, 50, progress));
+            for plot in &panel.plots {
+                asks!(
+                    log,
+                    store.chart(query, plot.id, 700, Theme::Light, progress),
+                    store.save_chart(query, Some(plot.id), Theme::Dark, picture, progress),
+                );
+                log.file(picture);
+            }
+            let Some(figure) = panel.figures.first() else { continue };
+            let drill = Some(Drill { selection: figure.rows.clone(), part: Part::Total });
+            asks!(
+                log,
+                store.rows(&RowQuery { filter: filter.clone(), drill, limit: 100, ..RowQuery::default() }, progress),
+                store.draft_study(filter, &figure.rows, figure.metric, progress),
+            );
+        }
+    }
+}
+
+fn rows(log: &mut Log, store: &Backsight, desk: &Desk, filter: &Filter) {
+    let (progress, export) = (&Progress::default(), &desk.path("export.csv"));
+    asks!(
+        log,
+        store.dimensions(filter, progress),
+        store.queue(filter, progress),
+        store.graders(filter, progress),
+        store.reviews(filter, 0, 50, progress),
+    );
+    for dimension in ["client", "audience", "dataset", "system", "subject", "sector", "regime", "height", MARKER] {
+        asks!(log, store.dimension_values(filter, dimension, "", progress));
+    }
+    for search in ["", MARKER] {
+        let query = RowQuery { filter: filter.clone(), search: search.to_owned(), limit: 100, ..RowQuery::default() };
+        asks!(log, store.rows(&query, progress), store.trials(filter, search, progress));
+    }
+    // Past the client's last row, where the house's tables go on.
+    for (&table, row) in RowTable::ALL.iter().flat_map(|table| (0..40).map(move |row| (table, row))) {
+        asks!(
+            log,
+            store.history(filter, table, row, progress),
+            store.run(filter, table, row, progress),
+            store.draft_failure(filter, table, row, progress),
+        );
+    }
+    for &table in Exported::ALL {
+        let request =
+            ExportRequest { table, filter: filter.clone(), status: ExportStatus::All, columns: vec![], query: None };
+        let lines = &desk.path("export.jsonl");
+        asks!(log, store.plan_export(&request, progress), store.export(&request, lines, progress));
+        log.file(lines);
+    }
+    for &status in ExportStatus::ALL {
+        for columns in [vec![], vec![MARKER.to_owned()]] {
+            asks!(log, store.export_forecasts(filter, status, &columns, export, progress));
+            log.file(export);
+        }
+    }
+}
+
+fn the_rest(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
+    let progress = &Progress::default();
+    let line = ask!(log, store.checkpoint(progress)).unwrap();
+    let ruling =
+        |dataset: &str| Ruling { dataset: dataset.into(), check: "numbers".into(), runs: Some(5), ..Ruling::default() };
+    asks!(
+        log,
+        store.path(),
+        store.create(),
+        store.zone(),
+        store.levels(),
+        store.reopened_at(),
+        store.access(progress),
+        store.verify(progress),
+        store.verify_against(Some(line.as_str()), progress),
+        store.verify_extends(&desk.path(SLICE), progress),
+        store.batches(progress),
+        store.clients(progress),
+        store.market(progress),
+        store.releases(progress),
+        store.studies(progress),
+        store.failures(progress),
+        store.maturities(progress),
+        store.vocabulary(progress),
+        store.criterion(&ruling("desk"), progress),
+        store.criterion(&ruling(MARKER), progress),
+        store.decision(&hidden.decision, progress),
+        store.inspect(vec![desk.path("bolt.csv").display().to_string()], None),
+        store.inspect_sheet(vec![desk.path("bolt.csv").display().to_string()], None, None, progress),
+    );
+    log.opened("at", Backsight::at(&desk.path(SLICE)));
+    log.opened("connect", Backsight::connect("no address", None));
+    log.opened("today", Ok(store.today()));
+    log.opened("as_of", store.as_of(&hidden.decision, progress));
+    for client in ["Acme", "Bolt", "Cole"] {
+        asks!(log, store.client_page(client, "", 0, 100, progress));
+        log.opened("as_client", store.as_client(client, progress));
+    }
+    let [cards, markdown, junit, report] =
+        ["cards.json", "gate.md", "gate.xml", "report.html"].map(|name| desk.path(name));
+    for ids in [vec![], vec![format!("{MARKER}-card")]] {
+        asks!(log, store.export_cards(&ids, &cards, progress));
+        log.file(&cards);
+    }
+    for (system, policy) in [(None, None), (Some("beta"), None), (Some("v2"), Some(format!("{MARKER}-policy")))] {
+        let request = &GateRequest { system: system.map(str::to_owned), policy, baseline: None };
+        if let Ok(Some(readiness)) = ask!(log, store.readiness(request, progress)) {
+            asks!(log, store.write_gate(&readiness, Some(markdown.as_path()), Some(junit.as_path())));
+            log.file(&markdown);
+            log.file(&junit);
+        }
+        for decision in [None, Some(hidden.decision.as_str())] {
+            asks!(log, store.save_report(request, decision, &report, progress));
+            log.file(&report);
+        }
+    }
+}
+
+fn writes(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
+    let (progress, all, elsewhere) = (&Progress::default(), &Filter::default(), &desk.path("elsewhere.backsight"));
+    let import = ImportRequest { paths: vec![desk.path("bolt.csv").display().to_string()], ..ImportRequest::default() };
+    let review = |id: &str| ReviewRequest { id: id.to_owned(), verdict: CheckResult::Pass, reason: None };
+    let waiting = store.reviews(all, 0, 1, progress).unwrap().items.remove(0).id;
+    let direction =
+        store.report(&Query { filter: only("system", "v1"), ..Query::of(View::Direction) }, progress).unwrap();
+    let figure = &direction.panels[0].figures[0];
+    // No slice can be issued under this name, so this user's own key is safe even if the refusal is lost.
+    let slice = SliceRequest { client: "Acme".into(), issuer: Some("two\nlines".into()), checkpoint: None };
+    let annotation = AnnotateRequest { batch: hidden.batch.clone(), text: "Late".into(), invalid: false, run: None };
+    let choosing =
+        Choosing { system: "beta".into(), choice: Choice::Hold, reason: "Slow".into(), ..Choosing::default() };
+    let level = ConvictionLevel { name: "high".into(), confidence: Finite::new(0.9).unwrap() };
+    let regime = RegimeRequest {
+        kind: RegimeKind::Trend,
+        name: None,
+        series: None,
+        window: None,
+        band_percent: None,
+        levels: vec![],
+    };
+    let resolution = ResolveRequest {
+        audience: None,
+        dataset: None,
+        question: "merger".into(),
+        outcome: Resolution::Yes,
+        source: Some("A filing".into()),
+        explanation: None,
+        correct: None,
+    };
+    refused!(
+        log,
+        store.import(&import, progress),
+        store.append_line(Some("question,probability"), "new,0.5", &ImportRequest::default(), progress),
+        store.demo(progress),
+        store.settle(progress),
+        store.add_regime(&regime, progress),
+        store.set_levels(&[level], None, progress),
+        store.set_zone("UTC", progress),
+        store.resolve(&resolution, progress),
+        store.check(&CheckRequest::default(), progress),
+        store.run_suite(&RunRequest::default(), progress),
+        store.review(&review(&waiting), progress),
+        store.register(&RegisterRequest::default(), progress),
+        store.start_study(&only("system", "v1"), &figure.rows, figure.metric, progress),
+        store.decide(&choosing, progress),
+        store.annotate(&annotation, progress),
+        store.retract(&hidden.batch, "Mistaken", progress),
+        store.retract_misfiled(&hidden.batch, "Mistaken", progress),
+        store.plan_slice(&slice, progress),
+        store.issue_slice(&slice, elsewhere, progress),
+        store.backup(elsewhere, progress),
+        store.copy_to(elsewhere, progress),
+        store.restore(&desk.path("earlier.backsight"), progress),
+        store.grant("login", TeamRole::Writer, &[]),
+        store.revoke("login"),
+    );
+    assert!(ask!(log, store.set_up_team()).is_err() && ask!(log, store.members()).is_err());
+    assert!(ask!(log, store.accept_issuer("0000", progress)).is_err());
+    assert!(ask!(log, store.review(&review(&hidden.review), progress)).is_err());
+    asks!(log, store.import(&ImportRequest { dry_run: true, ..import.clone() }, progress));
+    assert!(!elsewhere.exists());
+}
+
+/// All that Acme can learn, in the preview and from a slice, with what tells one desk from another taken out.
+fn observed(desk: &Desk, hidden: &Hidden) -> Log {
+    let fingerprint = text(&issue(desk, SLICE)["fingerprint"]).to_owned();
+    desk.write("bolt.csv", "client,system,question,made_at,probability\nBolt,v1,q0,2020-01-01,0.95\n");
+    let (mut log, before) = (Log::default(), [STORE, SLICE].map(|name| bytes(desk, name)));
+    let preview = Backsight::at(&desk.store()).unwrap().as_client("Acme", &Progress::default()).unwrap();
+    for store in [preview, Backsight::at(&desk.path(SLICE)).unwrap()] {
+        for filter in [Filter::default(), only("client", "Bolt"), only("audience", "house")] {
+            views(&mut log, &store, desk, &filter);
+            rows(&mut log, &store, desk, &filter);
+        }
+        the_rest(&mut log, &store, desk, hidden);
+        writes(&mut log, &store, desk, hidden);
+    }
+    assert!([STORE, SLICE].map(|name| bytes(desk, name)) == before, "a file was written to");
+    let folder = desk.0.path().file_name().unwrap().to_str().unwrap();
+    for (function, answer) in &mut log.0 {
+        *answer = answer.replace(folder, "").replace(&fingerprint, "");
+        // These say when the slice was issued.
+        if ["access", "verify_extends"].contains(&*function) {
+            *answer = timeless(&answer.replace("issued_at: \"", "as of ").replace("slice of 2", "as of 2"));
+        }
+    }
+    log
+}
+
+#[test]
+fn no_function_tells_a_client_anything_of_private_records() {
+    let (plain, private) = (rich(), Desk::new());
+    duplicate(&plain, STORE, "earlier.backsight");
+    for name in [STORE, "earlier.backsight"] {
+        private.write(name, bytes(&plain, STORE));
+    }
+    let hidden = add_private(&private);
+    let [without, with] = std::thread::scope(|scope| {
+        let hidden = &hidden;
+        [&plain, &private].map(|desk| scope.spawn(move || observed(desk, hidden))).map(|work| work.join().unwrap())
+    });
+    for (without, with) in without.0.iter().zip(&with.0) {
+        assert_eq!(without, with);
+    }
+    assert_eq!(without.0.len(), with.0.len());
+
+    let called: BTreeSet<String> = with.0.iter().map(|(function, _)| function.to_string()).collect();
+    assert_eq!(called, functions(), "every public function of `Backsight` must be asked in this test");
+
+    assert_nowhere(&private, SLICE, MARKER);
+    assert_nowhere(&private, SLICE, "Bolt");
+    assert_nowhere(&private, SLICE, "Cole");
+    let in_the_house = places_of(&private, STORE, MARKER);
+    let kinds = "bytes annotation batch card contract controlled correction decision expectation failure forecast \
+        issued outcome period planned policy price question regimes reported retraction ruling run settlement study \
+        trace verdict";
+    for kind in kinds.split_whitespace() {
+        assert!(in_the_house.iter().any(|place| place == kind), "no marker was planted in {kind}");
+    }
+}
