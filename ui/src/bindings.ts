@@ -52,6 +52,22 @@ export const commands = {
 	maturities: () => typedError<Maturities, Error>(__TAURI_INVOKE("maturities")),
 	criterion: (ruling: Ruling) => typedError<CriterionPart[], Error>(__TAURI_INVOKE("criterion", { ruling })),
 	verify: () => typedError<Verification, Error>(__TAURI_INVOKE("verify")),
+	verifyAgainst: (checkpoint: string) => typedError<Verification, Error>(__TAURI_INVOKE("verify_against", { checkpoint })),
+	verifyExtends: () => typedError<Verification | null, Error>(__TAURI_INVOKE("verify_extends")),
+	checkpoint: () => typedError<string, Error>(__TAURI_INVOKE("checkpoint")),
+	backUp: () => typedError<string | null, Error>(__TAURI_INVOKE("back_up")),
+	restore: () => typedError<string | null, Error>(__TAURI_INVOKE("restore")),
+	retractMisfiled: (batch: string, reason: string) => typedError<Retracted, Error>(__TAURI_INVOKE("retract_misfiled", { batch, reason })),
+	clients: () => typedError<ClientLine[], Error>(__TAURI_INVOKE("clients")),
+	clientPage: (client: string, search: string, offset: number, limit: number) => typedError<ClientPage, Error>(__TAURI_INVOKE("client_page", { client, search, offset, limit })),
+	viewAs: (client: string | null) => typedError<null, Error>(__TAURI_INVOKE("view_as", { client })),
+	planSlice: (request: SliceRequest) => typedError<SlicePlan, Error>(__TAURI_INVOKE("plan_slice", { request })),
+	issueSlice: (request: SliceRequest) => typedError<string | null, Error>(__TAURI_INVOKE("issue_slice", { request })),
+	acceptIssuer: (fingerprint: string) => typedError<string, Error>(__TAURI_INVOKE("accept_issuer", { fingerprint })),
+	connect: (address: string, password: string | null, setUp: boolean) => typedError<null, Error>(__TAURI_INVOKE("connect", { address, password, setUp })),
+	members: () => typedError<Member[], Error>(__TAURI_INVOKE("members")),
+	grant: (login: string, role: TeamRole, clients: string[]) => typedError<string, Error>(__TAURI_INVOKE("grant", { login, role, clients })),
+	revoke: (login: string) => typedError<string, Error>(__TAURI_INVOKE("revoke", { login })),
 	queue: (filter: Filter) => typedError<Queue, Error>(__TAURI_INVOKE("queue", { filter })),
 	resolve: (request: ResolveRequest) => typedError<string, Error>(__TAURI_INVOKE("resolve", { request })),
 	market: () => typedError<Market, Error>(__TAURI_INVOKE("market")),
@@ -71,7 +87,19 @@ export type Abstention = {
 	policy?: string | null,
 };
 
-export type Action = "import" | "demo" | "retract" | "zone" | "settle" | "regime" | "levels" | "resolve" | "annotate" | "invalidate" | "check" | "run" | "review" | "register" | "decide";
+/**  Whose view of the store this is. */
+export type Access = {
+	writable: boolean,
+	/**  It has the house's own records: plans, decisions and notes. */
+	house: boolean,
+	/**  The client that the house is previewing. */
+	preview: string | null,
+	slice: SliceInfo | null,
+	/**  This login, in a team store. */
+	member: Member | null,
+};
+
+export type Action = "import" | "demo" | "retract" | "zone" | "settle" | "regime" | "levels" | "resolve" | "annotate" | "invalidate" | "check" | "run" | "review" | "register" | "decide" | "slice";
 
 /**  With people, on the answers that both passed or failed. */
 export type Agreement = {
@@ -96,6 +124,10 @@ export type Agreement = {
 	/**  The weakest of those answers'. */
 	evidence_class: EvidenceClass | null,
 };
+
+export type Anchoring = 
+/**  Consistent, with no checkpoint to hold it to. */
+"unanchored" | "matches" | "failed";
 
 export type AnnotateRequest = {
 	batch: string,
@@ -166,6 +198,9 @@ export type BatchInfo = {
 	/**  The reason, if the whole of it was invalidated. */
 	invalid: string | null,
 	annotatable: boolean,
+	/**  It gave records to a client, and can still be retracted as filed under the wrong one. */
+	withholdable: boolean,
+	withheld: boolean,
 	/**  The ids of the reported runs in it. */
 	runs: string[],
 };
@@ -395,6 +430,28 @@ export type Claim = {
 	next: string | null,
 };
 
+export type ClientLine = {
+	client: string,
+	/**  Its own, less those retracted. */
+	forecasts: number,
+	runs: number,
+	profiles: string[],
+	last_recorded: string | null,
+	/**  Batches that were filed under it by mistake. */
+	withheld: number,
+	/**  Newest first. Only the house has these. */
+	slices: IssuedLine[],
+};
+
+export type ClientPage = {
+	client: string,
+	headline: string,
+	results: ProfileResult[],
+	/**  One page, newest first. */
+	timeline: Saying[],
+	total: number,
+};
+
 export type ColumnSample = {
 	name: string,
 	samples: string[],
@@ -593,7 +650,11 @@ export type Error = {
 };
 
 /**  What kind of thing went wrong, so that nobody matches on wording. */
-export type ErrorCode = "usage" | "bad_file" | "bad_rows" | "conflict" | "no_store" | "not_a_store" | "newer_store" | "damaged" | "io" | "cancelled" | "internal";
+export type ErrorCode = "usage" | "bad_file" | "bad_rows" | "conflict" | "no_store" | "not_a_store" | "newer_store" | "damaged" | "io" | "cancelled" | 
+/**  A team store cannot be reached. Trying again is safe. */
+"disconnected" | 
+/**  The login, the slice or the view does not allow it. */
+"forbidden" | "internal";
 
 /**  How close to real use the rows were made, weakest first. Declared on import, never guessed. */
 export type EvidenceClass = "unstated" | "synthetic" | "fixture" | "replay" | "paper" | "shadow" | "live";
@@ -934,6 +995,12 @@ export type Interval = {
 	standard_error: Finite | null,
 };
 
+export type IssuedLine = {
+	authorship: Authorship,
+	checkpoint: string,
+	fingerprint: string,
+};
+
 export type Judge = "code" | "model" | "person";
 
 /**  A requirement as it stood, in words. */
@@ -1044,6 +1111,13 @@ export type Measure =
 /**  It got through the last of these stages, each named by its check, having reached it. */
 ({ stage: string[] }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never };
 
+export type Member = {
+	login: string,
+	role: TeamRole,
+	/**  Those that a client reader reads. */
+	clients: string[],
+};
+
 export type Metric = "brier" | "mcb" | "dsc" | "unc" | "brier_skill" | "log_loss" | "auc" | "confidence_when_right" | "confidence_when_wrong" | "observed_rate" | "mean_forecast" | "hit_rate" | "accuracy" | "coverage" | "majority_baseline" | "plan_inclusion" | "top1" | "top3" | "stand_in" | "anytime_accuracy" | "anytime_difference" | "anytime_score_difference" | "disagreements" | "mean_return" | "cumulative_pnl" | "sharpe" | "max_drawdown" | "hold_pnl" | "hold_sharpe" | "hold_drawdown" | "wis" | "range_coverage" | "coverage_50" | "coverage_90" | "near_miss" | "run_pass_rate" | "case_pass_rate" | "agreement" | "check_pass_rate" | "house_pass_rate" | "profile_pass_rate" | "mean_score" | "right_abstentions" | "needless_abstentions" | "mean_cost" | "median_latency_ms" | "p95_latency_ms" | 
 /**  A reported figure that none of these names. Its group has the publisher's name for it. */
 "other" | "pass_hat_1" | "pass_hat_2" | "pass_hat_3" | "pass_hat_4" | "pass_hat_5" | "pass_hat_6" | "pass_hat_7" | "pass_hat_8" | "pass_hat_9" | "pass_hat_10" | "pass_hat_11" | "pass_hat_12" | "pass_hat_13" | "pass_hat_14" | "pass_hat_15" | "pass_hat_16" | "pass_hat_17" | "pass_hat_18" | "pass_hat_19" | "pass_hat_20" | "completeness" | "floor_pass_rate" | "serious_failures" | "stage_pass_rate";
@@ -1144,6 +1218,18 @@ export type Problem = {
 export type Problems = {
 	listed: Problem[],
 	total: number,
+};
+
+/**  One system's runs for a client. */
+export type ProfileResult = {
+	dataset: string,
+	system: string,
+	/**  Null where the dataset has no profile for this client. */
+	profile: string | null,
+	/**  The runs that met the house's criteria. */
+	house: Figure,
+	/**  Those that met the profile's own rules. */
+	own: Figure | null,
 };
 
 export type ProgressInfo = {
@@ -1566,6 +1652,30 @@ export type Said = {
 	note: string | null,
 };
 
+/**  One forecast or run, on a client's timeline. */
+export type Saying = {
+	/**  With `row`, it opens the history or the run, under a filter that names the client. */
+	table: RowTable,
+	row: number,
+	at: string | null,
+	dataset: string,
+	system: string,
+	/**  The question, or the case's request. */
+	asked: string,
+	said: string | null,
+	/**  What it rested on: citations and tools, or a note and the time of its evidence. */
+	grounds: string[],
+	evidence_class: EvidenceClass,
+	/**  Of a forecast. */
+	timing: Timing | null,
+	/**  "right", "wrong" or why it is not scored; for a run, its status. */
+	verdict: string,
+	/**  Null where there is no verdict either way. */
+	passed: boolean | null,
+	/**  The checks, in a sentence. */
+	checks: string | null,
+};
+
 /**  The number on which a forecast is checked for calibration. */
 export type Scale = "probability" | "confidence" | "score";
 
@@ -1634,7 +1744,7 @@ export type Sieve =
 	size: number,
 	measure: Measure,
 } }) & { after?: never; beside?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never } | 
-/**  Leaves unresolved the runs that fail on a model grader's verdict alone. */
+/**  Reads runs as the gate does: a failure on a model grader's verdict alone is set aside. */
 "confirmed" | 
 /**  Leaves out the runs that are missing, stale or unproven. */
 ({ known: Measure }) & { after?: never; beside?: never; first?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never };
@@ -1656,6 +1766,48 @@ export type Slice = {
 	stand_ins: Figure[],
 	/**  What must be read beside it, such as that it fell between versions or was invalidated. */
 	flag: string | null,
+};
+
+export type SliceInfo = {
+	client: string,
+	issuer: string,
+	issued_at: string,
+	fingerprint: string,
+	/**  This reader has accepted that fingerprint. Until then, the issuer is unconfirmed. */
+	accepted: boolean,
+	/**  Its signature, every link and every body hold. */
+	verifies: boolean,
+	faults: string[],
+	withheld: number,
+	checkpoint: string,
+	/**  All of that, in a sentence or three. */
+	text: string,
+};
+
+/**  What a slice would hold. */
+export type SlicePlan = {
+	client: string,
+	/**  "240 forecasts", and so on for each kind of record. */
+	own: string[],
+	shared: string[],
+	datasets: string[],
+	systems: string[],
+	/**  Whose names are on its segments. */
+	authors: string[],
+	/**  Batches that travel as hashes only. */
+	withheld: number,
+	issuer: string,
+	/**  Null until this user's key has been made. */
+	fingerprint: string | null,
+	checkpoint: string,
+};
+
+export type SliceRequest = {
+	client: string,
+	/**  The name that it is issued under. By default, the last that was used, else the user's. */
+	issuer: string | null,
+	/**  The checkpoint of the plan that was shown. If the client's record has moved on from it, nothing is written. */
+	checkpoint: string | null,
 };
 
 export type Sort = {
@@ -1724,6 +1876,8 @@ export type StoreInfo = {
 	decisions: number,
 	/**  The decision that the whole window is reopened at. */
 	as_of: DecisionLine | null,
+	clients: number,
+	access: Access,
 };
 
 /**  One system's runs of one case. */
@@ -1796,6 +1950,8 @@ export type SystemId = {
 
 export type TableKind = "forecasts" | "outcomes" | "runs" | "prices" | "regimes" | "reported";
 
+export type TeamRole = "writer" | "house_reader" | "client_reader";
+
 export type Theme = "light" | "dark";
 
 /**  How well it is shown that a forecast came before its outcome, weakest first. Derived, never imported. */
@@ -1843,8 +1999,11 @@ export type VerdictLine = {
 
 export type Verification = {
 	consistent: boolean,
+	answer: Anchoring,
 	summary: string,
 	segments: number,
+	/**  Where it matches a checkpoint: the segments since. */
+	newer: number | null,
 	/**  Each names its place. */
 	faults: string[],
 };
