@@ -16,7 +16,7 @@ export function useReading(): Reading {
 }
 
 export function storeKey(store: StoreInfo, ...rest: unknown[]): unknown[] {
-  return [store.path, store.revision, ...rest];
+  return [store.path, store.access.preview, store.revision, ...rest];
 }
 
 /**

@@ -1,11 +1,11 @@
 import { useState } from "react";
 
+import { useCanWrite } from "../backend/access";
 import { call } from "../backend/call";
 import { useStoreQuery } from "../backend/reading";
 import { commands, type Failure, type Failures } from "../bindings";
 import { Icon } from "../controls/Icon";
 import { Answered } from "../plans/Answered";
-import { useCanWrite } from "../plans/useRegister";
 import { useVocabulary } from "../plans/useVocabulary";
 import { FailureCard } from "./FailureCard";
 import { FailureDialog } from "./FailureDialog";

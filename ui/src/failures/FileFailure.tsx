@@ -2,11 +2,11 @@ import "./failures.css";
 
 import { useMutation } from "@tanstack/react-query";
 
+import { useCanWrite } from "../backend/access";
 import { call } from "../backend/call";
 import { useReading } from "../backend/reading";
 import { commands } from "../bindings";
 import { announceFailure } from "../controls/toasts";
-import { useCanWrite } from "../plans/useRegister";
 import type { OpenedRow } from "../rows/HistoryDrawer";
 import { FailureDialog } from "./FailureDialog";
 

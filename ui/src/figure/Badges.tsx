@@ -1,6 +1,7 @@
-import type { CheckKind, EvidenceClass, Figure, Maturity, Metric, Standing, Timing } from "../bindings";
+import type { CheckKind, EvidenceClass, Figure, Maturity, Standing, Timing } from "../bindings";
 import { capitalised } from "../controls/words";
 import { hasRows } from "./basis";
+import { isTimed } from "./timed";
 
 /** Weakest first. */
 export const EVIDENCE_MEANINGS: Record<EvidenceClass, string> = {
@@ -36,13 +37,6 @@ const MATURITY_MEANINGS: Record<Maturity, string> = {
   experimental: "It is not yet trusted, and decides no run",
 };
 
-const ROUTING_METRICS: Metric[] = ["plan_inclusion", "top1", "top3", "stand_in", "near_miss"];
-
-/** Runs have no outcome to come before, and a reported figure has no times, so their timing says nothing. */
-function isTimed(figure: Figure): boolean {
-  return hasRows(figure) && figure.kind === null && !ROUTING_METRICS.includes(figure.metric);
-}
-
 export function KindBadge({ kind }: { kind: CheckKind }) {
   return (
     <span className="badge" data-testid="kind" title={KINDS[kind].meaning}>
@@ -76,6 +70,19 @@ export function EvidenceBadge({ evidence }: { evidence: EvidenceClass }) {
   return (
     <span className="badge" title={`Evidence class: ${EVIDENCE_MEANINGS[evidence]}`}>
       {capitalised(evidence)}
+    </span>
+  );
+}
+
+export function TimingBadge({ timing }: { timing: Timing }) {
+  return (
+    <span
+      className="badge"
+      data-testid="timing"
+      data-tone={timing === "untimed" ? "amber" : undefined}
+      title={TIMING_MEANINGS[timing]}
+    >
+      {capitalised(timing)}
     </span>
   );
 }
@@ -128,11 +135,7 @@ export function Badges({ figure }: { figure: Figure }) {
       {!hasRows(figure) && <ReportedBadge />}
       {figure.kind && <KindBadge kind={figure.kind} />}
       <EvidenceBadge evidence={figure.evidence_class} />
-      {isTimed(figure) && (
-        <span className="badge" data-tone={timing === "untimed" ? "amber" : undefined} title={TIMING_MEANINGS[timing]}>
-          {capitalised(timing)}
-        </span>
-      )}
+      {isTimed(figure) && <TimingBadge timing={timing} />}
       {hasRows(figure) && <StandingBadge standing={standing} />}
     </span>
   );

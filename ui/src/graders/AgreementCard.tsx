@@ -1,9 +1,11 @@
+import { useCanWrite } from "../backend/access";
 import type { Agreement, Grader } from "../bindings";
 import { counted, grouped } from "../controls/words";
 import { EvidenceBadge } from "../figure/Badges";
 import { KappaScale } from "./KappaScale";
 
 export function AgreementCard({ grader, onReview }: { grader: Grader; onReview: () => void }) {
+  const canWrite = useCanWrite();
   const { agreement, waiting, trust } = grader;
   const { n, cases, unpaired, text, kappa, low, evidence_class, min_kappa, min_reviews } = agreement;
   const level = trust === "code" ? null : min_kappa;
@@ -18,7 +20,7 @@ export function AgreementCard({ grader, onReview }: { grader: Grader; onReview: 
     <section className="card" data-testid="agreement">
       <header className="card-head">
         <h2>Agreement with people</h2>
-        {waiting > 0 && (
+        {canWrite && waiting > 0 && (
           <button className="button primary card-action" data-testid="review-open" onClick={onReview}>
             Review {counted(waiting, "answer")}
           </button>

@@ -2,6 +2,7 @@ import "./graders.css";
 
 import { useState } from "react";
 
+import { useCanWrite } from "../backend/access";
 import { call, faultOf } from "../backend/call";
 import { isLoading, useReading, useStoreQuery } from "../backend/reading";
 import { commands, type Filter } from "../bindings";
@@ -17,18 +18,19 @@ import { Review } from "./Review";
 
 export function GradersView({ actions, onClearFilter }: { actions: Actions; onClearFilter: () => void }) {
   const filter = narrowed(useReading().filter);
+  const canWrite = useCanWrite();
   const [chosenKey, choose] = useState<string | null>(null);
   const [reviewing, review] = useState<((filter: Filter) => Filter) | null>(null);
   const answer = useStoreQuery(["graders", filter], () => call(commands.graders(filter)), reviewing === null);
 
   // In place of the record, not over it: counts that moved with each verdict would give the grader's away.
-  if (reviewing)
+  if (reviewing && canWrite)
     return <Review key={JSON.stringify(reviewing(filter))} filter={reviewing(filter)} onClose={() => review(null)} />;
 
   const { graders = [], waiting = 0 } = answer.data ?? {};
   const groups = grouping(graders);
   const chosen = graders.find((grader) => keyOf(grader) === chosenKey) ?? groups[0]?.[1][0];
-  const reviewAll = waiting > 0 && (
+  const reviewAll = canWrite && waiting > 0 && (
     <button className="button" data-testid="review-all" onClick={() => review(() => narrowed)}>
       Review all {grouped(waiting)} waiting
     </button>
@@ -66,8 +68,9 @@ export function GradersView({ actions, onClearFilter }: { actions: Actions; onCl
           <Icon name="graders" />
           <h1>{isFiltering(filter) ? "No grader under this filter" : "No grader to grade yet"}</h1>
           <p className="muted">
-            A grader shows here once a model has judged runs, or a check has been tried on its controls. Import a log
-            that a model graded, or check your runs with a grader of your own. The example suites include one.
+            A grader shows here once a model has judged runs, or a check has been tried on its controls.
+            {canWrite &&
+              " Import a log that a model graded, or check your runs with a grader of your own. The example suites include one."}
           </p>
           <div className="cluster">
             {isFiltering(filter) && (
@@ -75,15 +78,21 @@ export function GradersView({ actions, onClearFilter }: { actions: Actions; onCl
                 Clear the filter
               </button>
             )}
-            <button className="button primary" data-testid="check-runs" onClick={actions.checkRuns}>
-              Check runs…
-            </button>
-            <button className="button" onClick={actions.importFile}>
-              Import a file…
-            </button>
-            <button className="button" onClick={actions.saveExamples}>
-              Save the examples…
-            </button>
+            {canWrite && (
+              <button className="button primary" data-testid="check-runs" onClick={actions.checkRuns}>
+                Check runs…
+              </button>
+            )}
+            {canWrite && (
+              <button className="button" onClick={actions.importFile}>
+                Import a file…
+              </button>
+            )}
+            {canWrite && (
+              <button className="button" onClick={actions.saveExamples}>
+                Save the examples…
+              </button>
+            )}
             {reviewAll}
           </div>
         </div>

@@ -1,3 +1,4 @@
+import { useCanWrite } from "../backend/access";
 import type { ConvictionLevel } from "../bindings";
 import { LevelForm } from "./LevelForm";
 
@@ -5,6 +6,7 @@ import { LevelForm } from "./LevelForm";
 const percent = new Intl.NumberFormat("en-US", { style: "percent", maximumFractionDigits: 6 });
 
 export function Levels({ levels }: { levels: ConvictionLevel[] }) {
+  const canWrite = useCanWrite();
   return (
     <section className="card stack" data-testid="levels">
       <h2>Conviction levels</h2>
@@ -29,7 +31,7 @@ export function Levels({ levels }: { levels: ConvictionLevel[] }) {
           </tbody>
         </table>
       )}
-      <LevelForm levels={levels} />
+      {canWrite && <LevelForm levels={levels} />}
     </section>
   );
 }

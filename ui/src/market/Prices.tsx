@@ -1,20 +1,24 @@
 import { useState } from "react";
 
+import { useCanWrite } from "../backend/access";
 import type { Market } from "../bindings";
 import { grouped } from "../controls/words";
 
 const FIRST_SERIES = 8;
 
 export function Prices({ market: { series, settlement }, onImport }: { market: Market; onImport: () => void }) {
+  const canWrite = useCanWrite();
   const [all, setAll] = useState(false);
   const audiencesDiffer = new Set(series.map(({ audience }) => audience)).size > 1;
   return (
     <section className="card" data-testid="prices">
       <header className="card-head">
         <h2>Prices</h2>
-        <button className="button card-action" data-testid="import-prices" onClick={onImport}>
-          Import prices…
-        </button>
+        {canWrite && (
+          <button className="button card-action" data-testid="import-prices" onClick={onImport}>
+            Import prices…
+          </button>
+        )}
       </header>
       <div className="market-prose" data-testid="settlement">
         {settlement.map((sentence, index) => (
@@ -22,7 +26,9 @@ export function Prices({ market: { series, settlement }, onImport }: { market: M
         ))}
       </div>
       {series.length === 0 ? (
-        <p className="muted">No prices yet. Import a file with a date and a close on each row.</p>
+        <p className="muted">
+          {canWrite ? "No prices yet. Import a file with a date and a close on each row." : "No prices."}
+        </p>
       ) : (
         <table className="table market-table" aria-label="Price series">
           <thead>

@@ -1,8 +1,10 @@
+import { useCanWrite } from "../backend/access";
 import type { Market } from "../bindings";
 import { counted } from "../controls/words";
 import { RegimeForm } from "./RegimeForm";
 
 export function Regimes({ market: { rules, periods, series } }: { market: Market }) {
+  const canWrite = useCanWrite();
   return (
     <section className="card stack" data-testid="regimes">
       <h2>Regimes</h2>
@@ -20,9 +22,9 @@ export function Regimes({ market: { rules, periods, series } }: { market: Market
       <p className="muted">
         {periods > 0
           ? `${counted(periods, "dated period")} imported.`
-          : "No dated periods. A table of them can be imported."}
+          : `No dated periods.${canWrite ? " A table of them can be imported." : ""}`}
       </p>
-      <RegimeForm subjects={[...new Set(series.map(({ subject }) => subject))]} />
+      {canWrite && <RegimeForm subjects={[...new Set(series.map(({ subject }) => subject))]} />}
     </section>
   );
 }

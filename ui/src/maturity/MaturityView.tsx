@@ -3,6 +3,7 @@ import "./maturity.css";
 
 import { useState } from "react";
 
+import { useCanWrite } from "../backend/access";
 import { call } from "../backend/call";
 import { useStoreQuery } from "../backend/reading";
 import { commands, type CheckMaturity } from "../bindings";
@@ -12,7 +13,6 @@ import { counted } from "../controls/words";
 import { MaturityBadge } from "../figure/Badges";
 import { Answered } from "../plans/Answered";
 import { signed } from "../plans/History";
-import { useCanWrite } from "../plans/useRegister";
 import { Criterion } from "./Criterion";
 import { byDataset, headline } from "./form";
 import { RulingDialog } from "./RulingDialog";

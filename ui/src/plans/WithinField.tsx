@@ -9,7 +9,7 @@ import { Choice, Suggested } from "./fields";
 import { withoutValue, withValue, type Within } from "./within";
 
 /** A plan names these in fields of their own. */
-const BARRED = ["system", "dataset"];
+const BARRED = ["system", "dataset", "evidence"];
 
 export function WithinField({ value, onChange }: { value: Within; onChange: (value: Within) => void }) {
   const [dimension, setDimension] = useState("");

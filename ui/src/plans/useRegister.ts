@@ -1,15 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 
 import { call, faultOf, type Fault } from "../backend/call";
-import { useReading } from "../backend/reading";
 import { refreshStatus } from "../backend/status";
 import { commands, type Plans, type Registered } from "../bindings";
 import { announce } from "../controls/toasts";
-
-/** Nothing is written while the window is pinned to a past decision. */
-export function useCanWrite(): boolean {
-  return !useReading().store.as_of;
-}
 
 export async function announceRegistered({ summary: [first = "Nothing changed.", ...rest] }: Registered) {
   await refreshStatus();

@@ -1,9 +1,11 @@
+import { useCanWrite } from "../backend/access";
 import type { QueueItem } from "../bindings";
 import { capitalised, counted } from "../controls/words";
 
 type Props = { item: QueueItem; where: string[]; onResolve: () => void };
 
 export function OpenClaim({ item, where, onResolve }: Props) {
+  const canWrite = useCanWrite();
   const days = item.overdue_days;
   return (
     <li className="queue-item" data-testid="queue-item">
@@ -14,14 +16,16 @@ export function OpenClaim({ item, where, onResolve }: Props) {
             {days > 0 ? `Overdue by ${counted(days, "day")}` : "Overdue"}
           </span>
         )}
-        <button
-          className="button"
-          data-testid="queue-settle"
-          aria-label={`Settle: ${item.claim ?? item.question}`}
-          onClick={onResolve}
-        >
-          Settle…
-        </button>
+        {canWrite && (
+          <button
+            className="button"
+            data-testid="queue-settle"
+            aria-label={`Settle: ${item.claim ?? item.question}`}
+            onClick={onResolve}
+          >
+            Settle…
+          </button>
+        )}
       </div>
       <Said forecasts={item.forecasts} />
     </li>
@@ -30,19 +34,22 @@ export function OpenClaim({ item, where, onResolve }: Props) {
 
 /** What was said then stands beside what was said later, so that hindsight shows. */
 export function SettledClaim({ item, where, onResolve }: Props) {
+  const canWrite = useCanWrite();
   return (
     <li className="queue-item" data-testid="queue-settled">
       <div className="queue-head">
         <Title item={item} where={where} />
         {item.outcome && <span className="badge">{capitalised(item.outcome)}</span>}
-        <button
-          className="link"
-          data-testid="queue-correct"
-          aria-label={`Correct: ${item.claim ?? item.question}`}
-          onClick={onResolve}
-        >
-          Correct…
-        </button>
+        {canWrite && (
+          <button
+            className="link"
+            data-testid="queue-correct"
+            aria-label={`Correct: ${item.claim ?? item.question}`}
+            onClick={onResolve}
+          >
+            Correct…
+          </button>
+        )}
       </div>
       <div className="queue-then-later">
         <div>

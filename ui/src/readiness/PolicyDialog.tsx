@@ -3,6 +3,7 @@ import "./policy.css";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 
+import { useCanWrite } from "../backend/access";
 import { call, faultOf } from "../backend/call";
 import { commands, type PolicyResult, type Readiness, type Vocabulary } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
@@ -10,7 +11,7 @@ import { Modal } from "../controls/Modal";
 import { NO_PLANS } from "../plans/draft";
 import { Part } from "../plans/fields";
 import { History } from "../plans/History";
-import { announceRegistered, useCanWrite } from "../plans/useRegister";
+import { announceRegistered } from "../plans/useRegister";
 import { useVocabulary } from "../plans/useVocabulary";
 import { amountProblem, policyDraft, policyOf } from "./draft";
 import { PolicyFields } from "./PolicyFields";

@@ -2,6 +2,7 @@ import "./readiness.css";
 
 import { useState, type ReactNode } from "react";
 
+import { useCanWrite } from "../backend/access";
 import { call, faultOf } from "../backend/call";
 import { isLoading, useReading, useStoreQuery } from "../backend/reading";
 import { commands, type GateRequest } from "../bindings";
@@ -21,6 +22,7 @@ type Props = { request: GateRequest; onRequest: (request: GateRequest) => void; 
 
 export function ReadinessView({ request: asked, onRequest, empty }: Props) {
   const { as_of: past } = useReading().store;
+  const canWrite = useCanWrite();
   const releases = useStoreQuery(["releases"], () => call(commands.releases()));
   const { candidates = [], policies = [], decisions = [] } = releases.data ?? {};
   // A retraction can take away the system that was chosen.
@@ -52,10 +54,10 @@ export function ReadinessView({ request: asked, onRequest, empty }: Props) {
             disabled={readiness === undefined || gate.isPlaceholderData}
             onClick={() => setDialog("policy")}
           >
-            {past || (readiness ? !readiness.is_default : policies.length > 0) ? "Policy…" : "Write a policy…"}
+            {!canWrite || (readiness ? !readiness.is_default : policies.length > 0) ? "Policy…" : "Write a policy…"}
           </button>
           <SaveReport request={request} decision={past?.system === system ? past.id : null} disabled={!isCurrent} />
-          {!past && (
+          {canWrite && (
             <button
               className="button primary"
               data-testid="decide"

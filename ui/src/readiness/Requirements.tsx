@@ -1,12 +1,16 @@
 import { useState } from "react";
 
-import type { Figure as FigureData, Readiness, RequirementResult } from "../bindings";
+import type { Figure as FigureData, Readiness, RequirementResult, RuleKind } from "../bindings";
 import { Icon } from "../controls/Icon";
 import { capitalised } from "../controls/words";
-import { Provenance, StandingBadge } from "../figure/Badges";
+import { Provenance, StandingBadge, TimingBadge } from "../figure/Badges";
 import { Explained, Figure } from "../figure/Figure";
+import { isTimed } from "../figure/timed";
 import { StateBadge } from "../plans/StateBadge";
 import { RowsUnder } from "../rows/RowsUnder";
+
+/** These ask about the rows under the leading metric, so its value is not theirs. */
+const ABOUT_THE_ROWS: RuleKind[] = ["evidence", "timing", "size"];
 
 export function Requirements({ readiness }: { readiness: Readiness }) {
   const { requirements, policy, is_default, baseline } = readiness;
@@ -49,7 +53,13 @@ function Requirement({ requirement, namesDataset }: { requirement: RequirementRe
         </h3>
         <p className="muted">{reason}</p>
       </div>
-      {figure && (
+      {figure && ABOUT_THE_ROWS.includes(kind) && (
+        <div className="figure-row">
+          <Provenance figure={figure} />
+          {isTimed(figure) && <TimingBadge timing={figure.timing} />}
+        </div>
+      )}
+      {figure && !ABOUT_THE_ROWS.includes(kind) && (
         <div className="figure-row">
           <Explained figure={figure}>
             {figure.display.label}

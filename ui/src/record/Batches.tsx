@@ -1,7 +1,8 @@
 import { useState } from "react";
 
+import { useCanWrite } from "../backend/access";
 import { call, faultOf } from "../backend/call";
-import { isLoading, useReading, useStoreQuery } from "../backend/reading";
+import { isLoading, useStoreQuery } from "../backend/reading";
 import { commands, type Action, type BatchInfo, type BatchNote } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Icon } from "../controls/Icon";
@@ -14,7 +15,12 @@ const FIRST_BATCHES = 50;
 const FIRST_FILES = 4;
 const FIRST_CHARACTERS = 160;
 
-const LABELS: Partial<Record<Action, string>> = { check: "Check runs", run: "Run a suite", review: "Blind review" };
+const LABELS: Partial<Record<Action, string>> = {
+  check: "Check runs",
+  run: "Run a suite",
+  review: "Blind review",
+  slice: "Issue a slice",
+};
 
 function labelOf(action: Action): string {
   return LABELS[action] ?? capitalised(action);
@@ -113,14 +119,15 @@ function Stretch({ batches, onAct }: StretchProps) {
 
 function Batch({ batch, onAct }: { batch: BatchInfo; onAct: (act: Act) => void }) {
   const counts = batch.retracted === null && batch.invalid === null;
-  const pinned = useReading().store.as_of !== null;
-  const link = (act: Act) => (
-    <button className="link" data-testid={act} disabled={pinned} onClick={() => onAct(act)}>
-      {capitalised(act)}…
-    </button>
-  );
+  const canWrite = useCanWrite();
+  const link = (act: Act, label = capitalised(act)) =>
+    canWrite && (
+      <button className="link" data-testid={act} onClick={() => onAct(act)}>
+        {label}…
+      </button>
+    );
   return (
-    <tr data-testid="batch">
+    <tr data-testid="batch" data-action={batch.action}>
       <td>
         <p>{batch.at}</p>
         <p className="muted small">{batch.author}</p>
@@ -131,6 +138,7 @@ function Batch({ batch, onAct }: { batch: BatchInfo; onAct: (act: Act) => void }
         {batch.files.length > 0 && <Files files={batch.files} />}
         {batch.reason && <p className="small">Reason: {batch.reason}</p>}
         {batch.retracted && <p className="small">Retracted: {batch.retracted}</p>}
+        {batch.withheld && <p className="muted small">Filed under the wrong client, who gets only its hashes.</p>}
         {batch.notes.map((note, index) => (
           <Note key={index} note={note} />
         ))}
@@ -145,9 +153,14 @@ function Batch({ batch, onAct }: { batch: BatchInfo; onAct: (act: Act) => void }
               {batch.retracted === null ? "Invalid" : "Retracted"}
             </span>
           )}
+          {batch.withheld && (
+            <span className="badge" data-tone="amber" data-testid="batch-withheld">
+              Withheld
+            </span>
+          )}
           {batch.annotatable && link("annotate")}
           {batch.annotatable && link("invalidate")}
-          {batch.retractable && link("retract")}
+          {batch.retractable ? link("retract") : batch.withholdable && link("retract", "Withhold")}
         </div>
       </td>
     </tr>

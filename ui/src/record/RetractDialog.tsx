@@ -15,8 +15,10 @@ const EFFECTS: Partial<Record<Action, string>> = {
 
 export function RetractDialog({ batch, onClose }: { batch: BatchInfo; onClose: () => void }) {
   const [reason, setReason] = useState("");
+  // All that is left to do to a retracted batch is to withhold it.
+  const [misfiled, setMisfiled] = useState(!batch.retractable);
   const retract = useMutation({
-    mutationFn: () => call(commands.retract(batch.id, reason.trim())),
+    mutationFn: () => call((misfiled ? commands.retractMisfiled : commands.retract)(batch.id, reason.trim())),
     onSuccess: async ({ summary }) => {
       await refreshStatus();
       announce(summary);
@@ -27,7 +29,7 @@ export function RetractDialog({ batch, onClose }: { batch: BatchInfo; onClose: (
   return (
     <Modal
       shape="dialog"
-      title="Retract this batch?"
+      title={batch.retractable ? "Retract this batch?" : "Withhold this batch from its client?"}
       subtitle={batch.summary}
       testId="retract-dialog"
       onClose={onClose}
@@ -41,8 +43,10 @@ export function RetractDialog({ batch, onClose }: { batch: BatchInfo; onClose: (
       >
         <div className="modal-body stack">
           <p>
-            {EFFECTS[batch.action] ??
-              "Its records stop counting. They stay in the record, with your name and your reason."}
+            {batch.retractable
+              ? (EFFECTS[batch.action] ??
+                "Its records stop counting. They stay in the record, with your name and your reason.")
+              : "Its client can still read its records."}
           </p>
           <label className="field">
             Reason
@@ -54,6 +58,22 @@ export function RetractDialog({ batch, onClose }: { batch: BatchInfo; onClose: (
               onChange={(event) => setReason(event.target.value)}
             />
           </label>
+          {batch.withholdable && (
+            <label className="misfiled">
+              <input
+                type="checkbox"
+                data-testid="retract-misfiled"
+                checked={misfiled}
+                disabled={!batch.retractable}
+                onChange={(event) => setMisfiled(event.target.checked)}
+              />
+              It was filed under the wrong client
+              <span className="muted small">
+                From now on every client in it gets only its hashes, and not your reason. Slices that were already
+                issued still hold it.
+              </span>
+            </label>
+          )}
           {retract.error && <FaultNotice fault={faultOf(retract.error)} />}
         </div>
         <footer className="modal-foot">
@@ -65,7 +85,7 @@ export function RetractDialog({ batch, onClose }: { batch: BatchInfo; onClose: (
             data-testid="retract-submit"
             disabled={reason.trim() === "" || retract.isPending}
           >
-            Retract
+            {!batch.retractable ? "Withhold" : misfiled ? "Retract and withhold" : "Retract"}
           </button>
         </footer>
       </form>

@@ -2,16 +2,19 @@ import "./shell.css";
 
 import { useState } from "react";
 
+import { Banners } from "../access/Banners";
+import { Unreadable } from "../access/Unreadable";
+import { whyReadOnly } from "../backend/access";
 import { faultOf } from "../backend/call";
 import { usePolledStatus } from "../backend/status";
 import type { Inspection } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { ImportDialog } from "../import/ImportDialog";
 import { SuiteDialogs, type SuiteDialog } from "../suite/SuiteDialogs";
+import { ConnectDialog } from "../team/ConnectDialog";
 import { useActions } from "./actions";
 import { Notices } from "./Notices";
 import { Palette } from "./Palette";
-import { PastBanner } from "./PastBanner";
 import { afterImport, NOWHERE, placeIn, type Place } from "./place";
 import { useShortcuts } from "./shortcuts";
 import { Sidebar } from "./Sidebar";
@@ -31,12 +34,12 @@ export function App() {
 
   // These dialogs live up here because each may open another store, which replaces the workspace.
   const [inspection, setInspection] = useState<Inspection | null>(null);
-  const [dialog, setDialog] = useState<SuiteDialog | null>(null);
+  const [dialog, setDialog] = useState<SuiteDialog | "connect" | null>(null);
   const inDialog = inspection !== null || dialog !== null;
   const [paletteOpen, setPaletteOpen] = useState(false);
   const { actions, working, inspecting } = useActions({
     filter: place.filter,
-    pinned: Boolean(store?.as_of),
+    readOnly: whyReadOnly(store),
     onInspected: setInspection,
     onDialog: setDialog,
     // The policy and the baseline were the reopened decision's.
@@ -48,20 +51,29 @@ export function App() {
     <div className="app">
       <Sidebar
         store={store}
-        page={place.page}
+        page={store && place.page}
         actions={actions}
         onPage={(page) => move({ page })}
         onPalette={() => setPaletteOpen(true)}
       />
       <main aria-busy={status.isPending || working || undefined}>
-        {fault && (
+        {store && fault && (
           <div className="store-fault">
             <FaultNotice fault={fault} />
           </div>
         )}
-        {store?.as_of && <PastBanner decision={store.as_of} onBack={actions.backToToday} />}
-        {store && <Workspace key={store.path} store={store} place={place} actions={actions} onMove={move} />}
-        {!store && !status.isPending && <Welcome store={null} actions={actions} />}
+        {store && <Banners store={store} actions={actions} />}
+        {store && (
+          <Workspace
+            key={JSON.stringify([store.path, store.access.preview])}
+            store={store}
+            place={place}
+            actions={actions}
+            onMove={move}
+          />
+        )}
+        {!store && fault && <Unreadable fault={fault} actions={actions} />}
+        {!store && !fault && !status.isPending && <Welcome store={null} actions={actions} />}
       </main>
       {paletteOpen && (
         <Palette store={store} place={place} actions={actions} onMove={move} onClose={() => setPaletteOpen(false)} />
@@ -75,7 +87,7 @@ export function App() {
         />
       )}
       <SuiteDialogs
-        open={dialog}
+        open={dialog === "connect" ? null : dialog}
         store={store}
         filter={place.filter}
         progress={progress}
@@ -83,7 +95,8 @@ export function App() {
         onMove={move}
         onClose={() => setDialog(null)}
       />
-      <Notices progress={inDialog ? null : progress} inspecting={inspecting} />
+      {dialog === "connect" && <ConnectDialog onClose={() => setDialog(null)} />}
+      <Notices progress={inDialog && dialog !== "connect" ? null : progress} inspecting={inspecting} />
     </div>
   );
 }

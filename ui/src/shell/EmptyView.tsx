@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 
+import { useCanWrite } from "../backend/access";
 import { useReading } from "../backend/reading";
 import { Icon } from "../controls/Icon";
 import { isFiltering } from "../filter/filter";
@@ -13,11 +14,12 @@ type Props = {
 };
 
 export function EmptyView({ need, more, onImport, onImportFolder, onClearFilter }: Props) {
+  const canWrite = useCanWrite();
   const filtering = isFiltering(useReading().filter);
   return (
     <div className="empty" data-testid="empty">
       <Icon name="sight" />
-      <h1>{filtering ? "Nothing to show under this filter" : "Nothing to show yet"}</h1>
+      <h1>{filtering ? "Nothing to show under this filter" : canWrite ? "Nothing to show yet" : "Nothing to show"}</h1>
       <p className="muted">{need}</p>
       <div className="cluster">
         {filtering && (
@@ -25,15 +27,19 @@ export function EmptyView({ need, more, onImport, onImportFolder, onClearFilter 
             Clear the filter
           </button>
         )}
-        <button className={filtering ? "button" : "button primary"} onClick={onImport}>
-          Import a file…
-        </button>
-        <button className="button" onClick={onImportFolder}>
-          Import a folder…
-        </button>
+        {canWrite && (
+          <button className={filtering ? "button" : "button primary"} onClick={onImport}>
+            Import a file…
+          </button>
+        )}
+        {canWrite && (
+          <button className="button" onClick={onImportFolder}>
+            Import a folder…
+          </button>
+        )}
       </div>
-      {more && <div className="cluster">{more}</div>}
-      {!filtering && (
+      {canWrite && more && <div className="cluster">{more}</div>}
+      {canWrite && !filtering && (
         <p className="muted small">
           Evaluation logs need no mapping: Inspect AI, promptfoo, JUnit XML, chat transcripts, OpenTelemetry, Langfuse
           and MLflow.

@@ -1,11 +1,12 @@
 import { Command } from "cmdk";
 
+import { canBackUp, canWrite } from "../backend/access";
 import type { StoreInfo } from "../bindings";
 import { Modal } from "../controls/Modal";
 import { capitalised } from "../controls/words";
 import { isFiltering, NO_FILTER } from "../filter/filter";
 import type { Actions } from "./actions";
-import { PAGE_GROUPS, type Place } from "./place";
+import { pageGroups, type Place } from "./place";
 import { shortcut } from "./shortcuts";
 import { chooseTheme, THEME_CHOICES } from "./theme";
 
@@ -32,7 +33,7 @@ export function Palette({ store, place, actions, onMove, onClose }: Props) {
       {key && <kbd>{shortcut(key)}</kbd>}
     </Command.Item>
   );
-  const pinned = Boolean(store?.as_of);
+  const writable = canWrite(store);
   const canExport = store !== null && store.forecasts > 0;
 
   return (
@@ -44,23 +45,27 @@ export function Palette({ store, place, actions, onMove, onClose }: Props) {
           <Command.Empty>No such command.</Command.Empty>
           {store && (
             <Command.Group heading="Views">
-              {PAGE_GROUPS.flatMap((group) => group.pages).map((page) =>
-                item(capitalised(page), () => onMove({ page })),
-              )}
+              {pageGroups(store)
+                .flatMap((group) => group.pages)
+                .map((page) => item(capitalised(page), () => onMove({ page })))}
             </Command.Group>
           )}
           <Command.Group heading="Actions">
             {isFiltering(place.filter) && item("Clear the filter", () => onMove({ filter: NO_FILTER }))}
-            {pinned && item("Back to today", actions.backToToday)}
-            {!pinned && item("Import a file…", actions.importFile, "I")}
-            {!pinned && item("Import a folder…", actions.importFolder)}
-            {!pinned && item("Run a suite…", actions.runSuite)}
-            {store && !pinned && item("Check runs…", actions.checkRuns)}
+            {store?.as_of && item("Back to today", actions.backToToday)}
+            {store?.access.preview && item("Leave the preview", () => actions.viewAs(null))}
+            {writable && item("Import a file…", actions.importFile, "I")}
+            {writable && item("Import a folder…", actions.importFolder)}
+            {writable && item("Run a suite…", actions.runSuite)}
+            {store && writable && item("Check runs…", actions.checkRuns)}
             {item("Save the example suites…", actions.saveExamples)}
             {canExport && item("Export settled forecasts…", () => actions.exportForecasts("settled"), "E")}
             {canExport && item("Export all forecasts, with their status…", () => actions.exportForecasts("all"))}
             {item("Open a store…", actions.openStore, "O")}
             {item("New store…", actions.newStore)}
+            {item("Connect to a team store…", actions.connect)}
+            {canBackUp(store) && item("Back up…", actions.backUp)}
+            {item("Restore a backup…", actions.restore)}
             {item("Open the demo", actions.openDemo)}
           </Command.Group>
           <Command.Group heading="Theme">

@@ -1,11 +1,12 @@
 import * as Dropdown from "@radix-ui/react-dropdown-menu";
 
+import { canWrite } from "../backend/access";
 import type { StoreInfo } from "../bindings";
 import { Icon } from "../controls/Icon";
 import { Menu, MenuItem } from "../controls/Menu";
 import { capitalised, counted } from "../controls/words";
 import type { Actions } from "./actions";
-import { PAGE_GROUPS, type Page } from "./place";
+import { pageGroups, type Page } from "./place";
 import { shortcut } from "./shortcuts";
 import { chooseTheme, THEME_CHOICES, useThemeChoice } from "./theme";
 
@@ -24,7 +25,7 @@ export function Sidebar({ store, page: present, actions, onPage, onPalette }: Pr
         <Icon name="sight" /> Backsight
       </p>
       <nav aria-label="Views">
-        {PAGE_GROUPS.map(({ name, pages }) => (
+        {pageGroups(store).map(({ name, pages }) => (
           <div key={name} role="group" aria-label={name ?? "Shipping"}>
             {name && <p className="nav-group">{name}</p>}
             {pages.map((page) => (
@@ -85,10 +86,15 @@ function StoreMenu({ store, actions }: Pick<Props, "store" | "actions">) {
         Open a store…
       </MenuItem>
       <MenuItem onSelect={actions.newStore}>New store…</MenuItem>
-      <MenuItem onSelect={actions.openDemo}>Open the demo</MenuItem>
-      <MenuItem testId="import-folder" onSelect={actions.importFolder}>
-        Import a folder…
+      <MenuItem testId="connect" onSelect={actions.connect}>
+        Connect to a team store…
       </MenuItem>
+      <MenuItem onSelect={actions.openDemo}>Open the demo</MenuItem>
+      {canWrite(store) && (
+        <MenuItem testId="import-folder" onSelect={actions.importFolder}>
+          Import a folder…
+        </MenuItem>
+      )}
       <Dropdown.Separator className="separator" />
       <Dropdown.Label className="option-group">Theme</Dropdown.Label>
       <Dropdown.RadioGroup value={theme}>

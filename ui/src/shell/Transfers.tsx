@@ -1,16 +1,18 @@
-import { useReading } from "../backend/reading";
+import { useCanWrite } from "../backend/access";
 import { Icon } from "../controls/Icon";
 import { Menu, MenuItem } from "../controls/Menu";
 import type { Actions } from "./actions";
 import { shortcut } from "./shortcuts";
 
 export function Transfers({ actions, canExport }: { actions: Actions; canExport: boolean }) {
-  const pinned = useReading().store.as_of !== null;
+  const canWrite = useCanWrite();
   return (
     <div className="cluster">
-      <button className="button" data-testid="import" disabled={pinned} onClick={actions.importFile}>
-        Import
-      </button>
+      {canWrite && (
+        <button className="button" data-testid="import" onClick={actions.importFile}>
+          Import
+        </button>
+      )}
       <Menu
         align="end"
         trigger={

@@ -1,3 +1,4 @@
+import { canWrite } from "../backend/access";
 import type { StoreInfo } from "../bindings";
 import { Icon, type IconName } from "../controls/Icon";
 import type { Actions } from "./actions";
@@ -15,17 +16,24 @@ export function Welcome({ store, actions }: { store: StoreInfo | null; actions: 
         <Start icon="calibration" testId="welcome-demo" title="Explore the demo" onClick={actions.openDemo}>
           A synthetic year of an agent’s forecasts and runs
         </Start>
-        <Start icon="forecasts" testId="welcome-import" title="Import a file" onClick={actions.importFile}>
-          An evaluation log, or a table of forecasts or runs
-        </Start>
-        <Start icon="folder" testId="welcome-import-folder" title="Import a folder" onClick={actions.importFolder}>
-          Logs from Inspect, promptfoo, JUnit and others
-        </Start>
-        <Start icon="play" testId="run-suite" title="Run a suite" onClick={actions.runSuite}>
-          Put an agent through its cases, on this computer
-        </Start>
+        {canWrite(store) && (
+          <>
+            <Start icon="forecasts" testId="welcome-import" title="Import a file" onClick={actions.importFile}>
+              An evaluation log, or a table of forecasts or runs
+            </Start>
+            <Start icon="folder" testId="welcome-import-folder" title="Import a folder" onClick={actions.importFolder}>
+              Logs from Inspect, promptfoo, JUnit and others
+            </Start>
+            <Start icon="play" testId="run-suite" title="Run a suite" onClick={actions.runSuite}>
+              Put an agent through its cases, on this computer
+            </Start>
+          </>
+        )}
         <Start icon="record" testId="welcome-open" title="Open a store" onClick={actions.openStore}>
-          A .backsight file of your own or a colleague’s
+          A .backsight file of your own, or a slice that you were sent
+        </Start>
+        <Start icon="team" testId="welcome-connect" title="Connect to a team store" onClick={actions.connect}>
+          A PostgreSQL database that your team shares
         </Start>
       </div>
       {store && <p className="muted small">{store.name} is open, and holds no records yet.</p>}

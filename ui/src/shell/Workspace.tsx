@@ -2,6 +2,7 @@ import { useMemo, useState } from "react";
 
 import { ReadingContext } from "../backend/reading";
 import type { StoreInfo } from "../bindings";
+import { ClientsView } from "../clients/ClientsView";
 import { Icon } from "../controls/Icon";
 import { Dashboard } from "../dashboard/Dashboard";
 import { FailuresView } from "../failures/FailuresView";
@@ -21,7 +22,7 @@ import { StudiesView } from "../studies/StudiesView";
 import { SuiteButtons } from "../suite/SuiteButtons";
 import type { Actions } from "./actions";
 import { EmptyView } from "./EmptyView";
-import { isEmpty, isPlanPage, needsNoData, type Place } from "./place";
+import { isEmpty, needsNoData, takesFilter, type Place } from "./place";
 import { Transfers } from "./Transfers";
 import { Welcome } from "./Welcome";
 
@@ -30,7 +31,7 @@ type Props = { store: StoreInfo; place: Place; actions: Actions; onMove: (change
 /** One open store: the filter bar, the present view, and the rows behind whatever was clicked. */
 export function Workspace({ store, place, actions, onMove }: Props) {
   const { page } = place;
-  const filter = isPlanPage(page) ? NO_FILTER : place.filter;
+  const filter = page && takesFilter(page) ? place.filter : NO_FILTER;
   const reading = useMemo(() => ({ store, filter }), [store, filter]);
   const [drill, setDrill] = useState<Drill | null>(null);
 
@@ -51,7 +52,7 @@ export function Workspace({ store, place, actions, onMove }: Props) {
   return (
     <ReadingContext value={reading}>
       <OpenRowsContext value={setDrill}>
-        {!isPlanPage(page) && (
+        {takesFilter(page) && (
           <header className="toolbar">
             <Filters onChange={(next) => onMove({ filter: next })} />
             <Transfers actions={actions} canExport={store.forecasts > 0} />
@@ -74,7 +75,9 @@ export function Workspace({ store, place, actions, onMove }: Props) {
           ) : page === "maturity" ? (
             <MaturityView />
           ) : page === "record" ? (
-            <RecordView />
+            <RecordView actions={actions} />
+          ) : page === "clients" ? (
+            <ClientsView client={place.client} onClient={(client) => onMove({ client })} onViewAs={actions.viewAs} />
           ) : page === "forecasts" ? (
             <ForecastsView empty={empty} />
           ) : page === "queue" ? (

@@ -19,18 +19,22 @@ export type Actions = {
   checkRuns: () => void;
   saveExamples: () => void;
   backToToday: () => void;
+  viewAs: (client: string | null) => void;
+  connect: () => void;
+  backUp: () => void;
+  restore: () => void;
 };
 
 type Setting = {
   filter: Filter;
-  /** The window shows a past decision's snapshot. */
-  pinned: boolean;
+  /** Why nothing can be written, if that is so. */
+  readOnly: string | null;
   onInspected: (inspection: Inspection) => void;
-  onDialog: (dialog: SuiteDialog) => void;
+  onDialog: (dialog: SuiteDialog | "connect") => void;
   onToday: () => void;
 };
 
-export function useActions({ filter, pinned, onInspected, onDialog, onToday }: Setting) {
+export function useActions({ filter, readOnly, onInspected, onDialog, onToday }: Setting) {
   const task = useMutation({
     mutationFn: (work: () => Promise<unknown>) => work(),
     onError: announceFailure,
@@ -52,8 +56,13 @@ export function useActions({ filter, pinned, onInspected, onDialog, onToday }: S
     });
 
   // The native menu and the shortcuts cannot be greyed out, so they say why before a form is filled in for nothing.
-  const writing = (act: () => void) =>
-    pinned ? () => announceFailure("The past cannot be added to. Go back to today first.") : act;
+  const writing = (act: () => void) => (readOnly === null ? act : () => announceFailure(readOnly));
+
+  const saving = (command: typeof commands.backUp) => () =>
+    run(async () => {
+      const said = await call(command());
+      if (said) announce(said);
+    });
 
   const actions: Actions = {
     openStore: () => run(() => call(commands.openStore())),
@@ -69,6 +78,10 @@ export function useActions({ filter, pinned, onInspected, onDialog, onToday }: S
     runSuite: writing(() => onDialog("run")),
     checkRuns: writing(() => onDialog("check")),
     backToToday: () => run(() => call(commands.reopen(null)).then(onToday)),
+    viewAs: (client) => run(() => call(commands.viewAs(client))),
+    connect: () => onDialog("connect"),
+    backUp: saving(commands.backUp),
+    restore: saving(commands.restore),
     saveExamples: () =>
       run(async () => {
         const said = await call(commands.saveExamples());

@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
 
-import type { StoreInfo } from "../bindings";
-import { afterImport, NOWHERE, placeIn, type Place } from "./place";
+import type { Access, StoreInfo } from "../bindings";
+import { afterImport, NOWHERE, pageGroups, placeIn, type Place } from "./place";
+
+const HOUSE: Access = { writable: true, house: true, preview: null, slice: null, member: null };
+const CLIENT: Access = { ...HOUSE, writable: false, house: false };
 
 function store(fields: Partial<StoreInfo>): StoreInfo {
   return {
@@ -21,6 +24,8 @@ function store(fields: Partial<StoreInfo>): StoreInfo {
     failures: 0,
     decisions: 0,
     as_of: null,
+    clients: 0,
+    access: HOUSE,
     ...fields,
   };
 }
@@ -55,6 +60,23 @@ test("an empty store moves on once records arrive", () => {
 test("another store drops the filter and the focus, and a new revision does not", () => {
   expect(placeIn(filtered, store({ path: "b" }))).toEqual({ ...NOWHERE, path: "b" });
   expect(placeIn(filtered, store({ revision: "2", views: ["routing"], runs: 1 }))).toBe(filtered);
+});
+
+test("a client opens on its own page, and has none of the house's", () => {
+  const theirs = store({ access: CLIENT, views: ["runs"], runs: 1 });
+  expect(placeIn(NOWHERE, theirs).page).toBe("clients");
+  expect(placeIn({ ...filtered, page: "studies" }, theirs).page).toBe("clients");
+  expect(pageGroups(theirs).flatMap(({ pages }) => pages)).not.toContain("readiness");
+});
+
+test("a preview drops the filter, and is left at that client's page", () => {
+  const previewing = placeIn(filtered, store({ access: { ...CLIENT, preview: "birch" } }));
+  expect(previewing).toEqual({ ...NOWHERE, path: "a", preview: "birch", page: "clients", client: "birch" });
+  expect(placeIn(previewing, store({}))).toEqual({ ...previewing, preview: null });
+});
+
+test("a lost connection keeps the place", () => {
+  expect(placeIn(placeIn(filtered, null), store({ forecasts: 1 }))).toBe(filtered);
 });
 
 test("an import leaves a view only if that view has no data", () => {

@@ -6,19 +6,32 @@ import { NO_FILTER } from "../filter/filter";
 const PLAN_PAGES = ["readiness", "failures", "studies", "maturity"] as const;
 
 export type PlanPage = (typeof PLAN_PAGES)[number];
-export type Page = View | PlanPage | "forecasts" | "queue" | "market" | "graders" | "record";
+export type Page = View | PlanPage | "forecasts" | "queue" | "market" | "graders" | "clients" | "record";
 
-export const PAGE_GROUPS: { name: string | null; pages: Page[] }[] = [
+const PAGE_GROUPS: { name: string | null; pages: Page[] }[] = [
   { name: null, pages: ["readiness", "failures"] },
   { name: "Forecasts", pages: ["calibration", "direction", "edge", "returns", "ranges"] },
   { name: "Desk", pages: ["forecasts", "queue", "market"] },
   { name: "Agent", pages: ["runs", "routing", "graders", "maturity"] },
-  { name: "Evidence", pages: ["compare", "studies", "reported", "record"] },
+  { name: "Evidence", pages: ["compare", "studies", "reported", "clients", "record"] },
 ];
+
+/** Plans and decisions are the house's own, so a client has no pages for them. */
+function isOffered(store: StoreInfo | null, page: Page): boolean {
+  return !store || store.access.house || !isPlanPage(page);
+}
+
+export function pageGroups(store: StoreInfo | null): typeof PAGE_GROUPS {
+  return PAGE_GROUPS.map(({ name, pages }) => ({ name, pages: pages.filter((page) => isOffered(store, page)) })).filter(
+    ({ pages }) => pages.length > 0,
+  );
+}
 
 /** Where a person is within one store. None of it means anything in another. */
 export type Place = {
   path: string | null;
+  /** The client that is being previewed. */
+  preview: string | null;
   /** Null until the store has something to show. */
   page: Page | null;
   filter: Filter;
@@ -26,21 +39,29 @@ export type Place = {
   choices: Partial<Record<View, Choices>>;
   /** What Readiness asks about. */
   gate: GateRequest;
+  /** Whose page Clients shows. */
+  client: string | null;
 };
 
 const FIRST_CANDIDATE: GateRequest = { system: null, policy: null, baseline: null };
 
 export const NOWHERE: Place = {
   path: null,
+  preview: null,
   page: null,
   filter: NO_FILTER,
   focus: null,
   choices: {},
   gate: FIRST_CANDIDATE,
+  client: null,
 };
 
 export function isPlanPage(page: Page | null): page is PlanPage {
   return PLAN_PAGES.some((planPage) => planPage === page);
+}
+
+export function takesFilter(page: Page): boolean {
+  return !isPlanPage(page) && page !== "clients";
 }
 
 export function isEmpty(store: StoreInfo): boolean {
@@ -48,11 +69,12 @@ export function isEmpty(store: StoreInfo): boolean {
 }
 
 /** These serve an empty store too: a study comes before its runs, and conviction levels before their calls. */
-export function needsNoData(page: Page): page is PlanPage | "market" | "record" {
-  return isPlanPage(page) || page === "market" || page === "record";
+export function needsNoData(page: Page): page is PlanPage | "market" | "clients" | "record" {
+  return isPlanPage(page) || page === "market" || page === "clients" || page === "record";
 }
 
 function firstPage(store: StoreInfo): Page | null {
+  if (!store.access.house) return "clients";
   if (store.policies > 0) return "readiness";
   if (store.views[0]) return store.views[0];
   if (store.forecasts > 0) return "forecasts";
@@ -69,9 +91,17 @@ function hasData(store: StoreInfo, page: Page): boolean {
 
 /** The place as it must be for this store: the same object when nothing needs to change. */
 export function placeIn(place: Place, store: StoreInfo | null): Place {
-  if (!store) return NOWHERE;
-  if (store.path !== place.path) return { ...NOWHERE, path: store.path, page: firstPage(store) };
-  const page = place.page ?? firstPage(store);
+  // A store that is out of reach may come back.
+  if (!store) return place;
+  const {
+    path,
+    access: { preview },
+  } = store;
+  if (path !== place.path) return { ...NOWHERE, path, preview, page: firstPage(store) };
+  // The filter and the focus may name what the other side cannot see.
+  if (preview !== place.preview)
+    return { ...NOWHERE, path, preview, page: "clients", client: preview ?? place.preview };
+  const page = place.page && isOffered(store, place.page) ? place.page : firstPage(store);
   return page === place.page ? place : { ...place, page };
 }
 

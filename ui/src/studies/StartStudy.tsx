@@ -1,10 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
 
+import { useCanWrite } from "../backend/access";
 import { call } from "../backend/call";
 import { useReading } from "../backend/reading";
 import { commands, type Figure } from "../bindings";
 import { announceFailure } from "../controls/toasts";
-import { announceRegistered, useCanWrite } from "../plans/useRegister";
+import { announceRegistered } from "../plans/useRegister";
 import { StudyDialog } from "./StudyDialog";
 
 export function StartStudy({ figure }: { figure: Figure }) {

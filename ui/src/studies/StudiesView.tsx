@@ -4,6 +4,7 @@ import "./studies.css";
 import { useMutation } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
 
+import { useCanWrite } from "../backend/access";
 import { call } from "../backend/call";
 import { useStoreQuery } from "../backend/reading";
 import { commands, type Card, type Studies, type Study } from "../bindings";
@@ -12,7 +13,6 @@ import { Tabs } from "../controls/Tabs";
 import { announce, announceFailure } from "../controls/toasts";
 import { Answered } from "../plans/Answered";
 import { PlanDialog } from "../plans/PlanDialog";
-import { useCanWrite } from "../plans/useRegister";
 import { useVocabulary } from "../plans/useVocabulary";
 import { CardDialog } from "./CardDialog";
 import { LadderCard } from "./LadderCard";

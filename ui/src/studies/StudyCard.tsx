@@ -1,3 +1,4 @@
+import { useCanWrite } from "../backend/access";
 import type { Course, Protocol, Study, StudyResult } from "../bindings";
 import { Disclosure } from "../controls/Disclosure";
 import { counted } from "../controls/words";
@@ -5,7 +6,6 @@ import { StandingBadge, SupportsBadge } from "../figure/Badges";
 import { Figure } from "../figure/Figure";
 import { Fact } from "../plans/Fact";
 import { signed } from "../plans/History";
-import { useCanWrite } from "../plans/useRegister";
 import { RowsUnder } from "../rows/RowsUnder";
 
 const COURSES: Record<Course, string> = {

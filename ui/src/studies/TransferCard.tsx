@@ -1,3 +1,4 @@
+import { useCanWrite } from "../backend/access";
 import type { Attribution, Card, CardResult, ComponentPair, Figure as FigureData } from "../bindings";
 import { Disclosure } from "../controls/Disclosure";
 import { capitalised, counted, spaced } from "../controls/words";
@@ -5,7 +6,6 @@ import { SupportsBadge } from "../figure/Badges";
 import { Figure } from "../figure/Figure";
 import { Fact } from "../plans/Fact";
 import { History } from "../plans/History";
-import { useCanWrite } from "../plans/useRegister";
 import { RowsUnder } from "../rows/RowsUnder";
 import { Paged } from "../trace/Paged";
 import { wholeCard } from "./cardForm";

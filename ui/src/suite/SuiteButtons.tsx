@@ -1,6 +1,8 @@
+import { useCanWrite } from "../backend/access";
 import type { Actions } from "../shell/actions";
 
 export function SuiteButtons({ actions }: { actions: Actions }) {
+  if (!useCanWrite()) return null;
   return (
     <>
       <button className="button" data-testid="run-suite" onClick={actions.runSuite}>

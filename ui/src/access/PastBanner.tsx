@@ -1,5 +1,3 @@
-import "./past.css";
-
 import type { DecisionLine } from "../bindings";
 import { Icon } from "../controls/Icon";
 
@@ -7,7 +5,7 @@ import { Icon } from "../controls/Icon";
 export function PastBanner({ decision, onBack }: { decision: DecisionLine; onBack: () => void }) {
   const { authorship, choice, system } = decision;
   return (
-    <div className="past-banner" role="status" data-testid="as-of">
+    <div className="banner" role="status" data-testid="as-of">
       <Icon name="past" />
       <p>
         <b>As it stood on {authorship.at},</b> when {authorship.author} decided to {choice} {system}. Read-only.

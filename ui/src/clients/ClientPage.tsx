@@ -1,0 +1,69 @@
+import { useMemo, useState } from "react";
+
+import { useCanWrite } from "../backend/access";
+import { faultOf } from "../backend/call";
+import { useReading } from "../backend/reading";
+import type { ClientLine } from "../bindings";
+import { FaultNotice } from "../controls/FaultNotice";
+import { Icon } from "../controls/Icon";
+import { NO_FILTER, toggled } from "../filter/filter";
+import { RowsUnder } from "../rows/RowsUnder";
+import { IssuedSlices } from "./IssuedSlices";
+import { Results } from "./Results";
+import { SliceDialog } from "./SliceDialog";
+import { Timeline } from "./Timeline";
+import { useClientPage } from "./useClientPage";
+
+type Props = { line: ClientLine; onBack: (() => void) | null; onViewAs: () => void };
+
+export function ClientPage({ line: { client, slices }, onBack, onViewAs }: Props) {
+  const { access, as_of } = useReading().store;
+  const canWrite = useCanWrite();
+  const filter = useMemo(() => toggled(NO_FILTER, "client", client), [client]);
+  const paging = useClientPage(client);
+  const { data: page, error, isPending, refetch } = paging.answer;
+  const [issuing, setIssuing] = useState(false);
+
+  return (
+    <div className="stack" data-testid="client-page" aria-busy={paging.busy || undefined}>
+      {onBack && (
+        // The button that led here is gone, so the focus would be lost with it.
+        <button className="link disclosure" data-testid="all-clients" autoFocus onClick={onBack}>
+          <Icon name="left" /> All clients
+        </button>
+      )}
+      <header className="page-head with-actions">
+        <div className="cluster">
+          {access.house && !as_of && (
+            <button className="button" data-testid="view-as" onClick={onViewAs}>
+              View as client
+            </button>
+          )}
+          {canWrite && (
+            <button className="button primary" data-testid="issue-slice" onClick={() => setIssuing(true)}>
+              Issue a slice…
+            </button>
+          )}
+        </div>
+        <h1>{client}</h1>
+        <p className="muted" data-testid="headline">
+          {page?.headline}
+        </p>
+      </header>
+      {error && (
+        <div className="card">
+          <FaultNotice fault={faultOf(error)} onRetry={refetch} />
+        </div>
+      )}
+      {isPending && <div className="skeleton" />}
+      {page && (
+        <RowsUnder filter={filter}>
+          {page.results.length > 0 && <Results results={page.results} />}
+          {slices.length > 0 && <IssuedSlices slices={slices} />}
+          <Timeline page={page} paging={paging} />
+        </RowsUnder>
+      )}
+      {issuing && <SliceDialog client={client} onClose={() => setIssuing(false)} />}
+    </div>
+  );
+}

@@ -1,0 +1,107 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+
+import { call, faultOf } from "../backend/call";
+import { isLoading, useReading, useStoreQuery } from "../backend/reading";
+import { commands, type Anchoring, type Verification } from "../bindings";
+import { Copyable } from "../controls/Copyable";
+import { FaultNotice } from "../controls/FaultNotice";
+import { Field } from "../controls/Field";
+import { Icon, type IconName } from "../controls/Icon";
+
+const ICONS: Record<Anchoring, IconName> = { unanchored: "not_established", matches: "check", failed: "warning" };
+
+export function Integrity() {
+  const { store } = useReading();
+  const { slice } = store.access;
+  const checkpoint = useStoreQuery(["checkpoint"], () => call(commands.checkpoint()));
+  const [kept, setKept] = useState("");
+  const verify = useMutation({
+    mutationFn: ({ work }: { work: () => Promise<Verification | null>; revision: string }) => work(),
+  });
+  const start = (work: () => Promise<Verification | null>) => {
+    if (!verify.isPending) verify.mutate({ work, revision: store.revision });
+  };
+  // An answer holds only for the revision that was checked.
+  const answer = verify.variables?.revision === store.revision ? verify.data : null;
+  const anchor = kept.trim();
+
+  return (
+    <section
+      className="card stack integrity"
+      data-testid="integrity"
+      aria-busy={verify.isPending || isLoading(checkpoint) || undefined}
+    >
+      <h2>Integrity</h2>
+      <p className="muted">
+        Verifying checks every segment against its chain of hashes. Only a checkpoint kept elsewhere shows that the
+        history was not rebuilt.
+      </p>
+      {checkpoint.error && <FaultNotice fault={faultOf(checkpoint.error)} onRetry={checkpoint.refetch} />}
+      {checkpoint.data && (
+        <div className="field" data-stale={checkpoint.isPlaceholderData}>
+          {store.as_of ? "The checkpoint then" : "The checkpoint now"}
+          <Copyable name="checkpoint" text={checkpoint.data} testId="checkpoint" />
+        </div>
+      )}
+      <form
+        className="integrity-form"
+        onSubmit={(event) => {
+          event.preventDefault();
+          start(() => call(anchor === "" ? commands.verify() : commands.verifyAgainst(anchor)));
+        }}
+      >
+        <Field
+          label="A checkpoint that you kept"
+          data-testid="kept-checkpoint"
+          placeholder="Optional: bs1-…"
+          autoComplete="off"
+          spellCheck={false}
+          value={kept}
+          onEdit={(value) => {
+            if (!verify.isPending) verify.reset();
+            setKept(value);
+          }}
+        />
+        <button className="button" data-testid="verify">
+          {verify.isPending ? "Verifying…" : "Verify"}
+        </button>
+      </form>
+      {slice && (
+        <button
+          className="link"
+          data-testid="verify-extends"
+          onClick={() => start(() => call(commands.verifyExtends()))}
+        >
+          Compare with an earlier slice…
+        </button>
+      )}
+      {verify.error && <FaultNotice fault={faultOf(verify.error)} />}
+      {answer && <Answer verification={answer} />}
+    </section>
+  );
+}
+
+function Answer({ verification: { answer, consistent, summary, faults } }: { verification: Verification }) {
+  const end = summary.indexOf(". ") + 1 || summary.length;
+  return (
+    <div
+      className="notice verification"
+      role="status"
+      data-testid="verification"
+      data-answer={answer}
+      data-consistent={consistent}
+    >
+      <Icon name={ICONS[answer]} />
+      <div>
+        <p>
+          <span className="strong">{summary.slice(0, end)}</span>
+          {summary.slice(end)}
+        </p>
+        {faults.map((fault, index) => (
+          <p key={index}>{fault}</p>
+        ))}
+      </div>
+    </div>
+  );
+}

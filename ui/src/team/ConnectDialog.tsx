@@ -1,0 +1,136 @@
+import "./team.css";
+
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+
+import { call, faultOf } from "../backend/call";
+import { refreshStatus } from "../backend/status";
+import { commands } from "../bindings";
+import { FaultNotice } from "../controls/FaultNotice";
+import { Field } from "../controls/Field";
+import { Modal } from "../controls/Modal";
+import { Choice } from "../plans/fields";
+import { addressOf, isPort, NO_SERVER, type Server, type Tls } from "./address";
+
+const TLS_CHOICES = [
+  ["default", "Default"],
+  ["verify-full", "Encrypt, and verify the certificate"],
+  ["require", "Encrypt only"],
+] as const;
+
+const TLS_MEANINGS: Record<Tls, string> = {
+  default: "The certificate is verified, unless the server is on this computer or PGSSLMODE says otherwise.",
+  "verify-full": "The certificate must name this host, and come from a known authority or the one in this file.",
+  require: "The certificate is not checked, so another server could pose as this one.",
+};
+
+export function ConnectDialog({ onClose }: { onClose: () => void }) {
+  const [server, setServer] = useState(NO_SERVER);
+  const [password, setPassword] = useState("");
+  const address = addressOf(server);
+  const connect = useMutation({
+    mutationFn: (setUp: boolean) => call(commands.connect(address ?? "", password || null, setUp)),
+    // The cache would keep this closure, and the password in it, after the dialog has closed.
+    gcTime: 0,
+    onSuccess: async () => {
+      await refreshStatus();
+      onClose();
+    },
+  });
+  const fault = connect.error && faultOf(connect.error);
+  const edit = (change: Partial<Server>) => {
+    // An offer to set one database up must not carry over to another.
+    connect.reset();
+    setServer({ ...server, ...change });
+  };
+  const field = (part: Exclude<keyof Server, "tls">) => ({
+    "data-testid": `connect-${part}`,
+    autoComplete: "off",
+    spellCheck: false,
+    readOnly: connect.isPending,
+    value: server[part],
+    onEdit: (value: string) => edit({ [part]: value }),
+  });
+
+  return (
+    <Modal
+      shape="form"
+      title="Connect to a team store"
+      subtitle="A PostgreSQL database that several people share."
+      testId="connect-dialog"
+      guarded
+      locked={connect.isPending}
+      onClose={onClose}
+    >
+      <form
+        className="modal-form"
+        aria-busy={connect.isPending || undefined}
+        onSubmit={(event) => {
+          event.preventDefault();
+          connect.mutate(false);
+        }}
+      >
+        <div className="modal-body stack">
+          <div className="connect-row" data-columns="3">
+            <Field label="Host" data-autofocus {...field("host")} />
+            <Field label="Port" placeholder="5432" aria-invalid={!isPort(server.port)} {...field("port")} />
+            <Field label="Database" {...field("database")} />
+          </div>
+          {!isPort(server.port) && <p className="field-problem">A port is a number from 1 to 65535.</p>}
+          <div className="connect-row">
+            <Field label="Login" {...field("login")} />
+            <Field
+              label="Password"
+              type="password"
+              data-testid="connect-password"
+              autoComplete="off"
+              placeholder="Never saved"
+              value={password}
+              onEdit={setPassword}
+            />
+          </div>
+          <div className="connect-row">
+            <Choice
+              label="TLS"
+              testId="connect-tls"
+              value={server.tls}
+              options={TLS_CHOICES}
+              disabled={connect.isPending}
+              onChoose={(tls) => edit({ tls })}
+            />
+            {server.tls === "verify-full" && (
+              <Field label="Authority file" placeholder="Optional: the path of a .pem file" {...field("authority")} />
+            )}
+          </div>
+          <p className="muted small">{TLS_MEANINGS[server.tls]}</p>
+          {fault && <FaultNotice fault={fault} />}
+          {fault?.code === "not_a_store" && (
+            <div className="connect-offer">
+              <p>Setting it up adds Backsight’s tables to this database, with this login as their owner.</p>
+              <button
+                type="button"
+                className="button"
+                data-testid="connect-set-up"
+                onClick={() => connect.mutate(true)}
+              >
+                Set it up and connect
+              </button>
+            </div>
+          )}
+        </div>
+        <footer className="modal-foot">
+          <button type="button" className="button" disabled={connect.isPending} onClick={onClose}>
+            Cancel
+          </button>
+          <button
+            className="button primary"
+            data-testid="connect-submit"
+            disabled={address === null || connect.isPending}
+          >
+            {connect.isPending ? "Connecting…" : "Connect"}
+          </button>
+        </footer>
+      </form>
+    </Modal>
+  );
+}

@@ -1,0 +1,24 @@
+export type Tls = "default" | "verify-full" | "require";
+
+/** The password is no part of this, so that it cannot end up in an address. */
+export type Server = { host: string; port: string; database: string; login: string; tls: Tls; authority: string };
+
+export const NO_SERVER: Server = { host: "", port: "", database: "", login: "", tls: "default", authority: "" };
+
+export function isPort(typed: string): boolean {
+  const port = typed.trim();
+  return port === "" || (/^\d+$/.test(port) && Number(port) >= 1 && Number(port) <= 65535);
+}
+
+/** Null until the form names a server. */
+export function addressOf({ host, port, database, login, tls, authority }: Server): string | null {
+  if ([host, database, login].some((part) => part.trim() === "") || !isPort(port)) return null;
+  const encoded = (part: string) => encodeURIComponent(part.trim());
+  const ipv6 = /^\[?([\da-f]*:[\da-f]*:[\da-f:.]*)\]?$/i.exec(host.trim())?.[1];
+  const server = `${ipv6 ? `[${ipv6}]` : encoded(host)}:${port.trim() || "5432"}`;
+  const options = [
+    tls !== "default" && `sslmode=${tls}`,
+    tls === "verify-full" && authority.trim() !== "" && `sslrootcert=${encoded(authority)}`,
+  ].filter(Boolean);
+  return `postgres://${encoded(login)}@${server}/${encoded(database)}${options.length > 0 ? `?${options.join("&")}` : ""}`;
+}
