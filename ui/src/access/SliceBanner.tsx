@@ -20,10 +20,9 @@ export function SliceBanner({ slice }: { slice: SliceInfo }) {
     >
       <Icon name={isSound ? "check" : "warning"} />
       <p>
-        <b>The slice of {client},</b> {accepted ? "from" : "said to be from"} {issuer}, as of {issued_at}.{" "}
-        {verifies ? "It verifies." : <b>It does not verify.</b>} Read-only.
-        {!verifies && <span>{faults[0]} Ask the issuer for a new one.</span>}
+        <b>The slice of {client},</b> {accepted ? "from" : "said to be from"} {issuer}, as of {issued_at}.
         <span>
+          {verifies ? "It verifies, and is read-only. " : <b>It does not verify: {faults[0]}. Ask for a new one. </b>}
           {accepted ? (
             "You have accepted the issuer’s fingerprint."
           ) : (

@@ -1,7 +1,11 @@
-import type { Fault } from "../backend/call";
-import type { ErrorCode } from "../bindings";
+import { useMutation } from "@tanstack/react-query";
+
+import { call, type Fault } from "../backend/call";
+import { commands, type ErrorCode } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Icon } from "../controls/Icon";
+import { announceFailure } from "../controls/toasts";
+import { Verified } from "../record/Verified";
 import type { Actions } from "../shell/actions";
 
 const WORDS: Partial<Record<ErrorCode, [title: string, meaning: string]>> = {
@@ -19,13 +23,15 @@ const WORDS: Partial<Record<ErrorCode, [title: string, meaning: string]>> = {
 /** In place of every view, since nothing from a store that cannot be read may stay on the screen. */
 export function Unreadable({ fault, actions }: { fault: Fault; actions: Actions }) {
   const [title, meaning] = WORDS[fault.code] ?? ["The store cannot be read"];
+  const verify = useMutation({ mutationFn: () => call(commands.verify()), onError: announceFailure });
   return (
     <div className="empty unreadable" data-testid="unreadable" data-code={fault.code}>
       <Icon name="warning" />
       <h1>{title}</h1>
       {meaning && <p className="muted">{meaning}</p>}
-      <div className="card">
+      <div className="card stack" aria-busy={verify.isPending || undefined}>
         <FaultNotice fault={fault} />
+        {verify.data && <Verified verification={verify.data} />}
       </div>
       <div className="cluster">
         <button className="button" data-testid="welcome-open" onClick={actions.openStore}>
@@ -34,6 +40,11 @@ export function Unreadable({ fault, actions }: { fault: Fault; actions: Actions 
         <button className="button" data-testid="welcome-connect" onClick={actions.connect}>
           Connect…
         </button>
+        {fault.code === "damaged" && (
+          <button className="button" data-testid="verify" onClick={() => verify.mutate()}>
+            Verify
+          </button>
+        )}
         {fault.code === "damaged" && (
           <button className="button" data-testid="restore" onClick={actions.restore}>
             Restore a backup…

@@ -138,7 +138,7 @@ function Batch({ batch, onAct }: { batch: BatchInfo; onAct: (act: Act) => void }
         {batch.files.length > 0 && <Files files={batch.files} />}
         {batch.reason && <p className="small">Reason: {batch.reason}</p>}
         {batch.retracted && <p className="small">Retracted: {batch.retracted}</p>}
-        {batch.withheld && <p className="muted small">Filed under the wrong client, who gets only its hashes.</p>}
+        {batch.withheld && <p className="muted small">Its clients get only its hashes.</p>}
         {batch.notes.map((note, index) => (
           <Note key={index} note={note} />
         ))}

@@ -3,13 +3,11 @@ import { useState } from "react";
 
 import { call, faultOf } from "../backend/call";
 import { isLoading, useReading, useStoreQuery } from "../backend/reading";
-import { commands, type Anchoring, type Verification } from "../bindings";
+import { commands, type Verification } from "../bindings";
 import { Copyable } from "../controls/Copyable";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
-import { Icon, type IconName } from "../controls/Icon";
-
-const ICONS: Record<Anchoring, IconName> = { unanchored: "not_established", matches: "check", failed: "warning" };
+import { Verified } from "./Verified";
 
 export function Integrity() {
   const { store } = useReading();
@@ -17,7 +15,7 @@ export function Integrity() {
   const checkpoint = useStoreQuery(["checkpoint"], () => call(commands.checkpoint()));
   const [kept, setKept] = useState("");
   const verify = useMutation({
-    mutationFn: ({ work }: { work: () => Promise<Verification | null>; revision: string }) => work(),
+    mutationFn: (asked: { work: () => Promise<Verification | null>; revision: string }) => asked.work(),
   });
   const start = (work: () => Promise<Verification | null>) => {
     if (!verify.isPending) verify.mutate({ work, revision: store.revision });
@@ -77,31 +75,7 @@ export function Integrity() {
         </button>
       )}
       {verify.error && <FaultNotice fault={faultOf(verify.error)} />}
-      {answer && <Answer verification={answer} />}
+      {answer && <Verified verification={answer} />}
     </section>
-  );
-}
-
-function Answer({ verification: { answer, consistent, summary, faults } }: { verification: Verification }) {
-  const end = summary.indexOf(". ") + 1 || summary.length;
-  return (
-    <div
-      className="notice verification"
-      role="status"
-      data-testid="verification"
-      data-answer={answer}
-      data-consistent={consistent}
-    >
-      <Icon name={ICONS[answer]} />
-      <div>
-        <p>
-          <span className="strong">{summary.slice(0, end)}</span>
-          {summary.slice(end)}
-        </p>
-        {faults.map((fault, index) => (
-          <p key={index}>{fault}</p>
-        ))}
-      </div>
-    </div>
   );
 }

@@ -42,7 +42,10 @@ function Backups({ actions }: { actions: Actions }) {
   return (
     <section className="card stack">
       <h2>Backups</h2>
-      <p className="muted">Both are safe while the store is in use. A restore never loses a record.</p>
+      <p className="muted">
+        A backup is safe while the store is in use. A restore writes a backup into a file and opens it, and never loses
+        a record.
+      </p>
       <div className="cluster">
         <button className="button" data-testid="back-up" onClick={actions.backUp}>
           Back up…

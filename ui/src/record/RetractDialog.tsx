@@ -69,8 +69,8 @@ export function RetractDialog({ batch, onClose }: { batch: BatchInfo; onClose: (
               />
               It was filed under the wrong client
               <span className="muted small">
-                From now on every client in it gets only its hashes, and not your reason. Slices that were already
-                issued still hold it.
+                From now on its clients get only its hashes, and never your reason. Slices that were already issued
+                still hold it.
               </span>
             </label>
           )}

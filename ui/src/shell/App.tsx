@@ -72,7 +72,7 @@ export function App() {
             onMove={move}
           />
         )}
-        {!store && fault && <Unreadable fault={fault} actions={actions} />}
+        {!store && fault && <Unreadable key={fault.message} fault={fault} actions={actions} />}
         {!store && !fault && !status.isPending && <Welcome store={null} actions={actions} />}
       </main>
       {paletteOpen && (

@@ -30,7 +30,7 @@ export function Welcome({ store, actions }: { store: StoreInfo | null; actions: 
           </>
         )}
         <Start icon="record" testId="welcome-open" title="Open a store" onClick={actions.openStore}>
-          A .backsight file of your own, or a slice that you were sent
+          A .backsight file: a store, or a client’s slice
         </Start>
         <Start icon="team" testId="welcome-connect" title="Connect to a team store" onClick={actions.connect}>
           A PostgreSQL database that your team shares

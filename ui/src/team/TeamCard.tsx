@@ -32,7 +32,9 @@ export function TeamCard() {
     <section className="card stack" data-testid="team" aria-busy={isLoading(members) || change.isPending || undefined}>
       <header className="card-head">
         <h2>Team</h2>
-        <p className="muted small">The database enforces these roles, and only the store’s owner can change them.</p>
+        <p className="muted small">
+          The database enforces the roles. Only the store’s owner sees them all, or changes any.
+        </p>
       </header>
       {members.error && <FaultNotice fault={faultOf(members.error)} onRetry={members.refetch} />}
       <table className="table members" aria-label="Members">

@@ -1,0 +1,31 @@
+import "./record.css";
+
+import type { Anchoring, Verification } from "../bindings";
+import { Icon, type IconName } from "../controls/Icon";
+import { capitalised } from "../controls/words";
+
+const ICONS: Record<Anchoring, IconName> = { unanchored: "not_established", matches: "check", failed: "warning" };
+
+export function Verified({ verification: { answer, consistent, summary, faults } }: { verification: Verification }) {
+  const end = summary.indexOf(". ") + 1 || summary.length;
+  return (
+    <div
+      className="notice verification"
+      role="status"
+      data-testid="verification"
+      data-answer={answer}
+      data-consistent={consistent}
+    >
+      <Icon name={ICONS[answer]} />
+      <div>
+        <p>
+          <span className="strong">{summary.slice(0, end)}</span>
+          {summary.slice(end)}
+        </p>
+        {faults.map((fault, index) => (
+          <p key={index}>{capitalised(fault)}</p>
+        ))}
+      </div>
+    </div>
+  );
+}
