@@ -11,7 +11,7 @@ export const commands = {
 	openDemo: () => typedError<null, Error>(__TAURI_INVOKE("open_demo")),
 	chooseImport: () => typedError<Inspection | null, Error>(__TAURI_INVOKE("choose_import")),
 	chooseImportFolder: () => typedError<Inspection | null, Error>(__TAURI_INVOKE("choose_import_folder")),
-	inspect: (paths: string[], table: TableKind | null) => typedError<Inspection, Error>(__TAURI_INVOKE("inspect", { paths, table })),
+	inspect: (paths: string[], table: TableKind | null, sheet: string | null) => typedError<Inspection, Error>(__TAURI_INVOKE("inspect", { paths, table, sheet })),
 	importFiles: (request: ImportRequest) => typedError<ImportReport, Error>(__TAURI_INVOKE("import_files", { request })),
 	dimensions: (filter: Filter) => typedError<Dimensions, Error>(__TAURI_INVOKE("dimensions", { filter })),
 	dimensionValues: (filter: Filter, dimension: string, search: string) => typedError<DimensionValues, Error>(__TAURI_INVOKE("dimension_values", { filter, dimension, search })),
@@ -22,7 +22,8 @@ export const commands = {
 	history: (filter: Filter, table: RowTable, row: number) => typedError<History, Error>(__TAURI_INVOKE("history", { filter, table, row })),
 	cases: (query: Query, search: string, offset: number, limit: number) => typedError<CasePage, Error>(__TAURI_INVOKE("cases", { query, search, offset, limit })),
 	run: (filter: Filter, table: RowTable, row: number) => typedError<RunDetail, Error>(__TAURI_INVOKE("run", { filter, table, row })),
-	exportForecasts: (filter: Filter, status: ExportStatus) => typedError<ExportReport | null, Error>(__TAURI_INVOKE("export_forecasts", { filter, status })),
+	planExport: (request: ExportRequest) => typedError<ExportPlan, Error>(__TAURI_INVOKE("plan_export", { request })),
+	exportTable: (request: ExportRequest, format: string) => typedError<ExportReport | null, Error>(__TAURI_INVOKE("export_table", { request, format })),
 	batches: () => typedError<BatchInfo[], Error>(__TAURI_INVOKE("batches")),
 	retract: (batch: string, reason: string) => typedError<Retracted, Error>(__TAURI_INVOKE("retract", { batch, reason })),
 	annotate: (request: AnnotateRequest) => typedError<string, Error>(__TAURI_INVOKE("annotate", { request })),
@@ -674,6 +675,18 @@ export type Exclusion = "retracted" | "missing" | "late" | "pending" | "unresolv
 /**  In a funnel: stopped at an earlier stage. */
 "not_reached";
 
+/**  What an export would hold. */
+export type ExportPlan = {
+	rows: number,
+	left_out: Partial<{ [key in Exclusion]: number }>,
+	/**  All that can be chosen. */
+	columns: string[],
+	/**  The extensions that it can be saved with. */
+	formats: string[],
+	/**  "214 settled forecasts. Left out: 40 missing." */
+	summary: string,
+};
+
 export type ExportReport = {
 	path: string,
 	rows: number,
@@ -681,9 +694,22 @@ export type ExportReport = {
 	summary: string,
 };
 
+export type ExportRequest = {
+	table: Exported,
+	filter: Filter,
+	/**  For forecasts. */
+	status: ExportStatus,
+	/**  With none, all of them. */
+	columns: string[],
+	/**  For figures: the view, and how it is sliced. Its own filter is not used. With none, every view that has data. */
+	query: Query | null,
+};
+
 export type ExportStatus = 
 /**  Answered in time, and with an outcome: scored, abstained or tied. */
 "settled" | "all";
+
+export type Exported = "forecasts" | "runs" | "prices" | "figures" | "record";
 
 export type Failure = {
 	id?: string,
@@ -953,6 +979,12 @@ export type ImportReport = {
 	warnings: string[],
 	/**  Why rows were skipped. */
 	problems: Problems,
+	/**  In a dry run: how the first table's rows would be read. */
+	preview: Preview | null,
+	/**  In a dry run: the first figure of each system in the files, as it would then stand. Their rows cannot be opened. */
+	figures: Figure[],
+	/**  The flags that would read the first table in the same way. */
+	flags: string[],
 };
 
 export type ImportRequest = {
@@ -965,6 +997,13 @@ export type ImportRequest = {
 	skip_bad: boolean,
 	/**  The reason for replacing values that conflict with the store's. */
 	correct: string | null,
+	/**  Of a workbook. By default, the only one that holds a table. */
+	sheet?: string | null,
+	/**
+	 *  Gives roles as they were for the last file of this shape, or as its headings and values suggest, even where it could
+	 *  be read without them.
+	 */
+	auto?: boolean,
 };
 
 export type Inspection = {
@@ -983,6 +1022,13 @@ export type Inspection = {
 	format: string | null,
 	/**  The name of the store that it would go into. */
 	store: string,
+	/**  Of a workbook: the sheet that this describes, and all that hold a table. */
+	sheet: string | null,
+	sheets: string[],
+	/**  Roles beyond `map`, each with its reason. A person confirms them, and must settle the doubtful ones. */
+	proposed: Proposed[],
+	/**  They are those of the last file with these columns. */
+	remembered: boolean,
 };
 
 export type Interval = {
@@ -1204,6 +1250,37 @@ export type Power = {
 	more_rows: number | null,
 };
 
+export type Preview = {
+	file: string,
+	table: TableKind,
+	columns: PreviewColumn[],
+	/**  The first good rows and the first bad ones, in the file's order. */
+	rows: PreviewRow[],
+	total: number,
+};
+
+export type PreviewCell = {
+	text: string,
+	/**  What it is read as, where that is not simply its text. */
+	read: string | null,
+	/**  What it should have been, as a phrase that follows "expected". */
+	problem: string | null,
+};
+
+export type PreviewColumn = {
+	name: string,
+	/**  With none, it is kept as a dimension. */
+	roles: string[],
+};
+
+export type PreviewRow = {
+	line: number,
+	cells: PreviewCell[],
+	bad: boolean,
+	/**  A problem that is in no one cell. */
+	problem: string | null,
+};
+
 /**  One fault at one place in a file. */
 export type Problem = {
 	file: string,
@@ -1237,6 +1314,17 @@ export type ProgressInfo = {
 	done: number,
 	/**  0 when unknown. */
 	total: number,
+};
+
+export type Proposed = {
+	role: string,
+	/**  A column, or with `fixed` one value for every row. */
+	value: string,
+	fixed: boolean,
+	/**  "Its values are from 0 to 1." */
+	why: string,
+	/**  The file cannot show it, so it is only offered, and a person must settle it. */
+	doubtful: boolean,
 };
 
 /**  The result under one text of a study. */
@@ -1794,6 +1882,8 @@ export type SlicePlan = {
 	systems: string[],
 	/**  Whose names are on its segments. */
 	authors: string[],
+	/**  Every annotation and reason in it, word for word. One that was written on a batch of several clients goes to each. */
+	notes: string[],
 	/**  Batches that travel as hashes only. */
 	withheld: number,
 	issuer: string,
