@@ -194,3 +194,32 @@ fn the_frozen_version_2_store_opens_whole() {
         assert_eq!(again["batch"], json!(null), "the keys and traces of {file} are made as they were");
     }
 }
+
+#[test]
+fn the_frozen_version_3_store_and_its_slice_open_whole() {
+    let (desk, folder) = (Desk::new(), repository().join("fixtures/stores/v3"));
+    std::fs::copy(folder.join("store.backsight"), desk.store()).unwrap();
+    std::fs::copy(folder.join("slice.backsight"), desk.path("slice.backsight")).unwrap();
+    assert_eq!(desk.json("verify --checkpoint bs1-27-272d0530281617ede672b71cbf1df252")["newer"], 0);
+    for (subject, words) in [
+        ("studies", "The next version passes more runs."),
+        ("cards", "longer-memory"),
+        ("failures", "The ticket had the wrong size."),
+        ("maturity", "Too few runs so far."),
+        ("policies", "at_least = 0.9"),
+        ("decisions", "Shipped new against the gate"),
+    ] {
+        mentions(&desk.text(&format!("show {subject}")), &[words]);
+    }
+    let acme = &desk.json("show clients")["clients"][0];
+    assert_eq!((&acme["withheld"], acme["slices"].as_array().unwrap().len()), (&json!(1), 1));
+    let again = desk.import_real(&folder.join("odd.csv").display().to_string(), "--set dataset=rain");
+    assert_eq!(again["batch"], json!(null));
+    mentions(&again["warnings"].to_string(), &["remembered"]);
+
+    let slice = &desk.json("--store slice.backsight verify")["slice"];
+    assert_eq!((&slice["verifies"], &slice["issuer"]), (&json!(true), &json!("House")));
+    for place in ["--store slice.backsight", "--where client=Acme"] {
+        assert_eq!(counts(desk.show(&format!("direction {place}")).overall("accuracy")), (1, 2));
+    }
+}

@@ -16,6 +16,7 @@ mod honesty;
 mod importing;
 mod integrity;
 mod measures;
+mod ordinary;
 mod properties;
 mod real_data;
 mod real_desk;

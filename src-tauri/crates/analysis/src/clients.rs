@@ -255,14 +255,13 @@ impl Tables {
         let mut order: Vec<_> = forecasts.chain(runs).collect();
         order.sort_unstable();
         let page = order.iter().skip(offset as usize).take(limit.min(MOST_A_PAGE) as usize);
-        let [forecasts, runs] = [self.forecasts.rows.len(), self.runs.rows.len()].map(tally);
-        let headline = match forecasts + runs {
-            0 => format!("There is no forecast or run for {client}."),
-            _ => format!(
-                "The record of {client} holds {} and {}, with whatever is shared.",
-                counted(forecasts, "forecast"),
-                counted(runs, "run")
-            ),
+        let [forecasts, runs] =
+            [self.forecasts.rows.len(), self.runs.rows.iter().filter(|row| row.status != RunStatus::Missing).count()]
+                .map(tally);
+        let held = [(forecasts, "forecast"), (runs, "run")].into_iter().filter(|(rows, _)| *rows > 0);
+        let headline = match listed(&held.map(|(rows, noun)| counted(rows, noun)).collect::<Vec<_>>()) {
+            None => format!("There is no forecast or run for {client}."),
+            Some(held) => format!("The record of {client} holds {held}, shared ones included."),
         };
         Ok(ClientPage {
             client: client.to_owned(),

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, HashSet};
 
 use backsight_record::words::{percent, tally};
-use backsight_record::{Action, Direction, Filter, Ledger, Moment, QuestionKey, Resolution, Result, referred};
+use backsight_record::{
+    Action, Direction, Filter, Finite, Ledger, Moment, Probability, QuestionKey, Resolution, Result, Spread, referred,
+};
 use serde::Serialize;
 use specta::Type;
 
@@ -53,7 +55,18 @@ pub(crate) fn said(row: &ForecastRow) -> String {
         (_, Some(Direction::Abstain), _) => "abstained".to_owned(),
         (_, Some(side), true) => format!("{side}{sure}"),
         (_, Some(side), false) => format!("{}{sure}", if side == Direction::Up { "yes" } else { "no" }),
-        (_, None, _) => if row.range.is_some() { "a range" } else { "no answer" }.to_owned(),
+        (_, None, _) => row.range.as_ref().map_or_else(|| "no answer".to_owned(), |range| spread_in_words(&range.0)),
+    }
+}
+
+fn spread_in_words(spread: &Spread) -> String {
+    let sure = spread.level.map(|level| format!(", {} sure", percent(level.get(), 0))).unwrap_or_default();
+    let quantile =
+        |(level, value): &(Probability, Finite)| format!("{} under {}", percent(level.get(), 0), value.get());
+    match spread.low.zip(spread.high) {
+        Some((low, high)) => format!("{} to {}{sure}", low.get(), high.get()),
+        None if spread.quantiles.is_empty() => "a range".to_owned(),
+        None => spread.quantiles.iter().map(quantile).collect::<Vec<_>>().join(", "),
     }
 }
 

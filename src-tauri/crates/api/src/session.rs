@@ -121,7 +121,9 @@ fn describe(store: &Backsight, progress: &Progress) -> Result<StoreInfo> {
 impl Session {
     /// Starts on the store that was named, else on the default one if it exists. Nothing is read until the first poll.
     pub fn start(path: Option<PathBuf>) -> Arc<Self> {
-        let path = path.or_else(|| default_store().ok().filter(|path| path.exists()));
+        let path = path.or_else(|| {
+            default_store().ok().filter(|path| Backsight::at(path).ok().is_none_or(|store| store.exists()))
+        });
         let open = match path.as_deref().map(Backsight::at).transpose() {
             Ok(store) => Open { store: store.map(Arc::new), ..Open::default() },
             Err(error) => Open { error: Some(error), ..Open::default() },

@@ -1,8 +1,9 @@
 //! A Parquet file, as rows of text. Nested fields are named by their dotted path.
 
-use backsight_record::Result;
+use backsight_record::{Result, Zone};
 use chrono::{DateTime, NaiveDate, SecondsFormat, TimeDelta};
 use parquet::basic::{LogicalType, TimeUnit};
+use parquet::file::metadata::FileMetaData;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::Field;
 use parquet::schema::types::Type;
@@ -15,6 +16,9 @@ use crate::text::{bad_file, guarded, unpacks_too_far};
 pub(crate) const SIGNATURE: &[u8] = b"PAR1";
 /// Repeated values take almost no room in the file, and all of theirs once they are read.
 const MOST_CELLS: i64 = 500_000_000;
+const MOST_DEPTH: usize = 128;
+/// The library follows a schema by recursion before its depth can be checked. Only what is used takes memory.
+const STACK_BYTES: usize = 256 << 20;
 
 fn time(count: i64, unit: &TimeUnit, is_utc: bool) -> Value {
     let time = match unit {
@@ -59,6 +63,19 @@ fn object(row: &parquet::record::Row, group: Option<&Type>) -> Map<String, Value
     row.get_column_iter().enumerate().filter(|(_, (name, _))| !name.starts_with("__index_level_")).map(one).collect()
 }
 
+/// Parquet keeps times in UTC, and pandas notes each column's zone. A session's midnight shows only in that zone.
+fn zones(file: &FileMetaData) -> Option<Vec<(String, Zone)>> {
+    let note = file.key_value_metadata()?.iter().find(|note| note.key == "pandas")?;
+    let note: Value = serde_json::from_str(note.value.as_deref()?).ok()?;
+    let zone = |column: &Value| {
+        Some((
+            column["field_name"].as_str()?.to_owned(),
+            column["metadata"]["timezone"].as_str()?.parse::<Zone>().ok()?,
+        ))
+    };
+    Some(note["columns"].as_array()?.iter().filter_map(zone).collect())
+}
+
 fn rows(bytes: &[u8], name: &str) -> Result<Table> {
     let broken = |cause| bad_file(name, cause);
     let reader = SerializedFileReader::new(bytes::Bytes::copy_from_slice(bytes)).map_err(broken)?;
@@ -72,11 +89,23 @@ fn rows(bytes: &[u8], name: &str) -> Result<Table> {
     {
         return Err(bad_file(name, "it is past the limit of 2,000 columns or 500,000,000 cells"));
     }
+    if schema.columns().iter().any(|column| column.path().parts().len() > MOST_DEPTH) {
+        return Err(bad_file(name, "its fields nest deeper than the limit of 128"));
+    }
     if sum(|group| group.total_byte_size()) > MOST_UNPACKED_BYTES as i64 {
         return Err(unpacks_too_far(name));
     }
+    let zones = zones(metadata.file_metadata()).unwrap_or_default();
     for (row, line) in reader.get_row_iter(None).map_err(broken)?.zip(1..) {
-        read += builder.push(object(&row.map_err(broken)?, Some(schema.root_schema())), line, None) as u64;
+        let mut row = object(&row.map_err(broken)?, Some(schema.root_schema()));
+        for (column, zone) in &zones {
+            if let Some(Value::String(cell)) = row.get_mut(column)
+                && let Ok(time) = DateTime::parse_from_rfc3339(cell)
+            {
+                *cell = time.with_timezone(zone).to_rfc3339_opts(SecondsFormat::AutoSi, true);
+            }
+        }
+        read += builder.push(row, line, None) as u64;
         if read > MOST_UNPACKED_BYTES {
             return Err(unpacks_too_far(name));
         }
@@ -85,7 +114,10 @@ fn rows(bytes: &[u8], name: &str) -> Result<Table> {
 }
 
 pub(crate) fn read(bytes: &[u8], name: &str) -> Result<Table> {
-    Some(guarded(name, || rows(bytes, name))?)
-        .filter(|table| !table.rows.is_empty())
-        .ok_or_else(|| bad_file(name, "it has no rows"))
+    let table = std::thread::scope(|scope| {
+        let reader = std::thread::Builder::new().stack_size(STACK_BYTES);
+        let reader = reader.spawn_scoped(scope, || guarded(name, || rows(bytes, name)));
+        reader.map_err(|cause| bad_file(name, cause))?.join().map_err(|_| bad_file(name, "it is damaged"))?
+    });
+    Some(table?).filter(|table| !table.rows.is_empty()).ok_or_else(|| bad_file(name, "it has no rows"))
 }

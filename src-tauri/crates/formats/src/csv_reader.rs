@@ -29,12 +29,14 @@ pub(crate) fn table_of(
     name: &str,
     warnings: &mut Vec<String>,
 ) -> Result<Table> {
-    let is_header = |row: &Row| {
-        let named = row.cells.iter().filter(|cell| !cell.trim().is_empty()).count();
-        let remark = row.cell(0).starts_with("# ") || row.cell(0).starts_with("sep=");
-        !remark && named >= width.min(2) && named * 2 > width
+    // A spreadsheet saves its empty columns too.
+    let width = width.min(rows.iter().take(100).map(filled).max().unwrap_or(1));
+    let first = |test: &dyn Fn(&Row) -> bool| {
+        let is_remark = |row: &Row| row.cell(0).starts_with("# ") || row.cell(0).starts_with("sep=");
+        rows.iter().take(30).position(|row| !is_remark(row) && test(row))
     };
-    let above = rows.iter().take(30).position(is_header).unwrap_or(0);
+    let is_wide = |row: &Row| filled(row) >= width.min(2) && filled(row) * 2 > width;
+    let above = first(&names_main_roles).or_else(|| first(&is_wide)).unwrap_or(0);
     let titles = rows.drain(..above).filter(|row| !row.cell(0).starts_with("sep=")).count();
     if rows.is_empty() {
         return Err(bad_file(name, "it has no header row"));
@@ -53,13 +55,7 @@ pub(crate) fn table_of(
     }
     // Files joined end to end repeat their header.
     rows.retain(|row| row.cells != header.cells);
-    if let Some(total) = rows.pop_if(|row| {
-        ["total", "totals", "grand total"]
-            .iter()
-            .any(|word| row.cell(0).trim_end_matches(':').eq_ignore_ascii_case(word))
-    }) {
-        warnings.push(format!("{name}: line {} is a row of totals, and was not read.", total.line));
-    }
+    drop_totals(&mut rows, name, warnings);
     let columns = columns(&header, name)?;
     let named = header
         .cells
@@ -89,6 +85,38 @@ pub(crate) fn table_of(
         keep_columns(&mut table, |place, _| place > 0);
     }
     Ok(table)
+}
+
+pub(crate) fn filled(row: &Row) -> usize {
+    row.cells.iter().filter(|cell| !cell.trim().is_empty()).count()
+}
+
+/// Such a row is the header, however wide the rows around it are.
+fn names_main_roles(row: &Row) -> bool {
+    let main = [Role::Question, Role::Probability, Role::Direction, Role::Outcome, Role::Case, Role::Verdict];
+    main.into_iter().filter(|&role| row.cells.iter().any(|cell| Role::named_by(cell) == Some(role))).count() > 1
+}
+
+/// The place of the row's first cell that is not blank, if it reads like `Total`, `Total (12)` or `Average:`.
+fn total_label(row: &Row) -> Option<usize> {
+    let place = row.cells.iter().position(|cell| !cell.trim().is_empty())?;
+    let label = row.cell(place).split('(').next()?.trim_end_matches([':', ' ']);
+    let words = ["total", "totals", "grand total", "subtotal", "sum", "average"];
+    words.iter().any(|word| label.eq_ignore_ascii_case(word)).then_some(place)
+}
+
+/// Drops the rows of totals at the foot of a table, and any notes below them.
+fn drop_totals(rows: &mut Vec<Row>, name: &str, warnings: &mut Vec<String>) {
+    let foot = rows.iter().rposition(|row| filled(row) > 1 && total_label(row).is_none()).map_or(0, |last| last + 1);
+    // A word that rows above hold too is a value, as "total" is among kinds of bet.
+    let is_total = |row: &Row| {
+        total_label(row).is_some_and(|place| rows[..foot].iter().all(|above| above.cell(place) != row.cell(place)))
+    };
+    let Some(first) = rows[foot..].iter().position(is_total) else { return };
+    for row in rows.drain(foot + first..) {
+        let what = if total_label(&row).is_some() { "a row of totals" } else { "a note below the totals" };
+        warnings.push(format!("{name}: line {} is {what}, and was not read.", row.line));
+    }
 }
 
 /// Backsight's own export of forecasts, in any format, is read as the records that it came from.

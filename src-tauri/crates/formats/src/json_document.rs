@@ -8,6 +8,7 @@ use backsight_record::words::tally;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
+use crate::Role;
 use crate::text::bad_file;
 
 /// An object's text, and the line that it starts on.
@@ -51,6 +52,22 @@ fn of_frame(frame: &Map<String, Value>) -> Option<Vec<Map<String, Value>>> {
     Some(rows.into_values().collect::<Vec<_>>()).filter(|rows| frame.len() > 1 && !rows.is_empty())
 }
 
+/// Objects with the same fields, each under its id, or under its position as in pandas' `index` layout.
+fn of_keyed(keyed: &Map<String, Value>) -> Option<Vec<Map<String, Value>>> {
+    let first = keyed.values().next()?.as_object().filter(|_| keyed.len() > 1)?;
+    let are_positions = (0..keyed.len()).all(|place| keyed.contains_key(&place.to_string()));
+    let row = |(key, row): (&String, &Value)| {
+        let is_alike =
+            |row: &&Map<String, Value>| row.len() == first.len() && row.keys().all(|field| first.contains_key(field));
+        let mut row = row.as_object().filter(is_alike).filter(|_| Role::named_by(key).is_none())?.clone();
+        if !are_positions {
+            row.entry("id").or_insert_with(|| key.as_str().into());
+        }
+        Some(row)
+    };
+    keyed.iter().map(row).collect()
+}
+
 /// Nothing where the text is JSON Lines.
 pub(crate) fn read<'a>(text: &'a str, name: &str, warnings: &mut Vec<String>) -> Result<Option<Vec<Item<'a>>>> {
     let broken = |cause: serde_json::Error| bad_file(name, format!("its JSON breaks: {cause}"));
@@ -86,7 +103,10 @@ pub(crate) fn read<'a>(text: &'a str, name: &str, warnings: &mut Vec<String>) ->
             return Err(bad_file(name, format!("it holds several lists of rows: {}", keys.join(", ")))
                 .hint("Save each as a file of its own."));
         }
-        [] => match of_frame(&serde_json::from_str(text).map_err(broken)?) {
+        [] => match serde_json::from_str::<Map<String, Value>>(text)
+            .map(|all| of_frame(&all).or_else(|| of_keyed(&all)))
+            .map_err(broken)?
+        {
             Some(rows) => Some(rows.into_iter().map(|row| Value::from(row).to_string().into()).zip(1..).collect()),
             None => itself(),
         },

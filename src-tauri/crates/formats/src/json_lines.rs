@@ -1,6 +1,7 @@
 //! JSON Lines: Backsight's own records, or plain objects whose fields are columns. Both become tables, so that
 //! they are checked, and their faults named, exactly as a CSV file's are.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use backsight_record::words::tally;
@@ -9,7 +10,7 @@ use serde_json::{Map, Value};
 
 use crate::table::{Attached, Column, MOST_COLUMNS, MOST_ROW_BYTES, Native, Row, Table};
 use crate::text::bad_file;
-use crate::{Spool, json_document, native_run};
+use crate::{Spool, json_document, logs, native_run};
 
 const KINDS: [(&str, Native); 10] = [
     ("question", Native::Questions),
@@ -31,6 +32,7 @@ pub(crate) struct Builder {
 }
 
 pub(crate) fn read(text: &str, name: &str, spool: &Spool, warnings: &mut Vec<String>) -> Result<Vec<Table>> {
+    let text = &*logs::nan_as_null(text);
     let of_lines = || {
         text.lines()
             .zip(1..)
@@ -58,7 +60,10 @@ pub(crate) fn read(text: &str, name: &str, spool: &Spool, warnings: &mut Vec<Str
             let problem = Problem { file: name.to_owned(), line: number, column: column.to_owned(), value, expected };
             Row { line: number, cells: [line].into_iter().collect(), fault: Some(Box::new(problem)), attached: None }
         };
-        let (kind, row) = match parse(line) {
+        let (kind, row) = match parse(&if first_kind.is_none() { long_integers_quoted(line) } else { line.into() }) {
+            Err(cause) if cause.to_string().starts_with("recursion limit") => {
+                (first_kind, Err(fault("", line.to_owned(), "no nesting deeper than the limit of 128".to_owned())))
+            }
             Err(cause) => (
                 first_kind,
                 Err(fault(
@@ -109,6 +114,27 @@ pub(crate) fn read(text: &str, name: &str, spool: &Spool, warnings: &mut Vec<Str
         ..builder.table
     };
     Ok(builders.into_iter().map(table).collect())
+}
+
+/// Past 64 bits an integer would be rounded, and two ids could become one.
+fn long_integers_quoted(line: &str) -> Cow<'_, str> {
+    let (mut quoted, mut copied, mut digits) = (String::new(), 0, 0);
+    let (mut in_text, mut escaped) = (false, false);
+    for (place, byte) in line.bytes().enumerate() {
+        if in_text {
+            (in_text, escaped) = (escaped || byte != b'"', !escaped && byte == b'\\');
+        } else if byte.is_ascii_digit() {
+            digits += 1;
+        } else {
+            let start = place - std::mem::take(&mut digits);
+            if place - start >= 20 && !b".eE".contains(&byte) && line[..start].trim_end().ends_with(':') {
+                quoted.extend([&line[copied..start], "\"", &line[start..place], "\""]);
+                copied = place;
+            }
+            in_text = byte == b'"';
+        }
+    }
+    if copied == 0 { line.into() } else { (quoted + &line[copied..]).into() }
 }
 
 impl Builder {

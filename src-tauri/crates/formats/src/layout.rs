@@ -240,13 +240,16 @@ fn guess_kind(table: &Table, mapping: Mapping) -> Result<TableKind> {
         flagged.contains(&role) || role.aliases(kind).iter().any(|alias| find_column(table, alias).is_ok())
     };
     let shown = |roles: &[Role]| roles.iter().any(|role| flagged.contains(role) || named.contains(role));
+    let has_bars = find_column(table, "open").is_ok()
+        && [High, Low].iter().all(|role| named.contains(role) && !flagged.contains(role))
+        && !shown(&[Question, Level, Observed]);
     // A price file has highs and lows too, so prices are looked for before ranges.
     let signs = [
         (shown(&[Probability, Direction, BullishAt]), TableKind::Forecasts),
         (shown(&[Plan, Expected, Case]), TableKind::Runs),
         (shown(&[Score, Confidence]), TableKind::Forecasts),
         (
-            (has(TableKind::Prices, Price) && has(TableKind::Prices, At)) || fred_series(table).is_some(),
+            (has(TableKind::Prices, Price) && has(TableKind::Prices, At)) || fred_series(table).is_some() || has_bars,
             TableKind::Prices,
         ),
         (shown(&[Regime]) && has(TableKind::Regimes, From), TableKind::Regimes),

@@ -121,15 +121,18 @@ impl Role {
                 "adjusted_close",
                 "adjclose",
                 "adj._close",
+                "adj_close**",
                 "price",
                 "close",
+                "close*",
                 "close/last",
                 "last",
                 "<close>",
                 "zamkniecie",
+                "zuletzt",
             ],
             (TableKind::Prices, Self::At) => {
-                &["at", "date", "observation_date", "datetime", "timestamp", "time", "<date>", "data"]
+                &["at", "date", "observation_date", "datetime", "timestamp", "time", "<date>", "data", "datum"]
             }
             (TableKind::Prices | TableKind::Regimes, Self::Subject) => &["subject", "symbol", "ticker", "<ticker>"],
             (TableKind::Regimes, Self::From) => &["from", "start", "start_date"],

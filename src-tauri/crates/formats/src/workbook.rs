@@ -7,7 +7,7 @@ use backsight_record::{Error, ErrorCode, Result};
 use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
 use chrono::NaiveTime;
 
-use crate::csv_reader::table_of;
+use crate::csv_reader::{filled, table_of};
 use crate::sheets::ABOUT;
 use crate::table::{MOST_COLUMNS, MOST_UNPACKED_BYTES, Row, Table};
 use crate::text::{bad_file, guarded, unpacks_too_far};
@@ -127,10 +127,6 @@ fn rows_of(book: &mut Book, sheet: &str, name: &str, most_rows: usize) -> Result
         Row { line: row.saturating_add(1), cells: cells[left..].iter().collect(), fault: None, attached: None }
     };
     Ok(rows.into_iter().map(row).collect())
-}
-
-fn filled(row: &Row) -> usize {
-    row.cells.iter().filter(|cell| !cell.is_empty()).count()
 }
 
 fn pick(bytes: &[u8], name: &str, pick: Pick, warnings: &mut Vec<String>) -> Result<Picked> {

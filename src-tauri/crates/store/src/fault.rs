@@ -56,6 +56,9 @@ fn of_team(error: &sqlx::Error, path: &Path) -> Option<Error> {
         code if code.starts_with("08") || code.starts_with("57P") || code == "53300" => disconnected(path, message),
         code if code.starts_with("28") => forbidden(path, message)
             .hint("Check the login. Give its password in PGPASSWORD, or in the window's Connect form."),
+        "42501" if message.contains("function admit") => {
+            forbidden(path, "only the store's owner grants and revokes roles")
+        }
         "42501" => forbidden(path, message)
             .hint("Only the store's owner sets it up, copies into it and grants roles, and only a writer appends."),
         "3D000" => Error::new(ErrorCode::NoStore, format!("There is no store at {}: {message}.", path.display())),

@@ -53,9 +53,13 @@ fn is_grouped(digits: &str, mark: char) -> bool {
 /// Reads `.5`, `62%`, `$1,234.50`, `(1.2)`, `−3` and `0,62`. A percent becomes a fraction.
 pub(crate) fn number(cell: &str, decimals: Decimals, unit: Unit) -> Result<Finite, Expected> {
     let not_a_number = || Expected::new("a number");
-    let bare: String =
-        cell.chars().filter(|c| !matches!(c, '$' | '€' | '£' | '¥')).map(|c| if c == '−' { '-' } else { c }).collect();
-    let (sign, bare) = match bare.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')) {
+    let bare: String = cell
+        .chars()
+        .filter(|c| !matches!(c, '$' | '€' | '£' | '¥'))
+        .map(|c| if matches!(c, '−' | '–') { '-' } else { c })
+        .collect();
+    let bare = bare.strip_suffix(")%").map(|rest| format!("{rest}%)")).unwrap_or(bare);
+    let (sign, bare) = match bare.trim().strip_prefix('(').and_then(|inner| inner.strip_suffix(')')) {
         Some(inner) => ("-", inner.trim()),
         None => bare.trim().strip_prefix('-').map_or(("", bare.trim()), |rest| ("-", rest)),
     };

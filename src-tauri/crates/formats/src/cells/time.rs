@@ -76,9 +76,12 @@ pub(crate) fn written_time(cell: &str, order: Option<DateOrder>) -> Result<Writt
     read.ok_or(Expected::new("a date or time such as 2026-10-13 or 2026-10-13T09:30:00-04:00"))
 }
 
-/// The date of an ISO time that is exactly midnight on its own clock, whatever its offset.
+/// The date of an ISO or epoch time that is exactly midnight on its own clock, whatever its offset.
 pub(crate) fn written_day(cell: &str) -> Option<NaiveDate> {
-    let time = DateTime::parse_from_rfc3339(cell).ok()?;
+    let time = match cell.parse::<u64>().ok().and_then(|_| counted(cell, 0.0)) {
+        Some(Written::Instant(time)) => time.fixed_offset(),
+        _ => DateTime::parse_from_rfc3339(cell).ok()?,
+    };
     (time.time() == NaiveTime::MIN && (1000..=9998).contains(&time.year())).then(|| time.date_naive())
 }
 
@@ -254,12 +257,12 @@ mod tests {
     fn doubtful_times_are_refused() {
         for cell in [
             "01/02/2026",
-            "13/10/26",
+            "01/10/26",
             "2026-02-30",
             "2026",
             "2026-11-01 01:30",
             "2026-03-08 02:30",
-            "2026-10-13 09:30 EST",
+            "2026-10-13 09:30 CST",
         ] {
             assert_eq!(read(cell, None), None, "{cell}");
         }

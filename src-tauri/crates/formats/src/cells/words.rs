@@ -12,12 +12,11 @@ pub(crate) fn yes_or_no(cell: &str) -> Result<bool, Expected> {
 
 pub(crate) fn direction(cell: &str) -> Result<Direction, Expected> {
     match plain_name(&cell.replace(['-', '−'], "minus ")).as_str() {
-        "up" | "long" | "buy" | "bullish" | "bull" | "higher" | "rise" | "yes" | "1" | "+1" | "1.0" => {
+        "up" | "long" | "buy" | "strong_buy" | "bullish" | "bull" | "higher" | "rise" | "yes" | "1" | "+1" | "1.0" => {
             Ok(Direction::Up)
         }
-        "down" | "short" | "sell" | "bearish" | "bear" | "lower" | "fall" | "no" | "minus_1" | "minus_1.0" => {
-            Ok(Direction::Down)
-        }
+        "down" | "short" | "sell" | "strong_sell" | "bearish" | "bear" | "lower" | "fall" | "no" | "minus_1"
+        | "minus_1.0" => Ok(Direction::Down),
         // A 0 is not among these: it means down in one file and no call in the next.
         "abstain" | "abstained" | "neutral" | "flat" | "hold" | "no_call" | "no_trade" => Ok(Direction::Abstain),
         _ => Err(Expected::new("up, down or abstain")),

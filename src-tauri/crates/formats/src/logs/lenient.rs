@@ -1,5 +1,6 @@
 //! JSON as Python and JavaScript write it, made into JSON as it is defined.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::io::{self, Read};
 
@@ -90,6 +91,21 @@ impl<R: Read> Read for Lenient<'_, R> {
         }
         Ok(1)
     }
+}
+
+/// Line by line, so that a broken one does not change those below it.
+pub(crate) fn nan_as_null(text: &str) -> Cow<'_, str> {
+    if !text.contains("NaN") {
+        return text.into();
+    }
+    let mut whole = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        let (mut mended, position) = (String::new(), Position::default());
+        let is_mended =
+            line.contains("NaN") && Lenient::new(line.as_bytes(), &position).read_to_string(&mut mended).is_ok();
+        whole.push_str(if is_mended { &mended } else { line });
+    }
+    whole.into()
 }
 
 #[cfg(test)]

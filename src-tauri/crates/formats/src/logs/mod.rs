@@ -24,6 +24,7 @@ use serde_json::Value;
 use self::gather::Log;
 pub(crate) use self::langfuse::is_export as is_langfuse_export;
 use self::lenient::MOST_ITEM_BYTES;
+pub(crate) use self::lenient::nan_as_null;
 use self::walk::{Outline, Route, Stopped, walk};
 use crate::text::{bad_file, decoding};
 use crate::{Spool, Table};

@@ -182,9 +182,13 @@ impl Proposer<'_> {
                 .into_iter()
                 .any(|role| this.has(role))
         };
+        // A probability is the chance of a rise.
+        let is_of_a_fall = |column: &Profile| column.says(&["down", "bearish"]);
         if !is_answered(self) {
             let mut named = self.free(|column| {
-                column.says(&CHANCES) && (column.is_share() || (column.is_bare_percent() && column.says(&CHANCES[..6])))
+                column.says(&CHANCES)
+                    && !is_of_a_fall(column)
+                    && (column.is_share() || (column.is_bare_percent() && column.says(&CHANCES[..6])))
             });
             let first = named.first().copied();
             named.retain(|&place| {
@@ -203,7 +207,7 @@ impl Proposer<'_> {
             });
         }
         if !is_answered(self) {
-            let shares = self.free(|column| column.is_share());
+            let shares = self.free(|column| column.is_share() && !is_of_a_fall(column));
             let binary = self.free(|column| column.is_outcome());
             if self.has(Role::Outcome) || self.has(Role::Change) || binary.len() == 1 {
                 self.give(Role::Probability, &shares, "Its values are from 0 to 1.");
@@ -220,6 +224,11 @@ impl Proposer<'_> {
             (self.free(|column| column.is_outcome()).as_slice(), self.has(Role::Probability) && !self.has(Role::Change))
         {
             self.give(Role::Outcome, &[*only], "It is the only column of yes and no.");
+            // It could as well say who played at home.
+            self.roles
+                .iter_mut()
+                .filter(|(role, place, _)| *role == Role::Outcome && *place == Some(*only))
+                .for_each(|(.., proposed)| proposed.doubtful = true);
         }
     }
 

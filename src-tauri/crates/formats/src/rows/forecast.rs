@@ -218,3 +218,15 @@ pub(super) fn zone_decides(statement: &Statement, zoneless: &[Role], zone: Zone)
         && times
             .is_some_and(|(made, deadline)| (made.span(zone).first - deadline.span(zone).first).abs() <= WIDEST_OFFSET)
 }
+
+/// Whether a forecast was made on the day of a deadline that was written as midnight, and read as the whole day.
+pub(super) fn midnight_decides(statement: &Statement, cursor: &Cursor, zone: Zone) -> bool {
+    let (Some(Record::Question(question)), Some(Record::Forecast(forecast))) =
+        (statement.records.first(), statement.records.get(1))
+    else {
+        return false;
+    };
+    let limit = if question.closes_at.is_some() { Role::ClosesAt } else { Role::DueAt };
+    matches!(forecast.key.made_at.zip(question.deadline()), Some((Moment::Instant(made), Moment::Day(day)))
+        if made.with_timezone(&zone).date_naive() == day && cursor.text(limit).contains(':'))
+}

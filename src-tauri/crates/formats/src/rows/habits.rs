@@ -18,6 +18,13 @@ pub(super) struct Habits<'a> {
     pub identity: Vec<(Name, usize)>,
 }
 
+/// Whether a number in any column, with a role or not, has this mark for its decimals.
+fn shows(table: &Table, mark: Decimals) -> bool {
+    (0..table.columns.len())
+        .flat_map(|column| table.values(column).take(100))
+        .any(|cell| Decimals::shown_by(cell) == mark && number(cell, mark, Unit::Fraction).is_ok())
+}
+
 impl<'a> Habits<'a> {
     pub fn of(table: &Table, layout: &Layout, settings: &'a Ledger, warnings: &mut Vec<String>) -> Self {
         let columns = |wanted: fn(Role) -> bool| {
@@ -28,10 +35,33 @@ impl<'a> Habits<'a> {
         let shown =
             |mark: Decimals| cells(Role::is_number).filter(|cell| Decimals::shown_by(cell) == mark).take(1000).count();
         let decimals = match (shown(Decimals::Point), shown(Decimals::Comma)) {
+            (0, 0) if !table.is_native() && shows(table, Decimals::Comma) && !shows(table, Decimals::Point) => {
+                Decimals::Comma
+            }
             (0, 0) if table.semicolons => Decimals::Unknown,
             (points, commas) if commas > points => Decimals::Comma,
             _ => Decimals::Point,
         };
+        if decimals == Decimals::Unknown
+            && let Some(cell) = cells(Role::is_number).find(|cell| cell.contains('.'))
+        {
+            warnings.push(format!(
+                "{}: the point in {cell} was read as a decimal point. If it marks thousands, save the file without it.",
+                table.file
+            ));
+        }
+        let is_large = |cell: &&str| {
+            !cell.contains('%') && number(cell, decimals, Unit::Fraction).is_ok_and(|change| change.get().abs() > 1.0)
+        };
+        if !table.is_native()
+            && !layout.has(Role::Unit)
+            && let Some(cell) = cells(|role| role == Role::Change).find(is_large)
+        {
+            warnings.push(format!(
+                "{}: changes were read as fractions, so {cell} is a move of over 100%. Say which they are: --set unit=percent or fraction.",
+                table.file
+            ));
+        }
         // Nasdaq always writes the month first.
         let is_nasdaq = table.columns.iter().any(|column| plain_name(&column.name) == "close/last");
         let date_order =

@@ -80,6 +80,7 @@ pub fn read_rows(
     layout.check(table)?;
     let mut reading = Reading::default();
     let habits = Habits::of(table, &layout, settings, &mut reading.warnings);
+    let mut at_midnight = 0;
     let (mut zoneless, mut decisive, zone, mut preview) = (0, 0, settings.reading_zone(), Preview::of(table, &layout));
     for (done, row) in table.rows.iter().enumerate() {
         progress.step("Checking rows", done, table.rows.len())?;
@@ -94,6 +95,7 @@ pub fn read_rows(
         if let Some(error) = cursor.bad_flag.take() {
             return Err(error);
         }
+        at_midnight += u32::from(forecast::midnight_decides(&statement, &cursor, zone));
         zoneless += u32::from(!cursor.zoneless.is_empty());
         decisive += u32::from(forecast::zone_decides(&statement, &cursor.zoneless, zone));
         let faults =
@@ -150,6 +152,7 @@ pub fn read_rows(
         zoneless,
         format!("times with no offset, in {{rows}}, were read as {zone}. Set the zone role if that is wrong."),
     );
+    warn(at_midnight, "a deadline of 00:00 with no offset was read as that whole day, which decides whether the forecast was late in {rows}. If it means midnight, write it with its offset.".into());
     warn(
         decisive,
         "the zone decides whether the forecast was late in {rows}. Say which it is: --set zone=NAME.".into(),
