@@ -1,3 +1,4 @@
+mod custody;
 pub mod driver;
 mod evaluating;
 mod releasing;
@@ -55,7 +56,9 @@ async fn the_main_job_on_real_data() {
     window.escape().await;
 
     window.click(&id("export"), "").await;
-    window.through_dialog("export-settled", "Export forecasts", &desk.path("settled.csv")).await;
+    window.choose("export-table", "settled").await;
+    window.sees(&id("export-summary"), &["567 settled forecasts", "40 missing"]).await;
+    window.through_dialog("export-submit", "Export forecasts", &desk.path("settled.csv")).await;
     window.sees(&id("toast"), &["567 settled forecasts"]).await;
     let exported = desk.read_csv("settled.csv");
     let with = |column: &str, value: &str| exported.iter().filter(|row| row[column] == value).count();

@@ -1,8 +1,11 @@
 import { memo, useLayoutEffect, useRef, useState, type KeyboardEvent } from "react";
 
+import { useReading } from "../backend/reading";
 import type { Chart, Mark } from "../bindings";
 import { hasRows } from "../figure/basis";
+import { copySentence } from "../figure/CopySentence";
 import { spoken } from "../figure/Figure";
+import { sentenceOf } from "../figure/sentence";
 import { drillInto, useOpenRows } from "../rows/drill";
 import { MarkTooltip, type Pointed } from "./MarkTooltip";
 import { markAfterKey } from "./navigation";
@@ -13,6 +16,7 @@ export function Drawing({ chart }: { chart: Chart }) {
   const [visited, setVisited] = useState(0);
   const [pointed, setPointed] = useState<Pointed | null>(null);
   const stop = Math.min(visited, chart.marks.length - 1);
+  const { filter } = useReading();
   const opensRows = chart.marks.some(({ figure }) => hasRows(figure));
 
   // Inline rather than in an <img>, which could not use the page's font.
@@ -23,6 +27,11 @@ export function Drawing({ chart }: { chart: Chart }) {
 
   const onKeyDown = (event: KeyboardEvent<HTMLElement>) => {
     if (event.key === "Escape") setPointed(null);
+    const mark = chart.marks[stop];
+    if (mark && (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "c") {
+      event.preventDefault();
+      void copySentence(sentenceOf(mark.figure, filter));
+    }
     const next = markAfterKey(chart.marks, stop, event.key);
     if (next === null) return;
     event.preventDefault();

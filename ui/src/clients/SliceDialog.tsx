@@ -31,7 +31,9 @@ export function SliceDialog({ client, onClose }: { client: string; onClose: () =
     <Modal
       shape="form"
       title={written ? `The slice of ${client} is issued` : `Issue a slice to ${client}`}
-      subtitle={!written && "A signed, read-only file, with nothing of the house’s or of any other client’s."}
+      subtitle={
+        !written && "A signed, read-only file of its own rows and the shared ones, with no other client’s rows."
+      }
       testId="slice-dialog"
       guarded
       locked={issue.isPending}
@@ -92,6 +94,23 @@ function Contents({ plan }: { plan: SlicePlan }) {
       <Fact name="Datasets">{listed(plan.datasets)}</Fact>
       <Fact name="Systems">{listed(plan.systems)}</Fact>
       <Fact name="Authors">{listed(plan.authors)}</Fact>
+      <Fact name="Notes" testId="slice-notes">
+        {plan.notes.length === 0 ? (
+          listed([])
+        ) : (
+          <>
+            <ul className="slice-notes">
+              {plan.notes.map((note, index) => (
+                <li key={index}>{note}</li>
+              ))}
+            </ul>
+            <p className="muted small">
+              These go word for word. A note on a batch of several clients goes to each of them, so read them for other
+              clients’ names.
+            </p>
+          </>
+        )}
+      </Fact>
       <Fact name="Withheld">
         {listed(
           plan.withheld > 0 ? [`${counted(plan.withheld, "misfiled batch", "misfiled batches")}, as hashes only`] : [],

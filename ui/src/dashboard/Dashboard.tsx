@@ -1,6 +1,6 @@
 import "./dashboard.css";
 
-import { useState, type ReactNode } from "react";
+import { useEffect, useState, type ReactNode } from "react";
 
 import { call, faultOf } from "../backend/call";
 import { isLoading, useDimensions, useReading, useStoreQuery } from "../backend/reading";
@@ -19,10 +19,12 @@ type Props = {
   choices: Choices;
   onFocus: (focus: SystemId) => void;
   onChoices: (choices: Choices) => void;
+  /** Told what is on screen, so that its figures can be exported. */
+  onShown: (query: Query | null) => void;
   empty: (need: string) => ReactNode;
 };
 
-export function Dashboard({ view, tools, focus, choices, onFocus, onChoices, empty }: Props) {
+export function Dashboard({ view, tools, focus, choices, onFocus, onChoices, onShown, empty }: Props) {
   const { filter } = useReading();
   const found = useDimensions();
   // Only the answer says which table a panel reads, so the pickers follow the last one.
@@ -39,6 +41,12 @@ export function Dashboard({ view, tools, focus, choices, onFocus, onChoices, emp
   const { data } = answer;
   const read = data?.panel && !answer.isPlaceholderData ? sourceOf(view, data.panel) : source;
   if (read !== source) setSource(read);
+
+  const shown = data?.panel ? data.query : null;
+  useEffect(() => {
+    onShown(shown);
+    return () => onShown(null);
+  }, [shown, onShown]);
 
   return (
     <div

@@ -8,6 +8,7 @@ import { capitalised, counted, spaced } from "../controls/words";
 import { StartStudy } from "../studies/StartStudy";
 import { SupportsBadge } from "./Badges";
 import { hasRows } from "./basis";
+import { CopySentence } from "./CopySentence";
 
 /** `spelledOut` is for systems side by side, where a bare "Better" would seem to rank them. */
 export function FindingLabel({ finding, spelledOut = false }: { finding: Finding; spelledOut?: boolean }) {
@@ -50,7 +51,10 @@ export function Claim({ figure }: { figure: Figure }) {
           <SupportsBadge supports={claim.supports} />
         </p>
       )}
-      {hasRows(figure) && standing === "exploratory" && <StartStudy figure={figure} />}
+      <div className="claim-actions">
+        {hasRows(figure) && standing === "exploratory" && <StartStudy figure={figure} />}
+        <CopySentence figure={figure} />
+      </div>
     </div>
   );
 }

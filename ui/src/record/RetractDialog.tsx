@@ -29,7 +29,7 @@ export function RetractDialog({ batch, onClose }: { batch: BatchInfo; onClose: (
   return (
     <Modal
       shape="dialog"
-      title={batch.retractable ? "Retract this batch?" : "Withhold this batch from its client?"}
+      title={batch.retractable ? "Retract this batch?" : "Withhold this batch from its clients?"}
       subtitle={batch.summary}
       testId="retract-dialog"
       onClose={onClose}
@@ -46,7 +46,7 @@ export function RetractDialog({ batch, onClose }: { batch: BatchInfo; onClose: (
             {batch.retractable
               ? (EFFECTS[batch.action] ??
                 "Its records stop counting. They stay in the record, with your name and your reason.")
-              : "Its client can still read its records."}
+              : "Its clients can still read its records."}
           </p>
           <label className="field">
             Reason
@@ -69,8 +69,8 @@ export function RetractDialog({ batch, onClose }: { batch: BatchInfo; onClose: (
               />
               It was filed under the wrong client
               <span className="muted small">
-                From now on its clients get only its hashes, and never your reason. Slices that were already issued
-                still hold it.
+                This withholds the batch from every client that it gave rows to, and cannot be undone. They get only its
+                hashes, and never your reason. Slices that were already issued still hold it.
               </span>
             </label>
           )}

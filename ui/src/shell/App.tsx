@@ -7,8 +7,9 @@ import { Unreadable } from "../access/Unreadable";
 import { whyReadOnly } from "../backend/access";
 import { faultOf } from "../backend/call";
 import { usePolledStatus } from "../backend/status";
-import type { Inspection } from "../bindings";
+import type { Inspection, Query } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
+import { ExportDialog } from "../export/ExportDialog";
 import { ImportDialog } from "../import/ImportDialog";
 import { SuiteDialogs, type SuiteDialog } from "../suite/SuiteDialogs";
 import { ConnectDialog } from "../team/ConnectDialog";
@@ -34,11 +35,13 @@ export function App() {
 
   // These dialogs live up here because each may open another store, which replaces the workspace.
   const [inspection, setInspection] = useState<Inspection | null>(null);
-  const [dialog, setDialog] = useState<SuiteDialog | "connect" | null>(null);
+  const [dialog, setDialog] = useState<SuiteDialog | "connect" | "export" | null>(null);
   const inDialog = inspection !== null || dialog !== null;
+  if (dialog === "export" && !store) setDialog(null);
+  const [shown, setShown] = useState<Query | null>(null);
   const [paletteOpen, setPaletteOpen] = useState(false);
   const { actions, working, inspecting } = useActions({
-    filter: place.filter,
+    hasStore: store !== null,
     readOnly: whyReadOnly(store),
     onInspected: setInspection,
     onDialog: setDialog,
@@ -70,6 +73,7 @@ export function App() {
             place={place}
             actions={actions}
             onMove={move}
+            onShown={setShown}
           />
         )}
         {!store && fault && <Unreadable key={fault.message} fault={fault} actions={actions} />}
@@ -87,7 +91,7 @@ export function App() {
         />
       )}
       <SuiteDialogs
-        open={dialog === "connect" ? null : dialog}
+        open={dialog === "connect" || dialog === "export" ? null : dialog}
         store={store}
         filter={place.filter}
         progress={progress}
@@ -95,8 +99,14 @@ export function App() {
         onMove={move}
         onClose={() => setDialog(null)}
       />
+      {dialog === "export" && store && (
+        <ExportDialog store={store} place={place} shown={shown} onClose={() => setDialog(null)} />
+      )}
       {dialog === "connect" && <ConnectDialog onClose={() => setDialog(null)} />}
-      <Notices progress={inDialog && dialog !== "connect" ? null : progress} inspecting={inspecting} />
+      <Notices
+        progress={inDialog && dialog !== "connect" && dialog !== "export" ? null : progress}
+        inspecting={inspecting}
+      />
     </div>
   );
 }

@@ -34,7 +34,6 @@ export function Palette({ store, place, actions, onMove, onClose }: Props) {
     </Command.Item>
   );
   const writable = canWrite(store);
-  const canExport = store !== null && store.forecasts > 0;
 
   return (
     <Modal shape="palette" title="Commands" testId="palette" onClose={onClose}>
@@ -59,8 +58,7 @@ export function Palette({ store, place, actions, onMove, onClose }: Props) {
             {writable && item("Run a suite…", actions.runSuite)}
             {store && writable && item("Check runs…", actions.checkRuns)}
             {item("Save the example suites…", actions.saveExamples)}
-            {canExport && item("Export settled forecasts…", () => actions.exportForecasts("settled"), "E")}
-            {canExport && item("Export all forecasts, with their status…", () => actions.exportForecasts("all"))}
+            {store && item("Export…", actions.exportTable, "E")}
             {item("Open a store…", actions.openStore, "O")}
             {item("New store…", actions.newStore)}
             {item("Connect to a team store…", actions.connect)}

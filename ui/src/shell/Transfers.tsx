@@ -1,10 +1,7 @@
 import { useCanWrite } from "../backend/access";
-import { Icon } from "../controls/Icon";
-import { Menu, MenuItem } from "../controls/Menu";
 import type { Actions } from "./actions";
-import { shortcut } from "./shortcuts";
 
-export function Transfers({ actions, canExport }: { actions: Actions; canExport: boolean }) {
+export function Transfers({ actions }: { actions: Actions }) {
   const canWrite = useCanWrite();
   return (
     <div className="cluster">
@@ -13,22 +10,9 @@ export function Transfers({ actions, canExport }: { actions: Actions; canExport:
           Import
         </button>
       )}
-      <Menu
-        align="end"
-        trigger={
-          <button className="button" data-testid="export" disabled={!canExport}>
-            Export <Icon name="down" />
-          </button>
-        }
-      >
-        <MenuItem testId="export-settled" keys={shortcut("E")} onSelect={() => actions.exportForecasts("settled")}>
-          Settled forecasts…
-        </MenuItem>
-        <MenuItem testId="export-all" onSelect={() => actions.exportForecasts("all")}>
-          All forecasts, with their status…
-        </MenuItem>
-        <p className="popover-foot">The filter applies to both.</p>
-      </Menu>
+      <button className="button" data-testid="export" onClick={actions.exportTable}>
+        Export
+      </button>
     </div>
   );
 }

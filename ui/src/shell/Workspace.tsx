@@ -1,7 +1,7 @@
 import { useMemo, useState } from "react";
 
 import { ReadingContext } from "../backend/reading";
-import type { StoreInfo } from "../bindings";
+import type { Query, StoreInfo } from "../bindings";
 import { ClientsView } from "../clients/ClientsView";
 import { Icon } from "../controls/Icon";
 import { Dashboard } from "../dashboard/Dashboard";
@@ -26,10 +26,16 @@ import { isEmpty, needsNoData, takesFilter, type Place } from "./place";
 import { Transfers } from "./Transfers";
 import { Welcome } from "./Welcome";
 
-type Props = { store: StoreInfo; place: Place; actions: Actions; onMove: (change: Partial<Place>) => void };
+type Props = {
+  store: StoreInfo;
+  place: Place;
+  actions: Actions;
+  onMove: (change: Partial<Place>) => void;
+  onShown: (query: Query | null) => void;
+};
 
 /** One open store: the filter bar, the present view, and the rows behind whatever was clicked. */
-export function Workspace({ store, place, actions, onMove }: Props) {
+export function Workspace({ store, place, actions, onMove, onShown }: Props) {
   const { page } = place;
   const filter = page && takesFilter(page) ? place.filter : NO_FILTER;
   const reading = useMemo(() => ({ store, filter }), [store, filter]);
@@ -55,7 +61,7 @@ export function Workspace({ store, place, actions, onMove }: Props) {
         {takesFilter(page) && (
           <header className="toolbar">
             <Filters onChange={(next) => onMove({ filter: next })} />
-            <Transfers actions={actions} canExport={store.forecasts > 0} />
+            <Transfers actions={actions} />
           </header>
         )}
         {store.demo && (
@@ -90,6 +96,7 @@ export function Workspace({ store, place, actions, onMove }: Props) {
             <Dashboard
               view={page}
               tools={tools}
+              onShown={onShown}
               focus={place.focus}
               choices={place.choices[page] ?? {}}
               onFocus={(focus) => onMove({ focus })}

@@ -3,7 +3,7 @@ import { useState } from "react";
 
 import { call } from "../backend/call";
 import { refreshStatus } from "../backend/status";
-import { commands, type ExportStatus, type Filter, type Inspection } from "../bindings";
+import { commands, type Inspection } from "../bindings";
 import { announce, announceFailure } from "../controls/toasts";
 import type { SuiteDialog } from "../suite/SuiteDialogs";
 
@@ -14,7 +14,7 @@ export type Actions = {
   openDemo: () => void;
   importFile: () => void;
   importFolder: () => void;
-  exportForecasts: (status: ExportStatus) => void;
+  exportTable: () => void;
   runSuite: () => void;
   checkRuns: () => void;
   saveExamples: () => void;
@@ -26,15 +26,15 @@ export type Actions = {
 };
 
 type Setting = {
-  filter: Filter;
+  hasStore: boolean;
   /** Why nothing can be written, if that is so. */
   readOnly: string | null;
   onInspected: (inspection: Inspection) => void;
-  onDialog: (dialog: SuiteDialog | "connect") => void;
+  onDialog: (dialog: SuiteDialog | "connect" | "export") => void;
   onToday: () => void;
 };
 
-export function useActions({ filter, readOnly, onInspected, onDialog, onToday }: Setting) {
+export function useActions({ hasStore, readOnly, onInspected, onDialog, onToday }: Setting) {
   const task = useMutation({
     mutationFn: (work: () => Promise<unknown>) => work(),
     onError: announceFailure,
@@ -70,11 +70,7 @@ export function useActions({ filter, readOnly, onInspected, onDialog, onToday }:
     openDemo: () => run(() => call(commands.openDemo())),
     importFile: writing(() => inspect(commands.chooseImport)),
     importFolder: writing(() => inspect(commands.chooseImportFolder)),
-    exportForecasts: (status) =>
-      run(async () => {
-        const report = await call(commands.exportForecasts(filter, status));
-        if (report) announce(report.summary, report.summary.includes(report.path) ? undefined : report.path);
-      }),
+    exportTable: () => (hasStore ? onDialog("export") : announceFailure("Open a store first.")),
     runSuite: writing(() => onDialog("run")),
     checkRuns: writing(() => onDialog("check")),
     backToToday: () => run(() => call(commands.reopen(null)).then(onToday)),

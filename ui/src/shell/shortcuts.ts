@@ -27,7 +27,7 @@ export function useShortcuts(actions: Actions, togglePalette: () => void, enable
       "run-suite": actions.runSuite,
       check: actions.checkRuns,
       "save-examples": actions.saveExamples,
-      export: () => actions.exportForecasts("settled"),
+      export: actions.exportTable,
     };
     if (enabled || command === "save-examples") handlers[command]?.();
   });

@@ -1,0 +1,88 @@
+use serde_json::json;
+
+use super::driver::{Window, id};
+use crate::support::*;
+use crate::team::Seat;
+
+/// An element's text, once it is there.
+async fn text_of(window: &Window, name: &str) -> String {
+    window.sees(&id(name), &[]).await;
+    let found = window.script("return document.querySelector(arguments[0]).textContent", vec![json!(id(name))]).await;
+    found.as_str().unwrap().to_owned()
+}
+
+#[tokio::test]
+async fn a_slice_is_issued_previewed_and_accepted_by_its_client() {
+    let house = Desk::new();
+    let slice = house.path("alder.backsight");
+    let window = Window::open(&house).await;
+    window.click(&id("welcome-demo"), "").await;
+    window.click(&id("nav-clients"), "").await;
+    window.click(&id("client"), "Alder Capital").await;
+    window.click(&id("issue-slice"), "").await;
+    window.sees(&id("slice-plan"), &["forecasts", "Notes", "bs1-"]).await;
+    window.choose("slice-issuer", "Harbour Research").await;
+    window.through_dialog("slice-submit", "Save the slice", &slice).await;
+    let fingerprint = text_of(&window, "slice-fingerprint").await;
+    window.click(&id("slice-done"), "").await;
+
+    window.click(&id("view-as"), "").await;
+    window.sees(&id("preview-banner"), &["Alder Capital", "Read-only"]).await;
+    window.click(&id("leave-preview"), "").await;
+    window.sees(&id("issue-slice"), &[]).await;
+
+    window.click(&id("nav-record"), "").await;
+    window.click(&id("verify"), "").await;
+    window.sees(&format!("{}[data-answer=unanchored]", id("verification")), &["Consistent"]).await;
+    let checkpoint = text_of(&window, "checkpoint").await;
+    window.choose("kept-checkpoint", &checkpoint).await;
+    window.click(&id("verify"), "").await;
+    window.sees(&format!("{}[data-answer=matches]", id("verification")), &[]).await;
+    drop(window);
+
+    // Another desk has never seen the issuer's key.
+    let client = Desk::new();
+    let window = Window::open_on(&client, &slice.display().to_string()).await;
+    let banner = |accepted: bool| format!("{}[data-accepted={accepted}][data-verifies=true]", id("slice-banner"));
+    window.sees(&banner(false), &["Alder Capital", "said to be from Harbour Research", "unconfirmed"]).await;
+    window.click(&id("accept-issuer"), "").await;
+    window.choose("accept-fingerprint", &fingerprint).await;
+    window.click(&id("accept-submit"), "").await;
+    window.sees(&banner(true), &["You have accepted"]).await;
+
+    window.click(&id("nav-forecasts"), "").await;
+    window.click(&id("export"), "").await;
+    window.sees(&id("export-summary"), &["forecasts"]).await;
+    window.through_dialog("export-submit", "Export forecasts", &client.path("own.csv")).await;
+    window.sees(&id("toast"), &["own.csv"]).await;
+    let exported = std::fs::read_to_string(client.path("own.csv")).unwrap();
+    assert!(exported.contains("Alder Capital") && !exported.contains("Northgate"));
+}
+
+#[tokio::test]
+async fn the_connect_form_opens_a_team_store_with_a_password() {
+    let owner = Seat::team();
+    owner.import("system,question,probability,outcome\nv1,a,0.7,1\nv1,b,0.4,0\n", "");
+    owner.text("team grant harry house_reader");
+    let port = owner.server().port.to_string();
+
+    let desk = Desk::new();
+    let window = Window::open(&desk).await;
+    window.click(&id("welcome-connect"), "").await;
+    let fields = [
+        ("connect-host", "127.0.0.1"),
+        ("connect-port", port.as_str()),
+        ("connect-database", "firm"),
+        ("connect-login", "harry"),
+        ("connect-password", "secret-harry"),
+    ];
+    for (field, value) in fields {
+        window.choose(field, value).await;
+    }
+    window.click(&id("connect-submit"), "").await;
+    window.sees(&id("team-banner"), &["harry", "house reader", "Read-only"]).await;
+    window.click(&id("nav-forecasts"), "").await;
+    window.sees(&id("rows-total"), &["2 rows"]).await;
+    let page = window.script("return document.documentElement.outerHTML", Vec::new()).await;
+    assert!(!page.to_string().contains("secret-harry"));
+}

@@ -1,0 +1,27 @@
+import { expect, test } from "vitest";
+
+import { NO_FILTER } from "../filter/filter";
+import { filterInWords } from "../filter/words";
+import { firstTable, requestFor, tablesOf } from "./tables";
+
+const conditions = [
+  { dimension: "system", value: "a" },
+  { dimension: "client", value: "Ash" },
+  { dimension: "system", value: "b" },
+];
+const filter = { ...NO_FILTER, conditions, from: "2024-01-01" };
+
+test("only the tables that a store has are offered, starting at the page's own", () => {
+  const offered = tablesOf({ forecasts: 0, runs: 3, prices: 2, views: [] }, null).map(([table]) => table);
+  expect(offered).toEqual(["runs", "prices", "record"]);
+  expect(firstTable("market", offered)).toBe("prices");
+  expect(firstTable("forecasts", offered)).toBe("runs");
+});
+
+test("a table takes the whole filter, and the record only its client", () => {
+  expect(filterInWords(requestFor("settled", filter, null).filter)).toBe(
+    "system is a or b; client is Ash; from 2024-01-01",
+  );
+  expect(filterInWords(requestFor("record", filter, null).filter)).toBe("client is Ash");
+  expect(filterInWords(NO_FILTER)).toBeNull();
+});

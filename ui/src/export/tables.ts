@@ -1,0 +1,56 @@
+import type { ExportRequest, Filter, Query, StoreInfo } from "../bindings";
+import { NO_FILTER } from "../filter/filter";
+import type { Page } from "../shell/place";
+
+export type Table = "settled" | "all" | "runs" | "prices" | "view" | "figures" | "record";
+
+type Holdings = Pick<StoreInfo, "forecasts" | "runs" | "prices" | "views">;
+
+/** The tables that this store has, with their names. `shown` is the dashboard on screen. */
+export function tablesOf(store: Holdings, shown: Query | null): (readonly [Table, string])[] {
+  const all: [Table, string, boolean][] = [
+    ["settled", "Settled forecasts", store.forecasts > 0],
+    ["all", "All forecasts, with their status", store.forecasts > 0],
+    ["runs", "Runs", store.runs > 0],
+    ["prices", "Prices", store.prices > 0],
+    ["view", "Figures of this view", shown !== null],
+    ["figures", "Figures of every view", store.views.length > 0],
+    ["record", "The whole record", true],
+  ];
+  return all.filter(([, , has]) => has).map(([table, name]) => [table, name]);
+}
+
+const TABLE_OF_PAGE: Partial<Record<Page, Table>> = {
+  forecasts: "all",
+  queue: "all",
+  market: "prices",
+  runs: "runs",
+  routing: "runs",
+  graders: "runs",
+  reported: "view",
+  compare: "view",
+  record: "record",
+};
+
+/** The table that a page shows, else the first there is. */
+export function firstTable(page: Page | null, offered: Table[]): Table {
+  return offered.find((table) => page !== null && table === TABLE_OF_PAGE[page]) ?? offered[0] ?? "record";
+}
+
+/** With every column. The record goes whole or for one client, so the rest of the filter is dropped for it. */
+export function requestFor(table: Table, filter: Filter, shown: Query | null): ExportRequest {
+  const request = { filter, status: "all" as const, columns: [], query: null };
+  switch (table) {
+    case "settled":
+    case "all":
+      return { ...request, table: "forecasts", status: table };
+    case "view":
+      return { ...request, table: "figures", query: shown };
+    case "record": {
+      const conditions = filter.conditions.filter(({ dimension }) => dimension === "client");
+      return { ...request, table, filter: { ...NO_FILTER, conditions } };
+    }
+    default:
+      return { ...request, table };
+  }
+}
