@@ -47,6 +47,10 @@ commands! {
         dialogs::store_to_read(&window, "Open a store").map_or(Ok(false), |path| session.open(&path).map(|()| true))
     }
 
+    fn open_store_at(session, _window, path: String) -> () {
+        session.open(std::path::Path::new(&path))
+    }
+
     fn new_store(session, window) -> bool {
         dialogs::store_to_write(&window, "New store", "forecasts").map_or(Ok(false), |path| session.create(&path).map(|()| true))
     }

@@ -7,6 +7,7 @@ export const commands = {
 	status: () => typedError<Status, Error>(__TAURI_INVOKE("status")),
 	cancel: () => typedError<null, Error>(__TAURI_INVOKE("cancel")),
 	openStore: () => typedError<boolean, Error>(__TAURI_INVOKE("open_store")),
+	openStoreAt: (path: string) => typedError<null, Error>(__TAURI_INVOKE("open_store_at", { path })),
 	newStore: () => typedError<boolean, Error>(__TAURI_INVOKE("new_store")),
 	openDemo: () => typedError<null, Error>(__TAURI_INVOKE("open_demo")),
 	chooseImport: () => typedError<Inspection | null, Error>(__TAURI_INVOKE("choose_import")),

@@ -1,4 +1,5 @@
 import "./import.css";
+import "./guidance.css";
 
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef } from "react";
@@ -6,19 +7,19 @@ import { useEffect, useRef } from "react";
 import { call, faultOf } from "../backend/call";
 import { refreshStatus } from "../backend/status";
 import { commands, type ImportReport, type Inspection } from "../bindings";
-import type { ProgressInfo, StoreInfo, TableKind } from "../bindings";
+import type { ProgressInfo, TableKind } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Modal } from "../controls/Modal";
 import { Progress } from "../controls/Progress";
 import { Select } from "../controls/Select";
 import { announce, announceFailure } from "../controls/toasts";
 import { counted } from "../controls/words";
-import type { Page } from "../shell/place";
+import { Asked } from "./Asked";
 import { LogRoles } from "./LogRoles";
 import { Preview, Report } from "./Preview";
 import { Roles } from "./Roles";
 import { chosenName, shapeOf } from "./shape";
-import { useImport } from "./useImport";
+import { useImport, type OnImported } from "./useImport";
 
 const TABLES: { table: TableKind; label: string }[] = [
   { table: "forecasts", label: "Forecasts, with or without their outcomes" },
@@ -32,7 +33,7 @@ const TABLES: { table: TableKind; label: string }[] = [
 type Props = {
   chosen: Inspection;
   progress: ProgressInfo | null;
-  onImported: (store: StoreInfo, fitting: Page[]) => void;
+  onImported: OnImported;
   onClose: () => void;
 };
 
@@ -40,6 +41,14 @@ export function ImportDialog({ chosen, progress, onImported, onClose }: Props) {
   const form = useImport(chosen, onImported);
   const { inspection, commit } = form;
   const shape = shapeOf(inspection);
+  const roles = { inspection, mapping: form.mapping, onChange: form.setMapping };
+  const { unanswered } = form;
+  const next =
+    unanswered > 0
+      ? `Answer ${unanswered === 1 ? "the question" : `the ${unanswered} questions`} to import.`
+      : form.hasBadRows
+        ? "To import, settle the bad rows or choose to skip them."
+        : "Nothing is stored until you import.";
   const close = () => {
     form.stopPreview().catch(announceFailure);
     onClose();
@@ -65,11 +74,25 @@ export function ImportDialog({ chosen, progress, onImported, onClose }: Props) {
             {shape === "native" && (
               <p className="import-native muted">This file is in Backsight’s own format, so it needs no mapping.</p>
             )}
-            {shape === "recognised" && (
-              <LogRoles inspection={inspection} mapping={form.mapping} onChange={form.setMapping} />
-            )}
+            {shape === "recognised" && <LogRoles {...roles} />}
             {shape === "table" && (
               <div className="import-mapping">
+                {inspection.sheets.length > 1 && (
+                  <label className="role">
+                    <span className="role-name">
+                      <span className="strong">Which sheet?</span>
+                      <span className="muted small">{counted(inspection.sheets.length, "sheet")} hold a table</span>
+                    </span>
+                    <Select data-testid="import-sheet" value={form.sheet ?? ""} onChoose={form.setSheet}>
+                      {inspection.sheets.map((sheet) => (
+                        <option key={sheet} value={sheet}>
+                          {sheet}
+                        </option>
+                      ))}
+                    </Select>
+                  </label>
+                )}
+                <Asked {...roles} questions={form.questions} />
                 <label className="role">
                   <span className="role-name">
                     <span className="strong">What does it hold?</span>
@@ -91,11 +114,16 @@ export function ImportDialog({ chosen, progress, onImported, onClose }: Props) {
                     ))}
                   </Select>
                 </label>
-                <Roles inspection={inspection} mapping={form.mapping} onChange={form.setMapping} />
+                <Roles {...roles} asked={form.questions.flatMap((question) => question.roles)} />
               </div>
             )}
             <Preview
               dryRun={form.preview}
+              roles={inspection.roles}
+              flags={form.flags}
+              assumes={form.questions.some((question) =>
+                Object.keys(question.offered).some((role) => !form.mapping[role]),
+              )}
               checking={form.checking}
               onCheckAgain={form.onCheckAgain}
               remedies={form.remedies}
@@ -103,7 +131,13 @@ export function ImportDialog({ chosen, progress, onImported, onClose }: Props) {
             />
           </fieldset>
           <footer className="modal-foot">
-            {progress ? <Progress progress={progress} /> : <p className="muted">Nothing is stored until you import.</p>}
+            {progress ? (
+              <Progress progress={progress} />
+            ) : (
+              <p className="muted" data-testid="import-next">
+                {next}
+              </p>
+            )}
             <button className="button" disabled={commit.isPending} onClick={close}>
               Close
             </button>

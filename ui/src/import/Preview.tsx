@@ -1,11 +1,18 @@
-import type { ImportReport } from "../bindings";
+import type { ImportReport, RoleInfo } from "../bindings";
+import { Copyable } from "../controls/Copyable";
+import { Disclosure } from "../controls/Disclosure";
 import { FaultNotice, ProblemTable } from "../controls/FaultNotice";
 import { Icon } from "../controls/Icon";
+import { Counted, ReadRows } from "./ReadRows";
 import type { Remedies } from "./useImport";
 import type { DryRun } from "./usePreview";
 
 type Props = {
   dryRun: DryRun | undefined;
+  roles: RoleInfo[];
+  flags: string | null;
+  /** It takes an answer that has only been offered. */
+  assumes: boolean;
   checking: boolean;
   /** Given when the preview speaks of earlier choices. */
   onCheckAgain: (() => void) | null;
@@ -13,13 +20,14 @@ type Props = {
   onRemedies: (remedies: Remedies) => void;
 };
 
-export function Preview({ dryRun, checking, onCheckAgain, remedies, onRemedies }: Props) {
+export function Preview({ dryRun, roles, flags, assumes, checking, onCheckAgain, remedies, onRemedies }: Props) {
   const { report, fault } = dryRun ?? {};
   const correcting = remedies.reason !== null;
   return (
     <section className="import-preview stack" data-testid="import-preview" aria-busy={checking || undefined}>
       <h3>
-        Preview <span className="muted">{checking && "Checking…"}</span>
+        Preview{" "}
+        <span className="muted">{checking ? "Checking…" : assumes && "If the suggested answers are right"}</span>
       </h3>
       {onCheckAgain && (
         <p className="muted">
@@ -33,7 +41,7 @@ export function Preview({ dryRun, checking, onCheckAgain, remedies, onRemedies }
         <p className="muted">Reading all of it, and storing nothing. A large file takes a while.</p>
       )}
       <div className="stack" data-stale={checking || onCheckAgain !== null} aria-live="polite">
-        {report && <Report report={report} />}
+        {report && <Report report={report} blocked={report.skipped > 0 && !remedies.skipBad} />}
         {/* An unfinished mapping is the next step, not a failure. */}
         {fault?.code === "usage" || fault?.code === "cancelled" ? (
           <div className="notice">
@@ -48,7 +56,7 @@ export function Preview({ dryRun, checking, onCheckAgain, remedies, onRemedies }
         )}
       </div>
       {/* A remedy stays once it is ticked, although the fault that offered it has gone. */}
-      {(fault?.code === "bad_rows" || remedies.skipBad) && (
+      {(fault?.code === "bad_rows" || (report?.skipped ?? 0) > 0 || remedies.skipBad) && (
         <label className="remedy">
           <input
             type="checkbox"
@@ -87,15 +95,38 @@ export function Preview({ dryRun, checking, onCheckAgain, remedies, onRemedies }
           onChange={(event) => onRemedies({ ...remedies, reason: event.target.value })}
         />
       )}
+      {report && (
+        <div className="stack" data-stale={checking || onCheckAgain !== null}>
+          <Counted figures={report.figures} />
+          {report.preview && <ReadRows preview={report.preview} roles={roles} />}
+          {!isMarked(report) && <ProblemTable problems={report.problems} />}
+          {flags !== null && (
+            <div>
+              <Disclosure label="The same on the command line" testId="import-command">
+                <p className="muted small">
+                  Put these after <code>backsight import FILE</code>.
+                </p>
+                <Copyable name="list of flags" text={flags} testId="import-flags" />
+              </Disclosure>
+            </div>
+          )}
+        </div>
+      )}
     </section>
   );
 }
 
-export function Report({ report }: { report: ImportReport }) {
+/** Whether every bad row is among those shown with their cells. */
+function isMarked({ preview, skipped }: ImportReport): boolean {
+  return preview?.rows.filter(({ bad }) => bad).length === skipped;
+}
+
+/** `blocked` is for bad rows that nobody has chosen to skip. */
+export function Report({ report, blocked = false }: { report: ImportReport; blocked?: boolean }) {
   return (
     <>
       <div className="notice">
-        <Icon name="check" />
+        <Icon name={blocked ? "warning" : "check"} />
         <div>
           {report.summary.map((sentence, index) => (
             <p key={index} className={index === 0 ? "strong" : undefined}>
@@ -115,7 +146,7 @@ export function Report({ report }: { report: ImportReport }) {
           <p>{warning}</p>
         </div>
       ))}
-      <ProblemTable problems={report.problems} />
+      {!report.dry_run && <ProblemTable problems={report.problems} />}
     </>
   );
 }

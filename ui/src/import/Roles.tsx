@@ -4,7 +4,8 @@ import { Icon } from "../controls/Icon";
 import { Select } from "../controls/Select";
 import { capitalised } from "../controls/words";
 import { EVIDENCE_MEANINGS } from "../figure/Badges";
-import { arrangeRoles, sourceOf, withColumn, withoutColumn, withValue, type Mapping, type Source } from "./mapping";
+import { arrangeRoles, sourceOf, whyProposed, withColumn, withoutColumn, withValue } from "./mapping";
+import type { Mapping, Source } from "./mapping";
 
 export type Props = { inspection: Inspection; mapping: Mapping; onChange: (mapping: Mapping) => void };
 
@@ -13,19 +14,42 @@ export function binder({ inspection, mapping, onChange }: Props) {
     role,
     columns: inspection.columns,
     source: sourceOf(inspection, mapping, role.role),
+    why: whyProposed(inspection, mapping, role.role),
     onChange: (source) => onChange({ ...mapping, [role.role]: source }),
   });
 }
 
-export function Roles(props: Props) {
+/** In plain words. Several columns of answers are each a system, so then there is nothing to name. */
+function asQuestion(role: RoleInfo, answers: number): RoleInfo {
+  if (role.role === "dataset") {
+    return { ...role, label: "Which set are they from?", help: "The dataset. Systems are compared within one." };
+  }
+  const help = answers > 1 ? `Each of the ${answers} columns is a system.` : "The system: a model, agent or person.";
+  return { ...role, label: "Who or what made them?", help };
+}
+
+export function Roles({ asked, ...props }: Props & { asked: string[] }) {
   const { inspection, mapping } = props;
-  const { evidence, first, more } = arrangeRoles(inspection, mapping);
+  const { evidence, names, first, more } = arrangeRoles(inspection, mapping, asked);
   const bound = binder(props);
+  const answers = Math.max(
+    ...["probability", "score"].map((role) => sourceOf(inspection, mapping, role).columns.length),
+  );
 
   return (
     <>
+      {names.map((role) => (
+        <Role key={role.role} {...bound(asQuestion(role, answers))} />
+      ))}
       {evidence && <EvidenceRole {...bound(evidence)} />}
-      <h3>Which column is which?</h3>
+      <h3 data-testid="import-origin">
+        Which column is which?
+        <span>
+          {inspection.remembered
+            ? "Remembered from the last file with these columns"
+            : inspection.proposed.length > 0 && "Proposed from its headings and values"}
+        </span>
+      </h3>
       {first.map((role) => (
         <Role key={role.role} {...bound(role)} />
       ))}
@@ -43,7 +67,13 @@ export function Roles(props: Props) {
   );
 }
 
-type RoleProps = { role: RoleInfo; columns: Inspection["columns"]; source: Source; onChange: (source: Source) => void };
+type RoleProps = {
+  role: RoleInfo;
+  columns: Inspection["columns"];
+  source: Source;
+  why?: string;
+  onChange: (source: Source) => void;
+};
 
 export function Role(props: RoleProps) {
   const { role } = props;
@@ -57,6 +87,7 @@ export function Role(props: RoleProps) {
         <ColumnSelect {...props} />
         {role.settable && <FixedValue {...props} />}
         <Samples {...props} />
+        {props.why && <p className="samples role-why">{props.why}</p>}
       </div>
     </div>
   );
@@ -68,7 +99,7 @@ export function EvidenceRole(props: RoleProps) {
     <div className="role">
       <span className="role-name">
         <span className="strong">How were these made?</span>
-        <span className="muted small">Every figure carries this evidence class. It is never guessed.</span>
+        <span className="muted small">The evidence class. It is never guessed.</span>
       </span>
       <div className="role-source role-evidence">
         <Select
@@ -102,7 +133,7 @@ function ColumnSelect({ role, columns, source, onChange, blank = "No column" }: 
       value={role.several ? "" : (source.columns[0] ?? "")}
       onChoose={(column) => onChange(withColumn(source, role, column))}
     >
-      <option value="">{adding ? "Add another column" : blank}</option>
+      <option value="">{adding ? "Add a column" : blank}</option>
       {columns.map(({ name }, index) => (
         <option key={index} value={name}>
           {name}
@@ -120,7 +151,7 @@ function FixedValue({ role, source, onChange }: RoleProps) {
       <input
         {...shared}
         className="input"
-        placeholder="or one value for all"
+        placeholder="or one for all"
         spellCheck={false}
         value={source.value}
         onChange={(event) => set(event.target.value)}
@@ -129,7 +160,7 @@ function FixedValue({ role, source, onChange }: RoleProps) {
   }
   return (
     <Select {...shared} value={source.value} onChoose={set}>
-      <option value="">or one value for all</option>
+      <option value="">or one for all</option>
       {role.choices.map((choice) => (
         <option key={choice} value={choice}>
           {choice}

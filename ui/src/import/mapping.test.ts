@@ -20,6 +20,10 @@ const inspection: Inspection = {
   native: false,
   format: null,
   store: "a",
+  sheet: null,
+  sheets: [],
+  proposed: [],
+  remembered: false,
 };
 const blank = { columns: [], value: "" };
 const names = (roles: RoleInfo[]) => roles.map((one) => one.role);
@@ -53,8 +57,8 @@ test("a value and a column replace each other", () => {
 test("thresholds are shown and sent only with a score", () => {
   const alone: Mapping = { bullish_at: { columns: [], value: "4" } };
   const scored: Mapping = { ...alone, score: { columns: ["rating"], value: "" } };
-  expect(names(arrangeRoles(inspection, alone).first)).toEqual(["question", "score", "system"]);
-  expect(names(arrangeRoles(inspection, scored).first)).toEqual(["question", "score", "bullish_at", "system"]);
+  expect(names(arrangeRoles(inspection, alone).first)).toEqual(["question", "score"]);
+  expect(names(arrangeRoles(inspection, scored).first)).toEqual(["question", "score", "bullish_at"]);
   expect(assignments(inspection, alone).set).toEqual([]);
   expect(assignments(inspection, scored).set).toEqual([{ role: "bullish_at", value: "4" }]);
 });

@@ -3,14 +3,33 @@ import type { Assignment, Inspection, RoleInfo } from "../bindings";
 /** A role comes from columns or from one value for every row, never both. */
 export type Source = { columns: string[]; value: string };
 
-/** Only the roles that the person has changed. The rest follow the columns' names. */
+/** The roles that were proposed, or that the person has changed. The rest follow the columns' names. */
 export type Mapping = Partial<Record<string, Source>>;
 
 /** They say where a score becomes a call, and mean nothing without one. */
-const THRESHOLDS = ["bullish_at", "bearish_at"];
+export const THRESHOLDS = ["bullish_at", "bearish_at"];
+
+const NAMES = ["system", "dataset"];
 
 function namedColumns(inspection: Inspection, role: string): string[] {
   return inspection.map.filter((named) => named.role === role && named.value !== "").map(({ value }) => value);
+}
+
+/** Where the dialog starts. What is doubtful is left out, and asked. */
+export function proposedMapping({ proposed }: Inspection): Mapping {
+  const mapping: Mapping = {};
+  for (const { role, value, fixed } of proposed.filter(({ doubtful }) => !doubtful)) {
+    const columns = [...(mapping[role]?.columns ?? []), value].filter((column) => column !== "");
+    mapping[role] = fixed ? { columns: [], value } : { columns, value: "" };
+  }
+  return mapping;
+}
+
+/** Why a role was proposed, for as long as it is as proposed. */
+export function whyProposed(inspection: Inspection, mapping: Mapping, role: string): string | undefined {
+  const isKept = JSON.stringify(mapping[role]) === JSON.stringify(proposedMapping(inspection)[role]);
+  if (!isKept || inspection.remembered) return undefined;
+  return inspection.proposed.find((one) => one.role === role && !one.doubtful)?.why;
 }
 
 export function sourceOf(inspection: Inspection, mapping: Mapping, role: string): Source {
@@ -31,17 +50,26 @@ export function withValue(source: Source, value: string): Source {
   return { columns: value === "" ? source.columns : [], value };
 }
 
-/** Evidence is asked for apart. A role that a column took by its name is never hidden under "More roles". */
-export function arrangeRoles(inspection: Inspection, mapping: Mapping) {
+/**
+ * Whose rows they are is asked apart, as are the roles in `asked`. The roles that the file began with come first, and
+ * none moves as it is changed.
+ */
+export function arrangeRoles(inspection: Inspection, mapping: Mapping, asked: string[] = []) {
   const hasScore = sourceOf(inspection, mapping, "score").columns.length > 0;
-  const thresholds = hasScore ? inspection.roles.filter(({ role }) => THRESHOLDS.includes(role)) : [];
-  const plain = inspection.roles.filter(({ role }) => role !== "evidence" && !THRESHOLDS.includes(role));
-  const isFirst = ({ role, common }: RoleInfo) => common || namedColumns(inspection, role).length > 0;
+  const unasked = inspection.roles.filter(({ role }) => !asked.includes(role));
+  const thresholds = hasScore ? unasked.filter(({ role }) => THRESHOLDS.includes(role)) : [];
+  const plain = unasked.filter(
+    ({ role }) => role !== "evidence" && !NAMES.includes(role) && !THRESHOLDS.includes(role),
+  );
+  const isFound = ({ role }: RoleInfo) =>
+    namedColumns(inspection, role).length > 0 || inspection.proposed.some((one) => one.role === role);
+  const rest = plain.filter((role) => !isFound(role));
   const withThresholds = (role: RoleInfo) => (role.role === "score" ? [role, ...thresholds] : [role]);
   return {
     evidence: inspection.roles.find(({ role }) => role === "evidence"),
-    first: plain.filter(isFirst).flatMap(withThresholds),
-    more: plain.filter((role) => !isFirst(role)).flatMap(withThresholds),
+    names: inspection.roles.filter(({ role }) => NAMES.includes(role)),
+    first: [...plain.filter(isFound), ...rest.filter(({ common }) => common)].flatMap(withThresholds),
+    more: rest.filter(({ common }) => !common).flatMap(withThresholds),
   };
 }
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 
 import type { Inspection } from "../bindings";
-import { chosenName, fittingPages, shapeOf } from "./shape";
+import { chosenName, fittingPages, landing, shapeOf } from "./shape";
 
 const table: Inspection = {
   paths: ["/logs/a.csv"],
@@ -14,6 +14,10 @@ const table: Inspection = {
   native: false,
   format: null,
   store: "a",
+  sheet: null,
+  sheets: [],
+  proposed: [],
+  remembered: false,
 };
 const log: Inspection = { ...table, native: true, format: "JUnit XML" };
 
@@ -32,4 +36,10 @@ test("runs lead to Runs, unless nothing judged them", () => {
   expect(fittingPages(table, {})[0]).toBe("routing");
   expect(fittingPages(table, { verdict: { columns: ["ok"], value: "" } })[0]).toBe("runs");
   expect(fittingPages({ ...table, table: "prices" }, {})).toEqual([]);
+});
+
+test("scores lead to Direction, though Calibration shows them too", () => {
+  const fitting = fittingPages({ ...table, table: "forecasts" }, { score: { columns: ["rating"], value: "" } });
+  expect(landing(fitting, { views: ["calibration", "direction"] })).toEqual(["direction"]);
+  expect(landing(fitting, { views: [] })).toContain("forecasts");
 });

@@ -1,4 +1,4 @@
-import type { Inspection } from "../bindings";
+import type { Inspection, StoreInfo } from "../bindings";
 import { counted } from "../controls/words";
 import type { Page } from "../shell/place";
 import { sourceOf, type Mapping } from "./mapping";
@@ -13,6 +13,14 @@ const FORECAST_PAGES: Page[] = [
   "queue",
   "market",
   "compare",
+];
+
+/** The chart that each kind of answer is judged by. */
+const ANSWER_PAGES: [role: string, page: Page][] = [
+  ["probability", "calibration"],
+  ["direction", "direction"],
+  ["score", "direction"],
+  ["low", "ranges"],
 ];
 
 /** A table needs its columns mapped. A recognised file may be labelled. Backsight's own formats take nothing. */
@@ -31,9 +39,17 @@ export function chosenName({ paths, name }: Pick<Inspection, "paths" | "name">):
 /** The pages that show what is imported, best first. */
 export function fittingPages(inspection: Inspection, mapping: Mapping): Page[] {
   if (inspection.table === "reported") return ["reported"];
-  if (inspection.table === "forecasts") return FORECAST_PAGES;
+  if (inspection.table === "forecasts") {
+    const own = ANSWER_PAGES.find(([role]) => sourceOf(inspection, mapping, role).columns.length > 0)?.[1];
+    return own ? [own, ...FORECAST_PAGES.filter((page) => page !== own)] : FORECAST_PAGES;
+  }
   if (inspection.table !== "runs") return [];
   // A table with no verdicts has only its routing to show.
   const isJudged = inspection.native || sourceOf(inspection, mapping, "verdict").columns.length > 0;
   return isJudged ? ["runs", "routing", "compare"] : ["routing", "runs", "compare"];
+}
+
+/** The best chart, wherever the person was. Until it has something to show, any page that fits will do. */
+export function landing(fitting: Page[], { views }: Pick<StoreInfo, "views">): Page[] {
+  return views.some((view) => view === fitting[0]) ? fitting.slice(0, 1) : fitting;
 }

@@ -4,10 +4,12 @@ import { useMemo, useState } from "react";
 import { call, faultOf } from "../backend/call";
 import { refreshStatus } from "../backend/status";
 import { commands, type ImportRequest, type Inspection } from "../bindings";
-import type { StoreInfo, TableKind } from "../bindings";
+import type { StoreInfo, SystemId, TableKind } from "../bindings";
 import type { Page } from "../shell/place";
-import { assignments, type Mapping } from "./mapping";
-import { fittingPages, shapeOf } from "./shape";
+import { flagsOf } from "./flags";
+import { assignments, proposedMapping, type Mapping } from "./mapping";
+import { ambiguities, assuming, doubts, isAnswered, withNew, type Question } from "./questions";
+import { fittingPages, landing, shapeOf } from "./shape";
 import { usePreview, type DryRun } from "./usePreview";
 
 /** `reason` is null until the person chooses to correct. */
@@ -15,16 +17,23 @@ export type Remedies = { skipBad: boolean; reason: string | null };
 
 const NO_REMEDIES: Remedies = { skipBad: false, reason: null };
 
-export function useImport(chosen: Inspection, onImported: (store: StoreInfo, fitting: Page[]) => void) {
+/** `focus` is the first system that was imported, where the preview named one. */
+export type OnImported = (store: StoreInfo, fitting: Page[], focus: SystemId | null) => void;
+
+type Reading = { table: TableKind | null; sheet: string | null };
+
+export function useImport(chosen: Inspection, onImported: OnImported) {
   const [inspection, setInspection] = useState(chosen);
-  const [mapping, setMapping] = useState<Mapping>({});
+  const [mapping, setMapping] = useState(() => proposedMapping(chosen));
+  const [raised, setRaised] = useState<Question[]>([]);
   const [remedies, setRemedies] = useState(NO_REMEDIES);
 
   const reinspect = useMutation({
-    mutationFn: (table: TableKind) => call(commands.inspect(chosen.paths, table)),
+    mutationFn: ({ table, sheet }: Reading) => call(commands.inspect(chosen.paths, table, sheet)),
     onSuccess: (next) => {
       setInspection(next);
-      setMapping({});
+      setMapping(proposedMapping(next));
+      setRaised([]);
       setRemedies(NO_REMEDIES);
     },
   });
@@ -33,7 +42,8 @@ export function useImport(chosen: Inspection, onImported: (store: StoreInfo, fit
     () => ({
       paths: inspection.paths,
       table: inspection.native ? null : inspection.table,
-      ...assignments(inspection, mapping),
+      sheet: inspection.sheets.length > 1 ? inspection.sheet : null,
+      ...assignments(inspection, assuming(doubts(inspection, mapping), mapping)),
       dry_run: false,
       skip_bad: remedies.skipBad,
       correct: remedies.reason?.trim() || null,
@@ -42,8 +52,19 @@ export function useImport(chosen: Inspection, onImported: (store: StoreInfo, fit
   );
 
   const [committing, setCommitting] = useState(false);
-  const preview = usePreview(request, committing);
+  // A refusal for bad rows has no cells to mark, so the preview always reads past them.
+  const lenient = useMemo(() => ({ ...request, skip_bad: true }), [request]);
+  const preview = usePreview(lenient, committing);
   const checking = preview.checking || reinspect.isPending;
+  const report = preview.dryRun?.report;
+  const isCurrent = !checking && !preview.outdated;
+
+  const found =
+    isCurrent && shapeOf(inspection) === "table" ? withNew(raised, ambiguities(inspection, preview.dryRun)) : raised;
+  if (found !== raised) setRaised(found);
+  const questions = withNew(doubts(inspection, mapping), found);
+  const unanswered = questions.filter((question) => question.required && !isAnswered(question, mapping));
+  const hasBadRows = isCurrent && (report?.skipped ?? 0) > 0 && !remedies.skipBad;
 
   const commit = useMutation({
     mutationFn: async () => {
@@ -53,7 +74,9 @@ export function useImport(chosen: Inspection, onImported: (store: StoreInfo, fit
     },
     onSuccess: async () => {
       const store = (await refreshStatus())?.store;
-      if (store) onImported(store, fittingPages(inspection, mapping));
+      const first = isCurrent ? report?.figures[0] : undefined;
+      const focus = first ? { dataset: first.dataset, system: first.system, reported: false } : null;
+      if (store) onImported(store, landing(fittingPages(inspection, mapping), store), focus);
     },
     onError: () => setCommitting(false),
   });
@@ -75,17 +98,23 @@ export function useImport(chosen: Inspection, onImported: (store: StoreInfo, fit
 
   return {
     inspection,
-    table: reinspect.isPending ? reinspect.variables : inspection.table,
+    table: (reinspect.isPending ? reinspect.variables.table : null) ?? inspection.table,
+    sheet: reinspect.isPending ? reinspect.variables.sheet : inspection.sheet,
+    questions,
+    unanswered: unanswered.length,
+    hasBadRows,
+    flags: report && report.flags.length > 0 && unanswered.length === 0 ? flagsOf(report.flags, request) : null,
     mapping,
     remedies,
-    setTable: editing(reinspect.mutate),
+    setTable: editing((table: TableKind) => reinspect.mutate({ table, sheet: inspection.sheet })),
+    setSheet: editing((sheet: string) => reinspect.mutate({ table: null, sheet })),
     setMapping: editing<Mapping>(setMapping),
     setRemedies: editing<Remedies>(setRemedies),
     preview: shown,
     checking,
     onCheckAgain: preview.outdated && !reinspect.isPending ? preview.again : null,
     stopPreview: preview.stop,
-    ready: (needsNoPreview || (passed && !checking)) && !commit.isPending,
+    ready: (needsNoPreview || (passed && !checking)) && unanswered.length === 0 && !hasBadRows && !commit.isPending,
     commit,
   };
 }

@@ -9,6 +9,7 @@ import { faultOf } from "../backend/call";
 import { usePolledStatus } from "../backend/status";
 import type { Inspection, Query } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
+import { Drop } from "../drop/Drop";
 import { ExportDialog } from "../export/ExportDialog";
 import { ImportDialog } from "../import/ImportDialog";
 import { SuiteDialogs, type SuiteDialog } from "../suite/SuiteDialogs";
@@ -86,7 +87,9 @@ export function App() {
         <ImportDialog
           chosen={inspection}
           progress={progress}
-          onImported={(into, fitting) => setPlace((before) => afterImport(before, into, fitting))}
+          onImported={(into, fitting, focus) =>
+            setPlace((before) => ({ ...afterImport(before, into, fitting), ...(focus && { focus }) }))
+          }
           onClose={() => setInspection(null)}
         />
       )}
@@ -103,6 +106,7 @@ export function App() {
         <ExportDialog store={store} place={place} shown={shown} onClose={() => setDialog(null)} />
       )}
       {dialog === "connect" && <ConnectDialog onClose={() => setDialog(null)} />}
+      <Drop readOnly={whyReadOnly(store)} occupied={inDialog || paletteOpen || working} onInspected={setInspection} />
       <Notices
         progress={inDialog && dialog !== "connect" && dialog !== "export" ? null : progress}
         inspecting={inspecting}

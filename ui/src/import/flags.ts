@@ -1,0 +1,18 @@
+import type { ImportRequest } from "../bindings";
+
+/** For a POSIX shell, as the backend's own flags are. */
+function quoted(text: string): string {
+  return /^[\w./:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+/** The report's flags give the roles. The rest of the request is added here. */
+export function flagsOf(roles: string[], { sheet, skip_bad, correct }: ImportRequest): string {
+  return [
+    ...roles,
+    sheet && `--sheet=${quoted(sheet)}`,
+    skip_bad && "--skip-bad",
+    correct && `--correct=${quoted(correct)}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
