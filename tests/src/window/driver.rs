@@ -147,6 +147,16 @@ impl Window {
         self.until(script, vec![json!(id(name)), json!(value)]).await;
     }
 
+    /// Hands the page's own listener a drop, as the shell would. WebDriver cannot drag from outside the window.
+    pub async fn drop_file(&self, path: &Path) {
+        let script = "const event = 'tauri://drag-drop'; const all = window.__internal_unstable_listeners_object_id__?.[event]; \
+                      const id = Object.getOwnPropertyNames(all ?? {}).at(-1); \
+                      if (id === undefined || document.querySelector('[aria-busy=true], [role=dialog]')) return null; \
+                      window.__TAURI_INTERNALS__.runCallback(all[id].handlerId, { event, id, payload: { paths: [arguments[0]] } }); \
+                      return true";
+        self.until(script, vec![json!(path.display().to_string())]).await;
+    }
+
     pub async fn escape(&self) {
         self.client.active_element().await.unwrap().send_keys("\u{e00c}").await.unwrap();
     }

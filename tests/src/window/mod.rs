@@ -1,6 +1,7 @@
 mod custody;
 pub mod driver;
 mod evaluating;
+mod importing;
 mod releasing;
 mod runs;
 
@@ -18,19 +19,11 @@ async fn the_main_job_on_real_data() {
     let desk = Desk::new();
     let window = Window::open(&desk).await;
     window.through_dialog("welcome-import", "Import files", Path::new(&season)).await;
-    let choices = [
-        ("role-question", "event"),
-        ("role-score", "agent.evidence_adjusted_score"),
-        ("set-bullish_at", "55"),
-        ("set-bearish_at", "45"),
-        ("role-change", "outcome.return_pct"),
-        ("set-unit", "percent"),
-        ("role-due_at", "outcome.end_date"),
-        ("set-evidence", "replay"),
-    ];
-    for (field, value) in choices {
-        window.choose(field, value).await;
+    for other in ["agent.assessment_score", "baseline.assessment_score"] {
+        window.click(".column-chip", other).await;
     }
+    window.click(&id("answer-levels"), "").await;
+    window.choose("set-evidence", "replay").await;
     window.sees(&id("import-preview"), &["607 forecasts", "606 outcomes"]).await;
     window.click(&id("import-submit"), "").await;
     window.click(&id("import-done"), "").await;

@@ -19,7 +19,7 @@ export function Welcome({ store, actions }: { store: StoreInfo | null; actions: 
         {canWrite(store) && (
           <>
             <Start icon="forecasts" testId="welcome-import" title="Import a file" onClick={actions.importFile}>
-              An evaluation log, or a table of forecasts or runs
+              A spreadsheet or an evaluation log. Or drop it here
             </Start>
             <Start icon="folder" testId="welcome-import-folder" title="Import a folder" onClick={actions.importFolder}>
               Logs from Inspect, promptfoo, JUnit and others

@@ -1,0 +1,88 @@
+//! From a dropped file to its chart. Every click and every value set after the drop is a choice, and five are allowed.
+
+use super::driver::{Window, id};
+use crate::support::*;
+
+/// Two choices.
+async fn import(window: &Window) {
+    window.click(&id("import-submit"), "").await;
+    window.click(&id("import-done"), "").await;
+}
+
+#[tokio::test]
+async fn nfl_goes_from_a_drop_to_its_calibration_in_two_choices() {
+    let Some(games) = real_data("nfl/nfl_games.csv") else { return };
+    let desk = Desk::new();
+    let window = Window::open(&desk).await;
+    window.drop_file(games.as_ref()).await;
+    window.sees(&id("import-counts"), &["16,494 scored", "316 tie"]).await;
+    window.sees(&id("import-rows"), &["elo_prob1", "82.5%"]).await;
+    import(&window).await;
+    window.sees(&id("figure-brier"), &["0.2117", "16,494 forecasts", "316 tie"]).await;
+}
+
+#[tokio::test]
+async fn niamey_goes_from_a_drop_to_four_calibrations_in_three_choices() {
+    let Some(rain) = real_data("niamey/precip_Niamey_2016.csv") else { return };
+    let desk = Desk::new();
+    let window = Window::open(&desk).await;
+    window.drop_file(rain.as_ref()).await;
+    window.sees(&id("import-preview"), &["368 forecasts", "92 outcomes"]).await;
+    import(&window).await;
+    for card in [["ENS", "0.2662"], ["EPC", "0.2343"], ["EMOS", "0.2320"], ["Logistic", "0.2057"]] {
+        window.sees(&id("system-card"), &card).await;
+    }
+    window.click(&id("system-card"), "Logistic").await;
+    window.sees(&id("figure-brier"), &["0.2057", "92 forecasts"]).await;
+}
+
+#[tokio::test]
+async fn earnings_go_from_a_drop_to_their_direction_in_five_choices() {
+    let Some(season) = real_data("earnings/season.csv") else { return };
+    let desk = Desk::new();
+    let window = Window::open(&desk).await;
+    window.drop_file(season.as_ref()).await;
+    window.sees(&id("import-counts"), &["567 scored", "40 missing"]).await;
+    window.sees(&format!("{}:disabled", id("import-submit")), &[]).await;
+    window.click(&id("answer-levels"), "").await;
+    window.choose("set-evidence", "replay").await;
+    import(&window).await;
+    window.click(&id("system-card"), "agent.evidence_adjusted_score").await;
+    window.sees(&id("figure-accuracy"), &["118 of 214", "Replay", "353 abstained", "40 missing"]).await;
+}
+
+#[tokio::test]
+async fn a_doubt_is_asked_a_bad_cell_is_marked_and_the_mapping_is_remembered() {
+    let desk = Desk::new();
+    let header = "question,probability,outcome,made_at";
+    desk.write("first.csv", format!("{header}\na,0.2,1,01/02/2020\nb,0.7,0,03/04/2020\nc,-0.01,0,03/04/2020\n"));
+    desk.write("second.csv", format!("{header}\nd,0.4,1,05/06/2020\n"));
+    let window = Window::open(&desk).await;
+    window.drop_file(&desk.path("first.csv")).await;
+    window.click(&id("answer-date_order-dmy"), "").await;
+    window.choose("set-system", "mine").await;
+    window.sees(&id("import-rows"), &["2020-02-01"]).await;
+    window.sees(&id("import-bad-cell"), &["-0.01", "a probability"]).await;
+    window.sees(&format!("{}:disabled", id("import-submit")), &[]).await;
+    window.click(&id("import-skip-bad"), "").await;
+    window.click(&id("import-command"), "").await;
+    window.sees(&id("import-flags"), &["--set date_order=dmy", "--set system=mine", "--skip-bad"]).await;
+    import(&window).await;
+    window.sees(&id("figure-brier"), &["2 forecasts"]).await;
+
+    window.drop_file(&desk.path("second.csv")).await;
+    window.sees(&id("import-origin"), &["Remembered"]).await;
+    window.click(&id("answer-system-yes"), "mine").await;
+    window.click(&id("import-submit"), "").await;
+    window.sees(&id("figure-brier"), &["3 forecasts"]).await;
+    window.click(&id("import-undo"), "").await;
+    window.sees(&id("figure-brier"), &["2 forecasts"]).await;
+}
+
+#[tokio::test]
+async fn a_dropped_store_is_opened() {
+    let (desk, other) = (Desk::new(), Desk::with("question,probability,outcome\na,0.2,1\nb,0.7,0\n"));
+    let window = Window::open(&desk).await;
+    window.drop_file(&other.store()).await;
+    window.sees(&id("figure-brier"), &["2 forecasts"]).await;
+}
