@@ -31,9 +31,7 @@ export function SliceDialog({ client, onClose }: { client: string; onClose: () =
     <Modal
       shape="form"
       title={written ? `The slice of ${client} is issued` : `Issue a slice to ${client}`}
-      subtitle={
-        !written && "A signed, read-only file of its own rows and the shared ones, with no other client’s rows."
-      }
+      subtitle={!written && "A signed, read-only file of this client’s rows and the shared ones."}
       testId="slice-dialog"
       guarded
       locked={issue.isPending}

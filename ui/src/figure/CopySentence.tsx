@@ -14,7 +14,7 @@ export async function copySentence(sentence: string) {
 
 export function CopyLink({ sentence }: { sentence: string }) {
   return (
-    <button type="button" className="link small" data-testid="copy-figure" onClick={() => void copySentence(sentence)}>
+    <button type="button" className="link" data-testid="copy-figure" onClick={() => void copySentence(sentence)}>
       Copy as a sentence
     </button>
   );

@@ -2,6 +2,7 @@ import { useCanWrite } from "../backend/access";
 import type { Agreement, Grader } from "../bindings";
 import { counted, grouped } from "../controls/words";
 import { EvidenceBadge } from "../figure/Badges";
+import { CopyLink } from "../figure/CopySentence";
 import { KappaScale } from "./KappaScale";
 
 export function AgreementCard({ grader, onReview }: { grader: Grader; onReview: () => void }) {
@@ -15,6 +16,13 @@ export function AgreementCard({ grader, onReview }: { grader: Grader; onReview: 
     kappa !== null && low === null && "An interval needs five cases.",
     unpaired > 0 &&
       `Left out: ${counted(unpaired, "reviewed answer")} where one side gave no pass or fail, or people disagree.`,
+  ].filter(Boolean);
+  const name = [grader.grader, grader.version].filter(Boolean).join(" ") || "the grader";
+  const sentence = [
+    `Cohen’s kappa of ${name} with people, on ${grader.check}: ${text} over ${counted(n, "answer")} from ${counted(cases, "case")}.`,
+    grader.claim,
+    evidence_class && `Evidence: ${evidence_class}.`,
+    ...notes,
   ].filter(Boolean);
   return (
     <section className="card" data-testid="agreement">
@@ -46,7 +54,11 @@ export function AgreementCard({ grader, onReview }: { grader: Grader; onReview: 
           </div>
         </div>
       )}
-      {notes.length > 0 && <p className="card-note">{notes.join(" ")}</p>}
+      {(notes.length > 0 || n > 0) && (
+        <p className="card-note">
+          {notes.join(" ")} {n > 0 && <CopyLink sentence={sentence.join(" ")} />}
+        </p>
+      )}
     </section>
   );
 }
