@@ -20,6 +20,11 @@ const LEVELS: Partial<Record<string, string>> = { bullish_at: "Up from", bearish
 
 type OneProps = Props & { question: Question };
 
+/** A question may be raised by a role that is far below it. */
+function reveal(question: HTMLElement | null) {
+  question?.scrollIntoView({ block: "nearest" });
+}
+
 /** A question stays once it is answered, so that the answer can be changed. */
 export function Asked({ questions, ...props }: Props & { questions: Question[] }) {
   return questions.map((question) => {
@@ -28,6 +33,7 @@ export function Asked({ questions, ...props }: Props & { questions: Question[] }
     return (
       <div
         key={role}
+        ref={reveal}
         className="question"
         role="group"
         aria-label={question.text}
@@ -103,7 +109,11 @@ function Choices({ question, inspection, mapping, onChange }: OneProps) {
   const fitting = choices.filter((value) => value !== "price" || offered === "");
   const answers =
     fitting.length > 0
-      ? fitting.map((value) => ({ id: value, value, label: ANSWERS[value] }))
+      ? fitting.map((value) => ({
+          id: value,
+          value,
+          label: `${ANSWERS[value] ?? value}${value === offered ? " (suggested)" : ""}`,
+        }))
       : [
           { id: "yes", value: offered, label: `Yes: ${offered}` },
           { id: "no", value: "", label: "No" },

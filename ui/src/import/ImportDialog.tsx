@@ -22,12 +22,12 @@ import { chosenName, shapeOf } from "./shape";
 import { useImport, type OnImported } from "./useImport";
 
 const TABLES: { table: TableKind; label: string }[] = [
-  { table: "forecasts", label: "Forecasts, with or without their outcomes" },
-  { table: "outcomes", label: "Outcomes of forecasts already recorded" },
+  { table: "forecasts", label: "Forecasts, and any outcomes" },
+  { table: "outcomes", label: "Outcomes of earlier forecasts" },
   { table: "runs", label: "Runs of an agent on test cases" },
   { table: "prices", label: "Prices" },
   { table: "regimes", label: "Regimes by dated period" },
-  { table: "reported", label: "Reported figures: a metric, its value and its n" },
+  { table: "reported", label: "Reported figures: metric, value and n" },
 ];
 
 type Props = {
@@ -121,9 +121,7 @@ export function ImportDialog({ chosen, progress, onImported, onClose }: Props) {
               dryRun={form.preview}
               roles={inspection.roles}
               flags={form.flags}
-              assumes={form.questions.some((question) =>
-                Object.keys(question.offered).some((role) => !form.mapping[role]),
-              )}
+              assumes={form.assumes}
               checking={form.checking}
               onCheckAgain={form.onCheckAgain}
               remedies={form.remedies}

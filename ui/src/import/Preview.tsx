@@ -6,6 +6,7 @@ import { Icon } from "../controls/Icon";
 import { Counted, ReadRows } from "./ReadRows";
 import type { Remedies } from "./useImport";
 import type { DryRun } from "./usePreview";
+import { withoutFlags } from "./wording";
 
 type Props = {
   dryRun: DryRun | undefined;
@@ -48,7 +49,7 @@ export function Preview({ dryRun, roles, flags, assumes, checking, onCheckAgain,
             <Icon name="info" />
             <div>
               <p>{fault.message}</p>
-              {fault.hint && <p className="muted">{fault.hint}</p>}
+              {fault.hint && <p className="muted">{withoutFlags(fault.hint)}</p>}
             </div>
           </div>
         ) : (
@@ -143,7 +144,7 @@ export function Report({ report, blocked = false }: { report: ImportReport; bloc
       {report.warnings.map((warning, index) => (
         <div key={index} className="notice">
           <Icon name="warning" />
-          <p>{warning}</p>
+          <p>{withoutFlags(warning)}</p>
         </div>
       ))}
       {!report.dry_run && <ProblemTable problems={report.problems} />}

@@ -1,12 +1,18 @@
 import type { Figure, Preview, PreviewCell, RoleInfo } from "../bindings";
 import { counted, grouped, spaced } from "../controls/words";
+import { withoutFlags } from "./wording";
+
+/** A longer original is left to the cell's tooltip. */
+const LONGEST_ORIGINAL = 10;
 
 /** How the rows would count: every one is scored, or left out for a reason. */
 export function Counted({ figures }: { figures: Figure[] }) {
   if (figures.length === 0) return null;
   return (
     <section data-testid="import-counts">
-      <h4>How they will be counted</h4>
+      <h4>
+        How they will be counted<span>With each system’s earlier rows</span>
+      </h4>
       <dl className="import-counts">
         {figures.map(({ dataset, system, display }, index) => (
           <div key={index}>
@@ -29,9 +35,14 @@ export function Counted({ figures }: { figures: Figure[] }) {
 /** The first rows as they will be read, in the columns that have a role or a problem. */
 export function ReadRows({ preview, roles }: { preview: Preview; roles: RoleInfo[] }) {
   const { columns, rows, total } = preview;
+  const isFaulty = (place: number) => rows.some(({ cells }) => cells[place]?.problem);
+  // Problems, then answers and outcomes, come first, so that they are in sight however wide the file is.
+  const rank = ({ place, roles: own }: { place: number; roles: string[] }) =>
+    isFaulty(place) ? -1 : roles.findIndex(({ role }) => own.includes(role));
   const shown = columns
     .map((column, place) => ({ ...column, place }))
-    .filter(({ roles, place }) => roles.length > 0 || rows.some(({ cells }) => cells[place]?.problem));
+    .filter(({ roles, place }) => roles.length > 0 || isFaulty(place))
+    .sort((a, b) => rank(a) - rank(b));
   const label = (role: string) => roles.find((info) => info.role === role)?.label ?? spaced(role);
   if (rows.length === 0 || shown.length === 0) return null;
 
@@ -82,7 +93,9 @@ function Cell({ text, read, problem }: PreviewCell) {
     <td data-problem={problem !== null} data-testid={problem === null ? undefined : "import-bad-cell"}>
       <span title={text}>
         {read ?? (text === "" && problem !== null ? "blank" : text)}
-        {read !== null && text !== "" && <span className="import-was"> from {text}</span>}
+        {read !== null && text !== "" && text.length <= LONGEST_ORIGINAL && (
+          <span className="import-was"> from {text}</span>
+        )}
       </span>
       {problem !== null && <Expected text={problem} />}
     </td>
@@ -90,5 +103,5 @@ function Cell({ text, read, problem }: PreviewCell) {
 }
 
 function Expected({ text }: { text: string }) {
-  return <p className="import-expected">Expected {text}</p>;
+  return <p className="import-expected">Expected {withoutFlags(text)}</p>;
 }

@@ -22,9 +22,9 @@ export function binder({ inspection, mapping, onChange }: Props) {
 /** In plain words. Several columns of answers are each a system, so then there is nothing to name. */
 function asQuestion(role: RoleInfo, answers: number): RoleInfo {
   if (role.role === "dataset") {
-    return { ...role, label: "Which set are they from?", help: "The dataset. Systems are compared within one." };
+    return { ...role, label: "Which set are they from?", help: "The dataset, such as a season." };
   }
-  const help = answers > 1 ? `Each of the ${answers} columns is a system.` : "The system: a model, agent or person.";
+  const help = answers > 1 ? `${answers} systems, one a column.` : "The system, such as a model.";
   return { ...role, label: "Who or what made them?", help };
 }
 
@@ -39,7 +39,7 @@ export function Roles({ asked, ...props }: Props & { asked: string[] }) {
   return (
     <>
       {names.map((role) => (
-        <Role key={role.role} {...bound(asQuestion(role, answers))} />
+        <Role key={role.role} {...bound(asQuestion(role, answers))} isName />
       ))}
       {evidence && <EvidenceRole {...bound(evidence)} />}
       <h3 data-testid="import-origin">
@@ -75,7 +75,8 @@ type RoleProps = {
   onChange: (source: Source) => void;
 };
 
-export function Role(props: RoleProps) {
+/** A name is more often typed than found in a column, so its field comes first. */
+export function Role({ isName = false, ...props }: RoleProps & { isName?: boolean }) {
   const { role } = props;
   return (
     <div className="role">
@@ -84,10 +85,11 @@ export function Role(props: RoleProps) {
         <span className="muted small">{role.help}</span>
       </span>
       <div className="role-source" data-settable={role.settable}>
-        <ColumnSelect {...props} />
-        {role.settable && <FixedValue {...props} />}
+        {isName && <FixedValue {...props} blank="Type a name" />}
+        <ColumnSelect {...props} blank={isName ? "or a column" : undefined} />
+        {role.settable && !isName && <FixedValue {...props} />}
         <Samples {...props} />
-        {props.why && <p className="samples role-why">{props.why}</p>}
+        {props.why && <p className="samples">{props.why}</p>}
       </div>
     </div>
   );
@@ -143,7 +145,7 @@ function ColumnSelect({ role, columns, source, onChange, blank = "No column" }: 
   );
 }
 
-function FixedValue({ role, source, onChange }: RoleProps) {
+function FixedValue({ role, source, onChange, blank = "or one for all" }: RoleProps & { blank?: string }) {
   const shared = { "data-testid": `set-${role.role}`, "aria-label": `${role.label}: one value for every row` };
   const set = (value: string) => onChange(withValue(source, value));
   if (role.choices.length === 0) {
@@ -151,7 +153,7 @@ function FixedValue({ role, source, onChange }: RoleProps) {
       <input
         {...shared}
         className="input"
-        placeholder="or one for all"
+        placeholder={blank}
         spellCheck={false}
         value={source.value}
         onChange={(event) => set(event.target.value)}
@@ -160,7 +162,7 @@ function FixedValue({ role, source, onChange }: RoleProps) {
   }
   return (
     <Select {...shared} value={source.value} onChoose={set}>
-      <option value="">or one for all</option>
+      <option value="">{blank}</option>
       {role.choices.map((choice) => (
         <option key={choice} value={choice}>
           {choice}

@@ -51,12 +51,12 @@ export function withValue(source: Source, value: string): Source {
 }
 
 /**
- * Whose rows they are is asked apart, as are the roles in `asked`. The roles that the file began with come first, and
+ * Whose rows they are is asked apart, as are the levels in `asked`. The roles that the file began with come first, and
  * none moves as it is changed.
  */
 export function arrangeRoles(inspection: Inspection, mapping: Mapping, asked: string[] = []) {
   const hasScore = sourceOf(inspection, mapping, "score").columns.length > 0;
-  const unasked = inspection.roles.filter(({ role }) => !asked.includes(role));
+  const unasked = inspection.roles.filter(({ role }) => !(THRESHOLDS.includes(role) && asked.includes(role)));
   const thresholds = hasScore ? unasked.filter(({ role }) => THRESHOLDS.includes(role)) : [];
   const plain = unasked.filter(
     ({ role }) => role !== "evidence" && !NAMES.includes(role) && !THRESHOLDS.includes(role),

@@ -38,17 +38,22 @@ export function useImport(chosen: Inspection, onImported: OnImported) {
     },
   });
 
+  // Last time's names are not tried: under them, another system's rows would look like conflicts.
+  const previewed = useMemo(
+    () => (inspection.remembered ? mapping : assuming(doubts(inspection, mapping), mapping)),
+    [inspection, mapping],
+  );
   const request = useMemo<ImportRequest>(
     () => ({
       paths: inspection.paths,
       table: inspection.native ? null : inspection.table,
       sheet: inspection.sheets.length > 1 ? inspection.sheet : null,
-      ...assignments(inspection, assuming(doubts(inspection, mapping), mapping)),
+      ...assignments(inspection, previewed),
       dry_run: false,
       skip_bad: remedies.skipBad,
       correct: remedies.reason?.trim() || null,
     }),
-    [inspection, mapping, remedies],
+    [inspection, previewed, remedies],
   );
 
   const [committing, setCommitting] = useState(false);
@@ -102,6 +107,7 @@ export function useImport(chosen: Inspection, onImported: OnImported) {
     sheet: reinspect.isPending ? reinspect.variables.sheet : inspection.sheet,
     questions,
     unanswered: unanswered.length,
+    assumes: Object.keys(previewed).length > Object.keys(mapping).length,
     hasBadRows,
     flags: report && report.flags.length > 0 && unanswered.length === 0 ? flagsOf(report.flags, request) : null,
     mapping,
