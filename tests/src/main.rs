@@ -26,6 +26,7 @@ mod revisions;
 mod routing;
 mod settling;
 mod support;
+mod tables_out;
 #[cfg(target_os = "linux")]
 mod team;
 #[cfg(target_os = "linux")]

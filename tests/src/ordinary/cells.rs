@@ -86,3 +86,18 @@ fn a_title_is_not_the_header_whatever_its_width() {
         assert_eq!(read(file, "", "question probability"), ["a 0.6", "b 0.2"], "{file}");
     }
 }
+
+#[test]
+fn ids_past_64_bits_stay_apart() {
+    let ids = ["123456789012345678901234", "123456789012345678901235"];
+    let lines = ids.map(|id| format!("{{\"question\": {id}, \"probability\": 0.250000000000000000000000}}\n"));
+    assert_eq!(read(lines.concat(), "", "question probability"), ids.map(|id| format!("{id} 0.25")));
+}
+
+#[test]
+fn a_deadline_at_midnight_that_decides_lateness_is_pointed_out() {
+    let made =
+        |at: &str| warnings(format!("question,made_at,closes_at,probability\na,{at},2020-01-02 00:00,0.5\n"), "");
+    mentions(&made("2020-01-02 09:00"), &["00:00", "late in 1 row"]);
+    assert!(!made("2019-12-20 09:00").contains("00:00"));
+}

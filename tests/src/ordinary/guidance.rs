@@ -47,3 +47,27 @@ fn a_dry_run_counts_the_same_and_leaves_nothing() {
     assert_eq!((&tried["added"], &tried["warnings"]), (&done["added"], &done["warnings"]));
     assert_eq!(done["added"], 3);
 }
+
+#[test]
+fn one_bad_chance_in_a_small_file_is_a_bad_row() {
+    let desk = Desk::new();
+    desk.write("in.csv", "Title,Chance,Result\na,0.62,yes\nb,-0.01,no\nc,0.4,yes\nd,0.3,no\n");
+    mentions(&desk.refusal("import in.csv --auto"), &["-0.01", "line 3"]);
+}
+
+#[test]
+fn a_remembered_percent_is_not_applied_to_fractions() {
+    let desk = Desk::new();
+    desk.import("Title,Chance,Result\na,62,yes\n", "--auto --set probability_unit=percent");
+    desk.import("Title,Chance,Result\nb,0.2,no\n", "--auto");
+    desk.import("Title,Chance,Result\nc,35,no\n", "--auto --set probability_unit=percent");
+    desk.import("Title,Chance,Result\nd,40,no\n", "--auto");
+    assert_eq!(stored(&desk, "question probability"), ["a 0.62", "b 0.2", "c 0.35", "d 0.4"]);
+}
+
+#[test]
+fn the_only_column_of_ones_and_zeros_is_offered_and_not_taken() {
+    let desk = Desk::new();
+    desk.write("in.csv", "game,chance,is_home\na,0.62,1\nb,0.3,0\n");
+    mentions(&desk.refusal("import in.csv --auto"), &["--map outcome=is_home"]);
+}

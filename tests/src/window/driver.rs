@@ -163,7 +163,7 @@ impl Window {
 
     /// Presses a button that opens a native file dialog, and types a path into that.
     pub async fn through_dialog(&self, button: &str, title: &str, path: &Path) {
-        let press = "const e = document.querySelector(arguments[0]); return e && (setTimeout(() => e.click()), true)";
+        let press = "const e = document.querySelector(arguments[0]); return e && !e.disabled ? (setTimeout(() => e.click()), true) : null";
         self.until(press, vec![json!(id(button))]).await;
         let xdotool = |arguments: &[&str]| {
             let output = Command::new("xdotool").env("DISPLAY", &self.display).args(arguments).output().unwrap();

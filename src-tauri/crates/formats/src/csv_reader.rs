@@ -121,11 +121,31 @@ fn drop_totals(rows: &mut Vec<Row>, name: &str, warnings: &mut Vec<String>) {
 
 /// Backsight's own export of forecasts, in any format, is read as the records that it came from.
 pub(crate) fn recognise_export(table: &mut Table, warnings: &mut Vec<String>) {
-    let has = |name: &str| table.columns.iter().any(|column| &*column.name == name);
-    if table.native.is_none()
-        && DERIVED_IN_EXPORT.iter().chain(&["dataset", "system", "question"]).all(|name| has(name))
-    {
+    if table.native.is_none() && is_export_of_forecasts(table) {
         read_as_export(table, warnings);
+    }
+}
+
+fn has_all(table: &Table, names: &[&str]) -> bool {
+    names.iter().all(|name| table.columns.iter().any(|column| &*column.name == *name))
+}
+
+fn is_export_of_forecasts(table: &Table) -> bool {
+    has_all(table, &DERIVED_IN_EXPORT) && has_all(table, &["dataset", "system", "question"])
+}
+
+/// Takes the guards off formulas in Backsight's own CSV files. Its other formats have none.
+pub(crate) fn unguard_export(table: &mut Table) {
+    if is_export_of_forecasts(table)
+        || has_all(table, &["subject", "at", "price", "adjusted", "audience"])
+        || has_all(table, &["case", "status", "verdict", "why", "role.result_kind"])
+    {
+        for column in &mut table.columns {
+            column.name = unguarded(&column.name).into();
+        }
+        for row in &mut table.rows {
+            row.cells = row.cells.iter().map(unguarded).collect();
+        }
     }
 }
 
@@ -237,14 +257,11 @@ fn read_as_export(table: &mut Table, warnings: &mut Vec<String>) {
     }
     keep_columns(table, |_, name| !DERIVED_IN_EXPORT.contains(&name) && !ALSO_DERIVED.contains(&name));
     for column in &mut table.columns {
-        let name = unguarded(&column.name);
+        let name = &*column.name;
         let kept_only = name.starts_with("file.") || Role::named_by(name).is_some_and(|role| !role.taken_by_name());
         *column = Column {
             kept_only,
             name: name.strip_prefix("file.").or(name.strip_prefix(Role::PREFIX)).unwrap_or(name).into(),
         };
-    }
-    for row in &mut table.rows {
-        row.cells = row.cells.iter().map(unguarded).collect();
     }
 }

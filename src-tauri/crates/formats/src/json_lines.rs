@@ -50,6 +50,10 @@ pub(crate) fn read(text: &str, name: &str, spool: &Spool, warnings: &mut Vec<Str
         return Err(bad_file(name, "its rows are not JSON objects, or nest deeper than the limit of 128")
             .hint("Give it one object for each row."));
     };
+    if first.get("kind").is_some_and(|kind| kind == "store") && first.contains_key("checkpoint") {
+        return Err(bad_file(name, "it is a whole record, which is read only from a plain file")
+            .hint("Save it uncompressed, and import that file alone."));
+    }
     let first_kind = kind_of(&first);
     let mut builders: BTreeMap<Option<usize>, Builder> = BTreeMap::new();
     for (line, number) in lines() {

@@ -166,7 +166,8 @@ impl Source {
                 ));
             }
             _ => {
-                let table = csv_reader::read(&text, &name, &mut warnings)?;
+                let mut table = csv_reader::read(&text, &name, &mut warnings)?;
+                csv_reader::unguard_export(&mut table);
                 return Self { warnings, ..Self::empty(name, sha256) }.with_table(table, spool);
             }
         };

@@ -3,9 +3,9 @@
 use std::io::{Cursor, Read, Seek};
 
 use backsight_record::words::clipped;
-use backsight_record::{Error, ErrorCode, Result};
+use backsight_record::{Error, ErrorCode, Result, Zone, zone_named};
 use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
-use chrono::NaiveTime;
+use chrono::{NaiveTime, SecondsFormat};
 
 use crate::csv_reader::{filled, table_of};
 use crate::sheets::ABOUT;
@@ -56,7 +56,7 @@ fn check_size(bytes: &[u8], name: &str) -> Result<()> {
     Ok(())
 }
 
-fn text(value: &Data) -> String {
+fn text(value: &Data, zone: Option<Zone>) -> String {
     match value {
         // A spreadsheet keeps 15 digits, and what lies beyond them is the noise of its formulas.
         Data::Float(number) => format!("{number:.14e}")
@@ -67,7 +67,9 @@ fn text(value: &Data) -> String {
             .to_string(),
         Data::DateTime(time) => match time.as_datetime().filter(|_| !time.is_duration()) {
             Some(local) if local.time() == NaiveTime::MIN => local.date().to_string(),
-            Some(local) => local.to_string(),
+            Some(local) => zone
+                .and_then(|zone| local.and_local_timezone(zone).single())
+                .map_or_else(|| local.to_string(), |time| time.to_utc().to_rfc3339_opts(SecondsFormat::AutoSi, true)),
             None => time.as_f64().to_string(),
         },
         other => other.to_string(),
@@ -75,10 +77,10 @@ fn text(value: &Data) -> String {
 }
 
 /// Cell by cell, so that one stray cell in a far corner costs no more than its own row.
-fn rows_of(book: &mut Book, sheet: &str, name: &str, most_rows: usize) -> Result<Vec<Row>> {
+fn rows_of(book: &mut Book, sheet: &str, name: &str, most_rows: usize, zone: Option<Zone>) -> Result<Vec<Row>> {
     let (mut rows, mut cells): (Vec<(u32, Vec<String>)>, usize) = (Vec::new(), 0);
     let mut put = |(row, column): (u32, u32), value: &Data| {
-        let (text, column) = (text(value), column as usize);
+        let (text, column) = (text(value, zone), column as usize);
         if text.trim().is_empty() {
             return Ok(true);
         }
@@ -129,6 +131,13 @@ fn rows_of(book: &mut Book, sheet: &str, name: &str, most_rows: usize) -> Result
     Ok(rows.into_iter().map(row).collect())
 }
 
+/// The zone that Backsight's own export wrote all its times in, whatever a row's zone or exchange.
+fn stated_zone(book: &mut Book, name: &str) -> Option<Zone> {
+    let about = rows_of(book, ABOUT, name, 40, None).ok()?;
+    let stated = |label: &str| about.iter().find(|row| row.cell(0) == label).map(|row| row.cell(1));
+    zone_named(stated("Checkpoint").and(stated("Time zone"))?).ok()
+}
+
 fn pick(bytes: &[u8], name: &str, pick: Pick, warnings: &mut Vec<String>) -> Result<Picked> {
     let unreadable = |_| {
         bad_file(name, "it is not a workbook that can be opened").hint("If it has a password, save a copy without one.")
@@ -140,7 +149,7 @@ fn pick(bytes: &[u8], name: &str, pick: Pick, warnings: &mut Vec<String>) -> Res
     for sheet in
         all.iter().filter(|sheet| sheet.visible == SheetVisible::Visible && (sheet.name != ABOUT || all.len() == 1))
     {
-        let start = rows_of(&mut book, &sheet.name, name, 40)?;
+        let start = rows_of(&mut book, &sheet.name, name, 40, None)?;
         sheets.extend(
             (all.len() == 1 || start.iter().filter(|row| filled(row) > 1).count() > 1).then(|| sheet.name.clone()),
         );
@@ -168,7 +177,8 @@ fn pick(bytes: &[u8], name: &str, pick: Pick, warnings: &mut Vec<String>) -> Res
     if pick == Pick::Only && all.iter().filter(|other| other.name != ABOUT).count() > 1 {
         warnings.push(format!("{name}: read the sheet {sheet}, the only one with a table."));
     }
-    let rows = rows_of(&mut book, &sheet, name, usize::MAX)?;
+    let zone = all.iter().find(|sheet| sheet.name == ABOUT).and_then(|_| stated_zone(&mut book, name));
+    let rows = rows_of(&mut book, &sheet, name, usize::MAX, zone)?;
     let width = rows.iter().take(100).map(filled).max().unwrap_or(1);
     Ok(Picked { table: table_of(rows, width, b',', name, warnings)?, sheet, sheets })
 }

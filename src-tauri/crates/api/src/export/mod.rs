@@ -117,8 +117,12 @@ fn with_table<T>(snapshot: &Snapshot, request: &ExportRequest, take: impl FnOnce
 }
 
 fn about(snapshot: &Snapshot, filter: &Filter, table: &Whole) -> Vec<(String, String)> {
-    let conditions =
-        filter.conditions.iter().map(|condition| format!("{} is {}", condition.dimension, condition.value));
+    let mut values: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    filter
+        .conditions
+        .iter()
+        .for_each(|condition| values.entry(&condition.dimension).or_default().push(&condition.value));
+    let conditions = values.iter().map(|(dimension, values)| format!("{dimension} is {}", values.join(" or ")));
     let dates = [("from", &filter.from), ("to", &filter.to)]
         .into_iter()
         .filter_map(|(word, day)| Some(format!("{word} {}", day.as_ref()?)));

@@ -72,12 +72,27 @@ pub(super) fn remembered(ledger: &Ledger, table: &Table, given: Mapping) -> Opti
         ledger.mappings.get(&shape_of(table)).filter(|known| given.table.is_none_or(|kind| kind == known.table))?;
     let is_given =
         |role: &str| given.map.iter().chain(given.set).any(|one| Role::named_by(&one.role) == Role::named_by(role));
+    // Chances that are all under 1 may be fractions this time, whatever the last file had.
+    let has_percents = || {
+        let is_chance = |role: &str| matches!(Role::named_by(role), Some(Role::Probability | Role::Confidence));
+        let map: Vec<Assignment> = known
+            .map
+            .iter()
+            .filter(|(role, _)| is_chance(role))
+            .map(|(role, value)| Assignment { role: role.clone(), value: value.clone() })
+            .collect();
+        propose(table, Mapping { table: Some(known.table), map: &map, set: &[] })
+            .is_ok_and(|now| now.roles.iter().any(|one| Role::named_by(&one.role) == Some(Role::ProbabilityUnit)))
+    };
+    let is_doubtful = |role: Role, value: &str| {
+        NEVER_CARRIED.contains(&role) || (role == Role::ProbabilityUnit && value == "percent" && !has_percents())
+    };
     let proposed = |((role, value), fixed): (&(String, String), bool)| Proposed {
         role: role.clone(),
         value: value.clone(),
         fixed,
         why: "So it was for the last file with these columns.".to_owned(),
-        doubtful: fixed && Role::named_by(role).is_some_and(|role| NEVER_CARRIED.contains(&role)),
+        doubtful: fixed && Role::named_by(role).is_some_and(|role| is_doubtful(role, value)),
     };
     let all = known.map.iter().map(|pair| (pair, false)).chain(known.set.iter().map(|pair| (pair, true)));
     Some(Proposal { table: known.table, roles: all.filter(|((role, _), _)| !is_given(role)).map(proposed).collect() })

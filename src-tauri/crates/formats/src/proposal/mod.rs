@@ -188,7 +188,10 @@ impl Proposer<'_> {
             let mut named = self.free(|column| {
                 column.says(&CHANCES)
                     && !is_of_a_fall(column)
-                    && (column.is_share() || (column.is_bare_percent() && column.says(&CHANCES[..6])))
+                    && (column.is_share()
+                        || ((column.is_bare_percent()
+                            || column.has_number(|number| number > 0.0 && number < 1.0 && number != 0.5))
+                            && column.says(&CHANCES[..6])))
             });
             let first = named.first().copied();
             named.retain(|&place| {
@@ -406,6 +409,7 @@ pub fn propose(table: &Table, mapping: Mapping) -> Result<Proposal> {
             column.is_share()
                 || (column.is_call() && !column.says(&OUTCOMES))
                 || (column.is_bare_percent() && column.says(&CHANCES))
+                || (column.is_number() && column.says(&CHANCES[..6]))
         });
         let kind = [
             (profiles.iter().any(is_verdict), TableKind::Runs),

@@ -17,7 +17,7 @@ pub(super) struct Cursor<'a> {
     pub table: &'a Table,
     pub layout: &'a Layout,
     habits: &'a Habits<'a>,
-    row: &'a Row,
+    pub row: &'a Row,
     pub problems: Vec<Problem>,
     /// A bad value that a flag gave. It is no fault of the row's.
     pub bad_flag: Option<Error>,

@@ -29,6 +29,9 @@ pub(super) fn price(cursor: &mut Cursor) -> Statement {
         .columns(Role::Price)
         .iter()
         .any(|&column| cursor.table.columns[column].name.to_lowercase().starts_with("adj"));
+    // Backsight's own export and records say so in a column.
+    let stated = cursor.table.columns.iter().position(|column| &*column.name == "adjusted");
+    let adjusted = adjusted || stated.is_some_and(|column| matches!(cursor.row.cell(column), "yes" | "true"));
     let audience = cursor.audience().unwrap_or_default();
     let key = subject.zip(at).filter(|_| price.is_some()).map(|(subject, at)| PriceKey { audience, subject, at });
     statement(cursor, key.map(|key| Price { key, price, adjusted }.into()))

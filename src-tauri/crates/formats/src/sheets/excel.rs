@@ -1,8 +1,8 @@
 //! A workbook with real dates and numbers, a frozen header, and a sheet that says what it holds.
 
 use backsight_record::words::{count, tally};
-use backsight_record::{Error, Moment, Result};
-use chrono::Datelike;
+use backsight_record::{Error, Moment, Result, Zone};
+use chrono::{Datelike, NaiveDateTime, NaiveTime};
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
 use super::{ABOUT, Sheet, Typed};
@@ -10,6 +10,11 @@ use super::{ABOUT, Sheet, Typed};
 const MOST_ROWS: usize = 1_048_575;
 const LONGEST_CELL: usize = 32_767;
 const WIDEST_COLUMN: usize = 48;
+
+/// With no offset, midnight would read back as a bare date, and an hour that the clocks repeat as either one.
+fn needs_no_offset(local: NaiveDateTime, zone: Zone) -> bool {
+    local.year() > 1900 && local.time() != NaiveTime::MIN && local.and_local_timezone(zone).single().is_some()
+}
 
 fn fill(sheet: &Sheet) -> Result<Vec<u8>, XlsxError> {
     let (mut book, bold) = (Workbook::new(), Format::new().set_bold());
@@ -33,12 +38,16 @@ fn fill(sheet: &Sheet) -> Result<Vec<u8>, XlsxError> {
                 Typed::Time(Moment::Day(date), _) if date.year() > 1900 => {
                     page.write_datetime_with_format(row, column, date, &day)?
                 }
-                Typed::Time(Moment::Instant(instant), _) if instant.year() > 1900 => page.write_datetime_with_format(
-                    row,
-                    column,
-                    instant.with_timezone(&sheet.zone).naive_local(),
-                    &time,
-                )?,
+                Typed::Time(Moment::Instant(instant), _)
+                    if needs_no_offset(instant.with_timezone(&sheet.zone).naive_local(), sheet.zone) =>
+                {
+                    page.write_datetime_with_format(
+                        row,
+                        column,
+                        instant.with_timezone(&sheet.zone).naive_local(),
+                        &time,
+                    )?
+                }
                 Typed::Text(text) | Typed::Time(_, text) => page.write_string(row, column, text)?,
             };
         }
