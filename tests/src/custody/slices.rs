@@ -245,3 +245,12 @@ fn each_change_to_a_slice_fails() {
     fails(&|| sql(&path, "UPDATE segment SET body = x'00' WHERE kind = 'trace'"));
     mentions(&banner(&desk, IN_SLICE), &["It does not verify"]);
 }
+
+#[test]
+fn the_timelines_search_finds_what_was_said() {
+    let desk = small();
+    issue(&desk, SLICE);
+    let slice = backsight_api::Backsight::at(&desk.path(SLICE)).unwrap();
+    let found = |search: &str| slice.client_page("Acme", search, 0, 10, &Default::default()).unwrap().total;
+    assert_eq!(["", "seven", "90% likely", "eight"].map(found), [2, 1, 1, 0]);
+}

@@ -132,3 +132,19 @@ fn deep_nesting_is_refused_by_its_limit() {
     }
     mentions(&Desk::new().import_refusal(sample("deep.parquet"), ""), &["limit of 128"]);
 }
+
+#[test]
+fn rows_that_a_web_service_wrapped_are_found() {
+    let answer = r#"{"ok": true, "result": {"count": 1, "rows": [{"question": "a", "probability": 0.7}]}}"#;
+    assert_eq!(read(answer, "", "question probability"), ["a 0.7"]);
+}
+
+#[test]
+fn a_parquet_schema_nested_past_any_stack_is_refused() {
+    // A million groups, each named "a" and holding the next, in Thrift's compact form.
+    let group = [0x35, 0x00, 0x18, 0x01, b'a', 0x15, 0x02, 0x00];
+    let footer = [&[0x15, 0x02, 0x19, 0xfc, 0xc0, 0x84, 0x3d][..], &group.repeat(1_000_000)].concat();
+    let desk = Desk::new();
+    desk.write("deep.parquet", [b"PAR1", &footer[..], &(footer.len() as u32).to_le_bytes(), b"PAR1"].concat());
+    mentions(&desk.refusal("import deep.parquet"), &["limit of 128"]);
+}

@@ -58,3 +58,10 @@ fn any_column_can_show_which_mark_is_for_decimals() {
     assert_eq!(prices("date\tclose\topen\n2020-01-02\t1,234\t1,230.5\n"), ["X 2020-01-02 1234"]);
     mentions(&warnings("date;close\n2020-01-02;1.234\n2020-01-03;987\n", "--set subject=X"), &["1.234", "thousands"]);
 }
+
+#[test]
+fn freds_older_download_needs_only_a_subject() {
+    let desk = Desk::new();
+    desk.import("DATE,VALUE\n2020-01-02,3257.85\n2020-01-03,.\n", "--set subject=SPX");
+    assert_eq!(exported(&desk, "prices", "subject at price"), ["SPX 2020-01-02 3257.85"]);
+}

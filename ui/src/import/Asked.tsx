@@ -5,7 +5,7 @@ import { commands } from "../bindings";
 import { Icon } from "../controls/Icon";
 import { Select } from "../controls/Select";
 import { THRESHOLDS } from "./mapping";
-import { assuming, isAnswered, type Question } from "./questions";
+import { answerOf, assuming, isAnswered, type Question } from "./questions";
 import type { Props } from "./Roles";
 
 const ANSWERS: Partial<Record<string, string>> = {
@@ -118,14 +118,14 @@ function Choices({ question, inspection, mapping, onChange }: OneProps) {
           { id: "yes", value: offered, label: `Yes: ${offered}` },
           { id: "no", value: "", label: "No" },
         ];
-  const given = mapping[role]?.value;
+  const given = mapping[role]?.columns[0] ?? mapping[role]?.value;
   return answers.map(({ id, value, label }) => (
     <button
       key={id}
       className="button"
       data-testid={`answer-${role}-${id}`}
       aria-pressed={id === "no" ? given !== undefined && given !== offered : given === value}
-      onClick={() => onChange({ ...mapping, [role]: { columns: [], value } })}
+      onClick={() => onChange({ ...mapping, [role]: answerOf(question, value) })}
     >
       <span className="truncated">{label}</span>
     </button>

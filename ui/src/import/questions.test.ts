@@ -84,3 +84,9 @@ test("the dialog does not speak of flags", () => {
   );
   expect(withoutFlags("It was late. Say which it is: --set zone=NAME.")).toBe("It was late.");
 });
+
+test("a doubtful column is offered as a column", () => {
+  const unsure = { ...inspection, proposed: [{ ...column("system", "who"), doubtful: true }] };
+  const offered = assignments(unsure, assuming(doubts(unsure, {}), {}));
+  expect(offered).toEqual({ map: [{ role: "system", value: "who" }], set: [] });
+});

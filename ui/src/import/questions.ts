@@ -1,5 +1,5 @@
 import type { Inspection, Proposed } from "../bindings";
-import { sourceOf, THRESHOLDS, type Mapping } from "./mapping";
+import { sourceOf, THRESHOLDS, type Mapping, type Source } from "./mapping";
 import type { DryRun } from "./usePreview";
 
 /** What the file cannot show, put to the person. It is answered once each of its roles is in the mapping. */
@@ -9,6 +9,8 @@ export type Question = {
   why: string;
   /** By role. Until it is confirmed, only the preview uses it. */
   offered: Partial<Record<string, string>>;
+  /** What is offered is a column, and not one value for every row. */
+  isColumn?: boolean;
   /** Nothing is imported until it is answered. */
   required: boolean;
 };
@@ -30,10 +32,10 @@ const AMBIGUITIES = [
   { role: "zone", sign: /Set the zone role/, why: "The file does not say.", required: false },
 ];
 
-function doubt({ roles, remembered }: Inspection, { role, value, why }: Proposed): Question {
+function doubt({ roles, remembered }: Inspection, { role, value, why, fixed }: Proposed): Question {
   const label = (roles.find((info) => info.role === role)?.label ?? role).toLowerCase();
   const text = TEXTS[role] ?? (remembered ? `Is the ${label} the same as last time?` : `Is this the ${label}?`);
-  return { roles: [role], text, why, offered: { [role]: value }, required: true };
+  return { roles: [role], text, why, offered: { [role]: value }, isColumn: !fixed, required: true };
 }
 
 /** The doubtful proposals that still matter. A score's two levels are one question. */
@@ -85,11 +87,17 @@ export function isAnswered({ roles }: Question, mapping: Mapping): boolean {
   });
 }
 
+export function answerOf({ isColumn }: Question, value: string): Source {
+  return isColumn && value !== "" ? { columns: [value], value: "" } : { columns: [], value };
+}
+
 /** The mapping with what is offered in place of each missing answer. */
 export function assuming(questions: Question[], mapping: Mapping): Mapping {
-  const offered = questions.flatMap((question) => Object.entries(question.offered));
+  const offered = questions.flatMap((question) =>
+    Object.entries(question.offered).map(([role, value = ""]): [string, Source] => [role, answerOf(question, value)]),
+  );
   return {
-    ...Object.fromEntries(offered.map(([role, value = ""]) => [role, { columns: [], value }])),
+    ...Object.fromEntries(offered),
     ...mapping,
   };
 }

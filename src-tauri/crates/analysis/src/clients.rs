@@ -1,11 +1,11 @@
 //! The clients, and one client's page: its profile's results beside the house's, and what was said to it.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use backsight_record::words::{counted, listed, tally};
 use backsight_record::{
-    Audience, Authorship, CheckResult, EvidenceClass, Figure, Filter, Ledger, Measure, Moment, Result, RunStatus,
+    Audience, Authorship, CheckResult, EvidenceClass, Figure, Filter, Ledger, Measure, Moment, Name, Result, RunStatus,
     Timing, referred,
 };
 use serde::Serialize;
@@ -88,6 +88,12 @@ pub struct ClientPage {
     /// One page, newest first.
     pub timeline: Vec<Saying>,
     pub total: u32,
+}
+
+/// Whether every word of a search is in one of the texts, in any case.
+pub fn holds_words<'a>(search: &str, texts: impl Iterator<Item = &'a String>) -> bool {
+    let all = texts.map(|text| text.to_lowercase()).collect::<Vec<_>>().join(" ");
+    search.to_lowercase().split_whitespace().all(|word| all.contains(word))
 }
 
 impl Tables {
@@ -205,12 +211,13 @@ impl Tables {
         }
     }
 
-    /// Of tables that were made in the client's own scope.
+    /// Of tables that were made in the client's own scope. `found` are the traces whose answers the search finds.
     pub fn client_page(
         &self,
         ledger: &Ledger,
         client: &str,
         search: &str,
+        found: &HashSet<Name>,
         offset: u32,
         limit: u32,
     ) -> Result<ClientPage> {
@@ -240,18 +247,22 @@ impl Tables {
                 facts.id,
             ))
         };
-        let forecasts = self
-            .forecasts
-            .frame
-            .search(self.forecasts.frame.select(&all)?, search)?
-            .into_iter()
-            .map(|id| (when(&self.forecasts.row(id).facts), false, id));
-        let runs = self
-            .runs
-            .frame
-            .search(self.runs.frame.select(&all)?, search)?
-            .into_iter()
-            .map(|id| (when(&self.runs.row(id).facts), true, id));
+        let shows = |saying: Saying| {
+            holds_words(search, saying.grounds.iter().chain([&saying.asked]).chain(&saying.said).chain(&saying.checks))
+        };
+        let [forecasts, runs] = [self.forecasts.frame.select(&all)?, self.runs.frame.select(&all)?];
+        let in_cells = HashSet::<RowId>::from_iter(self.forecasts.frame.search(forecasts.clone(), search)?);
+        let forecasts =
+            forecasts.into_iter().filter(|id| in_cells.contains(id) || shows(self.forecast_saying(ledger, *id)));
+        let forecasts = forecasts.map(|id| (when(&self.forecasts.row(id).facts), false, id));
+        let is_found = |id: RowId| {
+            let run = ledger.runs.get(&self.runs.row(id).key);
+            run.is_some_and(|entry| entry.last_known().trace.as_ref().is_some_and(|trace| found.contains(trace)))
+        };
+        let in_cells = HashSet::<RowId>::from_iter(self.runs.frame.search(runs.clone(), search)?);
+        let runs =
+            runs.into_iter().filter(|id| in_cells.contains(id) || is_found(*id) || shows(self.run_saying(ledger, *id)));
+        let runs = runs.map(|id| (when(&self.runs.row(id).facts), true, id));
         let mut order: Vec<_> = forecasts.chain(runs).collect();
         order.sort_unstable();
         let page = order.iter().skip(offset as usize).take(limit.min(MOST_A_PAGE) as usize);

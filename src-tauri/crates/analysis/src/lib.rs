@@ -43,4 +43,4 @@ pub use gate::{GateRequest, decision_line, default_rules, kept, shifts};
 pub use maturity::promotion;
 pub use versions::{BehaviourName, DatasetNames};
 
-pub use clients::{ClientLine, ClientPage, ProfileResult, Saying};
+pub use clients::{ClientLine, ClientPage, ProfileResult, Saying, holds_words};

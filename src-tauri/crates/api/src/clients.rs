@@ -1,13 +1,14 @@
 //! The clients, and the store as one of them sees it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use backsight_analysis::{ClientLine, ClientPage, RowTable};
+use backsight_analysis::{ClientLine, ClientPage, RowTable, holds_words};
 use backsight_record::words::{clipped, counted, tally};
-use backsight_record::{Action, Batch, Citation, Contents, Ledger, Name, Progress, Result, Scope, Stamp};
+use backsight_record::{Action, Batch, Citation, Contents, Ledger, Name, Progress, Result, Scope, Stamp, Transcript};
 
 use crate::Backsight;
+use crate::access::IfAbsent;
 use crate::slices::no_client;
 
 const LONGEST_ANSWER: usize = 600;
@@ -68,10 +69,36 @@ pub(crate) fn as_a_client_sees(ledger: &Ledger) -> Vec<(Arc<Stamp>, Batch)> {
     told
 }
 
+fn citations(transcript: &Transcript) -> Vec<String> {
+    let cited = |citation: &Citation| {
+        let quote = citation.quote.as_ref().map(|quote| format!(": “{}”", clipped(quote, 200)));
+        format!("Cites {}{}", citation.document, quote.unwrap_or_default())
+    };
+    transcript.citations.iter().map(cited).collect()
+}
+
 impl Backsight {
     pub fn clients(&self, progress: &Progress) -> Result<Vec<ClientLine>> {
         let snapshot = self.snapshot(&Scope::Everything, progress)?;
         Ok(snapshot.tables.clients(&snapshot.ledger))
+    }
+
+    /// The traces whose answer and citations hold every word.
+    fn answers_with(&self, search: &str, ledger: &Ledger, progress: &Progress) -> Result<HashSet<Name>> {
+        let places: BTreeSet<_> = ledger.traces.iter().map(|((audience, _), &sequence)| (audience, sequence)).collect();
+        self.with_store(IfAbsent::Fail, async |store| {
+            let mut found = HashSet::new();
+            for (done, (audience, sequence)) in places.iter().enumerate() {
+                progress.step("Searching", done, places.len())?;
+                for trace in store.traces(audience, *sequence).await? {
+                    let said = trace.transcript.answer.as_ref().or(trace.transcript.output.as_ref());
+                    if holds_words(search, citations(&trace.transcript).iter().chain(said)) {
+                        found.insert(trace.id);
+                    }
+                }
+            }
+            Ok(found)
+        })
     }
 
     /// Its figures and rows open under a filter that names the client.
@@ -87,17 +114,15 @@ impl Backsight {
         if snapshot.heads.is_empty() {
             return Err(no_client(client));
         }
-        let mut page = snapshot.tables.client_page(&snapshot.ledger, client, search, offset, limit)?;
+        let found = if search.trim().is_empty() {
+            HashSet::new()
+        } else {
+            self.answers_with(search, &snapshot.ledger, progress)?
+        };
+        let mut page = snapshot.tables.client_page(&snapshot.ledger, client, search, &found, offset, limit)?;
         for saying in page.timeline.iter_mut().filter(|saying| saying.table == RowTable::Trials) {
             let Some(transcript) = self.run_in(&snapshot, saying.table, saying.row)?.transcript else { continue };
-            let cited = |citation: &Citation| {
-                format!(
-                    "Cites {}{}",
-                    citation.document,
-                    citation.quote.as_ref().map(|quote| format!(": “{}”", clipped(quote, 200))).unwrap_or_default()
-                )
-            };
-            saying.grounds.extend(transcript.citations.iter().map(cited));
+            saying.grounds.extend(citations(&transcript));
             saying.said = transcript
                 .answer
                 .or(transcript.output)

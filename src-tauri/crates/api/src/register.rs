@@ -157,7 +157,8 @@ fn check_source(ledger: &Ledger, failure: &Failure) -> Result<()> {
         .forecasts
         .keys()
         .filter(|key| *key.question.dataset == *failure.dataset && *key.system == *failure.system);
-    if !is_run && !(failure.case.is_none() && forecasts.any(|key| is(&failure.question, &key.question.question))) {
+    let is_forecast = failure.case.is_none() && forecasts.any(|key| is(&failure.question, &key.question.question));
+    if !is_run && !is_forecast {
         return Err(Error::usage(format!(
             "The failure {} is filed from a run or forecast of {} that the dataset {} does not have.",
             failure.id, failure.system, failure.dataset

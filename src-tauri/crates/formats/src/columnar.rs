@@ -17,6 +17,7 @@ pub(crate) const SIGNATURE: &[u8] = b"PAR1";
 /// Repeated values take almost no room in the file, and all of theirs once they are read.
 const MOST_CELLS: i64 = 500_000_000;
 const MOST_DEPTH: usize = 128;
+const MOST_SCHEMA_PARTS: u64 = 10_000;
 /// The library follows a schema by recursion before its depth can be checked. Only what is used takes memory.
 const STACK_BYTES: usize = 256 << 20;
 
@@ -76,8 +77,21 @@ fn zones(file: &FileMetaData) -> Option<Vec<(String, Zone)>> {
     Some(note["columns"].as_array()?.iter().filter_map(zone).collect())
 }
 
+/// How many fields and groups the footer announces, which bounds how deep the library will recurse.
+fn schema_length(bytes: &[u8]) -> Option<u64> {
+    let (rest, end) = bytes.split_last_chunk::<8>()?;
+    let length = u32::from_le_bytes(*end.first_chunk()?) as usize;
+    // In Thrift's compact form: the version, and then a long list of structures, with its length in sevens of bits.
+    let [0x15, _, 0x19, 0xfc, digits @ ..] = rest.get(rest.len().checked_sub(length)?..)? else { return None };
+    let last = digits.iter().take(5).position(|digit| digit & 0x80 == 0)?;
+    Some(digits[..=last].iter().rev().fold(0, |count, digit| count << 7 | u64::from(digit & 0x7f)))
+}
+
 fn rows(bytes: &[u8], name: &str) -> Result<Table> {
     let broken = |cause| bad_file(name, cause);
+    if schema_length(bytes).is_some_and(|length| length > MOST_SCHEMA_PARTS) {
+        return Err(bad_file(name, "it is past the limit of 2,000 columns, or nests deeper than the limit of 128"));
+    }
     let reader = SerializedFileReader::new(bytes::Bytes::copy_from_slice(bytes)).map_err(broken)?;
     let (metadata, mut builder, mut read) = (reader.metadata(), Builder::default(), 0);
     let (schema, groups) = (metadata.file_metadata().schema_descr(), metadata.row_groups());

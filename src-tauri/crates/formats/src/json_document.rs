@@ -81,9 +81,15 @@ pub(crate) fn read<'a>(text: &'a str, name: &str, warnings: &mut Vec<String>) ->
         Err(_) => return Ok(None),
         Ok(fields) => fields,
     };
+    // An answer from a web service wraps its rows once more.
+    let wrapped = ["data", "result", "response"]
+        .iter()
+        .find_map(|key| serde_json::from_str::<BTreeMap<String, &RawValue>>(fields.get(*key)?.get()).ok());
     let is_table =
         |value: &RawValue| value.get().strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'));
-    let tables: Vec<(&String, &&RawValue)> = fields.iter().filter(|(_, value)| is_table(value)).collect();
+    let has_table = fields.values().any(|value| is_table(value));
+    let inner = wrapped.iter().flatten().filter(|_| !has_table);
+    let tables: Vec<(&String, &&RawValue)> = fields.iter().chain(inner).filter(|(_, value)| is_table(value)).collect();
     // One row can hold a list too, such as a run's steps.
     let is_row = ["kind", "case", "probability", "direction"]
         .iter()

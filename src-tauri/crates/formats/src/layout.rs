@@ -111,7 +111,9 @@ impl Layout {
         }
         if let Some(series) = fred_series(table).filter(|_| self.kind == TableKind::Prices) {
             self.origins.entry(Role::Price).or_insert(Origin::Columns(vec![1]));
-            self.origins.entry(Role::Subject).or_insert(Origin::Fixed(series.to_owned()));
+            if series != FRED_UNNAMED {
+                self.origins.entry(Role::Subject).or_insert(Origin::Fixed(series.to_owned()));
+            }
         }
         let mut named = BTreeMap::new();
         for (place, role) in roles_by_name(table).filter(|(_, role)| role.applies_to(self.kind)) {
@@ -214,6 +216,9 @@ impl Layout {
     }
 }
 
+/// Its heading in FRED's older downloads, which do not name the series.
+const FRED_UNNAMED: &str = "VALUE";
+
 /// FRED writes a date, and a column that is named for its series.
 fn fred_series(table: &Table) -> Option<&str> {
     let [date, series] = table.columns.as_slice() else { return None };
@@ -221,7 +226,8 @@ fn fred_series(table: &Table) -> Option<&str> {
         series.name.bytes().all(|letter| letter.is_ascii_uppercase() || letter.is_ascii_digit() || letter == b'_');
     let is_price = Role::Price.aliases(TableKind::Prices).contains(&plain_name(&series.name).as_str());
     let is_dated = plain_name(&date.name) == "observation_date" || (&*date.name == "DATE" && is_code);
-    (is_dated && !is_price && Role::named_by(&series.name).is_none()).then_some(&series.name)
+    (is_dated && !is_price && (Role::named_by(&series.name).is_none() || &*series.name == FRED_UNNAMED))
+        .then_some(&series.name)
 }
 
 fn roles_by_name(table: &Table) -> impl Iterator<Item = (usize, Role)> {

@@ -155,9 +155,11 @@ pub(super) fn settle(
     } else {
         "proposed from its headings and values"
     };
-    let left = (!doubtful.is_empty())
-        .then(|| format!(" Not carried over: {}.", flags_of(doubtful.into_iter())))
-        .unwrap_or_default();
+    let left = if doubtful.is_empty() {
+        String::new()
+    } else {
+        format!(" Not carried over: {}.", flags_of(doubtful.into_iter()))
+    };
     settled.warning = (!sure.is_empty())
         .then(|| format!("{file}: read with the roles {source}: {}.{left}", flags_of(sure.into_iter())));
     Ok(settled)

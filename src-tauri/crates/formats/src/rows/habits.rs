@@ -69,7 +69,10 @@ impl<'a> Habits<'a> {
         if let Some(short) =
             columns(Role::is_time).find_map(|column| table.values(column).take(1000).find(|cell| has_short_year(cell)))
         {
-            warnings.push(format!("{}: years of two digits, as in {short}, were read as 1970 to 2069.", table.file));
+            warnings.push(format!(
+                "{}: years of two digits, as in {short}, were read as coming last, and as 1970 to 2069.",
+                table.file
+            ));
         }
 
         let in_percent =
