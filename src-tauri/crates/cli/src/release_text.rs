@@ -2,7 +2,7 @@
 
 use backsight_api::words::{capitalised, count, tally};
 use backsight_api::{
-    Authorship, CardResult, DecisionDetail, DecisionLine, Failures, Figure, Kept, Maturities, Maturity, PolicyResult,
+    Authorship, CardResult, DecisionDetail, DecisionLine, Failures, Kept, Maturities, Maturity, PolicyResult,
     Readiness, Releases, Shifted, Studies,
 };
 
@@ -110,17 +110,6 @@ pub fn studies(studies: &Studies) -> Vec<String> {
     [lines, titled("Promotion ladder", indented(ladders))].concat()
 }
 
-fn breakdown(figure: &Figure) -> String {
-    let others = figure
-        .display
-        .breakdown
-        .iter()
-        .skip(1)
-        .filter(|part| part.count > 0)
-        .map(|part| format!(", {} {}", count(part.count), part.label));
-    format!("{}{}", figure.display.counts, others.collect::<String>())
-}
-
 pub fn cards(cards: &[CardResult]) -> Vec<String> {
     let one = |result: &CardResult| {
         let card = &result.card;
@@ -131,7 +120,7 @@ pub fn cards(cards: &[CardResult]) -> Vec<String> {
             row("Traces", count(tally(result.traces.len()))),
         ];
         let stages = result.funnel.iter().map(|stage| {
-            vec![capitalised(stage.stage.name()), breakdown(&stage.baseline), breakdown(&stage.candidate)]
+            vec![capitalised(stage.stage.name()), stage.baseline.counts_and_rest(), stage.candidate.counts_and_rest()]
         });
         let heading = result.funnel.first().map(|_| [vec!["Stage".to_owned()], card.sides().into()].concat());
         let title = format!(

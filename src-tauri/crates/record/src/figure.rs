@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use specta::Type;
 
+use crate::words::count;
 use crate::{
     Basis, CheckKind, Claim, EvidenceClass, Exclusion, Finite, Group, Maturity, Part, RunStatus, Selection, Standing,
     Timing, named_enum,
@@ -114,6 +115,13 @@ pub struct Figure {
 }
 
 impl Figure {
+    /// "3 of 5, 2 unproven": its counts, and every other part that has rows.
+    pub fn counts_and_rest(&self) -> String {
+        let rest = self.display.breakdown.iter().skip(1).filter(|part| part.count > 0);
+        let rest: String = rest.map(|part| format!(", {} {}", count(part.count), part.label)).collect();
+        format!("{}{rest}", self.display.counts)
+    }
+
     /// "27 of 30, 90.0% (71–97%)", or "0.212 (0.201–0.223) over 400 forecasts"
     pub fn briefly(&self) -> String {
         let FigureDisplay { counts, value, interval, .. } = &self.display;

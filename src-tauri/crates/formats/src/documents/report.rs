@@ -163,14 +163,7 @@ fn card(html: &mut Html, result: &CardResult) {
             html.table("table", &["Stage", &baseline, &candidate], &result.funnel, |html, stage| {
                 html.text("td", &capitalised(stage.stage.name()));
                 for figure in [&stage.baseline, &stage.candidate] {
-                    let others = figure
-                        .display
-                        .breakdown
-                        .iter()
-                        .skip(1)
-                        .filter(|part| part.count > 0)
-                        .map(|part| format!(", {} {}", count(part.count), part.label));
-                    html.text("td", &format!("{}{}", figure.display.counts, others.collect::<String>()));
+                    html.text("td", &figure.counts_and_rest());
                 }
             });
         }
