@@ -6,6 +6,7 @@ import { refreshStatus } from "../backend/status";
 import { commands } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
+import { FormFoot } from "../controls/FormFoot";
 import { Modal } from "../controls/Modal";
 import { announce } from "../controls/toasts";
 
@@ -47,18 +48,14 @@ export function AcceptDialog({ issuer, onClose }: { issuer: string; onClose: () 
           />
           {accept.error && <FaultNotice fault={faultOf(accept.error)} />}
         </div>
-        <footer className="modal-foot">
-          <button type="button" className="button" onClick={onClose}>
-            Not now
-          </button>
-          <button
-            className="button primary"
-            data-testid="accept-submit"
-            disabled={fingerprint.trim() === "" || accept.isPending}
-          >
-            Accept
-          </button>
-        </footer>
+        <FormFoot
+          testId="accept-submit"
+          disabled={fingerprint.trim() === "" || accept.isPending}
+          cancel="Not now"
+          onCancel={onClose}
+        >
+          Accept
+        </FormFoot>
       </form>
     </Modal>
   );

@@ -6,6 +6,7 @@ import { refreshStatus } from "../backend/status";
 import { commands, type QueueItem, type Resolution, type ResolveRequest } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
+import { FormFoot } from "../controls/FormFoot";
 import { Modal } from "../controls/Modal";
 import { announce } from "../controls/toasts";
 
@@ -102,14 +103,9 @@ export function ResolveDialog({ item, correcting, onClose }: Props) {
           )}
           {resolve.error && <FaultNotice fault={faultOf(resolve.error)} />}
         </div>
-        <footer className="modal-foot">
-          <button type="button" className="button" onClick={onClose}>
-            Cancel
-          </button>
-          <button className="button primary" data-testid="resolve-submit" disabled={!ready || resolve.isPending}>
-            {correcting ? "Correct" : "Settle"}
-          </button>
-        </footer>
+        <FormFoot testId="resolve-submit" disabled={!ready || resolve.isPending} onCancel={onClose}>
+          {correcting ? "Correct" : "Settle"}
+        </FormFoot>
       </form>
     </Modal>
   );

@@ -5,6 +5,7 @@ import { call, faultOf } from "../backend/call";
 import { refreshStatus } from "../backend/status";
 import { commands, type Choice, type GateRequest, type Readiness } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
+import { FormFoot } from "../controls/FormFoot";
 import { Icon } from "../controls/Icon";
 import { Modal } from "../controls/Modal";
 import { announce } from "../controls/toasts";
@@ -102,18 +103,9 @@ export function DecideDialog({ readiness, request, onClose }: Props) {
           )}
           {decide.error && !hasMoved && <FaultNotice fault={faultOf(decide.error)} />}
         </div>
-        <footer className="modal-foot">
-          <button type="button" className="button" onClick={onClose}>
-            Cancel
-          </button>
-          <button
-            className="button primary"
-            data-testid="decide-submit"
-            disabled={reason.trim() === "" || isBusy || hasMoved}
-          >
-            {isAgainst ? "Ship against the gate" : `Record the decision to ${choice}`}
-          </button>
-        </footer>
+        <FormFoot testId="decide-submit" disabled={reason.trim() === "" || isBusy || hasMoved} onCancel={onClose}>
+          {isAgainst ? "Ship against the gate" : `Record the decision to ${choice}`}
+        </FormFoot>
       </form>
     </Modal>
   );

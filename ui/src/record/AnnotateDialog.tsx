@@ -6,6 +6,7 @@ import { refreshStatus } from "../backend/status";
 import { commands, type BatchInfo } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
+import { FormFoot } from "../controls/FormFoot";
 import { Modal } from "../controls/Modal";
 import { Select } from "../controls/Select";
 import { announce } from "../controls/toasts";
@@ -70,18 +71,9 @@ export function AnnotateDialog({ batch, invalid, onClose }: Props) {
           />
           {annotate.error && <FaultNotice fault={faultOf(annotate.error)} />}
         </div>
-        <footer className="modal-foot">
-          <button type="button" className="button" onClick={onClose}>
-            Cancel
-          </button>
-          <button
-            className="button primary"
-            data-testid="annotate-submit"
-            disabled={text.trim() === "" || annotate.isPending}
-          >
-            {verb}
-          </button>
-        </footer>
+        <FormFoot testId="annotate-submit" disabled={text.trim() === "" || annotate.isPending} onCancel={onClose}>
+          {verb}
+        </FormFoot>
       </form>
     </Modal>
   );

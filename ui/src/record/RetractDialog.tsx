@@ -5,6 +5,7 @@ import { call, faultOf } from "../backend/call";
 import { refreshStatus } from "../backend/status";
 import { commands, type Action, type BatchInfo } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
+import { FormFoot } from "../controls/FormFoot";
 import { Modal } from "../controls/Modal";
 import { announce } from "../controls/toasts";
 
@@ -76,18 +77,14 @@ export function RetractDialog({ batch, onClose }: { batch: BatchInfo; onClose: (
           )}
           {retract.error && <FaultNotice fault={faultOf(retract.error)} />}
         </div>
-        <footer className="modal-foot">
-          <button type="button" className="button" onClick={onClose}>
-            Keep it
-          </button>
-          <button
-            className="button primary"
-            data-testid="retract-submit"
-            disabled={reason.trim() === "" || retract.isPending}
-          >
-            {!batch.retractable ? "Withhold" : misfiled ? "Retract and withhold" : "Retract"}
-          </button>
-        </footer>
+        <FormFoot
+          testId="retract-submit"
+          disabled={reason.trim() === "" || retract.isPending}
+          cancel="Keep it"
+          onCancel={onClose}
+        >
+          {!batch.retractable ? "Withhold" : misfiled ? "Retract and withhold" : "Retract"}
+        </FormFoot>
       </form>
     </Modal>
   );

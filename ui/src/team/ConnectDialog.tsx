@@ -8,6 +8,7 @@ import { refreshStatus } from "../backend/status";
 import { commands } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
+import { FormFoot } from "../controls/FormFoot";
 import { Modal } from "../controls/Modal";
 import { Choice } from "../plans/fields";
 import { addressOf, isPort, NO_SERVER, type Server, type Tls } from "./address";
@@ -118,18 +119,14 @@ export function ConnectDialog({ onClose }: { onClose: () => void }) {
             </div>
           )}
         </div>
-        <footer className="modal-foot">
-          <button type="button" className="button" disabled={connect.isPending} onClick={onClose}>
-            Cancel
-          </button>
-          <button
-            className="button primary"
-            data-testid="connect-submit"
-            disabled={address === null || connect.isPending}
-          >
-            {connect.isPending ? "Connecting…" : "Connect"}
-          </button>
-        </footer>
+        <FormFoot
+          testId="connect-submit"
+          disabled={address === null || connect.isPending}
+          cannotCancel={connect.isPending}
+          onCancel={onClose}
+        >
+          {connect.isPending ? "Connecting…" : "Connect"}
+        </FormFoot>
       </form>
     </Modal>
   );

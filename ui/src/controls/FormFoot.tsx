@@ -1,0 +1,25 @@
+import type { ReactNode } from "react";
+
+type Props = {
+  /** Of the button that submits the form, which `children` label. */
+  testId: string;
+  disabled: boolean;
+  children: ReactNode;
+  cancel?: string;
+  cannotCancel?: boolean;
+  onCancel: () => void;
+};
+
+/** The foot of a dialog's form: one button that leaves it, and one that submits it. */
+export function FormFoot({ testId, disabled, children, cancel = "Cancel", cannotCancel = false, onCancel }: Props) {
+  return (
+    <footer className="modal-foot">
+      <button type="button" className="button" disabled={cannotCancel} onClick={onCancel}>
+        {cancel}
+      </button>
+      <button className="button primary" data-testid={testId} disabled={disabled}>
+        {children}
+      </button>
+    </footer>
+  );
+}
