@@ -1,6 +1,6 @@
 //! Figures and rows as lines of text.
 
-use backsight_api::words::{clipped, count, counted, tally, visible};
+use backsight_api::words::{clipped, count, counted, exclusions, tally, visible};
 use backsight_api::{
     Basis, BatchInfo, ConvictionLevel, Figure, FigureTable, Finding, History, Market, Panel, Queue, QueueItem, RowPage,
 };
@@ -36,10 +36,6 @@ fn finding(figure: &Figure) -> String {
         (None, None) if figure.claim.finding == Finding::Descriptive => String::new(),
         (None, None) => figure.claim.finding.label().to_owned(),
     }
-}
-
-fn exclusions(figure: &Figure) -> String {
-    figure.excluded.iter().map(|(reason, &rows)| format!("{} {reason}", count(rows))).collect::<Vec<_>>().join(", ")
 }
 
 pub fn panel(panel: &Panel, with_tables: bool) -> Vec<String> {
@@ -118,7 +114,7 @@ fn table(table: &FigureTable) -> Vec<String> {
             .chain([
                 finding,
                 first.evidence_class.to_string(),
-                exclusions(first),
+                exclusions(&first.excluded).unwrap_or_default(),
                 stand_ins.join(", "),
                 kind.unwrap_or_default(),
                 row.flag.clone().unwrap_or_default(),

@@ -1,5 +1,9 @@
 //! How numbers and names are written for people, the same in the window, the terminal and charts.
 
+use std::collections::BTreeMap;
+
+use crate::Exclusion;
+
 /// An enum whose variants each have one spelling, in JSON, in tables and on the command line.
 #[macro_export]
 macro_rules! named_enum {
@@ -115,6 +119,13 @@ pub fn listed(parts: &[String]) -> Option<String> {
     Some(if first.is_empty() { last.clone() } else { format!("{} and {last}", first.join(", ")) })
 }
 
+/// "40 missing, 3 not applicable". Nothing where no row is excluded.
+pub fn exclusions(excluded: &BTreeMap<Exclusion, u32>) -> Option<String> {
+    let parts: Vec<String> =
+        excluded.iter().map(|(reason, &rows)| format!("{} {}", count(rows), reason.name().replace('_', " "))).collect();
+    (!parts.is_empty()).then(|| parts.join(", "))
+}
+
 /// Why a file or a connection failed, in plain words.
 pub fn cause_of(error: &std::io::Error) -> String {
     match error.kind() {
@@ -145,6 +156,13 @@ mod tests {
     #[test]
     fn rounding_leaves_no_minus_zero() {
         assert_eq!([decimal(-0.0001, 2), decimal(-0.25, 2)], ["0.00", "−0.25"]);
+    }
+
+    #[test]
+    fn exclusions_are_words_in_the_order_that_they_apply() {
+        let excluded = BTreeMap::from([(Exclusion::NotApplicable, 3), (Exclusion::Missing, 1200)]);
+        assert_eq!(exclusions(&excluded).as_deref(), Some("1,200 missing, 3 not applicable"));
+        assert_eq!(exclusions(&BTreeMap::new()), None);
     }
 
     #[test]

@@ -7,7 +7,7 @@ pub(crate) mod lines;
 pub(crate) mod rates;
 
 use backsight_record::plot::{Intervals, Plot, Point, Shape};
-use backsight_record::words::{count, counted, listed, percent};
+use backsight_record::words::{count, counted, exclusions, listed, percent};
 use backsight_record::{CheckKind, Figure, FigureTable, Group, Metric, Panel, Result, Slice};
 
 use crate::figures::{Sample, figure_table, wording};
@@ -174,12 +174,7 @@ fn summary(figures: &[Figure], is_mixed: bool) -> (String, String) {
     let trials = figures.iter().filter_map(|figure| figure.metric.trials()).max().unwrap_or(1);
     let luck = percent(0.9f64.powi(trials as i32), 0);
     let mut detail: Vec<String> = non_passes(runs).map(|parts| format!("Of the runs, {parts}.")).into_iter().collect();
-    let aside: Vec<String> = runs
-        .excluded
-        .iter()
-        .map(|(reason, &rows)| format!("{} {}", count(rows), reason.name().replace('_', " ")))
-        .collect();
-    detail.extend((!aside.is_empty()).then(|| format!("Not counted: {}.", aside.join(", "))));
+    detail.extend(exclusions(&runs.excluded).map(|aside| format!("Not counted: {aside}.")));
     if cases.k > Some(0) && runs.kind != Some(CheckKind::Deterministic) {
         detail.push(format!(
             "A case that fails one time in ten still passes {} {luck} of the time.",

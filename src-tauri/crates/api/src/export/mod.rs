@@ -9,7 +9,7 @@ use std::path::Path;
 
 use backsight_analysis::{ExportStatus, Query};
 use backsight_formats::{Sheet, Typed, sheet_bytes, write_whole};
-use backsight_record::words::{capitalised, count, counted, tally};
+use backsight_record::words::{capitalised, counted, exclusions, tally};
 use backsight_record::{Error, Exclusion, Filter, Moment, Progress, Result, named_enum};
 use backsight_store::checkpoint;
 use serde::{Deserialize, Serialize};
@@ -73,16 +73,10 @@ struct Whole<'a> {
 }
 
 impl Whole<'_> {
-    fn left_out_in_words(&self) -> Option<String> {
-        let parts: Vec<String> =
-            self.left_out.iter().map(|(reason, &rows)| format!("{} {reason}", count(rows))).collect();
-        (!parts.is_empty()).then(|| parts.join(", "))
-    }
-
     fn in_words(&self) -> (String, String) {
         (
             counted(tally(self.rows.len()), self.noun),
-            self.left_out_in_words().map(|parts| format!(" Left out: {parts}.")).unwrap_or_default(),
+            exclusions(&self.left_out).map(|parts| format!(" Left out: {parts}.")).unwrap_or_default(),
         )
     }
 
@@ -132,7 +126,7 @@ fn about(snapshot: &Snapshot, filter: &Filter, table: &Whole) -> Vec<(String, St
     let lines = [
         ("Rows", table.in_words().0),
         ("Filter", if filter.is_empty() { "none".to_owned() } else { filter.join("; ") }),
-        ("Left out", table.left_out_in_words().unwrap_or_else(|| "nothing".to_owned())),
+        ("Left out", exclusions(&table.left_out).unwrap_or_else(|| "nothing".to_owned())),
         ("Time zone", zone.to_string()),
         ("As of", Moment::to_the_second(snapshot.at).written_in(zone)),
         ("Checkpoint", checkpoint(&snapshot.heads)),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use backsight_record::words::{capitalised, count};
+use backsight_record::words::{capitalised, count, exclusions};
 use backsight_record::{
     CardResult, Choice, Dossier, Figure, Finding, METHOD_VERSION, Maturity, Readiness, RuleKind, Section, Studies,
 };
@@ -29,13 +29,8 @@ fn figure_cell(html: &mut Html, figure: Option<&Figure>) {
     html.within("td.figure", |html| {
         if let Some(figure) = figure {
             html.text("b", &figure.briefly());
-            let left_out: Vec<String> = figure
-                .excluded
-                .iter()
-                .map(|(reason, &rows)| format!("{} {}", count(rows), reason.name().replace('_', " ")))
-                .collect();
-            if !left_out.is_empty() {
-                html.text("small", &format!("Of {}: {}", count(figure.total), left_out.join(", ")));
+            if let Some(left_out) = exclusions(&figure.excluded) {
+                html.text("small", &format!("Of {}: {left_out}", count(figure.total)));
             }
             html.text("small", &standing(figure));
         }
