@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use backsight_record::words::{clipped, count, counted, listed, tally};
+use backsight_record::words::{clipped, count, counted, tally};
 use backsight_record::{
     Audience, CheckResult, FailureResult, FailureState, Figure, FigureDisplay, Filter, Fulfilment, Material, Measure,
     Metric, RequirementResult, Result, Rule, RuleKind, RunStatus, Sieve,
@@ -11,18 +11,12 @@ use backsight_record::{
 use super::defaults::name;
 use super::{Gate, Holding, Verdict, diagnostics, failed, line, met, population, unproven};
 use crate::failures::has_failed;
-use crate::figures::{Draft, wording};
+use crate::figures::Draft;
 use crate::gauges::{Gauged, descriptive, system_in, with};
-use crate::runs::{Trials, kinds};
+use crate::runs::{Trials, kinds, non_passes};
 use crate::tables::{ForecastRow, Graded, KIND, RunRow};
 
 const COMPLETE_THEM: &str = "Complete the runs that are missing, stale or unproven.";
-
-/// "2 failed and 1 missing", of those non-passes that a test picks.
-fn non_passes(figure: &Figure, test: impl Fn(RunStatus) -> bool) -> Option<String> {
-    let picked = figure.non_passes.iter().rev().filter(|(status, _)| test(**status));
-    listed(&picked.map(|(&status, &runs)| format!("{} {}", count(runs), wording::non_pass(status))).collect::<Vec<_>>())
-}
 
 pub(super) fn is_retracted_failure(row: &RunRow) -> bool {
     let fails = row.checks.iter().any(|judged| judged.aside().is_none() && judged.result == Some(CheckResult::Fail));

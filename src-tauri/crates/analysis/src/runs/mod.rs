@@ -8,7 +8,7 @@ pub(crate) mod rates;
 
 use backsight_record::plot::{Intervals, Plot, Point, Shape};
 use backsight_record::words::{count, counted, exclusions, listed, percent};
-use backsight_record::{CheckKind, Figure, FigureTable, Group, Metric, Panel, Result, Slice};
+use backsight_record::{CheckKind, Figure, FigureTable, Group, Metric, Panel, Result, RunStatus, Slice};
 
 use crate::figures::{Sample, figure_table, wording};
 use crate::report::{Dashboard, MOST_PLOTTED, Query, cut_note};
@@ -37,15 +37,10 @@ pub(crate) fn leading<'a>(system: Trials<'a>) -> Result<Trials<'a>> {
     }
 }
 
-/// "5 failed, 2 errored and 1 missing"
-fn non_passes(figure: &Figure) -> Option<String> {
-    let parts: Vec<String> = figure
-        .non_passes
-        .iter()
-        .rev()
-        .map(|(&status, &rows)| format!("{} {}", count(rows), wording::non_pass(status)))
-        .collect();
-    listed(&parts)
+/// "2 failed and 1 missing", of those non-passes that a test picks.
+pub(crate) fn non_passes(figure: &Figure, test: impl Fn(RunStatus) -> bool) -> Option<String> {
+    let picked = figure.non_passes.iter().rev().filter(|(status, _)| test(**status));
+    listed(&picked.map(|(&status, &runs)| format!("{} {}", count(runs), wording::non_pass(status))).collect::<Vec<_>>())
 }
 
 impl Dashboard for Runs {
@@ -173,7 +168,8 @@ fn summary(figures: &[Figure], is_mixed: bool) -> (String, String) {
     };
     let trials = figures.iter().filter_map(|figure| figure.metric.trials()).max().unwrap_or(1);
     let luck = percent(0.9f64.powi(trials as i32), 0);
-    let mut detail: Vec<String> = non_passes(runs).map(|parts| format!("Of the runs, {parts}.")).into_iter().collect();
+    let mut detail: Vec<String> =
+        non_passes(runs, |_| true).map(|parts| format!("Of the runs, {parts}.")).into_iter().collect();
     detail.extend(exclusions(&runs.excluded).map(|aside| format!("Not counted: {aside}.")));
     if cases.k > Some(0) && runs.kind != Some(CheckKind::Deterministic) {
         detail.push(format!(
