@@ -11,7 +11,6 @@ use backsight_record::{
 use serde::Serialize;
 use specta::Type;
 
-use crate::failures::has_failed;
 use crate::figures::Sample;
 use crate::frame::RowId;
 use crate::queue::said;
@@ -206,7 +205,7 @@ impl Tables {
             evidence_class: row.facts.evidence,
             timing: None,
             verdict: row.status.to_string(),
-            passed: (row.status == RunStatus::Pass || has_failed(row.status)).then_some(row.status == RunStatus::Pass),
+            passed: (row.status == RunStatus::Pass || row.status.has_failed()).then_some(row.status == RunStatus::Pass),
             checks: (!checks.is_empty()).then(|| checks.join(" ")),
         }
     }

@@ -16,10 +16,6 @@ use crate::studies::free_id;
 use crate::tables::{Graded, RunRow, Tables};
 use crate::versions::{Version, history_of};
 
-pub(crate) fn has_failed(status: RunStatus) -> bool {
-    matches!(status, RunStatus::Fail | RunStatus::Error)
-}
-
 /// A model's verdict alone neither fails a guard nor passes it, whatever other checks say.
 fn status_of<'a>(rows: impl Iterator<Item = &'a RunRow>) -> RunStatus {
     rows.map(|row| if row.rests_on_model() { RunStatus::Unresolved } else { row.status })
@@ -48,7 +44,7 @@ impl Tables {
         let is_checked = |held: &Trials| {
             held.rows().any(|row| {
                 Some(&*row.key.case) != failure.guard.as_deref()
-                    && (row.status == RunStatus::Pass || has_failed(row.status))
+                    && (row.status == RunStatus::Pass || row.status.has_failed())
             })
         };
         Ok(match held.filter(is_checked).map(|held| rates::cases(&held)) {
@@ -72,7 +68,7 @@ impl Tables {
             let (system, status) = (runs.id.system.clone(), status_of(runs.rows()));
             // What came before the version that it was seen in cannot have fixed it.
             let can_fix = failed_in.is_some() && place(&system) > place(&failure.system);
-            if has_failed(status) {
+            if status.has_failed() {
                 if state == FailureState::Closed || (can_fix && self.passed_at_first(runs)) {
                     state = FailureState::Reopened;
                 }
@@ -178,7 +174,7 @@ impl Tables {
             case: Some(run.key.case.to_string()),
             trial: Some(run.key.trial.to_string()),
             behaviour: run.promise().map(|behaviour| behaviour.id.to_string()),
-            guard: run.status(&Measure::Passed).filter(|&status| has_failed(status)).map(|_| run.key.case.to_string()),
+            guard: run.status(&Measure::Passed).filter(|status| status.has_failed()).map(|_| run.key.case.to_string()),
             ..Failure::default()
         })
     }

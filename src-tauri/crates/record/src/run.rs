@@ -83,6 +83,11 @@ named_enum! {
 }
 
 impl RunStatus {
+    /// It failed a check, or crashed.
+    pub fn has_failed(self) -> bool {
+        matches!(self, Self::Fail | Self::Error)
+    }
+
     /// It is no pass, yet says nothing of what the system would have done.
     pub fn is_unknown(self) -> bool {
         matches!(self, Self::Stale | Self::Missing | Self::Unproven)

@@ -3,9 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use backsight_record::{CheckResult, Figure, Gauge, Group, Measure, Metric, Name, Result};
+use backsight_record::{CheckResult, Figure, Gauge, Group, Measure, Metric, Name, Result, RunStatus};
 
-use crate::failures::has_failed;
 use crate::figures::{Draft, Sample};
 use crate::gauges::{Gauged, descriptive};
 use crate::runs::Trials;
@@ -32,7 +31,7 @@ pub(super) fn of_runs(runs: &Trials, measure: &Measure) -> Result<Vec<Figure>> {
     for row in runs
         .rows()
         .map(RunRow::confirmed)
-        .filter(|row| row.status(measure).or(row.status(&Measure::Passed)).is_some_and(has_failed))
+        .filter(|row| row.status(measure).or(row.status(&Measure::Passed)).is_some_and(RunStatus::has_failed))
     {
         cases.entry(&row.key.case).or_default().0 += 1;
         for judged in row.checks.iter().filter(|judged| judged.result == Some(CheckResult::Fail)) {

@@ -10,7 +10,6 @@ use backsight_record::{
 
 use super::defaults::name;
 use super::{Gate, Holding, Verdict, diagnostics, failed, line, met, population, unproven};
-use crate::failures::has_failed;
 use crate::figures::Draft;
 use crate::gauges::{Gauged, descriptive, system_in, with};
 use crate::runs::{Trials, kinds, non_passes};
@@ -122,7 +121,7 @@ impl Gate<'_> {
             let verdict = if is_floor {
                 all_of(&figure, "cleared it", |status| status == RunStatus::Fail)
             } else {
-                all_of(&figure, "passed", has_failed)
+                all_of(&figure, "passed", RunStatus::has_failed)
             };
             let title =
                 if kinds.len() > 1 { format!("{title} ({})", kind.label().to_lowercase()) } else { title.to_owned() };
@@ -208,11 +207,11 @@ impl Gate<'_> {
             let earlier = guard.iter().take_while(|runs| runs.system != self.system).skip(source);
             let is_caught = earlier
                 .chain(guard.iter().filter(|runs| runs.system == failure.system))
-                .any(|runs| has_failed(runs.status));
+                .any(|runs| runs.status.has_failed());
             let words = format!("A serious failure was filed: “{}”", clipped(failure.words.trim(), 200));
             let verdict = match state {
                 _ if status == RunStatus::Pass && is_caught && !is_source => continue,
-                FailureState::Closed if has_failed(status) || is_source || status == RunStatus::Pass => failed(
+                FailureState::Closed if status.has_failed() || is_source || status == RunStatus::Pass => failed(
                     format!("{words} Another version fixed it, and this one has not."),
                     format!("Ship a version that passes the case {case}."),
                 ),

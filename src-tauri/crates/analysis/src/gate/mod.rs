@@ -19,7 +19,6 @@ use specta::Type;
 
 pub use self::decisions::{decision_line, kept, shifts};
 pub use self::defaults::default_rules;
-use crate::failures::has_failed;
 use crate::tables::Tables;
 use crate::versions::Version;
 
@@ -318,7 +317,7 @@ impl Tables {
         gate.notes.dedup();
         for result in gate.failures.iter_mut().filter(|result| result.state == FailureState::Closed) {
             if result.failure.system == system
-                || result.guard.iter().any(|runs| runs.system == system && has_failed(runs.status))
+                || result.guard.iter().any(|runs| runs.system == system && runs.status.has_failed())
             {
                 (result.state, result.text) = (
                     FailureState::Open,
