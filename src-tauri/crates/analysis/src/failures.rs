@@ -9,7 +9,7 @@ use backsight_record::{
 };
 
 use crate::figures::Sample;
-use crate::gauges::{system_in, with};
+use crate::gauges::system_in;
 use crate::rows::RowTable;
 use crate::runs::{Trials, leading, rates};
 use crate::studies::free_id;
@@ -58,7 +58,7 @@ impl Tables {
     fn failure(&self, ledger: &Ledger, failure: &Failure, versions: &[Version]) -> Result<FailureResult> {
         let place = |system: &str| versions.iter().position(|version| *version.system == *system);
         let of_case = |case: &String| {
-            Sample::systems(&self.runs, &with(&with(&Filter::default(), "dataset", failure.suite()), "case", case))
+            Sample::systems(&self.runs, &Filter::default().with("dataset", failure.suite()).with("case", case))
         };
         let mut systems = failure.guard.as_ref().map(of_case).transpose()?.unwrap_or_default();
         systems.retain(|system| system.rows().any(|row| !row.facts.retracted));

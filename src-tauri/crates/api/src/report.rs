@@ -8,8 +8,7 @@ use backsight_formats::{report_html, write_whole};
 use backsight_record::plot::Plot;
 use backsight_record::words::capitalised;
 use backsight_record::{
-    Condition, Dossier, Error, ErrorCode, Exhibit, Filter, Moment, Progress, Readiness, Result, Scope, Section, Versus,
-    View,
+    Dossier, Error, ErrorCode, Exhibit, Filter, Moment, Progress, Readiness, Result, Scope, Section, Versus, View,
 };
 
 use crate::Backsight;
@@ -28,12 +27,7 @@ fn exhibit(plot: &Plot) -> Result<Exhibit> {
 
 /// Nothing where the view has nothing to say of the system there.
 fn section(snapshot: &Snapshot, readiness: &Readiness, dataset: &str, view: View) -> Result<Option<Section>> {
-    let condition =
-        |(dimension, value): (&str, &str)| Condition { dimension: dimension.to_owned(), value: value.to_owned() };
-    let filter = Filter {
-        conditions: [("dataset", dataset), ("system", &readiness.system)].map(condition).into(),
-        ..Filter::default()
-    };
+    let filter = Filter::default().with("dataset", dataset).with("system", &readiness.system);
     let versus =
         readiness.baseline.clone().map(|baseline| Versus { baseline, candidate: readiness.system.clone(), on: None });
     if view == View::Compare && versus.is_none() {

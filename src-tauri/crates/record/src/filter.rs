@@ -22,6 +22,10 @@ pub struct Condition {
 }
 
 impl Condition {
+    pub fn new(dimension: &str, value: &str) -> Self {
+        Self { dimension: dimension.to_owned(), value: value.to_owned() }
+    }
+
     /// The client that this narrows the scope to, if it names one.
     pub fn client(&self) -> Option<&str> {
         (self.dimension.eq_ignore_ascii_case("client") && !self.value.is_empty() && self.value != BLANK)
@@ -30,6 +34,11 @@ impl Condition {
 }
 
 impl Filter {
+    pub fn with(mut self, dimension: &str, value: &str) -> Self {
+        self.conditions.push(Condition::new(dimension, value));
+        self
+    }
+
     pub fn without(&self, dimension: &str) -> Self {
         let mut others = self.clone();
         others.conditions.retain(|condition| !condition.dimension.eq_ignore_ascii_case(dimension));

@@ -7,12 +7,12 @@ use std::collections::BTreeSet;
 
 use backsight_record::words::{clipped, counted, listed, tally};
 use backsight_record::{
-    Attribution, Baseline, Card, CardResult, Difference, EvidenceClass, Figure, Filter, Finding, Finite, Gauge, Group,
-    Instant, Ledger, Protocol, Result, Stage, StudyResult,
+    Attribution, Baseline, Card, CardResult, Condition, Difference, EvidenceClass, Figure, Filter, Finding, Finite,
+    Gauge, Group, Instant, Ledger, Protocol, Result, Stage, StudyResult,
 };
 
 use crate::figures::{Sample, wording};
-use crate::gauges::{Gauged, by_material, descriptive, system_in, with};
+use crate::gauges::{Gauged, by_material, descriptive, system_in};
 use crate::tables::{RunRow, Tables};
 use crate::versions::history_of;
 
@@ -175,9 +175,7 @@ impl Tables {
             lacking.extend((!absent.is_empty()).then(|| {
                 format!("a side lacks {} ({})", counted(tally(absent.len()), noun), clipped(&absent.join(", "), 80))
             }));
-            filter
-                .conditions
-                .extend(wanted.iter().flat_map(|name| with(&Filter::default(), dimension, name).conditions));
+            filter.conditions.extend(wanted.iter().map(|name| Condition::new(dimension, name)));
         }
         Ok((filter, lacking))
     }

@@ -11,7 +11,7 @@ use backsight_record::{
 use super::defaults::name;
 use super::{Gate, Holding, Verdict, diagnostics, failed, line, met, population, unproven};
 use crate::figures::Draft;
-use crate::gauges::{Gauged, descriptive, system_in, with};
+use crate::gauges::{Gauged, descriptive, system_in};
 use crate::runs::{Trials, kinds, non_passes};
 use crate::tables::{ForecastRow, Graded, KIND, RunRow};
 
@@ -110,7 +110,7 @@ impl Gate<'_> {
     ) -> Result<Vec<RequirementResult>> {
         let (kinds, mut lines) = (self.runs(holding, filter)?.as_ref().map(kinds).unwrap_or_default(), Vec::new());
         for kind in &kinds {
-            let filter = if kinds.len() > 1 { with(&filter.without(KIND), KIND, kind.name()) } else { filter.clone() };
+            let filter = if kinds.len() > 1 { filter.without(KIND).with(KIND, kind.name()) } else { filter.clone() };
             let Some(runs) = self.runs(holding, &filter)? else {
                 continue;
             };
@@ -155,7 +155,7 @@ impl Gate<'_> {
             let client = audience.client().unwrap_or_default();
             let title = format!("The profile of {client} is met");
             let own =
-                self.each_kind(rule, holding, &with(&Filter::default(), "audience", &audience.to_string()), &title)?;
+                self.each_kind(rule, holding, &Filter::default().with("audience", &audience.to_string()), &title)?;
             if own.is_empty() {
                 let verdict = unproven(
                     format!("{} has no run under this profile.", self.system),

@@ -11,7 +11,7 @@ use super::defaults::name;
 use super::{Gate, Holding, Verdict, diagnostics, failed, line, met, population, unproven};
 use crate::figures::Sample;
 use crate::figures::wording;
-use crate::gauges::{Gauged, by_material, descriptive, gauged_in, stressed, system_in, with};
+use crate::gauges::{Gauged, by_material, descriptive, gauged_in, stressed, system_in};
 use crate::runs::kinds;
 use crate::tables::{Graded, KIND, RunRow};
 
@@ -224,12 +224,8 @@ impl Gate<'_> {
             match runs.as_ref().map(kinds).filter(|kinds| kinds.len() > 1) {
                 Some(kinds) => {
                     for kind in kinds {
-                        let own = self.gauged::<RunRow>(
-                            rule,
-                            holding,
-                            gauge,
-                            &with(&filter.without(KIND), KIND, kind.name()),
-                        )?;
+                        let own =
+                            self.gauged::<RunRow>(rule, holding, gauge, &filter.without(KIND).with(KIND, kind.name()))?;
                         lines.extend(own.map(|own| RequirementResult {
                             name: format!("{} ({})", own.name, kind.label().to_lowercase()),
                             ..own

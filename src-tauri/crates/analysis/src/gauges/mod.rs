@@ -60,12 +60,6 @@ pub(crate) trait Gauged: Graded + Sized {
     fn values(system: &Sample<Self>, rows: &[&Self], gauge: &Gauge) -> Vec<f64>;
 }
 
-pub(crate) fn with(filter: &Filter, dimension: &str, value: &str) -> Filter {
-    let mut narrower = filter.clone();
-    narrower.conditions.push(Condition { dimension: dimension.to_owned(), value: value.to_owned() });
-    narrower
-}
-
 /// One system's rows in one dataset, if any of them stands.
 pub(crate) fn system_in<'a, R: Gauged>(
     tables: &'a Tables,
@@ -73,7 +67,7 @@ pub(crate) fn system_in<'a, R: Gauged>(
     dataset: &str,
     system: &str,
 ) -> Result<Option<Sample<'a, R>>> {
-    let systems = Sample::systems(R::table(tables), &with(filter, "dataset", dataset))?;
+    let systems = Sample::systems(R::table(tables), &filter.clone().with("dataset", dataset))?;
     Ok(systems.into_iter().find(|own| own.id.system == system && own.rows().any(|row| !row.facts().retracted)))
 }
 
@@ -87,7 +81,7 @@ pub(crate) fn gauged_in<'a, R: Gauged>(
     let whole = system_in::<R>(tables, filter, dataset, system)?;
     match whole.as_ref().and_then(|whole| R::apart(whole, gauge)) {
         Some(Condition { dimension, value }) => {
-            let filter = with(&filter.without(&dimension), &dimension, &value);
+            let filter = filter.without(&dimension).with(&dimension, &value);
             Ok((system_in(tables, &filter, dataset, system)?, filter))
         }
         None => Ok((whole, filter.clone())),

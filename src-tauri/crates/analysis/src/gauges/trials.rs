@@ -165,7 +165,7 @@ impl Gauged for RunRow {
 
     fn apart(system: &Trials, gauge: &Gauge) -> Option<Condition> {
         let kinds = Some(kinds(system)).filter(|kinds| kinds.len() > 1 && !gauge.info.of_check)?;
-        Some(Condition { dimension: KIND.to_owned(), value: kinds[0].name().to_owned() })
+        Some(Condition::new(KIND, kinds[0].name()))
     }
 
     fn lower_is_better(system: &Trials, gauge: &Gauge) -> bool {

@@ -1,7 +1,7 @@
 //! The demo's suites, graders and reported figures, read as any files are.
 
 use backsight_formats::{Assignment, Mapping, Reading, Source, Spool, read_rows};
-use backsight_record::{Action, Batch, Condition, Contract, Error, Filter, Ledger, Problems, Progress, Record, Result};
+use backsight_record::{Action, Batch, Contract, Error, Filter, Ledger, Problems, Progress, Record, Result};
 
 use super::{DATASET, graders, harness};
 use crate::evaluate::{BROKER, TRADE_RUNS, TRADE_SUITE};
@@ -53,10 +53,7 @@ impl Backsight {
 
         let as_demo = [Assignment { role: "dataset".to_owned(), value: TRADE.to_owned() }];
         add([TRADE_SUITE, BROKER, TRADE_RUNS].into_iter().map(|text| read(text, &as_demo)).collect::<Result<_>>()?)?;
-        let filter = Filter {
-            conditions: vec![Condition { dimension: "dataset".to_owned(), value: TRADE.to_owned() }],
-            ..Filter::default()
-        };
+        let filter = Filter::default().with("dataset", TRADE);
         summary.extend(
             self.check(&CheckRequest { filter, ..CheckRequest::default() }, progress)?.summary.into_iter().take(1),
         );

@@ -130,12 +130,11 @@ pub type Within = BTreeMap<String, Vec<String>>;
 
 /// Plans are the house's and read the whole record, so a client is asked for by its audiences and not by a scope.
 pub fn conditions_of(within: &Within) -> Vec<Condition> {
-    let one = |dimension: &str, value: String| Condition { dimension: dimension.to_owned(), value };
-    let each = |(dimension, value): (&String, &String)| match one(dimension, value.clone()).client() {
-        Some(client) => {
-            [Audience::Client(client.into()), Audience::Shared].map(|own| one("audience", own.to_string())).into()
-        }
-        None => vec![one(dimension, value.clone())],
+    let each = |(dimension, value): (&String, &String)| match Condition::new(dimension, value).client() {
+        Some(client) => [Audience::Client(client.into()), Audience::Shared]
+            .map(|own| Condition::new("audience", &own.to_string()))
+            .into(),
+        None => vec![Condition::new(dimension, value)],
     };
     within
         .iter()
