@@ -20,9 +20,7 @@ pub fn picture(plot: &Plot, figure: &Figure, filter: &Filter, theme: Theme) -> R
         format!("{} in {} · evidence: {} · {}", figure.system, figure.dataset, figure.evidence_class, figure.standing);
     let conditions =
         filter.conditions.iter().map(|condition| format!("{} is {}", condition.dimension, condition.value));
-    let dates =
-        [("from", &filter.from), ("to", &filter.to)].map(|(word, day)| day.as_ref().map(|day| format!("{word} {day}")));
-    let source = conditions.chain(dates.into_iter().flatten()).fold(source, |line, part| format!("{line} · {part}"));
+    let source = conditions.chain(filter.dates_in_words()).fold(source, |line, part| format!("{line} · {part}"));
     let limits: String = figure.claim.limits.iter().map(|limit| format!(" {limit}.")).collect();
     paragraph(&mut page, &plot.title, Font::new(16.0, palette.text).bold(true));
     paragraph(&mut page, &source, Font::new(12.0, palette.muted));

@@ -45,6 +45,12 @@ impl Filter {
         others
     }
 
+    /// "from 2025-01-01" and "to 2025-06-30", for those that it has.
+    pub fn dates_in_words(&self) -> Vec<String> {
+        let bounds = [("from", &self.from), ("to", &self.to)];
+        bounds.into_iter().filter_map(|(word, day)| Some(format!("{word} {}", day.as_ref()?))).collect()
+    }
+
     /// Naming a client changes what is read, not only what is shown.
     pub fn scope(&self) -> Result<Scope> {
         let mut clients = self.conditions.iter().filter_map(Condition::client);

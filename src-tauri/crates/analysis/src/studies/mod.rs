@@ -36,10 +36,8 @@ fn claim(study: &Study) -> String {
 }
 
 fn design(study: &Study) -> String {
-    let dates =
-        [("from", &study.from), ("to", &study.to)].map(|(word, day)| day.as_ref().map(|day| format!("{word} {day}")));
     let flags = [(study.last_only, "each question's last forecast"), (study.starts_now, "from its registration on")];
-    let parts = [format!("In {}", study.dataset)].into_iter().chain(dates.into_iter().flatten());
+    let parts = [format!("In {}", study.dataset)].into_iter().chain(study.filter().dates_in_words());
     let parts: Vec<String> =
         parts.chain(flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1.to_owned())).collect();
     let end = study.size.map_or_else(|| "Open-ended".to_owned(), |size| format!("Judged once, at {}", count(size)));

@@ -117,11 +117,10 @@ fn about(snapshot: &Snapshot, filter: &Filter, table: &Whole) -> Vec<(String, St
         .iter()
         .for_each(|condition| values.entry(&condition.dimension).or_default().push(&condition.value));
     let conditions = values.iter().map(|(dimension, values)| format!("{dimension} is {}", values.join(" or ")));
-    let dates = [("from", &filter.from), ("to", &filter.to)]
-        .into_iter()
-        .filter_map(|(word, day)| Some(format!("{word} {}", day.as_ref()?)));
-    let filter: Vec<String> =
-        conditions.chain(dates).chain(filter.last_only.then(|| "each question's last forecast".to_owned())).collect();
+    let filter: Vec<String> = conditions
+        .chain(filter.dates_in_words())
+        .chain(filter.last_only.then(|| "each question's last forecast".to_owned()))
+        .collect();
     let zone = snapshot.ledger.zone();
     let lines = [
         ("Rows", table.in_words().0),
