@@ -1,7 +1,7 @@
 use serde::Serialize;
 use specta::Type;
 
-use crate::{EvidenceClass, Finite, named_enum};
+use crate::{EvidenceClass, Figure, Finite, named_enum};
 
 named_enum! {
     /// There is no "equal": a difference that was not found may still exist.
@@ -75,6 +75,13 @@ pub struct Baseline {
     pub text: String,
 }
 
+impl Baseline {
+    /// Another system's figure, or another regime's, whose value is `value`.
+    pub fn of(name: &str, value: Finite, figure: &Figure) -> Self {
+        Self { name: name.to_owned(), value, k: figure.k, n: figure.n, text: figure.counts_or_value().to_owned() }
+    }
+}
+
 /// The system less the baseline, paired by row. The bounds are absent where there are too few units.
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Difference {
@@ -85,6 +92,14 @@ pub struct Difference {
     pub p_value: Option<Finite>,
     /// The difference and its interval, written for people.
     pub text: String,
+}
+
+impl Difference {
+    pub fn new(value: Finite, bounds: Option<(f64, f64)>, p_value: Option<f64>, text: String) -> Self {
+        let (low, high) = bounds.unzip();
+        let [low, high, p_value] = [low, high, p_value].map(|number| number.and_then(Finite::new));
+        Self { value, low, high, p_value, text }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]

@@ -115,6 +115,11 @@ pub struct Figure {
 }
 
 impl Figure {
+    /// "27 of 30" for a rate, and "0.212" for a mean.
+    pub fn counts_or_value(&self) -> &str {
+        if self.k.is_some() { &self.display.counts } else { &self.display.value }
+    }
+
     /// "3 of 5, 2 unproven": its counts, and every other part that has rows.
     pub fn counts_and_rest(&self) -> String {
         let rest = self.display.breakdown.iter().skip(1).filter(|part| part.count > 0);

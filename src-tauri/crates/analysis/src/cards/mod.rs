@@ -34,8 +34,6 @@ fn apart(theirs: Figure, ours: Figure, name: &str, lower_is_better: bool) -> Fig
         .as_ref()
         .zip(theirs.interval.as_ref())
         .map(|(a, b)| (a.low.get() - b.high.get(), a.high.get() - b.low.get()));
-    let [low, high] =
-        [bounds.map(|(low, _)| low), bounds.map(|(_, high)| high)].map(|bound| bound.and_then(Finite::new));
     let text = wording::difference(figure.metric, value.get(), bounds);
     figure.claim.text += &format!(" Unpaired, it differs from {name} by {text}.");
     figure.claim.finding = match bounds.filter(|(low, high)| *low > 0.0 || *high < 0.0) {
@@ -43,10 +41,8 @@ fn apart(theirs: Figure, ours: Figure, name: &str, lower_is_better: bool) -> Fig
         Some(_) if (value.get() < 0.0) != lower_is_better => Finding::Worse,
         _ => Finding::NotEstablished,
     };
-    figure.claim.difference = Some(Difference { value, low, high, p_value: None, text });
-    let shown = if theirs.k.is_some() { theirs.display.counts } else { theirs.display.value };
-    figure.claim.baseline =
-        Some(Baseline { name: name.to_owned(), value: before, k: theirs.k, n: theirs.n, text: shown });
+    figure.claim.difference = Some(Difference::new(value, bounds, None, text));
+    figure.claim.baseline = Some(Baseline::of(name, before, &theirs));
     figure
 }
 
@@ -57,7 +53,7 @@ fn in_words(gauge: &Gauge, figure: Option<&Figure>) -> String {
     let Some((figure, baseline, difference)) = compared else {
         return format!("{}: not measured on both sides", gauge.label());
     };
-    let ours = if figure.k.is_some() { &figure.display.counts } else { &figure.display.value };
+    let ours = figure.counts_or_value();
     let doubt = if difference.low.is_none() { " with no interval" } else { "" };
     format!(
         "{}: {} → {ours}, {}{doubt}, {}",

@@ -158,18 +158,7 @@ fn explain(figure: &mut Figure, baseline: &Figure, changes: &Changes, fair: &Cha
         p_value(p),
     );
     claim.next = Some(next);
-    claim.baseline = Some(Baseline {
-        name: baseline.system.clone(),
-        value: theirs,
-        k: baseline.k,
-        n: baseline.n,
-        text: baseline.display.counts.clone(),
-    });
-    claim.difference = Some(Difference {
-        value,
-        low: bounds.and_then(|(low, _)| Finite::new(low)),
-        high: bounds.and_then(|(_, high)| Finite::new(high)),
-        p_value: Finite::new(p),
-        text: wording::difference(figure.metric, value.get(), bounds),
-    });
+    claim.baseline = Some(Baseline::of(&baseline.system, theirs, baseline));
+    let text = wording::difference(figure.metric, value.get(), bounds);
+    claim.difference = Some(Difference::new(value, bounds, Some(p), text));
 }

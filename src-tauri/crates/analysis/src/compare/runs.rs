@@ -173,16 +173,8 @@ impl Compare {
                 p_value(p),
                 if judged.lower_is_better { "Lower" } else { "Higher" },
             );
-            claim.baseline = Some(Baseline {
-                name: baseline.clone(),
-                value: their_value,
-                k: None,
-                n: theirs.n,
-                text: theirs.display.value.clone(),
-            });
-            let [low, high] =
-                [bounds.map(|(low, _)| low), bounds.map(|(_, high)| high)].map(|bound| bound.and_then(Finite::new));
-            claim.difference = Some(Difference { value, low, high, p_value: Finite::new(p), text });
+            claim.baseline = Some(Baseline::of(baseline, their_value, &theirs));
+            claim.difference = Some(Difference::new(value, bounds, Some(p), text));
             rows.push(Slice { label: judged.check.to_string(), ..own.slice(vec![figure, theirs]) });
         }
         let note = "On the cases that both were scored on. A finding needs the bootstrap interval and Wilcoxon's test to agree.";

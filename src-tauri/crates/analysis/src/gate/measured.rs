@@ -110,7 +110,7 @@ fn non_inferior<R: Gauged>(
             format!("Put the same {}s to both versions.", R::ITEM),
         ));
     };
-    let ours = if figure.k.is_some() { &figure.display.counts } else { &figure.display.value };
+    let ours = figure.counts_or_value();
     let found = format!("{}: {} → {ours}, a difference of {}.", gauge.label(), theirs.text, difference.text);
     let unanswered = (paired.unanswered(&measure).count() + R::unmeasured(figure)) as f64;
     let least =

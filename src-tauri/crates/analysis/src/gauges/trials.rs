@@ -142,16 +142,8 @@ fn paired_mean(system: &Trials, baseline: &str, gauge: &Gauge) -> Result<Option<
         counted(tally(changes.len()), "paired case"),
         p_value(p)
     );
-    claim.baseline = Some(Baseline {
-        name: baseline.to_owned(),
-        value: their_value,
-        k: None,
-        n: theirs.n,
-        text: theirs.display.value,
-    });
-    let [low, high] =
-        [bounds.map(|(low, _)| low), bounds.map(|(_, high)| high)].map(|bound| bound.and_then(Finite::new));
-    claim.difference = Some(Difference { value, low, high, p_value: Finite::new(p), text });
+    claim.baseline = Some(Baseline::of(baseline, their_value, &theirs));
+    claim.difference = Some(Difference::new(value, bounds, Some(p), text));
     Ok(Some(figure))
 }
 
