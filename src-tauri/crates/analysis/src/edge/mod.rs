@@ -10,18 +10,23 @@ use backsight_stats::{Estimate, MIN_UNITS, anytime_bounds, mean};
 use crate::direction::{Direction, contest, intervals, point, sides};
 use crate::figures::{Draft, Sample, figure_table, judge};
 use crate::report::{Dashboard, Query, slice_findings, verdict};
-use crate::tables::ForecastRow;
+use crate::tables::{ForecastRow, Graded};
 use crate::timeline::{days_of, spots, through};
 
 pub(crate) struct Edge;
 
-fn anytime_accuracy(draft: &Draft<ForecastRow>) -> Figure {
-    let by_day = draft.dependence.units.means(&draft.hits);
-    let estimate = mean(&by_day).filter(|_| draft.dependence.units.suffice()).map(|value| {
-        let (low, high) = anytime_bounds(&by_day);
+/// The mean of the counted rows' values, with bounds that hold however often they are read. Units weigh alike.
+pub(crate) fn anytime_mean<R: Graded>(draft: &Draft<R>, metric: Metric, values: &[f64]) -> Figure {
+    let means = draft.dependence.units.means(values);
+    let estimate = mean(&means).filter(|_| draft.dependence.units.suffice()).map(|value| {
+        let (low, high) = anytime_bounds(&means);
         Estimate { value, low, high, standard_error: f64::NAN }
     });
-    draft.statistic(Metric::AnytimeAccuracy, Ok(mean(&by_day)), estimate)
+    draft.statistic(metric, Ok(mean(&means)), estimate)
+}
+
+fn anytime_accuracy(draft: &Draft<ForecastRow>) -> Figure {
+    anytime_mean(draft, Metric::AnytimeAccuracy, &draft.hits)
 }
 
 impl Dashboard for Edge {

@@ -5,9 +5,9 @@ use backsight_record::{
     Baseline, Course, EvidenceClass, Figure, Filter, Finding, Finite, Gauge, Instant, Metric, Result, Sieve, Standing,
     Study, Timing,
 };
-use backsight_stats::{Estimate, anytime_bounds, mean};
 
 use super::{Times, rival};
+use crate::edge::anytime_mean;
 use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, judge, wording};
 use crate::gauges::{Gauged, descriptive, gauged_in, stressed};
 use crate::tables::{Facts, Tables};
@@ -72,12 +72,7 @@ fn in_sequence<R: Gauged>(sample: &Sample<R>, study: &Study, gauge: &Gauge) -> R
     if let Some(other) = &other {
         draft.rest_on(&Draft::new(other, draft.measure.clone()));
     }
-    let means = draft.dependence.units.means(&R::values(sample, &draft.counted, gauge));
-    let estimate = mean(&means).filter(|_| draft.dependence.units.suffice()).map(|value| {
-        let (low, high) = anytime_bounds(&means);
-        Estimate { value, low, high, standard_error: f64::NAN }
-    });
-    let mut figure = [draft.statistic(gauge.info.metric, Ok(mean(&means)), estimate)];
+    let mut figure = [anytime_mean(&draft, gauge.info.metric, &R::values(sample, &draft.counted, gauge))];
     figure[0].display.label = gauge.label();
     if figure[0].n > 0 {
         let (setting, value) = (wording::setting(figure[0].evidence_class), &figure[0].display.value);
