@@ -36,9 +36,7 @@ pub fn preview(preview: &Preview) -> Vec<String> {
 
 pub fn counts(figures: &[Figure]) -> Vec<String> {
     let line = |figure: &Figure| {
-        let parts: Vec<String> =
-            figure.display.breakdown.iter().map(|part| format!("{} {}", count(part.count), part.label)).collect();
-        vec![figure.system.clone(), format!("would have {}: {}", count(figure.total), parts.join(", "))]
+        vec![figure.system.clone(), format!("would have {}: {}", count(figure.total), figure.parts_in_words())]
     };
     aligned(figures.iter().map(line))
 }

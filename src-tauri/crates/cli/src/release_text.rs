@@ -2,7 +2,7 @@
 
 use backsight_api::words::{capitalised, count, tally};
 use backsight_api::{
-    Authorship, CardResult, DecisionDetail, DecisionLine, Failures, Kept, Maturities, Maturity, PolicyResult,
+    Authorship, CardResult, DecisionDetail, DecisionLine, Failures, Figure, Kept, Maturities, Maturity, PolicyResult,
     Readiness, Releases, Shifted, Studies,
 };
 
@@ -44,16 +44,12 @@ pub fn readiness(readiness: &Readiness) -> Vec<String> {
     let mut rows = Vec::new();
     for line in &readiness.requirements {
         let dataset = line.dataset.iter().map(|dataset| format!("in {dataset}"));
-        let standing = line.figure.iter().map(|figure| format!("{}, {}", figure.evidence_class, figure.standing));
+        let standing = line.figure.iter().map(Figure::class_and_standing);
         let maturity = (line.maturity != Maturity::Gate).then(|| format!("{}, does not block", line.maturity));
         let title: Vec<String> =
             [line.name.clone()].into_iter().chain(dataset).chain(standing).chain(maturity).collect();
         rows.extend([row(line.state.name(), title.join(" · ")), row("", format!("  {}", line.reason))]);
-        rows.extend(
-            line.diagnostics
-                .iter()
-                .map(|figure| row("", format!("    {}: {}", figure.display.label, figure.briefly()))),
-        );
+        rows.extend(line.diagnostics.iter().map(|figure| row("", format!("    {}", figure.with_label()))));
     }
     let baseline =
         readiness.baseline.as_ref().map(|baseline| format!(", against the shipped {baseline}")).unwrap_or_default();
@@ -85,9 +81,12 @@ pub fn studies(studies: &Studies) -> Vec<String> {
             rows.extend(protocol.changes.iter().map(|change| row("  Change", change)));
             rows.extend((place == 0).then(|| row("  Hypothesis", format!("“{}”", protocol.study.hypothesis))));
             rows.extend([row("  Design", &protocol.design), row("  Result", &protocol.headline)]);
-            rows.extend(protocol.figure.iter().map(|figure| {
-                row("  Figure", format!("{} · {}, {}", figure.briefly(), figure.evidence_class, figure.standing))
-            }));
+            rows.extend(
+                protocol
+                    .figure
+                    .iter()
+                    .map(|figure| row("  Figure", format!("{} · {}", figure.briefly(), figure.class_and_standing()))),
+            );
             rows.extend([row("  Size", &protocol.progress), row("  Spend", &protocol.spend)]);
             rows.extend(protocol.expectation.iter().map(|expectation| row("  Range", expectation)));
             rows.extend(

@@ -53,11 +53,10 @@ pub fn panel(panel: &Panel, with_tables: bool) -> Vec<String> {
     lines.extend(aligned(
         panel.figures.iter().map(|figure| vec![figure.display.label.clone(), number(figure), finding(figure)]),
     ));
-    let breakdown: Vec<String> =
-        first.display.breakdown.iter().map(|part| format!("{} {}", count(part.count), part.label)).collect();
+    let breakdown = first.parts_in_words();
     let claim = &first.claim;
     let notes = [
-        (!breakdown.is_empty()).then(|| (format!("Of {}", count(first.total)), breakdown.join(", "))),
+        (!breakdown.is_empty()).then(|| (format!("Of {}", count(first.total)), breakdown)),
         Some(("Claim".to_owned(), claim.text.clone())),
         claim.difference.as_ref().map(|difference| ("Difference".to_owned(), difference.text.clone())),
         first.interval.as_ref().map(|interval| ("Intervals".to_owned(), format!("95%, {}", interval.method))),

@@ -127,6 +127,22 @@ impl Figure {
         format!("{}{rest}", self.display.counts)
     }
 
+    /// "118 right, 96 wrong, 353 abstained": every part of `total`.
+    pub fn parts_in_words(&self) -> String {
+        let parts = self.display.breakdown.iter().map(|part| format!("{} {}", count(part.count), part.label));
+        parts.collect::<Vec<_>>().join(", ")
+    }
+
+    /// "Runs passed: 27 of 30, 90.0% (71–97%)"
+    pub fn with_label(&self) -> String {
+        format!("{}: {}", self.display.label, self.briefly())
+    }
+
+    /// "synthetic, exploratory"
+    pub fn class_and_standing(&self) -> String {
+        format!("{}, {}", self.evidence_class, self.standing)
+    }
+
     /// "27 of 30, 90.0% (71–97%)", or "0.212 (0.201–0.223) over 400 forecasts"
     pub fn briefly(&self) -> String {
         let FigureDisplay { counts, value, interval, .. } = &self.display;

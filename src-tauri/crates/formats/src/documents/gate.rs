@@ -1,10 +1,9 @@
 //! The gate's result for a CI job: a summary in Markdown, and a JUnit report with a test for each requirement.
 
-use backsight_record::words::visible;
-use backsight_record::{Fulfilment, Readiness, RequirementResult};
+use backsight_record::words::{capitalised, visible};
+use backsight_record::{Figure, Fulfilment, Maturity, Readiness, RequirementResult};
 
 use super::html::escaped;
-use super::{standing, state};
 
 /// Nothing in it can be read as Markdown, HTML, a link or a mention.
 fn plain(text: &str) -> String {
@@ -21,8 +20,14 @@ fn plain(text: &str) -> String {
     plain.replace("://", ":\u{2060}//").replace("www.", "www\u{2060}.")
 }
 
+/// "Failed", or "Unproven (diagnostic)" for one that does not block.
+fn state(line: &RequirementResult) -> String {
+    let state = capitalised(line.state.name());
+    if line.maturity == Maturity::Gate { state } else { format!("{state} ({}, does not block)", line.maturity) }
+}
+
 fn diagnostics(line: &RequirementResult) -> impl Iterator<Item = String> {
-    line.diagnostics.iter().map(|figure| format!("{}: {}", figure.display.label, figure.briefly()))
+    line.diagnostics.iter().map(Figure::with_label)
 }
 
 pub fn gate_markdown(readiness: &Readiness) -> String {
@@ -45,7 +50,7 @@ pub fn gate_markdown(readiness: &Readiness) -> String {
             line.name.clone(),
             line.dataset.clone().unwrap_or_default(),
             line.reason.clone(),
-            line.figure.as_ref().map(standing).unwrap_or_default(),
+            line.figure.as_ref().map(Figure::class_and_standing).unwrap_or_default(),
         ];
         lines.push(format!("| {} |", cells.map(|cell| plain(&cell)).join(" | ")));
     }

@@ -8,7 +8,6 @@ use backsight_record::{
 };
 
 use super::html::{Html, escaped};
-use super::standing;
 
 const STYLE: &str = include_str!("report.css");
 const NOT_CLAIMED: [&str; 4] = [
@@ -32,7 +31,7 @@ fn figure_cell(html: &mut Html, figure: Option<&Figure>) {
             if let Some(left_out) = exclusions(&figure.excluded) {
                 html.text("small", &format!("Of {}: {left_out}", count(figure.total)));
             }
-            html.text("small", &standing(figure));
+            html.text("small", &figure.class_and_standing());
         }
     });
 }
@@ -89,14 +88,7 @@ fn requirements(html: &mut Html, readiness: &Readiness) {
             html.text("b", &line.name);
             line.dataset.iter().for_each(|dataset| html.text("span.note", &format!(" in {dataset}")));
             html.text("p", &line.reason);
-            html.list(
-                "ul.note",
-                &line
-                    .diagnostics
-                    .iter()
-                    .map(|figure| format!("{}: {}", figure.display.label, figure.briefly()))
-                    .collect::<Vec<_>>(),
-            );
+            html.list("ul.note", &line.diagnostics.iter().map(Figure::with_label).collect::<Vec<_>>());
         });
         // These are about the rows themselves, whatever was measured on them.
         match line
@@ -104,7 +96,7 @@ fn requirements(html: &mut Html, readiness: &Readiness) {
             .as_ref()
             .filter(|_| matches!(line.kind, RuleKind::Evidence | RuleKind::Timing | RuleKind::Size))
         {
-            Some(figure) => html.within("td.figure", |html| html.text("small", &standing(figure))),
+            Some(figure) => html.within("td.figure", |html| html.text("small", &figure.class_and_standing())),
             None => figure_cell(html, line.figure.as_ref()),
         }
     });
