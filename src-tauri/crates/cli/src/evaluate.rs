@@ -8,6 +8,7 @@ use clap::Args;
 
 use crate::arguments::FilterFlags;
 use crate::terminal::Output;
+use crate::text::with_batch;
 
 #[derive(Args)]
 pub struct Check {
@@ -99,10 +100,7 @@ impl Check {
             grader,
         };
         let report = interruptible(progress, || store.check(&request, progress))?;
-        Output::new(
-            &report,
-            report.summary.iter().cloned().chain(report.batch.iter().map(|batch| format!("Batch: {batch}"))).collect(),
-        )
+        Output::new(&report, with_batch(&report.summary, report.batch.as_deref()))
     }
 }
 

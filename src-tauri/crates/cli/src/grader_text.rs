@@ -1,10 +1,10 @@
 //! Graders' records and the review queue as lines of text.
 
-use backsight_api::words::{clipped, count, counted, ratio, tally};
+use backsight_api::words::{clipped, count, counted, ratio};
 use backsight_api::{Grader, Graders, ReviewItem, ReviewQueue};
 
 use crate::run_text::transcript;
-use crate::text::aligned;
+use crate::text::{aligned, showing};
 
 fn grader(grader: &Grader, limit: usize) -> Vec<String> {
     let name: Vec<String> = grader
@@ -94,9 +94,8 @@ pub fn reviews(queue: &ReviewQueue) -> Vec<String> {
         [vec![title], said, vec![String::new()]].concat()
     };
     let note = format!(
-        "Showing {} of {}. Give a verdict with: backsight review ID pass|fail",
-        count(tally(queue.items.len())),
-        counted(queue.total, "answer")
+        "{} Give a verdict with: backsight review ID pass|fail",
+        showing(queue.items.len(), queue.total, "answer")
     );
     queue.items.iter().flat_map(item).chain([note]).collect()
 }

@@ -12,6 +12,7 @@ use serde_json::json;
 use crate::arguments::Subject;
 use crate::release_text;
 use crate::terminal::{Output, Status};
+use crate::text::with_batch;
 
 #[derive(Args)]
 pub struct Register {
@@ -94,15 +95,7 @@ impl Register {
             &RegisterRequest { plans: read_plan_files(&self.paths)?, amend: self.amend.clone(), dry_run: self.dry_run },
             progress,
         )?;
-        Output::new(
-            &registered,
-            registered
-                .summary
-                .iter()
-                .cloned()
-                .chain(registered.batch.iter().map(|batch| format!("Batch: {batch}")))
-                .collect(),
-        )
+        Output::new(&registered, with_batch(&registered.summary, registered.batch.as_deref()))
     }
 }
 

@@ -1,9 +1,9 @@
 //! Cases, coverage and whole runs as lines of text.
 
-use backsight_api::words::{clipped, count, counted, tally};
+use backsight_api::words::{clipped, tally};
 use backsight_api::{Abstention, CaseLine, ContractCoverage, RunDetail, RunStatus, Strip, Transcript};
 
-use crate::text::aligned;
+use crate::text::{aligned, showing};
 
 const KEY: &str = "✓ pass, ✗ fail, ‼ serious failure, E error, ? unproven, · missing, s stale, - not counted";
 
@@ -36,7 +36,7 @@ pub fn cases(cases: &[CaseLine], offset: usize, limit: usize) -> Vec<String> {
     };
     let rows = aligned(cases.iter().skip(offset).take(limit).map(cells));
     let title = if first.shift.is_some() { "Cases, regressions first" } else { "Cases, failures first" };
-    let note = format!("  Showing {} of {}. {KEY}", count(tally(rows.len())), counted(tally(cases.len()), "case"));
+    let note = format!("  {} {KEY}", showing(rows.len(), tally(cases.len()), "case"));
     [vec![title.to_owned()], rows, vec![note, String::new()]].concat()
 }
 

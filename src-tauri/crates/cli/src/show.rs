@@ -1,4 +1,4 @@
-use backsight_api::words::{count, counted, tally};
+use backsight_api::words::tally;
 use backsight_api::{
     Backsight, Drill, Error, Exclusion, Figure, Filter, Measure, Panel, Part, Progress, Query, Result, RowPage,
     RowQuery, RowTable, RunStatus, Sort, View,
@@ -41,7 +41,7 @@ pub fn run(store: &Backsight, subject: Subject, flags: &ViewFlags, progress: &Pr
             let runs = page
                 .map(|&row| store.run(&rows.filter, RowTable::Trials, row, progress))
                 .collect::<Result<Vec<_>>>()?;
-            let note = format!("Showing {} of {}.", count(tally(runs.len())), counted(tally(found.len()), "run"));
+            let note = text::showing(runs.len(), tally(found.len()), "run");
             Output::new(
                 &json!({ "runs": runs, "total": found.len() }),
                 runs.iter().flat_map(run_text::run).chain([note]).collect(),

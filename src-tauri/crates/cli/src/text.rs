@@ -16,6 +16,16 @@ pub fn aligned(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<String> {
     rows.iter().map(|row| row.iter().zip(&widths).filter(|(_, width)| **width > 0).map(padded).collect()).collect()
 }
 
+/// "Showing 20 of 1,200 rows."
+pub fn showing(shown: usize, total: u32, noun: &str) -> String {
+    format!("Showing {} of {}.", count(tally(shown)), counted(total, noun))
+}
+
+/// What a command did, and then the batch that it stored, if any.
+pub fn with_batch(summary: &[String], batch: Option<&str>) -> Vec<String> {
+    summary.iter().cloned().chain(batch.map(|batch| format!("Batch: {batch}"))).collect()
+}
+
 /// A rate has its counts first, and a mean its value.
 fn number(figure: &Figure) -> String {
     let shown = &figure.display;
@@ -133,7 +143,7 @@ pub fn rows(page: &RowPage) -> Vec<String> {
 }
 
 pub fn page_note(page: &RowPage) -> String {
-    format!("Showing {} of {}.", count(tally(page.rows.len())), counted(page.total, "row"))
+    showing(page.rows.len(), page.total, "row")
 }
 
 pub fn history(history: &History) -> Vec<String> {
