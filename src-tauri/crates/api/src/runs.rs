@@ -1,6 +1,6 @@
 //! Cases a page at a time, and runs with their traces.
 
-use backsight_analysis::{Query, RowTable, RunDetail};
+use backsight_analysis::{Query, RowTable, RunDetail, holds_words};
 use backsight_record::words::tally;
 use backsight_record::{Audience, CaseLine, Filter, Name, Progress, Result, Transcript};
 use serde::Serialize;
@@ -21,11 +21,12 @@ pub struct CasePage {
 impl Backsight {
     /// The cases of a view's system in focus whose name, behaviour or reason holds some words.
     pub fn cases(&self, query: &Query, search: &str, offset: u32, limit: u32, progress: &Progress) -> Result<CasePage> {
-        let (report, search) = (self.focused_report(query, progress)?, search.to_lowercase());
+        let report = self.focused_report(query, progress)?;
         let holds = |line: &&CaseLine| {
-            let text = [Some(&line.case), line.behaviour.as_ref(), line.runs.why.as_ref()].into_iter().flatten();
-            let text = text.map(|text| text.to_lowercase()).collect::<Vec<_>>().join(" ");
-            search.split_whitespace().all(|word| text.contains(word))
+            holds_words(
+                search,
+                [Some(&line.case), line.behaviour.as_ref(), line.runs.why.as_ref()].into_iter().flatten(),
+            )
         };
         let found: Vec<&CaseLine> = report.panels.iter().take(1).flat_map(|panel| &panel.cases).filter(holds).collect();
         let page = found.iter().skip(offset as usize).take(limit.min(MOST_CASES_A_PAGE) as usize);
