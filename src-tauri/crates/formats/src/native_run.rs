@@ -1,6 +1,6 @@
 //! The parts of a `run` record that no cell can hold: its steps, citations, abstention, versions and verdicts.
 
-use backsight_record::{Abstention, Citation, Expected, Plan, Response, RunKey, Step, Transcript, Verdict};
+use backsight_record::{Abstention, Citation, Expected, Response, RunKey, Step, Transcript, Verdict};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
@@ -50,8 +50,7 @@ pub(crate) fn detach(record: &mut Map<String, Value>) -> Result<(Attached, Trans
     };
     if let Some(steps) = take("steps", Value::is_array) {
         transcript.steps = typed::<Vec<Step>>("steps", as_text(steps, &["arguments", "text"]), "a list of steps")?;
-        attached.plan =
-            Some(Plan(transcript.calls().filter_map(|step| step.name.as_deref()).map(Into::into).collect()));
+        attached.plan = Some(transcript.plan());
     }
     if let Some(citations) = take("citations", Value::is_array) {
         transcript.citations =

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Audience, Finite, Name, named_enum};
+use crate::{Audience, Finite, Name, Plan, named_enum};
 
 named_enum! {
     StepKind {
@@ -58,6 +58,11 @@ pub struct Transcript {
 impl Transcript {
     pub fn calls(&self) -> impl Iterator<Item = &Step> {
         self.steps.iter().filter(|step| step.kind == StepKind::Tool)
+    }
+
+    /// The tools that it called, in order.
+    pub fn plan(&self) -> Plan {
+        Plan(self.calls().filter_map(|step| step.name.as_deref()).map(Name::from).collect())
     }
 }
 

@@ -1,7 +1,7 @@
 //! One run as a log tells it.
 
 use backsight_record::words::clipped;
-use backsight_record::{CheckResult, Finite, Giver, Name, Plan, Result, Transcript, Verdict};
+use backsight_record::{CheckResult, Finite, Giver, Name, Result, Transcript, Verdict};
 use serde_json::Value;
 
 use super::json::{flatten, text};
@@ -99,8 +99,7 @@ impl Trial {
 
     /// Keeps the transcript, and takes the plan from its tool calls.
     pub fn transcribe(&mut self, transcript: &Transcript, spool: &Spool) -> Result<()> {
-        self.attached.plan =
-            Some(Plan(transcript.calls().filter_map(|step| step.name.as_deref()).map(Name::from).collect()));
+        self.attached.plan = Some(transcript.plan());
         self.attached.trace = spool.keep(transcript)?;
         Ok(())
     }
