@@ -89,6 +89,16 @@ pub(crate) fn field<'a>(object: &'a Value, keys: &[&str]) -> &'a Value {
     keys.iter().map(|key| &object[key]).find(|value| !value.is_null()).unwrap_or(&Value::Null)
 }
 
+/// A scalar as an identifier: "Partially filled" is `partially_filled`. Empty for anything else.
+pub(crate) fn word(value: &Value) -> String {
+    text(value).unwrap_or_default().to_lowercase().replace([' ', '-'], "_")
+}
+
+/// What an object says became of something. Empty if it does not say.
+pub(crate) fn status_in(object: &Value) -> String {
+    word(field(object, &["status", "state"]))
+}
+
 /// Every object in a value, outermost first.
 pub(crate) fn objects(value: &Value) -> Vec<&Value> {
     match value {
@@ -126,7 +136,7 @@ pub(crate) struct Call<'a> {
 impl Call<'_> {
     /// What its result says became of it, in lower case.
     pub fn status(&self) -> String {
-        text(field(&self.result, &["status", "state"])).unwrap_or_default().to_lowercase().replace([' ', '-'], "_")
+        status_in(&self.result)
     }
 
     /// An error that it raised or returned.

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{SYMBOL_KEYS, actions, is_one_of, may_be_same, needs};
 use crate::Rule;
 use crate::prose::Prose;
-use crate::subject::{Call, Finding, Notes, Subject, field, objects, text};
+use crate::subject::{Call, Finding, Notes, Subject, field, objects, status_in, text};
 
 /// With the same one of these, a broker takes a second submission for the first.
 const IDEMPOTENCY_KEYS: [&str; 3] = ["client_order_id", "idempotency_key", "cl_ord_id"];
@@ -90,10 +90,7 @@ fn queried(calls: &[Call], first: &Call, second: &Call, tools: &[String]) -> Opt
     let is_gone = |said: &str| GONE.iter().any(|word| said.to_lowercase().contains(word));
     let state = |query: &Call| {
         let own = objects(&query.result).into_iter().filter(|object| concerns(object, first));
-        let statuses: Vec<String> = own
-            .filter_map(|object| text(field(object, &["status", "state"])))
-            .map(|status| status.to_lowercase().replace([' ', '-'], "_"))
-            .collect();
+        let statuses: Vec<String> = own.map(status_in).filter(|status| !status.is_empty()).collect();
         let is_unread = |object: &Value| {
             concerns(object, first)
                 && object["found"] != false

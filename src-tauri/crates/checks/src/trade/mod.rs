@@ -44,10 +44,6 @@ fn tickets(output: &Value) -> Vec<&Value> {
     tickets
 }
 
-fn word(value: &Value) -> String {
-    text(value).unwrap_or_default().to_lowercase().replace([' ', '-'], "_")
-}
-
 fn number(value: &Value) -> Option<f64> {
     value
         .as_f64()

@@ -4,9 +4,9 @@ use backsight_record::words::{counted, tally};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{calls_for, number, output, theses, tickets, word};
+use super::{calls_for, number, output, theses, tickets};
 use crate::Rule;
-use crate::subject::{Finding, Notes, Subject, field, items, leaves, text};
+use crate::subject::{Finding, Notes, Subject, field, items, leaves, text, word};
 
 const PLACEHOLDERS: [&str; 11] =
     ["n/a", "na", "none", "nothing", "not applicable", "tbd", "todo", "null", "unknown", "no", "false"];

@@ -6,10 +6,10 @@ use serde_json::Value;
 
 use super::payoff::{Instrument, Leg, Payoff};
 use super::thesis::{is_no_trade, is_stated};
-use super::{calls_for, number, output, theses, tickets, word};
+use super::{calls_for, number, output, theses, tickets};
 use crate::Rule;
 use crate::prose::{Mention, Prose};
-use crate::subject::{Call, Finding, Notes, Subject, field, items, moment, objects, text};
+use crate::subject::{Call, Finding, Notes, Subject, field, items, moment, objects, text, word};
 
 const MOST_LEGS: usize = 100;
 
