@@ -1,8 +1,7 @@
 //! A row for each slice: its counts, its rate with the interval, its baseline and its finding.
 
-use backsight_record::Basis;
-use backsight_record::Finding;
 use backsight_record::plot::Intervals;
+use backsight_record::{Basis, Finding};
 
 use crate::axis::Axis;
 use crate::canvas::{Canvas, Font};

@@ -4,7 +4,6 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use backsight_record::words::tally;
 use backsight_record::{Problem, Result, TableKind};
 use serde_json::{Map, Value};
 
@@ -106,10 +105,7 @@ pub(crate) fn read(text: &str, name: &str, spool: &Spool, warnings: &mut Vec<Str
             (Err(faulty), _) => builder.table.rows.push(faulty),
         }
         if builder.places.len() > MOST_COLUMNS {
-            return Err(bad_file(
-                name,
-                format!("line {} is past the limit of 2,000 different fields", tally(number as usize)),
-            ));
+            return Err(bad_file(name, format!("line {number} is past the limit of 2,000 different fields")));
         }
     }
     let table = |(kind, builder): (Option<usize>, Builder)| Table {

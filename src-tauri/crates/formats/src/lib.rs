@@ -28,7 +28,9 @@ mod whole_file;
 mod workbook;
 
 pub use csv_writer::{Cell, write_csv};
+pub use documents::{gate_junit, gate_markdown, report_html};
 pub use layout::{Assignment, Layout, Mapping};
+pub use plans::{cards_json, is_plan_file, read_plans, read_plans_from, write_cards_csv};
 pub use proposal::{Proposal, Proposed, propose, shape_of};
 pub use reply::{Grade, Reply};
 pub use roles::{Role, RoleInfo};
@@ -39,6 +41,3 @@ pub use spool::Spool;
 pub use table::Table;
 pub use whole_file::write_whole;
 pub use workbook::Pick;
-
-pub use documents::{gate_junit, gate_markdown, report_html};
-pub use plans::{cards_json, is_plan_file, read_plans, read_plans_from, write_cards_csv};

@@ -63,7 +63,21 @@ named_enum! {
         LatencyMs = "latency_ms",
         Zone = "zone",
         DateOrder = "date_order",
-        ProbabilityUnit = "probability_unit",Forbidden = "forbidden", Error = "error", Answer = "answer", Abstention = "abstention", Configuration = "configuration", Round = "round", By = "by", Grader = "grader", Serious = "serious", PassAt = "pass_at", ResultKind = "result_kind", Metric = "metric", N = "n", Run = "run",
+        ProbabilityUnit = "probability_unit",
+        Forbidden = "forbidden",
+        Error = "error",
+        Answer = "answer",
+        Abstention = "abstention",
+        Configuration = "configuration",
+        Round = "round",
+        By = "by",
+        Grader = "grader",
+        Serious = "serious",
+        PassAt = "pass_at",
+        ResultKind = "result_kind",
+        Metric = "metric",
+        N = "n",
+        Run = "run",
     }
 }
 

@@ -41,6 +41,7 @@ pub use batch::*;
 pub use cases::*;
 pub use claim::*;
 pub use contract::*;
+pub use control::*;
 pub use conviction::*;
 pub use error::*;
 pub use evidence::*;
@@ -56,6 +57,7 @@ pub use moment::*;
 pub use number::*;
 pub use panel::*;
 pub use plans::*;
+pub use profile::*;
 pub use progress::*;
 pub use record::*;
 pub use reported::*;
@@ -65,8 +67,6 @@ pub use spread::*;
 pub use trace::*;
 pub use verdict::*;
 
-pub use control::{Control, ControlKind, Controlled};
-pub use profile::Profile;
 #[doc(hidden)]
 pub use schemars;
 

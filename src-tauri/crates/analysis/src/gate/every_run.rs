@@ -15,7 +15,7 @@ use crate::gauges::{Gauged, descriptive, system_in};
 use crate::runs::{Trials, kinds, non_passes};
 use crate::tables::{ForecastRow, Graded, KIND, RunRow};
 
-const COMPLETE_THEM: &str = "Complete the runs that are missing, stale or unproven.";
+pub(super) const COMPLETE_THEM: &str = "Complete the runs that are missing, stale or unproven.";
 
 pub(super) fn is_retracted_failure(row: &RunRow) -> bool {
     let fails = row.checks.iter().any(|judged| judged.aside().is_none() && judged.result == Some(CheckResult::Fail));

@@ -8,9 +8,9 @@ use backsight_record::{
 use backsight_stats::MIN_UNITS;
 
 use super::defaults::name;
+use super::every_run::COMPLETE_THEM;
 use super::{Gate, Holding, Verdict, diagnostics, failed, line, met, population, unproven};
-use crate::figures::Sample;
-use crate::figures::wording;
+use crate::figures::{Sample, wording};
 use crate::gauges::{Gauged, by_material, descriptive, gauged_in, stressed, system_in};
 use crate::runs::kinds;
 use crate::tables::{Graded, KIND, RunRow};
@@ -20,7 +20,7 @@ const MEND: &str = "Change the system so that it meets this, and evaluate the ne
 fn more_rows<R: Gauged>(figure: &Figure) -> String {
     let missing = figure.non_passes.keys().any(|status| status.is_unknown()) || R::unmeasured(figure) > 0;
     match missing {
-        true => "Complete the runs that are missing, stale or unproven.".to_owned(),
+        true => COMPLETE_THEM.to_owned(),
         false => format!("Record more {}s, to narrow the interval.", R::ITEM),
     }
 }
