@@ -9,7 +9,7 @@ use backsight_record::{
 };
 
 use super::defaults::name;
-use super::{Gate, Holding, Verdict, diagnostics, failed, line, met, population, unproven};
+use super::{Gate, Holding, Judgement, diagnostics, failed, line, met, population, unproven};
 use crate::figures::Draft;
 use crate::gauges::{Gauged, descriptive, system_in};
 use crate::runs::{Trials, kinds, non_passes};
@@ -23,7 +23,7 @@ pub(super) fn is_retracted_failure(row: &RunRow) -> bool {
 }
 
 /// `did` follows "27 of 30 runs".
-fn all_of(figure: &Figure, did: &str, is_failure: fn(RunStatus) -> bool) -> Verdict {
+fn all_of(figure: &Figure, did: &str, is_failure: fn(RunStatus) -> bool) -> Judgement {
     let reason = format!(
         "{} runs {did}{}.",
         figure.display.counts,
@@ -67,18 +67,18 @@ impl Gate<'_> {
             }
             let figure = Draft::new(&runs, Measure::Evidenced(holding.lead(Material::Routes).is_some()))
                 .rate(Metric::Completeness);
-            let verdict = match all_of(&figure, "have a result", |_| false) {
+            let judgement = match all_of(&figure, "have a result", |_| false) {
                 (Fulfilment::Met, ..) if dodged > 0 => unproven(
                     format!("The failing runs of {} were retracted.", counted(tally(dodged), "case")),
                     "Run those cases again.",
                 ),
-                verdict => verdict,
+                judgement => judgement,
             };
             lines.push(line(
                 rule,
                 "No run is missing",
                 dataset,
-                verdict,
+                judgement,
                 Some((Figure { kind: None, ..figure }, &all)),
             ));
         }
@@ -89,13 +89,13 @@ impl Gate<'_> {
             self.system,
         )?) {
             let figure = ForecastRow::own(&forecasts, gauge)?.map(descriptive);
-            let verdict = match figure.as_ref().filter(|figure| figure.n > 0) {
+            let judgement = match figure.as_ref().filter(|figure| figure.n > 0) {
                 Some(figure) => {
                     met(format!("{} of {} are scored.", count(figure.n), counted(figure.total, "forecast")))
                 }
                 None => unproven("No forecast is scored yet.", "Import outcomes, or wait for questions to settle."),
             };
-            lines.push(line(rule, "Forecasts are scored", dataset, verdict, figure.map(|figure| (figure, &all))));
+            lines.push(line(rule, "Forecasts are scored", dataset, judgement, figure.map(|figure| (figure, &all))));
         }
         Ok(lines)
     }
@@ -118,14 +118,14 @@ impl Gate<'_> {
             let draft = Draft::new(&runs, if is_floor { Measure::Cleared } else { Measure::Passed });
             let figure = draft.rate(if is_floor { Metric::FloorPassRate } else { Metric::RunPassRate });
             // A crash fails its run, but shows nothing of the floor.
-            let verdict = if is_floor {
+            let judgement = if is_floor {
                 all_of(&figure, "cleared it", |status| status == RunStatus::Fail)
             } else {
                 all_of(&figure, "passed", RunStatus::has_failed)
             };
             let title =
                 if kinds.len() > 1 { format!("{title} ({})", kind.label().to_lowercase()) } else { title.to_owned() };
-            let mut result = line(rule, &title, Some(&holding.dataset), verdict, Some((figure, &filter)));
+            let mut result = line(rule, &title, Some(&holding.dataset), judgement, Some((figure, &filter)));
             if result.state == Fulfilment::Failed {
                 result.diagnostics = diagnostics::of_runs(&runs, &draft.measure)?;
             }
@@ -157,11 +157,11 @@ impl Gate<'_> {
             let own =
                 self.each_kind(rule, holding, &Filter::default().with("audience", &audience.to_string()), &title)?;
             if own.is_empty() {
-                let verdict = unproven(
+                let judgement = unproven(
                     format!("{} has no run under this profile.", self.system),
                     format!("Run the suite under the profile of {client}."),
                 );
-                lines.push(line(rule, &title, Some(&holding.dataset), verdict, None));
+                lines.push(line(rule, &title, Some(&holding.dataset), judgement, None));
             }
             lines.extend(own);
         }
@@ -176,7 +176,7 @@ impl Gate<'_> {
         let figure = Figure { kind: None, ..Draft::new(&runs, Measure::Grave).rate(Metric::SeriousFailures) };
         let reason = format!("{} runs had a serious failure.", figure.display.counts);
         let first = runs.rows().map(RunRow::confirmed).find(|row| !row.facts.retracted && row.is_serious());
-        let verdict = match first {
+        let judgement = match first {
             Some(row) => failed(
                 format!(
                     "{reason} In {}, {}.",
@@ -187,7 +187,7 @@ impl Gate<'_> {
             ),
             None => met(reason),
         };
-        Ok(vec![line(rule, "No run has a serious failure", Some(&holding.dataset), verdict, Some((figure, &all)))])
+        Ok(vec![line(rule, "No run has a serious failure", Some(&holding.dataset), judgement, Some((figure, &all)))])
     }
 
     /// A filed failure is behind a version only if that version passes a guard that is shown to catch it.
@@ -209,7 +209,7 @@ impl Gate<'_> {
                 .chain(guard.iter().filter(|runs| runs.system == failure.system))
                 .any(|runs| runs.status.has_failed());
             let words = format!("A serious failure was filed: “{}”", clipped(failure.words.trim(), 200));
-            let verdict = match state {
+            let judgement = match state {
                 _ if status == RunStatus::Pass && is_caught && !is_source => continue,
                 FailureState::Closed if status.has_failed() || is_source || status == RunStatus::Pass => failed(
                     format!("{words} Another version fixed it, and this one has not."),
@@ -231,7 +231,7 @@ impl Gate<'_> {
                 display: FigureDisplay { label: format!("Case {case}"), ..runs.figure.display.clone() },
                 ..runs.figure.clone()
             });
-            unmet.push((verdict, figure));
+            unmet.push((judgement, figure));
         }
         unmet.sort_by_key(|((state, ..), _)| *state);
         let more = if unmet.len() > 1 {
@@ -242,7 +242,7 @@ impl Gate<'_> {
         } else {
             String::new()
         };
-        let (verdict, figure) = match unmet.into_iter().next() {
+        let (judgement, figure) = match unmet.into_iter().next() {
             Some(((state, reason, remedy), figure)) => ((state, reason + &more, remedy), figure),
             None if serious.is_empty() => (met("None stands filed in its datasets."), None),
             None => (
@@ -250,6 +250,6 @@ impl Gate<'_> {
                 None,
             ),
         };
-        line(rule, &name(rule, None, None), None, verdict, figure.zip(Some(&Filter::default())))
+        line(rule, &name(rule, None, None), None, judgement, figure.zip(Some(&Filter::default())))
     }
 }

@@ -9,7 +9,7 @@ use backsight_stats::MIN_UNITS;
 
 use super::defaults::name;
 use super::every_run::COMPLETE_THEM;
-use super::{Gate, Holding, Verdict, diagnostics, failed, line, met, population, unproven};
+use super::{Gate, Holding, Judgement, diagnostics, failed, line, met, population, unproven};
 use crate::figures::{Sample, wording};
 use crate::gauges::{Gauged, by_material, descriptive, gauged_in, stressed, system_in};
 use crate::runs::kinds;
@@ -25,7 +25,7 @@ fn more_rows<R: Gauged>(figure: &Figure) -> String {
     }
 }
 
-fn edge(figure: &Figure) -> Verdict {
+fn edge(figure: &Figure) -> Judgement {
     let (claim, next) = (&figure.claim, figure.claim.next.clone().unwrap_or_else(|| "Record more rows.".to_owned()));
     match claim.finding {
         Finding::Better => met(&claim.text),
@@ -36,7 +36,7 @@ fn edge(figure: &Figure) -> Verdict {
 
 /// Met where the cautious end of the interval is within the threshold. Failed where the other end is beyond it, on the
 /// rows that show what the system does. Otherwise the record cannot tell.
-fn threshold<R: Gauged>(rule: &Rule, sample: &Sample<R>, gauge: &Gauge, figure: &Figure) -> Result<Verdict> {
+fn threshold<R: Gauged>(rule: &Rule, sample: &Sample<R>, gauge: &Gauge, figure: &Figure) -> Result<Judgement> {
     let (measure, is_ceiling) = (R::measure(sample, gauge), rule.at_most.is_some());
     let limit = rule.at_most.or(rule.at_least).map_or(0.0, Finite::get);
     let is_extreme = gauge.info.bounded && limit == f64::from(!is_ceiling);
@@ -101,7 +101,7 @@ fn non_inferior<R: Gauged>(
     baseline: &str,
     gauge: &Gauge,
     figure: &Figure,
-) -> Result<Verdict> {
+) -> Result<Judgement> {
     let (margin, measure, lower_is_better) =
         (rule.margin.map_or(0.0, Finite::get), R::measure(paired, gauge), R::lower_is_better(paired, gauge));
     let Some((theirs, difference)) = figure.claim.baseline.as_ref().zip(figure.claim.difference.as_ref()) else {
@@ -160,19 +160,19 @@ impl Gate<'_> {
             return Ok(None);
         };
         let sample = if gauge.info.material == Material::Runs { sample.sift(Sieve::Confirmed)? } else { sample };
-        let (figure, verdict) = match (rule.kind, self.baseline) {
+        let (figure, judgement) = match (rule.kind, self.baseline) {
             (RuleKind::NonInferior, Some(baseline)) if baseline.datasets.contains(holding.dataset.as_str()) => {
                 let paired = R::pair(&sample, &baseline.system, gauge)?;
                 let Some(figure) = R::versus(&paired, &baseline.system, gauge)? else { return Ok(None) };
-                let verdict = non_inferior(rule, &paired, &baseline.system, gauge, &figure)?;
-                (figure, verdict)
+                let judgement = non_inferior(rule, &paired, &baseline.system, gauge, &figure)?;
+                (figure, judgement)
             }
             (RuleKind::NonInferior, _) => return Ok(None),
             (kind, _) => {
                 let Some(figure) = R::own(&sample, gauge)? else { return Ok(None) };
-                let verdict =
+                let judgement =
                     if kind == RuleKind::Edge { edge(&figure) } else { threshold(rule, &sample, gauge, &figure)? };
-                (if kind == RuleKind::Edge { figure } else { descriptive(figure) }, verdict)
+                (if kind == RuleKind::Edge { figure } else { descriptive(figure) }, judgement)
             }
         };
         let runs = system_in::<RunRow>(self.tables, &filter, &holding.dataset, self.system)?
@@ -187,7 +187,7 @@ impl Gate<'_> {
             rule,
             &name(rule, Some(gauge), self.baseline),
             Some(&holding.dataset),
-            verdict,
+            judgement,
             Some((figure, &filter)),
         );
         result.maturity = maturity.map_or(rule.maturity, |own| own.max(rule.maturity));

@@ -57,17 +57,17 @@ struct Gate<'a> {
 }
 
 /// How a requirement stands, why, and what would meet it.
-type Verdict = (Fulfilment, String, Option<String>);
+type Judgement = (Fulfilment, String, Option<String>);
 
-fn met(reason: impl Into<String>) -> Verdict {
+fn met(reason: impl Into<String>) -> Judgement {
     (Fulfilment::Met, reason.into(), None)
 }
 
-fn unproven(reason: impl Into<String>, remedy: impl Into<String>) -> Verdict {
+fn unproven(reason: impl Into<String>, remedy: impl Into<String>) -> Judgement {
     (Fulfilment::Unproven, reason.into(), Some(remedy.into()))
 }
 
-fn failed(reason: impl Into<String>, remedy: impl Into<String>) -> Verdict {
+fn failed(reason: impl Into<String>, remedy: impl Into<String>) -> Judgement {
     (Fulfilment::Failed, reason.into(), Some(remedy.into()))
 }
 
@@ -75,7 +75,7 @@ fn line(
     rule: &Rule,
     name: &str,
     dataset: Option<&str>,
-    (state, reason, remedy): Verdict,
+    (state, reason, remedy): Judgement,
     shown: Option<(Figure, &Filter)>,
 ) -> RequirementResult {
     let within = within_in_words(&rule.within).map(|within| format!(", where {within}")).unwrap_or_default();
@@ -130,7 +130,7 @@ impl Gate<'_> {
             _ if !lines.is_empty() || self.holdings.is_empty() => {}
             RuleKind::Profiles => self.notes.push("No client has a profile in its datasets.".to_owned()),
             _ => {
-                let verdict = unproven(
+                let judgement = unproven(
                     format!("{} has no rows that this applies to.", self.system),
                     "Record such rows, or amend the policy.",
                 );
@@ -138,7 +138,7 @@ impl Gate<'_> {
                     rule,
                     &defaults::name(rule, None, self.baseline),
                     rule.dataset.as_deref(),
-                    verdict,
+                    judgement,
                     None,
                 ));
             }
@@ -151,11 +151,11 @@ impl Gate<'_> {
         let (rule, system) = (Rule::of(RuleKind::Complete), self.system);
         let lacks = |dataset: &str| self.holdings.iter().all(|holding| holding.dataset != dataset);
         let absent = |dataset: &String| {
-            let verdict = unproven(
+            let judgement = unproven(
                 format!("{system} has no rows in {dataset}, which the policy names."),
                 format!("Run {system} on {dataset}."),
             );
-            line(&rule, "There is a record", Some(dataset), verdict, None)
+            line(&rule, "There is a record", Some(dataset), judgement, None)
         };
         let mut lines: Vec<_> = policy.datasets.iter().filter(|dataset| lacks(dataset)).map(absent).collect();
         if self.holdings.is_empty() && lines.is_empty() {
@@ -297,11 +297,11 @@ impl Tables {
         if let Some(rule) =
             waived.filter(|_| !lines.iter().any(|line| line.maturity == Maturity::Gate && is_of_results(line.kind)))
         {
-            let verdict = unproven(
+            let judgement = unproven(
                 "No version is shipped, and the policy asks nothing else of its results.",
                 "Name the shipped version, or give the policy a threshold.",
             );
-            lines.push(line(rule, &defaults::name(rule, None, None), None, verdict, None));
+            lines.push(line(rule, &defaults::name(rule, None, None), None, judgement, None));
         }
         for line in &mut lines {
             if let Some(first) = line.diagnostics.first() {

@@ -26,9 +26,9 @@ impl Gate<'_> {
         );
         let Some((sample, gauge)) = sample.zip(gauge) else { return Ok(None) };
         let Some(level) = levels(&sample).into_iter().min_by(|a, b| (a - 0.9).abs().total_cmp(&(b - 0.9).abs())) else {
-            let verdict =
+            let judgement =
                 unproven("Its ranges state no level.", "Give each range its level, or give the policy a threshold.");
-            return Ok(Some(line(rule, NAME, Some(&holding.dataset), verdict, None)));
+            return Ok(Some(line(rule, NAME, Some(&holding.dataset), judgement, None)));
         };
         let draft = Draft::new(&sample, Measure::Inside(Finite::new(level)));
         let (figure, least) = (draft.rate(Metric::RangeCoverage), level - ALLOWANCE);
@@ -38,11 +38,11 @@ impl Gate<'_> {
             figure.briefly(),
             percent(least, 0)
         );
-        let verdict = match stressed(&figure, sample.unanswered(&draft.measure).count(), &gauge) {
+        let judgement = match stressed(&figure, sample.unanswered(&draft.measure).count(), &gauge) {
             Some((low, _)) if low >= least => met(reason),
             Some((_, high)) if high < least => failed(reason, "Widen the ranges, and evaluate the new version."),
             _ => unproven(reason, "Record more questions, to narrow the interval."),
         };
-        Ok(Some(line(rule, NAME, Some(&holding.dataset), verdict, Some((figure, filter)))))
+        Ok(Some(line(rule, NAME, Some(&holding.dataset), judgement, Some((figure, filter)))))
     }
 }

@@ -21,7 +21,7 @@ impl Gate<'_> {
         let whole = system_in::<R>(self.tables, &population(rule), &holding.dataset, self.system)?
             .unwrap_or(sample)
             .sift(Sieve::Confirmed)?;
-        let verdict = match (rule.evidence, rule.timing, rule.size) {
+        let judgement = match (rule.evidence, rule.timing, rule.size) {
             (Some(least), ..) => {
                 let classes =
                     || whole.rows().map(R::facts).filter(|facts| !facts.retracted).map(|facts| facts.evidence);
@@ -70,7 +70,7 @@ impl Gate<'_> {
         } else {
             name(rule, None, None)
         };
-        Ok(Some(line(rule, &title, Some(&holding.dataset), verdict, Some((figure, &filter)))))
+        Ok(Some(line(rule, &title, Some(&holding.dataset), judgement, Some((figure, &filter)))))
     }
 
     pub(super) fn standing(&self, rule: &Rule, holding: &Holding) -> Result<Vec<RequirementResult>> {
@@ -99,7 +99,7 @@ impl Gate<'_> {
             .filter(is_wanted)
             .max_by_key(|protocol| (protocol.is_worse(), protocol.supports, protocol.standing, protocol.reached));
         let remedy = format!("Register a study of {} before its rows are recorded, and let it finish.", self.system);
-        let verdict =
+        let judgement =
             match best.map(|protocol| (protocol, format!("The study {}: {}", protocol.study.id, protocol.headline))) {
                 None => unproven("No such study is registered.", remedy),
                 Some((protocol, reason)) if protocol.supports.is_some() && protocol.supports >= rule.evidence => {
@@ -118,6 +118,6 @@ impl Gate<'_> {
                 Some((_, reason)) => unproven(reason, remedy),
             };
         let shown = best.and_then(|protocol| Some((protocol.figure.clone()?, &protocol.filter)));
-        Ok(line(rule, &name(rule, None, None), rule.dataset.as_deref(), verdict, shown))
+        Ok(line(rule, &name(rule, None, None), rule.dataset.as_deref(), judgement, shown))
     }
 }
