@@ -11,7 +11,7 @@ use backsight_record::{
 use chrono::NaiveDate;
 
 use crate::hours::Hours;
-use crate::series::{Book, Series, change};
+use crate::series::{Prices, Series, change};
 
 /// Volatility is high or low against its own median over this many earlier sessions.
 const VOLATILITY_MEMORY: usize = 252;
@@ -44,7 +44,7 @@ pub fn label_regimes(ledger: &Ledger) -> Vec<Regimes> {
     if rules.is_empty() && periods.is_empty() && ledger.regimes.is_empty() {
         return Vec::new();
     }
-    let mut book = Book::new(ledger);
+    let mut prices = Prices::new(ledger);
     let mut by_session: HashMap<(&Name, *const Series), Vec<Option<Name>>> = HashMap::new();
     let calls: BTreeSet<CallKey> = ledger.forecasts.keys().map(|key| key.call()).collect();
     let label = |key: CallKey| {
@@ -52,7 +52,7 @@ pub fn label_regimes(ledger: &Ledger) -> Vec<Regimes> {
             referred(&ledger.questions, &key.question).map(|entry| entry.last_known().into_owned()).unwrap_or_default();
         let (audience, made) = (&key.question.audience, key.made_at.or(question.closes_at));
         let exchange = question.exchange.as_ref().and_then(|name| name.parse::<Exchange>().ok());
-        let own = question.subject.as_ref().and_then(|subject| book.series(audience, subject, exchange));
+        let own = question.subject.as_ref().and_then(|subject| prices.series(audience, subject, exchange));
         let hours = own.as_ref().map(|series| series.hours).or(exchange.map(Hours));
         let mut regimes = BTreeMap::new();
 
@@ -62,7 +62,7 @@ pub fn label_regimes(ledger: &Ledger) -> Vec<Regimes> {
         }
         for (rule, text) in &rules {
             let series = rule.series.as_ref().map_or(own.clone(), |name| {
-                if question.subject.as_ref() == Some(name) { own.clone() } else { book.series(audience, name, None) }
+                if question.subject.as_ref() == Some(name) { own.clone() } else { prices.series(audience, name, None) }
             });
             let value = series.zip(made).and_then(|(series, made)| {
                 let time = hours.unwrap_or(series.hours).instant(made);

@@ -59,12 +59,12 @@ pub(crate) fn change(start: Quote, end: Quote) -> Option<Finite> {
 type Source<'a> = (&'a Audience, &'a Name);
 
 /// The ledger's series, each built when it is first needed.
-pub(crate) struct Book<'a> {
-    prices: BTreeMap<Source<'a>, Vec<(Moment, Finite)>>,
+pub(crate) struct Prices<'a> {
+    by_source: BTreeMap<Source<'a>, Vec<(Moment, Finite)>>,
     built: HashMap<(Audience, Name, Option<Exchange>), Rc<Series>>,
 }
 
-impl<'a> Book<'a> {
+impl<'a> Prices<'a> {
     pub fn new(ledger: &'a Ledger) -> Self {
         let mut prices: BTreeMap<Source, Vec<_>> = BTreeMap::new();
         for (key, entry) in &ledger.prices {
@@ -72,12 +72,12 @@ impl<'a> Book<'a> {
                 prices.entry((&key.audience, &key.subject)).or_default().push((key.at, price));
             }
         }
-        Self { prices, built: HashMap::new() }
+        Self { by_source: prices, built: HashMap::new() }
     }
 
     /// The audience's own prices, else the shared ones, else the house's. Never another client's.
     pub fn series(&mut self, audience: &Audience, subject: &Name, exchange: Option<Exchange>) -> Option<Rc<Series>> {
-        let found = |owner| self.prices.get(&(owner, subject)).map(|prices| (owner, prices));
+        let found = |owner| self.by_source.get(&(owner, subject)).map(|prices| (owner, prices));
         let (owner, prices) = [audience, &Audience::Shared, &Audience::House].into_iter().find_map(found)?;
         Some(
             self.built

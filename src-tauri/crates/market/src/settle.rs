@@ -6,7 +6,7 @@ use backsight_record::{
     CallKey, Exchange, Finite, Ledger, Moment, Name, Phase, Question, Quote, Resolution, Settlement, Zone, referred,
 };
 
-use crate::series::{Book, Series, change};
+use crate::series::{Prices, Series, change};
 
 /// How the calls that have no imported outcome stand. Calls made at one time on one question count once.
 #[derive(Debug, Clone, Default)]
@@ -27,7 +27,7 @@ pub struct Tally {
 
 /// The settlements that the ledger lacks, or holds otherwise than the prices now say.
 pub fn settle(ledger: &Ledger) -> (Vec<Settlement>, Tally) {
-    let (mut book, mut tally, mut records) = (Book::new(ledger), Tally::default(), Vec::new());
+    let (mut prices, mut tally, mut records) = (Prices::new(ledger), Tally::default(), Vec::new());
     // Systems that made the same call share its settlement. A range with no unit holds it up only if that is all there is.
     let mut calls: BTreeMap<CallKey, bool> = BTreeMap::new();
     for forecast in ledger.forecasts.values().filter_map(|entry| entry.current()) {
@@ -43,7 +43,7 @@ pub fn settle(ledger: &Ledger) -> (Vec<Settlement>, Tally) {
         let stored = ledger.settlements.get(&key).map_or_else(|| due.clone(), |entry| entry.last_known().into_owned());
         let found = match lacks_unit {
             true => Err("their ranges would be moves of over 100%; set unit to percent or price".to_owned()),
-            false => settlement(&mut book, &key, &question, subject, question.zone.unwrap_or(ledger.zone())),
+            false => settlement(&mut prices, &key, &question, subject, question.zone.unwrap_or(ledger.zone())),
         };
         match found {
             Ok(Some(settlement)) => due = settlement,
@@ -66,7 +66,7 @@ pub fn settle(ledger: &Ledger) -> (Vec<Settlement>, Tally) {
 
 /// `Ok(None)` while the prices do not reach far enough.
 fn settlement(
-    book: &mut Book,
+    prices: &mut Prices,
     key: &CallKey,
     question: &Question,
     subject: &Name,
@@ -78,7 +78,7 @@ fn settlement(
         .map(|name| name.parse::<Exchange>().map_err(|known| format!("the exchange {name} is not {}", known.0)))
         .transpose()?;
     let mut series = |name: &Name| {
-        book.series(&key.question.audience, name, exchange).ok_or_else(|| format!("there are no prices for {name}"))
+        prices.series(&key.question.audience, name, exchange).ok_or_else(|| format!("there are no prices for {name}"))
     };
     let own = series(subject)?;
     let benchmark = question.benchmark.as_ref().map(|name| series(name).map(|series| (name, series))).transpose()?;

@@ -1,15 +1,15 @@
 //! A candidate against a baseline, paired on what both were asked.
 
-mod choice;
 pub(crate) mod forecasts;
 pub(crate) mod paired;
+mod pairing;
 mod routes;
 mod runs;
 
 use backsight_record::plot::{Intervals, Plot, Point, Shape};
 use backsight_record::{ComparedOn, Figure, Finding, Panel, Result, Versus};
 
-use self::choice::Choice;
+use self::pairing::Pairing;
 use crate::report::{Extent, MOST_PLOTTED, Query, Report, cut_note, report};
 use crate::tables::Tables;
 
@@ -17,21 +17,21 @@ const NEEDS: &str = "Compare needs two systems that answered the same questions 
 
 impl Tables {
     pub(crate) fn compare(&self, query: &Query, extent: Extent) -> Result<Report> {
-        let Some(choice) = Choice::of(self, query)? else {
+        let Some(pairing) = Pairing::of(self, query)? else {
             return Ok(Report { empty: Some(NEEDS.to_owned()), ..Report::default() });
         };
-        match choice.on {
-            ComparedOn::Runs => report(&runs::Compare(choice), &self.runs, query, extent),
-            ComparedOn::Routing => report(&routes::Compare(choice), &self.routes, query, extent),
+        match pairing.on {
+            ComparedOn::Runs => report(&runs::Compare(pairing), &self.runs, query, extent),
+            ComparedOn::Routing => report(&routes::Compare(pairing), &self.routes, query, extent),
             on => {
-                let Choice { baseline, candidate, datasets, .. } = choice;
+                let Pairing { baseline, candidate, datasets, .. } = pairing;
                 report(&forecasts::Compare { baseline, candidate, on, datasets }, &self.forecasts, query, extent)
             }
         }
     }
 }
 
-impl Choice {
+impl Pairing {
     fn versus(&self) -> Versus {
         Versus { baseline: self.baseline.clone(), candidate: self.candidate.clone(), on: Some(self.on) }
     }

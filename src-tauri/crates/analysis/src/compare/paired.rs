@@ -4,14 +4,14 @@ use backsight_record::words::{clipped, counted, p_value, tally};
 use backsight_record::{Baseline, Difference, Figure, Finding, Finite, Measure, Metric, Result, Sieve};
 use backsight_stats::{ALPHA, holm_threshold, mean, mean_interval, sign_flip_p_value};
 
-use super::Choice;
+use super::Pairing;
 use crate::figures::{Dependence, Draft, Sample, Tally, wording};
 use crate::tables::Graded;
 
 /// With fewer units that differ, even all of them going one way is within chance: 2 / 2^5 > 0.05.
 const FEWEST_TO_SHOW: usize = 6;
 
-impl Choice {
+impl Pairing {
     /// The candidate, with the cases that only the baseline ran as missing.
     pub fn matched<'a, R: Graded>(&self, system: Sample<'a, R>) -> Result<Option<Sample<'a, R>>> {
         let is_candidate = system.id.system == self.candidate && self.datasets.contains(&system.id.dataset);

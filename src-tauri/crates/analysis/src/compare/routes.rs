@@ -4,13 +4,13 @@ use backsight_record::plot::{Intervals, Plot, Point, Shape};
 use backsight_record::{BLANK, Depth, Figure, Measure, Panel, Result, Slice};
 
 use super::paired::rates;
-use super::{Choice, NEEDS, in_words};
+use super::{NEEDS, Pairing, in_words};
 use crate::figures::{Sample, figure_table};
 use crate::report::{Dashboard, MOST_PLOTTED, Query, cut_note, slice_findings};
 use crate::routing::metric_of;
 use crate::tables::RouteRow;
 
-pub(super) struct Compare(pub Choice);
+pub(super) struct Compare(pub Pairing);
 
 impl Dashboard for Compare {
     type Row = RouteRow;

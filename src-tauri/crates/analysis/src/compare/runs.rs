@@ -8,7 +8,7 @@ use backsight_record::{
 use backsight_stats::{bootstrap_mean, holm_threshold, mean, wilcoxon};
 
 use super::paired::{named, rates};
-use super::{Choice, NEEDS, in_words, paired_plot};
+use super::{NEEDS, Pairing, in_words, paired_plot};
 use crate::figures::{Dependence, figure_table, wording};
 use crate::report::{Dashboard, Query, slice_findings};
 use crate::runs::checks::{MOST_CHECKS, case_means, found, is_score, mean_score};
@@ -18,7 +18,7 @@ use crate::tables::RunRow;
 /// Fixed, so that the same record gives the same interval.
 const SEED: u64 = 1;
 
-pub(super) struct Compare(pub Choice);
+pub(super) struct Compare(pub Pairing);
 
 impl Dashboard for Compare {
     type Row = RunRow;
@@ -48,7 +48,7 @@ impl Dashboard for Compare {
     }
 
     fn complete(&self, panel: &mut Panel, system: &Trials, _: &Query) -> Result<()> {
-        let Choice { baseline, candidate, .. } = &self.0;
+        let Pairing { baseline, candidate, .. } = &self.0;
         let (own, other) = (system.whole()?, system.whole()?.peer(baseline)?);
         panel.versus = Some(self.0.versus());
         panel.cases = lines::side_by_side(&other, &own);
@@ -131,7 +131,7 @@ impl Dashboard for Compare {
 impl Compare {
     /// For each numeric score: the mean difference over the cases that both were scored on.
     fn scores(&self, own: &Trials, other: &Trials) -> Result<Option<FigureTable>> {
-        let Choice { baseline, candidate, .. } = &self.0;
+        let Pairing { baseline, candidate, .. } = &self.0;
         let mut tested = Vec::new();
         for judged in found(own, is_score).into_iter().take(MOST_CHECKS) {
             let check = judged.check.to_string();

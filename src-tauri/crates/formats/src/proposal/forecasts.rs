@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::profile::Profile;
+use super::clues::Clues;
 use super::proposer::Proposer;
 use crate::Role;
 
@@ -49,7 +49,7 @@ impl Proposer<'_> {
     }
 
     fn outcomes(&mut self) {
-        let is_move = |column: &Profile| {
+        let is_move = |column: &Clues| {
             column.is_number()
                 && column.says(&["return", "ret", "change", "chg", "move"])
                 && !column.says(&["market", "benchmark", "index", "expected", "predicted", "forecast"])
@@ -59,7 +59,7 @@ impl Proposer<'_> {
         // Beside calls, a result may say whether the call was right, which is not what happened.
         let has_calls =
             !self.free(|column| column.is_call() && !column.says(&OUTCOMES)).is_empty() || self.has(Role::Direction);
-        let is_what_happened = |column: &Profile| {
+        let is_what_happened = |column: &Clues| {
             column.is_outcome()
                 && column.says(&OUTCOMES)
                 && !(has_calls && !column.is_call() && column.says(&["result", "won"]))
@@ -76,7 +76,7 @@ impl Proposer<'_> {
                 .any(|role| this.has(role))
         };
         // A probability is the chance of a rise.
-        let is_of_a_fall = |column: &Profile| column.says(&["down", "bearish"]);
+        let is_of_a_fall = |column: &Clues| column.says(&["down", "bearish"]);
         if !is_answered(self) {
             let mut named = self.free(|column| {
                 column.says(&CHANCES)
@@ -88,7 +88,7 @@ impl Proposer<'_> {
             });
             let first = named.first().copied();
             named.retain(|&place| {
-                first.is_none_or(|first| first == place || !self.profiles[place].complements(&self.profiles[first]))
+                first.is_none_or(|first| first == place || !self.clues[place].complements(&self.clues[first]))
             });
             self.give(Role::Probability, &named, "Its heading names a chance, and its values are in range.");
         }
@@ -240,9 +240,8 @@ impl Proposer<'_> {
         texts.truncate(MOST_KEY_CANDIDATES);
         let pairs = texts.iter().enumerate().flat_map(|(nth, &a)| texts[nth + 1..].iter().map(move |&b| vec![a, b]));
         // Both sides of a match name it, even where one alone happens to tell these rows apart.
-        let is_match = |pair: &Vec<usize>| {
-            pair.iter().all(|&place| self.profiles[place].says(&["team", "home", "away", "player"]))
-        };
+        let is_match =
+            |pair: &Vec<usize>| pair.iter().all(|&place| self.clues[place].says(&["team", "home", "away", "player"]));
         let keys = pairs
             .clone()
             .filter(is_match)

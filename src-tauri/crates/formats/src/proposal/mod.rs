@@ -1,7 +1,7 @@
 //! Roles proposed from a table's headings and values. Each comes with its reason, so that none is taken in silence.
 
+mod clues;
 mod forecasts;
-mod profile;
 mod proposer;
 mod runs;
 
@@ -9,8 +9,8 @@ use backsight_record::{Name, Result, TableKind, digest};
 use serde::Serialize;
 use specta::Type;
 
+use self::clues::Clues;
 use self::forecasts::{CHANCES, OUTCOMES};
-use self::profile::Profile;
 use self::proposer::Proposer;
 use self::runs::is_verdict;
 use crate::table::plain_name;
@@ -54,16 +54,16 @@ pub fn propose(table: &Table, mapping: Mapping) -> Result<Proposal> {
     if table.is_native() {
         return Ok(Proposal { table: layout.kind, roles: Vec::new() });
     }
-    let profiles: Vec<Profile> = (0..table.columns.len()).map(|place| Profile::of(table, place)).collect();
+    let clues: Vec<Clues> = (0..table.columns.len()).map(|place| Clues::of(table, place)).collect();
     if mapping.table.is_none() && layout.check(table).is_err() {
-        let answers = profiles.iter().any(|column| {
+        let answers = clues.iter().any(|column| {
             column.is_share()
                 || (column.is_call() && !column.says(&OUTCOMES))
                 || (column.is_bare_percent() && column.says(&CHANCES))
                 || (column.is_number() && column.says(&CHANCES[..6]))
         });
         let kind = [
-            (profiles.iter().any(is_verdict), TableKind::Runs),
+            (clues.iter().any(is_verdict), TableKind::Runs),
             (answers && layout.kind == TableKind::Outcomes, TableKind::Forecasts),
         ]
         .into_iter()
@@ -73,13 +73,13 @@ pub fn propose(table: &Table, mapping: Mapping) -> Result<Proposal> {
             .unwrap_or(layout);
     } else if mapping.table.is_none()
         && layout.kind == TableKind::Outcomes
-        && profiles.iter().any(|column| {
+        && clues.iter().any(|column| {
             column.says(&CHANCES[..10]) && (column.is_share() || column.is_bare_percent() || column.is_call())
         })
     {
         layout = Layout::new(table, Mapping { table: Some(TableKind::Forecasts), ..mapping })?;
     }
-    let mut proposer = Proposer { table, layout, mapping, profiles, roles: Vec::new() };
+    let mut proposer = Proposer { table, layout, mapping, clues, roles: Vec::new() };
     proposer.names();
     match proposer.layout.kind {
         TableKind::Runs => proposer.runs(),

@@ -1,14 +1,14 @@
 //! The roles proposed so far, and the columns that are still free to take one.
 
 use super::Proposed;
-use super::profile::Profile;
+use super::clues::Clues;
 use crate::{Layout, Mapping, Role, Table};
 
 pub(super) struct Proposer<'a> {
     pub table: &'a Table,
     pub layout: Layout,
     pub mapping: Mapping<'a>,
-    pub profiles: Vec<Profile<'a>>,
+    pub clues: Vec<Clues<'a>>,
     /// With the place of each one's column.
     pub roles: Vec<(Role, Option<usize>, Proposed)>,
 }
@@ -34,22 +34,18 @@ impl Proposer<'_> {
     }
 
     /// The places of the columns with no role yet that pass a test.
-    pub fn free(&self, test: impl Fn(&Profile) -> bool) -> Vec<usize> {
+    pub fn free(&self, test: impl Fn(&Clues) -> bool) -> Vec<usize> {
         let is_free = |place: usize| {
             self.layout.roles_of(place).next().is_none() && self.roles.iter().all(|(_, own, _)| *own != Some(place))
         };
-        self.profiles
-            .iter()
-            .filter(|profile| is_free(profile.place) && test(profile))
-            .map(|profile| profile.place)
-            .collect()
+        self.clues.iter().filter(|column| is_free(column.place) && test(column)).map(|column| column.place).collect()
     }
 
     pub fn give(&mut self, role: Role, places: &[usize], why: &str) {
         for &place in places.iter().filter(|_| self.is_open(role)).collect::<Vec<_>>() {
             let proposed = Proposed {
                 role: role.to_string(),
-                value: self.profiles[place].name.to_owned(),
+                value: self.clues[place].name.to_owned(),
                 fixed: false,
                 why: why.to_owned(),
                 doubtful: false,
@@ -58,7 +54,7 @@ impl Proposer<'_> {
         }
     }
 
-    pub fn first(&mut self, role: Role, why: &str, test: impl Fn(&Profile) -> bool) {
+    pub fn first(&mut self, role: Role, why: &str, test: impl Fn(&Clues) -> bool) {
         let places = self.free(test);
         self.give(role, &places[..places.len().min(1)], why);
     }
@@ -79,8 +75,8 @@ impl Proposer<'_> {
         }
     }
 
-    pub fn any_of(&self, role: Role, test: impl Fn(&Profile) -> bool) -> bool {
-        self.columns(role).into_iter().any(|place| test(&self.profiles[place]))
+    pub fn any_of(&self, role: Role, test: impl Fn(&Clues) -> bool) -> bool {
+        self.columns(role).into_iter().any(|place| test(&self.clues[place]))
     }
 
     /// Whose rows they are, and what they are about. Any kind of table may say.

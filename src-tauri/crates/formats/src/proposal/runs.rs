@@ -1,10 +1,10 @@
 //! Roles for a table of runs.
 
-use super::profile::Profile;
+use super::clues::Clues;
 use super::proposer::Proposer;
 use crate::Role;
 
-pub(super) fn is_verdict(column: &Profile) -> bool {
+pub(super) fn is_verdict(column: &Clues) -> bool {
     column.is_verdict() && (!column.is_outcome() || column.says(&["pass", "passed", "success"]))
 }
 

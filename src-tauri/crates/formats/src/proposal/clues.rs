@@ -9,7 +9,7 @@ use crate::cells::{
 
 const MOST_SAMPLED: usize = 2000;
 
-pub(super) struct Profile<'a> {
+pub(super) struct Clues<'a> {
     pub place: usize,
     pub name: &'a str,
     /// Its heading's words, without any number at the end of each.
@@ -19,7 +19,7 @@ pub(super) struct Profile<'a> {
     numbers: Option<Vec<f64>>,
 }
 
-impl<'a> Profile<'a> {
+impl<'a> Clues<'a> {
     pub fn of(table: &'a Table, place: usize) -> Self {
         let name = &*table.columns[place].name;
         let mut spaced = String::new();

@@ -9,7 +9,7 @@ use crate::figures::Sample;
 use crate::report::{Query, latest};
 use crate::tables::{ForecastRow, Graded, RouteRow, RunRow, Tables};
 
-pub(super) struct Choice {
+pub(super) struct Pairing {
     pub baseline: String,
     pub candidate: String,
     pub on: ComparedOn,
@@ -94,7 +94,7 @@ impl<'a, R: Comparable> Field<'a, R> {
     }
 }
 
-impl Choice {
+impl Pairing {
     /// `None` where no two systems share a question or a case.
     pub fn of(tables: &Tables, query: &Query) -> Result<Option<Self>> {
         let forecasts = Field(Sample::systems(&tables.forecasts, &query.filter)?);
