@@ -1,11 +1,11 @@
 //! The record's own log: listing and retracting batches, and the store's zone.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use backsight_record::{
-    Action, Audience, Batch, Entry, Error, ErrorCode, Ledger, Moment, Name, Progress, Record, Reported, Result,
-    Retraction, Scope, Setting, Stamp, Zone, zone_named,
+    Action, Audience, Batch, Error, ErrorCode, Ledger, Moment, Name, Progress, Record, Result, Retraction, Scope,
+    Setting, Stamp, Zone, zone_named,
 };
 
 use serde::Serialize;
@@ -79,7 +79,20 @@ fn fixes_a_protocol(ledger: &Ledger, stamp: &Stamp) -> bool {
         .any(|entry| entry.live().count() > 1 && entry.live().any(|revision| revision.stamp.batch == stamp.batch))
 }
 
-fn info(ledger: &Ledger, (stamp, batch): &(Arc<Stamp>, Batch)) -> BatchInfo {
+/// For each batch, the ids of the reported runs in it.
+type ReportedRuns<'a> = HashMap<&'a Name, BTreeSet<&'a Name>>;
+
+fn reported_runs(ledger: &Ledger) -> ReportedRuns<'_> {
+    let mut runs = ReportedRuns::new();
+    for (key, entry) in &ledger.reported {
+        for revision in entry.revisions() {
+            runs.entry(&revision.stamp.batch).or_default().insert(&key.run);
+        }
+    }
+    runs
+}
+
+fn info(ledger: &Ledger, runs: &ReportedRuns, (stamp, batch): &(Arc<Stamp>, Batch)) -> BatchInfo {
     let retracted = ledger.withdrawals.get(&stamp.batch).map(|withdrawal| withdrawal.reason.clone());
     let mut said: Vec<_> = ledger.annotations.get(&stamp.batch).into_iter().flatten().collect();
     // Each audience holds a copy.
@@ -96,10 +109,6 @@ fn info(ledger: &Ledger, (stamp, batch): &(Arc<Stamp>, Batch)) -> BatchInfo {
         })
         .collect();
     let invalid = notes.iter().find(|note| note.invalid && note.run.is_none()).map(|note| note.text.clone());
-    let is_in_it =
-        |entry: &Entry<Reported>| entry.revisions().iter().any(|revision| revision.stamp.batch == stamp.batch);
-    let runs: BTreeSet<&Name> =
-        ledger.reported.iter().filter(|(_, entry)| is_in_it(entry)).map(|(key, _)| &key.run).collect();
     let has_rows = matches!(
         batch.action,
         Action::Import | Action::Demo | Action::Resolve | Action::Check | Action::Run | Action::Review
@@ -122,7 +131,7 @@ fn info(ledger: &Ledger, (stamp, batch): &(Arc<Stamp>, Batch)) -> BatchInfo {
         withheld,
         withholdable: has_rows && is_of_clients && !withheld,
         annotatable: has_rows && retracted.is_none() && invalid.is_none(),
-        runs: runs.into_iter().map(Name::to_string).collect(),
+        runs: runs.get(&stamp.batch).into_iter().flatten().map(ToString::to_string).collect(),
         notes,
         invalid,
         retracted,
@@ -138,7 +147,7 @@ pub(crate) fn find(ledger: &Ledger, batch: &str) -> Result<BatchInfo> {
         .filter(|(stamp, _)| wanted.len() >= SHORTEST_ID && stamp.batch.starts_with(&wanted))
         .collect();
     match found.as_slice() {
-        [only] => Ok(info(ledger, only)),
+        [only] => Ok(info(ledger, &reported_runs(ledger), only)),
         [] => Err(Error::usage(format!("There is no batch \"{batch}\".")).hint("`backsight show record` lists them.")),
         _ => Err(Error::usage(format!("Several batches start with \"{batch}\"."))),
     }
@@ -148,16 +157,17 @@ impl Backsight {
     /// Newest first.
     pub fn batches(&self, progress: &Progress) -> Result<Vec<BatchInfo>> {
         let ledger = &self.snapshot(&Scope::Everything, progress)?.ledger;
+        let runs = reported_runs(ledger);
         if ledger.batches.is_empty() {
             let unwritable = |batch| BatchInfo {
                 retractable: false,
                 annotatable: false,
                 withholdable: false,
-                ..info(ledger, batch)
+                ..info(ledger, &runs, batch)
             };
             return Ok(as_a_client_sees(ledger).iter().rev().map(unwritable).collect());
         }
-        Ok(ledger.batches.iter().rev().map(|batch| info(ledger, batch)).collect())
+        Ok(ledger.batches.iter().rev().map(|batch| info(ledger, &runs, batch)).collect())
     }
 
     /// Withdraws what a batch said. It stays in the record, and in the figures' counts.

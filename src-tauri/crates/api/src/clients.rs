@@ -38,9 +38,11 @@ pub(crate) fn as_a_client_sees(ledger: &Ledger) -> Vec<(Arc<Stamp>, Batch)> {
         let (_, all) = batches.entry(&stamp.batch).or_insert_with(|| (stamp, Contents::new()));
         contents.iter().for_each(|(kind, records)| *all.entry(kind).or_default() += records);
     }
+    let retractions: HashMap<_, _> =
+        ledger.withdrawals.iter().map(|(batch, by)| (&by.stamp.batch, (batch, by))).collect();
     let told = |(stamp, contents): (&Arc<Stamp>, Contents)| {
         let only = |kinds: &[&str]| contents.keys().all(|kind| kinds.contains(kind));
-        let retracted = ledger.withdrawals.iter().find(|(_, by)| by.stamp.batch == stamp.batch);
+        let retracted = retractions.get(&stamp.batch).copied();
         let (action, summary) = match retracted {
             Some((batch, _)) if ledger.withheld.values().any(|withheld| withheld.contains(batch)) => (
                 Action::Retract,
