@@ -122,14 +122,17 @@ impl Backsight {
             self.answers_with(search, &snapshot.ledger, progress)?
         };
         let mut page = snapshot.tables.client_page(&snapshot.ledger, client, search, &found, offset, limit)?;
+        let mut traced = Vec::new();
         for saying in page.timeline.iter_mut().filter(|saying| saying.table == RowTable::Trials) {
-            let Some(transcript) = self.run_in(&snapshot, saying.table, saying.row)?.transcript else { continue };
-            saying.grounds.extend(citations(&transcript));
-            saying.said = transcript
-                .answer
-                .or(transcript.output)
-                .map(|said| clipped(&said, LONGEST_ANSWER))
-                .or(saying.said.take());
+            let (_, trace) = snapshot.tables.run(&snapshot.ledger, saying.table, saying.row)?;
+            traced.extend(trace.map(|key| (saying, key)));
+        }
+        let transcripts = self.transcripts(&snapshot, &traced.iter().map(|(_, key)| key.clone()).collect())?;
+        for (saying, key) in traced {
+            let Some(transcript) = transcripts.get(&key) else { continue };
+            saying.grounds.extend(citations(transcript));
+            let said = transcript.answer.as_ref().or(transcript.output.as_ref());
+            saying.said = said.map(|said| clipped(said, LONGEST_ANSWER)).or(saying.said.take());
         }
         Ok(page)
     }

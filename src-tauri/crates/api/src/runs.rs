@@ -1,5 +1,7 @@
 //! Cases a page at a time, and runs with their traces.
 
+use std::collections::{BTreeSet, HashMap, HashSet};
+
 use backsight_analysis::{Query, RowTable, RunDetail, holds_words};
 use backsight_record::words::tally;
 use backsight_record::{Audience, CaseLine, Filter, Name, Progress, Result, Transcript};
@@ -40,10 +42,8 @@ impl Backsight {
 
     pub(crate) fn run_in(&self, snapshot: &Snapshot, table: RowTable, row: u32) -> Result<RunDetail> {
         let (detail, trace) = snapshot.tables.run(&snapshot.ledger, table, row)?;
-        Ok(RunDetail {
-            transcript: trace.map(|trace| self.transcript(snapshot, &trace)).transpose()?.flatten(),
-            ..detail
-        })
+        let transcript = self.transcripts(snapshot, &trace.into_iter().collect())?.into_values().next();
+        Ok(RunDetail { transcript, ..detail })
     }
 
     /// The rows, in the table of trials, of the runs under a filter that hold some words. The worst come first.
@@ -51,9 +51,29 @@ impl Backsight {
         self.snapshot(&filter.scope()?, progress)?.tables.trials(filter, search)
     }
 
-    fn transcript(&self, snapshot: &Snapshot, key: &(Audience, Name)) -> Result<Option<Transcript>> {
-        let Some(&sequence) = snapshot.ledger.traces.get(key) else { return Ok(None) };
-        let traces = self.with_store(IfAbsent::Fail, async |store| store.traces(&key.0, sequence).await)?;
-        Ok(traces.into_iter().find(|trace| trace.id == key.1).map(|trace| trace.transcript))
+    /// Those that are in the record, by audience and id. A segment is read once, however many of them it holds.
+    pub(crate) fn transcripts(
+        &self,
+        snapshot: &Snapshot,
+        keys: &HashSet<(Audience, Name)>,
+    ) -> Result<HashMap<(Audience, Name), Transcript>> {
+        let sequences = &snapshot.ledger.traces;
+        let places: BTreeSet<(&Audience, i64)> =
+            keys.iter().filter_map(|key| Some((&key.0, *sequences.get(key)?))).collect();
+        if places.is_empty() {
+            return Ok(HashMap::new());
+        }
+        self.with_store(IfAbsent::Fail, async |store| {
+            let mut found = HashMap::new();
+            for &(audience, sequence) in &places {
+                for trace in store.traces(audience, sequence).await? {
+                    let key = (audience.clone(), trace.id);
+                    if keys.contains(&key) {
+                        found.insert(key, trace.transcript);
+                    }
+                }
+            }
+            Ok(found)
+        })
     }
 }
