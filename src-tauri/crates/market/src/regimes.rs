@@ -94,8 +94,11 @@ fn period_on(periods: &[Period], audience: &Audience, question: &Question, day: 
     let latest_start = |subject: &Option<Name>| {
         periods.iter().filter(applies).filter(|other| other.subject == *subject).map(|other| other.from).max()
     };
-    let holds =
-        |period: &&Period| period.to.map_or_else(|| latest_start(&period.subject) == Some(period.from), |to| day <= to);
+    let (of_all, of_subject) = (latest_start(&None), latest_start(&question.subject));
+    let holds = |period: &&Period| {
+        let latest = if period.subject.is_some() { of_subject } else { of_all };
+        period.to.map_or(latest == Some(period.from), |to| day <= to)
+    };
     periods
         .iter()
         .filter(applies)
