@@ -48,8 +48,8 @@ pub(super) fn find(systems: &[&Routes], depth: Depth) -> Result<Vec<Slice>> {
     }
     let mut falls = Vec::new();
     for ((old, earlier), (new, later)) in versions.iter().zip(versions.iter().skip(1)) {
-        let paired =
-            later.iter().filter_map(|after| Some((earlier.iter().find(|before| before.label == after.label)?, after)));
+        let earlier: BTreeMap<&String, &Routes> = earlier.iter().map(|skill| (&skill.label, skill)).collect();
+        let paired = later.iter().filter_map(|after| Some((*earlier.get(&after.label)?, after)));
         let tested: Vec<_> =
             paired.map(|(before, after)| (before, after, chance_of_fall(before, after, &measure))).collect();
         let threshold = holm_threshold(&tested.iter().map(|(.., p)| *p).collect::<Vec<_>>());
