@@ -23,6 +23,16 @@ fn a_report_has_its_sections_in_order_and_needs_nothing_else() {
 }
 
 #[test]
+fn that_forecasts_are_scored_is_shown_by_a_count_and_not_by_their_score() {
+    let desk = Desk::with("question,probability,outcome\na,0.7,1\nb,0.4,0\nc,0.6,\n");
+    desk.text("report unnamed --out report.html");
+    let report = read(&desk, "report.html");
+    let row = report.split("<tr>").find(|row| row.contains("<b>Forecasts are scored</b>")).unwrap();
+    mentions(row, &["2 of 3 forecasts are scored."]);
+    assert!(!row.contains("0.125"), "{row}");
+}
+
+#[test]
 fn the_report_of_a_decision_holds_nothing_that_came_later() {
     let desk = Desk::new();
     runs(&desk, "v1", "pppppp");

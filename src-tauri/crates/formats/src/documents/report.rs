@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use backsight_record::words::{capitalised, count, exclusions};
 use backsight_record::{
-    CardResult, Choice, Dossier, Figure, Finding, METHOD_VERSION, Maturity, Readiness, RuleKind, Section, Studies,
+    CardResult, Choice, Dossier, Figure, Finding, METHOD_VERSION, Maturity, Metric, Readiness, RuleKind, Section,
+    Studies,
 };
 
 use super::html::{Html, escaped};
@@ -66,6 +67,12 @@ fn decision(html: &mut Html, Dossier { readiness, decision, decision_note, .. }:
     });
 }
 
+/// Such a requirement asks nothing of what was measured on the rows, so that value is not shown beside it.
+fn is_about_the_rows(kind: RuleKind, figure: &Figure) -> bool {
+    matches!(kind, RuleKind::Evidence | RuleKind::Timing | RuleKind::Size)
+        || (kind == RuleKind::Complete && figure.metric != Metric::Completeness)
+}
+
 fn requirements(html: &mut Html, readiness: &Readiness) {
     html.text("h2", "Requirements");
     let baseline = readiness.baseline.as_ref().map(|baseline| format!(" Held against {baseline}.")).unwrap_or_default();
@@ -90,12 +97,7 @@ fn requirements(html: &mut Html, readiness: &Readiness) {
             html.text("p", &line.reason);
             html.list("ul.note", &line.diagnostics.iter().map(Figure::with_label).collect::<Vec<_>>());
         });
-        // These are about the rows themselves, whatever was measured on them.
-        match line
-            .figure
-            .as_ref()
-            .filter(|_| matches!(line.kind, RuleKind::Evidence | RuleKind::Timing | RuleKind::Size))
-        {
+        match line.figure.as_ref().filter(|figure| is_about_the_rows(line.kind, figure)) {
             Some(figure) => html.within("td.figure", |html| html.text("small", &figure.class_and_standing())),
             None => figure_cell(html, line.figure.as_ref()),
         }
