@@ -6,10 +6,11 @@ use backsight_api::{
     Assignment, ComparedOn, Condition, ConvictionLevel, Depth, Exclusion, ExportStatus, Filter, Finite, Part,
     RegimeKind, Resolution, Role, RunStatus, TableKind, Theme, View,
 };
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
 use crate::custody::{Slice, Team, Verify};
 use crate::evaluate::{Check, Review, Run};
+use crate::manual::Help;
 use crate::release::{Decide, Gate, Register, Report};
 
 /// Keeps the record of what a forecasting agent said and did, and says how much it proves.
@@ -44,7 +45,7 @@ pub enum Command {
     #[command(after_long_help = roles_help())]
     Import {
         /// Files, folders, or - for standard input
-        #[arg(required = true, value_name = "PATH")]
+        #[arg(required = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
         paths: Vec<String>,
         #[command(flatten)]
         reading: Reading,
@@ -145,6 +146,8 @@ pub enum Command {
         /// Such as America/New_York
         name: Option<String>,
     },
+    #[command(flatten)]
+    Help(Help),
 }
 
 #[derive(Args)]

@@ -11,6 +11,9 @@ use crate::terminal::{Output, print_error, problem_lines, read_line};
 use crate::{custody_text, import_text, show, text};
 
 pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
+    if let Command::Help(help) = &arguments.command {
+        return help.run();
+    }
     let store = Backsight::at(&arguments.store.clone().map_or_else(default_store, Ok)?)?;
     let store = match (&arguments.as_of, &arguments.as_client) {
         (Some(decision), _) => store.as_of(decision, progress)?,
@@ -145,6 +148,7 @@ fn carry_out(store: &Backsight, arguments: &Arguments, progress: &Progress) -> R
         Command::Backup { out } => said(vec![store.backup(out, progress)?]),
         Command::Restore { backup } => said(vec![store.restore(backup, progress)?]),
         Command::Copy { to } => said(vec![store.copy_to(to, progress)?]),
+        Command::Help(help) => help.run(),
         Command::Team(team) => team.run(store),
         Command::Zone { name } => {
             let zone = name.as_ref().map_or_else(|| store.zone(), |name| store.set_zone(name, progress))?.to_string();

@@ -7,6 +7,7 @@ mod custody_text;
 mod evaluate;
 mod grader_text;
 mod import_text;
+mod manual;
 mod release;
 mod release_text;
 mod run_text;
