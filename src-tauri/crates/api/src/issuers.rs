@@ -33,7 +33,7 @@ pub(crate) fn existing_key() -> Result<Option<IssuerKey>> {
     Ok(Some(IssuerKey::from_seed(&seed)))
 }
 
-/// Made when it is first needed, in a file that only its owner can read.
+/// Made when it is first needed, in a file that only its owner can read. On Windows it is as private as its folder.
 pub(crate) fn key() -> Result<IssuerKey> {
     if let Some(key) = existing_key()? {
         return Ok(key);

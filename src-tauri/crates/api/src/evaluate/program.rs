@@ -1,7 +1,7 @@
 //! Running a program that a person named: JSON on its standard input, no shell, a deadline, and nothing left behind.
 
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
@@ -17,6 +17,8 @@ const KEPT_OF_ERRORS: usize = 4 << 10;
 const DRAINING: Duration = Duration::from_secs(2);
 const SOURCE_EXTENSIONS: [&str; 13] =
     ["py", "js", "mjs", "cjs", "ts", "sh", "rb", "r", "jl", "jar", "php", "pl", "ps1"];
+/// What is tried after a program's name. On Windows, tools such as `npx` are batch files.
+const PROGRAM_ENDINGS: &[&str] = if cfg!(windows) { &[".exe", ".cmd", ".bat", ""] } else { &[""] };
 
 const NO_SHELL: &str = "Give the program and each argument separately. No shell reads them.";
 
@@ -68,14 +70,25 @@ impl<'a> Program<'a> {
         Ok(Self { name, arguments })
     }
 
+    fn file(&self) -> Option<PathBuf> {
+        let at = |place: PathBuf| {
+            let ending_in = |ending: &&str| {
+                let mut file = place.clone();
+                file.as_mut_os_string().push(ending);
+                file
+            };
+            PROGRAM_ENDINGS.iter().map(ending_in).find(|file| file.is_file())
+        };
+        if self.name.contains(std::path::is_separator) {
+            return at(PathBuf::from(self.name));
+        }
+        let folders = std::env::var_os("PATH").unwrap_or_default();
+        std::env::split_paths(&folders).find_map(|folder| at(folder.join(self.name)))
+    }
+
     /// Fails if there is no such program, so that a slip of the hand leaves no plan in the record.
     pub fn find(&self) -> Result<()> {
-        let folders = std::env::var_os("PATH").unwrap_or_default();
-        let is_on_path = || std::env::split_paths(&folders).any(|folder| folder.join(self.name).is_file());
-        // Windows adds an extension of its own choosing.
-        let is_there =
-            cfg!(windows) || if self.name.contains('/') { Path::new(self.name).is_file() } else { is_on_path() };
-        let absent = std::iter::once(self.name).filter(|_| !is_there).chain(
+        let absent = std::iter::once(self.name).filter(|_| self.file().is_none()).chain(
             self.arguments
                 .first()
                 .map(String::as_str)
@@ -100,7 +113,9 @@ impl<'a> Program<'a> {
 
     /// `Err` only if it cannot be started, which is no fault of the system under test.
     pub fn call(&self, input: &Value, allowed: Duration, progress: &Progress) -> Result<Ending> {
-        let mut command = CommandWrap::with_new(self.name, |command| {
+        // Left to itself, Windows would look only for an `.exe`.
+        let found = if cfg!(windows) { self.file() } else { None };
+        let mut command = CommandWrap::with_new(found.as_deref().unwrap_or(Path::new(self.name)), |command| {
             command
                 .args(self.arguments)
                 .env_remove("BACKSIGHT_STORE")
