@@ -8,16 +8,18 @@ PATH := $(CARGO_BIN):$(PATH)
 endif
 export PATH := $(CURDIR)/target/tools/node/bin:$(PATH)
 
-# Always the whole workspace: `-p` resolves other features, and polars would be built again.
+# Always the whole workspace: `-p` resolves other features, and their crates would be built again.
 WORKSPACE := --workspace --locked
-DESKTOP := $(or $(CARGO_TARGET_DIR),target)/debug/backsight-desktop
+TARGET := $(or $(CARGO_TARGET_DIR),target)
+DESKTOP := $(TARGET)/debug/backsight-desktop
+BIN := $(CARGO_BIN)
 BINDINGS := ui/src/bindings.ts
 NODE_MODULES := ui/node_modules/.package-lock.json
 
 # Prerequisites are steps, and run in the order written.
 .NOTPARALLEL:
-.PHONY: help run test honesty lint fmt bindings
-.PHONY: setup-build setup-lint setup-test build lint-ui test-ui lint-rust test-rust
+.PHONY: help run test honesty bench package install lint fmt bindings
+.PHONY: setup-build setup-lint setup-test setup-bench build release lint-ui test-ui lint-rust test-rust
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-10s%s\n", $$1, $$2 }' Makefile
@@ -30,6 +32,16 @@ test: setup-test lint-ui test-ui lint-rust test-rust ## Run every check and test
 honesty: setup-build $(NODE_MODULES) ## Simulate 2,000 agents in each world, and print how often luck is taken for skill
 	cargo test $(WORKSPACE) --test product -- --ignored --nocapture the_whole_benchmark
 
+bench: setup-bench release ## Time the release build beside its peers; BENCH=--help lists the options
+	python3 bench/run.py $(BENCH)
+
+package: release ## Make this system's installer, in target/release/bundle
+	bash src-tauri/packaging/bundle
+
+install: release ## Put both programs in Cargo's bin folder, or in BIN=FOLDER
+	install -d "$(BIN)"
+	install "$(TARGET)/release/backsight" "$(TARGET)/release/backsight-desktop" "$(BIN)"
+
 lint: setup-lint lint-ui lint-rust ## Check formatting, lints and types
 
 fmt: setup-lint $(NODE_MODULES) ## Format the Rust and the UI
@@ -39,15 +51,18 @@ fmt: setup-lint $(NODE_MODULES) ## Format the Rust and the UI
 bindings: build ## Rewrite ui/src/bindings.ts from the Rust types
 	"$(DESKTOP)" --bindings $(BINDINGS)
 
-setup-build setup-lint setup-test:
+setup-build setup-lint setup-test setup-bench:
 	@bash .ci/setup $(@:setup-%=%)
 
 $(NODE_MODULES): ui/package-lock.json
-	cd ui && npm ci
+	cd ui && npm ci --include=dev
 
 # src-tauri/build.rs builds the UI.
 build: setup-build $(NODE_MODULES)
 	cargo build $(WORKSPACE) --bins
+
+release: setup-build $(NODE_MODULES)
+	cargo build --release $(WORKSPACE) --bins
 
 lint-ui: $(NODE_MODULES)
 	cd ui && npm run lint
