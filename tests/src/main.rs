@@ -15,6 +15,8 @@ mod exporting;
 mod honesty;
 mod importing;
 mod integrity;
+#[cfg(unix)]
+mod manual;
 mod measures;
 mod ordinary;
 mod properties;
