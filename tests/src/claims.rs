@@ -203,6 +203,21 @@ fn days_are_cut_in_the_stores_zone() {
 }
 
 #[test]
+fn setting_the_zone_does_not_make_timed_prices_new() {
+    let (desk, prices) = (Desk::new(), "subject,at,price\nA,2020-02-03 16:00,10\nA,2020-02-04 16:00,11\n");
+    desk.import(prices, "");
+    desk.text("zone America/New_York");
+    assert_eq!(desk.import(prices, "")["added"], 0);
+}
+
+#[test]
+fn a_saved_chart_says_that_it_is_of_last_forecasts() {
+    let desk = Desk::with("question,probability,outcome\na,0.7,1\n");
+    desk.text("show calibration --last-only --chart last.svg");
+    mentions(&std::fs::read_to_string(desk.path("last.svg")).unwrap(), &["last forecast only"]);
+}
+
+#[test]
 fn a_files_own_year_wins() {
     let desk = Desk::with("question,year,due_at,probability,outcome\na,FY19,2020-02-01,0.7,1\n");
     assert_eq!(desk.show("direction --by year").slice("accuracy", "year", "FY19")["n"], 1);

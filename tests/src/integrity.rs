@@ -7,7 +7,7 @@ use sqlx::{AssertSqlSafe, ConnectOptions, Connection};
 use crate::support::*;
 
 /// Runs SQL on the store as any SQLite tool could.
-fn sql(desk: &Desk, statements: &str) -> Result<(), String> {
+pub(crate) fn sql(desk: &Desk, statements: &str) -> Result<(), String> {
     tokio::runtime::Runtime::new().unwrap().block_on(async {
         let mut connection =
             SqliteConnectOptions::new().filename(desk.store()).create_if_missing(true).connect().await.unwrap();

@@ -15,6 +15,7 @@ mod exporting;
 mod honesty;
 mod importing;
 mod integrity;
+mod large;
 #[cfg(unix)]
 mod manual;
 mod measures;

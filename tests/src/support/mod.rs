@@ -67,7 +67,7 @@ impl Desk {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(binary("backsight"));
         command.current_dir(&self.0).env("BACKSIGHT_STORE", self.store()).env("BACKSIGHT_AUTHOR", "tester");
-        command.env("XDG_DATA_HOME", self.path("data"));
+        command.env("XDG_DATA_HOME", self.path("data")).env("BACKSIGHT_CACHE", self.path("cache"));
         command.args(arguments.split_whitespace().map(|argument| argument.replace('␣', " ")));
         command
     }

@@ -127,7 +127,7 @@ impl Tables {
             line.last_recorded = Some(Moment::to_the_second(time).written_in(self.zone));
         }
         for row in self.forecasts.rows.iter().filter(|row| !row.facts.retracted) {
-            lines.get_mut(&row.key.question.audience).into_iter().for_each(|line| line.forecasts += 1);
+            lines.get_mut(&row.audience).into_iter().for_each(|line| line.forecasts += 1);
         }
         for row in self.runs.rows.iter().filter(|row| !row.facts.retracted && row.status != RunStatus::Missing) {
             lines.get_mut(&row.key.audience).into_iter().for_each(|line| line.runs += 1);
@@ -136,8 +136,8 @@ impl Tables {
     }
 
     fn forecast_saying(&self, ledger: &Ledger, id: RowId) -> Saying {
-        let row = self.forecasts.row(id);
-        let forecast = ledger.forecasts.get(&row.key).map(|entry| entry.last_known());
+        let (row, key) = (self.forecasts.row(id), self.forecasts.key(id).unwrap_or_default());
+        let forecast = ledger.forecasts.get(&key).map(|entry| entry.last_known());
         let grounds = forecast.iter().flat_map(|forecast| {
             let dated = forecast.evidence_at.map(|at| format!("Evidence up to {}", at.written_in(self.zone)));
             let said = [&forecast.note, &forecast.reason].map(|text| text.as_ref().map(ToString::to_string));
@@ -149,14 +149,14 @@ impl Tables {
             Grade::Out(_) => None,
             grade => Some(grade == Grade::Hit),
         };
-        let claim = referred(&ledger.questions, &row.key.question).and_then(|entry| entry.last_known().claim.clone());
+        let claim = referred(&ledger.questions, &key.question).and_then(|entry| entry.last_known().claim.clone());
         Saying {
             table: RowTable::Forecasts,
             row: id,
-            at: row.key.made_at.map(|at| at.written_in(self.zone)).or(row.facts.day.map(|day| day.to_string())),
-            dataset: row.key.question.dataset.to_string(),
-            system: row.key.system.to_string(),
-            asked: claim.as_ref().unwrap_or(&row.key.question.question).to_string(),
+            at: key.made_at.map(|at| at.written_in(self.zone)).or(row.facts.day.map(|day| day.to_string())),
+            dataset: row.dataset.to_string(),
+            system: row.system.to_string(),
+            asked: claim.as_ref().unwrap_or(&key.question.question).to_string(),
             said: Some(said(row)),
             grounds: grounds.collect(),
             evidence_class: row.facts.evidence,
@@ -241,8 +241,8 @@ impl Tables {
         }
         let when = |facts: &Facts| {
             Reverse((
-                facts.made.map(|made| made.with_timezone(&self.zone).date_naive()).or(self.dated(facts)),
-                facts.made.or(facts.clock.knowable),
+                facts.clock.made.map(|made| made.with_timezone(&self.zone).date_naive()).or(self.dated(facts)),
+                facts.clock.made.or(facts.clock.knowable),
                 facts.id,
             ))
         };
@@ -250,7 +250,7 @@ impl Tables {
             holds_words(search, saying.grounds.iter().chain([&saying.asked]).chain(&saying.said).chain(&saying.checks))
         };
         let [forecasts, runs] = [self.forecasts.frame.select(&all)?, self.runs.frame.select(&all)?];
-        let in_cells = HashSet::<RowId>::from_iter(self.forecasts.frame.search(forecasts.clone(), search)?);
+        let in_cells = HashSet::<RowId>::from_iter(self.forecasts.frame.search(forecasts.clone(), search));
         let forecasts =
             forecasts.into_iter().filter(|id| in_cells.contains(id) || shows(self.forecast_saying(ledger, *id)));
         let forecasts = forecasts.map(|id| (when(&self.forecasts.row(id).facts), false, id));
@@ -258,7 +258,7 @@ impl Tables {
             let run = ledger.runs.get(&self.runs.row(id).key);
             run.is_some_and(|entry| entry.last_known().trace.as_ref().is_some_and(|trace| found.contains(trace)))
         };
-        let in_cells = HashSet::<RowId>::from_iter(self.runs.frame.search(runs.clone(), search)?);
+        let in_cells = HashSet::<RowId>::from_iter(self.runs.frame.search(runs.clone(), search));
         let runs =
             runs.into_iter().filter(|id| in_cells.contains(id) || is_found(*id) || shows(self.run_saying(ledger, *id)));
         let runs = runs.map(|id| (when(&self.runs.row(id).facts), true, id));

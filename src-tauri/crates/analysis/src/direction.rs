@@ -3,7 +3,8 @@
 use backsight_record::plot::{Intervals, Plot, Point, Shape};
 use backsight_record::{BLANK, Figure, Measure, Metric, Panel, Result, Slice};
 
-use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, judge};
+use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, judge, rows_in};
+use crate::parallel;
 use crate::report::{Dashboard, MOST_PLOTTED, Query, cut_note, slice_findings, verdict};
 use crate::tables::{ForecastRow, Grade, Graded};
 
@@ -18,24 +19,40 @@ impl Dashboard for Direction {
     const NEEDS: &str = "Direction needs forecasts (directions, scores or probabilities) and what happened.";
 
     fn prepare<'a>(&self, system: Sample<'a, ForecastRow>) -> Result<Option<Sample<'a, ForecastRow>>> {
-        let only_ranges =
-            system.rows().any(|row| row.range.is_some()) && system.rows().all(|row| row.answer.call().is_none());
+        let only_ranges = system.rows().any(|row| row.range.is_some()) && system.rows().all(|row| row.call.is_none());
         Ok((!only_ranges).then_some(system))
     }
 
     fn figures(&self, system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
-        let sides = sides(system);
-        let drafts: Vec<_> = parts.iter().map(|part| Draft::new(part, Measure::Call)).collect();
-        let mut accuracies: Vec<Figure> = drafts.iter().map(|draft| draft.rate(Metric::Accuracy)).collect();
-        judge(&drafts, &mut accuracies, |_, rows| Some(contest(rows, sides)));
-        let with_companions = |(draft, accuracy): (&Draft<ForecastRow>, Figure)| {
-            let rises = draft.counted.iter().filter(|row| row.happened() == Some(true)).count();
-            let up = rises * 2 >= draft.counted.len();
-            let mut majority = Draft::new(draft.sample, Measure::Always(up)).rate(Metric::MajorityBaseline);
-            majority.display.meaning = format!("Always calling {}, on the same questions", sides[usize::from(!up)]);
-            vec![accuracy, Draft::new(draft.sample, Measure::Coverage).rate(Metric::Coverage), majority]
+        let with_coverage = |(part, [accuracy, majority]): &(&Sample<ForecastRow>, [Figure; 2])| {
+            vec![accuracy.clone(), Draft::new(part, Measure::Coverage).rate(Metric::Coverage), majority.clone()]
         };
-        Ok(drafts.iter().zip(accuracies).map(with_companions).collect())
+        let judged: Vec<_> = parts.iter().zip(accuracies(system, parts)).collect();
+        Ok(parallel::each(rows_in(parts), &judged, with_coverage))
+    }
+
+    fn survey(&self, panel: &mut Panel, system: &Sample<ForecastRow>, query: &Query) -> Result<()> {
+        let fitting = || system.table.frame.fitting_period(&system.ids, FITTING_PERIODS).map(str::to_owned);
+        panel.along = query.along.clone().or_else(fitting);
+        let Some(along) = &panel.along else { return Ok(()) };
+        let parts = system.split(&[along])?;
+        let slices = parts.iter().zip(accuracies(system, &parts)).map(|(part, figures)| part.slice(figures.into()));
+        let (undated, periods): (Vec<Slice>, Vec<Slice>) = slices.partition(|slice| slice.label == BLANK);
+        let graded = undated.iter().map(|slice| slice.figures[0].n).find(|&calls| calls > 0);
+        let undated_note =
+            graded.map(|calls| format!(" Graded calls with no {along}, left out here: {calls}.")).unwrap_or_default();
+        panel.plots.push(Plot {
+            id: "timeline",
+            title: "Accuracy over time".to_owned(),
+            note: format!(
+                "By {along}. A hollow dot has too few units for an interval.{}{undated_note}",
+                cut_note("last", MOST_PERIODS, periods.len(), "periods")
+            ),
+            shape: Shape::Timeline(intervals(
+                periods[periods.len().saturating_sub(MOST_PERIODS)..].iter().map(point).collect(),
+            )),
+        });
+        Ok(())
     }
 
     fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, query: &Query) -> Result<()> {
@@ -65,8 +82,7 @@ impl Dashboard for Direction {
             ..point(&Slice { label: "All calls".to_owned(), ..system.slice(panel.figures.clone()) })
         };
         let points = std::iter::once(overall).chain(slices.iter().take(MOST_PLOTTED).map(point)).collect();
-        panel.plots.push(Plot {
-            id: "intervals",
+        panel.plots.insert(0, Plot { id: "intervals",
             title: if slices.is_empty() { "Accuracy".to_owned() } else { format!("Accuracy by {}", query.by.join(" and ")) },
             note: format!(
                 "A finding rests on the paired difference from the majority class, not on whether an interval clears it.{}",
@@ -75,41 +91,44 @@ impl Dashboard for Direction {
             shape: Shape::Intervals(intervals(points)),
         });
 
-        let fitting = system.table.frame.fitting_period(&system.ids, FITTING_PERIODS)?;
-        panel.along = query.along.clone().or(fitting.map(str::to_owned));
-        if let Some(along) = &panel.along {
-            let (undated, periods): (Vec<Slice>, Vec<Slice>) =
-                self.slices(system, &[along])?.into_iter().partition(|slice| slice.label == BLANK);
-            let graded = undated.iter().map(|slice| slice.figures[0].n).find(|&calls| calls > 0);
-            let undated_note = graded
-                .map(|calls| format!(" Graded calls with no {along}, left out here: {calls}."))
-                .unwrap_or_default();
-            panel.plots.push(Plot {
-                id: "timeline",
-                title: "Accuracy over time".to_owned(),
-                note: format!(
-                    "By {along}. A hollow dot has too few units for an interval.{}{undated_note}",
-                    cut_note("last", MOST_PERIODS, periods.len(), "periods")
-                ),
-                shape: Shape::Timeline(intervals(
-                    periods[periods.len().saturating_sub(MOST_PERIODS)..].iter().map(point).collect(),
-                )),
-            });
-        }
         Ok(())
     }
 }
 
+/// Each part's accuracy, tested as one family, and its majority class.
+fn accuracies(system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Vec<[Figure; 2]> {
+    let (sides, drafts) = (sides(system), Draft::of_each(parts, &Measure::Call));
+    let rates = |draft: &Draft<ForecastRow>| {
+        let mut hits: Vec<f64> = draft.counted.iter().map(|row| f64::from(row.happened() == Some(true))).collect();
+        let up = hits.iter().filter(|&&rose| rose > 0.0).count() * 2 >= hits.len();
+        hits.iter_mut().filter(|_| !up).for_each(|hit| *hit = 1.0 - *hit);
+        let mut majority = draft.rate_on(Metric::MajorityBaseline, &Measure::Always(up), &hits);
+        majority.display.meaning = format!("Always calling {}, on the same questions", sides[usize::from(!up)]);
+        (draft.rate(Metric::Accuracy), majority)
+    };
+    let (mut accuracies, majorities): (Vec<Figure>, Vec<Figure>) =
+        parallel::each(rows_in(parts), &drafts, rates).into_iter().unzip();
+    judge(&drafts, &mut accuracies, |_, rows| Some(contest(rows, sides)));
+    accuracies.into_iter().zip(majorities).map(<[Figure; 2]>::from).collect()
+}
+
 /// What the two outcomes are called.
 pub(crate) fn sides(system: &Sample<ForecastRow>) -> [&'static str; 2] {
-    if system.rows().any(|row| row.is_move) { ["up", "down"] } else { ["yes", "no"] }
+    if system.rows().any(|row| row.facts.is_move) { ["up", "down"] } else { ["yes", "no"] }
 }
 
 pub(crate) fn contest(rows: &[&ForecastRow], sides: [&str; 2]) -> Contest {
-    let always = |side: &str, up: bool| Rival {
+    let (mut ours, mut rises, mut falls) =
+        (Vec::with_capacity(rows.len()), Vec::with_capacity(rows.len()), Vec::with_capacity(rows.len()));
+    for row in rows {
+        ours.push(f64::from(row.grade(&Measure::Call) == Grade::Hit));
+        rises.push(f64::from(row.happened() == Some(true)));
+        falls.push(f64::from(row.happened() == Some(false)));
+    }
+    let always = |side: &str, values: Vec<f64>| Rival {
         name: format!("always {side}"),
         phrase: format!("always calling {side}"),
-        values: rows.iter().map(|row| f64::from(row.happened() == Some(up))).collect(),
+        values,
         kind: RivalKind::Counted,
     };
     let coin = Rival {
@@ -118,11 +137,7 @@ pub(crate) fn contest(rows: &[&ForecastRow], sides: [&str; 2]) -> Contest {
         values: vec![0.5; rows.len()],
         kind: RivalKind::Neutral,
     };
-    Contest {
-        ours: rows.iter().map(|row| f64::from(row.grade(&Measure::Call) == Grade::Hit)).collect(),
-        rivals: vec![always(sides[0], true), always(sides[1], false), coin],
-        lower_is_better: false,
-    }
+    Contest { ours, rivals: vec![always(sides[0], rises), always(sides[1], falls), coin], lower_is_better: false }
 }
 
 pub(crate) fn point(slice: &Slice) -> Point {

@@ -159,7 +159,7 @@ impl Tables {
         let gone = || Error::usage("That row is no longer in the table.");
         let id = |stem: &str| free_id(stem, |id| ledger.failures.contains_key(id));
         if table == RowTable::Forecasts {
-            let key = &self.forecasts.rows.get(row as usize).ok_or_else(gone)?.key;
+            let key = self.forecasts.key(row).ok_or_else(gone)?;
             let (dataset, system, question) =
                 (key.question.dataset.to_string(), key.system.to_string(), key.question.question.to_string());
             return Ok(Failure { id: id(&question), dataset, system, question: Some(question), ..Failure::default() });

@@ -49,7 +49,7 @@ pub(crate) fn columns<'a, R: Graded>(systems: &[&Sample<'a, R>], along: Option<&
 /// A `version` column if the runs differ in one, else the system.
 pub(crate) fn version_dimension<R: Graded>(systems: &[&Sample<R>]) -> Result<&'static str> {
     for system in systems {
-        if system.table.frame.distinct(&system.ids, "version")? > 1 {
+        if system.table.frame.distinct(&system.ids, "version") > 1 {
             return Ok("version");
         }
     }
@@ -60,9 +60,9 @@ pub(crate) fn version_dimension<R: Graded>(systems: &[&Sample<R>]) -> Result<&'s
 fn default_dimension<R: Graded>(systems: &[&Sample<R>]) -> Result<&'static str> {
     let Some(frame) = systems.first().map(|system| &system.table.frame) else { return Ok("system") };
     let ids: Vec<RowId> = systems.iter().flat_map(|system| system.ids.iter().copied()).collect();
-    let period = frame.fitting_period(&ids, FITTING_PERIODS)?;
+    let period = frame.fitting_period(&ids, FITTING_PERIODS);
     for dimension in period.into_iter().chain(["version", "system", "trial"]) {
-        if frame.distinct(&ids, dimension)? > 1 {
+        if frame.distinct(&ids, dimension) > 1 {
             return Ok(dimension);
         }
     }

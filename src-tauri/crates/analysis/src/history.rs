@@ -84,13 +84,19 @@ impl Timeline<'_> {
 }
 
 impl Tables {
-    /// `ledger` is the one that these tables were made from.
+    /// The question whose records a row's history needs, if it is a forecast.
+    pub fn question_of(&self, table: RowTable, row: u32) -> Option<&str> {
+        (table == RowTable::Forecasts && (row as usize) < self.forecasts.rows.len())
+            .then(|| self.forecasts.question(row))
+    }
+
+    /// `ledger` is the one that these tables were made from, or the part of it that is about the row.
     pub fn history(&self, ledger: &Ledger, table: RowTable, row: u32) -> Result<History> {
         let absent = || Error::usage("That row is no longer in the table.");
         let mut timeline = Timeline { ledger, events: Vec::new(), withdrawn: HashSet::new() };
         let title = match table {
             RowTable::Forecasts => {
-                let key = &self.forecasts.rows.get(row as usize).ok_or_else(absent)?.key;
+                let key = &self.forecasts.key(row).ok_or_else(absent)?;
                 timeline.add("Question", referred(&ledger.questions, &key.question));
                 timeline.add("Forecast", ledger.forecasts.get(key));
                 timeline.add("Outcome", referred(&ledger.outcomes, &key.question));

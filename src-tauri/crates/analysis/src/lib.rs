@@ -17,6 +17,7 @@ mod graders;
 mod heat_map;
 mod history;
 mod maturity;
+mod parallel;
 mod queue;
 mod ranges;
 mod report;
@@ -37,7 +38,7 @@ pub use history::{Field, History, HistoryEvent};
 pub use queue::{Queue, QueueItem};
 pub use report::{Extent, Query, Report};
 pub use rows::{Drill, ExportStatus, Listing, Row, RowColumn, RowPage, RowQuery, RowTable, Sort, TIMES};
-pub use tables::{Dimensions, Tables};
+pub use tables::{Dimensions, ForecastColumns, Tables};
 
 pub use gate::{GateRequest, decision_line, default_rules, kept, shifts};
 pub use maturity::promotion;

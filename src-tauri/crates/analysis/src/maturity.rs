@@ -127,7 +127,7 @@ impl Tables {
                 }
             }
         }
-        let models = self.runs.frame.distinct(&ids, "version.model")?.max(self.runs.frame.distinct(&ids, "model")?);
+        let models = self.runs.frame.distinct(&ids, "version.model").max(self.runs.frame.distinct(&ids, "model"));
         Ok(Service { runs: tally(ids.len()), days: tally(days.len()), models: tally(models), ..service })
     }
 

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use backsight_record::words::{percent, tally};
 use backsight_record::{
-    Action, Direction, Filter, Finite, Ledger, Moment, Probability, QuestionKey, Resolution, Result, Spread, referred,
+    Action, Direction, Filter, Finite, ForecastKey, Ledger, Moment, Probability, QuestionKey, Resolution, Result,
+    Scale, Spread, referred,
 };
 use serde::Serialize;
 use specta::Type;
@@ -49,9 +50,9 @@ pub struct Said {
 }
 
 pub(crate) fn said(row: &ForecastRow) -> String {
-    let sure = row.answer.confidence.map(|sure| format!(", {} sure", percent(sure.get(), 0))).unwrap_or_default();
-    match (row.answer.probability, row.answer.call(), row.is_move) {
-        (Some(probability), ..) => format!("{} likely", percent(probability.get(), 0)),
+    let sure = row.stated(Scale::Confidence).map(|sure| format!(", {} sure", percent(sure, 0))).unwrap_or_default();
+    match (row.stated(Scale::Probability), row.call, row.facts.is_move) {
+        (Some(probability), ..) => format!("{} likely", percent(probability, 0)),
         (_, Some(Direction::Abstain), _) => "abstained".to_owned(),
         (_, Some(side), true) => format!("{side}{sure}"),
         (_, Some(side), false) => format!("{}{sure}", if side == Direction::Up { "yes" } else { "no" }),
@@ -84,16 +85,12 @@ impl Tables {
     /// `ledger` is the one that these tables were made from.
     pub fn queue(&self, ledger: &Ledger, filter: &Filter) -> Result<Queue> {
         self.check_dimensions(filter, [])?;
-        let mut questions: BTreeMap<&QuestionKey, Vec<&ForecastRow>> = BTreeMap::new();
-        for row in self
-            .forecasts
-            .frame
-            .select(filter)?
-            .into_iter()
-            .map(|id| self.forecasts.row(id))
-            .filter(|row| !row.facts.retracted)
+        let mut questions: BTreeMap<QuestionKey, Vec<(ForecastKey, &ForecastRow)>> = BTreeMap::new();
+        let rows = self.forecasts.frame.select(filter)?.into_iter().map(|id| self.forecasts.row(id));
+        for (key, row) in
+            rows.filter(|row| !row.facts.retracted).filter_map(|row| Some((self.forecasts.key(row.facts.id)?, row)))
         {
-            questions.entry(&row.key.question).or_default().push(row);
+            questions.entry(key.question.clone()).or_default().push((key, row));
         }
         let by_hand: HashSet<_> = ledger
             .batches
@@ -104,7 +101,7 @@ impl Tables {
         // A client's scope shows no house prices, but its settlements show that there are some.
         let uses_prices = !ledger.prices.is_empty() || !ledger.settlements.is_empty();
         let (mut open, mut settled) = (Vec::new(), Vec::new());
-        for (key, rows) in questions {
+        for (key, rows) in &questions {
             let question = referred(&ledger.questions, key)
                 .and_then(|entry| entry.current())
                 .map(|found| found.into_owned())
@@ -113,7 +110,7 @@ impl Tables {
             let outcome = entry.and_then(|entry| entry.current());
             let waits_for_prices = uses_prices
                 && question.subject.is_some()
-                && rows.iter().any(|row| row.key.made_at.or(question.closes_at).is_some());
+                && rows.iter().any(|(key, _)| key.made_at.or(question.closes_at).is_some());
             let is_listed = match (entry, &outcome) {
                 (Some(entry), Some(outcome)) => {
                     outcome.explanation.is_some()
@@ -126,12 +123,12 @@ impl Tables {
             }
             let due = question.due_at.map(|due| due.span(question.zone.unwrap_or(self.zone)).last);
             let written = |time: Option<Moment>| time.map(|time| time.written_in(self.zone));
-            let describe = |row: &&ForecastRow| {
-                let forecast = ledger.forecasts.get(&row.key).and_then(|entry| entry.current());
+            let describe = |(key, row): &(ForecastKey, &ForecastRow)| {
+                let forecast = ledger.forecasts.get(key).and_then(|entry| entry.current());
                 let note = forecast.and_then(|forecast| {
                     forecast.note.as_ref().or(forecast.labels.dims.get("note")).map(ToString::to_string)
                 });
-                Said { system: row.key.system.to_string(), made_at: written(row.key.made_at), said: said(row), note }
+                Said { system: key.system.to_string(), made_at: written(key.made_at), said: said(row), note }
             };
             let item = QueueItem {
                 audience: key.audience.to_string(),

@@ -9,7 +9,7 @@ use specta::Type;
 
 use crate::figures::{Sample, figure_table};
 use crate::tables::{Graded, Table, Tables};
-use crate::{calibration, direction, edge, ranges, reported, returns, routing, runs};
+use crate::{calibration, direction, edge, parallel, ranges, reported, returns, routing, runs};
 
 /// More slices than this are in the table, but not in its chart.
 pub(crate) const MOST_PLOTTED: usize = 40;
@@ -67,7 +67,7 @@ pub struct Report {
 }
 
 /// What makes one view differ from another.
-pub(crate) trait Dashboard {
+pub(crate) trait Dashboard: Sync {
     type Row: Graded;
     const NEEDS: &str;
 
@@ -77,7 +77,12 @@ pub(crate) trait Dashboard {
     /// The figures of some parts of a system, tested as one family. The first of each carries the finding.
     fn figures(&self, system: &Sample<Self::Row>, parts: &[Sample<Self::Row>]) -> Result<Vec<Vec<Figure>>>;
 
-    /// Adds the headline, the plots and the view's own tables.
+    /// Adds the plots and tables that need none of the panel's figures, which are being worked out meanwhile.
+    fn survey(&self, _panel: &mut Panel, _system: &Sample<Self::Row>, _query: &Query) -> Result<()> {
+        Ok(())
+    }
+
+    /// Adds the headline, and the other plots and tables.
     fn complete(&self, panel: &mut Panel, system: &Sample<Self::Row>, query: &Query) -> Result<()>;
 
     /// Adds what spans all the systems of a dataset, to the one panel of it that leads.
@@ -134,15 +139,19 @@ pub(crate) fn report<D: Dashboard>(
         return Ok(report);
     };
     for system in &systems {
-        let figures = dashboard.figures(system, std::slice::from_ref(system))?.concat();
-        report.systems.extend(figures.first().cloned());
-        let in_focus = system.id == focus.id;
+        let (in_focus, rows) = (system.id == focus.id, system.ids.len());
+        let figures = || dashboard.figures(system, std::slice::from_ref(system)).map(|figures| figures.concat());
         if !in_focus && extent == Extent::Focus {
+            report.systems.extend(figures()?.into_iter().next());
             continue;
         }
-        let heading = query.by.join(" and ");
-        let slices = (!query.by.is_empty()).then(|| dashboard.slices(system, &query.by)).transpose()?;
-        let mut panel = Panel::new(system.id.clone(), figures);
+        let (heading, mut panel) = (query.by.join(" and "), Panel::new(system.id.clone(), Vec::new()));
+        let slices = || (!query.by.is_empty()).then(|| dashboard.slices(system, &query.by)).transpose();
+        let survey = || (extent != Extent::Figures).then(|| dashboard.survey(&mut panel, system, query)).transpose();
+        let ((figures, slices), surveyed) = parallel::both(rows, || parallel::both(rows, figures, slices), survey);
+        let (figures, slices, _) = (figures?, slices?, surveyed?);
+        report.systems.extend(figures.first().cloned());
+        panel.figures = figures;
         panel.slices = slices.map(|rows| figure_table("slices", format!("By {heading}"), &heading, rows));
         let peers: Vec<_> = systems.iter().filter(|peer| peer.id.dataset == system.id.dataset).collect();
         let leads = if focus.id.dataset == system.id.dataset {
@@ -180,7 +189,12 @@ fn show_rules<R>(panel: &mut Panel, table: &Table<R>, by: &[String]) {
 pub(crate) fn latest<'s, 'a, R: Graded>(
     systems: impl DoubleEndedIterator<Item = &'s Sample<'a, R>>,
 ) -> Option<&'s Sample<'a, R>> {
-    systems.rev().max_by_key(|system| {
+    let mut systems = systems.rev().peekable();
+    let last = systems.next()?;
+    if systems.peek().is_none() {
+        return Some(last);
+    }
+    std::iter::once(last).chain(systems).max_by_key(|system| {
         let days = || system.rows().map(R::facts).filter(|facts| !facts.retracted).map(|facts| facts.day);
         (days().max(), days().flatten().min())
     })

@@ -58,7 +58,7 @@ impl Returns {
         draft.limit(
             "A tally of moves less a flat cost, not a trading result: it knows nothing of size, slippage or borrowing",
         );
-        if draft.counted.iter().filter(|row| row.change.is_some_and(|change| change.abs() > 1.0)).count() * 20
+        if draft.counted.iter().filter(|row| row.change().is_some_and(|change| change.abs() > 1.0)).count() * 20
             > draft.counted.len()
         {
             draft.limit("Many moves are over 100%: if the file gave percents, import it with unit set to percent");
@@ -69,7 +69,7 @@ impl Returns {
     /// An unanswered row was on the wrong side.
     fn contest(&self, rows: &[&ForecastRow]) -> Contest {
         let lost = |row: &ForecastRow| {
-            (-(row.change.unwrap_or(0.0) * 1e4).abs() - self.cost.get(), row.change.unwrap_or(0.0) * 1e4)
+            (-(row.change().unwrap_or(0.0) * 1e4).abs() - self.cost.get(), row.change().unwrap_or(0.0) * 1e4)
         };
         let (ours, held): (Vec<f64>, Vec<f64>) =
             rows.iter().map(|row| row.trade(self.cost.get()).unwrap_or_else(|_| lost(row))).unzip();
@@ -134,7 +134,7 @@ impl Dashboard for Returns {
         "Returns needs calls and the moves that followed: a column of changes, or prices to settle from.";
 
     fn prepare<'a>(&self, system: Sample<'a, ForecastRow>) -> Result<Option<Sample<'a, ForecastRow>>> {
-        let has_moves = system.rows().any(|row| row.answer.call().is_some() && row.change.is_some());
+        let has_moves = system.rows().any(|row| row.call.is_some() && row.change().is_some());
         Ok(has_moves.then_some(system))
     }
 

@@ -1,6 +1,7 @@
 //! The rows behind a count, a page at a time, and the rows of an export.
 
 use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use backsight_record::words::{capitalised, tally};
 use backsight_record::{Error, Exclusion, Filter, Measure, Moment, Part, Result, Selection, Zone, named_enum};
@@ -87,6 +88,16 @@ pub struct RowPage {
     pub total: u32,
 }
 
+/// All the rows that a query finds, in order, and the columns that they use.
+pub(crate) struct Found {
+    table: RowTable,
+    columns: Vec<String>,
+    ids: Vec<RowId>,
+}
+
+/// What was last found, so that scrolling does not search and sort again for every page.
+pub(crate) type LastListing = Mutex<Option<(RowQuery, Arc<Found>)>>;
+
 /// The forecasts or runs of an export.
 pub struct Listing<'a> {
     frame: &'a Frame,
@@ -98,9 +109,7 @@ pub struct Listing<'a> {
 
 impl<'a> Listing<'a> {
     fn of(frame: &'a Frame, ids: Vec<RowId>, left_out: BTreeMap<Exclusion, u32>) -> Self {
-        let is_used = |column: &&String| {
-            !column.starts_with(FILE_PREFIX) || frame.is_blank(column, &ids).is_ok_and(|blank| !blank)
-        };
+        let is_used = |column: &&String| !column.starts_with(FILE_PREFIX) || !frame.is_blank(column, &ids);
         Self { frame, columns: frame.listed.iter().filter(is_used).cloned().collect(), ids, left_out }
     }
 
@@ -141,7 +150,7 @@ impl Tables {
         }
     }
 
-    pub fn rows(&self, query: &RowQuery) -> Result<RowPage> {
+    fn find(&self, query: &RowQuery) -> Result<Found> {
         self.check_dimensions(&query.filter, [])?;
         let (table, ids) = match &query.drill {
             Some(drill) if drill.selection.measure == Measure::Nothing => {
@@ -160,27 +169,39 @@ impl Tables {
         let mut columns = Vec::new();
         for column in &frame.listed {
             let is_default = |&(name, value): &(&str, &str)| {
-                name == column
-                    && frame.having(&ids, [(name, value)].into_iter()).is_ok_and(|plain| plain.len() == ids.len())
+                name == column && frame.having(&ids, [(name, value)].into_iter()).len() == ids.len()
             };
-            if !frame.is_blank(column, &ids)? && !DEFAULTS.iter().any(is_default) {
+            if !frame.is_blank(column, &ids) && !DEFAULTS.iter().any(is_default) {
                 columns.push(column.clone());
             }
         }
-        let mut ids = frame.search(ids, &query.search)?;
+        let mut ids = frame.search(ids, &query.search);
         if let Some(Sort { column, descending }) = &query.sort {
             ids = frame.sort(&ids, column, *descending)?;
         }
-        let cells = frame.cells(&columns)?;
+        Ok(Found { table, columns, ids })
+    }
+
+    pub fn rows(&self, query: &RowQuery) -> Result<RowPage> {
+        let unpaged = RowQuery { offset: 0, limit: 0, ..query.clone() };
+        // Held throughout, so that pages asked for together find the rows once.
+        let mut last = self.last_listing.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = match last.as_ref().filter(|(asked, _)| *asked == unpaged) {
+            Some((_, found)) => found.clone(),
+            None => last.insert((unpaged, Arc::new(self.find(query)?))).1.clone(),
+        };
+        drop(last);
+        let (Found { table, columns, ids }, frame) = (&*found, self.frame(found.table));
+        let cells = frame.cells(columns)?;
         let page = ids.iter().skip(query.offset as usize).take(query.limit.min(MOST_ROWS_A_PAGE) as usize);
         Ok(RowPage {
-            table,
+            table: *table,
             rows: page
                 .map(|&id| Row {
                     id,
                     cells: cells(id)
                         .into_iter()
-                        .zip(&columns)
+                        .zip(columns)
                         .map(|(cell, column)| shown(cell, column, self.zone))
                         .collect(),
                 })

@@ -44,8 +44,7 @@ impl Tables {
         type Start = (bool, Option<NaiveDate>, Option<Instant>);
         let mut found: BTreeMap<&Name, (Start, BTreeSet<&Name>)> = BTreeMap::new();
         let runs = self.runs.rows.iter().map(|row| (false, &row.key.system, &row.key.dataset, &row.facts));
-        let forecasts =
-            self.forecasts.rows.iter().map(|row| (true, &row.key.system, &row.key.question.dataset, &row.facts));
+        let forecasts = self.forecasts.rows.iter().map(|row| (true, &row.system, &row.dataset, &row.facts));
         for (is_forecast, system, dataset, facts) in runs.chain(forecasts).filter(|(.., facts)| !facts.retracted) {
             let start = (is_forecast, self.dated(facts), facts.clock.entered);
             let known = found.entry(system).or_insert((start, BTreeSet::new()));

@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use backsight_formats::Spool;
-use backsight_record::{Batch, Error, ErrorCode, Instant, Ledger, Progress, Record, Result, Scope, Stamp, Trace};
-use backsight_store::Store;
+use backsight_record::{
+    Audience, Batch, Error, ErrorCode, Instant, Ledger, Name, Progress, Record, Result, Scope, Stamp, Trace,
+};
+use backsight_store::{Holding, Index, Packed, Store, Writer};
 
 use crate::Backsight;
+use crate::reach::{Reach, ledger_of};
 
 /// The only place that reads the clock.
 pub(crate) fn now() -> Instant {
@@ -39,13 +42,7 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 pub(crate) fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
-    // polars blocks in place, which a runtime of one thread does not allow.
-    tokio::runtime::Builder::new_multi_thread()
-        .worker_threads(1)
-        .enable_all()
-        .build()
-        .map_err(Error::internal)?
-        .block_on(work)
+    tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::internal)?.block_on(work)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,6 +53,33 @@ pub(crate) enum IfAbsent {
 
 /// The records of a batch, and the house's note on it.
 pub(crate) type Appendix = (Vec<Record>, Batch);
+
+/// The transcripts of these records' runs that the store lacks, by audience.
+pub(crate) fn new_traces(ledger: &Ledger, records: &[Record]) -> Vec<(Audience, Name)> {
+    let of_run = |record: &Record| {
+        if let Record::Run(run) = record { Some((run.key.audience.clone(), run.trace.clone()?)) } else { None }
+    };
+    let mut seen = HashSet::new();
+    let mut new: Vec<_> = records
+        .iter()
+        .filter_map(of_run)
+        .filter(|key| !ledger.traces.contains_key(key) && seen.insert(key.clone()))
+        .collect();
+    new.sort_by(|a, b| a.0.cmp(&b.0));
+    new
+}
+
+pub(crate) async fn commit(
+    writer: Writer<'_>,
+    records: (Vec<Packed>, &[Record]),
+    (traces, spool): (Vec<(Audience, Name)>, &Spool),
+    note: Batch,
+    progress: &Progress,
+) -> Result<Stamp> {
+    let traces =
+        traces.into_iter().map(|(audience, id)| Ok(Trace { audience, transcript: spool.transcript(&id)?, id }));
+    writer.commit_with(records, traces, note, &author(), now(), progress).await
+}
 
 impl Backsight {
     pub(crate) async fn open(&self, if_absent: IfAbsent) -> Result<Store> {
@@ -121,44 +145,59 @@ impl Backsight {
         })
     }
 
-    /// Decides what to append while holding the write lock, so that two writers cannot both add one thing.
+    /// Works while holding the write lock, on a store in which every body has been checked.
+    pub(crate) fn writing<T>(
+        &self,
+        if_absent: IfAbsent,
+        progress: &Progress,
+        work: impl AsyncFnOnce(Writer<'_>, Holding, Index) -> Result<T>,
+    ) -> Result<T> {
+        self.check_whole()?;
+        self.with_store(if_absent, async |store| {
+            let mut writer = store.write().await?;
+            let holding = writer.hold(progress).await?;
+            let index = self.index(&holding, progress)?;
+            work(writer, holding, index).await
+        })
+    }
+
+    /// Decides what to append while holding the write lock, so that two writers cannot both add one thing. It is decided
+    /// on the outline, which has no record about a question.
     pub(crate) fn append<T>(
         &self,
         if_absent: IfAbsent,
         progress: &Progress,
         decide: impl FnOnce(&Ledger) -> Result<(T, Option<Appendix>)>,
     ) -> Result<(T, Option<Stamp>)> {
-        self.append_with(&Spool::default(), if_absent, progress, decide)
+        self.append_with(Reach::Outline, &Spool::default(), if_absent, progress, decide)
+    }
+
+    /// As `append`, deciding on the whole record.
+    pub(crate) fn append_to_whole<T>(
+        &self,
+        if_absent: IfAbsent,
+        progress: &Progress,
+        decide: impl FnOnce(&Ledger) -> Result<(T, Option<Appendix>)>,
+    ) -> Result<(T, Option<Stamp>)> {
+        self.append_with(Reach::Whole, &Spool::default(), if_absent, progress, decide)
     }
 
     /// The transcripts of the batch's runs go with them, from the spool.
     pub(crate) fn append_with<T>(
         &self,
+        reach: Reach,
         spool: &Spool,
         if_absent: IfAbsent,
         progress: &Progress,
         decide: impl FnOnce(&Ledger) -> Result<(T, Option<Appendix>)>,
     ) -> Result<(T, Option<Stamp>)> {
-        self.check_whole()?;
-        self.with_store(if_absent, async |store| {
-            let mut writer = store.write().await?;
-            let ledger = Ledger::new(writer.read(progress).await?);
+        self.writing(if_absent, progress, async |writer, holding, index| {
+            let ledger = ledger_of(&holding, reach, &index, progress)?;
             let (value, appendix) = decide(&ledger)?;
             let Some((records, note)) = appendix else { return Ok((value, None)) };
-            let mut seen = HashSet::new();
-            let of_run = |record: &Record| {
-                if let Record::Run(run) = record { Some((run.key.audience.clone(), run.trace.clone()?)) } else { None }
-            };
-            let mut new: Vec<_> = records
-                .iter()
-                .filter_map(of_run)
-                .filter(|key| !ledger.traces.contains_key(key) && seen.insert(key.clone()))
-                .collect();
-            new.sort_by(|a, b| a.0.cmp(&b.0));
-            drop(ledger);
-            let traces =
-                new.into_iter().map(|(audience, id)| Ok(Trace { audience, transcript: spool.transcript(&id)?, id }));
-            Ok((value, Some(writer.commit(&records, traces, note, &author(), now(), progress).await?)))
+            let traces = new_traces(&ledger, &records);
+            drop((ledger, holding));
+            Ok((value, Some(commit(writer, (Vec::new(), &records), (traces, spool), note, progress).await?)))
         })
     }
 

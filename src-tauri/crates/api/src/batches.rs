@@ -156,7 +156,8 @@ pub(crate) fn find(ledger: &Ledger, batch: &str) -> Result<BatchInfo> {
 impl Backsight {
     /// Newest first.
     pub fn batches(&self, progress: &Progress) -> Result<Vec<BatchInfo>> {
-        let ledger = &self.snapshot(&Scope::Everything, progress)?.ledger;
+        let snapshot = self.snapshot(&Scope::Everything, progress)?;
+        let ledger = &snapshot.outline;
         let runs = reported_runs(ledger);
         if ledger.batches.is_empty() {
             let unwritable = |batch| BatchInfo {
@@ -165,7 +166,7 @@ impl Backsight {
                 withholdable: false,
                 ..info(ledger, &runs, batch)
             };
-            return Ok(as_a_client_sees(ledger).iter().rev().map(unwritable).collect());
+            return Ok(as_a_client_sees(&*snapshot.whole(progress)?).iter().rev().map(unwritable).collect());
         }
         Ok(ledger.batches.iter().rev().map(|batch| info(ledger, &runs, batch)).collect())
     }
@@ -220,7 +221,10 @@ impl Backsight {
         let shared = self.with_store(IfAbsent::Fail, async |store| {
             let mut heads = store.heads(&self.confined(&Scope::Everything)).await?;
             heads.retain(|head| head.audience == Audience::Shared.to_string());
-            store.read(&heads, &Progress::default()).await
+            store
+                .hold(&heads, &Progress::default())
+                .await?
+                .open(|kind| Record::GOVERNING.contains(&kind), &Progress::default())
         });
         match shared {
             Err(error) if error.code == ErrorCode::NoStore => Ok(Ledger::default()),
@@ -233,7 +237,8 @@ impl Backsight {
             zone_named(name).map_err(|expected| Error::usage(format!("\"{name}\" is not a zone: {expected}.")))?;
         let decide = |ledger: &Ledger| {
             let note = Batch::new(Action::Zone, format!("Set the store's zone to {zone}."));
-            let has_rows = !(ledger.forecasts.is_empty() && ledger.outcomes.is_empty() && ledger.runs.is_empty());
+            let has_timed_prices = ledger.prices.keys().any(|key| matches!(key.at, Moment::Instant(_)));
+            let has_rows = has_timed_prices || ledger.holds(&["forecast", "outcome", "run"]);
             let setting = Setting {
                 zone: zone.to_string(),
                 reading_zone: if has_rows { ledger.reading_zone() } else { zone }.to_string(),

@@ -82,7 +82,7 @@ fn citations(transcript: &Transcript) -> Vec<String> {
 impl Backsight {
     pub fn clients(&self, progress: &Progress) -> Result<Vec<ClientLine>> {
         let snapshot = self.snapshot(&Scope::Everything, progress)?;
-        Ok(snapshot.tables.clients(&snapshot.ledger))
+        Ok(snapshot.tables.clients(&snapshot.outline))
     }
 
     /// The traces whose answer and citations hold every word.
@@ -119,12 +119,13 @@ impl Backsight {
         let found = if search.trim().is_empty() {
             HashSet::new()
         } else {
-            self.answers_with(search, &snapshot.ledger, progress)?
+            self.answers_with(search, &snapshot.outline, progress)?
         };
-        let mut page = snapshot.tables.client_page(&snapshot.ledger, client, search, &found, offset, limit)?;
+        let mut page =
+            snapshot.tables.client_page(&*snapshot.whole(progress)?, client, search, &found, offset, limit)?;
         let mut traced = Vec::new();
         for saying in page.timeline.iter_mut().filter(|saying| saying.table == RowTable::Trials) {
-            let (_, trace) = snapshot.tables.run(&snapshot.ledger, saying.table, saying.row)?;
+            let (_, trace) = snapshot.tables.run(&snapshot.outline, saying.table, saying.row)?;
             traced.extend(trace.map(|key| (saying, key)));
         }
         let transcripts = self.transcripts(&snapshot, &traced.iter().map(|(_, key)| key.clone()).collect())?;

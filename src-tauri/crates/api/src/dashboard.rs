@@ -86,7 +86,13 @@ impl PanelView {
 impl Backsight {
     /// A view with a panel for every system.
     pub fn report(&self, query: &Query, progress: &Progress) -> Result<Report> {
-        self.snapshot(&query.filter.scope()?, progress)?.tables.report(query, Extent::All)
+        let snapshot = self.snapshot(&query.filter.scope()?, progress)?;
+        let report = snapshot.tables.report(query, Extent::All)?;
+        // With one system it is the focused report too, so a chart of it is not worked out again.
+        if report.panels.len() == 1 {
+            lock(&self.snapshots).report = Some((query.clone(), snapshot, Arc::new(report.clone())));
+        }
+        Ok(report)
     }
 
     pub(crate) fn focused_report(&self, query: &Query, progress: &Progress) -> Result<Arc<Report>> {
@@ -135,7 +141,12 @@ impl Backsight {
 
 fn find_plot<'a>(report: &'a Report, id: Option<&str>) -> Result<(&'a Panel, &'a Plot)> {
     let nothing = || Error::usage("There is nothing to chart: no row is scored under this filter.");
-    let panel = report.panels.first().filter(|panel| !panel.plots.is_empty()).ok_or_else(nothing)?;
+    let panel = report.panels.first().ok_or_else(nothing)?;
+    if panel.plots.is_empty() {
+        let reported = Error::usage("These reported figures have no chart.")
+            .hint("`show direction` charts reported accuracy, and `show routing` reported routing by skill.");
+        return Err(if panel.id.reported { reported } else { nothing() });
+    }
     let plot = panel.plots.iter().find(|plot| id.is_none_or(|id| id == plot.id)).ok_or_else(|| {
         let ids: Vec<&str> = panel.plots.iter().map(|plot| plot.id).collect();
         Error::usage(format!("This view has no chart \"{}\".", id.unwrap_or_default()))

@@ -63,7 +63,7 @@ fn holds_all(now: &Value, then: &Value) -> bool {
 /// The gate under a decision's own policy and baseline, on any snapshot.
 pub(crate) fn regate(snapshot: &Snapshot, decision: &Decision) -> Result<Readiness> {
     let readiness = snapshot.tables.gate(
-        &snapshot.ledger,
+        &snapshot.outline,
         &decision.system,
         Some(&decision.policy),
         decision.baseline.as_deref(),
@@ -83,17 +83,20 @@ impl Backsight {
         self.check_writable()?;
         checked(choosing)?;
         let (reason, snapshot) = (required_reason(&choosing.reason)?, self.refresh(progress)?);
-        check_system(&snapshot.ledger, &choosing.system)?;
+        if !snapshot.tables.has_forecasts_of(&choosing.system) {
+            check_system(&snapshot.outline, &choosing.system)?;
+        }
         // Asked again with nothing in between, as after a lost connection, it is the same decision.
         if let Some((stamp, last)) = snapshot
-            .ledger
+            .outline
             .decisions
             .last()
-            .filter(|(stamp, _)| snapshot.ledger.batches.last().is_some_and(|(last, _)| last.batch == stamp.batch))
+            .filter(|(stamp, _)| snapshot.outline.batches.last().is_some_and(|(last, _)| last.batch == stamp.batch))
             && (&last.system, last.choice, &last.reason) == (&choosing.system, choosing.choice, &reason)
             && choosing.policy.as_ref().is_none_or(|policy| *policy == last.policy.id)
+            && (choosing.baseline.is_none() || choosing.baseline == last.baseline)
         {
-            return Ok(decision_line(&snapshot.ledger, stamp, last));
+            return Ok(decision_line(&snapshot.outline, stamp, last));
         }
         let request = GateRequest {
             system: Some(choosing.system.clone()),
@@ -109,7 +112,7 @@ impl Backsight {
         if choosing.checkpoint.as_ref().is_some_and(|seen| *seen != readiness.checkpoint) {
             return Err(moved());
         }
-        let candidates = snapshot.tables.releases(&snapshot.ledger).candidates;
+        let candidates = snapshot.tables.releases(&snapshot.outline).candidates;
         let decision = Decision {
             system: choosing.system.clone(),
             choice: choosing.choice,
@@ -140,7 +143,7 @@ impl Backsight {
             reason: Some(reason),
             ..Batch::new(Action::Decide, Decision::briefly(&decision.system, decision.choice, decision.recommendation))
         };
-        let store = |ledger: &Ledger| match ledger.batches.len() == snapshot.ledger.batches.len() {
+        let store = |ledger: &Ledger| match ledger.batches.len() == snapshot.outline.batches.len() {
             true => Ok(((), Some((vec![decision.clone().into()], note)))),
             false => Err(moved()),
         };
@@ -148,7 +151,7 @@ impl Backsight {
             .append(IfAbsent::Fail, progress, store)?
             .1
             .ok_or_else(|| Error::internal("a decision was not stored"))?;
-        Ok(decision_line(&snapshot.ledger, &stamp, &decision))
+        Ok(decision_line(&snapshot.outline, &stamp, &decision))
     }
 
     /// The same store, as it is now.
@@ -168,7 +171,7 @@ impl Backsight {
 
     /// The same store as it stood at a decision, named by its id or the start of it. Every read works, and no write.
     pub fn as_of(&self, decision: &str, progress: &Progress) -> Result<Self> {
-        let ledger = &self.snapshot_of_today(progress)?.ledger;
+        let ledger = &self.snapshot_of_today(progress)?.outline;
         let batch = find(ledger, decision).ok();
         let absent = || {
             Error::usage(format!("There is no decision \"{decision}\".")).hint("`backsight show decisions` lists them.")

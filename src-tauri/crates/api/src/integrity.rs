@@ -23,6 +23,19 @@ impl Backsight {
 
     /// With a checkpoint, also that the record leads through it.
     pub fn verify_against(&self, checkpoint: Option<&str>, progress: &Progress) -> Result<Verification> {
+        let (verification, scope) = (self.verify_record(checkpoint, progress)?, self.confined(&Scope::Everything));
+        if !verification.consistent || !self.has_cache() {
+            return Ok(verification);
+        }
+        let fault = "the cache did not agree with the record, so figures shown from it may have been wrong. It was removed, and the record itself is whole";
+        Ok(match self.cache_agrees(&self.hold(&scope, progress)?.1, &scope, self.evaluation_time(), progress)? {
+            true => verification,
+            false => Verification::new(verification.segments, vec![fault.to_owned()]),
+        })
+    }
+
+    /// The store alone, without its cache.
+    pub(crate) fn verify_record(&self, checkpoint: Option<&str>, progress: &Progress) -> Result<Verification> {
         let scope = self.confined(&Scope::Everything);
         answered(self.with_store(IfAbsent::Fail, async |store| store.verify_within(&scope, checkpoint, progress).await))
     }

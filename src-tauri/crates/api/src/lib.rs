@@ -6,6 +6,7 @@ mod access;
 mod annotate;
 mod backup;
 mod batches;
+mod cache;
 mod clients;
 mod dashboard;
 mod decide;
@@ -19,6 +20,7 @@ mod levels;
 mod market;
 mod misfiled;
 mod queue;
+mod reach;
 mod readiness;
 mod register;
 mod report;
@@ -76,7 +78,7 @@ pub struct Backsight {
     team: Option<Arc<Team>>,
     /// Set where the house looks at it as this client would, and so cannot write to it.
     client: Option<String>,
-    snapshots: Mutex<snapshot::Cache>,
+    snapshots: Mutex<snapshot::Snapshots>,
     /// Set where it is reopened as it stood at a decision, and so cannot be written to.
     pin: Option<decide::Pin>,
 }

@@ -3,15 +3,16 @@
 use std::collections::BTreeSet;
 
 use backsight_analysis::Queue;
-use backsight_formats::{Place, Reading, Statement};
+use backsight_formats::{Place, Reading, Spool, Statement};
 use backsight_record::{
     Action, Audience, Batch, Error, Filter, Outcome, Progress, QuestionKey, Record, Resolution, Result,
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
+use crate::Backsight;
 use crate::batches::{given, required_reason};
-use crate::{Backsight, ImportReport};
+use crate::reach::Reach;
 
 #[derive(Debug, Clone, Serialize, Deserialize, Type)]
 pub struct ResolveRequest {
@@ -37,7 +38,7 @@ pub(crate) fn reading(records: Vec<Record>, origin: &str) -> Vec<Reading> {
 impl Backsight {
     pub fn queue(&self, filter: &Filter, progress: &Progress) -> Result<Queue> {
         let snapshot = self.snapshot(&filter.scope()?, progress)?;
-        snapshot.tables.queue(&snapshot.ledger, filter)
+        snapshot.tables.queue(&*snapshot.whole(progress)?, filter)
     }
 
     pub fn resolve(&self, request: &ResolveRequest, progress: &Progress) -> Result<String> {
@@ -55,17 +56,16 @@ impl Backsight {
             .map(str::parse::<Audience>)
             .transpose()
             .map_err(|expected| Error::usage(format!("That is no audience: {expected}.")))?;
-        let snapshot = self.refresh(progress)?;
+        let ledger = self.ledger_about(&*self.refresh(progress)?, &request.question, progress)?;
         let is_meant = |key: &&QuestionKey| {
             *key.question == *request.question
                 && request.dataset.as_ref().is_none_or(|dataset| **dataset == *key.dataset)
                 && audience.as_ref().is_none_or(|audience| *audience == key.audience)
         };
-        let keys: BTreeSet<&QuestionKey> = snapshot
-            .ledger
+        let keys: BTreeSet<&QuestionKey> = ledger
             .forecasts
             .iter()
-            .filter(|(key, entry)| !snapshot.ledger.is_misfiled(entry, &key.question.audience))
+            .filter(|(key, entry)| !ledger.is_misfiled(entry, &key.question.audience))
             .map(|(key, _)| &key.question)
             .filter(is_meant)
             .collect();
@@ -96,8 +96,9 @@ impl Backsight {
         };
         let report = self.store_readings(
             reading(keys.into_iter().map(outcome).collect(), "this settlement"),
+            Reach::Question(&request.question),
+            &Spool::default(),
             note,
-            ImportReport::default(),
             progress,
         )?;
         Ok(report.summary.join(" "))

@@ -37,7 +37,7 @@ impl Snapshot {
     pub(crate) fn readiness(&self, request: &GateRequest) -> Result<Option<Readiness>> {
         Ok(self
             .tables
-            .readiness(&self.ledger, request)?
+            .readiness(&self.outline, request)?
             .map(|readiness| Readiness { checkpoint: checkpoint(&self.heads), ..readiness }))
     }
 }
@@ -72,30 +72,30 @@ impl Backsight {
     }
 
     pub fn releases(&self, progress: &Progress) -> Result<Releases> {
-        self.of_house(progress, |snapshot| Ok(snapshot.tables.releases(&snapshot.ledger)))
+        self.of_house(progress, |snapshot| Ok(snapshot.tables.releases(&snapshot.outline)))
     }
 
     pub fn studies(&self, progress: &Progress) -> Result<Studies> {
-        self.of_house(progress, |snapshot| snapshot.tables.studies(&snapshot.ledger, None))
+        self.of_house(progress, |snapshot| snapshot.tables.studies(&snapshot.outline, None))
     }
 
     pub fn failures(&self, progress: &Progress) -> Result<Failures> {
-        self.of_house(progress, |snapshot| snapshot.tables.failures(&snapshot.ledger))
+        self.of_house(progress, |snapshot| snapshot.tables.failures(&snapshot.outline))
     }
 
     pub fn maturities(&self, progress: &Progress) -> Result<Maturities> {
-        self.of_house(progress, |snapshot| snapshot.tables.maturities(&snapshot.ledger))
+        self.of_house(progress, |snapshot| snapshot.tables.maturities(&snapshot.outline))
     }
 
     /// How a criterion stands, with nothing stored.
     pub fn criterion(&self, ruling: &Ruling, progress: &Progress) -> Result<Vec<CriterionPart>> {
-        self.of_house(progress, |snapshot| Ok(snapshot.tables.rule(&snapshot.ledger, ruling)?.criterion))
+        self.of_house(progress, |snapshot| Ok(snapshot.tables.rule(&snapshot.outline, ruling)?.criterion))
     }
 
     pub fn vocabulary(&self, progress: &Progress) -> Result<Vocabulary> {
         let fields =
             |&kind: &RuleKind| RuleFields { kind, needed: kind.fields().0.to_vec(), allowed: kind.fields().1.to_vec() };
-        let datasets = self.of_house(progress, |snapshot| Ok(snapshot.tables.names(&snapshot.ledger)))?;
+        let datasets = self.of_house(progress, |snapshot| Ok(snapshot.tables.names(&snapshot.outline)))?;
         Ok(Vocabulary {
             gauges: GaugeInfo::all(),
             rules: RuleKind::ALL.iter().map(fields).collect(),
@@ -106,13 +106,13 @@ impl Backsight {
 
     /// `rows` and `metric` are a figure's, and `filter` is the one that it was made under.
     pub fn draft_study(&self, filter: &Filter, rows: &Selection, metric: Metric, progress: &Progress) -> Result<Study> {
-        self.of_house(progress, |snapshot| snapshot.tables.draft_study(&snapshot.ledger, filter, rows, metric))
+        self.of_house(progress, |snapshot| snapshot.tables.draft_study(&snapshot.outline, filter, rows, metric))
     }
 
     /// `row` is an id from [`Self::rows`] under the same filter.
     pub fn draft_failure(&self, filter: &Filter, table: RowTable, row: u32, progress: &Progress) -> Result<Failure> {
         let seen = self.snapshot(&filter.scope()?, progress)?;
-        self.of_house(progress, |house| seen.tables.draft_failure(&house.ledger, table, row))
+        self.of_house(progress, |house| seen.tables.draft_failure(&house.outline, table, row))
     }
 
     /// As JSON or CSV, by the extension. With no ids, all of them. Says what was written.

@@ -233,20 +233,27 @@ impl Backsight {
                 Batch { reason: amend.clone().filter(|_| amends), ..Batch::new(Action::Register, summary.join(" ")) };
             Ok((summary, (!records.is_empty()).then_some((records, note))))
         };
+        // Only these are held against the forecasts.
+        let needs_whole = !plans.decisions.is_empty() || !plans.failures.is_empty();
         if request.dry_run {
             let (summary, _) = match self.snapshot(&Scope::Everything, progress) {
                 Err(error) if error.code == ErrorCode::NoStore => decide(&Ledger::default())?,
-                snapshot => decide(&snapshot?.ledger)?,
+                snapshot if needs_whole => decide(&*snapshot?.whole(progress)?)?,
+                snapshot => decide(&snapshot?.outline)?,
             };
             return Ok(Registered {
                 summary: [summary, vec!["This was a dry run, so nothing was stored.".to_owned()]].concat(),
                 batch: None,
             });
         }
-        let (mut summary, stamp) = self.append(IfAbsent::Create, progress, decide)?;
+        let (mut summary, stamp) = if needs_whole {
+            self.append_to_whole(IfAbsent::Create, progress, decide)
+        } else {
+            self.append(IfAbsent::Create, progress, decide)
+        }?;
         for choosing in &plans.decisions {
             let snapshot = self.refresh(progress)?;
-            let last = snapshot.ledger.decisions.iter().rev().find(|(_, decision)| decision.system == choosing.system);
+            let last = snapshot.outline.decisions.iter().rev().find(|(_, decision)| decision.system == choosing.system);
             summary.push(
                 match last.filter(|(_, last)| last.choice == choosing.choice && last.reason == choosing.reason.trim()) {
                     Some(_) => format!("Already recorded: the decision on {}.", choosing.system),
@@ -269,7 +276,7 @@ impl Backsight {
         // The same study twice would only count as one more try.
         let known = self
             .refresh(progress)?
-            .ledger
+            .outline
             .studies
             .values()
             .filter_map(|entry| Some(entry.current()?.into_owned().plan))

@@ -13,7 +13,10 @@ impl Backsight {
     /// `row` is an id from [`Self::rows`] under the same filter.
     pub fn history(&self, filter: &Filter, table: RowTable, row: u32, progress: &Progress) -> Result<History> {
         let snapshot = self.snapshot(&filter.scope()?, progress)?;
-        snapshot.tables.history(&snapshot.ledger, table, row)
+        match snapshot.tables.question_of(table, row) {
+            Some(question) => snapshot.tables.history(&self.ledger_about(&snapshot, question, progress)?, table, row),
+            None => snapshot.tables.history(&snapshot.outline, table, row),
+        }
     }
 
     pub fn dimensions(&self, filter: &Filter, progress: &Progress) -> Result<Dimensions> {

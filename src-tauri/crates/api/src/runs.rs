@@ -41,7 +41,7 @@ impl Backsight {
     }
 
     pub(crate) fn run_in(&self, snapshot: &Snapshot, table: RowTable, row: u32) -> Result<RunDetail> {
-        let (detail, trace) = snapshot.tables.run(&snapshot.ledger, table, row)?;
+        let (detail, trace) = snapshot.tables.run(&snapshot.outline, table, row)?;
         let transcript = self.transcripts(snapshot, &trace.into_iter().collect())?.into_values().next();
         Ok(RunDetail { transcript, ..detail })
     }
@@ -57,7 +57,7 @@ impl Backsight {
         snapshot: &Snapshot,
         keys: &HashSet<(Audience, Name)>,
     ) -> Result<HashMap<(Audience, Name), Transcript>> {
-        let sequences = &snapshot.ledger.traces;
+        let sequences = &snapshot.outline.traces;
         let places: BTreeSet<(&Audience, i64)> =
             keys.iter().filter_map(|key| Some((&key.0, *sequences.get(key)?))).collect();
         if places.is_empty() {

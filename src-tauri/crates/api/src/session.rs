@@ -14,7 +14,7 @@ use serde::Serialize;
 use specta::Type;
 
 use crate::access::{in_data_folder, lock};
-use crate::market::is_unsettled;
+use crate::market::{is_unsettled, uses_market};
 use crate::{Access, Backsight, ImportReport, ImportRequest, Inspection, default_store};
 
 const DEMO_FILE: &str = "demo.backsight";
@@ -85,7 +85,8 @@ fn describe(store: &Backsight, progress: &Progress) -> Result<StoreInfo> {
     // A store that cannot be written to still opens, with its calls pending.
     if access.writable
         && !snapshot.looked_over.swap(true, Ordering::AcqRel)
-        && is_unsettled(&snapshot.ledger)
+        && uses_market(&snapshot.outline)
+        && is_unsettled(&*snapshot.whole(progress)?)
         && store.settle(progress).is_ok()
     {
         snapshot = store.refresh(progress)?;
@@ -93,7 +94,7 @@ fn describe(store: &Backsight, progress: &Progress) -> Result<StoreInfo> {
     Ok(StoreInfo {
         name: store.name(),
         path: store.path.display().to_string(),
-        zone: snapshot.ledger.zone().to_string(),
+        zone: snapshot.outline.zone().to_string(),
         demo: is_demo(store),
         revision: format!(
             "{}{}",
@@ -101,18 +102,18 @@ fn describe(store: &Backsight, progress: &Progress) -> Result<StoreInfo> {
             store.reopened_at().map_or("", |decision| &decision.id)
         ),
         views: snapshot.tables.views(),
-        forecasts: tally(snapshot.ledger.forecasts.len()),
-        prices: tally(snapshot.ledger.prices.len()),
-        runs: tally(snapshot.ledger.runs.len()),
-        reported: tally(snapshot.ledger.reported.len()),
-        contracts: tally(snapshot.ledger.contracts.len()),
-        policies: standing(&snapshot.ledger.policies),
-        studies: standing(&snapshot.ledger.studies) + standing(&snapshot.ledger.cards),
-        failures: standing(&snapshot.ledger.failures),
-        decisions: tally(snapshot.ledger.decisions.len()),
+        forecasts: snapshot.tables.recorded_forecasts(),
+        prices: tally(snapshot.outline.prices.len()),
+        runs: tally(snapshot.outline.runs.len()),
+        reported: tally(snapshot.outline.reported.len()),
+        contracts: tally(snapshot.outline.contracts.len()),
+        policies: standing(&snapshot.outline.policies),
+        studies: standing(&snapshot.outline.studies) + standing(&snapshot.outline.cards),
+        failures: standing(&snapshot.outline.failures),
+        decisions: tally(snapshot.outline.decisions.len()),
         as_of: store.reopened_at().cloned(),
         clients: tally(
-            snapshot.ledger.audiences.values().flatten().filter_map(Audience::client).collect::<HashSet<_>>().len(),
+            snapshot.outline.audiences.values().flatten().filter_map(Audience::client).collect::<HashSet<_>>().len(),
         ),
         access,
     })
@@ -271,7 +272,7 @@ impl Session {
         let store = self.import_target()?;
         let mut report = self.watch(|progress| store.import(request, progress))?;
         if !request.dry_run {
-            let has_prices = |progress: &Progress| Ok(!store.refresh(progress)?.ledger.prices.is_empty());
+            let has_prices = |progress: &Progress| Ok(!store.refresh(progress)?.outline.prices.is_empty());
             if let Ok(Some(settled)) =
                 self.watch(|progress| has_prices(progress)?.then(|| store.settle(progress)).transpose())
             {

@@ -119,13 +119,13 @@ impl Backsight {
             return Err(no_client(&request.client));
         }
         let last =
-            self.snapshot(&Scope::Everything, progress)?.ledger.issued.last().map(|(_, issued)| issued.issuer.clone());
+            self.snapshot(&Scope::Everything, progress)?.outline.issued.last().map(|(_, issued)| issued.issuer.clone());
         let issuer = given(&request.issuer).map(|name| name.to_string()).or(last).unwrap_or_else(author);
         if issuer.chars().count() > LONGEST_ISSUER || issuer.contains(char::is_control) {
             return Err(Error::usage("An issuer's name must be one line of at most 200 characters."));
         }
         let segments = self.with_store(IfAbsent::Fail, async |store| store.read(&snapshot.heads, progress).await)?;
-        let (ledger, names) = (&snapshot.ledger, snapshot.tables.names(&snapshot.ledger));
+        let (ledger, names) = (&*snapshot.whole(progress)?, snapshot.tables.names(&snapshot.outline));
         Ok(SlicePlan {
             client: request.client.clone(),
             own: contents_of(ledger, |audience| *audience != Audience::Shared),
@@ -208,13 +208,13 @@ impl Backsight {
         let snapshot = self.snapshot(&Scope::Everything, progress)?;
         let verification = match snapshot.verification.get() {
             Some(known) => known,
-            None => self.verify(progress).map(|found| snapshot.verification.get_or_init(|| found))?,
+            None => self.verify_record(None, progress).map(|found| snapshot.verification.get_or_init(|| found))?,
         };
         let Manifest { client, issuer, issued_at, heads } = seal.manifest;
         let (issued_at, accepted, withheld) = (
-            Moment::to_the_second(issued_at).written_in(snapshot.ledger.zone()),
+            Moment::to_the_second(issued_at).written_in(snapshot.outline.zone()),
             issuers::is_accepted(&seal.fingerprint, &issuer),
-            withheld(&snapshot.ledger),
+            withheld(&snapshot.outline),
         );
         let text = [
             Some(format!(

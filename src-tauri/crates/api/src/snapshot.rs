@@ -1,19 +1,25 @@
 //! Every read works on a snapshot: the visible heads, and an evaluation time.
 
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use backsight_analysis::{Query, Report, Tables};
 use backsight_record::{Instant, Ledger, Progress, Result, Scope};
-use backsight_store::{Head, Verification};
+use backsight_store::{Head, Holding, Index, Verification};
 
 use crate::Backsight;
 use crate::access::{IfAbsent, lock, now};
+use crate::cache::Forecasts;
+use crate::reach::{Reach, ledger_of};
 
 pub(crate) struct Snapshot {
     pub heads: Vec<Head>,
     pub at: Instant,
-    pub ledger: Ledger,
+    /// The ledger without its records about questions. The tables hold what most reads need of those.
+    pub outline: Ledger,
+    holding: Holding,
+    whole: Mutex<Option<Arc<Ledger>>>,
+    index: Mutex<Option<Arc<Index>>>,
     pub tables: Tables,
     /// The window has looked for calls to settle in it.
     pub looked_over: AtomicBool,
@@ -23,34 +29,78 @@ pub(crate) struct Snapshot {
 
 /// Reads keep their snapshot until a refresh, so that a count and the rows that it opens agree.
 #[derive(Default)]
-pub(crate) struct Cache {
+pub(crate) struct Snapshots {
     whole: Option<Arc<Snapshot>>,
     client: Option<(Scope, Arc<Snapshot>)>,
     /// The last dashboard, which its charts are drawn from.
     pub report: Option<(Query, Arc<Snapshot>, Arc<Report>)>,
 }
 
+/// What is in the slot, after filling it if it was empty.
+fn filled<T>(slot: &Mutex<Option<Arc<T>>>, fill: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
+    let mut slot = lock(slot);
+    match &*slot {
+        Some(value) => Ok(value.clone()),
+        None => Ok(slot.insert(Arc::new(fill()?)).clone()),
+    }
+}
+
+impl Snapshot {
+    /// Every record at once, which takes some 2 GB for each million forecasts.
+    pub fn whole(&self, progress: &Progress) -> Result<Arc<Ledger>> {
+        filled(&self.whole, || ledger_of(&self.holding, Reach::Whole, &Index::default(), progress))
+    }
+}
+
 impl Backsight {
-    fn read(&self, scope: &Scope, progress: &Progress) -> Result<Arc<Snapshot>> {
-        let scope = &self.confined(scope);
-        let (heads, segments) = self.with_store(IfAbsent::Fail, async |store| {
+    /// A snapshot's records about the questions of one name.
+    pub(crate) fn ledger_about(&self, snapshot: &Snapshot, question: &str, progress: &Progress) -> Result<Ledger> {
+        let index = filled(&snapshot.index, || self.index(&snapshot.holding, progress))?;
+        ledger_of(&snapshot.holding, Reach::Question(question), &index, progress)
+    }
+
+    /// The chains that a scope sees, now or at the decision that the store is reopened at.
+    pub(crate) fn hold(&self, scope: &Scope, progress: &Progress) -> Result<(Vec<Head>, Holding)> {
+        self.with_store(IfAbsent::Fail, async |store| {
             let heads = match &self.pin {
                 Some(pin) => pin.heads_in(scope),
                 None => store.heads(scope).await?,
             };
-            let segments = store.read(&heads, progress).await?;
-            Ok((heads, segments))
-        })?;
+            let holding = store.hold(&heads, progress).await?;
+            Ok((heads, holding))
+        })
+    }
+
+    pub(crate) fn evaluation_time(&self) -> Instant {
+        self.pin.as_ref().map_or_else(now, |pin| pin.decision.evaluated_at)
+    }
+
+    /// The outline and the tables.
+    pub(crate) fn tables_of(
+        &self,
+        holding: &Holding,
+        cached: Option<Forecasts>,
+        keep_for: Option<&Scope>,
+        at: Instant,
+        progress: &Progress,
+    ) -> Result<(Ledger, Tables)> {
+        let columns = self.forecast_columns(holding, cached, keep_for, at, progress)?;
+        let outline = ledger_of(holding, Reach::Outline, &Index::default(), progress)?;
         progress.step("Preparing the tables", 0, 0)?;
-        let (ledger, at) = (Ledger::new(segments), self.pin.as_ref().map_or_else(now, |pin| pin.decision.evaluated_at));
-        Ok(Arc::new(Snapshot {
-            heads,
-            at,
-            tables: Tables::new(&ledger, at)?,
-            ledger,
-            looked_over: AtomicBool::new(false),
-            verification: OnceLock::new(),
-        }))
+        let tables = Tables::with_forecasts(&outline, columns, at)?;
+        Ok((outline, tables))
+    }
+
+    fn read(&self, scope: &Scope, progress: &Progress) -> Result<Arc<Snapshot>> {
+        let scope = &self.confined(scope);
+        let (held, cached) = std::thread::scope(|threads| {
+            let cached = threads.spawn(|| self.cached_forecasts(scope));
+            (self.hold(scope, progress), cached.join().ok().flatten())
+        });
+        let ((heads, holding), at) = (held?, self.evaluation_time());
+        let (outline, tables) = self.tables_of(&holding, cached, self.pin.is_none().then_some(scope), at, progress)?;
+        let (whole, index, looked_over, verification) = Default::default();
+        Ok(Arc::new(Snapshot { heads, at, outline, holding, whole, index, tables, looked_over, verification }))
     }
 
     pub(crate) fn snapshot(&self, scope: &Scope, progress: &Progress) -> Result<Arc<Snapshot>> {
@@ -78,7 +128,7 @@ impl Backsight {
         }
         // Readers go on with the old snapshot meanwhile.
         let snapshot = self.read(&Scope::Everything, progress)?;
-        *lock(&self.snapshots) = Cache { whole: Some(snapshot.clone()), ..Cache::default() };
+        *lock(&self.snapshots) = Snapshots { whole: Some(snapshot.clone()), ..Snapshots::default() };
         Ok(snapshot)
     }
 }

@@ -20,7 +20,10 @@ pub fn picture(plot: &Plot, figure: &Figure, filter: &Filter, theme: Theme) -> R
         format!("{} in {} · evidence: {} · {}", figure.system, figure.dataset, figure.evidence_class, figure.standing);
     let conditions =
         filter.conditions.iter().map(|condition| format!("{} is {}", condition.dimension, condition.value));
-    let source = conditions.chain(filter.dates_in_words()).fold(source, |line, part| format!("{line} · {part}"));
+    let source = conditions
+        .chain(filter.dates_in_words())
+        .chain(filter.last_only.then(|| "each question's last forecast only".to_owned()))
+        .fold(source, |line, part| format!("{line} · {part}"));
     let limits: String = figure.claim.limits.iter().map(|limit| format!(" {limit}.")).collect();
     paragraph(&mut page, &plot.title, Font::new(16.0, palette.text).bold(true));
     paragraph(&mut page, &source, Font::new(12.0, palette.muted));

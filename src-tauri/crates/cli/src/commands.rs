@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use backsight_api::words::{counted, tally};
 use backsight_api::{
     AnnotateRequest, Backsight, Error, ErrorCode, ExportRequest, Exported, Filter, ImportReport, ImportRequest,
@@ -7,7 +9,7 @@ use backsight_api::{
 use serde_json::json;
 
 use crate::arguments::{Annotate, Arguments, Command, Export, Exportable, Reading, Regime, Resolve};
-use crate::terminal::{Output, print_error, problem_lines, read_line};
+use crate::terminal::{Output, interruptible, print_error, problem_lines, read_line};
 use crate::{custody_text, import_text, show, text};
 
 pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
@@ -20,9 +22,22 @@ pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
         (_, Some(client)) => store.as_client(client, progress)?,
         _ => store,
     };
-    let mut output = carry_out(&store, arguments, progress)?;
+    let work = || carry_out(&store, arguments, progress);
+    let mut output = match arguments.command {
+        Command::Demo
+        | Command::Import { .. }
+        | Command::Settle
+        | Command::Export(_)
+        | Command::Backup { .. }
+        | Command::Restore { .. }
+        | Command::Copy { .. } => interruptible(progress, Some(Duration::from_secs(5)), work),
+        // These write nothing that an interrupt could leave behind, or see to it themselves.
+        _ => work(),
+    }?;
     // A store that is not there, or cannot be read, has nothing to add to what the command said of it.
     output.remarks.splice(0..0, store.access(progress).ok().and_then(custody_text::banner));
+    // The program is about to end, and freeing a million rows one by one would only delay that.
+    std::mem::forget(store);
     Ok(output)
 }
 

@@ -1,13 +1,13 @@
 //! The commands that produce verdicts: their flags, and what they do.
 
 use backsight_api::{
-    Backsight, CheckRequest, CheckResult, Error, EvidenceClass, Finite, GraderCommand, Progress, Result, ReviewRequest,
+    Backsight, CheckRequest, CheckResult, EvidenceClass, Finite, GraderCommand, Progress, Result, ReviewRequest,
     RunRequest,
 };
 use clap::Args;
 
 use crate::arguments::FilterFlags;
-use crate::terminal::Output;
+use crate::terminal::{Output, interruptible};
 use crate::text::with_batch;
 
 #[derive(Args)]
@@ -76,19 +76,6 @@ pub struct Review {
     reason: Option<String>,
 }
 
-/// An interrupt stops the work in good order, with whatever programs it started.
-fn interruptible<T>(progress: &Progress, work: impl FnOnce() -> Result<T>) -> Result<T> {
-    let (sender, signals) = std::sync::mpsc::channel();
-    let on_signal = sender.clone();
-    ctrlc::set_handler(move || on_signal.send(true).unwrap_or_default()).map_err(Error::internal)?;
-    std::thread::scope(|scope| {
-        scope.spawn(move || (signals.recv() == Ok(true)).then(|| progress.cancel()));
-        let done = work();
-        sender.send(false).ok();
-        done
-    })
-}
-
 impl Check {
     pub fn run(&self, store: &Backsight, progress: &Progress) -> Result<Output> {
         let grader =
@@ -99,7 +86,7 @@ impl Check {
             filter: self.filter.filter(),
             grader,
         };
-        let report = interruptible(progress, || store.check(&request, progress))?;
+        let report = interruptible(progress, None, || store.check(&request, progress))?;
         Output::new(&report, with_batch(&report.summary, report.batch.as_deref()))
     }
 }
@@ -119,7 +106,7 @@ impl Run {
             evidence: self.evidence,
             configuration: self.configuration.clone(),
         };
-        let report = interruptible(progress, || store.run_suite(&request, progress))?;
+        let report = interruptible(progress, None, || store.run_suite(&request, progress))?;
         Output::new(&report, report.summary.clone())
     }
 }

@@ -22,6 +22,9 @@ pub enum Status {
     Unproven = 3,
 }
 
+/// What a shell reports for a program that an interrupt ended.
+const INTERRUPTED: i32 = 130;
+
 /// A command's result, in both of the forms that it can be printed in.
 pub struct Output {
     pub json: Value,
@@ -124,5 +127,30 @@ pub fn with_progress<T>(work: impl FnOnce(&Progress) -> T) -> T {
         });
         let _running = running;
         work(progress)
+    })
+}
+
+/// An interrupt stops the work in good order. With `patience`, work that is still waiting after that long, as for another
+/// writer, is ended where it is: what it had not committed is not stored.
+pub fn interruptible<T>(
+    progress: &Progress,
+    patience: Option<Duration>,
+    work: impl FnOnce() -> Result<T>,
+) -> Result<T> {
+    let (sender, signals) = mpsc::channel();
+    let on_signal = sender.clone();
+    ctrlc::set_handler(move || on_signal.send(true).unwrap_or_default()).map_err(Error::internal)?;
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            if signals.recv() == Ok(true) {
+                progress.cancel();
+                if patience.is_some_and(|patience| signals.recv_timeout(patience) != Ok(false)) {
+                    std::process::exit(INTERRUPTED);
+                }
+            }
+        });
+        let done = work();
+        sender.send(false).ok();
+        done
     })
 }

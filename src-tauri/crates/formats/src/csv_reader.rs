@@ -65,7 +65,7 @@ pub(crate) fn table_of(
         .rposition(|cell| !cell.trim().is_empty())
         .map_or(0, |last| last + 1);
     for row in &mut rows {
-        if row.cells.len() < named || row.cells.iter().skip(columns.len()).any(|cell| !cell.trim().is_empty()) {
+        if row.cells.len() < named || (columns.len()..row.cells.len()).any(|place| !row.cell(place).is_empty()) {
             row.fault = Some(Box::new(Problem {
                 file: name.to_owned(),
                 line: row.line,
@@ -187,14 +187,14 @@ fn records(text: &str, separator: u8, name: &str) -> Result<Vec<Row>> {
         // The reader's position is before any empty lines that it skips.
         let line = tally(start.line() as usize + raw.iter().take_while(|&&byte| byte == b'\n').count());
         // A stray quote would otherwise swallow the rows below it into one cell.
-        if cells.as_slice().contains('\n') && !quotes_close(raw, separator) {
+        if raw.contains(&b'"') && cells.as_slice().contains('\n') && !quotes_close(raw, separator) {
             return Err(bad_file(name, format!("a quote on line {line} is never closed")));
         }
         if raw.len() > MOST_ROW_BYTES || cells.len() > MOST_COLUMNS {
             return Err(bad_file(name, format!("line {line} is past the limit of 1 MiB or 2,000 columns in a row")));
         }
         if !is_blank(&cells) {
-            rows.push(Row { line, cells: cells.clone(), fault: None, attached: None });
+            rows.push(Row { line, cells: (&cells).into(), fault: None, attached: None });
         }
     }
 }

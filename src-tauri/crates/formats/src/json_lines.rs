@@ -149,8 +149,8 @@ impl Builder {
                 value => self.put(name, false, value, &mut cells),
             }
         }
-        let cells: csv::StringRecord = cells.into_iter().collect();
-        let length = cells.as_slice().len();
+        let cells: crate::row_cells::Cells = cells.into_iter().collect();
+        let length = cells.bytes();
         self.table.rows.push(Row { line, cells, fault: None, attached: attached.map(Box::new) });
         length
     }

@@ -32,10 +32,25 @@ pub(crate) enum Origin {
     Fixed(String),
 }
 
+/// By role. Every cell that is read looks here, so it is a plain list.
+#[derive(Debug)]
+pub(crate) struct Origins(Vec<Option<Origin>>);
+
+impl Origins {
+    #[inline]
+    pub fn get(&self, role: Role) -> Option<&Origin> {
+        self.0[role as usize].as_ref()
+    }
+
+    fn slot(&mut self, role: Role) -> &mut Option<Origin> {
+        &mut self.0[role as usize]
+    }
+}
+
 #[derive(Debug)]
 pub struct Layout {
     pub kind: TableKind,
-    pub(crate) origins: BTreeMap<Role, Origin>,
+    pub(crate) origins: Origins,
     /// The columns that become dimensions.
     pub(crate) kept: Vec<usize>,
 }
@@ -54,10 +69,12 @@ impl Layout {
             Some(Native::Questions) => TableKind::Outcomes,
             Some(Native::Export) | None => mapping.table.map_or_else(|| guess_kind(table, mapping), Ok)?,
         };
-        let mut layout = Self { kind, origins: BTreeMap::new(), kept: Vec::new() };
+        let mut layout = Self { kind, origins: Origins(vec![None; Role::ALL.len()]), kept: Vec::new() };
         layout.take_flags(table, mapping)?;
         layout.take_names(table)?;
-        layout.origins.retain(|_, origin| !matches!(origin, Origin::Columns(columns) if columns.is_empty()));
+        for origin in &mut layout.origins.0 {
+            origin.take_if(|origin| matches!(origin, Origin::Columns(columns) if columns.is_empty()));
+        }
         layout.release_idle_roles(mapping);
         let is_kept = |&column: &usize| {
             let name = plain_name(&table.columns[column].name);
@@ -87,7 +104,7 @@ impl Layout {
             if !role.applies_to(self.kind) {
                 return Err(Error::usage(format!("A table of {} has no role \"{role}\".", self.kind)));
             }
-            let origin = self.origins.entry(role).or_insert(Origin::Columns(Vec::new()));
+            let origin = self.origins.slot(role).get_or_insert(Origin::Columns(Vec::new()));
             match (&mut *origin, column?) {
                 (Origin::Columns(columns), None) if fixed && columns.is_empty() => {
                     *origin = Origin::Fixed(flag.value.trim().to_owned())
@@ -106,28 +123,25 @@ impl Layout {
     fn take_names(&mut self, table: &Table) -> Result<()> {
         for &role in Role::ALL {
             if let Some(column) = role.aliases(self.kind).iter().find_map(|alias| find_column(table, alias).ok()) {
-                self.origins.entry(role).or_insert(Origin::Columns(vec![column]));
+                self.origins.slot(role).get_or_insert(Origin::Columns(vec![column]));
             }
         }
         if let Some(series) = fred_series(table).filter(|_| self.kind == TableKind::Prices) {
-            self.origins.entry(Role::Price).or_insert(Origin::Columns(vec![1]));
+            self.origins.slot(Role::Price).get_or_insert(Origin::Columns(vec![1]));
             if series != FRED_UNNAMED {
-                self.origins.entry(Role::Subject).or_insert(Origin::Fixed(series.to_owned()));
+                self.origins.slot(Role::Subject).get_or_insert(Origin::Fixed(series.to_owned()));
             }
         }
         let mut named = BTreeMap::new();
         for (place, role) in roles_by_name(table).filter(|(_, role)| role.applies_to(self.kind)) {
             let spoken_for =
                 self.roles_of(place).any(|other| role == Role::Source || (other.is_value() && role.is_value()));
-            if !self.origins.contains_key(&role)
-                && !spoken_for
-                && named.insert(role, Origin::Columns(vec![place])).is_some()
-            {
+            if !self.has(role) && !spoken_for && named.insert(role, Origin::Columns(vec![place])).is_some() {
                 return Err(Error::usage(format!("Two columns of {} are named like the role \"{role}\".", table.file))
                     .hint(format!("Say which one it is: --map {role}=COLUMN.")));
             }
         }
-        self.origins.append(&mut named);
+        named.into_iter().for_each(|(role, origin)| *self.origins.slot(role) = Some(origin));
         Ok(())
     }
 
@@ -139,7 +153,7 @@ impl Layout {
         for (role, others) in needs {
             let is_flagged = mapping.map.iter().chain(mapping.set).any(|flag| Role::named_by(&flag.role) == Some(role));
             if !is_flagged && self.kind != TableKind::Reported && !others.iter().any(|&other| self.has(other)) {
-                self.origins.remove(&role);
+                *self.origins.slot(role) = None;
             }
         }
     }
@@ -201,18 +215,18 @@ impl Layout {
     }
 
     pub fn has(&self, role: Role) -> bool {
-        self.origins.contains_key(&role)
+        self.origins.get(role).is_some()
     }
 
     pub(crate) fn columns(&self, role: Role) -> &[usize] {
-        match self.origins.get(&role) {
+        match self.origins.get(role) {
             Some(Origin::Columns(columns)) => columns,
             _ => &[],
         }
     }
 
     pub fn roles_of(&self, column: usize) -> impl Iterator<Item = Role> {
-        self.origins.keys().copied().filter(move |&role| self.columns(role).contains(&column))
+        Role::ALL.iter().copied().filter(move |&role| self.columns(role).contains(&column))
     }
 }
 

@@ -18,6 +18,7 @@ mod plans;
 mod proposal;
 mod reply;
 mod roles;
+mod row_cells;
 mod rows;
 mod sheets;
 mod source;
@@ -34,7 +35,9 @@ pub use plans::{cards_json, is_plan_file, read_plans, read_plans_from, write_car
 pub use proposal::{Proposal, Proposed, propose, shape_of};
 pub use reply::{Grade, Reply};
 pub use roles::{Role, RoleInfo};
-pub use rows::{Place, Preview, PreviewCell, PreviewColumn, PreviewRow, Reading, Statement, read_rows};
+pub use rows::{
+    Findings, Place, Preview, PreviewCell, PreviewColumn, PreviewRow, Reading, RowReader, Statement, read_rows,
+};
 pub use sheets::{Sheet, Typed, sheet_bytes};
 pub use source::{Source, files_under, read_picking, read_source, read_source_into};
 pub use spool::Spool;

@@ -139,7 +139,16 @@ impl Source {
     }
 
     fn of_text(bytes: &[u8], name: String, spool: &Spool) -> Result<Self> {
-        let (mut warnings, mut format, sha256) = (Vec::new(), None, hex::encode(Sha256::digest(bytes)));
+        let (source, hash) = std::thread::scope(|scope| {
+            let hash = scope.spawn(|| hex::encode(Sha256::digest(bytes)));
+            (Self::unhashed(bytes, name, spool), hash.join())
+        });
+        let sha256 = hash.map_err(|_| backsight_record::Error::internal("the file could not be hashed"))?;
+        source.map(|source| Self { file: SourceFile { sha256, ..source.file }, ..source })
+    }
+
+    fn unhashed(bytes: &[u8], name: String, spool: &Spool) -> Result<Self> {
+        let (mut warnings, mut format, sha256) = (Vec::new(), None, String::new());
         let text = decode(bytes, &name, &mut warnings)?;
         let mut tables = match text.trim_start().as_bytes() {
             [] => return Err(bad_file(&name, "it is empty")),

@@ -3,6 +3,7 @@
 use backsight_record::{Abstention, CheckKind, Contract, Dims, Name, Plan, Problem, Response, TableKind, Verdict};
 
 use crate::Spool;
+use crate::row_cells::Cells;
 
 pub(crate) const MOST_COLUMNS: usize = 2000;
 pub(crate) const MOST_ROW_BYTES: usize = 1 << 20;
@@ -19,7 +20,7 @@ pub struct Column {
 #[derive(Debug)]
 pub(crate) struct Row {
     pub line: u32,
-    pub cells: csv::StringRecord,
+    pub cells: Cells,
     /// Set where the row has the wrong shape, so that its cells cannot be trusted.
     pub fault: Option<Box<Problem>>,
     pub attached: Option<Box<Attached>>,
@@ -47,8 +48,11 @@ pub(crate) struct Attached {
 }
 
 impl Row {
+    #[inline]
     pub fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).unwrap_or_default().trim()
+        let cell = self.cells.get(column).unwrap_or_default();
+        let is_plain = |byte: Option<&u8>| byte.is_none_or(u8::is_ascii_graphic);
+        if is_plain(cell.as_bytes().first()) && is_plain(cell.as_bytes().last()) { cell } else { cell.trim() }
     }
 }
 

@@ -1,5 +1,6 @@
 //! From a file's bytes to its text, however it was saved.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::io::Read;
 use std::panic::AssertUnwindSafe;
@@ -52,7 +53,7 @@ pub(crate) fn read_bytes(path: &Path, name: &str) -> Result<Vec<u8>> {
         return Err(too_large());
     }
     // A pipe has no length to check beforehand.
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(path.metadata().map_or(0, |about| about.len() as usize + 1));
     file.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     if bytes.len() as u64 > MOST_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
@@ -63,7 +64,7 @@ fn encoding_of(bytes: &[u8]) -> &'static Encoding {
         (None, [1..=255, 0, 1..=255, 0, ..]) => UTF_16LE,
         (None, [0, 1..=255, 0, 1..=255, ..]) => UTF_16BE,
         // A file with any UTF-8 beyond ASCII is UTF-8, even if it is broken further on.
-        _ if bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii()) && !bytes.is_ascii() => WINDOWS_1252,
+        _ if !bytes.is_ascii() && bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii()) => WINDOWS_1252,
         _ => encoding_rs::UTF_8,
     }
 }
@@ -77,7 +78,7 @@ pub(crate) fn decoding<R: Read>(start: &[u8], source: R) -> impl Read + use<R> {
 }
 
 /// The text with `\n` for every line end.
-pub(crate) fn decode(bytes: &[u8], name: &str, warnings: &mut Vec<String>) -> Result<String> {
+pub(crate) fn decode<'a>(bytes: &'a [u8], name: &str, warnings: &mut Vec<String>) -> Result<Cow<'a, str>> {
     let signatures: [(&[u8], &str); 4] = [
         (b"PK\x03\x04", "a ZIP archive that is no workbook"),
         (b"\x1f\x8b", "compressed twice"),
@@ -97,7 +98,7 @@ pub(crate) fn decode(bytes: &[u8], name: &str, warnings: &mut Vec<String>) -> Re
     if text.contains('\0') {
         return Err(not_text("not text"));
     }
-    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() };
+    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text };
     if malformed {
         let line = text.lines().position(|line| line.contains('\u{fffd}')).unwrap_or(0) + 1;
         return Err(

@@ -2,12 +2,11 @@ use std::fmt;
 use std::str::FromStr;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use crate::{BLANK, Expected, Name};
 
 /// Who a record belongs to. Each audience has its own chain.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 pub enum Audience {
     #[default]
@@ -55,6 +54,8 @@ impl FromStr for Audience {
         }
     }
 }
+
+crate::as_text!(Audience);
 
 impl TryFrom<String> for Audience {
     type Error = Expected;

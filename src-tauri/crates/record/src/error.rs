@@ -110,4 +110,11 @@ impl Problems {
             self.listed.push(Problem { value: clipped(&problem.value, 80), ..problem });
         }
     }
+
+    /// Takes in those that were found after these.
+    pub fn append(&mut self, later: Self) {
+        self.total += later.total;
+        self.listed.extend(later.listed);
+        self.listed.truncate(Self::MOST_LISTED);
+    }
 }

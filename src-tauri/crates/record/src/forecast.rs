@@ -76,7 +76,7 @@ impl Revisable for Question {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct ForecastKey {
     #[serde(flatten)]
     pub question: QuestionKey,
@@ -114,6 +114,7 @@ pub struct Answer {
 
 impl Answer {
     /// The call that this makes: its direction, else its score against the thresholds, else its likelier side.
+    #[inline]
     pub fn call(&self) -> Option<Direction> {
         let side = |up: bool, down: bool| match (up, down) {
             (true, false) => Direction::Up,
@@ -228,6 +229,7 @@ named_enum! {
 }
 
 impl Resolution {
+    #[inline]
     pub fn happened(self) -> Option<bool> {
         match self {
             Self::Yes => Some(true),
@@ -236,6 +238,7 @@ impl Resolution {
         }
     }
 
+    #[inline]
     pub fn is_unresolved(self) -> bool {
         matches!(self, Self::Void | Self::Unknowable)
     }

@@ -198,18 +198,26 @@ impl Ledger {
             let audience = first.audience().clone();
             let withdrawal = withdrawn.get(&(audience.clone(), stamp.batch.clone()));
             if !matches!(first, Record::Batch(_)) {
-                let (_, contents) = ledger
-                    .contents
-                    .entry((stamp.batch.clone(), audience.clone()))
-                    .or_insert_with(|| (stamp.clone(), Contents::new()));
-                *contents.entry(first.kind()).or_default() += records.len();
-                ledger.audiences.entry(stamp.batch.clone()).or_default().insert(audience);
+                ledger.note(&stamp, audience, first.kind(), records.len());
             }
             for record in records {
                 ledger.add(record, &stamp, withdrawal);
             }
         }
         ledger
+    }
+
+    /// Notes that a batch gave records of a kind to an audience, and how many of them are in this ledger.
+    pub fn note(&mut self, stamp: &Arc<Stamp>, audience: Audience, kind: &'static str, records: usize) {
+        self.audiences.entry(stamp.batch.clone()).or_default().insert(audience.clone());
+        let (_, contents) =
+            self.contents.entry((stamp.batch.clone(), audience)).or_insert_with(|| (stamp.clone(), Contents::new()));
+        *contents.entry(kind).or_default() += records;
+    }
+
+    /// Whether the record has any of these kinds, even if this ledger was made without them.
+    pub fn holds(&self, kinds: &[&str]) -> bool {
+        self.contents.values().any(|(_, contents)| kinds.iter().any(|kind| contents.contains_key(kind)))
     }
 
     fn add(&mut self, record: Record, stamp: &Arc<Stamp>, withdrawal: Option<&Arc<Withdrawal>>) {
@@ -350,7 +358,7 @@ impl Ledger {
 /// What a record means by a question's key: the entry in its own audience, else the shared one.
 pub fn referred<'a, T: Revisable<Key = QuestionKey>>(book: &'a Book<T>, key: &QuestionKey) -> Option<&'a Entry<T>> {
     let own = book.get(key);
-    if own.is_some_and(|entry| entry.stands()) {
+    if own.is_some_and(|entry| entry.stands()) || book.is_empty() {
         return own;
     }
     let shared = book.get(&QuestionKey { audience: Audience::Shared, ..key.clone() });

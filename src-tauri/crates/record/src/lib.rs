@@ -32,6 +32,7 @@ mod reported;
 mod run;
 mod selection;
 mod spread;
+mod text_form;
 mod trace;
 mod verdict;
 pub mod words;
@@ -66,6 +67,8 @@ pub use selection::*;
 pub use spread::*;
 pub use trace::*;
 pub use verdict::*;
+
+use text_form::as_text;
 
 #[doc(hidden)]
 pub use schemars;

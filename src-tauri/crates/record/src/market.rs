@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Audience, Changes, Finite, ForecastKey, Moment, Name, QuestionKey, Resolution, Revisable, named_enum};
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct PriceKey {
     pub audience: Audience,
     pub subject: Name,

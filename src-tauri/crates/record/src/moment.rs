@@ -1,8 +1,7 @@
 use std::fmt;
 
-use chrono::{DateTime, NaiveDate, NaiveTime, SecondsFormat, SubsecRound, TimeDelta, TimeZone, Utc};
+use chrono::{DateTime, Datelike, NaiveDate, NaiveTime, SecondsFormat, SubsecRound, TimeDelta, TimeZone, Utc};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 pub use chrono_tz::Tz as Zone;
 
@@ -18,7 +17,7 @@ pub fn zone_named(name: &str) -> Result<Zone, crate::Expected> {
 }
 
 /// A time as precisely as it was given. A bare date stays one, so that it is never shown as the day before.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 pub enum Moment {
     Day(NaiveDate),
@@ -78,6 +77,9 @@ impl Moment {
 
 fn start_of(day: NaiveDate, zone: Zone) -> Instant {
     let midnight = day.and_time(NaiveTime::MIN);
+    if zone == Zone::UTC {
+        return midnight.and_utc();
+    }
     // Some zones change their clocks at midnight, so the day's first hour may not exist.
     let local = (0..3).find_map(|hours| zone.from_local_datetime(&(midnight + TimeDelta::hours(hours))).earliest());
     local.map_or_else(|| midnight.and_utc(), |start| start.to_utc())
@@ -86,21 +88,48 @@ fn start_of(day: NaiveDate, zone: Zone) -> Instant {
 impl fmt::Display for Moment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            // In one piece, since chrono writes a character at a time and every record has days.
+            Self::Day(day) if (0..=9999).contains(&day.year()) => {
+                let (year, month, day) = (day.year().unsigned_abs(), day.month(), day.day());
+                let digit = |number: u32| b'0' + (number % 10) as u8;
+                let [a, b, c, d] = [year / 1000, year / 100, year / 10, year].map(digit);
+                let text = [a, b, c, d, b'-', digit(month / 10), digit(month), b'-', digit(day / 10), digit(day)];
+                f.write_str(str::from_utf8(&text).map_err(|_| fmt::Error)?)
+            }
             Self::Day(day) => day.fmt(f),
             Self::Instant(instant) => f.write_str(&instant.to_rfc3339_opts(SecondsFormat::AutoSi, true)),
         }
     }
 }
 
+/// A day that is written exactly as YYYY-MM-DD. Most are, and this is many times quicker than a general parser.
+#[inline]
+pub fn plain_day(text: &str) -> Option<NaiveDate> {
+    let &[a, b, c, d, b'-', e, f, b'-', g, h] = text.as_bytes() else { return None };
+    let number =
+        |digits: &[u8]| digits.iter().try_fold(0, |sum, digit| Some(sum * 10 + char::from(*digit).to_digit(10)?));
+    NaiveDate::from_ymd_opt(number(&[a, b, c, d])? as i32, number(&[e, f])?, number(&[g, h])?)
+}
+
+impl std::str::FromStr for Moment {
+    type Err = chrono::ParseError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match plain_day(text) {
+            Some(day) => Ok(Self::Day(day)),
+            None if text.contains('T') => DateTime::parse_from_rfc3339(text).map(|time| Self::Instant(time.to_utc())),
+            None => text.parse().map(Self::Day),
+        }
+    }
+}
+
+crate::as_text!(Moment);
+
 impl TryFrom<String> for Moment {
     type Error = chrono::ParseError;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        if text.contains('T') {
-            DateTime::parse_from_rfc3339(&text).map(|time| Self::Instant(time.to_utc()))
-        } else {
-            text.parse().map(Self::Day)
-        }
+        text.parse()
     }
 }
 

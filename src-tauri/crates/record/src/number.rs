@@ -18,6 +18,7 @@ impl Finite {
         value.is_finite().then_some(Self(value + 0.0))
     }
 
+    #[inline]
     pub fn get(self) -> f64 {
         self.0
     }
@@ -42,6 +43,7 @@ impl fmt::Display for Finite {
 pub struct Probability(f64);
 
 impl Probability {
+    #[inline]
     pub fn get(self) -> f64 {
         self.0
     }

@@ -1,4 +1,4 @@
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
@@ -25,14 +25,28 @@ pub struct Progress {
 impl Progress {
     /// Reports a step, and fails if the work was cancelled. Cheap enough to call for every row.
     pub fn step(&self, stage: &str, done: usize, total: usize) -> Result<()> {
-        if done.is_multiple_of(1024) || total < 1024 {
-            let info = ProgressInfo { stage: stage.to_owned(), done: tally(done), total: tally(total) };
-            *self.info.lock().unwrap_or_else(PoisonError::into_inner) = Some(info);
+        if done.is_multiple_of(1024) || total < 1024 { self.report(stage, done, total) } else { self.check() }
+    }
+
+    /// As `step`, for steps that are few and far apart.
+    pub fn report(&self, stage: &str, done: usize, total: usize) -> Result<()> {
+        let info = ProgressInfo { stage: stage.to_owned(), done: tally(done), total: tally(total) };
+        *self.info.lock().unwrap_or_else(PoisonError::into_inner) = Some(info);
+        self.check()
+    }
+
+    /// For steps that several threads take: each call reports one more as done.
+    pub fn counting<'a>(&'a self, stage: &'a str, total: usize) -> impl Fn() -> Result<()> + Sync + 'a {
+        let done = AtomicUsize::new(0);
+        move || self.report(stage, done.fetch_add(1, Ordering::Relaxed), total)
+    }
+
+    fn check(&self) -> Result<()> {
+        if self.is_cancelled() {
+            Err(Error::new(ErrorCode::Cancelled, "Cancelled. Nothing was stored."))
+        } else {
+            Ok(())
         }
-        if self.cancelled.load(Ordering::Relaxed) {
-            return Err(Error::new(ErrorCode::Cancelled, "Cancelled. Nothing was stored."));
-        }
-        Ok(())
     }
 
     pub fn info(&self) -> Option<ProgressInfo> {

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Annotation, Audience, Batch, CardEdition, Contract, Controlled, Correction, Decision, Expectation, FailureEdition,
-    Forecast, Issued, Level, Matured, Outcome, Period, Planned, PolicyEdition, Price, Question, RegimeRule, Regimes,
-    Remembered, Replacement, Reported, Retraction, Ruled, Run, Setting, Settlement, Skipped, Stamp, StudyEdition,
-    Trace, TraceIndex, Verdict, Withholding,
+    Forecast, Issued, Level, Matured, Name, Outcome, Period, Planned, PolicyEdition, Price, Question, RegimeRule,
+    Regimes, Remembered, Replacement, Reported, Retraction, Ruled, Run, Setting, Settlement, Skipped, Stamp,
+    StudyEdition, Trace, TraceIndex, Verdict, Withholding,
 };
 
 macro_rules! records {
@@ -20,6 +20,15 @@ macro_rules! records {
         impl Record {
             pub fn kind(&self) -> &'static str {
                 match self { $(Self::$kind(_) => $name),+ }
+            }
+
+            /// One line of the format. Where it starts with its kind, as every line that Backsight writes does, it is read
+            /// straight into that type, which takes half the time.
+            pub fn from_line(line: &str) -> serde_json::Result<Self> {
+                match line.strip_prefix("{\"kind\":\"").and_then(|rest| rest.split_once('"')) {
+                    $(Some(($name, _)) => serde_json::from_str(line).map(Self::$kind).or_else(|_| serde_json::from_str(line)),)+
+                    _ => serde_json::from_str(line),
+                }
             }
         }
 
@@ -44,6 +53,24 @@ records! {
 }
 
 impl Record {
+    /// The kinds that are each about one question. There may be many millions of them.
+    pub const OF_QUESTIONS: [&str; 5] = ["question", "forecast", "outcome", "settlement", "regimes"];
+
+    /// The kinds that can change how any forecast stands, whatever its question.
+    pub const GOVERNING: [&str; 6] = ["retraction", "annotation", "replacement", "setting", "level", "withholding"];
+
+    /// The name of its question, if it is of a kind that has one.
+    pub fn question(&self) -> Option<&Name> {
+        match self {
+            Self::Question(Question { key, .. }) | Self::Outcome(Outcome { key, .. }) => Some(&key.question),
+            Self::Forecast(forecast) => Some(&forecast.key.question.question),
+            Self::Settlement(Settlement { key, .. }) | Self::Regimes(Regimes { key, .. }) => {
+                Some(&key.question.question)
+            }
+            _ => None,
+        }
+    }
+
     pub fn audience(&self) -> &Audience {
         match self {
             Self::Question(Question { key, .. }) | Self::Outcome(Outcome { key, .. }) => &key.audience,

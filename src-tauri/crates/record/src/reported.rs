@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Audience, Changes, Dims, Finite, Labels, Moment, Name, Revisable};
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct ReportedKey {
     pub audience: Audience,
     pub dataset: Name,

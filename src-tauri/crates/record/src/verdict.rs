@@ -62,7 +62,7 @@ impl FloorCheck {
 }
 
 /// Who gave a verdict. Several may judge one check, and each one's is kept.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Giver {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub by: Option<Judge>,

@@ -1,4 +1,5 @@
-use crate::pool_ties;
+use crate::Block;
+use crate::isotonic::{add_to, sortable};
 
 /// The chance that an event's forecast is above a non-event's, ties counting half. From 0 to 1; 0.5 is no skill.
 #[derive(Debug, Clone, PartialEq)]
@@ -11,27 +12,49 @@ pub struct Auc {
 
 /// `None` unless both outcomes occur.
 pub fn auc(forecasts: &[f64], outcomes: &[bool]) -> Option<Auc> {
-    let tied = pool_ties(forecasts, outcomes);
+    ties_and_auc(forecasts, outcomes).1
+}
+
+/// The blocks that [`crate::pool_ties`] gives, and the area, from one sort.
+pub fn ties_and_auc(forecasts: &[f64], outcomes: &[bool]) -> (Vec<Block>, Option<Auc>) {
+    let rows = forecasts.iter().zip(outcomes).zip(0..);
+    let mut ranked: Vec<(u64, u32, bool)> =
+        rows.map(|((&forecast, &event), row)| (sortable(forecast), row, event)).collect();
+    ranked.sort_unstable_by_key(|&(forecast, ..)| forecast);
+    let mut tied = Vec::with_capacity(ranked.len());
+    ranked.iter().for_each(|&(forecast, _, event)| add_to(&mut tied, forecast, event));
+    let area = area(&tied, &ranked, outcomes);
+    (tied, area)
+}
+
+fn area(tied: &[Block], ranked: &[(u64, u32, bool)], outcomes: &[bool]) -> Option<Auc> {
     let rows = outcomes.len() as f64;
     let events = outcomes.iter().filter(|&&event| event).count() as f64;
     let others = rows - events;
     if events == 0.0 || others == 0.0 {
         return None;
     }
-    // For each distinct forecast: the share of non-events below it, and of events above it.
-    let mut placements = Vec::with_capacity(tied.len());
-    let (mut others_below, mut events_above, mut wins) = (0.0, events, 0.0);
-    for block in &tied {
-        let (events_here, others_here) = (block.events as f64, (block.rows - block.events) as f64);
-        events_above -= events_here;
+    let (mut others_below, mut wins) = (0.0, 0.0);
+    let sides = |block: &Block| (block.events as f64, (block.rows - block.events) as f64);
+    for (events_here, others_here) in tied.iter().map(sides) {
         wins += events_here * (others_below + others_here / 2.0);
-        placements.push(((others_below + others_here / 2.0) / others, (events_above + events_here / 2.0) / events));
         others_below += others_here;
     }
     let value = wins / (events * others);
-    let pseudo_value = |(&forecast, &event): (&f64, &bool)| {
-        let (as_event, as_other) = placements[tied.partition_point(|block| block.low < forecast)];
-        value + if event { (as_event - value) * rows / events } else { (as_other - value) * rows / others }
-    };
-    Some(Auc { value, pseudo_values: forecasts.iter().zip(outcomes).map(pseudo_value).collect() })
+
+    let (mut pseudo_values, mut ranked) = (vec![0.0; ranked.len()], ranked.iter());
+    let (mut others_below, mut events_above) = (0.0, events);
+    for block in tied {
+        let (events_here, others_here) = sides(block);
+        events_above -= events_here;
+        // The share of non-events below it, and of events above it.
+        let (as_event, as_other) =
+            ((others_below + others_here / 2.0) / others, (events_above + events_here / 2.0) / events);
+        let by_outcome = [value + (as_other - value) * rows / others, value + (as_event - value) * rows / events];
+        for &(_, row, event) in ranked.by_ref().take(block.rows as usize) {
+            pseudo_values[row as usize] = by_outcome[usize::from(event)];
+        }
+        others_below += others_here;
+    }
+    Some(Auc { value, pseudo_values })
 }

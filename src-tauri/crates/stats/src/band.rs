@@ -18,7 +18,7 @@ pub fn consistency_band(tied: &[Block], seed: u64) -> Vec<(f64, f64, f64)> {
     let laws: Result<Vec<_>, _> = bins.iter().map(|bin| Binomial::new(bin.rows, bin.low)).collect();
     let Ok(laws) = laws else { return Vec::new() };
     let mut random = ChaCha8Rng::seed_from_u64(seed);
-    let mut fitted = vec![Vec::with_capacity(DRAWS); bins.len()];
+    let mut fitted = bins.iter().map(|_| Vec::with_capacity(DRAWS)).collect::<Vec<_>>();
     for _ in 0..DRAWS {
         for (bin, law) in bins.iter_mut().zip(&laws) {
             bin.events = law.sample(&mut random);
@@ -36,8 +36,8 @@ pub fn consistency_band(tied: &[Block], seed: u64) -> Vec<(f64, f64, f64)> {
     }
     let outside = (DRAWS as f64 * (1.0 - BAND_LEVEL) / 2.0).round() as usize;
     let edges = |(bin, mut draws): (&Block, Vec<f64>)| {
-        draws.sort_unstable_by(f64::total_cmp);
-        (bin.low, draws[outside - 1], draws[DRAWS - outside])
+        let mut nth = |place: usize| *draws.select_nth_unstable_by(place, f64::total_cmp).1;
+        (bin.low, nth(outside - 1), nth(DRAWS - outside))
     };
     bins.iter().zip(fitted).map(edges).collect()
 }

@@ -40,7 +40,10 @@ pub fn log_losses(forecasts: &[f64], outcomes: &[bool]) -> Vec<f64> {
 pub const BINS: usize = 10;
 
 /// The bin of a probability among equal ones. With ten: [0, 0.1), [0.1, 0.2), …, [0.9, 1].
+#[inline]
 pub fn bin_of(probability: f64, bins: usize) -> usize {
     // Comparing with each edge puts a value on an edge in the upper bin, however a product would round.
-    (1..bins).filter(|&edge| probability >= edge as f64 / bins as f64).count()
+    let near = ((probability * bins as f64) as usize).min(bins.saturating_sub(1));
+    let reaches = |edge: usize| probability >= edge as f64 / bins as f64;
+    near + usize::from(near + 1 < bins && reaches(near + 1)) - usize::from(near > 0 && !reaches(near))
 }

@@ -34,26 +34,36 @@ pub fn rate_interval(values: &[f64], units: &Units, most_rows: usize) -> Option<
 /// n that gives the mean's variance.
 pub fn bounded_mean_interval(values: &[f64], units: &Units) -> Option<Estimate> {
     let value = mean(values).filter(|_| units.suffice())?.clamp(0.0, 1.0);
-    let (spread, variance) = (value * (1.0 - value), variance(values, value, units));
+    let (spread, variance) = (value * (1.0 - value), variance(values, value, units).0);
     wilson(value, if variance > NO_SPREAD && spread > 0.0 { spread / variance } else { units.effective() }, units)
 }
 
 /// For any values: the mean ± t standard errors. Equal values get the error that one unit differing by 1 would give,
 /// since no interval has zero width.
 pub fn mean_interval(values: &[f64], units: &Units) -> Option<Estimate> {
-    let value = mean(values).filter(|_| units.suffice())?;
-    let variance = variance(values, value, units);
+    Some(paired_test(values, units)?.0)
+}
+
+/// [`mean_interval`] and [`paired_p_value`] together.
+pub fn paired_test(differences: &[f64], units: &Units) -> Option<(Estimate, Option<f64>)> {
+    let value = mean(differences).filter(|_| units.suffice())?;
+    let (variance, sums) = variance(differences, value, units);
     let standard_error = if variance > NO_SPREAD { variance.sqrt() } else { 1.0 / units.effective() };
     let reach = critical_t(units)? * standard_error;
-    Some(Estimate { value, low: value - reach, high: value + reach, standard_error })
+    let estimate = Estimate { value, low: value - reach, high: value + reach, standard_error };
+    Some((estimate, p_value(&sums, &estimate, units)))
 }
 
 /// The two-sided p-value that paired differences have mean zero. It is never below 2^(1−u), the least that an exact
 /// sign-flip test could give with u units that differ, so that a few units cannot look certain.
 pub fn paired_p_value(differences: &[f64], estimate: &Estimate, units: &Units) -> Option<f64> {
+    p_value(&units.sums(differences.iter().copied()), estimate, units)
+}
+
+fn p_value(sums: &[f64], estimate: &Estimate, units: &Units) -> Option<f64> {
     let t = StudentsT::new(0.0, 1.0, units.degrees_of_freedom()).ok()?;
     let statistic = (estimate.value / estimate.standard_error).abs();
-    let differing = units.sums(differences.iter().copied()).iter().filter(|sum| sum.abs() > 1e-12).count();
+    let differing = sums.iter().filter(|sum| sum.abs() > 1e-12).count();
     statistic.is_finite().then(|| (2.0 * t.sf(statistic)).max(2f64.powf(1.0 - differing as f64)).min(1.0))
 }
 
@@ -63,11 +73,10 @@ pub fn reach_at(reach: f64, threshold: f64) -> f64 {
     reach * z(threshold) / z(ALPHA)
 }
 
-/// Never below the variance that independent rows would have.
-fn variance(values: &[f64], mean: f64, units: &Units) -> f64 {
-    let rows = values.len() as f64;
-    let independent = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (rows - 1.0) / rows;
-    units.variance_of_mean(values, mean).max(independent)
+/// Never below the variance that independent rows would have. Each unit's sum comes with it.
+fn variance(values: &[f64], mean: f64, units: &Units) -> (f64, Vec<f64>) {
+    let (rows, (residuals, sums, squares)) = (values.len() as f64, units.moments(values, mean));
+    (units.variance_from(&residuals).max(squares / (rows - 1.0) / rows), sums)
 }
 
 fn critical_t(units: &Units) -> Option<f64> {

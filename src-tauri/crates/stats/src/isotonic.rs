@@ -23,15 +23,38 @@ impl Block {
 
 /// One block for each distinct forecast, in rising order. Pooling ties first makes the fit a function of the forecast.
 pub fn pool_ties(forecasts: &[f64], outcomes: &[bool]) -> Vec<Block> {
-    let mut pairs: Vec<(f64, bool)> = forecasts.iter().copied().zip(outcomes.iter().copied()).collect();
-    pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    let block = |tied: &[(f64, bool)]| Block {
-        low: tied[0].0,
-        high: tied[0].0,
-        rows: tied.len() as u64,
-        events: tied.iter().filter(|pair| pair.1).count() as u64,
-    };
-    pairs.chunk_by(|a, b| a.0 == b.0).map(block).collect()
+    // Sorting each outcome's forecasts apart moves half as many bytes as sorting pairs.
+    let mut sides = [Vec::with_capacity(forecasts.len()), Vec::with_capacity(forecasts.len())];
+    forecasts.iter().zip(outcomes).for_each(|(&forecast, &event)| sides[usize::from(event)].push(sortable(forecast)));
+    sides.iter_mut().for_each(|side| side.sort_unstable());
+    let ([others, events], mut blocks) = (&sides, Vec::with_capacity(forecasts.len()));
+    let (mut other, mut event) = (0, 0);
+    while other < others.len() || event < events.len() {
+        let next = |side: &[u64], place: usize| side.get(place).copied().unwrap_or(u64::MAX);
+        let (as_other, as_event) = (next(others, other), next(events, event));
+        let is_event = as_event < as_other || other == others.len();
+        (other, event) = (other + usize::from(!is_event), event + usize::from(is_event));
+        add_to(&mut blocks, as_other.min(as_event), is_event);
+    }
+    blocks
+}
+
+/// A whole number that is in the same order as the number is.
+#[inline]
+pub(crate) fn sortable(value: f64) -> u64 {
+    let bits = (value + 0.0).to_bits();
+    if bits >> 63 == 0 { bits | 1 << 63 } else { !bits }
+}
+
+/// Adds the next forecast in rising order, as [`sortable`] gives it.
+#[inline]
+pub(crate) fn add_to(blocks: &mut Vec<Block>, forecast: u64, is_event: bool) {
+    let forecast = f64::from_bits(if forecast >> 63 == 1 { forecast & !(1 << 63) } else { !forecast });
+    let block = Block { low: forecast, high: forecast, rows: 1, events: is_event.into() };
+    match blocks.last_mut() {
+        Some(last) if last.low == forecast => last.absorb(&block),
+        _ => blocks.push(block),
+    }
 }
 
 /// The least-squares non-decreasing fit to blocks in rising order, as blocks whose rates strictly rise.

@@ -15,12 +15,13 @@ mod sequence;
 mod tests;
 mod units;
 
-pub use auc::{Auc, auc};
+pub use auc::{Auc, auc, ties_and_auc};
 pub use band::{BAND_LEVEL, consistency_band};
 pub use brier::{BINS, Decomposition, bin_of, decompose, log_losses};
 pub use holm::holm_threshold;
 pub use interval::{
-    ALPHA, Estimate, bounded_mean_interval, mean, mean_interval, paired_p_value, plain_wilson, rate_interval, reach_at,
+    ALPHA, Estimate, bounded_mean_interval, mean, mean_interval, paired_p_value, paired_test, plain_wilson,
+    rate_interval, reach_at,
 };
 pub use isotonic::{Block, isotonic, pool_ties};
 pub use kappa::{kappa, kappa_interval};

@@ -7,7 +7,7 @@ pub const MIN_UNITS: usize = 5;
 
 #[derive(Debug, Clone)]
 pub struct Units {
-    of_row: Vec<usize>,
+    of_row: Vec<u32>,
     sizes: Vec<usize>,
     overlap: usize,
 }
@@ -15,14 +15,26 @@ pub struct Units {
 impl Units {
     /// One label a row. Labels order the units, which matters only with an overlap.
     pub fn new<L: Ord + Copy>(labels: &[L]) -> Self {
-        let mut distinct = labels.to_vec();
-        distinct.sort_unstable();
-        distinct.dedup();
-        let of_row: Vec<usize> = labels.iter().map(|label| distinct.partition_point(|other| other < label)).collect();
-        let mut sizes = vec![0; distinct.len()];
-        for &unit in &of_row {
-            sizes[unit] += 1;
+        Self::of_groups(
+            &labels.iter().map(|&label| Some((label, 1))).collect::<Vec<_>>(),
+            (0..labels.len() as u32).collect(),
+        )
+    }
+
+    /// For rows that come in groups: each group's label and number of rows, unless it has none, and each row's group.
+    pub fn of_groups<L: Ord + Copy>(groups: &[Option<(L, usize)>], mut of_row: Vec<u32>) -> Self {
+        let mut ordered: Vec<(L, usize, usize)> = groups
+            .iter()
+            .enumerate()
+            .filter_map(|(place, group)| group.map(|(label, rows)| (label, rows, place)))
+            .collect();
+        ordered.sort_unstable_by_key(|&(label, ..)| label);
+        let (mut unit_of, mut sizes) = (vec![0; groups.len()], Vec::new());
+        for unit in ordered.chunk_by(|a, b| a.0 == b.0) {
+            unit.iter().for_each(|&(.., place)| unit_of[place] = sizes.len() as u32);
+            sizes.push(unit.iter().map(|&(_, rows, _)| rows).sum());
         }
+        of_row.iter_mut().for_each(|group| *group = unit_of[*group as usize]);
         Self { of_row, sizes, overlap: 1 }
     }
 
@@ -70,16 +82,33 @@ impl Units {
     pub fn sums(&self, values: impl Iterator<Item = f64>) -> Vec<f64> {
         let mut sums = vec![0.0; self.count()];
         for (&unit, value) in self.of_row.iter().zip(values) {
-            sums[unit] += value;
+            sums[unit as usize] += value;
         }
         sums
+    }
+
+    /// Each unit's sum of residuals and of values, and the sum of all the squared residuals. One pass takes no longer
+    /// than a pass for any one of them.
+    pub(crate) fn moments(&self, values: &[f64], mean: f64) -> (Vec<f64>, Vec<f64>, f64) {
+        let (mut sums, mut squares) = (vec![[0.0; 2]; self.count()], 0.0);
+        for (&unit, &value) in self.of_row.iter().zip(values) {
+            let (residual, sum) = (value - mean, &mut sums[unit as usize]);
+            *sum = [sum[0] + residual, sum[1] + value];
+            squares += residual * residual;
+        }
+        let (residuals, values) = sums.into_iter().map(<(f64, f64)>::from).unzip();
+        (residuals, values, squares)
     }
 
     /// The variance of the mean: G/(G−1)·ΣS²/n², where S is a unit's sum of residuals (Liang and Zeger, 1986).
     /// With an overlap, the larger of that and the equal-weighted cosine estimate (Lazarus, Lewis, Stock and
     /// Watson, 2018), which allows for correlation between neighbouring units.
     pub(crate) fn variance_of_mean(&self, values: &[f64], mean: f64) -> f64 {
-        let sums = self.sums(values.iter().map(|value| value - mean));
+        self.variance_from(&self.sums(values.iter().map(|value| value - mean)))
+    }
+
+    /// The same, from each unit's sum of residuals.
+    pub(crate) fn variance_from(&self, sums: &[f64]) -> f64 {
         let units = sums.len() as f64;
         let clustered = units / (units - 1.0) * sums.iter().map(|sum| sum * sum).sum::<f64>();
         let cosine = self.cosine_terms().map_or(0.0, |terms| {
@@ -89,6 +118,6 @@ impl Units {
             };
             2.0 * (1..=terms).map(|term| projection(term).powi(2)).sum::<f64>() / terms as f64
         });
-        clustered.max(cosine) / (values.len() as f64).powi(2)
+        clustered.max(cosine) / (self.of_row.len() as f64).powi(2)
     }
 }

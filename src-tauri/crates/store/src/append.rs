@@ -1,19 +1,16 @@
-use std::collections::BTreeMap;
-
 use backsight_record::words::tally;
 use backsight_record::{
     Audience, Batch, Error, ErrorCode, Instant, Progress, Record, Result, Scope, Stamp, Stamped, Trace, TraceIndex,
 };
 use sqlx::Connection;
 
+use crate::body::{FULL_BODY_BYTES, write_line};
 use crate::chain::Sight;
 use crate::fault::{AtStore, forbidden};
 use crate::open::upgrade;
-use crate::segment::{FULL_BODY_BYTES, HEADER_VERSION, NO_LINK, Segment, TRACES, body_hash};
+use crate::segment::{HEADER_VERSION, NO_LINK, Segment, TRACES};
 use crate::team::patiently;
-use crate::{Backend, Store, TeamRole};
-
-pub(crate) const COMPRESSION_LEVEL: i32 = 3;
+use crate::{Backend, Holding, Packed, Packer, Store, TeamRole};
 
 /// Holds the write lock, so that what it reads is still all there is when it appends.
 /// Closing its store without a commit stores nothing.
@@ -50,23 +47,22 @@ impl Store {
     }
 }
 
-fn write_line(body: &mut Vec<u8>, record: &Record) -> Result<()> {
-    serde_json::to_writer(&mut *body, record).map_err(Error::internal)?;
-    body.push(b'\n');
-    Ok(())
-}
-
 impl Writer<'_> {
     pub async fn read(&mut self, progress: &Progress) -> Result<Vec<Stamped>> {
+        self.hold(progress).await?.open(|_| true, progress)
+    }
+
+    /// As [`Store::hold`], for every chain.
+    pub async fn hold(&mut self, progress: &Progress) -> Result<Holding> {
         let heads = self.store.heads(&Scope::Everything).await?;
-        self.store.read_as(Sight::Writer, &heads, progress).await
+        self.store.hold_as(Sight::Writer, &heads, progress).await
     }
 
     /// One audience's chain, with an item for each segment from the first.
     pub async fn read_chain(&mut self, audience: &Audience, progress: &Progress) -> Result<Vec<Stamped>> {
         let mut heads = self.store.heads(&Scope::Everything).await?;
         heads.retain(|head| head.audience == audience.to_string());
-        self.store.read_as(Sight::Writer, &heads, progress).await
+        self.store.hold_as(Sight::Writer, &heads, progress).await?.open(|_| true, progress)
     }
 
     pub async fn traces(&mut self, audience: &Audience, sequence: i64) -> Result<Vec<Trace>> {
@@ -103,8 +99,21 @@ impl Writer<'_> {
     /// Appends the records, the traces and the house's note on them as one batch: all of it or none. Traces are taken
     /// one at a time, and should come grouped by audience.
     pub async fn commit(
-        mut self,
+        self,
         records: &[Record],
+        traces: impl ExactSizeIterator<Item = Result<Trace>>,
+        note: Batch,
+        author: &str,
+        time: Instant,
+        progress: &Progress,
+    ) -> Result<Stamp> {
+        self.commit_with((Vec::new(), records), traces, note, author, time, progress).await
+    }
+
+    /// As `commit`, where some of the records are packed already.
+    pub async fn commit_with(
+        mut self,
+        (packed, records): (Vec<Packed>, &[Record]),
         traces: impl ExactSizeIterator<Item = Result<Trace>>,
         mut note: Batch,
         author: &str,
@@ -116,6 +125,7 @@ impl Writer<'_> {
         let stamp = Stamp { batch: hex::encode(rand::random::<[u8; 8]>()).into(), author: author.into(), time };
         let indexes = self.append_traces(traces, &stamp, progress).await?;
         note.segments = tally(indexes.len()) + self.append(&indexes, &stamp, progress).await?;
+        note.segments += self.append_packed(packed, &stamp, progress).await?;
         note.segments += self.append(records, &stamp, progress).await?;
         self.append(&[note.into()], &stamp, progress).await?;
         for record in records {
@@ -144,7 +154,8 @@ impl Writer<'_> {
             write_line(&mut body, &trace.into())?;
             let goes_on = matches!(traces.peek(), Some((_, Ok(next))) if next.audience == audience);
             if body.len() >= FULL_BODY_BYTES || !goes_on {
-                let sequence = self.seal(&audience, TRACES, &std::mem::take(&mut body), stamp).await?;
+                let sequence =
+                    self.seal(Packed::new(audience.clone(), TRACES, &std::mem::take(&mut body))?, stamp).await?;
                 indexes.push(TraceIndex { audience, sequence, traces: std::mem::take(&mut ids) }.into());
             }
         }
@@ -152,29 +163,26 @@ impl Writer<'_> {
     }
 
     async fn append(&mut self, records: &[Record], stamp: &Stamp, progress: &Progress) -> Result<u32> {
-        let mut bodies: BTreeMap<(&Audience, &str), Vec<u8>> = BTreeMap::new();
-        let mut segments = 0;
+        let mut packer = Packer::default();
         for (done, record) in records.iter().enumerate() {
             progress.step("Storing", done, records.len())?;
-            let body = bodies.entry((record.audience(), record.kind())).or_default();
-            write_line(body, record)?;
-            if body.len() >= FULL_BODY_BYTES {
-                self.seal(record.audience(), record.kind(), &std::mem::take(body), stamp).await?;
-                segments += 1;
-            }
+            packer.add(record)?;
         }
-        for ((audience, kind), body) in bodies.into_iter().filter(|(_, body)| !body.is_empty()) {
-            self.seal(audience, kind, &body, stamp).await?;
-            segments += 1;
+        self.append_packed(packer.finish()?, stamp, progress).await
+    }
+
+    async fn append_packed(&mut self, packed: Vec<Packed>, stamp: &Stamp, progress: &Progress) -> Result<u32> {
+        let total = packed.len();
+        for (done, one) in packed.into_iter().enumerate() {
+            progress.report("Storing", done, total)?;
+            self.seal(one, stamp).await?;
         }
-        Ok(segments)
+        Ok(tally(total))
     }
 
     /// Returns the segment's sequence number. A team store works out the header itself.
-    async fn seal(&mut self, audience: &Audience, kind: &str, lines: &[u8], stamp: &Stamp) -> Result<i64> {
+    async fn seal(&mut self, Packed { audience, kind, body_hash, body, .. }: Packed, stamp: &Stamp) -> Result<i64> {
         let (audience, path) = (audience.to_string(), self.store.path.clone());
-        let (body_hash, body) =
-            (body_hash(lines), zstd::bulk::compress(lines, COMPRESSION_LEVEL).map_err(Error::internal)?);
         let head: Option<(i64, Vec<u8>)> = match &mut self.store.backend {
             Backend::Team { connection, .. } => {
                 let append = sqlx::query_as("SELECT * FROM append($1, $2, $3, $4, $5)")

@@ -50,14 +50,26 @@ impl Walk {
         self.sight == Sight::Client && self.withheld.contains_key(&segment.sequence)
     }
 
+    /// As `open`, checking the header alone and giving no records. Not for a segment that is withheld.
+    pub fn pass(&mut self, segment: &Segment) -> Result<Stamped, String> {
+        let passed = segment.pass(&std::mem::replace(&mut self.previous, segment.link.clone()))?;
+        self.check_origin(segment).map(|()| passed)
+    }
+
+    fn check_origin(&self, segment: &Segment) -> Result<(), String> {
+        if segment.origin == self.origin {
+            Ok(())
+        } else {
+            Err(segment.at("was written in another store than this says it is"))
+        }
+    }
+
     /// The next segment's records, or where and what its fault is. A trace's body is checked only if `whole`.
     pub fn open(&mut self, segment: &Segment, whole: bool) -> Result<Stamped, String> {
         let previous = std::mem::replace(&mut self.previous, segment.link.clone());
         let is_bare = (segment.kind == TRACES && !whole) || (segment.body.is_empty() && self.may_lack(segment));
         let mut opened = if is_bare { segment.pass(&previous)? } else { segment.open(&previous)? };
-        if segment.origin != self.origin {
-            return Err(segment.at("was written in another store than this says it is"));
-        }
+        self.check_origin(segment)?;
         if let Some(Withholding { batch, kept, .. }) = self.withheld.get(&segment.sequence) {
             // What a system said is never restated, so nobody can be shown a forecast that was not there.
             let fits = |record: &Record| {

@@ -2,13 +2,18 @@
 //! It knows nothing of what the records mean.
 
 mod append;
+mod body;
 mod chain;
 mod checkpoint;
 mod copy;
+mod dealing;
 mod fault;
+mod holding;
+mod index;
 mod lines;
 mod members;
 mod open;
+mod packing;
 mod read;
 mod segment;
 mod slice;
@@ -22,9 +27,13 @@ use std::sync::Arc;
 pub use append::Writer;
 pub use checkpoint::checkpoint;
 pub use copy::Draft;
+pub use dealing::Part;
+pub use holding::{Holding, Since};
+pub use index::{Index, Topic, topic_of};
 pub use lines::is_exported_record;
 pub use members::{Member, TeamRole};
 pub use open::FORMAT_VERSION;
+pub use packing::{Packed, Packer};
 pub use read::{Head, within};
 pub use slice::{IssuerKey, Manifest, Seal};
 pub use team::Team;

@@ -8,12 +8,12 @@ use backsight_record::words::cause_of;
 use backsight_record::{Error, ErrorCode, Progress, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::append::COMPRESSION_LEVEL;
+use crate::body::{MOST_BODY_BYTES, body_hash, compress};
 use crate::chain::{Sight, Walk};
 use crate::fault::damaged;
 use crate::open::{Making, newer};
 use crate::read::has_house;
-use crate::segment::{MOST_BODY_BYTES, NO_LINK, Segment, TRACES, body_hash};
+use crate::segment::{NO_LINK, Segment, TRACES};
 use crate::{Draft, FORMAT_VERSION, Head, Store, checkpoint};
 
 #[derive(Serialize, Deserialize)]
@@ -178,7 +178,7 @@ impl Store {
             let previous = last.as_ref().and_then(|head| hex::decode(&head.link).ok()).unwrap_or(NO_LINK.to_vec());
             let follows = last.map_or(0, |head| head.sequence) + 1 == sequence
                 && heads.iter().all(|head| head.audience != audience);
-            let packed = zstd::bulk::compress(&body, COMPRESSION_LEVEL).map_err(Error::internal)?;
+            let packed = compress(&body)?;
             let mut segment = Segment {
                 audience,
                 sequence,

@@ -83,7 +83,11 @@ impl Opening<'_> {
             (APPLICATION_ID, version, _) if version > 0 => false,
             _ => return Err(not_a_store(self.path)),
         };
-        sqlx::query("PRAGMA synchronous = FULL").execute(&mut self.connection).await.at(self.path)?;
+        // On macOS, only `fullfsync` gets a write past the drive's own cache.
+        sqlx::raw_sql("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
+            .execute(&mut self.connection)
+            .await
+            .at(self.path)?;
         if is_new && making == Making::Store {
             self.use_write_ahead_log().await?;
         }

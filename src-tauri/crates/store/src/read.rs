@@ -1,14 +1,15 @@
-use std::collections::HashMap;
-use std::sync::Arc;
-
-use backsight_record::{Audience, Error, Instant, Name, Progress, Record, Result, Scope, Stamp, Stamped, Trace};
+use backsight_record::{Audience, Progress, Record, Result, Scope, Stamped, Trace};
 use serde::{Deserialize, Serialize};
 
 use crate::chain::{Sight, Walk};
 use crate::fault::damaged;
-use crate::segment::Segment;
+use crate::holding::Held;
+use crate::segment::{Segment, TRACES};
 use crate::verify::Census;
-use crate::{Backend, Store};
+use crate::{Backend, Holding, Store};
+
+/// The kind of segment that holds the house's note on a batch.
+const NOTES: &str = "batch";
 
 /// The last segment of one audience's chain.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, sqlx::FromRow)]
@@ -31,19 +32,6 @@ pub fn within(mut heads: Vec<Head>, scope: &Scope) -> Vec<Head> {
 
 pub(crate) fn has_house(heads: &[Head]) -> bool {
     heads.iter().any(|head| head.audience == Audience::House.to_string())
-}
-
-/// A server stamps each segment as it comes. A batch was there only once its last one was.
-fn share_times(segments: &mut [Stamped]) {
-    let mut latest: HashMap<Name, Instant> = HashMap::new();
-    for Stamped { stamp, .. } in segments.iter() {
-        latest.entry(stamp.batch.clone()).and_modify(|time| *time = stamp.time.max(*time)).or_insert(stamp.time);
-    }
-    for Stamped { stamp, .. } in segments {
-        if let Some(&time) = latest.get(&stamp.batch).filter(|time| **time != stamp.time) {
-            *stamp = Arc::new(Stamp { time, ..Stamp::clone(stamp) });
-        }
-    }
 }
 
 impl Store {
@@ -83,21 +71,34 @@ impl Store {
     /// The chains up to these heads, without the bodies of traces. Every link and every other body is checked, so no
     /// figure comes from a damaged store.
     pub async fn read(&mut self, heads: &[Head], progress: &Progress) -> Result<Vec<Stamped>> {
-        self.read_as(if has_house(heads) { Sight::House } else { Sight::Client }, heads, progress).await
+        self.hold(heads, progress).await?.open(|_| true, progress)
     }
 
-    pub(crate) async fn read_as(&mut self, sight: Sight, heads: &[Head], progress: &Progress) -> Result<Vec<Stamped>> {
+    /// As `read`, leaving the bodies that may be large to be opened and checked when they are needed.
+    pub async fn hold(&mut self, heads: &[Head], progress: &Progress) -> Result<Holding> {
+        self.hold_as(if has_house(heads) { Sight::House } else { Sight::Client }, heads, progress).await
+    }
+
+    pub(crate) async fn hold_as(&mut self, sight: Sight, heads: &[Head], progress: &Progress) -> Result<Holding> {
         let total = heads.iter().fold(0usize, |total, head| total.saturating_add(head.sequence as usize));
-        let (mut read, origin) = (Vec::new(), self.origin().await?);
+        let team = if let Backend::Team { team, .. } = &self.backend { Some(team.clone()) } else { None };
+        let (mut holding, origin) =
+            (Holding { segments: Vec::new(), path: self.path.clone(), team }, self.origin().await?);
         for head in heads {
             let chain = self.chain(head).await?;
             let mut walk = Walk::over(&chain, sight, &origin);
             for segment in chain {
-                progress.step("Reading the store", read.len(), total)?;
-                read.push(walk.open(&segment, false).map_err(|fault| self.damage(fault))?);
+                progress.step("Reading the store", holding.segments.len(), total)?;
+                let kind = segment.kind.as_str();
+                let is_opened = [NOTES, TRACES].contains(&kind)
+                    || Record::GOVERNING.contains(&kind)
+                    || walk.withheld.contains_key(&segment.sequence);
+                let walked = if is_opened { walk.open(&segment, false) } else { walk.pass(&segment) };
+                let Stamped { stamp, records } = walked.map_err(|fault| holding.damage(fault))?;
+                holding.segments.push(Held::new(segment, stamp, is_opened.then_some(records)));
             }
             if hex::encode(&walk.previous) != head.link {
-                return Err(self.damage(format!(
+                return Err(holding.damage(format!(
                     "the {} chain no longer reaches segment {} as it stood",
                     head.audience, head.sequence
                 )));
@@ -106,19 +107,11 @@ impl Store {
         // Only the house's scope sees the notes, and it sees every chain.
         if has_house(heads) {
             let mut census = Census::default();
-            read.iter().for_each(|segment| census.count(segment));
-            census.faults().next().map_or(Ok(()), |fault| Err(self.damage(fault)))?;
+            holding.segments.iter().for_each(|held| census.count(&held.opened));
+            census.faults().next().map_or(Ok(()), |fault| Err(holding.damage(fault)))?;
         }
-        share_times(&mut read);
-        Ok(read)
-    }
-
-    /// What was read of a damaged store is not kept, so that a mended one can be read.
-    fn damage(&self, fault: String) -> Error {
-        if let Backend::Team { team, .. } = &self.backend {
-            team.forget();
-        }
-        damaged(&self.path, fault)
+        holding.share_times();
+        Ok(holding)
     }
 
     /// One segment of traces.

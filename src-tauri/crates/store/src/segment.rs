@@ -1,16 +1,13 @@
 //! The unit of storage: records of one kind and audience as compressed JSON Lines, under a chained header.
 
-use std::io::Read;
 use std::sync::Arc;
 
 use backsight_record::{Instant, Record, Stamp, Stamped};
 use sha2::{Digest, Sha256};
 
+use crate::body::{body_hash, decompress, records_in};
+
 pub(crate) const HEADER_VERSION: i64 = 1;
-/// A segment is closed once its body reaches this.
-pub(crate) const FULL_BODY_BYTES: usize = 4 << 20;
-/// Far above any body that is written, so that a damaged one cannot fill the memory.
-pub(crate) const MOST_BODY_BYTES: u64 = 256 << 20;
 /// The kind of segment that is read only when a run is opened.
 pub(crate) const TRACES: &str = "trace";
 /// What the first segment of a chain follows.
@@ -30,10 +27,6 @@ pub(crate) struct Segment {
     pub time_us: i64,
     pub link: Vec<u8>,
     pub body: Vec<u8>,
-}
-
-pub(crate) fn body_hash(lines: &[u8]) -> Vec<u8> {
-    Sha256::digest(lines).to_vec()
 }
 
 impl Segment {
@@ -62,7 +55,10 @@ impl Segment {
 
     /// The records, if this segment is whole and follows `previous`; else where and what the fault is.
     pub fn open(&self, previous: &[u8]) -> Result<Stamped, String> {
-        Ok(Stamped { stamp: self.pass(previous)?.stamp, records: self.decode().map_err(|fault| self.at(&fault))? })
+        Ok(Stamped {
+            stamp: self.pass(previous)?.stamp,
+            records: self.lines().and_then(|lines| self.records_in(&lines)).map_err(|fault| self.at(&fault))?,
+        })
     }
 
     /// As `open`, checking the header alone and giving no records.
@@ -84,10 +80,7 @@ impl Segment {
 
     /// Its body as JSON Lines.
     pub fn lines(&self) -> Result<Vec<u8>, String> {
-        let mut lines = Vec::new();
-        zstd::Decoder::new(self.body.as_slice())
-            .and_then(|decoder| decoder.take(MOST_BODY_BYTES).read_to_end(&mut lines))
-            .map_err(|cause| format!("cannot be decompressed ({cause})"))?;
+        let lines = decompress(&self.body).map_err(|cause| format!("cannot be decompressed ({cause})"))?;
         if body_hash(&lines) == self.body_hash {
             Ok(lines)
         } else {
@@ -95,12 +88,9 @@ impl Segment {
         }
     }
 
-    fn decode(&self) -> Result<Vec<Record>, String> {
-        let lines = self.lines()?;
-        let records: Vec<Record> = serde_json::Deserializer::from_slice(&lines)
-            .into_iter()
-            .collect::<Result<_, _>>()
-            .map_err(|cause| format!("holds a record that cannot be read ({cause})"))?;
+    /// The records in its body, or in some of its lines.
+    pub fn records_in(&self, lines: &[u8]) -> Result<Vec<Record>, String> {
+        let records = records_in(lines)?;
         let audience = self.audience.parse().map_err(|_| "has an unknown audience")?;
         if records.iter().any(|record| record.kind() != self.kind || *record.audience() != audience) {
             return Err("holds a record of another kind or audience".into());

@@ -4,17 +4,17 @@ use backsight_record::plot::{Intervals, Plot, Point, Shape};
 use backsight_record::words::{count, tally};
 use backsight_record::{Direction, Finite, Measure, Metric, Panel, Scale, Slice};
 
-use super::diagram::Ranked;
-use crate::figures::{Draft, Sample, figure_table};
-use crate::tables::ForecastRow;
+use super::scored::{Piece, Scored};
+use crate::figures::{Draft, figure_table};
 
 /// The outermost band takes everything beyond it.
 const BANDS_A_SIDE: f64 = 4.0;
 
-pub(super) fn add(panel: &mut Panel, system: &Sample<ForecastRow>) {
-    let ranked = Ranked::new(system, Scale::Score);
-    let (Some(&(lowest, first)), Some(&(highest, _))) = (ranked.rows.first(), ranked.rows.last()) else { return };
-    let answer = system.table.row(first).answer;
+pub(super) fn add(panel: &mut Panel, scored: &Scored) {
+    let rows = || scored.values.iter().copied().zip(&scored.ids);
+    let ends = rows().min_by(|a, b| a.0.total_cmp(&b.0)).zip(rows().max_by(|a, b| a.0.total_cmp(&b.0)));
+    let Some(((lowest, &first), (highest, _))) = ends else { return };
+    let answer = scored.system.table.row(first);
     let (bearish, bullish) =
         (answer.bearish_at.map_or(lowest, Finite::get), answer.bullish_at.map_or(lowest, Finite::get));
     let width = round_step((highest - bullish).max(bearish - lowest) / (2.0 * BANDS_A_SIDE));
@@ -25,8 +25,8 @@ pub(super) fn add(panel: &mut Panel, system: &Sample<ForecastRow>) {
         (false, true) => -outward(bearish - score),
         _ => 0,
     };
-    let band = |(low, high, sample): &(f64, f64, Sample<ForecastRow>)| {
-        let mut calls = sample.rows().map(|row| row.answer.call());
+    let band = |Piece { low, high, sample, .. }: &Piece| {
+        let mut calls = sample.rows().map(|row| row.call);
         let first = calls.next().flatten();
         let side = match first.filter(|_| calls.all(|call| call == first)) {
             Some(Direction::Up) => ", calls up",
@@ -44,7 +44,13 @@ pub(super) fn add(panel: &mut Panel, system: &Sample<ForecastRow>) {
             ..sample.slice(figures)
         }
     };
-    let bands: Vec<Slice> = ranked.cut(band_of).iter().rev().map(band).collect();
+    // A band that is met twice, as one can be where the thresholds are equal, is cut twice.
+    let mut distinct = scored.values.clone();
+    distinct.sort_unstable_by(f64::total_cmp);
+    let tops: Vec<f64> =
+        distinct.chunk_by(|a, b| band_of(*a) == band_of(*b)).filter_map(|band| band.last().copied()).collect();
+    let bands: Vec<Slice> =
+        scored.cut(tops.len(), |score| tops.partition_point(|top| *top < score)).iter().rev().map(band).collect();
     let point = |band: &Slice| Point {
         label: band.label.clone(),
         overall: false,

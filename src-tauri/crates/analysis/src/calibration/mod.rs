@@ -2,11 +2,14 @@
 
 mod bands;
 mod diagram;
+mod scored;
 pub(crate) mod scores;
 
 use backsight_record::{Figure, Finding, Metric, Panel, Result, Scale};
 
+use self::scored::Scored;
 use crate::figures::Sample;
+use crate::parallel;
 use crate::report::{Dashboard, Query, slice_findings, verdict};
 use crate::tables::ForecastRow;
 
@@ -18,10 +21,12 @@ pub(crate) struct Calibration;
 pub(crate) fn scale_of(system: &Sample<ForecastRow>) -> Option<Scale> {
     let any_live = system.rows().any(|row| !row.facts.retracted);
     let rows = || system.rows().filter(move |row| !any_live || !row.facts.retracted);
-    rows()
-        .filter_map(ForecastRow::scale)
-        .min()
-        .or_else(|| rows().all(|row| row.answer.call().is_none() && row.range.is_none()).then_some(Scale::Probability))
+    let has = |scale: &Scale| rows().any(|row| row.scale == Some(*scale));
+    Scale::ALL
+        .iter()
+        .copied()
+        .find(has)
+        .or_else(|| rows().all(|row| row.call.is_none() && row.range.is_none()).then_some(Scale::Probability))
 }
 
 impl Dashboard for Calibration {
@@ -35,23 +40,50 @@ impl Dashboard for Calibration {
     fn figures(&self, system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
         Ok(match scale_of(system).unwrap_or(Scale::Probability) {
             Scale::Score => scores::of_ranks(parts),
-            scale => scores::of_probabilities(parts, scale, system.rows().any(|row| row.answer.confidence.is_some())),
+            scale => {
+                scores::of_probabilities(parts, scale, system.rows().any(|row| row.stated(Scale::Confidence).is_some()))
+            }
         })
     }
 
-    fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<()> {
-        let scale = scale_of(system).unwrap_or(Scale::Probability);
-        (panel.headline, panel.detail) = headline(panel, system, scale);
-        match scale {
-            _ if panel.figures[0].n == 0 => {}
-            Scale::Score => bands::add(panel, system),
-            scale => diagram::add(panel, system, scale),
+    fn survey(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<()> {
+        let scored = Scored::new(system, scale_of(system).unwrap_or(Scale::Probability));
+        match scored.scale {
+            _ if scored.values.is_empty() => {}
+            Scale::Score => bands::add(panel, &scored),
+            _ => {
+                let ((), lean) = parallel::both(system.ids.len(), || diagram::add(panel, &scored), || lean(&scored));
+                panel.detail = lean;
+            }
         }
+        Ok(())
+    }
+
+    fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<()> {
+        (panel.headline, panel.detail) = headline(panel, scale_of(system).unwrap_or(Scale::Probability));
         Ok(())
     }
 }
 
-fn headline(panel: &Panel, system: &Sample<ForecastRow>, scale: Scale) -> (String, String) {
+/// What was said on the whole, beside what happened.
+fn lean(scored: &Scored) -> String {
+    let [said, happened] =
+        diagram::said_and_happened(scored.system, &scored.values, scored.scale).map(|figure| figure.display);
+    match scored.scale {
+        Scale::Confidence => {
+            format!(
+                "Mean confidence was {}, and {} calls ({}) were right.",
+                said.value, happened.counts, happened.value
+            )
+        }
+        _ => format!(
+            "The mean forecast was {}, and {} events ({}) happened.",
+            said.value, happened.counts, happened.value
+        ),
+    }
+}
+
+fn headline(panel: &Panel, scale: Scale) -> (String, String) {
     let first = &panel.figures[0];
     let (value, counts) = (&first.display.value, &first.display.counts);
     if first.n == 0 {
@@ -74,17 +106,7 @@ fn headline(panel: &Panel, system: &Sample<ForecastRow>, scale: Scale) -> (Strin
         Finding::NotEstablished => "Skill over the base rate is not established.".to_owned(),
         finding => verdict(finding, "the base rate"),
     };
-    let [said, happened] = diagram::said_and_happened(system, scale);
-    let lean = match scale {
-        Scale::Confidence => format!(
-            "Mean confidence was {}, and {} calls ({}) were right.",
-            said.display.value, happened.display.counts, happened.display.value
-        ),
-        _ => format!(
-            "The mean forecast was {}, and {} events ({}) happened.",
-            said.display.value, happened.display.counts, happened.display.value
-        ),
-    };
+    let lean = &panel.detail;
     (
         format!("The Brier score is {value} over {counts}. {finding}"),
         format!(

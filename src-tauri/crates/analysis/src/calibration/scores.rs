@@ -2,9 +2,12 @@
 
 use backsight_record::words::{counted, tally};
 use backsight_record::{Claim, Figure, Measure, Metric, Narrowing, Scale};
-use backsight_stats::{Estimate, auc, bounded_mean_interval, decompose, log_losses, mean, mean_interval, pool_ties};
+use backsight_stats::{
+    Auc, Estimate, auc, bounded_mean_interval, decompose, log_losses, mean, mean_interval, ties_and_auc,
+};
 
-use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, judge};
+use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, judge, rows_in};
+use crate::parallel;
 use crate::tables::{ForecastRow, Graded};
 
 const ALL_ALIKE: &str = "Undefined: every outcome is the same";
@@ -29,18 +32,30 @@ pub(crate) fn errors(rows: &[&ForecastRow], scale: Scale) -> Vec<f64> {
 }
 
 pub(super) fn of_probabilities(parts: &[Sample<ForecastRow>], scale: Scale, with_confidence: bool) -> Vec<Vec<Figure>> {
-    let drafts: Vec<_> = parts.iter().map(|part| Draft::new(part, Measure::Event(scale))).collect();
-    let brier = |draft: &Draft<ForecastRow>| {
-        let errors = errors(&draft.counted, scale);
-        draft.statistic(Metric::Brier, Ok(mean(&errors)), bounded_mean_interval(&errors, &draft.dependence.units))
+    let (drafts, rows) = (Draft::of_each(parts, &Measure::Event(scale)), rows_in(parts));
+    let scored = parallel::each(rows, &drafts, |draft| (draft, pairs(&draft.counted, scale)));
+    let judged = || {
+        let mut briers = parallel::each(rows, &scored, |(draft, (forecasts, outcomes))| {
+            let errors = squared_errors(forecasts.iter().copied(), outcomes);
+            draft.statistic(Metric::Brier, Ok(mean(&errors)), bounded_mean_interval(&errors, &draft.dependence.units))
+        });
+        judge(&drafts, &mut briers, |place, rows| match &scored[place] {
+            (draft, (forecasts, outcomes)) if draft.counted.len() == rows.len() => {
+                base_rate_contest(forecasts, outcomes)
+            }
+            _ => against_base_rate(rows, scale),
+        });
+        let with_skill =
+            |(brier, (draft, (forecasts, outcomes))): &(Figure, &(&Draft<ForecastRow>, (Vec<f64>, Vec<bool>)))| {
+                [brier.clone(), skill(draft, brier, forecasts, outcomes)]
+            };
+        parallel::each(rows, &briers.into_iter().zip(&scored).collect::<Vec<_>>(), with_skill)
     };
-    let mut briers: Vec<Figure> = drafts.iter().map(brier).collect();
-    judge(&drafts, &mut briers, |_, rows| against_base_rate(rows, scale));
-    let all = |(draft, brier): (&Draft<ForecastRow>, Figure)| {
-        let (forecasts, outcomes) = pairs(&draft.counted, scale);
-        let parts = decompose(&pool_ties(&forecasts, &outcomes));
-        let skill = skill(draft, &brier);
-        let mut figures = vec![brier, skill, area(draft, scale), log_loss(draft, &forecasts, &outcomes)];
+
+    let others = |(draft, (forecasts, outcomes)): &(&Draft<ForecastRow>, (Vec<f64>, Vec<bool>))| {
+        let (tied, auc) = ties_and_auc(forecasts, outcomes);
+        let parts = decompose(&tied);
+        let mut figures = vec![area(draft, auc), log_loss(draft, forecasts, outcomes)];
         let components = [
             (Metric::Mcb, parts.map(|p| p.mcb)),
             (Metric::Dsc, parts.map(|p| p.dsc)),
@@ -58,13 +73,17 @@ pub(super) fn of_probabilities(parts: &[Sample<ForecastRow>], scale: Scale, with
         }
         figures
     };
-    drafts.iter().zip(briers).map(all).collect()
+    let (judged, others) = parallel::both(rows, judged, || parallel::each(rows, &scored, others));
+    judged.into_iter().zip(others).map(|(first, rest)| first.into_iter().chain(rest).collect()).collect()
 }
 
 /// Ordinal scores only rank, so they get no Brier score.
 pub(super) fn of_ranks(parts: &[Sample<ForecastRow>]) -> Vec<Vec<Figure>> {
-    let drafts: Vec<_> = parts.iter().map(|part| Draft::new(part, Measure::Event(Scale::Score))).collect();
-    let mut areas: Vec<Figure> = drafts.iter().map(|draft| area(draft, Scale::Score)).collect();
+    let drafts = Draft::of_each(parts, &Measure::Event(Scale::Score));
+    let mut areas = parallel::each(rows_in(parts), &drafts, |draft| {
+        let (scores, outcomes) = pairs(&draft.counted, Scale::Score);
+        area(draft, auc(&scores, &outcomes))
+    });
     judge(&drafts, &mut areas, |_, rows| {
         let (scores, outcomes) = pairs(rows, Scale::Score);
         let chance = Rival {
@@ -82,19 +101,22 @@ pub(super) fn of_ranks(parts: &[Sample<ForecastRow>]) -> Vec<Vec<Figure>> {
         .collect()
 }
 
-pub(super) fn mean_on_scale(draft: &Draft<ForecastRow>, metric: Metric, scale: Scale) -> Figure {
+fn mean_on_scale(draft: &Draft<ForecastRow>, metric: Metric, scale: Scale) -> Figure {
     let values: Vec<f64> = draft.counted.iter().filter_map(|row| row.on_scale(scale)).collect();
-    // What was said is known exactly; only a claim about right against wrong calls reaches beyond these rows.
-    let estimate = bounded_mean_interval(&values, &draft.dependence.units).filter(|_| metric != Metric::MeanForecast);
+    let estimate = bounded_mean_interval(&values, &draft.dependence.units);
     draft.statistic(metric, Ok(mean(&values)), estimate)
 }
 
 /// Nothing where every outcome is alike: the base rate is then perfect by hindsight alone.
 pub(crate) fn against_base_rate(rows: &[&ForecastRow], scale: Scale) -> Option<Contest> {
     let (forecasts, outcomes) = pairs(rows, scale);
+    base_rate_contest(&forecasts, &outcomes)
+}
+
+fn base_rate_contest(forecasts: &[f64], outcomes: &[bool]) -> Option<Contest> {
     let events = outcomes.iter().filter(|&&happened| happened).count();
-    let rate = (events > 0 && events < rows.len()).then(|| events as f64 / rows.len() as f64)?;
-    let values = squared_errors(std::iter::repeat(rate), &outcomes);
+    let rate = (events > 0 && events < outcomes.len()).then(|| events as f64 / outcomes.len() as f64)?;
+    let values = squared_errors(std::iter::repeat_n(rate, outcomes.len()), outcomes);
     let base_rate = Rival {
         name: "base rate".to_owned(),
         phrase: "always forecasting the base rate".to_owned(),
@@ -102,22 +124,21 @@ pub(crate) fn against_base_rate(rows: &[&ForecastRow], scale: Scale) -> Option<C
         kind: RivalKind::Measured,
     };
     Some(Contest {
-        ours: squared_errors(forecasts.into_iter(), &outcomes),
+        ours: squared_errors(forecasts.iter().copied(), outcomes),
         rivals: vec![base_rate],
         lower_is_better: true,
     })
 }
 
 /// 1 − Brier/UNC. It is the Brier score's paired difference on another scale, so it has the same finding.
-fn skill(draft: &Draft<ForecastRow>, brier: &Figure) -> Figure {
+fn skill(draft: &Draft<ForecastRow>, brier: &Figure, forecasts: &[f64], outcomes: &[bool]) -> Figure {
     let Some((baseline, difference)) = brier.claim.baseline.as_ref().zip(brier.claim.difference.as_ref()) else {
         let mut undefined = draft.statistic(Metric::BrierSkill, Err(ALL_ALIKE.to_owned()), None);
         undefined.claim.finding = brier.claim.finding;
         return undefined;
     };
     let unc = baseline.value.get();
-    let scale = if let Measure::Event(scale) = draft.measure { scale } else { Scale::Probability };
-    let estimate = against_base_rate(&draft.counted, scale).and_then(|contest| {
+    let estimate = base_rate_contest(forecasts, outcomes).and_then(|contest| {
         let saved: Vec<f64> =
             contest.ours.iter().zip(&contest.rivals[0].values).map(|(ours, theirs)| (theirs - ours) / unc).collect();
         mean_interval(&saved, &draft.dependence.units)
@@ -129,9 +150,8 @@ fn skill(draft: &Draft<ForecastRow>, brier: &Figure) -> Figure {
     skill
 }
 
-fn area(draft: &Draft<ForecastRow>, scale: Scale) -> Figure {
-    let (forecasts, outcomes) = pairs(&draft.counted, scale);
-    let Some(area) = auc(&forecasts, &outcomes) else {
+fn area(draft: &Draft<ForecastRow>, area: Option<Auc>) -> Figure {
+    let Some(area) = area else {
         return draft.statistic(Metric::Auc, Err(ALL_ALIKE.to_owned()), None);
     };
     draft.statistic(

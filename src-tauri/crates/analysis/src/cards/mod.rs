@@ -281,11 +281,7 @@ impl Tables {
                 let runs =
                     self.runs.rows.iter().filter(|row| is_its(&row.key.dataset, &row.key.system)).map(|row| &row.facts);
                 let mut rows = runs.chain(
-                    self.forecasts
-                        .rows
-                        .iter()
-                        .filter(|row| is_its(&row.key.question.dataset, &row.key.system))
-                        .map(|row| &row.facts),
+                    self.forecasts.rows.iter().filter(|row| is_its(&row.dataset, &row.system)).map(|row| &row.facts),
                 );
                 let written = entry.live().map(|revision| revision.stamp.time).max();
                 let why = "The card was written after the candidate's rows were recorded, so only its study was fixed beforehand";

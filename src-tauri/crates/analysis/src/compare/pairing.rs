@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use backsight_record::words::clipped;
-use backsight_record::{ComparedOn, Error, Result, Versus};
+use backsight_record::{ComparedOn, Error, Result, Scale, Versus};
 
 use crate::figures::Sample;
 use crate::report::{Query, latest};
@@ -24,8 +24,10 @@ trait Comparable: Graded {
 impl Comparable for ForecastRow {
     fn answers_in(&self, on: ComparedOn) -> bool {
         match on {
-            ComparedOn::Direction => self.answer.call().is_some(),
-            ComparedOn::Calibration => self.answer.probability.is_some() || self.answer.confidence.is_some(),
+            ComparedOn::Direction => self.call.is_some(),
+            ComparedOn::Calibration => {
+                self.stated(Scale::Probability).is_some() || self.stated(Scale::Confidence).is_some()
+            }
             ComparedOn::Ranges => self.range.is_some(),
             ComparedOn::Runs | ComparedOn::Routing => false,
         }
@@ -105,7 +107,7 @@ impl Pairing {
         if baseline == candidate {
             return Err(Error::usage("A system cannot be compared with itself."));
         }
-        let of_forecasts = tables.forecasts.rows.iter().map(|row| &*row.key.system);
+        let of_forecasts = tables.forecasts.rows.iter().map(|row| &*row.system);
         let names: BTreeSet<&str> = of_forecasts.chain(tables.runs.rows.iter().map(|row| &*row.key.system)).collect();
         if let Some(unknown) = [&baseline, &candidate].into_iter().find(|name| !names.contains(name.as_str())) {
             if tables.reported.rows.iter().any(|row| *row.record.key.system == **unknown) {

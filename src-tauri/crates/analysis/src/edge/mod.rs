@@ -34,7 +34,7 @@ impl Dashboard for Edge {
     const NEEDS: &str = "Edge needs calls with dates, and what happened.";
 
     fn prepare<'a>(&self, system: Sample<'a, ForecastRow>) -> Result<Option<Sample<'a, ForecastRow>>> {
-        let has_dated_calls = system.rows().any(|row| row.answer.call().is_some() && row.facts.day.is_some());
+        let has_dated_calls = system.rows().any(|row| row.call.is_some() && row.facts.day.is_some());
         has_dated_calls.then(|| system.sift(Sieve::Sequential(Measure::Call))).transpose()
     }
 

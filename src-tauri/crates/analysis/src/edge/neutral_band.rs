@@ -12,7 +12,7 @@ const MOST_WIDTHS: u8 = 50;
 
 pub(super) fn add(panel: &mut Panel, system: &Sample<ForecastRow>) {
     let strongest = system.rows().filter_map(ForecastRow::strength).map(f64::abs).fold(0.0, f64::max);
-    let on_scores = system.rows().any(|row| row.scale() == Some(Scale::Score));
+    let on_scores = system.rows().any(|row| row.scale == Some(Scale::Score));
     let step = if on_scores { round_step(strongest / f64::from(MOST_WIDTHS)) } else { 0.025 };
     let mut spots: Vec<Spot> = Vec::new();
     for place in 0..=MOST_WIDTHS {

@@ -1,7 +1,7 @@
 //! A case stands as its worst run does.
 
 use std::collections::{BTreeMap, HashMap};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use backsight_record::{Exclusion, Measure, Narrowing, Part, RunStatus};
 
@@ -36,7 +36,7 @@ impl Tally {
     }
 }
 
-pub(super) type Tallies = Rc<HashMap<RowId, Tally>>;
+pub(super) type Tallies = Arc<HashMap<RowId, Tally>>;
 
 impl<'a, R: Graded> Sample<'a, R> {
     /// The rows of each case, by its number.
@@ -69,7 +69,7 @@ impl<'a, R: Graded> Sample<'a, R> {
         let stand = |rows: Vec<&'a R>| Some((self.worst(&rows)?.facts().id, self.tally(&rows, &Measure::Passed)));
         let tallies: HashMap<RowId, Tally> = self.by_case().into_values().filter_map(stand).collect();
         let cases = self.narrowed_to(Narrowing::Cases, tallies.keys().copied().collect());
-        Self { tallies: Rc::new(tallies), ..cases }
+        Self { tallies: Arc::new(tallies), ..cases }
     }
 
     /// What a row of this sample is called.

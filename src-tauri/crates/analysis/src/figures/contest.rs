@@ -7,6 +7,7 @@ use backsight_stats::{ALPHA, holm_threshold, reach_at};
 use super::dependence::Dependence;
 use super::standing::{Contest, Pairing, Standing};
 use super::{Draft, wording};
+use crate::parallel;
 use crate::tables::Graded;
 
 /// Gives each figure of a family its finding. `contest` gets a member's place and some of its rows, and must score
@@ -14,12 +15,13 @@ use crate::tables::Graded;
 pub(crate) fn judge<R: Graded>(
     drafts: &[Draft<R>],
     figures: &mut [Figure],
-    contest: impl Fn(usize, &[&R]) -> Option<Contest>,
+    contest: impl Fn(usize, &[&R]) -> Option<Contest> + Sync,
 ) {
-    let stand = |(place, (draft, figure)): (usize, (&Draft<R>, &Figure))| {
-        Standing::of(contest(place, &draft.counted), figure.metric, &draft.dependence)
-    };
-    let standings: Vec<Standing> = drafts.iter().zip(&*figures).enumerate().map(stand).collect();
+    let members: Vec<_> = drafts.iter().zip(figures.iter().map(|figure| figure.metric)).enumerate().collect();
+    let standings =
+        parallel::each(drafts.iter().map(|draft| draft.counted.len()).sum(), &members, |&(place, (draft, metric))| {
+            Standing::of(contest(place, &draft.counted), metric, &draft.dependence)
+        });
     let p_values: Vec<f64> = standings.iter().filter_map(|standing| Some(standing.leaning()?.1)).collect();
     let threshold = holm_threshold(&p_values);
     for (place, ((draft, figure), standing)) in drafts.iter().zip(figures).zip(standings).enumerate() {
@@ -71,9 +73,12 @@ fn power(Standing(pairings): &Standing, rows: u32, threshold: f64) -> Option<Pow
 
 /// Whether counting the unanswered rows as wrong loses the finding, and how many it takes.
 fn overturned<R: Graded>(draft: &Draft<R>, holds: impl Fn(&[&R]) -> bool) -> Option<AnsweredOnly> {
-    let answered = draft.counted.len();
-    let rows: Vec<&R> = draft.counted.iter().copied().chain(draft.sample.unanswered(&draft.measure)).collect();
-    if rows.len() == answered || holds(&rows) {
+    let (answered, unanswered) = (draft.counted.len(), Vec::from_iter(draft.sample.unanswered(&draft.measure)));
+    if unanswered.is_empty() {
+        return None;
+    }
+    let rows = [draft.counted.as_slice(), &unanswered].concat();
+    if holds(&rows) {
         return None;
     }
     let (mut held, mut lost) = (answered, rows.len());

@@ -1,19 +1,32 @@
 //! Which rows stand or fall together (rule 5).
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 
 use backsight_record::words::{counted, tally};
 use backsight_stats::{MIN_UNITS, Units};
-use chrono::NaiveDate;
+use chrono::{Datelike, NaiveDate};
 
+use super::cohorts::{Cohort, Cohorts};
 use crate::tables::{Facts, Graded};
 use crate::timeline::days_of;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Label {
-    Cluster(u32),
+    Cluster(NonZeroU32),
     Day(NaiveDate),
     Item(u32),
+}
+
+/// Units go by their first due day, and then by their labels. One number sorts faster than the two would.
+fn order(first: Option<NaiveDate>, label: Label) -> u128 {
+    let number = |day: NaiveDate| u128::from(day.num_days_from_ce().abs_diff(i32::MIN));
+    let (kind, within) = match label {
+        Label::Cluster(cluster) => (0, cluster.get().into()),
+        Label::Day(day) => (1, number(day)),
+        Label::Item(item) => (2, item.into()),
+    };
+    first.map_or(0, number) << 64 | kind << 32 | within
 }
 
 #[derive(Debug, Clone)]
@@ -27,30 +40,40 @@ pub(crate) struct Dependence {
 
 impl Dependence {
     pub fn of<R: Graded>(rows: &[&R]) -> Self {
-        let facts: Vec<&Facts> = rows.iter().map(|row| row.facts()).collect();
+        let mut cohorts = Cohorts::default();
+        let of_row: Vec<u32> = rows.iter().map(|row| cohorts.place(row.facts())).collect();
+        of_row.iter().for_each(|&place| cohorts.list[place as usize].counted += 1);
+        Self::of_cohorts::<R>(&cohorts.list, of_row)
+    }
+
+    /// `of_row` is the place of each counted row's cohort.
+    pub(super) fn of_cohorts<R: Graded>(cohorts: &[Cohort], of_row: Vec<u32>) -> Self {
+        let places: Vec<usize> = (0..cohorts.len()).filter(|&place| cohorts[place].counted > 0).collect();
+        let facts: Vec<&Facts> = places.iter().map(|&place| cohorts[place].facts).collect();
         let labels = merged_labels(&facts);
         let all = |test: fn(&Label) -> bool| !labels.is_empty() && labels.iter().all(test);
-        let mut stretches: BTreeMap<Label, (NaiveDate, NaiveDate)> = BTreeMap::new();
+        let mut stretches: foldhash::HashMap<Label, (NaiveDate, NaiveDate)> = Default::default();
+        stretches.reserve(labels.len());
         for (label, due) in labels.iter().zip(&facts).filter_map(|(label, facts)| Some((*label, facts.due?))) {
-            stretches
-                .entry(label)
-                .and_modify(|(first, last)| (*first, *last) = (due.min(*first), due.max(*last)))
-                .or_insert((due, due));
+            let (first, last) = stretches.entry(label).or_insert((due, due));
+            (*first, *last) = (due.min(*first), due.max(*last));
         }
-        let units = Units::new(
-            &labels.iter().map(|label| (stretches.get(label).map(|(first, _)| *first), *label)).collect::<Vec<_>>(),
-        );
         // A cluster that is a stretch of time shares moves with its neighbours. One that runs throughout, such as a subject, does not.
         let whole =
             stretches.values().map(|(first, _)| *first).min().zip(stretches.values().map(|(_, last)| *last).max());
         let is_brief = |label: &Label| {
             stretches.get(label).zip(whole).is_some_and(|((first, last), (from, to))| (*last - *first) * 2 < to - from)
         };
-        let in_time = rows
-            .iter()
-            .zip(&labels)
-            .filter(|(row, label)| matches!(label, Label::Day(_)) || (row.is_move() && is_brief(label)));
-        let overlap = overlap(&in_time.map(|(row, _)| row.facts()).collect::<Vec<_>>(), units.count());
+        let (mut groups, mut in_time) = (vec![None; cohorts.len()], Vec::with_capacity(places.len()));
+        for (&place, label) in places.iter().zip(&labels) {
+            let (facts, rows) = (cohorts[place].facts, cohorts[place].counted as usize);
+            groups[place] = Some((order(stretches.get(label).map(|(first, _)| *first), *label), rows));
+            in_time.extend(
+                (matches!(label, Label::Day(_)) || (facts.is_move && is_brief(label))).then_some((facts, rows)),
+            );
+        }
+        let units = Units::of_groups(&groups, of_row);
+        let overlap = overlap(&in_time, units.count());
         let noun = if all(|label| matches!(label, Label::Day(_))) {
             "day"
         } else if all(|label| matches!(label, Label::Cluster(_))) {
@@ -65,9 +88,10 @@ impl Dependence {
 
     /// One unit for each day, whatever the clusters. Rows with no day share one.
     pub fn by_day<R: Graded>(rows: &[&R]) -> Self {
-        let facts: Vec<&Facts> = rows.iter().map(|row| row.facts()).collect();
-        let units = Units::new(&facts.iter().map(|facts| facts.day).collect::<Vec<_>>());
-        Self { units: units.clone().overlapping(overlap(&facts, units.count())), noun: "day", sequence: None }
+        let facts: Vec<(&Facts, usize)> = rows.iter().map(|row| (row.facts(), 1)).collect();
+        let units = Units::new(&facts.iter().map(|(facts, _)| facts.day).collect::<Vec<_>>());
+        let overlap = overlap(&facts, units.count());
+        Self { units: units.overlapping(overlap), noun: "day", sequence: None }
     }
 
     /// The most due days whose horizons are ever open at once.
@@ -162,8 +186,8 @@ fn merged_labels(facts: &[&Facts]) -> Vec<Label> {
     let root = |merged_into: &BTreeMap<Label, Label>, label: Label| {
         std::iter::successors(Some(label), |label| merged_into.get(label).copied()).last().unwrap_or(label)
     };
-    let mut of_item: HashMap<u32, Label> = HashMap::new();
-    for facts in facts {
+    let mut of_item: foldhash::HashMap<u32, Label> = Default::default();
+    for facts in facts.iter().filter(|facts| facts.may_straddle) {
         let label = own(facts);
         let first = *of_item.entry(facts.item).or_insert(label);
         if first != label {
@@ -178,16 +202,26 @@ fn merged_labels(facts: &[&Facts]) -> Vec<Label> {
 
 /// How many of the due days a forecast's horizon covers, on average. Where there are units that are not days, it is
 /// scaled up by their number, so that they cannot make the days look less overlapped than they are.
-fn overlap(facts: &[&Facts], units: usize) -> usize {
-    let mut days: Vec<NaiveDate> = facts.iter().filter_map(|facts| facts.due).collect();
+fn overlap(groups: &[(&Facts, usize)], units: usize) -> usize {
+    // A horizon of one day covers one due day, whatever the others are.
+    let is_short = |facts: &Facts| match (facts.start, facts.due) {
+        (Some(start), Some(due)) => start.succ_opt() >= Some(due),
+        _ => facts.horizon.is_none_or(|sessions| sessions == 1),
+    };
+    if groups.iter().all(|(facts, _)| is_short(facts)) {
+        return 1;
+    }
+    let mut days: Vec<NaiveDate> = groups.iter().filter_map(|(facts, _)| facts.due).collect();
     days.sort_unstable();
     days.dedup();
     let through = |day: NaiveDate| days.partition_point(|other| *other <= day);
-    let covered = |facts: &&Facts| match (facts.start, facts.due, facts.horizon) {
+    let covered = |facts: &Facts| match (facts.start, facts.due, facts.horizon) {
         (Some(start), Some(due), _) => through(due).saturating_sub(through(start)).max(1),
         (_, _, sessions) => sessions.unwrap_or(1) as usize,
     };
-    match (facts.iter().map(covered).sum::<usize>() as f64 / facts.len() as f64).round() as usize {
+    let total =
+        |of: &dyn Fn(&Facts) -> usize| groups.iter().map(|(facts, rows)| of(facts) * rows).sum::<usize>() as f64;
+    match (total(&covered) / total(&|_| 1)).round() as usize {
         0 | 1 => 1,
         overlap => overlap.saturating_mul(units).div_ceil(days.len().max(1)),
     }

@@ -5,11 +5,16 @@ use backsight_record::{
     Basis, Claim, EvidenceClass, Figure, Finite, Interval, Measure, Metric, RunStatus, Selection, Sieve, Standing,
     Timing,
 };
-use backsight_stats::{ALPHA, Estimate, mean, rate_interval};
+use backsight_stats::{ALPHA, Estimate, rate_interval};
 
+use super::cohorts::{Cohort, Cohorts};
 use super::dependence::Dependence;
-use super::{Sample, limits, wording};
+use super::{Sample, limits, rows_in, wording};
+use crate::parallel;
 use crate::tables::{Grade, Graded};
+
+/// Rows are graded this many at a time, in a loop tight enough for the processor to fetch scattered ones together.
+const BLOCK_ROWS: usize = 256;
 
 /// A sample sorted by one measure. Any number of figures can be cut from it.
 pub(crate) struct Draft<'a, R> {
@@ -21,6 +26,7 @@ pub(crate) struct Draft<'a, R> {
     pub hits: Vec<f64>,
     pub excluded: BTreeMap<backsight_record::Exclusion, u32>,
     pub dependence: Dependence,
+    pub(super) cohorts: Vec<Cohort<'a>>,
     non_passes: BTreeMap<RunStatus, u32>,
     evidence: EvidenceClass,
     timing: Timing,
@@ -29,30 +35,55 @@ pub(crate) struct Draft<'a, R> {
 
 impl<'a, R: Graded> Draft<'a, R> {
     pub fn new(sample: &'a Sample<'a, R>, measure: Measure) -> Self {
-        let (mut counted, mut hits, mut excluded) = (Vec::new(), Vec::new(), BTreeMap::new());
-        let mut non_passes = BTreeMap::new();
-        for row in sample.rows() {
-            match sample.grade(row, &measure) {
-                Grade::Out(reason) => *excluded.entry(reason).or_default() += 1,
-                grade => {
-                    if let Some(status) = sample.non_pass(row, &measure).filter(|_| grade == Grade::Miss) {
-                        *non_passes.entry(status).or_default() += 1;
-                    }
-                    counted.push(row);
-                    hits.push(f64::from(grade == Grade::Hit));
+        let rows = sample.ids.len();
+        let (mut counted, mut hits, mut of_row) =
+            (Vec::with_capacity(rows), Vec::with_capacity(rows), Vec::with_capacity(rows));
+        let (mut excluded, mut non_passes, mut cohorts) = (BTreeMap::new(), BTreeMap::new(), Cohorts::for_rows(rows));
+        let is_plain = sample.sifting.sieves.is_empty() && sample.tallies.is_empty();
+        let mut graded = Vec::with_capacity(BLOCK_ROWS.min(rows));
+        for block in sample.ids.chunks(BLOCK_ROWS) {
+            let rows = block.iter().map(|&id| sample.table.row(id));
+            match is_plain {
+                true => graded.extend(rows.map(|row| (row, row.grade(&measure)))),
+                false => graded.extend(rows.map(|row| (row, sample.grade(row, &measure)))),
+            }
+            for (row, grade) in graded.drain(..) {
+                let place = cohorts.place(row.facts());
+                let cohort = &mut cohorts.list[place as usize];
+                cohort.inside += u32::from(is_plain || !sample.is_outside_study(row.facts()));
+                if let Grade::Out(reason) = grade {
+                    *excluded.entry(reason).or_default() += 1;
+                    continue;
                 }
+                if R::OF_TRIALS
+                    && grade == Grade::Miss
+                    && let Some(status) = sample.non_pass(row, &measure)
+                {
+                    *non_passes.entry(status).or_default() += 1;
+                }
+                let hit = u32::from(grade == Grade::Hit);
+                (cohort.counted, cohort.hits) = (cohort.counted + 1, cohort.hits + hit);
+                counted.push(row);
+                hits.push(f64::from(hit));
+                of_row.push(place);
             }
         }
+        let cohorts = cohorts.list;
+        let facts = |has_rows: fn(&Cohort) -> bool| {
+            cohorts.iter().filter(move |cohort| has_rows(cohort)).map(|cohort| cohort.facts)
+        };
         // A wrong import that was retracted does not weaken the right one.
-        let live = || sample.rows().map(R::facts).filter(|facts| !facts.retracted && !sample.is_outside_study(facts));
+        let live = || facts(|cohort| cohort.inside > 0 && !cohort.facts.retracted);
         let evidence =
-            live().map(|facts| facts.evidence).min().or_else(|| sample.rows().map(|row| row.facts().evidence).min());
+            live().map(|facts| facts.evidence).min().or_else(|| facts(|_| true).map(|facts| facts.evidence).min());
         // A forecast that was never made has no timing to weaken the others'.
-        let made = counted.iter().zip(&hits).filter(|(_, hit)| measure != Measure::Coverage || **hit > 0.0);
-        let timing = made.map(|(row, _)| row.facts().timing).min().or_else(|| live().map(|facts| facts.timing).min());
+        let made =
+            facts(if measure == Measure::Coverage { |cohort| cohort.hits > 0 } else { |cohort| cohort.counted > 0 });
+        let timing = made.map(|facts| facts.timing).min().or_else(|| live().map(|facts| facts.timing).min());
         let (evidence, timing) = (evidence.unwrap_or(EvidenceClass::Unstated), timing.unwrap_or(Timing::Untimed));
         let is_sequence = sample.sifting.sieves.iter().any(|sieve| matches!(sieve, Sieve::Sequential(_)));
-        let dependence = if is_sequence { Dependence::in_sequence(&counted) } else { Dependence::of(&counted) };
+        let dependence =
+            if is_sequence { Dependence::in_sequence(&counted) } else { Dependence::of_cohorts::<R>(&cohorts, of_row) };
         let mut draft = Self {
             sample,
             measure,
@@ -60,6 +91,7 @@ impl<'a, R: Graded> Draft<'a, R> {
             hits,
             excluded,
             dependence,
+            cohorts,
             non_passes,
             evidence,
             timing,
@@ -67,6 +99,11 @@ impl<'a, R: Graded> Draft<'a, R> {
         };
         draft.limits = limits::of(&draft, evidence, timing);
         draft
+    }
+
+    /// One for each of some samples.
+    pub fn of_each(samples: &'a [Sample<'a, R>], measure: &Measure) -> Vec<Self> {
+        parallel::each(rows_in(samples), samples, |sample| Self::new(sample, measure.clone()))
     }
 
     pub fn limit(&mut self, limit: impl Into<String>) {
@@ -91,27 +128,28 @@ impl<'a, R: Graded> Draft<'a, R> {
         self.measure.is_of_routes() || self.measure.is_of_runs()
     }
 
-    fn hit_count(&self) -> u32 {
-        tally(self.hits.iter().filter(|&&hit| hit > 0.0).count())
-    }
-
     /// The share of hits, with its interval.
     pub fn rate(&self, metric: Metric) -> Figure {
-        let units = &self.dependence.units;
+        self.rate_on(metric, &self.measure, &self.hits)
+    }
+
+    /// The same for another measure, which must count the very same rows.
+    pub fn rate_on(&self, metric: Metric, measure: &Measure, hits: &[f64]) -> Figure {
+        let (units, k) = (&self.dependence.units, hits.iter().filter(|&&hit| hit > 0.0).count());
         // Trials of one case agree too often for their spread to be trusted: never narrower than Wilson on cases.
-        let most_rows = if self.is_of_trials() { units.count() } else { self.hits.len() };
-        let estimate = rate_interval(&self.hits, units, most_rows);
-        self.figure(metric, Some(self.hit_count()), Ok(mean(&self.hits)), estimate)
+        let most_rows = if self.is_of_trials() { units.count() } else { hits.len() };
+        let estimate = rate_interval(hits, units, most_rows);
+        self.figure((metric, measure), Some(tally(k)), Ok(Some(k as f64 / hits.len() as f64)), estimate)
     }
 
     /// Any other statistic of the counted rows. `Err` says why it has no value.
     pub fn statistic(&self, metric: Metric, value: Result<Option<f64>, String>, estimate: Option<Estimate>) -> Figure {
-        self.figure(metric, None, value, estimate)
+        self.figure((metric, &self.measure), None, value, estimate)
     }
 
     fn figure(
         &self,
-        metric: Metric,
+        (metric, measure): (Metric, &Measure),
         k: Option<u32>,
         value: Result<Option<f64>, String>,
         estimate: Option<Estimate>,
@@ -145,7 +183,7 @@ impl<'a, R: Graded> Draft<'a, R> {
                 group: group.clone(),
                 narrowing: narrowing.clone(),
                 sieves: self.sample.sifting.sieves.clone(),
-                measure: self.measure.clone(),
+                measure: measure.clone(),
             },
             dataset,
             system,

@@ -14,7 +14,10 @@ pub(super) fn of<R: Graded>(draft: &Draft<R>, evidence: EvidenceClass, timing: T
     let sample = draft.sample;
     let (noun, total, scored) = (sample.noun(), tally(sample.ids.len()), tally(draft.counted.len()));
     let excluded = |reason: Exclusion| draft.excluded.get(&reason).copied().unwrap_or(0);
-    let among_scored = |test: fn(&Facts) -> bool| tally(draft.counted.iter().filter(|row| test(row.facts())).count());
+    let scored_cohorts = || draft.cohorts.iter().filter(|cohort| cohort.counted > 0);
+    let among_scored = |test: &dyn Fn(&Facts) -> bool| -> u32 {
+        scored_cohorts().filter(|cohort| test(cohort.facts)).map(|cohort| cohort.counted).sum()
+    };
     let mut limits = Vec::new();
     let mut limit = |rows: u32, text: &dyn Fn(u32) -> String| {
         if rows > 0 {
@@ -35,15 +38,14 @@ pub(super) fn of<R: Graded>(draft: &Draft<R>, evidence: EvidenceClass, timing: T
     });
     limit(excluded(Exclusion::Late), &|rows| format!("{} came after the question had closed", counted(rows, noun)));
     let after_outcome =
-        tally(sample.rows().filter(|row| row.facts().retracted && row.is_unanswered(&draft.measure)).count());
-    limit(excluded(Exclusion::Retracted), &|rows| match after_outcome {
+        || tally(sample.rows().filter(|row| row.facts().retracted && row.is_unanswered(&draft.measure)).count());
+    limit(excluded(Exclusion::Retracted), &|rows| match after_outcome() {
         0 => format!("{} retracted", counted(rows, noun)),
-        _ => format!("{} retracted, {} after the outcome was known", counted(rows, noun), count(after_outcome)),
+        after => format!("{} retracted, {} after the outcome was known", counted(rows, noun), count(after)),
     });
-    limit(
-        tally(sample.rows().filter(|row| row.facts().altered && !sample.is_outside_study(row.facts())).count()),
-        &|rows| format!("{} changed after the outcome was known", counted(rows, noun)),
-    );
+    limit(draft.cohorts.iter().filter(|cohort| cohort.facts.altered).map(|cohort| cohort.inside).sum(), &|rows| {
+        format!("{} changed after the outcome was known", counted(rows, noun))
+    });
     limit(sample.table.skipped.get(sample.id.dataset.as_str()).copied().unwrap_or(0), &|rows| {
         format!("Imports into this dataset skipped {}", counted(rows, "bad row"))
     });
@@ -54,8 +56,9 @@ pub(super) fn of<R: Graded>(draft: &Draft<R>, evidence: EvidenceClass, timing: T
         )
     });
     limit(sample.undated, &|rows| format!("The dates leave out {} with no date", counted(rows, noun)));
-    for &flag in Flag::ALL {
-        limit(tally(draft.counted.iter().filter(|row| row.facts().flags.contains(&flag)).count()), &|rows| {
+    let flags = if among_scored(&|facts| !facts.flags.is_empty()) > 0 { Flag::ALL } else { &[] };
+    for &flag in flags {
+        limit(among_scored(&|facts| facts.flags.contains(&flag)), &|rows| {
             format!("Flagged in {} scored {noun}s: {flag}", ratio(rows, scored))
         });
     }
@@ -71,18 +74,18 @@ pub(super) fn of<R: Graded>(draft: &Draft<R>, evidence: EvidenceClass, timing: T
         format!("The sequence leaves out {} {why}", counted(rows, noun))
     });
     if !draft.is_of_trials() {
-        let days: HashSet<_> = draft.counted.iter().filter_map(|row| row.facts().day).collect();
-        if draft.dependence.noun == R::ITEM && !days.is_empty() && draft.dependence.units.count() > 2 * days.len() {
+        let days = || scored_cohorts().filter_map(|cohort| cohort.facts.day).collect::<HashSet<_>>().len();
+        if draft.dependence.noun == R::ITEM && (1..draft.dependence.units.count().div_ceil(2)).contains(&days()) {
             limit(1, &|_| {
                 "With no due time, horizon or cluster, questions asked on one day are taken as independent".to_owned()
             });
         }
-        limit(excluded(Exclusion::Pending).min(among_scored(|facts| facts.due.is_none())), &|_| {
+        limit(excluded(Exclusion::Pending).min(among_scored(&|facts| facts.due.is_none())), &|_| {
             "With no due times, only questions that settled early are scored, and early settlements lean to yes"
                 .to_owned()
         });
         if timing == Timing::Untimed {
-            limit(among_scored(|facts| facts.timing == Timing::Untimed), &|rows| match rows == scored {
+            limit(among_scored(&|facts| facts.timing == Timing::Untimed), &|rows| match rows == scored {
                 true => "No times put the forecasts before their outcomes, so hindsight is not ruled out".to_owned(),
                 false => format!(
                     "No times put {} forecasts before their outcomes, so hindsight is not ruled out",
@@ -91,12 +94,8 @@ pub(super) fn of<R: Graded>(draft: &Draft<R>, evidence: EvidenceClass, timing: T
             });
         }
     }
-    let notes: BTreeSet<&Name> = sample
-        .rows()
-        .map(R::facts)
-        .filter(|facts| !sample.is_outside_study(facts))
-        .flat_map(|facts| &facts.notes)
-        .collect();
+    let notes: BTreeSet<&Name> =
+        draft.cohorts.iter().filter(|cohort| cohort.inside > 0).flat_map(|cohort| &cohort.facts.notes).collect();
     limits.extend(notes.iter().take(MOST_NOTES).map(|note| note.to_string()));
     limits.extend(
         (notes.len() > MOST_NOTES).then(|| format!("And {}", counted(tally(notes.len() - MOST_NOTES), "more note"))),

@@ -1,6 +1,7 @@
 //! The one way from rows to a `Figure`: a sample is graded into a draft, which gets a value and then a claim.
 
 mod cases;
+mod cohorts;
 mod contest;
 mod dependence;
 mod draft;
@@ -15,5 +16,5 @@ pub(crate) use cases::Tally;
 pub(crate) use contest::judge;
 pub(crate) use dependence::Dependence;
 pub(crate) use draft::Draft;
-pub(crate) use sample::{Sample, figure_table};
+pub(crate) use sample::{Sample, figure_table, rows_in};
 pub(crate) use standing::{Contest, Rival, RivalKind, paired_estimate};

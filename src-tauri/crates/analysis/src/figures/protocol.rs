@@ -25,7 +25,7 @@ impl<'a, R: Graded> Sample<'a, R> {
         let start = time_us.parse().ok().and_then(Instant::from_timestamp_micros);
         let is_earlier = |time: Option<Instant>| time.is_some() && time <= start;
         let was_there = |row: &&R| {
-            let clock = row.facts().clock;
+            let clock = &row.facts().clock;
             is_earlier(clock.entered) || (outcomes && is_earlier(clock.knowable))
         };
         sifting.leave_out(self.rows().filter(was_there), Exclusion::BeforeStudy);
@@ -59,8 +59,8 @@ impl<'a, R: Graded> Sample<'a, R> {
                 .or_else(|| *rivals.as_ref()?.get(&row.facts().item)?)
         };
         let place = |row: &R| {
-            let Facts { clock, day, id, .. } = row.facts();
-            (clock.scorable.max(theirs(row)), day.filter(|_| !clock.is_planned), *id)
+            let Facts { clock, circumstances, id, .. } = row.facts();
+            (clock.scorable.max(theirs(row)), circumstances.day.filter(|_| !clock.is_planned), *id)
         };
         let mut placed: Vec<&R> = self
             .rows()

@@ -1,4 +1,4 @@
-use std::rc::Rc;
+use std::sync::Arc;
 
 use backsight_record::words::{capitalised, tally};
 use backsight_record::{Figure, FigureTable, Filter, Group, Narrowing, Result, Selection, Sieve, Slice, SystemId};
@@ -19,8 +19,8 @@ pub(crate) struct Sample<'a, R> {
     /// The system's rows that a filter on dates left out for having none.
     pub undated: u32,
     /// Every row under the filter, of any system.
-    pub universe: Rc<Vec<RowId>>,
-    pub sifting: Rc<Sifting>,
+    pub universe: Arc<Vec<RowId>>,
+    pub sifting: Arc<Sifting>,
     /// Where each row stands for a case: that case's runs.
     pub tallies: Tallies,
 }
@@ -30,9 +30,9 @@ impl<'a, R: Graded> Sample<'a, R> {
     pub fn systems(table: &'a Table<R>, filter: &Filter) -> Result<Vec<Self>> {
         let by_system = |rows: &[RowId]| table.frame.group(rows, &["dataset", "system"]);
         let dateless = Filter { from: None, to: None, ..filter.clone() };
-        let at_any_date = if dateless == *filter { Vec::new() } else { by_system(&table.frame.select(&dateless)?)? };
-        let (mut samples, universe) = (Vec::new(), Rc::new(table.frame.select(filter)?));
-        for (key, ids) in by_system(&universe)? {
+        let at_any_date = if dateless == *filter { Vec::new() } else { by_system(&table.frame.select(&dateless)?) };
+        let (mut samples, universe) = (Vec::new(), Arc::new(table.frame.select(filter)?));
+        for (key, ids) in by_system(&universe) {
             let everything = at_any_date.iter().filter(|(other, _)| *other == key).flat_map(|(_, ids)| ids);
             let undated = tally(everything.filter(|&&id| table.row(id).facts().day.is_none()).count());
             let id = SystemId { dataset: key[0].clone(), system: key[1].clone(), reported: false };
@@ -45,8 +45,8 @@ impl<'a, R: Graded> Sample<'a, R> {
                 ids,
                 undated,
                 universe: universe.clone(),
-                sifting: Rc::default(),
-                tallies: Rc::default(),
+                sifting: Arc::default(),
+                tallies: Arc::default(),
             });
         }
         for dataset in samples.chunk_by_mut(|a, b| a.id.dataset == b.id.dataset) {
@@ -106,17 +106,15 @@ impl<'a, R: Graded> Sample<'a, R> {
             slice.group.extend(dimensions.iter().map(|name| name.as_ref().to_owned()).zip(values));
             slice
         };
-        Ok(self.table.frame.group(&self.ids, dimensions)?.into_iter().map(slice).collect())
+        Ok(self.table.frame.group(&self.ids, dimensions).into_iter().map(slice).collect())
     }
 
     /// Another system of the same dataset, under the same filter.
     pub fn peer(&self, system: &str) -> Result<Self> {
         let id = SystemId { system: system.to_owned(), ..self.id.clone() };
-        let ids = self
-            .table
-            .frame
-            .having(&self.universe, [("dataset", id.dataset.as_str()), ("system", system)].into_iter())?;
-        Ok(Self { id, sifting: Rc::default(), undated: 0, ..self.part(String::new(), ids) })
+        let ids =
+            self.table.frame.having(&self.universe, [("dataset", id.dataset.as_str()), ("system", system)].into_iter());
+        Ok(Self { id, sifting: Arc::default(), undated: 0, ..self.part(String::new(), ids) })
     }
 
     /// All of this system's rows under the filter.
@@ -128,7 +126,7 @@ impl<'a, R: Graded> Sample<'a, R> {
         let ids = self
             .table
             .frame
-            .having(&self.ids, group.iter().map(|(dimension, value)| (dimension.as_str(), value.as_str())))?;
+            .having(&self.ids, group.iter().map(|(dimension, value)| (dimension.as_str(), value.as_str())));
         Ok(Self { group: group.clone(), ..self.part(self.label.clone(), ids) })
     }
 
@@ -153,4 +151,8 @@ impl<'a, R: Graded> Sample<'a, R> {
 
 pub(crate) fn figure_table(id: &str, title: String, heading: &str, rows: Vec<Slice>) -> FigureTable {
     FigureTable { id: id.to_owned(), title, heading: capitalised(heading), rows, note: None }
+}
+
+pub(crate) fn rows_in<R>(samples: &[Sample<R>]) -> usize {
+    samples.iter().map(|sample| sample.ids.len()).sum()
 }

@@ -1,7 +1,7 @@
 //! Leaving rows out because of other rows: for want of a pair, or because their horizons overlap.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use backsight_record::{Exclusion, Instant, Measure, Part, Result, RunStatus, Sieve};
 use chrono::NaiveDate;
@@ -88,7 +88,7 @@ impl<'a, R: Graded> Sample<'a, R> {
     }
 
     pub fn unsifted(&self) -> Self {
-        Self { sifting: Rc::default(), ..self.part(self.label.clone(), self.ids.clone()) }
+        Self { sifting: Arc::default(), ..self.part(self.label.clone(), self.ids.clone()) }
     }
 
     pub fn sift(&self, sieve: Sieve) -> Result<Self> {
@@ -105,7 +105,7 @@ impl<'a, R: Graded> Sample<'a, R> {
             }
             Sieve::Beside(group) => {
                 let values = group.iter().map(|(dimension, value)| (dimension.as_str(), value.as_str()));
-                let within = self.table.frame.having(&self.universe, values)?;
+                let within = self.table.frame.having(&self.universe, values);
                 let elsewhere =
                     self.sifting.partners.iter().filter(|(_, partner)| within.binary_search(partner).is_err());
                 sifting.out.extend(elsewhere.map(|(&id, _)| (id, Exclusion::NotApplicable)));
@@ -139,7 +139,7 @@ impl<'a, R: Graded> Sample<'a, R> {
             }
         }
         sifting.sieves.push(sieve);
-        Ok(Self { sifting: Rc::new(sifting), ..self.part(self.label.clone(), ids) })
+        Ok(Self { sifting: Arc::new(sifting), ..self.part(self.label.clone(), ids) })
     }
 
     fn pair(&self, theirs: &[&'a R], measure: &Measure, sifting: &mut Sifting) {
@@ -147,7 +147,7 @@ impl<'a, R: Graded> Sample<'a, R> {
         // A question's last scored row stands for it, or failing any, its last unanswered one.
         let last = |rows: &mut dyn Iterator<Item = &'a R>| {
             let mut ranked: Vec<&R> = rows.collect();
-            ranked.sort_by_key(|row| (is_scored(row), row.facts().made, row.facts().id));
+            ranked.sort_by_key(|row| (is_scored(row), row.facts().clock.made, row.facts().id));
             ranked.into_iter().map(|row| (row.facts().strand, row.facts().id)).collect::<HashMap<u32, RowId>>()
         };
         let other = last(&mut theirs.iter().copied().filter(|row| is_scored(row)));

@@ -2,10 +2,11 @@
 
 use backsight_record::words::{ratio, tally};
 use backsight_record::{Baseline, Comparison, Difference, Finding, Finite, Metric};
-use backsight_stats::{Estimate, MIN_UNITS, anytime_bounds, anytime_p_values, mean, mean_interval, paired_p_value};
+use backsight_stats::{Estimate, MIN_UNITS, anytime_bounds, anytime_p_values, mean, mean_interval, paired_test};
 
 use super::dependence::Dependence;
 use super::wording;
+use crate::parallel;
 
 /// A baseline's result on each row.
 pub(crate) struct Rival {
@@ -63,7 +64,9 @@ fn leaning(leads: impl Iterator<Item = Lead> + Clone) -> Option<(Finding, f64)> 
 impl Standing {
     pub fn of(contest: Option<Contest>, metric: Metric, dependence: &Dependence) -> Self {
         let pair_all = |contest: Contest| {
-            contest.rivals.iter().filter_map(|rival| pair(&contest, rival, metric, dependence)).collect()
+            let pairings =
+                parallel::each(contest.ours.len(), &contest.rivals, |rival| pair(&contest, rival, metric, dependence));
+            pairings.into_iter().flatten().collect()
         };
         let mut pairings: Vec<Pairing> = contest.map(pair_all).unwrap_or_default();
         pairings.sort_by(|a, b| a.lead.0.total_cmp(&b.lead.0));
@@ -114,9 +117,12 @@ fn pair(contest: &Contest, rival: &Rival, metric: Metric, dependence: &Dependenc
     let differences: Vec<f64> = contest.ours.iter().zip(&rival.values).map(|(ours, theirs)| ours - theirs).collect();
     let (units, in_sequence) = (&dependence.units, dependence.sequence.is_some());
     let average = |values: &[f64]| if in_sequence { mean(&units.means(values)) } else { mean(values) };
-    let (value, theirs, n) = (average(&differences)?, average(&rival.values)?, tally(differences.len()));
+    let tested = if in_sequence { None } else { paired_test(&differences, units) };
+    let value = tested.map_or_else(|| average(&differences), |(estimate, _)| Some(estimate.value))?;
+    let (theirs, n) = (average(&rival.values)?, tally(differences.len()));
     let ahead = |difference: f64| if contest.lower_is_better { -difference } else { difference };
-    let estimate = paired_estimate(&differences, dependence);
+    let estimate =
+        if in_sequence { paired_estimate(&differences, dependence) } else { tested.map(|(estimate, _)| estimate) };
     let mut path = Vec::new();
     if in_sequence {
         let halves = halves(&differences, dependence);
@@ -126,8 +132,7 @@ fn pair(contest: &Contest, rival: &Rival, metric: Metric, dependence: &Dependenc
         });
         path.extend(sums.map(ahead).zip(anytime_p_values(&halves).into_iter().map(Some)));
     }
-    let p_value = estimate
-        .and_then(|estimate| path.last().map_or_else(|| paired_p_value(&differences, &estimate, units), |(_, p)| *p));
+    let p_value = estimate.and_then(|_| path.last().map_or_else(|| tested?.1, |(_, p)| *p));
     let most = if wording::is_bounded(metric) { 1.0 } else { f64::MAX };
     let bounds = estimate.map(|estimate| (estimate.low.max(-most), estimate.high.min(most)));
     let k = (rival.kind == RivalKind::Counted && !in_sequence)

@@ -1,121 +1,92 @@
-use std::collections::{BTreeSet, HashSet};
+//! From typed rows to columns.
+
+use std::collections::BTreeSet;
 
 use backsight_record::words::tally;
-use backsight_record::{Dims, Name, Result};
-use chrono::{Datelike, NaiveDate};
-use polars::prelude::*;
+use backsight_record::{Dims, Name};
+use chrono::NaiveDate;
 
-use super::{FILE_PREFIX, Frame, ROW, failed};
-
-/// A column that is blank in every row.
-pub(super) const NOTHING: &str = "#nothing";
-/// Blank in a row that a later forecast on its question supersedes.
-pub(super) const LAST: &str = "#last";
-/// Finest first.
-pub(crate) const CALENDAR: [&str; 5] = ["day", "week", "month", "quarter", "year"];
-/// These always mean Backsight's own column. For any other name, a file's own column wins.
-const RESERVED: [&str; 9] =
-    ["result_kind", "system", "dataset", "subject", "client", "regime", "evidence", "trial", "skill"];
+use super::column::{BLANK_CODE, Column, Dictionary};
+use super::{Columns, DAY, FILE_PREFIX, LAST, REGIME_PREFIX};
 
 /// Adds one column at a time, each read from the same rows.
 pub(crate) struct FrameBuilder<'a, T> {
     rows: &'a [T],
-    columns: Vec<Column>,
-    listed: Vec<String>,
-    dimensions: Vec<(String, String)>,
+    columns: Columns,
 }
 
 impl<'a, T> FrameBuilder<'a, T> {
     pub fn new(rows: &'a [T]) -> Self {
-        let numbers = Column::new(ROW.into(), (0..tally(rows.len())).collect::<Vec<u32>>());
-        let nothing = Column::full_null(NOTHING.into(), rows.len(), &DataType::String);
-        Self { rows, columns: vec![numbers, nothing], listed: Vec::new(), dimensions: Vec::new() }
+        Self { rows, columns: Columns { rows: tally(rows.len()), ..Columns::default() } }
     }
 
-    fn add_text<S: AsRef<str>>(&mut self, column: &str, value: impl Fn(&'a T) -> Option<S>) {
-        self.columns.push(StringChunked::from_iter_options(column.into(), self.rows.iter().map(value)).into_column());
+    /// A column that no listing shows by this name.
+    pub fn unlisted(mut self, name: &str, column: Column) -> Self {
+        self.columns.by_name.insert(name.to_owned(), column);
+        self
+    }
+
+    fn unlisted_text<S: AsRef<str>>(self, name: &str, value: impl Fn(&'a T) -> Option<S>) -> Self {
+        let column = Column::of_texts(self.rows.iter().map(value));
+        self.unlisted(name, column)
     }
 
     pub fn text<S: AsRef<str>>(mut self, name: &str, value: impl Fn(&'a T) -> Option<S>) -> Self {
-        self.add_text(name, value);
-        self.listed.push(name.to_owned());
-        self
-    }
-
-    pub fn number(mut self, name: &str, value: impl Fn(&'a T) -> Option<f64>) -> Self {
-        self.columns.push(Float64Chunked::from_iter_options(name.into(), self.rows.iter().map(value)).into_column());
-        self.listed.push(name.to_owned());
-        self
+        self.columns.own.push((name.to_owned(), false));
+        self.unlisted_text(name, value)
     }
 
     /// A text column that figures can be filtered and split by.
     pub fn dimension<S: AsRef<str>>(mut self, name: &str, value: impl Fn(&'a T) -> Option<S>) -> Self {
-        self.dimensions.push((name.to_owned(), name.to_owned()));
-        self.text(name, value)
+        self.columns.own.push((name.to_owned(), true));
+        self.unlisted_text(name, value)
+    }
+
+    pub fn number(mut self, name: &str, value: impl Fn(&'a T) -> Option<f64>) -> Self {
+        self.columns.own.push((name.to_owned(), false));
+        let column = Column::of_numbers(self.rows.iter().map(value));
+        self.unlisted(name, column)
     }
 
     /// A dimension whose name comes from the record, in a column that cannot clash with another.
-    pub fn regime<S: AsRef<str>>(mut self, name: &str, value: impl Fn(&'a T) -> Option<S>) -> Self {
-        let column = format!("regime.{name}");
-        self.dimensions.push((name.to_owned(), column.clone()));
-        self.text(&column, value)
+    pub fn regime<S: AsRef<str>>(self, name: &str, value: impl Fn(&'a T) -> Option<S>) -> Self {
+        self.unlisted_text(&format!("{REGIME_PREFIX}{name}"), value)
     }
 
-    pub fn last(mut self, is_last: impl Fn(&'a T) -> bool) -> Self {
-        self.add_text(LAST, |row| is_last(row).then_some(""));
-        self
+    /// A column of any values, which [`Column::decoded`] reads back.
+    pub fn encoded<V: serde::Serialize>(self, name: &str, value: impl Fn(&'a T) -> Option<V>) -> Self {
+        let (mut dictionary, mut bytes) = (Dictionary::default(), Vec::new());
+        let mut code = |value: V| {
+            bytes.clear();
+            bytes = postcard::to_extend(&value, std::mem::take(&mut bytes)).unwrap_or_default();
+            dictionary.code(&bytes)
+        };
+        let codes: Vec<u32> = self.rows.iter().map(|row| value(row).map_or(BLANK_CODE, &mut code)).collect();
+        self.unlisted(name, dictionary.into_column(&codes))
     }
 
-    /// Adds the files' own columns and the calendar. Of a row's `dims`, the first to have a value gives it.
+    pub fn last(self, is_last: impl Fn(&'a T) -> bool) -> Self {
+        self.unlisted_text(LAST, |row| is_last(row).then_some(""))
+    }
+
+    /// Adds the files' own columns and the day. Of a row's `dims`, the first to have a value gives it.
     pub fn finish(
-        mut self,
+        self,
         dims: impl Fn(&'a T) -> [Option<&'a Dims>; 2],
-        dataset: impl Fn(&'a T) -> &'a Name,
         day: impl Fn(&'a T) -> Option<NaiveDate>,
-    ) -> Result<Frame> {
+    ) -> Columns {
         let own = |row: &'a T, name: &str| dims(row).into_iter().flatten().find_map(|dims| dims.get(name));
-        let names: BTreeSet<&Name> = self.rows.iter().flat_map(&dims).flatten().flat_map(Dims::keys).collect();
-        for name in &names {
-            let column = format!("{FILE_PREFIX}{name}");
-            // polars would read a name between ^ and $ as a pattern; the prefix rules that out too.
-            self = self.text(&column, |row| own(row, name));
-            if RESERVED.contains(&&***name) {
-                self.dimensions.push((column.clone(), column));
-            } else {
-                self.dimensions.retain(|(other, _)| **other != ***name);
-                self.dimensions.push((name.to_string(), column));
-            }
-        }
-        for unit in CALENDAR {
-            let derived = format!("due.{unit}");
-            self.add_text(&derived, |row| day(row).map(|day| period(day, unit)));
-            self.dimensions.retain(|(name, _)| name != unit);
-            if names.contains(&Name::from(unit)) {
-                // A file's own `year` wins in its dataset, and leaves the other datasets theirs.
-                let owners: HashSet<&Name> =
-                    self.rows.iter().filter(|row| own(row, unit).is_some()).map(&dataset).collect();
-                self.add_text(unit, |row| match owners.contains(dataset(row)) {
-                    true => own(row, unit).map(Name::to_string),
-                    false => day(row).map(|day| period(day, unit)),
-                });
-                self.dimensions.push((unit.to_owned(), unit.to_owned()));
-            } else {
-                self.dimensions.push((unit.to_owned(), derived.clone()));
-            }
-            self.dimensions.push((derived.clone(), derived));
-        }
-        let data = DataFrame::new(self.rows.len(), self.columns).map_err(failed)?;
-        Ok(Frame { data, listed: self.listed, dimensions: self.dimensions })
+        let mut names: BTreeSet<&Name> = BTreeSet::new();
+        names.extend(self.rows.iter().flat_map(&dims).flatten().flat_map(Dims::keys));
+        let add =
+            |builder: Self, name: &Name| builder.unlisted_text(&format!("{FILE_PREFIX}{name}"), |row| own(row, name));
+        names.into_iter().fold(self, add).unlisted_text(DAY, |row| day(row).map(|day| day.to_string())).columns
     }
 }
 
-/// Written so that text order is time order. Weeks are ISO weeks.
-fn period(day: NaiveDate, unit: &str) -> String {
-    match unit {
-        "day" => day.to_string(),
-        "week" => format!("{}-W{:02}", day.iso_week().year(), day.iso_week().week()),
-        "month" => format!("{}-{:02}", day.year(), day.month()),
-        "quarter" => format!("{}-Q{}", day.year(), day.month().div_ceil(3)),
-        _ => day.year().to_string(),
+impl Column {
+    /// The value of each code from 1, in a column that [`FrameBuilder::encoded`] made.
+    pub fn decoded<V: serde::de::DeserializeOwned>(&self) -> impl Iterator<Item = Option<V>> {
+        (1..=self.values).map(|code| postcard::from_bytes(self.bytes(code)?).ok())
     }
 }

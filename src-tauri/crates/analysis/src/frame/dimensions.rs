@@ -3,12 +3,12 @@
 use std::cmp::Ordering;
 use std::collections::HashSet;
 
+use backsight_record::BLANK;
 use backsight_record::words::tally;
-use backsight_record::{BLANK, Result};
 use serde::Serialize;
 use specta::Type;
 
-use super::{CALENDAR, Frame, RowId, failed};
+use super::{CALENDAR, Frame, RowId};
 
 #[derive(Debug, Clone, Serialize, Type)]
 pub struct Dimension {
@@ -48,33 +48,50 @@ impl Frame {
         self.dimensions.iter().filter(move |(_, column)| columns.insert(column)).map(|(name, _)| name.as_str())
     }
 
+    /// The days that any row has.
+    pub fn days(&self) -> impl Iterator<Item = &str> {
+        self.columns.get(super::DAY).by_code(|day| day).into_iter().flatten()
+    }
+
+    /// How many of these rows have each of a dimension's values. The blank comes first.
+    pub fn counts(&self, rows: &[RowId], dimension: &str) -> impl Iterator<Item = (Option<&str>, u32)> + use<'_> {
+        let column = self.values_of(dimension);
+        let mut counts = vec![0; column.values as usize + 1];
+        match column.is_constant() {
+            true => counts[column.code(0) as usize] = tally(rows.len()),
+            false => rows.iter().for_each(|&row| counts[column.code(row) as usize] += 1),
+        }
+        (0..).zip(counts).filter(|(_, count)| *count > 0).map(|(code, count)| (column.value(code), count))
+    }
+
     /// How many values, other than the blank, these rows have.
-    pub fn distinct(&self, rows: &[RowId], dimension: &str) -> Result<usize> {
-        let Some(column) = self.column_of(dimension) else { return Ok(0) };
-        let values = self.data.column(column).and_then(|column| column.take_slice(rows)).map_err(failed)?;
-        values.drop_nulls().n_unique().map_err(failed)
+    pub fn distinct(&self, rows: &[RowId], dimension: &str) -> usize {
+        let column = self.values_of(dimension);
+        let mut is_seen = vec![false; column.values as usize + 1];
+        let rows = if column.is_constant() { &rows[..rows.len().min(1)] } else { rows };
+        rows.iter().for_each(|&row| is_seen[column.code(row) as usize] = true);
+        is_seen[1..].iter().filter(|&&is_seen| is_seen).count()
     }
 
     /// The dimensions that hold a value.
-    pub fn dimensions(&self, rows: &[RowId]) -> Result<Vec<Dimension>> {
+    pub fn dimensions(&self, rows: &[RowId]) -> Vec<Dimension> {
         let describe = |name: &str| {
             let calendar = CALENDAR.contains(&name.trim_start_matches("due."));
-            Ok(Dimension { name: name.to_owned(), distinct: tally(self.distinct(rows, name)?), calendar })
+            Dimension { name: name.to_owned(), distinct: tally(self.distinct(rows, name)), calendar }
         };
-        let all: Vec<Dimension> = self.dimension_names().map(describe).collect::<Result<_>>()?;
-        Ok(all.into_iter().filter(|dimension| dimension.distinct > 0).collect())
+        self.dimension_names().map(describe).filter(|dimension| dimension.distinct > 0).collect()
     }
 
     /// The finest calendar unit that gives these rows no more than `most` periods; nothing if they have no dates.
-    pub fn fitting_period(&self, rows: &[RowId], most: usize) -> Result<Option<&'static str>> {
+    pub fn fitting_period(&self, rows: &[RowId], most: usize) -> Option<&'static str> {
         let mut coarsest = None;
         for unit in CALENDAR {
-            match self.distinct(rows, unit)? {
+            match self.distinct(rows, unit) {
                 0 => {}
-                periods if periods <= most => return Ok(Some(unit)),
+                periods if periods <= most => return Some(unit),
                 _ => coarsest = Some(unit),
             }
         }
-        Ok(coarsest)
+        coarsest
     }
 }

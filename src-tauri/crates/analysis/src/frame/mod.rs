@@ -1,39 +1,97 @@
-//! A table's columns in polars, which filters, groups and sorts them. Everything here answers with row numbers.
+//! A table's cells as columns, to filter, group and sort. Everything here answers with row numbers.
 
+mod arrange;
 mod build;
+mod column;
 mod dimensions;
 mod listing;
+mod merge;
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use backsight_record::{BLANK, Error, Filter, Result};
 use chrono::NaiveDate;
-use polars::prelude::*;
+use serde::{Deserialize, Serialize};
 
-pub(crate) use self::build::{CALENDAR, FrameBuilder};
+pub(crate) use self::arrange::{CALENDAR, DERIVED_PREFIX};
+pub(crate) use self::build::FrameBuilder;
+pub(crate) use self::column::{BLANK_CODE, Column};
 pub(crate) use self::dimensions::natural_order;
 pub use self::dimensions::{Dimension, DimensionValue, DimensionValues};
 pub use self::listing::Value;
+pub(crate) use self::merge::Source;
 
 /// Starts the name of a column that came from a file's own, so that none can shadow Backsight's.
 pub const FILE_PREFIX: &str = "file.";
-const ROW: &str = "#row";
+
+pub(crate) const REGIME_PREFIX: &str = "regime.";
 const DAY: &str = "due.day";
+
+/// Blank in a row that a later forecast on its question supersedes.
+const LAST: &str = "#last";
 
 pub(crate) type RowId = u32;
 
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Columns {
+    pub rows: u32,
+    /// Backsight's own that a listing shows, in order, and whether each is a dimension.
+    own: Vec<(String, bool)>,
+    pub by_name: BTreeMap<String, Column>,
+}
+
+impl Columns {
+    /// A column that is not there is blank in every row.
+    pub fn get(&self, name: &str) -> &Column {
+        static NOTHING: LazyLock<Column> = LazyLock::new(Column::default);
+        self.by_name.get(name).unwrap_or(&NOTHING)
+    }
+}
+
 pub(crate) struct Frame {
-    data: DataFrame,
+    pub columns: Columns,
     /// The columns that a listing shows, in order.
     pub listed: Vec<String>,
     /// Each dimension's name and column.
     dimensions: Vec<(String, String)>,
 }
 
-fn failed(cause: PolarsError) -> Error {
-    Error::internal(cause)
+/// Keeps the rows whose cell passes a test, which is made once for each distinct value.
+fn keep(rows: &mut Vec<RowId>, column: &Column, test: impl Fn(Option<&str>) -> bool) {
+    if column.is_constant() {
+        rows.truncate(if test(column.text(0)) { usize::MAX } else { 0 });
+    } else if rows.len() < column.values as usize {
+        rows.retain(|&row| test(column.text(row)));
+    } else {
+        let (passes, mut kept) = (column.by_code(test), 0);
+        // Without a branch, since which rows pass is as good as random.
+        for place in 0..rows.len() {
+            rows[kept] = rows[place];
+            kept += usize::from(passes[column.code(rows[kept]) as usize]);
+        }
+        rows.truncate(kept);
+    }
 }
 
-fn row_ids(column: &Series) -> Result<Vec<RowId>> {
-    Ok(column.u32().map_err(failed)?.into_no_null_iter().collect())
+/// The rows of each value, in no order. A cell that spells out the blank counts as one.
+fn split(rows: Vec<RowId>, column: &Column) -> Vec<(&str, Vec<RowId>)> {
+    let name = |code: u32| column.value(code).unwrap_or(BLANK);
+    let mut groups: Vec<(&str, Vec<RowId>)> = if column.is_constant() {
+        vec![(name(column.code(0)), rows)]
+    } else if rows.len() < column.values as usize {
+        let mut groups: foldhash::HashMap<u32, Vec<RowId>> = Default::default();
+        rows.into_iter().for_each(|row| groups.entry(column.code(row)).or_default().push(row));
+        groups.into_iter().map(|(code, rows)| (name(code), rows)).collect()
+    } else {
+        let mut groups = vec![Vec::new(); column.values as usize + 1];
+        rows.into_iter().for_each(|row| groups[column.code(row) as usize].push(row));
+        (0..).map(name).zip(groups).collect()
+    };
+    let blank: Vec<RowId> = groups.extract_if(.., |(name, _)| *name == BLANK).flat_map(|(_, rows)| rows).collect();
+    groups.push((BLANK, blank));
+    groups.retain(|(_, rows)| !rows.is_empty());
+    groups
 }
 
 impl Frame {
@@ -48,86 +106,60 @@ impl Frame {
     }
 
     /// A dimension that this table lacks is blank in every row.
-    fn values_of(&self, dimension: &str) -> Expr {
-        self.column_of(dimension).map_or_else(|| col(build::NOTHING), col).fill_null(lit(BLANK))
-    }
-
-    fn part(&self, rows: &[RowId]) -> Result<LazyFrame> {
-        Ok(self.data.take(&IdxCa::from_slice(ROW.into(), rows)).map_err(failed)?.lazy())
-    }
-
-    fn collect_rows(frame: LazyFrame) -> Result<Vec<RowId>> {
-        let found = frame.select([col(ROW)]).collect().map_err(failed)?;
-        row_ids(found.column(ROW).map_err(failed)?.as_materialized_series())
+    fn values_of(&self, dimension: &str) -> &Column {
+        self.columns.get(self.column_of(dimension).unwrap_or_default())
     }
 
     /// The rows under a filter. A client is not among its conditions here: it has already set the scope.
     pub fn select(&self, filter: &Filter) -> Result<Vec<RowId>> {
-        let mut frame = self.data.clone().lazy();
-        let mut conditions: Vec<_> =
-            filter.conditions.iter().filter(|condition| condition.client().is_none()).collect();
-        conditions.sort_by_key(|condition| &condition.dimension);
-        for alternatives in conditions.chunk_by(|a, b| a.dimension == b.dimension) {
-            let matches = alternatives.iter().map(|condition| {
-                self.values_of(&condition.dimension).eq(lit(if condition.value.is_empty() {
-                    BLANK
-                } else {
-                    &condition.value
-                }))
-            });
-            frame = frame.filter(any_of(&matches.collect::<Vec<_>>()));
+        let (from, to) = (filter.from.as_deref().map(day).transpose()?, filter.to.as_deref().map(day).transpose()?);
+        if let (Some(first), Some(last)) = (&filter.from, &filter.to)
+            && from > to
+        {
+            return Err(Error::usage(format!("The first day, {first}, is after the last, {last}.")));
+        }
+        let mut wanted: BTreeMap<&str, foldhash::HashSet<&str>> = BTreeMap::new();
+        for condition in filter.conditions.iter().filter(|condition| condition.client().is_none()) {
+            let value = if condition.value.is_empty() { BLANK } else { &condition.value };
+            wanted.entry(&condition.dimension).or_default().insert(value);
+        }
+        let mut rows: Vec<RowId> = (0..self.columns.rows).collect();
+        for (dimension, values) in wanted {
+            keep(&mut rows, self.values_of(dimension), |value| values.contains(value.unwrap_or(BLANK)));
         }
         if filter.last_only {
-            frame = frame.filter(col(build::LAST).is_not_null());
+            keep(&mut rows, self.columns.get(LAST), |mark| mark.is_some());
         }
-        if let (Some(from), Some(to)) = (&filter.from, &filter.to)
-            && day(from)? > day(to)?
-        {
-            return Err(Error::usage(format!("The first day, {from}, is after the last, {to}.")));
+        if from.is_some() || to.is_some() {
+            let is_within =
+                |day: &str| from.as_deref().is_none_or(|from| day >= from) && to.as_deref().is_none_or(|to| day <= to);
+            keep(&mut rows, self.columns.get(DAY), |day| day.is_some_and(is_within));
         }
-        if let Some(from) = &filter.from {
-            frame = frame.filter(col(DAY).gt_eq(lit(day(from)?)));
-        }
-        if let Some(to) = &filter.to {
-            frame = frame.filter(col(DAY).lt_eq(lit(day(to)?)));
-        }
-        Self::collect_rows(frame)
+        Ok(rows)
     }
 
     /// The rows split by their values of these dimensions, in the values' natural order.
-    pub fn group(&self, rows: &[RowId], dimensions: &[impl AsRef<str>]) -> Result<Vec<(Vec<String>, Vec<RowId>)>> {
-        let key = |(place, name): (usize, &_)| self.values_of(AsRef::<str>::as_ref(name)).alias(place.to_string());
-        let keys: Vec<Expr> = dimensions.iter().enumerate().map(key).collect();
-        let grouped = self.part(rows)?.group_by(keys).agg([col(ROW)]).collect().map_err(failed)?;
-        let values: Vec<&StringChunked> = (0..dimensions.len())
-            .map(|place| grouped.column(&place.to_string())?.str())
-            .collect::<PolarsResult<_>>()
-            .map_err(failed)?;
-        let members = grouped.column(ROW).and_then(Column::list).map_err(failed)?;
-        let mut groups = Vec::with_capacity(grouped.height());
-        for place in 0..grouped.height() {
-            let mut rows = members.get_as_series(place).map_or(Ok(Vec::new()), |rows| row_ids(&rows))?;
-            rows.sort_unstable();
-            groups.push((
-                values.iter().map(|column| column.get(place).unwrap_or(BLANK).to_owned()).collect::<Vec<_>>(),
-                rows,
-            ));
+    pub fn group(&self, rows: &[RowId], dimensions: &[impl AsRef<str>]) -> Vec<(Vec<String>, Vec<RowId>)> {
+        let mut groups = vec![(Vec::<String>::new(), rows.to_vec())];
+        for column in dimensions.iter().map(|dimension| self.values_of(dimension.as_ref())) {
+            let refine = |(values, rows): (Vec<String>, Vec<RowId>)| {
+                let mut parts = split(rows, column);
+                parts.sort_by(|a, b| natural_order(a.0, b.0));
+                parts.into_iter().map(move |(value, rows)| ([values.as_slice(), &[value.to_owned()]].concat(), rows))
+            };
+            groups = groups.into_iter().flat_map(refine).collect();
         }
-        groups.sort_by(|(a, _), (b, _)| {
-            a.iter()
-                .zip(b)
-                .map(|(a, b)| natural_order(a, b))
-                .find(|order| order.is_ne())
-                .unwrap_or(std::cmp::Ordering::Equal)
-        });
-        Ok(groups)
+        groups.iter_mut().for_each(|(_, rows)| rows.sort_unstable());
+        groups
     }
 
     /// Those of the rows that have these values.
-    pub fn having<'a>(&self, rows: &[RowId], values: impl Iterator<Item = (&'a str, &'a str)>) -> Result<Vec<RowId>> {
-        let narrow =
-            |frame: LazyFrame, (dimension, value): (&str, &str)| frame.filter(self.values_of(dimension).eq(lit(value)));
-        Self::collect_rows(values.fold(self.part(rows)?, narrow))
+    pub fn having<'a>(&self, rows: &[RowId], values: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<RowId> {
+        let mut rows = rows.to_vec();
+        for (dimension, value) in values {
+            keep(&mut rows, self.values_of(dimension), |own| own.unwrap_or(BLANK) == value);
+        }
+        rows
     }
 }
 
@@ -139,13 +171,4 @@ fn day(text: &str) -> Result<String> {
         .map(|day| day.to_string())
         .filter(|day| day.len() == 10 && !day.starts_with('0'));
     day.ok_or_else(|| Error::usage(format!("\"{text}\" is not a date.")).hint("Write it as YYYY-MM-DD."))
-}
-
-/// Halved at each step, so that a long list does not nest deeply.
-fn any_of(tests: &[Expr]) -> Expr {
-    match tests {
-        [] => lit(true),
-        [only] => only.clone(),
-        _ => any_of(&tests[..tests.len() / 2]).or(any_of(&tests[tests.len() / 2..])),
-    }
 }

@@ -2,7 +2,7 @@
 
 use backsight_record::words::counted;
 use backsight_record::{
-    EvidenceClass, Filter, Finite, Gauge, Material, Maturity, Metric, Result, Rule, RuleKind, Timing,
+    EvidenceClass, Filter, Finite, Gauge, Material, Maturity, Metric, Result, Rule, RuleKind, Scale, Timing,
 };
 
 use super::{Gate, Holding};
@@ -74,9 +74,9 @@ impl Tables {
         let of_forecasts = system_in::<ForecastRow>(self, &all, dataset, system)?.map(|sample| {
             let any = |test: fn(&ForecastRow) -> bool| sample.rows().any(|row| !row.facts.retracted && test(row));
             let gives = [
-                (Metric::Brier, any(|row| row.answer.probability.is_some())),
-                (Metric::Accuracy, any(|row| row.answer.call().is_some())),
-                (Metric::Auc, any(|row| row.answer.score.is_some())),
+                (Metric::Brier, any(|row| row.stated(Scale::Probability).is_some())),
+                (Metric::Accuracy, any(|row| row.call.is_some())),
+                (Metric::Auc, any(|row| row.stated(Scale::Score).is_some())),
                 (Metric::RangeCoverage, any(|row| row.range.as_ref().is_some_and(|range| range.0.is_range()))),
                 (Metric::Wis, any(|row| row.range.is_some())),
             ];

@@ -62,7 +62,7 @@ pub(super) fn of_slices<R: Gauged>(system: &Sample<R>, gauge: &Gauge) -> Result<
             let own = R::own(part, gauge)?.filter(|figure| figure.value.is_some());
             figures.extend(own.map(|figure| called(descriptive(figure), format!("{}, {}", gauge.label(), part.label))));
         }
-        let sign = if gauge.info.lower_is_better { -1.0 } else { 1.0 };
+        let sign = if R::lower_is_better(system, gauge) { -1.0 } else { 1.0 };
         let strength = |figure: &Figure| figure.value.map_or(0.0, |value| sign * value.get());
         figures.sort_by(|a, b| strength(a).total_cmp(&strength(b)));
         figures.truncate(MOST_SHOWN);

@@ -1,7 +1,7 @@
 //! What a router that ignored the case would score.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use backsight_record::{Depth, Measure, Name};
 
@@ -18,7 +18,7 @@ pub(crate) struct Baselines<'a> {
 
 impl<'a> Baselines<'a> {
     /// The commonest skills are those of each slice, but across its skills: within one skill's rows the answer is given away.
-    pub fn for_parts(system: &Sample<'a, RouteRow>, parts: &[Sample<'a, RouteRow>]) -> Vec<Rc<Self>> {
+    pub fn for_parts(system: &Sample<'a, RouteRow>, parts: &[Sample<'a, RouteRow>]) -> Vec<Arc<Self>> {
         let live = |row: &&RouteRow| !row.facts.retracted;
         let known: HashSet<&Name> =
             system.rows().filter(live).flat_map(|row| row.plan.iter().chain(&row.expected)).collect();
@@ -39,13 +39,13 @@ impl<'a> Baselines<'a> {
         let rank = |(slice, skills): (Vec<String>, Vec<&'a Name>)| {
             (
                 slice,
-                Rc::new(Self {
+                Arc::new(Self {
                     skills: known.len().max(1),
                     ranks: commonest(skills.into_iter()).into_iter().zip(0..).collect(),
                 }),
             )
         };
-        let baselines: BTreeMap<Vec<String>, Rc<Self>> = expected.into_iter().map(rank).collect();
+        let baselines: BTreeMap<Vec<String>, Arc<Self>> = expected.into_iter().map(rank).collect();
         parts.iter().map(|part| baselines[&apart_from_skill(part)].clone()).collect()
     }
 

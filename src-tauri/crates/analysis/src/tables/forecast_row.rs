@@ -1,48 +1,114 @@
 //! Where one forecast counts.
 
-use backsight_record::{Answer, Direction, Exclusion, ForecastKey, Measure, Resolution, Scale, Spread};
+use std::sync::Arc;
+
+use backsight_record::{
+    Answer, Audience, Direction, Exclusion, Finite, Measure, Name, Probability, Resolution, Scale, Spread,
+};
+use serde::{Deserialize, Serialize};
 
 use super::{Facts, Grade, Graded};
 
+/// It reads as its stance too. Only the two numbers that mostly differ from row to row are its own.
 #[derive(Debug, Clone)]
 pub(crate) struct ForecastRow {
-    pub key: ForecastKey,
     pub facts: Facts,
-    pub answer: Answer,
+    pub stance: Arc<Stance>,
+    /// On the stance's scale, if it has one.
+    pub(super) number: f64,
+    /// NaN where there is none.
+    pub(super) change: f64,
+}
+
+/// Whose a forecast is, what kind of answer it gave, and how its question stands.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Stance {
+    pub audience: Audience,
+    pub dataset: Name,
+    pub system: Name,
+    /// It is not one that a roster says is missing.
+    pub is_recorded: bool,
+    /// The best scale that its answer is on.
+    pub scale: Option<Scale>,
+    pub call: Option<Direction>,
+    pub direction: Option<Direction>,
+    /// These two are blank where they are the row's own number.
+    pub(super) other_confidence: Option<Probability>,
+    pub(super) other_score: Option<Finite>,
+    pub bullish_at: Option<Finite>,
+    pub bearish_at: Option<Finite>,
     /// A range or quantiles, and the number that they are held against.
+    #[serde(with = "super::compact::range")]
     pub range: Option<Box<(Spread, Option<f64>)>>,
-    pub change: Option<f64>,
     pub late: bool,
     /// Nothing while the question is pending.
     pub resolution: Option<Resolution>,
     /// What happened, where the forecast or its outcome was taken out of scoring once that was known.
     pub dodged: Option<bool>,
-    /// The question is about a move, not about whether something happens.
-    pub is_move: bool,
+    pub(super) known: Option<Known>,
+}
+
+/// The answers that are asked for most, worked out once for a stance. Working them out for each row takes branches that
+/// go either way by chance, which cost more than all the rest.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Known {
+    happened: Option<bool>,
+    call: Grade,
+    coverage: Grade,
+    /// On its own scale.
+    event: Grade,
+}
+
+impl std::ops::Deref for ForecastRow {
+    type Target = Stance;
+
+    fn deref(&self) -> &Stance {
+        &self.stance
+    }
+}
+
+/// The best scale that an answer is on, and its number there.
+pub(super) fn best_number(answer: &Answer) -> Option<(Scale, f64)> {
+    let probability = answer.probability.map(|number| (Scale::Probability, number.get()));
+    let confidence = answer.confidence.map(|number| (Scale::Confidence, number.get()));
+    probability.or(confidence).or(answer.score.map(|number| (Scale::Score, number.get())))
 }
 
 impl ForecastRow {
     /// For a row that is scored, or that rule 6 counts as wrong.
+    #[inline]
     pub fn happened(&self) -> Option<bool> {
-        self.dodged.or(self.resolution.and_then(Resolution::happened))
+        self.known
+            .map_or_else(|| self.dodged.or(self.resolution.and_then(Resolution::happened)), |known| known.happened)
     }
 
-    /// The best scale that its answer is on.
-    pub fn scale(&self) -> Option<Scale> {
-        let Answer { probability, confidence, score, .. } = self.answer;
-        let scales = [
-            (Scale::Probability, probability.is_some()),
-            (Scale::Confidence, confidence.is_some()),
-            (Scale::Score, score.is_some()),
-        ];
-        scales.into_iter().find(|(_, given)| *given).map(|(scale, _)| scale)
+    pub(super) fn with_known(mut self) -> Self {
+        let event = Measure::Event(self.scale.unwrap_or(Scale::Probability));
+        let [call, coverage, event] = [Measure::Call, Measure::Coverage, event].map(|measure| self.grade(&measure));
+        Arc::make_mut(&mut self.stance).known = Some(Known { happened: self.happened(), call, coverage, event });
+        self
+    }
+
+    /// The number that it gave on a scale.
+    #[inline]
+    pub fn stated(&self, scale: Scale) -> Option<f64> {
+        match scale {
+            _ if self.scale == Some(scale) => Some(self.number),
+            Scale::Probability => None,
+            Scale::Confidence => self.other_confidence.map(Probability::get),
+            Scale::Score => self.other_score.map(Finite::get),
+        }
+    }
+
+    pub fn change(&self) -> Option<f64> {
+        Some(self.change).filter(|change| !change.is_nan())
     }
 
     /// Why it is not scored on the best that its answer allows. A probability of 0.5 makes no call, yet is scored.
     pub fn exclusion(&self) -> Option<Exclusion> {
-        let measure = match (&self.answer, &self.range) {
-            (Answer { probability: Some(_), .. }, _) => Measure::Event(Scale::Probability),
-            (answer, Some(range)) if answer.call().is_none() => {
+        let measure = match (self.scale, &self.range) {
+            (Some(Scale::Probability), _) => Measure::Event(Scale::Probability),
+            (_, Some(range)) if self.call.is_none() => {
                 if range.0.is_range() {
                     Measure::Inside(None)
                 } else {
@@ -58,6 +124,7 @@ impl ForecastRow {
     }
 
     /// What it said and how its question settled, or else the first reason that applies to leave it out (rule 1).
+    #[inline]
     fn settled<T>(&self, said: &Result<T, Exclusion>) -> Result<Resolution, Exclusion> {
         match said {
             _ if self.facts.retracted => Err(Exclusion::Retracted),
@@ -67,6 +134,7 @@ impl ForecastRow {
         }
     }
 
+    #[inline]
     fn against_outcome<T>(&self, said: Result<T, Exclusion>) -> Result<(T, bool), Exclusion> {
         let resolution =
             Some(self.settled(&said)?).filter(|resolution| !resolution.is_unresolved()).ok_or(Exclusion::Unresolved)?;
@@ -75,11 +143,8 @@ impl ForecastRow {
 
     /// Something read from its range or quantiles, and the number that they were for.
     pub fn against_target<T>(&self, read: impl Fn(&Spread) -> Option<T>) -> Result<(T, f64), Exclusion> {
-        let absent = if self.range.is_none() && self.answer.call().is_none() {
-            Exclusion::Missing
-        } else {
-            Exclusion::NotApplicable
-        };
+        let absent =
+            if self.range.is_none() && self.call.is_none() { Exclusion::Missing } else { Exclusion::NotApplicable };
         let said = self.range.as_ref().and_then(|range| read(&range.0)).ok_or(absent);
         self.settled(&said)?;
         Ok((said?, self.range.as_ref().and_then(|range| range.1).ok_or(Exclusion::Unresolved)?))
@@ -89,24 +154,23 @@ impl ForecastRow {
     pub fn trade(&self, cost: f64) -> Result<(f64, f64), Exclusion> {
         let said = self.calls_up();
         let settled = self.settled(&said)?;
-        let moved = self.change.filter(|_| !settled.is_unresolved()).ok_or(Exclusion::Unresolved)? * 1e4;
+        let moved = self.change().filter(|_| !settled.is_unresolved()).ok_or(Exclusion::Unresolved)? * 1e4;
         Ok((said.map_or(0.0, |up| if up { moved - cost } else { -moved - cost }), moved))
     }
 
     /// How far its number is from neutral, signed by the side that it is on.
     pub fn strength(&self) -> Option<f64> {
-        let Answer { probability, direction, confidence, score, bullish_at, bearish_at } = self.answer;
-        match direction {
+        let [probability, confidence, score] =
+            [Scale::Probability, Scale::Confidence, Scale::Score].map(|scale| self.stated(scale));
+        match self.direction {
             Some(Direction::Abstain) => None,
             Some(side) => {
-                let sure = confidence
-                    .map(|sure| sure.get() - 0.5)
-                    .or(probability.map(|p| (p.get() - 0.5).abs()))?
-                    .max(f64::MIN_POSITIVE);
+                let sure =
+                    confidence.map(|sure| sure - 0.5).or(probability.map(|p| (p - 0.5).abs()))?.max(f64::MIN_POSITIVE);
                 Some(if side == Direction::Up { sure } else { -sure })
             }
-            None => (|| Some(score?.get() - bullish_at?.get().midpoint(bearish_at?.get())))()
-                .or(probability.map(|p| p.get() - 0.5)),
+            None => (|| Some(score? - self.bullish_at?.get().midpoint(self.bearish_at?.get())))()
+                .or(probability.map(|p| p - 0.5)),
         }
     }
 
@@ -119,12 +183,9 @@ impl ForecastRow {
         }
     }
 
+    #[inline]
     fn calls_up(&self) -> Result<bool, Exclusion> {
-        match self.answer.call().ok_or(if self.range.is_some() {
-            Exclusion::NotApplicable
-        } else {
-            Exclusion::Missing
-        })? {
+        match self.call.ok_or(if self.range.is_some() { Exclusion::NotApplicable } else { Exclusion::Missing })? {
             Direction::Up => Ok(true),
             Direction::Down => Ok(false),
             Direction::Abstain => Err(Exclusion::Abstained),
@@ -133,33 +194,31 @@ impl ForecastRow {
 
     /// Its number on a scale, and whether what the number speaks of happened. A call that lacks the number is
     /// missing there, or a system could give its confidence only when it was sure.
+    #[inline]
     pub fn scored_on(&self, scale: Scale) -> Result<(f64, bool), Exclusion> {
-        let Answer { probability, confidence, score, .. } = self.answer;
-        let with_confidence = || Ok((self.calls_up()?, confidence.ok_or(Exclusion::Missing)?.get()));
+        match self.known.filter(|_| self.scale == Some(scale)).map(|known| known.event) {
+            Some(Grade::Out(reason)) => Err(reason),
+            Some(grade) => Ok((self.number, grade == Grade::Hit)),
+            None => self.score_on(scale),
+        }
+    }
+
+    fn score_on(&self, scale: Scale) -> Result<(f64, bool), Exclusion> {
+        let with_confidence = || Ok((self.calls_up()?, self.stated(Scale::Confidence).ok_or(Exclusion::Missing)?));
         match scale {
             Scale::Confidence => self.against_outcome(with_confidence()).map(|((up, sure), rose)| (sure, up == rose)),
             Scale::Probability => {
                 // Rounded, so that 1 − 0.7 is the 0.3 that someone would have written.
                 let implied =
                     || with_confidence().map(|(up, sure)| if up { sure } else { ((1.0 - sure) * 1e12).round() / 1e12 });
-                self.against_outcome(probability.map_or_else(implied, |probability| Ok(probability.get())))
+                self.against_outcome(self.stated(scale).map_or_else(implied, Ok))
             }
-            Scale::Score => self.against_outcome(
-                score.map_or_else(|| self.calls_up().and(Err(Exclusion::Missing)), |score| Ok(score.get())),
-            ),
+            Scale::Score => self
+                .against_outcome(self.stated(scale).map_or_else(|| self.calls_up().and(Err(Exclusion::Missing)), Ok)),
         }
     }
-}
 
-impl Graded for ForecastRow {
-    const NOUN: &str = "forecast";
-    const ITEM: &str = "question";
-
-    fn facts(&self) -> &Facts {
-        &self.facts
-    }
-
-    fn grade(&self, measure: &Measure) -> Grade {
+    fn work_out(&self, measure: &Measure) -> Grade {
         let call = || self.against_outcome(self.calls_up());
         let hit = match measure {
             Measure::Call => call().map(|(up, rose)| up == rose),
@@ -188,15 +247,33 @@ impl Graded for ForecastRow {
         };
         hit.map_or_else(Grade::Out, Grade::of)
     }
+}
 
-    fn is_move(&self) -> bool {
-        self.is_move
+impl Graded for ForecastRow {
+    const NOUN: &str = "forecast";
+    const ITEM: &str = "question";
+
+    #[inline]
+    fn facts(&self) -> &Facts {
+        &self.facts
     }
 
+    #[inline(always)]
+    fn grade(&self, measure: &Measure) -> Grade {
+        match (measure, &self.known) {
+            (Measure::Call, Some(known)) => known.call,
+            (Measure::Coverage, Some(known)) => known.coverage,
+            (Measure::Event(scale), Some(known)) if self.scale == Some(*scale) => known.event,
+            _ => self.work_out(measure),
+        }
+    }
+
+    #[inline]
     fn on_scale(&self, scale: Scale) -> Option<f64> {
         self.scored_on(scale).ok().map(|(value, _)| value)
     }
 
+    #[inline]
     fn is_unanswered(&self, measure: &Measure) -> bool {
         match self.grade(measure) {
             Grade::Out(Exclusion::NotApplicable) => false,

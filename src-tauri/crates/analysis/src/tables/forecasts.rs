@@ -1,58 +1,75 @@
-//! The table of forecasts.
+//! From the ledger's forecasts to their columns.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use backsight_record::{
     Audience, EvidenceClass, Finite, Forecast, ForecastKey, Instant, Labels, Ledger, Measure, Moment, Name,
-    Probability, QuestionKey, Resolution, Result, TableKind,
+    Probability, QuestionKey, Resolution, Scale,
 };
+use foldhash::HashMap;
 
+use super::forecast_columns::{CIRCUMSTANCES, CLOCK, FALLS_DUE, MOVE, RULE_PREFIX, STANCE};
 use super::standing::Joined;
-use super::{ForecastRow, Grade, Graded, Numbering, Table, skipped_by_dataset, withheld_batches};
-use crate::frame::{FrameBuilder, RowId};
+use super::{Grade, Graded};
+use crate::frame::{Columns, FrameBuilder, RowId};
 
-/// The table, and the time at which an early settlement next falls due.
-pub(super) fn build(ledger: &Ledger, at: Instant) -> Result<(Table<ForecastRow>, Option<Instant>)> {
+/// Marks the rows of the questions that have more than one cluster or due day.
+fn mark_straddling(joined: &mut [Joined]) {
+    let mut units = HashMap::default();
+    for Joined { row, forecast, .. } in joined.iter() {
+        let unit = Some((&forecast.labels.cluster, row.facts.due));
+        let known = units.entry(&forecast.key.question.question).or_insert(unit);
+        *known = known.filter(|_| *known == unit);
+    }
+    let straddle: Vec<bool> =
+        joined.iter().map(|joined| units[&joined.forecast.key.question.question].is_none()).collect();
+    joined.iter_mut().zip(straddle).for_each(|(joined, straddles)| joined.row.facts.may_straddle = straddles);
+}
+
+/// For each row, whether it is its system's last forecast in time on its question.
+fn lasts(joined: &[Joined]) -> Vec<bool> {
+    let is_same =
+        |a: &Joined, b: &Joined| a.forecast.key.question == b.forecast.key.question && a.row.system == b.row.system;
+    let mut lasts = vec![false; joined.len()];
+    for repeats in joined.chunk_by(is_same) {
+        let rows = repeats.iter().map(|joined| &joined.row);
+        if let Some(last) = rows.max_by_key(|row| (!row.facts.retracted, !row.late, row.facts.clock.made)) {
+            lasts[last.facts.id as usize] = true;
+        }
+    }
+    lasts
+}
+
+/// In the order of their keys, and then those that a roster says are missing.
+pub(super) fn columns(ledger: &Ledger, at: Instant) -> Columns {
     let mut joined: Vec<Joined> =
         ledger.forecasts.values().map(|entry| Joined::new(ledger, entry.last_known(), Some(entry), at)).collect();
     joined.extend(
         absent_from_rosters(ledger).into_iter().map(|missing| Joined::new(ledger, Cow::Owned(missing), None, at)),
     );
-    let (mut questions, mut strands, mut clusters) = (Numbering::new(), Numbering::new(), Numbering::new());
-    let mut last: HashMap<(QuestionKey, Name), (_, RowId)> = HashMap::new();
-    for (Joined { row, forecast, question, settlement, .. }, id) in joined.iter_mut().zip(0..) {
-        let (facts, key) = (&mut row.facts, &row.key.question);
-        let priced = settlement.as_ref().zip(question.as_ref()).and_then(|(settlement, question)| {
-            let subject = QuestionKey { question: question.subject.clone()?, ..key.clone() };
-            Some((subject, Some((settlement.start?.day, settlement.end?.day, question.benchmark.clone()))))
-        });
-        (facts.id, facts.item, facts.strand) =
-            (id, questions.of(key.question.clone()), strands.of(priced.unwrap_or_else(|| (key.clone(), None))));
-        facts.cluster = forecast.labels.cluster.clone().map(|cluster| clusters.of(cluster));
-        let rank = ((!facts.retracted, !row.late, facts.made), id);
-        last.entry((key.clone(), row.key.system.clone())).and_modify(|known| *known = rank.max(*known)).or_insert(rank);
-    }
-    let last: HashSet<RowId> = last.into_values().map(|(_, id)| id).collect();
-    let labels = joined.iter().filter_map(|joined| joined.regimes.as_ref()).flat_map(|regimes| &regimes.regimes);
-    let rules: BTreeMap<Name, Name> = labels.map(|(name, label)| (name.clone(), label.rule.clone())).collect();
-    let expires = joined.iter().filter_map(|joined| joined.falls_due).min();
+    joined.iter_mut().zip(0..).for_each(|(joined, id): (_, RowId)| joined.row.facts.id = id);
+    mark_straddling(&mut joined);
+    let lasts = lasts(&joined);
+    let rules: BTreeSet<&Name> =
+        joined.iter().filter_map(|joined| joined.regimes.as_ref()).flat_map(|regimes| regimes.regimes.keys()).collect();
+
     let time = |time: Option<Moment>| time.map(|time| time.to_string());
     let builder = FrameBuilder::new(&joined)
-        .dimension("dataset", |j| Some(&j.row.key.question.dataset))
-        .dimension("system", |j| Some(&j.row.key.system))
-        .dimension("question", |j| Some(&j.row.key.question.question))
+        .dimension("dataset", |j| Some(&j.forecast.key.question.dataset))
+        .dimension("system", |j| Some(&j.forecast.key.system))
+        .dimension("question", |j| Some(&j.forecast.key.question.question))
         .text("status", |j| Some(j.row.exclusion().map_or("scored", |reason| reason.name())))
-        .number("probability", |j| j.row.answer.probability.map(Probability::get))
-        .text("direction", |j| j.row.answer.direction.map(|direction| direction.name()))
-        .number("confidence", |j| j.row.answer.confidence.map(Probability::get))
-        .number("score", |j| j.row.answer.score.map(Finite::get))
+        .number("probability", |j| j.row.stated(Scale::Probability))
+        .text("direction", |j| j.row.direction.map(|direction| direction.name()))
+        .number("confidence", |j| j.row.stated(Scale::Confidence))
+        .number("score", |j| j.row.stated(Scale::Score))
         .number("low", |j| j.forecast.spread.low.map(Finite::get))
         .number("high", |j| j.forecast.spread.high.map(Finite::get))
-        .text("call", |j| j.row.answer.call().map(|call| call.name()))
+        .text("call", |j| j.row.call.map(|call| call.name()))
         .text("outcome", |j| {
             let outcome = j.outcome.as_ref().filter(|outcome| outcome.outcome.is_some() || outcome.change.is_some())?;
-            Some(match (outcome.resolution(), j.row.is_move) {
+            Some(match (outcome.resolution(), j.row.facts.is_move) {
                 (Resolution::Yes, true) => "up",
                 (Resolution::No, true) => "down",
                 (other, _) => other.name(),
@@ -72,13 +89,14 @@ pub(super) fn build(ledger: &Ledger, at: Instant) -> Result<(Table<ForecastRow>,
                 .or_else(|| j.outcome.as_ref()?.regime.as_ref())
                 .or_else(|| derived(j, "regime"))
         });
-    let builder = rules
-        .keys()
-        .filter(|name| &***name != "regime")
-        .fold(builder, |builder, name| builder.regime(name, |j| derived(j, name)));
-    let frame = builder
+    let builder = rules.into_iter().fold(builder, |builder, name| {
+        let builder =
+            builder.encoded(&format!("{RULE_PREFIX}{name}"), |j| Some(&j.regimes.as_ref()?.regimes.get(name)?.rule));
+        if &**name == "regime" { builder } else { builder.regime(name, |j| derived(j, name)) }
+    });
+    builder
         .dimension("subject", |j| j.question.as_ref()?.subject.as_ref())
-        .text("made_at", |j| time(j.row.key.made_at))
+        .text("made_at", |j| time(j.forecast.key.made_at))
         .text("closes_at", |j| time(j.question.as_ref()?.closes_at))
         .text("due_at", |j| time(j.question.as_ref()?.due_at.or_else(|| j.settlement.as_ref()?.due_at)))
         .number("start_price", |j| Some(j.settlement.as_ref()?.start?.price.get()))
@@ -90,12 +108,12 @@ pub(super) fn build(ledger: &Ledger, at: Instant) -> Result<(Table<ForecastRow>,
         })
         .dimension("evidence", |j| Some(j.row.facts.evidence.name()))
         .text("timing", |j| Some(j.row.facts.timing.name()))
-        .dimension("client", |j| j.row.key.question.audience.client())
-        .dimension("audience", |j| Some(j.row.key.question.audience.to_string()))
+        .dimension("client", |j| j.forecast.key.question.audience.client())
+        .dimension("audience", |j| Some(j.forecast.key.question.audience.to_string()))
         .dimension("cluster", |j| j.forecast.labels.cluster.as_ref())
         .dimension("horizon", |j| j.row.facts.horizon.map(|sessions| sessions.to_string()))
         .dimension("lead", |j| {
-            lead(j.row.facts.due?.signed_duration_since(j.row.key.made_at?.day(ledger.zone())).num_days())
+            lead(j.row.facts.due?.signed_duration_since(j.forecast.key.made_at?.day(ledger.zone())).num_days())
                 .filter(|_| j.row.facts.start.is_some())
         })
         .dimension("conviction", |j| j.forecast.conviction.as_ref())
@@ -114,29 +132,25 @@ pub(super) fn build(ledger: &Ledger, at: Instant) -> Result<(Table<ForecastRow>,
         .text("zone", |j| Some(j.question.as_ref()?.zone?.name()))
         .dimension("exchange", |j| j.question.as_ref()?.exchange.as_ref())
         .dimension("benchmark", |j| j.question.as_ref()?.benchmark.as_ref())
-        .number("bullish_at", |j| j.row.answer.bullish_at.map(Finite::get))
-        .number("bearish_at", |j| j.row.answer.bearish_at.map(Finite::get))
+        .number("bullish_at", |j| j.row.bullish_at.map(Finite::get))
+        .number("bearish_at", |j| j.row.bearish_at.map(Finite::get))
         .text("reason", |j| j.forecast.reason.as_ref())
         .number("observed", |j| j.outcome.as_ref()?.observed.map(Finite::get))
         .text("known_at", |j| time(j.outcome.as_ref()?.known_at))
         .dimension("source", |j| j.outcome.as_ref()?.source.as_ref())
-        .last(|j| last.contains(&j.row.facts.id))
+        .last(|j| lasts[j.row.facts.id as usize])
+        .encoded(CIRCUMSTANCES, |j| Some(&j.row.facts.circumstances))
+        .encoded(CLOCK, |j| Some(&j.row.facts.clock))
+        .encoded(STANCE, |j| Some(&j.row.stance))
+        .encoded(FALLS_DUE, |j| j.falls_due)
+        .encoded(MOVE, |j| {
+            let (settlement, question) = j.settlement.as_ref().zip(j.question.as_ref())?;
+            Some((question.subject.as_ref()?, settlement.start?.day, settlement.end?.day, &question.benchmark))
+        })
         .finish(
             |j| [Some(&j.forecast.labels.dims), j.outcome.as_ref().map(|outcome| &outcome.dims)],
-            |j| &j.row.key.question.dataset,
             |j| j.row.facts.day,
-        )?;
-    let rows = joined.into_iter().map(|joined| joined.row).collect();
-    Ok((
-        Table {
-            rows,
-            frame,
-            rules,
-            withheld: withheld_batches(ledger),
-            skipped: skipped_by_dataset(ledger, |table| table != TableKind::Runs),
-        },
-        expires,
-    ))
+        )
 }
 
 fn derived<'a>(joined: &'a Joined, dimension: &str) -> Option<&'a Name> {
@@ -158,11 +172,12 @@ fn lead(days: i64) -> Option<&'static str> {
     })
 }
 
+pub(super) fn on_roster(entry: &backsight_record::Entry<backsight_record::Question>) -> bool {
+    entry.current().is_some_and(|question| question.roster == Some(true))
+}
+
 /// A blank forecast for each question of a roster that a system has none on, if it answered any of that roster.
 fn absent_from_rosters(ledger: &Ledger) -> Vec<Forecast> {
-    let on_roster = |entry: &backsight_record::Entry<backsight_record::Question>| {
-        entry.current().is_some_and(|question| question.roster == Some(true))
-    };
     let roster: Vec<&QuestionKey> =
         ledger.questions.iter().filter(|(_, entry)| on_roster(entry)).map(|(key, _)| key).collect();
     if roster.is_empty() {

@@ -1,8 +1,12 @@
 //! The ledger as of one evaluation time, with a row for each forecast, run, expected skill and reported figure.
 
 mod checks;
+mod compact;
 mod confirming;
+mod dimensions;
 mod ending;
+mod facts;
+mod forecast_columns;
 mod forecast_row;
 mod forecasts;
 mod planning;
@@ -12,82 +16,29 @@ mod run_row;
 mod runs;
 mod standing;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::hash::Hash;
 
-use backsight_record::words::{clipped, tally};
+use backsight_record::words::tally;
 use backsight_record::{
-    Audience, CheckKind, Entry, Error, EvidenceClass, Exclusion, Filter, Instant, Ledger, Measure, Metric, Name,
-    Narrowing, Part, Result, RunStatus, Scale, TableKind, Timing, View, Zone, named_enum,
+    Audience, CheckKind, Entry, Exclusion, Instant, Ledger, Measure, Metric, Name, Narrowing, Part, Result, RunStatus,
+    Scale, TableKind, View, Zone,
 };
-use chrono::{Datelike, NaiveDate};
-use serde::Serialize;
-use specta::Type;
+use chrono::Datelike;
 
 pub(crate) use self::checks::Judged;
+pub use self::dimensions::Dimensions;
+pub(crate) use self::facts::{Circumstances, Clock, Facts, Flag};
+pub use self::forecast_columns::ForecastColumns;
 pub(crate) use self::forecast_row::ForecastRow;
 pub(crate) use self::reported::ReportedRow;
 pub(crate) use self::routes::RouteRow;
 pub(crate) use self::run_row::RunRow;
 pub(crate) use self::runs::KIND;
-use crate::frame::{Dimension, DimensionValue, DimensionValues, Frame, RowId, natural_order};
+use crate::frame::{Frame, RowId};
+use crate::rows::LastListing;
 
-const MOST_VALUES_OFFERED: usize = 200;
-
-/// What any row brings to a figure, whatever is measured.
-#[derive(Debug, Clone)]
-pub(crate) struct Facts {
-    pub id: RowId,
-    pub evidence: EvidenceClass,
-    pub timing: Timing,
-    /// The question or case, numbered.
-    pub item: u32,
-    /// What two systems are paired on: the move, where prices settled it, else the question in its audience.
-    pub strand: u32,
-    pub made: Option<Instant>,
-    pub flags: Vec<Flag>,
-    /// What its source, or a person, says must stand beside any figure made from it.
-    pub notes: Vec<Name>,
-    pub cluster: Option<u32>,
-    /// The day that the calendar dimensions follow.
-    pub day: Option<NaiveDate>,
-    pub due: Option<NaiveDate>,
-    /// The day on which its horizon starts.
-    pub start: Option<NaiveDate>,
-    pub horizon: Option<u32>,
-    pub retracted: bool,
-    /// Corrected, filled in or imported anew after its outcome was known.
-    pub altered: bool,
-    pub clock: Clock,
-}
-
-/// When things became known, which decides what a study was registered in time for (rule 7).
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Clock {
-    /// When the store first held it, or was first owed it.
-    pub entered: Option<Instant>,
-    /// The earliest that its result could have been known.
-    pub knowable: Option<Instant>,
-    /// When it could first be scored from the store. For a run that was planned, when it was owed, so that the order in
-    /// which results are imported cannot choose among them.
-    pub scorable: Option<Instant>,
-    pub is_planned: bool,
-    /// When a run was retracted, unless its file was imported again.
-    pub withdrawn: Option<Instant>,
-}
-
-named_enum! {
-    /// A doubt about a row that is still scored.
-    Flag {
-        Lookahead = "evidence dated after the forecast",
-        NoData = "made on no data",
-        Split = "a jump that looks like a split",
-        Holiday = "made on a weekday with no price, taken as a holiday",
-        Crossing = "quantiles that cross",
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Grade {
     Hit,
     Miss,
@@ -110,7 +61,7 @@ impl Grade {
     }
 }
 
-pub(crate) trait Graded {
+pub(crate) trait Graded: Send + Sync {
     /// What a row is called, and what its question or case is.
     const NOUN: &str;
     const ITEM: &str;
@@ -138,11 +89,6 @@ pub(crate) trait Graded {
 
     fn kind(&self) -> Option<CheckKind> {
         None
-    }
-
-    /// Whether it is about a move, which calls over overlapping horizons share whatever their clusters.
-    fn is_move(&self) -> bool {
-        false
     }
 
     /// Its number on a scale, if it is scored there.
@@ -195,29 +141,40 @@ pub struct Tables {
     pub(crate) at: Instant,
     /// When a question that settled early falls due, and the figures change with no new record.
     pub expires: Option<Instant>,
-}
-
-#[derive(Debug, Clone, Serialize, Type)]
-pub struct Dimensions {
-    pub forecasts: Vec<Dimension>,
-    /// Of expected skills.
-    pub runs: Vec<Dimension>,
-    pub trials: Vec<Dimension>,
-    pub reported: Vec<Dimension>,
-    pub first_day: Option<String>,
-    pub last_day: Option<String>,
+    pub(crate) last_listing: LastListing,
 }
 
 impl Tables {
     pub fn new(ledger: &Ledger, at: Instant) -> Result<Self> {
-        let (forecasts, expires) = forecasts::build(ledger, at)?;
-        let joined = runs::join(ledger);
-        let (routes, runs) = (routes::build(ledger, &joined)?, runs::build(ledger, joined)?);
-        Ok(Self { forecasts, routes, runs, reported: reported::build(ledger)?, zone: ledger.zone(), at, expires })
+        Self::with_forecasts(ledger, ForecastColumns::whole(ledger, at), at)
     }
 
-    fn frames(&self) -> [&Frame; 4] {
-        [&self.forecasts.frame, &self.runs.frame, &self.routes.frame, &self.reported.frame]
+    /// Where the forecasts have been worked out already, the ledger need hold no record about a question.
+    pub fn with_forecasts(ledger: &Ledger, columns: ForecastColumns, at: Instant) -> Result<Self> {
+        let expires = columns.expires();
+        let joined = runs::join(ledger);
+        let (routes, runs) = (routes::build(ledger, &joined), runs::build(ledger, joined));
+        let (forecasts, reported) = (columns.into_table(ledger)?, reported::build(ledger));
+        Ok(Self {
+            forecasts,
+            routes,
+            runs,
+            reported,
+            zone: ledger.zone(),
+            at,
+            expires,
+            last_listing: LastListing::default(),
+        })
+    }
+
+    /// How many forecasts were ever recorded, which leaves out those that a roster says are missing.
+    pub fn recorded_forecasts(&self) -> u32 {
+        tally(self.forecasts.rows.iter().filter(|row| row.is_recorded).count())
+    }
+
+    /// Whether a system has any forecast, even one that was retracted.
+    pub fn has_forecasts_of(&self, system: &str) -> bool {
+        self.forecasts.rows.iter().any(|row| *row.system == *system)
     }
 
     /// The dashboards that have something to show.
@@ -226,13 +183,13 @@ impl Tables {
         let runs = || self.runs.rows.iter().filter(|row| !row.facts.retracted);
         let reports = |metrics: &[Metric]| self.reported.rows.iter().any(|row| metrics.contains(&row.metric));
         let has_data = |view: &View| match view {
-            View::Calibration => live().any(|row| row.scale().is_some()),
-            View::Direction => live().any(|row| row.answer.call().is_some()) || reports(&[Metric::Accuracy]),
-            View::Edge => live().any(|row| row.answer.call().is_some() && row.facts.day.is_some()),
-            View::Returns => live().any(|row| row.answer.call().is_some() && row.change.is_some()),
+            View::Calibration => live().any(|row| row.scale.is_some()),
+            View::Direction => live().any(|row| row.call.is_some()) || reports(&[Metric::Accuracy]),
+            View::Edge => live().any(|row| row.call.is_some() && row.facts.day.is_some()),
+            View::Returns => live().any(|row| row.call.is_some() && row.change().is_some()),
             View::Ranges => live().any(|row| row.range.is_some()),
             View::Compare => {
-                live().any(|row| live().next().is_some_and(|first| first.key.system != row.key.system))
+                live().any(|row| live().next().is_some_and(|first| first.system != row.system))
                     || runs()
                         .zip(runs().skip(1))
                         .any(|(a, b)| a.key.dataset == b.key.dataset && a.key.system != b.key.system)
@@ -249,82 +206,14 @@ impl Tables {
         };
         View::ALL.iter().copied().filter(has_data).collect()
     }
-
-    /// Fails on a name that no table knows. One that only another table knows is blank, so that a filter
-    /// can hold across views.
-    pub(crate) fn check_dimensions<'a>(
-        &self,
-        filter: &'a Filter,
-        others: impl IntoIterator<Item = &'a String>,
-    ) -> Result<()> {
-        let frames = self.frames();
-        let mut names = filter.conditions.iter().map(|condition| &condition.dimension).chain(others);
-        let is_empty = self.forecasts.rows.is_empty() && self.runs.rows.is_empty() && self.reported.rows.is_empty();
-        match names.find(|name| !frames.iter().any(|frame| frame.has_dimension(name))) {
-            Some(unknown) if !is_empty => {
-                let mut known: Vec<&str> = frames.iter().flat_map(|frame| frame.dimension_names()).collect();
-                known.sort_unstable();
-                known.dedup();
-                Err(Error::usage(format!("There is no dimension \"{unknown}\"."))
-                    .hint(format!("The dimensions are {}.", clipped(&known.join(", "), 600))))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    pub fn dimensions_known(&self, filter: &Filter) -> Result<()> {
-        self.check_dimensions(filter, [])
-    }
-
-    /// What the rows under a filter can be split by, and the days that the whole scope spans.
-    pub fn dimensions(&self, filter: &Filter) -> Result<Dimensions> {
-        let of = |frame: &Frame| frame.dimensions(&frame.select(filter)?);
-        let days = || {
-            self.forecasts
-                .rows
-                .iter()
-                .map(|row| row.facts.day)
-                .chain(self.runs.rows.iter().map(|row| row.facts.day))
-                .chain(self.reported.rows.iter().map(|row| row.day))
-                .flatten()
-        };
-        Ok(Dimensions {
-            forecasts: of(&self.forecasts.frame)?,
-            runs: of(&self.routes.frame)?,
-            trials: of(&self.runs.frame)?,
-            reported: of(&self.reported.frame)?,
-            first_day: days().min().map(|day| day.to_string()),
-            last_day: days().max().map(|day| day.to_string()),
-        })
-    }
-
-    /// A dimension's values that contain `search`, with their rows in every table.
-    pub fn dimension_values(&self, filter: &Filter, dimension: &str, search: &str) -> Result<DimensionValues> {
-        let mut counts: HashMap<String, u32> = HashMap::new();
-        // A run is counted once, and not again for each skill expected of it.
-        let repeats =
-            |frame: &Frame| std::ptr::eq(frame, &self.routes.frame) && self.runs.frame.has_dimension(dimension);
-        for frame in self.frames().into_iter().filter(|frame| frame.has_dimension(dimension) && !repeats(frame)) {
-            for (value, rows) in frame.group(&frame.select(filter)?, &[dimension])? {
-                *counts.entry(value.concat()).or_default() += tally(rows.len());
-            }
-        }
-        let search = search.trim().to_lowercase();
-        let found = counts.into_iter().filter(|(value, _)| value.to_lowercase().contains(&search));
-        let mut values: Vec<DimensionValue> = found.map(|(value, count)| DimensionValue { value, count }).collect();
-        values.sort_by(|a, b| natural_order(&a.value, &b.value));
-        let total = tally(values.len());
-        values.truncate(MOST_VALUES_OFFERED);
-        Ok(DimensionValues { values, total })
-    }
 }
 
 /// Gives each distinct name the next number.
-struct Numbering<K>(HashMap<K, u32>);
+struct Numbering<K>(foldhash::HashMap<K, u32>);
 
 impl<K: Hash + Eq> Numbering<K> {
     fn new() -> Self {
-        Self(HashMap::new())
+        Self(Default::default())
     }
 
     fn of(&mut self, name: K) -> u32 {

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use backsight_record::words::clipped;
-use backsight_record::{Annotation, EvidenceClass, Ledger, Metric, Name, Reported, Result, TableKind};
+use backsight_record::{Annotation, EvidenceClass, Ledger, Metric, Name, Reported, TableKind};
 use chrono::NaiveDate;
 
 use super::{Table, skipped_by_dataset, withheld_batches};
-use crate::frame::FrameBuilder;
+use crate::frame::{Frame, FrameBuilder};
 
 pub(crate) struct ReportedRow {
     pub record: Reported,
@@ -24,7 +24,7 @@ pub(crate) struct ReportedRow {
 /// Only these mean the same wherever they are published.
 const KNOWN: [Metric; 4] = [Metric::Accuracy, Metric::PlanInclusion, Metric::Top1, Metric::Top3];
 
-pub(super) fn build(ledger: &Ledger) -> Result<Table<ReportedRow>> {
+pub(super) fn build(ledger: &Ledger) -> Table<ReportedRow> {
     let mut rows = Vec::new();
     for (key, entry) in &ledger.reported {
         let is_about = |note: &&Annotation| note.run.as_ref().is_none_or(|run| *run == key.run);
@@ -52,7 +52,7 @@ pub(super) fn build(ledger: &Ledger) -> Result<Table<ReportedRow>> {
         }
     }
     rows.sort_by_key(|row| row.record.at.map(|at| at.span(ledger.zone()).first));
-    let frame = FrameBuilder::new(&rows)
+    let columns = FrameBuilder::new(&rows)
         .dimension("dataset", |row| Some(&row.record.key.dataset))
         .dimension("system", |row| Some(&row.record.key.system))
         .dimension("run", |row| Some(&row.record.key.run))
@@ -63,13 +63,9 @@ pub(super) fn build(ledger: &Ledger) -> Result<Table<ReportedRow>> {
         .dimension("client", |row| row.record.key.audience.client())
         .dimension("audience", |row| Some(row.record.key.audience.to_string()))
         .last(|_| true)
-        .finish(
-            |row| [Some(&row.record.key.group), Some(&row.record.labels.dims)],
-            |row| &row.record.key.dataset,
-            |row| row.day,
-        )?;
+        .finish(|row| [Some(&row.record.key.group), Some(&row.record.labels.dims)], |row| row.day);
     let skipped: BTreeMap<Name, u32> = skipped_by_dataset(ledger, |table| table == TableKind::Reported);
-    Ok(Table { rows, frame, rules: BTreeMap::new(), withheld: withheld_batches(ledger), skipped })
+    Table { rows, frame: Frame::new(columns), rules: BTreeMap::new(), withheld: withheld_batches(ledger), skipped }
 }
 
 impl ReportedRow {

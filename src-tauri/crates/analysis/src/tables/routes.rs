@@ -3,13 +3,11 @@
 use std::collections::{BTreeMap, HashSet};
 
 use backsight_record::words::tally;
-use backsight_record::{
-    Depth, Dims, Exclusion, Ledger, Measure, Name, Plan, Result, RunKey, RunStatus, TableKind, of_run,
-};
+use backsight_record::{Depth, Dims, Exclusion, Ledger, Measure, Name, Plan, RunKey, RunStatus, TableKind, of_run};
 
 use super::runs::{Joined, described};
 use super::{Facts, Grade, Graded, Numbering, Table, skipped_by_dataset, withheld_batches};
-use crate::frame::{FrameBuilder, RowId};
+use crate::frame::{Frame, FrameBuilder, RowId};
 
 #[derive(Debug, Clone)]
 pub(crate) struct RouteRow {
@@ -120,7 +118,7 @@ fn wanted(ledger: &Ledger, Joined { row, run, .. }: &Joined, shows_calls: bool) 
     wanted
 }
 
-pub(super) fn build(ledger: &Ledger, runs: &[Joined]) -> Result<Table<RouteRow>> {
+pub(super) fn build(ledger: &Ledger, runs: &[Joined]) -> Table<RouteRow> {
     let (mut routes, mut strands) = (Vec::new(), Numbering::new());
     // A system whose runs record no tool calls says nothing of routing.
     let with_calls: HashSet<_> =
@@ -143,15 +141,12 @@ pub(super) fn build(ledger: &Ledger, runs: &[Joined]) -> Result<Table<RouteRow>>
         };
         for wanted in wanted {
             let retracted = run.facts.retracted || wanted.retracted;
+            let strand = strands.of((run.facts.item, wanted.skill.clone()));
+            let mut facts = Facts { id: tally(routes.len()), strand, ..run.facts.clone() };
+            (facts.retracted, facts.altered) = (retracted, (altered || wanted.altered) && !retracted);
             let row = RouteRow {
                 key: run.key.clone(),
-                facts: Facts {
-                    id: tally(routes.len()),
-                    strand: strands.of((run.facts.item, wanted.skill.clone())),
-                    retracted,
-                    altered: (altered || wanted.altered) && !retracted,
-                    ..run.facts.clone()
-                },
+                facts,
                 expected: wanted.skill.clone().filter(|_| !wanted.forbidden),
                 forbidden: wanted.skill.filter(|_| wanted.forbidden),
                 run: run.facts.id,
@@ -183,16 +178,13 @@ pub(super) fn build(ledger: &Ledger, runs: &[Joined]) -> Result<Table<RouteRow>>
                 .map(|place| place as f64 + 1.0)
         })
         .text("plan", |j| j.of.run.plan.as_ref().map(Plan::to_string));
-    let frame = described(frame, |j| j.of).finish(
-        |j| [Some(&j.dims), Some(&j.of.dims)],
-        |j| &j.row.key.dataset,
-        |j| j.row.facts.day,
-    )?;
-    Ok(Table {
+    let frame =
+        Frame::new(described(frame, |j| j.of).finish(|j| [Some(&j.dims), Some(&j.of.dims)], |j| j.row.facts.day));
+    Table {
         rows: routes.into_iter().map(|route| route.row).collect(),
         frame,
         rules: BTreeMap::new(),
         withheld: withheld_batches(ledger),
         skipped: skipped_by_dataset(ledger, |table| table == TableKind::Runs),
-    })
+    }
 }

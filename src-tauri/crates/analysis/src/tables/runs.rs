@@ -2,18 +2,21 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use backsight_record::words::tally;
 use backsight_record::{
     Audience, CheckKind, Contract, Dims, Entry, EvidenceClass, Finite, Giver, Instant, Layer, Ledger, Name, Plan,
-    Response, Result, Run, RunStatus, TableKind, Timing, of_run,
+    Response, Run, RunStatus, TableKind, Timing, of_run,
 };
 
 use super::checks::{Judged, Terms, model_note};
 use super::confirming::{Evidence, for_gate};
-use super::{Clock, Facts, Numbering, RunRow, Table, notes_on, planning, skipped_by_dataset, withheld_batches};
-use crate::frame::{FrameBuilder, natural_order};
+use super::{
+    Circumstances, Clock, Facts, Numbering, RunRow, Table, notes_on, planning, skipped_by_dataset, withheld_batches,
+};
+use crate::frame::{Frame, FrameBuilder, natural_order};
 use crate::graders::{GraderKey, assess};
 
 /// The dimension that keeps deterministic, model-dependent and presentation results apart.
@@ -127,25 +130,36 @@ impl<'a> Joiner<'a> {
             run.at.map(|at| at.span(ledger.zone()).first).map(|at| entered.map_or(at, |entered| entered.min(at)));
         let planned = ledger.planned.get(key).map(Entry::first_recorded);
         let withdrawn = entry.filter(|entry| retracted && !ledger.is_replaced(entry)).and_then(Entry::last_withdrawn);
-        let clock =
-            Clock { entered, knowable, scorable: planned.or(entered), is_planned: planned.is_some(), withdrawn };
-        let facts = Facts {
-            id: 0,
+        let clock = Clock {
+            made: None,
+            entered,
+            knowable,
+            scorable: planned.or(entered),
+            is_planned: planned.is_some(),
+            withdrawn,
+        };
+        let circumstances = Circumstances {
             evidence: run.labels.evidence.unwrap_or(EvidenceClass::Unstated),
             timing: Timing::Untimed,
-            item,
-            strand: item,
-            made: None,
             flags: Vec::new(),
             notes,
-            cluster: run.labels.cluster.clone().map(|cluster| self.clusters.of(cluster)),
             day: run.at.map(|at| at.day(ledger.zone())),
             due: None,
             start: None,
             horizon: None,
             retracted,
             altered: altered && !retracted,
-            clock,
+            is_move: false,
+            may_straddle: true,
+        };
+        let cluster = run.labels.cluster.clone().and_then(|cluster| NonZeroU32::new(self.clusters.of(cluster) + 1));
+        let facts = Facts {
+            id: 0,
+            item,
+            strand: item,
+            cluster,
+            circumstances: Arc::new(circumstances),
+            clock: Arc::new(clock),
         };
 
         let verdict_dims: Vec<_> = verdicts.iter().filter_map(|verdict| verdict.current()).collect();
@@ -237,7 +251,7 @@ fn date_owed(system: &mut [Joined]) {
             );
             *trials += 1;
             if row.facts.clock.entered.is_none() || row.case().is_some_and(|case| *trials <= case.trials) {
-                let clock = &mut row.facts.clock;
+                let clock = Arc::make_mut(&mut row.facts.clock);
                 (clock.entered, clock.scorable, clock.is_planned) = (clock.entered.or(start), start, true);
             }
         }
@@ -321,7 +335,7 @@ pub(super) fn described<'a, T>(
         .last(|_| true)
 }
 
-pub(super) fn build(ledger: &Ledger, joined: Vec<Joined>) -> Result<Table<RunRow>> {
+pub(super) fn build(ledger: &Ledger, joined: Vec<Joined>) -> Table<RunRow> {
     let frame = FrameBuilder::new(&joined)
         .dimension("dataset", |j| Some(&j.row.key.dataset))
         .dimension("system", |j| Some(&j.row.key.system))
@@ -332,13 +346,12 @@ pub(super) fn build(ledger: &Ledger, joined: Vec<Joined>) -> Result<Table<RunRow
         .dimension(KIND, |j| Some(j.row.kind.name()))
         .dimension("response", |j| j.row.response.map(Response::name))
         .text("plan", |j| j.run.plan.as_ref().map(Plan::to_string));
-    let frame =
-        described(frame, |j| j).finish(|j| [Some(&j.dims), None], |j| &j.row.key.dataset, |j| j.row.facts.day)?;
-    Ok(Table {
+    let frame = Frame::new(described(frame, |j| j).finish(|j| [Some(&j.dims), None], |j| j.row.facts.day));
+    Table {
         rows: joined.into_iter().map(|joined| joined.row).collect(),
         frame,
         rules: BTreeMap::new(),
         withheld: withheld_batches(ledger),
         skipped: skipped_by_dataset(ledger, |table| table == TableKind::Runs),
-    })
+    }
 }

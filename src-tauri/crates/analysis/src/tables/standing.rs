@@ -1,14 +1,16 @@
 //! How one forecast stands: joined to its question and outcome, timed, and checked for changes made with hindsight.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use backsight_record::{
     Answer, Direction, Entry, EvidenceClass, Finite, Forecast, Instant, Ledger, Moment, Name, Outcome, Phase, Question,
-    QuestionKey, Regimes, Resolution, Settlement, Span, Timing, referred,
+    QuestionKey, Regimes, Resolution, Scale, Settlement, Span, Timing, referred,
 };
 
 use super::ending::Ending;
-use super::{Clock, Facts, Flag, ForecastRow, notes_on};
+use super::forecast_row::{Stance, best_number};
+use super::{Circumstances, Clock, Facts, Flag, ForecastRow, notes_on};
 
 pub(super) struct Joined<'a> {
     pub row: ForecastRow,
@@ -97,33 +99,11 @@ impl<'a> Joined<'a> {
         let entered = entry.map(Entry::first_recorded).or(question_entry.map(Entry::first_recorded));
         let (known, falls) = (times.known.map(|known| known.first), times.due.map(|due| due.first));
         let clock = Clock {
+            made: times.made.map(|made| made.first),
             entered,
             knowable: [times.recorded, known, falls].into_iter().flatten().min(),
             scorable: entered.max(times.recorded).max(falls),
             ..Clock::default()
-        };
-        let facts = Facts {
-            id: 0,
-            evidence: forecast.labels.evidence.unwrap_or(EvidenceClass::Unstated),
-            // Evidence from after the stated time shows that time to be wrong.
-            timing: if flags.contains(&Flag::Lookahead) {
-                Timing::Untimed
-            } else {
-                times.timing(entry.and_then(Entry::answered))
-            },
-            item: 0,
-            strand: 0,
-            made: times.made.map(|made| made.first),
-            flags,
-            notes: notes_of(ledger, entry, &forecast.key.question),
-            cluster: None,
-            day: day(due_at).or(due).or(day(forecast.key.made_at)),
-            due,
-            start,
-            horizon,
-            retracted,
-            altered: altered && !retracted,
-            clock,
         };
         let answer = Answer {
             confidence: forecast.answer.confidence.or(level.and_then(|level| level.last_known().confidence)),
@@ -131,20 +111,64 @@ impl<'a> Joined<'a> {
         };
         let change = outcome.and_then(|outcome| outcome.change).map(Finite::get);
         let is_claim = question.as_ref().is_some_and(|question| question.claim.is_some());
-        let row = ForecastRow {
-            key: forecast.key.clone(),
-            facts,
-            answer,
+        let circumstances = Circumstances {
+            evidence: forecast.labels.evidence.unwrap_or(EvidenceClass::Unstated),
+            // Evidence from after the stated time shows that time to be wrong.
+            timing: if flags.contains(&Flag::Lookahead) {
+                Timing::Untimed
+            } else {
+                times.timing(entry.and_then(Entry::answered))
+            },
+
+            flags,
+            notes: notes_of(ledger, entry, &forecast.key.question),
+
+            day: day(due_at).or(due).or(day(forecast.key.made_at)),
+            due,
+            start,
+            horizon,
+            retracted,
+            altered: altered && !retracted,
+            is_move: !is_claim && (answer.direction.is_some() || answer.score.is_some() || change.is_some()),
+            may_straddle: false,
+        };
+        let (scale, number) = best_number(&answer).unzip();
+        let stance = Stance {
+            audience: forecast.key.question.audience.clone(),
+            dataset: forecast.key.question.dataset.clone(),
+            system: forecast.key.system.clone(),
+            is_recorded: entry.is_some(),
+            scale,
+            call: answer.call(),
+            direction: answer.direction,
+            other_confidence: answer.confidence.filter(|_| scale != Some(Scale::Confidence)),
+            other_score: answer.score.filter(|_| scale != Some(Scale::Score)),
+            bullish_at: answer.bullish_at,
+            bearish_at: answer.bearish_at,
             range: forecast
                 .spread
                 .is_given()
                 .then(|| Box::new((forecast.spread.clone(), ending.target(&forecast.spread)))),
             late: times.is_late(),
             resolution,
-            change,
             dodged,
-            is_move: !is_claim && (answer.direction.is_some() || answer.score.is_some() || change.is_some()),
+            known: None,
         };
+        let row = ForecastRow {
+            // They are numbered once they are in columns.
+            facts: Facts {
+                id: 0,
+                item: 0,
+                strand: 0,
+                cluster: None,
+                circumstances: Arc::new(circumstances),
+                clock: Arc::new(clock),
+            },
+            stance: Arc::new(stance),
+            number: number.unwrap_or_default(),
+            change: change.unwrap_or(f64::NAN),
+        }
+        .with_known();
         let regimes = ledger.regimes.get(&call).map(Entry::last_known);
         Self { row, forecast, question, outcome: ending.outcome, settlement: ending.settlement, regimes, falls_due }
     }

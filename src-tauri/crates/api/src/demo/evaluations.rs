@@ -33,11 +33,11 @@ impl Backsight {
         spool: &Spool,
         progress: &Progress,
     ) -> Result<ImportReport> {
-        self.store_spooled(
+        self.store_readings(
             parts.into_iter().flatten().collect(),
+            crate::reach::Reach::Whole,
             spool,
             Batch::new(Action::Demo, String::new()),
-            ImportReport::default(),
             progress,
         )
     }

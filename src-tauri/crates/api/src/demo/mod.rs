@@ -14,7 +14,7 @@ use backsight_record::{
 use chrono::{Datelike, NaiveDate};
 
 use crate::queue::reading;
-use crate::{Backsight, ImportReport, RegimeRequest};
+use crate::{Backsight, RegimeRequest};
 
 const DATASET: &str = "demo";
 const CLIENTS: [&str; 2] = ["Alder Capital", "Birch Pensions"];
@@ -55,8 +55,8 @@ impl Backsight {
             Err(error) if error.code == ErrorCode::NoStore => (false, false),
             snapshot => snapshot.map(|snapshot| {
                 (
-                    snapshot.ledger.batches.iter().any(|(_, batch)| batch.action == Action::Demo),
-                    release::is_in(&snapshot.ledger),
+                    snapshot.outline.batches.iter().any(|(_, batch)| batch.action == Action::Demo),
+                    release::is_in(&snapshot.outline),
                 )
             })?,
         };
@@ -67,7 +67,13 @@ impl Backsight {
         }
         let add = |records: Vec<Record>, reason: Option<&str>, progress: &Progress| {
             let note = Batch { reason: reason.map(str::to_owned), ..Batch::new(Action::Demo, String::new()) };
-            self.store_readings(reading(records, DATASET), note, ImportReport::default(), progress)
+            self.store_readings(
+                reading(records, DATASET),
+                crate::reach::Reach::Whole,
+                &Default::default(),
+                note,
+                progress,
+            )
         };
         // Levels that the store already has keep their meaning.
         let known = self.levels()?;

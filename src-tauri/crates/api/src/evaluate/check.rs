@@ -160,7 +160,7 @@ fn place_of(ledger: &Ledger, run: &Run) -> Option<(Audience, i64)> {
 
 /// Each contract that has checks to apply, with its runs under the filter, and how many runs have none.
 fn suites(
-    Snapshot { ledger, tables, .. }: &Snapshot,
+    Snapshot { outline: ledger, tables, .. }: &Snapshot,
     filter: &Filter,
     dataset: Option<&Name>,
 ) -> Result<(Vec<Suite>, u32)> {
@@ -259,7 +259,7 @@ impl Backsight {
         let again = request.grader.as_ref().is_some_and(|grader| grader.again);
         let mut checking = Checking {
             store: self,
-            ledger: &snapshot.ledger,
+            ledger: &snapshot.outline,
             again,
             progress,
             records: Vec::new(),

@@ -66,10 +66,10 @@ fn narrowing(filter: &Filter) -> Result<impl Fn(&str, &str) -> bool> {
 impl Backsight {
     pub fn graders(&self, filter: &Filter, progress: &Progress) -> Result<Graders> {
         let (keeps, snapshot) = (narrowing(filter)?, self.snapshot(&filter.scope()?, progress)?);
-        let waiting = snapshot.tables.waiting(&snapshot.ledger);
+        let waiting = snapshot.tables.waiting(&snapshot.outline);
         let graders = snapshot
             .tables
-            .graders(&snapshot.ledger, &waiting)
+            .graders(&snapshot.outline, &waiting)
             .into_iter()
             .filter(|grader| keeps(&grader.dataset, &grader.check));
         let waiting = waiting.iter().filter(|one| keeps(&one.run.dataset, &one.check)).count();
@@ -80,7 +80,7 @@ impl Backsight {
         let (keeps, snapshot) = (narrowing(filter)?, self.snapshot(&filter.scope()?, progress)?);
         let waiting: Vec<_> = snapshot
             .tables
-            .waiting(&snapshot.ledger)
+            .waiting(&snapshot.outline)
             .into_iter()
             .filter(|one| keeps(&one.run.dataset, &one.check))
             .collect();
@@ -88,7 +88,7 @@ impl Backsight {
         for one in waiting.iter().skip(offset as usize).take(limit as usize) {
             let detail = self.run_in(&snapshot, RowTable::Trials, one.row)?;
             let contract =
-                snapshot.ledger.contract_for(&one.run.audience, &one.run.dataset).and_then(|entry| entry.current());
+                snapshot.outline.contract_for(&one.run.audience, &one.run.dataset).and_then(|entry| entry.current());
             items.push(ReviewItem {
                 id: one.id.to_string(),
                 dataset: one.run.dataset.to_string(),
@@ -115,7 +115,7 @@ impl Backsight {
         };
         let one = snapshot
             .tables
-            .waiting(&snapshot.ledger)
+            .waiting(&snapshot.outline)
             .into_iter()
             .find(|one| *one.id == *request.id.trim())
             .ok_or_else(absent)?;

@@ -136,7 +136,7 @@ impl Backsight {
                     .then(|| (records, Batch::new(Action::Run, format!("Ran {} on {what}.", report.system)))),
             ))
         };
-        self.append_with(spool, IfAbsent::Fail, &Progress::default(), decide).map(drop)
+        self.append_with(crate::reach::Reach::Outline, spool, IfAbsent::Fail, &Progress::default(), decide).map(drop)
     }
 
     fn drive(&self, runner: &Runner, report: &mut RunReport) -> Result<()> {
@@ -176,7 +176,7 @@ impl Backsight {
         let (audience, dataset) =
             self.import_suite(&std::iter::once(&request.suite).chain(&request.profile).collect::<Vec<_>>(), progress)?;
         let snapshot = self.refresh(progress)?;
-        let (ledger, version) = (&snapshot.ledger, program.version());
+        let (ledger, version) = (&snapshot.outline, program.version());
         let contract = ledger
             .whole_contract(&audience, &dataset)
             .ok_or_else(|| Error::usage("The suite was invalidated, so it cannot be run."))?;

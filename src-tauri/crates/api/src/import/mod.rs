@@ -4,33 +4,37 @@ mod contracts;
 mod guidance;
 mod inspect;
 mod numbering;
+mod plan;
+mod portions;
 mod reconcile;
 mod rehearsal;
 mod report;
 mod stage;
+mod tally;
 mod traces;
 mod whole_record;
 
 use std::path::Path;
 
 use backsight_formats::{
-    Assignment, Layout, Mapping, Pick, Proposal, Reading, Role, Source, Spool, Table, files_under, is_plan_file,
-    read_picking, read_rows,
+    Assignment, Layout, Mapping, Pick, Proposal, Reading, Role, RowReader, Source, Spool, Table, files_under,
+    is_plan_file, read_picking,
 };
-use backsight_record::words::{counted, tally};
-use backsight_record::{
-    Action, Batch, Error, ErrorCode, Ledger, Moment, Problems, Progress, Record, Remembered, Replacement, Result,
-    Scope, SourceFile, TableKind,
-};
+use backsight_record::words;
+use backsight_record::{Action, Batch, ErrorCode, Ledger, Moment, Progress, Result, Scope, TableKind};
+use backsight_store::{Holding, Index};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
 pub use self::inspect::Inspection;
+use self::plan::{Given, Plan, noted, outdates_derived};
 pub use self::report::ImportReport;
+use self::tally::Tally;
 use crate::Backsight;
-use crate::access::{IfAbsent, now};
+use crate::access::{IfAbsent, commit, now};
 use crate::batches::required_reason;
-use crate::market::derives;
+use crate::cache::LARGE_BYTES;
+use crate::reach::{Reach, ledger_of};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, Type)]
 pub struct ImportRequest {
@@ -105,130 +109,94 @@ impl Backsight {
         progress: &Progress,
     ) -> Result<ImportReport> {
         let reason = request.correct.as_deref().map(required_reason).transpose()?;
-        let (settings, mut mappings) = (self.settings()?, Vec::new());
+        let (settings, mut mappings, mut tables) = (self.settings()?, Vec::new(), Vec::new());
         let mut note = Batch { reason, ..Batch::new(Action::Import, String::new()) };
-        let (mut readings, mut report) =
-            (Vec::new(), ImportReport { dry_run: request.dry_run, ..ImportReport::default() });
+        let mut report = ImportReport { dry_run: request.dry_run, ..ImportReport::default() };
         progress.step("Reading the file", 0, 0)?;
         for source in sources {
             let mut source = source?;
             report.warnings.append(&mut source.warnings);
             report.formats.extend(source.format.map(str::to_owned).filter(|format| !report.formats.contains(format)));
             for table in source.tables {
-                report.rows += tally(table.row_count());
-                let settled = guidance::settle(&table, request, |given| self.recall(&table, given, progress))?;
-                let mut reading = read_rows(&table, settled.mapping(), &settings, &mut report.problems, progress)?;
+                report.rows += words::tally(table.row_count());
+                let mut settled = guidance::settle(&table, request, |given| self.recall(&table, given, progress))?;
                 mappings.extend(settled.to_remember(&table).filter(|mapping| !mappings.contains(mapping)));
-                report.preview = report.preview.or(reading.preview.take().filter(|_| request.dry_run));
-                report.flags = if readings.is_empty() { settled.flags() } else { report.flags };
-                report.warnings.extend(settled.warning);
-                readings.push(Reading { file: Some(source.file.clone()), ..reading });
+                report.flags = if tables.is_empty() { settled.flags() } else { report.flags };
+                report.warnings.extend(settled.warning.take());
+                tables.push((table, settled, source.file.clone()));
             }
             note.files.push(source.file);
         }
         note.options.clone_from(&report.flags);
-        report.skipped = tally(readings.iter().map(|reading| reading.skipped.len()).sum());
-        if report.skipped > 0 && !request.skip_bad {
-            return Err(bad_rows(report.skipped, report.problems));
+        let readers = tables
+            .iter()
+            .map(|(table, settled, file)| Ok((RowReader::new(table, settled.mapping(), &settings)?, file)));
+        let given =
+            Given { tables: readers.collect::<Result<_>>()?, mappings, note, report, skip_bad: request.skip_bad };
+        if request.dry_run { self.rehearse(&given, progress) } else { self.store(&given, spool, progress) }
+    }
+
+    fn store(&self, given: &Given, spool: &Spool, progress: &Progress) -> Result<ImportReport> {
+        // A file that is refused must not leave a new store behind.
+        let early =
+            (!self.exists()).then(|| given.plan(&Holding::default(), &Index::default(), progress)).transpose()?;
+        let (mut report, has_derived) =
+            self.writing(IfAbsent::Create, progress, async |writer, holding, mut index| {
+                let plan =
+                    early.filter(|_| holding.is_empty()).map_or_else(|| given.plan(&holding, &index, progress), Ok)?;
+                let Plan { mut report, note, mut packed, records, traces, has_derived } = plan;
+                if let Some(note) = note {
+                    let bytes: usize = packed.iter_mut().map(|packed| packed.enter_in(&mut index)).sum();
+                    report.batch = Some(
+                        commit(writer, (packed, &records), (traces, spool), note, progress).await?.batch.to_string(),
+                    );
+                    if bytes >= LARGE_BYTES {
+                        self.keep_index(index);
+                    }
+                }
+                Ok((report, has_derived))
+            })?;
+        if has_derived {
+            report.summary.extend(self.rederive()?);
         }
-        self.store_remembering(readings, mappings, spool, note, report, progress)
+        Ok(report)
+    }
+
+    /// All that the reader may see, which is nothing where there is no store yet.
+    fn hold_if_there(&self, progress: &Progress) -> Result<Holding> {
+        match self.hold(&self.confined(&Scope::Everything), progress) {
+            Err(error) if error.code == ErrorCode::NoStore => Ok(Holding::default()),
+            held => Ok(held?.1),
+        }
     }
 
     /// How the last file of a table's shape was read.
     fn recall(&self, table: &Table, given: Mapping, progress: &Progress) -> Result<Option<Proposal>> {
-        match self.snapshot(&Scope::Everything, progress) {
-            Err(error) if error.code == ErrorCode::NoStore => Ok(None),
-            snapshot => Ok(guidance::remembered(&snapshot?.ledger, table, given)),
-        }
+        let notes = ledger_of(&self.hold_if_there(progress)?, Reach::Notes, &Index::default(), progress)?;
+        Ok(guidance::remembered(&notes, table, given))
     }
 
-    /// `note.reason` allows corrections.
+    /// Stores records that came from no file of the user's. `note.reason` allows corrections.
     pub(crate) fn store_readings(
         &self,
-        readings: Vec<Reading>,
-        note: Batch,
-        report: ImportReport,
-        progress: &Progress,
-    ) -> Result<ImportReport> {
-        self.store_spooled(readings, &Spool::default(), note, report, progress)
-    }
-
-    pub(crate) fn store_spooled(
-        &self,
-        readings: Vec<Reading>,
+        mut readings: Vec<Reading>,
+        reach: Reach,
         spool: &Spool,
         note: Batch,
-        report: ImportReport,
         progress: &Progress,
     ) -> Result<ImportReport> {
-        self.store_remembering(readings, Vec::new(), spool, note, report, progress)
-    }
-
-    /// The mappings go in with the rows, so that undoing an import forgets how it was read.
-    fn store_remembering(
-        &self,
-        readings: Vec<Reading>,
-        mappings: Vec<Remembered>,
-        spool: &Spool,
-        note: Batch,
-        report: ImportReport,
-        progress: &Progress,
-    ) -> Result<ImportReport> {
-        let (dry_run, mut has_derived) = (report.dry_run, false);
         let decide = |ledger: &Ledger| {
-            let (mut records, report) =
-                reconcile::reconcile(ledger, readings, note.reason.as_deref(), report, progress)?;
-            has_derived = derives(ledger) || records.iter().any(|record| matches!(record, Record::Period(_)));
-            if report.added > 0 {
-                records.extend(replacements(ledger, &note.files));
-            }
-            if !records.is_empty() {
-                records.extend(
-                    mappings
-                        .into_iter()
-                        .filter(|mapping| ledger.mappings.get(&mapping.shape) != Some(mapping))
-                        .map(Record::from),
-                );
-            }
-            let note = Batch {
-                summary: report.summary.join(" "),
-                reason: note.reason.clone().filter(|_| report.corrected > 0),
-                ..note
-            };
-            Ok((report, (!records.is_empty()).then_some((records, note))))
+            let (mut report, mut sums) = (ImportReport::default(), Tally::default());
+            readings.iter_mut().for_each(|reading| sums.take_remarks(reading, &mut report));
+            let mut records = reconcile::reconcile(ledger, readings, &mut sums, progress)?;
+            records.extend(sums.conclude(ledger, note.reason.as_deref(), &mut report)?);
+            let (note, has_derived) = (noted(&note, &report), outdates_derived(ledger, &records));
+            Ok(((report, has_derived), (!records.is_empty()).then_some((records, note))))
         };
-        if dry_run {
-            let (report, appendix) = match self.snapshot(&Scope::Everything, progress) {
-                Err(error) if error.code == ErrorCode::NoStore => decide(&Ledger::default())?,
-                snapshot => decide(&snapshot?.ledger)?,
-            };
-            let figures = appendix.map(|appendix| self.rehearse(appendix, progress)).transpose()?;
-            return Ok(ImportReport { figures: figures.unwrap_or_default(), ..report });
-        }
-        let (mut report, stamp) = self.append_with(spool, IfAbsent::Create, progress, decide)?;
+        let ((mut report, has_derived), stamp) = self.append_with(reach, spool, IfAbsent::Create, progress, decide)?;
         if has_derived {
             report.summary.extend(self.rederive()?);
         }
         Ok(ImportReport { batch: stamp.map(|stamp| stamp.batch.to_string()), ..report })
     }
-}
-
-/// For each retracted batch whose files are all being read again.
-fn replacements(ledger: &Ledger, files: &[SourceFile]) -> Vec<Record> {
-    let is_read_again = |old: &SourceFile| files.iter().any(|new| new.sha256 == old.sha256);
-    let redone = ledger.batches.iter().filter(|(stamp, batch)| {
-        ledger.withdrawals.contains_key(&stamp.batch)
-            && !batch.files.is_empty()
-            && batch.files.iter().all(is_read_again)
-    });
-    let in_each_audience = redone.flat_map(|(stamp, _)| {
-        ledger.audiences.get(&stamp.batch).into_iter().flatten().map(|audience| (audience.clone(), stamp.batch.clone()))
-    });
-    in_each_audience.map(|(audience, batch)| Replacement { audience, batch }.into()).collect()
-}
-
-fn bad_rows(rows: u32, problems: Problems) -> Error {
-    Error::new(ErrorCode::BadRows, format!("Found {}, so nothing was stored.", counted(rows, "bad row")))
-        .hint("Mend the file, or skip the bad rows (--skip-bad): the rest is taken, and the record says how many were left.")
-        .problems(problems)
 }

@@ -54,8 +54,8 @@ fn taken(key: &ForecastKey, ledger: &Ledger, stages: &Stages) -> Vec<(bool, Endi
     let describe = |number: usize| {
         let question = QuestionKey { question: numbered(&key.question.question, number), ..key.question.clone() };
         let own = ForecastKey { question: question.clone(), ..key.clone() };
-        let is_own = ledger.forecasts.contains_key(&own) || stages.forecasts.said.contains_key(&own);
-        let said = stages.outcomes.said.get(&question).map(|(outcome, _)| ending(outcome));
+        let is_own = ledger.forecasts.contains_key(&own) || stages.forecasts.said(&own).is_some();
+        let said = stages.outcomes.said(&question).map(ending);
         let stored = ledger.outcomes.get(&question);
         let from = ForecastKey { question: question.clone(), ..ForecastKey::default() };
         let in_use = is_own

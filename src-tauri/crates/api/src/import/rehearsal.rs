@@ -3,20 +3,32 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use backsight_analysis::{Extent, Query, Tables};
-use backsight_record::{
-    Audience, Batch, ErrorCode, Figure, Ledger, Name, Progress, Record, Result, Scope, Stamp, Stamped, View,
-};
+use backsight_analysis::{Extent, Query};
+use backsight_record::{Audience, Batch, Figure, Name, Progress, Record, Result, Scope, Stamp, Stamped, View};
+use backsight_store::Holding;
 
+use super::ImportReport;
+use super::plan::{Given, Plan};
 use crate::Backsight;
-use crate::access::{IfAbsent, now};
+use crate::access::now;
 
-/// Past this, a preview would not be quick enough to be one.
-const MOST_RECORDS: usize = 400_000;
 const MOST_FIGURES: usize = 12;
 
 impl Backsight {
-    pub(super) fn rehearse(&self, (records, note): (Vec<Record>, Batch), progress: &Progress) -> Result<Vec<Figure>> {
+    pub(super) fn rehearse(&self, given: &Given, progress: &Progress) -> Result<ImportReport> {
+        let holding = self.hold_if_there(progress)?;
+        let Plan { report, note, records, .. } = given.plan(&holding, &self.index(&holding, progress)?, progress)?;
+        let figures = note.map(|note| self.figures_with(holding, records, note, progress)).transpose()?;
+        Ok(ImportReport { figures: figures.unwrap_or_default(), ..report })
+    }
+
+    fn figures_with(
+        &self,
+        mut holding: Holding,
+        records: Vec<Record>,
+        note: Batch,
+        progress: &Progress,
+    ) -> Result<Vec<Figure>> {
         let system = |record: &Record| match record {
             Record::Forecast(forecast) => {
                 Some((false, forecast.key.question.dataset.clone(), forecast.key.system.clone()))
@@ -25,15 +37,9 @@ impl Backsight {
             _ => None,
         };
         let systems: BTreeSet<(bool, Name, Name)> = records.iter().filter_map(system).collect();
-        if systems.is_empty() || records.len() > MOST_RECORDS {
+        if systems.is_empty() {
             return Ok(Vec::new());
         }
-        let stored = self.with_store(IfAbsent::Fail, async |store| {
-            let heads = store.heads(&self.confined(&Scope::Everything)).await?;
-            store.read(&heads, progress).await
-        });
-        let mut segments =
-            stored.or_else(|error| if error.code == ErrorCode::NoStore { Ok(Vec::new()) } else { Err(error) })?;
         let (stamp, mut added) = (
             Arc::new(Stamp { batch: "".into(), author: "".into(), time: now() }),
             BTreeMap::<(Audience, &str), Vec<Record>>::new(),
@@ -41,8 +47,10 @@ impl Backsight {
         for record in records.into_iter().chain([note.into()]) {
             added.entry((record.audience().clone(), record.kind())).or_default().push(record);
         }
-        segments.extend(added.into_values().map(|records| Stamped { stamp: stamp.clone(), records }));
-        let (tables, mut figures) = (Tables::new(&Ledger::new(segments), now())?, Vec::<(bool, Figure)>::new());
+        holding.suppose(added.into_values().map(|records| Stamped { stamp: stamp.clone(), records }));
+        let cached = self.cached_forecasts(&self.confined(&Scope::Everything));
+        let ((_, tables), mut figures) =
+            (self.tables_of(&holding, cached, None, now(), progress)?, Vec::<(bool, Figure)>::new());
         for (view, is_of_runs) in
             [(View::Calibration, false), (View::Direction, false), (View::Ranges, false), (View::Runs, true)]
         {

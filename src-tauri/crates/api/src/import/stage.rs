@@ -1,8 +1,9 @@
 //! One import's records of one kind: merged by key, then held against the store.
 
 use std::borrow::Cow;
-use std::collections::btree_map::Entry as Slot;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::collections::hash_map::Entry as Slot;
+use std::hash::Hash;
 
 use backsight_formats::Place;
 use backsight_record::words::{clipped, tally};
@@ -18,8 +19,9 @@ pub(super) enum Effect {
 
 pub(super) struct Stage<'a, T: Revisable> {
     book: &'a Book<T>,
-    /// Boxed, since a map's nodes are half empty.
-    pub said: BTreeMap<T::Key, (Box<T>, Place)>,
+    /// In the order that their keys were first met.
+    said: Vec<(Box<T>, Place)>,
+    pub places: foldhash::HashMap<T::Key, usize>,
     /// Names a record in a message.
     describe: fn(&T) -> String,
 }
@@ -27,20 +29,31 @@ pub(super) struct Stage<'a, T: Revisable> {
 /// Each record with what storing it would do.
 pub(super) struct Weighed<T>(pub Vec<(Box<T>, Effect)>);
 
-impl<'a, T: Revisable> Stage<'a, T> {
+impl<'a, T: Revisable<Key: Hash>> Stage<'a, T> {
     pub fn new(book: &'a Book<T>, describe: fn(&T) -> String) -> Self {
-        Self { book, said: BTreeMap::new(), describe }
+        Self { book, said: Vec::new(), places: Default::default(), describe }
+    }
+
+    pub fn said(&self, key: &T::Key) -> Option<&T> {
+        Some(&self.said[*self.places.get(key)?].0)
+    }
+
+    /// Makes room for about this many records.
+    pub fn reserve(&mut self, records: usize) {
+        self.said.reserve(records);
+        self.places.reserve(records);
     }
 
     /// Returns whether the record says anything that earlier rows of this import did not.
     pub fn say(&mut self, record: T, place: &Place, contradictions: &mut Problems) -> bool {
-        match self.said.entry(record.key()) {
+        match self.places.entry(record.key()) {
             Slot::Vacant(slot) => {
-                slot.insert((Box::new(record), place.clone()));
+                slot.insert(self.said.len());
+                self.said.push((Box::new(record), place.clone()));
                 true
             }
             Slot::Occupied(slot) => {
-                let (known, first) = slot.into_mut();
+                let (known, first) = &mut self.said[*slot.get()];
                 let mut merged = known.clone();
                 let changes = merged.absorb(&record);
                 if changes.has_conflict() {
@@ -65,8 +78,9 @@ impl<'a, T: Revisable> Stage<'a, T> {
     }
 
     fn weigh_against(self, stored: impl Fn(&T::Key) -> Option<Cow<'a, T>>, conflicts: &mut Problems) -> Weighed<T> {
-        let weigh = |(key, (record, place)): (T::Key, (Box<T>, Place))| {
-            let Some(mut merged) = stored(&key).map(Cow::into_owned) else { return (record, Effect::New) };
+        let weigh = |(record, place): (Box<T>, Place)| {
+            let known = if self.book.is_empty() { None } else { stored(&record.key()) };
+            let Some(mut merged) = known.map(Cow::into_owned) else { return (record, Effect::New) };
             let changes = merged.absorb(&record);
             report(&changes, &place, &format!("the store has for {}", (self.describe)(&record)), conflicts);
             let effect = match changes.fields.is_empty() {
@@ -85,7 +99,7 @@ impl<T: Revisable<Key = QuestionKey>> Stage<'_, T> {
     pub fn weigh_referred(self, conflicts: &mut Problems) -> Weighed<T> {
         let book = self.book;
         let mut weighed = self.weigh_against(|key| referred(book, key)?.current(), conflicts);
-        for (record, _) in &mut weighed.0 {
+        for (record, _) in weighed.0.iter_mut().filter(|_| !book.is_empty()) {
             // A record in its own audience hides the shared one, so it must hold all that the shared one said.
             if let Some(shared) = referred(book, &record.key())
                 .and_then(|entry| entry.current())
@@ -117,11 +131,10 @@ impl<T: Revisable + Into<Record>> Weighed<T> {
         for (record, effect) in
             self.0.into_iter().filter(|(record, effect)| *effect != Effect::Same || is_leaned_on(record))
         {
-            let record: Record = (*record).into();
-            if effect == Effect::Corrected {
-                batch.corrected_audiences.insert(record.audience().clone());
-            }
-            batch.records.push(record);
+            batch.records.push((*record).into());
+            batch
+                .corrected_audiences
+                .extend(batch.records.last().filter(|_| effect == Effect::Corrected).map(Record::audience).cloned());
         }
     }
 }

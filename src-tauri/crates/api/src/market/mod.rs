@@ -14,7 +14,7 @@ use specta::Type;
 pub use self::regimes::RegimeRequest;
 pub use self::settling::SettleReport;
 use self::settling::standing;
-pub(crate) use self::settling::{derives, is_unsettled};
+pub(crate) use self::settling::{derives, is_unsettled, uses_market};
 use crate::Backsight;
 use crate::levels::{ConvictionLevel, levels_of};
 
@@ -48,7 +48,7 @@ pub struct RuleInfo {
 
 impl Backsight {
     pub fn market(&self, progress: &Progress) -> Result<Market> {
-        let ledger = &self.snapshot(&Scope::Everything, progress)?.ledger;
+        let ledger = &*self.snapshot(&Scope::Everything, progress)?.whole(progress)?;
         let mut calls: BTreeMap<Name, u32> = BTreeMap::new();
         for key in ledger.forecasts.iter().filter(|(_, entry)| entry.stands()).map(|(key, _)| &key.question) {
             if let Some(subject) =

@@ -25,7 +25,12 @@ pub struct SettleReport {
 
 /// Whether the ledger holds anything derived, which a change to it could outdate.
 pub(crate) fn derives(ledger: &Ledger) -> bool {
-    !(ledger.rules.is_empty() && ledger.periods.is_empty() && ledger.settlements.is_empty())
+    !ledger.rules.is_empty() || ledger.holds(&["period", "settlement"])
+}
+
+/// Whether settling could have anything to do, which the outline is enough to tell.
+pub(crate) fn uses_market(outline: &Ledger) -> bool {
+    derives(outline) || outline.holds(&["price", "regimes"])
 }
 
 /// Whether `settle` would store anything.
@@ -103,7 +108,7 @@ impl Backsight {
             };
             Ok((report, (!records.is_empty()).then_some((records, note))))
         };
-        let (report, stamp) = self.append(IfAbsent::Fail, progress, decide)?;
+        let (report, stamp) = self.append_to_whole(IfAbsent::Fail, progress, decide)?;
         Ok(SettleReport { batch: stamp.map(|stamp| stamp.batch.to_string()), ..report })
     }
 
@@ -114,6 +119,6 @@ impl Backsight {
             let note = Batch::new(Action::Settle, done.join(" "));
             Ok((done, (!records.is_empty()).then_some((records, note))))
         };
-        Ok(self.append(IfAbsent::Fail, &Progress::default(), decide)?.0)
+        Ok(self.append_to_whole(IfAbsent::Fail, &Progress::default(), decide)?.0)
     }
 }

@@ -53,6 +53,11 @@ fn is_grouped(digits: &str, mark: char) -> bool {
 /// Reads `.5`, `62%`, `$1,234.50`, `(1.2)`, `−3` and `0,62`. A percent becomes a fraction.
 pub(crate) fn number(cell: &str, decimals: Decimals, unit: Unit) -> Result<Finite, Expected> {
     let not_a_number = || Expected::new("a number");
+    // Most numbers are digits with a point at most, and need none of what follows.
+    let is_plain = cell.strip_prefix('-').unwrap_or(cell).bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+    if is_plain && decimals == Decimals::Point && unit != Unit::Percent {
+        return cell.parse().ok().and_then(Finite::new).ok_or_else(not_a_number);
+    }
     let bare: String = cell
         .chars()
         .filter(|c| !matches!(c, '$' | '€' | '£' | '¥'))

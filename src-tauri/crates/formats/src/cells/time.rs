@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use backsight_record::{Expected, Instant, Moment, Zone};
+use backsight_record::{Expected, Instant, Moment, Zone, plain_day};
 use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, TimeZone};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,11 +59,18 @@ impl Written {
 
 /// With no known order, a date that could be read two ways is refused.
 pub(crate) fn written_time(cell: &str, order: Option<DateOrder>) -> Result<Written, Expected> {
+    if let Some(day) = plain_day(cell).filter(|day| (1000..=9998).contains(&day.year())) {
+        return Ok(Written::Day(day));
+    }
     let read = match order {
         Some(order) if DateOrder::shown_by(cell).is_some_and(|own| own != order) => {
             return Err(Expected::new("day and month in the same order as in the file's other dates"));
         }
         Some(order) => parse(cell, order),
+        // A year that comes first leaves no doubt.
+        None if cell.as_bytes().get(..4).is_some_and(|year| year.iter().all(u8::is_ascii_digit)) => {
+            parse(cell, DateOrder::DayFirst)
+        }
         None => match (parse(cell, DateOrder::DayFirst), parse(cell, DateOrder::MonthFirst)) {
             (Some(one), Some(other)) if one != other => {
                 return Err(Expected::new(

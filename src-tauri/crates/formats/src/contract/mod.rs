@@ -24,7 +24,9 @@ pub(crate) fn is_contract(text: &str) -> bool {
     let has = |heading: &str| {
         text.lines().any(|line| line.split('#').next().unwrap_or_default().replace([' ', '\t'], "") == heading)
     };
-    has("[contract]") || (has("[profile]") && text.contains("client"))
+    // A table of a million rows is asked too, and seldom has either word.
+    (text.contains("contract") && has("[contract]"))
+        || (text.contains("profile") && has("[profile]") && text.contains("client"))
 }
 
 struct Reader<'a> {

@@ -145,14 +145,15 @@ impl Log {
             let by_role = COLUMNS.map(|role| {
                 own(role).or_else(|| by_name(role)).or_else(|| own(Role::Trial).filter(|_| role == Role::Case))
             });
-            let mut cells: csv::StringRecord = by_role.iter().map(|cell| cell.as_deref().unwrap_or_default()).collect();
+            let mut cells: Vec<&str> = by_role.iter().map(|cell| cell.as_deref().unwrap_or_default()).collect();
             for key in &dims {
                 // What became the case or the system is not a dimension as well.
                 let is_spent =
                     |value: &str| role_of(key, value).is_some_and(|role| role.name() == key && own(role).is_none());
                 let found = trial.metadata.iter().find(|(own, value)| own == key && !is_spent(value));
-                cells.push_field(found.map_or("", |(_, value)| value));
+                cells.push(found.map_or("", |(_, value)| value));
             }
+            let cells = cells.into_iter().collect();
             trial.attached.caveats.extend(self.caveats.iter().cloned());
             trial.attached.verdicts.shrink_to_fit();
             table.rows.push(Row { line: trial.line, cells, fault: None, attached: Some(Box::new(trial.attached)) });

@@ -18,6 +18,7 @@ pub(super) struct Cursor<'a> {
     pub layout: &'a Layout,
     habits: &'a Habits<'a>,
     pub row: &'a Row,
+    pub file: &'a Name,
     pub problems: Vec<Problem>,
     /// A bad value that a flag gave. It is no fault of the row's.
     pub bad_flag: Option<Error>,
@@ -37,11 +38,20 @@ impl From<Role> for Field {
 
 impl<'a> Cursor<'a> {
     pub fn new(table: &'a Table, layout: &'a Layout, habits: &'a Habits<'a>, row: &'a Row) -> Self {
-        Self { table, layout, habits, row, problems: Vec::new(), bad_flag: None, zoneless: Vec::new() }
+        Self {
+            table,
+            layout,
+            habits,
+            row,
+            file: &table.file,
+            problems: Vec::new(),
+            bad_flag: None,
+            zoneless: Vec::new(),
+        }
     }
 
     pub fn place(&self) -> Place {
-        Place { file: self.table.file.clone(), line: self.row.line }
+        Place { file: self.file.clone(), line: self.row.line }
     }
 
     pub fn attached(&self) -> Option<&'a Attached> {
@@ -63,18 +73,20 @@ impl<'a> Cursor<'a> {
         self.layout.columns(role).get(nth).copied()
     }
 
+    #[inline]
     pub fn text(&self, field: impl Into<Field>) -> &'a str {
         let field = field.into();
-        match self.layout.origins.get(&field.0) {
+        match self.layout.origins.get(field.0) {
+            None => "",
             Some(Origin::Fixed(value)) => value,
-            _ => self.column(field).map_or("", |column| self.row.cell(column)),
+            Some(Origin::Columns(columns)) => columns.get(field.1).map_or("", |&column| self.row.cell(column)),
         }
     }
 
     pub fn refuse(&mut self, field: impl Into<Field>, expected: Expected) {
         let field = field.into();
         let value = self.text(field).to_owned();
-        if matches!(self.layout.origins.get(&field.0), Some(Origin::Fixed(_))) {
+        if matches!(self.layout.origins.get(field.0), Some(Origin::Fixed(_))) {
             self.bad_flag = Some(Error::usage(format!("The role {} is set to \"{value}\": {expected}.", field.0)));
             return;
         }
@@ -91,14 +103,20 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    #[inline]
     pub fn parsed<T>(&mut self, field: impl Into<Field>, parse: impl FnOnce(&str) -> Result<T, Expected>) -> Option<T> {
         let field = field.into();
-        let cell = Some(self.text(field)).filter(|cell| !is_absent(cell))?;
+        let cell = Some(self.text(field)).filter(|cell| !cell.is_empty() && !is_absent(cell))?;
         parse(cell).map_err(|expected| self.refuse(field, expected)).ok()
     }
 
     /// A name. Several columns are joined with `|`, escaped so that different cells never give one name.
+    #[inline]
     pub fn label(&self, role: Role) -> Option<Name> {
+        self.layout.origins.get(role).and_then(|_| self.given_label(role))
+    }
+
+    fn given_label(&self, role: Role) -> Option<Name> {
         let columns = self.layout.columns(role);
         // A data frame writes a column of whole numbers as 1.0 once it has a blank in it.
         let is_key = matches!(role, Role::Question | Role::Case | Role::Trial | Role::Cluster);
@@ -124,7 +142,8 @@ impl<'a> Cursor<'a> {
 
     /// The cell as a number if it is one, for roles that also take words.
     pub fn maybe_number(&self, role: Role) -> Option<f64> {
-        number(self.text(role), self.decimals(role.into()), Unit::Fraction).ok().map(Finite::get)
+        let cell = Some(self.text(role)).filter(|cell| !cell.is_empty())?;
+        number(cell, self.decimals(role.into()), Unit::Fraction).ok().map(Finite::get)
     }
 
     pub fn unit(&mut self) -> Unit {
@@ -172,8 +191,9 @@ impl<'a> Cursor<'a> {
 
     pub fn time(&mut self, role: Role) -> Option<Moment> {
         let order = self.parsed(Role::DateOrder, str::parse).or(self.habits.date_order);
-        let zone =
-            self.parsed(Role::Zone, zone_named).or_else(|| self.text(Role::Exchange).parse().ok().map(Exchange::zone));
+        let zone = self.parsed(Role::Zone, zone_named).or_else(|| {
+            Some(self.text(Role::Exchange)).filter(|name| !name.is_empty())?.parse().ok().map(Exchange::zone)
+        });
         let written = self.parsed(role, |cell| written_time(cell, order))?;
         self.zoneless.extend((zone.is_none() && matches!(written, Written::Local(_))).then_some(role));
         written
@@ -244,7 +264,7 @@ impl<'a> Cursor<'a> {
         let hasher =
             self.row.cells.iter().fold(Sha256::new(), |hasher, cell| hasher.chain_update(cell).chain_update([0]));
         // The cells of a misshapen row may be in the wrong columns, so only what a flag set is trusted.
-        let blank = Row { line: self.row.line, cells: csv::StringRecord::new(), fault: None, attached: None };
+        let blank = Row { line: self.row.line, cells: Default::default(), fault: None, attached: None };
         let mut trusted =
             Cursor::new(self.table, self.layout, self.habits, if self.row.fault.is_some() { &blank } else { self.row });
         Skipped {

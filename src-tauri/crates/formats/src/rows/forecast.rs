@@ -2,7 +2,7 @@
 
 use backsight_record::{
     Answer, Direction, Expected, Forecast, ForecastKey, Moment, Name, Outcome, Question, QuestionKey, Record,
-    Resolution, Revisable, TableKind, Zone, zone_named,
+    Resolution, TableKind, Zone, zone_named,
 };
 use chrono::TimeDelta;
 
@@ -41,10 +41,11 @@ pub(super) fn read(cursor: &mut Cursor) -> Statement {
         dataset: cursor.dataset(),
         question: name.unwrap_or_else(|| cursor.hash()),
     };
-    question.key = key.clone();
-
-    let mut records = Vec::new();
-    if question != question.blank() {
+    let mut records = Vec::with_capacity(3);
+    let Question { key: _, subject, closes_at, due_at, zone, horizon, exchange, benchmark, claim, roster } = &question;
+    let has_text = [subject, exchange, benchmark, claim].into_iter().any(Option::is_some);
+    if has_text || closes_at.or(*due_at).is_some() || zone.is_some() || horizon.is_some() || roster.is_some() {
+        question.key = key.clone();
         records.push(question.into());
     }
     if is_forecast {

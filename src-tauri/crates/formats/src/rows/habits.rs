@@ -32,9 +32,17 @@ impl<'a> Habits<'a> {
         };
         let cells = |wanted| columns(wanted).flat_map(|column| table.values(column)).filter(|cell| !is_absent(cell));
 
-        let shown =
-            |mark: Decimals| cells(Role::is_number).filter(|cell| Decimals::shown_by(cell) == mark).take(1000).count();
-        let decimals = match (shown(Decimals::Point), shown(Decimals::Comma)) {
+        let shown = |mark: Decimals, sign: u8| {
+            let marked = columns(Role::is_number)
+                .flat_map(|column| table.values(column))
+                .filter(|cell| cell.as_bytes().contains(&sign));
+            marked.filter(|cell| !is_absent(cell) && Decimals::shown_by(cell) == mark).take(1000).count()
+        };
+        let (marks, shown_order) = rayon::join(
+            || (shown(Decimals::Point, b'.'), shown(Decimals::Comma, b',')),
+            || cells(Role::is_time).find_map(DateOrder::shown_by),
+        );
+        let decimals = match marks {
             (0, 0) if !table.is_native() && shows(table, Decimals::Comma) && !shows(table, Decimals::Point) => {
                 Decimals::Comma
             }
@@ -64,8 +72,7 @@ impl<'a> Habits<'a> {
         }
         // Nasdaq always writes the month first.
         let is_nasdaq = table.columns.iter().any(|column| plain_name(&column.name) == "close/last");
-        let date_order =
-            cells(Role::is_time).find_map(DateOrder::shown_by).or(is_nasdaq.then_some(DateOrder::MonthFirst));
+        let date_order = shown_order.or(is_nasdaq.then_some(DateOrder::MonthFirst));
         if let Some(short) =
             columns(Role::is_time).find_map(|column| table.values(column).take(1000).find(|cell| has_short_year(cell)))
         {
@@ -76,7 +83,7 @@ impl<'a> Habits<'a> {
         }
 
         let in_percent =
-            matches!(layout.origins.get(&Role::Unit), Some(Origin::Fixed(unit)) if unit.parse() == Ok(Unit::Percent));
+            matches!(layout.origins.get(Role::Unit), Some(Origin::Fixed(unit)) if unit.parse() == Ok(Unit::Percent));
         let chances = || cells(|role| matches!(role, Role::Probability | Role::Confidence));
         let fractions = in_percent
             && [Role::Change, Role::Low, Role::High].into_iter().any(|role| layout.has(role))

@@ -90,6 +90,17 @@ impl Preview {
         }
     }
 
+    /// Takes in the rows that another portion of the table showed.
+    pub(super) fn absorb(&mut self, other: Self) {
+        self.rows.extend(other.rows);
+        self.rows.sort_by_key(|row| row.line);
+        let mut room = [MOST_GOOD, MOST_BAD];
+        self.rows.retain(|row| {
+            let room = &mut room[usize::from(row.bad)];
+            std::mem::replace(room, room.saturating_sub(1)) > 0
+        });
+    }
+
     pub(super) fn add(&mut self, cursor: &mut Cursor, row: &Row, faults: &[Problem]) {
         let bad = !faults.is_empty();
         if self.rows.iter().filter(|shown| shown.bad == bad).count() >= if bad { MOST_BAD } else { MOST_GOOD } {

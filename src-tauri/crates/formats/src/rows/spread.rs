@@ -57,13 +57,10 @@ fn quantiles(cell: &str) -> Result<Vec<(Probability, Finite)>, Expected> {
         .ok_or(Expected::new("LEVEL:VALUE;LEVEL:VALUE, by rising level"))
 }
 
-/// Whether some ranges are too large to be fractions of a move and others are not, as percents with no unit would be.
-pub(super) fn mixes_sizes(statements: &[Statement]) -> bool {
-    let ranges = || {
-        statements.iter().flat_map(|statement| &statement.records).filter_map(|record| match record {
-            Record::Forecast(forecast) if forecast.spread.is_given() => Some(forecast.spread.lacks_unit()),
-            _ => None,
-        })
-    };
-    ranges().any(|large| large) && ranges().any(|large| !large)
+/// For each range in a row, whether its numbers are too large to be fractions of a move.
+pub(super) fn sizes(statement: &Statement) -> impl Iterator<Item = bool> {
+    statement.records.iter().filter_map(|record| match record {
+        Record::Forecast(forecast) if forecast.spread.is_given() => Some(forecast.spread.lacks_unit()),
+        _ => None,
+    })
 }

@@ -1,0 +1,98 @@
+//! What any row brings to a figure, whatever is measured.
+
+use std::num::NonZeroU32;
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+use backsight_record::{EvidenceClass, Instant, Name, Timing, named_enum};
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+
+use super::compact::{day, instant};
+use crate::frame::RowId;
+
+/// It reads as its circumstances too. Rows that are alike share those, so that a million of them stay small, and so
+/// that what depends only on circumstances is worked out once for all who share them.
+#[derive(Debug, Clone)]
+pub(crate) struct Facts {
+    pub id: RowId,
+    /// The question or case, numbered.
+    pub item: u32,
+    /// What two systems are paired on: the move, where prices settled it, else the question in its audience.
+    pub strand: u32,
+    pub cluster: Option<NonZeroU32>,
+    pub circumstances: Arc<Circumstances>,
+    pub clock: Arc<Clock>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Circumstances {
+    pub evidence: EvidenceClass,
+    pub timing: Timing,
+    pub flags: Vec<Flag>,
+    /// What its source, or a person, says must stand beside any figure made from it.
+    pub notes: Vec<Name>,
+    /// The day that the calendar dimensions follow.
+    #[serde(with = "day")]
+    pub day: Option<NaiveDate>,
+    #[serde(with = "day")]
+    pub due: Option<NaiveDate>,
+    /// The day on which its horizon starts.
+    #[serde(with = "day")]
+    pub start: Option<NaiveDate>,
+    pub horizon: Option<u32>,
+    pub retracted: bool,
+    /// Corrected, filled in or imported anew after its outcome was known.
+    pub altered: bool,
+    /// It is about a move, and not about whether something happens. Calls over overlapping horizons share their moves,
+    /// whatever their clusters.
+    pub is_move: bool,
+    /// Another row of its question or case may have another cluster or due day.
+    pub may_straddle: bool,
+}
+
+impl Deref for Facts {
+    type Target = Circumstances;
+
+    fn deref(&self) -> &Circumstances {
+        &self.circumstances
+    }
+}
+
+impl DerefMut for Facts {
+    fn deref_mut(&mut self) -> &mut Circumstances {
+        Arc::make_mut(&mut self.circumstances)
+    }
+}
+
+/// When things became known, which decides what a study was registered in time for (rule 7).
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Clock {
+    #[serde(with = "instant")]
+    pub made: Option<Instant>,
+    /// When the store first held it, or was first owed it.
+    #[serde(with = "instant")]
+    pub entered: Option<Instant>,
+    /// The earliest that its result could have been known.
+    #[serde(with = "instant")]
+    pub knowable: Option<Instant>,
+    /// When it could first be scored from the store. For a run that was planned, when it was owed, so that the order in
+    /// which results are imported cannot choose among them.
+    #[serde(with = "instant")]
+    pub scorable: Option<Instant>,
+    pub is_planned: bool,
+    /// When a run was retracted, unless its file was imported again.
+    #[serde(with = "instant")]
+    pub withdrawn: Option<Instant>,
+}
+
+named_enum! {
+    /// A doubt about a row that is still scored.
+    Flag {
+        Lookahead = "evidence dated after the forecast",
+        NoData = "made on no data",
+        Split = "a jump that looks like a split",
+        Holiday = "made on a weekday with no price, taken as a holiday",
+        Crossing = "quantiles that cross",
+    }
+}

@@ -1,0 +1,130 @@
+//! What an import does, added up over its portions, and what follows from that.
+
+use std::collections::BTreeSet;
+
+use backsight_formats::Reading;
+use backsight_record::words::counted;
+use backsight_record::{Audience, Correction, Error, ErrorCode, Ledger, Problems, Record, Result, Skipped};
+
+use super::ImportReport;
+
+const MAIN: [&str; 7] = ["forecast", "run", "outcome", "price", "period", "contract", "reported figure"];
+const DETAILS: [&str; 4] = ["expected skill", "verdict", "missing run", "question"];
+const OUTCOMES: usize = 2;
+
+#[derive(Default)]
+pub(super) struct Tally {
+    /// Of each of the `MAIN` kinds: how many are new, and how many the store held.
+    pub added: [u32; MAIN.len()],
+    pub known: [u32; MAIN.len()],
+    /// Of each of the `DETAILS`: how many are new.
+    pub details: [u32; DETAILS.len()],
+    /// Records of the main kinds other than outcomes, new or not.
+    pub said: u32,
+    /// Contracts that got a new version.
+    pub revised: u32,
+    pub has_forecasts: bool,
+    pub settled: u32,
+    pub filled: u32,
+    pub corrected: u32,
+    pub repeated: u32,
+    /// Outcomes that match no forecast, and rows that have no outcome yet.
+    pub unmatched: u32,
+    pub open: u32,
+    pub out_of_reach: u32,
+    /// How many there are to store.
+    pub records: usize,
+    pub corrected_audiences: BTreeSet<Audience>,
+    pub skipped: BTreeSet<Skipped>,
+    /// Where rows of this import disagree with each other, and with the store.
+    pub contradictions: Problems,
+    pub conflicts: Problems,
+    pub warnings: Vec<String>,
+}
+
+impl Tally {
+    pub fn absorb(&mut self, other: Self) {
+        let lists = [
+            (&mut self.added[..], &other.added[..]),
+            (&mut self.known, &other.known),
+            (&mut self.details, &other.details),
+        ];
+        lists.into_iter().flat_map(|(own, other)| own.iter_mut().zip(other)).for_each(|(own, other)| *own += other);
+        self.said += other.said;
+        self.revised += other.revised;
+        self.has_forecasts |= other.has_forecasts;
+        self.settled += other.settled;
+        self.filled += other.filled;
+        self.corrected += other.corrected;
+        self.repeated += other.repeated;
+        self.unmatched += other.unmatched;
+        self.open += other.open;
+        self.out_of_reach += other.out_of_reach;
+        self.records += other.records;
+        self.corrected_audiences.extend(other.corrected_audiences);
+        self.skipped.extend(other.skipped);
+        self.contradictions.append(other.contradictions);
+        self.conflicts.append(other.conflicts);
+        self.warnings.extend(other.warnings);
+    }
+
+    /// Takes what a reading says beside its statements.
+    pub fn take_remarks(&mut self, reading: &mut Reading, report: &mut ImportReport) {
+        report.warnings.append(&mut reading.warnings);
+        self.skipped.extend(reading.skipped.drain(..));
+    }
+
+    /// Completes the report, and gives the records that are about the import itself. Conflicts fail it unless there is a
+    /// `correction`.
+    pub fn conclude(self, ledger: &Ledger, correction: Option<&str>, report: &mut ImportReport) -> Result<Vec<Record>> {
+        if self.contradictions.total > 0 {
+            return Err(Error::new(ErrorCode::BadFile, "Rows with the same key disagree, so nothing was stored.")
+                .hint("If they are different things, tell them apart: give the question, made_at, system or trial role to the columns in which they differ.")
+                .problems(self.contradictions));
+        }
+        if self.conflicts.total > 0 && correction.is_none() {
+            return Err(Error::new(ErrorCode::Conflict, format!("Found {} with the store, so nothing was stored.", counted(self.conflicts.total, "conflict")))
+                .hint("If the file is right, correct the store, with a reason (--correct REASON): the old values stay visible. If these are other rows, give them their own dataset or system.")
+                .problems(self.conflicts));
+        }
+        let warnings = [
+            (
+                self.unmatched,
+                "No forecast matches {}, kept for when one does. Check the question and the dataset.",
+                "outcome",
+            ),
+            (self.open, "There is no outcome yet in {}.", "row"),
+            (
+                self.out_of_reach,
+                "Only the house has the outcome of {}. Import the outcomes again to settle them for their own audience.",
+                "new forecast",
+            ),
+        ];
+        let warnings =
+            warnings.iter().filter(|(n, ..)| *n > 0).map(|&(n, text, noun)| text.replace("{}", &counted(n, noun)));
+        report.warnings.extend(warnings.chain(self.warnings));
+
+        report.outcomes_added = self.added[OUTCOMES];
+        report.added = self.added.iter().sum::<u32>() - report.outcomes_added;
+        report.already_there = if self.said == 0 { self.known[OUTCOMES] } else { self.said - report.added };
+        (report.settled, report.repeated) = (self.settled, self.repeated);
+        (report.filled, report.corrected) = (self.filled - self.revised, self.corrected);
+        // Questions come with their forecasts, and are worth a word only on their own.
+        let details = self
+            .details
+            .into_iter()
+            .zip(DETAILS)
+            .take(if !self.has_forecasts && report.outcomes_added == 0 { 4 } else { 3 });
+        let added = self.added.into_iter().zip(MAIN).chain([(self.revised, "new contract version")]).chain(details);
+        report.summarise(&Vec::from_iter(added), &Vec::from_iter(self.known.into_iter().zip(MAIN)));
+
+        let reason = correction.unwrap_or_default();
+        let corrections = self
+            .corrected_audiences
+            .into_iter()
+            .map(|audience| Correction { audience, reason: reason.to_owned() }.into());
+        let skipped =
+            self.skipped.into_iter().filter(|row| ledger.skipped.get(row).and_then(|entry| entry.current()).is_none());
+        Ok(corrections.chain(skipped.map(Record::from)).collect())
+    }
+}

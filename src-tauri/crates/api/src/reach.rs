@@ -1,0 +1,39 @@
+//! How much of the record a piece of work needs. The records about questions may not all fit in memory.
+
+use backsight_record::{Ledger, Progress, Record, Result, Stamped};
+use backsight_store::{Holding, Index, topic_of};
+
+/// The kinds other than those about questions of which there can be very many.
+const OTHER_BULK: [&str; 5] = ["run", "verdict", "expectation", "planned", "price"];
+
+#[derive(Clone, Copy)]
+pub(crate) enum Reach<'a> {
+    /// Batches, settings, rules and the like, without runs, prices or any record about a question.
+    Notes,
+    /// Those, and the records about the questions of one name.
+    Question(&'a str),
+    /// Everything but the records about questions.
+    Outline,
+    Whole,
+}
+
+/// The index only makes it quicker to find a question.
+pub(crate) fn ledger_of(holding: &Holding, reach: Reach, index: &Index, progress: &Progress) -> Result<Ledger> {
+    let is_note = |kind: &str| !Record::OF_QUESTIONS.contains(&kind) && !OTHER_BULK.contains(&kind);
+    let segments: Vec<Stamped> = match reach {
+        Reach::Whole => return Ok(Ledger::new(holding.open(|_| true, progress)?)),
+        Reach::Outline => holding.open(|kind| !Record::OF_QUESTIONS.contains(&kind), progress)?,
+        Reach::Notes => holding.open(is_note, progress)?,
+        Reach::Question(name) => {
+            let wanted = topic_of(name.as_bytes());
+            let mut segments = holding.open(|kind| is_note(kind) && !Record::GOVERNING.contains(&kind), progress)?;
+            for part in holding.deal(1, |topic| (topic == wanted).then_some(0), index, progress)? {
+                segments.extend(holding.open_part(part)?);
+            }
+            segments
+        }
+    };
+    let mut ledger = Ledger::new(segments);
+    holding.about_questions().for_each(|(stamp, audience, kind)| ledger.note(stamp, audience, kind, 0));
+    Ok(ledger)
+}

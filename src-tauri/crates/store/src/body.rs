@@ -1,0 +1,77 @@
+//! A segment's body: JSON Lines, hashed as they are and stored compressed.
+
+use std::cell::RefCell;
+use std::io::Read;
+
+use backsight_record::{Error, Record, Result};
+use sha2::{Digest, Sha256};
+use zstd::bulk::{Compressor, Decompressor};
+
+/// A segment is closed once its body reaches this.
+pub(crate) const FULL_BODY_BYTES: usize = 4 << 20;
+
+/// Far above any body that is written, so that a damaged one cannot fill the memory.
+pub(crate) const MOST_BODY_BYTES: u64 = 256 << 20;
+
+const COMPRESSION_LEVEL: i32 = 1;
+
+// Making a context takes longer than a small body does.
+thread_local! {
+    static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default();
+    static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default();
+}
+
+pub(crate) fn body_hash(lines: &[u8]) -> Vec<u8> {
+    Sha256::digest(lines).to_vec()
+}
+
+pub(crate) fn compress(lines: &[u8]) -> Result<Vec<u8>> {
+    let mut body = COMPRESSOR
+        .with_borrow_mut(|compressor| {
+            compressor.set_compression_level(COMPRESSION_LEVEL)?;
+            compressor.compress(lines)
+        })
+        .map_err(Error::internal)?;
+    body.shrink_to_fit();
+    Ok(body)
+}
+
+/// What a body says that it unpacks to.
+pub(crate) fn stated_length(body: &[u8]) -> Option<usize> {
+    let length = zstd::zstd_safe::get_frame_content_size(body).ok().flatten();
+    length.filter(|&length| length <= MOST_BODY_BYTES).map(|length| length as usize)
+}
+
+pub(crate) fn decompress(body: &[u8]) -> std::io::Result<Vec<u8>> {
+    let at_once = |length| DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(body, length)).ok();
+    stated_length(body).and_then(at_once).map(Ok).unwrap_or_else(|| {
+        let mut lines = Vec::new();
+        zstd::Decoder::new(body)?.take(MOST_BODY_BYTES).read_to_end(&mut lines).map(|_| lines)
+    })
+}
+
+pub(crate) fn write_line(lines: &mut Vec<u8>, record: &Record) -> Result<()> {
+    serde_json::to_writer(&mut *lines, record).map_err(Error::internal)?;
+    lines.push(b'\n');
+    Ok(())
+}
+
+/// Each line that is not blank, without its end.
+pub(crate) fn each_line(lines: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut start = 0;
+    let line = move |end: usize| &lines[std::mem::replace(&mut start, end + 1).min(end)..end];
+    memchr::memchr_iter(b'\n', lines).chain([lines.len()]).map(line).filter(|line| !line.trim_ascii().is_empty())
+}
+
+pub(crate) fn unreadable(cause: impl std::fmt::Display) -> String {
+    format!("holds a record that cannot be read ({cause})")
+}
+
+pub(crate) fn records_in(lines: &[u8]) -> Result<Vec<Record>, String> {
+    let text = std::str::from_utf8(lines).map_err(unreadable)?;
+    let mut records = Vec::with_capacity(memchr::memchr_iter(b'\n', lines).count());
+    for line in text.lines().filter(|line| !line.trim_ascii().is_empty()) {
+        records.push(Record::from_line(line).map_err(unreadable)?);
+    }
+    Ok(records)
+}

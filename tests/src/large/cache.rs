@@ -1,0 +1,97 @@
+use super::*;
+use crate::integrity::sql;
+
+fn accuracy(desk: &Desk, filter: &str) -> Value {
+    desk.show(&format!("direction {filter}")).of("agent").overall("accuracy").clone()
+}
+
+#[test]
+fn the_cache_follows_every_kind_of_change() {
+    let desk = large();
+    let (k, n) = counts(&accuracy(&desk, ""));
+    // `verify` holds every column of the cache against a table that is built afresh.
+    let agrees = || assert_eq!(desk.json("verify")["consistent"], true);
+
+    let new = format!("question,system,due_at,probability,outcome,desk\na,agent,{},0.9,1,rates\n", day(3));
+    let added = desk.import(new, "");
+    assert_eq!(counts(&accuracy(&desk, "")), (k + 1, n + 1));
+    assert_eq!(counts(&accuracy(&desk, "--where desk=rates")), (1, 1));
+
+    desk.import(format!("question,outcome\nq{SETTLED},{}\n", u8::from(probability(SETTLED) > 0.5)), "");
+    desk.import("question,outcome\na,0\n", "--correct misread");
+    desk.import("client,question,system,probability\nAcme,q7,rival,0.3\n", "");
+    let figure = accuracy(&desk, "");
+    assert_eq!(counts(&figure), (k + 1, n + 2));
+    mentions(&limits(&figure), &["1 forecast changed after the outcome was known"]);
+    agrees();
+
+    desk.retract(&added);
+    let figure = accuracy(&desk, "");
+    assert_eq!((counts(&figure), &figure["excluded"]["retracted"]), ((k + 1, n + 1), &1.into()));
+    assert_eq!(desk.json("show calibration --by month"), uncached(&desk, "show calibration --by month"));
+
+    // The first question of a roster makes every system's other answers matter.
+    desk.import("question,roster\nq1,yes\nnever,yes\n", "--as outcomes");
+    assert_eq!(accuracy(&desk, "")["excluded"]["missing"], 1);
+    desk.import("question,roster\nnor,yes\n", "--as outcomes");
+    assert_eq!(accuracy(&desk, "")["excluded"]["missing"], 2);
+}
+
+#[test]
+fn an_early_settlement_counts_once_it_falls_due() {
+    let desk = large();
+    let (_, n) = counts(&accuracy(&desk, ""));
+    let due = chrono::Utc::now() + chrono::TimeDelta::seconds(4);
+    desk.import(format!("question,system,due_at,probability,outcome\nsoon,agent,{},0.9,1\n", due.to_rfc3339()), "");
+    let (_, early) = counts(&accuracy(&desk, ""));
+    assert!(early == n || chrono::Utc::now() >= due);
+    std::thread::sleep((due - chrono::Utc::now()).to_std().unwrap_or_default());
+    assert_eq!(counts(&accuracy(&desk, "")).1, n + 1);
+}
+
+#[test]
+fn a_damaged_cache_is_made_again_and_a_forged_one_fails_to_verify() {
+    let desk = large();
+    let brier = || desk.show("calibration").overall("brier")["value"].clone();
+    let (right, path) = (brier(), cached(&desk, "forecasts"));
+    let mut bytes = std::fs::read(&path).unwrap();
+    let number = probability(0).to_le_bytes();
+    let place = bytes.windows(8).position(|bytes| bytes == number).unwrap();
+    bytes[place..place + 8].copy_from_slice(&0.995f64.to_le_bytes());
+    for damaged in [&bytes[..], &bytes[..bytes.len() / 2]] {
+        std::fs::write(&path, damaged).unwrap();
+        assert_eq!(brier(), right);
+    }
+
+    let end = bytes.len() - 8;
+    let hash = xxhash_rust::xxh3::xxh3_64(&bytes[16..end]);
+    bytes[end..].copy_from_slice(&hash.to_le_bytes());
+    std::fs::write(&path, bytes).unwrap();
+    assert_ne!(brier(), right, "the forgery must be one that is read");
+    mentions(&String::from_utf8_lossy(&desk.exits(1, "verify").stdout), &["cache did not agree"]);
+    assert_eq!(brier(), right);
+}
+
+#[test]
+fn a_cache_does_not_hide_damage_to_the_store() {
+    let desk = large();
+    desk.show("direction");
+    let swap = "UPDATE segment SET body = (SELECT body FROM segment WHERE kind = 'outcome') WHERE kind = 'forecast'";
+    sql(&desk, &format!("DROP TRIGGER segment_never_changes; {swap}")).unwrap();
+    mentions(&desk.refusal("show direction"), &["does not match its hash"]);
+    mentions(&desk.import_refusal("question,probability\nnew,0.5\n", ""), &["does not match its hash"]);
+}
+
+#[test]
+fn a_clients_cache_holds_nothing_of_anothers() {
+    let rows = (0..ROWS).map(|row| line(row) + ",Acme").chain([line(ROWS).replace("agent", "zebra") + ",Bolt"]);
+    let desk = Desk::with(&table(&format!("{HEADER},client"), rows));
+    assert_eq!(accuracy(&desk, "--where client=Acme")["total"], ROWS);
+    let files = || cached(&desk, "").read_dir().unwrap().map(|entry| std::fs::read(entry.unwrap().path()).unwrap());
+    let any_holds = |word: &[u8]| files().any(|bytes| bytes.windows(word.len()).any(|bytes| bytes == word));
+    assert!(any_holds(b"Acme") && !any_holds(b"zebra"));
+
+    desk.show("direction");
+    assert!(any_holds(b"zebra"));
+    assert!(!desk.text("--as-client Acme show direction --json").contains("zebra"));
+}
