@@ -12,8 +12,6 @@ export default defineConfig(
     rules: {
       "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
-      // It warns of what the React Compiler would skip, and this build does not use the compiler.
-      "react-hooks/incompatible-library": "off",
       "no-restricted-syntax": [
         "error",
         {

@@ -17,6 +17,18 @@ use crate::support::{Desk, binary};
 const PATIENCE: Duration = Duration::from_secs(90);
 const POLL: Duration = Duration::from_millis(100);
 
+/// WebDriver's codes for keys.
+pub mod key {
+    pub const TAB: &str = "\u{e004}";
+    pub const ENTER: &str = "\u{e007}";
+    pub const CTRL: &str = "\u{e009}";
+    pub const ALT: &str = "\u{e00a}";
+    pub const ESCAPE: &str = "\u{e00c}";
+    pub const END: &str = "\u{e010}";
+    pub const LEFT: &str = "\u{e012}";
+    pub const RIGHT: &str = "\u{e014}";
+}
+
 /// A process and all that it starts, ended on drop.
 struct Group(Child);
 
@@ -96,7 +108,7 @@ impl Window {
     }
 
     /// Waits until a script gives something other than null.
-    async fn until(&self, script: &str, arguments: Vec<Value>) -> Value {
+    pub async fn until(&self, script: &str, arguments: Vec<Value>) -> Value {
         let started = Instant::now();
         loop {
             let found = self.script(script, arguments.clone()).await;
@@ -157,8 +169,22 @@ impl Window {
         self.until(script, vec![json!(path.display().to_string())]).await;
     }
 
+    pub async fn idle(&self) {
+        self.until("return document.querySelector('[aria-busy=true]') ? null : true", vec![]).await;
+    }
+
+    /// Types where the focus is. A modifier is held until the last of these keys.
+    pub async fn press(&self, keys: &[&str]) {
+        self.client.active_element().await.unwrap().send_keys(&keys.concat()).await.unwrap();
+    }
+
     pub async fn escape(&self) {
-        self.client.active_element().await.unwrap().send_keys("\u{e00c}").await.unwrap();
+        self.press(&[key::ESCAPE]).await;
+    }
+
+    /// Starts the page afresh, with only what it has saved.
+    pub async fn reload(&self) {
+        self.client.refresh().await.unwrap();
     }
 
     /// Presses a button that opens a native file dialog, and types a path into that.

@@ -1,7 +1,9 @@
+mod accessible;
 mod custody;
 pub mod driver;
 mod evaluating;
 mod importing;
+mod navigating;
 mod releasing;
 mod runs;
 

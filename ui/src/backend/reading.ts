@@ -15,8 +15,11 @@ export function useReading(): Reading {
   return reading;
 }
 
+/** The start of the key of every read of a store. */
+export const STORE_READS = "store";
+
 export function storeKey(store: StoreInfo, ...rest: unknown[]): unknown[] {
-  return [store.path, store.access.preview, store.revision, ...rest];
+  return [STORE_READS, store.path, store.access.preview, store.revision, ...rest];
 }
 
 /**
@@ -28,9 +31,8 @@ export function useStoreQuery<T>(key: unknown[], read: () => Promise<T>, enabled
   return useQuery<T>({ queryKey: storeKey(store, ...key), queryFn: read, placeholderData: keepPreviousData, enabled });
 }
 
-export function useDimensions() {
-  const { filter } = useReading();
-  return useStoreQuery(["dimensions", filter], () => call(commands.dimensions(filter)));
+export function useDimensions(filter: Filter, enabled = true) {
+  return useStoreQuery(["dimensions", filter], () => call(commands.dimensions(filter)), enabled);
 }
 
 export function isLoading(query: { isPending: boolean; isFetching: boolean; isPlaceholderData: boolean }): boolean {

@@ -4,12 +4,12 @@ import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 
 import { call, faultOf } from "../backend/call";
-import { isLoading, useStoreQuery } from "../backend/reading";
+import { isLoading } from "../backend/reading";
 import { commands, type ChartInfo, type Query } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { announce, announceFailure } from "../controls/toasts";
-import { useTheme } from "../shell/theme";
 import { Drawing } from "./Drawing";
+import { useChart } from "./useChart";
 import { useWidth } from "./useWidth";
 
 type Props = {
@@ -21,13 +21,8 @@ type Props = {
 };
 
 export function ChartCard({ info, alone, query, pickers }: Props) {
-  const theme = useTheme();
   const { measure, width, resizing } = useWidth();
-  const chart = useStoreQuery(
-    ["chart", query, info.id, width, theme],
-    () => call(commands.chart(query, info.id, width, theme)),
-    width > 0,
-  );
+  const chart = useChart(query, info.id, width);
   const save = useMutation({
     mutationFn: () => call(commands.saveChart(query, info.id)),
     onSuccess: (path) => {

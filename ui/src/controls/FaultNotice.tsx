@@ -1,3 +1,4 @@
+import { withoutFlags } from "../backend/advice";
 import type { Fault } from "../backend/call";
 import type { Problems } from "../bindings";
 import { Icon } from "./Icon";
@@ -9,8 +10,8 @@ export function FaultNotice({ fault, onRetry }: { fault: Fault; onRetry?: () => 
       <div className="notice">
         <Icon name="warning" />
         <div>
-          <p className="strong">{fault.message}</p>
-          {fault.hint && <p className="muted">{fault.hint}</p>}
+          <p className="strong">{withoutFlags(fault.message)}</p>
+          {fault.hint && <p className="muted">{withoutFlags(fault.hint)}</p>}
           {onRetry && (
             <button className="link" onClick={() => void onRetry()}>
               Try again
@@ -47,7 +48,7 @@ export function ProblemTable({ problems: { listed, total } }: { problems: Proble
                 <td className="numeric">{problem.line}</td>
                 <td>{problem.column}</td>
                 <td>{problem.value === "" ? <span className="muted">blank</span> : <code>{problem.value}</code>}</td>
-                <td>{problem.expected}</td>
+                <td>{withoutFlags(problem.expected)}</td>
               </tr>
             ))}
           </tbody>

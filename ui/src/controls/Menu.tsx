@@ -16,22 +16,21 @@ export function Menu({ trigger, align, children }: Props) {
       >
         {trigger}
       </Dropdown.Trigger>
-      <Dropdown.Portal>
-        <Dropdown.Content className="popover menu" align={align} sideOffset={6} collisionPadding={8}>
-          {children}
-        </Dropdown.Content>
-      </Dropdown.Portal>
+      {/* In no portal, so that it stays within its trigger's landmark. */}
+      <Dropdown.Content className="popover menu" align={align} sideOffset={6} collisionPadding={8}>
+        {children}
+      </Dropdown.Content>
     </Dropdown.Root>
   );
 }
 
-type ItemProps = { onSelect: () => void; keys?: string; testId?: string; children: ReactNode };
+type ItemProps = { onSelect: () => void; aside?: string; testId?: string; children: ReactNode };
 
-export function MenuItem({ onSelect, keys, testId, children }: ItemProps) {
+export function MenuItem({ onSelect, aside, testId, children }: ItemProps) {
   return (
     <Dropdown.Item className="option" onSelect={onSelect} data-testid={testId}>
       <span className="option-label">{children}</span>
-      {keys && <kbd>{keys}</kbd>}
+      {aside && <kbd>{aside}</kbd>}
     </Dropdown.Item>
   );
 }

@@ -1,6 +1,5 @@
-import { useSyncExternalStore } from "react";
-
 import { faultOf, type Fault } from "../backend/call";
+import { observable, useObserved } from "./observable";
 
 type Content = { text: string; detail?: string } | { fault: Fault };
 export type Toast = Content & { id: number };
@@ -8,23 +7,17 @@ export type Toast = Content & { id: number };
 const SHOWN_MS = 7000;
 const MOST_SHOWN = 3;
 
-let toasts: Toast[] = [];
+const toasts = observable<Toast[]>([]);
 let lastId = 0;
-const listeners = new Set<() => void>();
-
-function publish(next: Toast[]) {
-  toasts = next;
-  for (const listener of listeners) listener();
-}
 
 function add(content: Content): number {
   lastId += 1;
-  publish([...toasts, { ...content, id: lastId }].slice(-MOST_SHOWN));
+  toasts.set([...toasts.get(), { ...content, id: lastId }].slice(-MOST_SHOWN));
   return lastId;
 }
 
 export function dismiss(id: number) {
-  publish(toasts.filter((toast) => toast.id !== id));
+  toasts.set(toasts.get().filter((toast) => toast.id !== id));
 }
 
 export function announce(text: string, detail?: string) {
@@ -39,11 +32,6 @@ export function announceFailure(error: unknown) {
   else add({ fault });
 }
 
-function subscribe(listener: () => void) {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
-
 export function useToasts(): Toast[] {
-  return useSyncExternalStore(subscribe, () => toasts);
+  return useObserved(toasts);
 }

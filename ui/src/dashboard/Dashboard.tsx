@@ -1,14 +1,15 @@
 import "./dashboard.css";
 
-import { useEffect, useState, type ReactNode } from "react";
+import { useEffect, type ReactNode } from "react";
 
-import { call, faultOf } from "../backend/call";
-import { isLoading, useDimensions, useReading, useStoreQuery } from "../backend/reading";
-import { commands, type Query, type SystemId, type View } from "../bindings";
+import { faultOf } from "../backend/call";
+import type { SystemId, View } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
-import { needsDimensions, resolved, sourceOf, type Choices } from "./choices";
+import type { Choices } from "./choices";
 import { Panel } from "./Panel";
+import { shownQuery } from "./shown";
 import { SystemStrip } from "./SystemStrip";
+import { useDashboard } from "./useDashboard";
 import { VersusBar } from "./VersusBar";
 
 type Props = {
@@ -19,41 +20,21 @@ type Props = {
   choices: Choices;
   onFocus: (focus: SystemId) => void;
   onChoices: (choices: Choices) => void;
-  /** Told what is on screen, so that its figures can be exported. */
-  onShown: (query: Query | null) => void;
   empty: (need: string) => ReactNode;
 };
 
-export function Dashboard({ view, tools, focus, choices, onFocus, onChoices, onShown, empty }: Props) {
-  const { filter } = useReading();
-  const found = useDimensions();
-  // Only the answer says which table a panel reads, so the pickers follow the last one.
-  const [source, setSource] = useState(() => sourceOf(view, null));
-  const dimensions = found.data?.[source] ?? [];
-  const query: Query = { view, filter, focus, ...resolved(view, choices, dimensions, source === "reported") };
-
-  // The answer keeps its query, so that the charts are always those of the panel on screen.
-  const answer = useStoreQuery(
-    ["dashboard", query],
-    async () => ({ ...(await call(commands.dashboard(query))), query }),
-    !(needsDimensions(view, choices) && isLoading(found)),
-  );
+export function Dashboard({ view, tools, focus, choices, onFocus, onChoices, empty }: Props) {
+  const { query, dimensions, relist, answer, error, busy } = useDashboard(view, focus, choices);
   const { data } = answer;
-  const read = data?.panel && !answer.isPlaceholderData ? sourceOf(view, data.panel) : source;
-  if (read !== source) setSource(read);
 
   const shown = data?.panel ? data.query : null;
   useEffect(() => {
-    onShown(shown);
-    return () => onShown(null);
-  }, [shown, onShown]);
+    shownQuery.set(shown);
+    return () => shownQuery.set(null);
+  }, [shown]);
 
   return (
-    <div
-      className="stack"
-      data-stale={answer.isPlaceholderData}
-      aria-busy={isLoading(answer) || isLoading(found) || undefined}
-    >
+    <div className="stack" data-stale={answer.isPlaceholderData} aria-busy={busy || undefined}>
       {view === "compare" && (
         <VersusBar
           chosen={query.versus}
@@ -61,10 +42,10 @@ export function Dashboard({ view, tools, focus, choices, onFocus, onChoices, onS
           onChoose={(versus) => onChoices({ ...choices, versus })}
         />
       )}
-      {answer.isPending && <Skeleton />}
-      {answer.error && (
+      {!data && !error && <Skeleton />}
+      {error && (
         <div className="card">
-          <FaultNotice fault={faultOf(answer.error)} onRetry={answer.refetch} />
+          <FaultNotice fault={faultOf(error)} onRetry={answer.refetch} />
           {/* The pickers went with the panel, and one of them may be the cause. */}
           {Object.keys(choices).length > 0 && (
             <button className="button dashboard-reset" onClick={() => onChoices({})}>
@@ -81,7 +62,7 @@ export function Dashboard({ view, tools, focus, choices, onFocus, onChoices, onS
           panel={data.panel}
           tools={tools}
           drawn={data.query}
-          picking={{ query, dimensions, onPick: (pick) => onChoices({ ...choices, ...pick }) }}
+          picking={{ query, dimensions, onApproach: relist, onPick: (pick) => onChoices({ ...choices, ...pick }) }}
         />
       )}
       {data && !data.panel && empty(data.empty ?? "")}

@@ -4,7 +4,13 @@ import { PERIODS, sliceable, type Choices } from "./choices";
 import { CostInput } from "./CostInput";
 
 /** `query` is the one last asked for, so a picker shows its new value before the answer comes. */
-export type Picking = { query: Query; dimensions: Dimension[]; onPick: (pick: Choices) => void };
+export type Picking = {
+  query: Query;
+  dimensions: Dimension[];
+  /** A picker of dimensions is about to be used. */
+  onApproach: () => void;
+  onPick: (pick: Choices) => void;
+};
 
 const DEPTHS: { depth: Depth; label: string }[] = [
   { depth: "plan_inclusion", label: "anywhere in the plan" },
@@ -20,9 +26,9 @@ export function options(names: string[]) {
   ));
 }
 
-export function ByPicker({ picking: { query, dimensions, onPick } }: { picking: Picking }) {
+export function ByPicker({ picking: { query, dimensions, onApproach, onPick } }: { picking: Picking }) {
   return (
-    <label className="picker-label">
+    <label className="picker-label" onPointerEnter={onApproach} onFocus={onApproach}>
       Slice by
       <Select data-testid="by" value={query.by[0] ?? ""} onChoose={(by) => onPick({ by: by || null })}>
         <option value="">none</option>
@@ -34,10 +40,10 @@ export function ByPicker({ picking: { query, dimensions, onPick } }: { picking: 
 
 type AlongProps = { label: string; names: string[]; along: string | null; picking: Picking };
 
-function AlongPicker({ label, names, along, picking: { query, onPick } }: AlongProps) {
+function AlongPicker({ label, names, along, picking: { query, onApproach, onPick } }: AlongProps) {
   const value = query.along ?? along ?? "";
   return (
-    <label className="picker-label">
+    <label className="picker-label" onPointerEnter={onApproach} onFocus={onApproach}>
       {label}
       <Select data-testid="along" value={value} onChoose={(name) => onPick({ along: name })}>
         {!names.includes(value) && <option value={value}>{value || "none"}</option>}

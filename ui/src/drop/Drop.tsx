@@ -37,6 +37,8 @@ export function Drop({ readOnly, occupied, onInspected }: Setting & { onInspecte
       listen<Dragged>(TauriEvent.DRAG_ENTER, ({ payload }) => setHovering(payload.paths)),
       listen(TauriEvent.DRAG_LEAVE, () => setHovering([])),
       listen<Dragged>(TauriEvent.DRAG_DROP, ({ payload }) => onDrop(payload.paths)),
+      // A store that was opened from Finder.
+      listen<string>("opened", ({ payload }) => onDrop([payload])),
     ];
     return () => listening.forEach((one) => void one.then((stop) => stop()));
   }, []);

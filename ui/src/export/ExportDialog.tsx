@@ -5,10 +5,12 @@ import { useState } from "react";
 
 import { call, faultOf } from "../backend/call";
 import { isLoading, storeKey } from "../backend/reading";
-import { commands, type Query, type StoreInfo } from "../bindings";
+import { commands, type StoreInfo } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Modal } from "../controls/Modal";
+import { useObserved } from "../controls/observable";
 import { announce } from "../controls/toasts";
+import { shownQuery } from "../dashboard/shown";
 import { filterInWords } from "../filter/words";
 import { Fact } from "../plans/Fact";
 import { Choice } from "../plans/fields";
@@ -23,15 +25,10 @@ const FORMATS: Partial<Record<string, string>> = {
   jsonl: "JSON Lines",
 };
 
-type Props = {
-  store: StoreInfo;
-  place: Place;
-  /** The dashboard on screen, if there is one. */
-  shown: Query | null;
-  onClose: () => void;
-};
+type Props = { store: StoreInfo; place: Place; onClose: () => void };
 
-export function ExportDialog({ store, place, shown, onClose }: Props) {
+export function ExportDialog({ store, place, onClose }: Props) {
+  const shown = useObserved(shownQuery);
   const tables = tablesOf(store, shown);
   const offered = tables.map(([table]) => table);
   const [picked, setPicked] = useState<Table | null>(null);

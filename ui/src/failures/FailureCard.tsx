@@ -32,7 +32,7 @@ export function FailureCard({ result: { failure, state, text }, actions, childre
         {actions && <div className="cluster">{actions}</div>}
       </header>
       <div>
-        <h3 className="failure-words">“{failure.words}”</h3>
+        <h2 className="failure-words">“{failure.words}”</h2>
         <p className="muted">{text}</p>
       </div>
       {children}

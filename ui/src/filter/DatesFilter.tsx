@@ -1,8 +1,7 @@
 import { useState } from "react";
 
-import { call } from "../backend/call";
-import { isLoading, useReading, useStoreQuery } from "../backend/reading";
-import { commands, type Filter } from "../bindings";
+import { isLoading, useDimensions, useReading } from "../backend/reading";
+import type { Filter } from "../bindings";
 import { Icon } from "../controls/Icon";
 import { Popover } from "../controls/Popover";
 import { parseRange, presets, rangeLabel, type DayRange } from "./days";
@@ -38,7 +37,7 @@ function DatesForm({ onChoose }: { onChoose: (range: DayRange) => void }) {
   const { store, filter } = useReading();
   // Without the present dates, or each preset would count back from the one before.
   const undated = { ...filter, from: null, to: null };
-  const span = useStoreQuery(["dimensions", undated], () => call(commands.dimensions(undated)));
+  const span = useDimensions(undated);
   const { first_day: firstDay, last_day: lastDay } = span.data ?? {};
 
   const [typed, setTyped] = useState({ from: filter.from ?? "", to: filter.to ?? "" });

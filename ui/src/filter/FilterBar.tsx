@@ -66,7 +66,7 @@ export function FilterBar({ onChange }: { onChange: (filter: Filter) => void }) 
 function AddFilter({ taken, onChoose }: { taken: string[]; onChoose: (dimension: string) => void }) {
   const [open, setOpen] = useState(false);
   const chosen = useRef<string | null>(null);
-  const dimensions = useDimensions();
+  const dimensions = useDimensions(useReading().filter, open);
   const { forecasts = [], trials = [], runs = [], reported = [] } = dimensions.data ?? {};
   const offered = [...forecasts, ...trials, ...runs, ...reported].filter(
     ({ name }, index, all) => !taken.includes(name) && all.findIndex((other) => other.name === name) === index,

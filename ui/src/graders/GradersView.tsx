@@ -8,6 +8,7 @@ import { isLoading, useReading, useStoreQuery } from "../backend/reading";
 import { commands, type Filter } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Icon } from "../controls/Icon";
+import { useViewFocus } from "../controls/useViewFocus";
 import { grouped } from "../controls/words";
 import { isFiltering } from "../filter/filter";
 import type { Actions } from "../shell/actions";
@@ -22,6 +23,7 @@ export function GradersView({ actions, onClearFilter }: { actions: Actions; onCl
   const [chosenKey, choose] = useState<string | null>(null);
   const [reviewing, review] = useState<((filter: Filter) => Filter) | null>(null);
   const answer = useStoreQuery(["graders", filter], () => call(commands.graders(filter)), reviewing === null);
+  useViewFocus(reviewing);
 
   // In place of the record, not over it: counts that moved with each verdict would give the grader's away.
   if (reviewing && canWrite)

@@ -1,3 +1,4 @@
+import { withoutFlags } from "../backend/advice";
 import type { ImportReport, RoleInfo } from "../bindings";
 import { Copyable } from "../controls/Copyable";
 import { Disclosure } from "../controls/Disclosure";
@@ -6,7 +7,6 @@ import { Icon } from "../controls/Icon";
 import { Counted, ReadRows } from "./ReadRows";
 import type { Remedies } from "./useImport";
 import type { DryRun } from "./usePreview";
-import { withoutFlags } from "./wording";
 
 type Props = {
   dryRun: DryRun | undefined;

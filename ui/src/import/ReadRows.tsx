@@ -1,6 +1,6 @@
+import { withoutFlags } from "../backend/advice";
 import type { Figure, Preview, PreviewCell, RoleInfo } from "../bindings";
 import { counted, grouped, spaced } from "../controls/words";
-import { withoutFlags } from "./wording";
 
 /** A longer original is left to the cell's tooltip. */
 const LONGEST_ORIGINAL = 10;

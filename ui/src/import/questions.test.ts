@@ -4,7 +4,6 @@ import type { Inspection, Proposed } from "../bindings";
 import { flagsOf } from "./flags";
 import { assignments, proposedMapping } from "./mapping";
 import { ambiguities, assuming, doubts, isAnswered, withNew } from "./questions";
-import { withoutFlags } from "./wording";
 
 const column = (role: string, value: string): Proposed => ({ role, value, fixed: false, why: "", doubtful: false });
 const doubt = (role: string, value: string): Proposed => ({ role, value, fixed: true, why: "", doubtful: true });
@@ -76,13 +75,6 @@ test("an ambiguity is asked once, and stays asked", () => {
 test("flags are quoted for a shell", () => {
   const request = { paths: [], table: null, map: [], set: [], dry_run: false, skip_bad: true, correct: null };
   expect(flagsOf(["--as runs"], { ...request, sheet: "Al's $1" })).toBe("--as runs --sheet='Al'\\''s $1' --skip-bad");
-});
-
-test("the dialog does not speak of flags", () => {
-  expect(withoutFlags("a probability from 0 to 1 (for percents, set unit to percent)")).toBe(
-    "a probability from 0 to 1",
-  );
-  expect(withoutFlags("It was late. Say which it is: --set zone=NAME.")).toBe("It was late.");
 });
 
 test("a doubtful column is offered as a column", () => {

@@ -15,10 +15,7 @@ export function MarketView({ onImport }: { onImport: () => void }) {
     <div className="stack" aria-busy={isLoading(market) || undefined}>
       <header className="page-head">
         <h1>The market</h1>
-        <p className="muted">
-          What settles the calls, splits them by regime and puts numbers to their conviction. This page is the whole
-          store, whatever the filter.
-        </p>
+        <p className="muted">What settles the calls, splits them by regime and puts numbers to their conviction.</p>
       </header>
       {market.isPending && <div className="skeleton" />}
       {market.error && (

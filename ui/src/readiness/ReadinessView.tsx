@@ -7,10 +7,10 @@ import { call, faultOf } from "../backend/call";
 import { isLoading, useReading, useStoreQuery } from "../backend/reading";
 import { commands, type GateRequest } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
-import { CandidatePicker } from "./CandidatePicker";
 import { DecideDialog } from "./DecideDialog";
 import { DecisionDrawer } from "./DecisionDrawer";
 import { Decisions } from "./Decisions";
+import { GatePickers } from "./GatePickers";
 import { OpenFailures } from "./OpenFailures";
 import { Outlook } from "./Outlook";
 import { PolicyDialog } from "./PolicyDialog";
@@ -40,11 +40,12 @@ export function ReadinessView({ request: asked, onRequest, empty }: Props) {
   return (
     <div className="stack readiness" data-testid="view-readiness" aria-busy={(!failed && isLoading(gate)) || undefined}>
       <header className="readiness-bar">
-        {system !== null && (
-          <CandidatePicker
-            candidates={candidates}
-            system={system}
-            onChoose={(chosen) => onRequest({ system: chosen, policy: null, baseline: null })}
+        {releases.data && (
+          <GatePickers
+            releases={releases.data}
+            request={request}
+            readiness={isCurrent && readiness ? readiness : null}
+            onRequest={onRequest}
           />
         )}
         <div className="cluster card-action">

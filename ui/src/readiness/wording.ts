@@ -20,3 +20,10 @@ export function byPolicy(candidates: Candidate[]): [string | null, Candidate[]][
   const policies = [...new Set(candidates.map(({ policy }) => policy))];
   return policies.map((policy) => [policy, candidates.filter((candidate) => candidate.policy === policy)]);
 }
+
+/** Only a version with rows in one of the same datasets can be paired with the candidate. */
+export function baselinesFor(candidate: Candidate, candidates: Candidate[]): string[] {
+  return candidates
+    .filter((other) => other !== candidate && other.datasets.some((dataset) => candidate.datasets.includes(dataset)))
+    .map(({ system }) => system);
+}

@@ -23,8 +23,7 @@ export function RecordView({ actions }: { actions: Actions }) {
       <header className="page-head">
         <h1>The record</h1>
         <p className="muted">
-          It only grows: a correction or a retraction is added, and what it replaces stays visible. This page ignores
-          the filter.
+          It only grows: a correction or a retraction is added, and what it replaces stays visible.
         </p>
       </header>
       <div className="record-cards">

@@ -8,10 +8,10 @@ import type { RowQuery } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Icon } from "../controls/Icon";
 import { useDebounced } from "../controls/useDebounced";
-import { counted, grouped } from "../controls/words";
+import { counted } from "../controls/words";
 import { RunDrawer } from "../trace/RunDrawer";
 import { HistoryDrawer, type OpenedRow } from "./HistoryDrawer";
-import { MOST_ROWS, nextSort, type Sort } from "./paging";
+import { nextSort, type Sort } from "./paging";
 import { RowGrid } from "./RowGrid";
 import { useFirstPage } from "./useRows";
 
@@ -49,9 +49,6 @@ export function RowBrowser({ drill, whenNone }: Props) {
           <p className="strong" role="status" data-testid="rows-total">
             {counted(page.total, "row")}
           </p>
-        )}
-        {page && page.total > MOST_ROWS && (
-          <p className="muted">The first {grouped(MOST_ROWS)} are listed. Sort, search or filter to reach the rest.</p>
         )}
       </div>
       {first.error && <FaultNotice fault={faultOf(first.error)} onRetry={first.refetch} />}

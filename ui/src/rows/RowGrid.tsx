@@ -1,24 +1,21 @@
-import { useVirtualizer } from "@tanstack/react-virtual";
-import { useId, useLayoutEffect, useMemo, useRef, useState, type KeyboardEvent } from "react";
+import { memo, useId, useMemo, useState, type KeyboardEvent } from "react";
 
 import { faultOf } from "../backend/call";
 import type { Row, RowColumn, RowPage } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Icon } from "../controls/Icon";
-import { useDebounced } from "../controls/useDebounced";
 import { spaced } from "../controls/words";
-import { columnWidthsPx, MOST_ROWS, type Sort } from "./paging";
+import { columnWidthsPx, type Sort } from "./paging";
+import { ROW_PX, rowsAround } from "./scrolling";
 import { useRowsBetween, type Listing } from "./useRows";
+import { useScroller } from "./useScroller";
 
-const ROW_PX = 30;
-const STEPS: Partial<Record<string, number>> = {
-  ArrowUp: -1,
-  ArrowDown: 1,
-  PageUp: -15,
-  PageDown: 15,
-  Home: -Infinity,
-  End: Infinity,
-};
+const MARGIN_DRAWN = 6;
+const MARGIN_READ = 80;
+
+function stepOf(key: string, screenful: number): number | undefined {
+  return { ArrowUp: -1, ArrowDown: 1, PageUp: -screenful, PageDown: screenful, Home: -Infinity, End: Infinity }[key];
+}
 
 type Props = {
   listing: Listing;
@@ -31,33 +28,19 @@ type Props = {
 
 export function RowGrid({ listing, firstPage, stale, onSort, onOpen }: Props) {
   const id = useId();
-  const scroller = useRef<HTMLDivElement>(null);
-  const { columns } = firstPage;
-  const count = Math.min(firstPage.total, MOST_ROWS);
+  const { columns, total: count } = firstPage;
   const widths = useMemo(() => columnWidthsPx(firstPage), [firstPage]);
   const gridTemplateColumns = widths.map((width) => `minmax(${width}px, ${width}fr)`).join(" ");
 
-  const virtualizer = useVirtualizer({
-    count,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_PX,
-    overscan: 10,
-    // The sticky heading takes one row's room.
-    paddingStart: ROW_PX,
-    scrollPaddingStart: ROW_PX,
-  });
-  const items = virtualizer.getVirtualItems();
-  // Dragging the scroll bar passes hundreds of pages that nobody needs.
-  const firstRow = useDebounced(items[0]?.index ?? 0, 40);
-  const { rowAt, failed } = useRowsBetween(listing, firstPage, firstRow, Math.min(firstRow + items.length, count - 1));
-
   // Another order or search starts from the top. New records alone keep the place.
   const listingKey = JSON.stringify(listing);
+  const { scroller, viewPx, offsetPx, heightPx, originPx, show } = useScroller(count, listingKey);
+  const [first, last] = rowsAround(offsetPx, viewPx, count, MARGIN_DRAWN);
+  const drawn = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+  const { rowAt, failed } = useRowsBetween(listing, firstPage, ...rowsAround(offsetPx, viewPx, count, MARGIN_READ));
+
   const [cursor, setCursor] = useState({ listingKey, index: 0 });
   const active = cursor.listingKey === listingKey ? Math.min(cursor.index, count - 1) : 0;
-  useLayoutEffect(() => {
-    scroller.current?.scrollTo({ top: 0 });
-  }, [listingKey]);
 
   const open = (index: number) => {
     const row = rowAt(index);
@@ -68,7 +51,7 @@ export function RowGrid({ listing, firstPage, stale, onSort, onOpen }: Props) {
 
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.target !== event.currentTarget) return;
-    const step = STEPS[event.key];
+    const step = stepOf(event.key, Math.floor(viewPx / ROW_PX));
     if (step === undefined && event.key !== "Enter") return;
     event.preventDefault();
     if (step === undefined) {
@@ -76,7 +59,7 @@ export function RowGrid({ listing, firstPage, stale, onSort, onOpen }: Props) {
     } else {
       const index = Math.max(0, Math.min(active + step, count - 1));
       setCursor({ listingKey, index });
-      virtualizer.scrollToIndex(index);
+      show(index);
     }
   };
 
@@ -90,18 +73,18 @@ export function RowGrid({ listing, firstPage, stale, onSort, onOpen }: Props) {
         tabIndex={0}
         aria-label="Rows. Enter opens one."
         aria-rowcount={count + 1}
-        aria-activedescendant={`${id}-${active}`}
-        aria-busy={(!failed && (items.length === 0 || items.some(({ index }) => !rowAt(index)))) || undefined}
+        aria-activedescendant={drawn.includes(active) ? `${id}-${active}` : undefined}
+        aria-busy={(!failed && (viewPx === 0 || drawn.some((index) => !rowAt(index)))) || undefined}
         data-stale={stale}
         onKeyDown={onKeyDown}
       >
-        <div style={{ height: virtualizer.getTotalSize(), minWidth: widths.reduce((sum, width) => sum + width, 0) }}>
+        <div style={{ height: heightPx, minWidth: widths.reduce((sum, width) => sum + width, 0) }}>
           <div className="row-head" role="row" aria-rowindex={1} style={{ gridTemplateColumns, height: ROW_PX }}>
             {columns.map((column) => (
               <Heading key={column.id} column={column} sort={listing.sort} onSort={onSort} />
             ))}
           </div>
-          {items.map(({ index, start }) => {
+          {drawn.map((index) => {
             const row = rowAt(index);
             return (
               <div
@@ -112,10 +95,10 @@ export function RowGrid({ listing, firstPage, stale, onSort, onOpen }: Props) {
                 aria-rowindex={index + 2}
                 aria-selected={index === active}
                 data-testid={row && "row"}
-                style={{ gridTemplateColumns, height: ROW_PX, top: start }}
+                style={{ gridTemplateColumns, height: ROW_PX, top: originPx + index * ROW_PX }}
                 onClick={() => open(index)}
               >
-                {row && columns.map((column, at) => <Cell key={column.id} column={column} text={row.cells[at]} />)}
+                {row && <Cells columns={columns} row={row} />}
               </div>
             );
           })}
@@ -136,6 +119,11 @@ function Heading({ column, sort, onSort }: { column: RowColumn; sort: Sort; onSo
     </div>
   );
 }
+
+// Every step of a scroll draws their parent again.
+const Cells = memo(function Cells({ columns, row }: { columns: RowColumn[]; row: Row }) {
+  return columns.map((column, at) => <Cell key={column.id} column={column} text={row.cells[at]} />);
+});
 
 function Cell({ column, text }: { column: RowColumn; text: string | null | undefined }) {
   const isPill = column.id === "status" || column.id === "verdict";

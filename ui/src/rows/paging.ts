@@ -2,9 +2,6 @@ import type { RowPage, RowQuery } from "../bindings";
 
 export const PAGE_ROWS = 200;
 
-/** A browser cannot lay out an element much taller than this many rows. */
-export const MOST_ROWS = 500_000;
-
 export type Sort = RowQuery["sort"];
 
 /** The pages that hold these rows, both ends included. */

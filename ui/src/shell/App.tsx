@@ -7,19 +7,18 @@ import { Unreadable } from "../access/Unreadable";
 import { whyReadOnly } from "../backend/access";
 import { faultOf } from "../backend/call";
 import { usePolledStatus } from "../backend/status";
-import type { Inspection, Query } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
+import { focusView, useViewFocus } from "../controls/useViewFocus";
 import { Drop } from "../drop/Drop";
-import { ExportDialog } from "../export/ExportDialog";
-import { ImportDialog } from "../import/ImportDialog";
-import { SuiteDialogs, type SuiteDialog } from "../suite/SuiteDialogs";
-import { ConnectDialog } from "../team/ConnectDialog";
 import { useActions } from "./actions";
+import { commandsOf } from "./commands";
+import { Dialogs, showsProgress, type Dialog } from "./Dialogs";
 import { Notices } from "./Notices";
+import { Opening } from "./Opening";
 import { Palette } from "./Palette";
-import { afterImport, NOWHERE, placeIn, type Place } from "./place";
-import { useShortcuts } from "./shortcuts";
 import { Sidebar } from "./Sidebar";
+import { useNavigation } from "./useNavigation";
+import { useShortcuts } from "./useShortcuts";
 import { Welcome } from "./Welcome";
 import { Workspace } from "./Workspace";
 
@@ -29,38 +28,26 @@ export function App() {
   const progress = status.data?.progress ?? null;
   const fault = status.error ? faultOf(status.error) : status.data?.error;
 
-  const [remembered, setPlace] = useState(NOWHERE);
-  const place = placeIn(remembered, store);
-  if (place !== remembered) setPlace(place);
-  const move = (change: Partial<Place>) => setPlace((before) => ({ ...before, ...change }));
-
-  // These dialogs live up here because each may open another store, which replaces the workspace.
-  const [inspection, setInspection] = useState<Inspection | null>(null);
-  const [dialog, setDialog] = useState<SuiteDialog | "connect" | "export" | null>(null);
-  const inDialog = inspection !== null || dialog !== null;
-  if (dialog === "export" && !store) setDialog(null);
-  const [shown, setShown] = useState<Query | null>(null);
+  const navigation = useNavigation(store);
+  const { place, move } = navigation;
+  const [dialog, setDialog] = useState<Dialog | null>(null);
+  if (dialog?.name === "export" && !store) setDialog(null);
   const [paletteOpen, setPaletteOpen] = useState(false);
   const { actions, working, inspecting } = useActions({
-    hasStore: store !== null,
-    readOnly: whyReadOnly(store),
-    onInspected: setInspection,
+    store,
+    move,
     onDialog: setDialog,
-    // The policy and the baseline were the reopened decision's.
-    onToday: () => move({ gate: { ...place.gate, policy: null, baseline: null } }),
+    togglePalette: () => setPaletteOpen((open) => !open),
   });
-  useShortcuts(actions, () => setPaletteOpen((open) => !open), !inDialog);
+  const commands = commandsOf(store, navigation, actions);
+  useShortcuts(commands);
+  useViewFocus(JSON.stringify([place.path, place.preview, place.page, place.client, store?.as_of?.id]));
 
+  const isOpening = !store && !fault && !dialog && !inspecting && (status.isPending || progress !== null);
   return (
     <div className="app">
-      <Sidebar
-        store={store}
-        page={store && place.page}
-        actions={actions}
-        onPage={(page) => move({ page })}
-        onPalette={() => setPaletteOpen(true)}
-      />
-      <main aria-busy={status.isPending || working || undefined}>
+      <Sidebar store={store} navigation={navigation} actions={actions} onSkip={focusView} />
+      <main tabIndex={-1} aria-busy={isOpening || working || undefined}>
         {store && fault && (
           <div className="store-fault">
             <FaultNotice fault={fault} />
@@ -74,43 +61,34 @@ export function App() {
             place={place}
             actions={actions}
             onMove={move}
-            onShown={setShown}
           />
         )}
         {!store && fault && <Unreadable key={fault.message} fault={fault} actions={actions} />}
-        {!store && !fault && !status.isPending && <Welcome store={null} actions={actions} />}
+        {isOpening && progress && <Opening progress={progress} />}
+        {!store && !fault && !isOpening && <Welcome store={null} actions={actions} />}
       </main>
       {paletteOpen && (
-        <Palette store={store} place={place} actions={actions} onMove={move} onClose={() => setPaletteOpen(false)} />
-      )}
-      {inspection && (
-        <ImportDialog
-          chosen={inspection}
-          progress={progress}
-          onImported={(into, fitting, focus) =>
-            setPlace((before) => ({ ...afterImport(before, into, fitting), ...(focus && { focus }) }))
-          }
-          onClose={() => setInspection(null)}
+        <Palette
+          commands={commands}
+          open={store?.path}
+          onOpenRecent={actions.openRecent}
+          onClose={() => setPaletteOpen(false)}
         />
       )}
-      <SuiteDialogs
-        open={dialog === "connect" || dialog === "export" ? null : dialog}
+      <Dialogs
+        dialog={dialog}
         store={store}
-        filter={place.filter}
         progress={progress}
-        onSaveExamples={actions.saveExamples}
-        onMove={move}
+        navigation={navigation}
+        actions={actions}
         onClose={() => setDialog(null)}
       />
-      {dialog === "export" && store && (
-        <ExportDialog store={store} place={place} shown={shown} onClose={() => setDialog(null)} />
-      )}
-      {dialog === "connect" && <ConnectDialog onClose={() => setDialog(null)} />}
-      <Drop readOnly={whyReadOnly(store)} occupied={inDialog || paletteOpen || working} onInspected={setInspection} />
-      <Notices
-        progress={inDialog && dialog !== "connect" && dialog !== "export" ? null : progress}
-        inspecting={inspecting}
+      <Drop
+        readOnly={whyReadOnly(store)}
+        occupied={dialog !== null || paletteOpen || working}
+        onInspected={(inspection) => setDialog({ name: "import", inspection })}
       />
+      <Notices progress={progress} quiet={isOpening || showsProgress(dialog)} inspecting={inspecting} />
     </div>
   );
 }

@@ -1,13 +1,31 @@
+import { useIsFetching } from "@tanstack/react-query";
+
+import { STORE_READS } from "../backend/reading";
 import type { ProgressInfo } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Icon } from "../controls/Icon";
 import { Progress } from "../controls/Progress";
 import { dismiss, useToasts } from "../controls/toasts";
+import { useDebounced } from "../controls/useDebounced";
 
 const INSPECTING: ProgressInfo = { stage: "Waiting for the files to be read", done: 0, total: 0 };
+const READING: ProgressInfo = { stage: "Working out the figures", done: 0, total: 0 };
 
-export function Notices({ progress, inspecting }: { progress: ProgressInfo | null; inspecting: boolean }) {
+/** A read that reports no progress of its own is announced after this long. */
+const SLOW_MS = 1500;
+
+type Props = {
+  progress: ProgressInfo | null;
+  /** The progress is shown elsewhere. */
+  quiet: boolean;
+  inspecting: boolean;
+};
+
+export function Notices({ progress, quiet, inspecting }: Props) {
   const toasts = useToasts();
+  const reading = useIsFetching({ queryKey: [STORE_READS] }) > 0;
+  const isSlow = useDebounced(reading, reading ? SLOW_MS : 0) && reading;
+  const shown = quiet ? null : (progress ?? (isSlow ? READING : null));
   return (
     <div className="notices" aria-live="polite">
       {toasts.map((toast) => (
@@ -33,9 +51,9 @@ export function Notices({ progress, inspecting }: { progress: ProgressInfo | nul
           <Progress progress={INSPECTING} cancellable={false} />
         </div>
       )}
-      {progress && (
+      {shown && (
         <div className="toast">
-          <Progress progress={progress} />
+          <Progress progress={shown} />
         </div>
       )}
     </div>

@@ -1,28 +1,25 @@
-import { Command } from "cmdk";
+import { Command as List } from "cmdk";
 
-import { canBackUp, canWrite } from "../backend/access";
-import type { StoreInfo } from "../bindings";
 import { Modal } from "../controls/Modal";
-import { capitalised } from "../controls/words";
-import { isFiltering, NO_FILTER } from "../filter/filter";
-import type { Actions } from "./actions";
-import { pageGroups, type Place } from "./place";
-import { shortcut } from "./shortcuts";
-import { chooseTheme, THEME_CHOICES } from "./theme";
+import { useRecents } from "../recent/memory";
+import type { Command } from "./commands";
+import { keysOf } from "./keys";
 
 type Props = {
-  store: StoreInfo | null;
-  place: Place;
-  actions: Actions;
-  onMove: (change: Partial<Place>) => void;
+  commands: Command[];
+  /** The open store's path. */
+  open: string | undefined;
+  onOpenRecent: (path: string) => void;
   onClose: () => void;
 };
 
-export function Palette({ store, place, actions, onMove, onClose }: Props) {
-  const item = (label: string, run: () => void, key?: string) => (
-    <Command.Item
-      key={label}
-      value={label}
+export function Palette({ commands, open, onOpenRecent, onClose }: Props) {
+  const recents = useRecents(open);
+  const offered = commands.filter((command) => command.offered);
+  const item = (value: string, label: string, aside: string | undefined, run: () => void) => (
+    <List.Item
+      key={value}
+      value={value}
       className="option"
       onSelect={() => {
         onClose();
@@ -30,47 +27,31 @@ export function Palette({ store, place, actions, onMove, onClose }: Props) {
       }}
     >
       <span className="option-label">{label}</span>
-      {key && <kbd>{shortcut(key)}</kbd>}
-    </Command.Item>
+      {aside && <kbd className="truncated">{aside}</kbd>}
+    </List.Item>
   );
-  const writable = canWrite(store);
 
   return (
     <Modal shape="palette" title="Commands" testId="palette" onClose={onClose}>
       {/* Vim bindings would take Ctrl+K, which closes the palette. */}
-      <Command label="Commands" loop vimBindings={false}>
-        <Command.Input className="list-search" placeholder="Go to a view, or run a command" data-autofocus />
-        <Command.List>
-          <Command.Empty>No such command.</Command.Empty>
-          {store && (
-            <Command.Group heading="Views">
-              {pageGroups(store)
-                .flatMap((group) => group.pages)
-                .map((page) => item(capitalised(page), () => onMove({ page })))}
-            </Command.Group>
+      <List label="Commands" loop vimBindings={false}>
+        <List.Input className="list-search" placeholder="Go to a view or a store, or run a command" data-autofocus />
+        <List.List>
+          <List.Empty>No such command.</List.Empty>
+          {[...new Set(offered.map(({ group }) => group))].map((heading) => (
+            <List.Group key={heading} heading={heading}>
+              {offered
+                .filter(({ group }) => group === heading)
+                .map(({ id, label, run }) => item(label, label, keysOf(id), run))}
+            </List.Group>
+          ))}
+          {recents.length > 0 && (
+            <List.Group heading="Recent stores">
+              {recents.map(({ path, name }) => item(path, name, path, () => onOpenRecent(path)))}
+            </List.Group>
           )}
-          <Command.Group heading="Actions">
-            {isFiltering(place.filter) && item("Clear the filter", () => onMove({ filter: NO_FILTER }))}
-            {store?.as_of && item("Back to today", actions.backToToday)}
-            {store?.access.preview && item("Leave the preview", () => actions.viewAs(null))}
-            {writable && item("Import a file…", actions.importFile, "I")}
-            {writable && item("Import a folder…", actions.importFolder)}
-            {writable && item("Run a suite…", actions.runSuite)}
-            {store && writable && item("Check runs…", actions.checkRuns)}
-            {item("Save the example suites…", actions.saveExamples)}
-            {store && item("Export…", actions.exportTable, "E")}
-            {item("Open a store…", actions.openStore, "O")}
-            {item("New store…", actions.newStore)}
-            {item("Connect to a team store…", actions.connect)}
-            {canBackUp(store) && item("Back up…", actions.backUp)}
-            {item("Restore a backup…", actions.restore)}
-            {item("Open the demo", actions.openDemo)}
-          </Command.Group>
-          <Command.Group heading="Theme">
-            {THEME_CHOICES.map((choice) => item(`${capitalised(choice)} theme`, () => chooseTheme(choice)))}
-          </Command.Group>
-        </Command.List>
-      </Command>
+        </List.List>
+      </List>
     </Modal>
   );
 }

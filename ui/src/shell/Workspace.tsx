@@ -1,7 +1,7 @@
 import { useMemo, useState } from "react";
 
 import { ReadingContext } from "../backend/reading";
-import type { Query, StoreInfo } from "../bindings";
+import type { StoreInfo } from "../bindings";
 import { ClientsView } from "../clients/ClientsView";
 import { Icon } from "../controls/Icon";
 import { Dashboard } from "../dashboard/Dashboard";
@@ -22,7 +22,7 @@ import { StudiesView } from "../studies/StudiesView";
 import { SuiteButtons } from "../suite/SuiteButtons";
 import type { Actions } from "./actions";
 import { EmptyView } from "./EmptyView";
-import { isEmpty, needsNoData, takesFilter, type Place } from "./place";
+import { hasToolbar, isEmpty, needsNoData, takesFilter, type Place } from "./place";
 import { Transfers } from "./Transfers";
 import { Welcome } from "./Welcome";
 
@@ -31,11 +31,10 @@ type Props = {
   place: Place;
   actions: Actions;
   onMove: (change: Partial<Place>) => void;
-  onShown: (query: Query | null) => void;
 };
 
 /** One open store: the filter bar, the present view, and the rows behind whatever was clicked. */
-export function Workspace({ store, place, actions, onMove, onShown }: Props) {
+export function Workspace({ store, place, actions, onMove }: Props) {
   const { page } = place;
   const filter = page && takesFilter(page) ? place.filter : NO_FILTER;
   const reading = useMemo(() => ({ store, filter }), [store, filter]);
@@ -58,9 +57,13 @@ export function Workspace({ store, place, actions, onMove, onShown }: Props) {
   return (
     <ReadingContext value={reading}>
       <OpenRowsContext value={setDrill}>
-        {takesFilter(page) && (
+        {hasToolbar(page) && (
           <header className="toolbar">
-            <Filters onChange={(next) => onMove({ filter: next })} />
+            {takesFilter(page) ? (
+              <Filters onChange={(next) => onMove({ filter: next })} />
+            ) : (
+              <p className="muted">This view is of the whole store, so no filter applies.</p>
+            )}
             <Transfers actions={actions} />
           </header>
         )}
@@ -71,7 +74,7 @@ export function Workspace({ store, place, actions, onMove, onShown }: Props) {
           </p>
         )}
         {/* Drawn afresh on going to the past or back, so that no figure stays under the wrong banner. */}
-        <div className="page" key={`${page} ${store.as_of?.id}`}>
+        <div className="page" tabIndex={-1} key={`${page} ${store.as_of?.id}`}>
           {page === "readiness" ? (
             <ReadinessView request={place.gate} onRequest={(gate) => onMove({ gate })} empty={empty} />
           ) : page === "failures" ? (
@@ -96,7 +99,6 @@ export function Workspace({ store, place, actions, onMove, onShown }: Props) {
             <Dashboard
               view={page}
               tools={tools}
-              onShown={onShown}
               focus={place.focus}
               choices={place.choices[page] ?? {}}
               onFocus={(focus) => onMove({ focus })}

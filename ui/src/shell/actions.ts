@@ -1,15 +1,26 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 
-import { call } from "../backend/call";
+import { whyReadOnly } from "../backend/access";
+import { call, faultOf } from "../backend/call";
 import { refreshStatus } from "../backend/status";
-import { commands, type Inspection } from "../bindings";
+import { commands, type StoreInfo } from "../bindings";
 import { announce, announceFailure } from "../controls/toasts";
-import type { SuiteDialog } from "../suite/SuiteDialogs";
+import { markMissing } from "../recent/memory";
+import { NO_SERVER, serverOf } from "../team/address";
+import type { Dialog, PlainDialog } from "./Dialogs";
+import { isOffered, type Page } from "./place";
+import { chooseTheme, type ThemeChoice } from "./theme";
+import type { Navigation } from "./useNavigation";
 
 /** What the buttons, the menus, the palette and the shortcuts all do. */
 export type Actions = {
+  show: (page: Page) => void;
+  openDialog: (name: PlainDialog) => void;
+  togglePalette: () => void;
+  chooseTheme: (choice: ThemeChoice) => void;
   openStore: () => void;
+  openRecent: (path: string) => void;
   newStore: () => void;
   openDemo: () => void;
   importFile: () => void;
@@ -26,15 +37,13 @@ export type Actions = {
 };
 
 type Setting = {
-  hasStore: boolean;
-  /** Why nothing can be written, if that is so. */
-  readOnly: string | null;
-  onInspected: (inspection: Inspection) => void;
-  onDialog: (dialog: SuiteDialog | "connect" | "export") => void;
-  onToday: () => void;
+  store: StoreInfo | null;
+  move: Navigation["move"];
+  onDialog: (dialog: Dialog | null) => void;
+  togglePalette: () => void;
 };
 
-export function useActions({ hasStore, readOnly, onInspected, onDialog, onToday }: Setting) {
+export function useActions({ store, move, onDialog, togglePalette }: Setting) {
   const task = useMutation({
     mutationFn: (work: () => Promise<unknown>) => work(),
     onError: announceFailure,
@@ -52,11 +61,13 @@ export function useActions({ hasStore, readOnly, onInspected, onDialog, onToday 
     run(async () => {
       setInspecting(true);
       const inspection = await call(choose()).finally(() => setInspecting(false));
-      if (inspection) onInspected(inspection);
+      if (inspection) onDialog({ name: "import", inspection });
     });
 
   // The native menu and the shortcuts cannot be greyed out, so they say why before a form is filled in for nothing.
+  const readOnly = whyReadOnly(store);
   const writing = (act: () => void) => (readOnly === null ? act : () => announceFailure(readOnly));
+  const reading = (act: () => void) => (store ? act() : announceFailure("Open a store first."));
 
   const saving = (command: typeof commands.backUp) => () =>
     run(async () => {
@@ -64,18 +75,48 @@ export function useActions({ hasStore, readOnly, onInspected, onDialog, onToday 
       if (said) announce(said);
     });
 
+  const openDialog = (name: PlainDialog) => onDialog({ name });
+
+  const openRecent = (path: string) => {
+    // Its password was never kept, so a team store is opened through its form.
+    const server = serverOf(path);
+    if (server) {
+      onDialog({ name: "connect", server });
+      return;
+    }
+    run(async () => {
+      try {
+        await call(commands.openStoreAt(path));
+        onDialog(null);
+      } catch (error) {
+        if (faultOf(error).code !== "no_store") throw error;
+        markMissing(path);
+        announceFailure(`${path} is no longer there. It may have been moved, or be on a drive that is not connected.`);
+      }
+    });
+  };
+
+  // The policy and the baseline were the reopened decision's.
+  const onToday = () => move((place) => ({ ...place, gate: { ...place.gate, policy: null, baseline: null } }));
+
   const actions: Actions = {
+    show: (page) =>
+      reading(() => (isOffered(store, page) ? move({ page }) : announceFailure("A client does not have that view."))),
+    openDialog,
+    togglePalette,
+    chooseTheme,
+    openRecent,
     openStore: () => run(() => call(commands.openStore())),
     newStore: () => run(() => call(commands.newStore())),
     openDemo: () => run(() => call(commands.openDemo())),
     importFile: writing(() => inspect(commands.chooseImport)),
     importFolder: writing(() => inspect(commands.chooseImportFolder)),
-    exportTable: () => (hasStore ? onDialog("export") : announceFailure("Open a store first.")),
-    runSuite: writing(() => onDialog("run")),
-    checkRuns: writing(() => onDialog("check")),
+    exportTable: () => reading(() => openDialog("export")),
+    runSuite: writing(() => openDialog("run")),
+    checkRuns: writing(() => openDialog("check")),
     backToToday: () => run(() => call(commands.reopen(null)).then(onToday)),
     viewAs: (client) => run(() => call(commands.viewAs(client))),
-    connect: () => onDialog("connect"),
+    connect: () => onDialog({ name: "connect", server: NO_SERVER }),
     backUp: saving(commands.backUp),
     restore: saving(commands.restore),
     saveExamples: () =>

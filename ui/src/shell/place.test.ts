@@ -53,6 +53,18 @@ test("a store with a policy opens on Readiness, even before it has records", () 
   expect(placeIn(NOWHERE, store({ studies: 1 })).page).toBe("studies");
 });
 
+test("a store opens on its last view, unless that has nothing to show", () => {
+  const held = store({ views: ["direction", "edge"], forecasts: 1 });
+  expect(placeIn(NOWHERE, held, () => "edge").page).toBe("edge");
+  expect(placeIn(NOWHERE, held, () => "runs").page).toBe("direction");
+  expect(placeIn(NOWHERE, { ...held, access: CLIENT }, () => "readiness").page).toBe("clients");
+  expect(placeIn(NOWHERE, store({}), () => "record").page).toBeNull();
+});
+
+test("an import clears the filter, which might hide its rows", () => {
+  expect(afterImport(filtered, store({ views: ["calibration"], forecasts: 1 })).filter).toEqual(NOWHERE.filter);
+});
+
 test("an empty store moves on once records arrive", () => {
   expect(placeIn(placeIn(NOWHERE, store({})), store({ views: ["routing"], runs: 1 })).page).toBe("routing");
 });
@@ -81,7 +93,7 @@ test("a lost connection keeps the place", () => {
 
 test("an import leaves a view only if that view has no data", () => {
   expect(afterImport(filtered, store({ views: ["routing"], runs: 1 })).page).toBe("routing");
-  expect(afterImport(filtered, store({ views: ["calibration"], forecasts: 1 }))).toBe(filtered);
+  expect(afterImport(filtered, store({ views: ["calibration"], forecasts: 1 })).page).toBe("calibration");
 });
 
 test("an import goes to a view that shows it, unless one is open", () => {
@@ -89,5 +101,5 @@ test("an import goes to a view that shows it, unless one is open", () => {
   expect(afterImport(filtered, both, ["runs", "routing"]).page).toBe("runs");
   expect(afterImport({ ...filtered, page: "routing" }, both, ["runs", "routing"]).page).toBe("routing");
   expect(afterImport(NOWHERE, store({ views: ["routing", "runs"], runs: 1 }), ["runs", "routing"]).page).toBe("runs");
-  expect(afterImport(filtered, both, ["reported"])).toBe(filtered);
+  expect(afterImport(filtered, both, ["reported"]).page).toBe("calibration");
 });

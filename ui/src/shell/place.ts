@@ -16,8 +16,10 @@ const PAGE_GROUPS: { name: string | null; pages: Page[] }[] = [
   { name: "Evidence", pages: ["compare", "studies", "reported", "clients", "record"] },
 ];
 
+export const PAGES = PAGE_GROUPS.flatMap(({ pages }) => pages);
+
 /** Plans and decisions are the house's own, so a client has no pages for them. */
-function isOffered(store: StoreInfo | null, page: Page): boolean {
+export function isOffered(store: StoreInfo | null, page: Page): boolean {
   return !store || store.access.house || !isPlanPage(page);
 }
 
@@ -60,8 +62,13 @@ export function isPlanPage(page: Page | null): page is PlanPage {
   return PLAN_PAGES.some((planPage) => planPage === page);
 }
 
-export function takesFilter(page: Page): boolean {
+/** The other pages have a bar of their own, or nothing to import or export. */
+export function hasToolbar(page: Page): boolean {
   return !isPlanPage(page) && page !== "clients";
+}
+
+export function takesFilter(page: Page): boolean {
+  return hasToolbar(page) && page !== "market" && page !== "record";
 }
 
 export function isEmpty(store: StoreInfo): boolean {
@@ -90,14 +97,18 @@ function hasData(store: StoreInfo, page: Page): boolean {
 }
 
 /** The place as it must be for this store: the same object when nothing needs to change. */
-export function placeIn(place: Place, store: StoreInfo | null): Place {
+export function placeIn(place: Place, store: StoreInfo | null, lastPageOf?: (path: string) => Page | null): Place {
   // A store that is out of reach may come back.
   if (!store) return place;
   const {
     path,
     access: { preview },
   } = store;
-  if (path !== place.path) return { ...NOWHERE, path, preview, page: firstPage(store) };
+  if (path !== place.path) {
+    const last = lastPageOf?.(path);
+    const page = last && !isEmpty(store) && isOffered(store, last) && hasData(store, last) ? last : firstPage(store);
+    return { ...NOWHERE, path, preview, page };
+  }
   // The filter and the focus may name what the other side cannot see.
   if (preview !== place.preview)
     return { ...NOWHERE, path, preview, page: "clients", client: preview ?? place.preview };
@@ -107,7 +118,8 @@ export function placeIn(place: Place, store: StoreInfo | null): Place {
 
 /** `fitting` is the pages that show what was imported, best first. With none, any page that has data will do. */
 export function afterImport(before: Place, store: StoreInfo, fitting: Page[] = []): Place {
-  const place = placeIn(before, store);
+  // The filter might hide the new rows. Back returns to it.
+  const place = { ...placeIn(before, store), filter: NO_FILTER };
   const offered = fitting.filter((page) => hasData(store, page));
   const wasThere = before.path === store.path && before.page !== null;
   if (offered[0])

@@ -3,7 +3,6 @@ import { useSyncExternalStore } from "react";
 import type { Theme } from "../bindings";
 
 export type ThemeChoice = Theme | "system";
-export const THEME_CHOICES: ThemeChoice[] = ["system", "light", "dark"];
 
 const STORAGE_KEY = "theme";
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");

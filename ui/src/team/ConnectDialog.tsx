@@ -11,7 +11,7 @@ import { Field } from "../controls/Field";
 import { FormFoot } from "../controls/FormFoot";
 import { Modal } from "../controls/Modal";
 import { Choice } from "../plans/fields";
-import { addressOf, isPort, NO_SERVER, type Server, type Tls } from "./address";
+import { addressOf, isPort, type Server, type Tls } from "./address";
 
 const TLS_CHOICES = [
   ["default", "Default"],
@@ -25,8 +25,9 @@ const TLS_MEANINGS: Record<Tls, string> = {
   require: "The certificate is not checked, so another server could pose as this one.",
 };
 
-export function ConnectDialog({ onClose }: { onClose: () => void }) {
-  const [server, setServer] = useState(NO_SERVER);
+/** `known` is what the form starts with. */
+export function ConnectDialog({ known, onClose }: { known: Server; onClose: () => void }) {
+  const [server, setServer] = useState(known);
   const [password, setPassword] = useState("");
   const address = addressOf(server);
   const connect = useMutation({
@@ -73,7 +74,7 @@ export function ConnectDialog({ onClose }: { onClose: () => void }) {
       >
         <div className="modal-body stack">
           <div className="connect-row" data-columns="3">
-            <Field label="Host" data-autofocus {...field("host")} />
+            <Field label="Host" data-autofocus={known.host === "" || undefined} {...field("host")} />
             <Field label="Port" placeholder="5432" aria-invalid={!isPort(server.port)} {...field("port")} />
             <Field label="Database" {...field("database")} />
           </div>
@@ -83,6 +84,7 @@ export function ConnectDialog({ onClose }: { onClose: () => void }) {
             <Field
               label="Password"
               type="password"
+              data-autofocus
               data-testid="connect-password"
               autoComplete="off"
               placeholder="Never saved"

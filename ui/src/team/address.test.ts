@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 
-import { addressOf, NO_SERVER, type Server } from "./address";
+import { addressOf, NO_SERVER, type Server, serverOf } from "./address";
 
 const SERVER: Server = { ...NO_SERVER, host: " db.example ", database: "evals", login: "ann" };
 
@@ -29,4 +29,15 @@ test("an authority goes only with a verified certificate", () => {
 test("a blank part or a bad port gives no address", () => {
   for (const port of ["0", "65536", "54x"]) expect(addressOf({ ...SERVER, port })).toBeNull();
   expect(addressOf({ ...SERVER, login: " " })).toBeNull();
+});
+
+test("a remembered address fills in the form, and a file does not", () => {
+  expect(serverOf("postgres://a@firm@[::1]:5433/desk")).toEqual({
+    ...NO_SERVER,
+    login: "a@firm",
+    host: "[::1]",
+    port: "5433",
+    database: "desk",
+  });
+  expect(serverOf("/stores/a@b:1/c.backsight")).toBeNull();
 });

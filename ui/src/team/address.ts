@@ -22,3 +22,9 @@ export function addressOf({ host, port, database, login, tls, authority }: Serve
   ].filter(Boolean);
   return `postgres://${encoded(login)}@${server}/${encoded(database)}${options.length > 0 ? `?${options.join("&")}` : ""}`;
 }
+
+/** The form for a team store that was open before. Null for a file. */
+export function serverOf(address: string): Server | null {
+  const [, login, host, port, database] = /^postgres:\/\/(.*)@(.*):(\d+)\/(.*)$/.exec(address) ?? [];
+  return login && host && port && database ? { ...NO_SERVER, login, host, port, database } : null;
+}

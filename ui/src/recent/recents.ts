@@ -1,0 +1,28 @@
+import { PAGES, type Page } from "../shell/place";
+
+const MOST_RECENTS = 10;
+
+/** A store that was open on this computer. A team store's `path` is its address, which never holds a password. */
+export type Recent = { path: string; name: string; demo: boolean; page: Page | null };
+
+/** What was saved may be from another version, or damaged. Whatever cannot be read is dropped. */
+export function parseRecents(saved: string | null): Recent[] {
+  let list: unknown;
+  try {
+    list = JSON.parse(saved ?? "[]");
+  } catch {
+    return [];
+  }
+  if (!Array.isArray(list)) return [];
+  return list.flatMap((entry: Partial<Record<keyof Recent, unknown>> | null) => {
+    const { path, name, demo, page } = entry ?? {};
+    if (typeof path !== "string" || typeof name !== "string") return [];
+    return { path, name, demo: demo === true, page: PAGES.find((known) => known === page) ?? null };
+  });
+}
+
+/** The latest first. With no page of its own, it keeps the one that it had. */
+export function withRecent(recents: Recent[], latest: Recent): Recent[] {
+  const page = latest.page ?? recents.find(({ path }) => path === latest.path)?.page ?? null;
+  return [{ ...latest, page }, ...recents.filter(({ path }) => path !== latest.path)].slice(0, MOST_RECENTS);
+}
