@@ -1950,7 +1950,10 @@ export type StoreInfo = {
 	name: string,
 	path: string,
 	zone: string,
+	/**  It is the window's own demo store, which takes no imports. */
 	demo: boolean,
+	/**  The synthetic demo is in it, perhaps beside other records. */
+	holds_demo: boolean,
 	/**  Changes whenever any figure might. */
 	revision: string,
 	/**  The dashboards that have data. */

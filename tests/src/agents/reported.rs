@@ -79,6 +79,7 @@ fn a_plain_table_is_reported_and_has_no_rows_to_open_or_pair() {
     assert_eq!(counts(desk.show("routing").overall("plan_inclusion")), (49, 60));
     mentions(&desk.text("show direction"), &["not recomputed"]);
     mentions(&desk.refusal("show direction --rows total"), &["without its rows"]);
+    mentions(&desk.refusal("show routing --chart skills.svg"), &["reported figures have no chart"]);
     desk.import("system,case,verdict\nv2,a,pass\n", "");
     mentions(&desk.refusal("compare v1 v2"), &["no rows to pair"]);
 }

@@ -95,3 +95,25 @@ fn a_clients_cache_holds_nothing_of_anothers() {
     assert!(any_holds(b"zebra"));
     assert!(!desk.text("--as-client Acme show direction --json").contains("zebra"));
 }
+
+#[test]
+fn a_misfiled_batch_leaves_the_clients_cache() {
+    let desk = Desk::with("client,question,probability\nAcme,own,0.5\n");
+    let misfiled = desk.import(table(HEADER, (0..ROWS).map(line)), "--set client=Acme");
+    let tables = || {
+        desk.text("--as-client Acme show direction");
+        let names = cached(&desk, "").read_dir().unwrap().map(|entry| entry.unwrap().file_name());
+        names.filter(|name| name.to_string_lossy().starts_with("forecasts-")).count()
+    };
+    assert_eq!(tables(), 1);
+    desk.text(&format!("retract {} --wrong-client --reason Bolt's", text(&misfiled["batch"])));
+    assert_eq!(tables(), 0);
+}
+
+#[test]
+fn a_backup_is_not_cached() {
+    let desk = large();
+    let checkpoint = desk.json("checkpoint")["checkpoint"].clone();
+    mentions(&desk.text("backup --out spare.backsight"), &[text(&checkpoint)]);
+    assert_eq!(desk.path("cache").read_dir().unwrap().count(), 1);
+}

@@ -45,19 +45,55 @@ fn identical_rows_with_no_name_count_once_each() {
     assert_eq!((&report["added"], &report["already_there"]), (&300.into(), &2_700.into()));
 }
 
-#[cfg(unix)]
 #[test]
-fn an_interrupted_import_stores_nothing_and_says_so() {
+fn conflicts_are_told_in_the_files_order() {
+    let desk = Desk::with(&table(HEADER, (0..3_000).map(line)));
+    let changed = |row: usize| match row % 200 {
+        0 => line(row).replace(regime(row), "odd"),
+        100 => line(row).replace(",S0,", ",T0,"),
+        _ => line(row),
+    };
+    let report = desk.import_refusal(table(HEADER, (0..3_000).map(changed)), "");
+    let places = [2, 102, 202, 302, 402, 502].map(|line| report.find(&format!("line {line},")).unwrap());
+    assert!(places.is_sorted(), "{report}");
+}
+
+/// Sends a signal to an import that is under way.
+#[cfg(target_os = "linux")]
+fn signalled(mut import: std::process::Command, signal: &str) -> std::process::Output {
     use std::io::Write;
     use std::process::{Command, Stdio};
 
-    let desk = Desk::with("question,probability\na,0.5\n");
-    let before = desk.text("checkpoint");
-    let mut import = desk.command("import -").stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut import = import.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     // More than a pipe holds, so the import has begun by the time that this returns.
     import.stdin.as_mut().unwrap().write_all(table(HEADER, (0..ROWS).map(line)).as_bytes()).unwrap();
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", import.id())]).status().unwrap().success());
-    let output = import.wait_with_output().unwrap();
+    assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {}", import.id())]).status().unwrap().success());
+    import.wait_with_output().unwrap()
+}
+
+/// `import -`, whatever signals the tests themselves were started ignoring.
+#[cfg(target_os = "linux")]
+fn import_with(desk: &Desk, signals: &[&str]) -> std::process::Command {
+    let (plain, mut command) = (desk.command("import -"), std::process::Command::new("env"));
+    command.envs(plain.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    command.arg("--default-signal").args(signals).arg(plain.get_program()).args(plain.get_args());
+    command
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_import_under_nohup_outlives_its_terminal() {
+    let desk = Desk::new();
+    assert!(signalled(import_with(&desk, &["--ignore-signal=HUP"]), "HUP").status.success());
+    assert_eq!(desk.show("direction").overall("accuracy")["total"], ROWS);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_interrupted_import_stores_nothing_and_says_so() {
+    let desk = Desk::with("question,probability\na,0.5\n");
+    let before = desk.text("checkpoint");
+    let output = signalled(import_with(&desk, &[]), "INT");
     assert_eq!(output.status.code(), Some(2));
     mentions(&String::from_utf8_lossy(&output.stderr), &["Cancelled. Nothing was stored."]);
     assert_eq!(desk.text("checkpoint"), before);

@@ -46,6 +46,19 @@ fn a_decision_needs_a_system_a_reason_and_the_record_that_was_seen() {
 }
 
 #[test]
+fn a_decision_against_another_baseline_is_another_decision() {
+    let desk = held();
+    for baseline in ["a", "b"] {
+        runs(&desk, baseline, "pppppp");
+    }
+    let against =
+        |baseline: &str| desk.json(&format!("decide v1 hold --reason Broken --baseline {baseline}"))["id"].clone();
+    let first = against("a");
+    assert_eq!(against("a"), first);
+    assert_ne!(against("b"), first);
+}
+
+#[test]
 fn every_view_reopens_exactly_as_it_stood() {
     const VIEWS: [&str; 10] = [
         "gate v1",

@@ -134,3 +134,14 @@ fn it_is_filed_from_a_row_that_the_record_has() {
     register(&desk, &of("q1"));
     mentions(text(&filed(&desk)["text"]), &["no guarding case"]);
 }
+
+#[test]
+fn a_file_that_was_first_read_as_failed_runs_leaves_no_retracted_failure() {
+    let desk = Desk::new();
+    runs(&desk, "v1", "pppppp");
+    let file = "system,id,result,chance\nv1,c9,0,0.4\n";
+    desk.retract(&desk.import(file, &format!("--as runs --map case=id --map verdict=result {REPLAY}")));
+    assert!(!ships(&desk, "v1"));
+    desk.import(file, "--map question=id --map outcome=result --map probability=chance --set system=other");
+    assert!(ships(&desk, "v1"), "{}", desk.text("show runs"));
+}

@@ -76,6 +76,19 @@ fn a_failed_gate_names_the_check_and_the_cases() {
 }
 
 #[test]
+fn where_a_lower_score_is_better_the_highest_are_the_weakest() {
+    let desk = Desk::new();
+    add(&desk, "contract.toml", &contract("", 8, "[[checks]]\nid = 'error'\npass_at = 100\nlower_is_better = true"));
+    let rows = (0..8).map(|case| format!("v2,c{case},error,{}", 10 + case));
+    desk.import(table("system,case,check,score", rows), &format!("--as runs {REPLAY}"));
+    require(&desk, "{ kind = 'threshold', metric = 'mean_score', check = 'error', at_most = 5 }");
+    let readiness = gated(&desk, "v2", FAILED);
+    let found = list(&requirement(&readiness, "threshold")["diagnostics"]);
+    let cases: Vec<&str> = found.iter().map(|figure| text(&figure["group"]["case"])).collect();
+    assert_eq!(cases, ["c7", "c6", "c5", "c4"]);
+}
+
+#[test]
 fn a_requirement_that_is_no_gate_is_shown_and_does_not_block() {
     let desk = Desk::new();
     runs(&desk, "v2", "pppppf");

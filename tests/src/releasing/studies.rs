@@ -37,6 +37,17 @@ fn a_study_that_is_late_for_one_run_is_exploratory() {
 }
 
 #[test]
+fn registering_says_whether_the_record_already_holds_a_studys_forecasts() {
+    let (desk, plan) = (Desk::new(), |id: &str| study(id, "accuracy", "size = 20"));
+    mentions(&register(&desk, &plan("early"))["summary"].to_string(), &["The study early is in time"]);
+    desk.import(calls("v2", &marks(20, 0)), REPLAY);
+    desk.write("late.toml", plan("late"));
+    for flag in ["--dry-run", ""] {
+        mentions(&desk.text(&format!("register late.toml {flag}")), &["already holds rows of the study late"]);
+    }
+}
+
+#[test]
 fn retracting_runs_and_importing_them_again_does_not_make_a_study_early() {
     let desk = Desk::new();
     desk.retract(&runs(&desk, "v2", &marks(20, 0)));

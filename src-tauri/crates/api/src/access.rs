@@ -78,7 +78,7 @@ pub(crate) async fn commit(
 ) -> Result<Stamp> {
     let traces =
         traces.into_iter().map(|(audience, id)| Ok(Trace { audience, transcript: spool.transcript(&id)?, id }));
-    writer.commit_with(records, traces, note, &author(), now(), progress).await
+    writer.commit_with(records, traces, note, &author(), now(), progress).await.inspect(|_| progress.note_stored())
 }
 
 impl Backsight {

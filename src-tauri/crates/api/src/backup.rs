@@ -4,6 +4,7 @@ use std::path::Path;
 
 use backsight_record::words::{counted, tally};
 use backsight_record::{Error, Progress, Result};
+use backsight_store::checkpoint;
 
 use crate::Backsight;
 use crate::access::IfAbsent;
@@ -35,7 +36,7 @@ impl Backsight {
         Ok(format!(
             "Backed up {segments} to {}. Its checkpoint is {}.",
             backup.path.display(),
-            backup.checkpoint(progress)?
+            checkpoint(&backup.heads()?)
         ))
     }
 
@@ -43,13 +44,13 @@ impl Backsight {
     pub fn restore(&self, from: &Path, progress: &Progress) -> Result<String> {
         self.check_whole()?;
         let segments = Self::existing(from)?.send_to(self, true, progress)?;
-        Ok(format!("Restored {segments} to {}. Its checkpoint is {}.", self.path.display(), self.checkpoint(progress)?))
+        Ok(format!("Restored {segments} to {}. Its checkpoint is {}.", self.path.display(), checkpoint(&self.heads()?)))
     }
 
     /// Into an empty store of either kind, with every chain as it is.
     pub fn copy_to(&self, to: &Path, progress: &Progress) -> Result<String> {
         let copy = Self::at(to)?;
         let segments = self.send_to(&copy, false, progress)?;
-        Ok(format!("Copied {segments} to {}. Its checkpoint is {}.", copy.path.display(), copy.checkpoint(progress)?))
+        Ok(format!("Copied {segments} to {}. Its checkpoint is {}.", copy.path.display(), checkpoint(&copy.heads()?)))
     }
 }

@@ -34,6 +34,8 @@ pub(crate) fn ledger_of(holding: &Holding, reach: Reach, index: &Index, progress
         }
     };
     let mut ledger = Ledger::new(segments);
-    holding.about_questions().for_each(|(stamp, audience, kind)| ledger.note(stamp, audience, kind, 0));
+    for (stamp, audience, kind) in holding.of_kinds(&Record::OF_QUESTIONS).chain(holding.of_kinds(&OTHER_BULK)) {
+        ledger.note(stamp, audience, kind, 0);
+    }
     Ok(ledger)
 }

@@ -234,7 +234,7 @@ impl Backsight {
             Ok((summary, (!records.is_empty()).then_some((records, note))))
         };
         // Only these are held against the forecasts.
-        let needs_whole = !plans.decisions.is_empty() || !plans.failures.is_empty();
+        let needs_whole = !(plans.studies.is_empty() && plans.failures.is_empty() && plans.decisions.is_empty());
         if request.dry_run {
             let (summary, _) = match self.snapshot(&Scope::Everything, progress) {
                 Err(error) if error.code == ErrorCode::NoStore => decide(&Ledger::default())?,

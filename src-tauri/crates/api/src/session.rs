@@ -14,6 +14,7 @@ use serde::Serialize;
 use specta::Type;
 
 use crate::access::{in_data_folder, lock};
+use crate::demo::holds_demo;
 use crate::market::{is_unsettled, uses_market};
 use crate::{Access, Backsight, ImportReport, ImportRequest, Inspection, default_store};
 
@@ -34,7 +35,10 @@ pub struct StoreInfo {
     pub name: String,
     pub path: String,
     pub zone: String,
+    /// It is the window's own demo store, which takes no imports.
     pub demo: bool,
+    /// The synthetic demo is in it, perhaps beside other records.
+    pub holds_demo: bool,
     /// Changes whenever any figure might.
     pub revision: String,
     /// The dashboards that have data.
@@ -96,6 +100,7 @@ fn describe(store: &Backsight, progress: &Progress) -> Result<StoreInfo> {
         path: store.path.display().to_string(),
         zone: snapshot.outline.zone().to_string(),
         demo: is_demo(store),
+        holds_demo: holds_demo(&snapshot.outline),
         revision: format!(
             "{}{}",
             snapshot.at.timestamp_micros(),

@@ -113,13 +113,17 @@ impl Backsight {
         }
     }
 
+    /// Of all that the reader may see, as it is now.
+    pub(crate) fn heads(&self) -> Result<Vec<Head>> {
+        self.with_store(IfAbsent::Fail, async |store| store.heads(&self.confined(&Scope::Everything)).await)
+    }
+
     /// Moves on to a new snapshot if records were added or a question fell due.
     pub(crate) fn refresh(&self, progress: &Progress) -> Result<Arc<Snapshot>> {
         if self.pin.is_some() {
             return self.snapshot(&Scope::Everything, progress);
         }
-        let heads =
-            self.with_store(IfAbsent::Fail, async |store| store.heads(&self.confined(&Scope::Everything)).await)?;
+        let heads = self.heads()?;
         let cached = lock(&self.snapshots).whole.clone();
         if let Some(current) =
             cached.filter(|snapshot| snapshot.heads == heads && snapshot.tables.expires.is_none_or(|due| due > now()))

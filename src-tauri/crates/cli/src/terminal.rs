@@ -131,7 +131,7 @@ pub fn with_progress<T>(work: impl FnOnce(&Progress) -> T) -> T {
 }
 
 /// An interrupt stops the work in good order. With `patience`, work that is still waiting after that long, as for another
-/// writer, is ended where it is: what it had not committed is not stored.
+/// writer, is ended where it is, unless it has stored something.
 pub fn interruptible<T>(
     progress: &Progress,
     patience: Option<Duration>,
@@ -139,12 +139,19 @@ pub fn interruptible<T>(
 ) -> Result<T> {
     let (sender, signals) = mpsc::channel();
     let on_signal = sender.clone();
-    ctrlc::set_handler(move || on_signal.send(true).unwrap_or_default()).map_err(Error::internal)?;
+    let handler = move || on_signal.send(true).unwrap_or_default();
+    match patience {
+        // It is refused under `nohup`, where a hang-up must stay ignored. A signal that ends the work still stores nothing.
+        Some(_) => drop(ctrlc::try_set_handler(handler)),
+        None => ctrlc::set_handler(handler).map_err(Error::internal)?,
+    }
     std::thread::scope(|scope| {
         scope.spawn(move || {
             if signals.recv() == Ok(true) {
                 progress.cancel();
-                if patience.is_some_and(|patience| signals.recv_timeout(patience) != Ok(false)) {
+                if patience.is_some_and(|patience| signals.recv_timeout(patience) != Ok(false))
+                    && !progress.has_stored()
+                {
                     std::process::exit(INTERRUPTED);
                 }
             }

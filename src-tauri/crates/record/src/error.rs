@@ -117,4 +117,11 @@ impl Problems {
         self.listed.extend(later.listed);
         self.listed.truncate(Self::MOST_LISTED);
     }
+
+    /// Takes in those of rows from anywhere among these, and keeps the first by file and line.
+    pub fn merge(&mut self, mut other: Self) {
+        self.listed.append(&mut other.listed);
+        self.listed.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        self.append(other);
+    }
 }

@@ -20,6 +20,7 @@ pub struct ProgressInfo {
 pub struct Progress {
     info: Mutex<Option<ProgressInfo>>,
     cancelled: AtomicBool,
+    has_stored: AtomicBool,
 }
 
 impl Progress {
@@ -55,6 +56,15 @@ impl Progress {
 
     pub fn is_cancelled(&self) -> bool {
         self.cancelled.load(Ordering::Relaxed)
+    }
+
+    /// What the work does from here follows from what it has stored, and must not be cut short.
+    pub fn note_stored(&self) {
+        self.has_stored.store(true, Ordering::Relaxed);
+    }
+
+    pub fn has_stored(&self) -> bool {
+        self.has_stored.load(Ordering::Relaxed)
     }
 
     pub fn cancel(&self) {

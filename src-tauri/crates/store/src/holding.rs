@@ -132,10 +132,10 @@ impl Holding {
         wanted.par_iter().map(open).collect::<Vec<_>>().into_iter().collect()
     }
 
-    /// The batch, audience and kind of each segment that has records about questions.
-    pub fn about_questions(&self) -> impl Iterator<Item = (&Arc<Stamp>, Audience, &'static str)> {
+    /// The batch, audience and kind of each segment of some kinds.
+    pub fn of_kinds(&self, kinds: &[&'static str]) -> impl Iterator<Item = (&Arc<Stamp>, Audience, &'static str)> {
         self.segments.iter().filter_map(|held| {
-            let kind = Record::OF_QUESTIONS.into_iter().find(|kind| *kind == held.kind)?;
+            let kind = *kinds.iter().find(|kind| **kind == held.kind)?;
             let stated = held.closed.as_ref().and_then(|segment| segment.audience.parse().ok());
             Some((&held.opened.stamp, stated.or_else(|| Some(held.opened.records.first()?.audience().clone()))?, kind))
         })

@@ -96,6 +96,10 @@ impl Folder {
         write().ok();
     }
 
+    pub fn remove(&self, name: &str) {
+        std::fs::remove_file(self.path.join(name)).ok();
+    }
+
     /// Removes every file but these.
     pub fn keep_only(&self, names: &[&str]) {
         for entry in self.path.read_dir().into_iter().flatten().flatten() {

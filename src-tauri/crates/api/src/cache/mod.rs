@@ -64,8 +64,13 @@ impl Backsight {
             Some(cached) => cached.update(holding, || self.index(holding, progress), at, progress)?,
             None => (Forecasts::build(holding, at, progress)?, true),
         };
-        if let Some((scope, cache)) = keep_for.filter(|_| is_new && holding.bulk() >= LARGE_BYTES).zip(self.cache()) {
-            forecasts.write(|blobs| cache.write(&name_of(scope), blobs))?;
+        match keep_for.filter(|_| is_new).zip(self.cache()) {
+            Some((scope, cache)) if holding.bulk() >= LARGE_BYTES => {
+                forecasts.write(|blobs| cache.write(&name_of(scope), blobs))?
+            }
+            // A store shrinks when a batch is withheld, and its rows must not stay behind here.
+            Some((scope, cache)) => cache.remove(&name_of(scope)),
+            None => {}
         }
         Ok(forecasts.columns)
     }

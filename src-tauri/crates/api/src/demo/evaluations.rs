@@ -6,6 +6,7 @@ use backsight_record::{Action, Batch, Contract, Error, Filter, Ledger, Problems,
 use super::{DATASET, graders, harness};
 use crate::evaluate::{BROKER, TRADE_RUNS, TRADE_SUITE};
 use crate::queue::reading;
+use crate::reach::Reach;
 use crate::{AnnotateRequest, Backsight, CheckRequest, ImportReport};
 
 const TRADE: &str = "demo-trade";
@@ -35,7 +36,7 @@ impl Backsight {
     ) -> Result<ImportReport> {
         self.store_readings(
             parts.into_iter().flatten().collect(),
-            crate::reach::Reach::Whole,
+            Reach::Whole,
             spool,
             Batch::new(Action::Demo, String::new()),
             progress,

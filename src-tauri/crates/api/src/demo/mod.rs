@@ -9,11 +9,12 @@ mod release;
 mod runs;
 
 use backsight_record::{
-    Action, Audience, Batch, ErrorCode, EvidenceClass, Labels, Name, Progress, Record, RegimeKind, Result,
+    Action, Audience, Batch, ErrorCode, EvidenceClass, Labels, Ledger, Name, Progress, Record, RegimeKind, Result,
 };
 use chrono::{Datelike, NaiveDate};
 
 use crate::queue::reading;
+use crate::reach::Reach;
 use crate::{Backsight, RegimeRequest};
 
 const DATASET: &str = "demo";
@@ -47,18 +48,17 @@ fn labels(regime: Option<&str>, dim: (&str, &str)) -> Labels {
     }
 }
 
+pub(crate) fn holds_demo(ledger: &Ledger) -> bool {
+    ledger.batches.iter().any(|(_, batch)| batch.action == Action::Demo)
+}
+
 impl Backsight {
     /// Fills the store with the demo, unless it has it, and says what was done.
     pub fn demo(&self, progress: &Progress) -> Result<Vec<String>> {
         self.check_writable()?;
         let (has_demo, has_release) = match self.refresh(progress) {
             Err(error) if error.code == ErrorCode::NoStore => (false, false),
-            snapshot => snapshot.map(|snapshot| {
-                (
-                    snapshot.outline.batches.iter().any(|(_, batch)| batch.action == Action::Demo),
-                    release::is_in(&snapshot.outline),
-                )
-            })?,
+            snapshot => snapshot.map(|snapshot| (holds_demo(&snapshot.outline), release::is_in(&snapshot.outline)))?,
         };
         match (has_demo, has_release) {
             (true, true) => return Ok(vec!["The store already has the synthetic demo.".to_owned()]),
@@ -67,13 +67,7 @@ impl Backsight {
         }
         let add = |records: Vec<Record>, reason: Option<&str>, progress: &Progress| {
             let note = Batch { reason: reason.map(str::to_owned), ..Batch::new(Action::Demo, String::new()) };
-            self.store_readings(
-                reading(records, DATASET),
-                crate::reach::Reach::Whole,
-                &Default::default(),
-                note,
-                progress,
-            )
+            self.store_readings(reading(records, DATASET), Reach::Whole, &Default::default(), note, progress)
         };
         // Levels that the store already has keep their meaning.
         let known = self.levels()?;

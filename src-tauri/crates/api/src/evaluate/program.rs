@@ -20,6 +20,10 @@ const SOURCE_EXTENSIONS: [&str; 13] =
 /// What is tried after a program's name. On Windows, tools such as `npx` are batch files.
 const PROGRAM_ENDINGS: &[&str] = if cfg!(windows) { &[".exe", ".cmd", ".bat", ""] } else { &[""] };
 
+/// Else each program that the window starts would flash a console.
+#[cfg(windows)]
+const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+
 const NO_SHELL: &str = "Give the program and each argument separately. No shell reads them.";
 
 fn is_source(word: &str) -> bool {
@@ -129,7 +133,7 @@ impl<'a> Program<'a> {
         #[cfg(unix)]
         command.wrap(process_wrap::std::ProcessGroup::leader());
         #[cfg(windows)]
-        command.wrap(process_wrap::std::JobObject);
+        command.wrap(process_wrap::std::JobObject).wrap(process_wrap::std::CreationFlags(CREATE_NO_WINDOW));
         let mut child = command
             .spawn()
             .map_err(|cause| Error::usage(format!("Cannot start {}: {cause}.", self.name)).hint(NO_SHELL))?;

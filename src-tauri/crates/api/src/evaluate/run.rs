@@ -20,6 +20,7 @@ use super::runner::{COMMAND, Finished, Queue, Runner};
 use crate::Backsight;
 use crate::access::{IfAbsent, now};
 use crate::batches::given;
+use crate::reach::Reach;
 
 const TRIALS: u32 = 3;
 
@@ -136,7 +137,7 @@ impl Backsight {
                     .then(|| (records, Batch::new(Action::Run, format!("Ran {} on {what}.", report.system)))),
             ))
         };
-        self.append_with(crate::reach::Reach::Outline, spool, IfAbsent::Fail, &Progress::default(), decide).map(drop)
+        self.append_with(Reach::Outline, spool, IfAbsent::Fail, &Progress::default(), decide).map(drop)
     }
 
     fn drive(&self, runner: &Runner, report: &mut RunReport) -> Result<()> {

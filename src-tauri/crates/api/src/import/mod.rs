@@ -17,8 +17,7 @@ mod whole_record;
 use std::path::Path;
 
 use backsight_formats::{
-    Assignment, Layout, Mapping, Pick, Proposal, Reading, Role, RowReader, Source, Spool, Table, files_under,
-    is_plan_file, read_picking,
+    Assignment, Layout, Mapping, Pick, Reading, Role, RowReader, Source, Spool, files_under, is_plan_file, read_picking,
 };
 use backsight_record::words;
 use backsight_record::{Action, Batch, ErrorCode, Ledger, Moment, Progress, Result, Scope, TableKind};
@@ -112,6 +111,7 @@ impl Backsight {
         let (settings, mut mappings, mut tables) = (self.settings()?, Vec::new(), Vec::new());
         let mut note = Batch { reason, ..Batch::new(Action::Import, String::new()) };
         let mut report = ImportReport { dry_run: request.dry_run, ..ImportReport::default() };
+        let mut notes = None;
         progress.step("Reading the file", 0, 0)?;
         for source in sources {
             let mut source = source?;
@@ -119,7 +119,9 @@ impl Backsight {
             report.formats.extend(source.format.map(str::to_owned).filter(|format| !report.formats.contains(format)));
             for table in source.tables {
                 report.rows += words::tally(table.row_count());
-                let mut settled = guidance::settle(&table, request, |given| self.recall(&table, given, progress))?;
+                let recall =
+                    |given: Mapping| Ok(guidance::remembered(self.notes(&mut notes, progress)?, &table, given));
+                let mut settled = guidance::settle(&table, request, recall)?;
                 mappings.extend(settled.to_remember(&table).filter(|mapping| !mappings.contains(mapping)));
                 report.flags = if tables.is_empty() { settled.flags() } else { report.flags };
                 report.warnings.extend(settled.warning.take());
@@ -170,10 +172,11 @@ impl Backsight {
         }
     }
 
-    /// How the last file of a table's shape was read.
-    fn recall(&self, table: &Table, given: Mapping, progress: &Progress) -> Result<Option<Proposal>> {
-        let notes = ledger_of(&self.hold_if_there(progress)?, Reach::Notes, &Index::default(), progress)?;
-        Ok(guidance::remembered(&notes, table, given))
+    /// The store's notes, which say how earlier files were read. They are read once, and only if a table needs them.
+    fn notes<'a>(&self, slot: &'a mut Option<Ledger>, progress: &Progress) -> Result<&'a Ledger> {
+        let read = || ledger_of(&self.hold_if_there(progress)?, Reach::Notes, &Index::default(), progress);
+        let notes = slot.take().map_or_else(read, Ok)?;
+        Ok(slot.insert(notes))
     }
 
     /// Stores records that came from no file of the user's. `note.reason` allows corrections.

@@ -16,7 +16,7 @@ use crate::market::derives;
 use crate::reach::{Reach, ledger_of};
 
 /// Past this, a dry run's figures would not be quick enough to be a preview.
-const MOST_ROWS_REHEARSED: u32 = 150_000;
+const MOST_RECORDS_REHEARSED: usize = 400_000;
 
 /// An import's tables, and all that is known of it before the store is looked at.
 pub(super) struct Given<'a> {
@@ -98,7 +98,7 @@ impl Given<'_> {
 
         let keeping = match report.dry_run {
             false => Keeping::Packed,
-            true if report.rows <= MOST_ROWS_REHEARSED => Keeping::Records,
+            true if report.rows as usize <= MOST_RECORDS_REHEARSED => Keeping::Records,
             true => Keeping::Nothing,
         };
         let of_questions: Vec<&RowReader> = readers.iter().copied().filter(|reader| reader.is_of_questions()).collect();
@@ -130,10 +130,9 @@ impl Given<'_> {
         let unknown = self.mappings.iter().filter(|mapping| ledger.mappings.get(&mapping.shape) != Some(mapping));
         rest.extend(unknown.cloned().map(Record::from));
         let (traces, has_derived) = (new_traces(&ledger, &rest), outdates_derived(&ledger, &rest));
-        if keeping != Keeping::Nothing {
-            rest.append(&mut records);
-            records = rest;
-        }
+        rest.append(&mut records);
+        let is_too_many = report.dry_run && (keeping == Keeping::Nothing || rest.len() > MOST_RECORDS_REHEARSED);
+        let records = if is_too_many { Vec::new() } else { rest };
         Ok(Plan { report, note, packed, records, traces, has_derived })
     }
 }

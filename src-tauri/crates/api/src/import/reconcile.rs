@@ -137,7 +137,7 @@ pub(super) fn reconcile(
         }
     }
     stages.say_to_forecasters(ledger, for_any_audience, tally);
-    tally.contradictions.append(stages.contradictions);
+    tally.contradictions.merge(stages.contradictions);
 
     let mut conflicts = Problems::default();
     let (questions, outcomes) =
@@ -147,7 +147,7 @@ pub(super) fn reconcile(
     let (prices, periods) = (stages.prices.weigh(&mut conflicts), stages.periods.weigh(&mut conflicts));
     let (planned, contracts) = (stages.planned.weigh(&mut conflicts), stages.contracts.weigh(&mut conflicts));
     let (reported, controlled) = (stages.reported.weigh(&mut conflicts), stages.controlled.weigh(&mut conflicts));
-    tally.conflicts.append(conflicts);
+    tally.conflicts.merge(conflicts);
 
     let counts = |effect| {
         [

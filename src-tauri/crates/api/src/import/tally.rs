@@ -63,8 +63,8 @@ impl Tally {
         self.records += other.records;
         self.corrected_audiences.extend(other.corrected_audiences);
         self.skipped.extend(other.skipped);
-        self.contradictions.append(other.contradictions);
-        self.conflicts.append(other.conflicts);
+        self.contradictions.merge(other.contradictions);
+        self.conflicts.merge(other.conflicts);
         self.warnings.extend(other.warnings);
     }
 

@@ -10,7 +10,7 @@ mod reported;
 mod run;
 mod spread;
 
-use backsight_record::{Ledger, Name, Problems, Progress, QuestionKey, Record, Result, RunKey, Skipped, SourceFile};
+use backsight_record::{Ledger, Name, Problems, Progress, QuestionKey, Record, Result, RunKey, Skipped};
 
 pub use self::preview::{Preview, PreviewCell, PreviewColumn, PreviewRow};
 pub use self::reader::{Findings, RowReader};
@@ -59,8 +59,6 @@ pub struct Reading {
     pub statements: Vec<Statement>,
     /// One for each bad row.
     pub skipped: Vec<Skipped>,
-    /// The file that it came from.
-    pub file: Option<SourceFile>,
     pub warnings: Vec<String>,
     pub preview: Option<Preview>,
 }

@@ -43,9 +43,7 @@ pub struct Findings {
 impl Findings {
     /// Takes in those of other rows of the same table.
     pub fn absorb(&mut self, mut other: Self) {
-        self.problems.listed.append(&mut other.problems.listed);
-        self.problems.listed.sort_by_key(|problem| problem.line);
-        self.problems.append(other.problems);
+        self.problems.merge(other.problems);
         self.skipped.append(&mut other.skipped);
         match (&mut self.preview, other.preview) {
             (Some(own), Some(other)) => own.absorb(other),
