@@ -1,6 +1,6 @@
 //! The rows behind a count, a page at a time, and the rows of an export.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use backsight_record::words::{capitalised, tally};
@@ -178,6 +178,11 @@ impl Tables {
         let mut ids = frame.search(ids, &query.search);
         if let Some(Sort { column, descending }) = &query.sort {
             ids = frame.sort(&ids, column, *descending)?;
+        } else if let Some(drill) = query.drill.as_ref().filter(|_| table == RowTable::Trials) {
+            // Whoever opens "1 of 2 runs" has come for the other one.
+            let misses = Drill { selection: drill.selection.clone(), part: Part::Misses };
+            let misses: HashSet<RowId> = drill_into(&self.runs, &query.filter, &misses)?.into_iter().collect();
+            ids.sort_by_key(|id| !misses.contains(id));
         }
         Ok(Found { table, columns, ids })
     }
