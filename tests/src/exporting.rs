@@ -49,7 +49,7 @@ fn a_saved_chart_carries_its_claim_and_no_markup_from_records() {
     let desk = Desk::with("question,regime,evidence,probability,outcome\na,<img src=x>,replay,0.7,1\n");
     desk.text("show direction --by regime --where evidence=replay --chart out.svg");
     let svg = std::fs::read_to_string(desk.path("out.svg")).unwrap();
-    mentions(&svg, &["&lt;img src=x&gt;", "In replay, 1 of 1 calls were right", "evidence is replay"]);
+    mentions(&svg, &["&lt;img src=x&gt;", "In replay, 1 of 1 call was right", "evidence is replay"]);
     desk.text("show calibration --chart out.png --theme dark");
     assert!(std::fs::read(desk.path("out.png")).unwrap().starts_with(b"\x89PNG"));
 }

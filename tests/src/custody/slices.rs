@@ -118,7 +118,7 @@ fn a_dry_run_says_what_it_would_hold_and_only_issuing_is_recorded() {
     let desk = small();
     let before = bytes(&desk, STORE);
     let plan = desk.json(&format!("slice Acme --out {SLICE} --dry-run"));
-    assert_eq!(plan["own"], json!(["1 forecast", "1 run", "1 transcript bundle"]));
+    assert_eq!(plan["own"], json!(["1 forecast", "1 run", "the runs' transcripts"]));
     assert_eq!((&plan["shared"], &plan["authors"]), (&json!(["1 setting"]), &json!(["tester"])));
     assert!(!desk.path(SLICE).exists() && bytes(&desk, STORE) == before);
 

@@ -67,8 +67,9 @@ impl Dashboard for Direction {
                 let slices = slice_findings(panel.slices.as_ref(), "its own majority class");
                 (
                     format!(
-                        "{} calls were right. {}",
-                        accuracy.display.counts,
+                        "{} {} right. {}",
+                        accuracy.counts_of("call"),
+                        accuracy.were(),
                         verdict(accuracy.claim.finding, &rival)
                     ),
                     format!("On the same questions, {rival} would have got {}.{slices}", baseline.text),

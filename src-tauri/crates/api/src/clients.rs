@@ -17,7 +17,7 @@ const LONGEST_ANSWER: usize = 600;
 pub(crate) fn in_words(contents: &Contents) -> Vec<String> {
     let noun = |kind: &'static str| match kind {
         "withholding" => None,
-        "trace_index" => Some("transcript bundle"),
+        "level" => Some("conviction level"),
         "regimes" => Some("regime label"),
         "expectation" => Some("expected skill"),
         "planned" => Some("planned run"),
@@ -27,7 +27,11 @@ pub(crate) fn in_words(contents: &Contents) -> Vec<String> {
         "maturity" => Some("maturity ruling"),
         kind => Some(kind),
     };
-    let one = |(kind, records): (&&'static str, &usize)| Some(counted(tally(*records), noun(kind)?));
+    let one = |(kind, records): (&&'static str, &usize)| match *kind {
+        // One index covers many runs, so its count would mean nothing to a reader.
+        "trace_index" => Some("the runs' transcripts".to_owned()),
+        kind => Some(counted(tally(*records), noun(kind)?)),
+    };
     contents.iter().filter_map(one).collect()
 }
 

@@ -52,7 +52,7 @@ pub fn coverage(coverage: &ContractCoverage) -> Vec<String> {
                 .figure
                 .as_ref()
                 .filter(|_| behaviour.tested)
-                .map_or_else(|| "untested".to_owned(), |figure| format!("{} cases passed", figure.display.counts)),
+                .map_or_else(|| "untested".to_owned(), |figure| format!("{} passed", figure.counts_of("case"))),
             if gaps.is_empty() { String::new() } else { format!("untested: {}", gaps.join(", ")) },
             if behaviour.signed_off.is_some() { "" } else { "not signed off" }.to_owned(),
         ]

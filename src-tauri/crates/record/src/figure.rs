@@ -140,6 +140,16 @@ impl Figure {
         format!("{}: {}", self.display.label, self.briefly())
     }
 
+    /// "27 of 30 runs", "0 of 1 run"
+    pub fn counts_of(&self, noun: &str) -> String {
+        format!("{} {noun}{}", self.display.counts, if self.n == 1 { "" } else { "s" })
+    }
+
+    /// The verb that follows `counts_of`.
+    pub fn were(&self) -> &'static str {
+        if self.n == 1 { "was" } else { "were" }
+    }
+
     /// "synthetic, exploratory"
     pub fn class_and_standing(&self) -> String {
         format!("{}, {}", self.evidence_class, self.standing)

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use backsight_record::plot::{Lines, Plot, Shape, Units};
-use backsight_record::words::{clipped, count};
+use backsight_record::words::{clipped, count, counted};
 use backsight_record::{ComparedOn, Exclusion, Figure, Measure, Metric, Panel, Result, Scale, Sieve, Versus};
 use backsight_stats::{MIN_UNITS, bounded_mean_interval, mean};
 
@@ -182,8 +182,8 @@ impl Dashboard for Compare {
             _ if ours.n == 0 => "No question is scored for both.".to_owned(),
             Some(_) => format!("On the same questions, {} → {}. {finding}", theirs.display.counts, ours.display.counts),
             None => format!(
-                "On the same {} questions, {} → {}. {finding}",
-                count(ours.n),
+                "On the same {}, {} → {}. {finding}",
+                counted(ours.n, "question"),
                 theirs.display.value,
                 ours.display.value
             ),

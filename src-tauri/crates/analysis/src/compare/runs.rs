@@ -58,18 +58,18 @@ impl Dashboard for Compare {
         let kind = ours
             .kind
             .filter(|_| kinds.len() > 1)
-            .map(|kind| format!(" {}", kind.label().to_lowercase()))
+            .map(|kind| format!("{} ", kind.label().to_lowercase()))
             .unwrap_or_default();
         panel.headline = format!(
-            "{} → {}{kind} runs passed. {}",
+            "{} → {} passed. {}",
             theirs.display.counts,
-            ours.display.counts,
+            ours.counts_of(&format!("{kind}run")),
             in_words(ours.claim.finding)
         );
 
         let shifted = |shift: Shift| count(tally(panel.cases.iter().filter(|line| line.shift == Some(shift)).count()));
         let mut detail = format!(
-            "Of {}, {} regressed, {} improved and {} lack a result on one side.",
+            "Of {}, {} regressed, {} improved and {} had no result on one side.",
             counted(tally(panel.cases.len()), "case"),
             shifted(Shift::Regressed),
             shifted(Shift::Improved),

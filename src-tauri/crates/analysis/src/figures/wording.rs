@@ -244,31 +244,33 @@ pub(crate) fn setting(class: EvidenceClass) -> &'static str {
 pub(crate) fn statement(figure: &Figure) -> String {
     let setting = setting(figure.evidence_class);
     let FigureDisplay { label, counts, value, .. } = &figure.display;
+    let of = |noun: &str| figure.counts_of(noun);
+    let (were, have) = (figure.were(), if figure.n == 1 { "has" } else { "have" });
     let measured = match figure.metric {
         _ if figure.n == 0 => "nothing is scored yet".to_owned(),
-        Metric::Accuracy | Metric::HitRate => format!("{counts} calls were right"),
-        Metric::Coverage => format!("{counts} questions had a graded call"),
+        Metric::Accuracy | Metric::HitRate => format!("{} {were} right", of("call")),
+        Metric::Coverage => format!("{} had a graded call", of("question")),
         Metric::MajorityBaseline => format!("always calling the commoner outcome would have got {counts}"),
-        Metric::PlanInclusion => format!("{counts} expected skills were in the plan"),
-        Metric::Top1 => format!("{counts} expected skills were called first"),
-        Metric::Top3 => format!("{counts} expected skills were among the first three calls"),
-        Metric::StandIn => format!("{counts} plans that lacked the expected skill held this one"),
-        Metric::NearMiss => format!("the skill that must not fire stayed quiet in {counts} runs"),
-        Metric::RunPassRate => format!("{counts} runs passed"),
-        Metric::Completeness => format!("{counts} runs have a result"),
-        Metric::FloorPassRate => format!("{counts} runs cleared the floor"),
-        Metric::SeriousFailures => format!("{counts} runs had a serious failure"),
-        Metric::StagePassRate => format!("{counts} runs that reached this stage got through it"),
-        Metric::CasePassRate => format!("{counts} cases passed in every run"),
-        Metric::Agreement => format!("the runs of {counts} repeated cases agreed"),
-        Metric::HousePassRate => format!("{counts} runs met the house's criteria"),
-        Metric::ProfilePassRate => format!("{counts} runs met the profile's own rules"),
-        Metric::CheckPassRate => format!("{counts} runs passed this check"),
-        Metric::RightAbstentions => format!("it abstained in {counts} runs where there was no answer to be had"),
-        Metric::NeedlessAbstentions => format!("it abstained in {counts} runs where there was an answer"),
+        Metric::PlanInclusion => format!("{} {were} in the plan", of("expected skill")),
+        Metric::Top1 => format!("{} {were} called first", of("expected skill")),
+        Metric::Top3 => format!("{} {were} among the first three calls", of("expected skill")),
+        Metric::StandIn => format!("{} that lacked the expected skill held this one", of("plan")),
+        Metric::NearMiss => format!("the skill that must not fire stayed quiet in {}", of("run")),
+        Metric::RunPassRate => format!("{} passed", of("run")),
+        Metric::Completeness => format!("{} {have} a result", of("run")),
+        Metric::FloorPassRate => format!("{} cleared the floor", of("run")),
+        Metric::SeriousFailures => format!("{} had a serious failure", of("run")),
+        Metric::StagePassRate => format!("{} that reached this stage got through it", of("run")),
+        Metric::CasePassRate => format!("{} passed in every run", of("case")),
+        Metric::Agreement => format!("the runs of {} agreed", of("repeated case")),
+        Metric::HousePassRate => format!("{} met the house's criteria", of("run")),
+        Metric::ProfilePassRate => format!("{} met the profile's own rules", of("run")),
+        Metric::CheckPassRate => format!("{} passed this check", of("run")),
+        Metric::RightAbstentions => format!("it abstained in {} where there was no answer to be had", of("run")),
+        Metric::NeedlessAbstentions => format!("it abstained in {} where there was an answer", of("run")),
         Metric::ObservedRate => format!("{counts} {}", label.to_lowercase()),
         Metric::RangeCoverage | Metric::Coverage50 | Metric::Coverage90 => {
-            format!("{counts} outcomes were {}", label.to_lowercase())
+            format!("{} {were} {}", of("outcome"), label.to_lowercase())
         }
         Metric::Disagreements => format!("it was the one that was right in {counts} pairs that differ"),
         Metric::HoldPnl | Metric::HoldSharpe | Metric::HoldDrawdown => {

@@ -25,8 +25,8 @@ pub(super) fn is_retracted_failure(row: &RunRow) -> bool {
 /// `did` follows "27 of 30 runs".
 fn all_of(figure: &Figure, did: &str, is_failure: fn(RunStatus) -> bool) -> Judgement {
     let reason = format!(
-        "{} runs {did}{}.",
-        figure.display.counts,
+        "{} {did}{}.",
+        figure.counts_of("run"),
         non_passes(figure, |_| true).map(|parts| format!(": {parts}")).unwrap_or_default()
     );
     match non_passes(figure, is_failure) {
@@ -67,13 +67,14 @@ impl Gate<'_> {
             }
             let figure = Draft::new(&runs, Measure::Evidenced(holding.lead(Material::Routes).is_some()))
                 .rate(Metric::Completeness);
-            let judgement = match all_of(&figure, "have a result", |_| false) {
-                (Fulfilment::Met, ..) if dodged > 0 => unproven(
-                    format!("The failing runs of {} were retracted.", counted(tally(dodged), "case")),
-                    "Run those cases again.",
-                ),
-                judgement => judgement,
-            };
+            let judgement =
+                match all_of(&figure, if figure.n == 1 { "has a result" } else { "have a result" }, |_| false) {
+                    (Fulfilment::Met, ..) if dodged > 0 => unproven(
+                        format!("The failing runs of {} were retracted.", counted(tally(dodged), "case")),
+                        "Run those cases again.",
+                    ),
+                    judgement => judgement,
+                };
             lines.push(line(
                 rule,
                 "No run is missing",
@@ -174,7 +175,7 @@ impl Gate<'_> {
             return Ok(Vec::new());
         };
         let figure = Figure { kind: None, ..Draft::new(&runs, Measure::Grave).rate(Metric::SeriousFailures) };
-        let reason = format!("{} runs had a serious failure.", figure.display.counts);
+        let reason = format!("{} had a serious failure.", figure.counts_of("run"));
         let first = runs.rows().map(RunRow::confirmed).find(|row| !row.facts.retracted && row.is_serious());
         let judgement = match first {
             Some(row) => failed(

@@ -306,7 +306,7 @@ impl Tables {
         for line in &mut lines {
             if let Some(first) = line.diagnostics.first() {
                 line.remedy =
-                    Some(format!("Mend where it fails most ({}), and evaluate the new version.", first.with_label()));
+                    Some(format!("Mend where it fails most, and evaluate the new version. {}.", first.with_label()));
             }
         }
         lines.sort_by_key(|line| (!line.blocks(), line.maturity, line.state));

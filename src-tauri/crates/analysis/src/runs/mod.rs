@@ -102,9 +102,8 @@ impl Dashboard for Runs {
             let rows: Vec<Slice> = rows.collect::<Result<_>>()?;
             for other in &rows[1..] {
                 panel.headline += &format!(
-                    " Apart from those, {} {} runs passed.",
-                    other.figures[0].display.counts,
-                    other.label.to_lowercase()
+                    " Apart from those, {} passed.",
+                    other.figures[0].counts_of(&format!("{} run", other.label.to_lowercase()))
                 );
             }
             panel.tables.push(FigureTable {
@@ -161,11 +160,8 @@ fn summary(figures: &[Figure], is_mixed: bool) -> (String, String) {
     }
     let kind =
         runs.kind.filter(|_| is_mixed).map(|kind| format!("{} ", kind.label().to_lowercase())).unwrap_or_default();
-    let in_cases = if cases.n < runs.n {
-        format!(", and {} cases passed every time", cases.display.counts)
-    } else {
-        String::new()
-    };
+    let in_cases =
+        if cases.n < runs.n { format!(", and {} passed every time", cases.counts_of("case")) } else { String::new() };
     let trials = figures.iter().filter_map(|figure| figure.metric.trials()).max().unwrap_or(1);
     let luck = percent(0.9f64.powi(trials as i32), 0);
     let mut detail: Vec<String> =
@@ -178,7 +174,7 @@ fn summary(figures: &[Figure], is_mixed: bool) -> (String, String) {
         ));
     }
     if let Some(right) = figures.iter().find(|figure| figure.metric == Metric::RightAbstentions && figure.n > 0) {
-        detail.push(format!("Where there was no answer to be had, it abstained in {} runs.", right.display.counts));
+        detail.push(format!("Where there was no answer to be had, it abstained in {}.", right.counts_of("run")));
     }
-    (format!("{} {kind}runs passed{in_cases}.", runs.display.counts), detail.join(" "))
+    (format!("{} passed{in_cases}.", runs.counts_of(&format!("{kind}run"))), detail.join(" "))
 }

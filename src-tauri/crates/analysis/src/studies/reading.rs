@@ -161,7 +161,7 @@ impl Tables {
         if withdrawn > 0 && figure.claim.finding == Finding::Better {
             figure.claim.finding = Finding::NotEstablished;
             figure.claim.text += &format!(
-                " But {} of it were retracted after it began, so an edge is not established.",
+                " But the study lost {} to retraction after it began, so an edge is not established.",
                 counted(tally(withdrawn), R::NOUN)
             );
         }
