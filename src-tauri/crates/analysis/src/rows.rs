@@ -132,6 +132,16 @@ pub(crate) fn shown(value: Value, column: &str, zone: Zone) -> Option<String> {
     }
 }
 
+/// For a list: four decimals, or more where those would pass for a whole number. A row's history has them all.
+fn shortened(number: f64) -> String {
+    let full = number.to_string();
+    let is_fraction = |short: &String| short.parse::<f64>().is_ok_and(|rounded| rounded.fract() != 0.0);
+    match (4..16usize).map(|decimals| format!("{number:.decimals$}")).find(is_fraction) {
+        Some(short) if short.len() < full.len() => short,
+        _ => full,
+    }
+}
+
 pub(crate) fn column_label(id: &str) -> String {
     id.strip_prefix(FILE_PREFIX).map_or_else(|| capitalised(&id.replace('_', " ")), str::to_owned)
 }
@@ -207,7 +217,10 @@ impl Tables {
                     cells: cells(id)
                         .into_iter()
                         .zip(columns)
-                        .map(|(cell, column)| shown(cell, column, self.zone))
+                        .map(|(cell, column)| match cell {
+                            Value::Number(number) => Some(shortened(number)),
+                            cell => shown(cell, column, self.zone),
+                        })
                         .collect(),
                 })
                 .collect(),
@@ -238,5 +251,18 @@ impl Tables {
             _ => true,
         });
         Ok(Listing::of(&self.forecasts.frame, ids, left_out))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_fraction_is_cut_but_never_to_a_whole_number() {
+        assert_eq!(
+            [-0.047604123456, 0.9, 0.000012345, 0.999961234, 7.0].map(shortened),
+            ["-0.0476", "0.9", "0.00001", "0.99996", "7"]
+        );
     }
 }
