@@ -37,5 +37,6 @@ export function useChart(query: Query, id: string, width: number) {
 /** Gets the next of each chart on screen, so that new figures and their charts are laid out and painted once. */
 export async function prefetchCharts(store: StoreInfo, query: Query, charts: ChartInfo[]) {
   const kept = [...onScreen].filter((frame) => charts.some(({ id }) => id === frame.id));
-  await Promise.all(kept.map((frame) => queryClient.prefetchQuery(chartQuery(store, query, frame))));
+  // A chart that fails says so in its own card.
+  await Promise.allSettled(kept.map((frame) => queryClient.query(chartQuery(store, query, frame))));
 }
