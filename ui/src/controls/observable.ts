@@ -1,4 +1,4 @@
-import { useSyncExternalStore } from "react";
+import { useEffect, useSyncExternalStore } from "react";
 
 export type Observable<T> = { get: () => T; set: (next: T) => void; subscribe: (listener: () => void) => () => void };
 
@@ -16,6 +16,15 @@ export function observable<T>(value: T): Observable<T> {
       return () => listeners.delete(listener);
     },
   };
+}
+
+/** Holds `value` there for as long as the component is mounted. */
+export function usePublished<T>({ set }: Observable<T | null>, value: T | null) {
+  useEffect(() => {
+    if (value === null) return;
+    set(value);
+    return () => set(null);
+  }, [set, value]);
 }
 
 export function useObserved<T>({ subscribe, get }: Observable<T>): T {

@@ -1,10 +1,11 @@
 import "./dashboard.css";
 
-import { useEffect, type ReactNode } from "react";
+import type { ReactNode } from "react";
 
 import { faultOf } from "../backend/call";
 import type { SystemId, View } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
+import { usePublished } from "../controls/observable";
 import type { Choices } from "./choices";
 import { Panel } from "./Panel";
 import { shownQuery } from "./shown";
@@ -26,12 +27,7 @@ type Props = {
 export function Dashboard({ view, tools, focus, choices, onFocus, onChoices, empty }: Props) {
   const { query, dimensions, relist, answer, error, busy } = useDashboard(view, focus, choices);
   const { data } = answer;
-
-  const shown = data?.panel ? data.query : null;
-  useEffect(() => {
-    shownQuery.set(shown);
-    return () => shownQuery.set(null);
-  }, [shown]);
+  usePublished(shownQuery, data?.panel ? data.query : null);
 
   return (
     <div className="stack" data-stale={answer.isPlaceholderData} aria-busy={busy || undefined}>

@@ -14,9 +14,10 @@ import { shownQuery } from "../dashboard/shown";
 import { filterInWords } from "../filter/words";
 import { Fact } from "../plans/Fact";
 import { Choice } from "../plans/fields";
+import { shownList } from "../rows/shown";
 import type { Place } from "../shell/place";
 import { Columns } from "./Columns";
-import { firstTable, requestFor, tablesOf, type Table } from "./tables";
+import { firstTable, requestFor, tablesOf, unlisted, type Table } from "./tables";
 
 const FORMATS: Partial<Record<string, string>> = {
   csv: "CSV",
@@ -33,10 +34,12 @@ export function ExportDialog({ store, place, onClose }: Props) {
   const offered = tables.map(([table]) => table);
   const [picked, setPicked] = useState<Table | null>(null);
   const [preferred, setPreferred] = useState("csv");
-  const [dropped, setDropped] = useState<string[]>([]);
+  const [unticked, setUnticked] = useState<string[] | null>(null);
   const table = offered.find((one) => one === picked) ?? firstTable(place.page, offered);
 
   const request = requestFor(table, place.filter, shown);
+  const onScreen = useObserved(shownList);
+  const list = request.table === "forecasts" ? onScreen : null;
   const planned = useQuery({
     queryKey: storeKey(store, "export", request),
     queryFn: () => call(commands.planExport(request)),
@@ -45,6 +48,7 @@ export function ExportDialog({ store, place, onClose }: Props) {
   const plan = planned.data;
   const { formats = [], columns = [] } = plan ?? {};
   const format = formats.includes(preferred) ? preferred : (formats[0] ?? "");
+  const dropped = unticked ?? (list ? unlisted(columns, list.columns) : []);
   const kept = columns.filter((column) => !dropped.includes(column));
   const lacksColumns = columns.length > 0 && kept.length === 0;
 
@@ -80,7 +84,7 @@ export function ExportDialog({ store, place, onClose }: Props) {
               onChoose={(next) => {
                 save.reset();
                 setPicked(next);
-                setDropped([]);
+                setUnticked(null);
               }}
             />
             <Choice
@@ -98,6 +102,11 @@ export function ExportDialog({ store, place, onClose }: Props) {
               {filter !== filterInWords(place.filter) && (
                 <p className="muted small">Of the filter bar, only a client applies to the record.</p>
               )}
+              {list?.search && (
+                <p className="field-problem" data-testid="export-search">
+                  The search for “{list.search}” does not apply. To export fewer rows, use the filter bar.
+                </p>
+              )}
             </Fact>
             {!planned.error && (
               <Fact name="Holds" testId="export-summary">
@@ -110,7 +119,7 @@ export function ExportDialog({ store, place, onClose }: Props) {
           {planned.error && <FaultNotice fault={faultOf(planned.error)} onRetry={planned.refetch} />}
           {columns.length > 0 && (
             <div data-stale={planned.isPlaceholderData} inert={planned.isPlaceholderData}>
-              <Columns columns={columns} dropped={dropped} onDropped={setDropped} />
+              <Columns columns={columns} dropped={dropped} onDropped={setUnticked} />
             </div>
           )}
           {save.error && <FaultNotice fault={faultOf(save.error)} />}

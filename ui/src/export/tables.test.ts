@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 
 import { NO_FILTER } from "../filter/filter";
 import { filterInWords } from "../filter/words";
-import { firstTable, requestFor, tablesOf } from "./tables";
+import { firstTable, requestFor, tablesOf, unlisted } from "./tables";
 
 const conditions = [
   { dimension: "system", value: "a" },
@@ -16,6 +16,15 @@ test("only the tables that a store has are offered, starting at the page's own",
   expect(offered).toEqual(["runs", "prices", "record"]);
   expect(firstTable("market", offered)).toBe("prices");
   expect(firstTable("forecasts", offered)).toBe("runs");
+});
+
+test("forecasts start as the settled ones, in the columns of the list", () => {
+  expect(firstTable("forecasts", ["settled", "all"])).toBe("settled");
+  const listed = [
+    { id: "due_at", label: "Due at", numeric: false },
+    { id: "file.sector", label: "sector", numeric: false },
+  ];
+  expect(unlisted(["due_at", "low", "sector"], listed)).toEqual(["low"]);
 });
 
 test("a table takes the whole filter, and the record only its client", () => {

@@ -1,4 +1,4 @@
-import type { ExportRequest, Filter, Query, StoreInfo } from "../bindings";
+import type { ExportRequest, Filter, Query, RowColumn, StoreInfo } from "../bindings";
 import { NO_FILTER } from "../filter/filter";
 import type { Page } from "../shell/place";
 
@@ -21,7 +21,6 @@ export function tablesOf(store: Holdings, shown: Query | null): (readonly [Table
 }
 
 const TABLE_OF_PAGE: Partial<Record<Page, Table>> = {
-  forecasts: "all",
   queue: "all",
   market: "prices",
   runs: "runs",
@@ -35,6 +34,11 @@ const TABLE_OF_PAGE: Partial<Record<Page, Table>> = {
 /** The table that a page shows, else the first there is. */
 export function firstTable(page: Page | null, offered: Table[]): Table {
   return offered.find((table) => page !== null && table === TABLE_OF_PAGE[page]) ?? offered[0] ?? "record";
+}
+
+/** A list hides the columns that say nothing of its rows. A file's own column is exported under its label. */
+export function unlisted(columns: string[], listed: RowColumn[]): string[] {
+  return columns.filter((name) => !listed.some(({ id, label }) => name === id || name === label));
 }
 
 /** With every column. The record goes whole or for one client, so the rest of the filter is dropped for it. */

@@ -1,18 +1,20 @@
 import "./rows.css";
 
-import { useState, type ReactNode } from "react";
+import { useMemo, useState, type ReactNode } from "react";
 
 import { faultOf } from "../backend/call";
 import { isLoading, useReading } from "../backend/reading";
 import type { RowQuery } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Icon } from "../controls/Icon";
+import { usePublished } from "../controls/observable";
 import { useDebounced } from "../controls/useDebounced";
 import { counted } from "../controls/words";
 import { RunDrawer } from "../trace/RunDrawer";
 import { HistoryDrawer, type OpenedRow } from "./HistoryDrawer";
 import { nextSort, type Sort } from "./paging";
 import { RowGrid } from "./RowGrid";
+import { shownList } from "./shown";
 import { useFirstPage } from "./useRows";
 
 type Props = { drill: RowQuery["drill"]; whenNone: ReactNode };
@@ -28,6 +30,9 @@ export function RowBrowser({ drill, whenNone }: Props) {
   const listing = { filter, drill, search, sort };
   const first = useFirstPage(listing);
   const page = first.data;
+  const columns = drill ? undefined : page?.columns;
+  const shown = useMemo(() => (columns ? { search, columns } : null), [search, columns]);
+  usePublished(shownList, shown);
   const Drawer = opened?.table === "forecasts" ? HistoryDrawer : RunDrawer;
 
   return (
