@@ -6,6 +6,7 @@ import { hasRows } from "../figure/basis";
 import { Figure } from "../figure/Figure";
 import { PairFigures } from "../figure/PairFigure";
 import { isPaired, pairsOf } from "../figure/pairs";
+import { valuesOf } from "../filter/filter";
 import { Abstentions } from "../runs/Abstentions";
 import { CasesCard } from "../runs/CasesCard";
 import { CoverageCard } from "../runs/CoverageCard";
@@ -27,6 +28,10 @@ export function Panel({ panel, drawn, picking, tools }: Props) {
   // With one client, the table of profiles only repeats the figures above it.
   const urgent = panel.tables.filter(({ id, rows }) => id === "falls" || (id === "profiles" && rows.length > 1));
   const others = panel.tables.filter((table) => table !== slices && !urgent.includes(table));
+  const hidesFalls =
+    drawn.view === "routing" &&
+    valuesOf(drawn.filter, "system").length === 1 &&
+    !panel.tables.some(({ id }) => id === "falls");
   const slicedChart = panel.charts.find(({ id }) => slicesOnChart(drawn.view, id, paired));
   const lone = loneHalves(panel.charts);
 
@@ -54,6 +59,11 @@ export function Panel({ panel, drawn, picking, tools }: Props) {
         <Figures figures={panel.figures} roomy={drawn.view === "routing"} />
       )}
       {urgent.map(tableCard)}
+      {hidesFalls && (
+        <p className="card muted" data-testid="falls-hidden">
+          The filter keeps one system. To see which skills fell between it and another, tick both under System.
+        </p>
+      )}
       {panel.cases > 0 && (
         <CasesCard query={drawn} versus={panel.versus} mixedKinds={panel.tables.some(({ id }) => id === "kinds")} />
       )}

@@ -5,12 +5,12 @@ import { NO_FILTER } from "../filter/filter";
 /** These judge the whole record by what was registered, so the filter has no say in them. */
 const PLAN_PAGES = ["readiness", "failures", "studies", "maturity"] as const;
 
-export type PlanPage = (typeof PLAN_PAGES)[number];
+type PlanPage = (typeof PLAN_PAGES)[number];
 export type Page = View | PlanPage | "forecasts" | "queue" | "market" | "graders" | "clients" | "record";
 
 const PAGE_GROUPS: { name: string | null; pages: Page[] }[] = [
   { name: null, pages: ["readiness", "failures"] },
-  { name: "Forecasts", pages: ["calibration", "direction", "edge", "returns", "ranges"] },
+  { name: "Performance", pages: ["calibration", "direction", "edge", "returns", "ranges"] },
   { name: "Desk", pages: ["forecasts", "queue", "market"] },
   { name: "Agent", pages: ["runs", "routing", "graders", "maturity"] },
   { name: "Evidence", pages: ["compare", "studies", "reported", "clients", "record"] },
@@ -58,7 +58,7 @@ export const NOWHERE: Place = {
   client: null,
 };
 
-export function isPlanPage(page: Page | null): page is PlanPage {
+function isPlanPage(page: Page | null): page is PlanPage {
   return PLAN_PAGES.some((planPage) => planPage === page);
 }
 
