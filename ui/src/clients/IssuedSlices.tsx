@@ -1,12 +1,10 @@
-import { useState } from "react";
-
 import type { IssuedLine } from "../bindings";
-import { grouped } from "../controls/words";
+import { useFew } from "../controls/useFew";
 
 const FIRST_SLICES = 3;
 
 export function IssuedSlices({ slices }: { slices: IssuedLine[] }) {
-  const [all, setAll] = useState(false);
+  const [shown, showAll] = useFew(slices, FIRST_SLICES);
   return (
     <section className="card">
       <header className="card-head">
@@ -21,7 +19,7 @@ export function IssuedSlices({ slices }: { slices: IssuedLine[] }) {
           </tr>
         </thead>
         <tbody>
-          {(all ? slices : slices.slice(0, FIRST_SLICES)).map(({ authorship, checkpoint, fingerprint }) => (
+          {shown.map(({ authorship, checkpoint, fingerprint }) => (
             <tr key={authorship.batch} data-testid="issued-slice">
               <td>
                 {authorship.at} <span className="muted small">{authorship.author}</span>
@@ -36,11 +34,7 @@ export function IssuedSlices({ slices }: { slices: IssuedLine[] }) {
           ))}
         </tbody>
       </table>
-      {slices.length > FIRST_SLICES && (
-        <button className="link table-more" aria-expanded={all} onClick={() => setAll(!all)}>
-          {all ? "Show fewer" : `Show all ${grouped(slices.length)}`}
-        </button>
-      )}
+      {showAll}
     </section>
   );
 }

@@ -2,7 +2,8 @@ import { Fragment, useState } from "react";
 
 import type { Figure as FigureData, FigureTable as Table, Slice } from "../bindings";
 import { Icon } from "../controls/Icon";
-import { capitalised, counted, grouped } from "../controls/words";
+import { useFew } from "../controls/useFew";
+import { capitalised, counted } from "../controls/words";
 import { KindBadge, KINDS, MaturityBadge, Provenance } from "../figure/Badges";
 import { hasRows } from "../figure/basis";
 import { Counts, countsOf } from "../figure/Breakdown";
@@ -27,7 +28,6 @@ type Columns = {
 
 /** With `paired`, each row's figures are the candidate's and the baseline's by turns. */
 export function FigureTable({ table, paired }: { table: Table; paired: boolean }) {
-  const [allRows, setAllRows] = useState(false);
   const [allColumns, setAllColumns] = useState(false);
   const { rows } = table;
   const firsts = rows.flatMap(({ figures }) => figures.slice(0, 1));
@@ -43,8 +43,7 @@ export function FigureTable({ table, paired }: { table: Table; paired: boolean }
     standIns: rows.some((row) => row.stand_ins.length > 0),
   };
   const ofChecks = firsts.some(({ maturity }) => maturity !== null);
-  const few = ofChecks ? firstOfEachKind(rows, FIRST_CHECKS) : rows.slice(0, FIRST_ROWS);
-  const listed = allRows ? rows : few;
+  const [listed, showAll] = useFew(rows, ofChecks ? firstOfEachKind(rows, FIRST_CHECKS) : FIRST_ROWS);
 
   return (
     <>
@@ -64,11 +63,7 @@ export function FigureTable({ table, paired }: { table: Table; paired: boolean }
         </table>
       </div>
       <div className="table-links">
-        {rows.length > few.length && (
-          <button className="link table-more" aria-expanded={allRows} onClick={() => setAllRows(!allRows)}>
-            {allRows ? "Show fewer" : `Show all ${grouped(rows.length)}`}
-          </button>
-        )}
+        {showAll}
         {usual.length < every.length && (
           <button
             className="link table-more"

@@ -12,7 +12,7 @@ import { sharedLabel, type Pair } from "./pairs";
 
 type Props = { pair: Pair; subject?: string };
 
-export function pairLabel({ candidate }: Pair): string {
+function pairLabel({ candidate }: Pair): string {
   return sharedLabel(candidate.display.label, candidate.system);
 }
 

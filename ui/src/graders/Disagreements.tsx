@@ -2,7 +2,7 @@ import { useState } from "react";
 
 import { useReading } from "../backend/reading";
 import type { Disagreement } from "../bindings";
-import { grouped } from "../controls/words";
+import { useFew } from "../controls/useFew";
 import type { OpenedRow } from "../rows/HistoryDrawer";
 import { excerpt } from "../trace/excerpt";
 import { RunDrawer } from "../trace/RunDrawer";
@@ -13,7 +13,7 @@ const FIRST_SHOWN = 20;
 export function Disagreements({ disagreements }: { disagreements: Disagreement[] }) {
   const { store, filter } = useReading();
   const [opened, open] = useState<OpenedRow | null>(null);
-  const [all, setAll] = useState(false);
+  const [shown, showAll] = useFew(disagreements, FIRST_SHOWN);
   const said = (text: string | null) => (text ? excerpt(text) : <span className="muted">no reason given</span>);
   return (
     <section className="card">
@@ -30,7 +30,7 @@ export function Disagreements({ disagreements }: { disagreements: Disagreement[]
           </tr>
         </thead>
         <tbody>
-          {(all ? disagreements : disagreements.slice(0, FIRST_SHOWN)).map((one) => (
+          {shown.map((one) => (
             <tr key={one.row}>
               <td>
                 <span className="badge" data-tone={one.false_pass ? "amber" : undefined}>
@@ -56,11 +56,7 @@ export function Disagreements({ disagreements }: { disagreements: Disagreement[]
           ))}
         </tbody>
       </table>
-      {!all && disagreements.length > FIRST_SHOWN && (
-        <button className="link table-more" onClick={() => setAll(true)}>
-          Show all {grouped(disagreements.length)}
-        </button>
-      )}
+      {showAll}
       {opened && <RunDrawer row={opened} onClose={() => open(null)} />}
     </section>
   );

@@ -1,14 +1,13 @@
-import { useState } from "react";
-
 import { useCanWrite } from "../backend/access";
 import type { Market } from "../bindings";
+import { useFew } from "../controls/useFew";
 import { grouped } from "../controls/words";
 
 const FIRST_SERIES = 8;
 
 export function Prices({ market: { series, settlement }, onImport }: { market: Market; onImport: () => void }) {
   const canWrite = useCanWrite();
-  const [all, setAll] = useState(false);
+  const [shown, showAll] = useFew(series, FIRST_SERIES);
   const audiencesDiffer = new Set(series.map(({ audience }) => audience)).size > 1;
   return (
     <section className="card" data-testid="prices">
@@ -43,7 +42,7 @@ export function Prices({ market: { series, settlement }, onImport }: { market: M
             </tr>
           </thead>
           <tbody>
-            {(all ? series : series.slice(0, FIRST_SERIES)).map((one) => (
+            {shown.map((one) => (
               <tr key={JSON.stringify([one.audience, one.subject])} data-testid="series">
                 <th scope="row">{one.subject}</th>
                 {audiencesDiffer && <td>{one.audience}</td>}
@@ -57,11 +56,7 @@ export function Prices({ market: { series, settlement }, onImport }: { market: M
           </tbody>
         </table>
       )}
-      {series.length > FIRST_SERIES && (
-        <button className="link table-more" aria-expanded={all} onClick={() => setAll(!all)}>
-          {all ? `Show the first ${FIRST_SERIES}` : `Show all ${grouped(series.length)}`}
-        </button>
-      )}
+      {showAll}
       <p className="card-note">Calls are settled automatically whenever prices or calls arrive.</p>
     </section>
   );

@@ -1,9 +1,7 @@
 import "./decisions.css";
 
-import { useState } from "react";
-
 import type { DecisionLine } from "../bindings";
-import { grouped } from "../controls/words";
+import { useFew } from "../controls/useFew";
 import { DECIDED } from "./wording";
 
 const FIRST_DECISIONS = 10;
@@ -18,7 +16,7 @@ export function AgainstGate({ decision }: { decision: DecisionLine }) {
 }
 
 export function Decisions({ decisions, onOpen }: { decisions: DecisionLine[]; onOpen: (id: string) => void }) {
-  const [all, setAll] = useState(false);
+  const [shown, showAll] = useFew(decisions, FIRST_DECISIONS);
   return (
     <section className="card" data-testid="decisions">
       <h2 className="card-head">Decisions, newest first</h2>
@@ -32,7 +30,7 @@ export function Decisions({ decisions, onOpen }: { decisions: DecisionLine[]; on
           </tr>
         </thead>
         <tbody>
-          {(all ? decisions : decisions.slice(0, FIRST_DECISIONS)).map((decision) => {
+          {shown.map((decision) => {
             const { id, system, choice, against_gate, authorship } = decision;
             return (
               <tr
@@ -58,11 +56,7 @@ export function Decisions({ decisions, onOpen }: { decisions: DecisionLine[]; on
           })}
         </tbody>
       </table>
-      {!all && decisions.length > FIRST_DECISIONS && (
-        <button className="link table-more" onClick={() => setAll(true)}>
-          Show all {grouped(decisions.length)}
-        </button>
-      )}
+      {showAll}
     </section>
   );
 }

@@ -1,6 +1,5 @@
-import { useState } from "react";
-
 import type { FailureResult } from "../bindings";
+import { useFew } from "../controls/useFew";
 import { counted } from "../controls/words";
 import { FailureCard } from "../failures/FailureCard";
 
@@ -8,20 +7,16 @@ import { FailureCard } from "../failures/FailureCard";
 const FIRST_FAILURES = 2;
 
 export function OpenFailures({ failures }: { failures: FailureResult[] }) {
-  const [all, setAll] = useState(false);
+  const [shown, showAll] = useFew(failures, FIRST_FAILURES);
   if (failures.length === 0) return null;
   return (
     <section className="open-failures" data-testid="open-failures">
       <header className="cluster">
         <h2>{counted(failures.length, "open failure")}</h2>
-        {failures.length > FIRST_FAILURES && (
-          <button className="link" aria-expanded={all} onClick={() => setAll(!all)}>
-            {all ? "Show fewer" : "Show all"}
-          </button>
-        )}
+        {showAll}
       </header>
       <div>
-        {(all ? failures : failures.slice(0, FIRST_FAILURES)).map((result) => (
+        {shown.map((result) => (
           <FailureCard key={result.failure.id} result={result} />
         ))}
       </div>

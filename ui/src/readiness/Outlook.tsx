@@ -1,7 +1,6 @@
-import { useState } from "react";
-
 import type { Kept, Readiness, Since } from "../bindings";
 import { Icon } from "../controls/Icon";
+import { useFew } from "../controls/useFew";
 import { StateBadge } from "../plans/StateBadge";
 import { AgainstGate } from "./Decisions";
 import { DECIDED } from "./wording";
@@ -37,7 +36,7 @@ function Points({ title, testId, points, quiet = false }: PointsProps) {
 const FIRST_CHANGES = 5;
 
 function SinceCard({ since: { decision, text, changes }, onDecision }: { since: Since } & Pick<Props, "onDecision">) {
-  const [all, setAll] = useState(false);
+  const [shown, showAll] = useFew(changes, FIRST_CHANGES);
   return (
     <section className="card since" data-testid="since">
       <h2 className="card-head">Since the last decision</h2>
@@ -51,7 +50,7 @@ function SinceCard({ since: { decision, text, changes }, onDecision }: { since: 
       <p className="since-text muted">{text}</p>
       {changes.length > 0 && (
         <ul className="small">
-          {(all ? changes : changes.slice(0, FIRST_CHANGES)).map(({ name, then, now }, index) => (
+          {shown.map(({ name, then, now }, index) => (
             <li key={index}>
               <p>{name}</p>
               {then && then.state === now?.state ? (
@@ -68,11 +67,7 @@ function SinceCard({ since: { decision, text, changes }, onDecision }: { since: 
           ))}
         </ul>
       )}
-      {changes.length > FIRST_CHANGES && (
-        <button className="link small table-more" aria-expanded={all} onClick={() => setAll(!all)}>
-          {all ? "Show fewer" : `Show all ${changes.length}`}
-        </button>
-      )}
+      {showAll}
     </section>
   );
 }

@@ -1,7 +1,6 @@
-import { useState } from "react";
-
 import type { Figure as FigureData, Readiness, RequirementResult, RuleKind } from "../bindings";
 import { Icon } from "../controls/Icon";
+import { useFew } from "../controls/useFew";
 import { capitalised } from "../controls/words";
 import { Provenance, StandingBadge, TimingBadge } from "../figure/Badges";
 import { Explained, Figure } from "../figure/Figure";
@@ -10,7 +9,9 @@ import { StateBadge } from "../plans/StateBadge";
 import { RowsUnder } from "../rows/RowsUnder";
 
 /** These ask about the rows under the leading metric, so its value is not theirs. */
-const ABOUT_THE_ROWS: RuleKind[] = ["evidence", "timing", "size"];
+function isAboutTheRows(kind: RuleKind, { metric }: FigureData): boolean {
+  return kind === "complete" ? metric !== "completeness" : ["evidence", "timing", "size"].includes(kind);
+}
 
 export function Requirements({ readiness }: { readiness: Readiness }) {
   const { requirements, policy, is_default, baseline } = readiness;
@@ -53,13 +54,13 @@ function Requirement({ requirement, namesDataset }: { requirement: RequirementRe
         </h3>
         <p className="muted">{reason}</p>
       </div>
-      {figure && ABOUT_THE_ROWS.includes(kind) && (
+      {figure && isAboutTheRows(kind, figure) && (
         <div className="figure-row">
           <Provenance figure={figure} />
           {isTimed(figure) && <TimingBadge timing={figure.timing} />}
         </div>
       )}
-      {figure && !ABOUT_THE_ROWS.includes(kind) && (
+      {figure && !isAboutTheRows(kind, figure) && (
         <div className="figure-row">
           <Explained figure={figure}>
             {figure.display.label}
@@ -78,19 +79,15 @@ function Requirement({ requirement, namesDataset }: { requirement: RequirementRe
 const FIRST_DIAGNOSTICS = 4;
 
 function Diagnostics({ figures }: { figures: FigureData[] }) {
-  const [all, setAll] = useState(false);
+  const [shown, showAll] = useFew(figures, FIRST_DIAGNOSTICS);
   return (
     <div className="diagnostics" data-testid="diagnostics">
       <p className="cluster muted">
         Where it falls short
-        {figures.length > FIRST_DIAGNOSTICS && (
-          <button className="link" data-testid="diagnostics-all" aria-expanded={all} onClick={() => setAll(!all)}>
-            {all ? "Show fewer" : `Show all ${figures.length}`}
-          </button>
-        )}
+        {showAll}
       </p>
       <ul>
-        {(all ? figures : figures.slice(0, FIRST_DIAGNOSTICS)).map((figure, index) => {
+        {shown.map((figure, index) => {
           const { label } = figure.display;
           const slice = Object.entries(figure.group).filter(([, value]) => !label.includes(value));
           return (

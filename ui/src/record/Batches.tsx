@@ -6,6 +6,7 @@ import { isLoading, useStoreQuery } from "../backend/reading";
 import { commands, type Action, type BatchInfo, type BatchNote } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Icon } from "../controls/Icon";
+import { useFew } from "../controls/useFew";
 import { capitalised, grouped } from "../controls/words";
 import { AnnotateDialog } from "./AnnotateDialog";
 import { folded } from "./folds";
@@ -30,10 +31,9 @@ type Act = "annotate" | "invalidate" | "retract";
 
 export function Batches() {
   const batches = useStoreQuery(["batches"], () => call(commands.batches()));
-  const [all, setAll] = useState(false);
   const [acting, setActing] = useState<{ act: Act; batch: BatchInfo } | null>(null);
   const close = () => setActing(null);
-  const listed = folded(batches.data ?? []);
+  const [shown, showAll] = useFew(folded(batches.data ?? []), FIRST_BATCHES, batches.data?.length);
 
   return (
     <section className="card" data-testid="batches" aria-busy={isLoading(batches) || undefined}>
@@ -42,7 +42,7 @@ export function Batches() {
       </header>
       {batches.error && <FaultNotice fault={faultOf(batches.error)} onRetry={batches.refetch} />}
       {batches.data?.length === 0 && <p className="muted">Nothing has been recorded yet.</p>}
-      {listed.length > 0 && (
+      {shown.length > 0 && (
         <table className="table batches" data-stale={batches.isPlaceholderData}>
           <thead>
             <tr>
@@ -56,17 +56,13 @@ export function Batches() {
             </tr>
           </thead>
           <tbody>
-            {(all ? listed : listed.slice(0, FIRST_BATCHES)).map((stretch) => (
+            {shown.map((stretch) => (
               <Stretch key={stretch.at(-1)?.id} batches={stretch} onAct={(act, batch) => setActing({ act, batch })} />
             ))}
           </tbody>
         </table>
       )}
-      {!all && listed.length > FIRST_BATCHES && (
-        <button className="link table-more" onClick={() => setAll(true)}>
-          Show all {grouped(batches.data?.length ?? 0)}
-        </button>
-      )}
+      {showAll}
       {acting?.act === "retract" && <RetractDialog batch={acting.batch} onClose={close} />}
       {acting && acting.act !== "retract" && (
         <AnnotateDialog batch={acting.batch} invalid={acting.act === "invalidate"} onClose={close} />

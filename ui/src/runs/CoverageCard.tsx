@@ -1,17 +1,15 @@
 import "./coverage.css";
 
-import { useState } from "react";
-
 import type { BehaviourCoverage, ContractCoverage, Requirement } from "../bindings";
 import { Icon } from "../controls/Icon";
-import { grouped } from "../controls/words";
+import { useFew } from "../controls/useFew";
 import { Provenance } from "../figure/Badges";
 import { Figure } from "../figure/Figure";
 
 const FIRST_BEHAVIOURS = 12;
 
 export function CoverageCard({ coverage: { title, summary, behaviours } }: { coverage: ContractCoverage }) {
-  const [all, setAll] = useState(false);
+  const [shown, showAll] = useFew(behaviours, FIRST_BEHAVIOURS);
   return (
     <section className="card coverage" data-testid="coverage">
       <header className="card-head">
@@ -33,16 +31,12 @@ export function CoverageCard({ coverage: { title, summary, behaviours } }: { cov
           </tr>
         </thead>
         <tbody>
-          {(all ? behaviours : behaviours.slice(0, FIRST_BEHAVIOURS)).map((behaviour) => (
+          {shown.map((behaviour) => (
             <Behaviour key={behaviour.id} behaviour={behaviour} />
           ))}
         </tbody>
       </table>
-      {behaviours.length > FIRST_BEHAVIOURS && (
-        <button className="link table-more" aria-expanded={all} onClick={() => setAll(!all)}>
-          {all ? `Show the first ${FIRST_BEHAVIOURS}` : `Show all ${grouped(behaviours.length)}`}
-        </button>
-      )}
+      {showAll}
     </section>
   );
 }
