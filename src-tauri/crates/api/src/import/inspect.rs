@@ -90,7 +90,7 @@ impl Backsight {
         let source = read_picking(first, sheet.map_or(Pick::First, Pick::Named), &Spool::default(), progress)?;
         let table = source.tables.first().ok_or_else(|| Error::internal("a file gave no table"))?;
         let given = Mapping { table: kind, ..Mapping::default() };
-        let recalled = guidance::remembered(self.notes(&mut None, progress)?, table, given);
+        let recalled = super::guidance::remembered(self.notes(&mut None, progress)?, table, given);
         let (remembered, proposal) = (recalled.is_some(), recalled.map_or_else(|| propose(table, given), Ok)?);
         let layout = Layout::new(table, Mapping { table: Some(proposal.table), ..given })?;
         let (mut columns, mut map) = (Vec::new(), Vec::new());
