@@ -18,6 +18,8 @@ import { ByPicker, ChartPickers, type Picking } from "./Pickers";
 
 /** With more than this beside the primary figure, cards would push the charts off the first screen. */
 const MOST_SMALL_CARDS = 2;
+/** So few lines, stretched to the height of the primary figure, would be mostly gaps. */
+const FEW_LINES = 4;
 
 type Props = { panel: PanelView; drawn: Query; picking: Picking; tools: ReactNode };
 
@@ -110,7 +112,11 @@ function Figures({ figures: [primary, ...rest], roomy }: { figures: FigureData[]
     <div className="figures" data-stacked={variant === "small" && rest.length > MOST_SMALL_CARDS}>
       <Figure key={primary.system} variant="primary" figure={primary} />
       {rest.length > 0 && (
-        <div className={variant === "line" ? "card figure-lines" : "figure-cards"} data-reported={!hasRows(primary)}>
+        <div
+          className={variant === "line" ? "card figure-lines" : "figure-cards"}
+          data-reported={!hasRows(primary)}
+          data-few={rest.length <= FEW_LINES}
+        >
           {rest.map((figure, index) => (
             <Figure key={`${figure.metric} ${index}`} variant={variant} figure={figure} />
           ))}
