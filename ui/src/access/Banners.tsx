@@ -12,8 +12,15 @@ export function Banners({ store, actions }: { store: StoreInfo; actions: Actions
   const { slice, preview, member } = store.access;
   return (
     <>
+      {store.holds_demo && (
+        <p className="quiet-banner" data-testid="demo-banner">
+          <Icon name="info" />
+          {store.demo ? "This is the demo. Its records are" : "This store holds the demo, whose records are"} synthetic
+          and say nothing about any real system.
+        </p>
+      )}
       {member && (
-        <p className="demo-banner" data-testid="team-banner" data-role={member.role}>
+        <p className="quiet-banner" data-testid="team-banner" data-role={member.role}>
           <Icon name="team" />
           <span>
             Team store, as <span className="strong">{member.login}</span>: {roleInWords(member)}.

@@ -3,7 +3,6 @@ import { useMemo, useState } from "react";
 import { ReadingContext } from "../backend/reading";
 import type { StoreInfo } from "../bindings";
 import { ClientsView } from "../clients/ClientsView";
-import { Icon } from "../controls/Icon";
 import { Dashboard } from "../dashboard/Dashboard";
 import { FailuresView } from "../failures/FailuresView";
 import { NO_FILTER } from "../filter/filter";
@@ -66,12 +65,6 @@ export function Workspace({ store, place, actions, onMove }: Props) {
             )}
             <Transfers actions={actions} />
           </header>
-        )}
-        {store.demo && (
-          <p className="demo-banner" data-testid="demo-banner">
-            <Icon name="info" />
-            This is the demo. Its records are synthetic and say nothing about any real system.
-          </p>
         )}
         {/* Drawn afresh on going to the past or back, so that no figure stays under the wrong banner. */}
         <div className="page" tabIndex={-1} key={`${page} ${store.as_of?.id}`}>

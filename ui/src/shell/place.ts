@@ -90,7 +90,7 @@ function firstPage(store: StoreInfo): Page | null {
   return isEmpty(store) ? null : "record";
 }
 
-function hasData(store: StoreInfo, page: Page): boolean {
+export function hasData(store: StoreInfo, page: Page): boolean {
   if (needsNoData(page)) return true;
   if (page === "graders") return store.runs + store.contracts > 0;
   return page === "forecasts" || page === "queue" ? store.forecasts > 0 : store.views.includes(page);
