@@ -62,7 +62,7 @@ async fn has_focus(window: &Window, selector: &str) {
 
 #[tokio::test]
 async fn the_keyboard_alone_goes_from_a_chart_to_a_rows_history_and_back() {
-    let rows = (0..300).map(|n| format!("q{n},{},0.8,{}", day(n), n % 2));
+    let rows = (0..300).map(|n| format!("q{n:03},{},0.8,{}", day(n), n % 2));
     let desk = Desk::with(&table("question,due_at,probability,outcome", rows));
     let window = Window::open(&desk).await;
     window.sees(&id("figure-brier"), &[]).await;
