@@ -1924,6 +1924,8 @@ export type Standing = "exploratory" |
 
 export type Status = {
 	store: StoreInfo | null,
+	/**  There is a store, and its first reading has not ended. */
+	opening: boolean,
 	progress: ProgressInfo | null,
 	/**  Why the open store cannot be read. */
 	error: Error | null,

@@ -31,9 +31,9 @@ fn the_cache_follows_every_kind_of_change() {
     assert_eq!(desk.json("show calibration --by month"), uncached(&desk, "show calibration --by month"));
 
     // The first question of a roster makes every system's other answers matter.
-    desk.import("question,roster\nq1,yes\nnever,yes\n", "--as outcomes");
+    desk.import("question,outcome\nq1,\nnever,1\n", "--set roster=yes");
     assert_eq!(accuracy(&desk, "")["excluded"]["missing"], 1);
-    desk.import("question,roster\nnor,yes\n", "--as outcomes");
+    desk.import("question,outcome\nnor,0\n", "--set roster=yes");
     assert_eq!(accuracy(&desk, "")["excluded"]["missing"], 2);
 }
 

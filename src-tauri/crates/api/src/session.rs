@@ -25,6 +25,8 @@ const PATIENCE: Duration = Duration::from_millis(600);
 #[derive(Debug, Clone, Serialize, Type)]
 pub struct Status {
     pub store: Option<StoreInfo>,
+    /// There is a store, and its first reading has not ended.
+    pub opening: bool,
     pub progress: Option<ProgressInfo>,
     /// Why the open store cannot be read.
     pub error: Option<Error>,
@@ -150,7 +152,8 @@ impl Session {
         }
         let progress = lock(&self.work).iter().find_map(|progress| progress.info());
         let open = lock(&self.open);
-        Status { store: open.info.clone(), progress, error: open.error.clone() }
+        let opening = open.store.is_some() && open.info.is_none() && open.error.is_none();
+        Status { store: open.info.clone(), opening, progress, error: open.error.clone() }
     }
 
     fn refresh(&self) {
