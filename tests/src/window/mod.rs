@@ -51,7 +51,7 @@ async fn the_main_job_on_real_data() {
     window.escape().await;
 
     window.click(&id("export"), "").await;
-    window.choose("export-table", "settled").await;
+    window.sees(&id("export-search"), &["DPZ", "does not apply"]).await;
     window.sees(&id("export-summary"), &["567 settled forecasts", "40 missing"]).await;
     window.through_dialog("export-submit", "Export forecasts", &desk.path("settled.csv")).await;
     window.sees(&id("toast"), &["567 settled forecasts"]).await;

@@ -22,9 +22,10 @@ test("forecasts start as the settled ones, in the columns of the list", () => {
   expect(firstTable("forecasts", ["settled", "all"])).toBe("settled");
   const listed = [
     { id: "due_at", label: "Due at", numeric: false },
+    { id: "claim", label: "Claim", numeric: false },
     { id: "file.sector", label: "sector", numeric: false },
   ];
-  expect(unlisted(["due_at", "low", "sector"], listed)).toEqual(["low"]);
+  expect(unlisted(["due_at", "low", "role.claim", "sector"], listed)).toEqual(["low"]);
 });
 
 test("a table takes the whole filter, and the record only its client", () => {

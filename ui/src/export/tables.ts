@@ -36,9 +36,10 @@ export function firstTable(page: Page | null, offered: Table[]): Table {
   return offered.find((table) => page !== null && table === TABLE_OF_PAGE[page]) ?? offered[0] ?? "record";
 }
 
-/** A list hides the columns that say nothing of its rows. A file's own column is exported under its label. */
+/** A list hides the columns that say nothing of its rows. An export marks some roles, and drops a file's prefix. */
 export function unlisted(columns: string[], listed: RowColumn[]): string[] {
-  return columns.filter((name) => !listed.some(({ id, label }) => name === id || name === label));
+  const headings = new Set(listed.flatMap(({ id }) => [id, `role.${id}`, id.replace(/^file\./, "")]));
+  return columns.filter((name) => !headings.has(name));
 }
 
 /** With every column. The record goes whole or for one client, so the rest of the filter is dropped for it. */
