@@ -43,6 +43,21 @@ async fn each_of_the_demos_versions_is_taken_through_to_a_decision_and_a_report(
 }
 
 #[tokio::test]
+async fn a_failed_requirement_lists_the_run_at_fault_first() {
+    let desk = Desk::new();
+    desk.text("demo");
+    let window = Window::open(&desk).await;
+    window.sees(&id("demo-banner"), &["holds the demo"]).await;
+    window.choose("candidate", "desk-1.1").await;
+    window.sees(&id("recommendation"), &["Hold desk-1.1"]).await;
+    for count in ["1 of 2", "1 of 120"] {
+        window.click(&format!("{} button", id("requirement")), count).await;
+        window.sees(&format!("{}[aria-rowindex=\"2\"]", id("row")), &["decline-07", "another account"]).await;
+        window.escape().await;
+    }
+}
+
+#[tokio::test]
 async fn one_click_on_a_figure_registers_a_study_that_starts_now() {
     let rows = (0..12).map(|n| format!("v1,q{n},{},0.8,{}", day(n), n % 2));
     let desk = Desk::with(&table("system,question,due_at,probability,outcome", rows));

@@ -190,9 +190,11 @@ impl Tables {
             ids = frame.sort(&ids, column, *descending)?;
         } else if let Some(drill) = query.drill.as_ref().filter(|_| table == RowTable::Trials) {
             // Whoever opens "1 of 2 runs" has come for the other one.
-            let misses = Drill { selection: drill.selection.clone(), part: Part::Misses };
-            let misses: HashSet<RowId> = drill_into(&self.runs, &query.filter, &misses)?.into_iter().collect();
-            ids.sort_by_key(|id| !misses.contains(id));
+            let counts_faults = matches!(drill.selection.measure, Measure::Grave | Measure::Abstained(false));
+            let part = if counts_faults { Part::Hits } else { Part::Misses };
+            let faults = Drill { selection: drill.selection.clone(), part };
+            let faults: HashSet<RowId> = drill_into(&self.runs, &query.filter, &faults)?.into_iter().collect();
+            ids.sort_by_key(|id| !faults.contains(id));
         }
         Ok(Found { table, columns, ids })
     }

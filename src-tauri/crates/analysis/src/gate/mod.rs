@@ -305,8 +305,11 @@ impl Tables {
         }
         for line in &mut lines {
             if let Some(first) = line.diagnostics.first() {
-                line.remedy =
-                    Some(format!("Mend where it fails most, and evaluate the new version. {}.", first.with_label()));
+                line.remedy = Some(format!(
+                    "Mend “{}”, which stands at {}, and evaluate the new version.",
+                    first.display.label,
+                    first.briefly()
+                ));
             }
         }
         lines.sort_by_key(|line| (!line.blocks(), line.maturity, line.state));
