@@ -7,8 +7,6 @@ import { queryClient } from "./client";
 const IDLE_POLL_MS = 1000;
 const WORKING_POLL_MS = 250;
 const OPENING_POLL_MS = 30;
-/** The shell starts on the store before the page does, and says nothing of it until it has progress to report. */
-const FIRST_POLLS = 30;
 
 const statusQuery = queryOptions({ queryKey: ["status"], queryFn: () => call(commands.status()), staleTime: 0 });
 
@@ -17,9 +15,8 @@ export function usePolledStatus() {
   const working = useIsMutating() > 0;
   return useQuery({
     ...statusQuery,
-    refetchInterval: ({ state: { data, dataUpdateCount } }) => {
-      const mayBeOpening = !data?.store && !data?.error && (data?.progress ?? dataUpdateCount < FIRST_POLLS);
-      if (mayBeOpening && !working) return OPENING_POLL_MS;
+    refetchInterval: ({ state: { data } }) => {
+      if (data?.opening) return OPENING_POLL_MS;
       return working || data?.progress ? WORKING_POLL_MS : IDLE_POLL_MS;
     },
     refetchIntervalInBackground: true,

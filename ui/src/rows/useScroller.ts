@@ -34,8 +34,11 @@ export function useScroller(count: number, listingKey: string) {
   useLayoutEffect(() => {
     const element = scroller.current;
     if (!element) return;
-    const observer = new ResizeObserver(() => setViewPx(Math.max(0, element.clientHeight - ROW_PX)));
+    const measure = () => setViewPx(Math.max(0, element.clientHeight - ROW_PX));
+    const observer = new ResizeObserver(measure);
     const listener = () => onScroll(element);
+    // The observer's first call comes a frame late, and that frame would have only a few rows.
+    measure();
     observer.observe(element);
     element.addEventListener("scroll", listener);
     return () => {

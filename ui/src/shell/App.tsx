@@ -43,7 +43,8 @@ export function App() {
   useShortcuts(commands);
   useViewFocus(JSON.stringify([place.path, place.preview, place.page, place.client, store?.as_of?.id]));
 
-  const isOpening = !store && !fault && !dialog && !inspecting && (status.isPending || progress !== null);
+  const isComing = status.isPending || status.data?.opening === true || progress !== null;
+  const isOpening = isComing && !store && !fault && !dialog && !inspecting;
   return (
     <div className="app">
       <Sidebar store={store} navigation={navigation} actions={actions} onSkip={focusView} />
