@@ -5,12 +5,14 @@ import { Icon } from "./Icon";
 import { counted, grouped } from "./words";
 
 export function FaultNotice({ fault, onRetry }: { fault: Fault; onRetry?: () => unknown }) {
+  // Only a read is offered again, and "Nothing was stored" would suggest that it might have been.
+  const isStoppedRead = fault.code === "cancelled" && onRetry !== undefined;
   return (
     <div className="fault" role="alert" data-testid="error" data-code={fault.code}>
       <div className="notice">
-        <Icon name="warning" />
+        <Icon name={isStoppedRead ? "info" : "warning"} />
         <div>
-          <p className="strong">{withoutFlags(fault.message)}</p>
+          <p className="strong">{isStoppedRead ? "The reading was cancelled." : withoutFlags(fault.message)}</p>
           {fault.hint && <p className="muted">{withoutFlags(fault.hint)}</p>}
           {onRetry && (
             <button className="link" onClick={() => void onRetry()}>

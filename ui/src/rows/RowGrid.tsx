@@ -1,4 +1,4 @@
-import { memo, useId, useMemo, useState, type KeyboardEvent } from "react";
+import { memo, useId, useMemo, useState, type KeyboardEvent, type PointerEvent } from "react";
 
 import { faultOf } from "../backend/call";
 import type { Row, RowColumn, RowPage } from "../bindings";
@@ -15,6 +15,12 @@ const MARGIN_READ = 80;
 
 function stepOf(key: string, screenful: number): number | undefined {
   return { ArrowUp: -1, ArrowDown: 1, PageUp: -screenful, PageDown: screenful, Home: -Infinity, End: Infinity }[key];
+}
+
+/** A tooltip that repeats a whole cell would only cover its neighbours. */
+function titleIfCut({ target }: PointerEvent) {
+  if (target instanceof HTMLElement)
+    target.title = target.matches(".truncated") && target.scrollWidth > target.clientWidth ? target.innerText : "";
 }
 
 type Props = {
@@ -77,6 +83,7 @@ export function RowGrid({ listing, firstPage, stale, onSort, onOpen }: Props) {
         aria-busy={(!failed && (viewPx === 0 || drawn.some((index) => !rowAt(index)))) || undefined}
         data-stale={stale}
         onKeyDown={onKeyDown}
+        onPointerOver={titleIfCut}
       >
         <div style={{ height: heightPx, minWidth: widths.reduce((sum, width) => sum + width, 0) }}>
           <div className="row-head" role="row" aria-rowindex={1} style={{ gridTemplateColumns, height: ROW_PX }}>
@@ -128,7 +135,7 @@ const Cells = memo(function Cells({ columns, row }: { columns: RowColumn[]; row:
 function Cell({ column, text }: { column: RowColumn; text: string | null | undefined }) {
   const isPill = column.id === "status" || column.id === "verdict";
   return (
-    <div role="gridcell" className="truncated" data-numeric={column.numeric} title={text ?? undefined}>
+    <div role="gridcell" className="truncated" data-numeric={column.numeric}>
       {isPill && text ? (
         <span className="pill" data-value={text}>
           {spaced(text)}
