@@ -7,6 +7,7 @@ import { isFiltering } from "../filter/filter";
 
 type Props = {
   need: string;
+  /** The other ways to get runs, in the view that needs those. */
   more?: ReactNode;
   onImport: () => void;
   onImportFolder: () => void;
@@ -39,7 +40,7 @@ export function EmptyView({ need, more, onImport, onImportFolder, onClearFilter 
         )}
       </div>
       {canWrite && more && <div className="cluster">{more}</div>}
-      {canWrite && !filtering && (
+      {canWrite && more && !filtering && (
         <p className="muted small">
           Evaluation logs need no mapping: Inspect AI, promptfoo, JUnit XML, chat transcripts, OpenTelemetry, Langfuse
           and MLflow.

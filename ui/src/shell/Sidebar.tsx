@@ -3,7 +3,7 @@ import { Icon } from "../controls/Icon";
 import { capitalised } from "../controls/words";
 import type { Actions } from "./actions";
 import { keysOf } from "./keys";
-import { hasData, pageGroups } from "./place";
+import { isFilled, pageGroups } from "./place";
 import { StoreMenu } from "./StoreMenu";
 import type { Navigation } from "./useNavigation";
 
@@ -44,7 +44,7 @@ export function Sidebar({ store, navigation, actions, onSkip }: Props) {
             {pages.map((page) => (
               <button
                 key={page}
-                className={store && !hasData(store, page) ? "nav-item muted" : "nav-item"}
+                className={store && !isFilled(store, page) ? "nav-item muted" : "nav-item"}
                 data-testid={`nav-${page}`}
                 aria-current={page === present ? "page" : undefined}
                 disabled={!store}

@@ -90,10 +90,24 @@ function firstPage(store: StoreInfo): Page | null {
   return isEmpty(store) ? null : "record";
 }
 
-export function hasData(store: StoreInfo, page: Page): boolean {
+function hasData(store: StoreInfo, page: Page): boolean {
   if (needsNoData(page)) return true;
   if (page === "graders") return store.runs + store.contracts > 0;
   return page === "forecasts" || page === "queue" ? store.forecasts > 0 : store.views.includes(page);
+}
+
+/** Whether a page has anything to show, as against forms to fill in. */
+export function isFilled(store: StoreInfo, page: Page): boolean {
+  const { failures, studies, clients, prices, runs, forecasts } = store;
+  const counts: Partial<Record<Page, number>> = {
+    readiness: runs + forecasts,
+    failures,
+    studies,
+    clients,
+    market: prices,
+    maturity: runs,
+  };
+  return hasData(store, page) && counts[page] !== 0;
 }
 
 /** The place as it must be for this store: the same object when nothing needs to change. */
