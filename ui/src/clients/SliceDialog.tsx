@@ -8,6 +8,7 @@ import { commands, type SlicePlan } from "../bindings";
 import { Copyable } from "../controls/Copyable";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
+import { FormFoot } from "../controls/FormFoot";
 import { Icon } from "../controls/Icon";
 import { Modal } from "../controls/Modal";
 import { counted } from "../controls/words";
@@ -58,26 +59,22 @@ export function SliceDialog({ client, onClose }: { client: string; onClose: () =
           )}
           {issue.error && <FaultNotice fault={faultOf(issue.error)} />}
         </div>
-        <footer className="modal-foot">
-          {written ? (
+        {written ? (
+          <footer className="modal-foot">
             <button type="button" className="button primary" data-testid="slice-done" autoFocus onClick={onClose}>
               Done
             </button>
-          ) : (
-            <>
-              <button type="button" className="button" disabled={issue.isPending} onClick={onClose}>
-                Cancel
-              </button>
-              <button
-                className="button primary"
-                data-testid="slice-submit"
-                disabled={!plan || planned.isPlaceholderData || issuer.trim() === "" || issue.isPending}
-              >
-                Save the slice…
-              </button>
-            </>
-          )}
-        </footer>
+          </footer>
+        ) : (
+          <FormFoot
+            testId="slice-submit"
+            disabled={!plan || planned.isPlaceholderData || issuer.trim() === "" || issue.isPending}
+            cannotCancel={issue.isPending}
+            onCancel={onClose}
+          >
+            Save the slice…
+          </FormFoot>
+        )}
       </form>
     </Modal>
   );

@@ -7,6 +7,7 @@ import { call, faultOf } from "../backend/call";
 import { isLoading, storeKey } from "../backend/reading";
 import { commands, type StoreInfo } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
+import { FormFoot } from "../controls/FormFoot";
 import { Modal } from "../controls/Modal";
 import { useObserved } from "../controls/observable";
 import { announce } from "../controls/toasts";
@@ -124,19 +125,15 @@ export function ExportDialog({ store, place, onClose }: Props) {
           )}
           {save.error && <FaultNotice fault={faultOf(save.error)} />}
         </div>
-        <footer className="modal-foot">
-          {lacksColumns && <p className="field-problem">Choose at least one column.</p>}
-          <button type="button" className="button" disabled={save.isPending} onClick={onClose}>
-            Cancel
-          </button>
-          <button
-            className="button primary"
-            data-testid="export-submit"
-            disabled={!plan || planned.isPlaceholderData || lacksColumns || save.isPending}
-          >
-            {save.isPending ? "Exporting…" : "Export…"}
-          </button>
-        </footer>
+        <FormFoot
+          testId="export-submit"
+          disabled={!plan || planned.isPlaceholderData || lacksColumns || save.isPending}
+          problem={lacksColumns && "Choose at least one column."}
+          cannotCancel={save.isPending}
+          onCancel={onClose}
+        >
+          {save.isPending ? "Exporting…" : "Export…"}
+        </FormFoot>
       </form>
     </Modal>
   );
