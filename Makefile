@@ -33,7 +33,7 @@ honesty: setup-build $(NODE_MODULES) ## Simulate 2,000 agents in each world, and
 	cargo test $(WORKSPACE) --test product -- --ignored --nocapture the_whole_benchmark
 
 bench: setup-bench release ## Time the release build beside its peers; BENCH=--help lists the options
-	python3 bench/run.py $(BENCH)
+	python3 tests/bench/run.py $(BENCH)
 
 package: release ## Make this system's installer, in target/release/bundle
 	bash src-tauri/packaging/bundle

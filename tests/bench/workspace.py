@@ -12,7 +12,7 @@ from typing import Any
 from measure import BenchError, Sample, Step, timed
 
 HERE = Path(__file__).resolve().parent
-TARGET = Path(os.environ.get("CARGO_TARGET_DIR") or HERE.parent / "target").resolve()
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR") or HERE.parents[1] / "target").resolve()
 KEPT = TARGET / "bench"
 PYTHON = KEPT / "venv" / "bin" / "python"
 REQUIREMENTS = HERE / "requirements.txt"
