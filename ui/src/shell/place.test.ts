@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 
 import type { Access, StoreInfo } from "../bindings";
-import { afterImport, NOWHERE, pageGroups, placeIn, type Place } from "./place";
+import { afterImport, isFilled, NOWHERE, PAGES, pageGroups, placeIn, type Place } from "./place";
 
 const HOUSE: Access = { writable: true, house: true, preview: null, slice: null, member: null };
 const CLIENT: Access = { ...HOUSE, writable: false, house: false };
@@ -12,6 +12,7 @@ function store(fields: Partial<StoreInfo>): StoreInfo {
     path: "a",
     zone: "UTC",
     demo: false,
+    holds_demo: false,
     revision: "1",
     views: [],
     forecasts: 0,
@@ -37,6 +38,17 @@ const filtered: Place = {
   filter: { conditions: [{ dimension: "client", value: "acme" }], from: null, to: null, last_only: false },
   focus: { dataset: "default", system: "v1" },
 };
+
+test("only the views with something to show count as filled", () => {
+  const held = store({ views: ["direction"], forecasts: 1 });
+  expect(PAGES.filter((page) => isFilled(held, page))).toEqual([
+    "readiness",
+    "direction",
+    "forecasts",
+    "queue",
+    "record",
+  ]);
+});
 
 test("a store opens on the first view that it has data for", () => {
   expect(placeIn(NOWHERE, store({ views: ["direction", "routing"], forecasts: 1 })).page).toBe("direction");
