@@ -31,28 +31,10 @@ impl Dashboard for Direction {
         Ok(parallel::each(rows_in(parts), &judged, with_coverage))
     }
 
-    fn survey(&self, panel: &mut Panel, system: &Sample<ForecastRow>, query: &Query) -> Result<()> {
-        let fitting = || system.table.frame.fitting_period(&system.ids, FITTING_PERIODS).map(str::to_owned);
-        panel.along = query.along.clone().or_else(fitting);
-        let Some(along) = &panel.along else { return Ok(()) };
-        let parts = system.split(&[along])?;
-        let slices = parts.iter().zip(accuracies(system, &parts)).map(|(part, figures)| part.slice(figures.into()));
-        let (undated, periods): (Vec<Slice>, Vec<Slice>) = slices.partition(|slice| slice.label == BLANK);
-        let graded = undated.iter().map(|slice| slice.figures[0].n).find(|&calls| calls > 0);
-        let undated_note =
-            graded.map(|calls| format!(" Graded calls with no {along}, left out here: {calls}.")).unwrap_or_default();
-        panel.plots.push(Plot {
-            id: "timeline",
-            title: "Accuracy over time".to_owned(),
-            note: format!(
-                "By {along}. A hollow dot has too few units for an interval.{}{undated_note}",
-                cut_note("last", MOST_PERIODS, periods.len(), "periods")
-            ),
-            shape: Shape::Timeline(intervals(
-                periods[periods.len().saturating_sub(MOST_PERIODS)..].iter().map(point).collect(),
-            )),
-        });
-        Ok(())
+    fn survey(&self, panel: &mut Panel, system: &Sample<ForecastRow>, query: &Query) -> Result<Vec<Figure>> {
+        let (figures, added) =
+            parallel::both(system.ids.len(), || self.overall(system), || add_timeline(panel, system, query));
+        added.and(figures)
     }
 
     fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, query: &Query) -> Result<()> {
@@ -148,4 +130,28 @@ pub(crate) fn point(slice: &Slice) -> Point {
 
 pub(crate) fn intervals(points: Vec<Point>) -> Intervals {
     Intervals { rate_name: "accuracy", baseline_name: Some("majority class"), coin: true, points }
+}
+
+fn add_timeline(panel: &mut Panel, system: &Sample<ForecastRow>, query: &Query) -> Result<()> {
+    let fitting = || system.table.frame.fitting_period(&system.ids, FITTING_PERIODS).map(str::to_owned);
+    panel.along = query.along.clone().or_else(fitting);
+    let Some(along) = &panel.along else { return Ok(()) };
+    let parts = system.split(&[along])?;
+    let slices = parts.iter().zip(accuracies(system, &parts)).map(|(part, figures)| part.slice(figures.into()));
+    let (undated, periods): (Vec<Slice>, Vec<Slice>) = slices.partition(|slice| slice.label == BLANK);
+    let graded = undated.iter().map(|slice| slice.figures[0].n).find(|&calls| calls > 0);
+    let undated_note =
+        graded.map(|calls| format!(" Graded calls with no {along}, left out here: {calls}.")).unwrap_or_default();
+    panel.plots.push(Plot {
+        id: "timeline",
+        title: "Accuracy over time".to_owned(),
+        note: format!(
+            "By {along}. A hollow dot has too few units for an interval.{}{undated_note}",
+            cut_note("last", MOST_PERIODS, periods.len(), "periods")
+        ),
+        shape: Shape::Timeline(intervals(
+            periods[periods.len().saturating_sub(MOST_PERIODS)..].iter().map(point).collect(),
+        )),
+    });
+    Ok(())
 }

@@ -77,9 +77,13 @@ pub(crate) trait Dashboard: Sync {
     /// The figures of some parts of a system, tested as one family. The first of each carries the finding.
     fn figures(&self, system: &Sample<Self::Row>, parts: &[Sample<Self::Row>]) -> Result<Vec<Vec<Figure>>>;
 
-    /// Adds the plots and tables that need none of the panel's figures, which are being worked out meanwhile.
-    fn survey(&self, _panel: &mut Panel, _system: &Sample<Self::Row>, _query: &Query) -> Result<()> {
-        Ok(())
+    fn overall(&self, system: &Sample<Self::Row>) -> Result<Vec<Figure>> {
+        Ok(self.figures(system, std::slice::from_ref(system))?.concat())
+    }
+
+    /// The overall figures. Meanwhile it adds the plots and tables that need none of them.
+    fn survey(&self, _panel: &mut Panel, system: &Sample<Self::Row>, _query: &Query) -> Result<Vec<Figure>> {
+        self.overall(system)
     }
 
     /// Adds the headline, and the other plots and tables.
@@ -140,16 +144,18 @@ pub(crate) fn report<D: Dashboard>(
     };
     for system in &systems {
         let (in_focus, rows) = (system.id == focus.id, system.ids.len());
-        let figures = || dashboard.figures(system, std::slice::from_ref(system)).map(|figures| figures.concat());
         if !in_focus && extent == Extent::Focus {
-            report.systems.extend(figures()?.into_iter().next());
+            report.systems.extend(dashboard.overall(system)?.into_iter().next());
             continue;
         }
         let (heading, mut panel) = (query.by.join(" and "), Panel::new(system.id.clone(), Vec::new()));
         let slices = || (!query.by.is_empty()).then(|| dashboard.slices(system, &query.by)).transpose();
-        let survey = || (extent != Extent::Figures).then(|| dashboard.survey(&mut panel, system, query)).transpose();
-        let ((figures, slices), surveyed) = parallel::both(rows, || parallel::both(rows, figures, slices), survey);
-        let (figures, slices, _) = (figures?, slices?, surveyed?);
+        let figures = || match extent {
+            Extent::Figures => dashboard.overall(system),
+            _ => dashboard.survey(&mut panel, system, query),
+        };
+        let (figures, slices) = parallel::both(rows, figures, slices);
+        let (figures, slices) = (figures?, slices?);
         report.systems.extend(figures.first().cloned());
         panel.figures = figures;
         panel.slices = slices.map(|rows| figure_table("slices", format!("By {heading}"), &heading, rows));

@@ -2,6 +2,7 @@
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use rand_distr::weighted::WeightedAliasIndex;
 use rand_distr::{Binomial, Distribution};
 
 use crate::{Block, isotonic};
@@ -10,13 +11,46 @@ pub const BAND_LEVEL: f64 = 0.9;
 const MOST_BINS: u64 = 2000;
 const DRAWS: usize = 400;
 
+/// From this many rows, a table of a bin's chances repays making it.
+const LEAST_TABLED: u64 = 100;
+
+/// How many of a bin's forecasts come true, if they are calibrated.
+enum Law {
+    Direct(Binomial),
+    /// The least count that it has a chance for, and the chances from there up.
+    Tabled(u64, WeightedAliasIndex<f64>),
+}
+
+impl Law {
+    fn of(bin: &Block) -> Option<Self> {
+        Self::tabled(bin.rows, bin.low).or_else(|| Binomial::new(bin.rows, bin.low).ok().map(Self::Direct))
+    }
+
+    fn tabled(rows: u64, chance: f64) -> Option<Self> {
+        let odds = Some(chance / (1.0 - chance)).filter(|odds| rows >= LEAST_TABLED && odds.is_normal())?;
+        // What lies further out has a chance below one in a billion.
+        let (mean, reach) = (rows as f64 * chance, 7.0 * (rows as f64 * chance * (1.0 - chance)).sqrt() + 7.0);
+        let (least, most) = ((mean - reach) as u64, rows.min((mean + reach) as u64));
+        let next = |weight: &mut f64, count: u64| {
+            Some(std::mem::replace(weight, *weight * odds * (rows - count) as f64 / (count + 1) as f64))
+        };
+        Some(Self::Tabled(least, WeightedAliasIndex::new((least..=most).scan(1.0, next).collect()).ok()?))
+    }
+
+    fn sample(&self, random: &mut ChaCha8Rng) -> u64 {
+        match self {
+            Self::Direct(law) => law.sample(random),
+            Self::Tabled(least, chances) => least + chances.sample(random) as u64,
+        }
+    }
+}
+
 /// The pointwise 90% consistency band, as (forecast, lower edge, upper edge), from the blocks of [`crate::pool_ties`].
 /// Outcomes are drawn as if the forecasts were true, on at most 2,000 bins of equal count, and the curve is refitted.
 /// It takes the rows as independent, and is never a finding: every calibrated curve leaves it somewhere.
 pub fn consistency_band(tied: &[Block], seed: u64) -> Vec<(f64, f64, f64)> {
     let mut bins = equal_count_bins(tied);
-    let laws: Result<Vec<_>, _> = bins.iter().map(|bin| Binomial::new(bin.rows, bin.low)).collect();
-    let Ok(laws) = laws else { return Vec::new() };
+    let Some(laws) = bins.iter().map(Law::of).collect::<Option<Vec<_>>>() else { return Vec::new() };
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let mut fitted = bins.iter().map(|_| Vec::with_capacity(DRAWS)).collect::<Vec<_>>();
     for _ in 0..DRAWS {

@@ -196,6 +196,27 @@ fn the_band_covers_calibrated_curves_nine_times_in_ten() {
     assert!((0.88..0.94).contains(&coverage), "{coverage}");
 }
 
+#[test]
+fn the_band_of_one_large_bin_is_the_binomials_middle() {
+    use statrs::distribution::{Binomial, DiscreteCDF};
+
+    for (rows, chance) in [(100, 0.5), (500, 0.004), (500, 0.996), (10_000, 0.3), (5_000_000, 0.7)] {
+        let band = consistency_band(&[Block { low: chance, high: chance, rows, events: 0 }], 1);
+        let [low, high] = [band[0].1, band[0].2].map(|rate| (rate * rows as f64).round() as u64);
+        let (law, most_off) = (Binomial::new(chance, rows).unwrap(), 3.0 * (0.05_f64 * 0.95 / 400.0).sqrt());
+        for (edge, share) in [(low, 0.05), (high, 0.95)] {
+            let below = edge.checked_sub(1).map_or(0.0, |count| law.cdf(count));
+            assert!(below < share + most_off && law.cdf(edge) > share - most_off, "{edge} of {rows} at {chance}");
+        }
+    }
+    for certain in [0.0, 1.0] {
+        assert_eq!(
+            consistency_band(&[Block { low: certain, high: certain, rows: 500, events: 0 }], 1),
+            [(certain, certain, certain)]
+        );
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
 

@@ -2,7 +2,7 @@
 
 use backsight_record::plot::{Intervals, Plot, Point, Shape};
 use backsight_record::words::{count, tally};
-use backsight_record::{Direction, Finite, Measure, Metric, Panel, Scale, Slice};
+use backsight_record::{Direction, Finite, Measure, Metric, Panel, Slice};
 
 use super::scored::{Piece, Scored};
 use crate::figures::{Draft, figure_table};
@@ -14,7 +14,7 @@ pub(super) fn add(panel: &mut Panel, scored: &Scored) {
     let rows = || scored.values.iter().copied().zip(&scored.ids);
     let ends = rows().min_by(|a, b| a.0.total_cmp(&b.0)).zip(rows().max_by(|a, b| a.0.total_cmp(&b.0)));
     let Some(((lowest, &first), (highest, _))) = ends else { return };
-    let answer = scored.system.table.row(first);
+    let answer = scored.sample().table.row(first);
     let (bearish, bullish) =
         (answer.bearish_at.map_or(lowest, Finite::get), answer.bullish_at.map_or(lowest, Finite::get));
     let width = round_step((highest - bullish).max(bearish - lowest) / (2.0 * BANDS_A_SIDE));
@@ -25,7 +25,8 @@ pub(super) fn add(panel: &mut Panel, scored: &Scored) {
         (false, true) => -outward(bearish - score),
         _ => 0,
     };
-    let band = |Piece { low, high, sample, .. }: &Piece| {
+    let band = |Piece { low, high, draft, .. }: Piece| {
+        let sample = draft.sample;
         let mut calls = sample.rows().map(|row| row.call);
         let first = calls.next().flatten();
         let side = match first.filter(|_| calls.all(|call| call == first)) {
@@ -34,11 +35,8 @@ pub(super) fn add(panel: &mut Panel, scored: &Scored) {
             Some(Direction::Abstain) => &format!(", {} abstain", count(tally(sample.ids.len()))),
             None => "",
         };
-        let figures = vec![
-            Draft::new(sample, Measure::Call).rate(Metric::HitRate),
-            Draft::new(sample, Measure::Event(Scale::Score)).rate(Metric::ObservedRate),
-        ];
-        let (low, high) = (short(*low), short(*high));
+        let figures = vec![Draft::new(sample, Measure::Call).rate(Metric::HitRate), draft.rate(Metric::ObservedRate)];
+        let (low, high) = (short(low), short(high));
         Slice {
             label: if low == high { format!("{low}{side}") } else { format!("{low} to {high}{side}") },
             ..sample.slice(figures)
@@ -50,7 +48,7 @@ pub(super) fn add(panel: &mut Panel, scored: &Scored) {
     let tops: Vec<f64> =
         distinct.chunk_by(|a, b| band_of(*a) == band_of(*b)).filter_map(|band| band.last().copied()).collect();
     let bands: Vec<Slice> =
-        scored.cut(tops.len(), |score| tops.partition_point(|top| *top < score)).iter().rev().map(band).collect();
+        scored.cut(tops.len(), |score| tops.partition_point(|top| *top < score), band).into_iter().rev().collect();
     let point = |band: &Slice| Point {
         label: band.label.clone(),
         overall: false,

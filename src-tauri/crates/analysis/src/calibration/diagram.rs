@@ -2,11 +2,11 @@
 
 use backsight_record::plot::{Axes, Binned, Plot, Reliability, Shape, Stretch};
 use backsight_record::words::{count, percent, tally};
-use backsight_record::{Figure, Finite, Measure, Metric, Panel, Scale};
+use backsight_record::{Figure, Finite, Metric, Panel, Scale};
 use backsight_stats::{BINS, Block, bin_of, consistency_band, isotonic, mean, pool_ties};
 
 use super::scored::{Piece, Scored};
-use crate::figures::{Draft, Sample, figure_table};
+use crate::figures::{Draft, figure_table};
 use crate::parallel;
 use crate::tables::ForecastRow;
 
@@ -16,7 +16,7 @@ const HISTOGRAM_BARS: usize = 20;
 
 /// Each question's last forecast, pooled, and how many those are. Nothing where no question has two.
 fn last_forecasts(scored: &Scored) -> Option<(usize, Vec<Block>)> {
-    let facts = |place: usize| &scored.system.table.row(scored.ids[place]).facts;
+    let facts = |place: usize| &scored.sample().table.row(scored.ids[place]).facts;
     let places = 0..scored.ids.len();
     if places.clone().is_sorted_by(|&a, &b| facts(a).item < facts(b).item) {
         return None;
@@ -32,8 +32,7 @@ fn last_forecasts(scored: &Scored) -> Option<(usize, Vec<Block>)> {
 }
 
 /// The mean of a sample's numbers, and how often they came true. What was said is known exactly, so it has no interval.
-pub(super) fn said_and_happened(sample: &Sample<ForecastRow>, values: &[f64], scale: Scale) -> [Figure; 2] {
-    let draft = Draft::new(sample, Measure::Event(scale));
+pub(super) fn said_and_happened(draft: &Draft<ForecastRow>, values: &[f64]) -> [Figure; 2] {
     [draft.statistic(Metric::MeanForecast, Ok(mean(values)), None), draft.rate(Metric::ObservedRate)]
 }
 
@@ -45,30 +44,30 @@ fn stretch(low: f64, high: f64, [said, happened]: &[Figure; 2]) -> Stretch {
 }
 
 pub(super) fn add(panel: &mut Panel, scored: &Scored) {
-    let (system, scale, rows) = (scored.system, scored.scale, scored.ids.len());
+    let (system, scale, rows) = (scored.sample(), scored.scale, scored.ids.len());
     let axes = match scale {
         Scale::Confidence => Axes { x: "Confidence", y: "Share right" },
         _ => Axes { x: "Forecast probability", y: "Share that happened" },
     };
-    let figures = |piece: &Piece| said_and_happened(&piece.sample, &piece.values, scale);
+    let figures = |piece: &Piece| said_and_happened(&piece.draft, &piece.values);
     let even_stretches = |bins: usize| {
-        let describe = |piece: &Piece| {
-            let (edge, figures) = (|place: usize| place as f64 / bins as f64, figures(piece));
+        let describe = |piece: Piece| {
+            let (edge, figures) = (|place: usize| place as f64 / bins as f64, figures(&piece));
             (stretch(edge(piece.place), edge(piece.place + 1), &figures), figures)
         };
-        parallel::each(rows, &scored.cut(bins, |value| bin_of(value, bins)), describe)
+        scored.cut(bins, |value| bin_of(value, bins), describe)
     };
     let curves = || {
-        let tied = pool_ties(&scored.values, &scored.outcomes);
+        let (tied, _) = scored.ranked();
         let curve = || {
-            let tops: Vec<f64> = isotonic(&tied).iter().map(|level| level.high).collect();
-            let levels = scored.cut(tops.len(), |value| tops.partition_point(|top| *top < value));
-            parallel::each(rows, &levels, |level| stretch(level.low, level.high, &figures(level)))
+            let tops: Vec<f64> = isotonic(tied).iter().map(|level| level.high).collect();
+            let describe = |level: Piece| stretch(level.low, level.high, &figures(&level));
+            scored.cut(tops.len(), |value| tops.partition_point(|top| *top < value), describe)
         };
         // Forecasts of one question share its outcome, and a band drawn as if they did not is far too narrow.
         let band = || {
             let last = last_forecasts(scored);
-            (consistency_band(last.as_ref().map_or(&tied, |(_, tied)| tied), BAND_SEED), last)
+            (consistency_band(last.as_ref().map_or(tied, |(_, tied)| tied), BAND_SEED), last)
         };
         parallel::both(rows, curve, band)
     };

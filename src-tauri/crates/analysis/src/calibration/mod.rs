@@ -5,10 +5,10 @@ mod diagram;
 mod scored;
 pub(crate) mod scores;
 
-use backsight_record::{Figure, Finding, Metric, Panel, Result, Scale};
+use backsight_record::{Figure, Finding, Measure, Metric, Panel, Result, Scale};
 
 use self::scored::Scored;
-use crate::figures::Sample;
+use crate::figures::{Draft, Sample, rows_in};
 use crate::parallel;
 use crate::report::{Dashboard, Query, slice_findings, verdict};
 use crate::tables::ForecastRow;
@@ -41,22 +41,31 @@ impl Dashboard for Calibration {
         Ok(match scale_of(system).unwrap_or(Scale::Probability) {
             Scale::Score => scores::of_ranks(parts),
             scale => {
-                scores::of_probabilities(parts, scale, system.rows().any(|row| row.stated(Scale::Confidence).is_some()))
+                let drafts = Draft::of_each(parts, &Measure::Event(scale));
+                let scored = parallel::each(rows_in(parts), &drafts, |draft| Scored::new(draft, scale));
+                scores::of_probabilities(&drafts, &scored, has_confidence(system))
             }
         })
     }
 
-    fn survey(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<()> {
-        let scored = Scored::new(system, scale_of(system).unwrap_or(Scale::Probability));
-        match scored.scale {
-            _ if scored.values.is_empty() => {}
-            Scale::Score => bands::add(panel, &scored),
+    fn survey(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<Vec<Figure>> {
+        let scale = scale_of(system).unwrap_or(Scale::Probability);
+        let drafts = [Draft::new(system, Measure::Event(scale))];
+        let scored = [Scored::new(&drafts[0], scale)];
+        let [whole] = &scored;
+        let plots = || match scale {
+            _ if whole.values.is_empty() => {}
+            Scale::Score => bands::add(panel, whole),
             _ => {
-                let ((), lean) = parallel::both(system.ids.len(), || diagram::add(panel, &scored), || lean(&scored));
-                panel.detail = lean;
+                diagram::add(panel, whole);
+                panel.detail = lean(whole);
             }
-        }
-        Ok(())
+        };
+        let figures = || match scale {
+            Scale::Score => scores::of_ranks(std::slice::from_ref(system)),
+            _ => scores::of_probabilities(&drafts, &scored, has_confidence(system)),
+        };
+        Ok(parallel::both(system.ids.len(), plots, figures).1.concat())
     }
 
     fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<()> {
@@ -65,10 +74,13 @@ impl Dashboard for Calibration {
     }
 }
 
+fn has_confidence(system: &Sample<ForecastRow>) -> bool {
+    system.rows().any(|row| row.stated(Scale::Confidence).is_some())
+}
+
 /// What was said on the whole, beside what happened.
 fn lean(scored: &Scored) -> String {
-    let [said, happened] =
-        diagram::said_and_happened(scored.system, &scored.values, scored.scale).map(|figure| figure.display);
+    let [said, happened] = diagram::said_and_happened(scored.draft, &scored.values).map(|figure| figure.display);
     match scored.scale {
         Scale::Confidence => {
             format!(

@@ -1,18 +1,23 @@
-//! A system's scored rows with their numbers, and those rows cut by number.
+//! A sample's scored rows with their numbers, and those rows cut by number.
+
+use std::sync::OnceLock;
 
 use backsight_record::{Finite, Narrowing, Scale};
+use backsight_stats::{Auc, Block, ties_and_auc};
 
-use crate::figures::Sample;
+use crate::figures::{Draft, Mark, Sample};
 use crate::frame::RowId;
+use crate::parallel;
 use crate::tables::ForecastRow;
 
-/// The three lists are of the same rows, in the table's order.
-pub(super) struct Scored<'s, 'a> {
-    pub system: &'s Sample<'a, ForecastRow>,
+/// The three lists are of the draft's counted rows, in the table's order.
+pub(super) struct Scored<'a> {
+    pub draft: &'a Draft<'a, ForecastRow>,
     pub scale: Scale,
     pub ids: Vec<RowId>,
     pub values: Vec<f64>,
     pub outcomes: Vec<bool>,
+    ranked: OnceLock<(Vec<Block>, Option<Auc>)>,
 }
 
 /// The rows whose numbers are from `low` to `high`, and those numbers.
@@ -20,35 +25,58 @@ pub(super) struct Piece<'a> {
     pub place: usize,
     pub low: f64,
     pub high: f64,
-    pub sample: Sample<'a, ForecastRow>,
+    pub draft: Draft<'a, ForecastRow>,
     pub values: Vec<f64>,
 }
 
-impl<'s, 'a> Scored<'s, 'a> {
-    pub fn new(system: &'s Sample<'a, ForecastRow>, scale: Scale) -> Self {
-        let scored = system
-            .rows()
+impl<'a> Scored<'a> {
+    /// `draft` is of events on that scale.
+    pub fn new(draft: &'a Draft<'a, ForecastRow>, scale: Scale) -> Self {
+        let scored = draft
+            .counted
+            .iter()
             .filter_map(|row| row.scored_on(scale).ok().map(|(value, outcome)| (row.facts.id, value, outcome)));
-        let rows = system.ids.len();
+        let rows = draft.counted.len();
         let mut lists = (Vec::with_capacity(rows), Vec::with_capacity(rows), Vec::with_capacity(rows));
         lists.extend(scored);
         let (ids, values, outcomes) = lists;
-        Self { system, scale, ids, values, outcomes }
+        Self { draft, scale, ids, values, outcomes, ranked: OnceLock::new() }
     }
 
-    /// The pieces that have rows, in order. `place` is below `places`, and never falls as the number rises.
-    pub fn cut(&self, places: usize, place: impl Fn(f64) -> usize) -> Vec<Piece<'a>> {
-        let mut lists = vec![(Vec::new(), Vec::new()); places];
-        for (&id, &value) in self.ids.iter().zip(&self.values) {
-            let (ids, values) = &mut lists[place(value)];
-            ids.push(id);
-            values.push(value);
+    pub fn sample(&self) -> &'a Sample<'a, ForecastRow> {
+        self.draft.sample
+    }
+
+    /// The figures and the diagram share this one sort.
+    pub fn ranked(&self) -> &(Vec<Block>, Option<Auc>) {
+        self.ranked.get_or_init(|| ties_and_auc(&self.values, &self.outcomes))
+    }
+
+    /// Something of each piece that has rows, in order. `place` is below `places`, and never falls as the number rises.
+    pub fn cut<T: Send>(
+        &self,
+        places: usize,
+        place: impl Fn(f64) -> usize,
+        of: impl Fn(Piece) -> T + Sync + Send,
+    ) -> Vec<T> {
+        let (of_row, mut ends) =
+            (Vec::from_iter(self.values.iter().map(|&value| place(value) as u32)), vec![0; places + 1]);
+        of_row.iter().for_each(|&place| ends[place as usize + 1] += 1);
+        (1..places).for_each(|place| ends[place + 1] += ends[place]);
+        let (mut next, mut rows) = (ends.clone(), vec![(0, Mark::default(), 0.0); of_row.len()]);
+        for (((&place, &id), &mark), &value) in of_row.iter().zip(&self.ids).zip(&self.draft.marks).zip(&self.values) {
+            rows[next[place as usize]] = (id, mark, value);
+            next[place as usize] += 1;
         }
-        let piece = |(place, (ids, values)): (usize, (Vec<RowId>, Vec<f64>))| {
-            let (low, high) = (values.iter().copied().reduce(f64::min)?, values.iter().copied().reduce(f64::max)?);
+
+        let piece = |&place: &usize| {
+            let (ids, marks, values): (_, Vec<Mark>, Vec<f64>) =
+                rows[ends[place]..ends[place + 1]].iter().copied().collect();
+            let (low, high) = values.iter().map(|&value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
             let between = Narrowing::Between { scale: self.scale, low: Finite::new(low)?, high: Finite::new(high)? };
-            Some(Piece { place, low, high, sample: self.system.narrowed_to(between, ids), values })
+            let sample = self.sample().narrowed_to(between, ids);
+            Some(of(Piece { place, low, high, draft: self.draft.part(&sample, &marks), values }))
         };
-        lists.into_iter().enumerate().filter_map(piece).collect()
+        parallel::each(rows.len(), &Vec::from_iter(0..places), piece).into_iter().flatten().collect()
     }
 }

@@ -2,10 +2,9 @@
 
 use backsight_record::words::{counted, tally};
 use backsight_record::{Claim, Figure, Measure, Metric, Narrowing, Scale};
-use backsight_stats::{
-    Auc, Estimate, auc, bounded_mean_interval, decompose, log_losses, mean, mean_interval, ties_and_auc,
-};
+use backsight_stats::{Auc, Estimate, auc, bounded_mean_interval, decompose, log_losses, mean, mean_interval};
 
+use super::scored::Scored;
 use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, judge, rows_in};
 use crate::parallel;
 use crate::tables::{ForecastRow, Graded};
@@ -31,31 +30,33 @@ pub(crate) fn errors(rows: &[&ForecastRow], scale: Scale) -> Vec<f64> {
     squared_errors(forecasts.into_iter(), &outcomes)
 }
 
-pub(super) fn of_probabilities(parts: &[Sample<ForecastRow>], scale: Scale, with_confidence: bool) -> Vec<Vec<Figure>> {
-    let (drafts, rows) = (Draft::of_each(parts, &Measure::Event(scale)), rows_in(parts));
-    let scored = parallel::each(rows, &drafts, |draft| (draft, pairs(&draft.counted, scale)));
+/// `scored` are of the `drafts`, one each.
+pub(super) fn of_probabilities(
+    drafts: &[Draft<ForecastRow>],
+    scored: &[Scored],
+    with_confidence: bool,
+) -> Vec<Vec<Figure>> {
+    let rows = scored.iter().map(|scored| scored.ids.len()).sum();
     let judged = || {
-        let mut briers = parallel::each(rows, &scored, |(draft, (forecasts, outcomes))| {
-            let errors = squared_errors(forecasts.iter().copied(), outcomes);
+        let mut briers = parallel::each(rows, scored, |Scored { draft, values, outcomes, .. }| {
+            let errors = squared_errors(values.iter().copied(), outcomes);
             draft.statistic(Metric::Brier, Ok(mean(&errors)), bounded_mean_interval(&errors, &draft.dependence.units))
         });
-        judge(&drafts, &mut briers, |place, rows| match &scored[place] {
-            (draft, (forecasts, outcomes)) if draft.counted.len() == rows.len() => {
-                base_rate_contest(forecasts, outcomes)
-            }
-            _ => against_base_rate(rows, scale),
+        judge(drafts, &mut briers, |place, rows| match &scored[place] {
+            Scored { values, outcomes, .. } if values.len() == rows.len() => base_rate_contest(values, outcomes),
+            Scored { scale, .. } => against_base_rate(rows, *scale),
         });
-        let with_skill =
-            |(brier, (draft, (forecasts, outcomes))): &(Figure, &(&Draft<ForecastRow>, (Vec<f64>, Vec<bool>)))| {
-                [brier.clone(), skill(draft, brier, forecasts, outcomes)]
-            };
-        parallel::each(rows, &briers.into_iter().zip(&scored).collect::<Vec<_>>(), with_skill)
+        let with_skill = |(brier, scored): &(Figure, &Scored)| {
+            [brier.clone(), skill(scored.draft, brier, &scored.values, &scored.outcomes)]
+        };
+        parallel::each(rows, &briers.into_iter().zip(scored).collect::<Vec<_>>(), with_skill)
     };
 
-    let others = |(draft, (forecasts, outcomes)): &(&Draft<ForecastRow>, (Vec<f64>, Vec<bool>))| {
-        let (tied, auc) = ties_and_auc(forecasts, outcomes);
-        let parts = decompose(&tied);
-        let mut figures = vec![area(draft, auc), log_loss(draft, forecasts, outcomes)];
+    let others = |scored: &Scored| {
+        let (draft, log_loss) = (scored.draft, log_loss(scored.draft, &scored.values, &scored.outcomes));
+        let (tied, auc) = scored.ranked();
+        let parts = decompose(tied);
+        let mut figures = vec![area(draft, auc.as_ref()), log_loss];
         let components = [
             (Metric::Mcb, parts.map(|p| p.mcb)),
             (Metric::Dsc, parts.map(|p| p.dsc)),
@@ -73,7 +74,7 @@ pub(super) fn of_probabilities(parts: &[Sample<ForecastRow>], scale: Scale, with
         }
         figures
     };
-    let (judged, others) = parallel::both(rows, judged, || parallel::each(rows, &scored, others));
+    let (judged, others) = parallel::both(rows, judged, || parallel::each(rows, scored, others));
     judged.into_iter().zip(others).map(|(first, rest)| first.into_iter().chain(rest).collect()).collect()
 }
 
@@ -82,7 +83,7 @@ pub(super) fn of_ranks(parts: &[Sample<ForecastRow>]) -> Vec<Vec<Figure>> {
     let drafts = Draft::of_each(parts, &Measure::Event(Scale::Score));
     let mut areas = parallel::each(rows_in(parts), &drafts, |draft| {
         let (scores, outcomes) = pairs(&draft.counted, Scale::Score);
-        area(draft, auc(&scores, &outcomes))
+        area(draft, auc(&scores, &outcomes).as_ref())
     });
     judge(&drafts, &mut areas, |_, rows| {
         let (scores, outcomes) = pairs(rows, Scale::Score);
@@ -150,7 +151,7 @@ fn skill(draft: &Draft<ForecastRow>, brier: &Figure, forecasts: &[f64], outcomes
     skill
 }
 
-fn area(draft: &Draft<ForecastRow>, area: Option<Auc>) -> Figure {
+fn area(draft: &Draft<ForecastRow>, area: Option<&Auc>) -> Figure {
     let Some(area) = area else {
         return draft.statistic(Metric::Auc, Err(ALL_ALIKE.to_owned()), None);
     };

@@ -23,6 +23,8 @@ pub(super) struct Cohort<'a> {
 pub(super) struct Cohorts<'a> {
     pub list: Vec<Cohort<'a>>,
     places: foldhash::HashMap<(usize, u64), u32>,
+    /// Neighbours are mostly of one cohort.
+    last: ((usize, u64), u32),
 }
 
 impl<'a> Cohorts<'a> {
@@ -39,10 +41,10 @@ impl<'a> Cohorts<'a> {
         let cluster = facts.cluster.map_or(0, |cluster| cluster.get());
         let item = if facts.may_straddle || (cluster == 0 && facts.due.is_none()) { facts.item } else { 0 };
         let key = (Arc::as_ptr(&facts.circumstances).addr(), u64::from(cluster) << 32 | u64::from(item));
-        match self.places.get(&key) {
-            Some(&place) => place,
-            None => self.add(key, facts),
+        if self.last.0 != key {
+            self.last = (key, self.places.get(&key).copied().unwrap_or_else(|| self.add(key, facts)));
         }
+        self.last.1
     }
 
     #[inline(never)]

@@ -2,8 +2,8 @@ use std::collections::BTreeMap;
 
 use backsight_record::words::{counted, tally};
 use backsight_record::{
-    Basis, Claim, EvidenceClass, Figure, Finite, Interval, Measure, Metric, RunStatus, Selection, Sieve, Standing,
-    Timing,
+    Basis, Claim, EvidenceClass, Exclusion, Figure, Finite, Interval, Measure, Metric, RunStatus, Selection, Sieve,
+    Standing, Timing,
 };
 use backsight_stats::{ALPHA, Estimate, rate_interval};
 
@@ -16,6 +16,19 @@ use crate::tables::{Grade, Graded};
 /// Rows are graded this many at a time, in a loop tight enough for the processor to fetch scattered ones together.
 const BLOCK_ROWS: usize = 256;
 
+/// What a draft found of one counted row: its cohort's place, and whether it is a hit.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Mark(u32);
+
+/// A sample's rows, graded.
+struct Sorted<'a, R> {
+    counted: Vec<&'a R>,
+    marks: Vec<Mark>,
+    cohorts: Vec<Cohort<'a>>,
+    excluded: BTreeMap<Exclusion, u32>,
+    non_passes: BTreeMap<RunStatus, u32>,
+}
+
 /// A sample sorted by one measure. Any number of figures can be cut from it.
 pub(crate) struct Draft<'a, R> {
     pub sample: &'a Sample<'a, R>,
@@ -24,7 +37,8 @@ pub(crate) struct Draft<'a, R> {
     pub counted: Vec<&'a R>,
     /// 1 or 0 for each of them.
     pub hits: Vec<f64>,
-    pub excluded: BTreeMap<backsight_record::Exclusion, u32>,
+    pub marks: Vec<Mark>,
+    pub excluded: BTreeMap<Exclusion, u32>,
     pub dependence: Dependence,
     pub(super) cohorts: Vec<Cohort<'a>>,
     non_passes: BTreeMap<RunStatus, u32>,
@@ -36,8 +50,7 @@ pub(crate) struct Draft<'a, R> {
 impl<'a, R: Graded> Draft<'a, R> {
     pub fn new(sample: &'a Sample<'a, R>, measure: Measure) -> Self {
         let rows = sample.ids.len();
-        let (mut counted, mut hits, mut of_row) =
-            (Vec::with_capacity(rows), Vec::with_capacity(rows), Vec::with_capacity(rows));
+        let (mut counted, mut marks) = (Vec::with_capacity(rows), Vec::with_capacity(rows));
         let (mut excluded, mut non_passes, mut cohorts) = (BTreeMap::new(), BTreeMap::new(), Cohorts::for_rows(rows));
         let is_plain = sample.sifting.sieves.is_empty() && sample.tallies.is_empty();
         let mut graded = Vec::with_capacity(BLOCK_ROWS.min(rows));
@@ -64,11 +77,34 @@ impl<'a, R: Graded> Draft<'a, R> {
                 let hit = u32::from(grade == Grade::Hit);
                 (cohort.counted, cohort.hits) = (cohort.counted + 1, cohort.hits + hit);
                 counted.push(row);
-                hits.push(f64::from(hit));
-                of_row.push(place);
+                marks.push(Mark(place << 1 | hit));
             }
         }
-        let cohorts = cohorts.list;
+        Self::of_sorted(sample, measure, Sorted { counted, marks, cohorts: cohorts.list, excluded, non_passes })
+    }
+
+    /// What `new` gives for a sample of some of its counted forecasts, from their marks. Those rows are scattered over
+    /// the table, and fetching each again would take ten times as long.
+    pub fn part<'b>(&'b self, sample: &'b Sample<'a, R>, marks: &[Mark]) -> Draft<'b, R> {
+        let (mut places, mut cohorts) = (vec![u32::MAX; self.cohorts.len()], Vec::<Cohort>::new());
+        let anew = |&Mark(mark): &Mark| {
+            let (theirs, hit) = (mark as usize >> 1, mark & 1);
+            if places[theirs] == u32::MAX {
+                places[theirs] = cohorts.len() as u32;
+                cohorts.push(Cohort { counted: 0, hits: 0, inside: 0, ..self.cohorts[theirs] });
+            }
+            let cohort = &mut cohorts[places[theirs] as usize];
+            (cohort.counted, cohort.hits, cohort.inside) = (cohort.counted + 1, cohort.hits + hit, cohort.inside + 1);
+            Mark(places[theirs] << 1 | hit)
+        };
+        let (marks, (excluded, non_passes)) = (marks.iter().map(anew).collect(), Default::default());
+        let sorted = Sorted { counted: sample.rows().collect(), marks, cohorts, excluded, non_passes };
+        Draft::of_sorted(sample, self.measure.clone(), sorted)
+    }
+
+    fn of_sorted(sample: &'a Sample<'a, R>, measure: Measure, sorted: Sorted<'a, R>) -> Self {
+        let Sorted { counted, marks, cohorts, excluded, non_passes } = sorted;
+        let hits = marks.iter().map(|mark| f64::from(mark.0 & 1)).collect();
         let facts = |has_rows: fn(&Cohort) -> bool| {
             cohorts.iter().filter(move |cohort| has_rows(cohort)).map(|cohort| cohort.facts)
         };
@@ -82,13 +118,17 @@ impl<'a, R: Graded> Draft<'a, R> {
         let timing = made.map(|facts| facts.timing).min().or_else(|| live().map(|facts| facts.timing).min());
         let (evidence, timing) = (evidence.unwrap_or(EvidenceClass::Unstated), timing.unwrap_or(Timing::Untimed));
         let is_sequence = sample.sifting.sieves.iter().any(|sieve| matches!(sieve, Sieve::Sequential(_)));
-        let dependence =
-            if is_sequence { Dependence::in_sequence(&counted) } else { Dependence::of_cohorts::<R>(&cohorts, of_row) };
+        let dependence = if is_sequence {
+            Dependence::in_sequence(&counted)
+        } else {
+            Dependence::of_cohorts::<R>(&cohorts, marks.iter().map(|mark| mark.0 >> 1).collect())
+        };
         let mut draft = Self {
             sample,
             measure,
             counted,
             hits,
+            marks,
             excluded,
             dependence,
             cohorts,

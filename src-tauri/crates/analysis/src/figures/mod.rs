@@ -15,6 +15,6 @@ pub(crate) mod wording;
 pub(crate) use cases::Tally;
 pub(crate) use contest::judge;
 pub(crate) use dependence::Dependence;
-pub(crate) use draft::Draft;
+pub(crate) use draft::{Draft, Mark};
 pub(crate) use sample::{Sample, figure_table, rows_in};
 pub(crate) use standing::{Contest, Rival, RivalKind, paired_estimate};
