@@ -46,7 +46,7 @@ fn open_window(store: Option<PathBuf>) -> tauri::Result<()> {
     let session = Session::start(store.map(from_anywhere));
     // The store is read while the web view starts, not after it.
     let early = Arc::clone(&session);
-    std::thread::spawn(move || drop(early.status()));
+    std::thread::spawn(move || early.prepare());
 
     let size = tauri_plugin_window_state::Builder::new().with_state_flags(StateFlags::SIZE | StateFlags::MAXIMIZED);
     tauri::Builder::default()

@@ -79,3 +79,18 @@ fn a_small_store_leaves_no_cache() {
     desk.show("direction");
     assert!(!desk.path("cache").exists());
 }
+
+#[test]
+fn the_queue_has_what_is_open_and_what_a_person_settled() {
+    let desk = large();
+    desk.text(&format!("resolve q{SETTLED} void"));
+    let queue = desk.json("show queue");
+    assert_eq!(queue["open_total"], ROWS - SETTLED - 1);
+    let settled: Vec<&str> = list(&queue["settled"]).iter().map(|item| text(&item["question"])).collect();
+    assert_eq!(settled, [format!("q{SETTLED}")]);
+    let market = desk.json("show market");
+    mentions(
+        &market["settlement"].to_string(),
+        &["4 calls: there are no prices for S0.", "5 calls: there are no prices for S1."],
+    );
+}

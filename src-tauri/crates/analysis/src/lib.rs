@@ -35,7 +35,7 @@ pub use detail::{RunDetail, VerdictLine};
 pub use frame::{Dimension, DimensionValue, DimensionValues, FILE_PREFIX, Value};
 pub use graders::{Grader, Trust, Waiting};
 pub use history::{Field, History, HistoryEvent};
-pub use queue::{Queue, QueueItem};
+pub use queue::{Queue, QueueItem, settled_by_hand};
 pub use report::{Extent, Query, Report};
 pub use rows::{Drill, ExportStatus, Listing, Row, RowColumn, RowPage, RowQuery, RowTable, Sort, TIMES};
 pub use tables::{Dimensions, ForecastColumns, Tables};

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use backsight_record::words::{percent, tally};
 use backsight_record::{
-    Action, Direction, Filter, Finite, ForecastKey, Ledger, Moment, Probability, QuestionKey, Resolution, Result,
+    Action, Direction, Filter, Finite, ForecastKey, Ledger, Moment, Name, Probability, QuestionKey, Resolution, Result,
     Scale, Spread, referred,
 };
 use serde::Serialize;
@@ -81,25 +81,38 @@ fn outcome_words(resolution: Resolution) -> &'static str {
     }
 }
 
+/// The batches in which a person settled a question.
+pub fn settled_by_hand(ledger: &Ledger) -> HashSet<&Name> {
+    ledger.batches.iter().filter(|(_, batch)| batch.action == Action::Resolve).map(|(stamp, _)| &stamp.batch).collect()
+}
+
 impl Tables {
-    /// `ledger` is the one that these tables were made from.
+    /// The questions that are pending, are claims or have an explanation. The queue lists no other unless a person settled it.
+    pub fn queued_questions(&self) -> impl Iterator<Item = &str> {
+        let [claims, explanations] = ["claim", "explanation"].map(|name| self.forecasts.frame.columns.get(name));
+        let is_queued = move |row: &&ForecastRow| {
+            row.resolution.is_none() || !claims.is_blank(row.facts.id) || !explanations.is_blank(row.facts.id)
+        };
+        self.forecasts.rows.iter().filter(is_queued).map(|row| self.forecasts.question(row.facts.id))
+    }
+
+    /// `ledger` is the one that these tables were made from, though it may leave out questions that cannot be listed.
     pub fn queue(&self, ledger: &Ledger, filter: &Filter) -> Result<Queue> {
         self.check_dimensions(filter, [])?;
         let mut questions: BTreeMap<QuestionKey, Vec<(ForecastKey, &ForecastRow)>> = BTreeMap::new();
-        let rows = self.forecasts.frame.select(filter)?.into_iter().map(|id| self.forecasts.row(id));
+        let asked = ledger.questions.keys().chain(ledger.forecasts.keys().map(|key| &key.question));
+        let held: foldhash::HashSet<&str> = asked.map(|key| &*key.question).collect();
+        let ids =
+            self.forecasts.frame.select(filter)?.into_iter().filter(|&id| held.contains(self.forecasts.question(id)));
+        let rows = ids.map(|id| self.forecasts.row(id));
         for (key, row) in
             rows.filter(|row| !row.facts.retracted).filter_map(|row| Some((self.forecasts.key(row.facts.id)?, row)))
         {
             questions.entry(key.question.clone()).or_default().push((key, row));
         }
-        let by_hand: HashSet<_> = ledger
-            .batches
-            .iter()
-            .filter(|(_, batch)| batch.action == Action::Resolve)
-            .map(|(stamp, _)| &stamp.batch)
-            .collect();
+        let by_hand = settled_by_hand(ledger);
         // A client's scope shows no house prices, but its settlements show that there are some.
-        let uses_prices = !ledger.prices.is_empty() || !ledger.settlements.is_empty();
+        let uses_prices = ledger.holds(&["price", "settlement"]);
         let (mut open, mut settled) = (Vec::new(), Vec::new());
         for (key, rows) in &questions {
             let question = referred(&ledger.questions, key)

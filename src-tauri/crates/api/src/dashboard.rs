@@ -12,6 +12,7 @@ use specta::Type;
 
 use crate::Backsight;
 use crate::access::lock;
+use crate::snapshot::filled;
 
 /// The window gets no more rows of a table of figures than this. All of them are still tested as one family.
 const MOST_TABLE_ROWS: usize = 200;
@@ -90,21 +91,20 @@ impl Backsight {
         let report = snapshot.tables.report(query, Extent::All)?;
         // With one system it is the focused report too, so a chart of it is not worked out again.
         if report.panels.len() == 1 {
-            lock(&self.snapshots).report = Some((query.clone(), snapshot, Arc::new(report.clone())));
+            lock(&self.snapshots).report =
+                Some((query.clone(), snapshot, Arc::new(Some(Arc::new(report.clone())).into())));
         }
         Ok(report)
     }
 
     pub(crate) fn focused_report(&self, query: &Query, progress: &Progress) -> Result<Arc<Report>> {
         let snapshot = self.snapshot(&query.filter.scope()?, progress)?;
-        if let Some((_, _, report)) =
-            lock(&self.snapshots).report.as_ref().filter(|(asked, of, _)| asked == query && Arc::ptr_eq(of, &snapshot))
-        {
-            return Ok(report.clone());
-        }
-        let report = Arc::new(snapshot.tables.report(query, Extent::Focus)?);
-        lock(&self.snapshots).report = Some((query.clone(), snapshot, report.clone()));
-        Ok(report)
+        let slot = {
+            let last = &mut lock(&self.snapshots).report;
+            last.take_if(|(asked, of, _)| asked != query || !Arc::ptr_eq(of, &snapshot));
+            last.get_or_insert_with(|| (query.clone(), snapshot.clone(), Arc::default())).2.clone()
+        };
+        filled(&slot, || snapshot.tables.report(query, Extent::Focus))
     }
 
     pub fn dashboard(&self, query: &Query, progress: &Progress) -> Result<Dashboard> {

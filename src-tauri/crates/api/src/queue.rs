@@ -12,7 +12,7 @@ use specta::Type;
 
 use crate::Backsight;
 use crate::batches::{given, required_reason};
-use crate::reach::Reach;
+use crate::reach::{Reach, topics_of};
 
 #[derive(Debug, Clone, Serialize, Deserialize, Type)]
 pub struct ResolveRequest {
@@ -38,7 +38,7 @@ pub(crate) fn reading(records: Vec<Record>, origin: &str) -> Vec<Reading> {
 impl Backsight {
     pub fn queue(&self, filter: &Filter, progress: &Progress) -> Result<Queue> {
         let snapshot = self.snapshot(&filter.scope()?, progress)?;
-        snapshot.tables.queue(&*snapshot.whole(progress)?, filter)
+        snapshot.tables.queue(&*self.ledger_of_queue(&snapshot, progress)?, filter)
     }
 
     pub fn resolve(&self, request: &ResolveRequest, progress: &Progress) -> Result<String> {
@@ -96,7 +96,7 @@ impl Backsight {
         };
         let report = self.store_readings(
             reading(keys.into_iter().map(outcome).collect(), "this settlement"),
-            Reach::Question(&request.question),
+            Reach::Topics(&topics_of([request.question.as_str()])),
             &Spool::default(),
             note,
             progress,

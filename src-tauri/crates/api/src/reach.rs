@@ -1,7 +1,8 @@
 //! How much of the record a piece of work needs. The records about questions may not all fit in memory.
 
 use backsight_record::{Ledger, Progress, Record, Result, Stamped};
-use backsight_store::{Holding, Index, topic_of};
+use backsight_store::{Holding, Index, Topic, topic_of};
+use foldhash::HashSet;
 
 /// The kinds other than those about questions of which there can be very many.
 const OTHER_BULK: [&str; 5] = ["run", "verdict", "expectation", "planned", "price"];
@@ -10,11 +11,15 @@ const OTHER_BULK: [&str; 5] = ["run", "verdict", "expectation", "planned", "pric
 pub(crate) enum Reach<'a> {
     /// Batches, settings, rules and the like, without runs, prices or any record about a question.
     Notes,
-    /// Those, and the records about the questions of one name.
-    Question(&'a str),
+    /// Those, and the records about the questions of some topics.
+    Topics(&'a HashSet<Topic>),
     /// Everything but the records about questions.
     Outline,
     Whole,
+}
+
+pub(crate) fn topics_of<'a>(questions: impl IntoIterator<Item = &'a str>) -> HashSet<Topic> {
+    questions.into_iter().map(|question| topic_of(question.as_bytes())).collect()
 }
 
 /// The index only makes it quicker to find a question.
@@ -24,10 +29,9 @@ pub(crate) fn ledger_of(holding: &Holding, reach: Reach, index: &Index, progress
         Reach::Whole => return Ok(Ledger::new(holding.open(|_| true, progress)?)),
         Reach::Outline => holding.open(|kind| !Record::OF_QUESTIONS.contains(&kind), progress)?,
         Reach::Notes => holding.open(is_note, progress)?,
-        Reach::Question(name) => {
-            let wanted = topic_of(name.as_bytes());
+        Reach::Topics(wanted) => {
             let mut segments = holding.open(|kind| is_note(kind) && !Record::GOVERNING.contains(&kind), progress)?;
-            for part in holding.deal(1, |topic| (topic == wanted).then_some(0), index, progress)? {
+            for part in holding.deal(1, |topic| wanted.contains(&topic).then_some(0), index, progress)? {
                 segments.extend(holding.open_part(part)?);
             }
             segments

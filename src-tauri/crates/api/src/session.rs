@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
+use backsight_analysis::Query;
 use backsight_record::words::tally;
 use backsight_record::{
     Audience, Book, DecisionLine, Error, ErrorCode, Progress, ProgressInfo, Result, Revisable, TableKind, View,
@@ -154,6 +155,14 @@ impl Session {
         let open = lock(&self.open);
         let opening = open.store.is_some() && open.info.is_none() && open.error.is_none();
         Status { store: open.info.clone(), opening, progress, error: open.error.clone() }
+    }
+
+    /// Reads the store and works out its first dashboard, which a window can have done while its page is loading.
+    pub fn prepare(&self) {
+        self.refresh();
+        let first = lock(&self.open).info.as_ref().and_then(|info| info.views.first().copied());
+        // The page asks for it again, and is told of any fault then.
+        drop(first.map(|view| self.read(|store, progress| store.focused_report(&Query::of(view), progress))));
     }
 
     fn refresh(&self) {

@@ -3,14 +3,15 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use backsight_analysis::{Query, Report, Tables};
+use backsight_analysis::{Query, Report, Tables, settled_by_hand};
 use backsight_record::{Instant, Ledger, Progress, Result, Scope};
-use backsight_store::{Head, Holding, Index, Verification};
+use backsight_store::{Head, Holding, Index, Topic, Verification};
+use foldhash::HashSet;
 
 use crate::Backsight;
 use crate::access::{IfAbsent, lock, now};
 use crate::cache::Forecasts;
-use crate::reach::{Reach, ledger_of};
+use crate::reach::{Reach, ledger_of, topics_of};
 
 pub(crate) struct Snapshot {
     pub heads: Vec<Head>,
@@ -18,8 +19,9 @@ pub(crate) struct Snapshot {
     /// The ledger without its records about questions. The tables hold what most reads need of those.
     pub outline: Ledger,
     holding: Holding,
-    whole: Mutex<Option<Arc<Ledger>>>,
-    index: Mutex<Option<Arc<Index>>>,
+    whole: Slot<Ledger>,
+    queued: Slot<Ledger>,
+    index: Slot<Index>,
     pub tables: Tables,
     /// The window has looked for calls to settle in it.
     pub looked_over: AtomicBool,
@@ -33,11 +35,13 @@ pub(crate) struct Snapshots {
     whole: Option<Arc<Snapshot>>,
     client: Option<(Scope, Arc<Snapshot>)>,
     /// The last dashboard, which its charts are drawn from.
-    pub report: Option<(Query, Arc<Snapshot>, Arc<Report>)>,
+    pub report: Option<(Query, Arc<Snapshot>, Arc<Slot<Report>>)>,
 }
 
-/// What is in the slot, after filling it if it was empty.
-fn filled<T>(slot: &Mutex<Option<Arc<T>>>, fill: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
+pub(crate) type Slot<T> = Mutex<Option<Arc<T>>>;
+
+/// What is in the slot, after filling it if it was empty. Whoever asks meanwhile waits, and does not do the work again.
+pub(crate) fn filled<T>(slot: &Slot<T>, fill: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
     let mut slot = lock(slot);
     match &*slot {
         Some(value) => Ok(value.clone()),
@@ -53,10 +57,24 @@ impl Snapshot {
 }
 
 impl Backsight {
+    fn ledger_of_topics(&self, snapshot: &Snapshot, topics: &HashSet<Topic>, progress: &Progress) -> Result<Ledger> {
+        let index = filled(&snapshot.index, || self.index(&snapshot.holding, progress))?;
+        ledger_of(&snapshot.holding, Reach::Topics(topics), &index, progress)
+    }
+
     /// A snapshot's records about the questions of one name.
     pub(crate) fn ledger_about(&self, snapshot: &Snapshot, question: &str, progress: &Progress) -> Result<Ledger> {
-        let index = filled(&snapshot.index, || self.index(&snapshot.holding, progress))?;
-        ledger_of(&snapshot.holding, Reach::Question(question), &index, progress)
+        self.ledger_of_topics(snapshot, &topics_of([question]), progress)
+    }
+
+    /// Those about the questions that the queue could list.
+    pub(crate) fn ledger_of_queue(&self, snapshot: &Snapshot, progress: &Progress) -> Result<Arc<Ledger>> {
+        filled(&snapshot.queued, || {
+            let (mut topics, by_hand) =
+                (topics_of(snapshot.tables.queued_questions()), settled_by_hand(&snapshot.outline));
+            topics.extend(snapshot.holding.topics_of_batches(|batch| by_hand.contains(batch))?);
+            self.ledger_of_topics(snapshot, &topics, progress)
+        })
     }
 
     /// The chains that a scope sees, now or at the decision that the store is reopened at.
@@ -99,8 +117,8 @@ impl Backsight {
         });
         let ((heads, holding), at) = (held?, self.evaluation_time());
         let (outline, tables) = self.tables_of(&holding, cached, self.pin.is_none().then_some(scope), at, progress)?;
-        let (whole, index, looked_over, verification) = Default::default();
-        Ok(Arc::new(Snapshot { heads, at, outline, holding, whole, index, tables, looked_over, verification }))
+        let (whole, queued, index, looked_over, verification) = Default::default();
+        Ok(Arc::new(Snapshot { heads, at, outline, holding, whole, queued, index, tables, looked_over, verification }))
     }
 
     pub(crate) fn snapshot(&self, scope: &Scope, progress: &Progress) -> Result<Arc<Snapshot>> {

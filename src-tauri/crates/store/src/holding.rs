@@ -13,7 +13,7 @@ use crate::body::stated_length;
 use crate::fault::damaged;
 use crate::index::{Topics, print_of};
 use crate::segment::Segment;
-use crate::{Index, Team};
+use crate::{Index, Team, Topic, topic_of};
 
 pub(crate) struct Held {
     /// With no records while it is closed.
@@ -62,7 +62,7 @@ impl Held {
 pub enum Since {
     Unchanged,
     /// Only the questions of these topics have new records.
-    Topics(Vec<crate::Topic>),
+    Topics(Vec<Topic>),
     /// Any question may stand otherwise.
     Anything,
 }
@@ -173,14 +173,25 @@ impl Holding {
         if old.len() != earlier.len() || new.iter().any(|held| held.is_governing()) || length(&new) * 2 > length(&old) {
             return Ok(Since::Anything);
         }
+        Ok(if new.is_empty() { Since::Unchanged } else { Since::Topics(self.topics_in(new.into_iter())?) })
+    }
+
+    /// Of the questions that some batches have records about.
+    pub fn topics_of_batches(&self, is_wanted: impl Fn(&Name) -> bool) -> Result<Vec<Topic>> {
+        self.topics_in(
+            self.segments.iter().filter(|held| held.is_of_questions() && is_wanted(&held.opened.stamp.batch)),
+        )
+    }
+
+    fn topics_in<'a>(&self, segments: impl Iterator<Item = &'a Held>) -> Result<Vec<Topic>> {
         let mut topics = Vec::new();
-        for held in &new {
+        for held in segments {
             let questions = held.opened.records.iter().filter_map(Record::question);
-            topics.extend(questions.map(|question| crate::topic_of(question.as_bytes())));
+            topics.extend(questions.map(|question| topic_of(question.as_bytes())));
             if let Some(segment) = &held.closed {
                 topics.extend(self.read(segment, Topics::of)?.iter());
             }
         }
-        Ok(if new.is_empty() { Since::Unchanged } else { Since::Topics(topics) })
+        Ok(topics)
     }
 }

@@ -48,7 +48,12 @@ pub struct RuleInfo {
 
 impl Backsight {
     pub fn market(&self, progress: &Progress) -> Result<Market> {
-        let ledger = &*self.snapshot(&Scope::Everything, progress)?.whole(progress)?;
+        let snapshot = self.snapshot(&Scope::Everything, progress)?;
+        // With no prices, all there is to say is which open calls lack them.
+        let ledger = &*match uses_market(&snapshot.outline) {
+            true => snapshot.whole(progress)?,
+            false => self.ledger_of_queue(&snapshot, progress)?,
+        };
         let mut calls: BTreeMap<Name, u32> = BTreeMap::new();
         for key in ledger.forecasts.iter().filter(|(_, entry)| entry.stands()).map(|(key, _)| &key.question) {
             if let Some(subject) =
