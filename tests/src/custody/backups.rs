@@ -44,6 +44,23 @@ fn a_lost_store_is_restored_to_the_byte_with_transcripts_and_withheld_batches() 
 }
 
 #[test]
+fn hundreds_of_small_batches_reach_a_backup_and_come_back_from_a_record() {
+    let desk = Desk::new();
+    desk.write("in.csv", table("question,probability", (0..210).map(|n| format!("q{n},0.7"))));
+    let piped = std::fs::File::open(desk.path("in.csv")).unwrap();
+    assert!(desk.command("append").stdin(piped).output().unwrap().status.success());
+    let before = in_chains(&desk, STORE);
+    assert!(before.len() > 400, "they are stored 200 at a time, so this takes full loads and a last one");
+
+    desk.text(&format!("backup --out {BACKUP}"));
+    assert!(in_chains(&desk, BACKUP) == before);
+    desk.text("export record --out record.jsonl");
+    desk.text("--store again.backsight import record.jsonl");
+    assert_eq!(checkpoint(&desk, "--store again.backsight"), checkpoint(&desk, ""));
+    assert_eq!(forecasts(&desk, "--store again.backsight"), 210);
+}
+
+#[test]
 fn neither_side_ever_loses_a_record() {
     let (desk, other) = (Desk::with(&fifty(0)), Desk::with(&fifty(0)));
     desk.write("foreign.backsight", bytes(&other, STORE));

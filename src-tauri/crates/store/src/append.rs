@@ -217,6 +217,6 @@ impl Writer<'_> {
             body,
         };
         segment.link = segment.computed_link();
-        self.store.insert(&segment).await.map(|()| segment.sequence)
+        self.store.insert(std::slice::from_ref(&segment)).await.map(|()| segment.sequence)
     }
 }

@@ -8,6 +8,7 @@ use tempfile::TempPath;
 
 use crate::chain::{Sight, Walk};
 use crate::fault::damaged;
+use crate::load::Load;
 use crate::open::Making;
 use crate::segment::TRACES;
 use crate::{Head, Store};
@@ -51,6 +52,7 @@ impl Store {
     ) -> Result<()> {
         let chain = self.segments(head, 0).await?;
         let mut walk = Walk::over(&chain, sight, &self.origin().await?);
+        let mut load = Load::default();
         for mut segment in chain {
             progress.step("Copying", segment.sequence as usize, head.sequence as usize)?;
             match walk.may_lack(&segment) {
@@ -60,9 +62,10 @@ impl Store {
             }
             walk.open(&segment, true).map_err(|fault| damaged(&self.path, fault))?;
             if segment.sequence > after {
-                to.insert(&segment).await?;
+                load.add(segment, to).await?;
             }
         }
+        load.finish(to).await?;
         for &sequence in walk.withheld.keys() {
             to.withhold(&head.audience, sequence).await?;
         }

@@ -11,6 +11,7 @@ mod fault;
 mod holding;
 mod index;
 mod lines;
+mod load;
 mod members;
 mod open;
 mod packing;

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::body::{MOST_BODY_BYTES, body_hash, compress};
 use crate::chain::{Sight, Walk};
 use crate::fault::damaged;
+use crate::load::Load;
 use crate::open::{Making, newer};
 use crate::read::has_house;
 use crate::segment::{NO_LINK, Segment, TRACES};
@@ -148,7 +149,7 @@ impl Store {
         }
         self.execute("BEGIN IMMEDIATE").await?;
         self.set_origin(&origin).await?;
-        let mut heads: Vec<Head> = Vec::new();
+        let (mut heads, mut load) = (Vec::<Head>::new(), Load::default());
         while let Some(line) = lines.next()? {
             progress.step("Reading the record", lines.number, 0)?;
             let Some(Heading::Segment {
@@ -202,9 +203,10 @@ impl Store {
                     "was changed after it was exported"
                 })));
             }
-            self.insert(&segment).await?;
-            heads.push(Head { audience: segment.audience, sequence, link });
+            heads.push(Head { audience: segment.audience.clone(), sequence, link });
+            load.add(segment, self).await?;
         }
+        load.finish(self).await?;
         if checkpoint(&heads) != stated {
             return Err(lines.wrong("the file ends before the record does"));
         }

@@ -1,7 +1,7 @@
 //! The few statements on which everything else rests, for either database.
 
 use backsight_record::Result;
-use sqlx::Connection;
+use sqlx::{Connection, QueryBuilder};
 
 use crate::fault::{AtStore, damaged};
 use crate::segment::Segment;
@@ -95,18 +95,20 @@ impl Store {
             .await)
     }
 
-    /// With its header as it is.
-    pub(crate) async fn insert(&mut self, segment: &Segment) -> Result<()> {
-        let insert = concat!(
-            "INSERT INTO segment (",
-            header!(),
-            ", body) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)"
-        );
+    /// In one statement, with their headers as they are.
+    pub(crate) async fn insert(&mut self, segments: &[Segment]) -> Result<()> {
+        if segments.is_empty() {
+            return Ok(());
+        }
         on_either!(self, |connection| {
-            let query = sqlx::query(insert).bind(&segment.audience).bind(segment.sequence).bind(segment.header_version);
-            let query = query.bind(&segment.origin).bind(&segment.previous).bind(&segment.kind).bind(&segment.batch);
-            let query = query.bind(&segment.body_hash).bind(&segment.author).bind(segment.time_us).bind(&segment.link);
-            query.bind(&segment.body).execute(connection).await.map(drop)
+            let mut insert = QueryBuilder::new(concat!("INSERT INTO segment (", header!(), ", body) "));
+            insert.push_values(segments, |mut row, segment| {
+                row.push_bind(&segment.audience).push_bind(segment.sequence).push_bind(segment.header_version);
+                row.push_bind(&segment.origin).push_bind(&segment.previous).push_bind(&segment.kind);
+                row.push_bind(&segment.batch).push_bind(&segment.body_hash).push_bind(&segment.author);
+                row.push_bind(segment.time_us).push_bind(&segment.link).push_bind(&segment.body);
+            });
+            insert.build().execute(connection).await.map(drop)
         })
     }
 

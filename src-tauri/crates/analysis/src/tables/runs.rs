@@ -209,14 +209,15 @@ pub(super) fn join(ledger: &Ledger) -> Vec<Joined<'_>> {
     joined.extend(planning::absent(ledger).into_iter().map(|run| joiner.join(Cow::Owned(run), None)));
     let time = |joined: &Joined| joined.run.at.map(|at| at.span(ledger.zone()).first);
     joined.sort_by(|a, b| {
-        let (at, day, a, b) = (time(a).cmp(&time(b)), a.row.facts.day.cmp(&b.row.facts.day), &a.row.key, &b.row.key);
+        let at = || time(a).cmp(&time(b));
+        let (day, a, b) = (a.row.facts.day.cmp(&b.row.facts.day), &a.row.key, &b.row.key);
         let system = (&a.dataset, &a.system).cmp(&(&b.dataset, &b.system));
         let natural = |a: &Name, b: &Name| if a == b { std::cmp::Ordering::Equal } else { natural_order(a, b) };
         system.then_with(|| natural(&a.case, &b.case)).then(day).then_with(|| a.sitting().cmp(&b.sitting())).then_with(
             || {
                 // Trials that are numbered go by number. Others, such as traces, go by time.
                 let number = |trial: &Name| trial.parse::<u32>().ok();
-                number(&a.trial).cmp(&number(&b.trial)).then(at).then(a.trial.cmp(&b.trial))
+                number(&a.trial).cmp(&number(&b.trial)).then_with(at).then(a.trial.cmp(&b.trial))
             },
         )
     });
