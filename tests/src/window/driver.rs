@@ -83,6 +83,8 @@ impl Window {
             ("GDK_BACKEND", "x11"),
             ("TAURI_WEBVIEW_AUTOMATION", "true"),
             ("NO_AT_BRIDGE", "1"),
+            // Xvfb has no GPU, and emulating one takes a fifth of these tests' time.
+            ("WEBKIT_DISABLE_COMPOSITING_MODE", "1"),
         ]);
         command
             .envs(["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"].map(|name| (name, desk.path("home"))))
