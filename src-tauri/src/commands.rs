@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use backsight_api::{
-    AnnotateRequest, BatchInfo, CasePage, Chart, CheckReport, CheckRequest, Choosing, ClientLine, ClientPage,
-    ConvictionLevel, CriterionPart, Dashboard, DecisionDetail, DecisionLine, DimensionValues, Dimensions, Error,
-    ExportPlan, ExportReport, ExportRequest, Failure, Failures, Filter, GateRequest, Graders, History, ImportReport,
-    ImportRequest, Inspection, Market, Maturities, Member, Metric, Plans, Query, Queue, Readiness, RegimeRequest,
-    RegisterRequest, Registered, Releases, ResolveRequest, Result, Retracted, ReviewQueue, ReviewRequest, RowPage,
-    RowQuery, RowTable, Ruling, RunDetail, RunReport, RunRequest, Selection, Session, SlicePlan, SliceRequest, Status,
-    Studies, Study, TableKind, TeamRole, Theme, Verification, Vocabulary, read_plan_files, write_examples, zone_names,
+    AcceptRequest, AnnotateRequest, BatchInfo, CasePage, Chart, CheckReport, CheckRequest, Choosing, ClientLine,
+    ClientPage, ConvictionLevel, CriterionPart, Dashboard, DecisionDetail, DecisionLine, DeclareRequest,
+    DimensionValues, Dimensions, Error, ExportPlan, ExportReport, ExportRequest, Failure, Failures, Filter,
+    GateRequest, Graders, History, ImportReport, ImportRequest, Inspection, Market, Maturities, Member, Metric, Plans,
+    PolicyAnswers, Query, Queue, Readiness, RegimeRequest, RegisterRequest, Registered, Releases, ResolveRequest,
+    Result, Retracted, ReviewQueue, ReviewRequest, RowPage, RowQuery, RowTable, Ruling, RunDetail, RunReport,
+    RunRequest, Selection, Session, SlicePlan, SliceRequest, Status, Studies, Study, TableKind, TeamRole, Theme,
+    Verification, Vocabulary, read_plan_files, write_examples, zone_names,
 };
 use tauri::{Manager, WebviewWindow};
 
@@ -171,6 +172,18 @@ commands! {
     }
     fn decide(session, _window, request: Choosing) -> DecisionLine {
         session.write(|store, progress| store.decide(&request, progress))
+    }
+    fn write_policy(session, _window, answers: PolicyAnswers, amend: Option<String>) -> Registered {
+        session.write(|store, progress| store.write_policy(&answers, amend, progress))
+    }
+    fn declare(session, _window, request: DeclareRequest) -> Registered {
+        session.write(|store, progress| store.declare(&request, progress))
+    }
+    fn accept_gaps(session, _window, request: AcceptRequest) -> Registered {
+        session.write(|store, progress| store.accept_gaps(&request, progress))
+    }
+    fn order_versions(session, _window, systems: Vec<String>) -> Registered {
+        session.write(|store, progress| store.order_versions(&systems, progress))
     }
     fn decision(session, _window, id: String) -> DecisionDetail {
         session.read(|store, progress| store.decision(&id, progress))

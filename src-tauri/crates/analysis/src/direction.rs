@@ -3,10 +3,10 @@
 use backsight_record::plot::{Intervals, Plot, Point, Shape};
 use backsight_record::{BLANK, Figure, Measure, Metric, Panel, Result, Slice};
 
-use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, judge, rows_in};
-use crate::parallel;
+use crate::figures::{Answers, Contest, Draft, Rival, RivalKind, Sample, judge, rows_in};
 use crate::report::{Dashboard, MOST_PLOTTED, Query, cut_note, slice_findings, verdict};
 use crate::tables::{ForecastRow, Grade, Graded};
+use crate::{free_rule, parallel};
 
 /// The default period is the finest that gives no more than this many.
 const FITTING_PERIODS: usize = 20;
@@ -31,6 +31,12 @@ impl Dashboard for Direction {
         Ok(parallel::each(rows_in(parts), &judged, with_coverage))
     }
 
+    fn overall(&self, system: &Sample<ForecastRow>) -> Result<Vec<Figure>> {
+        let mut figures = self.figures(system, std::slice::from_ref(system))?.concat();
+        free_rule::add(&mut figures[0], &Draft::new(system, Measure::Call));
+        Ok(figures)
+    }
+
     fn survey(&self, panel: &mut Panel, system: &Sample<ForecastRow>, query: &Query) -> Result<Vec<Figure>> {
         let (figures, added) =
             parallel::both(system.ids.len(), || self.overall(system), || add_timeline(panel, system, query));
@@ -47,6 +53,9 @@ impl Dashboard for Direction {
             Some(baseline) => {
                 let rival = baseline.name.replace("always", "always calling");
                 let slices = slice_findings(panel.slices.as_ref(), "its own majority class");
+                let free = accuracy.claim.free_rule.as_ref().map_or_else(String::new, |rule| {
+                    format!(", and repeating {} {}", rule.baseline.name, rule.baseline.text)
+                });
                 (
                     format!(
                         "{} {} right. {}",
@@ -54,7 +63,7 @@ impl Dashboard for Direction {
                         accuracy.were(),
                         verdict(accuracy.claim.finding, &rival)
                     ),
-                    format!("On the same questions, {rival} would have got {}.{slices}", baseline.text),
+                    format!("On the same questions, {rival} would have got {}{free}.{slices}", baseline.text),
                 )
             }
         };
@@ -101,13 +110,14 @@ pub(crate) fn sides(system: &Sample<ForecastRow>) -> [&'static str; 2] {
 }
 
 pub(crate) fn contest(rows: &[&ForecastRow], sides: [&str; 2]) -> Contest {
-    let (mut ours, mut rises, mut falls) =
-        (Vec::with_capacity(rows.len()), Vec::with_capacity(rows.len()), Vec::with_capacity(rows.len()));
-    for row in rows {
-        ours.push(f64::from(row.grade(&Measure::Call) == Grade::Hit));
-        rises.push(f64::from(row.happened() == Some(true)));
-        falls.push(f64::from(row.happened() == Some(false)));
-    }
+    let ours: Vec<f64> = rows.iter().map(|row| f64::from(row.grade(&Measure::Call) == Grade::Hit)).collect();
+    let rises: Vec<f64> = rows.iter().map(|row| f64::from(row.worst_outcome())).collect();
+    let falls = rises.iter().map(|rose| 1.0 - rose).collect();
+    let answers = Answers {
+        said: ours.iter().zip(&rises).map(|(hit, rose)| f64::from(hit == rose)).collect(),
+        outcomes: rises.clone(),
+        subjects: rows.iter().map(|row| row.facts.subject).collect(),
+    };
     let always = |side: &str, values: Vec<f64>| Rival {
         name: format!("always {side}"),
         phrase: format!("always calling {side}"),
@@ -120,7 +130,12 @@ pub(crate) fn contest(rows: &[&ForecastRow], sides: [&str; 2]) -> Contest {
         values: vec![0.5; rows.len()],
         kind: RivalKind::Neutral,
     };
-    Contest { ours, rivals: vec![always(sides[0], rises), always(sides[1], falls), coin], lower_is_better: false }
+    Contest {
+        ours,
+        rivals: vec![always(sides[0], rises), always(sides[1], falls), coin],
+        lower_is_better: false,
+        answers: Some(answers),
+    }
 }
 
 pub(crate) fn point(slice: &Slice) -> Point {

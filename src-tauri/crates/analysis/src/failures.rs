@@ -14,7 +14,7 @@ use crate::rows::RowTable;
 use crate::runs::{Trials, leading, rates};
 use crate::studies::free_id;
 use crate::tables::{Graded, RunRow, Tables};
-use crate::versions::{Version, history_of};
+use crate::versions::history_of;
 
 /// A model's verdict alone neither fails a guard nor passes it, whatever other checks say.
 fn status_of<'a>(rows: impl Iterator<Item = &'a RunRow>) -> RunStatus {
@@ -55,14 +55,13 @@ impl Tables {
         })
     }
 
-    fn failure(&self, ledger: &Ledger, failure: &Failure, versions: &[Version]) -> Result<FailureResult> {
-        let place = |system: &str| versions.iter().position(|version| *version.system == *system);
+    fn failure(&self, ledger: &Ledger, failure: &Failure) -> Result<FailureResult> {
+        let place = |system: &str| self.versions().place(system);
         let of_case = |case: &String| {
             Sample::systems(&self.runs, &Filter::default().with("dataset", failure.suite()).with("case", case))
         };
         let mut systems = failure.guard.as_ref().map(of_case).transpose()?.unwrap_or_default();
         systems.retain(|system| system.rows().any(|row| !row.facts.retracted));
-        systems.sort_by_key(|system| place(&system.id.system));
         let (mut state, mut failed_in, mut fixed_in, mut guard) = (FailureState::Open, None, None, Vec::new());
         for runs in &systems {
             let (system, status) = (runs.id.system.clone(), status_of(runs.rows()));
@@ -123,9 +122,9 @@ impl Tables {
     }
 
     pub fn failures(&self, ledger: &Ledger) -> Result<Failures> {
-        let (versions, mut failures) = (self.versions(), Vec::new());
+        let mut failures = Vec::new();
         for (entry, edition) in ledger.failures.values().filter_map(|entry| Some((entry, entry.current()?))) {
-            let mut result = self.failure(ledger, &edition.plan, &versions)?;
+            let mut result = self.failure(ledger, &edition.plan)?;
             result.history = history_of(ledger, entry);
             let was_serious = entry.revisions().iter().any(|revision| revision.record.plan.serious);
             result.text += if was_serious && !edition.plan.serious { " It was once filed as serious." } else { "" };

@@ -11,6 +11,7 @@ mod edge;
 mod failures;
 mod figures;
 mod frame;
+mod free_rule;
 mod gate;
 mod gauges;
 mod graders;

@@ -191,19 +191,21 @@ fn show_rules<R>(panel: &mut Panel, table: &Table<R>, by: &[String]) {
     }
 }
 
-/// The system whose rows that stand end last; of several, the one that began last, and then the first.
-pub(crate) fn latest<'s, 'a, R: Graded>(
-    systems: impl DoubleEndedIterator<Item = &'s Sample<'a, R>>,
-) -> Option<&'s Sample<'a, R>> {
-    let mut systems = systems.rev().peekable();
-    let last = systems.next()?;
-    if systems.peek().is_none() {
-        return Some(last);
+/// The newest version, in the dataset whose rows that stand end last. Of several datasets, it is the one that began
+/// last, and then the first.
+pub(crate) fn latest<'s, 'a, R: Graded>(systems: impl Iterator<Item = &'s Sample<'a, R>>) -> Option<&'s Sample<'a, R>> {
+    let systems: Vec<&Sample<R>> = systems.collect();
+    let mut dataset = &systems.first()?.id.dataset;
+    if systems.iter().any(|system| system.id.dataset != *dataset) {
+        let recency = |system: &&&Sample<R>| {
+            let days = || system.rows().map(R::facts).filter(|facts| !facts.retracted).map(|facts| facts.day);
+            (days().max(), days().flatten().min())
+        };
+        dataset = &systems.iter().rev().max_by_key(recency)?.id.dataset;
     }
-    std::iter::once(last).chain(systems).max_by_key(|system| {
-        let days = || system.rows().map(R::facts).filter(|facts| !facts.retracted).map(|facts| facts.day);
-        (days().max(), days().flatten().min())
-    })
+    let stands = |system: &Sample<R>| system.rows().any(|row| !row.facts().retracted);
+    let of_dataset = systems.iter().copied().filter(|system| system.id.dataset == *dataset);
+    of_dataset.max_by_key(|system| (stands(system), system.table.versions.place(&system.id.system)))
 }
 
 /// The second sentence of a headline. `rival` follows "beats".

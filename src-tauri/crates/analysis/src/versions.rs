@@ -1,21 +1,19 @@
-//! The systems in the record, in the order that they came, and the names that a form can offer.
+//! The systems in the record, in their order, and the names that a form can offer.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use backsight_record::{Authored, Authorship, Behaviour, Edition, Entry, Instant, Ledger, Name};
+use backsight_record::words::choices;
+use backsight_record::{
+    Audience, Authored, Authorship, Behaviour, Edition, Entry, Error, EvidenceClass, Ledger, Metric, Name, Result,
+    VersionLine,
+};
 use chrono::NaiveDate;
 use serde::Serialize;
 use specta::Type;
 
-use crate::frame::natural_order;
-use crate::tables::{Facts, Tables};
+use crate::tables::{Facts, Tables, Version};
 
 const MOST_OFFERED: usize = 500;
-
-pub(crate) struct Version {
-    pub system: Name,
-    pub datasets: BTreeSet<Name>,
-}
 
 #[derive(Debug, Clone, Serialize, Type)]
 pub struct BehaviourName {
@@ -28,44 +26,76 @@ pub struct DatasetNames {
     pub dataset: String,
     /// Oldest first.
     pub systems: Vec<String>,
+    /// Those that lead its newest system's rows, and so that a study of it can score.
+    pub metrics: Vec<Metric>,
     pub checks: Vec<String>,
     pub cases: Vec<String>,
     pub behaviours: Vec<BehaviourName>,
 }
 
+/// What a system's rows in one audience and dataset are.
+#[derive(Debug, Clone, Default)]
+pub struct RowClasses {
+    pub classes: BTreeSet<EvidenceClass>,
+    pub has_forecasts: bool,
+}
+
 impl Tables {
+    /// Of its rows that stand, by audience and dataset.
+    pub fn classes_of(&self, system: &str, dataset: Option<&str>) -> Result<BTreeMap<(Audience, Name), RowClasses>> {
+        let datasets = &self.known_version(system)?.datasets;
+        if let Some(dataset) = dataset.filter(|dataset| !datasets.contains(*dataset)) {
+            let names: Vec<&str> = datasets.iter().map(|name| &**name).collect();
+            return Err(
+                Error::usage(format!("{system} has no rows in {dataset}.")).hint(choices(dataset, "datasets", &names))
+            );
+        }
+        let runs =
+            self.runs.rows.iter().map(|row| (&row.key.system, &row.key.audience, &row.key.dataset, &row.facts, false));
+        let forecasts =
+            self.forecasts.rows.iter().map(|row| (&row.system, &row.audience, &row.dataset, &row.facts, true));
+        let mut groups: BTreeMap<(Audience, Name), RowClasses> = BTreeMap::new();
+        for (own, audience, own_dataset, facts, is_forecast) in runs.chain(forecasts) {
+            if **own == *system && !facts.retracted && dataset.is_none_or(|dataset| *dataset == **own_dataset) {
+                let group = groups.entry((audience.clone(), own_dataset.clone())).or_default();
+                group.classes.insert(facts.evidence);
+                group.has_forecasts |= is_forecast;
+            }
+        }
+        Ok(groups)
+    }
+
     /// The day of a row, or failing that the day that it was recorded.
     pub(crate) fn dated(&self, facts: &Facts) -> Option<NaiveDate> {
         facts.day.or(facts.clock.entered.map(|entered| entered.with_timezone(&self.zone).date_naive()))
     }
 
-    /// Oldest first: by the first run, else the first forecast. A replay's dates say nothing of when it was built.
-    pub(crate) fn versions(&self) -> Vec<Version> {
-        type Start = (bool, Option<NaiveDate>, Option<Instant>);
-        let mut found: BTreeMap<&Name, (Start, BTreeSet<&Name>)> = BTreeMap::new();
-        let runs = self.runs.rows.iter().map(|row| (false, &row.key.system, &row.key.dataset, &row.facts));
-        let forecasts = self.forecasts.rows.iter().map(|row| (true, &row.system, &row.dataset, &row.facts));
-        for (is_forecast, system, dataset, facts) in runs.chain(forecasts).filter(|(.., facts)| !facts.retracted) {
-            let start = (is_forecast, self.dated(facts), facts.clock.entered);
-            let known = found.entry(system).or_insert((start, BTreeSet::new()));
-            known.0 = known.0.min(start);
-            known.1.insert(dataset);
-        }
-        let mut ordered: Vec<_> = found.into_iter().collect();
-        ordered.sort_by(|(a, ((_, a_day, a_time), _)), (b, ((_, b_day, b_time), _))| {
-            (a_day, a_time).cmp(&(b_day, b_time)).then_with(|| natural_order(a, b))
-        });
-        ordered
-            .into_iter()
-            .map(|(system, (_, datasets))| Version {
-                system: system.clone(),
-                datasets: datasets.into_iter().cloned().collect(),
-            })
-            .collect()
+    /// A slip in a name is refused, with the name that was likely meant.
+    pub(crate) fn known_version(&self, system: &str) -> Result<&Version> {
+        let versions = self.versions();
+        versions.named(system).ok_or_else(|| {
+            let names: Vec<&str> = versions.list.iter().map(|version| &*version.system).collect();
+            Error::usage(format!("There is no system \"{system}\".")).hint(choices(system, "systems", &names))
+        })
     }
 
-    pub fn names(&self, ledger: &Ledger) -> Vec<DatasetNames> {
-        let versions = self.versions();
+    pub fn check_system(&self, system: &str) -> Result<()> {
+        self.known_version(system).map(drop)
+    }
+
+    /// Oldest first.
+    pub fn version_lines(&self) -> Vec<VersionLine> {
+        let line = |version: &Version| VersionLine {
+            system: version.system.to_string(),
+            datasets: version.datasets.iter().map(Name::to_string).collect(),
+            since: version.since.map(|(day, _)| day.to_string()),
+            placed_by: version.placed_by,
+        };
+        self.versions().list.iter().map(line).collect()
+    }
+
+    pub fn names(&self, ledger: &Ledger) -> Result<Vec<DatasetNames>> {
+        let versions = &self.versions().list;
         let contracts = ledger.contracts.iter().filter(|(_, entry)| entry.stands()).map(|((_, dataset), _)| dataset);
         let datasets: BTreeSet<&Name> =
             versions.iter().flat_map(|version| &version.datasets).chain(contracts).collect();
@@ -75,7 +105,10 @@ impl Tables {
             let contract = ledger.house_contract(dataset).unwrap_or_default();
             let checks = runs().flat_map(|row| &row.checks).map(|judged| &judged.check);
             let behaviour = |own: &Behaviour| BehaviourName { id: own.id.to_string(), promise: own.promise.clone() };
-            DatasetNames {
+            let newest = versions.iter().rfind(|version| version.datasets.contains(dataset));
+            let leads = newest.map(|version| self.leading_gauges(dataset, &version.system)).transpose()?;
+            Ok(DatasetNames {
+                metrics: leads.into_iter().flatten().map(|gauge| gauge.info.metric).collect(),
                 dataset: dataset.to_string(),
                 systems: versions
                     .iter()
@@ -87,7 +120,7 @@ impl Tables {
                     runs().map(|row| &row.key.case).chain(contract.cases.iter().map(|case| &case.id)).collect(),
                 ),
                 behaviours: contract.behaviours.iter().map(behaviour).collect(),
-            }
+            })
         };
         datasets.into_iter().map(describe).collect()
     }

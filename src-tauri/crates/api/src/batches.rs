@@ -127,6 +127,7 @@ fn info(ledger: &Ledger, runs: &ReportedRuns, (stamp, batch): &(Arc<Stamp>, Batc
         retractable: retracted.is_none()
             && (has_rows
                 || matches!(batch.action, Action::Regime | Action::Annotate | Action::Invalidate)
+                || matches!(batch.action, Action::Declare | Action::Accept | Action::Order)
                 || (batch.action == Action::Register && !fixes_a_protocol(ledger, stamp))),
         withheld,
         withholdable: has_rows && is_of_clients && !withheld,
@@ -196,7 +197,12 @@ impl Backsight {
             let records: Vec<Record> =
                 ledger.audiences.get(target.id.as_str()).into_iter().flatten().map(retraction).collect();
             let summary = match target.action {
-                Action::Annotate | Action::Invalidate | Action::Register => {
+                Action::Annotate
+                | Action::Invalidate
+                | Action::Register
+                | Action::Declare
+                | Action::Accept
+                | Action::Order => {
                     format!("Retracted batch {}. What it said no longer stands.", target.id)
                 }
                 _ => format!("Retracted batch {}. Its rows stay in the record, counted as retracted.", target.id),

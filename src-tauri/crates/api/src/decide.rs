@@ -6,10 +6,9 @@ use backsight_analysis::{GateRequest, decision_line, kept, shifts};
 use backsight_record::words::{counted, tally};
 use backsight_record::{
     Action, Batch, Choosing, Decision, DecisionDetail, DecisionLine, Error, ErrorCode, Ledger, METHOD_VERSION,
-    Progress, Readiness, Result, Scope, SeenHead,
+    Progress, Readiness, Reproduction, Result, Scope, SeenHead,
 };
 use backsight_store::{Head, checkpoint, within};
-use serde_json::{Value, json};
 
 use crate::Backsight;
 use crate::access::IfAbsent;
@@ -43,23 +42,6 @@ pub(crate) fn check_system(ledger: &Ledger, system: &str) -> Result<()> {
     }
 }
 
-fn figures_of(readiness: &Readiness) -> Vec<Value> {
-    readiness.requirements.iter().filter_map(|line| line.figure.as_ref()).map(|figure| json!(figure)).collect()
-}
-
-/// Fields that a later Backsight adds to a figure are no difference.
-fn holds_all(now: &Value, then: &Value) -> bool {
-    match (now, then) {
-        (Value::Object(now), Value::Object(then)) => {
-            then.iter().all(|(key, then)| now.get(key).is_some_and(|now| holds_all(now, then)))
-        }
-        (Value::Array(now), Value::Array(then)) => {
-            now.len() == then.len() && now.iter().zip(then).all(|(now, then)| holds_all(now, then))
-        }
-        _ => now == then,
-    }
-}
-
 /// The gate under a decision's own policy and baseline, on any snapshot.
 pub(crate) fn regate(snapshot: &Snapshot, decision: &Decision) -> Result<Readiness> {
     let readiness = snapshot.tables.gate(
@@ -68,13 +50,12 @@ pub(crate) fn regate(snapshot: &Snapshot, decision: &Decision) -> Result<Readine
         Some(&decision.policy),
         decision.baseline.as_deref(),
     )?;
-    Ok(Readiness { checkpoint: checkpoint(&snapshot.heads), is_default: decision.is_default, ..readiness })
-}
-
-pub(crate) fn is_reproduced(readiness: &Readiness, decision: &Decision) -> bool {
-    readiness.recommendation == decision.recommendation
-        && kept(readiness) == decision.requirements
-        && holds_all(&figures_of(readiness).into(), &decision.figures.clone().into())
+    Ok(Readiness {
+        checkpoint: checkpoint(&snapshot.heads),
+        is_default: decision.is_default,
+        questions: None,
+        ..readiness
+    })
 }
 
 impl Backsight {
@@ -131,7 +112,7 @@ impl Backsight {
             evaluated_at: snapshot.at,
             method_version: METHOD_VERSION,
             requirements: kept(&readiness),
-            figures: figures_of(&readiness),
+            figures: readiness.stored_figures(),
             recommendation: readiness.recommendation,
             headline: readiness.headline,
             policy: readiness.policy,
@@ -196,10 +177,17 @@ impl Backsight {
     pub fn decision(&self, id: &str, progress: &Progress) -> Result<DecisionDetail> {
         let (then, today) = (self.as_of(id, progress)?, self.snapshot_of_today(progress)?);
         let Pin { decision, line } = then.pin.as_ref().ok_or_else(|| Error::internal("a store was not reopened"))?;
-        let (reproduced, now) =
-            (is_reproduced(&regate(&*then.refresh(progress)?, decision)?, decision), regate(&today, decision)?);
-        let requirements = shifts(&decision.requirements, &now);
-        let mut text = match requirements.iter().filter(|shift| shift.changed).count() {
+        let reproduction = decision.reproduction(&regate(&*then.refresh(progress)?, decision)?);
+        let now = regate(&today, decision)?;
+        let requirements = shifts(decision, &now);
+        let caveat = decision.caveat(reproduction);
+        let text = match requirements.iter().filter(|shift| shift.changed).count() {
+            _ if let Some(caveat) = caveat => {
+                format!(
+                    "{caveat} What it stored is shown. Under the same policy, the gate now says {}.",
+                    now.recommendation
+                )
+            }
             0 => "Nothing learned since changes any requirement.".to_owned(),
             changed => format!(
                 "What has been learned since changes {}. Under the same policy, the gate now says {}.",
@@ -207,16 +195,11 @@ impl Backsight {
                 now.recommendation
             ),
         };
-        if !reproduced {
-            text += &format!(
-                " Its snapshot does not give today what it stored under method version {}. What it stored is shown.",
-                decision.method_version
-            );
-        }
         Ok(DecisionDetail {
             decision: line.clone(),
             policy: decision.policy.clone(),
-            reproduced,
+            reproduced: reproduction == Reproduction::Reproduced,
+            reproduction,
             text,
             requirements,
             now,

@@ -10,6 +10,7 @@ mod cache;
 mod clients;
 mod dashboard;
 mod decide;
+mod declare;
 mod demo;
 mod evaluate;
 mod export;
@@ -19,6 +20,7 @@ mod issuers;
 mod levels;
 mod market;
 mod misfiled;
+mod plan_names;
 mod queue;
 mod reach;
 mod readiness;
@@ -45,10 +47,10 @@ pub use backsight_formats::{Assignment, Preview, Proposed, Role, RoleInfo};
 pub use backsight_record::{
     Abstention, Authorship, Basis, CardResult, CaseLine, CheckResult, Choice, Choosing, ComparedOn, Condition,
     ContractCoverage, CriterionPart, DecisionDetail, DecisionLine, Depth, Error, ErrorCode, EvidenceClass, Exclusion,
-    Failure, Failures, Figure, FigureTable, Filter, Finding, Finite, Fulfilment, Kept, Maturities, Maturity, Measure,
-    Metric, Panel, Part, Plans, PolicyResult, Problems, Progress, Readiness, RegimeKind, Releases, Resolution, Result,
-    Ruling, RunStatus, Selection, Shifted, Strip, Studies, Study, TableKind, Transcript, Versus, View, record_schema,
-    words, zone_names,
+    Failure, Failures, Figure, FigureTable, Filter, Finding, Finite, Fulfilment, Gap, GoodEnough, Kept, Maturities,
+    Maturity, Measure, Metric, Panel, Part, Plans, PolicyAnswers, PolicyResult, Problems, Progress, Readiness,
+    RegimeKind, Releases, Resolution, Result, Ruling, RunStatus, Selection, Shifted, ShownResult, Strip, Studies,
+    Study, TableKind, Transcript, VersionLine, Versus, View, WayOut, record_schema, words, zone_names,
 };
 pub use backsight_store::{Anchoring, Member, TeamRole, Verification};
 
@@ -56,6 +58,7 @@ pub use crate::access::default_store;
 pub use crate::annotate::AnnotateRequest;
 pub use crate::batches::{BatchInfo, BatchNote, Retracted};
 pub use crate::dashboard::Dashboard;
+pub use crate::declare::{AcceptRequest, DeclareRequest};
 pub use crate::evaluate::{
     CheckReport, CheckRequest, GraderCommand, Graders, ReviewItem, ReviewQueue, ReviewRequest, RunReport, RunRequest,
     write_examples,

@@ -95,7 +95,7 @@ impl Backsight {
     pub fn vocabulary(&self, progress: &Progress) -> Result<Vocabulary> {
         let fields =
             |&kind: &RuleKind| RuleFields { kind, needed: kind.fields().0.to_vec(), allowed: kind.fields().1.to_vec() };
-        let datasets = self.of_house(progress, |snapshot| Ok(snapshot.tables.names(&snapshot.outline)))?;
+        let datasets = self.of_house(progress, |snapshot| snapshot.tables.names(&snapshot.outline))?;
         Ok(Vocabulary {
             gauges: GaugeInfo::all(),
             rules: RuleKind::ALL.iter().map(fields).collect(),

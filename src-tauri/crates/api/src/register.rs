@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use backsight_analysis::{Tables, promotion};
 use backsight_formats::{is_plan_file, read_plans};
 use backsight_record::{
-    Action, Audience, Authored, Batch, Book, Edition, Error, ErrorCode, Failure, Filter, Ledger, Matured, Metric,
-    Plans, Progress, Record, Result, Ruling, Scope, Selection, Standing, Study,
+    Action, Audience, Authored, Batch, Book, Edition, Error, ErrorCode, Filter, Ledger, Matured, Metric, Plans,
+    Progress, Record, Result, Ruling, Scope, Selection, Standing, Study,
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -15,6 +15,7 @@ use specta::Type;
 use crate::access::{IfAbsent, now};
 use crate::batches::required_reason;
 use crate::decide::check_system;
+use crate::plan_names::{check_guard, check_shipped, check_source, unscorable};
 use crate::{Backsight, ImportReport, ImportRequest};
 
 const MOST_PLANS: usize = 500;
@@ -140,55 +141,17 @@ impl Draft {
     }
 }
 
-/// A failure is filed from something in the record, against a behaviour that its contract has.
-fn check_source(ledger: &Ledger, failure: &Failure) -> Result<()> {
-    let is = |given: &Option<String>, own: &str| given.as_ref().is_none_or(|given| given == own);
-    let mut runs = ledger
-        .runs
-        .keys()
-        .chain(ledger.planned.keys())
-        .filter(|key| *key.dataset == *failure.dataset && *key.system == *failure.system);
-    let contract = ledger.house_contract(&failure.dataset.as_str().into());
-    let is_owed =
-        contract.iter().flat_map(|contract| &contract.cases).any(|case| failure.case.as_deref() == Some(&case.id));
-    let is_run = failure.question.is_none()
-        && runs.any(|key| is_owed || (is(&failure.case, &key.case) && is(&failure.trial, &key.trial)));
-    let mut forecasts = ledger
-        .forecasts
-        .keys()
-        .filter(|key| *key.question.dataset == *failure.dataset && *key.system == *failure.system);
-    let is_forecast = failure.case.is_none() && forecasts.any(|key| is(&failure.question, &key.question.question));
-    if !is_run && !is_forecast {
-        return Err(Error::usage(format!(
-            "The failure {} is filed from a run or forecast of {} that the dataset {} does not have.",
-            failure.id, failure.system, failure.dataset
-        )));
-    }
-    match (&failure.behaviour, ledger.house_contract(&failure.suite().into())) {
-        (Some(id), Some(_))
-            if !ledger
-                .contracts
-                .iter()
-                .filter(|(key, _)| *key.1 == *failure.suite())
-                .filter_map(|(_, entry)| entry.current())
-                .any(|contract| contract.behaviours.iter().any(|own| *own.id == **id)) =>
-        {
-            Err(Error::usage(format!("The contract {} has no behaviour \"{id}\".", failure.suite()))
-                .hint("If no written behaviour covers it, add one to the contract."))
-        }
-        _ => Ok(()),
-    }
-}
-
 fn draft(ledger: &Ledger, plans: &Plans, amend: Option<&String>, is_dry: bool) -> Result<Draft> {
     let mut draft = Draft { is_dry, ..Draft::default() };
     let studies = draft.editions(&ledger.studies, &plans.studies, amend)?;
     draft.editions(&ledger.cards, &plans.cards, amend)?;
-    draft
-        .editions(&ledger.failures, &plans.failures, amend)?
-        .into_iter()
-        .try_for_each(|failure| check_source(ledger, failure))?;
-    draft.editions(&ledger.policies, &plans.policies, amend)?;
+    for failure in draft.editions(&ledger.failures, &plans.failures, amend)? {
+        check_source(ledger, failure)?;
+        check_guard(ledger, failure)?;
+    }
+    for policy in draft.editions(&ledger.policies, &plans.policies, amend)? {
+        check_shipped(ledger, policy)?;
+    }
     if studies.is_empty() && plans.rulings.is_empty() {
         return Ok(draft);
     }
@@ -202,6 +165,7 @@ fn draft(ledger: &Ledger, plans: &Plans, amend: Option<&String>, is_dry: bool) -
         } else {
             draft.summary.push(format!("The study {} is in time.", study.id));
         }
+        draft.summary.extend(unscorable(ledger, study));
         if let Err(unknown) = tables.dimensions_known(&study.filter()) {
             draft.summary.push(format!("{unknown} The study {} waits until rows have it.", study.id));
         }
@@ -234,7 +198,8 @@ impl Backsight {
             Ok((summary, (!records.is_empty()).then_some((records, note))))
         };
         // Only these are held against the forecasts.
-        let needs_whole = !(plans.studies.is_empty() && plans.failures.is_empty() && plans.decisions.is_empty());
+        let needs_whole = !(plans.studies.is_empty() && plans.failures.is_empty() && plans.decisions.is_empty())
+            || plans.policies.iter().any(|policy| policy.shipped.is_some());
         if request.dry_run {
             let (summary, _) = match self.snapshot(&Scope::Everything, progress) {
                 Err(error) if error.code == ErrorCode::NoStore => decide(&Ledger::default())?,

@@ -8,11 +8,12 @@ use backsight_formats::{report_html, write_whole};
 use backsight_record::plot::Plot;
 use backsight_record::words::capitalised;
 use backsight_record::{
-    Dossier, Error, ErrorCode, Exhibit, Filter, Moment, Progress, Readiness, Result, Scope, Section, Versus, View,
+    Dossier, Error, ErrorCode, Exhibit, Filter, Moment, Progress, Readiness, Reproduction, Result, Scope, Section,
+    Versus, View,
 };
 
 use crate::Backsight;
-use crate::decide::is_reproduced;
+use crate::decide::regate;
 use crate::snapshot::Snapshot;
 
 const VIEWS: [View; 6] = [View::Compare, View::Runs, View::Routing, View::Calibration, View::Direction, View::Ranges];
@@ -65,7 +66,7 @@ impl Backsight {
         let readiness =
             self.readiness(&request, progress)?.ok_or_else(|| Error::usage("The store has no system to report on."))?;
         let (decision, decision_note) = match self.pin.as_ref().filter(|pin| pin.decision.system == readiness.system) {
-            Some(pin) if is_reproduced(&readiness, &pin.decision) => {
+            Some(pin) if pin.decision.reproduction(&readiness) == Reproduction::Reproduced => {
                 (Some(pin.line.clone()), Some("Everything here is as it stood when that was decided.".to_owned()))
             }
             Some(pin) => {
@@ -78,7 +79,10 @@ impl Backsight {
                 (
                     Some(pin.line.clone()),
                     Some(format!(
-                        "The record is as it stood then, but what follows is not what the decision stored, which was this. {}",
+                        "{} The record is as it stood then, but what follows is not what the decision stored, which was this. {}",
+                        pin.decision
+                            .caveat(pin.decision.reproduction(&regate(&snapshot, &pin.decision)?))
+                            .unwrap_or_default(),
                         stored.join(" ")
                     )),
                 )

@@ -125,7 +125,7 @@ impl Backsight {
             return Err(Error::usage("An issuer's name must be one line of at most 200 characters."));
         }
         let segments = self.with_store(IfAbsent::Fail, async |store| store.read(&snapshot.heads, progress).await)?;
-        let (ledger, names) = (&*snapshot.whole(progress)?, snapshot.tables.names(&snapshot.outline));
+        let (ledger, names) = (&*snapshot.whole(progress)?, snapshot.tables.names(&snapshot.outline)?);
         Ok(SlicePlan {
             client: request.client.clone(),
             own: contents_of(ledger, |audience| *audience != Audience::Shared),

@@ -9,6 +9,7 @@ use backsight_api::{
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
 use crate::custody::{Slice, Team, Verify};
+use crate::declare::{AcceptGaps, Declare, Policy};
 use crate::evaluate::{Check, Review, Run};
 use crate::manual::Help;
 use crate::release::{Decide, Gate, Register, Report};
@@ -70,7 +71,7 @@ pub enum Command {
     Compare {
         baseline: String,
         candidate: String,
-        /// direction, calibration, ranges, runs or routing [default: the first that both answer in]
+        /// direction, calibration, ranges, runs or routing [default: calibration where both give probabilities, else the first that both answer in]
         #[arg(long)]
         on: Option<ComparedOn>,
         #[command(flatten)]
@@ -86,6 +87,18 @@ pub enum Command {
     Register(Register),
     /// Ship or hold: one system against its policy
     Gate(Gate),
+    /// Write a policy from two answers: which version is in use, and what is good enough
+    Policy(Policy),
+    /// Correct or supply the evidence class, or the knowledge cutoff, of a system's rows
+    Declare(Declare),
+    /// Say that a system's rows with no result hide nothing, so that the gate stops counting them against it
+    AcceptGaps(AcceptGaps),
+    /// Print the order of versions, or correct it
+    Versions {
+        /// Two or more, the oldest first
+        #[arg(value_name = "SYSTEM")]
+        systems: Vec<String>,
+    },
     /// Record a decision to ship or to hold, with its reason
     Decide(Decide),
     /// Write a release report as one HTML file

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::arguments::{Annotate, Arguments, Command, Export, Exportable, Reading, Regime, Resolve};
 use crate::terminal::{Output, interruptible, print_error, problem_lines, read_line};
-use crate::{custody_text, import_text, show, text};
+use crate::{custody_text, declare, import_text, show, text};
 
 pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
     if let Command::Help(help) = &arguments.command {
@@ -99,6 +99,10 @@ fn carry_out(store: &Backsight, arguments: &Arguments, progress: &Progress) -> R
         Command::Review(review) => said(vec![review.run(store, progress)?]),
         Command::Register(register) => register.run(store, progress),
         Command::Gate(gate) => gate.run(store, progress),
+        Command::Policy(policy) => policy.run(store, progress),
+        Command::Declare(declare) => declare.run(store, progress),
+        Command::AcceptGaps(accept) => accept.run(store, progress),
+        Command::Versions { systems } => declare::versions(store, systems, progress),
         Command::Decide(decide) => decide.run(store, progress),
         Command::Report(report) => said(vec![report.run(store, progress)?]),
         Command::Checkpoint => {

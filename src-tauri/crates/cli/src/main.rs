@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod custody;
 mod custody_text;
+mod declare;
 mod evaluate;
 mod grader_text;
 mod import_text;

@@ -1,9 +1,11 @@
 //! The gate, studies, cards, failures, maturities and decisions as lines of text.
 
+use std::collections::BTreeSet;
+
 use backsight_api::words::{capitalised, count, tally};
 use backsight_api::{
     Authorship, CardResult, DecisionDetail, DecisionLine, Failures, Figure, Kept, Maturities, Maturity, PolicyResult,
-    Readiness, Releases, Shifted, Studies,
+    Readiness, Releases, Shifted, ShownResult, Studies, VersionLine, WayOut,
 };
 
 use crate::text::aligned;
@@ -40,6 +42,43 @@ fn shifts(shifts: &[Shifted]) -> Vec<String> {
     aligned(shifts.iter().flat_map(rows))
 }
 
+/// The commands that answer what blocks it.
+fn ways_out(readiness: &Readiness) -> Vec<String> {
+    let system = quoted(&readiness.system);
+    let in_use =
+        readiness.questions.as_ref().and_then(|questions| questions.in_use.as_ref()).or(readiness.baseline.as_ref());
+    let in_use = in_use.map(|name| format!(" --in-use {}", quoted(name))).unwrap_or_default();
+    let amend = if readiness.is_default { "" } else { " --amend REASON" };
+    let blocking = readiness.requirements.iter().filter(|line| line.blocks());
+    let ways: BTreeSet<WayOut> = blocking.filter_map(|line| line.way_out).collect();
+    let command = |way: WayOut| match way {
+        WayOut::DeclareEvidence => format!("backsight declare {system} --evidence CLASS --reason TEXT"),
+        WayOut::DeclareCutoff => format!("backsight declare {system} --knowledge-cutoff DATE|none --reason TEXT"),
+        WayOut::AcceptGaps => format!("backsight accept-gaps {system} --reason TEXT"),
+        WayOut::Review => "backsight show reviews, or import people's verdicts with --set by=person".to_owned(),
+        WayOut::WritePolicy => format!("backsight policy {system}{in_use} --good-enough PERCENT{amend}"),
+        WayOut::StartStudy => "backsight register STUDY.toml, with a size and starts_now = true".to_owned(),
+    };
+    ways.into_iter().map(command).collect()
+}
+
+/// A name as one word of a shell's command, whatever it holds.
+fn quoted(name: &str) -> String {
+    let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "-_./".contains(letter));
+    if is_plain { name.to_owned() } else { format!("'{}'", name.replace('\'', "'\\''")) }
+}
+
+pub fn versions(versions: &[VersionLine]) -> Vec<String> {
+    let row = |version: &VersionLine| {
+        let since = version.since.as_ref().map(|day| format!("since {day}")).unwrap_or_default();
+        vec![version.system.clone(), format!("placed by {}", version.placed_by), since, version.datasets.join(", ")]
+    };
+    or_else(
+        titled("Oldest first", aligned(versions.iter().map(row))).into_iter().skip(1).collect(),
+        "The store has no system.",
+    )
+}
+
 pub fn readiness(readiness: &Readiness) -> Vec<String> {
     let mut rows = Vec::new();
     for line in &readiness.requirements {
@@ -63,8 +102,10 @@ pub fn readiness(readiness: &Readiness) -> Vec<String> {
     let parts = [
         titled("Open failures", indented(readiness.failures.iter().map(|result| result.briefly()))),
         vec![String::new(), readiness.headline.clone(), readiness.detail.clone()],
+        titled("Results", indented(readiness.results.iter().map(ShownResult::briefly))),
         titled(&format!("Requirements of the policy {}{baseline}", readiness.policy.id), aligned(rows)),
         titled("What would change it", indented(readiness.would_change.clone())),
+        titled("Commands for that", indented(ways_out(readiness))),
         titled("Notes", indented(readiness.notes.clone())),
         titled("Since the last decision", since.collect()),
         vec![String::new(), format!("Checkpoint: {}", readiness.checkpoint)],

@@ -55,6 +55,7 @@ named_enum! {
         Explanation = "explanation",
         EvidenceAt = "evidence_at",
         EvidenceCount = "evidence_count",
+        KnowledgeCutoff = "knowledge_cutoff",
         Roster = "roster",
         Reason = "reason",
         Check = "check",
@@ -118,11 +119,13 @@ impl Role {
             Forbidden | Error | Answer | Abstention | Configuration | Round | By | Grader | Serious | PassAt
             | ResultKind => table == TableKind::Runs,
             Reason => table != TableKind::Outcomes,
-            System | Dataset | Evidence | Cluster | Regime => true,
+            System | Dataset | Evidence | Cluster | Regime | DueAt => true,
             Case | Trial | Expected | Plan | At | Check | Verdict | Cost | LatencyMs => table == TableKind::Runs,
             Score => table != TableKind::Outcomes,
             Probability | Direction | Confidence | BullishAt | BearishAt | ProbabilityUnit | Low | High | Level
-            | Value | Quantiles | Conviction | Note | EvidenceAt | EvidenceCount => table == TableKind::Forecasts,
+            | Value | Quantiles | Conviction | Note | EvidenceAt | EvidenceCount | KnowledgeCutoff => {
+                table == TableKind::Forecasts
+            }
             _ => table != TableKind::Runs,
         }
     }
@@ -284,10 +287,10 @@ impl Role {
             _ => Vec::new(),
         };
         let common = match table {
-            TableKind::Forecasts => self <= Evidence || self == Horizon,
+            TableKind::Forecasts => self <= Evidence || matches!(self, Horizon | KnowledgeCutoff),
             TableKind::Prices | TableKind::Regimes => matches!(self, Subject | At | Price | From | To | Regime),
             TableKind::Outcomes => matches!(self, Question | Outcome | Change | Unit | KnownAt | Dataset),
-            TableKind::Runs => (self <= Evidence && self != Score) || self == Verdict,
+            TableKind::Runs => (self <= Evidence && !matches!(self, Score | DueAt)) || self == Verdict,
             TableKind::Reported => !matches!(self, Client | Audience | Zone | DateOrder | Note | Regime | Unit),
         };
         let fixed = matches!(
@@ -302,6 +305,7 @@ impl Role {
                 | Client
                 | Audience
                 | Horizon
+                | KnowledgeCutoff
                 | Exchange
                 | Source
                 | Zone
@@ -351,6 +355,9 @@ impl Role {
             Self::Note => ("Note", "What the system wrote at the time."),
             Self::Explanation => ("Explanation", "What was said once the outcome was known."),
             Self::EvidenceAt => ("Evidence dated", "The time of the newest evidence that the forecast used."),
+            Self::KnowledgeCutoff => {
+                ("Knowledge cutoff", "For a replay: the last day that its model was trained on, or none.")
+            }
             Self::EvidenceCount => ("Evidence count", "How many pieces of evidence it had. 0 is flagged."),
             Self::Roster => ("Roster", "Every system was asked these questions, so one with no forecast is missing."),
             Self::Outcome => ("Outcome", "Yes or no, 1 or 0. 0.5 is a tie."),
@@ -361,7 +368,7 @@ impl Role {
             Self::Question => ("Question", "What identifies the thing forecast. Several columns make one key."),
             Self::Subject => ("Subject", "What it is about, such as a ticker."),
             Self::MadeAt => ("Made at", "When the forecast was saved."),
-            Self::DueAt => ("Due at", "When the question falls due."),
+            Self::DueAt => ("Due at", "When the question falls due, or a run's verdict can be known."),
             Self::System => ("System", "The agent and its version."),
             Self::Dataset => ("Dataset", "Keeps unrelated records apart."),
             Self::Evidence => ("Evidence class", "How close to real use the rows were made."),

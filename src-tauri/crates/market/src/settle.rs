@@ -51,7 +51,7 @@ pub fn settle(ledger: &Ledger) -> (Vec<Settlement>, Tally) {
             Err(obstacle) => *tally.obstacles.entry(obstacle).or_default() += 1,
         }
         tally.unresolved += u32::from(due.outcome == Some(Resolution::Void));
-        tally.settled += u32::from(due.outcome.is_some_and(|outcome| outcome != Resolution::Void));
+        tally.settled += u32::from(!due.split && due.outcome.is_some_and(|outcome| outcome != Resolution::Void));
         tally.assumed_hours += u32::from(
             due.start.is_some() && question.exchange.is_none() && matches!(key.made_at, Some(Moment::Instant(_))),
         );

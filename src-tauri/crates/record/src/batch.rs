@@ -30,7 +30,10 @@ named_enum! {
         Review = "review",
         Register = "register",
         Decide = "decide",
- Slice = "slice",
+        Slice = "slice",
+        Declare = "declare",
+        Accept = "accept",
+        Order = "order",
     }
 }
 

@@ -39,6 +39,8 @@ named_enum! {
         /// One side has no result to compare.
         Incomplete = "incomplete",
         Improved = "improved",
+        /// Its share of passes moved by too little to tell from chance.
+        Varied = "varied",
         Unchanged = "unchanged",
     }
 }

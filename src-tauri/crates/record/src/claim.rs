@@ -13,6 +13,22 @@ named_enum! {
     }
 }
 
+named_enum! {
+    /// Why a difference that looks like a finding is none.
+    Veto {
+        /// Its answers do not turn when the outcomes do.
+        Turns = "turns",
+        /// Results run alike for long stretches of time.
+        SlowDependence = "slow_dependence",
+        /// It is one of several systems in its dataset.
+        Systems = "systems",
+        /// It is one of several slices that are shown together.
+        Slices = "slices",
+        /// It does not survive counting the unanswered rows as wrong.
+        Unanswered = "unanswered",
+    }
+}
+
 impl Finding {
     pub fn label(self) -> &'static str {
         match self {
@@ -35,6 +51,10 @@ pub struct Claim {
     pub difference: Option<Difference>,
     /// The weaker baselines, which `better` must beat too.
     pub others: Vec<Comparison>,
+    /// For calls on moves: the best rule that only follows the latest outcomes. `better` need not beat it.
+    pub free_rule: Option<Comparison>,
+    /// Present when a further test overruled what the paired difference alone would show.
+    pub veto: Option<Veto>,
     /// Present when counting unanswered rows as wrong overturned `better`.
     pub answered_only: Option<AnsweredOnly>,
     /// For `not_established`, where there is an interval.
@@ -55,6 +75,8 @@ impl Claim {
             baseline: None,
             difference: None,
             others: Vec::new(),
+            free_rule: None,
+            veto: None,
             answered_only: None,
             power: None,
             first_found: None,
@@ -88,7 +110,7 @@ pub struct Difference {
     pub value: Finite,
     pub low: Option<Finite>,
     pub high: Option<Finite>,
-    /// Two-sided, before the allowance for slices shown together.
+    /// Two-sided, before the allowance for slices shown together. Under a veto, it is that of the test that vetoed.
     pub p_value: Option<Finite>,
     /// The difference and its interval, written for people.
     pub text: String,
@@ -111,7 +133,7 @@ pub struct Comparison {
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct AnsweredOnly {
     pub finding: Finding,
-    /// Missing, late and retracted-after-outcome rows of settled questions.
+    /// Missing, late and retracted-after-outcome rows of settled questions, and rows whose outcome could be hidden.
     pub unanswered: u32,
     /// How many of them, counted as wrong, overturn the finding.
     pub tipping_rows: u32,

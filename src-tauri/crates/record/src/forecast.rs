@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Audience, Changes, Dims, EvidenceClass, Finite, Moment, Name, Probability, Revisable, Spread, Zone, named_enum,
+    Audience, Changes, Dims, EvidenceClass, Finite, KnowledgeCutoff, Moment, Name, Probability, Revisable, Spread,
+    Zone, named_enum,
 };
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -116,6 +117,12 @@ impl Answer {
     /// The call that this makes: its direction, else its score against the thresholds, else its likelier side.
     #[inline]
     pub fn call(&self) -> Option<Direction> {
+        self.direction.or_else(|| self.call_by_numbers())
+    }
+
+    /// The call that follows from its numbers alone.
+    #[inline]
+    pub fn call_by_numbers(&self) -> Option<Direction> {
         let side = |up: bool, down: bool| match (up, down) {
             (true, false) => Direction::Up,
             (false, true) => Direction::Down,
@@ -123,7 +130,7 @@ impl Answer {
         };
         let by_score = || Some(side(self.score? >= self.bullish_at?, self.score? <= self.bearish_at?));
         let by_probability = || self.probability.map(|p| side(p.get() > 0.5, p.get() < 0.5));
-        self.direction.or_else(by_score).or_else(by_probability)
+        by_score().or_else(by_probability)
     }
 }
 
@@ -147,6 +154,9 @@ pub struct Forecast {
     /// How many pieces of evidence it had.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence_count: Option<u32>,
+    /// Outcomes up to this day may have been in its model's training data.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub knowledge_cutoff: Option<KnowledgeCutoff>,
     /// Why the system abstained, or why its answer is missing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<Name>,
@@ -210,6 +220,7 @@ impl Revisable for Forecast {
         changes.field("note", &mut self.note, &later.note);
         changes.field("evidence_at", &mut self.evidence_at, &later.evidence_at);
         changes.field("evidence_count", &mut self.evidence_count, &later.evidence_count);
+        changes.field("knowledge_cutoff", &mut self.knowledge_cutoff, &later.knowledge_cutoff);
         changes.field("reason", &mut self.reason, &later.reason);
         self.labels.absorb(&later.labels, &mut changes);
         changes
@@ -270,6 +281,9 @@ pub struct Outcome {
     /// Given afterwards, by whoever settled it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Name>,
+    /// It is neither yes nor no, and came from a table of forecasts, whose author could have chosen which to set aside.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub beside_forecast: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub regime: Option<Name>,
     #[serde(default, skip_serializing_if = "Dims::is_empty")]
@@ -308,6 +322,9 @@ impl Revisable for Outcome {
         // Adding an outcome to a move fills a blank, yet can reverse the result.
         if let Some(before) = before.filter(|&before| before != self.resolution() && !changes.has_conflict()) {
             changes.note("result", Some(before.to_string()), &self.resolution());
+        }
+        if later.outcome.is_some() {
+            self.beside_forecast = later.beside_forecast;
         }
         changes.field("observed", &mut self.observed, &later.observed);
         changes.field("known_at", &mut self.known_at, &later.known_at);

@@ -4,8 +4,8 @@ use serde::Serialize;
 use specta::Type;
 
 use crate::{
-    Authorship, CardResult, CheckMaturity, Choice, DecisionLine, FailureResult, Ladder, Policy, Readiness, Shifted,
-    StudyResult,
+    Authorship, CardResult, CheckMaturity, Choice, DecisionLine, FailureResult, Ladder, Policy, Readiness,
+    Reproduction, Shifted, StudyResult, VersionLine,
 };
 
 /// A system that can be put to the gate.
@@ -33,6 +33,8 @@ pub struct PolicyResult {
 pub struct Releases {
     /// Those under a policy first, and the latest first.
     pub candidates: Vec<Candidate>,
+    /// Oldest first.
+    pub versions: Vec<VersionLine>,
     pub policies: Vec<PolicyResult>,
     /// Newest first.
     pub decisions: Vec<DecisionLine>,
@@ -67,6 +69,7 @@ pub struct DecisionDetail {
     pub policy: Policy,
     /// What its snapshot gives today is what it stored.
     pub reproduced: bool,
+    pub reproduction: Reproduction,
     /// What has happened since, in a sentence or two.
     pub text: String,
     /// Every requirement as it was stored, beside today's result under the same policy and baseline.

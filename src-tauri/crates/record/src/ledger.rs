@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::{
-    Annotation, Audience, Authorship, Batch, CardEdition, Changes, Contract, Controlled, Decision, Expectation,
-    FailureEdition, Forecast, Instant, Issued, Level, Maturity, Moment, Name, Outcome, Period, Planned, PolicyEdition,
-    Price, Probability, Question, QuestionKey, Record, RegimeRule, Regimes, Remembered, Reported, Revisable, Ruled,
-    Run, RunKey, Settlement, Skipped, Stamp, Stamped, StudyEdition, Verdict, Zone, zone_named,
+    Acceptance, Annotation, Audience, Authorship, Batch, CardEdition, Changes, Contract, Controlled, Decision,
+    Declaration, EvidenceClass, Expectation, FailureEdition, Forecast, Instant, Issued, KnowledgeCutoff, Level,
+    Maturity, Moment, Name, Outcome, Period, Planned, PolicyEdition, Price, Probability, Question, QuestionKey, Record,
+    RegimeRule, Regimes, Remembered, Reported, Revisable, Ruled, Run, RunKey, Settlement, Skipped, Stamp, Stamped,
+    StudyEdition, Verdict, VersionOrder, Zone, zone_named,
 };
 
 /// A retraction, as the revisions that it withdrew see it.
@@ -62,6 +63,12 @@ impl<T: Revisable> Entry<T> {
 
     pub fn first_recorded(&self) -> Instant {
         self.0[0].stamp.time
+    }
+
+    /// When a field was last given a value, or else when the row was first recorded.
+    pub fn last_stated(&self, has_field: impl Fn(&T) -> bool) -> Instant {
+        let stating = self.live().filter(|revision| has_field(&revision.record));
+        stating.last().map_or_else(|| self.first_recorded(), |revision| revision.stamp.time)
     }
 
     pub fn last_withdrawn(&self) -> Option<Instant> {
@@ -145,6 +152,12 @@ pub struct Ledger {
     pub maturities: HashMap<(Audience, Name), HashMap<Name, Maturity>>,
     /// Oldest first. None can be retracted.
     pub decisions: Vec<(Arc<Stamp>, Decision)>,
+    /// Those that stand, each audience's oldest first.
+    pub declarations: Vec<(Arc<Stamp>, Declaration)>,
+    /// Those that stand, oldest first.
+    pub acceptances: Vec<(Arc<Stamp>, Acceptance)>,
+    /// Those that stand, oldest first.
+    pub version_orders: Vec<VersionOrder>,
     /// The sequence number of the segment that holds each trace.
     pub traces: HashMap<(Audience, Name), i64>,
     /// Those that stand, by the batch that they are about.
@@ -274,7 +287,19 @@ impl Ledger {
             }
             Record::Replacement(replacement) => self.replaced.extend(withdrawal.is_none().then_some(replacement.batch)),
             Record::Batch(batch) => self.batches.push((stamp.clone(), batch)),
-            Record::Retraction(_) | Record::Annotation(_) | Record::Trace(_) => {}
+            Record::Declaration(declaration) if withdrawal.is_none() => {
+                self.declarations.push((stamp.clone(), declaration))
+            }
+            Record::Acceptance(acceptance) if withdrawal.is_none() => {
+                self.acceptances.push((stamp.clone(), acceptance))
+            }
+            Record::VersionOrder(order) if withdrawal.is_none() => self.version_orders.push(order),
+            Record::Retraction(_)
+            | Record::Annotation(_)
+            | Record::Trace(_)
+            | Record::Declaration(_)
+            | Record::Acceptance(_)
+            | Record::VersionOrder(_) => {}
         }
     }
 
@@ -296,6 +321,42 @@ impl Ledger {
         [audience, &Audience::Shared].into_iter().find_map(|audience| {
             self.contracts.get(&(audience.clone(), dataset.clone())).filter(|entry| entry.stands())
         })
+    }
+
+    /// Those about a system's rows that came after `stated`, or all of them for a row that is only owed.
+    fn declared_since<'a>(
+        &'a self,
+        (audience, dataset, system): (&'a Audience, &'a Name, &'a Name),
+        stated: Option<Instant>,
+    ) -> impl Iterator<Item = &'a Declaration> {
+        let later = self.declarations.iter().filter(move |(stamp, _)| Some(stamp.time) >= stated);
+        later
+            .map(|(_, own)| own)
+            .filter(move |own| (&own.audience, &own.dataset, &own.system) == (audience, dataset, system))
+    }
+
+    /// The class of a row that was recorded with `class` at the time `stated`.
+    pub fn evidence_of(
+        &self,
+        whose: (&Audience, &Name, &Name),
+        class: Option<EvidenceClass>,
+        stated: Option<Instant>,
+    ) -> EvidenceClass {
+        let mut class = class.unwrap_or(EvidenceClass::Unstated);
+        for reclassing in self.declared_since(whose, stated).filter_map(|declaration| declaration.evidence) {
+            if reclassing.from == class {
+                class = reclassing.to;
+            }
+        }
+        class
+    }
+
+    pub fn declared_cutoff(
+        &self,
+        whose: (&Audience, &Name, &Name),
+        stated: Option<Instant>,
+    ) -> Option<KnowledgeCutoff> {
+        self.declared_since(whose, stated).filter_map(|declaration| declaration.knowledge_cutoff).last()
     }
 
     /// What a ruling has made of a check, for an audience's runs.

@@ -4,10 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Annotation, Audience, Batch, CardEdition, Contract, Controlled, Correction, Decision, Expectation, FailureEdition,
-    Forecast, Issued, Level, Matured, Name, Outcome, Period, Planned, PolicyEdition, Price, Question, RegimeRule,
-    Regimes, Remembered, Replacement, Reported, Retraction, Ruled, Run, Setting, Settlement, Skipped, Stamp,
-    StudyEdition, Trace, TraceIndex, Verdict, Withholding,
+    Acceptance, Annotation, Audience, Batch, CardEdition, Contract, Controlled, Correction, Decision, Declaration,
+    Expectation, FailureEdition, Forecast, Issued, Level, Matured, Name, Outcome, Period, Planned, PolicyEdition,
+    Price, Question, RegimeRule, Regimes, Remembered, Replacement, Reported, Retraction, Ruled, Run, Setting,
+    Settlement, Skipped, Stamp, StudyEdition, Trace, TraceIndex, Verdict, VersionOrder, Withholding,
 };
 
 macro_rules! records {
@@ -49,7 +49,8 @@ records! {
     Replacement = "replacement", Setting = "setting",
     Withholding = "withholding", Issued = "issued", Remembered = "mapping",
     StudyEdition = "study", CardEdition = "card", FailureEdition = "failure", PolicyEdition = "policy",
-    Ruled = "ruling", Matured = "maturity", Decision = "decision", Batch = "batch"
+    Ruled = "ruling", Matured = "maturity", Decision = "decision",
+    Declaration = "declaration", Acceptance = "acceptance", VersionOrder = "version_order", Batch = "batch"
 }
 
 impl Record {
@@ -57,7 +58,8 @@ impl Record {
     pub const OF_QUESTIONS: [&str; 5] = ["question", "forecast", "outcome", "settlement", "regimes"];
 
     /// The kinds that can change how any forecast stands, whatever its question.
-    pub const GOVERNING: [&str; 6] = ["retraction", "annotation", "replacement", "setting", "level", "withholding"];
+    pub const GOVERNING: [&str; 7] =
+        ["retraction", "annotation", "replacement", "setting", "level", "withholding", "declaration"];
 
     /// The name of its question, if it is of a kind that has one.
     pub fn question(&self) -> Option<&Name> {
@@ -87,6 +89,7 @@ impl Record {
             | Self::TraceIndex(TraceIndex { audience, .. })
             | Self::Correction(Correction { audience, .. })
             | Self::Withholding(Withholding { audience, .. })
+            | Self::Declaration(Declaration { audience, .. })
             | Self::Matured(Matured { audience, .. })
             | Self::Replacement(Replacement { audience, .. })
             | Self::Retraction(Retraction { audience, .. }) => audience,
@@ -103,6 +106,8 @@ impl Record {
             | Self::PolicyEdition(_)
             | Self::Ruled(_)
             | Self::Decision(_)
+            | Self::Acceptance(_)
+            | Self::VersionOrder(_)
             | Self::Issued(_)
             | Self::Remembered(_) => &Audience::House,
         }

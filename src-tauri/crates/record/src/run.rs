@@ -134,6 +134,9 @@ pub struct Run {
     pub key: RunKey,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<Moment>,
+    /// When its verdict can first be known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub due_at: Option<Moment>,
     /// Empty where the agent called nothing; absent where no plan was recorded.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plan: Option<Plan>,
@@ -205,6 +208,7 @@ impl Revisable for Run {
             self.caveats.clone_from(&later.caveats);
         }
         changes.field("at", &mut self.at, &later.at);
+        changes.field("due_at", &mut self.due_at, &later.due_at);
         changes.field("cost", &mut self.cost, &later.cost);
         changes.field("latency_ms", &mut self.latency_ms, &later.latency_ms);
         self.labels.absorb(&later.labels, &mut changes);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Finite, FloorCheck, RunStatus, named_enum};
+use crate::{Finite, FloorCheck, Gap, RunStatus, named_enum};
 
 /// The value of each dimension that defines a slice.
 pub type Group = BTreeMap<String, String>;
@@ -17,9 +17,13 @@ named_enum! {
     /// Why a row is not in a figure's `n`. A forecast falls under the first that applies.
     Exclusion {
         Retracted = "retracted",
+        /// Its outcome is from no later than its model's knowledge cutoff, so it may have been recalled.
+        BeforeCutoff = "before_cutoff",
         Missing = "missing",
         Late = "late",
         Pending = "pending",
+        /// With no due time, it settled yes while others asked as lately are still open.
+        SettledEarly = "settled_early",
         Unresolved = "unresolved",
         Abstained = "abstained",
         Tie = "tie",
@@ -176,8 +180,10 @@ pub enum Sieve {
     After { time_us: String, outcomes: bool },
     /// Keeps the first rows to be scored, up to a study's size.
     First { size: u32, measure: Measure },
-    /// Reads runs as the gate does: a failure on a model grader's verdict alone is set aside.
+    /// Reads runs as the gate does: one that only a model grader fails is unproven.
     Confirmed,
+    /// Counts the rows with these gaps against the system, and no others.
+    Gaps(Vec<Gap>),
     /// Leaves out the runs that are missing, stale or unproven.
     Known(Measure),
 }

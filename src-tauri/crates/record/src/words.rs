@@ -119,6 +119,15 @@ pub fn listed(parts: &[String]) -> Option<String> {
     Some(if first.is_empty() { last.clone() } else { format!("{} and {last}", first.join(", ")) })
 }
 
+/// For a name that is none of `known`: the one that differs only in case, or else all of them.
+pub fn choices(name: &str, plural: &str, known: &[&str]) -> String {
+    match known.iter().find(|other| other.to_lowercase() == name.trim().to_lowercase()) {
+        Some(meant) => format!("Did you mean \"{meant}\"?"),
+        None if known.is_empty() => format!("There are no {plural} yet."),
+        None => format!("The {plural} are {}.", clipped(&known.join(", "), 600)),
+    }
+}
+
 /// "40 missing, 3 not applicable". Nothing where no row is excluded.
 pub fn exclusions(excluded: &BTreeMap<Exclusion, u32>) -> Option<String> {
     let parts: Vec<String> =

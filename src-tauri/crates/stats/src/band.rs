@@ -5,7 +5,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_distr::weighted::WeightedAliasIndex;
 use rand_distr::{Binomial, Distribution};
 
-use crate::{Block, isotonic};
+use crate::{Block, SharedDays, isotonic};
 
 pub const BAND_LEVEL: f64 = 0.9;
 const MOST_BINS: u64 = 2000;
@@ -47,15 +47,16 @@ impl Law {
 
 /// The pointwise 90% consistency band, as (forecast, lower edge, upper edge), from the blocks of [`crate::pool_ties`].
 /// Outcomes are drawn as if the forecasts were true, on at most 2,000 bins of equal count, and the curve is refitted.
-/// It takes the rows as independent, and is never a finding: every calibrated curve leaves it somewhere.
-pub fn consistency_band(tied: &[Block], seed: u64) -> Vec<(f64, f64, f64)> {
+/// It is never a finding: every calibrated curve leaves it somewhere.
+pub fn consistency_band(tied: &[Block], shared: Option<&SharedDays>, seed: u64) -> Vec<(f64, f64, f64)> {
     let mut bins = equal_count_bins(tied);
     let Some(laws) = bins.iter().map(Law::of).collect::<Option<Vec<_>>>() else { return Vec::new() };
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let mut fitted = bins.iter().map(|_| Vec::with_capacity(DRAWS)).collect::<Vec<_>>();
     for _ in 0..DRAWS {
-        for (bin, law) in bins.iter_mut().zip(&laws) {
-            bin.events = law.sample(&mut random);
+        match shared {
+            Some(shared) => shared.draw(&mut bins, &mut random),
+            None => bins.iter_mut().zip(&laws).for_each(|(bin, law)| bin.events = law.sample(&mut random)),
         }
         let mut places = bins.iter().zip(&mut fitted);
         for level in isotonic(&bins) {

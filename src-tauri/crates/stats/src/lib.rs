@@ -7,12 +7,16 @@ mod holm;
 mod interval;
 mod isotonic;
 mod kappa;
+mod margin;
 mod paired;
 mod quantiles;
 mod returns;
 mod sequence;
+mod shared_days;
+mod slow;
 #[cfg(test)]
 mod tests;
+mod turns;
 mod units;
 
 pub use auc::{Auc, auc, ties_and_auc};
@@ -20,13 +24,16 @@ pub use band::{BAND_LEVEL, consistency_band};
 pub use brier::{BINS, Decomposition, bin_of, decompose, log_losses};
 pub use holm::holm_threshold;
 pub use interval::{
-    ALPHA, Estimate, bounded_mean_interval, mean, mean_interval, paired_p_value, paired_test, plain_wilson,
+    ALPHA, Estimate, PairedTest, Tested, bounded_mean_interval, mean, mean_interval, paired_test, plain_wilson,
     rate_interval, reach_at,
 };
 pub use isotonic::{Block, isotonic, pool_ties};
 pub use kappa::{kappa, kappa_interval};
+pub use margin::most_behind;
 pub use paired::{bootstrap_mean, fall_p_value, pass_hat, quantile, sign_flip_p_value, wilcoxon};
 pub use quantiles::weighted_interval_score;
 pub use returns::{Sharpe, max_drawdown, sharpe};
 pub use sequence::{anytime_bounds, anytime_p_values};
+pub use shared_days::SharedDays;
+pub use turns::{ENOUGH_EVIDENCE, Turns};
 pub use units::{MIN_UNITS, Units};

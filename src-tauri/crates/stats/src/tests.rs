@@ -1,4 +1,4 @@
-//! The expected numbers come from `generate.py` and `desk.py` in `fixtures/reference`.
+//! The expected numbers come from `generate.py`, `desk.py` and `dependence.py` in `fixtures/reference`.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -12,6 +12,7 @@ fn cases(section: &str) -> Vec<Value> {
     let files = [
         include_str!("../../../../fixtures/reference/stats.json"),
         include_str!("../../../../fixtures/reference/desk.json"),
+        include_str!("../../../../fixtures/reference/dependence.json"),
     ];
     let cases = files
         .into_iter()
@@ -59,7 +60,7 @@ fn mean_intervals_match_statsmodels() {
             agrees(estimate.high, &case, "high");
             agrees(estimate.standard_error, &case, "standard_error");
             if section == "mean" {
-                agrees(paired_p_value(&values, &estimate, &units).unwrap(), &case, "p");
+                agrees(paired_test(&values, &units).unwrap().plain.p_value, &case, "p");
             }
         }
     }
@@ -93,6 +94,93 @@ fn calibration_matches_scikit_learn() {
             0.0 => assert!(area.pseudo_values.iter().all(|&value| value == area.value)),
             theirs => assert!((error / theirs - 1.0).abs() < 0.02, "{}", case["name"]),
         }
+    }
+}
+
+#[test]
+fn slow_dependence_matches_scipy() {
+    for case in cases("slow") {
+        let (values, units) = (numbers(&case["y"]), units_of(&case).in_time());
+        let PairedTest { plain, slow } = paired_test(&values, &units).unwrap();
+        agrees(plain.p_value, &case, "plain_p");
+        agrees(slow.p_value, &case, "p");
+        agrees(slow.estimate.high, &case, "high");
+        agrees(mean_interval(&values, &units).unwrap().low, &case, "low");
+    }
+}
+
+#[test]
+fn crossed_units_take_the_larger_p_value_and_the_wider_interval() {
+    // Six names share each day's value, so by name there is nothing to doubt.
+    let values: Vec<f64> = (0..72).map(|row| [1.0, -1.0, 1.0, 0.5][row / 6 % 4]).collect();
+    let by_name = Units::new(&Vec::from_iter((0..72).map(|row| row % 6)));
+    let by_day = Units::new(&Vec::from_iter((0..72).map(|row| row / 6)));
+    let [names, days, both] = [by_name.clone(), by_day.clone(), by_name.crossed_with(by_day)]
+        .map(|units| paired_test(&values, &units).unwrap().plain);
+    assert!(names.p_value < ALPHA && days.p_value > ALPHA);
+    assert_eq!((both.p_value, both.estimate.low), (days.p_value, days.estimate.low));
+}
+
+#[test]
+fn equal_differences_get_the_sign_flip_p_value() {
+    let tested = paired_test(&[-0.09; 20], &Units::new(&Vec::from_iter(0..20))).unwrap().slow;
+    assert_eq!(tested.p_value, 2f64.powi(-19));
+    assert!(tested.estimate.low < -0.09 && tested.estimate.high < 0.0);
+}
+
+#[test]
+fn the_turn_test_matches_numpy() {
+    for case in cases("turns") {
+        let subjects: Vec<u32> = numbers(&case["subject"]).iter().map(|&subject| subject as u32).collect();
+        let turns = Turns::of(&numbers(&case["x"]), &numbers(&case["y"]), &subjects, &units_of(&case));
+        agrees(turns.z(), &case, "z");
+        agrees(turns.p_value(), &case, "p");
+        agrees(turns.evidence().ln(), &case, "log_evidence");
+    }
+}
+
+#[test]
+fn a_lasting_lean_gives_the_published_test_values() {
+    let record = "1110100101111101111111111111111110111100100000000000101010100001";
+    let outcomes: Vec<f64> = record.chars().map(|mark| f64::from(mark == '1')).collect();
+    let calls: Vec<f64> = (0..64).map(|day| f64::from(day < 36)).collect();
+    let leads: Vec<f64> = calls.iter().zip(&outcomes).map(|(call, outcome)| f64::from(call == outcome) - 0.5).collect();
+    let days = Units::new(&Vec::from_iter(0..64)).in_time();
+    let turns = Turns::of(&calls, &outcomes, &[0; 64], &days);
+    let (sum, squares) = turns.totals();
+    assert!((paired_test(&leads, &days).unwrap().slow.p_value - 0.004_557_35).abs() < 1e-8);
+    assert!((turns.z() - 1.216_532).abs() < 1e-6);
+    assert!((Turns::mixture(sum, squares, 50.0 / 16.0) - 0.855_646).abs() < 1e-6);
+}
+
+#[test]
+fn an_answer_that_never_changes_has_no_turns() {
+    let outcomes: Vec<f64> = (0..90).map(|row| f64::from(row % 7 < 3)).collect();
+    let turns = Turns::of(&[0.7; 90], &outcomes, &[0; 90], &Units::new(&Vec::from_iter((0..90).map(|row| row / 3))));
+    assert_eq!((turns.z(), turns.p_value(), turns.evidence(), turns.periods_lacking()), (0.0, 1.0, 1.0, None));
+}
+
+#[test]
+fn the_margin_matches_a_score_test_fitted_by_scipy() {
+    for case in cases("margin") {
+        let count = |field: &str| case[field].as_u64().unwrap() as usize;
+        let mut changes = [vec![-1.0; count("lost")], vec![1.0; count("gained")]].concat();
+        changes.resize(count("cases"), 0.0);
+        assert!((most_behind(&changes) - case["behind"].as_f64().unwrap()).abs() < 1e-6, "{case}");
+    }
+}
+
+#[test]
+fn a_version_at_the_margin_is_let_through_at_most_one_time_in_forty() {
+    use statrs::distribution::{Binomial, Discrete};
+
+    for cases in [74, 100, 200, 500] {
+        let is_met = |&lost: &u64| {
+            most_behind(&Vec::from_iter((0..cases).map(|case| if case < lost { -1.0 } else { 0.0 }))) <= 0.05
+        };
+        let law = Binomial::new(0.05, cases).unwrap();
+        let chance: f64 = (0..=cases).filter(is_met).map(|lost| law.pmf(lost)).sum();
+        assert!(chance > 0.0 && chance <= 0.025, "{chance} of {cases}");
     }
 }
 
@@ -184,7 +272,7 @@ fn every_whole_percent_is_in_exactly_its_bin() {
 fn the_band_covers_calibrated_curves_nine_times_in_ten() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let forecasts: Vec<f64> = (0..300).map(|_| random.random_range(0.05..0.95)).collect();
-    let band = consistency_band(&pool_ties(&forecasts, &[false; 300]), 2);
+    let band = consistency_band(&pool_ties(&forecasts, &[false; 300]), None, 2);
     let mut inside = 0;
     for _ in 0..300 {
         let outcomes: Vec<bool> = forecasts.iter().map(|&p| random.random_bool(p)).collect();
@@ -201,7 +289,7 @@ fn the_band_of_one_large_bin_is_the_binomials_middle() {
     use statrs::distribution::{Binomial, DiscreteCDF};
 
     for (rows, chance) in [(100, 0.5), (500, 0.004), (500, 0.996), (10_000, 0.3), (5_000_000, 0.7)] {
-        let band = consistency_band(&[Block { low: chance, high: chance, rows, events: 0 }], 1);
+        let band = consistency_band(&[Block { low: chance, high: chance, rows, events: 0 }], None, 1);
         let [low, high] = [band[0].1, band[0].2].map(|rate| (rate * rows as f64).round() as u64);
         let (law, most_off) = (Binomial::new(chance, rows).unwrap(), 3.0 * (0.05_f64 * 0.95 / 400.0).sqrt());
         for (edge, share) in [(low, 0.05), (high, 0.95)] {
@@ -211,7 +299,7 @@ fn the_band_of_one_large_bin_is_the_binomials_middle() {
     }
     for certain in [0.0, 1.0] {
         assert_eq!(
-            consistency_band(&[Block { low: certain, high: certain, rows: 500, events: 0 }], 1),
+            consistency_band(&[Block { low: certain, high: certain, rows: 500, events: 0 }], None, 1),
             [(certain, certain, certain)]
         );
     }

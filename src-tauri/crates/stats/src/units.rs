@@ -1,6 +1,6 @@
 //! The units of dependence: rows within one may be correlated in any way.
 
-use std::f64::consts::PI;
+use crate::slow::projections;
 
 /// With fewer units there are counts, but no interval and no finding.
 pub const MIN_UNITS: usize = 5;
@@ -10,10 +10,14 @@ pub struct Units {
     of_row: Vec<u32>,
     sizes: Vec<usize>,
     overlap: usize,
+    /// They are stretches of time, in order, and so may stay alike for long.
+    is_timeline: bool,
+    /// The same rows by day, where these units are not days.
+    days: Option<Box<Units>>,
 }
 
 impl Units {
-    /// One label a row. Labels order the units, which matters only with an overlap.
+    /// One label a row. Labels order the units, which matters only in time.
     pub fn new<L: Ord + Copy>(labels: &[L]) -> Self {
         Self::of_groups(
             &labels.iter().map(|&label| Some((label, 1))).collect::<Vec<_>>(),
@@ -35,12 +39,41 @@ impl Units {
             sizes.push(unit.iter().map(|&(_, rows, _)| rows).sum());
         }
         of_row.iter_mut().for_each(|group| *group = unit_of[*group as usize]);
-        Self { of_row, sizes, overlap: 1 }
+        Self { of_row, sizes, overlap: 1, is_timeline: false, days: None }
     }
 
     /// Each forecast's horizon spans this many consecutive units.
     pub fn overlapping(self, overlap: usize) -> Self {
         Self { overlap: overlap.max(1), ..self }
+    }
+
+    /// They are days, so every interval allows for slow dependence among them.
+    pub fn in_time(self) -> Self {
+        Self { is_timeline: true, ..self }
+    }
+
+    /// Rows may also depend on each other by day. Every interval and test takes the more cautious of the two groupings.
+    pub fn crossed_with(self, days: Self) -> Self {
+        Self { days: Some(Box::new(days)), ..self }
+    }
+
+    pub fn crossing(&self) -> Option<&Self> {
+        self.days.as_deref()
+    }
+
+    /// These units, and then the days that cross them.
+    pub fn groupings(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.crossing())
+    }
+
+    /// The grouping that is by day, if one is.
+    pub fn timeline(&self) -> Option<&Self> {
+        self.groupings().find(|units| units.is_timeline)
+    }
+
+    /// Each row's unit.
+    pub fn of_row(&self) -> &[u32] {
+        &self.of_row
     }
 
     pub fn count(&self) -> usize {
@@ -57,7 +90,7 @@ impl Units {
     }
 
     /// 1/Σshare²: the number of equal units that would be as informative.
-    pub(crate) fn effective(&self) -> f64 {
+    pub fn effective(&self) -> f64 {
         let rows = self.of_row.len() as f64;
         1.0 / self.sizes.iter().map(|&size| (size as f64 / rows).powi(2)).sum::<f64>()
     }
@@ -100,24 +133,20 @@ impl Units {
         (residuals, values, squares)
     }
 
+    /// Each unit's sum of residuals.
+    pub(crate) fn residuals(&self, values: &[f64], mean: f64) -> Vec<f64> {
+        self.sums(values.iter().map(|value| value - mean))
+    }
+
     /// The variance of the mean: G/(G−1)·ΣS²/n², where S is a unit's sum of residuals (Liang and Zeger, 1986).
     /// With an overlap, the larger of that and the equal-weighted cosine estimate (Lazarus, Lewis, Stock and
     /// Watson, 2018), which allows for correlation between neighbouring units.
-    pub(crate) fn variance_of_mean(&self, values: &[f64], mean: f64) -> f64 {
-        self.variance_from(&self.sums(values.iter().map(|value| value - mean)))
-    }
-
-    /// The same, from each unit's sum of residuals.
     pub(crate) fn variance_from(&self, sums: &[f64]) -> f64 {
         let units = sums.len() as f64;
         let clustered = units / (units - 1.0) * sums.iter().map(|sum| sum * sum).sum::<f64>();
-        let cosine = self.cosine_terms().map_or(0.0, |terms| {
-            let projection = |term: usize| -> f64 {
-                let wave = |place: usize| (PI * term as f64 * (place as f64 + 0.5) / units).cos();
-                sums.iter().enumerate().map(|(place, sum)| wave(place) * sum).sum()
-            };
-            2.0 * (1..=terms).map(|term| projection(term).powi(2)).sum::<f64>() / terms as f64
-        });
+        let cosine = self
+            .cosine_terms()
+            .map_or(0.0, |terms| 2.0 * projections(sums, terms).map(|sum| sum * sum).sum::<f64>() / terms as f64);
         clustered.max(cosine) / (self.of_row.len() as f64).powi(2)
     }
 }

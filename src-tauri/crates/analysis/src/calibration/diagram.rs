@@ -3,10 +3,10 @@
 use backsight_record::plot::{Axes, Binned, Plot, Reliability, Shape, Stretch};
 use backsight_record::words::{count, percent, tally};
 use backsight_record::{Figure, Finite, Metric, Panel, Scale};
-use backsight_stats::{BINS, Block, bin_of, consistency_band, isotonic, mean, pool_ties};
+use backsight_stats::{BINS, Block, SharedDays, Units, bin_of, consistency_band, isotonic, mean, pool_ties};
 
 use super::scored::{Piece, Scored};
-use crate::figures::{Draft, figure_table};
+use crate::figures::{Dependence, Draft, figure_table};
 use crate::parallel;
 use crate::tables::ForecastRow;
 
@@ -14,8 +14,19 @@ use crate::tables::ForecastRow;
 const BAND_SEED: u64 = 1;
 const HISTOGRAM_BARS: usize = 20;
 
-/// Each question's last forecast, pooled, and how many those are. Nothing where no question has two.
-fn last_forecasts(scored: &Scored) -> Option<(usize, Vec<Block>)> {
+struct LastForecasts {
+    questions: usize,
+    tied: Vec<Block>,
+    shared: Option<SharedDays>,
+}
+
+fn shared_days(values: &[f64], outcomes: &[bool], tied: &[Block], units: &Units) -> Option<SharedDays> {
+    let together = units.timeline().unwrap_or(units);
+    together.suffice().then(|| SharedDays::of(values, outcomes, &isotonic(tied), together))?
+}
+
+/// Each question's last forecast. Nothing where no question has two.
+fn last_forecasts(scored: &Scored) -> Option<LastForecasts> {
     let facts = |place: usize| &scored.sample().table.row(scored.ids[place]).facts;
     let places = 0..scored.ids.len();
     if places.clone().is_sorted_by(|&a, &b| facts(a).item < facts(b).item) {
@@ -26,9 +37,17 @@ fn last_forecasts(scored: &Scored) -> Option<(usize, Vec<Block>)> {
         let known = last.entry(facts(place).item).or_insert(place);
         *known = std::cmp::max_by_key(*known, place, |&place| (facts(place).clock.made, place));
     }
+    if last.len() == scored.ids.len() {
+        return None;
+    }
+    let mut places: Vec<usize> = last.into_values().collect();
+    places.sort_unstable();
     let (values, outcomes): (Vec<f64>, Vec<bool>) =
-        last.values().map(|&place| (scored.values[place], scored.outcomes[place])).unzip();
-    (values.len() < scored.ids.len()).then(|| (values.len(), pool_ties(&values, &outcomes)))
+        places.iter().map(|&place| (scored.values[place], scored.outcomes[place])).unzip();
+    let rows: Vec<&ForecastRow> = places.iter().map(|&place| scored.sample().table.row(scored.ids[place])).collect();
+    let tied = pool_ties(&values, &outcomes);
+    let shared = shared_days(&values, &outcomes, &tied, &Dependence::of(&rows).units);
+    Some(LastForecasts { questions: places.len(), tied, shared })
 }
 
 /// The mean of a sample's numbers, and how often they came true. What was said is known exactly, so it has no interval.
@@ -67,7 +86,14 @@ pub(super) fn add(panel: &mut Panel, scored: &Scored) {
         // Forecasts of one question share its outcome, and a band drawn as if they did not is far too narrow.
         let band = || {
             let last = last_forecasts(scored);
-            (consistency_band(last.as_ref().map_or(tied, |(_, tied)| tied), BAND_SEED), last)
+            let band = match &last {
+                Some(last) => consistency_band(&last.tied, last.shared.as_ref(), BAND_SEED),
+                None => {
+                    let shared = shared_days(&scored.values, &scored.outcomes, tied, &scored.draft.dependence.units);
+                    consistency_band(tied, shared.as_ref(), BAND_SEED)
+                }
+            };
+            (band, last)
         };
         parallel::both(rows, curve, band)
     };
@@ -78,12 +104,12 @@ pub(super) fn add(panel: &mut Panel, scored: &Scored) {
     let reliability = Reliability {
         axes: axes.clone(),
         curve,
-        last_curve: last.iter().flat_map(|(_, tied)| isotonic(tied)).flat_map(corners).collect(),
+        last_curve: last.iter().flat_map(|last| isotonic(&last.tied)).flat_map(corners).collect(),
         band,
         histogram: bars.into_iter().map(|(stretch, _)| stretch).collect(),
     };
     let band_note = match last {
-        Some((questions, _)) => format!(
+        Some(LastForecasts { questions, .. }) => format!(
             "The band is for the last forecast of each of {} questions, so read it against that curve.",
             count(tally(questions))
         ),

@@ -1,24 +1,44 @@
 //! The calibration view's figures.
 
+use std::cell::LazyCell;
+
 use backsight_record::words::{counted, tally};
 use backsight_record::{Claim, Figure, Measure, Metric, Narrowing, Scale};
 use backsight_stats::{Auc, Estimate, auc, bounded_mean_interval, decompose, log_losses, mean, mean_interval};
 
 use super::scored::Scored;
-use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, judge, rows_in};
+use crate::figures::{Answers, Contest, Draft, Rival, RivalKind, Sample, judge, rows_in};
 use crate::parallel;
 use crate::tables::{ForecastRow, Graded};
 
 const ALL_ALIKE: &str = "Undefined: every outcome is the same";
 
-/// Each row's number and what followed. An unanswered row gets the worst number that it could have had.
+/// Each row's number and what followed. An unanswered row gets the worst number, or outcome, that it could have had.
 fn pairs(rows: &[&ForecastRow], scale: Scale) -> (Vec<f64>, Vec<bool>) {
-    let worst = |row: &ForecastRow| match (scale, row.happened() == Some(true)) {
-        (Scale::Confidence, _) => (1.0, false),
-        (Scale::Probability, happened) => (f64::from(!happened), happened),
-        (Scale::Score, rose) => (if rose { f64::MIN } else { f64::MAX }, rose),
+    let extremes = LazyCell::new(|| {
+        let scores = || rows.iter().filter_map(|row| row.stated(Scale::Score));
+        let (lowest, highest) = (scores().reduce(f64::min).unwrap_or(0.0), scores().reduce(f64::max).unwrap_or(0.0));
+        (lowest.next_down(), highest.next_up())
+    });
+    let worst = |row: &ForecastRow| {
+        let said = if row.happened().is_none() { row.said_on(scale).ok() } else { None };
+        let happened = row.worst_outcome();
+        match (scale, said) {
+            (Scale::Confidence, _) => (said.unwrap_or(1.0), false),
+            (Scale::Probability, Some(probability)) => (probability, probability < 0.5),
+            (Scale::Probability, None) => (f64::from(!happened), happened),
+            (Scale::Score, _) => (said.unwrap_or_else(|| if happened { extremes.0 } else { extremes.1 }), happened),
+        }
     };
     rows.iter().map(|row| row.scored_on(scale).unwrap_or_else(|_| worst(row))).unzip()
+}
+
+fn answers(rows: &[&ForecastRow], said: &[f64], outcomes: &[bool]) -> Answers {
+    Answers {
+        said: said.to_vec(),
+        outcomes: outcomes.iter().map(|&happened| f64::from(happened)).collect(),
+        subjects: rows.iter().map(|row| row.facts.subject).collect(),
+    }
 }
 
 fn squared_errors(forecasts: impl Iterator<Item = f64>, outcomes: &[bool]) -> Vec<f64> {
@@ -43,12 +63,10 @@ pub(super) fn of_probabilities(
             draft.statistic(Metric::Brier, Ok(mean(&errors)), bounded_mean_interval(&errors, &draft.dependence.units))
         });
         judge(drafts, &mut briers, |place, rows| match &scored[place] {
-            Scored { values, outcomes, .. } if values.len() == rows.len() => base_rate_contest(values, outcomes),
+            Scored { values, outcomes, .. } if values.len() == rows.len() => base_rate_contest(rows, values, outcomes),
             Scored { scale, .. } => against_base_rate(rows, *scale),
         });
-        let with_skill = |(brier, scored): &(Figure, &Scored)| {
-            [brier.clone(), skill(scored.draft, brier, &scored.values, &scored.outcomes)]
-        };
+        let with_skill = |(brier, scored): &(Figure, &Scored)| [brier.clone(), skill(scored.draft, brier)];
         parallel::each(rows, &briers.into_iter().zip(scored).collect::<Vec<_>>(), with_skill)
     };
 
@@ -93,7 +111,13 @@ pub(super) fn of_ranks(parts: &[Sample<ForecastRow>]) -> Vec<Vec<Figure>> {
             values: vec![0.5; rows.len()],
             kind: RivalKind::Measured,
         };
-        Some(Contest { ours: auc(&scores, &outcomes)?.pseudo_values, rivals: vec![chance], lower_is_better: false })
+        let answers = Some(answers(rows, &scores, &outcomes));
+        Some(Contest {
+            ours: auc(&scores, &outcomes)?.pseudo_values,
+            rivals: vec![chance],
+            lower_is_better: false,
+            answers,
+        })
     });
     parts
         .iter()
@@ -111,10 +135,10 @@ fn mean_on_scale(draft: &Draft<ForecastRow>, metric: Metric, scale: Scale) -> Fi
 /// Nothing where every outcome is alike: the base rate is then perfect by hindsight alone.
 pub(crate) fn against_base_rate(rows: &[&ForecastRow], scale: Scale) -> Option<Contest> {
     let (forecasts, outcomes) = pairs(rows, scale);
-    base_rate_contest(&forecasts, &outcomes)
+    base_rate_contest(rows, &forecasts, &outcomes)
 }
 
-fn base_rate_contest(forecasts: &[f64], outcomes: &[bool]) -> Option<Contest> {
+fn base_rate_contest(rows: &[&ForecastRow], forecasts: &[f64], outcomes: &[bool]) -> Option<Contest> {
     let events = outcomes.iter().filter(|&&happened| happened).count();
     let rate = (events > 0 && events < outcomes.len()).then(|| events as f64 / outcomes.len() as f64)?;
     let values = squared_errors(std::iter::repeat_n(rate, outcomes.len()), outcomes);
@@ -128,24 +152,26 @@ fn base_rate_contest(forecasts: &[f64], outcomes: &[bool]) -> Option<Contest> {
         ours: squared_errors(forecasts.iter().copied(), outcomes),
         rivals: vec![base_rate],
         lower_is_better: true,
+        answers: Some(answers(rows, forecasts, outcomes)),
     })
 }
 
 /// 1 − Brier/UNC. It is the Brier score's paired difference on another scale, so it has the same finding.
-fn skill(draft: &Draft<ForecastRow>, brier: &Figure, forecasts: &[f64], outcomes: &[bool]) -> Figure {
+fn skill(draft: &Draft<ForecastRow>, brier: &Figure) -> Figure {
     let Some((baseline, difference)) = brier.claim.baseline.as_ref().zip(brier.claim.difference.as_ref()) else {
         let mut undefined = draft.statistic(Metric::BrierSkill, Err(ALL_ALIKE.to_owned()), None);
         undefined.claim.finding = brier.claim.finding;
         return undefined;
     };
     let unc = baseline.value.get();
-    let estimate = base_rate_contest(forecasts, outcomes).and_then(|contest| {
-        let saved: Vec<f64> =
-            contest.ours.iter().zip(&contest.rivals[0].values).map(|(ours, theirs)| (theirs - ours) / unc).collect();
-        mean_interval(&saved, &draft.dependence.units)
-            .map(|estimate| Estimate { high: estimate.high.min(1.0), ..estimate })
+    let value = -difference.value.get() / unc;
+    let estimate = difference.low.zip(difference.high).map(|(low, high)| Estimate {
+        value,
+        low: -high.get() / unc,
+        high: (-low.get() / unc).min(1.0),
+        standard_error: f64::NAN,
     });
-    let mut skill = draft.statistic(Metric::BrierSkill, Ok(Some(-difference.value.get() / unc)), estimate);
+    let mut skill = draft.statistic(Metric::BrierSkill, Ok(Some(value)), estimate);
     skill.claim =
         Claim { text: format!("{} Skill is {}.", brier.claim.text, skill.display.value), ..brier.claim.clone() };
     skill

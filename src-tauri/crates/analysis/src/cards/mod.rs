@@ -179,8 +179,8 @@ impl Tables {
     fn measured<R: Gauged>(&self, card: &Card, filter: &Filter, gauge: &Gauge) -> Result<Option<Figure>> {
         let Some([theirs, ours]) = self.cells::<R>(card, filter)? else { return Ok(None) };
         match &card.baseline_regime {
-            Some(regime) => Ok(R::own(&theirs, gauge)?
-                .zip(R::own(&ours, gauge)?)
+            Some(regime) => Ok(R::own(&theirs.described(), gauge)?
+                .zip(R::own(&ours.described(), gauge)?)
                 .map(|(before, now)| apart(before, now, regime, R::lower_is_better(&ours, gauge)))),
             None => R::versus(&R::pair(&ours, &card.baseline, gauge)?, &card.baseline, gauge),
         }

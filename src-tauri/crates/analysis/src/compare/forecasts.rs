@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use backsight_record::plot::{Lines, Plot, Shape, Units};
 use backsight_record::words::{clipped, count, counted};
 use backsight_record::{ComparedOn, Exclusion, Figure, Measure, Metric, Panel, Result, Scale, Sieve, Versus};
-use backsight_stats::{MIN_UNITS, bounded_mean_interval, mean};
+use backsight_stats::{Estimate, MIN_UNITS, bounded_mean_interval, mean};
 
-use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, judge, paired_estimate};
+use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, judge, sequential_test, wording};
 use crate::ranges;
 use crate::report::{Dashboard, Query, slice_findings};
 use crate::tables::{ForecastRow, Grade, Graded};
@@ -63,7 +63,47 @@ impl Compare {
             ours: rows.iter().map(|row| self.result(row).unwrap_or(worst)).collect(),
             rivals: vec![rival],
             lower_is_better: self.on != ComparedOn::Direction,
+            answers: None,
         }
+    }
+
+    /// The candidate's result less the baseline's, on each row.
+    pub fn differences(&self, system: &Sample<ForecastRow>, rows: &[&ForecastRow]) -> Vec<f64> {
+        let contest = self.contest(system, rows);
+        contest.ours.iter().zip(&contest.rivals[0].values).map(|(ours, theirs)| ours - theirs).collect()
+    }
+
+    /// Where accuracy and the Brier score favour different systems, a sentence that says so.
+    fn disagreement(&self, system: &Sample<ForecastRow>, shown: &Figure) -> Result<Option<String>> {
+        let on = match self.on {
+            ComparedOn::Calibration => ComparedOn::Direction,
+            ComparedOn::Direction => ComparedOn::Calibration,
+            _ => return Ok(None),
+        };
+        let other =
+            Self { baseline: self.baseline.clone(), candidate: self.candidate.clone(), on, datasets: Vec::new() };
+        let paired =
+            system.unsifted().sift(Sieve::Paired { other: self.baseline.clone(), measure: other.measure() })?;
+        let contest = other.contest(&paired, &paired.arrived(&other.measure()).collect::<Vec<_>>());
+        let (Some(ours), Some(theirs), Some(difference)) =
+            (mean(&contest.ours), mean(&contest.rivals[0].values), &shown.claim.difference)
+        else {
+            return Ok(None);
+        };
+        // One is better higher and the other lower, so they disagree when both move the same way.
+        if (ours - theirs) * difference.value.get() <= 1e-12 {
+            return Ok(None);
+        }
+        let (name, metric) = if on == ComparedOn::Direction {
+            ("Accuracy", Metric::Accuracy)
+        } else {
+            ("The Brier score", Metric::Brier)
+        };
+        Ok(Some(format!(
+            "{name} disagrees: it goes {} → {}. The Brier score is the fairer test, since it also weighs how sure each was.",
+            wording::value(metric, theirs),
+            wording::value(metric, ours)
+        )))
     }
 
     fn summary(&self, draft: &Draft<ForecastRow>) -> Figure {
@@ -86,27 +126,28 @@ impl Compare {
 
     /// The candidate less the baseline, with bounds that hold however often they are read.
     fn anytime_difference(&self, draft: &Draft<ForecastRow>) -> Figure {
-        let contest = self.contest(draft.sample, &draft.counted);
-        let differences: Vec<f64> =
-            contest.ours.iter().zip(&contest.rivals[0].values).map(|(ours, theirs)| ours - theirs).collect();
+        let differences = self.differences(draft.sample, &draft.counted);
         let value = mean(&draft.dependence.units.means(&differences));
         let metric =
             if self.on == ComparedOn::Direction { Metric::AnytimeDifference } else { Metric::AnytimeScoreDifference };
-        draft.statistic(metric, Ok(value), paired_estimate(&differences, &draft.dependence))
+        let estimate = sequential_test(&differences, &draft.dependence.units).map(|test| {
+            let Estimate { low, high, .. } = test.slow.estimate;
+            Estimate { low: low.max(-1.0), high: high.min(1.0), ..test.slow.estimate }
+        });
+        draft.statistic(metric, Ok(value), estimate)
     }
 
     fn add_sequence(&self, panel: &mut Panel, system: &Sample<ForecastRow>) -> Result<()> {
         let thinned = system.sift(Sieve::Sequential(self.measure()))?;
-        let draft = [Draft::new(&thinned, self.measure())];
-        let so_far = spots(&thinned, &days_of(&draft[0].counted), MIN_UNITS, None, |stretch| {
+        let draft = Draft::new(&thinned, self.measure());
+        let so_far = spots(&thinned, &days_of(&draft.counted), MIN_UNITS, None, |stretch| {
             self.anytime_difference(&Draft::new(stretch, self.measure()))
         });
         if self.on == ComparedOn::Ranges || so_far.is_empty() {
             return Ok(());
         }
-        let mut figure = [self.anytime_difference(&draft[0])];
-        judge(&draft, &mut figure, |_, rows| Some(self.contest(system, rows)));
-        panel.figures.extend(figure);
+        // It has no finding of its own, since one question gets one verdict.
+        panel.figures.push(self.anytime_difference(&draft));
         let (units, ahead) =
             if self.on == ComparedOn::Direction { (Units::Points, "Above") } else { (Units::Plain, "Below") };
         panel.plots.push(Plot {
@@ -203,7 +244,12 @@ impl Dashboard for Compare {
             alone(theirs)
         );
 
-        if self.on == ComparedOn::Direction && ours.n > 0 {
+        let has_pairs = ours.n > 0;
+        if let Some(disagreement) = self.disagreement(system, ours)? {
+            panel.detail = format!("{disagreement} {}", panel.detail);
+            panel.figures[0].claim.limits.insert(0, disagreement.trim_end_matches('.').to_owned());
+        }
+        if self.on == ComparedOn::Direction && has_pairs {
             panel.plots.push(super::paired_plot(panel, "Accuracy", "All pairs", true));
         }
         self.add_sequence(panel, system)

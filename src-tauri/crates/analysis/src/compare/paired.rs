@@ -70,6 +70,16 @@ fn share(passes: u32, runs: u32) -> Option<f64> {
     (runs > 0).then(|| f64::from(passes) / f64::from(runs))
 }
 
+fn plain(ours: Tally, theirs: Tally) -> Option<f64> {
+    Some(share(ours.passes, ours.runs)? - share(theirs.passes, theirs.runs)?)
+}
+
+/// Each unit's mean change in its cases' shares of passes.
+pub(crate) fn changes_by_unit<R: Graded>(ours: &Sample<R>, theirs: &Sample<R>, measure: &Measure) -> Vec<f64> {
+    let changes = Changes::of(ours, theirs, measure, plain);
+    changes.dependence.units.means(&changes.values)
+}
+
 /// The candidate's figure, with its finding, and the baseline's, for each pair of parts. They are tested as a family.
 pub(crate) fn rates<R: Graded>(
     ours: &[Sample<R>],
@@ -77,7 +87,6 @@ pub(crate) fn rates<R: Graded>(
     measure: &Measure,
     metric: Metric,
 ) -> Vec<[Figure; 2]> {
-    let plain = |ours: Tally, theirs: Tally| Some(share(ours.passes, ours.runs)? - share(theirs.passes, theirs.runs)?);
     let all: Vec<Changes> =
         ours.iter().zip(theirs).map(|(ours, theirs)| Changes::of(ours, theirs, measure, plain)).collect();
     let tested: Vec<f64> =

@@ -64,14 +64,10 @@ impl<'a, R: Comparable> Field<'a, R> {
         };
         let asked: HashSet<u32> = strands(system).into_iter().collect();
         let shared = |other| strands(other).iter().filter(|strand| asked.contains(strand)).count();
-        let mut sharing = self
-            .0
-            .iter()
-            .rev()
-            .filter(comparable)
-            .map(|other| (shared(other), other))
-            .filter(|(shared, _)| *shared > 0);
-        (if is_of_trials { sharing.next() } else { sharing.max_by_key(|(shared, _)| *shared) }).map(|(_, other)| other)
+        let sharing =
+            self.0.iter().filter(comparable).map(|other| (shared(other), other)).filter(|(shared, _)| *shared > 0);
+        // They are oldest first, and of equals the last is taken.
+        sharing.max_by_key(|(shared, _)| if is_of_trials { 0 } else { *shared }).map(|(_, other)| other)
     }
 
     fn default_pair(&self) -> Option<Versus> {
@@ -127,12 +123,16 @@ impl Pairing {
         let is_judged = |name: &str| runs.named(name).any(|system| system.rows().any(|row| !row.checks.is_empty()));
         let is_telling =
             |on: &ComparedOn| *on != ComparedOn::Runs || both(&is_judged) || !both_answer(&ComparedOn::Routing);
+        let gives_probabilities = |name: &str| {
+            forecasts.named(name).any(|system| system.rows().any(|row| row.stated(Scale::Probability).is_some()))
+        };
         let on = match on {
             Some(on) if !both_answer(&on) && both(&is_there) => {
                 return Err(Error::usage(format!(
                     "{baseline} and {candidate} do not both give answers that can be compared on {on}."
                 )));
             }
+            None if both(&gives_probabilities) => ComparedOn::Calibration,
             on => on
                 .or_else(|| ComparedOn::ALL.iter().copied().filter(is_telling).find(both_answer))
                 .unwrap_or(ComparedOn::Direction),

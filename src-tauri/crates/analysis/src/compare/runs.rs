@@ -75,6 +75,9 @@ impl Dashboard for Compare {
             shifted(Shift::Improved),
             shifted(Shift::Incomplete),
         );
+        if panel.cases.iter().any(|line| line.shift == Some(Shift::Varied)) {
+            detail += &format!(" Another {} varied by too little to tell from chance.", shifted(Shift::Varied));
+        }
         for (figure, name) in [(ours, candidate), (theirs, baseline)] {
             if let Some(&missing) = figure.non_passes.get(&RunStatus::Missing) {
                 detail += &format!(" Missing for {name}, and counted as not passed: {}.", counted(missing, "run"));

@@ -8,7 +8,7 @@ use backsight_record::{BLANK, Figure, Measure, Metric, Panel, Result, Sieve};
 use backsight_stats::{Estimate, MIN_UNITS, anytime_bounds, mean};
 
 use crate::direction::{Direction, contest, intervals, point, sides};
-use crate::figures::{Draft, Sample, figure_table, judge};
+use crate::figures::{Draft, Sample, allowing_for_drift, figure_table, judge};
 use crate::report::{Dashboard, Query, slice_findings, verdict};
 use crate::tables::{ForecastRow, Graded};
 use crate::timeline::{days_of, spots, through};
@@ -20,7 +20,12 @@ pub(crate) fn anytime_mean<R: Graded>(draft: &Draft<R>, metric: Metric, values: 
     let means = draft.dependence.units.means(values);
     let estimate = mean(&means).filter(|_| draft.dependence.units.suffice()).map(|value| {
         let (low, high) = anytime_bounds(&means);
-        Estimate { value, low, high, standard_error: f64::NAN }
+        let wide = allowing_for_drift(
+            Estimate { value, low, high, standard_error: f64::NAN },
+            &means,
+            &draft.dependence.units,
+        );
+        Estimate { low: wide.low.max(0.0), high: wide.high.min(1.0), ..wide }
     });
     draft.statistic(metric, Ok(mean(&means)), estimate)
 }

@@ -40,7 +40,9 @@ impl<'a> Cohorts<'a> {
     pub fn place(&mut self, facts: &'a Facts) -> u32 {
         let cluster = facts.cluster.map_or(0, |cluster| cluster.get());
         let item = if facts.may_straddle || (cluster == 0 && facts.due.is_none()) { facts.item } else { 0 };
-        let key = (Arc::as_ptr(&facts.circumstances).addr(), u64::from(cluster) << 32 | u64::from(item));
+        // An address is even, which leaves room for one more fact.
+        let address = Arc::as_ptr(&facts.circumstances).addr() + usize::from(facts.shares_its_path());
+        let key = (address, u64::from(cluster) << 32 | u64::from(item));
         if self.last.0 != key {
             self.last = (key, self.places.get(&key).copied().unwrap_or_else(|| self.add(key, facts)));
         }

@@ -48,13 +48,50 @@ impl Dependence {
 
     /// `of_row` is the place of each counted row's cohort.
     pub(super) fn of_cohorts<R: Graded>(cohorts: &[Cohort], of_row: Vec<u32>) -> Self {
+        let counted = || cohorts.iter().filter(|cohort| cohort.counted > 0);
+        let facts: Vec<&Facts> = counted().map(|cohort| cohort.facts).collect();
+        let labels = merged_labels(&facts);
+        if R::OF_TRIALS {
+            return Self::labelled::<R>(cohorts, &labels, of_row).0;
+        }
+        if labels.iter().all(|label| matches!(label, Label::Day(_))) {
+            return Self::labelled::<R>(cohorts, &labels, of_row).0.in_time();
+        }
+        let (own, runs_throughout) = Self::labelled::<R>(cohorts, &labels, of_row.clone());
+        let dated: usize =
+            counted().filter(|cohort| cohort.facts.day.is_some()).map(|cohort| cohort.counted as usize).sum();
+        if dated * 2 <= of_row.len() {
+            return own;
+        }
+        let day_labels: Vec<Label> =
+            facts.iter().map(|facts| facts.day.map_or(Label::Item(facts.item), Label::Day)).collect();
+        let days = Self::labelled::<R>(cohorts, &day_labels, of_row).0.in_time();
+        // A day's moves share the market's, whatever their clusters.
+        let is_market = facts.iter().any(|facts| facts.is_amount && facts.is_move);
+        let has_few_names = own.units.count() < MIN_UNITS && runs_throughout;
+        if has_few_names || (is_market && !days.units.suffice()) {
+            days
+        } else if days.units.suffice() && (is_market || days.units.effective().round() >= MIN_UNITS as f64) {
+            Self { units: own.units.crossed_with(days.units), ..own }
+        } else {
+            own
+        }
+    }
+
+    fn in_time(self) -> Self {
+        Self { units: self.units.in_time(), ..self }
+    }
+
+    /// `labels` are those of the cohorts with counted rows. Says too whether every unit has due days that run
+    /// throughout, as a ticker's do.
+    fn labelled<R: Graded>(cohorts: &[Cohort], labels: &[Label], of_row: Vec<u32>) -> (Self, bool) {
         let places: Vec<usize> = (0..cohorts.len()).filter(|&place| cohorts[place].counted > 0).collect();
         let facts: Vec<&Facts> = places.iter().map(|&place| cohorts[place].facts).collect();
-        let labels = merged_labels(&facts);
         let all = |test: fn(&Label) -> bool| !labels.is_empty() && labels.iter().all(test);
         let mut stretches: foldhash::HashMap<Label, (NaiveDate, NaiveDate)> = Default::default();
         stretches.reserve(labels.len());
-        for (label, due) in labels.iter().zip(&facts).filter_map(|(label, facts)| Some((*label, facts.due?))) {
+        let day_of = |facts: &Facts| if R::OF_TRIALS { None } else { facts.due.or(facts.day) };
+        for (label, due) in labels.iter().zip(&facts).filter_map(|(label, facts)| Some((*label, day_of(facts)?))) {
             let (first, last) = stretches.entry(label).or_insert((due, due));
             (*first, *last) = (due.min(*first), due.max(*last));
         }
@@ -65,12 +102,12 @@ impl Dependence {
             stretches.get(label).zip(whole).is_some_and(|((first, last), (from, to))| (*last - *first) * 2 < to - from)
         };
         let (mut groups, mut in_time) = (vec![None; cohorts.len()], Vec::with_capacity(places.len()));
-        for (&place, label) in places.iter().zip(&labels) {
+        for (&place, label) in places.iter().zip(labels) {
             let (facts, rows) = (cohorts[place].facts, cohorts[place].counted as usize);
             groups[place] = Some((order(stretches.get(label).map(|(first, _)| *first), *label), rows));
-            in_time.extend(
-                (matches!(label, Label::Day(_)) || (facts.is_move && is_brief(label))).then_some((facts, rows)),
-            );
+            if facts.shares_its_path() && (matches!(label, Label::Day(_)) || (facts.is_move && is_brief(label))) {
+                in_time.push((facts, rows));
+            }
         }
         let units = Units::of_groups(&groups, of_row);
         let overlap = overlap(&in_time, units.count());
@@ -83,7 +120,8 @@ impl Dependence {
         } else {
             "unit"
         };
-        Self { units: units.overlapping(overlap), noun, sequence: None }
+        let runs_throughout = facts.iter().all(|facts| facts.due.is_some()) && !labels.iter().any(is_brief);
+        (Self { units: units.overlapping(overlap), noun, sequence: None }, runs_throughout)
     }
 
     /// One unit for each day, whatever the clusters. Rows with no day share one.
@@ -91,7 +129,7 @@ impl Dependence {
         let facts: Vec<(&Facts, usize)> = rows.iter().map(|row| (row.facts(), 1)).collect();
         let units = Units::new(&facts.iter().map(|(facts, _)| facts.day).collect::<Vec<_>>());
         let overlap = overlap(&facts, units.count());
-        Self { units: units.overlapping(overlap), noun: "day", sequence: None }
+        Self { units: units.overlapping(overlap).in_time(), noun: "day", sequence: None }
     }
 
     /// The most due days whose horizons are ever open at once.
@@ -116,7 +154,7 @@ impl Dependence {
         }
 
         let units = Units::new(&rows.iter().map(|row| row.facts().day).collect::<Vec<_>>());
-        Self { units, noun: "day", sequence: Some(days_of(rows)) }
+        Self { units: units.in_time(), noun: "day", sequence: Some(days_of(rows)) }
     }
 
     /// Trials of a case agree from day to day, so their sequence is of cases, in the order that they arrived.
@@ -147,8 +185,11 @@ impl Dependence {
         if self.sequence.is_some() {
             return format!("a confidence sequence over {}, weighted equally", self.counted());
         }
-        let method = format!("clustered by {}, {}", self.noun, self.counted());
-        match self.units.overlap() {
+        let mut method = format!("clustered by {}, {}", self.noun, self.counted());
+        if let Some(days) = self.units.crossing() {
+            method += &format!(", and by day, {}", counted(tally(days.count()), "day"));
+        }
+        match self.units.groupings().map(Units::overlap).max().unwrap_or(1) {
             1 => method,
             overlap => format!("{method}, allowing for horizons that overlap by {overlap}"),
         }
@@ -169,7 +210,7 @@ impl Dependence {
             )
         };
         let remedy = match self.noun {
-            "day" => "Record more days. If questions that fall due together are independent, import them again with a cluster column that tells them apart.".to_owned(),
+            "day" => "Record more days. If questions that fall due together are independent, and are not moves of a market, import them again with a cluster column that tells them apart.".to_owned(),
             "cluster" => "Record more clusters, or choose a finer cluster column if its rows are independent.".to_owned(),
             noun => format!("Record more {noun}s. Repeats of one {noun} are a single cluster."),
         };

@@ -3,12 +3,17 @@
 use std::collections::{BTreeSet, HashSet};
 
 use backsight_record::words::{count, counted, ratio, tally};
-use backsight_record::{EvidenceClass, Exclusion, Measure, Name, Timing};
+use backsight_record::{EvidenceClass, Exclusion, Gap, Measure, Name, Timing};
 
 use super::Draft;
 use crate::tables::{Facts, Flag, Graded};
 
 const MOST_NOTES: usize = 5;
+
+/// "1 abstention was", "2 abstentions were"
+fn with_verb(rows: u32, noun: &str) -> String {
+    format!("{} {}", counted(rows, noun), if rows == 1 { "was" } else { "were" })
+}
 
 pub(super) fn of<R: Graded>(draft: &Draft<R>, evidence: EvidenceClass, timing: Timing) -> Vec<String> {
     let sample = draft.sample;
@@ -36,6 +41,33 @@ pub(super) fn of<R: Graded>(draft: &Draft<R>, evidence: EvidenceClass, timing: T
         };
         format!("{lacking} for {} {noun}s", ratio(rows, total))
     });
+    limit(excluded(Exclusion::BeforeCutoff), &|rows| {
+        format!(
+            "Left out, as the model may have recalled the outcome: {} from up to its knowledge cutoff",
+            counted(rows, noun)
+        )
+    });
+    limit(excluded(Exclusion::SettledEarly), &|rows| {
+        format!("Left out until a question asked as lately settles no: {} that settled yes early", counted(rows, noun))
+    });
+    if !draft.excluded.is_empty() {
+        for (gap, rows) in sample.gaps(&draft.measure) {
+            limit(rows, &|rows| match gap {
+                Gap::Abstained => {
+                    format!("{} not witnessed, and may have been made with hindsight", with_verb(rows, "abstention"))
+                }
+                _ => format!("Without a result, which could hide wrong ones: {}", gap.counted(rows)),
+            });
+        }
+    }
+    let waiting = draft.cohorts.iter().filter(|cohort| cohort.facts.flags.contains(&Flag::Split));
+    limit(
+        waiting
+            .map(|cohort| cohort.inside.saturating_sub(cohort.counted))
+            .sum::<u32>()
+            .min(excluded(Exclusion::Unresolved)),
+        &|rows| format!("Unresolved until a person confirms a jump that looks like a split: {}", counted(rows, noun)),
+    );
     limit(excluded(Exclusion::Late), &|rows| format!("{} came after the question had closed", counted(rows, noun)));
     let after_outcome =
         || tally(sample.rows().filter(|row| row.facts().retracted && row.is_unanswered(&draft.measure)).count());
@@ -75,15 +107,15 @@ pub(super) fn of<R: Graded>(draft: &Draft<R>, evidence: EvidenceClass, timing: T
     });
     if !draft.is_of_trials() {
         let days = || scored_cohorts().filter_map(|cohort| cohort.facts.day).collect::<HashSet<_>>().len();
-        if draft.dependence.noun == R::ITEM && (1..draft.dependence.units.count().div_ceil(2)).contains(&days()) {
+        let units = &draft.dependence.units;
+        if draft.dependence.noun == R::ITEM
+            && units.crossing().is_none()
+            && (1..units.count().div_ceil(2)).contains(&days())
+        {
             limit(1, &|_| {
                 "With no due time, horizon or cluster, questions asked on one day are taken as independent".to_owned()
             });
         }
-        limit(excluded(Exclusion::Pending).min(among_scored(&|facts| facts.due.is_none())), &|_| {
-            "With no due times, only questions that settled early are scored, and early settlements lean to yes"
-                .to_owned()
-        });
         if timing == Timing::Untimed {
             limit(among_scored(&|facts| facts.timing == Timing::Untimed), &|rows| match rows == scored {
                 true => "No times put the forecasts before their outcomes, so hindsight is not ruled out".to_owned(),

@@ -23,6 +23,10 @@ pub(crate) struct Sample<'a, R> {
     pub sifting: Arc<Sifting>,
     /// Where each row stands for a case: that case's runs.
     pub tallies: Tallies,
+    /// How many systems forecast in its dataset, whatever the filter. A finding must stand out among them all.
+    pub systems: u32,
+    /// Its findings will be shown, so its intervals must agree with them.
+    pub shows_findings: bool,
 }
 
 impl<'a, R: Graded> Sample<'a, R> {
@@ -38,6 +42,8 @@ impl<'a, R: Graded> Sample<'a, R> {
             let id = SystemId { dataset: key[0].clone(), system: key[1].clone(), reported: false };
             samples.push(Self {
                 table,
+                systems: table.versions.forecasters_in(&id.dataset),
+                shows_findings: true,
                 id,
                 group: Group::new(),
                 label: String::new(),
@@ -50,7 +56,7 @@ impl<'a, R: Graded> Sample<'a, R> {
             });
         }
         for dataset in samples.chunk_by_mut(|a, b| a.id.dataset == b.id.dataset) {
-            dataset.sort_by_cached_key(|sample| sample.rows().filter_map(|row| row.facts().day).min());
+            dataset.sort_by_cached_key(|sample| table.versions.place(&sample.id.system));
         }
         Ok(samples)
     }
@@ -77,6 +83,11 @@ impl<'a, R: Graded> Sample<'a, R> {
             Some(narrowing) => sample.narrow(narrowing.clone()),
             None => sample,
         }))
+    }
+
+    /// For a figure whose interval is held against a threshold, and whose finding is dropped.
+    pub fn described(&self) -> Self {
+        Self { shows_findings: false, ..self.part(self.label.clone(), self.ids.clone()) }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &'a R> + use<'a, '_, R> {

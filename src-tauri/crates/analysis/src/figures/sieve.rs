@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use backsight_record::{Exclusion, Instant, Measure, Part, Result, RunStatus, Sieve};
+use backsight_record::{Exclusion, Gap, Instant, Measure, Part, Result, RunStatus, Sieve};
 use chrono::NaiveDate;
 
 use super::Sample;
@@ -22,6 +22,8 @@ pub(crate) struct Sifting {
     pub common_period: Option<(NaiveDate, NaiveDate)>,
     /// Rows are read as the gate reads them.
     pub is_confirmed: bool,
+    /// Those that count against it, if they are not the ones that do in every view.
+    pub gaps: Option<Vec<Gap>>,
     /// When a study reached its size, after which no run of its baseline counts.
     pub cutoff: Option<Instant>,
 }
@@ -40,12 +42,28 @@ impl<'a, R: Graded> Sample<'a, R> {
         if self.sifting.is_confirmed { row.confirmed() } else { row }
     }
 
+    /// Its gap, if that counts against the system here.
+    fn counted_gap(&self, row: &R, measure: &Measure) -> Option<Gap> {
+        let counted = self.sifting.gaps.as_deref().unwrap_or(&Gap::IN_EVERY_VIEW);
+        self.read(row).gap(measure).filter(|gap| counted.contains(gap))
+    }
+
+    /// How many of its rows have each gap, whether or not that counts here.
+    pub fn gaps(&self, measure: &Measure) -> BTreeMap<Gap, u32> {
+        let mut counts = BTreeMap::new();
+        for gap in self.rows().filter_map(|row| self.read(row).gap(measure)) {
+            *counts.entry(gap).or_default() += 1;
+        }
+        counts
+    }
+
     /// Where a row counts in this sample.
     pub fn grade(&self, row: &R, measure: &Measure) -> Grade {
         let id = row.facts().id;
         let own = self.tallies.get(&id).filter(|_| !row.facts().retracted).and_then(|tally| tally.grade(measure));
         let own = match own.unwrap_or_else(|| self.read(row).grade(measure)) {
             Grade::Hit if self.sifting.borrowed.contains(&id) => Grade::Miss,
+            _ if R::OF_TRIALS && self.counted_gap(row, measure).is_some() => Grade::Miss,
             own => own,
         };
         match (own, self.sifting.out.get(&id)) {
@@ -60,6 +78,8 @@ impl<'a, R: Graded> Sample<'a, R> {
     pub fn status(&self, row: &R, measure: &Measure) -> Option<RunStatus> {
         if self.sifting.borrowed.contains(&row.facts().id) {
             Some(RunStatus::Missing)
+        } else if R::OF_TRIALS && self.counted_gap(row, measure).is_some() {
+            Some(RunStatus::Unproven)
         } else {
             self.read(row).status(measure)
         }
@@ -80,7 +100,10 @@ impl<'a, R: Graded> Sample<'a, R> {
 
     /// The rows that rule 6 counts as wrong.
     pub fn unanswered(&self, measure: &Measure) -> impl Iterator<Item = &'a R> {
-        self.rows().filter(|row| row.is_unanswered(measure) && !self.sifting.out.contains_key(&row.facts().id))
+        let is_hidden = |row: &R| !R::OF_TRIALS && self.counted_gap(row, measure).is_some();
+        self.rows().filter(move |row| {
+            (row.is_unanswered(measure) || is_hidden(row)) && !self.sifting.out.contains_key(&row.facts().id)
+        })
     }
 
     pub fn partner(&self, row: &R) -> Option<&'a R> {
@@ -115,6 +138,7 @@ impl<'a, R: Graded> Sample<'a, R> {
             Sieve::After { time_us, outcomes } => self.keep_after(time_us, *outcomes, &mut sifting),
             Sieve::First { size, measure } => self.keep_first(*size as usize, measure, &mut sifting)?,
             Sieve::Confirmed => sifting.is_confirmed = true,
+            Sieve::Gaps(gaps) => sifting.gaps = Some(gaps.clone()),
             Sieve::Known(measure) => {
                 let is_unknown = |row: &&R| self.status(row, measure).is_some_and(RunStatus::is_unknown);
                 sifting.leave_out(self.rows().filter(is_unknown), Exclusion::Missing);
@@ -151,7 +175,10 @@ impl<'a, R: Graded> Sample<'a, R> {
             ranked.into_iter().map(|row| (row.facts().strand, row.facts().id)).collect::<HashMap<u32, RowId>>()
         };
         let other = last(&mut theirs.iter().copied().filter(|row| is_scored(row)));
-        let own = last(&mut self.rows().filter(|row| is_scored(row) || row.is_unanswered(measure)));
+        let own =
+            last(&mut self.rows().filter(|row| {
+                is_scored(row) || row.is_unanswered(measure) || self.counted_gap(row, measure).is_some()
+            }));
         let span = |rows: &mut dyn Iterator<Item = &'a R>| {
             let days: Vec<NaiveDate> =
                 rows.map(R::facts).filter(|facts| !facts.retracted).filter_map(|facts| facts.day).collect();

@@ -1,11 +1,10 @@
 //! The system against each of its baselines, paired by row (rule 4).
 
-use backsight_record::words::{ratio, tally};
-use backsight_record::{Baseline, Comparison, Difference, Finding, Finite, Metric};
-use backsight_stats::{Estimate, MIN_UNITS, anytime_bounds, anytime_p_values, mean, mean_interval, paired_test};
+use backsight_record::{Finding, Veto};
+use backsight_stats::{ALPHA, MIN_UNITS, Turns, Units};
 
 use super::dependence::Dependence;
-use super::wording;
+use super::pairing::Pairing;
 use crate::parallel;
 
 /// A baseline's result on each row.
@@ -27,33 +26,66 @@ pub(crate) enum RivalKind {
     Neutral,
 }
 
+/// What a forecaster said on each row, what followed, and about which subject.
+pub(crate) struct Answers {
+    pub said: Vec<f64>,
+    pub outcomes: Vec<f64>,
+    pub subjects: Vec<u32>,
+}
+
+impl Answers {
+    /// Under each grouping of the rows.
+    pub fn turns(&self, units: &Units) -> Vec<Turns> {
+        units.groupings().map(|periods| Turns::of(&self.said, &self.outcomes, &self.subjects, periods)).collect()
+    }
+}
+
 /// The system's result on each row, and its baselines'.
 pub(crate) struct Contest {
     pub ours: Vec<f64>,
     pub rivals: Vec<Rival>,
     pub lower_is_better: bool,
+    /// Given where forecasts are held against their own baselines, which luck can beat by a lasting lean.
+    pub answers: Option<Answers>,
 }
 
-/// How far the system is ahead, and the p-value of that.
-type Lead = (f64, Option<f64>);
-
-pub(super) struct Pairing {
-    pub comparison: Comparison,
-    pub phrase: String,
-    pub lead: Lead,
-    /// Half the width of the difference's interval.
-    pub reach: Option<f64>,
-    /// For a confidence sequence: the lead after each day.
-    path: Vec<Lead>,
-    /// `worse` must hold against this one too.
-    confirms_worse: bool,
+/// Which way the paired difference points, and each test that it must pass to be a finding.
+pub(super) struct Leaning {
+    pub finding: Finding,
+    /// Of the paired test alone.
+    paired_p_value: f64,
+    /// In the order that their reasons are given.
+    further: Vec<(Veto, f64)>,
 }
 
-/// The pairings, with the strongest baseline first.
-pub(super) struct Standing(pub Vec<Pairing>);
+impl Leaning {
+    pub fn p_value(&self) -> f64 {
+        self.further.iter().map(|&(_, p_value)| p_value).fold(self.paired_p_value, f64::max).min(1.0)
+    }
+
+    /// What overruled the paired test, in a family that is tested at `threshold`.
+    pub fn veto(&self, threshold: f64) -> Option<Veto> {
+        if self.paired_p_value > ALPHA || self.p_value() <= threshold {
+            return None;
+        }
+        let failed = self.further.iter().find(|(_, p_value)| *p_value > ALPHA);
+        Some(failed.map_or(Veto::Slices, |&(veto, _)| veto))
+    }
+}
+
+pub(super) struct Standing {
+    /// The strongest baseline first.
+    pub pairings: Vec<Pairing>,
+    /// It is against a forecaster's own baselines.
+    pub is_own: bool,
+    /// The turn test's p-value after each unit of a sequence, or else after the last. Empty where it decides nothing.
+    turn_p_values: Vec<f64>,
+    /// How many systems could each have been the one to show this by luck.
+    systems: f64,
+}
 
 /// `better` needs every baseline beaten, so it takes the largest p-value. `worse` is against the strongest.
-fn leaning(leads: impl Iterator<Item = Lead> + Clone) -> Option<(Finding, f64)> {
+fn direction(leads: impl Iterator<Item = (f64, Option<f64>)> + Clone) -> Option<(Finding, f64)> {
     let (least, p_value) = leads.clone().min_by(|a, b| a.0.total_cmp(&b.0))?;
     if least <= 0.0 {
         return Some((Finding::Worse, p_value?));
@@ -62,97 +94,74 @@ fn leaning(leads: impl Iterator<Item = Lead> + Clone) -> Option<(Finding, f64)> 
 }
 
 impl Standing {
-    pub fn of(contest: Option<Contest>, metric: Metric, dependence: &Dependence) -> Self {
-        let pair_all = |contest: Contest| {
-            let pairings =
-                parallel::each(contest.ours.len(), &contest.rivals, |rival| pair(&contest, rival, metric, dependence));
-            pairings.into_iter().flatten().collect()
-        };
-        let mut pairings: Vec<Pairing> = contest.map(pair_all).unwrap_or_default();
-        pairings.sort_by(|a, b| a.lead.0.total_cmp(&b.lead.0));
-        Self(pairings)
+    pub fn of(contest: Option<Contest>, dependence: &Dependence, systems: u32) -> Self {
+        let mut standing = Self { pairings: Vec::new(), is_own: false, turn_p_values: Vec::new(), systems: 1.0 };
+        let Some(contest) = contest else { return standing };
+        let pairings =
+            parallel::each(contest.ours.len(), &contest.rivals, |rival| Pairing::of(&contest, rival, dependence));
+        standing.pairings = pairings.into_iter().flatten().collect();
+        standing.pairings.sort_by(|a, b| a.lead.total_cmp(&b.lead));
+        let Some(answers) = contest.answers else { return standing };
+        standing.is_own = true;
+        standing.systems = f64::from(systems.max(1));
+        if dependence.sequence.is_some() {
+            standing.turn_p_values =
+                answers.turns(&dependence.units).iter().flat_map(Turns::anytime_p_values).collect();
+        } else if standing
+            .by(Pairing::plain_p_value)
+            .is_some_and(|(finding, p)| finding == Finding::Better && p <= ALPHA)
+        {
+            standing.turn_p_values =
+                vec![answers.turns(&dependence.units).iter().map(Turns::p_value).fold(0.0, f64::max)];
+        }
+        standing
     }
 
-    pub fn leaning(&self) -> Option<(Finding, f64)> {
-        let leaning = leaning(self.0.iter().map(|pairing| pairing.lead))?;
+    fn by(&self, p_value: fn(&Pairing) -> Option<f64>) -> Option<(Finding, f64)> {
+        let (finding, p) = direction(self.pairings.iter().map(|pairing| (pairing.lead, p_value(pairing))))?;
         // Over overlapping horizons, calls that follow past moves trail the hindsight majority by luck far more often
         // than the test allows (16% in simulation). So they must be worse than the neutral baseline as well.
-        match (leaning, self.0.iter().find(|pairing| pairing.confirms_worse)) {
-            ((Finding::Worse, p), Some(Pairing { lead: (lead, other), .. })) => {
-                Some((Finding::Worse, if *lead < 0.0 { p.max((*other)?) } else { 1.0 }))
+        match self.pairings.iter().find(|pairing| pairing.confirms_worse) {
+            Some(neutral) if finding == Finding::Worse && neutral.lead < 0.0 => {
+                Some((finding, p.max(p_value(neutral)?)))
             }
-            _ => Some(leaning),
+            Some(_) if finding == Finding::Worse => Some((finding, 1.0)),
+            _ => Some((finding, p)),
         }
     }
 
+    /// `turn` is the turn test's p-value, at the time in question.
+    fn further_tests(&self, finding: Finding, turn: Option<&f64>) -> Vec<(Veto, f64)> {
+        let (veto, p_value) = if finding == Finding::Better && self.is_own {
+            (Veto::Turns, turn.copied().unwrap_or(0.0))
+        } else {
+            let slow = self.by(Pairing::slow_p_value).filter(|(now, _)| *now == finding);
+            (Veto::SlowDependence, slow.map_or(1.0, |(_, p_value)| p_value))
+        };
+        vec![(veto, p_value), (Veto::Systems, p_value * self.systems)]
+    }
+
+    pub fn leaning(&self) -> Option<Leaning> {
+        let (finding, paired_p_value) = self.by(Pairing::plain_p_value)?;
+        Some(Leaning { finding, paired_p_value, further: self.further_tests(finding, self.turn_p_values.last()) })
+    }
+
     pub fn finding(&self, threshold: f64) -> Finding {
-        self.leaning().filter(|&(_, p)| p <= threshold).map_or(Finding::NotEstablished, |(finding, _)| finding)
+        let found = self.leaning().filter(|leaning| leaning.p_value() <= threshold);
+        found.map_or(Finding::NotEstablished, |leaning| leaning.finding)
     }
 
-    /// The place of the first day after which a confidence sequence showed a finding.
+    /// The place of the first day after which a confidence sequence showed a finding. Slow dependence is known only for
+    /// the whole record, so it is judged as that stands now.
     pub fn first_found(&self, threshold: f64) -> Option<usize> {
-        let found =
-            |&day: &usize| leaning(self.0.iter().map(|pairing| pairing.path[day])).is_some_and(|(_, p)| p <= threshold);
-        (MIN_UNITS - 1..self.0.first()?.path.len()).find(found)
+        let is_found = |&day: &usize| {
+            let Some((finding, paired_p_value)) = direction(self.pairings.iter().map(|pairing| pairing.path[day]))
+            else {
+                return false;
+            };
+            let further = self.further_tests(finding, self.turn_p_values.get(day));
+            Leaning { finding, paired_p_value, further }.p_value() <= threshold
+        };
+        (MIN_UNITS - 1..self.pairings.first()?.path.len()).find(is_found)
     }
-}
-
-/// The mean of differences with its interval. In a sequence they lie from −1 to 1, and days weigh alike.
-pub(crate) fn paired_estimate(differences: &[f64], dependence: &Dependence) -> Option<Estimate> {
-    if dependence.sequence.is_none() {
-        return mean_interval(differences, &dependence.units);
-    }
-    let halves = halves(differences, dependence);
-    let (low, high) = anytime_bounds(&halves);
-    let value = mean(&halves).filter(|_| dependence.units.suffice())?;
-    Some(Estimate { value: 2.0 * value - 1.0, low: 2.0 * low - 1.0, high: 2.0 * high - 1.0, standard_error: f64::NAN })
-}
-
-/// Each day's mean difference, moved to lie from 0 to 1.
-fn halves(differences: &[f64], dependence: &Dependence) -> Vec<f64> {
-    dependence.units.means(differences).into_iter().map(|day| (day + 1.0) / 2.0).collect()
-}
-
-fn pair(contest: &Contest, rival: &Rival, metric: Metric, dependence: &Dependence) -> Option<Pairing> {
-    let differences: Vec<f64> = contest.ours.iter().zip(&rival.values).map(|(ours, theirs)| ours - theirs).collect();
-    let (units, in_sequence) = (&dependence.units, dependence.sequence.is_some());
-    let average = |values: &[f64]| if in_sequence { mean(&units.means(values)) } else { mean(values) };
-    let tested = if in_sequence { None } else { paired_test(&differences, units) };
-    let value = tested.map_or_else(|| average(&differences), |(estimate, _)| Some(estimate.value))?;
-    let (theirs, n) = (average(&rival.values)?, tally(differences.len()));
-    let ahead = |difference: f64| if contest.lower_is_better { -difference } else { difference };
-    let estimate =
-        if in_sequence { paired_estimate(&differences, dependence) } else { tested.map(|(estimate, _)| estimate) };
-    let mut path = Vec::new();
-    if in_sequence {
-        let halves = halves(&differences, dependence);
-        let sums = halves.iter().scan(0.0, |sum, half| {
-            *sum += half - 0.5;
-            Some(*sum)
-        });
-        path.extend(sums.map(ahead).zip(anytime_p_values(&halves).into_iter().map(Some)));
-    }
-    let p_value = estimate.and_then(|_| path.last().map_or_else(|| tested?.1, |(_, p)| *p));
-    let most = if wording::is_bounded(metric) { 1.0 } else { f64::MAX };
-    let bounds = estimate.map(|estimate| (estimate.low.max(-most), estimate.high.min(most)));
-    let k = (rival.kind == RivalKind::Counted && !in_sequence)
-        .then(|| tally(rival.values.iter().filter(|&&hit| hit > 0.0).count()));
-    let text = k.map_or_else(|| wording::value(metric, theirs), |k| ratio(k, n));
-    let baseline = Baseline { name: rival.name.clone(), value: Finite::new(theirs)?, k, n, text };
-    let difference = Difference {
-        value: Finite::new(value)?,
-        low: bounds.and_then(|(low, _)| Finite::new(low)),
-        high: bounds.and_then(|(_, high)| Finite::new(high)),
-        p_value: p_value.and_then(Finite::new),
-        text: wording::difference(metric, value, bounds),
-    };
-    let reach = estimate.map(|estimate| (estimate.high - estimate.low) / 2.0);
-    Some(Pairing {
-        comparison: Comparison { baseline, difference },
-        phrase: rival.phrase.clone(),
-        lead: (ahead(value), p_value),
-        reach,
-        path,
-        confirms_worse: rival.kind == RivalKind::Neutral && units.overlap() > 1,
-    })
 }

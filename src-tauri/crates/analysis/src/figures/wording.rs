@@ -174,7 +174,7 @@ pub(crate) fn difference(metric: Metric, value: f64, bounds: Option<(f64, f64)>)
     format!("{}{}{range}", signed(value), written(metric, value).1)
 }
 
-fn interval(metric: Metric, low: f64, high: f64) -> String {
+pub(crate) fn interval(metric: Metric, low: f64, high: f64) -> String {
     let decimals = usize::from(high - low < 0.05);
     // A dash before ">" would read as an arrow.
     let dash = if low < 0.0 || (style(metric) == Style::Share && percent(high, decimals).starts_with('>')) {

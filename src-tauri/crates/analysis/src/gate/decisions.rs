@@ -6,8 +6,8 @@ use backsight_record::{
     Readiness, Releases, RequirementResult, Shifted, Since, Stamp,
 };
 
-use crate::tables::Tables;
-use crate::versions::{Version, history_of};
+use crate::tables::{Tables, Version};
+use crate::versions::history_of;
 
 fn meets(ours: &[String], theirs: &[String]) -> bool {
     ours.iter().any(|dataset| theirs.contains(dataset))
@@ -23,7 +23,8 @@ pub(super) fn governing(ledger: &Ledger, datasets: &[String]) -> Option<Policy> 
     applying.max_by_key(|(policy, time)| (!policy.datasets.is_empty(), *time)).map(|(policy, _)| policy)
 }
 
-/// The last system in these datasets that a decision shipped and none has held since, else the policy's.
+/// The last system in these datasets that a decision shipped and none has held since, else the policy's, else the one
+/// that the last decision was made against. The system in use is itself held against what it was shipped against.
 pub(super) fn shipped(
     ledger: &Ledger,
     datasets: &[String],
@@ -34,11 +35,18 @@ pub(super) fn shipped(
     let is_in_use = |decision: &&Decision| {
         decisions().find(|last| last.system == decision.system).is_some_and(|last| last.choice == Choice::Ship)
     };
-    let in_use = decisions()
-        .filter(|decision| decision.choice == Choice::Ship && meets(&decision.datasets, datasets))
-        .filter(is_in_use)
-        .map(|decision| &decision.system);
-    in_use.chain(policy.and_then(|policy| policy.shipped.as_ref())).find(|system| Some(*system) != other_than).cloned()
+    let here = || decisions().filter(|decision| meets(&decision.datasets, datasets));
+    let in_use = || here().filter(|decision| decision.choice == Choice::Ship).filter(is_in_use);
+    let replaced =
+        in_use().next().filter(|last| Some(&last.system) == other_than).and_then(|last| last.baseline.as_ref());
+    let named = policy.and_then(|policy| policy.shipped.as_ref());
+    let is_held = |system: &&String| {
+        decisions().find(|last| last.system == **system).is_some_and(|last| last.choice == Choice::Hold)
+    };
+    let last_against = here().filter_map(|decision| decision.baseline.as_ref()).filter(|system| !is_held(system));
+    let systems =
+        replaced.into_iter().chain(in_use().map(|decision| &decision.system)).chain(named).chain(last_against);
+    systems.into_iter().find(|system| Some(*system) != other_than).cloned()
 }
 
 pub fn decision_line(ledger: &Ledger, stamp: &Stamp, decision: &Decision) -> DecisionLine {
@@ -67,21 +75,34 @@ pub fn kept(readiness: &Readiness) -> Vec<Kept> {
     readiness.requirements.iter().map(keep).collect()
 }
 
-/// Every requirement of either, those that changed first.
-pub fn shifts(then: &[Kept], readiness: &Readiness) -> Vec<Shifted> {
-    let shift = |any: &Kept, then: Option<&Kept>, now: Option<Kept>| Shifted {
+/// Every requirement of either, those that changed first. New wording is no change.
+pub fn shifts(decision: &Decision, readiness: &Readiness) -> Vec<Shifted> {
+    let mut now: Vec<(Kept, &RequirementResult)> = kept(readiness).into_iter().zip(&readiness.requirements).collect();
+    let is_stored_name =
+        |new: &Kept| decision.requirements.iter().any(|old| (&old.name, &old.dataset) == (&new.name, &new.dataset));
+    let standing = |kept: &Kept| (kept.dataset.clone(), kept.state, kept.maturity);
+    let shift = |any: &Kept, then: Option<&Kept>, now: Option<&Kept>, changed: bool| Shifted {
         name: any.name.clone(),
         dataset: any.dataset.clone(),
-        changed: then != now.as_ref(),
         then: then.cloned(),
-        now,
+        now: now.cloned(),
+        changed,
     };
-    let (mut now, mut all) = (kept(readiness), Vec::new());
-    for old in then {
-        let place = now.iter().position(|new| (&new.name, &new.dataset) == (&old.name, &old.dataset));
-        all.push(shift(old, Some(old), place.map(|place| now.remove(place))));
+    let mut all = Vec::new();
+    for old in &decision.requirements {
+        let by_name = now.iter().position(|(new, _)| (&new.name, &new.dataset) == (&old.name, &old.dataset));
+        let is_renamed = |(new, _): &(Kept, _)| {
+            decision.policy == readiness.policy && !is_stored_name(new) && standing(new) == standing(old)
+        };
+        all.push(match by_name.or_else(|| now.iter().position(is_renamed)).map(|place| now.remove(place)) {
+            Some((new, line)) => {
+                let has_moved = line.figure.as_ref().is_some_and(|figure| !decision.stored(figure));
+                shift(old, Some(old), Some(&new), has_moved || standing(&new) != standing(old))
+            }
+            None => shift(old, Some(old), None, true),
+        });
     }
-    all.extend(now.iter().map(|new| shift(new, None, Some(new.clone()))));
+    all.extend(now.iter().map(|(new, _)| shift(new, None, Some(new), true)));
     all.sort_by_key(|shift| {
         (shift.then.as_ref().map(|then| then.state) == shift.now.as_ref().map(|now| now.state), !shift.changed)
     });
@@ -100,8 +121,7 @@ pub(super) fn since(ledger: &Ledger, readiness: &Readiness, datasets: &[String])
         .take_while(|(other, _)| other.batch != stamp.batch)
         .filter(|(_, batch)| batch.action != Action::Decide)
         .count();
-    let changes: Vec<Shifted> =
-        shifts(&decision.requirements, readiness).into_iter().filter(|shift| shift.changed).collect();
+    let changes: Vec<Shifted> = shifts(decision, readiness).into_iter().filter(|shift| shift.changed).collect();
     let mut text = match later {
         0 => "Nothing has been recorded since.".to_owned(),
         1 => "One batch has been recorded since.".to_owned(),
@@ -120,7 +140,7 @@ pub(super) fn since(ledger: &Ledger, readiness: &Readiness, datasets: &[String])
 
 impl Tables {
     pub(super) fn candidates(&self, ledger: &Ledger) -> Vec<Candidate> {
-        let candidate = |version: Version| {
+        let candidate = |version: &Version| {
             let (system, datasets) =
                 (version.system.to_string(), version.datasets.iter().map(Name::to_string).collect::<Vec<_>>());
             let policy = governing(ledger, &datasets);
@@ -137,7 +157,7 @@ impl Tables {
                 datasets,
             }
         };
-        let mut candidates: Vec<Candidate> = self.versions().into_iter().rev().map(candidate).collect();
+        let mut candidates: Vec<Candidate> = self.versions().list.iter().rev().map(candidate).collect();
         candidates.sort_by_key(|candidate| candidate.policy.is_none());
         candidates
     }
@@ -148,6 +168,7 @@ impl Tables {
         };
         Releases {
             candidates: self.candidates(ledger),
+            versions: self.version_lines(),
             policies: ledger.policies.values().filter_map(policy).collect(),
             decisions: ledger
                 .decisions

@@ -8,14 +8,30 @@ use backsight_record::{
 use super::{Gate, Holding};
 use crate::figures::wording;
 use crate::gauges::{Gauged, by_material, system_in};
-use crate::tables::{ForecastRow, RouteRow, RunRow, Tables};
-use crate::versions::Version;
+use crate::tables::{ForecastRow, RouteRow, RunRow, Tables, Version};
 
-const FEWEST_ROWS: u32 = 5;
+const FEWEST_UNITS: u32 = 30;
+/// Beating chance is too little to ask of a router, which picks among many skills.
+const LEAST_ROUTED: f64 = 0.8;
+/// An interval score has the outcome's units, so its margin is this share of the shipped version's.
+const RANGE_MARGIN: f64 = 0.1;
 
 /// Five points of a rate, or 0.01 of a Brier score.
 fn margin(metric: Metric) -> Option<Finite> {
     Finite::new(if metric == Metric::Brier { 0.01 } else { 0.05 })
+}
+
+/// Holds a bounded metric against the version in use.
+pub(super) fn comparison(holding: &Holding, gauge: &Gauge) -> Rule {
+    // Runs have a bar of their own, so this only shows how the two compare.
+    let maturity = if gauge.info.material == Material::Runs { Maturity::Diagnostic } else { Maturity::Gate };
+    Rule {
+        metric: Some(gauge.info.metric),
+        margin: margin(gauge.info.metric),
+        dataset: Some(holding.dataset.clone()),
+        maturity,
+        ..Rule::of(RuleKind::NonInferior)
+    }
 }
 
 /// All that the default can ask. For one system it asks only those that apply to its kinds of record.
@@ -23,10 +39,16 @@ pub fn default_rules() -> Vec<Rule> {
     let plain = [RuleKind::NoSeriousFailure, RuleKind::Floor, RuleKind::Gates, RuleKind::Profiles, RuleKind::Edge]
         .map(Rule::of);
     let others = [
+        Rule {
+            metric: Some(Metric::PlanInclusion),
+            at_least: Finite::new(LEAST_ROUTED),
+            ..Rule::of(RuleKind::Threshold)
+        },
         Rule { margin: margin(Metric::Accuracy), ..Rule::of(RuleKind::NonInferior) },
         Rule { evidence: Some(EvidenceClass::Fixture), ..Rule::of(RuleKind::Evidence) },
-        Rule { size: Some(FEWEST_ROWS), ..Rule::of(RuleKind::Size) },
-        Rule { timing: Some(Timing::Declared), maturity: Maturity::Diagnostic, ..Rule::of(RuleKind::Timing) },
+        Rule { size: Some(FEWEST_UNITS), ..Rule::of(RuleKind::Size) },
+        Rule { timing: Some(Timing::Declared), ..Rule::of(RuleKind::Timing) },
+        Rule::of(RuleKind::KnowledgeCutoff),
     ];
     plain.into_iter().chain(others).collect()
 }
@@ -63,12 +85,17 @@ pub(super) fn name(rule: &Rule, gauge: Option<&Gauge>, baseline: Option<&Version
         }
         RuleKind::Evidence => format!("Evidence is {} or stronger", rule.evidence.unwrap_or(EvidenceClass::Unstated)),
         RuleKind::Timing => format!("Timing is {} or stronger", rule.timing.unwrap_or(Timing::Untimed)),
-        RuleKind::Size => format!("At least {}", counted(rule.size.unwrap_or(0), "scored row")),
+        RuleKind::Size => format!("At least {}", counted(rule.size.unwrap_or(0), "separate result")),
+        RuleKind::KnowledgeCutoff => "A replay states its knowledge cutoff".to_owned(),
         RuleKind::Study => format!("A registered study supports {}", rule.evidence.unwrap_or(EvidenceClass::Unstated)),
     }
 }
 
 impl Tables {
+    pub(crate) fn leading_gauges(&self, dataset: &str, system: &str) -> Result<Vec<Gauge>> {
+        Ok(self.holding(dataset, system)?.leads)
+    }
+
     pub(super) fn holding(&self, dataset: &str, system: &str) -> Result<Holding> {
         let all = Filter::default();
         let of_forecasts = system_in::<ForecastRow>(self, &all, dataset, system)?.map(|sample| {
@@ -93,19 +120,45 @@ impl Tables {
             }
         });
         let leads = of_forecasts.into_iter().chain(of_runs).filter_map(|metric| Gauge::new(metric, None)).collect();
-        Ok(Holding { dataset: dataset.to_owned(), leads, has_runs: runs.is_some() })
+        Ok(Holding {
+            dataset: dataset.to_owned(),
+            leads,
+            has_runs: runs.is_some(),
+            gaps: Vec::new(),
+            cases_owed_to: None,
+            questions_owed: None,
+        })
     }
 }
 
 impl Gate<'_> {
-    fn shares_rows<R: Gauged>(&self, holding: &Holding, gauge: &Gauge) -> Result<bool> {
+    /// The shipped version's value on the rows that they share, if they share any.
+    fn shipped_value<R: Gauged>(&self, holding: &Holding, gauge: &Gauge) -> Result<Option<f64>> {
         let (Some(baseline), Some(ours)) =
             (self.baseline, system_in::<R>(self.tables, &Filter::default(), &holding.dataset, self.system)?)
         else {
-            return Ok(false);
+            return Ok(None);
         };
-        Ok(R::versus(&R::pair(&ours, &baseline.system, gauge)?, &baseline.system, gauge)?
-            .is_some_and(|figure| figure.claim.difference.is_some()))
+        let figure = R::versus(&R::pair(&ours, &baseline.system, gauge)?, &baseline.system, gauge)?;
+        Ok(figure.and_then(|figure| Some(figure.claim.baseline?.value.get())))
+    }
+
+    fn comparisons(&self, holding: &Holding) -> Result<Vec<Rule>> {
+        let mut rules = Vec::new();
+        for lead in &holding.leads {
+            let is_of_ranges = matches!(lead.info.metric, Metric::RangeCoverage | Metric::Wis);
+            let paired = if is_of_ranges { Gauge::new(Metric::Wis, None) } else { Some(lead.clone()) };
+            let Some(gauge) = paired.filter(|gauge| gauge.info.paired) else { continue };
+            let Some(theirs) = by_material!(gauge.info.material, self.shipped_value(holding, &gauge))? else {
+                continue;
+            };
+            let mut rule = comparison(holding, &gauge);
+            if is_of_ranges {
+                rule.margin = format!("{:.1e}", theirs * RANGE_MARGIN).parse().ok().and_then(Finite::new);
+            }
+            rules.push(rule);
+        }
+        Ok(rules)
     }
 
     pub(super) fn defaults(&self) -> Result<Vec<Rule>> {
@@ -124,34 +177,24 @@ impl Gate<'_> {
                     };
                     rules.extend(self.holdings.iter().filter(declares).map(within));
                 }
+                // A version in use that has no rows at all must not waive the comparison.
+                RuleKind::NonInferior if self.baseline.is_some_and(|baseline| baseline.datasets.is_empty()) => {
+                    rules.push(rule)
+                }
                 RuleKind::NonInferior => {
-                    for (holding, gauge) in
-                        self.holdings.iter().flat_map(|holding| holding.leads.iter().map(move |gauge| (holding, gauge)))
-                    {
-                        if gauge.info.paired
-                            && gauge.info.bounded
-                            && by_material!(gauge.info.material, self.shares_rows(holding, gauge))?
-                        {
-                            // Every run must already pass, so this only shows how the two compare.
-                            let maturity = if gauge.info.material == Material::Runs {
-                                Maturity::Diagnostic
-                            } else {
-                                Maturity::Gate
-                            };
-                            rules.push(Rule {
-                                metric: Some(gauge.info.metric),
-                                margin: margin(gauge.info.metric),
-                                maturity,
-                                ..within(holding)
-                            });
-                        }
+                    for holding in &self.holdings {
+                        rules.extend(self.comparisons(holding)?);
                     }
                 }
+                RuleKind::Threshold => rules.extend(
+                    self.holdings.iter().filter(|holding| holding.lead(Material::Routes).is_some()).map(within),
+                ),
                 RuleKind::Gates if !any(&|holding| holding.lead(Material::Runs).is_some()) => {}
                 RuleKind::Profiles if !any(&|holding| !self.clients(holding).is_empty()) => {}
                 RuleKind::Edge
                     if !any(&|holding| holding.leads.iter().any(|gauge| gauge.info.material != Material::Runs)) => {}
-                RuleKind::Timing if !any(&|holding| holding.lead(Material::Forecasts).is_some()) => {}
+                RuleKind::Timing | RuleKind::KnowledgeCutoff
+                    if !any(&|holding| holding.lead(Material::Forecasts).is_some()) => {}
                 _ => rules.push(rule),
             }
         }

@@ -45,6 +45,8 @@ pub(super) fn of_runs(runs: &Trials, measure: &Measure) -> Result<Vec<Figure>> {
             format!("Check {check}"),
         )
     };
+    // A table with no column of checks has one that nobody named, and it only repeats the pass rate.
+    checks.retain(|check, _| &***check != "default");
     let mut figures: Vec<Figure> = commonest(checks).map(of_check).collect();
     for (case, ()) in commonest(cases) {
         let part = runs.within(&Group::from([("case".to_owned(), case.to_string())]))?;
@@ -59,7 +61,7 @@ pub(super) fn of_slices<R: Gauged>(system: &Sample<R>, gauge: &Gauge) -> Result<
     for dimension in [R::LOCATOR, "quarter"] {
         let (parts, mut figures) = (whole.split(&[dimension])?, Vec::new());
         for part in parts.iter().filter(|_| (2..=MOST_SLICES).contains(&parts.len())) {
-            let own = R::own(part, gauge)?.filter(|figure| figure.value.is_some());
+            let own = R::own(&part.described(), gauge)?.filter(|figure| figure.value.is_some());
             figures.extend(own.map(|figure| called(descriptive(figure), format!("{}, {}", gauge.label(), part.label))));
         }
         let sign = if R::lower_is_better(system, gauge) { -1.0 } else { 1.0 };

@@ -4,12 +4,14 @@ use std::collections::HashSet;
 
 use backsight_record::words::{clipped, count, counted, tally};
 use backsight_record::{
-    Audience, CheckResult, FailureResult, FailureState, Figure, FigureDisplay, Filter, Fulfilment, Material, Measure,
-    Metric, RequirementResult, Result, Rule, RuleKind, RunStatus, Sieve,
+    Audience, CheckResult, FailureResult, FailureState, Figure, FigureDisplay, Filter, Fulfilment, Gap, Material,
+    Measure, Metric, RequirementResult, Result, Rule, RuleKind, RunStatus, Sieve, WayOut,
 };
 
 use super::defaults::name;
-use super::{Gate, Holding, Judgement, diagnostics, failed, line, met, population, unproven};
+use super::judgement::{Judgement, failed, line, met, population, unproven};
+use super::reviews::ModelFailures;
+use super::{Gate, Holding, diagnostics};
 use crate::figures::Draft;
 use crate::gauges::{Gauged, descriptive, system_in};
 use crate::runs::{Trials, kinds, non_passes};
@@ -23,12 +25,26 @@ pub(super) fn is_retracted_failure(row: &RunRow) -> bool {
 }
 
 /// `did` follows "27 of 30 runs".
-fn all_of(figure: &Figure, did: &str, is_failure: fn(RunStatus) -> bool) -> Judgement {
+fn all_of(
+    figure: &Figure,
+    by_model: Option<&ModelFailures>,
+    did: &str,
+    is_failure: fn(RunStatus) -> bool,
+) -> Judgement {
     let reason = format!(
         "{} {did}{}.",
         figure.counts_of("run"),
         non_passes(figure, |_| true).map(|parts| format!(": {parts}")).unwrap_or_default()
     );
+    let not_passed = figure.n - figure.k.unwrap_or(0);
+    let only_by_model = by_model.filter(|failures| not_passed > 0 && not_passed <= failures.unreviewed());
+    if let Some(failures) = only_by_model.filter(|_| non_passes(figure, is_failure).is_none()) {
+        return if failures.are_few() {
+            met(format!("{reason} {}", failures.in_words()))
+        } else {
+            failures.holding(&reason)
+        };
+    }
     match non_passes(figure, is_failure) {
         Some(_) => failed(reason, "Mend what the failed runs show, and run the new version."),
         None if figure.n == 0 => unproven("No run is scored.", "Record runs with verdicts of code or of people."),
@@ -40,7 +56,7 @@ fn all_of(figure: &Figure, did: &str, is_failure: fn(RunStatus) -> bool) -> Judg
 impl Gate<'_> {
     fn runs(&self, holding: &Holding, filter: &Filter) -> Result<Option<Trials<'_>>> {
         system_in::<RunRow>(self.tables, filter, &holding.dataset, self.system)?
-            .map(|runs| runs.sift(Sieve::Confirmed))
+            .map(|runs| holding.read(&runs))
             .transpose()
     }
 
@@ -61,20 +77,36 @@ impl Gate<'_> {
         let (all, dataset, mut lines) = (Filter::default(), Some(holding.dataset.as_str()), Vec::new());
         if let Some(mut runs) = self.runs(holding, &all)? {
             let dodged = self.dodged(&runs);
-            // With no contract to say which cases are owed, the shipped version's are.
-            if let Some(baseline) = self.baseline.filter(|_| runs.rows().all(|row| row.contract.is_none())) {
-                runs = runs.sift(Sieve::Matched(baseline.system.to_string()))?;
+            let by_model = ModelFailures::of(&runs);
+            if !by_model.are_weighed() {
+                lines.push(line(rule, "A model's failures are reviewed", dataset, by_model.holding(""), None));
+            }
+            if let Some(other) = holding.cases_owed_to.as_ref().filter(|_| holding.counts(Gap::LeftOut)) {
+                runs = runs.sift(Sieve::Matched(other.clone()))?;
             }
             let figure = Draft::new(&runs, Measure::Evidenced(holding.lead(Material::Routes).is_some()))
                 .rate(Metric::Completeness);
-            let judgement =
-                match all_of(&figure, if figure.n == 1 { "has a result" } else { "have a result" }, |_| false) {
-                    (Fulfilment::Met, ..) if dodged > 0 => unproven(
-                        format!("The failing runs of {} were retracted.", counted(tally(dodged), "case")),
-                        "Run those cases again.",
-                    ),
-                    judgement => judgement,
-                };
+            let mut judgement =
+                all_of(&figure, None, if figure.n == 1 { "has a result" } else { "have a result" }, |_| false);
+            let unresolved = holding.gaps.iter().find(|line| line.gap == Gap::Unresolved && line.accepted.is_none());
+            if judgement.state == Fulfilment::Met && dodged > 0 {
+                judgement = unproven(
+                    format!("The failing runs of {} were retracted.", counted(tally(dodged), "case")),
+                    "Run those cases again.",
+                );
+            } else if let Some(unresolved) = unresolved {
+                judgement = unproven(
+                    format!("{} That counts {}.", judgement.reason, unresolved.text),
+                    "Give the unresolved runs a verdict or a due time that is yet to come, or accept them with a reason.",
+                )
+                .offering(WayOut::AcceptGaps);
+            } else if let Some(other) = holding.cases_owed_to.as_ref().filter(|_| !runs.sifting.borrowed.is_empty()) {
+                judgement = unproven(
+                    format!("{} It owes every case that {other} ran.", judgement.reason),
+                    format!("Run the cases that {other} ran, or accept their absence with a reason."),
+                )
+                .offering(WayOut::AcceptGaps);
+            }
             lines.push(line(
                 rule,
                 "No run is missing",
@@ -89,7 +121,7 @@ impl Gate<'_> {
             &holding.dataset,
             self.system,
         )?) {
-            let figure = ForecastRow::own(&forecasts, gauge)?.map(descriptive);
+            let figure = ForecastRow::own(&forecasts.described(), gauge)?.map(descriptive);
             let judgement = match figure.as_ref().filter(|figure| figure.n > 0) {
                 Some(figure) => {
                     met(format!("{} of {} are scored.", count(figure.n), counted(figure.total, "forecast")))
@@ -97,6 +129,7 @@ impl Gate<'_> {
                 None => unproven("No forecast is scored yet.", "Import outcomes, or wait for questions to settle."),
             };
             lines.push(line(rule, "Forecasts are scored", dataset, judgement, figure.map(|figure| (figure, &all))));
+            lines.extend(self.no_question_left_out(rule, holding));
         }
         Ok(lines)
     }
@@ -118,11 +151,12 @@ impl Gate<'_> {
             let is_floor = rule.kind == RuleKind::Floor;
             let draft = Draft::new(&runs, if is_floor { Measure::Cleared } else { Measure::Passed });
             let figure = draft.rate(if is_floor { Metric::FloorPassRate } else { Metric::RunPassRate });
+            let by_model = ModelFailures::of(&runs);
             // A crash fails its run, but shows nothing of the floor.
             let judgement = if is_floor {
-                all_of(&figure, "cleared it", |status| status == RunStatus::Fail)
+                all_of(&figure, Some(&by_model), "cleared it", |status| status == RunStatus::Fail)
             } else {
-                all_of(&figure, "passed", RunStatus::has_failed)
+                all_of(&figure, Some(&by_model), "passed", RunStatus::has_failed)
             };
             let title =
                 if kinds.len() > 1 { format!("{title} ({})", kind.label().to_lowercase()) } else { title.to_owned() };
@@ -234,7 +268,7 @@ impl Gate<'_> {
             });
             unmet.push((judgement, figure));
         }
-        unmet.sort_by_key(|((state, ..), _)| *state);
+        unmet.sort_by_key(|(judgement, _)| judgement.state);
         let more = if unmet.len() > 1 {
             format!(
                 " There {} besides.",
@@ -244,7 +278,7 @@ impl Gate<'_> {
             String::new()
         };
         let (judgement, figure) = match unmet.into_iter().next() {
-            Some(((state, reason, remedy), figure)) => ((state, reason + &more, remedy), figure),
+            Some((judgement, figure)) => (Judgement { reason: judgement.reason + &more, ..judgement }, figure),
             None if serious.is_empty() => (met("None stands filed in its datasets."), None),
             None => (
                 met(format!("It passes the guarding case of {}.", counted(tally(serious.len()), "serious failure"))),

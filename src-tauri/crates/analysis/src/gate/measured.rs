@@ -1,21 +1,21 @@
-//! The requirements on a metric: its edge, its threshold, and its distance from the shipped version.
+//! The requirements on a metric: its threshold, and its distance from the shipped version.
 
 use backsight_record::words::{counted, tally};
 use backsight_record::{
-    CheckKind, Figure, Filter, Finding, Finite, Fulfilment, Gauge, Material, Maturity, Metric, RequirementResult,
-    Result, Rule, RuleKind, Sieve,
+    CheckKind, Figure, Filter, Finding, Finite, Fulfilment, Gauge, Material, Metric, RequirementResult, Result, Rule,
+    RuleKind, Sieve, WayOut,
 };
-use backsight_stats::MIN_UNITS;
+use backsight_stats::{MIN_UNITS, most_behind, plain_wilson};
 
 use super::defaults::name;
 use super::every_run::COMPLETE_THEM;
-use super::{Gate, Holding, Judgement, diagnostics, failed, line, met, population, unproven};
+use super::judgement::{Judgement, MEND, failed, line, met, population, unproven};
+use super::reviews::ModelFailures;
+use super::{Gate, Holding, diagnostics};
 use crate::figures::{Sample, wording};
 use crate::gauges::{Gauged, by_material, descriptive, gauged_in, stressed, system_in};
 use crate::runs::kinds;
 use crate::tables::{Graded, KIND, RunRow};
-
-const MEND: &str = "Change the system so that it meets this, and evaluate the new version.";
 
 fn more_rows<R: Gauged>(figure: &Figure) -> String {
     let missing = figure.non_passes.keys().any(|status| status.is_unknown()) || R::unmeasured(figure) > 0;
@@ -25,18 +25,15 @@ fn more_rows<R: Gauged>(figure: &Figure) -> String {
     }
 }
 
-fn edge(figure: &Figure) -> Judgement {
-    let (claim, next) = (&figure.claim, figure.claim.next.clone().unwrap_or_else(|| "Record more rows.".to_owned()));
-    match claim.finding {
-        Finding::Better => met(&claim.text),
-        Finding::Worse => failed(&claim.text, MEND),
-        Finding::NotEstablished | Finding::Descriptive => unproven(&claim.text, next),
-    }
-}
-
 /// Met where the cautious end of the interval is within the threshold. Failed where the other end is beyond it, on the
-/// rows that show what the system does. Otherwise the record cannot tell.
-fn threshold<R: Gauged>(rule: &Rule, sample: &Sample<R>, gauge: &Gauge, figure: &Figure) -> Result<Judgement> {
+/// rows that show what the system does. Otherwise the record cannot tell. `credited` runs count as passes besides.
+fn threshold<R: Gauged>(
+    rule: &Rule,
+    sample: &Sample<R>,
+    gauge: &Gauge,
+    figure: &Figure,
+    credited: u32,
+) -> Result<Judgement> {
     let (measure, is_ceiling) = (R::measure(sample, gauge), rule.at_most.is_some());
     let limit = rule.at_most.or(rule.at_least).map_or(0.0, Finite::get);
     let is_extreme = gauge.info.bounded && limit == f64::from(!is_ceiling);
@@ -51,7 +48,14 @@ fn threshold<R: Gauged>(rule: &Rule, sample: &Sample<R>, gauge: &Gauge, figure: 
     let known = R::own(&sample.sift(Sieve::Known(measure))?, gauge)?.and_then(|known| bounds(&known, 0));
     let (written, found) =
         (|value: f64| wording::value(figure.metric, value), format!("{}: {}", gauge.label(), figure.briefly()));
-    let cautious = bounds(figure, unanswered)
+    let with_credit = figure
+        .k
+        .zip(figure.interval.as_ref())
+        .filter(|_| credited > 0 && !by_value)
+        .and_then(|(k, interval)| plain_wilson(f64::from(k + credited) / f64::from(figure.n), interval.units));
+    let cautious = with_credit
+        .map(|estimate| (estimate.low, estimate.high))
+        .or_else(|| bounds(figure, unanswered))
         .filter(|_| !is_quantile || figure.n as usize >= MIN_UNITS)
         .map(|(low, high)| if is_ceiling { high } else { low });
     let (end, beyond) = if is_ceiling { ("upper", "above") } else { ("lower", "below") };
@@ -113,13 +117,16 @@ fn non_inferior<R: Gauged>(
     let ours = figure.counts_or_value();
     let found = format!("{}: {} → {ours}, a difference of {}.", gauge.label(), theirs.text, difference.text);
     let unanswered = (paired.unanswered(&measure).count() + R::unmeasured(figure)) as f64;
-    let least =
-        lead(figure, lower_is_better).filter(|_| unanswered == 0.0 || gauge.info.bounded).map(|[value, low, _]| {
-            // The rule of three: so few units could all agree while that share of others had broken.
-            let units = figure.interval.as_ref().map_or(1.0, |interval| f64::from(interval.units));
-            let low = if R::OF_TRIALS && gauge.info.bounded { low.min(value - 3.0 / units) } else { low };
-            (low * f64::from(figure.n) - unanswered) / (f64::from(figure.n) + unanswered)
-        });
+    let most_behind = R::changes(paired, baseline, gauge)?.map(|changes| most_behind(&changes));
+    let least = lead(figure, lower_is_better).filter(|_| unanswered == 0.0 || gauge.info.bounded).map(|[_, low, _]| {
+        // Two versions that mostly agree have so few differences that Student's t is too sure of them.
+        let low = match most_behind {
+            Some(behind) if R::OF_TRIALS => -behind,
+            Some(behind) => low.min(-behind),
+            None => low,
+        };
+        (low * f64::from(figure.n) - unanswered) / (f64::from(figure.n) + unanswered)
+    });
     let known = R::versus(&paired.sift(Sieve::Known(measure))?, baseline, gauge)?;
     let has_fallen = known.is_some_and(|known| {
         lead(&known, lower_is_better).is_some_and(|[value, _, high]| {
@@ -159,8 +166,11 @@ impl Gate<'_> {
         else {
             return Ok(None);
         };
-        let sample = if gauge.info.material == Material::Runs { sample.sift(Sieve::Confirmed)? } else { sample };
-        let (figure, judgement) = match (rule.kind, self.baseline) {
+        let mut sample = holding.read(&sample)?;
+        let runs = system_in::<RunRow>(self.tables, &filter, &holding.dataset, self.system)?
+            .filter(|_| gauge.info.material == Material::Runs);
+        let by_model = runs.as_ref().filter(|_| gauge.info.metric == Metric::RunPassRate).map(ModelFailures::of);
+        let (figure, mut judgement) = match (rule.kind, self.baseline) {
             (RuleKind::NonInferior, Some(baseline)) if baseline.datasets.contains(holding.dataset.as_str()) => {
                 let paired = R::pair(&sample, &baseline.system, gauge)?;
                 let Some(figure) = R::versus(&paired, &baseline.system, gauge)? else { return Ok(None) };
@@ -168,21 +178,37 @@ impl Gate<'_> {
                 (figure, judgement)
             }
             (RuleKind::NonInferior, _) => return Ok(None),
-            (kind, _) => {
+            (RuleKind::Edge, _) => {
+                let Some(judged) = self.edge(rule, holding, gauge, &mut sample)? else { return Ok(None) };
+                judged
+            }
+            _ => {
+                let sample = sample.described();
                 let Some(figure) = R::own(&sample, gauge)? else { return Ok(None) };
-                let judgement =
-                    if kind == RuleKind::Edge { edge(&figure) } else { threshold(rule, &sample, gauge, &figure)? };
-                (if kind == RuleKind::Edge { figure } else { descriptive(figure) }, judgement)
+                let credited = by_model.as_ref().map_or(0, ModelFailures::credited);
+                let judgement = threshold(rule, &sample, gauge, &figure, credited)?;
+                (descriptive(figure), holding.blame_gaps(judgement, gauge))
             }
         };
-        let runs = system_in::<RunRow>(self.tables, &filter, &holding.dataset, self.system)?
-            .filter(|_| gauge.info.material == Material::Runs);
-        // A check blocks only if it is a gate itself, and never on a model's word.
+        if let Some(failures) =
+            by_model.filter(|failures| failures.unreviewed() > 0 && rule.kind == RuleKind::Threshold)
+        {
+            judgement = match judgement.state {
+                Fulfilment::Unproven => failures.holding(&judgement.reason),
+                _ => Judgement { reason: format!("{} {}", judgement.reason, failures.in_words()), ..judgement },
+            };
+        }
         let of_check =
-            runs.iter().flat_map(Sample::rows).filter_map(|row| row.confirmed().check(gauge.check.as_deref()?));
-        let maturity = of_check
-            .map(|judged| if judged.by_model { judged.maturity.max(Maturity::Diagnostic) } else { judged.maturity })
-            .min();
+            || runs.iter().flat_map(Sample::rows).filter_map(|row| row.confirmed().check(gauge.check.as_deref()?));
+        if judgement.state == Fulfilment::Failed && of_check().any(|judged| judged.by_model) {
+            judgement = unproven(
+                format!("{} That is a model grader's word, which alone never fails a release.", judgement.reason),
+                "Have a person review its verdicts, or make that check a diagnostic.",
+            )
+            .offering(WayOut::Review);
+        }
+        // A check blocks only if it is a gate itself.
+        let maturity = of_check().map(|judged| judged.maturity).min();
         let mut result = line(
             rule,
             &name(rule, Some(gauge), self.baseline),
@@ -236,6 +262,10 @@ impl Gate<'_> {
                     lines.extend(self.ranges_hold(rule, holding, &filter)?)
                 }
                 None => lines.extend(by_material!(gauge.info.material, self.gauged(rule, holding, gauge, &filter))?),
+            }
+            // Any range holds if it is wide enough.
+            if gauge.info.metric == Metric::RangeCoverage || (rule.kind == RuleKind::Edge && !gauge.info.naive) {
+                lines.extend(self.ranges_too_wide(rule, holding, &filter)?);
             }
         }
         Ok(lines)

@@ -3,24 +3,32 @@
 mod decisions;
 mod defaults;
 mod diagnostics;
+mod edge;
 mod every_run;
+mod first_policy;
+mod gaps;
+mod judgement;
 mod measured;
 mod notes;
 mod ranges;
+mod results;
+mod reviews;
 mod standing;
+mod summary;
 
-use backsight_record::words::{clipped, count, counted, listed, tally};
+use backsight_record::words::{clipped, listed};
 use backsight_record::{
-    Choice, Error, FailureResult, FailureState, Figure, Filter, Fulfilment, Gauge, Ledger, Material, Maturity, Policy,
-    Readiness, RequirementResult, Result, Rule, RuleKind, conditions_of, within_in_words,
+    Choice, Error, FailureResult, FailureState, Fulfilment, GapLine, Gauge, Ledger, Material, PlacedBy, Policy,
+    Readiness, RequirementResult, Result, Rule, RuleKind, WayOut,
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
 pub use self::decisions::{decision_line, kept, shifts};
 pub use self::defaults::default_rules;
-use crate::tables::Tables;
-use crate::versions::Version;
+use self::judgement::{Judgement, line, unproven};
+use self::summary::{summary, would_change};
+use crate::tables::{Tables, Version};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, Type)]
 pub struct GateRequest {
@@ -37,6 +45,11 @@ struct Holding {
     dataset: String,
     leads: Vec<Gauge>,
     has_runs: bool,
+    gaps: Vec<GapLine>,
+    /// With no contract: the version whose cases it must run too.
+    cases_owed_to: Option<String>,
+    /// The version that answered questions which it has no row for, and how many.
+    questions_owed: Option<(String, u32)>,
 }
 
 impl Holding {
@@ -56,49 +69,43 @@ struct Gate<'a> {
     notes: Vec<String>,
 }
 
-/// How a requirement stands, why, and what would meet it.
-type Judgement = (Fulfilment, String, Option<String>);
-
-fn met(reason: impl Into<String>) -> Judgement {
-    (Fulfilment::Met, reason.into(), None)
-}
-
-fn unproven(reason: impl Into<String>, remedy: impl Into<String>) -> Judgement {
-    (Fulfilment::Unproven, reason.into(), Some(remedy.into()))
-}
-
-fn failed(reason: impl Into<String>, remedy: impl Into<String>) -> Judgement {
-    (Fulfilment::Failed, reason.into(), Some(remedy.into()))
-}
-
-fn line(
-    rule: &Rule,
-    name: &str,
-    dataset: Option<&str>,
-    (state, reason, remedy): Judgement,
-    shown: Option<(Figure, &Filter)>,
-) -> RequirementResult {
-    let within = within_in_words(&rule.within).map(|within| format!(", where {within}")).unwrap_or_default();
-    let (figure, filter) = shown.unzip();
-    RequirementResult {
-        name: format!("{name}{within}"),
-        kind: rule.kind,
-        dataset: dataset.map(str::to_owned),
-        state,
-        maturity: rule.maturity,
-        reason,
-        remedy,
-        figure,
-        filter: filter.cloned().unwrap_or_default(),
-        diagnostics: Vec::new(),
+impl<'a> Gate<'a> {
+    fn new(tables: &'a Tables, ledger: &'a Ledger, system: &'a str, baseline: Option<&'a Version>) -> Result<Self> {
+        let datasets = || tables.versions().named(system).into_iter().flat_map(|version| &version.datasets);
+        let mut failures = tables.failures(ledger)?.failures;
+        failures.retain(|FailureResult { failure, .. }| {
+            failure.system == system
+                || datasets().any(|dataset| **dataset == *failure.dataset || **dataset == *failure.suite())
+        });
+        let mut gate = Self { tables, ledger, system, baseline, holdings: Vec::new(), failures, notes: Vec::new() };
+        for dataset in datasets() {
+            let mut holding = tables.holding(dataset, system)?;
+            gate.find_gaps(&mut holding)?;
+            gate.holdings.push(holding);
+        }
+        Ok(gate)
     }
-}
 
-fn population(rule: &Rule) -> Filter {
-    Filter { conditions: conditions_of(&rule.within), ..Filter::default() }
-}
+    /// For a rule that applies to no rows. The fault is the baseline's where that is the side with none.
+    fn inapplicable(&self, rule: &Rule) -> Judgement {
+        let is_asked = |holding: &&Holding| rule.dataset.as_ref().is_none_or(|dataset| *dataset == holding.dataset);
+        let datasets: Vec<String> =
+            self.holdings.iter().filter(is_asked).map(|holding| holding.dataset.clone()).collect();
+        let is_absent =
+            |baseline: &&Version| datasets.iter().all(|dataset| !baseline.datasets.contains(dataset.as_str()));
+        match (rule.kind, self.baseline.filter(is_absent), listed(&datasets)) {
+            (RuleKind::NonInferior, Some(Version { system: baseline, .. }), Some(datasets)) => unproven(
+                format!("The version in use, {baseline}, has no rows in {datasets} to hold {} against.", self.system),
+                format!("Import the results of {baseline}, or name another version as the one in use."),
+            )
+            .offering(WayOut::WritePolicy),
+            _ => unproven(
+                format!("{} has no rows that this applies to.", self.system),
+                "Record such rows, or amend the policy.",
+            ),
+        }
+    }
 
-impl Gate<'_> {
     /// One line for each dataset that a rule applies to. A rule that applies to none is unproven, unless there is
     /// nothing that it could ask.
     fn apply(&mut self, rule: &Rule) -> Result<Vec<RequirementResult>> {
@@ -122,6 +129,7 @@ impl Gate<'_> {
                 RuleKind::Floor | RuleKind::Gates => self.every_run(rule, holding)?,
                 RuleKind::Profiles => self.profiles(rule, holding)?,
                 RuleKind::NoSeriousFailure => self.serious_runs(rule, holding)?,
+                RuleKind::KnowledgeCutoff => self.knowledge_cutoff(rule, holding)?,
                 RuleKind::Evidence | RuleKind::Timing | RuleKind::Size => self.standing(rule, holding)?,
                 _ => self.measured(rule, holding)?,
             });
@@ -130,24 +138,15 @@ impl Gate<'_> {
             _ if !lines.is_empty() || self.holdings.is_empty() => {}
             RuleKind::Profiles => self.notes.push("No client has a profile in its datasets.".to_owned()),
             _ => {
-                let judgement = unproven(
-                    format!("{} has no rows that this applies to.", self.system),
-                    "Record such rows, or amend the policy.",
-                );
-                lines.push(line(
-                    rule,
-                    &defaults::name(rule, None, self.baseline),
-                    rule.dataset.as_deref(),
-                    judgement,
-                    None,
-                ));
+                let name = defaults::name(rule, None, self.baseline);
+                lines.push(line(rule, &name, rule.dataset.as_deref(), self.inapplicable(rule), None));
             }
         }
         Ok(lines)
     }
 
     /// What the system lacks altogether: any record at all, or one in a dataset that the policy names.
-    fn absences(&mut self, policy: &Policy, versions: &[Version]) -> Vec<RequirementResult> {
+    fn absences(&mut self, policy: &Policy) -> Vec<RequirementResult> {
         let (rule, system) = (Rule::of(RuleKind::Complete), self.system);
         let lacks = |dataset: &str| self.holdings.iter().all(|holding| holding.dataset != dataset);
         let absent = |dataset: &String| {
@@ -159,7 +158,7 @@ impl Gate<'_> {
         };
         let mut lines: Vec<_> = policy.datasets.iter().filter(|dataset| lacks(dataset)).map(absent).collect();
         if self.holdings.is_empty() && lines.is_empty() {
-            let names: Vec<&str> = versions.iter().map(|version| &*version.system).collect();
+            let names: Vec<&str> = self.tables.versions().list.iter().map(|version| &*version.system).collect();
             let reason = match self.tables.reported.rows.iter().any(|row| *row.record.key.system == *system) {
                 true => format!("{system} has only reported figures, which have no rows to check."),
                 false if names.is_empty() => "The record is empty.".to_owned(),
@@ -187,58 +186,18 @@ impl Gate<'_> {
     }
 }
 
-/// The recommendation in a sentence, and its reasons in another.
-fn summary(system: &str, lines: &[RequirementResult]) -> (String, String) {
-    let blocking =
-        |state: Fulfilment| lines.iter().filter(|line| line.blocks() && line.state == state).collect::<Vec<_>>();
-    let (failed, unproven) = (blocking(Fulfilment::Failed), blocking(Fulfilment::Unproven));
-    let gates = tally(lines.iter().filter(|line| line.maturity == Maturity::Gate).count());
-    let noun = if gates < tally(lines.len()) { "blocking requirement" } else { "requirement" };
-    let share = |lines: &[&RequirementResult]| format!("{} of {}", count(tally(lines.len())), counted(gates, noun));
-    let more =
-        if unproven.is_empty() { String::new() } else { format!(", and {} unproven", count(tally(unproven.len()))) };
-    match (failed.first(), unproven.first()) {
-        (Some(first), _) => {
-            let regression = failed[1..].iter().find(|line| line.kind == RuleKind::NonInferior);
-            let reasons: Vec<&str> = regression.into_iter().chain([first]).map(|line| line.reason.as_str()).collect();
-            (format!("Hold {system}: {} failed{more}.", share(&failed)), reasons.join(" "))
-        }
-        (None, Some(first)) => (
-            format!("Hold {system} for lack of evidence: {} unproven.", share(&unproven)),
-            format!("Nothing has failed. {}", first.reason),
-        ),
-        (None, None) => {
-            let figures =
-                || lines.iter().filter(|line| line.maturity == Maturity::Gate).filter_map(|line| line.figure.as_ref());
-            let class = figures()
-                .map(|figure| figure.evidence_class)
-                .min()
-                .map(|class| format!("The weakest evidence behind this is {class}. "));
-            let detail = format!(
-                "{}It covers what was tested, and does not show that anything is profitable or safe.",
-                class.unwrap_or_default()
-            );
-            (format!("Ship {system}: {} of {} met.", count(gates), counted(gates, noun)), detail)
-        }
+/// The remedy of a line that failed names the weakest spot in it. Under the default policy, the likelier fault is that
+/// nobody has said what is good enough.
+fn advise(line: &mut RequirementResult, is_default: bool) {
+    let is_default_bar = is_default && matches!(line.kind, RuleKind::Gates | RuleKind::Threshold);
+    if is_default_bar && line.state != Fulfilment::Met && line.way_out.is_none() {
+        let own = line.remedy.take().unwrap_or_default();
+        line.remedy = Some(format!("{own} Or say what is good enough: no policy has, so the strict default applies."));
+        line.way_out = Some(WayOut::WritePolicy);
+    } else if let Some(first) = line.diagnostics.first() {
+        let (label, counts) = (&first.display.label, first.briefly());
+        line.remedy = Some(format!("Mend “{label}”, which stands at {counts}, and evaluate the new version."));
     }
-}
-
-fn would_change(lines: &[RequirementResult]) -> Vec<String> {
-    let mut remedies: Vec<String> = Vec::new();
-    for remedy in lines.iter().filter(|line| line.blocks()).filter_map(|line| line.remedy.as_ref()) {
-        remedies.extend((!remedies.contains(remedy)).then(|| remedy.clone()));
-    }
-    if remedies.is_empty() {
-        remedies.push(
-            "It would be held if a planned run went missing, or new rows left any requirement failed or unproven."
-                .to_owned(),
-        );
-        let watched = lines.iter().filter(|line| line.state != Fulfilment::Met);
-        remedies.extend(
-            watched.map(|line| format!("“{}” is {}, and would hold it if it were a gate.", line.name, line.state)),
-        );
-    }
-    remedies
 }
 
 impl Tables {
@@ -250,20 +209,15 @@ impl Tables {
         policy: Option<&Policy>,
         baseline: Option<&str>,
     ) -> Result<Readiness> {
-        let versions = self.versions();
-        let version = |name: &str| versions.iter().find(|version| *version.system == *name);
-        let datasets = || version(system).into_iter().flat_map(|version| &version.datasets);
-        let mut failures = self.failures(ledger)?.failures;
-        failures.retain(|result| {
-            result.failure.system == system
-                || datasets()
-                    .any(|dataset| **dataset == *result.failure.dataset || **dataset == *result.failure.suite())
-        });
-        let holdings = datasets().map(|dataset| self.holding(dataset, system)).collect::<Result<_>>()?;
         // One that is named but has no rows leaves a comparison unproven, where none at all would waive it.
-        let unseen = baseline.map(|name| Version { system: name.into(), datasets: Default::default() });
-        let baseline = baseline.and_then(version).or(unseen.as_ref());
-        let mut gate = Gate { tables: self, ledger, system, baseline, holdings, failures, notes: Vec::new() };
+        let unseen = baseline.map(|name| Version {
+            system: name.into(),
+            datasets: Default::default(),
+            since: None,
+            placed_by: PlacedBy::Name,
+        });
+        let baseline = baseline.and_then(|name| self.versions().named(name)).or(unseen.as_ref());
+        let mut gate = Gate::new(self, ledger, system, baseline)?;
         let (is_default, mut policy) = (
             policy.is_none(),
             policy.cloned().unwrap_or_else(|| Policy { id: "default".to_owned(), ..Policy::default() }),
@@ -271,47 +225,17 @@ impl Tables {
         if policy.requirements.is_empty() {
             policy.requirements = gate.defaults()?;
         }
-        let mut lines = gate.absences(&policy, &versions);
+        let mut lines = gate.absences(&policy);
         for rule in [&Rule::of(RuleKind::Complete)]
             .into_iter()
             .chain(policy.requirements.iter().filter(|rule| rule.kind != RuleKind::Complete))
         {
             lines.extend(gate.apply(rule)?);
         }
-        // Waiving a comparison must not leave a policy that asks nothing of how the system does.
-        let is_of_results = |kind: RuleKind| {
-            matches!(
-                kind,
-                RuleKind::Floor
-                    | RuleKind::Gates
-                    | RuleKind::Edge
-                    | RuleKind::Threshold
-                    | RuleKind::NonInferior
-                    | RuleKind::Study
-            )
-        };
-        let waived = policy
-            .requirements
-            .iter()
-            .find(|rule| rule.kind == RuleKind::NonInferior && rule.maturity == Maturity::Gate && baseline.is_none());
-        if let Some(rule) =
-            waived.filter(|_| !lines.iter().any(|line| line.maturity == Maturity::Gate && is_of_results(line.kind)))
-        {
-            let judgement = unproven(
-                "No version is shipped, and the policy asks nothing else of its results.",
-                "Name the shipped version, or give the policy a threshold.",
-            );
-            lines.push(line(rule, &defaults::name(rule, None, None), None, judgement, None));
-        }
-        for line in &mut lines {
-            if let Some(first) = line.diagnostics.first() {
-                line.remedy = Some(format!(
-                    "Mend “{}”, which stands at {}, and evaluate the new version.",
-                    first.display.label,
-                    first.briefly()
-                ));
-            }
-        }
+        let results = gate.results()?;
+        lines.extend(gate.unasked(&policy, &results, &lines));
+        lines.iter_mut().for_each(|line| advise(line, is_default));
+        let questions = if is_default && !gate.holdings.is_empty() { Some(gate.questions()?) } else { None };
         lines.sort_by_key(|line| (!line.blocks(), line.maturity, line.state));
         gate.notes.extend(gate.disclosures(&policy, is_default));
         gate.notes.dedup();
@@ -336,6 +260,9 @@ impl Tables {
             baseline: baseline.map(|baseline| baseline.system.to_string()),
             would_change: would_change(&lines),
             requirements: lines,
+            results,
+            gaps: gate.holdings.into_iter().flat_map(|holding| holding.gaps).collect(),
+            questions,
             failures: gate.failures,
             notes: gate.notes,
             since: None,
@@ -367,10 +294,8 @@ impl Tables {
             Some(baseline) if baseline == system => {
                 return Err(Error::usage("A system cannot be held against itself."));
             }
-            Some(baseline) if candidates.iter().all(|candidate| candidate.system != *baseline) => {
-                return Err(Error::usage(format!("There is no system \"{baseline}\".")));
-            }
-            _ => {}
+            Some(baseline) => self.check_system(baseline)?,
+            None => {}
         }
         let baseline =
             request.baseline.clone().or_else(|| decisions::shipped(ledger, datasets, policy.as_ref(), Some(system)));

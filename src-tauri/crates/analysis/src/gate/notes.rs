@@ -5,7 +5,7 @@ use backsight_record::{Maturity, Policy, RunStatus};
 
 use super::Gate;
 use super::every_run::is_retracted_failure;
-use crate::tables::RunRow;
+use crate::tables::{Graded, RunRow};
 
 impl Gate<'_> {
     pub(super) fn disclosures(&self, policy: &Policy, is_default: bool) -> Vec<String> {
@@ -16,12 +16,31 @@ impl Gate<'_> {
         };
         let runs = [
             of_runs(
-                RunRow::rests_on_model,
-                "A model grader alone fails {}. That blocks nothing, until a person confirms it in the review queue.",
+                |row| row.confirmed().awaits_review,
+                "A model grader alone fails {}. They count as not passed, until a person reviews them.",
             ),
             of_runs(is_retracted_failure, "Retracted, and so not counted: {} that had failed."),
-            of_runs(|row| row.status == RunStatus::Unresolved, "Unresolved, and so not counted: {}."),
+            of_runs(
+                |row| row.status == RunStatus::Unresolved && row.falls_due.is_some(),
+                "Not yet due, and so not counted: {}.",
+            ),
         ];
+        let accepted = self.holdings.iter().flat_map(|holding| &holding.gaps).filter_map(|line| {
+            let by = line.accepted.as_ref()?;
+            Some(format!(
+                "Not counted against it, as {} accepted them: {}. {}",
+                by.author,
+                line.text,
+                by.reason.as_ref()?
+            ))
+        });
+        let mut declared: Vec<String> = Vec::new();
+        for (stamp, own) in self.ledger.declarations.iter().filter(|(_, own)| *own.system == *self.system) {
+            let note = format!("In {}, {} declared afterwards that {}.", own.dataset, stamp.author, own.in_words());
+            if !declared.contains(&note) {
+                declared.push(note);
+            }
+        }
         let withdrawn = self
             .ledger
             .failures
@@ -72,6 +91,14 @@ impl Gate<'_> {
             true => format!("The default policy is used, since its datasets are not among those of {others}."),
             false => format!("Its datasets are also covered by {others}, which is not applied here."),
         });
-        runs.into_iter().flatten().chain(withdrawn).chain(softened).chain(demotions).chain(others).collect()
+        runs.into_iter()
+            .flatten()
+            .chain(accepted)
+            .chain(declared)
+            .chain(withdrawn)
+            .chain(softened)
+            .chain(demotions)
+            .chain(others)
+            .collect()
     }
 }

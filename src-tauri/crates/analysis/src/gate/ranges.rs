@@ -1,10 +1,15 @@
-//! Ranges have no baseline to beat. What can be asked of them is that they hold about as often as they say.
+//! Ranges have no baseline to beat. What can be asked of them is that they hold about as often as they say, and
+//! are not needlessly wide.
 
-use backsight_record::words::percent;
+use std::collections::BTreeMap;
+
+use backsight_record::words::{decimal, percent};
 use backsight_record::{Filter, Finite, Gauge, Measure, Metric, RequirementResult, Result, Rule};
+use backsight_stats::quantile;
 
-use super::{Gate, Holding, failed, line, met, unproven};
-use crate::figures::Draft;
+use super::judgement::{failed, line, met, unproven};
+use super::{Gate, Holding};
+use crate::figures::{Draft, Sample};
 use crate::gauges::{stressed, system_in};
 use crate::ranges::levels;
 use crate::tables::ForecastRow;
@@ -12,8 +17,68 @@ use crate::tables::ForecastRow;
 /// How far below its level a range's coverage may be.
 const ALLOWANCE: f64 = 0.1;
 const NAME: &str = "Ranges hold about as often as they say";
+/// A range may be this many times as wide as one that knows only how the outcomes are spread.
+const MOST_WIDTH: f64 = 2.0;
+/// A subject with fewer outcomes has no spread of its own.
+const LEAST_OUTCOMES: usize = 10;
+const USUAL_LEVEL: f64 = 0.9;
+
+fn usual_level(sample: &Sample<ForecastRow>) -> Option<f64> {
+    levels(sample).into_iter().min_by(|a, b| (a - USUAL_LEVEL).abs().total_cmp(&(b - USUAL_LEVEL).abs()))
+}
+
+/// The ranges' total width, and that of the central ranges of their subjects' outcomes.
+fn widths(rows: &[&ForecastRow], level: Option<f64>) -> Option<(f64, f64)> {
+    let mut ours = 0.0;
+    let mut by_subject: BTreeMap<u32, Vec<f64>> = BTreeMap::new();
+    for row in rows {
+        let bounds = row.against_target(|spread| match level {
+            Some(level) => spread.central(level),
+            None => Some((spread.low?.get(), spread.high?.get())),
+        });
+        if let Ok(((low, high), outcome)) = bounds {
+            ours += high - low;
+            by_subject.entry(row.facts.subject).or_default().push(outcome);
+        }
+    }
+    let tail = (1.0 - level.unwrap_or(USUAL_LEVEL)) / 2.0;
+    let spread = |outcomes: &[f64]| Some(quantile(outcomes, 1.0 - tail)? - quantile(outcomes, tail)?);
+    let pooled = spread(&by_subject.values().flatten().copied().collect::<Vec<_>>())?;
+    let width = |outcomes: &Vec<f64>| {
+        let own = if outcomes.len() >= LEAST_OUTCOMES { spread(outcomes) } else { None };
+        own.unwrap_or(pooled) * outcomes.len() as f64
+    };
+    Some((ours, by_subject.values().map(width).sum()))
+}
 
 impl Gate<'_> {
+    /// Nothing where they are not.
+    pub(super) fn ranges_too_wide(
+        &self,
+        rule: &Rule,
+        holding: &Holding,
+        filter: &Filter,
+    ) -> Result<Option<RequirementResult>> {
+        let Some(sample) = system_in::<ForecastRow>(self.tables, filter, &holding.dataset, self.system)? else {
+            return Ok(None);
+        };
+        let level = usual_level(&sample);
+        let draft = Draft::new(&sample, Measure::Inside(level.and_then(Finite::new)));
+        let Some((ours, plain)) = widths(&draft.counted, level).filter(|(ours, plain)| *ours > MOST_WIDTH * plain)
+        else {
+            return Ok(None);
+        };
+        let remedy = "Narrow the ranges, and evaluate the new version.";
+        let judgement = if plain > 0.0 && draft.counted.len() >= LEAST_OUTCOMES {
+            let times = decimal(ours / plain, 1);
+            failed(format!("Its ranges are {times} times as wide as the spread of the outcomes themselves."), remedy)
+        } else {
+            unproven("The outcomes vary too little to show that its ranges say anything.", "Record more questions.")
+        };
+        let shown = Some((draft.rate(Metric::RangeCoverage), filter));
+        Ok(Some(line(rule, "Ranges are not needlessly wide", Some(&holding.dataset), judgement, shown)))
+    }
+
     pub(super) fn ranges_hold(
         &self,
         rule: &Rule,
@@ -25,7 +90,8 @@ impl Gate<'_> {
             Gauge::new(Metric::RangeCoverage, None),
         );
         let Some((sample, gauge)) = sample.zip(gauge) else { return Ok(None) };
-        let Some(level) = levels(&sample).into_iter().min_by(|a, b| (a - 0.9).abs().total_cmp(&(b - 0.9).abs())) else {
+        let sample = holding.read(&sample)?;
+        let Some(level) = usual_level(&sample) else {
             let judgement =
                 unproven("Its ranges state no level.", "Give each range its level, or give the policy a threshold.");
             return Ok(Some(line(rule, NAME, Some(&holding.dataset), judgement, None)));
@@ -41,7 +107,7 @@ impl Gate<'_> {
         let judgement = match stressed(&figure, sample.unanswered(&draft.measure).count(), &gauge) {
             Some((low, _)) if low >= least => met(reason),
             Some((_, high)) if high < least => failed(reason, "Widen the ranges, and evaluate the new version."),
-            _ => unproven(reason, "Record more questions, to narrow the interval."),
+            _ => holding.blame_gaps(unproven(reason, "Record more questions, to narrow the interval."), &gauge),
         };
         Ok(Some(line(rule, NAME, Some(&holding.dataset), judgement, Some((figure, filter)))))
     }

@@ -1,26 +1,68 @@
 //! The requirements on the evidence itself: its class, its timing, its size, and a study behind it.
 
+use std::collections::HashSet;
+
 use backsight_record::words::{counted, tally};
 use backsight_record::{
-    Course, EvidenceClass, Gauge, Material, Protocol, RequirementResult, Result, Rule, RuleKind, Sieve, Standing,
-    Timing,
+    Course, EvidenceClass, Gauge, Material, Protocol, RequirementResult, Result, Rule, RuleKind, Standing, Timing,
+    WayOut,
 };
 
 use super::defaults::name;
-use super::{Gate, Holding, failed, line, met, population, unproven};
+use super::judgement::{failed, line, met, population, unproven};
+use super::{Gate, Holding};
+use crate::figures::{Dependence, Sample};
 use crate::gauges::{Gauged, by_material, descriptive, gauged_in, system_in};
+use crate::tables::ForecastRow;
+
+/// How many distinct cases or units have results, and what they are called. Repeats of one show nothing new.
+fn size<R: Gauged>(sample: &Sample<R>, gauge: &Gauge) -> (u32, &'static str) {
+    let rows: Vec<&R> = sample.arrived(&R::measure(sample, gauge)).collect();
+    if R::OF_TRIALS || rows.is_empty() {
+        return (tally(rows.iter().map(|row| row.facts().item).collect::<HashSet<u32>>().len()), R::ITEM);
+    }
+    let Dependence { units, noun, .. } = Dependence::of(&rows);
+    match units.crossing() {
+        Some(days) if days.count() > units.count() && noun != R::ITEM => (tally(days.count()), "day"),
+        _ => (tally(units.count()), noun),
+    }
+}
 
 impl Gate<'_> {
+    pub(super) fn knowledge_cutoff(&self, rule: &Rule, holding: &Holding) -> Result<Vec<RequirementResult>> {
+        let Some(sample) = system_in::<ForecastRow>(self.tables, &population(rule), &holding.dataset, self.system)?
+        else {
+            return Ok(Vec::new());
+        };
+        // A weaker class must not escape what a replay is asked.
+        let is_replayed = |row: &&ForecastRow| {
+            row.facts.evidence <= EvidenceClass::Replay
+                && row.facts.timing != Timing::Witnessed
+                && row.exclusion().is_none()
+        };
+        let judgement = match tally(sample.rows().filter(is_replayed).filter(|row| !row.states_cutoff).count()) {
+            0 => met("No scored forecast is a replay that its model could have recalled."),
+            unstated => unproven(
+                format!(
+                    "No knowledge cutoff is stated for {}, so its model may have recalled the outcomes.",
+                    counted(unstated, "forecast")
+                ),
+                "Declare the last day that its model was trained on, or none if nothing in it was trained.",
+            )
+            .offering(WayOut::DeclareCutoff),
+        };
+        Ok(vec![line(rule, &name(rule, None, None), Some(&holding.dataset), judgement, None)])
+    }
+
     fn of_lead<R: Gauged>(&self, rule: &Rule, holding: &Holding, gauge: &Gauge) -> Result<Option<RequirementResult>> {
         let (Some(sample), filter) =
             gauged_in::<R>(self.tables, &population(rule), [&holding.dataset, self.system], gauge)?
         else {
             return Ok(None);
         };
-        let Some(figure) = R::own(&sample, gauge)?.map(descriptive) else { return Ok(None) };
-        let whole = system_in::<R>(self.tables, &population(rule), &holding.dataset, self.system)?
-            .unwrap_or(sample)
-            .sift(Sieve::Confirmed)?;
+        let Some(figure) = R::own(&sample.described(), gauge)?.map(descriptive) else { return Ok(None) };
+        let whole = system_in::<R>(self.tables, &population(rule), &holding.dataset, self.system)?.unwrap_or(sample);
+        let whole = holding.read(&whole)?;
         let judgement = match (rule.evidence, rule.timing, rule.size) {
             (Some(least), ..) => {
                 let classes =
@@ -33,15 +75,17 @@ impl Gate<'_> {
                     _ if short == 0 => met(format!("Its weakest {} is {weakest}.", R::NOUN)),
                     EvidenceClass::Unstated => unproven(
                         format!("The class is unstated or weaker than {least} for {}.", counted(tally(short), R::NOUN)),
-                        "Import the rows again, declaring their evidence class.",
-                    ),
+                        "Declare what kind of evidence they are, such as fixture or replay.",
+                    )
+                    .offering(WayOut::DeclareEvidence),
                     _ => unproven(
                         format!(
                             "The class is weaker than {least} for {}, and {weakest} at the weakest.",
                             counted(tally(short), R::NOUN)
                         ),
-                        format!("Evaluate a version on {least} evidence or stronger alone."),
-                    ),
+                        format!("Evaluate a version on {least} evidence or stronger alone, or correct a class that was declared wrongly."),
+                    )
+                    .offering(WayOut::DeclareEvidence),
                 }
             }
             (_, Some(least), _) if figure.timing >= least && figure.n > 0 => {
@@ -56,12 +100,12 @@ impl Gate<'_> {
                 unproven(format!("Its weakest forecast is {}, so hindsight is not ruled out.", figure.timing), remedy)
             }
             (.., least) => {
-                let (scored, least) = (tally(whole.arrived(&R::measure(&whole, gauge)).count()), least.unwrap_or(0));
-                let reason = format!("It has {}.", counted(scored, &format!("scored {}", R::NOUN)));
-                if scored >= least {
+                let ((size, noun), least) = (size(&whole, gauge), least.unwrap_or(0));
+                let reason = format!("It has results on {}.", counted(size, noun));
+                if size >= least {
                     met(reason)
                 } else {
-                    unproven(reason, format!("Record {}.", counted(least - scored, &format!("more {}", R::NOUN))))
+                    unproven(reason, format!("Record {}.", counted(least - size, &format!("more {noun}"))))
                 }
             }
         };

@@ -67,6 +67,14 @@ impl Gauged for ForecastRow {
         Ok(figures_of(comparison(paired, baseline, gauge), paired)?.into_iter().next())
     }
 
+    fn changes(paired: &Sample<Self>, baseline: &str, gauge: &Gauge) -> Result<Option<Vec<f64>>> {
+        if gauge.info.metric != Metric::Accuracy {
+            return Ok(None);
+        }
+        let rows: Vec<&Self> = paired.arrived(&Measure::Call).collect();
+        Ok(Some(comparison(paired, baseline, gauge).differences(paired, &rows)))
+    }
+
     fn contest(system: &Sample<Self>, rows: &[&Self], baseline: Option<&str>, gauge: &Gauge) -> Option<Contest> {
         match (baseline, gauge.info.metric) {
             (Some(baseline), _) => Some(comparison(system, baseline, gauge).contest(system, rows)),

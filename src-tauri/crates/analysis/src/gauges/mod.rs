@@ -53,6 +53,9 @@ pub(crate) trait Gauged: Graded + Sized {
     /// Of a sample that `pair` made.
     fn versus(paired: &Sample<Self>, baseline: &str, gauge: &Gauge) -> Result<Option<Figure>>;
 
+    /// For a rate, of a sample that `pair` made: how far each case's or question's result is above the baseline's.
+    fn changes(paired: &Sample<Self>, baseline: &str, gauge: &Gauge) -> Result<Option<Vec<f64>>>;
+
     /// Row by row, against a system or else its own baselines. Unanswered rows get the worst value.
     fn contest(system: &Sample<Self>, rows: &[&Self], baseline: Option<&str>, gauge: &Gauge) -> Option<Contest>;
 

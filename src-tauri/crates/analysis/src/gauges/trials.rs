@@ -39,6 +39,11 @@ fn paired_rate<R: Gauged>(system: &Sample<R>, baseline: &str, gauge: &Gauge) -> 
     Ok(paired::rates(from_ref(system), from_ref(&theirs), &measure, gauge.info.metric).concat().into_iter().next())
 }
 
+fn case_changes<R: Gauged>(system: &Sample<R>, baseline: &str, gauge: &Gauge) -> Result<Vec<f64>> {
+    let measure = R::measure(system, gauge);
+    Ok(paired::changes_by_unit(system, &known_side(system, baseline, &measure)?, &measure))
+}
+
 fn hits<R: Gauged>(system: &Sample<R>, rows: &[&R], gauge: &Gauge) -> Vec<f64> {
     let measure = R::measure(system, gauge);
     rows.iter().map(|row| f64::from(system.grade(row, &measure) == Grade::Hit)).collect()
@@ -56,7 +61,7 @@ fn against_rates<R: Gauged>(system: &Sample<R>, rows: &[&R], baseline: &str, gau
     let values =
         rows.iter().map(|row| by_strand.get(&row.facts().strand).and_then(|hits| mean(hits)).unwrap_or(1.0)).collect();
     let rival = Rival { name: baseline.to_owned(), phrase: baseline.to_owned(), values, kind: RivalKind::Measured };
-    Some(Contest { ours: hits(system, rows, gauge), rivals: vec![rival], lower_is_better: false })
+    Some(Contest { ours: hits(system, rows, gauge), rivals: vec![rival], lower_is_better: false, answers: None })
 }
 
 fn depth(gauge: &Gauge) -> Depth {
@@ -89,6 +94,10 @@ impl Gauged for RouteRow {
 
     fn versus(paired: &Sample<Self>, baseline: &str, gauge: &Gauge) -> Result<Option<Figure>> {
         paired_rate(paired, baseline, gauge)
+    }
+
+    fn changes(paired: &Sample<Self>, baseline: &str, gauge: &Gauge) -> Result<Option<Vec<f64>>> {
+        case_changes(paired, baseline, gauge).map(Some)
     }
 
     fn contest(system: &Sample<Self>, rows: &[&Self], baseline: Option<&str>, gauge: &Gauge) -> Option<Contest> {
@@ -211,6 +220,10 @@ impl Gauged for RunRow {
             Some(judged) => figure.map(|figure| labelled(figure, judged)),
             None => figure,
         })
+    }
+
+    fn changes(paired: &Trials, baseline: &str, gauge: &Gauge) -> Result<Option<Vec<f64>>> {
+        gauge.info.bounded.then(|| case_changes(paired, baseline, gauge)).transpose()
     }
 
     fn contest(system: &Trials, rows: &[&Self], baseline: Option<&str>, gauge: &Gauge) -> Option<Contest> {

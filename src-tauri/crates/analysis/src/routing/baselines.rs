@@ -77,6 +77,7 @@ impl<'a> Baselines<'a> {
             ours: rows.iter().map(|row| f64::from(row.grade(&Measure::Routed(depth)) == Grade::Hit)).collect(),
             rivals: vec![commonest, chance],
             lower_is_better: false,
+            answers: None,
         }
     }
 }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use backsight_record::words::{ratio, tally};
 use backsight_record::{CaseLine, Measure, RunStatus, Shift, Strip, TrialMark};
+use backsight_stats::{ALPHA, fall_p_value};
 
 use super::Trials;
 use crate::figures::Tally;
@@ -69,6 +70,12 @@ pub(super) fn of_system(system: &Trials) -> Vec<CaseLine> {
     lines.into_iter().map(|(_, line)| line).collect()
 }
 
+/// Whether one share of passes is below another by a third or more, or by more than chance.
+fn is_clear(higher: Tally, lower: Tally) -> bool {
+    let [higher, lower] = [higher, lower].map(|counts| (u64::from(counts.passes), u64::from(counts.known)));
+    3 * higher.0 * lower.1 >= 3 * lower.0 * higher.1 + higher.1 * lower.1 || fall_p_value(higher, lower) <= ALPHA
+}
+
 /// Every case that either ran, regressions first.
 pub(crate) fn side_by_side(baseline: &Trials, candidate: &Trials) -> Vec<CaseLine> {
     let (before, after) = (baseline.by_case(), candidate.by_case());
@@ -79,10 +86,12 @@ pub(crate) fn side_by_side(baseline: &Trials, candidate: &Trials) -> Vec<CaseLin
         let ((old_strip, old), (new_strip, new)) = (strip(baseline, &old_rows), strip(candidate, &new_rows));
         let rate = |counts: Tally| f64::from(counts.passes) / f64::from(counts.known);
         let change = if old.known == 0 || new.known == 0 { 0.0 } else { rate(new) - rate(old) };
+        let is_serious = |strip: &Strip| strip.marks.iter().any(|mark| mark.serious);
         let shift = match change {
-            _ if change < 0.0 => Shift::Regressed,
+            _ if change < 0.0 && (is_clear(old, new) || is_serious(&new_strip)) => Shift::Regressed,
             _ if old.known == 0 || new.known == 0 || new.known < new.runs || old.known < old.runs => Shift::Incomplete,
-            _ if change > 0.0 => Shift::Improved,
+            _ if change > 0.0 && is_clear(new, old) => Shift::Improved,
+            _ if change != 0.0 => Shift::Varied,
             _ => Shift::Unchanged,
         };
         let rank = (shift, Reverse((change.abs() * 1e6) as u64), urgency(&new_strip, new), any.facts.id);

@@ -43,12 +43,13 @@ fn against_threshold<R: Gauged>(
     gauge: &Gauge,
     threshold: Finite,
 ) -> Result<Option<Figure>> {
-    let Some(mut figure) = R::own(sample, gauge)?.map(descriptive) else { return Ok(None) };
+    let Some(mut figure) = R::own(&sample.described(), gauge)?.map(descriptive) else { return Ok(None) };
     let (measure, lower_is_better) = (R::measure(sample, gauge), R::lower_is_better(sample, gauge));
     let unanswered = sample.unanswered(&measure).count() + R::unmeasured(&figure);
     let beyond =
         |(low, high): (f64, f64), is_below: bool| if is_below { high < threshold.get() } else { low > threshold.get() };
-    let known = R::own(&sample.sift(Sieve::Known(measure))?, gauge)?.and_then(|known| stressed(&known, 0, gauge));
+    let known =
+        R::own(&sample.described().sift(Sieve::Known(measure))?, gauge)?.and_then(|known| stressed(&known, 0, gauge));
     let (finding, verdict) = match (stressed(&figure, unanswered, gauge), known) {
         (Some(bounds), _) if beyond(bounds, lower_is_better) => {
             (Finding::Better, format!("It beats {}.", rival(study)))
@@ -96,6 +97,7 @@ fn in_sequence<R: Gauged>(sample: &Sample<R>, study: &Study, gauge: &Gauge) -> R
                 ours: R::values(sample, rows, gauge),
                 rivals: vec![rival],
                 lower_is_better: gauge.info.lower_is_better,
+                answers: None,
             })
         }
         None => R::contest(sample, rows, study.baseline.as_deref(), gauge),
@@ -117,6 +119,8 @@ impl Tables {
             noun: R::NOUN,
         };
         let Some(mut sample) = system else { return Ok(reading) };
+        // It was named beforehand, so it is not the luckiest of several.
+        sample.systems = 1;
         if let Some(start) = starting(study, times.began) {
             sample = sample.sift(start)?;
         }

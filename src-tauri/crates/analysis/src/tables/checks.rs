@@ -28,8 +28,12 @@ pub(crate) struct Judged {
     /// Nobody gave it: it follows from the contract, or from the run's absence.
     pub derived: bool,
     pub by_model: bool,
-    /// The gate sets it aside, as a failure on a model's word alone.
+    /// The gate sets it aside, as a failure on a model's word alone. Its run is then unproven.
     pub excused: bool,
+    /// A person gave it, on an answer that a model had failed.
+    pub reviews_a_failure: bool,
+    /// It is a gate, or would be if its grader had earned a say.
+    is_meant_to_decide: bool,
     /// A model gave it that has not earned a say.
     advisory: bool,
     /// A client's profile asks for it.
@@ -44,7 +48,7 @@ impl Judged {
     pub fn aside(&self) -> Option<&'static str> {
         match self.maturity {
             _ if self.serious => None,
-            _ if self.excused => Some("a model grader alone never blocks a release"),
+            _ if self.excused => Some("a model grader alone never fails a release"),
             _ if self.advisory => Some("advisory, until this grader passes its controls and agrees with people"),
             _ if self.result.is_none() => Some("a score with no pass mark"),
             _ if self.cosmetic => Some("presentation is counted apart"),
@@ -54,9 +58,16 @@ impl Judged {
         }
     }
 
+    /// A model failed it, on a check that is meant to decide. Whether that model is trusted makes no difference.
+    pub fn is_failed_by_model(&self) -> bool {
+        self.by_model && self.result == Some(CheckResult::Fail) && self.is_meant_to_decide && !self.cosmetic
+    }
+
     /// Makes it decide its run, as it would with no contract.
     pub(super) fn restore(&mut self) {
-        (self.maturity, self.cosmetic) = (Maturity::Gate, false);
+        self.maturity = Maturity::Gate;
+        self.cosmetic = false;
+        self.is_meant_to_decide = true;
     }
 
     /// The same check, on a run that never reached it.
@@ -66,6 +77,7 @@ impl Judged {
             result: self.result.map(|_| CheckResult::Unproven),
             score: None,
             serious: false,
+            reviews_a_failure: false,
             derived: true,
             reason: Some("The run did not reach this check".into()),
             ..self.clone()
@@ -115,14 +127,14 @@ impl Terms<'_> {
         let advisory = by == Some(Judge::Model)
             && self.contract.is_some()
             && !(self.is_trusted)(&verdict.check, is_given.then_some(&verdict.giver));
+        let maturity = (self.ruled)(&verdict.check).or(declared.map(|check| check.maturity)).unwrap_or(Maturity::Gate);
         Judged {
             check: verdict.check.clone(),
             giver: verdict.giver.clone(),
             kind,
-            maturity: (self.ruled)(&verdict.check)
-                .or(declared.map(|check| check.maturity))
-                .unwrap_or(Maturity::Gate)
-                .max(if advisory { Maturity::Diagnostic } else { Maturity::Gate }),
+            maturity: maturity.max(if advisory { Maturity::Diagnostic } else { Maturity::Gate }),
+            is_meant_to_decide: maturity == Maturity::Gate,
+            reviews_a_failure: false,
             advisory,
             by_model: by == Some(Judge::Model),
             excused: false,
@@ -160,9 +172,12 @@ impl Terms<'_> {
             let is_personal = judged.giver.by == Some(Judge::Person) && judged.result.is_some();
             (judged.serious, is_personal, !judged.advisory, judged.result.map(CheckResult::status))
         };
-        let of_check = all.chunk_by(|a, b| a.check == b.check);
-        let mut checks: Vec<Judged> =
-            of_check.filter_map(|given| given.iter().max_by_key(authority)).cloned().collect();
+        let standing = |given: &[Judged]| {
+            let judged = given.iter().max_by_key(authority)?;
+            let is_review = judged.giver.by == Some(Judge::Person) && given.iter().any(Judged::is_failed_by_model);
+            Some(Judged { reviews_a_failure: is_review, ..judged.clone() })
+        };
+        let mut checks: Vec<Judged> = all.chunk_by(|a, b| a.check == b.check).filter_map(standing).collect();
 
         for check in self.declared().filter(|check| check.applies_to(case, self.case.map(|case| &case.behaviour))) {
             if !checks.iter().any(|judged| judged.check == check.id) {
@@ -247,7 +262,10 @@ pub(super) fn fails_by_model_alone(checks: &[Judged]) -> bool {
 /// What must be said of a run that a model's verdict decided.
 pub(super) fn model_note(checks: &[Judged], has_contract: bool) -> Option<Name> {
     if fails_by_model_alone(checks) {
-        return Some("Some runs fail on a model grader's verdict alone, which never blocks a release".into());
+        return Some(
+            "Some runs fail on a model grader's verdict alone, which a person must review before it can fail a release"
+                .into(),
+        );
     }
     (!has_contract && deciding(checks, CheckResult::Pass).any(|judged| judged.by_model))
         .then(|| "Some runs pass on the verdict of a model grader that has not been tested, so it is advisory".into())

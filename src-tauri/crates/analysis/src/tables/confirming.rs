@@ -1,9 +1,9 @@
-//! A run as the gate reads it: by the house's terms at least, and with no failure that rests on a model's word alone.
+//! A run as the gate reads it: by the house's terms at least, and unproven where only a model's word fails it.
 
 use backsight_record::{CheckResult, Entry, Instant, Run, RunStatus, Verdict};
 
 use super::RunRow;
-use super::checks::{Terms, fails_by_model_alone};
+use super::checks::{Judged, Terms, deciding};
 
 pub(super) struct Evidence<'a> {
     pub run: &'a Run,
@@ -20,7 +20,7 @@ pub(super) fn for_gate(
     house: Option<&Terms>,
     Evidence { run, verdicts, profiled }: Evidence,
 ) -> Option<Box<RunRow>> {
-    if house.is_none() && profiled.is_none() && !row.rests_on_model() {
+    if house.is_none() && profiled.is_none() && !row.checks.iter().any(Judged::is_failed_by_model) {
         return None;
     }
     let mut checks =
@@ -33,19 +33,17 @@ pub(super) fn for_gate(
             judged.restore();
         }
     }
-    let is_excused = fails_by_model_alone(&checks);
-    for judged in checks
-        .iter_mut()
-        .filter(|judged| is_excused && judged.aside().is_none() && judged.result == Some(CheckResult::Fail))
-    {
-        judged.excused = true;
+    let is_failed_by_others = deciding(&checks, CheckResult::Fail).any(|judged| !judged.by_model);
+    for judged in &mut checks {
+        judged.excused = judged.is_failed_by_model() && !is_failed_by_others;
     }
-    let (status, why) = match house.unwrap_or(own).status(run, &checks) {
-        // Nothing else judged it, so it waits for a person.
-        (RunStatus::Unproven, _) if is_excused && checks.iter().all(|judged| judged.aside().is_some()) => {
-            (RunStatus::Unresolved, row.why.clone())
-        }
-        standing => standing,
-    };
-    Some(Box::new(RunRow { status, why, checks, ..row.clone() }))
+    let (mut status, mut why) = house.unwrap_or(own).status(run, &checks);
+    let has_no_other_check = status == RunStatus::Unproven && checks.iter().all(|judged| judged.aside().is_some());
+    let excused = checks.iter().find(|judged| judged.excused);
+    let awaiting = excused.filter(|_| status <= RunStatus::Pass || has_no_other_check);
+    if let Some(judged) = awaiting {
+        status = RunStatus::Unproven;
+        why = Some(format!("{}: a model grader fails it, and no person has reviewed that", judged.check).into());
+    }
+    Some(Box::new(RunRow { status, why, awaits_review: awaiting.is_some(), checks, ..row.clone() }))
 }

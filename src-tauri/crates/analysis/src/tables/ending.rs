@@ -13,6 +13,17 @@ pub(super) struct Ending<'a> {
     pub altered: bool,
     /// What had happened, where that was later retracted or made void.
     pub unsettled: Option<bool>,
+    /// The prices jumped as at a split, and no person has confirmed the move. So it is unresolved.
+    pub awaits_confirming: bool,
+}
+
+/// Whether a bare outcome, such as a person gives, says the same as prices that jumped as at a split.
+fn confirms(imported: &Entry<Outcome>, settled: &Entry<Settlement>) -> bool {
+    let settlement = settled.last_known();
+    settlement.split
+        && imported.current().is_some_and(|outcome| {
+            outcome.change.or(outcome.observed).is_none() && outcome.outcome == settlement.outcome
+        })
 }
 
 impl<'a> Ending<'a> {
@@ -20,12 +31,13 @@ impl<'a> Ending<'a> {
     pub fn of(ledger: &'a Ledger, key: &CallKey, retracted: bool) -> Self {
         let imported = referred(&ledger.outcomes, &key.question);
         match (imported, ledger.settlements.get(key)) {
-            (imported, Some(entry)) if imported.is_none_or(|entry| !entry.stands()) => {
+            (imported, Some(entry)) if imported.is_none_or(|own| !own.stands() || confirms(own, entry)) => {
                 let settlement = entry.last_known();
                 let Settlement { outcome, change, due_at, source, .. } = &*settlement;
-                let outcome = outcome.map(|_| Outcome {
+                let awaits_confirming = settlement.split && !imported.is_some_and(Entry::stands);
+                let outcome = outcome.map(|resolution| Outcome {
                     key: key.question.clone(),
-                    outcome: *outcome,
+                    outcome: Some(if awaits_confirming { Resolution::Void } else { resolution }),
                     change: *change,
                     known_at: *due_at,
                     source: source.clone(),
@@ -34,6 +46,7 @@ impl<'a> Ending<'a> {
                 Self {
                     outcome: outcome.map(Cow::Owned),
                     settlement: Some(settlement),
+                    awaits_confirming,
                     ..Self::history(entry, |settlement| settlement.outcome)
                 }
             }

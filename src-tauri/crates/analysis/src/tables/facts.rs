@@ -21,6 +21,10 @@ pub(crate) struct Facts {
     /// What two systems are paired on: the move, where prices settled it, else the question in its audience.
     pub strand: u32,
     pub cluster: Option<NonZeroU32>,
+    /// Its question's subject, numbered, or 0 for none.
+    pub subject: u32,
+    /// Other questions of its dataset have the same subject.
+    pub shares_subject: bool,
     pub circumstances: Arc<Circumstances>,
     pub clock: Arc<Clock>,
 }
@@ -44,11 +48,19 @@ pub(crate) struct Circumstances {
     pub retracted: bool,
     /// Corrected, filled in or imported anew after its outcome was known.
     pub altered: bool,
-    /// It is about a move, and not about whether something happens. Calls over overlapping horizons share their moves,
-    /// whatever their clusters.
+    /// It is about a move, and not about whether something happens.
     pub is_move: bool,
+    /// What settled it was a measured move or amount.
+    pub is_amount: bool,
     /// Another row of its question or case may have another cluster or due day.
     pub may_straddle: bool,
+}
+
+impl Facts {
+    /// Whether its outcome may share part of its path with those of other questions that were open at the time.
+    pub fn shares_its_path(&self) -> bool {
+        self.is_amount || self.shares_subject || (self.subject == 0 && self.is_move)
+    }
 }
 
 impl Deref for Facts {

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::forecast_row::Stance;
 use super::forecasts::{columns, on_roster};
-use super::{Facts, ForecastRow, Numbering, Table, skipped_by_dataset, withheld_batches};
+use super::{Facts, ForecastRow, Numbering, Table, neighbours, skipped_by_dataset, withheld_batches};
 use crate::frame::{BLANK_CODE, Column, Columns, DERIVED_PREFIX, FILE_PREFIX, Frame, REGIME_PREFIX, RowId, Source};
 
 pub(super) const CIRCUMSTANCES: &str = "#circumstances";
@@ -127,6 +127,7 @@ impl ForecastColumns {
             (self.shared(CIRCUMSTANCES)?, self.shared(CLOCK)?, self.shared::<Stance>(STANCE)?);
         let [items, clusters, probabilities, confidences, scores, changes] =
             ["question", "cluster", "probability", "confidence", "score", "change"].map(|name| self.0.get(name));
+        let subjects = self.0.get("subject");
         let strands = self.0.by_name.get(&strand_column()).unwrap_or(items);
         let row = |id: RowId| {
             let stance = stance(id);
@@ -137,7 +138,16 @@ impl ForecastColumns {
             };
             let (item, strand, cluster) = (items.code(id), strands.code(id), NonZeroU32::new(clusters.code(id)));
             ForecastRow {
-                facts: Facts { id, item, strand, cluster, circumstances: circumstances(id), clock: clock(id) },
+                facts: Facts {
+                    id,
+                    item,
+                    strand,
+                    cluster,
+                    subject: subjects.code(id),
+                    shares_subject: false,
+                    circumstances: circumstances(id),
+                    clock: clock(id),
+                },
                 stance,
                 number: numbers.number(id).unwrap_or_default(),
                 change: changes.number(id).unwrap_or(f64::NAN),
@@ -156,9 +166,19 @@ impl ForecastColumns {
         self.0.named(RULE_PREFIX).filter_map(rule).collect()
     }
 
-    pub(super) fn into_table(self, ledger: &Ledger) -> Result<Table<ForecastRow>> {
+    pub(super) fn into_table(mut self, ledger: &Ledger) -> Result<Table<ForecastRow>> {
+        let mut rows = self.rows()?;
+        let has_early = neighbours::weigh_open_questions(&mut rows, self.0.get("dataset"));
+        neighbours::relate_by_subject(&mut rows, self.0.get("dataset"));
+        if has_early {
+            self.0
+                .by_name
+                .insert("status".to_owned(), Column::of_texts(rows.iter().map(|row| Some(row.status_name()))));
+            self.0.by_name.insert("verdict".to_owned(), Column::of_texts(rows.iter().map(ForecastRow::verdict_name)));
+        }
         Ok(Table {
-            rows: self.rows()?,
+            rows,
+            versions: Arc::default(),
             rules: self.rules(),
             frame: Frame::arranged(self.0),
             withheld: withheld_batches(ledger),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use backsight_record::{
-    Answer, Audience, Direction, Exclusion, Finite, Measure, Name, Probability, Resolution, Scale, Spread,
+    Answer, Audience, Direction, Exclusion, Finite, Gap, Measure, Name, Probability, Resolution, Scale, Spread,
 };
 use serde::{Deserialize, Serialize};
 
@@ -45,6 +45,16 @@ pub(crate) struct Stance {
     pub resolution: Option<Resolution>,
     /// What happened, where the forecast or its outcome was taken out of scoring once that was known.
     pub dodged: Option<bool>,
+    /// How it could hide a wrong answer, if it is left out.
+    pub gap: Option<Gap>,
+    /// Its question says when it falls due.
+    pub has_due_time: bool,
+    pub settled_early: bool,
+    /// It states a knowledge cutoff, or that it has none.
+    pub states_cutoff: bool,
+    pub is_before_cutoff: bool,
+    /// It gave no answer, and the store held that before the deadline. So it abstained.
+    pub is_witnessed_blank: bool,
     pub(super) known: Option<Known>,
 }
 
@@ -82,11 +92,20 @@ impl ForecastRow {
             .map_or_else(|| self.dodged.or(self.resolution.and_then(Resolution::happened)), |known| known.happened)
     }
 
-    pub(super) fn with_known(mut self) -> Self {
+    /// What happened, or for a row whose outcome is not known, what would have made its call wrong.
+    #[inline]
+    pub fn worst_outcome(&self) -> bool {
+        self.happened().unwrap_or(self.call != Some(Direction::Up))
+    }
+
+    /// Changes its stance, and works out again what follows from that.
+    pub(super) fn restate(&mut self, change: impl FnOnce(&mut Stance)) {
+        let stance = Arc::make_mut(&mut self.stance);
+        change(stance);
+        stance.known = None;
         let event = Measure::Event(self.scale.unwrap_or(Scale::Probability));
         let [call, coverage, event] = [Measure::Call, Measure::Coverage, event].map(|measure| self.grade(&measure));
         Arc::make_mut(&mut self.stance).known = Some(Known { happened: self.happened(), call, coverage, event });
-        self
     }
 
     /// The number that it gave on a scale.
@@ -123,13 +142,27 @@ impl ForecastRow {
         }
     }
 
+    pub(super) fn status_name(&self) -> &'static str {
+        self.exclusion().map_or("scored", Exclusion::name)
+    }
+
+    pub(super) fn verdict_name(&self) -> Option<&'static str> {
+        match self.grade(&Measure::Call) {
+            Grade::Hit => Some("right"),
+            Grade::Miss => Some("wrong"),
+            Grade::Out(_) => None,
+        }
+    }
+
     /// What it said and how its question settled, or else the first reason that applies to leave it out (rule 1).
     #[inline]
     fn settled<T>(&self, said: &Result<T, Exclusion>) -> Result<Resolution, Exclusion> {
         match said {
             _ if self.facts.retracted => Err(Exclusion::Retracted),
+            _ if self.is_before_cutoff => Err(Exclusion::BeforeCutoff),
             Err(reason @ (Exclusion::Missing | Exclusion::NotApplicable)) => Err(*reason),
             _ if self.late => Err(Exclusion::Late),
+            _ if self.settled_early => Err(Exclusion::SettledEarly),
             _ => self.resolution.ok_or(Exclusion::Pending),
         }
     }
@@ -144,7 +177,7 @@ impl ForecastRow {
     /// Something read from its range or quantiles, and the number that they were for.
     pub fn against_target<T>(&self, read: impl Fn(&Spread) -> Option<T>) -> Result<(T, f64), Exclusion> {
         let absent =
-            if self.range.is_none() && self.call.is_none() { Exclusion::Missing } else { Exclusion::NotApplicable };
+            if self.range.is_none() && self.call.is_none() { self.silence() } else { Exclusion::NotApplicable };
         let said = self.range.as_ref().and_then(|range| read(&range.0)).ok_or(absent);
         self.settled(&said)?;
         Ok((said?, self.range.as_ref().and_then(|range| range.1).ok_or(Exclusion::Unresolved)?))
@@ -183,9 +216,14 @@ impl ForecastRow {
         }
     }
 
+    /// What giving no answer at all counts as.
+    fn silence(&self) -> Exclusion {
+        if self.is_witnessed_blank { Exclusion::Abstained } else { Exclusion::Missing }
+    }
+
     #[inline]
     fn calls_up(&self) -> Result<bool, Exclusion> {
-        match self.call.ok_or(if self.range.is_some() { Exclusion::NotApplicable } else { Exclusion::Missing })? {
+        match self.call.ok_or(if self.range.is_some() { Exclusion::NotApplicable } else { self.silence() })? {
             Direction::Up => Ok(true),
             Direction::Down => Ok(false),
             Direction::Abstain => Err(Exclusion::Abstained),
@@ -203,19 +241,22 @@ impl ForecastRow {
         }
     }
 
-    fn score_on(&self, scale: Scale) -> Result<(f64, bool), Exclusion> {
-        let with_confidence = || Ok((self.calls_up()?, self.stated(Scale::Confidence).ok_or(Exclusion::Missing)?));
-        match scale {
-            Scale::Confidence => self.against_outcome(with_confidence()).map(|((up, sure), rose)| (sure, up == rose)),
-            Scale::Probability => {
-                // Rounded, so that 1 − 0.7 is the 0.3 that someone would have written.
-                let implied =
-                    || with_confidence().map(|(up, sure)| if up { sure } else { ((1.0 - sure) * 1e12).round() / 1e12 });
-                self.against_outcome(self.stated(scale).map_or_else(implied, Ok))
-            }
-            Scale::Score => self
-                .against_outcome(self.stated(scale).map_or_else(|| self.calls_up().and(Err(Exclusion::Missing)), Ok)),
+    /// The number that it gave on a scale, or that its call and confidence imply there.
+    pub fn said_on(&self, scale: Scale) -> Result<f64, Exclusion> {
+        if scale != Scale::Confidence
+            && let Some(number) = self.stated(scale)
+        {
+            return Ok(number);
         }
+        let up = self.calls_up()?;
+        let sure = self.stated(Scale::Confidence).filter(|_| scale != Scale::Score).ok_or(Exclusion::Missing)?;
+        // Rounded, so that 1 − 0.7 is the 0.3 that someone would have written.
+        Ok(if up || scale == Scale::Confidence { sure } else { ((1.0 - sure) * 1e12).round() / 1e12 })
+    }
+
+    fn score_on(&self, scale: Scale) -> Result<(f64, bool), Exclusion> {
+        let (number, rose) = self.against_outcome(self.said_on(scale))?;
+        Ok((number, if scale == Scale::Confidence { self.calls_up()? == rose } else { rose }))
     }
 
     fn work_out(&self, measure: &Measure) -> Grade {
@@ -284,5 +325,21 @@ impl Graded for ForecastRow {
             Grade::Out(_) => self.dodged.is_some(),
             Grade::Hit | Grade::Miss => false,
         }
+    }
+
+    #[inline]
+    fn gap(&self, measure: &Measure) -> Option<Gap> {
+        let gap = self.stance.gap?;
+        let Grade::Out(reason) = self.grade(measure) else { return None };
+        let hides = match (gap, reason) {
+            _ if *measure == Measure::Coverage => false,
+            (Gap::Abstained, Exclusion::Abstained) => self.happened().is_some(),
+            (Gap::Abstained, Exclusion::NotApplicable) => self.range.is_none() && self.resolution.is_some(),
+            (Gap::Overdue | Gap::Undated, Exclusion::Pending)
+            | (Gap::Voided | Gap::Split, Exclusion::Unresolved)
+            | (Gap::Tied, Exclusion::Tie) => self.call != Some(Direction::Abstain) && !self.is_witnessed_blank,
+            _ => false,
+        };
+        hides.then_some(gap)
     }
 }

@@ -4,14 +4,13 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use backsight_record::{
-    Audience, EvidenceClass, Finite, Forecast, ForecastKey, Instant, Labels, Ledger, Measure, Moment, Name,
-    Probability, QuestionKey, Resolution, Scale,
+    Audience, EvidenceClass, Finite, Forecast, ForecastKey, Instant, Labels, Ledger, Moment, Name, Probability,
+    QuestionKey, Resolution, Scale,
 };
 use foldhash::HashMap;
 
 use super::forecast_columns::{CIRCUMSTANCES, CLOCK, FALLS_DUE, MOVE, RULE_PREFIX, STANCE};
 use super::standing::Joined;
-use super::{Grade, Graded};
 use crate::frame::{Columns, FrameBuilder, RowId};
 
 /// Marks the rows of the questions that have more than one cluster or due day.
@@ -59,7 +58,7 @@ pub(super) fn columns(ledger: &Ledger, at: Instant) -> Columns {
         .dimension("dataset", |j| Some(&j.forecast.key.question.dataset))
         .dimension("system", |j| Some(&j.forecast.key.system))
         .dimension("question", |j| Some(&j.forecast.key.question.question))
-        .text("status", |j| Some(j.row.exclusion().map_or("scored", |reason| reason.name())))
+        .text("status", |j| Some(j.row.status_name()))
         .number("probability", |j| j.row.stated(Scale::Probability))
         .text("direction", |j| j.row.direction.map(|direction| direction.name()))
         .number("confidence", |j| j.row.stated(Scale::Confidence))
@@ -76,11 +75,7 @@ pub(super) fn columns(ledger: &Ledger, at: Instant) -> Columns {
             })
         })
         .number("change", |j| j.outcome.as_ref()?.change.map(Finite::get))
-        .text("verdict", |j| match j.row.grade(&Measure::Call) {
-            Grade::Hit => Some("right"),
-            Grade::Miss => Some("wrong"),
-            Grade::Out(_) => None,
-        })
+        .text("verdict", |j| j.row.verdict_name())
         .dimension("regime", |j| {
             j.forecast
                 .labels
@@ -129,6 +124,7 @@ pub(super) fn columns(ledger: &Ledger, at: Instant) -> Columns {
         .text("explanation", |j| j.outcome.as_ref()?.explanation.as_ref())
         .text("evidence_at", |j| time(j.forecast.evidence_at))
         .number("evidence_count", |j| j.forecast.evidence_count.map(f64::from))
+        .text("knowledge_cutoff", |j| j.cutoff.map(|cutoff| cutoff.to_string()))
         .text("zone", |j| Some(j.question.as_ref()?.zone?.name()))
         .dimension("exchange", |j| j.question.as_ref()?.exchange.as_ref())
         .dimension("benchmark", |j| j.question.as_ref()?.benchmark.as_ref())

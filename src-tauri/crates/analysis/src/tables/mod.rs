@@ -9,6 +9,9 @@ mod facts;
 mod forecast_columns;
 mod forecast_row;
 mod forecasts;
+mod gaps;
+mod neighbours;
+mod order;
 mod planning;
 mod reported;
 mod routes;
@@ -18,11 +21,12 @@ mod standing;
 
 use std::collections::BTreeMap;
 use std::hash::Hash;
+use std::sync::Arc;
 
 use backsight_record::words::tally;
 use backsight_record::{
-    Audience, CheckKind, Entry, Exclusion, Instant, Ledger, Measure, Metric, Name, Narrowing, Part, Result, RunStatus,
-    Scale, TableKind, View, Zone,
+    Audience, CheckKind, Entry, Exclusion, Gap, Instant, Ledger, Measure, Metric, Name, Narrowing, Part, Result,
+    RunStatus, Scale, TableKind, View, Zone,
 };
 use chrono::Datelike;
 
@@ -31,6 +35,7 @@ pub use self::dimensions::Dimensions;
 pub(crate) use self::facts::{Circumstances, Clock, Facts, Flag};
 pub use self::forecast_columns::ForecastColumns;
 pub(crate) use self::forecast_row::ForecastRow;
+pub(crate) use self::order::{Version, Versions};
 pub(crate) use self::reported::ReportedRow;
 pub(crate) use self::routes::RouteRow;
 pub(crate) use self::run_row::RunRow;
@@ -99,6 +104,11 @@ pub(crate) trait Graded: Send + Sync {
     /// Whether it is left out in a way that could hide a wrong answer: rule 6 counts it as one.
     fn is_unanswered(&self, measure: &Measure) -> bool;
 
+    /// How it is left out, where that could hide a wrong result and a person can vouch that it does not.
+    fn gap(&self, _measure: &Measure) -> Option<Gap> {
+        None
+    }
+
     fn is_within(&self, narrowing: &Narrowing) -> bool {
         match narrowing {
             Narrowing::Between { scale, low, high } => {
@@ -124,6 +134,8 @@ pub(crate) struct Table<R> {
     pub withheld: u32,
     /// How each derived regime was derived, by dimension.
     pub rules: BTreeMap<Name, Name>,
+    /// The same for every table.
+    pub versions: Arc<Versions>,
 }
 
 impl<R> Table<R> {
@@ -139,7 +151,7 @@ pub struct Tables {
     pub(crate) reported: Table<ReportedRow>,
     pub(crate) zone: Zone,
     pub(crate) at: Instant,
-    /// When a question that settled early falls due, and the figures change with no new record.
+    /// When a question that settled early or an unresolved run falls due, and the figures change with no new record.
     pub expires: Option<Instant>,
     pub(crate) last_listing: LastListing,
 }
@@ -151,20 +163,26 @@ impl Tables {
 
     /// Where the forecasts have been worked out already, the ledger need hold no record about a question.
     pub fn with_forecasts(ledger: &Ledger, columns: ForecastColumns, at: Instant) -> Result<Self> {
-        let expires = columns.expires();
-        let joined = runs::join(ledger);
+        let joined = runs::join(ledger, at);
+        let expires =
+            columns.expires().into_iter().chain(joined.iter().filter_map(|joined| joined.row.falls_due)).min();
         let (routes, runs) = (routes::build(ledger, &joined), runs::build(ledger, joined));
         let (forecasts, reported) = (columns.into_table(ledger)?, reported::build(ledger));
+        let versions = Arc::new(Versions::of(ledger, &runs.rows, &forecasts.rows));
         Ok(Self {
-            forecasts,
-            routes,
-            runs,
+            forecasts: Table { versions: versions.clone(), ..forecasts },
+            routes: Table { versions: versions.clone(), ..routes },
+            runs: Table { versions, ..runs },
             reported,
             zone: ledger.zone(),
             at,
             expires,
             last_listing: LastListing::default(),
         })
+    }
+
+    pub(crate) fn versions(&self) -> &Versions {
+        &self.runs.versions
     }
 
     /// How many forecasts were ever recorded, which leaves out those that a roster says are missing.

@@ -65,7 +65,14 @@ pub(super) fn build(ledger: &Ledger) -> Table<ReportedRow> {
         .last(|_| true)
         .finish(|row| [Some(&row.record.key.group), Some(&row.record.labels.dims)], |row| row.day);
     let skipped: BTreeMap<Name, u32> = skipped_by_dataset(ledger, |table| table == TableKind::Reported);
-    Table { rows, frame: Frame::new(columns), rules: BTreeMap::new(), withheld: withheld_batches(ledger), skipped }
+    Table {
+        rows,
+        frame: Frame::new(columns),
+        rules: BTreeMap::new(),
+        versions: Default::default(),
+        withheld: withheld_batches(ledger),
+        skipped,
+    }
 }
 
 impl ReportedRow {

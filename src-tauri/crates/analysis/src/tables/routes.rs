@@ -184,6 +184,7 @@ pub(super) fn build(ledger: &Ledger, runs: &[Joined]) -> Table<RouteRow> {
         rows: routes.into_iter().map(|route| route.row).collect(),
         frame,
         rules: BTreeMap::new(),
+        versions: Default::default(),
         withheld: withheld_batches(ledger),
         skipped: skipped_by_dataset(ledger, |table| table == TableKind::Runs),
     }

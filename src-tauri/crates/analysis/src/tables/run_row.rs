@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use backsight_record::{
-    Behaviour, Case, CheckKind, CheckResult, Contract, Exclusion, FloorCheck, Measure, Name, Response, RunKey,
-    RunStatus, Stage,
+    Behaviour, Case, CheckKind, CheckResult, Contract, Exclusion, FloorCheck, Gap, Instant, Measure, Name, Response,
+    RunKey, RunStatus, Stage,
 };
 
 use super::checks::{deciding, fails_by_model_alone};
@@ -27,6 +27,10 @@ pub(crate) struct RunRow {
     pub contract: Option<Arc<Contract>>,
     /// Where the gate reads it otherwise than the views do.
     pub(super) for_gate: Option<Box<RunRow>>,
+    /// As the gate reads it: only a model grader fails it, and nothing else stands between it and a pass.
+    pub awaits_review: bool,
+    /// When its verdict can first be known, if that is yet to come.
+    pub falls_due: Option<Instant>,
     pub has_plan: bool,
     pub crashed: bool,
     pub trace: Option<Name>,
@@ -102,11 +106,11 @@ impl RunRow {
             let answers = |judged: &Judged| judged.floor == Some(floor) && judged.aside().is_none();
             let absent = match self.status {
                 RunStatus::Missing => self.status,
-                _ if self.checks.iter().any(|judged| judged.excused && judged.floor == Some(floor)) => {
-                    RunStatus::NotApplicable
-                }
                 _ => RunStatus::Unproven,
             };
+            if self.checks.iter().any(|judged| judged.excused && judged.floor == Some(floor)) {
+                return RunStatus::Unproven;
+            }
             if self.checks.iter().any(answers) { self.on_checks(answers) } else { absent }
         };
         match self.status {
@@ -212,5 +216,10 @@ impl Graded for RunRow {
 
     fn is_unanswered(&self, _: &Measure) -> bool {
         false
+    }
+
+    fn gap(&self, measure: &Measure) -> Option<Gap> {
+        let status = if matches!(measure, Measure::Evidenced(_)) { Some(self.status) } else { self.status(measure) };
+        (self.falls_due.is_none() && status == Some(RunStatus::Unresolved)).then_some(Gap::Unresolved)
     }
 }

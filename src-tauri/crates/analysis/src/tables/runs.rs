@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use backsight_record::words::tally;
 use backsight_record::{
-    Audience, CheckKind, Contract, Dims, Entry, EvidenceClass, Finite, Giver, Instant, Layer, Ledger, Name, Plan,
-    Response, Run, RunStatus, TableKind, Timing, of_run,
+    Audience, CheckKind, Contract, Dims, Entry, Finite, Giver, Instant, Layer, Ledger, Name, Plan, Response, Run,
+    RunStatus, TableKind, Timing, of_run,
 };
 
 use super::checks::{Judged, Terms, model_note};
@@ -39,6 +39,7 @@ struct Governing {
 
 struct Joiner<'a> {
     ledger: &'a Ledger,
+    at: Instant,
     contracts: HashMap<(&'a Audience, &'a Name), Governing>,
     /// By dataset: the checks that only ever give a score.
     scores: HashSet<(&'a Name, &'a Name)>,
@@ -48,7 +49,7 @@ struct Joiner<'a> {
 }
 
 impl<'a> Joiner<'a> {
-    fn new(ledger: &'a Ledger) -> Self {
+    fn new(ledger: &'a Ledger, at: Instant) -> Self {
         let index = |((audience, dataset), entry): (&'a (Audience, Name), &Entry<Contract>)| {
             let contract = Arc::new(entry.current()?.into_owned());
             let places = contract.cases.iter().map(|case| case.id.clone()).zip(0..).collect();
@@ -66,7 +67,7 @@ impl<'a> Joiner<'a> {
         scores.retain(|check| !decided.contains(check));
         let trusted =
             assess(ledger).into_iter().filter(|(_, grader)| grader.wants().is_empty()).map(|(key, _)| key).collect();
-        Self { ledger, contracts, scores, trusted, cases: Numbering::new(), clusters: Numbering::new() }
+        Self { ledger, at, contracts, scores, trusted, cases: Numbering::new(), clusters: Numbering::new() }
     }
 
     /// Without an entry, the run is missing.
@@ -138,8 +139,9 @@ impl<'a> Joiner<'a> {
             is_planned: planned.is_some(),
             withdrawn,
         };
+        let classed = entry.map(|entry| entry.last_stated(|own| own.labels.evidence.is_some()));
         let circumstances = Circumstances {
-            evidence: run.labels.evidence.unwrap_or(EvidenceClass::Unstated),
+            evidence: ledger.evidence_of((&key.audience, &key.dataset, &key.system), run.labels.evidence, classed),
             timing: Timing::Untimed,
             flags: Vec::new(),
             notes,
@@ -150,6 +152,7 @@ impl<'a> Joiner<'a> {
             retracted,
             altered: altered && !retracted,
             is_move: false,
+            is_amount: false,
             may_straddle: true,
         };
         let cluster = run.labels.cluster.clone().and_then(|cluster| NonZeroU32::new(self.clusters.of(cluster) + 1));
@@ -158,6 +161,8 @@ impl<'a> Joiner<'a> {
             item,
             strand: item,
             cluster,
+            subject: 0,
+            shares_subject: false,
             circumstances: Arc::new(circumstances),
             clock: Arc::new(clock),
         };
@@ -169,6 +174,8 @@ impl<'a> Joiner<'a> {
         dims.extend(run.labels.dims.clone());
         let mut row = RunRow {
             for_gate: None,
+            awaits_review: false,
+            falls_due: run.due_at.map(|due| due.span(ledger.zone()).last).filter(|&due| due > self.at),
             key: key.clone(),
             facts,
             status,
@@ -202,8 +209,8 @@ impl<'a> Joiner<'a> {
     }
 }
 
-pub(super) fn join(ledger: &Ledger) -> Vec<Joined<'_>> {
-    let mut joiner = Joiner::new(ledger);
+pub(super) fn join(ledger: &Ledger, at: Instant) -> Vec<Joined<'_>> {
+    let mut joiner = Joiner::new(ledger, at);
     let mut joined: Vec<Joined> =
         ledger.runs.values().map(|entry| joiner.join(entry.last_known(), Some(entry))).collect();
     joined.extend(planning::absent(ledger).into_iter().map(|run| joiner.join(Cow::Owned(run), None)));
@@ -326,6 +333,7 @@ pub(super) fn described<'a, T>(
         .dimension("configuration", move |row| of(row).run.configuration.as_ref())
         .dimension("round", move |row| of(row).row.key.sitting())
         .text("at", move |row| of(row).run.at.map(|at| at.to_string()))
+        .dimension("due_at", move |row| of(row).run.due_at.map(|due| due.to_string()))
         .dimension("regime", move |row| of(row).run.labels.regime.as_ref())
         .dimension("evidence", move |row| Some(of(row).row.facts.evidence.name()))
         .dimension("client", move |row| of(row).row.key.audience.client())
@@ -352,6 +360,7 @@ pub(super) fn build(ledger: &Ledger, joined: Vec<Joined>) -> Table<RunRow> {
         rows: joined.into_iter().map(|joined| joined.row).collect(),
         frame,
         rules: BTreeMap::new(),
+        versions: Default::default(),
         withheld: withheld_batches(ledger),
         skipped: skipped_by_dataset(ledger, |table| table == TableKind::Runs),
     }

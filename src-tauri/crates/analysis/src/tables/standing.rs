@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use backsight_record::{
-    Answer, Direction, Entry, EvidenceClass, Finite, Forecast, Instant, Ledger, Moment, Name, Outcome, Phase, Question,
-    QuestionKey, Regimes, Resolution, Scale, Settlement, Span, Timing, referred,
+    Answer, Direction, Entry, Finite, Forecast, Instant, KnowledgeCutoff, Ledger, Moment, Name, Outcome, Phase,
+    Question, QuestionKey, Regimes, Resolution, Scale, Settlement, Span, Timing, referred,
 };
 
 use super::ending::Ending;
 use super::forecast_row::{Stance, best_number};
-use super::{Circumstances, Clock, Facts, Flag, ForecastRow, notes_on};
+use super::{Circumstances, Clock, Facts, Flag, ForecastRow, gaps, notes_on};
 
 pub(super) struct Joined<'a> {
     pub row: ForecastRow,
@@ -21,6 +21,7 @@ pub(super) struct Joined<'a> {
     pub regimes: Option<Cow<'a, Regimes>>,
     /// When its question, which has settled early, will start to count.
     pub falls_due: Option<Instant>,
+    pub cutoff: Option<KnowledgeCutoff>,
 }
 
 impl<'a> Joined<'a> {
@@ -90,10 +91,11 @@ impl<'a> Joined<'a> {
         ];
         let flags: Vec<Flag> = doubts.into_iter().filter(|(_, raised)| *raised).map(|(flag, _)| flag).collect();
         let day = |time: Option<Moment>| time.map(|time| time.day(ledger.zone()));
+        let change = outcome.and_then(|outcome| outcome.change).map(Finite::get);
         let (start, due) = match (settlement.and_then(|settlement| settlement.start.zip(settlement.end)), day(due_at)) {
             (Some((start, end)), _) => (Some(start.day), Some(end.day)),
-            // Calls made on one day for one horizon fall due together, on whichever day that is.
-            (None, None) if horizon.is_some() => (None, day(forecast.key.made_at)),
+            // Calls made on one day, for one horizon or on a move, fall due together, on whichever day that is.
+            (None, None) if horizon.is_some() || change.is_some() => (None, day(forecast.key.made_at)),
             (None, due) => (day(closes_at).filter(|&closes| Some(closes) != due).or(day(forecast.key.made_at)), due),
         };
         let entered = entry.map(Entry::first_recorded).or(question_entry.map(Entry::first_recorded));
@@ -109,27 +111,38 @@ impl<'a> Joined<'a> {
             confidence: forecast.answer.confidence.or(level.and_then(|level| level.last_known().confidence)),
             ..forecast.answer
         };
-        let change = outcome.and_then(|outcome| outcome.change).map(Finite::get);
         let is_claim = question.as_ref().is_some_and(|question| question.claim.is_some());
+        // Evidence from after the stated time shows that time to be wrong.
+        let timing = if flags.contains(&Flag::Lookahead) {
+            Timing::Untimed
+        } else {
+            times.timing(entry.and_then(Entry::answered))
+        };
+        let whose = (&forecast.key.question.audience, &forecast.key.question.dataset, &forecast.key.system);
+        let classed = entry.map(|entry| entry.last_stated(|own| own.labels.evidence.is_some()));
+        let cutoff_stated = entry.map(|entry| entry.last_stated(|own| own.knowledge_cutoff.is_some()));
+        let cutoff = ledger.declared_cutoff(whose, cutoff_stated).or(forecast.knowledge_cutoff);
+        let own_day = day(due_at).or(due).or(day(forecast.key.made_at));
+        // With no time for the outcome, the day of the forecast is the earliest that it can have been.
+        let outcome_day =
+            [day(outcome.and_then(|outcome| outcome.known_at)), day(due_at).or(due)].into_iter().flatten().min();
+        let is_before_cutoff = match (cutoff, outcome_day.or(own_day)) {
+            (Some(KnowledgeCutoff::Day(cutoff)), Some(day)) => day <= cutoff && timing != Timing::Witnessed,
+            _ => false,
+        };
         let circumstances = Circumstances {
-            evidence: forecast.labels.evidence.unwrap_or(EvidenceClass::Unstated),
-            // Evidence from after the stated time shows that time to be wrong.
-            timing: if flags.contains(&Flag::Lookahead) {
-                Timing::Untimed
-            } else {
-                times.timing(entry.and_then(Entry::answered))
-            },
-
+            evidence: ledger.evidence_of(whose, forecast.labels.evidence, classed),
+            timing,
             flags,
             notes: notes_of(ledger, entry, &forecast.key.question),
-
-            day: day(due_at).or(due).or(day(forecast.key.made_at)),
+            day: own_day,
             due,
             start,
             horizon,
             retracted,
             altered: altered && !retracted,
             is_move: !is_claim && (answer.direction.is_some() || answer.score.is_some() || change.is_some()),
+            is_amount: times.priced || outcome.is_some_and(|outcome| outcome.change.or(outcome.observed).is_some()),
             may_straddle: false,
         };
         let (scale, number) = best_number(&answer).unzip();
@@ -152,25 +165,42 @@ impl<'a> Joined<'a> {
             late: times.is_late(),
             resolution,
             dodged,
+            gap: entry.filter(|_| dodged.is_none()).and_then(|entry| gaps::of(ledger, entry, &answer, &ending, timing)),
+            has_due_time: times.due.is_some(),
+            settled_early: false,
+            states_cutoff: cutoff.is_some(),
+            is_before_cutoff,
+            is_witnessed_blank: timing == Timing::Witnessed && answer.call().is_none() && !forecast.spread.is_given(),
             known: None,
         };
-        let row = ForecastRow {
+        let mut row = ForecastRow {
             // They are numbered once they are in columns.
             facts: Facts {
                 id: 0,
                 item: 0,
                 strand: 0,
                 cluster: None,
+                subject: 0,
+                shares_subject: false,
                 circumstances: Arc::new(circumstances),
                 clock: Arc::new(clock),
             },
             stance: Arc::new(stance),
             number: number.unwrap_or_default(),
             change: change.unwrap_or(f64::NAN),
-        }
-        .with_known();
+        };
+        row.restate(|_| {});
         let regimes = ledger.regimes.get(&call).map(Entry::last_known);
-        Self { row, forecast, question, outcome: ending.outcome, settlement: ending.settlement, regimes, falls_due }
+        Self {
+            row,
+            forecast,
+            question,
+            outcome: ending.outcome,
+            settlement: ending.settlement,
+            regimes,
+            falls_due,
+            cutoff,
+        }
     }
 }
 

@@ -127,7 +127,8 @@ pub(super) fn year() -> Year {
         year.records.push(price(FEAR_INDEX, day, rounded(fear + 1.5 * jitter, 2)));
         let call = |question: &Question, system: Name, made_at, sector: &str, said: Forecast| {
             let key = ForecastKey { question: question.key.clone(), system, made_at };
-            Record::from(Forecast { key, labels: labels(Some(regime), ("sector", sector)), ..said })
+            let knowledge_cutoff = Some(backsight_record::KnowledgeCutoff::None);
+            Record::from(Forecast { key, knowledge_cutoff, labels: labels(Some(regime), ("sector", sector)), ..said })
         };
         for (place, (symbol, close)) in symbols.iter().zip(&mut closes).enumerate() {
             let [signal, noise, desk_noise] = [(); 3].map(|()| random.sample::<f64, _>(StandardNormal));

@@ -49,7 +49,10 @@ pub(super) fn standing(tally: &Tally) -> Vec<String> {
             tally.assumed_hours,
             "With no exchange named for {}, New York's hours were assumed, or round-the-clock for a series that trades at weekends.",
         ),
-        (tally.splits, "Flagged for a jump that looks like a split: {}. Import adjusted closes to mend that."),
+        (
+            tally.splits,
+            "Unresolved for a jump that looks like a split: {}. Import adjusted closes, or confirm each real move in the queue.",
+        ),
     ];
     let sentences = sentences
         .into_iter()

@@ -1,7 +1,7 @@
 //! The gate's result for a CI job: a summary in Markdown, and a JUnit report with a test for each requirement.
 
 use backsight_record::words::{capitalised, visible};
-use backsight_record::{Figure, Fulfilment, Maturity, Readiness, RequirementResult};
+use backsight_record::{Figure, Fulfilment, Maturity, Readiness, RequirementResult, ShownResult};
 
 use super::html::escaped;
 
@@ -40,6 +40,7 @@ pub fn gate_markdown(readiness: &Readiness) -> String {
             .collect(),
     };
     lines.extend(section("Open failures", readiness.failures.iter().map(|result| result.briefly()).collect()));
+    lines.extend(section("Results", readiness.results.iter().map(ShownResult::briefly).collect()));
     lines.extend(
         ["", "## Requirements", "", "| State | Requirement | Dataset | Reason | Evidence |", "|---|---|---|---|---|"]
             .map(str::to_owned),

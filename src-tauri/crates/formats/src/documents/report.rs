@@ -64,6 +64,7 @@ fn decision(html: &mut Html, Dossier { readiness, decision, decision_note, .. }:
         html.text("p.note", "The gate's recommendation");
         html.text("p.lead", &readiness.headline);
         html.text("p", &readiness.detail);
+        html.list("ul", &readiness.results.iter().map(|result| result.briefly()).collect::<Vec<_>>());
     });
 }
 

@@ -1,8 +1,8 @@
 //! A row of forecasts, of outcomes, or of both.
 
 use backsight_record::{
-    Answer, Direction, Expected, Forecast, ForecastKey, Moment, Name, Outcome, Question, QuestionKey, Record,
-    Resolution, TableKind, Zone, zone_named,
+    Answer, Direction, Expected, Forecast, ForecastKey, KnowledgeCutoff, Moment, Name, Outcome, Question, QuestionKey,
+    Record, Resolution, TableKind, Zone, zone_named,
 };
 use chrono::TimeDelta;
 
@@ -57,6 +57,7 @@ pub(super) fn read(cursor: &mut Cursor) -> Statement {
             note: cursor.label(Role::Note),
             evidence_at: cursor.time(Role::EvidenceAt),
             evidence_count: cursor.parsed(Role::EvidenceCount, count),
+            knowledge_cutoff: knowledge_cutoff(cursor),
             reason: cursor.label(Role::Reason),
             labels: cursor.labels(),
             ..Forecast::default()
@@ -70,12 +71,25 @@ pub(super) fn read(cursor: &mut Cursor) -> Statement {
         }
     }
     if let Some(mut outcome) = outcome(cursor, key) {
-        if !is_forecast {
+        if is_forecast {
+            outcome.beside_forecast = outcome.outcome.is_some_and(|stated| stated.happened().is_none());
+        } else {
             (outcome.regime, outcome.dims) = (cursor.label(Role::Regime), cursor.dims());
         }
         records.push(outcome.into());
     }
     Statement { place: cursor.place(), records, hashed, for_any_audience }
+}
+
+/// Elsewhere `none` is a blank cell. Here it is an answer.
+fn knowledge_cutoff(cursor: &mut Cursor) -> Option<KnowledgeCutoff> {
+    if !cursor.layout.has(Role::KnowledgeCutoff) {
+        return None;
+    }
+    if let Ok(cutoff) = cursor.text(Role::KnowledgeCutoff).parse() {
+        return Some(cutoff);
+    }
+    Some(KnowledgeCutoff::Day(cursor.time(Role::KnowledgeCutoff)?.day(Zone::UTC)))
 }
 
 /// A data frame writes one as `5.0` once its column has a blank.

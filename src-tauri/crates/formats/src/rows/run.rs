@@ -139,6 +139,7 @@ pub(super) fn read(cursor: &mut Cursor) -> Result<Statement> {
     let mut run = Run {
         key,
         at,
+        due_at: cursor.time(Role::DueAt),
         plan: cursor
             .layout
             .has(Role::Plan)

@@ -8,7 +8,7 @@ use super::{Authored, Authorship, Fulfilment, Policy, Refusal, check_name, check
 use crate::{Instant, Maturity, named_enum};
 
 /// Rises whenever the same record could give another figure or recommendation.
-pub const METHOD_VERSION: u32 = 1;
+pub const METHOD_VERSION: u32 = 2;
 
 named_enum! {
     Choice {

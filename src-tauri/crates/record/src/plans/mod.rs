@@ -4,10 +4,14 @@
 mod card;
 mod decision;
 mod failure;
+mod first_policy;
+mod gap;
 mod gauge;
 mod policy;
+mod reproduction;
 mod ruling;
 mod study;
+mod versions;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -16,10 +20,14 @@ use specta::Type;
 pub use self::card::*;
 pub use self::decision::*;
 pub use self::failure::*;
+pub use self::first_policy::*;
+pub use self::gap::*;
 pub use self::gauge::*;
 pub use self::policy::*;
+pub use self::reproduction::*;
 pub use self::ruling::*;
 pub use self::study::*;
+pub use self::versions::*;
 use crate::{Changes, Finite, Revisable};
 
 const LONGEST_NAME: usize = 200;

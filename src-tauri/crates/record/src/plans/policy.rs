@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use super::{
-    Authored, Choice, DecisionLine, FailureResult, Gauge, Refusal, Shifted, Within, check_name, check_share,
-    check_within, insist,
+    Authored, Choice, DecisionLine, FailureResult, GapLine, Gauge, PolicyQuestions, Refusal, Shifted, Within,
+    check_name, check_share, check_within, insist,
 };
 use crate::{EvidenceClass, Figure, Filter, Finite, Maturity, Metric, Timing, named_enum};
 
@@ -36,6 +36,8 @@ named_enum! {
         Latency = "latency",
         /// A registered study supports a class.
         Study = "study",
+        /// Replayed forecasts say what their model could have known.
+        KnowledgeCutoff = "knowledge_cutoff",
     }
 }
 
@@ -44,7 +46,7 @@ impl RuleKind {
     pub fn fields(self) -> (&'static [&'static str], &'static [&'static str]) {
         match self {
             Self::Complete | Self::NoSeriousFailure => (&[], &[]),
-            Self::Profiles => (&[], &["dataset"]),
+            Self::Profiles | Self::KnowledgeCutoff => (&[], &["dataset"]),
             Self::Floor | Self::Gates => (&[], &["dataset", "where"]),
             Self::Edge => (&[], &["metric", "dataset", "where"]),
             Self::Threshold => (&["metric"], &["check", "at_least", "at_most", "dataset", "where"]),
@@ -76,7 +78,7 @@ pub struct Rule {
     pub margin: Option<Finite>,
     pub evidence: Option<EvidenceClass>,
     pub timing: Option<Timing>,
-    /// Scored rows.
+    /// Distinct cases, or for forecasts units.
     pub size: Option<u32>,
     /// Only a gate blocks.
     pub maturity: Maturity,
@@ -149,6 +151,10 @@ impl Rule {
             check_share(field, value.filter(|_| is_share))?;
         }
         insist(self.margin.is_none_or(|margin| margin.get() >= 0.0), "margin", "cannot be negative")?;
+        if let Some(least) = self.at_least.map(Finite::get).filter(|&least| is_share && least > 0.0 && least <= 0.01) {
+            let [given, meant] = [least, least * 100.0].map(|share| (share * 1e8).round() / 1e6);
+            return Err(("at_least", format!("is {given}%, which asks next to nothing: did you mean {meant}%?")));
+        }
         if let Some(info) = info.filter(|_| self.kind == RuleKind::Threshold) {
             insist(
                 self.at_least.is_some() != self.at_most.is_some(),
@@ -208,6 +214,19 @@ named_enum! {
     }
 }
 
+named_enum! {
+    /// What a person can do about a requirement, there and then.
+    WayOut {
+        DeclareEvidence = "declare_evidence",
+        DeclareCutoff = "declare_cutoff",
+        AcceptGaps = "accept_gaps",
+        Review = "review",
+        /// Answer the two questions, or where a policy governs, amend it.
+        WritePolicy = "write_policy",
+        StartStudy = "start_study",
+    }
+}
+
 /// One requirement, in one dataset.
 #[derive(Debug, Clone, Serialize, Type)]
 pub struct RequirementResult {
@@ -221,6 +240,7 @@ pub struct RequirementResult {
     pub reason: String,
     /// What would meet it.
     pub remedy: Option<String>,
+    pub way_out: Option<WayOut>,
     pub figure: Option<Figure>,
     /// What the rows of its figure and its diagnostics are opened under.
     pub filter: Filter,
@@ -231,6 +251,20 @@ pub struct RequirementResult {
 impl RequirementResult {
     pub fn blocks(&self) -> bool {
         self.maturity == Maturity::Gate && self.state != Fulfilment::Met
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct ShownResult {
+    pub figure: Figure,
+    /// What its rows are opened under.
+    pub filter: Filter,
+}
+
+impl ShownResult {
+    /// "Runs passed: 27 of 30, 90.0% (71–97%) · in desk · replay, exploratory"
+    pub fn briefly(&self) -> String {
+        format!("{} · in {} · {}", self.figure.with_label(), self.figure.dataset, self.figure.class_and_standing())
     }
 }
 
@@ -260,6 +294,12 @@ pub struct Readiness {
     pub is_default: bool,
     /// The shipped version that it is held against.
     pub baseline: Option<String>,
+    /// How it does in each of its datasets, whatever the policy asks: its pass rate, or its leading score.
+    pub results: Vec<ShownResult>,
+    /// The rows that could hide a wrong result.
+    pub gaps: Vec<GapLine>,
+    /// Present where no policy governs it.
+    pub questions: Option<PolicyQuestions>,
     /// The open and reopened ones in its datasets, the serious first.
     pub failures: Vec<FailureResult>,
     /// Those that block first.

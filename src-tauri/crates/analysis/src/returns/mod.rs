@@ -1,50 +1,22 @@
 //! What following the calls would have added up to, against holding.
 
+mod daily;
+
 use backsight_record::plot::{Line, Lines, Plot, Shape, Units};
 use backsight_record::words::decimal;
-use backsight_record::{Error, Figure, Finite, Measure, Metric, Panel, Result};
+use backsight_record::{Direction, Error, Figure, Finite, Measure, Metric, Panel, Result};
 use backsight_stats::{Estimate, max_drawdown, mean, mean_interval, sharpe};
-use chrono::NaiveDate;
 
-use crate::figures::{Contest, Dependence, Draft, Rival, RivalKind, Sample, judge};
+use self::daily::Daily;
+use crate::figures::{Answers, Contest, Draft, Rival, RivalKind, Sample, judge};
 use crate::report::{Dashboard, Query, slice_findings, verdict};
 use crate::tables::ForecastRow;
-use crate::timeline::{MOST_POINTS, days_of, spots, spread, x_of};
+use crate::timeline::{MOST_POINTS, spots, spread, x_of};
 
 const MOST_COST_BPS: f64 = 10_000.0;
-const DAYS_A_YEAR: f64 = 365.25;
 
 pub(crate) struct Returns {
     cost: Finite,
-}
-
-/// The calls and holding as two series of returns in basis points, one for each due day.
-struct Daily {
-    days: Vec<NaiveDate>,
-    /// The calls', then buy-and-hold's.
-    returns: [Vec<f64>; 2],
-    /// How many days a position stays open, on average.
-    overlap: usize,
-    /// The most days' positions that are open at once, which share the capital.
-    shares: usize,
-}
-
-impl Daily {
-    /// A day's capital is split equally among its questions. `None` unless every row has a day.
-    fn of(rows: &[&ForecastRow], cost: f64) -> Option<Self> {
-        rows.iter().all(|row| row.facts.day.is_some()).then_some(())?;
-        let (units, shares) = (Dependence::by_day(rows).units, Dependence::peak_overlap(rows));
-        let (calls, held): (Vec<f64>, Vec<f64>) = rows.iter().filter_map(|row| row.trade(cost).ok()).unzip();
-        let returns =
-            [calls, held].map(|values| units.means(&values).into_iter().map(|day| day / shares as f64).collect());
-        Some(Self { days: days_of(rows), returns, overlap: units.overlap(), shares })
-    }
-
-    /// How many whole horizons a year holds, at the pace that these days came.
-    fn periods_a_year(&self) -> Option<f64> {
-        let years = (*self.days.last()? - *self.days.first()?).num_days() as f64 / DAYS_A_YEAR;
-        (years > 0.0).then(|| (self.days.len() - 1) as f64 / years / self.overlap as f64)
-    }
 }
 
 impl Returns {
@@ -66,13 +38,27 @@ impl Returns {
         draft
     }
 
-    /// An unanswered row was on the wrong side.
+    /// An unanswered row was on the wrong side. Where its move is not known, that was of the usual size.
     fn contest(&self, rows: &[&ForecastRow]) -> Contest {
-        let lost = |row: &ForecastRow| {
-            (-(row.change().unwrap_or(0.0) * 1e4).abs() - self.cost.get(), row.change().unwrap_or(0.0) * 1e4)
-        };
-        let (ours, held): (Vec<f64>, Vec<f64>) =
-            rows.iter().map(|row| row.trade(self.cost.get()).unwrap_or_else(|_| lost(row))).unzip();
+        let sizes: Vec<f64> = rows.iter().filter_map(|row| Some(row.change()?.abs())).collect();
+        let usual = mean(&sizes).unwrap_or(0.0);
+        let (mut ours, mut held, mut positions) = (Vec::new(), Vec::new(), Vec::new());
+        for row in rows {
+            let (earned, moved, position) = match (row.trade(self.cost.get()), row.call) {
+                (Ok((earned, moved)), Some(Direction::Up)) => (earned, moved, 1.0),
+                (Ok((earned, moved)), Some(Direction::Down)) => (earned, moved, -1.0),
+                (Ok((earned, moved)), _) => (earned, moved, 0.0),
+                (Err(_), _) => {
+                    let moved = row.change().unwrap_or(if row.worst_outcome() { usual } else { -usual }) * 1e4;
+                    (-moved.abs() - self.cost.get(), moved, -moved.signum())
+                }
+            };
+            ours.push(earned);
+            held.push(moved);
+            positions.push(position);
+        }
+        let subjects = rows.iter().map(|row| row.facts.subject).collect();
+        let answers = Answers { said: positions, outcomes: held.clone(), subjects };
         let rival = |name: &str, values, kind| Rival { name: name.to_owned(), phrase: name.to_owned(), values, kind };
         Contest {
             rivals: vec![
@@ -81,6 +67,7 @@ impl Returns {
             ],
             ours,
             lower_is_better: false,
+            answers: Some(answers),
         }
     }
 
@@ -99,7 +86,7 @@ impl Returns {
                 .collect();
         };
         let summarise = |([pnl, ratio, drawdown], returns): ([Metric; 3], &Vec<f64>)| {
-            let units = backsight_stats::Units::new(&daily.days).overlapping(daily.overlap);
+            let units = backsight_stats::Units::new(&daily.days).overlapping(daily.overlap).in_time();
             let annual = sharpe(returns).zip(daily.periods_a_year().map(f64::sqrt));
             let estimate = annual.as_ref().and_then(|(sharpe, root)| {
                 let Estimate { value, low, high, standard_error } = mean_interval(&sharpe.pseudo_values, &units)?;
@@ -181,15 +168,20 @@ impl Dashboard for Returns {
         };
         let so_far = |stretch: &Sample<ForecastRow>| {
             let draft = self.draft(stretch);
-            // The whole line's share of capital, so that each spot is on the line.
-            let total = Daily::of(&draft.counted, self.cost.get())
-                .map(|part| part.returns[0].iter().sum::<f64>() * part.shares as f64 / daily.shares as f64);
-            draft.statistic(Metric::CumulativePnl, Ok(total), None)
+            // With the whole line's shares of capital, so that each spot is on the line.
+            let last = draft.counted.iter().filter_map(|row| row.facts.day).max();
+            let days = daily.days.partition_point(|day| Some(*day) <= last);
+            draft.statistic(Metric::CumulativePnl, Ok(Some(daily.returns[0][..days].iter().sum())), None)
         };
-        let shared = if daily.shares > 1 {
-            format!(" Up to {0} days' positions are open at once, so each day has 1/{0} of the capital.", daily.shares)
-        } else {
-            String::new()
+        let shared = match daily.shares.as_slice() {
+            [] | [1] => String::new(),
+            [shares] => {
+                format!(" Up to {shares} days' positions are open at once, so each day has 1/{shares} of the capital.")
+            }
+            horizons => format!(
+                " Each of its {} horizons has capital in proportion to its calls times their length.",
+                horizons.len()
+            ),
         };
         panel.plots.push(Plot {
             id: "pnl",

@@ -1,0 +1,81 @@
+//! Whether a metric beats its own baselines, for a gate that is run again as the record grows.
+
+use backsight_record::words::{counted, tally};
+use backsight_record::{Figure, Finding, Gauge, Result, Rule, Standing, Veto, WayOut};
+use backsight_stats::{ENOUGH_EVIDENCE, Turns};
+
+use super::judgement::{Judgement, MEND, failed, met, unproven};
+use super::{Gate, Holding};
+use crate::figures::{Dependence, Sample};
+use crate::gauges::Gauged;
+
+const OR_A_STUDY: &str = "register a study of a fixed size, which is judged once";
+
+/// What a record lacks to show a `better` however often it has been looked at. Nothing where it lacks nothing.
+fn too_short<R: Gauged>(sample: &Sample<R>, gauge: &Gauge) -> Option<String> {
+    let rows: Vec<&R> = sample.arrived(&R::measure(sample, gauge)).collect();
+    let dependence = Dependence::of(&rows);
+    // Where clusters cross the days, it is the days that grow from one look to the next.
+    let (periods, noun) =
+        dependence.units.crossing().map_or((&dependence.units, dependence.noun), |days| (days, "day"));
+    let answers = R::contest(sample, &rows, None, gauge)?.answers?;
+    let turns = Turns::of(&answers.said, &answers.outcomes, &answers.subjects, periods);
+    if turns.evidence() >= ENOUGH_EVIDENCE {
+        return None;
+    }
+    Some(match turns.periods_lacking() {
+        Some(more) => format!("about {} like these", counted(tally(more), &format!("more {noun}"))),
+        None => format!("more {noun}s"),
+    })
+}
+
+impl Gate<'_> {
+    /// Whether a study that was registered in time found this very edge.
+    fn has_won_a_study(&self, rule: &Rule, holding: &Holding, gauge: &Gauge) -> Result<bool> {
+        let studies = self.tables.study_results(self.ledger, Some(self.system))?;
+        Ok(studies.iter().flat_map(|study| &study.protocols).any(|protocol| {
+            let study = &protocol.study;
+            (study.system.as_str(), &study.dataset, study.metric, &study.within)
+                == (self.system, &holding.dataset, gauge.info.metric, &rule.within)
+                && study.baseline.is_none()
+                && study.threshold.is_none()
+                && protocol.standing == Standing::Registered
+                && protocol.figure.as_ref().is_some_and(|figure| figure.claim.finding == Finding::Better)
+        }))
+    }
+
+    pub(super) fn edge<R: Gauged>(
+        &self,
+        rule: &Rule,
+        holding: &Holding,
+        gauge: &Gauge,
+        sample: &mut Sample<R>,
+    ) -> Result<Option<(Figure, Judgement)>> {
+        let is_studied = self.has_won_a_study(rule, holding, gauge)?;
+        if is_studied {
+            sample.systems = 1;
+        }
+        let Some(figure) = R::own(sample, gauge)? else { return Ok(None) };
+        let claim = &figure.claim;
+        let next = claim.next.as_deref().unwrap_or("Record more rows.");
+        let judgement = match (claim.finding, claim.veto) {
+            (Finding::Better, _) if is_studied => met(&claim.text),
+            (Finding::Better, _) => match too_short(sample, gauge) {
+                None => met(&claim.text),
+                Some(more) => unproven(
+                    format!(
+                        "{} But a gate is run again and again, and so short a record could pass it once by luck.",
+                        claim.text
+                    ),
+                    format!("Record {more}, or {OR_A_STUDY}."),
+                )
+                .offering(WayOut::StartStudy),
+            },
+            (Finding::Worse, _) => failed(&claim.text, MEND),
+            (_, Some(Veto::Unanswered)) => holding.blame_gaps(unproven(&claim.text, next), gauge),
+            (_, Some(Veto::Systems)) => unproven(&claim.text, next).offering(WayOut::StartStudy),
+            _ => unproven(&claim.text, next),
+        };
+        Ok(Some((figure, judgement)))
+    }
+}

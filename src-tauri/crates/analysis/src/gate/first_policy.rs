@@ -1,0 +1,100 @@
+//! A policy from two answers: which version is in use, and what is good enough.
+
+use backsight_record::{
+    Error, Finite, Gauge, GoodEnough, Ledger, Material, Maturity, Metric, Policy, PolicyAnswers, PolicyQuestions,
+    Result, Rule, RuleKind,
+};
+
+use super::defaults::comparison;
+use super::{Gate, Holding};
+use crate::gauges::by_material;
+use crate::studies::free_id;
+use crate::tables::Tables;
+
+impl Gate<'_> {
+    /// The rates that "good enough" is asked of: those that lead its runs, or failing any, its accuracy.
+    fn rates(&self) -> Vec<(&Holding, Gauge)> {
+        let leads = || self.holdings.iter().flat_map(|holding| holding.leads.iter().map(move |gauge| (holding, gauge)));
+        let of_runs = leads().filter(|(_, gauge)| gauge.info.material != Material::Forecasts);
+        let rates: Vec<_> = of_runs.map(|(holding, gauge)| (holding, gauge.clone())).collect();
+        if !rates.is_empty() {
+            return rates;
+        }
+        let of_calls = leads().filter(|(_, gauge)| gauge.info.naive);
+        of_calls.filter_map(|(holding, _)| Some((holding, Gauge::new(Metric::Accuracy, None)?))).collect()
+    }
+
+    pub(super) fn questions(&self) -> Result<PolicyQuestions> {
+        let versions = self.tables.versions();
+        let is_beside = |datasets: &std::collections::BTreeSet<_>| {
+            self.holdings.iter().any(|own| datasets.contains(own.dataset.as_str()))
+        };
+        let others =
+            versions.list.iter().rev().filter(|other| *other.system != *self.system && is_beside(&other.datasets));
+        let others: Vec<String> = others.map(|other| other.system.to_string()).collect();
+        let before = others.iter().find(|other| versions.place(other) < versions.place(self.system));
+        let in_use = self.baseline.map(|baseline| baseline.system.to_string()).or_else(|| before.cloned());
+        let rate = match self.rates().first() {
+            Some((holding, gauge)) => {
+                by_material!(gauge.info.material, self.result(holding, gauge))?.map(|shown| shown.figure)
+            }
+            None => None,
+        };
+        let least = rate.as_ref().and_then(|rate| rate.interval.as_ref()).map(|interval| interval.low.get());
+        let shown = least.and_then(|least| Finite::new((least * 100.0).floor() / 100.0));
+        Ok(PolicyQuestions { others, in_use, rate, shown })
+    }
+
+    fn requirements(&self, good_enough: GoodEnough) -> Result<Vec<Rule>> {
+        let mut rules = self.defaults()?;
+        if good_enough != GoodEnough::Strict {
+            rules.retain(|rule| !matches!(rule.kind, RuleKind::Gates | RuleKind::Threshold));
+        }
+        // Later versions are held against the one in use, even where there is none yet.
+        for holding in &self.holdings {
+            for gauge in holding.leads.iter().filter(|gauge| gauge.info.paired && gauge.info.bounded) {
+                let rule = comparison(holding, gauge);
+                if self.baseline.is_none() || (good_enough == GoodEnough::NoWorse && !rules.contains(&rule)) {
+                    rules.push(rule);
+                }
+            }
+        }
+        match good_enough {
+            GoodEnough::AtLeast(least) if !self.rates().is_empty() => {
+                for (holding, gauge) in self.rates() {
+                    let (metric, dataset) = (Some(gauge.info.metric), Some(holding.dataset.clone()));
+                    rules.push(Rule { metric, dataset, at_least: Some(least), ..Rule::of(RuleKind::Threshold) });
+                }
+            }
+            GoodEnough::AtLeast(_) => {
+                return Err(Error::usage(format!("{} has no pass rate or accuracy to set a bar on.", self.system)));
+            }
+            GoodEnough::NoWorse if self.baseline.is_none() => {
+                return Err(Error::usage("To be no worse than the version in use, one must be named as in use."));
+            }
+            GoodEnough::NoWorse => rules
+                .iter_mut()
+                .filter(|rule| rule.kind == RuleKind::NonInferior)
+                .for_each(|rule| rule.maturity = Maturity::Gate),
+            GoodEnough::Strict => {}
+        }
+        Ok(rules)
+    }
+}
+
+impl Tables {
+    /// It amends the policy that governs the system, where one does.
+    pub fn policy_from(&self, ledger: &Ledger, answers: &PolicyAnswers) -> Result<Policy> {
+        let version = self.known_version(&answers.system)?;
+        let in_use = answers.in_use.as_deref().map(|name| self.known_version(name)).transpose()?;
+        let gate = Gate::new(self, ledger, &answers.system, in_use.filter(|in_use| in_use.system != version.system))?;
+        let datasets: Vec<String> = version.datasets.iter().map(ToString::to_string).collect();
+        let governing = super::decisions::governing(ledger, &datasets);
+        Ok(Policy {
+            id: governing.map_or_else(|| free_id("release", |id| ledger.policies.contains_key(id)), |policy| policy.id),
+            datasets,
+            shipped: answers.in_use.clone(),
+            requirements: gate.requirements(answers.good_enough)?,
+        })
+    }
+}

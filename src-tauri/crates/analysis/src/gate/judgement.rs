@@ -1,0 +1,59 @@
+//! How one requirement stands, and the line that says so.
+
+use backsight_record::{Figure, Filter, Fulfilment, RequirementResult, Rule, WayOut, conditions_of, within_in_words};
+
+pub(super) const MEND: &str = "Change the system so that it meets this, and evaluate the new version.";
+
+pub(super) struct Judgement {
+    pub state: Fulfilment,
+    pub reason: String,
+    /// What would meet it.
+    pub remedy: Option<String>,
+    pub way_out: Option<WayOut>,
+}
+
+impl Judgement {
+    pub fn offering(self, way_out: WayOut) -> Self {
+        Self { way_out: Some(way_out), ..self }
+    }
+}
+
+pub(super) fn met(reason: impl Into<String>) -> Judgement {
+    Judgement { state: Fulfilment::Met, reason: reason.into(), remedy: None, way_out: None }
+}
+
+pub(super) fn unproven(reason: impl Into<String>, remedy: impl Into<String>) -> Judgement {
+    Judgement { state: Fulfilment::Unproven, remedy: Some(remedy.into()), ..met(reason) }
+}
+
+pub(super) fn failed(reason: impl Into<String>, remedy: impl Into<String>) -> Judgement {
+    Judgement { state: Fulfilment::Failed, ..unproven(reason, remedy) }
+}
+
+pub(super) fn line(
+    rule: &Rule,
+    name: &str,
+    dataset: Option<&str>,
+    Judgement { state, reason, remedy, way_out }: Judgement,
+    shown: Option<(Figure, &Filter)>,
+) -> RequirementResult {
+    let within = within_in_words(&rule.within).map(|within| format!(", where {within}")).unwrap_or_default();
+    let (figure, filter) = shown.unzip();
+    RequirementResult {
+        name: format!("{name}{within}"),
+        kind: rule.kind,
+        dataset: dataset.map(str::to_owned),
+        state,
+        maturity: rule.maturity,
+        reason,
+        remedy,
+        way_out,
+        figure,
+        filter: filter.cloned().unwrap_or_default(),
+        diagnostics: Vec::new(),
+    }
+}
+
+pub(super) fn population(rule: &Rule) -> Filter {
+    Filter { conditions: conditions_of(&rule.within), ..Filter::default() }
+}

@@ -1,0 +1,94 @@
+//! How a system does, which is shown whatever its policy asks, and which every policy must ask something of.
+
+use backsight_record::{
+    Filter, Gauge, GaugeInfo, Material, Maturity, Metric, Policy, RequirementResult, Result, Rule, RuleKind,
+    ShownResult, WayOut,
+};
+
+use super::defaults::name;
+use super::judgement::{line, unproven};
+use super::{Gate, Holding};
+use crate::gauges::{Gauged, by_material, descriptive, gauged_in};
+
+/// The rows whose results a line blocks on. Cost, speed and how often a system answers are no results.
+fn asks_of(line: &RequirementResult) -> Option<(&str, Material)> {
+    use Metric::*;
+    let figure = line.figure.as_ref()?;
+    let material = match (line.kind, figure.metric) {
+        _ if line.maturity != Maturity::Gate => return None,
+        (RuleKind::Floor | RuleKind::Gates, _) => Material::Runs,
+        (_, Coverage | NearMiss | RightAbstentions | NeedlessAbstentions) => return None,
+        (_, MeanCost | MedianLatencyMs | P95LatencyMs) => return None,
+        (RuleKind::Edge | RuleKind::Threshold | RuleKind::NonInferior | RuleKind::Study, metric) => {
+            GaugeInfo::of(metric)?.material
+        }
+        _ => return None,
+    };
+    Some((&figure.dataset, material))
+}
+
+impl Gate<'_> {
+    pub(super) fn result<R: Gauged>(&self, holding: &Holding, gauge: &Gauge) -> Result<Option<ShownResult>> {
+        let (sample, filter) = gauged_in::<R>(self.tables, &Filter::default(), [&holding.dataset, self.system], gauge)?;
+        let Some(sample) = sample else { return Ok(None) };
+        let figure = R::own(&holding.read(&sample)?.described(), gauge)?;
+        Ok(figure.map(|figure| ShownResult { figure: descriptive(figure), filter }))
+    }
+
+    pub(super) fn results(&self) -> Result<Vec<ShownResult>> {
+        let mut results = Vec::new();
+        for holding in &self.holdings {
+            for gauge in &holding.leads {
+                results.extend(by_material!(gauge.info.material, self.result(holding, gauge))?);
+            }
+        }
+        Ok(results)
+    }
+
+    /// A line for each result that the policy governs and asks nothing of.
+    pub(super) fn unasked(
+        &self,
+        policy: &Policy,
+        results: &[ShownResult],
+        lines: &[RequirementResult],
+    ) -> Vec<RequirementResult> {
+        let asked: Vec<(&str, Material)> = lines.iter().filter_map(asks_of).collect();
+        // One that is unproven for want of rows has no figure, and holds already.
+        let is_of_results =
+            |kind| matches!(kind, RuleKind::Edge | RuleKind::Threshold | RuleKind::NonInferior | RuleKind::Study);
+        if lines.iter().any(|line| line.blocks() && line.figure.is_none() && is_of_results(line.kind)) {
+            return Vec::new();
+        }
+        let named = policy.datasets.iter().chain(policy.requirements.iter().filter_map(|rule| rule.dataset.as_ref()));
+        let named: Vec<&String> = named.collect();
+        let is_unasked = |ShownResult { figure, .. }: &&ShownResult| {
+            let is_governed = named.is_empty() || named.contains(&&figure.dataset) || asked.is_empty();
+            let material = GaugeInfo::of(figure.metric).map(|info| info.material);
+            is_governed && !asked.iter().any(|&(dataset, own)| dataset == figure.dataset && Some(own) == material)
+        };
+        let is_waived = |rule: &&Rule| {
+            rule.kind == RuleKind::NonInferior && rule.maturity == Maturity::Gate && self.baseline.is_none()
+        };
+        let waived = policy.requirements.iter().find(is_waived);
+        let hold = |ShownResult { figure, filter }: &ShownResult| {
+            let (rule, title, reason, remedy) = match waived {
+                Some(rule) => (
+                    rule,
+                    name(rule, None, None),
+                    "No version is shipped, and the policy asks nothing else of its results.",
+                    "Name the shipped version, or give the policy a threshold.",
+                ),
+                None => (
+                    &Rule::of(RuleKind::Complete),
+                    "The policy asks something of its results".to_owned(),
+                    "The policy asks nothing of its results, so it cannot say ship.",
+                    "Say in the policy what is good enough, such as a least pass rate.",
+                ),
+            };
+            let judgement =
+                unproven(format!("{reason} {}.", figure.with_label()), remedy).offering(WayOut::WritePolicy);
+            line(rule, &title, Some(&figure.dataset), judgement, Some((figure.clone(), filter)))
+        };
+        results.iter().filter(is_unasked).map(hold).collect()
+    }
+}

@@ -1,0 +1,58 @@
+//! The recommendation in words, and what would change it.
+
+use backsight_record::words::{count, counted, tally};
+use backsight_record::{Fulfilment, Maturity, RequirementResult, RuleKind};
+
+/// The recommendation in a sentence, and its reasons in another.
+pub(super) fn summary(system: &str, lines: &[RequirementResult]) -> (String, String) {
+    let blocking =
+        |state: Fulfilment| lines.iter().filter(|line| line.blocks() && line.state == state).collect::<Vec<_>>();
+    let (failed, unproven) = (blocking(Fulfilment::Failed), blocking(Fulfilment::Unproven));
+    let gates = tally(lines.iter().filter(|line| line.maturity == Maturity::Gate).count());
+    let noun = if gates < tally(lines.len()) { "blocking requirement" } else { "requirement" };
+    let share = |lines: &[&RequirementResult]| format!("{} of {}", count(tally(lines.len())), counted(gates, noun));
+    let more =
+        if unproven.is_empty() { String::new() } else { format!(", and {} unproven", count(tally(unproven.len()))) };
+    match (failed.first(), unproven.first()) {
+        (Some(first), _) => {
+            let regression = failed[1..].iter().find(|line| line.kind == RuleKind::NonInferior);
+            let reasons: Vec<&str> = regression.into_iter().chain([first]).map(|line| line.reason.as_str()).collect();
+            (format!("Hold {system}: {} failed{more}.", share(&failed)), reasons.join(" "))
+        }
+        (None, Some(first)) => (
+            format!("Hold {system} for lack of evidence: {} unproven.", share(&unproven)),
+            format!("Nothing has failed. {}", first.reason),
+        ),
+        (None, None) => {
+            let figures =
+                || lines.iter().filter(|line| line.maturity == Maturity::Gate).filter_map(|line| line.figure.as_ref());
+            let class = figures()
+                .map(|figure| figure.evidence_class)
+                .min()
+                .map(|class| format!("The weakest evidence behind this is {class}. "));
+            let detail = format!(
+                "{}It covers what was tested, and does not show that anything is profitable or safe.",
+                class.unwrap_or_default()
+            );
+            (format!("Ship {system}: {} of {} met.", count(gates), counted(gates, noun)), detail)
+        }
+    }
+}
+
+pub(super) fn would_change(lines: &[RequirementResult]) -> Vec<String> {
+    let mut remedies: Vec<String> = Vec::new();
+    for remedy in lines.iter().filter(|line| line.blocks()).filter_map(|line| line.remedy.as_ref()) {
+        remedies.extend((!remedies.contains(remedy)).then(|| remedy.clone()));
+    }
+    if remedies.is_empty() {
+        remedies.push(
+            "It would be held if a planned run went missing, or new rows left any requirement failed or unproven."
+                .to_owned(),
+        );
+        let watched = lines.iter().filter(|line| line.state != Fulfilment::Met);
+        remedies.extend(
+            watched.map(|line| format!("“{}” is {}, and would hold it if it were a gate.", line.name, line.state)),
+        );
+    }
+    remedies
+}

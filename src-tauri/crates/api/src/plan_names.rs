@@ -1,0 +1,98 @@
+//! Whether what a plan names is in the record. A slip in a name would otherwise hold a release for ever, or guard nothing.
+
+use std::collections::BTreeSet;
+
+use backsight_record::words::choices;
+use backsight_record::{Error, Failure, Ledger, Material, Policy, Result, Study};
+
+/// A failure is filed from something in the record, against a behaviour that its contract has.
+pub(crate) fn check_source(ledger: &Ledger, failure: &Failure) -> Result<()> {
+    let is = |given: &Option<String>, own: &str| given.as_ref().is_none_or(|given| given == own);
+    let mut runs = ledger
+        .runs
+        .keys()
+        .chain(ledger.planned.keys())
+        .filter(|key| *key.dataset == *failure.dataset && *key.system == *failure.system);
+    let contract = ledger.house_contract(&failure.dataset.as_str().into());
+    let is_owed =
+        contract.iter().flat_map(|contract| &contract.cases).any(|case| failure.case.as_deref() == Some(&case.id));
+    let is_run = failure.question.is_none()
+        && runs.any(|key| is_owed || (is(&failure.case, &key.case) && is(&failure.trial, &key.trial)));
+    let mut forecasts = ledger
+        .forecasts
+        .keys()
+        .filter(|key| *key.question.dataset == *failure.dataset && *key.system == *failure.system);
+    let is_forecast = failure.case.is_none() && forecasts.any(|key| is(&failure.question, &key.question.question));
+    if !is_run && !is_forecast {
+        return Err(Error::usage(format!(
+            "The failure {} is filed from a run or forecast of {} that the dataset {} does not have.",
+            failure.id, failure.system, failure.dataset
+        )));
+    }
+    match (&failure.behaviour, ledger.house_contract(&failure.suite().into())) {
+        (Some(id), Some(_))
+            if !ledger
+                .contracts
+                .iter()
+                .filter(|(key, _)| *key.1 == *failure.suite())
+                .filter_map(|(_, entry)| entry.current())
+                .any(|contract| contract.behaviours.iter().any(|own| *own.id == **id)) =>
+        {
+            Err(Error::usage(format!("The contract {} has no behaviour \"{id}\".", failure.suite()))
+                .hint("If no written behaviour covers it, add one to the contract."))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A guard is a case that its suite has run, plans or declares.
+pub(crate) fn check_guard(ledger: &Ledger, failure: &Failure) -> Result<()> {
+    let Some(guard) = &failure.guard else { return Ok(()) };
+    let suite = failure.suite();
+    let of_suite = ledger.contracts.iter().filter(|((_, dataset), _)| **dataset == *suite);
+    let contracts: Vec<_> = of_suite.filter_map(|(_, entry)| entry.current()).collect();
+    let run =
+        ledger.runs.keys().chain(ledger.planned.keys()).filter(|key| *key.dataset == *suite).map(|key| &*key.case);
+    let cases: BTreeSet<&str> =
+        contracts.iter().flat_map(|contract| &contract.cases).map(|case| &*case.id).chain(run).collect();
+    if cases.contains(guard.as_str()) {
+        return Ok(());
+    }
+    let known = choices(guard, "cases", &Vec::from_iter(cases));
+    Err(Error::usage(format!("The dataset {suite} has no case \"{guard}\" to guard the failure {}.", failure.id))
+        .hint(format!("{known} For a new case, file the failure with no guard, and name it once the suite has it.")))
+}
+
+/// A policy may come before any rows. Once its datasets have some, the version in use must be one of their systems.
+pub(crate) fn check_shipped(ledger: &Ledger, policy: &Policy) -> Result<()> {
+    let Some(shipped) = &policy.shipped else { return Ok(()) };
+    let of_runs = ledger.runs.keys().map(|key| (&key.dataset, &key.system));
+    let rows = of_runs.chain(ledger.forecasts.keys().map(|key| (&key.question.dataset, &key.system)));
+    let is_governed =
+        |dataset: &str| policy.datasets.is_empty() || policy.datasets.iter().any(|named| named == dataset);
+    let systems: BTreeSet<&str> =
+        rows.filter(|(dataset, _)| is_governed(dataset)).map(|(_, system)| &**system).collect();
+    if systems.is_empty() || systems.contains(shipped.as_str()) {
+        return Ok(());
+    }
+    Err(Error::usage(format!(
+        "The policy {} names \"{shipped}\" as the version in use, and there is no such system.",
+        policy.id
+    ))
+    .hint(choices(shipped, "systems", &Vec::from_iter(systems))))
+}
+
+/// Where a study's dataset has only rows of another kind than its metric needs, a sentence that says so.
+pub(crate) fn unscorable(ledger: &Ledger, study: &Study) -> Option<String> {
+    let has_runs = ledger.runs.keys().any(|key| *key.dataset == *study.dataset);
+    let has_forecasts = ledger.forecasts.keys().any(|key| *key.question.dataset == *study.dataset);
+    let (needed, held) = match study.gauge()?.info.material {
+        Material::Forecasts if has_runs && !has_forecasts => ("forecasts", "runs"),
+        Material::Runs | Material::Routes if has_forecasts && !has_runs => ("runs", "forecasts"),
+        _ => return None,
+    };
+    Some(format!(
+        "Its metric, {}, needs {needed}, and {} has only {held}. It can score nothing there.",
+        study.metric, study.dataset
+    ))
+}
