@@ -63,7 +63,7 @@ fn a_newer_format_is_refused_untouched() {
 fn an_edit_by_the_servers_administrator_is_caught() {
     let owner = firm();
     let edit = "SET session_replication_role = replica; \
-                UPDATE backsight.segment SET author = 'x' WHERE audience = 'client:Ash' AND sequence = 1";
+                UPDATE backsight_house.segment SET author = 'x' WHERE audience = 'client:Ash' AND sequence = 1";
     owner.server().sql("admin", edit).unwrap();
     let before = owner.server().contents();
     for login in ["owner", "alice"] {
@@ -73,4 +73,18 @@ fn an_edit_by_the_servers_administrator_is_caught() {
     owner.desk.write("in.csv", calls("s", 0..1));
     mentions(&owner.refusal("import in.csv"), &["damaged"]);
     assert_eq!(owner.server().contents(), before);
+}
+
+#[test]
+fn a_server_whose_clock_is_behind_the_record_backdates_nothing_for_a_client() {
+    let owner = Seat::team();
+    let ahead = "DO $$ DECLARE s backsight_house.segment; BEGIN \
+                 s := ('house', 1, 1, '', decode(repeat('00', 32), 'hex'), 'batch', 'b', sha256(''), 'a', 9e15, '', ''); \
+                 s.link := backsight.link_of(s); INSERT INTO backsight_house.segment SELECT s.*; END $$";
+    owner.server().sql("owner", ahead).unwrap();
+    let stamped = |audience: &str| {
+        let append = format!("SELECT stamped_us = 9e15 FROM backsight.append('{audience}', 'k', 'c', sha256(''), '')");
+        owner.server().sql("owner", &append).unwrap()
+    };
+    assert_eq!(["client:Ash", "shared", "house"].map(stamped), ["t", "t", "f"]);
 }

@@ -131,7 +131,7 @@ fn a_full_disk_loses_nothing_of_a_team_store() {
     // The server's own error for a full disk, at the last segment of a batch.
     let fill_up = "CREATE FUNCTION public.no_room() RETURNS trigger LANGUAGE plpgsql AS \
                    $$ BEGIN RAISE disk_full USING MESSAGE = 'No space left on device'; END $$; \
-                   CREATE TRIGGER no_room AFTER INSERT ON backsight.segment \
+                   CREATE TRIGGER no_room AFTER INSERT ON backsight_house.segment \
                    FOR EACH ROW WHEN (NEW.audience = 'house') EXECUTE FUNCTION public.no_room()";
     server.sql("admin", fill_up).unwrap();
     let before = server.contents();

@@ -5,20 +5,20 @@ use super::*;
 const AUDIENCES: &str = "SELECT string_agg(DISTINCT audience, ' ') FROM backsight.segment";
 const APPEND: &str = "backsight.append('client:Ash', 'forecast', 'by hand', sha256(''), '')";
 const CHANGES: [&str; 18] = [
-    "UPDATE backsight.segment SET author = 'x'",
-    "DELETE FROM backsight.segment",
-    "TRUNCATE backsight.segment",
-    "INSERT INTO backsight.segment SELECT * FROM backsight.segment",
-    "COPY backsight.segment FROM STDIN",
-    "DELETE FROM backsight.withheld",
-    "TRUNCATE backsight.withheld",
-    "INSERT INTO backsight.withheld SELECT * FROM backsight.segment",
-    "UPDATE backsight.member SET role = 'writer'",
-    "INSERT INTO backsight.member VALUES ('nemo', 'writer')",
+    "UPDATE backsight_house.segment SET author = 'x'",
+    "DELETE FROM backsight_house.segment",
+    "TRUNCATE backsight_house.segment",
+    "INSERT INTO backsight_house.segment SELECT * FROM backsight_house.segment",
+    "COPY backsight_house.segment FROM STDIN",
+    "DELETE FROM backsight_house.withheld",
+    "TRUNCATE backsight_house.withheld",
+    "INSERT INTO backsight_house.withheld SELECT * FROM backsight_house.segment",
+    "UPDATE backsight_house.member SET role = 'writer'",
+    "INSERT INTO backsight_house.member VALUES ('nemo', 'writer')",
     "UPDATE backsight.store SET begun = false",
     "SELECT backsight.admit('nemo', 'writer', '{}')",
-    "ALTER TABLE backsight.segment DISABLE ROW LEVEL SECURITY",
-    "DROP TRIGGER only_grows ON backsight.segment",
+    "ALTER TABLE backsight_house.segment DISABLE ROW LEVEL SECURITY",
+    "DROP TRIGGER only_grows ON backsight_house.segment",
     "CREATE TABLE backsight.mine ()",
     "SET ROLE owner",
     "SET SESSION AUTHORIZATION owner",
@@ -53,10 +53,10 @@ fn a_clients_login_reads_its_own_rows_and_the_shared_ones() {
     mentions(&server.sql("alice", &format!("SET ROLE wanda; SELECT {APPEND}")).unwrap_err(), &["only a writer"]);
     mentions(&server.sql("alice", &format!("SET row_security = off; {AUDIENCES}")).unwrap_err(), &["row-level"]);
 
-    let copied = server.sql("alice", "COPY backsight.segment (audience) TO STDOUT").unwrap();
+    let copied = server.sql("alice", "COPY (SELECT audience FROM backsight.segment) TO STDOUT").unwrap();
     assert!(copied.contains("client:Ash") && !copied.contains("Birch") && !copied.contains("house"), "{copied}");
     assert_eq!(server.sql("alice", "TABLE backsight.member").unwrap(), "alice|client_reader|{client:Ash}");
-    let statistics = "SELECT count(*) > 0 FROM pg_stats WHERE schemaname = 'backsight' AND tablename <> 'store'";
+    let statistics = "SELECT count(*) > 0 FROM pg_stats WHERE schemaname LIKE 'backsight%' AND tablename <> 'store'";
     assert_eq!(["admin", "alice"].map(|login| server.sql(login, statistics).unwrap()), ["t", "f"]);
 }
 
@@ -78,6 +78,8 @@ fn no_member_changes_anything_and_no_reader_appends_or_locks() {
     for login in ["alice", "harry", "wanda"] {
         for statement in CHANGES {
             denied(server, login, statement);
+            // Nor through the view of the same name, whatever reason PostgreSQL gives.
+            server.sql(login, &statement.replace("backsight_house.", "backsight.")).expect_err(statement);
         }
     }
     for login in ["alice", "harry", "nemo"] {
@@ -87,6 +89,8 @@ fn no_member_changes_anything_and_no_reader_appends_or_locks() {
             "SELECT backsight.lock_chains()",
             "SELECT FROM backsight.store FOR UPDATE",
             "BEGIN; LOCK backsight.segment",
+            "BEGIN; LOCK backsight_house.segment",
+            "SELECT backsight.reserve('run')",
         ] {
             denied(server, login, statement);
         }
@@ -99,15 +103,15 @@ fn even_the_owner_cannot_edit_delete_or_backdate() {
     let owner = firm();
     let server = owner.server();
     let before = server.contents();
-    let backdated = "DO $$ DECLARE s backsight.segment; BEGIN \
-                     SELECT * INTO s FROM backsight.segment WHERE audience = 'house' ORDER BY sequence DESC LIMIT 1; \
+    let backdated = "DO $$ DECLARE s backsight_house.segment; BEGIN \
+                     SELECT * INTO s FROM backsight_house.segment WHERE audience = 'house' ORDER BY sequence DESC LIMIT 1; \
                      s.sequence := s.sequence + 1; s.previous := s.link; s.link := backsight.link_of(s); \
-                     INSERT INTO backsight.segment SELECT s.*; END $$";
+                     INSERT INTO backsight_house.segment SELECT s.*; END $$";
     for statement in [
-        "UPDATE backsight.segment SET author = 'x'",
-        "DELETE FROM backsight.segment",
-        "TRUNCATE backsight.segment",
-        "DELETE FROM backsight.withheld",
+        "UPDATE backsight_house.segment SET author = 'x'",
+        "DELETE FROM backsight_house.segment",
+        "TRUNCATE backsight_house.segment",
+        "DELETE FROM backsight_house.withheld",
         backdated,
     ] {
         mentions(&server.sql("owner", statement).unwrap_err(), &["the record only grows"]);
@@ -120,11 +124,11 @@ fn appending_stamps_the_login_and_the_servers_clock_and_links_the_chain() {
     let owner = firm();
     let server = owner.server();
     let clock = || server.sql("admin", "SELECT (extract(epoch FROM clock_timestamp()) * 1e6)::bigint").unwrap();
-    let last = "SELECT link FROM backsight.segment WHERE audience = 'client:Ash' ORDER BY sequence DESC LIMIT 1";
+    let last = "SELECT link FROM backsight_house.segment WHERE audience = 'client:Ash' ORDER BY sequence DESC LIMIT 1";
     let (link, before) = (server.sql("admin", last).unwrap(), clock());
     server.sql("wanda", &format!("SELECT {APPEND}")).unwrap();
     let stamped = format!(
-        "SELECT author, time_us BETWEEN {before} AND {}, previous FROM backsight.segment WHERE batch = 'by hand'",
+        "SELECT author, time_us BETWEEN {before} AND {}, previous FROM backsight_house.segment WHERE batch = 'by hand'",
         clock()
     );
     assert_eq!(server.sql("admin", &stamped).unwrap(), format!("wanda|t|{link}"));

@@ -158,10 +158,10 @@ impl Server {
 
     /// A digest of every row of the store's tables.
     pub fn contents(&self) -> String {
-        let rows =
-            ["store", "member", "segment", "withheld"].map(|name| format!("SELECT t::text FROM backsight.{name} t"));
+        let rows = ["store", "member", "segment", "withheld"].map(|name| format!("SELECT t::text FROM {name} t"));
         let all = rows.join(" UNION ALL ");
-        self.sql("admin", &format!("SELECT md5(string_agg(line, '' ORDER BY line)) FROM ({all}) AS a (line)")).unwrap()
+        let digest = format!("SELECT md5(string_agg(line, '' ORDER BY line)) FROM ({all}) AS a (line)");
+        self.sql("admin", &format!("SET search_path = backsight_house, backsight; {digest}")).unwrap()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use backsight_record::words::listed;
 use backsight_record::{Audience, Error, Result, Scope};
-use backsight_store::{Member, TeamRole};
+use backsight_store::{FORMAT_VERSION, Member, TeamRole};
 
 use crate::Backsight;
 use crate::access::{IfAbsent, block_on};
@@ -15,9 +15,11 @@ impl Backsight {
         let team = self.team.as_ref().ok_or_else(|| {
             Error::usage("Only a team store needs setting up.").hint("Name one with --store postgres://…")
         })?;
+        let path = self.path.display();
         Ok(match block_on(team.set_up())? {
-            true => format!("Set up {}. This login owns it, and is its first writer.", self.path.display()),
-            false => format!("{} is already set up.", self.path.display()),
+            0 => format!("Set up {path}. This login owns it, and is its first writer."),
+            FORMAT_VERSION => format!("{path} is already set up."),
+            _ => format!("Upgraded {path} to format version {FORMAT_VERSION}. Earlier releases no longer open it."),
         })
     }
 
@@ -51,9 +53,13 @@ impl Backsight {
         ))
     }
 
+    /// It works on a store that is yet to be upgraded too, since shutting somebody out cannot wait.
     pub fn revoke(&self, login: &str) -> Result<String> {
-        self.check_writable()?;
-        self.with_store(IfAbsent::Fail, async |store| store.admit(login, None, &[]).await)?;
+        self.check_whole()?;
+        self.with_store(IfAbsent::Fail, async |store| {
+            store.check_writer()?;
+            store.admit(login, None, &[]).await
+        })?;
         Ok(format!("{login} now has no role, and reads nothing."))
     }
 }
