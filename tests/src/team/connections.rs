@@ -168,3 +168,34 @@ fn tls_that_was_asked_for_never_falls_back_to_plain_text() {
         mentions(&with(&owner, settings).refusal("checkpoint"), &["no secure connection"]);
     }
 }
+
+#[test]
+fn a_mistyped_or_empty_pgsslmode_never_turns_checking_off() {
+    let owner = with(&secured(), "sslrootcert=wrong.crt");
+    for (mode, cause) in [("verify_full", "no TLS mode"), ("", "no secure connection"), (" ", "no secure connection")] {
+        let output = owner.command("checkpoint").env("PGSSLMODE", mode).output().unwrap();
+        assert_eq!(output.status.code(), Some(2), "{mode:?}");
+        mentions(&printed(&output), &[cause]);
+    }
+}
+
+#[test]
+fn a_setting_that_only_looks_like_a_mode_never_turns_checking_off() {
+    let owner = secured();
+    for settings in ["sslrootcert=wrong.crt&pgsslmode=verify-full", "ssl-ca=wrong.crt", "ssl-root-cert=wrong.crt"] {
+        mentions(&with(&owner, settings).refusal("checkpoint"), &["no secure connection"]);
+    }
+}
+
+#[test]
+fn the_window_is_told_the_tls_settings_that_open_a_store_again() {
+    let owner = secured();
+    let settings_after = |settings: &str| {
+        let session = Session::start(Some(with(&owner, settings).store.into()));
+        caught_up(&session).store.unwrap().team.unwrap().tls
+    };
+    let settings = settings_after(&format!("sslmode=require&sslrootcert={}", owner.desk.path("right.crt").display()));
+    mentions(&settings, &["sslmode=verify-ca&sslrootcert=", "right.crt"]);
+    assert!(!settings.contains("secret"));
+    assert_eq!(settings_after(&settings), settings);
+}

@@ -18,11 +18,27 @@ pub struct Writer<'a> {
     pub(crate) store: &'a mut Store,
     /// The server's time, where it stamps the segments.
     stamped_us: Option<i64>,
+    /// The latest time in a file, before this batch.
+    latest_us: i64,
 }
 
 impl Store {
-    /// Fails for a slice, and for a login that only reads.
+    /// As `check_writer`, and fails for a team store that its owner has yet to upgrade.
     pub fn check_writable(&self) -> Result<()> {
+        self.check_writer()?;
+        if self.is_outdated_team() {
+            return Err(forbidden(&self.path, "it has an earlier format version, so it can only be read")
+                .hint("Its owner upgrades it, with `backsight team setup` or the window's Upgrade button."));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn is_outdated_team(&self) -> bool {
+        matches!(&self.backend, Backend::Team { team, .. } if team.is_outdated())
+    }
+
+    /// Fails for a slice, and for a login that only reads.
+    pub fn check_writer(&self) -> Result<()> {
         match (&self.seal, self.member()) {
             (Some(_), _) => Err(Error::new(
                 ErrorCode::Forbidden,
@@ -43,7 +59,7 @@ impl Store {
             }
             Backend::Team { .. } => self.execute("BEGIN; SELECT lock_chains()").await?,
         }
-        Ok(Writer { store: self, stamped_us: None })
+        Ok(Writer { store: self, stamped_us: None, latest_us: i64::MIN })
     }
 }
 
@@ -121,8 +137,13 @@ impl Writer<'_> {
         progress: &Progress,
     ) -> Result<Stamp> {
         self.upgrade().await?;
+        if let Backend::File(connection) = &mut self.store.backend {
+            let latest = sqlx::query_scalar("SELECT coalesce(max(time_us), 0) FROM segment");
+            self.latest_us = latest.fetch_one(connection).await.at(&self.store.path)?;
+        }
         let author = self.store.member().map_or(author, |member| &member.login);
-        let stamp = Stamp { batch: hex::encode(rand::random::<[u8; 8]>()).into(), author: author.into(), time };
+        let batch = hex::encode(rand::random::<[u8; 8]>()).into();
+        let stamp = Stamp { batch, author: author.into(), time, backdated: false };
         let indexes = self.append_traces(traces, &stamp, progress).await?;
         note.segments = tally(indexes.len()) + self.append(&indexes, &stamp, progress).await?;
         note.segments += self.append_packed(packed, &stamp, progress).await?;
@@ -182,6 +203,11 @@ impl Writer<'_> {
 
     /// Returns the segment's sequence number. A team store works out the header itself.
     async fn seal(&mut self, Packed { audience, kind, body_hash, body, .. }: Packed, stamp: &Stamp) -> Result<i64> {
+        let mut time_us = stamp.time.timestamp_micros();
+        // A client cannot see the house chain, which would show that the clock has gone back.
+        if audience != Audience::House {
+            time_us = time_us.max(self.latest_us);
+        }
         let (audience, path) = (audience.to_string(), self.store.path.clone());
         let head: Option<(i64, Vec<u8>)> = match &mut self.store.backend {
             Backend::Team { connection, .. } => {
@@ -212,7 +238,7 @@ impl Writer<'_> {
             batch: stamp.batch.to_string(),
             body_hash,
             author: stamp.author.to_string(),
-            time_us: stamp.time.timestamp_micros(),
+            time_us,
             link: Vec::new(),
             body,
         };

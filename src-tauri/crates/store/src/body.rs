@@ -56,6 +56,14 @@ pub(crate) fn write_line(lines: &mut Vec<u8>, record: &Record) -> Result<()> {
     Ok(())
 }
 
+/// The lines with a random field added to the last, which readers pass over. A client gets the hash of a body that is
+/// withheld from it, and could otherwise confirm a guess at that body.
+pub(crate) fn salted(lines: &[u8]) -> Vec<u8> {
+    let Some(open) = lines.strip_suffix(b"}\n") else { return lines.to_vec() };
+    let salt = format!(",\"salt\":\"{}\"}}\n", hex::encode(rand::random::<[u8; 16]>()));
+    [open, salt.as_bytes()].concat()
+}
+
 /// Each line that is not blank, without its end.
 pub(crate) fn each_line(lines: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut start = 0;

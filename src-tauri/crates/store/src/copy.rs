@@ -10,6 +10,7 @@ use crate::chain::{Sight, Walk};
 use crate::fault::damaged;
 use crate::load::Load;
 use crate::open::Making;
+use crate::private::create_private;
 use crate::segment::TRACES;
 use crate::{Head, Store};
 
@@ -26,7 +27,7 @@ impl Draft {
 
     pub(crate) async fn begin(path: &Path, making: Making) -> Result<(Self, Store)> {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let made = tempfile::Builder::new().make_in(folder, |draft| std::fs::File::create_new(draft));
+        let made = tempfile::Builder::new().make_in(folder, create_private);
         let temporary = made.map_err(|cause| Self::failed(path, &cause))?.into_temp_path();
         let store = Store::open_file(&temporary, making).await?;
         Ok((Self { temporary, path: path.to_owned() }, Store { path: path.to_owned(), ..store }))

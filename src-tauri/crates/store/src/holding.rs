@@ -1,11 +1,10 @@
 //! A scope's chains in memory, with every link checked. Most bodies stay compressed until something needs them, and are
 //! checked then.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use backsight_record::{Audience, Error, Instant, Name, Progress, Record, Result, Stamp, Stamped};
+use backsight_record::{Audience, Error, Name, Progress, Record, Result, Stamp, Stamped};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -79,19 +78,6 @@ impl Holding {
     pub(crate) fn damage(&self, fault: String) -> Error {
         self.team.iter().for_each(|team| team.forget());
         damaged(&self.path, fault)
-    }
-
-    /// A server stamps each segment as it comes. A batch was there only once its last one was.
-    pub(crate) fn share_times(&mut self) {
-        let mut latest: HashMap<Name, Instant> = HashMap::new();
-        for stamp in self.segments.iter().map(|held| &held.opened.stamp) {
-            latest.entry(stamp.batch.clone()).and_modify(|time| *time = stamp.time.max(*time)).or_insert(stamp.time);
-        }
-        for stamp in self.segments.iter_mut().map(|held| &mut held.opened.stamp) {
-            if let Some(&time) = latest.get(&stamp.batch).filter(|time| **time != stamp.time) {
-                *stamp = Arc::new(Stamp { time, ..Stamp::clone(stamp) });
-            }
-        }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -9,10 +9,11 @@ use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection, SqliteConnection};
 
 use crate::fault::{AtStore, BUSY, damaged, not_a_store, primary_code};
+use crate::private::{create_private, make_private};
 use crate::{Backend, Seal, Store};
 
 /// Rises whenever an older Backsight could misread a store.
-pub const FORMAT_VERSION: i64 = 3;
+pub const FORMAT_VERSION: i64 = 4;
 const APPLICATION_ID: i64 = 0x4253_4754;
 const FIRST_WITH_SLICES: i64 = 3;
 const WAIT_FOR_WRITER: Duration = Duration::from_secs(120);
@@ -57,6 +58,10 @@ impl Store {
         }
         // SQLite gives names such as `:memory:` and `file:…` a meaning of their own; an absolute path has none.
         let file = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        if create {
+            // Either it is there already, or SQLite will meet the same fault and report it.
+            create_private(&file).ok();
+        }
         let options = SqliteConnectOptions::new()
             .create_if_missing(create)
             .immutable(!create && is_archived(&file))
@@ -83,6 +88,9 @@ impl Opening<'_> {
             (APPLICATION_ID, version, _) if version > 0 => false,
             _ => return Err(not_a_store(self.path)),
         };
+        if is_new {
+            make_private(self.path);
+        }
         // On macOS, only `fullfsync` gets a write past the drive's own cache.
         sqlx::raw_sql("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
             .execute(&mut self.connection)

@@ -1,11 +1,12 @@
 //! Records into bodies that are ready to append. It needs no store, so several threads can do it at once.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use backsight_record::{Audience, Error, Record, Result};
 
 use crate::Index;
-use crate::body::{FULL_BODY_BYTES, body_hash, compress, write_line};
+use crate::body::{FULL_BODY_BYTES, body_hash, compress, salted, write_line};
 use crate::index::{Topics, print_of};
 
 /// A segment, but for its place in a chain.
@@ -20,6 +21,8 @@ pub struct Packed {
 
 impl Packed {
     pub(crate) fn new(audience: Audience, kind: &'static str, lines: &[u8]) -> Result<Self> {
+        let lines = if audience.client().is_some() { Cow::Owned(salted(lines)) } else { Cow::Borrowed(lines) };
+        let lines: &[u8] = &lines;
         let topics =
             Record::OF_QUESTIONS.contains(&kind).then(|| Topics::of(lines)).transpose().map_err(Error::internal)?;
         Ok(Self {

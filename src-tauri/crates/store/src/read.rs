@@ -2,6 +2,7 @@ use backsight_record::{Audience, Progress, Record, Result, Scope, Stamped, Trace
 use serde::{Deserialize, Serialize};
 
 use crate::chain::{Sight, Walk};
+use crate::clock::credit_times;
 use crate::fault::damaged;
 use crate::holding::Held;
 use crate::segment::{Segment, TRACES};
@@ -84,8 +85,11 @@ impl Store {
         let team = if let Backend::Team { team, .. } = &self.backend { Some(team.clone()) } else { None };
         let (mut holding, origin) =
             (Holding { segments: Vec::new(), path: self.path.clone(), team }, self.origin().await?);
+        let mut chains = Vec::new();
         for head in heads {
             let chain = self.chain(head).await?;
+            let start = holding.segments.len();
+            chains.push(start..start + chain.len());
             let mut walk = Walk::over(&chain, sight, &origin);
             for segment in chain {
                 progress.step("Reading the store", holding.segments.len(), total)?;
@@ -110,7 +114,7 @@ impl Store {
             holding.segments.iter().for_each(|held| census.count(&held.opened));
             census.faults().next().map_or(Ok(()), |fault| Err(holding.damage(fault)))?;
         }
-        holding.share_times();
+        credit_times(&mut holding.segments, &chains);
         Ok(holding)
     }
 

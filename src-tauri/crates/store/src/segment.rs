@@ -70,7 +70,8 @@ impl Segment {
             return Err(self.at("does not follow the segment before it"));
         }
         let time = Instant::from_timestamp_micros(self.time_us).ok_or_else(|| self.at("has an impossible time"))?;
-        let stamp = Stamp { batch: self.batch.as_str().into(), author: self.author.as_str().into(), time };
+        let stamp =
+            Stamp { batch: self.batch.as_str().into(), author: self.author.as_str().into(), time, backdated: false };
         Ok(Stamped { stamp: Arc::new(stamp), records: Vec::new() })
     }
 

@@ -66,7 +66,12 @@ impl Store {
     }
 
     pub(crate) async fn segment(&mut self, audience: &str, sequence: i64) -> Result<Segment> {
-        let query = "SELECT * FROM segment WHERE audience = $1 AND sequence = $2";
+        // A client's view would go through all of its segments to find the one.
+        let query = if self.member().is_some() && !self.sees_house() && !self.is_outdated_team() {
+            "SELECT * FROM readable_segments($1, $2)"
+        } else {
+            "SELECT * FROM segment WHERE audience = $1 AND sequence = $2"
+        };
         on_either!(self, |connection| sqlx::query_as(query).bind(audience).bind(sequence).fetch_one(connection).await)
     }
 

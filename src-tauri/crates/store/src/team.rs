@@ -1,26 +1,34 @@
 //! Reaching a team store on PostgreSQL. Its password is held in memory, and is in no name or message.
 
 use std::collections::HashMap;
-use std::net::IpAddr;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use backsight_record::{Error, ErrorCode, Result};
-use sqlx::postgres::{PgConnectOptions, PgSslMode};
+use sqlx::postgres::PgConnectOptions;
 use sqlx::{ConnectOptions, PgConnection};
+use url::Url;
 
 use crate::fault::{AtStore, disconnected, forbidden};
 use crate::members::member_of;
 use crate::open::{FORMAT_VERSION, newer};
 use crate::segment::Segment;
+use crate::tls::Tls;
 use crate::{Backend, Head, Store, TeamRole};
 
 const PATIENCE: Duration = Duration::from_secs(15);
 /// Each with the format version that it brings the database to.
-const MIGRATIONS: [(i64, &str); 1] = [(3, include_str!("../../../../migrations/postgres/0001_team_store.sql"))];
-const SETTINGS: &str = "SET search_path = backsight; SET lock_timeout = '120s'; SET synchronous_commit = on; \
-                        SET default_transaction_isolation = 'read committed'; \
+const MIGRATIONS: [(i64, &str); 2] = [
+    (3, include_str!("../../../../migrations/postgres/0001_team_store.sql")),
+    (4, include_str!("../../../../migrations/postgres/0002_house_schema.sql")),
+];
+/// PostgreSQL passes over a schema that the login may not use. So the house finds the tables, and a client finds the
+/// views that have their names.
+const SETTINGS: &str = "SET search_path = backsight_house, backsight; \
+    SET lock_timeout = '120s'; SET synchronous_commit = on; \
+    SET default_transaction_isolation = 'read committed'; \
     SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3; \
     SET idle_in_transaction_session_timeout = '15min'";
 /// Longer than the wait for a lock, and than a long chain takes over a slow line.
@@ -35,6 +43,9 @@ pub(crate) async fn patiently<T>(work: impl Future<Output = sqlx::Result<T>>) ->
 pub struct Team {
     options: PgConnectOptions,
     shown: PathBuf,
+    tls_settings: String,
+    /// As of the last connection.
+    is_outdated: AtomicBool,
     /// What the server has already sent, by audience.
     chains: Mutex<HashMap<String, Vec<Segment>>>,
 }
@@ -71,30 +82,14 @@ impl Team {
             .split_once("://")
             .and_then(|(_, rest)| rest.split_once(['/', '?', '#']))
             .map_or("", |(_, after)| after);
-        let setting = |name: &str| after_host.split(['?', '&']).find_map(|setting| setting.strip_prefix(name));
         let is_whole = !after_host.split(['?', '&']).any(|part| part.contains('@') && !part.starts_with("ssl"));
         let is_sound = |options: &PgConnectOptions| {
             is_whole && !options.get_database().is_some_and(|name| name.contains("password="))
         };
         let mut options: PgConnectOptions = address.parse().ok().filter(is_sound).ok_or_else(unreadable)?;
-        let authority = setting("sslrootcert=").map(str::to_owned).or_else(|| std::env::var("PGSSLROOTCERT").ok());
-        // With an escape in it, the name is the driver's to decode.
-        if let Some(file) = authority.as_ref().filter(|file| !file.contains('%') && !Path::new(file).exists()) {
-            return Err(Error::usage(format!("There is no certificate authority's file at {file}.")));
-        }
+        let tls = Tls::of(&Url::parse(address).map_err(|_| unreadable())?, &options)?;
+        options = options.ssl_mode(tls.mode);
         let host = options.get_host().to_owned();
-        let is_local = options.get_socket().is_some()
-            || host.starts_with('/')
-            || host == "localhost"
-            || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback());
-        let is_stated = after_host.contains("sslmode=")
-            || after_host.contains("ssl-mode=")
-            || std::env::var_os("PGSSLMODE").is_some();
-        if !is_stated && (!is_local || authority.is_some()) {
-            options = options.ssl_mode(PgSslMode::VerifyFull);
-        } else if authority.is_some() && matches!(options.get_ssl_mode(), PgSslMode::Require) {
-            options = options.ssl_mode(PgSslMode::VerifyCa);
-        }
         if let Some(password) = password.filter(|password| !password.is_empty()) {
             options = options.password(password);
         }
@@ -103,6 +98,8 @@ impl Team {
         Ok(Self {
             options: options.application_name("backsight").disable_statement_logging(),
             shown,
+            tls_settings: tls.settings,
+            is_outdated: AtomicBool::new(false),
             chains: Mutex::default(),
         })
     }
@@ -110,6 +107,16 @@ impl Team {
     /// Its address, without the password.
     pub fn shown(&self) -> &Path {
         &self.shown
+    }
+
+    /// What to add to the shown address, after a `?`, to check the server as it is checked now.
+    pub fn tls_settings(&self) -> &str {
+        &self.tls_settings
+    }
+
+    /// Whether it has an earlier format version. It is then read as it is, and not written to.
+    pub fn is_outdated(&self) -> bool {
+        self.is_outdated.load(Ordering::Relaxed)
     }
 
     async fn reach(&self) -> Result<PgConnection> {
@@ -143,8 +150,9 @@ impl Team {
             .hint("Its owner can give one, with `backsight team grant`.")
     }
 
-    /// Makes the tables, or brings them to this format version. The login becomes the owner. Says whether anything was done.
-    pub async fn set_up(&self) -> Result<bool> {
+    /// Makes the tables, or brings them to this format version. The login becomes the owner. Returns the version that
+    /// it had, which is 0 for none.
+    pub async fn set_up(&self) -> Result<i64> {
         let mut connection = self.reach().await?;
         sqlx::raw_sql("BEGIN").execute(&mut connection).await.at(&self.shown)?;
         let version = self.version(&mut connection).await?.unwrap_or(0);
@@ -152,7 +160,7 @@ impl Team {
             sqlx::raw_sql(migration).execute(&mut connection).await.at(&self.shown)?;
         }
         sqlx::raw_sql("COMMIT").execute(&mut connection).await.at(&self.shown)?;
-        Ok(version < FORMAT_VERSION)
+        Ok(version)
     }
 
     pub(crate) fn recall(&self, head: &Head) -> Vec<Segment> {
@@ -178,13 +186,11 @@ impl Team {
 impl Store {
     pub async fn connect(team: &Arc<Team>) -> Result<Self> {
         let (mut connection, path) = (team.reach().await?, team.shown.clone());
-        if team.version(&mut connection).await? != Some(FORMAT_VERSION) {
-            return Err(Error::new(
-                ErrorCode::NotAStore,
-                format!("{} is not set up for this version of Backsight.", path.display()),
-            )
-            .hint("Its owner sets it up, with `backsight team setup`."));
-        }
+        let Some(version) = team.version(&mut connection).await? else {
+            return Err(Error::new(ErrorCode::NotAStore, format!("{} is not set up for Backsight.", path.display()))
+                .hint("Its owner sets it up, with `backsight team setup`."));
+        };
+        team.is_outdated.store(version < FORMAT_VERSION, Ordering::Relaxed);
         let member = member_of(&mut connection).await.at(&path)?.ok_or_else(|| team.no_role())?;
         if member.role != TeamRole::Writer {
             // One moment's view, so that a body is never found withheld before the record that says so.

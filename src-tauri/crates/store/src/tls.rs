@@ -1,0 +1,92 @@
+//! How a team store's certificate is checked. Only a setting that plainly says so turns the check off.
+
+use std::net::IpAddr;
+use std::path::Path;
+
+use backsight_record::{Error, Result};
+use sqlx::postgres::{PgConnectOptions, PgSslMode};
+use url::{Url, form_urlencoded};
+
+pub(crate) struct Tls {
+    pub mode: PgSslMode,
+    /// The settings to give with the address another day, as a URL's query. Empty where nothing was asked or checked.
+    pub settings: String,
+}
+
+/// An empty variable is one that is not set.
+fn variable(name: &str) -> Option<String> {
+    let value = std::env::var_os(name)?.to_string_lossy().trim().to_owned();
+    if value.is_empty() { None } else { Some(value) }
+}
+
+/// The driver takes several spellings, and the last that is given.
+fn setting(address: &Url, names: &[&str]) -> Option<String> {
+    let given = address.query_pairs().filter(|(name, _)| names.contains(&name.as_ref()));
+    given.last().map(|(_, value)| value.into_owned())
+}
+
+fn is_loopback(host: &str) -> bool {
+    host == "localhost" || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback())
+}
+
+fn is_local(address: &Url, options: &PgConnectOptions) -> bool {
+    // With `hostaddr`, the host is only the name on the certificate.
+    if setting(address, &["hostaddr"]).or_else(|| variable("PGHOSTADDR")).is_some_and(|ip| !is_loopback(&ip)) {
+        return false;
+    }
+    options.get_socket().is_some() || options.get_host().starts_with('/') || is_loopback(options.get_host())
+}
+
+fn name_of(mode: PgSslMode) -> &'static str {
+    match mode {
+        PgSslMode::Disable => "disable",
+        PgSslMode::Allow => "allow",
+        PgSslMode::Prefer => "prefer",
+        PgSslMode::Require => "require",
+        PgSslMode::VerifyCa => "verify-ca",
+        PgSslMode::VerifyFull => "verify-full",
+    }
+}
+
+/// The driver would take a mode that it does not know for `prefer`, which checks nothing.
+fn mode_of_environment() -> Result<Option<PgSslMode>> {
+    let Some(name) = variable("PGSSLMODE") else { return Ok(None) };
+    match name.parse() {
+        Ok(mode) => Ok(Some(mode)),
+        Err(_) => Err(Error::usage(format!("PGSSLMODE is \"{name}\", which is no TLS mode, so nothing was sent."))
+            .hint("Set it to verify-full, verify-ca, require, prefer, allow or disable, or leave it unset.")),
+    }
+}
+
+impl Tls {
+    /// `options` are what the driver read from the address.
+    pub fn of(address: &Url, options: &PgConnectOptions) -> Result<Self> {
+        let authority =
+            setting(address, &["sslrootcert", "ssl-root-cert", "ssl-ca"]).or_else(|| variable("PGSSLROOTCERT"));
+        if let Some(file) = &authority
+            && !Path::new(file).exists()
+        {
+            return Err(Error::usage(format!("There is no certificate authority's file at {file}.")));
+        }
+        let is_in_address = setting(address, &["sslmode", "ssl-mode"]).is_some();
+        let stated = if is_in_address { Some(options.get_ssl_mode()) } else { mode_of_environment()? };
+        let mode = match stated {
+            Some(PgSslMode::Require) if authority.is_some() => PgSslMode::VerifyCa,
+            Some(mode) => mode,
+            None if authority.is_none() && is_local(address, options) => PgSslMode::Prefer,
+            None => PgSslMode::VerifyFull,
+        };
+
+        // A weak mode that came from the environment must not outlast it.
+        let is_checked = matches!(mode, PgSslMode::VerifyCa | PgSslMode::VerifyFull);
+        let mut settings = form_urlencoded::Serializer::new(String::new());
+        if is_checked || is_in_address {
+            settings.append_pair("sslmode", name_of(mode));
+        }
+        if is_checked && let Some(file) = &authority {
+            let file = std::path::absolute(file).unwrap_or_else(|_| file.into());
+            settings.append_pair("sslrootcert", &file.to_string_lossy());
+        }
+        Ok(Self { mode, settings: settings.finish() })
+    }
+}
