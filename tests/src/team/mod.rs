@@ -23,11 +23,14 @@ mod alike;
 mod connections;
 mod copying;
 mod durability;
+mod guessing;
 mod plain_sql;
 mod relay;
 mod roles;
+mod runners;
 mod secrets;
 mod server;
+mod upgrading;
 
 use std::process::{Command, Output};
 use std::sync::Arc;

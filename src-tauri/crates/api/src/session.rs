@@ -17,7 +17,7 @@ use specta::Type;
 use crate::access::{in_data_folder, lock};
 use crate::demo::holds_demo;
 use crate::market::{is_unsettled, uses_market};
-use crate::{Access, Backsight, ImportReport, ImportRequest, Inspection, default_store};
+use crate::{Access, Backsight, ImportReport, ImportRequest, Inspection, catch_panic, default_store};
 
 const DEMO_FILE: &str = "demo.backsight";
 /// How long a poll waits for a refresh before it answers with the progress so far.
@@ -60,6 +60,15 @@ pub struct StoreInfo {
     pub as_of: Option<DecisionLine>,
     pub clients: u32,
     pub access: Access,
+    pub team: Option<TeamInfo>,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct TeamInfo {
+    /// How its certificate is checked, as an address's query. It holds no password.
+    pub tls: String,
+    /// It has an earlier format version, and can only be read until its owner upgrades it.
+    pub outdated: bool,
 }
 
 #[derive(Default)]
@@ -124,6 +133,10 @@ fn describe(store: &Backsight, progress: &Progress) -> Result<StoreInfo> {
             snapshot.outline.audiences.values().flatten().filter_map(Audience::client).collect::<HashSet<_>>().len(),
         ),
         access,
+        team: store
+            .team
+            .as_ref()
+            .map(|team| TeamInfo { tls: team.tls_settings().to_owned(), outdated: team.is_outdated() }),
     })
 }
 
@@ -144,11 +157,14 @@ impl Session {
     pub fn status(self: &Arc<Self>) -> Status {
         if !self.polling.swap(true, Ordering::AcqRel) {
             let (session, (done, finished)) = (self.clone(), mpsc::channel::<()>());
-            std::thread::spawn(move || {
+            let polling = std::thread::Builder::new().spawn(move || {
                 session.refresh();
                 session.polling.store(false, Ordering::Release);
                 drop(done);
             });
+            if polling.is_err() {
+                self.polling.store(false, Ordering::Release);
+            }
             finished.recv_timeout(PATIENCE).ok();
         }
         let progress = lock(&self.work).iter().find_map(|progress| progress.info());
@@ -177,11 +193,11 @@ impl Session {
         };
     }
 
-    /// Runs work whose progress the window shows, and which it can cancel.
+    /// Runs work whose progress the window shows, and which it can cancel. A panic in it is an error like any other.
     fn watch<T>(&self, work: impl FnOnce(&Progress) -> Result<T>) -> Result<T> {
         let progress = Arc::new(Progress::default());
         lock(&self.work).push(progress.clone());
-        let result = work(&progress);
+        let result = catch_panic(|| work(&progress));
         lock(&self.work).retain(|other| !Arc::ptr_eq(other, &progress));
         result
     }

@@ -40,9 +40,8 @@ fn discreet(error: clap::Error) -> clap::Error {
 
 fn main() -> ExitCode {
     let arguments = arguments::Arguments::try_parse().unwrap_or_else(|error| discreet(error).exit());
-    match terminal::with_progress(|progress| commands::run(&arguments, progress))
-        .and_then(|output| output.print(arguments.json))
-    {
+    let run = || terminal::with_progress(|progress| commands::run(&arguments, progress))?.print(arguments.json);
+    match backsight_api::catch_panic(run) {
         Ok(status) => ExitCode::from(status as u8),
         Err(error) => {
             terminal::print_error(&error);

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use backsight_api::words::{count, tally, visible};
-use backsight_api::{Error, ErrorCode, Problems, Progress, Result};
+use backsight_api::{Error, ErrorCode, Problems, Progress, Result, catch_panic};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use serde_json::Value;
@@ -156,7 +156,8 @@ pub fn interruptible<T>(
                 }
             }
         });
-        let done = work();
+        // The handler keeps a sender for good, so the thread ends only when it is told to.
+        let done = catch_panic(work);
         sender.send(false).ok();
         done
     })

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
-use std::sync::mpsc::{Sender, channel};
+use std::sync::mpsc::{Receiver, Sender, channel};
 
 use backsight_formats::Spool;
 use backsight_record::words::{count, counted, ratio, tally};
@@ -17,10 +17,11 @@ use super::in_words;
 use super::judging::is_command;
 use super::program::Program;
 use super::runner::{COMMAND, Finished, Queue, Runner};
-use crate::Backsight;
+use super::sole_runner::SoleRunner;
 use crate::access::{IfAbsent, now};
 use crate::batches::given;
 use crate::reach::Reach;
+use crate::{Backsight, catch_panic};
 
 const TRIALS: u32 = 3;
 
@@ -114,7 +115,7 @@ impl RunRequest {
 impl Backsight {
     fn store_runs(&self, finished: &[Finished], spool: &Spool, report: &mut RunReport) -> Result<()> {
         let decide = |ledger: &Ledger| {
-            // Another runner of the same plan may have got there first.
+            // An import may have brought the same run meanwhile.
             let new: Vec<&Finished> = finished.iter().filter(|(run, ..)| !ledger.runs.contains_key(&run.key)).collect();
             let mut records: Vec<Record> = Vec::new();
             for (run, verdicts, _) in &new {
@@ -140,28 +141,42 @@ impl Backsight {
         self.append_with(Reach::Outline, spool, IfAbsent::Fail, &Progress::default(), decide).map(drop)
     }
 
-    fn drive(&self, runner: &Runner, report: &mut RunReport) -> Result<()> {
-        let (results, finished) = channel();
+    /// Stores runs as they end, until every worker has. It takes the receiver, so that however it ends, no worker is
+    /// left waiting to hear that its run was stored.
+    fn store_as_they_end(
+        &self,
+        finished: Receiver<Finished>,
+        runner: &Runner,
+        sole: &mut SoleRunner,
+        report: &mut RunReport,
+    ) -> Result<()> {
+        let mut held = Ok(());
+        loop {
+            let done = report.already_there + report.ran;
+            runner.progress.step("Running cases", done as usize, report.planned as usize).ok();
+            let Ok(first) = finished.recv() else { return held };
+            let ready: Vec<Finished> = std::iter::once(first).chain(finished.try_iter()).collect();
+            self.store_runs(&ready, &runner.spool, report)?;
+            // Runs in progress are paid for, so they are still stored when no more may start.
+            held = held.and_then(|()| sole.check());
+            if held.is_ok() {
+                for (.., worker) in &ready {
+                    worker.send(()).ok();
+                }
+            }
+        }
+    }
+
+    fn drive(&self, runner: &Runner, sole: &mut SoleRunner, report: &mut RunReport) -> Result<()> {
         std::thread::scope(|scope| {
+            let (results, finished) = channel();
             let work = |results: Sender<Finished>| {
-                move || runner.work(&results).inspect_err(|_| runner.queue().halt = Some(String::new()))
+                move || catch_panic(|| runner.work(&results)).inspect_err(|_| runner.queue().halt = Some(String::new()))
             };
             let workers: Vec<_> =
                 (0..runner.request.jobs.unwrap_or(1)).map(|_| scope.spawn(work(results.clone()))).collect();
             drop(results);
-            let mut stored = Ok(());
-            loop {
-                runner
-                    .progress
-                    .step("Running cases", (report.already_there + report.ran) as usize, report.planned as usize)
-                    .ok();
-                let Ok(first) = finished.recv() else { break };
-                let ready: Vec<Finished> = std::iter::once(first).chain(finished.try_iter()).collect();
-                stored = stored.and_then(|()| self.store_runs(&ready, &runner.spool, report));
-                for (.., worker) in ready.iter().filter(|_| stored.is_ok()) {
-                    worker.send(()).ok();
-                }
-            }
+            let stored = self.store_as_they_end(finished, runner, sole, report);
             workers
                 .into_iter()
                 .try_for_each(|worker| worker.join().map_err(|_| Error::internal("a worker stopped"))?)
@@ -176,13 +191,15 @@ impl Backsight {
         program.find()?;
         let (audience, dataset) =
             self.import_suite(&std::iter::once(&request.suite).chain(&request.profile).collect::<Vec<_>>(), progress)?;
+        let system = given(&request.system).unwrap_or_else(|| "unnamed".into());
+        let like = RunKey { audience, dataset, system, round: given(&request.round), ..RunKey::default() };
+        // Before the record is read, so that what has run and what was spent cannot be out of date.
+        let mut sole = SoleRunner::take(self, &like)?;
         let snapshot = self.refresh(progress)?;
         let (ledger, version) = (&snapshot.outline, program.version());
         let contract = ledger
-            .whole_contract(&audience, &dataset)
+            .whole_contract(&like.audience, &like.dataset)
             .ok_or_else(|| Error::usage("The suite was invalidated, so it cannot be run."))?;
-        let system = given(&request.system).unwrap_or_else(|| "unnamed".into());
-        let like = RunKey { audience, dataset, system, round: given(&request.round), ..RunKey::default() };
         let plan = request.plan(&contract, &like)?;
 
         let another =
@@ -240,7 +257,7 @@ impl Backsight {
             queue,
             progress,
         };
-        self.drive(&runner, &mut report)?;
+        self.drive(&runner, &mut sole, &mut report)?;
         report.missing = report.planned - report.already_there - report.ran;
         if progress.is_cancelled() && report.missing > 0 {
             let recorded = ratio(report.planned - report.missing, report.planned);

@@ -1,11 +1,12 @@
 //! A workbook with real dates and numbers, a frozen header, and a sheet that says what it holds.
 
 use backsight_record::words::{count, tally};
-use backsight_record::{Error, Moment, Result, Zone};
+use backsight_record::{Error, ErrorCode, Moment, Result, Zone};
 use chrono::{Datelike, NaiveDateTime, NaiveTime};
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
 use super::{ABOUT, Sheet, Typed};
+use crate::text::guarded;
 
 const MOST_ROWS: usize = 1_048_575;
 const LONGEST_CELL: usize = 32_767;
@@ -60,6 +61,15 @@ fn fill(sheet: &Sheet) -> Result<Vec<u8>, XlsxError> {
     book.save_to_buffer()
 }
 
+fn no_room() -> Error {
+    let folder = std::env::temp_dir();
+    Error::new(
+        ErrorCode::Io,
+        format!("Cannot write the workbook's rows to the temporary folder, {}.", folder.display()),
+    )
+    .hint("Free some space there, or export it as .csv, .parquet or .jsonl.")
+}
+
 pub(super) fn workbook(sheet: &Sheet) -> Result<Vec<u8>> {
     let refusal = |why: String| Err(Error::usage(why).hint("Narrow it, or export it as .csv, .parquet or .jsonl."));
     if sheet.rows.len() > MOST_ROWS {
@@ -74,6 +84,11 @@ pub(super) fn workbook(sheet: &Sheet) -> Result<Vec<u8>> {
             "A workbook's cell holds at most 32,767 characters, and {} in row {row} has more.",
             sheet.header[column]
         )),
-        None => fill(sheet).map_err(Error::internal),
+        // The library keeps the rows in a temporary file, and panics when a write to that fails.
+        None => match guarded(sheet.name, || Ok(fill(sheet))) {
+            Ok(Ok(bytes)) => Ok(bytes),
+            Ok(Err(XlsxError::TempFileError(..))) | Err(_) => Err(no_room()),
+            Ok(Err(cause)) => Err(Error::internal(cause)),
+        },
     }
 }
