@@ -10,11 +10,13 @@ import { FormFoot } from "../controls/FormFoot";
 import { Modal } from "../controls/Modal";
 import { announce } from "../controls/toasts";
 
+type Props = { issuer: string; isNewKey: boolean; onClose: () => void };
+
 /** The slice's own fingerprint is not shown: copying it from here would confirm nothing. */
-export function AcceptDialog({ issuer, onClose }: { issuer: string; onClose: () => void }) {
+export function AcceptDialog({ issuer, isNewKey, onClose }: Props) {
   const [fingerprint, setFingerprint] = useState("");
   const accept = useMutation({
-    mutationFn: () => call(commands.acceptIssuer(fingerprint)),
+    mutationFn: () => call(commands.acceptIssuer(fingerprint, isNewKey)),
     onSuccess: async (said) => {
       await refreshStatus();
       announce(said);
@@ -36,6 +38,12 @@ export function AcceptDialog({ issuer, onClose }: { issuer: string; onClose: () 
             Anyone can sign a slice under any name. Get the issuer’s fingerprint by another way than the file came, such
             as a call or a letter. Once it is accepted, this computer recognises their later slices.
           </p>
+          {isNewKey && (
+            <p>
+              <b>You have accepted another key for {issuer}.</b> Ask them, by a way that you already trust, whether they
+              have a new one. Their earlier key stays accepted.
+            </p>
+          )}
           <Field
             label="The fingerprint that they gave you"
             data-testid="accept-fingerprint"
@@ -54,7 +62,7 @@ export function AcceptDialog({ issuer, onClose }: { issuer: string; onClose: () 
           cancel="Not now"
           onCancel={onClose}
         >
-          Accept
+          {isNewKey ? "Accept the new key" : "Accept"}
         </FormFoot>
       </form>
     </Modal>

@@ -6,7 +6,7 @@ import { counted } from "../controls/words";
 import { AcceptDialog } from "./AcceptDialog";
 
 export function SliceBanner({ slice }: { slice: SliceInfo }) {
-  const { client, issuer, issued_at, accepted, verifies, faults, withheld } = slice;
+  const { client, issuer, issued_at, accepted, other_key, verifies, faults, withheld } = slice;
   const [accepting, setAccepting] = useState(false);
   const isSound = accepted && verifies;
   return (
@@ -16,16 +16,23 @@ export function SliceBanner({ slice }: { slice: SliceInfo }) {
       data-testid="slice-banner"
       data-tone={isSound ? "plain" : "amber"}
       data-accepted={accepted}
+      data-other-key={other_key}
       data-verifies={verifies}
     >
       <Icon name={isSound ? "check" : "warning"} />
       <p>
         <b>The slice of {client},</b> {accepted ? "from" : "said to be from"} {issuer}, as of {issued_at}.
         <span>
-          {verifies ? "It verifies, and is read-only. " : <b>It does not verify: {faults[0]}. Ask for a new one. </b>}
-          {accepted ? (
-            "You have accepted the issuer’s fingerprint."
+          {verifies ? (
+            "It verifies, and is read-only. "
           ) : (
+            <b>
+              It does not verify: {faults[0]}. {!other_key && "Ask for a new one. "}
+            </b>
+          )}
+          {accepted && "You have accepted the issuer’s fingerprint."}
+          {other_key && "It may be forged. Do not rely on it unless they tell you that they have a new key."}
+          {!accepted && !other_key && (
             <>
               <b>The issuer is unconfirmed</b> until you enter the fingerprint that they gave you.
             </>
@@ -35,10 +42,10 @@ export function SliceBanner({ slice }: { slice: SliceInfo }) {
       </p>
       {!accepted && (
         <button className="button" data-testid="accept-issuer" onClick={() => setAccepting(true)}>
-          Confirm the issuer…
+          {other_key ? "They have a new key…" : "Confirm the issuer…"}
         </button>
       )}
-      {accepting && <AcceptDialog issuer={issuer} onClose={() => setAccepting(false)} />}
+      {accepting && <AcceptDialog issuer={issuer} isNewKey={other_key} onClose={() => setAccepting(false)} />}
     </div>
   );
 }

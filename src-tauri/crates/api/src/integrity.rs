@@ -7,6 +7,7 @@ use backsight_store::{Store, Verification, checkpoint};
 
 use crate::Backsight;
 use crate::access::IfAbsent;
+use crate::issuers::{Trust, other_key_fault, trust};
 
 /// A store too damaged to open has failed to verify, which is an answer and no error.
 fn answered(verification: Result<Verification>) -> Result<Verification> {
@@ -17,13 +18,28 @@ fn answered(verification: Result<Verification>) -> Result<Verification> {
 }
 
 impl Backsight {
+    /// A slice that is whole still fails if it has an accepted issuer's name and another key.
+    fn with_issuer_checked(&self, verification: Verification) -> Result<Verification> {
+        if !verification.consistent || self.team.is_some() {
+            return Ok(verification);
+        }
+        let seal = self.with_store(IfAbsent::Fail, async |store| Ok(store.seal().cloned()))?;
+        if let Some(seal) = seal
+            && trust(&seal.fingerprint, &seal.manifest.issuer)? == Trust::OtherKey
+        {
+            return Ok(Verification::new(verification.segments, vec![other_key_fault(&seal.manifest.issuer)]));
+        }
+        Ok(verification)
+    }
+
     pub fn verify(&self, progress: &Progress) -> Result<Verification> {
         self.verify_against(None, progress)
     }
 
     /// With a checkpoint, also that the record leads through it.
     pub fn verify_against(&self, checkpoint: Option<&str>, progress: &Progress) -> Result<Verification> {
-        let (verification, scope) = (self.verify_record(checkpoint, progress)?, self.confined(&Scope::Everything));
+        let verification = self.with_issuer_checked(self.verify_record(checkpoint, progress)?)?;
+        let scope = self.confined(&Scope::Everything);
         if !verification.consistent || !self.has_cache() {
             return Ok(verification);
         }
@@ -34,7 +50,7 @@ impl Backsight {
         })
     }
 
-    /// The store alone, without its cache.
+    /// The store alone, without its cache or what this reader knows of its issuer.
     pub(crate) fn verify_record(&self, checkpoint: Option<&str>, progress: &Progress) -> Result<Verification> {
         let scope = self.confined(&Scope::Everything);
         answered(self.with_store(IfAbsent::Fail, async |store| store.verify_within(&scope, checkpoint, progress).await))
@@ -43,7 +59,7 @@ impl Backsight {
     /// That this slice holds all of an earlier one, from the same issuer.
     pub fn verify_extends(&self, earlier: &Path, progress: &Progress) -> Result<Verification> {
         let earlier = Self::existing(earlier)?;
-        answered(self.with_store(IfAbsent::Fail, async |store: &mut Store| {
+        let verification = answered(self.with_store(IfAbsent::Fail, async |store: &mut Store| {
             if store.seal().is_none() || earlier.team.is_some() {
                 return Err(Error::usage("Only a slice can be held against an earlier slice.")
                     .hint("Hold a store against a checkpoint."));
@@ -51,7 +67,8 @@ impl Backsight {
             let mut earlier = earlier.open(IfAbsent::Fail).await?;
             let verification = store.extends(&mut earlier, progress).await;
             earlier.close().await.and(verification)
-        }))
+        }))?;
+        self.with_issuer_checked(verification)
     }
 
     /// A short line that stands for the whole record, to keep elsewhere.

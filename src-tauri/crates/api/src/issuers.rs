@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use backsight_record::words::cause_of;
 use backsight_record::{Error, ErrorCode, Result};
 use backsight_store::IssuerKey;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::access::in_data_folder;
 
@@ -59,21 +60,77 @@ pub fn issuer_fingerprint() -> Result<String> {
     Ok(key()?.fingerprint())
 }
 
+/// What this reader knows of the key that a slice is signed with.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Trust {
+    Accepted,
+    Unconfirmed,
+    /// An issuer of that name is accepted, and this key is not one of theirs.
+    OtherKey,
+}
+
+/// A name without the differences that a reader would overlook: case, spacing, punctuation, Unicode form, and
+/// characters that do not show.
+fn plain_name(name: &str) -> String {
+    // Unicode counts these two blanks as letters.
+    let fillers = ['\u{115f}', '\u{1160}'];
+    let folded = name.nfkc().collect::<String>().to_uppercase().to_lowercase();
+    folded.nfkc().filter(|letter| letter.is_alphanumeric() && !fillers.contains(letter)).collect()
+}
+
+/// Each fingerprint with its issuer's name. A list that cannot be read is an error, or it would let any key pass.
+fn accepted_issuers() -> Result<Vec<(String, String)>> {
+    let Ok(path) = in_data_folder(ACCEPTED) else { return Ok(Vec::new()) };
+    let lines = match std::fs::read_to_string(&path) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        lines => lines.map_err(|cause| failed(&path, &cause))?,
+    };
+    let mut issuers = Vec::new();
+    for (fingerprint, name) in lines.lines().filter_map(|line| line.trim().split_once(' ')) {
+        // A line that was edited by hand may have lost its quotes.
+        let name = serde_json::from_str::<String>(name).unwrap_or_else(|_| name.to_owned());
+        issuers.push((fingerprint.to_owned(), name));
+    }
+    Ok(issuers)
+}
+
 /// A key is accepted under one name, so that one issuer cannot sign as another.
-fn entry(fingerprint: &str, issuer: &str) -> String {
-    format!("{fingerprint} {}", serde_json::Value::from(issuer))
+pub(crate) fn trust(fingerprint: &str, issuer: &str) -> Result<Trust> {
+    let plain = plain_name(issuer);
+    let mut namesakes = accepted_issuers()?;
+    namesakes.retain(|(_, name)| plain_name(name) == plain);
+    if namesakes.iter().any(|(key, name)| key == fingerprint && name == issuer) {
+        Ok(Trust::Accepted)
+    } else if namesakes.is_empty() || namesakes.iter().any(|(key, _)| key == fingerprint) {
+        Ok(Trust::Unconfirmed)
+    } else {
+        Ok(Trust::OtherKey)
+    }
 }
 
-pub(crate) fn is_accepted(fingerprint: &str, issuer: &str) -> bool {
-    let accepted = in_data_folder(ACCEPTED).ok().and_then(|path| std::fs::read_to_string(path).ok());
-    accepted.is_some_and(|lines| lines.lines().any(|line| line.trim() == entry(fingerprint, issuer)))
+/// The fault of a slice that has [`Trust::OtherKey`].
+pub(crate) fn other_key_fault(issuer: &str) -> String {
+    format!("it is signed as {issuer}, with another key than the one that you accepted under that name")
 }
 
-pub(crate) fn accept(fingerprint: &str, issuer: &str) -> Result<()> {
+/// An issuer's earlier keys stay accepted, so that its earlier slices still verify.
+pub(crate) fn accept(fingerprint: &str, issuer: &str, is_new_key: bool) -> Result<()> {
+    match trust(fingerprint, issuer)? {
+        Trust::Accepted => return Ok(()),
+        Trust::OtherKey if !is_new_key => {
+            let message = format!("You have accepted another key for {issuer}, so nothing was accepted.");
+            return Err(Error::new(ErrorCode::Conflict, message).hint(
+                "Ask them, by a way that you already trust, whether they have a new key. If so, accept the \
+                 fingerprint that they give you with --new-key.",
+            ));
+        }
+        Trust::OtherKey | Trust::Unconfirmed => {}
+    }
     let path = in_data_folder(ACCEPTED)?;
     let add = || {
         path.parent().map(std::fs::create_dir_all).transpose()?;
-        writeln!(std::fs::OpenOptions::new().create(true).append(true).open(&path)?, "{}", entry(fingerprint, issuer))
+        let mut list = std::fs::OpenOptions::new().create(true).append(true).open(&path)?;
+        writeln!(list, "{fingerprint} {}", serde_json::Value::from(issuer))
     };
-    if is_accepted(fingerprint, issuer) { Ok(()) } else { add().map_err(|cause| failed(&path, &cause)) }
+    add().map_err(|cause| failed(&path, &cause))
 }
