@@ -4,6 +4,7 @@ import type { StoreInfo } from "../bindings";
 import { Icon } from "../controls/Icon";
 import type { Actions } from "../shell/actions";
 import { roleInWords } from "../team/roles";
+import { OutdatedBanner } from "./OutdatedBanner";
 import { PastBanner } from "./PastBanner";
 import { SliceBanner } from "./SliceBanner";
 
@@ -28,6 +29,7 @@ export function Banners({ store, actions }: { store: StoreInfo; actions: Actions
           </span>
         </p>
       )}
+      {store.team?.outdated && <OutdatedBanner isWriter={member?.role === "writer"} />}
       {slice && <SliceBanner key={store.path} slice={slice} />}
       {preview !== null && (
         <div className="banner" role="status" data-testid="preview-banner">

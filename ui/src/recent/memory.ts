@@ -32,6 +32,10 @@ export function lastPageOf(path: string): Page | null {
   return recents.get().find((recent) => recent.path === path)?.page ?? null;
 }
 
+export function tlsOf(path: string): string {
+  return recents.get().find((recent) => recent.path === path)?.tls ?? "";
+}
+
 /** Those to offer: not the one that is open, nor the demo, which has its own way in. */
 export function useRecents(open: string | undefined): Listed[] {
   return useObserved(recents).filter(({ path, demo }) => path !== open && !demo);

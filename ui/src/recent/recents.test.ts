@@ -19,3 +19,8 @@ test("what cannot be read is dropped", () => {
   for (const saved of [null, "{", "null", "{}", '[null, 1, {"path": 1}]']) expect(parseRecents(saved)).toEqual([]);
   expect(parseRecents('[{"path": "a", "name": "a", "page": "gone"}]')).toEqual([recent("a")]);
 });
+
+test("a team store keeps its TLS settings", () => {
+  const team = { ...recent("postgres://ann@db:5432/evals"), tls: "sslmode=verify-full" };
+  expect(parseRecents(JSON.stringify(withRecent([], team)))).toEqual([team]);
+});

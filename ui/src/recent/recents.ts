@@ -3,7 +3,14 @@ import { PAGES, type Page } from "../shell/place";
 const MOST_RECENTS = 10;
 
 /** A store that was open on this computer. A team store's `path` is its address, which never holds a password. */
-export type Recent = { path: string; name: string; demo: boolean; page: Page | null };
+export type Recent = {
+  path: string;
+  name: string;
+  demo: boolean;
+  page: Page | null;
+  /** How a team store's certificate was checked, as an address's query. */
+  tls?: string;
+};
 
 /** What was saved may be from another version, or damaged. Whatever cannot be read is dropped. */
 export function parseRecents(saved: string | null): Recent[] {
@@ -15,9 +22,10 @@ export function parseRecents(saved: string | null): Recent[] {
   }
   if (!Array.isArray(list)) return [];
   return list.flatMap((entry: Partial<Record<keyof Recent, unknown>> | null) => {
-    const { path, name, demo, page } = entry ?? {};
+    const { path, name, demo, page, tls } = entry ?? {};
     if (typeof path !== "string" || typeof name !== "string") return [];
-    return { path, name, demo: demo === true, page: PAGES.find((known) => known === page) ?? null };
+    const recent: Recent = { path, name, demo: demo === true, page: PAGES.find((known) => known === page) ?? null };
+    return typeof tls === "string" ? { ...recent, tls } : recent;
   });
 }
 

@@ -11,18 +11,31 @@ import { Field } from "../controls/Field";
 import { FormFoot } from "../controls/FormFoot";
 import { Modal } from "../controls/Modal";
 import { Choice } from "../plans/fields";
-import { addressOf, isPort, type Server, type Tls } from "./address";
+import { addressOf, checksCertificate, isPort, type Server, type Tls } from "./address";
 
 const TLS_CHOICES = [
   ["default", "Default"],
   ["verify-full", "Encrypt, and verify the certificate"],
+  ["verify-ca", "Encrypt, and verify only the authority"],
   ["require", "Encrypt only"],
+  ["prefer", "Encrypt if the server offers it"],
+  ["allow", "Encrypt if the server insists"],
+  ["disable", "Do not encrypt"],
 ] as const;
+
+/** The others are offered only for a store that was last opened with one. */
+const USUAL_TLS: Tls[] = ["default", "verify-full", "require"];
+
+const UNPROTECTED = "The records may travel as plain text, and another server could pose as this one.";
 
 const TLS_MEANINGS: Record<Tls, string> = {
   default: "The certificate is verified, unless the server is on this computer or PGSSLMODE says otherwise.",
   "verify-full": "The certificate must name this host, and come from a known authority or the one in this file.",
+  "verify-ca": "The certificate must come from a known authority or the one in this file, and may name any host.",
   require: "The certificate is not checked, so another server could pose as this one.",
+  prefer: UNPROTECTED,
+  allow: UNPROTECTED,
+  disable: UNPROTECTED,
 };
 
 /** `known` is what the form starts with. */
@@ -97,11 +110,11 @@ export function ConnectDialog({ known, onClose }: { known: Server; onClose: () =
               label="TLS"
               testId="connect-tls"
               value={server.tls}
-              options={TLS_CHOICES}
+              options={TLS_CHOICES.filter(([tls]) => USUAL_TLS.includes(tls) || tls === known.tls)}
               disabled={connect.isPending}
               onChoose={(tls) => edit({ tls })}
             />
-            {server.tls === "verify-full" && (
+            {checksCertificate(server.tls) && (
               <Field label="Authority file" placeholder="Optional: the path of a .pem file" {...field("authority")} />
             )}
           </div>

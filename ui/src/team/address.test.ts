@@ -41,3 +41,12 @@ test("a remembered address fills in the form, and a file does not", () => {
   });
   expect(serverOf("/stores/a@b:1/c.backsight")).toBeNull();
 });
+
+test("a remembered store is reached with the TLS settings that it had", () => {
+  const address = "postgres://ann@localhost:5432/evals";
+  for (const settings of ["sslmode=verify-full", "sslmode=verify-ca&sslrootcert=%2Fca.pem", "sslmode=disable"]) {
+    const server = serverOf(address, settings);
+    expect(server && addressOf(server)).toBe(`${address}?${settings}`);
+  }
+  expect(serverOf(address, "sslmode=verify-full&sslrootcert=%2Fmy+ca.pem")?.authority).toBe("/my ca.pem");
+});

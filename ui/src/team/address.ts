@@ -1,4 +1,10 @@
-export type Tls = "default" | "verify-full" | "require";
+const TLS_MODES = ["verify-full", "verify-ca", "require", "prefer", "allow", "disable"] as const;
+
+export type Tls = "default" | (typeof TLS_MODES)[number];
+
+export function checksCertificate(tls: Tls): boolean {
+  return tls === "verify-full" || tls === "verify-ca";
+}
 
 /** The password is no part of this, so that it cannot end up in an address. */
 export type Server = { host: string; port: string; database: string; login: string; tls: Tls; authority: string };
@@ -18,13 +24,16 @@ export function addressOf({ host, port, database, login, tls, authority }: Serve
   const server = `${ipv6 ? `[${ipv6}]` : encoded(host)}:${port.trim() || "5432"}`;
   const options = [
     tls !== "default" && `sslmode=${tls}`,
-    tls === "verify-full" && authority.trim() !== "" && `sslrootcert=${encoded(authority)}`,
+    checksCertificate(tls) && authority.trim() !== "" && `sslrootcert=${encoded(authority)}`,
   ].filter(Boolean);
   return `postgres://${encoded(login)}@${server}/${encoded(database)}${options.length > 0 ? `?${options.join("&")}` : ""}`;
 }
 
-/** The form for a team store that was open before. Null for a file. */
-export function serverOf(address: string): Server | null {
+/** The form for a team store that was open before, with the TLS settings that it had. Null for a file. */
+export function serverOf(address: string, tlsSettings = ""): Server | null {
   const [, login, host, port, database] = /^postgres:\/\/(.*)@(.*):(\d+)\/(.*)$/.exec(address) ?? [];
-  return login && host && port && database ? { ...NO_SERVER, login, host, port, database } : null;
+  if (!login || !host || !port || !database) return null;
+  const settings = new URLSearchParams(tlsSettings);
+  const tls = TLS_MODES.find((mode) => mode === settings.get("sslmode")) ?? "default";
+  return { login, host, port, database, tls, authority: settings.get("sslrootcert") ?? "" };
 }
