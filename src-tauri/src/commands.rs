@@ -272,8 +272,11 @@ commands! {
         let Some(path) = dialogs::store_to_write(&window, "Save the slice", "slice") else { return Ok(None) };
         session.write(|store, progress| store.issue_slice(&request, &path, progress)).map(Some)
     }
-    fn accept_issuer(session, _window, fingerprint: String) -> String {
-        session.write(|store, progress| store.accept_issuer(&fingerprint, progress))
+    fn accept_issuer(session, _window, fingerprint: String, new_key: bool) -> String {
+        session.write(|store, progress| store.accept_issuer(&fingerprint, new_key, progress))
+    }
+    fn upgrade_team(session, _window) -> String {
+        session.write(|store, _| store.set_up_team())
     }
     fn connect(session, _window, address: String, password: Option<String>, set_up: bool) -> () {
         session.connect(&address, password.as_deref(), set_up)

@@ -58,7 +58,8 @@ fn a_whole_file_can_come_from_standard_input() {
 fn a_call_settled_by_prices_is_witnessed_only_if_it_was_stored_before_its_move_began() {
     let timing_if_stored_at = |stored: &str| {
         let batch = |time: &str, lines: &[&str]| {
-            let stamp = Stamp { batch: time.into(), author: "tester".into(), time: time.parse().unwrap() };
+            let stamp =
+                Stamp { batch: time.into(), author: "tester".into(), time: time.parse().unwrap(), backdated: false };
             Stamped {
                 stamp: stamp.into(),
                 records: lines.iter().map(|line| serde_json::from_str(line).unwrap()).collect(),

@@ -12,6 +12,8 @@ mod desk;
 mod edges;
 mod evaluating;
 mod exporting;
+#[cfg(unix)]
+mod guards;
 mod honesty;
 mod importing;
 mod integrity;

@@ -229,7 +229,7 @@ fn writes(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
         store.revoke("login"),
     );
     assert!(ask!(log, store.set_up_team()).is_err() && ask!(log, store.members()).is_err());
-    assert!(ask!(log, store.accept_issuer("0000", progress)).is_err());
+    assert!(ask!(log, store.accept_issuer("0000", false, progress)).is_err());
     assert!(ask!(log, store.review(&review(&hidden.review), progress)).is_err());
     asks!(log, store.import(&ImportRequest { dry_run: true, ..import.clone() }, progress));
     assert!(!elsewhere.exists());

@@ -1,7 +1,9 @@
 //! The record in the right hands: slices, withheld batches, verifying, and backups.
 
 mod backups;
+mod clocks;
 mod isolation;
+mod salts;
 mod slices;
 mod stores;
 mod surface;

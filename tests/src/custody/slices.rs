@@ -103,7 +103,7 @@ fn the_issuer_is_unconfirmed_until_this_reader_accepts_its_fingerprint() {
     stranger.write(STORE, bytes(&house, STORE));
     issue(&stranger, SLICE);
     reader.write(SLICE, bytes(&stranger, SLICE));
-    assert!(!is_accepted(&reader));
+    mentions(&faults(&reader, IN_SLICE), &["another key"]);
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn records(agent: u64, number: usize, call: &Call, answer: Answer) -> [Record; 3
 fn panels(records: Vec<Record>, query: &Query, extent: Extent) -> Vec<Panel> {
     let time = date(9000).and_hms_opt(0, 0, 0).unwrap().and_utc();
     let ledger = Ledger::new(vec![Stamped {
-        stamp: Arc::new(Stamp { batch: "batch".into(), author: "simulation".into(), time }),
+        stamp: Arc::new(Stamp { batch: "batch".into(), author: "simulation".into(), time, backdated: false }),
         records,
     }]);
     Tables::new(&ledger, time).unwrap().report(query, extent).unwrap().panels

@@ -60,6 +60,26 @@ async fn a_slice_is_issued_previewed_and_accepted_by_its_client() {
 }
 
 #[tokio::test]
+async fn a_slice_under_an_accepted_name_with_another_key_is_flagged_until_that_key_is_accepted() {
+    let desk = Desk::with("client,question,probability\nAcme,a,0.9\n");
+    let issue = |file: &str| desk.json(&format!("slice Acme --issuer House --out {file}"))["fingerprint"].clone();
+    let first = issue("first.backsight");
+    desk.text(&format!("--store first.backsight accept {}", text(&first)));
+    std::fs::remove_file(desk.path("data/backsight/issuer.key")).unwrap();
+    let second = issue("second.backsight");
+    // The window has a data folder of its own.
+    std::fs::rename(desk.path("data"), desk.path("home")).unwrap();
+
+    let window = Window::open_on(&desk, &desk.path("second.backsight").display().to_string()).await;
+    let banner = |verifies: bool| format!("{}[data-verifies={verifies}]", id("slice-banner"));
+    window.sees(&banner(false), &["does not verify", "another key", "may be forged"]).await;
+    window.click(&id("accept-issuer"), "new key").await;
+    window.choose("accept-fingerprint", text(&second)).await;
+    window.click(&id("accept-submit"), "").await;
+    window.sees(&banner(true), &["You have accepted"]).await;
+}
+
+#[tokio::test]
 async fn the_connect_form_opens_a_team_store_with_a_password() {
     let owner = Seat::team();
     owner.import("system,question,probability,outcome\nv1,a,0.7,1\nv1,b,0.4,0\n", "");

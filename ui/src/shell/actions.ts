@@ -6,7 +6,7 @@ import { call, faultOf } from "../backend/call";
 import { refreshStatus } from "../backend/status";
 import { commands, type StoreInfo } from "../bindings";
 import { announce, announceFailure } from "../controls/toasts";
-import { markMissing } from "../recent/memory";
+import { markMissing, tlsOf } from "../recent/memory";
 import { NO_SERVER, serverOf } from "../team/address";
 import type { Dialog, PlainDialog } from "./Dialogs";
 import { isOffered, type Page } from "./place";
@@ -79,7 +79,7 @@ export function useActions({ store, move, onDialog, togglePalette }: Setting) {
 
   const openRecent = (path: string) => {
     // Its password was never kept, so a team store is opened through its form.
-    const server = serverOf(path);
+    const server = serverOf(path, tlsOf(path));
     if (server) {
       onDialog({ name: "connect", server });
       return;

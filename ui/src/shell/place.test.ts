@@ -27,6 +27,7 @@ function store(fields: Partial<StoreInfo>): StoreInfo {
     as_of: null,
     clients: 0,
     access: HOUSE,
+    team: null,
     ...fields,
   };
 }

@@ -20,10 +20,11 @@ export function useNavigation(store: StoreInfo | null): Navigation {
   if (place !== trail.place) setTrail(startingAt(place));
 
   const { path, name, demo } = store ?? {};
+  const tls = store?.team?.tls ?? "";
   const page = place.preview === null ? place.page : null;
   useEffect(() => {
-    if (path && name) remember({ path, name, demo: demo === true, page });
-  }, [path, name, demo, page]);
+    if (path && name) remember({ path, name, demo: demo === true, page, tls });
+  }, [path, name, demo, page, tls]);
 
   return {
     place,

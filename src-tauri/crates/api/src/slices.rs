@@ -13,6 +13,7 @@ use specta::Type;
 use crate::access::{IfAbsent, author, now};
 use crate::batches::given;
 use crate::clients::in_words;
+use crate::issuers::Trust;
 use crate::snapshot::Snapshot;
 use crate::{Backsight, issuers};
 
@@ -56,7 +57,9 @@ pub struct SliceInfo {
     pub fingerprint: String,
     /// This reader has accepted that fingerprint. Until then, the issuer is unconfirmed.
     pub accepted: bool,
-    /// Its signature, every link and every body hold.
+    /// This reader has accepted another key under the issuer's name.
+    pub other_key: bool,
+    /// Its signature, every link and every body hold, and it has no other key than its issuer's.
     pub verifies: bool,
     pub faults: Vec<String>,
     pub withheld: u32,
@@ -211,29 +214,45 @@ impl Backsight {
             None => self.verify_record(None, progress).map(|found| snapshot.verification.get_or_init(|| found))?,
         };
         let Manifest { client, issuer, issued_at, heads } = seal.manifest;
+        let trust = issuers::trust(&seal.fingerprint, &issuer)?;
+        let other_key = trust == Trust::OtherKey;
+        let verifies = verification.consistent && !other_key;
         let (issued_at, accepted, withheld) = (
             Moment::to_the_second(issued_at).written_in(snapshot.outline.zone()),
-            issuers::is_accepted(&seal.fingerprint, &issuer),
+            trust == Trust::Accepted,
             withheld(&snapshot.outline),
         );
         let text = [
             Some(format!(
                 "The slice of {client}, from {issuer}, as of {issued_at}. It {}.",
-                if verification.consistent { "verifies" } else { "does not verify" }
+                if verifies { "verifies" } else { "does not verify" }
             )),
-            (!accepted)
-                .then(|| format!("The issuer is unconfirmed until you accept its fingerprint, {}.", seal.fingerprint)),
+            match trust {
+                Trust::Accepted => None,
+                Trust::Unconfirmed => {
+                    Some(format!("The issuer is unconfirmed until you accept its fingerprint, {}.", seal.fingerprint))
+                }
+                Trust::OtherKey => Some(format!(
+                    "It is signed with another key than the one that you accepted for {issuer}, and may be forged. \
+                     If they tell you of a new key, accept it with `accept FINGERPRINT --new-key`."
+                )),
+            },
             (withheld > 0)
                 .then(|| format!("Withheld, as filed under the wrong client: {}.", counted(withheld, "import"))),
         ];
-        let (text, faults) = (text.into_iter().flatten().collect::<Vec<_>>().join(" "), verification.faults.clone());
+        let text = text.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        let mut faults = verification.faults.clone();
+        if other_key {
+            faults.push(issuers::other_key_fault(&issuer));
+        }
         access.slice = Some(SliceInfo {
             client,
             issuer,
             issued_at,
             fingerprint: seal.fingerprint,
             accepted,
-            verifies: verification.consistent,
+            other_key,
+            verifies,
             faults,
             withheld,
             checkpoint: checkpoint(&heads),
@@ -242,8 +261,9 @@ impl Backsight {
         Ok(access)
     }
 
-    /// Takes the issuer's key as theirs, if this is the fingerprint that the slice is signed with.
-    pub fn accept_issuer(&self, fingerprint: &str, progress: &Progress) -> Result<String> {
+    /// Takes the issuer's key as theirs, if this is the fingerprint that the slice is signed with. Where another
+    /// key is accepted under that name, the reader must say that this is a new one.
+    pub fn accept_issuer(&self, fingerprint: &str, is_new_key: bool, progress: &Progress) -> Result<String> {
         let slice =
             self.access(progress)?.slice.ok_or_else(|| Error::usage("The store is no slice, so it has no issuer."))?;
         let digits = |text: &str| text.to_lowercase().replace(|letter: char| !letter.is_ascii_alphanumeric(), "");
@@ -253,7 +273,7 @@ impl Backsight {
             )
             .hint("Check it with the issuer. If it is theirs, this slice is not."));
         }
-        issuers::accept(&slice.fingerprint, &slice.issuer)?;
+        issuers::accept(&slice.fingerprint, &slice.issuer, is_new_key)?;
         Ok(format!("Accepted the key of {}.", slice.issuer))
     }
 }

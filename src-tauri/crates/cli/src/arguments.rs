@@ -136,7 +136,12 @@ pub enum Command {
     /// Print the fingerprint of the key that your slices are signed with
     Fingerprint,
     /// Accept the issuer of a slice, by the fingerprint that they gave you
-    Accept { fingerprint: String },
+    Accept {
+        fingerprint: String,
+        /// You have accepted another key under this name, and the issuer has told you of a new one
+        #[arg(long)]
+        new_key: bool,
+    },
     /// Copy the store to a file, or bring an earlier backup up to date
     Backup {
         #[arg(long, value_name = "FILE")]

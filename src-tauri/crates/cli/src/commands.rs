@@ -163,7 +163,7 @@ fn carry_out(store: &Backsight, arguments: &Arguments, progress: &Progress) -> R
             let fingerprint = issuer_fingerprint()?;
             Output::new(&json!({ "fingerprint": fingerprint }), vec![fingerprint])
         }
-        Command::Accept { fingerprint } => said(vec![store.accept_issuer(fingerprint, progress)?]),
+        Command::Accept { fingerprint, new_key } => said(vec![store.accept_issuer(fingerprint, *new_key, progress)?]),
         Command::Backup { out } => said(vec![store.backup(out, progress)?]),
         Command::Restore { backup } => said(vec![store.restore(backup, progress)?]),
         Command::Copy { to } => said(vec![store.copy_to(to, progress)?]),

@@ -10,7 +10,10 @@ use crate::{Audience, Changes, Instant, Name, Record, Revisable, named_enum};
 pub struct Stamp {
     pub batch: Name,
     pub author: Name,
+    /// Never earlier than that of a segment before it in its chain.
     pub time: Instant,
+    /// Its clock was behind an earlier segment's, so `time` is only the earliest that it can have been written.
+    pub backdated: bool,
 }
 
 named_enum! {

@@ -90,14 +90,16 @@ impl<T: Revisable> Entry<T> {
         altering.map(|(revision, _)| revision.withdrawal.as_ref().map_or(revision.stamp.time, |by| by.stamp.time)).max()
     }
 
-    /// When the answer that stands now was complete in the store.
+    /// When the answer that stands now was complete in the store. Nothing if a clock that ran backwards had a part in it.
     pub fn answered(&self) -> Option<Instant> {
         if let [only] = self.0.as_slice() {
-            return Some(only.stamp.time);
+            return if only.stamp.backdated { None } else { Some(only.stamp.time) };
         }
         let answering = steps(&self.0[0].record, self.live()).filter(|(_, changes)| changes.answer);
         // Choosing among answers by retracting one is answering again.
-        answering.map(|(revision, _)| revision.stamp.time).max().max(self.last_withdrawn())
+        let withdrawing = self.0.iter().filter_map(|revision| Some(&revision.withdrawal.as_ref()?.stamp));
+        let stamps: Vec<&Arc<Stamp>> = answering.map(|(revision, _)| &revision.stamp).chain(withdrawing).collect();
+        if stamps.iter().any(|stamp| stamp.backdated) { None } else { stamps.iter().map(|stamp| stamp.time).max() }
     }
 }
 

@@ -185,7 +185,7 @@ impl Tables {
 
     /// How a study would stand if it were registered, or amended, at the evaluation time.
     pub fn preview_study(&self, ledger: &Ledger, study: &Study, now: Instant) -> Result<Option<Protocol>> {
-        let stamp = Stamp { batch: "".into(), author: "".into(), time: now };
+        let stamp = Stamp { batch: "".into(), author: "".into(), time: now, backdated: false };
         let edition = StudyEdition { plan: study.clone(), reason: None };
         let earlier = ledger
             .studies
@@ -196,13 +196,24 @@ impl Tables {
         Ok(self.protocols(ledger, earlier.chain([(&edition, &stamp)]).collect())?.pop())
     }
 
+    /// When the store is known to have held a plan. For one stamped by a clock that had gone back, only the next batch
+    /// with a sound time shows that.
+    fn held_by(&self, ledger: &Ledger, stamp: &Stamp) -> Instant {
+        if !stamp.backdated {
+            return stamp.time;
+        }
+        let mut later = ledger.batches.iter().map(|(other, _)| other).skip_while(|other| other.batch != stamp.batch);
+        later.find(|other| !other.backdated).map_or(stamp.time.max(self.at), |other| other.time)
+    }
+
     fn protocols(&self, ledger: &Ledger, editions: Vec<(&StudyEdition, &Stamp)>) -> Result<Vec<Protocol>> {
         let (Some((_, first)), Some((last, _))) = (editions.first(), editions.last()) else { return Ok(Vec::new()) };
-        let (mut times, mut protocols) = (Times { began: first.time, fixed: first.time }, Vec::<Protocol>::new());
+        let began = self.held_by(ledger, first);
+        let (mut times, mut protocols) = (Times { began, fixed: began }, Vec::<Protocol>::new());
         for (edition, stamp) in &editions {
             let before = protocols.last().map(|protocol| &protocol.study);
             if before.is_some_and(|before| !edition.plan.is_analysed_as(before)) {
-                times.fixed = stamp.time;
+                times.fixed = self.held_by(ledger, stamp);
             }
             let changes = before.map(|before| changes(before, &edition.plan)).unwrap_or_default();
             protocols.push(Protocol { changes, ..self.protocol(ledger, edition, stamp, times, &last.plan)? });

@@ -10,6 +10,7 @@ mod program;
 mod review;
 mod run;
 mod runner;
+mod sole_runner;
 
 use std::collections::BTreeMap;
 use std::path::Path;

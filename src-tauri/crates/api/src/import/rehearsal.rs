@@ -41,7 +41,7 @@ impl Backsight {
             return Ok(Vec::new());
         }
         let (stamp, mut added) = (
-            Arc::new(Stamp { batch: "".into(), author: "".into(), time: now() }),
+            Arc::new(Stamp { batch: "".into(), author: "".into(), time: now(), backdated: false }),
             BTreeMap::<(Audience, &str), Vec<Record>>::new(),
         );
         for record in records.into_iter().chain([note.into()]) {
