@@ -9,7 +9,7 @@ use backsight_record::{Action, Batch, Citation, Contents, Ledger, Name, Progress
 
 use crate::Backsight;
 use crate::access::IfAbsent;
-use crate::slices::no_client;
+use crate::slices::client_of;
 
 const LONGEST_ANSWER: usize = 600;
 
@@ -117,16 +117,14 @@ impl Backsight {
         progress: &Progress,
     ) -> Result<ClientPage> {
         let snapshot = self.snapshot(&Scope::Client(client.to_owned()), progress)?;
-        if snapshot.heads.is_empty() {
-            return Err(no_client(client));
-        }
+        let client = client_of(&snapshot.heads, client)?;
         let found = if search.trim().is_empty() {
             HashSet::new()
         } else {
             self.answers_with(search, &snapshot.outline, progress)?
         };
         let mut page =
-            snapshot.tables.client_page(&*snapshot.whole(progress)?, client, search, &found, offset, limit)?;
+            snapshot.tables.client_page(&*snapshot.whole(progress)?, &client, search, &found, offset, limit)?;
         let mut traced = Vec::new();
         for saying in page.timeline.iter_mut().filter(|saying| saying.table == RowTable::Trials) {
             let (_, trace) = snapshot.tables.run(&snapshot.outline, saying.table, saying.row)?;
@@ -144,9 +142,7 @@ impl Backsight {
 
     /// The same store as one client sees it: every read is of its records and the shared ones, and nothing is written.
     pub fn as_client(&self, client: &str, progress: &Progress) -> Result<Self> {
-        if self.snapshot(&Scope::Client(client.to_owned()), progress)?.heads.is_empty() {
-            return Err(no_client(client));
-        }
-        Ok(Self { client: Some(client.to_owned()), ..self.today() })
+        let snapshot = self.snapshot(&Scope::Client(client.to_owned()), progress)?;
+        Ok(Self { client: Some(client_of(&snapshot.heads, client)?), ..self.today() })
     }
 }

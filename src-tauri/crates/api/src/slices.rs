@@ -4,9 +4,10 @@ use std::path::Path;
 
 use backsight_record::words::{counted, tally};
 use backsight_record::{
-    Action, Audience, Batch, Contents, Error, ErrorCode, Issued, Ledger, Moment, Progress, Record, Result, Scope,
+    Action, Audience, Batch, Contents, Error, ErrorCode, Issued, Ledger, Moment, NOT_SHARED, Progress, Record, Result,
+    Scope,
 };
-use backsight_store::{Manifest, Member, TeamRole, checkpoint};
+use backsight_store::{Head, Manifest, Member, TeamRole, checkpoint};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -38,7 +39,7 @@ pub struct SlicePlan {
     pub systems: Vec<String>,
     /// Whose names are on its segments.
     pub authors: Vec<String>,
-    /// Every annotation and reason in it, word for word. One that was written on a batch of several clients goes to each.
+    /// Every annotation and reason that was sent to it, word for word.
     pub notes: Vec<String>,
     /// Batches that travel as hashes only.
     pub withheld: u32,
@@ -79,8 +80,14 @@ pub struct Access {
 }
 
 /// The same for a client that is hidden as for one that does not exist.
-pub(crate) fn no_client(client: &str) -> Error {
+fn no_client(client: &str) -> Error {
     Error::usage(format!("There is no client \"{client}\".")).hint("`backsight show clients` lists them.")
+}
+
+/// The store's own spelling of a client's name, from the heads of that client's scope.
+pub(crate) fn client_of(heads: &[Head], asked: &str) -> Result<String> {
+    let name = heads.iter().find_map(|head| head.audience.strip_prefix("client:"));
+    name.map(str::to_owned).ok_or_else(|| no_client(asked))
 }
 
 fn withheld(ledger: &Ledger) -> u32 {
@@ -98,12 +105,13 @@ fn contents_of(ledger: &Ledger, is_wanted: impl Fn(&Audience) -> bool) -> Vec<St
 }
 
 fn note_in(record: &Record) -> Option<&String> {
-    match record {
-        Record::Annotation(annotation) => Some(&annotation.text),
-        Record::Correction(correction) => Some(&correction.reason),
-        Record::Retraction(retraction) => Some(&retraction.reason),
-        _ => None,
-    }
+    let text = match record {
+        Record::Annotation(annotation) => &annotation.text,
+        Record::Correction(correction) => &correction.reason,
+        Record::Retraction(retraction) => &retraction.reason,
+        _ => return None,
+    };
+    if text == NOT_SHARED { None } else { Some(text) }
 }
 
 fn distinct<T: ToString>(items: impl Iterator<Item = T>) -> Vec<String> {
@@ -115,9 +123,7 @@ fn distinct<T: ToString>(items: impl Iterator<Item = T>) -> Vec<String> {
 
 impl Backsight {
     fn plan_of(&self, request: &SliceRequest, snapshot: &Snapshot, progress: &Progress) -> Result<SlicePlan> {
-        if snapshot.heads.is_empty() {
-            return Err(no_client(&request.client));
-        }
+        let client = client_of(&snapshot.heads, &request.client)?;
         let last =
             self.snapshot(&Scope::Everything, progress)?.outline.issued.last().map(|(_, issued)| issued.issuer.clone());
         let issuer = given(&request.issuer).map(|name| name.to_string()).or(last).unwrap_or_else(author);
@@ -127,7 +133,7 @@ impl Backsight {
         let segments = self.with_store(IfAbsent::Fail, async |store| store.read(&snapshot.heads, progress).await)?;
         let (ledger, names) = (&*snapshot.whole(progress)?, snapshot.tables.names(&snapshot.outline));
         Ok(SlicePlan {
-            client: request.client.clone(),
+            client,
             own: contents_of(ledger, |audience| *audience != Audience::Shared),
             shared: contents_of(ledger, |audience| *audience == Audience::Shared),
             datasets: distinct(names.iter().map(|names| &names.dataset)),

@@ -7,6 +7,7 @@ use backsight_record::{
 use sha2::{Digest, Sha256};
 
 use super::Place;
+use super::declared::names_nobody;
 use super::habits::Habits;
 use crate::cells::{Decimals, Unit, Written, is_absent, number, probability, written_time};
 use crate::layout::Origin;
@@ -205,9 +206,20 @@ impl<'a> Cursor<'a> {
     /// `None` where the row names neither a client nor an audience.
     pub fn audience(&mut self) -> Option<Audience> {
         let stated = self.parsed(Role::Audience, str::parse::<Audience>);
+        if stated.as_ref().and_then(Audience::client).is_some_and(names_nobody) {
+            self.refuse(Role::Audience, Expected::new("a client's name after client:"));
+            return None;
+        }
         let Some(client) = self.label(Role::Client) else { return stated };
+        if names_nobody(&client) {
+            // In a cell it is a blank. In a flag it can only be a mistake.
+            if self.layout.columns(Role::Client).is_empty() {
+                self.refuse(Role::Client, Expected::new("a client's name"));
+            }
+            return stated;
+        }
         let client = Audience::for_client(&client).map_err(|expected| self.refuse(Role::Client, expected)).ok()?;
-        if let Some(other) = stated.filter(|stated| *stated != client) {
+        if let Some(other) = stated.filter(|stated| *stated != client && stated.folded() != client.folded()) {
             self.refuse(Role::Client, Expected::new(format!("no client, since the audience is {other}")));
         }
         Some(client)

@@ -1,6 +1,7 @@
 //! From a table's rows to records.
 
 mod cursor;
+mod declared;
 mod forecast;
 mod habits;
 mod market;

@@ -1,16 +1,20 @@
 //! Reading a table's rows, all at once or a portion at a time, and saying what was doubtful in them.
 
+use std::collections::HashSet;
+
 use backsight_record::words::counted;
-use backsight_record::{Error, Ledger, Name, Problems, Progress, Result, Skipped, TableKind};
+use backsight_record::{Audience, Error, Ledger, Name, Problems, Progress, Result, Skipped, TableKind};
 
 use super::cursor::Cursor;
+use super::declared::{GivenRoles, check_flags};
 use super::habits::Habits;
 use super::{Preview, Reading, Statement, forecast, market, reported, run, spread};
-use crate::{Layout, Mapping, Role, Table};
+use crate::{Layout, Mapping, Role, Table, shape_of};
 
 pub struct RowReader<'a> {
     table: &'a Table,
     layout: Layout,
+    mapped: Vec<Role>,
     habits: Habits<'a>,
     warnings: Vec<String>,
 }
@@ -59,7 +63,15 @@ impl<'a> RowReader<'a> {
     pub fn new(table: &'a Table, mapping: Mapping, settings: &'a Ledger) -> Result<Self> {
         let (layout, mut warnings) = (Layout::new(table, mapping)?, Vec::new());
         layout.check(table)?;
-        Ok(Self { table, habits: Habits::of(table, &layout, settings, &mut warnings), layout, warnings })
+        let mapped: Vec<Role> = mapping.map.iter().filter_map(|flag| Role::named_by(&flag.role)).collect();
+        check_flags(table, &layout, &GivenRoles { mapped: &mapped, remembered: &[] })?;
+        Ok(Self { table, habits: Habits::of(table, &layout, settings, &mut warnings), layout, mapped, warnings })
+    }
+
+    /// Fails where a fixed client, audience or evidence contradicts the column that gave it in the last such file.
+    pub fn check_remembered(&self, ledger: &Ledger) -> Result<()> {
+        let Some(known) = ledger.mappings.get(&shape_of(self.table)) else { return Ok(()) };
+        check_flags(self.table, &self.layout, &GivenRoles { mapped: &self.mapped, remembered: &known.map })
     }
 
     pub fn row_count(&self) -> usize {
@@ -73,6 +85,22 @@ impl<'a> RowReader<'a> {
 
     fn cursor(&self, row: usize) -> Cursor<'_> {
         Cursor::new(self.table, &self.layout, &self.habits, &self.table.rows[row])
+    }
+
+    /// The audiences that its rows name, as they are spelled and in the order that they come.
+    pub fn audiences(&self) -> Vec<Audience> {
+        let mut audiences = Vec::new();
+        if !self.layout.has(Role::Client) && !self.layout.has(Role::Audience) {
+            return audiences;
+        }
+        let mut seen = HashSet::new();
+        for row in (0..self.row_count()).filter(|&row| self.table.rows[row].fault.is_none()) {
+            let mut cursor = self.cursor(row);
+            if seen.insert((cursor.text(Role::Client), cursor.text(Role::Audience))) {
+                audiences.extend(cursor.audience());
+            }
+        }
+        audiences
     }
 
     /// The name of a row's question, before identical rows are numbered.
