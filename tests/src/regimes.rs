@@ -63,6 +63,12 @@ fn dated_periods_give_regimes_in_either_order_and_a_column_wins() {
     for [first, second] in [[periods, calls], [calls, periods]] {
         let desk = Desk::with(first);
         desk.import(second, "");
+        desk.text("export forecasts --status all --out out.csv");
+        assert_eq!(column(&desk.read_csv("out.csv"), "regime"), ["calm", "", "storm", "after", "own"]);
+        // The house's periods reach a client only once they are shared.
+        desk.text("export forecasts --status all --out out.csv --where client=Acme");
+        assert_eq!(column(&desk.read_csv("out.csv"), "regime"), ["", "", "", "", "own"]);
+        desk.import(periods, "--set audience=shared");
         desk.text("export forecasts --status all --out out.csv --where client=Acme");
         assert_eq!(column(&desk.read_csv("out.csv"), "regime"), ["calm", "", "storm", "after", "own"]);
     }

@@ -1,7 +1,10 @@
 //! The record in the right hands: slices, withheld batches, verifying, and backups.
 
 mod backups;
+mod fields;
+mod house_text;
 mod isolation;
+mod names;
 mod slices;
 mod stores;
 mod surface;
@@ -51,6 +54,41 @@ fn run_of(client: &str, dataset: &str, system: &str, answer: &str) -> String {
 
 fn fixture(name: &str) -> String {
     std::fs::read_to_string(repository().join("fixtures/stores/v2").join(name)).unwrap()
+}
+
+/// A desk with the files of `fixtures/clients` on it.
+fn with_client_files() -> Desk {
+    let desk = Desk::new();
+    for entry in std::fs::read_dir(repository().join("fixtures/clients")).unwrap() {
+        let entry = entry.unwrap();
+        std::fs::copy(entry.path(), desk.0.path().join(entry.file_name())).unwrap();
+    }
+    desk
+}
+
+/// Runs a command that stores a batch, and gives the batch.
+#[track_caller]
+fn batch_of(desk: &Desk, arguments: &str) -> String {
+    text(&desk.json(arguments)["batch"]).to_owned()
+}
+
+/// All that Acme's next slice holds, decoded. It must verify.
+#[track_caller]
+fn sent_to_acme(desk: &Desk) -> String {
+    issue(desk, SLICE);
+    desk.text(&format!("{IN_SLICE} verify"));
+    desk.text(&format!("{IN_SLICE} export record --out sent.jsonl"));
+    String::from_utf8(bytes(desk, "sent.jsonl")).unwrap()
+}
+
+/// In any case.
+#[track_caller]
+fn assert_not_sent(desk: &Desk, words: &[&str]) {
+    for line in sent_to_acme(desk).lines() {
+        for word in words {
+            assert!(!line.to_lowercase().contains(&word.to_lowercase()), "Acme is sent {word}: {line}");
+        }
+    }
 }
 
 fn bytes(desk: &Desk, name: &str) -> Vec<u8> {

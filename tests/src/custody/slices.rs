@@ -134,7 +134,7 @@ fn a_dry_run_says_what_it_would_hold_and_only_issuing_is_recorded() {
 #[test]
 fn an_unknown_client_gets_nothing_and_a_hidden_one_is_as_unknown() {
     let desk = small();
-    for name in ["Nobody", "acme", "house", "shared"] {
+    for name in ["Nobody", "Acm", "house", "shared"] {
         for command in [format!("slice {name} --out {SLICE}"), format!("--as-client {name} show direction")] {
             mentions(&desk.refusal(&command), &["There is no client"]);
         }

@@ -67,7 +67,7 @@ pub fn rich() -> Desk {
     }
     add(&desk, "shared.csv", "audience,system,question,probability,outcome\nshared,open,all,0.7,1\n", "");
     priced(&desk, "Acme", "G");
-    desk.text("regime threshold --series G --at 101 --name height");
+    desk.text("regime threshold --series G --at 101 --name height --tell-clients");
     desk.text("settle");
     for name in ["suite.toml", "profile.toml", "runs.jsonl"] {
         desk.write(name, fixture(name));
@@ -75,7 +75,7 @@ pub fn rich() -> Desk {
     desk.text("import suite.toml profile.toml runs.jsonl");
     let more = add(&desk, "more.jsonl", &run_of("Acme", "desk", "delta", "It is 7"), "");
     desk.text("check");
-    desk.text(&format!("annotate {more} --reason Quiet"));
+    desk.text(&format!("annotate {more} --reason Quiet --tell-clients"));
     add(&desk, "reported.csv", &fixture("reported.csv"), "--set client=Acme");
     let claim = "client,question,claim,due_at,probability\nAcme,merger,It merges,2025-04-01,0.6\n";
     add(&desk, "claims.csv", claim, "--map claim=claim --set dataset=claims");
@@ -98,7 +98,7 @@ pub fn add_private(desk: &Desk) -> Hidden {
     let with_bad_row = calls("Bolt", MARKER).replace("sector", MARKER) + "Bolt,MARKER,bad,,,7,,\n";
     let batch = import("MARKER.csv", &with_bad_row, "--skip-bad");
     import("MARKER.csv", &calls("", MARKER), "--set dataset=MARKER");
-    import("fix.csv", "client,question,change,source\nBolt,q0,0.09,MARKER\n", "--correct MARKER");
+    import("fix.csv", "client,question,change,source\nBolt,q0,0.09,MARKER\n", "--correct MARKER --tell-clients");
     command(&format!("annotate {batch} --reason MARKER"));
     priced(desk, "Bolt", MARKER);
     priced(desk, "", &marked("MARKER2"));
@@ -126,7 +126,7 @@ pub fn add_private(desk: &Desk) -> Hidden {
     let reported = import("theirs.csv", &fixture("reported.csv").replace("vendor", MARKER), "--set client=Bolt");
     command(&format!("invalidate {reported} --reason MARKER"));
 
-    for flag in ["", "--wrong-client"] {
+    for flag in ["--tell-clients", "--wrong-client"] {
         let slip = import("slip.csv", "client,question,probability\nBolt,MARKER-slip,0.5\n", "");
         command(&format!("retract {slip} {flag} --reason MARKER"));
     }

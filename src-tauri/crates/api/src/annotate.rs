@@ -1,5 +1,7 @@
 //! What a person says about a batch: a note beside its figures, or that it must not count.
 
+use std::collections::BTreeSet;
+
 use backsight_record::words::clipped;
 use backsight_record::{Action, Annotation, Audience, Batch, Error, Ledger, Name, Progress, Record, Result};
 use serde::{Deserialize, Serialize};
@@ -9,6 +11,7 @@ use crate::Backsight;
 use crate::access::IfAbsent;
 use crate::batches::{find, given, required_reason};
 use crate::market::derives;
+use crate::telling::{text_for, where_it_goes};
 
 #[derive(Debug, Clone, Serialize, Deserialize, Type)]
 pub struct AnnotateRequest {
@@ -18,6 +21,13 @@ pub struct AnnotateRequest {
     pub invalid: bool,
     /// Only this one of the batch's reported runs, by its id or the start of it.
     pub run: Option<String>,
+    /// Send the text to the clients that the batch gave records to. Otherwise they see only that there is a note.
+    #[serde(default)]
+    pub tell_clients: bool,
+}
+
+fn was_told(ledger: &Ledger, batch: &Name) -> bool {
+    ledger.batches.iter().any(|(stamp, note)| stamp.batch == *batch && note.tell_clients)
 }
 
 impl Backsight {
@@ -48,35 +58,41 @@ impl Backsight {
             let what = run
                 .as_ref()
                 .map_or_else(|| format!("batch {}", target.id), |run| format!("run {run} of batch {}", target.id));
-            let (action, summary) = match request.invalid {
+            let (action, mut summary) = match request.invalid {
                 true => (
                     Action::Invalidate,
                     format!("Invalidated {what}. It stays in the record, and counts in no figure."),
                 ),
                 false => (Action::Annotate, format!("Annotated {what}. The note stands beside its figures.")),
             };
-            // Said again, as after a lost connection, it is the same note.
-            if target.notes.iter().any(|note| {
-                note.text == text && note.invalid == request.invalid && note.run.as_deref() == run.as_deref()
+            let mut audiences: BTreeSet<Audience> =
+                ledger.audiences.get(target.id.as_str()).cloned().unwrap_or_default();
+            audiences.insert(Audience::House);
+            // Said again, as after a lost connection, it is the same note, unless only now is it to be sent.
+            let mut earlier = ledger.annotations.get(target.id.as_str()).into_iter().flatten();
+            if earlier.any(|(stamp, note)| {
+                let is_same = note.text == text && note.invalid == request.invalid && note.run == run;
+                is_same && (!request.tell_clients || was_told(ledger, &stamp.batch))
             }) {
                 return Ok((summary, None));
+            }
+            if let Some(sentence) = where_it_goes("Its text", &audiences, request.tell_clients) {
+                summary = format!("{summary} {sentence}");
             }
             let annotation = |audience: &Audience| Annotation {
                 audience: audience.clone(),
                 batch: target.id.as_str().into(),
-                text: text.clone(),
+                text: text_for(audience, &text, request.tell_clients),
                 invalid: request.invalid,
                 run: run.clone(),
             };
-            let records: Vec<Record> = ledger
-                .audiences
-                .get(target.id.as_str())
-                .into_iter()
-                .flatten()
-                .map(annotation)
-                .map(Into::into)
-                .collect();
-            Ok((summary.clone(), Some((records, Batch { reason: Some(text.clone()), ..Batch::new(action, summary) }))))
+            let records: Vec<Record> = audiences.iter().map(annotation).map(Record::from).collect();
+            let note = Batch {
+                reason: Some(text.clone()),
+                tell_clients: request.tell_clients,
+                ..Batch::new(action, summary.clone())
+            };
+            Ok((summary, Some((records, note))))
         };
         let summary = self.append(IfAbsent::Fail, progress, decide)?.0;
         if has_derived && request.invalid {

@@ -8,13 +8,14 @@ use backsight_record::{
     Setting, Stamp, Zone, zone_named,
 };
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::Backsight;
 use crate::access::IfAbsent;
 use crate::clients::as_a_client_sees;
 use crate::market::derives;
+use crate::telling::{readers_in_words, text_for, where_it_goes};
 
 /// A batch can be named by the start of its id, from this many characters.
 const SHORTEST_ID: usize = 6;
@@ -41,6 +42,8 @@ pub struct BatchInfo {
     pub withheld: bool,
     /// The ids of the reported runs in it.
     pub runs: Vec<String>,
+    /// Those that it gave records to, other than the house: `shared` or `client:NAME`.
+    pub audiences: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Type)]
@@ -50,6 +53,15 @@ pub struct BatchNote {
     pub text: String,
     pub invalid: bool,
     pub run: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, Type)]
+pub struct RetractRequest {
+    pub batch: String,
+    pub reason: String,
+    /// Send the reason to the clients that the batch gave records to. Otherwise they see only that it was retracted.
+    #[serde(default)]
+    pub tell_clients: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Type)]
@@ -114,8 +126,9 @@ fn info(ledger: &Ledger, runs: &ReportedRuns, (stamp, batch): &(Arc<Stamp>, Batc
         Action::Import | Action::Demo | Action::Resolve | Action::Check | Action::Run | Action::Review
     );
     let withheld = ledger.withheld.values().any(|batches| batches.contains(&stamp.batch));
-    let is_of_clients =
-        ledger.audiences.get(&stamp.batch).into_iter().flatten().any(|audience| audience.client().is_some());
+    let audiences: Vec<&Audience> =
+        ledger.audiences.get(&stamp.batch).into_iter().flatten().filter(|own| **own != Audience::House).collect();
+    let is_of_clients = audiences.iter().any(|audience| audience.client().is_some());
     BatchInfo {
         id: stamp.batch.to_string(),
         at: Moment::to_the_second(stamp.time).written_in(ledger.zone()),
@@ -132,6 +145,7 @@ fn info(ledger: &Ledger, runs: &ReportedRuns, (stamp, batch): &(Arc<Stamp>, Batc
         withholdable: has_rows && is_of_clients && !withheld,
         annotatable: has_rows && retracted.is_none() && invalid.is_none(),
         runs: runs.get(&stamp.batch).into_iter().flatten().map(ToString::to_string).collect(),
+        audiences: audiences.iter().map(ToString::to_string).collect(),
         notes,
         invalid,
         retracted,
@@ -172,12 +186,12 @@ impl Backsight {
     }
 
     /// Withdraws what a batch said. It stays in the record, and in the figures' counts.
-    pub fn retract(&self, batch: &str, reason: &str, progress: &Progress) -> Result<Retracted> {
-        let reason = required_reason(reason)?;
+    pub fn retract(&self, request: &RetractRequest, progress: &Progress) -> Result<Retracted> {
+        let reason = required_reason(&request.reason)?;
         let mut has_derived = false;
         let decide = |ledger: &Ledger| {
             has_derived = derives(ledger);
-            let target = find(ledger, batch)?;
+            let target = find(ledger, &request.batch)?;
             if !target.retractable {
                 let why = match target.action {
                     _ if target.retracted.is_some() => "is already retracted",
@@ -189,19 +203,32 @@ impl Backsight {
                 let hint = target.retracted.map(|_| "To bring retracted rows back, import them again.".to_owned());
                 return Err(Error { hint, ..Error::usage(format!("Batch {} {why}.", target.id)) });
             }
-            let retraction = |audience: &Audience| {
-                Retraction { audience: audience.clone(), batch: target.id.as_str().into(), reason: reason.clone() }
-                    .into()
+            let retraction = |audience: &Audience| Retraction {
+                audience: audience.clone(),
+                batch: target.id.as_str().into(),
+                reason: text_for(audience, &reason, request.tell_clients),
             };
-            let records: Vec<Record> =
-                ledger.audiences.get(target.id.as_str()).into_iter().flatten().map(retraction).collect();
-            let summary = match target.action {
+            let audiences = ledger.audiences.get(target.id.as_str()).cloned().unwrap_or_default();
+            let records: Vec<Record> = audiences.iter().map(retraction).map(Record::from).collect();
+            let mut summary = match target.action {
                 Action::Annotate | Action::Invalidate | Action::Register => {
                     format!("Retracted batch {}. What it said no longer stands.", target.id)
                 }
                 _ => format!("Retracted batch {}. Its rows stay in the record, counted as retracted.", target.id),
             };
-            let note = Batch { reason: Some(reason.clone()), ..Batch::new(Action::Retract, summary.clone()) };
+            if let Some(sentence) = where_it_goes("The reason", &audiences, request.tell_clients) {
+                summary = format!("{summary} {sentence}");
+            }
+            if target.withholdable
+                && let Some(readers) = readers_in_words(&audiences)
+            {
+                summary += &format!(" The rows still reach {readers}. If they were misfiled, withhold the batch too.");
+            }
+            let note = Batch {
+                reason: Some(reason.clone()),
+                tell_clients: request.tell_clients,
+                ..Batch::new(Action::Retract, summary.clone())
+            };
             Ok((Retracted { batch: target.id, summary }, Some((records, note))))
         };
         let retracted = self.append(IfAbsent::Fail, progress, decide)?.0;

@@ -10,6 +10,7 @@ use specta::Type;
 use crate::Backsight;
 use crate::access::IfAbsent;
 use crate::batches::required_reason;
+use crate::telling::text_for;
 
 #[derive(Debug, Clone, Serialize, Deserialize, Type)]
 pub struct ConvictionLevel {
@@ -43,8 +44,15 @@ impl Backsight {
         Ok(levels_of(&self.settings()?))
     }
 
-    /// Adds levels. Changing one changes every forecast that names it, so that needs a reason.
-    pub fn set_levels(&self, levels: &[ConvictionLevel], correct: Option<&str>, progress: &Progress) -> Result<String> {
+    /// Adds levels. Changing one changes every forecast that names it, so that needs a reason. Levels are shared, and the
+    /// reason goes with them only if `tell_clients`.
+    pub fn set_levels(
+        &self,
+        levels: &[ConvictionLevel],
+        correct: Option<&str>,
+        tell_clients: bool,
+        progress: &Progress,
+    ) -> Result<String> {
         let (mut levels, reason) =
             (levels.iter().map(checked).collect::<Result<Vec<_>>>()?, correct.map(required_reason).transpose()?);
         levels.sort_by(|a, b| a.name.cmp(&b.name));
@@ -65,11 +73,15 @@ impl Backsight {
             }
             let reason = reason.filter(|_| changed.is_some());
             let summary = format!("Set {}.", counted(tally(levels.len()), "conviction level"));
-            let correction = reason.clone().map(|reason| Correction { audience: Audience::Shared, reason }.into());
+            let correction = reason.as_deref().map(|reason| {
+                let reason = text_for(&Audience::Shared, reason, tell_clients);
+                Record::from(Correction { audience: Audience::Shared, reason })
+            });
             let records: Vec<Record> = levels.into_iter().map(Record::from).chain(correction).collect();
             Ok((
                 summary.clone(),
-                (!records.is_empty()).then(|| (records, Batch { reason, ..Batch::new(Action::Levels, summary) })),
+                (!records.is_empty())
+                    .then(|| (records, Batch { reason, tell_clients, ..Batch::new(Action::Levels, summary) })),
             ))
         };
         Ok(self.append(IfAbsent::Create, progress, decide)?.0)

@@ -12,6 +12,7 @@ use specta::Type;
 
 use crate::Backsight;
 use crate::batches::{given, required_reason};
+use crate::import::{check_one_claim, stored_claim};
 use crate::reach::{Reach, topics_of};
 
 #[derive(Debug, Clone, Serialize, Deserialize, Type)]
@@ -26,6 +27,9 @@ pub struct ResolveRequest {
     pub explanation: Option<String>,
     /// The reason for replacing an earlier outcome.
     pub correct: Option<String>,
+    /// Send the source, the explanation and that reason to the clients whose forecasts it settles.
+    #[serde(default)]
+    pub tell_clients: bool,
 }
 
 /// Records that are not from a file, ready to be reconciled like an import's.
@@ -57,6 +61,7 @@ impl Backsight {
             .transpose()
             .map_err(|expected| Error::usage(format!("That is no audience: {expected}.")))?;
         let ledger = self.ledger_about(&*self.refresh(progress)?, &request.question, progress)?;
+        let audience = audience.map(|audience| audience.spelled_as_in(ledger.audiences.values().flatten()));
         let is_meant = |key: &&QuestionKey| {
             *key.question == *request.question
                 && request.dataset.as_ref().is_none_or(|dataset| **dataset == *key.dataset)
@@ -80,6 +85,8 @@ impl Backsight {
             }
             _ => {}
         }
+        let claims: Vec<_> = keys.iter().map(|key| (key.audience.clone(), stored_claim(&ledger, key))).collect();
+        check_one_claim(&request.question, &claims, "Settle each for its own audience (--audience).")?;
         let outcome = |key: &QuestionKey| {
             Outcome {
                 key: key.clone(),
@@ -92,6 +99,7 @@ impl Backsight {
         };
         let note = Batch {
             reason: request.correct.as_deref().map(required_reason).transpose()?,
+            tell_clients: request.tell_clients,
             ..Batch::new(Action::Resolve, String::new())
         };
         let report = self.store_readings(

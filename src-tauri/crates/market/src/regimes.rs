@@ -54,11 +54,15 @@ pub fn label_regimes(ledger: &Ledger) -> Vec<Regimes> {
         let exchange = question.exchange.as_ref().and_then(|name| name.parse::<Exchange>().ok());
         let own = question.subject.as_ref().and_then(|subject| prices.series(audience, subject, exchange));
         let hours = own.as_ref().map(|series| series.hours).or(exchange.map(Hours));
-        let mut regimes = BTreeMap::new();
+        let mut regimes: BTreeMap<Name, RegimeLabel> = BTreeMap::new();
 
         let day = made.or(question.due_at).map(|time| time.day(hours.map_or(ledger.zone(), Hours::zone)));
-        if let Some(value) = day.and_then(|day| period_on(&periods, audience, &question, day)) {
-            regimes.insert("regime".into(), RegimeLabel { value, rule: FROM_PERIODS.into() });
+        let is_read_outside = *audience != Audience::House;
+        if let Some(period) = day.and_then(|day| period_on(&periods, audience, &question, day))
+            && let Some(value) = period.regime.clone()
+        {
+            let house_only = is_read_outside && period.audience == Audience::House;
+            regimes.insert("regime".into(), RegimeLabel { value, rule: FROM_PERIODS.into(), house_only });
         }
         for (rule, text) in &rules {
             let series = rule.series.as_ref().map_or(own.clone(), |name| {
@@ -74,18 +78,37 @@ pub fn label_regimes(ledger: &Ledger) -> Vec<Regimes> {
                     .clone()
             });
             if let Some(value) = value {
-                regimes.entry(rule.name.clone()).or_insert(RegimeLabel { value, rule: text.clone() });
+                let house_only = is_read_outside && !rule.tell_clients;
+                regimes.entry(rule.name.clone()).or_insert(RegimeLabel { value, rule: text.clone(), house_only });
             }
         }
-        let unchanged =
-            ledger.regimes.get(&key).map_or(regimes.is_empty(), |entry| entry.last_known().regimes == regimes);
-        (!unchanged).then_some(Regimes { key, regimes })
+        let stored = ledger.regimes.get(&key).map(|entry| entry.last_known());
+        let Some(stored) = stored else {
+            return if regimes.is_empty() { None } else { Some(Regimes { key, regimes }) };
+        };
+        leave_sent_labels(&mut regimes, &stored);
+        if stored.regimes == regimes { None } else { Some(Regimes { key, regimes }) }
     };
     calls.into_iter().filter_map(label).collect()
 }
 
+/// A label that is already in the client's chain cannot be called back, so it is not written again to hide it.
+fn leave_sent_labels(labels: &mut BTreeMap<Name, RegimeLabel>, stored: &Regimes) {
+    for (name, label) in labels {
+        let sent = RegimeLabel { house_only: false, ..label.clone() };
+        if stored.regimes.get(name) == Some(&sent) {
+            *label = sent;
+        }
+    }
+}
+
 /// Of the periods that hold the day: one for this subject before one for all, and then the latest to start.
-fn period_on(periods: &[Period], audience: &Audience, question: &Question, day: NaiveDate) -> Option<Name> {
+fn period_on<'a>(
+    periods: &'a [Period],
+    audience: &Audience,
+    question: &Question,
+    day: NaiveDate,
+) -> Option<&'a Period> {
     let applies = |period: &&Period| {
         (period.audience == *audience || period.audience.client().is_none())
             && (period.subject.is_none() || period.subject == question.subject)
@@ -103,9 +126,7 @@ fn period_on(periods: &[Period], audience: &Audience, question: &Question, day: 
         .iter()
         .filter(applies)
         .filter(holds)
-        .max_by_key(|period| (period.subject.is_some(), period.from))?
-        .regime
-        .clone()
+        .max_by_key(|period| (period.subject.is_some(), period.from, period.audience != Audience::House))
 }
 
 /// The regime as of each close, from that close and earlier ones alone.

@@ -4,7 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Audience, Behaviour, Case, Check, Contract, Control, Document, FloorCheck, Maturity, Name, Settings};
+use crate::{
+    Audience, Behaviour, Case, Check, Contract, Control, Document, FloorCheck, Maturity, NOT_SHARED, Name, Settings,
+    SignOff,
+};
 
 /// As its file gives it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -154,7 +157,37 @@ impl Contract {
             .map(|(noun, id)| format!("there is no {noun} \"{id}\""))
     }
 
-    /// What a client's own record holds of the house's part: what is checked, but not how, nor on what data.
+    /// Leaves of the house's part only what the client's figures are made from: ids, skills, numbers and fixed words.
+    pub(crate) fn remove_house_text(&mut self) {
+        *self = std::mem::take(self).redacted();
+        self.title = None;
+        self.tools.clear();
+        for behaviour in self.behaviours.iter_mut().filter(|behaviour| !behaviour.of_profile) {
+            let numbered = |place: usize| format!("edge case {}", place + 1);
+            for case in self.cases.iter_mut().filter(|case| case.behaviour == behaviour.id) {
+                let place = behaviour.edge_cases.iter().position(|edge| Some(edge) == case.edge_case.as_ref());
+                case.edge_case = place.map(numbered);
+            }
+            behaviour.edge_cases = (0..behaviour.edge_cases.len()).map(numbered).collect();
+            behaviour.promise = NOT_SHARED.to_owned();
+            if let Some(near_miss) = &mut behaviour.near_miss {
+                *near_miss = "its near miss".to_owned();
+            }
+            if let Some(signed_off) = &mut behaviour.signed_off {
+                *signed_off = SignOff { by: "the house".to_owned(), on: None };
+            }
+        }
+        for case in self.cases.iter_mut().filter(|case| !case.of_profile) {
+            case.phases.clear();
+            case.as_of = None;
+        }
+        for check in self.checks.iter_mut().filter(|check| !check.of_profile) {
+            check.when.clear();
+            check.grading.question = None;
+        }
+    }
+
+    /// What is stored of the house's part with a profile: what is checked, but not how, nor on what data.
     pub fn redacted(mut self) -> Self {
         for check in self.checks.iter_mut().filter(|check| !check.of_profile) {
             check.rule = None;

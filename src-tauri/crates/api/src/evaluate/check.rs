@@ -13,6 +13,7 @@ use specta::Type;
 use super::in_words;
 use super::judging::{Judging, is_command};
 use super::program::Program;
+use super::unshared::keep_house_text;
 use crate::Backsight;
 use crate::access::IfAbsent;
 use crate::snapshot::Snapshot;
@@ -154,8 +155,9 @@ impl Checking<'_> {
 }
 
 fn place_of(ledger: &Ledger, run: &Run) -> Option<(Audience, i64)> {
-    let audience = run.key.audience.clone();
-    ledger.traces.get(&(audience.clone(), run.trace.clone()?)).map(|&sequence| (audience, sequence))
+    let trace = run.trace.as_ref()?;
+    let audience = ledger.trace_holder(&run.key.audience, trace);
+    ledger.traces.get(&(audience.clone(), trace.clone())).map(|&sequence| (audience, sequence))
 }
 
 /// Each contract that has checks to apply, with its runs under the filter, and how many runs have none.
@@ -164,7 +166,11 @@ fn suites(
     filter: &Filter,
     dataset: Option<&Name>,
 ) -> Result<(Vec<Suite>, u32)> {
-    let (scope, mut ungoverned) = (filter.scope()?, 0);
+    let client = match filter.scope()? {
+        Scope::Client(name) => Some(Audience::Client(name.into()).spelled_as_in(ledger.audiences.values().flatten())),
+        Scope::Everything => None,
+    };
+    let mut ungoverned = 0;
     let is_asked_for = |own: &Name| {
         let named: Vec<_> = filter.conditions.iter().filter(|condition| condition.dimension == "dataset").collect();
         dataset.is_none_or(|dataset| dataset == own)
@@ -174,9 +180,9 @@ fn suites(
     let mut suites: BTreeMap<&(Audience, Name), Suite> =
         standing.filter_map(|(key, _)| Some((key, (ledger.whole_contract(&key.0, &key.1)?, Vec::new())))).collect();
     suites.retain(|_, (contract, _)| contract.checks.iter().any(|check| check.rule.is_some()));
-    let in_scope = |audience: &Audience| match &scope {
-        Scope::Client(client) => audience.client() == Some(client) || *audience == Audience::Shared,
-        Scope::Everything => true,
+    let in_scope = |audience: &Audience| match &client {
+        Some(client) => audience == client || *audience == Audience::Shared,
+        None => true,
     };
     suites.retain(|(audience, _), _| in_scope(audience));
     let keys: BTreeSet<_> = tables
@@ -271,6 +277,7 @@ impl Backsight {
         report.summarise(ungoverned);
         // What a grader has been paid for is kept, even if the rest was stopped.
         if !records.is_empty() {
+            let records = keep_house_text(&snapshot.outline, records);
             let note = Batch::new(Action::Check, report.summary.join(" "));
             report.batch = self
                 .append(IfAbsent::Fail, &Progress::default(), |_| Ok(((), Some((records, note)))))?

@@ -26,7 +26,7 @@ pub(super) struct Judging<'a> {
     program: Option<&'a Program<'a>>,
 }
 
-fn type_of(check: &Check) -> Option<&str> {
+pub(super) fn type_of(check: &Check) -> Option<&str> {
     check.rule.as_ref()?.get("type")?.as_str()
 }
 

@@ -10,6 +10,7 @@ mod program;
 mod review;
 mod run;
 mod runner;
+mod unshared;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -76,7 +77,7 @@ impl Backsight {
                 _ => return Err(not_a_suite()),
             }
         }
-        let last = match named.as_slice() {
+        let (audience, dataset) = match named.as_slice() {
             [only] => only.clone(),
             [(Audience::House, suite), (client @ Audience::Client(_), over)] if suite == over => {
                 (client.clone(), over.clone())
@@ -92,6 +93,7 @@ impl Backsight {
             }
             _ => error,
         })?;
-        Ok(last)
+        let snapshot = self.refresh(progress)?;
+        Ok((audience.spelled_as_in(snapshot.outline.audiences.values().flatten()), dataset))
     }
 }

@@ -3,8 +3,8 @@
 use backsight_analysis::{Grader, RowTable};
 use backsight_record::words::tally;
 use backsight_record::{
-    Abstention, Action, Batch, CheckResult, Error, Filter, Giver, Judge, Ledger, Progress, Result, Scope, Transcript,
-    Verdict, of_run,
+    Abstention, Action, Batch, CheckResult, Error, Filter, Giver, Judge, Ledger, Progress, Record, Result, Scope,
+    Transcript, Verdict, of_run,
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -137,7 +137,9 @@ impl Backsight {
                 reason: reason.map(Into::into),
                 ..Verdict::default()
             };
-            Ok((summary.clone(), Some((vec![verdict.into()], Batch::new(Action::Review, summary)))))
+            // The reviewer is not told whose run it is, and so cannot have chosen to write to that client.
+            let records = Record::from(verdict).keeping_text_in_house();
+            Ok((summary.clone(), Some((records, Batch::new(Action::Review, summary)))))
         };
         Ok(self.append(IfAbsent::Fail, progress, decide)?.0)
     }

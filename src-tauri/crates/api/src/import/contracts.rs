@@ -7,13 +7,15 @@ use backsight_record::words::clipped;
 use backsight_record::{Audience, Contract, Entry, Error, ErrorCode, Ledger, Name, Record, Result, Run, RunKey};
 
 use super::stage::Weighed;
+use crate::telling::is_shared;
 
 fn contract_in(statement: &mut Statement) -> Option<&mut Contract> {
     if let Some(Record::Contract(contract)) = statement.records.first_mut() { Some(contract) } else { None }
 }
 
 /// Lays each profile over its house contract, and lays stored profiles again over a contract that has changed.
-pub(super) fn lay_profiles(ledger: &Ledger, readings: &mut [Reading]) -> Result<()> {
+/// Returns the datasets of those whose house contract is not shared.
+pub(super) fn lay_profiles(ledger: &Ledger, readings: &mut [Reading]) -> Result<BTreeSet<Name>> {
     let (mut houses, mut given): (BTreeMap<Name, Contract>, BTreeSet<(Audience, Name)>) = Default::default();
     for contract in readings.iter_mut().flat_map(|reading| &mut reading.statements).filter_map(contract_in) {
         given.insert((contract.audience.clone(), contract.dataset.clone()));
@@ -21,7 +23,8 @@ pub(super) fn lay_profiles(ledger: &Ledger, readings: &mut [Reading]) -> Result<
             houses.insert(contract.dataset.clone(), contract.clone());
         }
     }
-    let lay = |own: &Contract| -> Result<Option<Contract>> {
+    let mut unshared = BTreeSet::new();
+    let mut lay = |own: &Contract| -> Result<Option<Contract>> {
         let Some(profile) = &own.profile else { return Ok(None) };
         let house = houses
             .get(&own.dataset)
@@ -34,6 +37,9 @@ pub(super) fn lay_profiles(ledger: &Ledger, readings: &mut [Reading]) -> Result<
                 ))
                 .hint("Import the contract first, or with it.")
             })?;
+        if !is_shared(ledger, &house) {
+            unshared.insert(own.dataset.clone());
+        }
         profile
             .over(&house, &own.audience)
             .map(|whole| Some(whole.redacted()))
@@ -51,7 +57,7 @@ pub(super) fn lay_profiles(ledger: &Ledger, readings: &mut [Reading]) -> Result<
             }
         }
     }
-    Ok(())
+    Ok(unshared)
 }
 
 /// Warns of a new contract that governs nothing, in a store whose runs are under other names.

@@ -2,6 +2,7 @@
 
 mod contracts;
 mod guidance;
+mod house_outcomes;
 mod inspect;
 mod numbering;
 mod plan;
@@ -9,6 +10,7 @@ mod portions;
 mod reconcile;
 mod rehearsal;
 mod report;
+mod spellings;
 mod stage;
 mod tally;
 mod traces;
@@ -25,6 +27,7 @@ use backsight_store::{Holding, Index};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
+pub(crate) use self::house_outcomes::{check_one_claim, stored_claim};
 pub use self::inspect::Inspection;
 use self::plan::{Given, Plan, noted, outdates_derived};
 pub use self::report::ImportReport;
@@ -53,6 +56,9 @@ pub struct ImportRequest {
     /// be read without them.
     #[serde(default)]
     pub auto: bool,
+    /// Send the reason for a correction, and the text of outcomes that name no audience, to the clients that they touch.
+    #[serde(default)]
+    pub tell_clients: bool,
 }
 
 impl Backsight {
@@ -109,7 +115,8 @@ impl Backsight {
     ) -> Result<ImportReport> {
         let reason = request.correct.as_deref().map(required_reason).transpose()?;
         let (settings, mut mappings, mut tables) = (self.settings()?, Vec::new(), Vec::new());
-        let mut note = Batch { reason, ..Batch::new(Action::Import, String::new()) };
+        let mut note =
+            Batch { reason, tell_clients: request.tell_clients, ..Batch::new(Action::Import, String::new()) };
         let mut report = ImportReport { dry_run: request.dry_run, ..ImportReport::default() };
         let mut notes = None;
         progress.step("Reading the file", 0, 0)?;
@@ -191,8 +198,8 @@ impl Backsight {
         let decide = |ledger: &Ledger| {
             let (mut report, mut sums) = (ImportReport::default(), Tally::default());
             readings.iter_mut().for_each(|reading| sums.take_remarks(reading, &mut report));
-            let mut records = reconcile::reconcile(ledger, readings, &mut sums, progress)?;
-            records.extend(sums.conclude(ledger, note.reason.as_deref(), &mut report)?);
+            let mut records = reconcile::reconcile(ledger, readings, &note, &mut sums, progress)?;
+            records.extend(sums.conclude(ledger, &note, &mut report)?);
             let (note, has_derived) = (noted(&note, &report), outdates_derived(ledger, &records));
             Ok(((report, has_derived), (!records.is_empty()).then_some((records, note))))
         };

@@ -11,6 +11,7 @@ use backsight_store::{Holding, Index, Packed};
 use super::ImportReport;
 use super::portions::{Keeping, Worked, work_through};
 use super::reconcile::reconcile;
+use super::spellings::Spellings;
 use crate::access::new_traces;
 use crate::market::derives;
 use crate::reach::{Reach, ledger_of};
@@ -87,6 +88,7 @@ impl Given<'_> {
         let ledger = ledger_of(holding, if has_others { Reach::Outline } else { Reach::Notes }, index, progress)?;
         let (mut report, mut readers) = (self.report.clone(), Vec::new());
         for (reader, file) in &self.tables {
+            reader.check_remembered(&ledger)?;
             match invalidation(&ledger, file) {
                 None => readers.push(reader),
                 Some(reason) => report.warnings.push(format!(
@@ -96,6 +98,8 @@ impl Given<'_> {
             }
         }
 
+        let spellings = Spellings::of(&ledger, &readers);
+        report.warnings.extend(spellings.warnings());
         let keeping = match report.dry_run {
             false => Keeping::Packed,
             true if report.rows as usize <= MOST_RECORDS_REHEARSED => Keeping::Records,
@@ -103,26 +107,27 @@ impl Given<'_> {
         };
         let of_questions: Vec<&RowReader> = readers.iter().copied().filter(|reader| reader.is_of_questions()).collect();
         let Worked { findings, tally: mut sums, packed, mut records } =
-            work_through(&of_questions, (holding, index), keeping, progress)?;
+            work_through(&of_questions, (holding, index), keeping, &self.note, &spellings, progress)?;
         let (mut findings, mut others) = (findings.into_iter(), Vec::new());
         for reader in readers {
             let (statements, found) = match reader.is_of_questions() {
                 true => (Vec::new(), findings.next().unwrap_or_default()),
                 false => reader.read(0..reader.row_count(), progress)?,
             };
-            let mut reading = reader.conclude(found, &mut report.problems)?;
+            let mut reading = Reading { statements, ..reader.conclude(found, &mut report.problems)? };
+            spellings.apply(&mut reading);
             report.preview = report.preview.or(reading.preview.take().filter(|_| report.dry_run));
             report.skipped += tally(reading.skipped.len());
             sums.take_remarks(&mut reading, &mut report);
-            others.push(Reading { statements, ..Reading::default() });
+            others.push(reading);
         }
         if report.skipped > 0 && !self.skip_bad {
             return Err(bad_rows(report.skipped, report.problems));
         }
 
-        let mut rest = reconcile(&ledger, others, &mut sums, progress)?;
+        let mut rest = reconcile(&ledger, others, &self.note, &mut sums, progress)?;
         let has_rows = sums.records > 0;
-        rest.extend(sums.conclude(&ledger, self.note.reason.as_deref(), &mut report)?);
+        rest.extend(sums.conclude(&ledger, &self.note, &mut report)?);
         if report.added > 0 {
             rest.extend(replacements(&ledger, &self.note.files));
         }

@@ -2,11 +2,12 @@
 //! every file, and is held against only what the store has of those. So memory follows the size of the files.
 
 use backsight_formats::{Findings, Reading, RowReader};
-use backsight_record::{Ledger, Progress, Record, Result};
+use backsight_record::{Batch, Ledger, Progress, Record, Result};
 use backsight_store::{Holding, Index, Packed, Packer, Part, Topic, topic_of};
 use rayon::prelude::*;
 
 use super::reconcile::reconcile;
+use super::spellings::Spellings;
 use super::tally::Tally;
 use crate::cache::LARGE_BYTES;
 
@@ -71,6 +72,8 @@ pub(super) fn work_through(
     readers: &[&RowReader],
     (holding, index): (&Holding, &Index),
     keeping: Keeping,
+    note: &Batch,
+    spellings: &Spellings,
     progress: &Progress,
 ) -> Result<Worked> {
     progress.step("Checking rows", 0, 0)?;
@@ -90,9 +93,11 @@ pub(super) fn work_through(
                 let table = rows[0].0 as usize;
                 let (statements, findings) = readers[table].read(rows.iter().map(|&(_, row)| row as usize), &quiet)?;
                 worked.findings[table].absorb(findings);
-                readings.push(Reading { statements, ..Reading::default() });
+                let mut reading = Reading { statements, ..Reading::default() };
+                spellings.apply(&mut reading);
+                readings.push(reading);
             }
-            let records = reconcile(&Ledger::new(holding.open_part(part)?), readings, &mut worked.tally, &quiet)?;
+            let records = reconcile(&Ledger::new(holding.open_part(part)?), readings, note, &mut worked.tally, &quiet)?;
             match keeping {
                 Keeping::Packed => records.iter().try_for_each(|record| packer.add(record))?,
                 Keeping::Records => worked.records.extend(records),

@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use backsight_formats::{Reading, Statement};
 
 use backsight_record::{
-    Audience, Contract, Controlled, Expectation, Forecast, ForecastKey, Ledger, Name, Outcome, Period, Planned, Price,
-    Problems, Progress, Question, QuestionKey, Record, Reported, Result, Run, RunKey, Verdict, referred, words,
+    Audience, Batch, Contract, Controlled, Expectation, Forecast, ForecastKey, Ledger, Name, Outcome, Period, Planned,
+    Price, Problems, Progress, Question, QuestionKey, Record, Reported, Result, Run, RunKey, Verdict, referred, words,
 };
 
 use super::contracts::{idle, lay_profiles, ungoverned};
+use super::house_outcomes::{check_claim_is_known, check_one_claim, stored_claim, with_house_text};
 use super::numbering::number_rows;
 use super::stage::{Effect, Outgoing, Stage, Weighed};
 use super::tally::Tally;
@@ -30,6 +31,8 @@ pub(super) struct Stages<'a> {
     reported: Stage<'a, Reported>,
     /// Where rows of this import disagree with each other.
     contradictions: Problems,
+    /// The outcomes that got text from a row that named no audience.
+    fanned_out: BTreeSet<QuestionKey>,
 }
 
 impl<'a> Stages<'a> {
@@ -52,6 +55,7 @@ impl<'a> Stages<'a> {
             }),
             controlled: Stage::new(&ledger.controlled, |result| format!("the control {}", result.control)),
             contradictions: Problems::default(),
+            fanned_out: BTreeSet::new(),
         }
     }
 
@@ -78,11 +82,37 @@ impl<'a> Stages<'a> {
         repeats
     }
 
+    /// Fails unless a row that names no audience is about one and the same claim for all of these.
+    fn check_claims(
+        &self,
+        ledger: &Ledger,
+        statement: &Statement,
+        key: &QuestionKey,
+        audiences: &BTreeSet<Audience>,
+    ) -> Result<()> {
+        let gives_claim =
+            statement.records.iter().any(|record| matches!(record, Record::Question(Question { claim: Some(_), .. })));
+        if audiences.len() < 2 && !gives_claim {
+            return Ok(());
+        }
+        let claim_of = |audience: &Audience| {
+            let own = QuestionKey { audience: audience.clone(), ..key.clone() };
+            let given = self.questions.said(&own).and_then(|question| question.claim.clone());
+            (audience.clone(), given.or_else(|| stored_claim(ledger, &own)))
+        };
+        let claims: Vec<_> = audiences.iter().map(claim_of).collect();
+        check_one_claim(&key.question, &claims, "Name the client or the audience on each row.")?;
+        if gives_claim {
+            check_claim_is_known(&key.question, &claims)?;
+        }
+        Ok(())
+    }
+
     /// A record refers only to its own audience, so an outcome that names none is written for each that forecast its
     /// question. One that matches no forecast stays with the house, to wait for it.
-    fn say_to_forecasters(&mut self, ledger: &Ledger, statements: Vec<Statement>, tally: &mut Tally) {
+    fn say_to_forecasters(&mut self, ledger: &Ledger, statements: Vec<Statement>, tally: &mut Tally) -> Result<()> {
         if statements.is_empty() {
-            return;
+            return Ok(());
         }
         let mut audiences: BTreeMap<(Name, Name), BTreeSet<Audience>> = BTreeMap::new();
         for ForecastKey { question: key, .. } in ledger.forecasts.keys().chain(self.forecasts.places.keys()) {
@@ -90,20 +120,30 @@ impl<'a> Stages<'a> {
         }
 
         for mut statement in statements {
-            let found = statement
-                .question_keys()
-                .next()
-                .and_then(|key| audiences.get(&(key.dataset.clone(), key.question.clone())));
+            let asked = statement.question_keys().next().cloned();
+            let found = asked.as_ref().and_then(|key| audiences.get(&(key.dataset.clone(), key.question.clone())));
+            if let (Some(key), Some(found)) = (&asked, found) {
+                self.check_claims(ledger, &statement, key, found)?;
+            }
             let settles = statement.records.iter().any(|record| matches!(record, Record::Outcome(_)));
             tally.unmatched += u32::from(settles && found.is_none());
             tally.open += u32::from(statement.records.is_empty());
             let mut repeats = true;
             for audience in found.cloned().unwrap_or_else(|| [Audience::House].into()) {
                 statement.question_keys().for_each(|key| key.audience = audience.clone());
+                for record in &statement.records {
+                    if let Record::Outcome(outcome) = record
+                        && audience != Audience::House
+                        && outcome.has_text()
+                    {
+                        self.fanned_out.insert(outcome.key.clone());
+                    }
+                }
                 repeats &= self.say(statement.clone());
             }
             tally.repeated += u32::from(repeats);
         }
+        Ok(())
     }
 }
 
@@ -112,11 +152,12 @@ impl<'a> Stages<'a> {
 pub(super) fn reconcile(
     ledger: &Ledger,
     mut readings: Vec<Reading>,
+    note: &Batch,
     tally: &mut Tally,
     progress: &Progress,
 ) -> Result<Vec<Record>> {
     join_traces(ledger, &mut readings);
-    lay_profiles(ledger, &mut readings)?;
+    let unshared = lay_profiles(ledger, &mut readings)?;
     let mut stages = Stages::new(ledger);
     let mut for_any_audience = Vec::new();
     for mut reading in readings {
@@ -136,12 +177,13 @@ pub(super) fn reconcile(
             }
         }
     }
-    stages.say_to_forecasters(ledger, for_any_audience, tally);
+    stages.say_to_forecasters(ledger, for_any_audience, tally)?;
     tally.contradictions.merge(stages.contradictions);
 
     let mut conflicts = Problems::default();
-    let (questions, outcomes) =
-        (stages.questions.weigh_referred(&mut conflicts), stages.outcomes.weigh_referred(&mut conflicts));
+    let questions = stages.questions.weigh_referred(&mut conflicts);
+    let mut outcomes = stages.outcomes.weigh_referred(&mut conflicts);
+    let kept_outcomes = with_house_text(ledger, &mut outcomes, &stages.fanned_out, note, tally);
     let (forecasts, runs) = (stages.forecasts.weigh(&mut conflicts), stages.runs.weigh(&mut conflicts));
     let (expectations, verdicts) = (stages.expectations.weigh(&mut conflicts), stages.verdicts.weigh(&mut conflicts));
     let (prices, periods) = (stages.prices.weigh(&mut conflicts), stages.periods.weigh(&mut conflicts));
@@ -212,7 +254,28 @@ pub(super) fn reconcile(
     controlled.store(&mut batch, |_| false);
     let Outgoing { records, filled, corrected, corrected_audiences } = batch;
     tally.absorb(Tally { filled, corrected, corrected_audiences, records: records.len(), ..Tally::default() });
-    Ok(records)
+    Ok(keep_house_text(records, &kept_outcomes, &unshared))
+}
+
+/// Of these outcomes, and of the profiles in these datasets.
+fn keep_house_text(records: Vec<Record>, outcomes: &BTreeSet<QuestionKey>, datasets: &BTreeSet<Name>) -> Vec<Record> {
+    if outcomes.is_empty() && datasets.is_empty() {
+        return records;
+    }
+    let mut stored = Vec::with_capacity(records.len() + outcomes.len());
+    for record in records {
+        let has_house_text = match &record {
+            Record::Outcome(outcome) => outcomes.contains(&outcome.key),
+            Record::Contract(contract) => contract.profile.is_some() && datasets.contains(&contract.dataset),
+            _ => false,
+        };
+        if has_house_text {
+            stored.extend(record.keeping_text_in_house());
+        } else {
+            stored.push(record);
+        }
+    }
+    stored
 }
 
 /// How many stored forecasts get their first outcome.

@@ -37,6 +37,8 @@ pub struct ImportReport {
     pub figures: Vec<Figure>,
     /// The flags that would read the first table in the same way.
     pub flags: Vec<String>,
+    /// Who its reason or its outcomes' text would reach, if clients are told: `shared` or `client:NAME`.
+    pub text_for: Vec<String>,
 }
 
 /// "2 forecasts, 1 run and 3 outcomes", leaving out the zeros.

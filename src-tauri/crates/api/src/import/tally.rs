@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use backsight_formats::Reading;
 use backsight_record::words::counted;
-use backsight_record::{Audience, Correction, Error, ErrorCode, Ledger, Problems, Record, Result, Skipped};
+use backsight_record::{Audience, Batch, Correction, Error, ErrorCode, Ledger, Problems, Record, Result, Skipped};
 
 use super::ImportReport;
+use crate::telling::{text_for, where_it_goes};
 
 const MAIN: [&str; 7] = ["forecast", "run", "outcome", "price", "period", "contract", "reported figure"];
 const DETAILS: [&str; 4] = ["expected skill", "verdict", "missing run", "question"];
@@ -35,6 +36,8 @@ pub(super) struct Tally {
     /// How many there are to store.
     pub records: usize,
     pub corrected_audiences: BTreeSet<Audience>,
+    /// Those whose outcomes the house wrote text for.
+    pub outcome_readers: BTreeSet<Audience>,
     pub skipped: BTreeSet<Skipped>,
     /// Where rows of this import disagree with each other, and with the store.
     pub contradictions: Problems,
@@ -62,6 +65,7 @@ impl Tally {
         self.out_of_reach += other.out_of_reach;
         self.records += other.records;
         self.corrected_audiences.extend(other.corrected_audiences);
+        self.outcome_readers.extend(other.outcome_readers);
         self.skipped.extend(other.skipped);
         self.contradictions.merge(other.contradictions);
         self.conflicts.merge(other.conflicts);
@@ -74,9 +78,10 @@ impl Tally {
         self.skipped.extend(reading.skipped.drain(..));
     }
 
-    /// Completes the report, and gives the records that are about the import itself. Conflicts fail it unless there is a
-    /// `correction`.
-    pub fn conclude(self, ledger: &Ledger, correction: Option<&str>, report: &mut ImportReport) -> Result<Vec<Record>> {
+    /// Completes the report, and gives the records that are about the import itself. Conflicts fail it unless the note has
+    /// a reason.
+    pub fn conclude(self, ledger: &Ledger, note: &Batch, report: &mut ImportReport) -> Result<Vec<Record>> {
+        let correction = note.reason.as_deref();
         if self.contradictions.total > 0 {
             return Err(Error::new(ErrorCode::BadFile, "Rows with the same key disagree, so nothing was stored.")
                 .hint("If they are different things, tell them apart: give the question, made_at, system or trial role to the columns in which they differ.")
@@ -118,11 +123,15 @@ impl Tally {
         let added = self.added.into_iter().zip(MAIN).chain([(self.revised, "new contract version")]).chain(details);
         report.summarise(&Vec::from_iter(added), &Vec::from_iter(self.known.into_iter().zip(MAIN)));
 
-        let reason = correction.unwrap_or_default();
-        let corrections = self
-            .corrected_audiences
-            .into_iter()
-            .map(|audience| Correction { audience, reason: reason.to_owned() }.into());
+        report.summary.extend(where_it_goes("The reason", &self.corrected_audiences, note.tell_clients));
+        report.summary.extend(where_it_goes("The text beside each outcome", &self.outcome_readers, note.tell_clients));
+        let readers = self.corrected_audiences.union(&self.outcome_readers);
+        report.text_for = readers.filter(|own| **own != Audience::House).map(Audience::to_string).collect();
+
+        let corrections = self.corrected_audiences.into_iter().map(|audience| {
+            let reason = text_for(&audience, correction.unwrap_or_default(), note.tell_clients);
+            Record::from(Correction { audience, reason })
+        });
         let skipped =
             self.skipped.into_iter().filter(|row| ledger.skipped.get(row).and_then(|entry| entry.current()).is_none());
         Ok(corrections.chain(skipped.map(Record::from)).collect())

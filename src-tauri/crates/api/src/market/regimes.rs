@@ -1,14 +1,17 @@
 //! Recording a rule that derives a regime from a series.
 
+use std::collections::BTreeSet;
+
 use backsight_formats::Role;
 use backsight_market::describe_rule;
-use backsight_record::{Action, Batch, Error, Finite, Ledger, Progress, RegimeKind, RegimeRule, Result};
+use backsight_record::{Action, Audience, Batch, Error, Finite, Ledger, Progress, RegimeKind, RegimeRule, Result};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::Backsight;
 use crate::access::IfAbsent;
 use crate::batches::given;
+use crate::telling::where_it_goes;
 
 const DEFAULT_WINDOW: u32 = 20;
 const DEFAULT_BAND_PERCENT: f64 = 2.0;
@@ -25,6 +28,9 @@ pub struct RegimeRequest {
     pub window: Option<u32>,
     pub band_percent: Option<Finite>,
     pub levels: Vec<Finite>,
+    /// Send its name, series, cuts and labels to the clients whose calls it labels.
+    #[serde(default)]
+    pub tell_clients: bool,
 }
 
 fn rule_of(request: &RegimeRequest) -> Result<RegimeRule> {
@@ -51,7 +57,12 @@ fn rule_of(request: &RegimeRequest) -> Result<RegimeRule> {
         return Err(Error::usage(format!("A regime cannot be named \"{name}\"."))
             .hint("Give it a name that no other dimension has, with no = or full stop."));
     }
-    Ok(RegimeRule { name, rule: request.kind, series, window, levels })
+    Ok(RegimeRule { name, rule: request.kind, series, window, levels, tell_clients: request.tell_clients })
+}
+
+fn with_forecasts(ledger: &Ledger) -> BTreeSet<&Audience> {
+    let batches = ledger.contents.iter().filter(|(_, (_, contents))| contents.contains_key("forecast"));
+    batches.map(|((_, audience), _)| audience).collect()
 }
 
 impl Backsight {
@@ -59,7 +70,9 @@ impl Backsight {
     pub fn add_regime(&self, request: &RegimeRequest, progress: &Progress) -> Result<Vec<String>> {
         let rule = rule_of(request)?;
         let summary = format!("The dimension {} is {}.", rule.name, describe_rule(&rule));
+        let mut told = None;
         let decide = |ledger: &Ledger| {
+            told = where_it_goes("The rule", with_forecasts(ledger), rule.tell_clients);
             if let Some(series) =
                 rule.series.as_ref().filter(|series| !ledger.prices.keys().any(|key| key.subject == **series))
             {
@@ -73,6 +86,6 @@ impl Backsight {
         let mut applied = self.rederive()?;
         applied
             .extend((is_new && applied.is_empty()).then(|| "No call has enough earlier prices for it yet.".to_owned()));
-        Ok([summary].into_iter().chain(applied).collect())
+        Ok([summary].into_iter().chain(applied).chain(told).collect())
     }
 }

@@ -1,0 +1,46 @@
+//! The house's text reaches a client only where its writer chose to send it.
+
+use backsight_record::words::{clipped, listed};
+use backsight_record::{Audience, Contract, Ledger, NOT_SHARED, Revisable};
+
+/// A note or a reason as an audience's own chain holds it.
+pub(crate) fn text_for(audience: &Audience, text: &str, tell_clients: bool) -> String {
+    if tell_clients || *audience == Audience::House { text.to_owned() } else { NOT_SHARED.to_owned() }
+}
+
+/// Who outside the house reads these audiences: "Acme and Bolt", or "every client".
+pub(crate) fn readers_in_words<'a>(audiences: impl IntoIterator<Item = &'a Audience>) -> Option<String> {
+    let mut clients = Vec::new();
+    for audience in audiences {
+        match audience {
+            Audience::Shared => return Some("every client".to_owned()),
+            Audience::Client(name) => clients.push(name.to_string()),
+            Audience::House => {}
+        }
+    }
+    listed(&clients).map(|clients| clipped(&clients, 600))
+}
+
+/// Says where a text went, unless only the house reads these audiences. `text` is the sentence's subject.
+pub(crate) fn where_it_goes<'a>(
+    text: &str,
+    audiences: impl IntoIterator<Item = &'a Audience>,
+    tell_clients: bool,
+) -> Option<String> {
+    let readers = readers_in_words(audiences)?;
+    if tell_clients {
+        Some(format!("{text} goes to {readers}."))
+    } else {
+        Some(format!("{text} stays in the house, kept from {readers}."))
+    }
+}
+
+/// Whether every client can already read this contract of the house's.
+pub(crate) fn is_shared(ledger: &Ledger, contract: &Contract) -> bool {
+    if contract.audience == Audience::Shared {
+        return true;
+    }
+    let as_shared = Contract { audience: Audience::Shared, ..contract.clone() };
+    let stored = ledger.contracts.get(&as_shared.key()).and_then(|entry| entry.current());
+    stored.is_some_and(|stored| *stored == as_shared)
+}
