@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use backsight_api::{
     AnnotateRequest, Backsight, CheckRequest, CheckResult, Choice, Choosing, Condition, ConvictionLevel, Drill,
     ExportRequest, ExportStatus, Exported, Filter, Finite, GateRequest, ImportRequest, Part, Progress, Query,
-    RegimeKind, RegimeRequest, RegisterRequest, Resolution, ResolveRequest, ReviewRequest, RowQuery, RowTable, Ruling,
-    RunRequest, SliceRequest, TeamRole, Theme, Versus, View,
+    RegimeKind, RegimeRequest, RegisterRequest, Resolution, ResolveRequest, RetractRequest, ReviewRequest, RowQuery,
+    RowTable, Ruling, RunRequest, SliceRequest, TeamRole, Theme, Versus, View, WithholdRequest,
 };
 
 use super::stores::{Hidden, add_private, rich};
@@ -180,7 +180,15 @@ fn writes(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
     let figure = &direction.panels[0].figures[0];
     // No slice can be issued under this name, so this user's own key is safe even if the refusal is lost.
     let slice = SliceRequest { client: "Acme".into(), issuer: Some("two\nlines".into()), checkpoint: None };
-    let annotation = AnnotateRequest { batch: hidden.batch.clone(), text: "Late".into(), invalid: false, run: None };
+    let annotation = AnnotateRequest {
+        batch: hidden.batch.clone(),
+        text: "Late".into(),
+        invalid: false,
+        run: None,
+        tell_clients: false,
+    };
+    let retraction = RetractRequest { batch: hidden.batch.clone(), reason: "Mistaken".into(), tell_clients: false };
+    let withholding = WithholdRequest { batch: hidden.batch.clone(), reason: "Mistaken".into(), unsettle: false };
     let choosing =
         Choosing { system: "beta".into(), choice: Choice::Hold, reason: "Slow".into(), ..Choosing::default() };
     let level = ConvictionLevel { name: "high".into(), confidence: Finite::new(0.9).unwrap() };
@@ -191,6 +199,7 @@ fn writes(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
         window: None,
         band_percent: None,
         levels: vec![],
+        tell_clients: false,
     };
     let resolution = ResolveRequest {
         audience: None,
@@ -200,6 +209,7 @@ fn writes(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
         source: Some("A filing".into()),
         explanation: None,
         correct: None,
+        tell_clients: false,
     };
     refused!(
         log,
@@ -208,7 +218,7 @@ fn writes(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
         store.demo(progress),
         store.settle(progress),
         store.add_regime(&regime, progress),
-        store.set_levels(&[level], None, progress),
+        store.set_levels(&[level], None, false, progress),
         store.set_zone("UTC", progress),
         store.resolve(&resolution, progress),
         store.check(&CheckRequest::default(), progress),
@@ -218,8 +228,10 @@ fn writes(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
         store.start_study(&only("system", "v1"), &figure.rows, figure.metric, progress),
         store.decide(&choosing, progress),
         store.annotate(&annotation, progress),
-        store.retract(&hidden.batch, "Mistaken", progress),
-        store.retract_misfiled(&hidden.batch, "Mistaken", progress),
+        store.retract(&retraction, progress),
+        store.retract_misfiled(&withholding, progress),
+        store.plan_withholding(&hidden.batch, progress),
+        store.undo_import(&hidden.batch, progress),
         store.plan_slice(&slice, progress),
         store.issue_slice(&slice, elsewhere, progress),
         store.backup(elsewhere, progress),

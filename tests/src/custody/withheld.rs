@@ -79,8 +79,8 @@ fn a_second_withholding_takes_what_the_first_one_kept() {
 fn notes_and_an_earlier_retraction_go_with_it_and_the_right_client_gets_its_rows() {
     let (desk, batch) = misfiled();
     settle_both(&desk);
-    desk.text(&format!("annotate {batch} --reason {MARKER}"));
-    desk.text(&format!("retract {batch} --reason {MARKER}"));
+    desk.text(&format!("annotate {batch} --reason {MARKER} --tell-clients"));
+    desk.text(&format!("retract {batch} --reason {MARKER} --tell-clients"));
     withhold(&desk, &batch);
     forecast(&desk, "Bolt", &[MARKER]);
     settle_both(&desk);
@@ -94,7 +94,7 @@ fn settlements_and_regimes_go_with_it() {
     let desk = Desk::new();
     priced(&desk, "Acme", "G");
     let batch = priced(&desk, "Acme", MARKER);
-    desk.text("regime threshold --series G --at 101 --name height");
+    desk.text("regime threshold --series G --at 101 --name height --tell-clients");
     desk.text("settle");
     withhold(&desk, &batch);
     desk.text("settle");
@@ -132,8 +132,13 @@ fn a_clients_own_run_keeps_a_transcript_that_a_withheld_run_also_had() {
 fn the_reason_for_correcting_its_outcome_goes_with_it() {
     let (desk, batch) = misfiled();
     settle_both(&desk);
-    let fix = add(&desk, "fix.csv", &format!("question,outcome\n{MARKER},1\n"), &format!("--correct {MARKER}"));
-    desk.text(&format!("annotate {fix} --reason {MARKER}"));
+    let fix = add(
+        &desk,
+        "fix.csv",
+        &format!("question,outcome\n{MARKER},1\n"),
+        &format!("--correct {MARKER} --tell-clients"),
+    );
+    desk.text(&format!("annotate {fix} --reason {MARKER} --tell-clients"));
     withhold(&desk, &batch);
     assert_gone(&desk);
 }
@@ -157,4 +162,62 @@ fn verdicts_under_a_withheld_profile_go_with_it() {
     desk.text("check");
     withhold(&desk, &batch);
     assert_gone(&desk);
+}
+
+#[test]
+fn undoing_an_import_keeps_its_rows_from_the_client() {
+    let (desk, batch) = misfiled();
+    let of_house = forecast(&desk, "", &["b"]);
+    let store = backsight_api::Backsight::at(&desk.store()).unwrap();
+    for batch in [&batch, &of_house] {
+        store.undo_import(batch, &Default::default()).unwrap();
+    }
+    assert_gone(&desk);
+    assert_eq!(desk.show("direction").overall("accuracy")["excluded"], json!({ "pending": 1, "retracted": 2 }));
+}
+
+#[test]
+fn a_plain_retraction_says_who_can_still_read_the_rows() {
+    let (desk, batch) = misfiled();
+    mentions(&desk.text(&format!("retract {batch} --reason Slip")), &["The rows still reach Acme"]);
+}
+
+#[test]
+fn a_withholding_names_its_clients_before_it_is_made() {
+    let desk = with_client_files();
+    let batch = batch_of(&desk, "import two-clients.csv");
+    let before = checkpoint(&desk, "");
+    let command = format!("retract {batch} --wrong-client --dry-run --reason Slip");
+    let plan = desk.json(&command);
+    assert_eq!((&plan["clients"], &plan["unsettled"]), (&json!(["Acme", "Bravo"]), &json!([])));
+    mentions(&desk.text(&command), &["Acme and Bravo"]);
+    assert_eq!(checkpoint(&desk, ""), before);
+}
+
+#[test]
+fn a_withholding_that_would_unsettle_a_clients_own_forecast_must_be_asked_for() {
+    let desk = Desk::new();
+    forecast(&desk, "Acme", &["a"]);
+    let batch =
+        add(&desk, "theirs.csv", &format!("client,system,question,probability,outcome\nAcme,{MARKER},a,0.2,1\n"), "");
+    let command = format!("retract {batch} --wrong-client --reason Slip");
+    let plan = desk.json(&format!("{command} --dry-run"));
+    assert_eq!(plan["unsettled"], json!([{ "client": "Acme", "forecasts": 1 }]));
+
+    let before = checkpoint(&desk, "");
+    mentions(&desk.refusal(&command), &["would unsettle 1 forecast of Acme's", "--unsettle"]);
+    assert_eq!(checkpoint(&desk, ""), before);
+    mentions(&desk.text(&format!("{command} --unsettle")), &["It unsettled 1 forecast of Acme's"]);
+    assert_gone(&desk);
+    assert_eq!(desk.show(&format!("direction {IN_SLICE}")).overall("accuracy")["excluded"], json!({ "pending": 1 }));
+}
+
+#[test]
+fn withholding_the_prices_behind_a_clients_own_calls_must_be_asked_for_too() {
+    let desk = Desk::new();
+    let prices =
+        add(&desk, "prices.csv", "client,subject,at,price\nAcme,G,2025-03-03,100\nAcme,G,2025-03-04,102\n", "");
+    add(&desk, "calls.csv", "client,subject,made_at,horizon,direction\nAcme,G,2025-03-03,1,up\n", "");
+    desk.text("settle");
+    mentions(&desk.refusal(&format!("retract {prices} --wrong-client --reason Slip")), &["would unsettle 1 forecast"]);
 }

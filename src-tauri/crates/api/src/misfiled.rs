@@ -4,18 +4,31 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use backsight_record::words::{counted, listed, tally};
 use backsight_record::{
-    Action, Audience, Batch, CallKey, Error, Ledger, Name, Progress, QuestionKey, Record, Result, Retraction, RunKey,
-    Stamped, Trace, Verdict, Withholding,
+    Action, Audience, Batch, CallKey, Error, ErrorCode, Ledger, Name, Progress, QuestionKey, Record, Result,
+    Retraction, RunKey, Stamped, Trace, Verdict, Withholding,
 };
 use backsight_store::Writer;
+use serde::{Deserialize, Serialize};
+use specta::Type;
 
 use crate::access::{IfAbsent, author, now};
 use crate::batches::{find, required_reason};
 use crate::market::derives;
-use crate::{Backsight, Retracted};
+use crate::{Backsight, RetractRequest, Retracted, WithholdingPlan};
 
 /// The reason may name the client that the rows belong to, so only the house's note has it.
 const REASON_FOR_CLIENTS: &str = "It was filed under the wrong client.";
+
+const REASON_FOR_UNDO: &str = "Undone straight after the import";
+
+#[derive(Debug, Clone, Serialize, Deserialize, Type)]
+pub struct WithholdRequest {
+    pub batch: String,
+    pub reason: String,
+    /// Go on even where a client's other forecasts lose their result.
+    #[serde(default)]
+    pub unsettle: bool,
+}
 
 /// What the records of some segments are about.
 #[derive(Default)]
@@ -147,30 +160,44 @@ fn withholdings(audience: &Audience, chain: &[Stamped], batch: &Name, house: &Ch
 }
 
 impl Backsight {
+    /// Takes back an import that was just made. Its rows may be anyone's, so they are withheld from its clients.
+    pub fn undo_import(&self, batch: &str, progress: &Progress) -> Result<Retracted> {
+        self.check_writable()?;
+        let target = find(&self.refresh(progress)?.outline, batch)?;
+        let reason = REASON_FOR_UNDO.to_owned();
+        if target.withholdable {
+            // Whatever it settled was open a moment ago.
+            self.retract_misfiled(&WithholdRequest { batch: target.id, reason, unsettle: true }, progress)
+        } else {
+            self.retract(&RetractRequest { batch: target.id, reason, tell_clients: false }, progress)
+        }
+    }
+
     /// As `retract`, and the batch then reaches its clients as hashes only: in slices, in previews and in a team store.
     /// So do the outcomes, settlements and verdicts that were recorded for its rows alone.
-    pub fn retract_misfiled(&self, batch: &str, reason: &str, progress: &Progress) -> Result<Retracted> {
+    pub fn retract_misfiled(&self, request: &WithholdRequest, progress: &Progress) -> Result<Retracted> {
         self.check_whole()?;
-        let reason = required_reason(reason)?;
+        let reason = required_reason(&request.reason)?;
         let (retracted, has_derived) = self.with_store(IfAbsent::Fail, async |store| {
             let mut writer = store.write().await?;
             let segments = writer.read(progress).await?;
             let is_of_house = |segment: &&Stamped| segment.records.first().is_some_and(|record| record.audience().client().is_none());
             let house = checks_in(segments.iter().filter(is_of_house));
             let ledger = Ledger::new(segments);
-            let target = find(&ledger, batch)?;
-            if !target.withholdable {
-                let why = if target.withheld { "is already withheld" } else { "gave no rows to any client" };
-                return Err(Error::usage(format!("Batch {} {why}.", target.id)));
+            let plan = WithholdingPlan::of(&ledger, &request.batch)?;
+            let unsettled = plan.unsettled_in_words();
+            if !request.unsettle && let Some(forecasts) = &unsettled {
+                let message = format!("Withholding batch {} would unsettle {forecasts}, so nothing was stored.", plan.batch);
+                let hint = "They came in other batches. Go on all the same (--unsettle), and then settle them again.";
+                return Err(Error::new(ErrorCode::Conflict, message).hint(hint));
             }
-            let (id, mut records, mut leaning): (Name, Vec<Record>, _) = (target.id.as_str().into(), Vec::new(), 0);
-            let (mut clients, mut restated, mut traces, mut has_shared) = (Vec::new(), BTreeSet::new(), Vec::new(), false);
+            let (id, mut records, mut leaning): (Name, Vec<Record>, _) = (plan.batch.as_str().into(), Vec::new(), 0);
+            let mut restated = BTreeSet::new();
+            let mut traces = Vec::new();
             for audience in ledger.audiences.get(&id).into_iter().flatten() {
-                has_shared |= *audience == Audience::Shared;
-                if let Some(client) = audience.client() {
+                if audience.client().is_some() {
                     let chain = writer.read_chain(audience, progress).await?;
                     let (withheld, more) = withholdings(audience, &chain, &id, &house);
-                    clients.push(client.to_owned());
                     restated.extend(restating(&chain, &id).iter().map(Name::to_string));
                     traces.extend(still_cited(&mut writer, &chain, &id).await?);
                     records.extend(withheld.into_iter().map(Record::from));
@@ -182,7 +209,7 @@ impl Backsight {
             let mut summary = format!(
                 "Retracted batch {id} as filed under the wrong client. From now on only its hashes reach {}. \
                 Slices that were already issued still hold it.",
-                listed(&clients).unwrap_or_default()
+                listed(&plan.clients).unwrap_or_default()
             );
             if leaning > 0 {
                 summary += &format!(
@@ -190,7 +217,10 @@ impl Backsight {
                     counted(tally(leaning), "later record")
                 );
             }
-            if has_shared {
+            if let Some(forecasts) = &unsettled {
+                summary += &format!(" It unsettled {forecasts}, from other batches.");
+            }
+            if plan.shared {
                 summary += " Its shared rows are retracted, and every client can still read them.";
             }
             if let Some(batches) = listed(&Vec::from_iter(restated)) {
@@ -198,7 +228,7 @@ impl Backsight {
             }
             let note = Batch { reason: Some(reason.clone()), ..Batch::new(Action::Retract, summary.clone()) };
             writer.commit(&records, traces.into_iter().map(Ok), note, &author(), now(), progress).await?;
-            Ok((Retracted { batch: target.id, summary }, derives(&ledger)))
+            Ok((Retracted { batch: plan.batch, summary }, derives(&ledger)))
         })?;
         if has_derived {
             self.rederive()?;

@@ -1,9 +1,10 @@
-//! The commands that keep the record in the right hands: slices, verifying, and a team store's roles.
+//! The commands that keep the record in the right hands: retracting, slices, verifying, and a team store's roles.
 
 use std::path::PathBuf;
 
 use backsight_api::{
-    Backsight, Error, Figure, Filter, Progress, Result, RowQuery, SliceRequest, TeamRole, issuer_fingerprint,
+    Backsight, Error, Figure, Filter, Progress, Result, RetractRequest, RowQuery, SliceRequest, TeamRole,
+    WithholdRequest, issuer_fingerprint,
 };
 use clap::{Args, Subcommand};
 use serde_json::json;
@@ -11,6 +12,26 @@ use serde_json::json;
 use crate::commands::said;
 use crate::custody_text;
 use crate::terminal::{Output, Status};
+
+#[derive(Args)]
+pub struct Retract {
+    /// The batch's id, as `import` and `show record` print it
+    batch: String,
+    #[arg(long, value_name = "TEXT")]
+    reason: String,
+    /// Send the reason to the batch's clients
+    #[arg(long, conflicts_with = "wrong_client")]
+    tell_clients: bool,
+    /// It was filed under the wrong client, who from now on gets only its hashes
+    #[arg(long)]
+    wrong_client: bool,
+    /// Withhold it even where a client's other forecasts lose their result
+    #[arg(long, requires = "wrong_client")]
+    unsettle: bool,
+    /// Say whom withholding it would affect, and store nothing
+    #[arg(long, requires = "wrong_client")]
+    dry_run: bool,
+}
 
 #[derive(Args)]
 pub struct Verify {
@@ -53,6 +74,23 @@ pub enum Team {
     Revoke { login: String },
     /// List the logins and their roles
     Members,
+}
+
+impl Retract {
+    pub fn run(&self, store: &Backsight, progress: &Progress) -> Result<Output> {
+        if self.dry_run {
+            let plan = store.plan_withholding(&self.batch, progress)?;
+            return Output::new(&plan, custody_text::withholding(&plan));
+        }
+        let batch = self.batch.clone();
+        let reason = self.reason.clone();
+        let retracted = if self.wrong_client {
+            store.retract_misfiled(&WithholdRequest { batch, reason, unsettle: self.unsettle }, progress)?
+        } else {
+            store.retract(&RetractRequest { batch, reason, tell_clients: self.tell_clients }, progress)?
+        };
+        Output::new(&retracted, vec![retracted.summary.clone()])
+    }
 }
 
 impl Verify {

@@ -1,7 +1,7 @@
 //! Clients, slices and members as lines of text.
 
-use backsight_api::words::{clipped, count, counted, tally};
-use backsight_api::{Access, ClientLine, ClientPage, Member, SlicePlan};
+use backsight_api::words::{clipped, count, counted, listed, tally};
+use backsight_api::{Access, ClientLine, ClientPage, Member, SlicePlan, WithholdingPlan};
 
 use crate::text::aligned;
 
@@ -37,6 +37,18 @@ pub fn plan(plan: &SlicePlan) -> Vec<String> {
         aligned(rows.into_iter().chain(withheld).chain(notes).chain(signed)),
     ]
     .concat()
+}
+
+pub fn withholding(plan: &WithholdingPlan) -> Vec<String> {
+    let clients = listed(&plan.clients).unwrap_or_default();
+    let mut lines = vec![format!("Batch {} would be withheld from {clients}, for good.", plan.batch)];
+    if let Some(forecasts) = plan.unsettled_in_words() {
+        lines.push(format!("It would unsettle {forecasts}, from other batches."));
+    }
+    if plan.shared {
+        lines.push("Every client could still read its shared rows, as retracted.".to_owned());
+    }
+    lines
 }
 
 pub fn members(members: &[Member]) -> Vec<String> {
