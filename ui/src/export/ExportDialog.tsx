@@ -18,7 +18,7 @@ import { Choice } from "../plans/fields";
 import { shownList } from "../rows/shown";
 import type { Place } from "../shell/place";
 import { Columns } from "./Columns";
-import { firstTable, requestFor, tablesOf, unlisted, type Table } from "./tables";
+import { filterOf, firstTable, requestFor, tablesOf, unlisted, type Table } from "./tables";
 
 const FORMATS: Partial<Record<string, string>> = {
   csv: "CSV",
@@ -38,7 +38,7 @@ export function ExportDialog({ store, place, onClose }: Props) {
   const [unticked, setUnticked] = useState<string[] | null>(null);
   const table = offered.find((one) => one === picked) ?? firstTable(place.page, offered);
 
-  const request = requestFor(table, place.filter, shown);
+  const request = requestFor(table, filterOf(place), shown);
   const onScreen = useObserved(shownList);
   const list = request.table === "forecasts" ? onScreen : null;
   const planned = useQuery({
@@ -100,7 +100,7 @@ export function ExportDialog({ store, place, onClose }: Props) {
           <dl className="plan-facts export-facts">
             <Fact name="Filter" testId="export-filter">
               {filter ?? "None"}
-              {filter !== filterInWords(place.filter) && (
+              {filter !== filterInWords(filterOf(place)) && (
                 <p className="muted small">Of the filter bar, only a client applies to the record.</p>
               )}
               {list?.search && (

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 
 import { NO_FILTER } from "../filter/filter";
 import { filterInWords } from "../filter/words";
-import { firstTable, requestFor, tablesOf, unlisted } from "./tables";
+import { filterOf, firstTable, requestFor, tablesOf, unlisted } from "./tables";
 
 const conditions = [
   { dimension: "system", value: "a" },
@@ -34,4 +34,11 @@ test("a table takes the whole filter, and the record only its client", () => {
   );
   expect(filterInWords(requestFor("record", filter, null).filter)).toBe("client is Ash");
   expect(filterInWords(NO_FILTER)).toBeNull();
+});
+
+test("every table that is exported from a client's page is that client's alone", () => {
+  const onItsPage = filterOf({ page: "clients", client: "Birch", filter });
+  for (const table of ["settled", "all", "runs", "prices", "view", "figures", "record"] as const)
+    expect(filterInWords(requestFor(table, onItsPage, null).filter)).toBe("client is Birch");
+  expect(filterOf({ page: "forecasts", client: "Birch", filter })).toBe(filter);
 });

@@ -1,6 +1,6 @@
 import type { ExportRequest, Filter, Query, RowColumn, StoreInfo } from "../bindings";
-import { NO_FILTER } from "../filter/filter";
-import type { Page } from "../shell/place";
+import { NO_FILTER, toggled } from "../filter/filter";
+import type { Page, Place } from "../shell/place";
 
 export type Table = "settled" | "all" | "runs" | "prices" | "view" | "figures" | "record";
 
@@ -34,6 +34,12 @@ const TABLE_OF_PAGE: Partial<Record<Page, Table>> = {
 /** The table that a page shows, else the first there is. */
 export function firstTable(page: Page | null, offered: Table[]): Table {
   return offered.find((table) => page !== null && table === TABLE_OF_PAGE[page]) ?? offered[0] ?? "record";
+}
+
+/** The Clients page has no filter bar. What it shows is one client's record, or the list of them all. */
+export function filterOf({ page, client, filter }: Pick<Place, "page" | "client" | "filter">): Filter {
+  if (page !== "clients") return filter;
+  return client === null ? NO_FILTER : toggled(NO_FILTER, "client", client);
 }
 
 /** A list hides the columns that say nothing of its rows. An export marks some roles, and drops a file's prefix. */

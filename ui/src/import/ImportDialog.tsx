@@ -160,7 +160,7 @@ function Done({ report, onClose }: { report: ImportReport; onClose: () => void }
   useEffect(() => done.current?.focus(), []);
 
   const undo = useMutation({
-    mutationFn: (id: string) => call(commands.retract(id, "Undone straight after the import")),
+    mutationFn: (id: string) => call(commands.undoImport(id)),
     onSuccess: async ({ summary }) => {
       await refreshStatus();
       announce(summary);
@@ -175,7 +175,10 @@ function Done({ report, onClose }: { report: ImportReport; onClose: () => void }
         {undo.error && <FaultNotice fault={faultOf(undo.error)} />}
       </div>
       <footer className="modal-foot">
-        <p className="muted">{batch !== null && "Undo retracts this import. The record keeps a note of both."}</p>
+        <p className="muted">
+          {batch !== null &&
+            "Undo retracts this import, and withholds it from any client. The record keeps a note of both."}
+        </p>
         {batch !== null && (
           <button
             className="button"

@@ -1,5 +1,6 @@
 import { withoutFlags } from "../backend/advice";
 import type { ImportReport, RoleInfo } from "../bindings";
+import { TellClients } from "../clients/TellClients";
 import { Copyable } from "../controls/Copyable";
 import { Disclosure } from "../controls/Disclosure";
 import { FaultNotice, ProblemTable } from "../controls/FaultNotice";
@@ -94,6 +95,14 @@ export function Preview({ dryRun, roles, flags, assumes, checking, onCheckAgain,
           autoFocus
           value={remedies.reason ?? ""}
           onChange={(event) => onRemedies({ ...remedies, reason: event.target.value })}
+        />
+      )}
+      {report && (
+        <TellClients
+          what={correcting ? "the reason, and any text beside the outcomes," : "the text beside the outcomes"}
+          audiences={report.text_for}
+          checked={remedies.tellClients}
+          onChange={(tellClients) => onRemedies({ ...remedies, tellClients })}
         />
       )}
       {report && (

@@ -6,12 +6,13 @@ function quoted(text: string): string {
 }
 
 /** The report's flags give the roles. The rest of the request is added here. */
-export function flagsOf(roles: string[], { sheet, skip_bad, correct }: ImportRequest): string {
+export function flagsOf(roles: string[], { sheet, skip_bad, correct, tell_clients }: ImportRequest): string {
   return [
     ...roles,
     sheet && `--sheet=${quoted(sheet)}`,
     skip_bad && "--skip-bad",
     correct && `--correct=${quoted(correct)}`,
+    tell_clients && "--tell-clients",
   ]
     .filter(Boolean)
     .join(" ");

@@ -13,9 +13,9 @@ import { fittingPages, landing, shapeOf } from "./shape";
 import { usePreview, type DryRun } from "./usePreview";
 
 /** `reason` is null until the person chooses to correct. */
-export type Remedies = { skipBad: boolean; reason: string | null };
+export type Remedies = { skipBad: boolean; reason: string | null; tellClients: boolean };
 
-const NO_REMEDIES: Remedies = { skipBad: false, reason: null };
+const NO_REMEDIES: Remedies = { skipBad: false, reason: null, tellClients: false };
 
 /** `focus` is the first system that was imported, where the preview named one. */
 export type OnImported = (store: StoreInfo, fitting: Page[], focus: SystemId | null) => void;
@@ -52,6 +52,7 @@ export function useImport(chosen: Inspection, onImported: OnImported) {
       dry_run: false,
       skip_bad: remedies.skipBad,
       correct: remedies.reason?.trim() || null,
+      tell_clients: remedies.tellClients,
     }),
     [inspection, previewed, remedies],
   );
@@ -114,7 +115,11 @@ export function useImport(chosen: Inspection, onImported: OnImported) {
     remedies,
     setTable: editing((table: TableKind) => reinspect.mutate({ table, sheet: inspection.sheet })),
     setSheet: editing((sheet: string) => reinspect.mutate({ table: null, sheet })),
-    setMapping: editing<Mapping>(setMapping),
+    setMapping: editing((next: Mapping) => {
+      setMapping(next);
+      // Other roles may mean other clients than those that the box named.
+      if (remedies.tellClients) setRemedies({ ...remedies, tellClients: false });
+    }),
     setRemedies: editing<Remedies>(setRemedies),
     preview: shown,
     checking,

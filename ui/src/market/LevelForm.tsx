@@ -4,6 +4,7 @@ import { useState } from "react";
 import { call, faultOf } from "../backend/call";
 import { refreshStatus } from "../backend/status";
 import { commands, type ConvictionLevel } from "../bindings";
+import { TellClients } from "../clients/TellClients";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
 import { announce } from "../controls/toasts";
@@ -14,14 +15,17 @@ export function LevelForm({ levels }: { levels: ConvictionLevel[] }) {
   const [typed, setTyped] = useState("");
   // Null until the store says that the change conflicts with what it holds.
   const [reason, setReason] = useState<string | null>(null);
+  const [tell, setTell] = useState(false);
   const save = useMutation({
-    mutationFn: (level: ConvictionLevel) => call(commands.setLevels(withLevel(levels, level), reason?.trim() ?? null)),
+    mutationFn: (level: ConvictionLevel) =>
+      call(commands.setLevels(withLevel(levels, level), reason?.trim() ?? null, tell)),
     onSuccess: async (summary) => {
       await refreshStatus();
       announce(summary);
       setName("");
       setTyped("");
       setReason(null);
+      setTell(false);
     },
     onError: (error) => {
       if (faultOf(error).code === "conflict") setReason((before) => before ?? "");
@@ -32,6 +36,7 @@ export function LevelForm({ levels }: { levels: ConvictionLevel[] }) {
   const editing = (set: (value: string) => void) => (value: string) => {
     if (save.isError) save.reset();
     setReason(null);
+    setTell(false);
     set(value);
   };
   const confidence = parsePercent(typed);
@@ -75,10 +80,12 @@ export function LevelForm({ levels }: { levels: ConvictionLevel[] }) {
           />
         </div>
       )}
+      {reason !== null && <TellClients what="the reason" audiences={["shared"]} checked={tell} onChange={setTell} />}
       <div className="cluster">
         <button className="button" data-testid="level-submit" disabled={!ready || save.isPending}>
           {reason === null ? "Set the level" : "Correct the level"}
         </button>
+        <span className="muted small">Every client can read the levels.</span>
       </div>
     </form>
   );

@@ -4,6 +4,9 @@ import { useState } from "react";
 import { call, faultOf } from "../backend/call";
 import { refreshStatus } from "../backend/status";
 import { commands, type RegimeKind, type RegimeRequest } from "../bindings";
+import { audienceOf } from "../clients/readers";
+import { TellClients } from "../clients/TellClients";
+import { useClients } from "../clients/useClients";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
 import { Select } from "../controls/Select";
@@ -16,6 +19,8 @@ const KINDS: RegimeKind[] = ["trend", "volatility", "threshold"];
 export function RegimeForm({ subjects }: { subjects: string[] }) {
   const [draft, setDraft] = useState(NEW_REGIME);
   const [problem, setProblem] = useState<string | null>(null);
+  const [tell, setTell] = useState(false);
+  const clients = useClients().data ?? [];
   const add = useMutation({
     mutationFn: (request: RegimeRequest) => call(commands.addRegime(request)),
     onSuccess: async ([first, ...rest]) => {
@@ -23,6 +28,7 @@ export function RegimeForm({ subjects }: { subjects: string[] }) {
       announce(first ?? "Recorded the rule.", rest.join(" ") || undefined);
       // A name left behind would make the next rule replace this one.
       setDraft((before) => ({ ...before, name: "" }));
+      setTell(false);
     },
   });
 
@@ -42,7 +48,7 @@ export function RegimeForm({ subjects }: { subjects: string[] }) {
         event.preventDefault();
         const parsed = parseRegime(draft);
         if ("problem" in parsed) setProblem(parsed.problem);
-        else add.mutate(parsed);
+        else add.mutate({ ...parsed, tell_clients: tell });
       }}
     >
       <label className="field">
@@ -105,6 +111,12 @@ export function RegimeForm({ subjects }: { subjects: string[] }) {
         placeholder={threshold ? draft.series : draft.kind}
         value={draft.name}
         onEdit={(name) => edit({ name })}
+      />
+      <TellClients
+        what="this rule and its labels"
+        audiences={clients.map(({ client }) => audienceOf(client))}
+        checked={tell}
+        onChange={setTell}
       />
       {problem && (
         <p className="field-problem" role="alert">

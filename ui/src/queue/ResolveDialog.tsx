@@ -4,6 +4,7 @@ import { useState } from "react";
 import { call, faultOf } from "../backend/call";
 import { refreshStatus } from "../backend/status";
 import { commands, type QueueItem, type Resolution, type ResolveRequest } from "../bindings";
+import { TellClients } from "../clients/TellClients";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
 import { FormFoot } from "../controls/FormFoot";
@@ -25,6 +26,7 @@ export function ResolveDialog({ item, correcting, onClose }: Props) {
   const [source, setSource] = useState(item.source ?? "");
   const [explanation, setExplanation] = useState(item.explanation ?? "");
   const [reason, setReason] = useState("");
+  const [tell, setTell] = useState(false);
   const resolve = useMutation({
     mutationFn: (request: ResolveRequest) => call(commands.resolve(request)),
     onSuccess: async (summary) => {
@@ -60,6 +62,7 @@ export function ResolveDialog({ item, correcting, onClose }: Props) {
             source: source.trim() || null,
             explanation: explanation.trim() || null,
             correct: correcting ? reason.trim() : null,
+            tell_clients: tell,
           });
         }}
       >
@@ -101,6 +104,12 @@ export function ResolveDialog({ item, correcting, onClose }: Props) {
               onEdit={setReason}
             />
           )}
+          <TellClients
+            what={correcting ? "the source, the explanation and the reason" : "the source and the explanation"}
+            audiences={[item.audience]}
+            checked={tell}
+            onChange={setTell}
+          />
           {resolve.error && <FaultNotice fault={faultOf(resolve.error)} />}
         </div>
         <FormFoot testId="resolve-submit" disabled={!ready || resolve.isPending} onCancel={onClose}>

@@ -4,6 +4,7 @@ import { useState } from "react";
 import { call, faultOf } from "../backend/call";
 import { refreshStatus } from "../backend/status";
 import { commands, type BatchInfo } from "../bindings";
+import { TellClients } from "../clients/TellClients";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
 import { FormFoot } from "../controls/FormFoot";
@@ -16,9 +17,11 @@ type Props = { batch: BatchInfo; invalid: boolean; onClose: () => void };
 export function AnnotateDialog({ batch, invalid, onClose }: Props) {
   const [text, setText] = useState("");
   const [run, setRun] = useState("");
+  const [tell, setTell] = useState(false);
   const verb = invalid ? "Invalidate" : "Annotate";
   const annotate = useMutation({
-    mutationFn: () => call(commands.annotate({ batch: batch.id, text: text.trim(), invalid, run: run || null })),
+    mutationFn: () =>
+      call(commands.annotate({ batch: batch.id, text: text.trim(), invalid, run: run || null, tell_clients: tell })),
     onSuccess: async (summary) => {
       await refreshStatus();
       announce(summary);
@@ -68,6 +71,12 @@ export function AnnotateDialog({ batch, invalid, onClose }: Props) {
             data-autofocus
             value={text}
             onEdit={setText}
+          />
+          <TellClients
+            what={invalid ? "the reason" : "the note"}
+            audiences={batch.audiences}
+            checked={tell}
+            onChange={setTell}
           />
           {annotate.error && <FaultNotice fault={faultOf(annotate.error)} />}
         </div>

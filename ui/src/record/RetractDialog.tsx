@@ -1,13 +1,16 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 
 import { call, faultOf } from "../backend/call";
+import { storeKey, useReading } from "../backend/reading";
 import { refreshStatus } from "../backend/status";
 import { commands, type Action, type BatchInfo } from "../bindings";
+import { TellClients } from "../clients/TellClients";
 import { FaultNotice } from "../controls/FaultNotice";
 import { FormFoot } from "../controls/FormFoot";
 import { Modal } from "../controls/Modal";
 import { announce } from "../controls/toasts";
+import { Withheld } from "./Withheld";
 
 const EFFECTS: Partial<Record<Action, string>> = {
   annotate: "The note is taken back. It stays in the record, with your name and your reason.",
@@ -18,14 +21,29 @@ export function RetractDialog({ batch, onClose }: { batch: BatchInfo; onClose: (
   const [reason, setReason] = useState("");
   // All that is left to do to a retracted batch is to withhold it.
   const [misfiled, setMisfiled] = useState(!batch.retractable);
+  const [tell, setTell] = useState(false);
+  const [unsettle, setUnsettle] = useState(false);
+  const { store } = useReading();
   const retract = useMutation({
-    mutationFn: () => call((misfiled ? commands.retractMisfiled : commands.retract)(batch.id, reason.trim())),
+    mutationFn: () => {
+      const request = { batch: batch.id, reason: reason.trim() };
+      if (misfiled) return call(commands.retractMisfiled({ ...request, unsettle }));
+      return call(commands.retract({ ...request, tell_clients: tell }));
+    },
     onSuccess: async ({ summary }) => {
       await refreshStatus();
       announce(summary);
       onClose();
     },
   });
+  const planned = useQuery({
+    queryKey: storeKey(store, "withholding", batch.id),
+    queryFn: () => call(commands.planWithholding(batch.id)),
+    enabled: misfiled && !retract.isPending,
+  });
+  const plan = planned.data;
+  const mayWithhold = plan !== undefined && (plan.unsettled.length === 0 || unsettle);
+  const ready = reason.trim() !== "" && (!misfiled || mayWithhold);
 
   return (
     <Modal
@@ -39,7 +57,7 @@ export function RetractDialog({ batch, onClose }: { batch: BatchInfo; onClose: (
         aria-busy={retract.isPending || undefined}
         onSubmit={(event) => {
           event.preventDefault();
-          retract.mutate();
+          if (ready) retract.mutate();
         }}
       >
         <div className="modal-body stack">
@@ -59,6 +77,7 @@ export function RetractDialog({ batch, onClose }: { batch: BatchInfo; onClose: (
               onChange={(event) => setReason(event.target.value)}
             />
           </label>
+          {!misfiled && <TellClients what="the reason" audiences={batch.audiences} checked={tell} onChange={setTell} />}
           {batch.withholdable && (
             <label className="misfiled">
               <input
@@ -70,19 +89,16 @@ export function RetractDialog({ batch, onClose }: { batch: BatchInfo; onClose: (
               />
               It was filed under the wrong client
               <span className="muted small">
-                This withholds the batch from every client that it gave rows to, and cannot be undone. They get only its
-                hashes, and never your reason. Slices that were already issued still hold it.
+                Its clients then get only its hashes, and never your reason. Slices that were already issued still hold
+                it.
               </span>
             </label>
           )}
+          {misfiled && plan && <Withheld plan={plan} unsettle={unsettle} onUnsettle={setUnsettle} />}
+          {misfiled && planned.error && <FaultNotice fault={faultOf(planned.error)} onRetry={planned.refetch} />}
           {retract.error && <FaultNotice fault={faultOf(retract.error)} />}
         </div>
-        <FormFoot
-          testId="retract-submit"
-          disabled={reason.trim() === "" || retract.isPending}
-          cancel="Keep it"
-          onCancel={onClose}
-        >
+        <FormFoot testId="retract-submit" disabled={!ready || retract.isPending} cancel="Keep it" onCancel={onClose}>
           {!batch.retractable ? "Withhold" : misfiled ? "Retract and withhold" : "Retract"}
         </FormFoot>
       </form>
