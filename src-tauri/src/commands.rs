@@ -8,9 +8,9 @@ use backsight_api::{
     DimensionValues, Dimensions, Error, ExportPlan, ExportReport, ExportRequest, Failure, Failures, Filter,
     GateRequest, Graders, History, ImportReport, ImportRequest, Inspection, Market, Maturities, Member, Metric, Plans,
     PolicyAnswers, Query, Queue, Readiness, RegimeRequest, RegisterRequest, Registered, Releases, ResolveRequest,
-    Result, Retracted, ReviewQueue, ReviewRequest, RowPage, RowQuery, RowTable, Ruling, RunDetail, RunReport,
-    RunRequest, Selection, Session, SlicePlan, SliceRequest, Status, Studies, Study, TableKind, TeamRole, Theme,
-    Verification, Vocabulary, read_plan_files, write_examples, zone_names,
+    Result, RetractRequest, Retracted, ReviewQueue, ReviewRequest, RowPage, RowQuery, RowTable, Ruling, RunDetail,
+    RunReport, RunRequest, Selection, Session, SlicePlan, SliceRequest, Status, Studies, Study, TableKind, TeamRole,
+    Theme, Verification, Vocabulary, WithholdRequest, WithholdingPlan, read_plan_files, write_examples, zone_names,
 };
 use tauri::{Manager, WebviewWindow};
 
@@ -125,8 +125,12 @@ commands! {
         session.read(|store, progress| store.batches(progress))
     }
 
-    fn retract(session, _window, batch: String, reason: String) -> Retracted {
-        session.write(|store, progress| store.retract(&batch, &reason, progress))
+    fn retract(session, _window, request: RetractRequest) -> Retracted {
+        session.write(|store, progress| store.retract(&request, progress))
+    }
+
+    fn undo_import(session, _window, batch: String) -> Retracted {
+        session.write(|store, progress| store.undo_import(&batch, progress))
     }
 
     fn annotate(session, _window, request: AnnotateRequest) -> String {
@@ -253,8 +257,11 @@ commands! {
         let Some(from) = dialogs::store_to_read(&window, "Choose a backup") else { return Ok(None) };
         dialogs::store_to_write(&window, "Restore as", "restored").map(|to| session.restore(&from, &to)).transpose()
     }
-    fn retract_misfiled(session, _window, batch: String, reason: String) -> Retracted {
-        session.write(|store, progress| store.retract_misfiled(&batch, &reason, progress))
+    fn plan_withholding(session, _window, batch: String) -> WithholdingPlan {
+        session.read(|store, progress| store.plan_withholding(&batch, progress))
+    }
+    fn retract_misfiled(session, _window, request: WithholdRequest) -> Retracted {
+        session.write(|store, progress| store.retract_misfiled(&request, progress))
     }
     fn clients(session, _window) -> Vec<ClientLine> {
         session.read(|store, progress| store.clients(progress))
@@ -306,8 +313,8 @@ commands! {
         session.write(|store, progress| store.add_regime(&request, progress))
     }
 
-    fn set_levels(session, _window, levels: Vec<ConvictionLevel>, correct: Option<String>) -> String {
-        session.write(|store, progress| store.set_levels(&levels, correct.as_deref(), progress))
+    fn set_levels(session, _window, levels: Vec<ConvictionLevel>, correct: Option<String>, tell_clients: bool) -> String {
+        session.write(|store, progress| store.set_levels(&levels, correct.as_deref(), tell_clients, progress))
     }
 
     fn zones(_session, _window) -> Vec<String> {

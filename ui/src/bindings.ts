@@ -26,7 +26,8 @@ export const commands = {
 	planExport: (request: ExportRequest) => typedError<ExportPlan, Error>(__TAURI_INVOKE("plan_export", { request })),
 	exportTable: (request: ExportRequest, format: string) => typedError<ExportReport | null, Error>(__TAURI_INVOKE("export_table", { request, format })),
 	batches: () => typedError<BatchInfo[], Error>(__TAURI_INVOKE("batches")),
-	retract: (batch: string, reason: string) => typedError<Retracted, Error>(__TAURI_INVOKE("retract", { batch, reason })),
+	retract: (request: RetractRequest) => typedError<Retracted, Error>(__TAURI_INVOKE("retract", { request })),
+	undoImport: (batch: string) => typedError<Retracted, Error>(__TAURI_INVOKE("undo_import", { batch })),
 	annotate: (request: AnnotateRequest) => typedError<string, Error>(__TAURI_INVOKE("annotate", { request })),
 	chooseSuite: () => typedError<string | null, Error>(__TAURI_INVOKE("choose_suite")),
 	chooseProgram: () => typedError<string | null, Error>(__TAURI_INVOKE("choose_program")),
@@ -39,6 +40,10 @@ export const commands = {
 	releases: () => typedError<Releases, Error>(__TAURI_INVOKE("releases")),
 	readiness: (request: GateRequest) => typedError<Readiness | null, Error>(__TAURI_INVOKE("readiness", { request })),
 	decide: (request: Choosing) => typedError<DecisionLine, Error>(__TAURI_INVOKE("decide", { request })),
+	writePolicy: (answers: PolicyAnswers, amend: string | null) => typedError<Registered, Error>(__TAURI_INVOKE("write_policy", { answers, amend })),
+	declare: (request: DeclareRequest) => typedError<Registered, Error>(__TAURI_INVOKE("declare", { request })),
+	acceptGaps: (request: AcceptRequest) => typedError<Registered, Error>(__TAURI_INVOKE("accept_gaps", { request })),
+	orderVersions: (systems: string[]) => typedError<Registered, Error>(__TAURI_INVOKE("order_versions", { systems })),
 	decision: (id: string) => typedError<DecisionDetail, Error>(__TAURI_INVOKE("decision", { id })),
 	reopen: (decision: string | null) => typedError<null, Error>(__TAURI_INVOKE("reopen", { decision })),
 	saveReport: (request: GateRequest, decision: string | null) => typedError<string | null, Error>(__TAURI_INVOKE("save_report", { request, decision })),
@@ -59,13 +64,15 @@ export const commands = {
 	checkpoint: () => typedError<string, Error>(__TAURI_INVOKE("checkpoint")),
 	backUp: () => typedError<string | null, Error>(__TAURI_INVOKE("back_up")),
 	restore: () => typedError<string | null, Error>(__TAURI_INVOKE("restore")),
-	retractMisfiled: (batch: string, reason: string) => typedError<Retracted, Error>(__TAURI_INVOKE("retract_misfiled", { batch, reason })),
+	planWithholding: (batch: string) => typedError<WithholdingPlan, Error>(__TAURI_INVOKE("plan_withholding", { batch })),
+	retractMisfiled: (request: WithholdRequest) => typedError<Retracted, Error>(__TAURI_INVOKE("retract_misfiled", { request })),
 	clients: () => typedError<ClientLine[], Error>(__TAURI_INVOKE("clients")),
 	clientPage: (client: string, search: string, offset: number, limit: number) => typedError<ClientPage, Error>(__TAURI_INVOKE("client_page", { client, search, offset, limit })),
 	viewAs: (client: string | null) => typedError<null, Error>(__TAURI_INVOKE("view_as", { client })),
 	planSlice: (request: SliceRequest) => typedError<SlicePlan, Error>(__TAURI_INVOKE("plan_slice", { request })),
 	issueSlice: (request: SliceRequest) => typedError<string | null, Error>(__TAURI_INVOKE("issue_slice", { request })),
-	acceptIssuer: (fingerprint: string) => typedError<string, Error>(__TAURI_INVOKE("accept_issuer", { fingerprint })),
+	acceptIssuer: (fingerprint: string, newKey: boolean) => typedError<string, Error>(__TAURI_INVOKE("accept_issuer", { fingerprint, newKey })),
+	upgradeTeam: () => typedError<string, Error>(__TAURI_INVOKE("upgrade_team")),
 	connect: (address: string, password: string | null, setUp: boolean) => typedError<null, Error>(__TAURI_INVOKE("connect", { address, password, setUp })),
 	members: () => typedError<Member[], Error>(__TAURI_INVOKE("members")),
 	grant: (login: string, role: TeamRole, clients: string[]) => typedError<string, Error>(__TAURI_INVOKE("grant", { login, role, clients })),
@@ -74,7 +81,7 @@ export const commands = {
 	resolve: (request: ResolveRequest) => typedError<string, Error>(__TAURI_INVOKE("resolve", { request })),
 	market: () => typedError<Market, Error>(__TAURI_INVOKE("market")),
 	addRegime: (request: RegimeRequest) => typedError<string[], Error>(__TAURI_INVOKE("add_regime", { request })),
-	setLevels: (levels: ConvictionLevel[], correct: string | null) => typedError<string, Error>(__TAURI_INVOKE("set_levels", { levels, correct })),
+	setLevels: (levels: ConvictionLevel[], correct: string | null, tellClients: boolean) => typedError<string, Error>(__TAURI_INVOKE("set_levels", { levels, correct, tellClients })),
 	zones: () => typedError<string[], Error>(__TAURI_INVOKE("zones")),
 	setZone: (zone: string) => typedError<null, Error>(__TAURI_INVOKE("set_zone", { zone })),
 };
@@ -89,6 +96,16 @@ export type Abstention = {
 	policy?: string | null,
 };
 
+export type AcceptRequest = {
+	system: string,
+	dataset: string | null,
+	/**  With none, every kind that it has. */
+	gaps: Gap[],
+	reason: string,
+	/**  The checkpoint of what they were shown. If the record has moved on from it, nothing is accepted. */
+	checkpoint: string | null,
+};
+
 /**  Whose view of the store this is. */
 export type Access = {
 	writable: boolean,
@@ -101,7 +118,7 @@ export type Access = {
 	member: Member | null,
 };
 
-export type Action = "import" | "demo" | "retract" | "zone" | "settle" | "regime" | "levels" | "resolve" | "annotate" | "invalidate" | "check" | "run" | "review" | "register" | "decide" | "slice";
+export type Action = "import" | "demo" | "retract" | "zone" | "settle" | "regime" | "levels" | "resolve" | "annotate" | "invalidate" | "check" | "run" | "review" | "register" | "decide" | "slice" | "declare" | "accept" | "order";
 
 /**  With people, on the answers that both passed or failed. */
 export type Agreement = {
@@ -138,11 +155,13 @@ export type AnnotateRequest = {
 	invalid: boolean,
 	/**  Only this one of the batch's reported runs, by its id or the start of it. */
 	run: string | null,
+	/**  Send the text to the clients that the batch gave records to. Otherwise they see only that there is a note. */
+	tell_clients?: boolean,
 };
 
 export type AnsweredOnly = {
 	finding: Finding,
-	/**  Missing, late and retracted-after-outcome rows of settled questions. */
+	/**  Missing, late and retracted-after-outcome rows of settled questions, and rows whose outcome could be hidden. */
 	unanswered: number,
 	/**  How many of them, counted as wrong, overturn the finding. */
 	tipping_rows: number,
@@ -205,6 +224,8 @@ export type BatchInfo = {
 	withheld: boolean,
 	/**  The ids of the reported runs in it. */
 	runs: string[],
+	/**  Those that it gave records to, other than the house: `shared` or `client:NAME`. */
+	audiences: string[],
 };
 
 export type BatchNote = {
@@ -420,6 +441,10 @@ export type Claim = {
 	difference: Difference | null,
 	/**  The weaker baselines, which `better` must beat too. */
 	others: Comparison[],
+	/**  For calls on moves: the best rule that only follows the latest outcomes. `better` need not beat it. */
+	free_rule: Comparison | null,
+	/**  Present when a further test overruled what the paired difference alone would show. */
+	veto: Veto | null,
 	/**  Present when counting unanswered rows as wrong overturned `better`. */
 	answered_only: AnsweredOnly | null,
 	/**  For `not_established`, where there is an interval. */
@@ -551,6 +576,8 @@ export type DatasetNames = {
 	dataset: string,
 	/**  Oldest first. */
 	systems: string[],
+	/**  Those that lead its newest system's rows, and so that a study of it can score. */
+	metrics: Metric[],
 	checks: string[],
 	cases: string[],
 	behaviours: BehaviourName[],
@@ -562,6 +589,7 @@ export type DecisionDetail = {
 	policy: Policy,
 	/**  What its snapshot gives today is what it stored. */
 	reproduced: boolean,
+	reproduction: Reproduction,
 	/**  What has happened since, in a sentence or two. */
 	text: string,
 	/**  Every requirement as it was stored, beside today's result under the same policy and baseline. */
@@ -585,6 +613,18 @@ export type DecisionLine = {
 	method_version: number,
 };
 
+export type DeclareRequest = {
+	system: string,
+	/**  By default, each that it has rows in. */
+	dataset: string | null,
+	evidence: EvidenceClass | null,
+	/**  The class that those rows have now. By default the weakest, where that is unstated or the only one. */
+	was: EvidenceClass | null,
+	/**  A day as YYYY-MM-DD, or `none`. */
+	knowledge_cutoff: string | null,
+	reason: string,
+};
+
 /**  How far down a plan the expected skill may be. */
 export type Depth = "plan_inclusion" | "top1" | "top3";
 
@@ -593,7 +633,7 @@ export type Difference = {
 	value: Finite,
 	low: Finite | null,
 	high: Finite | null,
-	/**  Two-sided, before the allowance for slices shown together. */
+	/**  Two-sided, before the allowance for slices shown together. Under a veto, it is that of the test that vetoed. */
 	p_value: Finite | null,
 	/**  The difference and its interval, written for people. */
 	text: string,
@@ -662,7 +702,11 @@ export type ErrorCode = "usage" | "bad_file" | "bad_rows" | "conflict" | "no_sto
 export type EvidenceClass = "unstated" | "synthetic" | "fixture" | "replay" | "paper" | "shadow" | "live";
 
 /**  Why a row is not in a figure's `n`. A forecast falls under the first that applies. */
-export type Exclusion = "retracted" | "missing" | "late" | "pending" | "unresolved" | "abstained" | "tie" | "not_applicable" | 
+export type Exclusion = "retracted" | 
+/**  Its outcome is from no later than its model's knowledge cutoff, so it may have been recalled. */
+"before_cutoff" | "missing" | "late" | "pending" | 
+/**  With no due time, it settled yes while others asked as lately are still open. */
+"settled_early" | "unresolved" | "abstained" | "tie" | "not_applicable" | 
 /**  In a comparison: outside the days that both systems cover. */
 "outside_period" | 
 /**  In a comparison: the other system has nothing scored to hold it against, or a later forecast stands for it. */
@@ -858,6 +902,35 @@ export type FunnelStage = {
 	evidence: EvidenceClass | null,
 };
 
+export type Gap = 
+/**  Still open, though later questions of its dataset have settled. */
+"overdue" | 
+/**  Made void in the same table that gave the forecast. */
+"voided" | 
+/**  Its call lost on prices that jumped as at a split, and no person has said whether they did. */
+"split" | 
+/**  Called a tie in the same table that gave the forecast, with no move to show it. */
+"tied" | 
+/**  Still open, with no due time to say whether it should be. */
+"undated" | 
+/**  An abstention that the store did not hold before the deadline, and that no declared threshold explains. */
+"abstained" | 
+/**  A run whose verdict is unresolved, and that is due. */
+"unresolved" | 
+/**  A case or question that the version before was given, and this one has no row for. */
+"left_out";
+
+/**  One kind of gap in a system's record. */
+export type GapLine = {
+	dataset: string,
+	gap: Gap,
+	rows: number,
+	/**  "12 overdue forecasts" */
+	text: string,
+	/**  Who accepted them, and why. Null while they count against it. */
+	accepted: Authorship | null,
+};
+
 export type GateRequest = {
 	/**  By default, the first candidate. */
 	system: string | null,
@@ -886,6 +959,14 @@ export type GaugeInfo = {
 	/**  Such a study can be left open-ended. */
 	sequential: boolean,
 };
+
+export type GoodEnough = 
+/**  The rate is shown to be at least this share. */
+{ at_least: Finite } | 
+/**  It is shown to be within a small margin of the version in use. */
+"no_worse" | 
+/**  What the default policy asks: every run passes, and forecasts beat their baselines. */
+"strict";
 
 export type Grader = {
 	dataset: string,
@@ -986,6 +1067,8 @@ export type ImportReport = {
 	figures: Figure[],
 	/**  The flags that would read the first table in the same way. */
 	flags: string[],
+	/**  Who its reason or its outcomes' text would reach, if clients are told: `shared` or `client:NAME`. */
+	text_for: string[],
 };
 
 export type ImportRequest = {
@@ -1005,6 +1088,8 @@ export type ImportRequest = {
 	 *  be read without them.
 	 */
 	auto?: boolean,
+	/**  Send the reason for a correction, and the text of outcomes that name no audience, to the clients that they touch. */
+	tell_clients?: boolean,
 };
 
 export type Inspection = {
@@ -1049,6 +1134,13 @@ export type IssuedLine = {
 };
 
 export type Judge = "code" | "model" | "person";
+
+export type Jump = {
+	/**  "S10 from 100 on 2021-06-24 to 10.05 on 2021-06-25" */
+	prices: string,
+	/**  The outcome that confirms the move. Void says that it was a split. */
+	confirming: Resolution,
+};
 
 /**  A requirement as it stood, in words. */
 export type Kept = {
@@ -1217,6 +1309,9 @@ export type Part =
 /**  The misses that stand so. */
 ({ non_pass: RunStatus }) & { excluded?: never };
 
+/**  What gave a version its place. */
+export type PlacedBy = "name" | "date" | "person";
+
 /**  Whatever one file or one form holds. */
 export type Plans = {
 	studies?: Study[],
@@ -1235,6 +1330,25 @@ export type Policy = {
 	shipped?: string | null,
 	/**  With none, the default ones. */
 	requirements?: Rule[],
+};
+
+export type PolicyAnswers = {
+	system: string,
+	/**  Null where none is in use yet. */
+	in_use: string | null,
+	good_enough: GoodEnough,
+};
+
+/**  What is asked where no policy governs a system. */
+export type PolicyQuestions = {
+	/**  The other versions in its datasets, the newest first. */
+	others: string[],
+	/**  The likeliest of them to be in use. */
+	in_use: string | null,
+	/**  The rate that "good enough" is asked of. Null where it has none, as with ranges. */
+	rate: Figure | null,
+	/**  The highest bar that its record already clears. */
+	shown: Finite | null,
 };
 
 export type PolicyResult = {
@@ -1398,6 +1512,8 @@ export type QueueItem = {
 	outcome: string | null,
 	source: string | null,
 	explanation: string | null,
+	/**  Present while it waits for a person to say whether a jump in its prices was real. */
+	jump: Jump | null,
 };
 
 /**  Ship or hold, why, and what would change it. */
@@ -1415,6 +1531,12 @@ export type Readiness = {
 	is_default: boolean,
 	/**  The shipped version that it is held against. */
 	baseline: string | null,
+	/**  How it does in each of its datasets, whatever the policy asks: its pass rate, or its leading score. */
+	results: ShownResult[],
+	/**  The rows that could hide a wrong result. */
+	gaps: GapLine[],
+	/**  Present where no policy governs it. */
+	questions: PolicyQuestions | null,
 	/**  The open and reopened ones in its datasets, the serious first. */
 	failures: FailureResult[],
 	/**  Those that block first. */
@@ -1440,6 +1562,8 @@ export type RegimeRequest = {
 	window: number | null,
 	band_percent: Finite | null,
 	levels: Finite[],
+	/**  Send its name, series, cuts and labels to the clients whose calls it labels. */
+	tell_clients?: boolean,
 };
 
 export type RegisterRequest = {
@@ -1459,10 +1583,18 @@ export type Registered = {
 export type Releases = {
 	/**  Those under a policy first, and the latest first. */
 	candidates: Candidate[],
+	/**  Oldest first. */
+	versions: VersionLine[],
 	policies: PolicyResult[],
 	/**  Newest first. */
 	decisions: DecisionLine[],
 };
+
+export type Reproduction = "reproduced" | 
+/**  It does not match, and was decided under another method version. */
+"method_changed" | 
+/**  It does not match, under the very method that it was decided by. */
+"differs";
 
 /**  A near miss, an edge case or a market phase that a behaviour must be tested in. */
 export type Requirement = {
@@ -1483,6 +1615,7 @@ export type RequirementResult = {
 	reason: string,
 	/**  What would meet it. */
 	remedy: string | null,
+	way_out: WayOut | null,
 	figure: Figure | null,
 	/**  What the rows of its figure and its diagnostics are opened under. */
 	filter: Filter,
@@ -1506,10 +1639,19 @@ export type ResolveRequest = {
 	explanation: string | null,
 	/**  The reason for replacing an earlier outcome. */
 	correct: string | null,
+	/**  Send the source, the explanation and that reason to the clients whose forecasts it settles. */
+	tell_clients?: boolean,
 };
 
 /**  Known only where the source can tell an abstention from an answer. */
 export type Response = "answered" | "abstained" | "no_output";
+
+export type RetractRequest = {
+	batch: string,
+	reason: string,
+	/**  Send the reason to the clients that the batch gave records to. Otherwise they see only that it was retracted. */
+	tell_clients?: boolean,
+};
 
 export type Retracted = {
 	batch: string,
@@ -1603,7 +1745,7 @@ export type Rule = {
 	margin?: Finite | null,
 	evidence?: EvidenceClass | null,
 	timing?: Timing | null,
-	/**  Scored rows. */
+	/**  Distinct cases, or for forecasts units. */
 	size?: number | null,
 	/**  Only a gate blocks. */
 	maturity?: Maturity,
@@ -1636,7 +1778,9 @@ export type RuleKind =
 /**  Every client's runs meet the house's criteria and that client's profile. */
 "profiles" | "no_serious_failure" | "evidence" | "timing" | "size" | "cost" | "latency" | 
 /**  A registered study supports a class. */
-"study";
+"study" | 
+/**  Replayed forecasts say what their model could have known. */
+"knowledge_cutoff";
 
 export type Ruling = {
 	dataset?: string,
@@ -1792,7 +1936,9 @@ export type SeriesInfo = {
 /**  How a case moved from the baseline to the candidate, the most pressing first. */
 export type Shift = "regressed" | 
 /**  One side has no result to compare. */
-"incomplete" | "improved" | "unchanged";
+"incomplete" | "improved" | 
+/**  Its share of passes moved by too little to tell from chance. */
+"varied" | "unchanged";
 
 /**  One requirement then and now. A side is null where it was not asked. */
 export type Shifted = {
@@ -1803,40 +1949,48 @@ export type Shifted = {
 	changed: boolean,
 };
 
+export type ShownResult = {
+	figure: Figure,
+	/**  What its rows are opened under. */
+	filter: Filter,
+};
+
 /**  Leaves rows out because of other rows. It is applied to a whole system, before any slicing. */
 export type Sieve = 
 /**  Keeps each question's last scored forecast, where this other system has one too. */
 ({ paired: {
 	other: string,
 	measure: Measure,
-} }) & { after?: never; beside?: never; first?: never; known?: never; matched?: never; scored_with?: never; sequential?: never } | 
+} }) & { after?: never; beside?: never; first?: never; gaps?: never; known?: never; matched?: never; scored_with?: never; sequential?: never } | 
 /**  Of those pairs, keeps the ones in which only one side was right. */
 "differing" | 
 /**  Of those pairs, keeps the ones whose other side is in this slice. */
-({ beside: { [key in string]: string } }) & { after?: never; first?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never } | 
+({ beside: { [key in string]: string } }) & { after?: never; first?: never; gaps?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never } | 
 /**  Keeps what was made after the previous day kept had settled. */
-({ sequential: Measure }) & { after?: never; beside?: never; first?: never; known?: never; matched?: never; paired?: never; scored_with?: never } | 
+({ sequential: Measure }) & { after?: never; beside?: never; first?: never; gaps?: never; known?: never; matched?: never; paired?: never; scored_with?: never } | 
 /**  Adds, as missing, this other system's runs of the cases that this one never ran. */
-({ matched: string }) & { after?: never; beside?: never; first?: never; known?: never; paired?: never; scored_with?: never; sequential?: never } | 
+({ matched: string }) & { after?: never; beside?: never; first?: never; gaps?: never; known?: never; paired?: never; scored_with?: never; sequential?: never } | 
 /**  Keeps the cases that this other system has a score on too. */
 ({ scored_with: {
 	other: string,
 	check: string,
-} }) & { after?: never; beside?: never; first?: never; known?: never; matched?: never; paired?: never; sequential?: never } | 
+} }) & { after?: never; beside?: never; first?: never; gaps?: never; known?: never; matched?: never; paired?: never; sequential?: never } | 
 /**  Keeps what entered the record after a time, given in microseconds. With `outcomes`, it must also have been unsettled then. */
 ({ after: {
 	time_us: string,
 	outcomes: boolean,
-} }) & { beside?: never; first?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never } | 
+} }) & { beside?: never; first?: never; gaps?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never } | 
 /**  Keeps the first rows to be scored, up to a study's size. */
 ({ first: {
 	size: number,
 	measure: Measure,
-} }) & { after?: never; beside?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never } | 
-/**  Reads runs as the gate does: a failure on a model grader's verdict alone is set aside. */
+} }) & { after?: never; beside?: never; gaps?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never } | 
+/**  Reads runs as the gate does: one that only a model grader fails is unproven. */
 "confirmed" | 
+/**  Counts the rows with these gaps against the system, and no others. */
+({ gaps: Gap[] }) & { after?: never; beside?: never; first?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never } | 
 /**  Leaves out the runs that are missing, stale or unproven. */
-({ known: Measure }) & { after?: never; beside?: never; first?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never };
+({ known: Measure }) & { after?: never; beside?: never; first?: never; gaps?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never };
 
 /**  What has changed since a decision. */
 export type Since = {
@@ -1864,7 +2018,9 @@ export type SliceInfo = {
 	fingerprint: string,
 	/**  This reader has accepted that fingerprint. Until then, the issuer is unconfirmed. */
 	accepted: boolean,
-	/**  Its signature, every link and every body hold. */
+	/**  This reader has accepted another key under the issuer's name. */
+	other_key: boolean,
+	/**  Its signature, every link and every body hold, and it has no other key than its issuer's. */
 	verifies: boolean,
 	faults: string[],
 	withheld: number,
@@ -1883,7 +2039,7 @@ export type SlicePlan = {
 	systems: string[],
 	/**  Whose names are on its segments. */
 	authors: string[],
-	/**  Every annotation and reason in it, word for word. One that was written on a batch of several clients goes to each. */
+	/**  Every annotation and reason that was sent to it, word for word. */
 	notes: string[],
 	/**  Batches that travel as hashes only. */
 	withheld: number,
@@ -1974,6 +2130,7 @@ export type StoreInfo = {
 	as_of: DecisionLine | null,
 	clients: number,
 	access: Access,
+	team: TeamInfo | null,
 };
 
 /**  One system's runs of one case. */
@@ -2046,6 +2203,13 @@ export type SystemId = {
 
 export type TableKind = "forecasts" | "outcomes" | "runs" | "prices" | "regimes" | "reported";
 
+export type TeamInfo = {
+	/**  How its certificate is checked, as an address's query. It holds no password. */
+	tls: string,
+	/**  It has an earlier format version, and can only be read until its owner upgrades it. */
+	outdated: boolean,
+};
+
 export type TeamRole = "writer" | "house_reader" | "client_reader";
 
 export type Theme = "light" | "dark";
@@ -2078,6 +2242,12 @@ export type Trust =
 /**  Code, which decides whatever its record. */
 "code";
 
+/**  A client's forecasts that came in other batches, and that owe their result to this one. */
+export type Unsettled = {
+	client: string,
+	forecasts: number,
+};
+
 export type VerdictLine = {
 	check: string,
 	kind: CheckKind,
@@ -2104,12 +2274,33 @@ export type Verification = {
 	faults: string[],
 };
 
+export type VersionLine = {
+	system: string,
+	datasets: string[],
+	/**  The day of its first run, or else of its first forecast that is no replay. */
+	since: string | null,
+	placed_by: PlacedBy,
+};
+
 export type Versus = {
 	baseline: string,
 	candidate: string,
 	/**  By default, the first that both systems answer in. */
 	on: ComparedOn | null,
 };
+
+/**  Why a difference that looks like a finding is none. */
+export type Veto = 
+/**  Its answers do not turn when the outcomes do. */
+"turns" | 
+/**  Results run alike for long stretches of time. */
+"slow_dependence" | 
+/**  It is one of several systems in its dataset. */
+"systems" | 
+/**  It is one of several slices that are shown together. */
+"slices" | 
+/**  It does not survive counting the unanswered rows as wrong. */
+"unanswered";
 
 /**  The dashboards. */
 export type View = "calibration" | "direction" | "edge" | "returns" | "ranges" | "routing" | "runs" | "reported" | "compare";
@@ -2120,6 +2311,27 @@ export type Vocabulary = {
 	rules: RuleFields[],
 	defaults: Rule[],
 	datasets: DatasetNames[],
+};
+
+/**  What a person can do about a requirement, there and then. */
+export type WayOut = "declare_evidence" | "declare_cutoff" | "accept_gaps" | "review" | 
+/**  Answer the two questions, or where a policy governs, amend it. */
+"write_policy" | "start_study";
+
+export type WithholdRequest = {
+	batch: string,
+	reason: string,
+	/**  Go on even where a client's other forecasts lose their result. */
+	unsettle?: boolean,
+};
+
+export type WithholdingPlan = {
+	batch: string,
+	/**  Each loses all that the batch gave it. */
+	clients: string[],
+	/**  The batch gave rows to `shared` too, which every client goes on reading. */
+	shared: boolean,
+	unsettled: Unsettled[],
 };
 
 /* Tauri Specta runtime */

@@ -1,4 +1,5 @@
 mod accessible;
+mod clients;
 mod custody;
 pub mod driver;
 mod evaluating;

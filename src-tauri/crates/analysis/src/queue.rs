@@ -1,4 +1,4 @@
-//! Claims that no price settles, which wait for a person.
+//! Claims that no price settles, and jumps that may be splits, which wait for a person.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -10,7 +10,7 @@ use backsight_record::{
 use serde::Serialize;
 use specta::Type;
 
-use crate::tables::{ForecastRow, Tables};
+use crate::tables::{Flag, ForecastRow, Tables};
 
 const MOST_LISTED: usize = 200;
 
@@ -38,6 +38,16 @@ pub struct QueueItem {
     pub outcome: Option<String>,
     pub source: Option<String>,
     pub explanation: Option<String>,
+    /// Present while it waits for a person to say whether a jump in its prices was real.
+    pub jump: Option<Jump>,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct Jump {
+    /// "S10 from 100 on 2021-06-24 to 10.05 on 2021-06-25"
+    pub prices: String,
+    /// The outcome that confirms the move. Void says that it was a split.
+    pub confirming: Resolution,
 }
 
 #[derive(Debug, Clone, Serialize, Type)]
@@ -87,11 +97,14 @@ pub fn settled_by_hand(ledger: &Ledger) -> HashSet<&Name> {
 }
 
 impl Tables {
-    /// The questions that are pending, are claims or have an explanation. The queue lists no other unless a person settled it.
+    /// The questions that are pending, span a jump, are claims or have an explanation. The queue lists no other unless a person settled it.
     pub fn queued_questions(&self) -> impl Iterator<Item = &str> {
         let [claims, explanations] = ["claim", "explanation"].map(|name| self.forecasts.frame.columns.get(name));
         let is_queued = move |row: &&ForecastRow| {
-            row.resolution.is_none() || !claims.is_blank(row.facts.id) || !explanations.is_blank(row.facts.id)
+            row.resolution.is_none()
+                || row.facts.flags.contains(&Flag::Split)
+                || !claims.is_blank(row.facts.id)
+                || !explanations.is_blank(row.facts.id)
         };
         self.forecasts.rows.iter().filter(is_queued).map(|row| self.forecasts.question(row.facts.id))
     }
@@ -124,12 +137,20 @@ impl Tables {
             let waits_for_prices = uses_prices
                 && question.subject.is_some()
                 && rows.iter().any(|(key, _)| key.made_at.or(question.closes_at).is_some());
+            let unconfirmed = |(key, _): &(ForecastKey, _)| {
+                let settlement =
+                    ledger.settlements.get(&key.call())?.current().filter(|own| own.split && outcome.is_none())?;
+                let prices =
+                    format!("{} from {} to {}", question.subject.as_ref()?, settlement.start?, settlement.end?);
+                Some(Jump { prices, confirming: settlement.outcome? })
+            };
+            let jump = rows.iter().find_map(unconfirmed);
             let is_listed = match (entry, &outcome) {
                 (Some(entry), Some(outcome)) => {
                     outcome.explanation.is_some()
                         || entry.live().any(|revision| by_hand.contains(&revision.stamp.batch))
                 }
-                _ => !waits_for_prices,
+                _ => !waits_for_prices || jump.is_some(),
             };
             if !is_listed && question.claim.is_none() {
                 continue;
@@ -157,6 +178,7 @@ impl Tables {
                 outcome: outcome.as_ref().map(|outcome| outcome_words(outcome.resolution()).to_owned()),
                 source: outcome.as_ref().and_then(|outcome| outcome.source.as_ref().map(ToString::to_string)),
                 explanation: outcome.as_ref().and_then(|outcome| outcome.explanation.as_ref().map(ToString::to_string)),
+                jump,
             };
             match entry.filter(|_| outcome.is_some()) {
                 Some(entry) => settled.push((std::cmp::Reverse(entry.first_recorded()), item)),

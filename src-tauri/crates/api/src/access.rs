@@ -60,8 +60,10 @@ pub(crate) type Appendix = (Vec<Record>, Batch);
 
 /// The transcripts of these records' runs that the store lacks, by audience.
 pub(crate) fn new_traces(ledger: &Ledger, records: &[Record]) -> Vec<(Audience, Name)> {
-    let of_run = |record: &Record| {
-        if let Record::Run(run) = record { Some((run.key.audience.clone(), run.trace.clone()?)) } else { None }
+    let of_run = |record: &Record| match record {
+        Record::Run(run) => Some((run.key.audience.clone(), run.trace.clone()?)),
+        Record::HouseText(copy) => Some((Audience::House, copy.trace()?.clone())),
+        _ => None,
     };
     let mut seen = HashSet::new();
     let mut new: Vec<_> = records

@@ -33,6 +33,8 @@ mod session;
 mod slices;
 mod snapshot;
 mod team;
+mod telling;
+mod withholding_plan;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -57,7 +59,7 @@ pub use backsight_store::{Anchoring, Member, TeamRole, Verification};
 
 pub use crate::access::default_store;
 pub use crate::annotate::AnnotateRequest;
-pub use crate::batches::{BatchInfo, BatchNote, Retracted};
+pub use crate::batches::{BatchInfo, BatchNote, RetractRequest, Retracted};
 pub use crate::dashboard::Dashboard;
 pub use crate::declare::{AcceptRequest, DeclareRequest};
 pub use crate::evaluate::{
@@ -69,6 +71,7 @@ pub use crate::import::{ImportReport, ImportRequest, Inspection};
 pub use crate::issuers::issuer_fingerprint;
 pub use crate::levels::ConvictionLevel;
 pub use crate::market::{Market, RegimeRequest, SettleReport};
+pub use crate::misfiled::WithholdRequest;
 pub use crate::panics::catch_panic;
 pub use crate::queue::ResolveRequest;
 pub use crate::readiness::Vocabulary;
@@ -76,6 +79,7 @@ pub use crate::register::{RegisterRequest, Registered, read_plan_files};
 pub use crate::runs::CasePage;
 pub use crate::session::{Session, Status};
 pub use crate::slices::{Access, SliceInfo, SlicePlan, SliceRequest};
+pub use crate::withholding_plan::{Unsettled, WithholdingPlan};
 
 /// One store. It holds no connection between calls, so the store is a single file whenever nothing is happening.
 pub struct Backsight {

@@ -5,7 +5,7 @@ use backsight_store::{Holding, Index, Topic, topic_of};
 use foldhash::HashSet;
 
 /// The kinds other than those about questions of which there can be very many.
-const OTHER_BULK: [&str; 5] = ["run", "verdict", "expectation", "planned", "price"];
+const OTHER_BULK: [&str; 6] = ["run", "verdict", "expectation", "planned", "price", "house_text"];
 
 #[derive(Clone, Copy)]
 pub(crate) enum Reach<'a> {

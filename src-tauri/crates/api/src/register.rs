@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use backsight_analysis::{Tables, promotion};
 use backsight_formats::{is_plan_file, read_plans};
 use backsight_record::{
-    Action, Audience, Authored, Batch, Book, Edition, Error, ErrorCode, Filter, Ledger, Matured, Metric, Plans,
-    Progress, Record, Result, Ruling, Scope, Selection, Standing, Study,
+    Action, Audience, Authored, Batch, Book, Contract, Edition, Error, ErrorCode, Filter, FloorCheck, Ledger, Matured,
+    Metric, Plans, Progress, Record, Result, Ruling, RunKey, Scope, Selection, Standing, Study,
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -113,9 +113,21 @@ impl Draft {
         }
         let ruled = promotion(tables.rule(ledger, ruling)?)?;
         // A client's figures read only its own audience and the shared one, so each that it governs gets the result.
-        let of_runs = ledger.runs.keys().map(|key| (&key.audience, &key.dataset));
-        let governed = of_runs
-            .chain(ledger.contracts.keys().map(|(audience, dataset)| (audience, dataset)))
+        // The check may be another client's, so only those whose runs are held to it learn its name.
+        let declares = |contract: &Contract| {
+            let is_of_floor = contract.floor && FloorCheck::named(&ruling.check).is_some();
+            is_of_floor || contract.checks.iter().any(|check| *check.id == *ruling.check)
+        };
+        let mut held: Vec<&RunKey> = Vec::new();
+        if ledger.house_contract(&ruling.dataset.as_str().into()).is_some_and(|contract| declares(&contract)) {
+            held.extend(ledger.runs.keys());
+        }
+        held.extend(ledger.verdicts.keys().filter(|(_, (check, _))| **check == *ruling.check).map(|(run, _)| run));
+        let declaring = ledger.contracts.iter().filter(|(_, entry)| declares(&entry.last_known()));
+        let governed = held
+            .into_iter()
+            .map(|run| (&run.audience, &run.dataset))
+            .chain(declaring.map(|((audience, dataset), _)| (audience, dataset)))
             .filter(|(_, dataset)| ***dataset == *ruling.dataset);
         let audiences: BTreeSet<&Audience> = governed.map(|(audience, _)| audience).chain([&Audience::House]).collect();
         let matured = |audience: &Audience| {

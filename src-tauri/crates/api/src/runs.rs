@@ -42,6 +42,7 @@ impl Backsight {
 
     pub(crate) fn run_in(&self, snapshot: &Snapshot, table: RowTable, row: u32) -> Result<RunDetail> {
         let (detail, trace) = snapshot.tables.run(&snapshot.outline, table, row)?;
+        let trace = trace.map(|(audience, id)| (snapshot.outline.trace_holder(&audience, &id), id));
         let transcript = self.transcripts(snapshot, &trace.into_iter().collect())?.into_values().next();
         Ok(RunDetail { transcript, ..detail })
     }

@@ -6,7 +6,7 @@ use backsight_store::{FORMAT_VERSION, Member, TeamRole};
 
 use crate::Backsight;
 use crate::access::{IfAbsent, block_on};
-use crate::slices::no_client;
+use crate::slices::client_of;
 
 impl Backsight {
     /// Makes the tables in an empty database, or brings them to this format version. The login becomes the owner.
@@ -39,10 +39,8 @@ impl Backsight {
         self.with_store(IfAbsent::Fail, async |store| {
             let mut audiences = Vec::new();
             for client in clients {
-                if store.heads(&Scope::Client(client.clone())).await?.is_empty() {
-                    return Err(no_client(client));
-                }
-                audiences.push(Audience::Client(client.as_str().into()));
+                let heads = store.heads(&Scope::Client(client.clone())).await?;
+                audiences.push(Audience::Client(client_of(&heads, client)?.into()));
             }
             store.admit(login, Some(role), &audiences).await
         })?;

@@ -8,7 +8,7 @@ use backsight_api::{
 };
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
-use crate::custody::{Slice, Team, Verify};
+use crate::custody::{Retract, Slice, Team, Verify};
 use crate::declare::{AcceptGaps, Declare, Policy};
 use crate::evaluate::{Check, Review, Run};
 use crate::manual::Help;
@@ -57,13 +57,16 @@ pub enum Command {
     Settle,
     /// Derive a regime from a series, using only what was known when each call was made
     Regime(Regime),
-    /// Print the conviction levels, or set some
+    /// Print the conviction levels, or set some. Every client can read them
     Levels {
         #[arg(value_name = "NAME=CONFIDENCE", value_parser = level)]
         levels: Vec<ConvictionLevel>,
         /// Change what a level means, for every forecast that names it
         #[arg(long, value_name = "REASON")]
         correct: Option<String>,
+        /// Send that reason to every client
+        #[arg(long, requires = "correct")]
+        tell_clients: bool,
     },
     /// Settle a claim that no price settles
     Resolve(Resolve),
@@ -108,15 +111,7 @@ pub enum Command {
     /// Write the example suites, profile and agent into a folder
     Examples { folder: PathBuf },
     /// Withdraw an import. It stays in the record
-    Retract {
-        /// The batch's id, as `import` and `show record` print it
-        batch: String,
-        #[arg(long, value_name = "TEXT")]
-        reason: String,
-        /// It was filed under the wrong client, who from now on gets only its hashes
-        #[arg(long)]
-        wrong_client: bool,
-    },
+    Retract(Retract),
     /// Put a note beside every figure made from a batch
     Annotate(Annotate),
     /// Say that a batch must not count. It stays in the record
@@ -194,6 +189,9 @@ pub struct Reading {
     /// Replace values that conflict with the store's
     #[arg(long, value_name = "REASON")]
     pub correct: Option<String>,
+    /// Send that reason, and the text of outcomes that name no client, to the clients that they touch
+    #[arg(long)]
+    pub tell_clients: bool,
 }
 
 #[derive(Args)]
@@ -205,6 +203,9 @@ pub struct Annotate {
     /// Only this one of its reported runs, by its id or the start of it
     #[arg(long, value_name = "ID")]
     pub run: Option<String>,
+    /// Send the text to the batch's clients
+    #[arg(long)]
+    pub tell_clients: bool,
 }
 
 #[derive(Args)]
@@ -226,6 +227,9 @@ pub struct Regime {
     /// For a threshold: where to cut
     #[arg(long, value_name = "20,30", value_delimiter = ',', allow_hyphen_values = true, requires = "kind")]
     pub at: Vec<Finite>,
+    /// Send its name, series, cuts and labels to the clients whose calls it labels
+    #[arg(long, requires = "kind")]
+    pub tell_clients: bool,
 }
 
 #[derive(Args)]
@@ -247,6 +251,9 @@ pub struct Resolve {
     /// Replace an earlier outcome
     #[arg(long, value_name = "REASON")]
     pub correct: Option<String>,
+    /// Send the source, the explanation and that reason to the clients whose forecasts it settles
+    #[arg(long)]
+    pub tell_clients: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -57,7 +57,7 @@ fn carry_out(store: &Backsight, arguments: &Arguments, progress: &Progress) -> R
                 rules.iter().map(|rule| format!("{}: {}", rule.name, rule.text)).collect(),
             )
         }
-        Command::Regime(Regime { kind: Some(kind), name, series, window, band, at }) => {
+        Command::Regime(Regime { kind: Some(kind), name, series, window, band, at, tell_clients }) => {
             let request = RegimeRequest {
                 kind: *kind,
                 name: name.clone(),
@@ -65,16 +65,27 @@ fn carry_out(store: &Backsight, arguments: &Arguments, progress: &Progress) -> R
                 window: *window,
                 band_percent: *band,
                 levels: at.clone(),
+                tell_clients: *tell_clients,
             };
             said(store.add_regime(&request, progress)?)
         }
-        Command::Levels { levels, correct } => {
-            let done =
-                (!levels.is_empty()).then(|| store.set_levels(levels, correct.as_deref(), progress)).transpose()?;
+        Command::Levels { levels, correct, tell_clients } => {
+            let done = (!levels.is_empty())
+                .then(|| store.set_levels(levels, correct.as_deref(), *tell_clients, progress))
+                .transpose()?;
             let levels = store.levels()?;
             Output::new(&json!({ "levels": levels }), done.into_iter().chain(text::levels(&levels)).collect())
         }
-        Command::Resolve(Resolve { question, outcome, source, explanation, dataset, audience, correct }) => {
+        Command::Resolve(Resolve {
+            question,
+            outcome,
+            source,
+            explanation,
+            dataset,
+            audience,
+            correct,
+            tell_clients,
+        }) => {
             let [source, explanation, dataset, audience, correct] =
                 [source, explanation, dataset, audience, correct].map(Clone::clone);
             said(vec![store.resolve(
@@ -86,6 +97,7 @@ fn carry_out(store: &Backsight, arguments: &Arguments, progress: &Progress) -> R
                     source,
                     explanation,
                     correct,
+                    tell_clients: *tell_clients,
                 },
                 progress,
             )?])
@@ -110,18 +122,18 @@ fn carry_out(store: &Backsight, arguments: &Arguments, progress: &Progress) -> R
             Output::new(&json!({ "checkpoint": checkpoint }), vec![checkpoint])
         }
         Command::Examples { folder } => said(write_examples(folder)?),
-        Command::Retract { batch, reason, wrong_client } => {
-            let retracted = if *wrong_client {
-                store.retract_misfiled(batch, reason, progress)?
-            } else {
-                store.retract(batch, reason, progress)?
-            };
-            Output::new(&retracted, vec![retracted.summary.clone()])
-        }
-        Command::Annotate(Annotate { batch, reason, run }) | Command::Invalidate(Annotate { batch, reason, run }) => {
+        Command::Retract(retract) => retract.run(store, progress),
+        Command::Annotate(Annotate { batch, reason, run, tell_clients })
+        | Command::Invalidate(Annotate { batch, reason, run, tell_clients }) => {
             let invalid = matches!(arguments.command, Command::Invalidate(_));
             said(vec![store.annotate(
-                &AnnotateRequest { batch: batch.clone(), text: reason.clone(), invalid, run: run.clone() },
+                &AnnotateRequest {
+                    batch: batch.clone(),
+                    text: reason.clone(),
+                    invalid,
+                    run: run.clone(),
+                    tell_clients: *tell_clients,
+                },
                 progress,
             )?])
         }
@@ -191,6 +203,7 @@ fn request(paths: &[String], flags: &Reading) -> ImportRequest {
         correct: flags.correct.clone(),
         sheet: flags.sheet.clone(),
         auto: flags.auto,
+        tell_clients: flags.tell_clients,
     }
 }
 

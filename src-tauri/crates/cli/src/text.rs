@@ -227,10 +227,17 @@ pub fn queue(queue: &Queue) -> Vec<String> {
             .forecasts
             .iter()
             .map(|one| vec![format!("{} said {}", one.system, one.said), one.note.clone().unwrap_or_default()]);
+        let jump = item.jump.iter().map(|jump| {
+            let advice = format!(
+                "{}. If that move is real, resolve it as {}; if it was a split, as void.",
+                jump.prices, jump.confirming
+            );
+            vec!["Looks like a split".to_owned(), advice]
+        });
         let later = [("Explained later", &item.explanation), ("Source", &item.source)]
             .into_iter()
             .filter_map(|(name, text)| Some(vec![name.to_owned(), text.clone()?]));
-        std::iter::once(title.join(" · ")).chain(aligned(said.chain(later))).collect::<Vec<_>>()
+        std::iter::once(title.join(" · ")).chain(aligned(said.chain(jump).chain(later))).collect::<Vec<_>>()
     };
     let mut lines = vec![
         format!("Waiting for a person: {}, {} overdue.", counted(queue.open_total, "claim"), count(queue.overdue)),

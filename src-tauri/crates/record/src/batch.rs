@@ -65,11 +65,14 @@ pub struct Batch {
     pub options: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// Its writer chose to send its text to the clients whose records it touches.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub tell_clients: bool,
 }
 
 impl Batch {
     pub fn new(action: Action, summary: String) -> Self {
-        Self { action, summary, segments: 0, files: Vec::new(), options: Vec::new(), reason: None }
+        Self { action, summary, segments: 0, files: Vec::new(), options: Vec::new(), reason: None, tell_clients: false }
     }
 }
 

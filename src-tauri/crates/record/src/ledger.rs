@@ -4,12 +4,13 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
+use crate::house_text::restore_house_text;
 use crate::{
     Acceptance, Annotation, Audience, Authorship, Batch, CardEdition, Changes, Contract, Controlled, Decision,
     Declaration, EvidenceClass, Expectation, FailureEdition, Forecast, Instant, Issued, KnowledgeCutoff, Level,
     Maturity, Moment, Name, Outcome, Period, Planned, PolicyEdition, Price, Probability, Question, QuestionKey, Record,
     RegimeRule, Regimes, Remembered, Reported, Revisable, Ruled, Run, RunKey, Settlement, Skipped, Stamp, Stamped,
-    StudyEdition, Verdict, VersionOrder, Zone, zone_named,
+    StudyEdition, TextKey, Verdict, VersionOrder, Zone, zone_named,
 };
 
 /// A retraction, as the revisions that it withdrew see it.
@@ -179,6 +180,8 @@ pub struct Ledger {
     pub audiences: HashMap<Name, BTreeSet<Audience>>,
     pub withdrawals: HashMap<Name, Arc<Withdrawal>>,
     pub correction_reasons: HashMap<Name, String>,
+    /// By batch: the records that their own audience has without the house's text.
+    pub house_text: BTreeSet<(Name, TextKey)>,
     /// Retracted batches whose files a batch that stands has read again.
     replaced: HashSet<Name>,
     zones: Option<(Zone, Zone)>,
@@ -186,8 +189,8 @@ pub struct Ledger {
 
 impl Ledger {
     /// Folds segments, each chain's in its own order.
-    pub fn new(segments: Vec<Stamped>) -> Self {
-        let mut ledger = Self::default();
+    pub fn new(mut segments: Vec<Stamped>) -> Self {
+        let mut ledger = Self { house_text: restore_house_text(&mut segments), ..Self::default() };
         let mut withdrawn = HashMap::new();
         for Stamped { stamp, records } in &segments {
             for record in records {
@@ -299,6 +302,8 @@ impl Ledger {
             Record::Retraction(_)
             | Record::Annotation(_)
             | Record::Trace(_)
+            | Record::HouseText(_)
+            | Record::HouseQuestionText(_)
             | Record::Declaration(_)
             | Record::Acceptance(_)
             | Record::VersionOrder(_) => {}
@@ -331,7 +336,7 @@ impl Ledger {
         (audience, dataset, system): (&'a Audience, &'a Name, &'a Name),
         stated: Option<Instant>,
     ) -> impl Iterator<Item = &'a Declaration> {
-        let later = self.declarations.iter().filter(move |(stamp, _)| Some(stamp.time) >= stated);
+        let later = self.declarations.iter().filter(move |(stamp, _)| Some(stamp.time) > stated);
         later
             .map(|(_, own)| own)
             .filter(move |own| (&own.audience, &own.dataset, &own.system) == (audience, dataset, system))
@@ -359,6 +364,11 @@ impl Ledger {
         stated: Option<Instant>,
     ) -> Option<KnowledgeCutoff> {
         self.declared_since(whose, stated).filter_map(|declaration| declaration.knowledge_cutoff).last()
+    }
+
+    /// Whose chain holds a run's transcript: the run's own audience's, unless it stayed in the house.
+    pub fn trace_holder(&self, audience: &Audience, trace: &Name) -> Audience {
+        if self.traces.contains_key(&(audience.clone(), trace.clone())) { audience.clone() } else { Audience::House }
     }
 
     /// What a ruling has made of a check, for an audience's runs.

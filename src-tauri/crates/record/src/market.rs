@@ -193,6 +193,9 @@ pub struct RegimeRule {
     pub window: u32,
     /// For a trend, the one move that counts as one; for a threshold, the levels in rising order.
     pub levels: Vec<Finite>,
+    /// Its name, its words and its labels go to the clients whose calls it labels.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub tell_clients: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -200,6 +203,9 @@ pub struct RegimeLabel {
     pub value: Name,
     /// In words, so that a client's record explains itself.
     pub rule: Name,
+    /// It is left out of the record in the call's own audience.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub house_only: bool,
 }
 
 /// The regimes that a call was made in, by dimension. Each revision replaces the last whole.

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Acceptance, Annotation, Audience, Batch, CardEdition, Contract, Controlled, Correction, Decision, Declaration,
-    Expectation, FailureEdition, Forecast, Issued, Level, Matured, Name, Outcome, Period, Planned, PolicyEdition,
-    Price, Question, RegimeRule, Regimes, Remembered, Replacement, Reported, Retraction, Ruled, Run, Setting,
-    Settlement, Skipped, Stamp, StudyEdition, Trace, TraceIndex, Verdict, VersionOrder, Withholding,
+    Expectation, FailureEdition, Forecast, HouseQuestionText, HouseText, Issued, Level, Matured, Name, Outcome, Period,
+    Planned, PolicyEdition, Price, Question, RegimeRule, Regimes, Remembered, Replacement, Reported, Retraction, Ruled,
+    Run, Setting, Settlement, Skipped, Stamp, StudyEdition, Trace, TraceIndex, Verdict, VersionOrder, Withholding,
 };
 
 macro_rules! records {
@@ -47,6 +47,7 @@ records! {
     Trace = "trace", TraceIndex = "trace_index", Contract = "contract", Controlled = "controlled", Reported = "reported", Annotation = "annotation",
     Skipped = "skipped", Correction = "correction", Retraction = "retraction",
     Replacement = "replacement", Setting = "setting",
+    HouseText = "house_text", HouseQuestionText = "house_question_text",
     Withholding = "withholding", Issued = "issued", Remembered = "mapping",
     StudyEdition = "study", CardEdition = "card", FailureEdition = "failure", PolicyEdition = "policy",
     Ruled = "ruling", Matured = "maturity", Decision = "decision",
@@ -55,7 +56,8 @@ records! {
 
 impl Record {
     /// The kinds that are each about one question. There may be many millions of them.
-    pub const OF_QUESTIONS: [&str; 5] = ["question", "forecast", "outcome", "settlement", "regimes"];
+    pub const OF_QUESTIONS: [&str; 6] =
+        ["question", "forecast", "outcome", "settlement", "regimes", "house_question_text"];
 
     /// The kinds that can change how any forecast stands, whatever its question.
     pub const GOVERNING: [&str; 7] =
@@ -69,6 +71,7 @@ impl Record {
             Self::Settlement(Settlement { key, .. }) | Self::Regimes(Regimes { key, .. }) => {
                 Some(&key.question.question)
             }
+            Self::HouseQuestionText(copy) => Some(&copy.question),
             _ => None,
         }
     }
@@ -109,6 +112,8 @@ impl Record {
             | Self::Acceptance(_)
             | Self::VersionOrder(_)
             | Self::Issued(_)
+            | Self::HouseText(_)
+            | Self::HouseQuestionText(_)
             | Self::Remembered(_) => &Audience::House,
         }
     }

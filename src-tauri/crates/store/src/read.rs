@@ -24,7 +24,9 @@ pub struct Head {
 /// The heads that a scope can see. A client with no chain of its own sees none, not even the shared one.
 pub fn within(mut heads: Vec<Head>, scope: &Scope) -> Vec<Head> {
     if let Scope::Client(name) = scope {
-        let visible = [Audience::Client(name.as_str().into()), Audience::Shared].map(|audience| audience.to_string());
+        let known: Vec<Audience> = heads.iter().filter_map(|head| head.audience.parse().ok()).collect();
+        let client = Audience::Client(name.as_str().into()).spelled_as_in(&known);
+        let visible = [client, Audience::Shared].map(|audience| audience.to_string());
         let is_known = heads.iter().any(|head| head.audience == visible[0]);
         heads.retain(|head| is_known && visible.contains(&head.audience));
     }

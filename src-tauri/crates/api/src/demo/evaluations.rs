@@ -62,7 +62,13 @@ impl Backsight {
         if let Some(batch) = add(vec![read(harness::REPORTED, &[])?])?.batch {
             let text = "Its price feed was empty, so the calls were guesses.".to_owned();
             self.annotate(
-                &AnnotateRequest { batch, text, invalid: true, run: Some("empty-feed".to_owned()) },
+                &AnnotateRequest {
+                    batch,
+                    text,
+                    invalid: true,
+                    run: Some("empty-feed".to_owned()),
+                    tell_clients: false,
+                },
                 progress,
             )?;
         }

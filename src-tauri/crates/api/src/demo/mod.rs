@@ -15,7 +15,7 @@ use chrono::{Datelike, NaiveDate};
 
 use crate::queue::reading;
 use crate::reach::Reach;
-use crate::{Backsight, RegimeRequest};
+use crate::{Backsight, RegimeRequest, RetractRequest};
 
 const DATASET: &str = "demo";
 const CLIENTS: [&str; 2] = ["Alder Capital", "Birch Pensions"];
@@ -73,13 +73,14 @@ impl Backsight {
         let known = self.levels()?;
         let levels: Vec<_> =
             calls::levels().into_iter().filter(|level| known.iter().all(|other| other.name != level.name)).collect();
-        self.set_levels(&levels, None, progress)?;
+        self.set_levels(&levels, None, false, progress)?;
         let calls::Year { records, misfiled, revised } = calls::year();
         let mut summary = add([records, claims::year(), runs::year()].concat(), None, progress)?.summary;
         // From here it is too late to cancel: half a demo would pass for a whole one.
         let progress = &Progress::default();
         if let Some(batch) = add(misfiled, None, progress)?.batch {
-            self.retract(&batch, "A test symbol's calls were filed by mistake.", progress)?;
+            let reason = "A test symbol's calls were filed by mistake.".to_owned();
+            self.retract(&RetractRequest { batch, reason, tell_clients: true }, progress)?;
         }
         summary.extend(self.settle(progress)?.summary.into_iter().take(1));
         add(revised, Some("The exchange revised a close."), progress)?;
@@ -90,6 +91,7 @@ impl Backsight {
             window: None,
             band_percent: None,
             levels: calls::fear_levels(),
+            tell_clients: true,
         };
         self.add_regime(&rule, progress)?;
         summary.extend(self.demo_evaluations(progress)?);

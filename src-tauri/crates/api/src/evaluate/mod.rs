@@ -11,6 +11,7 @@ mod review;
 mod run;
 mod runner;
 mod sole_runner;
+mod unshared;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -77,7 +78,7 @@ impl Backsight {
                 _ => return Err(not_a_suite()),
             }
         }
-        let last = match named.as_slice() {
+        let (audience, dataset) = match named.as_slice() {
             [only] => only.clone(),
             [(Audience::House, suite), (client @ Audience::Client(_), over)] if suite == over => {
                 (client.clone(), over.clone())
@@ -93,6 +94,7 @@ impl Backsight {
             }
             _ => error,
         })?;
-        Ok(last)
+        let snapshot = self.refresh(progress)?;
+        Ok((audience.spelled_as_in(snapshot.outline.audiences.values().flatten()), dataset))
     }
 }

@@ -18,6 +18,7 @@ use super::judging::is_command;
 use super::program::Program;
 use super::runner::{COMMAND, Finished, Queue, Runner};
 use super::sole_runner::SoleRunner;
+use super::unshared::keep_house_text;
 use crate::access::{IfAbsent, now};
 use crate::batches::given;
 use crate::reach::Reach;
@@ -126,6 +127,7 @@ impl Backsight {
                     .for_each(|result| *report.verdicts.entry(result).or_default() += 1);
                 records.extend(verdicts.iter().cloned().map(Record::from).chain([run.clone().into()]));
             }
+            let records = keep_house_text(ledger, records);
             report.already_there += tally(finished.len() - new.len());
             let what = if let [(only, ..)] = new.as_slice() {
                 only.key.to_string()
@@ -238,6 +240,7 @@ impl Backsight {
                 Action::Run,
                 format!("Planned {} of {} on {}.", counted(tally(new.len()), "run"), like.system, like.dataset),
             );
+            let new = keep_house_text(ledger, new);
             Ok(((), (!new.is_empty()).then_some((new, note))))
         })?;
 

@@ -88,8 +88,8 @@ fn derive(ledger: &Ledger, new_too: bool) -> (Vec<Record>, Tally, Vec<String>) {
     let audiences: BTreeSet<Audience> = revised.map(|settlement| settlement.key.question.audience.clone()).collect();
     let corrections =
         audiences.into_iter().map(|audience| Correction { audience, reason: "The prices changed.".to_owned() }.into());
-    let records =
-        settlements.into_iter().map(Record::from).chain(regimes.into_iter().map(Record::from)).chain(corrections);
+    let regimes = regimes.into_iter().map(Record::from).flat_map(Record::keeping_text_in_house);
+    let records = settlements.into_iter().map(Record::from).chain(regimes).chain(corrections);
     (records.collect(), tally, done.into_iter().flatten().collect())
 }
 
