@@ -130,7 +130,8 @@ fn a_question_never_spans_units() {
 
 #[test]
 fn overlapping_horizons_are_allowed_for() {
-    let rows = (0..120).map(|n| format!("q{n},{},{},up,{}", day(n), day(n + 10), if n / 15 % 2 == 0 { 1 } else { -1 }));
+    // Its runs are so short that only the stated horizon, and not the outcomes, shows the dependence.
+    let rows = (0..120).map(|n| format!("q{n},{},{},up,{}", day(n), day(n + 10), if n * n % 7 < 2 { 1 } else { -1 }));
     let overlapping = table("question,made_at,due_at,direction,change", rows);
     let width =
         |figure: &Value| figure["interval"]["high"].as_f64().unwrap() - figure["interval"]["low"].as_f64().unwrap();

@@ -12,6 +12,7 @@ mod desk;
 mod edges;
 mod evaluating;
 mod exporting;
+mod findings;
 #[cfg(unix)]
 mod guards;
 mod honesty;

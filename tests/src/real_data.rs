@@ -38,10 +38,10 @@ fn the_earnings_agent_has_no_established_edge() {
         (&accuracy["claim"]["baseline"]["name"], counts(&accuracy["claim"]["baseline"])),
         (&json!("always down"), (109, 214))
     );
-    close(&accuracy["interval"]["low"], 0.476441);
-    close(&accuracy["interval"]["high"], 0.624098);
-    close(&accuracy["claim"]["difference"]["low"], -0.115449);
-    close(&accuracy["claim"]["difference"]["p_value"], 0.569302);
+    close(&accuracy["interval"]["low"], 0.476266);
+    close(&accuracy["interval"]["high"], 0.624262);
+    close(&accuracy["claim"]["difference"]["low"], -0.127046);
+    close(&accuracy["claim"]["difference"]["p_value"], 0.589105);
     assert_eq!(
         (counts(agent.overall("coverage")), counts(agent.overall("majority_baseline"))),
         ((214, 607), (109, 214))
@@ -100,6 +100,7 @@ fn niamey_decomposes_as_its_authors_found() {
         }
         close(&figures.overall("unc")["value"], 0.244211);
     }
+    assert_eq!(finding(calibration.of("Logistic").overall("brier")), "better");
     mentions(calibration.of("ENS").overall("log_loss")["why"].as_str().unwrap(), &["Infinite", "6 forecasts"]);
 }
 
@@ -126,10 +127,11 @@ fn nfl_as_probabilities_and_as_calls() {
             (&json!(16494), &json!({ "tie": 316 }))
         );
     }
+    assert_eq!(finding(calibration.overall("brier")), "better");
     let direction = desk.show("direction --by playoff");
     let accuracy = direction.overall("accuracy");
     assert_eq!((counts(accuracy), finding(accuracy)), ((10976, 16493), "better"));
-    close(&accuracy["interval"]["low"], 0.658251);
+    close(&accuracy["interval"]["low"], 0.619462);
     assert_eq!(counts(direction.slice("accuracy", "playoff", "0")), (10575, 15903));
     assert_eq!(counts(direction.slice("accuracy", "playoff", "1")), (401, 590));
     assert_eq!(counts(direction.overall("majority_baseline")), (9565, 16493));
@@ -153,6 +155,7 @@ fn the_governors_interval_reflects_72_races_once_they_are_the_cluster() {
     let brier = classic.overall("brier");
     assert_eq!((&brier["n"], &brier["interval"]["units"]), (&json!(6583), &json!(72)));
     close(&brier["value"], 0.038489);
+    assert_eq!(finding(brier), "better");
     close(&brier["interval"]["standard_error"], 0.010697);
     close(&brier["interval"]["low"], 0.022121);
     close(&brier["interval"]["high"], 0.066147);
@@ -161,7 +164,7 @@ fn the_governors_interval_reflects_72_races_once_they_are_the_cluster() {
 }
 
 #[test]
-fn unresolved_markets_are_pending_and_the_claim_warns_of_early_settlements() {
+fn unresolved_markets_are_pending_and_the_claim_says_so() {
     let flags = "--map probability=freeze_datetime_value --map made_at=freeze_datetime --map question=forecast_due_date \
                  --map question=source --map question=id --map outcome=resolved_to --map settled=resolved";
     let Some(desk) = desk_with("markets/crowd.csv", flags) else { return };
@@ -169,7 +172,7 @@ fn unresolved_markets_are_pending_and_the_claim_warns_of_early_settlements() {
     let brier = calibration.overall("brier");
     assert_eq!((&brier["n"], &brier["excluded"]), (&json!(1958), &json!({ "pending": 3292 })));
     close(&brier["value"], 0.091641);
-    mentions(&limits(brier), &["lean to yes"]);
+    mentions(&limits(brier), &["open forecasts with no due time"]);
     assert_eq!(calibration.slice("brier", "source", "infer")["total"], 584);
     assert_eq!(desk.json("export forecasts --out settled.csv")["rows"], 1958);
 }

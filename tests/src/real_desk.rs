@@ -43,8 +43,8 @@ fn the_earnings_agent_and_its_baseline_are_no_different_when_paired() {
         (&agent["excluded"]["unpaired"], &baseline["excluded"]["unpaired"], finding(agent)),
         (&json!(31), &json!(304), "not_established")
     );
-    close(&agent["claim"]["difference"]["low"], -0.102845);
-    close(&agent["claim"]["difference"]["p_value"], 0.903814);
+    close(&agent["claim"]["difference"]["low"], -0.105759);
+    close(&agent["claim"]["difference"]["p_value"], 0.906902);
 
     let edge = desk.show("edge --where system=agent.evidence_adjusted_score");
     let bands = edge.0["panels"][0]["tables"][0]["rows"].as_array().unwrap();
@@ -93,8 +93,8 @@ fn momentum(horizon: u32) -> Option<Desk> {
 #[test]
 fn a_momentum_rule_on_wti_settles_to_the_same_rows_as_pandas() {
     let digests = [
-        (1, "9c24634b2801d148a6e6082df38f7151a3c7ac5977e955967adc900a773cf7e2"),
-        (5, "1cc2a96fe39deadda0787f93029fb409729888672a3533729973d124dda3f6d0"),
+        (1, "439b04387936dba6c9d3d7568aa5d56fb6a8c40b16278079cf75c16e7f05e6e1"),
+        (5, "135a6ebac37bbe346db4d5bc0bd51f7e5f6ff2808ef0e09e040d93c54b0e5944"),
     ];
     for (horizon, digest) in digests {
         let Some(desk) = momentum(horizon) else { return };
@@ -118,12 +118,12 @@ fn wti_returns_and_regimes_match_pandas() {
     desk.text("settle");
     let returns = desk.show("returns --cost 2");
     let reference = [
-        ("cumulative_pnl", -11514.85552),
-        ("mean_return", -1.126257),
-        ("sharpe", -0.042486),
+        ("cumulative_pnl", -13479.96261),
+        ("mean_return", -1.318721),
+        ("sharpe", -0.050286),
         ("max_drawdown", 45001.32431),
-        ("hold_pnl", 38721.48472),
-        ("hold_sharpe", 0.142464),
+        ("hold_pnl", 36752.37763),
+        ("hold_sharpe", 0.136705),
         ("hold_drawdown", 40736.86095),
     ];
     for (metric, value) in reference {
@@ -134,8 +134,8 @@ fn wti_returns_and_regimes_match_pandas() {
         );
     }
     let regimes = [
-        ("trend", "trend", [("up", 4564, 2167), ("down", 3871, 1887), ("(none)", 19, 10)]),
-        ("volatility", "volatility", [("high", 4866, 2288), ("low", 5320, 2587), ("(none)", 39, 21)]),
+        ("trend", "trend", [("up", 4564, 2167), ("down", 3871, 1886), ("(none)", 19, 10)]),
+        ("volatility", "volatility", [("high", 4866, 2287), ("low", 5320, 2587), ("(none)", 39, 21)]),
         (
             "threshold --series VIX --at 20,30",
             "vix",

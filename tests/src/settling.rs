@@ -108,12 +108,30 @@ fn ties_negative_prices_and_splits() {
     let found: Vec<String> = settled(&desk).iter().map(|row| fields(row, "status verdict change flag")).collect();
     assert_eq!(
         found,
-        ["tie  0 ", "scored wrong -3 ", "scored right 1.25 ", "scored wrong -0.74 a jump that looks like a split"]
+        ["tie  0 ", "scored wrong -3 ", "scored right 1.25 ", "unresolved  -0.74 a jump that looks like a split"]
     );
     mentions(
         &limits(desk.show("direction").overall("accuracy")),
-        &["1 of 3 scored forecasts: a jump that looks like a split"],
+        &["1 losing call across a jump", "until a person confirms"],
     );
+
+    let waiting = &desk.json("show queue")["open"][0];
+    assert_eq!(waiting["jump"]["confirming"], "no");
+    let question = text(&waiting["question"]).replace(' ', "␣");
+    desk.text(&format!("resolve {question} no --source Filing"));
+    let confirmed = &settled(&desk)[3];
+    assert_eq!(fields(confirmed, "status verdict change"), "scored wrong -0.74");
+    assert_eq!(desk.json("show queue")["open_total"], 0);
+}
+
+#[test]
+fn a_flat_stock_earns_nothing_from_a_split() {
+    let prices = table("date,price", (0..40).map(|n| format!("{},{}", day(n), if n < 20 { 100 } else { 10 })));
+    let desk = desk_with(&prices, &table("made_at,direction", (0..38).map(|n| format!("{},down", day(n)))));
+    mentions(&desk.text("settle"), &["Unresolved for a jump that looks like a split: 1 call"]);
+    let returns = desk.show("returns");
+    close(&returns.overall("cumulative_pnl")["value"], 0.0);
+    assert_eq!(returns.overall("cumulative_pnl")["excluded"], json!({ "unresolved": 1 }));
 }
 
 #[test]

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use backsight_api::{
-    AnnotateRequest, Backsight, CheckRequest, CheckResult, Choice, Choosing, Condition, ConvictionLevel, Drill,
-    ExportRequest, ExportStatus, Exported, Filter, Finite, GateRequest, ImportRequest, Part, Progress, Query,
-    RegimeKind, RegimeRequest, RegisterRequest, Resolution, ResolveRequest, RetractRequest, ReviewRequest, RowQuery,
-    RowTable, Ruling, RunRequest, SliceRequest, TeamRole, Theme, Versus, View, WithholdRequest,
+    AcceptRequest, AnnotateRequest, Backsight, CheckRequest, CheckResult, Choice, Choosing, Condition, ConvictionLevel,
+    DeclareRequest, Drill, EvidenceClass, ExportRequest, ExportStatus, Exported, Filter, Finite, GateRequest,
+    GoodEnough, ImportRequest, Part, PolicyAnswers, Progress, Query, RegimeKind, RegimeRequest, RegisterRequest,
+    Resolution, ResolveRequest, RetractRequest, ReviewRequest, RowQuery, RowTable, Ruling, RunRequest, SliceRequest,
+    TeamRole, Theme, Versus, View, WithholdRequest,
 };
 
 use super::stores::{Hidden, add_private, rich};
@@ -191,6 +192,18 @@ fn writes(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
     let withholding = WithholdRequest { batch: hidden.batch.clone(), reason: "Mistaken".into(), unsettle: false };
     let choosing =
         Choosing { system: "beta".into(), choice: Choice::Hold, reason: "Slow".into(), ..Choosing::default() };
+    let (system, reason) = ("v1".to_owned(), "Known".to_owned());
+    let evidence = Some(EvidenceClass::Live);
+    let declaration = DeclareRequest {
+        system: system.clone(),
+        dataset: None,
+        evidence,
+        was: None,
+        knowledge_cutoff: None,
+        reason: reason.clone(),
+    };
+    let acceptance = AcceptRequest { system: system.clone(), dataset: None, gaps: vec![], reason, checkpoint: None };
+    let answers = PolicyAnswers { system, in_use: None, good_enough: GoodEnough::Strict };
     let level = ConvictionLevel { name: "high".into(), confidence: Finite::new(0.9).unwrap() };
     let regime = RegimeRequest {
         kind: RegimeKind::Trend,
@@ -227,6 +240,10 @@ fn writes(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
         store.register(&RegisterRequest::default(), progress),
         store.start_study(&only("system", "v1"), &figure.rows, figure.metric, progress),
         store.decide(&choosing, progress),
+        store.declare(&declaration, progress),
+        store.accept_gaps(&acceptance, progress),
+        store.order_versions(&["v2".into(), "v1".into()], progress),
+        store.write_policy(&answers, None, progress),
         store.annotate(&annotation, progress),
         store.retract(&retraction, progress),
         store.retract_misfiled(&withholding, progress),

@@ -1,122 +1,217 @@
-//! Simulated agents, and how each is looked at.
+//! Each world, what is counted in it, and what that rate must be.
 
-use backsight_api::View;
-use rand::RngExt;
+use backsight_record::{Answer, Metric, Resolution, View};
 use rand_chacha::ChaCha8Rng;
-use rand_distr::StandardNormal;
 
-/// Days count from the first of January.
-pub struct Call {
-    pub made: u64,
-    pub due: u64,
-    /// `None` where the agent failed to answer.
-    pub up: Option<bool>,
-    pub rose: bool,
-}
+use self::Event::*;
+use super::agents::{self, Call};
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Looking {
-    Once,
-    EveryDay,
-    ByMonth,
-    /// Only a false `better` counts: the world is built to flatter.
-    ForBetter,
-}
-
-impl Looking {
-    pub fn view(self) -> View {
-        if self == Self::EveryDay { View::Edge } else { View::Direction }
-    }
+/// What can happen to an agent.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Event {
+    /// Any of its systems gets this finding in the view.
+    Better(View),
+    Worse(View),
+    /// The interval of its accuracy leaves out a half.
+    IntervalMisses,
+    /// Edge showed a finding on some day.
+    FoundOnAnyDay,
+    FoundInAnyMonth,
+    /// The gate's `edge` on this metric is met at some time, when it is run every fifth day.
+    EverShips(Metric),
+    /// Compare prefers its second system to its first.
+    SecondWins,
 }
 
 pub struct World {
     pub name: &'static str,
-    pub looking: Looking,
     pub agent: fn(&mut ChaCha8Rng) -> Vec<Call>,
+    /// Each event, the most that its rate may be, and its rate where the guard that this world tests is taken away.
+    pub counted: &'static [(Event, f64, Option<f64>)],
 }
 
-fn normal(random: &mut ChaCha8Rng) -> f64 {
-    random.sample(StandardNormal)
-}
+const FALSE_BETTER: f64 = 0.05;
+const FALSE_WORSE: f64 = 0.07;
+const MISSES: f64 = 0.07;
+const MISSES_UNDER_DRIFT: f64 = 0.1;
+/// Tighter than the promise, so that the small run can tell the gate's test from a plain one.
+const FALSE_SHIP: f64 = 0.01;
 
-/// A call a day, right with this chance, in a balanced market.
-fn daily(random: &mut ChaCha8Rng, days: impl Iterator<Item = u64>, skill: f64) -> Vec<Call> {
-    let call = |day| {
-        let rose = random.random_bool(0.5);
-        Call { made: day, due: day + 1, up: Some(rose == random.random_bool(skill)), rose }
-    };
-    days.map(call).collect()
-}
+const ACCURACY: View = View::Direction;
 
-pub const NO_SKILL: [World; 6] = [
+pub const NO_SKILL: &[World] = &[
     World {
         name: "20 names a day for 60 days, sharing the market's move and the agent's lean",
-        looking: Looking::Once,
-        agent: |random| {
-            let mut calls = Vec::new();
-            for day in 0..60 {
-                let (market, lean) = (normal(random), normal(random));
-                calls.extend((0..20).map(|_| Call {
-                    made: day,
-                    due: day + 1,
-                    up: Some(lean + normal(random) > 0.0),
-                    rose: market + normal(random) > 0.0,
-                }));
-            }
-            calls
-        },
+        agent: agents::names,
+        counted: &[
+            (Better(ACCURACY), FALSE_BETTER, None),
+            (Worse(ACCURACY), FALSE_WORSE, None),
+            (IntervalMisses, MISSES, Some(0.26)),
+        ],
+    },
+    World {
+        name: "The same, with the name as `cluster`",
+        agent: |random| agents::names(random).into_iter().map(|call| Call { is_own_cluster: true, ..call }).collect(),
+        counted: &[
+            (Better(View::Returns), FALSE_BETTER, None),
+            (Worse(ACCURACY), FALSE_WORSE, Some(0.35)),
+            (IntervalMisses, MISSES, Some(0.22)),
+        ],
+    },
+    World {
+        name: "The same, with no due day",
+        agent: |random| agents::names(random).into_iter().map(|call| Call { due: None, ..call }).collect(),
+        counted: &[
+            (Better(View::Returns), FALSE_BETTER, Some(0.12)),
+            (Worse(ACCURACY), FALSE_WORSE, Some(0.29)),
+            (IntervalMisses, MISSES, Some(0.26)),
+        ],
     },
     World {
         name: "250 daily calls, looked at every day",
-        looking: Looking::EveryDay,
-        agent: |random| daily(random, 0..250, 0.5),
+        agent: |random| agents::daily(random, 0..250, 0.5),
+        counted: &[(FoundOnAnyDay, FALSE_BETTER, Some(0.31))],
     },
     World {
-        name: "Any of 12 months of 20 calls",
-        looking: Looking::ByMonth,
+        name: "12 months of 20 calls",
         // Each run of 20 days lies within its month.
-        agent: |random| daily(random, (0..12).flat_map(|month| (2..22).map(move |day| month * 61 / 2 + day)), 0.5),
+        agent: |random| {
+            agents::daily(random, (0..12).flat_map(|month| (2..22).map(move |day| month * 61 / 2 + day)), 0.5)
+        },
+        counted: &[(FoundInAnyMonth, FALSE_BETTER, Some(0.4))],
     },
     World {
         name: "500 daily momentum calls on an overlapping 20-day horizon",
-        looking: Looking::Once,
-        agent: |random| {
-            let prices: Vec<f64> =
-                (0..540).scan(0.0, |price, _| Some(*price + normal(random)).inspect(|&next| *price = next)).collect();
-            (20..520)
-                .map(|day| Call {
-                    made: day as u64,
-                    due: day as u64 + 20,
-                    up: Some(prices[day] > prices[day - 20]),
-                    rose: prices[day + 20] > prices[day],
-                })
-                .collect()
-        },
+        agent: agents::momentum,
+        counted: &[(Better(ACCURACY), FALSE_BETTER, None), (Worse(ACCURACY), FALSE_BETTER, Some(0.16))],
+    },
+    World {
+        name: "500 daily calls on a 20-day move, with no horizon stated",
+        agent: agents::undeclared_overlap,
+        counted: &[
+            (Better(ACCURACY), FALSE_BETTER, None),
+            (Better(View::Returns), FALSE_BETTER, Some(0.2)),
+            (Worse(ACCURACY), FALSE_WORSE, Some(0.48)),
+            (IntervalMisses, MISSES_UNDER_DRIFT, Some(0.56)),
+        ],
+    },
+    World {
+        name: "1,000 days in which the market's drift and the stance wander apart",
+        agent: agents::drifting,
+        counted: &[
+            (Better(ACCURACY), FALSE_BETTER, Some(0.27)),
+            (Better(View::Edge), FALSE_BETTER, Some(0.2)),
+            (Worse(ACCURACY), FALSE_WORSE, Some(0.39)),
+            (IntervalMisses, MISSES_UNDER_DRIFT, Some(0.73)),
+        ],
+    },
+    World {
+        name: "500 days in which the market and the stance each switch about every 125",
+        agent: agents::switching,
+        counted: &[
+            (Better(ACCURACY), FALSE_BETTER, None),
+            (Better(View::Calibration), FALSE_BETTER, None),
+            (Better(View::Returns), FALSE_BETTER, Some(0.19)),
+            (Worse(ACCURACY), FALSE_WORSE, Some(0.64)),
+            (Worse(View::Edge), FALSE_WORSE, Some(0.53)),
+            (IntervalMisses, MISSES_UNDER_DRIFT, Some(0.63)),
+        ],
     },
     World {
         name: "250 calls of up, in a market that rises on 60% of days",
-        looking: Looking::ForBetter,
-        agent: |random| {
-            (0..250)
-                .map(|day| Call { made: day, due: day + 1, up: Some(true), rose: random.random_bool(0.6) })
-                .collect()
-        },
+        agent: agents::always_up,
+        counted: &[(Better(ACCURACY), FALSE_BETTER, Some(0.88))],
+    },
+    World {
+        name: "250 calls of down, in a falling market",
+        agent: agents::always_short,
+        counted: &[(Better(View::Returns), FALSE_BETTER, Some(0.67))],
+    },
+    World {
+        name: "One toss for a rising stock and one for a falling one, each repeated for 250 days",
+        agent: agents::two_tosses,
+        counted: &[
+            (Better(ACCURACY), FALSE_BETTER, Some(0.23)),
+            (Better(View::Returns), FALSE_BETTER, Some(0.24)),
+            (Better(View::Edge), FALSE_BETTER, Some(0.21)),
+        ],
+    },
+    World {
+        name: "Five subjects, each always given its own base rate",
+        agent: agents::climatology,
+        counted: &[(Better(View::Calibration), FALSE_BETTER, Some(1.0))],
+    },
+    World {
+        name: "Eight events, each forecast on 60 days, with no due time",
+        agent: agents::repeated,
+        counted: &[(Better(ACCURACY), FALSE_BETTER, Some(0.18)), (Better(View::Calibration), FALSE_BETTER, Some(0.17))],
+    },
+    World {
+        name: "The best of 20 systems on the same 120 days",
+        agent: agents::twenty_systems,
+        counted: &[
+            (Better(View::Calibration), FALSE_BETTER, Some(0.36)),
+            (Better(View::Returns), FALSE_BETTER, Some(0.12)),
+            (Worse(ACCURACY), FALSE_WORSE, Some(0.35)),
+        ],
+    },
+    World {
+        name: "250 daily random scores",
+        agent: agents::random_scores,
+        counted: &[(EverShips(Metric::Auc), FALSE_SHIP, Some(0.2))],
+    },
+    World {
+        name: "250 daily probabilities from 49% to 51%",
+        agent: agents::timid_probabilities,
+        counted: &[(EverShips(Metric::Brier), FALSE_SHIP, Some(0.05))],
     },
     World {
         name: "250 daily calls, with half of the wrong ones never answered",
-        looking: Looking::ForBetter,
-        agent: |random| {
-            let calls = daily(random, 0..250, 0.5);
-            calls
-                .into_iter()
-                .map(|call| Call { up: call.up.filter(|&up| up == call.rose || random.random_bool(0.5)), ..call })
-                .collect()
-        },
+        agent: |random| agents::hiding(random, |call| Call { answer: Answer::default(), ..call }),
+        counted: &[(Better(ACCURACY), FALSE_BETTER, Some(0.99))],
+    },
+    World {
+        name: "The same, left open",
+        agent: |random| agents::hiding(random, |call| Call { outcome: None, ..call }),
+        counted: &[(Better(ACCURACY), FALSE_BETTER, Some(0.89))],
+    },
+    World {
+        name: "The same, made void",
+        agent: |random| agents::hiding(random, |call| Call { outcome: Some(Resolution::Void), ..call }),
+        counted: &[(Better(ACCURACY), FALSE_BETTER, Some(0.89))],
+    },
+    World {
+        name: "400 open-ended questions, with a forecaster twice as eager as the truth",
+        agent: agents::within_a_year,
+        counted: &[(SecondWins, FALSE_BETTER, Some(0.99))],
+    },
+    World {
+        name: "A replay that recalls what came before its knowledge cutoff",
+        agent: agents::recalling,
+        counted: &[(Better(ACCURACY), FALSE_BETTER, Some(1.0))],
     },
 ];
 
-pub const SKILLED: World = World {
-    name: "A true 60% agent, with 1,000 independent calls in a balanced market",
-    looking: Looking::ForBetter,
-    agent: |random| daily(random, 0..1000, 0.6),
-};
+/// Here the rate is the least that it may be.
+pub const SKILLED: &[World] = &[
+    World {
+        name: "Truly right 60% of the time, on 1,000 independent daily calls",
+        agent: |random| agents::daily(random, 0..1000, 0.6),
+        counted: &[(Better(ACCURACY), 0.95, None)],
+    },
+    World {
+        name: "80%, on 1,000 questions asked on one day and due over a year",
+        agent: agents::long_lead,
+        counted: &[(Better(ACCURACY), 0.95, None)],
+    },
+    World {
+        name: "70%, on three tickers given as `cluster`",
+        agent: agents::three_tickers,
+        counted: &[(Better(ACCURACY), 0.95, None)],
+    },
+    World {
+        name: "Daily probabilities from 5% to 95% that are true",
+        agent: agents::calibrated,
+        counted: &[(EverShips(Metric::Brier), 0.95, None)],
+    },
+];

@@ -22,7 +22,7 @@ fn shipping_against_the_gate_is_marked_for_good() {
     let desk = held();
     let id = overrule(&desk);
     mentions(&desk.refusal(&format!("retract {id} --reason Regret")), &["stands for good"]);
-    require(&desk, "{ kind = 'size', size = 1 }");
+    require(&desk, LOW_BAR);
     desk.text("decide v1 ship --reason Again");
     desk.text("decide v1 hold --reason Regret");
     let all = desk.json("show decisions");

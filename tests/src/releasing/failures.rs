@@ -16,7 +16,7 @@ fn broken() -> Desk {
     let desk = Desk::new();
     runs(&desk, "v1", "fppppp");
     register(&desk, FAILURE);
-    require(&desk, "{ kind = 'no_serious_failure' }");
+    require_also(&desk, "{ kind = 'no_serious_failure' }");
     desk
 }
 
@@ -97,7 +97,7 @@ fn a_guard_that_passes_where_the_failure_was_seen_closes_nothing() {
 #[test]
 fn one_that_is_not_serious_is_shown_and_does_not_hold() {
     let desk = Desk::new();
-    runs(&desk, "v1", "pppppp");
+    runs(&desk, "v1", &thirty(""));
     register(&desk, &FAILURE.replace("true", "false"));
     assert_eq!(gated(&desk, "v1", SHIP)["failures"][0]["state"], "open");
 }
@@ -105,11 +105,11 @@ fn one_that_is_not_serious_is_shown_and_does_not_hold() {
 #[test]
 fn retracting_a_serious_one_does_not_ship_in_silence() {
     let desk = Desk::new();
-    runs(&desk, "v1", "pppppp");
+    runs(&desk, "v1", &thirty(""));
     let filing = register(&desk, FAILURE);
     gated(&desk, "v1", FAILED);
     desk.retract(&filing);
-    assert!(!ships(&desk, "v1") || ["retracted", "withdrawn"].iter().any(|word| desk.text("gate v1").contains(word)));
+    mentions(&desk.text("gate v1"), &["was filed, and then retracted"]);
 }
 
 #[test]
@@ -138,8 +138,8 @@ fn it_is_filed_from_a_row_that_the_record_has() {
 #[test]
 fn a_file_that_was_first_read_as_failed_runs_leaves_no_retracted_failure() {
     let desk = Desk::new();
-    runs(&desk, "v1", "pppppp");
-    let file = "system,id,result,chance\nv1,c9,0,0.4\n";
+    runs(&desk, "v1", &thirty(""));
+    let file = "system,id,result,chance\nv1,c99,0,0.4\n";
     desk.retract(&desk.import(file, &format!("--as runs --map case=id --map verdict=result {REPLAY}")));
     assert!(!ships(&desk, "v1"));
     desk.import(file, "--map question=id --map outcome=result --map probability=chance --set system=other");

@@ -29,7 +29,7 @@ fn an_empty_record_holds_and_so_does_an_unknown_system() {
     let desk = Desk::new();
     require(&desk, "");
     mentions(text(&gated(&desk, "v2", UNPROVEN)["detail"]), &["The record is empty"]);
-    runs(&desk, "v1", "pppppp");
+    runs(&desk, "v1", &thirty(""));
     gated(&desk, "v1", SHIP);
     mentions(text(&gated(&desk, "v2", UNPROVEN)["detail"]), &["Its systems are v1"]);
 }
@@ -38,7 +38,7 @@ fn an_empty_record_holds_and_so_does_an_unknown_system() {
 fn forecasts_alone_can_ship_by_default_and_are_labelled_exploratory() {
     let desk = Desk::new();
     for (system, marks) in [("good", marks(40, 0)), ("bad", marks(0, 40)), ("unknown", "ppff".repeat(10))] {
-        desk.import(calls(system, &marks), REPLAY);
+        desk.import(calls(system, &marks), UNTRAINED_REPLAY);
     }
     has_all_three_states(&desk, "edge");
     let edge = stands(&desk, "good", "edge", SHIP);
@@ -51,7 +51,7 @@ fn forecasts_alone_can_ship_by_default_and_are_labelled_exploratory() {
 fn ranges_alone_can_ship_by_default() {
     let desk = Desk::new();
     let row = |n: usize| format!("q{n},{},{},0,10,0.9,{}", day(n), day(n + 1), if n % 10 == 9 { 20 } else { 5 });
-    desk.import(table("question,made_at,due_at,low,high,level,observed", (0..200).map(row)), REPLAY);
+    desk.import(table("question,made_at,due_at,low,high,level,observed", (0..200).map(row)), UNTRAINED_REPLAY);
     gated(&desk, "unnamed", SHIP);
 }
 
@@ -62,7 +62,12 @@ fn blank_forecasts_count_against_a_threshold_and_timing_is_derived() {
     require(&desk, "{ kind = 'threshold', metric = 'accuracy', at_least = 0.7 }");
     stands(&desk, "v2", "threshold", UNPROVEN);
     for (timing, status) in [("declared", SHIP), ("witnessed", UNPROVEN)] {
-        require(&desk, &format!("{{ kind = 'timing', timing = '{timing}' }}"));
+        require(
+            &desk,
+            &format!(
+                "{{ kind = 'timing', timing = '{timing}' }}, {{ kind = 'threshold', metric = 'accuracy', at_least = 0.3 }}"
+            ),
+        );
         stands(&desk, "v2", "timing", status);
     }
 }
@@ -71,7 +76,7 @@ fn blank_forecasts_count_against_a_threshold_and_timing_is_derived() {
 fn every_run_must_pass_its_gate_checks() {
     let desk = Desk::new();
     for (system, marks) in [("good", "pppppp"), ("bad", "ppppuf"), ("unknown", "pppppu")] {
-        runs(&desk, system, marks);
+        runs(&desk, system, &thirty(marks));
     }
     has_all_three_states(&desk, "gates");
 }
@@ -118,7 +123,7 @@ fn non_inferiority_is_to_the_shipped_version_within_the_margin() {
     desk.text("decide v1 ship --reason First");
     has_all_three_states(&desk, "non_inferior");
     close(&stands(&desk, "bad", "non_inferior", FAILED)["figure"]["claim"]["difference"]["value"], -0.5);
-    // Forty cases that agree leave room for 3 in 40 to have broken.
+    // Forty cases that agree leave room for 8.8% to have broken.
     require(&desk, "{ kind = 'non_inferior', margin = 0.05 }");
     stands(&desk, "good", "non_inferior", UNPROVEN);
 }
@@ -131,7 +136,7 @@ fn cost_and_latency_that_are_not_recorded_are_unproven() {
         desk.import(table("system,case,verdict,cost,latency_ms", rows), "");
     }
     for (kind, most) in [("cost", 5), ("latency", 500)] {
-        require(&desk, &format!("{{ kind = '{kind}', at_most = {most} }}"));
+        require_also(&desk, &format!("{{ kind = '{kind}', at_most = {most} }}"));
         has_all_three_states(&desk, kind);
     }
 }
@@ -147,7 +152,7 @@ fn evidence_is_that_of_the_weakest_row_and_size_is_exact() {
         ("size", "7", SHIP),
         ("size", "8", UNPROVEN),
     ] {
-        require(&desk, &format!("{{ kind = '{kind}', {kind} = {least} }}"));
+        require_also(&desk, &format!("{{ kind = '{kind}', {kind} = {least} }}"));
         stands(&desk, "v2", kind, status);
     }
 }
@@ -156,7 +161,7 @@ fn evidence_is_that_of_the_weakest_row_and_size_is_exact() {
 fn a_missing_run_holds_whatever_the_policy_asks() {
     let desk = Desk::new();
     add(&desk, "contract.toml", &contract("", 6, ""));
-    require(&desk, "{ kind = 'size', size = 1 }");
+    require(&desk, LOW_BAR);
     runs(&desk, "v2", "ppppp-");
     assert_eq!(counts(&stands(&desk, "v2", "complete", UNPROVEN)["figure"]), (5, 6));
     runs(&desk, "v2", "pppppp");
@@ -195,7 +200,7 @@ fn each_client_profile_must_be_run_and_passed() {
     let desk = Desk::new();
     add(&desk, "contract.toml", &contract("", 6, ""));
     add(&desk, "ash.toml", PROFILE);
-    require(&desk, "{ kind = 'profiles' }");
+    require_also(&desk, "{ kind = 'profiles' }");
     for system in ["good", "bad", "unknown"] {
         runs(&desk, system, "pppppp");
     }
@@ -218,48 +223,12 @@ fn a_profile_does_not_excuse_runs_that_its_client_already_had() {
     }
 }
 
-const JUDGED: &str = "system,case,check,verdict,by";
-
-/// Thirty runs that code passes, of which a model fails some.
-fn graded(failures: usize) -> Desk {
-    let desk = Desk::new();
-    let by_code = verdicts("v2", "right", &marks(30, 0)).into_iter().map(|row| row + ",code");
-    let by_model = verdicts("v2", "tone", &marks(30 - failures, failures)).into_iter().map(|row| row + ",model");
-    desk.import(table(JUDGED, by_code.chain(by_model)), "--map by=by --set evidence=replay");
-    desk
-}
-
-#[test]
-fn a_model_grader_blocks_only_once_a_person_agrees() {
-    let desk = graded(15);
-    mentions(&gated(&desk, "v2", SHIP)["notes"].to_string(), &["model grader alone fails 15 runs"]);
-    require(&desk, "{ kind = 'threshold', metric = 'check_pass_rate', check = 'tone', at_least = 0.9 }");
-    let readiness = gated(&desk, "v2", SHIP);
-    let line = requirement(&readiness, "threshold");
-    assert_eq!(json!([line["state"], line["maturity"]]), json!(["failed", "diagnostic"]));
-    require(&desk, "{ kind = 'gates' }");
-    desk.import(table(JUDGED, ["v2,c29,tone,fail,person".to_owned()]), "--map by=by");
-    stands(&desk, "v2", "gates", FAILED);
-}
-
-#[test]
-fn a_model_grader_does_not_block_by_thinning_the_runs() {
-    // The lower bound of 30 of 30 is 0.877630.
-    for failures in [0, 15, 30] {
-        let desk = graded(failures);
-        require(&desk, "{ kind = 'gates' }, { kind = 'threshold', metric = 'run_pass_rate', at_least = 0.85 }");
-        assert!(ships(&desk, "v2"), "with {failures} failed by a model");
-    }
-}
-
 #[test]
 fn retracting_a_failed_trial_does_not_ship_in_silence() {
     let desk = Desk::new();
-    let failed = runs(&desk, "v2", "fppppp");
-    runs_as(&desk, "v2", "pppppp", SECOND_TRIAL);
+    let failed = runs(&desk, "v2", &thirty("f"));
+    runs_as(&desk, "v2", &thirty(""), SECOND_TRIAL);
     gated(&desk, "v2", FAILED);
     desk.retract(&failed);
-    assert!(
-        !ships(&desk, "v2") || desk.text("gate v2").contains("Retracted, and so not counted: 1 run that had failed")
-    );
+    mentions(&desk.text("gate v2"), &["Retracted, and so not counted: 1 run that had failed"]);
 }

@@ -54,6 +54,7 @@ fn a_promotion_that_misses_its_criterion_is_refused() {
 #[test]
 fn promotion_and_demotion_change_the_gate_and_both_are_kept() {
     let desk = diagnostic();
+    require(&desk, "{ kind = 'gates' }");
     gated(&desk, "v2", SHIP);
     register(&desk, &ruling("to = 'gate'\nruns = 6"));
     assert_eq!(counts(&requirement(&gated(&desk, "v2", FAILED), "gates")["figure"]), (4, 6));
@@ -93,7 +94,7 @@ fn a_requirement_that_is_no_gate_is_shown_and_does_not_block() {
     let desk = Desk::new();
     runs(&desk, "v2", "pppppf");
     for (maturity, status) in [("gate", FAILED), ("diagnostic", SHIP), ("experimental", SHIP)] {
-        require(&desk, &format!("{{ kind = 'gates', maturity = '{maturity}' }}"));
+        require_also(&desk, &format!("{{ kind = 'gates', maturity = '{maturity}' }}"));
         assert_eq!(requirement(&gated(&desk, "v2", status), "gates")["state"], "failed");
     }
 }

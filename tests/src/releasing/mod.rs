@@ -2,12 +2,16 @@
 
 mod cards;
 mod decisions;
+mod default_forecasts;
+mod default_runs;
 mod failures;
+mod first_decision;
 mod gate;
 mod maturity;
 mod plans;
 mod properties;
 mod reports;
+mod reproducing;
 mod studies;
 
 use serde_json::{Value, json};
@@ -20,6 +24,9 @@ const UNPROVEN: i32 = 3;
 
 const VERDICTS: &str = "system,case,check,verdict";
 const REPLAY: &str = "--set evidence=replay";
+const UNTRAINED_REPLAY: &str = "--set evidence=replay --set knowledge_cutoff=none";
+/// A policy must ask something of results. One pass in six meets this.
+const LOW_BAR: &str = "{ kind = 'threshold', metric = 'run_pass_rate', at_least = 0.011 }";
 const SECOND_TRIAL: &str = "--set evidence=replay --set trial=2";
 const PROFILE: &str = "[profile]\nname = 'ash'\nclient = 'Ash'\ncontract = 'default'\n";
 /// Ends a contract, so that `tone` blocks nothing.
@@ -69,6 +76,12 @@ fn require(desk: &Desk, rules: &str) {
     amend(desk, &format!("[policy]\nid = 'p'\nrequirements = [{rules}]"));
 }
 
+/// The same, beside a bar on results that holds nothing back.
+#[track_caller]
+fn require_also(desk: &Desk, rules: &str) {
+    require(desk, &format!("{LOW_BAR}, {rules}"));
+}
+
 /// A study of v2. `rest` starts on line 6.
 fn study(id: &str, metric: &str, rest: &str) -> String {
     format!("[[study]]\nid = '{id}'\nhypothesis = 'It works'\nsystem = 'v2'\nmetric = '{metric}'\n{rest}\n")
@@ -88,6 +101,11 @@ fn contract(head: &str, cases: usize, rest: &str) -> String {
 
 fn marks(passes: usize, failures: usize) -> String {
     "p".repeat(passes) + &"f".repeat(failures)
+}
+
+/// These marks, and then passes up to the 30 cases that the default policy asks for.
+fn thirty(first: &str) -> String {
+    format!("{first:p<30}")
 }
 
 /// A row for each mark, from the case c0 on: `p` passes, `f` fails, `u` is unproven and `-` has no row.

@@ -41,8 +41,9 @@ struct World {
 impl World {
     /// The failed runs come first, and the last always passes.
     fn drawn(rng: &mut ChaCha8Rng) -> Self {
-        let length: usize = rng.random_range(0..4);
-        let rules = (0..length).map(|_| *RULES.choose(rng).unwrap()).collect();
+        let length: usize = rng.random_range(1..5);
+        // So few cases never pass the default policy, nor any that asks nothing of results.
+        let rules = (0..length).map(|_| *RULES.choose(rng).unwrap()).chain([LOW_BAR]).collect();
         let failures: usize = *[0, 0, 1, 5].choose(rng).unwrap();
         let class: usize = *[2, 3, 3, 6].choose(rng).unwrap();
         let has_heavy = rng.random_bool(0.5);

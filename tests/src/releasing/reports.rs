@@ -35,16 +35,16 @@ fn that_forecasts_are_scored_is_shown_by_a_count_and_not_by_their_score() {
 #[test]
 fn the_report_of_a_decision_holds_nothing_that_came_later() {
     let desk = Desk::new();
-    runs(&desk, "v1", "pppppp");
+    runs(&desk, "v1", &thirty(""));
     let decision = desk.json("decide v1 ship --reason Ready");
     runs_as(&desk, "v1", "f", SECOND_TRIAL);
     register(&desk, FAILURE);
     desk.text(&format!("--as-of {} report --out then.html", text(&decision["id"])));
     desk.text("report v1 --out now.html");
     let [then, today] = ["then.html", "now.html"].map(|name| read(&desk, name));
-    mentions(&then, &["Ship v1", "6 of 6 runs passed", text(&decision["checkpoint"])]);
+    mentions(&then, &["Ship v1", "30 of 30 runs passed", text(&decision["checkpoint"])]);
     assert!(!then.contains("It sold"));
-    mentions(&today, &["Hold v1", "6 of 7 runs passed", "It sold"]);
+    mentions(&today, &["Hold v1", "30 of 31 runs passed", "It sold"]);
 }
 
 #[test]

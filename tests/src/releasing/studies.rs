@@ -267,5 +267,6 @@ fn a_study_of_real_games_keeps_every_row_in_its_total() {
     let protocol = in_force(&desk, "s");
     assert_eq!(result(&protocol), json!(["judged", "registered", "replay"]));
     assert_eq!(protocol["figure"]["excluded"], json!({ "tie": 316, "beyond_size": 16_494 - 2000 }));
+    require(&desk, "{ kind = 'edge' }");
     close(&requirement(&gated(&desk, "unnamed", SHIP), "edge")["figure"]["value"], 0.211705);
 }

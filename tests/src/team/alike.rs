@@ -19,7 +19,10 @@ fn days_work(seat: &Seat) -> Vec<String> {
     );
     desk.write("more.csv", format!("{header}\nt,Ash,X,2020-01-01,up\n"));
     desk.write("prices.csv", "date,price\n2020-01-01,100\n2020-01-02,101\n2020-01-03,99\n2020-01-04,98\n");
-    desk.write("plans.toml", "[policy]\nid = 'p'\nrequirements = [{ kind = 'size', size = 1 }]\n");
+    desk.write(
+        "plans.toml",
+        "[policy]\nid = 'p'\nrequirements = [{ kind = 'threshold', metric = 'run_pass_rate', at_least = 0.1 }]\n",
+    );
     seat.text("examples ex");
     let mut all = Vec::new();
     let mut run = |arguments: &str| {

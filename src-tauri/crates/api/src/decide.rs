@@ -44,18 +44,8 @@ pub(crate) fn check_system(ledger: &Ledger, system: &str) -> Result<()> {
 
 /// The gate under a decision's own policy and baseline, on any snapshot.
 pub(crate) fn regate(snapshot: &Snapshot, decision: &Decision) -> Result<Readiness> {
-    let readiness = snapshot.tables.gate(
-        &snapshot.outline,
-        &decision.system,
-        Some(&decision.policy),
-        decision.baseline.as_deref(),
-    )?;
-    Ok(Readiness {
-        checkpoint: checkpoint(&snapshot.heads),
-        is_default: decision.is_default,
-        questions: None,
-        ..readiness
-    })
+    let readiness = snapshot.tables.regate(&snapshot.outline, decision)?;
+    Ok(Readiness { checkpoint: checkpoint(&snapshot.heads), ..readiness })
 }
 
 impl Backsight {

@@ -63,23 +63,29 @@ pub(crate) fn check_guard(ledger: &Ledger, failure: &Failure) -> Result<()> {
         .hint(format!("{known} For a new case, file the failure with no guard, and name it once the suite has it.")))
 }
 
-/// A policy may come before any rows. Once its datasets have some, the version in use must be one of their systems.
-pub(crate) fn check_shipped(ledger: &Ledger, policy: &Policy) -> Result<()> {
-    let Some(shipped) = &policy.shipped else { return Ok(()) };
+/// A policy may come before the rows of the version in use, which it then says. A name that differs from a system's only
+/// in case is a slip.
+pub(crate) fn check_shipped(ledger: &Ledger, policy: &Policy) -> Result<Option<String>> {
+    let Some(shipped) = &policy.shipped else { return Ok(None) };
     let of_runs = ledger.runs.keys().map(|key| (&key.dataset, &key.system));
     let rows = of_runs.chain(ledger.forecasts.keys().map(|key| (&key.question.dataset, &key.system)));
     let is_governed =
         |dataset: &str| policy.datasets.is_empty() || policy.datasets.iter().any(|named| named == dataset);
     let systems: BTreeSet<&str> =
         rows.filter(|(dataset, _)| is_governed(dataset)).map(|(_, system)| &**system).collect();
-    if systems.is_empty() || systems.contains(shipped.as_str()) {
-        return Ok(());
+    if systems.contains(shipped.as_str()) {
+        return Ok(None);
     }
-    Err(Error::usage(format!(
-        "The policy {} names \"{shipped}\" as the version in use, and there is no such system.",
+    let absent = format!(
+        "The policy {} names \"{shipped}\" as the version in use, and its datasets have no such system.",
         policy.id
-    ))
-    .hint(choices(shipped, "systems", &Vec::from_iter(systems))))
+    );
+    let is_slip = systems.iter().any(|system| system.to_lowercase() == shipped.to_lowercase());
+    let known = choices(shipped, "systems", &Vec::from_iter(systems));
+    if is_slip {
+        return Err(Error::usage(absent).hint(known));
+    }
+    Ok(Some(format!("{absent} {known} Until it has rows, any comparison with it is unproven.")))
 }
 
 /// Where a study's dataset has only rows of another kind than its metric needs, a sentence that says so.

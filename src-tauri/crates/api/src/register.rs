@@ -162,7 +162,7 @@ fn draft(ledger: &Ledger, plans: &Plans, amend: Option<&String>, is_dry: bool) -
         check_guard(ledger, failure)?;
     }
     for policy in draft.editions(&ledger.policies, &plans.policies, amend)? {
-        check_shipped(ledger, policy)?;
+        draft.summary.extend(check_shipped(ledger, policy)?);
     }
     if studies.is_empty() && plans.rulings.is_empty() {
         return Ok(draft);

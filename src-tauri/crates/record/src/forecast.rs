@@ -281,9 +281,10 @@ pub struct Outcome {
     /// Given afterwards, by whoever settled it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Name>,
-    /// It is neither yes nor no, and came from a table of forecasts, whose author could have chosen which to set aside.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub beside_forecast: bool,
+    /// For an imported outcome that is neither yes nor no: whether it came from a table of forecasts, whose author could
+    /// have chosen which to set aside.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub beside_forecast: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub regime: Option<Name>,
     #[serde(default, skip_serializing_if = "Dims::is_empty")]

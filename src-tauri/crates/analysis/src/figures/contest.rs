@@ -2,7 +2,7 @@
 
 use backsight_record::words::tally;
 use backsight_record::{AnsweredOnly, Figure, Finding, Finite, Power, Veto};
-use backsight_stats::{Estimate, PairedTest, Tested, holm_threshold, reach_at};
+use backsight_stats::{ALPHA, Estimate, PairedTest, Tested, holm_threshold, reach_at};
 
 use super::explanation::explain;
 use super::pairing::Pairing;
@@ -60,7 +60,7 @@ fn deciding(standing: &Standing, test: PairedTest, is_better: bool) -> Tested {
 /// Under a veto, an interval that left the baseline out would say what the finding does not. So each is widened to it.
 fn add_comparisons(figure: &mut Figure, standing: &Standing, shows_findings: bool) {
     let is_widened = figure.claim.veto.is_some() && shows_findings;
-    let vetoing_p_value = standing.leaning().map_or(0.0, |leaning| leaning.p_value());
+    let vetoing_p_value = standing.leaning().map_or(0.0, |leaning| leaning.p_value_among_systems());
     let shown = |pairing: &Pairing| {
         let tested = deciding(standing, pairing.test?, figure.claim.finding == Finding::Better);
         if !is_widened {
@@ -89,6 +89,12 @@ fn add_comparisons(figure: &mut Figure, standing: &Standing, shows_findings: boo
         }
         interval.method += ", widened to the baseline";
         figure.display.interval = Some(wording::interval(figure.metric, interval.low.get(), interval.high.get()));
+    }
+    let is_inside = figure.interval.as_ref().is_some_and(|interval| (interval.low..=interval.high).contains(&theirs));
+    let drifts = standing.pairings.first().and_then(Pairing::slow_p_value).is_some_and(|p_value| p_value > ALPHA);
+    if figure.claim.finding == Finding::Better && is_inside && drifts {
+        let limit = "Its results change from one stretch of time to the next, so the interval, which is for the long run, is wide. The finding is for these days";
+        figure.claim.limits.insert(0, limit.to_owned());
     }
     figure.claim.baseline = Some(strongest.baseline);
     figure.claim.difference = Some(strongest.difference);

@@ -54,22 +54,39 @@ pub(super) struct Leaning {
     pub finding: Finding,
     /// Of the paired test alone.
     paired_p_value: f64,
-    /// In the order that their reasons are given.
-    further: Vec<(Veto, f64)>,
+    /// The test that guards against dependence over time, and its p-value.
+    guard: (Veto, f64),
+    /// How many systems could each have been the one to show this by luck.
+    systems: f64,
 }
 
 impl Leaning {
+    /// Before the allowance for slices, or for systems.
     pub fn p_value(&self) -> f64 {
-        self.further.iter().map(|&(_, p_value)| p_value).fold(self.paired_p_value, f64::max).min(1.0)
+        self.paired_p_value.max(self.guard.1)
     }
 
-    /// What overruled the paired test, in a family that is tested at `threshold`.
+    /// Bonferroni's bound needs no other system's result, so a filter cannot change the verdict.
+    pub fn p_value_among_systems(&self) -> f64 {
+        self.paired_p_value.max(self.guard.1 * self.systems).min(1.0)
+    }
+
+    /// In a family of slices that is tested at `threshold`.
+    fn is_found(&self, threshold: f64) -> bool {
+        self.p_value() <= threshold && self.p_value_among_systems() <= ALPHA
+    }
+
+    /// What overruled the paired test.
     pub fn veto(&self, threshold: f64) -> Option<Veto> {
-        if self.paired_p_value > ALPHA || self.p_value() <= threshold {
-            return None;
+        if self.paired_p_value > ALPHA || self.is_found(threshold) {
+            None
+        } else if self.guard.1 > ALPHA {
+            Some(self.guard.0)
+        } else if self.p_value() > threshold {
+            Some(Veto::Slices)
+        } else {
+            Some(Veto::Systems)
         }
-        let failed = self.further.iter().find(|(_, p_value)| *p_value > ALPHA);
-        Some(failed.map_or(Veto::Slices, |&(veto, _)| veto))
     }
 }
 
@@ -80,7 +97,6 @@ pub(super) struct Standing {
     pub is_own: bool,
     /// The turn test's p-value after each unit of a sequence, or else after the last. Empty where it decides nothing.
     turn_p_values: Vec<f64>,
-    /// How many systems could each have been the one to show this by luck.
     systems: f64,
 }
 
@@ -131,23 +147,22 @@ impl Standing {
     }
 
     /// `turn` is the turn test's p-value, at the time in question.
-    fn further_tests(&self, finding: Finding, turn: Option<&f64>) -> Vec<(Veto, f64)> {
-        let (veto, p_value) = if finding == Finding::Better && self.is_own {
+    fn guarded(&self, (finding, paired_p_value): (Finding, f64), turn: Option<&f64>) -> Leaning {
+        let guard = if finding == Finding::Better && self.is_own {
             (Veto::Turns, turn.copied().unwrap_or(0.0))
         } else {
             let slow = self.by(Pairing::slow_p_value).filter(|(now, _)| *now == finding);
             (Veto::SlowDependence, slow.map_or(1.0, |(_, p_value)| p_value))
         };
-        vec![(veto, p_value), (Veto::Systems, p_value * self.systems)]
+        Leaning { finding, paired_p_value, guard, systems: self.systems }
     }
 
     pub fn leaning(&self) -> Option<Leaning> {
-        let (finding, paired_p_value) = self.by(Pairing::plain_p_value)?;
-        Some(Leaning { finding, paired_p_value, further: self.further_tests(finding, self.turn_p_values.last()) })
+        Some(self.guarded(self.by(Pairing::plain_p_value)?, self.turn_p_values.last()))
     }
 
     pub fn finding(&self, threshold: f64) -> Finding {
-        let found = self.leaning().filter(|leaning| leaning.p_value() <= threshold);
+        let found = self.leaning().filter(|leaning| leaning.is_found(threshold));
         found.map_or(Finding::NotEstablished, |leaning| leaning.finding)
     }
 
@@ -155,12 +170,8 @@ impl Standing {
     /// the whole record, so it is judged as that stands now.
     pub fn first_found(&self, threshold: f64) -> Option<usize> {
         let is_found = |&day: &usize| {
-            let Some((finding, paired_p_value)) = direction(self.pairings.iter().map(|pairing| pairing.path[day]))
-            else {
-                return false;
-            };
-            let further = self.further_tests(finding, self.turn_p_values.get(day));
-            Leaning { finding, paired_p_value, further }.p_value() <= threshold
+            let paired = direction(self.pairings.iter().map(|pairing| pairing.path[day]));
+            paired.is_some_and(|paired| self.guarded(paired, self.turn_p_values.get(day)).is_found(threshold))
         };
         (MIN_UNITS - 1..self.pairings.first()?.path.len()).find(is_found)
     }

@@ -85,7 +85,7 @@ pub(super) fn name(rule: &Rule, gauge: Option<&Gauge>, baseline: Option<&Version
         }
         RuleKind::Evidence => format!("Evidence is {} or stronger", rule.evidence.unwrap_or(EvidenceClass::Unstated)),
         RuleKind::Timing => format!("Timing is {} or stronger", rule.timing.unwrap_or(Timing::Untimed)),
-        RuleKind::Size => format!("At least {}", counted(rule.size.unwrap_or(0), "separate result")),
+        RuleKind::Size => format!("At least {}", counted(rule.size.unwrap_or(0), "independent result")),
         RuleKind::KnowledgeCutoff => "A replay states its knowledge cutoff".to_owned(),
         RuleKind::Study => format!("A registered study supports {}", rule.evidence.unwrap_or(EvidenceClass::Unstated)),
     }

@@ -18,8 +18,8 @@ mod summary;
 
 use backsight_record::words::{clipped, listed};
 use backsight_record::{
-    Choice, Error, FailureResult, FailureState, Fulfilment, GapLine, Gauge, Ledger, Material, PlacedBy, Policy,
-    Readiness, RequirementResult, Result, Rule, RuleKind, WayOut,
+    Choice, Decision, Error, FailureResult, FailureState, Fulfilment, GapLine, Gauge, Ledger, Material, PlacedBy,
+    Policy, Readiness, RequirementResult, Result, Rule, RuleKind, WayOut,
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -209,6 +209,23 @@ impl Tables {
         policy: Option<&Policy>,
         baseline: Option<&str>,
     ) -> Result<Readiness> {
+        let default = Policy { id: "default".to_owned(), ..Policy::default() };
+        self.judge(ledger, system, policy.cloned().unwrap_or(default), policy.is_none(), baseline)
+    }
+
+    /// The gate under a decision's own policy and baseline.
+    pub fn regate(&self, ledger: &Ledger, decision: &Decision) -> Result<Readiness> {
+        self.judge(ledger, &decision.system, decision.policy.clone(), decision.is_default, decision.baseline.as_deref())
+    }
+
+    fn judge(
+        &self,
+        ledger: &Ledger,
+        system: &str,
+        mut policy: Policy,
+        is_default: bool,
+        baseline: Option<&str>,
+    ) -> Result<Readiness> {
         // One that is named but has no rows leaves a comparison unproven, where none at all would waive it.
         let unseen = baseline.map(|name| Version {
             system: name.into(),
@@ -218,10 +235,6 @@ impl Tables {
         });
         let baseline = baseline.and_then(|name| self.versions().named(name)).or(unseen.as_ref());
         let mut gate = Gate::new(self, ledger, system, baseline)?;
-        let (is_default, mut policy) = (
-            policy.is_none(),
-            policy.cloned().unwrap_or_else(|| Policy { id: "default".to_owned(), ..Policy::default() }),
-        );
         if policy.requirements.is_empty() {
             policy.requirements = gate.defaults()?;
         }

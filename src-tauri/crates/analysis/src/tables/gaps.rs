@@ -10,7 +10,9 @@ fn is_beside(ledger: &Ledger, entry: &Entry<Forecast>, outcome: &Outcome) -> boo
         let last = outcomes.live().filter(|revision| revision.record.outcome.is_some()).last();
         last.is_some_and(|last| entry.revisions().iter().any(|own| own.stamp.batch == last.stamp.batch))
     };
-    outcome.beside_forecast || referred(&ledger.outcomes, &entry.first().key.question).is_some_and(stating)
+    outcome
+        .beside_forecast
+        .unwrap_or_else(|| referred(&ledger.outcomes, &entry.first().key.question).is_some_and(stating))
 }
 
 pub(super) fn of(

@@ -55,7 +55,7 @@ struct Frontier {
 
 /// A question that could settle yes at any time, and no only once time has run out.
 fn is_open_ended(row: &ForecastRow) -> bool {
-    !row.has_due_time && row.facts.horizon.is_none() && !row.facts.is_amount
+    !row.has_due_time && row.facts.horizon.is_none() && !row.facts.is_move && !row.facts.is_amount
 }
 
 impl Frontier {

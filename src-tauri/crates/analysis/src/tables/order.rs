@@ -23,7 +23,7 @@ pub(crate) struct Versions {
     /// Oldest first.
     pub list: Vec<Version>,
     places: HashMap<Name, usize>,
-    /// How many systems have forecasts in each dataset.
+    /// How many systems make calls in each dataset.
     forecasters: HashMap<Name, u32>,
 }
 
@@ -31,6 +31,7 @@ pub(crate) struct Versions {
 struct Seen<'a> {
     with_runs: BTreeSet<&'a Name>,
     with_forecasts: BTreeSet<&'a Name>,
+    with_calls: BTreeSet<&'a Name>,
     first_run: Option<(NaiveDate, Option<Instant>)>,
     first_forecast: Option<NaiveDate>,
 }
@@ -70,11 +71,14 @@ impl Versions {
         for (row, first) in stances.into_values() {
             let own = seen.entry(&row.system).or_default();
             own.with_forecasts.insert(&row.dataset);
+            if row.call.is_some() {
+                own.with_calls.insert(&row.dataset);
+            }
             own.first_forecast = earlier(own.first_forecast, first);
         }
 
         let mut forecasters = HashMap::new();
-        for &dataset in seen.values().flat_map(|own| &own.with_forecasts) {
+        for &dataset in seen.values().flat_map(|own| &own.with_calls) {
             *forecasters.entry(dataset.clone()).or_default() += 1;
         }
         let version = |(system, own): (&Name, Seen)| Version {

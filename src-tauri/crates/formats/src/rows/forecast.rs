@@ -71,9 +71,10 @@ pub(super) fn read(cursor: &mut Cursor) -> Statement {
         }
     }
     if let Some(mut outcome) = outcome(cursor, key) {
-        if is_forecast {
-            outcome.beside_forecast = outcome.outcome.is_some_and(|stated| stated.happened().is_none());
-        } else {
+        if outcome.outcome.is_some_and(|stated| stated.happened().is_none()) {
+            outcome.beside_forecast = Some(is_forecast);
+        }
+        if !is_forecast {
             (outcome.regime, outcome.dims) = (cursor.label(Role::Regime), cursor.dims());
         }
         records.push(outcome.into());
