@@ -130,8 +130,9 @@ fn a_question_never_spans_units() {
 
 #[test]
 fn overlapping_horizons_are_allowed_for() {
-    // Its runs are so short that only the stated horizon, and not the outcomes, shows the dependence.
-    let rows = (0..120).map(|n| format!("q{n},{},{},up,{}", day(n), day(n + 10), if n * n % 7 < 2 { 1 } else { -1 }));
+    // Scrambled outcomes, so that only the stated horizon shows the dependence.
+    let change = |n: usize| if n * n % 127 < 64 { 1 } else { -1 };
+    let rows = (0..120).map(|n| format!("q{n},{},{},up,{}", day(n), day(n + 10), change(n)));
     let overlapping = table("question,made_at,due_at,direction,change", rows);
     let width =
         |figure: &Value| figure["interval"]["high"].as_f64().unwrap() - figure["interval"]["low"].as_f64().unwrap();
@@ -139,6 +140,9 @@ fn overlapping_horizons_are_allowed_for() {
         (accuracy(&Desk::with(&overlapping)), accuracy(&Desk::with(&overlapping.replace("made_at", "note"))));
     mentions(allowed["interval"]["method"].as_str().unwrap(), &["overlap by 10"]);
     assert!(width(&allowed) > 1.4 * width(&ignored));
+    // From SciPy and statsmodels, by the functions in fixtures/reference.
+    close(&allowed["interval"]["low"], 0.364683);
+    close(&ignored["interval"]["low"], 0.412745);
     let clustered = Desk::new();
     clustered.import(&overlapping, "--map cluster=made_at");
     assert_eq!(width(&accuracy(&clustered)), width(&allowed), "clusters of days still overlap");

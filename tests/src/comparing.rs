@@ -75,8 +75,9 @@ fn a_pair_is_as_weak_as_its_weaker_side_and_is_sliced_by_the_candidates_values()
 fn compare_gives_one_verdict_and_says_when_accuracy_disagrees() {
     // `bold` is right 4 times in 5 and always certain: Brier 0.2. `careful` is right 3 times in 4 and says how sure: 0.1.
     let row = |n: usize| {
-        let toward = |chance: f64| if n % 2 == 0 { chance } else { 1.0 - chance };
-        let (bold, careful) = (toward(f64::from(n % 5 != 0)), toward(if n / 2 % 4 == 0 { 0.4 } else { 0.9 }));
+        let toward = |chance: f64| if n.is_multiple_of(2) { chance } else { 1.0 - chance };
+        let (bold, careful) =
+            (toward(f64::from(!n.is_multiple_of(5))), toward(if (n / 2).is_multiple_of(4) { 0.4 } else { 0.9 }));
         format!("q{n},{},{bold},{careful:.1},{}", day(n), 1 - n % 2)
     };
     let desk = Desk::new();

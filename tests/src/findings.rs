@@ -118,8 +118,10 @@ fn losers_left_open_count_against_returns_too() {
 
 #[test]
 fn abstentions_made_afterwards_are_said_to_be_unwitnessed() {
-    let row =
-        |n: usize| call(n, n % 2 == 0, n % 2 == 0).replace(",up,", if n % 10 == 0 { ",abstain," } else { ",up," });
+    let row = |n: usize| {
+        call(n, n.is_multiple_of(2), n.is_multiple_of(2))
+            .replace(",up,", if n.is_multiple_of(10) { ",abstain," } else { ",up," })
+    };
     let direction = Desk::with(&table(CALLS, (0..100).map(row))).show("direction");
     mentions(&limits(direction.overall("accuracy")), &["10 abstentions were not witnessed"]);
 }

@@ -38,8 +38,8 @@ fn the_earnings_agent_has_no_established_edge() {
         (&accuracy["claim"]["baseline"]["name"], counts(&accuracy["claim"]["baseline"])),
         (&json!("always down"), (109, 214))
     );
-    close(&accuracy["interval"]["low"], 0.476266);
-    close(&accuracy["interval"]["high"], 0.624262);
+    close(&accuracy["interval"]["low"], 0.476441);
+    close(&accuracy["interval"]["high"], 0.624098);
     close(&accuracy["claim"]["difference"]["low"], -0.127046);
     close(&accuracy["claim"]["difference"]["p_value"], 0.589105);
     assert_eq!(

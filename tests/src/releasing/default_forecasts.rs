@@ -100,7 +100,8 @@ fn hidden_losers_hold_until_a_person_accepts_them() {
 
 #[test]
 fn voids_count_against_it_only_when_its_own_table_gave_them() {
-    let voids = |n: usize, _, [call, outcome]: [&'static str; 2]| [call, if n % 2 == 0 { "void" } else { outcome }];
+    let voids =
+        |n: usize, _, [call, outcome]: [&'static str; 2]| [call, if n.is_multiple_of(2) { "void" } else { outcome }];
     let open = record(400, 0.8, |_, _, [call, _]| [call, ""]);
     let (separate, filled_in) = (desk_of(&open, UNTRAINED_REPLAY), desk_of(&open, UNTRAINED_REPLAY));
     let outcome = |row: &str| format!("{},{}", row.split(',').nth(1).unwrap(), row.split(',').next_back().unwrap());
