@@ -20,6 +20,7 @@ const PATHS = {
   worse: "M4.5 4.5l7 7M11.5 4.5l-7 7",
   not_established: RING,
   descriptive: "M4.5 8h7",
+  varied: "M3.5 8.8c1.5-3.3 3-2.3 4.5-.8s3 2.5 4.5-.8",
   calibration: "M2.5 2.5v11h11M5 11l2.5-3.5 2.5-.5 3-3.5",
   direction: "M2 11.5 6 7.5l2.5 2.5L14 4.5M10.5 4.5H14V8",
   edge: "M2 11h12M2 3c3 3 6 3.5 12 3.5M2 14c3-4.5 6-5 12-5",

@@ -26,7 +26,7 @@ export function VersusBar({ chosen, used, onChoose }: Props) {
   const { names = [], fields = [] } = found.data ?? {};
   const versus = standing(chosen, used, names);
   const unpaired = versus.baseline === "" || versus.candidate === "";
-  const measuring = useMeasure(versus, onChoose);
+  const measuring = useMeasure(versus, names, onChoose);
   const on = measuring.pending ?? versus.on ?? used?.on ?? "";
 
   const picker = (side: Side) => (

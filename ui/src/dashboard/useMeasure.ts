@@ -9,7 +9,7 @@ import { resolved } from "./choices";
 import { withMeasure } from "./versus";
 
 /** Changes what is compared. Each measure is also a view, which lists the systems that have it. */
-export function useMeasure(versus: Versus, onChoose: (versus: Versus) => void) {
+export function useMeasure(versus: Versus, versions: string[], onChoose: (versus: Versus) => void) {
   const { filter } = useReading();
   const reading = useMutation({
     mutationFn: (view: ComparedOn) =>
@@ -19,6 +19,8 @@ export function useMeasure(versus: Versus, onChoose: (versus: Versus) => void) {
   return {
     pending: reading.isPending ? reading.variables : null,
     choose: (on: ComparedOn) =>
-      reading.mutate(on, { onSuccess: ({ systems }) => onChoose(withMeasure(versus, on, systems.filter(hasRows))) }),
+      reading.mutate(on, {
+        onSuccess: ({ systems }) => onChoose(withMeasure(versus, on, systems.filter(hasRows), versions)),
+      }),
   };
 }

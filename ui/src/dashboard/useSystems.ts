@@ -2,7 +2,7 @@ import { call } from "../backend/call";
 import { useReading, useStoreQuery } from "../backend/reading";
 import { commands, type Filter } from "../bindings";
 import { toggled, valuesOf, without } from "../filter/filter";
-import type { Field } from "./versus";
+import { oldestFirst, type Field } from "./versus";
 
 /** Each takes a read of its own, so with more the systems are listed without their datasets. */
 const MOST_DATASETS = 40;
@@ -19,11 +19,19 @@ async function fieldsOf(filter: Filter): Promise<Field[]> {
   return Promise.all(datasets.map(async (dataset) => ({ dataset, systems: await values(within(dataset), "system") })));
 }
 
-/** The systems under the filter, and where there are several datasets, which are in which. */
+/** The systems under the filter, oldest first, and where there are several datasets, which are in which. */
 export function useSystems() {
   const { filter } = useReading();
   return useStoreQuery(["systems", filter], async () => {
-    const [names, fields] = await Promise.all([values(filter, "system"), fieldsOf(filter)]);
-    return { names, fields };
+    const [names, fields, releases] = await Promise.all([
+      values(filter, "system"),
+      fieldsOf(filter),
+      call(commands.releases()),
+    ]);
+    const versions = releases.versions.map(({ system }) => system);
+    return {
+      names: oldestFirst(names, versions),
+      fields: fields.map(({ dataset, systems }) => ({ dataset, systems: oldestFirst(systems, versions) })),
+    };
   });
 }

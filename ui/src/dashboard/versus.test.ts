@@ -5,7 +5,7 @@ import { byDatasets, standing, withMeasure, withSide } from "./versus";
 
 const pair: Versus = { baseline: "a", candidate: "b", on: "ranges" };
 
-test("the bar follows the choice, else the panel, else the first names", () => {
+test("the bar follows the choice, else the panel, else the latest two", () => {
   expect(standing(pair, null, ["x", "y"])).toBe(pair);
   expect(standing(null, pair, ["x", "y"])).toEqual({ ...pair, on: null });
   expect(standing(null, null, ["x", "y"])).toEqual({ baseline: "x", candidate: "y", on: null });
@@ -40,7 +40,8 @@ test("a system in several datasets is listed once", () => {
 test("a measure that the pair lacks moves to a pair that has it", () => {
   const able = (dataset: string, ...systems: string[]) => systems.map((system) => ({ dataset, system }));
   const suite = [...able("lone", "b"), ...able("suite", "h10", "h1", "h9")];
-  expect(withMeasure(pair, "runs", suite)).toEqual({ baseline: "h9", candidate: "h10", on: "runs" });
-  expect(withMeasure(pair, "runs", [...suite, ...able("plans", "a", "b")])).toEqual({ ...pair, on: "runs" });
-  expect(withMeasure(pair, "runs", [])).toEqual({ ...pair, on: "runs" });
+  const versions = ["h10", "b", "h9", "h1"];
+  expect(withMeasure(pair, "runs", suite, versions)).toEqual({ baseline: "h9", candidate: "h1", on: "runs" });
+  expect(withMeasure(pair, "runs", [...suite, ...able("plans", "a", "b")], versions)).toEqual({ ...pair, on: "runs" });
+  expect(withMeasure(pair, "runs", [], versions)).toEqual({ ...pair, on: "runs" });
 });

@@ -5,15 +5,20 @@ export type Side = "baseline" | "candidate";
 /** What the bar starts from. A measure that Rust picked is not kept, since the next pair may not share it. */
 export function standing(chosen: Versus | null, used: Versus | null, names: string[]): Versus {
   if (chosen) return chosen;
-  return { baseline: used?.baseline ?? names[0] ?? "", candidate: used?.candidate ?? names[1] ?? "", on: null };
+  return { baseline: used?.baseline ?? names.at(-2) ?? "", candidate: used?.candidate ?? names.at(-1) ?? "", on: null };
 }
 
 export function swapped(versus: Versus): Versus {
   return { ...versus, baseline: versus.candidate, candidate: versus.baseline };
 }
 
-/** A dataset and its systems, in the order of their names. */
+/** A dataset and its systems, oldest first. */
 export type Field = { dataset: string; systems: string[] };
+
+/** In the one order of versions. Those with no place in it, such as reported ones, come first. */
+export function oldestFirst(systems: string[], versions: string[]): string[] {
+  return systems.toSorted((one, other) => versions.indexOf(one) - versions.indexOf(other));
+}
 
 /**
  * Naming the other side's system swaps them, so that none is compared with itself. Naming one from another dataset
@@ -33,18 +38,18 @@ export function withSide(versus: Versus, side: Side, name: string, fields: Field
 }
 
 /**
- * `able` is the systems that have rows of this measure. A pair that is not among them gives way to one that is: the last
- * two by name, in the candidate's dataset if it has two, else in the one with most.
+ * `able` is the systems that have rows of this measure. A pair that is not among them gives way to one that is: the
+ * latest two, in the candidate's dataset if it has two, else in the one with most.
  */
-export function withMeasure(versus: Versus, on: ComparedOn, able: SystemId[]): Versus {
+export function withMeasure(versus: Versus, on: ComparedOn, able: SystemId[], versions: string[]): Versus {
   const fields = [...new Set(able.map(({ dataset }) => dataset))]
     .map((name) => able.filter(({ dataset }) => dataset === name).map(({ system }) => system))
     .filter(({ length }) => length > 1)
     .sort((one, other) => other.length - one.length);
   const own = fields.filter((systems) => systems.includes(versus.candidate));
   if (own.some((systems) => systems.includes(versus.baseline))) return { ...versus, on };
-  const byName = new Intl.Collator("en", { numeric: true }).compare;
-  const [baseline = versus.baseline, candidate = versus.candidate] = (own[0] ?? fields[0] ?? []).sort(byName).slice(-2);
+  const latest = oldestFirst(own[0] ?? fields[0] ?? [], versions).slice(-2);
+  const [baseline = versus.baseline, candidate = versus.candidate] = latest;
   return { baseline, candidate, on };
 }
 

@@ -7,6 +7,9 @@ import { PlanDialog } from "../plans/PlanDialog";
 import { useNames, useSoleDataset } from "../plans/useVocabulary";
 import { BLANK_FAILURE, draftOf, seenIn, type FailureForm } from "./form";
 
+/** A larger suite's cases are searched by typing. The dry run refuses one that it does not have. */
+const MOST_LISTED = 200;
+
 type Props = { failure?: Failure; amending?: boolean; onClose: () => void };
 
 export function FailureDialog({ failure, amending = false, onClose }: Props) {
@@ -69,21 +72,32 @@ export function FailureDialog({ failure, amending = false, onClose }: Props) {
       </Row>
       <Part title="Its guard" note="It closes once this case has failed before the fix and passed after it." />
       <Row>
-        <Suggested
-          label="Guarding case"
-          testId="failure-guard"
-          known={cases}
-          placeholder="None yet"
-          value={form.guard ?? ""}
-          onEdit={(guard) => edit({ guard })}
-        />
+        {cases.length < MOST_LISTED ? (
+          <Choice
+            label="Guarding case"
+            testId="failure-guard"
+            none="None yet"
+            options={cases}
+            value={form.guard ?? ""}
+            onChoose={(guard) => edit({ guard: guard || null })}
+          />
+        ) : (
+          <Suggested
+            label="Guarding case"
+            testId="failure-guard"
+            known={cases}
+            placeholder="None yet"
+            value={form.guard ?? ""}
+            onEdit={(guard) => edit({ guard })}
+          />
+        )}
         <Choice
           label="Dataset of that case"
           testId="failure-suite"
           none="The same"
           options={datasets.filter((one) => one !== form.dataset)}
           value={form.suite ?? ""}
-          onChoose={(suite) => edit({ suite: suite || null })}
+          onChoose={(suite) => edit({ suite: suite || null, guard: null })}
         />
       </Row>
       <Choice

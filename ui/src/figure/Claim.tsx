@@ -80,7 +80,18 @@ function Notes({ notes }: { notes: string[] }) {
   );
 }
 
-/** The strongest baseline and the paired difference from it; with `all`, the weaker ones too. */
+/** Where a claim's text is not shown, a difference would seem to contradict its finding without this. */
+export function VetoNote({ claim }: { claim: ClaimData }) {
+  return (
+    claim.veto && (
+      <p className="small" data-testid="veto">
+        {claim.text}
+      </p>
+    )
+  );
+}
+
+/** The strongest baseline and the paired difference from it; with `all`, the weaker ones and the free rule too. */
 export function Comparisons({ claim, all = false }: { claim: ClaimData; all?: boolean }) {
   if (!claim.baseline) return null;
   const comparisons = [{ baseline: claim.baseline, difference: claim.difference }, ...(all ? claim.others : [])];
@@ -98,6 +109,17 @@ export function Comparisons({ claim, all = false }: { claim: ClaimData; all?: bo
           )}
         </li>
       ))}
+      {all && claim.free_rule && (
+        <li data-testid="free-rule">
+          <span>
+            Beside {claim.free_rule.baseline.name} <b>{claim.free_rule.baseline.text}</b>
+          </span>{" "}
+          <span>
+            Difference <b>{claim.free_rule.difference.text}</b>
+          </span>{" "}
+          <span>It need not beat this one</span>
+        </li>
+      )}
     </ul>
   );
 }

@@ -8,7 +8,7 @@ import { Popover } from "../controls/Popover";
 import { Badges, Provenance } from "./Badges";
 import { hasRows } from "./basis";
 import { Breakdown, MissingCount, RowsLink } from "./Breakdown";
-import { Claim, Comparisons, FindingLabel } from "./Claim";
+import { Claim, Comparisons, FindingLabel, VetoNote } from "./Claim";
 import { Reading, Why } from "./Reading";
 
 type Props = {
@@ -78,6 +78,7 @@ function Small({ figure }: Props) {
       <Reading figure={figure} linked />
       <Why figure={figure} />
       {claim.finding === "descriptive" && <p className="muted">{figure.display.meaning}. Descriptive only.</p>}
+      <VetoNote claim={claim} />
       <Comparisons claim={claim} />
     </section>
   );
@@ -163,6 +164,7 @@ function Tooltip({ figure }: Props) {
       <Reading figure={figure} level />
       <Why figure={figure} />
       {claim.finding !== "descriptive" && <FindingLabel finding={claim.finding} />}
+      <VetoNote claim={claim} />
       <Comparisons claim={claim} />
     </div>
   );

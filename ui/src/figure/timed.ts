@@ -7,7 +7,11 @@ function nameOf(measure: Measure): string {
   return typeof measure === "string" ? measure : (Object.keys(measure)[0] ?? "");
 }
 
+export function isOfForecasts(figure: { rows: { measure: Measure } }): boolean {
+  return OF_FORECASTS.includes(nameOf(figure.rows.measure));
+}
+
 /** Only a forecast has an outcome to come before, and with no scored row there is no timing to tell. */
 export function isTimed(figure: Pick<Figure, "basis" | "n"> & { rows: { measure: Measure } }): boolean {
-  return hasRows(figure) && figure.n > 0 && OF_FORECASTS.includes(nameOf(figure.rows.measure));
+  return hasRows(figure) && figure.n > 0 && isOfForecasts(figure);
 }

@@ -27,7 +27,14 @@ export function GradersView({ actions, onClearFilter }: { actions: Actions; onCl
 
   // In place of the record, not over it: counts that moved with each verdict would give the grader's away.
   if (reviewing && canWrite)
-    return <Review key={JSON.stringify(reviewing(filter))} filter={reviewing(filter)} onClose={() => review(null)} />;
+    return (
+      <Review
+        key={JSON.stringify(reviewing(filter))}
+        filter={reviewing(filter)}
+        from="Graders"
+        onClose={() => review(null)}
+      />
+    );
 
   const { graders = [], waiting = 0 } = answer.data ?? {};
   const groups = grouping(graders);

@@ -14,8 +14,10 @@ import { RunResponse } from "../trace/RunResponse";
 import { Steps } from "../trace/Steps";
 import { VerdictBar } from "./VerdictBar";
 
+type Props = { filter: Filter; from: "Graders" | "Readiness"; onClose: () => void };
+
 /** The blind queue: one answer at a time, with nothing of who gave it or how it was graded. */
-export function Review({ filter, onClose }: { filter: Filter; onClose: () => void }) {
+export function Review({ filter, from, onClose }: Props) {
   const [skipped, setSkipped] = useState(0);
   const [given, setGiven] = useState(0);
   const queue = useStoreQuery(["reviews", filter, skipped], () => call(commands.reviews(filter, skipped)));
@@ -36,7 +38,7 @@ export function Review({ filter, onClose }: { filter: Filter; onClose: () => voi
       <header className="page-head with-actions">
         <div className="cluster">
           <button className="button" data-testid="review-close" onClick={onClose}>
-            Back to graders
+            Back to {from}
           </button>
         </div>
         <h1 data-testid="review-waiting" aria-live="polite">

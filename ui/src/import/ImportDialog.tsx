@@ -34,10 +34,11 @@ type Props = {
   chosen: Inspection;
   progress: ProgressInfo | null;
   onImported: OnImported;
+  onReadiness: () => void;
   onClose: () => void;
 };
 
-export function ImportDialog({ chosen, progress, onImported, onClose }: Props) {
+export function ImportDialog({ chosen, progress, onImported, onReadiness, onClose }: Props) {
   const form = useImport(chosen, onImported);
   const { inspection, commit } = form;
   const shape = shapeOf(inspection);
@@ -67,7 +68,7 @@ export function ImportDialog({ chosen, progress, onImported, onClose }: Props) {
       }}
     >
       {commit.isSuccess ? (
-        <Done report={commit.data} onClose={onClose} />
+        <Done report={commit.data} onReadiness={inspection.table === "runs" ? onReadiness : null} onClose={onClose} />
       ) : (
         <>
           <fieldset className="import-form" disabled={commit.isPending} aria-busy={commit.isPending || undefined}>
@@ -154,7 +155,9 @@ export function ImportDialog({ chosen, progress, onImported, onClose }: Props) {
   );
 }
 
-function Done({ report, onClose }: { report: ImportReport; onClose: () => void }) {
+type DoneProps = { report: ImportReport; onReadiness: (() => void) | null; onClose: () => void };
+
+function Done({ report, onReadiness, onClose }: DoneProps) {
   const { batch } = report;
   const done = useRef<HTMLButtonElement>(null);
   useEffect(() => done.current?.focus(), []);
@@ -172,6 +175,14 @@ function Done({ report, onClose }: { report: ImportReport; onClose: () => void }
     <>
       <div className="modal-body stack" data-testid="import-report" aria-busy={undo.isPending || undefined}>
         <Report report={report} />
+        {onReadiness && (
+          <p>
+            Can it ship?{" "}
+            <button className="link" data-testid="import-readiness" onClick={onReadiness}>
+              See Readiness
+            </button>
+          </p>
+        )}
         {undo.error && <FaultNotice fault={faultOf(undo.error)} />}
       </div>
       <footer className="modal-foot">

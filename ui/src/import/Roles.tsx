@@ -30,7 +30,7 @@ function asQuestion(role: RoleInfo, answers: number): RoleInfo {
 
 export function Roles({ asked, ...props }: Props & { asked: string[] }) {
   const { inspection, mapping } = props;
-  const { evidence, names, first, more } = arrangeRoles(inspection, mapping, asked);
+  const { evidence, cutoff, names, first, more } = arrangeRoles(inspection, mapping, asked);
   const bound = binder(props);
   const answers = Math.max(
     ...["probability", "score"].map((role) => sourceOf(inspection, mapping, role).columns.length),
@@ -39,9 +39,19 @@ export function Roles({ asked, ...props }: Props & { asked: string[] }) {
   return (
     <>
       {names.map((role) => (
-        <Role key={role.role} {...bound(asQuestion(role, answers))} isName />
+        <Role key={role.role} {...bound(asQuestion(role, answers))} typed="Type a name" />
       ))}
       {evidence && <EvidenceRole {...bound(evidence)} />}
+      {cutoff && (
+        <Role
+          {...bound({
+            ...cutoff,
+            label: "What could its model have known?",
+            help: "The knowledge cutoff: the last day that it was trained on, or “none”. A replay needs it to ship.",
+          })}
+          typed="YYYY-MM-DD or none"
+        />
+      )}
       <h3 data-testid="import-origin">
         Which column is which?
         <span>
@@ -75,8 +85,8 @@ type RoleProps = {
   onChange: (source: Source) => void;
 };
 
-/** A name is more often typed than found in a column, so its field comes first. */
-export function Role({ isName = false, ...props }: RoleProps & { isName?: boolean }) {
+/** `typed` is the prompt of a role that is more often typed than found in a column, so that its field comes first. */
+export function Role({ typed, ...props }: RoleProps & { typed?: string }) {
   const { role } = props;
   return (
     <div className="role">
@@ -85,9 +95,9 @@ export function Role({ isName = false, ...props }: RoleProps & { isName?: boolea
         <span className="muted small">{role.help}</span>
       </span>
       <div className="role-source" data-settable={role.settable}>
-        {isName && <FixedValue {...props} blank="Type a name" />}
-        <ColumnSelect {...props} blank={isName ? "or a column" : undefined} />
-        {role.settable && !isName && <FixedValue {...props} />}
+        {typed && <FixedValue {...props} blank={typed} />}
+        <ColumnSelect {...props} blank={typed ? "or a column" : undefined} />
+        {role.settable && !typed && <FixedValue {...props} />}
         <Samples {...props} />
         {props.why && <p className="samples">{props.why}</p>}
       </div>

@@ -9,6 +9,8 @@ export type Mapping = Partial<Record<string, Source>>;
 /** They say where a score becomes a call, and mean nothing without one. */
 export const THRESHOLDS = ["bullish_at", "bearish_at"];
 
+const CUTOFF = "knowledge_cutoff";
+
 const NAMES = ["system", "dataset"];
 
 function namedColumns(inspection: Inspection, role: string): string[] {
@@ -58,8 +60,11 @@ export function arrangeRoles(inspection: Inspection, mapping: Mapping, asked: st
   const hasScore = sourceOf(inspection, mapping, "score").columns.length > 0;
   const unasked = inspection.roles.filter(({ role }) => !(THRESHOLDS.includes(role) && asked.includes(role)));
   const thresholds = hasScore ? unasked.filter(({ role }) => THRESHOLDS.includes(role)) : [];
+  // A replay cannot ship without its cutoff, so there it is asked beside the class.
+  const isReplay = sourceOf(inspection, mapping, "evidence").value === "replay";
+  const cutoff = isReplay ? inspection.roles.find(({ role }) => role === CUTOFF) : undefined;
   const plain = unasked.filter(
-    ({ role }) => role !== "evidence" && !NAMES.includes(role) && !THRESHOLDS.includes(role),
+    ({ role }) => role !== "evidence" && role !== cutoff?.role && !NAMES.includes(role) && !THRESHOLDS.includes(role),
   );
   const isFound = ({ role }: RoleInfo) =>
     namedColumns(inspection, role).length > 0 || inspection.proposed.some((one) => one.role === role);
@@ -67,6 +72,7 @@ export function arrangeRoles(inspection: Inspection, mapping: Mapping, asked: st
   const withThresholds = (role: RoleInfo) => (role.role === "score" ? [role, ...thresholds] : [role]);
   return {
     evidence: inspection.roles.find(({ role }) => role === "evidence"),
+    cutoff,
     names: inspection.roles.filter(({ role }) => NAMES.includes(role)),
     first: [...plain.filter(isFound), ...rest.filter(({ common }) => common)].flatMap(withThresholds),
     more: rest.filter(({ common }) => !common).flatMap(withThresholds),

@@ -9,6 +9,7 @@ import type { Page } from "../shell/place";
 import { flagsOf } from "./flags";
 import { assignments, proposedMapping, type Mapping } from "./mapping";
 import { ambiguities, assuming, doubts, isAnswered, withNew, type Question } from "./questions";
+import { latestOf } from "./latest";
 import { fittingPages, landing, shapeOf } from "./shape";
 import { usePreview, type DryRun } from "./usePreview";
 
@@ -17,7 +18,7 @@ export type Remedies = { skipBad: boolean; reason: string | null; tellClients: b
 
 const NO_REMEDIES: Remedies = { skipBad: false, reason: null, tellClients: false };
 
-/** `focus` is the first system that was imported, where the preview named one. */
+/** `focus` is the latest version that was imported, where the preview named any. */
 export type OnImported = (store: StoreInfo, fitting: Page[], focus: SystemId | null) => void;
 
 type Reading = { table: TableKind | null; sheet: string | null };
@@ -80,8 +81,7 @@ export function useImport(chosen: Inspection, onImported: OnImported) {
     },
     onSuccess: async () => {
       const store = (await refreshStatus())?.store;
-      const first = isCurrent ? report?.figures[0] : undefined;
-      const focus = first ? { dataset: first.dataset, system: first.system, reported: false } : null;
+      const focus = await latestOf(isCurrent ? (report?.figures ?? []) : []);
       if (store) onImported(store, landing(fittingPages(inspection, mapping), store), focus);
     },
     onError: () => setCommitting(false),

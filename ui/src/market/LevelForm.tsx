@@ -8,7 +8,9 @@ import { TellClients } from "../clients/TellClients";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
 import { announce } from "../controls/toasts";
-import { parsePercent, withLevel } from "./forms";
+import { numberOf } from "../plans/draft";
+import { percentProblem } from "../plans/percent";
+import { withLevel } from "./forms";
 
 export function LevelForm({ levels }: { levels: ConvictionLevel[] }) {
   const [name, setName] = useState("");
@@ -39,8 +41,8 @@ export function LevelForm({ levels }: { levels: ConvictionLevel[] }) {
     setTell(false);
     set(value);
   };
-  const confidence = parsePercent(typed);
-  const invalid = typed.trim() !== "" && confidence === null;
+  const problem = typed.trim() === "" ? null : percentProblem(typed);
+  const confidence = problem === null ? numberOf(typed, true) : null;
   const ready = name.trim() !== "" && confidence !== null && reason?.trim() !== "";
 
   return (
@@ -59,13 +61,13 @@ export function LevelForm({ levels }: { levels: ConvictionLevel[] }) {
         data-testid="level-confidence"
         inputMode="decimal"
         placeholder="such as 75"
-        aria-invalid={invalid}
+        aria-invalid={problem !== null}
         value={typed}
         onEdit={editing(setTyped)}
       />
-      {invalid && (
+      {problem && (
         <p className="field-problem" role="alert">
-          Confidence is a percentage from 0 to 100.
+          {problem}
         </p>
       )}
       {save.error && <FaultNotice fault={faultOf(save.error)} />}

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 
-import { NEW_REGIME, parsePercent, parseRegime, withLevel } from "./forms";
+import { NEW_REGIME, parseRegime, withLevel } from "./forms";
 
 test("a rule carries only what its kind uses", () => {
   expect(parseRegime(NEW_REGIME)).toEqual({
@@ -26,9 +26,9 @@ test("a threshold needs a series and levels", () => {
   expect(parseRegime({ ...draft, levels: "20, high" })).toHaveProperty("problem");
 });
 
-test("a percent becomes exactly the decimal that was typed", () => {
-  expect(["57.7", "70 %", "100", "0"].map(parsePercent)).toEqual([0.577, 0.7, 1, 0]);
-  expect(["", "101", "-1", "high"].map(parsePercent)).toEqual([null, null, null, null]);
+test("a band that may be a share needs its sign", () => {
+  expect(parseRegime({ ...NEW_REGIME, band: "0.02" })).toHaveProperty("problem");
+  expect(parseRegime({ ...NEW_REGIME, band: "0.5%" })).toMatchObject({ band_percent: 0.5 });
 });
 
 test("a level replaces its namesake and keeps the rest", () => {

@@ -1,4 +1,5 @@
 import type { ConvictionLevel, RegimeKind, RegimeRequest } from "../bindings";
+import { percentProblem } from "../plans/percent";
 
 const DECIMAL = /^-?(\d+\.?\d*|\.\d+)$/;
 
@@ -39,16 +40,9 @@ export function parseRegime(draft: RegimeDraft): RegimeRequest | { problem: stri
   if (kind === "volatility") return { ...request, window: Number(sessions) };
 
   const band = draft.band.trim() || NEW_REGIME.band;
-  if (!DECIMAL.test(band) || Number(band) < 0) return { problem: "The band is a percentage, such as 2." };
-  return { ...request, window: Number(sessions), band_percent: Number(band) };
-}
-
-/** The point is moved in the text: dividing by 100 can miss the decimal that was typed, and so conflict with it. */
-export function parsePercent(typed: string): number | null {
-  const text = typed.replace(/%\s*$/, "").trim();
-  if (!DECIMAL.test(text)) return null;
-  const share = Number(`${text}e-2`);
-  return share >= 0 && share <= 1 ? share : null;
+  const problem = percentProblem(band, "margin");
+  if (problem) return { problem: `The band is a percentage. ${problem}` };
+  return { ...request, window: Number(sessions), band_percent: Number.parseFloat(band) };
 }
 
 export function withLevel(levels: ConvictionLevel[], level: ConvictionLevel): ConvictionLevel[] {

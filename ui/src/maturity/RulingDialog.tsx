@@ -17,8 +17,10 @@ const PARTS = [
   ["false_positives", "Most false positives"],
 ] as const;
 
-export function RulingDialog({ check, onClose }: { check: CheckMaturity; onClose: () => void }) {
-  const [form, setForm] = useState(() => formOf(check));
+type Props = { check: CheckMaturity; to?: Maturity; onClose: () => void };
+
+export function RulingDialog({ check, to, onClose }: Props) {
+  const [form, setForm] = useState<RulingForm>(() => ({ ...formOf(check), to: to ?? "" }));
   const edit = (change: Partial<RulingForm>) => setForm({ ...form, ...change });
   // The criterion does not depend on the reason, so it is shown before there is one.
   const probe = rulingOf(check, { ...form, reason: "Preview" });
@@ -45,7 +47,7 @@ export function RulingDialog({ check, onClose }: { check: CheckMaturity; onClose
         onChoose={(to: Maturity | "") => edit({ to })}
       />
       <Prose label="Reason" testId="ruling-reason" first value={form.reason} onEdit={(reason) => edit({ reason })} />
-      <Part title="Criterion" note="A promotion is refused unless every part is met." />
+      <Part title="Criterion" note="What it must show to be promoted, now or later. Give at least one part." />
       <Row>
         {PARTS.map(([part, label]) => (
           <Field

@@ -45,7 +45,10 @@ export function countOf(text: string): number | null {
 
 export function textOf(value: number | null | undefined, percent = false): string {
   if (value === null || value === undefined) return "";
-  return String(percent ? shifted(value, 2) : value);
+  if (!percent) return String(value);
+  // Without its sign, a percentage this small would be refused as a likely share.
+  const sign = value > 0 && value <= 0.01 ? "%" : "";
+  return `${shifted(value, 2)}${sign}`;
 }
 
 /** Moves the decimal point, since multiplying would show 0.57 as 56.99999999999999%. */

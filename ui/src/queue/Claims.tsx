@@ -1,12 +1,12 @@
 import { useCanWrite } from "../backend/access";
-import type { QueueItem } from "../bindings";
+import type { QueueItem, Resolution } from "../bindings";
 import { capitalised, counted } from "../controls/words";
 
-type Props = { item: QueueItem; where: string[]; onResolve: () => void };
+type Props = { item: QueueItem; where: string[]; onResolve: (outcome?: Resolution) => void };
 
 export function OpenClaim({ item, where, onResolve }: Props) {
   const canWrite = useCanWrite();
-  const days = item.overdue_days;
+  const { overdue_days: days, jump } = item;
   return (
     <li className="queue-item" data-testid="queue-item">
       <div className="queue-head">
@@ -16,18 +16,33 @@ export function OpenClaim({ item, where, onResolve }: Props) {
             {days > 0 ? `Overdue by ${counted(days, "day")}` : "Overdue"}
           </span>
         )}
-        {canWrite && (
+        {canWrite && !jump && (
           <button
             className="button"
             data-testid="queue-settle"
             aria-label={`Settle: ${item.claim ?? item.question}`}
-            onClick={onResolve}
+            onClick={() => onResolve()}
           >
             Settle…
           </button>
         )}
       </div>
       <Said forecasts={item.forecasts} />
+      {jump && (
+        <div className="queue-jump" data-testid="queue-jump">
+          <p>The price jumped as it would at a split: {jump.prices}.</p>
+          {canWrite && (
+            <>
+              <button className="button" data-testid="jump-real" onClick={() => onResolve(jump.confirming)}>
+                The move was real…
+              </button>
+              <button className="button" data-testid="jump-split" onClick={() => onResolve("void")}>
+                It was a split…
+              </button>
+            </>
+          )}
+        </div>
+      )}
     </li>
   );
 }
@@ -45,7 +60,7 @@ export function SettledClaim({ item, where, onResolve }: Props) {
             className="link"
             data-testid="queue-correct"
             aria-label={`Correct: ${item.claim ?? item.question}`}
-            onClick={onResolve}
+            onClick={() => onResolve()}
           >
             Correct…
           </button>

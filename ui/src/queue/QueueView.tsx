@@ -4,7 +4,7 @@ import { useState, type ReactNode } from "react";
 
 import { call, faultOf } from "../backend/call";
 import { isLoading, useReading, useStoreQuery } from "../backend/reading";
-import { commands, type Queue, type QueueItem } from "../bindings";
+import { commands, type Queue, type QueueItem, type Resolution } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { grouped } from "../controls/words";
 import { OpenClaim, SettledClaim } from "./Claims";
@@ -14,7 +14,7 @@ import { ResolveDialog } from "./ResolveDialog";
 /** As many settled claims as the command returns. */
 const MOST_LISTED = 200;
 
-type Resolving = { item: QueueItem; correcting: boolean };
+type Resolving = { item: QueueItem; correcting: boolean; chosen?: Resolution };
 
 export function QueueView({ empty }: { empty: (need: string) => ReactNode }) {
   const { filter } = useReading();
@@ -72,7 +72,7 @@ function Lists({ queue, onResolve }: { queue: Queue; onResolve: (resolving: Reso
                 key={keyOf(item)}
                 item={item}
                 where={whereOf(item)}
-                onResolve={() => onResolve({ item, correcting: false })}
+                onResolve={(chosen) => onResolve({ item, correcting: false, chosen })}
               />
             ))}
           </ul>

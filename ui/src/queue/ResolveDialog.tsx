@@ -18,11 +18,19 @@ const OUTCOMES: { outcome: Resolution; label: string }[] = [
   { outcome: "unknowable", label: "Never knowable" },
 ];
 
-type Props = { item: QueueItem; correcting: boolean; onClose: () => void };
+function outcomesOf({ jump }: QueueItem): typeof OUTCOMES {
+  if (!jump) return OUTCOMES;
+  return [
+    { outcome: jump.confirming, label: "The move was real" },
+    { outcome: "void", label: "It was a split" },
+  ];
+}
 
-export function ResolveDialog({ item, correcting, onClose }: Props) {
-  // None is chosen at first, so that a stray Enter records nothing.
-  const [outcome, setOutcome] = useState<Resolution | null>(null);
+type Props = { item: QueueItem; correcting: boolean; chosen?: Resolution; onClose: () => void };
+
+export function ResolveDialog({ item, correcting, chosen, onClose }: Props) {
+  // None is chosen but by the person, so that a stray Enter records nothing.
+  const [outcome, setOutcome] = useState<Resolution | null>(chosen ?? null);
   const [source, setSource] = useState(item.source ?? "");
   const [explanation, setExplanation] = useState(item.explanation ?? "");
   const [reason, setReason] = useState("");
@@ -42,8 +50,8 @@ export function ResolveDialog({ item, correcting, onClose }: Props) {
   return (
     <Modal
       shape="dialog"
-      title={correcting ? "Correct this outcome" : "Settle this claim"}
-      subtitle={item.claim ?? item.question}
+      title={correcting ? "Correct this outcome" : item.jump ? "Was this move real?" : "Settle this claim"}
+      subtitle={item.jump?.prices ?? item.claim ?? item.question}
       testId="resolve-dialog"
       guarded
       onClose={onClose}
@@ -73,13 +81,13 @@ export function ResolveDialog({ item, correcting, onClose }: Props) {
             </p>
           )}
           <div className="resolutions" role="radiogroup" aria-label="Outcome">
-            {OUTCOMES.map((choice, index) => (
+            {outcomesOf(item).map((choice, index) => (
               <label key={choice.outcome} className="button">
                 <input
                   type="radio"
                   name="outcome"
                   data-testid={`resolve-${choice.outcome}`}
-                  data-autofocus={index === 0 || undefined}
+                  data-autofocus={(chosen ? choice.outcome === chosen : index === 0) || undefined}
                   checked={outcome === choice.outcome}
                   onChange={() => setOutcome(choice.outcome)}
                 />
@@ -87,6 +95,9 @@ export function ResolveDialog({ item, correcting, onClose }: Props) {
               </label>
             ))}
           </div>
+          {item.jump && (
+            <p className="muted">A real move is scored as the prices show it. A split voids the calls across it.</p>
+          )}
           <Field
             label={needsSource ? "Source (required)" : "Source"}
             data-testid="resolve-source"

@@ -3,9 +3,9 @@ import { useMutation } from "@tanstack/react-query";
 import { call, faultOf } from "../backend/call";
 import { isLoading, useReading, useStoreQuery } from "../backend/reading";
 import { refreshStatus } from "../backend/status";
-import { commands, type DecisionDetail, type GateRequest, type Kept } from "../bindings";
+import { commands, type DecisionDetail, type GateRequest, type Kept, type Reproduction } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
-import { Icon } from "../controls/Icon";
+import { Icon, type IconName } from "../controls/Icon";
 import { Modal } from "../controls/Modal";
 import { announceFailure } from "../controls/toasts";
 import { AgainstGate } from "./Decisions";
@@ -75,17 +75,38 @@ export function DecisionDrawer({ id, onReopened, onClose }: Props) {
   );
 }
 
-function Detail({ detail: { decision, reproduced, text, requirements, now } }: { detail: DecisionDetail }) {
+const REPRODUCTIONS: Record<Reproduction, { icon: IconName; title: string; text: string }> = {
+  reproduced: {
+    icon: "check",
+    title: "Reproduced.",
+    text: "Worked out again from its snapshot, the result is the one that was stored.",
+  },
+  method_changed: {
+    icon: "info",
+    title: "The method has changed.",
+    text: "Backsight now judges the same records by other rules. “Then” is what was stored; a reopened view will differ.",
+  },
+  differs: {
+    icon: "warning",
+    title: "It differs.",
+    text: "The same method now gives another result from its snapshot, which should not happen. Verify the store in Record. “Then” is what was stored.",
+  },
+};
+
+function Detail({ detail: { decision, reproduction, text, requirements, now } }: { detail: DecisionDetail }) {
+  const said = REPRODUCTIONS[reproduction];
   const namesDataset = new Set(requirements.flatMap(({ dataset }) => dataset ?? [])).size > 1;
   return (
     <>
       <blockquote>{decision.authorship.reason}</blockquote>
-      <div className="notice" data-testid="reproduced" data-reproduced={reproduced}>
-        <Icon name={reproduced ? "check" : "warning"} />
+      <div
+        className={reproduction === "differs" ? "notice caution" : "notice"}
+        data-testid="reproduced"
+        data-reproduction={reproduction}
+      >
+        <Icon name={said.icon} />
         <p>
-          {reproduced
-            ? "It reproduces: worked out again from its snapshot, the result is the one that was stored."
-            : "It does not reproduce: its snapshot now gives another result. “Then” is what was stored; a reopened view will differ."}
+          <span className="strong">{said.title}</span> {said.text}
         </p>
       </div>
       <dl className="small">

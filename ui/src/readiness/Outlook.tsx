@@ -1,3 +1,5 @@
+import type { ReactNode } from "react";
+
 import type { Kept, Readiness, Since } from "../bindings";
 import { Icon } from "../controls/Icon";
 import { useFew } from "../controls/useFew";
@@ -5,13 +7,14 @@ import { StateBadge } from "../plans/StateBadge";
 import { AgainstGate } from "./Decisions";
 import { DECIDED } from "./wording";
 
-type Props = { readiness: Readiness; onDecision: (id: string) => void };
+type Props = { readiness: Readiness; onDecision: (id: string) => void; children: ReactNode };
 
 /** What would change the answer, what it set aside, and what has changed since a person last decided. */
-export function Outlook({ readiness: { would_change, notes, since }, onDecision }: Props) {
+export function Outlook({ readiness: { would_change, notes, since }, onDecision, children }: Props) {
   return (
     <div className="stack outlook">
       {would_change.length > 0 && <Points title="What would change it" testId="would-change" points={would_change} />}
+      {children}
       {notes.length > 0 && <Points title="Notes" testId="gate-notes" points={notes} quiet />}
       {since && <SinceCard since={since} onDecision={onDecision} />}
     </div>

@@ -16,7 +16,13 @@ import { useVocabulary } from "../plans/useVocabulary";
 import { amountProblem, policyDraft, policyOf } from "./draft";
 import { PolicyFields } from "./PolicyFields";
 
-type Props = { readiness: Readiness | null; policies: PolicyResult[]; onClose: () => void };
+type Props = {
+  readiness: Readiness | null;
+  /** The baseline that was picked in Readiness. */
+  against: string | null;
+  policies: PolicyResult[];
+  onClose: () => void;
+};
 
 export function PolicyDialog(props: Props) {
   const vocabulary = useVocabulary();
@@ -44,11 +50,13 @@ export function PolicyDialog(props: Props) {
   );
 }
 
-function startingPolicy({ readiness, policies }: Props, { defaults }: Vocabulary) {
+function startingPolicy({ readiness, against, policies }: Props, { defaults }: Vocabulary) {
   if (!readiness) return policies[0]?.policy ?? { id: "release", requirements: defaults };
   // A name that is taken would amend another system's policy.
   const id = policies.some(({ policy }) => policy.id === "release") ? "" : "release";
-  return readiness.is_default ? { ...readiness.policy, id } : readiness.policy;
+  const { policy, questions, baseline } = readiness;
+  if (readiness.is_default) return { ...policy, id, shipped: questions?.in_use ?? baseline };
+  return { ...policy, shipped: against ?? policy.shipped };
 }
 
 function PolicyForm({ vocabulary, ...props }: Props & { vocabulary: Vocabulary }) {

@@ -4,7 +4,7 @@ import type { RuleKind, Vocabulary } from "../bindings";
 import { Field } from "../controls/Field";
 import { Icon } from "../controls/Icon";
 import { Menu, MenuItem } from "../controls/Menu";
-import { Part, Row, Suggested, Tick } from "../plans/fields";
+import { Choice, Part, Row, Tick } from "../plans/fields";
 import { ruleDraft, type PolicyDraft, type RuleDraft } from "./draft";
 import { RULE_WORDS } from "./kinds";
 import { RuleFields } from "./RuleFields";
@@ -41,13 +41,13 @@ export function PolicyFields({ draft, vocabulary, isChecked, onEdit }: Props) {
           value={draft.id}
           onEdit={(id) => onEdit({ id })}
         />
-        <Suggested
+        <Choice
           label="Version in use, until a decision ships another"
           testId="policy-shipped"
-          placeholder="The last one shipped"
-          known={[...new Set(governed.flatMap(({ systems }) => systems))]}
+          none="The last one shipped, if any"
+          options={[...new Set(governed.flatMap(({ systems }) => systems))]}
           value={draft.shipped}
-          onEdit={(shipped) => onEdit({ shipped })}
+          onChoose={(shipped) => onEdit({ shipped })}
         />
       </Row>
       <Part title="Datasets" note="A candidate needs rows in each. With none ticked, it governs every system." />

@@ -1,3 +1,5 @@
+import type { ReactNode } from "react";
+
 import type { Readiness } from "../bindings";
 import { Icon, type IconName } from "../controls/Icon";
 import { capitalised } from "../controls/words";
@@ -9,7 +11,7 @@ const LOOKS: Record<Look, { icon: IconName; cause: string }> = {
   lacking: { icon: "unknown", cause: "Evidence is lacking" },
 };
 
-export function Recommendation({ readiness }: { readiness: Readiness }) {
+export function Recommendation({ readiness, children }: { readiness: Readiness; children: ReactNode }) {
   const { recommendation, lacks_evidence, headline, detail } = readiness;
   const look = lookOf(readiness);
   return (
@@ -32,6 +34,7 @@ export function Recommendation({ readiness }: { readiness: Readiness }) {
         <h1 data-testid="headline">{headline}</h1>
         <p className="muted">{detail}</p>
       </div>
+      {children}
     </section>
   );
 }

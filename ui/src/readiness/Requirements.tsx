@@ -1,3 +1,6 @@
+import type { ReactNode } from "react";
+
+import { useCanWrite } from "../backend/access";
 import type { Figure as FigureData, Readiness, RequirementResult, RuleKind } from "../bindings";
 import { Icon } from "../controls/Icon";
 import { useFew } from "../controls/useFew";
@@ -7,18 +10,19 @@ import { Explained, Figure } from "../figure/Figure";
 import { isTimed } from "../figure/timed";
 import { StateBadge } from "../plans/StateBadge";
 import { RowsUnder } from "../rows/RowsUnder";
+import { offerOf, type Task } from "./task";
 
 /** These ask about the rows under the leading metric, so its value is not theirs. */
 function isAboutTheRows(kind: RuleKind, { metric }: FigureData): boolean {
   return kind === "complete" ? metric !== "completeness" : ["evidence", "timing", "size"].includes(kind);
 }
 
-export function Requirements({ readiness }: { readiness: Readiness }) {
+export function Requirements({ readiness, onTask }: { readiness: Readiness; onTask: (task: Task) => void }) {
   const { requirements, policy, is_default, baseline } = readiness;
   const datasets = new Set(requirements.flatMap(({ dataset }) => dataset ?? []));
   const scope = [
     is_default ? "The default policy, as none is registered for it" : `Policy ${policy.id}`,
-    datasets.size === 1 && [...datasets][0],
+    datasets.size === 1 && !datasets.has("default") && [...datasets][0],
     baseline !== null && `against ${baseline}`,
   ];
   return (
@@ -32,7 +36,9 @@ export function Requirements({ readiness }: { readiness: Readiness }) {
       <ul>
         {requirements.map((requirement, index) => (
           <RowsUnder key={index} filter={requirement.filter}>
-            <Requirement requirement={requirement} namesDataset={datasets.size > 1} />
+            <Requirement requirement={requirement} namesDataset={datasets.size > 1}>
+              <WayOut requirement={requirement} hasQuestions={readiness.questions !== null} onTask={onTask} />
+            </Requirement>
           </RowsUnder>
         ))}
       </ul>
@@ -40,7 +46,26 @@ export function Requirements({ readiness }: { readiness: Readiness }) {
   );
 }
 
-function Requirement({ requirement, namesDataset }: { requirement: RequirementResult; namesDataset: boolean }) {
+type WayOutProps = { requirement: RequirementResult; hasQuestions: boolean; onTask: (task: Task) => void };
+
+function WayOut({ requirement, hasQuestions, onTask }: WayOutProps) {
+  const canWrite = useCanWrite();
+  const offer = offerOf(requirement, hasQuestions);
+  if (!canWrite || !offer) return null;
+  return (
+    <button
+      className="button way-out"
+      data-testid={`way-out-${requirement.way_out}`}
+      onClick={() => onTask(offer.task)}
+    >
+      {offer.label}
+    </button>
+  );
+}
+
+type RequirementProps = { requirement: RequirementResult; namesDataset: boolean; children: ReactNode };
+
+function Requirement({ requirement, namesDataset, children }: RequirementProps) {
   const { name, kind, dataset, state, maturity, reason, figure, diagnostics } = requirement;
   return (
     <li className="requirement" data-testid="requirement" data-state={state} data-kind={kind} data-maturity={maturity}>
@@ -72,6 +97,7 @@ function Requirement({ requirement, namesDataset }: { requirement: RequirementRe
         </div>
       )}
       {diagnostics.length > 0 && <Diagnostics figures={diagnostics} />}
+      {children}
     </li>
   );
 }

@@ -154,7 +154,12 @@ function MetricFields({ rule, vocabulary, onEdit }: Props) {
   );
 }
 
-const AMOUNT_WORDS = { at_least: "At least", at_most: "At most", margin: "Margin", size: "Scored rows, at least" };
+const AMOUNT_WORDS = {
+  at_least: "At least",
+  at_most: "At most",
+  margin: "Margin",
+  size: "At least (repeats of a case, and forecasts that move together, count once)",
+};
 
 function Amount({ rule, vocabulary, isInvalid, onEdit }: Props & { isInvalid: boolean }) {
   const field = amountField(rule, vocabulary) ?? "at_least";

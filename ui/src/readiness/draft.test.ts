@@ -51,5 +51,8 @@ test("a number that would not reach the backend as typed is refused", () => {
   expect(problem({ kind: "cost" }, " ")).toBe("Give a number.");
   expect(problem({ kind: "cost" }, "1,5")).toBe("Give a number.");
   expect(problem({ kind: "size" }, "1.5")).toBe("Give a whole number.");
+  expect(problem({ kind: "non_inferior" }, "0.05")).toMatch("5% or 0.05%");
+  expect(problem({ kind: "threshold", metric: "run_pass_rate" }, "0.8")).toMatch("80% or 0.8%");
+  expect(problem({ kind: "threshold", metric: "brier" }, "0.2")).toBeNull();
   expect(problem({ kind: "non_inferior" }, "101")).toBe("Give a number from 0 to 100.");
 });

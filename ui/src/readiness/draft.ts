@@ -10,6 +10,7 @@ import type {
   Vocabulary,
 } from "../bindings";
 import { countOf, numberOf, textOf } from "../plans/draft";
+import { percentProblem } from "../plans/percent";
 import type { Within } from "../plans/within";
 
 export type Terms = Pick<Vocabulary, "gauges" | "rules">;
@@ -82,7 +83,7 @@ export function amountProblem(draft: RuleDraft, terms: Terms): string | null {
   const value = numberOf(draft.amount, isPercent(draft, terms)) ?? NaN;
   if (!Number.isFinite(value)) return "Give a number.";
   if (field === "size") return Number.isNaN(countOf(draft.amount)) ? "Give a whole number." : null;
-  return isPercent(draft, terms) && (value < 0 || value > 1) ? "Give a number from 0 to 100." : null;
+  return isPercent(draft, terms) ? percentProblem(draft.amount, field === "margin" ? "margin" : "level") : null;
 }
 
 export function ruleOf(draft: RuleDraft, terms: Terms): Rule {

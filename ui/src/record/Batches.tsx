@@ -21,6 +21,9 @@ const LABELS: Partial<Record<Action, string>> = {
   run: "Run a suite",
   review: "Blind review",
   slice: "Issue a slice",
+  declare: "Declare evidence",
+  accept: "Accept gaps",
+  order: "Order versions",
 };
 
 function labelOf(action: Action): string {

@@ -40,6 +40,10 @@ export function Dialogs({ dialog, store, progress, navigation: { place, move }, 
           onImported={(into, fitting, focus) =>
             move((before) => ({ ...afterImport(before, into, fitting), ...(focus && { focus }) }))
           }
+          onReadiness={() => {
+            onClose();
+            move((before) => ({ ...before, page: "readiness" }));
+          }}
           onClose={onClose}
         />
       )}

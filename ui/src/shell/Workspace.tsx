@@ -69,7 +69,12 @@ export function Workspace({ store, place, actions, onMove }: Props) {
         {/* Drawn afresh on going to the past or back, so that no figure stays under the wrong banner. */}
         <div className="page" tabIndex={-1} key={`${page} ${store.as_of?.id}`}>
           {page === "readiness" ? (
-            <ReadinessView request={place.gate} onRequest={(gate) => onMove({ gate })} empty={empty} />
+            <ReadinessView
+              request={place.gate}
+              onRequest={(gate) => onMove({ gate })}
+              onImport={actions.importFile}
+              empty={empty}
+            />
           ) : page === "failures" ? (
             <FailuresView />
           ) : page === "studies" ? (

@@ -8,7 +8,17 @@ import { LimitField } from "../plans/LimitField";
 import { PlanDialog } from "../plans/PlanDialog";
 import { useNames, useSoleDataset, useVocabulary } from "../plans/useVocabulary";
 import { WithinField } from "../plans/WithinField";
-import { BLANK_STUDY, draftOf, formOf, isShare, opponentsOf, type Against, type StudyForm } from "./studyForm";
+import {
+  BLANK_STUDY,
+  draftOf,
+  formOf,
+  isShare,
+  opponentsOf,
+  withDataset,
+  withGauge,
+  type Against,
+  type StudyForm,
+} from "./studyForm";
 
 const OPPONENTS: Record<Against, string> = {
   own: "Its own baselines",
@@ -27,21 +37,13 @@ function Form({ study, amending = false, vocabulary, onClose }: Props & { vocabu
   const gaugeOf = (metric?: Metric): GaugeInfo | undefined => vocabulary.gauges.find((one) => one.metric === metric);
   const dataset = useSoleDataset();
   const [form, setForm] = useState(() => {
-    const first = study ?? { ...BLANK_STUDY, dataset };
-    return formOf(first, gaugeOf(first.metric));
+    if (study) return formOf(study, gaugeOf(study.metric));
+    return withDataset(formOf(BLANK_STUDY, gaugeOf(BLANK_STUDY.metric)), dataset, vocabulary);
   });
   const edit = (change: Partial<StudyForm>) => setForm({ ...form, ...change });
   const { datasets, systems } = useNames(form.dataset);
   const gauge = gaugeOf(form.metric);
   const unit = isShare(gauge) ? ", %" : "";
-
-  const chooseGauge = (chosen: Pick<StudyForm, "metric" | "check">) => {
-    const next = gaugeOf(chosen.metric);
-    const opponents = opponentsOf(next);
-    // Numbers typed for one scale mean nothing on another.
-    const cleared = isShare(next) === isShare(gauge) ? {} : { threshold: "", expected_low: "", expected_high: "" };
-    edit({ ...chosen, ...cleared, against: opponents.includes(form.against) ? form.against : opponents[0] });
-  };
 
   return (
     <PlanDialog
@@ -72,7 +74,7 @@ function Form({ study, amending = false, vocabulary, onClose }: Props & { vocabu
           testId="study-dataset"
           known={datasets}
           value={form.dataset}
-          onEdit={(dataset) => edit({ dataset })}
+          onEdit={(dataset) => setForm(withDataset(form, dataset, vocabulary))}
         />
         <Suggested
           label="System"
@@ -89,7 +91,7 @@ function Form({ study, amending = false, vocabulary, onClose }: Props & { vocabu
         check={form.check}
         dataset={form.dataset}
         fits={({ primary }) => primary}
-        onChange={chooseGauge}
+        onChange={(chosen) => setForm(withGauge(form, chosen, vocabulary.gauges))}
       />
       <Row>
         <Choice

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 
 import type { GaugeInfo } from "../bindings";
 import * as cards from "./cardForm";
-import { BLANK_STUDY, draftOf, formOf, opponentsOf } from "./studyForm";
+import { BLANK_STUDY, draftOf, formOf, opponentsOf, withDataset } from "./studyForm";
 
 const accuracy: GaugeInfo = {
   metric: "accuracy",
@@ -46,6 +46,24 @@ test("fields that are hidden are not registered", () => {
 
 test("a metric is offered only what it can be held against", () => {
   expect(opponentsOf({ ...accuracy, naive: false })).toEqual(["system", "threshold"]);
+});
+
+test("a value that may be a share is not taken for a percentage", () => {
+  expect(draftOf({ ...formOf(study, accuracy), threshold: "0.8" }, accuracy)).toHaveProperty("lacks");
+});
+
+test("the metric follows the dataset to one that it can score", () => {
+  const passed: GaugeInfo = { ...accuracy, metric: "run_pass_rate", material: "runs", naive: false };
+  const names = { systems: [], checks: [], cases: [], behaviours: [] };
+  const datasets = [
+    { ...names, dataset: "suite", metrics: [passed.metric] },
+    { ...names, dataset: "calls", metrics: [accuracy.metric] },
+  ];
+  const vocabulary = { gauges: [accuracy, passed], datasets };
+  const form = withDataset(formOf(BLANK_STUDY, accuracy), "suite", vocabulary);
+  expect(form).toMatchObject({ metric: "run_pass_rate", against: "system" });
+  expect(withDataset(form, "calls", vocabulary).metric).toBe("accuracy");
+  expect(withDataset(form, "new", vocabulary).metric).toBe("run_pass_rate");
 });
 
 test("a stage is listed only while it says something", () => {

@@ -1,5 +1,6 @@
-import type { GaugeInfo, Study } from "../bindings";
+import type { GaugeInfo, Metric, Study, Vocabulary } from "../bindings";
 import { countOf, lacking, NO_PLANS, numberOf, orNull, textOf, type Draft } from "../plans/draft";
+import { percentProblem } from "../plans/percent";
 
 type Typed = "threshold" | "size" | "expected_low" | "expected_high" | "cost_cap";
 export type Against = "own" | "system" | "threshold";
@@ -50,6 +51,34 @@ export function opponentsOf(gauge: GaugeInfo | undefined): Against[] {
   return [...(gauge?.naive ? ["own" as const] : []), ...(gauge?.paired ? ["system" as const] : []), "threshold"];
 }
 
+/** Numbers typed for one scale mean nothing on another, and not every metric has every opponent. */
+export function withGauge(
+  form: StudyForm,
+  chosen: Pick<StudyForm, "metric" | "check">,
+  gauges: GaugeInfo[],
+): StudyForm {
+  const gaugeOf = (metric: Metric) => gauges.find((gauge) => gauge.metric === metric);
+  const next = gaugeOf(chosen.metric);
+  const opponents = opponentsOf(next);
+  const isSameScale = isShare(next) === isShare(gaugeOf(form.metric));
+  const cleared = isSameScale ? {} : { threshold: "", expected_low: "", expected_high: "" };
+  const against = opponents.includes(form.against) ? form.against : (opponents[0] ?? "threshold");
+  return { ...form, ...chosen, ...cleared, against };
+}
+
+/** The metric becomes one that the dataset can score. A dataset with no rows yet may come to score any. */
+export function withDataset(
+  form: StudyForm,
+  dataset: string,
+  { datasets, gauges }: Pick<Vocabulary, "datasets" | "gauges">,
+): StudyForm {
+  const metrics = datasets.find((one) => one.dataset === dataset.trim())?.metrics ?? [];
+  const scorable = metrics.filter((metric) => gauges.some((gauge) => gauge.metric === metric && gauge.primary));
+  const [metric] = scorable;
+  if (metric === undefined || scorable.includes(form.metric)) return { ...form, dataset };
+  return withGauge({ ...form, dataset }, { metric, check: null }, gauges);
+}
+
 export function draftOf({ against, ...form }: StudyForm, gauge: GaugeInfo | undefined): Draft {
   const needed: [string, string | null][] = [
     ["a name", form.id],
@@ -73,7 +102,11 @@ export function draftOf({ against, ...form }: StudyForm, gauge: GaugeInfo | unde
   const given = Object.values(values).filter((value) => value !== null);
   const [size, cost_cap] = [countOf(form.size), numberOf(form.cost_cap)];
   if (given.some(Number.isNaN)) return { lacks: "The value to beat and the expected range must be numbers." };
-  if (percent && given.some((value) => value < 0 || value > 1)) return { lacks: "A percentage must be from 0 to 100." };
+  if (percent) {
+    const typed = [against === "threshold" ? form.threshold : "", form.expected_low, form.expected_high];
+    const [problem] = typed.filter((text) => text.trim() !== "").flatMap((text) => percentProblem(text) ?? []);
+    if (problem) return { lacks: problem };
+  }
   if (Number.isNaN(size)) return { lacks: "The size must be a whole number." };
   if (Number.isNaN(cost_cap)) return { lacks: "The cost cap must be a number." };
 

@@ -1,14 +1,10 @@
-import { commands, type EvidenceClass } from "../bindings";
+import { commands } from "../bindings";
 import { Disclosure } from "../controls/Disclosure";
 import { Field } from "../controls/Field";
-import { Select } from "../controls/Select";
-import { capitalised } from "../controls/words";
-import { EVIDENCE_MEANINGS } from "../figure/Badges";
+import { ClassField } from "../plans/ClassField";
 import { CommandFields } from "./CommandFields";
 import { isMisshapen, type NumberField, type RunForm } from "./forms";
 import { PathField } from "./PathField";
-
-const CLASSES = (Object.keys(EVIDENCE_MEANINGS) as EvidenceClass[]).filter((name) => name !== "unstated");
 
 type Props = { form: RunForm; onEdit: (change: Partial<RunForm>) => void };
 
@@ -44,34 +40,21 @@ export function RunFields({ form, onEdit }: Props) {
         placeholder="A name for this version of the agent. The same name resumes"
         {...text("system", "run-system")}
       />
+      <ClassField
+        label="What kind of evidence will these runs be?"
+        testId="run-evidence"
+        value={form.evidence ?? ""}
+        onChoose={(evidence) => onEdit({ evidence })}
+      />
       <div className="field-row">
         <Field label="Trials" placeholder="The suite’s, or 3" {...number("trials", "run-trials")} />
         <Field label="Timeout, seconds" placeholder="120" {...number("timeout", "run-timeout")} />
         <Field label="Cost cap" placeholder="None" {...number("costCap", "run-cost-cap")} />
         <Field label="Jobs at once" placeholder="1" {...number("jobs", "run-jobs")} />
       </div>
-      <Disclosure
-        label="More"
-        testId="run-more"
-        startOpen={form.round !== "" || form.evidence !== null || form.configuration !== ""}
-      >
+      <Disclosure label="More" testId="run-more" startOpen={form.round !== "" || form.configuration !== ""}>
         <div className="field-row">
           <Field label="Round" placeholder="To run a system again" {...text("round", "run-round")} />
-          <label className="field">
-            Evidence class
-            <Select
-              data-testid="run-evidence"
-              value={form.evidence ?? ""}
-              onChoose={(value) => onEdit({ evidence: CLASSES.find((name) => name === value) ?? null })}
-            >
-              <option value="">Unstated</option>
-              {CLASSES.map((name) => (
-                <option key={name} value={name}>
-                  {capitalised(name)}: {EVIDENCE_MEANINGS[name]}
-                </option>
-              ))}
-            </Select>
-          </label>
           <Field label="Configuration" placeholder="None" {...text("configuration", "run-configuration")} />
         </div>
       </Disclosure>

@@ -3,15 +3,16 @@ import { expect, test } from "vitest";
 import { NO_FILTER } from "../filter/filter";
 import { BLANK_CHECK, BLANK_RUN, commandOf, readCheck, readRun } from "./forms";
 
-const least = { ...BLANK_RUN, suite: " s.toml ", program: "python3" };
+const least = { ...BLANK_RUN, suite: " s.toml ", program: "python3", evidence: "fixture" as const };
 
 test("a line is one argument, whatever a shell would make of it", () => {
   expect(commandOf(" python3 ", 'my agent.py\r\n\n"$HOME" *\n')).toEqual(["python3", "my agent.py", '"$HOME" *']);
 });
 
-test("a run needs a suite and a program, and leaves the defaults to Rust", () => {
+test("a run needs a suite, a program and a class, and leaves the defaults to Rust", () => {
   expect(readRun(BLANK_RUN).request).toBeUndefined();
   expect(readRun({ ...least, program: " " }).request).toBeUndefined();
+  expect(readRun({ ...least, evidence: null }).need).toMatch("evidence");
   expect(readRun(least).request).toMatchObject({ suite: "s.toml", system: null, trials: null, cost_cap: null });
 });
 

@@ -51,6 +51,7 @@ export function readRun(form: RunForm): Reading<RunRequest> {
   const suite = given(form.suite);
   if (suite === null) return { need: "Choose a suite." };
   if (given(form.program) === null) return { need: "Name the agent’s program." };
+  if (form.evidence === null) return { need: "Choose the kind of evidence." };
   const wrong = (Object.keys(NUMBERS) as NumberField[]).find((field) => isMisshapen(field, form[field]));
   if (wrong) return { need: NUMBERS[wrong].need };
   return {
