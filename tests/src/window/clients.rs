@@ -1,6 +1,5 @@
 //! What the window sends to a client, and what it says first.
 
-use super::driver::key::CTRL;
 use super::driver::{Window, id};
 use crate::support::*;
 
@@ -18,7 +17,7 @@ async fn an_export_from_a_clients_page_is_that_clients_alone() {
     window.click(&id("nav-clients"), "").await;
     window.click(&id("client"), "Acme").await;
     window.sees(&id("client-page"), &["Acme"]).await;
-    window.press(&[CTRL, "e"]).await;
+    window.click(&id("export"), "").await;
     window.sees(&id("export-filter"), &["client is Acme"]).await;
     window.sees(&id("export-summary"), &["1 settled forecast"]).await;
     window.through_dialog("export-submit", "Export forecasts", &desk.path("own.csv")).await;

@@ -13,6 +13,8 @@ async fn an_agent_is_run_and_graded_from_the_window() {
     {
         window.choose(field, value).await;
     }
+    window.sees(&id("run-dialog"), &["Choose the kind of evidence"]).await;
+    window.choose("run-evidence", "fixture").await;
     window.click(&id("run-submit"), "").await;
     window.sees(&id("run-report"), &["Ran 12 of 12 planned runs of v1"]).await;
     window.click(&id("run-show"), "").await;

@@ -3,6 +3,7 @@ mod clients;
 mod custody;
 pub mod driver;
 mod evaluating;
+mod first_decision;
 mod importing;
 mod navigating;
 mod releasing;

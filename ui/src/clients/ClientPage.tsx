@@ -14,9 +14,9 @@ import { SliceDialog } from "./SliceDialog";
 import { Timeline } from "./Timeline";
 import { useClientPage } from "./useClientPage";
 
-type Props = { line: ClientLine; onBack: (() => void) | null; onViewAs: () => void };
+type Props = { line: ClientLine; onBack: (() => void) | null; onViewAs: () => void; onExport: () => void };
 
-export function ClientPage({ line: { client, slices }, onBack, onViewAs }: Props) {
+export function ClientPage({ line: { client, slices }, onBack, onViewAs, onExport }: Props) {
   const { access, as_of } = useReading().store;
   const canWrite = useCanWrite();
   const filter = useMemo(() => toggled(NO_FILTER, "client", client), [client]);
@@ -34,6 +34,9 @@ export function ClientPage({ line: { client, slices }, onBack, onViewAs }: Props
       )}
       <header className="page-head with-actions">
         <div className="cluster">
+          <button className="button" data-testid="export" onClick={onExport}>
+            Export
+          </button>
           {access.house && !as_of && (
             <button className="button" data-testid="view-as" onClick={onViewAs}>
               View as client

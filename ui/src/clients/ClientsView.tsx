@@ -8,9 +8,14 @@ import { Answered } from "../plans/Answered";
 import { ClientPage } from "./ClientPage";
 import { useClients } from "./useClients";
 
-type Props = { client: string | null; onClient: (client: string | null) => void; onViewAs: (client: string) => void };
+type Props = {
+  client: string | null;
+  onClient: (client: string | null) => void;
+  onViewAs: (client: string) => void;
+  onExport: () => void;
+};
 
-export function ClientsView({ client, onClient, onViewAs }: Props) {
+export function ClientsView({ client, onClient, onViewAs, onExport }: Props) {
   const { house } = useReading().store.access;
   return (
     <Answered answer={useClients()}>
@@ -24,6 +29,7 @@ export function ClientsView({ client, onClient, onViewAs }: Props) {
             line={line}
             onBack={isAlone ? null : () => onClient(null)}
             onViewAs={() => onViewAs(line.client)}
+            onExport={onExport}
           />
         );
       }}

@@ -46,8 +46,8 @@ export function Roles({ asked, ...props }: Props & { asked: string[] }) {
         <Role
           {...bound({
             ...cutoff,
-            label: "What could its model have known?",
-            help: "The knowledge cutoff: the last day that it was trained on, or “none”. A replay needs it to ship.",
+            label: "What is its knowledge cutoff?",
+            help: "The last day that its model was trained on, or “none”.",
           })}
           typed="YYYY-MM-DD or none"
         />

@@ -30,7 +30,10 @@ export function OpenClaim({ item, where, onResolve }: Props) {
       <Said forecasts={item.forecasts} />
       {jump && (
         <div className="queue-jump" data-testid="queue-jump">
-          <p>The price jumped as it would at a split: {jump.prices}.</p>
+          <div>
+            <p className="strong">The price jumped as it would at a split</p>
+            <p>{jump.prices}</p>
+          </div>
           {canWrite && (
             <>
               <button className="button" data-testid="jump-real" onClick={() => onResolve(jump.confirming)}>

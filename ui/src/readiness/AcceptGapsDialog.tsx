@@ -39,7 +39,7 @@ export function AcceptGapsDialog({ readiness, dataset, onClose }: Props) {
     <RecordDialog
       name="gaps"
       title={`Accept gaps in the record of ${subjectInWords({ system, dataset })}`}
-      subtitle="A gap could hide a wrong result, so it counts against a version until a person accepts it."
+      subtitle="A gap could hide a wrong result, so it counts until a person accepts it."
       action="Accept"
       submit={submit()}
       onClose={onClose}

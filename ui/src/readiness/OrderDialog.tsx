@@ -21,7 +21,7 @@ export function OrderDialog({ versions, onClose }: { versions: VersionLine[]; on
     <RecordDialog
       name="order"
       title="The order of versions"
-      subtitle="It decides which version every view opens on, and which one can be the fix for a failure."
+      subtitle="Views open on the newest, and only a later version can fix a failure."
       action="Save this order"
       submit={isChanged ? () => call(commands.orderVersions(systems)) : { need: "Move a version with its arrows." }}
       onClose={onClose}

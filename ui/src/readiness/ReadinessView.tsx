@@ -94,7 +94,7 @@ export function ReadinessView({ request: asked, onRequest, onImport, empty }: Pr
           <SaveReport request={request} decision={past?.system === system ? past.id : null} disabled={!isCurrent} />
           {canWrite && (
             <button
-              className={readiness?.questions ? "button" : "button primary"}
+              className={readiness?.questions && readiness.recommendation === "hold" ? "button" : "button primary"}
               data-testid="decide"
               disabled={!isCurrent}
               onClick={() => begin({ name: "decide" })}

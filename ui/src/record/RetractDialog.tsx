@@ -77,7 +77,6 @@ export function RetractDialog({ batch, onClose }: { batch: BatchInfo; onClose: (
               onChange={(event) => setReason(event.target.value)}
             />
           </label>
-          {!misfiled && <TellClients what="the reason" audiences={batch.audiences} checked={tell} onChange={setTell} />}
           {batch.withholdable && (
             <label className="misfiled">
               <input
@@ -94,6 +93,7 @@ export function RetractDialog({ batch, onClose }: { batch: BatchInfo; onClose: (
               </span>
             </label>
           )}
+          {!misfiled && <TellClients what="the reason" audiences={batch.audiences} checked={tell} onChange={setTell} />}
           {misfiled && plan && <Withheld plan={plan} unsettle={unsettle} onUnsettle={setUnsettle} />}
           {misfiled && planned.error && <FaultNotice fault={faultOf(planned.error)} onRetry={planned.refetch} />}
           {retract.error && <FaultNotice fault={faultOf(retract.error)} />}

@@ -25,9 +25,9 @@ export function Withheld({ plan: { clients, shared, unsettled }, unsettle, onUns
             checked={unsettle}
             onChange={(event) => onUnsettle(event.target.checked)}
           />
-          Unsettle {listed(forecasts)}
+          Go on, though it unsettles {listed(forecasts)}
           <span className="muted small">
-            Those came in other batches, and owe their result to this one. Settle them again afterwards.
+            This batch gave the outcome of forecasts that came in others. Settle those again afterwards.
           </span>
         </label>
       )}

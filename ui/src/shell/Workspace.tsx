@@ -84,7 +84,12 @@ export function Workspace({ store, place, actions, onMove }: Props) {
           ) : page === "record" ? (
             <RecordView actions={actions} />
           ) : page === "clients" ? (
-            <ClientsView client={place.client} onClient={(client) => onMove({ client })} onViewAs={actions.viewAs} />
+            <ClientsView
+              client={place.client}
+              onClient={(client) => onMove({ client })}
+              onViewAs={actions.viewAs}
+              onExport={actions.exportTable}
+            />
           ) : page === "forecasts" ? (
             <ForecastsView empty={empty} />
           ) : page === "queue" ? (
