@@ -112,12 +112,11 @@ export function Comparisons({ claim, all = false }: { claim: ClaimData; all?: bo
       {all && claim.free_rule && (
         <li data-testid="free-rule">
           <span>
-            Beside {claim.free_rule.baseline.name} <b>{claim.free_rule.baseline.text}</b>
+            Need not beat {claim.free_rule.baseline.name} <b>{claim.free_rule.baseline.text}</b>
           </span>{" "}
           <span>
             Difference <b>{claim.free_rule.difference.text}</b>
-          </span>{" "}
-          <span>It need not beat this one</span>
+          </span>
         </li>
       )}
     </ul>
