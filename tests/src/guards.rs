@@ -85,10 +85,21 @@ fn every_copy_of_the_record_is_readable_by_its_owner_alone() {
         ("--store restored restore backup", "restored"),
         ("export record --out record.jsonl", "record.jsonl"),
         ("--store read-back import record.jsonl", "read-back"),
+        ("export forecasts --out forecasts.csv", "forecasts.csv"),
+        ("report --out report.html", "report.html"),
     ] {
         assert!(after(&desk, "umask 0; touch empty", arguments).status.success(), "{arguments}");
         assert_eq!(mode(&desk, file), 0o600, "{arguments}");
     }
+}
+
+#[test]
+fn an_earlier_store_becomes_private_when_it_is_upgraded() {
+    let desk = Desk::new();
+    desk.write("in.csv", CALLS);
+    desk.write("test.backsight", std::fs::read(repository().join("fixtures/stores/v3/store.backsight")).unwrap());
+    assert!(after(&desk, "chmod 644 test.backsight", "import in.csv --set dataset=later").status.success());
+    assert_eq!(mode(&desk, "test.backsight"), 0o600);
 }
 
 #[tokio::test]

@@ -903,7 +903,7 @@ export type FunnelStage = {
 };
 
 export type Gap = 
-/**  Still open, though later questions of its dataset have settled. */
+/**  Still open a week after it fell due, or though later questions of its dataset have settled. */
 "overdue" | 
 /**  Made void in the same table that gave the forecast. */
 "voided" | 
@@ -917,7 +917,7 @@ export type Gap =
 "abstained" | 
 /**  A run whose verdict is unresolved, and that is due. */
 "unresolved" | 
-/**  A case or question that the version before was given, and this one has no row for. */
+/**  A case, check or question that an earlier version was given, and this one has no result for. */
 "left_out";
 
 /**  One kind of gap in a system's record. */
@@ -1775,6 +1775,8 @@ export type RuleKind =
 "threshold" | 
 /**  A metric is no worse than the shipped version's, within a margin. */
 "non_inferior" | 
+/**  A metric is not shown to be worse than the shipped version's by more than a margin. */
+"no_regression" | 
 /**  Every client's runs meet the house's criteria and that client's profile. */
 "profiles" | "no_serious_failure" | "evidence" | "timing" | "size" | "cost" | "latency" | 
 /**  A registered study supports a class. */

@@ -164,6 +164,20 @@ fn an_outcome_for_everyone_gives_no_client_a_claim() {
 }
 
 #[test]
+fn an_outcome_for_everyone_tells_no_client_of_a_subject_unless_asked_to() {
+    let desk = with_client_files();
+    desk.text("import same-question.csv");
+    for role in ["subject", "benchmark"] {
+        let file = format!("question,outcome,{role}\nq1,1,SECRET\n");
+        mentions(&desk.import_refusal(&file, "--as outcomes"), &[role, "was not told of"]);
+        desk.import(&file, &format!("--as outcomes --map {role}="));
+    }
+    assert_not_sent(&desk, &["SECRET"]);
+    desk.import("question,outcome,subject\nq1,1,Oil\n", "--as outcomes --tell-clients");
+    desk.import("question,outcome,subject\nq1,1,Oil\n", "--as outcomes");
+}
+
+#[test]
 fn the_houses_regimes_stay_in_the_house() {
     let desk = Desk::with("subject,date,close\nHOUSEINDEX,2025-03-03,4100\nHOUSEINDEX,2025-03-04,4400\n");
     let calls = "audience,question,made_at,direction,outcome\nclient:Acme,a,2025-03-04,up,1\nshared,b,2025-03-04,up,\n";

@@ -109,3 +109,12 @@ fn no_value_is_no_client() {
     }
     assert!(clients(&desk).is_empty());
 }
+
+#[test]
+fn a_flag_hands_over_no_row_that_any_column_gives_to_another() {
+    let desk = Desk::new();
+    for (heading, other, found) in [("client", "", "a blank"), ("Account holder", "Bravo", "Bravo")] {
+        let file = format!("question,probability,{heading}\na,0.5,Acme\nb,0.5,{other}\n");
+        mentions(&desk.import_refusal(file, "--set client=Acme"), &["line 3", found, heading]);
+    }
+}

@@ -62,6 +62,9 @@ fn a_replay_needs_a_knowledge_cutoff_and_is_scored_only_after_it() {
     let recalled = record(300, 0.5, |n, _, [call, outcome]| [if n < 200 { outcome } else { call }, outcome]);
     let desk = desk_of(&recalled, REPLAY);
     assert_eq!(held_by(&desk), ["knowledge_cutoff"]);
+    mentions(&limits(desk.show("direction").overall("accuracy")), &["No knowledge cutoff"]);
+    let too_late = desk_of(&recalled, &format!("{REPLAY} --set knowledge_cutoff={}", day(400)));
+    mentions(&gated(&too_late, "v2", UNPROVEN)["would_change"].to_string(), &["after its knowledge cutoff"]);
     let declared = desk.json(&format!("declare v2 --knowledge-cutoff {} --reason Card", day(200)));
     let imported = desk_of(&recalled, &format!("{REPLAY} --set knowledge_cutoff={}", day(200)));
     for desk in [&desk, &imported] {
@@ -70,7 +73,7 @@ fn a_replay_needs_a_knowledge_cutoff_and_is_scored_only_after_it() {
     }
     desk.retract(&declared);
     desk.text("declare v2 --knowledge-cutoff none --reason Untrained");
-    mentions(&gated(&desk, "v2", SHIP)["notes"].to_string(), &["declared afterwards", "cutoff is none"]);
+    mentions(&gated(&desk, "v2", SHIP)["notes"].to_string(), &["Declared afterwards", "cutoff is none"]);
     mentions(&desk.refusal("declare v2 --knowledge-cutoff soon --reason Slip"), &["YYYY-MM-DD, or none"]);
 }
 
@@ -93,9 +96,43 @@ fn hidden_losers_hold_until_a_person_accepts_them() {
             json!([readiness["gaps"][0]["gap"], requirement(&readiness, "edge")["way_out"]]),
             json!([gap, "accept_gaps"])
         );
+        let shown = || finding(desk.show("direction").overall("accuracy")).to_owned();
+        // No count can tell an abstention that was chosen afterwards, so the views only say that it was not witnessed.
+        assert_eq!(shown(), if gap == "abstained" { "better" } else { "not_established" });
         desk.text("accept-gaps v2 --reason Checked");
+        assert_eq!(shown(), "better");
         assert_eq!(gated(&desk, "v2", SHIP)["gaps"][0]["accepted"]["reason"], "Checked", "{gap}");
     }
+}
+
+#[test]
+fn losers_that_fell_due_long_ago_are_overdue_though_nothing_later_has_settled() {
+    for (due, status) in [(day(500), UNPROVEN), ("2999-01-01".to_owned(), SHIP)] {
+        let open =
+            record(400, 0.5, |n, is_right, [call, outcome]| [call, if is_right || n % 4 == 3 { outcome } else { "" }]);
+        let postponed = |row: &str| {
+            let mut cells: Vec<&str> = row.split(',').collect();
+            if row.ends_with(',') {
+                cells[3] = &due;
+            }
+            cells.join(",")
+        };
+        gated(&desk_of(&table(CALLS, open.lines().skip(1).map(postponed)), UNTRAINED_REPLAY), "v2", status);
+    }
+}
+
+#[test]
+fn a_study_is_not_won_by_abstaining_afterwards() {
+    let desk = Desk::new();
+    register(&desk, &study("s", "accuracy", "size = 200"));
+    let hidden = |n: usize, is_right, [call, outcome]: [&'static str; 2]| {
+        [if is_right || n % 4 == 3 { call } else { "abstain" }, outcome]
+    };
+    desk.import(record(400, 0.5, hidden), UNTRAINED_REPLAY);
+    require(&desk, "{ kind = 'study', evidence = 'replay' }");
+    gated(&desk, "v2", UNPROVEN);
+    desk.text("accept-gaps v2 --reason Checked");
+    gated(&desk, "v2", SHIP);
 }
 
 #[test]
@@ -105,10 +142,14 @@ fn voids_count_against_it_only_when_its_own_table_gave_them() {
     let open = record(400, 0.8, |_, _, [call, _]| [call, ""]);
     let (separate, filled_in) = (desk_of(&open, UNTRAINED_REPLAY), desk_of(&open, UNTRAINED_REPLAY));
     let outcome = |row: &str| format!("{},{}", row.split(',').nth(1).unwrap(), row.split(',').next_back().unwrap());
-    separate.import(table("question,outcome", record(400, 0.8, voids).lines().skip(1).map(outcome)), "--as outcomes");
+    let outcomes = table("question,outcome", record(400, 0.8, voids).lines().skip(1).map(outcome));
+    separate.import(&outcomes, "--as outcomes");
     assert_eq!(gated(&separate, "v2", SHIP)["gaps"], json!([]));
     filled_in.import(record(400, 0.8, voids), UNTRAINED_REPLAY);
     assert_eq!(held_by(&filled_in), ["edge"]);
+    filled_in.import(&outcomes, "--as outcomes");
+    filled_in.import(record(400, 0.8, voids), UNTRAINED_REPLAY);
+    assert_eq!(gated(&filled_in, "v2", SHIP)["gaps"], json!([]));
 }
 
 #[test]
@@ -140,8 +181,11 @@ fn abstentions_that_follow_from_thresholds_do_not_count_against_it() {
 fn a_version_owes_the_questions_that_the_one_before_answered_over_the_same_days() {
     let desk = desk_of(&honest(400, 0.5).replace("v2,", "v1,"), UNTRAINED_REPLAY);
     let chosen = record(400, 0.5, |n, is_right, row| if is_right || n % 4 == 3 { row } else { ["dropped", ""] });
-    desk.import(chosen.lines().filter(|row| !row.contains("dropped")).collect::<Vec<_>>().join("\n"), UNTRAINED_REPLAY);
+    let kept = chosen.lines().filter(|row| !row.contains("dropped")).collect::<Vec<_>>().join("\n");
+    desk.import(&kept, UNTRAINED_REPLAY);
     assert_eq!(held_by(&desk), ["complete"]);
+    desk.import(kept.replace("v2,", "v3,"), UNTRAINED_REPLAY);
+    assert_eq!(gated(&desk, "v3", UNPROVEN)["gaps"][0]["gap"], "left_out");
 }
 
 #[test]
@@ -189,4 +233,51 @@ fn a_range_that_says_nothing_fails_and_the_true_one_ships() {
     mentions(text(&gated(&desk, "wide", FAILED)["detail"]), &["times as wide"]);
     gated(&desk, "loose", SHIP);
     assert_eq!(requirement(&gated(&desk, "loose --baseline sharp", FAILED), "non_inferior")["state"], "failed");
+}
+
+const RANGES: &str = "system,question,made_at,due_at,low,high,level,observed";
+const PRICE_REPLAY: &str = "--set evidence=replay --set knowledge_cutoff=none --set unit=price";
+
+fn noise(draws: usize) -> Vec<f64> {
+    let mut random = ChaCha8Rng::seed_from_u64(14);
+    (0..draws).map(|_| random.sample(StandardNormal)).collect()
+}
+
+#[test]
+fn a_trend_does_not_excuse_a_wide_range() {
+    let prices: Vec<f64> = noise(310).iter().enumerate().map(|(n, noise)| 1000.0 + 20.0 * n as f64 + noise).collect();
+    // Ten days ahead, a range around the last price must reach 200 either way.
+    for (ahead, reach, status) in [(1, 1000.0, FAILED), (1, 25.0, SHIP), (10, 210.0, SHIP)] {
+        let row = |n: usize| {
+            let (low, high) = (prices[n] - reach, prices[n] + reach);
+            format!("v2,q{n},{},{},{low},{high},0.9,{}", day(n), day(n + ahead), prices[n + ahead])
+        };
+        gated(&desk_of(&table(RANGES, (0..300).map(row)), PRICE_REPLAY), "v2", status);
+    }
+}
+
+#[test]
+fn ranges_are_compared_only_at_levels_that_both_give() {
+    let desk = Desk::new();
+    for (system, reach, level) in [("v1", 0.674, 0.5), ("v2", 3.0, 0.98)] {
+        let row = |(n, outcome)| format!("{system},q{n},{},{},-{reach},{reach},{level},{outcome}", day(n), day(n + 1));
+        desk.import(table(RANGES, noise(300).iter().enumerate().map(row)), PRICE_REPLAY);
+    }
+    let compared = Figures::new(desk.json("compare v1 v2")).of("v2");
+    let score = compared.overall("wis");
+    assert_eq!((&score["excluded"], finding(score)), (&json!({ "unpaired": 300 }), "not_established"));
+    mentions(text(&score["claim"]["next"]), &["same levels"]);
+}
+
+#[test]
+fn good_probabilities_do_not_excuse_ranges_that_never_hold() {
+    let row = |(n, change): (usize, &f64)| {
+        let chance = if *change > 0.0 { 0.8 } else { 0.2 };
+        format!("v2,q{n},{},{},{chance},0.5,0.6,0.9,{}", day(n), day(n + 1), change / 100.0)
+    };
+    let file = table(
+        "system,question,made_at,due_at,probability,low,high,level,change",
+        noise(300).iter().enumerate().map(row),
+    );
+    mentions(text(&gated(&desk_of(&file, UNTRAINED_REPLAY), "v2", FAILED)["detail"]), &["held 0 of 300"]);
 }

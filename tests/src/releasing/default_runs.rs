@@ -46,6 +46,13 @@ fn a_models_failures_stay_in_the_denominator_and_never_fail_a_release() {
 }
 
 #[test]
+fn a_column_that_says_who_judged_is_proposed() {
+    let desk = Desk::new();
+    desk.import(table(JUDGED, given_by("model", verdicts("v2", "tone", &marks(10, 90)))), &format!("--auto {REPLAY}"));
+    assert_eq!(requirement(&gated(&desk, "v2", UNPROVEN), "gates")["way_out"], "review");
+}
+
+#[test]
 fn up_to_one_run_in_twenty_is_only_noted() {
     let readiness = gated(&judged(5), "v2", SHIP);
     assert_eq!(counts(&requirement(&readiness, "gates")["figure"]), (95, 100));
@@ -58,7 +65,7 @@ fn a_grader_that_is_not_yet_trusted_holds_too_until_its_check_is_a_diagnostic() 
     let desk = judged(30);
     add(&desk, "contract.toml", &contract("", 100, "[[checks]]\nid = 'right'\n[[checks]]\nid = 'tone'"));
     gated(&desk, "v2", UNPROVEN);
-    register(&desk, "[[maturity]]\ncheck = 'tone'\nreason = 'Only style'\nto = 'diagnostic'\nruns = 1");
+    register(&desk, "[[maturity]]\ncheck = 'tone'\nreason = 'Only style'\nto = 'diagnostic'");
     gated(&desk, "v2", SHIP);
 }
 
@@ -104,6 +111,7 @@ fn unresolved_runs_are_unproven_unless_not_yet_due_or_accepted() {
     let readiness = gated(&desk, "v2", UNPROVEN);
     assert_eq!(counts(&readiness["results"][0]["figure"]), (40, 100));
     assert_eq!(requirement(&readiness, "complete")["way_out"], "accept_gaps");
+    mentions(&desk.text("show runs"), &["40 of 40 runs passed. Unresolved: 60 more."]);
     desk.text("accept-gaps v2 --reason Cancelled");
     mentions(&gated(&desk, "v2", SHIP)["notes"].to_string(), &["tester accepted", "60 unresolved runs", "Cancelled"]);
     desk.import("system,case,verdict\nv2,c100,unresolved\n", REPLAY);
@@ -119,6 +127,13 @@ fn size_counts_distinct_cases() {
     gated(&desk, "v2", UNPROVEN);
     runs(&desk, "v2", &marks(30, 0));
     gated(&desk, "v2", SHIP);
+}
+
+#[test]
+fn cases_in_one_cluster_count_once() {
+    let desk = Desk::new();
+    desk.import(table("system,case,cluster,verdict", (0..40).map(|n| format!("v2,c{n},k{},pass", n % 2))), REPLAY);
+    assert_eq!(requirement(&gated(&desk, "v2", UNPROVEN), "size")["remedy"], "Record 28 more clusters.");
 }
 
 #[test]
@@ -140,9 +155,12 @@ fn a_version_owes_the_cases_that_the_one_before_ran() {
 fn a_router_must_be_mostly_right() {
     for (right, status) in [(50, FAILED), (165, UNPROVEN), (185, SHIP)] {
         let row = |case: usize| format!("router,c{case},s{},s{}", case % 20, (case + usize::from(case >= right)) % 20);
-        let desk = Desk::new();
+        let (desk, checked) = (Desk::new(), Desk::new());
         desk.import(table("system,case,expected,plan", (0..200).map(row)), "--as runs --set evidence=fixture");
         assert_eq!(counts(&gated(&desk, "router", status)["results"][0]["figure"]), (right as u64, 200));
+        let rows = (0..200).map(|case| row(case) + ",is_json,pass");
+        checked.import(table("system,case,expected,plan,check,verdict", rows), "--as runs --set evidence=fixture");
+        assert_eq!(counts(&gated(&checked, "router", status)["results"][1]["figure"]), (right as u64, 200));
     }
 }
 

@@ -85,7 +85,15 @@ fn an_older_version_that_is_imported_later_fixes_nothing() {
 }
 
 #[test]
-fn dates_order_versions_whatever_their_names() {
+fn numbers_order_versions_that_share_a_name_whenever_they_were_run() {
+    let names = ["2.0.0", "1.10", "2.0.0-rc1", "1.9"];
+    let rows = names.iter().enumerate().map(|(n, name)| format!("app-{name},c,{},pass", day(n)));
+    let desk = Desk::with(&table("system,case,at,verdict", rows));
+    assert_eq!(order(&desk), ["app-1.9", "app-1.10", "app-2.0.0-rc1", "app-2.0.0"]);
+}
+
+#[test]
+fn dates_order_other_versions() {
     let desk = Desk::with("system,case,at,verdict\nafter,c,2020-02-01,pass\nbefore,c,2020-01-01,pass\n");
     assert_eq!(order(&desk), ["before", "after"]);
 }

@@ -8,6 +8,7 @@ mod failures;
 mod first_decision;
 mod gate;
 mod maturity;
+mod owing;
 mod plans;
 mod properties;
 mod reports;

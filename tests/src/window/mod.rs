@@ -151,9 +151,9 @@ async fn a_desk_settles_splits_and_compares_without_a_terminal() {
     window.sees(&id("rule"), &["the last close of X, cut at 105"]).await;
 
     window.click(&id("nav-compare"), "").await;
-    window.sees(&id("headline"), &["30 of 30 → 20 of 30", "worse"]).await;
-    window.click(&id("versus-swap"), "").await;
     window.sees(&id("headline"), &["20 of 30 → 30 of 30", "better"]).await;
+    window.click(&id("versus-swap"), "").await;
+    window.sees(&id("headline"), &["30 of 30 → 20 of 30", "worse"]).await;
     window.choose("by", "x").await;
     window.sees(&id("chart-intervals"), &["cut at 105", "below 105"]).await;
 

@@ -8,7 +8,7 @@ import { Field } from "../controls/Field";
 import { Choice, Part, Prose, Row } from "../plans/fields";
 import { PlanDialog } from "../plans/PlanDialog";
 import { Criterion } from "./Criterion";
-import { draftOf, formOf, MATURITIES, moveLabel, rulingOf, type RulingForm } from "./form";
+import { draftOf, formOf, isDemotion, MATURITIES, moveLabel, rulingOf, type RulingForm } from "./form";
 
 const PARTS = [
   ["runs", "Fewest runs"],
@@ -47,7 +47,14 @@ export function RulingDialog({ check, to, onClose }: Props) {
         onChoose={(to: Maturity | "") => edit({ to })}
       />
       <Prose label="Reason" testId="ruling-reason" first value={form.reason} onEdit={(reason) => edit({ reason })} />
-      <Part title="Criterion" note="What it must show to be promoted, now or later. Give at least one part." />
+      <Part
+        title="Criterion"
+        note={
+          isDemotion(check.maturity, form.to)
+            ? "What it must show to be promoted again. This is optional."
+            : "What it must show to be promoted, now or later. Give at least one part."
+        }
+      />
       <Row>
         {PARTS.map(([part, label]) => (
           <Field

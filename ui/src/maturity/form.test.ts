@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 
 import { formOf, moveLabel, rulingOf } from "./form";
 
-const check = { dataset: "d", check: "c" };
+const check = { dataset: "d", check: "c", maturity: "diagnostic" };
 const blank = formOf({ rulings: [] });
 
 test("a criterion must be one that can fail", () => {
@@ -10,6 +10,11 @@ test("a criterion must be one that can fail", () => {
   expect(rulingOf(check, { ...blank, runs: "0" })).toBeNull();
   expect(rulingOf(check, { ...blank, runs: "10", days: "two" })).toBeNull();
   expect(rulingOf(check, { ...blank, false_positives: "0" })).toMatchObject({ false_positives: 0, to: null });
+});
+
+test("only a demotion needs no criterion", () => {
+  expect(rulingOf(check, { ...blank, to: "experimental" })).toMatchObject({ to: "experimental", runs: null });
+  expect(rulingOf(check, { ...blank, to: "gate" })).toBeNull();
 });
 
 test("a move is named by its direction", () => {

@@ -23,19 +23,23 @@ export function formOf({ rulings }: Pick<CheckMaturity, "rulings">): RulingForm 
   };
 }
 
-export function moveLabel(from: Maturity, to: Maturity): string {
-  return `${MATURITIES.indexOf(to) < MATURITIES.indexOf(from) ? "Promote" : "Demote"} to ${to}`;
+export function isDemotion(from: Maturity, to: Maturity | ""): boolean {
+  return to !== "" && MATURITIES.indexOf(to) > MATURITIES.indexOf(from);
 }
 
-/** Null until it holds a criterion that can fail. */
+export function moveLabel(from: Maturity, to: Maturity): string {
+  return `${isDemotion(from, to) ? "Demote" : "Promote"} to ${to}`;
+}
+
+/** Null until it holds a criterion that can fail, which only a demotion can do without. */
 export function rulingOf(
-  { dataset, check }: Pick<CheckMaturity, "dataset" | "check">,
+  { dataset, check, maturity }: Pick<CheckMaturity, "dataset" | "check" | "maturity">,
   form: RulingForm,
 ): Ruling | null {
   const least = { runs: countOf(form.runs), days: countOf(form.days), models: countOf(form.models) };
   const false_positives = countOf(form.false_positives);
   if ([...Object.values(least), false_positives].some(Number.isNaN)) return null;
-  if (!Object.values(least).some(Boolean) && false_positives === null) return null;
+  if (!Object.values(least).some(Boolean) && false_positives === null && !isDemotion(maturity, form.to)) return null;
   return { dataset, check, to: form.to || null, reason: form.reason.trim(), ...least, false_positives };
 }
 

@@ -44,16 +44,20 @@ export function needs(kind: RuleKind, field: string, { rules }: Terms): boolean 
   return rules.some((rule) => rule.kind === kind && rule.needed.includes(field));
 }
 
+function compares(kind: RuleKind): boolean {
+  return kind === "non_inferior" || kind === "no_regression";
+}
+
 export function fits(kind: RuleKind, gauge: GaugeInfo): boolean {
   if (kind === "edge") return gauge.naive;
-  if (kind === "non_inferior") return gauge.paired;
+  if (compares(kind)) return gauge.paired;
   if (kind === "study") return gauge.primary;
   return kind !== "latency" || gauge.metric.endsWith("latency_ms");
 }
 
 /** A Brier score and an AUC lie from 0 to 1, but nobody quotes them in percent. */
 export function isPercent({ kind, metric }: Pick<RuleDraft, "kind" | "metric">, { gauges }: Terms): boolean {
-  if (metric === null) return kind === "non_inferior";
+  if (metric === null) return compares(kind);
   return metric !== "brier" && metric !== "auc" && gauges.some((gauge) => gauge.metric === metric && gauge.bounded);
 }
 

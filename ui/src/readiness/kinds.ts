@@ -9,6 +9,7 @@ export const RULE_WORDS: Record<RuleKind, string> = {
   profiles: "Every client’s profile is met",
   threshold: "A metric’s interval clears a threshold",
   non_inferior: "No worse than the version in use",
+  no_regression: "Not shown to be worse than the version in use",
   edge: "A metric beats its baselines",
   size: "Enough separate cases or questions have results",
   evidence: "The evidence is of a high enough class",

@@ -89,6 +89,11 @@ fn verdicts_on(ledger: &Ledger, row: &RunRow, check: &str) -> [Option<CheckResul
 
 /// A ruling, unless it would promote a check that has not met its criterion.
 pub fn promotion(ruled: Ruled) -> Result<Ruled> {
+    if ruled.criterion.is_empty() && ruled.ruling.to <= Some(ruled.from) {
+        let message =
+            format!("Only a demotion needs no criterion, and the check {} is {}.", ruled.ruling.check, ruled.from);
+        return Err(Error::usage(message).hint("Give runs, days, models or false_positives."));
+    }
     let unmet: Vec<String> = ruled
         .criterion
         .iter()

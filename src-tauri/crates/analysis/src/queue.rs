@@ -81,8 +81,10 @@ fn spread_in_words(spread: &Spread) -> String {
     }
 }
 
-fn outcome_words(resolution: Resolution) -> &'static str {
+fn outcome_words(resolution: Resolution, is_move: bool) -> &'static str {
     match resolution {
+        Resolution::Yes if is_move => "Rose",
+        Resolution::No if is_move => "Fell",
         Resolution::Yes => "Happened",
         Resolution::No => "Did not happen",
         Resolution::Tie => "Tie",
@@ -164,6 +166,7 @@ impl Tables {
                 });
                 Said { system: key.system.to_string(), made_at: written(key.made_at), said: said(row), note }
             };
+            let is_move = question.claim.is_none() && rows.iter().any(|(_, row)| row.facts.is_move);
             let item = QueueItem {
                 audience: key.audience.to_string(),
                 dataset: key.dataset.to_string(),
@@ -175,7 +178,7 @@ impl Tables {
                     .filter(|&due| due < self.at && outcome.is_none())
                     .and_then(|due| u32::try_from((self.at - due).num_days()).ok()),
                 forecasts: rows.iter().rev().take(10).rev().map(describe).collect(),
-                outcome: outcome.as_ref().map(|outcome| outcome_words(outcome.resolution()).to_owned()),
+                outcome: outcome.as_ref().map(|outcome| outcome_words(outcome.resolution(), is_move).to_owned()),
                 source: outcome.as_ref().and_then(|outcome| outcome.source.as_ref().map(ToString::to_string)),
                 explanation: outcome.as_ref().and_then(|outcome| outcome.explanation.as_ref().map(ToString::to_string)),
                 jump,

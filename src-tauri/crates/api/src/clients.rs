@@ -60,6 +60,7 @@ pub(crate) fn as_a_client_sees(ledger: &Ledger) -> Vec<(Arc<Stamp>, Batch)> {
                     (Action::Levels, &["level", "correction"]),
                     (Action::Settle, &["settlement", "regimes", "correction"]),
                     (Action::Register, &["maturity"]),
+                    (Action::Declare, &["declaration"]),
                 ];
                 (
                     kinds.into_iter().find(|(_, kinds)| only(kinds)).map_or(Action::Import, |(action, _)| action),

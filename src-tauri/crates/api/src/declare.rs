@@ -122,7 +122,7 @@ impl Backsight {
         self.record(&snapshot, records.into_iter().map(Record::from).collect(), note, progress)
     }
 
-    /// The gate stops counting a system's gaps against it, up to as many as it has now.
+    /// A system's gaps stop counting against it, up to as many as it has now.
     pub fn accept_gaps(&self, request: &AcceptRequest, progress: &Progress) -> Result<Registered> {
         self.check_writable()?;
         let (reason, snapshot) = (required_reason(&request.reason)?, self.refresh(progress)?);
@@ -147,7 +147,7 @@ impl Backsight {
             let (system, reason) = (request.system.clone(), reason.clone());
             records.push(Acceptance { dataset: line.dataset, system, gap: line.gap, rows: line.rows, reason }.into());
         }
-        let summary = format!("Accepted for {}: {texts}. The gate no longer counts those against it.", request.system);
+        let summary = format!("Accepted for {}: {texts}. Those no longer count against it.", request.system);
         self.record(&snapshot, records, Batch { reason: Some(reason), ..Batch::new(Action::Accept, summary) }, progress)
     }
 

@@ -1,6 +1,6 @@
 //! The one table that says what each named conviction level means.
 
-use backsight_record::words::{counted, tally};
+use backsight_record::words::{counted, percent, tally};
 use backsight_record::{
     Action, Audience, Batch, Correction, Error, ErrorCode, Finite, Ledger, Level, Probability, Progress, Record, Result,
 };
@@ -67,7 +67,11 @@ impl Backsight {
             if let Some((name, old, new)) = changed.filter(|_| reason.is_none()) {
                 return Err(Error::new(
                     ErrorCode::Conflict,
-                    format!("The level {name} means {old}, not {new}, so nothing was stored."),
+                    format!(
+                        "The level {name} means {}, not {}, so nothing was stored.",
+                        percent(old.get(), 1),
+                        percent(new.get(), 1)
+                    ),
                 )
                 .hint("To change it for every forecast that names it, give a reason (--correct REASON)."));
             }

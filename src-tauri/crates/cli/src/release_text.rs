@@ -55,7 +55,10 @@ fn ways_out(readiness: &Readiness) -> Vec<String> {
         WayOut::DeclareEvidence => format!("backsight declare {system} --evidence CLASS --reason TEXT"),
         WayOut::DeclareCutoff => format!("backsight declare {system} --knowledge-cutoff DATE|none --reason TEXT"),
         WayOut::AcceptGaps => format!("backsight accept-gaps {system} --reason TEXT"),
-        WayOut::Review => "backsight show reviews, or import people's verdicts with --set by=person".to_owned(),
+        WayOut::Review => {
+            "backsight import VERDICTS.csv --set by=person, or for runs with transcripts, backsight show reviews"
+                .to_owned()
+        }
         WayOut::WritePolicy => format!("backsight policy {system}{in_use} --good-enough PERCENT{amend}"),
         WayOut::StartStudy => "backsight register STUDY.toml, with a size and starts_now = true".to_owned(),
     };

@@ -42,5 +42,5 @@ pub use sheets::{Sheet, Typed, sheet_bytes};
 pub use source::{Source, files_under, read_picking, read_source, read_source_into};
 pub use spool::Spool;
 pub use table::Table;
-pub use whole_file::{write_private, write_whole};
+pub use whole_file::write_whole;
 pub use workbook::Pick;

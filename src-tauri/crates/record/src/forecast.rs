@@ -324,8 +324,12 @@ impl Revisable for Outcome {
         if let Some(before) = before.filter(|&before| before != self.resolution() && !changes.has_conflict()) {
             changes.note("result", Some(before.to_string()), &self.resolution());
         }
-        if later.outcome.is_some() {
+        if later.outcome.is_some() && before != Some(self.resolution()) {
             self.beside_forecast = later.beside_forecast;
+        } else if later.outcome.is_some() && self.beside_forecast == Some(true) && later.beside_forecast != Some(true) {
+            // The same outcome from another source is news, since the forecaster's own table could not vouch for it.
+            self.beside_forecast = Some(false);
+            changes.note("confirmed", None, &self.resolution());
         }
         changes.field("observed", &mut self.observed, &later.observed);
         changes.field("known_at", &mut self.known_at, &later.known_at);

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Changes, Finite, Probability};
 
 /// Levels closer than this are the same one: 1 − 0.975 is not quite 0.025.
-const SAME_LEVEL: f64 = 1e-9;
+pub const SAME_LEVEL: f64 = 1e-9;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]

@@ -138,6 +138,8 @@ pub(crate) async fn upgrade(connection: &mut SqliteConnection, path: &Path) -> R
     if version == FORMAT_VERSION {
         return Ok(());
     }
+    // Earlier versions left a store open to every user of its computer.
+    make_private(path);
     match MIGRATIONS.run(connection).await {
         Ok(()) => Ok(()),
         Err(MigrateError::Execute(cause) | MigrateError::ExecuteMigration(cause, _)) => Err(cause).at(path),

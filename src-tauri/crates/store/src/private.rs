@@ -13,7 +13,7 @@ pub(crate) fn create_private(path: &Path) -> io::Result<File> {
     options.open(path)
 }
 
-/// For an empty file that another program made. A drive with no permissions, such as a memory stick, refuses, and is
+/// For a file that another program made. A drive with no permissions, such as a memory stick, refuses, and is
 /// still a place for a store.
 #[cfg(unix)]
 pub(crate) fn make_private(path: &Path) {

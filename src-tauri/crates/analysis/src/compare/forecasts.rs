@@ -32,7 +32,7 @@ impl Compare {
     }
 
     /// Nothing for a row that is not scored.
-    fn result(&self, row: &ForecastRow) -> Option<f64> {
+    fn result(&self, row: &ForecastRow, partner: Option<&ForecastRow>) -> Option<f64> {
         match self.on {
             ComparedOn::Direction => Some(row.grade(&Measure::Call))
                 .filter(|grade| !matches!(grade, Grade::Out(_)))
@@ -40,18 +40,19 @@ impl Compare {
             ComparedOn::Calibration => {
                 row.scored_on(Scale::Probability).ok().map(|(p, happened)| (p - f64::from(happened)).powi(2))
             }
-            _ => ranges::score(row),
+            _ => ranges::score(row, partner),
         }
     }
 
     pub fn contest(&self, system: &Sample<ForecastRow>, rows: &[&ForecastRow]) -> Contest {
-        let theirs: Vec<f64> =
-            rows.iter().map(|row| system.partner(row).and_then(|other| self.result(other)).unwrap_or(0.0)).collect();
+        let own = |row: &ForecastRow| self.result(row, system.partner(row));
+        let of_partner = |row: &ForecastRow| self.result(system.partner(row)?, Some(row));
+        let theirs: Vec<f64> = rows.iter().map(|row| of_partner(row).unwrap_or(0.0)).collect();
         let worst = match self.on {
             ComparedOn::Direction => 0.0,
             ComparedOn::Calibration => 1.0,
             // The score has no upper bound, so the worst that either side had stands in for one.
-            _ => rows.iter().filter_map(|row| self.result(row)).chain(theirs.iter().copied()).fold(0.0, f64::max),
+            _ => rows.iter().filter_map(|row| own(row)).chain(theirs.iter().copied()).fold(0.0, f64::max),
         };
         let rival = Rival {
             name: self.baseline.clone(),
@@ -60,7 +61,7 @@ impl Compare {
             kind: if self.on == ComparedOn::Direction { RivalKind::Counted } else { RivalKind::Measured },
         };
         Contest {
-            ours: rows.iter().map(|row| self.result(row).unwrap_or(worst)).collect(),
+            ours: rows.iter().map(|row| own(row).unwrap_or(worst)).collect(),
             rivals: vec![rival],
             lower_is_better: self.on != ComparedOn::Direction,
             answers: None,
@@ -111,7 +112,7 @@ impl Compare {
             ComparedOn::Direction => draft.rate(Metric::Accuracy),
 
             ComparedOn::Calibration => {
-                let errors: Vec<f64> = draft.counted.iter().filter_map(|row| self.result(row)).collect();
+                let errors: Vec<f64> = draft.counted.iter().filter_map(|row| self.result(row, None)).collect();
                 draft.statistic(
                     Metric::Brier,
                     Ok(mean(&errors)),
@@ -187,7 +188,7 @@ impl Dashboard for Compare {
             let paired = |sample: &Sample<ForecastRow>| {
                 sample
                     .rows()
-                    .filter(|row| sample.partner(row).and(self.result(row)).is_some())
+                    .filter(|row| sample.partner(row).and(self.result(row, None)).is_some())
                     .map(|row| row.facts.strand)
                     .collect::<HashSet<u32>>()
             };
@@ -201,8 +202,9 @@ impl Dashboard for Compare {
         let mut summaries: Vec<Figure> = drafts.iter().map(|draft| self.summary(draft)).collect();
         judge(&drafts, &mut summaries, |_, rows| Some(self.contest(system, rows)));
         let differing = system.sift(Sieve::Differing)?;
+        let levels = if self.on == ComparedOn::Ranges { " and at the same levels" } else { "" };
         for summary in summaries.iter_mut().filter(|summary| summary.n == 0) {
-            summary.claim.next = Some("Put the same questions to both systems, over the same days.".to_owned());
+            summary.claim.next = Some(format!("Put the same questions to both systems, over the same days{levels}."));
         }
         let all = |((part, summary), theirs): ((&Sample<ForecastRow>, Figure), &Draft<ForecastRow>)| {
             let mut figures = vec![summary, Figure { group: part.group.clone(), ..self.summary(theirs) }];

@@ -134,6 +134,9 @@ pub(super) fn of<R: Graded>(draft: &Draft<R>, evidence: EvidenceClass, timing: T
     );
     limits.extend(draft.dependence.shortfall().map(|(why, _)| why));
     match evidence {
+        EvidenceClass::Replay if !R::OF_TRIALS && draft.counted.iter().any(|row| row.lacks_cutoff()) => {
+            limits.push("No knowledge cutoff is stated, so the model may have recalled the outcomes".to_owned());
+        }
         EvidenceClass::Unstated => limits.push("No evidence class was declared".to_owned()),
         EvidenceClass::Synthetic => limits.push("Synthetic data says nothing about a real system".to_owned()),
         _ => {}

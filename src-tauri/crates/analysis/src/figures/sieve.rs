@@ -10,6 +10,8 @@ use super::Sample;
 use crate::frame::RowId;
 use crate::tables::{Grade, Graded};
 
+const MOST_FAILED_TRIALS: usize = 50;
+
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Sifting {
     pub sieves: Vec<Sieve>,
@@ -18,6 +20,8 @@ pub(crate) struct Sifting {
     pub partners: HashMap<RowId, RowId>,
     /// The other system's rows that stand in, as missing, for what this one never ran.
     pub borrowed: HashSet<RowId>,
+    /// Its own rows that count as missing, for lacking a verdict where the other system failed.
+    pub escaped: HashSet<RowId>,
     /// The days that both systems cover, where one goes beyond them.
     pub common_period: Option<(NaiveDate, NaiveDate)>,
     /// Rows are read as the gate reads them.
@@ -29,6 +33,11 @@ pub(crate) struct Sifting {
 }
 
 impl Sifting {
+    /// How many results the other system has, and this one lacks.
+    pub fn owed(&self) -> usize {
+        self.borrowed.len() + self.escaped.len()
+    }
+
     /// A row that is already out keeps its first reason.
     pub fn leave_out<'r, R: Graded + 'r>(&mut self, rows: impl Iterator<Item = &'r R>, reason: Exclusion) {
         for row in rows {
@@ -45,7 +54,11 @@ impl<'a, R: Graded> Sample<'a, R> {
     /// Its gap, if that counts against the system here.
     fn counted_gap(&self, row: &R, measure: &Measure) -> Option<Gap> {
         let counted = self.sifting.gaps.as_deref().unwrap_or(&Gap::IN_EVERY_VIEW);
-        self.read(row).gap(measure).filter(|gap| counted.contains(gap))
+        self.read(row).gap(measure).filter(|gap| counted.contains(gap) && !row.is_accepted())
+    }
+
+    fn has_escaped(&self, row: &R, measure: &Measure) -> bool {
+        matches!(measure, Measure::Passed | Measure::Evidenced(_)) && self.sifting.escaped.contains(&row.facts().id)
     }
 
     /// How many of its rows have each gap, whether or not that counts here.
@@ -63,6 +76,7 @@ impl<'a, R: Graded> Sample<'a, R> {
         let own = self.tallies.get(&id).filter(|_| !row.facts().retracted).and_then(|tally| tally.grade(measure));
         let own = match own.unwrap_or_else(|| self.read(row).grade(measure)) {
             Grade::Hit if self.sifting.borrowed.contains(&id) => Grade::Miss,
+            _ if self.has_escaped(row, measure) => Grade::Miss,
             _ if R::OF_TRIALS && self.counted_gap(row, measure).is_some() => Grade::Miss,
             own => own,
         };
@@ -76,7 +90,7 @@ impl<'a, R: Graded> Sample<'a, R> {
 
     /// How a run stands in this sample.
     pub fn status(&self, row: &R, measure: &Measure) -> Option<RunStatus> {
-        if self.sifting.borrowed.contains(&row.facts().id) {
+        if self.sifting.borrowed.contains(&row.facts().id) || self.has_escaped(row, measure) {
             Some(RunStatus::Missing)
         } else if R::OF_TRIALS && self.counted_gap(row, measure).is_some() {
             Some(RunStatus::Unproven)
@@ -144,14 +158,7 @@ impl<'a, R: Graded> Sample<'a, R> {
                 sifting.leave_out(self.rows().filter(is_unknown), Exclusion::Missing);
             }
             Sieve::Matched(other) => {
-                let live =
-                    |sample: &Self| sample.rows().map(R::facts).filter(|facts| !facts.retracted).collect::<Vec<_>>();
-                let ran: HashSet<u32> = live(self).iter().map(|facts| facts.strand).collect();
-                let counts = |row: &R| {
-                    row.status(&Measure::Passed).is_none() || row.grade(&Measure::Passed).is_in(Part::Counted)
-                };
-                let theirs = live(&self.peer(other)?).into_iter().filter(|facts| !ran.contains(&facts.strand));
-                sifting.borrowed.extend(theirs.map(|facts| facts.id).filter(|&id| counts(self.table.row(id))));
+                self.match_cases(&self.peer(other)?, &mut sifting);
                 ids.extend(&sifting.borrowed);
                 ids.sort_unstable();
             }
@@ -164,6 +171,27 @@ impl<'a, R: Graded> Sample<'a, R> {
         }
         sifting.sieves.push(sieve);
         Ok(Self { sifting: Arc::new(sifting), ..self.part(self.label.clone(), ids) })
+    }
+
+    /// Finds what another system was tried on and this one was not.
+    fn match_cases(&self, other: &Self, sifting: &mut Sifting) {
+        let is_live = |row: &&R| !row.facts().retracted;
+        let ran: HashSet<u32> = self.rows().filter(is_live).map(|row| row.facts().strand).collect();
+        let mut failed: HashMap<u32, Vec<&R>> = HashMap::new();
+        for row in other.rows().filter(is_live) {
+            let (facts, status) = (row.facts(), row.status(&Measure::Passed));
+            if !ran.contains(&facts.strand) && (status.is_none() || row.grade(&Measure::Passed).is_in(Part::Counted)) {
+                sifting.borrowed.insert(facts.id);
+            } else if status == Some(RunStatus::Fail) {
+                failed.entry(facts.strand).or_default().push(row);
+            }
+        }
+        // A case's trials mostly fail alike, and holding each against all would take the square of their number.
+        let escapes = |row: &&R| {
+            let theirs = failed.get(&row.facts().strand).into_iter().flatten();
+            theirs.take(MOST_FAILED_TRIALS).any(|failed| row.escapes(failed))
+        };
+        sifting.escaped.extend(self.rows().filter(is_live).filter(escapes).map(|row| row.facts().id));
     }
 
     fn pair(&self, theirs: &[&'a R], measure: &Measure, sifting: &mut Sifting) {
@@ -188,8 +216,12 @@ impl<'a, R: Graded> Sample<'a, R> {
         sifting.common_period = spans
             .filter(|(ours, theirs)| ours != theirs)
             .map(|(ours, theirs)| (ours.0.max(theirs.0), ours.1.min(theirs.1)));
-        for facts in self.rows().map(R::facts) {
-            match other.get(&facts.strand).filter(|_| own.get(&facts.strand) == Some(&facts.id)) {
+        for row in self.rows() {
+            let facts = row.facts();
+            let fits = |&&partner: &&RowId| {
+                own.get(&facts.strand) == Some(&facts.id) && row.pairs_with(self.table.row(partner), measure)
+            };
+            match other.get(&facts.strand).filter(fits) {
                 Some(&partner) => drop(sifting.partners.insert(facts.id, partner)),
                 None => {
                     let outside =

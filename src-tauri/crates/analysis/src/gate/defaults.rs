@@ -76,6 +76,12 @@ pub(super) fn name(rule: &Rule, gauge: Option<&Gauge>, baseline: Option<&Version
                 baseline.map_or("the shipped version", |baseline| &baseline.system)
             )
         }
+        RuleKind::NoRegression => {
+            format!(
+                "{label}: no regression from {}",
+                baseline.map_or("the shipped version", |baseline| &baseline.system)
+            )
+        }
         RuleKind::Cost if rule.metric.is_none() && metric != Metric::MeanCost => "Cost is within its limit".to_owned(),
         RuleKind::Latency if rule.metric.is_none() && metric != Metric::P95LatencyMs => {
             "Latency is within its limit".to_owned()
@@ -98,28 +104,37 @@ impl Tables {
 
     pub(super) fn holding(&self, dataset: &str, system: &str) -> Result<Holding> {
         let all = Filter::default();
-        let of_forecasts = system_in::<ForecastRow>(self, &all, dataset, system)?.map(|sample| {
+        let mut metrics = Vec::new();
+        if let Some(sample) = system_in::<ForecastRow>(self, &all, dataset, system)? {
             let any = |test: fn(&ForecastRow) -> bool| sample.rows().any(|row| !row.facts.retracted && test(row));
-            let gives = [
+            let first = |gives: &[(Metric, bool)]| gives.iter().find(|(_, given)| *given).map(|&(metric, _)| metric);
+            metrics.extend(first(&[
                 (Metric::Brier, any(|row| row.stated(Scale::Probability).is_some())),
                 (Metric::Accuracy, any(|row| row.call.is_some())),
                 (Metric::Auc, any(|row| row.stated(Scale::Score).is_some())),
+            ]));
+            metrics.extend(first(&[
                 (Metric::RangeCoverage, any(|row| row.range.as_ref().is_some_and(|range| range.0.is_range()))),
                 (Metric::Wis, any(|row| row.range.is_some())),
-            ];
-            gives.into_iter().find(|(_, given)| *given).map_or(Metric::Accuracy, |(metric, _)| metric)
-        });
+            ]));
+            if metrics.is_empty() {
+                metrics.push(Metric::Accuracy);
+            }
+        }
         let runs = system_in::<RunRow>(self, &all, dataset, system)?;
         let is_routed = system_in::<RouteRow>(self, &all, dataset, system)?
-            .is_some_and(|sample| sample.rows().any(|row| row.expected.is_some()));
-        // Runs that nobody judged are there for their routing.
-        let of_runs = runs.as_ref().map(|runs| {
-            match is_routed && runs.rows().all(|row| row.checks.is_empty() || row.facts.retracted) {
-                true => Metric::PlanInclusion,
-                false => Metric::RunPassRate,
+            .is_some_and(|sample| sample.rows().any(|row| row.expected.is_some() && !row.facts.retracted));
+        if let Some(runs) = &runs {
+            // Runs that nobody judged are there for their routing, and a contract judges routing by a check of its own.
+            let live = || runs.rows().filter(|row| !row.facts.retracted);
+            if !is_routed || live().any(|row| !row.checks.is_empty()) {
+                metrics.push(Metric::RunPassRate);
             }
-        });
-        let leads = of_forecasts.into_iter().chain(of_runs).filter_map(|metric| Gauge::new(metric, None)).collect();
+            if is_routed && live().any(|row| row.contract.is_none() || row.checks.is_empty()) {
+                metrics.push(Metric::PlanInclusion);
+            }
+        }
+        let leads = metrics.into_iter().filter_map(|metric| Gauge::new(metric, None)).collect();
         Ok(Holding {
             dataset: dataset.to_owned(),
             leads,

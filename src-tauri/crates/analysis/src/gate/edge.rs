@@ -1,7 +1,7 @@
 //! Whether a metric beats its own baselines, for a gate that is run again as the record grows.
 
 use backsight_record::words::{counted, tally};
-use backsight_record::{Figure, Finding, Gauge, Result, Rule, Standing, Veto, WayOut};
+use backsight_record::{Course, Figure, Finding, Gauge, Protocol, Result, Rule, Standing, Veto, WayOut};
 use backsight_stats::{ENOUGH_EVIDENCE, Turns};
 
 use super::judgement::{Judgement, MEND, failed, met, unproven};
@@ -30,18 +30,17 @@ fn too_short<R: Gauged>(sample: &Sample<R>, gauge: &Gauge) -> Option<String> {
 }
 
 impl Gate<'_> {
-    /// Whether a study that was registered in time found this very edge.
-    fn has_won_a_study(&self, rule: &Rule, holding: &Holding, gauge: &Gauge) -> Result<bool> {
+    /// The studies of this very edge that were registered in time.
+    fn studies_of(&self, rule: &Rule, holding: &Holding, gauge: &Gauge) -> Result<Vec<Protocol>> {
         let studies = self.tables.study_results(self.ledger, Some(self.system))?;
-        Ok(studies.iter().flat_map(|study| &study.protocols).any(|protocol| {
-            let study = &protocol.study;
+        let is_of_it = |Protocol { study, standing, .. }: &Protocol| {
             (study.system.as_str(), &study.dataset, study.metric, &study.within)
                 == (self.system, &holding.dataset, gauge.info.metric, &rule.within)
                 && study.baseline.is_none()
                 && study.threshold.is_none()
-                && protocol.standing == Standing::Registered
-                && protocol.figure.as_ref().is_some_and(|figure| figure.claim.finding == Finding::Better)
-        }))
+                && *standing == Standing::Registered
+        };
+        Ok(studies.into_iter().flat_map(|study| study.protocols).filter(is_of_it).collect())
     }
 
     pub(super) fn edge<R: Gauged>(
@@ -51,7 +50,9 @@ impl Gate<'_> {
         gauge: &Gauge,
         sample: &mut Sample<R>,
     ) -> Result<Option<(Figure, Judgement)>> {
-        let is_studied = self.has_won_a_study(rule, holding, gauge)?;
+        let studies = self.studies_of(rule, holding, gauge)?;
+        let mut findings = studies.iter().filter_map(|protocol| Some(protocol.figure.as_ref()?.claim.finding));
+        let is_studied = findings.any(|finding| finding == Finding::Better);
         if is_studied {
             sample.systems = 1;
         }
@@ -76,6 +77,13 @@ impl Gate<'_> {
             (_, Some(Veto::Systems)) => unproven(&claim.text, next).offering(WayOut::StartStudy),
             _ => unproven(&claim.text, next),
         };
-        Ok(Some((figure, judgement)))
+        let running = studies.iter().find(|protocol| protocol.course != Course::Judged);
+        Ok(Some(match running.filter(|_| judgement.way_out == Some(WayOut::StartStudy)) {
+            Some(Protocol { study, .. }) => {
+                let remedy = format!("Record more forecasts under the study {}.", study.id);
+                (figure, unproven(judgement.reason, remedy))
+            }
+            None => (figure, judgement),
+        }))
     }
 }

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use backsight_record::words::{clipped, count, counted, tally};
 use backsight_record::{
-    Audience, CheckResult, FailureResult, FailureState, Figure, FigureDisplay, Filter, Fulfilment, Gap, Material,
-    Measure, Metric, RequirementResult, Result, Rule, RuleKind, RunStatus, Sieve, WayOut,
+    Audience, CheckResult, Exclusion, FailureResult, FailureState, Figure, FigureDisplay, Filter, Fulfilment, Gap,
+    Material, Measure, Metric, RequirementResult, Result, Rule, RuleKind, RunStatus, Sieve, WayOut,
 };
 
 use super::defaults::name;
@@ -22,6 +22,14 @@ pub(super) const COMPLETE_THEM: &str = "Complete the runs that are missing, stal
 pub(super) fn is_retracted_failure(row: &RunRow) -> bool {
     let fails = row.checks.iter().any(|judged| judged.aside().is_none() && judged.result == Some(CheckResult::Fail));
     row.facts.clock.withdrawn.is_some() && (row.crashed || fails)
+}
+
+/// The remedy for a figure with no scored forecast.
+pub(super) fn to_score_some(figure: &Figure) -> &'static str {
+    match figure.excluded.contains_key(&Exclusion::BeforeCutoff) {
+        true => "Record forecasts of outcomes that came after its knowledge cutoff, or correct the cutoff.",
+        false => "Import outcomes, or wait for questions to settle.",
+    }
 }
 
 /// `did` follows "27 of 30 runs".
@@ -84,7 +92,7 @@ impl Gate<'_> {
             if let Some(other) = holding.cases_owed_to.as_ref().filter(|_| holding.counts(Gap::LeftOut)) {
                 runs = runs.sift(Sieve::Matched(other.clone()))?;
             }
-            let figure = Draft::new(&runs, Measure::Evidenced(holding.lead(Material::Routes).is_some()))
+            let figure = Draft::new(&runs, Measure::Evidenced(holding.lead(Material::Runs).is_none()))
                 .rate(Metric::Completeness);
             let mut judgement =
                 all_of(&figure, None, if figure.n == 1 { "has a result" } else { "have a result" }, |_| false);
@@ -100,12 +108,21 @@ impl Gate<'_> {
                     "Give the unresolved runs a verdict or a due time that is yet to come, or accept them with a reason.",
                 )
                 .offering(WayOut::AcceptGaps);
-            } else if let Some(other) = holding.cases_owed_to.as_ref().filter(|_| !runs.sifting.borrowed.is_empty()) {
+            } else if let Some(other) = holding.cases_owed_to.as_ref().filter(|_| runs.sifting.owed() > 0) {
+                let (owed, remedy) = match runs.sifting.escaped.is_empty() {
+                    true => (format!("every case that {other} ran"), format!("Run the cases that {other} ran")),
+                    false => (
+                        format!("a verdict on every check that {other} failed"),
+                        format!("Run the cases and checks that {other} ran"),
+                    ),
+                };
                 judgement = unproven(
-                    format!("{} It owes every case that {other} ran.", judgement.reason),
-                    format!("Run the cases that {other} ran, or accept their absence with a reason."),
+                    format!("{} It owes {owed}.", judgement.reason),
+                    format!("{remedy}, or accept their absence with a reason."),
                 )
                 .offering(WayOut::AcceptGaps);
+            } else if let Some(accepted) = holding.gaps.iter().find(|line| line.gap == Gap::Unresolved) {
+                judgement.reason += &format!(" That takes in {}, which a person accepted.", accepted.text);
             }
             lines.push(line(
                 rule,
@@ -121,14 +138,16 @@ impl Gate<'_> {
             &holding.dataset,
             self.system,
         )?) {
-            let figure = ForecastRow::own(&forecasts.described(), gauge)?.map(descriptive);
-            let judgement = match figure.as_ref().filter(|figure| figure.n > 0) {
-                Some(figure) => {
-                    met(format!("{} of {} are scored.", count(figure.n), counted(figure.total, "forecast")))
-                }
-                None => unproven("No forecast is scored yet.", "Import outcomes, or wait for questions to settle."),
-            };
-            lines.push(line(rule, "Forecasts are scored", dataset, judgement, figure.map(|figure| (figure, &all))));
+            if let Some(figure) = ForecastRow::own(&forecasts.described(), gauge)?.map(descriptive) {
+                let judgement = match figure.n {
+                    0 => unproven("No forecast is scored yet.", to_score_some(&figure)),
+                    scored => met(format!("{} of {} are scored.", count(scored), counted(figure.total, "forecast"))),
+                };
+                lines.push(line(rule, "Forecasts are scored", dataset, judgement, Some((figure, &all))));
+            } else {
+                let judgement = unproven("No forecast has an answer.", "Import its answers.");
+                lines.push(line(rule, "Forecasts are scored", dataset, judgement, None));
+            }
             lines.extend(self.no_question_left_out(rule, holding));
         }
         Ok(lines)

@@ -61,6 +61,10 @@ impl Gate<'_> {
         }
         match good_enough {
             GoodEnough::AtLeast(least) if !self.rates().is_empty() => {
+                // The bar is the proof that is asked for. Clearing it does not excuse a fall that is plain.
+                for rule in rules.iter_mut().filter(|rule| rule.kind.compares() && rule.maturity != Maturity::Gate) {
+                    (rule.kind, rule.maturity) = (RuleKind::NoRegression, Maturity::Gate);
+                }
                 for (holding, gauge) in self.rates() {
                     let (metric, dataset) = (Some(gauge.info.metric), Some(holding.dataset.clone()));
                     rules.push(Rule { metric, dataset, at_least: Some(least), ..Rule::of(RuleKind::Threshold) });

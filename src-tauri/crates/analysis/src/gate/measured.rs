@@ -171,13 +171,18 @@ impl Gate<'_> {
             .filter(|_| gauge.info.material == Material::Runs);
         let by_model = runs.as_ref().filter(|_| gauge.info.metric == Metric::RunPassRate).map(ModelFailures::of);
         let (figure, mut judgement) = match (rule.kind, self.baseline) {
-            (RuleKind::NonInferior, Some(baseline)) if baseline.datasets.contains(holding.dataset.as_str()) => {
+            (kind, Some(baseline)) if kind.compares() && baseline.datasets.contains(holding.dataset.as_str()) => {
                 let paired = R::pair(&sample, &baseline.system, gauge)?;
                 let Some(figure) = R::versus(&paired, &baseline.system, gauge)? else { return Ok(None) };
                 let judgement = non_inferior(rule, &paired, &baseline.system, gauge, &figure)?;
-                (figure, judgement)
+                match (kind, judgement.state) {
+                    (RuleKind::NoRegression, Fulfilment::Unproven) => {
+                        (figure, met(format!("{} No regression is shown.", judgement.reason)))
+                    }
+                    _ => (figure, judgement),
+                }
             }
-            (RuleKind::NonInferior, _) => return Ok(None),
+            (kind, _) if kind.compares() => return Ok(None),
             (RuleKind::Edge, _) => {
                 let Some(judged) = self.edge(rule, holding, gauge, &mut sample)? else { return Ok(None) };
                 judged
@@ -244,7 +249,7 @@ impl Gate<'_> {
             // Kinds of result are never pooled, and none may go unchecked.
             let is_by_kind = gauge.info.material == Material::Runs
                 && !gauge.info.of_check
-                && rule.kind != RuleKind::NonInferior
+                && !rule.kind.compares()
                 && !matches!(gauge.info.metric, Metric::RightAbstentions | Metric::NeedlessAbstentions);
             let runs = system_in::<RunRow>(self.tables, &filter, &holding.dataset, self.system)?.filter(|_| is_by_kind);
             match runs.as_ref().map(kinds).filter(|kinds| kinds.len() > 1) {

@@ -10,6 +10,7 @@ mod gaps;
 mod judgement;
 mod measured;
 mod notes;
+mod owed;
 mod ranges;
 mod results;
 mod reviews;
@@ -94,7 +95,7 @@ impl<'a> Gate<'a> {
         let is_absent =
             |baseline: &&Version| datasets.iter().all(|dataset| !baseline.datasets.contains(dataset.as_str()));
         match (rule.kind, self.baseline.filter(is_absent), listed(&datasets)) {
-            (RuleKind::NonInferior, Some(Version { system: baseline, .. }), Some(datasets)) => unproven(
+            (kind, Some(Version { system: baseline, .. }), Some(datasets)) if kind.compares() => unproven(
                 format!("The version in use, {baseline}, has no rows in {datasets} to hold {} against.", self.system),
                 format!("Import the results of {baseline}, or name another version as the one in use."),
             )
@@ -113,7 +114,7 @@ impl<'a> Gate<'a> {
         match rule.kind {
             RuleKind::NoSeriousFailure => lines.push(self.filed_failures(rule)),
             RuleKind::Study => return Ok(vec![self.study(rule)?]),
-            RuleKind::NonInferior if self.baseline.is_none() => {
+            kind if kind.compares() && self.baseline.is_none() => {
                 self.notes.push("No other version has been shipped, so there is none to be held against.".to_owned());
                 return Ok(lines);
             }
@@ -146,7 +147,7 @@ impl<'a> Gate<'a> {
     }
 
     /// What the system lacks altogether: any record at all, or one in a dataset that the policy names.
-    fn absences(&mut self, policy: &Policy) -> Vec<RequirementResult> {
+    fn absences(&self, policy: &Policy) -> Vec<RequirementResult> {
         let (rule, system) = (Rule::of(RuleKind::Complete), self.system);
         let lacks = |dataset: &str| self.holdings.iter().all(|holding| holding.dataset != dataset);
         let absent = |dataset: &String| {
@@ -175,13 +176,6 @@ impl<'a> Gate<'a> {
                 None,
             ));
         }
-        let untried = self
-            .baseline
-            .iter()
-            .flat_map(|baseline| &baseline.datasets)
-            .filter(|dataset| lacks(dataset) && !policy.datasets.iter().any(|named| **named == ***dataset));
-        let untried = listed(&untried.map(ToString::to_string).collect::<Vec<_>>());
-        self.notes.extend(untried.map(|datasets| format!("The shipped version also has rows in {datasets}, where {system} has none. The policy does not ask for them.")));
         lines
     }
 }
@@ -239,6 +233,8 @@ impl Tables {
             policy.requirements = gate.defaults()?;
         }
         let mut lines = gate.absences(&policy);
+        let dropped = gate.dropped_suites(&policy)?;
+        lines.extend(dropped.iter().filter_map(|gap| gate.no_suite_left_out(gap)));
         for rule in [&Rule::of(RuleKind::Complete)]
             .into_iter()
             .chain(policy.requirements.iter().filter(|rule| rule.kind != RuleKind::Complete))
@@ -250,7 +246,7 @@ impl Tables {
         lines.iter_mut().for_each(|line| advise(line, is_default));
         let questions = if is_default && !gate.holdings.is_empty() { Some(gate.questions()?) } else { None };
         lines.sort_by_key(|line| (!line.blocks(), line.maturity, line.state));
-        gate.notes.extend(gate.disclosures(&policy, is_default));
+        gate.notes.extend(gate.disclosures(&policy, is_default, &dropped));
         gate.notes.dedup();
         for result in gate.failures.iter_mut().filter(|result| result.state == FailureState::Closed) {
             if result.failure.system == system
@@ -264,8 +260,10 @@ impl Tables {
         }
         gate.failures.retain(|result| result.state != FailureState::Closed);
         gate.failures.sort_by_key(|result| !result.failure.serious);
-        let (worst, (headline, detail)) =
-            (lines.iter().filter(|line| line.blocks()).map(|line| line.state).min(), summary(system, &lines));
+        let (worst, (headline, detail)) = (
+            lines.iter().filter(|line| line.blocks()).map(|line| line.state).min(),
+            summary(system, baseline.map(|baseline| &*baseline.system), &lines),
+        );
         Ok(Readiness {
             system: system.to_owned(),
             recommendation: if worst.is_some() { Choice::Hold } else { Choice::Ship },
@@ -274,7 +272,7 @@ impl Tables {
             would_change: would_change(&lines),
             requirements: lines,
             results,
-            gaps: gate.holdings.into_iter().flat_map(|holding| holding.gaps).collect(),
+            gaps: gate.holdings.into_iter().flat_map(|holding| holding.gaps).chain(dropped).collect(),
             questions,
             failures: gate.failures,
             notes: gate.notes,

@@ -1,14 +1,14 @@
 //! Whatever could turn a hold into a ship without the system having changed is said beside the recommendation.
 
 use backsight_record::words::{counted, listed, tally};
-use backsight_record::{Maturity, Policy, RunStatus};
+use backsight_record::{GapLine, Maturity, Policy, RunStatus};
 
 use super::Gate;
 use super::every_run::is_retracted_failure;
 use crate::tables::{Graded, RunRow};
 
 impl Gate<'_> {
-    pub(super) fn disclosures(&self, policy: &Policy, is_default: bool) -> Vec<String> {
+    pub(super) fn disclosures(&self, policy: &Policy, is_default: bool, dropped: &[GapLine]) -> Vec<String> {
         let is_its = |dataset: &str| self.holdings.iter().any(|holding| holding.dataset == dataset);
         let of_runs = |test: fn(&RunRow) -> bool, text: &str| {
             let runs = self.tables.runs.rows.iter().filter(|row| *row.key.system == *self.system && test(row)).count();
@@ -25,7 +25,7 @@ impl Gate<'_> {
                 "Not yet due, and so not counted: {}.",
             ),
         ];
-        let accepted = self.holdings.iter().flat_map(|holding| &holding.gaps).filter_map(|line| {
+        let accepted = self.holdings.iter().flat_map(|holding| &holding.gaps).chain(dropped).filter_map(|line| {
             let by = line.accepted.as_ref()?;
             Some(format!(
                 "Not counted against it, as {} accepted them: {}. {}",
@@ -36,10 +36,14 @@ impl Gate<'_> {
         });
         let mut declared: Vec<String> = Vec::new();
         for (stamp, own) in self.ledger.declarations.iter().filter(|(_, own)| *own.system == *self.system) {
-            let note = format!("In {}, {} declared afterwards that {}.", own.dataset, stamp.author, own.in_words());
-            if !declared.contains(&note) {
-                declared.push(note);
-            }
+            let note = format!(
+                "Declared afterwards for the dataset {}, by {}: {}.",
+                own.dataset,
+                stamp.author,
+                own.in_words()
+            );
+            declared.retain(|earlier| *earlier != note);
+            declared.push(note);
         }
         let withdrawn = self
             .ledger

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use backsight_record::words::{decimal, percent};
 use backsight_record::{Filter, Finite, Gauge, Measure, Metric, RequirementResult, Result, Rule};
 use backsight_stats::quantile;
+use chrono::NaiveDate;
 
 use super::judgement::{failed, line, met, unproven};
 use super::{Gate, Holding};
@@ -17,7 +18,7 @@ use crate::tables::ForecastRow;
 /// How far below its level a range's coverage may be.
 const ALLOWANCE: f64 = 0.1;
 const NAME: &str = "Ranges hold about as often as they say";
-/// A range may be this many times as wide as one that knows only how the outcomes are spread.
+/// A range may be this many times as wide as one that knows only the outcomes.
 const MOST_WIDTH: f64 = 2.0;
 /// A subject with fewer outcomes has no spread of its own.
 const LEAST_OUTCOMES: usize = 10;
@@ -27,26 +28,43 @@ fn usual_level(sample: &Sample<ForecastRow>) -> Option<f64> {
     levels(sample).into_iter().min_by(|a, b| (a - USUAL_LEVEL).abs().total_cmp(&(b - USUAL_LEVEL).abs()))
 }
 
-/// The ranges' total width, and that of the central ranges of their subjects' outcomes.
+/// How far each of one subject's outcomes is from the last that was known when its forecast was made.
+fn steps(outcomes: &[(&ForecastRow, f64)]) -> Vec<f64> {
+    let known: BTreeMap<NaiveDate, f64> =
+        outcomes.iter().filter_map(|&(row, outcome)| Some((row.facts.due?, outcome))).collect();
+    let step = |&(row, outcome): &(&ForecastRow, f64)| {
+        let made = row.facts.clock.made?.date_naive().min(row.facts.due?.pred_opt()?);
+        Some((outcome - known.range(..=made).next_back()?.1).abs())
+    };
+    outcomes.iter().filter_map(step).collect()
+}
+
+/// The ranges' total width, and that of plain ones: the central range of a subject's outcomes, or where that is
+/// narrower, as for prices, a range around its last outcome.
 fn widths(rows: &[&ForecastRow], level: Option<f64>) -> Option<(f64, f64)> {
     let mut ours = 0.0;
-    let mut by_subject: BTreeMap<u32, Vec<f64>> = BTreeMap::new();
-    for row in rows {
+    let mut by_subject: BTreeMap<u32, Vec<(&ForecastRow, f64)>> = BTreeMap::new();
+    for &row in rows {
         let bounds = row.against_target(|spread| match level {
             Some(level) => spread.central(level),
             None => Some((spread.low?.get(), spread.high?.get())),
         });
         if let Ok(((low, high), outcome)) = bounds {
             ours += high - low;
-            by_subject.entry(row.facts.subject).or_default().push(outcome);
+            by_subject.entry(row.facts.subject).or_default().push((row, outcome));
         }
     }
-    let tail = (1.0 - level.unwrap_or(USUAL_LEVEL)) / 2.0;
-    let spread = |outcomes: &[f64]| Some(quantile(outcomes, 1.0 - tail)? - quantile(outcomes, tail)?);
+    let level = level.unwrap_or(USUAL_LEVEL);
+    let spread = |rows: &[(&ForecastRow, f64)]| {
+        let outcomes: Vec<f64> = rows.iter().map(|&(_, outcome)| outcome).collect();
+        Some(quantile(&outcomes, (1.0 + level) / 2.0)? - quantile(&outcomes, (1.0 - level) / 2.0)?)
+    };
     let pooled = spread(&by_subject.values().flatten().copied().collect::<Vec<_>>())?;
-    let width = |outcomes: &Vec<f64>| {
-        let own = if outcomes.len() >= LEAST_OUTCOMES { spread(outcomes) } else { None };
-        own.unwrap_or(pooled) * outcomes.len() as f64
+    let width = |rows: &Vec<(&ForecastRow, f64)>| {
+        let own = spread(rows).filter(|_| rows.len() >= LEAST_OUTCOMES).unwrap_or(pooled);
+        let steps = steps(rows);
+        let around_last = quantile(&steps, level).filter(|_| steps.len() >= LEAST_OUTCOMES.max(rows.len() / 2));
+        around_last.map_or(own, |step| own.min(2.0 * step)) * rows.len() as f64
     };
     Some((ours, by_subject.values().map(width).sum()))
 }
@@ -71,7 +89,7 @@ impl Gate<'_> {
         let remedy = "Narrow the ranges, and evaluate the new version.";
         let judgement = if plain > 0.0 && draft.counted.len() >= LEAST_OUTCOMES {
             let times = decimal(ours / plain, 1);
-            failed(format!("Its ranges are {times} times as wide as the spread of the outcomes themselves."), remedy)
+            failed(format!("Its ranges are {times} times as wide as ranges drawn from the outcomes alone."), remedy)
         } else {
             unproven("The outcomes vary too little to show that its ranges say anything.", "Record more questions.")
         };

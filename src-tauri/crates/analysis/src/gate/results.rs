@@ -45,6 +45,12 @@ impl Gate<'_> {
         Ok(results)
     }
 
+    /// Whether another policy names a dataset, and so answers for it.
+    pub(super) fn is_under_another(&self, policy: &Policy, dataset: &str) -> bool {
+        let mut others = self.ledger.policies.values().filter_map(|entry| entry.current());
+        others.any(|other| other.plan.id != policy.id && other.plan.datasets.iter().any(|named| named == dataset))
+    }
+
     /// A line for each result that the policy governs and asks nothing of.
     pub(super) fn unasked(
         &self,
@@ -55,16 +61,21 @@ impl Gate<'_> {
         let asked: Vec<(&str, Material)> = lines.iter().filter_map(asks_of).collect();
         // One that is unproven for want of rows has no figure, and holds already.
         let is_of_results =
-            |kind| matches!(kind, RuleKind::Edge | RuleKind::Threshold | RuleKind::NonInferior | RuleKind::Study);
+            |kind: RuleKind| kind.compares() || matches!(kind, RuleKind::Edge | RuleKind::Threshold | RuleKind::Study);
         if lines.iter().any(|line| line.blocks() && line.figure.is_none() && is_of_results(line.kind)) {
             return Vec::new();
         }
         let named = policy.datasets.iter().chain(policy.requirements.iter().filter_map(|rule| rule.dataset.as_ref()));
         let named: Vec<&String> = named.collect();
         let is_unasked = |ShownResult { figure, .. }: &&ShownResult| {
-            let is_governed = named.is_empty() || named.contains(&&figure.dataset) || asked.is_empty();
-            let material = GaugeInfo::of(figure.metric).map(|info| info.material);
-            is_governed && !asked.iter().any(|&(dataset, own)| dataset == figure.dataset && Some(own) == material)
+            let is_governed =
+                named.contains(&&figure.dataset) || asked.is_empty() || !self.is_under_another(policy, &figure.dataset);
+            // A policy that asks of a suite's passes need not ask of its routing too.
+            let is_of_forecasts = GaugeInfo::of(figure.metric).is_some_and(|info| info.material == Material::Forecasts);
+            let covers = |&(dataset, own): &(&str, Material)| {
+                dataset == figure.dataset && (own == Material::Forecasts) == is_of_forecasts
+            };
+            is_governed && !asked.iter().any(covers)
         };
         let is_waived = |rule: &&Rule| {
             rule.kind == RuleKind::NonInferior && rule.maturity == Maturity::Gate && self.baseline.is_none()
@@ -89,6 +100,8 @@ impl Gate<'_> {
                 unproven(format!("{reason} {}.", figure.with_label()), remedy).offering(WayOut::WritePolicy);
             line(rule, &title, Some(&figure.dataset), judgement, Some((figure.clone(), filter)))
         };
-        results.iter().filter(is_unasked).map(hold).collect()
+        let mut lines: Vec<RequirementResult> = results.iter().filter(is_unasked).map(hold).collect();
+        lines.dedup_by(|a, b| a.dataset == b.dataset);
+        lines
     }
 }

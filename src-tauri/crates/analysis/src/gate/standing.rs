@@ -1,7 +1,5 @@
 //! The requirements on the evidence itself: its class, its timing, its size, and a study behind it.
 
-use std::collections::HashSet;
-
 use backsight_record::words::{counted, tally};
 use backsight_record::{
     Course, EvidenceClass, Gauge, Material, Protocol, RequirementResult, Result, Rule, RuleKind, Standing, Timing,
@@ -9,17 +7,18 @@ use backsight_record::{
 };
 
 use super::defaults::name;
+use super::every_run::to_score_some;
 use super::judgement::{failed, line, met, population, unproven};
 use super::{Gate, Holding};
 use crate::figures::{Dependence, Sample};
 use crate::gauges::{Gauged, by_material, descriptive, gauged_in, system_in};
-use crate::tables::ForecastRow;
+use crate::tables::{ForecastRow, Graded};
 
 /// How many distinct cases or units have results, and what they are called. Repeats of one show nothing new.
 fn size<R: Gauged>(sample: &Sample<R>, gauge: &Gauge) -> (u32, &'static str) {
     let rows: Vec<&R> = sample.arrived(&R::measure(sample, gauge)).collect();
-    if R::OF_TRIALS || rows.is_empty() {
-        return (tally(rows.iter().map(|row| row.facts().item).collect::<HashSet<u32>>().len()), R::ITEM);
+    if rows.is_empty() {
+        return (0, R::ITEM);
     }
     let Dependence { units, noun, .. } = Dependence::of(&rows);
     match units.crossing() {
@@ -35,12 +34,8 @@ impl Gate<'_> {
             return Ok(Vec::new());
         };
         // A weaker class must not escape what a replay is asked.
-        let is_replayed = |row: &&ForecastRow| {
-            row.facts.evidence <= EvidenceClass::Replay
-                && row.facts.timing != Timing::Witnessed
-                && row.exclusion().is_none()
-        };
-        let judgement = match tally(sample.rows().filter(is_replayed).filter(|row| !row.states_cutoff).count()) {
+        let is_replayed = |row: &&ForecastRow| row.facts.evidence <= EvidenceClass::Replay && row.exclusion().is_none();
+        let judgement = match tally(sample.rows().filter(is_replayed).filter(|row| row.lacks_cutoff()).count()) {
             0 => met("No scored forecast is a replay that its model could have recalled."),
             unstated => unproven(
                 format!(
@@ -88,9 +83,8 @@ impl Gate<'_> {
                     .offering(WayOut::DeclareEvidence),
                 }
             }
-            (_, Some(least), _) if figure.timing >= least && figure.n > 0 => {
-                met(format!("Its weakest forecast is {}.", figure.timing))
-            }
+            (_, Some(_), _) if figure.n == 0 => unproven("No forecast is scored.", to_score_some(&figure)),
+            (_, Some(least), _) if figure.timing >= least => met(format!("Its weakest forecast is {}.", figure.timing)),
             (_, Some(least), _) => {
                 let remedy = if least == Timing::Witnessed {
                     "Import forecasts before their questions close."
@@ -109,7 +103,7 @@ impl Gate<'_> {
                 }
             }
         };
-        let title = if holding.leads.len() > 1 {
+        let title = if holding.has_runs && holding.lead(Material::Forecasts).is_some() {
             format!("{} ({}s)", name(rule, None, None), R::NOUN)
         } else {
             name(rule, None, None)
@@ -118,11 +112,11 @@ impl Gate<'_> {
     }
 
     pub(super) fn standing(&self, rule: &Rule, holding: &Holding) -> Result<Vec<RequirementResult>> {
-        let leads = holding
-            .leads
-            .iter()
-            .filter(|gauge| rule.kind != RuleKind::Timing || gauge.info.material == Material::Forecasts);
+        let of_trials = holding.lead(Material::Runs).or(holding.lead(Material::Routes));
+        let leads = [holding.lead(Material::Forecasts), of_trials.filter(|_| rule.kind != RuleKind::Timing)];
         leads
+            .into_iter()
+            .flatten()
             .filter_map(|gauge| by_material!(gauge.info.material, self.of_lead(rule, holding, gauge)).transpose())
             .collect()
     }

@@ -1,10 +1,10 @@
 //! The recommendation in words, and what would change it.
 
 use backsight_record::words::{count, counted, tally};
-use backsight_record::{Fulfilment, Maturity, RequirementResult, RuleKind};
+use backsight_record::{Fulfilment, Maturity, RequirementResult};
 
 /// The recommendation in a sentence, and its reasons in another.
-pub(super) fn summary(system: &str, lines: &[RequirementResult]) -> (String, String) {
+pub(super) fn summary(system: &str, baseline: Option<&str>, lines: &[RequirementResult]) -> (String, String) {
     let blocking =
         |state: Fulfilment| lines.iter().filter(|line| line.blocks() && line.state == state).collect::<Vec<_>>();
     let (failed, unproven) = (blocking(Fulfilment::Failed), blocking(Fulfilment::Unproven));
@@ -15,7 +15,7 @@ pub(super) fn summary(system: &str, lines: &[RequirementResult]) -> (String, Str
         if unproven.is_empty() { String::new() } else { format!(", and {} unproven", count(tally(unproven.len()))) };
     match (failed.first(), unproven.first()) {
         (Some(first), _) => {
-            let regression = failed[1..].iter().find(|line| line.kind == RuleKind::NonInferior);
+            let regression = failed[1..].iter().find(|line| line.kind.compares());
             let reasons: Vec<&str> = regression.into_iter().chain([first]).map(|line| line.reason.as_str()).collect();
             (format!("Hold {system}: {} failed{more}.", share(&failed)), reasons.join(" "))
         }
@@ -24,12 +24,16 @@ pub(super) fn summary(system: &str, lines: &[RequirementResult]) -> (String, Str
             format!("Nothing has failed. {}", first.reason),
         ),
         (None, None) => {
-            let figures =
-                || lines.iter().filter(|line| line.maturity == Maturity::Gate).filter_map(|line| line.figure.as_ref());
-            let class = figures()
-                .map(|figure| figure.evidence_class)
-                .min()
-                .map(|class| format!("The weakest evidence behind this is {class}. "));
+            let blocking = lines.iter().filter(|line| line.maturity == Maturity::Gate);
+            // A comparison rests on the baseline's rows too, so it is named where it alone is the weakest.
+            let classes =
+                blocking.filter_map(|line| Some((line.figure.as_ref()?.evidence_class, line.kind.compares())));
+            let class = classes.min().map(|(class, compares)| match baseline.filter(|_| compares) {
+                Some(baseline) => {
+                    format!("The weakest evidence behind this is {class}, in the comparison with {baseline}. ")
+                }
+                None => format!("The weakest evidence behind this is {class}. "),
+            });
             let detail = format!(
                 "{}It covers what was tested, and does not show that anything is profitable or safe.",
                 class.unwrap_or_default()
@@ -46,7 +50,7 @@ pub(super) fn would_change(lines: &[RequirementResult]) -> Vec<String> {
     }
     if remedies.is_empty() {
         remedies.push(
-            "It would be held if a planned run went missing, or new rows left any requirement failed or unproven."
+            "It would be held if a result went missing, or new rows left any requirement failed or unproven."
                 .to_owned(),
         );
         let watched = lines.iter().filter(|line| line.state != Fulfilment::Met);

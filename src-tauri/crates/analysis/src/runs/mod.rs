@@ -8,7 +8,7 @@ pub(crate) mod rates;
 
 use backsight_record::plot::{Intervals, Plot, Point, Shape};
 use backsight_record::words::{count, counted, exclusions, listed, percent};
-use backsight_record::{CheckKind, Figure, FigureTable, Group, Metric, Panel, Result, RunStatus, Slice};
+use backsight_record::{CheckKind, Exclusion, Figure, FigureTable, Group, Metric, Panel, Result, RunStatus, Slice};
 
 use crate::figures::{Sample, figure_table, wording};
 use crate::report::{Dashboard, MOST_PLOTTED, Query, cut_note};
@@ -176,5 +176,9 @@ fn summary(figures: &[Figure], is_mixed: bool) -> (String, String) {
     if let Some(right) = figures.iter().find(|figure| figure.metric == Metric::RightAbstentions && figure.n > 0) {
         detail.push(format!("Where there was no answer to be had, it abstained in {}.", right.counts_of("run")));
     }
-    (format!("{} passed{in_cases}.", runs.counts_of(&format!("{kind}run"))), detail.join(" "))
+    let open = runs.excluded.get(&Exclusion::Unresolved).map(|&open| format!(" Unresolved: {} more.", count(open)));
+    (
+        format!("{} passed{in_cases}.{}", runs.counts_of(&format!("{kind}run")), open.unwrap_or_default()),
+        detail.join(" "),
+    )
 }

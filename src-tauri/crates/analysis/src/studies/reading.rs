@@ -2,8 +2,8 @@
 
 use backsight_record::words::{counted, tally};
 use backsight_record::{
-    Baseline, Course, EvidenceClass, Figure, Filter, Finding, Finite, Gauge, Instant, Metric, Result, Sieve, Standing,
-    Study, Timing,
+    Baseline, Course, EvidenceClass, Figure, Filter, Finding, Finite, Gap, Gauge, Instant, Metric, Result, Sieve,
+    Standing, Study, Timing,
 };
 
 use super::{Times, rival};
@@ -121,6 +121,10 @@ impl Tables {
         let Some(mut sample) = system else { return Ok(reading) };
         // It was named beforehand, so it is not the luckiest of several.
         sample.systems = 1;
+        if !R::OF_TRIALS {
+            // A promotion must not rest on abstentions that could have been chosen afterwards.
+            sample = sample.sift(Sieve::Gaps([&Gap::IN_EVERY_VIEW[..], &[Gap::Abstained]].concat()))?;
+        }
         if let Some(start) = starting(study, times.began) {
             sample = sample.sift(start)?;
         }

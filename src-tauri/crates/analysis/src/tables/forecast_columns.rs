@@ -166,9 +166,10 @@ impl ForecastColumns {
         self.0.named(RULE_PREFIX).filter_map(rule).collect()
     }
 
-    pub(super) fn into_table(mut self, ledger: &Ledger) -> Result<Table<ForecastRow>> {
+    pub(super) fn into_table(mut self, ledger: &Ledger, at: Instant) -> Result<Table<ForecastRow>> {
         let mut rows = self.rows()?;
-        let has_early = neighbours::weigh_open_questions(&mut rows, self.0.get("dataset"));
+        let has_early = neighbours::weigh_open_questions(&mut rows, self.0.get("dataset"), at);
+        super::gaps::mark_accepted(&mut rows, ledger);
         neighbours::relate_by_subject(&mut rows, self.0.get("dataset"));
         if has_early {
             self.0

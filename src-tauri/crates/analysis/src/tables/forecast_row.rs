@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use backsight_record::{
-    Answer, Audience, Direction, Exclusion, Finite, Gap, Measure, Name, Probability, Resolution, Scale, Spread,
+    Answer, Audience, Direction, Exclusion, Finite, Gap, Measure, Name, Probability, Resolution, Scale, Spread, Timing,
 };
 use serde::{Deserialize, Serialize};
 
@@ -55,6 +55,8 @@ pub(crate) struct Stance {
     pub is_before_cutoff: bool,
     /// It gave no answer, and the store held that before the deadline. So it abstained.
     pub is_witnessed_blank: bool,
+    /// A person has accepted its gap.
+    pub is_accepted: bool,
     pub(super) known: Option<Known>,
 }
 
@@ -106,6 +108,13 @@ impl ForecastRow {
         let event = Measure::Event(self.scale.unwrap_or(Scale::Probability));
         let [call, coverage, event] = [Measure::Call, Measure::Coverage, event].map(|measure| self.grade(&measure));
         Arc::make_mut(&mut self.stance).known = Some(Known { happened: self.happened(), call, coverage, event });
+    }
+
+    /// Its gap, if that keeps it out of any score.
+    pub fn any_gap(&self) -> Option<Gap> {
+        self.stance.gap?;
+        let event = Measure::Event(self.scale.unwrap_or(Scale::Probability));
+        [Measure::Call, event, Measure::Quantiles, Measure::Inside(None)].iter().find_map(|measure| self.gap(measure))
     }
 
     /// The number that it gave on a scale.
@@ -325,6 +334,18 @@ impl Graded for ForecastRow {
             Grade::Out(_) => self.dodged.is_some(),
             Grade::Hit | Grade::Miss => false,
         }
+    }
+
+    fn is_accepted(&self) -> bool {
+        self.stance.is_accepted
+    }
+
+    fn lacks_cutoff(&self) -> bool {
+        !self.states_cutoff && self.facts.timing != Timing::Witnessed
+    }
+
+    fn pairs_with(&self, other: &Self, measure: &Measure) -> bool {
+        *measure != Measure::Quantiles || self.range.is_none() || crate::ranges::score(other, Some(self)).is_some()
     }
 
     #[inline]

@@ -1,7 +1,8 @@
-//! Whether one forecast, taken alone, is set aside in a way that could hide a wrong answer (rule 6).
+//! Whether a forecast is set aside in a way that could hide a wrong answer (rule 6), and whether that is accepted.
 
 use backsight_record::{Answer, Direction, Entry, Forecast, Gap, Ledger, Outcome, Resolution, Timing, referred};
 
+use super::ForecastRow;
 use super::ending::Ending;
 
 /// Whether the table that gave the forecast also set its question aside. Before format 4 only the batch shows that.
@@ -41,4 +42,17 @@ pub(super) fn of(
         _ => return None,
     };
     is_beside(ledger, entry, outcome).then_some(gap)
+}
+
+/// An acceptance covers a system's gaps of one kind while there are no more of them than it names.
+pub(super) fn mark_accepted(rows: &mut [ForecastRow], ledger: &Ledger) {
+    for (_, accepted) in &ledger.acceptances {
+        let is_named = |row: &&mut ForecastRow| {
+            row.any_gap() == Some(accepted.gap) && *row.system == *accepted.system && *row.dataset == *accepted.dataset
+        };
+        let named: Vec<&mut ForecastRow> = rows.iter_mut().filter(is_named).collect();
+        if named.len() <= accepted.rows as usize {
+            named.into_iter().for_each(|row| row.restate(|stance| stance.is_accepted = true));
+        }
+    }
 }

@@ -35,7 +35,7 @@ pub use self::dimensions::Dimensions;
 pub(crate) use self::facts::{Circumstances, Clock, Facts, Flag};
 pub use self::forecast_columns::ForecastColumns;
 pub(crate) use self::forecast_row::ForecastRow;
-pub(crate) use self::order::{Version, Versions};
+pub(crate) use self::order::{Version, Versions, stem};
 pub(crate) use self::reported::ReportedRow;
 pub(crate) use self::routes::RouteRow;
 pub(crate) use self::run_row::RunRow;
@@ -109,6 +109,26 @@ pub(crate) trait Graded: Send + Sync {
         None
     }
 
+    /// Whether a person has vouched so.
+    fn is_accepted(&self) -> bool {
+        false
+    }
+
+    /// Whether nothing says what its model could have recalled.
+    fn lacks_cutoff(&self) -> bool {
+        false
+    }
+
+    /// Whether its result can be held against another system's on the same question.
+    fn pairs_with(&self, _other: &Self, _measure: &Measure) -> bool {
+        true
+    }
+
+    /// Whether it avoids a failure of another system's on the same case only for want of a verdict.
+    fn escapes(&self, _failed: &Self) -> bool {
+        false
+    }
+
     fn is_within(&self, narrowing: &Narrowing) -> bool {
         match narrowing {
             Narrowing::Between { scale, low, high } => {
@@ -151,7 +171,7 @@ pub struct Tables {
     pub(crate) reported: Table<ReportedRow>,
     pub(crate) zone: Zone,
     pub(crate) at: Instant,
-    /// When a question that settled early or an unresolved run falls due, and the figures change with no new record.
+    /// When something next falls due, and the figures change with no new record.
     pub expires: Option<Instant>,
     pub(crate) last_listing: LastListing,
 }
@@ -164,10 +184,10 @@ impl Tables {
     /// Where the forecasts have been worked out already, the ledger need hold no record about a question.
     pub fn with_forecasts(ledger: &Ledger, columns: ForecastColumns, at: Instant) -> Result<Self> {
         let joined = runs::join(ledger, at);
-        let expires =
-            columns.expires().into_iter().chain(joined.iter().filter_map(|joined| joined.row.falls_due)).min();
+        let expires = joined.iter().filter_map(|joined| joined.row.falls_due).chain(columns.expires()).min();
         let (routes, runs) = (routes::build(ledger, &joined), runs::build(ledger, joined));
-        let (forecasts, reported) = (columns.into_table(ledger)?, reported::build(ledger));
+        let (forecasts, reported) = (columns.into_table(ledger, at)?, reported::build(ledger));
+        let expires = expires.into_iter().chain(neighbours::next_overdue(&forecasts.rows, at)).min();
         let versions = Arc::new(Versions::of(ledger, &runs.rows, &forecasts.rows));
         Ok(Self {
             forecasts: Table { versions: versions.clone(), ..forecasts },

@@ -2,11 +2,14 @@
 //! only some questions, so this is worked out once they are together.
 
 use backsight_record::{Gap, Instant, Resolution};
-use chrono::NaiveDate;
+use chrono::{Days, NaiveDate, NaiveTime};
 use foldhash::HashMap;
 
 use super::ForecastRow;
 use crate::frame::Column;
+
+/// Outcomes take time to come in. One that is still lacking this long after its day began is overdue.
+const PATIENCE: Days = Days::new(8);
 
 /// What one subject's questions have in common.
 struct Subject {
@@ -58,10 +61,21 @@ fn is_open_ended(row: &ForecastRow) -> bool {
     !row.has_due_time && row.facts.horizon.is_none() && !row.facts.is_move && !row.facts.is_amount
 }
 
+fn overdue_from(row: &ForecastRow) -> Option<Instant> {
+    let due = row.facts.due.filter(|_| row.has_due_time && row.resolution.is_none())?;
+    Some(due.checked_add_days(PATIENCE)?.and_time(NaiveTime::MIN).and_utc())
+}
+
+/// When an open forecast next becomes overdue by waiting alone.
+pub(super) fn next_overdue(rows: &[ForecastRow], at: Instant) -> Option<Instant> {
+    rows.iter().filter_map(overdue_from).filter(|&time| time > at).min()
+}
+
 impl Frontier {
-    fn gap_of_open(&self, row: &ForecastRow) -> Option<Gap> {
+    fn gap_of_open(&self, row: &ForecastRow, at: Instant) -> Option<Gap> {
         if row.has_due_time {
-            return (row.facts.day < self.last_day).then_some(Gap::Overdue);
+            let is_overdue = row.facts.day < self.last_day || overdue_from(row).is_some_and(|time| time <= at);
+            return is_overdue.then_some(Gap::Overdue);
         }
         let last_made = *self.last_made.get(&row.facts.horizon)?;
         let made = row.facts.clock.made;
@@ -85,7 +99,7 @@ impl Frontier {
 
 /// Marks the open forecasts that should have settled, and the settled ones that came too soon to be scored. Says whether
 /// there were any of the second kind.
-pub(super) fn weigh_open_questions(rows: &mut [ForecastRow], datasets: &Column) -> bool {
+pub(super) fn weigh_open_questions(rows: &mut [ForecastRow], datasets: &Column, at: Instant) -> bool {
     if rows.iter().all(|row| row.resolution.is_some()) {
         return false;
     }
@@ -119,7 +133,7 @@ pub(super) fn weigh_open_questions(rows: &mut [ForecastRow], datasets: &Column) 
     for row in rows.iter_mut().filter(|row| !row.facts.retracted && row.dodged.is_none()) {
         let frontier = &frontiers[place(row)];
         if row.resolution.is_none() {
-            if let Some(gap) = frontier.gap_of_open(row) {
+            if let Some(gap) = frontier.gap_of_open(row, at) {
                 row.restate(|stance| stance.gap = Some(gap));
             }
         } else if frontier.is_early(row) {

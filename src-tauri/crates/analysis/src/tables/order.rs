@@ -1,5 +1,6 @@
 //! The one order of versions. It owes nothing to when each was imported.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use backsight_record::{EvidenceClass, Instant, Ledger, Name, PlacedBy};
@@ -40,6 +41,41 @@ fn earlier<T: Ord>(known: Option<T>, other: Option<T>) -> Option<T> {
     known.into_iter().chain(other).min()
 }
 
+/// A name as a release, and what marks it as coming before that: "2.0.0" and "-rc1".
+fn release_of(name: &str) -> (&str, &str) {
+    let marks = ["-alpha", "-beta", "-dev", "-pre", "-rc"];
+    let follows_a_number = |&place: &usize| name[..place].ends_with(|letter: char| letter.is_ascii_digit());
+    let place = marks.iter().filter_map(|mark| name.rfind(mark)).filter(follows_a_number).min();
+    name.split_at(place.unwrap_or(name.len()))
+}
+
+fn by_name(a: &Version, b: &Version) -> Ordering {
+    let ((a, a_mark), (b, b_mark)) = (release_of(&a.system), release_of(&b.system));
+    natural_order(a, b).then(a_mark.is_empty().cmp(&b_mark.is_empty())).then_with(|| natural_order(a_mark, b_mark))
+}
+
+/// What names share when only their numbers differ.
+pub(crate) fn stem(name: &str) -> String {
+    release_of(name).0.replace(|letter: char| letter.is_numeric() || letter == '.', "").to_lowercase()
+}
+
+/// v1 comes before v2 even where it was first run later, as a baseline often is.
+fn follow_numbers(list: &mut [Version]) {
+    let mut families: HashMap<String, Vec<usize>> = HashMap::new();
+    for (place, version) in list.iter().enumerate() {
+        families.entry(stem(&version.system)).or_default().push(place);
+    }
+    for places in families.into_values() {
+        let mut moved: Vec<Version> = places.iter().map(|&place| list[place].clone()).collect();
+        moved.sort_by(by_name);
+        for (place, version) in places.into_iter().zip(moved) {
+            if list[place].system != version.system {
+                list[place] = Version { placed_by: PlacedBy::Name, ..version };
+            }
+        }
+    }
+}
+
 /// Sorts the versions that have a key among the places that they hold. The others stay where they are.
 fn rearrange<K: Ord>(list: &mut [Version], by: PlacedBy, key: impl Fn(&Version) -> Option<K>) {
     let places: Vec<usize> = (0..list.len()).filter(|&place| key(&list[place]).is_some()).collect();
@@ -51,7 +87,7 @@ fn rearrange<K: Ord>(list: &mut [Version], by: PlacedBy, key: impl Fn(&Version) 
 }
 
 impl Versions {
-    /// By name; then those with dates by date; then as people have said.
+    /// By name; then those with dates by date, unless their names number them; then as people have said.
     pub fn of(ledger: &Ledger, runs: &[RunRow], forecasts: &[ForecastRow]) -> Self {
         let mut seen: BTreeMap<&Name, Seen> = BTreeMap::new();
         for row in runs.iter().filter(|row| !row.facts.retracted) {
@@ -88,8 +124,9 @@ impl Versions {
             placed_by: PlacedBy::Name,
         };
         let mut list: Vec<Version> = seen.into_iter().map(version).collect();
-        list.sort_by(|a, b| natural_order(&a.system, &b.system));
+        list.sort_by(by_name);
         rearrange(&mut list, PlacedBy::Date, |version| version.since);
+        follow_numbers(&mut list);
         for order in &ledger.version_orders {
             let places: HashMap<&str, usize> = order.systems.iter().map(String::as_str).zip(0..).collect();
             rearrange(&mut list, PlacedBy::Person, |version| places.get(&*version.system).copied());

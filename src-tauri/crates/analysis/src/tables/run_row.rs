@@ -183,6 +183,18 @@ impl Graded for RunRow {
         }
     }
 
+    fn escapes(&self, failed: &Self) -> bool {
+        let lacks = |theirs: &Judged| {
+            theirs.aside().is_none()
+                && theirs.result == Some(CheckResult::Fail)
+                && self.check(&theirs.check).is_none_or(|own| own.result == Some(CheckResult::NotApplicable))
+        };
+        // A contract says which checks are owed.
+        self.contract.is_none()
+            && matches!(self.status, RunStatus::Pass | RunStatus::NotApplicable)
+            && failed.checks.iter().any(lacks)
+    }
+
     fn is_serious(&self) -> bool {
         self.checks.iter().any(|judged| judged.serious)
     }

@@ -170,6 +170,7 @@ impl<'a> Joined<'a> {
             settled_early: false,
             states_cutoff: cutoff.is_some(),
             is_before_cutoff,
+            is_accepted: false,
             is_witnessed_blank: timing == Timing::Witnessed && answer.call().is_none() && !forecast.spread.is_given(),
             known: None,
         };

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use backsight_analysis::{ExportStatus, Query};
-use backsight_formats::{Sheet, Typed, sheet_bytes, write_private, write_whole};
+use backsight_formats::{Sheet, Typed, sheet_bytes, write_whole};
 use backsight_record::words::{capitalised, counted, exclusions, tally};
 use backsight_record::{Error, Exclusion, Filter, Moment, Progress, Result, named_enum};
 use backsight_store::checkpoint;
@@ -221,7 +221,7 @@ impl Backsight {
 
     fn export_record(&self, snapshot: &Snapshot, path: &Path, progress: &Progress) -> Result<ExportReport> {
         let mut records = None;
-        let written = write_private(path, |out| {
+        let written = write_whole(path, |out| {
             let exported = records.insert(
                 self.with_store(IfAbsent::Fail, async |store| store.export(&snapshot.heads, out, progress).await),
             );

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use backsight_formats::{Reading, Statement};
 
 use backsight_record::{
-    Audience, Batch, Contract, Controlled, Expectation, Forecast, ForecastKey, Ledger, Name, Outcome, Period, Planned,
-    Price, Problems, Progress, Question, QuestionKey, Record, Reported, Result, Run, RunKey, Verdict, referred, words,
+    Audience, Batch, Contract, Controlled, Error, Expectation, Forecast, ForecastKey, Ledger, Name, Outcome, Period,
+    Planned, Price, Problems, Progress, Question, QuestionKey, Record, Reported, Result, Run, RunKey, Verdict,
+    referred, words,
 };
 
 use super::contracts::{idle, lay_profiles, ungoverned};
@@ -108,9 +109,43 @@ impl<'a> Stages<'a> {
         Ok(())
     }
 
+    /// Fails if a row that names no audience would tell a client what its question is about, unless it knows.
+    fn check_subjects(&self, ledger: &Ledger, statement: &Statement, audiences: &BTreeSet<Audience>) -> Result<()> {
+        let texts = |own: &Question| {
+            [("subject", own.subject.clone()), ("benchmark", own.benchmark.clone()), ("exchange", own.exchange.clone())]
+        };
+        for record in &statement.records {
+            let Record::Question(given) = record else { continue };
+            for audience in audiences.iter().filter(|&audience| *audience != Audience::House) {
+                let key = QuestionKey { audience: audience.clone(), ..given.key.clone() };
+                let stored = referred(&ledger.questions, &key).and_then(|entry| entry.current());
+                let known: Vec<_> =
+                    self.questions.said(&key).into_iter().chain(stored.as_deref()).flat_map(texts).collect();
+                if let Some((role, _)) = texts(given).into_iter().find(|text| text.1.is_some() && !known.contains(text))
+                {
+                    let message = format!(
+                        "The outcome of \"{}\" would tell {audience} of a {role} that it was not told of.",
+                        key.question
+                    );
+                    let hint = format!(
+                        "Name the client on each row, or give that column no role (--map {role}=), or tell clients (--tell-clients)."
+                    );
+                    return Err(Error::usage(message).hint(hint));
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// A record refers only to its own audience, so an outcome that names none is written for each that forecast its
     /// question. One that matches no forecast stays with the house, to wait for it.
-    fn say_to_forecasters(&mut self, ledger: &Ledger, statements: Vec<Statement>, tally: &mut Tally) -> Result<()> {
+    fn say_to_forecasters(
+        &mut self,
+        ledger: &Ledger,
+        statements: Vec<Statement>,
+        note: &Batch,
+        tally: &mut Tally,
+    ) -> Result<()> {
         if statements.is_empty() {
             return Ok(());
         }
@@ -124,6 +159,9 @@ impl<'a> Stages<'a> {
             let found = asked.as_ref().and_then(|key| audiences.get(&(key.dataset.clone(), key.question.clone())));
             if let (Some(key), Some(found)) = (&asked, found) {
                 self.check_claims(ledger, &statement, key, found)?;
+                if !note.tell_clients {
+                    self.check_subjects(ledger, &statement, found)?;
+                }
             }
             let settles = statement.records.iter().any(|record| matches!(record, Record::Outcome(_)));
             tally.unmatched += u32::from(settles && found.is_none());
@@ -177,7 +215,7 @@ pub(super) fn reconcile(
             }
         }
     }
-    stages.say_to_forecasters(ledger, for_any_audience, tally)?;
+    stages.say_to_forecasters(ledger, for_any_audience, note, tally)?;
     tally.contradictions.merge(stages.contradictions);
 
     let mut conflicts = Problems::default();

@@ -102,6 +102,10 @@ impl<'a> Clues<'a> {
         self.mostly(|cell| check_result(cell).is_ok())
     }
 
+    pub fn names_judges(&self) -> bool {
+        !self.values.is_empty() && self.values.iter().all(|cell| crate::rows::judge(cell).is_ok())
+    }
+
     pub fn is_settled_or_pending(&self) -> bool {
         !self.values.is_empty()
             && self.values.iter().all(|cell| {

@@ -11,6 +11,9 @@ pub(super) fn is_verdict(column: &Clues) -> bool {
 impl Proposer<'_> {
     pub(super) fn runs(&mut self) {
         self.first(Role::Verdict, "Its values are passes and failures.", is_verdict);
+        self.first(Role::By, "Its values say whether code, a model or a person judged.", |column| {
+            column.names_judges()
+        });
         self.first(Role::Case, "Its heading names a test.", |column| {
             column.says(&["case", "test", "task", "scenario", "testcase"]) && !column.is_verdict()
         });

@@ -61,21 +61,31 @@ fn columns_of(table: &Table, layout: &Layout, roles: &GivenRoles, role: Role) ->
     (0..table.columns.len()).filter(is_shadowed).collect()
 }
 
-/// The line and the text of the first cell that says otherwise than a flag.
+/// The columns with no role that hold a client's name, whatever their headings.
+fn columns_naming(table: &Table, layout: &Layout, client: &str) -> Vec<usize> {
+    let names_it = |&column: &usize| {
+        layout.roles_of(column).next().is_none() && table.values(column).any(|cell| cell.eq_ignore_ascii_case(client))
+    };
+    (0..table.columns.len()).filter(names_it).collect()
+}
+
+/// The line and the text of the first cell that says otherwise than a flag. In a column that names clients, a blank
+/// says that its row is the house's.
 fn first_contradiction<'a>(table: &'a Table, column: usize, role: Role, flag: &Declared) -> Option<(u32, &'a str)> {
-    let mut seen = HashSet::new();
+    let (mut seen, mut blank, mut agrees) = (HashSet::new(), None, false);
     for row in table.rows.iter().filter(|row| row.fault.is_none()) {
         let cell = row.cell(column);
         if !seen.insert(cell) {
             continue;
         }
         match declared(role, cell) {
+            None if role != Role::Evidence && names_nobody(cell) => blank = blank.or(Some((row.line, cell))),
             None | Some(Declared::Evidence(EvidenceClass::Unstated)) => {}
-            Some(stated) if stated == *flag => {}
+            Some(stated) if stated == *flag => agrees = true,
             Some(_) => return Some((row.line, cell)),
         }
     }
-    None
+    blank.filter(|_| agrees && *flag != Declared::Audience(Audience::House))
 }
 
 /// Fails for the whole table, since skipping the rows that disagree would hide that the flag is wrong.
@@ -90,16 +100,22 @@ pub(super) fn check_flags(table: &Table, layout: &Layout, roles: &GivenRoles) ->
     for (set, read) in pairs {
         let Some(Origin::Fixed(value)) = layout.origins.get(set) else { continue };
         let Some(flag) = declared(set, value) else { continue };
-        for column in columns_of(table, layout, roles, read) {
+        let mut columns = columns_of(table, layout, roles, read);
+        if read == Role::Client
+            && !roles.mapped.contains(&read)
+            && matches!(flag, Declared::Audience(Audience::Client(_)))
+        {
+            columns.extend(columns_naming(table, layout, value.strip_prefix("client:").unwrap_or(value)));
+        }
+        for column in columns {
             if let Some((line, cell)) = first_contradiction(table, column, read, &flag) {
+                let found = if cell.is_empty() { "a blank".to_owned() } else { format!("\"{}\"", clipped(cell, 80)) };
                 let message = format!(
-                    "The {set} is set to \"{value}\", but line {line} of {} has \"{}\" in the column {}, so nothing was stored.",
-                    table.file,
-                    clipped(cell, 80),
-                    table.columns[column].name
+                    "The {set} is set to \"{value}\", but line {line} of {} has {found} in the column {}, so nothing was stored.",
+                    table.file, table.columns[column].name
                 );
                 let hint = format!(
-                    "Leave the {set} to the column. If the column means something else, take its role away (--map {read}=)."
+                    "Leave the {set} to the column (--map {read}=COLUMN). If it means something else, take its role away (--map {read}=)."
                 );
                 return Err(Error::usage(message).hint(hint));
             }

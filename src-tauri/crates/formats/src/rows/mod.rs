@@ -15,6 +15,7 @@ use backsight_record::{Ledger, Name, Problems, Progress, QuestionKey, Record, Re
 
 pub use self::preview::{Preview, PreviewCell, PreviewColumn, PreviewRow};
 pub use self::reader::{Findings, RowReader};
+pub(crate) use self::run::judge;
 use crate::{Mapping, Table};
 
 #[derive(Debug, Clone, PartialEq)]

@@ -14,7 +14,7 @@ use crate::Role;
 use crate::cells::{Unit, check_result, is_absent, yes_or_no};
 use crate::table::{Attached, plain_name};
 
-fn judge(cell: &str) -> Result<Judge, Expected> {
+pub(crate) fn judge(cell: &str) -> Result<Judge, Expected> {
     match plain_name(cell).as_str() {
         "human" => Ok(Judge::Person),
         "llm" | "llm_judge" => Ok(Judge::Model),

@@ -10,7 +10,7 @@ use crate::words::counted;
 
 named_enum! {
     Gap {
-        /// Still open, though later questions of its dataset have settled.
+        /// Still open a week after it fell due, or though later questions of its dataset have settled.
         Overdue = "overdue",
         /// Made void in the same table that gave the forecast.
         Voided = "voided",
@@ -24,14 +24,14 @@ named_enum! {
         Abstained = "abstained",
         /// A run whose verdict is unresolved, and that is due.
         Unresolved = "unresolved",
-        /// A case or question that the version before was given, and this one has no row for.
+        /// A case, check or question that an earlier version was given, and this one has no result for.
         LeftOut = "left_out",
     }
 }
 
 impl Gap {
     /// These count against a `better` in every view. The gate counts the others too.
-    pub const IN_EVERY_VIEW: [Self; 3] = [Self::Overdue, Self::Voided, Self::Split];
+    pub const IN_EVERY_VIEW: [Self; 4] = [Self::Overdue, Self::Voided, Self::Split, Self::Tied];
 
     /// "12 overdue forecasts"
     pub fn counted(self, rows: u32) -> String {
@@ -43,12 +43,12 @@ impl Gap {
             Self::Undated => format!("{} with no due time", counted(rows, "open forecast")),
             Self::Abstained => format!("{} not recorded before the deadline", counted(rows, "abstention")),
             Self::Unresolved => counted(rows, "unresolved run"),
-            Self::LeftOut => format!("{} of the version before that it lacks", counted(rows, "row")),
+            Self::LeftOut => format!("{} that only an earlier version has", counted(rows, "result")),
         }
     }
 }
 
-/// The gate does not count up to this many rows of one kind of gap against a system.
+/// Up to this many rows with one kind of gap do not count against a system.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Acceptance {
     pub dataset: String,

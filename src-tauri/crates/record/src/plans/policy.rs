@@ -26,6 +26,8 @@ named_enum! {
         Threshold = "threshold",
         /// A metric is no worse than the shipped version's, within a margin.
         NonInferior = "non_inferior",
+        /// A metric is not shown to be worse than the shipped version's by more than a margin.
+        NoRegression = "no_regression",
         /// Every client's runs meet the house's criteria and that client's profile.
         Profiles = "profiles",
         NoSeriousFailure = "no_serious_failure",
@@ -42,6 +44,11 @@ named_enum! {
 }
 
 impl RuleKind {
+    /// Whether it holds a system against the shipped version.
+    pub fn compares(self) -> bool {
+        matches!(self, Self::NonInferior | Self::NoRegression)
+    }
+
     /// The fields that it needs, and those that it can also take.
     pub fn fields(self) -> (&'static [&'static str], &'static [&'static str]) {
         match self {
@@ -50,7 +57,7 @@ impl RuleKind {
             Self::Floor | Self::Gates => (&[], &["dataset", "where"]),
             Self::Edge => (&[], &["metric", "dataset", "where"]),
             Self::Threshold => (&["metric"], &["check", "at_least", "at_most", "dataset", "where"]),
-            Self::NonInferior => (&["margin"], &["metric", "check", "dataset", "where"]),
+            Self::NonInferior | Self::NoRegression => (&["margin"], &["metric", "check", "dataset", "where"]),
             Self::Evidence => (&["evidence"], &["dataset"]),
             Self::Timing => (&["timing"], &["dataset"]),
             Self::Size => (&["size"], &["dataset", "where"]),
@@ -139,14 +146,14 @@ impl Rule {
         insist(self.check.is_none() || self.metric.is_some(), "check", "needs a metric")?;
         let fits: fn(&super::GaugeInfo) -> bool = match self.kind {
             RuleKind::Edge => |info| info.naive,
-            RuleKind::NonInferior => |info| info.paired,
+            RuleKind::NonInferior | RuleKind::NoRegression => |info| info.paired,
             RuleKind::Study => |info| info.primary,
             RuleKind::Latency => |info| matches!(info.metric, Metric::MedianLatencyMs | Metric::P95LatencyMs),
             _ => |_| true,
         };
         let info =
             self.metric.map(|metric| Gauge::checked(["metric", "check"], metric, &self.check, fits)).transpose()?;
-        let is_share = info.map_or(self.kind == RuleKind::NonInferior, |info| info.bounded);
+        let is_share = info.map_or(self.kind.compares(), |info| info.bounded);
         for (field, value) in [("at_least", self.at_least), ("at_most", self.at_most), ("margin", self.margin)] {
             check_share(field, value.filter(|_| is_share))?;
         }

@@ -43,7 +43,12 @@ impl Authored for Ruling {
         check_text("reason", &self.reason)?;
         let asks =
             [self.runs, self.days, self.models].iter().any(|least| *least > Some(0)) || self.false_positives.is_some();
-        insist(asks, "runs", "or days, models or false_positives is needed: the criterion must be one that can fail")
+        let may_demote = self.to > Some(Maturity::Gate);
+        insist(
+            asks || may_demote,
+            "runs",
+            "or days, models or false_positives is needed: the criterion must be one that can fail",
+        )
     }
 }
 
@@ -71,7 +76,7 @@ impl Ruled {
         let from = self.from;
         let step = match self.ruling.to.filter(|&to| to != from) {
             Some(to) if to < from => format!("Promoted from {from} to {to}"),
-            Some(to) => format!("Demoted from {from} to {to}"),
+            Some(to) => return format!("Demoted from {from} to {to}."),
             None => format!("Kept as {from}"),
         };
         let is_met = self.criterion.iter().all(|part| part.state == Fulfilment::Met);
