@@ -100,7 +100,7 @@ fn a_conviction_level_means_the_same_in_every_forecast() {
     desk.text("levels high=90% low=0.6");
     desk.import(file, "");
     close(&desk.show("calibration").overall("brier")["value"], (0.01 + 0.36) / 2.0);
-    mentions(&desk.refusal("levels high=0.8"), &["means 0.9, not 0.8"]);
+    mentions(&desk.refusal("levels high=0.8"), &["means 90.0%, not 80.0%"]);
     desk.text("levels high=0.8 low=0.6 --correct recalibrated");
     let calibration = desk.show("calibration --by conviction");
     close(&calibration.slice("brier", "conviction", "high")["value"], 0.04);

@@ -41,10 +41,12 @@ fn so_is_one_that_contradicts_the_column_that_named_the_client_last_time() {
 }
 
 #[test]
-fn a_flag_may_agree_with_a_column_or_fill_its_blanks() {
+fn a_flag_may_agree_with_a_column_or_fill_a_blank_one() {
     let desk = Desk::new();
-    let file = "question,probability,client,evidence\na,0.5,ACME,live\nb,0.5,,unstated\nc,0.5,N/A,A filing\n";
-    assert_eq!(desk.import(file, "--set client=Acme --set evidence=live")["added"], 3);
+    for rows in ["a,0.5,ACME,live\ne,0.5,Acme,\n", "b,0.5,,unstated\nc,0.5,N/A,A filing\n"] {
+        let file = format!("question,probability,client,evidence\n{rows}");
+        assert_eq!(desk.import(file, "--set client=Acme --set evidence=live")["added"], 2);
+    }
     assert_eq!(
         desk.import("question,probability,client\nd,0.5,python\n", "--map client= --set client=Acme")["added"],
         1
