@@ -36,6 +36,7 @@ fn a_failure_is_not_mended_by_dropping_its_verdict() {
         let compared = Figures::new(desk.json("compare v1 v2")).of("v2");
         let passed = compared.overall("run_pass_rate");
         assert_eq!((counts(passed), finding(passed)), ((50, 100), "not_established"));
+        mentions(&desk.text("compare v1 v2"), &["0 improved and 50 had no result on one side"]);
         desk.text("accept-gaps v2 --reason Retired");
         gated(&desk, "v2", SHIP);
     }

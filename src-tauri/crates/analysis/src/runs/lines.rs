@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use backsight_record::words::{ratio, tally};
-use backsight_record::{CaseLine, Measure, RunStatus, Shift, Strip, TrialMark};
+use backsight_record::{CaseLine, Measure, Result, RunStatus, Shift, Sieve, Strip, TrialMark};
 use backsight_stats::{ALPHA, fall_p_value};
 
 use super::Trials;
@@ -77,7 +77,8 @@ fn is_clear(higher: Tally, lower: Tally) -> bool {
 }
 
 /// Every case that either ran, regressions first.
-pub(crate) fn side_by_side(baseline: &Trials, candidate: &Trials) -> Vec<CaseLine> {
+pub(crate) fn side_by_side(baseline: &Trials, candidate: &Trials) -> Result<Vec<CaseLine>> {
+    let matched = candidate.sift(Sieve::Matched(baseline.id.system.clone()))?;
     let (before, after) = (baseline.by_case(), candidate.by_case());
     let cases = after.keys().chain(before.keys().filter(|case| !after.contains_key(case)));
     let ranked = |case: &u32| {
@@ -90,6 +91,7 @@ pub(crate) fn side_by_side(baseline: &Trials, candidate: &Trials) -> Vec<CaseLin
         let shift = match change {
             _ if change < 0.0 && (is_clear(old, new) || is_serious(&new_strip)) => Shift::Regressed,
             _ if old.known == 0 || new.known == 0 || new.known < new.runs || old.known < old.runs => Shift::Incomplete,
+            _ if new_rows.iter().any(|row| matched.sifting.escaped.contains(&row.facts.id)) => Shift::Incomplete,
             _ if change > 0.0 && is_clear(new, old) => Shift::Improved,
             _ if change != 0.0 => Shift::Varied,
             _ => Shift::Unchanged,
@@ -99,5 +101,5 @@ pub(crate) fn side_by_side(baseline: &Trials, candidate: &Trials) -> Vec<CaseLin
     };
     let mut lines: Vec<_> = cases.filter_map(ranked).collect();
     lines.sort_by(|a, b| a.0.cmp(&b.0));
-    lines.into_iter().map(|(_, line)| line).collect()
+    Ok(lines.into_iter().map(|(_, line)| line).collect())
 }
