@@ -116,6 +116,19 @@ fn the_review_queue_is_blind() {
 }
 
 #[test]
+fn a_systems_queue_is_what_its_gate_waits_for_in_the_order_of_its_sample() {
+    let desk = recorded(&[["kind"; 60], ["rude"; 60]].concat(), &format!("{BRIEF}{TONE}by = 'model'"));
+    grade(&desk, GRADER);
+    assert_eq!(desk.json("show reviews --where system=other")["total"], 0);
+    let queue = desk.json("show reviews --where system=zephyr --limit 20");
+    assert_eq!(queue["total"], 60);
+    for one in list(&queue["items"]) {
+        desk.text(&format!("review {} pass", text(&one["id"])));
+    }
+    mentions(&String::from_utf8_lossy(&desk.exits(3, "gate zephyr").stdout), &["Of a random 20, people upheld 0"]);
+}
+
+#[test]
 fn a_model_decides_only_while_its_version_has_earned_it() {
     // A person passes what is "fine". So the grader has one false pass and two false failures.
     let answers = [vec!["fine"; 10], vec!["sly"], vec!["rude but fine"; 2], vec!["rude"; 7]].concat();

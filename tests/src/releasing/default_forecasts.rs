@@ -122,6 +122,17 @@ fn losers_that_fell_due_long_ago_are_overdue_though_nothing_later_has_settled() 
 }
 
 #[test]
+fn a_study_of_a_replay_supports_nothing_until_its_cutoff_is_stated() {
+    let desk = Desk::new();
+    register(&desk, &study("s", "accuracy", "size = 100"));
+    desk.import(honest(100, 0.9), REPLAY);
+    require(&desk, "{ kind = 'study', evidence = 'replay' }");
+    mentions(&gated(&desk, "v2", UNPROVEN)["would_change"].to_string(), &["trained on"]);
+    desk.text("declare v2 --knowledge-cutoff none --reason Untrained");
+    gated(&desk, "v2", SHIP);
+}
+
+#[test]
 fn a_study_is_not_won_by_abstaining_afterwards() {
     let desk = Desk::new();
     register(&desk, &study("s", "accuracy", "size = 200"));
@@ -267,6 +278,7 @@ fn ranges_are_compared_only_at_levels_that_both_give() {
     let score = compared.overall("wis");
     assert_eq!((&score["excluded"], finding(score)), (&json!({ "unpaired": 300 }), "not_established"));
     mentions(text(&score["claim"]["next"]), &["same levels"]);
+    mentions(text(&gated(&desk, "v2 --baseline v1", UNPROVEN)["detail"]), &["same levels"]);
 }
 
 #[test]

@@ -16,10 +16,22 @@ fn one_more_version_does_not_clear_a_debt_but_an_acceptance_does() {
 
 #[test]
 fn new_cases_do_not_stand_in_for_dropped_ones() {
-    let desk = Desk::new();
-    runs(&desk, "v1", &marks(20, 80));
-    runs(&desk, "v2", &(marks(20, 0) + &"-".repeat(80) + &marks(50, 0)));
-    assert_eq!(gated(&desk, "v2", UNPROVEN)["gaps"][0]["rows"], 80);
+    for kept in [20, 0] {
+        let desk = Desk::new();
+        runs(&desk, "v1", &marks(20, 80));
+        runs(&desk, "v2", &(marks(kept, 0) + &"-".repeat(100 - kept) + &marks(50, 0)));
+        assert_eq!(gated(&desk, "v2", UNPROVEN)["gaps"][0]["rows"], 100 - kept);
+    }
+}
+
+#[test]
+fn another_dataset_does_not_stand_in_for_a_dropped_one() {
+    for earlier in ["system,case,verdict\nv1,c,fail\n", "system,question,probability,outcome\nv1,q,0.9,0\n"] {
+        let desk = Desk::new();
+        desk.import(earlier, "--set dataset=hard");
+        runs(&desk, "v2", &marks(100, 0));
+        assert_eq!(gated(&desk, "v2", UNPROVEN)["gaps"][0]["dataset"], "hard");
+    }
 }
 
 #[test]
@@ -51,7 +63,7 @@ fn a_suite_that_was_dropped_holds_under_any_policy() {
     }
     assert_eq!(gated(&desk, "v3", UNPROVEN)["gaps"][0]["dataset"], "hard");
     desk.text("policy v2 --in-use v1 --good-enough 80%");
-    mentions(text(&gated(&desk, "v2", UNPROVEN)["detail"]), &["100 runs in hard"]);
+    mentions(text(&gated(&desk, "v2", UNPROVEN)["detail"]), &["100 results in hard"]);
     desk.text("accept-gaps v2 --reason Retired");
     for system in ["v2", "v3"] {
         gated(&desk, system, SHIP);

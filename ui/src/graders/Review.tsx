@@ -16,7 +16,7 @@ import { VerdictBar } from "./VerdictBar";
 
 type Props = { filter: Filter; from: "Graders" | "Readiness"; onClose: () => void };
 
-/** The blind queue: one answer at a time, with nothing of who gave it or how it was graded. */
+/** The queue: one answer at a time, with nothing of who gave it or of the grader's reasons. */
 export function Review({ filter, from, onClose }: Props) {
   const [skipped, setSkipped] = useState(0);
   const [given, setGiven] = useState(0);
@@ -31,6 +31,10 @@ export function Review({ filter, from, onClose }: Props) {
   const { items: [item] = [], total = 0 } = queue.data ?? {};
   // The last answer stays on screen until the next arrives, and must not take a verdict meant for that one.
   const busy = isLoading(queue) || review.isPending;
+  const about =
+    from === "Readiness"
+      ? "A model failed each of these. Judge it for yourself."
+      : "The grader’s verdict and the system are hidden.";
   const tally = [given > 0 && `${grouped(given)} reviewed.`, skipped > 0 && `${grouped(skipped)} skipped.`];
 
   return (
@@ -44,7 +48,9 @@ export function Review({ filter, from, onClose }: Props) {
         <h1 data-testid="review-waiting" aria-live="polite">
           {queue.data ? `${counted(total, "answer waits", "answers wait")} for a person.` : "Blind review"}
         </h1>
-        <p className="muted">The grader’s verdict and the system are hidden. {tally.filter(Boolean).join(" ")}</p>
+        <p className="muted">
+          {about} {tally.filter(Boolean).join(" ")}
+        </p>
       </header>
       {queue.isPending && <div className="skeleton" />}
       {queue.error && <FaultNotice fault={faultOf(queue.error)} onRetry={queue.refetch} />}

@@ -14,7 +14,7 @@ import { filterOf, subjectInWords, type Subject } from "./subject";
 async function readWaiting(subject: Subject) {
   const filter = narrowed(filterOf(subject));
   const [{ total }, { graders }, { checks }] = await Promise.all([
-    call(commands.reviews(filter, 0)),
+    call(commands.reviews(filterOf(subject), 0)),
     call(commands.graders(filter)),
     call(commands.maturities()),
   ]);
@@ -50,14 +50,14 @@ export function ReviewDialog({ subject, onReview, onImport, onClose }: Props) {
                 <div>
                   <h3>Review the answers here</h3>
                   <p className="muted">
-                    {counted(total, "answer waits", "answers wait")}, with the model’s verdict hidden. Take them in
-                    order: a sample may be enough.
+                    The model failed {counted(total, "answer")}. They come in a random order, so the first 20 may be
+                    enough.
                   </p>
                 </div>
                 <button
                   className="button primary"
                   data-testid="review-start"
-                  onClick={() => onReview(narrowed(filterOf(subject)))}
+                  onClick={() => onReview(filterOf(subject))}
                 >
                   Start reviewing
                 </button>

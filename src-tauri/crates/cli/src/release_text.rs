@@ -55,10 +55,9 @@ fn ways_out(readiness: &Readiness) -> Vec<String> {
         WayOut::DeclareEvidence => format!("backsight declare {system} --evidence CLASS --reason TEXT"),
         WayOut::DeclareCutoff => format!("backsight declare {system} --knowledge-cutoff DATE|none --reason TEXT"),
         WayOut::AcceptGaps => format!("backsight accept-gaps {system} --reason TEXT"),
-        WayOut::Review => {
-            "backsight import VERDICTS.csv --set by=person, or for runs with transcripts, backsight show reviews"
-                .to_owned()
-        }
+        WayOut::Review => format!(
+            "backsight show reviews --where system={system}, or with no transcripts, import verdicts with --set by=person"
+        ),
         WayOut::WritePolicy => format!("backsight policy {system}{in_use} --good-enough PERCENT{amend}"),
         WayOut::StartStudy => "backsight register STUDY.toml, with a size and starts_now = true".to_owned(),
     };

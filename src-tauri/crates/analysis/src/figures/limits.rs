@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use backsight_record::words::{count, counted, ratio, tally};
+use backsight_record::words::{count, counted, listed, ratio, tally};
 use backsight_record::{EvidenceClass, Exclusion, Gap, Measure, Name, Timing};
 
 use super::Draft;
@@ -51,14 +51,13 @@ pub(super) fn of<R: Graded>(draft: &Draft<R>, evidence: EvidenceClass, timing: T
         format!("Left out until a question asked as lately settles no: {} that settled yes early", counted(rows, noun))
     });
     if !draft.excluded.is_empty() {
-        for (gap, rows) in sample.gaps(&draft.measure) {
-            limit(rows, &|rows| match gap {
-                Gap::Abstained => {
-                    format!("{} not witnessed, and may have been made with hindsight", with_verb(rows, "abstention"))
-                }
-                _ => format!("Without a result, which could hide wrong ones: {}", gap.counted(rows)),
-            });
-        }
+        let mut gaps = sample.gaps(&draft.measure);
+        let abstentions = gaps.remove(&Gap::Abstained).unwrap_or(0);
+        let others = listed(&gaps.iter().map(|(gap, &rows)| gap.counted(rows)).collect::<Vec<_>>()).unwrap_or_default();
+        limit(gaps.values().sum(), &|_| format!("Without a result, which could hide wrong ones: {others}"));
+        limit(abstentions, &|rows| {
+            format!("{} not witnessed, and may have been made with hindsight", with_verb(rows, "abstention"))
+        });
     }
     let waiting = draft.cohorts.iter().filter(|cohort| cohort.facts.flags.contains(&Flag::Split));
     limit(

@@ -1,13 +1,16 @@
 //! What is asked where nobody has said, and what each requirement is called.
 
+use std::collections::HashSet;
+
 use backsight_record::words::counted;
 use backsight_record::{
     EvidenceClass, Filter, Finite, Gauge, Material, Maturity, Metric, Result, Rule, RuleKind, Scale, Timing,
 };
 
 use super::{Gate, Holding};
-use crate::figures::wording;
+use crate::figures::{Sample, wording};
 use crate::gauges::{Gauged, by_material, system_in};
+use crate::ranges;
 use crate::tables::{ForecastRow, RouteRow, RunRow, Tables, Version};
 
 const FEWEST_UNITS: u32 = 30;
@@ -158,14 +161,27 @@ impl Gate<'_> {
         Ok(figure.and_then(|figure| Some(figure.claim.baseline?.value.get())))
     }
 
+    fn shares_ranged_questions(&self, holding: &Holding) -> Result<bool> {
+        let ranged = |system: &str| -> Result<HashSet<u32>> {
+            let sample = system_in::<ForecastRow>(self.tables, &Filter::default(), &holding.dataset, system)?;
+            let rows = sample.iter().flat_map(Sample::rows).filter(|row| ranges::score(row, None).is_some());
+            Ok(rows.map(|row| row.facts.strand).collect())
+        };
+        let Some(baseline) = self.baseline else { return Ok(false) };
+        Ok(!ranged(self.system)?.is_disjoint(&ranged(&baseline.system)?))
+    }
+
     fn comparisons(&self, holding: &Holding) -> Result<Vec<Rule>> {
         let mut rules = Vec::new();
         for lead in &holding.leads {
             let is_of_ranges = matches!(lead.info.metric, Metric::RangeCoverage | Metric::Wis);
             let paired = if is_of_ranges { Gauge::new(Metric::Wis, None) } else { Some(lead.clone()) };
             let Some(gauge) = paired.filter(|gauge| gauge.info.paired) else { continue };
-            let Some(theirs) = by_material!(gauge.info.material, self.shipped_value(holding, &gauge))? else {
-                continue;
+            let theirs = match by_material!(gauge.info.material, self.shipped_value(holding, &gauge))? {
+                Some(theirs) => theirs,
+                // Changing the level must not waive the comparison.
+                None if is_of_ranges && self.shares_ranged_questions(holding)? => 0.0,
+                None => continue,
             };
             let mut rule = comparison(holding, &gauge);
             if is_of_ranges {

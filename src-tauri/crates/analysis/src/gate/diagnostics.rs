@@ -25,6 +25,11 @@ fn commonest<T>(counts: BTreeMap<&Name, (u32, T)>) -> impl Iterator<Item = (&Nam
     ranked.into_iter().take(MOST_SHOWN).map(|(name, (_, any))| (name, any))
 }
 
+/// "Case 12", but not "Case case-12".
+pub(super) fn case_label(case: &str) -> String {
+    if case.to_lowercase().starts_with("case") { case.to_owned() } else { format!("Case {case}") }
+}
+
 /// The checks, of any maturity, that failed most often where the measure did; then the cases.
 pub(super) fn of_runs(runs: &Trials, measure: &Measure) -> Result<Vec<Figure>> {
     let (mut checks, mut cases) = (BTreeMap::<&Name, (u32, &Judged)>::new(), BTreeMap::<&Name, (u32, ())>::new());
@@ -50,7 +55,7 @@ pub(super) fn of_runs(runs: &Trials, measure: &Measure) -> Result<Vec<Figure>> {
     let mut figures: Vec<Figure> = commonest(checks).map(of_check).collect();
     for (case, ()) in commonest(cases) {
         let part = runs.within(&Group::from([("case".to_owned(), case.to_string())]))?;
-        figures.push(called(Draft::new(&part, Measure::Passed).rate(Metric::RunPassRate), format!("Case {case}")));
+        figures.push(called(Draft::new(&part, Measure::Passed).rate(Metric::RunPassRate), case_label(case)));
     }
     Ok(figures)
 }

@@ -282,7 +282,7 @@ impl Gate<'_> {
                 ),
             };
             let figure = own.map(|runs| Figure {
-                display: FigureDisplay { label: format!("Case {case}"), ..runs.figure.display.clone() },
+                display: FigureDisplay { label: diagnostics::case_label(case), ..runs.figure.display.clone() },
                 ..runs.figure.clone()
             });
             unmet.push((judgement, figure));

@@ -109,9 +109,10 @@ fn non_inferior<R: Gauged>(
     let (margin, measure, lower_is_better) =
         (rule.margin.map_or(0.0, Finite::get), R::measure(paired, gauge), R::lower_is_better(paired, gauge));
     let Some((theirs, difference)) = figure.claim.baseline.as_ref().zip(figure.claim.difference.as_ref()) else {
+        let levels = if gauge.info.metric == Metric::Wis { " at the same levels" } else { "" };
         return Ok(unproven(
-            format!("No {} is scored for both.", R::ITEM),
-            format!("Put the same {}s to both versions.", R::ITEM),
+            format!("No {} is scored for both{levels}.", R::ITEM),
+            format!("Put the same {}s to both versions{levels}.", R::ITEM),
         ));
     };
     let ours = figure.counts_or_value();

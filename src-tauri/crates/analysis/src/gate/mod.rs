@@ -233,8 +233,8 @@ impl Tables {
             policy.requirements = gate.defaults()?;
         }
         let mut lines = gate.absences(&policy);
-        let dropped = gate.dropped_suites(&policy)?;
-        lines.extend(dropped.iter().filter_map(|gap| gate.no_suite_left_out(gap)));
+        let dropped = if gate.holdings.is_empty() { Vec::new() } else { gate.dropped_datasets(&policy)? };
+        lines.extend(dropped.iter().filter_map(|gap| gate.no_dataset_left_out(gap)));
         for rule in [&Rule::of(RuleKind::Complete)]
             .into_iter()
             .chain(policy.requirements.iter().filter(|rule| rule.kind != RuleKind::Complete))

@@ -1,4 +1,4 @@
-//! What a version owes to earlier ones: the cases, checks, questions and suites that they were given.
+//! What a version owes to earlier ones: the cases, checks, questions and datasets that they were given.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
@@ -11,7 +11,7 @@ use backsight_record::{
 use super::judgement::{line, unproven};
 use super::{Gate, Holding};
 use crate::figures::Sample;
-use crate::gauges::system_in;
+use crate::gauges::{Gauged, system_in};
 use crate::tables::{ForecastRow, Graded, RunRow, Version, stem};
 
 /// Two forecasters seldom answer exactly the same questions, so this share may be lacking.
@@ -25,6 +25,11 @@ fn most_owed(debts: Vec<(String, u32)>) -> Option<(String, u32)> {
 impl<'a> Gate<'a> {
     fn is_in_use(&self, version: &Version) -> bool {
         self.baseline.is_some_and(|baseline| baseline.system == version.system)
+    }
+
+    /// Whether it is the version in use, or has this one's name but for its numbers.
+    fn is_of_its_line(&self, version: &Version) -> bool {
+        self.is_in_use(version) || stem(&version.system) == stem(self.system)
     }
 
     /// Whether a person has accepted that a version left something out of a dataset.
@@ -80,13 +85,13 @@ impl<'a> Gate<'a> {
         Ok(most_owed(debts))
     }
 
-    /// The version with the most results that this one lacks, among those that ran any of its cases.
+    /// The version with the most results that this one lacks, among its own line and any that ran a case of its.
     pub(super) fn cases_owed(&self, ours: &Sample<RunRow>) -> Result<Option<(String, u32)>> {
         let ran: HashSet<u32> = ours.rows().map(|row| row.facts.strand).collect();
         let mut debts = Vec::new();
         for other in self.predecessors(&ours.id.dataset) {
             let shares_a_case = ours.peer(&other.system)?.rows().any(|row| ran.contains(&row.facts.strand));
-            if shares_a_case || self.is_in_use(other) {
+            if shares_a_case || self.is_of_its_line(other) {
                 let matched = ours.sift(Sieve::Matched(other.system.to_string()))?;
                 debts.push((other.system.to_string(), tally(matched.sifting.owed())));
             }
@@ -94,10 +99,18 @@ impl<'a> Gate<'a> {
         Ok(most_owed(debts))
     }
 
-    /// The datasets of runs that its earlier versions have and it lacks, unless a policy says who must run them.
-    pub(super) fn dropped_suites(&self, policy: &Policy) -> Result<Vec<GapLine>> {
-        let mut earlier: Vec<&Version> = self.holdings.iter().flat_map(|own| self.predecessors(&own.dataset)).collect();
-        earlier.retain(|other| self.is_in_use(other) || stem(&other.system) == stem(self.system));
+    fn live_rows<R: Gauged>(&self, dataset: &str, version: &Version) -> Result<u32> {
+        let sample = system_in::<R>(self.tables, &Filter::default(), dataset, &version.system)?;
+        Ok(tally(sample.iter().flat_map(Sample::rows).filter(|row| !row.facts().retracted).count()))
+    }
+
+    /// The datasets that its earlier versions have and it lacks, unless a policy says who must run them.
+    pub(super) fn dropped_datasets(&self, policy: &Policy) -> Result<Vec<GapLine>> {
+        let versions = self.tables.versions();
+        let before = versions.list[..versions.place(self.system).unwrap_or(0)].iter().rev();
+        let since_in_use = before.take_while(|other| !self.is_in_use(other));
+        let earlier: Vec<&Version> =
+            since_in_use.filter(|other| self.is_of_its_line(other)).chain(self.baseline).collect();
         let mut dropped = BTreeMap::<&str, u32>::new();
         for other in &earlier {
             for dataset in other.datasets.iter().map(|dataset| &**dataset) {
@@ -108,22 +121,21 @@ impl<'a> Gate<'a> {
                 if is_answered_for || dropped.contains_key(dataset) {
                     continue;
                 }
-                if let Some(runs) = system_in::<RunRow>(self.tables, &Filter::default(), dataset, &other.system)? {
-                    dropped.insert(dataset, tally(runs.rows().filter(|row| !row.facts.retracted).count()));
-                }
+                let rows = self.live_rows::<RunRow>(dataset, other)? + self.live_rows::<ForecastRow>(dataset, other)?;
+                dropped.insert(dataset, rows);
             }
         }
-        Ok(dropped.into_iter().map(|(dataset, runs)| self.gap_line(dataset, Gap::LeftOut, runs)).collect())
+        Ok(dropped.into_iter().map(|(dataset, rows)| self.gap_line(dataset, Gap::LeftOut, rows)).collect())
     }
 
-    pub(super) fn no_suite_left_out(&self, gap: &GapLine) -> Option<RequirementResult> {
+    pub(super) fn no_dataset_left_out(&self, gap: &GapLine) -> Option<RequirementResult> {
         let GapLine { dataset, rows, accepted: None, .. } = gap else { return None };
         let judgement = unproven(
-            format!("An earlier version has {} in {dataset}, and {} has none.", counted(*rows, "run"), self.system),
+            format!("An earlier version has {} in {dataset}, and {} has none.", counted(*rows, "result"), self.system),
             format!("Run {} on {dataset}, or accept its absence with a reason.", self.system),
         );
         let rule = Rule::of(RuleKind::Complete);
-        Some(line(&rule, "No suite is missing", Some(dataset), judgement.offering(WayOut::AcceptGaps), None))
+        Some(line(&rule, "No dataset is missing", Some(dataset), judgement.offering(WayOut::AcceptGaps), None))
     }
 
     pub(super) fn no_question_left_out(&self, rule: &Rule, holding: &Holding) -> Option<RequirementResult> {

@@ -2,8 +2,8 @@
 
 use backsight_record::words::{counted, tally};
 use backsight_record::{
-    Course, EvidenceClass, Gauge, Material, Protocol, RequirementResult, Result, Rule, RuleKind, Standing, Timing,
-    WayOut,
+    Course, EvidenceClass, Finding, Gauge, Material, Protocol, RequirementResult, Result, Rule, RuleKind, Standing,
+    Timing, WayOut,
 };
 
 use super::defaults::name;
@@ -13,6 +13,9 @@ use super::{Gate, Holding};
 use crate::figures::{Dependence, Sample};
 use crate::gauges::{Gauged, by_material, descriptive, gauged_in, system_in};
 use crate::tables::{ForecastRow, Graded};
+
+const DECLARE_CUTOFF: &str =
+    "Declare the last day that its model was trained on, or none if nothing in it was trained.";
 
 /// How many distinct cases or units have results, and what they are called. Repeats of one show nothing new.
 fn size<R: Gauged>(sample: &Sample<R>, gauge: &Gauge) -> (u32, &'static str) {
@@ -42,7 +45,7 @@ impl Gate<'_> {
                     "No knowledge cutoff is stated for {}, so its model may have recalled the outcomes.",
                     counted(unstated, "forecast")
                 ),
-                "Declare the last day that its model was trained on, or none if nothing in it was trained.",
+                DECLARE_CUTOFF,
             )
             .offering(WayOut::DeclareCutoff),
         };
@@ -152,6 +155,13 @@ impl Gate<'_> {
                         && protocol.supports.is_none() =>
                 {
                     unproven(reason, format!("Record more rows under the study {}.", protocol.study.id))
+                }
+                Some((Protocol { figure: Some(figure), standing: Standing::Registered, .. }, reason))
+                    if figure.claim.finding == Finding::Better
+                        && figure.claim.supports.is_none()
+                        && figure.evidence_class == EvidenceClass::Replay =>
+                {
+                    unproven(reason, DECLARE_CUTOFF).offering(WayOut::DeclareCutoff)
                 }
                 Some((_, reason)) => unproven(reason, remedy),
             };

@@ -14,7 +14,7 @@ use specta::Type;
 
 use self::assessment::{Assessment, Pair, Tried};
 pub(crate) use self::assessment::{GraderKey, assess};
-use crate::tables::{RunRow, Tables};
+use crate::tables::{Graded, RunRow, Tables};
 
 named_enum! {
     Trust {
@@ -119,6 +119,8 @@ pub struct Waiting {
     pub check: Name,
     /// Its row in the table of trials.
     pub row: u32,
+    /// A model failed it, so the gate waits for it too.
+    pub holds_the_gate: bool,
 }
 
 fn control_line(Tried { control, got, reason }: &Tried) -> ControlLine {
@@ -278,11 +280,13 @@ impl Tables {
         let is_readable =
             |run: &RunKey| ledger.runs.get(run).and_then(Entry::current).is_some_and(|run| run.trace.is_some());
         let wait = |&(run, check): &(&RunKey, &Name)| {
+            let row = rows.get(run)?;
             Some(Waiting {
                 id: digest(&(run, check)),
                 run: run.clone(),
                 check: check.clone(),
-                row: rows.get(run)?.facts.id,
+                row: row.facts.id,
+                holds_the_gate: row.confirmed().check(check).is_some_and(|judged| judged.excused),
             })
         };
         let mut waiting: Vec<Waiting> =

@@ -173,6 +173,7 @@ impl Tables {
                 counted(tally(withdrawn), R::NOUN)
             );
         }
+        let may_be_recalled = |row: &R| row.facts().evidence == EvidenceClass::Replay && row.lacks_cutoff();
         match earned.iter().min() {
             Some(None) => {
                 let late = counted(tally(earned.iter().filter(|class| class.is_none()).count()), R::NOUN);
@@ -182,6 +183,10 @@ impl Tables {
                     .insert(0, format!("This plan was fixed too late for {late} that the record already held"));
                 figure.claim.next = Some("Register a study that starts now, and record new rows under it.".to_owned());
                 reading.standing = Standing::Exploratory;
+            }
+            Some(_) if figure.claim.finding == Finding::Better && sample.arrived(&measure).any(may_be_recalled) => {
+                figure.claim.text += " But with no knowledge cutoff stated, that supports no promotion.";
+                figure.claim.next = Some("Declare the last day that its model was trained on, or none.".to_owned());
             }
             Some(&Some(class)) if figure.claim.finding == Finding::Better => {
                 let class = class.min(figure.evidence_class);

@@ -170,6 +170,7 @@ pub(super) fn year() -> Year {
                         key: question.key.clone(),
                         outcome: Some(Resolution::Void),
                         source: Some("Synthetic trading halt".into()),
+                        beside_forecast: Some(false),
                         ..Outcome::default()
                     }
                     .into(),

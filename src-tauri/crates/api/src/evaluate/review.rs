@@ -76,13 +76,18 @@ impl Backsight {
         Ok(Graders { graders: graders.collect(), waiting: tally(waiting) })
     }
 
+    /// Narrowed to a system, it is the answers that its gate waits for, in the order of the gate's random sample.
     pub fn reviews(&self, filter: &Filter, offset: u32, limit: u32, progress: &Progress) -> Result<ReviewQueue> {
-        let (keeps, snapshot) = (narrowing(filter)?, self.snapshot(&filter.scope()?, progress)?);
+        let (others, snapshot) = (filter.without("system"), self.snapshot(&filter.scope()?, progress)?);
+        let keeps = narrowing(&others)?;
+        let systems = filter.conditions.iter().filter(|condition| condition.dimension == "system");
+        let systems: Vec<&str> = systems.map(|condition| condition.value.as_str()).collect();
         let waiting: Vec<_> = snapshot
             .tables
             .waiting(&snapshot.outline)
             .into_iter()
             .filter(|one| keeps(&one.run.dataset, &one.check))
+            .filter(|one| systems.is_empty() || (one.holds_the_gate && systems.contains(&&*one.run.system)))
             .collect();
         let mut items = Vec::new();
         for one in waiting.iter().skip(offset as usize).take(limit as usize) {
