@@ -262,7 +262,7 @@ fn a_study_of_real_games_keeps_every_row_in_its_total() {
     register(&desk, &study("s", "brier", "size = 2000").replace("v2", "unnamed"));
     desk.import_real(
         &games,
-        "--map probability=elo_prob1 --map outcome=result1 --map due_at=date --set evidence=replay",
+        &format!("--map probability=elo_prob1 --map outcome=result1 --map due_at=date {UNTRAINED_REPLAY}"),
     );
     let protocol = in_force(&desk, "s");
     assert_eq!(result(&protocol), json!(["judged", "registered", "replay"]));
