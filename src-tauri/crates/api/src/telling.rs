@@ -1,11 +1,24 @@
 //! The house's text reaches a client only where its writer chose to send it.
 
 use backsight_record::words::{clipped, listed};
-use backsight_record::{Audience, Contract, Ledger, NOT_SHARED, Revisable};
+use backsight_record::{Audience, Contract, Ledger, NOT_SHARED, Record, Revisable};
 
 /// A note or a reason as an audience's own chain holds it.
 pub(crate) fn text_for(audience: &Audience, text: &str, tell_clients: bool) -> String {
     if tell_clients || *audience == Audience::House { text.to_owned() } else { NOT_SHARED.to_owned() }
+}
+
+/// The records to append for these, with the text of some kept in the house.
+pub(crate) fn keeping_in_house(records: Vec<Record>, mut has_house_text: impl FnMut(&Record) -> bool) -> Vec<Record> {
+    let mut stored = Vec::with_capacity(records.len());
+    for record in records {
+        if has_house_text(&record) {
+            stored.extend(record.keeping_text_in_house());
+        } else {
+            stored.push(record);
+        }
+    }
+    stored
 }
 
 /// Who outside the house reads these audiences: "Acme and Bolt", or "every client".

@@ -7,6 +7,8 @@ use backsight_record::{Audience, Case, Contract, Ledger, Name, Record, RunKey, T
 use super::judging::{case_of, type_of};
 use crate::telling::is_shared;
 
+use crate::telling::keeping_in_house;
+
 /// The types of check whose evidence can quote a case's request or context, and those that can quote a document.
 const QUOTE_CASES: [&str; 3] = ["command", "client_data", "tier"];
 const QUOTE_DOCUMENTS: [&str; 2] = ["citations", "sources"];
@@ -71,13 +73,12 @@ pub(super) fn keep_house_text(ledger: &Ledger, records: Vec<Record>) -> Vec<Reco
         }
     }
     let mut suites: BTreeMap<(Audience, Name), Option<Unshared>> = BTreeMap::new();
-    let mut stored = Vec::with_capacity(records.len());
-    for record in records {
-        let dataset = dataset_of(&record).cloned().unwrap_or_default();
+    keeping_in_house(records, |record| {
+        let dataset = dataset_of(record).cloned().unwrap_or_default();
         let suite = suites
             .entry((record.audience().clone(), dataset))
             .or_insert_with_key(|(audience, dataset)| Unshared::of(ledger, audience, dataset));
-        let has_house_text = suite.as_ref().is_some_and(|suite| match &record {
+        suite.as_ref().is_some_and(|suite| match record {
             Record::Planned(planned) => suite.house_case(&planned.key.case).is_some(),
             Record::Run(run) => suite.shows_agent_house_text(&run.key),
             Record::Verdict(verdict) => {
@@ -91,12 +92,6 @@ pub(super) fn keep_house_text(ledger: &Ledger, records: Vec<Record>) -> Vec<Reco
                 suite.evidence_may_quote_house(&result.check, control.and_then(|own| own.case.as_ref()))
             }
             _ => false,
-        });
-        if has_house_text {
-            stored.extend(record.keeping_text_in_house());
-        } else {
-            stored.push(record);
-        }
-    }
-    stored
+        })
+    })
 }

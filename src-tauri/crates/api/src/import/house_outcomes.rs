@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use backsight_record::words::{clipped, listed};
 use backsight_record::{
-    Action, Audience, Batch, Error, Ledger, Name, Outcome, QuestionKey, Result, Revision, TextKey, referred,
+    Action, Audience, Batch, Error, Ledger, Name, Outcome, Question, QuestionKey, Result, Revision, TextKey, referred,
 };
 
 use super::stage::{Effect, Weighed};
@@ -40,6 +40,25 @@ pub(super) fn check_claim_is_known(question: &str, claims: &[(Audience, Option<N
             Err(Error::usage(message).hint("Name the client on each row, or give the claim's column no role."))
         }
     }
+}
+
+/// Nor can the names by which prices settle it. `known` is what the audience's own records say of the question.
+pub(super) fn check_subject_is_known<'a>(
+    given: &Question,
+    audience: &Audience,
+    known: impl Iterator<Item = &'a Question>,
+) -> Result<()> {
+    let names = |own: &Question| {
+        [("subject", own.subject.clone()), ("benchmark", own.benchmark.clone()), ("exchange", own.exchange.clone())]
+    };
+    let known: Vec<_> = known.flat_map(names).collect();
+    let Some((role, _)) = names(given).into_iter().find(|name| name.1.is_some() && !known.contains(name)) else {
+        return Ok(());
+    };
+    let question = &given.key.question;
+    let message = format!("The outcome of \"{question}\" would give {audience} the {role}, which it was not told of.");
+    let hint = format!("Name the client on each row, give that column no role (--map {role}=), or add --tell-clients.");
+    Err(Error::usage(message).hint(hint))
 }
 
 fn is_kept(ledger: &Ledger, revision: &Revision<Outcome>) -> bool {

@@ -5,17 +5,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use backsight_formats::{Reading, Statement};
 
 use backsight_record::{
-    Audience, Batch, Contract, Controlled, Error, Expectation, Forecast, ForecastKey, Ledger, Name, Outcome, Period,
-    Planned, Price, Problems, Progress, Question, QuestionKey, Record, Reported, Result, Run, RunKey, Verdict,
-    referred, words,
+    Audience, Batch, Contract, Controlled, Expectation, Forecast, ForecastKey, Ledger, Name, Outcome, Period, Planned,
+    Price, Problems, Progress, Question, QuestionKey, Record, Reported, Result, Run, RunKey, Verdict, referred, words,
 };
 
 use super::contracts::{idle, lay_profiles, ungoverned};
-use super::house_outcomes::{check_claim_is_known, check_one_claim, stored_claim, with_house_text};
+use super::house_outcomes::{
+    check_claim_is_known, check_one_claim, check_subject_is_known, stored_claim, with_house_text,
+};
 use super::numbering::number_rows;
 use super::stage::{Effect, Outgoing, Stage, Weighed};
 use super::tally::Tally;
 use super::traces::join_traces;
+use crate::telling::keeping_in_house;
 
 pub(super) struct Stages<'a> {
     pub questions: Stage<'a, Question>,
@@ -111,27 +113,16 @@ impl<'a> Stages<'a> {
 
     /// Fails if a row that names no audience would tell a client what its question is about, unless it knows.
     fn check_subjects(&self, ledger: &Ledger, statement: &Statement, audiences: &BTreeSet<Audience>) -> Result<()> {
-        let texts = |own: &Question| {
-            [("subject", own.subject.clone()), ("benchmark", own.benchmark.clone()), ("exchange", own.exchange.clone())]
-        };
         for record in &statement.records {
             let Record::Question(given) = record else { continue };
             for audience in audiences.iter().filter(|&audience| *audience != Audience::House) {
                 let key = QuestionKey { audience: audience.clone(), ..given.key.clone() };
                 let stored = referred(&ledger.questions, &key).and_then(|entry| entry.current());
-                let known: Vec<_> =
-                    self.questions.said(&key).into_iter().chain(stored.as_deref()).flat_map(texts).collect();
-                if let Some((role, _)) = texts(given).into_iter().find(|text| text.1.is_some() && !known.contains(text))
-                {
-                    let message = format!(
-                        "The outcome of \"{}\" would tell {audience} of a {role} that it was not told of.",
-                        key.question
-                    );
-                    let hint = format!(
-                        "Name the client on each row, or give that column no role (--map {role}=), or tell clients (--tell-clients)."
-                    );
-                    return Err(Error::usage(message).hint(hint));
-                }
+                check_subject_is_known(
+                    given,
+                    audience,
+                    self.questions.said(&key).into_iter().chain(stored.as_deref()),
+                )?;
             }
         }
         Ok(())
@@ -300,20 +291,11 @@ fn keep_house_text(records: Vec<Record>, outcomes: &BTreeSet<QuestionKey>, datas
     if outcomes.is_empty() && datasets.is_empty() {
         return records;
     }
-    let mut stored = Vec::with_capacity(records.len() + outcomes.len());
-    for record in records {
-        let has_house_text = match &record {
-            Record::Outcome(outcome) => outcomes.contains(&outcome.key),
-            Record::Contract(contract) => contract.profile.is_some() && datasets.contains(&contract.dataset),
-            _ => false,
-        };
-        if has_house_text {
-            stored.extend(record.keeping_text_in_house());
-        } else {
-            stored.push(record);
-        }
-    }
-    stored
+    keeping_in_house(records, |record| match record {
+        Record::Outcome(outcome) => outcomes.contains(&outcome.key),
+        Record::Contract(contract) => contract.profile.is_some() && datasets.contains(&contract.dataset),
+        _ => false,
+    })
 }
 
 /// How many stored forecasts get their first outcome.
