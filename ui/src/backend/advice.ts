@@ -1,5 +1,5 @@
 const FLAG_IN_BRACKETS =
-  / \((?:or )?--(?:skip-bad|correct|amend|sheet|source|dataset|system|round|client|set|unsettle|audience)\b[^()]*\)/g;
+  / \((?:or )?--(?:skip-bad|correct|amend|sheet|source|dataset|system|round|client|set|unsettle|audience|map|tell-clients)\b[^()]*\)/g;
 
 const IN_THE_WINDOW: [string | RegExp, string][] = [
   [/^Give the role \(--.*/s, "Give the role under “Which column is which?”"],

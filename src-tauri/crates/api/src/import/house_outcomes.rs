@@ -57,7 +57,9 @@ pub(super) fn check_subject_is_known<'a>(
     };
     let question = &given.key.question;
     let message = format!("The outcome of \"{question}\" would give {audience} the {role}, which it was not told of.");
-    let hint = format!("Name the client on each row, give that column no role (--map {role}=), or add --tell-clients.");
+    let hint = format!(
+        "Name the client on each row, give that column no role (--map {role}=), or tell clients (--tell-clients)."
+    );
     Err(Error::usage(message).hint(hint))
 }
 
