@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 
 import { formOf, moveLabel, rulingOf } from "./form";
 
-const check = { dataset: "d", check: "c", maturity: "diagnostic" };
+const check = { dataset: "d", check: "c", maturity: "diagnostic" } as const;
 const blank = formOf({ rulings: [] });
 
 test("a criterion must be one that can fail", () => {
