@@ -55,6 +55,8 @@ export function PairCell({ pair, subject }: Props) {
 /** The first pair, with the candidate's claim, and the others beside it. */
 export function PairFigures({ pairs: [lead, ...rest] }: { pairs: Pair[] }) {
   if (!lead) return null;
+  // Such as the cost, where neither side recorded any.
+  const measured = rest.filter(({ baseline, candidate }) => baseline.n > 0 || candidate.n > 0);
   return (
     <div className="pair-figures">
       <section className="card figure" data-variant="primary" data-testid={`figure-${lead.candidate.metric}`}>
@@ -74,7 +76,7 @@ export function PairFigures({ pairs: [lead, ...rest] }: { pairs: Pair[] }) {
         <Claim figure={lead.candidate} />
       </section>
       <div className="card pair-lines">
-        {rest.map((pair) => (
+        {measured.map((pair) => (
           <PairLine key={pair.candidate.metric} pair={pair} />
         ))}
       </div>

@@ -33,7 +33,7 @@ export function Review({ filter, from, onClose }: Props) {
   const busy = isLoading(queue) || review.isPending;
   const about =
     from === "Readiness"
-      ? "A model failed each of these. Judge it for yourself."
+      ? "A model failed each of these. Judge it for yourself. After 20, see whether Readiness needs more."
       : "The grader’s verdict and the system are hidden.";
   const tally = [given > 0 && `${grouped(given)} reviewed.`, skipped > 0 && `${grouped(skipped)} skipped.`];
 

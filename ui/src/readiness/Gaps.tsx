@@ -6,7 +6,7 @@ type Props = { gaps: GapLine[]; onAccept: (dataset: string) => void };
 /** The rows that could hide a wrong result, and who has accepted them. */
 export function Gaps({ gaps, onAccept }: Props) {
   const canWrite = useCanWrite();
-  const namesDataset = new Set(gaps.map(({ dataset }) => dataset)).size > 1;
+  const namesDataset = gaps.some(({ dataset }) => dataset !== "default");
   if (gaps.length === 0) return null;
   return (
     <section className="card" data-testid="gaps">

@@ -15,11 +15,14 @@ import { announceRegistered } from "../plans/useRegister";
 import { useVocabulary } from "../plans/useVocabulary";
 import { amountProblem, policyDraft, policyOf } from "./draft";
 import { PolicyFields } from "./PolicyFields";
+import type { Unasked } from "./task";
 
 type Props = {
   readiness: Readiness | null;
   /** The baseline that was picked in Readiness. */
   against: string | null;
+  /** The form opens on a new threshold for this. */
+  unasked?: Unasked;
   policies: PolicyResult[];
   onClose: () => void;
 };
@@ -50,17 +53,18 @@ export function PolicyDialog(props: Props) {
   );
 }
 
-function startingPolicy({ readiness, against, policies }: Props, { defaults }: Vocabulary) {
+function startingPolicy({ readiness, against, unasked, policies }: Props, { defaults }: Vocabulary) {
   if (!readiness) return policies[0]?.policy ?? { id: "release", requirements: defaults };
   // A name that is taken would amend another system's policy.
   const id = policies.some(({ policy }) => policy.id === "release") ? "" : "release";
   const { policy, questions, baseline } = readiness;
   if (readiness.is_default) return { ...policy, id, shipped: questions?.in_use ?? baseline };
-  return { ...policy, shipped: against ?? policy.shipped };
+  const added = unasked ? [{ kind: "threshold" as const, ...unasked }] : [];
+  return { ...policy, shipped: against ?? policy.shipped, requirements: [...(policy.requirements ?? []), ...added] };
 }
 
 function PolicyForm({ vocabulary, ...props }: Props & { vocabulary: Vocabulary }) {
-  const { policies, onClose } = props;
+  const { policies, unasked, onClose } = props;
   const pinned = !useCanWrite();
   const [draft, setDraft] = useState(() => policyDraft(startingPolicy(props, vocabulary), vocabulary));
   const [reason, setReason] = useState("");
@@ -96,6 +100,7 @@ function PolicyForm({ vocabulary, ...props }: Props & { vocabulary: Vocabulary }
             draft={draft}
             vocabulary={vocabulary}
             isChecked={isChecked}
+            startsAtLast={unasked !== undefined}
             onEdit={(change) => {
               setDraft((before) => ({ ...before, ...change }));
               if (save.isError) save.reset();

@@ -16,13 +16,15 @@ type Props = {
   vocabulary: Vocabulary;
   /** Saving has been tried, so a number that is lacking is now a fault. */
   isChecked: boolean;
+  startsAtLast: boolean;
   onEdit: (change: Partial<PolicyDraft>) => void;
 };
 
-export function PolicyFields({ draft, vocabulary, isChecked, onEdit }: Props) {
+export function PolicyFields({ draft, vocabulary, isChecked, startsAtLast, onEdit }: Props) {
   const { datasets, rules } = draft;
   // A policy may name a dataset that has no rows yet, and unticking it must not take its box away.
   const [named] = useState(datasets);
+  const [focused] = useState(startsAtLast ? rules.at(-1)?.key : undefined);
   const known = [...new Set([...vocabulary.datasets.map(({ dataset }) => dataset), ...named])];
   const governed = vocabulary.datasets.filter(({ dataset }) => datasets.length === 0 || datasets.includes(dataset));
   const add = (kind: RuleKind) => {
@@ -78,6 +80,7 @@ export function PolicyFields({ draft, vocabulary, isChecked, onEdit }: Props) {
             rule={rule}
             vocabulary={vocabulary}
             isChecked={isChecked}
+            takesFocus={rule.key === focused}
             onEdit={(change) => edit({ ...rule, ...change })}
             onRemove={() => onEdit({ rules: rules.filter((other) => other !== rule) })}
           />

@@ -156,7 +156,13 @@ export function ReadinessView({ request: asked, onRequest, onImport, empty }: Pr
         />
       )}
       {task?.name === "policy" && (
-        <PolicyDialog readiness={readiness ?? null} against={request.baseline} policies={policies} onClose={close} />
+        <PolicyDialog
+          readiness={readiness ?? null}
+          against={request.baseline}
+          unasked={task.unasked}
+          policies={policies}
+          onClose={close}
+        />
       )}
       {decision !== null && <DecisionDrawer id={decision} onReopened={onRequest} onClose={() => setDecision(null)} />}
     </div>

@@ -10,7 +10,7 @@ import { Explained, Figure } from "../figure/Figure";
 import { isTimed } from "../figure/timed";
 import { StateBadge } from "../plans/StateBadge";
 import { RowsUnder } from "../rows/RowsUnder";
-import { offerOf, type Task } from "./task";
+import { offersOf, type Task } from "./task";
 
 /** These ask about the rows under the leading metric, so its value is not theirs. */
 function isAboutTheRows(kind: RuleKind, { metric }: FigureData): boolean {
@@ -20,6 +20,8 @@ function isAboutTheRows(kind: RuleKind, { metric }: FigureData): boolean {
 export function Requirements({ readiness, onTask }: { readiness: Readiness; onTask: (task: Task) => void }) {
   const { requirements, policy, is_default, baseline } = readiness;
   const datasets = new Set(requirements.flatMap(({ dataset }) => dataset ?? []));
+  const canWrite = useCanWrite();
+  const offers = canWrite ? offersOf(requirements, readiness.questions !== null) : [];
   const scope = [
     is_default ? "The default policy, as none is registered for it" : `Policy ${policy.id}`,
     datasets.size === 1 && !datasets.has("default") && [...datasets][0],
@@ -34,32 +36,26 @@ export function Requirements({ readiness, onTask }: { readiness: Readiness; onTa
         </p>
       </header>
       <ul>
-        {requirements.map((requirement, index) => (
-          <RowsUnder key={index} filter={requirement.filter}>
-            <Requirement requirement={requirement} namesDataset={datasets.size > 1}>
-              <WayOut requirement={requirement} hasQuestions={readiness.questions !== null} onTask={onTask} />
-            </Requirement>
-          </RowsUnder>
-        ))}
+        {requirements.map((requirement, index) => {
+          const offer = offers[index];
+          return (
+            <RowsUnder key={index} filter={requirement.filter}>
+              <Requirement requirement={requirement} namesDataset={datasets.size > 1}>
+                {offer && (
+                  <button
+                    className="button way-out"
+                    data-testid={`way-out-${requirement.way_out}`}
+                    onClick={() => onTask(offer.task)}
+                  >
+                    {offer.label}
+                  </button>
+                )}
+              </Requirement>
+            </RowsUnder>
+          );
+        })}
       </ul>
     </section>
-  );
-}
-
-type WayOutProps = { requirement: RequirementResult; hasQuestions: boolean; onTask: (task: Task) => void };
-
-function WayOut({ requirement, hasQuestions, onTask }: WayOutProps) {
-  const canWrite = useCanWrite();
-  const offer = offerOf(requirement, hasQuestions);
-  if (!canWrite || !offer) return null;
-  return (
-    <button
-      className="button way-out"
-      data-testid={`way-out-${requirement.way_out}`}
-      onClick={() => onTask(offer.task)}
-    >
-      {offer.label}
-    </button>
   );
 }
 

@@ -21,9 +21,9 @@ const TIMINGS: [Timing, string][] = [
 ];
 
 type Props = { rule: RuleDraft; vocabulary: Vocabulary; onEdit: (change: Partial<RuleDraft>) => void };
-type LineProps = Props & { number: number; isChecked: boolean; onRemove: () => void };
+type LineProps = Props & { number: number; isChecked: boolean; takesFocus: boolean; onRemove: () => void };
 
-export function RuleFields({ number, isChecked, onRemove, ...props }: LineProps) {
+export function RuleFields({ number, isChecked, takesFocus, onRemove, ...props }: LineProps) {
   const { rule, vocabulary, onEdit } = props;
   const { kind } = rule;
   const [isNarrowed, setNarrowed] = useState(rule.dataset !== null || Object.keys(rule.within).length > 0);
@@ -67,7 +67,7 @@ export function RuleFields({ number, isChecked, onRemove, ...props }: LineProps)
       {(has("metric") || hasAmount) && (
         <Row>
           {has("metric") && <MetricFields {...props} />}
-          {hasAmount && <Amount {...props} isInvalid={problem !== null} />}
+          {hasAmount && <Amount {...props} isInvalid={problem !== null} takesFocus={takesFocus} />}
         </Row>
       )}
       {problem && (
@@ -161,7 +161,13 @@ const AMOUNT_WORDS = {
   size: "At least (repeats of a case, and forecasts that move together, count once)",
 };
 
-function Amount({ rule, vocabulary, isInvalid, onEdit }: Props & { isInvalid: boolean }) {
+function Amount({
+  rule,
+  vocabulary,
+  isInvalid,
+  takesFocus,
+  onEdit,
+}: Props & { isInvalid: boolean; takesFocus: boolean }) {
   const field = amountField(rule, vocabulary) ?? "at_least";
   const share = field === "margin" ? ", in percentage points" : ", in percent";
   const isTime = rule.kind === "latency" || rule.metric?.endsWith("_ms");
@@ -176,6 +182,9 @@ function Amount({ rule, vocabulary, isInvalid, onEdit }: Props & { isInvalid: bo
     <Field
       label={AMOUNT_WORDS[field] + unit}
       data-testid="rule-amount"
+      // The form mounts with its dialog, or after it while the vocabulary loads.
+      data-autofocus={takesFocus || undefined}
+      autoFocus={takesFocus}
       inputMode="decimal"
       aria-invalid={isInvalid}
       value={rule.amount}
