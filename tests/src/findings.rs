@@ -35,6 +35,7 @@ fn a_lasting_lean_is_no_finding_either_way_and_no_interval_says_that_it_is() {
     let lucky = Desk::with(&table(CALLS, (0..300).map(|n| call(n, n < 150, (n < 150) == (n % 5 != 0)))));
     is_vetoed(lucky.show("direction").overall("accuracy"), "turns", "a lasting lean can be ahead by luck");
     is_vetoed(lucky.show("returns").overall("mean_return"), "turns", "a lasting lean");
+    assert!(holds(&lucky.show("returns").overall("sharpe")["interval"], &json!(0)));
 
     let rows = (0..400).map(|n| call(n, true, (n < 150) == (n % 5 != 0)));
     is_vetoed(
@@ -53,6 +54,7 @@ fn base_rates_by_subject_are_no_skill_and_the_skill_score_agrees() {
     let calibration = Desk::with(&table("subject,due_at,probability,outcome", (0..400).map(row))).show("calibration");
     is_vetoed(calibration.overall("brier"), "turns", "not shown to change when the outcomes do");
     assert!(holds(&calibration.overall("brier_skill")["interval"], &json!(0)));
+    assert!(holds(&calibration.overall("auc")["interval"], &json!(0.5)));
 }
 
 #[test]

@@ -45,6 +45,7 @@ fn a_failure_is_not_mended_by_dropping_its_verdict() {
         desk.import(table(VERDICTS, [earlier.clone(), later].concat()), REPLAY);
         let readiness = gated(&desk, "v2", UNPROVEN);
         assert_eq!(counts(&requirement(&readiness, "complete")["figure"]), (50, 100));
+        mentions(text(&readiness["detail"]), &["such as “right”"]);
         let compared = Figures::new(desk.json("compare v1 v2")).of("v2");
         let passed = compared.overall("run_pass_rate");
         assert_eq!((counts(passed), finding(passed)), ((50, 100), "not_established"));

@@ -59,7 +59,7 @@ export function GradersView({ actions, onClearFilter }: { actions: Actions; onCl
             <div className="cluster">{reviewAll}</div>
             <h1 data-testid="headline">{headline(graders)}</h1>
             <p className="muted">
-              A model is advisory until it passes its controls and agrees with people. It never blocks a release alone.
+              A model is advisory until it passes its controls and agrees with people. It never fails a release alone.
             </p>
           </header>
           <div className="graders">

@@ -121,7 +121,7 @@ function Detail({ detail: { decision, reproduction, text, requirements, now } }:
           <code>{decision.checkpoint}</code>
         </dd>
       </dl>
-      <p data-testid="decision-since">{text}</p>
+      {reproduction === "reproduced" && <p data-testid="decision-since">{text}</p>}
       <table className="table then-now">
         <thead>
           <tr>

@@ -166,7 +166,7 @@ impl Tables {
             let models =
                 if service.models == 0 { "no recorded model".to_owned() } else { counted(service.models, "model") };
             let by_model = if rows.iter().filter_map(|row| row.check(check)).any(|judged| judged.by_model) {
-                " A model gives it, so it never blocks a release alone."
+                " A model gives it, so it never fails a release alone."
             } else {
                 ""
             };

@@ -7,7 +7,7 @@ use backsight_record::{Claim, Figure, Measure, Metric, Narrowing, Scale};
 use backsight_stats::{Auc, Estimate, auc, bounded_mean_interval, decompose, log_losses, mean, mean_interval};
 
 use super::scored::Scored;
-use crate::figures::{Answers, Contest, Draft, Rival, RivalKind, Sample, judge, rows_in};
+use crate::figures::{Answers, Contest, Draft, Rival, RivalKind, Sample, judge, rows_in, widen};
 use crate::parallel;
 use crate::tables::{ForecastRow, Graded};
 
@@ -93,7 +93,13 @@ pub(super) fn of_probabilities(
         figures
     };
     let (judged, others) = parallel::both(rows, judged, || parallel::each(rows, scored, others));
-    judged.into_iter().zip(others).map(|(first, rest)| first.into_iter().chain(rest).collect()).collect()
+    let together = |((first, mut rest), scored): (([Figure; 2], Vec<Figure>), &Scored)| {
+        if first[0].claim.veto.is_some() && scored.draft.sample.shows_findings {
+            rest.iter_mut().filter(|figure| figure.metric == Metric::Auc).for_each(|area| widen(area, 0.5));
+        }
+        first.into_iter().chain(rest).collect()
+    };
+    judged.into_iter().zip(others).zip(scored).map(together).collect()
 }
 
 /// Ordinal scores only rank, so they get no Brier score.

@@ -57,6 +57,20 @@ fn deciding(standing: &Standing, test: PairedTest, is_better: bool) -> Tested {
     if standing.is_own && is_better { test.plain } else { test.slow }
 }
 
+/// Stretches a figure's interval to hold what its baseline has.
+pub(crate) fn widen(figure: &mut Figure, baseline: f64) {
+    let Some((interval, theirs)) = figure.interval.as_mut().zip(Finite::new(baseline)) else { return };
+    if theirs < interval.low {
+        interval.low = theirs;
+    } else if theirs > interval.high {
+        interval.high = theirs;
+    } else {
+        return;
+    }
+    interval.method += ", widened to the baseline";
+    figure.display.interval = Some(wording::interval(figure.metric, interval.low.get(), interval.high.get()));
+}
+
 /// Under a veto, an interval that left the baseline out would say what the finding does not. So each is widened to it.
 fn add_comparisons(figure: &mut Figure, standing: &Standing, shows_findings: bool) {
     let is_widened = figure.claim.veto.is_some() && shows_findings;
@@ -78,17 +92,8 @@ fn add_comparisons(figure: &mut Figure, standing: &Standing, shows_findings: boo
     }
     let strongest = comparisons.remove(0);
     let theirs = strongest.baseline.value;
-    if is_widened
-        && let Some(interval) = &mut figure.interval
-        && (theirs < interval.low || theirs > interval.high)
-    {
-        if theirs < interval.low {
-            interval.low = theirs;
-        } else {
-            interval.high = theirs;
-        }
-        interval.method += ", widened to the baseline";
-        figure.display.interval = Some(wording::interval(figure.metric, interval.low.get(), interval.high.get()));
+    if is_widened {
+        widen(figure, theirs.get());
     }
     let is_inside = figure.interval.as_ref().is_some_and(|interval| (interval.low..=interval.high).contains(&theirs));
     let drifts = standing.pairings.first().and_then(Pairing::slow_p_value).is_some_and(|p_value| p_value > ALPHA);

@@ -15,7 +15,7 @@ mod standing;
 pub(crate) mod wording;
 
 pub(crate) use cases::Tally;
-pub(crate) use contest::judge;
+pub(crate) use contest::{judge, widen};
 pub(crate) use dependence::Dependence;
 pub(crate) use draft::{Draft, Mark};
 pub(crate) use pairing::{Pairing, allowing_for_drift, sequential_test};

@@ -170,7 +170,9 @@ pub(crate) fn difference(metric: Metric, value: f64, bounds: Option<(f64, f64)>)
         text if text.starts_with('−') => text,
         text => format!("+{text}"),
     };
-    let range = bounds.map(|(low, high)| format!(" ({} to {})", signed(low), signed(high))).unwrap_or_default();
+    // A bound that is exactly zero would read as above it.
+    let bound = |value: f64| if value == 0.0 { "0".to_owned() } else { signed(value) };
+    let range = bounds.map(|(low, high)| format!(" ({} to {})", bound(low), bound(high))).unwrap_or_default();
     format!("{}{}{range}", signed(value), written(metric, value).1)
 }
 

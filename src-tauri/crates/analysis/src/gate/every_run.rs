@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use backsight_record::words::{clipped, count, counted, tally};
 use backsight_record::{
     Audience, CheckResult, Exclusion, FailureResult, FailureState, Figure, FigureDisplay, Filter, Fulfilment, Gap,
-    Material, Measure, Metric, RequirementResult, Result, Rule, RuleKind, RunStatus, Sieve, WayOut,
+    Material, Measure, Metric, Name, RequirementResult, Result, Rule, RuleKind, RunStatus, Sieve, WayOut,
 };
 
 use super::defaults::name;
@@ -30,6 +30,13 @@ pub(super) fn to_score_some(figure: &Figure) -> &'static str {
         true => "Record forecasts of outcomes that came after its knowledge cutoff, or correct the cutoff.",
         false => "Import outcomes, or wait for questions to settle.",
     }
+}
+
+/// A check that another version failed on a case, and on which these runs have no verdict.
+fn dropped_check<'a>(runs: &Trials<'a>, other: &str) -> Result<Option<&'a Name>> {
+    let Some(own) = runs.rows().find(|row| runs.sifting.escaped.contains(&row.facts.id)) else { return Ok(None) };
+    let theirs = runs.peer(other)?;
+    Ok(theirs.rows().filter(|row| row.facts.strand == own.facts.strand).find_map(|failed| own.lacks_check_of(failed)))
 }
 
 /// `did` follows "27 of 30 runs".
@@ -109,10 +116,10 @@ impl Gate<'_> {
                 )
                 .offering(WayOut::AcceptGaps);
             } else if let Some(other) = holding.cases_owed_to.as_ref().filter(|_| runs.sifting.owed() > 0) {
-                let (owed, remedy) = match runs.sifting.escaped.is_empty() {
-                    true => (format!("every case that {other} ran"), format!("Run the cases that {other} ran")),
-                    false => (
-                        format!("a verdict on every check that {other} failed"),
+                let (owed, remedy) = match dropped_check(&runs, other)? {
+                    None => (format!("every case that {other} ran"), format!("Run the cases that {other} ran")),
+                    Some(check) => (
+                        format!("a verdict on every check that {other} failed, such as “{check}”"),
                         format!("Run the cases and checks that {other} ran"),
                     ),
                 };

@@ -86,13 +86,13 @@ impl Gate<'_> {
                 Some(rule) => (
                     rule,
                     name(rule, None, None),
-                    "No version is shipped, and the policy asks nothing else of its results.",
+                    "No version is shipped, and the policy asks nothing else of its results.".to_owned(),
                     "Name the shipped version, or give the policy a threshold.",
                 ),
                 None => (
                     &Rule::of(RuleKind::Complete),
                     "The policy asks something of its results".to_owned(),
-                    "The policy asks nothing of its results, so it cannot say ship.",
+                    format!("The policy asks nothing of its results in {}, so it cannot say ship.", figure.dataset),
                     "Say in the policy what is good enough, such as a least pass rate.",
                 ),
             };

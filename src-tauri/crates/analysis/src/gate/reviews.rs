@@ -90,7 +90,7 @@ impl<'a> ModelFailures<'a> {
             return unreviewed;
         }
         format!(
-            "{unreviewed} Of a random {}, people upheld {}, so up to {} of the rest count as failed.",
+            "{unreviewed} Of a random {}, people upheld {}, so up to {} of the rest may be real failures.",
             count(tally(self.sampled)),
             count(tally(self.upheld)),
             count(self.feared())

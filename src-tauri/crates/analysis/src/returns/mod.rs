@@ -8,7 +8,7 @@ use backsight_record::{Direction, Error, Figure, Finite, Measure, Metric, Panel,
 use backsight_stats::{Estimate, max_drawdown, mean, mean_interval, sharpe};
 
 use self::daily::Daily;
-use crate::figures::{Answers, Contest, Draft, Rival, RivalKind, Sample, judge};
+use crate::figures::{Answers, Contest, Draft, Rival, RivalKind, Sample, judge, widen};
 use crate::report::{Dashboard, Query, slice_findings, verdict};
 use crate::tables::ForecastRow;
 use crate::timeline::{MOST_POINTS, spots, spread, x_of};
@@ -133,7 +133,15 @@ impl Dashboard for Returns {
         };
         let mut means: Vec<Figure> = drafts.iter().map(mean_return).collect();
         judge(&drafts, &mut means, |_, rows| Some(self.contest(rows)));
-        Ok(drafts.iter().zip(means).map(|(draft, mean)| [vec![mean], self.summaries(draft)].concat()).collect())
+        let with_summaries = |(draft, mean): (&Draft<ForecastRow>, Figure)| {
+            let mut summaries = self.summaries(draft);
+            if mean.claim.veto.is_some() {
+                let ratios = summaries.iter_mut().filter(|figure| figure.metric == Metric::Sharpe);
+                ratios.for_each(|ratio| widen(ratio, 0.0));
+            }
+            [vec![mean], summaries].concat()
+        };
+        Ok(drafts.iter().zip(means).map(with_summaries).collect())
     }
 
     fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<()> {

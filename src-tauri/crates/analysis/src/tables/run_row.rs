@@ -57,6 +57,16 @@ impl RunRow {
         self.checks.iter().find(|judged| *judged.check == *name)
     }
 
+    /// A check that failed another run, and on which this one has no verdict.
+    pub fn lacks_check_of<'a>(&self, failed: &'a Self) -> Option<&'a Name> {
+        let lacks = |theirs: &&Judged| {
+            theirs.aside().is_none()
+                && theirs.result == Some(CheckResult::Fail)
+                && self.check(&theirs.check).is_none_or(|own| own.result == Some(CheckResult::NotApplicable))
+        };
+        failed.checks.iter().find(lacks).map(|theirs| &theirs.check)
+    }
+
     /// The quantity that a measure takes the mean or a quantile of.
     pub fn amount(&self, measure: &Measure) -> Option<f64> {
         match measure {
@@ -184,15 +194,10 @@ impl Graded for RunRow {
     }
 
     fn escapes(&self, failed: &Self) -> bool {
-        let lacks = |theirs: &Judged| {
-            theirs.aside().is_none()
-                && theirs.result == Some(CheckResult::Fail)
-                && self.check(&theirs.check).is_none_or(|own| own.result == Some(CheckResult::NotApplicable))
-        };
         // A contract says which checks are owed.
         self.contract.is_none()
             && matches!(self.status, RunStatus::Pass | RunStatus::NotApplicable)
-            && failed.checks.iter().any(lacks)
+            && self.lacks_check_of(failed).is_some()
     }
 
     fn is_serious(&self) -> bool {
