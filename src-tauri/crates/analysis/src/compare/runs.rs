@@ -51,8 +51,8 @@ impl Dashboard for Compare {
         let Pairing { baseline, candidate, .. } = &self.0;
         let (own, other) = (system.whole()?, system.whole()?.peer(baseline)?);
         panel.versus = Some(self.0.versus());
-        panel.cases = lines::side_by_side(&other, &own)?;
         let matched = own.sift(Sieve::Matched(baseline.clone()))?;
+        panel.cases = lines::side_by_side(&other, &own, &matched.sifting.escaped);
         let kinds = kinds(&matched);
         let (ours, theirs) = (&panel.figures[0], &panel.figures[1]);
         let kind = ours

@@ -1,13 +1,15 @@
 //! A line for each case, with a mark for each of its runs.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use backsight_record::words::{ratio, tally};
-use backsight_record::{CaseLine, Measure, Result, RunStatus, Shift, Sieve, Strip, TrialMark};
+use backsight_record::{CaseLine, Measure, RunStatus, Shift, Strip, TrialMark};
 use backsight_stats::{ALPHA, fall_p_value};
 
 use super::Trials;
 use crate::figures::Tally;
+use crate::frame::RowId;
 use crate::tables::{Graded, RunRow};
 
 const MOST_MARKS: usize = 20;
@@ -76,9 +78,8 @@ fn is_clear(higher: Tally, lower: Tally) -> bool {
     3 * higher.0 * lower.1 >= 3 * lower.0 * higher.1 + higher.1 * lower.1 || fall_p_value(higher, lower) <= ALPHA
 }
 
-/// Every case that either ran, regressions first.
-pub(crate) fn side_by_side(baseline: &Trials, candidate: &Trials) -> Result<Vec<CaseLine>> {
-    let matched = candidate.sift(Sieve::Matched(baseline.id.system.clone()))?;
+/// Every case that either ran, regressions first. `escaped` are the candidate's runs that lack a check which the baseline failed.
+pub(crate) fn side_by_side(baseline: &Trials, candidate: &Trials, escaped: &HashSet<RowId>) -> Vec<CaseLine> {
     let (before, after) = (baseline.by_case(), candidate.by_case());
     let cases = after.keys().chain(before.keys().filter(|case| !after.contains_key(case)));
     let ranked = |case: &u32| {
@@ -91,7 +92,7 @@ pub(crate) fn side_by_side(baseline: &Trials, candidate: &Trials) -> Result<Vec<
         let shift = match change {
             _ if change < 0.0 && (is_clear(old, new) || is_serious(&new_strip)) => Shift::Regressed,
             _ if old.known == 0 || new.known == 0 || new.known < new.runs || old.known < old.runs => Shift::Incomplete,
-            _ if new_rows.iter().any(|row| matched.sifting.escaped.contains(&row.facts.id)) => Shift::Incomplete,
+            _ if new_rows.iter().any(|row| escaped.contains(&row.facts.id)) => Shift::Incomplete,
             _ if change > 0.0 && is_clear(new, old) => Shift::Improved,
             _ if change != 0.0 => Shift::Varied,
             _ => Shift::Unchanged,
@@ -101,5 +102,5 @@ pub(crate) fn side_by_side(baseline: &Trials, candidate: &Trials) -> Result<Vec<
     };
     let mut lines: Vec<_> = cases.filter_map(ranked).collect();
     lines.sort_by(|a, b| a.0.cmp(&b.0));
-    Ok(lines.into_iter().map(|(_, line)| line).collect())
+    lines.into_iter().map(|(_, line)| line).collect()
 }
