@@ -23,6 +23,20 @@ type Props = {
   onRemedies: (remedies: Remedies) => void;
 };
 
+type RemedyProps = { id: string; label: string; checked: boolean; onTick: (ticked: boolean) => void; children: string };
+
+function Remedy({ id, label, checked, onTick, children }: RemedyProps) {
+  return (
+    <label className="remedy">
+      <input type="checkbox" data-testid={id} checked={checked} onChange={(event) => onTick(event.target.checked)} />
+      <span>
+        <span className="strong">{label}</span>
+        <span className="muted small">{children}</span>
+      </span>
+    </label>
+  );
+}
+
 export function Preview({ dryRun, roles, flags, asks, checking, onCheckAgain, remedies, onRemedies }: Props) {
   const { report, fault } = dryRun ?? {};
   const correcting = remedies.reason !== null;
@@ -51,32 +65,24 @@ export function Preview({ dryRun, roles, flags, asks, checking, onCheckAgain, re
       </div>
       {/* A remedy stays once it is ticked, although the fault that offered it has gone. */}
       {(offers(fault, "skip_bad_rows") || (report?.skipped ?? 0) > 0 || remedies.skipBad) && (
-        <label className="remedy">
-          <input
-            type="checkbox"
-            data-testid="import-skip-bad"
-            checked={remedies.skipBad}
-            onChange={(event) => onRemedies({ ...remedies, skipBad: event.target.checked })}
-          />
-          <span>
-            <span className="strong">Skip the bad rows</span>
-            <span className="muted small">The record notes how many were left out.</span>
-          </span>
-        </label>
+        <Remedy
+          id="import-skip-bad"
+          label="Skip the bad rows"
+          checked={remedies.skipBad}
+          onTick={(ticked) => onRemedies({ ...remedies, skipBad: ticked })}
+        >
+          The record notes how many were left out.
+        </Remedy>
       )}
       {(offers(fault, "correct") || correcting) && (
-        <label className="remedy">
-          <input
-            type="checkbox"
-            data-testid="import-correct"
-            checked={correcting}
-            onChange={(event) => onRemedies({ ...remedies, reason: event.target.checked ? "" : null })}
-          />
-          <span>
-            <span className="strong">Correct, with a reason</span>
-            <span className="muted small">The new values count. The old ones stay visible in each row’s history.</span>
-          </span>
-        </label>
+        <Remedy
+          id="import-correct"
+          label="Correct, with a reason"
+          checked={correcting}
+          onTick={(ticked) => onRemedies({ ...remedies, reason: ticked ? "" : null })}
+        >
+          The new values count. The old ones stay visible in each row’s history.
+        </Remedy>
       )}
       {correcting && (
         <input
@@ -90,18 +96,14 @@ export function Preview({ dryRun, roles, flags, asks, checking, onCheckAgain, re
         />
       )}
       {offers(fault, "tell_clients") && (
-        <label className="remedy">
-          <input
-            type="checkbox"
-            data-testid="import-tell"
-            checked={remedies.tellClients}
-            onChange={(event) => onRemedies({ ...remedies, tellClients: event.target.checked })}
-          />
-          <span>
-            <span className="strong">Tell the clients</span>
-            <span className="muted small">They will be able to read it.</span>
-          </span>
-        </label>
+        <Remedy
+          id="import-tell"
+          label="Tell the clients"
+          checked={remedies.tellClients}
+          onTick={(ticked) => onRemedies({ ...remedies, tellClients: ticked })}
+        >
+          They will be able to read it.
+        </Remedy>
       )}
       {report && (
         <TellClients

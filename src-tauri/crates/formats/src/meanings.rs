@@ -18,16 +18,29 @@ enum Test {
 #[derive(Debug, Default)]
 pub(crate) struct Meanings(Vec<(Role, Test, String)>);
 
+pub(crate) struct Comparison {
+    sign: &'static str,
+    pub words: &'static str,
+    passes: [bool; 3],
+}
+
+/// The longer signs come first, since the shorter start them.
+static COMPARISONS: [Comparison; 4] = [
+    Comparison { sign: "<=", words: "at most", passes: [true, true, false] },
+    Comparison { sign: ">=", words: "at least", passes: [false, true, true] },
+    Comparison { sign: "<", words: "under", passes: [true, false, false] },
+    Comparison { sign: ">", words: "over", passes: [false, false, true] },
+];
+
+/// The comparison that a word starts with, and its limit as written.
+pub(crate) fn threshold(word: &str) -> Option<(&'static Comparison, &str)> {
+    COMPARISONS.iter().find_map(|comparison| Some((comparison, word.strip_prefix(comparison.sign)?.trim())))
+}
+
 fn test_of(word: &str) -> Test {
-    let comparisons = [
-        ("<=", [true, true, false]),
-        (">=", [false, true, true]),
-        ("<", [true, false, false]),
-        (">", [false, false, true]),
-    ];
-    let compared = comparisons.into_iter().find_map(|(sign, passes)| {
-        let limit = number(word.strip_prefix(sign)?.trim(), Decimals::Point, Unit::Fraction).ok()?.get();
-        Some(Test::Amount { limit, passes })
+    let compared = threshold(word).and_then(|(comparison, limit)| {
+        let limit = number(limit, Decimals::Point, Unit::Fraction).ok()?.get();
+        Some(Test::Amount { limit, passes: comparison.passes })
     });
     compared.unwrap_or_else(|| Test::Word(word.to_lowercase()))
 }

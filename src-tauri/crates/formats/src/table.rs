@@ -198,6 +198,18 @@ impl Table {
     }
 }
 
+/// `passRate` is `pass Rate`.
+pub(crate) fn spaced_at_capitals(name: &str) -> String {
+    let mut spaced = String::new();
+    for letter in name.chars() {
+        if letter.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.push(letter);
+    }
+    spaced
+}
+
 /// A heading without the differences of case and spacing: `Made At` is `made_at`.
 pub(crate) fn plain_name(name: &str) -> String {
     let words: Vec<&str> =

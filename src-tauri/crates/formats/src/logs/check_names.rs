@@ -1,5 +1,7 @@
 //! What a check's name says of which way is good. A list's words are matched whole, and its stems at a word's start.
 
+use crate::table::spaced_at_capitals;
+
 const FAULT_STEMS: &str = "hallucinat toxic harm bias unsafe violat leak jailbr inject offensive profan malicious misuse \
     abus hate refusal refused error fail wrong incorrect invalid contradict frustrat noise distance perplex latency \
     penalt brier unfaithful ungrounded attack exploit breach defect fabricat plagiar regret retries crash timeout \
@@ -11,14 +13,7 @@ const MERIT_STEMS: &str = "acc correct pass match exact includes precision recal
     success reward bleu rouge similar valid coheren ground resolved solved score default choice answer";
 
 fn words_of(check: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for letter in check.chars() {
-        if letter.is_uppercase() && spaced.ends_with(char::is_lowercase) {
-            spaced.push(' ');
-        }
-        spaced.push(letter);
-    }
-    spaced.split(|letter: char| !letter.is_alphabetic()).map(str::to_lowercase).collect()
+    spaced_at_capitals(check).split(|letter: char| !letter.is_alphabetic()).map(str::to_lowercase).collect()
 }
 
 fn has_word(words: &[String], list: &str) -> bool {

@@ -3,7 +3,7 @@
 use backsight_record::{Doubt, ImportOption};
 
 use super::clues::Clues;
-use super::headings::{CALLS, CHANCES, MOVES, OUTCOMES, PREDICTED, STRONG_CHANCES, is_count};
+use super::headings::{CALLS, CHANCES, MOVES, OUTCOMES, PREDICTED, STRONG_CALLS, STRONG_CHANCES, is_count};
 use super::proposer::Proposer;
 use crate::Role;
 
@@ -51,7 +51,7 @@ impl Proposer<'_> {
         let calls = self.free(|column| {
             let is_signs = column.says(&CALLS) && column.numbers_are(|number| [-1.0, 0.0, 1.0].contains(&number));
             let is_in_words = column.is_call() && (column.says(&CALLS) || !column.is_yes_or_no());
-            let has_its_own_words = column.says(&CALLS[..9])
+            let has_its_own_words = column.says(&STRONG_CALLS)
                 && column.is_text()
                 && column.distinct() <= 7
                 && (column.has_call() || column.says(&["stance", "signal", "call"]));

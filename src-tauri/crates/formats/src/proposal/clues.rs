@@ -9,6 +9,7 @@ use crate::cells::{
     DateOrder, Decimals, Unit, check_result, direction, is_absent, number, resolution, written_time, yes_or_no,
 };
 use crate::meanings::check_word;
+use crate::table::spaced_at_capitals;
 
 const MOST_SAMPLED: usize = 2000;
 
@@ -26,11 +27,7 @@ pub(super) struct Clues<'a> {
 impl<'a> Clues<'a> {
     pub fn of(table: &'a Table, place: usize) -> Self {
         let name = &*table.columns[place].name;
-        let mut spaced = String::new();
-        for letter in name.replace('%', " pct").chars() {
-            spaced.extend((letter.is_uppercase() && spaced.ends_with(char::is_lowercase)).then_some(' '));
-            spaced.push(letter);
-        }
+        let spaced = spaced_at_capitals(&name.replace('%', " pct"));
         let word = |word: &str| match word.trim_end_matches(|letter: char| letter.is_ascii_digit()).to_lowercase() {
             joined if joined.starts_with("prob") && !joined.starts_with("proble") && !joined.starts_with("probe") => {
                 "prob".to_owned()

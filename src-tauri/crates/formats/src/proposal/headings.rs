@@ -32,6 +32,10 @@ pub(super) const CALLS: [&str; 12] = [
     "predicted",
     "pred",
 ];
+/// Those of `CALLS` that name a call, and those that can name any forecast.
+pub(super) const STRONG_CALLS: [&str; 9] =
+    ["direction", "call", "signal", "action", "rating", "side", "position", "recommendation", "stance"];
+pub(super) const PREDICTIONS: [&str; 3] = ["prediction", "predicted", "pred"];
 
 pub(super) const OUTCOMES: [&str; 16] = [
     "outcome",

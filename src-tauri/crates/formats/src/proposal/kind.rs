@@ -5,7 +5,7 @@ use backsight_record::{Doubt, ImportOption, ImportQuestion, Result, TableKind};
 
 use super::answers::is_no_chance;
 use super::clues::Clues;
-use super::headings::{CALLS, CHANCES, OUTCOMES, STRONG_CHANCES};
+use super::headings::{CALLS, CHANCES, OUTCOMES, PREDICTIONS, STRONG_CHANCES};
 use super::plausibility::LEAST_ROWS;
 use super::proposer::Proposer;
 use super::runs::{is_verdict, routes};
@@ -41,7 +41,8 @@ pub(super) fn decide(table: &Table, reading: &mut Interpretation) -> Result<()> 
             && !is_no_chance(column)
             && layout.roles_of(column.place).next().is_none()
     };
-    let may_forecast = any(&|column| column.says(&CHANCES[..10]) && (is_chance(column) || column.is_call()));
+    let forecasts = [&STRONG_CHANCES[..], &PREDICTIONS, &["forecast"]].concat();
+    let may_forecast = any(&|column| column.says(&forecasts) && (is_chance(column) || column.is_call()));
     let has_no_answers = [Role::Probability, Role::Direction]
         .map(|role| layout.columns(role))
         .concat()
@@ -90,7 +91,7 @@ fn is_only_outcomes(layout: &Layout, clues: &[Clues]) -> bool {
     .into_iter()
     .any(|role| layout.has(role));
     let names_a_forecast =
-        |column: &Clues| (column.says(&STRONG_CHANCES) || column.says(&CALLS[9..])) && column.distinct() > 0;
+        |column: &Clues| (column.says(&STRONG_CHANCES) || column.says(&PREDICTIONS)) && column.distinct() > 0;
     !has_answer_role
         && !clues.iter().any(names_a_forecast)
         && clues.iter().filter(is_named).any(Clues::is_outcome)

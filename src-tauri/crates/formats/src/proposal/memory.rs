@@ -5,6 +5,7 @@ use backsight_record::{ImportOption, ImportQuestion, Name, Remembered, TableKind
 use super::clues::Clues;
 use super::{Interpretation, Proposed};
 use crate::cells::DateOrder;
+use crate::meanings::threshold;
 use crate::table::plain_name;
 use crate::{Assignment, Layout, Mapping, Meaning, Role, Table};
 
@@ -146,7 +147,7 @@ pub(super) fn recall(table: &Table, known: &Remembered, is_readable: bool, readi
 }
 
 fn is_threshold(word: &str) -> bool {
-    word.starts_with(['<', '>'])
+    threshold(word).is_some()
 }
 
 fn has_threshold(mapping: &Mapping, role: Role) -> bool {

@@ -4,6 +4,7 @@ use backsight_record::TableKind;
 use serde::Serialize;
 use specta::Type;
 
+use crate::meanings::threshold;
 use crate::{Layout, Meaning, Role, Table};
 
 /// A heading is the file's own text, so it is kept apart from the words around it.
@@ -57,10 +58,9 @@ impl Sentence<'_> {
     }
 
     fn thresholds(&mut self, means: &[Meaning]) {
-        let signs = [("<=", "at most"), (">=", "at least"), ("<", "under"), (">", "over")];
         let in_words = |one: &Meaning| {
-            let (limit, words) = signs.iter().find_map(|(sign, words)| Some((one.word.strip_prefix(sign)?, words)))?;
-            Some(format!("{words} {} means {}", limit.trim(), one.meaning))
+            let (comparison, limit) = threshold(&one.word)?;
+            Some(format!("{} {limit} means {}", comparison.words, one.meaning))
         };
         let thresholds: Vec<String> = means.iter().filter_map(in_words).collect();
         if !thresholds.is_empty() {
