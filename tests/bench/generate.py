@@ -1,4 +1,4 @@
-"""Writes the benchmark's synthetic tables: generate.py forecasts|clients|verdicts|skills ROWS OUT.csv|OUT.parquet
+"""Writes the benchmark's synthetic tables: generate.py KIND ROWS OUT.csv|OUT.parquet
 
 The seed is fixed, so each size is the same file everywhere. Rows are made a block at a time to save memory.
 """
@@ -101,7 +101,32 @@ def skills(rows: int) -> Iterator[pl.DataFrame]:
         )
 
 
-TABLES = {"forecasts": forecasts, "clients": clients, "verdicts": verdicts, "skills": skills}
+def calls(rows: int) -> Iterator[pl.DataFrame]:
+    """The same forecasts, for prices to settle: each is on its subject's next close."""
+    for block in forecasts(rows):
+        yield block.drop("due_at", "outcome").with_columns(horizon=1)
+
+
+def prices(rows: int) -> Iterator[pl.DataFrame]:
+    """A close for each of those calls' days, from the day before the first."""
+    random = np.random.default_rng(SEED)
+    days = -(-rows // SUBJECTS)
+    for block in blocks((days + 1) * SUBJECTS):
+        yield block.select(
+            subject=name("S", ROW % SUBJECTS, 3),
+            date=pl.lit(LAST_DAY) - pl.duration(days=days - ROW // SUBJECTS),
+            close=pl.Series(100 + random.normal(size=block.height)).round(4),
+        )
+
+
+TABLES = {
+    "forecasts": forecasts,
+    "clients": clients,
+    "verdicts": verdicts,
+    "skills": skills,
+    "calls": calls,
+    "prices": prices,
+}
 
 
 def main() -> None:

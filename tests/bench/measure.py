@@ -25,6 +25,10 @@ class Sample:
     seconds: float
     peak_bytes: int
 
+    def then(self, later: "Sample") -> "Sample":
+        """Two commands, one after the other."""
+        return Sample(self.seconds + later.seconds, max(self.peak_bytes, later.peak_bytes))
+
 
 @dataclass(frozen=True)
 class Series:
@@ -42,7 +46,9 @@ class Series:
 Step = Callable[[], Sample]
 
 
-def timed(command: Sequence[str | Path], environment: Mapping[str, str], stdin: str = "") -> tuple[Sample, Any]:
+def timed(
+    command: Sequence[str | Path], environment: Mapping[str, str], stdin: str = "", status_wanted: int = 0
+) -> tuple[Sample, Any]:
     """Runs a command that prints JSON, from before it starts until it has ended.
 
     A child's peak memory is never below its parent's, so this process imports no peer and reads no table.
@@ -60,7 +66,7 @@ def timed(command: Sequence[str | Path], environment: Mapping[str, str], stdin: 
                 raise
             seconds = time.perf_counter() - started
             child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode != 0:
+        if child.returncode != status_wanted:
             errors.seek(0)
             said = errors.read().decode(errors="replace")
             raise BenchError(f"{shlex.join(map(str, command))} ended with status {child.returncode}\n{said}")

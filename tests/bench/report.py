@@ -26,6 +26,10 @@ def within(work: str, series: Series, seconds: float) -> Line:
     return Line(work, series, target=f"≤ {duration(seconds)}", met=series.median <= seconds)
 
 
+def under(work: str, series: Series, most_bytes: int) -> Line:
+    return Line(work, series, target=f"< {size(most_bytes)}", met=series.peak_bytes < most_bytes)
+
+
 def duration(seconds: float) -> str:
     return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.2f} s"
 

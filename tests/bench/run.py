@@ -17,6 +17,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import desk
 import shapes
 import targets
 from measure import MAXRSS_BYTES, BenchError
@@ -31,6 +32,9 @@ CASES: dict[str, Callable[[Workspace], list[Line]]] = {
     "append": targets.append,
     "window": window,
     "scale": targets.scale,
+    "settling": desk.settling,
+    "daily": desk.daily,
+    "streams": desk.streams,
     "verdicts": shapes.verdicts,
     "batches": shapes.batches,
     "skills": shapes.skills,

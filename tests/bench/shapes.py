@@ -1,8 +1,8 @@
-"""Cases for stores of other shapes. They have no targets, and show where time goes that the main cases would hide."""
+"""Cases for stores of other shapes. They show where time goes that the main cases would hide."""
 
 from measure import Sample, in_turns
 from postgres import scratch_server
-from report import Line, against
+from report import Line, against, under
 from store import Store, expect
 from workspace import Table, Workspace, generated
 
@@ -24,7 +24,22 @@ def rates(space: Workspace, table: Table, view: str, holding: str) -> list[Line]
 
 
 def verdicts(space: Workspace) -> list[Line]:
-    return rates(space, Table("verdicts", space.rows), "runs", f"{space.rows:,} verdicts, 5 a run")
+    table = Table("verdicts", space.rows)
+    with Store(space, table) as store:
+        imported, first = in_turns(1, store.import_afresh, lambda: store.rates("runs"), warm_up=False)
+        # One check in 25 fails, so the gate holds.
+        shown, gate, peer = in_turns(
+            space.few_runs, lambda: store.rates("runs"), lambda: store.run("gate", status=1)[0], space.peer_step("runs", table)
+        )
+    return [
+        Line(f"`import` of {space.rows:,} verdicts, 5 a run", imported),
+        Line("The first `show runs`", first),
+        against("`show runs`", shown, "the peer", peer, at_most=3),
+        against("`gate`", gate, "the peer", peer, at_most=3),
+        under("`show runs`, for its memory", shown, 500_000_000),
+        under("`gate`, for its memory", gate, 500_000_000),
+        Line("Peer: polars, for the overall rates alone", peer),
+    ]
 
 
 def skills(space: Workspace) -> list[Line]:
@@ -52,13 +67,17 @@ def batches(space: Workspace) -> list[Line]:
         expect("whether the store is consistent", said["consistent"], True)
         return sample
 
-    with Store(space, table) as store:
+    with Store(space, table) as store, Store(space, table) as whole:
         imported, verified = in_turns(1, lambda: store.run("import", record)[0], verify, warm_up=False)
-        return [
-            Line(f"`import` of a record of {table.rows:,} batches", imported),
-            Line("`verify`", verified),
-            *reading_and_appending(store),
-        ]
+        whole.import_afresh()
+        shown, shown_whole = in_turns(space.few_runs, store.calibration, whole.calibration)
+        one, one_whole = in_turns(space.few_runs, store.append, whole.append)
+    return [
+        Line(f"`import` of a record of {table.rows:,} batches", imported),
+        Line("`verify`", verified),
+        against("`show calibration --chart`", shown, "one batch", shown_whole, at_most=5),
+        against("`append` of one forecast", one, "one batch", one_whole, at_most=5),
+    ]
 
 
 def clients(space: Workspace) -> list[Line]:

@@ -42,9 +42,9 @@ class Store:
     def __exit__(self, *_: object) -> None:
         shutil.rmtree(self.folder)
 
-    def run(self, *arguments: str | Path, stdin: str = "") -> tuple[Sample, Any]:
+    def run(self, *arguments: str | Path, stdin: str = "", status: int = 0) -> tuple[Sample, Any]:
         program = self.space.programs / "backsight"
-        return timed([program, "--store", self.address, "--json", *arguments], self.environment, stdin)
+        return timed([program, "--store", self.address, "--json", *arguments], self.environment, stdin, status)
 
     def empty(self) -> None:
         shutil.rmtree(self.folder)

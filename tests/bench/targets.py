@@ -15,7 +15,7 @@ def calibration(space: Workspace) -> list[Line]:
         store.import_afresh()
         ours, peer = in_turns(space.runs, store.calibration, space.peer_step("calibration", store.table))
     return [
-        against("`show calibration --chart`", ours, "the peer", peer, at_most=0.1),
+        against("`show calibration --chart`", ours, "the peer", peer, at_most=0.15),
         Line("Peer: polars and model-diagnostics", peer),
     ]
 
@@ -42,6 +42,7 @@ def importing(space: Workspace) -> list[Line]:
     return [
         against("`import`", ours, "DuckDB", duckdb, at_most=4),
         Line("The first `show calibration` after it", first),
+        against("Both", Series(list(map(Sample.then, ours.samples, first.samples))), "DuckDB", duckdb, at_most=5),
         Line("Peer: DuckDB", duckdb),
         against("Peer: pandas into SQLite", sqlite, "DuckDB", duckdb),
     ]

@@ -2,9 +2,13 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
+use std::sync::Arc;
 
-use backsight_analysis::{Extent, Query, Tables};
-use backsight_record::{Ledger, Stamp, Stamped, Timing, View};
+use backsight_analysis::{Analysis, Extent, Query};
+use backsight_market::{Prices, settle};
+use backsight_record::{Progress, Record, Stamp, Timing, View, Zone};
+use backsight_store::VerifiedSegments;
+use backsight_tables::{Records, Tables, keys_of};
 use serde_json::json;
 
 use crate::support::*;
@@ -60,10 +64,12 @@ fn a_call_settled_by_prices_is_witnessed_only_if_it_was_stored_before_its_move_b
         let batch = |time: &str, lines: &[&str]| {
             let stamp =
                 Stamp { batch: time.into(), author: "tester".into(), time: time.parse().unwrap(), backdated: false };
-            Stamped {
-                stamp: stamp.into(),
-                records: lines.iter().map(|line| serde_json::from_str(line).unwrap()).collect(),
-            }
+            (Arc::new(stamp), Vec::from_iter(lines.iter().map(|line| Record::from_line(line).unwrap())))
+        };
+        let stored_as = |batches: &[(Arc<Stamp>, Vec<Record>)]| {
+            let mut segments = VerifiedSegments::default();
+            batches.iter().for_each(|(stamp, records)| segments.suppose(stamp, records.clone()));
+            Arc::new(Records::new(segments, None).unwrap())
         };
         let mut batches = vec![
             batch(
@@ -81,9 +87,13 @@ fn a_call_settled_by_prices_is_witnessed_only_if_it_was_stored_before_its_move_b
                 ],
             ),
         ];
-        let settlements = backsight_market::settle(&Ledger::new(batches.clone())).0;
-        batches[1].records.extend(settlements.into_iter().map(Into::into));
-        let tables = Tables::new(&Ledger::new(batches), "2020-02-01T00:00:00Z".parse().unwrap()).unwrap();
+        let (records, progress) = (stored_as(&batches), Progress::default());
+        let prices = Prices::of(&records.prices(&keys_of(["X"]), &progress).unwrap());
+        let settlements = settle(&records.questions(&keys_of(["q"]), &progress).unwrap(), &prices, Zone::UTC).0;
+        batches[1].1.extend(settlements.into_iter().map(Into::into));
+        let tables = Analysis::from(
+            Tables::new(stored_as(&batches), "2020-02-01T00:00:00Z".parse().unwrap(), &progress).unwrap(),
+        );
         tables.report(&Query::of(View::Direction), Extent::Figures).unwrap().systems[0].timing
     };
     // New York opened at 14:30 UTC.

@@ -2254,6 +2254,8 @@ export type StoreInfo = {
 	views: View[],
 	forecasts: number,
 	runs: number,
+	/**  Prices or rules would settle or label calls, and this reader may store that. */
+	unsettled: boolean,
 	prices: number,
 	reported: number,
 	contracts: number,

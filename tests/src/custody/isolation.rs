@@ -107,7 +107,14 @@ fn rows(log: &mut Log, store: &Backsight, desk: &Desk, filter: &Filter) {
     }
     for &status in ExportStatus::ALL {
         for columns in [vec![], vec![MARKER.to_owned()]] {
-            asks!(log, store.export_forecasts(filter, status, &columns, export, progress));
+            let request = ExportRequest {
+                table: Exported::Forecasts,
+                filter: filter.clone(),
+                status,
+                columns: columns.to_vec(),
+                query: None,
+            };
+            asks!(log, store.export(&request, export, progress));
             log.file(export);
         }
     }

@@ -61,8 +61,8 @@ fn false_non_inferior() -> f64 {
             records.push(Run { key: run.clone(), ..Run::default() }.into());
             records.push(Verdict { run, verdict, ..Verdict::default() }.into());
         }
-        let (ledger, tables) = analysed(records);
-        tables.gate(&ledger, "new", Some(&policy), Some("old")).unwrap().recommendation == Choice::Ship
+        let tables = analysed(records);
+        tables.gate(tables.catalog(), "new", Some(&policy), Some("old")).unwrap().recommendation == Choice::Ship
     };
     (0..=20).filter(ships).map(|broken| Binomial::new(0.05, 100).unwrap().pmf(broken)).sum()
 }

@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use backsight_analysis::{Extent, Query, Tables};
+use backsight_analysis::{Analysis, Extent, Query};
 use backsight_record::*;
+use backsight_store::VerifiedSegments;
+use backsight_tables::{Records, Tables};
 use chrono::{Days, NaiveDate};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -13,7 +15,7 @@ use rand_chacha::ChaCha8Rng;
 use super::agents::Call;
 use super::worlds::Event;
 
-/// Each agent is a dataset of its own, and this many share a ledger.
+/// Each agent is a dataset of its own, and this many share a catalog.
 const AGENTS_A_LEDGER: u64 = 10;
 
 fn date(day: u64) -> NaiveDate {
@@ -51,24 +53,24 @@ fn records(agent: u64, calls: &[Call]) -> Vec<Record> {
     records
 }
 
-pub fn analysed(records: Vec<Record>) -> (Ledger, Tables) {
+pub fn analysed(records: Vec<Record>) -> Analysis {
     let time = date(9000).and_hms_opt(0, 0, 0).unwrap().and_utc();
     let stamp = Arc::new(Stamp { batch: "batch".into(), author: "simulation".into(), time, backdated: false });
-    let ledger = Ledger::new(vec![Stamped { stamp, records }]);
-    let tables = Tables::new(&ledger, time).unwrap();
-    (ledger, tables)
+    let mut segments = VerifiedSegments::default();
+    segments.suppose(&stamp, records);
+    Tables::new(Arc::new(Records::new(segments, None).unwrap()), time, &Progress::default()).unwrap().into()
 }
 
 /// Some agents of one world, in one record.
 pub struct Cohort {
     agents: Vec<(u64, Vec<Call>)>,
-    pub tables: Tables,
+    pub tables: Analysis,
 }
 
 impl Cohort {
     fn new(agent: fn(&mut ChaCha8Rng) -> Vec<Call>, seeds: Range<u64>) -> Self {
         let agents: Vec<_> = seeds.map(|seed| (seed, agent(&mut ChaCha8Rng::seed_from_u64(seed)))).collect();
-        let (_, tables) = analysed(agents.iter().flat_map(|(seed, calls)| records(*seed, calls)).collect());
+        let tables = analysed(agents.iter().flat_map(|(seed, calls)| records(*seed, calls)).collect());
         Self { agents, tables }
     }
 
@@ -93,8 +95,8 @@ impl Cohort {
             let filter = Filter { to: Some(date(day).to_string()), ..Filter::default() };
             let better = &self.finding(&Query { filter, ..Query::of(View::Calibration) }, Finding::Better) - &shipped;
             for (seed, calls) in self.agents.iter().filter(|(seed, _)| better.contains(seed)) {
-                let (ledger, tables) = analysed(records(*seed, &calls[..day as usize]));
-                if tables.gate(&ledger, "0", Some(&policy), None).unwrap().recommendation == Choice::Ship {
+                let tables = analysed(records(*seed, &calls[..day as usize]));
+                if tables.gate(tables.catalog(), "0", Some(&policy), None).unwrap().recommendation == Choice::Ship {
                     shipped.insert(*seed);
                 }
             }
@@ -130,7 +132,7 @@ impl Cohort {
     }
 }
 
-/// Counts something in each ledger's worth of agents, on every core, and adds the counts up.
+/// Counts something in each catalog's worth of agents, on every core, and adds the counts up.
 pub fn summed(
     agent: fn(&mut ChaCha8Rng) -> Vec<Call>,
     agents: u64,

@@ -42,23 +42,12 @@ fn the_cache_follows_every_kind_of_change() {
 }
 
 #[test]
-fn an_early_settlement_counts_once_it_falls_due() {
-    let desk = large();
-    let (_, n) = counts(&accuracy(&desk, ""));
-    let due = chrono::Utc::now() + chrono::TimeDelta::seconds(4);
-    desk.import(format!("question,system,due_at,probability,outcome\nsoon,agent,{},0.9,1\n", due.to_rfc3339()), "");
-    let (_, early) = counts(&accuracy(&desk, ""));
-    assert!(early == n || chrono::Utc::now() >= due);
-    std::thread::sleep((due - chrono::Utc::now()).to_std().unwrap_or_default());
-    assert_eq!(counts(&accuracy(&desk, "")).1, n + 1);
-}
-
-#[test]
 fn a_damaged_cache_is_made_again_and_a_forged_one_fails_to_verify() {
     let desk = large();
     let brier = || desk.show("calibration").overall("brier")["value"].clone();
     let (right, path) = (brier(), cached(&desk, "forecasts"));
-    let mut bytes = std::fs::read(&path).unwrap();
+    let whole = std::fs::read(&path).unwrap();
+    let mut bytes = whole.clone();
     let number = probability(0).to_le_bytes();
     let place = bytes.windows(8).position(|bytes| bytes == number).unwrap();
     bytes[place..place + 8].copy_from_slice(&0.995f64.to_le_bytes());
@@ -67,9 +56,14 @@ fn a_damaged_cache_is_made_again_and_a_forged_one_fails_to_verify() {
         assert_eq!(brier(), right);
     }
 
-    let end = bytes.len() - 8;
-    let hash = xxhash_rust::xxh3::xxh3_64(&bytes[16..end]);
-    bytes[end..].copy_from_slice(&hash.to_le_bytes());
+    // After its mark, each section follows its length and its hash.
+    let length_at = |start: usize| u64::from_le_bytes(whole[start..start + 8].try_into().unwrap()) as usize;
+    let mut starts = std::iter::successors(Some(16), |&start| {
+        Some(start + 16 + length_at(start)).filter(|&next| next < whole.len())
+    });
+    let start = starts.find(|&start| place < start + 16 + length_at(start)).unwrap();
+    let hash = xxhash_rust::xxh3::xxh3_64(&bytes[start + 16..][..length_at(start)]);
+    bytes[start + 8..start + 16].copy_from_slice(&hash.to_le_bytes());
     std::fs::write(&path, bytes).unwrap();
     assert_ne!(brier(), right, "the forgery must be one that is read");
     mentions(&String::from_utf8_lossy(&desk.exits(1, "verify").stdout), &["cache did not agree"]);

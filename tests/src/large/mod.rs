@@ -1,7 +1,7 @@
-//! Stores large enough to be imported in portions, built in parts and cached.
+//! Stores large enough to be worked on in blocks, and cached.
 
 mod cache;
-mod portions;
+mod imports;
 
 use std::path::PathBuf;
 

@@ -5,20 +5,21 @@ use std::collections::{BTreeMap, HashSet};
 
 use backsight_record::words::{counted, listed, tally};
 use backsight_record::{
-    Audience, Authorship, CheckResult, EvidenceClass, Figure, Filter, Ledger, Measure, Moment, Name, Result, RunStatus,
-    Timing, referred,
+    Audience, Authorship, Catalog, CheckResult, EvidenceClass, Figure, Filter, Measure, Moment, Name, Progress, Result,
+    RunRecords, RunStatus, Timing,
 };
+use backsight_tables::{Facts, Frame, Grade, Graded, RowId, RunRow, Value, keys_of};
 use serde::Serialize;
 use specta::Type;
 
+use crate::Analysis;
 use crate::figures::Sample;
-use crate::frame::RowId;
 use crate::queue::said;
-use crate::rows::RowTable;
+use crate::rows::{RowTable, shown};
 use crate::runs::{leading, rates};
-use crate::tables::{Facts, Grade, Graded, Tables};
 
 const MOST_A_PAGE: u32 = 100;
+const SAYINGS_AT_ONCE: usize = 20_000;
 
 #[derive(Debug, Clone, Serialize, Type)]
 pub struct IssuedLine {
@@ -95,17 +96,17 @@ pub fn holds_words<'a>(search: &str, texts: impl Iterator<Item = &'a String>) ->
     search.to_lowercase().split_whitespace().all(|word| all.contains(word))
 }
 
-impl Tables {
-    pub fn clients(&self, ledger: &Ledger) -> Vec<ClientLine> {
+impl Analysis {
+    pub fn clients(&self, catalog: &Catalog) -> Vec<ClientLine> {
         let mut lines: BTreeMap<&Audience, ClientLine> = BTreeMap::new();
         let mut recorded: Vec<_> =
-            ledger.contents.iter().map(|((_, audience), (stamp, _))| (stamp.time, audience)).collect();
+            catalog.contents.iter().map(|((_, audience), (stamp, _))| (stamp.time, audience)).collect();
         recorded.sort_unstable();
         for (time, audience) in recorded {
             let Some(client) = audience.client() else { continue };
             let line = lines.entry(audience).or_insert_with(|| {
-                let issued = ledger.issued.iter().rev().filter(|(_, issued)| issued.client == client);
-                let own = ledger.contracts.iter().filter(|((owner, _), _)| owner == audience);
+                let issued = catalog.issued.iter().rev().filter(|(_, issued)| issued.client == client);
+                let own = catalog.contracts.iter().filter(|((owner, _), _)| owner == audience);
                 ClientLine {
                     client: client.to_owned(),
                     forecasts: 0,
@@ -114,10 +115,10 @@ impl Tables {
                         .filter_map(|(_, entry)| Some(entry.current()?.profile.as_ref()?.name.to_string()))
                         .collect(),
                     last_recorded: None,
-                    withheld: tally(ledger.withheld.get(audience).map_or(0, |batches| batches.len())),
+                    withheld: tally(catalog.withheld.get(audience).map_or(0, |batches| batches.len())),
                     slices: issued
                         .map(|(stamp, issued)| IssuedLine {
-                            authorship: ledger.authorship(stamp, None),
+                            authorship: catalog.authorship(stamp, None),
                             checkpoint: issued.checkpoint.clone(),
                             fingerprint: issued.fingerprint.clone(),
                         })
@@ -135,30 +136,43 @@ impl Tables {
         lines.into_values().collect()
     }
 
-    fn forecast_saying(&self, ledger: &Ledger, id: RowId) -> Saying {
-        let (row, key) = (self.forecasts.row(id), self.forecasts.key(id).unwrap_or_default());
-        let forecast = ledger.forecasts.get(&key).map(|entry| entry.last_known());
-        let grounds = forecast.iter().flat_map(|forecast| {
-            let dated = forecast.evidence_at.map(|at| format!("Evidence up to {}", at.written_in(self.zone)));
-            let said = [&forecast.note, &forecast.reason].map(|text| text.as_ref().map(ToString::to_string));
-            said.into_iter()
-                .chain([dated, forecast.evidence_count.map(|items| counted(items, "item") + " of evidence")])
-                .flatten()
-        });
+    fn forecast_sayings(&self, ids: &[RowId]) -> Result<Vec<Saying>> {
+        let columns = ["made_at", "claim", "note", "reason", "evidence_at", "evidence_count"].map(str::to_owned);
+        let cells = self.forecasts.frame.cells(ids, &columns)?;
+        Ok(ids
+            .iter()
+            .zip(cells)
+            .filter_map(|(&id, cells)| Some(self.forecast_saying(id, cells.try_into().ok()?)))
+            .collect())
+    }
+
+    fn forecast_saying(
+        &self,
+        id: RowId,
+        [made_at, claim, note, reason, evidence_at, evidence_count]: [Value; 6],
+    ) -> Saying {
+        let row = self.forecasts.row(id);
+        let text = |cell: Value| shown(cell, self.zone);
+        let mut grounds: Vec<String> = [note, reason].into_iter().filter_map(text).collect();
+        if let Some(time) = text(evidence_at) {
+            grounds.push(format!("Evidence up to {time}"));
+        }
+        if let Value::Number(items) = evidence_count {
+            grounds.push(counted(items as u32, "item") + " of evidence");
+        }
         let passed = match row.grade(&Measure::Call) {
             Grade::Out(_) => None,
             grade => Some(grade == Grade::Hit),
         };
-        let claim = referred(&ledger.questions, &key.question).and_then(|entry| entry.last_known().claim.clone());
         Saying {
             table: RowTable::Forecasts,
             row: id,
-            at: key.made_at.map(|at| at.written_in(self.zone)).or(row.facts.day.map(|day| day.to_string())),
+            at: text(made_at).or(row.facts.day.map(|day| day.to_string())),
             dataset: row.dataset.to_string(),
             system: row.system.to_string(),
-            asked: claim.as_ref().unwrap_or(&key.question.question).to_string(),
+            asked: text(claim).unwrap_or_else(|| self.forecasts.question(id).to_owned()),
             said: Some(said(row)),
-            grounds: grounds.collect(),
+            grounds,
             evidence_class: row.facts.evidence,
             timing: Some(row.facts.timing),
             verdict: passed
@@ -172,10 +186,32 @@ impl Tables {
         }
     }
 
+    fn run_sayings(&self, ids: &[RowId]) -> Result<Vec<Saying>> {
+        let records =
+            self.records.runs(&keys_of(ids.iter().map(|&id| &self.runs.row(id).key.case)), &Progress::default())?;
+        Ok(ids.iter().map(|&id| self.run_saying(&records, id)).collect())
+    }
+
+    /// The rows whose cells hold every word of a search, or whose sayings do.
+    fn searched(frame: &Frame, search: &str, sayings: impl Fn(&[RowId]) -> Result<Vec<Saying>>) -> Result<Vec<RowId>> {
+        let mut others = frame.select(&Filter::default())?;
+        let mut found = frame.search(others.clone(), search)?;
+        others.retain(|id| found.binary_search(id).is_err());
+        for ids in others.chunks(SAYINGS_AT_ONCE) {
+            for saying in sayings(ids)? {
+                let texts = saying.grounds.iter().chain([&saying.asked]).chain(&saying.said).chain(&saying.checks);
+                if holds_words(search, texts) {
+                    found.push(saying.row);
+                }
+            }
+        }
+        Ok(found)
+    }
+
     /// Its answer and citations are in its trace, which is for the caller to add.
-    fn run_saying(&self, ledger: &Ledger, id: RowId) -> Saying {
+    fn run_saying(&self, records: &RunRecords, id: RowId) -> Saying {
         let row = self.runs.row(id);
-        let run = ledger.runs.get(&row.key).map(|entry| entry.last_known());
+        let run = records.runs.get(&row.key).map(|entry| entry.last_known());
         let with = |result: CheckResult| row.checks.iter().filter(move |judged| judged.result == Some(result));
         let named = |result: CheckResult, word: &str| {
             listed(&with(result).map(|judged| judged.check.to_string()).collect::<Vec<_>>())
@@ -213,7 +249,6 @@ impl Tables {
     /// Of tables that were made in the client's own scope. `found` are the traces whose answers the search finds.
     pub fn client_page(
         &self,
-        ledger: &Ledger,
         client: &str,
         search: &str,
         found: &HashSet<Name>,
@@ -246,25 +281,21 @@ impl Tables {
                 facts.id,
             ))
         };
-        let shows = |saying: Saying| {
-            holds_words(search, saying.grounds.iter().chain([&saying.asked]).chain(&saying.said).chain(&saying.checks))
-        };
-        let [forecasts, runs] = [self.forecasts.frame.select(&all)?, self.runs.frame.select(&all)?];
-        let in_cells = HashSet::<RowId>::from_iter(self.forecasts.frame.search(forecasts.clone(), search));
-        let forecasts =
-            forecasts.into_iter().filter(|id| in_cells.contains(id) || shows(self.forecast_saying(ledger, *id)));
-        let forecasts = forecasts.map(|id| (when(&self.forecasts.row(id).facts), false, id));
-        let is_found = |id: RowId| {
-            let run = ledger.runs.get(&self.runs.row(id).key);
-            run.is_some_and(|entry| entry.last_known().trace.as_ref().is_some_and(|trace| found.contains(trace)))
-        };
-        let in_cells = HashSet::<RowId>::from_iter(self.runs.frame.search(runs.clone(), search));
-        let runs =
-            runs.into_iter().filter(|id| in_cells.contains(id) || is_found(*id) || shows(self.run_saying(ledger, *id)));
-        let runs = runs.map(|id| (when(&self.runs.row(id).facts), true, id));
-        let mut order: Vec<_> = forecasts.chain(runs).collect();
+        let forecasts = Self::searched(&self.forecasts.frame, search, |ids| self.forecast_sayings(ids))?;
+        let mut runs: HashSet<RowId> =
+            Self::searched(&self.runs.frame, search, |ids| self.run_sayings(ids))?.into_iter().collect();
+        let answers = |row: &&RunRow| row.trace.as_ref().is_some_and(|trace| found.contains(trace));
+        runs.extend(self.runs.rows.iter().filter(answers).map(|row| row.facts.id));
+        let mut order: Vec<_> =
+            forecasts.into_iter().map(|id| (when(&self.forecasts.row(id).facts), false, id)).collect();
+        order.extend(runs.into_iter().map(|id| (when(&self.runs.row(id).facts), true, id)));
         order.sort_unstable();
         let page = order.iter().skip(offset as usize).take(limit.min(MOST_A_PAGE) as usize);
+        let ids_of = |wants_runs: bool| {
+            Vec::from_iter(page.clone().filter(|(_, is_run, _)| *is_run == wants_runs).map(|&(.., id)| id))
+        };
+        let mut sayings =
+            [self.forecast_sayings(&ids_of(false))?.into_iter(), self.run_sayings(&ids_of(true))?.into_iter()];
         let [forecasts, runs] =
             [self.forecasts.rows.len(), self.runs.rows.iter().filter(|row| row.status != RunStatus::Missing).count()]
                 .map(tally);
@@ -277,13 +308,7 @@ impl Tables {
             client: client.to_owned(),
             headline,
             results,
-            timeline: page
-                .map(
-                    |&(_, is_run, id)| {
-                        if is_run { self.run_saying(ledger, id) } else { self.forecast_saying(ledger, id) }
-                    },
-                )
-                .collect(),
+            timeline: page.filter_map(|&(_, is_run, _)| sayings[usize::from(is_run)].next()).collect(),
             total: tally(order.len()),
         })
     }

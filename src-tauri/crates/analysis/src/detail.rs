@@ -2,15 +2,16 @@
 
 use backsight_record::words::capitalised;
 use backsight_record::{
-    Abstention, Audience, CheckKind, CheckResult, Error, Filter, Finite, Judge, Ledger, Name, Response, Result, RunKey,
-    RunStatus, Transcript, Verdict, of_run,
+    Abstention, Audience, CheckKind, CheckResult, Error, Filter, Finite, Judge, Name, Progress, Response, Result,
+    RunKey, RunStatus, Transcript, Verdict, of_run,
 };
+use backsight_tables::{Judged, keys_of};
 use serde::Serialize;
 use specta::Type;
 
+use crate::Analysis;
 use crate::history::History;
 use crate::rows::RowTable;
-use crate::tables::{Judged, Tables};
 
 #[derive(Debug, Clone, Serialize, Type)]
 pub struct VerdictLine {
@@ -70,11 +71,11 @@ fn line(verdict: &Verdict, judged: Option<&Judged>, kind: CheckKind) -> VerdictL
     }
 }
 
-impl Tables {
+impl Analysis {
     /// The rows of the runs under a filter that hold some words, the worst first.
     pub fn trials(&self, filter: &Filter, search: &str) -> Result<Vec<u32>> {
         self.check_dimensions(filter, [])?;
-        let mut rows = self.runs.frame.search(self.runs.frame.select(filter)?, search);
+        let mut rows = self.runs.frame.search(self.runs.frame.select(filter)?, search)?;
         rows.sort_by_key(|&row| std::cmp::Reverse(self.runs.row(row).status));
         Ok(rows)
     }
@@ -84,7 +85,7 @@ impl Tables {
     }
 
     /// The run behind a row of trials or of expected skills, without its transcript, and where that is kept.
-    pub fn run(&self, ledger: &Ledger, table: RowTable, row: u32) -> Result<(RunDetail, Option<(Audience, Name)>)> {
+    pub fn run(&self, table: RowTable, row: u32) -> Result<(RunDetail, Option<(Audience, Name)>)> {
         let id = match table {
             RowTable::Trials => Some(row),
             RowTable::Runs => self.routes.rows.get(row as usize).map(|route| route.run),
@@ -93,10 +94,11 @@ impl Tables {
         let row = id
             .and_then(|id| self.runs.rows.get(id as usize))
             .ok_or_else(|| Error::usage("That run is no longer in the table."))?;
+        let records = self.records.runs(&keys_of([&row.key.case]), &Progress::default())?;
         let is_recorded = row.status != RunStatus::Missing;
-        let run = ledger.runs.get(&row.key).filter(|_| is_recorded).map(|entry| entry.last_known());
+        let run = records.runs.get(&row.key).filter(|_| is_recorded).map(|entry| entry.last_known());
         let judged = |check: &Name| row.checks.iter().find(|judged| judged.check == *check);
-        let recorded = of_run(&ledger.verdicts, &row.key)
+        let recorded = of_run(&records.verdicts, &row.key)
             .into_iter()
             .filter_map(|entry| if row.facts.retracted { Some(entry.last_known()) } else { entry.current() })
             .map(|verdict| line(&verdict, judged(&verdict.check), row.kind));
@@ -125,7 +127,7 @@ impl Tables {
             abstention: run.as_ref().and_then(|run| run.abstention.as_deref().cloned()),
             verdicts,
             transcript: None,
-            history: self.history(ledger, RowTable::Trials, row.facts.id)?,
+            history: self.history(RowTable::Trials, row.facts.id)?,
         };
         Ok((detail, run.and_then(|run| Some((row.key.audience.clone(), run.trace.clone()?)))))
     }

@@ -2,11 +2,11 @@
 
 use backsight_record::plot::{Intervals, Plot, Point, Shape};
 use backsight_record::{BLANK, Figure, Measure, Metric, Panel, Result, Slice};
+use backsight_tables::{ForecastRow, Grade, Graded, parallel};
 
 use crate::figures::{Answers, Contest, Draft, Rival, RivalKind, Sample, judge, rows_in};
+use crate::free_rule;
 use crate::report::{Dashboard, MOST_PLOTTED, Query, cut_note, slice_findings, verdict};
-use crate::tables::{ForecastRow, Grade, Graded};
-use crate::{free_rule, parallel};
 
 /// The default period is the finest that gives no more than this many.
 const FITTING_PERIODS: usize = 20;
@@ -148,8 +148,10 @@ pub(crate) fn intervals(points: Vec<Point>) -> Intervals {
 }
 
 fn add_timeline(panel: &mut Panel, system: &Sample<ForecastRow>, query: &Query) -> Result<()> {
-    let fitting = || system.table.frame.fitting_period(&system.ids, FITTING_PERIODS).map(str::to_owned);
-    panel.along = query.along.clone().or_else(fitting);
+    panel.along = match &query.along {
+        Some(along) => Some(along.clone()),
+        None => system.table.frame.fitting_period(&system.ids, FITTING_PERIODS)?.map(str::to_owned),
+    };
     let Some(along) = &panel.along else { return Ok(()) };
     let parts = system.split(&[along])?;
     let slices = parts.iter().zip(accuracies(system, &parts)).map(|(part, figures)| part.slice(figures.into()));

@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 
 use backsight_record::words::{count, counted, tally};
 use backsight_record::{
-    Error, Failure, FailureResult, FailureState, Failures, Figure, Filter, Group, GuardRuns, Ledger, Measure, Result,
+    Catalog, Error, Failure, FailureResult, FailureState, Failures, Figure, Filter, Group, GuardRuns, Measure, Result,
     RunStatus, Split,
 };
+use backsight_tables::{Graded, RunRow};
 
+use crate::Analysis;
 use crate::figures::Sample;
 use crate::gauges::system_in;
 use crate::rows::RowTable;
 use crate::runs::{Trials, leading, rates};
 use crate::studies::free_id;
-use crate::tables::{Graded, RunRow, Tables};
 use crate::versions::history_of;
 
 /// A model's verdict alone neither fails a guard nor passes it, whatever other checks say.
@@ -23,7 +24,7 @@ fn status_of<'a>(rows: impl Iterator<Item = &'a RunRow>) -> RunStatus {
         .unwrap_or(RunStatus::Missing)
 }
 
-impl Tables {
+impl Analysis {
     /// Whether the first sitting of a version's runs passed, whatever the later ones did.
     fn passed_at_first(&self, runs: &Trials) -> bool {
         let mut sittings = BTreeMap::<_, Vec<&RunRow>>::new();
@@ -55,7 +56,7 @@ impl Tables {
         })
     }
 
-    fn failure(&self, ledger: &Ledger, failure: &Failure) -> Result<FailureResult> {
+    fn failure(&self, catalog: &Catalog, failure: &Failure) -> Result<FailureResult> {
         let place = |system: &str| self.versions().place(system);
         let of_case = |case: &String| {
             Sample::systems(&self.runs, &Filter::default().with("dataset", failure.suite()).with("case", case))
@@ -99,7 +100,7 @@ impl Tables {
                 failure.system
             ),
         };
-        let contract = ledger.house_contract(&failure.suite().into());
+        let contract = catalog.house_contract(&failure.suite().into());
         let of_guard = systems.iter().flat_map(Sample::rows).find_map(RunRow::behaviour);
         let named = failure.behaviour.as_ref().map(|id| {
             let known =
@@ -121,11 +122,11 @@ impl Tables {
         })
     }
 
-    pub fn failures(&self, ledger: &Ledger) -> Result<Failures> {
+    pub fn failures(&self, catalog: &Catalog) -> Result<Failures> {
         let mut failures = Vec::new();
-        for (entry, edition) in ledger.failures.values().filter_map(|entry| Some((entry, entry.current()?))) {
-            let mut result = self.failure(ledger, &edition.plan)?;
-            result.history = history_of(ledger, entry);
+        for (entry, edition) in catalog.failures.values().filter_map(|entry| Some((entry, entry.current()?))) {
+            let mut result = self.failure(catalog, &edition.plan)?;
+            result.history = history_of(catalog, entry);
             let was_serious = entry.revisions().iter().any(|revision| revision.record.plan.serious);
             result.text += if was_serious && !edition.plan.serious { " It was once filed as serious." } else { "" };
             failures.push(result);
@@ -154,11 +155,11 @@ impl Tables {
     }
 
     /// All that a row can say of a failure seen in it. The words are the person's to give.
-    pub fn draft_failure(&self, ledger: &Ledger, table: RowTable, row: u32) -> Result<Failure> {
+    pub fn draft_failure(&self, catalog: &Catalog, table: RowTable, row: u32) -> Result<Failure> {
         let gone = || Error::usage("That row is no longer in the table.");
-        let id = |stem: &str| free_id(stem, |id| ledger.failures.contains_key(id));
+        let id = |stem: &str| free_id(stem, |id| catalog.failures.contains_key(id));
         if table == RowTable::Forecasts {
-            let key = self.forecasts.key(row).ok_or_else(gone)?;
+            let key = self.forecasts.key(row)?.ok_or_else(gone)?;
             let (dataset, system, question) =
                 (key.question.dataset.to_string(), key.system.to_string(), key.question.question.to_string());
             return Ok(Failure { id: id(&question), dataset, system, question: Some(question), ..Failure::default() });

@@ -2,9 +2,9 @@
 
 use backsight_record::Figure;
 use backsight_stats::ALPHA;
+use backsight_tables::ForecastRow;
 
 use crate::figures::{Contest, Draft, Pairing, Rival, RivalKind};
-use crate::tables::ForecastRow;
 
 /// A day, a week, a month, a quarter and a year of sessions. Each is odd, so a full window has a majority.
 const WINDOWS: [usize; 5] = [1, 5, 21, 63, 251];

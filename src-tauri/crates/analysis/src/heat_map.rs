@@ -2,11 +2,10 @@
 
 use backsight_record::plot::HeatColumn;
 use backsight_record::{BLANK, Result};
+use backsight_tables::{Graded, RowId};
 
 use crate::figures::Sample;
-use crate::frame::RowId;
 use crate::report::cut_note;
-use crate::tables::Graded;
 
 const FITTING_PERIODS: usize = 16;
 pub(crate) const MOST_COLUMNS: usize = 60;
@@ -49,7 +48,7 @@ pub(crate) fn columns<'a, R: Graded>(systems: &[&Sample<'a, R>], along: Option<&
 /// A `version` column if the runs differ in one, else the system.
 pub(crate) fn version_dimension<R: Graded>(systems: &[&Sample<R>]) -> Result<&'static str> {
     for system in systems {
-        if system.table.frame.distinct(&system.ids, "version") > 1 {
+        if system.table.frame.distinct(&system.ids, "version")? > 1 {
             return Ok("version");
         }
     }
@@ -60,9 +59,9 @@ pub(crate) fn version_dimension<R: Graded>(systems: &[&Sample<R>]) -> Result<&'s
 fn default_dimension<R: Graded>(systems: &[&Sample<R>]) -> Result<&'static str> {
     let Some(frame) = systems.first().map(|system| &system.table.frame) else { return Ok("system") };
     let ids: Vec<RowId> = systems.iter().flat_map(|system| system.ids.iter().copied()).collect();
-    let period = frame.fitting_period(&ids, FITTING_PERIODS);
+    let period = frame.fitting_period(&ids, FITTING_PERIODS)?;
     for dimension in period.into_iter().chain(["version", "system", "trial"]) {
-        if frame.distinct(&ids, dimension) > 1 {
+        if frame.distinct(&ids, dimension)? > 1 {
             return Ok(dimension);
         }
     }

@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 
 use backsight_record::{
-    Change, Entry, Error, Instant, Ledger, Moment, Name, Result, Revisable, Stamp, of_run, referred,
+    Catalog, Change, Entry, Error, Instant, Moment, Name, Progress, Result, Revisable, Stamp, of_run, referred,
 };
+use backsight_tables::keys_of;
 use serde::Serialize;
 use specta::Type;
 
+use crate::Analysis;
 use crate::rows::{RowTable, column_label, shown};
-use crate::tables::Tables;
 
 #[derive(Debug, Clone, Serialize, Type)]
 pub struct History {
@@ -39,7 +40,7 @@ pub struct HistoryEvent {
 }
 
 struct Timeline<'a> {
-    ledger: &'a Ledger,
+    catalog: &'a Catalog,
     events: Vec<(Instant, HistoryEvent)>,
     withdrawn: HashSet<Name>,
 }
@@ -47,7 +48,7 @@ struct Timeline<'a> {
 impl Timeline<'_> {
     fn push(&mut self, stamp: &Stamp, what: String, reason: Option<String>, retracted: bool, changes: Vec<Change>) {
         let (at, author, batch) = (
-            Moment::to_the_second(stamp.time).written_in(self.ledger.zone()),
+            Moment::to_the_second(stamp.time).written_in(self.catalog.zone()),
             stamp.author.to_string(),
             stamp.batch.to_string(),
         );
@@ -64,7 +65,7 @@ impl Timeline<'_> {
                 true => "filled in",
             };
             let reason =
-                self.ledger.correction_reasons.get(&revision.stamp.batch).filter(|_| changes.has_conflict()).cloned();
+                self.catalog.correction_reasons.get(&revision.stamp.batch).filter(|_| changes.has_conflict()).cloned();
             self.push(&revision.stamp, format!("{noun} {verb}"), reason, revision.withdrawal.is_some(), changes.fields);
             match &revision.withdrawal {
                 Some(by) if self.withdrawn.insert(revision.stamp.batch.clone()) => {
@@ -83,25 +84,19 @@ impl Timeline<'_> {
     }
 }
 
-impl Tables {
-    /// The question whose records a row's history needs, if it is a forecast.
-    pub fn question_of(&self, table: RowTable, row: u32) -> Option<&str> {
-        (table == RowTable::Forecasts && (row as usize) < self.forecasts.rows.len())
-            .then(|| self.forecasts.question(row))
-    }
-
-    /// `ledger` is the one that these tables were made from, or the part of it that is about the row.
-    pub fn history(&self, ledger: &Ledger, table: RowTable, row: u32) -> Result<History> {
+impl Analysis {
+    pub fn history(&self, table: RowTable, row: u32) -> Result<History> {
         let absent = || Error::usage("That row is no longer in the table.");
-        let mut timeline = Timeline { ledger, events: Vec::new(), withdrawn: HashSet::new() };
+        let mut timeline = Timeline { catalog: self.catalog(), events: Vec::new(), withdrawn: HashSet::new() };
         let title = match table {
             RowTable::Forecasts => {
-                let key = &self.forecasts.key(row).ok_or_else(absent)?;
-                timeline.add("Question", referred(&ledger.questions, &key.question));
-                timeline.add("Forecast", ledger.forecasts.get(key));
-                timeline.add("Outcome", referred(&ledger.outcomes, &key.question));
-                timeline.add("Settlement", ledger.settlements.get(&key.call()));
-                timeline.add("Regime", ledger.regimes.get(&key.call()));
+                let key = &self.forecasts.key(row)?.ok_or_else(absent)?;
+                let records = self.records.questions(&keys_of([&key.question.question]), &Progress::default())?;
+                timeline.add("Question", referred(&records.questions, &key.question));
+                timeline.add("Forecast", records.forecasts.get(key));
+                timeline.add("Outcome", referred(&records.outcomes, &key.question));
+                timeline.add("Settlement", records.settlements.get(&key.call()));
+                timeline.add("Regime", records.regimes.get(&key.call()));
                 format!("{} on {}", key.system, key.question.question)
             }
             RowTable::Runs | RowTable::Trials => {
@@ -110,12 +105,13 @@ impl Tables {
                     _ => self.runs.rows.get(row as usize).map(|row| &row.key),
                 };
                 let key = key.ok_or_else(absent)?;
-                timeline.add("Planned run", ledger.planned.get(key));
-                timeline.add("Run", ledger.runs.get(key));
-                for entry in of_run(&ledger.expectations, key) {
+                let records = self.records.runs(&keys_of([&key.case]), &Progress::default())?;
+                timeline.add("Planned run", records.planned.get(key));
+                timeline.add("Run", records.runs.get(key));
+                for entry in of_run(&records.expectations, key) {
                     timeline.add(&format!("Expected skill {}", entry.last_known().expected), Some(entry));
                 }
-                for entry in of_run(&ledger.verdicts, key) {
+                for entry in of_run(&records.verdicts, key) {
                     timeline.add(&format!("Verdict of check {}", entry.last_known().check), Some(entry));
                 }
                 format!("{} on case {}, trial {}", key.system, key.case, key.trial)
@@ -123,11 +119,9 @@ impl Tables {
         };
         timeline.events.sort_by_key(|(time, _)| *time);
         let frame = self.frame(table);
-        let cells = frame.listed.iter().zip(frame.cells(&frame.listed)?(row));
+        let cells = frame.listed.iter().zip(frame.cells(&[row], &frame.listed)?.concat());
         let fields = cells
-            .filter_map(|(column, cell)| {
-                Some(Field { name: column_label(column), value: shown(cell, column, self.zone)? })
-            })
+            .filter_map(|(column, cell)| Some(Field { name: column_label(column), value: shown(cell, self.zone)? }))
             .collect();
         Ok(History { title, fields, events: timeline.events.into_iter().map(|(_, event)| event).collect() })
     }

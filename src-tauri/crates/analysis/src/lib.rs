@@ -1,6 +1,6 @@
-//! Records to frames, and frames to figures and claims. No I/O and no clock: the same ledger and evaluation time
-//! give the same figures.
+//! From tables to figures and claims. It has no clock: the same record and evaluation time give the same figures.
 
+mod analysis;
 mod calibration;
 mod cards;
 mod clients;
@@ -10,7 +10,7 @@ mod direction;
 mod edge;
 mod failures;
 mod figures;
-mod frame;
+
 mod free_rule;
 mod gate;
 mod gauges;
@@ -18,7 +18,7 @@ mod graders;
 mod heat_map;
 mod history;
 mod maturity;
-mod parallel;
+
 mod queue;
 mod ranges;
 mod report;
@@ -28,21 +28,18 @@ mod routing;
 mod rows;
 mod runs;
 mod studies;
-mod tables;
+
 mod timeline;
 mod versions;
 
+pub use analysis::Analysis;
+pub use clients::{ClientLine, ClientPage, ProfileResult, Saying, holds_words};
 pub use detail::{RunDetail, VerdictLine};
-pub use frame::{Dimension, DimensionValue, DimensionValues, FILE_PREFIX, Value};
+pub use gate::{GateRequest, decision_line, default_rules, kept, shifts};
 pub use graders::{Grader, Trust, Waiting};
 pub use history::{Field, History, HistoryEvent};
-pub use queue::{Queue, QueueItem, settled_by_hand};
-pub use report::{Extent, Query, Report};
-pub use rows::{Drill, ExportStatus, Listing, Row, RowColumn, RowPage, RowQuery, RowTable, Sort, TIMES};
-pub use tables::{Dimensions, ForecastColumns, Tables};
-
-pub use gate::{GateRequest, decision_line, default_rules, kept, shifts};
 pub use maturity::promotion;
+pub use queue::{Queue, QueueItem};
+pub use report::{Extent, Query, Report};
+pub use rows::{Drill, ExportStatus, Listing, Row, RowColumn, RowPage, RowQuery, RowTable, Sort};
 pub use versions::{BehaviourName, DatasetNames};
-
-pub use clients::{ClientLine, ClientPage, ProfileResult, Saying, holds_words};

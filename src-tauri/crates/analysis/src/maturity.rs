@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use backsight_record::words::{count, counted, tally};
 use backsight_record::{
-    Audience, CheckMaturity, CheckResult, Contract, CriterionPart, Error, Fulfilment, Judge, Ledger, Maturities,
-    Maturity, Name, Result, Ruled, Ruling, RulingLine, Stamp, of_run,
+    Audience, Catalog, CheckMaturity, CheckResult, Contract, CriterionPart, Error, Fulfilment, Judge, Maturities,
+    Maturity, Name, Progress, Result, Ruled, Ruling, RulingLine, RunRecords, Stamp, of_run,
 };
+use backsight_tables::{Judged, RunRow, keys_of};
 
-use crate::tables::{RunRow, Tables};
+use crate::Analysis;
 
 /// One check's record in one dataset.
 #[derive(Default)]
@@ -72,8 +73,8 @@ impl Service {
 }
 
 /// What the check itself last said of a run, and what a person did.
-fn verdicts_on(ledger: &Ledger, row: &RunRow, check: &str) -> [Option<CheckResult>; 2] {
-    let mut entries = of_run(&ledger.verdicts, &row.key);
+fn verdicts_on(records: &RunRecords, row: &RunRow, check: &str) -> [Option<CheckResult>; 2] {
+    let mut entries = of_run(&records.verdicts, &row.key);
     entries.retain(|entry| *entry.first().check == *check && entry.stands());
     entries.sort_by_key(|entry| entry.live().map(|revision| revision.stamp.time).max());
     let declared = row.contract.iter().flat_map(|contract| &contract.checks).find(|own| *own.id == *check);
@@ -111,8 +112,12 @@ pub fn promotion(ruled: Ruled) -> Result<Ruled> {
     }
 }
 
-impl Tables {
-    fn service(&self, ledger: &Ledger, rows: &[&RunRow], check: &str) -> Result<Service> {
+impl Analysis {
+    fn service(&self, rows: &[&RunRow], check: &str) -> Result<Service> {
+        let is_contested =
+            |judged: &Judged| judged.result == Some(CheckResult::Fail) || judged.giver.by == Some(Judge::Person);
+        let contested = rows.iter().filter(|row| row.check(check).is_some_and(is_contested));
+        let records = self.records.runs(&keys_of(contested.map(|row| &row.key.case)), &Progress::default())?;
         let (mut service, mut days, mut ids) = (Service::default(), BTreeSet::new(), Vec::new());
         for (row, judged) in
             rows.iter().filter_map(|row| Some((row, row.check(check).filter(|judged| !judged.derived)?)))
@@ -121,8 +126,8 @@ impl Tables {
                 days.extend(self.dated(&row.facts));
                 ids.push(row.facts.id);
             }
-            if judged.result == Some(CheckResult::Fail) || judged.giver.by == Some(Judge::Person) {
-                match verdicts_on(ledger, row, check) {
+            if is_contested(judged) {
+                match verdicts_on(&records, row, check) {
                     [Some(CheckResult::Fail), Some(CheckResult::Pass | CheckResult::NotApplicable)] => {
                         service.overruled += 1
                     }
@@ -132,7 +137,7 @@ impl Tables {
                 }
             }
         }
-        let models = self.runs.frame.distinct(&ids, "version.model").max(self.runs.frame.distinct(&ids, "model"));
+        let models = self.runs.frame.distinct(&ids, "version.model")?.max(self.runs.frame.distinct(&ids, "model")?);
         Ok(Service { runs: tally(ids.len()), days: tally(days.len()), models: tally(models), ..service })
     }
 
@@ -146,19 +151,19 @@ impl Tables {
     }
 
     /// A ruling as it would be recorded now.
-    pub fn rule(&self, ledger: &Ledger, ruling: &Ruling) -> Result<Ruled> {
+    pub fn rule(&self, catalog: &Catalog, ruling: &Ruling) -> Result<Ruled> {
         let (dataset, check): (Name, Name) = (ruling.dataset.as_str().into(), ruling.check.as_str().into());
         let rows = self.by_check().remove(&(&dataset, &check)).unwrap_or_default();
-        let from = standing_maturity(ledger, &dataset, &check, &rows)
+        let from = standing_maturity(catalog, &dataset, &check, &rows)
             .ok_or_else(|| Error::usage(format!("The dataset {dataset} has no check \"{check}\".")))?;
-        Ok(Ruled { ruling: ruling.clone(), from, criterion: self.service(ledger, &rows, &check)?.against(ruling) })
+        Ok(Ruled { ruling: ruling.clone(), from, criterion: self.service(&rows, &check)?.against(ruling) })
     }
 
-    pub fn maturities(&self, ledger: &Ledger) -> Result<Maturities> {
+    pub fn maturities(&self, catalog: &Catalog) -> Result<Maturities> {
         let mut checks = Vec::new();
         for ((dataset, check), rows) in self.by_check() {
-            let service = self.service(ledger, &rows, check)?;
-            let rulings: Vec<_> = ledger
+            let service = self.service(&rows, check)?;
+            let rulings: Vec<_> = catalog
                 .rulings
                 .iter()
                 .filter(|(_, ruled)| *ruled.ruling.dataset == **dataset && *ruled.ruling.check == **check)
@@ -172,14 +177,14 @@ impl Tables {
             };
             let line = |(stamp, ruled): &&(Arc<Stamp>, Ruled)| RulingLine {
                 ruling: ruled.ruling.clone(),
-                authorship: ledger.authorship(stamp, Some(&ruled.ruling.reason)),
+                authorship: catalog.authorship(stamp, Some(&ruled.ruling.reason)),
                 text: ruled.briefly(),
                 criterion: ruled.criterion.clone(),
             };
             checks.push(CheckMaturity {
                 dataset: dataset.to_string(),
                 check: check.to_string(),
-                maturity: standing_maturity(ledger, dataset, check, &rows).unwrap_or(Maturity::Gate),
+                maturity: standing_maturity(catalog, dataset, check, &rows).unwrap_or(Maturity::Gate),
                 record: match service.runs {
                     0 => "No verdict has been given on it.".to_owned(),
                     runs => format!(
@@ -199,13 +204,13 @@ impl Tables {
 }
 
 /// The last ruling's, else the contract's, else a gate's. Nothing for a check that nothing knows.
-fn standing_maturity(ledger: &Ledger, dataset: &Name, check: &Name, rows: &[&RunRow]) -> Option<Maturity> {
+fn standing_maturity(catalog: &Catalog, dataset: &Name, check: &Name, rows: &[&RunRow]) -> Option<Maturity> {
     let of_contract = |contract: &Contract| contract.checks.iter().find(|own| own.id == *check).map(|own| own.maturity);
-    let declared = ledger
+    let declared = catalog
         .house_contract(dataset)
         .and_then(|contract| of_contract(&contract))
         .or_else(|| of_contract(rows.first()?.contract.as_ref()?));
-    ledger
+    catalog
         .ruled_maturity(&Audience::House, dataset, check)
         .or(declared)
         .or((!rows.is_empty()).then_some(Maturity::Gate))

@@ -1,16 +1,18 @@
 //! Claims that no price settles, and jumps that may be splits, which wait for a person.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
-use backsight_record::words::{percent, tally};
+use backsight_record::words::percent;
 use backsight_record::{
-    Action, Direction, Filter, Finite, ForecastKey, Ledger, Moment, Name, Probability, QuestionKey, Resolution, Result,
-    Scale, Spread, referred,
+    Action, Catalog, Direction, Filter, Finite, ForecastKey, Instant, Moment, Name, Probability, Progress, QuestionKey,
+    QuestionRecords, Resolution, Result, Scale, Spread, referred,
 };
+use backsight_tables::{Flag, ForecastRow, Key, Keys, RowId, key_of, keys_of};
 use serde::Serialize;
 use specta::Type;
 
-use crate::tables::{Flag, ForecastRow, Tables};
+use crate::Analysis;
 
 const MOST_LISTED: usize = 200;
 
@@ -96,54 +98,76 @@ fn outcome_words(resolution: Resolution, is_move: bool) -> &'static str {
 }
 
 /// The batches in which a person settled a question.
-pub fn settled_by_hand(ledger: &Ledger) -> HashSet<&Name> {
-    ledger.batches.iter().filter(|(_, batch)| batch.action == Action::Resolve).map(|(stamp, _)| &stamp.batch).collect()
+fn settled_by_hand(catalog: &Catalog) -> HashSet<&Name> {
+    catalog.batches.iter().filter(|(_, batch)| batch.action == Action::Resolve).map(|(stamp, _)| &stamp.batch).collect()
 }
 
-impl Tables {
-    /// The questions that are pending, span a jump, are claims or have an explanation. The queue lists no other unless a person settled it.
-    pub fn queued_questions(&self) -> impl Iterator<Item = &str> {
-        let [claims, explanations] = ["claim", "explanation"].map(|name| self.forecasts.frame.columns.get(name));
-        let is_queued = move |row: &&ForecastRow| {
-            row.resolution.is_none()
-                || row.facts.flags.contains(&Flag::Split)
-                || !claims.is_blank(row.facts.id)
-                || !explanations.is_blank(row.facts.id)
-        };
-        self.forecasts.rows.iter().filter(is_queued).map(|row| self.forecasts.question(row.facts.id))
+impl Analysis {
+    /// The keys of the questions that are pending, span a jump, are claims, have an explanation or were settled by hand.
+    fn queued_keys(&self, by_hand: &HashSet<&Name>, progress: &Progress) -> Result<Keys> {
+        let frame = &self.forecasts.frame;
+        let mut ids = frame.filled(&frame.select(&Filter::default())?, &["claim", "explanation"])?;
+        let is_open = |row: &&ForecastRow| row.resolution.is_none() || row.facts.flags.contains(&Flag::Split);
+        ids.extend(self.forecasts.rows.iter().filter(is_open).map(|row| row.facts.id));
+        let mut keys = keys_of(ids.into_iter().map(|id| self.forecasts.question(id)));
+        keys.extend(
+            self.records
+                .keys_in(|segment| segment.kind == "outcome" && by_hand.contains(&segment.stamp.batch), progress)?,
+        );
+        Ok(keys)
     }
 
-    /// `ledger` is the one that these tables were made from, though it may leave out questions that cannot be listed.
-    pub fn queue(&self, ledger: &Ledger, filter: &Filter) -> Result<Queue> {
+    pub fn queue(&self, filter: &Filter, progress: &Progress) -> Result<Queue> {
         self.check_dimensions(filter, [])?;
-        let mut questions: BTreeMap<QuestionKey, Vec<(ForecastKey, &ForecastRow)>> = BTreeMap::new();
-        let asked = ledger.questions.keys().chain(ledger.forecasts.keys().map(|key| &key.question));
-        let held: foldhash::HashSet<&str> = asked.map(|key| &*key.question).collect();
-        let ids =
-            self.forecasts.frame.select(filter)?.into_iter().filter(|&id| held.contains(self.forecasts.question(id)));
-        let rows = ids.map(|id| self.forecasts.row(id));
-        for (key, row) in
-            rows.filter(|row| !row.facts.retracted).filter_map(|row| Some((self.forecasts.key(row.facts.id)?, row)))
-        {
-            questions.entry(key.question.clone()).or_default().push((key, row));
+        let by_hand = settled_by_hand(self.catalog());
+        let keys = self.queued_keys(&by_hand, progress)?;
+        let mut rows_by_key: foldhash::HashMap<Key, Vec<RowId>> = Default::default();
+        for id in self.forecasts.frame.select(filter)? {
+            let key = key_of(self.forecasts.question(id));
+            if keys.contains(&key) && !self.forecasts.row(id).facts.retracted {
+                rows_by_key.entry(key).or_default().push(id);
+            }
         }
-        let by_hand = settled_by_hand(ledger);
+        let blocks = self.records.question_blocks(Some(&keys), progress)?.each(progress, |records| {
+            let asked = records.questions.keys().chain(records.forecasts.keys().map(|key| &key.question));
+            let of_block = keys_of(asked.map(|key| &key.question));
+            let ids: Vec<RowId> = of_block.iter().filter_map(|key| rows_by_key.get(key)).flatten().copied().collect();
+            self.queued_among(&records, &ids, &by_hand)
+        })?;
+        let mut all = Listed::default();
+        for block in blocks {
+            all.add(block);
+        }
+        Ok(Queue {
+            open_total: all.open_total,
+            overdue: all.overdue,
+            open: all.open.into_values().collect(),
+            settled: all.settled.into_values().collect(),
+        })
+    }
+
+    /// `records` hold the questions of these forecasts.
+    fn queued_among(&self, records: &QuestionRecords, ids: &[RowId], by_hand: &HashSet<&Name>) -> Result<Listed> {
+        let mut questions: BTreeMap<QuestionKey, Vec<(ForecastKey, &ForecastRow)>> = BTreeMap::new();
+        for (key, &id) in self.forecasts.keys(ids)?.into_iter().zip(ids) {
+            questions.entry(key.question.clone()).or_default().push((key, self.forecasts.row(id)));
+        }
         // A client's scope shows no house prices, but its settlements show that there are some.
-        let uses_prices = ledger.holds(&["price", "settlement"]);
-        let (mut open, mut settled) = (Vec::new(), Vec::new());
+        let uses_prices = self.catalog().holds(&["price", "settlement"]);
+        let mut listed = Listed::default();
         for (key, rows) in &questions {
-            let question = referred(&ledger.questions, key)
+            let question = referred(&records.questions, key)
                 .and_then(|entry| entry.current())
                 .map(|found| found.into_owned())
                 .unwrap_or_default();
-            let entry = referred(&ledger.outcomes, key);
+            let entry = referred(&records.outcomes, key);
             let outcome = entry.and_then(|entry| entry.current());
             let waits_for_prices = uses_prices
                 && question.subject.is_some()
                 && rows.iter().any(|(key, _)| key.made_at.or(question.closes_at).is_some());
             let unconfirmed = |(key, _): &(ForecastKey, _)| {
                 let settlement =
-                    ledger.settlements.get(&key.call())?.current().filter(|own| own.split && outcome.is_none())?;
+                    records.settlements.get(&key.call())?.current().filter(|own| own.split && outcome.is_none())?;
                 let prices =
                     format!("{} from {} to {}", question.subject.as_ref()?, settlement.start?, settlement.end?);
                 Some(Jump { prices, confirming: settlement.outcome? })
@@ -162,7 +186,7 @@ impl Tables {
             let due = question.due_at.map(|due| due.span(question.zone.unwrap_or(self.zone)).last);
             let written = |time: Option<Moment>| time.map(|time| time.written_in(self.zone));
             let describe = |(key, row): &(ForecastKey, &ForecastRow)| {
-                let forecast = ledger.forecasts.get(key).and_then(|entry| entry.current());
+                let forecast = records.forecasts.get(key).and_then(|entry| entry.current());
                 let note = forecast.and_then(|forecast| {
                     forecast.note.as_ref().or(forecast.labels.dims.get("note")).map(ToString::to_string)
                 });
@@ -186,18 +210,46 @@ impl Tables {
                 explanation: outcome.as_ref().and_then(|outcome| outcome.explanation.as_ref().map(ToString::to_string)),
                 jump,
             };
-            match entry.filter(|_| outcome.is_some()) {
-                Some(entry) => settled.push((std::cmp::Reverse(entry.first_recorded()), item)),
-                None => open.push(((due.is_none(), due), item)),
+            match entry {
+                Some(entry) if outcome.is_some() => {
+                    drop(listed.settled.insert((Reverse(entry.first_recorded()), key.clone()), item))
+                }
+                _ => {
+                    listed.open_total += 1;
+                    listed.overdue += u32::from(item.overdue_days.is_some());
+                    listed.open.insert((due.is_none(), due, key.clone()), item);
+                }
             }
+            listed.keep_first();
         }
-        open.sort_by_key(|(order, _)| *order);
-        settled.sort_by_key(|(order, _)| *order);
-        Ok(Queue {
-            open_total: tally(open.len()),
-            overdue: tally(open.iter().filter(|(_, item)| item.overdue_days.is_some()).count()),
-            open: open.into_iter().take(MOST_LISTED).map(|(_, item)| item).collect(),
-            settled: settled.into_iter().take(MOST_LISTED).map(|(_, item)| item).collect(),
-        })
+        Ok(listed)
+    }
+}
+
+/// The first items of each list, by what it is ordered on.
+#[derive(Default)]
+struct Listed {
+    open: BTreeMap<(bool, Option<Instant>, QuestionKey), QueueItem>,
+    open_total: u32,
+    overdue: u32,
+    settled: BTreeMap<(Reverse<Instant>, QuestionKey), QueueItem>,
+}
+
+impl Listed {
+    fn keep_first(&mut self) {
+        while self.open.len() > MOST_LISTED {
+            self.open.pop_last();
+        }
+        while self.settled.len() > MOST_LISTED {
+            self.settled.pop_last();
+        }
+    }
+
+    fn add(&mut self, other: Self) {
+        self.open.extend(other.open);
+        self.open_total += other.open_total;
+        self.overdue += other.overdue;
+        self.settled.extend(other.settled);
+        self.keep_first();
     }
 }

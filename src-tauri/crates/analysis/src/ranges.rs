@@ -2,30 +2,21 @@
 
 use backsight_record::plot::{Lines, Plot, Shape, Spot, Units};
 use backsight_record::words::percent;
-use backsight_record::{Figure, Finite, Measure, Metric, Panel, Result, SAME_LEVEL, Slice, Spread};
-use backsight_stats::{Estimate, mean, mean_interval, weighted_interval_score};
+use backsight_record::{Figure, Finite, Measure, Metric, Panel, Result, Slice, Spread};
+use backsight_stats::{Estimate, mean, mean_interval};
+use backsight_tables::ForecastRow;
 
 use crate::figures::{Draft, Sample, figure_table};
 use crate::report::{Dashboard, Query};
-use crate::tables::ForecastRow;
 use crate::timeline::through;
 
 const MOST_LEVELS: usize = 50;
 
 pub(crate) struct Ranges;
 
-/// Beside another system's answer, only on the levels that both give: a score at one level says nothing of another.
-pub(crate) fn score(row: &ForecastRow, beside: Option<&ForecastRow>) -> Option<f64> {
-    let (mut quantiles, observed) = row.against_target(|spread| Some(spread.as_quantiles())).ok()?;
-    if let Some(range) = beside.and_then(|other| other.range.as_ref()) {
-        let theirs = range.0.as_quantiles();
-        quantiles.retain(|(level, _)| theirs.iter().any(|(other, _)| (level - other).abs() < SAME_LEVEL));
-    }
-    weighted_interval_score(&quantiles, observed)
-}
-
 pub(crate) fn wis(draft: &Draft<ForecastRow>) -> Figure {
-    let scores: Vec<f64> = draft.counted.iter().filter_map(|row| score(row, draft.sample.partner(row))).collect();
+    let scores: Vec<f64> =
+        draft.counted.iter().filter_map(|row| row.interval_score(draft.sample.partner(row))).collect();
     let estimate = mean_interval(&scores, &draft.dependence.units)
         .map(|estimate| Estimate { low: estimate.low.max(0.0), ..estimate });
     draft.statistic(Metric::Wis, Ok(mean(&scores)), estimate)

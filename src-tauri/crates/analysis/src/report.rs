@@ -4,12 +4,12 @@ use backsight_record::words::{capitalised, count, counted, tally};
 use backsight_record::{
     Depth, Figure, FigureTable, Filter, Finding, Finite, Panel, Result, Slice, SystemId, Versus, View,
 };
+use backsight_tables::{Graded, Table, parallel};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::figures::{Sample, figure_table};
-use crate::tables::{Graded, Table, Tables};
-use crate::{calibration, direction, edge, parallel, ranges, reported, returns, routing, runs};
+use crate::{Analysis, calibration, direction, edge, ranges, reported, returns, routing, runs};
 
 /// More slices than this are in the table, but not in its chart.
 pub(crate) const MOST_PLOTTED: usize = 40;
@@ -100,7 +100,7 @@ pub(crate) trait Dashboard: Sync {
     }
 }
 
-impl Tables {
+impl Analysis {
     pub fn report(&self, query: &Query, extent: Extent) -> Result<Report> {
         self.check_dimensions(&query.filter, query.by.iter().chain(&query.along))?;
         match query.view {

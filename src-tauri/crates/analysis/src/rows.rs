@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use backsight_record::words::{capitalised, tally};
-use backsight_record::{Error, Exclusion, Filter, Measure, Moment, Part, Result, Selection, Zone, named_enum};
+use backsight_record::{Error, Exclusion, Filter, Measure, Part, Result, Selection, Zone, named_enum};
+use backsight_tables::{FILE_PREFIX, Frame, Graded, RowId, Table, Value};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
+use crate::Analysis;
 use crate::figures::Sample;
-use crate::frame::{FILE_PREFIX, Frame, RowId, Value};
-use crate::tables::{Graded, Table, Tables};
 
 const MOST_ROWS_A_PAGE: u32 = 1000;
 /// Left out of a page where every row has the value that says nothing.
@@ -21,9 +21,6 @@ const DEFAULTS: [(&str, &str); 5] = [
     ("audience", "house"),
     ("trial", "1"),
 ];
-
-/// The columns that hold times.
-pub const TIMES: [&str; 6] = ["evidence_at", "made_at", "closes_at", "due_at", "known_at", "at"];
 
 named_enum! {
     RowTable {
@@ -108,24 +105,29 @@ pub struct Listing<'a> {
 }
 
 impl<'a> Listing<'a> {
-    fn of(frame: &'a Frame, ids: Vec<RowId>, left_out: BTreeMap<Exclusion, u32>) -> Self {
-        let is_used = |column: &&String| !column.starts_with(FILE_PREFIX) || !frame.is_blank(column, &ids);
-        Self { frame, columns: frame.listed.iter().filter(is_used).cloned().collect(), ids, left_out }
+    fn of(frame: &'a Frame, ids: Vec<RowId>, left_out: BTreeMap<Exclusion, u32>) -> Result<Self> {
+        let mut columns = Vec::new();
+        for column in &frame.listed {
+            if !column.starts_with(FILE_PREFIX) || !frame.is_blank(column, &ids)? {
+                columns.push(column.clone());
+            }
+        }
+        Ok(Self { frame, columns, ids, left_out })
     }
 
     pub fn count(&self) -> u32 {
         tally(self.ids.len())
     }
 
-    pub fn rows(&self, columns: &[String]) -> Result<impl Iterator<Item = Vec<Value<'a>>>> {
-        Ok(self.ids.iter().copied().map(self.frame.cells(columns)?))
+    pub fn rows(&self) -> Result<Vec<Vec<Value<'a>>>> {
+        self.frame.cells(&self.ids, &self.columns)
     }
 }
 
 /// A cell for a person to read. Times are in the store's zone.
-pub(crate) fn shown(value: Value, column: &str, zone: Zone) -> Option<String> {
+pub(crate) fn shown(value: Value, zone: Zone) -> Option<String> {
     match value {
-        Value::Text(time) if TIMES.contains(&column) => Some(Moment::try_from(time.to_owned()).ok()?.written_in(zone)),
+        Value::Time(time) => Some(time.written_in(zone)),
         Value::Blank => None,
         Value::Number(number) => Some(number.to_string()),
         Value::Text(text) => Some(text.to_owned()),
@@ -151,7 +153,7 @@ fn drill_into<R: Graded>(table: &Table<R>, filter: &Filter, Drill { selection, p
     Ok(sample.rows().filter(|row| sample.is_in(row, &selection.measure, *part)).map(|row| row.facts().id).collect())
 }
 
-impl Tables {
+impl Analysis {
     pub(crate) fn frame(&self, table: RowTable) -> &Frame {
         match table {
             RowTable::Forecasts => &self.forecasts.frame,
@@ -178,14 +180,15 @@ impl Tables {
         let frame = self.frame(table);
         let mut columns = Vec::new();
         for column in &frame.listed {
-            let is_default = |&(name, value): &(&str, &str)| {
-                name == column && frame.having(&ids, [(name, value)].into_iter()).len() == ids.len()
+            let is_default = match DEFAULTS.into_iter().find(|(name, _)| name == column) {
+                Some(default) => frame.having(&ids, [default])?.len() == ids.len(),
+                None => false,
             };
-            if !frame.is_blank(column, &ids) && !DEFAULTS.iter().any(is_default) {
+            if !is_default && !frame.is_blank(column, &ids)? {
                 columns.push(column.clone());
             }
         }
-        let mut ids = frame.search(ids, &query.search);
+        let mut ids = frame.search(ids, &query.search)?;
         if let Some(Sort { column, descending }) = &query.sort {
             ids = frame.sort(&ids, column, *descending)?;
         } else if let Some(drill) = query.drill.as_ref().filter(|_| table == RowTable::Trials) {
@@ -209,23 +212,16 @@ impl Tables {
         };
         drop(last);
         let (Found { table, columns, ids }, frame) = (&*found, self.frame(found.table));
-        let cells = frame.cells(columns)?;
         let page = ids.iter().skip(query.offset as usize).take(query.limit.min(MOST_ROWS_A_PAGE) as usize);
+        let page: Vec<RowId> = page.copied().collect();
+        let written = |cell: Value| match cell {
+            Value::Number(number) => Some(shortened(number)),
+            cell => shown(cell, self.zone),
+        };
+        let row = |(&id, cells): (&RowId, Vec<Value>)| Row { id, cells: cells.into_iter().map(written).collect() };
         Ok(RowPage {
             table: *table,
-            rows: page
-                .map(|&id| Row {
-                    id,
-                    cells: cells(id)
-                        .into_iter()
-                        .zip(columns)
-                        .map(|(cell, column)| match cell {
-                            Value::Number(number) => Some(shortened(number)),
-                            cell => shown(cell, column, self.zone),
-                        })
-                        .collect(),
-                })
-                .collect(),
+            rows: page.iter().zip(frame.cells(&page, columns)?).map(row).collect(),
             columns: columns
                 .iter()
                 .map(|id| RowColumn { id: id.clone(), label: column_label(id), numeric: frame.is_numeric(id) })
@@ -237,7 +233,7 @@ impl Tables {
     /// Every run under a filter, the missing ones too.
     pub fn run_listing(&self, filter: &Filter) -> Result<Listing<'_>> {
         self.check_dimensions(filter, [])?;
-        Ok(Listing::of(&self.runs.frame, self.runs.frame.select(filter)?, BTreeMap::new()))
+        Listing::of(&self.runs.frame, self.runs.frame.select(filter)?, BTreeMap::new())
     }
 
     pub fn listing(&self, filter: &Filter, status: ExportStatus) -> Result<Listing<'_>> {
@@ -252,7 +248,7 @@ impl Tables {
             }
             _ => true,
         });
-        Ok(Listing::of(&self.forecasts.frame, ids, left_out))
+        Listing::of(&self.forecasts.frame, ids, left_out)
     }
 }
 

@@ -2,10 +2,10 @@
 
 use backsight_record::plot::{Line, Lines, Spot, Units};
 use backsight_record::{Figure, Narrowing};
+use backsight_tables::Graded;
 use chrono::{Datelike, NaiveDate};
 
 use crate::figures::Sample;
-use crate::tables::Graded;
 
 /// How many days of a line carry a figure.
 const SPOTS: usize = 24;

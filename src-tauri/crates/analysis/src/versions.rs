@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use backsight_record::words::choices;
 use backsight_record::{
-    Audience, Authored, Authorship, Behaviour, Edition, Entry, Error, EvidenceClass, Ledger, Metric, Name, Result,
+    Audience, Authored, Authorship, Behaviour, Catalog, Edition, Entry, Error, EvidenceClass, Metric, Name, Result,
     VersionLine,
 };
+use backsight_tables::{Facts, Version};
 use chrono::NaiveDate;
 use serde::Serialize;
 use specta::Type;
 
-use crate::tables::{Facts, Tables, Version};
+use crate::Analysis;
 
 const MOST_OFFERED: usize = 500;
 
@@ -40,7 +41,7 @@ pub struct RowClasses {
     pub has_forecasts: bool,
 }
 
-impl Tables {
+impl Analysis {
     /// Of its rows that stand, by audience and dataset.
     pub fn classes_of(&self, system: &str, dataset: Option<&str>) -> Result<BTreeMap<(Audience, Name), RowClasses>> {
         let datasets = &self.known_version(system)?.datasets;
@@ -94,16 +95,16 @@ impl Tables {
         self.versions().list.iter().map(line).collect()
     }
 
-    pub fn names(&self, ledger: &Ledger) -> Result<Vec<DatasetNames>> {
+    pub fn names(&self, catalog: &Catalog) -> Result<Vec<DatasetNames>> {
         let versions = &self.versions().list;
-        let contracts = ledger.contracts.iter().filter(|(_, entry)| entry.stands()).map(|((_, dataset), _)| dataset);
+        let contracts = catalog.contracts.iter().filter(|(_, entry)| entry.stands()).map(|((_, dataset), _)| dataset);
         let datasets: BTreeSet<&Name> =
             versions.iter().flat_map(|version| &version.datasets).chain(contracts).collect();
         let offered = |names: BTreeSet<&Name>| names.into_iter().take(MOST_OFFERED).map(Name::to_string).collect();
         let describe = |dataset: &Name| {
             let runs = || self.runs.rows.iter().filter(|row| row.key.dataset == *dataset && !row.facts.retracted);
-            let contract = ledger.house_contract(dataset).unwrap_or_default();
-            let checks = runs().flat_map(|row| &row.checks).map(|judged| &judged.check);
+            let contract = catalog.house_contract(dataset).unwrap_or_default();
+            let checks = runs().flat_map(|row| row.checks.iter()).map(|judged| &judged.check);
             let behaviour = |own: &Behaviour| BehaviourName { id: own.id.to_string(), promise: own.promise.clone() };
             let newest = versions.iter().rfind(|version| version.datasets.contains(dataset));
             let leads = newest.map(|version| self.leading_gauges(dataset, &version.system)).transpose()?;
@@ -127,6 +128,6 @@ impl Tables {
 }
 
 /// Who registered a plan, and who amended it.
-pub(crate) fn history_of<T: Authored>(ledger: &Ledger, entry: &Entry<Edition<T>>) -> Vec<Authorship> {
-    entry.live().map(|revision| ledger.authorship(&revision.stamp, revision.record.reason.as_ref())).collect()
+pub(crate) fn history_of<T: Authored>(catalog: &Catalog, entry: &Entry<Edition<T>>) -> Vec<Authorship> {
+    entry.live().map(|revision| catalog.authorship(&revision.stamp, revision.record.reason.as_ref())).collect()
 }

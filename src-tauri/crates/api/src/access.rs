@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use backsight_formats::Spool;
 use backsight_record::{
-    Audience, Batch, Error, ErrorCode, Instant, Ledger, Name, Progress, Record, Result, Scope, Stamp, Trace,
+    Audience, Batch, Catalog, Error, ErrorCode, Instant, Name, Progress, Record, Result, Scope, Stamp, Trace,
 };
-use backsight_store::{Holding, Index, Packed, Store, Writer};
+use backsight_store::{Store, Writer};
+use backsight_tables::{PackedRecords, Records};
 
 use crate::Backsight;
-use crate::reach::{Reach, ledger_of};
+use crate::reading::read_on;
 
 /// The only place that reads the clock.
 pub(crate) fn now() -> Instant {
@@ -41,8 +42,9 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Polars blocks in place, which a runtime of one thread does not allow.
 pub(crate) fn runtime() -> Result<tokio::runtime::Runtime> {
-    tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::internal)
+    tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().map_err(Error::internal)
 }
 
 pub(crate) fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
@@ -59,7 +61,7 @@ pub(crate) enum IfAbsent {
 pub(crate) type Appendix = (Vec<Record>, Batch);
 
 /// The transcripts of these records' runs that the store lacks, by audience.
-pub(crate) fn new_traces(ledger: &Ledger, records: &[Record]) -> Vec<(Audience, Name)> {
+fn new_traces(catalog: &Catalog, records: &[Record]) -> Vec<(Audience, Name)> {
     let of_run = |record: &Record| match record {
         Record::Run(run) => Some((run.key.audience.clone(), run.trace.clone()?)),
         Record::HouseText(copy) => Some((Audience::House, copy.trace()?.clone())),
@@ -69,25 +71,44 @@ pub(crate) fn new_traces(ledger: &Ledger, records: &[Record]) -> Vec<(Audience, 
     let mut new: Vec<_> = records
         .iter()
         .filter_map(of_run)
-        .filter(|key| !ledger.traces.contains_key(key) && seen.insert(key.clone()))
+        .filter(|key| !catalog.traces.contains_key(key) && seen.insert(key.clone()))
         .collect();
     new.sort_by(|a, b| a.0.cmp(&b.0));
     new
 }
 
-pub(crate) async fn commit(
-    writer: Writer<'_>,
-    records: (Vec<Packed>, &[Record]),
-    (traces, spool): (Vec<(Audience, Name)>, &Spool),
-    note: Batch,
-    progress: &Progress,
-) -> Result<Stamp> {
-    let traces =
-        traces.into_iter().map(|(audience, id)| Ok(Trace { audience, transcript: spool.transcript(&id)?, id }));
-    writer.commit_with(records, traces, note, &author(), now(), progress).await.inspect(|_| progress.note_stored())
+/// All of one batch.
+pub(crate) struct Outgoing<'a> {
+    /// Records of the bulk kinds that are packed already.
+    pub packed: PackedRecords,
+    pub records: &'a [Record],
+    /// Holds the transcripts of its runs.
+    pub spool: &'a Spool,
+    pub note: Batch,
 }
 
 impl Backsight {
+    /// `stored` is what the writer read.
+    pub(crate) async fn commit(
+        &self,
+        writer: Writer<'_>,
+        stored: &Records,
+        batch: Outgoing<'_>,
+        progress: &Progress,
+    ) -> Result<Stamp> {
+        let Outgoing { packed: PackedRecords { bodies, columns }, records, spool, note } = batch;
+        let trace = |(audience, id): (Audience, Name)| Ok(Trace { audience, transcript: spool.transcript(&id)?, id });
+        let traces = new_traces(&stored.catalog, records).into_iter().map(trace);
+        let stamp = writer.commit_with((bodies, records), traces, note, &author(), now(), progress).await?;
+        progress.note_stored();
+        if let Some(cache) = self.cache(&Scope::Everything)
+            && let Err(error) = columns.save(&cache, stored.is_large())
+        {
+            tracing::warn!("The batch is stored, and its columns are not cached: {error}");
+        }
+        Ok(stamp)
+    }
+
     pub(crate) async fn open(&self, if_absent: IfAbsent) -> Result<Store> {
         match (&self.team, if_absent) {
             (Some(team), _) => Store::connect(team).await,
@@ -151,59 +172,48 @@ impl Backsight {
         })
     }
 
-    /// Works while holding the write lock, on a store in which every body has been checked.
+    /// Works while holding the write lock, on a record that is up to date and whose every body has been checked.
     pub(crate) fn writing<T>(
         &self,
+        records: &mut Arc<Records>,
         if_absent: IfAbsent,
         progress: &Progress,
-        work: impl AsyncFnOnce(Writer<'_>, Holding, Index) -> Result<T>,
+        work: impl AsyncFnOnce(Writer<'_>, &Arc<Records>) -> Result<T>,
     ) -> Result<T> {
         self.check_whole()?;
         self.with_store(if_absent, async |store| {
             let mut writer = store.write().await?;
-            let holding = writer.hold(progress).await?;
-            let index = self.index(&holding, progress)?;
-            work(writer, holding, index).await
+            read_on(records, self.cache(&Scope::Everything), async |earlier| writer.read(earlier, progress).await)
+                .await?;
+            records.check_bodies(progress)?;
+            work(writer, records).await
         })
     }
 
-    /// Decides what to append while holding the write lock, so that two writers cannot both add one thing. It is decided
-    /// on the outline, which has no record about a question.
+    /// Decides what to append while holding the write lock, so that two writers cannot both add one thing.
     pub(crate) fn append<T>(
         &self,
         if_absent: IfAbsent,
         progress: &Progress,
-        decide: impl FnOnce(&Ledger) -> Result<(T, Option<Appendix>)>,
+        decide: impl FnOnce(&Arc<Records>) -> Result<(T, Option<Appendix>)>,
     ) -> Result<(T, Option<Stamp>)> {
-        self.append_with(Reach::Outline, &Spool::default(), if_absent, progress, decide)
+        self.append_with(&mut Arc::default(), &Spool::default(), if_absent, progress, decide)
     }
 
-    /// As `append`, deciding on the whole record.
-    pub(crate) fn append_to_whole<T>(
-        &self,
-        if_absent: IfAbsent,
-        progress: &Progress,
-        decide: impl FnOnce(&Ledger) -> Result<(T, Option<Appendix>)>,
-    ) -> Result<(T, Option<Stamp>)> {
-        self.append_with(Reach::Whole, &Spool::default(), if_absent, progress, decide)
-    }
-
-    /// The transcripts of the batch's runs go with them, from the spool.
+    /// As `append`, going on from a record that was read earlier. The transcripts of the batch's runs are in the spool.
     pub(crate) fn append_with<T>(
         &self,
-        reach: Reach,
+        earlier: &mut Arc<Records>,
         spool: &Spool,
         if_absent: IfAbsent,
         progress: &Progress,
-        decide: impl FnOnce(&Ledger) -> Result<(T, Option<Appendix>)>,
+        decide: impl FnOnce(&Arc<Records>) -> Result<(T, Option<Appendix>)>,
     ) -> Result<(T, Option<Stamp>)> {
-        self.writing(if_absent, progress, async |writer, holding, index| {
-            let ledger = ledger_of(&holding, reach, &index, progress)?;
-            let (value, appendix) = decide(&ledger)?;
+        self.writing(earlier, if_absent, progress, async |writer, stored| {
+            let (value, appendix) = decide(stored)?;
             let Some((records, note)) = appendix else { return Ok((value, None)) };
-            let traces = new_traces(&ledger, &records);
-            drop((ledger, holding));
-            Ok((value, Some(commit(writer, (Vec::new(), &records), (traces, spool), note, progress).await?)))
+            let batch = Outgoing { packed: PackedRecords::default(), records: &records, spool, note };
+            Ok((value, Some(self.commit(writer, stored, batch, progress).await?)))
         })
     }
 

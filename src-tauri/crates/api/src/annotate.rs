@@ -1,9 +1,11 @@
 //! What a person says about a batch: a note beside its figures, or that it must not count.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use backsight_record::words::clipped;
-use backsight_record::{Action, Annotation, Audience, Batch, Error, Ledger, Name, Progress, Record, Result};
+use backsight_record::{Action, Annotation, Audience, Batch, Catalog, Error, Name, Progress, Record, Result};
+use backsight_tables::Records;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -26,17 +28,18 @@ pub struct AnnotateRequest {
     pub tell_clients: bool,
 }
 
-fn was_told(ledger: &Ledger, batch: &Name) -> bool {
-    ledger.batches.iter().any(|(stamp, note)| stamp.batch == *batch && note.tell_clients)
+fn was_told(catalog: &Catalog, batch: &Name) -> bool {
+    catalog.batches.iter().any(|(stamp, note)| stamp.batch == *batch && note.tell_clients)
 }
 
 impl Backsight {
     /// Says what was done. Retracting the batch that this makes takes it back.
     pub fn annotate(&self, request: &AnnotateRequest, progress: &Progress) -> Result<String> {
         let (text, mut has_derived) = (required_reason(&request.text)?, false);
-        let decide = |ledger: &Ledger| {
-            has_derived = derives(ledger);
-            let target = find(ledger, &request.batch)?;
+        let decide = |stored: &Arc<Records>| {
+            let catalog = &stored.catalog;
+            has_derived = derives(catalog);
+            let target = find(stored, &request.batch)?;
             if !target.annotatable {
                 return Err(Error::usage(format!(
                     "Batch {} is retracted or invalid, or holds no rows of its own.",
@@ -66,13 +69,13 @@ impl Backsight {
                 false => (Action::Annotate, format!("Annotated {what}. The note stands beside its figures.")),
             };
             let mut audiences: BTreeSet<Audience> =
-                ledger.audiences.get(target.id.as_str()).cloned().unwrap_or_default();
+                catalog.audiences.get(target.id.as_str()).cloned().unwrap_or_default();
             audiences.insert(Audience::House);
             // Said again, as after a lost connection, it is the same note, unless only now is it to be sent.
-            let mut earlier = ledger.annotations.get(target.id.as_str()).into_iter().flatten();
+            let mut earlier = catalog.annotations.get(target.id.as_str()).into_iter().flatten();
             if earlier.any(|(stamp, note)| {
                 let is_same = note.text == text && note.invalid == request.invalid && note.run == run;
-                is_same && (!request.tell_clients || was_told(ledger, &stamp.batch))
+                is_same && (!request.tell_clients || was_told(catalog, &stamp.batch))
             }) {
                 return Ok((summary, None));
             }

@@ -3,12 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use backsight_formats::Spool;
 use backsight_record::{
-    Action, Audience, Batch, Error, ErrorCode, Ledger, Moment, Name, Progress, Record, Remedy, Result, Retraction,
+    Action, Audience, Batch, Catalog, Error, ErrorCode, Moment, Name, Progress, Record, Remedy, Result, Retraction,
     Scope, Setting, Stamp, Zone, zone_named,
 };
-
+use backsight_tables::Records;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -16,9 +15,8 @@ use crate::Backsight;
 use crate::access::IfAbsent;
 use crate::clients::as_a_client_sees;
 use crate::market::derives;
-use crate::reach::Reach;
 use crate::telling::{readers_in_words, text_for, where_it_goes};
-use crate::undoing::can_undo;
+use crate::undoing::{can_undo, is_under_study};
 
 /// A batch can be named by the start of its id, from this many characters.
 const SHORTEST_ID: usize = 6;
@@ -87,36 +85,36 @@ pub(crate) fn required_reason(reason: &str) -> Result<String> {
 }
 
 /// Taking one text of an amended study away would hide the result under it.
-fn fixes_a_protocol(ledger: &Ledger, stamp: &Stamp) -> bool {
-    ledger
+fn fixes_a_protocol(catalog: &Catalog, stamp: &Stamp) -> bool {
+    catalog
         .studies
         .values()
         .any(|entry| entry.live().count() > 1 && entry.live().any(|revision| revision.stamp.batch == stamp.batch))
 }
 
 /// For each batch, the ids of the reported runs in it.
-type ReportedRuns<'a> = HashMap<&'a Name, BTreeSet<&'a Name>>;
+type ReportedRuns = HashMap<Name, BTreeSet<Name>>;
 
-fn reported_runs(ledger: &Ledger) -> ReportedRuns<'_> {
+fn reported_runs(records: &Records, progress: &Progress) -> Result<ReportedRuns> {
     let mut runs = ReportedRuns::new();
-    for (key, entry) in &ledger.reported {
+    for (key, entry) in records.reported(progress)? {
         for revision in entry.revisions() {
-            runs.entry(&revision.stamp.batch).or_default().insert(&key.run);
+            runs.entry(revision.stamp.batch.clone()).or_default().insert(key.run.clone());
         }
     }
-    runs
+    Ok(runs)
 }
 
-fn info(ledger: &Ledger, runs: &ReportedRuns, (stamp, batch): &(Arc<Stamp>, Batch)) -> BatchInfo {
-    let retracted = ledger.withdrawals.get(&stamp.batch).map(|withdrawal| withdrawal.reason.clone());
-    let mut said: Vec<_> = ledger.annotations.get(&stamp.batch).into_iter().flatten().collect();
+fn info(catalog: &Catalog, runs: &ReportedRuns, (stamp, batch): &(Arc<Stamp>, Batch)) -> BatchInfo {
+    let retracted = catalog.withdrawals.get(&stamp.batch).map(|withdrawal| withdrawal.reason.clone());
+    let mut said: Vec<_> = catalog.annotations.get(&stamp.batch).into_iter().flatten().collect();
     // Each audience holds a copy.
     said.sort_by_key(|(stamp, _)| (stamp.time, &stamp.batch));
     said.dedup_by_key(|(stamp, _)| &stamp.batch);
     let notes: Vec<BatchNote> = said
         .into_iter()
         .map(|(stamp, note)| BatchNote {
-            at: Moment::to_the_second(stamp.time).written_in(ledger.zone()),
+            at: Moment::to_the_second(stamp.time).written_in(catalog.zone()),
             author: stamp.author.to_string(),
             text: note.text.clone(),
             invalid: note.invalid,
@@ -128,13 +126,13 @@ fn info(ledger: &Ledger, runs: &ReportedRuns, (stamp, batch): &(Arc<Stamp>, Batc
         batch.action,
         Action::Import | Action::Demo | Action::Resolve | Action::Check | Action::Run | Action::Review
     );
-    let withheld = ledger.withheld.values().any(|batches| batches.contains(&stamp.batch));
+    let withheld = catalog.withheld.values().any(|batches| batches.contains(&stamp.batch));
     let audiences: Vec<&Audience> =
-        ledger.audiences.get(&stamp.batch).into_iter().flatten().filter(|own| **own != Audience::House).collect();
+        catalog.audiences.get(&stamp.batch).into_iter().flatten().filter(|own| **own != Audience::House).collect();
     let is_of_clients = audiences.iter().any(|audience| audience.client().is_some());
     BatchInfo {
         id: stamp.batch.to_string(),
-        at: Moment::to_the_second(stamp.time).written_in(ledger.zone()),
+        at: Moment::to_the_second(stamp.time).written_in(catalog.zone()),
         author: stamp.author.to_string(),
         action: batch.action,
         files: batch.files.iter().map(|file| file.name.clone()).collect(),
@@ -144,7 +142,7 @@ fn info(ledger: &Ledger, runs: &ReportedRuns, (stamp, batch): &(Arc<Stamp>, Batc
             && (has_rows
                 || matches!(batch.action, Action::Regime | Action::Annotate | Action::Invalidate)
                 || matches!(batch.action, Action::Declare | Action::Accept | Action::Order)
-                || (batch.action == Action::Register && !fixes_a_protocol(ledger, stamp))),
+                || (batch.action == Action::Register && !fixes_a_protocol(catalog, stamp))),
         withheld,
         withholdable: has_rows && is_of_clients && !withheld,
         annotatable: has_rows && retracted.is_none() && invalid.is_none(),
@@ -157,15 +155,16 @@ fn info(ledger: &Ledger, runs: &ReportedRuns, (stamp, batch): &(Arc<Stamp>, Batc
 }
 
 /// By its id, or the start of it.
-pub(crate) fn find(ledger: &Ledger, batch: &str) -> Result<BatchInfo> {
+pub(crate) fn find(records: &Records, batch: &str) -> Result<BatchInfo> {
+    let catalog = &records.catalog;
     let wanted = batch.trim().to_lowercase();
-    let found: Vec<_> = ledger
+    let found: Vec<_> = catalog
         .batches
         .iter()
         .filter(|(stamp, _)| wanted.len() >= SHORTEST_ID && stamp.batch.starts_with(&wanted))
         .collect();
     match found.as_slice() {
-        [only] => Ok(info(ledger, &reported_runs(ledger), only)),
+        [only] => Ok(info(catalog, &reported_runs(records, &Progress::default())?, only)),
         [] => Err(Error::usage(format!("There is no batch \"{batch}\".")).remedy(Remedy::SeeBatches)),
         _ => Err(Error::usage(format!("Several batches start with \"{batch}\"."))),
     }
@@ -175,27 +174,29 @@ impl Backsight {
     /// Newest first.
     pub fn batches(&self, progress: &Progress) -> Result<Vec<BatchInfo>> {
         let snapshot = self.snapshot(&Scope::Everything, progress)?;
-        let ledger = &snapshot.outline;
-        let runs = reported_runs(ledger);
-        if ledger.batches.is_empty() {
+        let catalog = snapshot.catalog();
+        let runs = reported_runs(&snapshot.tables.records, progress)?;
+        if catalog.batches.is_empty() {
             let unwritable = |batch| BatchInfo {
                 retractable: false,
                 annotatable: false,
                 withholdable: false,
-                ..info(ledger, &runs, batch)
+                ..info(catalog, &runs, batch)
             };
-            return Ok(as_a_client_sees(&*snapshot.whole(progress)?).iter().rev().map(unwritable).collect());
+            return Ok(as_a_client_sees(&snapshot.tables.records, progress)?.iter().rev().map(unwritable).collect());
         }
-        Ok(ledger.batches.iter().rev().map(|batch| info(ledger, &runs, batch)).collect())
+        Ok(catalog.batches.iter().rev().map(|batch| info(catalog, &runs, batch)).collect())
     }
 
     /// Withdraws what a batch said. It stays in the record, and in the figures' counts unless it brought its own outcomes.
     pub fn retract(&self, request: &RetractRequest, progress: &Progress) -> Result<Retracted> {
         let reason = required_reason(&request.reason)?;
         let mut has_derived = false;
-        let decide = |ledger: &Ledger| {
-            has_derived = derives(ledger);
-            let target = find(ledger, &request.batch)?;
+        let decide = |stored: &Arc<Records>| {
+            let catalog = &stored.catalog;
+            has_derived = derives(catalog);
+            let target = find(stored, &request.batch)?;
+            let is_under_study = is_under_study(stored, &target.id, progress)?;
             if !target.retractable {
                 let why = match target.action {
                     _ if target.retracted.is_some() => "is already retracted",
@@ -212,9 +213,11 @@ impl Backsight {
                 batch: target.id.as_str().into(),
                 reason: text_for(audience, &reason, request.tell_clients),
                 // What a client was told stays in its record.
-                undoes: audience.client().is_none() && can_undo(ledger, &target.id, target.action, audience),
+                undoes: audience.client().is_none()
+                    && !is_under_study
+                    && can_undo(catalog, &target.id, target.action, audience),
             };
-            let audiences = ledger.audiences.get(target.id.as_str()).cloned().unwrap_or_default();
+            let audiences = catalog.audiences.get(target.id.as_str()).cloned().unwrap_or_default();
             let retractions: Vec<Retraction> = audiences.iter().map(retraction).collect();
             let is_undone = retractions.iter().any(|retraction| retraction.undoes);
             let records: Vec<Record> = retractions.into_iter().map(Record::from).collect();
@@ -248,8 +251,7 @@ impl Backsight {
             };
             Ok((Retracted { batch: target.id, summary }, Some((records, note))))
         };
-        let reach = if self.refresh(progress)?.outline.studies.is_empty() { Reach::Outline } else { Reach::Whole };
-        let retracted = self.append_with(reach, &Spool::default(), IfAbsent::Fail, progress, decide)?.0;
+        let retracted = self.append(IfAbsent::Fail, progress, decide)?.0;
         if has_derived {
             self.rederive()?;
         }
@@ -262,33 +264,32 @@ impl Backsight {
     }
 
     /// The shared chain alone, which holds the settings.
-    pub(crate) fn settings(&self) -> Result<Ledger> {
+    pub(crate) fn settings(&self) -> Result<Catalog> {
         let shared = self.with_store(IfAbsent::Fail, async |store| {
             let mut heads = store.heads(&self.confined(&Scope::Everything)).await?;
             heads.retain(|head| head.audience == Audience::Shared.to_string());
-            store
-                .hold(&heads, &Progress::default())
-                .await?
-                .open(|kind| Record::GOVERNING.contains(&kind), &Progress::default())
+            let segments = store.read(Default::default(), &heads, &Progress::default()).await?.0;
+            let governing = segments.list().iter().filter(|segment| Record::GOVERNING.contains(&segment.kind));
+            governing.map(|segment| segments.open(segment)).collect()
         });
         match shared {
-            Err(error) if error.code == ErrorCode::NoStore => Ok(Ledger::default()),
-            segments => Ok(Ledger::new(segments?)),
+            Err(error) if error.code == ErrorCode::NoStore => Ok(Catalog::default()),
+            segments => Ok(Catalog::new(segments?)),
         }
     }
 
     pub fn set_zone(&self, name: &str, progress: &Progress) -> Result<Zone> {
         let zone =
             zone_named(name).map_err(|expected| Error::usage(format!("\"{name}\" is not a zone: {expected}.")))?;
-        let decide = |ledger: &Ledger| {
+        let decide = |stored: &Arc<Records>| {
+            let catalog = &stored.catalog;
             let note = Batch::new(Action::Zone, format!("Set the store's zone to {zone}."));
-            let has_timed_prices = ledger.prices.keys().any(|key| matches!(key.at, Moment::Instant(_)));
-            let has_rows = has_timed_prices || ledger.holds(&["forecast", "outcome", "run"]);
+            let has_rows = catalog.holds(&["forecast", "outcome", "run"]) || stored.has_timed_prices(progress)?;
             let setting = Setting {
                 zone: zone.to_string(),
-                reading_zone: if has_rows { ledger.reading_zone() } else { zone }.to_string(),
+                reading_zone: if has_rows { catalog.reading_zone() } else { zone }.to_string(),
             };
-            Ok((zone, (ledger.zone() != zone).then(|| (vec![setting.into()], note))))
+            Ok((zone, (catalog.zone() != zone).then(|| (vec![setting.into()], note))))
         };
         Ok(self.append(IfAbsent::Create, progress, decide)?.0)
     }

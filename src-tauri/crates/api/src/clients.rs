@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use backsight_analysis::{ClientLine, ClientPage, RowTable, holds_words};
 use backsight_record::words::{clipped, counted, tally};
-use backsight_record::{Action, Batch, Citation, Contents, Ledger, Name, Progress, Result, Scope, Stamp, Transcript};
+use backsight_record::{Action, Batch, Catalog, Citation, Contents, Name, Progress, Result, Scope, Stamp, Transcript};
+use backsight_tables::Records;
 
 use crate::Backsight;
 use crate::access::IfAbsent;
@@ -36,19 +37,21 @@ pub(crate) fn in_words(contents: &Contents) -> Vec<String> {
 }
 
 /// Oldest first. The house's notes are not a client's to read, so each batch is told by what it holds.
-pub(crate) fn as_a_client_sees(ledger: &Ledger) -> Vec<(Arc<Stamp>, Batch)> {
+pub(crate) fn as_a_client_sees(records: &Records, progress: &Progress) -> Result<Vec<(Arc<Stamp>, Batch)>> {
+    let catalog = &records.catalog;
     let mut batches: HashMap<&Name, (&Arc<Stamp>, Contents)> = HashMap::new();
-    for (stamp, contents) in ledger.contents.values() {
+    for (key, contents) in records.contents(progress)? {
+        let Some((stamp, _)) = catalog.contents.get(&key) else { continue };
         let (_, all) = batches.entry(&stamp.batch).or_insert_with(|| (stamp, Contents::new()));
         contents.iter().for_each(|(kind, records)| *all.entry(kind).or_default() += records);
     }
     let retractions: HashMap<_, _> =
-        ledger.withdrawals.iter().map(|(batch, by)| (&by.stamp.batch, (batch, by))).collect();
+        catalog.withdrawals.iter().map(|(batch, by)| (&by.stamp.batch, (batch, by))).collect();
     let told = |(stamp, contents): (&Arc<Stamp>, Contents)| {
         let only = |kinds: &[&str]| contents.keys().all(|kind| kinds.contains(kind));
         let retracted = retractions.get(&stamp.batch).copied();
         let (action, summary) = match retracted {
-            Some((batch, _)) if ledger.withheld.values().any(|withheld| withheld.contains(batch)) => (
+            Some((batch, _)) if catalog.withheld.values().any(|withheld| withheld.contains(batch)) => (
                 Action::Retract,
                 format!("Withheld batch {batch}, as filed under the wrong client. Only its hashes are here."),
             ),
@@ -68,12 +71,12 @@ pub(crate) fn as_a_client_sees(ledger: &Ledger) -> Vec<(Arc<Stamp>, Batch)> {
                 )
             }
         };
-        let reason = retracted.map(|(_, by)| &by.reason).or(ledger.correction_reasons.get(&stamp.batch)).cloned();
+        let reason = retracted.map(|(_, by)| &by.reason).or(catalog.correction_reasons.get(&stamp.batch)).cloned();
         (stamp.clone(), Batch { reason, ..Batch::new(action, summary) })
     };
     let mut told: Vec<_> = batches.into_values().map(told).collect();
     told.sort_by(|(a, _), (b, _)| (a.time, &a.batch).cmp(&(b.time, &b.batch)));
-    told
+    Ok(told)
 }
 
 fn citations(transcript: &Transcript) -> Vec<String> {
@@ -87,12 +90,13 @@ fn citations(transcript: &Transcript) -> Vec<String> {
 impl Backsight {
     pub fn clients(&self, progress: &Progress) -> Result<Vec<ClientLine>> {
         let snapshot = self.snapshot(&Scope::Everything, progress)?;
-        Ok(snapshot.tables.clients(&snapshot.outline))
+        Ok(snapshot.tables.clients(snapshot.catalog()))
     }
 
     /// The traces whose answer and citations hold every word.
-    fn answers_with(&self, search: &str, ledger: &Ledger, progress: &Progress) -> Result<HashSet<Name>> {
-        let places: BTreeSet<_> = ledger.traces.iter().map(|((audience, _), &sequence)| (audience, sequence)).collect();
+    fn answers_with(&self, search: &str, catalog: &Catalog, progress: &Progress) -> Result<HashSet<Name>> {
+        let places: BTreeSet<_> =
+            catalog.traces.iter().map(|((audience, _), &sequence)| (audience, sequence)).collect();
         self.with_store(IfAbsent::Fail, async |store| {
             let mut found = HashSet::new();
             for (done, (audience, sequence)) in places.iter().enumerate() {
@@ -122,14 +126,15 @@ impl Backsight {
         let found = if search.trim().is_empty() {
             HashSet::new()
         } else {
-            self.answers_with(search, &snapshot.outline, progress)?
+            self.answers_with(search, snapshot.catalog(), progress)?
         };
-        let mut page =
-            snapshot.tables.client_page(&*snapshot.whole(progress)?, &client, search, &found, offset, limit)?;
+        let mut page = snapshot.tables.client_page(&client, search, &found, offset, limit)?;
         let mut traced = Vec::new();
         for saying in page.timeline.iter_mut().filter(|saying| saying.table == RowTable::Trials) {
-            let (_, trace) = snapshot.tables.run(&snapshot.outline, saying.table, saying.row)?;
-            traced.extend(trace.map(|key| (saying, key)));
+            let row = snapshot.tables.runs.row(saying.row);
+            if let Some(trace) = &row.trace {
+                traced.push((saying, (row.key.audience.clone(), trace.clone())));
+            }
         }
         let transcripts = self.transcripts(&snapshot, &traced.iter().map(|(_, key)| key.clone()).collect())?;
         for (saying, key) in traced {

@@ -5,14 +5,16 @@ use std::sync::{Arc, Mutex};
 use backsight_analysis::{GateRequest, decision_line, kept, shifts};
 use backsight_record::words::{counted, tally};
 use backsight_record::{
-    Action, Batch, Choosing, Decision, DecisionDetail, DecisionLine, Error, ErrorCode, Ledger, METHOD_VERSION,
-    Progress, Readiness, Remedy, Reproduction, Result, Scope, SeenHead,
+    Action, Batch, Choosing, Decision, DecisionDetail, DecisionLine, Error, ErrorCode, METHOD_VERSION, Progress,
+    Readiness, Remedy, Reproduction, Result, Scope, SeenHead,
 };
 use backsight_store::{Head, checkpoint, within};
+use backsight_tables::Records;
 
 use crate::Backsight;
 use crate::access::IfAbsent;
 use crate::batches::{find, required_reason};
+use crate::plan_names::check_system;
 use crate::register::checked;
 use crate::snapshot::Snapshot;
 
@@ -33,18 +35,9 @@ impl Pin {
     }
 }
 
-/// A decision stands for good, so a slip in a name must not become one.
-pub(crate) fn check_system(ledger: &Ledger, system: &str) -> Result<()> {
-    let of_rows = ledger.runs.keys().map(|key| &key.system).chain(ledger.forecasts.keys().map(|key| &key.system));
-    match of_rows.chain(ledger.reported.keys().map(|key| &key.system)).any(|own| **own == *system) {
-        true => Ok(()),
-        false => Err(Error::usage(format!("There is no system \"{system}\" to decide on."))),
-    }
-}
-
 /// The gate under a decision's own policy and baseline, on any snapshot.
 pub(crate) fn regate(snapshot: &Snapshot, decision: &Decision) -> Result<Readiness> {
-    let readiness = snapshot.tables.regate(&snapshot.outline, decision)?;
+    let readiness = snapshot.tables.regate(snapshot.catalog(), decision)?;
     Ok(Readiness { checkpoint: checkpoint(&snapshot.heads), ..readiness })
 }
 
@@ -54,20 +47,17 @@ impl Backsight {
         self.check_writable()?;
         checked(choosing)?;
         let (reason, snapshot) = (required_reason(&choosing.reason)?, self.refresh(progress)?);
-        if !snapshot.tables.has_forecasts_of(&choosing.system) {
-            check_system(&snapshot.outline, &choosing.system)?;
-        }
+        check_system(&snapshot.tables, &choosing.system)?;
         // Asked again with nothing in between, as after a lost connection, it is the same decision.
-        if let Some((stamp, last)) = snapshot
-            .outline
-            .decisions
-            .last()
-            .filter(|(stamp, _)| snapshot.outline.batches.last().is_some_and(|(last, _)| last.batch == stamp.batch))
+        if let Some((stamp, last)) =
+            snapshot.catalog().decisions.last().filter(|(stamp, _)| {
+                snapshot.catalog().batches.last().is_some_and(|(last, _)| last.batch == stamp.batch)
+            })
             && (&last.system, last.choice, &last.reason) == (&choosing.system, choosing.choice, &reason)
             && choosing.policy.as_ref().is_none_or(|policy| *policy == last.policy.id)
             && (choosing.baseline.is_none() || choosing.baseline == last.baseline)
         {
-            return Ok(decision_line(&snapshot.outline, stamp, last));
+            return Ok(decision_line(snapshot.catalog(), stamp, last));
         }
         let request = GateRequest {
             system: Some(choosing.system.clone()),
@@ -83,7 +73,7 @@ impl Backsight {
         if choosing.checkpoint.as_ref().is_some_and(|seen| *seen != readiness.checkpoint) {
             return Err(moved());
         }
-        let candidates = snapshot.tables.releases(&snapshot.outline).candidates;
+        let candidates = snapshot.tables.releases(snapshot.catalog()).candidates;
         let decision = Decision {
             system: choosing.system.clone(),
             choice: choosing.choice,
@@ -114,15 +104,17 @@ impl Backsight {
             reason: Some(reason),
             ..Batch::new(Action::Decide, Decision::briefly(&decision.system, decision.choice, decision.recommendation))
         };
-        let store = |ledger: &Ledger| match ledger.batches.len() == snapshot.outline.batches.len() {
-            true => Ok(((), Some((vec![decision.clone().into()], note)))),
-            false => Err(moved()),
+        let store = |stored: &Arc<Records>| {
+            if stored.catalog.batches.len() != snapshot.catalog().batches.len() {
+                return Err(moved());
+            }
+            Ok(((), Some((vec![decision.clone().into()], note))))
         };
         let stamp = self
             .append(IfAbsent::Fail, progress, store)?
             .1
             .ok_or_else(|| Error::internal("a decision was not stored"))?;
-        Ok(decision_line(&snapshot.outline, &stamp, &decision))
+        Ok(decision_line(snapshot.catalog(), &stamp, &decision))
     }
 
     /// The same store, as it is now.
@@ -133,6 +125,7 @@ impl Backsight {
             client: self.client.clone(),
             snapshots: Mutex::default(),
             pin: None,
+            piped: Mutex::default(),
         }
     }
 
@@ -142,16 +135,17 @@ impl Backsight {
 
     /// The same store as it stood at a decision, named by its id or the start of it. Every read works, and no write.
     pub fn as_of(&self, decision: &str, progress: &Progress) -> Result<Self> {
-        let ledger = &self.snapshot_of_today(progress)?.outline;
-        let batch = find(ledger, decision).ok();
+        let today = self.snapshot_of_today(progress)?;
+        let catalog = today.catalog();
+        let batch = find(&today.tables.records, decision).ok();
         let absent = || Error::usage(format!("There is no decision \"{decision}\".")).remedy(Remedy::SeeDecisions);
-        let (stamp, decision) = ledger
+        let (stamp, decision) = catalog
             .decisions
             .iter()
             .find(|(stamp, _)| batch.as_ref().is_some_and(|batch| *stamp.batch == *batch.id))
             .ok_or_else(absent)?;
         Ok(Self {
-            pin: Some(Pin { decision: decision.clone(), line: decision_line(ledger, stamp, decision) }),
+            pin: Some(Pin { decision: decision.clone(), line: decision_line(catalog, stamp, decision) }),
             ..self.today()
         })
     }

@@ -67,8 +67,9 @@ impl Backsight {
         progress: &Progress,
     ) -> Result<Registered> {
         let summary = vec![note.summary.clone()];
-        let (_, stamp) = self.append(IfAbsent::Fail, progress, |ledger| {
-            if ledger.batches.len() != snapshot.outline.batches.len() {
+        let (_, stamp) = self.append(IfAbsent::Fail, progress, |stored| {
+            let catalog = &stored.catalog;
+            if catalog.batches.len() != snapshot.catalog().batches.len() {
                 return Err(moved_on());
             }
             Ok(((), Some((records, note))))
@@ -179,7 +180,7 @@ impl Backsight {
     ) -> Result<Registered> {
         self.check_writable()?;
         let snapshot = self.refresh(progress)?;
-        let policy = snapshot.tables.policy_from(&snapshot.outline, answers)?;
+        let policy = snapshot.tables.policy_from(snapshot.catalog(), answers)?;
         let plans = Plans { policies: vec![policy], ..Plans::default() };
         self.register(&RegisterRequest { plans, amend, dry_run: false }, progress)
     }

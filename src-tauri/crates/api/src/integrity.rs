@@ -4,6 +4,7 @@ use std::path::Path;
 
 use backsight_record::{Error, ErrorCode, Progress, Result, Scope};
 use backsight_store::{Store, Verification, checkpoint};
+use backsight_tables::Tables;
 
 use crate::Backsight;
 use crate::access::IfAbsent;
@@ -39,12 +40,11 @@ impl Backsight {
     /// With a checkpoint, also that the record leads through it.
     pub fn verify_against(&self, checkpoint: Option<&str>, progress: &Progress) -> Result<Verification> {
         let verification = self.with_issuer_checked(self.verify_record(checkpoint, progress)?)?;
-        let scope = self.confined(&Scope::Everything);
-        if !verification.consistent || !self.has_cache() {
+        if !verification.consistent || !self.cache(&Scope::Everything).is_some_and(|cache| cache.exists()) {
             return Ok(verification);
         }
         let fault = "the cache did not agree with the record, so figures shown from it may have been wrong. It was removed, and the record itself is whole";
-        Ok(match self.cache_agrees(&self.hold(&scope, progress)?.1, &scope, self.evaluation_time(), progress)? {
+        Ok(match Tables::cache_agrees(&*self.records(progress)?, self.evaluation_time(), progress)? {
             true => verification,
             false => Verification::new(verification.segments, vec![fault.to_owned()]),
         })

@@ -1,10 +1,13 @@
 //! The one table that says what each named conviction level means.
 
+use std::sync::Arc;
+
 use backsight_record::words::{counted, percent, tally};
 use backsight_record::{
-    Action, Audience, Batch, Correction, Error, ErrorCode, Finite, Ledger, Level, Probability, Progress, Record,
+    Action, Audience, Batch, Catalog, Correction, Error, ErrorCode, Finite, Level, Probability, Progress, Record,
     Remedy, Result,
 };
+use backsight_tables::Records;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -20,11 +23,11 @@ pub struct ConvictionLevel {
 }
 
 /// From the least sure.
-pub(crate) fn levels_of(ledger: &Ledger) -> Vec<ConvictionLevel> {
+pub(crate) fn levels_of(catalog: &Catalog) -> Vec<ConvictionLevel> {
     let level = |name: &backsight_record::Name| {
-        Some(ConvictionLevel { name: name.to_string(), confidence: Finite::new(ledger.confidence_of(name)?.get())? })
+        Some(ConvictionLevel { name: name.to_string(), confidence: Finite::new(catalog.confidence_of(name)?.get())? })
     };
-    let mut levels: Vec<ConvictionLevel> = ledger.levels.keys().filter_map(level).collect();
+    let mut levels: Vec<ConvictionLevel> = catalog.levels.keys().filter_map(level).collect();
     levels.sort_by(|a, b| a.confidence.get().total_cmp(&b.confidence.get()));
     levels
 }
@@ -60,11 +63,12 @@ impl Backsight {
         if let Some(pair) = levels.windows(2).find(|pair| pair[0].name == pair[1].name) {
             return Err(Error::usage(format!("The level {} is given twice.", pair[0].name)));
         }
-        let decide = |ledger: &Ledger| {
-            levels.retain(|level| ledger.confidence_of(&level.name) != level.confidence);
+        let decide = |stored: &Arc<Records>| {
+            let catalog = &stored.catalog;
+            levels.retain(|level| catalog.confidence_of(&level.name) != level.confidence);
             let changed = levels
                 .iter()
-                .find_map(|level| Some((&level.name, ledger.confidence_of(&level.name)?, level.confidence?)));
+                .find_map(|level| Some((&level.name, catalog.confidence_of(&level.name)?, level.confidence?)));
             if let Some((name, old, new)) = changed.filter(|_| reason.is_none()) {
                 return Err(Error::new(
                     ErrorCode::Conflict,

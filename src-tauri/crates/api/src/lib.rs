@@ -6,7 +6,7 @@ mod access;
 mod annotate;
 mod backup;
 mod batches;
-mod cache;
+
 mod clients;
 mod dashboard;
 mod decide;
@@ -23,8 +23,8 @@ mod misfiled;
 mod panics;
 mod plan_names;
 mod queue;
-mod reach;
 mod readiness;
+mod reading;
 mod register;
 mod report;
 mod rows;
@@ -40,11 +40,9 @@ mod withholding_plan;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use backsight_store::Team;
-
 pub use backsight_analysis::{
-    ClientLine, ClientPage, DimensionValues, Dimensions, Drill, ExportStatus, GateRequest, Grader, History, Query,
-    Queue, QueueItem, Report, RowPage, RowQuery, RowTable, RunDetail, Sort,
+    ClientLine, ClientPage, Drill, ExportStatus, GateRequest, Grader, History, Query, Queue, QueueItem, Report,
+    RowPage, RowQuery, RowTable, RunDetail, Sort,
 };
 pub use backsight_charts::{Chart, Theme};
 pub use backsight_formats::{Assignment, Meaning, Preview, Proposed, Role, RoleInfo};
@@ -57,7 +55,10 @@ pub use backsight_record::{
     Selection, Shifted, ShownResult, Strip, Studies, Study, TableKind, Transcript, VersionLine, Versus, View, WayOut,
     record_schema, words, zone_names,
 };
+use backsight_store::Team;
 pub use backsight_store::{Anchoring, Member, TeamRole, Verification};
+use backsight_tables::Records;
+pub use backsight_tables::{DimensionValues, Dimensions};
 
 pub use crate::access::default_store;
 pub use crate::annotate::AnnotateRequest;
@@ -92,6 +93,8 @@ pub struct Backsight {
     snapshots: Mutex<snapshot::Snapshots>,
     /// Set where it is reopened as it stood at a decision, and so cannot be written to.
     pin: Option<decide::Pin>,
+    /// What the last line from a pipe was held against, so that the next reads only what has come since.
+    piped: Mutex<Arc<Records>>,
 }
 
 impl Backsight {
@@ -105,7 +108,14 @@ impl Backsight {
             // The address may hold a password, so it is not repeated.
             return Err(Error::usage("A store must be a file, or a postgres:// address."));
         }
-        Ok(Self { path: path.to_owned(), team: None, client: None, snapshots: Mutex::default(), pin: None })
+        Ok(Self {
+            path: path.to_owned(),
+            team: None,
+            client: None,
+            snapshots: Mutex::default(),
+            pin: None,
+            piped: Mutex::default(),
+        })
     }
 
     /// A team store, with a password that is kept only in memory.
@@ -117,6 +127,7 @@ impl Backsight {
             client: None,
             snapshots: Mutex::default(),
             pin: None,
+            piped: Mutex::default(),
         })
     }
 

@@ -4,17 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use backsight_record::words::{counted, listed, tally};
 use backsight_record::{
-    Action, Audience, Batch, CallKey, Error, ErrorCode, Ledger, Name, Progress, QuestionKey, Record, Remedy, Result,
+    Action, Audience, Batch, CallKey, Error, ErrorCode, Name, Progress, QuestionKey, Record, Remedy, Result,
     Retraction, RunKey, Stamped, Trace, Verdict, Withholding,
 };
 use backsight_store::Writer;
+use backsight_tables::Records;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::access::{IfAbsent, author, now};
 use crate::batches::{find, required_reason};
 use crate::market::derives;
-use crate::undoing::can_undo;
+use crate::undoing::{can_undo, is_under_study};
 use crate::{Backsight, RetractRequest, Retracted, WithholdingPlan};
 
 /// The reason may name the client that the rows belong to, so only the house's note has it.
@@ -88,6 +89,18 @@ fn checks_in<'a>(segments: impl Iterator<Item = &'a Stamped>) -> Checks {
         }
     }
     checks
+}
+
+/// Those of the contracts that are no client's.
+fn house_checks(records: &Records) -> Result<Checks> {
+    let segments = records.segments();
+    let mut contracts = Vec::new();
+    for segment in segments.list().iter().filter(|segment| segment.kind == "contract") {
+        if segment.audience.as_ref().is_some_and(|audience| audience.client().is_none()) {
+            contracts.push(segments.open(segment)?);
+        }
+    }
+    Ok(checks_in(contracts.iter()))
 }
 
 /// Later batches that say one of this batch's forecasts or runs again. They may be the client's own, so they stay.
@@ -169,7 +182,7 @@ impl Backsight {
     /// Takes back an import that was just made. Its rows may be anyone's, so they are withheld from its clients.
     pub fn undo_import(&self, batch: &str, progress: &Progress) -> Result<Retracted> {
         self.check_writable()?;
-        let target = find(&self.refresh(progress)?.outline, batch)?;
+        let target = find(&*self.records(progress)?, batch)?;
         let reason = REASON_FOR_UNDO.to_owned();
         if target.withholdable {
             // Whatever it settled was open a moment ago.
@@ -182,26 +195,23 @@ impl Backsight {
     /// As `retract`, and the batch then reaches its clients as hashes only: in slices, in previews and in a team store.
     /// So do the outcomes, settlements and verdicts that were recorded for its rows alone.
     pub fn retract_misfiled(&self, request: &WithholdRequest, progress: &Progress) -> Result<Retracted> {
-        self.check_whole()?;
         let reason = required_reason(&request.reason)?;
-        let (retracted, has_derived) = self.with_store(IfAbsent::Fail, async |store| {
-            let mut writer = store.write().await?;
-            let segments = writer.read(progress).await?;
-            let is_of_house = |segment: &&Stamped| segment.records.first().is_some_and(|record| record.audience().client().is_none());
-            let house = checks_in(segments.iter().filter(is_of_house));
-            let ledger = Ledger::new(segments);
-            let plan = WithholdingPlan::of(&ledger, &request.batch)?;
-            let unsettled = plan.unsettled_in_words();
+        let (retracted, has_derived) = self.writing(&mut Default::default(), IfAbsent::Fail, progress, async |mut writer, stored| {
+            let catalog = &stored.catalog;
+            let house = house_checks(stored)?;
+            let plan = WithholdingPlan::of(stored, &request.batch, progress)?;
+            let is_under_study = is_under_study(stored, &plan.batch, progress)?;
+let unsettled = plan.unsettled_in_words();
             if !request.unsettle && let Some(forecasts) = &unsettled {
                 let message = format!("Withholding batch {} would unsettle {forecasts}, so nothing was stored.", plan.batch);
                 let hint = "They came in other batches. Go on all the same, and then settle them again.";
                 return Err(Error::new(ErrorCode::Conflict, message).hint(hint).remedy(Remedy::Unsettle));
             }
             let (id, mut records, mut leaning): (Name, Vec<Record>, _) = (plan.batch.as_str().into(), Vec::new(), 0);
-            let action = ledger.batches.iter().find(|(stamp, _)| stamp.batch == id).map(|(_, batch)| batch.action);
+            let action = catalog.batches.iter().find(|(stamp, _)| stamp.batch == id).map(|(_, batch)| batch.action);
             let mut restated = BTreeSet::new();
             let mut traces = Vec::new();
-            for audience in ledger.audiences.get(&id).into_iter().flatten() {
+            for audience in catalog.audiences.get(&id).into_iter().flatten() {
                 if audience.client().is_some() {
                     let chain = writer.read_chain(audience, progress).await?;
                     let (withheld, more) = withholdings(audience, &chain, &id, &house);
@@ -211,7 +221,7 @@ impl Backsight {
                     leaning += more;
                 }
                 let reason = if *audience == Audience::House { &reason } else { REASON_FOR_CLIENTS };
-                let undoes = action.is_some_and(|action| can_undo(&ledger, &id, action, audience));
+                let undoes = !is_under_study && action.is_some_and(|action| can_undo(catalog, &id, action, audience));
                 records.push(Retraction { audience: audience.clone(), batch: id.clone(), reason: reason.to_owned(), undoes }.into());
             }
             let mut summary = format!(
@@ -236,7 +246,7 @@ impl Backsight {
             }
             let note = Batch { reason: Some(reason.clone()), ..Batch::new(Action::Retract, summary.clone()) };
             writer.commit(&records, traces.into_iter().map(Ok), note, &author(), now(), progress).await?;
-            Ok((Retracted { batch: plan.batch, summary }, derives(&ledger)))
+            Ok((Retracted { batch: plan.batch, summary }, derives(catalog)))
         })?;
         if has_derived {
             self.rederive()?;

@@ -7,13 +7,13 @@ use backsight_formats::{Place, Reading, Spool, Statement};
 use backsight_record::{
     Action, Audience, Batch, Error, Filter, Outcome, Progress, QuestionKey, Record, Remedy, Resolution, Result,
 };
+use backsight_tables::keys_of;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::Backsight;
 use crate::batches::{given, required_reason};
 use crate::import::{check_one_claim, stored_claim};
-use crate::reach::{Reach, topics_of};
 
 #[derive(Debug, Clone, Serialize, Deserialize, Type)]
 pub struct ResolveRequest {
@@ -41,8 +41,7 @@ pub(crate) fn reading(records: Vec<Record>, origin: &str) -> Vec<Reading> {
 
 impl Backsight {
     pub fn queue(&self, filter: &Filter, progress: &Progress) -> Result<Queue> {
-        let snapshot = self.snapshot(&filter.scope()?, progress)?;
-        snapshot.tables.queue(&*self.ledger_of_queue(&snapshot, progress)?, filter)
+        self.snapshot(&filter.scope()?, progress)?.tables.queue(filter, progress)
     }
 
     pub fn resolve(&self, request: &ResolveRequest, progress: &Progress) -> Result<String> {
@@ -61,17 +60,19 @@ impl Backsight {
             .map(str::parse::<Audience>)
             .transpose()
             .map_err(|expected| Error::usage(format!("That is no audience: {expected}.")))?;
-        let ledger = self.ledger_about(&*self.refresh(progress)?, &request.question, progress)?;
-        let audience = audience.map(|audience| audience.spelled_as_in(ledger.audiences.values().flatten()));
+        let stored = self.records(progress)?;
+        let catalog = &stored.catalog;
+        let records = stored.questions(&keys_of([&request.question]), progress)?;
+        let audience = audience.map(|audience| audience.spelled_as_in(catalog.audiences.values().flatten()));
         let is_meant = |key: &&QuestionKey| {
             *key.question == *request.question
                 && request.dataset.as_ref().is_none_or(|dataset| **dataset == *key.dataset)
                 && audience.as_ref().is_none_or(|audience| *audience == key.audience)
         };
-        let keys: BTreeSet<&QuestionKey> = ledger
+        let keys: BTreeSet<&QuestionKey> = records
             .forecasts
             .iter()
-            .filter(|(key, entry)| !ledger.is_misfiled(entry, &key.question.audience))
+            .filter(|(key, entry)| !catalog.is_misfiled(entry, &key.question.audience))
             .map(|(key, _)| &key.question)
             .filter(is_meant)
             .collect();
@@ -87,7 +88,7 @@ impl Backsight {
             }
             _ => {}
         }
-        let claims: Vec<_> = keys.iter().map(|key| (key.audience.clone(), stored_claim(&ledger, key))).collect();
+        let claims: Vec<_> = keys.iter().map(|key| (key.audience.clone(), stored_claim(&records, key))).collect();
         check_one_claim(&request.question, &claims, "Settle each for its own audience.")
             .map_err(|error| error.remedy(Remedy::NameAudience))?;
         let outcome = |key: &QuestionKey| {
@@ -107,7 +108,6 @@ impl Backsight {
         };
         let report = self.store_readings(
             reading(keys.into_iter().map(outcome).collect(), "this settlement"),
-            Reach::Topics(&topics_of([request.question.as_str()])),
             &Spool::default(),
             note,
             progress,

@@ -37,7 +37,7 @@ impl Snapshot {
     pub(crate) fn readiness(&self, request: &GateRequest) -> Result<Option<Readiness>> {
         Ok(self
             .tables
-            .readiness(&self.outline, request)?
+            .readiness(self.catalog(), request)?
             .map(|readiness| Readiness { checkpoint: checkpoint(&self.heads), ..readiness }))
     }
 }
@@ -72,30 +72,30 @@ impl Backsight {
     }
 
     pub fn releases(&self, progress: &Progress) -> Result<Releases> {
-        self.of_house(progress, |snapshot| Ok(snapshot.tables.releases(&snapshot.outline)))
+        self.of_house(progress, |snapshot| Ok(snapshot.tables.releases(snapshot.catalog())))
     }
 
     pub fn studies(&self, progress: &Progress) -> Result<Studies> {
-        self.of_house(progress, |snapshot| snapshot.tables.studies(&snapshot.outline, None))
+        self.of_house(progress, |snapshot| snapshot.tables.studies(snapshot.catalog(), None))
     }
 
     pub fn failures(&self, progress: &Progress) -> Result<Failures> {
-        self.of_house(progress, |snapshot| snapshot.tables.failures(&snapshot.outline))
+        self.of_house(progress, |snapshot| snapshot.tables.failures(snapshot.catalog()))
     }
 
     pub fn maturities(&self, progress: &Progress) -> Result<Maturities> {
-        self.of_house(progress, |snapshot| snapshot.tables.maturities(&snapshot.outline))
+        self.of_house(progress, |snapshot| snapshot.tables.maturities(snapshot.catalog()))
     }
 
     /// How a criterion stands, with nothing stored.
     pub fn criterion(&self, ruling: &Ruling, progress: &Progress) -> Result<Vec<CriterionPart>> {
-        self.of_house(progress, |snapshot| Ok(snapshot.tables.rule(&snapshot.outline, ruling)?.criterion))
+        self.of_house(progress, |snapshot| Ok(snapshot.tables.rule(snapshot.catalog(), ruling)?.criterion))
     }
 
     pub fn vocabulary(&self, progress: &Progress) -> Result<Vocabulary> {
         let fields =
             |&kind: &RuleKind| RuleFields { kind, needed: kind.fields().0.to_vec(), allowed: kind.fields().1.to_vec() };
-        let datasets = self.of_house(progress, |snapshot| snapshot.tables.names(&snapshot.outline))?;
+        let datasets = self.of_house(progress, |snapshot| snapshot.tables.names(snapshot.catalog()))?;
         Ok(Vocabulary {
             gauges: GaugeInfo::all(),
             rules: RuleKind::ALL.iter().map(fields).collect(),
@@ -106,13 +106,13 @@ impl Backsight {
 
     /// `rows` and `metric` are a figure's, and `filter` is the one that it was made under.
     pub fn draft_study(&self, filter: &Filter, rows: &Selection, metric: Metric, progress: &Progress) -> Result<Study> {
-        self.of_house(progress, |snapshot| snapshot.tables.draft_study(&snapshot.outline, filter, rows, metric))
+        self.of_house(progress, |snapshot| snapshot.tables.draft_study(snapshot.catalog(), filter, rows, metric))
     }
 
     /// `row` is an id from [`Self::rows`] under the same filter.
     pub fn draft_failure(&self, filter: &Filter, table: RowTable, row: u32, progress: &Progress) -> Result<Failure> {
         let seen = self.snapshot(&filter.scope()?, progress)?;
-        self.of_house(progress, |house| seen.tables.draft_failure(&house.outline, table, row))
+        self.of_house(progress, |house| seen.tables.draft_failure(house.catalog(), table, row))
     }
 
     /// As JSON or CSV, by the extension. With no ids, all of them. Says what was written.

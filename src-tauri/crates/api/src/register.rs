@@ -2,20 +2,21 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use backsight_analysis::{Tables, promotion};
+use backsight_analysis::{Analysis, promotion};
 use backsight_formats::{is_plan_file, read_plans};
 use backsight_record::{
-    Action, Audience, Authored, Batch, Book, Contract, Edition, Error, ErrorCode, Filter, FloorCheck, Ledger, Matured,
-    Metric, Plans, Progress, Record, Remedy, Result, Ruling, RunKey, Scope, Selection, Standing, Study,
+    Action, Audience, Authored, Batch, Book, Contract, Edition, Error, ErrorCode, Filter, FloorCheck, Matured, Metric,
+    Plans, Progress, Record, Remedy, Result, Ruling, Selection, Standing, Study,
 };
+use backsight_tables::{Records, Tables};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::access::{IfAbsent, now};
 use crate::batches::required_reason;
-use crate::decide::check_system;
-use crate::plan_names::{check_guard, check_shipped, check_source, unscorable};
+use crate::plan_names::{check_guard, check_shipped, check_source, check_system, unscorable};
 use crate::{Backsight, ImportReport, ImportRequest};
 
 const MOST_PLANS: usize = 500;
@@ -102,35 +103,35 @@ impl Draft {
         Ok(taken)
     }
 
-    fn ruling(&mut self, ledger: &Ledger, tables: &Tables, ruling: &Ruling) -> Result<()> {
+    fn ruling(&mut self, tables: &Analysis, ruling: &Ruling) -> Result<()> {
+        let catalog = tables.catalog();
         checked(ruling)?;
         let is_of_it = |other: &Ruling| (&other.dataset, &other.check) == (&ruling.dataset, &ruling.check);
         if self.records.iter().any(|record| matches!(record, Record::Ruled(ruled) if is_of_it(&ruled.ruling))) {
             return Err(Error::usage(format!("There are two rulings on the check {}.", ruling.check)));
         }
-        if ledger.rulings.iter().rev().map(|(_, ruled)| &ruled.ruling).find(|other| is_of_it(other)) == Some(ruling) {
+        if catalog.rulings.iter().rev().map(|(_, ruled)| &ruled.ruling).find(|other| is_of_it(other)) == Some(ruling) {
             self.summary.push(format!("Already recorded: the ruling on {}.", ruling.check));
             return Ok(());
         }
-        let ruled = promotion(tables.rule(ledger, ruling)?)?;
+        let ruled = promotion(tables.rule(catalog, ruling)?)?;
         // A client's figures read only its own audience and the shared one, so each that it governs gets the result.
         // The check may be another client's, so only those whose runs are held to it learn its name.
         let declares = |contract: &Contract| {
             let is_of_floor = contract.floor && FloorCheck::named(&ruling.check).is_some();
             is_of_floor || contract.checks.iter().any(|check| *check.id == *ruling.check)
         };
-        let mut held: Vec<&RunKey> = Vec::new();
-        if ledger.house_contract(&ruling.dataset.as_str().into()).is_some_and(|contract| declares(&contract)) {
-            held.extend(ledger.runs.keys());
+        let mut audiences = BTreeSet::from([Audience::House]);
+        audiences.extend(tables.records.audiences_with_check(&ruling.dataset, &ruling.check, &Progress::default())?);
+        if catalog.house_contract(&ruling.dataset.as_str().into()).is_some_and(|contract| declares(&contract)) {
+            let of_dataset = tables.recorded_runs().filter(|row| *row.key.dataset == *ruling.dataset);
+            audiences.extend(of_dataset.map(|row| row.key.audience.clone()));
         }
-        held.extend(ledger.verdicts.keys().filter(|(_, (check, _))| **check == *ruling.check).map(|(run, _)| run));
-        let declaring = ledger.contracts.iter().filter(|(_, entry)| declares(&entry.last_known()));
-        let governed = held
-            .into_iter()
-            .map(|run| (&run.audience, &run.dataset))
-            .chain(declaring.map(|((audience, dataset), _)| (audience, dataset)))
-            .filter(|(_, dataset)| ***dataset == *ruling.dataset);
-        let audiences: BTreeSet<&Audience> = governed.map(|(audience, _)| audience).chain([&Audience::House]).collect();
+        for ((audience, dataset), entry) in &catalog.contracts {
+            if **dataset == *ruling.dataset && declares(&entry.last_known()) {
+                audiences.insert(audience.clone());
+            }
+        }
         let matured = |audience: &Audience| {
             Some(
                 Matured {
@@ -142,7 +143,7 @@ impl Draft {
                 .into(),
             )
         };
-        self.records.extend(audiences.into_iter().filter_map::<Record, _>(matured));
+        self.records.extend(audiences.iter().filter_map::<Record, _>(matured));
         self.summary.push(format!(
             "{} on the check {}. {}",
             if self.is_dry { "Would rule" } else { "Ruled" },
@@ -154,36 +155,33 @@ impl Draft {
     }
 }
 
-fn draft(ledger: &Ledger, plans: &Plans, amend: Option<&String>, is_dry: bool) -> Result<Draft> {
+fn draft(tables: &Analysis, plans: &Plans, amend: Option<&String>, is_dry: bool) -> Result<Draft> {
+    let catalog = tables.catalog();
     let mut draft = Draft { is_dry, ..Draft::default() };
-    let studies = draft.editions(&ledger.studies, &plans.studies, amend)?;
-    draft.editions(&ledger.cards, &plans.cards, amend)?;
-    for failure in draft.editions(&ledger.failures, &plans.failures, amend)? {
-        check_source(ledger, failure)?;
-        check_guard(ledger, failure)?;
+    let studies = draft.editions(&catalog.studies, &plans.studies, amend)?;
+    draft.editions(&catalog.cards, &plans.cards, amend)?;
+    for failure in draft.editions(&catalog.failures, &plans.failures, amend)? {
+        check_source(tables, failure)?;
+        check_guard(tables, failure)?;
     }
-    for policy in draft.editions(&ledger.policies, &plans.policies, amend)? {
-        draft.summary.extend(check_shipped(ledger, policy)?);
+    for policy in draft.editions(&catalog.policies, &plans.policies, amend)? {
+        draft.summary.extend(check_shipped(tables, policy)?);
     }
-    if studies.is_empty() && plans.rulings.is_empty() {
-        return Ok(draft);
-    }
-    let tables = Tables::new(ledger, now())?;
     for study in studies {
         if tables
-            .preview_study(ledger, study, now())?
+            .preview_study(catalog, study, now())?
             .is_some_and(|protocol| protocol.standing == Standing::Exploratory)
         {
             draft.summary.push(format!("The record already holds rows of the study {}, so under this text it is exploratory and can support nothing.", study.id));
         } else {
             draft.summary.push(format!("The study {} is in time.", study.id));
         }
-        draft.summary.extend(unscorable(ledger, study));
+        draft.summary.extend(unscorable(tables, study));
         if let Err(unknown) = tables.dimensions_known(&study.filter()) {
             draft.summary.push(format!("{unknown} The study {} waits until rows have it.", study.id));
         }
     }
-    plans.rulings.iter().try_for_each(|ruling| draft.ruling(ledger, &tables, ruling))?;
+    plans.rulings.iter().try_for_each(|ruling| draft.ruling(tables, ruling))?;
     Ok(draft)
 }
 
@@ -203,35 +201,29 @@ impl Backsight {
             return Err(Error::usage("At most 500 plans can be registered at once."));
         }
         plans.decisions.iter().try_for_each(checked)?;
-        let decide = |ledger: &Ledger| {
-            plans.decisions.iter().try_for_each(|choosing| check_system(ledger, &choosing.system))?;
-            let Draft { records, summary, amends, .. } = draft(ledger, plans, amend.as_ref(), request.dry_run)?;
+        let decide = |stored: &Arc<Records>| {
+            let tables = &Analysis::from(Tables::new(stored.clone(), now(), progress)?);
+            plans.decisions.iter().try_for_each(|choosing| check_system(tables, &choosing.system))?;
+            let Draft { records, summary, amends, .. } = draft(tables, plans, amend.as_ref(), request.dry_run)?;
             let note =
                 Batch { reason: amend.clone().filter(|_| amends), ..Batch::new(Action::Register, summary.join(" ")) };
             Ok((summary, (!records.is_empty()).then_some((records, note))))
         };
-        // Only these are held against the forecasts.
-        let needs_whole = !(plans.studies.is_empty() && plans.failures.is_empty() && plans.decisions.is_empty())
-            || plans.policies.iter().any(|policy| policy.shipped.is_some());
         if request.dry_run {
-            let (summary, _) = match self.snapshot(&Scope::Everything, progress) {
-                Err(error) if error.code == ErrorCode::NoStore => decide(&Ledger::default())?,
-                snapshot if needs_whole => decide(&*snapshot?.whole(progress)?)?,
-                snapshot => decide(&snapshot?.outline)?,
+            let (summary, _) = match self.records(progress) {
+                Err(error) if error.code == ErrorCode::NoStore => decide(&Arc::default())?,
+                stored => decide(&stored?)?,
             };
             return Ok(Registered {
                 summary: [summary, vec!["This was a dry run, so nothing was stored.".to_owned()]].concat(),
                 batch: None,
             });
         }
-        let (mut summary, stamp) = if needs_whole {
-            self.append_to_whole(IfAbsent::Create, progress, decide)
-        } else {
-            self.append(IfAbsent::Create, progress, decide)
-        }?;
+        let (mut summary, stamp) = self.append(IfAbsent::Create, progress, decide)?;
         for choosing in &plans.decisions {
             let snapshot = self.refresh(progress)?;
-            let last = snapshot.outline.decisions.iter().rev().find(|(_, decision)| decision.system == choosing.system);
+            let last =
+                snapshot.catalog().decisions.iter().rev().find(|(_, decision)| decision.system == choosing.system);
             summary.push(
                 match last.filter(|(_, last)| last.choice == choosing.choice && last.reason == choosing.reason.trim()) {
                     Some(_) => format!("Already recorded: the decision on {}.", choosing.system),
@@ -254,7 +246,7 @@ impl Backsight {
         // The same study twice would only count as one more try.
         let known = self
             .refresh(progress)?
-            .outline
+            .catalog()
             .studies
             .values()
             .filter_map(|entry| Some(entry.current()?.into_owned().plan))

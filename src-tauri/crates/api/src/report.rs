@@ -34,7 +34,7 @@ fn section(snapshot: &Snapshot, readiness: &Readiness, dataset: &str, view: View
     if view == View::Compare && versus.is_none() {
         return Ok(None);
     }
-    let has_contract = snapshot.outline.house_contract(&dataset.into()).is_some();
+    let has_contract = snapshot.catalog().house_contract(&dataset.into()).is_some();
     let by = Vec::from_iter((view == View::Runs).then(|| if has_contract { "behaviour" } else { "case" }.to_owned()));
     let panels = match snapshot.tables.report(&Query { filter, versus, by, ..Query::of(view) }, Extent::All) {
         // The shipped version may have no rows left to compare with.
@@ -105,8 +105,8 @@ impl Backsight {
         }
         Ok(Dossier {
             store: self.name(),
-            at: Moment::to_the_second(snapshot.at).written_in(snapshot.outline.zone()),
-            studies: snapshot.tables.studies(&snapshot.outline, Some(&readiness.system))?,
+            at: Moment::to_the_second(snapshot.at).written_in(snapshot.catalog().zone()),
+            studies: snapshot.tables.studies(snapshot.catalog(), Some(&readiness.system))?,
             readiness,
             decision,
             decision_note,

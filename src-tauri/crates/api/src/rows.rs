@@ -1,7 +1,8 @@
 //! Rows, and what they can be filtered by. Each read takes its scope from the filter.
 
-use backsight_analysis::{DimensionValues, Dimensions, History, RowPage, RowQuery, RowTable};
+use backsight_analysis::{History, RowPage, RowQuery, RowTable};
 use backsight_record::{Filter, Progress, Result};
+use backsight_tables::{DimensionValues, Dimensions};
 
 use crate::Backsight;
 
@@ -12,11 +13,7 @@ impl Backsight {
 
     /// `row` is an id from [`Self::rows`] under the same filter.
     pub fn history(&self, filter: &Filter, table: RowTable, row: u32, progress: &Progress) -> Result<History> {
-        let snapshot = self.snapshot(&filter.scope()?, progress)?;
-        match snapshot.tables.question_of(table, row) {
-            Some(question) => snapshot.tables.history(&self.ledger_about(&snapshot, question, progress)?, table, row),
-            None => snapshot.tables.history(&snapshot.outline, table, row),
-        }
+        self.snapshot(&filter.scope()?, progress)?.tables.history(table, row)
     }
 
     pub fn dimensions(&self, filter: &Filter, progress: &Progress) -> Result<Dimensions> {

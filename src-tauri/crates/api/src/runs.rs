@@ -41,8 +41,8 @@ impl Backsight {
     }
 
     pub(crate) fn run_in(&self, snapshot: &Snapshot, table: RowTable, row: u32) -> Result<RunDetail> {
-        let (detail, trace) = snapshot.tables.run(&snapshot.outline, table, row)?;
-        let trace = trace.map(|(audience, id)| (snapshot.outline.trace_holder(&audience, &id), id));
+        let (detail, trace) = snapshot.tables.run(table, row)?;
+        let trace = trace.map(|(audience, id)| (snapshot.catalog().trace_holder(&audience, &id), id));
         let transcript = self.transcripts(snapshot, &trace.into_iter().collect())?.into_values().next();
         Ok(RunDetail { transcript, ..detail })
     }
@@ -58,7 +58,7 @@ impl Backsight {
         snapshot: &Snapshot,
         keys: &HashSet<(Audience, Name)>,
     ) -> Result<HashMap<(Audience, Name), Transcript>> {
-        let sequences = &snapshot.outline.traces;
+        let sequences = &snapshot.catalog().traces;
         let places: BTreeSet<(&Audience, i64)> =
             keys.iter().filter_map(|key| Some((&key.0, *sequences.get(key)?))).collect();
         if places.is_empty() {

@@ -16,7 +16,8 @@ use specta::Type;
 
 use crate::access::{in_data_folder, lock};
 use crate::demo::holds_demo;
-use crate::market::{is_unsettled, uses_market};
+use crate::market::is_unsettled;
+use crate::snapshot::filled;
 use crate::{Access, Backsight, ImportPreview, ImportReport, ImportRequest, Inspection, catch_panic, default_store};
 
 const DEMO_FILE: &str = "demo.backsight";
@@ -48,6 +49,8 @@ pub struct StoreInfo {
     pub views: Vec<View>,
     pub forecasts: u32,
     pub runs: u32,
+    /// Prices or rules would settle or label calls, and this reader may store that.
+    pub unsettled: bool,
     pub prices: u32,
     pub reported: u32,
     pub contracts: u32,
@@ -96,23 +99,15 @@ fn standing<T: Revisable>(book: &Book<T>) -> u32 {
 }
 
 fn describe(store: &Backsight, progress: &Progress) -> Result<StoreInfo> {
-    let mut snapshot = store.refresh(progress)?;
+    let snapshot = store.refresh(progress)?;
     let access = store.access(progress)?;
-    // A store that cannot be written to still opens, with its calls pending.
-    if access.writable
-        && !snapshot.looked_over.swap(true, Ordering::AcqRel)
-        && uses_market(&snapshot.outline)
-        && is_unsettled(&*snapshot.whole(progress)?)
-        && store.settle(progress).is_ok()
-    {
-        snapshot = store.refresh(progress)?;
-    }
+    let records = &snapshot.tables.records;
     Ok(StoreInfo {
         name: store.name(),
         path: store.path.display().to_string(),
-        zone: snapshot.outline.zone().to_string(),
+        zone: snapshot.catalog().zone().to_string(),
         demo: is_demo(store),
-        holds_demo: holds_demo(&snapshot.outline),
+        holds_demo: holds_demo(snapshot.catalog()),
         revision: format!(
             "{}{}",
             snapshot.at.timestamp_micros(),
@@ -120,17 +115,18 @@ fn describe(store: &Backsight, progress: &Progress) -> Result<StoreInfo> {
         ),
         views: snapshot.tables.views(),
         forecasts: snapshot.tables.recorded_forecasts(),
-        prices: tally(snapshot.outline.prices.len()),
-        runs: tally(snapshot.outline.runs.len()),
-        reported: tally(snapshot.outline.reported.len()),
-        contracts: tally(snapshot.outline.contracts.len()),
-        policies: standing(&snapshot.outline.policies),
-        studies: standing(&snapshot.outline.studies) + standing(&snapshot.outline.cards),
-        failures: standing(&snapshot.outline.failures),
-        decisions: tally(snapshot.outline.decisions.len()),
+        unsettled: access.writable && *filled(&snapshot.is_unsettled, || is_unsettled(records, progress))?,
+        prices: tally(records.price_count(progress)?),
+        runs: tally(snapshot.tables.recorded_runs().count()),
+        reported: tally(records.reported(progress)?.len()),
+        contracts: tally(snapshot.catalog().contracts.len()),
+        policies: standing(&snapshot.catalog().policies),
+        studies: standing(&snapshot.catalog().studies) + standing(&snapshot.catalog().cards),
+        failures: standing(&snapshot.catalog().failures),
+        decisions: tally(snapshot.catalog().decisions.len()),
         as_of: store.reopened_at().cloned(),
         clients: tally(
-            snapshot.outline.audiences.values().flatten().filter_map(Audience::client).collect::<HashSet<_>>().len(),
+            snapshot.catalog().audiences.values().flatten().filter_map(Audience::client).collect::<HashSet<_>>().len(),
         ),
         access,
         team: store
@@ -311,11 +307,18 @@ impl Session {
         let store = self.import_target()?;
         let mut report = self.watch(|progress| store.import(request, progress))?;
         if !request.dry_run {
-            let has_prices = |progress: &Progress| Ok(!store.refresh(progress)?.outline.prices.is_empty());
-            if let Ok(Some(settled)) =
-                self.watch(|progress| has_prices(progress)?.then(|| store.settle(progress)).transpose())
-            {
-                report.summary.extend(settled.summary);
+            let settle = |progress: &Progress| {
+                if store.records(progress)?.catalog.holds(&["price"]) {
+                    Ok(store.settle(progress)?.summary)
+                } else {
+                    Ok(Vec::new())
+                }
+            };
+            match self.watch(settle) {
+                Ok(summary) => report.summary.extend(summary),
+                Err(error) => {
+                    report.warnings.push(format!("The rows are stored, and their calls are not settled yet. {error}"))
+                }
             }
             self.show(store)?;
         }

@@ -1,11 +1,12 @@
 //! Issuing a client's slice, and what a reader is told of the store that they have open.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use backsight_record::words::{counted, tally};
 use backsight_record::{
-    Action, Audience, Batch, Contents, Error, ErrorCode, Issued, Ledger, Moment, NOT_SHARED, Progress, Record, Remedy,
-    Result, Scope,
+    Action, Audience, Batch, Catalog, Contents, Error, ErrorCode, Issued, Moment, NOT_SHARED, Name, Progress, Record,
+    Remedy, Result, Scope, Stamped,
 };
 use backsight_store::{Head, Manifest, Member, TeamRole, checkpoint};
 use serde::{Deserialize, Serialize};
@@ -93,19 +94,21 @@ pub(crate) fn client_of(heads: &[Head], asked: &str) -> Result<String> {
     name.map(str::to_owned).ok_or_else(|| no_client(asked))
 }
 
-fn withheld(ledger: &Ledger) -> u32 {
-    tally(ledger.withheld.values().map(|batches| batches.len()).sum())
+fn withheld(catalog: &Catalog) -> u32 {
+    tally(catalog.withheld.values().map(|batches| batches.len()).sum())
 }
 
-fn contents_of(ledger: &Ledger, is_wanted: impl Fn(&Audience) -> bool) -> Vec<String> {
+fn contents_of(contents: &HashMap<(Name, Audience), Contents>, is_wanted: impl Fn(&Audience) -> bool) -> Vec<String> {
     let mut all = Contents::new();
     for (kind, records) in
-        ledger.contents.iter().filter(|((_, audience), _)| is_wanted(audience)).flat_map(|(_, (_, contents))| contents)
+        contents.iter().filter(|((_, audience), _)| is_wanted(audience)).flat_map(|(_, contents)| contents)
     {
         *all.entry(kind).or_default() += records;
     }
     in_words(&all)
 }
+
+const WITH_NOTES: [&str; 3] = ["annotation", "correction", "retraction"];
 
 fn note_in(record: &Record) -> Option<&String> {
     let text = match record {
@@ -127,23 +130,27 @@ fn distinct<T: ToString>(items: impl Iterator<Item = T>) -> Vec<String> {
 impl Backsight {
     fn plan_of(&self, request: &SliceRequest, snapshot: &Snapshot, progress: &Progress) -> Result<SlicePlan> {
         let client = client_of(&snapshot.heads, &request.client)?;
-        let last =
-            self.snapshot(&Scope::Everything, progress)?.outline.issued.last().map(|(_, issued)| issued.issuer.clone());
+        let last = self.records(progress)?.catalog.issued.last().map(|(_, issued)| issued.issuer.clone());
         let issuer = given(&request.issuer).map(|name| name.to_string()).or(last).unwrap_or_else(author);
         if issuer.chars().count() > LONGEST_ISSUER || issuer.contains(char::is_control) {
             return Err(Error::usage("An issuer's name must be one line of at most 200 characters."));
         }
-        let segments = self.with_store(IfAbsent::Fail, async |store| store.read(&snapshot.heads, progress).await)?;
-        let (ledger, names) = (&*snapshot.whole(progress)?, snapshot.tables.names(&snapshot.outline)?);
+        let stored = &snapshot.tables.records;
+        let catalog = &stored.catalog;
+        let contents = stored.contents(progress)?;
+        let names = snapshot.tables.names(catalog)?;
+        let with_notes = stored.segments().list().iter().filter(|segment| WITH_NOTES.contains(&segment.kind));
+        let segments: Vec<Stamped> =
+            with_notes.map(|segment| stored.segments().open(segment)).collect::<Result<_>>()?;
         Ok(SlicePlan {
             client,
-            own: contents_of(ledger, |audience| *audience != Audience::Shared),
-            shared: contents_of(ledger, |audience| *audience == Audience::Shared),
+            own: contents_of(&contents, |audience| *audience != Audience::Shared),
+            shared: contents_of(&contents, |audience| *audience == Audience::Shared),
             datasets: distinct(names.iter().map(|names| &names.dataset)),
             systems: distinct(names.iter().flat_map(|names| &names.systems)),
-            authors: distinct(ledger.contents.values().map(|(stamp, _)| &stamp.author)),
+            authors: distinct(catalog.contents.values().map(|(stamp, _)| &stamp.author)),
             notes: distinct(segments.iter().flat_map(|segment| &segment.records).filter_map(note_in)),
-            withheld: withheld(ledger),
+            withheld: withheld(catalog),
             issuer,
             fingerprint: issuers::existing_key()?.map(|key| key.fingerprint()),
             checkpoint: checkpoint(&snapshot.heads),
@@ -152,7 +159,7 @@ impl Backsight {
 
     pub fn plan_slice(&self, request: &SliceRequest, progress: &Progress) -> Result<SlicePlan> {
         self.check_writable()?;
-        self.refresh(progress)?;
+        self.forget_if_stale()?;
         self.plan_of(request, &*self.snapshot(&Scope::Client(request.client.clone()), progress)?, progress)
     }
 
@@ -224,9 +231,9 @@ impl Backsight {
         let other_key = trust == Trust::OtherKey;
         let verifies = verification.consistent && !other_key;
         let (issued_at, accepted, withheld) = (
-            Moment::to_the_second(issued_at).written_in(snapshot.outline.zone()),
+            Moment::to_the_second(issued_at).written_in(snapshot.catalog().zone()),
             trust == Trust::Accepted,
-            withheld(&snapshot.outline),
+            withheld(snapshot.catalog()),
         );
         let text = [
             Some(format!(

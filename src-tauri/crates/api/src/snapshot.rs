@@ -1,30 +1,21 @@
 //! Every read works on a snapshot: the visible heads, and an evaluation time.
 
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use backsight_analysis::{Query, Report, Tables, settled_by_hand};
-use backsight_record::{Instant, Ledger, Progress, Result, Scope};
-use backsight_store::{Head, Holding, Index, Topic, Verification};
-use foldhash::HashSet;
+use backsight_analysis::{Analysis, Query, Report};
+use backsight_record::{Catalog, Instant, Progress, Result, Scope};
+use backsight_store::{Head, Verification};
+use backsight_tables::Tables;
 
 use crate::Backsight;
 use crate::access::{IfAbsent, lock, now};
-use crate::cache::Forecasts;
-use crate::reach::{Reach, ledger_of, topics_of};
 
 pub(crate) struct Snapshot {
     pub heads: Vec<Head>,
     pub at: Instant,
-    /// The ledger without its records about questions. The tables hold what most reads need of those.
-    pub outline: Ledger,
-    holding: Holding,
-    whole: Slot<Ledger>,
-    queued: Slot<Ledger>,
-    index: Slot<Index>,
-    pub tables: Tables,
-    /// The window has looked for calls to settle in it.
-    pub looked_over: AtomicBool,
+    pub tables: Analysis,
+    /// Whether settling would store anything.
+    pub is_unsettled: Slot<bool>,
     /// For a slice: what verifying all of it found.
     pub verification: OnceLock<Verification>,
 }
@@ -50,75 +41,26 @@ pub(crate) fn filled<T>(slot: &Slot<T>, fill: impl FnOnce() -> Result<T>) -> Res
 }
 
 impl Snapshot {
-    /// Every record at once, which takes some 2 GB for each million forecasts.
-    pub fn whole(&self, progress: &Progress) -> Result<Arc<Ledger>> {
-        filled(&self.whole, || ledger_of(&self.holding, Reach::Whole, &Index::default(), progress))
+    fn is_current(&self, heads: &[Head]) -> bool {
+        self.heads == heads && self.tables.expires.is_none_or(|due| due > now())
+    }
+
+    pub fn catalog(&self) -> &Catalog {
+        self.tables.catalog()
     }
 }
 
 impl Backsight {
-    fn ledger_of_topics(&self, snapshot: &Snapshot, topics: &HashSet<Topic>, progress: &Progress) -> Result<Ledger> {
-        let index = filled(&snapshot.index, || self.index(&snapshot.holding, progress))?;
-        ledger_of(&snapshot.holding, Reach::Topics(topics), &index, progress)
-    }
-
-    /// A snapshot's records about the questions of one name.
-    pub(crate) fn ledger_about(&self, snapshot: &Snapshot, question: &str, progress: &Progress) -> Result<Ledger> {
-        self.ledger_of_topics(snapshot, &topics_of([question]), progress)
-    }
-
-    /// Those about the questions that the queue could list.
-    pub(crate) fn ledger_of_queue(&self, snapshot: &Snapshot, progress: &Progress) -> Result<Arc<Ledger>> {
-        filled(&snapshot.queued, || {
-            let (mut topics, by_hand) =
-                (topics_of(snapshot.tables.queued_questions()), settled_by_hand(&snapshot.outline));
-            topics.extend(snapshot.holding.topics_of_batches(|batch| by_hand.contains(batch))?);
-            self.ledger_of_topics(snapshot, &topics, progress)
-        })
-    }
-
-    /// The chains that a scope sees, now or at the decision that the store is reopened at.
-    pub(crate) fn hold(&self, scope: &Scope, progress: &Progress) -> Result<(Vec<Head>, Holding)> {
-        self.with_store(IfAbsent::Fail, async |store| {
-            let heads = match &self.pin {
-                Some(pin) => pin.heads_in(scope),
-                None => store.heads(scope).await?,
-            };
-            let holding = store.hold(&heads, progress).await?;
-            Ok((heads, holding))
-        })
-    }
-
     pub(crate) fn evaluation_time(&self) -> Instant {
         self.pin.as_ref().map_or_else(now, |pin| pin.decision.evaluated_at)
     }
 
-    /// The outline and the tables.
-    pub(crate) fn tables_of(
-        &self,
-        holding: &Holding,
-        cached: Option<Forecasts>,
-        keep_for: Option<&Scope>,
-        at: Instant,
-        progress: &Progress,
-    ) -> Result<(Ledger, Tables)> {
-        let columns = self.forecast_columns(holding, cached, keep_for, at, progress)?;
-        let outline = ledger_of(holding, Reach::Outline, &Index::default(), progress)?;
-        progress.step("Preparing the tables", 0, 0)?;
-        let tables = Tables::with_forecasts(&outline, columns, at)?;
-        Ok((outline, tables))
-    }
-
     fn read(&self, scope: &Scope, progress: &Progress) -> Result<Arc<Snapshot>> {
-        let scope = &self.confined(scope);
-        let (held, cached) = std::thread::scope(|threads| {
-            let cached = threads.spawn(|| self.cached_forecasts(scope));
-            (self.hold(scope, progress), cached.join().ok().flatten())
-        });
-        let ((heads, holding), at) = (held?, self.evaluation_time());
-        let (outline, tables) = self.tables_of(&holding, cached, self.pin.is_none().then_some(scope), at, progress)?;
-        let (whole, queued, index, looked_over, verification) = Default::default();
-        Ok(Arc::new(Snapshot { heads, at, outline, holding, whole, queued, index, tables, looked_over, verification }))
+        let mut records = Arc::default();
+        let heads = self.read_into(&mut records, scope, progress)?;
+        let at = self.evaluation_time();
+        let tables = Tables::new(records, at, progress)?.into();
+        Ok(Arc::new(Snapshot { heads, at, tables, is_unsettled: Slot::default(), verification: OnceLock::new() }))
     }
 
     pub(crate) fn snapshot(&self, scope: &Scope, progress: &Progress) -> Result<Arc<Snapshot>> {
@@ -136,6 +78,16 @@ impl Backsight {
         self.with_store(IfAbsent::Fail, async |store| store.heads(&self.confined(&Scope::Everything)).await)
     }
 
+    /// As `refresh`, for work that reads a client's scope alone.
+    pub(crate) fn forget_if_stale(&self) -> Result<()> {
+        let heads = self.heads()?;
+        let mut snapshots = lock(&self.snapshots);
+        if !snapshots.whole.as_ref().is_some_and(|whole| whole.is_current(&heads)) {
+            *snapshots = Snapshots::default();
+        }
+        Ok(())
+    }
+
     /// Moves on to a new snapshot if records were added or a question fell due.
     pub(crate) fn refresh(&self, progress: &Progress) -> Result<Arc<Snapshot>> {
         if self.pin.is_some() {
@@ -143,9 +95,7 @@ impl Backsight {
         }
         let heads = self.heads()?;
         let cached = lock(&self.snapshots).whole.clone();
-        if let Some(current) =
-            cached.filter(|snapshot| snapshot.heads == heads && snapshot.tables.expires.is_none_or(|due| due > now()))
-        {
+        if let Some(current) = cached.filter(|snapshot| snapshot.is_current(&heads)) {
             return Ok(current);
         }
         // Readers go on with the old snapshot meanwhile.

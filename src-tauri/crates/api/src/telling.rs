@@ -1,7 +1,7 @@
 //! The house's text reaches a client only where its writer chose to send it.
 
 use backsight_record::words::{clipped, listed};
-use backsight_record::{Audience, Contract, Ledger, NOT_SHARED, Record, Revisable};
+use backsight_record::{Audience, Catalog, Contract, NOT_SHARED, Record, Revisable};
 
 /// A note or a reason as an audience's own chain holds it.
 pub(crate) fn text_for(audience: &Audience, text: &str, tell_clients: bool) -> String {
@@ -49,11 +49,11 @@ pub(crate) fn where_it_goes<'a>(
 }
 
 /// Whether every client can already read this contract of the house's.
-pub(crate) fn is_shared(ledger: &Ledger, contract: &Contract) -> bool {
+pub(crate) fn is_shared(catalog: &Catalog, contract: &Contract) -> bool {
     if contract.audience == Audience::Shared {
         return true;
     }
     let as_shared = Contract { audience: Audience::Shared, ..contract.clone() };
-    let stored = ledger.contracts.get(&as_shared.key()).and_then(|entry| entry.current());
+    let stored = catalog.contracts.get(&as_shared.key()).and_then(|entry| entry.current());
     stored.is_some_and(|stored| *stored == as_shared)
 }

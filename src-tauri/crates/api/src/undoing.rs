@@ -1,29 +1,22 @@
 //! Which retractions take an import's rows away altogether.
 
-use backsight_record::{Action, Audience, Entry, Ledger, Name, Revisable};
+use backsight_record::{Action, Audience, Catalog, Progress, Result};
+use backsight_tables::Records;
 
-fn is_from<T: Revisable>(entry: &Entry<T>, batch: &str) -> bool {
-    entry.revisions().iter().any(|revision| *revision.stamp.batch == *batch)
-}
-
-/// A study counts every row that came after it, so none of those may vanish. Where the store has a study, the ledger
-/// must be the whole record.
-fn is_under_study(ledger: &Ledger, batch: &str) -> bool {
-    let Some((stamp, _)) = ledger.batches.iter().find(|(stamp, _)| *stamp.batch == *batch) else { return false };
-    let mut earlier =
-        ledger.studies.values().filter(|entry| entry.first_recorded() <= stamp.time).map(Entry::last_known);
-    earlier.any(|edition| {
-        let is_its = |dataset: &Name| **dataset == *edition.plan.dataset;
-        ledger.forecasts.iter().any(|(key, entry)| is_its(&key.question.dataset) && is_from(entry, batch))
-            || ledger.runs.iter().any(|(key, entry)| is_its(&key.dataset) && is_from(entry, batch))
-    })
+/// A study counts every row that came after it, so none of those may vanish.
+pub(crate) fn is_under_study(records: &Records, batch: &str, progress: &Progress) -> Result<bool> {
+    let catalog = &records.catalog;
+    let Some((stamp, _)) = catalog.batches.iter().find(|(stamp, _)| *stamp.batch == *batch) else { return Ok(false) };
+    if catalog.studies.is_empty() {
+        return Ok(false);
+    }
+    let datasets = records.datasets_of_batch(batch, progress)?;
+    Ok(datasets.iter().flat_map(|dataset| catalog.studies_of(dataset)).any(|registered| registered <= stamp.time))
 }
 
 /// Whether an import gave an audience forecasts together with their outcomes, or runs, which have theirs.
-pub(crate) fn can_undo(ledger: &Ledger, batch: &str, action: Action, audience: &Audience) -> bool {
-    let Some((_, contents)) = ledger.contents.get(&(batch.into(), audience.clone())) else { return false };
-    let has = |kind: &str| contents.contains_key(kind);
+pub(crate) fn can_undo(catalog: &Catalog, batch: &str, action: Action, audience: &Audience) -> bool {
+    let Some((_, kinds)) = catalog.contents.get(&(batch.into(), audience.clone())) else { return false };
     matches!(action, Action::Import | Action::Demo)
-        && ((has("forecast") && has("outcome")) || has("run"))
-        && !is_under_study(ledger, batch)
+        && ((kinds.contains("forecast") && kinds.contains("outcome")) || kinds.contains("run"))
 }

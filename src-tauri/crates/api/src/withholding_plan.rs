@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use backsight_record::words::{counted, listed};
 use backsight_record::{
-    Audience, Entry, Error, ForecastKey, Ledger, Name, Progress, QuestionKey, Result, Revisable, referred,
+    Audience, Entry, Error, ForecastKey, Name, Progress, QuestionKey, QuestionRecords, Result, Revisable, referred,
 };
+use backsight_tables::Records;
 use serde::Serialize;
 use specta::Type;
 
@@ -35,50 +36,60 @@ fn rests_on<T: Revisable>(entry: &Entry<T>, batch: &str) -> bool {
 }
 
 /// `priced` is the subjects that have a price from the batch alone, with whose price it is.
-fn loses_result(ledger: &Ledger, key: &ForecastKey, batch: &str, priced: &BTreeSet<(&Audience, &Name)>) -> bool {
-    if let Some(outcome) = referred(&ledger.outcomes, &key.question)
+fn loses_result(
+    records: &QuestionRecords,
+    key: &ForecastKey,
+    batch: &str,
+    priced: &BTreeSet<(Audience, Name)>,
+) -> bool {
+    if let Some(outcome) = referred(&records.outcomes, &key.question)
         && outcome.stands()
     {
-        let shared = ledger.outcomes.get(&QuestionKey { audience: Audience::Shared, ..key.question.clone() });
+        let shared = records.outcomes.get(&QuestionKey { audience: Audience::Shared, ..key.question.clone() });
         let has_another = shared.is_some_and(|shared| shared.stands() && !rests_on(shared, batch));
         return rests_on(outcome, batch) && !has_another;
     }
-    let is_settled = ledger.settlements.get(&key.call()).is_some_and(|entry| entry.last_known().outcome.is_some());
-    let Some(entry) = referred(&ledger.questions, &key.question) else { return false };
+    let is_settled = records.settlements.get(&key.call()).is_some_and(|entry| entry.last_known().outcome.is_some());
+    let Some(entry) = referred(&records.questions, &key.question) else { return false };
     let question = entry.last_known();
     let has_its_prices = |subject: &Name| {
         let owners = [&key.question.audience, &Audience::Shared, &Audience::House];
-        priced.iter().any(|(owner, name)| *name == subject && owners.contains(owner))
+        priced.iter().any(|(owner, name)| name == subject && owners.contains(&owner))
     };
     is_settled && (rests_on(entry, batch) || question.subject.iter().chain(&question.benchmark).any(has_its_prices))
 }
 
-fn unsettled(ledger: &Ledger, batch: &str) -> Vec<Unsettled> {
-    let prices = ledger.prices.iter().filter(|(_, entry)| rests_on(entry, batch));
-    let priced: BTreeSet<(&Audience, &Name)> = prices.map(|(key, _)| (&key.audience, &key.subject)).collect();
+fn unsettled(stored: &Records, batch: &str, progress: &Progress) -> Result<Vec<Unsettled>> {
+    let subjects = stored.keys_in(|segment| segment.kind == "price" && *segment.stamp.batch == *batch, progress)?;
+    let priced = stored.each_price_block(Some(&subjects), progress, |prices| {
+        let own = prices.into_iter().filter(|(_, entry)| rests_on(entry, batch));
+        Ok(own.map(|(key, _)| (key.audience, key.subject)).collect::<BTreeSet<_>>())
+    })?;
+    let priced: BTreeSet<(Audience, Name)> = priced.into_iter().flatten().collect();
+    let losing = stored.question_blocks(None, progress)?.each(progress, |records| {
+        let stays = records.forecasts.iter().filter(|(_, entry)| entry.stands() && !rests_on(entry, batch));
+        let losing = stays.filter(|(key, _)| loses_result(&records, key, batch, &priced));
+        Ok(losing.map(|(key, _)| key.question.audience.clone()).collect::<Vec<Audience>>())
+    })?;
     let mut counts: BTreeMap<&str, u32> = BTreeMap::new();
-    for (key, entry) in &ledger.forecasts {
-        let Some(client) = key.question.audience.client() else { continue };
-        if entry.stands() && !rests_on(entry, batch) && loses_result(ledger, key, batch, &priced) {
-            *counts.entry(client).or_default() += 1;
-        }
+    for client in losing.iter().flatten().filter_map(Audience::client) {
+        *counts.entry(client).or_default() += 1;
     }
-    counts.into_iter().map(|(client, forecasts)| Unsettled { client: client.to_owned(), forecasts }).collect()
+    Ok(counts.into_iter().map(|(client, forecasts)| Unsettled { client: client.to_owned(), forecasts }).collect())
 }
 
 impl WithholdingPlan {
-    /// The ledger must be whole.
-    pub(crate) fn of(ledger: &Ledger, batch: &str) -> Result<Self> {
-        let target = find(ledger, batch)?;
+    pub(crate) fn of(stored: &Records, batch: &str, progress: &Progress) -> Result<Self> {
+        let target = find(stored, batch)?;
         if !target.withholdable {
             let why = if target.withheld { "is already withheld" } else { "gave no rows to any client" };
             return Err(Error::usage(format!("Batch {} {why}.", target.id)));
         }
-        let audiences = ledger.audiences.get(target.id.as_str()).cloned().unwrap_or_default();
+        let audiences = stored.catalog.audiences.get(target.id.as_str()).cloned().unwrap_or_default();
         Ok(Self {
             clients: audiences.iter().filter_map(Audience::client).map(str::to_owned).collect(),
             shared: audiences.contains(&Audience::Shared),
-            unsettled: unsettled(ledger, &target.id),
+            unsettled: unsettled(stored, &target.id, progress)?,
             batch: target.id,
         })
     }
@@ -93,7 +104,6 @@ impl WithholdingPlan {
 impl Backsight {
     pub fn plan_withholding(&self, batch: &str, progress: &Progress) -> Result<WithholdingPlan> {
         self.check_writable()?;
-        let ledger = self.refresh(progress)?.whole(progress)?;
-        WithholdingPlan::of(&ledger, batch)
+        WithholdingPlan::of(&*self.records(progress)?, batch, progress)
     }
 }

@@ -3,27 +3,23 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-#[derive(Debug, Clone, PartialEq)]
-pub enum Cell<'a> {
-    Blank,
-    Number(f64),
-    Text(&'a str),
-}
+use crate::Typed;
 
 /// UTF-8 with a byte-order mark, without which Excel garbles it.
 pub fn write_csv<'a>(
     out: &mut dyn Write,
     header: &[String],
-    rows: impl Iterator<Item = Vec<Cell<'a>>>,
+    rows: impl Iterator<Item = Vec<Typed<'a>>>,
 ) -> io::Result<()> {
     out.write_all("\u{feff}".as_bytes())?;
     let mut writer = csv::Writer::from_writer(out);
     writer.write_record(header.iter().map(|name| guarded(name).into_owned()))?;
     for row in rows {
         writer.write_record(row.into_iter().map(|cell| match cell {
-            Cell::Blank => String::new(),
-            Cell::Number(number) => number.to_string(),
-            Cell::Text(text) => guarded(text).into_owned(),
+            Typed::Blank => String::new(),
+            Typed::Number(number) => number.to_string(),
+            Typed::Text(text) => guarded(text).into_owned(),
+            Typed::Time(time) => guarded(&time.to_string()).into_owned(),
         }))?;
     }
     writer.flush()

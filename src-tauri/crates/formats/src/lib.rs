@@ -35,7 +35,7 @@ mod text;
 mod whole_file;
 mod workbook;
 
-pub use csv_writer::{Cell, write_csv};
+pub use csv_writer::write_csv;
 pub use documents::{gate_junit, gate_markdown, report_html};
 pub use folder::{Listing, files_under};
 pub use layout::Layout;

@@ -6,4 +6,5 @@ mod series;
 mod settle;
 
 pub use regimes::{describe_rule, label_regimes};
-pub use settle::{Tally, settle};
+pub use series::Prices;
+pub use settle::{CallCounts, settle};

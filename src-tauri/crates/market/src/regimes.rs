@@ -1,17 +1,17 @@
 //! The regime that each call was made in, from dated periods or from a series. Only closes that were known when the
 //! call was made are used.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::rc::Rc;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::PoisonError;
 
 use backsight_record::{
-    Audience, CallKey, Exchange, Ledger, Name, Period, Question, Quote, RegimeKind, RegimeLabel, RegimeRule, Regimes,
-    referred,
+    Audience, CallKey, Catalog, Exchange, Name, Period, Question, QuestionRecords, Quote, RegimeKind, RegimeLabel,
+    RegimeRule, Regimes, referred,
 };
 use chrono::NaiveDate;
 
 use crate::calendar::Calendar;
-use crate::series::{Prices, Series, change};
+use crate::series::{Prices, change};
 
 /// Volatility is high or low against its own median over this many earlier sessions.
 const VOLATILITY_MEMORY: usize = 252;
@@ -35,28 +35,27 @@ pub fn describe_rule(rule: &RegimeRule) -> String {
     format!("{text}, as known when the call was made")
 }
 
-/// The labels that the ledger lacks, or holds otherwise than its rules, periods and prices now say.
-pub fn label_regimes(ledger: &Ledger) -> Vec<Regimes> {
+/// The labels that the records lack, or hold otherwise than the rules, periods and prices now say.
+pub fn label_regimes(catalog: &Catalog, records: &QuestionRecords, prices: &Prices) -> Vec<Regimes> {
     let rules: Vec<(&RegimeRule, Name)> =
-        ledger.rules.values().map(|rule| (rule, describe_rule(rule).into())).collect();
+        catalog.rules.values().map(|rule| (rule, describe_rule(rule).into())).collect();
     let periods: Vec<Period> =
-        ledger.periods.values().filter_map(|entry| Some(entry.current()?.into_owned())).collect();
-    if rules.is_empty() && periods.is_empty() && ledger.regimes.is_empty() {
+        catalog.periods.values().filter_map(|entry| Some(entry.current()?.into_owned())).collect();
+    if rules.is_empty() && periods.is_empty() && records.regimes.is_empty() {
         return Vec::new();
     }
-    let mut prices = Prices::new(ledger);
-    let mut by_session: HashMap<(&Name, *const Series), Vec<Option<Name>>> = HashMap::new();
-    let calls: BTreeSet<CallKey> = ledger.forecasts.keys().map(|key| key.call()).collect();
+    let calls: BTreeSet<CallKey> = records.forecasts.keys().map(|key| key.call()).collect();
     let label = |key: CallKey| {
-        let question =
-            referred(&ledger.questions, &key.question).map(|entry| entry.last_known().into_owned()).unwrap_or_default();
+        let question = referred(&records.questions, &key.question)
+            .map(|entry| entry.last_known().into_owned())
+            .unwrap_or_default();
         let (audience, made) = (&key.question.audience, key.made_at.or(question.closes_at));
         let exchange = question.exchange.as_ref().and_then(|name| name.parse::<Exchange>().ok());
         let own = question.subject.as_ref().and_then(|subject| prices.series(audience, subject, exchange));
         let calendar = own.as_ref().map(|series| series.calendar).or(exchange.map(Calendar::of));
         let mut regimes: BTreeMap<Name, RegimeLabel> = BTreeMap::new();
 
-        let day = made.or(question.due_at).map(|time| time.day(calendar.map_or(ledger.zone(), Calendar::zone)));
+        let day = made.or(question.due_at).map(|time| time.day(calendar.map_or(catalog.zone(), Calendar::zone)));
         let is_read_outside = *audience != Audience::House;
         if let Some(period) = day.and_then(|day| period_on(&periods, audience, &question, day))
             && let Some(value) = period.regime.clone()
@@ -73,16 +72,15 @@ pub fn label_regimes(ledger: &Ledger) -> Vec<Regimes> {
                 let known = series
                     .last_closed(time)
                     .filter(|&last| (time - series.calendar.close(series.closes[last].day)).num_days() <= STALE_DAYS)?;
-                by_session.entry((&rule.name, Rc::as_ptr(&series))).or_insert_with(|| classify(rule, &series.closes))
-                    [known]
-                    .clone()
+                let mut by_rule = series.regimes.lock().unwrap_or_else(PoisonError::into_inner);
+                by_rule.entry(rule.name.clone()).or_insert_with(|| classify(rule, &series.closes))[known].clone()
             });
             if let Some(value) = value {
                 let house_only = is_read_outside && !rule.tell_clients;
                 regimes.entry(rule.name.clone()).or_insert(RegimeLabel { value, rule: text.clone(), house_only });
             }
         }
-        let stored = ledger.regimes.get(&key).map(|entry| entry.last_known());
+        let stored = records.regimes.get(&key).map(|entry| entry.last_known());
         let Some(stored) = stored else {
             return if regimes.is_empty() { None } else { Some(Regimes { key, regimes }) };
         };

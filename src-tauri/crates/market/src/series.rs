@@ -1,9 +1,9 @@
 //! A subject's prices as one close for each session.
 
 use std::collections::{BTreeMap, HashMap};
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use backsight_record::{Audience, Exchange, Finite, Instant, Ledger, Moment, Name, Quote, Zone};
+use backsight_record::{Audience, Book, Exchange, Finite, Instant, Moment, Name, Price, Quote, Zone};
 use chrono::{Datelike, NaiveDate, NaiveTime, TimeDelta};
 
 use crate::calendar::Calendar;
@@ -80,6 +80,8 @@ pub(crate) struct Series {
     pub closes: Vec<Quote>,
     /// It has prices on several days, and none of them is a close.
     pub misses_the_bell: bool,
+    /// By rule: the regime as of each close, once it has been worked out.
+    pub regimes: Mutex<HashMap<Name, Vec<Option<Name>>>>,
 }
 
 impl Series {
@@ -111,7 +113,7 @@ impl Series {
             later.price == earlier.price && !calendar.is_assumed && !calendar.trades_on(later.day)
         });
         let misses_the_bell = closes.is_empty() && ticks.chunk_by(|a, b| local(a) == local(b)).count() > 2;
-        Self { calendar, closes, misses_the_bell }
+        Self { calendar, closes, misses_the_bell, regimes: Mutex::default() }
     }
 
     /// The last session that had closed by then.
@@ -125,38 +127,46 @@ pub(crate) fn change(start: Quote, end: Quote) -> Option<Finite> {
     Finite::new((end.price.get() - start.price.get()) / start.price.get().abs())
 }
 
-type Source<'a> = (&'a Audience, &'a Name);
+type Source = (Audience, Name);
 
-/// The ledger's series, each built when it is first needed.
-pub(crate) struct Prices<'a> {
-    by_source: BTreeMap<Source<'a>, Vec<Tick>>,
-    built: HashMap<(Audience, Name, Option<Exchange>), Rc<Series>>,
+/// The prices of some subjects. Each series is built when it is first needed, by whichever thread needs it.
+#[derive(Default)]
+pub struct Prices {
+    by_source: HashMap<Source, Vec<Tick>>,
+    built: Mutex<HashMap<(Source, Option<Exchange>), Arc<Series>>>,
 }
 
-impl<'a> Prices<'a> {
-    pub fn new(ledger: &'a Ledger) -> Self {
-        let mut prices: BTreeMap<Source, Vec<_>> = BTreeMap::new();
-        for (key, entry) in &ledger.prices {
+impl Prices {
+    /// The book must hold all the prices of each of its subjects.
+    pub fn of(book: &Book<Price>) -> Self {
+        let mut by_source: HashMap<Source, Vec<Tick>> = HashMap::new();
+        for (key, entry) in book {
             let Some(stored) = entry.current() else { continue };
-            let ticks = prices.entry((&key.audience, &key.subject)).or_default();
+            let ticks = by_source.entry((key.audience.clone(), key.subject.clone())).or_default();
             if let Some(price) = stored.price.filter(|price| !PLACEHOLDERS.contains(&price.get())) {
                 let length = stored.bar_seconds.map(|seconds| TimeDelta::seconds(seconds.into()));
                 ticks.push(Tick { at: key.at, length, price, recorded: entry.last_stated(|own| own.price.is_some()) });
             }
         }
-        prices.values_mut().for_each(drop_midnights_stored_as_days);
-        Self { by_source: prices, built: HashMap::new() }
+        by_source.values_mut().for_each(drop_midnights_stored_as_days);
+        Self { by_source, built: Mutex::default() }
+    }
+
+    /// The prices of several sets of subjects, as one.
+    pub fn joined(parts: Vec<Self>) -> Self {
+        Self { by_source: parts.into_iter().flat_map(|part| part.by_source).collect(), built: Mutex::default() }
     }
 
     /// The audience's own prices, else the shared ones, else the house's. Never another client's.
-    pub fn series(&mut self, audience: &Audience, subject: &Name, exchange: Option<Exchange>) -> Option<Rc<Series>> {
-        let found = |owner| self.by_source.get(&(owner, subject)).map(|prices| (owner, prices));
-        let (owner, prices) = [audience, &Audience::Shared, &Audience::House].into_iter().find_map(found)?;
-        Some(
-            self.built
-                .entry((owner.clone(), subject.clone(), exchange))
-                .or_insert_with(|| Rc::new(Series::new(prices, exchange)))
-                .clone(),
-        )
+    pub(crate) fn series(
+        &self,
+        audience: &Audience,
+        subject: &Name,
+        exchange: Option<Exchange>,
+    ) -> Option<Arc<Series>> {
+        let found = |owner: &Audience| self.by_source.get_key_value(&(owner.clone(), subject.clone()));
+        let (source, ticks) = [audience, &Audience::Shared, &Audience::House].into_iter().find_map(found)?;
+        let mut built = self.built.lock().unwrap_or_else(PoisonError::into_inner);
+        Some(built.entry((source.clone(), exchange)).or_insert_with(|| Arc::new(Series::new(ticks, exchange))).clone())
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use backsight_record::{
-    CallKey, Exchange, Finite, Ledger, Moment, Name, Phase, Question, Quote, Resolution, Settlement, Zone, referred,
+    CallKey, Exchange, Finite, Moment, Name, Phase, Question, QuestionRecords, Quote, Resolution, Settlement, Zone,
+    referred,
 };
 use chrono::NaiveDate;
 
@@ -11,7 +12,7 @@ use crate::series::{Prices, Series, change};
 
 /// How the calls that have no imported outcome stand. Calls made at one time on one question count once.
 #[derive(Debug, Clone, Default)]
-pub struct Tally {
+pub struct CallCounts {
     pub settled: u32,
     pub unresolved: u32,
     /// The prices do not reach far enough yet.
@@ -26,48 +27,64 @@ pub struct Tally {
     pub obstacles: BTreeMap<String, u32>,
 }
 
-/// The settlements that the ledger lacks, or holds otherwise than the prices now say.
-pub fn settle(ledger: &Ledger) -> (Vec<Settlement>, Tally) {
-    let (mut prices, mut tally, mut records) = (Prices::new(ledger), Tally::default(), Vec::new());
+impl CallCounts {
+    pub fn add(&mut self, other: Self) {
+        self.settled += other.settled;
+        self.unresolved += other.unresolved;
+        self.waiting += other.waiting;
+        self.splits += other.splits;
+        self.assumed_hours += other.assumed_hours;
+        self.new += other.new;
+        self.corrected += other.corrected;
+        for (obstacle, calls) in other.obstacles {
+            *self.obstacles.entry(obstacle).or_default() += calls;
+        }
+    }
+}
+
+/// The settlements that the records lack, or hold otherwise than the prices now say.
+pub fn settle(records: &QuestionRecords, prices: &Prices, zone: Zone) -> (Vec<Settlement>, CallCounts) {
+    let mut counts = CallCounts::default();
+    let mut settlements = Vec::new();
     // Systems that made the same call share its settlement. A range with no unit holds it up only if that is all there is.
     let mut calls: BTreeMap<CallKey, bool> = BTreeMap::new();
-    for forecast in ledger.forecasts.values().filter_map(|entry| entry.current()) {
+    for forecast in records.forecasts.values().filter_map(|entry| entry.current()) {
         *calls.entry(forecast.key.call()).or_insert(true) &=
             forecast.spread.lacks_unit() && forecast.answer.call().is_none();
     }
     for (key, lacks_unit) in calls {
-        let has_outcome = referred(&ledger.outcomes, &key.question).is_some_and(|entry| entry.stands());
-        let question = referred(&ledger.questions, &key.question).and_then(|entry| entry.current());
+        let has_outcome = referred(&records.outcomes, &key.question).is_some_and(|entry| entry.stands());
+        let question = referred(&records.questions, &key.question).and_then(|entry| entry.current());
         let Some(question) = question.filter(|question| !has_outcome && question.claim.is_none()) else { continue };
         let Some(subject) = &question.subject else { continue };
         let mut due = Settlement { key: key.clone(), ..Settlement::default() };
-        let stored = ledger.settlements.get(&key).map_or_else(|| due.clone(), |entry| entry.last_known().into_owned());
+        let stored = records.settlements.get(&key).map_or_else(|| due.clone(), |entry| entry.last_known().into_owned());
         let found = match lacks_unit {
             true => Err("their ranges would be moves of over 100%; set unit to percent or price".to_owned()),
-            false => settlement(&mut prices, &key, &question, subject, question.zone.unwrap_or(ledger.zone())),
+            false => settlement(prices, &key, &question, subject, question.zone.unwrap_or(zone)),
         };
         match found {
             Ok(Some(settlement)) => due = settlement,
-            Ok(None) => tally.waiting += 1,
-            Err(obstacle) => *tally.obstacles.entry(obstacle).or_default() += 1,
+            Ok(None) => counts.waiting += 1,
+            Err(obstacle) => *counts.obstacles.entry(obstacle).or_default() += 1,
         }
-        tally.unresolved += u32::from(due.outcome == Some(Resolution::Void));
-        tally.settled += u32::from(!due.split && due.outcome.is_some_and(|outcome| outcome != Resolution::Void));
-        tally.assumed_hours += u32::from(
+        counts.unresolved += u32::from(due.outcome == Some(Resolution::Void));
+        counts.settled += u32::from(!due.split && due.outcome.is_some_and(|outcome| outcome != Resolution::Void));
+        counts.assumed_hours += u32::from(
             due.start.is_some() && question.exchange.is_none() && matches!(key.made_at, Some(Moment::Instant(_))),
         );
-        tally.splits += u32::from(due.split);
+        counts.splits += u32::from(due.split);
         if due != stored {
-            *(if stored.outcome.is_some() { &mut tally.corrected } else { &mut tally.new }) += 1;
-            records.push(due);
+            *(if stored.outcome.is_some() { &mut counts.corrected } else { &mut counts.new }) += 1;
+            settlements.push(due);
         }
     }
-    (records, tally)
+    (settlements, counts)
 }
 
 /// `Ok(None)` while the prices do not reach far enough.
 fn settlement(
-    prices: &mut Prices,
+    prices: &Prices,
     key: &CallKey,
     question: &Question,
     subject: &Name,
@@ -78,7 +95,7 @@ fn settlement(
         .as_ref()
         .map(|name| name.parse::<Exchange>().map_err(|known| format!("the exchange {name} is not {}", known.0)))
         .transpose()?;
-    let mut series = |name: &Name| {
+    let series = |name: &Name| {
         prices.series(&key.question.audience, name, exchange).ok_or_else(|| format!("there are no prices for {name}"))
     };
     let own = series(subject)?;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Audience, EvidenceClass, Expected, Name, plain_day};
 
 /// The last day that a model could have learned about in training.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, JsonSchema)]
 #[schemars(with = "String")]
 pub enum KnowledgeCutoff {
     /// Nothing in the system was trained on any of the record's outcomes.

@@ -21,6 +21,14 @@ pub struct Revision<T> {
     pub stamp: Arc<Stamp>,
     pub record: T,
     pub withdrawal: Option<Arc<Withdrawal>>,
+    /// Its own audience has it without the house's text.
+    pub has_house_text: bool,
+}
+
+impl<T> Revision<T> {
+    pub fn new(record: T, stamp: &Arc<Stamp>, withdrawal: Option<&Arc<Withdrawal>>) -> Self {
+        Self { stamp: stamp.clone(), record, withdrawal: withdrawal.cloned(), has_house_text: false }
+    }
 }
 
 /// One key's revisions, oldest first. Never empty.
@@ -116,3 +124,17 @@ fn steps<'a, T: Revisable + 'a>(
 
 /// Ordered by key, so that nothing read from it depends on the order of import.
 pub type Book<T> = BTreeMap<<T as Revisable>::Key, Entry<T>>;
+
+/// Adds a revision after those that its key already has.
+pub fn enter<T: Revisable>(book: &mut Book<T>, revision: Revision<T>) {
+    book.entry(revision.record.key()).or_insert_with(|| Entry(Vec::with_capacity(1))).0.push(revision);
+}
+
+/// Puts the house's whole copy of a record in place of the one that its batch gave to another audience.
+pub fn restore_text<T: Revisable>(book: &mut Book<T>, copy: Revision<T>) {
+    let Some(entry) = book.get_mut(&copy.record.key()) else { return };
+    if let Some(sent) = entry.0.iter_mut().find(|revision| revision.stamp.batch == copy.stamp.batch) {
+        sent.record = copy.record;
+        sent.has_house_text = true;
+    }
+}

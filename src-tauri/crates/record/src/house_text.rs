@@ -1,14 +1,14 @@
 //! Text that the house wrote about a client's records, or shared ones, and did not send.
 //!
 //! The client's chain gets the record without that text, and the house's chain gets the whole record in the same batch.
-//! A ledger that has the house's chain puts the text back, so no other code needs to know.
+//! A reader that has the house's chain puts the text back, so no other code needs to know.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Abstention, Audience, Batch, CallKey, Giver, Name, Outcome, QuestionKey, Record, Run, RunKey, Stamped};
+use crate::{Abstention, Audience, Batch, Contract, Controlled, Name, Outcome, Record, Revisable, Run, Stamped};
 
 /// What a client reads in place of a note or a reason.
 pub const NOT_SHARED: &str = "The house has not shared this text.";
@@ -26,38 +26,20 @@ pub struct HouseQuestionText {
     pub record: Box<Record>,
 }
 
-/// Names a record within its batch, for the kinds that can hold the house's text.
+/// Names a record within its batch, for the small kinds that can hold the house's text.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum TextKey {
-    Outcome(QuestionKey),
-    Regimes(CallKey),
-    Contract(Audience, Name),
-    Planned(RunKey),
-    Run(RunKey),
-    Verdict(RunKey, Name, Giver),
-    Controlled(Audience, Name, Name, Giver, Name),
+enum TextKey {
+    Contract(<Contract as Revisable>::Key),
+    Controlled(<Controlled as Revisable>::Key),
 }
 
 impl TextKey {
     fn of(record: &Record) -> Option<Self> {
-        Some(match record {
-            Record::Outcome(outcome) => Self::Outcome(outcome.key.clone()),
-            Record::Regimes(regimes) => Self::Regimes(regimes.key.clone()),
-            Record::Contract(contract) => Self::Contract(contract.audience.clone(), contract.dataset.clone()),
-            Record::Planned(planned) => Self::Planned(planned.key.clone()),
-            Record::Run(run) => Self::Run(run.key.clone()),
-            Record::Verdict(verdict) => {
-                Self::Verdict(verdict.run.clone(), verdict.check.clone(), verdict.giver.clone())
-            }
-            Record::Controlled(result) => Self::Controlled(
-                result.audience.clone(),
-                result.dataset.clone(),
-                result.check.clone(),
-                result.giver.clone(),
-                result.control.clone(),
-            ),
-            _ => return None,
-        })
+        match record {
+            Record::Contract(contract) => Some(Self::Contract(contract.key())),
+            Record::Controlled(result) => Some(Self::Controlled(result.key())),
+            _ => None,
+        }
     }
 }
 
@@ -148,15 +130,13 @@ impl HouseCopies {
             Some(Record::Batch(Batch { reason: Some(reason), .. })) => {
                 self.reasons.insert(stamp.batch.clone(), reason.clone());
             }
-            // The tables of forecasts show annotations, and are built without the batches' notes.
             Some(Record::Annotation(note)) if note.audience == Audience::House => {
                 self.reasons.insert(stamp.batch.clone(), note.text.clone());
             }
-            Some(Record::HouseText(_) | Record::HouseQuestionText(_)) => {
+            Some(Record::HouseText(_)) => {
                 let of_batch = self.records.entry(stamp.batch.clone()).or_default();
                 for copy in records.drain(..) {
-                    if let Record::HouseText(HouseText { record })
-                    | Record::HouseQuestionText(HouseQuestionText { record, .. }) = copy
+                    if let Record::HouseText(HouseText { record }) = copy
                         && let Some(key) = TextKey::of(&record)
                     {
                         of_batch.insert(key, *record);
@@ -177,13 +157,13 @@ fn restore_reason(record: &mut Record, reason: &str) {
     }
 }
 
-/// Puts the house's text back into the other audiences' records. Returns those that were replaced whole, by batch.
-pub(crate) fn restore_house_text(segments: &mut [Stamped]) -> BTreeSet<(Name, TextKey)> {
+/// Puts the house's text back into the other audiences' records of the small kinds.
+pub(crate) fn restore_house_text(segments: &mut [Stamped]) {
     let mut copies = HouseCopies::default();
     for segment in segments.iter_mut() {
         copies.take_from(segment);
     }
-    let mut restored = BTreeSet::new();
+
     for Stamped { stamp, records } in segments.iter_mut() {
         if let Some(reason) = copies.reasons.get(&stamp.batch) {
             for record in records.iter_mut() {
@@ -196,9 +176,7 @@ pub(crate) fn restore_house_text(segments: &mut [Stamped]) -> BTreeSet<(Name, Te
                 && let Some(whole) = of_batch.remove(&key)
             {
                 *record = whole;
-                restored.insert((stamp.batch.clone(), key));
             }
         }
     }
-    restored
 }

@@ -5,7 +5,9 @@ extern crate self as backsight_record;
 
 mod audience;
 mod batch;
+mod books;
 mod cases;
+mod catalog;
 mod check_meaning;
 mod claim;
 mod contract;
@@ -22,7 +24,6 @@ mod forecast;
 mod governance;
 mod house_text;
 mod import_question;
-mod ledger;
 mod market;
 mod merge;
 mod moment;
@@ -46,14 +47,16 @@ pub mod words;
 
 pub use audience::*;
 pub use batch::*;
+pub use books::{QuestionRecords, RunRecords, of_run, referred};
 pub use cases::*;
+pub use catalog::{Catalog, Contents};
 pub use check_meaning::{CheckMeaning, ScoreMeaning};
 pub use claim::*;
 pub use contract::*;
 pub use control::*;
 pub use conviction::*;
 pub use declaration::*;
-pub use entry::{Book, Entry, Revision, Withdrawal};
+pub use entry::{Book, Entry, Revision, Withdrawal, enter, restore_text};
 pub use error::*;
 pub use evidence::*;
 pub use exchange::*;
@@ -63,7 +66,6 @@ pub use forecast::*;
 pub use governance::*;
 pub use house_text::*;
 pub use import_question::{Doubt, ImportOption, ImportQuestion};
-pub use ledger::*;
 pub use market::*;
 pub use merge::*;
 pub use moment::*;
@@ -76,15 +78,14 @@ pub use record::*;
 pub use remedy::Remedy;
 pub use reported::*;
 pub use run::*;
-pub use selection::*;
-pub use spread::*;
-pub use trace::*;
-pub use verdict::*;
-
-use text_form::as_text;
-
 #[doc(hidden)]
 pub use schemars;
+pub use selection::*;
+pub use spread::*;
+use text_form::as_text;
+pub use trace::*;
+pub use undo::{Returned, returned_runs};
+pub use verdict::*;
 
 /// A short hash of anything's JSON, to tell its versions apart.
 pub fn digest(value: &impl serde::Serialize) -> Name {

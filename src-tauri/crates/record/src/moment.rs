@@ -3,9 +3,8 @@ use std::fmt;
 use chrono::{
     DateTime, Datelike, FixedOffset, NaiveDate, NaiveTime, SecondsFormat, SubsecRound, TimeDelta, TimeZone, Utc,
 };
-use schemars::JsonSchema;
-
 pub use chrono_tz::Tz as Zone;
+use schemars::JsonSchema;
 
 pub type Instant = DateTime<Utc>;
 

@@ -42,7 +42,8 @@ impl Progress {
         move || self.report(stage, done.fetch_add(1, Ordering::Relaxed), total)
     }
 
-    fn check(&self) -> Result<()> {
+    /// Fails if the work was cancelled.
+    pub fn check(&self) -> Result<()> {
         if self.is_cancelled() {
             Err(Error::new(ErrorCode::Cancelled, "Cancelled. Nothing was stored."))
         } else {

@@ -7,8 +7,8 @@ use crate::{
     Acceptance, Annotation, Audience, Batch, CardEdition, CheckMeaning, Contract, Controlled, Correction, Decision,
     Declaration, Expectation, FailureEdition, Forecast, HouseQuestionText, HouseText, Issued, Level, Matured, Name,
     Outcome, Period, Planned, PolicyEdition, Price, Question, RegimeRule, Regimes, Remembered, Replacement, Reported,
-    Retraction, Return, Ruled, Run, Setting, Settlement, Skipped, Stamp, StudyEdition, Trace, TraceIndex, Verdict,
-    VersionOrder, Withholding,
+    Retraction, Return, Ruled, Run, RunKey, Setting, Settlement, Skipped, Stamp, StudyEdition, Trace, TraceIndex,
+    Verdict, VersionOrder, Withholding,
 };
 
 macro_rules! records {
@@ -19,6 +19,8 @@ macro_rules! records {
         pub enum Record { $(#[serde(rename = $name)] $kind($kind)),+ }
 
         impl Record {
+            pub const KINDS: &[&str] = &[$($name),+];
+
             pub fn kind(&self) -> &'static str {
                 match self { $(Self::$kind(_) => $name),+ }
             }
@@ -56,9 +58,17 @@ records! {
 }
 
 impl Record {
-    /// The kinds that are each about one question. There may be many millions of them.
+    /// The kinds that are each about one question.
     pub const OF_QUESTIONS: [&str; 6] =
         ["question", "forecast", "outcome", "settlement", "regimes", "house_question_text"];
+
+    /// The kinds that are each about one case.
+    pub const OF_CASES: [&str; 5] = ["run", "planned", "expectation", "verdict", "house_text"];
+
+    /// Whether there may be many millions of a kind, so that it is read as columns and kept out of the catalog.
+    pub fn is_bulk(kind: &str) -> bool {
+        Self::OF_QUESTIONS.contains(&kind) || Self::OF_CASES.contains(&kind) || kind == "price" || kind == "reported"
+    }
 
     /// The kinds that can change how any forecast stands, whatever its question.
     pub const GOVERNING: [&str; 8] =
@@ -73,6 +83,17 @@ impl Record {
                 Some(&key.question.question)
             }
             Self::HouseQuestionText(copy) => Some(&copy.question),
+            _ => None,
+        }
+    }
+
+    /// The key of its run, if it is of a kind that has one.
+    pub fn run(&self) -> Option<&RunKey> {
+        match self {
+            Self::Run(Run { key: run, .. })
+            | Self::Planned(Planned { key: run, .. })
+            | Self::Expectation(Expectation { run, .. })
+            | Self::Verdict(Verdict { run, .. }) => Some(run),
             _ => None,
         }
     }

@@ -8,7 +8,7 @@ use crate::{Changes, Finite, Probability};
 /// Levels closer than this are the same one: 1 − 0.975 is not quite 0.025.
 pub const SAME_LEVEL: f64 = 1e-9;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Spread {
     /// One end may be open, as in "falls by 2% or more".

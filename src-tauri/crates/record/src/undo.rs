@@ -3,7 +3,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::{Book, Entry, Forecast, Instant, Ledger, Name, QuestionKey, Revisable, Revision, RunKey, referred};
+use crate::{
+    Book, Catalog, Entry, Forecast, Instant, Name, QuestionKey, QuestionRecords, Revisable, Revision, Run, RunKey,
+    RunRecords, Zone, referred,
+};
 
 fn is_undone<T>(revision: &Revision<T>) -> bool {
     revision.withdrawal.as_ref().is_some_and(|by| by.undoes)
@@ -25,36 +28,26 @@ fn forget<T: Revisable>(book: &mut Book<T>, stays: impl Fn(&T::Key, &Entry<T>) -
     });
 }
 
-impl Ledger {
-    pub(crate) fn forget_undone(&mut self) {
-        self.forget_undone_forecasts();
-        self.forget_undone_runs();
-    }
-
-    /// When each study of a dataset was registered.
-    pub fn studies_of(&self, dataset: &str) -> impl Iterator<Item = Instant> {
-        self.studies.values().filter(move |entry| entry.last_known().plan.dataset == dataset).map(Entry::first_recorded)
-    }
-
+impl QuestionRecords {
     /// Whether its outcome came, or fell due, while it was in the store.
-    fn awaited_its_outcome(&self, entry: &Entry<Forecast>) -> bool {
+    fn awaited_its_outcome(&self, entry: &Entry<Forecast>, zone: Zone) -> bool {
         let (key, first) = (&entry.first().key, &entry.revisions()[0]);
         let (entered, withdrawn) = (first.stamp.time, first.withdrawal.as_ref().map(|by| by.stamp.time));
         let imported = referred(&self.outcomes, &key.question).map(Entry::first_recorded);
         let recorded = imported.into_iter().chain(self.settlements.get(&key.call()).map(Entry::first_recorded)).min();
         let question = referred(&self.questions, &key.question).map(Entry::last_known);
-        let due = question.and_then(|question| question.due_at).map(|due| due.span(self.zone()).last);
+        let due = question.and_then(|question| question.due_at).map(|due| due.span(zone).last);
         let was_held = |time: Option<Instant>| time > Some(entered) && time <= withdrawn;
         recorded.is_none_or(|recorded| recorded > entered) && (was_held(recorded) || was_held(due))
     }
 
-    fn forget_undone_forecasts(&mut self) {
+    pub fn forget_undone(&mut self, catalog: &Catalog) {
         let mut staying = HashSet::new();
         for (key, entry) in self.forecasts.iter().filter(|(_, entry)| is_undone(&entry.revisions()[0])) {
             let batch = &entry.revisions()[0].stamp.batch;
-            let back = self.returns.get(&(batch.clone(), key.question.dataset.clone(), key.system.clone()));
-            let is_left_out = back.is_some() && is_wholly_undone(entry) && !self.is_replaced(entry);
-            if is_left_out || back == Some(&true) || self.awaited_its_outcome(entry) {
+            let back = catalog.returns.get(&(batch.clone(), key.question.dataset.clone(), key.system.clone()));
+            let is_left_out = back.is_some() && is_wholly_undone(entry) && !catalog.is_replaced(entry);
+            if is_left_out || back == Some(&true) || self.awaited_its_outcome(entry, catalog.zone()) {
                 staying.insert(key.clone());
             } else if is_wholly_undone(entry) {
                 let batches = self.undone.entry((key.question.clone(), key.system.clone())).or_default();
@@ -76,18 +69,29 @@ impl Ledger {
         forget(&mut self.outcomes, |key, entry| is_needed(key, entry.first_recorded()));
         forget(&mut self.questions, |key, entry| is_needed(key, entry.first_recorded()));
     }
+}
 
-    /// Where the same system has other runs of any of those cases, the undone ones could have been picked out from them.
-    fn forget_undone_runs(&mut self) {
-        let system_of = |key: &RunKey| (key.dataset.clone(), key.system.clone());
-        let standing = self.runs.iter().filter(|(_, entry)| entry.stands());
-        let standing: HashSet<_> = standing.map(|(key, _)| (system_of(key), key.case.clone())).collect();
-        let batch_of = |entry: &Entry<crate::Run>| entry.revisions()[0].stamp.batch.clone();
-        let undone = || self.runs.iter().filter(|(_, entry)| is_undone(&entry.revisions()[0]));
-        let is_back = |(key, _): &(&RunKey, _)| standing.contains(&(system_of(key), key.case.clone()));
-        let returned: HashSet<_> =
-            undone().filter(is_back).map(|(key, entry)| (batch_of(entry), system_of(key))).collect();
-        let stays = |(key, entry): &(&RunKey, &Entry<crate::Run>)| {
+/// Undone batches, each with a dataset and a system that has since run one of its cases again.
+pub type Returned = HashSet<(Name, Name, Name)>;
+
+fn origin_of(key: &RunKey, entry: &Entry<Run>) -> (Name, Name, Name) {
+    (entry.revisions()[0].stamp.batch.clone(), key.dataset.clone(), key.system.clone())
+}
+
+/// Where the same system has other runs of any of those cases, the undone ones could have been picked out from them.
+pub fn returned_runs(runs: &Book<Run>) -> Returned {
+    let standing = runs.iter().filter(|(_, entry)| entry.stands());
+    let standing: HashSet<_> = standing.map(|(key, _)| (&key.dataset, &key.system, &key.case)).collect();
+    let undone = runs.iter().filter(|(_, entry)| is_undone(&entry.revisions()[0]));
+    let back = undone.filter(|(key, _)| standing.contains(&(&key.dataset, &key.system, &key.case)));
+    back.map(|(key, entry)| origin_of(key, entry)).collect()
+}
+
+impl RunRecords {
+    /// `returned` is of the whole record.
+    pub fn forget_undone(&mut self, catalog: &Catalog, returned: &Returned) {
+        let undone = self.runs.iter().filter(|(_, entry)| is_undone(&entry.revisions()[0]));
+        let stays = |(key, entry): &(&RunKey, &Entry<Run>)| {
             let was_awaited = self
                 .planned
                 .get(key)
@@ -95,14 +99,12 @@ impl Ledger {
             // A run that comes back under a study was seen before it.
             let came_back = entry.revisions().iter().find(|revision| !is_undone(revision));
             let is_under_study = came_back
-                .is_some_and(|back| self.studies_of(&key.dataset).any(|registered| registered <= back.stamp.time));
+                .is_some_and(|back| catalog.studies_of(&key.dataset).any(|registered| registered <= back.stamp.time));
             was_awaited
                 || is_under_study
-                || (is_wholly_undone(entry)
-                    && !self.is_replaced(entry)
-                    && returned.contains(&(batch_of(entry), system_of(key))))
+                || (is_wholly_undone(entry) && !catalog.is_replaced(entry) && returned.contains(&origin_of(key, entry)))
         };
-        let staying: HashSet<RunKey> = undone().filter(stays).map(|(key, _)| key.clone()).collect();
+        let staying: HashSet<RunKey> = undone.filter(stays).map(|(key, _)| key.clone()).collect();
         forget(&mut self.runs, |key, _| staying.contains(key));
         let runs = &self.runs;
         let is_older =

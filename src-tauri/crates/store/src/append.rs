@@ -11,7 +11,7 @@ use crate::fault::{AtStore, forbidden};
 use crate::open::upgrade;
 use crate::segment::{HEADER_VERSION, NO_LINK, Segment, TRACES};
 use crate::team::patiently;
-use crate::{Backend, Holding, Packed, Packer, Store, TeamRole};
+use crate::{Backend, Packed, Packer, Store, TeamRole, VerifiedSegments};
 
 /// Holds the write lock, so that what it reads is still all there is when it appends.
 /// Closing its store without a commit stores nothing.
@@ -66,21 +66,20 @@ impl Store {
 }
 
 impl Writer<'_> {
-    pub async fn read(&mut self, progress: &Progress) -> Result<Vec<Stamped>> {
-        self.hold(progress).await?.open(|_| true, progress)
-    }
-
-    /// As [`Store::hold`], for every chain.
-    pub async fn hold(&mut self, progress: &Progress) -> Result<Holding> {
+    /// As [`Store::read`], for every chain.
+    pub async fn read(&mut self, earlier: VerifiedSegments, progress: &Progress) -> Result<(VerifiedSegments, usize)> {
         let heads = self.store.heads(&Scope::Everything).await?;
-        self.store.hold_as(Sight::Writer, &heads, progress).await
+        let (verified, kept) = self.store.read_as(Sight::Writer, earlier, &heads, progress).await?;
+        self.latest_us = verified.ends.values().map(|end| end.latest.timestamp_micros()).max().unwrap_or(0);
+        Ok((verified, kept))
     }
 
     /// One audience's chain, with an item for each segment from the first.
     pub async fn read_chain(&mut self, audience: &Audience, progress: &Progress) -> Result<Vec<Stamped>> {
         let mut heads = self.store.heads(&Scope::Everything).await?;
         heads.retain(|head| head.audience == audience.to_string());
-        self.store.hold_as(Sight::Writer, &heads, progress).await?.open(|_| true, progress)
+        let verified = self.store.read_as(Sight::Writer, VerifiedSegments::default(), &heads, progress).await?.0;
+        verified.list().iter().map(|segment| verified.open(segment)).collect()
     }
 
     pub async fn traces(&mut self, audience: &Audience, sequence: i64) -> Result<Vec<Trace>> {
@@ -139,7 +138,9 @@ impl Writer<'_> {
         progress: &Progress,
     ) -> Result<Stamp> {
         self.upgrade().await?;
-        if let Backend::File(connection) = &mut self.store.backend {
+        if self.latest_us == i64::MIN
+            && let Backend::File(connection) = &mut self.store.backend
+        {
             let latest = sqlx::query_scalar("SELECT coalesce(max(time_us), 0) FROM segment");
             self.latest_us = latest.fetch_one(connection).await.at(&self.store.path)?;
         }

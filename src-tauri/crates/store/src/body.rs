@@ -5,6 +5,7 @@ use std::io::Read;
 
 use backsight_record::{Error, Record, Result};
 use sha2::{Digest, Sha256};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use zstd::bulk::{Compressor, Decompressor};
 
 /// A segment is closed once its body reaches this.
@@ -23,6 +24,11 @@ thread_local! {
 
 pub(crate) fn body_hash(lines: &[u8]) -> Vec<u8> {
     Sha256::digest(lines).to_vec()
+}
+
+/// Stands for a stored body and the hash that it claims. It is quick, and guards against accidents only.
+pub(crate) fn fingerprint(body_hash: &[u8], body: &[u8]) -> u64 {
+    xxh3_64_with_seed(body, xxh3_64(body_hash))
 }
 
 pub(crate) fn compress(lines: &[u8]) -> Result<Vec<u8>> {
@@ -64,14 +70,7 @@ pub(crate) fn salted(lines: &[u8]) -> Vec<u8> {
     [open, salt.as_bytes()].concat()
 }
 
-/// Each line that is not blank, without its end.
-pub(crate) fn each_line(lines: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let mut start = 0;
-    let line = move |end: usize| &lines[std::mem::replace(&mut start, end + 1).min(end)..end];
-    memchr::memchr_iter(b'\n', lines).chain([lines.len()]).map(line).filter(|line| !line.trim_ascii().is_empty())
-}
-
-pub(crate) fn unreadable(cause: impl std::fmt::Display) -> String {
+fn unreadable(cause: impl std::fmt::Display) -> String {
     format!("holds a record that cannot be read ({cause})")
 }
 

@@ -9,20 +9,20 @@ use std::sync::Arc;
 
 use backsight_record::{Instant, Name, Stamp};
 
-use crate::holding::Held;
+use crate::StoredSegment;
 
-/// `chains` are the places of each chain's segments.
-pub(crate) fn credit_times(segments: &mut [Held], chains: &[Range<usize>]) {
+/// `chains` are the places of each chain's segments, each with the latest time that the chain stated before them.
+pub(crate) fn credit_times(segments: &mut [StoredSegment], chains: &[(Range<usize>, Instant)]) {
     // A server stamps each segment as it comes. A batch was there only once its last one was.
     let mut batch_times: HashMap<Name, Instant> = HashMap::new();
-    for stamp in segments.iter().map(|held| &held.opened.stamp) {
+    for stamp in segments.iter().map(|segment| &segment.stamp) {
         let time = batch_times.entry(stamp.batch.clone()).or_insert(stamp.time);
         *time = stamp.time.max(*time);
     }
-    for chain in chains {
-        let mut latest = Instant::MIN_UTC;
-        for held in &mut segments[chain.clone()] {
-            let stamp = &mut held.opened.stamp;
+    for (chain, before) in chains {
+        let mut latest = *before;
+        for segment in &mut segments[chain.clone()] {
+            let stamp = &mut segment.stamp;
             let backdated = stamp.time < latest;
             latest = latest.max(stamp.time);
             let time = batch_times.get(&stamp.batch).map_or(latest, |time| latest.max(*time));

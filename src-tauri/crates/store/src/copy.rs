@@ -84,9 +84,9 @@ impl Store {
         }
         let (heads, origin) = (self.heads(&Scope::Everything).await?, self.origin().await?);
         // Each body is checked as it is sent.
-        self.hold(&heads, progress).await?;
+        self.read(Default::default(), &heads, progress).await?;
         let mut writer = other.write().await?;
-        writer.hold(progress).await?;
+        writer.read(Default::default(), progress).await?;
         let (theirs, name) = (writer.store.all_heads().await?, writer.store.path.display().to_string());
         let is_team = writer.store.member().is_some();
         if let Some(fault) = writer.store.verify(progress).await?.faults.first() {

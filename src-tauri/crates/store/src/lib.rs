@@ -7,10 +7,10 @@ mod chain;
 mod checkpoint;
 mod clock;
 mod copy;
-mod dealing;
+
 mod fault;
-mod holding;
-mod index;
+mod verified;
+
 mod lines;
 mod load;
 mod members;
@@ -32,9 +32,6 @@ use std::sync::Arc;
 pub use append::Writer;
 pub use checkpoint::checkpoint;
 pub use copy::Draft;
-pub use dealing::Part;
-pub use holding::{Holding, Since};
-pub use index::{Index, Topic, topic_of};
 pub use lines::is_exported_record;
 pub use members::{Member, TeamRole};
 pub use open::FORMAT_VERSION;
@@ -43,6 +40,7 @@ pub use read::{Head, within};
 pub use reservation::Reservation;
 pub use slice::{IssuerKey, Manifest, Seal};
 pub use team::Team;
+pub use verified::{StoredSegment, VerifiedSegments};
 pub use verify::{Anchoring, Verification};
 
 /// One connection. Close it when done, so that SQLite folds its log back in and leaves a single file.

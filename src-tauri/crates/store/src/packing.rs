@@ -3,11 +3,9 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use backsight_record::{Audience, Error, Record, Result};
+use backsight_record::{Audience, Record, Result};
 
-use crate::Index;
-use crate::body::{FULL_BODY_BYTES, body_hash, compress, salted, write_line};
-use crate::index::{Topics, print_of};
+use crate::body::{FULL_BODY_BYTES, body_hash, compress, fingerprint, salted, write_line};
 
 /// A segment, but for its place in a chain.
 pub struct Packed {
@@ -15,57 +13,53 @@ pub struct Packed {
     pub(crate) kind: &'static str,
     pub(crate) body_hash: Vec<u8>,
     pub(crate) body: Vec<u8>,
-    length: usize,
-    topics: Topics,
+    /// Of its JSON Lines.
+    pub bytes: usize,
 }
 
 impl Packed {
     pub(crate) fn new(audience: Audience, kind: &'static str, lines: &[u8]) -> Result<Self> {
         let lines = if audience.client().is_some() { Cow::Owned(salted(lines)) } else { Cow::Borrowed(lines) };
-        let lines: &[u8] = &lines;
-        let topics =
-            Record::OF_QUESTIONS.contains(&kind).then(|| Topics::of(lines)).transpose().map_err(Error::internal)?;
-        Ok(Self {
-            audience,
-            kind,
-            body_hash: body_hash(lines),
-            body: compress(lines)?,
-            length: lines.len(),
-            topics: topics.unwrap_or_default(),
-        })
+        Ok(Self { audience, kind, body_hash: body_hash(&lines), body: compress(&lines)?, bytes: lines.len() })
     }
 
-    /// Saves the next writer from opening it to learn what it holds. Returns how many bytes of lines that is.
-    pub fn enter_in(&mut self, index: &mut Index) -> usize {
-        index.0.insert(print_of(&self.body_hash, &self.body), std::mem::take(&mut self.topics));
-        self.length
+    /// The same as its segment will have.
+    pub fn body_print(&self) -> u64 {
+        fingerprint(&self.body_hash, &self.body)
     }
 }
 
 #[derive(Default)]
 pub struct Packer {
-    open: BTreeMap<Audience, BTreeMap<&'static str, Vec<u8>>>,
-    full: Vec<Packed>,
+    /// The body that is being filled for each audience and kind, with its number.
+    open: BTreeMap<Audience, BTreeMap<&'static str, (u32, Vec<u8>)>>,
+    full: BTreeMap<u32, Packed>,
+    started: u32,
 }
 
 impl Packer {
-    pub fn add(&mut self, record: &Record) -> Result<()> {
+    /// Returns the place of the record's body among those that `finish` gives.
+    pub fn add(&mut self, record: &Record) -> Result<u32> {
         let (audience, kind) = (record.audience(), record.kind());
-        let lines = self.open.entry(audience.clone()).or_default().entry(kind).or_default();
+        let (number, lines) = self.open.entry(audience.clone()).or_default().entry(kind).or_default();
+        if lines.is_empty() {
+            *number = self.started;
+            self.started += 1;
+        }
         write_line(lines, record)?;
         if lines.len() >= FULL_BODY_BYTES {
-            self.full.push(Packed::new(audience.clone(), kind, lines)?);
+            self.full.insert(*number, Packed::new(audience.clone(), kind, lines)?);
             lines.clear();
         }
-        Ok(())
+        Ok(*number)
     }
 
     pub fn finish(mut self) -> Result<Vec<Packed>> {
         for (audience, kinds) in self.open {
-            for (kind, lines) in kinds.into_iter().filter(|(_, lines)| !lines.is_empty()) {
-                self.full.push(Packed::new(audience.clone(), kind, &lines)?);
+            for (kind, (number, lines)) in kinds.into_iter().filter(|(_, (_, lines))| !lines.is_empty()) {
+                self.full.insert(number, Packed::new(audience.clone(), kind, &lines)?);
             }
         }
-        Ok(self.full)
+        Ok(self.full.into_values().collect())
     }
 }

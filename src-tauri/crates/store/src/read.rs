@@ -1,16 +1,13 @@
-use backsight_record::{Audience, Progress, Record, Result, Scope, Stamped, Trace};
+use backsight_record::{Audience, Instant, Progress, Record, Result, Scope, Stamped, Trace};
 use serde::{Deserialize, Serialize};
 
-use crate::chain::{Sight, Walk};
+use crate::chain::{Sight, WITHHOLDING, Walk};
 use crate::clock::credit_times;
 use crate::fault::damaged;
-use crate::holding::Held;
-use crate::segment::{Segment, TRACES};
+use crate::segment::{NO_LINK, NOTES, Segment, TRACES};
+use crate::verified::ChainEnd;
 use crate::verify::Census;
-use crate::{Backend, Holding, Store};
-
-/// The kind of segment that holds the house's note on a batch.
-const NOTES: &str = "batch";
+use crate::{Backend, Store, StoredSegment, VerifiedSegments};
 
 /// The last segment of one audience's chain.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, sqlx::FromRow)]
@@ -71,53 +68,111 @@ impl Store {
         Ok(chain)
     }
 
-    /// The chains up to these heads, without the bodies of traces. Every link and every other body is checked, so no
-    /// figure comes from a damaged store.
-    pub async fn read(&mut self, heads: &[Head], progress: &Progress) -> Result<Vec<Stamped>> {
-        self.hold(heads, progress).await?.open(|_| true, progress)
+    /// Every record of the chains up to these heads, without the bodies of traces.
+    pub(crate) async fn read_whole(&mut self, heads: &[Head], progress: &Progress) -> Result<Vec<Stamped>> {
+        let verified = self.read(VerifiedSegments::default(), heads, progress).await?.0;
+        verified.list().iter().map(|segment| verified.open(segment)).collect()
     }
 
-    /// As `read`, leaving the bodies that may be large to be opened and checked when they are needed.
-    pub async fn hold(&mut self, heads: &[Head], progress: &Progress) -> Result<Holding> {
-        self.hold_as(if has_house(heads) { Sight::House } else { Sight::Client }, heads, progress).await
+    /// The chains up to these heads, with every link checked, so that no figure comes from a damaged store. It goes on
+    /// from an `earlier` reading where it can, and says how many of that one's segments it kept.
+    pub async fn read(
+        &mut self,
+        earlier: VerifiedSegments,
+        heads: &[Head],
+        progress: &Progress,
+    ) -> Result<(VerifiedSegments, usize)> {
+        self.read_as(if has_house(heads) { Sight::House } else { Sight::Client }, earlier, heads, progress).await
     }
 
-    pub(crate) async fn hold_as(&mut self, sight: Sight, heads: &[Head], progress: &Progress) -> Result<Holding> {
-        let total = heads.iter().fold(0usize, |total, head| total.saturating_add(head.sequence as usize));
-        let team = if let Backend::Team { team, .. } = &self.backend { Some(team.clone()) } else { None };
-        let (mut holding, origin) =
-            (Holding { segments: Vec::new(), path: self.path.clone(), team }, self.origin().await?);
-        let mut chains = Vec::new();
+    /// What each chain has gained since an earlier reading. Nothing if that reading no longer holds.
+    async fn gains(&mut self, earlier: &VerifiedSegments, heads: &[Head]) -> Result<Option<Vec<Vec<Segment>>>> {
+        if earlier.ends.keys().any(|audience| heads.iter().all(|head| head.audience != *audience)) {
+            return Ok(None);
+        }
+        let mut gains = Vec::new();
         for head in heads {
-            let chain = self.chain(head).await?;
-            let start = holding.segments.len();
-            chains.push(start..start + chain.len());
+            let (sequence, link) =
+                earlier.ends.get(&head.audience).map_or((0, &NO_LINK[..]), |end| (end.sequence, &end.link));
+            if hex::encode(link) == head.link {
+                gains.push(Vec::new());
+                continue;
+            }
+            let later = self.segments(head, sequence).await?;
+            let goes_on = later.first().is_some_and(|next| next.previous == link);
+            if !goes_on || later.iter().any(|segment| segment.kind == WITHHOLDING) {
+                return Ok(None);
+            }
+            gains.push(later);
+        }
+        Ok(Some(gains))
+    }
+
+    pub(crate) async fn read_as(
+        &mut self,
+        sight: Sight,
+        earlier: VerifiedSegments,
+        heads: &[Head],
+        progress: &Progress,
+    ) -> Result<(VerifiedSegments, usize)> {
+        let may_go_on = !earlier.segments.is_empty() && earlier.only_for.is_none_or(|own| own == sight);
+        let gains = if may_go_on { self.gains(&earlier, heads).await? } else { None };
+        let mut verified = if gains.is_some() { earlier } else { VerifiedSegments::default() };
+        verified.path = self.path.clone();
+        if let Backend::Team { team, .. } = &self.backend {
+            verified.team = Some(team.clone());
+        }
+        let total = heads.iter().fold(0usize, |total, head| total.saturating_add(head.sequence as usize));
+        let (kept, origin) = (verified.segments.len(), self.origin().await?);
+        let (mut gains, mut chains, mut census) = (gains.into_iter().flatten(), Vec::new(), Census::default());
+        for head in heads {
+            let chain = match gains.next() {
+                Some(later) => later,
+                None => self.chain(head).await?,
+            };
             let mut walk = Walk::over(&chain, sight, &origin);
+            let mut latest = Instant::MIN_UTC;
+            if let Some(end) = verified.ends.get(&head.audience) {
+                walk.previous.clone_from(&end.link);
+                latest = end.latest;
+            }
+            if !walk.withheld.is_empty() {
+                verified.only_for = Some(sight);
+            }
+            let start = verified.segments.len() - kept;
+            chains.push((start..start + chain.len(), latest));
             for segment in chain {
-                progress.step("Reading the store", holding.segments.len(), total)?;
-                let kind = segment.kind.as_str();
-                let is_opened = [NOTES, TRACES].contains(&kind)
-                    || Record::GOVERNING.contains(&kind)
-                    || walk.withheld.contains_key(&segment.sequence);
+                progress.step("Reading the store", verified.segments.len(), total)?;
+                let is_opened =
+                    [NOTES, TRACES].contains(&segment.kind.as_str()) || walk.withheld.contains_key(&segment.sequence);
                 let walked = if is_opened { walk.open(&segment, false) } else { walk.pass(&segment) };
-                let Stamped { stamp, records } = walked.map_err(|fault| holding.damage(fault))?;
-                holding.segments.push(Held::new(segment, stamp, is_opened.then_some(records)));
+                let walked = walked.map_err(|fault| verified.damage(fault))?;
+                census.count(&walked);
+                latest = latest.max(walked.stamp.time);
+                verified.segments.push(if is_opened {
+                    StoredSegment::open(&segment, walked)
+                } else {
+                    StoredSegment::closed(segment, walked.stamp)
+                });
             }
             if hex::encode(&walk.previous) != head.link {
-                return Err(holding.damage(format!(
+                return Err(verified.damage(format!(
                     "the {} chain no longer reaches segment {} as it stood",
                     head.audience, head.sequence
                 )));
             }
+            verified
+                .ends
+                .insert(head.audience.clone(), ChainEnd { sequence: head.sequence, link: walk.previous, latest });
         }
         // Only the house's scope sees the notes, and it sees every chain.
-        if has_house(heads) {
-            let mut census = Census::default();
-            holding.segments.iter().for_each(|held| census.count(&held.opened));
-            census.faults().next().map_or(Ok(()), |fault| Err(holding.damage(fault)))?;
+        if has_house(heads)
+            && let Some(fault) = census.faults().next()
+        {
+            return Err(verified.damage(fault));
         }
-        credit_times(&mut holding.segments, &chains);
-        Ok(holding)
+        credit_times(&mut verified.segments[kept..], &chains);
+        Ok((verified, kept))
     }
 
     /// One segment of traces.

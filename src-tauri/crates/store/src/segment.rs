@@ -10,6 +10,9 @@ use crate::body::{body_hash, decompress, records_in};
 pub(crate) const HEADER_VERSION: i64 = 1;
 /// The kind of segment that is read only when a run is opened.
 pub(crate) const TRACES: &str = "trace";
+/// The kind of segment that holds the house's note on a batch.
+pub(crate) const NOTES: &str = "batch";
+
 /// What the first segment of a chain follows.
 pub(crate) const NO_LINK: [u8; 32] = [0; 32];
 

@@ -148,8 +148,8 @@ impl Store {
                 return Ok(Err(segment.at("is not what the earlier slice has there")));
             }
             let (now, then) = (
-                self.read(std::slice::from_ref(own), progress).await?,
-                earlier.read(std::slice::from_ref(&head), progress).await?,
+                self.read_whole(std::slice::from_ref(own), progress).await?,
+                earlier.read_whole(std::slice::from_ref(&head), progress).await?,
             );
             if let Some((_, segment)) =
                 now.iter().zip(&then).zip(&ours).find(|((now, then), _)| !is_part_of(&now.records, &then.records))

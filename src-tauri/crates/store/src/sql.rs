@@ -63,8 +63,19 @@ impl Store {
 
     /// Every head that the database lets this connection see.
     pub(crate) async fn all_heads(&mut self) -> Result<Vec<Head>> {
-        let query = "SELECT audience, sequence, link FROM segment WHERE (audience, sequence) IN \
-                     (SELECT audience, max(sequence) FROM segment GROUP BY audience)";
+        let query = match self.backend {
+            // It steps from one audience to the next along the index, however long their chains are.
+            Backend::File(_) => {
+                "WITH RECURSIVE chain(name) AS (SELECT min(audience) FROM segment UNION ALL \
+                 SELECT (SELECT min(audience) FROM segment WHERE audience > name) FROM chain WHERE name IS NOT NULL) \
+                 SELECT audience, sequence, link FROM chain CROSS JOIN segment ON audience = name \
+                 AND sequence = (SELECT max(sequence) FROM segment WHERE audience = name)"
+            }
+            Backend::Team { .. } => {
+                "SELECT audience, sequence, link FROM segment WHERE (audience, sequence) IN \
+                 (SELECT audience, max(sequence) FROM segment GROUP BY audience)"
+            }
+        };
         let rows: Vec<(String, i64, Vec<u8>)> =
             on_either!(self, |connection| sqlx::query_as(query).fetch_all(connection).await)?;
         let mut heads: Vec<Head> = rows

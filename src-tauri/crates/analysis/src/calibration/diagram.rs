@@ -4,11 +4,10 @@ use backsight_record::plot::{Axes, Binned, Plot, Reliability, Shape, Stretch};
 use backsight_record::words::{count, percent, tally};
 use backsight_record::{Figure, Finite, Metric, Panel, Scale};
 use backsight_stats::{BINS, Block, SharedDays, Units, bin_of, consistency_band, isotonic, mean, pool_ties};
+use backsight_tables::{ForecastRow, parallel};
 
 use super::scored::{Piece, Scored};
 use crate::figures::{Dependence, Draft, figure_table};
-use crate::parallel;
-use crate::tables::ForecastRow;
 
 /// The same rows always get the same band.
 const BAND_SEED: u64 = 1;

@@ -6,14 +6,12 @@ mod scored;
 pub(crate) mod scores;
 
 use backsight_record::{Figure, Finding, Measure, Metric, Panel, Result, Scale};
-
-use self::scored::Scored;
-use crate::figures::{Draft, Sample, rows_in};
-use crate::parallel;
-use crate::report::{Dashboard, Query, slice_findings, verdict};
-use crate::tables::ForecastRow;
+use backsight_tables::{ForecastRow, parallel};
 
 pub(crate) use self::bands::round_step;
+use self::scored::Scored;
+use crate::figures::{Draft, Sample, rows_in};
+use crate::report::{Dashboard, Query, slice_findings, verdict};
 
 pub(crate) struct Calibration;
 

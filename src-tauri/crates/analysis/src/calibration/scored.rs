@@ -4,11 +4,9 @@ use std::sync::OnceLock;
 
 use backsight_record::{Finite, Narrowing, Scale};
 use backsight_stats::{Auc, Block, ties_and_auc};
+use backsight_tables::{ForecastRow, RowId, parallel};
 
 use crate::figures::{Draft, Mark, Sample};
-use crate::frame::RowId;
-use crate::parallel;
-use crate::tables::ForecastRow;
 
 /// The three lists are of the draft's counted rows, in the table's order.
 pub(super) struct Scored<'a> {

@@ -5,11 +5,10 @@ use std::cell::LazyCell;
 use backsight_record::words::{counted, tally};
 use backsight_record::{Claim, Figure, Measure, Metric, Narrowing, Scale};
 use backsight_stats::{Auc, Estimate, auc, bounded_mean_interval, decompose, log_losses, mean, mean_interval};
+use backsight_tables::{ForecastRow, Graded, parallel};
 
 use super::scored::Scored;
 use crate::figures::{Answers, Contest, Draft, Rival, RivalKind, Sample, judge, rows_in, widen};
-use crate::parallel;
-use crate::tables::{ForecastRow, Graded};
 
 const ALL_ALIKE: &str = "Undefined: every outcome is the same";
 

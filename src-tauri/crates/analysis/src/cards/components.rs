@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use backsight_record::words::{capitalised, clipped, listed};
 use backsight_record::{Attribution, BLANK, Boundary, Card, ComponentPair, Filter, Measure, Result, RunStatus};
+use backsight_tables::Graded;
 
 use super::SEED;
+use crate::Analysis;
 use crate::figures::Sample;
 use crate::gauges::Gauged;
-use crate::tables::{Graded, Tables};
 
 const VERSION: &str = "version.";
 const SEPARATOR: &str = " | ";
@@ -29,7 +30,7 @@ fn names(boundary: Boundary) -> Vec<&'static str> {
     }
 }
 
-impl Tables {
+impl Analysis {
     pub(super) fn components<R: Gauged>(&self, card: &Card, filter: &Filter) -> Result<Vec<ComponentPair>> {
         let Some(cells) = self.cells::<R>(card, filter)? else { return Ok(Vec::new()) };
         let columns = |boundary: &Boundary| {

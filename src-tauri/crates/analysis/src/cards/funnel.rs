@@ -2,10 +2,10 @@
 
 use backsight_record::words::capitalised;
 use backsight_record::{Card, Figure, FunnelStage, Measure, Metric, Stage};
+use backsight_tables::RunRow;
 
 use super::Cells;
 use crate::figures::{Draft, wording};
-use crate::tables::RunRow;
 
 pub(super) fn of(card: &Card, cells: &Cells<RunRow>) -> Vec<FunnelStage> {
     let mut checks = Vec::new();

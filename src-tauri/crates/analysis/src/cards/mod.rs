@@ -7,13 +7,14 @@ use std::collections::BTreeSet;
 
 use backsight_record::words::{clipped, counted, listed, tally};
 use backsight_record::{
-    Attribution, Baseline, Card, CardResult, Condition, Difference, EvidenceClass, Figure, Filter, Finding, Finite,
-    Gauge, Group, Instant, Ledger, Protocol, Result, Stage, StudyResult,
+    Attribution, Baseline, Card, CardResult, Catalog, Condition, Difference, EvidenceClass, Figure, Filter, Finding,
+    Finite, Gauge, Group, Instant, Protocol, Result, Stage, StudyResult,
 };
+use backsight_tables::RunRow;
 
+use crate::Analysis;
 use crate::figures::{Sample, wording};
 use crate::gauges::{Gauged, by_material, descriptive, system_in};
-use crate::tables::{RunRow, Tables};
 use crate::versions::history_of;
 
 const SEED: &str = "seed";
@@ -121,7 +122,7 @@ fn reach(result: &CardResult, study: Option<&Protocol>, mut bars: Vec<String>) -
     }
 }
 
-impl Tables {
+impl Analysis {
     fn cells<R: Gauged>(&self, card: &Card, filter: &Filter) -> Result<Option<Cells<'_, R>>> {
         let cell = |system: &String, regime: &Option<String>| {
             let group: Group = regime.iter().map(|regime| ("regime".to_owned(), regime.clone())).collect();
@@ -252,11 +253,11 @@ impl Tables {
     /// Newest first.
     pub(crate) fn cards(
         &self,
-        ledger: &Ledger,
+        catalog: &Catalog,
         studies: &[StudyResult],
         candidate: Option<&str>,
     ) -> Result<Vec<CardResult>> {
-        let mut entries: Vec<_> = ledger.cards.values().collect();
+        let mut entries: Vec<_> = catalog.cards.values().collect();
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.first_recorded()));
         let mut results = Vec::new();
         for (entry, edition) in entries.into_iter().filter_map(|entry| Some((entry, entry.current()?))) {
@@ -275,7 +276,7 @@ impl Tables {
                     .last()
                     .map(|revision| revision.stamp.time);
                 let mut result = self.card(&edition.plan, gauges, chosen, studies)?;
-                result.history = history_of(ledger, entry);
+                result.history = history_of(catalog, entry);
                 let is_its =
                     |dataset: &str, system: &str| dataset == edition.plan.dataset && system == edition.plan.candidate;
                 let runs =

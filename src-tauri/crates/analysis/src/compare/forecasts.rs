@@ -6,11 +6,11 @@ use backsight_record::plot::{Lines, Plot, Shape, Units};
 use backsight_record::words::{clipped, count, counted};
 use backsight_record::{ComparedOn, Exclusion, Figure, Measure, Metric, Panel, Result, Scale, Sieve, Versus};
 use backsight_stats::{Estimate, MIN_UNITS, bounded_mean_interval, mean};
+use backsight_tables::{ForecastRow, Grade, Graded};
 
 use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, judge, sequential_test, wording};
 use crate::ranges;
 use crate::report::{Dashboard, Query, slice_findings};
-use crate::tables::{ForecastRow, Grade, Graded};
 use crate::timeline::{days_of, spots, through};
 
 pub(crate) struct Compare {
@@ -40,7 +40,7 @@ impl Compare {
             ComparedOn::Calibration => {
                 row.scored_on(Scale::Probability).ok().map(|(p, happened)| (p - f64::from(happened)).powi(2))
             }
-            _ => ranges::score(row, partner),
+            _ => row.interval_score(partner),
         }
     }
 

@@ -10,12 +10,12 @@ use backsight_record::plot::{Intervals, Plot, Point, Shape};
 use backsight_record::{ComparedOn, Figure, Finding, Panel, Result, Versus};
 
 use self::pairing::Pairing;
+use crate::Analysis;
 use crate::report::{Extent, MOST_PLOTTED, Query, Report, cut_note, report};
-use crate::tables::Tables;
 
 const NEEDS: &str = "Compare needs two systems that answered the same questions or ran the same cases, in one dataset.";
 
-impl Tables {
+impl Analysis {
     pub(crate) fn compare(&self, query: &Query, extent: Extent) -> Result<Report> {
         let Some(pairing) = Pairing::of(self, query)? else {
             return Ok(Report { empty: Some(NEEDS.to_owned()), ..Report::default() });

@@ -3,10 +3,10 @@
 use backsight_record::words::{clipped, counted, p_value, tally};
 use backsight_record::{Baseline, Difference, Figure, Finding, Finite, Measure, Metric, Result, Sieve};
 use backsight_stats::{ALPHA, holm_threshold, mean, mean_interval, sign_flip_p_value};
+use backsight_tables::Graded;
 
 use super::Pairing;
 use crate::figures::{Dependence, Draft, Sample, Tally, wording};
-use crate::tables::Graded;
 
 /// With fewer units that differ, even all of them going one way is within chance: 2 / 2^5 > 0.05.
 const FEWEST_TO_SHOW: usize = 6;

@@ -4,10 +4,11 @@ use std::collections::{BTreeSet, HashSet};
 
 use backsight_record::words::clipped;
 use backsight_record::{ComparedOn, Error, Result, Scale, Versus};
+use backsight_tables::{ForecastRow, Graded, RouteRow, RunRow};
 
+use crate::Analysis;
 use crate::figures::Sample;
 use crate::report::{Query, latest};
-use crate::tables::{ForecastRow, Graded, RouteRow, RunRow, Tables};
 
 pub(super) struct Pairing {
     pub baseline: String,
@@ -94,7 +95,7 @@ impl<'a, R: Comparable> Field<'a, R> {
 
 impl Pairing {
     /// `None` where no two systems share a question or a case.
-    pub fn of(tables: &Tables, query: &Query) -> Result<Option<Self>> {
+    pub fn of(tables: &Analysis, query: &Query) -> Result<Option<Self>> {
         let forecasts = Field(Sample::systems(&tables.forecasts, &query.filter)?);
         let runs = Field(Sample::systems(&tables.runs, &query.filter)?);
         let routes = Field(Sample::systems(&tables.routes, &query.filter)?);

@@ -2,13 +2,13 @@
 
 use backsight_record::plot::{Intervals, Plot, Point, Shape};
 use backsight_record::{BLANK, Depth, Figure, Measure, Panel, Result, Slice};
+use backsight_tables::RouteRow;
 
 use super::paired::rates;
 use super::{NEEDS, Pairing, in_words};
 use crate::figures::{Sample, figure_table};
 use crate::report::{Dashboard, MOST_PLOTTED, Query, cut_note, slice_findings};
 use crate::routing::metric_of;
-use crate::tables::RouteRow;
 
 pub(super) struct Compare(pub Pairing);
 

@@ -6,6 +6,7 @@ use backsight_record::{
     Sieve, Slice,
 };
 use backsight_stats::{bootstrap_mean, holm_threshold, mean, wilcoxon};
+use backsight_tables::RunRow;
 
 use super::paired::{named, rates};
 use super::{NEEDS, Pairing, in_words, paired_plot};
@@ -13,7 +14,6 @@ use crate::figures::{Dependence, figure_table, wording};
 use crate::report::{Dashboard, Query, slice_findings};
 use crate::runs::checks::{MOST_CHECKS, case_means, found, is_score, mean_score};
 use crate::runs::{Trials, kinds, leading, lines, of_kind, rates as figures};
-use crate::tables::RunRow;
 
 /// Fixed, so that the same record gives the same interval.
 const SEED: u64 = 1;

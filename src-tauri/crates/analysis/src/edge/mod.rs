@@ -6,11 +6,11 @@ mod rolling;
 use backsight_record::plot::{Lines, Plot, Shape, Units};
 use backsight_record::{BLANK, Figure, Measure, Metric, Panel, Result, Sieve};
 use backsight_stats::{Estimate, MIN_UNITS, anytime_bounds, mean};
+use backsight_tables::{ForecastRow, Graded};
 
 use crate::direction::{Direction, contest, intervals, point, sides};
 use crate::figures::{Draft, Sample, allowing_for_drift, figure_table, judge};
 use crate::report::{Dashboard, Query, slice_findings, verdict};
-use crate::tables::{ForecastRow, Graded};
 use crate::timeline::{days_of, spots, through};
 
 pub(crate) struct Edge;

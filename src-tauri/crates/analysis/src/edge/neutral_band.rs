@@ -2,10 +2,10 @@
 
 use backsight_record::plot::{Lines, Plot, Shape, Spot, Units};
 use backsight_record::{Exclusion, Finite, Measure, Metric, Panel, Scale, Slice};
+use backsight_tables::ForecastRow;
 
 use crate::calibration::round_step;
 use crate::figures::{Draft, Sample, figure_table};
-use crate::tables::ForecastRow;
 use crate::timeline::through;
 
 const MOST_WIDTHS: u8 = 50;

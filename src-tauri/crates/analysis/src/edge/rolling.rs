@@ -1,8 +1,8 @@
 use backsight_record::plot::{Line, Lines, Plot, Shape, Units};
 use backsight_record::{Measure, Metric};
+use backsight_tables::ForecastRow;
 
 use crate::figures::{Draft, Sample};
-use crate::tables::ForecastRow;
 use crate::timeline::{MOST_POINTS, days_of, spots, spread, x_of};
 
 /// Accuracy over a moving window, beside the window's own majority class.

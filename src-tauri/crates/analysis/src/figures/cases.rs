@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use backsight_record::{Exclusion, Measure, Narrowing, Part, RunStatus};
+use backsight_tables::{Grade, Graded, RowId};
 
 use super::Sample;
-use crate::frame::RowId;
-use crate::tables::{Grade, Graded};
 
 /// One case's runs, within a sample.
 #[derive(Debug, Clone, Copy, Default)]

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use crate::tables::Facts;
+use backsight_tables::Facts;
 
 /// One for each day of ten years.
 const USUAL_MOST: usize = 3_500;

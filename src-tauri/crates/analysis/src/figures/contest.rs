@@ -3,13 +3,12 @@
 use backsight_record::words::tally;
 use backsight_record::{AnsweredOnly, Figure, Finding, Finite, Power, Veto};
 use backsight_stats::{ALPHA, Estimate, PairedTest, Tested, holm_threshold, reach_at};
+use backsight_tables::{Graded, parallel};
 
 use super::explanation::explain;
 use super::pairing::Pairing;
 use super::standing::{Contest, Standing};
 use super::{Draft, wording};
-use crate::parallel;
-use crate::tables::Graded;
 
 /// Gives each figure of a family its finding. `contest` gets a member's place and some of its rows, and must score
 /// any unanswered ones as wrong.

@@ -5,10 +5,10 @@ use std::num::NonZeroU32;
 
 use backsight_record::words::{counted, tally};
 use backsight_stats::{MIN_UNITS, Units};
+use backsight_tables::{Facts, Graded};
 use chrono::{Datelike, NaiveDate};
 
 use super::cohorts::{Cohort, Cohorts};
-use crate::tables::{Facts, Graded};
 use crate::timeline::days_of;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

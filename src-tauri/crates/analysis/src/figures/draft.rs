@@ -6,12 +6,11 @@ use backsight_record::{
     Standing, Timing,
 };
 use backsight_stats::{ALPHA, Estimate, rate_interval};
+use backsight_tables::{Grade, Graded, parallel};
 
 use super::cohorts::{Cohort, Cohorts};
 use super::dependence::Dependence;
 use super::{Sample, limits, rows_in, wording};
-use crate::parallel;
-use crate::tables::{Grade, Graded};
 
 /// Rows are graded this many at a time, in a loop tight enough for the processor to fetch scattered ones together.
 const BLOCK_ROWS: usize = 256;

@@ -2,11 +2,11 @@
 
 use backsight_record::words::{count, counted};
 use backsight_record::{AnsweredOnly, Figure, Finding, Metric, Power, Timing, Veto};
+use backsight_tables::Graded;
 
 use super::dependence::Dependence;
 use super::pairing::Pairing;
 use super::{Draft, wording};
-use crate::tables::Graded;
 
 const STUDY_IT: &str = "Register a study of it, and judge that on new forecasts.";
 

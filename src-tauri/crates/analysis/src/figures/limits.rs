@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use backsight_record::words::{count, counted, listed, ratio, tally};
 use backsight_record::{EvidenceClass, Exclusion, Gap, Measure, Name, Timing};
+use backsight_tables::{Facts, Flag, Graded};
 
 use super::Draft;
-use crate::tables::{Facts, Flag, Graded};
 
 const MOST_NOTES: usize = 5;
 

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use backsight_record::{Exclusion, Instant, Measure, Part, Result, RunStatus, Sieve};
+use backsight_tables::{Facts, Graded};
 use chrono::TimeDelta;
 
 use super::Sample;
 use super::sieve::Sifting;
-use crate::tables::{Facts, Graded};
 
 impl<'a, R: Graded> Sample<'a, R> {
     pub fn is_outside_study(&self, facts: &Facts) -> bool {

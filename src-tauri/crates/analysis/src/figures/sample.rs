@@ -2,11 +2,10 @@ use std::sync::Arc;
 
 use backsight_record::words::{capitalised, tally};
 use backsight_record::{Figure, FigureTable, Filter, Group, Narrowing, Result, Selection, Sieve, Slice, SystemId};
+use backsight_tables::{Graded, RowId, Table};
 
 use super::cases::Tallies;
 use super::sieve::Sifting;
-use crate::frame::RowId;
-use crate::tables::{Graded, Table};
 
 /// Rows of one system in one dataset. Nothing wider is ever measured (rule 8).
 pub(crate) struct Sample<'a, R> {
@@ -34,9 +33,9 @@ impl<'a, R: Graded> Sample<'a, R> {
     pub fn systems(table: &'a Table<R>, filter: &Filter) -> Result<Vec<Self>> {
         let by_system = |rows: &[RowId]| table.frame.group(rows, &["dataset", "system"]);
         let dateless = Filter { from: None, to: None, ..filter.clone() };
-        let at_any_date = if dateless == *filter { Vec::new() } else { by_system(&table.frame.select(&dateless)?) };
+        let at_any_date = if dateless == *filter { Vec::new() } else { by_system(&table.frame.select(&dateless)?)? };
         let (mut samples, universe) = (Vec::new(), Arc::new(table.frame.select(filter)?));
-        for (key, ids) in by_system(&universe) {
+        for (key, ids) in by_system(&universe)? {
             let everything = at_any_date.iter().filter(|(other, _)| *other == key).flat_map(|(_, ids)| ids);
             let undated = tally(everything.filter(|&&id| table.row(id).facts().day.is_none()).count());
             let id = SystemId { dataset: key[0].clone(), system: key[1].clone(), reported: false };
@@ -117,14 +116,13 @@ impl<'a, R: Graded> Sample<'a, R> {
             slice.group.extend(dimensions.iter().map(|name| name.as_ref().to_owned()).zip(values));
             slice
         };
-        Ok(self.table.frame.group(&self.ids, dimensions).into_iter().map(slice).collect())
+        Ok(self.table.frame.group(&self.ids, dimensions)?.into_iter().map(slice).collect())
     }
 
     /// Another system of the same dataset, under the same filter.
     pub fn peer(&self, system: &str) -> Result<Self> {
         let id = SystemId { system: system.to_owned(), ..self.id.clone() };
-        let ids =
-            self.table.frame.having(&self.universe, [("dataset", id.dataset.as_str()), ("system", system)].into_iter());
+        let ids = self.table.frame.having(&self.universe, [("dataset", id.dataset.as_str()), ("system", system)])?;
         Ok(Self { id, sifting: Arc::default(), undated: 0, ..self.part(String::new(), ids) })
     }
 
@@ -137,7 +135,7 @@ impl<'a, R: Graded> Sample<'a, R> {
         let ids = self
             .table
             .frame
-            .having(&self.ids, group.iter().map(|(dimension, value)| (dimension.as_str(), value.as_str())));
+            .having(&self.ids, group.iter().map(|(dimension, value)| (dimension.as_str(), value.as_str())))?;
         Ok(Self { group: group.clone(), ..self.part(self.label.clone(), ids) })
     }
 

@@ -4,11 +4,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use backsight_record::{Exclusion, Gap, Instant, Measure, Part, Result, RunStatus, Sieve};
+use backsight_tables::{Grade, Graded, RowId};
 use chrono::NaiveDate;
 
 use super::Sample;
-use crate::frame::RowId;
-use crate::tables::{Grade, Graded};
 
 const MOST_FAILED_TRIALS: usize = 50;
 
@@ -142,7 +141,7 @@ impl<'a, R: Graded> Sample<'a, R> {
             }
             Sieve::Beside(group) => {
                 let values = group.iter().map(|(dimension, value)| (dimension.as_str(), value.as_str()));
-                let within = self.table.frame.having(&self.universe, values);
+                let within = self.table.frame.having(&self.universe, values)?;
                 let elsewhere =
                     self.sifting.partners.iter().filter(|(_, partner)| within.binary_search(partner).is_err());
                 sifting.out.extend(elsewhere.map(|(&id, _)| (id, Exclusion::NotApplicable)));

@@ -2,10 +2,10 @@
 
 use backsight_record::{Finding, Veto};
 use backsight_stats::{ALPHA, MIN_UNITS, Turns, Units};
+use backsight_tables::parallel;
 
 use super::dependence::Dependence;
 use super::pairing::Pairing;
-use crate::parallel;
 
 /// A baseline's result on each row.
 pub(crate) struct Rival {

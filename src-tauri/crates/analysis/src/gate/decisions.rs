@@ -2,11 +2,12 @@
 
 use backsight_record::words::{count, tally};
 use backsight_record::{
-    Action, Candidate, Choice, Decision, DecisionLine, Entry, Kept, Ledger, Name, Policy, PolicyEdition, PolicyResult,
+    Action, Candidate, Catalog, Choice, Decision, DecisionLine, Entry, Kept, Name, Policy, PolicyEdition, PolicyResult,
     Readiness, Releases, RequirementResult, Shifted, Since, Stamp,
 };
+use backsight_tables::Version;
 
-use crate::tables::{Tables, Version};
+use crate::Analysis;
 use crate::versions::history_of;
 
 fn meets(ours: &[String], theirs: &[String]) -> bool {
@@ -14,8 +15,8 @@ fn meets(ours: &[String], theirs: &[String]) -> bool {
 }
 
 /// The last registered of those that name one of these datasets, else of those that name none.
-pub(super) fn governing(ledger: &Ledger, datasets: &[String]) -> Option<Policy> {
-    let standing = ledger
+pub(super) fn governing(catalog: &Catalog, datasets: &[String]) -> Option<Policy> {
+    let standing = catalog
         .policies
         .values()
         .filter_map(|entry| Some((entry.current()?.into_owned().plan, entry.live().next()?.stamp.time)));
@@ -26,12 +27,12 @@ pub(super) fn governing(ledger: &Ledger, datasets: &[String]) -> Option<Policy> 
 /// The last system in these datasets that a decision shipped and none has held since, else the policy's, else the one
 /// that the last decision was made against. The system in use is itself held against what it was shipped against.
 pub(super) fn shipped(
-    ledger: &Ledger,
+    catalog: &Catalog,
     datasets: &[String],
     policy: Option<&Policy>,
     other_than: Option<&String>,
 ) -> Option<String> {
-    let decisions = || ledger.decisions.iter().rev().map(|(_, decision)| decision);
+    let decisions = || catalog.decisions.iter().rev().map(|(_, decision)| decision);
     let is_in_use = |decision: &&Decision| {
         decisions().find(|last| last.system == decision.system).is_some_and(|last| last.choice == Choice::Ship)
     };
@@ -49,14 +50,14 @@ pub(super) fn shipped(
     systems.into_iter().find(|system| Some(*system) != other_than).cloned()
 }
 
-pub fn decision_line(ledger: &Ledger, stamp: &Stamp, decision: &Decision) -> DecisionLine {
+pub fn decision_line(catalog: &Catalog, stamp: &Stamp, decision: &Decision) -> DecisionLine {
     DecisionLine {
         id: stamp.batch.to_string(),
         system: decision.system.clone(),
         choice: decision.choice,
         recommendation: decision.recommendation,
         against_gate: decision.choice == Choice::Ship && decision.recommendation == Choice::Hold,
-        authorship: ledger.authorship(stamp, Some(&decision.reason)),
+        authorship: catalog.authorship(stamp, Some(&decision.reason)),
         headline: decision.headline.clone(),
         policy: decision.policy.id.clone(),
         checkpoint: decision.checkpoint.clone(),
@@ -109,12 +110,12 @@ pub fn shifts(decision: &Decision, readiness: &Readiness) -> Vec<Shifted> {
     all
 }
 
-pub(super) fn since(ledger: &Ledger, readiness: &Readiness, datasets: &[String]) -> Option<Since> {
-    let newest = || ledger.decisions.iter().rev();
+pub(super) fn since(catalog: &Catalog, readiness: &Readiness, datasets: &[String]) -> Option<Since> {
+    let newest = || catalog.decisions.iter().rev();
     let (stamp, decision) = newest()
         .find(|(_, decision)| decision.system == readiness.system)
         .or_else(|| newest().find(|(_, decision)| meets(&decision.datasets, datasets)))?;
-    let later = ledger
+    let later = catalog
         .batches
         .iter()
         .rev()
@@ -135,23 +136,23 @@ pub(super) fn since(ledger: &Ledger, readiness: &Readiness, datasets: &[String])
     if decision.policy != readiness.policy && !(decision.is_default && readiness.is_default) {
         text += " The policy has changed.";
     }
-    Some(Since { decision: decision_line(ledger, stamp, decision), text, changes })
+    Some(Since { decision: decision_line(catalog, stamp, decision), text, changes })
 }
 
-impl Tables {
-    pub(super) fn candidates(&self, ledger: &Ledger) -> Vec<Candidate> {
+impl Analysis {
+    pub(super) fn candidates(&self, catalog: &Catalog) -> Vec<Candidate> {
         let candidate = |version: &Version| {
             let (system, datasets) =
                 (version.system.to_string(), version.datasets.iter().map(Name::to_string).collect::<Vec<_>>());
-            let policy = governing(ledger, &datasets);
+            let policy = governing(catalog, &datasets);
             Candidate {
-                decided: ledger
+                decided: catalog
                     .decisions
                     .iter()
                     .rev()
                     .find(|(_, decision)| decision.system == system)
                     .map(|(_, decision)| decision.choice),
-                shipped: shipped(ledger, &datasets, policy.as_ref(), None).as_ref() == Some(&system),
+                shipped: shipped(catalog, &datasets, policy.as_ref(), None).as_ref() == Some(&system),
                 policy: policy.map(|policy| policy.id),
                 system,
                 datasets,
@@ -162,19 +163,19 @@ impl Tables {
         candidates
     }
 
-    pub fn releases(&self, ledger: &Ledger) -> Releases {
+    pub fn releases(&self, catalog: &Catalog) -> Releases {
         let policy = |entry: &Entry<PolicyEdition>| {
-            Some(PolicyResult { policy: entry.current()?.into_owned().plan, history: history_of(ledger, entry) })
+            Some(PolicyResult { policy: entry.current()?.into_owned().plan, history: history_of(catalog, entry) })
         };
         Releases {
-            candidates: self.candidates(ledger),
+            candidates: self.candidates(catalog),
             versions: self.version_lines(),
-            policies: ledger.policies.values().filter_map(policy).collect(),
-            decisions: ledger
+            policies: catalog.policies.values().filter_map(policy).collect(),
+            decisions: catalog
                 .decisions
                 .iter()
                 .rev()
-                .map(|(stamp, decision)| decision_line(ledger, stamp, decision))
+                .map(|(stamp, decision)| decision_line(catalog, stamp, decision))
                 .collect(),
         }
     }

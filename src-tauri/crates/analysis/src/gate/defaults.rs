@@ -6,12 +6,12 @@ use backsight_record::words::counted;
 use backsight_record::{
     EvidenceClass, Filter, Finite, Gauge, Material, Maturity, Metric, Result, Rule, RuleKind, Scale, Timing,
 };
+use backsight_tables::{ForecastRow, RouteRow, RunRow, Version};
 
-use super::{Gate, Holding};
+use super::{Gate, VerifiedSegments};
+use crate::Analysis;
 use crate::figures::{Sample, wording};
 use crate::gauges::{Gauged, by_material, system_in};
-use crate::ranges;
-use crate::tables::{ForecastRow, RouteRow, RunRow, Tables, Version};
 
 const FEWEST_UNITS: u32 = 30;
 /// Beating chance is too little to ask of a router, which picks among many skills.
@@ -25,7 +25,7 @@ fn margin(metric: Metric) -> Option<Finite> {
 }
 
 /// Holds a bounded metric against the version in use.
-pub(super) fn comparison(holding: &Holding, gauge: &Gauge) -> Rule {
+pub(super) fn comparison(holding: &VerifiedSegments, gauge: &Gauge) -> Rule {
     // Runs have a bar of their own, so this only shows how the two compare.
     let maturity = if gauge.info.material == Material::Runs { Maturity::Diagnostic } else { Maturity::Gate };
     Rule {
@@ -100,12 +100,12 @@ pub(super) fn name(rule: &Rule, gauge: Option<&Gauge>, baseline: Option<&Version
     }
 }
 
-impl Tables {
+impl Analysis {
     pub(crate) fn leading_gauges(&self, dataset: &str, system: &str) -> Result<Vec<Gauge>> {
         Ok(self.holding(dataset, system)?.leads)
     }
 
-    pub(super) fn holding(&self, dataset: &str, system: &str) -> Result<Holding> {
+    pub(super) fn holding(&self, dataset: &str, system: &str) -> Result<VerifiedSegments> {
         let all = Filter::default();
         let mut metrics = Vec::new();
         if let Some(sample) = system_in::<ForecastRow>(self, &all, dataset, system)? {
@@ -138,7 +138,7 @@ impl Tables {
             }
         }
         let leads = metrics.into_iter().filter_map(|metric| Gauge::new(metric, None)).collect();
-        Ok(Holding {
+        Ok(VerifiedSegments {
             dataset: dataset.to_owned(),
             leads,
             has_runs: runs.is_some(),
@@ -151,7 +151,7 @@ impl Tables {
 
 impl Gate<'_> {
     /// The shipped version's value on the rows that they share, if they share any.
-    fn shipped_value<R: Gauged>(&self, holding: &Holding, gauge: &Gauge) -> Result<Option<f64>> {
+    fn shipped_value<R: Gauged>(&self, holding: &VerifiedSegments, gauge: &Gauge) -> Result<Option<f64>> {
         let (Some(baseline), Some(ours)) =
             (self.baseline, system_in::<R>(self.tables, &Filter::default(), &holding.dataset, self.system)?)
         else {
@@ -161,17 +161,17 @@ impl Gate<'_> {
         Ok(figure.and_then(|figure| Some(figure.claim.baseline?.value.get())))
     }
 
-    fn shares_ranged_questions(&self, holding: &Holding) -> Result<bool> {
+    fn shares_ranged_questions(&self, holding: &VerifiedSegments) -> Result<bool> {
         let ranged = |system: &str| -> Result<HashSet<u32>> {
             let sample = system_in::<ForecastRow>(self.tables, &Filter::default(), &holding.dataset, system)?;
-            let rows = sample.iter().flat_map(Sample::rows).filter(|row| ranges::score(row, None).is_some());
+            let rows = sample.iter().flat_map(Sample::rows).filter(|row| row.interval_score(None).is_some());
             Ok(rows.map(|row| row.facts.strand).collect())
         };
         let Some(baseline) = self.baseline else { return Ok(false) };
         Ok(!ranged(self.system)?.is_disjoint(&ranged(&baseline.system)?))
     }
 
-    fn comparisons(&self, holding: &Holding) -> Result<Vec<Rule>> {
+    fn comparisons(&self, holding: &VerifiedSegments) -> Result<Vec<Rule>> {
         let mut rules = Vec::new();
         for lead in &holding.leads {
             let is_of_ranges = matches!(lead.info.metric, Metric::RangeCoverage | Metric::Wis);
@@ -193,16 +193,16 @@ impl Gate<'_> {
     }
 
     pub(super) fn defaults(&self) -> Result<Vec<Rule>> {
-        let any = |test: &dyn Fn(&Holding) -> bool| self.holdings.iter().any(test);
+        let any = |test: &dyn Fn(&VerifiedSegments) -> bool| self.holdings.iter().any(test);
         let mut rules = Vec::new();
         for rule in default_rules() {
-            let within = |holding: &Holding| Rule { dataset: Some(holding.dataset.clone()), ..rule.clone() };
+            let within = |holding: &VerifiedSegments| Rule { dataset: Some(holding.dataset.clone()), ..rule.clone() };
             match rule.kind {
                 RuleKind::Floor => {
-                    let declares = |holding: &&Holding| {
+                    let declares = |holding: &&VerifiedSegments| {
                         holding.has_runs
                             && self
-                                .ledger
+                                .catalog
                                 .house_contract(&holding.dataset.as_str().into())
                                 .is_some_and(|contract| contract.floor)
                     };

@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use backsight_record::{CheckResult, Figure, Gauge, Group, Measure, Metric, Name, Result, RunStatus};
+use backsight_tables::{Graded, Judged, RunRow};
 
 use crate::figures::{Draft, Sample};
 use crate::gauges::{Gauged, descriptive};
 use crate::runs::Trials;
 use crate::runs::checks::labelled;
-use crate::tables::{Graded, Judged, RunRow};
 
 const MOST_SHOWN: usize = 4;
 const MOST_SLICES: usize = 100;

@@ -5,7 +5,7 @@ use backsight_record::{Course, Figure, Finding, Gauge, Protocol, Result, Rule, S
 use backsight_stats::{ENOUGH_EVIDENCE, Turns};
 
 use super::judgement::{Judgement, MEND, failed, met, unproven};
-use super::{Gate, Holding};
+use super::{Gate, VerifiedSegments};
 use crate::figures::{Dependence, Sample};
 use crate::gauges::Gauged;
 
@@ -31,8 +31,8 @@ fn too_short<R: Gauged>(sample: &Sample<R>, gauge: &Gauge) -> Option<String> {
 
 impl Gate<'_> {
     /// The studies of this very edge that were registered in time.
-    fn studies_of(&self, rule: &Rule, holding: &Holding, gauge: &Gauge) -> Result<Vec<Protocol>> {
-        let studies = self.tables.study_results(self.ledger, Some(self.system))?;
+    fn studies_of(&self, rule: &Rule, holding: &VerifiedSegments, gauge: &Gauge) -> Result<Vec<Protocol>> {
+        let studies = self.tables.study_results(self.catalog, Some(self.system))?;
         let is_of_it = |Protocol { study, standing, .. }: &Protocol| {
             (study.system.as_str(), &study.dataset, study.metric, &study.within)
                 == (self.system, &holding.dataset, gauge.info.metric, &rule.within)
@@ -46,7 +46,7 @@ impl Gate<'_> {
     pub(super) fn edge<R: Gauged>(
         &self,
         rule: &Rule,
-        holding: &Holding,
+        holding: &VerifiedSegments,
         gauge: &Gauge,
         sample: &mut Sample<R>,
     ) -> Result<Option<(Figure, Judgement)>> {

@@ -7,15 +7,15 @@ use backsight_record::{
     Audience, CheckResult, Exclusion, FailureResult, FailureState, Figure, FigureDisplay, Filter, Fulfilment, Gap,
     Material, Measure, Metric, Name, RequirementResult, Result, Rule, RuleKind, RunStatus, Sieve, WayOut,
 };
+use backsight_tables::{ForecastRow, Graded, KIND, RunRow};
 
 use super::defaults::name;
 use super::judgement::{Judgement, failed, line, met, population, unproven};
 use super::reviews::ModelFailures;
-use super::{Gate, Holding, diagnostics};
+use super::{Gate, VerifiedSegments, diagnostics};
 use crate::figures::Draft;
 use crate::gauges::{Gauged, descriptive, system_in};
 use crate::runs::{Trials, kinds, non_passes, rates};
-use crate::tables::{ForecastRow, Graded, KIND, RunRow};
 
 pub(super) const COMPLETE_THEM: &str = "Complete the runs that are missing, stale or unproven.";
 
@@ -69,7 +69,7 @@ fn all_of(
 }
 
 impl Gate<'_> {
-    pub(super) fn runs(&self, holding: &Holding, filter: &Filter) -> Result<Option<Trials<'_>>> {
+    pub(super) fn runs(&self, holding: &VerifiedSegments, filter: &Filter) -> Result<Option<Trials<'_>>> {
         system_in::<RunRow>(self.tables, filter, &holding.dataset, self.system)?
             .map(|runs| holding.read(&runs))
             .transpose()
@@ -88,7 +88,7 @@ impl Gate<'_> {
     }
 
     /// Whatever else a policy asks, a run that is missing holds. That is what keeps a gap from ever helping.
-    pub(super) fn complete(&self, rule: &Rule, holding: &Holding) -> Result<Vec<RequirementResult>> {
+    pub(super) fn complete(&self, rule: &Rule, holding: &VerifiedSegments) -> Result<Vec<RequirementResult>> {
         let (all, dataset, mut lines) = (Filter::default(), Some(holding.dataset.as_str()), Vec::new());
         if let Some(mut runs) = self.runs(holding, &all)? {
             let dodged = self.dodged(&runs);
@@ -164,7 +164,7 @@ impl Gate<'_> {
     fn each_kind(
         &self,
         rule: &Rule,
-        holding: &Holding,
+        holding: &VerifiedSegments,
         filter: &Filter,
         title: &str,
     ) -> Result<Vec<RequirementResult>> {
@@ -203,7 +203,7 @@ impl Gate<'_> {
         Ok(lines)
     }
 
-    pub(super) fn every_run(&self, rule: &Rule, holding: &Holding) -> Result<Vec<RequirementResult>> {
+    pub(super) fn every_run(&self, rule: &Rule, holding: &VerifiedSegments) -> Result<Vec<RequirementResult>> {
         match holding.lead(Material::Runs) {
             Some(_) => self.each_kind(rule, holding, &population(rule), &name(rule, None, None)),
             None => Ok(Vec::new()),
@@ -211,14 +211,14 @@ impl Gate<'_> {
     }
 
     /// Those with a profile in a dataset.
-    pub(super) fn clients(&self, holding: &Holding) -> Vec<&Audience> {
-        let here = self.ledger.contracts.iter().filter(|((_, dataset), _)| **dataset == *holding.dataset);
+    pub(super) fn clients(&self, holding: &VerifiedSegments) -> Vec<&Audience> {
+        let here = self.catalog.contracts.iter().filter(|((_, dataset), _)| **dataset == *holding.dataset);
         here.filter(|(_, entry)| entry.current().is_some_and(|contract| contract.profile.is_some()))
             .map(|((audience, _), _)| audience)
             .collect()
     }
 
-    pub(super) fn profiles(&self, rule: &Rule, holding: &Holding) -> Result<Vec<RequirementResult>> {
+    pub(super) fn profiles(&self, rule: &Rule, holding: &VerifiedSegments) -> Result<Vec<RequirementResult>> {
         let mut lines = Vec::new();
         for audience in self.clients(holding) {
             let client = audience.client().unwrap_or_default();
@@ -237,7 +237,7 @@ impl Gate<'_> {
         Ok(lines)
     }
 
-    pub(super) fn serious_runs(&self, rule: &Rule, holding: &Holding) -> Result<Vec<RequirementResult>> {
+    pub(super) fn serious_runs(&self, rule: &Rule, holding: &VerifiedSegments) -> Result<Vec<RequirementResult>> {
         let all = Filter::default();
         let Some(runs) = self.runs(holding, &all)?.filter(|_| holding.lead(Material::Runs).is_some()) else {
             return Ok(Vec::new());

@@ -1,19 +1,19 @@
 //! A policy from two answers: which version is in use, and what is good enough.
 
 use backsight_record::{
-    Error, Finite, Gauge, GoodEnough, Ledger, Material, Maturity, Metric, Policy, PolicyAnswers, PolicyQuestions,
+    Catalog, Error, Finite, Gauge, GoodEnough, Material, Maturity, Metric, Policy, PolicyAnswers, PolicyQuestions,
     Result, Rule, RuleKind,
 };
 
 use super::defaults::comparison;
-use super::{Gate, Holding};
+use super::{Gate, VerifiedSegments};
+use crate::Analysis;
 use crate::gauges::by_material;
 use crate::studies::free_id;
-use crate::tables::Tables;
 
 impl Gate<'_> {
     /// The rates that "good enough" is asked of: those that lead its runs, or failing any, its accuracy.
-    fn rates(&self) -> Vec<(&Holding, Gauge)> {
+    fn rates(&self) -> Vec<(&VerifiedSegments, Gauge)> {
         let leads = || self.holdings.iter().flat_map(|holding| holding.leads.iter().map(move |gauge| (holding, gauge)));
         let of_runs = leads().filter(|(_, gauge)| gauge.info.material != Material::Forecasts);
         let rates: Vec<_> = of_runs.map(|(holding, gauge)| (holding, gauge.clone())).collect();
@@ -86,16 +86,17 @@ impl Gate<'_> {
     }
 }
 
-impl Tables {
+impl Analysis {
     /// It amends the policy that governs the system, where one does.
-    pub fn policy_from(&self, ledger: &Ledger, answers: &PolicyAnswers) -> Result<Policy> {
+    pub fn policy_from(&self, catalog: &Catalog, answers: &PolicyAnswers) -> Result<Policy> {
         let version = self.known_version(&answers.system)?;
         let in_use = answers.in_use.as_deref().map(|name| self.known_version(name)).transpose()?;
-        let gate = Gate::new(self, ledger, &answers.system, in_use.filter(|in_use| in_use.system != version.system))?;
+        let gate = Gate::new(self, catalog, &answers.system, in_use.filter(|in_use| in_use.system != version.system))?;
         let datasets: Vec<String> = version.datasets.iter().map(ToString::to_string).collect();
-        let governing = super::decisions::governing(ledger, &datasets);
+        let governing = super::decisions::governing(catalog, &datasets);
         Ok(Policy {
-            id: governing.map_or_else(|| free_id("release", |id| ledger.policies.contains_key(id)), |policy| policy.id),
+            id: governing
+                .map_or_else(|| free_id("release", |id| catalog.policies.contains_key(id)), |policy| policy.id),
             datasets,
             shipped: answers.in_use.clone(),
             requirements: gate.requirements(answers.good_enough)?,

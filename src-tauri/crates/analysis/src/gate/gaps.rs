@@ -4,24 +4,24 @@ use std::collections::BTreeMap;
 
 use backsight_record::words::listed;
 use backsight_record::{Filter, Fulfilment, Gap, GapLine, Gauge, Material, Measure, Result, Sieve, WayOut};
+use backsight_tables::{ForecastRow, RunRow};
 
 use super::judgement::{Judgement, unproven};
-use super::{Gate, Holding};
+use super::{Gate, VerifiedSegments};
 use crate::figures::Sample;
 use crate::gauges::{Gauged, system_in};
-use crate::tables::{ForecastRow, RunRow};
 
 impl Gate<'_> {
     pub(super) fn gap_line(&self, dataset: &str, gap: Gap, rows: u32) -> GapLine {
-        let acceptance = self.ledger.acceptances.iter().rev().find(|(_, own)| {
+        let acceptance = self.catalog.acceptances.iter().rev().find(|(_, own)| {
             (own.system.as_str(), own.dataset.as_str(), own.gap) == (self.system, dataset, gap) && own.rows >= rows
         });
-        let accepted = acceptance.map(|(stamp, own)| self.ledger.authorship(stamp, Some(&own.reason)));
+        let accepted = acceptance.map(|(stamp, own)| self.catalog.authorship(stamp, Some(&own.reason)));
         GapLine { dataset: dataset.to_owned(), gap, rows, text: gap.counted(rows), accepted }
     }
 
     /// Counts the gaps in one dataset, and notes whose rows are owed there.
-    pub(super) fn find_gaps(&self, holding: &mut Holding) -> Result<()> {
+    pub(super) fn find_gaps(&self, holding: &mut VerifiedSegments) -> Result<()> {
         let (all, mut counts) = (Filter::default(), BTreeMap::<Gap, u32>::new());
         let forecasts = system_in::<ForecastRow>(self.tables, &all, &holding.dataset, self.system)?;
         if let Some((ours, gauge)) = forecasts.zip(holding.lead(Material::Forecasts)) {
@@ -46,7 +46,7 @@ impl Gate<'_> {
     }
 }
 
-impl Holding {
+impl VerifiedSegments {
     /// Whether rows with this gap count against the system.
     pub(super) fn counts(&self, gap: Gap) -> bool {
         self.gaps.iter().all(|line| line.gap != gap || line.accepted.is_none())

@@ -6,16 +6,16 @@ use backsight_record::{
     RuleKind, Sieve, WayOut,
 };
 use backsight_stats::{MIN_UNITS, most_behind, plain_wilson};
+use backsight_tables::{Graded, KIND, RunRow};
 
 use super::defaults::name;
 use super::every_run::COMPLETE_THEM;
 use super::judgement::{Judgement, MEND, failed, line, met, population, unproven};
 use super::reviews::ModelFailures;
-use super::{Gate, Holding, diagnostics};
+use super::{Gate, VerifiedSegments, diagnostics};
 use crate::figures::{Sample, wording};
 use crate::gauges::{Gauged, by_material, descriptive, gauged_in, stressed, system_in};
 use crate::runs::kinds;
-use crate::tables::{Graded, KIND, RunRow};
 
 fn more_rows<R: Gauged>(figure: &Figure) -> String {
     let missing = figure.non_passes.keys().any(|status| status.is_unknown()) || R::unmeasured(figure) > 0;
@@ -159,7 +159,7 @@ impl Gate<'_> {
     fn gauged<R: Gauged>(
         &self,
         rule: &Rule,
-        holding: &Holding,
+        holding: &VerifiedSegments,
         gauge: &Gauge,
         filter: &Filter,
     ) -> Result<Option<RequirementResult>> {
@@ -232,7 +232,7 @@ impl Gate<'_> {
         Ok(Some(result))
     }
 
-    pub(super) fn measured(&self, rule: &Rule, holding: &Holding) -> Result<Vec<RequirementResult>> {
+    pub(super) fn measured(&self, rule: &Rule, holding: &VerifiedSegments) -> Result<Vec<RequirementResult>> {
         let metric = match rule.kind {
             RuleKind::Cost => Some(Metric::MeanCost),
             RuleKind::Latency => rule.metric.or(Some(Metric::P95LatencyMs)),

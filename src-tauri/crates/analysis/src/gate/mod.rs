@@ -19,9 +19,10 @@ mod summary;
 
 use backsight_record::words::{clipped, listed};
 use backsight_record::{
-    Choice, Decision, Error, FailureResult, FailureState, Fulfilment, GapLine, Gauge, Ledger, Material, PlacedBy,
+    Catalog, Choice, Decision, Error, FailureResult, FailureState, Fulfilment, GapLine, Gauge, Material, PlacedBy,
     Policy, Readiness, RequirementResult, Result, Rule, RuleKind, WayOut,
 };
+use backsight_tables::Version;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -29,7 +30,7 @@ pub use self::decisions::{decision_line, kept, shifts};
 pub use self::defaults::default_rules;
 use self::judgement::{Judgement, line, unproven};
 use self::summary::{summary, would_change};
-use crate::tables::{Tables, Version};
+use crate::Analysis;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, Type)]
 pub struct GateRequest {
@@ -42,7 +43,7 @@ pub struct GateRequest {
 }
 
 /// A system's rows in one dataset, and the metrics that lead them.
-struct Holding {
+struct VerifiedSegments {
     dataset: String,
     leads: Vec<Gauge>,
     has_runs: bool,
@@ -53,32 +54,32 @@ struct Holding {
     questions_owed: Option<(String, u32)>,
 }
 
-impl Holding {
+impl VerifiedSegments {
     fn lead(&self, material: Material) -> Option<&Gauge> {
         self.leads.iter().find(|gauge| gauge.info.material == material)
     }
 }
 
 struct Gate<'a> {
-    tables: &'a Tables,
-    ledger: &'a Ledger,
+    tables: &'a Analysis,
+    catalog: &'a Catalog,
     system: &'a str,
     baseline: Option<&'a Version>,
-    holdings: Vec<Holding>,
+    holdings: Vec<VerifiedSegments>,
     /// Those filed in its datasets, in any state.
     failures: Vec<FailureResult>,
     notes: Vec<String>,
 }
 
 impl<'a> Gate<'a> {
-    fn new(tables: &'a Tables, ledger: &'a Ledger, system: &'a str, baseline: Option<&'a Version>) -> Result<Self> {
+    fn new(tables: &'a Analysis, catalog: &'a Catalog, system: &'a str, baseline: Option<&'a Version>) -> Result<Self> {
         let datasets = || tables.versions().named(system).into_iter().flat_map(|version| &version.datasets);
-        let mut failures = tables.failures(ledger)?.failures;
+        let mut failures = tables.failures(catalog)?.failures;
         failures.retain(|FailureResult { failure, .. }| {
             failure.system == system
                 || datasets().any(|dataset| **dataset == *failure.dataset || **dataset == *failure.suite())
         });
-        let mut gate = Self { tables, ledger, system, baseline, holdings: Vec::new(), failures, notes: Vec::new() };
+        let mut gate = Self { tables, catalog, system, baseline, holdings: Vec::new(), failures, notes: Vec::new() };
         for dataset in datasets() {
             let mut holding = tables.holding(dataset, system)?;
             gate.find_gaps(&mut holding)?;
@@ -89,7 +90,8 @@ impl<'a> Gate<'a> {
 
     /// For a rule that applies to no rows. The fault is the baseline's where that is the side with none.
     fn inapplicable(&self, rule: &Rule) -> Judgement {
-        let is_asked = |holding: &&Holding| rule.dataset.as_ref().is_none_or(|dataset| *dataset == holding.dataset);
+        let is_asked =
+            |holding: &&VerifiedSegments| rule.dataset.as_ref().is_none_or(|dataset| *dataset == holding.dataset);
         let datasets: Vec<String> =
             self.holdings.iter().filter(is_asked).map(|holding| holding.dataset.clone()).collect();
         let is_absent =
@@ -194,27 +196,33 @@ fn advise(line: &mut RequirementResult, is_default: bool) {
     }
 }
 
-impl Tables {
+impl Analysis {
     /// One system against a policy, or with none against the default. `since` and `checkpoint` are left blank.
     pub fn gate(
         &self,
-        ledger: &Ledger,
+        catalog: &Catalog,
         system: &str,
         policy: Option<&Policy>,
         baseline: Option<&str>,
     ) -> Result<Readiness> {
         let default = Policy { id: "default".to_owned(), ..Policy::default() };
-        self.judge(ledger, system, policy.cloned().unwrap_or(default), policy.is_none(), baseline)
+        self.judge(catalog, system, policy.cloned().unwrap_or(default), policy.is_none(), baseline)
     }
 
     /// The gate under a decision's own policy and baseline.
-    pub fn regate(&self, ledger: &Ledger, decision: &Decision) -> Result<Readiness> {
-        self.judge(ledger, &decision.system, decision.policy.clone(), decision.is_default, decision.baseline.as_deref())
+    pub fn regate(&self, catalog: &Catalog, decision: &Decision) -> Result<Readiness> {
+        self.judge(
+            catalog,
+            &decision.system,
+            decision.policy.clone(),
+            decision.is_default,
+            decision.baseline.as_deref(),
+        )
     }
 
     fn judge(
         &self,
-        ledger: &Ledger,
+        catalog: &Catalog,
         system: &str,
         mut policy: Policy,
         is_default: bool,
@@ -228,7 +236,7 @@ impl Tables {
             placed_by: PlacedBy::Name,
         });
         let baseline = baseline.and_then(|name| self.versions().named(name)).or(unseen.as_ref());
-        let mut gate = Gate::new(self, ledger, system, baseline)?;
+        let mut gate = Gate::new(self, catalog, system, baseline)?;
         if policy.requirements.is_empty() {
             policy.requirements = gate.defaults()?;
         }
@@ -286,21 +294,22 @@ impl Tables {
     }
 
     /// Nothing where no system is named and the record has none.
-    pub fn readiness(&self, ledger: &Ledger, request: &GateRequest) -> Result<Option<Readiness>> {
-        let candidates = self.candidates(ledger);
+    pub fn readiness(&self, catalog: &Catalog, request: &GateRequest) -> Result<Option<Readiness>> {
+        let candidates = self.candidates(catalog);
         let Some(system) = request.system.as_ref().or(candidates.first().map(|candidate| &candidate.system)) else {
             return Ok(None);
         };
         let own = candidates.iter().find(|candidate| candidate.system == *system);
         let datasets = own.map_or(&[][..], |candidate| &candidate.datasets);
         let named = |id: &String| {
-            ledger
+            catalog
                 .policies
                 .get(id)
                 .and_then(|entry| Some(entry.current()?.into_owned().plan))
                 .ok_or_else(|| Error::usage(format!("There is no policy \"{id}\".")))
         };
-        let policy = request.policy.as_ref().map(named).transpose()?.or_else(|| decisions::governing(ledger, datasets));
+        let policy =
+            request.policy.as_ref().map(named).transpose()?.or_else(|| decisions::governing(catalog, datasets));
         match &request.baseline {
             Some(baseline) if baseline == system => {
                 return Err(Error::usage("A system cannot be held against itself."));
@@ -309,9 +318,9 @@ impl Tables {
             None => {}
         }
         let baseline =
-            request.baseline.clone().or_else(|| decisions::shipped(ledger, datasets, policy.as_ref(), Some(system)));
-        let mut readiness = self.gate(ledger, system, policy.as_ref(), baseline.as_deref())?;
-        readiness.since = decisions::since(ledger, &readiness, datasets);
+            request.baseline.clone().or_else(|| decisions::shipped(catalog, datasets, policy.as_ref(), Some(system)));
+        let mut readiness = self.gate(catalog, system, policy.as_ref(), baseline.as_deref())?;
+        readiness.since = decisions::since(catalog, &readiness, datasets);
         Ok(Some(readiness))
     }
 }

@@ -2,10 +2,10 @@
 
 use backsight_record::words::{counted, listed, tally};
 use backsight_record::{GapLine, Maturity, Policy, RunStatus};
+use backsight_tables::{Graded, RunRow};
 
 use super::Gate;
 use super::every_run::is_retracted_failure;
-use crate::tables::{Graded, RunRow};
 
 impl Gate<'_> {
     pub(super) fn disclosures(&self, policy: &Policy, is_default: bool, dropped: &[GapLine]) -> Vec<String> {
@@ -35,7 +35,7 @@ impl Gate<'_> {
             ))
         });
         let mut declared: Vec<String> = Vec::new();
-        for (stamp, own) in self.ledger.declarations.iter().filter(|(_, own)| *own.system == *self.system) {
+        for (stamp, own) in self.catalog.declarations.iter().filter(|(_, own)| *own.system == *self.system) {
             let note = format!(
                 "Declared afterwards for the dataset {}, by {}: {}.",
                 own.dataset,
@@ -46,7 +46,7 @@ impl Gate<'_> {
             declared.push(note);
         }
         let withdrawn = self
-            .ledger
+            .catalog
             .failures
             .values()
             .filter(|entry| !entry.stands())
@@ -55,15 +55,15 @@ impl Gate<'_> {
             .filter(|failure| failure.serious && is_its(&failure.dataset))
             .map(|failure| format!("The serious failure {} was filed, and then retracted.", failure.id));
         let softened = self.failures.iter().filter(|result| !result.failure.serious).filter(|result| {
-            self.ledger
+            self.catalog
                 .failures
                 .get(&result.failure.id)
                 .is_some_and(|entry| entry.revisions().iter().any(|revision| revision.record.plan.serious))
         });
         let softened =
             softened.map(|result| format!("The failure {} was filed as serious, and then amended.", result.failure.id));
-        let demotions = self.ledger.rulings.iter().map(|(_, ruled)| ruled).filter(|ruled| {
-            let now = self.ledger.ruled_maturity(
+        let demotions = self.catalog.rulings.iter().map(|(_, ruled)| ruled).filter(|ruled| {
+            let now = self.catalog.ruled_maturity(
                 &Default::default(),
                 &ruled.ruling.dataset.as_str().into(),
                 &ruled.ruling.check,
@@ -80,7 +80,7 @@ impl Gate<'_> {
             )
         });
         let others = self
-            .ledger
+            .catalog
             .policies
             .values()
             .filter_map(|entry| Some(entry.current()?.into_owned().plan))

@@ -7,12 +7,12 @@ use backsight_record::words::{count, counted, tally};
 use backsight_record::{
     Filter, Gap, GapLine, Measure, Part, PlacedBy, Policy, RequirementResult, Result, Rule, RuleKind, Sieve, WayOut,
 };
+use backsight_tables::{ForecastRow, Graded, RunRow, Version, stem};
 
 use super::judgement::{line, unproven};
-use super::{Gate, Holding};
+use super::{Gate, VerifiedSegments};
 use crate::figures::Sample;
 use crate::gauges::{Gauged, system_in};
-use crate::tables::{ForecastRow, Graded, RunRow, Version, stem};
 
 /// Two forecasters seldom answer exactly the same questions, so this share may be lacking.
 const MOST_QUESTIONS_LEFT_OUT: f64 = 0.01;
@@ -34,7 +34,7 @@ impl<'a> Gate<'a> {
 
     /// Whether a person has accepted that a version left something out of a dataset.
     fn was_excused(&self, version: &Version, dataset: &str) -> bool {
-        let mut accepted = self.ledger.acceptances.iter().map(|(_, own)| own);
+        let mut accepted = self.catalog.acceptances.iter().map(|(_, own)| own);
         accepted.any(|own| own.gap == Gap::LeftOut && *own.system == *version.system && own.dataset == dataset)
     }
 
@@ -138,7 +138,7 @@ impl<'a> Gate<'a> {
         Some(line(&rule, "No dataset is missing", Some(dataset), judgement.offering(WayOut::AcceptGaps), None))
     }
 
-    pub(super) fn no_question_left_out(&self, rule: &Rule, holding: &Holding) -> Option<RequirementResult> {
+    pub(super) fn no_question_left_out(&self, rule: &Rule, holding: &VerifiedSegments) -> Option<RequirementResult> {
         let (other, lacking) = holding.questions_owed.as_ref().filter(|_| holding.counts(Gap::LeftOut))?;
         let judgement = unproven(
             format!("It has no row for {} that {other} answered over the same days.", counted(*lacking, "question")),

@@ -6,14 +6,14 @@ use std::collections::BTreeMap;
 use backsight_record::words::{decimal, percent};
 use backsight_record::{Filter, Finite, Gauge, Measure, Metric, RequirementResult, Result, Rule};
 use backsight_stats::quantile;
+use backsight_tables::ForecastRow;
 use chrono::NaiveDate;
 
 use super::judgement::{failed, line, met, unproven};
-use super::{Gate, Holding};
+use super::{Gate, VerifiedSegments};
 use crate::figures::{Draft, Sample};
 use crate::gauges::{stressed, system_in};
 use crate::ranges::levels;
-use crate::tables::ForecastRow;
 
 /// How far below its level a range's coverage may be.
 const ALLOWANCE: f64 = 0.1;
@@ -74,7 +74,7 @@ impl Gate<'_> {
     pub(super) fn ranges_too_wide(
         &self,
         rule: &Rule,
-        holding: &Holding,
+        holding: &VerifiedSegments,
         filter: &Filter,
     ) -> Result<Option<RequirementResult>> {
         let Some(sample) = system_in::<ForecastRow>(self.tables, filter, &holding.dataset, self.system)? else {
@@ -100,7 +100,7 @@ impl Gate<'_> {
     pub(super) fn ranges_hold(
         &self,
         rule: &Rule,
-        holding: &Holding,
+        holding: &VerifiedSegments,
         filter: &Filter,
     ) -> Result<Option<RequirementResult>> {
         let (sample, gauge) = (

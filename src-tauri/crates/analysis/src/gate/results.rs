@@ -4,13 +4,13 @@ use backsight_record::{
     Filter, Gauge, GaugeInfo, Material, Maturity, Metric, Policy, RequirementResult, Result, Rule, RuleKind,
     ShownResult, WayOut,
 };
+use backsight_tables::RunRow;
 
 use super::defaults::name;
 use super::judgement::{line, unproven};
-use super::{Gate, Holding};
+use super::{Gate, VerifiedSegments};
 use crate::gauges::{Gauged, by_material, descriptive, gauged_in};
 use crate::runs::{checks, rates};
-use crate::tables::RunRow;
 
 /// The rows whose results a line blocks on. Cost, speed and how often a system answers are no results.
 fn asks_of(line: &RequirementResult) -> Option<(&str, Material)> {
@@ -30,7 +30,7 @@ fn asks_of(line: &RequirementResult) -> Option<(&str, Material)> {
 }
 
 impl Gate<'_> {
-    pub(super) fn result<R: Gauged>(&self, holding: &Holding, gauge: &Gauge) -> Result<Option<ShownResult>> {
+    pub(super) fn result<R: Gauged>(&self, holding: &VerifiedSegments, gauge: &Gauge) -> Result<Option<ShownResult>> {
         let (sample, filter) = gauged_in::<R>(self.tables, &Filter::default(), [&holding.dataset, self.system], gauge)?;
         let Some(sample) = sample else { return Ok(None) };
         let figure = R::own(&holding.read(&sample)?.described(), gauge)?;
@@ -58,7 +58,7 @@ impl Gate<'_> {
 
     /// Whether another policy names a dataset, and so answers for it.
     pub(super) fn is_under_another(&self, policy: &Policy, dataset: &str) -> bool {
-        let mut others = self.ledger.policies.values().filter_map(|entry| entry.current());
+        let mut others = self.catalog.policies.values().filter_map(|entry| entry.current());
         others.any(|other| other.plan.id != policy.id && other.plan.datasets.iter().any(|named| named == dataset))
     }
 

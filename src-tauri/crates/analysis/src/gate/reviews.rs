@@ -3,10 +3,10 @@
 use backsight_record::words::{count, counted, listed, tally};
 use backsight_record::{CheckResult, RunStatus, WayOut, digest};
 use backsight_stats::plain_wilson;
+use backsight_tables::{Graded, Judged, RunRow};
 
 use super::judgement::{Judgement, unproven};
 use crate::runs::Trials;
-use crate::tables::{Graded, Judged, RunRow};
 
 /// Up to this share of the runs are only noted.
 const MOST_NOTED: f64 = 0.05;

@@ -5,14 +5,14 @@ use backsight_record::{
     Course, EvidenceClass, Finding, Gauge, Material, Protocol, RequirementResult, Result, Rule, RuleKind, Standing,
     Timing, WayOut,
 };
+use backsight_tables::{ForecastRow, Graded};
 
 use super::defaults::name;
 use super::every_run::to_score_some;
 use super::judgement::{failed, line, met, population, unproven};
-use super::{Gate, Holding};
+use super::{Gate, VerifiedSegments};
 use crate::figures::{Dependence, Sample};
 use crate::gauges::{Gauged, by_material, descriptive, gauged_in, system_in};
-use crate::tables::{ForecastRow, Graded};
 
 const DECLARE_CUTOFF: &str =
     "Declare the last day that its model was trained on, or none if nothing in it was trained.";
@@ -31,7 +31,7 @@ fn size<R: Gauged>(sample: &Sample<R>, gauge: &Gauge) -> (u32, &'static str) {
 }
 
 impl Gate<'_> {
-    pub(super) fn knowledge_cutoff(&self, rule: &Rule, holding: &Holding) -> Result<Vec<RequirementResult>> {
+    pub(super) fn knowledge_cutoff(&self, rule: &Rule, holding: &VerifiedSegments) -> Result<Vec<RequirementResult>> {
         let Some(sample) = system_in::<ForecastRow>(self.tables, &population(rule), &holding.dataset, self.system)?
         else {
             return Ok(Vec::new());
@@ -52,7 +52,12 @@ impl Gate<'_> {
         Ok(vec![line(rule, &name(rule, None, None), Some(&holding.dataset), judgement, None)])
     }
 
-    fn of_lead<R: Gauged>(&self, rule: &Rule, holding: &Holding, gauge: &Gauge) -> Result<Option<RequirementResult>> {
+    fn of_lead<R: Gauged>(
+        &self,
+        rule: &Rule,
+        holding: &VerifiedSegments,
+        gauge: &Gauge,
+    ) -> Result<Option<RequirementResult>> {
         let (Some(sample), filter) =
             gauged_in::<R>(self.tables, &population(rule), [&holding.dataset, self.system], gauge)?
         else {
@@ -114,7 +119,7 @@ impl Gate<'_> {
         Ok(Some(line(rule, &title, Some(&holding.dataset), judgement, Some((figure, &filter)))))
     }
 
-    pub(super) fn standing(&self, rule: &Rule, holding: &Holding) -> Result<Vec<RequirementResult>> {
+    pub(super) fn standing(&self, rule: &Rule, holding: &VerifiedSegments) -> Result<Vec<RequirementResult>> {
         let of_trials = holding.lead(Material::Runs).or(holding.lead(Material::Routes));
         let leads = [holding.lead(Material::Forecasts), of_trials.filter(|_| rule.kind != RuleKind::Timing)];
         leads
@@ -125,7 +130,7 @@ impl Gate<'_> {
     }
 
     pub(super) fn study(&self, rule: &Rule) -> Result<RequirementResult> {
-        let studies = self.tables.study_results(self.ledger, Some(self.system))?;
+        let studies = self.tables.study_results(self.catalog, Some(self.system))?;
         let is_wanted = |protocol: &&Protocol| {
             let study = &protocol.study;
             study.system == self.system

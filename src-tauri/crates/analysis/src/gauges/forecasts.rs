@@ -1,6 +1,8 @@
 use backsight_record::{ComparedOn, Figure, Gauge, Measure, Metric, Result, Scale, Sieve};
+use backsight_tables::{ForecastRow, Grade, Graded, Table};
 
 use super::Gauged;
+use crate::Analysis;
 use crate::calibration::scores::{against_base_rate, errors};
 use crate::calibration::{Calibration, scale_of};
 use crate::compare::forecasts::Compare;
@@ -8,7 +10,6 @@ use crate::direction::{self, Direction};
 use crate::figures::{Contest, Sample};
 use crate::ranges::Ranges;
 use crate::report::Dashboard;
-use crate::tables::{ForecastRow, Grade, Graded, Table, Tables};
 
 fn comparison(system: &Sample<ForecastRow>, baseline: &str, gauge: &Gauge) -> Compare {
     let on = match gauge.info.metric {
@@ -35,7 +36,7 @@ impl Gauged for ForecastRow {
     const KEY: &str = "question";
     const LOCATOR: &str = "regime";
 
-    fn table(tables: &Tables) -> &Table<Self> {
+    fn table(tables: &Analysis) -> &Table<Self> {
         &tables.forecasts
     }
 

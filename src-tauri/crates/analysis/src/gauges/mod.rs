@@ -5,17 +5,18 @@ mod forecasts;
 mod trials;
 
 use backsight_record::{Claim, Condition, Exclusion, Figure, Filter, Gauge, Measure, Metric, Result};
+use backsight_tables::{Graded, Table};
 
+use crate::Analysis;
 use crate::figures::{Contest, Sample, wording};
-use crate::tables::{Graded, Table, Tables};
 
 /// Calls a generic function with the kind of row that a material has.
 macro_rules! by_material {
     ($material:expr, $($function:ident).+($($argument:expr),*)) => {
         match $material {
-            backsight_record::Material::Forecasts => $($function).+::<$crate::tables::ForecastRow>($($argument),*),
-            backsight_record::Material::Routes => $($function).+::<$crate::tables::RouteRow>($($argument),*),
-            backsight_record::Material::Runs => $($function).+::<$crate::tables::RunRow>($($argument),*),
+            backsight_record::Material::Forecasts => $($function).+::<backsight_tables::ForecastRow>($($argument),*),
+            backsight_record::Material::Routes => $($function).+::<backsight_tables::RouteRow>($($argument),*),
+            backsight_record::Material::Runs => $($function).+::<backsight_tables::RunRow>($($argument),*),
         }
     };
 }
@@ -26,7 +27,7 @@ pub(crate) trait Gauged: Graded + Sized {
     const KEY: &str;
     const LOCATOR: &str;
 
-    fn table(tables: &Tables) -> &Table<Self>;
+    fn table(tables: &Analysis) -> &Table<Self>;
 
     /// A condition that keeps unlike rows from being pooled.
     fn apart(_system: &Sample<Self>, _gauge: &Gauge) -> Option<Condition> {
@@ -65,7 +66,7 @@ pub(crate) trait Gauged: Graded + Sized {
 
 /// One system's rows in one dataset, if any of them stands.
 pub(crate) fn system_in<'a, R: Gauged>(
-    tables: &'a Tables,
+    tables: &'a Analysis,
     filter: &Filter,
     dataset: &str,
     system: &str,
@@ -76,7 +77,7 @@ pub(crate) fn system_in<'a, R: Gauged>(
 
 /// The rows that a gauge is read on, and the filter that opens them.
 pub(crate) fn gauged_in<'a, R: Gauged>(
-    tables: &'a Tables,
+    tables: &'a Analysis,
     filter: &Filter,
     [dataset, system]: [&str; 2],
     gauge: &Gauge,

@@ -6,8 +6,10 @@ use backsight_record::{
     Baseline, Condition, Depth, Difference, Figure, Finding, Finite, Gauge, Measure, Metric, Part, Result, Sieve,
 };
 use backsight_stats::{ALPHA, mean, mean_interval, sign_flip_p_value};
+use backsight_tables::{Facts, Grade, Graded, Judged, KIND, RouteRow, RunRow, Table};
 
 use super::Gauged;
+use crate::Analysis;
 use crate::compare::paired;
 use crate::figures::{Contest, Dependence, Draft, Rival, RivalKind, Sample, wording};
 use crate::report::Dashboard;
@@ -15,7 +17,6 @@ use crate::routing::Routing;
 use crate::routing::baselines::Baselines;
 use crate::runs::checks::{case_means, found, labelled, mean_score};
 use crate::runs::{Trials, kinds, rates};
-use crate::tables::{Facts, Grade, Graded, Judged, KIND, RouteRow, RunRow, Table, Tables};
 
 /// The baseline's runs of the cases that count for the candidate. Its missing ones are left out, as they would flatter it.
 fn known_side<'a, R: Graded>(system: &Sample<'a, R>, baseline: &str, measure: &Measure) -> Result<Sample<'a, R>> {
@@ -72,7 +73,7 @@ impl Gauged for RouteRow {
     const KEY: &str = "case";
     const LOCATOR: &str = "skill";
 
-    fn table(tables: &Tables) -> &Table<Self> {
+    fn table(tables: &Analysis) -> &Table<Self> {
         &tables.routes
     }
 
@@ -160,7 +161,7 @@ impl Gauged for RunRow {
     const KEY: &str = "case";
     const LOCATOR: &str = "case";
 
-    fn table(tables: &Tables) -> &Table<Self> {
+    fn table(tables: &Analysis) -> &Table<Self> {
         &tables.runs
     }
 

@@ -1,20 +1,17 @@
 //! Who grades the graders: each version against its controls and against people, and the answers that wait for one.
 
-mod assessment;
-
 use std::collections::{HashMap, HashSet};
 
 use backsight_record::words::{counted, decimal, ratio, tally};
 use backsight_record::{
-    CheckResult, ControlKind, Entry, EvidenceClass, Finite, Judge, Ledger, Name, RunKey, RunStatus, Transcript, digest,
-    named_enum,
+    CheckResult, ControlKind, Entry, EvidenceClass, Finite, Judge, Name, RunKey, RunRecords, RunStatus, Transcript,
+    digest, named_enum,
 };
+use backsight_tables::{Assessment, Graded, GraderKey, Pair, RunRow, Tried, assess};
 use serde::Serialize;
 use specta::Type;
 
-use self::assessment::{Assessment, Pair, Tried};
-pub(crate) use self::assessment::{GraderKey, assess};
-use crate::tables::{Graded, RunRow, Tables};
+use crate::Analysis;
 
 named_enum! {
     Trust {
@@ -178,7 +175,7 @@ fn claim(controls: &[ControlLine], agreement: &Agreement) -> String {
     }
 }
 
-impl Tables {
+impl Analysis {
     fn runs_by_key(&self) -> HashMap<&RunKey, &RunRow> {
         self.runs
             .rows
@@ -188,10 +185,10 @@ impl Tables {
             .collect()
     }
 
-    /// Models first, and of each check the latest version first. `ledger` is the one that these tables were made from.
-    pub fn graders(&self, ledger: &Ledger, waiting: &[Waiting]) -> Vec<Grader> {
+    /// Models first, and of each check the latest version first.  `records` are the reviewable ones.
+    pub fn graders(&self, records: &RunRecords, waiting: &[Waiting]) -> Vec<Grader> {
         let rows = self.runs_by_key();
-        let mut assessed: Vec<(GraderKey, Assessment)> = assess(ledger).into_iter().collect();
+        let mut assessed: Vec<(GraderKey, Assessment)> = assess(self.catalog(), records).into_iter().collect();
         assessed.sort_by_cached_key(|((dataset, check, giver), grader)| {
             (
                 giver.by != Some(Judge::Model),
@@ -254,12 +251,16 @@ impl Tables {
 
     /// What a model, or a team's own command, passed or failed or scored, and what a check with a budget of false
     /// positives failed. The order owes nothing to what it said.
-    pub fn waiting(&self, ledger: &Ledger) -> Vec<Waiting> {
+    pub fn waiting(&self, records: &RunRecords) -> Vec<Waiting> {
         let (rows, mut graded, mut reviewed) = (self.runs_by_key(), HashSet::new(), HashSet::new());
-        let rulings =
-            ledger.rulings.iter().map(|(_, ruled)| &ruled.ruling).filter(|ruling| ruling.false_positives.is_some());
+        let rulings = self
+            .catalog()
+            .rulings
+            .iter()
+            .map(|(_, ruled)| &ruled.ruling)
+            .filter(|ruling| ruling.false_positives.is_some());
         let budgeted: HashSet<(&str, &str)> = rulings.map(|ruling| (&*ruling.dataset, &*ruling.check)).collect();
-        for ((run, (check, giver)), entry) in ledger.verdicts.iter().filter(|(_, entry)| entry.stands()) {
+        for ((run, (check, giver)), entry) in records.verdicts.iter().filter(|(_, entry)| entry.stands()) {
             let is_decided = || {
                 entry.current().is_some_and(|verdict| {
                     verdict.score.is_some() || matches!(verdict.verdict, Some(CheckResult::Pass | CheckResult::Fail))
@@ -278,7 +279,7 @@ impl Tables {
             }
         }
         let is_readable =
-            |run: &RunKey| ledger.runs.get(run).and_then(Entry::current).is_some_and(|run| run.trace.is_some());
+            |run: &RunKey| records.runs.get(run).and_then(Entry::current).is_some_and(|run| run.trace.is_some());
         let wait = |&(run, check): &(&RunKey, &Name)| {
             let row = rows.get(run)?;
             Some(Waiting {

@@ -7,9 +7,9 @@ use backsight_record::{
     Basis, Claim, Exclusion, Figure, Finite, Group, Interval, Measure, Metric, Reported, Selection, Standing, Timing,
 };
 use backsight_stats::{ALPHA, plain_wilson};
+use backsight_tables::ReportedRow;
 
 use crate::figures::wording;
-use crate::tables::ReportedRow;
 
 /// The count that a rate and its `n` imply, if the rate is a count rounded to the places that it shows.
 fn hits(rate: f64, n: u32) -> Option<u32> {

@@ -8,11 +8,11 @@ use std::collections::{BTreeMap, HashMap};
 use backsight_record::plot::{Intervals, Plot, Point, Shape};
 use backsight_record::words::{counted, tally};
 use backsight_record::{Figure, Metric, Panel, Result, Slice, SystemId, View};
+use backsight_tables::{ReportedRow, natural_order};
 
+use crate::Analysis;
 use crate::figures::figure_table;
-use crate::frame::natural_order;
 use crate::report::{Extent, MOST_PLOTTED, Query, Report, cut_note};
-use crate::tables::{ReportedRow, Tables};
 
 pub(crate) const NEEDS: &str = "Reported needs published summaries, or a table with metric, value and n columns.";
 
@@ -174,7 +174,7 @@ impl<'a> Publication<'a> {
     }
 }
 
-impl Tables {
+impl Analysis {
     /// Adds the view's reported systems after its recomputed ones.
     pub(crate) fn with_reported(&self, mut report: Report, query: &Query, extent: Extent) -> Result<Report> {
         let belongs = |row: &&ReportedRow| match query.view {

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use backsight_record::plot::{HeatCell, HeatColumn, HeatMap, Plot, Shape};
 use backsight_record::words::{counted, tally};
 use backsight_record::{Depth, Finite, Name};
+use backsight_tables::ReportedRow;
 
 use super::{figure, runs_of};
 use crate::heat_map::MOST_COLUMNS;
 use crate::report::{MOST_PLOTTED, cut_note};
 use crate::routing::metric_of;
-use crate::tables::ReportedRow;
 
 fn skill(row: &ReportedRow) -> Option<&Name> {
     row.record.key.group.get("skill").filter(|_| row.record.key.group.len() == 1)

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use backsight_tables::ForecastRow;
 use chrono::NaiveDate;
 
 use crate::figures::Dependence;
-use crate::tables::ForecastRow;
 use crate::timeline::days_of;
 
 const DAYS_A_YEAR: f64 = 365.25;

@@ -6,11 +6,11 @@ use backsight_record::plot::{Line, Lines, Plot, Shape, Units};
 use backsight_record::words::decimal;
 use backsight_record::{Direction, Error, Figure, Finite, Measure, Metric, Panel, Result};
 use backsight_stats::{Estimate, max_drawdown, mean, mean_interval, sharpe};
+use backsight_tables::ForecastRow;
 
 use self::daily::Daily;
 use crate::figures::{Answers, Contest, Draft, Rival, RivalKind, Sample, judge, widen};
 use crate::report::{Dashboard, Query, slice_findings, verdict};
-use crate::tables::ForecastRow;
 use crate::timeline::{MOST_POINTS, spots, spread, x_of};
 
 const MOST_COST_BPS: f64 = 10_000.0;

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use backsight_record::{Depth, Measure, Name};
+use backsight_tables::{Grade, Graded, RouteRow};
 
 use super::commonest;
 use crate::figures::{Contest, Rival, RivalKind, Sample};
-use crate::tables::{Grade, Graded, RouteRow};
 
 pub(crate) struct Baselines<'a> {
     /// How many skills the system was expected to call, or did call.

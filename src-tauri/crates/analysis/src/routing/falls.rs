@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use backsight_record::words::p_value;
 use backsight_record::{Depth, Measure, Result, Slice};
 use backsight_stats::{fall_p_value, holm_threshold, sign_flip_p_value};
+use backsight_tables::RouteRow;
 
 use super::{expected_skills, metric_of};
 use crate::figures::{Draft, Sample, Tally};
 use crate::heat_map::version_dimension;
-use crate::tables::RouteRow;
 
 type Routes<'a> = Sample<'a, RouteRow>;
 

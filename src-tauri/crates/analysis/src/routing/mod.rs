@@ -10,11 +10,11 @@ use backsight_record::plot::{Intervals, Plot, Point, Shape};
 use backsight_record::{
     BLANK, Depth, Figure, FigureTable, Finite, Measure, Metric, Name, Narrowing, Panel, Result, Slice,
 };
+use backsight_tables::RouteRow;
 
 use self::baselines::Baselines;
 use crate::figures::{Draft, Sample, figure_table, judge};
 use crate::report::{Dashboard, MOST_PLOTTED, Query, cut_note, slice_findings, verdict};
-use crate::tables::RouteRow;
 
 const MOST_STAND_INS: usize = 3;
 

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use backsight_record::plot::{HeatCell, HeatMap, Plot, Shape};
 use backsight_record::{Depth, Measure, Result};
+use backsight_tables::RouteRow;
 
 use super::{expected_skills, metric_of, weakness};
 use crate::figures::{Draft, Sample};
 use crate::heat_map::{Columns, columns};
 use crate::report::{MOST_PLOTTED, cut_note};
-use crate::tables::RouteRow;
 
 /// The plot, and the dimension that it runs along.
 pub(super) fn plot(systems: &[&Sample<RouteRow>], along: Option<&str>, depth: Depth) -> Result<(Plot, String)> {

@@ -4,19 +4,22 @@ use std::collections::BTreeMap;
 
 use backsight_record::{BLANK, CheckKind, CheckResult, Figure, FigureTable, Measure, Metric, Name, Result, Slice};
 use backsight_stats::{mean, mean_interval};
+use backsight_tables::{Grade, Judged};
 
 use super::{Trials, of_kind};
 use crate::figures::{Draft, figure_table};
 use crate::report::cut_note;
 use crate::routing::weakness;
-use crate::tables::{Grade, Judged};
 
 pub(crate) const MOST_CHECKS: usize = 100;
 
 /// One verdict of each check that some run was given, in the order of their names.
 pub(crate) fn found<'a>(part: &Trials<'a>, wanted: impl Fn(&Judged) -> bool) -> Vec<&'a Judged> {
-    let judged =
-        part.rows().filter(|row| !row.facts.retracted).flat_map(|row| &row.checks).filter(|judged| wanted(judged));
+    let judged = part
+        .rows()
+        .filter(|row| !row.facts.retracted)
+        .flat_map(|row| row.checks.iter())
+        .filter(|judged| wanted(judged));
     judged.map(|judged| (&judged.check, judged)).collect::<BTreeMap<&Name, &Judged>>().into_values().collect()
 }
 

@@ -6,9 +6,9 @@ use backsight_record::words::{counted, ratio, tally};
 use backsight_record::{
     BLANK, BehaviourCoverage, Case, Contract, ContractCoverage, Name, Requirement, Result, RunStatus, SignOff,
 };
+use backsight_tables::{KIND, RunRow};
 
 use super::{Trials, kinds, rates};
-use crate::tables::{KIND, RunRow};
 
 /// The phases that a run was in: its regime or `phase` column, else the only one that its case names.
 fn phases_run(whole: &Trials) -> Result<HashMap<u32, Vec<String>>> {

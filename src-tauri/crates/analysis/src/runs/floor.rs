@@ -13,7 +13,7 @@ pub(super) fn plot(systems: &[&Trials], along: Option<&str>) -> Result<Option<(P
     let runs = || systems.iter().flat_map(|system| system.rows()).filter(|row| !row.facts.retracted);
     let is_declared = runs().any(|row| row.contract.as_ref().is_some_and(|contract| contract.floor));
     let is_checked =
-        |floor: &&FloorCheck| runs().flat_map(|row| &row.checks).any(|judged| judged.floor == Some(**floor));
+        |floor: &&FloorCheck| runs().flat_map(|row| row.checks.iter()).any(|judged| judged.floor == Some(**floor));
     // One check that happens to be called "time" is no floor.
     if !is_declared && FloorCheck::ALL.iter().filter(is_checked).count() < 3 {
         return Ok(None);

@@ -6,12 +6,11 @@ use std::collections::HashSet;
 use backsight_record::words::{counted, ratio, tally};
 use backsight_record::{CaseLine, Measure, RunStatus, Shift, Strip, TrialMark};
 use backsight_stats::{ALPHA, fall_p_value};
+use backsight_tables::{Graded, Judged, RowId, RunRow};
 
 use super::Trials;
 use super::checks::is_score;
 use crate::figures::Tally;
-use crate::frame::RowId;
-use crate::tables::{Graded, Judged, RunRow};
 
 const MOST_MARKS: usize = 20;
 

@@ -9,10 +9,10 @@ pub(crate) mod rates;
 use backsight_record::plot::{Intervals, Plot, Point, Shape};
 use backsight_record::words::{count, counted, exclusions, listed, percent};
 use backsight_record::{CheckKind, Exclusion, Figure, FigureTable, Group, Metric, Panel, Result, RunStatus, Slice};
+use backsight_tables::{KIND, RunRow};
 
 use crate::figures::{Sample, figure_table, wording};
 use crate::report::{Dashboard, MOST_PLOTTED, Query, cut_note};
-use crate::tables::{KIND, RunRow};
 
 pub(crate) type Trials<'a> = Sample<'a, RunRow>;
 

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use backsight_record::{Figure, Measure, Metric};
 use backsight_stats::{Estimate, mean, mean_interval, pass_hat, quantile, rate_interval};
+use backsight_tables::{Judged, RunRow};
 
 use super::Trials;
 use super::checks::{found, is_score, mean_score};
 use crate::figures::Draft;
-use crate::tables::{Judged, RunRow};
 
 /// The table of scores has the rest.
 const MOST_LEADING: usize = 4;

@@ -1,14 +1,14 @@
 //! The study that would test a figure on rows that are yet to come.
 
 use backsight_record::{
-    Depth, Error, EvidenceClass, Filter, Finite, GaugeInfo, Ledger, Measure, Metric, Result, Scale, Selection, Sieve,
+    Catalog, Depth, Error, EvidenceClass, Filter, Finite, GaugeInfo, Measure, Metric, Result, Scale, Selection, Sieve,
     Study, Within,
 };
+use backsight_tables::is_calendar;
 
 use super::claim;
-use crate::frame::CALENDAR;
+use crate::Analysis;
 use crate::gauges::{Gauged, by_material, gauged_in};
-use crate::tables::Tables;
 
 /// For a metric with no confidence sequence.
 const USUAL_SIZE: u32 = 100;
@@ -37,7 +37,7 @@ pub(crate) fn free_id(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
     numbered.into_iter().find(|id| !is_taken(id)).unwrap_or_default()
 }
 
-impl Tables {
+impl Analysis {
     /// The class of the rows so far, and the cautious end of their interval.
     fn so_far<R: Gauged>(&self, study: &Study) -> Result<Option<(EvidenceClass, Option<f64>)>> {
         let Some(gauge) = study.gauge() else { return Ok(None) };
@@ -52,7 +52,7 @@ impl Tables {
         }))
     }
 
-    pub fn draft_study(&self, ledger: &Ledger, filter: &Filter, rows: &Selection, metric: Metric) -> Result<Study> {
+    pub fn draft_study(&self, catalog: &Catalog, filter: &Filter, rows: &Selection, metric: Metric) -> Result<Study> {
         let (metric, check) = testable(metric, &rows.measure)?;
         let info = GaugeInfo::of(metric).ok_or_else(|| Error::internal("no such metric"))?;
         let mut within = Within::new();
@@ -62,10 +62,8 @@ impl Tables {
             .for_each(|condition| within.entry(condition.dimension.clone()).or_default().push(condition.value.clone()));
         within.extend(rows.group.iter().map(|(dimension, value)| (dimension.clone(), vec![value.clone()])));
         // What is yet to come is in no past period or round.
-        let is_past = |name: &str| {
-            CALENDAR.contains(&name.trim_start_matches("due."))
-                || ["system", "dataset", "round", "question", "evidence"].contains(&name)
-        };
+        let is_past =
+            |name: &str| is_calendar(name) || ["system", "dataset", "round", "question", "evidence"].contains(&name);
         within.retain(|dimension, _| !is_past(&dimension.to_lowercase()));
         let other = |sieve: &Sieve| match sieve {
             Sieve::Paired { other, .. } | Sieve::Matched(other) | Sieve::ScoredWith { other, .. } => {
@@ -75,7 +73,7 @@ impl Tables {
         };
         let mut study = Study {
             id: free_id(&format!("{}-{}", rows.system, check.as_deref().unwrap_or(metric.name())), |id| {
-                ledger.studies.contains_key(id)
+                catalog.studies.contains_key(id)
             }),
             dataset: rows.dataset.clone(),
             system: rows.system.clone(),

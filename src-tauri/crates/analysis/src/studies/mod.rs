@@ -7,15 +7,16 @@ mod spending;
 
 use backsight_record::words::{NO_PROMISE, count, counted, listed, tally};
 use backsight_record::{
-    CheckKind, Course, Entry, Error, Finding, Finite, Instant, Ledger, Protocol, Result, RunStatus, Stamp, Standing,
+    Catalog, CheckKind, Course, Entry, Error, Finding, Finite, Instant, Protocol, Result, RunStatus, Stamp, Standing,
     Studies, Study, StudyEdition, StudyResult, within_in_words,
 };
+use backsight_tables::KIND;
 
 pub(crate) use self::drafts::free_id;
 use self::reading::Reading;
+use crate::Analysis;
 use crate::figures::wording;
 use crate::gauges::by_material;
-use crate::tables::{KIND, Tables};
 
 /// "its own baselines", "desk-1" or "a threshold of 80.0%"
 fn rival(study: &Study) -> String {
@@ -128,10 +129,10 @@ struct Times {
     fixed: Instant,
 }
 
-impl Tables {
+impl Analysis {
     fn protocol(
         &self,
-        ledger: &Ledger,
+        catalog: &Catalog,
         edition: &StudyEdition,
         stamp: &Stamp,
         times: Times,
@@ -165,7 +166,7 @@ impl Tables {
         };
         Ok(Protocol {
             study: study.clone(),
-            authorship: ledger.authorship(stamp, edition.reason.as_ref()),
+            authorship: catalog.authorship(stamp, edition.reason.as_ref()),
             changes: Vec::new(),
             headline: headline(study, &reading, &progress, times.fixed > times.began),
             design: design(study),
@@ -184,49 +185,49 @@ impl Tables {
     }
 
     /// How a study would stand if it were registered, or amended, at the evaluation time.
-    pub fn preview_study(&self, ledger: &Ledger, study: &Study, now: Instant) -> Result<Option<Protocol>> {
+    pub fn preview_study(&self, catalog: &Catalog, study: &Study, now: Instant) -> Result<Option<Protocol>> {
         let stamp = Stamp { batch: "".into(), author: "".into(), time: now, backdated: false };
         let edition = StudyEdition { plan: study.clone(), reason: None };
-        let earlier = ledger
+        let earlier = catalog
             .studies
             .get(&study.id)
             .into_iter()
             .flat_map(Entry::live)
             .map(|revision| (&revision.record, &*revision.stamp));
-        Ok(self.protocols(ledger, earlier.chain([(&edition, &stamp)]).collect())?.pop())
+        Ok(self.protocols(catalog, earlier.chain([(&edition, &stamp)]).collect())?.pop())
     }
 
     /// When the store is known to have held a plan. For one stamped by a clock that had gone back, only the next batch
     /// with a sound time shows that.
-    fn held_by(&self, ledger: &Ledger, stamp: &Stamp) -> Instant {
+    fn held_by(&self, catalog: &Catalog, stamp: &Stamp) -> Instant {
         if !stamp.backdated {
             return stamp.time;
         }
-        let mut later = ledger.batches.iter().map(|(other, _)| other).skip_while(|other| other.batch != stamp.batch);
+        let mut later = catalog.batches.iter().map(|(other, _)| other).skip_while(|other| other.batch != stamp.batch);
         later.find(|other| !other.backdated).map_or(stamp.time.max(self.at), |other| other.time)
     }
 
-    fn protocols(&self, ledger: &Ledger, editions: Vec<(&StudyEdition, &Stamp)>) -> Result<Vec<Protocol>> {
+    fn protocols(&self, catalog: &Catalog, editions: Vec<(&StudyEdition, &Stamp)>) -> Result<Vec<Protocol>> {
         let (Some((_, first)), Some((last, _))) = (editions.first(), editions.last()) else { return Ok(Vec::new()) };
-        let began = self.held_by(ledger, first);
+        let began = self.held_by(catalog, first);
         let (mut times, mut protocols) = (Times { began, fixed: began }, Vec::<Protocol>::new());
         for (edition, stamp) in &editions {
             let before = protocols.last().map(|protocol| &protocol.study);
             if before.is_some_and(|before| !edition.plan.is_analysed_as(before)) {
-                times.fixed = self.held_by(ledger, stamp);
+                times.fixed = self.held_by(catalog, stamp);
             }
             let changes = before.map(|before| changes(before, &edition.plan)).unwrap_or_default();
-            protocols.push(Protocol { changes, ..self.protocol(ledger, edition, stamp, times, &last.plan)? });
+            protocols.push(Protocol { changes, ..self.protocol(catalog, edition, stamp, times, &last.plan)? });
         }
         Ok(protocols)
     }
 
     /// Newest first. With a system, only those that were ever about it.
-    pub(crate) fn study_results(&self, ledger: &Ledger, system: Option<&str>) -> Result<Vec<StudyResult>> {
+    pub(crate) fn study_results(&self, catalog: &Catalog, system: Option<&str>) -> Result<Vec<StudyResult>> {
         let is_about = |entry: &Entry<StudyEdition>, system: &str| {
             entry.revisions().iter().any(|revision| revision.record.plan.system == system)
         };
-        let mut entries: Vec<_> = ledger
+        let mut entries: Vec<_> = catalog
             .studies
             .values()
             .filter(|entry| entry.stands() && system.is_none_or(|system| is_about(entry, system)))
@@ -238,9 +239,9 @@ impl Tables {
             let tries = |other: &Entry<StudyEdition>| {
                 other.revisions().iter().filter(|revision| revision.record.reason.is_none()).count()
             };
-            let tried = tally(ledger.studies.values().filter(|other| is_about(other, &study.system)).map(tries).sum());
+            let tried = tally(catalog.studies.values().filter(|other| is_about(other, &study.system)).map(tries).sum());
             let mut protocols =
-                self.protocols(ledger, entry.live().map(|revision| (&revision.record, &*revision.stamp)).collect())?;
+                self.protocols(catalog, entry.live().map(|revision| (&revision.record, &*revision.stamp)).collect())?;
             for figure in protocols.iter_mut().filter_map(|protocol| protocol.figure.as_mut()).filter(|_| tried > 1) {
                 figure.claim.limits.push(format!("{} studies were tried on {}", count(tried), study.system));
             }
@@ -250,9 +251,9 @@ impl Tables {
     }
 
     /// With a system, only its own studies and the cards that it is the candidate of.
-    pub fn studies(&self, ledger: &Ledger, system: Option<&str>) -> Result<Studies> {
-        let studies = self.study_results(ledger, system)?;
-        let (ladders, cards) = (ladder::all(&studies), self.cards(ledger, &studies, system)?);
+    pub fn studies(&self, catalog: &Catalog, system: Option<&str>) -> Result<Studies> {
+        let studies = self.study_results(catalog, system)?;
+        let (ladders, cards) = (ladder::all(&studies), self.cards(catalog, &studies, system)?);
         // What an earlier protocol earned is kept.
         let in_force =
             || studies.iter().filter_map(|study| study.protocols.iter().max_by_key(|protocol| protocol.supports));

@@ -5,12 +5,13 @@ use backsight_record::{
     Baseline, Course, EvidenceClass, Figure, Filter, Finding, Finite, Gap, Gauge, Instant, Metric, Result, Sieve,
     Standing, Study, Timing,
 };
+use backsight_tables::Facts;
 
 use super::{Times, rival};
+use crate::Analysis;
 use crate::edge::anytime_mean;
 use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, judge, wording};
 use crate::gauges::{Gauged, descriptive, gauged_in, stressed};
-use crate::tables::{Facts, Tables};
 
 pub(super) struct Reading {
     pub course: Course,
@@ -107,7 +108,7 @@ fn in_sequence<R: Gauged>(sample: &Sample<R>, study: &Study, gauge: &Gauge) -> R
     Ok(figure)
 }
 
-impl Tables {
+impl Analysis {
     pub(super) fn read_study<R: Gauged>(&self, study: &Study, gauge: &Gauge, times: Times) -> Result<Reading> {
         let (system, filter) = gauged_in::<R>(self, &study.filter(), [&study.dataset, &study.system], gauge)?;
         let mut reading = Reading {

@@ -2,13 +2,14 @@
 
 use backsight_record::words::{counted, decimal, tally};
 use backsight_record::{Finite, Instant, Material, Result, RunStatus, Study};
+use backsight_tables::{ForecastRow, RunRow};
 
 use super::reading::starting;
+use crate::Analysis;
 use crate::figures::Sample;
 use crate::gauges::{Gauged, system_in};
-use crate::tables::{ForecastRow, RunRow, Tables};
 
-impl Tables {
+impl Analysis {
     fn since_start<R: Gauged>(&self, study: &Study, began: Instant) -> Result<Option<Sample<'_, R>>> {
         // A run costs the same whichever of its skills the study is about.
         let sample = system_in::<R>(self, &study.filter().without("skill"), &study.dataset, &study.system)?;

@@ -1,12 +1,11 @@
 //! The demo's suites, graders and reported figures, read as any files are.
 
 use backsight_formats::{Assignment, Input, Mapping, ReadOptions, Reading, Spool, gather_logs, read_rows, read_source};
-use backsight_record::{Action, Batch, Contract, Error, Filter, Ledger, Problems, Progress, Record, Result};
+use backsight_record::{Action, Batch, Catalog, Contract, Error, Filter, Problems, Progress, Record, Result};
 
 use super::{DATASET, graders, harness};
 use crate::evaluate::{BROKER, TRADE_RUNS, TRADE_SUITE};
 use crate::queue::reading;
-use crate::reach::Reach;
 use crate::{AnnotateRequest, Backsight, CheckRequest, ImportReport, RetractRequest};
 
 const TRADE: &str = "demo-trade";
@@ -28,7 +27,7 @@ pub(super) fn read_text(text: &str, set: &[Assignment], spool: &Spool) -> Result
     sources[0]
         .tables
         .iter()
-        .map(|table| read_rows(table, mapping, &Ledger::default(), &mut Problems::default(), &Progress::default()))
+        .map(|table| read_rows(table, mapping, &Catalog::default(), &mut Problems::default(), &Progress::default()))
         .collect()
 }
 
@@ -41,7 +40,6 @@ impl Backsight {
     ) -> Result<ImportReport> {
         self.store_readings(
             parts.into_iter().flatten().collect(),
-            Reach::Whole,
             spool,
             Batch::new(Action::Demo, String::new()),
             progress,

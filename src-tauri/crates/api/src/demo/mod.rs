@@ -9,12 +9,11 @@ mod release;
 mod runs;
 
 use backsight_record::{
-    Action, Audience, Batch, ErrorCode, EvidenceClass, Labels, Ledger, Name, Progress, Record, RegimeKind, Result,
+    Action, Audience, Batch, Catalog, ErrorCode, EvidenceClass, Labels, Name, Progress, Record, RegimeKind, Result,
 };
 use chrono::{Datelike, NaiveDate};
 
 use crate::queue::reading;
-use crate::reach::Reach;
 use crate::{Backsight, RegimeRequest, RetractRequest};
 
 const DATASET: &str = "demo";
@@ -48,8 +47,8 @@ fn labels(regime: Option<&str>, dim: (&str, &str)) -> Labels {
     }
 }
 
-pub(crate) fn holds_demo(ledger: &Ledger) -> bool {
-    ledger.batches.iter().any(|(_, batch)| batch.action == Action::Demo)
+pub(crate) fn holds_demo(catalog: &Catalog) -> bool {
+    catalog.batches.iter().any(|(_, batch)| batch.action == Action::Demo)
 }
 
 impl Backsight {
@@ -58,7 +57,9 @@ impl Backsight {
         self.check_writable()?;
         let (has_demo, has_release) = match self.refresh(progress) {
             Err(error) if error.code == ErrorCode::NoStore => (false, false),
-            snapshot => snapshot.map(|snapshot| (holds_demo(&snapshot.outline), release::is_in(&snapshot.outline)))?,
+            snapshot => {
+                snapshot.map(|snapshot| (holds_demo(snapshot.catalog()), release::is_in(snapshot.catalog())))?
+            }
         };
         match (has_demo, has_release) {
             (true, true) => return Ok(vec!["The store already has the synthetic demo.".to_owned()]),
@@ -67,7 +68,7 @@ impl Backsight {
         }
         let add = |records: Vec<Record>, reason: Option<&str>, progress: &Progress| {
             let note = Batch { reason: reason.map(str::to_owned), ..Batch::new(Action::Demo, String::new()) };
-            self.store_readings(reading(records, DATASET), Reach::Whole, &Default::default(), note, progress)
+            self.store_readings(reading(records, DATASET), &Default::default(), note, progress)
         };
         // Levels that the store already has keep their meaning.
         let known = self.levels()?;

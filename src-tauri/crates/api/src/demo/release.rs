@@ -2,7 +2,7 @@
 //! to ship. Plans and runs go in in the order that a team would make them, since that is what rule 7 turns on.
 
 use backsight_formats::{Spool, read_plans_from};
-use backsight_record::{FloorCheck, Ledger, Progress, Result, Stage};
+use backsight_record::{Catalog, FloorCheck, Progress, Result, Stage};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
@@ -147,8 +147,8 @@ fn runs(place: usize) -> String {
     all.map(|(case, trial)| run(place, case, trial, &mut random).to_string()).collect::<Vec<_>>().join("\n")
 }
 
-pub(super) fn is_in(ledger: &Ledger) -> bool {
-    ledger.contracts.keys().any(|(_, dataset)| &**dataset == DATASET)
+pub(super) fn is_in(catalog: &Catalog) -> bool {
+    catalog.contracts.keys().any(|(_, dataset)| &**dataset == DATASET)
 }
 
 impl Backsight {

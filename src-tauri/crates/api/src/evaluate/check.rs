@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use backsight_analysis::Analysis;
 use backsight_record::words::{clipped, counted, ratio, tally};
 use backsight_record::{
-    Action, Audience, Batch, CheckResult, Contract, Entry, Error, ErrorCode, Filter, Ledger, Name, Progress, Record,
-    Remedy, Result, Revisable, Run, Scope, Trace, Transcript, Verdict, of_run,
+    Action, Audience, Batch, Catalog, CheckResult, Contract, Entry, Error, ErrorCode, Filter, Name, Progress, Record,
+    Remedy, Result, Revisable, Run, RunRecords, Scope, Trace, Transcript, Verdict, of_run,
 };
+use backsight_tables::keys_of;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -16,7 +18,6 @@ use super::program::Program;
 use super::unshared::keep_house_text;
 use crate::Backsight;
 use crate::access::IfAbsent;
-use crate::snapshot::Snapshot;
 
 #[derive(Debug, Clone, Serialize, Deserialize, Type)]
 pub struct GraderCommand {
@@ -59,7 +60,8 @@ type Suite = (Contract, Vec<Run>);
 
 struct Checking<'a> {
     store: &'a Backsight,
-    ledger: &'a Ledger,
+    catalog: &'a Catalog,
+    stored: &'a RunRecords,
     again: bool,
     progress: &'a Progress,
     records: Vec<Record>,
@@ -70,7 +72,7 @@ struct Checking<'a> {
 
 impl Checking<'_> {
     fn transcript(&mut self, run: &Run) -> Result<Transcript> {
-        let Some(place) = place_of(self.ledger, run) else { return Ok(Transcript::default()) };
+        let Some(place) = place_of(self.catalog, run) else { return Ok(Transcript::default()) };
         if self.segment.as_ref().is_none_or(|(held, _)| *held != place) {
             let traces = self.store.with_store(IfAbsent::Fail, async |store| store.traces(&place.0, place.1).await)?;
             self.segment = Some((place, traces));
@@ -86,7 +88,7 @@ impl Checking<'_> {
     }
 
     fn run(&mut self, run: &Run, judgings: &[Judging]) -> Result<()> {
-        let (transcript, recorded) = (self.transcript(run)?, of_run(&self.ledger.verdicts, &run.key));
+        let (transcript, recorded) = (self.transcript(run)?, of_run(&self.stored.verdicts, &run.key));
         for judging in judgings.iter().filter(|judging| judging.applies_to(run)) {
             let is_its = |verdict: &Verdict| {
                 verdict.check == judging.check.id
@@ -115,7 +117,7 @@ impl Checking<'_> {
         for control in judging.controls() {
             let untried = judging.untried(control);
             let standing = self
-                .ledger
+                .catalog
                 .controlled
                 .get(&untried.key())
                 .and_then(Entry::current)
@@ -154,20 +156,22 @@ impl Checking<'_> {
     }
 }
 
-fn place_of(ledger: &Ledger, run: &Run) -> Option<(Audience, i64)> {
+fn place_of(catalog: &Catalog, run: &Run) -> Option<(Audience, i64)> {
     let trace = run.trace.as_ref()?;
-    let audience = ledger.trace_holder(&run.key.audience, trace);
-    ledger.traces.get(&(audience.clone(), trace.clone())).map(|&sequence| (audience, sequence))
+    let audience = catalog.trace_holder(&run.key.audience, trace);
+    catalog.traces.get(&(audience.clone(), trace.clone())).map(|&sequence| (audience, sequence))
 }
 
-/// Each contract that has checks to apply, with its runs under the filter, and how many runs have none.
+/// Each contract that has checks to apply, with its runs under the filter, the records of those, and how many runs have none.
 fn suites(
-    Snapshot { outline: ledger, tables, .. }: &Snapshot,
+    tables: &Analysis,
     filter: &Filter,
     dataset: Option<&Name>,
-) -> Result<(Vec<Suite>, u32)> {
+    progress: &Progress,
+) -> Result<(Vec<Suite>, RunRecords, u32)> {
+    let catalog = tables.catalog();
     let client = match filter.scope()? {
-        Scope::Client(name) => Some(Audience::Client(name.into()).spelled_as_in(ledger.audiences.values().flatten())),
+        Scope::Client(name) => Some(Audience::Client(name.into()).spelled_as_in(catalog.audiences.values().flatten())),
         Scope::Everything => None,
     };
     let mut ungoverned = 0;
@@ -176,9 +180,9 @@ fn suites(
         dataset.is_none_or(|dataset| dataset == own)
             && (named.is_empty() || named.iter().any(|condition| condition.value == **own))
     };
-    let standing = ledger.contracts.iter().filter(|((_, dataset), entry)| entry.stands() && is_asked_for(dataset));
+    let standing = catalog.contracts.iter().filter(|((_, dataset), entry)| entry.stands() && is_asked_for(dataset));
     let mut suites: BTreeMap<&(Audience, Name), Suite> =
-        standing.filter_map(|(key, _)| Some((key, (ledger.whole_contract(&key.0, &key.1)?, Vec::new())))).collect();
+        standing.filter_map(|(key, _)| Some((key, (catalog.whole_contract(&key.0, &key.1)?, Vec::new())))).collect();
     suites.retain(|_, (contract, _)| contract.checks.iter().any(|check| check.rule.is_some()));
     let in_scope = |audience: &Audience| match &client {
         Some(client) => audience == client || *audience == Audience::Shared,
@@ -191,15 +195,16 @@ fn suites(
         .filter_map(|row| tables.run_key(row))
         .filter(|key| in_scope(&key.audience) && is_asked_for(&key.dataset))
         .collect();
-    for run in keys.into_iter().filter_map(|key| ledger.runs.get(key)?.current()) {
-        let owner = ledger.contract_for(&run.key.audience, &run.key.dataset).map(|entry| entry.first().key());
+    let stored = tables.records.runs(&keys_of(keys.iter().map(|key| &key.case)), progress)?;
+    for run in keys.into_iter().filter_map(|key| stored.runs.get(key)?.current()) {
+        let owner = catalog.contract_for(&run.key.audience, &run.key.dataset).map(|entry| entry.first().key());
         match owner.and_then(|owner| suites.get_mut(&owner)) {
             Some((_, runs)) => runs.push(run.into_owned()),
             None => ungoverned += 1,
         }
     }
-    suites.values_mut().for_each(|(_, runs)| runs.sort_by_cached_key(|run| place_of(ledger, run)));
-    Ok((suites.into_values().collect(), ungoverned))
+    suites.values_mut().for_each(|(_, runs)| runs.sort_by_cached_key(|run| place_of(catalog, run)));
+    Ok((suites.into_values().collect(), stored, ungoverned))
 }
 
 impl CheckReport {
@@ -239,7 +244,7 @@ impl Backsight {
             (!paths.is_empty()).then(|| self.import_suite(&paths, progress)).transpose()?.map(|(_, dataset)| dataset);
         // A profile's runs answer to the house's rules too, so even one client's are checked with the whole record.
         let snapshot = self.refresh(progress)?;
-        let (suites, ungoverned) = suites(&snapshot, &request.filter, dataset.as_ref())?;
+        let (suites, stored, ungoverned) = suites(&snapshot.tables, &request.filter, dataset.as_ref(), progress)?;
         if suites.is_empty() {
             return Err(Error::usage("No contract here has a check with a type, so there is nothing to apply.")
                 .remedy(Remedy::SaveExamples));
@@ -265,7 +270,8 @@ impl Backsight {
         let again = request.grader.as_ref().is_some_and(|grader| grader.again);
         let mut checking = Checking {
             store: self,
-            ledger: &snapshot.outline,
+            catalog: snapshot.catalog(),
+            stored: &stored,
             again,
             progress,
             records: Vec::new(),
@@ -277,7 +283,7 @@ impl Backsight {
         report.summarise(ungoverned);
         // What a grader has been paid for is kept, even if the rest was stopped.
         if !records.is_empty() {
-            let records = keep_house_text(&snapshot.outline, records);
+            let records = keep_house_text(snapshot.catalog(), &stored, records);
             let note = Batch::new(Action::Check, report.summary.join(" "));
             report.batch = self
                 .append(IfAbsent::Fail, &Progress::default(), |_| Ok(((), Some((records, note)))))?

@@ -19,7 +19,7 @@ use std::path::Path;
 use backsight_formats::{Input, Mapping, ReadOptions, Spool, read_rows, read_source};
 use backsight_record::words::count;
 use backsight_record::{
-    Audience, CheckResult, Error, ErrorCode, Ledger, Name, Problems, Progress, Record, Remedy, Result, Step,
+    Audience, Catalog, CheckResult, Error, ErrorCode, Name, Problems, Progress, Record, Remedy, Result, Step,
 };
 use serde_json::Value;
 
@@ -76,7 +76,7 @@ impl Backsight {
                 .and_then(|source| source.tables.into_iter().next())
                 .ok_or_else(not_a_suite)?;
             let reading =
-                read_rows(&table, &Mapping::default(), &Ledger::default(), &mut Problems::default(), progress)?;
+                read_rows(&table, &Mapping::default(), &Catalog::default(), &mut Problems::default(), progress)?;
             match reading.statements.first().and_then(|statement| statement.records.first()) {
                 Some(Record::Contract(contract)) => named.push((contract.audience.clone(), contract.dataset.clone())),
                 _ => return Err(not_a_suite()),
@@ -98,7 +98,7 @@ impl Backsight {
             }
             _ => error,
         })?;
-        let snapshot = self.refresh(progress)?;
-        Ok((audience.spelled_as_in(snapshot.outline.audiences.values().flatten()), dataset))
+        let stored = self.records(progress)?;
+        Ok((audience.spelled_as_in(stored.catalog.audiences.values().flatten()), dataset))
     }
 }

@@ -1,11 +1,14 @@
 //! The graders' records, and the blind queue in which a person gives the verdicts that they are measured against.
 
+use std::sync::Arc;
+
 use backsight_analysis::{Grader, RowTable};
 use backsight_record::words::tally;
 use backsight_record::{
-    Abstention, Action, Batch, CheckResult, Error, Filter, Giver, Judge, Ledger, Progress, Record, Remedy, Result,
-    Scope, Transcript, Verdict, of_run,
+    Abstention, Action, Batch, CheckResult, Error, Filter, Giver, Judge, Progress, Record, Remedy, Result, Scope,
+    Transcript, Verdict, of_run,
 };
+use backsight_tables::{Records, keys_of};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -66,10 +69,11 @@ fn narrowing(filter: &Filter) -> Result<impl Fn(&str, &str) -> bool> {
 impl Backsight {
     pub fn graders(&self, filter: &Filter, progress: &Progress) -> Result<Graders> {
         let (keeps, snapshot) = (narrowing(filter)?, self.snapshot(&filter.scope()?, progress)?);
-        let waiting = snapshot.tables.waiting(&snapshot.outline);
+        let reviewable = snapshot.tables.records.reviewable_runs(progress)?;
+        let waiting = snapshot.tables.waiting(&reviewable);
         let graders = snapshot
             .tables
-            .graders(&snapshot.outline, &waiting)
+            .graders(&reviewable, &waiting)
             .into_iter()
             .filter(|grader| keeps(&grader.dataset, &grader.check));
         let waiting = waiting.iter().filter(|one| keeps(&one.run.dataset, &one.check)).count();
@@ -84,7 +88,7 @@ impl Backsight {
         let systems: Vec<&str> = systems.map(|condition| condition.value.as_str()).collect();
         let waiting: Vec<_> = snapshot
             .tables
-            .waiting(&snapshot.outline)
+            .waiting(&snapshot.tables.records.reviewable_runs(progress)?)
             .into_iter()
             .filter(|one| keeps(&one.run.dataset, &one.check))
             .filter(|one| systems.is_empty() || (one.holds_the_gate && systems.contains(&&*one.run.system)))
@@ -93,7 +97,7 @@ impl Backsight {
         for one in waiting.iter().skip(offset as usize).take(limit as usize) {
             let detail = self.run_in(&snapshot, RowTable::Trials, one.row)?;
             let contract =
-                snapshot.outline.contract_for(&one.run.audience, &one.run.dataset).and_then(|entry| entry.current());
+                snapshot.catalog().contract_for(&one.run.audience, &one.run.dataset).and_then(|entry| entry.current());
             items.push(ReviewItem {
                 id: one.id.to_string(),
                 dataset: one.run.dataset.to_string(),
@@ -118,13 +122,14 @@ impl Backsight {
             || Error::usage(format!("No answer \"{}\" waits for review.", request.id)).remedy(Remedy::SeeReviews);
         let one = snapshot
             .tables
-            .waiting(&snapshot.outline)
+            .waiting(&snapshot.tables.records.reviewable_runs(progress)?)
             .into_iter()
             .find(|one| *one.id == *request.id.trim())
             .ok_or_else(absent)?;
         let giver = Giver { by: Some(Judge::Person), grader: Some(author().into()), ..Giver::default() };
-        let decide = |ledger: &Ledger| {
-            if of_run(&ledger.verdicts, &one.run)
+        let decide = |stored: &Arc<Records>| {
+            let known = stored.runs(&keys_of([&one.run.case]), progress)?;
+            if of_run(&known.verdicts, &one.run)
                 .iter()
                 .filter_map(|entry| entry.current())
                 .any(|known| known.check == one.check && known.giver == giver)

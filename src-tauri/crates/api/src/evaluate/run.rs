@@ -1,15 +1,16 @@
 //! Runs an agent over a suite's cases. The plan is stored first and each run as it ends, so any stop can be resumed.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex};
 
 use backsight_formats::Spool;
 use backsight_record::words::{count, counted, ratio, tally};
 use backsight_record::{
-    Action, Batch, Case, CheckResult, Contract, Entry, Error, ErrorCode, EvidenceClass, Finite, Labels, Ledger, Moment,
+    Action, Batch, Case, CheckResult, Contract, Entry, Error, ErrorCode, EvidenceClass, Finite, Labels, Moment,
     Planned, Progress, Record, Remedy, Result, Run, RunKey,
 };
+use backsight_tables::{Records, keys_of};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -21,7 +22,6 @@ use super::sole_runner::SoleRunner;
 use super::unshared::keep_house_text;
 use crate::access::{IfAbsent, now};
 use crate::batches::given;
-use crate::reach::Reach;
 use crate::{Backsight, catch_panic};
 
 const TRIALS: u32 = 3;
@@ -114,10 +114,18 @@ impl RunRequest {
 }
 
 impl Backsight {
-    fn store_runs(&self, finished: &[Finished], spool: &Spool, report: &mut RunReport) -> Result<()> {
-        let decide = |ledger: &Ledger| {
+    fn store_runs(
+        &self,
+        earlier: &mut Arc<Records>,
+        finished: &[Finished],
+        spool: &Spool,
+        report: &mut RunReport,
+    ) -> Result<()> {
+        let decide = |stored: &Arc<Records>| {
+            let catalog = &stored.catalog;
+            let known = stored.runs(&keys_of(finished.iter().map(|(run, ..)| &run.key.case)), &Progress::default())?;
             // An import may have brought the same run meanwhile.
-            let new: Vec<&Finished> = finished.iter().filter(|(run, ..)| !ledger.runs.contains_key(&run.key)).collect();
+            let new: Vec<&Finished> = finished.iter().filter(|(run, ..)| !known.runs.contains_key(&run.key)).collect();
             let mut records: Vec<Record> = Vec::new();
             for (run, verdicts, _) in &new {
                 (report.ran, report.errors) = (report.ran + 1, report.errors + u32::from(run.error.is_some()));
@@ -127,7 +135,7 @@ impl Backsight {
                     .for_each(|result| *report.verdicts.entry(result).or_default() += 1);
                 records.extend(verdicts.iter().cloned().map(Record::from).chain([run.clone().into()]));
             }
-            let records = keep_house_text(ledger, records);
+            let records = keep_house_text(catalog, &known, records);
             report.already_there += tally(finished.len() - new.len());
             let what = if let [(only, ..)] = new.as_slice() {
                 only.key.to_string()
@@ -140,7 +148,7 @@ impl Backsight {
                     .then(|| (records, Batch::new(Action::Run, format!("Ran {} on {what}.", report.system)))),
             ))
         };
-        self.append_with(Reach::Outline, spool, IfAbsent::Fail, &Progress::default(), decide).map(drop)
+        self.append_with(earlier, spool, IfAbsent::Fail, &Progress::default(), decide).map(drop)
     }
 
     /// Stores runs as they end, until every worker has. It takes the receiver, so that however it ends, no worker is
@@ -153,12 +161,13 @@ impl Backsight {
         report: &mut RunReport,
     ) -> Result<()> {
         let mut held = Ok(());
+        let mut earlier = Arc::default();
         loop {
             let done = report.already_there + report.ran;
             runner.progress.step("Running cases", done as usize, report.planned as usize).ok();
             let Ok(first) = finished.recv() else { return held };
             let ready: Vec<Finished> = std::iter::once(first).chain(finished.try_iter()).collect();
-            self.store_runs(&ready, &runner.spool, report)?;
+            self.store_runs(&mut earlier, &ready, &runner.spool, report)?;
             // Runs in progress are paid for, so they are still stored when no more may start.
             held = held.and_then(|()| sole.check());
             if held.is_ok() {
@@ -197,18 +206,21 @@ impl Backsight {
         let like = RunKey { audience, dataset, system, round: given(&request.round), ..RunKey::default() };
         // Before the record is read, so that what has run and what was spent cannot be out of date.
         let mut sole = SoleRunner::take(self, &like)?;
-        let snapshot = self.refresh(progress)?;
-        let (ledger, version) = (&snapshot.outline, program.version());
-        let contract = ledger
+        let stored = self.records(progress)?;
+        let catalog = &stored.catalog;
+        let version = program.version();
+        let contract = catalog
             .whole_contract(&like.audience, &like.dataset)
             .ok_or_else(|| Error::usage("The suite was invalidated, so it cannot be run."))?;
         let plan = request.plan(&contract, &like)?;
 
+        let cases = keys_of(contract.cases.iter().map(|case| &case.id));
+        let known = stored.runs(&cases, progress)?;
         let under_another_name = |error: Error| {
             let hint = "Give this version of the agent a system name of its own, or name a new round.";
             error.hint(hint).remedy(Remedy::NameSystem).remedy(Remedy::NameRound)
         };
-        let entries: Vec<&Entry<Run>> = plan.iter().filter_map(|(_, planned)| ledger.runs.get(&planned.key)).collect();
+        let entries: Vec<&Entry<Run>> = plan.iter().filter_map(|(_, planned)| known.runs.get(&planned.key)).collect();
         if entries.iter().any(|entry| !entry.stands()) {
             return Err(under_another_name(Error::usage(format!(
                 "Some runs of {} were retracted, and a retracted run is never tried again under its name.",
@@ -230,21 +242,22 @@ impl Backsight {
             already_there: tally(done.len()),
             ..RunReport::default()
         };
-        self.append(IfAbsent::Fail, progress, |ledger| {
+        self.append(IfAbsent::Fail, progress, |stored| {
+            let known = stored.runs(&cases, progress)?;
             let new: Vec<Record> = plan
                 .iter()
-                .filter(|(_, one)| !ledger.planned.get(&one.key).is_some_and(Entry::stands))
+                .filter(|(_, one)| !known.planned.get(&one.key).is_some_and(Entry::stands))
                 .map(|(_, one)| one.clone().into())
                 .collect();
             let note = Batch::new(
                 Action::Run,
                 format!("Planned {} of {} on {}.", counted(tally(new.len()), "run"), like.system, like.dataset),
             );
-            let new = keep_house_text(ledger, new);
+            let new = keep_house_text(&stored.catalog, &known, new);
             Ok(((), (!new.is_empty()).then_some((new, note))))
         })?;
 
-        let waiting: Vec<_> = plan.into_iter().filter(|(_, planned)| !ledger.runs.contains_key(&planned.key)).collect();
+        let waiting: Vec<_> = plan.into_iter().filter(|(_, planned)| !known.runs.contains_key(&planned.key)).collect();
         let queue = Mutex::new(Queue {
             waiting: waiting.into_iter(),
             spent: done.iter().filter_map(|run| run.cost).map(Finite::get).sum(),

@@ -5,7 +5,6 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use backsight_formats::Spool;
-
 use backsight_record::{Case, Contract, Finite, Moment, Name, Planned, Progress, Result, Run, Verdict};
 
 use super::judging::Judging;

@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use backsight_record::{Audience, Case, Contract, Ledger, Name, Record, RunKey, TextKey};
+use backsight_record::{Audience, Case, Catalog, Contract, Name, Record, RunKey, RunRecords};
 
 use super::judging::{case_of, type_of};
-use crate::telling::is_shared;
-
-use crate::telling::keeping_in_house;
+use crate::telling::{is_shared, keeping_in_house};
 
 /// The types of check whose evidence can quote a case's request or context, and those that can quote a document.
 const QUOTE_CASES: [&str; 3] = ["command", "client_data", "tier"];
@@ -20,10 +18,10 @@ struct Unshared {
 }
 
 impl Unshared {
-    fn of(ledger: &Ledger, audience: &Audience, dataset: &Name) -> Option<Self> {
-        let whole = ledger.whole_contract(audience, dataset)?;
-        let house = ledger.house_contract(dataset)?;
-        if whole.profile.is_none() || is_shared(ledger, &house) {
+    fn of(catalog: &Catalog, audience: &Audience, dataset: &Name) -> Option<Self> {
+        let whole = catalog.whole_contract(audience, dataset)?;
+        let house = catalog.house_contract(dataset)?;
+        if whole.profile.is_none() || is_shared(catalog, &house) {
             return None;
         }
         Some(Self { whole, has_house_documents: !house.documents.is_empty() })
@@ -48,10 +46,8 @@ impl Unshared {
     }
 }
 
-fn transcript_is_kept(ledger: &Ledger, run: &RunKey) -> bool {
-    let Some(entry) = ledger.runs.get(run) else { return false };
-    let key = TextKey::Run(run.clone());
-    entry.revisions().iter().any(|revision| ledger.house_text.contains(&(revision.stamp.batch.clone(), key.clone())))
+fn transcript_is_kept(stored: &RunRecords, run: &RunKey) -> bool {
+    stored.runs.get(run).is_some_and(|entry| entry.revisions().iter().any(|revision| revision.has_house_text))
 }
 
 fn dataset_of(record: &Record) -> Option<&Name> {
@@ -64,8 +60,8 @@ fn dataset_of(record: &Record) -> Option<&Name> {
     }
 }
 
-/// The records to append for those that the runner or a check has made.
-pub(super) fn keep_house_text(ledger: &Ledger, records: Vec<Record>) -> Vec<Record> {
+/// The records to append for those that the runner or a check has made. `stored` are those of their cases.
+pub(super) fn keep_house_text(catalog: &Catalog, stored: &RunRecords, records: Vec<Record>) -> Vec<Record> {
     let mut new_runs: BTreeSet<RunKey> = BTreeSet::new();
     for record in &records {
         if let Record::Run(run) = record {
@@ -77,7 +73,7 @@ pub(super) fn keep_house_text(ledger: &Ledger, records: Vec<Record>) -> Vec<Reco
         let dataset = dataset_of(record).cloned().unwrap_or_default();
         let suite = suites
             .entry((record.audience().clone(), dataset))
-            .or_insert_with_key(|(audience, dataset)| Unshared::of(ledger, audience, dataset));
+            .or_insert_with_key(|(audience, dataset)| Unshared::of(catalog, audience, dataset));
         suite.as_ref().is_some_and(|suite| match record {
             Record::Planned(planned) => suite.house_case(&planned.key.case).is_some(),
             Record::Run(run) => suite.shows_agent_house_text(&run.key),
@@ -85,7 +81,7 @@ pub(super) fn keep_house_text(ledger: &Ledger, records: Vec<Record>) -> Vec<Reco
                 let run = &verdict.run;
                 suite.evidence_may_quote_house(&verdict.check, Some(&run.case))
                     || (new_runs.contains(run) && suite.shows_agent_house_text(run))
-                    || transcript_is_kept(ledger, run)
+                    || transcript_is_kept(stored, run)
             }
             Record::Controlled(result) => {
                 let control = suite.whole.controls.iter().find(|own| own.of_profile && own.id == result.control);

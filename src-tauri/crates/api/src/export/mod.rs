@@ -105,7 +105,7 @@ fn with_table<T>(snapshot: &Snapshot, request: &ExportRequest, take: impl FnOnce
             take(tables::forecasts(&snapshot.tables.listing(&request.filter, request.status)?, request.status)?)
         }
         Exported::Runs => take(tables::runs(&snapshot.tables.run_listing(&request.filter)?)?),
-        Exported::Prices => take(tables::prices(&tables::price_lines(&snapshot.outline, &request.filter)?)),
+        Exported::Prices => take(tables::prices(&tables::price_lines(&snapshot.tables.records, &request.filter)?)),
         Exported::Figures | Exported::Record => take(figures::table(&figures::lines(snapshot, request)?)),
     }
 }
@@ -121,7 +121,7 @@ fn about(snapshot: &Snapshot, filter: &Filter, table: &Whole) -> Vec<(String, St
         .chain(filter.dates_in_words())
         .chain(filter.last_only.then(|| "each question's last forecast".to_owned()))
         .collect();
-    let zone = snapshot.outline.zone();
+    let zone = snapshot.catalog().zone();
     let lines = [
         ("Rows", table.in_words().0),
         ("Filter", if filter.is_empty() { "none".to_owned() } else { filter.join("; ") }),
@@ -145,28 +145,6 @@ fn check_whole_record(request: &ExportRequest) -> Result<()> {
 }
 
 impl Backsight {
-    /// Writes the forecasts under a filter, in the format that the name asks for. With no `columns`, all of them.
-    pub fn export_forecasts(
-        &self,
-        filter: &Filter,
-        status: ExportStatus,
-        columns: &[String],
-        path: &Path,
-        progress: &Progress,
-    ) -> Result<ExportReport> {
-        self.export(
-            &ExportRequest {
-                table: Exported::Forecasts,
-                filter: filter.clone(),
-                status,
-                columns: columns.to_vec(),
-                query: None,
-            },
-            path,
-            progress,
-        )
-    }
-
     pub fn plan_export(&self, request: &ExportRequest, progress: &Progress) -> Result<ExportPlan> {
         let snapshot = self.snapshot(&request.filter.scope()?, progress)?;
         if request.table == Exported::Record {
@@ -206,7 +184,7 @@ impl Backsight {
             let ((rows, left_out), about, name) =
                 (table.in_words(), about(&snapshot, &request.filter, &table), capitalised(request.table.name()));
             let sheet =
-                Sheet { name: &name, header: table.header, rows: table.rows, about, zone: snapshot.outline.zone() };
+                Sheet { name: &name, header: table.header, rows: table.rows, about, zone: snapshot.catalog().zone() };
             let bytes = sheet_bytes(&sheet, format)?;
             write_whole(path, |out| out.write_all(&bytes))?;
             let summary = format!("Wrote {rows} to {}.{left_out}", path.display());

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use backsight_analysis::{ExportStatus, FILE_PREFIX, Listing, TIMES, Value};
+use backsight_analysis::{ExportStatus, Listing};
 use backsight_formats::{Role, Typed};
-use backsight_record::{Error, Filter, Finite, Ledger, Moment, Price, Result};
+use backsight_record::{Book, Error, Filter, Finite, Moment, Price, Progress, Result};
+use backsight_tables::{FILE_PREFIX, Records, Value};
 use chrono::NaiveDate;
 
 use super::Whole;
@@ -29,9 +30,7 @@ fn cell<'a>(value: Value<'a>, column: &str) -> Typed<'a> {
         (Value::Text("yes" | "up"), "outcome") => Typed::Number(1.0),
         (Value::Text("no" | "down"), "outcome") => Typed::Number(0.0),
         (Value::Text("tie"), "outcome") => Typed::Number(0.5),
-        (Value::Text(text), _) if TIMES.contains(&column) => {
-            Moment::try_from(text.to_owned()).map_or(Typed::Text(text), |time| Typed::Time(time, text))
-        }
+        (Value::Time(time), _) => Typed::Time(time),
         (Value::Text(text), _) => Typed::Text(text),
         (Value::Number(number), _) => Typed::Number(number),
         (Value::Blank, _) => Typed::Blank,
@@ -51,7 +50,7 @@ fn retype(rows: &mut [Vec<Typed>], column: usize) {
         text.parse::<NaiveDate>()
             .ok()
             .filter(|day| day.to_string() == text && text.len() == 10)
-            .map(|day| Typed::Time(Moment::Day(day), text))
+            .map(|day| Typed::Time(Moment::Day(day)))
     }
     for read in [number, day] {
         if rows.iter().all(|row| !matches!(row[column], Typed::Text(text) if read(text).is_none())) {
@@ -67,7 +66,8 @@ fn retype(rows: &mut [Vec<Typed>], column: usize) {
 fn listed<'a>(listing: &Listing<'a>, noun: &'static str) -> Result<Whole<'a>> {
     let ids = &listing.columns;
     let mut rows: Vec<Vec<Typed>> = listing
-        .rows(ids)?
+        .rows()?
+        .into_iter()
         .map(|values| values.into_iter().zip(ids).map(|(value, id)| cell(value, id)).collect())
         .collect();
     ids.iter()
@@ -103,8 +103,8 @@ pub(super) fn runs<'a>(listing: &Listing<'a>) -> Result<Whole<'a>> {
     Ok(table)
 }
 
-/// Each price that stands, with its time and its audience written out.
-pub(super) fn price_lines(ledger: &Ledger, filter: &Filter) -> Result<Vec<(Price, [String; 2])>> {
+/// Each price that stands, with its audience written out.
+pub(super) fn price_lines(stored: &Records, filter: &Filter) -> Result<Vec<(Price, String)>> {
     let subjects: Vec<&str> = filter
         .conditions
         .iter()
@@ -123,24 +123,25 @@ pub(super) fn price_lines(ledger: &Ledger, filter: &Filter) -> Result<Vec<(Price
     let days =
         filter.from.as_ref().map_or(Ok(NaiveDate::MIN), day)?..=filter.to.as_ref().map_or(Ok(NaiveDate::MAX), day)?;
     let is_wanted = |price: &Price| {
-        days.contains(&price.key.at.day(ledger.zone()))
+        days.contains(&price.key.at.day(stored.catalog.zone()))
             && (subjects.is_empty() || subjects.contains(&&*price.key.subject))
     };
-    let standing = ledger.prices.values().filter_map(|entry| Some(entry.current()?.into_owned())).filter(is_wanted);
-    Ok(standing
-        .map(|price| ([price.key.at.to_string(), price.key.audience.to_string()], price))
-        .map(|(written, price)| (price, written))
-        .collect())
+    let standing = |book: Book<Price>| {
+        Ok(Vec::from_iter(book.values().filter_map(|entry| Some(entry.current()?.into_owned())).filter(is_wanted)))
+    };
+    let mut prices = stored.each_price_block(None, &Progress::default(), standing)?.concat();
+    prices.sort_by(|a, b| a.key.cmp(&b.key));
+    Ok(prices.into_iter().map(|price| (price.clone(), price.key.audience.to_string())).collect())
 }
 
-pub(super) fn prices(lines: &[(Price, [String; 2])]) -> Whole<'_> {
+pub(super) fn prices(lines: &[(Price, String)]) -> Whole<'_> {
     let mut rows = Vec::new();
     let has_bars = lines.iter().any(|(price, _)| price.bar_seconds.is_some());
-    for (price, [at, audience]) in lines {
+    for (price, audience) in lines {
         let value = price.price.map_or(Typed::Blank, |price| Typed::Number(price.get()));
         let mut cells = vec![
             Typed::Text(&price.key.subject),
-            Typed::Time(price.key.at, at),
+            Typed::Time(price.key.at),
             value,
             Typed::Text(if price.adjusted { "yes" } else { "no" }),
             Typed::Text(audience),

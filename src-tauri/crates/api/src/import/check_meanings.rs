@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use backsight_formats::{Meaning, Reading, Role, Table, counts_faults, counts_merits};
 use backsight_record::{
-    Audience, CheckMeaning, Doubt, Error, ErrorCode, Expected, Finite, ImportOption, ImportQuestion, Ledger, Name,
-    Record, Remedy, Result, Revisable, ScoreMeaning, Verdict,
+    Audience, CheckMeaning, Doubt, Error, ErrorCode, Expected, Finite, ImportOption, ImportQuestion, Name, Record,
+    Remedy, Result, Revisable, ScoreMeaning, Verdict,
 };
+
+use super::stored::Stored;
 
 type Key = (Audience, Name, Name);
 
@@ -44,7 +46,7 @@ fn is_graded(score: Finite) -> bool {
     score.get() != 0.0 && score.get() != 1.0
 }
 
-fn seen_in(readings: &[(&Table, &Reading)], ledger: &Ledger) -> BTreeMap<Key, Seen> {
+fn seen_in(readings: &[(&Table, &Reading)], stored: &Stored) -> BTreeMap<Key, Seen> {
     let mut checks: BTreeMap<Key, Seen> = BTreeMap::new();
     for (table, reading) in readings {
         for record in reading.statements.iter().flat_map(|statement| &statement.records) {
@@ -70,11 +72,7 @@ fn seen_in(readings: &[(&Table, &Reading)], ledger: &Ledger) -> BTreeMap<Key, Se
         .filter(|(_, seen)| seen.is_graded)
         .map(|((_, dataset, check), _)| (dataset.clone(), check.clone()))
         .collect();
-    for ((run, (check, _)), entry) in ledger.verdicts.iter().filter(|_| !checks.is_empty()) {
-        if entry.live().any(|revision| revision.record.score.is_some_and(is_graded)) {
-            graded.insert((run.dataset.clone(), check.clone()));
-        }
-    }
+    graded.extend(stored.graded_checks.iter().cloned());
     for ((_, dataset, check), seen) in &mut checks {
         seen.is_graded = graded.contains(&(dataset.clone(), check.clone()));
     }
@@ -101,14 +99,14 @@ fn given_meanings(means: &[Meaning], checks: &BTreeMap<Key, Seen>) -> Result<BTr
 fn check_can_hold(
     given: &BTreeMap<Name, ScoreMeaning>,
     readings: &[(&Table, &Reading)],
-    ledger: &Ledger,
+    stored: &Stored,
 ) -> Result<()> {
     let statements = readings.iter().flat_map(|(_, reading)| &reading.statements);
     for record in statements.flat_map(|statement| &statement.records) {
         let Record::Verdict(verdict @ Verdict { verdict: None, score: Some(score), .. }) = record else { continue };
         let Some(meaning) = given.get(&verdict.check) else { continue };
-        let stored = ledger.verdicts.get(&verdict.key()).and_then(|entry| entry.current()?.verdict);
-        if stored.is_some() && stored != meaning.result(*score) {
+        let known = stored.of_cases.verdicts.get(&verdict.key()).and_then(|entry| entry.current()?.verdict);
+        if known.is_some() && known != meaning.result(*score) {
             let message =
                 format!("The scores of {} are stored with passes and fails that say otherwise.", verdict.check);
             let hint = "Retract the batch that brought them, and import the file again.";
@@ -120,18 +118,20 @@ fn check_can_hold(
 
 /// A flag holds, then what the dataset has recorded, then its contract, then the file's format. A name that speaks of
 /// faults leaves the direction open.
-pub(super) fn decide(readings: &[(&Table, &Reading)], means: &[Meaning], ledger: &Ledger) -> Result<Decided> {
-    let (checks, mut decided) = (seen_in(readings, ledger), Decided::default());
+pub(super) fn decide(readings: &[(&Table, &Reading)], means: &[Meaning], stored: &Stored) -> Result<Decided> {
+    let catalog = stored.catalog;
+    let checks = seen_in(readings, stored);
+    let mut decided = Decided::default();
     let given = given_meanings(means, &checks)?;
     if !given.is_empty() {
-        check_can_hold(&given, readings, ledger)?;
+        check_can_hold(&given, readings, stored)?;
     }
     for (key @ (audience, dataset, check), seen) in &checks {
-        let own = ledger.check_meanings.get(key);
+        let own = catalog.check_meanings.get(key);
         let of_dataset =
-            ledger.check_meanings.values().filter(|known| (&known.dataset, &known.check) == (dataset, check));
+            catalog.check_meanings.values().filter(|known| (&known.dataset, &known.check) == (dataset, check));
         let known = own.or(of_dataset.min_by_key(|known| (!known.stated, &known.audience)));
-        let contract = ledger.contract_for(audience, dataset).and_then(|entry| entry.current());
+        let contract = catalog.contract_for(audience, dataset).and_then(|entry| entry.current());
         let is_declared = contract.is_some_and(|contract| contract.checks.iter().any(|declared| declared.id == *check));
         let is_pass_or_fail = seen.is_bare && !seen.is_graded;
         let (meaning, stated) = match (given.get(check), known, seen.lower_is_better) {

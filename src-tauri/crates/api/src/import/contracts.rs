@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use backsight_formats::{Reading, Statement};
 use backsight_record::words::clipped;
-use backsight_record::{Audience, Contract, Entry, Error, ErrorCode, Ledger, Name, Record, Result, Run, RunKey};
+use backsight_record::{Audience, Catalog, Contract, Error, ErrorCode, Name, Record, Result, Run};
 
 use super::stage::Weighed;
+use super::stored::Stored;
 use crate::telling::is_shared;
 
 fn contract_in(statement: &mut Statement) -> Option<&mut Contract> {
@@ -15,7 +16,7 @@ fn contract_in(statement: &mut Statement) -> Option<&mut Contract> {
 
 /// Lays each profile over its house contract, and lays stored profiles again over a contract that has changed.
 /// Returns the datasets of those whose house contract is not shared.
-pub(super) fn lay_profiles(ledger: &Ledger, readings: &mut [Reading]) -> Result<BTreeSet<Name>> {
+pub(super) fn lay_profiles(catalog: &Catalog, readings: &mut [Reading]) -> Result<BTreeSet<Name>> {
     let (mut houses, mut given): (BTreeMap<Name, Contract>, BTreeSet<(Audience, Name)>) = Default::default();
     for contract in readings.iter_mut().flat_map(|reading| &mut reading.statements).filter_map(contract_in) {
         given.insert((contract.audience.clone(), contract.dataset.clone()));
@@ -29,7 +30,7 @@ pub(super) fn lay_profiles(ledger: &Ledger, readings: &mut [Reading]) -> Result<
         let house = houses
             .get(&own.dataset)
             .cloned()
-            .or_else(|| Some(ledger.house_contract(&own.dataset)?.into_owned()))
+            .or_else(|| Some(catalog.house_contract(&own.dataset)?.into_owned()))
             .ok_or_else(|| {
                 Error::usage(format!(
                     "The profile {} is for the contract {}, which is not in the store.",
@@ -37,7 +38,7 @@ pub(super) fn lay_profiles(ledger: &Ledger, readings: &mut [Reading]) -> Result<
                 ))
                 .hint("Import the contract first, or with it.")
             })?;
-        if !is_shared(ledger, &house) {
+        if !is_shared(catalog, &house) {
             unshared.insert(own.dataset.clone());
         }
         profile
@@ -51,7 +52,7 @@ pub(super) fn lay_profiles(ledger: &Ledger, readings: &mut [Reading]) -> Result<
             *contract = laid;
         } else if houses.get(&contract.dataset) == Some(contract) {
             let dataset = contract.dataset.clone();
-            let others = ledger.contracts.iter().filter(|(key, _)| key.1 == dataset && !given.contains(key));
+            let others = catalog.contracts.iter().filter(|(key, _)| key.1 == dataset && !given.contains(key));
             for stored in others.filter_map(|(_, entry)| entry.current()) {
                 statement.records.extend(lay(&stored)?.map(Record::from));
             }
@@ -61,9 +62,9 @@ pub(super) fn lay_profiles(ledger: &Ledger, readings: &mut [Reading]) -> Result<
 }
 
 /// Warns of a new contract that governs nothing, in a store whose runs are under other names.
-pub(super) fn idle(ledger: &Ledger, contracts: &Weighed<Contract>, runs: &Weighed<Run>) -> Option<String> {
+pub(super) fn idle(stored: &Stored, contracts: &Weighed<Contract>, runs: &Weighed<Run>) -> Option<String> {
     contracts.changing().next()?;
-    let stored = ledger.runs.iter().filter(|(_, entry)| Entry::stands(entry)).map(|(key, _)| &key.dataset);
+    let stored = stored.run_owners.iter().map(|(_, dataset)| dataset);
     let datasets: BTreeSet<&str> =
         stored.chain(runs.changing().map(|run| &run.key.dataset)).map(|name| &**name).collect();
     let contract =
@@ -76,22 +77,25 @@ pub(super) fn idle(ledger: &Ledger, contracts: &Weighed<Contract>, runs: &Weighe
 }
 
 /// Warns where a client's runs answer to no contract only because the contract is the house's.
-pub(super) fn ungoverned(ledger: &Ledger, contracts: &Weighed<Contract>, runs: &Weighed<Run>) -> Option<String> {
-    let all: BTreeSet<(&Audience, &Name)> = ledger
+pub(super) fn ungoverned(stored: &Stored, contracts: &Weighed<Contract>, runs: &Weighed<Run>) -> Option<String> {
+    let all: BTreeSet<(&Audience, &Name)> = stored
+        .catalog
         .contracts
         .keys()
         .map(|(audience, dataset)| (audience, dataset))
         .chain(contracts.changing().map(|contract| (&contract.audience, &contract.dataset)))
         .collect();
-    let has = |audience: &Audience, key: &RunKey| all.contains(&(audience, &key.dataset));
-    let stored = ledger.runs.keys().filter(|_| contracts.changing().next().is_some());
-    let key = runs
-        .changing()
-        .map(|run| &run.key)
-        .chain(stored)
-        .find(|key| has(&Audience::House, key) && !has(&key.audience, key) && !has(&Audience::Shared, key))?;
+    let has = |audience: &Audience, dataset: &Name| all.contains(&(audience, dataset));
+    let mut owners: Vec<(&Audience, &Name)> =
+        runs.changing().map(|run| (&run.key.audience, &run.key.dataset)).collect();
+    if contracts.changing().next().is_some() {
+        owners.extend(stored.run_owners.iter().map(|(audience, dataset)| (audience, dataset)));
+    }
+    let (_, dataset) = owners.into_iter().find(|(audience, dataset)| {
+        has(&Audience::House, dataset) && !has(audience, dataset) && !has(&Audience::Shared, dataset)
+    })?;
     Some(format!(
         "The contract {} is the house's, so clients' runs do not answer to it. Import it with the audience set to shared.",
-        key.dataset
+        dataset
     ))
 }

@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 
 use backsight_record::words::{clipped, listed};
 use backsight_record::{
-    Action, Audience, Batch, Error, Ledger, Name, Outcome, Question, QuestionKey, Remedy, Result, Revision, TextKey,
+    Action, Audience, Batch, Error, Name, Outcome, Question, QuestionKey, QuestionRecords, Remedy, Result, Revision,
     referred,
 };
 
 use super::stage::{Effect, Weighed};
 use super::tally::Tally;
 
-pub(crate) fn stored_claim(ledger: &Ledger, key: &QuestionKey) -> Option<Name> {
-    referred(&ledger.questions, key)?.current()?.claim.clone()
+pub(crate) fn stored_claim(records: &QuestionRecords, key: &QuestionKey) -> Option<Name> {
+    referred(&records.questions, key)?.current()?.claim.clone()
 }
 
 /// Fails where audiences have given one question's name to different claims, which one outcome cannot settle.
@@ -62,10 +62,6 @@ pub(super) fn check_subject_is_known<'a>(
     Err(refusal.remedy(Remedy::FreeRole { role: role.to_owned() }).remedy(Remedy::TellClients))
 }
 
-fn is_kept(ledger: &Ledger, revision: &Revision<Outcome>) -> bool {
-    ledger.house_text.contains(&(revision.stamp.batch.clone(), TextKey::Outcome(revision.record.key.clone())))
-}
-
 fn repeats_text(later: &Outcome, earlier: &Outcome) -> bool {
     let pairs = [(&later.source, &earlier.source), (&later.explanation, &earlier.explanation)];
     pairs.into_iter().any(|(later, earlier)| later.is_some() && later == earlier)
@@ -73,7 +69,7 @@ fn repeats_text(later: &Outcome, earlier: &Outcome) -> bool {
 
 /// The outcomes whose text must stay in the house. `fanned_out` are those with text from a row that named no audience.
 pub(super) fn with_house_text(
-    ledger: &Ledger,
+    records: &QuestionRecords,
     outcomes: &mut Weighed<Outcome>,
     fanned_out: &BTreeSet<QuestionKey>,
     note: &Batch,
@@ -84,12 +80,12 @@ pub(super) fn with_house_text(
         if outcome.key.audience == Audience::House || !outcome.has_text() {
             continue;
         }
-        let stored: Vec<&Revision<Outcome>> = match referred(&ledger.outcomes, &outcome.key) {
+        let stored: Vec<&Revision<Outcome>> = match referred(&records.outcomes, &outcome.key) {
             Some(entry) => entry.live().collect(),
             None => Vec::new(),
         };
         // Kept text comes back in a record that hides a shared one, and in an export that is imported again.
-        for revision in stored.iter().filter(|revision| is_kept(ledger, revision)) {
+        for revision in stored.iter().filter(|revision| revision.has_house_text) {
             let hides_it = revision.record.key != outcome.key;
             if hides_it || (!note.tell_clients && repeats_text(outcome, &revision.record)) {
                 kept.insert(outcome.key.clone());
@@ -98,7 +94,7 @@ pub(super) fn with_house_text(
         if note.action != Action::Resolve && !fanned_out.contains(&outcome.key) {
             continue;
         }
-        let is_unsent = stored.last().is_some_and(|revision| is_kept(ledger, revision));
+        let is_unsent = stored.last().is_some_and(|revision| revision.has_house_text);
         if is_unsent || *effect != Effect::Same {
             tally.outcome_readers.insert(outcome.key.audience.clone());
         }

@@ -147,7 +147,7 @@ impl Backsight {
             Err(error) if error.remedies.contains(&Remedy::NameEncoding) => return Ok((blank, None)),
             sources => sources?,
         };
-        let prepared = self.prepare(sources, request, supply_of(request), progress)?;
+        let prepared = self.prepare(Default::default(), sources, request, supply_of(request), progress)?;
         Ok((describe(&prepared, request, blank)?, Some(prepared)))
     }
 
@@ -159,7 +159,7 @@ impl Backsight {
         let (spool, lenient) = (Spool::default(), ImportRequest { dry_run: true, skip_bad: true, ..request.clone() });
         let (mut inspection, prepared) = self.look(&lenient, &spool, progress)?;
         let tried = match prepared {
-            Some(prepared) => self.import_prepared(prepared, &spool, &lenient, progress),
+            Some(prepared) => self.import_prepared(prepared, &mut Default::default(), &spool, &lenient, progress),
             None if inspection.questions.is_empty() => self.import(&lenient, progress),
             None => Err(Error::unanswered(Vec::new())),
         };

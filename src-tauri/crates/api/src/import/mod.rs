@@ -1,5 +1,6 @@
 //! Files in, as one transaction that adds only what the store does not already hold.
 
+mod blocks;
 mod check_meanings;
 mod contracts;
 mod house_outcomes;
@@ -7,7 +8,6 @@ mod inspect;
 mod neighbours;
 mod numbering;
 mod plan;
-mod portions;
 mod prepare;
 mod reconcile;
 mod rehearsal;
@@ -15,33 +15,34 @@ mod report;
 mod request;
 mod spellings;
 mod stage;
+mod stored;
 mod tally;
 mod traces;
 mod whole_record;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use backsight_formats::{
     Assignment, Input, Layout, Listing, Reading, Role, RowReader, Source, Spool, Supply, files_under, is_plan_file,
     read_source,
 };
 use backsight_record::words::{self, clipped, counted};
-use backsight_record::{Action, Batch, Error, ErrorCode, Ledger, Moment, Progress, Result, Scope, TableKind};
-use backsight_store::{Holding, Index};
+use backsight_record::{Action, Batch, Error, ErrorCode, Moment, Progress, Result, TableKind};
+use backsight_tables::Records;
 use chrono::SubsecRound;
 
 pub(crate) use self::house_outcomes::{check_one_claim, stored_claim};
 pub use self::inspect::{ImportPreview, Inspection};
-use self::plan::{Given, GivenTable, Plan, noted, outdates_derived};
+use self::plan::{Given, GivenTable, Outdated, Plan, noted};
 use self::prepare::{Prepared, PreparedTable};
 pub use self::report::{FileReading, ImportReport};
 pub use self::request::{ImportRequest, flag_of};
+use self::stored::Stored;
 use self::tally::Tally;
 use crate::Backsight;
-use crate::access::{IfAbsent, commit, now};
+use crate::access::{IfAbsent, Outgoing, lock, now};
 use crate::batches::required_reason;
-use crate::cache::LARGE_BYTES;
-use crate::reach::Reach;
 
 fn listed_files(request: &ImportRequest) -> Result<Listing> {
     let mut all = Listing::default();
@@ -81,9 +82,9 @@ impl Backsight {
             return self.import_plans(plans, paths, request, progress);
         }
         let spool = Spool::default();
-        let prepared =
-            self.prepare(read_sources(&listing, request, &spool, progress)?, request, supply_of(request), progress)?;
-        self.import_prepared(prepared, &spool, request, progress)
+        let sources = read_sources(&listing, request, &spool, progress)?;
+        let prepared = self.prepare(Arc::default(), sources, request, supply_of(request), progress)?;
+        self.import_prepared(prepared, &mut Arc::default(), &spool, request, progress)
     }
 
     /// Stores one line from a pipe as a batch of its own, so that the store witnesses when it came. A forecast with no
@@ -103,7 +104,14 @@ impl Backsight {
             &spool,
             progress,
         )?;
-        let mut prepared = self.prepare(vec![source], request, Supply::Least { auto: request.auto }, progress)?;
+        let mut piped = lock(&self.piped);
+        let mut prepared = self.prepare(
+            std::mem::take(&mut piped),
+            vec![source],
+            request,
+            Supply::Least { auto: request.auto },
+            progress,
+        )?;
         // A workbook holds no finer time, so an export can then be read back.
         let made_at = Moment::Instant(now().trunc_subsecs(3)).to_string();
         for PreparedTable { table, reading, .. } in &mut prepared.tables {
@@ -114,12 +122,14 @@ impl Backsight {
                 reading.mapping.set.push(Assignment::new(Role::MadeAt, &made_at));
             }
         }
-        self.import_prepared(prepared, &spool, request, progress)
+        self.import_prepared(prepared, &mut piped, &spool, request, progress)
     }
 
+    /// The store as it was last read is left in `latest`.
     fn import_prepared(
         &self,
         prepared: Prepared,
+        latest: &mut Arc<Records>,
         spool: &Spool,
         request: &ImportRequest,
         progress: &Progress,
@@ -130,12 +140,14 @@ impl Backsight {
             return Err(Error::unanswered(questions));
         }
         prepared.check_all_is_used(request)?;
-        let Prepared { sources, tables, notes, mut report, asks } = prepared;
+        let Prepared { sources, tables, stored, mut report, asks } = prepared;
+        *latest = stored;
+        let notes = &latest.catalog;
         let mut given_tables = Vec::new();
         for PreparedTable { table, reading, file } in &tables {
             report.add_table(table, reading);
             let (reader, remembered) =
-                (RowReader::new(table, &reading.mapping, &notes)?, reading.to_remember(table, &notes));
+                (RowReader::new(table, &reading.mapping, notes)?, reading.to_remember(table, notes));
             given_tables.push(GivenTable { reader, file, remembered });
         }
         let note = Batch {
@@ -146,7 +158,8 @@ impl Backsight {
             ..Batch::new(Action::Import, String::new())
         };
         let given = Given { tables: given_tables, request, asks, note, report };
-        let done = if request.dry_run { self.rehearse(&given, progress) } else { self.store(&given, spool, progress) };
+        let done =
+            if request.dry_run { self.rehearse(&given, progress) } else { self.store(&given, latest, spool, progress) };
         done.map_err(|mut error| {
             if error.code == ErrorCode::BadRows {
                 error.questions.splice(0..0, questions);
@@ -155,37 +168,36 @@ impl Backsight {
         })
     }
 
-    fn store(&self, given: &Given, spool: &Spool, progress: &Progress) -> Result<ImportReport> {
+    fn store(
+        &self,
+        given: &Given,
+        latest: &mut Arc<Records>,
+        spool: &Spool,
+        progress: &Progress,
+    ) -> Result<ImportReport> {
         // A file that is refused must not leave a new store behind.
-        let early =
-            (!self.exists()).then(|| given.plan(&Holding::default(), &Index::default(), progress)).transpose()?;
-        let (mut report, has_derived) =
-            self.writing(IfAbsent::Create, progress, async |writer, holding, mut index| {
-                let plan =
-                    early.filter(|_| holding.is_empty()).map_or_else(|| given.plan(&holding, &index, progress), Ok)?;
-                let Plan { mut report, note, mut packed, records, traces, has_derived } = plan;
-                if let Some(note) = note {
-                    let bytes: usize = packed.iter_mut().map(|packed| packed.enter_in(&mut index)).sum();
-                    report.batch = Some(
-                        commit(writer, (packed, &records), (traces, spool), note, progress).await?.batch.to_string(),
-                    );
-                    if bytes >= LARGE_BYTES {
-                        self.keep_index(index);
-                    }
-                }
-                Ok((report, has_derived))
-            })?;
-        if has_derived {
-            report.summary.extend(self.rederive()?);
-        }
+        let early = if self.exists() { None } else { Some(given.plan(&Records::default(), progress)?) };
+        let (mut report, outdated) = self.writing(latest, IfAbsent::Create, progress, async |writer, stored| {
+            let Plan { mut report, note, packed, records, outdated } = match early {
+                Some(plan) if stored.segments().list().is_empty() => plan,
+                _ => given.plan(stored, progress)?,
+            };
+            if let Some(note) = note {
+                let stamp =
+                    self.commit(writer, stored, Outgoing { packed, records: &records, spool, note }, progress).await?;
+                report.batch = Some(stamp.batch.to_string());
+            }
+            Ok((report, outdated))
+        })?;
+        report.summary.extend(self.bring_up_to_date(latest, outdated)?);
         Ok(report)
     }
 
-    /// All that the reader may see, which is nothing where there is no store yet.
-    fn hold_if_there(&self, progress: &Progress) -> Result<Holding> {
-        match self.hold(&self.confined(&Scope::Everything), progress) {
-            Err(error) if error.code == ErrorCode::NoStore => Ok(Holding::default()),
-            held => Ok(held?.1),
+    fn bring_up_to_date(&self, latest: &mut Arc<Records>, outdated: Outdated) -> Result<Vec<String>> {
+        match outdated {
+            Outdated::Nothing => Ok(Vec::new()),
+            Outdated::Questions(keys) => self.rederive_from(latest, Some(&keys)),
+            Outdated::Everything => self.rederive_from(latest, None),
         }
     }
 
@@ -193,23 +205,25 @@ impl Backsight {
     pub(crate) fn store_readings(
         &self,
         mut readings: Vec<Reading>,
-        reach: Reach,
+
         spool: &Spool,
         note: Batch,
         progress: &Progress,
     ) -> Result<ImportReport> {
-        let decide = |ledger: &Ledger| {
+        let decide = |stored: &Arc<Records>| {
+            let catalog = &stored.catalog;
             let (mut report, mut sums) = (ImportReport::default(), Tally::default());
             readings.iter_mut().for_each(|reading| sums.take_remarks(reading, &mut report));
-            let mut records = reconcile::reconcile(ledger, readings, &note, &mut sums, progress)?;
-            records.extend(sums.conclude(ledger, &note, &mut report)?);
-            let (note, has_derived) = (noted(&note, &report), outdates_derived(ledger, &records));
-            Ok(((report, has_derived), (!records.is_empty()).then_some((records, note))))
+            let known = Stored::named_in(&readings, stored, progress)?;
+            let mut records = reconcile::reconcile(&known, readings, &note, &mut sums, progress)?;
+            records.extend(sums.conclude(catalog, &note, &mut report)?);
+            let note = noted(&note, &report);
+            let outdated = Outdated::by(catalog, &records, Default::default());
+            Ok(((report, outdated), (!records.is_empty()).then_some((records, note))))
         };
-        let ((mut report, has_derived), stamp) = self.append_with(reach, spool, IfAbsent::Create, progress, decide)?;
-        if has_derived {
-            report.summary.extend(self.rederive()?);
-        }
+        let latest = &mut Arc::default();
+        let ((mut report, outdated), stamp) = self.append_with(latest, spool, IfAbsent::Create, progress, decide)?;
+        report.summary.extend(self.bring_up_to_date(latest, outdated)?);
         Ok(ImportReport { batch: stamp.map(|stamp| stamp.batch.to_string()), ..report })
     }
 }

@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 
 use backsight_formats::{Interpretation, Mapping, Role, RowReader, are_other_columns, shape_of};
-use backsight_record::{Doubt, ImportOption, ImportQuestion, Ledger, Name, Progress, Record, Remembered, Result};
-use backsight_store::{Holding, Index};
+use backsight_record::{
+    Catalog, Doubt, ImportOption, ImportQuestion, Name, Progress, QuestionRecords, Record, Remembered, Result,
+    RunRecords,
+};
+use backsight_tables::{Records, keys_of};
 
 use super::ImportReport;
 use super::prepare::PreparedTable;
-use crate::reach::{Reach, ledger_of, topics_of};
-
-type Store<'a> = (&'a Holding, &'a Ledger);
 
 const MOST_ROWS_TRIED: usize = 1000;
 
@@ -18,23 +18,28 @@ fn names_in(reader: &RowReader, most: usize) -> HashSet<Name> {
     (0..reader.row_count().min(most)).filter_map(|row| reader.question(row)).collect()
 }
 
-fn ledger_about(reader: &RowReader, names: &HashSet<Name>, holding: &Holding, progress: &Progress) -> Result<Ledger> {
-    let topics = topics_of(names.iter().map(|name| &**name));
-    ledger_of(
-        holding,
-        if reader.is_of_questions() { Reach::Topics(&topics) } else { Reach::Outline },
-        &Index::default(),
-        progress,
-    )
+/// All that the store has of some questions, or of some cases.
+fn stored_about(
+    reader: &RowReader,
+    names: &HashSet<Name>,
+    stored: &Records,
+    progress: &Progress,
+) -> Result<(QuestionRecords, RunRecords)> {
+    if reader.is_of_questions() {
+        Ok((stored.questions(&keys_of(names), progress)?, RunRecords::default()))
+    } else {
+        Ok((QuestionRecords::default(), stored.runs(&keys_of(names), progress)?))
+    }
 }
 
 /// Rows that came in by their headings alone keep their keys, or a growing file would be stored twice.
 pub(super) fn keep_stored_keys(
     prepared: &mut PreparedTable,
     given: &Mapping,
-    (holding, notes): Store,
+    stored: &Records,
     progress: &Progress,
 ) -> Result<()> {
+    let notes = &stored.catalog;
     let PreparedTable { table, reading, .. } = prepared;
     if !reading.replaces_headings || !notes.holds(&["forecast", "run"]) {
         return Ok(());
@@ -49,10 +54,10 @@ pub(super) fn keep_stored_keys(
         Ok(records.filter(|record| matches!(record, Record::Forecast(_) | Record::Run(_))).collect())
     };
     let plain = RowReader::new(table, given, notes)?;
-    let ledger = ledger_about(&plain, &names_in(&plain, MOST_ROWS_TRIED), holding, progress)?;
+    let (of_questions, of_cases) = stored_about(&plain, &names_in(&plain, MOST_ROWS_TRIED), stored, progress)?;
     let is_stored = |record: &Record| match record {
-        Record::Forecast(forecast) => ledger.forecasts.get(&forecast.key).is_some_and(|entry| entry.stands()),
-        Record::Run(run) => ledger.runs.get(&run.key).is_some_and(|entry| entry.stands()),
+        Record::Forecast(forecast) => of_questions.forecasts.get(&forecast.key).is_some_and(|entry| entry.stands()),
+        Record::Run(run) => of_cases.runs.get(&run.key).is_some_and(|entry| entry.stands()),
         _ => false,
     };
     if keys_under(given)?.iter().any(is_stored)
@@ -64,11 +69,8 @@ pub(super) fn keep_stored_keys(
 }
 
 /// Two files that name no system would become one, which is right only if they are one source.
-pub(super) fn ask_before_pooling(
-    tables: &mut [PreparedTable],
-    (holding, notes): Store,
-    progress: &Progress,
-) -> Result<()> {
+pub(super) fn ask_before_pooling(tables: &mut [PreparedTable], stored: &Records, progress: &Progress) -> Result<()> {
+    let notes = &stored.catalog;
     if tables.len() < 2 && notes.mappings.values().all(|known| known.unnamed.is_empty()) {
         return Ok(());
     }
@@ -78,18 +80,18 @@ pub(super) fn ask_before_pooling(
         let beside: Vec<usize> = (0..place)
             .filter(|&other| memories[other].as_ref().is_some_and(|other| are_other_columns(own, other)))
             .collect();
-        let stored =
+        let remembered =
             notes.mappings.values().filter(|known| are_other_columns(own, known)).min_by_key(|known| &known.shape);
         let was_pooled = notes.mappings.get(&own.shape).is_some_and(|known| known.unnamed == own.unnamed);
-        let earlier = stored.or_else(|| memories[*beside.first()?].as_ref()).filter(|_| !was_pooled);
+        let earlier = remembered.or_else(|| memories[*beside.first()?].as_ref()).filter(|_| !was_pooled);
         let reader_of = |place: usize| RowReader::new(&tables[place].table, &tables[place].reading.mapping, notes);
         let (Some(earlier), Ok(reader)) = (earlier, reader_of(place)) else { continue };
 
         let names = names_in(&reader, usize::MAX);
-        let ledger = ledger_about(&reader, &names, holding, progress)?;
+        let (of_questions, of_cases) = stored_about(&reader, &names, stored, progress)?;
         let is_shared =
-            ledger.forecasts.iter().any(|(key, entry)| entry.stands() && names.contains(&key.question.question))
-                || ledger.runs.iter().any(|(key, entry)| entry.stands() && names.contains(&key.case))
+            of_questions.forecasts.iter().any(|(key, entry)| entry.stands() && names.contains(&key.question.question))
+                || of_cases.runs.iter().any(|(key, entry)| entry.stands() && names.contains(&key.case))
                 || beside.iter().any(|&other| {
                     reader_of(other).is_ok_and(|other| !names_in(&other, usize::MAX).is_disjoint(&names))
                 });
@@ -113,10 +115,10 @@ pub(super) fn ask_before_pooling(
 pub(super) fn equal_rows(
     reader: &RowReader,
     own: &Remembered,
-    ledger: &Ledger,
+    catalog: &Catalog,
     report: &ImportReport,
 ) -> Option<ImportQuestion> {
-    let last = ledger.mappings.get(&shape_of(reader.table()))?.anonymous_rows?;
+    let last = catalog.mappings.get(&shape_of(reader.table()))?.anonymous_rows?;
     let is_open = own.anonymous_rows.is_some() && !reader.layout().has(Role::EqualRows);
     if !is_open || report.already_there == 0 || report.already_there >= last {
         return None;

@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use backsight_formats::Statement;
-use backsight_record::{ForecastKey, Ledger, Name, Outcome, QuestionKey, Record};
+use backsight_record::{ForecastKey, Name, Outcome, QuestionKey, QuestionRecords, Record};
 
 use super::reconcile::Stages;
 
@@ -20,7 +20,7 @@ fn numbered(hash: &str, number: usize) -> Name {
     if number == 1 { hash.into() } else { format!("{hash}#{number}").into() }
 }
 
-pub(super) fn number_rows(statements: &mut [Statement], ledger: &Ledger, stages: &Stages) {
+pub(super) fn number_rows(statements: &mut [Statement], records: &QuestionRecords, stages: &Stages) {
     let mut alike: BTreeMap<ForecastKey, Vec<(Ending, usize)>> = BTreeMap::new();
     let mut runs_seen: BTreeMap<_, usize> = BTreeMap::new();
     for (place, statement) in statements.iter_mut().enumerate().filter(|(_, statement)| statement.hashed) {
@@ -43,24 +43,24 @@ pub(super) fn number_rows(statements: &mut [Statement], ledger: &Ledger, stages:
         }
     }
     for (key, rows) in alike {
-        for (place, number) in assign(rows, &taken(&key, ledger, stages)) {
+        for (place, number) in assign(rows, &taken(&key, records, stages)) {
             statements[place].question_keys().for_each(|key| key.question = numbered(&key.question, number));
         }
     }
 }
 
 /// For each number in use, from 1: whether this system has a forecast under it, and its ending.
-fn taken(key: &ForecastKey, ledger: &Ledger, stages: &Stages) -> Vec<(bool, Ending)> {
+fn taken(key: &ForecastKey, records: &QuestionRecords, stages: &Stages) -> Vec<(bool, Ending)> {
     let describe = |number: usize| {
         let question = QuestionKey { question: numbered(&key.question.question, number), ..key.question.clone() };
         let own = ForecastKey { question: question.clone(), ..key.clone() };
-        let is_own = ledger.forecasts.contains_key(&own) || stages.forecasts.said(&own).is_some();
+        let is_own = records.forecasts.contains_key(&own) || stages.forecasts.said(&own).is_some();
         let said = stages.outcomes.said(&question).map(ending);
-        let stored = ledger.outcomes.get(&question);
+        let stored = records.outcomes.get(&question);
         let from = ForecastKey { question: question.clone(), ..ForecastKey::default() };
         let in_use = is_own
             || said.is_some()
-            || ledger.forecasts.range(from..).next().is_some_and(|(next, _)| next.question == question);
+            || records.forecasts.range(from..).next().is_some_and(|(next, _)| next.question == question);
         in_use.then(|| (is_own, said.or_else(|| stored?.current().map(|outcome| ending(&outcome)))))
     };
     (1..).map_while(describe).collect()

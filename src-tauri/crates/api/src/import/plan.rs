@@ -5,19 +5,18 @@ use std::collections::BTreeMap;
 use backsight_formats::{Reading, RowReader};
 use backsight_record::words::{counted, tally};
 use backsight_record::{
-    Audience, Batch, Error, ErrorCode, ImportQuestion, Ledger, Name, Problems, Progress, Record, Remedy, Remembered,
+    Batch, Catalog, Error, ErrorCode, ImportQuestion, Name, Problems, Progress, Record, Remedy, Remembered,
     Replacement, Result, SourceFile,
 };
-use backsight_store::{Holding, Index, Packed};
+use backsight_tables::{Keys, PackedRecords, Records, keys_of};
 
+use super::blocks::{Keeping, Worked, work_through};
 use super::neighbours::equal_rows;
-use super::portions::{Keeping, Worked, work_through};
 use super::reconcile::reconcile;
 use super::spellings::Spellings;
+use super::stored::Stored;
 use super::{ImportReport, ImportRequest, check_meanings};
-use crate::access::new_traces;
 use crate::market::derives;
-use crate::reach::{Reach, ledger_of};
 
 /// Past this, a dry run's figures would not be quick enough to be a preview.
 const MOST_RECORDS_REHEARSED: usize = 400_000;
@@ -44,23 +43,50 @@ pub(super) struct Plan {
     pub report: ImportReport,
     /// Nothing where there is nothing to store.
     pub note: Option<Batch>,
-    pub packed: Vec<Packed>,
+    pub packed: PackedRecords,
     pub records: Vec<Record>,
-    pub traces: Vec<(Audience, Name)>,
-    /// Settlements or regimes may be outdated by it.
-    pub has_derived: bool,
+    pub outdated: Outdated,
+}
+
+/// Whose settlements and regimes a batch may have put out of date.
+pub(super) enum Outdated {
+    Nothing,
+    Questions(Keys),
+    Everything,
+}
+
+impl Outdated {
+    /// `keys` are of the questions that it has records about, beside those of `records`.
+    pub fn by(catalog: &Catalog, records: &[Record], mut keys: Keys) -> Self {
+        let has_periods = records.iter().any(|record| matches!(record, Record::Period(_)));
+        if !derives(catalog) && !has_periods {
+            return Self::Nothing;
+        }
+        let reaches_others =
+            |record: &Record| matches!(record, Record::Price(_) | Record::Return(_) | Record::Replacement(_));
+        if has_periods || records.iter().any(reaches_others) {
+            return Self::Everything;
+        }
+        keys.extend(keys_of(records.iter().filter_map(Record::question)));
+        if keys.is_empty() { Self::Nothing } else { Self::Questions(keys) }
+    }
 }
 
 /// For each retracted batch whose files are all being read again.
-fn replacements(ledger: &Ledger, files: &[SourceFile]) -> Vec<Record> {
+fn replacements(catalog: &Catalog, files: &[SourceFile]) -> Vec<Record> {
     let is_read_again = |old: &SourceFile| files.iter().any(|new| new.sha256 == old.sha256);
-    let redone = ledger.batches.iter().filter(|(stamp, batch)| {
-        ledger.withdrawals.contains_key(&stamp.batch)
+    let redone = catalog.batches.iter().filter(|(stamp, batch)| {
+        catalog.withdrawals.contains_key(&stamp.batch)
             && !batch.files.is_empty()
             && batch.files.iter().all(is_read_again)
     });
     let in_each_audience = redone.flat_map(|(stamp, _)| {
-        ledger.audiences.get(&stamp.batch).into_iter().flatten().map(|audience| (audience.clone(), stamp.batch.clone()))
+        catalog
+            .audiences
+            .get(&stamp.batch)
+            .into_iter()
+            .flatten()
+            .map(|audience| (audience.clone(), stamp.batch.clone()))
     });
     in_each_audience.map(|(audience, batch)| Replacement { audience, batch }.into()).collect()
 }
@@ -81,27 +107,22 @@ pub(super) fn noted(note: &Batch, report: &ImportReport) -> Batch {
     }
 }
 
-pub(super) fn outdates_derived(ledger: &Ledger, records: &[Record]) -> bool {
-    derives(ledger) || records.iter().any(|record| matches!(record, Record::Period(_)))
-}
-
 impl Given<'_> {
     /// A file that was imported before, and that adds nothing, is the same file.
-    fn equal_rows(&self, ledger: &Ledger, report: &ImportReport) -> Option<ImportQuestion> {
+    fn equal_rows(&self, catalog: &Catalog, report: &ImportReport) -> Option<ImportQuestion> {
         let [GivenTable { reader, file, remembered: Some(own) }] = self.tables.as_slice() else { return None };
         let was_imported =
-            ledger.batches.iter().flat_map(|(_, batch)| &batch.files).any(|old| old.sha256 == file.sha256);
-        equal_rows(reader, own, ledger, report).filter(|_| !was_imported || report.added > 0)
+            catalog.batches.iter().flat_map(|(_, batch)| &batch.files).any(|old| old.sha256 == file.sha256);
+        equal_rows(reader, own, catalog, report).filter(|_| !was_imported || report.added > 0)
     }
 
-    pub fn plan(&self, holding: &Holding, index: &Index, progress: &Progress) -> Result<Plan> {
-        let has_others = self.tables.iter().any(|table| !table.reader.is_of_questions());
-        let ledger = ledger_of(holding, if has_others { Reach::Outline } else { Reach::Notes }, index, progress)?;
+    pub fn plan(&self, stored: &Records, progress: &Progress) -> Result<Plan> {
+        let catalog = &stored.catalog;
         let mut report = self.report.clone();
         let readers: Vec<&RowReader> = self.tables.iter().map(|table| &table.reader).collect();
-        readers.iter().try_for_each(|reader| reader.check_remembered(&ledger))?;
+        readers.iter().try_for_each(|reader| reader.check_remembered(catalog))?;
 
-        let spellings = Spellings::of(&ledger, &readers);
+        let spellings = Spellings::of(catalog, &readers);
         report.warnings.extend(spellings.warnings());
         let keeping = match report.dry_run {
             false => Keeping::Packed,
@@ -109,8 +130,8 @@ impl Given<'_> {
             true => Keeping::Nothing,
         };
         let of_questions: Vec<&RowReader> = readers.iter().copied().filter(|reader| reader.is_of_questions()).collect();
-        let Worked { findings, tally: mut sums, packed, mut records } =
-            work_through(&of_questions, (holding, index), keeping, &self.note, &spellings, progress)?;
+        let Worked { findings, tally: mut sums, packed, keys, mut records } =
+            work_through(&of_questions, stored, keeping, &self.note, &spellings, progress)?;
         let (mut findings, mut others) = (findings.into_iter(), Vec::new());
         for reader in &readers {
             let (statements, found) = match reader.is_of_questions() {
@@ -124,8 +145,9 @@ impl Given<'_> {
             sums.take_remarks(&mut reading, &mut report);
             others.push(reading);
         }
+        let known = Stored::named_in(&others, stored, progress)?;
         let of_tables: Vec<_> = readers.iter().map(|reader| reader.table()).zip(&others).collect();
-        let meanings = check_meanings::decide(&of_tables, &self.request.means, &ledger)?;
+        let meanings = check_meanings::decide(&of_tables, &self.request.means, &known)?;
         let questions: Vec<_> =
             others.iter().flat_map(|reading| &reading.questions).chain(&meanings.questions).cloned().collect();
         if report.skipped > 0 && !self.request.skip_bad {
@@ -141,26 +163,26 @@ impl Given<'_> {
         }
         report.warnings.extend(meanings.questions.iter().filter_map(check_meanings::left_open));
 
-        let mut rest = reconcile(&ledger, others, &self.note, &mut sums, progress)?;
+        let mut rest = reconcile(&known, others, &self.note, &mut sums, progress)?;
         let has_rows = sums.records > 0;
-        rest.extend(sums.conclude(&ledger, &self.note, &mut report)?);
-        if let Some(question) = self.equal_rows(&ledger, &report).filter(|_| self.asks) {
+        rest.extend(sums.conclude(catalog, &self.note, &mut report)?);
+        if let Some(question) = self.equal_rows(catalog, &report).filter(|_| self.asks) {
             return Err(Error::unanswered(vec![question]));
         }
         rest.extend(meanings.records);
         report.summary.extend(meanings.changes);
         if report.added > 0 {
-            rest.extend(replacements(&ledger, &self.note.files));
+            rest.extend(replacements(catalog, &self.note.files));
         }
         let note = (has_rows || !rest.is_empty()).then(|| noted(&self.note, &report));
         let mappings: BTreeMap<&Name, &Remembered> =
             self.tables.iter().flat_map(|table| &table.remembered).map(|one| (&one.shape, one)).collect();
-        let unknown = mappings.into_values().filter(|&mapping| ledger.mappings.get(&mapping.shape) != Some(mapping));
+        let unknown = mappings.into_values().filter(|&mapping| catalog.mappings.get(&mapping.shape) != Some(mapping));
         rest.extend(unknown.cloned().map(Record::from));
-        let (traces, has_derived) = (new_traces(&ledger, &rest), outdates_derived(&ledger, &rest));
+        let outdated = Outdated::by(catalog, &rest, keys);
         rest.append(&mut records);
         let is_too_many = report.dry_run && (keeping == Keeping::Nothing || rest.len() > MOST_RECORDS_REHEARSED);
         let records = if is_too_many { Vec::new() } else { rest };
-        Ok(Plan { report, note, packed, records, traces, has_derived })
+        Ok(Plan { report, note, packed, records, outdated })
     }
 }

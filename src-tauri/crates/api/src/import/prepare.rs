@@ -1,13 +1,14 @@
 //! From files to tables, each with how it is to be read. The window and the command line both come this way.
 
+use std::sync::Arc;
+
 use backsight_formats::{Interpretation, Layout, Role, Source, Supply, Table, gather_logs, interpret};
-use backsight_record::{Error, ImportOption, ImportQuestion, Ledger, Progress, Result, SourceFile};
-use backsight_store::Index;
+use backsight_record::{Catalog, Error, ErrorCode, ImportOption, ImportQuestion, Progress, Result, Scope, SourceFile};
+use backsight_tables::Records;
 
 use super::neighbours::{ask_before_pooling, keep_stored_keys};
 use super::{ImportReport, ImportRequest};
 use crate::Backsight;
-use crate::reach::{Reach, ledger_of};
 
 pub(super) struct PreparedTable {
     pub table: Table,
@@ -19,35 +20,40 @@ pub(super) struct Prepared {
     /// Without their tables.
     pub sources: Vec<Source>,
     pub tables: Vec<PreparedTable>,
-    /// The store's settings, and how it read earlier files.
-    pub notes: Ledger,
+    /// The store as it was, for its settings and how it read earlier files.
+    pub stored: Arc<Records>,
     pub report: ImportReport,
     /// Whether what is left open stops it. A pipe goes on, as nobody is there to answer.
     pub asks: bool,
 }
 
 /// A file that was invalidated stays so, however often it is imported.
-fn invalidation<'a>(ledger: &'a Ledger, file: &SourceFile) -> Option<&'a String> {
+fn invalidation<'a>(catalog: &'a Catalog, file: &SourceFile) -> Option<&'a String> {
     let of_file =
-        ledger.batches.iter().rev().filter(|(_, batch)| batch.files.iter().any(|old| old.sha256 == file.sha256));
-    let mut notes = of_file.filter_map(|(stamp, _)| ledger.annotations.get(&stamp.batch)).flatten();
+        catalog.batches.iter().rev().filter(|(_, batch)| batch.files.iter().any(|old| old.sha256 == file.sha256));
+    let mut notes = of_file.filter_map(|(stamp, _)| catalog.annotations.get(&stamp.batch)).flatten();
     notes.find(|(_, note)| note.invalid && note.run.is_none()).map(|(_, note)| &note.text)
 }
 
 impl Backsight {
+    /// `stored` is an earlier reading of the store, or an empty one.
     pub(super) fn prepare(
         &self,
+        mut stored: Arc<Records>,
         mut sources: Vec<Source>,
         request: &ImportRequest,
         supply: Supply,
         progress: &Progress,
     ) -> Result<Prepared> {
-        let holding = self.hold_if_there(progress)?;
-        let notes = ledger_of(&holding, Reach::Notes, &Index::default(), progress)?;
+        match self.read_into(&mut stored, &Scope::Everything, progress) {
+            Err(error) if error.code == ErrorCode::NoStore => stored = Arc::default(),
+            read => drop(read?),
+        }
+        let notes = &stored.catalog;
         let mut report = ImportReport { dry_run: request.dry_run, ..ImportReport::default() };
         check_file_options(&sources, request)?;
         sources.retain(|source| {
-            let reason = invalidation(&notes, &source.file);
+            let reason = invalidation(notes, &source.file);
             let name = &source.file.name;
             report.warnings.extend(reason.map(|reason| {
                 format!("{name} was left out, as it was invalidated: {reason}. To use it, retract that invalidation.")
@@ -61,18 +67,18 @@ impl Backsight {
             report.warnings.append(&mut source.warnings);
             report.formats.extend(source.format.map(str::to_owned).filter(|format| !report.formats.contains(format)));
             for mut table in std::mem::take(&mut source.tables) {
-                let mut reading = interpret(&mut table, &given, supply, &notes)?;
+                let mut reading = interpret(&mut table, &given, supply, notes)?;
                 report.warnings.append(&mut reading.warnings);
                 let mut prepared = PreparedTable { table, reading, file: source.file.clone() };
-                keep_stored_keys(&mut prepared, &given, (&holding, &notes), progress)?;
+                keep_stored_keys(&mut prepared, &given, &stored, progress)?;
                 tables.push(prepared);
             }
         }
         let asks = !matches!(supply, Supply::Least { .. });
         if asks {
-            ask_before_pooling(&mut tables, (&holding, &notes), progress)?;
+            ask_before_pooling(&mut tables, &stored, progress)?;
         }
-        Ok(Prepared { sources, tables, notes, report, asks })
+        Ok(Prepared { sources, tables, stored, report, asks })
     }
 }
 

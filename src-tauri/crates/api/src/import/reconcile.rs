@@ -1,13 +1,12 @@
-//! Decides what an import adds to the ledger.
+//! Decides what an import adds to the catalog.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use backsight_formats::{Reading, Statement};
-
 use backsight_record::{
-    Audience, Batch, Contract, Controlled, Expectation, Forecast, ForecastKey, Ledger, Name, Outcome, Period, Planned,
-    Price, Problems, Progress, Question, QuestionKey, Record, Reported, Result, Return, Run, RunKey, Verdict, referred,
-    words,
+    Audience, Batch, Contract, Controlled, Expectation, Forecast, ForecastKey, Name, Outcome, Period, Planned, Price,
+    Problems, Progress, Question, QuestionKey, QuestionRecords, Record, Reported, Result, Return, Run, RunKey, Verdict,
+    referred, words,
 };
 
 use super::contracts::{idle, lay_profiles, ungoverned};
@@ -16,6 +15,7 @@ use super::house_outcomes::{
 };
 use super::numbering::number_rows;
 use super::stage::{Effect, Outgoing, Stage, Weighed};
+use super::stored::Stored;
 use super::tally::Tally;
 use super::traces::join_traces;
 use crate::telling::keeping_in_house;
@@ -40,24 +40,25 @@ pub(super) struct Stages<'a> {
 }
 
 impl<'a> Stages<'a> {
-    fn new(ledger: &'a Ledger) -> Self {
+    fn new(stored: &'a Stored) -> Self {
+        let Stored { catalog, of_questions, of_cases, .. } = stored;
         Self {
-            questions: Stage::new(&ledger.questions, |question| format!("question {}", question.key.question)),
-            forecasts: Stage::new(&ledger.forecasts, |forecast| {
+            questions: Stage::new(&of_questions.questions, |question| format!("question {}", question.key.question)),
+            forecasts: Stage::new(&of_questions.forecasts, |forecast| {
                 format!("the forecast of {} on {}", forecast.key.system, forecast.key.question.question)
             }),
-            outcomes: Stage::new(&ledger.outcomes, |outcome| format!("the outcome of {}", outcome.key.question)),
-            prices: Stage::new(&ledger.prices, |price| format!("{} on {}", price.key.subject, price.key.at)),
-            periods: Stage::new(&ledger.periods, |period| format!("the period from {}", period.from)),
-            runs: Stage::new(&ledger.runs, |run| run.key.to_string()),
-            expectations: Stage::new(&ledger.expectations, |expectation| expectation.run.to_string()),
-            verdicts: Stage::new(&ledger.verdicts, |verdict| format!("check {} of {}", verdict.check, verdict.run)),
-            planned: Stage::new(&ledger.planned, |planned| planned.key.to_string()),
-            contracts: Stage::new(&ledger.contracts, |contract| format!("the contract {}", contract.dataset)),
-            reported: Stage::new(&ledger.reported, |reported| {
+            outcomes: Stage::new(&of_questions.outcomes, |outcome| format!("the outcome of {}", outcome.key.question)),
+            prices: Stage::new(&stored.prices, |price| format!("{} on {}", price.key.subject, price.key.at)),
+            periods: Stage::new(&catalog.periods, |period| format!("the period from {}", period.from)),
+            runs: Stage::new(&of_cases.runs, |run| run.key.to_string()),
+            expectations: Stage::new(&of_cases.expectations, |expectation| expectation.run.to_string()),
+            verdicts: Stage::new(&of_cases.verdicts, |verdict| format!("check {} of {}", verdict.check, verdict.run)),
+            planned: Stage::new(&of_cases.planned, |planned| planned.key.to_string()),
+            contracts: Stage::new(&catalog.contracts, |contract| format!("the contract {}", contract.dataset)),
+            reported: Stage::new(&stored.reported, |reported| {
                 format!("{} in run {}", reported.key.metric, reported.key.run)
             }),
-            controlled: Stage::new(&ledger.controlled, |result| format!("the control {}", result.control)),
+            controlled: Stage::new(&catalog.controlled, |result| format!("the control {}", result.control)),
             contradictions: Problems::default(),
             fanned_out: BTreeSet::new(),
         }
@@ -89,7 +90,7 @@ impl<'a> Stages<'a> {
     /// Fails unless a row that names no audience is about one and the same claim for all of these.
     fn check_claims(
         &self,
-        ledger: &Ledger,
+        known: &QuestionRecords,
         statement: &Statement,
         key: &QuestionKey,
         audiences: &BTreeSet<Audience>,
@@ -102,7 +103,7 @@ impl<'a> Stages<'a> {
         let claim_of = |audience: &Audience| {
             let own = QuestionKey { audience: audience.clone(), ..key.clone() };
             let given = self.questions.said(&own).and_then(|question| question.claim.clone());
-            (audience.clone(), given.or_else(|| stored_claim(ledger, &own)))
+            (audience.clone(), given.or_else(|| stored_claim(known, &own)))
         };
         let claims: Vec<_> = audiences.iter().map(claim_of).collect();
         check_one_claim(&key.question, &claims, "Name the client or the audience on each row.")?;
@@ -113,12 +114,17 @@ impl<'a> Stages<'a> {
     }
 
     /// Fails if a row that names no audience would tell a client what its question is about, unless it knows.
-    fn check_subjects(&self, ledger: &Ledger, statement: &Statement, audiences: &BTreeSet<Audience>) -> Result<()> {
+    fn check_subjects(
+        &self,
+        known: &QuestionRecords,
+        statement: &Statement,
+        audiences: &BTreeSet<Audience>,
+    ) -> Result<()> {
         for record in &statement.records {
             let Record::Question(given) = record else { continue };
             for audience in audiences.iter().filter(|&audience| *audience != Audience::House) {
                 let key = QuestionKey { audience: audience.clone(), ..given.key.clone() };
-                let stored = referred(&ledger.questions, &key).and_then(|entry| entry.current());
+                let stored = referred(&known.questions, &key).and_then(|entry| entry.current());
                 check_subject_is_known(
                     given,
                     audience,
@@ -133,7 +139,7 @@ impl<'a> Stages<'a> {
     /// question. One that matches no forecast stays with the house, to wait for it.
     fn say_to_forecasters(
         &mut self,
-        ledger: &Ledger,
+        known: &QuestionRecords,
         statements: Vec<Statement>,
         note: &Batch,
         tally: &mut Tally,
@@ -142,7 +148,7 @@ impl<'a> Stages<'a> {
             return Ok(());
         }
         let mut audiences: BTreeMap<(Name, Name), BTreeSet<Audience>> = BTreeMap::new();
-        for ForecastKey { question: key, .. } in ledger.forecasts.keys().chain(self.forecasts.places.keys()) {
+        for ForecastKey { question: key, .. } in known.forecasts.keys().chain(self.forecasts.places.keys()) {
             audiences.entry((key.dataset.clone(), key.question.clone())).or_default().insert(key.audience.clone());
         }
 
@@ -150,9 +156,9 @@ impl<'a> Stages<'a> {
             let asked = statement.question_keys().next().cloned();
             let found = asked.as_ref().and_then(|key| audiences.get(&(key.dataset.clone(), key.question.clone())));
             if let (Some(key), Some(found)) = (&asked, found) {
-                self.check_claims(ledger, &statement, key, found)?;
+                self.check_claims(known, &statement, key, found)?;
                 if !note.tell_clients {
-                    self.check_subjects(ledger, &statement, found)?;
+                    self.check_subjects(known, &statement, found)?;
                 }
             }
             let settles = statement.records.iter().any(|record| matches!(record, Record::Outcome(_)));
@@ -177,21 +183,22 @@ impl<'a> Stages<'a> {
     }
 }
 
-/// The records to append for some rows, which are all that the import says of their questions and runs. The ledger must
+/// The records to append for some rows, which are all that the import says of their questions and runs. `stored` must
 /// hold all that the store does of those. Nothing may be stored unless the tally concludes well.
 pub(super) fn reconcile(
-    ledger: &Ledger,
+    stored: &Stored,
     mut readings: Vec<Reading>,
     note: &Batch,
     tally: &mut Tally,
     progress: &Progress,
 ) -> Result<Vec<Record>> {
-    join_traces(ledger, &mut readings);
-    let unshared = lay_profiles(ledger, &mut readings)?;
-    let mut stages = Stages::new(ledger);
+    let known = &stored.of_questions;
+    join_traces(&stored.of_cases, &mut readings);
+    let unshared = lay_profiles(stored.catalog, &mut readings)?;
+    let mut stages = Stages::new(stored);
     let mut for_any_audience = Vec::new();
     for mut reading in readings {
-        number_rows(&mut reading.statements, ledger, &stages);
+        number_rows(&mut reading.statements, known, &stages);
 
         let total = reading.statements.len();
         if reading.statements.first().and_then(|first| first.records.first()?.question()).is_some() {
@@ -207,13 +214,13 @@ pub(super) fn reconcile(
             }
         }
     }
-    stages.say_to_forecasters(ledger, for_any_audience, note, tally)?;
+    stages.say_to_forecasters(known, for_any_audience, note, tally)?;
     tally.contradictions.merge(stages.contradictions);
 
     let mut conflicts = Problems::default();
     let questions = stages.questions.weigh_referred(&mut conflicts);
     let mut outcomes = stages.outcomes.weigh_referred(&mut conflicts);
-    let kept_outcomes = with_house_text(ledger, &mut outcomes, &stages.fanned_out, note, tally);
+    let kept_outcomes = with_house_text(known, &mut outcomes, &stages.fanned_out, note, tally);
     let (forecasts, runs) = (stages.forecasts.weigh(&mut conflicts), stages.runs.weigh(&mut conflicts));
     let (expectations, verdicts) = (stages.expectations.weigh(&mut conflicts), stages.verdicts.weigh(&mut conflicts));
     let (prices, periods) = (stages.prices.weigh_prices(&mut conflicts), stages.periods.weigh(&mut conflicts));
@@ -242,10 +249,10 @@ pub(super) fn reconcile(
         ),
         revised: contracts.count(Effect::Filled),
         has_forecasts: forecasts.changing().next().is_some(),
-        settled: settled(ledger, &outcomes),
-        returns: returns(ledger, &forecasts),
-        out_of_reach: out_of_reach(ledger, &forecasts, &outcomes),
-        warnings: ungoverned(ledger, &contracts, &runs).into_iter().chain(idle(ledger, &contracts, &runs)).collect(),
+        settled: settled(known, &outcomes),
+        returns: returns(known, &forecasts),
+        out_of_reach: out_of_reach(known, &forecasts, &outcomes),
+        warnings: ungoverned(stored, &contracts, &runs).into_iter().chain(idle(stored, &contracts, &runs)).collect(),
         ..Tally::default()
     });
 
@@ -301,12 +308,12 @@ fn keep_house_text(records: Vec<Record>, outcomes: &BTreeSet<QuestionKey>, datas
 }
 
 /// The undone batches of which these forecasts bring some back.
-fn returns(ledger: &Ledger, forecasts: &Weighed<Forecast>) -> BTreeSet<Return> {
+fn returns(known: &QuestionRecords, forecasts: &Weighed<Forecast>) -> BTreeSet<Return> {
     let mut returns = BTreeSet::new();
     for ForecastKey { question, system, .. } in
-        forecasts.changing().map(|forecast| &forecast.key).take_while(|_| !ledger.undone.is_empty())
+        forecasts.changing().map(|forecast| &forecast.key).take_while(|_| !known.undone.is_empty())
     {
-        for batch in ledger.undone.get(&(question.clone(), system.clone())).into_iter().flatten() {
+        for batch in known.undone.get(&(question.clone(), system.clone())).into_iter().flatten() {
             let (audience, dataset) = (question.audience.clone(), question.dataset.clone());
             returns.insert(Return {
                 audience,
@@ -321,29 +328,29 @@ fn returns(ledger: &Ledger, forecasts: &Weighed<Forecast>) -> BTreeSet<Return> {
 }
 
 /// How many stored forecasts get their first outcome.
-fn settled(ledger: &Ledger, outcomes: &Weighed<Outcome>) -> u32 {
-    if ledger.forecasts.is_empty() {
+fn settled(known: &QuestionRecords, outcomes: &Weighed<Outcome>) -> u32 {
+    if known.forecasts.is_empty() {
         return 0;
     }
     let new: BTreeSet<&QuestionKey> =
         outcomes.0.iter().filter(|(_, effect)| *effect == Effect::New).map(|(outcome, _)| &outcome.key).collect();
     let is_settled = |key: &QuestionKey| {
         (new.contains(key) || new.contains(&QuestionKey { audience: Audience::Shared, ..key.clone() }))
-            && referred(&ledger.outcomes, key).and_then(|entry| entry.current()).is_none()
+            && referred(&known.outcomes, key).and_then(|entry| entry.current()).is_none()
     };
-    words::tally(ledger.forecasts.iter().filter(|(key, entry)| is_settled(&key.question) && entry.stands()).count())
+    words::tally(known.forecasts.iter().filter(|(key, entry)| is_settled(&key.question) && entry.stands()).count())
 }
 
 /// How many new forecasts of clients stay pending only because the outcome is the house's.
-fn out_of_reach(ledger: &Ledger, forecasts: &Weighed<Forecast>, outcomes: &Weighed<Outcome>) -> u32 {
-    if ledger.outcomes.is_empty() {
+fn out_of_reach(known: &QuestionRecords, forecasts: &Weighed<Forecast>, outcomes: &Weighed<Outcome>) -> u32 {
+    if known.outcomes.is_empty() {
         return 0;
     }
     let given: BTreeSet<&QuestionKey> = outcomes.0.iter().map(|(outcome, _)| &outcome.key).collect();
     let waits = |key: &&QuestionKey| {
         !given.contains(key)
-            && referred(&ledger.outcomes, key).is_none()
-            && ledger.outcomes.contains_key(&QuestionKey { audience: Audience::House, ..(*key).clone() })
+            && referred(&known.outcomes, key).is_none()
+            && known.outcomes.contains_key(&QuestionKey { audience: Audience::House, ..(*key).clone() })
     };
     words::tally(forecasts.changing().map(|forecast| &forecast.key.question).filter(waits).count())
 }

@@ -1,11 +1,12 @@
 //! How an import's rows would count, worked out on a copy of the record with them added.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use backsight_analysis::{Extent, Query};
-use backsight_record::{Audience, Batch, Figure, Name, Progress, Record, Result, Scope, Stamp, Stamped, View};
-use backsight_store::Holding;
+use backsight_analysis::{Analysis, Extent, Query};
+use backsight_record::{Batch, ErrorCode, Figure, Name, Progress, Record, Result, Scope, Stamp, View};
+use backsight_store::VerifiedSegments;
+use backsight_tables::{Cache, Records, Tables};
 
 use super::ImportReport;
 use super::plan::{Given, Plan};
@@ -16,16 +17,21 @@ const MOST_FIGURES: usize = 12;
 
 impl Backsight {
     pub(super) fn rehearse(&self, given: &Given, progress: &Progress) -> Result<ImportReport> {
-        let holding = self.hold_if_there(progress)?;
-        let Plan { report, note, records, .. } = given.plan(&holding, &self.index(&holding, progress)?, progress)?;
-        let figures = note.map(|note| self.figures_with(holding, records, note, progress)).transpose()?;
-        Ok(ImportReport { figures: figures.unwrap_or_default(), ..report })
+        let stored = match self.records(progress) {
+            Err(error) if error.code == ErrorCode::NoStore => Arc::default(),
+            stored => stored?,
+        };
+        stored.check_bodies(progress)?;
+        let Plan { report, note, records, .. } = given.plan(&stored, progress)?;
+        let Some(note) = note else { return Ok(report) };
+        let segments = Arc::try_unwrap(stored).unwrap_or_default().take_segments();
+        Ok(ImportReport { figures: self.figures_with(segments, records, note, progress)?, ..report })
     }
 
     fn figures_with(
         &self,
-        mut holding: Holding,
-        records: Vec<Record>,
+        mut segments: VerifiedSegments,
+        mut records: Vec<Record>,
         note: Batch,
         progress: &Progress,
     ) -> Result<Vec<Figure>> {
@@ -40,17 +46,12 @@ impl Backsight {
         if systems.is_empty() {
             return Ok(Vec::new());
         }
-        let (stamp, mut added) = (
-            Arc::new(Stamp { batch: "".into(), author: "".into(), time: now(), backdated: false }),
-            BTreeMap::<(Audience, &str), Vec<Record>>::new(),
-        );
-        for record in records.into_iter().chain([note.into()]) {
-            added.entry((record.audience().clone(), record.kind())).or_default().push(record);
-        }
-        holding.suppose(added.into_values().map(|records| Stamped { stamp: stamp.clone(), records }));
-        let cached = self.cached_forecasts(&self.confined(&Scope::Everything));
-        let ((_, tables), mut figures) =
-            (self.tables_of(&holding, cached, None, now(), progress)?, Vec::<(bool, Figure)>::new());
+        records.push(note.into());
+        segments
+            .suppose(&Arc::new(Stamp { batch: "".into(), author: "".into(), time: now(), backdated: false }), records);
+        let cache = self.cache(&self.confined(&Scope::Everything)).map(Cache::read_only);
+        let tables = Analysis::from(Tables::new(Arc::new(Records::new(segments, cache)?), now(), progress)?);
+        let mut figures: Vec<(bool, Figure)> = Vec::new();
         for (view, is_of_runs) in
             [(View::Calibration, false), (View::Direction, false), (View::Ranges, false), (View::Runs, true)]
         {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use backsight_formats::{Reading, RowReader};
-use backsight_record::{Audience, Ledger, Record};
+use backsight_record::{Audience, Catalog, Record};
 
 /// For each name in an import that is spelled another way in the store, or earlier in the import: that way.
 pub(super) struct Spellings(BTreeMap<Audience, Audience>);
@@ -27,8 +27,8 @@ fn audience_in(record: &mut Record) -> Option<&mut Audience> {
 }
 
 impl Spellings {
-    pub fn of(ledger: &Ledger, readers: &[&RowReader]) -> Self {
-        let stored: BTreeSet<&Audience> = ledger.audiences.values().flatten().collect();
+    pub fn of(catalog: &Catalog, readers: &[&RowReader]) -> Self {
+        let stored: BTreeSet<&Audience> = catalog.audiences.values().flatten().collect();
         let mut by_folded: BTreeMap<Audience, Audience> = BTreeMap::new();
         for &audience in &stored {
             by_folded.entry(audience.folded()).or_insert_with(|| audience.clone());

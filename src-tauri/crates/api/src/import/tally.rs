@@ -1,11 +1,11 @@
-//! What an import does, added up over its portions, and what follows from that.
+//! What an import does, added up over its blocks, and what follows from that.
 
 use std::collections::BTreeSet;
 
 use backsight_formats::Reading;
 use backsight_record::words::counted;
 use backsight_record::{
-    Audience, Batch, Correction, Error, ErrorCode, Ledger, Problems, Record, Remedy, Result, Return, Skipped,
+    Audience, Batch, Catalog, Correction, Error, ErrorCode, Problems, Record, Remedy, Result, Return, Skipped,
 };
 
 use super::ImportReport;
@@ -84,7 +84,7 @@ impl Tally {
 
     /// Completes the report, and gives the records that are about the import itself. Conflicts fail it unless the note has
     /// a reason.
-    pub fn conclude(self, ledger: &Ledger, note: &Batch, report: &mut ImportReport) -> Result<Vec<Record>> {
+    pub fn conclude(self, catalog: &Catalog, note: &Batch, report: &mut ImportReport) -> Result<Vec<Record>> {
         let correction = note.reason.as_deref();
         if self.contradictions.total > 0 {
             return Err(Error::new(ErrorCode::BadFile, "Rows with the same key disagree, so nothing was stored.")
@@ -137,10 +137,10 @@ impl Tally {
             Record::from(Correction { audience, reason })
         });
         let skipped =
-            self.skipped.into_iter().filter(|row| ledger.skipped.get(row).and_then(|entry| entry.current()).is_none());
-        // The parts that found them hold no studies.
+            self.skipped.into_iter().filter(|row| catalog.skipped.get(row).and_then(|entry| entry.current()).is_none());
+
         let returns = self.returns.into_iter().map(|back| {
-            let under_study = ledger.studies_of(&back.dataset).next().is_some();
+            let under_study = catalog.studies_of(&back.dataset).next().is_some();
             Return { under_study, ..back }
         });
         Ok(corrections.chain(skipped.map(Record::from)).chain(returns.map(Record::from)).collect())

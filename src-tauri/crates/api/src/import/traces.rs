@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use backsight_formats::Reading;
-use backsight_record::{Ledger, Name, RunKey};
+use backsight_record::{Name, RunKey, RunRecords};
 
 /// Shorter trials are numbers, not the ids of traces.
 const SHORTEST_ID: usize = 16;
@@ -13,18 +13,22 @@ fn is_bare(key: &RunKey) -> bool {
     key.case == key.trial
 }
 
-pub(super) fn join_traces(ledger: &Ledger, readings: &mut [Reading]) {
-    let is_traced = |key: &&RunKey| key.trial.len() >= SHORTEST_ID && key.round.is_none();
+pub(super) fn is_traced(key: &RunKey) -> bool {
+    key.trial.len() >= SHORTEST_ID && key.round.is_none()
+}
+
+pub(super) fn join_traces(stored: &RunRecords, readings: &mut [Reading]) {
     let statements = readings.iter_mut().flat_map(|reading| &mut reading.statements);
     let mut given: Vec<RunKey> = statements
-        .filter_map(|statement| statement.run_keys().next().map(|key| &*key).filter(is_traced).cloned())
+        .filter_map(|statement| statement.run_keys().next().map(|key| &*key).filter(|key| is_traced(key)).cloned())
         .collect();
     if given.is_empty() {
         return;
     }
     given.sort_by_key(|key| (is_bare(key), &*key.system == "unnamed"));
     // The store's key comes first, since it cannot change.
-    let stored = ledger.runs.iter().filter(|(_, entry)| entry.stands()).map(|(key, _)| key).filter(is_traced);
+    let stored =
+        stored.runs.iter().filter(|(_, entry)| entry.stands()).map(|(key, _)| key).filter(|key| is_traced(key));
     let mut known: HashMap<(&Name, &Name), Vec<&RunKey>> = HashMap::new();
     stored.chain(&given).for_each(|key| known.entry((&key.dataset, &key.trial)).or_default().push(key));
     for key in

@@ -1,20 +1,23 @@
 //! Prices and what follows from them: the series that the store has, its regime rules, and how its calls stand.
 
+mod derivation;
 mod regimes;
 mod settling;
 
 use std::collections::BTreeMap;
 
-use backsight_market::{describe_rule, settle};
+use backsight_market::{CallCounts, describe_rule};
 use backsight_record::words::tally;
-use backsight_record::{Name, Progress, Result, Scope};
+use backsight_record::{Book, Name, Price, PriceKey, Progress, QuestionRecords, Result, Scope, Zone, referred};
+use backsight_tables::keys_of;
 use serde::Serialize;
 use specta::Type;
 
+use self::derivation::{Derivation, Settling};
 pub use self::regimes::RegimeRequest;
 pub use self::settling::SettleReport;
 use self::settling::standing;
-pub(crate) use self::settling::{derives, is_unsettled, uses_market};
+pub(crate) use self::settling::{derives, is_unsettled};
 use crate::Backsight;
 use crate::levels::{ConvictionLevel, levels_of};
 
@@ -46,48 +49,74 @@ pub struct RuleInfo {
     pub text: String,
 }
 
+/// How many forecasts stand on each subject.
+fn calls_by_subject(records: &QuestionRecords) -> BTreeMap<Name, u32> {
+    let mut calls = BTreeMap::new();
+    for (key, _) in records.forecasts.iter().filter(|(_, entry)| entry.stands()) {
+        if let Some(subject) =
+            referred(&records.questions, &key.question).and_then(|entry| entry.current()?.subject.clone())
+        {
+            *calls.entry(subject).or_default() += 1;
+        }
+    }
+    calls
+}
+
+/// Each with the key of its first price.
+fn series_in(book: &Book<Price>, calls: &BTreeMap<Name, u32>, zone: Zone) -> Vec<(PriceKey, SeriesInfo)> {
+    let prices: Vec<_> = book.values().filter_map(|entry| entry.current()).collect();
+    let mut all = Vec::new();
+    for series in prices.chunk_by(|a, b| (&a.key.audience, &a.key.subject) == (&b.key.audience, &b.key.subject)) {
+        let key = &series[0].key;
+        let days = || series.iter().map(|price| price.key.at.day(zone));
+        let info = SeriesInfo {
+            subject: key.subject.to_string(),
+            audience: key.audience.to_string(),
+            prices: tally(series.len()),
+            first: days().min().unwrap_or_default().to_string(),
+            last: days().max().unwrap_or_default().to_string(),
+            adjusted: series.iter().all(|price| price.adjusted),
+            calls: calls.get(&key.subject).copied().unwrap_or(0),
+        };
+        all.push((key.clone(), info));
+    }
+    all
+}
+
 impl Backsight {
     pub fn market(&self, progress: &Progress) -> Result<Market> {
         let snapshot = self.snapshot(&Scope::Everything, progress)?;
+        let stored = &snapshot.tables.records;
+        let catalog = &stored.catalog;
         // With no prices, all there is to say is which open calls lack them.
-        let ledger = &*match uses_market(&snapshot.outline) {
-            true => snapshot.whole(progress)?,
-            false => self.ledger_of_queue(&snapshot, progress)?,
+        let open = snapshot.tables.forecasts.rows.iter().filter(|row| row.resolution.is_none());
+        let keys = if catalog.holds(&["price", "settlement"]) {
+            None
+        } else {
+            Some(keys_of(open.map(|row| snapshot.tables.forecasts.question(row.facts.id))))
         };
+        let derivation = Derivation::new(stored, keys.as_ref(), Settling::All, progress)?;
+        let mut counts = CallCounts::default();
         let mut calls: BTreeMap<Name, u32> = BTreeMap::new();
-        for key in ledger.forecasts.iter().filter(|(_, entry)| entry.stands()).map(|(key, _)| &key.question) {
-            if let Some(subject) =
-                backsight_record::referred(&ledger.questions, key).and_then(|entry| entry.current()?.subject.clone())
-            {
-                *calls.entry(subject).or_default() += 1;
-            }
+        let of_block =
+            |records: QuestionRecords| Ok((derivation.of_block(&records).0.calls, calls_by_subject(&records)));
+        for (own_counts, own_calls) in derivation.blocks.each(progress, of_block)? {
+            counts.add(own_counts);
+            own_calls.into_iter().for_each(|(subject, own)| *calls.entry(subject).or_default() += own);
         }
-        let prices: Vec<_> = ledger.prices.values().filter_map(|entry| entry.current()).collect();
-        let series = prices
-            .chunk_by(|a, b| (&a.key.audience, &a.key.subject) == (&b.key.audience, &b.key.subject))
-            .map(|series| {
-                let days = || series.iter().map(|price| price.key.at.day(ledger.zone()).to_string());
-                SeriesInfo {
-                    subject: series[0].key.subject.to_string(),
-                    audience: series[0].key.audience.to_string(),
-                    prices: tally(series.len()),
-                    first: days().min().unwrap_or_default(),
-                    last: days().max().unwrap_or_default(),
-                    adjusted: series.iter().all(|price| price.adjusted),
-                    calls: calls.get(&series[0].key.subject).copied().unwrap_or(0),
-                }
-            });
+        let series = stored.each_price_block(None, progress, |book| Ok(series_in(&book, &calls, catalog.zone())))?;
+        let series: BTreeMap<PriceKey, SeriesInfo> = series.into_iter().flatten().collect();
         Ok(Market {
-            series: series.collect(),
-            rules: ledger
+            series: series.into_values().collect(),
+            rules: catalog
                 .rules
                 .values()
                 .map(|rule| RuleInfo { name: rule.name.to_string(), text: describe_rule(rule) })
                 .collect(),
-            periods: tally(ledger.periods.values().filter(|entry| entry.stands()).count()),
-            levels: levels_of(ledger),
+            periods: tally(catalog.periods.values().filter(|entry| entry.stands()).count()),
+            levels: levels_of(catalog),
             // A client's part may hold settlements without the prices behind them, and settling is the house's work.
-            settlement: if self.access(progress)?.house { standing(&settle(ledger).1) } else { Vec::new() },
+            settlement: if self.access(progress)?.house { standing(&counts) } else { Vec::new() },
         })
     }
 }

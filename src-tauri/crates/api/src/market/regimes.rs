@@ -1,10 +1,12 @@
 //! Recording a rule that derives a regime from a series.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use backsight_formats::Role;
 use backsight_market::describe_rule;
-use backsight_record::{Action, Audience, Batch, Error, Finite, Ledger, Progress, RegimeKind, RegimeRule, Result};
+use backsight_record::{Action, Audience, Batch, Catalog, Error, Finite, Progress, RegimeKind, RegimeRule, Result};
+use backsight_tables::{Records, keys_of};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -60,8 +62,8 @@ fn rule_of(request: &RegimeRequest) -> Result<RegimeRule> {
     Ok(RegimeRule { name, rule: request.kind, series, window, levels, tell_clients: request.tell_clients })
 }
 
-fn with_forecasts(ledger: &Ledger) -> BTreeSet<&Audience> {
-    let batches = ledger.contents.iter().filter(|(_, (_, contents))| contents.contains_key("forecast"));
+fn with_forecasts(catalog: &Catalog) -> BTreeSet<&Audience> {
+    let batches = catalog.contents.iter().filter(|(_, (_, contents))| contents.contains("forecast"));
     batches.map(|((_, audience), _)| audience).collect()
 }
 
@@ -71,15 +73,16 @@ impl Backsight {
         let rule = rule_of(request)?;
         let summary = format!("The dimension {} is {}.", rule.name, describe_rule(&rule));
         let mut told = None;
-        let decide = |ledger: &Ledger| {
-            told = where_it_goes("The rule", with_forecasts(ledger), rule.tell_clients);
-            if let Some(series) =
-                rule.series.as_ref().filter(|series| !ledger.prices.keys().any(|key| key.subject == **series))
+        let decide = |stored: &Arc<Records>| {
+            let catalog = &stored.catalog;
+            told = where_it_goes("The rule", with_forecasts(catalog), rule.tell_clients);
+            if let Some(series) = &rule.series
+                && !stored.prices(&keys_of([series]), progress)?.keys().any(|key| key.subject == *series)
             {
                 return Err(Error::usage(format!("There are no prices for {series}."))
                     .hint("Import them first, with that name as their subject."));
             }
-            let is_new = ledger.rules.get(&rule.name) != Some(&rule);
+            let is_new = catalog.rules.get(&rule.name) != Some(&rule);
             Ok((is_new, is_new.then(|| (vec![rule.clone().into()], Batch::new(Action::Regime, summary.clone())))))
         };
         let is_new = self.append(IfAbsent::Fail, progress, decide)?.0;

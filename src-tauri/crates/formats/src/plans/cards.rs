@@ -6,10 +6,10 @@ use backsight_record::{Card, CardResult, Error, Result};
 use serde_json::{Value, json};
 
 use super::entry::Entry;
-use crate::csv_reader;
-use crate::csv_writer::{Cell, unguarded, write_csv};
+use crate::csv_writer::{unguarded, write_csv};
 use crate::table::plain_name;
 use crate::text::bad_file;
+use crate::{Typed, csv_reader};
 
 const FIELDS: [&str; 18] = [
     "id",
@@ -130,5 +130,5 @@ pub fn write_cards_csv(out: &mut dyn Write, results: &[CardResult]) -> io::Resul
         FIELDS.iter().map(|name| cell(&card[name])).chain(RESULTS.iter().map(|name| cell(&whole[name]))).collect()
     };
     let rows: Vec<Vec<String>> = results.iter().map(row).collect();
-    write_csv(out, &header, rows.iter().map(|row| row.iter().map(|text| Cell::Text(text)).collect()))
+    write_csv(out, &header, rows.iter().map(|row| row.iter().map(|text| Typed::Text(text)).collect()))
 }

@@ -15,7 +15,7 @@ mod sentence;
 mod spelling;
 mod times;
 
-use backsight_record::{ImportOption, ImportQuestion, Ledger, Remembered, Result, TableKind};
+use backsight_record::{Catalog, ImportOption, ImportQuestion, Remembered, Result, TableKind};
 use serde::Serialize;
 use specta::Type;
 
@@ -86,7 +86,7 @@ impl Interpretation {
     }
 
     /// For the next file with the same columns.
-    pub fn to_remember(&self, table: &Table, notes: &Ledger) -> Option<Remembered> {
+    pub fn to_remember(&self, table: &Table, notes: &Catalog) -> Option<Remembered> {
         let layout = Layout::new(table, &self.mapping).ok().filter(|_| !table.is_native())?;
         let known = notes.mappings.get(&shape_of(table));
         let own = memory::of(table, &layout, &self.mapping, known);
@@ -97,7 +97,7 @@ impl Interpretation {
 }
 
 /// `notes` gives the store's settings, and how it read earlier files. Rows that are not of this table's kind are taken out.
-pub fn interpret(table: &mut Table, given: &Mapping, supply: Supply, notes: &Ledger) -> Result<Interpretation> {
+pub fn interpret(table: &mut Table, given: &Mapping, supply: Supply, notes: &Catalog) -> Result<Interpretation> {
     let mut reading = Interpretation { mapping: given.clone(), ..Interpretation::default() };
     let by_headings = Layout::new(table, given)?;
     if table.is_native() {

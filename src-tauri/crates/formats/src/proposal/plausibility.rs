@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use backsight_record::words::tally;
 use backsight_record::{
-    Direction, Doubt, Forecast, ImportOption, ImportQuestion, Ledger, Progress, Record, Resolution, TableKind, Zone,
+    Catalog, Direction, Doubt, Forecast, ImportOption, ImportQuestion, Progress, Record, Resolution, TableKind, Zone,
 };
 
 use super::answers::is_no_chance;
@@ -35,7 +35,7 @@ struct Sample<'a> {
     statements: Vec<Statement>,
 }
 
-pub(super) fn questions(table: &Table, mapping: &Mapping, proposed: &[Role], notes: &Ledger) -> Vec<ImportQuestion> {
+pub(super) fn questions(table: &Table, mapping: &Mapping, proposed: &[Role], notes: &Catalog) -> Vec<ImportQuestion> {
     let Ok(reader) = RowReader::new(table, mapping, notes) else { return Vec::new() };
     if reader.layout().kind != TableKind::Forecasts {
         return Vec::new();

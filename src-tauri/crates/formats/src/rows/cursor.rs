@@ -20,7 +20,7 @@ use crate::{Layout, Role, Table};
 pub(super) struct Cursor<'a> {
     pub table: &'a Table,
     pub layout: &'a Layout,
-    pub habits: &'a Habits<'a>,
+    pub habits: &'a Habits,
     pub row: &'a Row,
     /// Which of the row's questions is read, where it has several outcomes.
     pub pair: usize,
@@ -45,7 +45,7 @@ impl From<Role> for Field {
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(table: &'a Table, layout: &'a Layout, habits: &'a Habits<'a>, row: &'a Row) -> Self {
+    pub fn new(table: &'a Table, layout: &'a Layout, habits: &'a Habits, row: &'a Row) -> Self {
         Self {
             table,
             layout,
@@ -172,7 +172,7 @@ impl<'a> Cursor<'a> {
 
     /// A number, or the name of a conviction level, which either role's column may hold.
     pub fn confidence(&mut self) -> (Option<Probability>, Option<Name>) {
-        let settings = self.habits.settings;
+        let settings = &self.habits.settings;
         let is_word = |cell: &str| !is_absent(cell) && !cell.contains(|c: char| c.is_ascii_digit());
         let named = if is_word(self.text(Role::Confidence)) { Role::Confidence } else { Role::Conviction };
         let number = if named == Role::Conviction { self.probability(Role::Confidence) } else { None };
@@ -218,7 +218,7 @@ impl<'a> Cursor<'a> {
     /// The day that a time is written on, by its own clock.
     pub fn day(&mut self, role: Role) -> Option<NaiveDate> {
         let (written, zone) = (offset_time(self.text(role), self.date_order()), self.own_zone());
-        let day = self.time(role)?.day(zone.unwrap_or(self.habits.settings.reading_zone()));
+        let day = self.time(role)?.day(zone.unwrap_or(self.habits.settings.reading_zone));
         Some(written.map_or(day, |time| time.date_naive()))
     }
 
@@ -242,7 +242,7 @@ impl<'a> Cursor<'a> {
         }
         self.zoneless.extend((zone.is_none() && matches!(written, Written::Local(_))).then_some(role));
         written
-            .in_zone(zone.unwrap_or(self.habits.settings.reading_zone()))
+            .in_zone(zone.unwrap_or(self.habits.settings.reading_zone))
             .map_err(|expected| self.refuse(role, expected))
             .ok()
     }

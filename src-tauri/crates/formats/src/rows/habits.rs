@@ -1,16 +1,17 @@
 //! How a whole table writes its numbers and dates. One cell often cannot show it.
 
-use backsight_record::{Ledger, Name, TableKind, digest, plain_cell};
+use backsight_record::{Catalog, Name, TableKind, digest, plain_cell};
 
+use super::settings::StoreSettings;
 use super::stamps::{Stamps, is_month_first, swapped_dates};
 use crate::cells::{DateOrder, Decimals, Unit, has_short_year, is_absent, number};
 use crate::layout::Origin;
 use crate::table::{Row, plain_name};
 use crate::{Layout, Role, Table};
 
-pub(super) struct Habits<'a> {
+pub(super) struct Habits {
     /// The store's zone and conviction levels.
-    pub settings: &'a Ledger,
+    pub settings: StoreSettings,
     pub decimals: Decimals,
     pub date_order: Option<DateOrder>,
     /// `unit` is percent for the changes' sake, and the probabilities are plainly fractions.
@@ -31,8 +32,8 @@ fn shows(table: &Table, mark: Decimals) -> bool {
         .any(|cell| Decimals::shown_by(cell) == mark && number(cell, mark, Unit::Fraction).is_ok())
 }
 
-impl<'a> Habits<'a> {
-    pub fn of(table: &Table, layout: &Layout, settings: &'a Ledger, warnings: &mut Vec<String>) -> Self {
+impl Habits {
+    pub fn of(table: &Table, layout: &Layout, catalog: &Catalog, warnings: &mut Vec<String>) -> Self {
         let columns = |wanted: fn(Role) -> bool| {
             Role::ALL.iter().filter(move |&&role| wanted(role)).flat_map(|&role| layout.columns(role)).copied()
         };
@@ -117,6 +118,6 @@ impl<'a> Habits<'a> {
         let mut swapped = if is_set(Role::DateCells, "swapped") { layout.time_columns() } else { Vec::new() };
         swapped.retain(|&column| swapped_dates(table, column).is_some());
         let stamps = if layout.kind == TableKind::Prices { Stamps::of(table, layout) } else { Stamps::default() };
-        Self { settings, decimals, date_order, fractions, identity, salt, swapped, stamps }
+        Self { settings: StoreSettings::of(catalog), decimals, date_order, fractions, identity, salt, swapped, stamps }
     }
 }

@@ -9,11 +9,12 @@ mod preview;
 mod reader;
 mod reported;
 mod run;
+mod settings;
 mod spread;
 mod stamps;
 
 use backsight_record::{
-    ImportQuestion, Ledger, Name, Problems, Progress, QuestionKey, Record, Result, RunKey, Skipped,
+    Catalog, ImportQuestion, Name, Problems, Progress, QuestionKey, Record, Result, RunKey, Skipped,
 };
 
 pub use self::preview::{Preview, PreviewCell, PreviewColumn, PreviewRow};
@@ -77,7 +78,7 @@ pub struct Reading {
 pub fn read_rows(
     table: &Table,
     mapping: &Mapping,
-    settings: &Ledger,
+    settings: &Catalog,
     problems: &mut Problems,
     progress: &Progress,
 ) -> Result<Reading> {

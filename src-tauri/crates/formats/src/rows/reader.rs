@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use backsight_record::words::counted;
 use backsight_record::{
-    Audience, Doubt, Error, ImportOption, ImportQuestion, Ledger, Name, Problems, Progress, Result, Skipped, TableKind,
+    Audience, Catalog, Doubt, Error, ImportOption, ImportQuestion, Name, Problems, Progress, Result, Skipped, TableKind,
 };
 
 use super::cursor::Cursor;
@@ -17,7 +17,7 @@ pub struct RowReader<'a> {
     table: &'a Table,
     layout: Layout,
     mapped: Vec<Role>,
-    habits: Habits<'a>,
+    habits: Habits,
     warnings: Vec<String>,
 }
 
@@ -63,7 +63,7 @@ impl Findings {
 
 impl<'a> RowReader<'a> {
     /// `settings` gives the store's zone and conviction levels.
-    pub fn new(table: &'a Table, mapping: &Mapping, settings: &'a Ledger) -> Result<Self> {
+    pub fn new(table: &'a Table, mapping: &Mapping, settings: &Catalog) -> Result<Self> {
         let (layout, mut warnings) = (Layout::new(table, mapping)?, Vec::new());
         layout.check(table)?;
         let mapped: Vec<Role> = mapping.map.iter().filter_map(|flag| Role::named_by(&flag.role)).collect();
@@ -72,8 +72,8 @@ impl<'a> RowReader<'a> {
     }
 
     /// Fails where a fixed client, audience or evidence contradicts the column that gave it in the last such file.
-    pub fn check_remembered(&self, ledger: &Ledger) -> Result<()> {
-        let Some(known) = ledger.mappings.get(&shape_of(self.table)) else { return Ok(()) };
+    pub fn check_remembered(&self, catalog: &Catalog) -> Result<()> {
+        let Some(known) = catalog.mappings.get(&shape_of(self.table)) else { return Ok(()) };
         check_flags(self.table, &self.layout, &GivenRoles { mapped: &self.mapped, remembered: &known.map })
     }
 
@@ -136,7 +136,7 @@ impl<'a> RowReader<'a> {
         rows: impl ExactSizeIterator<Item = usize>,
         progress: &Progress,
     ) -> Result<(Vec<Statement>, Findings)> {
-        let (table, zone, total) = (self.table, self.habits.settings.reading_zone(), rows.len());
+        let (table, zone, total) = (self.table, self.habits.settings.reading_zone, rows.len());
         let (mut statements, mut findings) = (Vec::with_capacity(total), Findings::default());
         // A copy, since threads that shared the table's would fight over its count.
         let (file, mut preview) = (Name::from(&*table.file), Preview::of(table, &self.layout));
@@ -216,7 +216,7 @@ impl<'a> RowReader<'a> {
     pub fn questions(&self, findings: &Findings) -> Vec<ImportQuestion> {
         let mut questions = Vec::from_iter(self.unit_of_ranges(findings));
         let rows = findings.concerns[Concern::ZoneDecides as usize];
-        if rows > 0 && !self.habits.settings.has_reading_zone() && !self.table.is_native() {
+        if rows > 0 && !self.habits.settings.has_reading_zone && !self.table.is_native() {
             let zones = ["UTC", "America/New_York"].map(|zone| ImportOption::set(Role::Zone, zone));
             questions.push(ImportQuestion::one_of(&self.table.file, Doubt::Zone { rows }, zones));
         }
@@ -225,7 +225,7 @@ impl<'a> RowReader<'a> {
 
     /// From the findings of all its rows. The reading has no statements.
     pub fn conclude(&self, findings: Findings, problems: &mut Problems) -> Result<Reading> {
-        let (table, layout, zone) = (self.table, &self.layout, self.habits.settings.reading_zone());
+        let (table, layout, zone) = (self.table, &self.layout, self.habits.settings.reading_zone);
         let questions = self.questions(&findings);
         // Ranges have no usual reading to fall back on.
         if self.unit_of_ranges(&findings).is_some() {

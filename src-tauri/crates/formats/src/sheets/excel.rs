@@ -27,7 +27,8 @@ fn fill(sheet: &Sheet) -> Result<Vec<u8>, XlsxError> {
     let page = book.add_worksheet_with_low_memory()?.set_name(sheet.name)?.set_freeze_panes(1, 0)?;
     for (name, column) in sheet.header.iter().zip(0..) {
         let length = |row: &Vec<Typed>| match row[column as usize] {
-            Typed::Text(text) | Typed::Time(_, text) => text.chars().count(),
+            Typed::Text(text) => text.chars().count(),
+            Typed::Time(time) => time.to_string().len(),
             _ => 8,
         };
         let widest =
@@ -40,10 +41,10 @@ fn fill(sheet: &Sheet) -> Result<Vec<u8>, XlsxError> {
                 Typed::Blank => continue,
                 Typed::Number(number) => page.write_number(row, column, number)?,
                 // A workbook has no date before 1900, and is wrong about that year.
-                Typed::Time(Moment::Day(date), _) if date.year() > 1900 => {
+                Typed::Time(Moment::Day(date)) if date.year() > 1900 => {
                     page.write_datetime_with_format(row, column, date, &day)?
                 }
-                Typed::Time(Moment::Instant(instant), _)
+                Typed::Time(Moment::Instant(instant))
                     if needs_no_offset(instant.with_timezone(&sheet.zone).naive_local(), sheet.zone) =>
                 {
                     page.write_datetime_with_format(
@@ -53,7 +54,8 @@ fn fill(sheet: &Sheet) -> Result<Vec<u8>, XlsxError> {
                         &time,
                     )?
                 }
-                Typed::Text(text) | Typed::Time(_, text) => page.write_string(row, column, text)?,
+                Typed::Text(text) => page.write_string(row, column, text)?,
+                Typed::Time(time) => page.write_string(row, column, time.to_string())?,
             };
         }
     }

@@ -6,7 +6,7 @@ mod parquet_file;
 use backsight_record::{Error, Moment, Result, Zone};
 use serde_json::Value;
 
-use crate::{Cell, write_csv};
+use crate::write_csv;
 
 /// The sheet that says what an exported workbook holds. It is never read as a table.
 pub(crate) const ABOUT: &str = "About";
@@ -16,8 +16,7 @@ pub enum Typed<'a> {
     Blank,
     Number(f64),
     Text(&'a str),
-    /// With its own spelling, for the formats that have no times.
-    Time(Moment, &'a str),
+    Time(Moment),
 }
 
 pub struct Sheet<'a> {
@@ -36,7 +35,8 @@ fn json_lines(Sheet { header, rows, .. }: &Sheet) -> Vec<u8> {
             Typed::Blank => Value::Null,
             Typed::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => (number as i64).into(),
             Typed::Number(number) => number.into(),
-            Typed::Text(text) | Typed::Time(_, text) => text.into(),
+            Typed::Text(text) => text.into(),
+            Typed::Time(time) => time.to_string().into(),
         };
         format!("{}:{value}", Value::from(name.as_str()))
     };
@@ -55,19 +55,8 @@ pub fn sheet_bytes(sheet: &Sheet, format: &str) -> Result<Vec<u8>> {
         "jsonl" => Ok(json_lines(sheet)),
         _ => {
             let mut bytes = Vec::new();
-            write_csv(&mut bytes, &sheet.header, sheet.rows.iter().map(|row| row.iter().map(Typed::plain).collect()))
-                .map_err(Error::internal)?;
+            write_csv(&mut bytes, &sheet.header, sheet.rows.iter().cloned()).map_err(Error::internal)?;
             Ok(bytes)
-        }
-    }
-}
-
-impl<'a> Typed<'a> {
-    fn plain(&self) -> Cell<'a> {
-        match *self {
-            Self::Blank => Cell::Blank,
-            Self::Number(number) => Cell::Number(number),
-            Self::Text(text) | Self::Time(_, text) => Cell::Text(text),
         }
     }
 }

@@ -28,8 +28,8 @@ fn kind_of(sheet: &Sheet, column: usize) -> Kind {
     let kind = |row: &Vec<Typed>| match row[column] {
         Typed::Blank => None,
         Typed::Number(_) => Some(Kind::Number),
-        Typed::Time(Moment::Day(_), _) => Some(Kind::Day),
-        Typed::Time(Moment::Instant(_), _) => Some(Kind::Instant),
+        Typed::Time(Moment::Day(_)) => Some(Kind::Day),
+        Typed::Time(Moment::Instant(_)) => Some(Kind::Instant),
         Typed::Text(_) => Some(Kind::Text),
     };
     sheet
@@ -53,7 +53,8 @@ fn text(cell: &Typed) -> Option<ByteArray> {
     match *cell {
         Typed::Blank => None,
         Typed::Number(number) => Some(number.to_string().as_str().into()),
-        Typed::Text(text) | Typed::Time(_, text) => Some(text.into()),
+        Typed::Text(text) => Some(text.into()),
+        Typed::Time(time) => Some(time.to_string().as_str().into()),
     }
 }
 
@@ -96,7 +97,7 @@ pub(super) fn file(sheet: &Sheet) -> Result<Vec<u8>> {
                 Kind::Day => write::<Int32Type>(
                     &mut writer,
                     cells.map(|cell| {
-                        if let Typed::Time(Moment::Day(day), _) = cell {
+                        if let Typed::Time(Moment::Day(day)) = cell {
                             Some((*day - NaiveDate::default()).num_days() as i32)
                         } else {
                             None
@@ -106,11 +107,7 @@ pub(super) fn file(sheet: &Sheet) -> Result<Vec<u8>> {
                 Kind::Instant => write::<Int64Type>(
                     &mut writer,
                     cells.map(|cell| {
-                        if let Typed::Time(Moment::Instant(time), _) = cell {
-                            Some(time.timestamp_micros())
-                        } else {
-                            None
-                        }
+                        if let Typed::Time(Moment::Instant(time)) = cell { Some(time.timestamp_micros()) } else { None }
                     }),
                 ),
                 Kind::Text => write::<ByteArrayType>(&mut writer, cells.map(text)),

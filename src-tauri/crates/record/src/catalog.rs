@@ -1,0 +1,372 @@
+//! The small kinds of record, folded by key: contracts, plans, batches and settings. It has no field for a bulk kind,
+//! so nothing can take one that was not loaded for empty.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
+
+use crate::house_text::restore_house_text;
+use crate::{
+    Acceptance, Annotation, Audience, Authorship, Batch, Book, CardEdition, CheckMeaning, Contract, Controlled,
+    Decision, Declaration, Entry, EvidenceClass, FailureEdition, Instant, Issued, KnowledgeCutoff, Level, Maturity,
+    Moment, Name, Period, PolicyEdition, Probability, Record, RegimeRule, Remembered, Revisable, Revision, Ruled,
+    ScoreMeaning, Skipped, Stamp, Stamped, StudyEdition, VersionOrder, Withdrawal, Zone, enter, zone_named,
+};
+
+/// How many records there are of each kind.
+pub type Contents = BTreeMap<&'static str, usize>;
+
+#[derive(Debug, Default)]
+pub struct Catalog {
+    pub periods: Book<Period>,
+    pub levels: Book<Level>,
+    /// The rules that stand, by name.
+    pub rules: BTreeMap<Name, RegimeRule>,
+    pub contracts: Book<Contract>,
+    pub controlled: Book<Controlled>,
+    pub studies: Book<StudyEdition>,
+    pub cards: Book<CardEdition>,
+    pub failures: Book<FailureEdition>,
+    pub policies: Book<PolicyEdition>,
+    /// Those that stand, oldest first.
+    pub rulings: Vec<(Arc<Stamp>, Ruled)>,
+    /// By audience and dataset, then by check.
+    pub maturities: HashMap<(Audience, Name), HashMap<Name, Maturity>>,
+    /// The last that stands, by audience, dataset and check.
+    pub check_meanings: HashMap<(Audience, Name, Name), CheckMeaning>,
+    /// Oldest first. None can be retracted.
+    pub decisions: Vec<(Arc<Stamp>, Decision)>,
+    /// Those that stand, each audience's oldest first.
+    pub declarations: Vec<(Arc<Stamp>, Declaration)>,
+    /// Those that stand, oldest first.
+    pub acceptances: Vec<(Arc<Stamp>, Acceptance)>,
+    /// Those that stand, oldest first.
+    pub version_orders: Vec<VersionOrder>,
+    /// The sequence number of the segment that holds each trace.
+    pub traces: HashMap<(Audience, Name), i64>,
+    /// Those that stand, by the batch that they are about.
+    pub annotations: HashMap<Name, Vec<(Arc<Stamp>, Annotation)>>,
+    pub skipped: Book<Skipped>,
+    /// Oldest first. Empty in a client's scope.
+    pub batches: Vec<(Arc<Stamp>, Batch)>,
+    /// For each batch and audience: the kinds of record that it holds, the bulk ones too.
+    pub contents: HashMap<(Name, Audience), (Arc<Stamp>, BTreeSet<&'static str>)>,
+    kinds: HashSet<&'static str>,
+    /// By client: the batches that were filed under it by mistake.
+    pub withheld: BTreeMap<Audience, BTreeSet<Name>>,
+    /// Oldest first.
+    pub issued: Vec<(Arc<Stamp>, Issued)>,
+    /// The last that stands, by shape.
+    pub mappings: HashMap<Name, Remembered>,
+    /// The audiences that each batch gave records to.
+    pub audiences: HashMap<Name, BTreeSet<Audience>>,
+    pub withdrawals: HashMap<Name, Arc<Withdrawal>>,
+    pub correction_reasons: HashMap<Name, String>,
+    /// By audience and batch: retractions, and invalidations too.
+    withdrawn: HashMap<(Audience, Name), Arc<Withdrawal>>,
+    /// Retracted batches whose files a batch that stands has read again.
+    replaced: HashSet<Name>,
+    /// Undone batches, each with a dataset and a system that has come back, and whether it did so under a study.
+    pub(crate) returns: HashMap<(Name, Name, Name), bool>,
+    zones: Option<(Zone, Zone)>,
+}
+
+impl Catalog {
+    /// Folds segments, each chain's in its own order.
+    pub fn new(mut segments: Vec<Stamped>) -> Self {
+        restore_house_text(&mut segments);
+        let mut catalog = Self::default();
+        let mut withdrawn = HashMap::new();
+        for Stamped { stamp, records } in &segments {
+            for record in records {
+                if let Record::Retraction(retraction) = record {
+                    let withdrawal = Arc::new(Withdrawal {
+                        stamp: stamp.clone(),
+                        reason: retraction.reason.clone(),
+                        undoes: retraction.undoes,
+                    });
+                    catalog.withdrawals.insert(retraction.batch.clone(), withdrawal.clone());
+                    withdrawn.insert((retraction.audience.clone(), retraction.batch.clone()), withdrawal);
+                }
+            }
+        }
+        for Stamped { stamp, records } in &segments {
+            for record in records {
+                if let Record::Annotation(note @ Annotation { invalid: true, run: None, .. }) = record
+                    && !withdrawn.contains_key(&(note.audience.clone(), stamp.batch.clone()))
+                {
+                    let withdrawal =
+                        Arc::new(Withdrawal { stamp: stamp.clone(), reason: note.text.clone(), undoes: false });
+                    withdrawn.entry((note.audience.clone(), note.batch.clone())).or_insert(withdrawal);
+                }
+            }
+        }
+        catalog.withdrawn = withdrawn;
+        catalog.add_segments(segments);
+        catalog
+    }
+
+    /// Whether later segments of a kind can be added without reading the earlier ones again.
+    pub fn can_extend_with(kind: &str) -> bool {
+        Record::is_bulk(kind) || ["batch", "mapping", "trace", "trace_index", "skipped", "correction"].contains(&kind)
+    }
+
+    /// Adds whole batches of the kinds that `can_extend_with` allows.
+    pub fn extend(&mut self, mut segments: Vec<Stamped>) {
+        restore_house_text(&mut segments);
+        self.add_segments(segments);
+    }
+
+    fn add_segments(&mut self, segments: Vec<Stamped>) {
+        for Stamped { stamp, records } in segments {
+            let Some(first) = records.first() else { continue };
+            let withdrawal = self.withdrawal_of(first.audience(), &stamp.batch).cloned();
+            if !matches!(first, Record::Batch(_)) {
+                self.note(&stamp, first.audience().clone(), first.kind());
+            }
+            for record in records {
+                self.add(record, &stamp, withdrawal.as_ref());
+            }
+        }
+    }
+
+    /// What withdrew a batch's records in an audience.
+    pub fn withdrawal_of(&self, audience: &Audience, batch: &Name) -> Option<&Arc<Withdrawal>> {
+        self.withdrawn.get(&(audience.clone(), batch.clone()))
+    }
+
+    /// Whether any import was undone.
+    pub fn has_undone(&self) -> bool {
+        self.withdrawn.values().any(|withdrawal| withdrawal.undoes)
+    }
+
+    /// When each study of a dataset was registered.
+    pub fn studies_of(&self, dataset: &str) -> impl Iterator<Item = Instant> {
+        self.studies.values().filter(move |entry| entry.last_known().plan.dataset == dataset).map(Entry::first_recorded)
+    }
+
+    /// What a check's scores mean. A contract that says that lower is better holds over what an import inferred.
+    pub fn score_meaning(&self, audience: &Audience, dataset: &Name, check: &Name) -> Option<ScoreMeaning> {
+        let recorded = self.check_meanings.get(&(audience.clone(), dataset.clone(), check.clone()))?;
+        let is_lower = recorded.meaning.lower_is_better() || self.contract_says_lower(audience, dataset, check);
+        Some(ScoreMeaning::new(recorded.meaning.is_pass_or_fail(), is_lower))
+    }
+
+    pub fn contract_says_lower(&self, audience: &Audience, dataset: &Name, check: &Name) -> bool {
+        let contract = self.contract_for(audience, dataset).and_then(Entry::current);
+        contract.is_some_and(|contract| contract.checks.iter().any(|own| own.id == *check && own.lower_is_better))
+    }
+
+    /// Notes that a batch gave records of a kind to an audience.
+    pub fn note(&mut self, stamp: &Arc<Stamp>, audience: Audience, kind: &'static str) {
+        self.audiences.entry(stamp.batch.clone()).or_default().insert(audience.clone());
+        let (_, kinds) =
+            self.contents.entry((stamp.batch.clone(), audience)).or_insert_with(|| (stamp.clone(), BTreeSet::new()));
+        kinds.insert(kind);
+        self.kinds.insert(kind);
+    }
+
+    /// Whether the record has any of these kinds, even retracted.
+    pub fn holds(&self, kinds: &[&str]) -> bool {
+        kinds.iter().any(|kind| self.kinds.contains(kind))
+    }
+
+    fn add(&mut self, record: Record, stamp: &Arc<Stamp>, withdrawal: Option<&Arc<Withdrawal>>) {
+        match record {
+            Record::Period(record) => enter(&mut self.periods, Revision::new(record, stamp, withdrawal)),
+            Record::Level(record) => enter(&mut self.levels, Revision::new(record, stamp, withdrawal)),
+            Record::RegimeRule(rule) => self.rules.extend(withdrawal.is_none().then(|| (rule.name.clone(), rule))),
+            Record::Contract(record) => enter(&mut self.contracts, Revision::new(record, stamp, withdrawal)),
+            Record::Controlled(record) => enter(&mut self.controlled, Revision::new(record, stamp, withdrawal)),
+            Record::StudyEdition(record) => enter(&mut self.studies, Revision::new(record, stamp, withdrawal)),
+            Record::CardEdition(record) => enter(&mut self.cards, Revision::new(record, stamp, withdrawal)),
+            Record::FailureEdition(record) => enter(&mut self.failures, Revision::new(record, stamp, withdrawal)),
+            Record::PolicyEdition(record) => enter(&mut self.policies, Revision::new(record, stamp, withdrawal)),
+            Record::Ruled(ruled) => self.rulings.extend(withdrawal.is_none().then(|| (stamp.clone(), ruled))),
+            Record::Matured(matured) => {
+                let of_dataset = self.maturities.entry((matured.audience, matured.dataset)).or_default();
+                of_dataset.extend(withdrawal.is_none().then_some((matured.check, matured.maturity)))
+            }
+            Record::Withholding(withholding) => {
+                self.withheld.entry(withholding.audience).or_default().extend([withholding.batch])
+            }
+            Record::Remembered(mapping) => {
+                self.mappings.extend(withdrawal.is_none().then(|| (mapping.shape.clone(), mapping)))
+            }
+            Record::Issued(issued) => self.issued.push((stamp.clone(), issued)),
+            Record::Decision(decision) => self.decisions.push((stamp.clone(), decision)),
+            Record::TraceIndex(index) => {
+                self.traces.extend(index.traces.into_iter().map(|id| ((index.audience.clone(), id), index.sequence)))
+            }
+            Record::Annotation(note) if withdrawal.is_none() => {
+                self.annotations.entry(note.batch.clone()).or_default().push((stamp.clone(), note))
+            }
+            Record::Skipped(record) => enter(&mut self.skipped, Revision::new(record, stamp, withdrawal)),
+            Record::Correction(correction) => {
+                drop(self.correction_reasons.insert(stamp.batch.clone(), correction.reason))
+            }
+            Record::Setting(setting) => {
+                self.zones = zone_named(&setting.zone).ok().zip(zone_named(&setting.reading_zone).ok())
+            }
+            Record::Replacement(replacement) => self.replaced.extend(withdrawal.is_none().then_some(replacement.batch)),
+            Record::Batch(batch) => self.batches.push((stamp.clone(), batch)),
+            Record::Declaration(declaration) if withdrawal.is_none() => {
+                self.declarations.push((stamp.clone(), declaration))
+            }
+            Record::Acceptance(acceptance) if withdrawal.is_none() => {
+                self.acceptances.push((stamp.clone(), acceptance))
+            }
+            Record::VersionOrder(order) if withdrawal.is_none() => self.version_orders.push(order),
+            Record::CheckMeaning(meaning) if withdrawal.is_none() => {
+                let key = (meaning.audience.clone(), meaning.dataset.clone(), meaning.check.clone());
+                self.check_meanings.insert(key, meaning);
+            }
+            Record::Return(back) if withdrawal.is_none() => {
+                *self.returns.entry((back.batch, back.dataset, back.system)).or_default() |= back.under_study;
+            }
+            Record::Question(_)
+            | Record::Forecast(_)
+            | Record::Outcome(_)
+            | Record::Price(_)
+            | Record::Settlement(_)
+            | Record::Regimes(_)
+            | Record::Run(_)
+            | Record::Expectation(_)
+            | Record::Verdict(_)
+            | Record::Planned(_)
+            | Record::Reported(_)
+            | Record::Retraction(_)
+            | Record::Return(_)
+            | Record::CheckMeaning(_)
+            | Record::Annotation(_)
+            | Record::Trace(_)
+            | Record::HouseText(_)
+            | Record::HouseQuestionText(_)
+            | Record::Declaration(_)
+            | Record::Acceptance(_)
+            | Record::VersionOrder(_) => {}
+        }
+    }
+
+    pub fn zone(&self) -> Zone {
+        self.zones.map_or(Zone::UTC, |(zone, _)| zone)
+    }
+
+    /// What a conviction level means, whatever the case of its name.
+    pub fn confidence_of(&self, level: &str) -> Option<Probability> {
+        self.levels.get(level.to_lowercase().as_str())?.current()?.confidence
+    }
+
+    /// Whether somebody chose the zone in which times with no offset are read.
+    pub fn has_reading_zone(&self) -> bool {
+        self.zones.is_some()
+    }
+
+    pub fn reading_zone(&self) -> Zone {
+        self.zones.map_or(Zone::UTC, |(_, reading)| reading)
+    }
+
+    /// The contract that an audience's runs answer to: its own, else the shared one.
+    pub fn contract_for(&self, audience: &Audience, dataset: &Name) -> Option<&Entry<Contract>> {
+        [audience, &Audience::Shared].into_iter().find_map(|audience| {
+            self.contracts.get(&(audience.clone(), dataset.clone())).filter(|entry| entry.stands())
+        })
+    }
+
+    /// Those about a system's rows that came after `stated`, or all of them for a row that is only owed.
+    fn declared_since<'a>(
+        &'a self,
+        (audience, dataset, system): (&'a Audience, &'a Name, &'a Name),
+        stated: Option<Instant>,
+    ) -> impl Iterator<Item = &'a Declaration> {
+        let later = self.declarations.iter().filter(move |(stamp, _)| Some(stamp.time) > stated);
+        later
+            .map(|(_, own)| own)
+            .filter(move |own| (&own.audience, &own.dataset, &own.system) == (audience, dataset, system))
+    }
+
+    /// The class of a row that was recorded with `class` at the time `stated`.
+    pub fn evidence_of(
+        &self,
+        whose: (&Audience, &Name, &Name),
+        class: Option<EvidenceClass>,
+        stated: Option<Instant>,
+    ) -> EvidenceClass {
+        let mut class = class.unwrap_or(EvidenceClass::Unstated);
+        for reclassing in self.declared_since(whose, stated).filter_map(|declaration| declaration.evidence) {
+            if reclassing.from == class {
+                class = reclassing.to;
+            }
+        }
+        class
+    }
+
+    pub fn declared_cutoff(
+        &self,
+        whose: (&Audience, &Name, &Name),
+        stated: Option<Instant>,
+    ) -> Option<KnowledgeCutoff> {
+        self.declared_since(whose, stated).filter_map(|declaration| declaration.knowledge_cutoff).last()
+    }
+
+    /// Whose chain holds a run's transcript: the run's own audience's, unless it stayed in the house.
+    pub fn trace_holder(&self, audience: &Audience, trace: &Name) -> Audience {
+        if self.traces.contains_key(&(audience.clone(), trace.clone())) { audience.clone() } else { Audience::House }
+    }
+
+    /// What a ruling has made of a check, for an audience's runs.
+    pub fn ruled_maturity(&self, audience: &Audience, dataset: &Name, check: &str) -> Option<Maturity> {
+        if self.maturities.is_empty() {
+            return None;
+        }
+        let of = |audience: &Audience| self.maturities.get(&(audience.clone(), dataset.clone()))?.get(check).copied();
+        of(audience).or_else(|| of(&Audience::Shared))
+    }
+
+    pub fn authorship(&self, stamp: &Stamp, reason: Option<&String>) -> Authorship {
+        Authorship {
+            at: Moment::to_the_second(stamp.time).written_in(self.zone()),
+            author: stamp.author.to_string(),
+            batch: stamp.batch.to_string(),
+            reason: reason.cloned(),
+        }
+    }
+
+    /// The contract that profiles sit over.
+    pub fn house_contract(&self, dataset: &Name) -> Option<Cow<'_, Contract>> {
+        self.contract_for(&Audience::House, dataset)?.current()
+    }
+
+    /// As `contract_for`, with the house's part of a profile whole. That needs the house's records in scope.
+    pub fn whole_contract(&self, audience: &Audience, dataset: &Name) -> Option<Contract> {
+        let stored = self.contract_for(audience, dataset)?.current()?;
+        let whole = stored
+            .profile
+            .as_ref()
+            .zip(self.house_contract(dataset))
+            .and_then(|(profile, house)| profile.over(&house, &stored.audience).ok());
+        Some(whole.unwrap_or_else(|| stored.into_owned()))
+    }
+
+    /// What people have said about the batches that an entry came from.
+    pub fn annotations_on<'a, T>(
+        &'a self,
+        entry: &'a Entry<T>,
+        audience: &'a Audience,
+    ) -> impl Iterator<Item = &'a Annotation> {
+        let notes = entry.0.iter().filter_map(|revision| self.annotations.get(&revision.stamp.batch)).flatten();
+        notes.map(|(_, note)| note).filter(move |note| note.audience == *audience)
+    }
+
+    /// Whether all that is known of an entry was filed under the wrong client.
+    pub fn is_misfiled<T>(&self, entry: &Entry<T>, audience: &Audience) -> bool {
+        self.withheld
+            .get(audience)
+            .is_some_and(|batches| entry.0.iter().all(|revision| batches.contains(&revision.stamp.batch)))
+    }
+
+    /// Whether a retracted entry came back, perhaps under another key, when its files were imported again.
+    pub fn is_replaced<T: Revisable>(&self, entry: &Entry<T>) -> bool {
+        entry.0.last().is_some_and(|revision| self.replaced.contains(&revision.stamp.batch))
+    }
+}

@@ -1,0 +1,388 @@
+//! Where one forecast counts.
+
+use std::sync::Arc;
+
+use backsight_record::{
+    Answer, Audience, Direction, Exclusion, Finite, Gap, Measure, Name, Probability, Resolution, SAME_LEVEL, Scale,
+    Spread, Timing,
+};
+use backsight_stats::weighted_interval_score;
+
+use crate::columns::{columnar, named_columns};
+use crate::{Facts, Grade, Graded};
+
+/// It reads as its stance too. Only the two numbers that mostly differ from row to row are its own.
+#[derive(Debug, Clone)]
+pub struct ForecastRow {
+    pub facts: Facts,
+    pub stance: Arc<Stance>,
+    /// On the stance's scale, if it has one.
+    pub(super) number: f64,
+    /// NaN where there is none.
+    pub(super) change: f64,
+}
+
+/// Whose a forecast is, what kind of answer it gave, and how its question stands.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Stance {
+    pub audience: Audience,
+    pub dataset: Name,
+    pub system: Name,
+    /// It is not one that a roster says is missing.
+    pub is_recorded: bool,
+    /// The best scale that its answer is on.
+    pub scale: Option<Scale>,
+    pub call: Option<Direction>,
+    pub direction: Option<Direction>,
+    /// These two are blank where they are the row's own number.
+    pub(super) other_confidence: Option<Probability>,
+    pub(super) other_score: Option<Finite>,
+    pub bullish_at: Option<Finite>,
+    pub bearish_at: Option<Finite>,
+    /// A range or quantiles, and the number that they are held against.
+    pub range: Option<Box<(Spread, Option<Finite>)>>,
+    pub late: bool,
+    /// Nothing while the question is pending.
+    pub resolution: Option<Resolution>,
+    /// What happened, where the forecast or its outcome was taken out of scoring once that was known.
+    pub dodged: Option<bool>,
+    /// How it could hide a wrong answer, if it is left out.
+    pub gap: Option<Gap>,
+    /// Its question says when it falls due.
+    pub has_due_time: bool,
+    pub settled_early: bool,
+    /// It states a knowledge cutoff, or that it has none.
+    pub states_cutoff: bool,
+    pub is_before_cutoff: bool,
+    /// It gave no answer, and the store held that before the deadline. So it abstained.
+    pub is_witnessed_blank: bool,
+    /// A person has accepted its gap.
+    pub is_accepted: bool,
+    pub(super) known: Option<Known>,
+}
+
+/// The answers that are asked for most, worked out once for a stance. Working them out for each row takes branches that
+/// go either way by chance, which cost more than all the rest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Known {
+    happened: Option<bool>,
+    call: Grade,
+    coverage: Grade,
+    /// On its own scale.
+    event: Grade,
+}
+
+named_columns!(Gap, Scale);
+
+columnar! {
+    Stance {
+        audience, dataset, system, is_recorded, scale, call, direction, other_confidence, other_score, bullish_at,
+        bearish_at, range, late, resolution, dodged, gap, has_due_time, settled_early, states_cutoff, is_before_cutoff,
+        is_witnessed_blank, is_accepted, known,
+    }
+    Known { happened, call, coverage, event }
+}
+
+impl std::ops::Deref for ForecastRow {
+    type Target = Stance;
+
+    fn deref(&self) -> &Stance {
+        &self.stance
+    }
+}
+
+/// The best scale that an answer is on, and its number there.
+pub(super) fn best_number(answer: &Answer) -> Option<(Scale, f64)> {
+    let probability = answer.probability.map(|number| (Scale::Probability, number.get()));
+    let confidence = answer.confidence.map(|number| (Scale::Confidence, number.get()));
+    probability.or(confidence).or(answer.score.map(|number| (Scale::Score, number.get())))
+}
+
+impl ForecastRow {
+    /// For a row that is scored, or that rule 6 counts as wrong.
+    #[inline]
+    pub fn happened(&self) -> Option<bool> {
+        self.known
+            .map_or_else(|| self.dodged.or(self.resolution.and_then(Resolution::happened)), |known| known.happened)
+    }
+
+    /// What happened, or for a row whose outcome is not known, what would have made its call wrong.
+    #[inline]
+    pub fn worst_outcome(&self) -> bool {
+        self.happened().unwrap_or(self.call != Some(Direction::Up))
+    }
+
+    /// Changes its stance, and works out again what follows from that.
+    pub(super) fn restate(&mut self, change: impl FnOnce(&mut Stance)) {
+        let stance = Arc::make_mut(&mut self.stance);
+        change(stance);
+        stance.known = None;
+        let event = Measure::Event(self.scale.unwrap_or(Scale::Probability));
+        let [call, coverage, event] = [Measure::Call, Measure::Coverage, event].map(|measure| self.grade(&measure));
+        Arc::make_mut(&mut self.stance).known = Some(Known { happened: self.happened(), call, coverage, event });
+    }
+
+    /// Its gap, if that keeps it out of any score.
+    pub fn any_gap(&self) -> Option<Gap> {
+        self.stance.gap?;
+        let event = Measure::Event(self.scale.unwrap_or(Scale::Probability));
+        [Measure::Call, event, Measure::Quantiles, Measure::Inside(None)].iter().find_map(|measure| self.gap(measure))
+    }
+
+    /// The number that it gave on a scale.
+    #[inline]
+    pub fn stated(&self, scale: Scale) -> Option<f64> {
+        match scale {
+            _ if self.scale == Some(scale) => Some(self.number),
+            Scale::Probability => None,
+            Scale::Confidence => self.other_confidence.map(Probability::get),
+            Scale::Score => self.other_score.map(Finite::get),
+        }
+    }
+
+    pub fn change(&self) -> Option<f64> {
+        Some(self.change).filter(|change| !change.is_nan())
+    }
+
+    /// Why it is not scored on the best that its answer allows. A probability of 0.5 makes no call, yet is scored.
+    pub fn exclusion(&self) -> Option<Exclusion> {
+        let measure = match (self.scale, &self.range) {
+            (Some(Scale::Probability), _) => Measure::Event(Scale::Probability),
+            (_, Some(range)) if self.call.is_none() => {
+                if range.0.is_range() {
+                    Measure::Inside(None)
+                } else {
+                    Measure::Quantiles
+                }
+            }
+            _ => Measure::Call,
+        };
+        match self.grade(&measure) {
+            Grade::Out(reason) => Some(reason),
+            Grade::Hit | Grade::Miss => None,
+        }
+    }
+
+    pub(super) fn status_name(&self) -> &'static str {
+        self.exclusion().map_or("scored", Exclusion::name)
+    }
+
+    pub(super) fn verdict_name(&self) -> Option<&'static str> {
+        match self.grade(&Measure::Call) {
+            Grade::Hit => Some("right"),
+            Grade::Miss => Some("wrong"),
+            Grade::Out(_) => None,
+        }
+    }
+
+    /// What it said and how its question settled, or else the first reason that applies to leave it out (rule 1).
+    #[inline]
+    fn settled<T>(&self, said: &Result<T, Exclusion>) -> Result<Resolution, Exclusion> {
+        match said {
+            _ if self.facts.retracted => Err(Exclusion::Retracted),
+            _ if self.is_before_cutoff => Err(Exclusion::BeforeCutoff),
+            Err(reason @ (Exclusion::Missing | Exclusion::NotApplicable)) => Err(*reason),
+            _ if self.late => Err(Exclusion::Late),
+            _ if self.settled_early => Err(Exclusion::SettledEarly),
+            _ => self.resolution.ok_or(Exclusion::Pending),
+        }
+    }
+
+    #[inline]
+    fn against_outcome<T>(&self, said: Result<T, Exclusion>) -> Result<(T, bool), Exclusion> {
+        let resolution =
+            Some(self.settled(&said)?).filter(|resolution| !resolution.is_unresolved()).ok_or(Exclusion::Unresolved)?;
+        Ok((said?, resolution.happened().ok_or(Exclusion::Tie)?))
+    }
+
+    /// Something read from its range or quantiles, and the number that they were for.
+    pub fn against_target<T>(&self, read: impl Fn(&Spread) -> Option<T>) -> Result<(T, f64), Exclusion> {
+        let absent =
+            if self.range.is_none() && self.call.is_none() { self.silence() } else { Exclusion::NotApplicable };
+        let said = self.range.as_ref().and_then(|range| read(&range.0)).ok_or(absent);
+        self.settled(&said)?;
+        Ok((said?, self.range.as_ref().and_then(|range| range.1).ok_or(Exclusion::Unresolved)?.get()))
+    }
+
+    /// Beside another system's answer, only on the levels that both give: a score at one level says nothing of another.
+    pub fn interval_score(&self, beside: Option<&Self>) -> Option<f64> {
+        let (mut quantiles, observed) = self.against_target(|spread| Some(spread.as_quantiles())).ok()?;
+        if let Some(range) = beside.and_then(|other| other.range.as_ref()) {
+            let theirs = range.0.as_quantiles();
+            quantiles.retain(|(level, _)| theirs.iter().any(|(other, _)| (level - other).abs() < SAME_LEVEL));
+        }
+        weighted_interval_score(&quantiles, observed)
+    }
+
+    /// What following the call earned, and what holding did, in basis points.
+    pub fn trade(&self, cost: f64) -> Result<(f64, f64), Exclusion> {
+        let said = self.calls_up();
+        let settled = self.settled(&said)?;
+        let moved = self.change().filter(|_| !settled.is_unresolved()).ok_or(Exclusion::Unresolved)? * 1e4;
+        Ok((said.map_or(0.0, |up| if up { moved - cost } else { -moved - cost }), moved))
+    }
+
+    /// How far its number is from neutral, signed by the side that it is on.
+    pub fn strength(&self) -> Option<f64> {
+        let [probability, confidence, score] =
+            [Scale::Probability, Scale::Confidence, Scale::Score].map(|scale| self.stated(scale));
+        match self.direction {
+            Some(Direction::Abstain) => None,
+            Some(side) => {
+                let sure =
+                    confidence.map(|sure| sure - 0.5).or(probability.map(|p| (p - 0.5).abs()))?.max(f64::MIN_POSITIVE);
+                Some(if side == Direction::Up { sure } else { -sure })
+            }
+            None => (|| Some(score? - self.bullish_at?.get().midpoint(self.bearish_at?.get())))()
+                .or(probability.map(|p| p - 0.5)),
+        }
+    }
+
+    fn calls_up_beyond(&self, width: f64) -> Result<bool, Exclusion> {
+        match self.strength() {
+            // The allowance keeps 0.6 from falling a hair short of 0.5 + 0.1.
+            Some(strength) if strength != 0.0 && strength.abs() >= width - 1e-9 => Ok(strength > 0.0),
+            None if width == 0.0 => self.calls_up(),
+            _ => self.calls_up().and(Err(Exclusion::Abstained)),
+        }
+    }
+
+    /// What giving no answer at all counts as.
+    fn silence(&self) -> Exclusion {
+        if self.is_witnessed_blank { Exclusion::Abstained } else { Exclusion::Missing }
+    }
+
+    #[inline]
+    fn calls_up(&self) -> Result<bool, Exclusion> {
+        match self.call.ok_or(if self.range.is_some() { Exclusion::NotApplicable } else { self.silence() })? {
+            Direction::Up => Ok(true),
+            Direction::Down => Ok(false),
+            Direction::Abstain => Err(Exclusion::Abstained),
+        }
+    }
+
+    /// Its number on a scale, and whether what the number speaks of happened. A call that lacks the number is
+    /// missing there, or a system could give its confidence only when it was sure.
+    #[inline]
+    pub fn scored_on(&self, scale: Scale) -> Result<(f64, bool), Exclusion> {
+        match self.known.filter(|_| self.scale == Some(scale)).map(|known| known.event) {
+            Some(Grade::Out(reason)) => Err(reason),
+            Some(grade) => Ok((self.number, grade == Grade::Hit)),
+            None => self.score_on(scale),
+        }
+    }
+
+    /// The number that it gave on a scale, or that its call and confidence imply there.
+    pub fn said_on(&self, scale: Scale) -> Result<f64, Exclusion> {
+        if scale != Scale::Confidence
+            && let Some(number) = self.stated(scale)
+        {
+            return Ok(number);
+        }
+        let up = self.calls_up()?;
+        let sure = self.stated(Scale::Confidence).filter(|_| scale != Scale::Score).ok_or(Exclusion::Missing)?;
+        // Rounded, so that 1 − 0.7 is the 0.3 that someone would have written.
+        Ok(if up || scale == Scale::Confidence { sure } else { ((1.0 - sure) * 1e12).round() / 1e12 })
+    }
+
+    fn score_on(&self, scale: Scale) -> Result<(f64, bool), Exclusion> {
+        let (number, rose) = self.against_outcome(self.said_on(scale))?;
+        Ok((number, if scale == Scale::Confidence { self.calls_up()? == rose } else { rose }))
+    }
+
+    fn work_out(&self, measure: &Measure) -> Grade {
+        let call = || self.against_outcome(self.calls_up());
+        let hit = match measure {
+            Measure::Call => call().map(|(up, rose)| up == rose),
+            Measure::Always(up) => call().map(|(_, rose)| *up == rose),
+            Measure::Event(scale) => self.scored_on(*scale).map(|(_, happened)| happened),
+            Measure::Coverage => match call() {
+                Err(Exclusion::Missing | Exclusion::Late | Exclusion::Abstained) => Ok(false),
+                graded => graded.map(|_| true),
+            },
+            Measure::CallBeyond(width) => {
+                self.against_outcome(self.calls_up_beyond(width.get())).map(|(up, rose)| up == rose)
+            }
+            Measure::Trade(cost) => self.trade(cost.get()).map(|(earned, _)| earned > 0.0),
+            Measure::Quantiles => self.against_target(|spread| spread.as_quantiles().first().copied()).map(|_| true),
+            Measure::Inside(level) => {
+                let stated = |spread: &Spread| {
+                    spread.is_range().then(|| {
+                        (spread.low.map_or(f64::MIN, |low| low.get()), spread.high.map_or(f64::MAX, |high| high.get()))
+                    })
+                };
+                let bounds =
+                    |spread: &Spread| level.map_or_else(|| stated(spread), |level| spread.central(level.get()));
+                self.against_target(bounds).map(|((low, high), target)| (low..=high).contains(&target))
+            }
+            _ => Err(Exclusion::NotApplicable),
+        };
+        hit.map_or_else(Grade::Out, Grade::of)
+    }
+}
+
+impl Graded for ForecastRow {
+    const NOUN: &str = "forecast";
+    const ITEM: &str = "question";
+
+    #[inline]
+    fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    #[inline(always)]
+    fn grade(&self, measure: &Measure) -> Grade {
+        match (measure, &self.known) {
+            (Measure::Call, Some(known)) => known.call,
+            (Measure::Coverage, Some(known)) => known.coverage,
+            (Measure::Event(scale), Some(known)) if self.scale == Some(*scale) => known.event,
+            _ => self.work_out(measure),
+        }
+    }
+
+    #[inline]
+    fn on_scale(&self, scale: Scale) -> Option<f64> {
+        self.scored_on(scale).ok().map(|(value, _)| value)
+    }
+
+    #[inline]
+    fn is_unanswered(&self, measure: &Measure) -> bool {
+        match self.grade(measure) {
+            Grade::Out(Exclusion::NotApplicable) => false,
+            Grade::Out(Exclusion::Missing | Exclusion::Late) if *measure == Measure::Quantiles => {
+                self.resolution.is_some()
+            }
+            Grade::Out(Exclusion::Missing | Exclusion::Late) => self.happened().is_some(),
+            Grade::Out(_) => self.dodged.is_some(),
+            Grade::Hit | Grade::Miss => false,
+        }
+    }
+
+    fn is_accepted(&self) -> bool {
+        self.stance.is_accepted
+    }
+
+    fn lacks_cutoff(&self) -> bool {
+        !self.states_cutoff && self.facts.timing != Timing::Witnessed
+    }
+
+    fn pairs_with(&self, other: &Self, measure: &Measure) -> bool {
+        *measure != Measure::Quantiles || self.range.is_none() || other.interval_score(Some(self)).is_some()
+    }
+
+    #[inline]
+    fn gap(&self, measure: &Measure) -> Option<Gap> {
+        let gap = self.stance.gap?;
+        let Grade::Out(reason) = self.grade(measure) else { return None };
+        let hides = match (gap, reason) {
+            _ if *measure == Measure::Coverage => false,
+            (Gap::Abstained, Exclusion::Abstained) => self.happened().is_some(),
+            (Gap::Abstained, Exclusion::NotApplicable) => self.range.is_none() && self.resolution.is_some(),
+            (Gap::Overdue | Gap::Undated, Exclusion::Pending)
+            | (Gap::Voided | Gap::Split, Exclusion::Unresolved)
+            | (Gap::Tied, Exclusion::Tie) => self.call != Some(Direction::Abstain) && !self.is_witnessed_blank,
+            _ => false,
+        };
+        hides.then_some(gap)
+    }
+}

@@ -1,0 +1,79 @@
+//! The cells of listed columns.
+
+use backsight_record::{Error, Moment, Result};
+use polars::prelude::{Column, DataFrame};
+
+use super::{ColumnType, Frame, RowId};
+use crate::columns::{Columnar, OrInternal, field_name, taken};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Value<'a> {
+    Blank,
+    Number(f64),
+    Text(&'a str),
+    Time(Moment),
+}
+
+impl Frame {
+    pub(super) fn type_of(&self, column: &str) -> Result<ColumnType> {
+        if !self.listed.iter().any(|listed| listed == column) {
+            let known = format!("The columns are {}.", self.listed.join(", "));
+            return Err(Error::usage(format!("There is no column \"{column}\".")).hint(known));
+        }
+        Ok(self.types.get(column).copied().unwrap_or(ColumnType::Text))
+    }
+
+    pub fn is_numeric(&self, column: &str) -> bool {
+        self.types.get(column) == Some(&ColumnType::Number)
+    }
+
+    /// The frame's columns that hold a listed one.
+    pub(super) fn parts_of(&self, column: &str) -> Vec<Column> {
+        let names = match self.types.get(column) {
+            Some(ColumnType::Time) => ["day", "instant", "instant.nanos"].map(|part| field_name(column, part)).into(),
+            _ => vec![column.to_owned()],
+        };
+        names.iter().filter_map(|name| self.column(name)).cloned().collect()
+    }
+
+    pub(crate) fn times(&self, column: &str, rows: &[RowId]) -> Result<Vec<Option<Moment>>> {
+        let parts = DataFrame::new(self.data.height(), self.parts_of(column)).or_internal()?;
+        Moment::read(column, &taken(&parts, rows)?)
+    }
+
+    /// A text column's cell. For a few rows, this is quicker than `cells`.
+    pub fn text(&self, column: &str, row: RowId) -> Option<&str> {
+        text_in(self.column(column)?, row)
+    }
+
+    /// Each row's cells in these columns.
+    pub fn cells(&self, rows: &[RowId], columns: &[String]) -> Result<Vec<Vec<Value<'_>>>> {
+        let mut cells: Vec<Vec<Value>> = rows.iter().map(|_| Vec::with_capacity(columns.len())).collect();
+        for name in columns {
+            let values: Vec<Option<Value>> = match (self.type_of(name)?, self.column(name)) {
+                (ColumnType::Time, _) => {
+                    self.times(name, rows)?.into_iter().map(|time| time.map(Value::Time)).collect()
+                }
+                (_, None) => vec![None; rows.len()],
+                (ColumnType::Text, Some(column)) => {
+                    rows.iter().map(|&row| text_in(column, row).map(Value::Text)).collect()
+                }
+                (ColumnType::Number, Some(column)) => {
+                    let numbers = column.f64().or_internal()?;
+                    rows.iter().map(|&row| numbers.get(row as usize).map(Value::Number)).collect()
+                }
+            };
+            for (row, value) in cells.iter_mut().zip(values) {
+                row.push(value.unwrap_or(Value::Blank));
+            }
+        }
+        Ok(cells)
+    }
+}
+
+fn text_in(column: &Column, row: RowId) -> Option<&str> {
+    match column.try_cat32() {
+        Some(categories) => categories.get_mapping().cat_to_str(categories.physical().get(row as usize)?),
+        None => column.try_str()?.get(row as usize),
+    }
+}
