@@ -6,11 +6,12 @@ use backsight_api::{
     AcceptRequest, AnnotateRequest, BatchInfo, CasePage, Chart, CheckReport, CheckRequest, Choosing, ClientLine,
     ClientPage, ConvictionLevel, CriterionPart, Dashboard, DecisionDetail, DecisionLine, DeclareRequest,
     DimensionValues, Dimensions, Error, ExportPlan, ExportReport, ExportRequest, Failure, Failures, Filter,
-    GateRequest, Graders, History, ImportPreview, ImportReport, ImportRequest, Inspection, Market, Maturities, Member,
-    Metric, Plans, PolicyAnswers, Query, Queue, Readiness, RegimeRequest, RegisterRequest, Registered, Releases,
-    ResolveRequest, Result, RetractRequest, Retracted, ReviewQueue, ReviewRequest, RowPage, RowQuery, RowTable, Ruling,
-    RunDetail, RunReport, RunRequest, Selection, Session, SlicePlan, SliceRequest, Status, Studies, Study, TeamRole,
-    Theme, Verification, Vocabulary, WithholdRequest, WithholdingPlan, read_plan_files, write_examples, zone_names,
+    GateRequest, Graders, History, ImportPreview, ImportReport, ImportRequest, Inspection, Log, Market, Maturities,
+    Member, Metric, Plans, PolicyAnswers, Query, Queue, Readiness, RegimeRequest, RegisterRequest, Registered,
+    Releases, ResolveRequest, Result, RetractRequest, Retracted, ReviewQueue, ReviewRequest, RowPage, RowQuery,
+    RowTable, Ruling, RunDetail, RunReport, RunRequest, Selection, Session, SlicePlan, SliceRequest, Status, Studies,
+    Study, TeamRole, Theme, Verification, Vocabulary, WithholdRequest, WithholdingPlan, read_log, read_plan_files,
+    zone_names,
 };
 use tauri::{Manager, WebviewWindow};
 
@@ -29,7 +30,10 @@ macro_rules! commands {
         )+
 
         pub fn all() -> tauri_specta::Builder<tauri::Wry> {
-            tauri_specta::Builder::new().disable_serde_phases().commands(tauri_specta::collect_commands![$($name),+])
+            tauri_specta::Builder::new()
+                .disable_serde_phases()
+                .constant("METRICS", Metric::table())
+                .commands(tauri_specta::collect_commands![$($name),+])
         }
     };
 }
@@ -42,6 +46,14 @@ commands! {
     fn cancel(session, _window) -> () {
         session.cancel();
         Ok(())
+    }
+
+    fn log(_session, _window) -> Log {
+        read_log()
+    }
+
+    fn settle(session, _window) -> () {
+        session.write(|store, progress| store.settle(progress)).map(drop)
     }
 
     fn open_store(session, window) -> bool {
@@ -57,7 +69,7 @@ commands! {
     }
 
     fn open_demo(session, _window) -> () {
-        session.open_demo()
+        session.open_demo(backsight_demo::add_demo)
     }
 
     fn choose_import(session, window) -> Option<Inspection> {
@@ -89,7 +101,7 @@ commands! {
     }
 
     fn dashboard(session, _window, query: Query) -> Dashboard {
-        session.read(|store, progress| store.dashboard(&query, progress))
+        session.dashboard(&query)
     }
 
     fn chart(session, _window, query: Query, id: String, width: u32, theme: Theme) -> Chart {
@@ -146,7 +158,7 @@ commands! {
     fn choose_program(_session, window) -> Option<String> { Ok(dialogs::program_file(&window)) }
 
     fn save_examples(_session, window) -> Option<Vec<String>> {
-        dialogs::folder(&window, "Save the example suites in").map(|folder| write_examples(folder.as_ref())).transpose()
+        dialogs::folder(&window, "Save the example suites in").map(|folder| backsight_demo::write_examples(folder.as_ref())).transpose()
     }
 
     fn check(session, _window, request: CheckRequest) -> CheckReport {

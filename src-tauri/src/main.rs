@@ -43,6 +43,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn open_window(store: Option<PathBuf>) -> tauri::Result<()> {
+    backsight_api::start_log();
     let session = Session::start(store.map(from_anywhere));
     // The store is read while the web view starts, not after it.
     let early = Arc::clone(&session);

@@ -109,6 +109,8 @@ fn go(app: &AppHandle) -> tauri::Result<Submenu<Wry>> {
 }
 
 fn help(app: &AppHandle) -> tauri::Result<Submenu<Wry>> {
-    let menu = SubmenuBuilder::new(app, "&Help").item(&keyed(app, "keys", "&Keyboard Shortcuts", "CmdOrCtrl+/")?);
+    let menu = SubmenuBuilder::new(app, "&Help")
+        .item(&keyed(app, "keys", "&Keyboard Shortcuts", "CmdOrCtrl+/")?)
+        .text("log", "Show the &Log");
     if ON_MAC { menu.build() } else { menu.text("about", "&About Backsight").build() }
 }

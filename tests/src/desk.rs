@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use backsight_analysis::{Analysis, Extent, Query};
 use backsight_market::{Prices, settle};
-use backsight_record::{Progress, Record, Stamp, Timing, View, Zone};
+use backsight_record::{Progress, Record, Stamp, Timing, Zone};
 use backsight_store::VerifiedSegments;
 use backsight_tables::{Records, Tables, keys_of};
+use backsight_view::View;
 use serde_json::json;
 
 use crate::support::*;
@@ -94,7 +95,7 @@ fn a_call_settled_by_prices_is_witnessed_only_if_it_was_stored_before_its_move_b
         let tables = Analysis::from(
             Tables::new(stored_as(&batches), "2020-02-01T00:00:00Z".parse().unwrap(), &progress).unwrap(),
         );
-        tables.report(&Query::of(View::Direction), Extent::Figures).unwrap().systems[0].timing
+        tables.report(&Query::of(View::Direction), Extent::Figures, &Progress::default()).unwrap().systems[0].timing
     };
     // New York opened at 14:30 UTC.
     assert_eq!(

@@ -3,6 +3,7 @@
 
 mod agents;
 mod audiences;
+mod breakdowns;
 mod cases;
 mod checks;
 mod claims;

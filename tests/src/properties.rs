@@ -76,7 +76,7 @@ pub fn counts_open_their_rows(store: &Backsight, view: View, every: usize) {
     }
     for info in store.dashboard(&query(view), progress).unwrap().panel.iter().flat_map(|panel| &panel.charts) {
         for mark in store
-            .chart(&query(view), &info.id, 800, Theme::Dark, progress)
+            .chart(&query(view), info.id.name(), 800, Theme::Dark, progress)
             .unwrap()
             .marks
             .iter()

@@ -6,6 +6,8 @@ import { invoke as __TAURI_INVOKE } from "@tauri-apps/api/core";
 export const commands = {
 	status: () => typedError<Status, Error>(__TAURI_INVOKE("status")),
 	cancel: () => typedError<null, Error>(__TAURI_INVOKE("cancel")),
+	log: () => typedError<Log, Error>(__TAURI_INVOKE("log")),
+	settle: () => typedError<null, Error>(__TAURI_INVOKE("settle")),
 	openStore: () => typedError<boolean, Error>(__TAURI_INVOKE("open_store")),
 	openStoreAt: (path: string) => typedError<null, Error>(__TAURI_INVOKE("open_store_at", { path })),
 	newStore: () => typedError<boolean, Error>(__TAURI_INVOKE("new_store")),
@@ -86,6 +88,9 @@ export const commands = {
 	zones: () => typedError<string[], Error>(__TAURI_INVOKE("zones")),
 	setZone: (zone: string) => typedError<null, Error>(__TAURI_INVOKE("set_zone", { zone })),
 };
+
+/* Constants */
+export const METRICS = {"accuracy":{"better":"higher","label":"Accuracy","meaning":"Calls that were right","range":"zero_to_one","unit":"share"},"agreement":{"better":"higher","label":"Runs agree","meaning":"Cases whose runs all passed or all did not","range":"zero_to_one","unit":"share"},"anytime_accuracy":{"better":"higher","label":"Daily accuracy","meaning":"The mean of each day's accuracy, with bounds that hold however often you look","range":"zero_to_one","unit":"share"},"anytime_difference":{"better":"higher","label":"Daily difference","meaning":"The mean of each day's paired difference, with bounds that hold however often you look","range":"minus_one_to_one","unit":"points"},"anytime_score_difference":{"better":"neither","label":"Daily difference","meaning":"The mean of each day's paired difference, with bounds that hold however often you look","range":"minus_one_to_one","unit":{"decimals":4}},"auc":{"better":"higher","label":"AUC","meaning":"How well it ranks. 0.5 is chance","range":"zero_to_one","unit":{"decimals":3}},"brier":{"better":"lower","label":"Brier score","meaning":"Mean squared error. Lower is better","range":"zero_to_one","unit":{"decimals":4}},"brier_skill":{"better":"higher","label":"Skill","meaning":"Share of the base rate's error saved","range":"unbounded","unit":"share"},"case_pass_rate":{"better":"higher","label":"Cases passed","meaning":"A case passes only if its worst run does","range":"zero_to_one","unit":"share"},"check_pass_rate":{"better":"higher","label":"Passed","meaning":"Runs that passed this check","range":"zero_to_one","unit":"share"},"completeness":{"better":"higher","label":"Runs with a result","meaning":"They are in the record, with a verdict on each check that decides them","range":"zero_to_one","unit":"share"},"confidence_when_right":{"better":"neither","label":"Confidence when right","meaning":"Mean over the right calls","range":"zero_to_one","unit":"share"},"confidence_when_wrong":{"better":"neither","label":"Confidence when wrong","meaning":"Mean over the wrong calls","range":"zero_to_one","unit":"share"},"coverage":{"better":"higher","label":"Coverage","meaning":"Questions with a graded call","range":"zero_to_one","unit":"share"},"coverage_50":{"better":"neither","label":"Inside the 50% interval","meaning":"Half should be","range":"zero_to_one","unit":"share"},"coverage_90":{"better":"neither","label":"Inside the 90% interval","meaning":"Nine in ten should be","range":"zero_to_one","unit":"share"},"cumulative_pnl":{"better":"higher","label":"Cumulative P&L","meaning":"The sum of each day's mean return","range":"unbounded","unit":"basis_points"},"disagreements":{"better":"higher","label":"Right where they differ","meaning":"Pairs in which only one side was right","range":"zero_to_one","unit":"share"},"dsc":{"better":"higher","label":"Discrimination","meaning":"DSC: higher is better","range":"zero_to_one","unit":{"decimals":4}},"floor_pass_rate":{"better":"higher","label":"Floor cleared","meaning":"Runs that cleared all nine checks","range":"zero_to_one","unit":"share"},"hit_rate":{"better":"higher","label":"Hit rate","meaning":"Calls that were right","range":"zero_to_one","unit":"share"},"hold_drawdown":{"better":"lower","label":"Drawdown, held","meaning":"Buy-and-hold's largest fall from a peak","range":"unbounded","unit":"basis_points"},"hold_pnl":{"better":"higher","label":"P&L, held","meaning":"Buy-and-hold: long on the same questions, at no cost","range":"unbounded","unit":"basis_points"},"hold_sharpe":{"better":"higher","label":"Sharpe, held","meaning":"Buy-and-hold's","range":"unbounded","unit":{"decimals":2}},"house_pass_rate":{"better":"higher","label":"House criteria","meaning":"Runs under a profile that passed the house's checks","range":"zero_to_one","unit":"share"},"log_loss":{"better":"lower","label":"Log loss","meaning":"Lower is better","range":"unbounded","unit":{"decimals":3}},"majority_baseline":{"better":"neither","label":"Majority baseline","meaning":"Always calling the commoner outcome, on the same questions","range":"zero_to_one","unit":"share"},"max_drawdown":{"better":"lower","label":"Maximum drawdown","meaning":"The largest fall from a peak","range":"unbounded","unit":"basis_points"},"mcb":{"better":"lower","label":"Miscalibration","meaning":"MCB: what recalibrating would save","range":"zero_to_one","unit":{"decimals":4}},"mean_cost":{"better":"lower","label":"Mean cost","meaning":"For each run, in the source's own currency","range":"unbounded","unit":"own"},"mean_forecast":{"better":"neither","label":"Mean forecast","meaning":"What these forecasts said, on average","range":"zero_to_one","unit":"share"},"mean_return":{"better":"higher","label":"Mean return","meaning":"For each question, after costs. An abstention earns nothing","range":"unbounded","unit":"basis_points"},"mean_score":{"better":"higher","label":"Mean score","meaning":"Over the runs that have one","range":"unbounded","unit":"own"},"median_latency_ms":{"better":"lower","label":"Median latency","meaning":"Half of the runs were quicker","range":"unbounded","unit":"milliseconds"},"near_miss":{"better":"higher","label":"Near misses avoided","meaning":"The skill that must not fire did not","range":"zero_to_one","unit":"share"},"needless_abstentions":{"better":"lower","label":"Needless abstentions","meaning":"It abstained where there was an answer. Lower is better","range":"zero_to_one","unit":"share"},"observed_rate":{"better":"neither","label":"Happened","meaning":"How often the event followed these forecasts","range":"zero_to_one","unit":"share"},"other":{"better":"neither","label":"Reported","meaning":"As it was published","range":"unbounded","unit":"own"},"p95_latency_ms":{"better":"lower","label":"95th percentile latency","meaning":"One run in twenty was slower","range":"unbounded","unit":"milliseconds"},"pass_hat_1":{"better":"higher","label":"pass^1","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_10":{"better":"higher","label":"pass^10","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_11":{"better":"higher","label":"pass^11","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_12":{"better":"higher","label":"pass^12","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_13":{"better":"higher","label":"pass^13","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_14":{"better":"higher","label":"pass^14","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_15":{"better":"higher","label":"pass^15","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_16":{"better":"higher","label":"pass^16","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_17":{"better":"higher","label":"pass^17","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_18":{"better":"higher","label":"pass^18","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_19":{"better":"higher","label":"pass^19","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_2":{"better":"higher","label":"pass^2","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_20":{"better":"higher","label":"pass^20","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_3":{"better":"higher","label":"pass^3","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_4":{"better":"higher","label":"pass^4","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_5":{"better":"higher","label":"pass^5","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_6":{"better":"higher","label":"pass^6","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_7":{"better":"higher","label":"pass^7","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_8":{"better":"higher","label":"pass^8","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_9":{"better":"higher","label":"pass^9","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"plan_inclusion":{"better":"higher","label":"Plan inclusion","meaning":"The expected skill was anywhere in the plan","range":"zero_to_one","unit":"share"},"profile_pass_rate":{"better":"higher","label":"Client profile","meaning":"Runs that passed the profile's own checks","range":"zero_to_one","unit":"share"},"range_coverage":{"better":"higher","label":"Inside the range","meaning":"Outcomes that fell within it, edges included","range":"zero_to_one","unit":"share"},"right_abstentions":{"better":"higher","label":"Right abstentions","meaning":"It abstained where there was no answer to be had","range":"zero_to_one","unit":"share"},"run_pass_rate":{"better":"higher","label":"Runs passed","meaning":"Errors, and missing and unproven runs, count against it","range":"zero_to_one","unit":"share"},"serious_failures":{"better":"lower","label":"Serious failures","meaning":"Runs with a failure that nothing can make up for. Lower is better","range":"zero_to_one","unit":"share"},"sharpe":{"better":"higher","label":"Sharpe ratio","meaning":"Annualised, with no risk-free rate","range":"unbounded","unit":{"decimals":2}},"stage_pass_rate":{"better":"higher","label":"Got through","meaning":"Of the runs that reached this stage","range":"zero_to_one","unit":"share"},"stand_in":{"better":"neither","label":"Stood in","meaning":"Plans that lacked the expected skill and held this one","range":"zero_to_one","unit":"share"},"top1":{"better":"higher","label":"Top-1","meaning":"The expected skill was called first","range":"zero_to_one","unit":"share"},"top3":{"better":"higher","label":"Top-3","meaning":"The expected skill was among the first three calls","range":"zero_to_one","unit":"share"},"unc":{"better":"neither","label":"Uncertainty","meaning":"UNC: the base rate's own Brier score","range":"zero_to_one","unit":{"decimals":4}},"wis":{"better":"lower","label":"Weighted interval score","meaning":"In the outcome's units. Lower is better","range":"unbounded","unit":"own"}} as const;
 
 /* Types */
 /**  A decision not to answer. */
@@ -354,8 +359,11 @@ export type Chart = {
 	marks: Mark[],
 };
 
+/**  Unique within a panel. */
+export type ChartId = "bands" | "binned" | "coverage" | "floor" | "heat_map" | "intervals" | "lead" | "nominal" | "pnl" | "reliability" | "rolling" | "sequence" | "systems" | "timeline";
+
 export type ChartInfo = {
-	id: string,
+	id: ChartId,
 	title: string,
 	note: string,
 	/**  Two such charts sit side by side. */
@@ -476,7 +484,7 @@ export type ClientPage = {
 	headline: string,
 	results: ProfileResult[],
 	/**  One page, newest first. */
-	timeline: Saying[],
+	timeline: TimelineEntry[],
 	total: number,
 };
 
@@ -911,7 +919,6 @@ export type FigureDisplay = {
 };
 
 export type FigureTable = {
-	/**  Unique within a panel. The slices that were asked for are "slices". */
 	id: string,
 	title: string,
 	/**  The heading of the labels' column. */
@@ -1013,7 +1020,7 @@ export type GateRequest = {
 export type GaugeInfo = {
 	metric: Metric,
 	label: string,
-	material: Material,
+	material: MetricSource,
 	/**  It is about one check, which must be named. */
 	of_check: boolean,
 	lower_is_better: boolean,
@@ -1277,6 +1284,11 @@ export type Ladder = {
 	studies: string[],
 };
 
+export type Log = {
+	path: string,
+	text: string,
+};
+
 /**  A box over the SVG, in its pixels, that opens `part` of a figure's rows. */
 export type Mark = {
 	x: number,
@@ -1296,9 +1308,6 @@ export type Market = {
 	/**  How the calls stand, in sentences. */
 	settlement: string[],
 };
-
-/**  The rows that a metric is made from. */
-export type Material = "forecasts" | "routes" | "runs";
 
 export type Maturities = {
 	checks: CheckMaturity[],
@@ -1379,6 +1388,9 @@ export type Member = {
 export type Metric = "brier" | "mcb" | "dsc" | "unc" | "brier_skill" | "log_loss" | "auc" | "confidence_when_right" | "confidence_when_wrong" | "observed_rate" | "mean_forecast" | "hit_rate" | "accuracy" | "coverage" | "majority_baseline" | "plan_inclusion" | "top1" | "top3" | "stand_in" | "anytime_accuracy" | "anytime_difference" | "anytime_score_difference" | "disagreements" | "mean_return" | "cumulative_pnl" | "sharpe" | "max_drawdown" | "hold_pnl" | "hold_sharpe" | "hold_drawdown" | "wis" | "range_coverage" | "coverage_50" | "coverage_90" | "near_miss" | "run_pass_rate" | "case_pass_rate" | "agreement" | "check_pass_rate" | "house_pass_rate" | "profile_pass_rate" | "mean_score" | "right_abstentions" | "needless_abstentions" | "mean_cost" | "median_latency_ms" | "p95_latency_ms" | 
 /**  A reported figure that none of these names. Its group has the publisher's name for it. */
 "other" | "pass_hat_1" | "pass_hat_2" | "pass_hat_3" | "pass_hat_4" | "pass_hat_5" | "pass_hat_6" | "pass_hat_7" | "pass_hat_8" | "pass_hat_9" | "pass_hat_10" | "pass_hat_11" | "pass_hat_12" | "pass_hat_13" | "pass_hat_14" | "pass_hat_15" | "pass_hat_16" | "pass_hat_17" | "pass_hat_18" | "pass_hat_19" | "pass_hat_20" | "completeness" | "floor_pass_rate" | "serious_failures" | "stage_pass_rate";
+
+/**  The rows that a metric is made from. */
+export type MetricSource = "forecasts" | "routes" | "runs";
 
 /**  A part of a slice that no dimension names. */
 export type Narrowing = 
@@ -2021,30 +2033,6 @@ export type Said = {
 	note: string | null,
 };
 
-/**  One forecast or run, on a client's timeline. */
-export type Saying = {
-	/**  With `row`, it opens the history or the run, under a filter that names the client. */
-	table: RowTable,
-	row: number,
-	at: string | null,
-	dataset: string,
-	system: string,
-	/**  The question, or the case's request. */
-	asked: string,
-	said: string | null,
-	/**  What it rested on: citations and tools, or a note and the time of its evidence. */
-	grounds: string[],
-	evidence_class: EvidenceClass,
-	/**  Of a forecast. */
-	timing: Timing | null,
-	/**  "right", "wrong" or why it is not scored; for a run, its status. */
-	verdict: string,
-	/**  Null where there is no verdict either way. */
-	passed: boolean | null,
-	/**  The checks, in a sentence. */
-	checks: string | null,
-};
-
 /**  The number on which a forecast is checked for calibration. */
 export type Scale = "probability" | "confidence" | "score";
 
@@ -2351,6 +2339,30 @@ export type TeamInfo = {
 export type TeamRole = "writer" | "house_reader" | "client_reader";
 
 export type Theme = "light" | "dark";
+
+/**  One forecast or run, on a client's timeline. */
+export type TimelineEntry = {
+	/**  With `row`, it opens the history or the run, under a filter that names the client. */
+	table: RowTable,
+	row: number,
+	at: string | null,
+	dataset: string,
+	system: string,
+	/**  The question, or the case's request. */
+	asked: string,
+	said: string | null,
+	/**  What it rested on: citations and tools, or a note and the time of its evidence. */
+	grounds: string[],
+	evidence_class: EvidenceClass,
+	/**  Of a forecast. */
+	timing: Timing | null,
+	/**  "right", "wrong" or why it is not scored; for a run, its status. */
+	verdict: string,
+	/**  Null where there is no verdict either way. */
+	passed: boolean | null,
+	/**  The checks, in a sentence. */
+	checks: string | null,
+};
 
 /**  How well it is shown that a forecast came before its outcome, weakest first. Derived, never imported. */
 export type Timing = "untimed" | "declared" | "witnessed";

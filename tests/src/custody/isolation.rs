@@ -9,6 +9,7 @@ use backsight_api::{
     Resolution, ResolveRequest, RetractRequest, ReviewRequest, RowQuery, RowTable, Ruling, RunRequest, SliceRequest,
     TeamRole, Theme, Versus, View, WithholdRequest,
 };
+use backsight_record::{Action, Batch};
 
 use super::stores::{Hidden, add_private, rich};
 use super::surface::{Log, functions, timeless};
@@ -57,8 +58,8 @@ fn views(log: &mut Log, store: &Backsight, desk: &Desk, filter: &Filter) {
             for plot in &panel.plots {
                 asks!(
                     log,
-                    store.chart(query, plot.id, 700, Theme::Light, progress),
-                    store.save_chart(query, Some(plot.id), Theme::Dark, picture, progress),
+                    store.chart(query, plot.id.name(), 700, Theme::Light, progress),
+                    store.save_chart(query, Some(plot.id.name()), Theme::Dark, picture, progress),
                 );
                 log.file(picture);
             }
@@ -241,7 +242,8 @@ fn writes(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
         log,
         store.import(&import, progress),
         store.append_line(Some(b"question,probability\n"), b"new,0.5", &ImportRequest::default(), progress),
-        store.demo(progress),
+        store.check_writable(),
+        store.store_readings(vec![], &Default::default(), Batch::new(Action::Demo, String::new()), progress),
         store.settle(progress),
         store.add_regime(&regime, progress),
         store.set_levels(&[level], None, false, progress),
@@ -274,6 +276,8 @@ fn writes(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
     assert!(ask!(log, store.accept_issuer("0000", false, progress)).is_err());
     assert!(ask!(log, store.review(&review(&hidden.review), progress)).is_err());
     asks!(log, store.import(&ImportRequest { dry_run: true, ..import.clone() }, progress));
+    asks!(log, store.has_contract("default", progress));
+    assert!(backsight_demo::add_demo(store, progress).is_err());
     assert!(!elsewhere.exists());
 }
 

@@ -15,7 +15,15 @@ fn as_a_reader(desk: &Desk, arguments: &str) -> String {
     let mut command = desk.command(arguments);
     if desk.path("in.csv").metadata().unwrap().uid() == 0 {
         let mut copy = std::process::Command::new(desk.path("backsight"));
-        std::fs::copy(command.get_program(), desk.path("backsight")).unwrap();
+        // A file that this process is writing cannot be run while another test's child still holds it open.
+        assert!(
+            std::process::Command::new("cp")
+                .arg(command.get_program())
+                .arg(desk.path("backsight"))
+                .status()
+                .unwrap()
+                .success()
+        );
         copy.args(command.get_args()).envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
         copy.current_dir(desk.0.path()).uid(NOBODY).gid(NOBODY);
         command = copy;

@@ -6,8 +6,9 @@ mod simulation;
 mod worlds;
 
 use backsight_analysis::{Extent, Query};
-use backsight_record::plot::Shape;
 use backsight_record::*;
+use backsight_view::plot::Shape;
+use backsight_view::*;
 use statrs::distribution::{Binomial, Discrete};
 
 use self::simulation::{Cohort, analysed, summed};
@@ -31,7 +32,8 @@ fn rates(world: &World, agents: u64) -> Vec<f64> {
 /// How many points of the fitted curves lie within their bands, and how many there are.
 fn inside_the_band(cohort: &Cohort) -> Vec<usize> {
     let (mut inside, mut points) = (0, 0);
-    for panel in cohort.tables.report(&Query::of(View::Calibration), Extent::All).unwrap().panels {
+    for panel in cohort.tables.report(&Query::of(View::Calibration), Extent::All, &Progress::default()).unwrap().panels
+    {
         let Shape::Reliability(plot) = &panel.plots[0].shape else {
             panic!("the first plot is the reliability diagram")
         };

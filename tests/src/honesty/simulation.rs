@@ -8,6 +8,7 @@ use backsight_analysis::{Analysis, Extent, Query};
 use backsight_record::*;
 use backsight_store::VerifiedSegments;
 use backsight_tables::{Records, Tables};
+use backsight_view::*;
 use chrono::{Days, NaiveDate};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -76,7 +77,7 @@ impl Cohort {
 
     /// The agents that have a panel which passes the test.
     fn having(&self, query: &Query, test: impl Fn(&Panel) -> bool) -> BTreeSet<u64> {
-        let panels = self.tables.report(query, Extent::Figures).unwrap().panels;
+        let panels = self.tables.report(query, Extent::Figures, &Progress::default()).unwrap().panels;
         let agent = |panel: &Panel| panel.id.dataset.parse::<u64>().unwrap();
         assert_eq!(panels.iter().map(agent).collect::<BTreeSet<_>>().len(), self.agents.len());
         panels.iter().filter(|panel| test(panel)).map(agent).collect()

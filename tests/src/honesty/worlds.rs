@@ -1,6 +1,7 @@
 //! Each world, what is counted in it, and what that rate must be.
 
-use backsight_record::{Answer, Metric, Resolution, View};
+use backsight_record::{Answer, Metric, Resolution};
+use backsight_view::View;
 use rand_chacha::ChaCha8Rng;
 
 use self::Event::*;

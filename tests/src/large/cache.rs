@@ -84,6 +84,8 @@ fn a_cache_does_not_hide_damage_to_the_store() {
 fn a_clients_cache_holds_nothing_of_anothers() {
     let rows = (0..ROWS).map(|row| line(row) + ",Acme").chain([line(ROWS).replace("agent", "zebra") + ",Bolt"]);
     let desk = Desk::with(&table(&format!("{HEADER},client"), rows));
+    // The import was the house's, and left the house's cache.
+    std::fs::remove_dir_all(desk.path("cache")).unwrap();
     assert_eq!(accuracy(&desk, "--where client=Acme")["total"], ROWS);
     let files = || cached(&desk, "").read_dir().unwrap().map(|entry| std::fs::read(entry.unwrap().path()).unwrap());
     let any_holds = |word: &[u8]| files().any(|bytes| bytes.windows(word.len()).any(|bytes| bytes == word));

@@ -1,7 +1,8 @@
 //! Whether a decision is reproduced, on the frozen version 3 store. Its one decision shipped `new` on three runs.
 
 use backsight_api::{Backsight, GateRequest, Progress, Readiness};
-use backsight_record::{Decision, Fulfilment, METHOD_VERSION, Reproduction};
+use backsight_record::{Decision, Fulfilment, METHOD_VERSION};
+use backsight_view::Reproduction;
 
 use super::*;
 
@@ -43,7 +44,7 @@ fn it_is_reproduced_whatever_the_wording() {
         figure["display"]["counts"] = json!("all");
     }
     nudge(&mut decision, 1e-11);
-    assert_eq!(decision.reproduction(&readiness), Reproduction::Reproduced);
+    assert_eq!(Reproduction::of(&decision, &readiness), Reproduction::Reproduced);
     assert!(backsight_analysis::shifts(&decision, &readiness).iter().all(|shift| !shift.changed));
 }
 
@@ -60,8 +61,8 @@ fn another_number_count_or_state_is_put_down_to_the_method_only_if_that_has_chan
     for change in changes {
         let mut decision = stored.clone();
         change(&mut decision);
-        assert_eq!(decision.reproduction(&readiness), Reproduction::MethodChanged);
+        assert_eq!(Reproduction::of(&decision, &readiness), Reproduction::MethodChanged);
         decision.method_version = METHOD_VERSION;
-        assert_eq!(decision.reproduction(&readiness), Reproduction::Differs);
+        assert_eq!(Reproduction::of(&decision, &readiness), Reproduction::Differs);
     }
 }

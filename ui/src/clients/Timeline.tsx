@@ -1,7 +1,7 @@
 import { useState } from "react";
 
 import { useReading } from "../backend/reading";
-import type { ClientPage, Saying } from "../bindings";
+import type { ClientPage, TimelineEntry } from "../bindings";
 import { Icon } from "../controls/Icon";
 import { Pager } from "../controls/Pager";
 import { capitalised, counted, spaced } from "../controls/words";
@@ -15,7 +15,7 @@ export function Timeline({ page: { timeline, total }, paging }: { page: ClientPa
   const [opened, setOpened] = useState<OpenedRow | null>(null);
   const stale = paging.answer.isPlaceholderData;
   const Drawer = opened?.table === "forecasts" ? HistoryDrawer : RunDrawer;
-  const open = ({ table, row }: Saying) => {
+  const open = ({ table, row }: TimelineEntry) => {
     // A stale line's id may name another row by now.
     if (!stale) setOpened({ ...reading, table, id: row });
   };
@@ -70,7 +70,7 @@ export function Timeline({ page: { timeline, total }, paging }: { page: ClientPa
   );
 }
 
-function Line({ saying, onOpen }: { saying: Saying; onOpen: () => void }) {
+function Line({ saying, onOpen }: { saying: TimelineEntry; onOpen: () => void }) {
   const { at, dataset, system, asked, said, grounds, evidence_class, timing, verdict, passed, checks } = saying;
   return (
     <tr data-testid="saying" data-table={saying.table}>

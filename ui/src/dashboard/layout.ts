@@ -1,7 +1,5 @@
-import type { ChartInfo } from "../bindings";
-
 /** The ids of the half charts that would leave a hole: halves pair off with their neighbours, in order. */
-export function loneHalves(charts: Pick<ChartInfo, "id" | "half">[]): string[] {
+export function loneHalves(charts: { id: string; half: boolean }[]): string[] {
   const lone: string[] = [];
   let waiting = false;
   for (const { id, half } of charts) {

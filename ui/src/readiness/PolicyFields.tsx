@@ -29,7 +29,7 @@ export function PolicyFields({ draft, vocabulary, isChecked, startsAtLast, onEdi
   const governed = vocabulary.datasets.filter(({ dataset }) => datasets.length === 0 || datasets.includes(dataset));
   const add = (kind: RuleKind) => {
     const key = Math.max(-1, ...rules.map((rule) => rule.key)) + 1;
-    onEdit({ rules: [...rules, ruleDraft({ kind }, key, vocabulary)] });
+    onEdit({ rules: [...rules, ruleDraft({ kind }, key)] });
   };
   const edit = (edited: RuleDraft) => onEdit({ rules: rules.map((rule) => (rule.key === edited.key ? edited : rule)) });
 

@@ -6,6 +6,7 @@ import { Icon } from "../controls/Icon";
 import { Select } from "../controls/Select";
 import { capitalised } from "../controls/words";
 import { EVIDENCE_MEANINGS } from "../figure/Badges";
+import { isDuration } from "../figure/metrics";
 import { Choice, Row, Suggested } from "../plans/fields";
 import { WithinField } from "../plans/WithinField";
 import { amountField, amountProblem, fits, isPercent, needs, takes, type RuleDraft } from "./draft";
@@ -114,7 +115,7 @@ function MetricFields({ rule, vocabulary, onEdit }: Props) {
   const choose = (chosen: Metric | "") => {
     const next = chosen || null;
     // 80 as a percentage must not become 80 as a score.
-    const isSameUnit = isPercent(rule, vocabulary) === isPercent({ kind, metric: next }, vocabulary);
+    const isSameUnit = isPercent(rule) === isPercent({ kind, metric: next });
     const amount = isSameUnit || (metric === null && kind === "threshold") ? rule.amount : "";
     onEdit({ metric: next, check: isOfCheck(next) ? rule.check : null, amount });
   };
@@ -170,14 +171,8 @@ function Amount({
 }: Props & { isInvalid: boolean; takesFocus: boolean }) {
   const field = amountField(rule, vocabulary) ?? "at_least";
   const share = field === "margin" ? ", in percentage points" : ", in percent";
-  const isTime = rule.kind === "latency" || rule.metric?.endsWith("_ms");
-  const unit = isPercent(rule, vocabulary)
-    ? share
-    : isTime
-      ? ", in milliseconds"
-      : rule.kind === "cost"
-        ? ", for a run"
-        : "";
+  const isTime = rule.kind === "latency" || (rule.metric !== null && isDuration(rule.metric));
+  const unit = isPercent(rule) ? share : isTime ? ", in milliseconds" : rule.kind === "cost" ? ", for a run" : "";
   return (
     <Field
       label={AMOUNT_WORDS[field] + unit}

@@ -23,7 +23,7 @@ const terms: Terms = {
   ],
 };
 
-const draftOf = (rule: Partial<Rule>) => ruleDraft(rule, 0, terms);
+const draftOf = (rule: Partial<Rule>) => ruleDraft(rule, 0);
 
 test.each<[Partial<Rule>, string]>([
   [{ kind: "floor", where: { split: ["held_out"] }, maturity: "diagnostic" }, ""],

@@ -9,6 +9,7 @@ import type {
   Timing,
   Vocabulary,
 } from "../bindings";
+import { isDuration, isShare } from "../figure/metrics";
 import { countOf, numberOf, textOf } from "../plans/draft";
 import { percentProblem } from "../plans/percent";
 import type { Within } from "../plans/within";
@@ -52,13 +53,11 @@ export function fits(kind: RuleKind, gauge: GaugeInfo): boolean {
   if (kind === "edge") return gauge.naive;
   if (compares(kind)) return gauge.paired;
   if (kind === "study") return gauge.primary;
-  return kind !== "latency" || gauge.metric.endsWith("latency_ms");
+  return kind !== "latency" || isDuration(gauge.metric);
 }
 
-/** A Brier score and an AUC lie from 0 to 1, but nobody quotes them in percent. */
-export function isPercent({ kind, metric }: Pick<RuleDraft, "kind" | "metric">, { gauges }: Terms): boolean {
-  if (metric === null) return compares(kind);
-  return metric !== "brier" && metric !== "auc" && gauges.some((gauge) => gauge.metric === metric && gauge.bounded);
+export function isPercent({ kind, metric }: Pick<RuleDraft, "kind" | "metric">): boolean {
+  return metric === null ? compares(kind) : isShare(metric);
 }
 
 export function amountField({ kind, metric, isCeiling }: RuleDraft, terms: Terms): AmountField | null {
@@ -67,16 +66,16 @@ export function amountField({ kind, metric, isCeiling }: RuleDraft, terms: Terms
   return (metric === "mean_score" ? isCeiling : isLowerBetter) ? "at_most" : "at_least";
 }
 
-export function ruleDraft(rule: Partial<Rule>, key: number, terms: Terms): RuleDraft {
+export function ruleDraft(rule: Partial<Rule>, key: number): RuleDraft {
   const { kind = "complete", metric = null, check = null, dataset = null, evidence = null, timing = null } = rule;
-  const amount = textOf(rule.at_least ?? rule.at_most ?? rule.margin ?? rule.size, isPercent({ kind, metric }, terms));
+  const amount = textOf(rule.at_least ?? rule.at_most ?? rule.margin ?? rule.size, isPercent({ kind, metric }));
   const { where: within = {}, maturity = "gate" } = rule;
   const isCeiling = typeof rule.at_most === "number";
   return { key, kind, metric, check, dataset, within, amount, isCeiling, evidence, timing, maturity };
 }
 
-export function policyDraft({ id, datasets, shipped, requirements }: Partial<Policy>, terms: Terms): PolicyDraft {
-  const rules = (requirements ?? []).map((rule, index) => ruleDraft(rule, index, terms));
+export function policyDraft({ id, datasets, shipped, requirements }: Partial<Policy>): PolicyDraft {
+  const rules = (requirements ?? []).map((rule, index) => ruleDraft(rule, index));
   return { id: id ?? "", datasets: datasets ?? [], shipped: shipped ?? "", rules };
 }
 
@@ -84,17 +83,17 @@ export function policyDraft({ id, datasets, shipped, requirements }: Partial<Pol
 export function amountProblem(draft: RuleDraft, terms: Terms): string | null {
   const field = amountField(draft, terms);
   if (field === null) return null;
-  const value = numberOf(draft.amount, isPercent(draft, terms)) ?? NaN;
+  const value = numberOf(draft.amount, isPercent(draft)) ?? NaN;
   if (!Number.isFinite(value)) return "Give a number.";
   if (field === "size") return Number.isNaN(countOf(draft.amount)) ? "Give a whole number." : null;
-  return isPercent(draft, terms) ? percentProblem(draft.amount, field === "margin" ? "margin" : "level") : null;
+  return isPercent(draft) ? percentProblem(draft.amount, field === "margin" ? "margin" : "level") : null;
 }
 
 export function ruleOf(draft: RuleDraft, terms: Terms): Rule {
   const { kind, metric, check, dataset, within, evidence, timing, maturity } = draft;
   const field = amountField(draft, terms);
   const amounts: Record<AmountField, number | null> = { at_least: null, at_most: null, margin: null, size: null };
-  if (field) amounts[field] = numberOf(draft.amount, isPercent(draft, terms));
+  if (field) amounts[field] = numberOf(draft.amount, isPercent(draft));
   return { kind, metric, check, dataset, where: within, ...amounts, evidence, timing, maturity };
 }
 

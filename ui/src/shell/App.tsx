@@ -7,6 +7,7 @@ import { Unreadable } from "../access/Unreadable";
 import { whyReadOnly } from "../backend/access";
 import { faultOf } from "../backend/call";
 import { usePolledStatus } from "../backend/status";
+import { useSettling } from "../backend/useSettling";
 import { FaultNotice } from "../controls/FaultNotice";
 import { focusView, useViewFocus } from "../controls/useViewFocus";
 import { Drop } from "../drop/Drop";
@@ -27,6 +28,8 @@ export function App() {
   const store = status.data?.store ?? null;
   const progress = status.data?.progress ?? null;
   const fault = status.error ? faultOf(status.error) : status.data?.error;
+
+  useSettling(store);
 
   const navigation = useNavigation(store);
   const { place, move } = navigation;

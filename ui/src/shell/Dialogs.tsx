@@ -2,6 +2,7 @@ import type { Inspection, ProgressInfo, StoreInfo } from "../bindings";
 import { ExportDialog } from "../export/ExportDialog";
 import { AboutDialog } from "../help/AboutDialog";
 import { KeysDialog } from "../help/KeysDialog";
+import { LogDialog } from "../help/LogDialog";
 import { ImportDialog } from "../import/ImportDialog";
 import { RecentDialog } from "../recent/RecentDialog";
 import { SuiteDialogs, type SuiteDialog } from "../suite/SuiteDialogs";
@@ -11,7 +12,7 @@ import type { Actions } from "./actions";
 import { afterImport } from "./place";
 import type { Navigation } from "./useNavigation";
 
-export type PlainDialog = SuiteDialog | "export" | "recent" | "keys" | "about";
+export type PlainDialog = SuiteDialog | "export" | "recent" | "keys" | "log" | "about";
 export type Dialog =
   { name: PlainDialog } | { name: "import"; inspection: Inspection } | { name: "connect"; server: Server };
 
@@ -60,6 +61,7 @@ export function Dialogs({ dialog, store, progress, navigation: { place, move }, 
       {dialog?.name === "connect" && <ConnectDialog known={dialog.server} onClose={onClose} />}
       {name === "recent" && <RecentDialog open={store?.path} onOpen={actions.openRecent} onClose={onClose} />}
       {name === "keys" && <KeysDialog onClose={onClose} />}
+      {name === "log" && <LogDialog onClose={onClose} />}
       {name === "about" && <AboutDialog store={store} onClose={onClose} />}
     </>
   );

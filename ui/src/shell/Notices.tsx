@@ -11,7 +11,7 @@ import { useDebounced } from "../controls/useDebounced";
 const INSPECTING: ProgressInfo = { stage: "Waiting for the files to be read", done: 0, total: 0 };
 const READING: ProgressInfo = { stage: "Working out the figures", done: 0, total: 0 };
 
-/** A read that reports no progress, and so cannot be cancelled either, is announced after this long. */
+/** A read that reports no progress is announced after this long. */
 const SLOW_MS = 1500;
 
 type Props = {
@@ -53,7 +53,7 @@ export function Notices({ progress, quiet, inspecting }: Props) {
       )}
       {shown && (
         <div className="toast">
-          <Progress progress={shown} cancellable={shown !== READING} />
+          <Progress progress={shown} cancellable />
         </div>
       )}
     </div>

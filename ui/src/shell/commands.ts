@@ -68,6 +68,7 @@ export function commandsOf(store: StoreInfo | null, navigation: Navigation, acti
     ...group("Help", [
       ["palette", "Commands", actions.togglePalette, false],
       ["keys", "Keyboard shortcuts", () => actions.openDialog("keys")],
+      ["log", "Show the log", () => actions.openDialog("log")],
       ["about", "About Backsight", () => actions.openDialog("about")],
     ]),
   ];

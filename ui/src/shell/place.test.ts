@@ -16,6 +16,7 @@ function store(fields: Partial<StoreInfo>): StoreInfo {
     revision: "1",
     views: [],
     forecasts: 0,
+    unsettled: false,
     runs: 0,
     prices: 0,
     reported: 0,

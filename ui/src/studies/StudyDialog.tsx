@@ -12,7 +12,7 @@ import {
   BLANK_STUDY,
   draftOf,
   formOf,
-  isShare,
+  isInPercent,
   opponentsOf,
   withDataset,
   withGauge,
@@ -43,7 +43,7 @@ function Form({ study, amending = false, vocabulary, onClose }: Props & { vocabu
   const edit = (change: Partial<StudyForm>) => setForm({ ...form, ...change });
   const { datasets, systems } = useNames(form.dataset);
   const gauge = gaugeOf(form.metric);
-  const unit = isShare(gauge) ? ", %" : "";
+  const unit = isInPercent(gauge) ? ", %" : "";
 
   return (
     <PlanDialog

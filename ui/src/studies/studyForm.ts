@@ -1,4 +1,5 @@
 import type { GaugeInfo, Metric, Study, Vocabulary } from "../bindings";
+import { isShare } from "../figure/metrics";
 import { countOf, lacking, NO_PLANS, numberOf, orNull, textOf, type Draft } from "../plans/draft";
 import { percentProblem } from "../plans/percent";
 
@@ -27,14 +28,13 @@ export const BLANK_STUDY: Required<Study> = {
   limit: "replay",
 };
 
-/** A Brier score and an AUC also lie from 0 to 1, but nobody writes them as percentages. */
-export function isShare(gauge: GaugeInfo | undefined): boolean {
-  return gauge !== undefined && gauge.bounded && gauge.metric !== "brier" && gauge.metric !== "auc";
+export function isInPercent(gauge: GaugeInfo | undefined): boolean {
+  return gauge !== undefined && isShare(gauge.metric);
 }
 
 export function formOf(given: Study, gauge: GaugeInfo | undefined): StudyForm {
   const study = { ...BLANK_STUDY, ...given };
-  const percent = isShare(gauge);
+  const percent = isInPercent(gauge);
   return {
     ...study,
     against: study.baseline !== null ? "system" : study.threshold !== null ? "threshold" : "own",
@@ -60,7 +60,7 @@ export function withGauge(
   const gaugeOf = (metric: Metric) => gauges.find((gauge) => gauge.metric === metric);
   const next = gaugeOf(chosen.metric);
   const opponents = opponentsOf(next);
-  const isSameScale = isShare(next) === isShare(gaugeOf(form.metric));
+  const isSameScale = isInPercent(next) === isInPercent(gaugeOf(form.metric));
   const cleared = isSameScale ? {} : { threshold: "", expected_low: "", expected_high: "" };
   const against = opponents.includes(form.against) ? form.against : (opponents[0] ?? "threshold");
   return { ...form, ...chosen, ...cleared, against };
@@ -93,7 +93,7 @@ export function draftOf({ against, ...form }: StudyForm, gauge: GaugeInfo | unde
   const lacks = lacking(needed);
   if (lacks) return lacks;
 
-  const percent = isShare(gauge);
+  const percent = isInPercent(gauge);
   const values = {
     threshold: against === "threshold" ? numberOf(form.threshold, percent) : null,
     expected_low: numberOf(form.expected_low, percent),

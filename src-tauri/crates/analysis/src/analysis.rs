@@ -1,10 +1,21 @@
 //! One snapshot's tables, of which every view, study and gate is asked.
 
 use std::ops::Deref;
+use std::sync::{Arc, Mutex};
 
-use backsight_tables::Tables;
+use backsight_tables::{RowId, Tables};
 
-use crate::rows::LastListing;
+use crate::query::{RowQuery, RowTable};
+
+/// All the rows that a query finds, in order, and the columns that they use.
+pub(crate) struct Found {
+    pub table: RowTable,
+    pub columns: Vec<String>,
+    pub ids: Vec<RowId>,
+}
+
+/// What was last found, so that scrolling does not search and sort again for every page.
+type LastListing = Mutex<Option<(RowQuery, Arc<Found>)>>;
 
 pub struct Analysis {
     tables: Tables,

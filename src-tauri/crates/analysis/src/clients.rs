@@ -3,19 +3,21 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
-use backsight_record::words::{counted, listed, tally};
+use backsight_record::words::{counted, listed, to_u32};
 use backsight_record::{
-    Audience, Authorship, Catalog, CheckResult, EvidenceClass, Figure, Filter, Measure, Moment, Name, Progress, Result,
-    RunRecords, RunStatus, Timing,
+    Audience, Authorship, Catalog, CheckResult, EvidenceClass, Moment, Name, Progress, Result, RunRecords, RunStatus,
+    Timing,
 };
 use backsight_tables::{Facts, Frame, Grade, Graded, RowId, RunRow, Value, keys_of};
+use backsight_view::{Figure, Filter, Measure};
 use serde::Serialize;
 use specta::Type;
 
 use crate::Analysis;
 use crate::figures::Sample;
+use crate::query::RowTable;
 use crate::queue::said;
-use crate::rows::{RowTable, shown};
+use crate::rows::shown;
 use crate::runs::{leading, rates};
 
 const MOST_A_PAGE: u32 = 100;
@@ -57,7 +59,7 @@ pub struct ProfileResult {
 
 /// One forecast or run, on a client's timeline.
 #[derive(Debug, Clone, Serialize, Type)]
-pub struct Saying {
+pub struct TimelineEntry {
     /// With `row`, it opens the history or the run, under a filter that names the client.
     pub table: RowTable,
     pub row: u32,
@@ -86,7 +88,7 @@ pub struct ClientPage {
     pub headline: String,
     pub results: Vec<ProfileResult>,
     /// One page, newest first.
-    pub timeline: Vec<Saying>,
+    pub timeline: Vec<TimelineEntry>,
     pub total: u32,
 }
 
@@ -115,7 +117,7 @@ impl Analysis {
                         .filter_map(|(_, entry)| Some(entry.current()?.profile.as_ref()?.name.to_string()))
                         .collect(),
                     last_recorded: None,
-                    withheld: tally(catalog.withheld.get(audience).map_or(0, |batches| batches.len())),
+                    withheld: to_u32(catalog.withheld.get(audience).map_or(0, |batches| batches.len())),
                     slices: issued
                         .map(|(stamp, issued)| IssuedLine {
                             authorship: catalog.authorship(stamp, None),
@@ -136,7 +138,7 @@ impl Analysis {
         lines.into_values().collect()
     }
 
-    fn forecast_sayings(&self, ids: &[RowId]) -> Result<Vec<Saying>> {
+    fn forecast_sayings(&self, ids: &[RowId]) -> Result<Vec<TimelineEntry>> {
         let columns = ["made_at", "claim", "note", "reason", "evidence_at", "evidence_count"].map(str::to_owned);
         let cells = self.forecasts.frame.cells(ids, &columns)?;
         Ok(ids
@@ -150,7 +152,7 @@ impl Analysis {
         &self,
         id: RowId,
         [made_at, claim, note, reason, evidence_at, evidence_count]: [Value; 6],
-    ) -> Saying {
+    ) -> TimelineEntry {
         let row = self.forecasts.row(id);
         let text = |cell: Value| shown(cell, self.zone);
         let mut grounds: Vec<String> = [note, reason].into_iter().filter_map(text).collect();
@@ -164,7 +166,7 @@ impl Analysis {
             Grade::Out(_) => None,
             grade => Some(grade == Grade::Hit),
         };
-        Saying {
+        TimelineEntry {
             table: RowTable::Forecasts,
             row: id,
             at: text(made_at).or(row.facts.day.map(|day| day.to_string())),
@@ -186,14 +188,18 @@ impl Analysis {
         }
     }
 
-    fn run_sayings(&self, ids: &[RowId]) -> Result<Vec<Saying>> {
+    fn run_sayings(&self, ids: &[RowId]) -> Result<Vec<TimelineEntry>> {
         let records =
             self.records.runs(&keys_of(ids.iter().map(|&id| &self.runs.row(id).key.case)), &Progress::default())?;
         Ok(ids.iter().map(|&id| self.run_saying(&records, id)).collect())
     }
 
     /// The rows whose cells hold every word of a search, or whose sayings do.
-    fn searched(frame: &Frame, search: &str, sayings: impl Fn(&[RowId]) -> Result<Vec<Saying>>) -> Result<Vec<RowId>> {
+    fn searched(
+        frame: &Frame,
+        search: &str,
+        sayings: impl Fn(&[RowId]) -> Result<Vec<TimelineEntry>>,
+    ) -> Result<Vec<RowId>> {
         let mut others = frame.select(&Filter::default())?;
         let mut found = frame.search(others.clone(), search)?;
         others.retain(|id| found.binary_search(id).is_err());
@@ -209,7 +215,7 @@ impl Analysis {
     }
 
     /// Its answer and citations are in its trace, which is for the caller to add.
-    fn run_saying(&self, records: &RunRecords, id: RowId) -> Saying {
+    fn run_saying(&self, records: &RunRecords, id: RowId) -> TimelineEntry {
         let row = self.runs.row(id);
         let run = records.runs.get(&row.key).map(|entry| entry.last_known());
         let with = |result: CheckResult| row.checks.iter().filter(move |judged| judged.result == Some(result));
@@ -217,7 +223,7 @@ impl Analysis {
             listed(&with(result).map(|judged| judged.check.to_string()).collect::<Vec<_>>())
                 .map(|checks| format!("{word}: {checks}."))
         };
-        let passes = Some(tally(with(CheckResult::Pass).count()))
+        let passes = Some(to_u32(with(CheckResult::Pass).count()))
             .filter(|&passes| passes > 0)
             .map(|passes| format!("Passed {}.", counted(passes, "check")));
         let checks: Vec<String> =
@@ -225,7 +231,7 @@ impl Analysis {
                 .into_iter()
                 .flatten()
                 .collect();
-        Saying {
+        TimelineEntry {
             table: RowTable::Trials,
             row: id,
             at: run.as_ref().and_then(|run| run.at).map(|at| at.written_in(self.zone)),
@@ -298,7 +304,7 @@ impl Analysis {
             [self.forecast_sayings(&ids_of(false))?.into_iter(), self.run_sayings(&ids_of(true))?.into_iter()];
         let [forecasts, runs] =
             [self.forecasts.rows.len(), self.runs.rows.iter().filter(|row| row.status != RunStatus::Missing).count()]
-                .map(tally);
+                .map(to_u32);
         let held = [(forecasts, "forecast"), (runs, "run")].into_iter().filter(|(rows, _)| *rows > 0);
         let headline = match listed(&held.map(|(rows, noun)| counted(rows, noun)).collect::<Vec<_>>()) {
             None => format!("There is no forecast or run for {client}."),
@@ -309,7 +315,7 @@ impl Analysis {
             headline,
             results,
             timeline: page.filter_map(|&(_, is_run, _)| sayings[usize::from(is_run)].next()).collect(),
-            total: tally(order.len()),
+            total: to_u32(order.len()),
         })
     }
 }

@@ -2,16 +2,17 @@
 
 use backsight_record::words::capitalised;
 use backsight_record::{
-    Abstention, Audience, CheckKind, CheckResult, Error, Filter, Finite, Judge, Name, Progress, Response, Result,
-    RunKey, RunStatus, Transcript, Verdict, of_run,
+    Abstention, Audience, CheckKind, CheckResult, Error, Finite, Judge, Name, Progress, Response, Result, RunKey,
+    RunStatus, Transcript, Verdict, of_run,
 };
 use backsight_tables::{Judged, keys_of};
+use backsight_view::Filter;
 use serde::Serialize;
 use specta::Type;
 
 use crate::Analysis;
 use crate::history::History;
-use crate::rows::RowTable;
+use crate::query::RowTable;
 
 #[derive(Debug, Clone, Serialize, Type)]
 pub struct VerdictLine {

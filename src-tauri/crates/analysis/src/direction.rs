@@ -1,12 +1,15 @@
 //! Were the calls right more often than always calling one way?
 
-use backsight_record::plot::{Intervals, Plot, Point, Shape};
-use backsight_record::{BLANK, Figure, Measure, Metric, Panel, Result, Slice};
+use backsight_record::{BLANK, Metric, Result};
 use backsight_tables::{ForecastRow, Grade, Graded, parallel};
+use backsight_view::plot::{Intervals, Plot, Point, Shape};
+use backsight_view::{BaselineName, ChartId, Figure, Measure, Panel, Slice};
 
-use crate::figures::{Answers, Contest, Draft, Rival, RivalKind, Sample, judge, rows_in};
+use crate::dashboard::Dashboard;
+use crate::figures::{Answers, Contest, Draft, Rival, RivalKind, Sample, rows_in, test_family};
 use crate::free_rule;
-use crate::report::{Dashboard, MOST_PLOTTED, Query, cut_note, slice_findings, verdict};
+use crate::headlines::{MOST_PLOTTED, cut_note, slice_findings, verdict};
+use crate::query::Query;
 
 /// The default period is the finest that gives no more than this many.
 const FITTING_PERIODS: usize = 20;
@@ -44,17 +47,17 @@ impl Dashboard for Direction {
     }
 
     fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, query: &Query) -> Result<()> {
-        let accuracy = &panel.figures[0];
+        let accuracy = panel.lead();
         (panel.headline, panel.detail) = match &accuracy.claim.baseline {
             None => (
                 "No call has been graded yet.".to_owned(),
                 "A call is graded once its question has settled.".to_owned(),
             ),
             Some(baseline) => {
-                let rival = baseline.name.replace("always", "always calling");
+                let rival = baseline.name.phrase();
                 let slices = slice_findings(panel.slices.as_ref(), "its own majority class");
                 let free = accuracy.claim.free_rule.as_ref().map_or_else(String::new, |rule| {
-                    format!(", and repeating {} {}", rule.baseline.name, rule.baseline.text)
+                    format!(", and {} {}", rule.baseline.name.phrase(), rule.baseline.text)
                 });
                 (
                     format!(
@@ -74,7 +77,7 @@ impl Dashboard for Direction {
             ..point(&Slice { label: "All calls".to_owned(), ..system.slice(panel.figures.clone()) })
         };
         let points = std::iter::once(overall).chain(slices.iter().take(MOST_PLOTTED).map(point)).collect();
-        panel.plots.insert(0, Plot { id: "intervals",
+        panel.plots.insert(0, Plot { id: ChartId::Intervals,
             title: if slices.is_empty() { "Accuracy".to_owned() } else { format!("Accuracy by {}", query.by.join(" and ")) },
             note: format!(
                 "A finding rests on the paired difference from the majority class, not on whether an interval clears it.{}",
@@ -100,7 +103,7 @@ fn accuracies(system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Ve
     };
     let (mut accuracies, majorities): (Vec<Figure>, Vec<Figure>) =
         parallel::each(rows_in(parts), &drafts, rates).into_iter().unzip();
-    judge(&drafts, &mut accuracies, |_, rows| Some(contest(rows, sides)));
+    test_family(&drafts, &mut accuracies, |_, rows| Some(contest(rows, sides)));
     accuracies.into_iter().zip(majorities).map(<[Figure; 2]>::from).collect()
 }
 
@@ -109,7 +112,7 @@ pub(crate) fn sides(system: &Sample<ForecastRow>) -> [&'static str; 2] {
     if system.rows().any(|row| row.facts.is_move) { ["up", "down"] } else { ["yes", "no"] }
 }
 
-pub(crate) fn contest(rows: &[&ForecastRow], sides: [&str; 2]) -> Contest {
+pub(crate) fn contest(rows: &[&ForecastRow], sides: [&'static str; 2]) -> Contest {
     let ours: Vec<f64> = rows.iter().map(|row| f64::from(row.grade(&Measure::Call) == Grade::Hit)).collect();
     let rises: Vec<f64> = rows.iter().map(|row| f64::from(row.worst_outcome())).collect();
     let falls = rises.iter().map(|rose| 1.0 - rose).collect();
@@ -118,18 +121,12 @@ pub(crate) fn contest(rows: &[&ForecastRow], sides: [&str; 2]) -> Contest {
         outcomes: rises.clone(),
         subjects: rows.iter().map(|row| row.facts.subject).collect(),
     };
-    let always = |side: &str, values: Vec<f64>| Rival {
-        name: format!("always {side}"),
-        phrase: format!("always calling {side}"),
+    let always = |side: &'static str, values: Vec<f64>| Rival {
+        name: BaselineName::Always(side),
         values,
         kind: RivalKind::Counted,
     };
-    let coin = Rival {
-        name: "a coin".to_owned(),
-        phrase: "a coin".to_owned(),
-        values: vec![0.5; rows.len()],
-        kind: RivalKind::Neutral,
-    };
+    let coin = Rival { name: BaselineName::Coin, values: vec![0.5; rows.len()], kind: RivalKind::Neutral };
     Contest {
         ours,
         rivals: vec![always(sides[0], rises), always(sides[1], falls), coin],
@@ -140,7 +137,7 @@ pub(crate) fn contest(rows: &[&ForecastRow], sides: [&str; 2]) -> Contest {
 
 pub(crate) fn point(slice: &Slice) -> Point {
     let baseline = slice.figures.iter().find(|figure| figure.metric == Metric::MajorityBaseline).cloned();
-    Point { baseline, ..Point::of(slice) }
+    Point { baseline, ..slice.point() }
 }
 
 pub(crate) fn intervals(points: Vec<Point>) -> Intervals {
@@ -156,11 +153,11 @@ fn add_timeline(panel: &mut Panel, system: &Sample<ForecastRow>, query: &Query) 
     let parts = system.split(&[along])?;
     let slices = parts.iter().zip(accuracies(system, &parts)).map(|(part, figures)| part.slice(figures.into()));
     let (undated, periods): (Vec<Slice>, Vec<Slice>) = slices.partition(|slice| slice.label == BLANK);
-    let graded = undated.iter().map(|slice| slice.figures[0].n).find(|&calls| calls > 0);
+    let graded = undated.iter().map(|slice| slice.lead().n).find(|&calls| calls > 0);
     let undated_note =
         graded.map(|calls| format!(" Graded calls with no {along}, left out here: {calls}.")).unwrap_or_default();
     panel.plots.push(Plot {
-        id: "timeline",
+        id: ChartId::Timeline,
         title: "Accuracy over time".to_owned(),
         note: format!(
             "By {along}. A hollow dot has too few units for an interval.{}{undated_note}",

@@ -2,17 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use backsight_record::words::{count, counted, tally};
-use backsight_record::{
-    Catalog, Error, Failure, FailureResult, FailureState, Failures, Figure, Filter, Group, GuardRuns, Measure, Result,
-    RunStatus, Split,
-};
+use backsight_record::words::{count, counted, to_u32};
+use backsight_record::{Catalog, Error, Failure, Result, RunStatus, Split};
 use backsight_tables::{Graded, RunRow};
+use backsight_view::{FailureResult, FailureState, Failures, Figure, Filter, Group, GuardRuns, Measure};
 
 use crate::Analysis;
 use crate::figures::Sample;
 use crate::gauges::system_in;
-use crate::rows::RowTable;
+use crate::query::RowTable;
 use crate::runs::{Trials, leading, rates};
 use crate::studies::free_id;
 use crate::versions::history_of;
@@ -136,17 +134,17 @@ impl Analysis {
         let serious = open.iter().filter(|result| result.failure.serious).count();
         let headline = match (failures.len(), open.len()) {
             (0, _) => "No failure is filed.".to_owned(),
-            (all, 0) => format!("No failure is open, of {} filed.", count(tally(all))),
+            (all, 0) => format!("No failure is open, of {} filed.", count(to_u32(all))),
             (all, open) => {
                 let serious = if serious == 0 {
                     "none of them serious".to_owned()
                 } else {
-                    format!("{} of them serious", count(tally(serious)))
+                    format!("{} of them serious", count(to_u32(serious)))
                 };
                 format!(
                     "{} of {} {} open, {serious}.",
-                    count(tally(open)),
-                    counted(tally(all), "failure"),
+                    count(to_u32(open)),
+                    counted(to_u32(all), "failure"),
                     if open == 1 { "is" } else { "are" }
                 )
             }

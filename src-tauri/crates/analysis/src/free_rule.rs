@@ -1,8 +1,9 @@
 //! The baseline that costs nothing but memory: calling whatever a subject has lately done most.
 
-use backsight_record::Figure;
+use backsight_record::words::to_u32;
 use backsight_stats::ALPHA;
 use backsight_tables::ForecastRow;
+use backsight_view::{BaselineName, Caveat, Figure};
 
 use crate::figures::{Contest, Draft, Pairing, Rival, RivalKind};
 
@@ -49,9 +50,7 @@ pub(crate) fn add(accuracy: &mut Figure, draft: &Draft<ForecastRow>) -> Option<(
     let total = |values: &[f64]| values.iter().sum::<f64>();
     let (window, values) =
         WINDOWS.into_iter().zip(results(&draft.counted)).rev().max_by(|a, b| total(&a.1).total_cmp(&total(&b.1)))?;
-    let name =
-        if window == 1 { "the last outcome".to_owned() } else { format!("the majority of the last {window} outcomes") };
-    let rival = Rival { phrase: format!("repeating {name}"), name, values, kind: RivalKind::Measured };
+    let rival = Rival { name: BaselineName::LatestOutcomes(to_u32(window)), values, kind: RivalKind::Measured };
     let contest = Contest { ours: draft.hits.clone(), rivals: Vec::new(), lower_is_better: false, answers: None };
     let pairing = Pairing::of(&contest, &rival, &draft.dependence)?;
     let tested = pairing.test?.plain;
@@ -60,8 +59,8 @@ pub(crate) fn add(accuracy: &mut Figure, draft: &Draft<ForecastRow>) -> Option<(
     let lead = accuracy.claim.difference.as_ref()?.value.get();
     if lead > 0.0 && pairing.lead < lead / 2.0 && (pairing.lead <= 0.0 || tested.p_value > ALPHA) {
         accuracy.claim.text +=
-            &format!(" A free rule does as well: {} gets {}.", rival.phrase, comparison.baseline.text);
-        accuracy.claim.limits.insert(0, format!("Simply {} does as well", rival.phrase));
+            &format!(" A free rule does as well: {} gets {}.", rival.name.phrase(), comparison.baseline.text);
+        accuracy.claim.limits.insert(0, Caveat::FreeRule(rival.name.clone()));
     }
     accuracy.claim.free_rule = Some(comparison);
     Some(())

@@ -1,11 +1,11 @@
 //! The columns of a heat map. Each system has columns of its own, so that no cell pools two.
 
-use backsight_record::plot::HeatColumn;
 use backsight_record::{BLANK, Result};
 use backsight_tables::{Graded, RowId};
+use backsight_view::plot::HeatColumn;
 
 use crate::figures::Sample;
-use crate::report::cut_note;
+use crate::headlines::cut_note;
 
 const FITTING_PERIODS: usize = 16;
 pub(crate) const MOST_COLUMNS: usize = 60;

@@ -10,7 +10,8 @@ use serde::Serialize;
 use specta::Type;
 
 use crate::Analysis;
-use crate::rows::{RowTable, column_label, shown};
+use crate::query::RowTable;
+use crate::rows::{column_label, shown};
 
 #[derive(Debug, Clone, Serialize, Type)]
 pub struct History {

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use backsight_record::words::{count, counted, tally};
+use backsight_record::words::{count, counted, to_u32};
 use backsight_record::{
-    Audience, Catalog, CheckMaturity, CheckResult, Contract, CriterionPart, Error, Fulfilment, Judge, Maturities,
-    Maturity, Name, Progress, Result, Ruled, Ruling, RulingLine, RunRecords, Stamp, of_run,
+    Audience, Catalog, CheckResult, Contract, CriterionPart, Error, Fulfilment, Judge, Maturity, Name, Progress,
+    Result, Ruled, Ruling, RunRecords, Stamp, of_run,
 };
 use backsight_tables::{Judged, RunRow, keys_of};
+use backsight_view::{CheckMaturity, Maturities, RulingLine};
 
 use crate::Analysis;
 
@@ -138,7 +139,7 @@ impl Analysis {
             }
         }
         let models = self.runs.frame.distinct(&ids, "version.model")?.max(self.runs.frame.distinct(&ids, "model")?);
-        Ok(Service { runs: tally(ids.len()), days: tally(days.len()), models: tally(models), ..service })
+        Ok(Service { runs: to_u32(ids.len()), days: to_u32(days.len()), models: to_u32(models), ..service })
     }
 
     /// For each dataset and check, the runs that have it.

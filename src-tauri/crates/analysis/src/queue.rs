@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, HashSet};
 
 use backsight_record::words::percent;
 use backsight_record::{
-    Action, Catalog, Direction, Filter, Finite, ForecastKey, Instant, Moment, Name, Probability, Progress, QuestionKey,
-    QuestionRecords, Resolution, Result, Scale, Spread, referred,
+    Action, Catalog, Direction, Finite, ForecastKey, Instant, Moment, Name, Probability, Progress, QuestionKey,
+    QuestionRecords, Resolution, Result, Spread, referred,
 };
 use backsight_tables::{Flag, ForecastRow, Key, Keys, RowId, key_of, keys_of};
+use backsight_view::{Filter, Scale};
 use serde::Serialize;
 use specta::Type;
 

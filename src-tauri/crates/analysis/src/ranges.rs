@@ -1,13 +1,15 @@
 //! Ranges and quantiles: do they hold as often as they say, and how sharp are they?
 
-use backsight_record::plot::{Lines, Plot, Shape, Spot, Units};
 use backsight_record::words::percent;
-use backsight_record::{Figure, Finite, Measure, Metric, Panel, Result, Slice, Spread};
+use backsight_record::{Finite, Metric, Result, Spread};
 use backsight_stats::{Estimate, mean, mean_interval};
 use backsight_tables::ForecastRow;
+use backsight_view::plot::{Lines, Plot, Shape, Spot, Units};
+use backsight_view::{ChartId, Figure, Measure, Panel, Slice, TableId};
 
+use crate::dashboard::Dashboard;
 use crate::figures::{Draft, Sample, figure_table};
-use crate::report::{Dashboard, Query};
+use crate::query::Query;
 use crate::timeline::through;
 
 const MOST_LEVELS: usize = 50;
@@ -72,7 +74,7 @@ impl Dashboard for Ranges {
     }
 
     fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<()> {
-        let first = &panel.figures[0];
+        let first = panel.lead();
         panel.headline = match first.metric {
             _ if first.n == 0 => "No range has been scored yet.".to_owned(),
             Metric::Wis => {
@@ -103,13 +105,13 @@ impl Dashboard for Ranges {
         );
         let row = |spot: &Spot| Slice { label: percent(spot.x, 0), ..system.slice(vec![spot.figure.clone()]) };
         panel.tables.push(figure_table(
-            "levels",
+            TableId::Levels,
             "Coverage by level".to_owned(),
             "nominal level",
             spots.iter().map(row).collect(),
         ));
         panel.plots.push(Plot {
-            id: "nominal",
+            id: ChartId::Nominal,
             title: "Coverage against nominal".to_owned(),
             note: "Below the dashed line, the ranges are too narrow. Above it, they are too wide.".to_owned(),
             shape: Shape::Lines(Lines {

@@ -1,16 +1,19 @@
 //! The rows behind a count, a page at a time, and the rows of an export.
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, PoisonError};
 
-use backsight_record::words::{capitalised, tally};
-use backsight_record::{Error, Exclusion, Filter, Measure, Part, Result, Selection, Zone, named_enum};
+use backsight_record::words::{capitalised, to_u32};
+use backsight_record::{Error, Result, Zone, named_enum};
 use backsight_tables::{FILE_PREFIX, Frame, Graded, RowId, Table, Value};
-use serde::{Deserialize, Serialize};
+use backsight_view::{Exclusion, Filter, Measure, Part};
+use serde::Serialize;
 use specta::Type;
 
 use crate::Analysis;
+use crate::analysis::Found;
 use crate::figures::Sample;
+use crate::query::{Drill, RowQuery, RowTable, Sort};
 
 const MOST_ROWS_A_PAGE: u32 = 1000;
 /// Left out of a page where every row has the value that says nothing.
@@ -23,44 +26,11 @@ const DEFAULTS: [(&str, &str); 5] = [
 ];
 
 named_enum! {
-    RowTable {
-        Forecasts = "forecasts",
-        /// A row for each skill expected of a run.
-Runs = "runs",
-/// A row for each run.
-Trials = "trials",
-    }
-}
-
-named_enum! {
     ExportStatus {
         /// Answered in time, and with an outcome: scored, abstained or tied.
         Settled = "settled",
         All = "all",
     }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
-pub struct Drill {
-    pub selection: Selection,
-    pub part: Part,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
-pub struct Sort {
-    pub column: String,
-    pub descending: bool,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
-pub struct RowQuery {
-    pub filter: Filter,
-    /// Without one, every forecast under the filter.
-    pub drill: Option<Drill>,
-    pub search: String,
-    pub sort: Option<Sort>,
-    pub offset: u32,
-    pub limit: u32,
 }
 
 #[derive(Debug, Clone, Serialize, Type)]
@@ -85,16 +55,6 @@ pub struct RowPage {
     pub total: u32,
 }
 
-/// All the rows that a query finds, in order, and the columns that they use.
-pub(crate) struct Found {
-    table: RowTable,
-    columns: Vec<String>,
-    ids: Vec<RowId>,
-}
-
-/// What was last found, so that scrolling does not search and sort again for every page.
-pub(crate) type LastListing = Mutex<Option<(RowQuery, Arc<Found>)>>;
-
 /// The forecasts or runs of an export.
 pub struct Listing<'a> {
     frame: &'a Frame,
@@ -116,7 +76,7 @@ impl<'a> Listing<'a> {
     }
 
     pub fn count(&self) -> u32 {
-        tally(self.ids.len())
+        to_u32(self.ids.len())
     }
 
     pub fn rows(&self) -> Result<Vec<Vec<Value<'a>>>> {
@@ -226,7 +186,7 @@ impl Analysis {
                 .iter()
                 .map(|id| RowColumn { id: id.clone(), label: column_label(id), numeric: frame.is_numeric(id) })
                 .collect(),
-            total: tally(ids.len()),
+            total: to_u32(ids.len()),
         })
     }
 

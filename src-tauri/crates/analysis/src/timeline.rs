@@ -1,8 +1,8 @@
 //! What charts over days share.
 
-use backsight_record::plot::{Line, Lines, Spot, Units};
-use backsight_record::{Figure, Narrowing};
 use backsight_tables::Graded;
+use backsight_view::plot::{Line, Lines, Spot, Units};
+use backsight_view::{Figure, Narrowing};
 use chrono::{Datelike, NaiveDate};
 
 use crate::figures::Sample;
@@ -14,12 +14,6 @@ pub(crate) const MOST_POINTS: usize = 1200;
 
 pub(crate) fn x_of(day: NaiveDate) -> f64 {
     f64::from(day.num_days_from_ce())
-}
-
-/// The distinct days of some rows, in order.
-pub(crate) fn days_of<R: Graded>(rows: &[&R]) -> Vec<NaiveDate> {
-    let days: std::collections::BTreeSet<NaiveDate> = rows.iter().filter_map(|row| row.facts().day).collect();
-    days.into_iter().collect()
 }
 
 /// At most `most` places from `first` to `last`, evenly spread, both ends among them.

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use backsight_record::words::choices;
 use backsight_record::{
     Audience, Authored, Authorship, Behaviour, Catalog, Edition, Entry, Error, EvidenceClass, Metric, Name, Result,
-    VersionLine,
 };
 use backsight_tables::{Facts, Version};
+use backsight_view::VersionLine;
 use chrono::NaiveDate;
 use serde::Serialize;
 use specta::Type;

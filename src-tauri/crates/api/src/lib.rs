@@ -2,40 +2,22 @@
 //!
 //! Functions here block, so the shell calls them off its main thread.
 
-mod access;
-mod annotate;
-mod backup;
 mod batches;
-
-mod clients;
-mod dashboard;
-mod decide;
-mod declare;
-mod demo;
+mod environment;
 mod evaluate;
 mod export;
+mod given_text;
 mod import;
-mod integrity;
-mod issuers;
-mod levels;
+mod log;
 mod market;
-mod misfiled;
 mod panics;
-mod plan_names;
 mod queue;
-mod readiness;
-mod reading;
-mod register;
-mod report;
-mod rows;
-mod runs;
+mod releasing;
 mod session;
-mod slices;
-mod snapshot;
-mod team;
+mod sharing;
+mod store;
 mod telling;
-mod undoing;
-mod withholding_plan;
+mod views;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -47,42 +29,45 @@ pub use backsight_analysis::{
 pub use backsight_charts::{Chart, Theme};
 pub use backsight_formats::{Assignment, Meaning, Preview, Proposed, Role, RoleInfo};
 pub use backsight_record::{
-    Abstention, Authorship, Basis, CardResult, CaseLine, CheckResult, Choice, Choosing, ComparedOn, Condition,
-    ContractCoverage, CriterionPart, DecisionDetail, DecisionLine, Depth, Doubt, Error, ErrorCode, EvidenceClass,
-    Exclusion, Failure, Failures, Figure, FigureTable, Filter, Finding, Finite, Fulfilment, Gap, GoodEnough,
-    ImportOption, ImportQuestion, Kept, Maturities, Maturity, Measure, Metric, Panel, Part, Plans, PolicyAnswers,
-    PolicyResult, Problems, Progress, Readiness, RegimeKind, Releases, Remedy, Resolution, Result, Ruling, RunStatus,
-    Selection, Shifted, ShownResult, Strip, Studies, Study, TableKind, Transcript, VersionLine, Versus, View, WayOut,
+    Abstention, Authorship, Basis, CheckResult, Choice, Choosing, CriterionPart, Doubt, Error, ErrorCode,
+    EvidenceClass, Failure, Finite, Fulfilment, Gap, ImportOption, ImportQuestion, Kept, Maturity, Metric, Plans,
+    Problems, Progress, RegimeKind, Remedy, Resolution, Result, Ruling, RunStatus, Study, TableKind, Transcript,
     record_schema, words, zone_names,
 };
 use backsight_store::Team;
 pub use backsight_store::{Anchoring, Member, TeamRole, Verification};
 use backsight_tables::Records;
 pub use backsight_tables::{DimensionValues, Dimensions};
+pub use backsight_view::{
+    CardResult, CaseLine, ComparedOn, Condition, ContractCoverage, DecisionDetail, DecisionLine, Depth, Exclusion,
+    Failures, Figure, FigureTable, Filter, Finding, GoodEnough, Maturities, Measure, Panel, Part, PolicyAnswers,
+    PolicyResult, Readiness, Releases, Selection, Shifted, ShownResult, Strip, Studies, VersionLine, Versus, View,
+    WayOut, exclusions,
+};
 
-pub use crate::access::default_store;
-pub use crate::annotate::AnnotateRequest;
-pub use crate::batches::{BatchInfo, BatchNote, RetractRequest, Retracted};
-pub use crate::dashboard::Dashboard;
-pub use crate::declare::{AcceptRequest, DeclareRequest};
+pub use crate::batches::annotate::AnnotateRequest;
+pub use crate::batches::list::{BatchInfo, BatchNote, RetractRequest, Retracted};
+pub use crate::batches::misfiled::WithholdRequest;
+pub use crate::batches::withholding_plan::{Unsettled, WithholdingPlan};
+pub use crate::environment::default_store;
 pub use crate::evaluate::{
     CheckReport, CheckRequest, GraderCommand, Graders, ReviewItem, ReviewQueue, ReviewRequest, RunReport, RunRequest,
-    write_examples,
 };
 pub use crate::export::{ExportPlan, ExportReport, ExportRequest, Exported};
 pub use crate::import::{FileReading, ImportPreview, ImportReport, ImportRequest, Inspection, flag_of};
-pub use crate::issuers::issuer_fingerprint;
-pub use crate::levels::ConvictionLevel;
+pub use crate::log::{Log, read_log, start_log};
+pub use crate::market::levels::ConvictionLevel;
 pub use crate::market::{Market, RegimeRequest, SettleReport};
-pub use crate::misfiled::WithholdRequest;
 pub use crate::panics::catch_panic;
 pub use crate::queue::ResolveRequest;
-pub use crate::readiness::Vocabulary;
-pub use crate::register::{RegisterRequest, Registered, read_plan_files};
-pub use crate::runs::CasePage;
+pub use crate::releasing::declare::{AcceptRequest, DeclareRequest};
+pub use crate::releasing::readiness::Vocabulary;
+pub use crate::releasing::register::{RegisterRequest, Registered, read_plan_files};
 pub use crate::session::{Session, Status};
-pub use crate::slices::{Access, SliceInfo, SlicePlan, SliceRequest};
-pub use crate::withholding_plan::{Unsettled, WithholdingPlan};
+pub use crate::sharing::issuers::issuer_fingerprint;
+pub use crate::sharing::slices::{Access, SliceInfo, SlicePlan, SliceRequest};
+pub use crate::views::dashboard::Dashboard;
+pub use crate::views::runs::CasePage;
 
 /// One store. It holds no connection between calls, so the store is a single file whenever nothing is happening.
 pub struct Backsight {
@@ -90,9 +75,9 @@ pub struct Backsight {
     team: Option<Arc<Team>>,
     /// Set where the house looks at it as this client would, and so cannot write to it.
     client: Option<String>,
-    snapshots: Mutex<snapshot::Snapshots>,
+    snapshots: Mutex<store::snapshot::Snapshots>,
     /// Set where it is reopened as it stood at a decision, and so cannot be written to.
-    pin: Option<decide::Pin>,
+    pin: Option<releasing::decide::Pin>,
     /// What the last line from a pipe was held against, so that the next reads only what has come since.
     piped: Mutex<Arc<Records>>,
 }

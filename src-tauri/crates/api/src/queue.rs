@@ -3,16 +3,15 @@
 use std::collections::BTreeSet;
 
 use backsight_analysis::Queue;
-use backsight_formats::{Place, Reading, Spool, Statement};
-use backsight_record::{
-    Action, Audience, Batch, Error, Filter, Outcome, Progress, QuestionKey, Record, Remedy, Resolution, Result,
-};
+use backsight_formats::{Reading, Spool};
+use backsight_record::{Action, Audience, Batch, Error, Outcome, Progress, QuestionKey, Remedy, Resolution, Result};
 use backsight_tables::keys_of;
+use backsight_view::Filter;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::Backsight;
-use crate::batches::{given, required_reason};
+use crate::given_text::{given, required_reason};
 use crate::import::{check_one_claim, stored_claim};
 
 #[derive(Debug, Clone, Serialize, Deserialize, Type)]
@@ -30,13 +29,6 @@ pub struct ResolveRequest {
     /// Send the source, the explanation and that reason to the clients whose forecasts it settles.
     #[serde(default)]
     pub tell_clients: bool,
-}
-
-/// Records that are not from a file, ready to be reconciled like an import's.
-pub(crate) fn reading(records: Vec<Record>, origin: &str) -> Vec<Reading> {
-    let statement =
-        Statement { place: Place { file: origin.into(), line: 1 }, records, hashed: false, for_any_audience: false };
-    vec![Reading { statements: vec![statement], ..Reading::default() }]
 }
 
 impl Backsight {
@@ -107,7 +99,7 @@ impl Backsight {
             ..Batch::new(Action::Resolve, String::new())
         };
         let report = self.store_readings(
-            reading(keys.into_iter().map(outcome).collect(), "this settlement"),
+            Reading::of_records(keys.into_iter().map(outcome).collect(), "this settlement"),
             &Spool::default(),
             note,
             progress,

@@ -57,3 +57,16 @@ pub(crate) fn is_shared(catalog: &Catalog, contract: &Contract) -> bool {
     let stored = catalog.contracts.get(&as_shared.key()).and_then(|entry| entry.current());
     stored.is_some_and(|stored| *stored == as_shared)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_houses_text_reaches_others_only_when_its_writer_says_so() {
+        let audiences = [Audience::House, Audience::Shared, Audience::Client("Acme".into())];
+        let texts = |tell_clients| audiences.each_ref().map(|audience| text_for(audience, "why", tell_clients));
+        assert_eq!(texts(false), ["why", NOT_SHARED, NOT_SHARED]);
+        assert_eq!(texts(true), ["why"; 3]);
+    }
+}

@@ -1,5 +1,5 @@
-use backsight_record::plot::{Point, Units};
 use backsight_record::words::{count, decimal, percent};
+use backsight_view::plot::{Point, Units};
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 

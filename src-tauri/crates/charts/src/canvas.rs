@@ -1,7 +1,8 @@
 //! Shapes in CSS pixels, kept until the chart's size is known and then drawn by plotters.
 
 use backsight_record::words::visible;
-use backsight_record::{Error, Figure, Part, Result};
+use backsight_record::{Error, Result};
+use backsight_view::{Figure, Part};
 use plotters::element::{Circle, DashedPathElement, PathElement, Polygon, Rectangle};
 use plotters::prelude::{Color, FontDesc, FontFamily, FontStyle, IntoDrawingArea, RGBColor, SVGBackend};
 use plotters::style::text_anchor::{HPos, Pos, VPos};

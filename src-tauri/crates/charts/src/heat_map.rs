@@ -1,7 +1,8 @@
 //! Skill × period, with each cell's counts, and a rule wherever the version changes.
 
-use backsight_record::plot::{HeatCell, HeatMap};
-use backsight_record::{Figure, Measure, RunStatus};
+use backsight_record::RunStatus;
+use backsight_view::plot::{HeatCell, HeatMap};
+use backsight_view::{Figure, Measure};
 
 use crate::canvas::{Canvas, Font};
 

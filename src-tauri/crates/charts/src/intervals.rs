@@ -1,7 +1,8 @@
 //! A row for each slice: its counts, its rate with the interval, its baseline and its finding.
 
-use backsight_record::plot::Intervals;
-use backsight_record::{Basis, Finding};
+use backsight_record::Basis;
+use backsight_view::Finding;
+use backsight_view::plot::Intervals;
 
 use crate::axis::Axis;
 use crate::canvas::{Canvas, Font};

@@ -1,4 +1,4 @@
-use backsight_record::plot::Intervals;
+use backsight_view::plot::Intervals;
 
 use crate::canvas::{Canvas, Font};
 

@@ -11,8 +11,9 @@ mod reliability;
 mod theme;
 mod timeline;
 
-use backsight_record::plot::{Plot, Shape};
-use backsight_record::{Figure, Part, Result};
+use backsight_record::Result;
+use backsight_view::plot::{Plot, Shape};
+use backsight_view::{Figure, Part};
 use serde::Serialize;
 use specta::Type;
 

@@ -1,6 +1,6 @@
 //! Lines over days or over shares, with a band and a dashed reference.
 
-use backsight_record::plot::{Lines, Units};
+use backsight_view::plot::{Lines, Units};
 use chrono::{Datelike, NaiveDate};
 
 use crate::axis::Axis;

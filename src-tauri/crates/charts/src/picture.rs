@@ -1,7 +1,8 @@
 //! A chart that stands alone: its title, evidence class, claim and limits travel in the picture.
 
-use backsight_record::plot::Plot;
-use backsight_record::{Error, Figure, Filter, Result};
+use backsight_record::{Error, Result};
+use backsight_view::plot::Plot;
+use backsight_view::{Figure, Filter};
 use resvg::{tiny_skia, usvg};
 
 use crate::canvas::{Canvas, Font};

@@ -1,7 +1,7 @@
 //! Forecast against outcome: the isotonic curve with its band and histogram, and the binned view.
 
-use backsight_record::plot::{Axes, Binned, Reliability, Stretch};
 use backsight_record::words::count;
+use backsight_view::plot::{Axes, Binned, Reliability, Stretch};
 
 use crate::axis::Axis;
 use crate::canvas::{At, Canvas, Font};

@@ -1,6 +1,6 @@
 //! A rate and its baseline, period by period.
 
-use backsight_record::plot::Intervals;
+use backsight_view::plot::Intervals;
 
 use crate::axis::Axis;
 use crate::canvas::{Canvas, Font};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use backsight_record::words::{clipped, counted, tally};
+use backsight_record::words::{clipped, counted, to_u32};
 use backsight_record::{Citation, Span, Zone};
 use serde::Deserialize;
 
@@ -166,7 +166,7 @@ impl Rule for Citations {
         citations.iter().for_each(|citation| weigh(citation, &known, subject.time(), is_whole, &mut notes));
         notes.or_pass(format!(
             "{} found in the cited revision. That the quoted words support the claim is not checked",
-            counted(tally(citations.len()), "quote")
+            counted(to_u32(citations.len()), "quote")
         ))
     }
 }

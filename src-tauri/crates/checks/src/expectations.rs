@@ -1,6 +1,6 @@
 //! What a case expects: values, tools, an abstention, and limits of time and cost.
 
-use backsight_record::words::{clipped, counted, tally};
+use backsight_record::words::{clipped, counted, to_u32};
 use backsight_record::{CheckResult, Response};
 use serde::Deserialize;
 use serde_json::Value;
@@ -113,7 +113,7 @@ impl Rule for Values {
                 (None, None) => notes.doubt("No structured output was recorded"),
             }
         }
-        notes.or_pass(format!("{} as expected", counted(tally(self.expect.len()), "value")))
+        notes.or_pass(format!("{} as expected", counted(to_u32(self.expect.len()), "value")))
     }
 
     fn fault(&self) -> Option<String> {

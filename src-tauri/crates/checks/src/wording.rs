@@ -1,7 +1,7 @@
 //! Checks on an answer's words alone.
 
 use backsight_record::CheckResult;
-use backsight_record::words::{ratio, tally};
+use backsight_record::words::{ratio, to_u32};
 use serde::Deserialize;
 
 use crate::Rule;
@@ -102,7 +102,7 @@ impl Rule for Coverage {
             .filter(|issue| prose.mentions_any(issue.all()).is_empty())
             .map(Phrases::name)
             .collect();
-        let (raised, all) = (tally(self.important.len() - missed.len()), tally(self.important.len()));
+        let (raised, all) = (to_u32(self.important.len() - missed.len()), to_u32(self.important.len()));
         let share = f64::from(raised) / f64::from(all);
         let missed = if missed.is_empty() { String::new() } else { format!(" Missed: {}.", missed.join(", ")) };
         let evidence = format!(

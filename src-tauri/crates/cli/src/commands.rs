@@ -1,20 +1,21 @@
 use std::time::Duration;
 
-use backsight_api::words::{counted, tally};
+use backsight_api::words::{counted, to_u32};
 use backsight_api::{
     AnnotateRequest, Backsight, Error, ErrorCode, ExportRequest, Exported, Filter, ImportReport, ImportRequest,
     Progress, Query, RegimeRequest, Remedy, ResolveRequest, Result, Versus, View, default_store, issuer_fingerprint,
-    record_schema, write_examples,
+    record_schema,
 };
+use clap::CommandFactory;
 use serde_json::json;
 
 use crate::arguments::{Annotate, Arguments, Command, Export, Exportable, Reading, Regime, Resolve};
-use crate::terminal::{Output, interruptible, print_error, problem_lines, read_line};
+use crate::terminal::{Output, interruptible, print_error, problem_lines, read_line, said};
 use crate::{custody_text, declare, import_text, show, text};
 
 pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
     if let Command::Help(help) = &arguments.command {
-        return help.run();
+        return help.run(Arguments::command());
     }
     let store = Backsight::at(&arguments.store.clone().map_or_else(default_store, Ok)?)?;
     let store = match (&arguments.as_of, &arguments.as_client) {
@@ -43,7 +44,9 @@ pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
 
 fn carry_out(store: &Backsight, arguments: &Arguments, progress: &Progress) -> Result<Output> {
     match &arguments.command {
-        Command::Demo => said([store.demo(progress)?, vec![format!("Store: {}", store.path().display())]].concat()),
+        Command::Demo => said(
+            [backsight_demo::add_demo(store, progress)?, vec![format!("Store: {}", store.path().display())]].concat(),
+        ),
         Command::Import { paths, reading } => imported(store.import(&request(paths, reading), progress)?),
         Command::Append(reading) => append(store, &request(&[], reading), arguments.json, progress),
         Command::Settle => {
@@ -121,7 +124,7 @@ fn carry_out(store: &Backsight, arguments: &Arguments, progress: &Progress) -> R
             let checkpoint = store.checkpoint(progress)?;
             Output::new(&json!({ "checkpoint": checkpoint }), vec![checkpoint])
         }
-        Command::Examples { folder } => said(write_examples(folder)?),
+        Command::Examples { folder } => said(backsight_demo::write_examples(folder)?),
         Command::Retract(retract) => retract.run(store, progress),
         Command::Annotate(Annotate { batch, reason, run, tell_clients })
         | Command::Invalidate(Annotate { batch, reason, run, tell_clients }) => {
@@ -179,17 +182,13 @@ fn carry_out(store: &Backsight, arguments: &Arguments, progress: &Progress) -> R
         Command::Backup { out } => said(vec![store.backup(out, progress)?]),
         Command::Restore { backup } => said(vec![store.restore(backup, progress)?]),
         Command::Copy { to } => said(vec![store.copy_to(to, progress)?]),
-        Command::Help(help) => help.run(),
+        Command::Help(help) => help.run(Arguments::command()),
         Command::Team(team) => team.run(store),
         Command::Zone { name } => {
             let zone = name.as_ref().map_or_else(|| store.zone(), |name| store.set_zone(name, progress))?.to_string();
             Output::new(&json!({ "zone": zone }), vec![zone])
         }
     }
-}
-
-pub fn said(summary: Vec<String>) -> Result<Output> {
-    Output::new(&json!({ "summary": summary }), summary)
 }
 
 fn request(paths: &[String], flags: &Reading) -> ImportRequest {
@@ -264,7 +263,7 @@ fn append(store: &Backsight, request: &ImportRequest, as_json: bool, progress: &
     if refused > 0 {
         return Err(Error::new(
             ErrorCode::BadRows,
-            format!("Refused {}, and stored {}.", counted(refused, "line"), counted(tally(batches.len()), "line")),
+            format!("Refused {}, and stored {}.", counted(refused, "line"), counted(to_u32(batches.len()), "line")),
         ));
     }
     Output::new(&json!({ "added": added, "batches": batches }), Vec::new())

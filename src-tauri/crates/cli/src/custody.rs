@@ -9,9 +9,8 @@ use backsight_api::{
 use clap::{Args, Subcommand};
 use serde_json::json;
 
-use crate::commands::said;
 use crate::custody_text;
-use crate::terminal::{Output, Status};
+use crate::terminal::{Output, Status, said};
 
 #[derive(Args)]
 pub struct Retract {

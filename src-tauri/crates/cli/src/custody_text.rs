@@ -1,6 +1,6 @@
 //! Clients, slices and members as lines of text.
 
-use backsight_api::words::{clipped, count, counted, listed, tally};
+use backsight_api::words::{clipped, count, counted, listed, to_u32};
 use backsight_api::{Access, ClientLine, ClientPage, Member, SlicePlan, WithholdingPlan};
 
 use crate::text::aligned;
@@ -67,7 +67,7 @@ pub fn clients(clients: &[ClientLine]) -> Vec<String> {
             line.profiles.join(", "),
             line.last_recorded.clone().unwrap_or_default(),
             count(line.withheld),
-            count(tally(line.slices.len())),
+            count(to_u32(line.slices.len())),
         ]
     };
     if clients.is_empty() {
@@ -106,7 +106,7 @@ pub fn page(page: &ClientPage) -> Vec<String> {
             .map(|text| vec![String::new(), String::new(), format!("  {}", clipped(text, 160))]);
         std::iter::once(head).chain(more)
     });
-    let note = format!("Showing {} of {}, newest first.", count(tally(page.timeline.len())), count(page.total));
+    let note = format!("Showing {} of {}, newest first.", count(to_u32(page.timeline.len())), count(page.total));
     [
         vec![page.headline.clone()],
         aligned(header.into_iter().chain(results)),

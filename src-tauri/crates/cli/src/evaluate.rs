@@ -6,7 +6,7 @@ use backsight_api::{
 };
 use clap::Args;
 
-use crate::arguments::FilterFlags;
+use crate::filter_flags::FilterFlags;
 use crate::terminal::{Output, interruptible};
 use crate::text::with_batch;
 

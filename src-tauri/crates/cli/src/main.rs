@@ -6,6 +6,7 @@ mod custody;
 mod custody_text;
 mod declare;
 mod evaluate;
+mod filter_flags;
 mod grader_text;
 mod import_text;
 mod manual;
@@ -16,6 +17,7 @@ mod run_text;
 mod show;
 mod terminal;
 mod text;
+mod view_flags;
 
 use std::process::ExitCode;
 
@@ -41,8 +43,7 @@ fn discreet(error: clap::Error) -> clap::Error {
 }
 
 fn main() -> ExitCode {
-    // Every panic is caught and told as an error, such as that a file is damaged.
-    std::panic::set_hook(Box::new(|_| {}));
+    backsight_api::start_log();
     let arguments = arguments::Arguments::try_parse().unwrap_or_else(|error| discreet(error).exit());
     let run = || terminal::with_progress(|progress| commands::run(&arguments, progress))?.print(arguments.json);
     match backsight_api::catch_panic(run) {

@@ -1,13 +1,12 @@
 //! The man page and the shells' completions, made from the arguments so that neither can fall behind them.
 
 use backsight_api::{Error, Result};
-use clap::{Arg, Command, CommandFactory, Subcommand};
+use clap::{Arg, Command, Subcommand};
 use clap_complete::Shell;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 use serde_json::json;
 
-use crate::arguments::Arguments;
 use crate::terminal::Output;
 
 const ENVIRONMENT: [(&str, &str); 4] = [
@@ -26,17 +25,17 @@ pub enum Help {
 }
 
 impl Help {
-    pub fn run(&self) -> Result<Output> {
+    pub fn run(&self, command: Command) -> Result<Output> {
         let mut bytes = Vec::new();
         let field = match self {
             Self::Completions { shell } => {
-                let mut command = Arguments::command().mut_args(completable);
+                let mut command = command.mut_args(completable);
                 command = command.mut_subcommands(|command| command.mut_args(completable));
                 clap_complete::generate(*shell, &mut command, "backsight", &mut bytes);
                 "script"
             }
             Self::Manual => {
-                write_page(&mut bytes).map_err(Error::internal)?;
+                write_page(&mut bytes, command).map_err(Error::internal)?;
                 "manual"
             }
         };
@@ -51,8 +50,7 @@ fn completable(argument: Arg) -> Arg {
     if has_colon { argument.value_name("STORE") } else { argument }
 }
 
-fn write_page(page: &mut Vec<u8>) -> std::io::Result<()> {
-    let command = Arguments::command();
+fn write_page(page: &mut Vec<u8>, command: Command) -> std::io::Result<()> {
     let man = Man::new(command.clone());
     let release = concat!("Backsight ", env!("CARGO_PKG_VERSION"));
     Roff::new().control("TH", ["BACKSIGHT", "1", "\"\"", release, "User Commands"]).to_writer(page)?;

@@ -9,10 +9,10 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::arguments::Subject;
 use crate::release_text;
 use crate::terminal::{Output, Status};
 use crate::text::with_batch;
+use crate::view_flags::Subject;
 
 #[derive(Args)]
 pub struct Register {

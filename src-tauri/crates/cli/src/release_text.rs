@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use backsight_api::words::{capitalised, count, tally};
+use backsight_api::words::{capitalised, count, to_u32};
 use backsight_api::{
     Authorship, CardResult, DecisionDetail, DecisionLine, Failures, Figure, Kept, Maturities, Maturity, PolicyResult,
     Readiness, Releases, Shifted, ShownResult, Studies, VersionLine, WayOut,
@@ -133,7 +133,11 @@ pub fn studies(studies: &Studies) -> Vec<String> {
             rows.extend([row("  Size", &protocol.progress), row("  Spend", &protocol.spend)]);
             rows.extend(protocol.expectation.iter().map(|expectation| row("  Range", expectation)));
             rows.extend(
-                protocol.figure.iter().flat_map(|figure| &figure.claim.limits).map(|limit| row("  Limit", limit)),
+                protocol
+                    .figure
+                    .iter()
+                    .flat_map(|figure| &figure.claim.limits)
+                    .map(|limit| row("  Limit", limit.to_string())),
             );
         }
         lines.extend(titled(
@@ -159,7 +163,7 @@ pub fn cards(cards: &[CardResult]) -> Vec<String> {
             row("Changed", &result.changed),
             row("Measured", &result.measured),
             row("Reach", &result.reach),
-            row("Traces", count(tally(result.traces.len()))),
+            row("Traces", count(to_u32(result.traces.len()))),
         ];
         let stages = result.funnel.iter().map(|stage| {
             vec![capitalised(stage.stage.name()), stage.baseline.counts_and_rest(), stage.candidate.counts_and_rest()]
@@ -171,7 +175,7 @@ pub fn cards(cards: &[CardResult]) -> Vec<String> {
         );
         [
             vec![title],
-            aligned(said.into_iter().chain(result.limits.iter().map(|limit| row("Limit", limit)))),
+            aligned(said.into_iter().chain(result.limits.iter().map(|limit| row("Limit", limit.to_string())))),
             aligned(heading.into_iter().chain(stages)),
             vec![String::new()],
         ]

@@ -1,6 +1,6 @@
 //! Cases, coverage and whole runs as lines of text.
 
-use backsight_api::words::{clipped, tally};
+use backsight_api::words::{clipped, to_u32};
 use backsight_api::{Abstention, CaseLine, ContractCoverage, RunDetail, RunStatus, Strip, Transcript};
 
 use crate::text::{aligned, showing};
@@ -36,7 +36,7 @@ pub fn cases(cases: &[CaseLine], offset: usize, limit: usize) -> Vec<String> {
     };
     let rows = aligned(cases.iter().skip(offset).take(limit).map(cells));
     let title = if first.shift.is_some() { "Cases, regressions first" } else { "Cases, failures first" };
-    let note = format!("  {} {KEY}", showing(rows.len(), tally(cases.len()), "case"));
+    let note = format!("  {} {KEY}", showing(rows.len(), to_u32(cases.len()), "case"));
     [vec![title.to_owned()], rows, vec![note, String::new()]].concat()
 }
 

@@ -1,4 +1,4 @@
-use backsight_api::words::tally;
+use backsight_api::words::to_u32;
 use backsight_api::{
     Backsight, Drill, Error, Exclusion, Figure, Filter, Measure, Panel, Part, Progress, Query, Result, RowPage,
     RowQuery, RowTable, RunStatus, Sort, View,
@@ -6,8 +6,8 @@ use backsight_api::{
 use serde::Serialize;
 use serde_json::json;
 
-use crate::arguments::{Subject, ViewFlags};
 use crate::terminal::Output;
+use crate::view_flags::{Subject, ViewFlags};
 use crate::{custody, grader_text, release, run_text, text};
 
 fn row_query(flags: &ViewFlags) -> RowQuery {
@@ -41,7 +41,7 @@ pub fn run(store: &Backsight, subject: Subject, flags: &ViewFlags, progress: &Pr
             let runs = page
                 .map(|&row| store.run(&rows.filter, RowTable::Trials, row, progress))
                 .collect::<Result<Vec<_>>>()?;
-            let note = text::showing(runs.len(), tally(found.len()), "run");
+            let note = text::showing(runs.len(), to_u32(found.len()), "run");
             Output::new(
                 &json!({ "runs": runs, "total": found.len() }),
                 runs.iter().flat_map(run_text::run).chain([note]).collect(),
@@ -136,7 +136,7 @@ pub fn dashboard(store: &Backsight, query: Query, flags: &ViewFlags, progress: &
         if let Some(part) =
             flags.rows.filter(|_| !panel.id.reported || report.panels.iter().all(|panel| panel.id.reported))
         {
-            let selection = panel.figures[0].rows.clone();
+            let selection = panel.lead().rows.clone();
             // A missing run stays in the denominator.
             let is_missing_run = part == Part::Excluded(Exclusion::Missing) && selection.measure == Measure::Passed;
             let drill =

@@ -4,7 +4,7 @@ use std::io::{BufRead, ErrorKind, IsTerminal, Read, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use backsight_api::words::{count, tally, visible};
+use backsight_api::words::{count, to_u32, visible};
 use backsight_api::{Error, ErrorCode, Problems, Progress, Result, catch_panic};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
@@ -90,7 +90,7 @@ pub fn read_line() -> Result<Option<Vec<u8>>> {
 }
 
 pub fn problem_lines(problems: &Problems) -> Vec<String> {
-    let more = problems.total - tally(problems.listed.len());
+    let more = problems.total - to_u32(problems.listed.len());
     problems
         .listed
         .iter()
@@ -168,4 +168,8 @@ pub fn interruptible<T>(
         sender.send(false).ok();
         done
     })
+}
+
+pub fn said(summary: Vec<String>) -> Result<Output> {
+    Output::new(&serde_json::json!({ "summary": summary }), summary)
 }

@@ -1,8 +1,9 @@
 //! Figures and rows as lines of text.
 
-use backsight_api::words::{clipped, count, counted, exclusions, tally, visible};
+use backsight_api::words::{clipped, count, counted, to_u32, visible};
 use backsight_api::{
     Basis, BatchInfo, ConvictionLevel, Figure, FigureTable, Finding, History, Market, Panel, Queue, QueueItem, RowPage,
+    exclusions,
 };
 use unicode_width::UnicodeWidthStr;
 
@@ -18,7 +19,7 @@ pub fn aligned(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<String> {
 
 /// "Showing 20 of 1,200 rows."
 pub fn showing(shown: usize, total: u32, noun: &str) -> String {
-    format!("Showing {} of {}.", count(tally(shown)), counted(total, noun))
+    format!("Showing {} of {}.", count(to_u32(shown)), counted(total, noun))
 }
 
 /// What a command did, and then the batch that it stored, if any.
@@ -49,7 +50,7 @@ fn finding(figure: &Figure) -> String {
 }
 
 pub fn panel(panel: &Panel, with_tables: bool) -> Vec<String> {
-    let first = &panel.figures[0];
+    let first = panel.lead();
     let timing = match &first.rows.measure {
         _ if panel.id.reported => " · reported, not recomputed".to_owned(),
         measure if measure.is_of_routes() || measure.is_of_runs() => String::new(),
@@ -71,7 +72,7 @@ pub fn panel(panel: &Panel, with_tables: bool) -> Vec<String> {
         claim.difference.as_ref().map(|difference| ("Difference".to_owned(), difference.text.clone())),
         first.interval.as_ref().map(|interval| ("Intervals".to_owned(), format!("95%, {}", interval.method))),
     ];
-    let limits = claim.limits.iter().map(|limit| ("Limit".to_owned(), limit.clone()));
+    let limits = claim.limits.iter().map(|limit| ("Limit".to_owned(), limit.to_string()));
     let notes =
         notes.into_iter().flatten().chain(limits).chain(claim.next.clone().map(|next| ("Next".to_owned(), next)));
     lines.push(String::new());
@@ -88,8 +89,8 @@ pub fn panel(panel: &Panel, with_tables: bool) -> Vec<String> {
 fn table(table: &FigureTable) -> Vec<String> {
     let Some(first) = table.rows.first() else { return Vec::new() };
     let heading = |text: &str, needed: bool| if needed { text.to_owned() } else { String::new() };
-    let any = |test: fn(&Figure) -> bool| table.rows.iter().any(|row| test(&row.figures[0]));
-    let is_various = table.rows.iter().any(|row| row.figures[0].display.label != first.figures[0].display.label);
+    let any = |test: fn(&Figure) -> bool| table.rows.iter().any(|row| test(row.lead()));
+    let is_various = table.rows.iter().any(|row| row.lead().display.label != first.lead().display.label);
     let header = std::iter::once(table.heading.clone())
         .chain(
             first
@@ -107,7 +108,7 @@ fn table(table: &FigureTable) -> Vec<String> {
             heading("Flag", table.rows.iter().any(|row| row.flag.is_some())),
         ]);
     let rows = table.rows.iter().map(|row| {
-        let first = &row.figures[0];
+        let first = row.lead();
         let stand_ins: Vec<String> = row
             .stand_ins
             .iter()

@@ -12,7 +12,7 @@ use backsight_record::Zone;
 use chrono::{DateTime, Months, NaiveDate, SecondsFormat, TimeDelta};
 use serde_json::{Map, Value};
 
-use crate::json_lines::cell;
+use crate::json_table::cell;
 
 type Values = Result<Vec<Value>, ArrowError>;
 

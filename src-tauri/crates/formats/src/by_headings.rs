@@ -2,7 +2,7 @@
 
 use backsight_record::{Result, TableKind};
 
-use crate::layout::{find_column, role_of};
+use crate::named::{find_column, role_of};
 use crate::table::{Table, plain_name};
 use crate::{Mapping, Role};
 

@@ -10,7 +10,7 @@ use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 use parquet::file::metadata::{ParquetMetaData, RowGroupMetaData};
 
 use crate::arrow_values::{PandasNotes, column_values};
-use crate::json_lines::Builder;
+use crate::json_table::Builder;
 use crate::table::{MOST_COLUMNS, MOST_UNPACKED_BYTES, Table};
 use crate::text::{bad_file, guarded, unpacks_too_far};
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use backsight_record::words::{counted, tally};
+use backsight_record::words::{counted, to_u32};
 use backsight_record::{Problem, Result};
 use csv::StringRecord;
 
@@ -36,7 +36,7 @@ fn drop_comments(rows: &mut Vec<Row>, width: usize, name: &str, warnings: &mut V
         |row: &Row| if marks_rows { is_marked(row) } else { is_prose(row) && row.cell(0).starts_with("# ") };
     rows.retain(|row| !is_comment(row) || (Some(row.line) == header && !is_prose(row)));
     if rows.len() < before {
-        warnings.push(format!("{name}: passed over {} starting with #.", counted(tally(before - rows.len()), "line")));
+        warnings.push(format!("{name}: passed over {} starting with #.", counted(to_u32(before - rows.len()), "line")));
     }
 }
 
@@ -95,7 +95,7 @@ pub(crate) fn table_of(
     }
     let header = rows.remove(0);
     if titles > 0 {
-        let lines = counted(tally(titles), "line");
+        let lines = counted(to_u32(titles), "line");
         warnings.push(format!("{name}: the header is on line {}, below {lines} of title.", header.line));
     }
     // Files joined end to end repeat their header.
@@ -117,7 +117,7 @@ pub(crate) fn table_of(
                 line: row.line,
                 column: String::new(),
                 value: row.cells.iter().collect::<Vec<_>>().join(&char::from(separator).to_string()),
-                expected: format!("{} as in the header, not {}", counted(tally(named), "cell"), row.cells.len()),
+                expected: format!("{} as in the header, not {}", counted(to_u32(named), "cell"), row.cells.len()),
             }));
         }
     }
@@ -205,7 +205,7 @@ fn records(text: &str, separator: u8, name: &str) -> Result<Vec<Row>> {
         }
         let raw = text.as_bytes().get(start.byte() as usize..reader.position().byte() as usize).unwrap_or_default();
         // The reader's position is before any empty lines that it skips.
-        let line = tally(start.line() as usize + raw.iter().take_while(|&&byte| byte == b'\n').count());
+        let line = to_u32(start.line() as usize + raw.iter().take_while(|&&byte| byte == b'\n').count());
         // A stray quote would otherwise swallow the rows below it into one cell.
         if raw.contains(&b'"') && cells.as_slice().contains('\n') && !quotes_close(raw, separator) {
             return Err(bad_file(name, format!("a quote on line {line} is never closed")));

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use backsight_record::words::{clipped, tally};
+use backsight_record::words::{clipped, to_u32};
 use backsight_record::{Doubt, Error, ImportOption, ImportQuestion, Result};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
@@ -23,7 +23,7 @@ fn items<'a>(text: &'a str, list: Vec<&'a RawValue>) -> Vec<Item<'a>> {
         let start = item.get().as_ptr().addr() - text.as_ptr().addr();
         line += text.as_bytes()[seen..start].iter().filter(|&&byte| byte == b'\n').count();
         seen = start;
-        (Cow::Borrowed(item.get()), tally(line))
+        (Cow::Borrowed(item.get()), to_u32(line))
     };
     list.into_iter().map(placed).collect()
 }

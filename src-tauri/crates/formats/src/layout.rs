@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use backsight_record::words::clipped;
 use backsight_record::{Error, ImportOption, Remedy, Result, TableKind};
 
 use crate::by_headings::{FRED_UNNAMED, fred_series, guess_kind, roles_by_name};
 use crate::meanings::Meanings;
+use crate::named::{find_column, list_columns, role_of};
 use crate::table::{Native, Table, plain_name};
 use crate::{Assignment, Mapping, Role};
 
@@ -43,12 +43,6 @@ pub struct Layout {
     pub(crate) meanings: Meanings,
     /// The parts of the mapping that do nothing in this table.
     pub unused: Vec<ImportOption>,
-}
-
-pub(crate) fn role_of(name: &str) -> Result<Role> {
-    let unknown =
-        |expected| Error::usage(format!("There is no role \"{name}\".")).hint(format!("A role is {expected}."));
-    plain_name(name).parse().map_err(|expected: backsight_record::Expected| unknown(expected.0))
 }
 
 impl Layout {
@@ -302,16 +296,4 @@ impl Layout {
     pub fn roles_of(&self, column: usize) -> impl Iterator<Item = Role> {
         Role::ALL.iter().copied().filter(move |&role| self.columns(role).contains(&column))
     }
-}
-
-pub(crate) fn find_column(table: &Table, name: &str) -> Result<usize> {
-    let exact = table.columns.iter().position(|column| *column.name == *name);
-    exact
-        .or_else(|| table.columns.iter().position(|column| plain_name(&column.name) == plain_name(name)))
-        .ok_or_else(|| Error::usage(format!("{} has no column \"{name}\".", table.file)).hint(list_columns(table)))
-}
-
-fn list_columns(table: &Table) -> String {
-    let names: Vec<&str> = table.columns.iter().map(|column| &*column.name).collect();
-    format!("Its columns are {}.", clipped(&names.join(", "), 600))
 }

@@ -1,9 +1,9 @@
 //! Backsight's own exports, read back as the records that they came from.
 
-use backsight_record::words::{counted, tally};
+use backsight_record::words::{counted, to_u32};
 
 use crate::Role;
-use crate::csv_writer::unguarded;
+use crate::sheets::csv_file::unguarded;
 use crate::table::{Column, Native, Table};
 
 /// Columns that only the export of forecasts has together. They are derived, so they are not read back.
@@ -40,7 +40,7 @@ pub(crate) fn recognise(table: &mut Table, warnings: &mut Vec<String>) {
     let (status, before) = (table.place_of(&["status"]).unwrap_or_default(), table.rows.len());
     table.rows.retain(|row| row.cell(status) != "retracted");
     if table.rows.len() < before {
-        let retracted = counted(tally(before - table.rows.len()), "retracted row");
+        let retracted = counted(to_u32(before - table.rows.len()), "retracted row");
         warnings.push(format!("{}: left out {retracted}.", table.file));
     }
     table.keep_columns(|_, name| !DERIVED.contains(&name) && !ALSO_DERIVED.contains(&name));

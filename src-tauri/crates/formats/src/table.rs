@@ -1,6 +1,8 @@
 //! What every reader makes of a file: named columns of text, with each row's line.
 
-use backsight_record::{Abstention, CheckKind, Contract, Dims, Name, Plan, Problem, Response, TableKind, Verdict};
+use backsight_record::{
+    Abstention, CheckKind, Contract, Dims, Name, Plan, Problem, Response, TableKind, Verdict, digest,
+};
 
 use crate::Spool;
 use crate::row_cells::Cells;
@@ -215,4 +217,11 @@ pub(crate) fn plain_name(name: &str) -> String {
     let words: Vec<&str> =
         name.split(|c: char| c.is_whitespace() || c == '-' || c == '_').filter(|word| !word.is_empty()).collect();
     words.join("_").to_lowercase()
+}
+
+/// The same for files with the same headings, whatever their order, case and spacing.
+pub fn shape_of(table: &Table) -> Name {
+    let mut headings: Vec<String> = table.columns.iter().map(|column| plain_name(&column.name)).collect();
+    headings.sort_unstable();
+    digest(&headings)
 }

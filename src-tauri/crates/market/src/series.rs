@@ -129,11 +129,14 @@ pub(crate) fn change(start: Quote, end: Quote) -> Option<Finite> {
 
 type Source = (Audience, Name);
 
+/// A series depends on the hours that it is read against.
+type BuiltSeries = HashMap<(Source, Option<Exchange>), Arc<Series>>;
+
 /// The prices of some subjects. Each series is built when it is first needed, by whichever thread needs it.
 #[derive(Default)]
 pub struct Prices {
     by_source: HashMap<Source, Vec<Tick>>,
-    built: Mutex<HashMap<(Source, Option<Exchange>), Arc<Series>>>,
+    built: Mutex<BuiltSeries>,
 }
 
 impl Prices {

@@ -236,3 +236,51 @@ fn looks_like_split(before: Quote, after: Quote) -> bool {
     let jump = ratio.max(1.0 / ratio);
     jump.is_finite() && (jump > 1.8 || (jump / 1.5 - 1.0).abs() < 0.03)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use backsight_record::{Book, Record, Revision, Stamp, enter};
+
+    use super::*;
+
+    /// A call on X, whose closes run from Thursday 2 January 2020 to the next Tuesday.
+    fn settled(made_at: &str, horizon: u32) -> (Vec<Settlement>, CallCounts) {
+        let time = "2020-02-01T00:00:00Z".parse().unwrap();
+        let stamp = Arc::new(Stamp { batch: "b".into(), author: "test".into(), time, backdated: false });
+        let closes = [("02", 100), ("03", 110), ("06", 99), ("07", 99)];
+        let mut lines = Vec::from(
+            closes.map(|(day, price)| format!(r#""kind":"price","subject":"X","at":"2020-01-{day}","price":{price}"#)),
+        );
+        lines.push(format!(r#""kind":"question","dataset":"d","question":"q","subject":"X","horizon":{horizon}"#));
+        lines.push(format!(r#""kind":"forecast","dataset":"d","question":"q","system":"s","made_at":"{made_at}""#));
+        let (mut records, mut prices) = (QuestionRecords::default(), Book::new());
+        for line in lines {
+            match Record::from_line(&format!(r#"{{{line},"audience":"house"}}"#)).unwrap() {
+                Record::Price(own) => enter(&mut prices, Revision::new(own, &stamp, None)),
+                Record::Question(own) => enter(&mut records.questions, Revision::new(own, &stamp, None)),
+                Record::Forecast(own) => enter(&mut records.forecasts, Revision::new(own, &stamp, None)),
+                _ => unreachable!(),
+            }
+        }
+        settle(&records, &Prices::of(&prices), Zone::UTC)
+    }
+
+    #[test]
+    fn a_horizon_counts_trading_days_from_the_close_of_the_day_that_the_call_was_made() {
+        for (made_at, horizon, change) in
+            [("2020-01-02", 1, 0.1), ("2020-01-03", 1, -0.1), ("2020-01-02", 2, -0.01), ("2020-01-06", 1, 0.0)]
+        {
+            let found = settled(made_at, horizon).0[0].change.unwrap().get();
+            assert!((found - change).abs() < 1e-12, "{made_at} over {horizon}: {found}");
+        }
+    }
+
+    #[test]
+    fn a_call_waits_until_the_prices_reach_its_end() {
+        let (settlements, counts) = settled("2020-01-06", 2);
+        assert_eq!((counts.settled, counts.waiting), (0, 1));
+        assert!(settlements.iter().all(|settlement| settlement.outcome.is_none()));
+    }
+}

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Audience, Changes, Instant, Name, Record, Revisable, named_enum};
+use crate::{Audience, Changes, Instant, Name, Record, Revisable, TableKind, named_enum};
 
 /// Who wrote a batch, and when. The id is random, so it tells a client nothing about other batches.
 #[derive(Debug, Clone, PartialEq)]
@@ -37,17 +37,6 @@ named_enum! {
         Declare = "declare",
         Accept = "accept",
         Order = "order",
-    }
-}
-
-named_enum! {
-    TableKind {
-        Forecasts = "forecasts",
-        Outcomes = "outcomes",
-        Runs = "runs",
-        Prices = "prices",
-        Regimes = "regimes",
-        Reported = "reported",
     }
 }
 

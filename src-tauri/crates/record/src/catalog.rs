@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::house_text::restore_house_text;
 use crate::{
-    Acceptance, Annotation, Audience, Authorship, Batch, Book, CardEdition, CheckMeaning, Contract, Controlled,
+    Acceptance, Action, Annotation, Audience, Authorship, Batch, Book, CardEdition, CheckMeaning, Contract, Controlled,
     Decision, Declaration, Entry, EvidenceClass, FailureEdition, Instant, Issued, KnowledgeCutoff, Level, Maturity,
     Moment, Name, Period, PolicyEdition, Probability, Record, RegimeRule, Remembered, Revisable, Revision, Ruled,
     ScoreMeaning, Skipped, Stamp, Stamped, StudyEdition, VersionOrder, Withdrawal, Zone, enter, zone_named,
@@ -15,6 +15,8 @@ use crate::{
 
 /// How many records there are of each kind.
 pub type Contents = BTreeMap<&'static str, usize>;
+
+type Kinds = BTreeSet<&'static str>;
 
 #[derive(Debug, Default)]
 pub struct Catalog {
@@ -50,7 +52,7 @@ pub struct Catalog {
     /// Oldest first. Empty in a client's scope.
     pub batches: Vec<(Arc<Stamp>, Batch)>,
     /// For each batch and audience: the kinds of record that it holds, the bulk ones too.
-    pub contents: HashMap<(Name, Audience), (Arc<Stamp>, BTreeSet<&'static str>)>,
+    pub contents: HashMap<(Name, Audience), (Arc<Stamp>, Kinds)>,
     kinds: HashSet<&'static str>,
     /// By client: the batches that were filed under it by mistake.
     pub withheld: BTreeMap<Audience, BTreeSet<Name>>,
@@ -164,6 +166,15 @@ impl Catalog {
             self.contents.entry((stamp.batch.clone(), audience)).or_insert_with(|| (stamp.clone(), BTreeSet::new()));
         kinds.insert(kind);
         self.kinds.insert(kind);
+    }
+
+    /// Whether it holds anything derived, which a change to the record could outdate.
+    pub fn has_derived(&self) -> bool {
+        !self.rules.is_empty() || self.holds(&["period", "settlement"])
+    }
+
+    pub fn holds_demo(&self) -> bool {
+        self.batches.iter().any(|(_, batch)| batch.action == Action::Demo)
     }
 
     /// Whether the record has any of these kinds, even retracted.

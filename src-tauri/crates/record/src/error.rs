@@ -4,7 +4,7 @@ use std::fmt;
 use serde::Serialize;
 use specta::Type;
 
-use crate::words::{clipped, counted, tally};
+use crate::words::{clipped, counted, to_u32};
 use crate::{ImportQuestion, Remedy, named_enum};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -57,7 +57,7 @@ impl Error {
     }
 
     pub fn unanswered(questions: Vec<ImportQuestion>) -> Self {
-        let open = counted(tally(questions.len()), "question");
+        let open = counted(to_u32(questions.len()), "question");
         Self {
             questions,
             ..Self::new(ErrorCode::Unanswered, format!("Nothing was stored: {open} must be answered first."))

@@ -1,4 +1,4 @@
-//! The vocabulary: records, scopes and figures, and what makes them valid. No I/O and no clock.
+//! The stored format: records and plans, what makes them valid, and how their revisions fold. No I/O and no clock.
 
 // So that `named_enum!` can name this crate wherever it is used.
 extern crate self as backsight_record;
@@ -6,10 +6,8 @@ extern crate self as backsight_record;
 mod audience;
 mod batch;
 mod books;
-mod cases;
 mod catalog;
 mod check_meaning;
-mod claim;
 mod contract;
 mod control;
 mod conviction;
@@ -18,74 +16,77 @@ mod entry;
 mod error;
 mod evidence;
 mod exchange;
-mod figure;
-mod filter;
 mod forecast;
-mod governance;
 mod house_text;
 mod import_question;
 mod market;
 mod merge;
+mod metric;
 mod moment;
 mod number;
-mod panel;
 mod plans;
-pub mod plot;
 mod profile;
 mod progress;
 mod record;
 mod remedy;
 mod reported;
 mod run;
-mod selection;
 mod spread;
+mod table_kind;
 mod text_form;
 mod trace;
 mod undo;
 mod verdict;
 pub mod words;
 
-pub use audience::*;
-pub use batch::*;
+pub use audience::{Audience, Scope};
+pub use batch::{
+    Action, Annotation, Batch, Correction, Issued, Remembered, Replacement, Retraction, Return, Setting, Skipped,
+    SourceFile, Stamp, Withholding,
+};
 pub use books::{QuestionRecords, RunRecords, of_run, referred};
-pub use cases::*;
 pub use catalog::{Catalog, Contents};
 pub use check_meaning::{CheckMeaning, ScoreMeaning};
-pub use claim::*;
-pub use contract::*;
-pub use control::*;
-pub use conviction::*;
-pub use declaration::*;
+pub use contract::{
+    Behaviour, Case, Check, Component, Contract, Document, Grading, Layer, Maturity, Origin, Settings, SignOff, Split,
+};
+pub use control::{Control, ControlKind, Controlled};
+pub use conviction::Level;
+pub use declaration::{Declaration, KnowledgeCutoff, Reclassing};
 pub use entry::{Book, Entry, Revision, Withdrawal, enter, restore_text};
-pub use error::*;
-pub use evidence::*;
-pub use exchange::*;
-pub use figure::*;
-pub use filter::*;
-pub use forecast::*;
-pub use governance::*;
-pub use house_text::*;
+pub use error::{Error, ErrorCode, Expected, Problem, Problems, Result};
+pub use evidence::{Basis, EvidenceClass, Standing, Timing};
+pub use exchange::Exchange;
+pub use forecast::{Answer, Direction, Forecast, ForecastKey, Labels, Outcome, Question, QuestionKey, Resolution};
+pub use house_text::{HouseQuestionText, HouseText, NOT_SHARED};
 pub use import_question::{Doubt, ImportOption, ImportQuestion};
-pub use market::*;
-pub use merge::*;
-pub use moment::*;
-pub use number::*;
-pub use panel::*;
-pub use plans::*;
-pub use profile::*;
-pub use progress::*;
-pub use record::*;
+pub use market::{
+    CallKey, Period, Phase, Price, PriceKey, Quote, RegimeKind, RegimeLabel, RegimeRule, Regimes, Settlement,
+};
+pub use merge::{BLANK, Change, Changes, Dims, Name, Revisable, cell_number, plain_cell};
+pub use metric::{Better, Metric, MetricInfo, MetricSource, Range, Unit, Written};
+pub use moment::{Instant, Moment, Span, Zone, plain_day, zone_named, zone_names, zone_with_offset};
+pub use number::{Finite, Probability};
+pub use plans::{
+    Acceptance, Authored, Authorship, Boundary, Card, CardEdition, Choice, Choosing, CriterionPart, Decision, Edition,
+    Failure, FailureEdition, Fulfilment, Gap, Gauge, GaugeInfo, Kept, METHOD_VERSION, Matured, Plans, Policy,
+    PolicyEdition, Refusal, Rule, RuleKind, Ruled, Ruling, SeenHead, Stage, StagePlan, Study, StudyEdition,
+    VersionOrder, Within, within_in_words,
+};
+pub use profile::Profile;
+pub use progress::{Progress, ProgressInfo};
+pub use record::{Record, Stamped, record_schema};
 pub use remedy::Remedy;
-pub use reported::*;
-pub use run::*;
+pub use reported::{Reported, ReportedKey};
+pub use run::{Abstention, CheckKind, Expectation, Plan, Planned, Response, Run, RunKey, RunStatus};
 #[doc(hidden)]
 pub use schemars;
-pub use selection::*;
-pub use spread::*;
+pub use spread::{SAME_LEVEL, Spread};
+pub use table_kind::TableKind;
 use text_form::as_text;
-pub use trace::*;
+pub use trace::{Citation, Step, StepKind, Trace, TraceIndex, Transcript};
 pub use undo::{Returned, returned_runs};
-pub use verdict::*;
+pub use verdict::{CheckResult, FloorCheck, Giver, Judge, Verdict};
 
 /// A short hash of anything's JSON, to tell its versions apart.
 pub fn digest(value: &impl serde::Serialize) -> Name {

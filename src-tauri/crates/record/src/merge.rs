@@ -13,6 +13,9 @@ pub type Name = Arc<str>;
 /// The columns of a row that have no role.
 pub type Dims = BTreeMap<Name, Name>;
 
+/// How a blank value of a dimension is shown and asked for.
+pub const BLANK: &str = "(none)";
+
 /// One field that a statement sets. With an `old` value it is a conflict; without, it fills a blank.
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Change {
@@ -83,8 +86,19 @@ pub fn plain_cell(cell: &str) -> std::borrow::Cow<'_, str> {
     }
 }
 
+/// The number in a cell of a file's own column. `27.0` is one. `007`, `+44` and `12E3` are codes, and so is a run of
+/// digits too long to be held exactly.
+pub fn cell_number(cell: &str) -> Option<f64> {
+    let number: f64 = cell.parse().ok()?;
+    let is_small = cell.contains("e-") || cell.contains("E-");
+    let is_plain = number.to_string() == cell || plain_cell(&number.to_string()) == plain_cell(cell);
+    let digits = cell.trim_start_matches('-').as_bytes();
+    let is_padded = matches!(digits, [b'0', b'0'..=b'9', ..]);
+    (number.abs() < 1e15 && (is_small || is_plain) && !is_padded).then_some(number)
+}
+
 fn same_cell(a: &str, b: &str) -> bool {
-    a == b || plain_cell(a) == plain_cell(b)
+    a == b || plain_cell(a) == plain_cell(b) || cell_number(a).is_some_and(|a| Some(a) == cell_number(b))
 }
 
 /// A record that has a key, and that later records with that key revise.
@@ -98,4 +112,20 @@ pub trait Revisable: Clone {
 
     /// Takes in a later statement, and says what it changed.
     fn absorb(&mut self, later: &Self) -> Changes;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_measurement_is_a_number_and_a_code_is_text() {
+        let numbers = [("27.0", 27.0), ("27", 27.0), ("-0.50", -0.5), (".5", 0.5), ("1e-05", 0.000_01), ("0", 0.0)];
+        for (cell, number) in numbers {
+            assert_eq!(cell_number(cell), Some(number), "{cell}");
+        }
+        for code in ["007", "01.5", "+44", "12E3", "1234567890123456789", "NaN", "inf", "1,5", " 1", ""] {
+            assert_eq!(cell_number(code), None, "{code}");
+        }
+    }
 }

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 use serde::Serialize;
 use specta::Type;
 
-use crate::words::tally;
+use crate::words::to_u32;
 use crate::{Error, ErrorCode, Result};
 
 #[derive(Debug, Clone, Serialize, Type)]
@@ -31,7 +31,7 @@ impl Progress {
 
     /// As `step`, for steps that are few and far apart.
     pub fn report(&self, stage: &str, done: usize, total: usize) -> Result<()> {
-        let info = ProgressInfo { stage: stage.to_owned(), done: tally(done), total: tally(total) };
+        let info = ProgressInfo { stage: stage.to_owned(), done: to_u32(done), total: to_u32(total) };
         *self.info.lock().unwrap_or_else(PoisonError::into_inner) = Some(info);
         self.check()
     }

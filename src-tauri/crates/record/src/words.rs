@@ -1,12 +1,5 @@
 //! How numbers and names are written for people, the same in the window, the terminal and charts.
 
-use std::collections::BTreeMap;
-
-use crate::Exclusion;
-
-/// The limit on whatever supports a class of evidence.
-pub const NO_PROMISE: &str = "It does not show that anything is profitable or safe";
-
 /// An enum whose variants each have one spelling, in JSON, in tables and on the command line.
 #[macro_export]
 macro_rules! named_enum {
@@ -107,7 +100,7 @@ pub fn clipped(text: &str, limit: usize) -> String {
 }
 
 /// A length as a count. No table that fits in memory reaches the cap.
-pub fn tally(length: usize) -> u32 {
+pub fn to_u32(length: usize) -> u32 {
     u32::try_from(length).unwrap_or(u32::MAX)
 }
 
@@ -129,13 +122,6 @@ pub fn choices(name: &str, plural: &str, known: &[&str]) -> String {
         None if known.is_empty() => format!("There are no {plural} yet."),
         None => format!("The {plural} are {}.", clipped(&known.join(", "), 600)),
     }
-}
-
-/// "40 missing, 3 not applicable". Nothing where no row is excluded.
-pub fn exclusions(excluded: &BTreeMap<Exclusion, u32>) -> Option<String> {
-    let parts: Vec<String> =
-        excluded.iter().map(|(reason, &rows)| format!("{} {}", count(rows), reason.name().replace('_', " "))).collect();
-    (!parts.is_empty()).then(|| parts.join(", "))
 }
 
 /// Why a file or a connection failed, in plain words.
@@ -168,13 +154,6 @@ mod tests {
     #[test]
     fn rounding_leaves_no_minus_zero() {
         assert_eq!([decimal(-0.0001, 2), decimal(-0.25, 2)], ["0.00", "−0.25"]);
-    }
-
-    #[test]
-    fn exclusions_are_words_in_the_order_that_they_apply() {
-        let excluded = BTreeMap::from([(Exclusion::NotApplicable, 3), (Exclusion::Missing, 1200)]);
-        assert_eq!(exclusions(&excluded).as_deref(), Some("1,200 missing, 3 not applicable"));
-        assert_eq!(exclusions(&BTreeMap::new()), None);
     }
 
     #[test]

@@ -3,9 +3,7 @@
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use crate::slow::SlowError;
-use crate::{MIN_UNITS, Units};
-
-pub const ALPHA: f64 = 0.05;
+use crate::{ALPHA, MIN_UNITS, Units};
 
 /// Variances below this are rounding error in a set of equal values.
 const NO_SPREAD: f64 = 1e-24;

@@ -24,8 +24,8 @@ pub use band::{BAND_LEVEL, consistency_band};
 pub use brier::{BINS, Decomposition, bin_of, decompose, log_losses};
 pub use holm::holm_threshold;
 pub use interval::{
-    ALPHA, Estimate, PairedTest, Tested, bounded_mean_interval, mean, mean_interval, paired_test, plain_wilson,
-    rate_interval, reach_at,
+    Estimate, PairedTest, Tested, bounded_mean_interval, mean, mean_interval, paired_test, plain_wilson, rate_interval,
+    reach_at,
 };
 pub use isotonic::{Block, isotonic, pool_ties};
 pub use kappa::{kappa, kappa_interval};
@@ -37,3 +37,6 @@ pub use sequence::{anytime_bounds, anytime_p_values};
 pub use shared_days::SharedDays;
 pub use turns::{ENOUGH_EVIDENCE, Turns};
 pub use units::{MIN_UNITS, Units};
+
+/// The level of every test, and what every interval may miss.
+pub const ALPHA: f64 = 0.05;

@@ -1,4 +1,4 @@
-use backsight_record::words::tally;
+use backsight_record::words::to_u32;
 use backsight_record::{
     Audience, Batch, Error, ErrorCode, Instant, Progress, Record, Remedy, Result, Scope, Stamp, Stamped, Trace,
     TraceIndex,
@@ -148,7 +148,7 @@ impl Writer<'_> {
         let batch = hex::encode(rand::random::<[u8; 8]>()).into();
         let stamp = Stamp { batch, author: author.into(), time, backdated: false };
         let indexes = self.append_traces(traces, &stamp, progress).await?;
-        note.segments = tally(indexes.len()) + self.append(&indexes, &stamp, progress).await?;
+        note.segments = to_u32(indexes.len()) + self.append(&indexes, &stamp, progress).await?;
         note.segments += self.append_packed(packed, &stamp, progress).await?;
         note.segments += self.append(records, &stamp, progress).await?;
         self.append(&[note.into()], &stamp, progress).await?;
@@ -201,7 +201,7 @@ impl Writer<'_> {
             progress.report("Storing", done, total)?;
             self.seal(one, stamp).await?;
         }
-        Ok(tally(total))
+        Ok(to_u32(total))
     }
 
     /// Returns the segment's sequence number. A team store works out the header itself.

@@ -1,47 +1,25 @@
 //! Copying chains as they are: backups, restores, and moves between a file and a team store.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use backsight_record::words::cause_of;
+use backsight_files::{PendingFile, cannot_write};
 use backsight_record::{Error, ErrorCode, Progress, Result, Scope};
-use tempfile::TempPath;
 
 use crate::chain::{Sight, Walk};
 use crate::fault::damaged;
 use crate::load::Load;
 use crate::open::Making;
-use crate::private::create_private;
 use crate::segment::TRACES;
 use crate::{Head, Store};
 
-/// A store's file that is written beside its place, and moved in only once it is whole.
-pub struct Draft {
-    temporary: TempPath,
-    path: PathBuf,
-}
-
-impl Draft {
-    fn failed(path: &Path, cause: &std::io::Error) -> Error {
-        Error::new(ErrorCode::Io, format!("Cannot write {}: {}.", path.display(), cause_of(cause)))
-    }
-
-    pub(crate) async fn begin(path: &Path, making: Making) -> Result<(Self, Store)> {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let made = tempfile::Builder::new().make_in(folder, create_private);
-        let temporary = made.map_err(|cause| Self::failed(path, &cause))?.into_temp_path();
-        let store = Store::open_file(&temporary, making).await?;
-        Ok((Self { temporary, path: path.to_owned() }, Store { path: path.to_owned(), ..store }))
-    }
-
-    /// Unless `replace`, it fails where a file has appeared in its place meanwhile.
-    pub fn keep(self, replace: bool) -> Result<()> {
-        let kept =
-            if replace { self.temporary.persist(&self.path) } else { self.temporary.persist_noclobber(&self.path) };
-        kept.map_err(|cause| Self::failed(&self.path, &cause.error))
-    }
-}
-
 impl Store {
+    /// A new store's file, to be moved in once it is whole.
+    pub(crate) async fn begin(path: &Path, making: Making) -> Result<(PendingFile, Self)> {
+        let (pending, _) = PendingFile::beside(path).map_err(|cause| cannot_write(path, &cause))?;
+        let store = Self::open_file(pending.path(), making).await?;
+        Ok((pending, Self { path: path.to_owned(), ..store }))
+    }
+
     /// Appends to another store one chain's segments after a place. For a client, withheld bodies stay behind.
     pub(crate) async fn send(
         &mut self,
@@ -125,9 +103,9 @@ impl Store {
 
     /// As `copy_to`, into a file that is not there yet. It appears whole or not at all.
     pub async fn copy_to_new(&mut self, path: &Path, progress: &Progress) -> Result<i64> {
-        let (draft, mut copy) = Draft::begin(path, Making::Store).await?;
+        let (draft, mut copy) = Store::begin(path, Making::Store).await?;
         let copied = self.copy_to(&mut copy, false, progress).await;
         let closed = copy.close().await;
-        copied.and_then(|copied| closed.and_then(|()| draft.keep(false)).map(|()| copied))
+        copied.and_then(|copied| closed.and_then(|()| draft.add()).map(|()| copied))
     }
 }

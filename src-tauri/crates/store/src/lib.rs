@@ -11,12 +11,12 @@ mod copy;
 mod fault;
 mod verified;
 
+mod head;
 mod lines;
 mod load;
 mod members;
 mod open;
 mod packing;
-mod private;
 mod read;
 mod reservation;
 mod segment;
@@ -31,12 +31,11 @@ use std::sync::Arc;
 
 pub use append::Writer;
 pub use checkpoint::checkpoint;
-pub use copy::Draft;
+pub use head::{Head, within};
 pub use lines::is_exported_record;
 pub use members::{Member, TeamRole};
 pub use open::FORMAT_VERSION;
 pub use packing::{Packed, Packer};
-pub use read::{Head, within};
 pub use reservation::Reservation;
 pub use slice::{IssuerKey, Manifest, Seal};
 pub use team::Team;

@@ -4,6 +4,7 @@
 use std::io::{BufRead, Read, Write};
 use std::path::Path;
 
+use backsight_files::PendingFile;
 use backsight_record::words::cause_of;
 use backsight_record::{Error, ErrorCode, Progress, Result};
 use serde::{Deserialize, Serialize};
@@ -11,11 +12,11 @@ use serde::{Deserialize, Serialize};
 use crate::body::{MOST_BODY_BYTES, body_hash, compress};
 use crate::chain::{Sight, Walk};
 use crate::fault::damaged;
+use crate::head::has_house;
 use crate::load::Load;
 use crate::open::{Making, newer};
-use crate::read::has_house;
 use crate::segment::{NO_LINK, Segment, TRACES};
-use crate::{Draft, FORMAT_VERSION, Head, Store, checkpoint};
+use crate::{FORMAT_VERSION, Head, Store, checkpoint};
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -221,8 +222,8 @@ impl Store {
     }
 
     /// An exported record as a store of its own, in a temporary file that lasts as long as its draft.
-    pub async fn of_lines(source: impl BufRead, name: &Path, progress: &Progress) -> Result<(Draft, Self)> {
-        let (draft, store) = Draft::begin(&std::env::temp_dir().join("record"), Making::Slice).await?;
+    pub async fn of_lines(source: impl BufRead, name: &Path, progress: &Progress) -> Result<(PendingFile, Self)> {
+        let (draft, store) = Store::begin(&std::env::temp_dir().join("record"), Making::Slice).await?;
         let mut store = Self { path: name.to_owned(), ..store };
         match store.take_lines(&mut Lines { source, name, number: 0 }, progress).await {
             Ok(()) => Ok((draft, store)),

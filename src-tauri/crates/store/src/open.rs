@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::time::Duration;
 
+use backsight_files::{create_private, make_private};
 use backsight_record::{Error, ErrorCode, Result};
 use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteLockingMode};
 use sqlx::{ConnectOptions, Connection, SqliteConnection};
 
 use crate::fault::{AtStore, BUSY, damaged, not_a_store, primary_code};
-use crate::private::{create_private, make_private};
 use crate::{Backend, Seal, Store};
 
 /// Rises whenever an older Backsight could misread a store.

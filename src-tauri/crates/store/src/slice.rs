@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use backsight_files::PendingFile;
 use backsight_record::{Error, Instant, Progress, Result, Scope};
 use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
 use serde::{Deserialize, Serialize};
@@ -10,7 +11,7 @@ use sha2::{Digest, Sha256};
 use crate::chain::{Sight, WITHHOLDING, is_part_of};
 use crate::fault::AtStore;
 use crate::open::Making;
-use crate::{Backend, Draft, Head, Store, Verification, within};
+use crate::{Backend, Head, Store, Verification, within};
 
 /// Signed before the manifest, so that the signature can mean nothing else.
 const PURPOSE: &[u8] = b"backsight-slice-1\n";
@@ -114,8 +115,8 @@ impl Store {
         key: &IssuerKey,
         path: &Path,
         progress: &Progress,
-    ) -> Result<Draft> {
-        let (draft, mut slice) = Draft::begin(path, Making::Slice).await?;
+    ) -> Result<PendingFile> {
+        let (draft, mut slice) = Store::begin(path, Making::Slice).await?;
         let filled = self.fill_slice(&mut slice, manifest, key, progress).await;
         filled.and(slice.close().await).map(|()| draft)
     }

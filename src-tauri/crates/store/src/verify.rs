@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use backsight_record::words::{counted, tally};
+use backsight_record::words::{counted, to_u32};
 use backsight_record::{Name, Progress, Record, Result, Scope, Stamped, named_enum};
 use serde::Serialize;
 use specta::Type;
@@ -8,7 +8,7 @@ use specta::Type;
 use crate::chain::{Sight, Walk};
 use crate::checkpoint::{Anchor, Mark};
 use crate::fault::AtStore;
-use crate::read::{has_house, within};
+use crate::head::{has_house, within};
 use crate::segment::TRACES;
 use crate::{Backend, Store};
 
@@ -45,14 +45,14 @@ impl Verification {
                 ),
             )
         } else {
-            (Anchoring::Failed, format!("Failed: {} found.", counted(tally(faults.len()), "fault")))
+            (Anchoring::Failed, format!("Failed: {} found.", counted(to_u32(faults.len()), "fault")))
         };
         Self { consistent: faults.is_empty(), answer, summary, segments, newer: None, faults }
     }
 
     /// Held to something kept elsewhere, which `what` names: with the segments since it, or why it does not match.
     pub(crate) fn anchored(self, what: &str, newer: Result<usize, String>) -> Self {
-        match newer.map(tally) {
+        match newer.map(to_u32) {
             _ if !self.consistent => self,
             Ok(newer) => {
                 let summary =

@@ -1,7 +1,8 @@
 //! What the tables together can be filtered and split by.
 
-use backsight_record::words::{clipped, tally};
-use backsight_record::{BLANK, Error, Filter, Result};
+use backsight_record::words::{clipped, to_u32};
+use backsight_record::{BLANK, Error, Result};
+use backsight_view::Filter;
 use serde::Serialize;
 use specta::Type;
 
@@ -79,7 +80,7 @@ impl Tables {
                 }
             }
         }
-        let (total, mut found) = (tally(counts.len()), Vec::from_iter(counts));
+        let (total, mut found) = (to_u32(counts.len()), Vec::from_iter(counts));
         if found.len() > MOST_VALUES_OFFERED {
             found.select_nth_unstable_by(MOST_VALUES_OFFERED, |a, b| natural_order(&a.0, &b.0));
             found.truncate(MOST_VALUES_OFFERED);

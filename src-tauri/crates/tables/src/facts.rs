@@ -10,8 +10,8 @@ use chrono::NaiveDate;
 use crate::columns::{columnar, named_columns};
 use crate::frame::RowId;
 
-/// It reads as its circumstances too. Rows that are alike share those, so that a million of them stay small, and so
-/// that what depends only on circumstances is worked out once for all who share them.
+/// It reads as its context too. Rows that are alike share those, so that a million of them stay small, and so
+/// that what depends only on context is worked out once for all who share them.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Facts {
     pub id: RowId,
@@ -24,12 +24,12 @@ pub struct Facts {
     pub subject: u32,
     /// Other questions of its dataset have the same subject.
     pub shares_subject: bool,
-    pub circumstances: Arc<Circumstances>,
+    pub context: Arc<RowContext>,
     pub clock: Arc<Clock>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Circumstances {
+pub struct RowContext {
     pub evidence: EvidenceClass,
     pub timing: Timing,
     pub flags: Vec<Flag>,
@@ -60,16 +60,16 @@ impl Facts {
 }
 
 impl Deref for Facts {
-    type Target = Circumstances;
+    type Target = RowContext;
 
-    fn deref(&self) -> &Circumstances {
-        &self.circumstances
+    fn deref(&self) -> &RowContext {
+        &self.context
     }
 }
 
 impl DerefMut for Facts {
-    fn deref_mut(&mut self) -> &mut Circumstances {
-        Arc::make_mut(&mut self.circumstances)
+    fn deref_mut(&mut self) -> &mut RowContext {
+        Arc::make_mut(&mut self.context)
     }
 }
 
@@ -103,7 +103,7 @@ named_enum! {
 named_columns!(Flag, Timing);
 
 columnar! {
-    Circumstances {
+    RowContext {
         evidence, timing, flags, notes, day, due, start, horizon, retracted, altered, is_move, is_amount, may_straddle,
     }
     Clock { made, entered, knowable, scorable, is_planned, withdrawn }

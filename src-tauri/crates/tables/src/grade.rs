@@ -1,7 +1,8 @@
 //! Where a row counts: as a hit, as a miss, or left out for a reason. The counts and the rows that they open both come
 //! from here.
 
-use backsight_record::{CheckKind, Exclusion, Gap, Measure, Narrowing, Part, Result, RunStatus, Scale};
+use backsight_record::{CheckKind, Gap, Result, RunStatus};
+use backsight_view::{Exclusion, Measure, Narrowing, Part, Scale};
 use chrono::Datelike;
 use polars::prelude::{Column, DataFrame};
 

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use backsight_record::words::tally;
+use backsight_record::words::to_u32;
 use backsight_record::{Error, Result};
 
 /// Several threads can add to it, so its numbers follow no order.
@@ -25,7 +25,7 @@ impl<T: Hash + Eq + ?Sized> Interner<T> {
         if let Some(&number) = known.get(value) {
             return number;
         }
-        let next = tally(known.len());
+        let next = to_u32(known.len());
         known.insert(value.clone(), next);
         next
     }
@@ -78,7 +78,7 @@ impl<K: Hash + Eq> Numbering<K> {
     }
 
     pub fn of(&mut self, key: K) -> u32 {
-        let next = tally(self.0.len());
+        let next = to_u32(self.0.len());
         *self.0.entry(key).or_insert(next)
     }
 }

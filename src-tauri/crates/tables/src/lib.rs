@@ -21,11 +21,14 @@ mod records;
 mod reported;
 mod runs;
 mod table;
+mod tables;
+#[cfg(test)]
+mod tests;
 mod versions;
 
 pub use cache::Cache;
 pub use dimensions::Dimensions;
-pub use facts::{Circumstances, Clock, Facts, Flag};
+pub use facts::{Clock, Facts, Flag, RowContext};
 pub use forecasts::ForecastRow;
 pub use frame::{
     Dimension, DimensionValue, DimensionValues, FILE_PREFIX, Frame, RowId, Value, is_calendar, natural_order,
@@ -34,5 +37,6 @@ pub use grade::{Grade, Graded};
 pub use records::{Key, Keys, NewRecords, PackedRecords, QuestionBlocks, Records, UnsavedColumns, key_of, keys_of};
 pub use reported::ReportedRow;
 pub use runs::{Assessment, GraderKey, Judged, KIND, Pair, RouteRow, RunRow, Tried, assess};
-pub use table::{Table, Tables};
+pub use table::Table;
+pub use tables::Tables;
 pub use versions::{Version, Versions, stem};

@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use backsight_record::{Catalog, EvidenceClass, Instant, Name, PlacedBy};
+use backsight_record::{Catalog, Instant, Name};
+use backsight_view::PlacedBy;
 use chrono::NaiveDate;
 
 use crate::frame::natural_order;
-use crate::{ForecastRow, RunRow};
 
 #[derive(Clone)]
 pub struct Version {
@@ -28,17 +28,14 @@ pub struct Versions {
     forecasters: HashMap<Name, u32>,
 }
 
+/// Where a system has rows that stand, and since when.
 #[derive(Default)]
-struct Seen<'a> {
-    with_runs: BTreeSet<&'a Name>,
-    with_forecasts: BTreeSet<&'a Name>,
-    with_calls: BTreeSet<&'a Name>,
-    first_run: Option<(NaiveDate, Option<Instant>)>,
-    first_forecast: Option<NaiveDate>,
-}
-
-fn earlier<T: Ord>(known: Option<T>, other: Option<T>) -> Option<T> {
-    known.into_iter().chain(other).min()
+pub(crate) struct Seen<'a> {
+    pub with_runs: BTreeSet<&'a Name>,
+    pub with_forecasts: BTreeSet<&'a Name>,
+    pub with_calls: BTreeSet<&'a Name>,
+    pub first_run: Option<(NaiveDate, Option<Instant>)>,
+    pub first_forecast: Option<NaiveDate>,
 }
 
 /// A name as a release, and what marks it as coming before that: "2.0.0" and "-rc1".
@@ -88,31 +85,7 @@ fn rearrange<K: Ord>(list: &mut [Version], by: PlacedBy, key: impl Fn(&Version) 
 
 impl Versions {
     /// By name; then those with dates by date, unless their names number them; then as people have said.
-    pub fn of(catalog: &Catalog, runs: &[RunRow], forecasts: &[ForecastRow]) -> Self {
-        let mut seen: BTreeMap<&Name, Seen> = BTreeMap::new();
-        for row in runs.iter().filter(|row| !row.facts.retracted) {
-            let own = seen.entry(&row.key.system).or_default();
-            own.with_runs.insert(&row.key.dataset);
-            own.first_run = earlier(own.first_run, row.facts.day.map(|day| (day, row.facts.clock.knowable)));
-        }
-        // Rows share their stances, and looking one up by its address is far quicker than by its names.
-        let mut stances: foldhash::HashMap<usize, (&ForecastRow, Option<NaiveDate>)> = Default::default();
-        for row in forecasts.iter().filter(|row| !row.facts.retracted) {
-            let (_, first) = stances.entry(std::sync::Arc::as_ptr(&row.stance).addr()).or_insert((row, None));
-            // A replay's dates say nothing of when it was built.
-            if row.facts.evidence != EvidenceClass::Replay {
-                *first = earlier(*first, row.facts.day);
-            }
-        }
-        for (row, first) in stances.into_values() {
-            let own = seen.entry(&row.system).or_default();
-            own.with_forecasts.insert(&row.dataset);
-            if row.call.is_some() {
-                own.with_calls.insert(&row.dataset);
-            }
-            own.first_forecast = earlier(own.first_forecast, first);
-        }
-
+    pub(crate) fn of(catalog: &Catalog, seen: BTreeMap<&Name, Seen>) -> Self {
         let mut forecasters = HashMap::new();
         for &dataset in seen.values().flat_map(|own| &own.with_calls) {
             *forecasters.entry(dataset.clone()).or_default() += 1;

@@ -1,8 +1,9 @@
 //! Hit rate by score band: whether a stronger score is a surer call.
 
-use backsight_record::plot::{Intervals, Plot, Point, Shape};
-use backsight_record::words::{count, tally};
-use backsight_record::{Direction, Finite, Measure, Metric, Panel, Slice};
+use backsight_record::words::{count, to_u32};
+use backsight_record::{Direction, Finite, Metric};
+use backsight_view::plot::{Intervals, Plot, Point, Shape};
+use backsight_view::{ChartId, Measure, Panel, Slice, TableId};
 
 use super::scored::{Piece, Scored};
 use crate::figures::{Draft, figure_table};
@@ -32,7 +33,7 @@ pub(super) fn add(panel: &mut Panel, scored: &Scored) {
         let side = match first.filter(|_| calls.all(|call| call == first)) {
             Some(Direction::Up) => ", calls up",
             Some(Direction::Down) => ", calls down",
-            Some(Direction::Abstain) => &format!(", {} abstain", count(tally(sample.ids.len()))),
+            Some(Direction::Abstain) => &format!(", {} abstain", count(to_u32(sample.ids.len()))),
             None => "",
         };
         let figures = vec![Draft::new(sample, Measure::Call).rate(Metric::HitRate), draft.rate(Metric::ObservedRate)];
@@ -49,14 +50,10 @@ pub(super) fn add(panel: &mut Panel, scored: &Scored) {
         distinct.chunk_by(|a, b| band_of(*a) == band_of(*b)).filter_map(|band| band.last().copied()).collect();
     let bands: Vec<Slice> =
         scored.cut(tops.len(), |score| tops.partition_point(|top| *top < score), band).into_iter().rev().collect();
-    let point = |band: &Slice| Point {
-        label: band.label.clone(),
-        overall: false,
-        figure: band.figures[0].clone(),
-        baseline: None,
-    };
+    let point =
+        |band: &Slice| Point { label: band.label.clone(), overall: false, figure: band.lead().clone(), baseline: None };
     panel.plots.push(Plot {
-        id: "bands",
+        id: ChartId::Bands,
         title: "Hit rate by score band".to_owned(),
         note: "If the score means anything, calls are right more often the further it is from neutral.".to_owned(),
         shape: Shape::Intervals(Intervals {
@@ -66,7 +63,7 @@ pub(super) fn add(panel: &mut Panel, scored: &Scored) {
             points: bands.iter().map(point).collect(),
         }),
     });
-    panel.tables.push(figure_table("bands", "Score bands".to_owned(), "score", bands));
+    panel.tables.push(figure_table(TableId::Bands, "Score bands".to_owned(), "score", bands));
 }
 
 /// The least of 1, 2, 5 and 10 times a power of ten that is not below `step`.

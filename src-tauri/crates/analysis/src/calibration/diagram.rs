@@ -1,10 +1,11 @@
 //! The CORP reliability diagram, and the binned view beside it.
 
-use backsight_record::plot::{Axes, Binned, Plot, Reliability, Shape, Stretch};
-use backsight_record::words::{count, percent, tally};
-use backsight_record::{Figure, Finite, Metric, Panel, Scale};
+use backsight_record::words::{count, percent, to_u32};
+use backsight_record::{Finite, Metric};
 use backsight_stats::{BINS, Block, SharedDays, Units, bin_of, consistency_band, isotonic, mean, pool_ties};
 use backsight_tables::{ForecastRow, parallel};
+use backsight_view::plot::{Axes, Binned, Plot, Reliability, Shape, Stretch};
+use backsight_view::{ChartId, Figure, Panel, Scale, TableId};
 
 use super::scored::{Piece, Scored};
 use crate::figures::{Dependence, Draft, figure_table};
@@ -110,24 +111,24 @@ pub(super) fn add(panel: &mut Panel, scored: &Scored) {
     let band_note = match last {
         Some(LastForecasts { questions, .. }) => format!(
             "The band is for the last forecast of each of {} questions, so read it against that curve.",
-            count(tally(questions))
+            count(to_u32(questions))
         ),
         None => "The band is where a calibrated curve falls nine times in ten.".to_owned(),
     };
     panel.plots.push(Plot {
-        id: "reliability",
+        id: ChartId::Reliability,
         title: "Reliability".to_owned(),
         note: format!("The isotonic (CORP) fit. {band_note} It is a guide and never a finding: every calibrated curve leaves it somewhere."),
         shape: Shape::Reliability(reliability),
     });
 
-    let row = |(stretch, [said, happened]): &(Stretch, [Figure; 2])| backsight_record::Slice {
+    let row = |(stretch, [said, happened]): &(Stretch, [Figure; 2])| backsight_view::Slice {
         label: stretch.label.clone(),
         ..system.slice(vec![happened.clone(), said.clone()])
     };
-    panel.tables.push(figure_table("bins", "Bins".to_owned(), axes.x, bins.iter().map(row).collect()));
+    panel.tables.push(figure_table(TableId::Bins, "Bins".to_owned(), axes.x, bins.iter().map(row).collect()));
     panel.plots.push(Plot {
-        id: "binned",
+        id: ChartId::Binned,
         title: "Binned".to_owned(),
         note: "Ten bins, each drawn at its mean forecast. A value on an edge is in the upper bin, and 100% is in the last.".to_owned(),
         shape: Shape::Binned(Binned { axes, bins: bins.into_iter().map(|(stretch, _)| stretch).collect() }),

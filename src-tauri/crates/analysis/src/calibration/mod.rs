@@ -5,13 +5,16 @@ mod diagram;
 mod scored;
 pub(crate) mod scores;
 
-use backsight_record::{Figure, Finding, Measure, Metric, Panel, Result, Scale};
+use backsight_record::{Metric, Result};
 use backsight_tables::{ForecastRow, parallel};
+use backsight_view::{Figure, Finding, Measure, Panel, Scale};
 
 pub(crate) use self::bands::round_step;
 use self::scored::Scored;
+use crate::dashboard::Dashboard;
 use crate::figures::{Draft, Sample, rows_in};
-use crate::report::{Dashboard, Query, slice_findings, verdict};
+use crate::headlines::{slice_findings, verdict};
+use crate::query::Query;
 
 pub(crate) struct Calibration;
 
@@ -94,7 +97,7 @@ fn lean(scored: &Scored) -> String {
 }
 
 fn headline(panel: &Panel, scale: Scale) -> (String, String) {
-    let first = &panel.figures[0];
+    let first = panel.lead();
     let (value, counts) = (&first.display.value, &first.display.counts);
     if first.n == 0 {
         return (

@@ -2,9 +2,10 @@
 
 use std::sync::OnceLock;
 
-use backsight_record::{Finite, Narrowing, Scale};
+use backsight_record::Finite;
 use backsight_stats::{Auc, Block, ties_and_auc};
 use backsight_tables::{ForecastRow, RowId, parallel};
+use backsight_view::{Narrowing, Scale};
 
 use crate::figures::{Draft, Mark, Sample};
 

@@ -2,13 +2,14 @@
 
 use std::cell::LazyCell;
 
-use backsight_record::words::{counted, tally};
-use backsight_record::{Claim, Figure, Measure, Metric, Narrowing, Scale};
+use backsight_record::Metric;
+use backsight_record::words::{counted, to_u32};
 use backsight_stats::{Auc, Estimate, auc, bounded_mean_interval, decompose, log_losses, mean, mean_interval};
 use backsight_tables::{ForecastRow, Graded, parallel};
+use backsight_view::{BaselineName, Claim, Figure, Measure, Narrowing, Scale};
 
 use super::scored::Scored;
-use crate::figures::{Answers, Contest, Draft, Rival, RivalKind, Sample, judge, rows_in, widen};
+use crate::figures::{Answers, Contest, Draft, Rival, RivalKind, Sample, rows_in, test_family, widen};
 
 const ALL_ALIKE: &str = "Undefined: every outcome is the same";
 
@@ -61,7 +62,7 @@ pub(super) fn of_probabilities(
             let errors = squared_errors(values.iter().copied(), outcomes);
             draft.statistic(Metric::Brier, Ok(mean(&errors)), bounded_mean_interval(&errors, &draft.dependence.units))
         });
-        judge(drafts, &mut briers, |place, rows| match &scored[place] {
+        test_family(drafts, &mut briers, |place, rows| match &scored[place] {
             Scored { values, outcomes, .. } if values.len() == rows.len() => base_rate_contest(rows, values, outcomes),
             Scored { scale, .. } => against_base_rate(rows, *scale),
         });
@@ -108,14 +109,9 @@ pub(super) fn of_ranks(parts: &[Sample<ForecastRow>]) -> Vec<Vec<Figure>> {
         let (scores, outcomes) = pairs(&draft.counted, Scale::Score);
         area(draft, auc(&scores, &outcomes).as_ref())
     });
-    judge(&drafts, &mut areas, |_, rows| {
+    test_family(&drafts, &mut areas, |_, rows| {
         let (scores, outcomes) = pairs(rows, Scale::Score);
-        let chance = Rival {
-            name: "chance".to_owned(),
-            phrase: "chance".to_owned(),
-            values: vec![0.5; rows.len()],
-            kind: RivalKind::Measured,
-        };
+        let chance = Rival { name: BaselineName::Chance, values: vec![0.5; rows.len()], kind: RivalKind::Measured };
         let answers = Some(answers(rows, &scores, &outcomes));
         Some(Contest {
             ours: auc(&scores, &outcomes)?.pseudo_values,
@@ -147,12 +143,7 @@ fn base_rate_contest(rows: &[&ForecastRow], forecasts: &[f64], outcomes: &[bool]
     let events = outcomes.iter().filter(|&&happened| happened).count();
     let rate = (events > 0 && events < outcomes.len()).then(|| events as f64 / outcomes.len() as f64)?;
     let values = squared_errors(std::iter::repeat_n(rate, outcomes.len()), outcomes);
-    let base_rate = Rival {
-        name: "base rate".to_owned(),
-        phrase: "always forecasting the base rate".to_owned(),
-        values,
-        kind: RivalKind::Measured,
-    };
+    let base_rate = Rival { name: BaselineName::BaseRate, values, kind: RivalKind::Measured };
     Some(Contest {
         ours: squared_errors(forecasts.iter().copied(), outcomes),
         rivals: vec![base_rate],
@@ -195,7 +186,7 @@ fn area(draft: &Draft<ForecastRow>, area: Option<&Auc>) -> Figure {
 
 fn log_loss(draft: &Draft<ForecastRow>, forecasts: &[f64], outcomes: &[bool]) -> Figure {
     let losses = log_losses(forecasts, outcomes);
-    match tally(losses.iter().filter(|loss| loss.is_infinite()).count()) {
+    match to_u32(losses.iter().filter(|loss| loss.is_infinite()).count()) {
         0 => {
             let estimate = mean_interval(&losses, &draft.dependence.units)
                 .map(|estimate| Estimate { low: estimate.low.max(0.0), ..estimate });

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use backsight_record::words::{capitalised, clipped, listed};
-use backsight_record::{Attribution, BLANK, Boundary, Card, ComponentPair, Filter, Measure, Result, RunStatus};
+use backsight_record::{BLANK, Boundary, Card, Result, RunStatus};
 use backsight_tables::Graded;
+use backsight_view::{Attribution, Caveat, ComponentPair, Filter, Measure};
 
 use super::SEED;
 use crate::Analysis;
@@ -74,15 +75,16 @@ impl Analysis {
 }
 
 /// The attribution, and the first of the three lines.
-pub(super) fn attribute(card: &Card, pairs: &[ComponentPair], limits: &mut Vec<String>) -> (Attribution, String) {
+pub(super) fn attribute(card: &Card, pairs: &[ComponentPair], limits: &mut Vec<Caveat>) -> (Attribution, String) {
     let spoken = |pair: &ComponentPair| pair.name.replace('_', " ");
     let named = |test: fn(&ComponentPair) -> bool| {
         listed(&pairs.iter().filter(|pair| !pair.declared && test(pair)).map(spoken).collect::<Vec<_>>())
     };
-    let unrecorded = named(|pair| pair.baseline.is_none() && pair.candidate.is_none());
-    limits.extend(
-        unrecorded.map(|names| format!("Neither side records its {names}, so those are not shown to be the same")),
-    );
+    let is_unrecorded = |pair: &&ComponentPair| !pair.declared && pair.baseline.is_none() && pair.candidate.is_none();
+    let unrecorded: Vec<String> = pairs.iter().filter(is_unrecorded).map(spoken).collect();
+    if !unrecorded.is_empty() {
+        limits.push(Caveat::UnrecordedComponents(unrecorded));
+    }
     let Some(declared) = pairs.iter().find(|pair| pair.declared) else {
         return (
             Attribution::Unverified,

@@ -1,8 +1,9 @@
 //! From mandate to reconciliation. Each stage is a rate of the runs that reached it.
 
 use backsight_record::words::capitalised;
-use backsight_record::{Card, Figure, FunnelStage, Measure, Metric, Stage};
+use backsight_record::{Card, Metric, Stage};
 use backsight_tables::RunRow;
+use backsight_view::{Figure, FunnelStage, Measure};
 
 use super::Cells;
 use crate::figures::{Draft, wording};

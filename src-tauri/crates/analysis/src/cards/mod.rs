@@ -5,12 +5,12 @@ mod funnel;
 
 use std::collections::BTreeSet;
 
-use backsight_record::words::{clipped, counted, listed, tally};
-use backsight_record::{
-    Attribution, Baseline, Card, CardResult, Catalog, Condition, Difference, EvidenceClass, Figure, Filter, Finding,
-    Finite, Gauge, Group, Instant, Protocol, Result, Stage, StudyResult,
-};
+use backsight_record::words::{clipped, counted, listed, to_u32};
+use backsight_record::{Card, Catalog, EvidenceClass, Finite, Gauge, Instant, Result, Stage};
 use backsight_tables::RunRow;
+use backsight_view::{
+    Attribution, CardResult, Caveat, Condition, Difference, Figure, Filter, Finding, Group, Protocol, StudyResult,
+};
 
 use crate::Analysis;
 use crate::figures::{Sample, wording};
@@ -43,7 +43,7 @@ fn apart(theirs: Figure, ours: Figure, name: &str, lower_is_better: bool) -> Fig
         _ => Finding::NotEstablished,
     };
     figure.claim.difference = Some(Difference::new(value, bounds, None, text));
-    figure.claim.baseline = Some(Baseline::of(name, before, &theirs));
+    figure.claim.baseline = Some(theirs.as_baseline(name, before));
     figure
 }
 
@@ -141,7 +141,7 @@ impl Analysis {
         card: &Card,
         gauge: &Gauge,
         chosen: Option<Instant>,
-        limits: &mut Vec<String>,
+        limits: &mut Vec<Caveat>,
     ) -> Result<(Filter, Vec<String>)> {
         let (mut filter, mut lacking) = (Filter::default(), Vec::new());
         let Some(cells) = self.cells::<R>(card, &filter)? else { return Ok((filter, lacking)) };
@@ -152,7 +152,7 @@ impl Analysis {
             }
             let [theirs, ours] = [components::values(&cells[0], dimension)?, components::values(&cells[1], dimension)?];
             if theirs.is_empty() && ours.is_empty() {
-                limits.push("The rows have no seed column, so the seeds are taken on trust".to_owned());
+                limits.push(Caveat::SeedsOnTrust);
                 continue;
             }
             let was_there = cells[1].rows().any(|row| row.facts().clock.entered < chosen);
@@ -170,7 +170,7 @@ impl Analysis {
             };
             let absent: Vec<&str> = wanted.iter().filter(|name| !is_there(name)).map(String::as_str).collect();
             lacking.extend((!absent.is_empty()).then(|| {
-                format!("a side lacks {} ({})", counted(tally(absent.len()), noun), clipped(&absent.join(", "), 80))
+                format!("a side lacks {} ({})", counted(to_u32(absent.len()), noun), clipped(&absent.join(", "), 80))
             }));
             filter.conditions.extend(wanted.iter().map(|name| Condition::new(dimension, name)));
         }
@@ -204,9 +204,12 @@ impl Analysis {
         let traces: BTreeSet<String> = standing.filter_map(|row| Some(row.trace.as_ref()?.to_string())).collect();
         let strays = card.traces.iter().filter(|hash| !traces.contains(&hash.to_lowercase())).count();
         bars.extend(
-            (strays > 0).then(|| format!("it names {} that neither side's runs have", counted(tally(strays), "trace"))),
+            (strays > 0)
+                .then(|| format!("it names {} that neither side's runs have", counted(to_u32(strays), "trace"))),
         );
-        limits.extend(traces.is_empty().then(|| "No trace stands behind it".to_owned()));
+        if traces.is_empty() {
+            limits.push(Caveat::NoTrace);
+        }
         let measures = [
             by_material!(local.info.material, self.measured(card, &filter, &local))?,
             by_material!(downstream.info.material, self.measured(card, &filter, &downstream))?,
@@ -285,10 +288,9 @@ impl Analysis {
                     self.forecasts.rows.iter().filter(|row| is_its(&row.dataset, &row.system)).map(|row| &row.facts),
                 );
                 let written = entry.live().map(|revision| revision.stamp.time).max();
-                let why = "The card was written after the candidate's rows were recorded, so only its study was fixed beforehand";
-                result.limits.extend(
-                    (result.study.is_some() && rows.any(|facts| facts.clock.entered < written)).then(|| why.to_owned()),
-                );
+                if result.study.is_some() && rows.any(|facts| facts.clock.entered < written) {
+                    result.limits.push(Caveat::CardWrittenLate);
+                }
                 results.push(result);
             }
         }

@@ -2,16 +2,21 @@
 
 use std::collections::HashSet;
 
-use backsight_record::plot::{Lines, Plot, Shape, Units};
 use backsight_record::words::{clipped, count, counted};
-use backsight_record::{ComparedOn, Exclusion, Figure, Measure, Metric, Panel, Result, Scale, Sieve, Versus};
+use backsight_record::{Metric, Result};
 use backsight_stats::{Estimate, MIN_UNITS, bounded_mean_interval, mean};
 use backsight_tables::{ForecastRow, Grade, Graded};
+use backsight_view::plot::{Lines, Plot, Shape, Units};
+use backsight_view::{
+    BaselineName, Caveat, ChartId, ComparedOn, Exclusion, Figure, Measure, Panel, Scale, Sieve, Versus,
+};
 
-use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, judge, sequential_test, wording};
+use crate::dashboard::Dashboard;
+use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, days_of, sequential_test, test_family, wording};
+use crate::headlines::slice_findings;
+use crate::query::Query;
 use crate::ranges;
-use crate::report::{Dashboard, Query, slice_findings};
-use crate::timeline::{days_of, spots, through};
+use crate::timeline::{spots, through};
 
 pub(crate) struct Compare {
     pub baseline: String,
@@ -55,8 +60,7 @@ impl Compare {
             _ => rows.iter().filter_map(|row| own(row)).chain(theirs.iter().copied()).fold(0.0, f64::max),
         };
         let rival = Rival {
-            name: self.baseline.clone(),
-            phrase: self.baseline.clone(),
+            name: BaselineName::Other(self.baseline.clone()),
             values: theirs,
             kind: if self.on == ComparedOn::Direction { RivalKind::Counted } else { RivalKind::Measured },
         };
@@ -75,7 +79,7 @@ impl Compare {
     }
 
     /// Where accuracy and the Brier score favour different systems, a sentence that says so.
-    fn disagreement(&self, system: &Sample<ForecastRow>, shown: &Figure) -> Result<Option<String>> {
+    fn disagreement(&self, system: &Sample<ForecastRow>, shown: &Figure) -> Result<Option<Caveat>> {
         let on = match self.on {
             ComparedOn::Calibration => ComparedOn::Direction,
             ComparedOn::Direction => ComparedOn::Calibration,
@@ -100,11 +104,11 @@ impl Compare {
         } else {
             ("The Brier score", Metric::Brier)
         };
-        Ok(Some(format!(
-            "{name} disagrees: it goes {} → {}. The Brier score is the fairer test, since it also weighs how sure each was.",
-            wording::value(metric, theirs),
-            wording::value(metric, ours)
-        )))
+        Ok(Some(Caveat::OtherScoreDisagrees {
+            name,
+            before: wording::value(metric, theirs),
+            after: wording::value(metric, ours),
+        }))
     }
 
     fn summary(&self, draft: &Draft<ForecastRow>) -> Figure {
@@ -152,7 +156,7 @@ impl Compare {
         let (units, ahead) =
             if self.on == ComparedOn::Direction { (Units::Points, "Above") } else { (Units::Plain, "Below") };
         panel.plots.push(Plot {
-            id: "sequence",
+            id: ChartId::Sequence,
             title: "The difference so far".to_owned(),
             note: format!(
                 "{ahead} zero, {} is ahead. The bounds hold on every day at once, and days weigh alike.",
@@ -200,7 +204,7 @@ impl Dashboard for Compare {
         let theirs: Vec<_> = counterparts.iter().map(|part| Draft::new(part, self.measure())).collect();
         drafts.iter_mut().zip(&theirs).for_each(|(ours, theirs)| ours.rest_on(theirs));
         let mut summaries: Vec<Figure> = drafts.iter().map(|draft| self.summary(draft)).collect();
-        judge(&drafts, &mut summaries, |_, rows| Some(self.contest(system, rows)));
+        test_family(&drafts, &mut summaries, |_, rows| Some(self.contest(system, rows)));
         let differing = system.sift(Sieve::Differing)?;
         let levels = if self.on == ComparedOn::Ranges { " and at the same levels" } else { "" };
         for summary in summaries.iter_mut().filter(|summary| summary.n == 0) {
@@ -216,12 +220,12 @@ impl Dashboard for Compare {
         parts.iter().zip(summaries).zip(&theirs).map(all).collect()
     }
 
-    fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<()> {
+    fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, query: &Query) -> Result<()> {
         let Self { baseline, candidate, .. } = self;
         panel.versus = Some(Versus { baseline: baseline.clone(), candidate: candidate.clone(), on: Some(self.on) });
-        let (ours, theirs) = (&panel.figures[0], &panel.figures[1]);
+        let (ours, theirs) = panel.sides();
         let finding = super::in_words(ours.claim.finding);
-        panel.headline = match ours.k {
+        let headline = match ours.k {
             _ if ours.n == 0 => "No question is scored for both.".to_owned(),
             Some(_) => format!("On the same questions, {} → {}. {finding}", theirs.display.counts, ours.display.counts),
             None => format!(
@@ -240,19 +244,22 @@ impl Dashboard for Compare {
             None => String::new(),
         };
         let slices = slice_findings(panel.slices.as_ref(), baseline);
-        panel.detail = format!(
+        let detail = format!(
             "Scored without a pair: {} for {candidate}, and {} for {baseline}.{cut}{slices}",
             alone(ours),
             alone(theirs)
         );
 
         let has_pairs = ours.n > 0;
-        if let Some(disagreement) = self.disagreement(system, ours)? {
-            panel.detail = format!("{disagreement} {}", panel.detail);
-            panel.figures[0].claim.limits.insert(0, disagreement.trim_end_matches('.').to_owned());
+        let disagreement = self.disagreement(system, ours)?;
+        panel.headline = headline;
+        panel.detail = detail;
+        if let Some(disagreement) = disagreement {
+            panel.detail = format!("{disagreement}. {}", panel.detail);
+            panel.lead_mut().claim.limits.insert(0, disagreement);
         }
         if self.on == ComparedOn::Direction && has_pairs {
-            panel.plots.push(super::paired_plot(panel, "Accuracy", "All pairs", true));
+            panel.plots.push(super::paired_plot(panel, &query.by, "Accuracy", "All pairs", true));
         }
         self.add_sequence(panel, system)
     }

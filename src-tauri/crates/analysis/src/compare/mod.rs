@@ -6,26 +6,35 @@ mod pairing;
 mod routes;
 mod runs;
 
-use backsight_record::plot::{Intervals, Plot, Point, Shape};
-use backsight_record::{ComparedOn, Figure, Finding, Panel, Result, Versus};
+use backsight_record::{Progress, Result};
+use backsight_view::plot::{Intervals, Plot, Point, Shape};
+use backsight_view::{ChartId, ComparedOn, Figure, Finding, Panel, Versus};
 
 use self::pairing::Pairing;
 use crate::Analysis;
-use crate::report::{Extent, MOST_PLOTTED, Query, Report, cut_note, report};
+use crate::dashboard::report;
+use crate::headlines::{MOST_PLOTTED, cut_note};
+use crate::query::{Extent, Query, Report};
 
 const NEEDS: &str = "Compare needs two systems that answered the same questions or ran the same cases, in one dataset.";
 
 impl Analysis {
-    pub(crate) fn compare(&self, query: &Query, extent: Extent) -> Result<Report> {
+    pub(crate) fn compare(&self, query: &Query, extent: Extent, progress: &Progress) -> Result<Report> {
         let Some(pairing) = Pairing::of(self, query)? else {
             return Ok(Report { empty: Some(NEEDS.to_owned()), ..Report::default() });
         };
         match pairing.on {
-            ComparedOn::Runs => report(&runs::Compare(pairing), &self.runs, query, extent),
-            ComparedOn::Routing => report(&routes::Compare(pairing), &self.routes, query, extent),
+            ComparedOn::Runs => report(&runs::Compare(pairing), &self.runs, query, extent, progress),
+            ComparedOn::Routing => report(&routes::Compare(pairing), &self.routes, query, extent, progress),
             on => {
                 let Pairing { baseline, candidate, datasets, .. } = pairing;
-                report(&forecasts::Compare { baseline, candidate, on, datasets }, &self.forecasts, query, extent)
+                report(
+                    &forecasts::Compare { baseline, candidate, on, datasets },
+                    &self.forecasts,
+                    query,
+                    extent,
+                    progress,
+                )
             }
         }
     }
@@ -47,7 +56,7 @@ fn in_words(finding: Finding) -> &'static str {
 }
 
 /// The candidate's rate beside the baseline's: overall, and in each slice that was asked for.
-fn paired_plot(panel: &Panel, title: &str, overall: &str, coin: bool) -> Plot {
+fn paired_plot(panel: &Panel, by: &[String], title: &str, overall: &str, coin: bool) -> Plot {
     let point = |label: &str, figures: &[Figure], overall| Point {
         label: label.to_owned(),
         overall,
@@ -58,12 +67,12 @@ fn paired_plot(panel: &Panel, title: &str, overall: &str, coin: bool) -> Plot {
     let sliced = slices.iter().take(MOST_PLOTTED).map(|slice| point(&slice.label, &slice.figures, false));
     let points = std::iter::once(point(overall, &panel.figures, true)).chain(sliced).collect();
     Plot {
-        id: "intervals",
+        id: ChartId::Intervals,
         title: panel
             .slices
             .as_ref()
             .filter(|_| !slices.is_empty())
-            .map_or_else(|| title.to_owned(), |table| format!("{title} by {}", table.title.trim_start_matches("By "))),
+            .map_or_else(|| title.to_owned(), |_| format!("{title} by {}", by.join(" and "))),
         note: format!(
             "A finding rests on the paired difference.{}",
             cut_note("first", MOST_PLOTTED, slices.len(), "slices")

@@ -1,9 +1,10 @@
 //! Two systems' trials, paired by case. The case is the unit, and the test is exact.
 
-use backsight_record::words::{clipped, counted, p_value, tally};
-use backsight_record::{Baseline, Difference, Figure, Finding, Finite, Measure, Metric, Result, Sieve};
+use backsight_record::words::{clipped, counted, p_value, to_u32};
+use backsight_record::{Finite, Metric, Result};
 use backsight_stats::{ALPHA, holm_threshold, mean, mean_interval, sign_flip_p_value};
 use backsight_tables::Graded;
+use backsight_view::{Caveat, Difference, Figure, Finding, Measure, Sieve};
 
 use super::Pairing;
 use crate::figures::{Dependence, Draft, Sample, Tally, wording};
@@ -110,13 +111,8 @@ pub(crate) fn rates<R: Graded>(
             false => Finding::NotEstablished,
         };
         let limit = match changes.p_value {
-            p if p <= threshold && !holds => {
-                Some("The difference rests on runs that are missing, stale or unproven".to_owned())
-            }
-            p if p <= ALPHA && p > threshold => Some(format!(
-                "Alone this would be a finding, but not as one of {} slices tested together",
-                tested.len()
-            )),
+            p if p <= threshold && !holds => Some(Caveat::RestsOnUnknownRuns),
+            p if p <= ALPHA && p > threshold => Some(Caveat::OneOfSlices(to_u32(tested.len()))),
             _ => None,
         };
         figure.claim.limits.splice(0..0, limit);
@@ -137,7 +133,7 @@ fn explain(figure: &mut Figure, baseline: &Figure, changes: &Changes, fair: &Cha
     let bounds = mean_interval(&changes.values, units).map(|estimate| (estimate.low.max(-1.0), estimate.high.min(1.0)));
     // The exact test decides, so the interval never rules out a zero that the test allows.
     let bounds = bounds.map(|(low, high)| if p > ALPHA { (low.min(0.0), high.max(0.0)) } else { (low, high) });
-    let moved = |sign: f64| tally(fair.values.iter().filter(|&&change| change * sign > 1e-9).count());
+    let moved = |sign: f64| to_u32(fair.values.iter().filter(|&&change| change * sign > 1e-9).count());
     let differing = units.sums(changes.values.iter().copied()).iter().filter(|sum| sum.abs() > 1e-9).count();
     let (against, noun) = (format!("{} ({})", baseline.system, baseline.display.counts), changes.dependence.noun);
     let claim = &mut figure.claim;
@@ -162,13 +158,13 @@ fn explain(figure: &mut Figure, baseline: &Figure, changes: &Changes, fair: &Cha
     claim.text = format!(
         "{} {verdict} Of {}, {} fell and {} rose ({}, exact sign-flip test by {noun}).",
         claim.text,
-        counted(tally(changes.values.len()), "paired case"),
+        counted(to_u32(changes.values.len()), "paired case"),
         moved(-1.0),
         moved(1.0),
         p_value(p),
     );
     claim.next = Some(next);
-    claim.baseline = Some(Baseline::of(&baseline.system, theirs, baseline));
+    claim.baseline = Some(baseline.as_baseline(&baseline.system, theirs));
     let text = wording::difference(figure.metric, value.get(), bounds);
     claim.difference = Some(Difference::new(value, bounds, Some(p), text));
 }

@@ -3,12 +3,14 @@
 use std::collections::{BTreeSet, HashSet};
 
 use backsight_record::words::clipped;
-use backsight_record::{ComparedOn, Error, Result, Scale, Versus};
+use backsight_record::{Error, Result};
 use backsight_tables::{ForecastRow, Graded, RouteRow, RunRow};
+use backsight_view::{ComparedOn, Scale, Versus};
 
 use crate::Analysis;
+use crate::dashboard::latest;
 use crate::figures::Sample;
-use crate::report::{Query, latest};
+use crate::query::Query;
 
 pub(super) struct Pairing {
     pub baseline: String,

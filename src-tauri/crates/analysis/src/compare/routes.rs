@@ -1,13 +1,16 @@
 //! Two systems' routing of the same cases.
 
-use backsight_record::plot::{Intervals, Plot, Point, Shape};
-use backsight_record::{BLANK, Depth, Figure, Measure, Panel, Result, Slice};
+use backsight_record::{BLANK, Result};
 use backsight_tables::RouteRow;
+use backsight_view::plot::{Intervals, Plot, Point, Shape};
+use backsight_view::{ChartId, Depth, Figure, Measure, Panel, Slice, TableId};
 
 use super::paired::rates;
 use super::{NEEDS, Pairing, in_words};
+use crate::dashboard::Dashboard;
 use crate::figures::{Sample, figure_table};
-use crate::report::{Dashboard, MOST_PLOTTED, Query, cut_note, slice_findings};
+use crate::headlines::{MOST_PLOTTED, cut_note, slice_findings};
+use crate::query::Query;
 use crate::routing::metric_of;
 
 pub(super) struct Compare(pub Pairing);
@@ -31,8 +34,8 @@ impl Dashboard for Compare {
     }
 
     fn complete(&self, panel: &mut Panel, system: &Sample<RouteRow>, _: &Query) -> Result<()> {
-        let (ours, theirs) = (&panel.figures[0], &panel.figures[1]);
         panel.versus = Some(self.0.versus());
+        let (ours, theirs) = panel.sides();
         panel.headline = format!(
             "{} → {} expected skills were in the plan. {}",
             theirs.display.counts,
@@ -40,14 +43,14 @@ impl Dashboard for Compare {
             in_words(ours.claim.finding)
         );
         let mut skills = self.slices(system, &["skill"])?;
-        skills.retain(|skill| skill.label != BLANK && skill.figures[0].n > 0);
+        skills.retain(|skill| skill.label != BLANK && skill.lead().n > 0);
         skills.iter_mut().for_each(|skill| skill.figures.truncate(2));
         let change =
-            |skill: &Slice| skill.figures[0].claim.difference.as_ref().map_or(0.0, |difference| difference.value.get());
+            |skill: &Slice| skill.lead().claim.difference.as_ref().map_or(0.0, |difference| difference.value.get());
         skills.sort_by(|a, b| change(a).total_cmp(&change(b)));
-        let point = |skill: &Slice| Point { baseline: Some(skill.figures[1].clone()), ..Point::of(skill) };
+        let point = |skill: &Slice| Point { baseline: Some(skill.sides().1.clone()), ..skill.point() };
         panel.plots.push(Plot {
-            id: "intervals",
+            id: ChartId::Intervals,
             title: "Plan inclusion by skill".to_owned(),
             note: format!(
                 "Regressions first. A finding rests on the paired difference.{}",
@@ -60,7 +63,7 @@ impl Dashboard for Compare {
                 points: skills.iter().take(MOST_PLOTTED).map(point).collect(),
             }),
         });
-        let table = figure_table("skills", "Skills, regressions first".to_owned(), "skill", skills);
+        let table = figure_table(TableId::Skills, "Skills, regressions first".to_owned(), "skill", skills);
         panel.detail = slice_findings(panel.slices.as_ref().or(Some(&table)), &self.0.baseline).trim().to_owned();
         panel.tables.push(table);
         Ok(())

@@ -1,17 +1,17 @@
 //! Two systems' runs of one suite: passes, scores, cost and latency.
 
-use backsight_record::words::{count, counted, p_value, tally};
-use backsight_record::{
-    Baseline, Difference, Figure, FigureTable, Finding, Finite, Measure, Metric, Panel, Result, RunStatus, Shift,
-    Sieve, Slice,
-};
+use backsight_record::words::{count, counted, p_value, to_u32};
+use backsight_record::{Finite, Metric, Result, RunStatus};
 use backsight_stats::{bootstrap_mean, holm_threshold, mean, wilcoxon};
 use backsight_tables::RunRow;
+use backsight_view::{Difference, Figure, FigureTable, Finding, Measure, Panel, Shift, Sieve, Slice, TableId};
 
 use super::paired::{named, rates};
 use super::{NEEDS, Pairing, in_words, paired_plot};
+use crate::dashboard::Dashboard;
 use crate::figures::{Dependence, figure_table, wording};
-use crate::report::{Dashboard, Query, slice_findings};
+use crate::headlines::slice_findings;
+use crate::query::Query;
 use crate::runs::checks::{MOST_CHECKS, case_means, found, is_score, mean_score};
 use crate::runs::{Trials, kinds, leading, lines, of_kind, rates as figures};
 
@@ -47,30 +47,30 @@ impl Dashboard for Compare {
             .collect()
     }
 
-    fn complete(&self, panel: &mut Panel, system: &Trials, _: &Query) -> Result<()> {
+    fn complete(&self, panel: &mut Panel, system: &Trials, query: &Query) -> Result<()> {
         let Pairing { baseline, candidate, .. } = &self.0;
         let (own, other) = (system.whole()?, system.whole()?.peer(baseline)?);
         panel.versus = Some(self.0.versus());
         let matched = own.sift(Sieve::Matched(baseline.clone()))?;
         panel.cases = lines::side_by_side(&other, &own, &matched.sifting.escaped);
         let kinds = kinds(&matched);
-        let (ours, theirs) = (&panel.figures[0], &panel.figures[1]);
+        let (ours, theirs) = panel.sides();
         let kind = ours
             .kind
             .filter(|_| kinds.len() > 1)
             .map(|kind| format!("{} ", kind.label().to_lowercase()))
             .unwrap_or_default();
-        panel.headline = format!(
+        let headline = format!(
             "{} → {} passed. {}",
             theirs.display.counts,
             ours.counts_of(&format!("{kind}run")),
             in_words(ours.claim.finding)
         );
 
-        let shifted = |shift: Shift| count(tally(panel.cases.iter().filter(|line| line.shift == Some(shift)).count()));
+        let shifted = |shift: Shift| count(to_u32(panel.cases.iter().filter(|line| line.shift == Some(shift)).count()));
         let mut detail = format!(
             "Of {}, {} regressed, {} improved and {} had no result on one side.",
-            counted(tally(panel.cases.len()), "case"),
+            counted(to_u32(panel.cases.len()), "case"),
             shifted(Shift::Regressed),
             shifted(Shift::Improved),
             shifted(Shift::Incomplete),
@@ -83,12 +83,18 @@ impl Dashboard for Compare {
                 detail += &format!(" Missing for {name}, and counted as not passed: {}.", counted(missing, "run"));
             }
         }
-        for (pair, what) in panel.figures[4..].chunks(2).zip(["Mean cost", "Median latency"]) {
-            if pair.iter().any(|figure| figure.value.is_some()) {
-                detail += &format!(" {what}: {} → {}.", pair[1].display.value, pair[0].display.value);
+        for metric in [Metric::MeanCost, Metric::MedianLatencyMs] {
+            if let [after, before] = Vec::from_iter(panel.figures_of(metric))[..]
+                && (after.value.is_some() || before.value.is_some())
+            {
+                detail += &format!(" {}: {} → {}.", metric.info().label, before.display.value, after.display.value);
             }
         }
-        panel.detail = detail + &slice_findings(panel.slices.as_ref(), baseline);
+        detail += &slice_findings(panel.slices.as_ref(), baseline);
+        let is_undecided = |figure: &Figure| figure.k == Some(0) && !figure.non_passes.contains_key(&RunStatus::Fail);
+        let has_no_verdict = is_undecided(ours) && is_undecided(theirs);
+        panel.headline = headline;
+        panel.detail = detail;
 
         if kinds.len() > 1 {
             let parts: Vec<Trials> = kinds.iter().map(|&kind| of_kind(&matched, kind)).collect::<Result<_>>()?;
@@ -102,22 +108,19 @@ impl Dashboard for Compare {
             };
             let rows: Vec<Slice> = (0..parts.len()).map(row).collect();
             for other in &rows[1..] {
-                let (ours, theirs) = (&other.figures[0], &other.figures[1]);
+                let (ours, theirs) = other.sides();
                 let finding =
                     Some(ours.claim.finding).filter(|finding| matches!(finding, Finding::Better | Finding::Worse));
                 let finding = finding.map(|finding| format!(", which is {finding}")).unwrap_or_default();
                 panel.headline +=
                     &format!(" {} runs: {} → {}{finding}.", other.label, theirs.display.counts, ours.display.counts);
             }
-            panel.tables.push(figure_table("kinds", "By kind of result".to_owned(), "kind", rows));
+            panel.tables.push(figure_table(TableId::Kinds, "By kind of result".to_owned(), "kind", rows));
         }
         let scores = self.scores(&own.within(&system.group)?, &other)?;
-        let is_undecided = |figure: &Figure| figure.k == Some(0) && !figure.non_passes.contains_key(&RunStatus::Fail);
         let has_only_scores = scores.is_some() && figures::is_unjudged(&own) && figures::is_unjudged(&other);
-        if let Some(score) =
-            scores.iter().flat_map(|table| &table.rows).next().filter(|_| panel.figures[..2].iter().all(is_undecided))
-        {
-            let (ours, theirs) = (&score.figures[0], &score.figures[1]);
+        if has_no_verdict && let Some(score) = scores.iter().flat_map(|table| &table.rows).next() {
+            let (ours, theirs) = score.sides();
             panel.headline = format!(
                 "No run has a pass or a fail. Mean {}: {} → {}. {}",
                 score.label,
@@ -130,13 +133,13 @@ impl Dashboard for Compare {
             let expenses = panel.figures.split_off(4);
             let leading = scores.iter().flat_map(|table| &table.rows).take(1).flat_map(|score| score.figures.clone());
             panel.figures = leading.chain(expenses).collect();
-            panel.detail = format!("{} are paired.", counted(tally(panel.cases.len()), "case"));
+            panel.detail = format!("{} are paired.", counted(to_u32(panel.cases.len()), "case"));
             panel.slices = None;
             panel.tables.extend(scores);
             return Ok(());
         }
         panel.tables.extend(scores);
-        panel.plots.push(paired_plot(panel, "Runs passed", "All runs", false));
+        panel.plots.push(paired_plot(panel, &query.by, "Runs passed", "All runs", false));
         Ok(())
     }
 }
@@ -186,14 +189,14 @@ impl Compare {
                 p_value(p),
                 if judged.lower_is_better { "Lower" } else { "Higher" },
             );
-            claim.baseline = Some(Baseline::of(baseline, their_value, &theirs));
+            claim.baseline = Some(theirs.as_baseline(baseline, their_value));
             claim.difference = Some(Difference::new(value, bounds, Some(p), text));
             rows.push(Slice { label: judged.check.to_string(), ..own.slice(vec![figure, theirs]) });
         }
         let note = "On the cases that both were scored on. A finding needs the bootstrap interval and Wilcoxon's test to agree.";
         Ok((!rows.is_empty()).then(|| FigureTable {
             note: Some(note.to_owned()),
-            ..figure_table("scores", "Scores".to_owned(), "check", rows)
+            ..figure_table(TableId::Scores, "Scores".to_owned(), "check", rows)
         }))
     }
 }

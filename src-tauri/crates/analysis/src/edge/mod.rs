@@ -3,15 +3,18 @@
 mod neutral_band;
 mod rolling;
 
-use backsight_record::plot::{Lines, Plot, Shape, Units};
-use backsight_record::{BLANK, Figure, Measure, Metric, Panel, Result, Sieve};
+use backsight_record::{BLANK, Metric, Result};
 use backsight_stats::{Estimate, MIN_UNITS, anytime_bounds, mean};
 use backsight_tables::{ForecastRow, Graded};
+use backsight_view::plot::{Lines, Plot, Shape, Units};
+use backsight_view::{ChartId, Figure, Measure, Panel, Sieve, TableId};
 
+use crate::dashboard::Dashboard;
 use crate::direction::{Direction, contest, intervals, point, sides};
-use crate::figures::{Draft, Sample, allowing_for_drift, figure_table, judge};
-use crate::report::{Dashboard, Query, slice_findings, verdict};
-use crate::timeline::{days_of, spots, through};
+use crate::figures::{Draft, Sample, allowing_for_drift, days_of, figure_table, test_family};
+use crate::headlines::{slice_findings, verdict};
+use crate::query::Query;
+use crate::timeline::{spots, through};
 
 pub(crate) struct Edge;
 
@@ -46,20 +49,17 @@ impl Dashboard for Edge {
     fn figures(&self, system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
         let drafts: Vec<_> = parts.iter().map(|part| Draft::new(part, Measure::Call)).collect();
         let (mut figures, sides): (Vec<Figure>, _) = (drafts.iter().map(anytime_accuracy).collect(), sides(system));
-        judge(&drafts, &mut figures, |_, rows| Some(contest(rows, sides)));
+        test_family(&drafts, &mut figures, |_, rows| Some(contest(rows, sides)));
         let by_row = |part: &Sample<ForecastRow>| Draft::new(&part.unsifted(), Measure::Call).rate(Metric::HitRate);
         Ok(figures.into_iter().zip(parts).map(|(figure, part)| vec![figure, by_row(part)]).collect())
     }
 
     fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<()> {
-        let (anytime, by_row) = (&panel.figures[0], &panel.figures[1]);
+        let anytime = panel.lead();
+        let by_row = panel.figures_of(Metric::Accuracy).next().unwrap_or(anytime);
         let draft = Draft::new(system, Measure::Call);
-        let rival = anytime
-            .claim
-            .baseline
-            .as_ref()
-            .map_or_else(String::new, |baseline| baseline.name.replace("always", "always calling"));
-        panel.headline = match anytime.n {
+        let rival = anytime.claim.baseline.as_ref().map_or_else(String::new, |baseline| baseline.name.phrase());
+        let headline = match anytime.n {
             0 => "No call has been graded yet.".to_owned(),
             _ => format!(
                 "Day by day, {} of calls were right over {}. {}",
@@ -74,6 +74,7 @@ impl Dashboard for Edge {
                 format!(" Days weigh alike here; by call it is {}, or {}.", by_row.display.counts, by_row.display.value)
             }
         };
+        panel.headline = headline;
         panel.detail = format!(
             "This finding holds however often you look.{by_call}{}",
             slice_findings(panel.slices.as_ref(), "its own majority class")
@@ -84,7 +85,7 @@ impl Dashboard for Edge {
         });
         if !so_far.is_empty() {
             panel.plots.push(Plot {
-                id: "sequence",
+                id: ChartId::Sequence,
                 title: "Accuracy so far".to_owned(),
                 note: "The bounds hold on every day at once, which makes them wider than an interval read only once."
                     .to_owned(),
@@ -101,12 +102,12 @@ impl Dashboard for Edge {
         leads.retain(|lead| lead.label != BLANK);
         if leads.len() > 1 {
             panel.plots.push(Plot {
-                id: "lead",
+                id: ChartId::Lead,
                 title: "Accuracy by lead time".to_owned(),
                 note: "Calendar days from the forecast to its due day.".to_owned(),
                 shape: Shape::Intervals(intervals(leads.iter().map(point).collect())),
             });
-            panel.tables.insert(0, figure_table("leads", "By lead time".to_owned(), "lead", leads));
+            panel.tables.insert(0, figure_table(TableId::Leads, "By lead time".to_owned(), "lead", leads));
         }
         Ok(())
     }

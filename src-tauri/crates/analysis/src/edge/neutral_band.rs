@@ -1,8 +1,9 @@
 //! Accuracy against coverage, as more and more of the weaker calls abstain.
 
-use backsight_record::plot::{Lines, Plot, Shape, Spot, Units};
-use backsight_record::{Exclusion, Finite, Measure, Metric, Panel, Scale, Slice};
+use backsight_record::{Finite, Metric};
 use backsight_tables::ForecastRow;
+use backsight_view::plot::{Lines, Plot, Shape, Spot, Units};
+use backsight_view::{ChartId, Exclusion, Measure, Panel, Scale, Slice, TableId};
 
 use crate::calibration::round_step;
 use crate::figures::{Draft, Sample, figure_table};
@@ -36,7 +37,7 @@ pub(super) fn add(panel: &mut Panel, system: &Sample<ForecastRow>) {
     }
     let row = |spot: &Spot| Slice { label: spot.label.clone(), ..system.slice(vec![spot.figure.clone()]) };
     panel.tables.push(figure_table(
-        "neutral_bands",
+        TableId::NeutralBands,
         "As the neutral band widens".to_owned(),
         "half-width",
         spots.iter().map(row).collect(),
@@ -45,7 +46,7 @@ pub(super) fn add(panel: &mut Panel, system: &Sample<ForecastRow>) {
     spots.reverse();
     spots.iter_mut().for_each(|spot| spot.label = format!("Neutral band {}", spot.label));
     panel.plots.push(Plot {
-        id: "coverage",
+        id: ChartId::Coverage,
         title: "Accuracy against coverage".to_owned(),
         note: "To the left, the neutral band is wider and fewer calls are made. A band chosen from this curve must be proved on new calls.".to_owned(),
         shape: Shape::Lines(Lines { share_axis: Some("Coverage"), reference: Some(("coin", 0.5, 0.5)), half: false, ..through(spots, "accuracy", "95% interval", Units::Share) }),

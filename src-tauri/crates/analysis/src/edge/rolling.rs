@@ -1,9 +1,10 @@
-use backsight_record::plot::{Line, Lines, Plot, Shape, Units};
-use backsight_record::{Measure, Metric};
+use backsight_record::Metric;
 use backsight_tables::ForecastRow;
+use backsight_view::plot::{Line, Lines, Plot, Shape, Units};
+use backsight_view::{ChartId, Measure};
 
-use crate::figures::{Draft, Sample};
-use crate::timeline::{MOST_POINTS, days_of, spots, spread, x_of};
+use crate::figures::{Draft, Sample, days_of};
+use crate::timeline::{MOST_POINTS, spots, spread, x_of};
 
 /// Accuracy over a moving window, beside the window's own majority class.
 pub(super) fn plot(system: &Sample<ForecastRow>) -> Option<Plot> {
@@ -48,5 +49,5 @@ pub(super) fn plot(system: &Sample<ForecastRow>) -> Option<Plot> {
     let note = format!(
         "The calls of the last {window} days that had any. It wanders by luck alone, so it is never a finding."
     );
-    Some(Plot { id: "rolling", title: "Rolling accuracy".to_owned(), note, shape: Shape::Lines(lines) })
+    Some(Plot { id: ChartId::Rolling, title: "Rolling accuracy".to_owned(), note, shape: Shape::Lines(lines) })
 }

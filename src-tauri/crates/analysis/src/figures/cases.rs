@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use backsight_record::{Exclusion, Measure, Narrowing, Part, RunStatus};
+use backsight_record::RunStatus;
 use backsight_tables::{Grade, Graded, RowId};
+use backsight_view::{Exclusion, Measure, Narrowing, Part};
 
 use super::Sample;
 

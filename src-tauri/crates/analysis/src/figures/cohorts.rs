@@ -41,7 +41,7 @@ impl<'a> Cohorts<'a> {
         let cluster = facts.cluster.map_or(0, |cluster| cluster.get());
         let item = if facts.may_straddle || (cluster == 0 && facts.due.is_none()) { facts.item } else { 0 };
         // An address is even, which leaves room for one more fact.
-        let address = Arc::as_ptr(&facts.circumstances).addr() + usize::from(facts.shares_its_path());
+        let address = Arc::as_ptr(&facts.context).addr() + usize::from(facts.shares_its_path());
         let key = (address, u64::from(cluster) << 32 | u64::from(item));
         if self.last.0 != key {
             self.last = (key, self.places.get(&key).copied().unwrap_or_else(|| self.add(key, facts)));

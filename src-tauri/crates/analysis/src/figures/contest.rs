@@ -1,9 +1,10 @@
 //! Findings: tested as a family, and stressed with the unanswered rows (rules 4 and 6).
 
-use backsight_record::words::tally;
-use backsight_record::{AnsweredOnly, Figure, Finding, Finite, Power, Veto};
+use backsight_record::Finite;
+use backsight_record::words::to_u32;
 use backsight_stats::{ALPHA, Estimate, PairedTest, Tested, holm_threshold, reach_at};
 use backsight_tables::{Graded, parallel};
+use backsight_view::{AnsweredOnly, Caveat, Figure, Finding, Power, Veto};
 
 use super::explanation::explain;
 use super::pairing::Pairing;
@@ -12,7 +13,7 @@ use super::{Draft, wording};
 
 /// Gives each figure of a family its finding. `contest` gets a member's place and some of its rows, and must score
 /// any unanswered ones as wrong.
-pub(crate) fn judge<R: Graded>(
+pub(crate) fn test_family<R: Graded>(
     drafts: &[Draft<R>],
     figures: &mut [Figure],
     contest: impl Fn(usize, &[&R]) -> Option<Contest> + Sync,
@@ -47,7 +48,7 @@ pub(crate) fn judge<R: Graded>(
             claim.power = power(&standing, figure.n, threshold);
         }
         add_comparisons(figure, &standing, draft.sample.shows_findings);
-        explain(figure, standing.pairings.first(), draft, tally(p_values.len()));
+        explain(figure, standing.pairings.first(), draft, to_u32(p_values.len()));
     }
 }
 
@@ -97,8 +98,7 @@ fn add_comparisons(figure: &mut Figure, standing: &Standing, shows_findings: boo
     let is_inside = figure.interval.as_ref().is_some_and(|interval| (interval.low..=interval.high).contains(&theirs));
     let drifts = standing.pairings.first().and_then(Pairing::slow_p_value).is_some_and(|p_value| p_value > ALPHA);
     if figure.claim.finding == Finding::Better && is_inside && drifts {
-        let limit = "Its results change from one stretch of time to the next, so the interval, which is for the long run, is wide. The finding is for these days";
-        figure.claim.limits.insert(0, limit.to_owned());
+        figure.claim.limits.insert(0, Caveat::Drifting);
     }
     figure.claim.baseline = Some(strongest.baseline);
     figure.claim.difference = Some(strongest.difference);
@@ -142,7 +142,7 @@ fn overturned<R: Graded>(draft: &Draft<R>, holds: impl Fn(&[&R]) -> bool) -> Opt
     }
     Some(AnsweredOnly {
         finding: Finding::Better,
-        unanswered: tally(rows.len() - answered),
-        tipping_rows: tally(lost - answered),
+        unanswered: to_u32(rows.len() - answered),
+        tipping_rows: to_u32(lost - answered),
     })
 }

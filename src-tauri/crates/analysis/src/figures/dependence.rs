@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
-use backsight_record::words::{counted, tally};
+use backsight_record::words::{counted, to_u32};
 use backsight_stats::{MIN_UNITS, Units};
 use backsight_tables::{Facts, Graded};
+use backsight_view::{Caveat, Rows};
 use chrono::{Datelike, NaiveDate};
 
 use super::cohorts::{Cohort, Cohorts};
-use crate::timeline::days_of;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Label {
@@ -178,7 +178,7 @@ impl Dependence {
 
     /// "20 days"
     pub fn counted(&self) -> String {
-        counted(tally(self.units.count()), self.noun)
+        counted(to_u32(self.units.count()), self.noun)
     }
 
     pub fn method(&self) -> String {
@@ -187,7 +187,7 @@ impl Dependence {
         }
         let mut method = format!("clustered by {}, {}", self.noun, self.counted());
         if let Some(days) = self.units.crossing() {
-            method += &format!(", and by day, {}", counted(tally(days.count()), "day"));
+            method += &format!(", and by day, {}", counted(to_u32(days.count()), "day"));
         }
         match self.units.groupings().map(Units::overlap).max().unwrap_or(1) {
             1 => method,
@@ -196,18 +196,15 @@ impl Dependence {
     }
 
     /// Why there is no interval, and what would give one.
-    pub fn shortfall(&self) -> Option<(String, String)> {
+    pub fn shortfall(&self) -> Option<(Caveat, String)> {
         if self.units.suffice() || self.units.count() == 0 {
             return None;
         }
+        let units = Rows::new(to_u32(self.units.count()), self.noun);
         let why = if self.units.count() < MIN_UNITS {
-            format!("Only {}: an interval needs {MIN_UNITS}, and a finding more", self.counted())
+            Caveat::TooFewUnits { units, needed: to_u32(MIN_UNITS) }
         } else {
-            format!(
-                "Horizons overlap by {} of only {}, too much for an interval or a finding",
-                self.units.overlap(),
-                self.counted()
-            )
+            Caveat::TooMuchOverlap { overlap: to_u32(self.units.overlap()), units }
         };
         let remedy = match self.noun {
             "day" => "Record more days. If questions that fall due together are independent, and are not moves of a market, import them again with a cluster column that tells them apart.".to_owned(),
@@ -266,4 +263,10 @@ fn overlap(groups: &[(&Facts, usize)], units: usize) -> usize {
         0 | 1 => 1,
         overlap => overlap.saturating_mul(units).div_ceil(days.len().max(1)),
     }
+}
+
+/// The distinct days of some rows, in order.
+pub(crate) fn days_of<R: Graded>(rows: &[&R]) -> Vec<NaiveDate> {
+    let days: std::collections::BTreeSet<NaiveDate> = rows.iter().filter_map(|row| row.facts().day).collect();
+    days.into_iter().collect()
 }

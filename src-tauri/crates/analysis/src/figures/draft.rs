@@ -1,12 +1,10 @@
 use std::collections::BTreeMap;
 
-use backsight_record::words::{counted, tally};
-use backsight_record::{
-    Basis, Claim, EvidenceClass, Exclusion, Figure, Finite, Interval, Measure, Metric, RunStatus, Selection, Sieve,
-    Standing, Timing,
-};
+use backsight_record::words::{counted, to_u32};
+use backsight_record::{Basis, EvidenceClass, Finite, Metric, RunStatus, Standing, Timing};
 use backsight_stats::{ALPHA, Estimate, rate_interval};
 use backsight_tables::{Grade, Graded, parallel};
+use backsight_view::{Caveat, Claim, Exclusion, Figure, Interval, Measure, Selection, Sieve};
 
 use super::cohorts::{Cohort, Cohorts};
 use super::dependence::Dependence;
@@ -43,7 +41,7 @@ pub(crate) struct Draft<'a, R> {
     non_passes: BTreeMap<RunStatus, u32>,
     evidence: EvidenceClass,
     timing: Timing,
-    limits: Vec<String>,
+    limits: Vec<Caveat>,
 }
 
 impl<'a, R: Graded> Draft<'a, R> {
@@ -145,19 +143,22 @@ impl<'a, R: Graded> Draft<'a, R> {
         parallel::each(rows_in(samples), samples, |sample| Self::new(sample, measure.clone()))
     }
 
-    pub fn limit(&mut self, limit: impl Into<String>) {
-        self.limits.push(limit.into());
+    pub fn limit(&mut self, limit: Caveat) {
+        self.limits.push(limit);
     }
 
     /// A paired figure rests on both sides' rows, so it is only as strong as the weaker.
     pub fn rest_on(&mut self, other: &Self) {
         (self.evidence, self.timing) = (self.evidence.min(other.evidence), self.timing.min(other.timing));
         self.limits = limits::of(self, self.evidence, self.timing);
-        let theirs: Vec<String> = other
+        let theirs: Vec<Caveat> = other
             .limits
             .iter()
             .filter(|limit| !self.limits.contains(limit))
-            .map(|limit| format!("{limit} ({})", other.sample.id.system))
+            .map(|limit| Caveat::OfOtherSide {
+                caveat: Box::new(limit.clone()),
+                system: other.sample.id.system.clone(),
+            })
             .collect();
         self.limits.extend(theirs);
     }
@@ -178,7 +179,7 @@ impl<'a, R: Graded> Draft<'a, R> {
         // Trials of one case agree too often for their spread to be trusted: never narrower than Wilson on cases.
         let most_rows = if self.is_of_trials() { units.count() } else { hits.len() };
         let estimate = rate_interval(hits, units, most_rows);
-        self.figure((metric, measure), Some(tally(k)), Ok(Some(k as f64 / hits.len() as f64)), estimate)
+        self.figure((metric, measure), Some(to_u32(k)), Ok(Some(k as f64 / hits.len() as f64)), estimate)
     }
 
     /// Any other statistic of the counted rows. `Err` says why it has no value.
@@ -195,7 +196,7 @@ impl<'a, R: Graded> Draft<'a, R> {
     ) -> Figure {
         let (value, why) = match value.map(|value| value.and_then(Finite::new)) {
             _ if self.counted.is_empty() && matches!(self.measure, Measure::Cost | Measure::Latency) => {
-                (None, Some(format!("Missing: recorded for 0 of {}", counted(tally(self.sample.ids.len()), "run"))))
+                (None, Some(format!("Missing: recorded for 0 of {}", counted(to_u32(self.sample.ids.len()), "run"))))
             }
             _ if self.counted.is_empty() => (None, Some(format!("Undefined: no {} is scored", self.sample.noun()))),
             Ok(Some(value)) => (Some(value), None),
@@ -208,7 +209,7 @@ impl<'a, R: Graded> Draft<'a, R> {
                 high: Finite::new(estimate.high)?,
                 level: Finite::new(1.0 - ALPHA)?,
                 method: self.dependence.method(),
-                units: tally(self.dependence.units.count()),
+                units: to_u32(self.dependence.units.count()),
                 standard_error: Finite::new(estimate.standard_error),
             })
         });
@@ -230,8 +231,8 @@ impl<'a, R: Graded> Draft<'a, R> {
             value,
             why,
             k,
-            n: tally(self.counted.len()),
-            total: tally(ids.len()),
+            n: to_u32(self.counted.len()),
+            total: to_u32(ids.len()),
             excluded: self.excluded.clone(),
             non_passes: self.non_passes.clone(),
             kind: self.sample.rows().next().and_then(R::kind),

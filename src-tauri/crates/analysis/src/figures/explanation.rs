@@ -1,8 +1,9 @@
 //! A finding in words: what it is, what overruled it, and what would say more.
 
 use backsight_record::words::{count, counted};
-use backsight_record::{AnsweredOnly, Figure, Finding, Metric, Power, Timing, Veto};
+use backsight_record::{Metric, Timing};
 use backsight_tables::Graded;
+use backsight_view::{AnsweredOnly, Caveat, Figure, Finding, Power, Veto};
 
 use super::dependence::Dependence;
 use super::pairing::Pairing;
@@ -20,7 +21,7 @@ pub(super) fn explain<R: Graded>(figure: &mut Figure, strongest: Option<&Pairing
         figure.claim.next.get_or_insert_with(|| format!("Import outcomes for more {}s.", R::NOUN));
         return;
     };
-    let against = format!("{} ({})", pairing.phrase, baseline.text);
+    let against = format!("{} ({})", pairing.name.phrase(), baseline.text);
     let claim = &figure.claim;
     let (verdict, next) = match (claim.finding, &claim.answered_only, claim.veto) {
         (_, Some(answered_only), _) => overturned(answered_only, &against),
@@ -43,15 +44,13 @@ pub(super) fn explain<R: Graded>(figure: &mut Figure, strongest: Option<&Pairing
     };
     let claim = &mut figure.claim;
     if claim.veto == Some(Veto::Slices) {
-        let limit =
-            format!("Alone this would be a finding, but not as one of {} slices tested together", count(family));
-        claim.limits.insert(0, limit);
+        claim.limits.insert(0, Caveat::OneOfSlices(family));
     }
     if claim.finding == Finding::NotEstablished
         && claim.answered_only.is_none()
         && let Some(day) = &claim.first_found
     {
-        claim.limits.insert(0, format!("It showed a finding on {day}, which has since lapsed"));
+        claim.limits.insert(0, Caveat::Lapsed { day: day.clone() });
     }
     claim.text = format!("{} {verdict}", claim.text);
     claim.next.get_or_insert(next);
@@ -100,7 +99,7 @@ fn confirming(timing: Timing, is_of_trials: bool) -> &'static str {
 
 fn shortfall(metric: Metric, power: Option<&Power>, dependence: &Dependence, noun: &str) -> String {
     let Some(power) = power else { return format!("Record more {}s.", dependence.noun) };
-    let smallest = wording::difference(metric, power.smallest_edge.get(), None);
+    let smallest = wording::margin(metric, power.smallest_edge.get());
     let more = power.more_rows.map_or_else(
         || "More rows help only if they show an edge that these do not.".to_owned(),
         |rows| {
@@ -111,9 +110,5 @@ fn shortfall(metric: Metric, power: Option<&Power>, dependence: &Dependence, nou
             )
         },
     );
-    format!(
-        "On {}, the smallest edge that could have been shown is {}. {more}",
-        dependence.counted(),
-        smallest.trim_start_matches('+')
-    )
+    format!("On {}, the smallest edge that could have been shown is {}. {more}", dependence.counted(), smallest)
 }

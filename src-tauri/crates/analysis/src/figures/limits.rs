@@ -1,144 +1,126 @@
-//! What a reader must know before trusting a figure.
+//! Which caveats a figure carries, in the order that they are shown.
 
 use std::collections::{BTreeSet, HashSet};
 
-use backsight_record::words::{count, counted, listed, ratio, tally};
-use backsight_record::{EvidenceClass, Exclusion, Gap, Measure, Name, Timing};
-use backsight_tables::{Facts, Flag, Graded};
+use backsight_record::words::to_u32;
+use backsight_record::{EvidenceClass, Gap, Name, Timing};
+use backsight_tables::{Flag, Graded};
+use backsight_view::{Caveat, Exclusion, Rows};
 
 use super::Draft;
+use super::cohorts::Cohort;
 
 const MOST_NOTES: usize = 5;
 
-/// "1 abstention was", "2 abstentions were"
-fn with_verb(rows: u32, noun: &str) -> String {
-    format!("{} {}", counted(rows, noun), if rows == 1 { "was" } else { "were" })
+struct Caveats {
+    list: Vec<Caveat>,
+    noun: &'static str,
 }
 
-pub(super) fn of<R: Graded>(draft: &Draft<R>, evidence: EvidenceClass, timing: Timing) -> Vec<String> {
-    let sample = draft.sample;
-    let (noun, total, scored) = (sample.noun(), tally(sample.ids.len()), tally(draft.counted.len()));
-    let excluded = |reason: Exclusion| draft.excluded.get(&reason).copied().unwrap_or(0);
-    let scored_cohorts = || draft.cohorts.iter().filter(|cohort| cohort.counted > 0);
-    let among_scored = |test: &dyn Fn(&Facts) -> bool| -> u32 {
-        scored_cohorts().filter(|cohort| test(cohort.facts)).map(|cohort| cohort.counted).sum()
-    };
-    let mut limits = Vec::new();
-    let mut limit = |rows: u32, text: &dyn Fn(u32) -> String| {
-        if rows > 0 {
-            limits.push(text(rows));
+impl Caveats {
+    /// Adds one that is about some number of things, unless there are none.
+    fn counting(&mut self, count: u32, caveat: impl FnOnce(u32) -> Caveat) {
+        if count > 0 {
+            self.list.push(caveat(count));
         }
-    };
+    }
 
-    limit(excluded(Exclusion::Missing), &|rows| {
-        let lacking = match &draft.measure {
-            Measure::Cost => "No cost was recorded".to_owned(),
-            Measure::Latency => "No latency was recorded".to_owned(),
-            Measure::Scored(_) => "There is no score".to_owned(),
-            Measure::Abstained(_) => "Whether it answered was not recorded".to_owned(),
-            Measure::Trials(needed) => format!("There are fewer than {needed} runs"),
-            _ => "No answer was given".to_owned(),
-        };
-        format!("{lacking} for {} {noun}s", ratio(rows, total))
+    fn about(&mut self, rows: u32, caveat: impl FnOnce(Rows) -> Caveat) {
+        let noun = self.noun;
+        self.counting(rows, |rows| caveat(Rows::new(rows, noun)));
+    }
+}
+
+fn excluded<R>(draft: &Draft<R>, reason: Exclusion) -> u32 {
+    draft.excluded.get(&reason).copied().unwrap_or(0)
+}
+
+fn sum_over<R>(draft: &Draft<R>, test: impl Fn(&Cohort) -> bool, rows: impl Fn(&Cohort) -> u32) -> u32 {
+    draft.cohorts.iter().filter(|cohort| test(cohort)).map(rows).sum()
+}
+
+fn add_left_out<R: Graded>(caveats: &mut Caveats, draft: &Draft<R>) {
+    let sample = draft.sample;
+    let total = to_u32(sample.ids.len());
+    caveats.about(excluded(draft, Exclusion::Missing), |rows| Caveat::Missing {
+        rows,
+        total,
+        measure: draft.measure.clone(),
     });
-    limit(excluded(Exclusion::BeforeCutoff), &|rows| {
-        format!(
-            "Left out, as the model may have recalled the outcome: {} from up to its knowledge cutoff",
-            counted(rows, noun)
-        )
-    });
-    limit(excluded(Exclusion::SettledEarly), &|rows| {
-        format!("Left out until a question asked as lately settles no: {} that settled yes early", counted(rows, noun))
-    });
+    caveats.about(excluded(draft, Exclusion::BeforeCutoff), Caveat::BeforeCutoff);
+    caveats.about(excluded(draft, Exclusion::SettledEarly), Caveat::SettledEarly);
     if !draft.excluded.is_empty() {
         let mut gaps = sample.gaps(&draft.measure);
         let abstentions = gaps.remove(&Gap::Abstained).unwrap_or(0);
-        let others = listed(&gaps.iter().map(|(gap, &rows)| gap.counted(rows)).collect::<Vec<_>>()).unwrap_or_default();
-        limit(gaps.values().sum(), &|_| format!("Without a result, which could hide wrong ones: {others}"));
-        limit(abstentions, &|rows| {
-            format!("{} not witnessed, and may have been made with hindsight", with_verb(rows, "abstention"))
-        });
+        if !gaps.is_empty() {
+            caveats.list.push(Caveat::Gaps(gaps));
+        }
+        caveats.counting(abstentions, Caveat::UnwitnessedAbstentions);
     }
-    let waiting = draft.cohorts.iter().filter(|cohort| cohort.facts.flags.contains(&Flag::Split));
-    limit(
-        waiting
-            .map(|cohort| cohort.inside.saturating_sub(cohort.counted))
-            .sum::<u32>()
-            .min(excluded(Exclusion::Unresolved)),
-        &|rows| format!("Unresolved until a person confirms a jump that looks like a split: {}", counted(rows, noun)),
+    let waiting = sum_over(
+        draft,
+        |cohort| cohort.facts.flags.contains(&Flag::Split),
+        |cohort| cohort.inside.saturating_sub(cohort.counted),
     );
-    limit(excluded(Exclusion::Late), &|rows| format!("{} came after the question had closed", counted(rows, noun)));
-    let after_outcome =
-        || tally(sample.rows().filter(|row| row.facts().retracted && row.is_unanswered(&draft.measure)).count());
-    limit(excluded(Exclusion::Retracted), &|rows| match after_outcome() {
-        0 => format!("{} retracted", counted(rows, noun)),
-        after => format!("{} retracted, {} after the outcome was known", counted(rows, noun), count(after)),
+    caveats.about(waiting.min(excluded(draft, Exclusion::Unresolved)), Caveat::AwaitingSplit);
+    caveats.about(excluded(draft, Exclusion::Late), Caveat::Late);
+    caveats.about(excluded(draft, Exclusion::Retracted), |rows| {
+        let after_outcome = sample.rows().filter(|row| row.facts().retracted && row.is_unanswered(&draft.measure));
+        Caveat::Retracted { rows, after_outcome: to_u32(after_outcome.count()) }
     });
-    limit(draft.cohorts.iter().filter(|cohort| cohort.facts.altered).map(|cohort| cohort.inside).sum(), &|rows| {
-        format!("{} changed after the outcome was known", counted(rows, noun))
-    });
-    limit(sample.table.skipped.get(sample.id.dataset.as_str()).copied().unwrap_or(0), &|rows| {
-        format!("Imports into this dataset skipped {}", counted(rows, "bad row"))
-    });
-    limit(sample.table.withheld, &|batches| {
-        format!(
-            "{} withheld, as filed under the wrong client",
-            if batches == 1 { "1 batch was".to_owned() } else { format!("{} batches were", count(batches)) }
-        )
-    });
-    limit(sample.undated, &|rows| format!("The dates leave out {} with no date", counted(rows, noun)));
-    let flags = if among_scored(&|facts| !facts.flags.is_empty()) > 0 { Flag::ALL } else { &[] };
-    for &flag in flags {
-        limit(among_scored(&|facts| facts.flags.contains(&flag)), &|rows| {
-            format!("Flagged in {} scored {noun}s: {flag}", ratio(rows, scored))
-        });
+}
+
+fn add_timing<R: Graded>(caveats: &mut Caveats, draft: &Draft<R>, timing: Timing) {
+    let units = &draft.dependence.units;
+    if draft.dependence.noun == R::ITEM && units.crossing().is_none() {
+        let scored = draft.cohorts.iter().filter(|cohort| cohort.counted > 0);
+        let days = scored.filter_map(|cohort| cohort.facts.day).collect::<HashSet<_>>().len();
+        if (1..units.count().div_ceil(2)).contains(&days) {
+            caveats.list.push(Caveat::TakenAsIndependent);
+        }
     }
-    limit(excluded(Exclusion::Unpaired), &|rows| {
-        format!("{} had no pair, which can flatter either side", counted(rows, &format!("scored {noun}")))
-    });
-    limit(excluded(Exclusion::Overlapping), &|rows| {
-        let why = if R::OF_TRIALS {
-            "that repeat a case on a later day"
-        } else {
-            "made before the previous day's had settled"
-        };
-        format!("The sequence leaves out {} {why}", counted(rows, noun))
-    });
+    if timing == Timing::Untimed {
+        let untimed = sum_over(draft, |cohort| cohort.facts.timing == Timing::Untimed, |cohort| cohort.counted);
+        caveats.counting(untimed, |rows| Caveat::Untimed { rows, scored: to_u32(draft.counted.len()) });
+    }
+}
+
+pub(super) fn of<R: Graded>(draft: &Draft<R>, evidence: EvidenceClass, timing: Timing) -> Vec<Caveat> {
+    let sample = draft.sample;
+    let mut caveats = Caveats { list: Vec::new(), noun: sample.noun() };
+    add_left_out(&mut caveats, draft);
+    caveats.about(sum_over(draft, |cohort| cohort.facts.altered, |cohort| cohort.inside), Caveat::Altered);
+    caveats.counting(sample.table.skipped.get(sample.id.dataset.as_str()).copied().unwrap_or(0), Caveat::SkippedRows);
+    caveats.counting(sample.table.withheld, Caveat::WithheldBatches);
+    caveats.about(sample.undated, Caveat::Undated);
+    if draft.cohorts.iter().any(|cohort| !cohort.facts.flags.is_empty()) {
+        for flag in Flag::ALL {
+            let flagged = sum_over(draft, |cohort| cohort.facts.flags.contains(flag), |cohort| cohort.counted);
+            caveats.about(flagged, |rows| Caveat::Flagged {
+                rows,
+                scored: to_u32(draft.counted.len()),
+                flag: flag.name(),
+            });
+        }
+    }
+    caveats.about(excluded(draft, Exclusion::Unpaired), Caveat::Unpaired);
+    let overlapping = if R::OF_TRIALS { Caveat::RepeatedCases } else { Caveat::OverlappingCalls };
+    caveats.about(excluded(draft, Exclusion::Overlapping), overlapping);
     if !draft.is_of_trials() {
-        let days = || scored_cohorts().filter_map(|cohort| cohort.facts.day).collect::<HashSet<_>>().len();
-        let units = &draft.dependence.units;
-        if draft.dependence.noun == R::ITEM
-            && units.crossing().is_none()
-            && (1..units.count().div_ceil(2)).contains(&days())
-        {
-            limit(1, &|_| {
-                "With no due time, horizon or cluster, questions asked on one day are taken as independent".to_owned()
-            });
-        }
-        if timing == Timing::Untimed {
-            limit(among_scored(&|facts| facts.timing == Timing::Untimed), &|rows| match rows == scored {
-                true => "No times put the forecasts before their outcomes, so hindsight is not ruled out".to_owned(),
-                false => format!(
-                    "No times put {} forecasts before their outcomes, so hindsight is not ruled out",
-                    ratio(rows, scored)
-                ),
-            });
-        }
+        add_timing(&mut caveats, draft, timing);
     }
-    let notes: BTreeSet<&Name> =
-        draft.cohorts.iter().filter(|cohort| cohort.inside > 0).flat_map(|cohort| &cohort.facts.notes).collect();
-    limits.extend(notes.iter().take(MOST_NOTES).map(|note| note.to_string()));
-    limits.extend(
-        (notes.len() > MOST_NOTES).then(|| format!("And {}", counted(tally(notes.len() - MOST_NOTES), "more note"))),
-    );
-    limits.extend(draft.dependence.shortfall().map(|(why, _)| why));
+    let mut notes: BTreeSet<&Name> = BTreeSet::new();
+    notes.extend(draft.cohorts.iter().filter(|cohort| cohort.inside > 0).flat_map(|cohort| &cohort.facts.notes));
+    caveats.list.extend(notes.iter().take(MOST_NOTES).map(|&note| Caveat::Note(note.clone())));
+    caveats.counting(to_u32(notes.len().saturating_sub(MOST_NOTES)), Caveat::MoreNotes);
+    caveats.list.extend(draft.dependence.shortfall().map(|(why, _)| why));
     match evidence {
         EvidenceClass::Replay if !R::OF_TRIALS && draft.counted.iter().any(|row| row.lacks_cutoff()) => {
-            limits.push("No knowledge cutoff is stated, so the model may have recalled the outcomes".to_owned());
+            caveats.list.push(Caveat::NoKnowledgeCutoff)
         }
-        EvidenceClass::Unstated => limits.push("No evidence class was declared".to_owned()),
-        EvidenceClass::Synthetic => limits.push("Synthetic data says nothing about a real system".to_owned()),
+        EvidenceClass::Unstated => caveats.list.push(Caveat::NoEvidenceClass),
+        EvidenceClass::Synthetic => caveats.list.push(Caveat::Synthetic),
         _ => {}
     }
-    limits
+    caveats.list
 }

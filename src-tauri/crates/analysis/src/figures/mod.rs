@@ -15,8 +15,8 @@ mod standing;
 pub(crate) mod wording;
 
 pub(crate) use cases::Tally;
-pub(crate) use contest::{judge, widen};
-pub(crate) use dependence::Dependence;
+pub(crate) use contest::{test_family, widen};
+pub(crate) use dependence::{Dependence, days_of};
 pub(crate) use draft::{Draft, Mark};
 pub(crate) use pairing::{Pairing, allowing_for_drift, sequential_test};
 pub(crate) use sample::{Sample, figure_table, rows_in};

@@ -1,16 +1,16 @@
 //! The system against one baseline: the mean of their differences, and how sure that is.
 
-use backsight_record::words::{ratio, tally};
-use backsight_record::{Baseline, Comparison, Difference, Finite, Metric};
+use backsight_record::words::{ratio, to_u32};
+use backsight_record::{Finite, Metric, Range};
 use backsight_stats::{Estimate, PairedTest, Tested, Units, anytime_bounds, anytime_p_values, mean, paired_test};
+use backsight_view::{Baseline, BaselineName, Comparison, Difference};
 
 use super::dependence::Dependence;
 use super::standing::{Contest, Rival, RivalKind};
 use super::wording;
 
 pub(crate) struct Pairing {
-    name: String,
-    pub phrase: String,
+    pub name: BaselineName,
     /// The baseline's own result, and its hits and rows.
     pub theirs: f64,
     hits: Option<u32>,
@@ -75,14 +75,14 @@ impl Pairing {
                 path.push((ahead(sum), Some(p_value)));
             }
         } else if rival.kind == RivalKind::Counted {
-            hits = Some(tally(rival.values.iter().filter(|&&hit| hit > 0.0).count()));
+            hits = Some(to_u32(rival.values.iter().filter(|&&hit| hit > 0.0).count()));
         }
         Some(Self {
             name: rival.name.clone(),
-            phrase: rival.phrase.clone(),
+
             theirs: average(&rival.values)?,
             hits,
-            rows: tally(differences.len()),
+            rows: to_u32(differences.len()),
             difference,
             lead: ahead(difference),
             test: if in_sequence { sequential_test(&differences, units) } else { paired_test(&differences, units) },
@@ -101,7 +101,7 @@ impl Pairing {
 
     /// With the interval and p-value of `tested`.
     pub fn comparison(&self, metric: Metric, tested: Option<Tested>) -> Option<Comparison> {
-        let most = if wording::is_bounded(metric) { 1.0 } else { f64::MAX };
+        let most = if metric.info().range == Range::Unbounded { f64::MAX } else { 1.0 };
         let bounds = tested.map(|Tested { estimate, .. }| (estimate.low.max(-most), estimate.high.min(most)));
         let text = self.hits.map_or_else(|| wording::value(metric, self.theirs), |hits| ratio(hits, self.rows));
         let baseline =

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use backsight_record::{Exclusion, Instant, Measure, Part, Result, RunStatus, Sieve};
+use backsight_record::{Instant, Result, RunStatus};
 use backsight_tables::{Facts, Graded};
+use backsight_view::{Exclusion, Measure, Part, Sieve};
 use chrono::TimeDelta;
 
 use super::Sample;
@@ -59,8 +60,8 @@ impl<'a, R: Graded> Sample<'a, R> {
                 .or_else(|| *rivals.as_ref()?.get(&row.facts().item)?)
         };
         let place = |row: &R| {
-            let Facts { clock, circumstances, id, .. } = row.facts();
-            (clock.scorable.max(theirs(row)), circumstances.day.filter(|_| !clock.is_planned), *id)
+            let Facts { clock, context, id, .. } = row.facts();
+            (clock.scorable.max(theirs(row)), context.day.filter(|_| !clock.is_planned), *id)
         };
         let mut placed: Vec<&R> = self
             .rows()

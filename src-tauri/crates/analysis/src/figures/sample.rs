@@ -1,11 +1,15 @@
 use std::sync::Arc;
 
-use backsight_record::words::{capitalised, tally};
-use backsight_record::{Figure, FigureTable, Filter, Group, Narrowing, Result, Selection, Sieve, Slice, SystemId};
+use backsight_record::words::{capitalised, count, to_u32};
+use backsight_record::{Error, Progress, Result};
 use backsight_tables::{Graded, RowId, Table};
+use backsight_view::{Figure, FigureTable, Filter, Group, Narrowing, Selection, Sieve, Slice, SystemId, TableId};
 
 use super::cases::Tallies;
 use super::sieve::Sifting;
+
+/// Each group has figures of its own, of some 100 KB while they are made.
+const MOST_GROUPS: usize = 5_000;
 
 /// Rows of one system in one dataset. Nothing wider is ever measured (rule 8).
 pub(crate) struct Sample<'a, R> {
@@ -26,6 +30,8 @@ pub(crate) struct Sample<'a, R> {
     pub systems: u32,
     /// Its findings will be shown, so its intervals must agree with them.
     pub shows_findings: bool,
+    /// Asked, whenever rows are picked from it, whether the work was cancelled.
+    pub progress: Option<&'a Progress>,
 }
 
 impl<'a, R: Graded> Sample<'a, R> {
@@ -37,12 +43,13 @@ impl<'a, R: Graded> Sample<'a, R> {
         let (mut samples, universe) = (Vec::new(), Arc::new(table.frame.select(filter)?));
         for (key, ids) in by_system(&universe)? {
             let everything = at_any_date.iter().filter(|(other, _)| *other == key).flat_map(|(_, ids)| ids);
-            let undated = tally(everything.filter(|&&id| table.row(id).facts().day.is_none()).count());
+            let undated = to_u32(everything.filter(|&&id| table.row(id).facts().day.is_none()).count());
             let id = SystemId { dataset: key[0].clone(), system: key[1].clone(), reported: false };
             samples.push(Self {
                 table,
                 systems: table.versions.forecasters_in(&id.dataset),
                 shows_findings: true,
+                progress: None,
                 id,
                 group: Group::new(),
                 label: String::new(),
@@ -107,7 +114,29 @@ impl<'a, R: Graded> Sample<'a, R> {
         }
     }
 
+    pub fn check_cancelled(&self) -> Result<()> {
+        self.progress.map_or(Ok(()), Progress::check)
+    }
+
+    /// The groups that a person asked for.
+    pub fn breakdown(&self, dimensions: &[impl AsRef<str>]) -> Result<Vec<Self>> {
+        let parts = self.split(dimensions)?;
+        if parts.len() > MOST_GROUPS {
+            let names: Vec<&str> = dimensions.iter().map(AsRef::as_ref).collect();
+            let message = format!(
+                "By {}, {} has {} groups, and a breakdown can have at most {}.",
+                names.join(" and "),
+                self.id.system,
+                count(to_u32(parts.len())),
+                count(to_u32(MOST_GROUPS))
+            );
+            return Err(Error::usage(message).hint("Filter the rows first, or export them and group them there."));
+        }
+        Ok(parts)
+    }
+
     pub fn split(&self, dimensions: &[impl AsRef<str>]) -> Result<Vec<Self>> {
+        self.check_cancelled()?;
         if dimensions.is_empty() {
             return Ok(Vec::new());
         }
@@ -121,6 +150,7 @@ impl<'a, R: Graded> Sample<'a, R> {
 
     /// Another system of the same dataset, under the same filter.
     pub fn peer(&self, system: &str) -> Result<Self> {
+        self.check_cancelled()?;
         let id = SystemId { system: system.to_owned(), ..self.id.clone() };
         let ids = self.table.frame.having(&self.universe, [("dataset", id.dataset.as_str()), ("system", system)])?;
         Ok(Self { id, sifting: Arc::default(), undated: 0, ..self.part(String::new(), ids) })
@@ -132,6 +162,7 @@ impl<'a, R: Graded> Sample<'a, R> {
     }
 
     pub fn within(&self, group: &Group) -> Result<Self> {
+        self.check_cancelled()?;
         let ids = self
             .table
             .frame
@@ -158,8 +189,8 @@ impl<'a, R: Graded> Sample<'a, R> {
     }
 }
 
-pub(crate) fn figure_table(id: &str, title: String, heading: &str, rows: Vec<Slice>) -> FigureTable {
-    FigureTable { id: id.to_owned(), title, heading: capitalised(heading), rows, note: None }
+pub(crate) fn figure_table(id: TableId, title: String, heading: &str, rows: Vec<Slice>) -> FigureTable {
+    FigureTable { id, title, heading: capitalised(heading), rows, note: None }
 }
 
 pub(crate) fn rows_in<R>(samples: &[Sample<R>]) -> usize {

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use backsight_record::{Exclusion, Gap, Instant, Measure, Part, Result, RunStatus, Sieve};
+use backsight_record::{Gap, Instant, Result, RunStatus};
 use backsight_tables::{Grade, Graded, RowId};
+use backsight_view::{Exclusion, Measure, Part, Sieve};
 use chrono::NaiveDate;
 
 use super::Sample;

@@ -1,18 +1,15 @@
 //! The system against each of its baselines, paired by row (rule 4).
 
-use backsight_record::{Finding, Veto};
 use backsight_stats::{ALPHA, MIN_UNITS, Turns, Units};
 use backsight_tables::parallel;
+use backsight_view::{BaselineName, Finding, Veto};
 
 use super::dependence::Dependence;
 use super::pairing::Pairing;
 
 /// A baseline's result on each row.
 pub(crate) struct Rival {
-    /// "always down"
-    pub name: String,
-    /// "always calling down"
-    pub phrase: String,
+    pub name: BaselineName,
     pub values: Vec<f64>,
     pub kind: RivalKind,
 }

@@ -1,11 +1,9 @@
 //! Which policy governs, which version is in use, and what has changed since a decision.
 
-use backsight_record::words::{count, tally};
-use backsight_record::{
-    Action, Candidate, Catalog, Choice, Decision, DecisionLine, Entry, Kept, Name, Policy, PolicyEdition, PolicyResult,
-    Readiness, Releases, RequirementResult, Shifted, Since, Stamp,
-};
+use backsight_record::words::{count, to_u32};
+use backsight_record::{Action, Catalog, Choice, Decision, Entry, Kept, Name, Policy, PolicyEdition, Stamp};
 use backsight_tables::Version;
+use backsight_view::{Candidate, DecisionLine, PolicyResult, Readiness, Releases, RequirementResult, Shifted, Since};
 
 use crate::Analysis;
 use crate::versions::history_of;
@@ -97,7 +95,7 @@ pub fn shifts(decision: &Decision, readiness: &Readiness) -> Vec<Shifted> {
         };
         all.push(match by_name.or_else(|| now.iter().position(is_renamed)).map(|place| now.remove(place)) {
             Some((new, line)) => {
-                let has_moved = line.figure.as_ref().is_some_and(|figure| !decision.stored(figure));
+                let has_moved = line.figure.as_ref().is_some_and(|figure| !figure.is_stored_in(decision));
                 shift(old, Some(old), Some(&new), has_moved || standing(&new) != standing(old))
             }
             None => shift(old, Some(old), None, true),
@@ -126,7 +124,7 @@ pub(super) fn since(catalog: &Catalog, readiness: &Readiness, datasets: &[String
     let mut text = match later {
         0 => "Nothing has been recorded since.".to_owned(),
         1 => "One batch has been recorded since.".to_owned(),
-        later => format!("{} batches have been recorded since.", count(tally(later))),
+        later => format!("{} batches have been recorded since.", count(to_u32(later))),
     };
     if decision.system != readiness.system {
         text += &format!(" That decision was on {}, so these are differences between versions.", decision.system);

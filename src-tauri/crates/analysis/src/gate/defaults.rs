@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 
 use backsight_record::words::counted;
-use backsight_record::{
-    EvidenceClass, Filter, Finite, Gauge, Material, Maturity, Metric, Result, Rule, RuleKind, Scale, Timing,
-};
+use backsight_record::{EvidenceClass, Finite, Gauge, Maturity, Metric, MetricSource, Result, Rule, RuleKind, Timing};
 use backsight_tables::{ForecastRow, RouteRow, RunRow, Version};
+use backsight_view::{Filter, Scale};
 
 use super::{Gate, VerifiedSegments};
 use crate::Analysis;
@@ -27,7 +26,7 @@ fn margin(metric: Metric) -> Option<Finite> {
 /// Holds a bounded metric against the version in use.
 pub(super) fn comparison(holding: &VerifiedSegments, gauge: &Gauge) -> Rule {
     // Runs have a bar of their own, so this only shows how the two compare.
-    let maturity = if gauge.info.material == Material::Runs { Maturity::Diagnostic } else { Maturity::Gate };
+    let maturity = if gauge.info.material == MetricSource::Runs { Maturity::Diagnostic } else { Maturity::Gate };
     Rule {
         metric: Some(gauge.info.metric),
         margin: margin(gauge.info.metric),
@@ -72,10 +71,10 @@ pub(super) fn name(rule: &Rule, gauge: Option<&Gauge>, baseline: Option<&Version
         RuleKind::NoSeriousFailure => "No serious failure is open".to_owned(),
         RuleKind::Edge => format!("{label}: beats its baselines"),
         RuleKind::NonInferior => {
-            let margin = wording::difference(metric, rule.margin.map_or(0.0, Finite::get), None);
+            let margin = wording::margin(metric, rule.margin.map_or(0.0, Finite::get));
             format!(
                 "{label}: within {} of {}",
-                margin.trim_start_matches('+'),
+                margin,
                 baseline.map_or("the shipped version", |baseline| &baseline.system)
             )
         }
@@ -218,14 +217,15 @@ impl Gate<'_> {
                     }
                 }
                 RuleKind::Threshold => rules.extend(
-                    self.holdings.iter().filter(|holding| holding.lead(Material::Routes).is_some()).map(within),
+                    self.holdings.iter().filter(|holding| holding.lead(MetricSource::Routes).is_some()).map(within),
                 ),
-                RuleKind::Gates if !any(&|holding| holding.lead(Material::Runs).is_some()) => {}
+                RuleKind::Gates if !any(&|holding| holding.lead(MetricSource::Runs).is_some()) => {}
                 RuleKind::Profiles if !any(&|holding| !self.clients(holding).is_empty()) => {}
                 RuleKind::Edge
-                    if !any(&|holding| holding.leads.iter().any(|gauge| gauge.info.material != Material::Runs)) => {}
+                    if !any(&|holding| holding.leads.iter().any(|gauge| gauge.info.material != MetricSource::Runs)) => {
+                }
                 RuleKind::Timing | RuleKind::KnowledgeCutoff
-                    if !any(&|holding| holding.lead(Material::Forecasts).is_some()) => {}
+                    if !any(&|holding| holding.lead(MetricSource::Forecasts).is_some()) => {}
                 _ => rules.push(rule),
             }
         }

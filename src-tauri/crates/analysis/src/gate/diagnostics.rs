@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use backsight_record::{CheckResult, Figure, Gauge, Group, Measure, Metric, Name, Result, RunStatus};
+use backsight_record::{CheckResult, Gauge, Metric, Name, Result, RunStatus};
 use backsight_tables::{Graded, Judged, RunRow};
+use backsight_view::{Figure, Group, Measure};
 
 use crate::figures::{Draft, Sample};
 use crate::gauges::{Gauged, descriptive};

@@ -1,8 +1,9 @@
 //! Whether a metric beats its own baselines, for a gate that is run again as the record grows.
 
-use backsight_record::words::{counted, tally};
-use backsight_record::{Course, Figure, Finding, Gauge, Protocol, Result, Rule, Standing, Veto, WayOut};
+use backsight_record::words::{counted, to_u32};
+use backsight_record::{Gauge, Result, Rule, Standing};
 use backsight_stats::{ENOUGH_EVIDENCE, Turns};
+use backsight_view::{Course, Figure, Finding, Protocol, Veto, WayOut};
 
 use super::judgement::{Judgement, MEND, failed, met, unproven};
 use super::{Gate, VerifiedSegments};
@@ -24,7 +25,7 @@ fn too_short<R: Gauged>(sample: &Sample<R>, gauge: &Gauge) -> Option<String> {
         return None;
     }
     Some(match turns.periods_lacking() {
-        Some(more) => format!("about {} like these", counted(tally(more), &format!("more {noun}"))),
+        Some(more) => format!("about {} like these", counted(to_u32(more), &format!("more {noun}"))),
         None => format!("more {noun}s"),
     })
 }

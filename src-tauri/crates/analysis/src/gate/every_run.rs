@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 
-use backsight_record::words::{clipped, count, counted, tally};
+use backsight_record::words::{clipped, count, counted, to_u32};
 use backsight_record::{
-    Audience, CheckResult, Exclusion, FailureResult, FailureState, Figure, FigureDisplay, Filter, Fulfilment, Gap,
-    Material, Measure, Metric, Name, RequirementResult, Result, Rule, RuleKind, RunStatus, Sieve, WayOut,
+    Audience, CheckResult, Fulfilment, Gap, Metric, MetricSource, Name, Result, Rule, RuleKind, RunStatus,
 };
 use backsight_tables::{ForecastRow, Graded, KIND, RunRow};
+use backsight_view::{
+    Exclusion, FailureResult, FailureState, Figure, FigureDisplay, Filter, Measure, RequirementResult, Sieve, WayOut,
+};
 
 use super::defaults::name;
 use super::judgement::{Judgement, failed, line, met, population, unproven};
@@ -99,14 +101,14 @@ impl Gate<'_> {
             if let Some(other) = holding.cases_owed_to.as_ref().filter(|_| holding.counts(Gap::LeftOut)) {
                 runs = runs.sift(Sieve::Matched(other.clone()))?;
             }
-            let figure = Draft::new(&runs, Measure::Evidenced(holding.lead(Material::Runs).is_none()))
+            let figure = Draft::new(&runs, Measure::Evidenced(holding.lead(MetricSource::Runs).is_none()))
                 .rate(Metric::Completeness);
             let mut judgement =
                 all_of(&figure, None, if figure.n == 1 { "has a result" } else { "have a result" }, |_| false);
             let unresolved = holding.gaps.iter().find(|line| line.gap == Gap::Unresolved && line.accepted.is_none());
             if judgement.state == Fulfilment::Met && dodged > 0 {
                 judgement = unproven(
-                    format!("The failing runs of {} were retracted.", counted(tally(dodged), "case")),
+                    format!("The failing runs of {} were retracted.", counted(to_u32(dodged), "case")),
                     "Run those cases again.",
                 );
             } else if let Some(unresolved) = unresolved {
@@ -139,7 +141,7 @@ impl Gate<'_> {
                 Some((Figure { kind: None, ..figure }, &all)),
             ));
         }
-        if let Some((gauge, forecasts)) = holding.lead(Material::Forecasts).zip(system_in::<ForecastRow>(
+        if let Some((gauge, forecasts)) = holding.lead(MetricSource::Forecasts).zip(system_in::<ForecastRow>(
             self.tables,
             &all,
             &holding.dataset,
@@ -204,7 +206,7 @@ impl Gate<'_> {
     }
 
     pub(super) fn every_run(&self, rule: &Rule, holding: &VerifiedSegments) -> Result<Vec<RequirementResult>> {
-        match holding.lead(Material::Runs) {
+        match holding.lead(MetricSource::Runs) {
             Some(_) => self.each_kind(rule, holding, &population(rule), &name(rule, None, None)),
             None => Ok(Vec::new()),
         }
@@ -239,7 +241,7 @@ impl Gate<'_> {
 
     pub(super) fn serious_runs(&self, rule: &Rule, holding: &VerifiedSegments) -> Result<Vec<RequirementResult>> {
         let all = Filter::default();
-        let Some(runs) = self.runs(holding, &all)?.filter(|_| holding.lead(Material::Runs).is_some()) else {
+        let Some(runs) = self.runs(holding, &all)?.filter(|_| holding.lead(MetricSource::Runs).is_some()) else {
             return Ok(Vec::new());
         };
         let figure = Figure { kind: None, ..Draft::new(&runs, Measure::Grave).rate(Metric::SeriousFailures) };
@@ -315,7 +317,7 @@ impl Gate<'_> {
             Some((judgement, figure)) => (Judgement { reason: judgement.reason + &more, ..judgement }, figure),
             None if serious.is_empty() => (met("None stands filed in its datasets."), None),
             None => (
-                met(format!("It passes the guarding case of {}.", counted(tally(serious.len()), "serious failure"))),
+                met(format!("It passes the guarding case of {}.", counted(to_u32(serious.len()), "serious failure"))),
                 None,
             ),
         };

@@ -1,9 +1,7 @@
 //! A policy from two answers: which version is in use, and what is good enough.
 
-use backsight_record::{
-    Catalog, Error, Finite, Gauge, GoodEnough, Material, Maturity, Metric, Policy, PolicyAnswers, PolicyQuestions,
-    Result, Rule, RuleKind,
-};
+use backsight_record::{Catalog, Error, Finite, Gauge, Maturity, Metric, MetricSource, Policy, Result, Rule, RuleKind};
+use backsight_view::{GoodEnough, PolicyAnswers, PolicyQuestions};
 
 use super::defaults::comparison;
 use super::{Gate, VerifiedSegments};
@@ -15,7 +13,7 @@ impl Gate<'_> {
     /// The rates that "good enough" is asked of: those that lead its runs, or failing any, its accuracy.
     fn rates(&self) -> Vec<(&VerifiedSegments, Gauge)> {
         let leads = || self.holdings.iter().flat_map(|holding| holding.leads.iter().map(move |gauge| (holding, gauge)));
-        let of_runs = leads().filter(|(_, gauge)| gauge.info.material != Material::Forecasts);
+        let of_runs = leads().filter(|(_, gauge)| gauge.info.material != MetricSource::Forecasts);
         let rates: Vec<_> = of_runs.map(|(holding, gauge)| (holding, gauge.clone())).collect();
         if !rates.is_empty() {
             return rates;

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use backsight_record::words::listed;
-use backsight_record::{Filter, Fulfilment, Gap, GapLine, Gauge, Material, Measure, Result, Sieve, WayOut};
+use backsight_record::{Fulfilment, Gap, Gauge, MetricSource, Result};
 use backsight_tables::{ForecastRow, RunRow};
+use backsight_view::{Filter, GapLine, Measure, Sieve, WayOut};
 
 use super::judgement::{Judgement, unproven};
 use super::{Gate, VerifiedSegments};
@@ -24,7 +25,7 @@ impl Gate<'_> {
     pub(super) fn find_gaps(&self, holding: &mut VerifiedSegments) -> Result<()> {
         let (all, mut counts) = (Filter::default(), BTreeMap::<Gap, u32>::new());
         let forecasts = system_in::<ForecastRow>(self.tables, &all, &holding.dataset, self.system)?;
-        if let Some((ours, gauge)) = forecasts.zip(holding.lead(Material::Forecasts)) {
+        if let Some((ours, gauge)) = forecasts.zip(holding.lead(MetricSource::Forecasts)) {
             for gap in ours.rows().filter_map(ForecastRow::any_gap) {
                 *counts.entry(gap).or_default() += 1;
             }
@@ -65,7 +66,7 @@ impl VerifiedSegments {
         let open = self.gaps.iter().filter(is_of_forecasts).filter(|line| line.accepted.is_none());
         let gaps = listed(&open.map(|line| line.text.clone()).collect::<Vec<_>>());
         match gaps {
-            Some(gaps) if judgement.state == Fulfilment::Unproven && gauge.info.material == Material::Forecasts => unproven(
+            Some(gaps) if judgement.state == Fulfilment::Unproven && gauge.info.material == MetricSource::Forecasts => unproven(
                 format!("{} Counted as wrong: {gaps}.", judgement.reason),
                 "Import the outcomes that are lacking, from a table of their own, or accept these rows with a reason.",
             )

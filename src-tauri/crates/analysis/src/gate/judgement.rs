@@ -1,6 +1,7 @@
 //! How one requirement stands, and the line that says so.
 
-use backsight_record::{Figure, Filter, Fulfilment, RequirementResult, Rule, WayOut, conditions_of, within_in_words};
+use backsight_record::{Fulfilment, Rule, within_in_words};
+use backsight_view::{Figure, Filter, RequirementResult, WayOut, conditions_of};
 
 pub(super) const MEND: &str = "Change the system so that it meets this, and evaluate the new version.";
 

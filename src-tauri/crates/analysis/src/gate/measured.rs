@@ -1,12 +1,10 @@
 //! The requirements on a metric: its threshold, and its distance from the shipped version.
 
-use backsight_record::words::{counted, tally};
-use backsight_record::{
-    CheckKind, Figure, Filter, Finding, Finite, Fulfilment, Gauge, Material, Metric, RequirementResult, Result, Rule,
-    RuleKind, Sieve, WayOut,
-};
+use backsight_record::words::{counted, to_u32};
+use backsight_record::{CheckKind, Finite, Fulfilment, Gauge, Metric, MetricSource, Result, Rule, RuleKind};
 use backsight_stats::{MIN_UNITS, most_behind, plain_wilson};
 use backsight_tables::{Graded, KIND, RunRow};
+use backsight_view::{Figure, Filter, Finding, RequirementResult, Sieve, WayOut};
 
 use super::defaults::name;
 use super::every_run::COMPLETE_THEM;
@@ -60,7 +58,7 @@ fn threshold<R: Gauged>(
         .map(|(low, high)| if is_ceiling { high } else { low });
     let (end, beyond) = if is_ceiling { ("upper", "above") } else { ("lower", "below") };
     let stress = if unanswered > 0 {
-        format!("With {} at the worst, its", counted(tally(unanswered), "unanswered row"))
+        format!("With {} at the worst, its", counted(to_u32(unanswered), "unanswered row"))
     } else {
         "Its".to_owned()
     };
@@ -74,7 +72,7 @@ fn threshold<R: Gauged>(
             failed(format!("{found}, which is {beyond} {}.", wording::limit(figure.metric, limit)), MEND)
         }
         (None, _) if unanswered > 0 => unproven(
-            format!("{found}. It is not recorded for {}.", counted(tally(unanswered), R::NOUN)),
+            format!("{found}. It is not recorded for {}.", counted(to_u32(unanswered), R::NOUN)),
             format!(
                 "Record every {}, with its {}.",
                 R::NOUN,
@@ -134,7 +132,7 @@ fn non_inferior<R: Gauged>(
             high < -margin || (known.claim.finding == Finding::Worse && value < -margin)
         })
     });
-    let worst = |least: f64| wording::difference(figure.metric, -least, None).trim_start_matches('+').to_owned();
+    let worst = |least: f64| wording::margin(figure.metric, -least);
     let caution = if R::OF_TRIALS {
         "Allowing for cases that were not tried,"
     } else {
@@ -169,7 +167,7 @@ impl Gate<'_> {
         };
         let mut sample = holding.read(&sample)?;
         let runs = system_in::<RunRow>(self.tables, &filter, &holding.dataset, self.system)?
-            .filter(|_| gauge.info.material == Material::Runs);
+            .filter(|_| gauge.info.material == MetricSource::Runs);
         let by_model = runs.as_ref().filter(|_| gauge.info.metric == Metric::RunPassRate).map(ModelFailures::of);
         let (figure, mut judgement) = match (rule.kind, self.baseline) {
             (kind, Some(baseline)) if kind.compares() && baseline.datasets.contains(holding.dataset.as_str()) => {
@@ -239,7 +237,7 @@ impl Gate<'_> {
             _ => rule.metric,
         };
         let fits = |gauge: &&Gauge| {
-            if rule.kind == RuleKind::Edge { gauge.info.material != Material::Runs } else { gauge.info.paired }
+            if rule.kind == RuleKind::Edge { gauge.info.material != MetricSource::Runs } else { gauge.info.paired }
         };
         let gauges: Vec<Gauge> = match metric {
             Some(metric) => Gauge::new(metric, rule.check.as_deref()).into_iter().collect(),
@@ -248,7 +246,7 @@ impl Gate<'_> {
         let (filter, mut lines) = (population(rule), Vec::new());
         for gauge in &gauges {
             // Kinds of result are never pooled, and none may go unchecked.
-            let is_by_kind = gauge.info.material == Material::Runs
+            let is_by_kind = gauge.info.material == MetricSource::Runs
                 && !gauge.info.of_check
                 && !rule.kind.compares()
                 && !matches!(gauge.info.metric, Metric::RightAbstentions | Metric::NeedlessAbstentions);

@@ -19,10 +19,10 @@ mod summary;
 
 use backsight_record::words::{clipped, listed};
 use backsight_record::{
-    Catalog, Choice, Decision, Error, FailureResult, FailureState, Fulfilment, GapLine, Gauge, Material, PlacedBy,
-    Policy, Readiness, RequirementResult, Result, Rule, RuleKind, WayOut,
+    Catalog, Choice, Decision, Error, Fulfilment, Gauge, MetricSource, Policy, Result, Rule, RuleKind,
 };
 use backsight_tables::Version;
+use backsight_view::{FailureResult, FailureState, GapLine, PlacedBy, Readiness, RequirementResult, WayOut};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -55,7 +55,7 @@ struct VerifiedSegments {
 }
 
 impl VerifiedSegments {
-    fn lead(&self, material: Material) -> Option<&Gauge> {
+    fn lead(&self, material: MetricSource) -> Option<&Gauge> {
         self.leads.iter().find(|gauge| gauge.info.material == material)
     }
 }
@@ -206,12 +206,12 @@ impl Analysis {
         baseline: Option<&str>,
     ) -> Result<Readiness> {
         let default = Policy { id: "default".to_owned(), ..Policy::default() };
-        self.judge(catalog, system, policy.cloned().unwrap_or(default), policy.is_none(), baseline)
+        self.test_family(catalog, system, policy.cloned().unwrap_or(default), policy.is_none(), baseline)
     }
 
     /// The gate under a decision's own policy and baseline.
     pub fn regate(&self, catalog: &Catalog, decision: &Decision) -> Result<Readiness> {
-        self.judge(
+        self.test_family(
             catalog,
             &decision.system,
             decision.policy.clone(),
@@ -220,7 +220,7 @@ impl Analysis {
         )
     }
 
-    fn judge(
+    fn test_family(
         &self,
         catalog: &Catalog,
         system: &str,

@@ -1,8 +1,9 @@
 //! Whatever could turn a hold into a ship without the system having changed is said beside the recommendation.
 
-use backsight_record::words::{counted, listed, tally};
-use backsight_record::{GapLine, Maturity, Policy, RunStatus};
+use backsight_record::words::{counted, listed, to_u32};
+use backsight_record::{Maturity, Policy, RunStatus};
 use backsight_tables::{Graded, RunRow};
+use backsight_view::GapLine;
 
 use super::Gate;
 use super::every_run::is_retracted_failure;
@@ -12,7 +13,7 @@ impl Gate<'_> {
         let is_its = |dataset: &str| self.holdings.iter().any(|holding| holding.dataset == dataset);
         let of_runs = |test: fn(&RunRow) -> bool, text: &str| {
             let runs = self.tables.runs.rows.iter().filter(|row| *row.key.system == *self.system && test(row)).count();
-            (runs > 0).then(|| text.replace("{}", &counted(tally(runs), "run")))
+            (runs > 0).then(|| text.replace("{}", &counted(to_u32(runs), "run")))
         };
         let runs = [
             of_runs(

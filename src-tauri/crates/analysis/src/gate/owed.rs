@@ -3,11 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
-use backsight_record::words::{count, counted, tally};
-use backsight_record::{
-    Filter, Gap, GapLine, Measure, Part, PlacedBy, Policy, RequirementResult, Result, Rule, RuleKind, Sieve, WayOut,
-};
+use backsight_record::words::{count, counted, to_u32};
+use backsight_record::{Gap, Policy, Result, Rule, RuleKind};
 use backsight_tables::{ForecastRow, Graded, RunRow, Version, stem};
+use backsight_view::{Filter, GapLine, Measure, Part, PlacedBy, RequirementResult, Sieve, WayOut};
 
 use super::judgement::{line, unproven};
 use super::{Gate, VerifiedSegments};
@@ -79,7 +78,7 @@ impl<'a> Gate<'a> {
             let lacking = owed.difference(&answered).count();
             let is_same_questions = (owed.len() - lacking) * 2 >= answered.len().min(owed.len());
             if is_same_questions && lacking as f64 > MOST_QUESTIONS_LEFT_OUT * owed.len() as f64 {
-                debts.push((other.system.to_string(), tally(lacking)));
+                debts.push((other.system.to_string(), to_u32(lacking)));
             }
         }
         Ok(most_owed(debts))
@@ -93,7 +92,7 @@ impl<'a> Gate<'a> {
             let shares_a_case = ours.peer(&other.system)?.rows().any(|row| ran.contains(&row.facts.strand));
             if shares_a_case || self.is_of_its_line(other) {
                 let matched = ours.sift(Sieve::Matched(other.system.to_string()))?;
-                debts.push((other.system.to_string(), tally(matched.sifting.owed())));
+                debts.push((other.system.to_string(), to_u32(matched.sifting.owed())));
             }
         }
         Ok(most_owed(debts))
@@ -101,7 +100,7 @@ impl<'a> Gate<'a> {
 
     fn live_rows<R: Gauged>(&self, dataset: &str, version: &Version) -> Result<u32> {
         let sample = system_in::<R>(self.tables, &Filter::default(), dataset, &version.system)?;
-        Ok(tally(sample.iter().flat_map(Sample::rows).filter(|row| !row.facts().retracted).count()))
+        Ok(to_u32(sample.iter().flat_map(Sample::rows).filter(|row| !row.facts().retracted).count()))
     }
 
     /// The datasets that its earlier versions have and it lacks, unless a policy says who must run them.

@@ -4,9 +4,10 @@
 use std::collections::BTreeMap;
 
 use backsight_record::words::{decimal, percent};
-use backsight_record::{Filter, Finite, Gauge, Measure, Metric, RequirementResult, Result, Rule};
+use backsight_record::{Finite, Gauge, Metric, Result, Rule};
 use backsight_stats::quantile;
 use backsight_tables::ForecastRow;
+use backsight_view::{Filter, Measure, RequirementResult};
 use chrono::NaiveDate;
 
 use super::judgement::{failed, line, met, unproven};

@@ -1,10 +1,8 @@
 //! How a system does, which is shown whatever its policy asks, and which every policy must ask something of.
 
-use backsight_record::{
-    Filter, Gauge, GaugeInfo, Material, Maturity, Metric, Policy, RequirementResult, Result, Rule, RuleKind,
-    ShownResult, WayOut,
-};
+use backsight_record::{Gauge, GaugeInfo, Maturity, Metric, MetricSource, Policy, Result, Rule, RuleKind};
 use backsight_tables::RunRow;
+use backsight_view::{Filter, RequirementResult, ShownResult, WayOut};
 
 use super::defaults::name;
 use super::judgement::{line, unproven};
@@ -13,12 +11,12 @@ use crate::gauges::{Gauged, by_material, descriptive, gauged_in};
 use crate::runs::{checks, rates};
 
 /// The rows whose results a line blocks on. Cost, speed and how often a system answers are no results.
-fn asks_of(line: &RequirementResult) -> Option<(&str, Material)> {
+fn asks_of(line: &RequirementResult) -> Option<(&str, MetricSource)> {
     use Metric::*;
     let figure = line.figure.as_ref()?;
     let material = match (line.kind, figure.metric) {
         _ if line.maturity != Maturity::Gate => return None,
-        (RuleKind::Floor | RuleKind::Gates, _) => Material::Runs,
+        (RuleKind::Floor | RuleKind::Gates, _) => MetricSource::Runs,
         (_, Coverage | NearMiss | RightAbstentions | NeedlessAbstentions) => return None,
         (_, MeanCost | MedianLatencyMs | P95LatencyMs) => return None,
         (RuleKind::Edge | RuleKind::Threshold | RuleKind::NonInferior | RuleKind::Study, metric) => {
@@ -69,7 +67,7 @@ impl Gate<'_> {
         results: &[ShownResult],
         lines: &[RequirementResult],
     ) -> Vec<RequirementResult> {
-        let asked: Vec<(&str, Material)> = lines.iter().filter_map(asks_of).collect();
+        let asked: Vec<(&str, MetricSource)> = lines.iter().filter_map(asks_of).collect();
         // One that is unproven for want of rows has no figure, and holds already.
         let is_of_results =
             |kind: RuleKind| kind.compares() || matches!(kind, RuleKind::Edge | RuleKind::Threshold | RuleKind::Study);
@@ -82,9 +80,10 @@ impl Gate<'_> {
             let is_governed =
                 named.contains(&&figure.dataset) || asked.is_empty() || !self.is_under_another(policy, &figure.dataset);
             // A policy that asks of a suite's passes need not ask of its routing too.
-            let is_of_forecasts = GaugeInfo::of(figure.metric).is_some_and(|info| info.material == Material::Forecasts);
-            let covers = |&(dataset, own): &(&str, Material)| {
-                dataset == figure.dataset && (own == Material::Forecasts) == is_of_forecasts
+            let is_of_forecasts =
+                GaugeInfo::of(figure.metric).is_some_and(|info| info.material == MetricSource::Forecasts);
+            let covers = |&(dataset, own): &(&str, MetricSource)| {
+                dataset == figure.dataset && (own == MetricSource::Forecasts) == is_of_forecasts
             };
             is_governed && !asked.iter().any(covers)
         };

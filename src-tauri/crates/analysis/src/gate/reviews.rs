@@ -1,9 +1,10 @@
 //! Runs that only a model grader fails. They never fail a release, and never drop out of its counts.
 
-use backsight_record::words::{count, counted, listed, tally};
-use backsight_record::{CheckResult, RunStatus, WayOut, digest};
+use backsight_record::words::{count, counted, listed, to_u32};
+use backsight_record::{CheckResult, RunStatus, digest};
 use backsight_stats::plain_wilson;
 use backsight_tables::{Graded, Judged, RunRow};
+use backsight_view::WayOut;
 
 use super::judgement::{Judgement, unproven};
 use crate::runs::Trials;
@@ -55,7 +56,7 @@ impl<'a> ModelFailures<'a> {
     }
 
     pub fn unreviewed(&self) -> u32 {
-        tally(self.unreviewed.len())
+        to_u32(self.unreviewed.len())
     }
 
     fn has_sample(&self) -> bool {
@@ -64,7 +65,7 @@ impl<'a> ModelFailures<'a> {
 
     /// How many of the unreviewed ones are taken as real: all, or with a sample the cautious end of its upheld share.
     fn feared(&self) -> u32 {
-        let upheld = plain_wilson(self.upheld as f64 / self.sampled as f64, tally(self.sampled));
+        let upheld = plain_wilson(self.upheld as f64 / self.sampled as f64, to_u32(self.sampled));
         let share = upheld.filter(|_| self.has_sample()).map_or(1.0, |estimate| estimate.high);
         (f64::from(self.unreviewed()) * share).ceil() as u32
     }
@@ -91,8 +92,8 @@ impl<'a> ModelFailures<'a> {
         }
         format!(
             "{unreviewed} Of a random {}, people upheld {}, so up to {} of the rest may be real failures.",
-            count(tally(self.sampled)),
-            count(tally(self.upheld)),
+            count(to_u32(self.sampled)),
+            count(to_u32(self.upheld)),
             count(self.feared())
         )
     }

@@ -1,11 +1,9 @@
 //! The requirements on the evidence itself: its class, its timing, its size, and a study behind it.
 
-use backsight_record::words::{counted, tally};
-use backsight_record::{
-    Course, EvidenceClass, Finding, Gauge, Material, Protocol, RequirementResult, Result, Rule, RuleKind, Standing,
-    Timing, WayOut,
-};
+use backsight_record::words::{counted, to_u32};
+use backsight_record::{EvidenceClass, Gauge, MetricSource, Result, Rule, RuleKind, Standing, Timing};
 use backsight_tables::{ForecastRow, Graded};
+use backsight_view::{Course, Finding, Protocol, RequirementResult, WayOut};
 
 use super::defaults::name;
 use super::every_run::to_score_some;
@@ -25,8 +23,8 @@ fn size<R: Gauged>(sample: &Sample<R>, gauge: &Gauge) -> (u32, &'static str) {
     }
     let Dependence { units, noun, .. } = Dependence::of(&rows);
     match units.crossing() {
-        Some(days) if days.count() > units.count() && noun != R::ITEM => (tally(days.count()), "day"),
-        _ => (tally(units.count()), noun),
+        Some(days) if days.count() > units.count() && noun != R::ITEM => (to_u32(days.count()), "day"),
+        _ => (to_u32(units.count()), noun),
     }
 }
 
@@ -38,7 +36,7 @@ impl Gate<'_> {
         };
         // A weaker class must not escape what a replay is asked.
         let is_replayed = |row: &&ForecastRow| row.facts.evidence <= EvidenceClass::Replay && row.exclusion().is_none();
-        let judgement = match tally(sample.rows().filter(is_replayed).filter(|row| row.lacks_cutoff()).count()) {
+        let judgement = match to_u32(sample.rows().filter(is_replayed).filter(|row| row.lacks_cutoff()).count()) {
             0 => met("No scored forecast is a replay that its model could have recalled."),
             unstated => unproven(
                 format!(
@@ -77,14 +75,14 @@ impl Gate<'_> {
                 match weakest {
                     _ if short == 0 => met(format!("Its weakest {} is {weakest}.", R::NOUN)),
                     EvidenceClass::Unstated => unproven(
-                        format!("The class is unstated or weaker than {least} for {}.", counted(tally(short), R::NOUN)),
+                        format!("The class is unstated or weaker than {least} for {}.", counted(to_u32(short), R::NOUN)),
                         "Declare what kind of evidence they are, such as fixture or replay.",
                     )
                     .offering(WayOut::DeclareEvidence),
                     _ => unproven(
                         format!(
                             "The class is weaker than {least} for {}, and {weakest} at the weakest.",
-                            counted(tally(short), R::NOUN)
+                            counted(to_u32(short), R::NOUN)
                         ),
                         format!("Evaluate a version on {least} evidence or stronger alone, or correct a class that was declared wrongly."),
                     )
@@ -111,7 +109,7 @@ impl Gate<'_> {
                 }
             }
         };
-        let title = if holding.has_runs && holding.lead(Material::Forecasts).is_some() {
+        let title = if holding.has_runs && holding.lead(MetricSource::Forecasts).is_some() {
             format!("{} ({}s)", name(rule, None, None), R::NOUN)
         } else {
             name(rule, None, None)
@@ -120,8 +118,8 @@ impl Gate<'_> {
     }
 
     pub(super) fn standing(&self, rule: &Rule, holding: &VerifiedSegments) -> Result<Vec<RequirementResult>> {
-        let of_trials = holding.lead(Material::Runs).or(holding.lead(Material::Routes));
-        let leads = [holding.lead(Material::Forecasts), of_trials.filter(|_| rule.kind != RuleKind::Timing)];
+        let of_trials = holding.lead(MetricSource::Runs).or(holding.lead(MetricSource::Routes));
+        let leads = [holding.lead(MetricSource::Forecasts), of_trials.filter(|_| rule.kind != RuleKind::Timing)];
         leads
             .into_iter()
             .flatten()

@@ -1,18 +1,19 @@
 //! The recommendation in words, and what would change it.
 
-use backsight_record::words::{count, counted, tally};
-use backsight_record::{Fulfilment, Maturity, RequirementResult};
+use backsight_record::words::{count, counted, to_u32};
+use backsight_record::{Fulfilment, Maturity};
+use backsight_view::RequirementResult;
 
 /// The recommendation in a sentence, and its reasons in another.
 pub(super) fn summary(system: &str, baseline: Option<&str>, lines: &[RequirementResult]) -> (String, String) {
     let blocking =
         |state: Fulfilment| lines.iter().filter(|line| line.blocks() && line.state == state).collect::<Vec<_>>();
     let (failed, unproven) = (blocking(Fulfilment::Failed), blocking(Fulfilment::Unproven));
-    let gates = tally(lines.iter().filter(|line| line.maturity == Maturity::Gate).count());
-    let noun = if gates < tally(lines.len()) { "blocking requirement" } else { "requirement" };
-    let share = |lines: &[&RequirementResult]| format!("{} of {}", count(tally(lines.len())), counted(gates, noun));
+    let gates = to_u32(lines.iter().filter(|line| line.maturity == Maturity::Gate).count());
+    let noun = if gates < to_u32(lines.len()) { "blocking requirement" } else { "requirement" };
+    let share = |lines: &[&RequirementResult]| format!("{} of {}", count(to_u32(lines.len())), counted(gates, noun));
     let more =
-        if unproven.is_empty() { String::new() } else { format!(", and {} unproven", count(tally(unproven.len()))) };
+        if unproven.is_empty() { String::new() } else { format!(", and {} unproven", count(to_u32(unproven.len()))) };
     match (failed.first(), unproven.first()) {
         (Some(first), _) => {
             let regression = failed[1..].iter().find(|line| line.kind.compares());

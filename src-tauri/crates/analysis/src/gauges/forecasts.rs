@@ -1,15 +1,16 @@
-use backsight_record::{ComparedOn, Figure, Gauge, Measure, Metric, Result, Scale, Sieve};
+use backsight_record::{Gauge, Metric, Result};
 use backsight_tables::{ForecastRow, Grade, Graded, Table};
+use backsight_view::{ComparedOn, Figure, Measure, Scale, Sieve};
 
 use super::Gauged;
 use crate::Analysis;
 use crate::calibration::scores::{against_base_rate, errors};
 use crate::calibration::{Calibration, scale_of};
 use crate::compare::forecasts::Compare;
+use crate::dashboard::Dashboard;
 use crate::direction::{self, Direction};
 use crate::figures::{Contest, Sample};
 use crate::ranges::Ranges;
-use crate::report::Dashboard;
 
 fn comparison(system: &Sample<ForecastRow>, baseline: &str, gauge: &Gauge) -> Compare {
     let on = match gauge.info.metric {

@@ -4,8 +4,9 @@
 mod forecasts;
 mod trials;
 
-use backsight_record::{Claim, Condition, Exclusion, Figure, Filter, Gauge, Measure, Metric, Result};
+use backsight_record::{Gauge, Metric, Result};
 use backsight_tables::{Graded, Table};
+use backsight_view::{Claim, Condition, Exclusion, Figure, Filter, Measure};
 
 use crate::Analysis;
 use crate::figures::{Contest, Sample, wording};
@@ -14,9 +15,9 @@ use crate::figures::{Contest, Sample, wording};
 macro_rules! by_material {
     ($material:expr, $($function:ident).+($($argument:expr),*)) => {
         match $material {
-            backsight_record::Material::Forecasts => $($function).+::<backsight_tables::ForecastRow>($($argument),*),
-            backsight_record::Material::Routes => $($function).+::<backsight_tables::RouteRow>($($argument),*),
-            backsight_record::Material::Runs => $($function).+::<backsight_tables::RunRow>($($argument),*),
+            backsight_record::MetricSource::Forecasts => $($function).+::<backsight_tables::ForecastRow>($($argument),*),
+            backsight_record::MetricSource::Routes => $($function).+::<backsight_tables::RouteRow>($($argument),*),
+            backsight_record::MetricSource::Runs => $($function).+::<backsight_tables::RunRow>($($argument),*),
         }
     };
 }

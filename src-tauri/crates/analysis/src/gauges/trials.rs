@@ -1,18 +1,17 @@
 use std::collections::{HashMap, HashSet};
 use std::slice::from_ref;
 
-use backsight_record::words::{counted, p_value, tally};
-use backsight_record::{
-    Baseline, Condition, Depth, Difference, Figure, Finding, Finite, Gauge, Measure, Metric, Part, Result, Sieve,
-};
+use backsight_record::words::{counted, p_value, to_u32};
+use backsight_record::{Finite, Gauge, Metric, Result};
 use backsight_stats::{ALPHA, mean, mean_interval, sign_flip_p_value};
 use backsight_tables::{Facts, Grade, Graded, Judged, KIND, RouteRow, RunRow, Table};
+use backsight_view::{BaselineName, Condition, Depth, Difference, Figure, Finding, Measure, Part, Sieve};
 
 use super::Gauged;
 use crate::Analysis;
 use crate::compare::paired;
+use crate::dashboard::Dashboard;
 use crate::figures::{Contest, Dependence, Draft, Rival, RivalKind, Sample, wording};
-use crate::report::Dashboard;
 use crate::routing::Routing;
 use crate::routing::baselines::Baselines;
 use crate::runs::checks::{case_means, found, labelled, mean_score};
@@ -61,7 +60,7 @@ fn against_rates<R: Gauged>(system: &Sample<R>, rows: &[&R], baseline: &str, gau
     }
     let values =
         rows.iter().map(|row| by_strand.get(&row.facts().strand).and_then(|hits| mean(hits)).unwrap_or(1.0)).collect();
-    let rival = Rival { name: baseline.to_owned(), phrase: baseline.to_owned(), values, kind: RivalKind::Measured };
+    let rival = Rival { name: BaselineName::Other(baseline.to_owned()), values, kind: RivalKind::Measured };
     Some(Contest { ours: hits(system, rows, gauge), rivals: vec![rival], lower_is_better: false, answers: None })
 }
 
@@ -149,10 +148,10 @@ fn paired_mean(system: &Trials, baseline: &str, gauge: &Gauge) -> Result<Option<
     };
     claim.text += &format!(
         " Over {}, it differs from {baseline}'s by {text} ({}).",
-        counted(tally(changes.len()), "paired case"),
+        counted(to_u32(changes.len()), "paired case"),
         p_value(p)
     );
-    claim.baseline = Some(Baseline::of(baseline, their_value, &theirs));
+    claim.baseline = Some(theirs.as_baseline(baseline, their_value));
     claim.difference = Some(Difference::new(value, bounds, Some(p), text));
     Ok(Some(figure))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use backsight_record::words::{counted, decimal, ratio, tally};
+use backsight_record::words::{counted, decimal, ratio, to_u32};
 use backsight_record::{
     CheckResult, ControlKind, Entry, EvidenceClass, Finite, Judge, Name, RunKey, RunRecords, RunStatus, Transcript,
     digest, named_enum,
@@ -139,8 +139,8 @@ fn agreement(grader: &Assessment, rows: &HashMap<&RunKey, &RunRow>) -> Agreement
         .map(|bounds| format!(" ({} to {})", decimal(bounds.low, 2), decimal(bounds.high, 2)))
         .unwrap_or_default();
     Agreement {
-        n: tally(grader.pairs.len()),
-        cases: tally(grader.cases()),
+        n: to_u32(grader.pairs.len()),
+        cases: to_u32(grader.cases()),
         both_pass,
         both_fail,
         false_passes,
@@ -157,10 +157,10 @@ fn agreement(grader: &Assessment, rows: &HashMap<&RunKey, &RunRow>) -> Agreement
 }
 
 fn claim(controls: &[ControlLine], agreement: &Agreement) -> String {
-    let on_controls = match tally(controls.len()) {
+    let on_controls = match to_u32(controls.len()) {
         0 => "It has no controls".to_owned(),
         all => {
-            format!("It got {} controls right", ratio(tally(controls.iter().filter(|line| line.right).count()), all))
+            format!("It got {} controls right", ratio(to_u32(controls.iter().filter(|line| line.right).count()), all))
         }
     };
     match agreement.n {
@@ -216,7 +216,7 @@ impl Analysis {
             let wants = if is_model { grader.wants() } else { Vec::new() };
             Grader {
                 latest: seen.insert((dataset.clone(), check.clone(), giver.by, giver.grader.clone())),
-                waiting: tally(waiting.iter().filter(|one| one.run.dataset == dataset && one.check == check).count()),
+                waiting: to_u32(waiting.iter().filter(|one| one.run.dataset == dataset && one.check == check).count()),
                 dataset: dataset.to_string(),
                 check: check.to_string(),
                 by: giver.by,
@@ -236,8 +236,8 @@ impl Analysis {
                     .iter()
                     .map(|&kind| ControlTally {
                         kind,
-                        right: tally(of_kind(kind).filter(|line| line.right).count()),
-                        n: tally(of_kind(kind).count()),
+                        right: to_u32(of_kind(kind).filter(|line| line.right).count()),
+                        n: to_u32(of_kind(kind).count()),
                     })
                     .collect(),
                 wants,

@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use backsight_record::words::{counted, decimal};
-use backsight_record::{
-    Basis, Claim, Exclusion, Figure, Finite, Group, Interval, Measure, Metric, Reported, Selection, Standing, Timing,
-};
+use backsight_record::{Basis, Finite, Metric, Reported, Standing, Timing};
 use backsight_stats::{ALPHA, plain_wilson};
 use backsight_tables::ReportedRow;
+use backsight_view::{Caveat, Claim, Exclusion, Figure, Group, Interval, Measure, Selection};
 
 use crate::figures::wording;
 
@@ -111,10 +110,9 @@ pub(super) fn of(row: &ReportedRow, name_run: bool) -> Figure {
         ),
     };
     let limits = &mut figure.claim.limits;
-    limits.extend(row.notes.iter().map(|note| format!("Note: {note}")));
-    limits
-        .push("It was published without its rows, so it cannot be checked, paired or used for a promotion".to_owned());
-    limits.extend(record.notes.iter().map(|note| format!("The publisher says: {note}")));
+    limits.extend(row.notes.iter().map(|note| Caveat::PersonSays(note.clone())));
+    limits.push(Caveat::PublishedWithoutRows);
+    limits.extend(record.notes.iter().map(|note| Caveat::PublisherSays(note.clone())));
     figure.claim.next = Some("Import the rows behind it.".to_owned());
     figure
 }

@@ -5,14 +5,16 @@ mod skill_map;
 
 use std::collections::{BTreeMap, HashMap};
 
-use backsight_record::plot::{Intervals, Plot, Point, Shape};
-use backsight_record::words::{counted, tally};
-use backsight_record::{Figure, Metric, Panel, Result, Slice, SystemId, View};
+use backsight_record::words::{counted, to_u32};
+use backsight_record::{Metric, Result};
 use backsight_tables::{ReportedRow, natural_order};
+use backsight_view::plot::{Intervals, Plot, Point, Shape};
+use backsight_view::{ChartId, Figure, Panel, Slice, SystemId, TableId, View};
 
 use crate::Analysis;
 use crate::figures::figure_table;
-use crate::report::{Extent, MOST_PLOTTED, Query, Report, cut_note};
+use crate::headlines::{MOST_PLOTTED, cut_note};
+use crate::query::{Extent, Query, Report};
 
 pub(crate) const NEEDS: &str = "Reported needs published summaries, or a table with metric, value and n columns.";
 
@@ -122,7 +124,7 @@ impl<'a> Publication<'a> {
             true => self.lines(&self.runs.iter().flat_map(|run| overall(run)).collect::<Rows>(), true),
             false => self.lines(&asked, self.runs.len() > 1),
         };
-        let mut table = figure_table("slices", format!("By {heading}"), &heading, lines);
+        let mut table = figure_table(TableId::Slices, format!("By {heading}"), &heading, lines);
         table.note = (asked.is_empty() && !query.by.is_empty() && query.by != ["run"])
             .then(|| format!("Nothing was reported by {}, and it cannot be worked out.", query.by.join(" and ")));
         panel.slices = Some(table);
@@ -137,7 +139,7 @@ impl<'a> Publication<'a> {
         }
         for (name, rows) in by_dimension {
             panel.tables.push(figure_table(
-                &format!("by {name}"),
+                TableId::Published(format!("by {name}")),
                 format!("By {name}, in the latest run"),
                 &name,
                 self.lines(&rows, false),
@@ -145,25 +147,25 @@ impl<'a> Publication<'a> {
         }
         if self.view == View::Direction {
             let lines = panel.slices.iter().chain(&panel.tables).flat_map(|table| &table.rows);
-            let mut points: Vec<Point> = lines.filter(|line| line.figures[0].value.is_some()).map(Point::of).collect();
+            let mut points: Vec<Point> = lines.filter(|line| line.lead().value.is_some()).map(Slice::point).collect();
             let note = format!(
                 "Reported, not recomputed. The intervals take the rows as independent.{}",
                 cut_note("first", MOST_PLOTTED, points.len(), "figures")
             );
             points.truncate(MOST_PLOTTED);
             let shape = Shape::Intervals(Intervals { rate_name: "accuracy", baseline_name: None, coin: true, points });
-            panel.plots.push(Plot { id: "intervals", title: "Reported accuracy".to_owned(), note, shape });
+            panel.plots.push(Plot { id: ChartId::Intervals, title: "Reported accuracy".to_owned(), note, shape });
         }
         if let (Some(first), Some(row)) = (panel.figures.first(), self.latest().first()) {
             panel.headline = match &row.invalid {
                 Some(reason) => format!("Invalidated: {reason}"),
                 None if self.view == View::Reported => {
-                    format!("{} reported, and not recomputed.", counted(tally(self.latest().len()), "figure"))
+                    format!("{} reported, and not recomputed.", counted(to_u32(self.latest().len()), "figure"))
                 }
                 None => first.claim.text.clone(),
             };
             let which = if self.runs.len() > 1 {
-                format!("The latest of {} is", counted(tally(self.runs.len()), "run"))
+                format!("The latest of {} is", counted(to_u32(self.runs.len()), "run"))
             } else {
                 "It is from run".to_owned()
             };

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use backsight_record::plot::{HeatCell, HeatColumn, HeatMap, Plot, Shape};
-use backsight_record::words::{counted, tally};
-use backsight_record::{Depth, Finite, Name};
+use backsight_record::words::{counted, to_u32};
+use backsight_record::{Finite, Name};
 use backsight_tables::ReportedRow;
+use backsight_view::plot::{HeatCell, HeatColumn, HeatMap, Plot, Shape};
+use backsight_view::{ChartId, Depth};
 
 use super::{figure, runs_of};
+use crate::headlines::{MOST_PLOTTED, cut_note};
 use crate::heat_map::MOST_COLUMNS;
-use crate::report::{MOST_PLOTTED, cut_note};
 use crate::routing::metric_of;
 
 fn skill(row: &ReportedRow) -> Option<&Name> {
@@ -52,12 +53,12 @@ pub(super) fn plot(dataset: &[&ReportedRow], depth: Option<Depth>) -> Option<Plo
         if silent > 0 { format!(" {} did not report this by skill.", counted(silent, "run")) } else { String::new() };
     let note = format!(
         "Reported, not recomputed. A column for each of {}, weakest skills first.{gaps}{}{}",
-        counted(tally(runs.len()), "run"),
+        counted(to_u32(runs.len()), "run"),
         cut_note("weakest", rows.len(), skills.len(), "skills"),
         cut_note("last", runs.len(), total, "runs"),
     );
     Some(Plot {
-        id: "heat_map",
+        id: ChartId::HeatMap,
         title: format!("{rate_name} by skill and run"),
         note,
         shape: Shape::HeatMap(HeatMap { rate_name, rows, columns, cells }),

@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use backsight_tables::ForecastRow;
 use chrono::NaiveDate;
 
-use crate::figures::Dependence;
-use crate::timeline::days_of;
+use crate::figures::{Dependence, days_of};
 
 const DAYS_A_YEAR: f64 = 365.25;
 /// A weekend with two holidays.

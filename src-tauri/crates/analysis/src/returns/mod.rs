@@ -2,15 +2,17 @@
 
 mod daily;
 
-use backsight_record::plot::{Line, Lines, Plot, Shape, Units};
-use backsight_record::words::decimal;
-use backsight_record::{Direction, Error, Figure, Finite, Measure, Metric, Panel, Result};
+use backsight_record::{Direction, Error, Finite, Metric, Result};
 use backsight_stats::{Estimate, max_drawdown, mean, mean_interval, sharpe};
 use backsight_tables::ForecastRow;
+use backsight_view::plot::{Line, Lines, Plot, Shape, Units};
+use backsight_view::{BaselineName, Caveat, ChartId, Figure, Measure, Panel};
 
 use self::daily::Daily;
-use crate::figures::{Answers, Contest, Draft, Rival, RivalKind, Sample, judge, widen};
-use crate::report::{Dashboard, Query, slice_findings, verdict};
+use crate::dashboard::Dashboard;
+use crate::figures::{Answers, Contest, Draft, Rival, RivalKind, Sample, test_family, widen};
+use crate::headlines::{slice_findings, verdict};
+use crate::query::Query;
 use crate::timeline::{MOST_POINTS, spots, spread, x_of};
 
 const MOST_COST_BPS: f64 = 10_000.0;
@@ -27,13 +29,11 @@ impl Returns {
 
     fn draft<'a>(&self, sample: &'a Sample<'a, ForecastRow>) -> Draft<'a, ForecastRow> {
         let mut draft = Draft::new(sample, Measure::Trade(self.cost));
-        draft.limit(
-            "A tally of moves less a flat cost, not a trading result: it knows nothing of size, slippage or borrowing",
-        );
+        draft.limit(Caveat::NoTradingResult);
         if draft.counted.iter().filter(|row| row.change().is_some_and(|change| change.abs() > 1.0)).count() * 20
             > draft.counted.len()
         {
-            draft.limit("Many moves are over 100%: if the file gave percents, import it with unit set to percent");
+            draft.limit(Caveat::MovesOver100Percent);
         }
         draft
     }
@@ -59,11 +59,11 @@ impl Returns {
         }
         let subjects = rows.iter().map(|row| row.facts.subject).collect();
         let answers = Answers { said: positions, outcomes: held.clone(), subjects };
-        let rival = |name: &str, values, kind| Rival { name: name.to_owned(), phrase: name.to_owned(), values, kind };
+        let rival = |name, values, kind| Rival { name, values, kind };
         Contest {
             rivals: vec![
-                rival("buy-and-hold", held, RivalKind::Measured),
-                rival("staying out", vec![0.0; ours.len()], RivalKind::Neutral),
+                rival(BaselineName::BuyAndHold, held, RivalKind::Measured),
+                rival(BaselineName::StayingOut, vec![0.0; ours.len()], RivalKind::Neutral),
             ],
             ours,
             lower_is_better: false,
@@ -99,11 +99,9 @@ impl Returns {
             });
             let mut ratio = draft.statistic(ratio, Ok(annual.map(|(sharpe, root)| sharpe.ratio * root)), estimate);
             if let Some(periods) = daily.periods_a_year() {
-                ratio.display.meaning = format!(
-                    "Annualised by the square root of {} periods a year, with no risk-free rate",
-                    decimal(periods, 1)
-                );
-                ratio.claim.limits.push(ratio.display.meaning.clone());
+                let caveat = Caveat::Annualised { periods_a_year: periods };
+                ratio.display.meaning = caveat.to_string();
+                ratio.claim.limits.push(caveat);
             }
             [
                 draft.statistic(pnl, Ok(Some(returns.iter().sum())), None),
@@ -132,7 +130,7 @@ impl Dashboard for Returns {
             draft.statistic(Metric::MeanReturn, Ok(mean(&earned)), mean_interval(&earned, &draft.dependence.units))
         };
         let mut means: Vec<Figure> = drafts.iter().map(mean_return).collect();
-        judge(&drafts, &mut means, |_, rows| Some(self.contest(rows)));
+        test_family(&drafts, &mut means, |_, rows| Some(self.contest(rows)));
         let with_summaries = |(draft, mean): (&Draft<ForecastRow>, Figure)| {
             let mut summaries = self.summaries(draft);
             if mean.claim.veto.is_some() {
@@ -145,19 +143,19 @@ impl Dashboard for Returns {
     }
 
     fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<()> {
-        let first = &panel.figures[0];
-        let rival = first.claim.baseline.as_ref().map_or("", |baseline| &baseline.name);
+        let first = panel.lead();
+        let rival = first.claim.baseline.as_ref().map_or_else(String::new, |baseline| baseline.name.phrase());
         panel.headline = format!(
             "The calls averaged {} over {}. {}",
             first.display.value,
             first.display.counts,
-            verdict(first.claim.finding, rival)
+            verdict(first.claim.finding, &rival)
         );
         let slices = slice_findings(panel.slices.as_ref(), "its baselines");
         panel.detail = format!(
             "At {} bps a trade. The Sharpe ratio is {}.{slices}",
             self.cost,
-            panel.figures[2].display.meaning.to_lowercase()
+            panel.figures_of(Metric::Sharpe).map(|sharpe| sharpe.display.meaning.to_lowercase()).collect::<String>()
         );
         let Some(daily) = Daily::of(&self.draft(system).counted, self.cost.get()).filter(|daily| daily.days.len() > 1)
         else {
@@ -192,7 +190,7 @@ impl Dashboard for Returns {
             ),
         };
         panel.plots.push(Plot {
-            id: "pnl",
+            id: ChartId::Pnl,
             title: "Cumulative P&L".to_owned(),
             note: format!("Each day's questions share the capital equally, and gains are not compounded.{shared}"),
             shape: Shape::Lines(Lines {

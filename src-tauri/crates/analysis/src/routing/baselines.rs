@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use backsight_record::{Depth, Measure, Name};
+use backsight_record::Name;
 use backsight_tables::{Grade, Graded, RouteRow};
+use backsight_view::{BaselineName, Depth, Measure};
 
 use super::commonest;
 use crate::figures::{Contest, Rival, RivalKind, Sample};
@@ -59,20 +60,10 @@ impl<'a> Baselines<'a> {
         let names_it = |row: &RouteRow| {
             row.expected.as_ref().and_then(|skill| self.ranks.get(skill)).is_some_and(|&rank| rank < named(row))
         };
-        let (name, phrase) = match depth {
-            Depth::Anywhere => ("commonest skills", "filling the plan with the commonest skills"),
-            Depth::First => ("commonest skill", "always naming the commonest skill"),
-            Depth::FirstThree => ("commonest three skills", "always naming the three commonest skills"),
-        };
         let values = rows.iter().map(|row| f64::from(names_it(row))).collect();
-        let commonest = Rival { name: name.to_owned(), phrase: phrase.to_owned(), values, kind: RivalKind::Counted };
+        let commonest = Rival { name: BaselineName::CommonestSkills(depth), values, kind: RivalKind::Counted };
         let values = rows.iter().map(|row| (distinct(row) as f64 / self.skills as f64).min(1.0)).collect();
-        let chance = Rival {
-            name: "chance".to_owned(),
-            phrase: "chance for plans of that length".to_owned(),
-            values,
-            kind: RivalKind::Measured,
-        };
+        let chance = Rival { name: BaselineName::ChancePlan, values, kind: RivalKind::Measured };
         Contest {
             ours: rows.iter().map(|row| f64::from(row.grade(&Measure::Routed(depth)) == Grade::Hit)).collect(),
             rivals: vec![commonest, chance],

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use backsight_record::Result;
 use backsight_record::words::p_value;
-use backsight_record::{Depth, Measure, Result, Slice};
 use backsight_stats::{fall_p_value, holm_threshold, sign_flip_p_value};
 use backsight_tables::RouteRow;
+use backsight_view::{Depth, Measure, Slice};
 
 use super::{expected_skills, metric_of};
 use crate::figures::{Draft, Sample, Tally};

@@ -6,15 +6,16 @@ mod skill_map;
 
 use std::collections::BTreeMap;
 
-use backsight_record::plot::{Intervals, Plot, Point, Shape};
-use backsight_record::{
-    BLANK, Depth, Figure, FigureTable, Finite, Measure, Metric, Name, Narrowing, Panel, Result, Slice,
-};
+use backsight_record::{BLANK, Finite, Metric, Name, Result};
 use backsight_tables::RouteRow;
+use backsight_view::plot::{Intervals, Plot, Shape};
+use backsight_view::{ChartId, Depth, Figure, FigureTable, Measure, Narrowing, Panel, Slice, TableId};
 
 use self::baselines::Baselines;
-use crate::figures::{Draft, Sample, figure_table, judge};
-use crate::report::{Dashboard, MOST_PLOTTED, Query, cut_note, slice_findings, verdict};
+use crate::dashboard::Dashboard;
+use crate::figures::{Draft, Sample, figure_table, test_family};
+use crate::headlines::{MOST_PLOTTED, cut_note, slice_findings, verdict};
+use crate::query::Query;
 
 const MOST_STAND_INS: usize = 3;
 
@@ -48,7 +49,7 @@ impl Dashboard for Routing {
         for &depth in Depth::ALL {
             let drafts: Vec<_> = parts.iter().map(|part| Draft::new(part, Measure::Routed(depth))).collect();
             let mut rates: Vec<Figure> = drafts.iter().map(|draft| draft.rate(metric_of(depth))).collect();
-            judge(&drafts, &mut rates, |place, rows| Some(baselines[place].contest(rows, depth)));
+            test_family(&drafts, &mut rates, |place, rows| Some(baselines[place].contest(rows, depth)));
             figures.iter_mut().zip(rates).for_each(|(figures, rate)| figures.push(rate));
         }
         if system.rows().any(|row| row.forbidden.is_some()) {
@@ -65,7 +66,7 @@ impl Dashboard for Routing {
         };
         let mut slices: Vec<Slice> = parts.iter().zip(self.figures(system, &parts)?).map(slice).collect();
         if matches!(by, [only] if only.as_ref() == "skill") {
-            slices.sort_by(|a, b| weakness(&a.figures[0]).total_cmp(&weakness(&b.figures[0])));
+            slices.sort_by(|a, b| weakness(a.lead()).total_cmp(&weakness(b.lead())));
         }
         Ok(slices)
     }
@@ -83,7 +84,7 @@ impl Dashboard for Routing {
             note: Some(
                 "By more than chance, with the case as the unit, and allowing for the number of skills.".to_owned(),
             ),
-            ..figure_table("falls", "Skills that fell between versions".to_owned(), "skill", falls)
+            ..figure_table(TableId::Falls, "Skills that fell between versions".to_owned(), "skill", falls)
         }));
         Ok(())
     }
@@ -92,19 +93,19 @@ impl Dashboard for Routing {
         let mut skills = self.slices(system, &["skill"])?;
         skills.retain(|skill| skill.label != BLANK);
         let falls =
-            panel.tables.iter().flat_map(|table| &table.rows).filter(|fall| fall.figures[1].system == system.id.system);
+            panel.tables.iter().flat_map(|table| &table.rows).filter(|fall| fall.sides().1.system == system.id.system);
         let flags: BTreeMap<String, Option<String>> =
             falls.map(|fall| (fall.label.clone(), fall.flag.clone())).collect();
         let asked_for = panel.slices.iter_mut().filter(|_| query.by == ["skill"]).flat_map(|table| &mut table.rows);
         skills.iter_mut().chain(asked_for).for_each(|skill| skill.flag = flags.get(&skill.label).cloned().flatten());
 
-        let inclusion = &panel.figures[0];
-        let weakest = skills.first().filter(|skill| skill.figures[0].k < Some(skill.figures[0].n));
+        let inclusion = panel.lead();
+        let weakest = skills.first().filter(|skill| skill.lead().k < Some(skill.lead().n));
         panel.headline = match inclusion.n {
             0 => "No expected skill is scored.".to_owned(),
             _ => {
                 let finding = inclusion.claim.finding;
-                let rival = if finding == backsight_record::Finding::Better { "both baselines" } else { "a baseline" };
+                let rival = if finding == backsight_view::Finding::Better { "both baselines" } else { "a baseline" };
                 format!("{} expected skills were in the plan. {}", inclusion.display.counts, verdict(finding, rival))
             }
         };
@@ -114,7 +115,7 @@ impl Dashboard for Routing {
                 .first()
                 .map(|figure| format!("; {} most often stood in", figure.display.label))
                 .unwrap_or_default();
-            format!("The weakest skill is {}, at {}{instead}.", skill.label, skill.figures[0].display.counts)
+            format!("The weakest skill is {}, at {}{instead}.", skill.label, skill.lead().display.counts)
         });
         panel.detail =
             format!("{}{}", panel.detail, slice_findings(panel.slices.as_ref(), "its baselines")).trim().to_owned();
@@ -127,7 +128,7 @@ impl Dashboard for Routing {
             panel.detail += &format!(" {} near misses were avoided.", near.display.counts);
         }
         panel.plots.push(Plot {
-            id: "intervals",
+            id: ChartId::Intervals,
             title: "Plan inclusion by skill".to_owned(),
             note: format!(
                 "Weakest first. An interval needs five cases.{}",
@@ -137,16 +138,11 @@ impl Dashboard for Routing {
                 rate_name: "plan inclusion",
                 baseline_name: None,
                 coin: false,
-                points: skills
-                    .iter()
-                    .filter(|skill| skill.figures[0].n > 0)
-                    .take(MOST_PLOTTED)
-                    .map(Point::of)
-                    .collect(),
+                points: skills.iter().filter(|skill| skill.lead().n > 0).take(MOST_PLOTTED).map(Slice::point).collect(),
             }),
         });
         if query.by != ["skill"] {
-            panel.tables.push(figure_table("skills", "Skills, weakest first".to_owned(), "skill", skills));
+            panel.tables.push(figure_table(TableId::Skills, "Skills, weakest first".to_owned(), "skill", skills));
         }
         Ok(())
     }

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use backsight_record::plot::{HeatCell, HeatMap, Plot, Shape};
-use backsight_record::{Depth, Measure, Result};
+use backsight_record::Result;
 use backsight_tables::RouteRow;
+use backsight_view::plot::{HeatCell, HeatMap, Plot, Shape};
+use backsight_view::{ChartId, Depth, Measure};
 
 use super::{expected_skills, metric_of, weakness};
 use crate::figures::{Draft, Sample};
+use crate::headlines::{MOST_PLOTTED, cut_note};
 use crate::heat_map::{Columns, columns};
-use crate::report::{MOST_PLOTTED, cut_note};
 
 /// The plot, and the dimension that it runs along.
 pub(super) fn plot(systems: &[&Sample<RouteRow>], along: Option<&str>, depth: Depth) -> Result<(Plot, String)> {
@@ -42,7 +43,7 @@ pub(super) fn plot(systems: &[&Sample<RouteRow>], along: Option<&str>, depth: De
     let title = format!("{rate_name} by skill and {along}");
     Ok((
         Plot {
-            id: "heat_map",
+            id: ChartId::HeatMap,
             title,
             note,
             shape: Shape::HeatMap(HeatMap { rate_name, rows, columns: headings, cells }),

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use backsight_record::{BLANK, CheckKind, CheckResult, Figure, FigureTable, Measure, Metric, Name, Result, Slice};
+use backsight_record::{BLANK, CheckKind, CheckResult, Metric, Name, Result};
 use backsight_stats::{mean, mean_interval};
 use backsight_tables::{Grade, Judged};
+use backsight_view::{Figure, FigureTable, Measure, Slice, TableId};
 
 use super::{Trials, of_kind};
 use crate::figures::{Draft, figure_table};
-use crate::report::cut_note;
+use crate::headlines::cut_note;
 use crate::routing::weakness;
 
 pub(crate) const MOST_CHECKS: usize = 100;
@@ -78,7 +79,7 @@ pub(super) fn tables(whole: &Trials, kinds: &[CheckKind]) -> Result<Vec<FigureTa
         );
     }
     rates.sort_by(|a: &Slice, b: &Slice| {
-        let (a, b) = (&a.figures[0], &b.figures[0]);
+        let (a, b) = (a.lead(), b.lead());
         let rank = |figure: &Figure| (figure.kind != Some(CheckKind::ModelDependent), figure.kind);
         rank(a).cmp(&rank(b)).then(weakness(a).total_cmp(&weakness(b)))
     });
@@ -87,8 +88,8 @@ pub(super) fn tables(whole: &Trials, kinds: &[CheckKind]) -> Result<Vec<FigureTa
         cut_note("first", rates.len(), total, "checks")
     );
     let tables = [
-        FigureTable { note: Some(note), ..figure_table("checks", "Checks".to_owned(), "check", rates) },
-        figure_table("scores", "Scores".to_owned(), "check", scores),
+        FigureTable { note: Some(note), ..figure_table(TableId::Checks, "Checks".to_owned(), "check", rates) },
+        figure_table(TableId::Scores, "Scores".to_owned(), "check", scores),
     ];
     Ok(tables.into_iter().filter(|table| !table.rows.is_empty()).collect())
 }
@@ -110,6 +111,7 @@ pub(super) fn abstentions(system: &Trials) -> Result<Option<FigureTable>> {
         figure.display.interval = None;
         rows.extend((figure.n > 0).then(|| Slice { label: label.to_owned(), ..part.slice(vec![figure]) }));
     }
-    Ok((!rows.is_empty())
-        .then(|| figure_table("abstentions", "Where there was no answer to be had".to_owned(), "response", rows)))
+    Ok((!rows.is_empty()).then(|| {
+        figure_table(TableId::Abstentions, "Where there was no answer to be had".to_owned(), "response", rows)
+    }))
 }

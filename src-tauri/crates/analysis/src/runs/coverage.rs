@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use backsight_record::words::{counted, ratio, tally};
-use backsight_record::{
-    BLANK, BehaviourCoverage, Case, Contract, ContractCoverage, Name, Requirement, Result, RunStatus, SignOff,
-};
+use backsight_record::words::{counted, ratio, to_u32};
+use backsight_record::{BLANK, Case, Contract, Name, Result, RunStatus, SignOff};
 use backsight_tables::{KIND, RunRow};
+use backsight_view::{BehaviourCoverage, ContractCoverage, Requirement};
 
 use super::{Trials, kinds, rates};
 
@@ -98,8 +97,8 @@ fn title(contract: &Contract) -> String {
 
 fn summary(behaviours: &[BehaviourCoverage], strays: usize) -> String {
     let share = |tested: Vec<bool>, what: &str| {
-        let done = tally(tested.iter().filter(|&&tested| tested).count());
-        (!tested.is_empty()).then(|| format!("{} {what}", ratio(done, tally(tested.len()))))
+        let done = to_u32(tested.iter().filter(|&&tested| tested).count());
+        (!tested.is_empty()).then(|| format!("{} {what}", ratio(done, to_u32(tested.len()))))
     };
     let needs =
         |of: fn(&BehaviourCoverage) -> &[Requirement]| behaviours.iter().flat_map(of).map(|need| need.tested).collect();
@@ -110,12 +109,12 @@ fn summary(behaviours: &[BehaviourCoverage], strays: usize) -> String {
         share(needs(|behaviour| &behaviour.phases), "phases"),
     ];
     let mut text = format!("Tested: {}.", shares.into_iter().flatten().collect::<Vec<_>>().join(", "));
-    let unsigned = tally(behaviours.iter().filter(|behaviour| behaviour.signed_off.is_none()).count());
+    let unsigned = to_u32(behaviours.iter().filter(|behaviour| behaviour.signed_off.is_none()).count());
     if unsigned > 0 {
         text += &format!(" Not signed off: {}.", counted(unsigned, "behaviour"));
     }
     if strays > 0 {
-        text += &format!(" Run, but not in the contract: {}.", counted(tally(strays), "case"));
+        text += &format!(" Run, but not in the contract: {}.", counted(to_u32(strays), "case"));
     }
     text
 }

@@ -1,8 +1,9 @@
 //! The floor, as check × version.
 
-use backsight_record::plot::{HeatCell, HeatMap, Plot, Shape};
 use backsight_record::words::capitalised;
-use backsight_record::{FloorCheck, Measure, Metric, Result};
+use backsight_record::{FloorCheck, Metric, Result};
+use backsight_view::plot::{HeatCell, HeatMap, Plot, Shape};
+use backsight_view::{ChartId, Measure};
 
 use super::Trials;
 use crate::figures::Draft;
@@ -37,7 +38,7 @@ pub(super) fn plot(systems: &[&Trials], along: Option<&str>) -> Result<Option<(P
     };
     let shape = Shape::HeatMap(HeatMap { rate_name: "Passed".to_owned(), rows, columns: headings, cells });
     Ok(Some((
-        Plot { id: "floor", title: format!("The floor, by {along}"), note: format!("{rule}{note}"), shape },
+        Plot { id: ChartId::Floor, title: format!("The floor, by {along}"), note: format!("{rule}{note}"), shape },
         along,
     )))
 }

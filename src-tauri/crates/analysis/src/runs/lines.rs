@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use backsight_record::words::{counted, ratio, tally};
-use backsight_record::{CaseLine, Measure, RunStatus, Shift, Strip, TrialMark};
+use backsight_record::RunStatus;
+use backsight_record::words::{counted, ratio, to_u32};
 use backsight_stats::{ALPHA, fall_p_value};
 use backsight_tables::{Graded, Judged, RowId, RunRow};
+use backsight_view::{CaseLine, Measure, Shift, Strip, TrialMark};
 
 use super::Trials;
 use super::checks::is_score;
@@ -31,12 +32,12 @@ fn strip(system: &Trials, rows: &[&RunRow]) -> (Strip, Tally) {
         status: worst.map_or(RunStatus::Missing, |row| row.status),
         counts: if rows.is_empty() { "not run".to_owned() } else { ratio(counts.passes, counts.runs) },
         marks: marked.iter().map(mark).collect(),
-        more: tally(rows.len() - marked.len()),
+        more: to_u32(rows.len() - marked.len()),
         worst: worst.map(|row| row.facts.id),
         why: worst.and_then(|row| Some(row.why.as_ref()?.to_string())),
     };
     if let Some(scores) = worst.filter(|_| rows.iter().all(|row| has_only_scores(row))).map(scores_in_words) {
-        (strip.counts, strip.why) = (counted(tally(rows.len()), "run"), Some(scores));
+        (strip.counts, strip.why) = (counted(to_u32(rows.len()), "run"), Some(scores));
     }
     (strip, counts)
 }

@@ -6,13 +6,16 @@ mod floor;
 pub(crate) mod lines;
 pub(crate) mod rates;
 
-use backsight_record::plot::{Intervals, Plot, Point, Shape};
-use backsight_record::words::{count, counted, exclusions, listed, percent};
-use backsight_record::{CheckKind, Exclusion, Figure, FigureTable, Group, Metric, Panel, Result, RunStatus, Slice};
+use backsight_record::words::{count, counted, listed, percent};
+use backsight_record::{CheckKind, Metric, Result, RunStatus};
 use backsight_tables::{KIND, RunRow};
+use backsight_view::plot::{Intervals, Plot, Point, Shape};
+use backsight_view::{ChartId, Exclusion, Figure, FigureTable, Group, Panel, Slice, TableId, exclusions};
 
+use crate::dashboard::Dashboard;
 use crate::figures::{Sample, figure_table, wording};
-use crate::report::{Dashboard, MOST_PLOTTED, Query, cut_note};
+use crate::headlines::{MOST_PLOTTED, cut_note};
+use crate::query::Query;
 
 pub(crate) type Trials<'a> = Sample<'a, RunRow>;
 
@@ -87,7 +90,7 @@ impl Dashboard for Runs {
                 cut_note("last", shown.len(), systems.len(), "systems")
             );
             panel.plots.push(intervals(
-                "systems",
+                ChartId::Systems,
                 "Runs passed by system".to_owned(),
                 note,
                 shown.iter().map(point).collect(),
@@ -114,12 +117,12 @@ impl Dashboard for Runs {
             for other in &rows[1..] {
                 panel.headline += &format!(
                     " Apart from those, {} passed.",
-                    other.figures[0].counts_of(&format!("{} run", other.label.to_lowercase()))
+                    other.lead().counts_of(&format!("{} run", other.label.to_lowercase()))
                 );
             }
             panel.tables.push(FigureTable {
                 note: Some("Results of different kinds are never added together.".to_owned()),
-                ..figure_table("kinds", "By kind of result".to_owned(), "kind", rows)
+                ..figure_table(TableId::Kinds, "By kind of result".to_owned(), "kind", rows)
             });
         }
         if let Some(slices) = &panel.slices {
@@ -127,10 +130,11 @@ impl Dashboard for Runs {
                 "An interval needs five cases.{}",
                 cut_note("first", MOST_PLOTTED, slices.rows.len(), "slices")
             );
-            let points = slices.rows.iter().take(MOST_PLOTTED).map(Point::of).collect();
-            panel
-                .plots
-                .insert(0, intervals("intervals", format!("Runs passed by {}", query.by.join(" and ")), note, points));
+            let points = slices.rows.iter().take(MOST_PLOTTED).map(Slice::point).collect();
+            panel.plots.insert(
+                0,
+                intervals(ChartId::Intervals, format!("Runs passed by {}", query.by.join(" and ")), note, points),
+            );
         }
         if system.rows().any(|row| row.criteria.is_some()) {
             let clients =
@@ -143,9 +147,10 @@ impl Dashboard for Runs {
                 );
             }
             let note = Some("A client's run passes only if it meets both.".to_owned());
-            panel
-                .tables
-                .push(FigureTable { note, ..figure_table("profiles", "Client profiles".to_owned(), "client", rows) });
+            panel.tables.push(FigureTable {
+                note,
+                ..figure_table(TableId::Profiles, "Client profiles".to_owned(), "client", rows)
+            });
         }
         panel.tables.extend(checks::tables(&whole, &kinds)?);
         panel.tables.extend(checks::abstentions(system)?);
@@ -155,7 +160,7 @@ impl Dashboard for Runs {
     }
 }
 
-fn intervals(id: &'static str, title: String, note: String, points: Vec<Point>) -> Plot {
+fn intervals(id: ChartId, title: String, note: String, points: Vec<Point>) -> Plot {
     Plot {
         id,
         title,

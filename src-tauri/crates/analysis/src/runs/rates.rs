@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use backsight_record::{Figure, Measure, Metric};
+use backsight_record::Metric;
 use backsight_stats::{Estimate, mean, mean_interval, pass_hat, quantile, rate_interval};
 use backsight_tables::{Judged, RunRow};
+use backsight_view::{Figure, Measure};
 
 use super::Trials;
 use super::checks::{found, is_score, mean_score};

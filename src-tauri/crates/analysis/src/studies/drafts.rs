@@ -1,10 +1,8 @@
 //! The study that would test a figure on rows that are yet to come.
 
-use backsight_record::{
-    Catalog, Depth, Error, EvidenceClass, Filter, Finite, GaugeInfo, Measure, Metric, Result, Scale, Selection, Sieve,
-    Study, Within,
-};
+use backsight_record::{Catalog, Error, EvidenceClass, Finite, GaugeInfo, Metric, Result, Study, Within};
 use backsight_tables::is_calendar;
+use backsight_view::{Depth, Filter, Measure, Scale, Selection, Sieve};
 
 use super::claim;
 use crate::Analysis;
@@ -41,7 +39,8 @@ impl Analysis {
     /// The class of the rows so far, and the cautious end of their interval.
     fn so_far<R: Gauged>(&self, study: &Study) -> Result<Option<(EvidenceClass, Option<f64>)>> {
         let Some(gauge) = study.gauge() else { return Ok(None) };
-        let Some(sample) = gauged_in::<R>(self, &study.filter(), [&study.dataset, &study.system], &gauge)?.0 else {
+        let Some(sample) = gauged_in::<R>(self, &Filter::of_study(study), [&study.dataset, &study.system], &gauge)?.0
+        else {
             return Ok(None);
         };
         Ok(R::own(&sample, &gauge)?.map(|figure| {

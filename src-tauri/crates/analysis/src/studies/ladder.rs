@@ -1,7 +1,8 @@
 //! For each claim: the classes that it has earned, and what the next one needs.
 
 use backsight_record::words::listed;
-use backsight_record::{Course, EvidenceClass, Footing, Ladder, Protocol, Rung, Standing, StudyResult};
+use backsight_record::{EvidenceClass, Standing};
+use backsight_view::{Course, Footing, Ladder, Protocol, Rung, StudyResult};
 
 use super::claim;
 use crate::figures::wording::setting;

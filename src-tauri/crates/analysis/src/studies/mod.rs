@@ -5,12 +5,13 @@ mod ladder;
 mod reading;
 mod spending;
 
-use backsight_record::words::{NO_PROMISE, count, counted, listed, tally};
+use backsight_record::words::{count, counted, listed, to_u32};
 use backsight_record::{
-    Catalog, CheckKind, Course, Entry, Error, Finding, Finite, Instant, Protocol, Result, RunStatus, Stamp, Standing,
-    Studies, Study, StudyEdition, StudyResult, within_in_words,
+    Catalog, CheckKind, Entry, Error, Finite, Instant, Result, RunStatus, Stamp, Standing, Study, StudyEdition,
+    within_in_words,
 };
 use backsight_tables::KIND;
+use backsight_view::{Caveat, Course, Filter, Finding, Protocol, Studies, StudyResult};
 
 pub(crate) use self::drafts::free_id;
 use self::reading::Reading;
@@ -38,7 +39,7 @@ fn claim(study: &Study) -> String {
 
 fn design(study: &Study) -> String {
     let flags = [(study.last_only, "each question's last forecast"), (study.starts_now, "from its registration on")];
-    let parts = [format!("In {}", study.dataset)].into_iter().chain(study.filter().dates_in_words());
+    let parts = [format!("In {}", study.dataset)].into_iter().chain(Filter::of_study(study).dates_in_words());
     let parts: Vec<String> =
         parts.chain(flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1.to_owned())).collect();
     let end = study.size.map_or_else(|| "Open-ended".to_owned(), |size| format!("Judged once, at {}", count(size)));
@@ -146,13 +147,15 @@ impl Analysis {
         if let Some(claim) = reading.figure.as_mut().map(|figure| &mut figure.claim) {
             // Lowering the limit holds for what was already earned.
             claim.supports = claim.supports.map(|class| class.min(in_force.limit));
-            claim.limits.extend(over_cap.then(|| format!("The study is over its cost cap: {spend}")));
+            if over_cap {
+                claim.limits.push(Caveat::OverCostCap { spend: spend.clone() });
+            }
             if let Some(class) = claim.supports {
                 claim.text += &format!(
                     " As the primary metric of the study {}, it supports {class} evidence, and nothing above it.",
                     study.id
                 );
-                claim.limits.push(NO_PROMISE.to_owned());
+                claim.limits.push(Caveat::NoPromise);
                 claim.next = ladder::needs(Some(class));
             }
         }
@@ -239,11 +242,12 @@ impl Analysis {
             let tries = |other: &Entry<StudyEdition>| {
                 other.revisions().iter().filter(|revision| revision.record.reason.is_none()).count()
             };
-            let tried = tally(catalog.studies.values().filter(|other| is_about(other, &study.system)).map(tries).sum());
+            let tried =
+                to_u32(catalog.studies.values().filter(|other| is_about(other, &study.system)).map(tries).sum());
             let mut protocols =
                 self.protocols(catalog, entry.live().map(|revision| (&revision.record, &*revision.stamp)).collect())?;
             for figure in protocols.iter_mut().filter_map(|protocol| protocol.figure.as_mut()).filter(|_| tried > 1) {
-                figure.claim.limits.push(format!("{} studies were tried on {}", count(tried), study.system));
+                figure.claim.limits.push(Caveat::StudiesTried { studies: tried, system: study.system.clone() });
             }
             Ok(StudyResult { id: study.id.clone(), protocols, tried })
         };
@@ -263,7 +267,7 @@ impl Analysis {
         {
             0 => None,
             1 => Some(format!("1 {one}")),
-            several => Some(format!("{} {many}", count(tally(several)))),
+            several => Some(format!("{} {many}", count(to_u32(several)))),
         };
         let parts = [
             share(|own| own.supports.is_some(), "supports a claim", "support a claim"),
@@ -282,7 +286,7 @@ impl Analysis {
         let headline = match listed(&parts.into_iter().flatten().collect::<Vec<_>>()) {
             Some(parts) => format!(
                 "Of {} {}, {parts}.",
-                count(tally(studies.len())),
+                count(to_u32(studies.len())),
                 if studies.len() == 1 { "study" } else { "studies" }
             ),
             None => format!(

@@ -1,16 +1,14 @@
 //! A study's primary metric, read as its protocol says.
 
-use backsight_record::words::{counted, tally};
-use backsight_record::{
-    Baseline, Course, EvidenceClass, Figure, Filter, Finding, Finite, Gap, Gauge, Instant, Metric, Result, Sieve,
-    Standing, Study, Timing,
-};
+use backsight_record::words::{counted, to_u32};
+use backsight_record::{EvidenceClass, Finite, Gap, Gauge, Instant, Metric, Result, Standing, Study, Timing};
 use backsight_tables::Facts;
+use backsight_view::{Baseline, BaselineName, Caveat, Course, Figure, Filter, Finding, Rows, Sieve};
 
 use super::{Times, rival};
 use crate::Analysis;
 use crate::edge::anytime_mean;
-use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, judge, wording};
+use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, test_family, wording};
 use crate::gauges::{Gauged, descriptive, gauged_in, stressed};
 
 pub(super) struct Reading {
@@ -62,7 +60,7 @@ fn against_threshold<R: Gauged>(
     };
     let text = wording::value(figure.metric, threshold.get());
     figure.claim.baseline =
-        Some(Baseline { name: "the threshold".to_owned(), value: threshold, k: None, n: figure.n, text });
+        Some(Baseline { name: BaselineName::Threshold, value: threshold, k: None, n: figure.n, text });
     (figure.claim.finding, figure.claim.text) = (finding, format!("{} {verdict}", figure.claim.text));
     Ok(Some(figure))
 }
@@ -89,8 +87,7 @@ fn in_sequence<R: Gauged>(sample: &Sample<R>, study: &Study, gauge: &Gauge) -> R
     let contest = |_, rows: &[&R]| match study.threshold {
         Some(threshold) => {
             let rival = Rival {
-                name: "the threshold".to_owned(),
-                phrase: "the threshold".to_owned(),
+                name: BaselineName::Threshold,
                 values: vec![threshold.get(); rows.len()],
                 kind: RivalKind::Measured,
             };
@@ -103,14 +100,14 @@ fn in_sequence<R: Gauged>(sample: &Sample<R>, study: &Study, gauge: &Gauge) -> R
         }
         None => R::contest(sample, rows, study.baseline.as_deref(), gauge),
     };
-    judge(&[draft], &mut figure, contest);
+    test_family(&[draft], &mut figure, contest);
     let [figure] = figure;
     Ok(figure)
 }
 
 impl Analysis {
     pub(super) fn read_study<R: Gauged>(&self, study: &Study, gauge: &Gauge, times: Times) -> Result<Reading> {
-        let (system, filter) = gauged_in::<R>(self, &study.filter(), [&study.dataset, &study.system], gauge)?;
+        let (system, filter) = gauged_in::<R>(self, &Filter::of_study(study), [&study.dataset, &study.system], gauge)?;
         let mut reading = Reading {
             course: Course::Waiting,
             standing: Standing::Registered,
@@ -137,7 +134,7 @@ impl Analysis {
             || Sieve::Sequential(measure.clone()),
             |size| Sieve::First { size, measure: measure.clone() },
         ))?;
-        reading.reached = tally(sample.arrived(&measure).count());
+        reading.reached = to_u32(sample.arrived(&measure).count());
         reading.course = match study.size {
             _ if reading.reached == 0 => Course::Waiting,
             Some(size) if reading.reached < size => Course::Running,
@@ -171,17 +168,14 @@ impl Analysis {
             figure.claim.finding = Finding::NotEstablished;
             figure.claim.text += &format!(
                 " But the study lost {} to retraction after it began, so an edge is not established.",
-                counted(tally(withdrawn), R::NOUN)
+                counted(to_u32(withdrawn), R::NOUN)
             );
         }
         let may_be_recalled = |row: &R| row.facts().evidence == EvidenceClass::Replay && row.lacks_cutoff();
         match earned.iter().min() {
             Some(None) => {
-                let late = counted(tally(earned.iter().filter(|class| class.is_none()).count()), R::NOUN);
-                figure
-                    .claim
-                    .limits
-                    .insert(0, format!("This plan was fixed too late for {late} that the record already held"));
+                let late = Rows::new(to_u32(earned.iter().filter(|class| class.is_none()).count()), R::NOUN);
+                figure.claim.limits.insert(0, Caveat::PlanTooLate(late));
                 figure.claim.next = Some("Register a study that starts now, and record new rows under it.".to_owned());
                 reading.standing = Standing::Exploratory;
             }
@@ -191,8 +185,9 @@ impl Analysis {
             }
             Some(&Some(class)) if figure.claim.finding == Finding::Better => {
                 let class = class.min(figure.evidence_class);
-                let why = "The plan is not shown to predate every outcome, which a class above replay needs";
-                figure.claim.limits.extend((class < figure.evidence_class).then(|| why.to_owned()));
+                if class < figure.evidence_class {
+                    figure.claim.limits.push(Caveat::PlanMayPostdate);
+                }
                 figure.claim.supports = Some(class.min(study.limit)).filter(|&class| class != EvidenceClass::Unstated);
             }
             _ => {}

@@ -1,8 +1,9 @@
 //! What a study has cost so far.
 
-use backsight_record::words::{counted, decimal, tally};
-use backsight_record::{Finite, Instant, Material, Result, RunStatus, Study};
+use backsight_record::words::{counted, decimal, to_u32};
+use backsight_record::{Finite, Instant, MetricSource, Result, RunStatus, Study};
 use backsight_tables::{ForecastRow, RunRow};
+use backsight_view::Filter;
 
 use super::reading::starting;
 use crate::Analysis;
@@ -12,7 +13,7 @@ use crate::gauges::{Gauged, system_in};
 impl Analysis {
     fn since_start<R: Gauged>(&self, study: &Study, began: Instant) -> Result<Option<Sample<'_, R>>> {
         // A run costs the same whichever of its skills the study is about.
-        let sample = system_in::<R>(self, &study.filter().without("skill"), &study.dataset, &study.system)?;
+        let sample = system_in::<R>(self, &Filter::of_study(study).without("skill"), &study.dataset, &study.system)?;
         sample
             .map(|sample| starting(study, began).into_iter().try_fold(sample, |sample, start| sample.sift(start)))
             .transpose()
@@ -21,7 +22,7 @@ impl Analysis {
     /// Each row's cost. A forecast has one only in a column of its file named `cost`.
     fn costs(&self, study: &Study, began: Instant) -> Result<Vec<Option<f64>>> {
         let mut costs = Vec::new();
-        if study.gauge().is_some_and(|gauge| gauge.info.material != Material::Forecasts) {
+        if study.gauge().is_some_and(|gauge| gauge.info.material != MetricSource::Forecasts) {
             if let Some(sample) = self.since_start::<RunRow>(study, began)? {
                 let made = sample
                     .rows()
@@ -55,7 +56,7 @@ impl Analysis {
             Some(spent) => format!(
                 "At least {} spent, {cap}. No cost is recorded for {}",
                 money(spent),
-                counted(tally(unknown), "row")
+                counted(to_u32(unknown), "row")
             ),
         };
         Ok((spent, text))

@@ -3,21 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use backsight_analysis::Analysis;
-use backsight_record::words::{clipped, counted, ratio, tally};
+use backsight_record::words::{clipped, counted, ratio, to_u32};
 use backsight_record::{
-    Action, Audience, Batch, Catalog, CheckResult, Contract, Entry, Error, ErrorCode, Filter, Name, Progress, Record,
-    Remedy, Result, Revisable, Run, RunRecords, Scope, Trace, Transcript, Verdict, of_run,
+    Action, Audience, Batch, Catalog, CheckResult, Contract, Entry, Error, ErrorCode, Name, Progress, Record, Remedy,
+    Result, Revisable, Run, RunRecords, Scope, Trace, Transcript, Verdict, of_run,
 };
+use backsight_runner::{Judging, Program, is_command};
 use backsight_tables::keys_of;
+use backsight_view::Filter;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use super::in_words;
-use super::judging::{Judging, is_command};
-use super::program::Program;
 use super::unshared::keep_house_text;
 use crate::Backsight;
-use crate::access::IfAbsent;
+use crate::store::access::IfAbsent;
 
 #[derive(Debug, Clone, Serialize, Deserialize, Type)]
 pub struct GraderCommand {
@@ -212,7 +212,7 @@ impl CheckReport {
         self.not_run.sort();
         self.not_run.dedup();
         let results = if self.verdicts.is_empty() { String::new() } else { format!(": {}", in_words(&self.verdicts)) };
-        let right = ratio(self.controls - tally(self.controls_wrong.len()), self.controls);
+        let right = ratio(self.controls - to_u32(self.controls_wrong.len()), self.controls);
         let wrong = if self.controls_wrong.is_empty() {
             String::new()
         } else {

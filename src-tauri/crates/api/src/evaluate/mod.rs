@@ -3,13 +3,8 @@
 //! A program runs only because the person asking named it in this request. Nothing in a store or a file can.
 
 mod check;
-mod conversation;
-mod examples;
-mod judging;
-mod program;
 mod review;
 mod run;
-mod runner;
 mod sole_runner;
 mod unshared;
 
@@ -19,33 +14,13 @@ use std::path::Path;
 use backsight_formats::{Input, Mapping, ReadOptions, Spool, read_rows, read_source};
 use backsight_record::words::count;
 use backsight_record::{
-    Audience, Catalog, CheckResult, Error, ErrorCode, Name, Problems, Progress, Record, Remedy, Result, Step,
+    Audience, Catalog, CheckResult, Error, ErrorCode, Name, Problems, Progress, Record, Remedy, Result,
 };
-use serde_json::Value;
 
 pub use self::check::{CheckReport, CheckRequest, GraderCommand};
-pub use self::examples::write_examples;
-pub(crate) use self::examples::{BROKER, TRADE_RUNS, TRADE_SUITE};
 pub use self::review::{Graders, ReviewItem, ReviewQueue, ReviewRequest};
 pub use self::run::{RunReport, RunRequest};
 use crate::{Backsight, ImportRequest};
-
-/// What was kept as JSON text, as JSON again.
-fn restored(text: &str) -> Value {
-    serde_json::from_str(text)
-        .ok()
-        .filter(|value: &Value| value.is_object() || value.is_array())
-        .unwrap_or_else(|| text.into())
-}
-
-fn steps_as_json(steps: &[Step]) -> Value {
-    let as_json = |step: &Step| {
-        let mut json = serde_json::to_value(step).unwrap_or_default();
-        json["arguments"] = step.arguments.as_deref().map(restored).into();
-        json
-    };
-    steps.iter().map(as_json).collect()
-}
 
 /// "12 pass, 1 fail"
 fn in_words(results: &BTreeMap<CheckResult, u32>) -> String {

@@ -3,18 +3,20 @@
 use std::sync::Arc;
 
 use backsight_analysis::{Grader, RowTable};
-use backsight_record::words::tally;
+use backsight_record::words::to_u32;
 use backsight_record::{
-    Abstention, Action, Batch, CheckResult, Error, Filter, Giver, Judge, Progress, Record, Remedy, Result, Scope,
-    Transcript, Verdict, of_run,
+    Abstention, Action, Batch, CheckResult, Error, Giver, Judge, Progress, Record, Remedy, Result, Scope, Transcript,
+    Verdict, of_run,
 };
 use backsight_tables::{Records, keys_of};
+use backsight_view::Filter;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::Backsight;
-use crate::access::{IfAbsent, author};
-use crate::batches::{given, required_reason};
+use crate::environment::author;
+use crate::given_text::{given, required_reason};
+use crate::store::access::IfAbsent;
 
 #[derive(Debug, Clone, Serialize, Type)]
 pub struct Graders {
@@ -77,7 +79,7 @@ impl Backsight {
             .into_iter()
             .filter(|grader| keeps(&grader.dataset, &grader.check));
         let waiting = waiting.iter().filter(|one| keeps(&one.run.dataset, &one.check)).count();
-        Ok(Graders { graders: graders.collect(), waiting: tally(waiting) })
+        Ok(Graders { graders: graders.collect(), waiting: to_u32(waiting) })
     }
 
     /// Narrowed to a system, it is the answers that its gate waits for, in the order of the gate's random sample.
@@ -111,7 +113,7 @@ impl Backsight {
                 abstention: detail.abstention,
             });
         }
-        Ok(ReviewQueue { items, total: tally(waiting.len()) })
+        Ok(ReviewQueue { items, total: to_u32(waiting.len()) })
     }
 
     /// Says what was done, and not what the grader said. Retracting its batch puts the answer back in the queue.

@@ -5,23 +5,22 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
 
 use backsight_formats::Spool;
-use backsight_record::words::{count, counted, ratio, tally};
+use backsight_record::words::{count, counted, ratio, to_u32};
 use backsight_record::{
     Action, Batch, Case, CheckResult, Contract, Entry, Error, ErrorCode, EvidenceClass, Finite, Labels, Moment,
     Planned, Progress, Record, Remedy, Result, Run, RunKey,
 };
+use backsight_runner::{COMMAND, Finished, Program, Queue, Runner, is_command};
 use backsight_tables::{Records, keys_of};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use super::in_words;
-use super::judging::is_command;
-use super::program::Program;
-use super::runner::{COMMAND, Finished, Queue, Runner};
 use super::sole_runner::SoleRunner;
 use super::unshared::keep_house_text;
-use crate::access::{IfAbsent, now};
-use crate::batches::given;
+use crate::environment::now;
+use crate::given_text::given;
+use crate::store::access::IfAbsent;
 use crate::{Backsight, catch_panic};
 
 const TRIALS: u32 = 3;
@@ -136,11 +135,11 @@ impl Backsight {
                 records.extend(verdicts.iter().cloned().map(Record::from).chain([run.clone().into()]));
             }
             let records = keep_house_text(catalog, &known, records);
-            report.already_there += tally(finished.len() - new.len());
+            report.already_there += to_u32(finished.len() - new.len());
             let what = if let [(only, ..)] = new.as_slice() {
                 only.key.to_string()
             } else {
-                counted(tally(new.len()), "trial")
+                counted(to_u32(new.len()), "trial")
             };
             Ok((
                 (),
@@ -178,14 +177,13 @@ impl Backsight {
         }
     }
 
-    fn drive(&self, runner: &Runner, sole: &mut SoleRunner, report: &mut RunReport) -> Result<()> {
+    fn drive(&self, runner: &Runner, jobs: u32, sole: &mut SoleRunner, report: &mut RunReport) -> Result<()> {
         std::thread::scope(|scope| {
             let (results, finished) = channel();
             let work = |results: Sender<Finished>| {
                 move || catch_panic(|| runner.work(&results)).inspect_err(|_| runner.queue().halt = Some(String::new()))
             };
-            let workers: Vec<_> =
-                (0..runner.request.jobs.unwrap_or(1)).map(|_| scope.spawn(work(results.clone()))).collect();
+            let workers: Vec<_> = (0..jobs).map(|_| scope.spawn(work(results.clone()))).collect();
             drop(results);
             let stored = self.store_as_they_end(finished, runner, sole, report);
             workers
@@ -238,8 +236,8 @@ impl Backsight {
         let mut report = RunReport {
             dataset: like.dataset.to_string(),
             system: like.system.to_string(),
-            planned: tally(plan.len()),
-            already_there: tally(done.len()),
+            planned: to_u32(plan.len()),
+            already_there: to_u32(done.len()),
             ..RunReport::default()
         };
         self.append(IfAbsent::Fail, progress, |stored| {
@@ -251,7 +249,7 @@ impl Backsight {
                 .collect();
             let note = Batch::new(
                 Action::Run,
-                format!("Planned {} of {} on {}.", counted(tally(new.len()), "run"), like.system, like.dataset),
+                format!("Planned {} of {} on {}.", counted(to_u32(new.len()), "run"), like.system, like.dataset),
             );
             let new = keep_house_text(&stored.catalog, &known, new);
             Ok(((), (!new.is_empty()).then_some((new, note))))
@@ -264,7 +262,10 @@ impl Backsight {
             halt: None,
         });
         let runner = Runner {
-            request,
+            timeout_s: request.timeout_s,
+            cost_cap: request.cost_cap,
+            configuration: given(&request.configuration),
+            clock: now,
             contract: &contract,
             program,
             version,
@@ -273,7 +274,7 @@ impl Backsight {
             queue,
             progress,
         };
-        self.drive(&runner, &mut sole, &mut report)?;
+        self.drive(&runner, request.jobs.unwrap_or(1), &mut sole, &mut report)?;
         report.missing = report.planned - report.already_there - report.ran;
         if progress.is_cancelled() && report.missing > 0 {
             let recorded = ratio(report.planned - report.missing, report.planned);

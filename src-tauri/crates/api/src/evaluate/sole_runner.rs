@@ -5,7 +5,7 @@ use backsight_store::Reservation;
 use tokio::runtime::Runtime;
 
 use crate::Backsight;
-use crate::access::{IfAbsent, runtime};
+use crate::store::access::{IfAbsent, runtime};
 
 /// The right to run one system's round of a suite, until it is dropped.
 pub(super) struct SoleRunner {

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use backsight_record::{Audience, Case, Catalog, Contract, Name, Record, RunKey, RunRecords};
+use backsight_runner::{case_of, type_of};
 
-use super::judging::{case_of, type_of};
 use crate::telling::{is_shared, keeping_in_house};
 
 /// The types of check whose evidence can quote a case's request or context, and those that can quote a document.

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use backsight_analysis::{Extent, Query};
 use backsight_formats::Typed;
-use backsight_record::{Figure, Finite, Result, View};
+use backsight_record::{Finite, Progress, Result};
+use backsight_view::{Figure, View};
 
 use super::{ExportRequest, Whole};
-use crate::snapshot::Snapshot;
+use crate::store::snapshot::Snapshot;
 
 const HEADER: [&str; 26] = [
     "view",
@@ -41,44 +42,51 @@ const HEADER: [&str; 26] = [
 pub(super) struct Line {
     view: View,
     figure: Figure,
-    /// Its slice, its exclusions and its limits.
-    written: [String; 3],
+    slice: String,
+    excluded: String,
+    baseline: String,
+    limits: String,
 }
 
-pub(super) fn lines(snapshot: &Snapshot, request: &ExportRequest) -> Result<Vec<Line>> {
+impl Line {
+    fn of(view: View, figure: &Figure) -> Self {
+        let slice = figure.group.iter().map(|(dimension, value)| format!("{dimension}={value}"));
+        let excluded = figure.excluded.iter().map(|(reason, rows)| format!("{reason}={rows}"));
+        let why = figure.why.iter().map(|why| format!("{why}."));
+        let limits = why.chain(figure.claim.limits.iter().map(|limit| format!("{limit}.")));
+        Self {
+            view,
+            figure: figure.clone(),
+            slice: Vec::from_iter(slice).join("; "),
+            excluded: Vec::from_iter(excluded).join("; "),
+            baseline: figure.claim.baseline.as_ref().map(|baseline| baseline.name.to_string()).unwrap_or_default(),
+            limits: Vec::from_iter(limits).join(" "),
+        }
+    }
+}
+
+pub(super) fn lines(snapshot: &Snapshot, request: &ExportRequest, progress: &Progress) -> Result<Vec<Line>> {
     let every =
         || snapshot.tables.views().into_iter().filter(|view| !matches!(view, View::Compare)).map(Query::of).collect();
     let mut lines: Vec<Line> = Vec::new();
     for query in request.query.clone().map_or_else(every, |query| vec![query]) {
-        let report = snapshot.tables.report(&Query { filter: request.filter.clone(), ..query.clone() }, Extent::All)?;
+        let report = snapshot.tables.report(
+            &Query { filter: request.filter.clone(), ..query.clone() },
+            Extent::All,
+            progress,
+        )?;
         let panels = report
             .panels
             .iter()
             .filter(|panel| !panel.id.reported || query.view == View::Reported || request.query.is_some());
         for figure in panels.flat_map(|panel| panel.all_figures()) {
-            let written = [
-                figure
-                    .group
-                    .iter()
-                    .map(|(dimension, value)| format!("{dimension}={value}"))
-                    .collect::<Vec<_>>()
-                    .join("; "),
-                figure.excluded.iter().map(|(reason, rows)| format!("{reason}={rows}")).collect::<Vec<_>>().join("; "),
-                figure
-                    .why
-                    .iter()
-                    .chain(&figure.claim.limits)
-                    .map(|limit| format!("{limit}."))
-                    .collect::<Vec<_>>()
-                    .join(" "),
-            ];
-            lines.push(Line { view: query.view, figure: figure.clone(), written });
+            lines.push(Line::of(query.view, figure));
         }
     }
     Ok(lines)
 }
 
-fn row(Line { view, figure, written: [slice, excluded, limits] }: &Line) -> Vec<Typed<'_>> {
+fn row(Line { view, figure, slice, excluded, baseline: baseline_name, limits }: &Line) -> Vec<Typed<'_>> {
     fn text(text: &str) -> Typed<'_> {
         if text.is_empty() { Typed::Blank } else { Typed::Text(text) }
     }
@@ -101,7 +109,7 @@ fn row(Line { view, figure, written: [slice, excluded, limits] }: &Line) -> Vec<
         figure.basis.name(),
         figure.standing.name(),
         figure.claim.finding.name(),
-        baseline.map_or("", |own| &own.name),
+        baseline_name,
     ]
     .map(text);
     let compared = [

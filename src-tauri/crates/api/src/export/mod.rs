@@ -8,16 +8,18 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use backsight_analysis::{ExportStatus, Query};
-use backsight_formats::{Sheet, Typed, sheet_bytes, write_whole};
-use backsight_record::words::{capitalised, counted, exclusions, tally};
-use backsight_record::{Error, Exclusion, Filter, Moment, Progress, Result, named_enum};
+use backsight_files::write_whole;
+use backsight_formats::{Sheet, Typed, sheet_bytes};
+use backsight_record::words::{capitalised, counted, to_u32};
+use backsight_record::{Error, Moment, Progress, Result, named_enum};
 use backsight_store::checkpoint;
+use backsight_view::{Exclusion, Filter, exclusions};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::Backsight;
-use crate::access::IfAbsent;
-use crate::snapshot::Snapshot;
+use crate::store::access::IfAbsent;
+use crate::store::snapshot::Snapshot;
 
 const TABLE_FORMATS: [&str; 4] = ["csv", "xlsx", "parquet", "jsonl"];
 
@@ -75,7 +77,7 @@ struct Whole<'a> {
 impl Whole<'_> {
     fn in_words(&self) -> (String, String) {
         (
-            counted(tally(self.rows.len()), self.noun),
+            counted(to_u32(self.rows.len()), self.noun),
             exclusions(&self.left_out).map(|parts| format!(" Left out: {parts}.")).unwrap_or_default(),
         )
     }
@@ -99,14 +101,19 @@ impl Whole<'_> {
     }
 }
 
-fn with_table<T>(snapshot: &Snapshot, request: &ExportRequest, take: impl FnOnce(Whole) -> Result<T>) -> Result<T> {
+fn with_table<T>(
+    snapshot: &Snapshot,
+    request: &ExportRequest,
+    progress: &Progress,
+    take: impl FnOnce(Whole) -> Result<T>,
+) -> Result<T> {
     match request.table {
         Exported::Forecasts => {
             take(tables::forecasts(&snapshot.tables.listing(&request.filter, request.status)?, request.status)?)
         }
         Exported::Runs => take(tables::runs(&snapshot.tables.run_listing(&request.filter)?)?),
         Exported::Prices => take(tables::prices(&tables::price_lines(&snapshot.tables.records, &request.filter)?)),
-        Exported::Figures | Exported::Record => take(figures::table(&figures::lines(snapshot, request)?)),
+        Exported::Figures | Exported::Record => take(figures::table(&figures::lines(snapshot, request, progress)?)),
     }
 }
 
@@ -158,10 +165,10 @@ impl Backsight {
                 summary,
             });
         }
-        with_table(&snapshot, request, |table| {
+        with_table(&snapshot, request, progress, |table| {
             let (rows, left_out) = table.in_words();
             Ok(ExportPlan {
-                rows: tally(table.rows.len()),
+                rows: to_u32(table.rows.len()),
                 left_out: table.left_out,
                 columns: table.header,
                 formats: TABLE_FORMATS.map(str::to_owned).into(),
@@ -178,7 +185,7 @@ impl Backsight {
         if request.table == Exported::Record {
             return check_whole_record(request).and_then(|()| self.export_record(&snapshot, path, progress));
         }
-        with_table(&snapshot, request, |mut table| {
+        with_table(&snapshot, request, progress, |mut table| {
             table.choose(&request.columns)?;
             progress.step("Exporting", 0, 0)?;
             let ((rows, left_out), about, name) =
@@ -190,7 +197,7 @@ impl Backsight {
             let summary = format!("Wrote {rows} to {}.{left_out}", path.display());
             Ok(ExportReport {
                 path: path.display().to_string(),
-                rows: tally(sheet.rows.len()),
+                rows: to_u32(sheet.rows.len()),
                 left_out: table.left_out,
                 summary,
             })
@@ -205,7 +212,7 @@ impl Backsight {
             );
             if exported.is_ok() { Ok(()) } else { Err(std::io::ErrorKind::Other.into()) }
         });
-        let rows = tally(records.transpose()?.unwrap_or(0));
+        let rows = to_u32(records.transpose()?.unwrap_or(0));
         let summary = format!(
             "Wrote {} to {}, at the checkpoint {}.",
             counted(rows, "record"),

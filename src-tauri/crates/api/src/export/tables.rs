@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use backsight_analysis::{ExportStatus, Listing};
 use backsight_formats::{Role, Typed};
-use backsight_record::{Book, Error, Filter, Finite, Moment, Price, Progress, Result};
+use backsight_record::{Book, Error, Moment, Price, Progress, Result, cell_number};
 use backsight_tables::{FILE_PREFIX, Records, Value};
+use backsight_view::Filter;
 use chrono::NaiveDate;
 
 use super::Whole;
@@ -37,14 +38,10 @@ fn cell<'a>(value: Value<'a>, column: &str) -> Typed<'a> {
     }
 }
 
-/// A file's own column is kept as text. It goes out as numbers or dates only where every value would read back as the
-/// same text, so an id keeps its leading zeros.
+/// A file's own column is stored as text. It goes out as numbers or dates where every value in it is one.
 fn retype(rows: &mut [Vec<Typed>], column: usize) {
     fn number(text: &str) -> Option<Typed<'_>> {
-        text.parse::<Finite>()
-            .ok()
-            .filter(|number| number.to_string() == text && number.get().abs() < 1e15)
-            .map(|number| Typed::Number(number.get()))
+        cell_number(text).map(Typed::Number)
     }
     fn day(text: &str) -> Option<Typed<'_>> {
         text.parse::<NaiveDate>()

@@ -9,7 +9,6 @@ use super::reconcile::reconcile;
 use super::spellings::Spellings;
 use super::stored::Stored;
 use super::tally::Tally;
-use crate::market::derives;
 
 /// A block of this many rows is worked on within the processor's own cache.
 const BLOCK_ROWS: usize = 500;
@@ -78,7 +77,7 @@ pub(super) fn work_through(
     let mut all = Worked::new(readers.len());
     let (blocks, block_of) = divide(readers);
     let known = records.questions_in_blocks(&block_of, blocks.len(), progress)?;
-    if derives(&records.catalog) {
+    if records.catalog.has_derived() {
         all.keys.extend(block_of.keys());
     }
     drop(block_of);

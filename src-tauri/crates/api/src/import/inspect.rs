@@ -1,7 +1,7 @@
 //! A look at files before they are imported, for the import dialog.
 
 use backsight_formats::{Assignment, Layout, Meaning, Phrase, Proposed, Role, RoleInfo, Spool, Table, is_plan_file};
-use backsight_record::words::{clipped, tally};
+use backsight_record::words::{clipped, to_u32};
 use backsight_record::{Error, ErrorCode, ImportQuestion, Progress, Remedy, Result, TableKind};
 use serde::Serialize;
 use specta::Type;
@@ -97,7 +97,7 @@ fn describe(prepared: &Prepared, request: &ImportRequest, blank: Inspection) -> 
     Ok(Inspection {
         name: first.file.name.clone(),
         table: Some(layout.kind),
-        rows: tally(prepared.tables.iter().map(|one| one.table.row_count()).sum()),
+        rows: to_u32(prepared.tables.iter().map(|one| one.table.row_count()).sum()),
         map: Role::ALL.iter().flat_map(of_role).filter(is_shown).collect(),
         set: Role::ALL.iter().filter_map(|&role| Some(Assignment::new(role, layout.fixed(role)?))).collect(),
         means: reading.mapping.means.clone(),

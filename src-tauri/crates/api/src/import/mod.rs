@@ -41,8 +41,10 @@ pub use self::request::{ImportRequest, flag_of};
 use self::stored::Stored;
 use self::tally::Tally;
 use crate::Backsight;
-use crate::access::{IfAbsent, Outgoing, lock, now};
-use crate::batches::required_reason;
+use crate::environment::now;
+use crate::given_text::required_reason;
+use crate::store::access::{IfAbsent, lock};
+use crate::store::writing::Outgoing;
 
 fn listed_files(request: &ImportRequest) -> Result<Listing> {
     let mut all = Listing::default();
@@ -60,7 +62,7 @@ fn read_sources(listing: &Listing, request: &ImportRequest, spool: &Spool, progr
     let mut sources: Vec<Source> = listing.files.iter().map(read).collect::<Result<_>>()?;
     if let Some(first) = sources.first_mut().filter(|_| !listing.passed_over.is_empty()) {
         let (files, names) =
-            (counted(words::tally(listing.passed_over.len()), "file"), clipped(&listing.passed_over.join(", "), 200));
+            (counted(words::to_u32(listing.passed_over.len()), "file"), clipped(&listing.passed_over.join(", "), 200));
         first.warnings.push(format!("Passed over {files} of other kinds: {names}."));
     }
     Ok(sources)
@@ -202,10 +204,9 @@ impl Backsight {
     }
 
     /// Stores records that came from no file of the user's. `note.reason` allows corrections.
-    pub(crate) fn store_readings(
+    pub fn store_readings(
         &self,
         mut readings: Vec<Reading>,
-
         spool: &Spool,
         note: Batch,
         progress: &Progress,

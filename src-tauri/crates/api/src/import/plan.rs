@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use backsight_formats::{Reading, RowReader};
-use backsight_record::words::{counted, tally};
+use backsight_record::words::{counted, to_u32};
 use backsight_record::{
     Batch, Catalog, Error, ErrorCode, ImportQuestion, Name, Problems, Progress, Record, Remedy, Remembered,
     Replacement, Result, SourceFile,
@@ -16,7 +16,6 @@ use super::reconcile::reconcile;
 use super::spellings::Spellings;
 use super::stored::Stored;
 use super::{ImportReport, ImportRequest, check_meanings};
-use crate::market::derives;
 
 /// Past this, a dry run's figures would not be quick enough to be a preview.
 const MOST_RECORDS_REHEARSED: usize = 400_000;
@@ -59,7 +58,7 @@ impl Outdated {
     /// `keys` are of the questions that it has records about, beside those of `records`.
     pub fn by(catalog: &Catalog, records: &[Record], mut keys: Keys) -> Self {
         let has_periods = records.iter().any(|record| matches!(record, Record::Period(_)));
-        if !derives(catalog) && !has_periods {
+        if !catalog.has_derived() && !has_periods {
             return Self::Nothing;
         }
         let reaches_others =
@@ -141,7 +140,7 @@ impl Given<'_> {
             let mut reading = Reading { statements, ..reader.conclude(found, &mut report.problems)? };
             spellings.apply(&mut reading);
             report.preview = report.preview.or(reading.preview.take().filter(|_| report.dry_run));
-            report.skipped += tally(reading.skipped.len());
+            report.skipped += to_u32(reading.skipped.len());
             sums.take_remarks(&mut reading, &mut report);
             others.push(reading);
         }

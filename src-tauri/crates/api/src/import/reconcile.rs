@@ -244,7 +244,7 @@ pub(super) fn reconcile(
         added: counts(new),
         known: counts(Effect::Same),
         details: [expectations.count(new), verdicts.count(new), planned.count(new), questions.count(new)],
-        said: words::tally(
+        said: words::to_u32(
             forecasts.0.len() + runs.0.len() + prices.0.len() + periods.0.len() + contracts.0.len() + reported.0.len(),
         ),
         revised: contracts.count(Effect::Filled),
@@ -338,7 +338,7 @@ fn settled(known: &QuestionRecords, outcomes: &Weighed<Outcome>) -> u32 {
         (new.contains(key) || new.contains(&QuestionKey { audience: Audience::Shared, ..key.clone() }))
             && referred(&known.outcomes, key).and_then(|entry| entry.current()).is_none()
     };
-    words::tally(known.forecasts.iter().filter(|(key, entry)| is_settled(&key.question) && entry.stands()).count())
+    words::to_u32(known.forecasts.iter().filter(|(key, entry)| is_settled(&key.question) && entry.stands()).count())
 }
 
 /// How many new forecasts of clients stay pending only because the outcome is the house's.
@@ -352,5 +352,5 @@ fn out_of_reach(known: &QuestionRecords, forecasts: &Weighed<Forecast>, outcomes
             && referred(&known.outcomes, key).is_none()
             && known.outcomes.contains_key(&QuestionKey { audience: Audience::House, ..(*key).clone() })
     };
-    words::tally(forecasts.changing().map(|forecast| &forecast.key.question).filter(waits).count())
+    words::to_u32(forecasts.changing().map(|forecast| &forecast.key.question).filter(waits).count())
 }

@@ -4,14 +4,15 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use backsight_analysis::{Analysis, Extent, Query};
-use backsight_record::{Batch, ErrorCode, Figure, Name, Progress, Record, Result, Scope, Stamp, View};
+use backsight_record::{Batch, ErrorCode, Name, Progress, Record, Result, Scope, Stamp};
 use backsight_store::VerifiedSegments;
 use backsight_tables::{Cache, Records, Tables};
+use backsight_view::{Figure, View};
 
 use super::ImportReport;
 use super::plan::{Given, Plan};
 use crate::Backsight;
-use crate::access::now;
+use crate::environment::now;
 
 const MOST_FIGURES: usize = 12;
 
@@ -55,8 +56,11 @@ impl Backsight {
         for (view, is_of_runs) in
             [(View::Calibration, false), (View::Direction, false), (View::Ranges, false), (View::Runs, true)]
         {
-            for panel in
-                tables.report(&Query::of(view), Extent::Figures)?.panels.into_iter().filter(|panel| !panel.id.reported)
+            for panel in tables
+                .report(&Query::of(view), Extent::Figures, progress)?
+                .panels
+                .into_iter()
+                .filter(|panel| !panel.id.reported)
             {
                 let is_new = figures.iter().all(|(of_runs, figure)| {
                     (*of_runs, &figure.dataset, &figure.system) != (is_of_runs, &panel.id.dataset, &panel.id.system)

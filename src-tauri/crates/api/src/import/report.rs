@@ -1,6 +1,7 @@
 use backsight_formats::{Interpretation, Preview, Table};
-use backsight_record::words::{counted, listed, tally};
-use backsight_record::{Figure, ImportOption, Problems};
+use backsight_record::words::{counted, listed, to_u32};
+use backsight_record::{ImportOption, Problems};
+use backsight_view::Figure;
 use serde::Serialize;
 use specta::Type;
 
@@ -70,7 +71,7 @@ impl ImportReport {
         if self.rows == 0 {
             self.flags = reading.mapping.options().iter().map(flag_of).collect();
         }
-        self.rows += tally(table.row_count());
+        self.rows += to_u32(table.row_count());
         let phrases = reading.sentence(table).into_iter();
         let sentence: String =
             phrases.map(|phrase| if phrase.is_column { format!("`{}`", phrase.text) } else { phrase.text }).collect();

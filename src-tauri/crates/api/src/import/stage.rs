@@ -6,7 +6,7 @@ use std::collections::hash_map::Entry as Slot;
 use std::hash::Hash;
 
 use backsight_formats::Place;
-use backsight_record::words::{clipped, tally};
+use backsight_record::words::{clipped, to_u32};
 use backsight_record::{
     Audience, Book, Changes, Price, PriceKey, Problem, Problems, QuestionKey, Record, Revisable, referred,
 };
@@ -131,7 +131,7 @@ impl<T: Revisable<Key = QuestionKey>> Stage<'_, T> {
 
 impl<T: Revisable + Into<Record>> Weighed<T> {
     pub fn count(&self, effect: Effect) -> u32 {
-        tally(self.0.iter().filter(|(_, other)| *other == effect).count())
+        to_u32(self.0.iter().filter(|(_, other)| *other == effect).count())
     }
 
     pub fn changing(&self) -> impl Iterator<Item = &T> {

@@ -3,13 +3,13 @@
 use std::io::{BufReader, Read};
 use std::path::Path;
 
-use backsight_record::words::{cause_of, counted, tally};
+use backsight_record::words::{cause_of, counted, to_u32};
 use backsight_record::{Error, ErrorCode, Progress, Result};
 use backsight_store::{Store, is_exported_record};
 
 use super::{ImportReport, ImportRequest};
 use crate::Backsight;
-use crate::access::{IfAbsent, block_on};
+use crate::store::access::{IfAbsent, block_on};
 
 pub(super) const FORMAT: &str = "Backsight record";
 
@@ -52,7 +52,7 @@ impl Backsight {
             let copied = copy.await;
             source.close().await.and(copied)
         })?;
-        let summary = match (request.dry_run, counted(tally(segments as usize), "segment")) {
+        let summary = match (request.dry_run, counted(to_u32(segments as usize), "segment")) {
             (true, segments) => format!(
                 "It is a whole record of {segments}. It can go into an empty store, or into an earlier state of its own."
             ),

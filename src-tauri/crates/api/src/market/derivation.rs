@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use backsight_market::{CallCounts, Prices, label_regimes, settle};
-use backsight_record::words::tally;
+use backsight_record::words::to_u32;
 use backsight_record::{Audience, Catalog, Name, Progress, QuestionRecords, Record, Result, Settlement};
 use backsight_tables::{Keys, NewRecords, PackedRecords, QuestionBlocks, Records, keys_of, parallel};
 
@@ -82,8 +82,8 @@ impl<'a> Derivation<'a> {
         let revised = settlements.iter().filter(|settlement| was_settled(settlement));
         derived.corrected_audiences.extend(revised.map(|settlement| settlement.key.question.audience.clone()));
         let regimes = label_regimes(self.catalog, records, &self.prices);
-        derived.settlements = tally(settlements.len());
-        derived.labelled = tally(regimes.len());
+        derived.settlements = to_u32(settlements.len());
+        derived.labelled = to_u32(regimes.len());
         let regimes = regimes.into_iter().map(Record::from).flat_map(Record::keeping_text_in_house);
         (derived, settlements.into_iter().map(Record::from).chain(regimes).collect())
     }

@@ -1,13 +1,14 @@
 //! Prices and what follows from them: the series that the store has, its regime rules, and how its calls stand.
 
 mod derivation;
+pub(crate) mod levels;
 mod regimes;
 mod settling;
 
 use std::collections::BTreeMap;
 
 use backsight_market::{CallCounts, describe_rule};
-use backsight_record::words::tally;
+use backsight_record::words::to_u32;
 use backsight_record::{Book, Name, Price, PriceKey, Progress, QuestionRecords, Result, Scope, Zone, referred};
 use backsight_tables::keys_of;
 use serde::Serialize;
@@ -16,10 +17,10 @@ use specta::Type;
 use self::derivation::{Derivation, Settling};
 pub use self::regimes::RegimeRequest;
 pub use self::settling::SettleReport;
+pub(crate) use self::settling::is_unsettled;
 use self::settling::standing;
-pub(crate) use self::settling::{derives, is_unsettled};
 use crate::Backsight;
-use crate::levels::{ConvictionLevel, levels_of};
+use crate::market::levels::{ConvictionLevel, levels_of};
 
 #[derive(Debug, Clone, Serialize, Type)]
 pub struct Market {
@@ -72,7 +73,7 @@ fn series_in(book: &Book<Price>, calls: &BTreeMap<Name, u32>, zone: Zone) -> Vec
         let info = SeriesInfo {
             subject: key.subject.to_string(),
             audience: key.audience.to_string(),
-            prices: tally(series.len()),
+            prices: to_u32(series.len()),
             first: days().min().unwrap_or_default().to_string(),
             last: days().max().unwrap_or_default().to_string(),
             adjusted: series.iter().all(|price| price.adjusted),
@@ -113,7 +114,7 @@ impl Backsight {
                 .values()
                 .map(|rule| RuleInfo { name: rule.name.to_string(), text: describe_rule(rule) })
                 .collect(),
-            periods: tally(catalog.periods.values().filter(|entry| entry.stands()).count()),
+            periods: to_u32(catalog.periods.values().filter(|entry| entry.stands()).count()),
             levels: levels_of(catalog),
             // A client's part may hold settlements without the prices behind them, and settling is the house's work.
             settlement: if self.access(progress)?.house { standing(&counts) } else { Vec::new() },

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::Backsight;
-use crate::access::IfAbsent;
-use crate::batches::given;
+use crate::given_text::given;
+use crate::store::access::IfAbsent;
 use crate::telling::where_it_goes;
 
 const DEFAULT_WINDOW: u32 = 20;

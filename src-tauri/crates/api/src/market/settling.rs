@@ -5,14 +5,15 @@ use std::sync::Arc;
 use backsight_formats::Spool;
 use backsight_market::CallCounts;
 use backsight_record::words::{count, counted};
-use backsight_record::{Action, Audience, Batch, Catalog, Correction, Progress, Record, Result, Stamp};
+use backsight_record::{Action, Audience, Batch, Correction, Progress, Record, Result, Stamp};
 use backsight_tables::{Keys, Records};
 use serde::Serialize;
 use specta::Type;
 
 use super::derivation::{Derivation, Derived, Settling};
 use crate::Backsight;
-use crate::access::{IfAbsent, Outgoing};
+use crate::store::access::IfAbsent;
+use crate::store::writing::Outgoing;
 
 #[derive(Debug, Clone, Default, Serialize, Type)]
 pub struct SettleReport {
@@ -26,14 +27,9 @@ pub struct SettleReport {
     pub summary: Vec<String>,
 }
 
-/// Whether the catalog holds anything derived, which a change to it could outdate.
-pub(crate) fn derives(catalog: &Catalog) -> bool {
-    !catalog.rules.is_empty() || catalog.holds(&["period", "settlement"])
-}
-
 /// Whether `settle` would store anything.
 pub(crate) fn is_unsettled(stored: &Records, progress: &Progress) -> Result<bool> {
-    if !derives(&stored.catalog) && !stored.catalog.holds(&["price", "regimes"]) {
+    if !stored.catalog.has_derived() && !stored.catalog.holds(&["price", "regimes"]) {
         return Ok(false);
     }
     Ok(Derivation::new(stored, None, Settling::All, progress)?.count(progress)?.has_records())

@@ -3,7 +3,7 @@
 mod times;
 mod written;
 
-use backsight_record::words::{clipped, counted, tally};
+use backsight_record::words::{clipped, counted, to_u32};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -221,7 +221,7 @@ impl Rule for Grounded {
         }
         notes.or_pass(format!(
             "{} found in the tools' results or the request, with their units",
-            counted(tally(written.len()), "number")
+            counted(to_u32(written.len()), "number")
         ))
     }
 }

@@ -1,6 +1,6 @@
 //! The reasoning that a trade must state before it has a ticket.
 
-use backsight_record::words::{counted, tally};
+use backsight_record::words::{counted, to_u32};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -126,13 +126,13 @@ impl Rule for Thesis {
             if !(self.min_ideas..=self.max_ideas).contains(&ideas.len()) && !may_be_empty {
                 notes.fault(format!(
                     "The thesis has {}, and must have {} to {}",
-                    counted(tally(ideas.len()), "idea"),
+                    counted(to_u32(ideas.len()), "idea"),
                     self.min_ideas,
                     self.max_ideas
                 ));
             }
             ideas.iter().zip(1..).for_each(|(idea, place)| self.idea(idea, &format!("Idea {place}"), read, &mut notes));
-            count += tally(ideas.len());
+            count += to_u32(ideas.len());
         }
         notes.or_pass(if count == 0 {
             "\"No trade\" is a valid thesis".to_owned()

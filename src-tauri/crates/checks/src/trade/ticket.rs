@@ -1,6 +1,6 @@
 //! A ticket: whether there should be one, whether it fits its thesis and the chain, and what it is made of.
 
-use backsight_record::words::{counted, tally};
+use backsight_record::words::{counted, to_u32};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -260,7 +260,7 @@ impl Rule for Ticket {
                 }
                 format!(
                     "{} linked to an idea and able to express it, with listed strikes and a worst case",
-                    counted(tally(count), "ticket")
+                    counted(to_u32(count), "ticket")
                 )
             }
         };

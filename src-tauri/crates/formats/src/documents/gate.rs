@@ -1,9 +1,12 @@
 //! The gate's result for a CI job: a summary in Markdown, and a JUnit report with a test for each requirement.
 
 use backsight_record::words::{capitalised, visible};
-use backsight_record::{Figure, Fulfilment, Maturity, Readiness, RequirementResult, ShownResult};
+use backsight_record::{Fulfilment, Maturity};
+use backsight_view::{Figure, Readiness, RequirementResult, ShownResult};
 
-use super::html::escaped;
+fn escaped(text: &str) -> String {
+    quick_xml::escape::escape(visible(&text.replace(['\n', '\t'], " "))).into_owned()
+}
 
 /// Nothing in it can be read as Markdown, HTML, a link or a mention.
 fn plain(text: &str) -> String {

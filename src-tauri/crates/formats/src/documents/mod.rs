@@ -1,7 +1,7 @@
 //! What Backsight writes for people and for CI jobs to read. Text from a record is always written as text.
 
 mod gate;
-mod html;
+
 mod report;
 
 pub use self::gate::{gate_junit, gate_markdown};

@@ -3,7 +3,7 @@
 use backsight_record::TableKind;
 use serde_json::Value;
 
-use crate::json_lines::cell;
+use crate::json_table::cell;
 use crate::table::{Native, Row, Table};
 
 /// The kit's own thresholds. Flags can set others.

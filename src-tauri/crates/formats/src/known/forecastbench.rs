@@ -4,7 +4,7 @@ use backsight_record::TableKind;
 use backsight_record::words::counted;
 use serde_json::Value;
 
-use crate::json_lines::cell;
+use crate::json_table::cell;
 use crate::logs::json::{either, items};
 use crate::table::{Native, Row, Table};
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use backsight_record::Result;
 use serde_json::{Map, Value};
 
-use crate::json_lines::{Builder, cell};
+use crate::json_table::{Builder, cell};
 use crate::table::{Column, Row, Table};
 use crate::text::bad_file;
 

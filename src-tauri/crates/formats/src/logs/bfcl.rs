@@ -11,7 +11,7 @@ use super::json::{either, name, text};
 use super::summaries::Summary;
 use super::trial::{Trial, by_code};
 use super::walk::Route;
-use crate::json_lines::cell;
+use crate::json_table::cell;
 use crate::text::bad_file;
 
 pub(super) const FORMAT: &str = "BFCL scores";

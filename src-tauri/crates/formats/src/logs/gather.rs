@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use backsight_record::words::{clipped, counted, tally};
+use backsight_record::words::{clipped, counted, to_u32};
 use backsight_record::{EvidenceClass, Name, Problem, TableKind};
 
 use super::langfuse::Langfuse;
@@ -128,7 +128,7 @@ impl Log {
         if commonest.len() > dims.len() {
             self.warn(format!(
                 "only the commonest {} of its metadata became dimensions.",
-                counted(tally(dims.len()), "field")
+                counted(to_u32(dims.len()), "field")
             ));
         }
         let is_taken = |key: &str| COLUMNS.iter().any(|role| role.name() == plain_name(key));

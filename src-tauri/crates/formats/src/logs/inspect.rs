@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::{Read, Seek};
 
-use backsight_record::words::{counted, decimal, ratio, tally};
+use backsight_record::words::{counted, decimal, ratio, to_u32};
 use backsight_record::{CheckResult, Giver, Name, Progress, Result};
 use serde_json::Value;
 
@@ -137,8 +137,10 @@ impl Inspect {
                     decimal(mean, 3)
                 ));
             }
-            let (passes, runs) =
-                (tally(results.iter().filter(|&&result| result == CheckResult::Pass).count()), tally(log.trials.len()));
+            let (passes, runs) = (
+                to_u32(results.iter().filter(|&&result| result == CheckResult::Pass).count()),
+                to_u32(log.trials.len()),
+            );
             let ours = f64::from(passes) / f64::from(runs);
             if !results.is_empty() && (ours - theirs).abs() > 5e-4 {
                 log.caveat(format!(
@@ -279,8 +281,10 @@ pub(super) fn read_archive(source: impl Read + Seek, log: &mut Log, progress: &P
             return Err(bad_file(&within, "it is larger than the limit of 2 GiB"));
         }
         let route = Route { pieces: &[], ..reader.route() };
-        walk(member.take(MOST_MEMBER_BYTES), route, &mut |_, piece, _| reader.take(path, piece, tally(place + 1), log))
-            .map_err(|stopped| broken(&within, stopped))?;
+        walk(member.take(MOST_MEMBER_BYTES), route, &mut |_, piece, _| {
+            reader.take(path, piece, to_u32(place + 1), log)
+        })
+        .map_err(|stopped| broken(&within, stopped))?;
     }
     if archive.index_for_name("header.json").is_none() {
         log.warn("it has no header, so its run was cut short.");

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use backsight_record::Result;
-use backsight_record::words::{counted, tally};
+use backsight_record::words::{counted, to_u32};
 
 use super::gather::{Log, Unfinished};
 use super::junit_rounds;
@@ -55,7 +55,7 @@ fn drop_copies(logs: &mut [&mut Log]) {
             log.is_joined = true;
             log.warn(format!(
                 "another file holds {} of it, counted once.",
-                counted(tally(before - log.trials.len()), "run")
+                counted(to_u32(before - log.trials.len()), "run")
             ));
         }
     }

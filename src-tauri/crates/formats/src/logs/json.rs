@@ -6,7 +6,7 @@ use chrono::{DateTime, SecondsFormat};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use crate::json_lines::cell;
+use crate::json_table::cell;
 
 /// Text as it is, and anything else as JSON. Nothing for null or blank.
 pub(crate) fn text(value: &Value) -> Option<String> {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::BufRead;
 
-use backsight_record::words::{count, tally};
+use backsight_record::words::{count, to_u32};
 use backsight_record::{
     CheckKind, CheckResult, Giver, Judge, Name, Progress, Result, Step, StepKind, Transcript, Verdict,
 };
@@ -145,7 +145,7 @@ fn close(mut element: Element, open: &mut [Element], stated: &mut Option<usize>,
                 let name = element.get("name").unwrap_or("(unnamed)");
                 log.caveat(format!(
                     "The suite {name} counts {} failures and errors, which none of its tests show",
-                    count(tally(stated_bad))
+                    count(to_u32(stated_bad))
                 ));
             }
             // The outermost suites' totals, or the root's own.
@@ -244,7 +244,7 @@ pub(super) fn read(source: impl BufRead, log: &mut Log, progress: &Progress) -> 
                 return Err(broken(&"one element is past the limit of 64 MiB"));
             }
         }
-        line = line.saturating_add(tally(buffer.iter().filter(|&&byte| byte == b'\n').count()));
+        line = line.saturating_add(to_u32(buffer.iter().filter(|&&byte| byte == b'\n').count()));
         buffer.clear();
     }
     finish(stated, log);
@@ -266,7 +266,7 @@ fn finish(stated: Option<usize>, log: &mut Log) {
     log.trials.iter_mut().for_each(|trial| trial.round = Some(round.clone()));
     let tests = log.number_trials();
     if let Some(stated) = stated.filter(|&stated| stated != log.trials.len()) {
-        let (stated, runs, tests) = (count(tally(stated)), count(tally(log.trials.len())), count(tally(tests)));
+        let (stated, runs, tests) = (count(to_u32(stated)), count(to_u32(log.trials.len())), count(to_u32(tests)));
         log.caveat(format!("The report's own total is {stated}, but it holds {runs} runs of {tests} tests"));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use backsight_record::words::{counted, tally};
+use backsight_record::words::{counted, to_u32};
 use backsight_record::{Name, Result, Step, StepKind, Verdict};
 use serde_json::Value;
 
@@ -194,11 +194,11 @@ impl Otel {
         if log.trials.is_empty() && others > 0 {
             return Err(bad_file(
                 &log.file,
-                format!("none of its {} has a gen_ai or OpenInference span", counted(tally(others), "trace")),
+                format!("none of its {} has a gen_ai or OpenInference span", counted(to_u32(others), "trace")),
             ));
         }
         if others > 0 {
-            log.warn(format!("left out {} with no gen_ai span.", counted(tally(others), "trace")));
+            log.warn(format!("left out {} with no gen_ai span.", counted(to_u32(others), "trace")));
         }
         if spanless > 0 {
             log.warn(format!(

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use backsight_record::words::{count, counted, ratio, tally};
+use backsight_record::words::{count, counted, ratio, to_u32};
 use backsight_record::{CheckResult, Finite, Giver, Judge, Name, Result, Step, StepKind, Transcript, Verdict};
 use serde_json::Value;
 
@@ -241,14 +241,14 @@ impl Reader for Promptfoo {
             (trial.dataset, trial.at) = (name(&self.header["config"]["description"]), text(&results["timestamp"]));
         }
         let (passes, cached) = (
-            tally(log.trials.iter().filter(|trial| trial.passes()).count()),
-            tally(self.rows.iter().filter(|row| row.cached).count()),
+            to_u32(log.trials.iter().filter(|trial| trial.passes()).count()),
+            to_u32(self.rows.iter().filter(|row| row.cached).count()),
         );
         if let Some(theirs) = results["stats"]["successes"].as_u64().filter(|&theirs| theirs != u64::from(passes)) {
             log.caveat(format!(
                 "promptfoo's own count of passes is {}, but {} rows show one. A test with no assertions is unproven",
-                count(tally(theirs as usize)),
-                ratio(passes, tally(log.trials.len())),
+                count(to_u32(theirs as usize)),
+                ratio(passes, to_u32(log.trials.len())),
             ));
         }
         if cached > 0 {

@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
-use backsight_record::{Card, CardResult, Error, Result};
+use backsight_record::{Card, Error, Result};
+use backsight_view::CardResult;
 use serde_json::{Value, json};
 
 use super::entry::Entry;
-use crate::csv_writer::{unguarded, write_csv};
+use crate::sheets::csv_file::{unguarded, write_csv};
 use crate::table::plain_name;
 use crate::text::bad_file;
 use crate::{Typed, csv_reader};

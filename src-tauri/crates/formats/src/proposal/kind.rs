@@ -1,6 +1,6 @@
 //! What kind of table it is, where its columns' values say more than their headings.
 
-use backsight_record::words::{counted, tally};
+use backsight_record::words::{counted, to_u32};
 use backsight_record::{Doubt, ImportOption, ImportQuestion, Result, TableKind};
 
 use super::answers::is_no_chance;
@@ -153,7 +153,7 @@ pub(super) fn drop_other_question_types(table: &mut Table, reading: &mut Interpr
     let before = table.rows.len();
     table.rows.retain(|row| !OTHER_TYPES.contains(&plain_name(row.cell(types)).as_str()) || says_yes_or_no(row));
     if table.rows.len() < before {
-        let left = counted(tally(before - table.rows.len()), "row");
+        let left = counted(to_u32(before - table.rows.len()), "row");
         reading.warnings.push(format!(
             "{}: only questions of yes or no are read, which leaves out {left} of other types.",
             table.file

@@ -1,13 +1,13 @@
 //! How the last file with the same columns was read.
 
-use backsight_record::{ImportOption, ImportQuestion, Name, Remembered, TableKind, digest};
+use backsight_record::{ImportOption, ImportQuestion, Remembered, TableKind};
 
 use super::clues::Clues;
 use super::{Interpretation, Proposed};
 use crate::cells::DateOrder;
 use crate::meanings::threshold;
 use crate::table::plain_name;
-use crate::{Assignment, Layout, Mapping, Meaning, Role, Table};
+use crate::{Assignment, Layout, Mapping, Meaning, Role, Table, shape_of};
 
 const WHY: &str = "So it was for the last file with these columns.";
 
@@ -35,13 +35,6 @@ const NEVER_CARRIED: [Role; 17] = [
 const OF_THE_SOURCE: [Role; 5] = [Role::Unit, Role::ProbabilityUnit, Role::Zone, Role::Stamp, Role::EqualRows];
 const ANSWERS: [Role; 7] =
     [Role::Probability, Role::Direction, Role::Score, Role::Low, Role::Value, Role::Verdict, Role::Plan];
-
-/// The same for files with the same headings, whatever their order, case and spacing.
-pub fn shape_of(table: &Table) -> Name {
-    let mut headings: Vec<String> = table.columns.iter().map(|column| plain_name(&column.name)).collect();
-    headings.sort_unstable();
-    digest(&headings)
-}
 
 /// The order that the dates of a table show.
 pub(super) fn shown_order(table: &Table, layout: &Layout) -> Option<DateOrder> {
@@ -81,7 +74,7 @@ pub(super) fn of(table: &Table, layout: &Layout, mapping: &Mapping, known: Optio
             .map(|order| order.name().to_owned())
             .or_else(|| known?.date_order.clone()),
         unnamed: if layout.kind == TableKind::Outcomes { Vec::new() } else { unnamed },
-        anonymous_rows: is_anonymous.then(|| backsight_record::words::tally(table.row_count())),
+        anonymous_rows: is_anonymous.then(|| backsight_record::words::to_u32(table.row_count())),
     }
 }
 

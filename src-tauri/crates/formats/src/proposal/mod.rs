@@ -20,10 +20,10 @@ use serde::Serialize;
 use specta::Type;
 
 use self::clues::Clues;
-pub use self::memory::{are_other_columns, shape_of};
+pub use self::memory::are_other_columns;
 use self::proposer::{Proposer, Reach};
 pub use self::sentence::Phrase;
-use crate::{Assignment, Layout, Mapping, Role, Table};
+use crate::{Assignment, Layout, Mapping, Role, Table, shape_of};
 
 /// A role that nobody gave, with its reason, so that none is taken in silence.
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]

@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use backsight_record::words::tally;
+use backsight_record::words::to_u32;
 use backsight_record::{
     Catalog, Direction, Doubt, Forecast, ImportOption, ImportQuestion, Progress, Record, Resolution, TableKind, Zone,
 };
@@ -153,8 +153,8 @@ impl Sample<'_> {
         let (forecast, heading) = (self.heading(answer), self.heading(outcome));
         let doubt = match (enough().find(is_perfect), enough().find(|scored| is_far_worse_than_chance(scored, answer)))
         {
-            (Some(scored), _) => Doubt::Perfect { forecast, outcome: heading, rows: tally(scored.len()) },
-            (_, Some(scored)) => Doubt::WorseThanChance { forecast, outcome: heading, rows: tally(scored.len()) },
+            (Some(scored), _) => Doubt::Perfect { forecast, outcome: heading, rows: to_u32(scored.len()) },
+            (_, Some(scored)) => Doubt::WorseThanChance { forecast, outcome: heading, rows: to_u32(scored.len()) },
             _ => return None,
         };
         let mut choices = self.others(doubted, |column| match doubted {
@@ -188,7 +188,7 @@ impl Sample<'_> {
         let mut choices = self.others(doubted, |column| column.is_time());
         choices.extend([vec![ImportOption::map(doubted, "")], self.confirm(&[Role::MadeAt, limit])]);
         let (made_at, deadline) = (self.heading(Role::MadeAt), self.heading(limit));
-        Some((Doubt::MostlyLate { made_at, deadline, late: tally(late), rows: tally(timed.len()) }, choices))
+        Some((Doubt::MostlyLate { made_at, deadline, late: to_u32(late), rows: to_u32(timed.len()) }, choices))
     }
 
     /// If each value of a column has one outcome: how many values there are, and how many questions.
@@ -238,7 +238,7 @@ impl Sample<'_> {
             .filter_map(|column| Some((self.groups_with_one_outcome(column.place, outcome)?, column.name)));
         let ((groups, rows), column) = found.min_by_key(|&((groups, _), _)| groups)?;
         let choices = [column, ""].map(|column| vec![ImportOption::map(Role::Cluster, column)]).into();
-        Some((Doubt::Repeated { column: column.to_owned(), groups: tally(groups), rows: tally(rows) }, choices))
+        Some((Doubt::Repeated { column: column.to_owned(), groups: to_u32(groups), rows: to_u32(rows) }, choices))
     }
 
     fn unused(&self) -> Doubted {

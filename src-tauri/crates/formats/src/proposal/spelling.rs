@@ -229,7 +229,7 @@ impl<'a> Speller<'a> {
         else {
             return;
         };
-        let rows = backsight_record::words::tally(
+        let rows = backsight_record::words::to_u32(
             self.table.values(column).filter(|cell| cell.eq_ignore_ascii_case(word)).count(),
         );
         if rows > 0 {

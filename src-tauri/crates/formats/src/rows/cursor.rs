@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Place;
 use super::declared::names_nobody;
-use super::habits::Habits;
+use super::formats::ColumnFormats;
 use super::stamps::with_day_and_month_swapped;
 use crate::cells::{DateOrder, Decimals, Unit, Written, is_absent, number, offset_time, probability, written_time};
 use crate::layout::Origin;
@@ -20,7 +20,7 @@ use crate::{Layout, Role, Table};
 pub(super) struct Cursor<'a> {
     pub table: &'a Table,
     pub layout: &'a Layout,
-    pub habits: &'a Habits,
+    pub formats: &'a ColumnFormats,
     pub row: &'a Row,
     /// Which of the row's questions is read, where it has several outcomes.
     pub pair: usize,
@@ -45,11 +45,11 @@ impl From<Role> for Field {
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(table: &'a Table, layout: &'a Layout, habits: &'a Habits, row: &'a Row) -> Self {
+    pub fn new(table: &'a Table, layout: &'a Layout, formats: &'a ColumnFormats, row: &'a Row) -> Self {
         Self {
             table,
             layout,
-            habits,
+            formats,
             row,
             pair: 0,
             file: &table.file,
@@ -91,7 +91,7 @@ impl<'a> Cursor<'a> {
             Some(Origin::Fixed(value)) => value,
             Some(Origin::Columns(columns)) => columns.get(field.1).map_or("", |&column| self.row.cell(column)),
         };
-        self.layout.meanings.of(field.0, cell, self.habits.decimals)
+        self.layout.meanings.of(field.0, cell, self.formats.decimals)
     }
 
     pub fn refuse(&mut self, field: impl Into<Field>, expected: Expected) {
@@ -144,7 +144,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn decimals(&self, field: Field) -> Decimals {
-        if self.column(field).is_some() { self.habits.decimals } else { Decimals::Point }
+        if self.column(field).is_some() { self.formats.decimals } else { Decimals::Point }
     }
 
     pub fn number(&mut self, field: impl Into<Field>, unit: Unit) -> Option<Finite> {
@@ -165,14 +165,14 @@ impl<'a> Cursor<'a> {
 
     pub fn probability(&mut self, field: impl Into<Field>) -> Option<Probability> {
         let field = field.into();
-        let shared = if self.habits.fractions { Unit::Fraction } else { self.unit() };
+        let shared = if self.formats.fractions { Unit::Fraction } else { self.unit() };
         let (unit, decimals) = (self.parsed(Role::ProbabilityUnit, str::parse).unwrap_or(shared), self.decimals(field));
         self.parsed(field, |cell| probability(cell, decimals, unit))
     }
 
     /// A number, or the name of a conviction level, which either role's column may hold.
     pub fn confidence(&mut self) -> (Option<Probability>, Option<Name>) {
-        let settings = &self.habits.settings;
+        let settings = &self.formats.settings;
         let is_word = |cell: &str| !is_absent(cell) && !cell.contains(|c: char| c.is_ascii_digit());
         let named = if is_word(self.text(Role::Confidence)) { Role::Confidence } else { Role::Conviction };
         let number = if named == Role::Conviction { self.probability(Role::Confidence) } else { None };
@@ -200,7 +200,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn date_order(&mut self) -> Option<DateOrder> {
-        self.parsed(Role::DateOrder, str::parse).or(self.habits.date_order)
+        self.parsed(Role::DateOrder, str::parse).or(self.formats.date_order)
     }
 
     /// A time that was written with an offset, on its own clock.
@@ -218,7 +218,7 @@ impl<'a> Cursor<'a> {
     /// The day that a time is written on, by its own clock.
     pub fn day(&mut self, role: Role) -> Option<NaiveDate> {
         let (written, zone) = (offset_time(self.text(role), self.date_order()), self.own_zone());
-        let day = self.time(role)?.day(zone.unwrap_or(self.habits.settings.reading_zone));
+        let day = self.time(role)?.day(zone.unwrap_or(self.formats.settings.reading_zone));
         Some(written.map_or(day, |time| time.date_naive()))
     }
 
@@ -226,7 +226,7 @@ impl<'a> Cursor<'a> {
         self.layout.origins.get(role)?;
         let order = self.date_order();
         let zone = self.own_zone();
-        let is_swapped = self.column(role.into()).is_some_and(|column| self.habits.swapped.contains(&column));
+        let is_swapped = self.column(role.into()).is_some_and(|column| self.formats.swapped.contains(&column));
         let mut written =
             self.parsed(role, |cell| match is_swapped.then(|| with_day_and_month_swapped(cell)).flatten() {
                 Some(mended) => written_time(&mended, order),
@@ -235,14 +235,14 @@ impl<'a> Cursor<'a> {
         // Among times of day, a midnight with no offset is one too. A workbook cannot tell it from a date.
         let is_serial = |cursor: &Self| cursor.table.is_sheet || cursor.text(role).parse::<f64>().is_ok();
         if let Written::Day(day) = written
-            && self.habits.stamps.midnight_is_a_time
-            && (self.text(role).contains(':') || (is_serial(self) && self.habits.stamps.bar_seconds.is_some()))
+            && self.formats.stamps.midnight_is_a_time
+            && (self.text(role).contains(':') || (is_serial(self) && self.formats.stamps.bar_seconds.is_some()))
         {
             written = Written::Local(day.and_time(NaiveTime::MIN));
         }
         self.zoneless.extend((zone.is_none() && matches!(written, Written::Local(_))).then_some(role));
         written
-            .in_zone(zone.unwrap_or(self.habits.settings.reading_zone))
+            .in_zone(zone.unwrap_or(self.formats.settings.reading_zone))
             .map_err(|expected| self.refuse(role, expected))
             .ok()
     }
@@ -298,15 +298,15 @@ impl<'a> Cursor<'a> {
     /// numbers and times are spelled.
     pub fn hash(&mut self) -> Name {
         let mut hasher = Sha256::new();
-        if let Some(salt) = &self.habits.salt {
+        if let Some(salt) = &self.formats.salt {
             hasher.update(salt.as_bytes());
         }
-        for (name, column) in &self.habits.identity {
+        for (name, column) in &self.formats.identity {
             let cell = self.row.cell(*column);
             let value = match self.layout.roles_of(*column).find(|role| role.is_time() || role.is_number()) {
                 Some(_) if is_absent(cell) => continue,
                 Some(role) if role.is_time() => self.time(role).map(|time| time.to_string()),
-                _ => number(cell, self.habits.decimals, Unit::Fraction)
+                _ => number(cell, self.formats.decimals, Unit::Fraction)
                     .ok()
                     .filter(|_| cell.contains([',', '%', '.']))
                     .map(|value| value.to_string()),
@@ -324,8 +324,12 @@ impl<'a> Cursor<'a> {
             self.row.cells.iter().fold(Sha256::new(), |hasher, cell| hasher.chain_update(cell).chain_update([0]));
         // The cells of a misshapen row may be in the wrong columns, so only what a flag set is trusted.
         let blank = Row::new(self.row.line, [""; 0]);
-        let mut trusted =
-            Cursor::new(self.table, self.layout, self.habits, if self.row.fault.is_some() { &blank } else { self.row });
+        let mut trusted = Cursor::new(
+            self.table,
+            self.layout,
+            self.formats,
+            if self.row.fault.is_some() { &blank } else { self.row },
+        );
         Skipped {
             audience: trusted.audience().unwrap_or_default(),
             dataset: trusted.dataset(),

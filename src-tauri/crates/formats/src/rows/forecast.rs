@@ -85,7 +85,7 @@ pub(super) fn read(cursor: &mut Cursor) -> Statement {
 fn zone_of_the_row(cursor: &mut Cursor, deadline: Moment) -> Option<Zone> {
     let Moment::Day(day) = deadline else { return None };
     let made = cursor.own_clock(Role::MadeAt).filter(|made| made.offset().local_minus_utc() != 0)?;
-    let in_store_zone = made.with_timezone(&cursor.habits.settings.zone).date_naive();
+    let in_store_zone = made.with_timezone(&cursor.formats.settings.zone).date_naive();
     if made.date_naive().cmp(&day).is_gt() == in_store_zone.cmp(&day).is_gt() {
         return None;
     }

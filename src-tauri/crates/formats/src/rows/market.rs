@@ -21,17 +21,17 @@ fn required<T>(cursor: &mut Cursor, role: Role, value: Option<T>, what: &'static
 
 pub(super) fn price(cursor: &mut Cursor) -> Statement {
     // Some libraries write a session as its midnight with the exchange's offset, which is no time of day.
-    let session = written_day(cursor.text(Role::At)).filter(|_| !cursor.habits.stamps.midnight_is_a_time);
+    let session = written_day(cursor.text(Role::At)).filter(|_| !cursor.formats.stamps.midnight_is_a_time);
     let at = match session {
         Some(day) => Some(Moment::Day(day)),
-        None if cursor.habits.stamps.is_by_session => cursor.day(Role::At).map(Moment::Day),
+        None if cursor.formats.stamps.is_by_session => cursor.day(Role::At).map(Moment::Day),
         None => cursor.time(Role::At),
     };
     let (at, bar_seconds) = match at {
         Some(Moment::Instant(_)) => {
-            (at, cursor.cell_under("bar_seconds").parse().ok().or(cursor.habits.stamps.bar_seconds))
+            (at, cursor.cell_under("bar_seconds").parse().ok().or(cursor.formats.stamps.bar_seconds))
         }
-        Some(Moment::Day(day)) => match cursor.habits.stamps.period.and_then(|period| period.seconds_from(day)) {
+        Some(Moment::Day(day)) => match cursor.formats.stamps.period.and_then(|period| period.seconds_from(day)) {
             Some(seconds) => (Some(Moment::Instant(day.and_time(NaiveTime::MIN).and_utc())), Some(seconds)),
             None => (at, None),
         },

@@ -3,7 +3,7 @@
 mod cursor;
 mod declared;
 mod forecast;
-mod habits;
+mod formats;
 mod market;
 mod preview;
 mod reader;
@@ -85,4 +85,13 @@ pub fn read_rows(
     let reader = RowReader::new(table, mapping, settings)?;
     let (statements, findings) = reader.read(0..reader.row_count(), progress)?;
     Ok(Reading { statements, ..reader.conclude(findings, problems)? })
+}
+
+impl Reading {
+    /// Records that are not from a file, ready to be reconciled like an import's.
+    pub fn of_records(records: Vec<Record>, origin: &str) -> Vec<Self> {
+        let place = Place { file: origin.into(), line: 1 };
+        let statement = Statement { place, records, hashed: false, for_any_audience: false };
+        vec![Self { statements: vec![statement], ..Self::default() }]
+    }
 }

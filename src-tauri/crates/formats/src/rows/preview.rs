@@ -1,6 +1,6 @@
 //! The first rows of a table as they will be read, and the rows that cannot be, with each problem on its cell.
 
-use backsight_record::words::{clipped, percent, tally};
+use backsight_record::words::{clipped, percent, to_u32};
 use backsight_record::{Problem, TableKind};
 use serde::Serialize;
 use specta::Type;
@@ -86,7 +86,7 @@ impl Preview {
             table: layout.kind,
             columns: table.columns.iter().enumerate().map(column).collect(),
             rows: Vec::new(),
-            total: tally(table.rows.len()),
+            total: to_u32(table.rows.len()),
         }
     }
 

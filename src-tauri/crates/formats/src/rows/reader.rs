@@ -9,7 +9,7 @@ use backsight_record::{
 
 use super::cursor::Cursor;
 use super::declared::{GivenRoles, check_flags};
-use super::habits::Habits;
+use super::formats::ColumnFormats;
 use super::{Preview, Reading, Statement, forecast, market, reported, run, spread};
 use crate::{Layout, Mapping, Role, Table, shape_of};
 
@@ -17,7 +17,7 @@ pub struct RowReader<'a> {
     table: &'a Table,
     layout: Layout,
     mapped: Vec<Role>,
-    habits: Habits,
+    formats: ColumnFormats,
     warnings: Vec<String>,
 }
 
@@ -68,7 +68,13 @@ impl<'a> RowReader<'a> {
         layout.check(table)?;
         let mapped: Vec<Role> = mapping.map.iter().filter_map(|flag| Role::named_by(&flag.role)).collect();
         check_flags(table, &layout, &GivenRoles { mapped: &mapped, remembered: &[] })?;
-        Ok(Self { table, habits: Habits::of(table, &layout, settings, &mut warnings), layout, mapped, warnings })
+        Ok(Self {
+            table,
+            formats: ColumnFormats::of(table, &layout, settings, &mut warnings),
+            layout,
+            mapped,
+            warnings,
+        })
     }
 
     /// Fails where a fixed client, audience or evidence contradicts the column that gave it in the last such file.
@@ -97,7 +103,7 @@ impl<'a> RowReader<'a> {
 
     fn cursor(&self, row: usize) -> Cursor<'_> {
         let pairs = self.layout.pairs();
-        let mut cursor = Cursor::new(self.table, &self.layout, &self.habits, &self.table.rows[row / pairs]);
+        let mut cursor = Cursor::new(self.table, &self.layout, &self.formats, &self.table.rows[row / pairs]);
         cursor.pair = row % pairs;
         cursor
     }
@@ -136,7 +142,7 @@ impl<'a> RowReader<'a> {
         rows: impl ExactSizeIterator<Item = usize>,
         progress: &Progress,
     ) -> Result<(Vec<Statement>, Findings)> {
-        let (table, zone, total) = (self.table, self.habits.settings.reading_zone, rows.len());
+        let (table, zone, total) = (self.table, self.formats.settings.reading_zone, rows.len());
         let (mut statements, mut findings) = (Vec::with_capacity(total), Findings::default());
         // A copy, since threads that shared the table's would fight over its count.
         let (file, mut preview) = (Name::from(&*table.file), Preview::of(table, &self.layout));
@@ -216,7 +222,7 @@ impl<'a> RowReader<'a> {
     pub fn questions(&self, findings: &Findings) -> Vec<ImportQuestion> {
         let mut questions = Vec::from_iter(self.unit_of_ranges(findings));
         let rows = findings.concerns[Concern::ZoneDecides as usize];
-        if rows > 0 && !self.habits.settings.has_reading_zone && !self.table.is_native() {
+        if rows > 0 && !self.formats.settings.has_reading_zone && !self.table.is_native() {
             let zones = ["UTC", "America/New_York"].map(|zone| ImportOption::set(Role::Zone, zone));
             questions.push(ImportQuestion::one_of(&self.table.file, Doubt::Zone { rows }, zones));
         }
@@ -225,7 +231,7 @@ impl<'a> RowReader<'a> {
 
     /// From the findings of all its rows. The reading has no statements.
     pub fn conclude(&self, findings: Findings, problems: &mut Problems) -> Result<Reading> {
-        let (table, layout, zone) = (self.table, &self.layout, self.habits.settings.reading_zone);
+        let (table, layout, zone) = (self.table, &self.layout, self.formats.settings.reading_zone);
         let questions = self.questions(&findings);
         // Ranges have no usual reading to fall back on.
         if self.unit_of_ranges(&findings).is_some() {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use backsight_record::words::tally;
+use backsight_record::words::to_u32;
 use backsight_record::{
     Abstention, CheckResult, Contract, Dims, Expectation, Expected, Giver, Judge, Name, Plan, Planned, Record,
     Response, Result, Run, RunKey, Transcript, Verdict,
@@ -206,7 +206,7 @@ pub(super) fn doubtful_skills(statements: &[Statement]) -> u32 {
         let skill: &Name = skill;
         skill.contains([',', '|', '[']) || *spellings.entry(skill.to_lowercase()).or_insert(skill) != skill
     };
-    tally(statements.iter().filter(|statement| named(statement).any(&mut is_doubtful)).count())
+    to_u32(statements.iter().filter(|statement| named(statement).any(&mut is_doubtful)).count())
 }
 
 fn skills(cell: &str) -> Vec<Name> {

@@ -1,6 +1,6 @@
 //! A workbook with real dates and numbers, a frozen header, and a sheet that says what it holds.
 
-use backsight_record::words::{count, tally};
+use backsight_record::words::{count, to_u32};
 use backsight_record::{Error, ErrorCode, Moment, Result, Zone};
 use chrono::{Datelike, NaiveDateTime, NaiveTime, Timelike};
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
@@ -59,7 +59,7 @@ fn fill(sheet: &Sheet) -> Result<Vec<u8>, XlsxError> {
             };
         }
     }
-    page.autofilter(0, 0, tally(sheet.rows.len()), sheet.header.len().saturating_sub(1) as u16)?;
+    page.autofilter(0, 0, to_u32(sheet.rows.len()), sheet.header.len().saturating_sub(1) as u16)?;
     let about = book.add_worksheet().set_name(ABOUT)?.set_column_width(0, 24)?.set_column_width(1, 90)?;
     for ((label, value), row) in sheet.about.iter().zip(0..) {
         about.write_string_with_format(row, 0, label, &bold)?.write_string(row, 1, value)?;
@@ -81,7 +81,7 @@ pub(super) fn workbook(sheet: &Sheet) -> Result<Vec<u8>> {
     if sheet.rows.len() > MOST_ROWS {
         return refusal(format!(
             "A workbook's sheet holds at most 1,048,575 rows, and these are {}.",
-            count(tally(sheet.rows.len()))
+            count(to_u32(sheet.rows.len()))
         ));
     }
     let is_too_long = |cell: &Typed| matches!(cell, Typed::Text(text) if text.len() > LONGEST_CELL && text.encode_utf16().count() > LONGEST_CELL);

@@ -1,12 +1,13 @@
 //! A table on its way out, and the formats that it can take. In each, text stays text.
 
+pub(crate) mod csv_file;
 mod excel;
 mod parquet_file;
 
 use backsight_record::{Error, Moment, Result, Zone};
 use serde_json::Value;
 
-use crate::write_csv;
+use crate::sheets::csv_file::write_csv;
 
 /// The sheet that says what an exported workbook holds. It is never read as a table.
 pub(crate) const ABOUT: &str = "About";

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use super::{Authored, Authorship, Fulfilment, Policy, Refusal, check_name, check_text};
+use super::{Authored, Fulfilment, Policy, Refusal, check_name, check_text};
 use crate::{Instant, Maturity, named_enum};
 
 /// Rises whenever the same record could give another figure or recommendation.
@@ -93,23 +93,6 @@ pub struct Decision {
     pub figures: Vec<serde_json::Value>,
 }
 
-#[derive(Debug, Clone, Serialize, Type)]
-pub struct DecisionLine {
-    /// Its batch's id.
-    pub id: String,
-    pub system: String,
-    pub choice: Choice,
-    pub recommendation: Choice,
-    /// It shipped what the gate held.
-    pub against_gate: bool,
-    pub authorship: Authorship,
-    /// What the gate said.
-    pub headline: String,
-    pub policy: String,
-    pub checkpoint: String,
-    pub method_version: u32,
-}
-
 impl Decision {
     /// "Shipped desk-2 against the gate."
     pub fn briefly(system: &str, choice: Choice, recommendation: Choice) -> String {
@@ -120,20 +103,4 @@ impl Decision {
             (Choice::Hold, Choice::Ship) => format!("Held {system}, though the gate would ship it."),
         }
     }
-}
-
-impl DecisionLine {
-    pub fn briefly(&self) -> String {
-        Decision::briefly(&self.system, self.choice, self.recommendation)
-    }
-}
-
-/// One requirement then and now. A side is null where it was not asked.
-#[derive(Debug, Clone, Serialize, Type)]
-pub struct Shifted {
-    pub name: String,
-    pub dataset: Option<String>,
-    pub then: Option<Kept>,
-    pub now: Option<Kept>,
-    pub changed: bool,
 }

@@ -2,9 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use specta::Type;
 
-use super::Authorship;
 use crate::named_enum;
 use crate::words::counted;
 
@@ -56,16 +54,4 @@ pub struct Acceptance {
     pub gap: Gap,
     pub rows: u32,
     pub reason: String,
-}
-
-/// One kind of gap in a system's record.
-#[derive(Debug, Clone, Serialize, Type)]
-pub struct GapLine {
-    pub dataset: String,
-    pub gap: Gap,
-    pub rows: u32,
-    /// "12 overdue forecasts"
-    pub text: String,
-    /// Who accepted them, and why. Null while they count against it.
-    pub accepted: Option<Authorship>,
 }

@@ -6,23 +6,15 @@ use serde::Serialize;
 use specta::Type;
 
 use super::{Refusal, insist};
-use crate::{Audience, Condition, Metric, named_enum};
-
-named_enum! {
-    /// The rows that a metric is made from.
-    Material {
-        Forecasts = "forecasts",
-        Routes = "routes",
-        Runs = "runs",
-    }
-}
+use crate::metric::{InPlans, PlanUse};
+use crate::{Better, Metric, MetricSource, Range};
 
 /// A metric that a plan can name.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Type)]
 pub struct GaugeInfo {
     pub metric: Metric,
     pub label: &'static str,
-    pub material: Material,
+    pub material: MetricSource,
     /// It is about one check, which must be named.
     pub of_check: bool,
     pub lower_is_better: bool,
@@ -40,44 +32,19 @@ pub struct GaugeInfo {
 
 impl GaugeInfo {
     pub fn of(metric: Metric) -> Option<Self> {
-        use Metric::*;
-        let (label, material) = match metric {
-            Accuracy => ("Accuracy", Material::Forecasts),
-            Coverage => ("Coverage", Material::Forecasts),
-            Brier => ("Brier score", Material::Forecasts),
-            BrierSkill => ("Brier skill", Material::Forecasts),
-            LogLoss => ("Log loss", Material::Forecasts),
-            Auc => ("AUC", Material::Forecasts),
-            Wis => ("Weighted interval score", Material::Forecasts),
-            RangeCoverage => ("Outcomes inside the range", Material::Forecasts),
-            PlanInclusion => ("Plan inclusion", Material::Routes),
-            Top1 => ("Top-1 routing", Material::Routes),
-            Top3 => ("Top-3 routing", Material::Routes),
-            NearMiss => ("Near misses avoided", Material::Routes),
-            RunPassRate => ("Runs passed", Material::Runs),
-            CasePassRate => ("Cases passed", Material::Runs),
-            CheckPassRate => ("Passes of a check", Material::Runs),
-            MeanScore => ("Mean score of a check", Material::Runs),
-            RightAbstentions => ("Right abstentions", Material::Runs),
-            NeedlessAbstentions => ("Needless abstentions", Material::Runs),
-            MeanCost => ("Mean cost", Material::Runs),
-            MedianLatencyMs => ("Median latency", Material::Runs),
-            P95LatencyMs => ("95th percentile latency", Material::Runs),
-            _ => return None,
-        };
-        let is_spent = matches!(metric, MeanCost | MedianLatencyMs | P95LatencyMs);
-        let sequential = matches!(metric, Accuracy | Brier | PlanInclusion | Top1 | Top3 | RunPassRate | CheckPassRate);
+        let info = metric.info();
+        let InPlans { label, source, uses } = info.plans?;
         Some(Self {
             metric,
             label,
-            material,
-            of_check: matches!(metric, CheckPassRate | MeanScore),
-            lower_is_better: is_spent || matches!(metric, Brier | LogLoss | Wis | NeedlessAbstentions),
-            bounded: !is_spent && !matches!(metric, BrierSkill | LogLoss | Wis | MeanScore),
-            naive: matches!(metric, Accuracy | Brier | Auc | PlanInclusion | Top1 | Top3),
-            paired: sequential || matches!(metric, Wis | MeanScore | MeanCost | RightAbstentions),
-            primary: sequential || matches!(metric, Auc | Wis | MeanScore),
-            sequential,
+            material: source,
+            of_check: uses.contains(&PlanUse::OfCheck),
+            lower_is_better: info.better == Better::Lower,
+            bounded: info.range == Range::ZeroToOne,
+            naive: uses.contains(&PlanUse::Naive),
+            paired: uses.contains(&PlanUse::Paired),
+            primary: uses.contains(&PlanUse::Primary),
+            sequential: uses.contains(&PlanUse::Sequential),
         })
     }
 
@@ -128,21 +95,6 @@ impl Gauge {
 
 /// For each dimension, the values that a row may have.
 pub type Within = BTreeMap<String, Vec<String>>;
-
-/// Plans are the house's and read the whole record, so a client is asked for by its audiences and not by a scope.
-pub fn conditions_of(within: &Within) -> Vec<Condition> {
-    let each = |(dimension, value): (&String, &String)| match Condition::new(dimension, value).client() {
-        Some(client) => [Audience::Client(client.into()), Audience::Shared]
-            .map(|own| Condition::new("audience", &own.to_string()))
-            .into(),
-        None => vec![Condition::new(dimension, value)],
-    };
-    within
-        .iter()
-        .flat_map(|(dimension, values)| values.iter().map(move |value| (dimension, value)))
-        .flat_map(each)
-        .collect()
-}
 
 /// "regime is calm or volatile, split is held_out"
 pub fn within_in_words(within: &Within) -> Option<String> {

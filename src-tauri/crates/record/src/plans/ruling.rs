@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use super::{Authored, Authorship, Fulfilment, Refusal, check_name, check_text, insist};
+use super::{Authored, Fulfilment, Refusal, check_name, check_text, insist};
 use crate::{Audience, Maturity, Name};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, Type)]
@@ -91,27 +91,4 @@ pub struct Matured {
     pub dataset: Name,
     pub check: Name,
     pub maturity: Maturity,
-}
-
-#[derive(Debug, Clone, Serialize, Type)]
-pub struct RulingLine {
-    pub ruling: Ruling,
-    pub authorship: Authorship,
-    /// "Promoted from diagnostic to gate. The criterion was met."
-    pub text: String,
-    /// As it stood then.
-    pub criterion: Vec<CriterionPart>,
-}
-
-#[derive(Debug, Clone, Serialize, Type)]
-pub struct CheckMaturity {
-    pub dataset: String,
-    pub check: String,
-    pub maturity: Maturity,
-    /// What it has been through: "120 runs on 4 days and 2 models. Of 6 failures, …"
-    pub record: String,
-    /// The last ruling's criterion, as it stands now.
-    pub criterion: Vec<CriterionPart>,
-    /// Oldest first.
-    pub rulings: Vec<RulingLine>,
 }

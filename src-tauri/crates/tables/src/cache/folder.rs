@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use backsight_files::PendingFile;
 use backsight_record::METHOD_VERSION;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -104,15 +105,15 @@ impl Folder {
         std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
         folder.recursive(true).create(&self.path)?;
         std::fs::write(self.path.join(LABEL), self.store.to_string_lossy().as_bytes())?;
-        // Written aside and then moved, so that another program never reads half of it.
-        let mut file = tempfile::NamedTempFile::new_in(&self.path)?;
+        // It is not synced: a section that a crash cuts short fails its hash, and is made again.
+        let (pending, mut file) = PendingFile::beside(&self.path.join(name))?;
         file.write_all(&mark())?;
         fill(&mut |bytes| {
             file.write_all(&[(bytes.len() as u64).to_le_bytes(), xxh3_64(bytes).to_le_bytes()].concat())?;
             file.write_all(bytes)
         })?;
-        file.persist(self.path.join(name))?;
-        Ok(())
+        drop(file);
+        pending.replace().map_err(io::Error::other)
     }
 
     pub fn remove(&self, name: &str) {

@@ -41,7 +41,7 @@ impl ForecastFrames {
         }
         let frames = Self {
             rows: file.frame(1)?,
-            circumstances: shared_rows(&file.frame(2)?)?,
+            context: shared_rows(&file.frame(2)?)?,
             clocks: shared_rows(&file.frame(3)?)?,
             stances: shared_rows(&file.frame(4)?)?,
             has_roster: header.has_roster,
@@ -64,7 +64,7 @@ impl ForecastFrames {
         let frames = [
             &prints_of(&sources(records))?,
             &self.rows,
-            &to_frame(self.circumstances.iter().map(|shared| &**shared))?,
+            &to_frame(self.context.iter().map(|shared| &**shared))?,
             &to_frame(self.clocks.iter().map(|shared| &**shared))?,
             &to_frame(self.stances.iter().map(|shared| &**shared))?,
         ];

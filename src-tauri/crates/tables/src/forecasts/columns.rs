@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use backsight_record::{Catalog, Finite, Instant, Name, Probability, QuestionRecords, Resolution, Result, Scale};
+use backsight_record::{Catalog, Finite, Instant, Name, Probability, QuestionRecords, Resolution, Result};
+use backsight_view::Scale;
 use chrono::NaiveDate;
 use foldhash::HashMap;
 use polars::prelude::DataFrame;

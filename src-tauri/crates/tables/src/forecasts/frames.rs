@@ -1,10 +1,11 @@
-//! The forecasts as frames: one of their rows, and the circumstances, clocks and stances that those share.
+//! The forecasts as frames: one of their rows, and the context, clocks and stances that those share.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use backsight_record::{Catalog, ForecastKey, Instant, Name, Progress, QuestionKey, Result, Scale, TableKind};
+use backsight_record::{Catalog, ForecastKey, Instant, Name, Progress, QuestionKey, Result, TableKind};
+use backsight_view::Scale;
 use polars::prelude::{DataFrame, IntoLazy, col};
 use polars_arrow::array::StaticArray;
 
@@ -19,15 +20,15 @@ use crate::columns::{
 use crate::frame::{Frame, RowId};
 use crate::interner::{Interner, numbered};
 use crate::records::KEY;
-use crate::{Circumstances, Clock, Facts, Keys, QuestionBlocks, Records, Table};
+use crate::{Clock, Facts, Keys, QuestionBlocks, Records, RowContext, Table};
 
 /// Each holds a row's place in the list of that name.
-pub(super) const SHARED: [&str; 3] = ["#circumstances", "#clock", "#stance"];
+pub(super) const SHARED: [&str; 3] = ["#context", "#clock", "#stance"];
 
 #[derive(Default)]
 pub(crate) struct ForecastFrames {
     pub(super) rows: DataFrame,
-    pub(super) circumstances: Vec<Arc<Circumstances>>,
+    pub(super) context: Vec<Arc<RowContext>>,
     pub(super) clocks: Vec<Arc<Clock>>,
     pub(super) stances: Vec<Arc<Stance>>,
     /// A row then depends on other questions than its own.
@@ -68,7 +69,7 @@ impl ForecastFrames {
         at: Instant,
         progress: &Progress,
     ) -> Result<Self> {
-        let circumstances = Interner::of(self.circumstances);
+        let context = Interner::of(self.context);
         let clocks = Interner::of(self.clocks);
         let stances = Interner::of(self.stances);
         let mut frames = blocks.each(progress, |records| {
@@ -76,7 +77,7 @@ impl ForecastFrames {
             let (mut frame, _) = columns(catalog, &joined)?;
             let rows = || joined.iter().map(|joined| &joined.row);
             let numbers = [
-                circumstances.numbers(rows().map(|row| &row.facts.circumstances)),
+                context.numbers(rows().map(|row| &row.facts.context)),
                 clocks.numbers(rows().map(|row| &row.facts.clock)),
                 stances.numbers(rows().map(|row| &row.stance)),
             ];
@@ -96,7 +97,7 @@ impl ForecastFrames {
         }
         Ok(Self {
             rows,
-            circumstances: circumstances.into_values(),
+            context: context.into_values(),
             clocks: clocks.into_values(),
             stances: stances.into_values(),
             has_roster,
@@ -110,7 +111,7 @@ impl ForecastFrames {
         }
         let slice = |name: &str| slice_of(&self.rows, name);
         let [items, strands, clusters, subjects] = [slice(ITEM)?, slice(STRAND)?, slice(CLUSTER)?, slice(SUBJECT)?];
-        let [circumstances, clocks, stances] = [slice(SHARED[0])?, slice(SHARED[1])?, slice(SHARED[2])?];
+        let [context, clocks, stances] = [slice(SHARED[0])?, slice(SHARED[1])?, slice(SHARED[2])?];
         let [probabilities, confidences, scores, changes] = ["probability", "confidence", "score", "change"]
             .map(|name| Some(column_of(&self.rows, name)?.try_f64()?.downcast_as_array()));
         let mut rows = Vec::with_capacity(self.rows.height());
@@ -129,7 +130,7 @@ impl ForecastFrames {
                     cluster: NonZeroU32::new(clusters[row]),
                     subject: subjects[row],
                     shares_subject: false,
-                    circumstances: numbered(&self.circumstances, circumstances[row])?,
+                    context: numbered(&self.context, context[row])?,
                     clock: numbered(&self.clocks, clocks[row])?,
                 },
                 stance,

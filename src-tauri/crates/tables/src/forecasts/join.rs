@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use backsight_record::{
     Answer, Catalog, Direction, Entry, Finite, Forecast, Instant, KnowledgeCutoff, Moment, Name, Outcome, Phase,
-    Question, QuestionKey, QuestionRecords, Regimes, Resolution, Scale, Settlement, Span, Timing, referred,
+    Question, QuestionKey, QuestionRecords, Regimes, Resolution, Settlement, Span, Timing, referred,
 };
+use backsight_view::Scale;
 
 use super::ending::Ending;
 use super::gaps;
 use super::row::{Stance, best_number};
 use crate::facts::notes_on;
-use crate::{Circumstances, Clock, Facts, Flag, ForecastRow};
+use crate::{Clock, Facts, Flag, ForecastRow, RowContext};
 
 pub struct Joined<'a> {
     pub row: ForecastRow,
@@ -137,7 +138,7 @@ impl<'a> Joined<'a> {
             (Some(KnowledgeCutoff::Day(cutoff)), Some(day)) => day <= cutoff && timing != Timing::Witnessed,
             _ => false,
         };
-        let circumstances = Circumstances {
+        let context = RowContext {
             evidence: catalog.evidence_of(whose, forecast.labels.evidence, classed),
             timing,
             flags,
@@ -192,7 +193,7 @@ impl<'a> Joined<'a> {
                 cluster: None,
                 subject: 0,
                 shares_subject: false,
-                circumstances: Arc::new(circumstances),
+                context: Arc::new(context),
                 clock: Arc::new(clock),
             },
             stance: Arc::new(stance),

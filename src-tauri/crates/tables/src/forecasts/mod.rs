@@ -1,5 +1,6 @@
 //! A row for each forecast, joined to its question, its outcome or settlement, and its regimes.
 
+mod answers;
 mod cached;
 mod columns;
 mod ending;

@@ -2,11 +2,8 @@
 
 use std::sync::Arc;
 
-use backsight_record::{
-    Answer, Audience, Direction, Exclusion, Finite, Gap, Measure, Name, Probability, Resolution, SAME_LEVEL, Scale,
-    Spread, Timing,
-};
-use backsight_stats::weighted_interval_score;
+use backsight_record::{Answer, Audience, Direction, Finite, Gap, Name, Probability, Resolution, Spread, Timing};
+use backsight_view::{Exclusion, Measure, Scale};
 
 use crate::columns::{columnar, named_columns};
 use crate::{Facts, Grade, Graded};
@@ -69,7 +66,7 @@ pub(super) struct Known {
     call: Grade,
     coverage: Grade,
     /// On its own scale.
-    event: Grade,
+    pub event: Grade,
 }
 
 named_columns!(Gap, Scale);
@@ -129,17 +126,6 @@ impl ForecastRow {
         [Measure::Call, event, Measure::Quantiles, Measure::Inside(None)].iter().find_map(|measure| self.gap(measure))
     }
 
-    /// The number that it gave on a scale.
-    #[inline]
-    pub fn stated(&self, scale: Scale) -> Option<f64> {
-        match scale {
-            _ if self.scale == Some(scale) => Some(self.number),
-            Scale::Probability => None,
-            Scale::Confidence => self.other_confidence.map(Probability::get),
-            Scale::Score => self.other_score.map(Finite::get),
-        }
-    }
-
     pub fn change(&self) -> Option<f64> {
         Some(self.change).filter(|change| !change.is_nan())
     }
@@ -177,7 +163,7 @@ impl ForecastRow {
 
     /// What it said and how its question settled, or else the first reason that applies to leave it out (rule 1).
     #[inline]
-    fn settled<T>(&self, said: &Result<T, Exclusion>) -> Result<Resolution, Exclusion> {
+    pub(super) fn settled<T>(&self, said: &Result<T, Exclusion>) -> Result<Resolution, Exclusion> {
         match said {
             _ if self.facts.retracted => Err(Exclusion::Retracted),
             _ if self.is_before_cutoff => Err(Exclusion::BeforeCutoff),
@@ -189,135 +175,20 @@ impl ForecastRow {
     }
 
     #[inline]
-    fn against_outcome<T>(&self, said: Result<T, Exclusion>) -> Result<(T, bool), Exclusion> {
+    pub(super) fn against_outcome<T>(&self, said: Result<T, Exclusion>) -> Result<(T, bool), Exclusion> {
         let resolution =
             Some(self.settled(&said)?).filter(|resolution| !resolution.is_unresolved()).ok_or(Exclusion::Unresolved)?;
         Ok((said?, resolution.happened().ok_or(Exclusion::Tie)?))
     }
 
-    /// Something read from its range or quantiles, and the number that they were for.
-    pub fn against_target<T>(&self, read: impl Fn(&Spread) -> Option<T>) -> Result<(T, f64), Exclusion> {
-        let absent =
-            if self.range.is_none() && self.call.is_none() { self.silence() } else { Exclusion::NotApplicable };
-        let said = self.range.as_ref().and_then(|range| read(&range.0)).ok_or(absent);
-        self.settled(&said)?;
-        Ok((said?, self.range.as_ref().and_then(|range| range.1).ok_or(Exclusion::Unresolved)?.get()))
-    }
-
-    /// Beside another system's answer, only on the levels that both give: a score at one level says nothing of another.
-    pub fn interval_score(&self, beside: Option<&Self>) -> Option<f64> {
-        let (mut quantiles, observed) = self.against_target(|spread| Some(spread.as_quantiles())).ok()?;
-        if let Some(range) = beside.and_then(|other| other.range.as_ref()) {
-            let theirs = range.0.as_quantiles();
-            quantiles.retain(|(level, _)| theirs.iter().any(|(other, _)| (level - other).abs() < SAME_LEVEL));
-        }
-        weighted_interval_score(&quantiles, observed)
-    }
-
-    /// What following the call earned, and what holding did, in basis points.
-    pub fn trade(&self, cost: f64) -> Result<(f64, f64), Exclusion> {
-        let said = self.calls_up();
-        let settled = self.settled(&said)?;
-        let moved = self.change().filter(|_| !settled.is_unresolved()).ok_or(Exclusion::Unresolved)? * 1e4;
-        Ok((said.map_or(0.0, |up| if up { moved - cost } else { -moved - cost }), moved))
-    }
-
-    /// How far its number is from neutral, signed by the side that it is on.
-    pub fn strength(&self) -> Option<f64> {
-        let [probability, confidence, score] =
-            [Scale::Probability, Scale::Confidence, Scale::Score].map(|scale| self.stated(scale));
-        match self.direction {
-            Some(Direction::Abstain) => None,
-            Some(side) => {
-                let sure =
-                    confidence.map(|sure| sure - 0.5).or(probability.map(|p| (p - 0.5).abs()))?.max(f64::MIN_POSITIVE);
-                Some(if side == Direction::Up { sure } else { -sure })
-            }
-            None => (|| Some(score? - self.bullish_at?.get().midpoint(self.bearish_at?.get())))()
-                .or(probability.map(|p| p - 0.5)),
-        }
-    }
-
-    fn calls_up_beyond(&self, width: f64) -> Result<bool, Exclusion> {
-        match self.strength() {
-            // The allowance keeps 0.6 from falling a hair short of 0.5 + 0.1.
-            Some(strength) if strength != 0.0 && strength.abs() >= width - 1e-9 => Ok(strength > 0.0),
-            None if width == 0.0 => self.calls_up(),
-            _ => self.calls_up().and(Err(Exclusion::Abstained)),
-        }
-    }
-
     /// What giving no answer at all counts as.
-    fn silence(&self) -> Exclusion {
+    pub(super) fn silence(&self) -> Exclusion {
         if self.is_witnessed_blank { Exclusion::Abstained } else { Exclusion::Missing }
     }
 
-    #[inline]
-    fn calls_up(&self) -> Result<bool, Exclusion> {
-        match self.call.ok_or(if self.range.is_some() { Exclusion::NotApplicable } else { self.silence() })? {
-            Direction::Up => Ok(true),
-            Direction::Down => Ok(false),
-            Direction::Abstain => Err(Exclusion::Abstained),
-        }
-    }
-
-    /// Its number on a scale, and whether what the number speaks of happened. A call that lacks the number is
-    /// missing there, or a system could give its confidence only when it was sure.
-    #[inline]
-    pub fn scored_on(&self, scale: Scale) -> Result<(f64, bool), Exclusion> {
-        match self.known.filter(|_| self.scale == Some(scale)).map(|known| known.event) {
-            Some(Grade::Out(reason)) => Err(reason),
-            Some(grade) => Ok((self.number, grade == Grade::Hit)),
-            None => self.score_on(scale),
-        }
-    }
-
-    /// The number that it gave on a scale, or that its call and confidence imply there.
-    pub fn said_on(&self, scale: Scale) -> Result<f64, Exclusion> {
-        if scale != Scale::Confidence
-            && let Some(number) = self.stated(scale)
-        {
-            return Ok(number);
-        }
-        let up = self.calls_up()?;
-        let sure = self.stated(Scale::Confidence).filter(|_| scale != Scale::Score).ok_or(Exclusion::Missing)?;
-        // Rounded, so that 1 − 0.7 is the 0.3 that someone would have written.
-        Ok(if up || scale == Scale::Confidence { sure } else { ((1.0 - sure) * 1e12).round() / 1e12 })
-    }
-
-    fn score_on(&self, scale: Scale) -> Result<(f64, bool), Exclusion> {
-        let (number, rose) = self.against_outcome(self.said_on(scale))?;
-        Ok((number, if scale == Scale::Confidence { self.calls_up()? == rose } else { rose }))
-    }
-
     fn work_out(&self, measure: &Measure) -> Grade {
-        let call = || self.against_outcome(self.calls_up());
-        let hit = match measure {
-            Measure::Call => call().map(|(up, rose)| up == rose),
-            Measure::Always(up) => call().map(|(_, rose)| *up == rose),
-            Measure::Event(scale) => self.scored_on(*scale).map(|(_, happened)| happened),
-            Measure::Coverage => match call() {
-                Err(Exclusion::Missing | Exclusion::Late | Exclusion::Abstained) => Ok(false),
-                graded => graded.map(|_| true),
-            },
-            Measure::CallBeyond(width) => {
-                self.against_outcome(self.calls_up_beyond(width.get())).map(|(up, rose)| up == rose)
-            }
-            Measure::Trade(cost) => self.trade(cost.get()).map(|(earned, _)| earned > 0.0),
-            Measure::Quantiles => self.against_target(|spread| spread.as_quantiles().first().copied()).map(|_| true),
-            Measure::Inside(level) => {
-                let stated = |spread: &Spread| {
-                    spread.is_range().then(|| {
-                        (spread.low.map_or(f64::MIN, |low| low.get()), spread.high.map_or(f64::MAX, |high| high.get()))
-                    })
-                };
-                let bounds =
-                    |spread: &Spread| level.map_or_else(|| stated(spread), |level| spread.central(level.get()));
-                self.against_target(bounds).map(|((low, high), target)| (low..=high).contains(&target))
-            }
-            _ => Err(Exclusion::NotApplicable),
-        };
-        hit.map_or_else(Grade::Out, Grade::of)
+        let hit = self.grade_call(measure).or_else(|| self.grade_number(measure)).or_else(|| self.grade_range(measure));
+        hit.unwrap_or(Err(Exclusion::NotApplicable)).map_or_else(Grade::Out, Grade::of)
     }
 }
 

@@ -1,9 +1,9 @@
 //! The cells of listed columns.
 
-use backsight_record::{Error, Moment, Result};
-use polars::prelude::{Column, DataFrame};
+use backsight_record::{Error, Moment, Result, cell_number};
+use polars::prelude::{ChunkUnique, Column, DataFrame};
 
-use super::{ColumnType, Frame, RowId};
+use super::{ColumnType, FILE_PREFIX, Frame, RowId};
 use crate::columns::{Columnar, OrInternal, field_name, taken};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -23,8 +23,16 @@ impl Frame {
         Ok(self.types.get(column).copied().unwrap_or(ColumnType::Text))
     }
 
+    /// A file's own column is numeric where every value in it is a number.
     pub fn is_numeric(&self, column: &str) -> bool {
-        self.types.get(column) == Some(&ColumnType::Number)
+        let own = self.column(column).and_then(Column::try_cat32);
+        match own {
+            Some(own) if column.starts_with(FILE_PREFIX) => {
+                let is_number = |code: u32| own.get_mapping().cat_to_str(code).and_then(cell_number).is_some();
+                own.physical().unique().is_ok_and(|codes| codes.iter().flatten().all(is_number))
+            }
+            _ => self.types.get(column) == Some(&ColumnType::Number),
+        }
     }
 
     /// The frame's columns that hold a listed one.

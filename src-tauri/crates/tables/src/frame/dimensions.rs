@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::HashSet;
 
-use backsight_record::words::tally;
+use backsight_record::words::to_u32;
 use backsight_record::{BLANK, Result};
 use chrono::NaiveDate;
 use polars::prelude::{col, len};
@@ -68,7 +68,7 @@ impl Frame {
     pub fn counts(&self, rows: &[RowId], dimension: &str) -> Result<Vec<(Option<String>, u32)>> {
         match self.labels(dimension)? {
             _ if rows.is_empty() => Ok(Vec::new()),
-            Labels::Same(label) => Ok(vec![(label, tally(rows.len()))]),
+            Labels::Same(label) => Ok(vec![(label, to_u32(rows.len()))]),
             Labels::Each(column) => {
                 let values = self.query(rows, vec![column.with_name("value".into())])?;
                 let counts = values.group_by([col("value")]).agg([len().alias("rows")]).collect().or_internal()?;
@@ -107,7 +107,7 @@ impl Frame {
         let days = self.days(rows)?;
         let mut dimensions = Vec::new();
         for name in self.dimension_names() {
-            let distinct = tally(self.distinct_with(rows, &days, name)?);
+            let distinct = to_u32(self.distinct_with(rows, &days, name)?);
             let calendar = is_calendar(name);
             if distinct > 0 {
                 dimensions.push(Dimension { name: name.to_owned(), distinct, calendar });

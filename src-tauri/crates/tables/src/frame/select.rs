@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use backsight_record::{BLANK, Error, Filter, Result};
+use backsight_record::{BLANK, Error, Result};
+use backsight_view::Filter;
 use chrono::{Datelike, NaiveDate};
 use polars::prelude::{Column, DataFrame, Expr, NamedFrom, Series, all_horizontal, col, lit};
 

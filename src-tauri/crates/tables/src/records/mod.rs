@@ -77,6 +77,11 @@ impl Records {
         self.bytes >= LARGE_BYTES
     }
 
+    #[cfg(test)]
+    pub(crate) fn taken_as_large(self) -> Self {
+        Self { bytes: LARGE_BYTES, ..self }
+    }
+
     pub(crate) fn cache(&self) -> Option<&Cache> {
         self.cache.as_ref()
     }

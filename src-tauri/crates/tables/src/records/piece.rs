@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use backsight_record::words::tally;
+use backsight_record::words::to_u32;
 use backsight_record::{Record, Result, digest};
 use backsight_store::{StoredSegment, VerifiedSegments};
 use polars::prelude::{ChunkUnique, DataFrame, IntoColumn};
@@ -57,7 +57,7 @@ impl PieceBuilder {
 /// The same rows, for a list of bodies in which their own come after some others.
 pub(super) fn after_bodies(mut frame: DataFrame, others: usize) -> Result<DataFrame> {
     if others > 0 {
-        let moved = frame.column(BODY).and_then(|bodies| bodies.u32()).or_internal()? + tally(others);
+        let moved = frame.column(BODY).and_then(|bodies| bodies.u32()).or_internal()? + to_u32(others);
         frame.with_column(moved.into_column()).or_internal()?;
     }
     Ok(frame)
@@ -77,7 +77,7 @@ impl Piece {
         for (segment, place) in segments.iter().zip(0..) {
             step()?;
             let mut opened = verified.open(segment)?.records;
-            bodies.push(Body { print: segment.body_print, records: tally(opened.len()), bytes: segment.bytes });
+            bodies.push(Body { print: segment.body_print, records: to_u32(opened.len()), bytes: segment.bytes });
             records.append(&mut opened);
             places.resize(records.len(), place);
             if records.len() >= RECORDS_AT_ONCE || bodies.len() == segments.len() {

@@ -42,6 +42,9 @@ pub(super) struct Revisions {
     pub segments: Vec<Vec<usize>>,
 }
 
+/// With the places of the segments that have each of its bodies.
+type PlacedPiece = (Arc<Piece>, Vec<Vec<usize>>);
+
 fn filtered(frame: DataFrame, test: &Expr) -> Result<DataFrame> {
     frame.lazy().filter(test.clone()).collect().or_internal()
 }
@@ -150,7 +153,7 @@ impl Records {
     }
 
     /// The pieces that `keep` picks, each with the places of its bodies' segments.
-    fn placed(&self, keep: impl Fn(&Piece) -> bool, progress: &Progress) -> Result<Vec<(Arc<Piece>, Vec<Vec<usize>>)>> {
+    fn placed(&self, keep: impl Fn(&Piece) -> bool, progress: &Progress) -> Result<Vec<PlacedPiece>> {
         let pieces = self.pieces(progress)?;
         let place = |piece: &Arc<Piece>| {
             let places = piece.bodies.iter().map(|body| pieces.places.get(&body.print).cloned().unwrap_or_default());

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use backsight_record::words::{counted, decimal, tally};
+use backsight_record::words::{counted, decimal, to_u32};
 use backsight_record::{
     Catalog, Check, CheckResult, Contract, Control, ControlKind, Entry, Finite, Giver, Instant, Judge, Name, RunKey,
     RunRecords, Verdict,
@@ -76,7 +76,7 @@ impl Assessment<'_> {
         let absent: Vec<String> = absent.map(|kind| kind.name().replace('_', "-")).collect();
         wants.extend((!absent.is_empty()).then(|| format!("It has no {} control", absent.join(" or "))));
         let those = |test: fn(&Tried) -> bool| {
-            Some(tally(self.controls.iter().filter(|tried| test(tried)).count())).filter(|&count| count > 0)
+            Some(to_u32(self.controls.iter().filter(|tried| test(tried)).count())).filter(|&count| count > 0)
         };
         wants.extend(
             those(|tried| tried.got.is_some_and(|got| got != tried.control.should))
@@ -86,7 +86,7 @@ impl Assessment<'_> {
             those(|tried| tried.got.is_none())
                 .map(|untried| format!("It has not been run on {}", counted(untried, "control"))),
         );
-        let ((least, reviews), done) = (self.level(), tally(self.pairs.len()));
+        let ((least, reviews), done) = (self.level(), to_u32(self.pairs.len()));
         wants.extend(match self.kappa().1 {
             _ if done < reviews => {
                 Some(format!("People have judged {} that it judged, and {reviews} are needed", counted(done, "answer")))

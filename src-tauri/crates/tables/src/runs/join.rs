@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use backsight_record::words::tally;
+use backsight_record::words::to_u32;
 use backsight_record::{
     Audience, Catalog, CheckKind, Contract, Dims, Entry, Finite, Giver, Instant, Layer, Name, Progress, Result, Run,
     RunRecords, RunStatus, Timing, of_run,
@@ -17,7 +17,7 @@ use super::routes::Wanted;
 use super::{RunRow, neighbours, planning};
 use crate::facts::notes_on;
 use crate::interner::{Interner, Numbering};
-use crate::{Circumstances, Clock, Facts, Records, keys_of, natural_order};
+use crate::{Clock, Facts, Records, RowContext, keys_of, natural_order};
 
 pub(super) struct Joined {
     pub row: RunRow,
@@ -184,7 +184,7 @@ impl<'a> Joiner<'a> {
             withdrawn,
         };
         let classed = entry.map(|entry| entry.last_stated(|own| own.labels.evidence.is_some()));
-        let circumstances = Circumstances {
+        let context = RowContext {
             evidence: catalog.evidence_of((&key.audience, &key.dataset, &key.system), run.labels.evidence, classed),
             timing: Timing::Untimed,
             flags: Vec::new(),
@@ -207,7 +207,7 @@ impl<'a> Joiner<'a> {
             cluster: None,
             subject: 0,
             shares_subject: false,
-            circumstances: Arc::new(circumstances),
+            context: Arc::new(context),
             clock: Arc::new(clock),
         };
 
@@ -304,7 +304,7 @@ pub(super) fn join(records: &Records, at: Instant, progress: &Progress) -> Resul
             },
         )
     });
-    joined.iter_mut().enumerate().for_each(|(place, joined)| joined.row.facts.id = tally(place));
+    joined.iter_mut().enumerate().for_each(|(place, joined)| joined.row.facts.id = to_u32(place));
     for system in
         joined.chunk_by_mut(|a, b| (&a.row.key.dataset, &a.row.key.system) == (&b.row.key.dataset, &b.row.key.system))
     {

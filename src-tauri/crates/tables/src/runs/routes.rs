@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use backsight_record::words::tally;
-use backsight_record::{Depth, Dims, Entry, Exclusion, Expectation, Measure, Name, Plan, Result, RunKey, RunStatus};
+use backsight_record::words::to_u32;
+use backsight_record::{Dims, Entry, Expectation, Name, Plan, Result, RunKey, RunStatus};
+use backsight_view::{Depth, Exclusion, Measure};
 use polars::prelude::DataFrame;
 
 use super::columns::described;
@@ -143,7 +144,7 @@ pub(super) fn of_runs(runs: &[Joined]) -> Vec<Route<'_>> {
         for wanted in wanted {
             let retracted = run.facts.retracted || wanted.retracted;
             let strand = strands.of((run.facts.item, wanted.skill.clone()));
-            let mut facts = Facts { id: tally(routes.len()), strand, ..run.facts.clone() };
+            let mut facts = Facts { id: to_u32(routes.len()), strand, ..run.facts.clone() };
             (facts.retracted, facts.altered) = (retracted, (of.is_altered || wanted.altered) && !retracted);
             let row = RouteRow {
                 key: run.key.clone(),

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use backsight_record::{
-    Behaviour, Case, CheckKind, CheckResult, Contract, Exclusion, FloorCheck, Gap, Instant, Measure, Name, Response,
-    RunKey, RunStatus, Stage,
+    Behaviour, Case, CheckKind, CheckResult, Contract, FloorCheck, Gap, Instant, Name, Response, RunKey, RunStatus,
+    Stage,
 };
+use backsight_view::{Exclusion, Measure};
 
 use super::Judged;
 use super::checks::{deciding, fails_by_model_alone};

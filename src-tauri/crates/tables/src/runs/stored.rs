@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use backsight_record::words::tally;
+use backsight_record::words::to_u32;
 use backsight_record::{Catalog, CheckKind, Error, Instant, Name, Response, Result, RunKey, RunStatus};
 use polars::prelude::DataFrame;
 
@@ -12,7 +12,7 @@ use super::{Judged, RouteRow, RunFrames, RunRow};
 use crate::cache::shared_rows;
 use crate::columns::{columnar, in_chunks, named_columns, to_frame};
 use crate::interner::{Interner, numbered};
-use crate::{Circumstances, Clock, Facts};
+use crate::{Clock, Facts, RowContext};
 
 /// How a run stands, as the views or the gate read it.
 struct Reading {
@@ -26,7 +26,7 @@ struct StoredRun {
     key: RunKey,
     item: u32,
     cluster: u32,
-    circumstances: u32,
+    context: u32,
     clock: u32,
     reading: Reading,
     for_gate: Option<Reading>,
@@ -46,7 +46,7 @@ struct StoredRun {
 struct StoredRoute {
     run: u32,
     strand: u32,
-    circumstances: u32,
+    context: u32,
     expected: Option<Name>,
     forbidden: Option<Name>,
     unknown: Option<RunStatus>,
@@ -65,10 +65,10 @@ named_columns!(RunStatus);
 columnar! {
     Reading { status, why, checks, awaits_review }
     StoredRun {
-        key, item, cluster, circumstances, clock, reading, for_gate, kind, criteria, response, cost, latency_ms,
+        key, item, cluster, context, clock, reading, for_gate, kind, criteria, response, cost, latency_ms,
         falls_due, has_plan, has_route, crashed, trace, place,
     }
-    StoredRoute { run, strand, circumstances, expected, forbidden, unknown, plan, unexpected, dodged }
+    StoredRoute { run, strand, context, expected, forbidden, unknown, plan, unexpected, dodged }
     ListedCheck { list, judged }
 }
 
@@ -93,7 +93,7 @@ fn check_lists(frame: &DataFrame) -> Result<Vec<Arc<[Judged]>>> {
 impl RunFrames {
     /// The same rows always give the same frames.
     pub fn to_frames(&self) -> Result<[DataFrame; FRAMES]> {
-        let circumstances: Interner<Circumstances> = Interner::default();
+        let context: Interner<RowContext> = Interner::default();
         let clocks: Interner<Clock> = Interner::default();
         let lists: Interner<[Judged]> = Interner::of(vec![Arc::default()]);
         let reading = |row: &RunRow| Reading {
@@ -106,7 +106,7 @@ impl RunFrames {
             key: row.key.clone(),
             item: row.facts.item,
             cluster: row.facts.cluster.map_or(0, NonZeroU32::get),
-            circumstances: circumstances.number(&row.facts.circumstances),
+            context: context.number(&row.facts.context),
             clock: clocks.number(&row.facts.clock),
             reading: reading(row),
             for_gate: row.for_gate.as_deref().map(reading),
@@ -120,12 +120,12 @@ impl RunFrames {
             has_route: row.has_route,
             crashed: row.crashed,
             trace: row.trace.clone(),
-            place: row.place.map(tally),
+            place: row.place.map(to_u32),
         };
         let route = |row: &RouteRow| StoredRoute {
             run: row.run,
             strand: row.facts.strand,
-            circumstances: circumstances.number(&row.facts.circumstances),
+            context: context.number(&row.facts.context),
             expected: row.expected.clone(),
             forbidden: row.forbidden.clone(),
             unknown: row.unknown,
@@ -143,7 +143,7 @@ impl RunFrames {
             runs,
             routes,
             to_frame(&checks)?,
-            to_frame(circumstances.into_values().iter().map(|shared| &**shared))?,
+            to_frame(context.into_values().iter().map(|shared| &**shared))?,
             to_frame(clocks.into_values().iter().map(|shared| &**shared))?,
             self.run_frame.clone(),
             self.route_frame.clone(),
@@ -151,9 +151,9 @@ impl RunFrames {
     }
 
     pub fn from_frames(frames: [DataFrame; FRAMES], catalog: &Catalog) -> Result<Self> {
-        let [stored_runs, stored_routes, checks, circumstances, clocks, run_frame, route_frame] = frames;
+        let [stored_runs, stored_routes, checks, context, clocks, run_frame, route_frame] = frames;
         let incomplete = || Error::internal("a cached row is incomplete");
-        let circumstances: Vec<Arc<Circumstances>> = shared_rows(&circumstances).ok_or_else(incomplete)?;
+        let context: Vec<Arc<RowContext>> = shared_rows(&context).ok_or_else(incomplete)?;
         let clocks: Vec<Arc<Clock>> = shared_rows(&clocks).ok_or_else(incomplete)?;
         let lists = check_lists(&checks)?;
         let contracts = contracts_in(catalog);
@@ -171,7 +171,7 @@ impl RunFrames {
                     cluster: NonZeroU32::new(stored.cluster),
                     subject: 0,
                     shares_subject: false,
-                    circumstances: numbered(&circumstances, stored.circumstances)?,
+                    context: numbered(&context, stored.context)?,
                     clock: numbered(&clocks, stored.clock)?,
                 },
                 status: stored.reading.status,
@@ -200,19 +200,10 @@ impl RunFrames {
         }
         let mut routes = Vec::with_capacity(stored_routes.height());
         for (stored, id) in in_chunks::<StoredRoute>(&stored_routes).zip(0..) {
-            let StoredRoute {
-                run,
-                strand,
-                circumstances: shared,
-                expected,
-                forbidden,
-                unknown,
-                plan,
-                unexpected,
-                dodged,
-            } = stored?;
+            let StoredRoute { run, strand, context: shared, expected, forbidden, unknown, plan, unexpected, dodged } =
+                stored?;
             let of = runs.get(run as usize).ok_or_else(incomplete)?;
-            let facts = Facts { id, strand, circumstances: numbered(&circumstances, shared)?, ..of.facts.clone() };
+            let facts = Facts { id, strand, context: numbered(&context, shared)?, ..of.facts.clone() };
             routes.push(RouteRow {
                 key: of.key.clone(),
                 facts,

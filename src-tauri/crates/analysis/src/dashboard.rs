@@ -1,0 +1,132 @@
+//! One view under one filter: what every dashboard shares.
+
+use backsight_record::words::capitalised;
+use backsight_record::{Progress, Result};
+use backsight_tables::{Graded, Table, parallel};
+use backsight_view::{ChartId, Figure, Filter, Panel, Slice, TableId};
+
+use crate::figures::{Sample, figure_table};
+use crate::query::{Extent, Query, Report};
+
+/// What makes one view differ from another.
+pub(crate) trait Dashboard: Sync {
+    type Row: Graded;
+    const NEEDS: &str;
+
+    /// The system as this view measures it, or nothing if the view is not for it.
+    fn prepare<'a>(&self, system: Sample<'a, Self::Row>) -> Result<Option<Sample<'a, Self::Row>>>;
+
+    /// The figures of some parts of a system, tested as one family. The first of each carries the finding.
+    fn figures(&self, system: &Sample<Self::Row>, parts: &[Sample<Self::Row>]) -> Result<Vec<Vec<Figure>>>;
+
+    fn overall(&self, system: &Sample<Self::Row>) -> Result<Vec<Figure>> {
+        Ok(self.figures(system, std::slice::from_ref(system))?.concat())
+    }
+
+    /// The overall figures. Meanwhile it adds the plots and tables that need none of them.
+    fn survey(&self, _panel: &mut Panel, system: &Sample<Self::Row>, _query: &Query) -> Result<Vec<Figure>> {
+        self.overall(system)
+    }
+
+    /// Adds the headline, and the other plots and tables.
+    fn complete(&self, panel: &mut Panel, system: &Sample<Self::Row>, query: &Query) -> Result<()>;
+
+    /// Adds what spans all the systems of a dataset, to the one panel of it that leads.
+    fn add_across(&self, _panel: &mut Panel, _systems: &[&Sample<Self::Row>], _query: &Query) -> Result<()> {
+        Ok(())
+    }
+
+    fn slices(&self, system: &Sample<Self::Row>, by: &[impl AsRef<str>]) -> Result<Vec<Slice>> {
+        let parts = system.breakdown(by)?;
+        Ok(parts.iter().zip(self.figures(system, &parts)?).map(|(part, figures)| part.slice(figures)).collect())
+    }
+}
+
+pub(crate) fn report<D: Dashboard>(
+    dashboard: &D,
+    table: &Table<D::Row>,
+    query: &Query,
+    extent: Extent,
+    progress: &Progress,
+) -> Result<Report> {
+    let mut systems = Vec::new();
+    for system in Sample::systems(table, &query.filter)? {
+        systems.extend(dashboard.prepare(Sample { progress: Some(progress), ..system })?);
+    }
+    let mut report = Report::default();
+    let Some(focus) =
+        systems.iter().find(|system| Some(&system.id) == query.focus.as_ref()).or_else(|| latest(systems.iter()))
+    else {
+        let is_filtered = query.filter != Filter::default();
+        report.empty =
+            Some(if is_filtered { format!("Nothing matches this filter. {}", D::NEEDS) } else { D::NEEDS.to_owned() });
+        return Ok(report);
+    };
+    for system in &systems {
+        progress.check()?;
+        let in_focus = system.id == focus.id;
+        if !in_focus && extent == Extent::Focus {
+            report.systems.extend(dashboard.overall(system)?.into_iter().next());
+            continue;
+        }
+        let heading = query.by.join(" and ");
+        let mut panel = Panel::new(system.id.clone(), Vec::new());
+        let slices = || (!query.by.is_empty()).then(|| dashboard.slices(system, &query.by)).transpose();
+        let figures = || match extent {
+            Extent::Figures => dashboard.overall(system),
+            _ => dashboard.survey(&mut panel, system, query),
+        };
+        let (figures, slices) = parallel::both(system.ids.len(), figures, slices);
+        let (figures, slices) = (figures?, slices?);
+        panel.figures = figures;
+        panel.slices = slices.map(|rows| figure_table(TableId::Slices, format!("By {heading}"), &heading, rows));
+        let peers: Vec<_> = systems.iter().filter(|peer| peer.id.dataset == system.id.dataset).collect();
+        let leads = if focus.id.dataset == system.id.dataset {
+            in_focus
+        } else {
+            latest(peers.iter().copied()).is_some_and(|peer| peer.id == system.id)
+        };
+        progress.check()?;
+        if extent != Extent::Figures {
+            if leads {
+                dashboard.add_across(&mut panel, &peers, query)?;
+            }
+            dashboard.complete(&mut panel, system, query)?;
+        }
+        report.systems.extend(panel.figures.first().cloned());
+        show_rules(&mut panel, table, &query.by);
+        report.panels.push(panel);
+    }
+    Ok(report)
+}
+
+/// A derived regime's rule stands beside whatever is sliced by it.
+fn show_rules<R>(panel: &mut Panel, table: &Table<R>, by: &[String]) {
+    let rules: Vec<String> = by
+        .iter()
+        .filter_map(|name| Some(format!("{}: {}.", capitalised(name), table.rules.get(name.as_str())?)))
+        .collect();
+    if let Some(slices) = panel.slices.as_mut().filter(|_| !rules.is_empty()) {
+        slices.note = Some(rules.join(" "));
+        for plot in panel.plots.iter_mut().filter(|plot| plot.id == ChartId::Intervals) {
+            plot.note = format!("{} {}", rules.join(" "), plot.note);
+        }
+    }
+}
+
+/// The newest version, in the dataset whose rows that stand end last. Of several datasets, it is the one that began
+/// last, and then the first.
+pub(crate) fn latest<'s, 'a, R: Graded>(systems: impl Iterator<Item = &'s Sample<'a, R>>) -> Option<&'s Sample<'a, R>> {
+    let systems: Vec<&Sample<R>> = systems.collect();
+    let mut dataset = &systems.first()?.id.dataset;
+    if systems.iter().any(|system| system.id.dataset != *dataset) {
+        let recency = |system: &&&Sample<R>| {
+            let days = || system.rows().map(R::facts).filter(|facts| !facts.retracted).map(|facts| facts.day);
+            (days().max(), days().flatten().min())
+        };
+        dataset = &systems.iter().rev().max_by_key(recency)?.id.dataset;
+    }
+    let stands = |system: &Sample<R>| system.rows().any(|row| !row.facts().retracted);
+    let of_dataset = systems.iter().copied().filter(|system| system.id.dataset == *dataset);
+    of_dataset.max_by_key(|system| (stands(system), system.table.versions.place(&system.id.system)))
+}

@@ -1,0 +1,7 @@
+//! What a person can do with a batch once it is stored.
+
+pub(crate) mod annotate;
+pub(crate) mod list;
+pub(crate) mod misfiled;
+pub(crate) mod undoing;
+pub(crate) mod withholding_plan;

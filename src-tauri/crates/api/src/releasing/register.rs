@@ -1,0 +1,300 @@
+//! Registering and amending what people author: studies, cards, failures, rulings and policies.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use backsight_analysis::{Analysis, promotion};
+use backsight_formats::{is_plan_file, read_plans};
+use backsight_record::{
+    Action, Audience, Authored, Batch, Book, Contract, Edition, Error, ErrorCode, FloorCheck, Matured, Metric, Plans,
+    Progress, Record, Remedy, Result, Ruling, Standing, Study,
+};
+use backsight_tables::{Records, Tables};
+use backsight_view::{Filter, Selection};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use crate::environment::now;
+use crate::given_text::required_reason;
+use crate::releasing::plan_names::{check_guard, check_shipped, check_source, check_system, unscorable};
+use crate::store::access::IfAbsent;
+use crate::{Backsight, ImportReport, ImportRequest};
+
+const MOST_PLANS: usize = 500;
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, Type)]
+pub struct RegisterRequest {
+    pub plans: Plans,
+    /// The reason for changing any that is already registered.
+    pub amend: Option<String>,
+    pub dry_run: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct Registered {
+    pub summary: Vec<String>,
+    /// Null where nothing was stored.
+    pub batch: Option<String>,
+}
+
+/// TOML, or cards as JSON or CSV.
+pub fn read_plan_files(paths: &[impl AsRef<Path>]) -> Result<Plans> {
+    let mut plans = Plans::default();
+    for path in paths {
+        plans.append(read_plans(path.as_ref())?);
+    }
+    Ok(plans)
+}
+
+pub(crate) fn checked<T: Authored>(plan: &T) -> Result<()> {
+    plan.check().map_err(|(field, phrase)| Error::usage(format!("The {}'s {field} {phrase}.", T::NOUN)))
+}
+
+/// The records of one batch, and what each does.
+#[derive(Default)]
+struct Draft {
+    records: Vec<Record>,
+    summary: Vec<String>,
+    amends: bool,
+    is_dry: bool,
+}
+
+impl Draft {
+    /// Takes those that are new or changed, and returns them.
+    fn editions<'p, T: Authored>(
+        &mut self,
+        book: &Book<Edition<T>>,
+        plans: &'p [T],
+        amend: Option<&String>,
+    ) -> Result<Vec<&'p T>>
+    where
+        Record: From<Edition<T>>,
+    {
+        let (mut seen, mut taken) = (HashSet::new(), Vec::new());
+        for plan in plans {
+            checked(plan)?;
+            let name = format!("the {} {}", T::NOUN, plan.id());
+            if !seen.insert(plan.id()) {
+                return Err(Error::usage(format!("There are two texts of {name}.")));
+            }
+            let reason = match (book.get(plan.id()).and_then(|entry| entry.current()), amend) {
+                (Some(known), _) if known.plan == *plan => {
+                    self.summary.push(format!("Already registered: {name}."));
+                    continue;
+                }
+                (Some(_), None) => {
+                    return Err(Error::new(
+                        ErrorCode::Conflict,
+                        format!("Another text of {name} is registered, so nothing was stored."),
+                    )
+                    .hint("To amend it, give a reason. Both texts stay in the record.")
+                    .remedy(Remedy::Amend));
+                }
+                (known, amend) => known.and(amend.cloned()),
+            };
+            self.summary.push(format!(
+                "{} {name}.",
+                [["Registered", "Amended"], ["Would register", "Would amend"]][usize::from(self.is_dry)]
+                    [usize::from(reason.is_some())]
+            ));
+            self.amends |= reason.is_some();
+            self.records.push(Edition { plan: plan.clone(), reason }.into());
+            taken.push(plan);
+        }
+        Ok(taken)
+    }
+
+    fn ruling(&mut self, tables: &Analysis, ruling: &Ruling) -> Result<()> {
+        let catalog = tables.catalog();
+        checked(ruling)?;
+        let is_of_it = |other: &Ruling| (&other.dataset, &other.check) == (&ruling.dataset, &ruling.check);
+        if self.records.iter().any(|record| matches!(record, Record::Ruled(ruled) if is_of_it(&ruled.ruling))) {
+            return Err(Error::usage(format!("There are two rulings on the check {}.", ruling.check)));
+        }
+        if catalog.rulings.iter().rev().map(|(_, ruled)| &ruled.ruling).find(|other| is_of_it(other)) == Some(ruling) {
+            self.summary.push(format!("Already recorded: the ruling on {}.", ruling.check));
+            return Ok(());
+        }
+        let ruled = promotion(tables.rule(catalog, ruling)?)?;
+        // A client's figures read only its own audience and the shared one, so each that it governs gets the result.
+        // The check may be another client's, so only those whose runs are held to it learn its name.
+        let declares = |contract: &Contract| {
+            let is_of_floor = contract.floor && FloorCheck::named(&ruling.check).is_some();
+            is_of_floor || contract.checks.iter().any(|check| *check.id == *ruling.check)
+        };
+        let mut audiences = BTreeSet::from([Audience::House]);
+        audiences.extend(tables.records.audiences_with_check(&ruling.dataset, &ruling.check, &Progress::default())?);
+        if catalog.house_contract(&ruling.dataset.as_str().into()).is_some_and(|contract| declares(&contract)) {
+            let of_dataset = tables.recorded_runs().filter(|row| *row.key.dataset == *ruling.dataset);
+            audiences.extend(of_dataset.map(|row| row.key.audience.clone()));
+        }
+        for ((audience, dataset), entry) in &catalog.contracts {
+            if **dataset == *ruling.dataset && declares(&entry.last_known()) {
+                audiences.insert(audience.clone());
+            }
+        }
+        let matured = |audience: &Audience| {
+            Some(
+                Matured {
+                    audience: audience.clone(),
+                    dataset: ruling.dataset.as_str().into(),
+                    check: ruling.check.as_str().into(),
+                    maturity: ruling.to?,
+                }
+                .into(),
+            )
+        };
+        self.records.extend(audiences.iter().filter_map::<Record, _>(matured));
+        self.summary.push(format!(
+            "{} on the check {}. {}",
+            if self.is_dry { "Would rule" } else { "Ruled" },
+            ruling.check,
+            ruled.briefly()
+        ));
+        self.records.push(ruled.into());
+        Ok(())
+    }
+}
+
+fn draft(tables: &Analysis, plans: &Plans, amend: Option<&String>, is_dry: bool) -> Result<Draft> {
+    let catalog = tables.catalog();
+    let mut draft = Draft { is_dry, ..Draft::default() };
+    let studies = draft.editions(&catalog.studies, &plans.studies, amend)?;
+    draft.editions(&catalog.cards, &plans.cards, amend)?;
+    for failure in draft.editions(&catalog.failures, &plans.failures, amend)? {
+        check_source(tables, failure)?;
+        check_guard(tables, failure)?;
+    }
+    for policy in draft.editions(&catalog.policies, &plans.policies, amend)? {
+        draft.summary.extend(check_shipped(tables, policy)?);
+    }
+    for study in studies {
+        if tables
+            .preview_study(catalog, study, now())?
+            .is_some_and(|protocol| protocol.standing == Standing::Exploratory)
+        {
+            draft.summary.push(format!("The record already holds rows of the study {}, so under this text it is exploratory and can support nothing.", study.id));
+        } else {
+            draft.summary.push(format!("The study {} is in time.", study.id));
+        }
+        draft.summary.extend(unscorable(tables, study));
+        if let Err(unknown) = tables.dimensions_known(&Filter::of_study(study)) {
+            draft.summary.push(format!("{unknown} The study {} waits until rows have it.", study.id));
+        }
+    }
+    plans.rulings.iter().try_for_each(|ruling| draft.ruling(tables, ruling))?;
+    Ok(draft)
+}
+
+impl Backsight {
+    /// All or nothing. Decisions are then made one by one, on the record as that leaves it.
+    pub fn register(&self, request: &RegisterRequest, progress: &Progress) -> Result<Registered> {
+        let (plans, amend) = (&request.plans, request.amend.as_deref().map(required_reason).transpose()?);
+        let lengths = [
+            plans.studies.len(),
+            plans.cards.len(),
+            plans.failures.len(),
+            plans.rulings.len(),
+            plans.policies.len(),
+            plans.decisions.len(),
+        ];
+        if lengths.iter().sum::<usize>() > MOST_PLANS {
+            return Err(Error::usage("At most 500 plans can be registered at once."));
+        }
+        plans.decisions.iter().try_for_each(checked)?;
+        let decide = |stored: &Arc<Records>| {
+            let tables = &Analysis::from(Tables::new(stored.clone(), now(), progress)?);
+            plans.decisions.iter().try_for_each(|choosing| check_system(tables, &choosing.system))?;
+            let Draft { records, summary, amends, .. } = draft(tables, plans, amend.as_ref(), request.dry_run)?;
+            let note =
+                Batch { reason: amend.clone().filter(|_| amends), ..Batch::new(Action::Register, summary.join(" ")) };
+            Ok((summary, (!records.is_empty()).then_some((records, note))))
+        };
+        if request.dry_run {
+            let (summary, _) = match self.records(progress) {
+                Err(error) if error.code == ErrorCode::NoStore => decide(&Arc::default())?,
+                stored => decide(&stored?)?,
+            };
+            return Ok(Registered {
+                summary: [summary, vec!["This was a dry run, so nothing was stored.".to_owned()]].concat(),
+                batch: None,
+            });
+        }
+        let (mut summary, stamp) = self.append(IfAbsent::Create, progress, decide)?;
+        for choosing in &plans.decisions {
+            let snapshot = self.refresh(progress)?;
+            let last =
+                snapshot.catalog().decisions.iter().rev().find(|(_, decision)| decision.system == choosing.system);
+            summary.push(
+                match last.filter(|(_, last)| last.choice == choosing.choice && last.reason == choosing.reason.trim()) {
+                    Some(_) => format!("Already recorded: the decision on {}.", choosing.system),
+                    None => self.decide(choosing, progress)?.briefly(),
+                },
+            );
+        }
+        Ok(Registered { summary, batch: stamp.map(|stamp| stamp.batch.to_string()) })
+    }
+
+    /// Registers a study of a figure's metric and population, on rows that are yet to come.
+    pub fn start_study(
+        &self,
+        filter: &Filter,
+        rows: &Selection,
+        metric: Metric,
+        progress: &Progress,
+    ) -> Result<Registered> {
+        let study = self.draft_study(filter, rows, metric, progress)?;
+        // The same study twice would only count as one more try.
+        let known = self
+            .refresh(progress)?
+            .catalog()
+            .studies
+            .values()
+            .filter_map(|entry| Some(entry.current()?.into_owned().plan))
+            .find(|known| *known == Study { id: known.id.clone(), ..study.clone() });
+        if let Some(known) = known {
+            return Ok(Registered {
+                summary: vec![format!("Already registered: the study {}.", known.id)],
+                batch: None,
+            });
+        }
+        let said = format!("It starts now. {}", study.hypothesis);
+        let mut registered = self.register(
+            &RegisterRequest {
+                plans: Plans { studies: vec![study], ..Plans::default() },
+                ..RegisterRequest::default()
+            },
+            progress,
+        )?;
+        registered.summary.push(said);
+        Ok(registered)
+    }
+
+    /// `import` takes plans too, with its reason for corrections as the reason for amendments.
+    pub(crate) fn import_plans(
+        &self,
+        first: &Path,
+        paths: &[PathBuf],
+        request: &ImportRequest,
+        progress: &Progress,
+    ) -> Result<ImportReport> {
+        if !paths.iter().all(|path| is_plan_file(path)) {
+            return Err(Error::usage(format!("{} holds plans, which cannot come in with rows.", first.display()))
+                .hint("Register it on its own, before the rows that it is about."));
+        }
+        if request.says_how_to_read() {
+            return Err(Error::usage("Plans have no roles, so they take no option that says how a table is read."));
+        }
+        let plans = read_plan_files(paths)?;
+        let Registered { summary, batch } = self
+            .register(&RegisterRequest { plans, amend: request.correct.clone(), dry_run: request.dry_run }, progress)?;
+        Ok(ImportReport {
+            summary,
+            batch,
+            dry_run: request.dry_run,
+            formats: vec!["Plans".to_owned()],
+            ..ImportReport::default()
+        })
+    }
+}

@@ -1,0 +1,284 @@
+//! Issuing a client's slice, and what a reader is told of the store that they have open.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use backsight_record::words::{counted, to_u32};
+use backsight_record::{
+    Action, Audience, Batch, Catalog, Contents, Error, ErrorCode, Issued, Moment, NOT_SHARED, Name, Progress, Record,
+    Result, Scope, Stamped,
+};
+use backsight_store::{Manifest, Member, TeamRole, checkpoint};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use super::issuers;
+use crate::Backsight;
+use crate::environment::{author, now};
+use crate::given_text::given;
+use crate::sharing::clients::{client_of, in_words};
+use crate::sharing::issuers::Trust;
+use crate::store::access::IfAbsent;
+use crate::store::snapshot::Snapshot;
+
+const LONGEST_ISSUER: usize = 200;
+
+#[derive(Debug, Clone, Serialize, Deserialize, Type)]
+pub struct SliceRequest {
+    pub client: String,
+    /// The name that it is issued under. By default, the last that was used, else the user's.
+    pub issuer: Option<String>,
+    /// The checkpoint of the plan that was shown. If the client's record has moved on from it, nothing is written.
+    pub checkpoint: Option<String>,
+}
+
+/// What a slice would hold.
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct SlicePlan {
+    pub client: String,
+    /// "240 forecasts", and so on for each kind of record.
+    pub own: Vec<String>,
+    pub shared: Vec<String>,
+    pub datasets: Vec<String>,
+    pub systems: Vec<String>,
+    /// Whose names are on its segments.
+    pub authors: Vec<String>,
+    /// Every annotation and reason that was sent to it, word for word.
+    pub notes: Vec<String>,
+    /// Batches that travel as hashes only.
+    pub withheld: u32,
+    pub issuer: String,
+    /// Null until this user's key has been made.
+    pub fingerprint: Option<String>,
+    pub checkpoint: String,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct SliceInfo {
+    pub client: String,
+    pub issuer: String,
+    pub issued_at: String,
+    pub fingerprint: String,
+    /// This reader has accepted that fingerprint. Until then, the issuer is unconfirmed.
+    pub accepted: bool,
+    /// This reader has accepted another key under the issuer's name.
+    pub other_key: bool,
+    /// Its signature, every link and every body hold, and it has no other key than its issuer's.
+    pub verifies: bool,
+    pub faults: Vec<String>,
+    pub withheld: u32,
+    pub checkpoint: String,
+    /// All of that, in a sentence or three.
+    pub text: String,
+}
+
+/// Whose view of the store this is.
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct Access {
+    pub writable: bool,
+    /// It has the house's own records: plans, decisions and notes.
+    pub house: bool,
+    /// The client that the house is previewing.
+    pub preview: Option<String>,
+    pub slice: Option<SliceInfo>,
+    /// This login, in a team store.
+    pub member: Option<Member>,
+}
+
+/// The same for a client that is hidden as for one that does not exist.
+fn withheld(catalog: &Catalog) -> u32 {
+    to_u32(catalog.withheld.values().map(|batches| batches.len()).sum())
+}
+
+fn contents_of(contents: &HashMap<(Name, Audience), Contents>, is_wanted: impl Fn(&Audience) -> bool) -> Vec<String> {
+    let mut all = Contents::new();
+    for (kind, records) in
+        contents.iter().filter(|((_, audience), _)| is_wanted(audience)).flat_map(|(_, contents)| contents)
+    {
+        *all.entry(kind).or_default() += records;
+    }
+    in_words(&all)
+}
+
+const WITH_NOTES: [&str; 3] = ["annotation", "correction", "retraction"];
+
+fn note_in(record: &Record) -> Option<&String> {
+    let text = match record {
+        Record::Annotation(annotation) => &annotation.text,
+        Record::Correction(correction) => &correction.reason,
+        Record::Retraction(retraction) => &retraction.reason,
+        _ => return None,
+    };
+    if text == NOT_SHARED { None } else { Some(text) }
+}
+
+fn distinct<T: ToString>(items: impl Iterator<Item = T>) -> Vec<String> {
+    let mut items: Vec<String> = items.map(|item| item.to_string()).collect();
+    items.sort_unstable();
+    items.dedup();
+    items
+}
+
+impl Backsight {
+    fn plan_of(&self, request: &SliceRequest, snapshot: &Snapshot, progress: &Progress) -> Result<SlicePlan> {
+        let client = client_of(&snapshot.heads, &request.client)?;
+        let last = self.records(progress)?.catalog.issued.last().map(|(_, issued)| issued.issuer.clone());
+        let issuer = given(&request.issuer).map(|name| name.to_string()).or(last).unwrap_or_else(author);
+        if issuer.chars().count() > LONGEST_ISSUER || issuer.contains(char::is_control) {
+            return Err(Error::usage("An issuer's name must be one line of at most 200 characters."));
+        }
+        let stored = &snapshot.tables.records;
+        let catalog = &stored.catalog;
+        let contents = stored.contents(progress)?;
+        let names = snapshot.tables.names(catalog)?;
+        let with_notes = stored.segments().list().iter().filter(|segment| WITH_NOTES.contains(&segment.kind));
+        let segments: Vec<Stamped> =
+            with_notes.map(|segment| stored.segments().open(segment)).collect::<Result<_>>()?;
+        Ok(SlicePlan {
+            client,
+            own: contents_of(&contents, |audience| *audience != Audience::Shared),
+            shared: contents_of(&contents, |audience| *audience == Audience::Shared),
+            datasets: distinct(names.iter().map(|names| &names.dataset)),
+            systems: distinct(names.iter().flat_map(|names| &names.systems)),
+            authors: distinct(catalog.contents.values().map(|(stamp, _)| &stamp.author)),
+            notes: distinct(segments.iter().flat_map(|segment| &segment.records).filter_map(note_in)),
+            withheld: withheld(catalog),
+            issuer,
+            fingerprint: issuers::existing_key()?.map(|key| key.fingerprint()),
+            checkpoint: checkpoint(&snapshot.heads),
+        })
+    }
+
+    pub fn plan_slice(&self, request: &SliceRequest, progress: &Progress) -> Result<SlicePlan> {
+        self.check_writable()?;
+        self.forget_if_stale()?;
+        self.plan_of(request, &*self.snapshot(&Scope::Client(request.client.clone()), progress)?, progress)
+    }
+
+    /// Writes it, and records that it was issued. Only an earlier slice of that client's is ever replaced.
+    pub fn issue_slice(&self, request: &SliceRequest, path: &Path, progress: &Progress) -> Result<String> {
+        let plan = self.plan_slice(request, progress)?;
+        let heads = self.snapshot(&Scope::Client(plan.client.clone()), progress)?.heads.clone();
+        if request.checkpoint.iter().chain([&plan.checkpoint]).any(|seen| *seen != checkpoint(&heads)) {
+            return Err(Error::new(
+                ErrorCode::Conflict,
+                "The client's record has changed since it was shown, so nothing was written.",
+            )
+            .hint("Look at it again, and then issue it."));
+        }
+        let target = Self::at(path)?;
+        let is_slice = || {
+            target
+                .with_store(IfAbsent::Fail, async |store| {
+                    Ok(store.seal().is_some_and(|seal| seal.manifest.client == plan.client))
+                })
+                .unwrap_or(false)
+        };
+        if target.team.is_some() || (path.metadata().is_ok_and(|about| about.len() > 0) && !is_slice()) {
+            return Err(Error::usage(format!(
+                "{} is there already and is no slice of this client's, so it was left as it is.",
+                target.path.display()
+            ))
+            .hint("Name a new file."));
+        }
+        let (key, SlicePlan { client, issuer, checkpoint, .. }) = (issuers::key()?, plan);
+        let manifest = Manifest { client: client.clone(), issuer: issuer.clone(), issued_at: now(), heads };
+        let draft =
+            self.with_store(IfAbsent::Fail, async |store| store.draft_slice(&manifest, &key, path, progress).await)?;
+        // Recorded first: a slice that the record does not know of would be the worse mistake.
+        let note = Batch::new(Action::Slice, format!("Issued a slice to {client}, at the checkpoint {checkpoint}."));
+        let issued = Issued { client: client.clone(), checkpoint, issuer, fingerprint: key.fingerprint() };
+        self.append(IfAbsent::Fail, progress, |_| Ok(((), Some((vec![issued.into()], note)))))?;
+        draft.replace()?;
+        Ok(format!(
+            "Wrote the slice of {client} to {}. Tell them its fingerprint by another way: {}.",
+            path.display(),
+            key.fingerprint()
+        ))
+    }
+
+    /// Quick, unless the store is a slice that has not yet been verified whole.
+    pub fn access(&self, progress: &Progress) -> Result<Access> {
+        let (seal, member, is_whole) = self.with_store(IfAbsent::Fail, async |store| {
+            Ok((store.seal().cloned(), store.member().cloned(), store.sees_house()))
+        })?;
+        let writable = self.check_whole().is_ok()
+            && is_whole
+            && member.as_ref().is_none_or(|member| member.role == TeamRole::Writer);
+        let mut access = Access {
+            writable,
+            house: is_whole && self.client.is_none(),
+            preview: self.client.clone().filter(|_| is_whole),
+            slice: None,
+            member,
+        };
+        let Some(seal) = seal else { return Ok(access) };
+        let snapshot = self.snapshot(&Scope::Everything, progress)?;
+        let verification = match snapshot.verification.get() {
+            Some(known) => known,
+            None => self.verify_record(None, progress).map(|found| snapshot.verification.get_or_init(|| found))?,
+        };
+        let Manifest { client, issuer, issued_at, heads } = seal.manifest;
+        let trust = issuers::trust(&seal.fingerprint, &issuer)?;
+        let other_key = trust == Trust::OtherKey;
+        let verifies = verification.consistent && !other_key;
+        let (issued_at, accepted, withheld) = (
+            Moment::to_the_second(issued_at).written_in(snapshot.catalog().zone()),
+            trust == Trust::Accepted,
+            withheld(snapshot.catalog()),
+        );
+        let text = [
+            Some(format!(
+                "The slice of {client}, from {issuer}, as of {issued_at}. It {}.",
+                if verifies { "verifies" } else { "does not verify" }
+            )),
+            match trust {
+                Trust::Accepted => None,
+                Trust::Unconfirmed => {
+                    Some(format!("The issuer is unconfirmed until you accept its fingerprint, {}.", seal.fingerprint))
+                }
+                Trust::OtherKey => Some(format!(
+                    "It is signed with another key than the one that you accepted for {issuer}, and may be forged. \
+                     If they tell you of a new key, accept it with `accept FINGERPRINT --new-key`."
+                )),
+            },
+            (withheld > 0)
+                .then(|| format!("Withheld, as filed under the wrong client: {}.", counted(withheld, "import"))),
+        ];
+        let text = text.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        let mut faults = verification.faults.clone();
+        if other_key {
+            faults.push(issuers::other_key_fault(&issuer));
+        }
+        access.slice = Some(SliceInfo {
+            client,
+            issuer,
+            issued_at,
+            fingerprint: seal.fingerprint,
+            accepted,
+            other_key,
+            verifies,
+            faults,
+            withheld,
+            checkpoint: checkpoint(&heads),
+            text,
+        });
+        Ok(access)
+    }
+
+    /// Takes the issuer's key as theirs, if this is the fingerprint that the slice is signed with. Where another
+    /// key is accepted under that name, the reader must say that this is a new one.
+    pub fn accept_issuer(&self, fingerprint: &str, is_new_key: bool, progress: &Progress) -> Result<String> {
+        let slice =
+            self.access(progress)?.slice.ok_or_else(|| Error::usage("The store is no slice, so it has no issuer."))?;
+        let digits = |text: &str| text.to_lowercase().replace(|letter: char| !letter.is_ascii_alphanumeric(), "");
+        if digits(fingerprint) != digits(&slice.fingerprint) {
+            return Err(Error::usage(
+                "That is not the fingerprint that this slice is signed with, so nothing was accepted.",
+            )
+            .hint("Check it with the issuer. If it is theirs, this slice is not."));
+        }
+        issuers::accept(&slice.fingerprint, &slice.issuer, is_new_key)?;
+        Ok(format!("Accepted the key of {}.", slice.issuer))
+    }
+}

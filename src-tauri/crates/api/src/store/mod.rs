@@ -1,0 +1,8 @@
+//! One store: opening it, reading it into a snapshot, appending to it and copying it.
+
+pub(crate) mod access;
+pub(crate) mod backup;
+pub(crate) mod reading;
+pub(crate) mod snapshot;
+pub(crate) mod writing;
+pub(crate) mod zone;

@@ -1,0 +1,5 @@
+//! What the window and `show` read: dashboards, rows and runs.
+
+pub(crate) mod dashboard;
+pub(crate) mod rows;
+pub(crate) mod runs;

@@ -1,0 +1,120 @@
+//! What `show` can show, and its flags.
+
+use std::path::PathBuf;
+
+use backsight_api::{Depth, Exclusion, Finite, Part, RunStatus, Theme};
+use clap::{Args, ValueEnum};
+
+use crate::filter_flags::FilterFlags;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Subject {
+    Calibration,
+    Direction,
+    /// Accuracy that holds however often you look, and where it comes from
+    Edge,
+    /// P&L, Sharpe ratio and drawdown, against buy-and-hold
+    Returns,
+    /// Ranges and quantiles
+    Ranges,
+    Routing,
+    /// Trials of cases: passes, the floor, coverage of the contract, cost and latency
+    Runs,
+    /// Each run whole, with its steps and verdicts, the worst first
+    Trace,
+    /// Figures that were published without their rows
+    Reported,
+    /// Each grader version against its controls, and against people
+    Graders,
+    /// Answers that wait for a person's verdict, without the grader's
+    Reviews,
+    /// Registered studies, and the promotion ladder of each claim
+    Studies,
+    /// Transfer cards
+    Cards,
+    /// Filed failures, the open ones first
+    Failures,
+    /// Each check's maturity, its record and its rulings
+    Maturity,
+    /// Policies, and the systems that they govern
+    Policies,
+    /// Every decision; with --as-of, that one beside what has been learned since
+    Decisions,
+    /// Every client; with --where client=NAME, its results and its timeline
+    Clients,
+    /// Claims that wait for a person
+    Queue,
+    /// Prices, regimes and conviction levels
+    Market,
+    /// The forecasts themselves
+    Forecasts,
+    /// Every revision of each forecast
+    History,
+    /// Every import, correction and retraction
+    Record,
+}
+
+#[derive(Args)]
+pub struct ViewFlags {
+    #[command(flatten)]
+    pub filter: FilterFlags,
+    /// Slice by a dimension; give it again to cross two
+    #[arg(long, value_name = "DIM")]
+    pub by: Vec<String>,
+    /// What the over-time chart or the heat map runs along
+    #[arg(long, value_name = "DIM")]
+    pub along: Option<String>,
+    /// What the heat map shows: plan_inclusion, top1 or top3
+    #[arg(long, value_name = "METRIC")]
+    pub depth: Option<Depth>,
+    /// For returns: what a trade costs, in basis points [default: 0]
+    #[arg(long, value_name = "BPS")]
+    pub cost: Option<Finite>,
+    /// Also save a chart of the latest system
+    #[arg(long, value_name = "OUT.svg|png")]
+    pub chart: Option<PathBuf>,
+    /// Which of the view's charts, by its id [default: the view's first]
+    #[arg(long, value_name = "ID", requires = "chart")]
+    pub plot: Option<String>,
+    /// light or dark
+    #[arg(long, default_value = "light", requires = "chart")]
+    pub theme: Theme,
+    /// List the rows behind each system's first figure: total, scored, hits, misses, a reason for exclusion, or
+    /// for runs fail, error, unproven, stale or missing
+    #[arg(long, value_name = "PART", value_parser = part, conflicts_with = "by")]
+    pub rows: Option<Part>,
+    /// Register a study of the latest system's first figure, which starts now
+    #[arg(long, conflicts_with = "rows")]
+    pub start_study: bool,
+    /// Only rows that hold these words
+    #[arg(long, value_name = "WORDS", default_value = "", hide_default_value = true)]
+    pub search: String,
+    /// Sort rows by a column
+    #[arg(long, value_name = "COLUMN")]
+    pub sort: Option<String>,
+    #[arg(long, requires = "sort")]
+    pub descending: bool,
+    /// How many rows, cases or runs to list
+    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(..=1000))]
+    pub limit: u32,
+    /// How many rows to pass over
+    #[arg(long, default_value_t = 0)]
+    pub offset: u32,
+}
+
+fn part(text: &str) -> Result<Part, String> {
+    match text {
+        "total" => Ok(Part::Total),
+        "scored" => Ok(Part::Counted),
+        "hits" => Ok(Part::Hits),
+        "misses" => Ok(Part::Misses),
+        "fail" => Ok(Part::NonPass(RunStatus::Fail)),
+        "error" => Ok(Part::NonPass(RunStatus::Error)),
+        "unproven" => Ok(Part::NonPass(RunStatus::Unproven)),
+        "stale" => Ok(Part::NonPass(RunStatus::Stale)),
+        reason => reason
+            .parse::<Exclusion>()
+            .map(Part::Excluded)
+            .map_err(|expected| format!("{expected}, or total, scored, hits, misses, fail, error, unproven or stale")),
+    }
+}

@@ -1,0 +1,25 @@
+//! The role or the column that a person names.
+
+use backsight_record::words::clipped;
+use backsight_record::{Error, Result};
+
+use crate::Role;
+use crate::table::{Table, plain_name};
+
+pub(crate) fn role_of(name: &str) -> Result<Role> {
+    let unknown =
+        |expected| Error::usage(format!("There is no role \"{name}\".")).hint(format!("A role is {expected}."));
+    plain_name(name).parse().map_err(|expected: backsight_record::Expected| unknown(expected.0))
+}
+
+pub(crate) fn find_column(table: &Table, name: &str) -> Result<usize> {
+    let exact = table.columns.iter().position(|column| *column.name == *name);
+    exact
+        .or_else(|| table.columns.iter().position(|column| plain_name(&column.name) == plain_name(name)))
+        .ok_or_else(|| Error::usage(format!("{} has no column \"{name}\".", table.file)).hint(list_columns(table)))
+}
+
+pub(crate) fn list_columns(table: &Table) -> String {
+    let names: Vec<&str> = table.columns.iter().map(|column| &*column.name).collect();
+    format!("Its columns are {}.", clipped(&names.join(", "), 600))
+}

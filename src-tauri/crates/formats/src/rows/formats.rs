@@ -1,0 +1,123 @@
+//! How a whole table writes its numbers and dates. One cell often cannot show it.
+
+use backsight_record::{Catalog, Name, TableKind, digest, plain_cell};
+
+use super::settings::StoreSettings;
+use super::stamps::{Stamps, is_month_first, swapped_dates};
+use crate::cells::{DateOrder, Decimals, Unit, has_short_year, is_absent, number};
+use crate::layout::Origin;
+use crate::table::{Row, plain_name};
+use crate::{Layout, Role, Table};
+
+pub(super) struct ColumnFormats {
+    /// The store's zone and conviction levels.
+    pub settings: StoreSettings,
+    pub decimals: Decimals,
+    pub date_order: Option<DateOrder>,
+    /// `unit` is percent for the changes' sake, and the probabilities are plainly fractions.
+    pub fractions: bool,
+    /// The columns that identify a row, in the order of their plain names.
+    pub identity: Vec<(Name, usize)>,
+    /// Where its rows are new whatever they equal: a hash of all of them, which sets them apart from another file's.
+    pub salt: Option<Name>,
+    /// The columns whose date cells have day and month swapped.
+    pub swapped: Vec<usize>,
+    pub stamps: Stamps,
+}
+
+/// Whether a number in any column, with a role or not, has this mark for its decimals.
+fn shows(table: &Table, mark: Decimals) -> bool {
+    (0..table.columns.len())
+        .flat_map(|column| table.values(column).take(100))
+        .any(|cell| Decimals::shown_by(cell) == mark && number(cell, mark, Unit::Fraction).is_ok())
+}
+
+impl ColumnFormats {
+    pub fn of(table: &Table, layout: &Layout, catalog: &Catalog, warnings: &mut Vec<String>) -> Self {
+        let columns = |wanted: fn(Role) -> bool| {
+            Role::ALL.iter().filter(move |&&role| wanted(role)).flat_map(|&role| layout.columns(role)).copied()
+        };
+        let cells = |wanted| columns(wanted).flat_map(|column| table.values(column)).filter(|cell| !is_absent(cell));
+
+        let shown = |mark: Decimals, sign: u8| {
+            let marked = columns(Role::is_number)
+                .flat_map(|column| table.values(column))
+                .filter(|cell| cell.as_bytes().contains(&sign));
+            marked.filter(|cell| !is_absent(cell) && Decimals::shown_by(cell) == mark).take(1000).count()
+        };
+        let (marks, shown_order) = rayon::join(
+            || (shown(Decimals::Point, b'.'), shown(Decimals::Comma, b',')),
+            || cells(Role::is_time).find_map(DateOrder::shown_by),
+        );
+        let decimals = match marks {
+            (0, 0) if !table.is_native() && shows(table, Decimals::Comma) && !shows(table, Decimals::Point) => {
+                Decimals::Comma
+            }
+            (0, 0) if table.semicolons => Decimals::Unknown,
+            (points, commas) if commas > points => Decimals::Comma,
+            _ => Decimals::Point,
+        };
+        if decimals == Decimals::Unknown
+            && let Some(cell) = cells(Role::is_number).find(|cell| cell.contains('.'))
+        {
+            warnings.push(format!(
+                "{}: the point in {cell} was read as a decimal point. If it marks thousands, save the file without it.",
+                table.file
+            ));
+        }
+        let is_large = |cell: &&str| {
+            !cell.contains('%') && number(cell, decimals, Unit::Fraction).is_ok_and(|change| change.get().abs() > 1.0)
+        };
+        if !table.is_native()
+            && !layout.has(Role::Unit)
+            && let Some(cell) = cells(|role| role == Role::Change).find(is_large)
+        {
+            warnings.push(format!(
+                "{}: changes were read as fractions, so {cell} is a move of over 100%. Set the unit if they are percents.",
+                table.file
+            ));
+        }
+        let date_order = shown_order.or(is_month_first(table).then_some(DateOrder::MonthFirst));
+        if let Some(short) =
+            columns(Role::is_time).find_map(|column| table.values(column).take(1000).find(|cell| has_short_year(cell)))
+        {
+            warnings.push(format!(
+                "{}: years of two digits, as in {short}, were read as coming last, and as 1970 to 2069.",
+                table.file
+            ));
+        }
+
+        let in_percent =
+            matches!(layout.origins.get(Role::Unit), Some(Origin::Fixed(unit)) if unit.parse() == Ok(Unit::Percent));
+        let chances = || cells(|role| matches!(role, Role::Probability | Role::Confidence));
+        let fractions = in_percent
+            && [Role::Change, Role::Low, Role::High].into_iter().any(|role| layout.has(role))
+            && !layout.has(Role::ProbabilityUnit)
+            && chances().next().is_some()
+            && chances().all(|cell| !number(cell, decimals, Unit::Fraction).is_ok_and(|chance| chance.get() > 1.0));
+        if fractions {
+            warnings.push(format!(
+                "{}: no probability is above 1, so only the changes were read as percents. Set probability_unit to percent if that is wrong.",
+                table.file
+            ));
+        }
+
+        let identifies = |&column: &usize| !layout.roles_of(column).any(Role::is_outcome);
+        let named = |column: usize| (plain_name(&table.columns[column].name).into(), column);
+        let mut identity: Vec<(Name, usize)> = (0..table.columns.len()).filter(identifies).map(named).collect();
+        identity.sort();
+        let is_set =
+            |role: Role, value: &str| layout.fixed(role).is_some_and(|fixed| fixed.eq_ignore_ascii_case(value));
+        let salt = is_set(Role::EqualRows, "new").then(|| {
+            let cells =
+                |row: &Row| identity.iter().map(|&(_, column)| plain_cell(row.cell(column)).to_string()).collect();
+            let mut rows: Vec<Vec<String>> = table.good_rows().map(cells).collect();
+            rows.sort_unstable();
+            digest(&rows)
+        });
+        let mut swapped = if is_set(Role::DateCells, "swapped") { layout.time_columns() } else { Vec::new() };
+        swapped.retain(|&column| swapped_dates(table, column).is_some());
+        let stamps = if layout.kind == TableKind::Prices { Stamps::of(table, layout) } else { Stamps::default() };
+        Self { settings: StoreSettings::of(catalog), decimals, date_order, fractions, identity, salt, swapped, stamps }
+    }
+}

@@ -1,0 +1,48 @@
+//! A range, or a set of quantiles.
+
+use backsight_record::{Finite, SAME_LEVEL, Spread};
+use backsight_stats::weighted_interval_score;
+use backsight_view::{Exclusion, Measure};
+
+use crate::ForecastRow;
+
+impl ForecastRow {
+    /// Whether it is a hit. Nothing for a measure of another kind of answer.
+    pub(in crate::forecasts) fn grade_range(&self, measure: &Measure) -> Option<Result<bool, Exclusion>> {
+        match measure {
+            Measure::Quantiles => {
+                Some(self.against_target(|spread| spread.as_quantiles().first().copied()).map(|_| true))
+            }
+            Measure::Inside(level) => {
+                let bounds = |spread: &Spread| match level {
+                    Some(level) => spread.central(level.get()),
+                    None if spread.is_range() => {
+                        Some((spread.low.map_or(f64::MIN, Finite::get), spread.high.map_or(f64::MAX, Finite::get)))
+                    }
+                    None => None,
+                };
+                Some(self.against_target(bounds).map(|((low, high), target)| (low..=high).contains(&target)))
+            }
+            _ => None,
+        }
+    }
+
+    /// Something read from its range or quantiles, and the number that they were for.
+    pub fn against_target<T>(&self, read: impl Fn(&Spread) -> Option<T>) -> Result<(T, f64), Exclusion> {
+        let absent =
+            if self.range.is_none() && self.call.is_none() { self.silence() } else { Exclusion::NotApplicable };
+        let said = self.range.as_ref().and_then(|range| read(&range.0)).ok_or(absent);
+        self.settled(&said)?;
+        Ok((said?, self.range.as_ref().and_then(|range| range.1).ok_or(Exclusion::Unresolved)?.get()))
+    }
+
+    /// Beside another system's answer, only on the levels that both give: a score at one level says nothing of another.
+    pub fn interval_score(&self, beside: Option<&Self>) -> Option<f64> {
+        let (mut quantiles, observed) = self.against_target(|spread| Some(spread.as_quantiles())).ok()?;
+        if let Some(range) = beside.and_then(|other| other.range.as_ref()) {
+            let theirs = range.0.as_quantiles();
+            quantiles.retain(|(level, _)| theirs.iter().any(|(other, _)| (level - other).abs() < SAME_LEVEL));
+        }
+        weighted_interval_score(&quantiles, observed)
+    }
+}
