@@ -29,7 +29,7 @@ def verdicts(space: Workspace) -> list[Line]:
         imported, first = in_turns(1, store.import_afresh, lambda: store.rates("runs"), warm_up=False)
         # One check in 25 fails, so the gate holds.
         shown, gate, peer = in_turns(
-            space.few_runs, lambda: store.rates("runs"), lambda: store.run("gate", status=1)[0], space.peer_step("runs", table)
+            space.few_runs, lambda: store.rates("runs"), lambda: store.run("gate", "agent", status=1)[0], space.peer_step("runs", table)
         )
     return [
         Line(f"`import` of {space.rows:,} verdicts, 5 a run", imported),

@@ -33,7 +33,7 @@ def expect_brier(store: Store, window: Window, *where: str) -> None:
         raise BenchError(f"wrong answer in the window: {shown}, and not {wanted}")
 
 
-def interactions(store: Store, window: Window) -> list[Line]:
+def interactions(store: Store, window: Window, peer: Sample) -> list[Line]:
     runs, filters, jumps = store.space.runs, clicks(), count(1)
 
     def timed(probe: str, *values: object) -> Sample:
@@ -55,7 +55,7 @@ def interactions(store: Store, window: Window) -> list[Line]:
     window.probe("openForecasts")
     jumped, scrolled = in_turns(runs, jump, lambda: timed("scroll"))
     return [
-        within("A filter changed, to the new chart", filtered, INSTANT_SECONDS),
+        against("A filter changed, to the new chart", filtered, "the peer", peer, at_most=0.25),
         within("Scrolling the table: the longest frame", scrolled, INSTANT_SECONDS),
         Line("A jump in the table, to its rows", jumped),
     ]
@@ -81,7 +81,7 @@ def window(space: Workspace) -> list[Line]:
         # Last, since the window may remember the view that this leaves it on.
         with opened() as shown:
             shown.probe("firstChart")
-            lines = interactions(store, shown)
+            lines = interactions(store, shown, peer)
     bound = " (at most: it was drawn before the driver could look)" if any(missed_the_moment[1:]) else ""
     return [
         against(f"Launch with no GPU, to the first chart{bound}", ours, "the peer", peer, at_most=0.5),

@@ -66,7 +66,7 @@ function startingPolicy({ readiness, against, unasked, policies }: Props, { defa
 function PolicyForm({ vocabulary, ...props }: Props & { vocabulary: Vocabulary }) {
   const { policies, unasked, onClose } = props;
   const pinned = !useCanWrite();
-  const [draft, setDraft] = useState(() => policyDraft(startingPolicy(props), vocabulary));
+  const [draft, setDraft] = useState(() => policyDraft(startingPolicy(props, vocabulary)));
   const [reason, setReason] = useState("");
   const [isChecked, setChecked] = useState(false);
   const registered = policies.find(({ policy }) => policy.id === draft.id.trim());

@@ -15,6 +15,40 @@ const TUNED_PERIODS: f64 = 50.0;
 /// What [`Turns::evidence`] must reach.
 pub const ENOUGH_EVIDENCE: f64 = 2.0 / ALPHA;
 
+#[derive(Clone, Copy, Default)]
+struct Row {
+    subject: u32,
+    period: u32,
+    answer: f64,
+    outcome: f64,
+}
+
+/// A stable counting sort, where the numbers are few enough for one.
+fn sort_by_number(rows: &mut Vec<Row>, number: impl Fn(&Row) -> u32) {
+    if rows.is_sorted_by_key(&number) {
+        return;
+    }
+    let numbers = rows.iter().map(&number).max().unwrap_or(0) as usize + 1;
+    if numbers > rows.len() {
+        rows.sort_by_key(number);
+        return;
+    }
+    let mut next = vec![0; numbers + 1];
+    for row in rows.iter() {
+        next[number(row) as usize + 1] += 1;
+    }
+    for place in 1..numbers {
+        next[place] += next[place - 1];
+    }
+    let mut sorted = vec![Row::default(); rows.len()];
+    for row in rows.iter() {
+        let place = &mut next[number(row) as usize];
+        sorted[*place] = *row;
+        *place += 1;
+    }
+    *rows = sorted;
+}
+
 /// Some rows' count and means.
 #[derive(Debug, Clone, Copy, Default)]
 struct Cell {
@@ -59,29 +93,31 @@ impl Turns {
         let mut turns =
             Self { levels, noise: 1e-9 * variances.sqrt(), tuning: TUNED_PERIODS * rows_a_period * variances };
 
-        let mut rows: Vec<(u32, u32, u32)> = subjects
-            .iter()
-            .zip(periods.of_row())
-            .zip(0..)
-            .map(|((&subject, &period), row)| (subject, period, row))
-            .collect();
-        rows.sort_unstable();
+        let row = |(place, &period): (usize, &u32)| Row {
+            subject: subjects[place],
+            period,
+            answer: answers[place],
+            outcome: outcomes[place],
+        };
+        let mut rows: Vec<Row> = periods.of_row().iter().enumerate().map(row).collect();
+        sort_by_number(&mut rows, |row| row.period);
+        sort_by_number(&mut rows, |row| row.subject);
         let mut pooled = vec![Cell::default(); periods.count()];
         let mut cells = Vec::new();
-        for of_subject in rows.chunk_by(|a, b| a.0 == b.0) {
+        for of_subject in rows.chunk_by(|a, b| a.subject == b.subject) {
             cells.clear();
-            for of_period in of_subject.chunk_by(|a, b| a.1 == b.1) {
-                let period = of_period[0].1 as usize;
+            for of_period in of_subject.chunk_by(|a, b| a.period == b.period) {
+                let period = of_period[0].period as usize;
                 let mut cell = Cell::default();
-                for &(.., row) in of_period {
-                    let own = Cell { rows: 1.0, answer: answers[row as usize], outcome: outcomes[row as usize] };
+                for &Row { answer, outcome, .. } in of_period {
+                    let own = Cell { rows: 1.0, answer, outcome };
                     turns.levels[0][period] += cell.absorb(own);
                 }
                 cells.push((period, cell));
             }
-            let (subject, _, first) = of_subject[0];
-            let varies = of_subject.iter().any(|&(.., row)| outcomes[row as usize] != outcomes[first as usize]);
-            if subject != 0 && varies && cells.len() >= LEAST_PERIODS_OF_A_STRATUM {
+            let first = of_subject[0];
+            let varies = of_subject.iter().any(|row| row.outcome != first.outcome);
+            if first.subject != 0 && varies && cells.len() >= LEAST_PERIODS_OF_A_STRATUM {
                 turns.add_blocks(&mut cells);
             } else {
                 for &(period, cell) in &cells {

@@ -7,7 +7,7 @@ use backsight_record::{EvidenceClass, Finite, Gauge, Maturity, Metric, MetricSou
 use backsight_tables::{ForecastRow, RouteRow, RunRow, Version};
 use backsight_view::{Filter, Scale};
 
-use super::{Gate, VerifiedSegments};
+use super::{Gate, GatedDataset};
 use crate::Analysis;
 use crate::figures::{Sample, wording};
 use crate::gauges::{Gauged, by_material, system_in};
@@ -24,13 +24,13 @@ fn margin(metric: Metric) -> Option<Finite> {
 }
 
 /// Holds a bounded metric against the version in use.
-pub(super) fn comparison(holding: &VerifiedSegments, gauge: &Gauge) -> Rule {
+pub(super) fn comparison(gated: &GatedDataset, gauge: &Gauge) -> Rule {
     // Runs have a bar of their own, so this only shows how the two compare.
     let maturity = if gauge.info.material == MetricSource::Runs { Maturity::Diagnostic } else { Maturity::Gate };
     Rule {
         metric: Some(gauge.info.metric),
         margin: margin(gauge.info.metric),
-        dataset: Some(holding.dataset.clone()),
+        dataset: Some(gated.dataset.clone()),
         maturity,
         ..Rule::of(RuleKind::NonInferior)
     }
@@ -101,10 +101,10 @@ pub(super) fn name(rule: &Rule, gauge: Option<&Gauge>, baseline: Option<&Version
 
 impl Analysis {
     pub(crate) fn leading_gauges(&self, dataset: &str, system: &str) -> Result<Vec<Gauge>> {
-        Ok(self.holding(dataset, system)?.leads)
+        Ok(self.gated_dataset(dataset, system)?.leads)
     }
 
-    pub(super) fn holding(&self, dataset: &str, system: &str) -> Result<VerifiedSegments> {
+    pub(super) fn gated_dataset(&self, dataset: &str, system: &str) -> Result<GatedDataset> {
         let all = Filter::default();
         let mut metrics = Vec::new();
         if let Some(sample) = system_in::<ForecastRow>(self, &all, dataset, system)? {
@@ -137,7 +137,7 @@ impl Analysis {
             }
         }
         let leads = metrics.into_iter().filter_map(|metric| Gauge::new(metric, None)).collect();
-        Ok(VerifiedSegments {
+        Ok(GatedDataset {
             dataset: dataset.to_owned(),
             leads,
             has_runs: runs.is_some(),
@@ -150,9 +150,9 @@ impl Analysis {
 
 impl Gate<'_> {
     /// The shipped version's value on the rows that they share, if they share any.
-    fn shipped_value<R: Gauged>(&self, holding: &VerifiedSegments, gauge: &Gauge) -> Result<Option<f64>> {
+    fn shipped_value<R: Gauged>(&self, gated: &GatedDataset, gauge: &Gauge) -> Result<Option<f64>> {
         let (Some(baseline), Some(ours)) =
-            (self.baseline, system_in::<R>(self.tables, &Filter::default(), &holding.dataset, self.system)?)
+            (self.baseline, system_in::<R>(self.tables, &Filter::default(), &gated.dataset, self.system)?)
         else {
             return Ok(None);
         };
@@ -160,9 +160,9 @@ impl Gate<'_> {
         Ok(figure.and_then(|figure| Some(figure.claim.baseline?.value.get())))
     }
 
-    fn shares_ranged_questions(&self, holding: &VerifiedSegments) -> Result<bool> {
+    fn shares_ranged_questions(&self, gated: &GatedDataset) -> Result<bool> {
         let ranged = |system: &str| -> Result<HashSet<u32>> {
-            let sample = system_in::<ForecastRow>(self.tables, &Filter::default(), &holding.dataset, system)?;
+            let sample = system_in::<ForecastRow>(self.tables, &Filter::default(), &gated.dataset, system)?;
             let rows = sample.iter().flat_map(Sample::rows).filter(|row| row.interval_score(None).is_some());
             Ok(rows.map(|row| row.facts.strand).collect())
         };
@@ -170,19 +170,19 @@ impl Gate<'_> {
         Ok(!ranged(self.system)?.is_disjoint(&ranged(&baseline.system)?))
     }
 
-    fn comparisons(&self, holding: &VerifiedSegments) -> Result<Vec<Rule>> {
+    fn comparisons(&self, gated: &GatedDataset) -> Result<Vec<Rule>> {
         let mut rules = Vec::new();
-        for lead in &holding.leads {
+        for lead in &gated.leads {
             let is_of_ranges = matches!(lead.info.metric, Metric::RangeCoverage | Metric::Wis);
             let paired = if is_of_ranges { Gauge::new(Metric::Wis, None) } else { Some(lead.clone()) };
             let Some(gauge) = paired.filter(|gauge| gauge.info.paired) else { continue };
-            let theirs = match by_material!(gauge.info.material, self.shipped_value(holding, &gauge))? {
+            let theirs = match by_material!(gauge.info.material, self.shipped_value(gated, &gauge))? {
                 Some(theirs) => theirs,
                 // Changing the level must not waive the comparison.
-                None if is_of_ranges && self.shares_ranged_questions(holding)? => 0.0,
+                None if is_of_ranges && self.shares_ranged_questions(gated)? => 0.0,
                 None => continue,
             };
-            let mut rule = comparison(holding, &gauge);
+            let mut rule = comparison(gated, &gauge);
             if is_of_ranges {
                 rule.margin = format!("{:.1e}", theirs * RANGE_MARGIN).parse().ok().and_then(Finite::new);
             }
@@ -192,40 +192,38 @@ impl Gate<'_> {
     }
 
     pub(super) fn defaults(&self) -> Result<Vec<Rule>> {
-        let any = |test: &dyn Fn(&VerifiedSegments) -> bool| self.holdings.iter().any(test);
+        let any = |test: &dyn Fn(&GatedDataset) -> bool| self.gated.iter().any(test);
         let mut rules = Vec::new();
         for rule in default_rules() {
-            let within = |holding: &VerifiedSegments| Rule { dataset: Some(holding.dataset.clone()), ..rule.clone() };
+            let within = |gated: &GatedDataset| Rule { dataset: Some(gated.dataset.clone()), ..rule.clone() };
             match rule.kind {
                 RuleKind::Floor => {
-                    let declares = |holding: &&VerifiedSegments| {
-                        holding.has_runs
+                    let declares = |gated: &&GatedDataset| {
+                        gated.has_runs
                             && self
                                 .catalog
-                                .house_contract(&holding.dataset.as_str().into())
+                                .house_contract(&gated.dataset.as_str().into())
                                 .is_some_and(|contract| contract.floor)
                     };
-                    rules.extend(self.holdings.iter().filter(declares).map(within));
+                    rules.extend(self.gated.iter().filter(declares).map(within));
                 }
                 // A version in use that has no rows at all must not waive the comparison.
                 RuleKind::NonInferior if self.baseline.is_some_and(|baseline| baseline.datasets.is_empty()) => {
                     rules.push(rule)
                 }
                 RuleKind::NonInferior => {
-                    for holding in &self.holdings {
-                        rules.extend(self.comparisons(holding)?);
+                    for gated in &self.gated {
+                        rules.extend(self.comparisons(gated)?);
                     }
                 }
-                RuleKind::Threshold => rules.extend(
-                    self.holdings.iter().filter(|holding| holding.lead(MetricSource::Routes).is_some()).map(within),
-                ),
-                RuleKind::Gates if !any(&|holding| holding.lead(MetricSource::Runs).is_some()) => {}
-                RuleKind::Profiles if !any(&|holding| !self.clients(holding).is_empty()) => {}
+                RuleKind::Threshold => rules
+                    .extend(self.gated.iter().filter(|gated| gated.lead(MetricSource::Routes).is_some()).map(within)),
+                RuleKind::Gates if !any(&|gated| gated.lead(MetricSource::Runs).is_some()) => {}
+                RuleKind::Profiles if !any(&|gated| !self.clients(gated).is_empty()) => {}
                 RuleKind::Edge
-                    if !any(&|holding| holding.leads.iter().any(|gauge| gauge.info.material != MetricSource::Runs)) => {
-                }
+                    if !any(&|gated| gated.leads.iter().any(|gauge| gauge.info.material != MetricSource::Runs)) => {}
                 RuleKind::Timing | RuleKind::KnowledgeCutoff
-                    if !any(&|holding| holding.lead(MetricSource::Forecasts).is_some()) => {}
+                    if !any(&|gated| gated.lead(MetricSource::Forecasts).is_some()) => {}
                 _ => rules.push(rule),
             }
         }

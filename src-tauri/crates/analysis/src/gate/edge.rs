@@ -6,7 +6,7 @@ use backsight_stats::{ENOUGH_EVIDENCE, Turns};
 use backsight_view::{Course, Figure, Finding, Protocol, Veto, WayOut};
 
 use super::judgement::{Judgement, MEND, failed, met, unproven};
-use super::{Gate, VerifiedSegments};
+use super::{Gate, GatedDataset};
 use crate::figures::{Dependence, Sample};
 use crate::gauges::Gauged;
 
@@ -32,11 +32,11 @@ fn too_short<R: Gauged>(sample: &Sample<R>, gauge: &Gauge) -> Option<String> {
 
 impl Gate<'_> {
     /// The studies of this very edge that were registered in time.
-    fn studies_of(&self, rule: &Rule, holding: &VerifiedSegments, gauge: &Gauge) -> Result<Vec<Protocol>> {
+    fn studies_of(&self, rule: &Rule, gated: &GatedDataset, gauge: &Gauge) -> Result<Vec<Protocol>> {
         let studies = self.tables.study_results(self.catalog, Some(self.system))?;
         let is_of_it = |Protocol { study, standing, .. }: &Protocol| {
             (study.system.as_str(), &study.dataset, study.metric, &study.within)
-                == (self.system, &holding.dataset, gauge.info.metric, &rule.within)
+                == (self.system, &gated.dataset, gauge.info.metric, &rule.within)
                 && study.baseline.is_none()
                 && study.threshold.is_none()
                 && *standing == Standing::Registered
@@ -47,11 +47,11 @@ impl Gate<'_> {
     pub(super) fn edge<R: Gauged>(
         &self,
         rule: &Rule,
-        holding: &VerifiedSegments,
+        gated: &GatedDataset,
         gauge: &Gauge,
         sample: &mut Sample<R>,
     ) -> Result<Option<(Figure, Judgement)>> {
-        let studies = self.studies_of(rule, holding, gauge)?;
+        let studies = self.studies_of(rule, gated, gauge)?;
         let mut findings = studies.iter().filter_map(|protocol| Some(protocol.figure.as_ref()?.claim.finding));
         let is_studied = findings.any(|finding| finding == Finding::Better);
         if is_studied {
@@ -74,7 +74,7 @@ impl Gate<'_> {
                 .offering(WayOut::StartStudy),
             },
             (Finding::Worse, _) => failed(&claim.text, MEND),
-            (_, Some(Veto::Unanswered)) => holding.blame_gaps(unproven(&claim.text, next), gauge),
+            (_, Some(Veto::Unanswered)) => gated.blame_gaps(unproven(&claim.text, next), gauge),
             (_, Some(Veto::Systems)) => unproven(&claim.text, next).offering(WayOut::StartStudy),
             _ => unproven(&claim.text, next),
         };

@@ -14,7 +14,7 @@ use backsight_view::{
 use super::defaults::name;
 use super::judgement::{Judgement, failed, line, met, population, unproven};
 use super::reviews::ModelFailures;
-use super::{Gate, VerifiedSegments, diagnostics};
+use super::{Gate, GatedDataset, diagnostics};
 use crate::figures::Draft;
 use crate::gauges::{Gauged, descriptive, system_in};
 use crate::runs::{Trials, kinds, non_passes, rates};
@@ -71,10 +71,8 @@ fn all_of(
 }
 
 impl Gate<'_> {
-    pub(super) fn runs(&self, holding: &VerifiedSegments, filter: &Filter) -> Result<Option<Trials<'_>>> {
-        system_in::<RunRow>(self.tables, filter, &holding.dataset, self.system)?
-            .map(|runs| holding.read(&runs))
-            .transpose()
+    pub(super) fn runs(&self, gated: &GatedDataset, filter: &Filter) -> Result<Option<Trials<'_>>> {
+        system_in::<RunRow>(self.tables, filter, &gated.dataset, self.system)?.map(|runs| gated.read(&runs)).transpose()
     }
 
     /// Cases whose failing runs were retracted, with nothing in their place.
@@ -90,22 +88,22 @@ impl Gate<'_> {
     }
 
     /// Whatever else a policy asks, a run that is missing holds. That is what keeps a gap from ever helping.
-    pub(super) fn complete(&self, rule: &Rule, holding: &VerifiedSegments) -> Result<Vec<RequirementResult>> {
-        let (all, dataset, mut lines) = (Filter::default(), Some(holding.dataset.as_str()), Vec::new());
-        if let Some(mut runs) = self.runs(holding, &all)? {
+    pub(super) fn complete(&self, rule: &Rule, gated: &GatedDataset) -> Result<Vec<RequirementResult>> {
+        let (all, dataset, mut lines) = (Filter::default(), Some(gated.dataset.as_str()), Vec::new());
+        if let Some(mut runs) = self.runs(gated, &all)? {
             let dodged = self.dodged(&runs);
             let by_model = ModelFailures::of(&runs);
             if !by_model.are_weighed() {
                 lines.push(line(rule, "A model's failures are reviewed", dataset, by_model.holding(""), None));
             }
-            if let Some(other) = holding.cases_owed_to.as_ref().filter(|_| holding.counts(Gap::LeftOut)) {
+            if let Some(other) = gated.cases_owed_to.as_ref().filter(|_| gated.counts(Gap::LeftOut)) {
                 runs = runs.sift(Sieve::Matched(other.clone()))?;
             }
-            let figure = Draft::new(&runs, Measure::Evidenced(holding.lead(MetricSource::Runs).is_none()))
+            let figure = Draft::new(&runs, Measure::Evidenced(gated.lead(MetricSource::Runs).is_none()))
                 .rate(Metric::Completeness);
             let mut judgement =
                 all_of(&figure, None, if figure.n == 1 { "has a result" } else { "have a result" }, |_| false);
-            let unresolved = holding.gaps.iter().find(|line| line.gap == Gap::Unresolved && line.accepted.is_none());
+            let unresolved = gated.gaps.iter().find(|line| line.gap == Gap::Unresolved && line.accepted.is_none());
             if judgement.state == Fulfilment::Met && dodged > 0 {
                 judgement = unproven(
                     format!("The failing runs of {} were retracted.", counted(to_u32(dodged), "case")),
@@ -117,7 +115,7 @@ impl Gate<'_> {
                     "Give the unresolved runs a verdict or a due time that is yet to come, or accept them with a reason.",
                 )
                 .offering(WayOut::AcceptGaps);
-            } else if let Some(other) = holding.cases_owed_to.as_ref().filter(|_| runs.sifting.owed() > 0) {
+            } else if let Some(other) = gated.cases_owed_to.as_ref().filter(|_| runs.sifting.owed() > 0) {
                 let (owed, remedy) = match dropped_check(&runs, other)? {
                     None => (format!("every case that {other} ran"), format!("Run the cases that {other} ran")),
                     Some(check) => (
@@ -130,7 +128,7 @@ impl Gate<'_> {
                     format!("{remedy}, or accept their absence with a reason."),
                 )
                 .offering(WayOut::AcceptGaps);
-            } else if let Some(accepted) = holding.gaps.iter().find(|line| line.gap == Gap::Unresolved) {
+            } else if let Some(accepted) = gated.gaps.iter().find(|line| line.gap == Gap::Unresolved) {
                 judgement.reason += &format!(" That takes in {}, which a person accepted.", accepted.text);
             }
             lines.push(line(
@@ -141,10 +139,10 @@ impl Gate<'_> {
                 Some((Figure { kind: None, ..figure }, &all)),
             ));
         }
-        if let Some((gauge, forecasts)) = holding.lead(MetricSource::Forecasts).zip(system_in::<ForecastRow>(
+        if let Some((gauge, forecasts)) = gated.lead(MetricSource::Forecasts).zip(system_in::<ForecastRow>(
             self.tables,
             &all,
-            &holding.dataset,
+            &gated.dataset,
             self.system,
         )?) {
             if let Some(figure) = ForecastRow::own(&forecasts.described(), gauge)?.map(descriptive) {
@@ -157,7 +155,7 @@ impl Gate<'_> {
                 let judgement = unproven("No forecast has an answer.", "Import its answers.");
                 lines.push(line(rule, "Forecasts are scored", dataset, judgement, None));
             }
-            lines.extend(self.no_question_left_out(rule, holding));
+            lines.extend(self.no_question_left_out(rule, gated));
         }
         Ok(lines)
     }
@@ -166,14 +164,14 @@ impl Gate<'_> {
     fn each_kind(
         &self,
         rule: &Rule,
-        holding: &VerifiedSegments,
+        gated: &GatedDataset,
         filter: &Filter,
         title: &str,
     ) -> Result<Vec<RequirementResult>> {
-        let (kinds, mut lines) = (self.runs(holding, filter)?.as_ref().map(kinds).unwrap_or_default(), Vec::new());
+        let (kinds, mut lines) = (self.runs(gated, filter)?.as_ref().map(kinds).unwrap_or_default(), Vec::new());
         for kind in &kinds {
             let filter = if kinds.len() > 1 { filter.without(KIND).with(KIND, kind.name()) } else { filter.clone() };
-            let Some(runs) = self.runs(holding, &filter)? else {
+            let Some(runs) = self.runs(gated, &filter)? else {
                 continue;
             };
             let is_floor = rule.kind == RuleKind::Floor;
@@ -182,7 +180,7 @@ impl Gate<'_> {
                     "No run has a pass or a fail.".to_owned(),
                     "Give a score a pass mark, or register a contract.",
                 );
-                lines.push(line(rule, title, Some(&holding.dataset), judgement, None));
+                lines.push(line(rule, title, Some(&gated.dataset), judgement, None));
                 continue;
             }
             let draft = Draft::new(&runs, if is_floor { Measure::Cleared } else { Measure::Passed });
@@ -196,7 +194,7 @@ impl Gate<'_> {
             };
             let title =
                 if kinds.len() > 1 { format!("{title} ({})", kind.label().to_lowercase()) } else { title.to_owned() };
-            let mut result = line(rule, &title, Some(&holding.dataset), judgement, Some((figure, &filter)));
+            let mut result = line(rule, &title, Some(&gated.dataset), judgement, Some((figure, &filter)));
             if result.state == Fulfilment::Failed {
                 result.diagnostics = diagnostics::of_runs(&runs, &draft.measure)?;
             }
@@ -205,43 +203,43 @@ impl Gate<'_> {
         Ok(lines)
     }
 
-    pub(super) fn every_run(&self, rule: &Rule, holding: &VerifiedSegments) -> Result<Vec<RequirementResult>> {
-        match holding.lead(MetricSource::Runs) {
-            Some(_) => self.each_kind(rule, holding, &population(rule), &name(rule, None, None)),
+    pub(super) fn every_run(&self, rule: &Rule, gated: &GatedDataset) -> Result<Vec<RequirementResult>> {
+        match gated.lead(MetricSource::Runs) {
+            Some(_) => self.each_kind(rule, gated, &population(rule), &name(rule, None, None)),
             None => Ok(Vec::new()),
         }
     }
 
     /// Those with a profile in a dataset.
-    pub(super) fn clients(&self, holding: &VerifiedSegments) -> Vec<&Audience> {
-        let here = self.catalog.contracts.iter().filter(|((_, dataset), _)| **dataset == *holding.dataset);
+    pub(super) fn clients(&self, gated: &GatedDataset) -> Vec<&Audience> {
+        let here = self.catalog.contracts.iter().filter(|((_, dataset), _)| **dataset == *gated.dataset);
         here.filter(|(_, entry)| entry.current().is_some_and(|contract| contract.profile.is_some()))
             .map(|((audience, _), _)| audience)
             .collect()
     }
 
-    pub(super) fn profiles(&self, rule: &Rule, holding: &VerifiedSegments) -> Result<Vec<RequirementResult>> {
+    pub(super) fn profiles(&self, rule: &Rule, gated: &GatedDataset) -> Result<Vec<RequirementResult>> {
         let mut lines = Vec::new();
-        for audience in self.clients(holding) {
+        for audience in self.clients(gated) {
             let client = audience.client().unwrap_or_default();
             let title = format!("The profile of {client} is met");
             let own =
-                self.each_kind(rule, holding, &Filter::default().with("audience", &audience.to_string()), &title)?;
+                self.each_kind(rule, gated, &Filter::default().with("audience", &audience.to_string()), &title)?;
             if own.is_empty() {
                 let judgement = unproven(
                     format!("{} has no run under this profile.", self.system),
                     format!("Run the suite under the profile of {client}."),
                 );
-                lines.push(line(rule, &title, Some(&holding.dataset), judgement, None));
+                lines.push(line(rule, &title, Some(&gated.dataset), judgement, None));
             }
             lines.extend(own);
         }
         Ok(lines)
     }
 
-    pub(super) fn serious_runs(&self, rule: &Rule, holding: &VerifiedSegments) -> Result<Vec<RequirementResult>> {
+    pub(super) fn serious_runs(&self, rule: &Rule, gated: &GatedDataset) -> Result<Vec<RequirementResult>> {
         let all = Filter::default();
-        let Some(runs) = self.runs(holding, &all)?.filter(|_| holding.lead(MetricSource::Runs).is_some()) else {
+        let Some(runs) = self.runs(gated, &all)?.filter(|_| gated.lead(MetricSource::Runs).is_some()) else {
             return Ok(Vec::new());
         };
         let figure = Figure { kind: None, ..Draft::new(&runs, Measure::Grave).rate(Metric::SeriousFailures) };
@@ -258,7 +256,7 @@ impl Gate<'_> {
             ),
             None => met(reason),
         };
-        Ok(vec![line(rule, "No run has a serious failure", Some(&holding.dataset), judgement, Some((figure, &all)))])
+        Ok(vec![line(rule, "No run has a serious failure", Some(&gated.dataset), judgement, Some((figure, &all)))])
     }
 
     /// A filed failure is behind a version only if that version passes a guard that is shown to catch it.

@@ -4,28 +4,28 @@ use backsight_record::{Catalog, Error, Finite, Gauge, Maturity, Metric, MetricSo
 use backsight_view::{GoodEnough, PolicyAnswers, PolicyQuestions};
 
 use super::defaults::comparison;
-use super::{Gate, VerifiedSegments};
+use super::{Gate, GatedDataset};
 use crate::Analysis;
 use crate::gauges::by_material;
 use crate::studies::free_id;
 
 impl Gate<'_> {
     /// The rates that "good enough" is asked of: those that lead its runs, or failing any, its accuracy.
-    fn rates(&self) -> Vec<(&VerifiedSegments, Gauge)> {
-        let leads = || self.holdings.iter().flat_map(|holding| holding.leads.iter().map(move |gauge| (holding, gauge)));
+    fn rates(&self) -> Vec<(&GatedDataset, Gauge)> {
+        let leads = || self.gated.iter().flat_map(|gated| gated.leads.iter().map(move |gauge| (gated, gauge)));
         let of_runs = leads().filter(|(_, gauge)| gauge.info.material != MetricSource::Forecasts);
-        let rates: Vec<_> = of_runs.map(|(holding, gauge)| (holding, gauge.clone())).collect();
+        let rates: Vec<_> = of_runs.map(|(gated, gauge)| (gated, gauge.clone())).collect();
         if !rates.is_empty() {
             return rates;
         }
         let of_calls = leads().filter(|(_, gauge)| gauge.info.naive);
-        of_calls.filter_map(|(holding, _)| Some((holding, Gauge::new(Metric::Accuracy, None)?))).collect()
+        of_calls.filter_map(|(gated, _)| Some((gated, Gauge::new(Metric::Accuracy, None)?))).collect()
     }
 
     pub(super) fn questions(&self) -> Result<PolicyQuestions> {
         let versions = self.tables.versions();
         let is_beside = |datasets: &std::collections::BTreeSet<_>| {
-            self.holdings.iter().any(|own| datasets.contains(own.dataset.as_str()))
+            self.gated.iter().any(|own| datasets.contains(own.dataset.as_str()))
         };
         let others =
             versions.list.iter().rev().filter(|other| *other.system != *self.system && is_beside(&other.datasets));
@@ -33,8 +33,8 @@ impl Gate<'_> {
         let before = others.iter().find(|other| versions.place(other) < versions.place(self.system));
         let in_use = self.baseline.map(|baseline| baseline.system.to_string()).or_else(|| before.cloned());
         let rate = match self.rates().first() {
-            Some((holding, gauge)) => {
-                by_material!(gauge.info.material, self.result(holding, gauge))?.map(|shown| shown.figure)
+            Some((gated, gauge)) => {
+                by_material!(gauge.info.material, self.result(gated, gauge))?.map(|shown| shown.figure)
             }
             None => None,
         };
@@ -49,9 +49,9 @@ impl Gate<'_> {
             rules.retain(|rule| !matches!(rule.kind, RuleKind::Gates | RuleKind::Threshold));
         }
         // Later versions are held against the one in use, even where there is none yet.
-        for holding in &self.holdings {
-            for gauge in holding.leads.iter().filter(|gauge| gauge.info.paired && gauge.info.bounded) {
-                let rule = comparison(holding, gauge);
+        for gated in &self.gated {
+            for gauge in gated.leads.iter().filter(|gauge| gauge.info.paired && gauge.info.bounded) {
+                let rule = comparison(gated, gauge);
                 if self.baseline.is_none() || (good_enough == GoodEnough::NoWorse && !rules.contains(&rule)) {
                     rules.push(rule);
                 }
@@ -63,8 +63,8 @@ impl Gate<'_> {
                 for rule in rules.iter_mut().filter(|rule| rule.kind.compares() && rule.maturity != Maturity::Gate) {
                     (rule.kind, rule.maturity) = (RuleKind::NoRegression, Maturity::Gate);
                 }
-                for (holding, gauge) in self.rates() {
-                    let (metric, dataset) = (Some(gauge.info.metric), Some(holding.dataset.clone()));
+                for (gated, gauge) in self.rates() {
+                    let (metric, dataset) = (Some(gauge.info.metric), Some(gated.dataset.clone()));
                     rules.push(Rule { metric, dataset, at_least: Some(least), ..Rule::of(RuleKind::Threshold) });
                 }
             }

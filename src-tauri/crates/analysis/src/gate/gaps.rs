@@ -8,7 +8,7 @@ use backsight_tables::{ForecastRow, RunRow};
 use backsight_view::{Filter, GapLine, Measure, Sieve, WayOut};
 
 use super::judgement::{Judgement, unproven};
-use super::{Gate, VerifiedSegments};
+use super::{Gate, GatedDataset};
 use crate::figures::Sample;
 use crate::gauges::{Gauged, system_in};
 
@@ -22,32 +22,32 @@ impl Gate<'_> {
     }
 
     /// Counts the gaps in one dataset, and notes whose rows are owed there.
-    pub(super) fn find_gaps(&self, holding: &mut VerifiedSegments) -> Result<()> {
+    pub(super) fn find_gaps(&self, gated: &mut GatedDataset) -> Result<()> {
         let (all, mut counts) = (Filter::default(), BTreeMap::<Gap, u32>::new());
-        let forecasts = system_in::<ForecastRow>(self.tables, &all, &holding.dataset, self.system)?;
-        if let Some((ours, gauge)) = forecasts.zip(holding.lead(MetricSource::Forecasts)) {
+        let forecasts = system_in::<ForecastRow>(self.tables, &all, &gated.dataset, self.system)?;
+        if let Some((ours, gauge)) = forecasts.zip(gated.lead(MetricSource::Forecasts)) {
             for gap in ours.rows().filter_map(ForecastRow::any_gap) {
                 *counts.entry(gap).or_default() += 1;
             }
-            holding.questions_owed = self.questions_owed(&ours, &ForecastRow::measure(&ours, gauge))?;
-            counts.extend(holding.questions_owed.as_ref().map(|&(_, lacking)| (Gap::LeftOut, lacking)));
+            gated.questions_owed = self.questions_owed(&ours, &ForecastRow::measure(&ours, gauge))?;
+            counts.extend(gated.questions_owed.as_ref().map(|&(_, lacking)| (Gap::LeftOut, lacking)));
         }
-        if let Some(runs) = system_in::<RunRow>(self.tables, &all, &holding.dataset, self.system)? {
+        if let Some(runs) = system_in::<RunRow>(self.tables, &all, &gated.dataset, self.system)? {
             counts.extend(runs.sift(Sieve::Confirmed)?.gaps(&Measure::Passed));
             // A contract says which cases are owed.
             if runs.rows().all(|row| row.contract.is_none())
                 && let Some((other, lacking)) = self.cases_owed(&runs)?
             {
                 *counts.entry(Gap::LeftOut).or_default() += lacking;
-                holding.cases_owed_to = Some(other);
+                gated.cases_owed_to = Some(other);
             }
         }
-        holding.gaps = counts.into_iter().map(|(gap, rows)| self.gap_line(&holding.dataset, gap, rows)).collect();
+        gated.gaps = counts.into_iter().map(|(gap, rows)| self.gap_line(&gated.dataset, gap, rows)).collect();
         Ok(())
     }
 }
 
-impl VerifiedSegments {
+impl GatedDataset {
     /// Whether rows with this gap count against the system.
     pub(super) fn counts(&self, gap: Gap) -> bool {
         self.gaps.iter().all(|line| line.gap != gap || line.accepted.is_none())

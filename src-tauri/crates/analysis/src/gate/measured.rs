@@ -10,7 +10,7 @@ use super::defaults::name;
 use super::every_run::COMPLETE_THEM;
 use super::judgement::{Judgement, MEND, failed, line, met, population, unproven};
 use super::reviews::ModelFailures;
-use super::{Gate, VerifiedSegments, diagnostics};
+use super::{Gate, GatedDataset, diagnostics};
 use crate::figures::{Sample, wording};
 use crate::gauges::{Gauged, by_material, descriptive, gauged_in, stressed, system_in};
 use crate::runs::kinds;
@@ -157,20 +157,19 @@ impl Gate<'_> {
     fn gauged<R: Gauged>(
         &self,
         rule: &Rule,
-        holding: &VerifiedSegments,
+        gated: &GatedDataset,
         gauge: &Gauge,
         filter: &Filter,
     ) -> Result<Option<RequirementResult>> {
-        let (Some(sample), filter) = gauged_in::<R>(self.tables, filter, [&holding.dataset, self.system], gauge)?
-        else {
+        let (Some(sample), filter) = gauged_in::<R>(self.tables, filter, [&gated.dataset, self.system], gauge)? else {
             return Ok(None);
         };
-        let mut sample = holding.read(&sample)?;
-        let runs = system_in::<RunRow>(self.tables, &filter, &holding.dataset, self.system)?
+        let mut sample = gated.read(&sample)?;
+        let runs = system_in::<RunRow>(self.tables, &filter, &gated.dataset, self.system)?
             .filter(|_| gauge.info.material == MetricSource::Runs);
         let by_model = runs.as_ref().filter(|_| gauge.info.metric == Metric::RunPassRate).map(ModelFailures::of);
         let (figure, mut judgement) = match (rule.kind, self.baseline) {
-            (kind, Some(baseline)) if kind.compares() && baseline.datasets.contains(holding.dataset.as_str()) => {
+            (kind, Some(baseline)) if kind.compares() && baseline.datasets.contains(gated.dataset.as_str()) => {
                 let paired = R::pair(&sample, &baseline.system, gauge)?;
                 let Some(figure) = R::versus(&paired, &baseline.system, gauge)? else { return Ok(None) };
                 let judgement = non_inferior(rule, &paired, &baseline.system, gauge, &figure)?;
@@ -183,7 +182,7 @@ impl Gate<'_> {
             }
             (kind, _) if kind.compares() => return Ok(None),
             (RuleKind::Edge, _) => {
-                let Some(judged) = self.edge(rule, holding, gauge, &mut sample)? else { return Ok(None) };
+                let Some(judged) = self.edge(rule, gated, gauge, &mut sample)? else { return Ok(None) };
                 judged
             }
             _ => {
@@ -191,7 +190,7 @@ impl Gate<'_> {
                 let Some(figure) = R::own(&sample, gauge)? else { return Ok(None) };
                 let credited = by_model.as_ref().map_or(0, ModelFailures::credited);
                 let judgement = threshold(rule, &sample, gauge, &figure, credited)?;
-                (descriptive(figure), holding.blame_gaps(judgement, gauge))
+                (descriptive(figure), gated.blame_gaps(judgement, gauge))
             }
         };
         if let Some(failures) =
@@ -216,7 +215,7 @@ impl Gate<'_> {
         let mut result = line(
             rule,
             &name(rule, Some(gauge), self.baseline),
-            Some(&holding.dataset),
+            Some(&gated.dataset),
             judgement,
             Some((figure, &filter)),
         );
@@ -230,7 +229,7 @@ impl Gate<'_> {
         Ok(Some(result))
     }
 
-    pub(super) fn measured(&self, rule: &Rule, holding: &VerifiedSegments) -> Result<Vec<RequirementResult>> {
+    pub(super) fn measured(&self, rule: &Rule, gated: &GatedDataset) -> Result<Vec<RequirementResult>> {
         let metric = match rule.kind {
             RuleKind::Cost => Some(Metric::MeanCost),
             RuleKind::Latency => rule.metric.or(Some(Metric::P95LatencyMs)),
@@ -241,7 +240,7 @@ impl Gate<'_> {
         };
         let gauges: Vec<Gauge> = match metric {
             Some(metric) => Gauge::new(metric, rule.check.as_deref()).into_iter().collect(),
-            None => holding.leads.iter().filter(fits).cloned().collect(),
+            None => gated.leads.iter().filter(fits).cloned().collect(),
         };
         let (filter, mut lines) = (population(rule), Vec::new());
         for gauge in &gauges {
@@ -250,12 +249,12 @@ impl Gate<'_> {
                 && !gauge.info.of_check
                 && !rule.kind.compares()
                 && !matches!(gauge.info.metric, Metric::RightAbstentions | Metric::NeedlessAbstentions);
-            let runs = system_in::<RunRow>(self.tables, &filter, &holding.dataset, self.system)?.filter(|_| is_by_kind);
+            let runs = system_in::<RunRow>(self.tables, &filter, &gated.dataset, self.system)?.filter(|_| is_by_kind);
             match runs.as_ref().map(kinds).filter(|kinds| kinds.len() > 1) {
                 Some(kinds) => {
                     for kind in kinds {
                         let own =
-                            self.gauged::<RunRow>(rule, holding, gauge, &filter.without(KIND).with(KIND, kind.name()))?;
+                            self.gauged::<RunRow>(rule, gated, gauge, &filter.without(KIND).with(KIND, kind.name()))?;
                         lines.extend(own.map(|own| RequirementResult {
                             name: format!("{} ({})", own.name, kind.label().to_lowercase()),
                             ..own
@@ -263,13 +262,13 @@ impl Gate<'_> {
                     }
                 }
                 None if rule.kind == RuleKind::Edge && !gauge.info.naive => {
-                    lines.extend(self.ranges_hold(rule, holding, &filter)?)
+                    lines.extend(self.ranges_hold(rule, gated, &filter)?)
                 }
-                None => lines.extend(by_material!(gauge.info.material, self.gauged(rule, holding, gauge, &filter))?),
+                None => lines.extend(by_material!(gauge.info.material, self.gauged(rule, gated, gauge, &filter))?),
             }
             // Any range holds if it is wide enough.
             if gauge.info.metric == Metric::RangeCoverage || (rule.kind == RuleKind::Edge && !gauge.info.naive) {
-                lines.extend(self.ranges_too_wide(rule, holding, &filter)?);
+                lines.extend(self.ranges_too_wide(rule, gated, &filter)?);
             }
         }
         Ok(lines)

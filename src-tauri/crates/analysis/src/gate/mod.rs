@@ -43,7 +43,7 @@ pub struct GateRequest {
 }
 
 /// A system's rows in one dataset, and the metrics that lead them.
-struct VerifiedSegments {
+struct GatedDataset {
     dataset: String,
     leads: Vec<Gauge>,
     has_runs: bool,
@@ -54,7 +54,7 @@ struct VerifiedSegments {
     questions_owed: Option<(String, u32)>,
 }
 
-impl VerifiedSegments {
+impl GatedDataset {
     fn lead(&self, material: MetricSource) -> Option<&Gauge> {
         self.leads.iter().find(|gauge| gauge.info.material == material)
     }
@@ -65,7 +65,7 @@ struct Gate<'a> {
     catalog: &'a Catalog,
     system: &'a str,
     baseline: Option<&'a Version>,
-    holdings: Vec<VerifiedSegments>,
+    gated: Vec<GatedDataset>,
     /// Those filed in its datasets, in any state.
     failures: Vec<FailureResult>,
     notes: Vec<String>,
@@ -79,21 +79,19 @@ impl<'a> Gate<'a> {
             failure.system == system
                 || datasets().any(|dataset| **dataset == *failure.dataset || **dataset == *failure.suite())
         });
-        let mut gate = Self { tables, catalog, system, baseline, holdings: Vec::new(), failures, notes: Vec::new() };
+        let mut gate = Self { tables, catalog, system, baseline, gated: Vec::new(), failures, notes: Vec::new() };
         for dataset in datasets() {
-            let mut holding = tables.holding(dataset, system)?;
-            gate.find_gaps(&mut holding)?;
-            gate.holdings.push(holding);
+            let mut gated = tables.gated_dataset(dataset, system)?;
+            gate.find_gaps(&mut gated)?;
+            gate.gated.push(gated);
         }
         Ok(gate)
     }
 
     /// For a rule that applies to no rows. The fault is the baseline's where that is the side with none.
     fn inapplicable(&self, rule: &Rule) -> Judgement {
-        let is_asked =
-            |holding: &&VerifiedSegments| rule.dataset.as_ref().is_none_or(|dataset| *dataset == holding.dataset);
-        let datasets: Vec<String> =
-            self.holdings.iter().filter(is_asked).map(|holding| holding.dataset.clone()).collect();
+        let is_asked = |gated: &&GatedDataset| rule.dataset.as_ref().is_none_or(|dataset| *dataset == gated.dataset);
+        let datasets: Vec<String> = self.gated.iter().filter(is_asked).map(|gated| gated.dataset.clone()).collect();
         let is_absent =
             |baseline: &&Version| datasets.iter().all(|dataset| !baseline.datasets.contains(dataset.as_str()));
         match (rule.kind, self.baseline.filter(is_absent), listed(&datasets)) {
@@ -122,23 +120,21 @@ impl<'a> Gate<'a> {
             }
             _ => {}
         }
-        for holding in self
-            .holdings
-            .iter()
-            .filter(|holding| rule.dataset.as_ref().is_none_or(|dataset| *dataset == holding.dataset))
+        for gated in
+            self.gated.iter().filter(|gated| rule.dataset.as_ref().is_none_or(|dataset| *dataset == gated.dataset))
         {
             lines.extend(match rule.kind {
-                RuleKind::Complete => self.complete(rule, holding)?,
-                RuleKind::Floor | RuleKind::Gates => self.every_run(rule, holding)?,
-                RuleKind::Profiles => self.profiles(rule, holding)?,
-                RuleKind::NoSeriousFailure => self.serious_runs(rule, holding)?,
-                RuleKind::KnowledgeCutoff => self.knowledge_cutoff(rule, holding)?,
-                RuleKind::Evidence | RuleKind::Timing | RuleKind::Size => self.standing(rule, holding)?,
-                _ => self.measured(rule, holding)?,
+                RuleKind::Complete => self.complete(rule, gated)?,
+                RuleKind::Floor | RuleKind::Gates => self.every_run(rule, gated)?,
+                RuleKind::Profiles => self.profiles(rule, gated)?,
+                RuleKind::NoSeriousFailure => self.serious_runs(rule, gated)?,
+                RuleKind::KnowledgeCutoff => self.knowledge_cutoff(rule, gated)?,
+                RuleKind::Evidence | RuleKind::Timing | RuleKind::Size => self.standing(rule, gated)?,
+                _ => self.measured(rule, gated)?,
             });
         }
         match rule.kind {
-            _ if !lines.is_empty() || self.holdings.is_empty() => {}
+            _ if !lines.is_empty() || self.gated.is_empty() => {}
             RuleKind::Profiles => self.notes.push("No client has a profile in its datasets.".to_owned()),
             _ => {
                 let name = defaults::name(rule, None, self.baseline);
@@ -151,7 +147,7 @@ impl<'a> Gate<'a> {
     /// What the system lacks altogether: any record at all, or one in a dataset that the policy names.
     fn absences(&self, policy: &Policy) -> Vec<RequirementResult> {
         let (rule, system) = (Rule::of(RuleKind::Complete), self.system);
-        let lacks = |dataset: &str| self.holdings.iter().all(|holding| holding.dataset != dataset);
+        let lacks = |dataset: &str| self.gated.iter().all(|gated| gated.dataset != dataset);
         let absent = |dataset: &String| {
             let judgement = unproven(
                 format!("{system} has no rows in {dataset}, which the policy names."),
@@ -160,7 +156,7 @@ impl<'a> Gate<'a> {
             line(&rule, "There is a record", Some(dataset), judgement, None)
         };
         let mut lines: Vec<_> = policy.datasets.iter().filter(|dataset| lacks(dataset)).map(absent).collect();
-        if self.holdings.is_empty() && lines.is_empty() {
+        if self.gated.is_empty() && lines.is_empty() {
             let names: Vec<&str> = self.tables.versions().list.iter().map(|version| &*version.system).collect();
             let reason = match self.tables.reported.rows.iter().any(|row| *row.record.key.system == *system) {
                 true => format!("{system} has only reported figures, which have no rows to check."),
@@ -241,7 +237,7 @@ impl Analysis {
             policy.requirements = gate.defaults()?;
         }
         let mut lines = gate.absences(&policy);
-        let dropped = if gate.holdings.is_empty() { Vec::new() } else { gate.dropped_datasets(&policy)? };
+        let dropped = if gate.gated.is_empty() { Vec::new() } else { gate.dropped_datasets(&policy)? };
         lines.extend(dropped.iter().filter_map(|gap| gate.no_dataset_left_out(gap)));
         for rule in [&Rule::of(RuleKind::Complete)]
             .into_iter()
@@ -252,7 +248,7 @@ impl Analysis {
         let results = gate.results()?;
         lines.extend(gate.unasked(&policy, &results, &lines));
         lines.iter_mut().for_each(|line| advise(line, is_default));
-        let questions = if is_default && !gate.holdings.is_empty() { Some(gate.questions()?) } else { None };
+        let questions = if is_default && !gate.gated.is_empty() { Some(gate.questions()?) } else { None };
         lines.sort_by_key(|line| (!line.blocks(), line.maturity, line.state));
         gate.notes.extend(gate.disclosures(&policy, is_default, &dropped));
         gate.notes.dedup();
@@ -280,7 +276,7 @@ impl Analysis {
             would_change: would_change(&lines),
             requirements: lines,
             results,
-            gaps: gate.holdings.into_iter().flat_map(|holding| holding.gaps).chain(dropped).collect(),
+            gaps: gate.gated.into_iter().flat_map(|gated| gated.gaps).chain(dropped).collect(),
             questions,
             failures: gate.failures,
             notes: gate.notes,

@@ -10,7 +10,7 @@ use super::every_run::is_retracted_failure;
 
 impl Gate<'_> {
     pub(super) fn disclosures(&self, policy: &Policy, is_default: bool, dropped: &[GapLine]) -> Vec<String> {
-        let is_its = |dataset: &str| self.holdings.iter().any(|holding| holding.dataset == dataset);
+        let is_its = |dataset: &str| self.gated.iter().any(|gated| gated.dataset == dataset);
         let of_runs = |test: fn(&RunRow) -> bool, text: &str| {
             let runs = self.tables.runs.rows.iter().filter(|row| *row.key.system == *self.system && test(row)).count();
             (runs > 0).then(|| text.replace("{}", &counted(to_u32(runs), "run")))
@@ -26,7 +26,7 @@ impl Gate<'_> {
                 "Not yet due, and so not counted: {}.",
             ),
         ];
-        let accepted = self.holdings.iter().flat_map(|holding| &holding.gaps).chain(dropped).filter_map(|line| {
+        let accepted = self.gated.iter().flat_map(|gated| &gated.gaps).chain(dropped).filter_map(|line| {
             let by = line.accepted.as_ref()?;
             Some(format!(
                 "Not counted against it, as {} accepted them: {}. {}",

@@ -9,7 +9,7 @@ use backsight_tables::{ForecastRow, Graded, RunRow, Version, stem};
 use backsight_view::{Filter, GapLine, Measure, Part, PlacedBy, RequirementResult, Sieve, WayOut};
 
 use super::judgement::{line, unproven};
-use super::{Gate, VerifiedSegments};
+use super::{Gate, GatedDataset};
 use crate::figures::Sample;
 use crate::gauges::{Gauged, system_in};
 
@@ -113,7 +113,7 @@ impl<'a> Gate<'a> {
         let mut dropped = BTreeMap::<&str, u32>::new();
         for other in &earlier {
             for dataset in other.datasets.iter().map(|dataset| &**dataset) {
-                let is_answered_for = self.holdings.iter().any(|own| own.dataset == dataset)
+                let is_answered_for = self.gated.iter().any(|own| own.dataset == dataset)
                     || policy.datasets.iter().any(|named| named == dataset)
                     || self.is_under_another(policy, dataset)
                     || earlier.iter().any(|own| !own.datasets.contains(dataset) && self.was_excused(own, dataset));
@@ -137,12 +137,12 @@ impl<'a> Gate<'a> {
         Some(line(&rule, "No dataset is missing", Some(dataset), judgement.offering(WayOut::AcceptGaps), None))
     }
 
-    pub(super) fn no_question_left_out(&self, rule: &Rule, holding: &VerifiedSegments) -> Option<RequirementResult> {
-        let (other, lacking) = holding.questions_owed.as_ref().filter(|_| holding.counts(Gap::LeftOut))?;
+    pub(super) fn no_question_left_out(&self, rule: &Rule, gated: &GatedDataset) -> Option<RequirementResult> {
+        let (other, lacking) = gated.questions_owed.as_ref().filter(|_| gated.counts(Gap::LeftOut))?;
         let judgement = unproven(
             format!("It has no row for {} that {other} answered over the same days.", counted(*lacking, "question")),
             format!("Import its forecasts on those {}, or accept their absence with a reason.", count(*lacking)),
         );
-        Some(line(rule, "No question is missing", Some(&holding.dataset), judgement.offering(WayOut::AcceptGaps), None))
+        Some(line(rule, "No question is missing", Some(&gated.dataset), judgement.offering(WayOut::AcceptGaps), None))
     }
 }

@@ -11,7 +11,7 @@ use backsight_view::{Filter, Measure, RequirementResult};
 use chrono::NaiveDate;
 
 use super::judgement::{failed, line, met, unproven};
-use super::{Gate, VerifiedSegments};
+use super::{Gate, GatedDataset};
 use crate::figures::{Draft, Sample};
 use crate::gauges::{stressed, system_in};
 use crate::ranges::levels;
@@ -75,10 +75,10 @@ impl Gate<'_> {
     pub(super) fn ranges_too_wide(
         &self,
         rule: &Rule,
-        holding: &VerifiedSegments,
+        gated: &GatedDataset,
         filter: &Filter,
     ) -> Result<Option<RequirementResult>> {
-        let Some(sample) = system_in::<ForecastRow>(self.tables, filter, &holding.dataset, self.system)? else {
+        let Some(sample) = system_in::<ForecastRow>(self.tables, filter, &gated.dataset, self.system)? else {
             return Ok(None);
         };
         let level = usual_level(&sample);
@@ -95,25 +95,25 @@ impl Gate<'_> {
             unproven("The outcomes vary too little to show that its ranges say anything.", "Record more questions.")
         };
         let shown = Some((draft.rate(Metric::RangeCoverage), filter));
-        Ok(Some(line(rule, "Ranges are not needlessly wide", Some(&holding.dataset), judgement, shown)))
+        Ok(Some(line(rule, "Ranges are not needlessly wide", Some(&gated.dataset), judgement, shown)))
     }
 
     pub(super) fn ranges_hold(
         &self,
         rule: &Rule,
-        holding: &VerifiedSegments,
+        gated: &GatedDataset,
         filter: &Filter,
     ) -> Result<Option<RequirementResult>> {
         let (sample, gauge) = (
-            system_in::<ForecastRow>(self.tables, filter, &holding.dataset, self.system)?,
+            system_in::<ForecastRow>(self.tables, filter, &gated.dataset, self.system)?,
             Gauge::new(Metric::RangeCoverage, None),
         );
         let Some((sample, gauge)) = sample.zip(gauge) else { return Ok(None) };
-        let sample = holding.read(&sample)?;
+        let sample = gated.read(&sample)?;
         let Some(level) = usual_level(&sample) else {
             let judgement =
                 unproven("Its ranges state no level.", "Give each range its level, or give the policy a threshold.");
-            return Ok(Some(line(rule, NAME, Some(&holding.dataset), judgement, None)));
+            return Ok(Some(line(rule, NAME, Some(&gated.dataset), judgement, None)));
         };
         let draft = Draft::new(&sample, Measure::Inside(Finite::new(level)));
         let (figure, least) = (draft.rate(Metric::RangeCoverage), level - ALLOWANCE);
@@ -126,8 +126,8 @@ impl Gate<'_> {
         let judgement = match stressed(&figure, sample.unanswered(&draft.measure).count(), &gauge) {
             Some((low, _)) if low >= least => met(reason),
             Some((_, high)) if high < least => failed(reason, "Widen the ranges, and evaluate the new version."),
-            _ => holding.blame_gaps(unproven(reason, "Record more questions, to narrow the interval."), &gauge),
+            _ => gated.blame_gaps(unproven(reason, "Record more questions, to narrow the interval."), &gauge),
         };
-        Ok(Some(line(rule, NAME, Some(&holding.dataset), judgement, Some((figure, filter)))))
+        Ok(Some(line(rule, NAME, Some(&gated.dataset), judgement, Some((figure, filter)))))
     }
 }

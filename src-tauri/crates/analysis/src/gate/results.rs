@@ -6,7 +6,7 @@ use backsight_view::{Filter, RequirementResult, ShownResult, WayOut};
 
 use super::defaults::name;
 use super::judgement::{line, unproven};
-use super::{Gate, VerifiedSegments};
+use super::{Gate, GatedDataset};
 use crate::gauges::{Gauged, by_material, descriptive, gauged_in};
 use crate::runs::{checks, rates};
 
@@ -28,27 +28,27 @@ fn asks_of(line: &RequirementResult) -> Option<(&str, MetricSource)> {
 }
 
 impl Gate<'_> {
-    pub(super) fn result<R: Gauged>(&self, holding: &VerifiedSegments, gauge: &Gauge) -> Result<Option<ShownResult>> {
-        let (sample, filter) = gauged_in::<R>(self.tables, &Filter::default(), [&holding.dataset, self.system], gauge)?;
+    pub(super) fn result<R: Gauged>(&self, gated: &GatedDataset, gauge: &Gauge) -> Result<Option<ShownResult>> {
+        let (sample, filter) = gauged_in::<R>(self.tables, &Filter::default(), [&gated.dataset, self.system], gauge)?;
         let Some(sample) = sample else { return Ok(None) };
-        let figure = R::own(&holding.read(&sample)?.described(), gauge)?;
+        let figure = R::own(&gated.read(&sample)?.described(), gauge)?;
         Ok(figure.map(|figure| ShownResult { figure: descriptive(figure), filter }))
     }
 
     pub(super) fn results(&self) -> Result<Vec<ShownResult>> {
         let mut results = Vec::new();
-        for holding in &self.holdings {
-            let unjudged = self.runs(holding, &Filter::default())?.filter(rates::is_unjudged);
-            for gauge in &holding.leads {
+        for gated in &self.gated {
+            let unjudged = self.runs(gated, &Filter::default())?.filter(rates::is_unjudged);
+            for gauge in &gated.leads {
                 // Runs with no pass or fail lead with a score, or with their routing.
                 if let Some(runs) = unjudged.as_ref().filter(|_| gauge.info.metric == Metric::RunPassRate) {
                     let first = checks::found(runs, checks::is_score).into_iter().next();
                     if let Some(score) = first.and_then(|judged| Gauge::new(Metric::MeanScore, Some(&judged.check))) {
-                        results.extend(self.result::<RunRow>(holding, &score)?);
+                        results.extend(self.result::<RunRow>(gated, &score)?);
                     }
                     continue;
                 }
-                results.extend(by_material!(gauge.info.material, self.result(holding, gauge))?);
+                results.extend(by_material!(gauge.info.material, self.result(gated, gauge))?);
             }
         }
         Ok(results)

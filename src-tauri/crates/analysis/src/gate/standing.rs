@@ -8,7 +8,7 @@ use backsight_view::{Course, Finding, Protocol, RequirementResult, WayOut};
 use super::defaults::name;
 use super::every_run::to_score_some;
 use super::judgement::{failed, line, met, population, unproven};
-use super::{Gate, VerifiedSegments};
+use super::{Gate, GatedDataset};
 use crate::figures::{Dependence, Sample};
 use crate::gauges::{Gauged, by_material, descriptive, gauged_in, system_in};
 
@@ -29,8 +29,8 @@ fn size<R: Gauged>(sample: &Sample<R>, gauge: &Gauge) -> (u32, &'static str) {
 }
 
 impl Gate<'_> {
-    pub(super) fn knowledge_cutoff(&self, rule: &Rule, holding: &VerifiedSegments) -> Result<Vec<RequirementResult>> {
-        let Some(sample) = system_in::<ForecastRow>(self.tables, &population(rule), &holding.dataset, self.system)?
+    pub(super) fn knowledge_cutoff(&self, rule: &Rule, gated: &GatedDataset) -> Result<Vec<RequirementResult>> {
+        let Some(sample) = system_in::<ForecastRow>(self.tables, &population(rule), &gated.dataset, self.system)?
         else {
             return Ok(Vec::new());
         };
@@ -47,23 +47,23 @@ impl Gate<'_> {
             )
             .offering(WayOut::DeclareCutoff),
         };
-        Ok(vec![line(rule, &name(rule, None, None), Some(&holding.dataset), judgement, None)])
+        Ok(vec![line(rule, &name(rule, None, None), Some(&gated.dataset), judgement, None)])
     }
 
     fn of_lead<R: Gauged>(
         &self,
         rule: &Rule,
-        holding: &VerifiedSegments,
+        gated: &GatedDataset,
         gauge: &Gauge,
     ) -> Result<Option<RequirementResult>> {
         let (Some(sample), filter) =
-            gauged_in::<R>(self.tables, &population(rule), [&holding.dataset, self.system], gauge)?
+            gauged_in::<R>(self.tables, &population(rule), [&gated.dataset, self.system], gauge)?
         else {
             return Ok(None);
         };
         let Some(figure) = R::own(&sample.described(), gauge)?.map(descriptive) else { return Ok(None) };
-        let whole = system_in::<R>(self.tables, &population(rule), &holding.dataset, self.system)?.unwrap_or(sample);
-        let whole = holding.read(&whole)?;
+        let whole = system_in::<R>(self.tables, &population(rule), &gated.dataset, self.system)?.unwrap_or(sample);
+        let whole = gated.read(&whole)?;
         let judgement = match (rule.evidence, rule.timing, rule.size) {
             (Some(least), ..) => {
                 let classes =
@@ -109,21 +109,21 @@ impl Gate<'_> {
                 }
             }
         };
-        let title = if holding.has_runs && holding.lead(MetricSource::Forecasts).is_some() {
+        let title = if gated.has_runs && gated.lead(MetricSource::Forecasts).is_some() {
             format!("{} ({}s)", name(rule, None, None), R::NOUN)
         } else {
             name(rule, None, None)
         };
-        Ok(Some(line(rule, &title, Some(&holding.dataset), judgement, Some((figure, &filter)))))
+        Ok(Some(line(rule, &title, Some(&gated.dataset), judgement, Some((figure, &filter)))))
     }
 
-    pub(super) fn standing(&self, rule: &Rule, holding: &VerifiedSegments) -> Result<Vec<RequirementResult>> {
-        let of_trials = holding.lead(MetricSource::Runs).or(holding.lead(MetricSource::Routes));
-        let leads = [holding.lead(MetricSource::Forecasts), of_trials.filter(|_| rule.kind != RuleKind::Timing)];
+    pub(super) fn standing(&self, rule: &Rule, gated: &GatedDataset) -> Result<Vec<RequirementResult>> {
+        let of_trials = gated.lead(MetricSource::Runs).or(gated.lead(MetricSource::Routes));
+        let leads = [gated.lead(MetricSource::Forecasts), of_trials.filter(|_| rule.kind != RuleKind::Timing)];
         leads
             .into_iter()
             .flatten()
-            .filter_map(|gauge| by_material!(gauge.info.material, self.of_lead(rule, holding, gauge)).transpose())
+            .filter_map(|gauge| by_material!(gauge.info.material, self.of_lead(rule, gated, gauge)).transpose())
             .collect()
     }
 
