@@ -56,7 +56,7 @@ impl Dashboard for Edge {
 
     fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<()> {
         let anytime = panel.lead();
-        let by_row = panel.figures_of(Metric::Accuracy).next().unwrap_or(anytime);
+        let by_row = panel.figures_of(Metric::HitRate).next().unwrap_or(anytime);
         let draft = Draft::new(system, Measure::Call);
         let rival = anytime.claim.baseline.as_ref().map_or_else(String::new, |baseline| baseline.name.phrase());
         let headline = match anytime.n {
