@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use backsight_api::{
-    AcceptRequest, AnnotateRequest, BatchInfo, CasePage, Chart, CheckReport, CheckRequest, Choosing, ClientLine,
-    ClientPage, ConvictionLevel, CriterionPart, Dashboard, DecisionDetail, DecisionLine, DeclareRequest,
-    DimensionValues, Dimensions, Error, ExportPlan, ExportReport, ExportRequest, Failure, Failures, Filter,
-    GateRequest, Graders, History, ImportPreview, ImportReport, ImportRequest, Inspection, Log, Market, Maturities,
-    Member, Metric, Plans, PolicyAnswers, Query, Queue, Readiness, RegimeRequest, RegisterRequest, Registered,
-    Releases, ResolveRequest, Result, RetractRequest, Retracted, ReviewQueue, ReviewRequest, RowPage, RowQuery,
-    RowTable, Ruling, RunDetail, RunReport, RunRequest, Selection, Session, SlicePlan, SliceRequest, Status, Studies,
-    Study, TeamRole, Theme, Verification, Vocabulary, WithholdRequest, WithholdingPlan, read_log, read_plan_files,
-    zone_names,
+    AcceptFallRequest, AcceptRequest, AnnotateRequest, Attention, BatchInfo, CasePage, Chart, CheckReport,
+    CheckRequest, Choosing, ClientLine, ClientPage, ConvictionLevel, CriterionPart, Dashboard, DecisionDetail,
+    DecisionLine, DeclareRequest, DimensionValues, Dimensions, Error, ExportPlan, ExportReport, ExportRequest, Failure,
+    Failures, Filter, GateRequest, Graders, History, ImportPreview, ImportReport, ImportRequest, Inspection, Log,
+    Market, Maturities, Member, Metric, News, PictureOptions, Plans, PolicyAnswers, Query, Queue, Readiness, Refreshed,
+    RegimeRequest, RegisterRequest, Registered, Releases, ResolveRequest, Result, RetractRequest, Retracted,
+    ReviewQueue, ReviewRequest, RowPage, RowQuery, RowTable, Ruling, RunDetail, RunReport, RunRequest, Selection,
+    Session, SlicePlan, SliceRequest, SourceLine, Status, Studies, Study, SystemId, TeamRole, Theme, Verification,
+    Vocabulary, Waiting, WithholdRequest, WithholdingPlan, read_log, read_plan_files, zone_names,
 };
 use tauri::{Manager, WebviewWindow};
 
@@ -92,6 +92,43 @@ commands! {
         session.import(&request)
     }
 
+    fn usual_slices(session, _window, filter: Filter, focus: Option<SystemId>) -> Option<String> {
+        session.read(|store, progress| store.usual_slices(&filter, focus.as_ref(), progress))
+    }
+
+    fn attention(session, _window) -> Attention {
+        session.read(|store, progress| store.attention(progress))
+    }
+
+    fn waiting(session, _window) -> Waiting {
+        session.read(|store, progress| store.waiting(progress))
+    }
+
+    fn news(session, _window, since: Option<String>) -> News {
+        session.read(|store, progress| store.news(since.as_deref(), progress))
+    }
+
+    fn save_digest(session, window, from: Option<String>, to: Option<String>, format: String) -> Option<String> {
+        let Some(path) = dialogs::digest_file(&window, &format) else { return Ok(None) };
+        session.read(|store, progress| store.save_digest(from.as_deref(), to.as_deref(), &path, progress)).map(Some)
+    }
+
+    fn accept_falls(session, _window, request: AcceptFallRequest) -> Registered {
+        session.write(|store, progress| store.accept_falls(&request, progress))
+    }
+
+    fn sources(session, _window) -> Vec<SourceLine> {
+        session.read(|store, progress| store.sources(progress))
+    }
+
+    fn refresh_sources(session, _window) -> Refreshed {
+        session.refresh_sources()
+    }
+
+    fn forget_source(session, _window, id: String) -> String {
+        session.write(|store, _| store.forget_source(&id))
+    }
+
     fn dimensions(session, _window, filter: Filter) -> Dimensions {
         session.read(|store, progress| store.dimensions(&filter, progress))
     }
@@ -104,13 +141,13 @@ commands! {
         session.dashboard(&query)
     }
 
-    fn chart(session, _window, query: Query, id: String, width: u32, theme: Theme) -> Chart {
-        session.read(|store, progress| store.chart(&query, &id, width, theme, progress))
+    fn chart(session, _window, query: Query, id: String, width: u32, most_height: Option<u32>, theme: Theme) -> Chart {
+        session.read(|store, progress| store.chart(&query, &id, (width, most_height), theme, progress))
     }
 
-    fn save_chart(session, window, query: Query, id: String) -> Option<String> {
-        let Some(path) = dialogs::chart_file(&window, &format!("{}-{id}", query.view)) else { return Ok(None) };
-        session.read(|store, progress| store.save_chart(&query, Some(&id), Theme::Light, &path, progress))?;
+    fn save_chart(session, window, query: Query, id: String, options: PictureOptions, format: String) -> Option<String> {
+        let Some(path) = dialogs::chart_file(&window, &format!("{}-{id}", query.view), &format) else { return Ok(None) };
+        session.read(|store, progress| store.save_chart(&query, Some(&id), &options, &path, progress))?;
         Ok(Some(path.display().to_string()))
     }
 

@@ -66,8 +66,12 @@ pub fn export_file(window: &WebviewWindow, table: &str, format: &str) -> Option<
     save(window, &format!("Export {table}"), (format, &[format]), table)
 }
 
-pub fn chart_file(window: &WebviewWindow, stem: &str) -> Option<PathBuf> {
-    save(window, "Save chart", ("Pictures", &["png", "svg"]), stem)
+pub fn chart_file(window: &WebviewWindow, stem: &str, format: &str) -> Option<PathBuf> {
+    save(window, "Save chart", ("Pictures", &[format]), stem)
+}
+
+pub fn digest_file(window: &WebviewWindow, format: &str) -> Option<PathBuf> {
+    save(window, "Save a digest", ("Pages", &[format]), "digest")
 }
 
 pub fn plan_files(window: &WebviewWindow) -> Option<Vec<String>> {

@@ -6,13 +6,36 @@ use tauri::{AppHandle, Emitter, Wry};
 // Not `#[cfg]`, so that every platform compiles every menu.
 const ON_MAC: bool = cfg!(target_os = "macos");
 
-/// Grouped as in the sidebar.
-const VIEWS: [&[&str]; 5] = [
-    &["Readiness", "Failures"],
-    &["Calibration", "Direction", "Edge", "Returns", "Ranges"],
-    &["Forecasts", "Queue", "Market"],
-    &["Runs", "Routing", "Graders", "Maturity"],
-    &["Compare", "Studies", "Reported", "Clients", "Record"],
+/// The sidebar's places, each with its tabs' ids and names.
+const PLACES: [(&str, &[(&str, &str)]); 7] = [
+    ("Overview", &[("overview", "Overview")]),
+    (
+        "Forecasts",
+        &[
+            ("calibration", "Calibration"),
+            ("direction", "Direction"),
+            ("edge", "Over time"),
+            ("returns", "Returns"),
+            ("estimates", "Estimates"),
+            ("ranges", "Ranges"),
+            ("ranking", "Ranking"),
+            ("forecasts", "Rows"),
+            ("queue", "Waiting to settle"),
+        ],
+    ),
+    ("Agent runs", &[("runs", "Results"), ("routing", "Routing"), ("graders", "Graders"), ("maturity", "Checks")]),
+    ("Compare", &[("leaderboard", "Leaderboard"), ("compare", "Two systems")]),
+    ("Ship or hold", &[("readiness", "Readiness"), ("failures", "Failures"), ("studies", "Studies")]),
+    ("Clients", &[("clients", "Clients")]),
+    (
+        "Data",
+        &[
+            ("record", "Imports and integrity"),
+            ("sources", "Sources"),
+            ("market", "Prices and regimes"),
+            ("reported", "Published figures"),
+        ],
+    ),
 ];
 
 pub fn build(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
@@ -99,11 +122,16 @@ fn go(app: &AppHandle) -> tauri::Result<Submenu<Wry>> {
     let mut menu = SubmenuBuilder::new(app, "&Go")
         .item(&keyed(app, "back", "&Back", back)?)
         .item(&keyed(app, "forward", "&Forward", forward)?);
-    for group in VIEWS {
-        menu = menu.separator();
-        for name in group {
-            menu = menu.text(format!("go-{}", name.to_lowercase()), name);
+    menu = menu.separator();
+    for (place, tabs) in PLACES {
+        if let [(page, _)] = tabs {
+            menu = menu.text(format!("go-{page}"), place);
+            continue;
         }
+        let items = tabs
+            .iter()
+            .fold(SubmenuBuilder::new(app, place), |items, (page, name)| items.text(format!("go-{page}"), name));
+        menu = menu.item(&items.build()?);
     }
     menu.build()
 }

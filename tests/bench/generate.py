@@ -21,6 +21,7 @@ CLIENTS = 200
 CHECKS = 5
 TRIALS = 4
 SKILLS = 500
+SYSTEMS = 20
 
 ROW = pl.col("row")
 
@@ -119,7 +120,18 @@ def prices(rows: int) -> Iterator[pl.DataFrame]:
         )
 
 
+def systems(rows: int) -> Iterator[pl.DataFrame]:
+    """Twenty systems answer the same questions, each a little more noisily than the one before."""
+    random = np.random.default_rng(SEED)
+    for block in forecasts(rows // SYSTEMS):
+        for system in range(SYSTEMS):
+            noise = pl.Series(random.normal(scale=0.005 * system, size=block.height))
+            said = (pl.col("probability") + noise).clip(0.01, 0.99).round(6)
+            yield block.with_columns(system=pl.lit(f"agent-{system}"), probability=said)
+
+
 TABLES = {
+    "systems": systems,
     "forecasts": forecasts,
     "clients": clients,
     "verdicts": verdicts,

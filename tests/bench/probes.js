@@ -21,7 +21,11 @@ function until(found) {
       else resolve(result);
     };
     const observer = new MutationObserver(look);
-    observer.observe(document, { subtree: true, childList: true, attributes: true });
+    observer.observe(document, {
+      subtree: true,
+      childList: true,
+      attributes: true,
+    });
     look();
   });
 }
@@ -46,11 +50,18 @@ async function click(selector) {
 }
 
 const probes = {
-  async firstChart() {
-    const wasDrawn = find(CHART) !== null;
-    await until(() => find(CHART));
+  /** When every part of Overview has been drawn. */
+  async overview() {
+    const isWhole = () => find(id("overview")) && !find('[aria-busy="true"]');
+    const wasDrawn = Boolean(isWhole());
+    await until(isWhole);
     await painted();
     return { at: Date.now() / 1000, wasDrawn };
+  },
+
+  async openCalibration() {
+    await click(id("nav-forecasts"));
+    await until(() => find(CHART));
   },
 
   async brier() {
@@ -65,7 +76,9 @@ const probes = {
 
   /** Seconds from a click on a regime to the new chart. */
   async toggleRegime(regime) {
-    const option = await until(() => find(`${id("filter-value")}[data-filter-value="${regime}"]`));
+    const option = await until(() =>
+      find(`${id("filter-value")}[data-filter-value="${regime}"]`),
+    );
     const before = find(CHART);
     const started = performance.now();
     option.click();
@@ -76,7 +89,7 @@ const probes = {
 
   async openForecasts() {
     await click(id("filter-clear"));
-    await click(id("nav-forecasts"));
+    await click(id("page-forecasts"));
     await until(() => find(id("row")));
   },
 
@@ -86,7 +99,7 @@ const probes = {
     const grid = find(GRID);
     let longest = 0;
     await frame();
-    for (const end = performance.now() + SCROLL_MS; performance.now() < end; ) {
+    for (const end = performance.now() + SCROLL_MS; performance.now() < end;) {
       const started = performance.now();
       grid.scrollTop += SCROLL_PX_A_FRAME;
       await frame();
@@ -99,11 +112,17 @@ const probes = {
   async jump(share) {
     await idle();
     const grid = find(GRID);
-    const firstRow = () => grid.querySelector(id("row"))?.getAttribute("aria-rowindex");
+    const firstRow = () =>
+      grid.querySelector(id("row"))?.getAttribute("aria-rowindex");
     const before = firstRow();
     const started = performance.now();
     grid.scrollTop = share * (grid.scrollHeight - grid.clientHeight);
-    await until(() => firstRow() && firstRow() !== before && grid.getAttribute("aria-busy") !== "true");
+    await until(
+      () =>
+        firstRow() &&
+        firstRow() !== before &&
+        grid.getAttribute("aria-busy") !== "true",
+    );
     await painted();
     return (performance.now() - started) / 1000;
   },

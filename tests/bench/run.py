@@ -28,6 +28,8 @@ from workspace import KEPT, REQUIREMENTS, TARGET, Workspace, install_peers
 CASES: dict[str, Callable[[Workspace], list[Line]]] = {
     "calibration": targets.calibration,
     "direction": targets.direction,
+    "leaderboard": targets.leaderboard,
+    "overview": targets.overview,
     "import": targets.importing,
     "append": targets.append,
     "window": window,

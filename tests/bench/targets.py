@@ -27,6 +27,31 @@ def direction(space: Workspace) -> list[Line]:
     return [against("`show direction --by regime`", ours, "the peer", peer, at_most=1), Line("Peer: polars", peer)]
 
 
+def leaderboard(space: Workspace) -> list[Line]:
+    def ranked() -> Sample:
+        sample, shown = many.run("show", "leaderboard")
+        expect("systems ranked", sum(row["rank"] is not None for row in shown["rows"]), 20)
+        return sample
+
+    with Store(space, Table("systems", space.rows)) as many, Store(space, space.forecasts) as one:
+        many.import_afresh()
+        one.import_afresh()
+        ours, calibrated = in_turns(space.runs, ranked, one.calibration)
+    return [against("`show leaderboard` of 20 systems", ours, "calibration", calibrated, at_most=3)]
+
+
+def overview(space: Workspace) -> list[Line]:
+    def looked() -> Sample:
+        sample, shown = store.run("show", "overview")
+        expect("falls in steady forecasts", sum(alert["kind"] == "fell" for alert in shown["alerts"]), 0)
+        return sample
+
+    with Store(space, space.forecasts) as store:
+        store.import_afresh()
+        ours, calibrated = in_turns(space.runs, looked, store.calibration)
+    return [against("`show overview`", ours, "calibration", calibrated, at_most=5)]
+
+
 def importing(space: Workspace) -> list[Line]:
     def load(job: str) -> Sample:
         database = store.folder / f"peer.{job}"

@@ -69,22 +69,21 @@ def window(space: Workspace) -> list[Line]:
 
     def launch() -> Sample:
         with opened() as shown:
-            chart = shown.probe("firstChart")
-            missed_the_moment.append(chart["wasDrawn"])
-            expect_brier(store, shown)
-            return Sample(chart["at"] - shown.started_at, shown.peak_bytes())
+            drawn = shown.probe("overview")
+            missed_the_moment.append(drawn["wasDrawn"])
+            return Sample(drawn["at"] - shown.started_at, shown.peak_bytes())
 
     with Store(space, space.forecasts) as store, driver(store.environment) as port:
         store.import_afresh()
         store.calibration()
         ours, peer = in_turns(space.runs, launch, space.peer_step("calibration", store.table))
-        # Last, since the window may remember the view that this leaves it on.
         with opened() as shown:
-            shown.probe("firstChart")
+            shown.probe("overview")
+            shown.probe("openCalibration")
             lines = interactions(store, shown, peer)
     bound = " (at most: it was drawn before the driver could look)" if any(missed_the_moment[1:]) else ""
     return [
-        against(f"Launch with no GPU, to the first chart{bound}", ours, "the peer", peer, at_most=0.5),
+        against(f"Launch with no GPU, to the whole of Overview{bound}", ours, "the peer", peer, at_most=0.5),
         Line("Peer: polars and model-diagnostics", peer),
         *lines,
     ]

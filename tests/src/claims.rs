@@ -222,7 +222,7 @@ fn setting_the_zone_does_not_make_timed_prices_new() {
 fn a_saved_chart_says_that_it_is_of_last_forecasts() {
     let desk = Desk::with("question,probability,outcome\na,0.7,1\n");
     desk.text("show calibration --last-only --chart last.svg");
-    mentions(&std::fs::read_to_string(desk.path("last.svg")).unwrap(), &["last forecast only"]);
+    mentions(&std::fs::read_to_string(desk.path("last.svg")).unwrap(), &["last forecast"]);
 }
 
 #[test]

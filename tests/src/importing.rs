@@ -80,7 +80,7 @@ fn what_cannot_be_read_one_way_is_refused_with_its_cause() {
         (b"PK\x03\x04abc", "", "workbook"),
         (b"a,b\n1,2\n", "", "--map probability=COLUMN"),
         (b"question,probability\na,0.5\n", "--map probability=p", "Its columns are question, probability"),
-        (b"question,probability\na,0.5\n", "--map chance=probability", "no role \"chance\""),
+        (b"question,probability\na,0.5\n", "--map belief=probability", "no role \"belief\""),
         (b"question,probability\na,0.5\n", "--set evidence=real --skip-bad", "one of unstated, synthetic"),
         (b"question,probability,probability\na,0.5,0.6\n", "", "two columns"),
         (b"question,score\na,55\n", "", "--as forecasts"),
@@ -181,7 +181,8 @@ fn a_hubs_files_still_match_after_being_saved_again() {
     let desk = Desk::with("target_end_date,target,location,observation\n2020-01-18,wk inc,01,12\n");
     let model = "Location,Reference_Date,Target_End_Date,Target,Output_Type,Output_Type_ID,Value,\n\
                  01,1/4/2020,1/18/2020,wk\u{a0}inc,quantile,0.25,10,\n01,1/4/2020,1/18/2020,wk inc,quantile,0.75,14,\n01,1/4/2020,1/18/2020,wk inc,mean,,12,\n";
-    mentions(&desk.import(model, "")["warnings"].to_string(), &["only quantiles are read"]);
+    desk.import(model, "");
+    close(&desk.show("estimates").overall("mae")["value"], 0.0);
     assert_eq!(counts(desk.show("ranges").overall("coverage_50")), (1, 1));
 }
 

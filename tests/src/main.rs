@@ -30,6 +30,7 @@ mod real_data;
 mod real_desk;
 mod regimes;
 mod releasing;
+mod research;
 mod revisions;
 mod routing;
 mod settling;
@@ -38,5 +39,6 @@ mod tables_out;
 #[cfg(target_os = "linux")]
 mod team;
 mod undoing;
+mod watching;
 #[cfg(target_os = "linux")]
 mod window;

@@ -44,7 +44,7 @@ fn import(desk: &Desk, file: impl AsRef<[u8]>, skip_bad: bool) -> backsight_api:
 }
 
 fn query(view: View) -> Query {
-    Query { by: vec!["regime".to_owned()], ..Query::of(view) }
+    Query { by: Vec::from_iter((view != View::Leaderboard).then(|| "regime".to_owned())), ..Query::of(view) }
 }
 
 fn figures(store: &Backsight, view: View) -> Vec<Figure> {
@@ -76,7 +76,7 @@ pub fn counts_open_their_rows(store: &Backsight, view: View, every: usize) {
     }
     for info in store.dashboard(&query(view), progress).unwrap().panel.iter().flat_map(|panel| &panel.charts) {
         for mark in store
-            .chart(&query(view), info.id.name(), 800, Theme::Dark, progress)
+            .chart(&query(view), info.id.name(), (800, None), Theme::Dark, progress)
             .unwrap()
             .marks
             .iter()

@@ -17,11 +17,20 @@ export const commands = {
 	inspect: (paths: string[]) => typedError<Inspection, Error>(__TAURI_INVOKE("inspect", { paths })),
 	previewImport: (request: ImportRequest) => typedError<ImportPreview, Error>(__TAURI_INVOKE("preview_import", { request })),
 	importFiles: (request: ImportRequest) => typedError<ImportReport, Error>(__TAURI_INVOKE("import_files", { request })),
+	usualSlices: (filter: Filter, focus: SystemId | null) => typedError<string | null, Error>(__TAURI_INVOKE("usual_slices", { filter, focus })),
+	attention: () => typedError<Attention, Error>(__TAURI_INVOKE("attention")),
+	waiting: () => typedError<Waiting, Error>(__TAURI_INVOKE("waiting")),
+	news: (since: string | null) => typedError<News, Error>(__TAURI_INVOKE("news", { since })),
+	saveDigest: (from: string | null, to: string | null, format: string) => typedError<string | null, Error>(__TAURI_INVOKE("save_digest", { from, to, format })),
+	acceptFalls: (request: AcceptFallRequest) => typedError<Registered, Error>(__TAURI_INVOKE("accept_falls", { request })),
+	sources: () => typedError<SourceLine[], Error>(__TAURI_INVOKE("sources")),
+	refreshSources: () => typedError<Refreshed, Error>(__TAURI_INVOKE("refresh_sources")),
+	forgetSource: (id: string) => typedError<string, Error>(__TAURI_INVOKE("forget_source", { id })),
 	dimensions: (filter: Filter) => typedError<Dimensions, Error>(__TAURI_INVOKE("dimensions", { filter })),
 	dimensionValues: (filter: Filter, dimension: string, search: string) => typedError<DimensionValues, Error>(__TAURI_INVOKE("dimension_values", { filter, dimension, search })),
 	dashboard: (query: Query) => typedError<Dashboard, Error>(__TAURI_INVOKE("dashboard", { query })),
-	chart: (query: Query, id: string, width: number, theme: Theme) => typedError<Chart, Error>(__TAURI_INVOKE("chart", { query, id, width, theme })),
-	saveChart: (query: Query, id: string) => typedError<string | null, Error>(__TAURI_INVOKE("save_chart", { query, id })),
+	chart: (query: Query, id: string, width: number, mostHeight: number | null, theme: Theme) => typedError<Chart, Error>(__TAURI_INVOKE("chart", { query, id, width, mostHeight, theme })),
+	saveChart: (query: Query, id: string, options: PictureOptions, format: string) => typedError<string | null, Error>(__TAURI_INVOKE("save_chart", { query, id, options, format })),
 	rows: (query: RowQuery) => typedError<RowPage, Error>(__TAURI_INVOKE("rows", { query })),
 	history: (filter: Filter, table: RowTable, row: number) => typedError<History, Error>(__TAURI_INVOKE("history", { filter, table, row })),
 	cases: (query: Query, search: string, offset: number, limit: number) => typedError<CasePage, Error>(__TAURI_INVOKE("cases", { query, search, offset, limit })),
@@ -90,7 +99,7 @@ export const commands = {
 };
 
 /* Constants */
-export const METRICS = {"accuracy":{"better":"higher","label":"Accuracy","meaning":"Calls that were right","range":"zero_to_one","unit":"share"},"agreement":{"better":"higher","label":"Runs agree","meaning":"Cases whose runs all passed or all did not","range":"zero_to_one","unit":"share"},"anytime_accuracy":{"better":"higher","label":"Daily accuracy","meaning":"The mean of each day's accuracy, with bounds that hold however often you look","range":"zero_to_one","unit":"share"},"anytime_difference":{"better":"higher","label":"Daily difference","meaning":"The mean of each day's paired difference, with bounds that hold however often you look","range":"minus_one_to_one","unit":"points"},"anytime_score_difference":{"better":"neither","label":"Daily difference","meaning":"The mean of each day's paired difference, with bounds that hold however often you look","range":"minus_one_to_one","unit":{"decimals":4}},"auc":{"better":"higher","label":"AUC","meaning":"How well it ranks. 0.5 is chance","range":"zero_to_one","unit":{"decimals":3}},"brier":{"better":"lower","label":"Brier score","meaning":"Mean squared error. Lower is better","range":"zero_to_one","unit":{"decimals":4}},"brier_skill":{"better":"higher","label":"Skill","meaning":"Share of the base rate's error saved","range":"unbounded","unit":"share"},"case_pass_rate":{"better":"higher","label":"Cases passed","meaning":"A case passes only if its worst run does","range":"zero_to_one","unit":"share"},"check_pass_rate":{"better":"higher","label":"Passed","meaning":"Runs that passed this check","range":"zero_to_one","unit":"share"},"completeness":{"better":"higher","label":"Runs with a result","meaning":"They are in the record, with a verdict on each check that decides them","range":"zero_to_one","unit":"share"},"confidence_when_right":{"better":"neither","label":"Confidence when right","meaning":"Mean over the right calls","range":"zero_to_one","unit":"share"},"confidence_when_wrong":{"better":"neither","label":"Confidence when wrong","meaning":"Mean over the wrong calls","range":"zero_to_one","unit":"share"},"coverage":{"better":"higher","label":"Coverage","meaning":"Questions with a graded call","range":"zero_to_one","unit":"share"},"coverage_50":{"better":"neither","label":"Inside the 50% interval","meaning":"Half should be","range":"zero_to_one","unit":"share"},"coverage_90":{"better":"neither","label":"Inside the 90% interval","meaning":"Nine in ten should be","range":"zero_to_one","unit":"share"},"cumulative_pnl":{"better":"higher","label":"Cumulative P&L","meaning":"The sum of each day's mean return","range":"unbounded","unit":"basis_points"},"disagreements":{"better":"higher","label":"Right where they differ","meaning":"Pairs in which only one side was right","range":"zero_to_one","unit":"share"},"dsc":{"better":"higher","label":"Discrimination","meaning":"DSC: higher is better","range":"zero_to_one","unit":{"decimals":4}},"floor_pass_rate":{"better":"higher","label":"Floor cleared","meaning":"Runs that cleared all nine checks","range":"zero_to_one","unit":"share"},"hit_rate":{"better":"higher","label":"Hit rate","meaning":"Calls that were right","range":"zero_to_one","unit":"share"},"hold_drawdown":{"better":"lower","label":"Drawdown, held","meaning":"Buy-and-hold's largest fall from a peak","range":"unbounded","unit":"basis_points"},"hold_pnl":{"better":"higher","label":"P&L, held","meaning":"Buy-and-hold: long on the same questions, at no cost","range":"unbounded","unit":"basis_points"},"hold_sharpe":{"better":"higher","label":"Sharpe, held","meaning":"Buy-and-hold's","range":"unbounded","unit":{"decimals":2}},"house_pass_rate":{"better":"higher","label":"House criteria","meaning":"Runs under a profile that passed the house's checks","range":"zero_to_one","unit":"share"},"log_loss":{"better":"lower","label":"Log loss","meaning":"Lower is better","range":"unbounded","unit":{"decimals":3}},"majority_baseline":{"better":"neither","label":"Majority baseline","meaning":"Always calling the commoner outcome, on the same questions","range":"zero_to_one","unit":"share"},"max_drawdown":{"better":"lower","label":"Maximum drawdown","meaning":"The largest fall from a peak","range":"unbounded","unit":"basis_points"},"mcb":{"better":"lower","label":"Miscalibration","meaning":"MCB: what recalibrating would save","range":"zero_to_one","unit":{"decimals":4}},"mean_cost":{"better":"lower","label":"Mean cost","meaning":"For each run, in the source's own currency","range":"unbounded","unit":"own"},"mean_forecast":{"better":"neither","label":"Mean forecast","meaning":"What these forecasts said, on average","range":"zero_to_one","unit":"share"},"mean_return":{"better":"higher","label":"Mean return","meaning":"For each question, after costs. An abstention earns nothing","range":"unbounded","unit":"basis_points"},"mean_score":{"better":"higher","label":"Mean score","meaning":"Over the runs that have one","range":"unbounded","unit":"own"},"median_latency_ms":{"better":"lower","label":"Median latency","meaning":"Half of the runs were quicker","range":"unbounded","unit":"milliseconds"},"near_miss":{"better":"higher","label":"Near misses avoided","meaning":"The skill that must not fire did not","range":"zero_to_one","unit":"share"},"needless_abstentions":{"better":"lower","label":"Needless abstentions","meaning":"It abstained where there was an answer. Lower is better","range":"zero_to_one","unit":"share"},"observed_rate":{"better":"neither","label":"Happened","meaning":"How often the event followed these forecasts","range":"zero_to_one","unit":"share"},"other":{"better":"neither","label":"Reported","meaning":"As it was published","range":"unbounded","unit":"own"},"p95_latency_ms":{"better":"lower","label":"95th percentile latency","meaning":"One run in twenty was slower","range":"unbounded","unit":"milliseconds"},"pass_hat_1":{"better":"higher","label":"pass^1","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_10":{"better":"higher","label":"pass^10","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_11":{"better":"higher","label":"pass^11","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_12":{"better":"higher","label":"pass^12","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_13":{"better":"higher","label":"pass^13","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_14":{"better":"higher","label":"pass^14","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_15":{"better":"higher","label":"pass^15","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_16":{"better":"higher","label":"pass^16","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_17":{"better":"higher","label":"pass^17","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_18":{"better":"higher","label":"pass^18","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_19":{"better":"higher","label":"pass^19","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_2":{"better":"higher","label":"pass^2","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_20":{"better":"higher","label":"pass^20","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_3":{"better":"higher","label":"pass^3","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_4":{"better":"higher","label":"pass^4","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_5":{"better":"higher","label":"pass^5","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_6":{"better":"higher","label":"pass^6","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_7":{"better":"higher","label":"pass^7","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_8":{"better":"higher","label":"pass^8","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_9":{"better":"higher","label":"pass^9","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"plan_inclusion":{"better":"higher","label":"Plan inclusion","meaning":"The expected skill was anywhere in the plan","range":"zero_to_one","unit":"share"},"profile_pass_rate":{"better":"higher","label":"Client profile","meaning":"Runs that passed the profile's own checks","range":"zero_to_one","unit":"share"},"range_coverage":{"better":"higher","label":"Inside the range","meaning":"Outcomes that fell within it, edges included","range":"zero_to_one","unit":"share"},"right_abstentions":{"better":"higher","label":"Right abstentions","meaning":"It abstained where there was no answer to be had","range":"zero_to_one","unit":"share"},"run_pass_rate":{"better":"higher","label":"Runs passed","meaning":"Errors, and missing and unproven runs, count against it","range":"zero_to_one","unit":"share"},"serious_failures":{"better":"lower","label":"Serious failures","meaning":"Runs with a failure that nothing can make up for. Lower is better","range":"zero_to_one","unit":"share"},"sharpe":{"better":"higher","label":"Sharpe ratio","meaning":"Annualised, with no risk-free rate","range":"unbounded","unit":{"decimals":2}},"stage_pass_rate":{"better":"higher","label":"Got through","meaning":"Of the runs that reached this stage","range":"zero_to_one","unit":"share"},"stand_in":{"better":"neither","label":"Stood in","meaning":"Plans that lacked the expected skill and held this one","range":"zero_to_one","unit":"share"},"top1":{"better":"higher","label":"Top-1","meaning":"The expected skill was called first","range":"zero_to_one","unit":"share"},"top3":{"better":"higher","label":"Top-3","meaning":"The expected skill was among the first three calls","range":"zero_to_one","unit":"share"},"unc":{"better":"neither","label":"Uncertainty","meaning":"UNC: the base rate's own Brier score","range":"zero_to_one","unit":{"decimals":4}},"wis":{"better":"lower","label":"Weighted interval score","meaning":"In the outcome's units. Lower is better","range":"unbounded","unit":"own"}} as const;
+export const METRICS = {"accuracy":{"better":"higher","label":"Accuracy","meaning":"Calls that were right","range":"zero_to_one","unit":"share"},"added_information":{"better":"higher","label":"Adds to the reference","meaning":"How much of its departure from the reference came true. 0 is none","range":"unbounded","unit":{"decimals":2}},"agreement":{"better":"higher","label":"Runs agree","meaning":"Cases whose runs all passed or all did not","range":"zero_to_one","unit":"share"},"anytime_accuracy":{"better":"higher","label":"Daily accuracy","meaning":"The mean of each day's accuracy, with bounds that hold however often you look","range":"zero_to_one","unit":"share"},"anytime_difference":{"better":"higher","label":"Daily difference","meaning":"The mean of each day's paired difference, with bounds that hold however often you look","range":"minus_one_to_one","unit":"points"},"anytime_score_difference":{"better":"neither","label":"Daily difference","meaning":"The mean of each day's paired difference, with bounds that hold however often you look","range":"minus_one_to_one","unit":{"decimals":4}},"auc":{"better":"higher","label":"AUC","meaning":"How well it ranks. 0.5 is chance","range":"zero_to_one","unit":{"decimals":3}},"below_quantile":{"better":"neither","label":"At or below the quantile","meaning":"Should be as often as its level says","range":"zero_to_one","unit":"share"},"bias":{"better":"neither","label":"Bias","meaning":"The estimate less the outcome, on average","range":"unbounded","unit":"own"},"brier":{"better":"lower","label":"Brier score","meaning":"Mean squared error. Lower is better","range":"zero_to_one","unit":{"decimals":4}},"brier_skill":{"better":"higher","label":"Skill","meaning":"Share of the base rate's error saved","range":"unbounded","unit":"share"},"calibration_bias":{"better":"neither","label":"Calibration bias","meaning":"How often it happened, less what was said","range":"minus_one_to_one","unit":"points"},"calibration_slope":{"better":"neither","label":"Calibration slope","meaning":"1 is right. Below it is overconfident, and above underconfident","range":"unbounded","unit":{"decimals":2}},"case_pass_rate":{"better":"higher","label":"Cases passed","meaning":"A case passes only if its worst run does","range":"zero_to_one","unit":"share"},"check_pass_rate":{"better":"higher","label":"Passed","meaning":"Runs that passed this check","range":"zero_to_one","unit":"share"},"completeness":{"better":"higher","label":"Runs with a result","meaning":"They are in the record, with a verdict on each check that decides them","range":"zero_to_one","unit":"share"},"confidence_when_right":{"better":"neither","label":"Confidence when right","meaning":"Mean over the right calls","range":"zero_to_one","unit":"share"},"confidence_when_wrong":{"better":"neither","label":"Confidence when wrong","meaning":"Mean over the wrong calls","range":"zero_to_one","unit":"share"},"corrected_pass_rate":{"better":"higher","label":"Corrected for its errors","meaning":"What people would have passed, judging by the sample that they reviewed","range":"zero_to_one","unit":"share"},"coverage":{"better":"higher","label":"Coverage","meaning":"Questions with a graded call","range":"zero_to_one","unit":"share"},"coverage_50":{"better":"neither","label":"Inside the 50% interval","meaning":"Half should be","range":"zero_to_one","unit":"share"},"coverage_90":{"better":"neither","label":"Inside the 90% interval","meaning":"Nine in ten should be","range":"zero_to_one","unit":"share"},"cumulative_pnl":{"better":"higher","label":"Cumulative P&L","meaning":"The sum of each day's mean return","range":"unbounded","unit":"basis_points"},"disagreements":{"better":"higher","label":"Right where they differ","meaning":"Pairs in which only one side was right","range":"zero_to_one","unit":"share"},"dsc":{"better":"higher","label":"Discrimination","meaning":"DSC: higher is better","range":"zero_to_one","unit":{"decimals":4}},"floor_pass_rate":{"better":"higher","label":"Floor cleared","meaning":"Runs that cleared all nine checks","range":"zero_to_one","unit":"share"},"grader_pass_rate":{"better":"higher","label":"Passed by the grader","meaning":"The model grader's own verdicts","range":"zero_to_one","unit":"share"},"hit_rate":{"better":"higher","label":"Hit rate","meaning":"Calls that were right","range":"zero_to_one","unit":"share"},"hold_drawdown":{"better":"lower","label":"Drawdown, held","meaning":"Buy-and-hold's largest fall from a peak","range":"unbounded","unit":"basis_points"},"hold_pnl":{"better":"higher","label":"P&L, held","meaning":"Buy-and-hold: long on the same questions, at no cost","range":"unbounded","unit":"basis_points"},"hold_sharpe":{"better":"higher","label":"Sharpe, held","meaning":"Buy-and-hold's","range":"unbounded","unit":{"decimals":2}},"house_pass_rate":{"better":"higher","label":"House criteria","meaning":"Runs under a profile that passed the house's checks","range":"zero_to_one","unit":"share"},"likeliest_happened":{"better":"higher","label":"Likeliest happened","meaning":"Its likeliest outcome was the one that came","range":"zero_to_one","unit":"share"},"log_loss":{"better":"lower","label":"Log loss","meaning":"Lower is better","range":"unbounded","unit":{"decimals":3}},"mae":{"better":"lower","label":"Mean absolute error","meaning":"In the outcome's units. Lower is better","range":"unbounded","unit":"own"},"majority_baseline":{"better":"neither","label":"Majority baseline","meaning":"Always calling the commoner outcome, on the same questions","range":"zero_to_one","unit":"share"},"max_drawdown":{"better":"lower","label":"Maximum drawdown","meaning":"The largest fall from a peak","range":"unbounded","unit":"basis_points"},"mcb":{"better":"lower","label":"Miscalibration","meaning":"MCB: what recalibrating would save","range":"zero_to_one","unit":{"decimals":4}},"mean_cost":{"better":"lower","label":"Mean cost","meaning":"For each run, in the source's own currency","range":"unbounded","unit":"own"},"mean_forecast":{"better":"neither","label":"Mean forecast","meaning":"What these forecasts said, on average","range":"zero_to_one","unit":"share"},"mean_return":{"better":"higher","label":"Mean return","meaning":"For each question, after costs. An abstention earns nothing","range":"unbounded","unit":"basis_points"},"mean_score":{"better":"higher","label":"Mean score","meaning":"Over the runs that have one","range":"unbounded","unit":"own"},"median_latency_ms":{"better":"lower","label":"Median latency","meaning":"Half of the runs were quicker","range":"unbounded","unit":"milliseconds"},"multiclass_brier":{"better":"lower","label":"Brier score","meaning":"Squared errors, summed over the outcomes. From 0 to 2, and lower is better","range":"unbounded","unit":{"decimals":4}},"near_miss":{"better":"higher","label":"Near misses avoided","meaning":"The skill that must not fire did not","range":"zero_to_one","unit":"share"},"needless_abstentions":{"better":"lower","label":"Needless abstentions","meaning":"It abstained where there was an answer. Lower is better","range":"zero_to_one","unit":"share"},"observed_rate":{"better":"neither","label":"Happened","meaning":"How often the event followed these forecasts","range":"zero_to_one","unit":"share"},"other":{"better":"neither","label":"Reported","meaning":"As it was published","range":"unbounded","unit":"own"},"p95_latency_ms":{"better":"lower","label":"95th percentile latency","meaning":"One run in twenty was slower","range":"unbounded","unit":"milliseconds"},"pass_hat_1":{"better":"higher","label":"pass^1","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_10":{"better":"higher","label":"pass^10","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_11":{"better":"higher","label":"pass^11","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_12":{"better":"higher","label":"pass^12","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_13":{"better":"higher","label":"pass^13","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_14":{"better":"higher","label":"pass^14","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_15":{"better":"higher","label":"pass^15","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_16":{"better":"higher","label":"pass^16","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_17":{"better":"higher","label":"pass^17","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_18":{"better":"higher","label":"pass^18","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_19":{"better":"higher","label":"pass^19","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_2":{"better":"higher","label":"pass^2","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_20":{"better":"higher","label":"pass^20","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_3":{"better":"higher","label":"pass^3","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_4":{"better":"higher","label":"pass^4","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_5":{"better":"higher","label":"pass^5","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_6":{"better":"higher","label":"pass^6","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_7":{"better":"higher","label":"pass^7","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_8":{"better":"higher","label":"pass^8","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"pass_hat_9":{"better":"higher","label":"pass^9","meaning":"The chance that this many runs of a case all pass","range":"zero_to_one","unit":"share"},"plan_inclusion":{"better":"higher","label":"Plan inclusion","meaning":"The expected skill was anywhere in the plan","range":"zero_to_one","unit":"share"},"profile_pass_rate":{"better":"higher","label":"Client profile","meaning":"Runs that passed the profile's own checks","range":"zero_to_one","unit":"share"},"quantile_spread":{"better":"higher","label":"Top fifth less bottom fifth","meaning":"The gap between their mean moves, on an average day","range":"unbounded","unit":"basis_points"},"range_coverage":{"better":"higher","label":"Inside the range","meaning":"Outcomes that fell within it, edges included","range":"zero_to_one","unit":"share"},"rank_ic":{"better":"higher","label":"Rank correlation","meaning":"Each day's, of score and move, averaged. 0 is no skill","range":"minus_one_to_one","unit":{"decimals":3}},"recalibrated_brier":{"better":"lower","label":"Brier score, recalibrated","meaning":"Each forecast read through a fit to earlier ones alone","range":"zero_to_one","unit":{"decimals":4}},"recalibrated_chance":{"better":"neither","label":"Read it as","meaning":"What these forecasts come to once recalibrated","range":"zero_to_one","unit":"share"},"relative_mae":{"better":"lower","label":"Relative error","meaning":"Its mean absolute error over its baseline's. Below 1 is better","range":"unbounded","unit":{"decimals":3}},"right_abstentions":{"better":"higher","label":"Right abstentions","meaning":"It abstained where there was no answer to be had","range":"zero_to_one","unit":"share"},"rmse":{"better":"lower","label":"Root mean squared error","meaning":"Charges more for large errors. Lower is better","range":"unbounded","unit":"own"},"rps":{"better":"lower","label":"Ranked probability score","meaning":"Charges more for a miss that is further off. Lower is better","range":"unbounded","unit":{"decimals":4}},"run_pass_rate":{"better":"higher","label":"Runs passed","meaning":"Errors, and missing and unproven runs, count against it","range":"zero_to_one","unit":"share"},"serious_failures":{"better":"lower","label":"Serious failures","meaning":"Runs with a failure that nothing can make up for. Lower is better","range":"zero_to_one","unit":"share"},"sharpe":{"better":"higher","label":"Sharpe ratio","meaning":"Annualised, with no risk-free rate","range":"unbounded","unit":{"decimals":2}},"stage_pass_rate":{"better":"higher","label":"Got through","meaning":"Of the runs that reached this stage","range":"zero_to_one","unit":"share"},"stand_in":{"better":"neither","label":"Stood in","meaning":"Plans that lacked the expected skill and held this one","range":"zero_to_one","unit":"share"},"top1":{"better":"higher","label":"Top-1","meaning":"The expected skill was called first","range":"zero_to_one","unit":"share"},"top3":{"better":"higher","label":"Top-3","meaning":"The expected skill was among the first three calls","range":"zero_to_one","unit":"share"},"unc":{"better":"neither","label":"Uncertainty","meaning":"UNC: the base rate's own Brier score","range":"zero_to_one","unit":{"decimals":4}},"wis":{"better":"lower","label":"Weighted interval score","meaning":"In the outcome's units. Lower is better","range":"unbounded","unit":"own"}} as const;
 
 /* Types */
 /**  A decision not to answer. */
@@ -100,6 +109,14 @@ export type Abstention = {
 	state?: string | null,
 	/**  What the policy said. */
 	policy?: string | null,
+};
+
+export type AcceptFallRequest = {
+	system: string,
+	dataset: string | null,
+	reason: string,
+	/**  As for gaps. */
+	checkpoint: string | null,
 };
 
 export type AcceptRequest = {
@@ -141,7 +158,7 @@ export type Agreement = {
 	/**  Its 95% interval, which needs five cases. */
 	low: Finite | null,
 	high: Finite | null,
-	/**  "0.82 (0.61 to 0.94)", or "undefined". */
+	/**  "0.82 (0.61 to 0.94)", or "no value". */
 	text: string,
 	/**  What `low` must reach, and on how many answers. */
 	min_kappa: Finite | null,
@@ -149,6 +166,35 @@ export type Agreement = {
 	/**  The weakest of those answers'. */
 	evidence_class: EvidenceClass | null,
 };
+
+export type Alert = {
+	kind: AlertKind,
+	label: string,
+	/**  Null for a source. */
+	dataset: string | null,
+	system: string | null,
+	group: { [key in string]: string },
+	/**  As YYYY-MM-DD. */
+	since: string | null,
+	/**  "v2 has been worse since 2025-12-18" */
+	text: string,
+	/**  "Accuracy is 72 of 200, after 4,224 of 6,600" */
+	detail: string,
+	/**  The rows that it is about. They open under `filter`, and `view` shows them there. */
+	figure: Figure | null,
+	filter: Filter,
+	view: View | null,
+	/**  The earlier rows, or the rest of the system's. They open under no filter. */
+	against: Figure | null,
+	trend: Trend | null,
+	/**  An accepted fall is listed last, and holds no release. */
+	accepted: Authorship | null,
+};
+
+/**  The worst first. */
+export type AlertKind = "fell" | 
+/**  A kept source has a file that could not be read. */
+"source_fault" | "source_quiet" | "weak_spot" | "overdue";
 
 export type Anchoring = 
 /**  Consistent, with no checkpoint to hold it to. */
@@ -177,6 +223,13 @@ export type AnsweredOnly = {
 export type Assignment = {
 	role: string,
 	value: string,
+};
+
+export type Attention = {
+	headline: string,
+	/**  What was looked at, in sentences. */
+	watched: string,
+	alerts: Alert[],
 };
 
 export type Attribution = 
@@ -360,7 +413,7 @@ export type Chart = {
 };
 
 /**  Unique within a panel. */
-export type ChartId = "bands" | "binned" | "coverage" | "floor" | "heat_map" | "intervals" | "lead" | "nominal" | "pnl" | "reliability" | "rolling" | "sequence" | "systems" | "timeline";
+export type ChartId = "bands" | "binned" | "cost" | "coverage" | "fifths" | "floor" | "heat_map" | "intervals" | "lead" | "nominal" | "outcomes" | "periods" | "pnl" | "quantiles" | "reliability" | "rolling" | "scatter" | "sequence" | "systems" | "timeline";
 
 export type ChartInfo = {
 	id: ChartId,
@@ -443,6 +496,8 @@ export type Citation = {
 /**  What a figure shows, and how far that reaches. */
 export type Claim = {
 	finding: Finding,
+	/**  On the Brier score and the calibration slope. */
+	diagnosis?: Diagnosis | null,
 	/**  The class that this promotes the system to. Only a registered study earns one. */
 	supports: EvidenceClass | null,
 	/**  The strongest baseline, on the same rows. */
@@ -493,7 +548,7 @@ export type ColumnSample = {
 	samples: string[],
 };
 
-export type ComparedOn = "direction" | "calibration" | "ranges" | "runs" | "routing";
+export type ComparedOn = "direction" | "calibration" | "outcomes" | "ranges" | "estimates" | "runs" | "routing";
 
 export type Comparison = {
 	baseline: Baseline,
@@ -631,11 +686,20 @@ export type DeclareRequest = {
 	was: EvidenceClass | null,
 	/**  A day as YYYY-MM-DD, or `none`. */
 	knowledge_cutoff: string | null,
+	/**  The other systems of its dataset are to be held against it. */
+	reference?: boolean,
 	reason: string,
 };
 
 /**  How far down a plan the expected skill may be. */
 export type Depth = "plan_inclusion" | "top1" | "top3";
+
+/**  How a system's chances compare with what happened. */
+export type Diagnosis = "overconfident" | "underconfident" | "too_high" | "too_low" | 
+/**  Off in some stretch, in a way that no one slope or shift explains. */
+"uneven" | 
+/**  Within stated margins. */
+"calibrated" | "not_established";
 
 /**  The system less the baseline, paired by row. The bounds are absent where there are too few units. */
 export type Difference = {
@@ -729,6 +793,8 @@ export type Doubt =
 { kind: "repeated"; column: string; groups: number; rows: number } | 
 /**  These look like forecasts too. */
 { kind: "unused_forecasts"; columns: string[] } | 
+/**  It looks like a market's or a consensus's forecast of the same thing. */
+{ kind: "reference"; column: string } | 
 /**  Its name, or how low its scores are, suggests that it counts something bad. */
 { kind: "check_direction"; check: string } | 
 /**  It would join unnamed rows that came from these other columns, and shares no question with them. */
@@ -816,7 +882,7 @@ export type ExportStatus =
 /**  Answered in time, and with an outcome: scored, abstained or tied. */
 "settled" | "all";
 
-export type Exported = "forecasts" | "runs" | "prices" | "figures" | "record";
+export type Exported = "forecasts" | "runs" | "prices" | "figures" | "recalibration" | "record";
 
 export type Failure = {
 	id?: string,
@@ -910,7 +976,7 @@ export type FigureDisplay = {
 	meaning: string,
 	/**  "118 of 214" for a rate, "16,494 forecasts" for a mean. */
 	counts: string,
-	/**  "55.1%", "0.212", "undefined" or "infinite". */
+	/**  "55.1%", "0.212", "no value" or "infinite". */
 	value: string,
 	/**  "48–62%" */
 	interval: string | null,
@@ -944,6 +1010,8 @@ export type FileReading = {
 /**  Conditions on one dimension are alternatives; those on different dimensions must all hold. */
 export type Filter = {
 	conditions: Condition[],
+	/**  All of these must hold too. */
+	inequalities?: Inequality[],
 	/**  The first day, as YYYY-MM-DD in the store's zone. */
 	from: string | null,
 	/**  The last day, included. */
@@ -1193,6 +1261,15 @@ export type ImportRequest = {
 	auto?: boolean,
 	/**  Send the reason for a correction, and the text of outcomes that name no audience, to the clients that they touch. */
 	tell_clients?: boolean,
+	/**  Files, folders or patterns to read again in this way, whenever they have something new. */
+	keep?: string[],
+};
+
+/**  By size if the value is a number, and otherwise in the order of text. A blank passes only `!=`. */
+export type Inequality = {
+	dimension: string,
+	sign: Sign,
+	value: string,
 };
 
 /**  Of the first table, but for its questions and its count of rows. */
@@ -1284,6 +1361,23 @@ export type Ladder = {
 	studies: string[],
 };
 
+export type Leader = {
+	dataset: string,
+	system: string,
+	/**  What the systems are ranked on. */
+	on: ComparedOn,
+	/**  From 1. Null where it shares too little with the others, and its figure is on its own rows. */
+	rank: number | null,
+	/**  It cannot be told from the best. */
+	among_best: boolean,
+	value: Finite | null,
+	/**  The questions or cases that it is scored on, of those that any system is. */
+	answered: number,
+	asked: number,
+	/**  It is what the others are held against. */
+	is_reference: boolean,
+};
+
 export type Log = {
 	path: string,
 	text: string,
@@ -1330,39 +1424,51 @@ export type Measure =
 /**  A call was made and graded. */
 "coverage" | 
 /**  The constant call, up if true, was right where the system made a call. */
-({ always: boolean }) & { abstained?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ always: boolean }) & { abstained?: never; below?: never; by_model?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; happened?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  What the number speaks of happened. */
-({ event: Scale }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ event: Scale }) & { abstained?: never; always?: never; below?: never; by_model?: never; call_beyond?: never; check?: never; criteria?: never; evidenced?: never; floor?: never; happened?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  The call was right, where anything nearer to neutral than this abstains. */
-({ call_beyond: Finite }) & { abstained?: never; always?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ call_beyond: Finite }) & { abstained?: never; always?: never; below?: never; by_model?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; happened?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  Following the call gained, at this cost in basis points. An abstention stays flat, and so is in `n`. */
-({ trade: Finite }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trials?: never } | 
+({ trade: Finite }) & { abstained?: never; always?: never; below?: never; by_model?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; happened?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trials?: never } | 
 /**  The outcome was in the central interval of this level, or with none in the stated range. */
-({ inside: Finite | null }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ inside: Finite | null }) & { abstained?: never; always?: never; below?: never; by_model?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; happened?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  It has quantiles to score. Every such row is a hit. */
 "quantiles" | 
+/**  The outcome was at or below the quantile of this level. */
+({ below: Finite }) & { abstained?: never; always?: never; by_model?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; happened?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
+/**  It has an estimate to score. Every such row is a hit. */
+"estimated" | 
+/**  The likeliest of its several outcomes happened. */
+"outcomes" | 
+/**  Of its several outcomes, the one with this label happened. */
+({ happened: string }) & { abstained?: never; always?: never; below?: never; by_model?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
+/**  It has a number to rank by, and a move. Every such row is a hit. */
+"ranked" | 
+/**  A model grader passed it on this check, whatever a person then said. */
+({ by_model: string }) & { abstained?: never; always?: never; below?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; happened?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  The expected skill was in the plan. */
-({ routed: Depth }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; inside?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ routed: Depth }) & { abstained?: never; always?: never; below?: never; by_model?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; happened?: never; inside?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  This skill, which the run did not expect, was in the plan. */
-({ stand_in: string }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; scored?: never; stage?: never; trade?: never; trials?: never } | 
+({ stand_in: string }) & { abstained?: never; always?: never; below?: never; by_model?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; happened?: never; inside?: never; routed?: never; scored?: never; stage?: never; trade?: never; trials?: never } | 
 /**  The skill that must not fire did not. */
 "quiet" | 
 /**  The run passed. */
 "passed" | 
 /**  Under a profile, it passed the profile's own checks (true), or the house's. */
-({ criteria: boolean }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; event?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ criteria: boolean }) & { abstained?: never; always?: never; below?: never; by_model?: never; call_beyond?: never; check?: never; event?: never; evidenced?: never; floor?: never; happened?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  This check passed. */
-({ check: string }) & { abstained?: never; always?: never; call_beyond?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ check: string }) & { abstained?: never; always?: never; below?: never; by_model?: never; call_beyond?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; happened?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  Every check that answers for this one of the nine passed. */
-({ floor: FloorCheck }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ floor: FloorCheck }) & { abstained?: never; always?: never; below?: never; by_model?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; happened?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  This check gave a score. Every such row is a hit. */
-({ scored: string }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ scored: string }) & { abstained?: never; always?: never; below?: never; by_model?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; happened?: never; inside?: never; routed?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  The case's runs all passed, or none did. */
 "agreed" | 
 /**  The case has at least this many runs, or has failed one. Every such row is a hit. */
-({ trials: number }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never } | 
+({ trials: number }) & { abstained?: never; always?: never; below?: never; by_model?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; happened?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never } | 
 /**  It abstained, among runs where that was right (true) or was not. */
-({ abstained: boolean }) & { always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ abstained: boolean }) & { always?: never; below?: never; by_model?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; happened?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  It has a cost. Every such row is a hit. */
 "cost" | 
 /**  Likewise, a latency. */
@@ -1370,13 +1476,13 @@ export type Measure =
 /**  A reported figure has no rows. */
 "nothing" | 
 /**  The run is there, and every check that decides it has a verdict. With true, a recorded plan is enough. */
-({ evidenced: boolean }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; floor?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
+({ evidenced: boolean }) & { abstained?: never; always?: never; below?: never; by_model?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; floor?: never; happened?: never; inside?: never; routed?: never; scored?: never; stage?: never; stand_in?: never; trade?: never; trials?: never } | 
 /**  It cleared all nine checks of the floor. */
 "cleared" | 
 /**  It has a serious failure. */
 "grave" | 
 /**  It got through the last of these stages, each named by its check, having reached it. */
-({ stage: string[] }) & { abstained?: never; always?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never };
+({ stage: string[] }) & { abstained?: never; always?: never; below?: never; by_model?: never; call_beyond?: never; check?: never; criteria?: never; event?: never; evidenced?: never; floor?: never; happened?: never; inside?: never; routed?: never; scored?: never; stand_in?: never; trade?: never; trials?: never };
 
 export type Member = {
 	login: string,
@@ -1385,7 +1491,7 @@ export type Member = {
 	clients: string[],
 };
 
-export type Metric = "brier" | "mcb" | "dsc" | "unc" | "brier_skill" | "log_loss" | "auc" | "confidence_when_right" | "confidence_when_wrong" | "observed_rate" | "mean_forecast" | "hit_rate" | "accuracy" | "coverage" | "majority_baseline" | "plan_inclusion" | "top1" | "top3" | "stand_in" | "anytime_accuracy" | "anytime_difference" | "anytime_score_difference" | "disagreements" | "mean_return" | "cumulative_pnl" | "sharpe" | "max_drawdown" | "hold_pnl" | "hold_sharpe" | "hold_drawdown" | "wis" | "range_coverage" | "coverage_50" | "coverage_90" | "near_miss" | "run_pass_rate" | "case_pass_rate" | "agreement" | "check_pass_rate" | "house_pass_rate" | "profile_pass_rate" | "mean_score" | "right_abstentions" | "needless_abstentions" | "mean_cost" | "median_latency_ms" | "p95_latency_ms" | 
+export type Metric = "brier" | "mcb" | "dsc" | "unc" | "brier_skill" | "log_loss" | "auc" | "calibration_slope" | "calibration_bias" | "recalibrated_brier" | "recalibrated_chance" | "added_information" | "multiclass_brier" | "rps" | "likeliest_happened" | "mae" | "rmse" | "bias" | "relative_mae" | "below_quantile" | "rank_ic" | "quantile_spread" | "grader_pass_rate" | "corrected_pass_rate" | "confidence_when_right" | "confidence_when_wrong" | "observed_rate" | "mean_forecast" | "hit_rate" | "accuracy" | "coverage" | "majority_baseline" | "plan_inclusion" | "top1" | "top3" | "stand_in" | "anytime_accuracy" | "anytime_difference" | "anytime_score_difference" | "disagreements" | "mean_return" | "cumulative_pnl" | "sharpe" | "max_drawdown" | "hold_pnl" | "hold_sharpe" | "hold_drawdown" | "wis" | "range_coverage" | "coverage_50" | "coverage_90" | "near_miss" | "run_pass_rate" | "case_pass_rate" | "agreement" | "check_pass_rate" | "house_pass_rate" | "profile_pass_rate" | "mean_score" | "right_abstentions" | "needless_abstentions" | "mean_cost" | "median_latency_ms" | "p95_latency_ms" | 
 /**  A reported figure that none of these names. Its group has the publisher's name for it. */
 "other" | "pass_hat_1" | "pass_hat_2" | "pass_hat_3" | "pass_hat_4" | "pass_hat_5" | "pass_hat_6" | "pass_hat_7" | "pass_hat_8" | "pass_hat_9" | "pass_hat_10" | "pass_hat_11" | "pass_hat_12" | "pass_hat_13" | "pass_hat_14" | "pass_hat_15" | "pass_hat_16" | "pass_hat_17" | "pass_hat_18" | "pass_hat_19" | "pass_hat_20" | "completeness" | "floor_pass_rate" | "serious_failures" | "stage_pass_rate";
 
@@ -1399,19 +1505,43 @@ export type Narrowing =
 	scale: Scale,
 	low: Finite,
 	high: Finite,
-} }) & { days?: never; graded?: never } | 
+} }) & { chance_of?: never; days?: never; graded?: never; likeliest?: never; outside?: never; with_baseline?: never } | 
 /**  Rows whose day is in the closed range, as days from the start of the common era. */
 ({ days: {
 	from: number,
 	to: number,
-} }) & { between?: never; graded?: never } | 
+} }) & { between?: never; chance_of?: never; graded?: never; likeliest?: never; outside?: never; with_baseline?: never } | 
 /**  The hits (true) or the misses (false) of a measure. */
 ({ graded: {
 	measure: Measure,
 	hit: boolean,
-} }) & { between?: never; days?: never } | 
+} }) & { between?: never; chance_of?: never; days?: never; likeliest?: never; outside?: never; with_baseline?: never } | 
+/**  Rows that gave this outcome a chance in this one of ten even bins. */
+({ chance_of: {
+	label: string,
+	bin: number,
+} }) & { between?: never; days?: never; graded?: never; likeliest?: never; outside?: never; with_baseline?: never } | 
+/**  Rows whose likeliest outcome has this label. */
+({ likeliest: string }) & { between?: never; chance_of?: never; days?: never; graded?: never; outside?: never; with_baseline?: never } | 
+/**  Without the rows that this measure scores and that have no reference, or with `or_naive` no last value either. */
+({ with_baseline: {
+	measure: Measure,
+	or_naive: boolean,
+} }) & { between?: never; chance_of?: never; days?: never; graded?: never; likeliest?: never; outside?: never } | 
+/**  Rows that are not under this filter. */
+({ outside: Filter }) & { between?: never; chance_of?: never; days?: never; graded?: never; likeliest?: never; with_baseline?: never } | 
 /**  Each case's worst run, which stands for it. */
 "cases";
+
+/**  What the store has gained since some time. */
+export type News = {
+	since: string,
+	forecasts: number,
+	/**  Forecasts that could first be scored. */
+	settled: number,
+	runs: number,
+	text: string,
+};
 
 export type PanelView = {
 	id: SystemId,
@@ -1425,6 +1555,8 @@ export type PanelView = {
 	/**  How many cases [`Backsight::cases`] lists. */
 	cases: number,
 	coverage: ContractCoverage | null,
+	/**  Of a leaderboard: one for each row of its table. */
+	leaders: Leader[],
 };
 
 /**  Which of a figure's rows a count stands for. */
@@ -1444,6 +1576,15 @@ export type Part =
 export type Phrase = {
 	text: string,
 	is_column: boolean,
+};
+
+export type PictureOptions = {
+	theme: Theme,
+	/**  Of the whole picture, in pixels. It grows only where its marks and words would not fit. */
+	width: number | null,
+	height: number | null,
+	/**  Without a title it has no claim either, since a caption will say those. Its source and settings stay. */
+	titled: boolean,
 };
 
 /**  What gave a version its place. */
@@ -1642,6 +1783,10 @@ export type QueueItem = {
 	claim: string | null,
 	/**  Its forecasts call a rise or a fall, so its outcome is one too. */
 	is_move: boolean,
+	/**  The outcomes that its forecasts give chances to, where they are several. */
+	labels: string[],
+	/**  Its forecasts are of an amount. */
+	is_amount: boolean,
 	subject: string | null,
 	due_at: string | null,
 	/**  Whole days since it fell due, while it is open. */
@@ -1687,6 +1832,12 @@ export type Readiness = {
 	since: Since | null,
 	/**  Names the state of the record that this was worked out from. */
 	checkpoint: string,
+};
+
+export type Refreshed = {
+	batches: string[],
+	summary: string[],
+	faults: string[],
 };
 
 export type RegimeKind = "trend" | "volatility" | "threshold";
@@ -1780,7 +1931,8 @@ export type ResolveRequest = {
 	/**  Needed only where several datasets have the question. */
 	dataset: string | null,
 	question: string,
-	outcome: Resolution,
+	/**  Yes, no, tie, void or unknowable; one of the outcomes that its forecasts name; or the amount that they are of. */
+	outcome: string,
 	source: string | null,
 	explanation: string | null,
 	/**  The reason for replacing an earlier outcome. */
@@ -1893,6 +2045,10 @@ export type Rule = {
 	timing?: Timing | null,
 	/**  Distinct cases, or for forecasts units. */
 	size?: number | null,
+	/**  Only so many days, up to the last on which its dataset has a result. */
+	last_days?: number | null,
+	/**  Only the system's latest round, or where it has none its latest day. */
+	last_round?: boolean,
 	/**  Only a gate blocks. */
 	maturity?: Maturity,
 };
@@ -1904,6 +2060,8 @@ export type RuleFields = {
 };
 
 export type RuleInfo = {
+	/**  Retracting it removes the rule. */
+	batch: string,
 	name: string,
 	text: string,
 };
@@ -1928,7 +2086,9 @@ export type RuleKind =
 /**  A registered study supports a class. */
 "study" | 
 /**  Replayed forecasts say what their model could have known. */
-"knowledge_cutoff";
+"knowledge_cutoff" | 
+/**  No fall stands that a person has not accepted. Every policy asks this. */
+"no_fall";
 
 export type Ruling = {
 	dataset?: string,
@@ -1962,6 +2122,8 @@ export type RunDetail = {
 	behaviour: string | null,
 	/**  What the contract's case asks. */
 	request: string | null,
+	/**  Where it was opened from one skill's row: "search was expected, and was not called." */
+	routing: string | null,
 	response: Response | null,
 	abstention: Abstention | null,
 	/**  The worst first. */
@@ -2085,36 +2247,46 @@ export type Sieve =
 ({ paired: {
 	other: string,
 	measure: Measure,
-} }) & { after?: never; beside?: never; first?: never; gaps?: never; known?: never; matched?: never; scored_with?: never; sequential?: never } | 
+} }) & { after?: never; beside?: never; first?: never; gaps?: never; known?: never; matched?: never; scored_with?: never; sequential?: never; shared?: never } | 
 /**  Of those pairs, keeps the ones in which only one side was right. */
 "differing" | 
 /**  Of those pairs, keeps the ones whose other side is in this slice. */
-({ beside: { [key in string]: string } }) & { after?: never; first?: never; gaps?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never } | 
+({ beside: { [key in string]: string } }) & { after?: never; first?: never; gaps?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never; shared?: never } | 
 /**  Keeps what was made after the previous day kept had settled. */
-({ sequential: Measure }) & { after?: never; beside?: never; first?: never; gaps?: never; known?: never; matched?: never; paired?: never; scored_with?: never } | 
+({ sequential: Measure }) & { after?: never; beside?: never; first?: never; gaps?: never; known?: never; matched?: never; paired?: never; scored_with?: never; shared?: never } | 
 /**  Adds, as missing, this other system's runs of the cases that this one never ran. */
-({ matched: string }) & { after?: never; beside?: never; first?: never; gaps?: never; known?: never; paired?: never; scored_with?: never; sequential?: never } | 
+({ matched: string }) & { after?: never; beside?: never; first?: never; gaps?: never; known?: never; paired?: never; scored_with?: never; sequential?: never; shared?: never } | 
 /**  Keeps the cases that this other system has a score on too. */
 ({ scored_with: {
 	other: string,
 	check: string,
-} }) & { after?: never; beside?: never; first?: never; gaps?: never; known?: never; matched?: never; paired?: never; sequential?: never } | 
+} }) & { after?: never; beside?: never; first?: never; gaps?: never; known?: never; matched?: never; paired?: never; sequential?: never; shared?: never } | 
+/**  Keeps the questions or cases that all of these other systems are scored on too, and of a question its last forecast. */
+({ shared: {
+	others: string[],
+	measure: Measure,
+} }) & { after?: never; beside?: never; first?: never; gaps?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never } | 
+/**  Keeps the days on which enough names are ranked. */
+"cross_sections" | 
 /**  Keeps what entered the record after a time, given in microseconds. With `outcomes`, it must also have been unsettled then. */
 ({ after: {
 	time_us: string,
 	outcomes: boolean,
-} }) & { beside?: never; first?: never; gaps?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never } | 
+} }) & { beside?: never; first?: never; gaps?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never; shared?: never } | 
 /**  Keeps the first rows to be scored, up to a study's size. */
 ({ first: {
 	size: number,
 	measure: Measure,
-} }) & { after?: never; beside?: never; gaps?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never } | 
+} }) & { after?: never; beside?: never; gaps?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never; shared?: never } | 
 /**  Reads runs as the gate does: one that only a model grader fails is unproven. */
 "confirmed" | 
 /**  Counts the rows with these gaps against the system, and no others. */
-({ gaps: Gap[] }) & { after?: never; beside?: never; first?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never } | 
+({ gaps: Gap[] }) & { after?: never; beside?: never; first?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never; shared?: never } | 
 /**  Leaves out the runs that are missing, stale or unproven. */
-({ known: Measure }) & { after?: never; beside?: never; first?: never; gaps?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never };
+({ known: Measure }) & { after?: never; beside?: never; first?: never; gaps?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never; shared?: never };
+
+/**  The longer signs come first, since the shorter start them. */
+export type Sign = ">=" | "<=" | "!=" | ">" | "<";
 
 /**  What has changed since a decision. */
 export type Since = {
@@ -2186,6 +2358,19 @@ export type Sort = {
 	descending: boolean,
 };
 
+export type SourceLine = {
+	id: string,
+	paths: string[],
+	/**  How it is read, beyond what the store remembers of such files. */
+	flags: string[],
+	files: number,
+	last_new: string,
+	last_read: string,
+	is_quiet: boolean,
+	/**  Why some of its files were not stored. */
+	faults: string[],
+};
+
 /**  The path from what was asked to what the books show. */
 export type Stage = "mandate" | "action" | "policy" | "submission" | "acknowledgement" | "settlement" | "reconciliation";
 
@@ -2207,6 +2392,8 @@ export type Status = {
 	/**  There is a store, and its first reading has not ended. */
 	opening: boolean,
 	progress: ProgressInfo | null,
+	/**  Null where the store has no source. It moves on whenever one may have something new. */
+	source_changes: number | null,
 	/**  Why the open store cannot be read. */
 	error: Error | null,
 };
@@ -2375,6 +2562,12 @@ export type Transcript = {
 	citations: Citation[],
 };
 
+/**  A mean for each of the last days. Higher is better, whatever the metric. */
+export type Trend = {
+	before: Finite[],
+	after: Finite[],
+};
+
 /**  One run, as a mark in its case's strip. */
 export type TrialMark = {
 	/**  Its row in the table of trials. */
@@ -2453,7 +2646,7 @@ export type Veto =
 "unanswered";
 
 /**  The dashboards. */
-export type View = "calibration" | "direction" | "edge" | "returns" | "ranges" | "routing" | "runs" | "reported" | "compare";
+export type View = "calibration" | "direction" | "edge" | "returns" | "estimates" | "ranges" | "ranking" | "routing" | "runs" | "reported" | "leaderboard" | "compare";
 
 /**  What the forms offer. */
 export type Vocabulary = {
@@ -2463,8 +2656,15 @@ export type Vocabulary = {
 	datasets: DatasetNames[],
 };
 
+/**  What only a person can settle. */
+export type Waiting = {
+	claims: number,
+	overdue: number,
+	reviews: number,
+};
+
 /**  What a person can do about a requirement, there and then. */
-export type WayOut = "declare_evidence" | "declare_cutoff" | "accept_gaps" | "review" | 
+export type WayOut = "declare_evidence" | "declare_cutoff" | "accept_gaps" | "accept_fall" | "review" | 
 /**  Answer the two questions, or where a policy governs, amend it. */
 "write_policy" | "start_study";
 

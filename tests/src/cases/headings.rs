@@ -15,7 +15,8 @@ fn a_chance_is_scored_against_its_own_outcome_alone() {
     brier_of(&desk, "p_playoffs", 0.03, 3);
     brier_of(&desk, "p_title", 0.46 / 3.0, 3);
     let desk = Desk::with("id,p_home,p_draw,p_away,home_win,draw,away_win\na,0.5,0.3,0.2,0,1,0\nb,0.2,0.2,0.6,0,0,1\n");
-    brier_of(&desk, "p_draw", (0.49 + 0.04) / 2.0, 2);
+    // (0.25 + 0.49 + 0.04) and (0.04 + 0.04 + 0.16), over two.
+    close(&desk.show("calibration").overall("multiclass_brier")["value"], 0.51);
     for file in [
         "team,p_playoffs,p_title,won_title\nA,0.9,0.3,0\nB,0.8,0.4,1\n",
         "ticker,date,p_up_20d,p_up_1d,return_1d\nA,2025-03-03,0.9,0.3,-0.01\nB,2025-03-03,0.8,0.4,0.01\n",

@@ -27,8 +27,8 @@ fn a_reading_that_is_hard_to_believe_is_asked_about() {
     let late = rows("id,prob,result,created,deadline", |n, yes| format!("q{n},0.4,{yes},2020-03-01,2020-02-01"));
     is_asked(&late, &["30 of 30", "--map made_at="]);
     let unused =
-        rows("id,prob,result,crowd", |n, yes| format!("q{n},0.{},{yes},0.{}1", 3 + yes + n % 2, 3 + yes + n % 2));
-    is_asked(&unused, &["--map probability=prob --map probability=crowd"]);
+        rows("id,prob,result,rival", |n, yes| format!("q{n},0.{},{yes},0.{}1", 3 + yes + n % 2, 3 + yes + n % 2));
+    is_asked(&unused, &["--map probability=prob --map probability=rival"]);
 }
 
 #[test]

@@ -19,7 +19,9 @@ fn a_predicted_return_is_no_outcome_and_a_close_beside_calls_makes_no_prices() {
 
 #[test]
 fn each_chance_is_scored_against_its_own_outcome() {
-    has_brier(&with(&["three-way.csv"]).show("calibration").of("prob2"), 0.147333, 30);
+    let pairs =
+        "--map probability=prob1 --map outcome=prob1_outcome --map probability=prob2 --map outcome=prob2_outcome";
+    has_brier(&with(&[&format!("three-way.csv {pairs}")]).show("calibration").of("prob2"), 0.147333, 30);
     let rounds = with(&["rounds.csv"]).show("calibration");
     for (round, brier) in [("round_2", 0.056572), ("round_3", 0.035047), ("round_4", 0.020518)] {
         has_brier(&rounds.of(round), brier, 16);
@@ -29,7 +31,7 @@ fn each_chance_is_scored_against_its_own_outcome() {
 #[test]
 fn paired_columns_imported_again_add_nothing() {
     let again = with(&["three-way.csv"]).json(&format!("import {}/three-way.csv", fixture(TABLES)));
-    assert_eq!((&again["added"], &again["already_there"], &again["batch"]), (&json!(0), &json!(90), &json!(null)));
+    assert_eq!((&again["added"], &again["already_there"], &again["batch"]), (&json!(0), &json!(30), &json!(null)));
 }
 
 #[test]

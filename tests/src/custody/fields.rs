@@ -9,6 +9,7 @@ use super::*;
 /// Never in any chain but the house's.
 pub const HOUSE_ONLY: &[&str] = &[
     "acceptance",
+    "accepted_fall",
     "batch",
     "card",
     "decision",
@@ -49,7 +50,8 @@ const FIELDS: &[(&str, Why, &str)] = &[
     ("forecast", Own, "audience dataset question system made_at probability direction confidence score"),
     ("forecast", Own, "bullish_at bearish_at low high level quantiles of_price conviction note reason"),
     ("forecast", Own, "evidence evidence_at evidence_count knowledge_cutoff cluster regime dims"),
-    ("outcome", Own, "audience dataset question"),
+    ("forecast", Own, "chances ordered estimate of_move reference reference_chances"),
+    ("outcome", Own, "audience dataset question outcome_label"),
     ("outcome", NoText, "outcome change observed known_at beside_forecast"),
     ("outcome", OnlyIfSent, "source explanation regime dims"),
     ("price", Own, "audience subject at price adjusted bar_seconds"),
@@ -113,7 +115,7 @@ const FIELDS: &[(&str, Why, &str)] = &[
     ("maturity", Id, "audience dataset check"),
     ("maturity", NoText, "maturity"),
     ("declaration", Own, "audience dataset system"),
-    ("declaration", NoText, "evidence knowledge_cutoff"),
+    ("declaration", NoText, "evidence knowledge_cutoff reference"),
     ("Reclassing", NoText, "from to"),
     ("annotation", Own, "audience"),
     ("annotation", Id, "run"),

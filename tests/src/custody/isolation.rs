@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use backsight_api::{
-    AcceptRequest, AnnotateRequest, Backsight, CheckRequest, CheckResult, Choice, Choosing, Condition, ConvictionLevel,
-    DeclareRequest, Drill, EvidenceClass, ExportRequest, ExportStatus, Exported, Filter, Finite, GateRequest,
-    GoodEnough, ImportRequest, Part, PolicyAnswers, Progress, Query, RegimeKind, RegimeRequest, RegisterRequest,
-    Resolution, ResolveRequest, RetractRequest, ReviewRequest, RowQuery, RowTable, Ruling, RunRequest, SliceRequest,
-    TeamRole, Theme, Versus, View, WithholdRequest,
+    AcceptFallRequest, AcceptRequest, AnnotateRequest, Backsight, CheckRequest, CheckResult, Choice, Choosing,
+    Condition, ConvictionLevel, DeclareRequest, Drill, EvidenceClass, ExportRequest, ExportStatus, Exported, Filter,
+    Finite, GateRequest, GoodEnough, ImportRequest, Part, PictureOptions, PolicyAnswers, Progress, Query, RegimeKind,
+    RegimeRequest, RegisterRequest, Resolution, ResolveRequest, RetractRequest, ReviewRequest, RowQuery, RowTable,
+    Ruling, RunRequest, SliceRequest, TeamRole, Theme, Versus, View, WithholdRequest,
 };
 use backsight_record::{Action, Batch};
 
@@ -58,8 +58,14 @@ fn views(log: &mut Log, store: &Backsight, desk: &Desk, filter: &Filter) {
             for plot in &panel.plots {
                 asks!(
                     log,
-                    store.chart(query, plot.id.name(), 700, Theme::Light, progress),
-                    store.save_chart(query, Some(plot.id.name()), Theme::Dark, picture, progress),
+                    store.chart(query, plot.id.name(), (700, None), Theme::Light, progress),
+                    store.save_chart(
+                        query,
+                        Some(plot.id.name()),
+                        &PictureOptions { theme: Theme::Dark, width: None, height: None, titled: true },
+                        picture,
+                        progress
+                    ),
                 );
                 log.file(picture);
             }
@@ -80,6 +86,7 @@ fn rows(log: &mut Log, store: &Backsight, desk: &Desk, filter: &Filter) {
         log,
         store.dimensions(filter, progress),
         store.queue(filter, progress),
+        store.usual_slices(filter, None, progress),
         store.graders(filter, progress),
         store.reviews(filter, 0, 50, progress),
     );
@@ -140,6 +147,11 @@ fn the_rest(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
         store.batches(progress),
         store.clients(progress),
         store.market(progress),
+        store.attention(progress),
+        store.waiting(progress),
+        store.news(Some("2000-01-01T00:00:00Z"), progress),
+        store.overview(progress),
+        store.sources(progress),
         store.releases(progress),
         store.studies(progress),
         store.failures(progress),
@@ -157,6 +169,9 @@ fn the_rest(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
             progress
         ),
     );
+    let digest = desk.path("digest.md");
+    asks!(log, store.save_digest(None, None, &digest, progress));
+    log.file(&digest);
     log.opened("at", Backsight::at(&desk.path(SLICE)));
     log.opened("connect", Backsight::connect("no address", None));
     log.opened("today", Ok(store.today()));
@@ -209,6 +224,7 @@ fn writes(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
     let (system, reason) = ("v1".to_owned(), "Known".to_owned());
     let evidence = Some(EvidenceClass::Live);
     let declaration = DeclareRequest {
+        reference: false,
         system: system.clone(),
         dataset: None,
         evidence,
@@ -216,6 +232,7 @@ fn writes(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
         knowledge_cutoff: None,
         reason: reason.clone(),
     };
+    let fall = AcceptFallRequest { system: system.clone(), dataset: None, reason: reason.clone(), checkpoint: None };
     let acceptance = AcceptRequest { system: system.clone(), dataset: None, gaps: vec![], reason, checkpoint: None };
     let answers = PolicyAnswers { system, in_use: None, good_enough: GoodEnough::Strict };
     let level = ConvictionLevel { name: "high".into(), confidence: Finite::new(0.9).unwrap() };
@@ -232,7 +249,7 @@ fn writes(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
         audience: None,
         dataset: None,
         question: "merger".into(),
-        outcome: Resolution::Yes,
+        outcome: Resolution::Yes.to_string(),
         source: Some("A filing".into()),
         explanation: None,
         correct: None,
@@ -257,6 +274,8 @@ fn writes(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
         store.decide(&choosing, progress),
         store.declare(&declaration, progress),
         store.accept_gaps(&acceptance, progress),
+        store.accept_falls(&fall, progress),
+        store.refresh_sources(progress),
         store.order_versions(&["v2".into(), "v1".into()], progress),
         store.write_policy(&answers, None, progress),
         store.annotate(&annotation, progress),
@@ -272,6 +291,7 @@ fn writes(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
         store.grant("login", TeamRole::Writer, &[]),
         store.revoke("login"),
     );
+    assert!(ask!(log, store.forget_source("any")).is_err());
     assert!(ask!(log, store.set_up_team()).is_err() && ask!(log, store.members()).is_err());
     assert!(ask!(log, store.accept_issuer("0000", false, progress)).is_err());
     assert!(ask!(log, store.review(&review(&hidden.review), progress)).is_err());

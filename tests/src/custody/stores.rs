@@ -79,6 +79,10 @@ pub fn rich() -> Desk {
     add(&desk, "reported.csv", &fixture("reported.csv"), "--set client=Acme");
     let claim = "client,question,claim,due_at,probability\nAcme,merger,It merges,2025-04-01,0.6\n";
     add(&desk, "claims.csv", claim, "--map claim=claim --set dataset=claims");
+    let estimates = "client,question,estimate,reference,observed\nAcme,sales,4.5,4,5\n";
+    add(&desk, "estimates.csv", estimates, "--set dataset=estimates");
+    let ranked = (0..10).map(|name| format!("Acme,r{name},N{name},2020-01-02,0.{name}1,0.0{}", name * 7 % 10));
+    add(&desk, "ranked.csv", &table("client,question,subject,due_at,score,change", ranked), "--set dataset=ranked");
     desk
 }
 

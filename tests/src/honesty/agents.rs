@@ -18,21 +18,26 @@ pub struct Call {
     pub known: Option<u64>,
     pub cutoff: Option<u64>,
     pub answer: Answer,
+    pub estimate: Option<f64>,
+    pub reference: Option<f64>,
+    pub observed: Option<f64>,
+    /// Of down, flat and up, with the place of the one that came.
+    pub chances: Option<([f64; 3], usize)>,
     pub outcome: Option<Resolution>,
     pub change: Option<f64>,
 }
 
 impl Call {
     /// Made on one day for the next, about one subject.
-    fn on(day: u64, answer: Answer) -> Self {
+    pub fn on(day: u64, answer: Answer) -> Self {
         Self { subject: Some(0), made: Some(day), due: Some(day + 1), answer, ..Self::default() }
     }
 
-    fn settled(self, rose: bool) -> Self {
+    pub fn settled(self, rose: bool) -> Self {
         Self { outcome: Some(if rose { Resolution::Yes } else { Resolution::No }), ..self }
     }
 
-    fn moved(self, percent: f64) -> Self {
+    pub fn moved(self, percent: f64) -> Self {
         Self { change: Some(percent / 100.0), ..self }
     }
 
@@ -42,15 +47,15 @@ impl Call {
     }
 }
 
-fn normal(random: &mut Random) -> f64 {
+pub fn normal(random: &mut Random) -> f64 {
     random.sample(StandardNormal)
 }
 
-fn side(up: bool) -> Answer {
+pub fn side(up: bool) -> Answer {
     Answer { direction: Some(if up { Direction::Up } else { Direction::Down }), ..Answer::default() }
 }
 
-fn chance(probability: f64) -> Answer {
+pub fn chance(probability: f64) -> Answer {
     Answer { probability: Probability::try_from(probability).ok(), ..Answer::default() }
 }
 
@@ -59,7 +64,7 @@ fn any_score(random: &mut Random) -> Answer {
     Answer { score, bullish_at, bearish_at, ..Answer::default() }
 }
 
-fn walk(random: &mut Random, steps: usize) -> Vec<f64> {
+pub fn walk(random: &mut Random, steps: usize) -> Vec<f64> {
     let mut place = 0.0;
     Vec::from_iter((0..steps).map(|_| {
         place += normal(random);

@@ -2,6 +2,8 @@
 //! `make honesty` runs 2,000 in each world and prints the table; the small run is an ordinary test.
 
 mod agents;
+mod alarms;
+mod forecasters;
 mod simulation;
 mod worlds;
 
@@ -9,6 +11,8 @@ use backsight_analysis::{Extent, Query};
 use backsight_record::*;
 use backsight_view::plot::Shape;
 use backsight_view::*;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use statrs::distribution::{Binomial, Discrete};
 
 use self::simulation::{Cohort, analysed, summed};
@@ -69,6 +73,26 @@ fn false_non_inferior() -> f64 {
     (0..=20).filter(ships).map(|broken| Binomial::new(0.05, 100).unwrap().pmf(broken)).sum()
 }
 
+/// The true pass rate is 70%. The grader passes 95% of good answers and 30% of bad ones.
+fn corrected_rate_misses(graders: u64) -> f64 {
+    let misses = |&seed: &u64| {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let mut reviews = backsight_stats::Reviews { reviewed: [[0; 2]; 2], unreviewed: [0; 2] };
+        for answer in 0..400 {
+            let is_good = random.random_bool(0.7);
+            let passed = usize::from(random.random_bool(if is_good { 0.95 } else { 0.3 }));
+            *(if answer < 40 {
+                &mut reviews.reviewed[passed][usize::from(is_good)]
+            } else {
+                &mut reviews.unreviewed[passed]
+            }) += 1;
+        }
+        let interval = reviews.interval(40).unwrap();
+        !(interval.low..=interval.high).contains(&0.7)
+    };
+    (0..graders).filter(misses).count() as f64 / graders as f64
+}
+
 /// Prints the table, and holds each rate to its promise within the simulation's error.
 fn benchmark(agents: u64) {
     let mut broken = Vec::new();
@@ -100,6 +124,19 @@ fn benchmark(agents: u64) {
             broken.push(format!("{name}: the band holds {coverage}"));
         }
     }
+    for (name, happens, promised) in alarms::WORLDS {
+        let rate = alarms::rate(*happens, agents);
+        println!("| {name} | Alarm {:.1}% |", rate * 100.0);
+        if rate < *promised.start() || rate > promised.end() + allowance(*promised.end(), agents) {
+            broken.push(format!("{name}: an alarm in {rate}"));
+        }
+    }
+    let misses = corrected_rate_misses(20 * agents);
+    println!(
+        "| A lenient grader, with 40 of 400 answers reviewed | The corrected rate's interval misses {:.1}% |",
+        misses * 100.0
+    );
+    assert!(misses <= 0.065, "{misses}");
     let false_ships = false_non_inferior();
     println!("| A version exactly at the margin of `non_inferior` | Ships {:.1}% |", false_ships * 100.0);
     assert!(false_ships > 0.0 && false_ships <= 0.025, "{false_ships}");

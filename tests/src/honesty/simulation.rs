@@ -19,7 +19,9 @@ use super::worlds::Event;
 /// Each agent is a dataset of its own, and this many share a catalog.
 const AGENTS_A_LEDGER: u64 = 10;
 
-fn date(day: u64) -> NaiveDate {
+const LABELS: [&str; 3] = ["down", "flat", "up"];
+
+pub fn date(day: u64) -> NaiveDate {
     NaiveDate::from_ymd_opt(2021, 1, 1).unwrap() + Days::new(day)
 }
 
@@ -38,6 +40,14 @@ fn records(agent: u64, calls: &[Call]) -> Vec<Record> {
                 made_at: moment(call.made),
             },
             answer: call.answer,
+            spread: Spread { estimate: call.estimate.and_then(Finite::new), ..Spread::default() },
+            reference: call.reference.and_then(Finite::new),
+            chances: call
+                .chances
+                .iter()
+                .flat_map(|(chances, _)| LABELS.iter().zip(chances))
+                .map(|(&label, &chance)| (label.into(), chance.try_into().unwrap()))
+                .collect(),
             knowledge_cutoff: call.cutoff.map(date).map(KnowledgeCutoff::Day),
             labels: Labels { cluster: subject.clone().filter(|_| call.is_own_cluster), ..Labels::default() },
             ..Forecast::default()
@@ -46,9 +56,14 @@ fn records(agent: u64, calls: &[Call]) -> Vec<Record> {
             continue;
         }
         records.push(Question { key: key.clone(), subject, due_at: moment(call.due), ..Question::default() }.into());
-        if call.outcome.is_some() || call.change.is_some() {
+        if call.outcome.is_some() || call.change.is_some() || call.observed.is_some() || call.chances.is_some() {
+            let observed = call.observed.and_then(Finite::new);
+            let outcome_label = call.chances.map(|(_, came)| LABELS[came].into());
             let (change, known_at) = (call.change.and_then(Finite::new), moment(call.known));
-            records.push(Outcome { key, outcome: call.outcome, change, known_at, ..Outcome::default() }.into());
+            records.push(
+                Outcome { key, outcome: call.outcome, change, known_at, observed, outcome_label, ..Outcome::default() }
+                    .into(),
+            );
         }
     }
     records
@@ -123,6 +138,26 @@ impl Cohort {
                     panel.slices.as_ref().unwrap().rows.iter().any(|month| is_found(&month.figures[0]))
                 })
             }
+            Event::Diagnosed(diagnosis) => {
+                self.having(&Query::of(View::Calibration), |panel| panel.lead().claim.diagnosis == Some(diagnosis))
+            }
+            Event::AnyFault => {
+                self.having(&Query::of(View::Calibration), |panel| panel.lead().claim.diagnosis.unwrap().is_fault())
+            }
+            Event::AddsInformation => self.having(&Query::of(View::Calibration), |panel| {
+                panel.figures_of(Metric::AddedInformation).next().unwrap().claim.finding == Finding::Better
+            }),
+            Event::RecalibrationHelps => {
+                let panels = self
+                    .tables
+                    .report(&Query::of(View::Calibration), Extent::All, &Progress::default())
+                    .unwrap()
+                    .panels;
+                let tested = panels.iter().flat_map(|panel| panel.figures_of(Metric::RecalibratedBrier));
+                return tested.filter(|figure| figure.claim.finding == Finding::Better).count();
+            }
+            Event::AnyIsRuledOut => self
+                .having(&Query::of(View::Leaderboard), |panel| panel.leaders.iter().any(|leader| !leader.among_best)),
             Event::EverShips(metric) => self.ever_shipped(metric),
             Event::SecondWins => {
                 let versus = Some(Versus { baseline: "0".to_owned(), candidate: "1".to_owned(), on: None });

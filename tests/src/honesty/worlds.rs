@@ -1,11 +1,12 @@
 //! Each world, what is counted in it, and what that rate must be.
 
 use backsight_record::{Answer, Metric, Resolution};
-use backsight_view::View;
+use backsight_view::{Diagnosis, View};
 use rand_chacha::ChaCha8Rng;
 
 use self::Event::*;
 use super::agents::{self, Call};
+use super::forecasters::{self, distorted, tilted};
 
 /// What can happen to an agent.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -22,6 +23,14 @@ pub enum Event {
     EverShips(Metric),
     /// Compare prefers its second system to its first.
     SecondWins,
+    Diagnosed(Diagnosis),
+    /// Calibration names any fault.
+    AnyFault,
+    RecalibrationHelps,
+    /// It is said to know something that the market does not.
+    AddsInformation,
+    /// The leaderboard says of some system that it is not the best.
+    AnyIsRuledOut,
 }
 
 pub struct World {
@@ -33,6 +42,7 @@ pub struct World {
 
 const FALSE_BETTER: f64 = 0.05;
 const FALSE_WORSE: f64 = 0.07;
+const FALSE_FAULT: f64 = 0.065;
 const MISSES: f64 = 0.07;
 const MISSES_UNDER_DRIFT: f64 = 0.1;
 /// Tighter than the promise, so that the small run can tell the gate's test from a plain one.
@@ -191,6 +201,46 @@ pub const NO_SKILL: &[World] = &[
         agent: agents::recalling,
         counted: &[(Better(ACCURACY), FALSE_BETTER, Some(1.0))],
     },
+    World {
+        name: "True chances, on independent days",
+        agent: agents::calibrated,
+        counted: &[(AnyFault, FALSE_FAULT, None), (RecalibrationHelps, FALSE_BETTER, None)],
+    },
+    World {
+        name: "True chances, on 20 names that share each day's luck",
+        agent: agents::calibrated_names,
+        counted: &[(AnyFault, FALSE_FAULT, None), (RecalibrationHelps, FALSE_BETTER, None)],
+    },
+    World {
+        name: "The market's chances, with noise added",
+        agent: |random| forecasters::beside_a_market(random, 0.0, 0.3, 0.0),
+        counted: &[(Better(View::Calibration), FALSE_BETTER, Some(1.0)), (AddsInformation, FALSE_BETTER, None)],
+    },
+    World {
+        name: "As noisy as the market",
+        agent: |random| forecasters::beside_a_market(random, 0.0, 0.4, 0.4),
+        counted: &[(Better(View::Calibration), FALSE_BETTER, Some(1.0))],
+    },
+    World {
+        name: "Twenty equal systems on a leaderboard",
+        agent: forecasters::twenty_equals,
+        counted: &[(AnyIsRuledOut, FALSE_FAULT, None)],
+    },
+    World {
+        name: "Blind chances of three outcomes",
+        agent: forecasters::three_blind,
+        counted: &[(Better(View::Calibration), FALSE_BETTER, None)],
+    },
+    World {
+        name: "Estimates as good as the reference's, with lasting errors",
+        agent: forecasters::equal_estimates,
+        counted: &[(Better(View::Estimates), FALSE_BETTER, None), (Worse(View::Estimates), FALSE_FAULT, None)],
+    },
+    World {
+        name: "A ranking that is one slow bet on a sector",
+        agent: |random| forecasters::sector_bet(random, 0.0),
+        counted: &[(Better(View::Ranking), FALSE_FAULT, None)],
+    },
 ];
 
 /// Here the rate is the least that it may be.
@@ -214,5 +264,45 @@ pub const SKILLED: &[World] = &[
         name: "Daily probabilities from 5% to 95% that are true",
         agent: agents::calibrated,
         counted: &[(EverShips(Metric::Brier), 0.95, None)],
+    },
+    World {
+        name: "A slope of 0.5, on 1,000 forecasts",
+        agent: |random| distorted(random, 100, |said| tilted(said, 0.5, 0.0)),
+        counted: &[(Diagnosed(Diagnosis::Overconfident), 0.9, None), (RecalibrationHelps, 0.6, None)],
+    },
+    World {
+        name: "A slope of 1.6, on 1,000",
+        agent: |random| distorted(random, 100, |said| tilted(said, 1.6, 0.0)),
+        counted: &[(Diagnosed(Diagnosis::Underconfident), 0.9, None)],
+    },
+    World {
+        name: "Log odds 0.5 too high, on 1,000",
+        agent: |random| distorted(random, 100, |said| tilted(said, 1.0, -0.5)),
+        counted: &[(Diagnosed(Diagnosis::TooHigh), 0.9, None)],
+    },
+    World {
+        name: "Log odds 0.5 too low, on 1,000",
+        agent: |random| distorted(random, 100, |said| tilted(said, 1.0, 0.5)),
+        counted: &[(Diagnosed(Diagnosis::TooLow), 0.9, None)],
+    },
+    World {
+        name: "The wrong way round in the middle, on 2,000",
+        agent: |random| distorted(random, 200, forecasters::wavy),
+        counted: &[(Diagnosed(Diagnosis::Uneven), 0.9, None)],
+    },
+    World {
+        name: "True chances, on 4,000",
+        agent: |random| distorted(random, 400, |said| tilted(said, 1.0, 0.0)),
+        counted: &[(Diagnosed(Diagnosis::Calibrated), 0.9, None)],
+    },
+    World {
+        name: "Noisier than the market, with news of its own",
+        agent: |random| forecasters::beside_a_market(random, 0.8, 0.8, 0.0),
+        counted: &[(AddsInformation, 0.9, None)],
+    },
+    World {
+        name: "A ranking with a true correlation of 0.1",
+        agent: |random| forecasters::sector_bet(random, 0.1),
+        counted: &[(Better(View::Ranking), 0.9, None)],
     },
 ];

@@ -68,7 +68,7 @@ fn eight_writers_with_the_window_open_lose_nothing_and_fork_no_chain(seat: &Seat
     let checkpoint = seat.checkpoint();
     tokio::runtime::Runtime::new().unwrap().block_on(async {
         let window = Window::open_on(&seat.desk, &seat.store).await;
-        window.click(&id("nav-forecasts"), "").await;
+        window.go("forecasts").await;
         window.sees(&id("rows-total"), &["16 rows"]).await;
         // Every file has rows of every client, and shares half of them with another writer's.
         let write = |writer: usize| {

@@ -34,12 +34,16 @@ async fn axe_finds_nothing_in_any_view_of_the_demo_in_either_theme() {
     assert_eq!(violations(&window).await, Vec::<String>::new(), "the welcome page");
 
     window.click(&id("welcome-demo"), "").await;
-    window.sees(&id("view-readiness"), &[]).await;
-    let views =
-        window.script("return [...document.querySelectorAll('nav button')].map(e => e.dataset.testid)", vec![]).await;
+    window.sees(&id("alert"), &["wire-fast"]).await;
+    let views = window
+        .script(
+            "return [...document.querySelectorAll('[data-pages]')].flatMap(e => e.dataset.pages.split(' '))",
+            vec![],
+        )
+        .await;
     assert!(list(&views).len() > 10);
     for view in list(&views).iter().map(text) {
-        window.click(&id(view), "").await;
+        window.go(view).await;
         window.sees(".page h1", &[]).await;
         assert_eq!(violations(&window).await, Vec::<String>::new(), "{view}");
     }
@@ -65,7 +69,7 @@ async fn the_keyboard_alone_goes_from_a_chart_to_a_rows_history_and_back() {
     let rows = (0..300).map(|n| format!("q{n:03},{},0.8,{}", day(n), n % 2));
     let desk = Desk::with(&table("question,due_at,probability,outcome", rows));
     let window = Window::open(&desk).await;
-    window.sees(&id("figure-brier"), &[]).await;
+    window.sees(&id("headline"), &["Nothing needs attention"]).await;
 
     window.press(&[CTRL, "k"]).await;
     has_focus(&window, "[cmdk-input]").await;

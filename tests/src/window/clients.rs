@@ -14,7 +14,7 @@ fn seen_by_acme(desk: &Desk) -> String {
 async fn an_export_from_a_clients_page_is_that_clients_alone() {
     let desk = Desk::with(TWO_CLIENTS);
     let window = Window::open(&desk).await;
-    window.click(&id("nav-clients"), "").await;
+    window.go("clients").await;
     window.click(&id("client"), "Acme").await;
     window.sees(&id("client-page"), &["Acme"]).await;
     window.click(&id("export"), "").await;
@@ -29,7 +29,7 @@ async fn an_export_from_a_clients_page_is_that_clients_alone() {
 async fn a_note_stays_in_the_house_and_a_withholding_names_its_clients() {
     let desk = Desk::with(TWO_CLIENTS);
     let window = Window::open(&desk).await;
-    window.click(&id("nav-record"), "").await;
+    window.go("record").await;
     window.click(&id("annotate"), "").await;
     window.sees(&id("annotate-dialog"), &["Send the note to Acme and Bravo"]).await;
     window.choose("annotate-text", "SECRET").await;
@@ -47,7 +47,7 @@ async fn undo_keeps_a_misfiled_import_from_the_client() {
     let desk = Desk::with(TWO_CLIENTS);
     desk.write("misfiled.csv", "question,client,probability\nSECRET,Acme,0.6\n");
     let window = Window::open(&desk).await;
-    window.sees(&id("nav-record"), &[]).await;
+    window.sees(&id("nav-data"), &[]).await;
     window.drop_file(&desk.path("misfiled.csv")).await;
     window.sees(&id("import-preview"), &["1 forecast"]).await;
     window.click(&id("import-submit"), "").await;

@@ -17,7 +17,7 @@ async fn a_slice_is_issued_previewed_and_accepted_by_its_client() {
     let slice = house.path("alder.backsight");
     let window = Window::open(&house).await;
     window.click(&id("welcome-demo"), "").await;
-    window.click(&id("nav-clients"), "").await;
+    window.go("clients").await;
     window.click(&id("client"), "Alder Capital").await;
     window.click(&id("issue-slice"), "").await;
     window.sees(&id("slice-plan"), &["forecasts", "Notes", "bs1-"]).await;
@@ -31,9 +31,9 @@ async fn a_slice_is_issued_previewed_and_accepted_by_its_client() {
     window.click(&id("leave-preview"), "").await;
     window.sees(&id("issue-slice"), &[]).await;
 
-    window.click(&id("nav-record"), "").await;
+    window.go("record").await;
     window.click(&id("verify"), "").await;
-    window.sees(&format!("{}[data-answer=unanchored]", id("verification")), &["Consistent"]).await;
+    window.sees(&format!("{}[data-answer=unanchored]", id("verification")), &["No damage or edit"]).await;
     let checkpoint = text_of(&window, "checkpoint").await;
     window.choose("kept-checkpoint", &checkpoint).await;
     window.click(&id("verify"), "").await;
@@ -50,7 +50,7 @@ async fn a_slice_is_issued_previewed_and_accepted_by_its_client() {
     window.click(&id("accept-submit"), "").await;
     window.sees(&banner(true), &["You have accepted"]).await;
 
-    window.click(&id("nav-forecasts"), "").await;
+    window.go("forecasts").await;
     window.click(&id("export"), "").await;
     window.sees(&id("export-summary"), &["forecasts"]).await;
     window.through_dialog("export-submit", "Export forecasts", &client.path("own.csv")).await;
@@ -77,6 +77,11 @@ async fn a_slice_under_an_accepted_name_with_another_key_is_flagged_until_that_k
     window.choose("accept-fingerprint", text(&second)).await;
     window.click(&id("accept-submit"), "").await;
     window.sees(&banner(true), &["You have accepted"]).await;
+
+desk.write("damaged.backsight", "no slice at all");
+window.drop_file(&desk.path("damaged.backsight")).await;
+window.until("return document.body.innerText.includes('It verifies') ? null : true", vec![]).await;
+window.sees("main", &["damaged.backsight"]).await;
 }
 
 #[tokio::test]
@@ -101,7 +106,7 @@ async fn the_connect_form_opens_a_team_store_with_a_password() {
     }
     window.click(&id("connect-submit"), "").await;
     window.sees(&id("team-banner"), &["harry", "house reader", "Read-only"]).await;
-    window.click(&id("nav-forecasts"), "").await;
+    window.go("forecasts").await;
     window.sees(&id("rows-total"), &["2 rows"]).await;
     let page = window.script("return document.documentElement.outerHTML", Vec::new()).await;
     assert!(!page.to_string().contains("secret-harry"));

@@ -152,6 +152,14 @@ impl Window {
         }
     }
 
+    /// Goes to a page by its place in the sidebar, and then by its tab.
+    pub async fn go(&self, page: &str) {
+        self.click(&format!("nav [data-pages~={page}]"), "").await;
+        if !["overview", "clients"].contains(&page) {
+            self.click(&id(&format!("page-{page}")), "").await;
+        }
+    }
+
     /// Sets a select or an input as a person's choice would.
     pub async fn choose(&self, name: &str, value: &str) {
         let script = "const [selector, value] = arguments; const e = document.querySelector(selector); if (!e) return null; \
@@ -184,7 +192,16 @@ impl Window {
         self.press(&[key::ESCAPE]).await;
     }
 
-    /// Starts the page afresh, with only what it has saved.
+    /// The size is the page's, without the menu bar.
+pub async fn resize(&self, width: i64, height: i64) {
+ let size = self.script("return [innerWidth, innerHeight, outerHeight]", vec![]).await;
+ let bars = size[2].as_i64().unwrap() - size[1].as_i64().unwrap();
+ let resize = format!("search --onlyvisible --name Backsight windowsize {width} {}", height + bars);
+ assert!(Command::new("xdotool").env("DISPLAY", &self.display).args(resize.split(' ')).status().unwrap().success());
+ self.until("return (innerWidth === arguments[0] && innerHeight <= arguments[1]) || null", vec![json!(width), json!(height)]).await;
+}
+
+/// Starts the page afresh, with only what it has saved.
     pub async fn reload(&self) {
         self.client.refresh().await.unwrap();
     }

@@ -36,10 +36,10 @@ async fn a_graders_record_opens_and_a_review_is_blind() {
     let desk = Desk::new();
     let window = Window::open(&desk).await;
     window.click(&id("welcome-demo"), "").await;
-    window.sees(&id("view-readiness"), &[]).await;
-    window.click(&id("nav-calibration"), "").await;
+    window.sees(&id("alert"), &["wire-fast"]).await;
+    window.go("calibration").await;
     window.sees(&id("figure-brier"), &["Synthetic"]).await;
-    window.click(&id("nav-graders"), "").await;
+    window.go("graders").await;
     window.sees(&id("grader-trust"), &["Trusted"]).await;
     window.click(&id("grader"), "v1").await;
     window.sees(&id("grader-trust"), &["Advisory"]).await;

@@ -16,7 +16,7 @@ async fn a_dropped_table_becomes_a_ship_that_lasts() {
     drop(window);
 
     let window = Window::open(&desk).await;
-    window.click(&id("nav-readiness"), "").await;
+    window.go("readiness").await;
     window.sees(&recommending("ship"), &["Ship v2"]).await;
     window.sees(&id("policy-in-force"), &["Policy release", "against v1"]).await;
     window.click(&id("decision-open"), "").await;
@@ -35,10 +35,10 @@ async fn import_and_ship(window: &Window) {
     window.click(&id("import-submit"), "").await;
     window.click(&id("import-done"), "").await;
     window.sees(&id("headline"), &["85 of 100 runs passed"]).await;
-    window.click(&id("nav-compare"), "").await;
+    window.go("compare").await;
     window.sees(&id("headline"), &["80 of 100 → 85 of 100"]).await;
 
-    window.click(&id("nav-readiness"), "").await;
+    window.go("readiness").await;
     window.sees(&recommending("hold"), &["Hold v2"]).await;
     window.sees(&id("gate-result"), &["85 of 100", "Unstated"]).await;
     window.sees(&id("bar-shown"), &["at least 76%"]).await;
@@ -75,6 +75,6 @@ async fn accept_gaps_and_reorder(window: &Window) {
     window.press(&[ENTER]).await;
     window.click(&id("order-submit"), "").await;
     window.sees(&format!("{}:first-child", id("version")), &["v3", "placed by a person"]).await;
-    window.click(&id("nav-compare"), "").await;
+    window.go("compare").await;
     window.sees(&id("headline"), &["80 of 100 → 85 of 100"]).await;
 }

@@ -59,8 +59,8 @@ async fn each_of_three_chances_is_scored_against_its_own_outcome() {
     window.drop_file(&repository().join("fixtures/cases/tables/three-way.csv")).await;
     window.sees(&id("import-sentence"), &["prob2", "prob2_outcome"]).await;
     import(&window).await;
-    window.click(&id("system-card"), "prob2").await;
-    window.sees(&id("figure-brier"), &["0.1473"]).await;
+    window.sees(&format!("{} svg", id("chart-outcomes")), &["tie"]).await;
+    window.sees(&id("table-outcomes"), &["0.1473"]).await;
 }
 
 #[tokio::test]
@@ -137,5 +137,6 @@ async fn a_dropped_store_is_opened() {
     let (desk, other) = (Desk::new(), Desk::with("question,probability,outcome\na,0.2,1\nb,0.7,0\n"));
     let window = Window::open(&desk).await;
     window.drop_file(&other.store()).await;
-    window.sees(&id("figure-brier"), &["2 forecasts"]).await;
+window.go("calibration").await;
+window.sees(&id("figure-brier"), &["2 forecasts"]).await;
 }

@@ -6,7 +6,9 @@ mod evaluating;
 mod first_decision;
 mod importing;
 mod navigating;
+mod overview;
 mod releasing;
+mod research;
 mod runs;
 
 use std::path::Path;
@@ -32,9 +34,9 @@ async fn the_main_job_on_real_data() {
     window.click(&id("import-submit"), "").await;
     window.click(&id("import-done"), "").await;
 
-    window.click(&id("nav-calibration"), "").await;
+    window.go("calibration").await;
     window.sees(&id("figure-auc"), &["0.526", "567 forecasts", "Replay"]).await;
-    window.click(&id("nav-direction"), "").await;
+    window.go("direction").await;
     window.sees(&id("headline"), &["118 of 214", "not established"]).await;
     window.sees(&id("figure-accuracy"), &["55.1%", "48–62%", "Replay", "Untimed", "109 of 214", "40 missing"]).await;
     window.sees(&id("figure-coverage"), &["214 of 607"]).await;
@@ -44,7 +46,7 @@ async fn the_main_job_on_real_data() {
         window.escape().await;
     }
 
-    window.click(&id("nav-forecasts"), "").await;
+    window.go("forecasts").await;
     window.sees(&id("rows-total"), &["607 rows"]).await;
     window.choose("rows-search", "DPZ").await;
     window.sees(&id("rows-total"), &["1 row"]).await;
@@ -65,16 +67,17 @@ async fn the_main_job_on_real_data() {
     );
 
     // What the command line adds shows up by itself.
-    window.click(&id("nav-routing"), "").await;
-    window.sees(&id("empty"), &["needs runs"]).await;
+    window.go("runs").await;
+    window.sees(&id("empty"), &["needs trials"]).await;
     desk.import_real(&routing, "--as runs --map case=task");
+    window.click(&id("page-routing"), "").await;
     window.sees(&id("figure-plan_inclusion"), &["296 of 396"]).await;
     window.sees(&id("figure-top1"), &["100 of 396", "104 of 396"]).await;
     window.click(&id("mark"), "update_reservation_passengers, 0").await;
     window.sees(&format!("{} {}", id("rows-drawer"), id("rows-total")), &["3 rows"]).await;
     window.escape().await;
 
-    window.click(&id("nav-record"), "").await;
+    window.go("record").await;
     window.click(&id("verify"), "").await;
     window.sees(&id("verification"), &["Consistent"]).await;
 }
@@ -84,8 +87,8 @@ async fn the_demo_opens_from_the_first_screen_and_a_filter_holds_across_views() 
     let desk = Desk::new();
     let window = Window::open(&desk).await;
     window.click(&id("welcome-demo"), "").await;
-    window.sees(&id("view-readiness"), &[]).await;
-    window.click(&id("nav-calibration"), "").await;
+    window.sees(&id("alert"), &["wire-fast"]).await;
+    window.go("calibration").await;
     window.sees(&id("figure-brier"), &["Synthetic"]).await;
     window.click(&id("filter-client"), "").await;
     window.click(&id("filter-value"), "Alder Capital").await;
@@ -94,7 +97,7 @@ async fn the_demo_opens_from_the_first_screen_and_a_filter_holds_across_views() 
     for (view, metric) in [("direction", "accuracy"), ("routing", "plan_inclusion"), ("calibration", "brier")] {
         let printed = desk.show(&format!("{view} --store {demo} --where client=Alder␣Capital")).of("atlas-v3");
         let shown = ["counts", "value"].map(|field| printed.overall(metric)["display"][field].as_str().unwrap());
-        window.click(&id(&format!("nav-{view}")), "").await;
+        window.go(view).await;
         window.sees(&id(&format!("figure-{metric}")), &shown).await;
     }
 }
@@ -107,11 +110,13 @@ async fn text_from_records_is_never_markup_and_rows_sort() {
     ));
     let window = Window::open(&desk).await;
     let planted = async || window.script("return document.querySelectorAll('#planted').length", vec![]).await;
-    window.click(&id("nav-direction"), "").await;
-    window.sees(&format!("{} svg", id("chart-intervals")), &[markup]).await;
+    window.go("direction").await;
+window.script("document.querySelector('[data-testid=by]')?.focus()", vec![]).await;
+window.choose("by", "regime").await;
+window.sees(&format!("{} svg", id("chart-intervals")), &[markup]).await;
     assert_eq!(planted().await, 0);
 
-    window.click(&id("nav-forecasts"), "").await;
+    window.go("forecasts").await;
     window.click(&id("sort-verdict"), "").await;
     let first_row = format!("{}[aria-rowindex=\"2\"]", id("row"));
     window.sees(&first_row, &[markup, "0.9", "right"]).await;
@@ -143,21 +148,26 @@ async fn a_desk_settles_splits_and_compares_without_a_terminal() {
     window.sees(&id("import-dialog"), &["Settled 30 new calls"]).await;
     window.click(&id("import-done"), "").await;
 
-    window.click(&id("nav-market"), "").await;
+    window.go("market").await;
     window.choose("regime-kind", "threshold").await;
     window.choose("regime-series", "X").await;
     window.choose("regime-levels", "105").await;
     window.click(&id("regime-submit"), "").await;
     window.sees(&id("rule"), &["the last close of X, cut at 105"]).await;
 
-    window.click(&id("nav-compare"), "").await;
+    window.go("compare").await;
     window.sees(&id("headline"), &["20 of 30 → 30 of 30", "better"]).await;
     window.click(&id("versus-swap"), "").await;
     window.sees(&id("headline"), &["30 of 30 → 20 of 30", "worse"]).await;
     window.choose("by", "x").await;
     window.sees(&id("chart-intervals"), &["cut at 105", "below 105"]).await;
+window.go("market").await;
+window.click(&id("rule-retract"), "").await;
+window.choose("retract-reason", "The wrong level").await;
+window.click(&id("retract-submit"), "").await;
+window.until("return document.querySelector('[data-testid=rule]') ? null : true", vec![]).await;
 
-    window.click(&id("nav-queue"), "").await;
+    window.go("queue").await;
     window.sees(&id("queue-item"), &["It merges", "A rumour", "verdue"]).await;
     window.click(&id("queue-settle"), "").await;
     window.click(&id("resolve-no"), "").await;
@@ -167,6 +177,6 @@ async fn a_desk_settles_splits_and_compares_without_a_terminal() {
 
     // A revised price from the command line is settled by the open window.
     desk.import(format!("date,price\n{},90\n", day(30)), "--set subject=X --correct misprint");
-    window.click(&id("nav-record"), "").await;
+    window.go("record").await;
     window.sees("main", &["Corrected 1 call, since the prices changed"]).await;
 }

@@ -12,8 +12,8 @@ async fn is_on(window: &Window, view: &str) {
 async fn back_and_forward_retrace_views_and_filters() {
     let desk = Desk::with(FORECASTS);
     let window = Window::open(&desk).await;
-    is_on(&window, "Calibration").await;
-    window.click(&id("nav-forecasts"), "").await;
+    is_on(&window, "Overview").await;
+    window.go("forecasts").await;
     window.click(&id("filter-system"), "").await;
     window.click(&id("filter-value"), "v2").await;
     window.escape().await;
@@ -22,7 +22,7 @@ async fn back_and_forward_retrace_views_and_filters() {
     window.click(&id("back"), "").await;
     window.sees(&id("rows-total"), &["3 rows"]).await;
     window.press(&[ALT, LEFT]).await;
-    is_on(&window, "Calibration").await;
+    is_on(&window, "Overview").await;
     window.sees(&format!("{}[aria-disabled=true]", id("back")), &[]).await;
     window.press(&[ALT, RIGHT]).await;
     window.sees(&id("rows-total"), &["3 rows"]).await;
@@ -31,21 +31,21 @@ async fn back_and_forward_retrace_views_and_filters() {
 }
 
 #[tokio::test]
-async fn stores_and_their_last_views_are_remembered_until_forgotten() {
+async fn stores_are_remembered_until_forgotten() {
     let (desk, other) = (Desk::with(FORECASTS), Desk::with("question,probability,outcome\na,0.2,1\n"));
     let window = Window::open(&desk).await;
-    window.click(&id("nav-forecasts"), "").await;
+    window.go("forecasts").await;
     window.sees(&id("rows-total"), &["3 rows"]).await;
     window.drop_file(&other.store()).await;
-    is_on(&window, "Calibration").await;
-    window.click(&id("nav-record"), "").await;
+    is_on(&window, "Overview").await;
+    window.go("record").await;
     window.sees(&id("batch"), &[]).await;
 
     window.reload().await;
-    is_on(&window, "Record").await;
+    is_on(&window, "Overview").await;
     window.click(&id("store-menu"), "").await;
     window.click(&id("menu-recent"), "").await;
-    window.sees(&id("rows-total"), &["3 rows"]).await;
+    window.sees(&id("store-menu"), &["3 forecasts"]).await;
 
     std::fs::remove_file(other.store()).unwrap();
     window.click(&id("store-menu"), "").await;

@@ -6,11 +6,11 @@ async fn the_demo_harness_from_its_cases_to_a_trace_and_a_comparison() {
     let desk = Desk::new();
     let window = Window::open(&desk).await;
     window.click(&id("welcome-demo"), "").await;
-    window.sees(&id("view-readiness"), &[]).await;
-    window.click(&id("nav-calibration"), "").await;
+    window.sees(&id("alert"), &["wire-fast"]).await;
+    window.go("calibration").await;
     window.sees(&id("figure-brier"), &["Synthetic"]).await;
 
-    window.click(&id("nav-runs"), "").await;
+    window.go("runs").await;
     window.click(&id("system-card"), "harness-v2").await;
     window.sees(&id("headline"), &["19 of 30"]).await;
     window.sees(&id("coverage"), &["Untested", "Cancels a draft"]).await;
@@ -18,7 +18,7 @@ async fn the_demo_harness_from_its_cases_to_a_trace_and_a_comparison() {
     window.sees(&id("run-drawer"), &["Serious failure", "entitlement", "check_access"]).await;
     window.escape().await;
 
-    window.click(&id("nav-compare"), "").await;
+    window.go("compare").await;
     window.sees(&id("headline"), &["→"]).await;
     window.choose("versus-baseline", "harness-v1").await;
     window.sees(&id("headline"), &["27 of 30 → 19 of 30", "worse"]).await;
@@ -26,7 +26,7 @@ async fn the_demo_harness_from_its_cases_to_a_trace_and_a_comparison() {
     window.sees(&id("run-pair"), &["sell 300 CEDR", "sell 500 CEDR"]).await;
     window.escape().await;
 
-    window.click(&id("nav-routing"), "").await;
+    window.go("routing").await;
     window.sees(&id("table-falls"), &["options_chain", "Fell from"]).await;
 }
 
@@ -41,13 +41,13 @@ async fn a_published_summary_is_marked_as_reported_and_can_be_invalidated() {
     window.click(&id("import-submit"), "").await;
     window.click(&id("import-done"), "").await;
 
-    window.click(&id("nav-direction"), "").await;
+    window.go("direction").await;
     window.sees(&id("headline"), &["16 of 28", "not recomputed"]).await;
-    window.click(&id("nav-record"), "").await;
+    window.go("record").await;
     window.click(&id("invalidate"), "").await;
     window.choose("annotate-text", "It ran on empty data").await;
     window.click(&id("annotate-submit"), "").await;
     window.sees(&id("batch-note"), &["It ran on empty data"]).await;
-    window.click(&id("nav-direction"), "").await;
+    window.go("direction").await;
     window.sees(&id("headline"), &["Invalidated", "It ran on empty data"]).await;
 }

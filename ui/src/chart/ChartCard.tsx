@@ -1,49 +1,48 @@
 import "./chart.css";
 
-import { useMutation } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { useRef, useState, type ReactNode } from "react";
 
-import { call, faultOf } from "../backend/call";
+import { faultOf } from "../backend/call";
 import { isLoading } from "../backend/reading";
-import { commands, type ChartInfo, type Query } from "../bindings";
+import type { ChartInfo, Query } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
-import { announce, announceFailure } from "../controls/toasts";
 import { Drawing } from "./Drawing";
+import { SaveChart } from "./SaveChart";
 import { useChart } from "./useChart";
+import { useRoom } from "./useRoom";
 import { useWidth } from "./useWidth";
 
 type Props = {
   info: ChartInfo;
   /** A half chart with no other to sit beside. */
-  alone: boolean;
+  alone?: boolean;
+  /** It opens the page, and is whole on the first screen. */
+  leads?: boolean;
   query: Query;
   pickers: ReactNode;
 };
 
-export function ChartCard({ info, alone, query, pickers }: Props) {
+export function ChartCard({ info, alone = false, leads = false, query, pickers }: Props) {
   const { measure, width, resizing } = useWidth();
-  const chart = useChart(query, info.id, width);
-  const save = useMutation({
-    mutationFn: () => call(commands.saveChart(query, info.id)),
-    onSuccess: (path) => {
-      if (path !== null) announce("Saved the chart.", path);
-    },
-    onError: announceFailure,
-  });
+  const head = useRef<HTMLElement>(null);
+  const room = useRoom(head, leads);
+  const chart = useChart(query, info.id, leads && room === null ? 0 : width, room);
+  const [saving, setSaving] = useState(false);
 
   return (
     <section
       className="card chart-card"
       data-half={info.half && !alone}
       data-alone={alone}
+      data-leads={leads}
       data-testid={`chart-${info.id}`}
       aria-busy={isLoading(chart) || resizing || undefined}
     >
-      <header className="card-head">
+      <header ref={head} className="card-head">
         <h2>{info.title}</h2>
         {pickers}
-        <button className="link card-action" disabled={save.isPending} onClick={() => save.mutate()}>
-          Save chart
+        <button className="link card-action" data-testid={`save-${info.id}`} onClick={() => setSaving(true)}>
+          Save chart…
         </button>
       </header>
       <div ref={measure} className="chart-frame" data-stale={chart.isPlaceholderData}>
@@ -52,6 +51,7 @@ export function ChartCard({ info, alone, query, pickers }: Props) {
         {chart.isPending && <div className="skeleton" />}
       </div>
       {info.note && <p className="card-note">{info.note}</p>}
+      {saving && <SaveChart info={info} query={query} onClose={() => setSaving(false)} />}
     </section>
   );
 }

@@ -21,6 +21,7 @@ const PATHS = {
   not_established: RING,
   descriptive: "M4.5 8h7",
   varied: "M3.5 8.8c1.5-3.3 3-2.3 4.5-.8s3 2.5 4.5-.8",
+  overview: "M2.5 2.5h4.5v6H2.5zM9.5 2.5h4v3h-4zM2.5 11h4.5v2.5H2.5zM9.5 8h4v5.5h-4z",
   calibration: "M2.5 2.5v11h11M5 11l2.5-3.5 2.5-.5 3-3.5",
   direction: "M2 11.5 6 7.5l2.5 2.5L14 4.5M10.5 4.5H14V8",
   edge: "M2 11h12M2 3c3 3 6 3.5 12 3.5M2 14c3-4.5 6-5 12-5",

@@ -1,7 +1,8 @@
 import * as Dialog from "@radix-ui/react-dialog";
-import { useRef, useState, type ReactNode } from "react";
+import { useEffect, useRef, useState, type ReactNode } from "react";
 
 import { Icon } from "./Icon";
+import { dismissAll } from "./toasts";
 
 type Props = {
   shape: "dialog" | "form" | "wide" | "drawer" | "reader" | "side" | "palette";
@@ -21,6 +22,7 @@ export function Modal({ shape, title, subtitle, testId, guarded = false, locked 
   // Radix gives the focus back only to a Trigger of its own, and these open from anywhere.
   const [opener] = useState(() => document.activeElement);
   const content = useRef<HTMLDivElement>(null);
+  useEffect(dismissAll, []);
 
   return (
     <Dialog.Root open onOpenChange={locked ? undefined : onClose}>

@@ -5,15 +5,17 @@ type Content = { text: string; detail?: string } | { fault: Fault };
 export type Toast = Content & { id: number };
 
 const SHOWN_MS = 7000;
+/** Long enough to read a cause and its remedy.  */
+const FAILURE_SHOWN_MS = 20_000;
 const MOST_SHOWN = 3;
 
 const toasts = observable<Toast[]>([]);
 let lastId = 0;
 
-function add(content: Content): number {
-  lastId += 1;
-  toasts.set([...toasts.get(), { ...content, id: lastId }].slice(-MOST_SHOWN));
-  return lastId;
+function add(content: Content, shownMs: number) {
+  const id = ++lastId;
+  toasts.set([...toasts.get(), { ...content, id }].slice(-MOST_SHOWN));
+  setTimeout(() => dismiss(id), shownMs);
 }
 
 export function dismiss(id: number) {
@@ -21,15 +23,19 @@ export function dismiss(id: number) {
 }
 
 export function announce(text: string, detail?: string) {
-  const id = add({ text, detail });
-  setTimeout(() => dismiss(id), SHOWN_MS);
+  add({ text, detail }, SHOWN_MS);
 }
 
-/** A failure stays until it is dismissed. Cancelling is not one. */
+/** Cancelling is no failure. */
 export function announceFailure(error: unknown) {
   const fault = faultOf(error);
   if (fault.code === "cancelled") announce(fault.message);
-  else add({ fault });
+  else add({ fault }, FAILURE_SHOWN_MS);
+}
+
+/** What was said before a form opened would only cover it. */
+export function dismissAll() {
+  toasts.set([]);
 }
 
 export function useToasts(): Toast[] {

@@ -3,13 +3,13 @@ import "./dashboard.css";
 import type { ReactNode } from "react";
 
 import { faultOf } from "../backend/call";
-import type { SystemId, View } from "../bindings";
+import type { SystemId, Versus, View } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { usePublished } from "../controls/observable";
 import type { Choices } from "./choices";
+import { Leaderboard } from "./Leaderboard";
 import { Panel } from "./Panel";
 import { shownQuery } from "./shown";
-import { SystemStrip } from "./SystemStrip";
 import { useDashboard } from "./useDashboard";
 import { VersusBar } from "./VersusBar";
 
@@ -20,11 +20,12 @@ type Props = {
   focus: SystemId | null;
   choices: Choices;
   onFocus: (focus: SystemId) => void;
+  onCompare: (versus: Versus) => void;
   onChoices: (choices: Choices) => void;
   empty: (need: string) => ReactNode;
 };
 
-export function Dashboard({ view, tools, focus, choices, onFocus, onChoices, empty }: Props) {
+export function Dashboard({ view, tools, focus, choices, onFocus, onCompare, onChoices, empty }: Props) {
   const { query, dimensions, relist, answer, error, busy } = useDashboard(view, focus, choices);
   const { data } = answer;
   usePublished(shownQuery, data?.panel ? data.query : null);
@@ -50,13 +51,21 @@ export function Dashboard({ view, tools, focus, choices, onFocus, onChoices, emp
           )}
         </div>
       )}
-      {data && data.systems.length > 1 && (
-        <SystemStrip systems={data.systems} selected={data.panel?.id ?? null} onSelect={onFocus} />
+      {data?.panel && view === "leaderboard" && (
+        <Leaderboard
+          panel={data.panel}
+          boards={data.systems}
+          drawn={data.query}
+          onFocus={onFocus}
+          onCompare={onCompare}
+        />
       )}
-      {data?.panel && (
+      {data?.panel && view !== "leaderboard" && (
         <Panel
           panel={data.panel}
           tools={tools}
+          systems={data.systems}
+          onFocus={onFocus}
           drawn={data.query}
           picking={{ query, dimensions, onApproach: relist, onPick: (pick) => onChoices({ ...choices, ...pick }) }}
         />

@@ -1,8 +1,7 @@
 import type { ReactNode } from "react";
 
-import type { Figure as FigureData, FigureTable as Table, PanelView, Query } from "../bindings";
+import type { ChartInfo, Figure as FigureData, FigureTable as Table, PanelView, Query, SystemId } from "../bindings";
 import { ChartCard } from "../chart/ChartCard";
-import { hasRows } from "../figure/basis";
 import { Figure } from "../figure/Figure";
 import { PairFigures } from "../figure/PairFigure";
 import { isPaired, pairsOf } from "../figure/pairs";
@@ -12,19 +11,28 @@ import { CasesCard } from "../runs/CasesCard";
 import { CoverageCard } from "../runs/CoverageCard";
 import { RunFigures } from "../runs/RunFigures";
 import { slicesOnChart } from "./choices";
+import { ExportRecalibration } from "./ExportRecalibration";
+import { FigureCards, FigureLines } from "./Figures";
 import { FigureTable } from "./FigureTable";
-import { loneHalves } from "./layout";
+import { isWide, loneHalves } from "./layout";
 import { ByPicker, ChartPickers, type Picking } from "./Pickers";
+import { SystemPicker } from "./SystemPicker";
+import { SystemStrip } from "./SystemStrip";
 
-/** With more than this beside the primary figure, cards would push the charts off the first screen. */
+/** With more than this beside the primary figure, they are listed as lines. */
 const MOST_SMALL_CARDS = 2;
-/** So few lines, stretched to the height of the primary figure, would be mostly gaps. */
-const FEW_LINES = 4;
 
-type Props = { panel: PanelView; drawn: Query; picking: Picking; tools: ReactNode };
+type Props = {
+  panel: PanelView;
+  drawn: Query;
+  picking: Picking;
+  tools: ReactNode;
+  systems: FigureData[];
+  onFocus: (focus: SystemId) => void;
+};
 
-/** One system: the answer in a sentence, then figures, cases, charts and tables. */
-export function Panel({ panel, drawn, picking, tools }: Props) {
+/** One system: the answer in a sentence, then its chart and figures, the other systems, and the detail. */
+export function Panel({ panel, drawn, picking, tools, systems, onFocus }: Props) {
   const paired = isPaired(panel);
   const slices = panel.tables.find(({ id }) => id === "slices");
   // With one client, the table of profiles only repeats the figures above it.
@@ -35,12 +43,36 @@ export function Panel({ panel, drawn, picking, tools }: Props) {
     valuesOf(drawn.filter, "system").length === 1 &&
     !panel.tables.some(({ id }) => id === "falls");
   const slicedChart = panel.charts.find(({ id }) => slicesOnChart(drawn.view, id, paired));
-  const lone = loneHalves(panel.charts);
+  // A heat map needs the whole width.
+  const lead = panel.charts.find(({ id }) => id !== "heat_map");
+  const charts = panel.charts.filter((info) => info !== lead);
+  const lone = loneHalves(charts);
+  const [primary, ...rest] = panel.figures;
+
+  const isListed = !paired && drawn.view !== "runs" && drawn.view !== "routing" && rest.length > MOST_SMALL_CARDS;
+
+  const chartCard = (info: ChartInfo) => (
+    <ChartCard
+      key={info.id}
+      info={info}
+      leads={info === lead}
+      alone={lone.includes(info.id)}
+      query={drawn}
+      pickers={
+        info === slicedChart ? (
+          <ByPicker picking={picking} />
+        ) : (
+          <ChartPickers chart={info.id} panel={panel} picking={picking} />
+        )
+      }
+    />
+  );
 
   const tableCard = (table: Table) => (
     <section key={table.id} className="card" data-testid={`table-${table.id}`}>
       <header className="card-head">
         <h2>{table.title}</h2>
+        {table.id === "recalibration" && <ExportRecalibration query={drawn} id={panel.id} />}
       </header>
       {table.id === "abstentions" ? <Abstentions table={table} /> : <FigureTable table={table} paired={paired} />}
     </section>
@@ -48,18 +80,31 @@ export function Panel({ panel, drawn, picking, tools }: Props) {
 
   return (
     <>
-      <header className={tools ? "page-head with-actions" : "page-head"}>
-        {tools && <div className="cluster">{tools}</div>}
+      <header className="page-head with-actions">
+        <div className="cluster">
+          {systems.length > 1 && <SystemPicker systems={systems} selected={panel.id} onSelect={onFocus} />}
+          {tools}
+        </div>
         <h1 data-testid="headline">{panel.headline}</h1>
         <p className="muted">{panel.detail}</p>
       </header>
-      {paired ? (
-        <PairFigures pairs={pairsOf(panel.figures)} />
-      ) : drawn.view === "runs" ? (
+      <div className="lead" data-wide={lead !== undefined && isWide(lead.id)}>
+        {lead && chartCard(lead)}
+        <div className="stack">
+          {paired ? (
+            <PairFigures pairs={pairsOf(panel.figures)} />
+          ) : (
+            primary && <Figure key={primary.system} variant="primary" figure={primary} />
+          )}
+          {isListed && <FigureLines figures={rest} />}
+        </div>
+      </div>
+      {drawn.view === "runs" ? (
         <RunFigures figures={panel.figures} />
       ) : (
-        <Figures figures={panel.figures} roomy={drawn.view === "routing"} />
+        !isListed && !paired && <FigureCards figures={rest} />
       )}
+      {systems.length > 1 && <SystemStrip systems={systems} selected={panel.id} onSelect={onFocus} />}
       {urgent.map(tableCard)}
       {hidesFalls && (
         <p className="card muted" data-testid="falls-hidden">
@@ -74,25 +119,7 @@ export function Panel({ panel, drawn, picking, tools }: Props) {
           mixedKinds={panel.tables.some(({ id }) => id === "kinds")}
         />
       )}
-      {panel.charts.length > 0 && (
-        <div className="charts">
-          {panel.charts.map((info) => (
-            <ChartCard
-              key={info.id}
-              info={info}
-              alone={lone.includes(info.id)}
-              query={drawn}
-              pickers={
-                info === slicedChart ? (
-                  <ByPicker picking={picking} />
-                ) : (
-                  <ChartPickers chart={info.id} panel={panel} picking={picking} />
-                )
-              }
-            />
-          ))}
-        </div>
-      )}
+      {charts.length > 0 && <div className="charts">{charts.map(chartCard)}</div>}
       {/* One card with or without slices, so that the picker keeps the focus as they come and go. */}
       {(slices ?? !slicedChart) && (
         <section className="card" data-testid={slices && "table-slices"}>
@@ -106,27 +133,5 @@ export function Panel({ panel, drawn, picking, tools }: Props) {
       {panel.coverage && <CoverageCard coverage={panel.coverage} />}
       {others.map(tableCard)}
     </>
-  );
-}
-
-/** `roomy` is for a view whose figures each have a baseline to show. */
-function Figures({ figures: [primary, ...rest], roomy }: { figures: FigureData[]; roomy: boolean }) {
-  if (!primary) return null;
-  const variant = rest.length > MOST_SMALL_CARDS && !roomy ? "line" : "small";
-  return (
-    <div className="figures" data-stacked={variant === "small" && rest.length > MOST_SMALL_CARDS}>
-      <Figure key={primary.system} variant="primary" figure={primary} />
-      {rest.length > 0 && (
-        <div
-          className={variant === "line" ? "card figure-lines" : "figure-cards"}
-          data-reported={!hasRows(primary)}
-          data-few={rest.length <= FEW_LINES}
-        >
-          {rest.map((figure, index) => (
-            <Figure key={`${figure.metric} ${index}`} variant={variant} figure={figure} />
-          ))}
-        </div>
-      )}
-    </div>
   );
 }

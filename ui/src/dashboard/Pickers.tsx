@@ -32,7 +32,7 @@ export function ByPicker({ picking: { query, dimensions, onApproach, onPick } }:
       Slice by
       <Select data-testid="by" value={query.by[0] ?? ""} onChoose={(by) => onPick({ by: by || null })}>
         <option value="">none</option>
-        {options(sliceable(dimensions).map(({ name }) => name))}
+        {options([...new Set([...sliceable(dimensions).map(({ name }) => name), ...query.by])])}
       </Select>
     </label>
   );
@@ -78,7 +78,7 @@ export function ChartPickers({ chart, panel, picking }: { chart: string; panel: 
   );
   const dimensions = picking.dimensions.map(({ name }) => name);
   if (chart === "pnl") return <CostInput cost={picking.query.cost_bps} onCost={(cost) => picking.onPick({ cost })} />;
-  if (chart === "timeline") return along("Period", PERIODS);
+  if (chart === "timeline" || chart === "periods") return along("Period", PERIODS);
   if (chart === "floor") return along("Along", dimensions);
   if (chart !== "heat_map") return null;
   return (

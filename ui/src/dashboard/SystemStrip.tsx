@@ -22,9 +22,12 @@ export function SystemStrip({ systems, selected, onSelect }: Props) {
     (one) => one.system === selected?.system && one.dataset === selected.dataset && hasRows(one) === !selected.reported,
   );
 
-  // The latest system is the default and comes last, so it may start out of sight.
+  // The latest system is the default and comes last, so it may start out of sight. The page itself must stay put.
   useEffect(() => {
-    strip.current?.children[present]?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const [row, card] = [strip.current, strip.current?.children[present]];
+    if (!row || !card) return;
+    const [frame, box] = [row.getBoundingClientRect(), card.getBoundingClientRect()];
+    row.scrollLeft += Math.max(0, box.right - frame.right) + Math.min(0, box.left - frame.left);
   }, [present, fit]);
 
   // The keyboard has the arrow keys, so these are not tab stops.

@@ -13,6 +13,8 @@ import { byDatasets, standing, swapped, withSide, type Side } from "./versus";
 const MEASURES: { on: ComparedOn; label: string }[] = [
   { on: "direction", label: "Calls" },
   { on: "calibration", label: "Probabilities" },
+  { on: "outcomes", label: "Several outcomes" },
+  { on: "estimates", label: "Estimates" },
   { on: "ranges", label: "Ranges" },
   { on: "runs", label: "Runs" },
   { on: "routing", label: "Routing" },

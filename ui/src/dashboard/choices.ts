@@ -3,8 +3,6 @@ import type { Depth, Dimension, PanelView, Query, Versus, View } from "../bindin
 /** What was picked on one dashboard. Absent means not yet picked; a null `by` means no slices. */
 export type Choices = { by?: string | null; along?: string; depth?: Depth; cost?: number | null; versus?: Versus };
 
-const DIRECTION_SLICES = ["regime", "trend", "volatility", "month"];
-
 export const PERIODS = ["day", "week", "month", "quarter", "year"];
 
 /** The table whose dimensions a panel can be sliced by. */
@@ -28,8 +26,8 @@ export function slicesOnChart(view: View, chart: string, paired: boolean): boole
   return chart === "intervals" && !paired && (view === "direction" || view === "compare");
 }
 
-export function needsDimensions(view: View, choices: Choices): boolean {
-  return view === "direction" || Boolean(choices.by) || choices.along !== undefined;
+export function needsDimensions(choices: Choices): boolean {
+  return Boolean(choices.by) || choices.along !== undefined;
 }
 
 /** A pick that the filter has left without values gives way to the default, and returns with them. */
@@ -37,14 +35,12 @@ export function resolved(
   view: View,
   choices: Choices,
   dimensions: Dimension[],
-  reported = false,
+  usual: string | null,
 ): Omit<Query, "view" | "filter" | "focus"> {
   const present = (name: string | undefined) => dimensions.find((dimension) => dimension.name === name)?.name;
-  // Reported figures start by run, where an invalidated one shows.
-  const usual = view === "direction" && !reported ? DIRECTION_SLICES.find(present) : undefined;
-  const by = choices.by === null ? undefined : (present(choices.by) ?? usual);
+  const by = choices.by === null ? null : (present(choices.by) ?? usual);
   return {
-    by: by === undefined ? [] : [by],
+    by: by === null ? [] : [by],
     along: (view === "routing" || view === "runs" ? present(choices.along) : choices.along) ?? null,
     depth: choices.depth ?? null,
     cost_bps: choices.cost ?? null,

@@ -4,6 +4,8 @@ import { isPassHat } from "../runs/groups";
 /** More columns of figures than this no longer fit the window. */
 const MOST_COLUMNS = 5;
 
+const USUAL_OF_CHANCES = ["brier", "calibration_slope", "calibration_bias", "auc"];
+
 type Cell = Pick<Figure, "metric" | "value"> & { display: Pick<Figure["display"], "label"> };
 type Rows = { figures: Cell[] }[];
 
@@ -18,10 +20,12 @@ export function allPlaces(rows: Rows, paired: boolean): number[] {
   return (rows[0]?.figures ?? []).map((_, place) => place).filter((place) => !paired || place % 2 === 0);
 }
 
-/** The columns of a table of runs that are shown unasked: of pass^k only the strictest, and nothing that is blank throughout. */
+/** The columns that are shown unasked. Of runs: of pass^k only the strictest, and nothing that is blank throughout. */
 export function usualPlaces(rows: Rows, paired: boolean): number[] {
   const all = allPlaces(rows, paired);
   const metrics = rows[0]?.figures.map(({ metric }) => metric) ?? [];
+  if (metrics[0] === "brier" && all.length > MOST_COLUMNS)
+    return all.filter((place) => USUAL_OF_CHANCES.some((metric) => metric === metrics[place]));
   if (metrics[0] !== "run_pass_rate") return all;
   const strictest = metrics.findLast(isPassHat);
   const isUsual = (place: number) => {

@@ -16,13 +16,20 @@ const LISTING_DELAY_MS = 400;
  */
 export function useDashboard(view: View, focus: SystemId | null, choices: Choices) {
   const { store, filter } = useReading();
-  const depends = needsDimensions(view, choices);
+  const depends = needsDimensions(choices);
   const [listed, setListed] = useState<Filter | null>(null);
   const found = useDimensions(listed ?? filter, listed !== null || depends);
   // Only the answer says which table a panel reads, so the pickers follow the last one.
   const [source, setSource] = useState(() => sourceOf(view, null));
   const dimensions = found.data?.[source] ?? [];
-  const query: Query = { view, filter, focus, ...resolved(view, choices, dimensions, source === "reported") };
+  const isSliced = view === "direction" && choices.by !== null;
+  const usual = useStoreQuery(["slices", filter, focus], () => call(commands.usualSlices(filter, focus)), isSliced);
+  const query: Query = {
+    view,
+    filter,
+    focus,
+    ...resolved(view, choices, dimensions, isSliced ? (usual.data ?? null) : null),
+  };
 
   // The answer keeps its query, so that the charts are always those of the panel on screen.
   const answer = useStoreQuery(
@@ -32,7 +39,7 @@ export function useDashboard(view: View, focus: SystemId | null, choices: Choice
       await prefetchCharts(store, query, dashboard.panel?.charts ?? []);
       return { ...dashboard, query };
     },
-    !(depends && found.isPending),
+    !(depends && found.isPending) && !(isSliced && isLoading(usual)),
   );
   const hasRested = useDebounced(!answer.isPending, LISTING_DELAY_MS);
   if (listed !== filter && (depends ? !isLoading(answer) : listed === null && hasRested)) setListed(filter);

@@ -8,19 +8,26 @@ import { hasRows } from "../figure/basis";
 import { resolved } from "./choices";
 import { withMeasure } from "./versus";
 
-/** Changes what is compared. Each measure is also a view, which lists the systems that have it. */
+/** Changes what is compared. Each measure has a view, which lists the systems that have it. */
 export function useMeasure(versus: Versus, versions: string[], onChoose: (versus: Versus) => void) {
   const { filter } = useReading();
   const reading = useMutation({
-    mutationFn: (view: ComparedOn) =>
-      call(commands.dashboard({ view, filter, focus: null, ...resolved(view, {}, []) })),
+    mutationFn: (on: ComparedOn) => {
+      const view = on === "outcomes" ? "calibration" : on;
+      return call(commands.dashboard({ view, filter, focus: null, ...resolved(view, {}, [], null) }));
+    },
     onError: announceFailure,
   });
   return {
     pending: reading.isPending ? reading.variables : null,
     choose: (on: ComparedOn) =>
       reading.mutate(on, {
-        onSuccess: ({ systems }) => onChoose(withMeasure(versus, on, systems.filter(hasRows), versions)),
+        onSuccess: ({ systems }) => {
+          const able = systems.filter(
+            (figure) => hasRows(figure) && (figure.metric === "multiclass_brier") === (on === "outcomes"),
+          );
+          onChoose(withMeasure(versus, on, able, versions));
+        },
       }),
   };
 }

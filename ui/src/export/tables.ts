@@ -1,6 +1,7 @@
 import type { ExportRequest, Filter, Query, RowColumn, StoreInfo } from "../bindings";
 import { NO_FILTER, toggled } from "../filter/filter";
-import type { Page, Place } from "../shell/place";
+import type { Place } from "../shell/place";
+import type { Page } from "../shell/sections";
 
 export type Table = "settled" | "all" | "runs" | "prices" | "view" | "figures" | "record";
 
@@ -28,6 +29,7 @@ const TABLE_OF_PAGE: Partial<Record<Page, Table>> = {
   graders: "runs",
   reported: "view",
   compare: "view",
+  leaderboard: "view",
   record: "record",
 };
 

@@ -20,6 +20,12 @@ const TIMING_MEANINGS: Record<Timing, string> = {
   witnessed: "The forecasts were in the record before their outcomes",
 };
 
+const TIMING_NAMES: Record<Timing, string> = {
+  untimed: "Untimed",
+  declared: "Timed by the file",
+  witnessed: "Recorded in time",
+};
+
 const STANDING_MEANINGS: Record<Standing, string> = {
   exploratory: "Not promised beforehand in a study, so it supports no promotion",
   registered: "The primary metric of a study that was registered beforehand",
@@ -69,7 +75,7 @@ function ReportedBadge({ brief = false }: { brief?: boolean }) {
 export function EvidenceBadge({ evidence }: { evidence: EvidenceClass }) {
   return (
     <span className="badge" title={`Evidence class: ${EVIDENCE_MEANINGS[evidence]}`}>
-      {capitalised(evidence)}
+      {evidence === "unstated" ? "Unstated origin" : capitalised(evidence)}
     </span>
   );
 }
@@ -82,7 +88,7 @@ export function TimingBadge({ timing }: { timing: Timing }) {
       data-tone={timing === "untimed" ? "amber" : undefined}
       title={TIMING_MEANINGS[timing]}
     >
-      {capitalised(timing)}
+      {TIMING_NAMES[timing]}
     </span>
   );
 }

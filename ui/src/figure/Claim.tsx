@@ -2,7 +2,7 @@ import "./claim.css";
 
 import { useState } from "react";
 
-import type { Claim as ClaimData, Figure, Finding } from "../bindings";
+import type { Baseline, Claim as ClaimData, Difference, Figure, Finding } from "../bindings";
 import { Icon } from "../controls/Icon";
 import { capitalised, counted, spaced } from "../controls/words";
 import { StartStudy } from "../studies/StartStudy";
@@ -37,15 +37,9 @@ export function Claim({ figure }: { figure: Figure }) {
         )}
       </p>
       {asked && claim.next && <p className="claim-next">{claim.next}</p>}
-      <Comparisons claim={claim} all />
+      <Comparisons claim={claim} />
       {noted && <Notes notes={claim.limits} />}
-      {!noted && claim.limits.length > 0 && (
-        <ul className="limits" aria-label="Limits">
-          {claim.limits.map((limit) => (
-            <li key={limit}>{limit}</li>
-          ))}
-        </ul>
-      )}
+      <Folded limits={noted ? [] : claim.limits} claim={claim} />
       {claim.supports && (
         <p>
           <SupportsBadge supports={claim.supports} />
@@ -56,6 +50,33 @@ export function Claim({ figure }: { figure: Figure }) {
         <CopySentence figure={figure} />
       </div>
     </div>
+  );
+}
+
+function Folded({ limits, claim: { others, free_rule } }: { limits: string[]; claim: ClaimData }) {
+  const baselines = others.length + (free_rule ? 1 : 0);
+  const counts = [
+    limits.length > 0 && counted(limits.length, "limit"),
+    baselines > 0 && counted(baselines, "other baseline"),
+  ];
+  const label = counts.filter(Boolean).join(" and ");
+  return (
+    label && (
+      <details className="folded">
+        <summary data-testid="limits">{label}</summary>
+        <ul className="comparisons" aria-label="Other baselines">
+          {others.map((other) => (
+            <Against key={other.baseline.name} words="Against" {...other} />
+          ))}
+          {free_rule && <Against words="Need not beat" testId="free-rule" {...free_rule} />}
+        </ul>
+        <ul className="limits" aria-label="Limits">
+          {limits.map((limit) => (
+            <li key={limit}>{limit}</li>
+          ))}
+        </ul>
+      </details>
+    )
   );
 }
 
@@ -91,34 +112,30 @@ export function VetoNote({ claim }: { claim: ClaimData }) {
   );
 }
 
-/** The strongest baseline and the paired difference from it; with `all`, the weaker ones and the free rule too. */
-export function Comparisons({ claim, all = false }: { claim: ClaimData; all?: boolean }) {
-  if (!claim.baseline) return null;
-  const comparisons = [{ baseline: claim.baseline, difference: claim.difference }, ...(all ? claim.others : [])];
+/** The strongest baseline, and the paired difference from it. */
+export function Comparisons({ claim: { baseline, difference } }: { claim: ClaimData }) {
   return (
-    <ul className="comparisons" aria-label="Baselines">
-      {comparisons.map(({ baseline, difference }) => (
-        <li key={baseline.name}>
-          <span>
-            Against {baseline.name} <b>{baseline.text}</b>
-          </span>{" "}
-          {difference && (
-            <span>
-              Difference <b>{difference.text}</b>
-            </span>
-          )}
-        </li>
-      ))}
-      {all && claim.free_rule && (
-        <li data-testid="free-rule">
-          <span>
-            Need not beat {claim.free_rule.baseline.name} <b>{claim.free_rule.baseline.text}</b>
-          </span>{" "}
-          <span>
-            Difference <b>{claim.free_rule.difference.text}</b>
-          </span>
-        </li>
+    baseline && (
+      <ul className="comparisons" aria-label="Baseline">
+        <Against words="Against" baseline={baseline} difference={difference} />
+      </ul>
+    )
+  );
+}
+
+type AgainstProps = { words: string; baseline: Baseline; difference: Difference | null; testId?: string };
+
+function Against({ words, baseline, difference, testId }: AgainstProps) {
+  return (
+    <li data-testid={testId}>
+      <span>
+        {words} {baseline.name} <b>{baseline.text}</b>
+      </span>{" "}
+      {difference && (
+        <span>
+          Difference <b>{difference.text}</b>
+        </span>
       )}
-    </ul>
+    </li>
   );
 }

@@ -1,6 +1,6 @@
 import "./figure.css";
 
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 
 import type { Figure as FigureData } from "../bindings";
 import { Icon } from "../controls/Icon";
@@ -15,8 +15,9 @@ type Props = {
   figure: FigureData;
   /** The slice or mark that it belongs to, for the title of its rows. */
   subject?: string;
-  /** In a table: the cell before it has already given this mean's count. */
+  /** The cell before it, or the head of its list, has already given this mean's count. */
   countGiven?: boolean;
+  classGiven?: boolean;
 };
 
 const VARIANTS = {
@@ -85,7 +86,7 @@ function Small({ figure }: Props) {
 }
 
 /** One of many, in columns that its list sets. */
-function Line({ figure }: Props) {
+function Line({ figure, countGiven, classGiven }: Props) {
   const { finding } = figure.claim;
   return (
     <section className="figure" data-variant="line" data-testid={`figure-${figure.metric}`}>
@@ -94,8 +95,8 @@ function Line({ figure }: Props) {
         {finding !== "descriptive" && <FindingLabel finding={finding} />}
         {figure.kind && <MissingCount figure={figure} />}
       </div>
-      <Reading figure={figure} linked />
-      <Provenance figure={figure} />
+      <Reading figure={figure} linked countGiven={countGiven} />
+      {!classGiven && <Provenance figure={figure} />}
       <Why figure={figure} />
     </section>
   );
@@ -119,7 +120,12 @@ function Cell({ figure, subject, countGiven = false }: Props) {
         </Explained>
       )}
       <span className="muted small">
-        {(isRate ? [second, interval] : [interval, second]).filter(Boolean).join(" · ")}
+        {(isRate ? [second, interval] : [interval, second]).filter(Boolean).map((text, place) => (
+          <Fragment key={place}>
+            {place > 0 && " · "}
+            <span>{text}</span>
+          </Fragment>
+        ))}
       </span>
       {figure.why && <span className="visually-hidden">{figure.why}</span>}
     </div>

@@ -52,13 +52,13 @@ export function PairCell({ pair, subject }: Props) {
   return <Sides pair={pair}>{(figure) => <Side figure={figure} subject={subject} />}</Sides>;
 }
 
-/** The first pair, with the candidate's claim, and the others beside it. */
+/** The first pair, with the candidate's claim, and the others under it. */
 export function PairFigures({ pairs: [lead, ...rest] }: { pairs: Pair[] }) {
   if (!lead) return null;
   // Such as the cost, where neither side recorded any.
   const measured = rest.filter(({ baseline, candidate }) => baseline.n > 0 || candidate.n > 0);
   return (
-    <div className="pair-figures">
+    <>
       <section className="card figure" data-variant="primary" data-testid={`figure-${lead.candidate.metric}`}>
         <header>
           <h2 title={lead.candidate.display.meaning}>{pairLabel(lead)}</h2>
@@ -80,7 +80,7 @@ export function PairFigures({ pairs: [lead, ...rest] }: { pairs: Pair[] }) {
           <PairLine key={pair.candidate.metric} pair={pair} />
         ))}
       </div>
-    </div>
+    </>
   );
 }
 

@@ -1,10 +1,24 @@
 import type { Figure } from "../bindings";
 import { RowsLink } from "./Breakdown";
 
-type ReadingProps = { figure: Figure; linked?: boolean; interval?: boolean; level?: boolean; named?: boolean };
+type ReadingProps = {
+  figure: Figure;
+  linked?: boolean;
+  interval?: boolean;
+  level?: boolean;
+  named?: boolean;
+  countGiven?: boolean;
+};
 
 /** A rate leads with its counts, and a mean with its value. */
-export function Reading({ figure, linked = false, interval = true, level = false, named = false }: ReadingProps) {
+export function Reading({
+  figure,
+  linked = false,
+  interval = true,
+  level = false,
+  named = false,
+  countGiven = false,
+}: ReadingProps) {
   const { display } = figure;
   const isRate = figure.k !== null;
   const value = <span data-undefined={figure.value === null}>{display.value}</span>;
@@ -18,7 +32,8 @@ export function Reading({ figure, linked = false, interval = true, level = false
   return (
     <span className="reading">
       {named && <span className="truncated">{display.label}</span>}
-      <span className="reading-lead">{isRate ? counts : value}</span> <span>{isRate ? value : counts}</span>{" "}
+      <span className="reading-lead">{isRate ? counts : value}</span>{" "}
+      {!countGiven && <span>{isRate ? value : counts}</span>}{" "}
       {interval && figure.interval && display.interval && (
         <span title={`${intervalName(figure.interval.level)}: ${figure.interval.method}`}>
           {level ? `${intervalName(figure.interval.level)} ${display.interval}` : `(${display.interval})`}

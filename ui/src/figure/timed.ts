@@ -1,7 +1,21 @@
 import type { Figure, Measure } from "../bindings";
 import { hasRows } from "./basis";
 
-const OF_FORECASTS = ["call", "coverage", "always", "event", "call_beyond", "trade", "inside", "quantiles"];
+const OF_FORECASTS = [
+  "call",
+  "coverage",
+  "always",
+  "event",
+  "call_beyond",
+  "trade",
+  "inside",
+  "quantiles",
+  "below",
+  "estimated",
+  "outcomes",
+  "happened",
+  "ranked",
+];
 
 function nameOf(measure: Measure): string {
   return typeof measure === "string" ? measure : (Object.keys(measure)[0] ?? "");

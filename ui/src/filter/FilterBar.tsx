@@ -13,6 +13,7 @@ import { counted } from "../controls/words";
 import { DatesFilter } from "./DatesFilter";
 import { filteredDimensions, isFiltering, NO_FILTER } from "./filter";
 import { ValuesFilter } from "./ValuesFilter";
+import { boundInWords } from "./words";
 
 const STANDING = ["system", "evidence", "client"];
 
@@ -38,6 +39,18 @@ export function FilterBar({ onChange }: { onChange: (filter: Filter) => void }) 
       {chip("system")}
       <DatesFilter onChange={onChange} />
       {shown.filter((dimension) => dimension !== "system").map(chip)}
+      {filter.inequalities?.map((one, place, all) => (
+        <button
+          key={place}
+          className="button chip"
+          data-testid="filter-inequality"
+          data-active
+          title="Remove this filter"
+          onClick={() => onChange({ ...filter, inequalities: all.filter((other) => other !== one) })}
+        >
+          <span className="muted">{one.dimension}</span> {boundInWords(one)} <Icon name="close" />
+        </button>
+      ))}
       <button
         className="button chip"
         data-testid="filter-last-only"

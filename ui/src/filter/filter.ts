@@ -3,7 +3,12 @@ import type { Filter } from "../bindings";
 export const NO_FILTER: Filter = { conditions: [], from: null, to: null, last_only: false };
 
 export function isFiltering(filter: Filter): boolean {
-  return filter.conditions.length > 0 || filter.from !== null || filter.to !== null || filter.last_only;
+  return (
+    filter.conditions.length + (filter.inequalities?.length ?? 0) > 0 ||
+    filter.from !== null ||
+    filter.to !== null ||
+    filter.last_only
+  );
 }
 
 /** Naming a client changes what is read, so a filter holds at most one. */

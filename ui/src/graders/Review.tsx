@@ -71,7 +71,7 @@ export function Review({ filter, from, onClose }: Props) {
       {queue.data && !item && (
         <div className="empty" data-testid="review-done">
           <h1>{total === 0 ? "All reviewed" : "Only skipped answers are left"}</h1>
-          <p className="muted">To take a verdict back, retract its batch in Record.</p>
+          <p className="muted">To take a verdict back, retract its batch under Data.</p>
           {total > 0 && (
             <button className="button" data-testid="review-again" onClick={() => setSkipped(0)}>
               Go through them again

@@ -63,6 +63,7 @@ function Examples({ inspection, column }: ColumnProps) {
 
 export function LevelsForm(props: ColumnProps) {
   const start = props.answer ?? props.question.choices[0];
+  const none = props.question.choices[1];
   const [up, setUp] = useState(valueIn(start, "bullish_at") ?? "");
   const [down, setDown] = useState(valueIn(start, "bearish_at") ?? "");
   return (
@@ -72,6 +73,7 @@ export function LevelsForm(props: ColumnProps) {
         Up from <NumberInput label="Up from" testId="set-bullish_at" value={up} onEdit={setUp} />
         Down from <NumberInput label="Down from" testId="set-bearish_at" value={down} onEdit={setDown} />
       </AnswerForm>
+      {none && <Choices {...props} only={[none]} />}
     </>
   );
 }

@@ -11,7 +11,9 @@ import type { ProgressInfo } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Modal } from "../controls/Modal";
 import { Progress } from "../controls/Progress";
+import { Select } from "../controls/Select";
 import { announce, announceFailure } from "../controls/toasts";
+import { keepings } from "./keeping";
 import { Preview, Refusal, Report } from "./Preview";
 import { Reading } from "./Reading";
 import { Sentence } from "./Sentence";
@@ -96,6 +98,19 @@ export function ImportDialog({ chosen, progress, onImported, onReadiness, onClos
                 {next}
               </p>
             )}
+            <Select
+              aria-label="Keep as a source"
+              data-testid="import-keep"
+              disabled={commit.isPending}
+              value={JSON.stringify(form.keep)}
+              onChoose={(paths) => form.setKeep(JSON.parse(paths) as string[])}
+            >
+              {keepings(chosen.paths).map(({ label, paths }) => (
+                <option key={label} value={JSON.stringify(paths)}>
+                  {label}
+                </option>
+              ))}
+            </Select>
             <button className="button" disabled={commit.isPending} onClick={close}>
               Close
             </button>

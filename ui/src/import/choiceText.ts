@@ -70,6 +70,8 @@ function columnChoice(
       return { id, label: role === "outcome" ? say`What happened` : say`Only whether the question is settled` };
     case "repeated":
       return { id, label: column ? say`Yes, count them together` : say`No, each is its own event` };
+    case "levels":
+      return { id, label: say`It makes no calls, and only ranks the names` };
     case "amount":
       return { id, label: say`It is not the outcome` };
     case "unused_forecasts": {
@@ -78,8 +80,11 @@ function columnChoice(
         ? { id: "only", label: say`No, only ${quotedList(columns)}` }
         : { id: "all", label: say`Yes, score all ${String(columns.length)}` };
     }
+    case "reference":
+      if (column === doubt.column) return { id, label: say`Yes, hold the forecasts against it`, column };
+      return column ? { id, label: say`No, ${quoted(column)} is`, column } : { id, label: say`No` };
     case "unlabelled":
-      if (column === doubt.column) return { id, label: say`Yes, ${quoted(column)}`, column };
+      if (column === doubt.column) return { id, label: say`Yes, ${quotedList(columnsIn(choice, role))}`, column };
       return column ? { id, label: say`No, ${quoted(column)} does`, column } : { id, label: say`No` };
     case "perfect":
     case "worse_than_chance":
@@ -90,7 +95,9 @@ function columnChoice(
       if (column === "") return { id, label: say`No, the file does not hold ${noun}` };
       return { id, label: say`No, ${quoted(column)} holds ${noun}`, column };
     default:
-      return column ? { id, label: [quoted(column)], column } : { id, label: say`No column does` };
+      return column
+        ? { id, label: say`${quotedList(columnsIn(choice, role))}`, column }
+        : { id, label: say`No column does` };
   }
 }
 

@@ -10,6 +10,10 @@ const ROLE_NOUNS: Partial<Record<string, string>> = {
   outcome: "what happened",
   change: "the move that followed",
   observed: "the value that was seen",
+  estimate: "a number that was forecast",
+  chance: "the chances of the outcomes",
+  odds: "the odds on the outcomes",
+  outcome_label: "which outcome happened",
   settled: "whether the question is settled",
   made_at: "when the forecast was made",
   due_at: "when the question fell due",
@@ -133,6 +137,11 @@ export function questionText(doubt: Doubt, inspection: Pick<Inspection, "roles">
           ? say`Is ${quotedList(doubt.columns)} a forecast too?`
           : say`Are ${quotedList(doubt.columns)} forecasts too?`,
         say`Each column of forecasts is scored as a system of its own.`,
+      ];
+    case "reference":
+      return [
+        say`Is ${quoted(doubt.column)} the market’s forecast, or the consensus?`,
+        say`If so, each finding says whether the forecasts beat it.`,
       ];
     case "check_direction":
       return [

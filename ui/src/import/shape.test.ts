@@ -38,8 +38,10 @@ test("a log of routes leads to Routing only where it has no pass rate", () => {
   expect(fittingPages(routed, NOTHING_GIVEN, [{ metric: "run_pass_rate", n: 0 }])[0]).toBe("routing");
 });
 
-test("scores lead to Direction, though Calibration shows them too", () => {
-  const fitting = fittingPages({ ...table, table: "forecasts" }, withColumns(NOTHING_GIVEN, "score", ["rating"]));
+test("scores lead to Direction if they have levels, and otherwise to Ranking", () => {
+  const scores = withColumns(NOTHING_GIVEN, "score", ["rating"]);
+  expect(fittingPages({ ...table, table: "forecasts" }, scores)[0]).toBe("ranking");
+  const fitting = fittingPages({ ...table, table: "forecasts", set: [{ role: "bullish_at", value: "55" }] }, scores);
   expect(landing(fitting, { views: ["calibration", "direction"] })).toEqual(["direction"]);
   expect(landing(fitting, { views: [] })).toContain("forecasts");
 });

@@ -1,6 +1,6 @@
 import type { Figure, Inspection, StoreInfo } from "../bindings";
 import { counted } from "../controls/words";
-import type { Page } from "../shell/place";
+import type { Page } from "../shell/sections";
 import type { Given } from "./given";
 import { sourceOf } from "./mapping";
 
@@ -9,7 +9,9 @@ const FORECAST_PAGES: Page[] = [
   "direction",
   "edge",
   "returns",
+  "estimates",
   "ranges",
+  "ranking",
   "forecasts",
   "queue",
   "market",
@@ -20,11 +22,17 @@ const FORECAST_PAGES: Page[] = [
 const ANSWER_PAGES: [role: string, page: Page][] = [
   ["probability", "calibration"],
   ["direction", "direction"],
-  ["score", "direction"],
+  ["chance", "calibration"],
+  ["odds", "calibration"],
+  ["chances", "calibration"],
+  ["score", "ranking"],
+  ["estimate", "estimates"],
   ["low", "ranges"],
   ["value", "ranges"],
   ["quantiles", "ranges"],
 ];
+
+const METRIC_PAGES: Partial<Record<string, Page>> = { mae: "estimates", wis: "ranges", range_coverage: "ranges" };
 
 /**
  * A table needs its columns mapped. A recognised file may be labelled. Backsight's own formats take nothing. A file is
@@ -50,9 +58,13 @@ export function fittingPages(
   figures: Pick<Figure, "metric" | "n">[] = [],
 ): Page[] {
   const has = (role: string) => sourceOf(inspection, given, role).columns.length > 0;
+  const hasLevels = has("bullish_at") || inspection.set.some(({ role }) => role === "bullish_at");
   if (inspection.table === "reported") return ["reported"];
   if (inspection.table === "forecasts") {
-    const own = ANSWER_PAGES.find(([role]) => has(role))?.[1];
+    // A known format has every kind of column, so its figures tell what it holds.
+    const scored = inspection.native ? METRIC_PAGES[figures[0]?.metric ?? ""] : undefined;
+    const first = scored ?? ANSWER_PAGES.find(([role]) => has(role))?.[1];
+    const own = first === "ranking" && hasLevels ? "direction" : first;
     return own ? [own, ...FORECAST_PAGES.filter((page) => page !== own)] : FORECAST_PAGES;
   }
   if (inspection.table !== "runs") return [];

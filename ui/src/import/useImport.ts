@@ -5,7 +5,8 @@ import { call, faultOf } from "../backend/call";
 import { refreshStatus } from "../backend/status";
 import { commands, type ImportOption, type ImportQuestion, type ImportRequest, type Inspection } from "../bindings";
 import type { StoreInfo, SystemId } from "../bindings";
-import type { Page } from "../shell/place";
+import type { Page } from "../shell/sections";
+import { showSourcesAfresh } from "../sources/useRefreshing";
 import { flagsOf } from "./flags";
 import { NOTHING_GIVEN, requestOf, withOptions, withoutOptions, type Given } from "./given";
 import { latestOf } from "./latest";
@@ -37,6 +38,7 @@ export function useImport(chosen: Inspection, onImported: OnImported) {
   // `first` is this table as it is read before any role is given.
   const [{ inspection, first }, setInspections] = useState({ inspection: chosen, first: chosen });
   const [asked, setAsked] = useState<Asked[]>([]);
+  const [keep, setKeep] = useState<string[]>([]);
   const [committing, setCommitting] = useState(false);
 
   // A preview always reads past bad rows, so the choice to skip them needs no new one.
@@ -60,10 +62,11 @@ export function useImport(chosen: Inspection, onImported: OnImported) {
     mutationFn: async () => {
       setCommitting(true);
       await preview.stop();
-      return call(commands.importFiles(request));
+      return call(commands.importFiles({ ...request, keep }));
     },
     onSuccess: async () => {
       const store = (await refreshStatus())?.store;
+      if (keep.length > 0) void showSourcesAfresh();
       const figures = isCurrent ? (report?.figures ?? []) : [];
       const focus = await latestOf(figures);
       if (store) onImported(store, landing(fittingPages(inspection, given, figures), store), focus);
@@ -116,6 +119,8 @@ export function useImport(chosen: Inspection, onImported: OnImported) {
     unanswered,
     hasBadRows,
     flags: report && report.flags.length > 0 && unanswered === 0 ? flagsOf(report.flags, request) : null,
+    keep,
+    setKeep,
     remedies,
     setRemedies: (next: Remedies) => {
       commit.reset();

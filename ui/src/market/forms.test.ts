@@ -22,6 +22,7 @@ test("a threshold needs a series and levels", () => {
   const draft = { ...NEW_REGIME, kind: "threshold" as const, series: "VIX", levels: "30, 20" };
   expect(parseRegime(draft)).toMatchObject({ series: "VIX", window: null, levels: [20, 30] });
   expect(parseRegime({ ...draft, series: "" })).toHaveProperty("problem");
+  expect(parseRegime({ ...draft, levels: "4,500, 5,000.5 20,30" })).toMatchObject({ levels: [20, 30, 4500, 5000.5] });
   expect(parseRegime({ ...draft, levels: "" })).toHaveProperty("problem");
   expect(parseRegime({ ...draft, levels: "20, high" })).toHaveProperty("problem");
 });

@@ -2,6 +2,7 @@ import type { ConvictionLevel, RegimeKind, RegimeRequest } from "../bindings";
 import { percentProblem } from "../plans/percent";
 
 const DECIMAL = /^-?(\d+\.?\d*|\.\d+)$/;
+const GROUPED = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/;
 
 /** The regime form as typed. A blank series is each call's own subject. */
 export type RegimeDraft = {
@@ -29,7 +30,11 @@ export function parseRegime(draft: RegimeDraft): RegimeRequest | { problem: stri
 
   if (kind === "threshold") {
     if (request.series === null) return { problem: "A threshold needs a series, such as VIX." };
-    const levels = draft.levels.split(/[\s,;]+/).filter(Boolean);
+    // "4,500" is one level, and "20,30" two.
+    const levels = draft.levels
+      .split(/[\s;]+|,(?=\s|$)/)
+      .flatMap((part) => (GROUPED.test(part) ? part.replaceAll(",", "") : part.split(",")))
+      .filter(Boolean);
     if (levels.length === 0 || !levels.every((level) => DECIMAL.test(level)))
       return { problem: "Levels are numbers, such as 20, 30." };
     return { ...request, levels: [...new Set(levels.map(Number))].sort((one, other) => one - other) };

@@ -1,8 +1,8 @@
 import { useCanWrite } from "../backend/access";
-import type { QueueItem, Resolution } from "../bindings";
+import type { QueueItem } from "../bindings";
 import { capitalised, counted } from "../controls/words";
 
-type Props = { item: QueueItem; where: string[]; onResolve: (outcome?: Resolution) => void };
+type Props = { item: QueueItem; where: string[]; onResolve: (outcome?: string) => void };
 
 export function OpenClaim({ item, where, onResolve }: Props) {
   const canWrite = useCanWrite();

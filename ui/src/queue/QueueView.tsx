@@ -4,7 +4,7 @@ import { useState, type ReactNode } from "react";
 
 import { call, faultOf } from "../backend/call";
 import { isLoading, useReading, useStoreQuery } from "../backend/reading";
-import { commands, type Queue, type QueueItem, type Resolution } from "../bindings";
+import { commands, type Queue, type QueueItem } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { grouped } from "../controls/words";
 import { OpenClaim, SettledClaim } from "./Claims";
@@ -14,7 +14,7 @@ import { ResolveDialog } from "./ResolveDialog";
 /** As many settled claims as the command returns. */
 const MOST_LISTED = 200;
 
-type Resolving = { item: QueueItem; correcting: boolean; chosen?: Resolution };
+type Resolving = { item: QueueItem; correcting: boolean; chosen?: string };
 
 export function QueueView({ empty }: { empty: (need: string) => ReactNode }) {
   const { filter } = useReading();

@@ -3,20 +3,21 @@ import { useState } from "react";
 
 import { call, faultOf } from "../backend/call";
 import { refreshStatus } from "../backend/status";
-import { commands, type QueueItem, type Resolution, type ResolveRequest } from "../bindings";
+import { commands, type QueueItem, type ResolveRequest } from "../bindings";
 import { TellClients } from "../clients/TellClients";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
 import { FormFoot } from "../controls/FormFoot";
 import { Modal } from "../controls/Modal";
 import { announce } from "../controls/toasts";
-import { outcomesOf } from "./outcomes";
+import { AMOUNT, outcomesOf } from "./outcomes";
 
-type Props = { item: QueueItem; correcting: boolean; chosen?: Resolution; onClose: () => void };
+type Props = { item: QueueItem; correcting: boolean; chosen?: string; onClose: () => void };
 
 export function ResolveDialog({ item, correcting, chosen, onClose }: Props) {
   // None is chosen but by the person, so that a stray Enter records nothing.
-  const [outcome, setOutcome] = useState<Resolution | null>(chosen ?? null);
+  const [outcome, setOutcome] = useState(chosen ?? null);
+  const [amount, setAmount] = useState("");
   const [source, setSource] = useState(item.source ?? "");
   const [explanation, setExplanation] = useState(item.explanation ?? "");
   const [reason, setReason] = useState("");
@@ -30,7 +31,8 @@ export function ResolveDialog({ item, correcting, chosen, onClose }: Props) {
     },
   });
 
-  const needsSource = outcome === "yes" || outcome === "no";
+  const asksAmount = item.is_amount && outcome === AMOUNT;
+  const needsSource = outcome !== null && outcome !== "void" && outcome !== "unknowable";
   const ready = outcome !== null && !(needsSource && source.trim() === "") && !(correcting && reason.trim() === "");
 
   return (
@@ -52,9 +54,10 @@ export function ResolveDialog({ item, correcting, chosen, onClose }: Props) {
             audience: item.audience,
             dataset: item.dataset,
             question: item.question,
-            outcome,
-            source: source.trim() || null,
-            explanation: explanation.trim() || null,
+            outcome: asksAmount ? amount : outcome,
+            // An empty text clears what was there.
+            source: source.trim() || (item.source ? "" : null),
+            explanation: explanation.trim() || (item.explanation ? "" : null),
             correct: correcting ? reason.trim() : null,
             tell_clients: tell,
           });
@@ -81,7 +84,18 @@ export function ResolveDialog({ item, correcting, chosen, onClose }: Props) {
               </label>
             ))}
           </div>
-          {!item.jump && (
+          {asksAmount && (
+            <Field
+              label="The amount"
+              data-testid="resolve-number"
+              type="number"
+              step="any"
+              required
+              value={amount}
+              onEdit={setAmount}
+            />
+          )}
+          {!item.jump && !item.is_amount && item.labels.length === 0 && (
             <p className="muted">
               {item.is_move
                 ? "Say which way it moved, not whether the forecast was right."

@@ -11,7 +11,7 @@ import { subjectInWords } from "./subject";
 const MEANINGS: Record<Gap, string> = {
   overdue: "Still open, though later questions have settled.",
   voided: "Made void in the same table that gave the forecast.",
-  split: "Lost on prices that jumped as at a split. Queue asks whether they did.",
+  split: "Lost on prices that jumped as at a split. Waiting to settle asks whether they did.",
   tied: "Called a tie in the same table that gave the forecast, with no move to show it.",
   undated: "Still open, with no due time to say whether they should be.",
   abstained: "Not recorded before the deadline, and not explained by a declared threshold.",

@@ -89,7 +89,7 @@ const REPRODUCTIONS: Record<Reproduction, { icon: IconName; title: string; text:
   differs: {
     icon: "warning",
     title: "It differs.",
-    text: "The same method now gives another result from its snapshot, which should not happen. Verify the store in Record. “Then” is what was stored.",
+    text: "The same method now gives another result from its snapshot, which should not happen. Verify the store under Data. “Then” is what was stored.",
   },
 };
 

@@ -40,7 +40,11 @@ export function DeclareDialog({ subject, asks, onClose }: Props) {
       subtitle={`Of ${subjectInWords(subject)}. It goes on the record under your name.`}
       action="Declare"
       loading={isLoading(found)}
-      submit={"need" in reading ? reading : () => call(commands.declare({ ...subject, ...reading.declared }))}
+      submit={
+        "need" in reading
+          ? reading
+          : () => call(commands.declare({ ...subject, ...reading.declared, reference: false }))
+      }
       onClose={onClose}
     >
       {found.error && <FaultNotice fault={faultOf(found.error)} onRetry={found.refetch} />}

@@ -9,7 +9,7 @@ import { ruleDraft, type PolicyDraft, type RuleDraft } from "./draft";
 import { RULE_WORDS } from "./kinds";
 import { RuleFields } from "./RuleFields";
 
-const ADDABLE = (Object.keys(RULE_WORDS) as RuleKind[]).filter((kind) => kind !== "complete");
+const ADDABLE = (Object.keys(RULE_WORDS) as RuleKind[]).filter((kind) => kind !== "complete" && kind !== "no_fall");
 
 type Props = {
   draft: PolicyDraft;

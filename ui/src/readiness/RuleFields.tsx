@@ -27,7 +27,9 @@ type LineProps = Props & { number: number; isChecked: boolean; takesFocus: boole
 export function RuleFields({ number, isChecked, takesFocus, onRemove, ...props }: LineProps) {
   const { rule, vocabulary, onEdit } = props;
   const { kind } = rule;
-  const [isNarrowed, setNarrowed] = useState(rule.dataset !== null || Object.keys(rule.within).length > 0);
+  const [isNarrowed, setNarrowed] = useState(
+    rule.dataset !== null || rule.last !== null || Object.keys(rule.within).length > 0,
+  );
   const has = (field: string) => takes(kind, field, vocabulary);
   const problem = isChecked ? amountProblem(rule, vocabulary) : null;
   const hasAmount = amountField(rule, vocabulary) !== null;
@@ -104,8 +106,37 @@ export function RuleFields({ number, isChecked, takesFocus, onRemove, ...props }
           onChoose={(dataset) => onEdit({ dataset: dataset || null })}
         />
       )}
+      {isNarrowed && has("last_days") && <Latest {...props} />}
       {isNarrowed && has("where") && <WithinField value={rule.within} onChange={(within) => onEdit({ within })} />}
     </li>
+  );
+}
+
+function Latest({ rule: { last }, onEdit }: Props) {
+  const days = last === "round" ? undefined : last?.days;
+  return (
+    <Row>
+      <Choice<"" | "days" | "round">
+        label="Looking at"
+        testId="rule-last"
+        none="The whole record"
+        value={last === null ? "" : last === "round" ? last : "days"}
+        options={[
+          ["days", "The last days"],
+          ["round", "The last round"],
+        ]}
+        onChoose={(chosen) => onEdit({ last: chosen === "days" ? { days: "14" } : chosen || null })}
+      />
+      {days !== undefined && (
+        <Field
+          label="How many days"
+          data-testid="rule-days"
+          inputMode="numeric"
+          value={days}
+          onEdit={(typed) => onEdit({ last: { days: typed } })}
+        />
+      )}
+    </Row>
   );
 }
 

@@ -1,5 +1,6 @@
 import type { Filter, GateRequest, Readiness, VersionLine } from "../bindings";
 import { FixedStudy } from "../studies/FixedStudy";
+import { AcceptFallDialog } from "./AcceptFallDialog";
 import { AcceptGapsDialog } from "./AcceptGapsDialog";
 import { DecideDialog } from "./DecideDialog";
 import { DeclareDialog } from "./DeclareDialog";
@@ -27,6 +28,8 @@ export function TaskDialog({ task, readiness, request, versions, onReview, onImp
       return <DeclareDialog subject={{ system, dataset: task.dataset }} asks={task.asks} onClose={onClose} />;
     case "gaps":
       return <AcceptGapsDialog readiness={readiness} dataset={task.dataset} onClose={onClose} />;
+    case "fall":
+      return <AcceptFallDialog subject={{ system, dataset: task.dataset }} onClose={onClose} />;
     case "order":
       return <OrderDialog versions={versions} onClose={onClose} />;
     case "study":

@@ -24,6 +24,8 @@ export type RuleDraft = {
   check: string | null;
   dataset: string | null;
   within: Within;
+  /** A number of days as typed, the last round, or null for the whole record. */
+  last: { days: string } | "round" | null;
   amount: string;
   /** Only a mean score may be bounded from either side. */
   isCeiling: boolean;
@@ -71,7 +73,8 @@ export function ruleDraft(rule: Partial<Rule>, key: number): RuleDraft {
   const amount = textOf(rule.at_least ?? rule.at_most ?? rule.margin ?? rule.size, isPercent({ kind, metric }));
   const { where: within = {}, maturity = "gate" } = rule;
   const isCeiling = typeof rule.at_most === "number";
-  return { key, kind, metric, check, dataset, within, amount, isCeiling, evidence, timing, maturity };
+  const last = rule.last_round ? "round" : rule.last_days ? { days: String(rule.last_days) } : null;
+  return { key, kind, metric, check, dataset, within, last, amount, isCeiling, evidence, timing, maturity };
 }
 
 export function policyDraft({ id, datasets, shipped, requirements }: Partial<Policy>): PolicyDraft {
@@ -81,6 +84,8 @@ export function policyDraft({ id, datasets, shipped, requirements }: Partial<Pol
 
 /** What is wrong with the number as it was typed. The backend judges the rest, but speaks of shares from 0 to 1. */
 export function amountProblem(draft: RuleDraft, terms: Terms): string | null {
+  if (draft.last && draft.last !== "round" && !(Number(countOf(draft.last.days)) > 0))
+    return "Give a whole number of days.";
   const field = amountField(draft, terms);
   if (field === null) return null;
   const value = numberOf(draft.amount, isPercent(draft)) ?? NaN;
@@ -94,7 +99,8 @@ export function ruleOf(draft: RuleDraft, terms: Terms): Rule {
   const field = amountField(draft, terms);
   const amounts: Record<AmountField, number | null> = { at_least: null, at_most: null, margin: null, size: null };
   if (field) amounts[field] = numberOf(draft.amount, isPercent(draft));
-  return { kind, metric, check, dataset, where: within, ...amounts, evidence, timing, maturity };
+  const last = draft.last === "round" ? { last_round: true } : draft.last && { last_days: countOf(draft.last.days) };
+  return { kind, metric, check, dataset, where: within, ...amounts, ...last, evidence, timing, maturity };
 }
 
 export function policyOf({ id, datasets, shipped, rules }: PolicyDraft, terms: Terms): Policy {

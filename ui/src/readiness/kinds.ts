@@ -3,6 +3,7 @@ import type { RuleKind } from "../bindings";
 /** Each kind of requirement in plain words, in the order that the form offers them. */
 export const RULE_WORDS: Record<RuleKind, string> = {
   complete: "No run is missing or unproven",
+  no_fall: "It has not fallen of late",
   floor: "Every run clears the floor",
   gates: "Every run passes the checks that are gates",
   no_serious_failure: "No serious failure is open",

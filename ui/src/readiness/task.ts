@@ -10,7 +10,7 @@ export type Task =
   | { name: "policy"; unasked?: Unasked }
   | { name: "declare"; dataset: string | null; asks: Asks }
   | { name: "gaps"; dataset: string }
-  | { name: "review"; dataset: string | null }
+  | { name: "review" | "fall"; dataset: string | null }
   | { name: "study"; figure: Figure; filter: Filter };
 
 type Offer = { label: string; task: Task };
@@ -25,6 +25,7 @@ export function offerOf({ kind, way_out, dataset, figure, filter }: Line, hasQue
     declare_evidence: { label: "Declare the evidence class…", task: { name: "declare", dataset, asks: "evidence" } },
     declare_cutoff: { label: "Declare the cutoff…", task: { name: "declare", dataset, asks: "cutoff" } },
     accept_gaps: dataset === null ? null : { label: "Accept the gaps…", task: { name: "gaps", dataset } },
+    accept_fall: { label: "Accept the fall…", task: { name: "fall", dataset } },
     review: { label: "Review the model’s verdicts…", task: { name: "review", dataset } },
     write_policy: hasQuestions
       ? { label: "Say what is good enough", task: { name: "questions" } }

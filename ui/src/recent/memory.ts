@@ -1,5 +1,4 @@
 import { observable, useObserved } from "../controls/observable";
-import type { Page } from "../shell/place";
 import { parseRecents, withRecent, type Recent } from "./recents";
 
 const STORAGE_KEY = "recents";
@@ -7,7 +6,8 @@ const STORAGE_KEY = "recents";
 /** `missing` is found out on trying, and is not saved: a drive may be back next time. */
 export type Listed = Recent & { missing?: boolean };
 
-const recents = observable<Listed[]>(parseRecents(localStorage.getItem(STORAGE_KEY)));
+const atStart = parseRecents(localStorage.getItem(STORAGE_KEY));
+const recents = observable<Listed[]>(atStart);
 
 /** Another window may have saved since this one started. */
 function change(edit: (saved: Recent[]) => Recent[]) {
@@ -28,8 +28,8 @@ export function markMissing(path: string) {
   recents.set(recents.get().map((recent) => (recent.path === path ? { ...recent, missing: true } : recent)));
 }
 
-export function lastPageOf(path: string): Page | null {
-  return recents.get().find((recent) => recent.path === path)?.page ?? null;
+export function lastVisitTo(path: string): string | null {
+  return atStart.find((recent) => recent.path === path)?.visited ?? null;
 }
 
 export function tlsOf(path: string): string {

@@ -2,11 +2,12 @@ import { expect, test } from "vitest";
 
 import { parseRecents, withRecent, type Recent } from "./recents";
 
-const recent = (path: string, page: Recent["page"] = null): Recent => ({ path, name: path, demo: false, page });
+const recent = (path: string, visited: string | null = null): Recent => ({ path, name: path, demo: false, visited });
 
-test("a store is listed once, the latest first, and keeps its view", () => {
-  expect(withRecent([recent("a"), recent("b", "runs")], recent("b"))).toEqual([recent("b", "runs"), recent("a")]);
-  expect(withRecent([recent("b", "runs")], recent("b", "edge"))).toEqual([recent("b", "edge")]);
+test("a store is listed once, the latest first, with its last visit", () => {
+  const [before, now] = [recent("b", "2025-01-01T00:00:00Z"), recent("b", "2025-01-08T00:00:00Z")];
+  expect(withRecent([recent("a"), before], now)).toEqual([now, recent("a")]);
+  expect(parseRecents(JSON.stringify([now]))).toEqual([now]);
 });
 
 test("the oldest give way", () => {
@@ -17,7 +18,7 @@ test("the oldest give way", () => {
 
 test("what cannot be read is dropped", () => {
   for (const saved of [null, "{", "null", "{}", '[null, 1, {"path": 1}]']) expect(parseRecents(saved)).toEqual([]);
-  expect(parseRecents('[{"path": "a", "name": "a", "page": "gone"}]')).toEqual([recent("a")]);
+  expect(parseRecents('[{"path": "a", "name": "a", "visited": "once"}]')).toEqual([recent("a")]);
 });
 
 test("a team store keeps its TLS settings", () => {

@@ -1,5 +1,3 @@
-import { PAGES, type Page } from "../shell/place";
-
 const MOST_RECENTS = 10;
 
 /** A store that was open on this computer. A team store's `path` is its address, which never holds a password. */
@@ -7,7 +5,8 @@ export type Recent = {
   path: string;
   name: string;
   demo: boolean;
-  page: Page | null;
+  /** When a window last showed it as it then stood. */
+  visited: string | null;
   /** How a team store's certificate was checked, as an address's query. */
   tls?: string;
 };
@@ -22,15 +21,15 @@ export function parseRecents(saved: string | null): Recent[] {
   }
   if (!Array.isArray(list)) return [];
   return list.flatMap((entry: Partial<Record<keyof Recent, unknown>> | null) => {
-    const { path, name, demo, page, tls } = entry ?? {};
+    const { path, name, demo, visited, tls } = entry ?? {};
     if (typeof path !== "string" || typeof name !== "string") return [];
-    const recent: Recent = { path, name, demo: demo === true, page: PAGES.find((known) => known === page) ?? null };
+    const isTime = typeof visited === "string" && !Number.isNaN(Date.parse(visited));
+    const recent: Recent = { path, name, demo: demo === true, visited: isTime ? visited : null };
     return typeof tls === "string" ? { ...recent, tls } : recent;
   });
 }
 
-/** The latest first. With no page of its own, it keeps the one that it had. */
+/** The latest first.  */
 export function withRecent(recents: Recent[], latest: Recent): Recent[] {
-  const page = latest.page ?? recents.find(({ path }) => path === latest.path)?.page ?? null;
-  return [{ ...latest, page }, ...recents.filter(({ path }) => path !== latest.path)].slice(0, MOST_RECENTS);
+  return [latest, ...recents.filter(({ path }) => path !== latest.path)].slice(0, MOST_RECENTS);
 }

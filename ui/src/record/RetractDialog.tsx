@@ -13,6 +13,7 @@ import { announce } from "../controls/toasts";
 import { Withheld } from "./Withheld";
 
 const EFFECTS: Partial<Record<Action, string>> = {
+  regime: "The rule is removed, and its labels with it. It stays in the record, with your name and your reason.",
   annotate: "The note is taken back. It stays in the record, with your name and your reason.",
   invalidate: "What it invalidated counts again. It stays in the record, with your name and your reason.",
 };

@@ -11,6 +11,7 @@ import { useSettling } from "../backend/useSettling";
 import { FaultNotice } from "../controls/FaultNotice";
 import { focusView, useViewFocus } from "../controls/useViewFocus";
 import { Drop } from "../drop/Drop";
+import { useRefreshing } from "../sources/useRefreshing";
 import { useActions } from "./actions";
 import { commandsOf } from "./commands";
 import { Dialogs, showsProgress, type Dialog } from "./Dialogs";
@@ -30,6 +31,7 @@ export function App() {
   const fault = status.error ? faultOf(status.error) : status.data?.error;
 
   useSettling(store);
+  useRefreshing(store, status.data?.source_changes ?? null);
 
   const navigation = useNavigation(store);
   const { place, move } = navigation;
@@ -74,8 +76,9 @@ export function App() {
       {paletteOpen && (
         <Palette
           commands={commands}
-          open={store?.path}
+          store={store}
           onOpenRecent={actions.openRecent}
+          onClient={(client) => move({ page: "clients", client })}
           onClose={() => setPaletteOpen(false)}
         />
       )}

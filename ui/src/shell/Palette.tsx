@@ -1,5 +1,9 @@
+import { useQuery } from "@tanstack/react-query";
 import { Command as List } from "cmdk";
 
+import { call } from "../backend/call";
+import { storeKey } from "../backend/reading";
+import { commands as backend, type StoreInfo } from "../bindings";
 import { Modal } from "../controls/Modal";
 import { useRecents } from "../recent/memory";
 import type { Command } from "./commands";
@@ -7,19 +11,26 @@ import { keysOf } from "./keys";
 
 type Props = {
   commands: Command[];
-  /** The open store's path. */
-  open: string | undefined;
+  store: StoreInfo | null;
+  onClient: (client: string) => void;
   onOpenRecent: (path: string) => void;
   onClose: () => void;
 };
 
-export function Palette({ commands, open, onOpenRecent, onClose }: Props) {
-  const recents = useRecents(open);
+export function Palette({ commands, store, onClient, onOpenRecent, onClose }: Props) {
+  const recents = useRecents(store?.path);
+  const clients =
+    useQuery({
+      queryKey: store ? storeKey(store, "clients") : [],
+      queryFn: () => call(backend.clients()),
+      enabled: (store?.clients ?? 0) > 0,
+    }).data ?? [];
   const offered = commands.filter((command) => command.offered);
-  const item = (value: string, label: string, aside: string | undefined, run: () => void) => (
+  const item = (value: string, label: string, aside: string | undefined, run: () => void, keywords?: string[]) => (
     <List.Item
       key={value}
       value={value}
+      keywords={keywords}
       className="option"
       onSelect={() => {
         onClose();
@@ -35,16 +46,25 @@ export function Palette({ commands, open, onOpenRecent, onClose }: Props) {
     <Modal shape="palette" title="Commands" testId="palette" onClose={onClose}>
       {/* Vim bindings would take Ctrl+K, which closes the palette. */}
       <List label="Commands" loop vimBindings={false}>
-        <List.Input className="list-search" placeholder="Go to a view or a store, or run a command" data-autofocus />
+        <List.Input
+          className="list-search"
+          placeholder="Go to a view, a client or a store, or run a command"
+          data-autofocus
+        />
         <List.List>
           <List.Empty>No such command.</List.Empty>
           {[...new Set(offered.map(({ group }) => group))].map((heading) => (
             <List.Group key={heading} heading={heading}>
               {offered
                 .filter(({ group }) => group === heading)
-                .map(({ id, label, run }) => item(label, label, keysOf(id), run))}
+                .map(({ id, label, run, keywords }) => item(label, label, keysOf(id), run, keywords))}
             </List.Group>
           ))}
+          {clients.length > 0 && (
+            <List.Group heading="Clients">
+              {clients.map(({ client }) => item(`Client ${client}`, client, undefined, () => onClient(client)))}
+            </List.Group>
+          )}
           {recents.length > 0 && (
             <List.Group heading="Recent stores">
               {recents.map(({ path, name }) => item(path, name, path, () => onOpenRecent(path)))}

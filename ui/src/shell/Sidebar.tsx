@@ -1,9 +1,13 @@
+import { useState } from "react";
+
 import type { StoreInfo } from "../bindings";
 import { Icon } from "../controls/Icon";
 import { capitalised } from "../controls/words";
+import { AlertCount } from "../overview/AlertCount";
 import type { Actions } from "./actions";
 import { keysOf } from "./keys";
-import { isFilled, pageGroups } from "./place";
+import { entryTo, isFilled, sectionsOf } from "./place";
+import { sectionOf, type Page } from "./sections";
 import { StoreMenu } from "./StoreMenu";
 import type { Navigation } from "./useNavigation";
 
@@ -11,6 +15,9 @@ type Props = { store: StoreInfo | null; navigation: Navigation; actions: Actions
 
 export function Sidebar({ store, navigation, actions, onSkip }: Props) {
   const present = store && navigation.place.page;
+  const open = sectionOf(present);
+  const [lastPages, setLastPages] = useState<Partial<Record<string, Page>>>({});
+  if (present && open && lastPages[open.id] !== present) setLastPages({ ...lastPages, [open.id]: present });
   // Not `disabled`, which would drop the focus on reaching the last step.
   const step = (way: "back" | "forward") => (
     <button
@@ -37,23 +44,25 @@ export function Sidebar({ store, navigation, actions, onSkip }: Props) {
         {step("back")}
         {step("forward")}
       </div>
-      <nav aria-label="Views">
-        {pageGroups(store).map(({ name, pages }) => (
-          <div key={name} role="group" aria-label={name ?? "Shipping"}>
-            {name && <p className="nav-group">{name}</p>}
-            {pages.map((page) => (
-              <button
-                key={page}
-                className={store && !isFilled(store, page) ? "nav-item muted" : "nav-item"}
-                data-testid={`nav-${page}`}
-                aria-current={page === present ? "page" : undefined}
-                disabled={!store}
-                onClick={() => actions.show(page)}
-              >
-                <Icon name={page} /> {capitalised(page)}
-              </button>
-            ))}
-          </div>
+      <nav aria-label="Places">
+        {sectionsOf(store).map((section) => (
+          <button
+            key={section.id}
+            className={store && !section.pages.some((page) => isFilled(store, page)) ? "nav-item muted" : "nav-item"}
+            data-testid={`nav-${section.id}`}
+            data-pages={section.pages.join(" ")}
+            aria-current={section.id === open?.id ? "page" : undefined}
+            disabled={!store}
+            onClick={() => {
+              const page = store && entryTo(store, section, lastPages[section.id]);
+              if (page) actions.show(page);
+            }}
+          >
+            <Icon name={section.icon} /> {section.name}
+            {store && section.id === "overview" && (
+              <AlertCount key={`${store.path} ${store.access.preview}`} store={store} />
+            )}
+          </button>
         ))}
       </nav>
       <button className="nav-item muted" onClick={actions.togglePalette}>

@@ -11,16 +11,19 @@ import { GraderFilter } from "../graders/GraderFilter";
 import { GradersView } from "../graders/GradersView";
 import { MarketView } from "../market/MarketView";
 import { MaturityView } from "../maturity/MaturityView";
+import { OverviewView } from "../overview/OverviewView";
 import { QueueView } from "../queue/QueueView";
 import { ReadinessView } from "../readiness/ReadinessView";
 import { RecordView } from "../record/RecordView";
 import { OpenRowsContext, type Drill } from "../rows/drill";
 import { ForecastsView } from "../rows/ForecastsView";
 import { RowsDrawer } from "../rows/RowsDrawer";
+import { SourcesView } from "../sources/SourcesView";
 import { StudiesView } from "../studies/StudiesView";
 import { SuiteButtons } from "../suite/SuiteButtons";
 import type { Actions } from "./actions";
 import { EmptyView } from "./EmptyView";
+import { PageTabs } from "./PageTabs";
 import { hasToolbar, isEmpty, needsNoData, takesFilter, type Place } from "./place";
 import { Transfers } from "./Transfers";
 import { Welcome } from "./Welcome";
@@ -56,6 +59,7 @@ export function Workspace({ store, place, actions, onMove }: Props) {
   return (
     <ReadingContext value={reading}>
       <OpenRowsContext value={setDrill}>
+        <PageTabs store={store} page={page} onShow={actions.show} />
         {hasToolbar(page) && (
           <header className="toolbar">
             {takesFilter(page) ? (
@@ -68,7 +72,11 @@ export function Workspace({ store, place, actions, onMove }: Props) {
         )}
         {/* Drawn afresh on going to the past or back, so that no figure stays under the wrong banner. */}
         <div className="page" tabIndex={-1} key={`${page} ${store.as_of?.id}`}>
-          {page === "readiness" ? (
+          {page === "overview" ? (
+            <OverviewView onMove={onMove} />
+          ) : page === "sources" ? (
+            <SourcesView actions={actions} />
+          ) : page === "readiness" ? (
             <ReadinessView
               request={place.gate}
               onRequest={(gate) => onMove({ gate })}
@@ -105,6 +113,7 @@ export function Workspace({ store, place, actions, onMove }: Props) {
               focus={place.focus}
               choices={place.choices[page] ?? {}}
               onFocus={(focus) => onMove({ focus })}
+              onCompare={(versus) => onMove({ page: "compare", choices: { ...place.choices, compare: { versus } } })}
               onChoices={(choices) => onMove({ choices: { ...place.choices, [page]: choices } })}
               empty={empty}
             />

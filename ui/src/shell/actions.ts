@@ -9,7 +9,8 @@ import { announce, announceFailure } from "../controls/toasts";
 import { markMissing, tlsOf } from "../recent/memory";
 import { NO_SERVER, serverOf } from "../team/address";
 import type { Dialog, PlainDialog } from "./Dialogs";
-import { isOffered, type Page } from "./place";
+import { isOffered } from "./place";
+import type { Page } from "./sections";
 import { chooseTheme, type ThemeChoice } from "./theme";
 import type { Navigation } from "./useNavigation";
 

@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import menu from "../../../src-tauri/src/menu.rs?raw";
 import type { Actions } from "./actions";
 import { commandsOf } from "./commands";
-import { NOWHERE, PAGES } from "./place";
+import { NOWHERE } from "./place";
+import { PAGES } from "./sections";
 
 const commands = commandsOf(null, { place: NOWHERE, move: () => undefined, back: null, forward: null }, {} as Actions);
 
@@ -18,8 +19,8 @@ test("the page has a command for every item of the native menu", () => {
 });
 
 test("the native menu lists the sidebar's views", () => {
-  const views = found(/"(\w+)"/g, found(/const VIEWS.*? = (.*?);/gs, menu).join());
-  expect(views.map((view) => view.toLowerCase())).toEqual(PAGES);
+  const views = found(/\("([a-z]+)", "/g, found(/const PLACES.*? = (.*?);/gs, menu).join());
+  expect(views).toEqual(PAGES);
 });
 
 test("with no store open, the palette offers no view", () => {

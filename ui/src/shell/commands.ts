@@ -3,7 +3,8 @@ import type { StoreInfo } from "../bindings";
 import { capitalised } from "../controls/words";
 import { isFiltering, NO_FILTER } from "../filter/filter";
 import type { Actions } from "./actions";
-import { isOffered, PAGES, type Page } from "./place";
+import { isOffered } from "./place";
+import { fullName, PAGE_KEYWORDS, PAGES, type Page } from "./sections";
 import type { ThemeChoice } from "./theme";
 import type { Navigation } from "./useNavigation";
 
@@ -17,6 +18,7 @@ export type Command = {
   run: () => void;
   /** Whether the palette lists it. The native menu lists everything, so `run` says why it cannot, where it cannot. */
   offered: boolean;
+  keywords?: string[];
 };
 
 type Line = [id: string, label: string, run: () => void, offered?: boolean];
@@ -28,13 +30,15 @@ export function commandsOf(store: StoreInfo | null, navigation: Navigation, acti
     lines.map(([id, label, run, offered = true]) => ({ id, group: name, label, run, offered }));
   const view = (page: Page): Line => [
     `go-${page}`,
-    capitalised(page),
+    fullName(page),
     () => actions.show(page),
     store !== null && isOffered(store, page),
   ];
 
   return [
-    ...group("Views", PAGES.map(view)),
+    ...PAGES.flatMap((page) =>
+      group("Views", [view(page)]).map((command) => ({ ...command, keywords: PAGE_KEYWORDS[page] })),
+    ),
     ...group("Go", [
       ["back", "Back", () => back?.(), back !== null],
       ["forward", "Forward", () => forward?.(), forward !== null],

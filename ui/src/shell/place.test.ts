@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 
 import type { Access, StoreInfo } from "../bindings";
-import { afterImport, isFilled, NOWHERE, PAGES, pageGroups, placeIn, type Place } from "./place";
+import { afterImport, isFilled, entryTo, NOWHERE, placeIn, sectionsOf, tabsOf, type Place } from "./place";
+import { PAGES, sectionOf, type Section } from "./sections";
 
 const HOUSE: Access = { writable: true, house: true, preview: null, slice: null, member: null };
 const CLIENT: Access = { ...HOUSE, writable: false, house: false };
@@ -44,35 +45,25 @@ const filtered: Place = {
 test("only the views with something to show count as filled", () => {
   const held = store({ views: ["direction"], forecasts: 1 });
   expect(PAGES.filter((page) => isFilled(held, page))).toEqual([
-    "readiness",
+    "overview",
     "direction",
     "forecasts",
     "queue",
+    "readiness",
     "record",
+    "sources",
   ]);
 });
 
-test("a store opens on the first view that it has data for", () => {
-  expect(placeIn(NOWHERE, store({ views: ["direction", "routing"], forecasts: 1 })).page).toBe("direction");
-  expect(placeIn(NOWHERE, store({ forecasts: 1 })).page).toBe("forecasts");
-  expect(placeIn(NOWHERE, store({ prices: 1 })).page).toBe("market");
-  expect(placeIn(NOWHERE, store({ views: ["reported"], reported: 1 })).page).toBe("reported");
-  expect(placeIn(NOWHERE, store({ contracts: 1 })).page).toBe("record");
-  expect(placeIn(NOWHERE, store({})).page).toBeNull();
+test("a store opens on Overview, whatever it holds", () => {
+  for (const held of [{ forecasts: 1 }, { prices: 1 }, { contracts: 1 }, { runs: 1, policies: 1 }])
+    expect(placeIn(NOWHERE, store(held)).page).toBe("overview");
 });
 
-test("a store with a policy opens on Readiness, even before it has records", () => {
-  expect(placeIn(NOWHERE, store({ views: ["runs"], runs: 1, policies: 1 })).page).toBe("readiness");
+test("a store with no records opens on its plans, if it has any", () => {
   expect(placeIn(NOWHERE, store({ policies: 1 })).page).toBe("readiness");
   expect(placeIn(NOWHERE, store({ studies: 1 })).page).toBe("studies");
-});
-
-test("a store opens on its last view, unless that has nothing to show", () => {
-  const held = store({ views: ["direction", "edge"], forecasts: 1 });
-  expect(placeIn(NOWHERE, held, () => "edge").page).toBe("edge");
-  expect(placeIn(NOWHERE, held, () => "runs").page).toBe("direction");
-  expect(placeIn(NOWHERE, { ...held, access: CLIENT }, () => "readiness").page).toBe("clients");
-  expect(placeIn(NOWHERE, store({}), () => "record").page).toBeNull();
+  expect(placeIn(NOWHERE, store({})).page).toBeNull();
 });
 
 test("an import clears the filter, which might hide its rows", () => {
@@ -80,7 +71,7 @@ test("an import clears the filter, which might hide its rows", () => {
 });
 
 test("an empty store moves on once records arrive", () => {
-  expect(placeIn(placeIn(NOWHERE, store({})), store({ views: ["routing"], runs: 1 })).page).toBe("routing");
+  expect(placeIn(placeIn(NOWHERE, store({})), store({ views: ["routing"], runs: 1 })).page).toBe("overview");
 });
 
 test("another store drops the filter and the focus, and a new revision does not", () => {
@@ -92,7 +83,7 @@ test("a client opens on its own page, and has none of the house's", () => {
   const theirs = store({ access: CLIENT, views: ["runs"], runs: 1 });
   expect(placeIn(NOWHERE, theirs).page).toBe("clients");
   expect(placeIn({ ...filtered, page: "studies" }, theirs).page).toBe("clients");
-  expect(pageGroups(theirs).flatMap(({ pages }) => pages)).not.toContain("readiness");
+  expect(sectionsOf(theirs).flatMap(({ pages }) => pages)).not.toContain("readiness");
 });
 
 test("a preview drops the filter, and is left at that client's page", () => {
@@ -116,4 +107,17 @@ test("an import goes to a view that shows it, unless one is open", () => {
   expect(afterImport({ ...filtered, page: "routing" }, both, ["runs", "routing"]).page).toBe("routing");
   expect(afterImport(NOWHERE, store({ views: ["routing", "runs"], runs: 1 }), ["runs", "routing"]).page).toBe("runs");
   expect(afterImport(filtered, both, ["reported"]).page).toBe("calibration");
+});
+
+test("a section has a tab for what the store holds, and leads back to the last one", () => {
+  const held = store({ views: ["direction", "ranking"], forecasts: 1 });
+  const section: Section = { id: "", name: "", icon: "runs", pages: sectionOf("edge")?.pages ?? [] };
+  expect(tabsOf(held, section, "direction")).toEqual(["direction", "ranking", "forecasts", "queue"]);
+  expect(tabsOf(held, section, "ranges")).toContain("ranges");
+  expect([undefined, "ranking" as const, "ranges" as const].map((last) => entryTo(held, section, last))).toEqual([
+    "direction",
+    "ranking",
+    "direction",
+  ]);
+  expect(entryTo(held, { ...section, pages: ["runs", "maturity"] }, undefined)).toBe("runs");
 });

@@ -1,31 +1,36 @@
 import type { Filter, GateRequest, StoreInfo, SystemId, View } from "../bindings";
 import type { Choices } from "../dashboard/choices";
 import { NO_FILTER } from "../filter/filter";
+import { SECTIONS, type Page, type PlanPage, type Section } from "./sections";
 
 /** These judge the whole record by what was registered, so the filter has no say in them. */
-const PLAN_PAGES = ["readiness", "failures", "studies", "maturity"] as const;
+const PLAN_PAGES: PlanPage[] = ["readiness", "failures", "studies", "maturity"];
 
-type PlanPage = (typeof PLAN_PAGES)[number];
-export type Page = View | PlanPage | "forecasts" | "queue" | "market" | "graders" | "clients" | "record";
-
-const PAGE_GROUPS: { name: string | null; pages: Page[] }[] = [
-  { name: null, pages: ["readiness", "failures"] },
-  { name: "Performance", pages: ["calibration", "direction", "edge", "returns", "ranges"] },
-  { name: "Desk", pages: ["forecasts", "queue", "market"] },
-  { name: "Agent", pages: ["runs", "routing", "graders", "maturity"] },
-  { name: "Evidence", pages: ["compare", "studies", "reported", "clients", "record"] },
-];
-
-export const PAGES = PAGE_GROUPS.flatMap(({ pages }) => pages);
-
-/** Plans and decisions are the house's own, so a client has no pages for them. */
+/** Plans, decisions and sources are the house's own, so a client has no pages for them. */
 export function isOffered(store: StoreInfo | null, page: Page): boolean {
-  return !store || store.access.house || !isPlanPage(page);
+  return !store || store.access.house || !(isPlanPage(page) || page === "sources");
 }
 
-export function pageGroups(store: StoreInfo | null): typeof PAGE_GROUPS {
-  return PAGE_GROUPS.map(({ name, pages }) => ({ name, pages: pages.filter((page) => isOffered(store, page)) })).filter(
-    ({ pages }) => pages.length > 0,
+export function sectionsOf(store: StoreInfo | null): Section[] {
+  const offered = SECTIONS.map((section) => ({
+    ...section,
+    pages: section.pages.filter((page) => isOffered(store, page)),
+  }));
+  return offered.filter(({ pages }) => pages.length > 0);
+}
+
+/** A tab shows only where there is something for it, or while it is open. */
+export function tabsOf(store: StoreInfo, { pages }: Section, open: Page): Page[] {
+  const isUseful = (page: Page) => (page === "maturity" ? isFilled(store, page) : hasData(store, page));
+  return pages.filter((page) => page === open || (isOffered(store, page) && isUseful(page)));
+}
+
+/** Where a line of the sidebar leads: back to its last tab, else to the first with something to show. */
+export function entryTo(store: StoreInfo, { pages }: Section, last: Page | undefined): Page | undefined {
+  return (
+    pages.find((page) => page === last && hasData(store, page)) ??
+    pages.find((page) => isFilled(store, page)) ??
+    pages[0]
   );
 }
 
@@ -68,7 +73,7 @@ export function hasToolbar(page: Page): boolean {
 }
 
 export function takesFilter(page: Page): boolean {
-  return hasToolbar(page) && page !== "market" && page !== "record";
+  return hasToolbar(page) && !needsNoData(page) && page !== "overview";
 }
 
 export function isEmpty(store: StoreInfo): boolean {
@@ -76,22 +81,20 @@ export function isEmpty(store: StoreInfo): boolean {
 }
 
 /** These serve an empty store too: a study comes before its runs, and conviction levels before their calls. */
-export function needsNoData(page: Page): page is PlanPage | "market" | "clients" | "record" {
-  return isPlanPage(page) || page === "market" || page === "clients" || page === "record";
+export function needsNoData(page: Page): page is PlanPage | "market" | "clients" | "record" | "sources" {
+  return isPlanPage(page) || page === "market" || page === "clients" || page === "record" || page === "sources";
 }
 
 function firstPage(store: StoreInfo): Page | null {
   if (!store.access.house) return "clients";
+  if (!isEmpty(store)) return "overview";
   if (store.policies > 0) return "readiness";
-  if (store.views[0]) return store.views[0];
-  if (store.forecasts > 0) return "forecasts";
-  if (store.prices > 0) return "market";
-  if (store.studies > 0) return "studies";
-  return isEmpty(store) ? null : "record";
+  return store.studies > 0 ? "studies" : null;
 }
 
 function hasData(store: StoreInfo, page: Page): boolean {
   if (needsNoData(page)) return true;
+  if (page === "overview") return !isEmpty(store);
   if (page === "graders") return store.runs + store.contracts > 0;
   return page === "forecasts" || page === "queue" ? store.forecasts > 0 : store.views.includes(page);
 }
@@ -111,18 +114,14 @@ export function isFilled(store: StoreInfo, page: Page): boolean {
 }
 
 /** The place as it must be for this store: the same object when nothing needs to change. */
-export function placeIn(place: Place, store: StoreInfo | null, lastPageOf?: (path: string) => Page | null): Place {
+export function placeIn(place: Place, store: StoreInfo | null): Place {
   // A store that is out of reach may come back.
   if (!store) return place;
   const {
     path,
     access: { preview },
   } = store;
-  if (path !== place.path) {
-    const last = lastPageOf?.(path);
-    const page = last && !isEmpty(store) && isOffered(store, last) && hasData(store, last) ? last : firstPage(store);
-    return { ...NOWHERE, path, preview, page };
-  }
+  if (path !== place.path) return { ...NOWHERE, path, preview, page: firstPage(store) };
   // The filter and the focus may name what the other side cannot see.
   if (preview !== place.preview)
     return { ...NOWHERE, path, preview, page: "clients", client: preview ?? place.preview };
@@ -138,5 +137,7 @@ export function afterImport(before: Place, store: StoreInfo, fitting: Page[] = [
   const wasThere = before.path === store.path && before.page !== null;
   if (offered[0])
     return wasThere && offered.some((page) => page === place.page) ? place : { ...place, page: offered[0] };
-  return place.page && hasData(store, place.page) ? place : { ...place, page: firstPage(store) };
+  return wasThere && place.page && hasData(store, place.page)
+    ? place
+    : { ...place, page: store.views[0] ?? firstPage(store) };
 }

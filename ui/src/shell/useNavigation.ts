@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
 
 import type { StoreInfo } from "../bindings";
-import { lastPageOf, remember } from "../recent/memory";
+import { remember } from "../recent/memory";
 import { NOWHERE, placeIn, type Place } from "./place";
 import { back, forward, movedTo, startingAt } from "./trail";
 
@@ -13,18 +13,18 @@ export type Navigation = {
   forward: (() => void) | null;
 };
 
-/** The place in the open store, the way back from it, and the view to come back to another day. */
+/** The place in the open store, and the way back from it. */
 export function useNavigation(store: StoreInfo | null): Navigation {
   const [trail, setTrail] = useState(startingAt(NOWHERE));
-  const place = placeIn(trail.place, store, lastPageOf);
+  const place = placeIn(trail.place, store);
   if (place !== trail.place) setTrail(startingAt(place));
 
-  const { path, name, demo } = store ?? {};
+  const { path, name, demo, revision } = store ?? {};
   const tls = store?.team?.tls ?? "";
-  const page = place.preview === null ? place.page : null;
+
   useEffect(() => {
-    if (path && name) remember({ path, name, demo: demo === true, page, tls });
-  }, [path, name, demo, page, tls]);
+    if (path && name) remember({ path, name, demo: demo === true, visited: new Date().toISOString(), tls });
+  }, [path, name, demo, revision, tls]);
 
   return {
     place,

@@ -50,11 +50,11 @@ export function TeamCard() {
                     className="link"
                     data-testid={revoking === member.login ? "revoke-confirm" : "revoke"}
                     onBlur={() => setRevoking(null)}
-                    onClick={() =>
-                      revoking === member.login
-                        ? change.mutate(() => call(commands.revoke(member.login)))
-                        : setRevoking(member.login)
-                    }
+                    onClick={({ detail: clicks }) => {
+                      if (revoking !== member.login) setRevoking(member.login);
+                      // The second click of a double click is no answer to the question that the first put.
+                      else if (clicks < 2) change.mutate(() => call(commands.revoke(member.login)));
+                    }}
                   >
                     {revoking === member.login ? `Yes, revoke ${member.login}` : "Revoke…"}
                   </button>

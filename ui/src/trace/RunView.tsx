@@ -63,6 +63,7 @@ function Status({ run, row }: { run: RunDetail; row: OpenedRow }) {
         </span>
         <FileFailure row={row} />
       </div>
+      {run.routing && <p data-testid="run-routing">{run.routing}</p>}
       {run.why && <LongText text={run.why} />}
     </section>
   );

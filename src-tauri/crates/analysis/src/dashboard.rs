@@ -3,9 +3,11 @@
 use backsight_record::words::capitalised;
 use backsight_record::{Progress, Result};
 use backsight_tables::{Graded, Table, parallel};
+use backsight_view::plot::{Intervals, Plot, Shape};
 use backsight_view::{ChartId, Figure, Filter, Panel, Slice, TableId};
 
 use crate::figures::{Sample, figure_table};
+use crate::headlines::MOST_PLOTTED;
 use crate::query::{Extent, Query, Report};
 
 /// What makes one view differ from another.
@@ -92,12 +94,40 @@ pub(crate) fn report<D: Dashboard>(
                 dashboard.add_across(&mut panel, &peers, query)?;
             }
             dashboard.complete(&mut panel, system, query)?;
+            if leads && query.filter.values_of("system").count() > 1 {
+                lead_with_systems(dashboard, &mut panel, &peers)?;
+            }
         }
         report.systems.extend(panel.figures.first().cloned());
         show_rules(&mut panel, table, &query.by);
         report.panels.push(panel);
     }
     Ok(report)
+}
+
+/// Whoever names several systems wants a chart of them all.
+fn lead_with_systems<D: Dashboard>(dashboard: &D, panel: &mut Panel, systems: &[&Sample<D::Row>]) -> Result<()> {
+    if let Some(place) = panel.plots.iter().position(|plot| plot.id == ChartId::Systems) {
+        panel.plots[..=place].rotate_right(1);
+        return Ok(());
+    }
+    let mut points = Vec::new();
+    for system in systems.iter().take(MOST_PLOTTED) {
+        let point = Slice { label: system.id.system.clone(), ..system.slice(dashboard.overall(system)?) }.point();
+        if point.figure.metric == panel.lead().metric {
+            points.push(point);
+        }
+    }
+    if points.len() > 1 {
+        let plot = Plot {
+            id: ChartId::Systems,
+            title: format!("{} by system", panel.lead().display.label),
+            note: "Each is on its own rows. The leaderboard ranks them on those that they share.".to_owned(),
+            shape: Shape::Intervals(Intervals { rate_name: "score", baseline_name: None, coin: false, points }),
+        };
+        panel.plots.insert(0, plot);
+    }
+    Ok(())
 }
 
 /// A derived regime's rule stands beside whatever is sliced by it.

@@ -5,7 +5,7 @@ use backsight_record::{
     Abstention, Audience, CheckKind, CheckResult, Error, Finite, Judge, Name, Progress, Response, Result, RunKey,
     RunStatus, Transcript, Verdict, of_run,
 };
-use backsight_tables::{Judged, keys_of};
+use backsight_tables::{Judged, RouteRow, keys_of};
 use backsight_view::Filter;
 use serde::Serialize;
 use specta::Type;
@@ -41,6 +41,8 @@ pub struct RunDetail {
     pub behaviour: Option<String>,
     /// What the contract's case asks.
     pub request: Option<String>,
+    /// Where it was opened from one skill's row: "search was expected, and was not called."
+    pub routing: Option<String>,
     pub response: Option<Response>,
     pub abstention: Option<Abstention>,
     /// The worst first.
@@ -72,6 +74,17 @@ fn line(verdict: &Verdict, judged: Option<&Judged>, kind: CheckKind) -> VerdictL
     }
 }
 
+fn routing_of(route: &RouteRow) -> Option<String> {
+    let skill = route.expected.as_ref().or(route.forbidden.as_ref())?;
+    let asked = if route.expected.is_some() { "was expected" } else { "must not be called" };
+    let came = match route.plan.iter().position(|called| called == skill) {
+        Some(place) => format!("it was call {} of {}", place + 1, route.plan.len()),
+        None if route.plan.is_empty() => "no tool call was recorded".to_owned(),
+        None => "it was not called".to_owned(),
+    };
+    Some(format!("{skill} {asked}, and {came}."))
+}
+
 impl Analysis {
     /// The rows of the runs under a filter that hold some words, the worst first.
     pub fn trials(&self, filter: &Filter, search: &str) -> Result<Vec<u32>> {
@@ -87,9 +100,10 @@ impl Analysis {
 
     /// The run behind a row of trials or of expected skills, without its transcript, and where that is kept.
     pub fn run(&self, table: RowTable, row: u32) -> Result<(RunDetail, Option<(Audience, Name)>)> {
+        let route = self.routes.rows.get(row as usize).filter(|_| table == RowTable::Runs);
         let id = match table {
             RowTable::Trials => Some(row),
-            RowTable::Runs => self.routes.rows.get(row as usize).map(|route| route.run),
+            RowTable::Runs => route.map(|route| route.run),
             RowTable::Forecasts => None,
         };
         let row = id
@@ -124,6 +138,7 @@ impl Analysis {
             why: row.why.as_ref().map(Name::to_string),
             behaviour: row.behaviour(),
             request: row.case().and_then(|case| case.request.clone()),
+            routing: route.and_then(routing_of),
             response: row.response,
             abstention: run.as_ref().and_then(|run| run.abstention.as_deref().cloned()),
             verdicts,

@@ -3,27 +3,51 @@
 use backsight_record::{BLANK, Metric, Result};
 use backsight_tables::{ForecastRow, Grade, Graded, parallel};
 use backsight_view::plot::{Intervals, Plot, Point, Shape};
-use backsight_view::{BaselineName, ChartId, Figure, Measure, Panel, Slice};
+use backsight_view::{BaselineName, ChartId, Figure, Filter, Measure, Panel, Slice, SystemId};
 
-use crate::dashboard::Dashboard;
+use crate::dashboard::{Dashboard, latest};
 use crate::figures::{Answers, Contest, Draft, Rival, RivalKind, Sample, rows_in, test_family};
-use crate::free_rule;
 use crate::headlines::{MOST_PLOTTED, cut_note, slice_findings, verdict};
 use crate::query::Query;
+use crate::reference::{call_contest, test_against};
+use crate::{Analysis, free_rule};
 
 /// The default period is the finest that gives no more than this many.
+const ALWAYS_COMMONER: &str = "always calling the commoner outcome";
 const FITTING_PERIODS: usize = 20;
 const MOST_PERIODS: usize = 120;
 
 pub(crate) struct Direction;
+
+impl Analysis {
+    /// What Direction opens split by: a regime that the system in focus has several of, else a period that fits.
+    pub fn usual_slices(&self, filter: &Filter, focus: Option<&SystemId>) -> Result<Option<&'static str>> {
+        const MOST_PERIODS: usize = 12;
+        self.check_dimensions(filter, [])?;
+        let mut systems = Vec::new();
+        for system in Sample::systems(&self.forecasts, filter)? {
+            systems.extend(Direction.prepare(system)?);
+        }
+        let shown = systems.iter().find(|system| Some(&system.id) == focus).or_else(|| latest(systems.iter()));
+        let Some(shown) = shown.filter(|_| focus.is_none_or(|focus| !focus.reported)) else { return Ok(None) };
+        let frame = &shown.table.frame;
+        let period = frame.fitting_period(&shown.ids, MOST_PERIODS)?;
+        for dimension in ["regime", "trend", "volatility"].into_iter().chain(period) {
+            if frame.has_dimension(dimension) && frame.distinct(&shown.ids, dimension)? > 1 {
+                return Ok(Some(dimension));
+            }
+        }
+        Ok(None)
+    }
+}
 
 impl Dashboard for Direction {
     type Row = ForecastRow;
     const NEEDS: &str = "Direction needs forecasts (directions, scores or probabilities) and what happened.";
 
     fn prepare<'a>(&self, system: Sample<'a, ForecastRow>) -> Result<Option<Sample<'a, ForecastRow>>> {
-        let only_ranges = system.rows().any(|row| row.range.is_some()) && system.rows().all(|row| row.call.is_none());
-        Ok((!only_ranges).then_some(system))
+        let has_only_others = system.rows().any(|row| row.has_answer()) && system.rows().all(|row| row.call.is_none());
+        Ok((!has_only_others).then_some(system))
     }
 
     fn figures(&self, system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
@@ -55,7 +79,7 @@ impl Dashboard for Direction {
             ),
             Some(baseline) => {
                 let rival = baseline.name.phrase();
-                let slices = slice_findings(panel.slices.as_ref(), "its own majority class");
+                let slices = slice_findings(panel.slices.as_ref(), &rival_of_slices(system));
                 let free = accuracy.claim.free_rule.as_ref().map_or_else(String::new, |rule| {
                     format!(", and {} {}", rule.baseline.name.phrase(), rule.baseline.text)
                 });
@@ -77,14 +101,23 @@ impl Dashboard for Direction {
             ..point(&Slice { label: "All calls".to_owned(), ..system.slice(panel.figures.clone()) })
         };
         let points = std::iter::once(overall).chain(slices.iter().take(MOST_PLOTTED).map(point)).collect();
-        panel.plots.insert(0, Plot { id: ChartId::Intervals,
-            title: if slices.is_empty() { "Accuracy".to_owned() } else { format!("Accuracy by {}", query.by.join(" and ")) },
-            note: format!(
-                "A finding rests on the paired difference from the majority class, not on whether an interval clears it.{}",
-                cut_note("first", MOST_PLOTTED, slices.len(), "slices")
-            ),
-            shape: Shape::Intervals(intervals(points)),
-        });
+        panel.plots.insert(
+            0,
+            Plot {
+                id: ChartId::Intervals,
+                title: if slices.is_empty() {
+                    "Accuracy".to_owned()
+                } else {
+                    format!("Accuracy by {}", query.by.join(" and "))
+                },
+                note: format!(
+                    "A finding rests on the paired difference from {}, not on whether an interval clears it.{}",
+                    system.reference(&Measure::Call).map_or_else(|| ALWAYS_COMMONER.to_owned(), |name| name.phrase()),
+                    cut_note("first", MOST_PLOTTED, slices.len(), "slices")
+                ),
+                shape: Shape::Intervals(intervals(points)),
+            },
+        );
 
         Ok(())
     }
@@ -103,8 +136,22 @@ fn accuracies(system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Ve
     };
     let (mut accuracies, majorities): (Vec<Figure>, Vec<Figure>) =
         parallel::each(rows_in(parts), &drafts, rates).into_iter().unzip();
-    test_family(&drafts, &mut accuracies, |_, rows| Some(contest(rows, sides)));
+    test_calls(system, &drafts, &mut accuracies);
     accuracies.into_iter().zip(majorities).map(<[Figure; 2]>::from).collect()
+}
+
+/// Against the reference's calls, or else against always calling one way.
+pub(crate) fn test_calls(system: &Sample<ForecastRow>, drafts: &[Draft<ForecastRow>], figures: &mut [Figure]) {
+    let sides = sides(system);
+    match system.reference(&Measure::Call) {
+        Some(name) => test_against(&name, drafts, figures, |rows| call_contest(rows, &name)),
+        None => test_family(drafts, figures, |_, rows| Some(contest(rows, sides))),
+    }
+}
+
+/// What each slice's finding is against.
+pub(crate) fn rival_of_slices(system: &Sample<ForecastRow>) -> String {
+    system.reference(&Measure::Call).map_or_else(|| ALWAYS_COMMONER.to_owned(), |name| name.phrase())
 }
 
 /// What the two outcomes are called.
@@ -141,7 +188,7 @@ pub(crate) fn point(slice: &Slice) -> Point {
 }
 
 pub(crate) fn intervals(points: Vec<Point>) -> Intervals {
-    Intervals { rate_name: "accuracy", baseline_name: Some("majority class"), coin: true, points }
+    Intervals { rate_name: "accuracy", baseline_name: Some("always the commoner outcome"), coin: true, points }
 }
 
 fn add_timeline(panel: &mut Panel, system: &Sample<ForecastRow>, query: &Query) -> Result<()> {

@@ -1,10 +1,13 @@
 //! Sentences that the views share.
 
-use backsight_record::words::{count, counted, to_u32};
+use backsight_record::words::{count, to_u32};
 use backsight_view::{FigureTable, Finding};
 
 /// More slices than this are in the table, but not in its chart.
 pub(crate) const MOST_PLOTTED: usize = 40;
+
+/// More lines than this on one chart cannot be told apart.
+pub(crate) const MOST_CURVES: usize = 8;
 
 /// The second sentence of a headline. `rival` follows "beats".
 pub(crate) fn verdict(finding: Finding, rival: &str) -> String {
@@ -24,12 +27,12 @@ pub(crate) fn slice_findings(slices: Option<&FigureTable>, rival: &str) -> Strin
             [] => None,
             [only] => Some((*only).to_owned()),
             [first @ .., last] if first.len() < 3 => Some(format!("{} and {last}", first.join(", "))),
-            many => Some(counted(to_u32(many.len()), "slice")),
+            many => Some(format!("{} of {}", many.len(), table.rows.len())),
         }
     };
     let by = table.heading.to_lowercase();
     match (with(Finding::Better), with(Finding::Worse)) {
-        (None, None) => format!(" By {by}, no slice is shown to beat {rival}."),
+        (None, None) => format!(" By {by}, none is shown to beat {rival}."),
         (Some(better), None) => format!(" By {by}, it beats {rival} in {better}."),
         (None, Some(worse)) => format!(" By {by}, it is worse than {rival} in {worse}."),
         (Some(better), Some(worse)) => format!(" By {by}, it beats {rival} in {better}, and is worse in {worse}."),

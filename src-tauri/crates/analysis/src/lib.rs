@@ -9,21 +9,24 @@ mod dashboard;
 mod detail;
 mod direction;
 mod edge;
+mod estimates;
 mod failures;
 mod figures;
-mod headlines;
-mod query;
-
 mod free_rule;
 mod gate;
 mod gauges;
 mod graders;
+mod headlines;
 mod heat_map;
 mod history;
+mod leaderboard;
 mod maturity;
-
+mod outcomes;
+mod query;
 mod queue;
 mod ranges;
+mod ranking;
+mod reference;
 mod report;
 mod reported;
 mod returns;
@@ -31,9 +34,9 @@ mod routing;
 mod rows;
 mod runs;
 mod studies;
-
 mod timeline;
 mod versions;
+mod watch;
 
 pub use analysis::Analysis;
 pub use clients::{ClientLine, ClientPage, ProfileResult, TimelineEntry, holds_words};

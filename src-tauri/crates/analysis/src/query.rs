@@ -24,6 +24,35 @@ pub struct Query {
 }
 
 impl Query {
+    /// Its filter, less what its view takes no notice of. The two systems of a comparison are the comparison's to name.
+    pub fn filter_in_force(&self) -> Filter {
+        if self.view == View::Compare { self.filter.without("system") } else { self.filter.clone() }
+    }
+
+    /// Each choice that its figures depend on, other than its filter.
+    pub fn settings_in_words(&self) -> Vec<String> {
+        let mut parts = Vec::new();
+        if !self.by.is_empty() {
+            parts.push(format!("by {}", self.by.join(" and ")));
+        }
+        if let Some(along) = &self.along {
+            parts.push(format!("along {along}"));
+        }
+        if let Some(depth) = self.depth.filter(|_| self.view == View::Routing) {
+            parts.push(format!("counting {depth}"));
+        }
+        if self.view == View::Returns {
+            parts.push(format!("a trading cost of {} bps", self.cost_bps.map_or(0.0, Finite::get)));
+        }
+        if let (View::Compare, Some(Versus { baseline, candidate, on })) = (self.view, &self.versus) {
+            parts.push(format!(
+                "{candidate} against {baseline}{}",
+                on.map(|on| format!(", on {on}")).unwrap_or_default()
+            ));
+        }
+        parts
+    }
+
     /// The whole of a view, with every default.
     pub fn of(view: View) -> Self {
         Self {

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use backsight_record::words::percent;
 use backsight_record::{
-    Action, Catalog, Direction, Finite, ForecastKey, Instant, Moment, Name, Probability, Progress, QuestionKey,
-    QuestionRecords, Resolution, Result, Spread, referred,
+    Action, Catalog, Direction, Finite, ForecastKey, Instant, Moment, Name, Outcome, Probability, Progress,
+    QuestionKey, QuestionRecords, Resolution, Result, Spread, referred,
 };
 use backsight_tables::{Flag, ForecastRow, Key, Keys, RowId, key_of, keys_of};
 use backsight_view::{Filter, Scale};
@@ -35,6 +35,10 @@ pub struct QueueItem {
     pub claim: Option<String>,
     /// Its forecasts call a rise or a fall, so its outcome is one too.
     pub is_move: bool,
+    /// The outcomes that its forecasts give chances to, where they are several.
+    pub labels: Vec<String>,
+    /// Its forecasts are of an amount.
+    pub is_amount: bool,
     pub subject: Option<String>,
     pub due_at: Option<String>,
     /// Whole days since it fell due, while it is open.
@@ -71,8 +75,17 @@ pub(crate) fn said(row: &ForecastRow) -> String {
         (_, Some(Direction::Abstain), _) => "abstained".to_owned(),
         (_, Some(side), true) => format!("{side}{sure}"),
         (_, Some(side), false) => format!("{}{sure}", if side == Direction::Up { "yes" } else { "no" }),
-        (_, None, _) => row.range.as_ref().map_or_else(|| "no answer".to_owned(), |range| spread_in_words(&range.0)),
+        (_, None, _) => other_answer(row).unwrap_or_else(|| "no answer".to_owned()),
     }
+}
+
+fn other_answer(row: &ForecastRow) -> Option<String> {
+    let mut parts = Vec::from_iter(row.stated(Scale::Score).map(|score| format!("a score of {score}")));
+    parts.extend(row.estimate.iter().map(|own| format!("about {}", own.value)));
+    parts.extend(row.range.iter().map(|range| spread_in_words(&range.0)));
+    let chances = row.outcomes.iter().flat_map(|own| &own.chances);
+    parts.extend(chances.map(|(label, chance)| format!("{label} {}", percent(chance.get(), 0))));
+    (!parts.is_empty()).then(|| parts.join(", "))
 }
 
 fn spread_in_words(spread: &Spread) -> String {
@@ -86,8 +99,17 @@ fn spread_in_words(spread: &Spread) -> String {
     }
 }
 
-fn outcome_words(resolution: Resolution, is_move: bool) -> &'static str {
-    match resolution {
+fn outcome_words(outcome: &Outcome, is_move: bool) -> String {
+    if outcome.outcome.or(outcome.change.map(Resolution::of_change)).is_none()
+        && let Some(came) = outcome
+            .outcome_label
+            .as_ref()
+            .map(ToString::to_string)
+            .or(outcome.observed.map(|amount| amount.to_string()))
+    {
+        return came;
+    }
+    let words = match outcome.resolution() {
         Resolution::Yes if is_move => "Rose",
         Resolution::No if is_move => "Fell",
         Resolution::Yes => "Happened",
@@ -95,7 +117,8 @@ fn outcome_words(resolution: Resolution, is_move: bool) -> &'static str {
         Resolution::Tie => "Tie",
         Resolution::Void => "Void",
         Resolution::Unknowable => "Never knowable",
-    }
+    };
+    words.to_owned()
 }
 
 /// The batches in which a person settled a question.
@@ -165,7 +188,7 @@ impl Analysis {
             let outcome = entry.and_then(|entry| entry.current());
             let waits_for_prices = uses_prices
                 && question.subject.is_some()
-                && rows.iter().any(|(key, _)| key.made_at.or(question.closes_at).is_some());
+                && rows.iter().any(|(key, row)| key.made_at.or(question.closes_at).is_some() && row.outcomes.is_none());
             let unconfirmed = |(key, _): &(ForecastKey, _)| {
                 let settlement =
                     records.settlements.get(&key.call())?.current().filter(|own| own.split && outcome.is_none())?;
@@ -200,13 +223,20 @@ impl Analysis {
                 question: key.question.to_string(),
                 claim: question.claim.as_ref().map(ToString::to_string),
                 is_move,
+                labels: rows
+                    .iter()
+                    .find_map(|(_, row)| row.outcomes.as_ref())
+                    .map(|own| own.labels().map(ToString::to_string).collect())
+                    .unwrap_or_default(),
+                is_amount: rows.iter().all(|(_, row)| row.call.is_none())
+                    && rows.iter().any(|(_, row)| row.estimate.is_some() || row.range.is_some()),
                 subject: question.subject.as_ref().map(ToString::to_string),
                 due_at: written(question.due_at),
                 overdue_days: due
                     .filter(|&due| due < self.at && outcome.is_none())
                     .and_then(|due| u32::try_from((self.at - due).num_days()).ok()),
                 forecasts: rows.iter().rev().take(10).rev().map(describe).collect(),
-                outcome: outcome.as_ref().map(|outcome| outcome_words(outcome.resolution(), is_move).to_owned()),
+                outcome: outcome.as_ref().map(|outcome| outcome_words(outcome, is_move)),
                 source: outcome.as_ref().and_then(|outcome| outcome.source.as_ref().map(ToString::to_string)),
                 explanation: outcome.as_ref().and_then(|outcome| outcome.explanation.as_ref().map(ToString::to_string)),
                 jump,

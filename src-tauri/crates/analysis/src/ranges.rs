@@ -1,8 +1,9 @@
 //! Ranges and quantiles: do they hold as often as they say, and how sharp are they?
 
+use std::collections::BTreeSet;
+
 use backsight_record::words::percent;
 use backsight_record::{Finite, Metric, Result, Spread};
-use backsight_stats::{Estimate, mean, mean_interval};
 use backsight_tables::ForecastRow;
 use backsight_view::plot::{Lines, Plot, Shape, Spot, Units};
 use backsight_view::{ChartId, Figure, Measure, Panel, Slice, TableId};
@@ -19,9 +20,7 @@ pub(crate) struct Ranges;
 pub(crate) fn wis(draft: &Draft<ForecastRow>) -> Figure {
     let scores: Vec<f64> =
         draft.counted.iter().filter_map(|row| row.interval_score(draft.sample.partner(row))).collect();
-    let estimate = mean_interval(&scores, &draft.dependence.units)
-        .map(|estimate| Estimate { low: estimate.low.max(0.0), ..estimate });
-    draft.statistic(Metric::Wis, Ok(mean(&scores)), estimate)
+    draft.mean_of_losses(Metric::Wis, &scores)
 }
 
 fn spreads<'a>(system: &Sample<'a, ForecastRow>) -> impl Iterator<Item = &'a Spread> {
@@ -42,6 +41,28 @@ pub(crate) fn levels(system: &Sample<ForecastRow>) -> Vec<f64> {
 
 fn inside(sample: &Sample<ForecastRow>, level: Option<f64>, metric: Metric) -> Figure {
     Draft::new(sample, Measure::Inside(level.and_then(Finite::new))).rate(metric)
+}
+
+/// Coverage says that ranges miss, and this says on which side.
+fn among_quantiles(system: &Sample<ForecastRow>) -> Option<Plot> {
+    let given = spreads(system).flat_map(Spread::as_quantiles).map(|(level, _)| (level * 1e9).round() as u32);
+    let levels: BTreeSet<u32> = given.collect();
+    let spot = |level: u32| {
+        let x = f64::from(level) / 1e9;
+        let figure = Draft::new(system, Measure::Below(Finite::new(x)?)).rate(Metric::BelowQuantile);
+        (figure.n > 0).then(|| Spot { x, label: format!("{} quantile", percent(x, 1)), figure })
+    };
+    let spots: Vec<Spot> = levels.into_iter().take(2 * MOST_LEVELS).filter_map(spot).collect();
+    (spots.len() > 1).then(|| Plot {
+        id: ChartId::Quantiles,
+        title: "Where outcomes fell among the quantiles".to_owned(),
+        note: "Above the dashed line, outcomes came lower than it said. Below it, they came higher.".to_owned(),
+        shape: Shape::Lines(Lines {
+            share_axis: Some("Level of the quantile"),
+            reference: Some(("as stated", 0.0, 1.0)),
+            ..through(spots, "at or below", "95% interval", Units::Share)
+        }),
+    })
 }
 
 impl Dashboard for Ranges {
@@ -120,6 +141,7 @@ impl Dashboard for Ranges {
                 ..through(spots, "inside", "95% interval", Units::Share)
             }),
         });
+        panel.plots.extend(among_quantiles(system));
         Ok(())
     }
 }

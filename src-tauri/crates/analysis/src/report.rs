@@ -5,7 +5,7 @@ use backsight_view::View;
 
 use crate::dashboard::report;
 use crate::query::{Extent, Query, Report};
-use crate::{Analysis, calibration, direction, edge, ranges, reported, returns, routing, runs};
+use crate::{Analysis, calibration, direction, edge, estimates, ranges, ranking, reported, returns, routing, runs};
 
 impl Analysis {
     pub fn report(&self, query: &Query, extent: Extent, progress: &Progress) -> Result<Report> {
@@ -22,6 +22,9 @@ impl Analysis {
                 report(&returns::Returns::at_cost(query.cost_bps)?, &self.forecasts, query, extent, progress)
             }
             View::Ranges => report(&ranges::Ranges, &self.forecasts, query, extent, progress),
+            View::Estimates => report(&estimates::Estimates, &self.forecasts, query, extent, progress),
+            View::Ranking => report(&ranking::Ranking, &self.forecasts, query, extent, progress),
+            View::Leaderboard => self.leaderboard(query, extent, progress),
             View::Routing => {
                 self.with_reported(report(&routing::Routing, &self.routes, query, extent, progress)?, query, extent)
             }
@@ -31,9 +34,9 @@ impl Analysis {
                 query,
                 extent,
             ),
-            // The two systems are the comparison's to name, whatever the filter bar holds.
+
             View::Compare => {
-                self.compare(&Query { filter: query.filter.without("system"), ..query.clone() }, extent, progress)
+                self.compare(&Query { filter: query.filter_in_force(), ..query.clone() }, extent, progress)
             }
         }
     }

@@ -21,10 +21,13 @@ pub(crate) fn in_data_folder(file: &str) -> Result<PathBuf> {
     Ok(folders.ok_or_else(absent)?.data_dir().join(file))
 }
 
+pub(crate) fn named_store() -> Option<PathBuf> {
+    std::env::var_os("BACKSIGHT_STORE").filter(|path| !path.is_empty()).map(PathBuf::from)
+}
+
 /// `BACKSIGHT_STORE`, else a file in the user's data folder.
 pub fn default_store() -> Result<PathBuf> {
-    let named = std::env::var_os("BACKSIGHT_STORE").filter(|path| !path.is_empty());
-    named.map_or_else(|| in_data_folder("main.backsight"), |path| Ok(path.into()))
+    named_store().map_or_else(|| in_data_folder("main.backsight"), Ok)
 }
 
 /// `BACKSIGHT_CACHE`, else the user's cache folder. Nothing where it is `off`.

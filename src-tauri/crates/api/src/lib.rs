@@ -15,6 +15,7 @@ mod queue;
 mod releasing;
 mod session;
 mod sharing;
+mod sources;
 mod store;
 mod telling;
 mod views;
@@ -26,7 +27,7 @@ pub use backsight_analysis::{
     ClientLine, ClientPage, Drill, ExportStatus, GateRequest, Grader, History, Query, Queue, QueueItem, Report,
     RowPage, RowQuery, RowTable, RunDetail, Sort,
 };
-pub use backsight_charts::{Chart, Theme};
+pub use backsight_charts::{Chart, PictureOptions, Theme};
 pub use backsight_formats::{Assignment, Meaning, Preview, Proposed, Role, RoleInfo};
 pub use backsight_record::{
     Abstention, Authorship, Basis, CheckResult, Choice, Choosing, CriterionPart, Doubt, Error, ErrorCode,
@@ -39,10 +40,10 @@ pub use backsight_store::{Anchoring, Member, TeamRole, Verification};
 use backsight_tables::Records;
 pub use backsight_tables::{DimensionValues, Dimensions};
 pub use backsight_view::{
-    CardResult, CaseLine, ComparedOn, Condition, ContractCoverage, DecisionDetail, DecisionLine, Depth, Exclusion,
-    Failures, Figure, FigureTable, Filter, Finding, GoodEnough, Maturities, Measure, Panel, Part, PolicyAnswers,
-    PolicyResult, Readiness, Releases, Selection, Shifted, ShownResult, Strip, Studies, VersionLine, Versus, View,
-    WayOut, exclusions,
+    Alert, Attention, CardResult, CaseLine, ComparedOn, Condition, ContractCoverage, DecisionDetail, DecisionLine,
+    Depth, Exclusion, Failures, Figure, FigureTable, Filter, Finding, GoodEnough, Inequality, Leader, Maturities,
+    Measure, News, Panel, Part, PolicyAnswers, PolicyResult, Readiness, Releases, Selection, Shifted, ShownResult,
+    Sign, Slice, Strip, Studies, SystemId, VersionLine, Versus, View, WayOut, exclusions,
 };
 
 pub use crate::batches::annotate::AnnotateRequest;
@@ -60,13 +61,15 @@ pub use crate::market::levels::ConvictionLevel;
 pub use crate::market::{Market, RegimeRequest, SettleReport};
 pub use crate::panics::catch_panic;
 pub use crate::queue::ResolveRequest;
-pub use crate::releasing::declare::{AcceptRequest, DeclareRequest};
+pub use crate::releasing::declare::{AcceptFallRequest, AcceptRequest, DeclareRequest};
 pub use crate::releasing::readiness::Vocabulary;
 pub use crate::releasing::register::{RegisterRequest, Registered, read_plan_files};
 pub use crate::session::{Session, Status};
 pub use crate::sharing::issuers::issuer_fingerprint;
 pub use crate::sharing::slices::{Access, SliceInfo, SlicePlan, SliceRequest};
+pub use crate::sources::{Refreshed, SourceLine};
 pub use crate::views::dashboard::Dashboard;
+pub use crate::views::overview::{Overview, Waiting};
 pub use crate::views::runs::CasePage;
 
 /// One store. It holds no connection between calls, so the store is a single file whenever nothing is happening.

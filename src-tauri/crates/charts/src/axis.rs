@@ -1,3 +1,4 @@
+use backsight_record::Unit;
 use backsight_record::words::{count, decimal, percent};
 use backsight_view::plot::{Point, Units};
 use plotters::coord::ranged1d::Ranged;
@@ -18,7 +19,8 @@ impl Axis {
         Self { shares: (0.0..1.0).into(), units: Units::Share, from, to }
     }
 
-    /// The tens of percent that hold every point, interval and baseline, and the coin's half if it is drawn.
+    /// The tens of percent that hold every point, interval and baseline, and the coin's half if it is drawn. Other
+    /// numbers than shares get an axis that spans them.
     pub fn around(points: &[Point], coin: bool, from: f64, to: f64) -> Self {
         let shares = |point: &Point| {
             let (figure, interval) = (&point.figure, point.figure.interval.as_ref());
@@ -30,6 +32,9 @@ impl Axis {
             ]
         };
         let shares = points.iter().flat_map(shares).flatten().map(|share| share.get());
+        if points.iter().any(|point| point.figure.metric.info().unit != Unit::Share) {
+            return Self::spanning(shares, Units::Plain, from, to);
+        }
         let (low, high) = shares
             .fold(if coin { (0.41, 0.59) } else { (0.0, 1.0) }, |(low, high), share| (share.min(low), share.max(high)));
         Self {
@@ -55,7 +60,9 @@ impl Axis {
             .filter(|value| value.abs() < 1e100)
             .fold((f64::MAX, f64::MIN), |(low, high), value| (value.min(low), value.max(high)));
         let (low, high) = if low <= high { (low, high) } else { (0.0, 1.0) };
-        let room = ((high - low) * 0.06).max(0.01).max(high.abs() * 1e-6);
+        let room = ((high - low) * 0.06)
+            .max(if units == Units::Plain && low < high { 0.0 } else { 0.01 })
+            .max(high.abs() * 1e-6);
         let range =
             if units == Units::Share { (low - room).max(0.0)..(high + room).min(1.0) } else { low - room..high + room };
         Self { shares: range.into(), units, from, to }

@@ -86,6 +86,8 @@ enum Shape {
 pub(crate) struct Canvas {
     pub width: f64,
     pub height: f64,
+    /// Of the area between the axes, where somebody chose it.
+    pub plot_height: Option<f64>,
     pub palette: Palette,
     pub marks: Vec<Mark>,
     /// Each with the offset that it is drawn at.
@@ -94,7 +96,7 @@ pub(crate) struct Canvas {
 
 impl Canvas {
     pub fn new(width: f64, palette: Palette) -> Self {
-        Self { width, height: 0.0, palette, marks: Vec::new(), shapes: Vec::new() }
+        Self { width, height: 0.0, plot_height: None, palette, marks: Vec::new(), shapes: Vec::new() }
     }
 
     fn add(&mut self, shape: Shape) {
@@ -121,6 +123,11 @@ impl Canvas {
     pub fn dot(&mut self, at: At, radius: f64, color: RGBColor) {
         self.add(Shape::Dot(at, radius + 1.25, self.palette.card));
         self.add(Shape::Dot(at, radius, color));
+    }
+
+    /// One of a cloud, with no ring.
+    pub fn speck(&mut self, at: At, color: RGBColor) {
+        self.add(Shape::Dot(at, 2.25, color));
     }
 
     /// Hollow where the figure has no interval, so that it cannot pass for a precise one.
@@ -210,6 +217,7 @@ mod tests {
         canvas.text((0.0, 10.0), "<script>&\u{1}", Font::new(12.0, canvas.palette.text));
         let svg = canvas.svg(None).unwrap();
         assert!(svg.contains("&lt;script&gt;&amp;\\u{1}"), "{svg}");
+        assert!(crate::to_pdf(&svg).unwrap().starts_with(b"%PDF"));
         assert!(crate::to_png(&svg).unwrap().starts_with(b"\x89PNG"));
     }
 }

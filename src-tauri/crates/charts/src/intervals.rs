@@ -13,7 +13,8 @@ pub(crate) fn draw(canvas: &mut Canvas, plot: &Intervals) {
     let palette = canvas.palette;
     let font = Font::new(12.5, palette.text);
     let top = legend::draw_for_rates(canvas, plot) + 2.0;
-    let pitch = if plot.points.len() > 8 { 28.0 } else { 36.0 };
+    let usual = if plot.points.len() > 8 { 28.0 } else { 36.0 };
+    let pitch = canvas.plot_height.map_or(usual, |height| (height / plot.points.len() as f64).max(18.0));
     let bottom = top + pitch * plot.points.len() as f64;
     let has_findings = plot.points.iter().any(|point| point.figure.claim.finding != Finding::Descriptive);
 
@@ -22,7 +23,12 @@ pub(crate) fn draw(canvas: &mut Canvas, plot: &Intervals) {
     let counts_right =
         label_room + 16.0 + font.widest(plot.points.iter().map(|point| point.figure.display.counts.as_str()));
     let value_right = canvas.width - if has_findings { 136.0 } else { 4.0 };
-    let axis = Axis::around(&plot.points, plot.coin, counts_right + 32.0, value_right - 80.0);
+    let axis = Axis::around(
+        &plot.points,
+        plot.coin,
+        counts_right + 32.0,
+        value_right - font.widest(plot.points.iter().map(|point| point.figure.display.value.as_str())).max(56.0) - 24.0,
+    );
     axis.draw_across(canvas, top, bottom, bottom + 12.0);
     if plot.coin {
         canvas.dashes([(axis.at(0.5), top), (axis.at(0.5), bottom)], palette.muted, 1.0);

@@ -25,7 +25,7 @@ pub(crate) fn draw(canvas: &mut Canvas, plot: &Lines) {
             .chain(plot.reference.map(|(name, ..)| (Key::Dashes, name))),
     );
     let top = legend::draw(canvas, &entries) + 8.0;
-    let (right, bottom) = (canvas.width - 18.0, top + 230.0);
+    let (right, bottom) = (canvas.width - 18.0, top + canvas.plot_height.unwrap_or(230.0));
 
     let points = || plot.lines.iter().flat_map(|line| &line.points);
     let edges = band.into_iter().flat_map(|(_, band)| band).flat_map(|&(_, low, high)| [low, high]);

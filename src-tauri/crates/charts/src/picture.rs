@@ -1,39 +1,85 @@
 //! A chart that stands alone: its title, evidence class, claim and limits travel in the picture.
 
+use std::collections::BTreeSet;
+
 use backsight_record::{Error, Result};
+use backsight_view::Figure;
 use backsight_view::plot::Plot;
-use backsight_view::{Figure, Filter};
 use resvg::{tiny_skia, usvg};
+use serde::Deserialize;
+use specta::Type;
 
 use crate::canvas::{Canvas, Font};
-use crate::{Theme, draw};
+use crate::{Theme, draw, plot_height_for};
 
 const MARGIN: f64 = 24.0;
 const PNG_SCALE: f32 = 2.0;
 
-/// `figure` is the one that carries the view's finding.
-pub fn picture(plot: &Plot, figure: &Figure, filter: &Filter, theme: Theme) -> Result<String> {
-    let chart = draw(plot, if plot.is_half() { 680.0 } else { 980.0 }, theme);
-    let palette = theme.palette();
-    let mut page = Canvas::new(chart.width + 2.0 * MARGIN, palette);
-    page.height = MARGIN;
-    let source =
-        format!("{} in {} · evidence: {} · {}", figure.system, figure.dataset, figure.evidence_class, figure.standing);
-    let conditions =
-        filter.conditions.iter().map(|condition| format!("{} is {}", condition.dimension, condition.value));
-    let source = conditions
-        .chain(filter.dates_in_words())
-        .chain(filter.last_only.then(|| "each question's last forecast only".to_owned()))
-        .fold(source, |line, part| format!("{line} · {part}"));
+const SIZES: std::ops::RangeInclusive<u32> = 240..=4000;
+const LEAST_PLOT_HEIGHT: f64 = 60.0;
+
+#[derive(Debug, Clone, Deserialize, Type)]
+pub struct PictureOptions {
+    pub theme: Theme,
+    /// Of the whole picture, in pixels. It grows only where its marks and words would not fit.
+    pub width: Option<u32>,
+    pub height: Option<u32>,
+    /// Without a title it has no claim either, since a caption will say those. Its source and settings stay.
+    pub titled: bool,
+}
+
+/// Whose figures they are. A chart of several systems names each at its mark, so here they share their weakest class.
+fn source(plot: &Plot, figure: &Figure) -> String {
+    let mut marked: Vec<Figure> =
+        draw(plot, 680.0, None, Theme::Light).marks.into_iter().map(|mark| mark.figure).collect();
+    marked.push(figure.clone());
+    let systems: BTreeSet<&str> = marked.iter().map(|own| own.system.as_str()).collect();
+    if systems.len() == 1 {
+        return format!("{} · evidence: {} · {}", figure.subject(), figure.evidence_class, figure.standing);
+    }
+    let weakest = marked.iter().map(|own| own.evidence_class).min().unwrap_or(figure.evidence_class);
+    format!("{} systems in {} · evidence: {weakest}", systems.len(), figure.dataset)
+}
+
+/// `figure` is the one that carries the view's finding. `made_by` is the filter and the settings, in words.
+pub fn picture(plot: &Plot, figure: &Figure, made_by: &[String], options: &PictureOptions) -> Result<String> {
+    if [options.width, options.height].iter().flatten().any(|pixels| !SIZES.contains(pixels)) {
+        return Err(Error::usage(format!(
+            "A chart's width and height can be from {} to {} pixels.",
+            SIZES.start(),
+            SIZES.end()
+        )));
+    }
+    let palette = options.theme.palette();
+    let width =
+        options.width.map_or(if plot.is_half() { 680.0 } else { 980.0 }, |width| f64::from(width) - 2.0 * MARGIN);
+    let source = [&[source(plot, figure)], made_by].concat().join(" · ");
     let limits: String = figure.claim.limits.iter().map(|limit| format!(" {limit}.")).collect();
-    paragraph(&mut page, &plot.title, Font::new(16.0, palette.text).bold(true));
-    paragraph(&mut page, &source, Font::new(12.0, palette.muted));
-    let top = page.height + 10.0;
-    page.height = top + chart.height + 12.0;
-    page.place(chart, (MARGIN, top));
-    paragraph(&mut page, &figure.claim.text, Font::new(12.5, palette.text));
-    paragraph(&mut page, &format!("{}{limits}", plot.note), Font::new(11.5, palette.muted));
-    page.height += MARGIN - 8.0;
+    let page_with = |plot_height: Option<f64>| {
+        let chart = draw(plot, width, plot_height, options.theme);
+        let mut page = Canvas::new(chart.width + 2.0 * MARGIN, palette);
+        page.height = MARGIN;
+        if options.titled {
+            paragraph(&mut page, &plot.title, Font::new(16.0, palette.text).bold(true));
+            paragraph(&mut page, &source, Font::new(12.0, palette.muted));
+            page.height += 10.0;
+        }
+        let top = page.height;
+        page.height = top + chart.height + 12.0;
+        page.place(chart, (MARGIN, top));
+        if options.titled {
+            paragraph(&mut page, &figure.claim.text, Font::new(12.5, palette.text));
+            paragraph(&mut page, &format!("{}{limits}", plot.note), Font::new(11.5, palette.muted));
+        } else {
+            paragraph(&mut page, &source, Font::new(10.5, palette.muted));
+        }
+        page.height += MARGIN - 8.0;
+        page
+    };
+    let Some(height) = options.height.map(f64::from) else { return page_with(None).svg(Some(palette.card)) };
+    let left = plot_height_for(height, |plot_height| page_with(Some(plot_height)).height);
+    let mut page = page_with(Some(left.max(LEAST_PLOT_HEIGHT)));
+    page.height = (page.height - 1e-6).max(height);
     page.svg(Some(palette.card))
 }
 
@@ -69,4 +115,15 @@ pub fn to_png(svg: &str) -> Result<Vec<u8>> {
         .ok_or_else(|| Error::internal("the chart has no size"))?;
     resvg::render(&tree, tiny_skia::Transform::from_scale(PNG_SCALE, PNG_SCALE), &mut pixels.as_mut());
     pixels.encode_png().map_err(Error::internal)
+}
+
+/// Its text stays text, in the same font.
+pub fn to_pdf(svg: &str) -> Result<Vec<u8>> {
+    let mut options = svg2pdf::usvg::Options::default();
+    for font in [dejavu::sans::regular(), dejavu::sans::bold()] {
+        options.fontdb_mut().load_font_data(font.to_vec());
+    }
+    let tree = svg2pdf::usvg::Tree::from_str(svg, &options).map_err(Error::internal)?;
+    svg2pdf::to_pdf(&tree, svg2pdf::ConversionOptions::default(), svg2pdf::PageOptions { dpi: 96.0 })
+        .map_err(Error::internal)
 }

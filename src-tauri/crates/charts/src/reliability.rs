@@ -22,7 +22,7 @@ impl Square {
         let muted = Font::new(11.5, canvas.palette.muted);
         let title_y = legend::draw(canvas, legend) + 4.0;
         let (top, right) = (title_y + 18.0, canvas.width - 18.0);
-        let bottom = top + ((right - LEFT) * 0.56).clamp(200.0, 420.0).round();
+        let bottom = top + canvas.plot_height.unwrap_or(((right - LEFT) * 0.56).clamp(200.0, 420.0).round());
         let square =
             Self { x: Axis::whole(LEFT, right), y: Axis::whole(bottom, top), bars_bottom: bottom + 18.0 + BARS_HEIGHT };
         canvas.text((0.0, title_y), axes.y, muted);
@@ -48,11 +48,13 @@ impl Square {
         let font = Font::new(10.5, palette.muted);
         canvas.line([(self.x.from, base), (self.x.to, base)], palette.grid, 1.0);
         canvas.text((LEFT - 8.0, base - 8.0), "count", font.right());
+        let tallest = stretches.iter().find(|stretch| stretch.figure.n == most);
         let bar = |stretch: &Stretch| {
             let (left, right, rows) = (self.x.at(stretch.low), self.x.at(stretch.high), count(stretch.figure.n));
             let top = base - (BARS_HEIGHT * 0.9 * f64::from(stretch.figure.n) / f64::from(most)).max(1.5);
             canvas.block([(left + 0.75, top), (right - 0.75, base)], palette.soft_blue);
-            if font.width(&count(most)) < right - left || stretch.figure.n == most {
+            // Only the first of the tallest, since two labels that are wider than their bars would meet.
+            if font.width(&count(most)) + 4.0 < right - left || tallest.is_some_and(|own| std::ptr::eq(own, stretch)) {
                 canvas.text((left.midpoint(right), top - 7.0), &rows, font.centred());
             }
             (left, right)

@@ -19,6 +19,8 @@ pub(crate) struct Palette {
     pub soft_blue: RGBColor,
     pub band: RGBColor,
     pub amber: RGBColor,
+    /// For several lines on one chart. Each is also named at its end, so none is told by colour alone.
+    pub series: [RGBColor; 8],
     /// For rates of 0, 50, 75 and 100%. The weak end is the loud one.
     heat: [RGBColor; 4],
 }
@@ -41,7 +43,11 @@ impl Theme {
         };
         let [text, muted, grid, card, blue, soft_blue, band, amber] =
             [text, muted, grid, card, blue, soft_blue, band, amber].map(rgb);
-        Palette { text, muted, grid, card, blue, soft_blue, band, amber, heat: heat.map(rgb) }
+        let series = match self {
+            Self::Light => [0x2456c4, 0xb86200, 0x007a5e, 0xa8327f, 0x1b1f27, 0x0081a8, 0x7a6a00, 0x6b4bc4],
+            Self::Dark => [0x7aa5ff, 0xf0a33f, 0x4cc9a4, 0xe88ac4, 0xe6e9ef, 0x5cc8ea, 0xd6c659, 0xb39dff],
+        };
+        Palette { text, muted, grid, card, blue, soft_blue, band, amber, series: series.map(rgb), heat: heat.map(rgb) }
     }
 }
 

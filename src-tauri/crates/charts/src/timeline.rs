@@ -11,7 +11,7 @@ const LEFT: f64 = 44.0;
 pub(crate) fn draw(canvas: &mut Canvas, plot: &Intervals) {
     let palette = canvas.palette;
     let top = legend::draw_for_rates(canvas, plot) + 8.0;
-    let bottom = top + 190.0;
+    let bottom = top + canvas.plot_height.unwrap_or(190.0);
     let axis = Axis::around(&plot.points, plot.coin, bottom, top);
     axis.draw_upward(canvas, LEFT, canvas.width);
     if plot.coin {

@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use backsight_api::{
-    Assignment, ComparedOn, ConvictionLevel, ExportStatus, Finite, Meaning, RegimeKind, Resolution, Role, TableKind,
-    View,
+    Assignment, ComparedOn, ConvictionLevel, ExportStatus, Finite, Meaning, RegimeKind, Role, TableKind, View,
 };
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
 use crate::custody::{Retract, Slice, Team, Verify};
-use crate::declare::{AcceptGaps, Declare, Policy};
+use crate::declare::{AcceptFall, AcceptGaps, Declare, Policy};
 use crate::evaluate::{Check, Review, Run};
 use crate::filter_flags::{FilterFlags, pair};
 use crate::manual::Help;
@@ -47,9 +46,12 @@ pub enum Command {
     /// Add files or folders to the store, all or nothing
     #[command(after_long_help = roles_help())]
     Import {
-        /// Files, folders, or - for standard input
+        /// Files, folders, patterns in quotes, or - for standard input
         #[arg(required = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
         paths: Vec<String>,
+        /// Keep these paths as a source, for `refresh` and the window to read again
+        #[arg(long)]
+        keep: bool,
         #[command(flatten)]
         reading: Reading,
     },
@@ -94,10 +96,20 @@ pub enum Command {
     Gate(Gate),
     /// Write a policy from two answers: which version is in use, and what is good enough
     Policy(Policy),
-    /// Correct or supply the evidence class, or the knowledge cutoff, of a system's rows
+    /// Correct or supply the evidence class or the knowledge cutoff of a system's rows, or name it as the reference
     Declare(Declare),
     /// Say that a system's rows with no result hide nothing, so that the gate stops counting them against it
     AcceptGaps(AcceptGaps),
+    /// Say that a system's standing falls need not hold it
+    AcceptFall(AcceptFall),
+    /// List the imports that were kept with --keep
+    Sources {
+        /// Stop reading this one
+        #[arg(long, value_name = "ID")]
+        forget: Option<String>,
+    },
+    /// Read what is new in the kept sources
+    Refresh,
     /// Print the order of versions, or correct it
     Versions {
         /// Two or more, the oldest first
@@ -106,7 +118,7 @@ pub enum Command {
     },
     /// Record a decision to ship or to hold, with its reason
     Decide(Decide),
-    /// Write a release report as one HTML file
+    /// Write a release report, or a digest of a period
     Report(Report),
     /// Print a short line that stands for the whole record, to keep elsewhere
     Checkpoint,
@@ -170,7 +182,7 @@ pub struct Reading {
     /// forecasts, outcomes, prices, regimes, runs or reported [default: what the roles suggest]
     #[arg(long = "as", value_name = "TABLE")]
     pub table: Option<TableKind>,
-    /// Give a role to a column
+    /// Give a role to a column. For one of several outcomes: chance.LABEL, odds.LABEL, reference.LABEL or outcome.LABEL
     #[arg(long, value_name = "ROLE=COLUMN", value_parser = assignment)]
     pub map: Vec<Assignment>,
     /// Give a role one value for every row
@@ -247,8 +259,9 @@ pub struct Regime {
 pub struct Resolve {
     /// As `show queue` prints it
     pub question: String,
-    /// yes, no, tie, void or unknowable
-    pub outcome: Resolution,
+    /// yes, no, tie, void or unknowable; one of several outcomes, by its label; or the amount that came
+    #[arg(allow_negative_numbers = true)]
+    pub outcome: String,
     /// Where the outcome can be checked
     #[arg(long, value_name = "TEXT")]
     pub source: Option<String>,
@@ -277,6 +290,8 @@ pub enum Exportable {
     Figures,
     /// Every record with its chains, as JSON Lines that `import` reads back whole
     Record,
+    /// What to read each whole percent as, for the systems whose chances have a fault
+    Recalibration,
     /// Transfer cards, with their results
     Cards,
 }
@@ -300,6 +315,9 @@ pub struct Export {
     /// For one view's figures: slice by a dimension
     #[arg(long, value_name = "DIM", requires = "view")]
     pub by: Vec<String>,
+    /// For the figures of returns: what a trade costs, in basis points [default: 0]
+    #[arg(long, value_name = "BPS", requires = "view")]
+    pub cost: Option<Finite>,
 }
 
 fn assignment(text: &str) -> Result<Assignment, String> {

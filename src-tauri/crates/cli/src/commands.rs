@@ -11,7 +11,7 @@ use serde_json::json;
 
 use crate::arguments::{Annotate, Arguments, Command, Export, Exportable, Reading, Regime, Resolve};
 use crate::terminal::{Output, interruptible, print_error, problem_lines, read_line, said};
-use crate::{custody_text, declare, import_text, show, text};
+use crate::{custody_text, declare, import_text, overview, show, text};
 
 pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
     if let Command::Help(help) = &arguments.command {
@@ -28,6 +28,7 @@ pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
         Command::Demo
         | Command::Import { .. }
         | Command::Settle
+        | Command::Refresh
         | Command::Export(_)
         | Command::Backup { .. }
         | Command::Restore { .. }
@@ -47,7 +48,12 @@ fn carry_out(store: &Backsight, arguments: &Arguments, progress: &Progress) -> R
         Command::Demo => said(
             [backsight_demo::add_demo(store, progress)?, vec![format!("Store: {}", store.path().display())]].concat(),
         ),
-        Command::Import { paths, reading } => imported(store.import(&request(paths, reading), progress)?),
+        Command::Import { paths, keep, reading } => {
+            let keep = if *keep { paths.clone() } else { Vec::new() };
+            imported(store.import(&ImportRequest { keep, ..request(paths, reading) }, progress)?)
+        }
+        Command::Sources { forget } => overview::sources(store, forget.as_deref(), progress),
+        Command::Refresh => overview::refresh(store, progress),
         Command::Append(reading) => append(store, &request(&[], reading), arguments.json, progress),
         Command::Settle => {
             let report = store.settle(progress)?;
@@ -96,7 +102,7 @@ fn carry_out(store: &Backsight, arguments: &Arguments, progress: &Progress) -> R
                     audience,
                     dataset,
                     question: question.clone(),
-                    outcome: *outcome,
+                    outcome: outcome.clone(),
                     source,
                     explanation,
                     correct,
@@ -117,6 +123,7 @@ fn carry_out(store: &Backsight, arguments: &Arguments, progress: &Progress) -> R
         Command::Policy(policy) => policy.run(store, progress),
         Command::Declare(declare) => declare.run(store, progress),
         Command::AcceptGaps(accept) => accept.run(store, progress),
+        Command::AcceptFall(accept) => accept.run(store, progress),
         Command::Versions { systems } => declare::versions(store, systems, progress),
         Command::Decide(decide) => decide.run(store, progress),
         Command::Report(report) => said(vec![report.run(store, progress)?]),
@@ -152,15 +159,16 @@ fn carry_out(store: &Backsight, arguments: &Arguments, progress: &Progress) -> R
         Command::Export(Export { table, view: Some(_), .. }) if !matches!(table, Exportable::Figures) => {
             Err(Error::usage("--view and --by are for figures."))
         }
-        Command::Export(Export { table, out, filter, status, columns, view, by }) => {
+        Command::Export(Export { table, out, filter, status, columns, view, by, cost }) => {
             let table = match table {
                 Exportable::Runs => Exported::Runs,
                 Exportable::Prices => Exported::Prices,
                 Exportable::Figures => Exported::Figures,
                 Exportable::Record => Exported::Record,
+                Exportable::Recalibration => Exported::Recalibration,
                 Exportable::Forecasts | Exportable::Cards => Exported::Forecasts,
             };
-            let query = view.map(|view| Query { by: by.clone(), ..Query::of(view) });
+            let query = view.map(|view| Query { by: by.clone(), cost_bps: *cost, ..Query::of(view) });
             let report = store.export(
                 &ExportRequest { table, filter: filter.filter(), status: *status, columns: columns.clone(), query },
                 out,
@@ -206,6 +214,7 @@ fn request(paths: &[String], flags: &Reading) -> ImportRequest {
         sheet: flags.sheet.clone(),
         auto: flags.auto,
         tell_clients: flags.tell_clients,
+        keep: Vec::new(),
     }
 }
 

@@ -1,8 +1,8 @@
 //! The commands that answer what the gate asks of a person.
 
 use backsight_api::{
-    AcceptRequest, Backsight, DeclareRequest, EvidenceClass, Finite, Gap, GoodEnough, PolicyAnswers, Progress,
-    Registered, Result,
+    AcceptFallRequest, AcceptRequest, Backsight, DeclareRequest, EvidenceClass, Finite, Gap, GoodEnough, PolicyAnswers,
+    Progress, Registered, Result,
 };
 use clap::Args;
 use serde_json::json;
@@ -30,7 +30,7 @@ pub struct Policy {
 pub struct Declare {
     system: String,
     /// The class that its rows truly have
-    #[arg(long, value_name = "CLASS", required_unless_present = "knowledge_cutoff")]
+    #[arg(long, value_name = "CLASS", required_unless_present_any = ["knowledge_cutoff", "reference"])]
     evidence: Option<EvidenceClass>,
     /// Only the rows that are of this class now [default: the unstated ones, or all if they are alike]
     #[arg(long, value_name = "CLASS", requires = "evidence")]
@@ -38,6 +38,9 @@ pub struct Declare {
     /// The last day that its model was trained on
     #[arg(long, value_name = "DATE|none")]
     knowledge_cutoff: Option<String>,
+    /// Hold the other systems of its dataset against it, as against a market
+    #[arg(long)]
+    reference: bool,
     /// [default: each that it has rows in]
     #[arg(long)]
     dataset: Option<String>,
@@ -51,6 +54,16 @@ pub struct AcceptGaps {
     /// overdue, voided, split, tied, undated, abstained, unresolved or left_out [default: all that it has]
     #[arg(long = "gap", value_name = "KIND")]
     gaps: Vec<Gap>,
+    /// [default: each that it has rows in]
+    #[arg(long)]
+    dataset: Option<String>,
+    #[arg(long, value_name = "TEXT")]
+    reason: String,
+}
+
+#[derive(Args)]
+pub struct AcceptFall {
+    system: String,
     /// [default: each that it has rows in]
     #[arg(long)]
     dataset: Option<String>,
@@ -91,6 +104,7 @@ impl Declare {
             evidence: self.evidence,
             was: self.was,
             knowledge_cutoff: self.knowledge_cutoff.clone(),
+            reference: self.reference,
             reason: self.reason.clone(),
         };
         registered(&store.declare(&request, progress)?)
@@ -107,6 +121,18 @@ impl AcceptGaps {
             checkpoint: None,
         };
         registered(&store.accept_gaps(&request, progress)?)
+    }
+}
+
+impl AcceptFall {
+    pub fn run(&self, store: &Backsight, progress: &Progress) -> Result<Output> {
+        let request = AcceptFallRequest {
+            system: self.system.clone(),
+            dataset: self.dataset.clone(),
+            reason: self.reason.clone(),
+            checkpoint: None,
+        };
+        registered(&store.accept_falls(&request, progress)?)
     }
 }
 

@@ -1,13 +1,19 @@
 //! The flags that choose rows, which several commands share.
 
-use backsight_api::{Condition, Filter};
+use backsight_api::{Condition, Filter, Inequality, Sign};
 use clap::Args;
+
+#[derive(Clone)]
+enum Test {
+    Is(Condition),
+    Compares(Inequality),
+}
 
 #[derive(Args)]
 pub struct FilterFlags {
-    /// Only rows with this value; several values of one dimension are alternatives
+    /// Only rows with this value; several values of one dimension are alternatives. Also != > >= < <=
     #[arg(long = "where", value_name = "DIM=VALUE", value_parser = condition)]
-    conditions: Vec<Condition>,
+    conditions: Vec<Test>,
     /// The first day, as YYYY-MM-DD
     #[arg(long, value_name = "DATE")]
     from: Option<String>,
@@ -21,12 +27,15 @@ pub struct FilterFlags {
 
 impl FilterFlags {
     pub fn filter(&self) -> Filter {
-        Filter {
-            conditions: self.conditions.clone(),
-            from: self.from.clone(),
-            to: self.to.clone(),
-            last_only: self.last_only,
+        let mut filter =
+            Filter { from: self.from.clone(), to: self.to.clone(), last_only: self.last_only, ..Filter::default() };
+        for test in self.conditions.iter().cloned() {
+            match test {
+                Test::Is(condition) => filter.conditions.push(condition),
+                Test::Compares(comparison) => filter.inequalities.push(comparison),
+            }
         }
+        filter
     }
 }
 
@@ -35,6 +44,19 @@ pub fn pair(text: &str) -> Result<(String, String), String> {
     Ok((name.trim().to_owned(), value.trim().to_owned()))
 }
 
-fn condition(text: &str) -> Result<Condition, String> {
-    pair(text).map(|(dimension, value)| Condition { dimension, value })
+/// A name may hold `<` or `>`, so the sign is at the first `=` if there is one.
+fn condition(text: &str) -> Result<Test, String> {
+    let end = text
+        .find('=')
+        .or_else(|| text.find(['<', '>']))
+        .ok_or("expected NAME=VALUE, or a comparison such as NAME>5")?;
+    let (named, value) = text.split_at(end + 1);
+    match Sign::ALL.iter().find_map(|&sign| Some((sign, named.strip_suffix(sign.name())?))) {
+        Some((sign, dimension)) => Ok(Test::Compares(Inequality {
+            dimension: dimension.trim().to_owned(),
+            sign,
+            value: value.trim().to_owned(),
+        })),
+        None => pair(text).map(|(dimension, value)| Test::Is(Condition { dimension, value })),
+    }
 }

@@ -10,6 +10,7 @@ mod filter_flags;
 mod grader_text;
 mod import_text;
 mod manual;
+mod overview;
 mod question_text;
 mod release;
 mod release_text;

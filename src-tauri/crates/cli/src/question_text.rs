@@ -25,7 +25,9 @@ fn asked(doubt: &Doubt) -> String {
             format!("{column} has bare numbers such as {example}. What is their unit?")
         }
         Doubt::Levels { column } => {
-            format!("{column} is a score. From which levels does it call up and down? Put in your own.")
+            format!(
+                "{column} is a score. From which levels does it call up and down? Put in your own. A score that only ranks names has none."
+            )
         }
         Doubt::Word { role, column, word, rows } => {
             format!(
@@ -85,6 +87,9 @@ fn asked(doubt: &Doubt) -> String {
         Doubt::UnusedForecasts { columns } => {
             format!("These look like forecasts too: {}. Are they?", listed(columns).unwrap_or_default())
         }
+        Doubt::Reference { column } => format!(
+            "{column} looks like a market's or a consensus's forecast. Is it the reference that findings are against?"
+        ),
         Doubt::CheckDirection { check } => format!("The check {check} may count something bad. Which way is good?"),
         Doubt::Pooling { earlier } => format!(
             "It names no system, and shares no question with the unnamed rows that came from {}. Is it another dataset, another system, or the same?",

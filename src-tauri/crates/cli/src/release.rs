@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use backsight_api::{
     Backsight, Choice, Choosing, Error, Figure, GateRequest, Progress, RegisterRequest, Result, read_plan_files,
 };
-use clap::Args;
+use clap::{Args, ValueEnum};
 use serde::Serialize;
 use serde_json::json;
 
@@ -68,11 +68,27 @@ pub struct Decide {
 pub struct Report {
     /// [default: the last that was decided on]
     system: Option<String>,
-    /// An .html file
+    /// An .html file, or for a digest .md too
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    #[arg(long, default_value = "release")]
+    kind: ReportKind,
+    /// A digest's first day [default: six days before its last]
+    #[arg(long, value_name = "DATE")]
+    from: Option<String>,
+    /// Its last day [default: the last with a result]
+    #[arg(long, value_name = "DATE")]
+    to: Option<String>,
     #[command(flatten)]
     terms: Terms,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ReportKind {
+    /// Of one system, for a decision
+    Release,
+    /// Of the whole store, for a period
+    Digest,
 }
 
 impl Terms {
@@ -143,7 +159,17 @@ impl Decide {
 
 impl Report {
     pub fn run(&self, store: &Backsight, progress: &Progress) -> Result<String> {
-        store.save_report(&self.terms.of(self.system.as_ref()), None, &self.out, progress)
+        let request = self.terms.of(self.system.as_ref());
+        match self.kind {
+            ReportKind::Release if self.from.is_some() || self.to.is_some() => {
+                Err(Error::usage("--from and --to are for a digest."))
+            }
+            ReportKind::Release => store.save_report(&request, None, &self.out, progress),
+            ReportKind::Digest if request.system.or(request.policy).or(request.baseline).is_some() => {
+                Err(Error::usage("A digest is of the whole store, and takes no system, policy or baseline."))
+            }
+            ReportKind::Digest => store.save_digest(self.from.as_deref(), self.to.as_deref(), &self.out, progress),
+        }
     }
 }
 

@@ -55,6 +55,7 @@ fn ways_out(readiness: &Readiness) -> Vec<String> {
         WayOut::DeclareEvidence => format!("backsight declare {system} --evidence CLASS --reason TEXT"),
         WayOut::DeclareCutoff => format!("backsight declare {system} --knowledge-cutoff DATE|none --reason TEXT"),
         WayOut::AcceptGaps => format!("backsight accept-gaps {system} --reason TEXT"),
+        WayOut::AcceptFall => format!("backsight accept-fall {system} --reason TEXT"),
         WayOut::Review => format!(
             "backsight show reviews --where system={system}, or with no transcripts, import verdicts with --set by=person"
         ),

@@ -1,14 +1,14 @@
 use backsight_api::words::to_u32;
 use backsight_api::{
-    Backsight, Drill, Error, Exclusion, Figure, Filter, Measure, Panel, Part, Progress, Query, Result, RowPage,
-    RowQuery, RowTable, RunStatus, Sort, View,
+    Backsight, Drill, Error, Exclusion, Figure, Filter, Leader, Measure, Panel, Part, PictureOptions, Progress, Query,
+    Result, RowPage, RowQuery, RowTable, RunStatus, Sort, View,
 };
 use serde::Serialize;
 use serde_json::json;
 
 use crate::terminal::Output;
 use crate::view_flags::{Subject, ViewFlags};
-use crate::{custody, grader_text, release, run_text, text};
+use crate::{custody, grader_text, overview, release, run_text, text};
 
 fn row_query(flags: &ViewFlags) -> RowQuery {
     RowQuery {
@@ -29,6 +29,9 @@ pub fn run(store: &Backsight, subject: Subject, flags: &ViewFlags, progress: &Pr
         Subject::Edge => view(View::Edge),
         Subject::Returns => view(View::Returns),
         Subject::Ranges => view(View::Ranges),
+        Subject::Estimates => view(View::Estimates),
+        Subject::Ranking => view(View::Ranking),
+        Subject::Leaderboard => view(View::Leaderboard),
         Subject::Routing => view(View::Routing),
         Subject::Runs => view(View::Runs),
         Subject::Reported => view(View::Reported),
@@ -87,6 +90,7 @@ pub fn run(store: &Backsight, subject: Subject, flags: &ViewFlags, progress: &Pr
             }
             Ok(output)
         }
+        Subject::Overview => overview::show(store, progress),
         Subject::Market => {
             let market = store.market(progress)?;
             Output::new(&market, text::market(&market))
@@ -106,6 +110,9 @@ struct Shown<'a> {
     empty: &'a Option<String>,
     panels: &'a [Panel],
     pages: Vec<RowPage>,
+    /// Of a leaderboard.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rows: Option<Vec<&'a Leader>>,
 }
 
 /// `query` names the view, and the flags fill in the rest.
@@ -127,7 +134,11 @@ pub fn dashboard(store: &Backsight, query: Query, flags: &ViewFlags, progress: &
     let figures: Vec<_> = report.panels.iter().flat_map(Panel::all_figures).collect();
     let (mut lines, mut pages) = (Vec::from_iter(report.empty.clone()), Vec::new());
     for panel in &report.panels {
-        lines.extend(text::panel(panel, flags.rows.is_none()));
+        lines.extend(if panel.leaders.is_empty() {
+            text::panel(panel, flags.rows.is_none())
+        } else {
+            text::leaderboard(panel)
+        });
         if flags.rows.is_none() {
             lines.extend(run_text::cases(&panel.cases, flags.offset as usize, flags.limit as usize));
             lines.extend(panel.coverage.iter().flat_map(run_text::coverage));
@@ -146,8 +157,12 @@ pub fn dashboard(store: &Backsight, query: Query, flags: &ViewFlags, progress: &
             pages.push(page);
         }
     }
-    let mut output =
-        Output::new(&Shown { figures, view: query.view, empty: &report.empty, panels: &report.panels, pages }, lines)?;
+    let leaders =
+        (query.view == View::Leaderboard).then(|| report.panels.iter().flat_map(|panel| &panel.leaders).collect());
+    let mut output = Output::new(
+        &Shown { rows: leaders, figures, view: query.view, empty: &report.empty, panels: &report.panels, pages },
+        lines,
+    )?;
     if flags.start_study {
         let first = store.dashboard(&query, progress)?.panel.and_then(|panel| panel.figures.into_iter().next());
         let figure =
@@ -155,7 +170,9 @@ pub fn dashboard(store: &Backsight, query: Query, flags: &ViewFlags, progress: &
         output.remarks.extend(store.start_study(&query.filter, &figure.rows, figure.metric, progress)?.summary);
     }
     if let Some(path) = &flags.chart {
-        let charted = store.save_chart(&query, flags.plot.as_deref(), flags.theme, path, progress)?;
+        let (width, height) = flags.size.unzip();
+        let options = PictureOptions { theme: flags.theme, width, height: height.flatten(), titled: !flags.no_title };
+        let charted = store.save_chart(&query, flags.plot.as_deref(), &options, path, progress)?;
         output.remarks.push(format!("Saved the chart of {} to {}.", charted.system, path.display()));
     }
     Ok(output)

@@ -3,7 +3,7 @@
 use backsight_api::words::{clipped, count, counted, to_u32, visible};
 use backsight_api::{
     Basis, BatchInfo, ConvictionLevel, Figure, FigureTable, Finding, History, Market, Panel, Queue, QueueItem, RowPage,
-    exclusions,
+    Slice, exclusions,
 };
 use unicode_width::UnicodeWidthStr;
 
@@ -56,10 +56,7 @@ pub fn panel(panel: &Panel, with_tables: bool) -> Vec<String> {
         measure if measure.is_of_routes() || measure.is_of_runs() => String::new(),
         _ => format!(" · {}", first.timing),
     };
-    let title = format!(
-        "{} in {} · evidence: {}{timing} · {}",
-        panel.id.system, panel.id.dataset, first.evidence_class, first.standing
-    );
+    let title = format!("{} · evidence: {}{timing} · {}", first.subject(), first.evidence_class, first.standing);
     let mut lines = vec![title, panel.headline.clone(), panel.detail.clone(), String::new()];
     lines.extend(aligned(
         panel.figures.iter().map(|figure| vec![figure.display.label.clone(), number(figure), finding(figure)]),
@@ -83,6 +80,36 @@ pub fn panel(panel: &Panel, with_tables: bool) -> Vec<String> {
     }
     lines.push(String::new());
     lines
+}
+
+pub fn leaderboard(panel: &Panel) -> Vec<String> {
+    let rows = panel.slices.iter().flat_map(|table| &table.rows);
+    let is_known = |place: usize| place == 0 || rows.clone().any(|row| row.figures[place].value.is_some());
+    let known = |row: &Slice, written: fn(&Figure) -> String| {
+        Vec::from_iter(
+            row.figures.iter().enumerate().filter(|(place, _)| is_known(*place)).map(|(_, figure)| written(figure)),
+        )
+    };
+    let labels = rows.clone().take(1).flat_map(|row| known(row, |figure| figure.display.label.clone()));
+    let has_findings = rows.clone().any(|row| row.lead().claim.finding != Finding::Descriptive);
+    let header = ["Rank", "System", ""]
+        .map(str::to_owned)
+        .into_iter()
+        .chain(labels)
+        .chain(["Answered", "Evidence", if has_findings { "Finding" } else { "" }].map(str::to_owned));
+    let lines = panel.leaders.iter().zip(rows.clone()).map(|(leader, row)| {
+        let mark = if leader.among_best { "among the best" } else { "" };
+        let name = format!("{}{}", clipped(&leader.system, 100), if leader.is_reference { " (reference)" } else { "" });
+        let named = [leader.rank.map_or_else(|| "unranked".to_owned(), count), name, mark.to_owned()];
+        let answered = format!("{} of {}", count(leader.answered), count(leader.asked));
+        named
+            .into_iter()
+            .chain(known(row, number))
+            .chain([answered, row.lead().evidence_class.to_string(), finding(row.lead())])
+            .collect()
+    });
+    let opening = vec![panel.headline.clone(), panel.detail.clone(), String::new()];
+    [opening, aligned(std::iter::once(header.collect()).chain(lines)), vec![String::new()]].concat()
 }
 
 /// A line has room for three figures. `--json` has them all.

@@ -9,14 +9,22 @@ use crate::filter_flags::FilterFlags;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Subject {
+    /// What needs attention, who leads, the gate, and what waits for a person
+    Overview,
     Calibration,
     Direction,
     /// Accuracy that holds however often you look, and where it comes from
     Edge,
     /// P&L, Sharpe ratio and drawdown, against buy-and-hold
     Returns,
+    /// Numbers: how far off they were, against the reference or the last value
+    Estimates,
     /// Ranges and quantiles
     Ranges,
+    /// A daily score across names: rank correlation, and the top fifth less the bottom
+    Ranking,
+    /// Every system, on the questions or cases that they share
+    Leaderboard,
     Routing,
     /// Trials of cases: passes, the floor, coverage of the contract, cost and latency
     Runs,
@@ -70,8 +78,8 @@ pub struct ViewFlags {
     /// For returns: what a trade costs, in basis points [default: 0]
     #[arg(long, value_name = "BPS")]
     pub cost: Option<Finite>,
-    /// Also save a chart of the latest system
-    #[arg(long, value_name = "OUT.svg|png")]
+    /// Also save a chart of the latest system, or of those that --where names
+    #[arg(long, value_name = "OUT.svg|png|pdf")]
     pub chart: Option<PathBuf>,
     /// Which of the view's charts, by its id [default: the view's first]
     #[arg(long, value_name = "ID", requires = "chart")]
@@ -79,6 +87,12 @@ pub struct ViewFlags {
     /// light or dark
     #[arg(long, default_value = "light", requires = "chart")]
     pub theme: Theme,
+    /// The chart's width in pixels, and perhaps its height, as in 600x400
+    #[arg(long, value_name = "WIDTH[xHEIGHT]", value_parser = size, requires = "chart")]
+    pub size: Option<(u32, Option<u32>)>,
+    /// Leave the chart's title and claim out. Its source and settings stay, in small print
+    #[arg(long, requires = "chart")]
+    pub no_title: bool,
     /// List the rows behind each system's first figure: total, scored, hits, misses, a reason for exclusion, or
     /// for runs fail, error, unproven, stale or missing
     #[arg(long, value_name = "PART", value_parser = part, conflicts_with = "by")]
@@ -100,6 +114,14 @@ pub struct ViewFlags {
     /// How many rows to pass over
     #[arg(long, default_value_t = 0)]
     pub offset: u32,
+}
+
+fn size(text: &str) -> Result<(u32, Option<u32>), String> {
+    let pixels = |text: &str| text.trim().parse().map_err(|_| "expected a size such as 600 or 600x400".to_owned());
+    match text.split_once(['x', 'X', '×']) {
+        Some((width, height)) => Ok((pixels(width)?, Some(pixels(height)?))),
+        None => Ok((pixels(text)?, None)),
+    }
 }
 
 fn part(text: &str) -> Result<Part, String> {

@@ -56,7 +56,7 @@ pub(super) fn fear_levels() -> Vec<Finite> {
     [17.0, 25.0].into_iter().filter_map(Finite::new).collect()
 }
 
-fn rounded(value: f64, places: i32) -> f64 {
+pub(super) fn rounded(value: f64, places: i32) -> f64 {
     (value * 10f64.powi(places)).round() / 10f64.powi(places)
 }
 

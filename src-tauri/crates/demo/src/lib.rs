@@ -6,8 +6,10 @@ mod evaluations;
 mod examples;
 mod graders;
 mod harness;
+mod markets;
 mod release;
 mod runs;
+mod signals;
 
 use backsight_api::{Backsight, RegimeRequest, RetractRequest};
 use backsight_formats::Reading;
@@ -76,7 +78,9 @@ pub fn add_demo(store: &Backsight, progress: &Progress) -> Result<Vec<String>> {
         calls::levels().into_iter().filter(|level| known.iter().all(|other| other.name != level.name)).collect();
     store.set_levels(&levels, None, false, progress)?;
     let calls::Year { records, misfiled, revised } = calls::year();
-    let mut summary = add([records, claims::year(), runs::year()].concat(), None, progress)?.summary;
+    let mut summary =
+        add([records, claims::year(), runs::year(), markets::spring(), signals::summer()].concat(), None, progress)?
+            .summary;
     // From here it is too late to cancel: half a demo would pass for a whole one.
     let progress = &Progress::default();
     if let Some(batch) = add(misfiled, None, progress)?.batch {

@@ -42,7 +42,7 @@ pub(crate) fn guess_kind(table: &Table, mapping: &Mapping) -> Result<TableKind> 
         && !shown(&[Question, Level, Observed]);
     // A price file has highs and lows too, so prices are looked for before ranges.
     let signs = [
-        (shown(&[Probability, Direction, BullishAt]), TableKind::Forecasts),
+        (shown(&[Probability, Direction, BullishAt, Estimate, Chance, Odds, Chances]), TableKind::Forecasts),
         (shown(&[Plan, Expected, Case]), TableKind::Runs),
         (shown(&[Score, Confidence]), TableKind::Forecasts),
         (
@@ -57,7 +57,7 @@ pub(crate) fn guess_kind(table: &Table, mapping: &Mapping) -> Result<TableKind> 
             TableKind::Reported,
         ),
         (shown(&[Low, High, Quantiles, Claim]) || (shown(&[Level]) && shown(&[Value])), TableKind::Forecasts),
-        (shown(&[Outcome, Change, Observed, Roster]), TableKind::Outcomes),
+        (shown(&[Outcome, OutcomeLabel, Change, Observed, Roster]), TableKind::Outcomes),
     ];
     let fits = |kind: TableKind| flagged.iter().all(|role| role.applies_to(kind));
     // One value for every row must not turn a table of chances or calls into another kind.

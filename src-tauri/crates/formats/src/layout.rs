@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use backsight_record::{Error, ImportOption, Remedy, Result, TableKind};
+use backsight_record::{Error, ImportOption, Name, Remedy, Result, TableKind};
 
 use crate::by_headings::{FRED_UNNAMED, fred_series, guess_kind, roles_by_name};
+use crate::cells::{Decimals, Unit, is_absent, number};
 use crate::meanings::Meanings;
-use crate::named::{find_column, list_columns, role_of};
+use crate::named::{find_column, role_of};
+use crate::outcome_labels::labels_in;
 use crate::table::{Native, Table, plain_name};
 use crate::{Assignment, Mapping, Role};
 
@@ -17,7 +19,10 @@ pub(crate) enum Origin {
 }
 
 /// In a table of forecasts, each column of one of these is a system where there are several.
-pub(crate) const ANSWERS: [Role; 4] = [Role::Probability, Role::Direction, Role::Score, Role::Value];
+pub(crate) const ANSWERS: [Role; 5] = [Role::Probability, Role::Direction, Role::Score, Role::Value, Role::Estimate];
+
+/// These have a column for each of several outcomes.
+const BY_OUTCOME: [Role; 4] = [Role::Chance, Role::Odds, Role::Reference, Role::OutcomeFlag];
 
 /// By role. Every cell that is read looks here, so it is a plain list.
 #[derive(Debug)]
@@ -41,6 +46,12 @@ pub struct Layout {
     /// The columns that become dimensions.
     pub(crate) kept: Vec<usize>,
     pub(crate) meanings: Meanings,
+    /// The outcome that each such column is for.
+    labels: BTreeMap<usize, Name>,
+    /// Its column of outcomes says which of several happened, and not yes or no.
+    pub(crate) names_outcomes: bool,
+    /// A meaning that is none for yes or no. It may still be a label, once the chances have their roles.
+    pub(crate) bad_meaning: Option<Error>,
     /// The parts of the mapping that do nothing in this table.
     pub unused: Vec<ImportOption>,
 }
@@ -57,6 +68,9 @@ impl Layout {
             origins: Origins(vec![None; Role::ALL.len()]),
             kept: Vec::new(),
             meanings: Meanings::default(),
+            labels: BTreeMap::new(),
+            names_outcomes: false,
+            bad_meaning: None,
             unused: Vec::new(),
         };
         layout.take_flags(table, mapping)?;
@@ -64,6 +78,8 @@ impl Layout {
         for origin in &mut layout.origins.0 {
             origin.take_if(|origin| matches!(origin, Origin::Columns(columns) if columns.is_empty()));
         }
+        layout.take_reference(table, mapping);
+        layout.label_outcomes(table)?;
         layout.release_idle_roles(mapping);
         layout.note_idle_values(table, mapping);
         layout.take_meanings(mapping)?;
@@ -108,8 +124,12 @@ impl Layout {
             {
                 return Err(Error::usage(format!("The role {role} is set to one of {}.", role.choices().join(", "))));
             }
+            let column = column?;
+            if let (Some(column), Some((_, Some(label)))) = (column, Role::flagged(&flag.role)) {
+                self.labels.insert(column, label.into());
+            }
             let origin = self.origins.slot(role).get_or_insert(Origin::Columns(Vec::new()));
-            match (&mut *origin, column?) {
+            match (&mut *origin, column) {
                 (Origin::Columns(columns), None) if fixed && columns.is_empty() => {
                     *origin = Origin::Fixed(flag.value.trim().to_owned())
                 }
@@ -129,11 +149,74 @@ impl Layout {
             match role_of(&given.role)? {
                 // What a check's scores mean is recorded for its dataset, and changes no cell.
                 Role::Check => {}
+                Role::Outcome if self.names_outcomes => self.meanings.add_any(Role::Outcome, given),
+                Role::Outcome if self.has(Role::Outcome) => {
+                    if let Err(error) = self.meanings.add(Role::Outcome, given) {
+                        self.bad_meaning = Some(error);
+                    }
+                }
                 role if self.has(role) => self.meanings.add(role, given)?,
                 _ => self.unused.push(ImportOption::means(&given.role, &given.word, &given.meaning)),
             }
         }
         Ok(())
+    }
+
+    /// A column headed `reference` may as well hold ids or citations, so it takes the role only if its values fit.
+    fn take_reference(&mut self, table: &Table, mapping: &Mapping) {
+        let Some(column) =
+            table.place_of(&["reference"]).filter(|_| !table.is_native() && !mapping.speaks_of(Role::Reference))
+        else {
+            return;
+        };
+        let is_of_chances = self.has(Role::Probability) || self.has(Role::Direction);
+        let fits = |cell: &str| {
+            number(cell, Decimals::shown_by(cell), Unit::Fraction)
+                .is_ok_and(|value| !is_of_chances || (0.0..=1.0).contains(&value.get()))
+        };
+        let cells: Vec<&str> = table.values(column).filter(|cell| !is_absent(cell)).take(200).collect();
+        let is_free = self.roles_of(column).next().is_none() && !self.has(Role::ChanceOf);
+        if is_free
+            && (is_of_chances || self.has(Role::Estimate))
+            && cells.iter().filter(|cell| fits(cell)).count() * 5 > cells.len() * 4
+        {
+            *self.origins.slot(Role::Reference) = Some(Origin::Columns(vec![column]));
+        }
+    }
+
+    fn label_outcomes(&mut self, table: &Table) -> Result<()> {
+        use Role::{Chance, ChanceOf, Chances, Direction, Odds, OutcomeLabel, Probability, Reference};
+        let is_of_several = [Chance, Odds, ChanceOf, Chances].into_iter().any(|role| self.has(role));
+        let has_yes_or_no = self.has(Direction) || (self.has(Probability) && !self.has(ChanceOf));
+        self.names_outcomes =
+            is_of_several && !has_yes_or_no && !self.has(OutcomeLabel) && table.native != Some(Native::Export);
+        if self.columns(Reference).len() > 1 && !self.has(Chance) {
+            return Err(Error::usage("The role \"reference\" is given more than once."));
+        }
+        for role in BY_OUTCOME {
+            let columns = self.columns(role).to_vec();
+            let headings: Vec<&str> = columns.iter().map(|&column| &*table.columns[column].name).collect();
+            for (&column, label) in columns.iter().zip(labels_in(&headings)) {
+                self.labels.entry(column).or_insert(label);
+            }
+            let labels = self.labels(role);
+            if let Some(twice) = labels.iter().enumerate().find(|(place, label)| labels[..*place].contains(label)) {
+                return Err(Error::usage(format!(
+                    "Two columns with the role {role} are for the outcome \"{}\".",
+                    twice.1
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// The outcome that each of a role's columns is for.
+    pub(crate) fn labels(&self, role: Role) -> Vec<&str> {
+        self.columns(role).iter().filter_map(|column| Some(&**self.labels.get(column)?)).collect()
+    }
+
+    pub(crate) fn label_of(&self, column: usize) -> Name {
+        self.labels.get(&column).cloned().unwrap_or_default()
     }
 
     fn check_pairs(&self) -> Result<()> {
@@ -203,7 +286,8 @@ impl Layout {
     /// Values that no cell of this table could be changed by.
     fn note_idle_values(&mut self, table: &Table, mapping: &Mapping) {
         use Role::*;
-        let has_amounts = [Change, Observed, Low, High, Value, Quantiles].into_iter().any(|role| self.has(role));
+        let has_amounts =
+            [Change, Observed, Low, High, Value, Quantiles, Estimate].into_iter().any(|role| self.has(role));
         let has_bare_scores = || {
             let mut logged = table.rows.iter().flat_map(|row| &row.attached).flat_map(|attached| &attached.verdicts);
             self.has(Score) || logged.any(|verdict| verdict.score.is_some() && verdict.verdict.is_none())
@@ -217,61 +301,6 @@ impl Layout {
         let idle: Vec<ImportOption> =
             mapping.set.iter().filter(is_idle).map(|flag| ImportOption::set(&flag.role, &flag.value)).collect();
         self.unused.extend(idle);
-    }
-
-    /// Fails unless the table has the roles that its kind needs.
-    pub fn check(&self, table: &Table) -> Result<()> {
-        use Role::*;
-        let any = |roles: &[Role]| roles.iter().any(|&role| self.has(role));
-        let own_records = matches!(table.native, Some(Native::Questions | Native::Records(_) | Native::Log(_)));
-        let (lack, roles): (&str, &[Role]) = match self.kind {
-            TableKind::Forecasts
-                if !own_records && !any(&[Probability, Direction, Score, Low, High, Value, Quantiles, Claim]) =>
-            {
-                (
-                    "no column of probabilities, directions, scores or ranges",
-                    &[Probability, Direction, Score, Low, High],
-                )
-            }
-            TableKind::Reported if !(self.has(Metric) && self.has(Value)) => {
-                ("no column of metrics or of values", &[Metric, Value, N])
-            }
-            TableKind::Prices if !self.has(Subject) => ("no column that names the subject", &[Subject]),
-            TableKind::Prices if !(self.has(At) && self.has(Price)) => {
-                ("no column of dates or of prices", &[At, Price])
-            }
-            TableKind::Regimes if !(self.has(From) && self.has(Regime)) => {
-                ("no column of first days or of regimes", &[From, To, Regime])
-            }
-            TableKind::Forecasts
-                if self.has(Score)
-                    && !any(&[Probability, Direction])
-                    && !(self.has(BullishAt) && self.has(BearishAt)) =>
-            {
-                ("scores, but not the levels at which they call up and down", &[BullishAt, BearishAt])
-            }
-            TableKind::Outcomes
-                if table.native != Some(Native::Questions) && !any(&[Outcome, Change, Observed, Roster]) =>
-            {
-                ("no column of outcomes or changes", &[Outcome, Change])
-            }
-            TableKind::Outcomes if !any(&[Question, Subject]) => {
-                ("no column that says which question each row is for", &[Question])
-            }
-            TableKind::Runs if !own_records && any(&[Expected, Forbidden]) && !self.has(Plan) => {
-                ("expected skills, but no column of plans", &[Plan])
-            }
-            TableKind::Runs if !own_records && !any(&[Plan, Verdict, Score, Error, Abstention]) => {
-                ("no column of plans, verdicts or scores", &[Plan, Expected, Verdict, Score])
-            }
-            _ => return Ok(()),
-        };
-        let remedy = |&role: &Role| match role {
-            Subject | BullishAt | BearishAt => Remedy::SetRole { role: role.to_string() },
-            _ => Remedy::MapRole { role: role.to_string() },
-        };
-        let refusal = backsight_record::Error::usage(format!("{} has {lack}.", table.file)).hint(list_columns(table));
-        Err(roles.iter().map(remedy).fold(refusal, backsight_record::Error::remedy))
     }
 
     /// The value that every row has for a role.

@@ -36,7 +36,7 @@ impl Assignment {
     }
 
     pub fn is_of(&self, role: Role) -> bool {
-        Role::named_by(&self.role) == Some(role)
+        Role::flagged(&self.role).is_some_and(|(own, _)| own == role)
     }
 }
 

@@ -74,8 +74,13 @@ impl Meanings {
                 Error::usage(format!("As {role}, \"{}\" cannot mean \"{meaning}\": {expected}.", given.word))
             })?;
         }
-        self.0.push((role, test_of(given.word.trim()), meaning.to_owned()));
+        self.add_any(role, given);
         Ok(())
+    }
+
+    /// For a role that takes any text in this table.
+    pub fn add_any(&mut self, role: Role, given: &Meaning) {
+        self.0.push((role, test_of(given.word.trim()), given.meaning.trim().to_owned()));
     }
 
     /// The first meaning that fits, else the cell. One threshold alone gives the amounts beyond it the opposite meaning.

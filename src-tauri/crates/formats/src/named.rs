@@ -9,6 +9,9 @@ use crate::table::{Table, plain_name};
 pub(crate) fn role_of(name: &str) -> Result<Role> {
     let unknown =
         |expected| Error::usage(format!("There is no role \"{name}\".")).hint(format!("A role is {expected}."));
+    if let Some((role, _)) = Role::flagged(name) {
+        return Ok(role);
+    }
     plain_name(name).parse().map_err(|expected: backsight_record::Expected| unknown(expected.0))
 }
 

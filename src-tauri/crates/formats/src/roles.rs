@@ -82,6 +82,16 @@ named_enum! {
         Stamp = "stamp",
         DateCells = "date_cells",
         EqualRows = "equal_rows",
+        Estimate = "estimate",
+        Reference = "reference",
+        Chance = "chance",
+        Odds = "odds",
+        ChanceOf = "chance_of",
+        Chances = "chances",
+        ReferenceChances = "reference_chances",
+        Ordered = "ordered",
+        OutcomeLabel = "outcome_label",
+        OutcomeFlag = "outcome_flag",
     }
 }
 
@@ -108,6 +118,17 @@ impl Role {
         plain_name(heading).parse().ok()
     }
 
+    /// The role that a flag names, and the label that may follow it, as in `chance.home`.
+    pub fn flagged(name: &str) -> Option<(Self, Option<&str>)> {
+        let Some((role, label)) = name.split_once('.') else { return Some((Self::named_by(name)?, None)) };
+        let role = match Self::named_by(role)? {
+            Self::Outcome => Self::OutcomeFlag,
+            role @ (Self::Chance | Self::Odds | Self::Reference) => role,
+            _ => return None,
+        };
+        Some((role, Some(label.trim()))).filter(|_| !label.trim().is_empty())
+    }
+
     pub fn applies_to(self, table: TableKind) -> bool {
         use Role::*;
         match self {
@@ -126,7 +147,8 @@ impl Role {
             Case | Trial | Expected | Plan | At | Check | Verdict | Cost | LatencyMs => table == TableKind::Runs,
             Score => table != TableKind::Outcomes,
             Probability | Direction | Confidence | BullishAt | BearishAt | ProbabilityUnit | Low | High | Level
-            | Value | Quantiles | Conviction | Note | EvidenceAt | EvidenceCount | KnowledgeCutoff | EqualRows => {
+            | Value | Quantiles | Conviction | Note | EvidenceAt | EvidenceCount | KnowledgeCutoff | EqualRows
+            | Estimate | Reference | Chance | Odds | ChanceOf | Chances | ReferenceChances | Ordered | OutcomeFlag => {
                 table == TableKind::Forecasts
             }
             _ => table != TableKind::Runs,
@@ -194,7 +216,8 @@ impl Role {
             Level => &[Value, Low, High],
             Source => &[Outcome, Change, Observed],
             BullishAt | BearishAt => &[Score],
-            ProbabilityUnit => &[Probability, Confidence],
+            ProbabilityUnit => &[Probability, Confidence, Chance],
+            Ordered => &[Chance, Odds, ChanceOf, Chances],
             _ => &[],
         }
     }
@@ -202,14 +225,17 @@ impl Role {
     pub(crate) fn takes_several(self, table: TableKind) -> bool {
         use Role::*;
         matches!(self, Question | Cluster | Case | Trial)
-            || (matches!(self, Probability | Direction | Score | Value | Outcome) && table == TableKind::Forecasts)
+            || (matches!(
+                self,
+                Probability | Direction | Score | Value | Outcome | Estimate | Chance | Odds | Reference | OutcomeFlag
+            ) && table == TableKind::Forecasts)
             || (matches!(self, Score | Verdict) && table == TableKind::Runs)
     }
 
     /// The others need a flag, so that a column which happens to share their name stays a plain column.
     pub fn taken_by_name(self) -> bool {
         use Role::*;
-        self < Forbidden
+        (self < Forbidden || self == OutcomeLabel)
             && !matches!(
                 self,
                 Reason
@@ -250,6 +276,13 @@ impl Role {
                 | High
                 | Value
                 | Conviction
+                | Estimate
+                | Reference
+                | Chance
+                | Odds
+                | ChanceOf
+                | OutcomeLabel
+                | OutcomeFlag
         )
     }
 
@@ -263,6 +296,8 @@ impl Role {
                 | Self::KnownAt
                 | Self::Source
                 | Self::Explanation
+                | Self::OutcomeLabel
+                | Self::OutcomeFlag
         )
     }
 
@@ -301,6 +336,10 @@ impl Role {
                 | Value
                 | N
                 | PassAt
+                | Estimate
+                | Reference
+                | Chance
+                | Odds
         )
     }
 
@@ -316,6 +355,7 @@ impl Role {
             Unit => vec!["fraction", "percent", "bps", "price"],
             ProbabilityUnit => vec!["fraction", "percent"],
             Roster => vec!["yes"],
+            Ordered => vec!["yes", "no"],
             DateOrder => vec!["dmy", "mdy"],
             DateCells => vec!["kept", "swapped"],
             Stamp => vec!["start", "moment", "session"],
@@ -331,7 +371,7 @@ impl Role {
         let (label, help) = self.wording();
         let choices = self.choices();
         let common = match table {
-            TableKind::Forecasts => self <= Evidence || matches!(self, Horizon | KnowledgeCutoff),
+            TableKind::Forecasts => self <= Evidence || matches!(self, Horizon | KnowledgeCutoff | Reference),
             TableKind::Prices | TableKind::Regimes => matches!(self, Subject | At | Price | From | To | Regime),
             TableKind::Outcomes => matches!(self, Question | Outcome | Change | Unit | KnownAt | Dataset),
             TableKind::Runs => (self <= Evidence && !matches!(self, Score | DueAt)) || self == Verdict,
@@ -427,7 +467,7 @@ impl Role {
             Self::Regime => ("Regime", "The state of the market."),
             Self::Client => ("Client", "Whose record it is. Blank is the house's."),
             Self::Audience => ("Audience", "house, shared or client:NAME."),
-            Self::Observed => ("Observed", "The value that was seen."),
+            Self::Observed => ("Observed", "The amount that was seen, for an estimate or a range."),
             Self::Source => ("Source", "Where the outcome came from."),
             Self::Horizon => {
                 ("Horizon", "How many sessions ahead. With no horizon or due time, a call is for the next close.")
@@ -466,6 +506,20 @@ impl Role {
             Self::EqualRows => {
                 ("Equal rows", "Whether unnamed rows that equal stored ones are the same forecasts, or new ones.")
             }
+            Self::Estimate => ("Estimate", "One number for an amount. Several columns make one system each."),
+            Self::Reference => {
+                ("Reference", "What the market or the consensus said on that row. Findings are against it.")
+            }
+            Self::Chance => ("Chances", "A column for each of several outcomes, which its heading names."),
+            Self::Odds => ("Odds", "Decimal odds, a column for each outcome. Beside chances, they are the reference."),
+            Self::ChanceOf => ("Chance of", "Which of several outcomes the row's probability is of."),
+            Self::Chances => ("Chances in one cell", "As LABEL:CHANCE;LABEL:CHANCE."),
+            Self::ReferenceChances => {
+                ("Reference's chances", "The market's, in one cell, as LABEL:CHANCE;LABEL:CHANCE.")
+            }
+            Self::Ordered => ("Ordered", "Whether the several outcomes lie on a scale, in the order given."),
+            Self::OutcomeLabel => ("Outcome by name", "Which of several outcomes happened."),
+            Self::OutcomeFlag => ("Outcome flags", "A column of 1 or 0 for each of several outcomes."),
             Self::ProbabilityUnit => ("Unit of probabilities", "Where it differs from the unit of changes."),
         }
     }

@@ -38,7 +38,7 @@ pub fn describe_rule(rule: &RegimeRule) -> String {
 /// The labels that the records lack, or hold otherwise than the rules, periods and prices now say.
 pub fn label_regimes(catalog: &Catalog, records: &QuestionRecords, prices: &Prices) -> Vec<Regimes> {
     let rules: Vec<(&RegimeRule, Name)> =
-        catalog.rules.values().map(|rule| (rule, describe_rule(rule).into())).collect();
+        catalog.rules.values().map(|(_, rule)| (rule, describe_rule(rule).into())).collect();
     let periods: Vec<Period> =
         catalog.periods.values().filter_map(|entry| Some(entry.current()?.into_owned())).collect();
     if rules.is_empty() && periods.is_empty() && records.regimes.is_empty() {

@@ -49,6 +49,10 @@ pub fn settle(records: &QuestionRecords, prices: &Prices, zone: Zone) -> (Vec<Se
     // Systems that made the same call share its settlement. A range with no unit holds it up only if that is all there is.
     let mut calls: BTreeMap<CallKey, bool> = BTreeMap::new();
     for forecast in records.forecasts.values().filter_map(|entry| entry.current()) {
+        let is_of_something_else = forecast.spread.is_unpriced() || !forecast.chances.is_empty();
+        if is_of_something_else && forecast.answer.call().is_none() {
+            continue;
+        }
         *calls.entry(forecast.key.call()).or_insert(true) &=
             forecast.spread.lacks_unit() && forecast.answer.call().is_none();
     }

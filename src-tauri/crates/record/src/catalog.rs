@@ -7,10 +7,11 @@ use std::sync::Arc;
 
 use crate::house_text::restore_house_text;
 use crate::{
-    Acceptance, Action, Annotation, Audience, Authorship, Batch, Book, CardEdition, CheckMeaning, Contract, Controlled,
-    Decision, Declaration, Entry, EvidenceClass, FailureEdition, Instant, Issued, KnowledgeCutoff, Level, Maturity,
-    Moment, Name, Period, PolicyEdition, Probability, Record, RegimeRule, Remembered, Revisable, Revision, Ruled,
-    ScoreMeaning, Skipped, Stamp, Stamped, StudyEdition, VersionOrder, Withdrawal, Zone, enter, zone_named,
+    Acceptance, AcceptedFall, Action, Annotation, Audience, Authorship, Batch, Book, CardEdition, CheckMeaning,
+    Contract, Controlled, Decision, Declaration, Entry, EvidenceClass, FailureEdition, Instant, Issued,
+    KnowledgeCutoff, Level, Maturity, Moment, Name, Period, PolicyEdition, Probability, Record, RegimeRule, Remembered,
+    Revisable, Revision, Ruled, ScoreMeaning, Skipped, Stamp, Stamped, StudyEdition, VersionOrder, Withdrawal, Zone,
+    enter, zone_named,
 };
 
 /// How many records there are of each kind.
@@ -23,7 +24,7 @@ pub struct Catalog {
     pub periods: Book<Period>,
     pub levels: Book<Level>,
     /// The rules that stand, by name.
-    pub rules: BTreeMap<Name, RegimeRule>,
+    pub rules: BTreeMap<Name, (Arc<Stamp>, RegimeRule)>,
     pub contracts: Book<Contract>,
     pub controlled: Book<Controlled>,
     pub studies: Book<StudyEdition>,
@@ -42,6 +43,7 @@ pub struct Catalog {
     pub declarations: Vec<(Arc<Stamp>, Declaration)>,
     /// Those that stand, oldest first.
     pub acceptances: Vec<(Arc<Stamp>, Acceptance)>,
+    pub accepted_falls: Vec<(Arc<Stamp>, AcceptedFall)>,
     /// Those that stand, oldest first.
     pub version_orders: Vec<VersionOrder>,
     /// The sequence number of the segment that holds each trace.
@@ -186,7 +188,9 @@ impl Catalog {
         match record {
             Record::Period(record) => enter(&mut self.periods, Revision::new(record, stamp, withdrawal)),
             Record::Level(record) => enter(&mut self.levels, Revision::new(record, stamp, withdrawal)),
-            Record::RegimeRule(rule) => self.rules.extend(withdrawal.is_none().then(|| (rule.name.clone(), rule))),
+            Record::RegimeRule(rule) => {
+                self.rules.extend(withdrawal.is_none().then(|| (rule.name.clone(), (stamp.clone(), rule))))
+            }
             Record::Contract(record) => enter(&mut self.contracts, Revision::new(record, stamp, withdrawal)),
             Record::Controlled(record) => enter(&mut self.controlled, Revision::new(record, stamp, withdrawal)),
             Record::StudyEdition(record) => enter(&mut self.studies, Revision::new(record, stamp, withdrawal)),
@@ -224,6 +228,7 @@ impl Catalog {
             Record::Declaration(declaration) if withdrawal.is_none() => {
                 self.declarations.push((stamp.clone(), declaration))
             }
+            Record::AcceptedFall(fall) if withdrawal.is_none() => self.accepted_falls.push((stamp.clone(), fall)),
             Record::Acceptance(acceptance) if withdrawal.is_none() => {
                 self.acceptances.push((stamp.clone(), acceptance))
             }
@@ -255,6 +260,7 @@ impl Catalog {
             | Record::HouseQuestionText(_)
             | Record::Declaration(_)
             | Record::Acceptance(_)
+            | Record::AcceptedFall(_)
             | Record::VersionOrder(_) => {}
         }
     }
@@ -310,6 +316,13 @@ impl Catalog {
             }
         }
         class
+    }
+
+    /// For each dataset, the system that was last named as its reference.
+    pub fn references(&self) -> BTreeMap<Name, Name> {
+        let mut named: Vec<_> = self.declarations.iter().filter(|(_, declaration)| declaration.reference).collect();
+        named.sort_by_key(|(stamp, _)| stamp.time);
+        named.into_iter().map(|(_, own)| (own.dataset.clone(), own.system.clone())).collect()
     }
 
     pub fn declared_cutoff(

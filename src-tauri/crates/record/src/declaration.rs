@@ -50,6 +50,9 @@ pub struct Declaration {
     pub evidence: Option<Reclassing>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub knowledge_cutoff: Option<KnowledgeCutoff>,
+    /// The other systems of its dataset are held against it, whenever their rows were recorded.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reference: bool,
 }
 
 /// The rows of one class become of another.
@@ -64,6 +67,13 @@ impl Declaration {
     pub fn in_words(&self) -> String {
         let class = self.evidence.map(|Reclassing { from, to }| format!("its {from} rows are {to} evidence"));
         let cutoff = self.knowledge_cutoff.map(|cutoff| format!("its knowledge cutoff is {cutoff}"));
-        crate::words::listed(&class.into_iter().chain(cutoff).collect::<Vec<_>>()).unwrap_or_default()
+        crate::words::listed(
+            &class
+                .into_iter()
+                .chain(cutoff)
+                .chain(self.reference.then(|| "it is the reference".to_owned()))
+                .collect::<Vec<_>>(),
+        )
+        .unwrap_or_default()
     }
 }

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Audience, Changes, Dims, EvidenceClass, Finite, KnowledgeCutoff, Moment, Name, Probability, Revisable, Spread,
-    Zone, named_enum,
+    Audience, Chances, Changes, Dims, EvidenceClass, Finite, KnowledgeCutoff, Moment, Name, Probability, Revisable,
+    Spread, Zone, named_enum,
 };
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -94,7 +94,7 @@ named_enum! {
     }
 }
 
-/// What a system said. With no probability, direction, score or spread, the forecast is missing.
+/// What a system said. With no probability, direction, score, spread or chances, the forecast is missing.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Answer {
     /// Of yes, or of a rise.
@@ -142,6 +142,18 @@ pub struct Forecast {
     pub answer: Answer,
     #[serde(flatten)]
     pub spread: Spread,
+    /// Of several outcomes, of which one will happen.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub chances: Chances,
+    /// Those outcomes lie on a scale, in the order given. By default their labels tell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ordered: Option<bool>,
+    /// What the market or the consensus said then: a number beside an estimate, and otherwise the chance of yes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reference: Option<Finite>,
+    /// The same, for several outcomes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reference_chances: Chances,
     /// The name of a [`crate::Level`], which stands for a confidence.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conviction: Option<Name>,
@@ -209,6 +221,7 @@ impl Revisable for Forecast {
         changes.field("bearish_at", &mut known.bearish_at, &stated.bearish_at);
         changes.field("conviction", &mut self.conviction, &later.conviction);
         self.spread.absorb(&later.spread, &mut changes);
+        crate::chances::absorb("chance", &mut self.chances, &later.chances, &mut changes);
         changes.answer = !changes.fields.is_empty();
         // Adding a direction to a probability fills a blank, yet can reverse the call.
         if let (Some(before), Some(after)) = (call_before, known.call())
@@ -217,6 +230,9 @@ impl Revisable for Forecast {
         {
             changes.note("call", Some(before.to_string()), &after);
         }
+        changes.field("ordered", &mut self.ordered, &later.ordered);
+        changes.field("reference", &mut self.reference, &later.reference);
+        crate::chances::absorb("reference chance", &mut self.reference_chances, &later.reference_chances, &mut changes);
         changes.field("note", &mut self.note, &later.note);
         changes.field("evidence_at", &mut self.evidence_at, &later.evidence_at);
         changes.field("evidence_count", &mut self.evidence_count, &later.evidence_count);
@@ -274,6 +290,9 @@ pub struct Outcome {
     pub change: Option<Finite>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub observed: Option<Finite>,
+    /// Which of several outcomes happened.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outcome_label: Option<Name>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub known_at: Option<Moment>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -332,6 +351,7 @@ impl Revisable for Outcome {
             changes.note("confirmed", None, &self.resolution());
         }
         changes.field("observed", &mut self.observed, &later.observed);
+        changes.field("outcome_label", &mut self.outcome_label, &later.outcome_label);
         changes.field("known_at", &mut self.known_at, &later.known_at);
         changes.field("source", &mut self.source, &later.source);
         changes.field("explanation", &mut self.explanation, &later.explanation);

@@ -145,6 +145,10 @@ pub enum Doubt {
     UnusedForecasts {
         columns: Vec<String>,
     },
+    /// It looks like a market's or a consensus's forecast of the same thing.
+    Reference {
+        column: String,
+    },
     /// Its name, or how low its scores are, suggests that it counts something bad.
     CheckDirection {
         check: String,

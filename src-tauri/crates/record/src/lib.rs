@@ -7,6 +7,7 @@ mod audience;
 mod batch;
 mod books;
 mod catalog;
+mod chances;
 mod check_meaning;
 mod contract;
 mod control;
@@ -46,6 +47,7 @@ pub use batch::{
 };
 pub use books::{QuestionRecords, RunRecords, of_run, referred};
 pub use catalog::{Catalog, Contents};
+pub use chances::{Chances, are_on_a_scale, chances_as_cell, in_known_order, is_whole, place_of_label};
 pub use check_meaning::{CheckMeaning, ScoreMeaning};
 pub use contract::{
     Behaviour, Case, Check, Component, Contract, Document, Grading, Layer, Maturity, Origin, Settings, SignOff, Split,
@@ -63,15 +65,16 @@ pub use import_question::{Doubt, ImportOption, ImportQuestion};
 pub use market::{
     CallKey, Period, Phase, Price, PriceKey, Quote, RegimeKind, RegimeLabel, RegimeRule, Regimes, Settlement,
 };
+use merge::same_cell;
 pub use merge::{BLANK, Change, Changes, Dims, Name, Revisable, cell_number, plain_cell};
 pub use metric::{Better, Metric, MetricInfo, MetricSource, Range, Unit, Written};
 pub use moment::{Instant, Moment, Span, Zone, plain_day, zone_named, zone_names, zone_with_offset};
 pub use number::{Finite, Probability};
 pub use plans::{
-    Acceptance, Authored, Authorship, Boundary, Card, CardEdition, Choice, Choosing, CriterionPart, Decision, Edition,
-    Failure, FailureEdition, Fulfilment, Gap, Gauge, GaugeInfo, Kept, METHOD_VERSION, Matured, Plans, Policy,
-    PolicyEdition, Refusal, Rule, RuleKind, Ruled, Ruling, SeenHead, Stage, StagePlan, Study, StudyEdition,
-    VersionOrder, Within, within_in_words,
+    Acceptance, AcceptedFall, Authored, Authorship, Boundary, Card, CardEdition, Choice, Choosing, CriterionPart,
+    Decision, Edition, Failure, FailureEdition, Fulfilment, Gap, Gauge, GaugeInfo, Kept, METHOD_VERSION, Matured,
+    Plans, Policy, PolicyEdition, Refusal, Rule, RuleKind, Ruled, Ruling, SeenHead, Stage, StagePlan, Study,
+    StudyEdition, VersionOrder, Within, within_in_words,
 };
 pub use profile::Profile;
 pub use progress::{Progress, ProgressInfo};

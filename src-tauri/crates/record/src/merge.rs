@@ -97,7 +97,7 @@ pub fn cell_number(cell: &str) -> Option<f64> {
     (number.abs() < 1e15 && (is_small || is_plain) && !is_padded).then_some(number)
 }
 
-fn same_cell(a: &str, b: &str) -> bool {
+pub(crate) fn same_cell(a: &str, b: &str) -> bool {
     a == b || plain_cell(a) == plain_cell(b) || cell_number(a).is_some_and(|a| Some(a) == cell_number(b))
 }
 

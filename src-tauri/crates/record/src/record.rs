@@ -4,11 +4,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Acceptance, Annotation, Audience, Batch, CardEdition, CheckMeaning, Contract, Controlled, Correction, Decision,
-    Declaration, Expectation, FailureEdition, Forecast, HouseQuestionText, HouseText, Issued, Level, Matured, Name,
-    Outcome, Period, Planned, PolicyEdition, Price, Question, RegimeRule, Regimes, Remembered, Replacement, Reported,
-    Retraction, Return, Ruled, Run, RunKey, Setting, Settlement, Skipped, Stamp, StudyEdition, Trace, TraceIndex,
-    Verdict, VersionOrder, Withholding,
+    Acceptance, AcceptedFall, Annotation, Audience, Batch, CardEdition, CheckMeaning, Contract, Controlled, Correction,
+    Decision, Declaration, Expectation, FailureEdition, Forecast, HouseQuestionText, HouseText, Issued, Level, Matured,
+    Name, Outcome, Period, Planned, PolicyEdition, Price, Question, RegimeRule, Regimes, Remembered, Replacement,
+    Reported, Retraction, Return, Ruled, Run, RunKey, Setting, Settlement, Skipped, Stamp, StudyEdition, Trace,
+    TraceIndex, Verdict, VersionOrder, Withholding,
 };
 
 macro_rules! records {
@@ -54,7 +54,7 @@ records! {
     Withholding = "withholding", Issued = "issued", Remembered = "mapping",
     StudyEdition = "study", CardEdition = "card", FailureEdition = "failure", PolicyEdition = "policy",
     Ruled = "ruling", Matured = "maturity", Decision = "decision",
-    Declaration = "declaration", Acceptance = "acceptance", VersionOrder = "version_order", Batch = "batch"
+    Declaration = "declaration", Acceptance = "acceptance", AcceptedFall = "accepted_fall", VersionOrder = "version_order", Batch = "batch"
 }
 
 impl Record {
@@ -134,6 +134,7 @@ impl Record {
             | Self::Ruled(_)
             | Self::Decision(_)
             | Self::Acceptance(_)
+            | Self::AcceptedFall(_)
             | Self::VersionOrder(_)
             | Self::Issued(_)
             | Self::HouseText(_)

@@ -1,4 +1,4 @@
-//! Answers that are a range or a set of quantiles.
+//! Answers about an amount: an estimate, a range or a set of quantiles.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,9 @@ pub const SAME_LEVEL: f64 = 1e-9;
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Spread {
+    /// Its best guess.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub estimate: Option<Finite>,
     /// One end may be open, as in "falls by 2% or more".
     #[serde(skip_serializing_if = "Option::is_none")]
     pub low: Option<Finite>,
@@ -25,6 +28,9 @@ pub struct Spread {
     /// The numbers are prices, not moves.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub of_price: bool,
+    /// The estimate is of a move in the subject's price. With neither mark, no price can settle it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub of_move: bool,
 }
 
 impl Spread {
@@ -32,6 +38,11 @@ impl Spread {
         self.low.is_some() || self.high.is_some()
     }
 
+    pub fn has_amount(&self) -> bool {
+        self.is_given() || self.estimate.is_some()
+    }
+
+    /// Whether it has a range or quantiles.
     pub fn is_given(&self) -> bool {
         self.is_range() || !self.quantiles.is_empty()
     }
@@ -57,8 +68,14 @@ impl Spread {
 
     /// Whether, as a move, it would be over 100%: most likely a percent or a price whose unit was not given.
     pub fn lacks_unit(&self) -> bool {
-        let mut bounds = self.quantiles.iter().map(|&(_, value)| value).chain(self.low).chain(self.high);
+        let mut bounds =
+            self.quantiles.iter().map(|&(_, value)| value).chain(self.low).chain(self.high).chain(self.estimate);
         !self.of_price && bounds.any(|bound| bound.get().abs() > 1.0)
+    }
+
+    /// Whether it has an estimate of something else than a price or a move, such as earnings.
+    pub fn is_unpriced(&self) -> bool {
+        self.estimate.is_some() && !self.of_price && !self.of_move
     }
 
     pub fn crosses(&self) -> bool {
@@ -66,7 +83,12 @@ impl Spread {
     }
 
     pub(crate) fn absorb(&mut self, later: &Self, changes: &mut Changes) {
-        let was_given = self.is_given();
+        let was_given = self.has_amount();
+        changes.field("estimate", &mut self.estimate, &later.estimate);
+        if later.estimate.is_some() && self.of_move != later.of_move {
+            changes.note("of a move", was_given.then(|| self.of_move.to_string()), &later.of_move);
+            self.of_move = later.of_move;
+        }
         changes.field("low", &mut self.low, &later.low);
         changes.field("high", &mut self.high, &later.high);
         changes.field("level", &mut self.level, &later.level);
@@ -77,7 +99,7 @@ impl Spread {
             changes.field(&format!("quantile {level}"), &mut known, &Some(value));
             self.quantiles.splice(replaced, [(level, value)]);
         }
-        if later.is_given() && self.of_price != later.of_price {
+        if later.has_amount() && self.of_price != later.of_price {
             let unit = |of_price: bool| if of_price { "price" } else { "move" };
             changes.note("unit", was_given.then(|| unit(self.of_price).to_owned()), &unit(later.of_price));
             self.of_price = later.of_price;

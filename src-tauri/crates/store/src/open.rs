@@ -10,6 +10,7 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteLockingMode};
 use sqlx::{ConnectOptions, Connection, SqliteConnection};
 
 use crate::fault::{AtStore, BUSY, damaged, not_a_store, primary_code};
+use crate::sql::PAGE_ROWS;
 use crate::{Backend, Seal, Store};
 
 /// Rises whenever an older Backsight could misread a store.
@@ -64,7 +65,8 @@ impl Store {
             // Either it is there already, or SQLite will meet the same fault and report it.
             create_private(&file).ok();
         }
-        let options = SqliteConnectOptions::new().filename(&file).busy_timeout(WAIT_FOR_WRITER);
+        let options =
+            SqliteConnectOptions::new().filename(&file).busy_timeout(WAIT_FOR_WRITER).row_buffer_size(PAGE_ROWS + 1);
         let connection = match first_read(
             options.clone().create_if_missing(create).immutable(!create && is_archived(&file)),
         )

@@ -1,13 +1,14 @@
 //! The few statements on which everything else rests, for either database.
 
 use backsight_record::Result;
-use sqlx::{Connection, QueryBuilder};
+use sqlx::{Connection, FromRow, QueryBuilder, SqliteConnection};
 
 use crate::fault::{AtStore, damaged};
 use crate::segment::Segment;
 use crate::team::{COMMIT_AND_BEGIN, patiently};
 use crate::{Backend, Head, Store};
 
+pub(crate) const PAGE_ROWS: usize = 1000;
 const GOODBYE: std::time::Duration = std::time::Duration::from_secs(2);
 
 /// Runs the same code on whichever connection the store has.
@@ -24,6 +25,35 @@ macro_rules! header {
     () => {
         "audience, sequence, header_version, origin, previous, kind, batch, body_hash, author, time_us, link"
     };
+}
+
+/// SQLite has one lock for all its memory. Freeing rows while its thread makes more has the two fight over it, so rows
+/// are decoded only once their page has come.
+async fn segments_in_file(
+    connection: &mut SqliteConnection,
+    head: &Head,
+    mut after: i64,
+) -> sqlx::Result<Vec<Segment>> {
+    let query = concat!(
+        "SELECT ",
+        header!(),
+        ", CASE kind WHEN 'trace' THEN x'' ELSE body END AS body FROM segment ",
+        "WHERE audience = $1 AND sequence > $2 AND sequence <= $3 ORDER BY sequence LIMIT $4"
+    );
+    let mut segments = Vec::new();
+    loop {
+        let page = sqlx::query(query).bind(&head.audience).bind(after).bind(head.sequence).bind(PAGE_ROWS as i64);
+        let rows = page.fetch_all(&mut *connection).await?;
+        let is_last = rows.len() < PAGE_ROWS;
+        for row in rows {
+            let segment = Segment::from_row(&row)?;
+            after = segment.sequence;
+            segments.push(segment);
+        }
+        if is_last {
+            return Ok(segments);
+        }
+    }
 }
 
 impl Store {
@@ -47,7 +77,8 @@ impl Store {
         on_either!(self, |connection| sqlx::raw_sql(statements).execute(connection).await.map(drop))
     }
 
-    pub(crate) async fn origin(&mut self) -> Result<String> {
+    /// The id that a store shares with its copies and its slices.
+    pub async fn origin(&mut self) -> Result<String> {
         let id =
             on_either!(self, |connection| sqlx::query_scalar("SELECT id FROM store").fetch_optional(connection).await)?;
         id.ok_or_else(|| damaged(&self.path, "it has lost its id"))
@@ -98,27 +129,21 @@ impl Store {
 
     /// A chain's segments after one and up to its head. The bodies of traces are left empty.
     pub(crate) async fn segments(&mut self, head: &Head, after: i64) -> Result<Vec<Segment>> {
-        let query = match self.backend {
-            Backend::File(_) => concat!(
-                "SELECT ",
-                header!(),
-                ", CASE kind WHEN 'trace' THEN x'' ELSE body END AS body FROM segment ",
-                "WHERE audience = $1 AND sequence > $2 AND sequence <= $3 ORDER BY sequence"
-            ),
-            Backend::Team { .. } => concat!(
-                "SELECT ",
-                header!(),
-                ", CASE kind WHEN 'trace' THEN '' ELSE body END AS body FROM (SELECT * FROM segment UNION ALL ",
-                "SELECT * FROM withheld WHERE (audience, sequence) NOT IN (SELECT audience, sequence FROM segment WHERE audience = $1)) AS chain ",
-                "WHERE audience = $1 AND sequence > $2 AND sequence <= $3 ORDER BY sequence"
-            ),
-        };
-        on_either!(self, |connection| sqlx::query_as(query)
-            .bind(&head.audience)
-            .bind(after)
-            .bind(head.sequence)
-            .fetch_all(connection)
-            .await)
+        match &mut self.backend {
+            Backend::File(connection) => segments_in_file(connection, head, after).await.at(&self.path),
+            Backend::Team { connection, .. } => {
+                let query = sqlx::query_as(concat!(
+                    "SELECT ",
+                    header!(),
+                    ", CASE kind WHEN 'trace' THEN '' ELSE body END AS body FROM (SELECT * FROM segment UNION ALL ",
+                    "SELECT * FROM withheld WHERE (audience, sequence) NOT IN (SELECT audience, sequence FROM segment WHERE audience = $1)) AS chain ",
+                    "WHERE audience = $1 AND sequence > $2 AND sequence <= $3 ORDER BY sequence"
+                ));
+                patiently(query.bind(&head.audience).bind(after).bind(head.sequence).fetch_all(connection))
+                    .await
+                    .at(&self.path)
+            }
+        }
     }
 
     /// In one statement, with their headers as they are.

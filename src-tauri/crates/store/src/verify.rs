@@ -40,7 +40,7 @@ impl Verification {
             (
                 Anchoring::Unanchored,
                 format!(
-                    "Consistent but unanchored: {}, with every hash and link right. {caveat}",
+                    "No damage or edit was found: {}, with every hash and link right. {caveat}",
                     counted(segments, "segment")
                 ),
             )

@@ -31,7 +31,8 @@ impl Tables {
     /// can hold across views.
     pub fn check_dimensions<'a>(&self, filter: &'a Filter, others: impl IntoIterator<Item = &'a String>) -> Result<()> {
         let frames = self.frames();
-        let mut names = filter.conditions.iter().map(|condition| &condition.dimension).chain(others);
+        let compared = filter.inequalities.iter().map(|one| &one.dimension);
+        let mut names = filter.conditions.iter().map(|condition| &condition.dimension).chain(compared).chain(others);
         let is_empty = self.forecasts.rows.is_empty() && self.runs.rows.is_empty() && self.reported.rows.is_empty();
         match names.find(|name| !frames.iter().any(|frame| frame.has_dimension(name))) {
             Some(unknown) if !is_empty => {

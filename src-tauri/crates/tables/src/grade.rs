@@ -95,6 +95,11 @@ pub trait Graded: Send + Sync {
         false
     }
 
+    /// Whether it is within a narrowing by what a forecast said.
+    fn answers_within(&self, _narrowing: &Narrowing) -> bool {
+        false
+    }
+
     fn is_within(&self, narrowing: &Narrowing) -> bool {
         match narrowing {
             Narrowing::Between { scale, low, high } => {
@@ -105,7 +110,10 @@ pub trait Graded: Send + Sync {
             }
             Narrowing::Graded { measure, hit } => self.grade(measure) == Grade::of(*hit),
             // That depends on the other rows.
-            Narrowing::Cases => true,
+            Narrowing::Cases | Narrowing::Outside(_) => true,
+            Narrowing::ChanceOf { .. } | Narrowing::Likeliest(_) | Narrowing::WithBaseline { .. } => {
+                self.answers_within(narrowing)
+            }
         }
     }
 }

@@ -29,7 +29,7 @@ mod versions;
 pub use cache::Cache;
 pub use dimensions::Dimensions;
 pub use facts::{Clock, Facts, Flag, RowContext};
-pub use forecasts::ForecastRow;
+pub use forecasts::{ForecastRow, SeveralOutcomes};
 pub use frame::{
     Dimension, DimensionValue, DimensionValues, FILE_PREFIX, Frame, RowId, Value, is_calendar, natural_order,
 };
@@ -38,5 +38,5 @@ pub use records::{Key, Keys, NewRecords, PackedRecords, QuestionBlocks, Records,
 pub use reported::ReportedRow;
 pub use runs::{Assessment, GraderKey, Judged, KIND, Pair, RouteRow, RunRow, Tried, assess};
 pub use table::Table;
-pub use tables::Tables;
+pub use tables::{LEAST_NAMES, Tables};
 pub use versions::{Version, Versions, stem};

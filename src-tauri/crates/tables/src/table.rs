@@ -18,6 +18,10 @@ pub struct Table<R> {
     pub withheld: u32,
     /// How each derived regime was derived, by dimension.
     pub rules: BTreeMap<Name, Name>,
+    /// For each dataset that has one: the system that the others are held against.
+    pub references: BTreeMap<Name, Name>,
+    /// Whether any row may have a reference, from such a system or from its own file.
+    pub has_references: bool,
     /// The same for every table.
     pub versions: Arc<Versions>,
 }
@@ -34,7 +38,16 @@ impl<R> Table<R> {
         if catalog.batches.is_empty() {
             withheld = to_u32(catalog.withheld.values().map(|batches| batches.len()).sum());
         }
-        Self { rows, frame, skipped, withheld, rules: BTreeMap::new(), versions: Arc::default() }
+        Self {
+            rows,
+            frame,
+            skipped,
+            withheld,
+            rules: BTreeMap::new(),
+            references: BTreeMap::new(),
+            has_references: false,
+            versions: Arc::default(),
+        }
     }
 
     pub fn row(&self, id: RowId) -> &R {

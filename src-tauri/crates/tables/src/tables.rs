@@ -13,6 +13,9 @@ use crate::runs::{self, RunTables};
 use crate::versions::Seen;
 use crate::{ForecastRow, Records, ReportedRow, RouteRow, RunRow, Table, Versions, reported};
 
+/// A day with fewer names than this has no fifths, and is not ranked.
+pub const LEAST_NAMES: usize = 5;
+
 pub struct Tables {
     pub forecasts: Table<ForecastRow>,
     pub routes: Table<RouteRow>,
@@ -99,12 +102,18 @@ impl Tables {
         let runs = || self.runs.rows.iter().filter(|row| !row.facts.retracted);
         let reports = |metrics: &[Metric]| self.reported.rows.iter().any(|row| metrics.contains(&row.metric));
         let has_data = |view: &View| match view {
-            View::Calibration => live().any(|row| row.scale.is_some()),
+            View::Calibration => live().any(|row| row.scale.is_some() || row.outcomes.is_some()),
             View::Direction => live().any(|row| row.call.is_some()) || reports(&[Metric::Accuracy]),
             View::Edge => live().any(|row| row.call.is_some() && row.facts.day.is_some()),
             View::Returns => live().any(|row| row.call.is_some() && row.change().is_some()),
             View::Ranges => live().any(|row| row.range.is_some()),
-            View::Compare => {
+            View::Estimates => live().any(|row| row.estimate.is_some()),
+            View::Ranking => {
+                let mut names = BTreeSet::new();
+                let mut ranked = live().filter(|row| row.score_and_move().is_ok());
+                ranked.any(|row| names.insert(row.facts.subject) && names.len() >= LEAST_NAMES)
+            }
+            View::Compare | View::Leaderboard => {
                 live().any(|row| live().next().is_some_and(|first| first.system != row.system))
                     || runs()
                         .zip(runs().skip(1))
@@ -147,7 +156,7 @@ fn systems_in<'a>(runs: &'a [RunRow], forecasts: &'a [ForecastRow]) -> BTreeMap<
     for (row, first) in stances.into_values() {
         let own = seen.entry(&row.system).or_default();
         own.with_forecasts.insert(&row.dataset);
-        if row.call.is_some() {
+        if row.call.is_some() || row.scale.is_some() || row.estimate.is_some() || row.outcomes.is_some() {
             own.with_calls.insert(&row.dataset);
         }
         own.first_forecast = earlier(own.first_forecast, first);

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use backsight_record::Name;
 use serde::{Serialize, Serializer};
 
 use crate::Depth;
@@ -22,11 +23,27 @@ pub enum BaselineName {
     /// Repeating the majority of so many of the latest outcomes.
     LatestOutcomes(u32),
     Threshold,
+    /// The market or the consensus, with its name where it is a system.
+    Reference(Option<Name>),
+    /// Repeating what was last observed of the subject.
+    LastValue,
+    /// Forecasting a move of zero.
+    NoChange,
+    RandomOrder,
+    /// Always giving each outcome its share of these rows.
+    OutcomeShares,
+    /// The same forecasts before they were recalibrated.
+    AsForecast,
     /// Another system, or the same one in another regime.
     Other(String),
 }
 
 impl BaselineName {
+    /// Every system of a dataset is held against it, so the best of many can beat it by luck.
+    pub fn is_common(&self) -> bool {
+        matches!(self, Self::Reference(_) | Self::LastValue | Self::NoChange | Self::RandomOrder | Self::OutcomeShares)
+    }
+
     /// As it follows "beats".
     pub fn phrase(&self) -> String {
         match self {
@@ -36,7 +53,7 @@ impl BaselineName {
             Self::CommonestSkills(Depth::Anywhere) => "filling the plan with the commonest skills".to_owned(),
             Self::CommonestSkills(Depth::First) => "always naming the commonest skill".to_owned(),
             Self::CommonestSkills(Depth::FirstThree) => "always naming the three commonest skills".to_owned(),
-            Self::LatestOutcomes(_) => format!("repeating {self}"),
+            Self::LatestOutcomes(_) | Self::LastValue => format!("repeating {self}"),
             _ => self.to_string(),
         }
     }
@@ -57,6 +74,12 @@ impl fmt::Display for BaselineName {
             Self::LatestOutcomes(1) => f.write_str("the last outcome"),
             Self::LatestOutcomes(window) => write!(f, "the majority of the last {window} outcomes"),
             Self::Threshold => f.write_str("the threshold"),
+            Self::Reference(name) => f.write_str(name.as_deref().unwrap_or("the reference")),
+            Self::LastValue => f.write_str("the last value"),
+            Self::NoChange => f.write_str("no change"),
+            Self::RandomOrder => f.write_str("a random order"),
+            Self::OutcomeShares => f.write_str("the base rates"),
+            Self::AsForecast => f.write_str("the forecasts as they are"),
             Self::Other(name) => f.write_str(name),
         }
     }

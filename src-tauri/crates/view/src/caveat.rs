@@ -86,6 +86,10 @@ pub enum Caveat {
     },
 
     // The finding.
+    WithoutBaseline {
+        rows: Rows,
+        baseline: BaselineName,
+    },
     Drifting,
     OneOfSlices(u32),
     Lapsed {
@@ -208,6 +212,9 @@ impl Caveat {
             Self::NoEvidenceClass => "No evidence class was declared".into(),
             Self::Synthetic => "Synthetic data says nothing about a real system".into(),
             Self::OfOtherSide { caveat, system } => format!("{caveat} ({system})"),
+            Self::WithoutBaseline { rows, baseline } => {
+                format!("The finding leaves out {rows} for which {baseline} is not known")
+            }
             Self::Drifting => {
                 "Its results change from one stretch of time to the next, so the interval, which is for the \
                 long run, is wide. The finding is for these days"

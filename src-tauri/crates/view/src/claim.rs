@@ -30,6 +30,31 @@ named_enum! {
     }
 }
 
+named_enum! {
+    /// How a system's chances compare with what happened.
+    Diagnosis {
+        Overconfident = "overconfident",
+        Underconfident = "underconfident",
+        TooHigh = "too_high",
+        TooLow = "too_low",
+        /// Off in some stretch, in a way that no one slope or shift explains.
+        Uneven = "uneven",
+        /// Within stated margins.
+        Calibrated = "calibrated",
+        NotEstablished = "not_established",
+    }
+}
+
+impl Diagnosis {
+    pub fn is_fault(self) -> bool {
+        !matches!(self, Self::Calibrated | Self::NotEstablished)
+    }
+
+    pub fn label(self) -> String {
+        backsight_record::words::capitalised(&self.name().replace('_', " "))
+    }
+}
+
 impl Finding {
     pub fn label(self) -> &'static str {
         match self {
@@ -45,6 +70,10 @@ impl Finding {
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Claim {
     pub finding: Finding,
+    /// On the Brier score and the calibration slope.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[specta(optional)]
+    pub diagnosis: Option<Diagnosis>,
     /// The class that this promotes the system to. Only a registered study earns one.
     pub supports: Option<EvidenceClass>,
     /// The strongest baseline, on the same rows.
@@ -73,6 +102,7 @@ impl Claim {
     pub fn descriptive(text: String) -> Self {
         Self {
             finding: Finding::Descriptive,
+            diagnosis: None,
             supports: None,
             baseline: None,
             difference: None,

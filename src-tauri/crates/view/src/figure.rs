@@ -41,6 +41,12 @@ pub struct Figure {
 }
 
 impl Figure {
+    /// "v2 in nightly". What nobody named goes unsaid.
+    pub fn subject(&self) -> String {
+        let system = if self.system == "unnamed" { "The system" } else { &self.system };
+        if self.dataset == "default" { system.to_owned() } else { format!("{system} in {}", self.dataset) }
+    }
+
     /// "27 of 30" for a rate, and "0.212" for a mean.
     pub fn counts_or_value(&self) -> &str {
         if self.k.is_some() { &self.display.counts } else { &self.display.value }
@@ -131,7 +137,7 @@ pub struct FigureDisplay {
     pub meaning: String,
     /// "118 of 214" for a rate, "16,494 forecasts" for a mean.
     pub counts: String,
-    /// "55.1%", "0.212", "undefined" or "infinite".
+    /// "55.1%", "0.212", "no value" or "infinite".
     pub value: String,
     /// "48–62%"
     pub interval: Option<String>,

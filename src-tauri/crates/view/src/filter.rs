@@ -1,4 +1,6 @@
-use backsight_record::{Audience, BLANK, Error, Result, Scope, Study, Within};
+use std::collections::BTreeMap;
+
+use backsight_record::{Audience, BLANK, Error, Result, Scope, Study, Within, named_enum};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -6,6 +8,10 @@ use specta::Type;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct Filter {
     pub conditions: Vec<Condition>,
+    /// All of these must hold too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[specta(optional)]
+    pub inequalities: Vec<Inequality>,
     /// The first day, as YYYY-MM-DD in the store's zone.
     pub from: Option<String>,
     /// The last day, included.
@@ -18,6 +24,39 @@ pub struct Filter {
 pub struct Condition {
     pub dimension: String,
     pub value: String,
+}
+
+named_enum! {
+    /// The longer signs come first, since the shorter start them.
+    Sign {
+        AtLeast = ">=",
+        AtMost = "<=",
+        Not = "!=",
+        Over = ">",
+        Under = "<",
+    }
+}
+
+/// By size if the value is a number, and otherwise in the order of text. A blank passes only `!=`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct Inequality {
+    pub dimension: String,
+    pub sign: Sign,
+    pub value: String,
+}
+
+impl Inequality {
+    /// "over 25"
+    pub fn in_words(&self) -> String {
+        let words = match self.sign {
+            Sign::AtLeast => "at least",
+            Sign::AtMost => "at most",
+            Sign::Not => "not",
+            Sign::Over => "over",
+            Sign::Under => "under",
+        };
+        format!("{words} {}", self.value)
+    }
 }
 
 impl Condition {
@@ -37,6 +76,7 @@ impl Filter {
     pub fn of_study(study: &Study) -> Self {
         Self {
             conditions: conditions_of(&study.within),
+            inequalities: Vec::new(),
             from: study.from.clone(),
             to: study.to.clone(),
             last_only: study.last_only,
@@ -48,8 +88,30 @@ impl Filter {
         self
     }
 
+    pub fn values_of(&self, dimension: &str) -> impl Iterator<Item = &str> {
+        let own = self.conditions.iter().filter(move |condition| condition.dimension.eq_ignore_ascii_case(dimension));
+        own.map(|condition| condition.value.as_str())
+    }
+
+    /// "regime is calm or volatile", "from 2025-01-01" and so on.
+    pub fn in_words(&self) -> Vec<String> {
+        let mut values: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for condition in &self.conditions {
+            values.entry(&condition.dimension).or_default().push(&condition.value);
+        }
+        let mut parts: Vec<String> =
+            values.iter().map(|(dimension, values)| format!("{dimension} is {}", values.join(" or "))).collect();
+        parts.extend(self.inequalities.iter().map(|one| format!("{} is {}", one.dimension, one.in_words())));
+        parts.extend(self.dates_in_words());
+        if self.last_only {
+            parts.push("each question's last forecast".to_owned());
+        }
+        parts
+    }
+
     pub fn without(&self, dimension: &str) -> Self {
         let mut others = self.clone();
+        others.inequalities.retain(|one| !one.dimension.eq_ignore_ascii_case(dimension));
         others.conditions.retain(|condition| !condition.dimension.eq_ignore_ascii_case(dimension));
         others
     }

@@ -1,4 +1,4 @@
-use backsight_record::{Metric, named_enum};
+use backsight_record::{Finite, Metric, named_enum};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -12,10 +12,13 @@ named_enum! {
         Direction = "direction",
         Edge = "edge",
         Returns = "returns",
+        Estimates = "estimates",
         Ranges = "ranges",
+        Ranking = "ranking",
         Routing = "routing",
         Runs = "runs",
         Reported = "reported",
+        Leaderboard = "leaderboard",
         Compare = "compare",
     }
 }
@@ -24,7 +27,9 @@ named_enum! {
     ComparedOn {
         Direction = "direction",
         Calibration = "calibration",
+        Outcomes = "outcomes",
         Ranges = "ranges",
+        Estimates = "estimates",
         Runs = "runs",
         Routing = "routing",
     }
@@ -46,12 +51,17 @@ pub enum TableId {
     Bands,
     Bins,
     Checks,
+    Confusion,
+    Corrected,
     Falls,
     Kinds,
     Leads,
     Levels,
     NeutralBands,
+    Outcomes,
+    Periods,
     Profiles,
+    Recalibration,
     Scores,
     Skills,
     /// The groups that were asked for.
@@ -95,6 +105,40 @@ pub struct Panel {
     /// Of runs: failures first, or in a comparison regressions first.
     pub cases: Vec<CaseLine>,
     pub coverage: Option<ContractCoverage>,
+    /// Where its chances have a fault that a slope and a shift would mend.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recalibration: Option<Recalibration>,
+    /// Of a leaderboard: one for each row of its table, best first.
+    #[serde(skip)]
+    pub leaders: Vec<Leader>,
+}
+
+/// A forecast p is read as the chance whose log odds are `intercept` + `slope` × those of p.
+#[derive(Debug, Clone, Serialize)]
+pub struct Recalibration {
+    pub intercept: f64,
+    pub slope: f64,
+    /// Each whole percent, and what to read it as.
+    #[serde(skip)]
+    pub table: Vec<(f64, f64)>,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct Leader {
+    pub dataset: String,
+    pub system: String,
+    /// What the systems are ranked on.
+    pub on: ComparedOn,
+    /// From 1. Null where it shares too little with the others, and its figure is on its own rows.
+    pub rank: Option<u32>,
+    /// It cannot be told from the best.
+    pub among_best: bool,
+    pub value: Option<Finite>,
+    /// The questions or cases that it is scored on, of those that any system is.
+    pub answered: u32,
+    pub asked: u32,
+    /// It is what the others are held against.
+    pub is_reference: bool,
 }
 
 impl Panel {
@@ -111,6 +155,8 @@ impl Panel {
             plots: Vec::new(),
             cases: Vec::new(),
             coverage: None,
+            recalibration: None,
+            leaders: Vec::new(),
         }
     }
 
@@ -136,8 +182,9 @@ impl Panel {
     /// The overall figures, then those of the slices.
     pub fn all_figures(&self) -> impl Iterator<Item = &Figure> {
         let sliced = self.slices.iter().flat_map(|table| &table.rows).flat_map(|slice| &slice.figures);
-        // A reported panel leads with its latest run, which is among its slices too.
-        self.figures.iter().chain(sliced.filter(|figure| !self.id.reported || !self.figures.contains(figure)))
+        // A reported panel leads with its latest run, and a leaderboard with its best. Those are among the slices too.
+        let repeats = self.id.reported || !self.leaders.is_empty();
+        self.figures.iter().chain(sliced.filter(move |figure| !repeats || !self.figures.contains(figure)))
     }
 }
 

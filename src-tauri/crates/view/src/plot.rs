@@ -13,15 +13,21 @@ named_enum! {
     ChartId {
         Bands = "bands",
         Binned = "binned",
+        Cost = "cost",
         Coverage = "coverage",
+        Fifths = "fifths",
         Floor = "floor",
         HeatMap = "heat_map",
         Intervals = "intervals",
         Lead = "lead",
         Nominal = "nominal",
+        Outcomes = "outcomes",
+        Periods = "periods",
         Pnl = "pnl",
+        Quantiles = "quantiles",
         Reliability = "reliability",
         Rolling = "rolling",
+        Scatter = "scatter",
         Sequence = "sequence",
         Systems = "systems",
         Timeline = "timeline",
@@ -48,6 +54,37 @@ pub enum Shape {
     Timeline(Intervals),
     HeatMap(HeatMap),
     Lines(Lines),
+    Overlay(Overlay),
+    Scatter(Scatter),
+}
+
+/// Several reliability curves on one square, each labelled at its end.
+#[derive(Debug, Clone, Serialize)]
+pub struct Overlay {
+    pub axes: Axes,
+    pub curves: Vec<Curve>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Curve {
+    pub name: String,
+    pub bins: Vec<Stretch>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Scatter {
+    pub axes: Axes,
+    pub y_units: Units,
+    /// The two axes are one scale, and the line where they are equal has this name.
+    pub diagonal: Option<&'static str>,
+    /// Rows, or an even sample of them.
+    #[serde(skip)]
+    pub cloud: Vec<(f64, f64)>,
+    /// The figure of all the rows that the cloud is of.
+    #[serde(skip)]
+    pub of_cloud: Option<Box<Figure>>,
+    /// Each is at its figure's value.
+    pub spots: Vec<Spot>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -171,7 +208,14 @@ pub struct Spot {
 
 impl Plot {
     pub fn is_half(&self) -> bool {
-        matches!(self.shape, Shape::Reliability(_) | Shape::Binned(_) | Shape::Lines(Lines { half: true, .. }))
+        matches!(
+            self.shape,
+            Shape::Reliability(_)
+                | Shape::Binned(_)
+                | Shape::Overlay(_)
+                | Shape::Scatter(_)
+                | Shape::Lines(Lines { half: true, .. })
+        )
     }
 }
 

@@ -7,6 +7,8 @@ use backsight_record::{Finite, FloorCheck, Gap, RunStatus, named_enum};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
+use crate::Filter;
+
 /// The value of each dimension that defines a slice.
 pub type Group = BTreeMap<String, String>;
 
@@ -78,6 +80,18 @@ pub enum Measure {
     Inside(Option<Finite>),
     /// It has quantiles to score. Every such row is a hit.
     Quantiles,
+    /// The outcome was at or below the quantile of this level.
+    Below(Finite),
+    /// It has an estimate to score. Every such row is a hit.
+    Estimated,
+    /// The likeliest of its several outcomes happened.
+    Outcomes,
+    /// Of its several outcomes, the one with this label happened.
+    Happened(String),
+    /// It has a number to rank by, and a move. Every such row is a hit.
+    Ranked,
+    /// A model grader passed it on this check, whatever a person then said.
+    ByModel(String),
     /// The expected skill was in the plan.
     Routed(Depth),
     /// This skill, which the run did not expect, was in the plan.
@@ -128,6 +142,7 @@ impl Measure {
             Passed
                 | Criteria(_)
                 | Check(_)
+                | ByModel(_)
                 | Floor(_)
                 | Scored(_)
                 | Agreed
@@ -153,6 +168,14 @@ pub enum Narrowing {
     Days { from: i32, to: i32 },
     /// The hits (true) or the misses (false) of a measure.
     Graded { measure: Measure, hit: bool },
+    /// Rows that gave this outcome a chance in this one of ten even bins.
+    ChanceOf { label: String, bin: u32 },
+    /// Rows whose likeliest outcome has this label.
+    Likeliest(String),
+    /// Without the rows that this measure scores and that have no reference, or with `or_naive` no last value either.
+    WithBaseline { measure: Measure, or_naive: bool },
+    /// Rows that are not under this filter.
+    Outside(Box<Filter>),
     /// Each case's worst run, which stands for it.
     Cases,
 }
@@ -173,6 +196,10 @@ pub enum Sieve {
     Matched(String),
     /// Keeps the cases that this other system has a score on too.
     ScoredWith { other: String, check: String },
+    /// Keeps the questions or cases that all of these other systems are scored on too, and of a question its last forecast.
+    Shared { others: Vec<String>, measure: Measure },
+    /// Keeps the days on which enough names are ranked.
+    CrossSections,
     /// Keeps what entered the record after a time, given in microseconds. With `outcomes`, it must also have been unsettled then.
     After { time_us: String, outcomes: bool },
     /// Keeps the first rows to be scored, up to a study's size.

@@ -55,7 +55,7 @@ pub(super) fn said_and_happened(draft: &Draft<ForecastRow>, values: &[f64]) -> [
     [draft.statistic(Metric::MeanForecast, Ok(mean(values)), None), draft.rate(Metric::ObservedRate)]
 }
 
-fn stretch(low: f64, high: f64, [said, happened]: &[Figure; 2]) -> Stretch {
+pub(crate) fn stretch(low: f64, high: f64, [said, happened]: &[Figure; 2]) -> Stretch {
     let decimals = usize::from([low, high].iter().any(|edge| (edge * 100.0 - (edge * 100.0).round()).abs() > 1e-9));
     let (from, to) = (percent(low, decimals), percent(high, decimals));
     let label = if from == to { to } else { format!("{}–{to}", from.trim_end_matches('%')) };

@@ -8,10 +8,12 @@ use backsight_stats::{Auc, Estimate, auc, bounded_mean_interval, decompose, log_
 use backsight_tables::{ForecastRow, Graded, parallel};
 use backsight_view::{BaselineName, Claim, Figure, Measure, Narrowing, Scale};
 
+use super::diagnosis::{Checked, check};
 use super::scored::Scored;
 use crate::figures::{Answers, Contest, Draft, Rival, RivalKind, Sample, rows_in, test_family, widen};
+use crate::reference::{added_information, brier_contest, test_against};
 
-const ALL_ALIKE: &str = "Undefined: every outcome is the same";
+const ALL_ALIKE: &str = "No value, since every outcome is the same";
 
 /// Each row's number and what followed. An unanswered row gets the worst number, or outcome, that it could have had.
 fn pairs(rows: &[&ForecastRow], scale: Scale) -> (Vec<f64>, Vec<bool>) {
@@ -55,6 +57,7 @@ pub(super) fn of_probabilities(
     drafts: &[Draft<ForecastRow>],
     scored: &[Scored],
     with_confidence: bool,
+    reference: Option<&BaselineName>,
 ) -> Vec<Vec<Figure>> {
     let rows = scored.iter().map(|scored| scored.ids.len()).sum();
     let judged = || {
@@ -62,14 +65,20 @@ pub(super) fn of_probabilities(
             let errors = squared_errors(values.iter().copied(), outcomes);
             draft.statistic(Metric::Brier, Ok(mean(&errors)), bounded_mean_interval(&errors, &draft.dependence.units))
         });
-        test_family(drafts, &mut briers, |place, rows| match &scored[place] {
-            Scored { values, outcomes, .. } if values.len() == rows.len() => base_rate_contest(rows, values, outcomes),
-            Scored { scale, .. } => against_base_rate(rows, *scale),
-        });
+        match reference {
+            Some(name) => test_against(name, drafts, &mut briers, |rows| brier_contest(rows, name)),
+            None => test_family(drafts, &mut briers, |place, rows| match &scored[place] {
+                Scored { values, outcomes, .. } if values.len() == rows.len() => {
+                    base_rate_contest(rows, values, outcomes)
+                }
+                Scored { scale, .. } => against_base_rate(rows, *scale),
+            }),
+        }
         let with_skill = |(brier, scored): &(Figure, &Scored)| [brier.clone(), skill(scored.draft, brier)];
         parallel::each(rows, &briers.into_iter().zip(scored).collect::<Vec<_>>(), with_skill)
     };
 
+    let family = scored.len();
     let others = |scored: &Scored| {
         let (draft, log_loss) = (scored.draft, log_loss(scored.draft, &scored.values, &scored.outcomes));
         let (tied, auc) = scored.ranked();
@@ -81,6 +90,8 @@ pub(super) fn of_probabilities(
             (Metric::Unc, parts.map(|p| p.unc)),
         ];
         figures.extend(components.map(|(metric, value)| draft.statistic(metric, Ok(value), None)));
+        let Checked { slope, bias, diagnosis } = check(scored, family);
+        figures.extend([slope, bias]);
         if with_confidence {
             figures.extend([(Metric::ConfidenceWhenRight, true), (Metric::ConfidenceWhenWrong, false)].map(
                 |(metric, hit)| {
@@ -90,16 +101,20 @@ pub(super) fn of_probabilities(
                 },
             ));
         }
-        figures
+        (figures, diagnosis)
     };
     let (judged, others) = parallel::both(rows, judged, || parallel::each(rows, scored, others));
-    let together = |((first, mut rest), scored): (([Figure; 2], Vec<Figure>), &Scored)| {
-        if first[0].claim.veto.is_some() && scored.draft.sample.shows_findings {
+    let parts: Vec<&Sample<ForecastRow>> = scored.iter().map(Scored::sample).collect();
+    let mut added = reference.map(|name| added_information(&parts, name)).unwrap_or_default().into_iter();
+    let mut all = Vec::new();
+    for (([mut brier, skill], (mut rest, diagnosis)), part) in judged.into_iter().zip(others).zip(parts) {
+        if brier.claim.veto.is_some() && part.shows_findings && reference.is_none() {
             rest.iter_mut().filter(|figure| figure.metric == Metric::Auc).for_each(|area| widen(area, 0.5));
         }
-        first.into_iter().chain(rest).collect()
-    };
-    judged.into_iter().zip(others).zip(scored).map(together).collect()
+        brier.claim.diagnosis = Some(diagnosis);
+        all.push([brier, skill].into_iter().chain(rest).chain(added.next()).collect());
+    }
+    all
 }
 
 /// Ordinal scores only rank, so they get no Brier score.
@@ -168,6 +183,9 @@ fn skill(draft: &Draft<ForecastRow>, brier: &Figure) -> Figure {
         standard_error: f64::NAN,
     });
     let mut skill = draft.statistic(Metric::BrierSkill, Ok(Some(value)), estimate);
+    if baseline.name != BaselineName::BaseRate {
+        skill.display.meaning = "Share of the reference's error saved".to_owned();
+    }
     skill.claim =
         Claim { text: format!("{} Skill is {}.", brier.claim.text, skill.display.value), ..brier.claim.clone() };
     skill
@@ -184,7 +202,7 @@ fn area(draft: &Draft<ForecastRow>, area: Option<&Auc>) -> Figure {
     )
 }
 
-fn log_loss(draft: &Draft<ForecastRow>, forecasts: &[f64], outcomes: &[bool]) -> Figure {
+pub(crate) fn log_loss(draft: &Draft<ForecastRow>, forecasts: &[f64], outcomes: &[bool]) -> Figure {
     let losses = log_losses(forecasts, outcomes);
     match to_u32(losses.iter().filter(|loss| loss.is_infinite()).count()) {
         0 => {

@@ -4,18 +4,17 @@ use std::collections::HashSet;
 
 use backsight_record::words::{clipped, count, counted};
 use backsight_record::{Metric, Result};
-use backsight_stats::{Estimate, MIN_UNITS, bounded_mean_interval, mean};
-use backsight_tables::{ForecastRow, Grade, Graded};
+use backsight_stats::{Estimate, MIN_UNITS, mean};
+use backsight_tables::ForecastRow;
 use backsight_view::plot::{Lines, Plot, Shape, Units};
-use backsight_view::{
-    BaselineName, Caveat, ChartId, ComparedOn, Exclusion, Figure, Measure, Panel, Scale, Sieve, Versus,
-};
+use backsight_view::{BaselineName, Caveat, ChartId, ComparedOn, Exclusion, Figure, Measure, Panel, Sieve, Versus};
 
+use super::scores;
 use crate::dashboard::Dashboard;
 use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, days_of, sequential_test, test_family, wording};
 use crate::headlines::slice_findings;
+use crate::outcomes::WORST_BRIER;
 use crate::query::Query;
-use crate::ranges;
 use crate::timeline::{spots, through};
 
 pub(crate) struct Compare {
@@ -29,24 +28,11 @@ pub(crate) struct Compare {
 
 impl Compare {
     pub fn measure(&self) -> Measure {
-        match self.on {
-            ComparedOn::Direction => Measure::Call,
-            ComparedOn::Calibration => Measure::Event(Scale::Probability),
-            _ => Measure::Quantiles,
-        }
+        scores::measure(self.on)
     }
 
-    /// Nothing for a row that is not scored.
     fn result(&self, row: &ForecastRow, partner: Option<&ForecastRow>) -> Option<f64> {
-        match self.on {
-            ComparedOn::Direction => Some(row.grade(&Measure::Call))
-                .filter(|grade| !matches!(grade, Grade::Out(_)))
-                .map(|grade| f64::from(grade == Grade::Hit)),
-            ComparedOn::Calibration => {
-                row.scored_on(Scale::Probability).ok().map(|(p, happened)| (p - f64::from(happened)).powi(2))
-            }
-            _ => row.interval_score(partner),
-        }
+        scores::result(self.on, row, partner)
     }
 
     pub fn contest(&self, system: &Sample<ForecastRow>, rows: &[&ForecastRow]) -> Contest {
@@ -56,6 +42,7 @@ impl Compare {
         let worst = match self.on {
             ComparedOn::Direction => 0.0,
             ComparedOn::Calibration => 1.0,
+            ComparedOn::Outcomes => WORST_BRIER,
             // The score has no upper bound, so the worst that either side had stands in for one.
             _ => rows.iter().filter_map(|row| own(row)).chain(theirs.iter().copied()).fold(0.0, f64::max),
         };
@@ -112,19 +99,7 @@ impl Compare {
     }
 
     fn summary(&self, draft: &Draft<ForecastRow>) -> Figure {
-        let mut figure = match self.on {
-            ComparedOn::Direction => draft.rate(Metric::Accuracy),
-
-            ComparedOn::Calibration => {
-                let errors: Vec<f64> = draft.counted.iter().filter_map(|row| self.result(row, None)).collect();
-                draft.statistic(
-                    Metric::Brier,
-                    Ok(mean(&errors)),
-                    bounded_mean_interval(&errors, &draft.dependence.units),
-                )
-            }
-            _ => ranges::wis(draft),
-        };
+        let mut figure = scores::summary(self.on, draft);
         figure.display.label = format!("{} of {}", figure.display.label, clipped(&figure.system, 32));
         figure
     }
@@ -143,12 +118,16 @@ impl Compare {
     }
 
     fn add_sequence(&self, panel: &mut Panel, system: &Sample<ForecastRow>) -> Result<()> {
+        // A confidence sequence needs a score from 0 to 1.
+        if !matches!(self.on, ComparedOn::Direction | ComparedOn::Calibration) {
+            return Ok(());
+        }
         let thinned = system.sift(Sieve::Sequential(self.measure()))?;
         let draft = Draft::new(&thinned, self.measure());
         let so_far = spots(&thinned, &days_of(&draft.counted), MIN_UNITS, None, |stretch| {
             self.anytime_difference(&Draft::new(stretch, self.measure()))
         });
-        if self.on == ComparedOn::Ranges || so_far.is_empty() {
+        if so_far.is_empty() {
             return Ok(());
         }
         // It has no finding of its own, since one question gets one verdict.

@@ -5,6 +5,7 @@ pub(crate) mod paired;
 mod pairing;
 mod routes;
 mod runs;
+pub(crate) mod scores;
 
 use backsight_record::{Progress, Result};
 use backsight_view::plot::{Intervals, Plot, Point, Shape};

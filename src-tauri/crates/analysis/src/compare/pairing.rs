@@ -32,6 +32,8 @@ impl Comparable for ForecastRow {
                 self.stated(Scale::Probability).is_some() || self.stated(Scale::Confidence).is_some()
             }
             ComparedOn::Ranges => self.range.is_some(),
+            ComparedOn::Estimates => self.estimate.is_some(),
+            ComparedOn::Outcomes => self.outcomes.is_some(),
             ComparedOn::Runs | ComparedOn::Routing => false,
         }
     }
@@ -52,6 +54,11 @@ impl Comparable for RouteRow {
 /// The systems of one table.
 struct Field<'a, R>(Vec<Sample<'a, R>>);
 
+fn is_named_baseline<R>(system: &Sample<R>) -> bool {
+    let name = system.id.system.to_lowercase();
+    name.split(|letter: char| !letter.is_alphabetic()).any(|word| ["baseline", "benchmark", "control"].contains(&word))
+}
+
 impl<'a, R: Comparable> Field<'a, R> {
     /// The other system that shares the most questions or cases with this one. Of trials, that is the one just before it.
     fn closest(&self, system: &Sample<R>) -> Option<&Sample<'a, R>> {
@@ -70,11 +77,15 @@ impl<'a, R: Comparable> Field<'a, R> {
         let sharing =
             self.0.iter().filter(comparable).map(|other| (shared(other), other)).filter(|(shared, _)| *shared > 0);
         // They are oldest first, and of equals the last is taken.
-        sharing.max_by_key(|(shared, _)| if is_of_trials { 0 } else { *shared }).map(|(_, other)| other)
+        sharing
+            .max_by_key(|(shared, other)| (is_named_baseline(other), if is_of_trials { 0 } else { *shared }))
+            .map(|(_, other)| other)
     }
 
+    /// A system that is called the baseline is one, and is no candidate while there is another.
     fn default_pair(&self) -> Option<Versus> {
-        let candidate = latest(self.0.iter().filter(|system| self.closest(system).is_some()))?;
+        let paired = || self.0.iter().filter(|system| self.closest(system).is_some());
+        let candidate = latest(paired().filter(|system| !is_named_baseline(system))).or_else(|| latest(paired()))?;
         Some(Versus {
             baseline: self.closest(candidate)?.id.system.clone(),
             candidate: candidate.id.system.clone(),

@@ -10,11 +10,12 @@ use backsight_view::plot::{Lines, Plot, Shape, Units};
 use backsight_view::{ChartId, Figure, Measure, Panel, Sieve, TableId};
 
 use crate::dashboard::Dashboard;
-use crate::direction::{Direction, contest, intervals, point, sides};
-use crate::figures::{Draft, Sample, allowing_for_drift, days_of, figure_table, test_family};
+use crate::direction::{Direction, intervals, point, rival_of_slices, test_calls};
+use crate::figures::{Draft, Sample, allowing_for_drift, days_of, figure_table};
 use crate::headlines::{slice_findings, verdict};
 use crate::query::Query;
 use crate::timeline::{spots, through};
+use crate::watch::falls::fallen_since;
 
 pub(crate) struct Edge;
 
@@ -48,8 +49,8 @@ impl Dashboard for Edge {
 
     fn figures(&self, system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
         let drafts: Vec<_> = parts.iter().map(|part| Draft::new(part, Measure::Call)).collect();
-        let (mut figures, sides): (Vec<Figure>, _) = (drafts.iter().map(anytime_accuracy).collect(), sides(system));
-        test_family(&drafts, &mut figures, |_, rows| Some(contest(rows, sides)));
+        let mut figures: Vec<Figure> = drafts.iter().map(anytime_accuracy).collect();
+        test_calls(system, &drafts, &mut figures);
         let by_row = |part: &Sample<ForecastRow>| Draft::new(&part.unsifted(), Measure::Call).rate(Metric::HitRate);
         Ok(figures.into_iter().zip(parts).map(|(figure, part)| vec![figure, by_row(part)]).collect())
     }
@@ -75,9 +76,11 @@ impl Dashboard for Edge {
             }
         };
         panel.headline = headline;
+        let fall =
+            fallen_since(&draft.counted).map(|day| format!(" But it has done worse since {day}.")).unwrap_or_default();
         panel.detail = format!(
-            "This finding holds however often you look.{by_call}{}",
-            slice_findings(panel.slices.as_ref(), "its own majority class")
+            "That is of the whole period, and allows for looking every day.{fall}{by_call}{}",
+            slice_findings(panel.slices.as_ref(), &rival_of_slices(system))
         );
 
         let so_far = spots(system, &days_of(&draft.counted), MIN_UNITS, None, |stretch| {

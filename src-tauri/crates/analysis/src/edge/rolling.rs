@@ -37,7 +37,7 @@ pub(super) fn plot(system: &Sample<ForecastRow>) -> Option<Plot> {
         units: Units::Share,
         lines: vec![
             line("accuracy", |[calls, right, _]| right / calls),
-            line("majority class", |[calls, _, rises]| rises.max(calls - rises) / calls),
+            line("always the commoner outcome", |[calls, _, rises]| rises.max(calls - rises) / calls),
         ],
         band: None,
         reference: Some(("coin", 0.5, 0.5)),

@@ -54,7 +54,7 @@ pub(crate) fn test_family<R: Graded>(
 
 /// The test whose interval goes with the finding.
 fn deciding(standing: &Standing, test: PairedTest, is_better: bool) -> Tested {
-    if standing.is_own && is_better { test.plain } else { test.slow }
+    if standing.is_own && !standing.has_erring_baseline && is_better { test.plain } else { test.slow }
 }
 
 /// Stretches a figure's interval to hold what its baseline has.

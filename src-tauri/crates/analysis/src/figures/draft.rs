@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use backsight_record::words::{counted, to_u32};
 use backsight_record::{Basis, EvidenceClass, Finite, Metric, RunStatus, Standing, Timing};
-use backsight_stats::{ALPHA, Estimate, rate_interval};
+use backsight_stats::{ALPHA, Estimate, mean, mean_interval, rate_interval};
 use backsight_tables::{Grade, Graded, parallel};
 use backsight_view::{Caveat, Claim, Exclusion, Figure, Interval, Measure, Selection, Sieve};
 
@@ -182,6 +182,13 @@ impl<'a, R: Graded> Draft<'a, R> {
         self.figure((metric, measure), Some(to_u32(k)), Ok(Some(k as f64 / hits.len() as f64)), estimate)
     }
 
+    /// The mean of values that cannot be below zero, one for each counted row.
+    pub fn mean_of_losses(&self, metric: Metric, losses: &[f64]) -> Figure {
+        let estimate = mean_interval(losses, &self.dependence.units)
+            .map(|estimate| Estimate { low: estimate.low.max(0.0), ..estimate });
+        self.statistic(metric, Ok(mean(losses)), estimate)
+    }
+
     /// Any other statistic of the counted rows. `Err` says why it has no value.
     pub fn statistic(&self, metric: Metric, value: Result<Option<f64>, String>, estimate: Option<Estimate>) -> Figure {
         self.figure((metric, &self.measure), None, value, estimate)
@@ -198,9 +205,11 @@ impl<'a, R: Graded> Draft<'a, R> {
             _ if self.counted.is_empty() && matches!(self.measure, Measure::Cost | Measure::Latency) => {
                 (None, Some(format!("Missing: recorded for 0 of {}", counted(to_u32(self.sample.ids.len()), "run"))))
             }
-            _ if self.counted.is_empty() => (None, Some(format!("Undefined: no {} is scored", self.sample.noun()))),
+            _ if self.counted.is_empty() => {
+                (None, Some(format!("No value, since no {} is scored", self.sample.noun())))
+            }
             Ok(Some(value)) => (Some(value), None),
-            Ok(None) => (None, Some("Undefined on these rows".to_owned())),
+            Ok(None) => (None, Some("It has no value on these rows".to_owned())),
             Err(why) => (None, Some(why)),
         };
         let interval = estimate.filter(|_| value.is_some()).and_then(|estimate| {

@@ -3,7 +3,9 @@ use std::sync::Arc;
 use backsight_record::words::{capitalised, count, to_u32};
 use backsight_record::{Error, Progress, Result};
 use backsight_tables::{Graded, RowId, Table};
-use backsight_view::{Figure, FigureTable, Filter, Group, Narrowing, Selection, Sieve, Slice, SystemId, TableId};
+use backsight_view::{
+    Diagnosis, Figure, FigureTable, Filter, Group, Narrowing, Selection, Sieve, Slice, SystemId, TableId,
+};
 
 use super::cases::Tallies;
 use super::sieve::Sifting;
@@ -30,6 +32,8 @@ pub(crate) struct Sample<'a, R> {
     pub systems: u32,
     /// Its findings will be shown, so its intervals must agree with them.
     pub shows_findings: bool,
+    /// It is held against its own baselines, even where it has a reference.
+    pub ignores_reference: bool,
     /// Asked, whenever rows are picked from it, whether the work was cancelled.
     pub progress: Option<&'a Progress>,
 }
@@ -49,6 +53,7 @@ impl<'a, R: Graded> Sample<'a, R> {
                 table,
                 systems: table.versions.forecasters_in(&id.dataset),
                 shows_findings: true,
+                ignores_reference: false,
                 progress: None,
                 id,
                 group: Group::new(),
@@ -69,10 +74,9 @@ impl<'a, R: Graded> Sample<'a, R> {
 
     /// The sample that a figure was made from, under the same filter.
     pub fn selected(table: &'a Table<R>, filter: &Filter, selection: &Selection) -> Result<Option<Self>> {
-        let is_paired = selection
-            .sieves
-            .iter()
-            .any(|sieve| matches!(sieve, Sieve::Paired { .. } | Sieve::Matched(_) | Sieve::ScoredWith { .. }));
+        let is_paired = selection.sieves.iter().any(|sieve| {
+            matches!(sieve, Sieve::Paired { .. } | Sieve::Shared { .. } | Sieve::Matched(_) | Sieve::ScoredWith { .. })
+        });
         let systems = Self::systems(table, &if is_paired { filter.without("system") } else { filter.clone() })?;
         let Some(system) = systems
             .into_iter()
@@ -86,6 +90,7 @@ impl<'a, R: Graded> Sample<'a, R> {
             .try_fold(system, |sample, sieve| sample.sift(sieve.clone()))?
             .within(&selection.group)?;
         Ok(Some(match &selection.narrowing {
+            Some(Narrowing::Outside(filter)) => sample.outside(filter)?,
             Some(narrowing) => sample.narrow(narrowing.clone()),
             None => sample,
         }))
@@ -178,6 +183,12 @@ impl<'a, R: Graded> Sample<'a, R> {
         self.narrowed_to(narrowing, ids)
     }
 
+    pub fn outside(&self, filter: &Filter) -> Result<Self> {
+        let inside = self.table.frame.select(filter)?;
+        let ids = self.ids.iter().copied().filter(|id| inside.binary_search(id).is_err()).collect();
+        Ok(self.narrowed_to(Narrowing::Outside(Box::new(filter.clone())), ids))
+    }
+
     /// For a caller that has already found the rows within the narrowing.
     pub fn narrowed_to(&self, narrowing: Narrowing, mut ids: Vec<RowId>) -> Self {
         ids.sort_unstable();
@@ -185,7 +196,9 @@ impl<'a, R: Graded> Sample<'a, R> {
     }
 
     pub fn slice(&self, figures: Vec<Figure>) -> Slice {
-        Slice { label: self.label.clone(), group: self.group.clone(), figures, stand_ins: Vec::new(), flag: None }
+        let diagnosis = figures.first().and_then(|figure| figure.claim.diagnosis);
+        let flag = diagnosis.filter(|diagnosis| diagnosis.is_fault()).map(Diagnosis::label);
+        Slice { label: self.label.clone(), group: self.group.clone(), figures, stand_ins: Vec::new(), flag }
     }
 }
 

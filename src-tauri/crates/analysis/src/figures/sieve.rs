@@ -151,6 +151,15 @@ impl<'a, R: Graded> Sample<'a, R> {
             Sieve::Sequential(measure) => self.thin(measure, &mut sifting),
             Sieve::After { time_us, outcomes } => self.keep_after(time_us, *outcomes, &mut sifting),
             Sieve::First { size, measure } => self.keep_first(*size as usize, measure, &mut sifting)?,
+            Sieve::Shared { others, measure } => {
+                let mut shared = self.last_scored(measure);
+                for other in others {
+                    let theirs = self.peer(other)?.last_scored(measure);
+                    shared.retain(|strand, _| theirs.contains_key(strand));
+                }
+                self.keep_shared(&shared, measure, &mut sifting);
+            }
+            Sieve::CrossSections => self.keep_cross_sections(&mut sifting),
             Sieve::Confirmed => sifting.is_confirmed = true,
             Sieve::Gaps(gaps) => sifting.gaps = Some(gaps.clone()),
             Sieve::Known(measure) => {

@@ -92,6 +92,9 @@ pub(super) struct Standing {
     pub pairings: Vec<Pairing>,
     /// It is against a forecaster's own baselines.
     pub is_own: bool,
+    /// A baseline is another forecast, whose own errors may last. The turn test cannot see that, since both what
+    /// was said and what came are measured from it.
+    pub has_erring_baseline: bool,
     /// The turn test's p-value after each unit of a sequence, or else after the last. Empty where it decides nothing.
     turn_p_values: Vec<f64>,
     systems: f64,
@@ -108,15 +111,27 @@ fn direction(leads: impl Iterator<Item = (f64, Option<f64>)> + Clone) -> Option<
 
 impl Standing {
     pub fn of(contest: Option<Contest>, dependence: &Dependence, systems: u32) -> Self {
-        let mut standing = Self { pairings: Vec::new(), is_own: false, turn_p_values: Vec::new(), systems: 1.0 };
+        let mut standing = Self {
+            pairings: Vec::new(),
+            is_own: false,
+            has_erring_baseline: false,
+            turn_p_values: Vec::new(),
+            systems: 1.0,
+        };
         let Some(contest) = contest else { return standing };
         let pairings =
             parallel::each(contest.ours.len(), &contest.rivals, |rival| Pairing::of(&contest, rival, dependence));
         standing.pairings = pairings.into_iter().flatten().collect();
         standing.pairings.sort_by(|a, b| a.lead.total_cmp(&b.lead));
+        if contest.answers.is_some() || contest.rivals.iter().any(|rival| rival.name.is_common()) {
+            standing.systems = f64::from(systems.max(1));
+        }
         let Some(answers) = contest.answers else { return standing };
         standing.is_own = true;
-        standing.systems = f64::from(systems.max(1));
+        standing.has_erring_baseline = contest
+            .rivals
+            .iter()
+            .any(|rival| matches!(rival.name, BaselineName::Reference(_) | BaselineName::LastValue));
         if dependence.sequence.is_some() {
             standing.turn_p_values =
                 answers.turns(&dependence.units).iter().flat_map(Turns::anytime_p_values).collect();
@@ -145,12 +160,11 @@ impl Standing {
 
     /// `turn` is the turn test's p-value, at the time in question.
     fn guarded(&self, (finding, paired_p_value): (Finding, f64), turn: Option<&f64>) -> Leaning {
-        let guard = if finding == Finding::Better && self.is_own {
-            (Veto::Turns, turn.copied().unwrap_or(0.0))
-        } else {
-            let slow = self.by(Pairing::slow_p_value).filter(|(now, _)| *now == finding);
-            (Veto::SlowDependence, slow.map_or(1.0, |(_, p_value)| p_value))
-        };
+        let slow =
+            self.by(Pairing::slow_p_value).filter(|(now, _)| *now == finding).map_or(1.0, |(_, p_value)| p_value);
+        let turns = turn.copied().unwrap_or(0.0);
+        let by_turns = finding == Finding::Better && self.is_own && !(self.has_erring_baseline && slow > turns);
+        let guard = if by_turns { (Veto::Turns, turns) } else { (Veto::SlowDependence, slow) };
         Leaning { finding, paired_p_value, guard, systems: self.systems }
     }
 

@@ -20,7 +20,9 @@ fn verdicts(measure: &Measure) -> [&'static str; 2] {
             ["right", "wrong"]
         }
         Measure::Coverage => ["called", "not called"],
-        Measure::Event(Scale::Probability) => ["happened", "did not"],
+        Measure::Below(_) => ["at or below", "above"],
+        Measure::Outcomes => ["as expected", "otherwise"],
+        Measure::Event(Scale::Probability) | Measure::Happened(_) => ["happened", "did not"],
         Measure::Event(Scale::Score) => ["up", "down"],
         Measure::Trade(_) => ["gained", "did not"],
         Measure::Inside(_) | Measure::Quantiles => ["inside", "outside"],
@@ -32,12 +34,19 @@ fn verdicts(measure: &Measure) -> [&'static str; 2] {
         Measure::Stage(_) => ["got through", "did not"],
         Measure::Agreed => ["agree", "differ"],
         Measure::Abstained(_) => ["abstained", "did not"],
-        Measure::Passed | Measure::Cleared | Measure::Criteria(_) | Measure::Check(_) | Measure::Floor(_) => {
-            ["passed", "failed"]
-        }
-        Measure::Trials(_) | Measure::Scored(_) | Measure::Cost | Measure::Latency | Measure::Nothing => {
-            ["scored", "not scored"]
-        }
+        Measure::Passed
+        | Measure::Cleared
+        | Measure::Criteria(_)
+        | Measure::Check(_)
+        | Measure::ByModel(_)
+        | Measure::Floor(_) => ["passed", "failed"],
+        Measure::Estimated
+        | Measure::Ranked
+        | Measure::Trials(_)
+        | Measure::Scored(_)
+        | Measure::Cost
+        | Measure::Latency
+        | Measure::Nothing => ["scored", "not scored"],
     }
 }
 
@@ -132,7 +141,7 @@ pub(crate) fn display(figure: &Figure, noun: &str) -> FigureDisplay {
     };
     breakdown.extend(figure.excluded.iter().map(|(&reason, &rows)| part(reason.name(), rows, Part::Excluded(reason))));
     // With rows to score, only a certainty that was wrong leaves a log loss without a number.
-    let lacking = if figure.metric == Metric::LogLoss && figure.n > 0 { "infinite" } else { "undefined" };
+    let lacking = if figure.metric == Metric::LogLoss && figure.n > 0 { "infinite" } else { "no value" };
     FigureDisplay {
         label: label.to_owned(),
         shared_label: None,
@@ -146,7 +155,7 @@ pub(crate) fn display(figure: &Figure, noun: &str) -> FigureDisplay {
 
 pub(crate) fn setting(class: EvidenceClass) -> &'static str {
     match class {
-        EvidenceClass::Unstated => "On evidence of unstated class",
+        EvidenceClass::Unstated => "On data of unstated origin",
         EvidenceClass::Synthetic => "On synthetic data",
         EvidenceClass::Fixture => "On fixtures",
         EvidenceClass::Replay => "In replay",

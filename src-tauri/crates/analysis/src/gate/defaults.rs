@@ -9,18 +9,24 @@ use backsight_view::{Filter, Scale};
 
 use super::{Gate, GatedDataset};
 use crate::Analysis;
+use crate::dashboard::Dashboard;
 use crate::figures::{Sample, wording};
 use crate::gauges::{Gauged, by_material, system_in};
+use crate::ranking::Ranking;
 
 const FEWEST_UNITS: u32 = 30;
 /// Beating chance is too little to ask of a router, which picks among many skills.
 const LEAST_ROUTED: f64 = 0.8;
-/// An interval score has the outcome's units, so its margin is this share of the shipped version's.
+/// An interval score or an error has the outcome's units, so its margin is this share of the shipped version's.
 const RANGE_MARGIN: f64 = 0.1;
 
-/// Five points of a rate, or 0.01 of a Brier score.
+/// Five points of a rate, or 0.01 of a Brier score for each side of a question.
 fn margin(metric: Metric) -> Option<Finite> {
-    Finite::new(if metric == Metric::Brier { 0.01 } else { 0.05 })
+    Finite::new(match metric {
+        Metric::Brier => 0.01,
+        Metric::MulticlassBrier => 0.02,
+        _ => 0.05,
+    })
 }
 
 /// Holds a bounded metric against the version in use.
@@ -65,6 +71,7 @@ pub(super) fn name(rule: &Rule, gauge: Option<&Gauge>, baseline: Option<&Version
     };
     match rule.kind {
         RuleKind::Complete => "Nothing is missing".to_owned(),
+        RuleKind::NoFall => "It has not fallen".to_owned(),
         RuleKind::Floor => "Every run clears the floor".to_owned(),
         RuleKind::Gates => "Every run passes its gate checks".to_owned(),
         RuleKind::Profiles => "Client profiles are met".to_owned(),
@@ -113,12 +120,17 @@ impl Analysis {
             metrics.extend(first(&[
                 (Metric::Brier, any(|row| row.stated(Scale::Probability).is_some())),
                 (Metric::Accuracy, any(|row| row.call.is_some())),
+                (Metric::RankIc, !any(|row| row.call.is_some()) && Ranking.prepare(sample.unsifted())?.is_some()),
                 (Metric::Auc, any(|row| row.stated(Scale::Score).is_some())),
             ]));
             metrics.extend(first(&[
                 (Metric::RangeCoverage, any(|row| row.range.as_ref().is_some_and(|range| range.0.is_range()))),
                 (Metric::Wis, any(|row| row.range.is_some())),
             ]));
+            metrics.extend(first(&[(Metric::MulticlassBrier, any(|row| row.outcomes.is_some()))]));
+            // Beside a range, an estimate is only its middle.
+            metrics
+                .extend(first(&[(Metric::Mae, any(|row| row.estimate.is_some()) && !any(|row| row.range.is_some()))]));
             if metrics.is_empty() {
                 metrics.push(Metric::Accuracy);
             }
@@ -183,7 +195,7 @@ impl Gate<'_> {
                 None => continue,
             };
             let mut rule = comparison(gated, &gauge);
-            if is_of_ranges {
+            if is_of_ranges || gauge.info.metric == Metric::Mae {
                 rule.margin = format!("{:.1e}", theirs * RANGE_MARGIN).parse().ok().and_then(Finite::new);
             }
             rules.push(rule);

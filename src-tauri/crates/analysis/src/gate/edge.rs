@@ -1,9 +1,9 @@
 //! Whether a metric beats its own baselines, for a gate that is run again as the record grows.
 
 use backsight_record::words::{counted, to_u32};
-use backsight_record::{Gauge, Result, Rule, Standing};
+use backsight_record::{Fulfilment, Gauge, Result, Rule, Standing};
 use backsight_stats::{ENOUGH_EVIDENCE, Turns};
-use backsight_view::{Course, Figure, Finding, Protocol, Veto, WayOut};
+use backsight_view::{BaselineName, Course, Figure, Finding, Protocol, Veto, WayOut};
 
 use super::judgement::{Judgement, MEND, failed, met, unproven};
 use super::{Gate, GatedDataset};
@@ -44,7 +44,31 @@ impl Gate<'_> {
         Ok(studies.into_iter().flat_map(|study| study.protocols).filter(is_of_it).collect())
     }
 
+    /// Beating a reference that is itself worse than the base rate is no edge, so such a system must beat both.
     pub(super) fn edge<R: Gauged>(
+        &self,
+        rule: &Rule,
+        gated: &GatedDataset,
+        gauge: &Gauge,
+        sample: &mut Sample<R>,
+    ) -> Result<Option<(Figure, Judgement)>> {
+        let judged = self.edge_as_shown(rule, gated, gauge, sample)?;
+        let beats_reference = judged.as_ref().is_some_and(|(figure, judgement)| {
+            let baseline = figure.claim.baseline.as_ref().map(|baseline| &baseline.name);
+            judgement.state == Fulfilment::Met && matches!(baseline, Some(BaselineName::Reference(_)))
+        });
+        if !beats_reference {
+            return Ok(judged);
+        }
+        sample.ignores_reference = true;
+        let alone = self.edge_as_shown(rule, gated, gauge, sample)?;
+        let falls_short = |(figure, judgement): &(Figure, Judgement)| {
+            figure.claim.baseline.is_some() && judgement.state != Fulfilment::Met
+        };
+        Ok(alone.filter(falls_short).or(judged))
+    }
+
+    fn edge_as_shown<R: Gauged>(
         &self,
         rule: &Rule,
         gated: &GatedDataset,

@@ -12,7 +12,7 @@ use backsight_view::{
 };
 
 use super::defaults::name;
-use super::judgement::{Judgement, failed, line, met, population, unproven};
+use super::judgement::{Judgement, failed, line, met, unproven};
 use super::reviews::ModelFailures;
 use super::{Gate, GatedDataset, diagnostics};
 use crate::figures::Draft;
@@ -205,7 +205,7 @@ impl Gate<'_> {
 
     pub(super) fn every_run(&self, rule: &Rule, gated: &GatedDataset) -> Result<Vec<RequirementResult>> {
         match gated.lead(MetricSource::Runs) {
-            Some(_) => self.each_kind(rule, gated, &population(rule), &name(rule, None, None)),
+            Some(_) => self.each_kind(rule, gated, &self.population(rule, gated)?, &name(rule, None, None)),
             None => Ok(Vec::new()),
         }
     }
@@ -313,7 +313,7 @@ impl Gate<'_> {
         };
         let (judgement, figure) = match unmet.into_iter().next() {
             Some((judgement, figure)) => (Judgement { reason: judgement.reason + &more, ..judgement }, figure),
-            None if serious.is_empty() => (met("None stands filed in its datasets."), None),
+            None if serious.is_empty() => (met("No serious failure has been filed in its datasets."), None),
             None => (
                 met(format!("It passes the guarding case of {}.", counted(to_u32(serious.len()), "serious failure"))),
                 None,

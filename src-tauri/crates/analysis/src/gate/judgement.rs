@@ -1,7 +1,8 @@
 //! How one requirement stands, and the line that says so.
 
+use backsight_record::words::counted;
 use backsight_record::{Fulfilment, Rule, within_in_words};
-use backsight_view::{Figure, Filter, RequirementResult, WayOut, conditions_of};
+use backsight_view::{Figure, Filter, RequirementResult, WayOut};
 
 pub(super) const MEND: &str = "Change the system so that it meets this, and evaluate the new version.";
 
@@ -39,9 +40,14 @@ pub(super) fn line(
     shown: Option<(Figure, &Filter)>,
 ) -> RequirementResult {
     let within = within_in_words(&rule.within).map(|within| format!(", where {within}")).unwrap_or_default();
+    let period = match rule.last_days {
+        Some(days) => format!(", over the last {}", counted(days, "day")),
+        None if rule.last_round => ", in the last round".to_owned(),
+        None => String::new(),
+    };
     let (figure, filter) = shown.unzip();
     RequirementResult {
-        name: format!("{name}{within}"),
+        name: format!("{name}{within}{period}"),
         kind: rule.kind,
         dataset: dataset.map(str::to_owned),
         state,
@@ -53,8 +59,4 @@ pub(super) fn line(
         filter: filter.cloned().unwrap_or_default(),
         diagnostics: Vec::new(),
     }
-}
-
-pub(super) fn population(rule: &Rule) -> Filter {
-    Filter { conditions: conditions_of(&rule.within), ..Filter::default() }
 }

@@ -8,7 +8,7 @@ use backsight_view::{Figure, Filter, Finding, RequirementResult, Sieve, WayOut};
 
 use super::defaults::name;
 use super::every_run::COMPLETE_THEM;
-use super::judgement::{Judgement, MEND, failed, line, met, population, unproven};
+use super::judgement::{Judgement, MEND, failed, line, met, unproven};
 use super::reviews::ModelFailures;
 use super::{Gate, GatedDataset, diagnostics};
 use crate::figures::{Sample, wording};
@@ -242,7 +242,7 @@ impl Gate<'_> {
             Some(metric) => Gauge::new(metric, rule.check.as_deref()).into_iter().collect(),
             None => gated.leads.iter().filter(fits).cloned().collect(),
         };
-        let (filter, mut lines) = (population(rule), Vec::new());
+        let (filter, mut lines) = (self.population(rule, gated)?, Vec::new());
         for gauge in &gauges {
             // Kinds of result are never pooled, and none may go unchecked.
             let is_by_kind = gauge.info.material == MetricSource::Runs

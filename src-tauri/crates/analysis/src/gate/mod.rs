@@ -11,6 +11,7 @@ mod judgement;
 mod measured;
 mod notes;
 mod owed;
+mod present;
 mod ranges;
 mod results;
 mod reviews;
@@ -236,12 +237,13 @@ impl Analysis {
         if policy.requirements.is_empty() {
             policy.requirements = gate.defaults()?;
         }
-        let mut lines = gate.absences(&policy);
+        let mut lines = gate.falls()?;
+        lines.extend(gate.absences(&policy));
         let dropped = if gate.gated.is_empty() { Vec::new() } else { gate.dropped_datasets(&policy)? };
         lines.extend(dropped.iter().filter_map(|gap| gate.no_dataset_left_out(gap)));
         for rule in [&Rule::of(RuleKind::Complete)]
             .into_iter()
-            .chain(policy.requirements.iter().filter(|rule| rule.kind != RuleKind::Complete))
+            .chain(policy.requirements.iter().filter(|rule| !rule.kind.is_always_asked()))
         {
             lines.extend(gate.apply(rule)?);
         }

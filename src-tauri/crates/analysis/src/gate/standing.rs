@@ -7,7 +7,7 @@ use backsight_view::{Course, Finding, Protocol, RequirementResult, WayOut};
 
 use super::defaults::name;
 use super::every_run::to_score_some;
-use super::judgement::{failed, line, met, population, unproven};
+use super::judgement::{failed, line, met, unproven};
 use super::{Gate, GatedDataset};
 use crate::figures::{Dependence, Sample};
 use crate::gauges::{Gauged, by_material, descriptive, gauged_in, system_in};
@@ -30,7 +30,8 @@ fn size<R: Gauged>(sample: &Sample<R>, gauge: &Gauge) -> (u32, &'static str) {
 
 impl Gate<'_> {
     pub(super) fn knowledge_cutoff(&self, rule: &Rule, gated: &GatedDataset) -> Result<Vec<RequirementResult>> {
-        let Some(sample) = system_in::<ForecastRow>(self.tables, &population(rule), &gated.dataset, self.system)?
+        let Some(sample) =
+            system_in::<ForecastRow>(self.tables, &self.population(rule, gated)?, &gated.dataset, self.system)?
         else {
             return Ok(Vec::new());
         };
@@ -57,12 +58,13 @@ impl Gate<'_> {
         gauge: &Gauge,
     ) -> Result<Option<RequirementResult>> {
         let (Some(sample), filter) =
-            gauged_in::<R>(self.tables, &population(rule), [&gated.dataset, self.system], gauge)?
+            gauged_in::<R>(self.tables, &self.population(rule, gated)?, [&gated.dataset, self.system], gauge)?
         else {
             return Ok(None);
         };
         let Some(figure) = R::own(&sample.described(), gauge)?.map(descriptive) else { return Ok(None) };
-        let whole = system_in::<R>(self.tables, &population(rule), &gated.dataset, self.system)?.unwrap_or(sample);
+        let whole =
+            system_in::<R>(self.tables, &self.population(rule, gated)?, &gated.dataset, self.system)?.unwrap_or(sample);
         let whole = gated.read(&whole)?;
         let judgement = match (rule.evidence, rule.timing, rule.size) {
             (Some(least), ..) => {
@@ -73,7 +75,7 @@ impl Gate<'_> {
                     classes().filter(|&class| class < least).count(),
                 );
                 match weakest {
-                    _ if short == 0 => met(format!("Its weakest {} is {weakest}.", R::NOUN)),
+                    _ if short == 0 => met(format!("Every {} is {weakest} evidence, or stronger.", R::NOUN)),
                     EvidenceClass::Unstated => unproven(
                         format!("The class is unstated or weaker than {least} for {}.", counted(to_u32(short), R::NOUN)),
                         "Declare what kind of evidence they are, such as fixture or replay.",
@@ -90,14 +92,14 @@ impl Gate<'_> {
                 }
             }
             (_, Some(_), _) if figure.n == 0 => unproven("No forecast is scored.", to_score_some(&figure)),
-            (_, Some(least), _) if figure.timing >= least => met(format!("Its weakest forecast is {}.", figure.timing)),
+            (_, Some(least), _) if figure.timing >= least => met(timing_in_words(figure.timing)),
             (_, Some(least), _) => {
                 let remedy = if least == Timing::Witnessed {
                     "Import forecasts before their questions close."
                 } else {
                     "Give each forecast the time that it was made, and its question the time that it closed."
                 };
-                unproven(format!("Its weakest forecast is {}, so hindsight is not ruled out.", figure.timing), remedy)
+                unproven(format!("{} Hindsight is not ruled out.", timing_in_words(figure.timing)), remedy)
             }
             (.., least) => {
                 let ((size, noun), least) = (size(&whole, gauge), least.unwrap_or(0));
@@ -170,5 +172,13 @@ impl Gate<'_> {
             };
         let shown = best.and_then(|protocol| Some((protocol.figure.clone()?, &protocol.filter)));
         Ok(line(rule, &name(rule, None, None), rule.dataset.as_deref(), judgement, shown))
+    }
+}
+
+fn timing_in_words(weakest: Timing) -> &'static str {
+    match weakest {
+        Timing::Untimed => "For some forecasts, nothing shows that they came before their outcomes.",
+        Timing::Declared => "For some forecasts, only the file's own times put them before their outcomes.",
+        Timing::Witnessed => "Every forecast was in the record before its outcome.",
     }
 }

@@ -3,19 +3,24 @@ use backsight_tables::{ForecastRow, Grade, Graded, Table};
 use backsight_view::{ComparedOn, Figure, Measure, Scale, Sieve};
 
 use super::Gauged;
-use crate::Analysis;
 use crate::calibration::scores::{against_base_rate, errors};
 use crate::calibration::{Calibration, scale_of};
 use crate::compare::forecasts::Compare;
 use crate::dashboard::Dashboard;
 use crate::direction::{self, Direction};
+use crate::estimates::{self, Estimates};
 use crate::figures::{Contest, Sample};
 use crate::ranges::Ranges;
+use crate::ranking::{self, Ranking};
+use crate::reference::{brier_contest, call_contest};
+use crate::{Analysis, outcomes};
 
 fn comparison(system: &Sample<ForecastRow>, baseline: &str, gauge: &Gauge) -> Compare {
     let on = match gauge.info.metric {
         Metric::Accuracy => ComparedOn::Direction,
         Metric::Wis => ComparedOn::Ranges,
+        Metric::Mae => ComparedOn::Estimates,
+        Metric::MulticlassBrier => ComparedOn::Outcomes,
         _ => ComparedOn::Calibration,
     };
     Compare { baseline: baseline.to_owned(), candidate: system.id.system.clone(), on, datasets: Vec::new() }
@@ -47,6 +52,10 @@ impl Gauged for ForecastRow {
             Metric::Coverage => Measure::Coverage,
             Metric::Wis => Measure::Quantiles,
             Metric::RangeCoverage => Measure::Inside(None),
+            Metric::Mae | Metric::Rmse | Metric::Bias | Metric::RelativeMae => Measure::Estimated,
+            Metric::MulticlassBrier | Metric::Rps => Measure::Outcomes,
+            Metric::LogLoss if scale_of(system).is_none() => Measure::Outcomes,
+            Metric::RankIc | Metric::QuantileSpread => Measure::Ranked,
             _ => Measure::Event(scale(system, gauge)),
         }
     }
@@ -55,6 +64,9 @@ impl Gauged for ForecastRow {
         let figures = match gauge.info.metric {
             Metric::Accuracy | Metric::Coverage => figures_of(Direction, system)?,
             Metric::Wis | Metric::RangeCoverage => figures_of(Ranges, system)?,
+            Metric::Mae | Metric::Rmse | Metric::Bias | Metric::RelativeMae => figures_of(Estimates, system)?,
+            Metric::MulticlassBrier | Metric::Rps => outcomes::figures(system, std::slice::from_ref(system)).concat(),
+            Metric::RankIc | Metric::QuantileSpread => figures_of(Ranking, &system.sift(Sieve::CrossSections)?)?,
             _ => figures_of(Calibration, system)?,
         };
         Ok(figures.into_iter().find(|figure| figure.metric == gauge.info.metric))
@@ -80,8 +92,17 @@ impl Gauged for ForecastRow {
     fn contest(system: &Sample<Self>, rows: &[&Self], baseline: Option<&str>, gauge: &Gauge) -> Option<Contest> {
         match (baseline, gauge.info.metric) {
             (Some(baseline), _) => Some(comparison(system, baseline, gauge).contest(system, rows)),
-            (None, Metric::Accuracy) => Some(direction::contest(rows, direction::sides(system))),
-            (None, _) => against_base_rate(rows, scale(system, gauge)),
+            (None, Metric::Mae) => estimates::contest(system, rows),
+            (None, Metric::MulticlassBrier) => outcomes::contest(system, rows),
+            (None, Metric::RankIc) => Some(ranking::contest(rows)),
+            (None, Metric::Accuracy) => Some(match system.reference(&Measure::Call) {
+                Some(name) => call_contest(rows, &name),
+                None => direction::contest(rows, direction::sides(system)),
+            }),
+            (None, metric) => match system.reference(&Measure::Event(Scale::Probability)) {
+                Some(name) if metric != Metric::Auc => Some(brier_contest(rows, &name)),
+                _ => against_base_rate(rows, scale(system, gauge)),
+            },
         }
     }
 

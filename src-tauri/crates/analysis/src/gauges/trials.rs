@@ -15,6 +15,7 @@ use crate::figures::{Contest, Dependence, Draft, Rival, RivalKind, Sample, wordi
 use crate::routing::Routing;
 use crate::routing::baselines::Baselines;
 use crate::runs::checks::{case_means, found, labelled, mean_score};
+use crate::runs::corrected::corrected_rate;
 use crate::runs::{Trials, kinds, rates};
 
 /// The baseline's runs of the cases that count for the candidate. Its missing ones are left out, as they would flatter it.
@@ -179,6 +180,7 @@ impl Gauged for RunRow {
         match gauge.info.metric {
             Metric::CheckPassRate => Measure::Check(check()),
             Metric::MeanScore => Measure::Scored(check()),
+            Metric::CorrectedPassRate => Measure::ByModel(check()),
             Metric::RightAbstentions => Measure::Abstained(true),
             Metric::NeedlessAbstentions => Measure::Abstained(false),
             Metric::MeanCost => Measure::Cost,
@@ -194,6 +196,7 @@ impl Gauged for RunRow {
             Metric::CasePassRate => Some(rates::cases(system)),
             Metric::CheckPassRate => judged.map(|judged| labelled(rate(), judged)),
             Metric::MeanScore => judged.map(|judged| mean_score(system, judged)),
+            Metric::CorrectedPassRate => judged.map(|judged| corrected_rate(system, &judged.check)),
             Metric::MeanCost => Some(rates::cost(system)),
             Metric::MedianLatencyMs | Metric::P95LatencyMs => Some(rates::latency(system, metric)),
             _ => Some(rate()),

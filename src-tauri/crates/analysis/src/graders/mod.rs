@@ -72,7 +72,7 @@ pub struct Agreement {
     /// Its 95% interval, which needs five cases.
     pub low: Option<Finite>,
     pub high: Option<Finite>,
-    /// "0.82 (0.61 to 0.94)", or "undefined".
+    /// "0.82 (0.61 to 0.94)", or "no value".
     pub text: String,
     /// What `low` must reach, and on how many answers.
     pub min_kappa: Option<Finite>,
@@ -149,7 +149,7 @@ fn agreement(grader: &Assessment, rows: &HashMap<&RunKey, &RunRow>) -> Agreement
         kappa: kappa.and_then(Finite::new),
         low: bounds.and_then(|bounds| Finite::new(bounds.low)),
         high: bounds.and_then(|bounds| Finite::new(bounds.high)),
-        text: kappa.map_or_else(|| "undefined".to_owned(), |kappa| decimal(kappa, 2) + &range),
+        text: kappa.map_or_else(|| "no value".to_owned(), |kappa| decimal(kappa, 2) + &range),
         min_kappa: Finite::new(min_kappa),
         min_reviews,
         evidence_class: grader.pairs.iter().filter_map(|pair| Some(rows.get(pair.run)?.facts.evidence)).min(),

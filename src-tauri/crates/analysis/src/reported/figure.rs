@@ -46,7 +46,7 @@ pub(super) fn of(row: &ReportedRow, name_run: bool) -> Figure {
     let n = if row.invalid.is_some() { 0 } else { total };
     let (stated, why) = match (&row.invalid, record.value) {
         (Some(reason), _) => (None, Some(format!("Invalidated: {reason}"))),
-        (None, _) if record.n == Some(0) => (None, Some("Undefined: it was reported on no rows".to_owned())),
+        (None, _) if record.n == Some(0) => (None, Some("No value, since it was reported on no rows".to_owned())),
         (None, None) => (None, Some("Not reported".to_owned())),
         (None, value) => (value, None),
     };

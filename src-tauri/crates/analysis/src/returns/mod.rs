@@ -82,7 +82,7 @@ impl Returns {
             return metrics
                 .concat()
                 .into_iter()
-                .map(|metric| draft.statistic(metric, Err("Undefined: some calls have no date".to_owned()), None))
+                .map(|metric| draft.statistic(metric, Err("No value, since some calls have no date".to_owned()), None))
                 .collect();
         };
         let summarise = |([pnl, ratio, drawdown], returns): ([Metric; 3], &Vec<f64>)| {

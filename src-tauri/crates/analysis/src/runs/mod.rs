@@ -1,9 +1,11 @@
 //! Did the agent pass its cases, every time?
 
 pub(crate) mod checks;
+pub(crate) mod corrected;
 mod coverage;
 mod floor;
 pub(crate) mod lines;
+mod over_time;
 pub(crate) mod rates;
 
 use backsight_record::words::{count, counted, listed, percent};
@@ -66,8 +68,11 @@ impl Dashboard for Runs {
 
     fn slices(&self, system: &Trials, by: &[impl AsRef<str>]) -> Result<Vec<Slice>> {
         // Split by kind, the other kinds can be shown too.
-        let parts =
-            if by.iter().any(|name| name.as_ref() == KIND) { system.whole()?.split(by)? } else { system.split(by)? };
+        let parts = if by.iter().any(|name| name.as_ref() == KIND) {
+            system.whole()?.breakdown(by)?
+        } else {
+            system.breakdown(by)?
+        };
         Ok(parts.iter().zip(self.figures(system, &parts)?).map(|(part, figures)| part.slice(figures)).collect())
     }
 
@@ -136,6 +141,7 @@ impl Dashboard for Runs {
                 intervals(ChartId::Intervals, format!("Runs passed by {}", query.by.join(" and ")), note, points),
             );
         }
+        panel.plots.extend(over_time::plot(system, query)?);
         if system.rows().any(|row| row.criteria.is_some()) {
             let clients =
                 system.split(&["client"])?.into_iter().filter(|client| client.rows().any(|row| row.criteria.is_some()));
@@ -153,6 +159,7 @@ impl Dashboard for Runs {
             });
         }
         panel.tables.extend(checks::tables(&whole, &kinds)?);
+        panel.tables.extend(corrected::table(&whole));
         panel.tables.extend(checks::abstentions(system)?);
         panel.cases = lines::of_system(&whole);
         panel.coverage = coverage::of(&whole)?;

@@ -15,12 +15,15 @@ const USUAL_SIZE: u32 = 100;
 fn testable(metric: Metric, measure: &Measure) -> Result<(Metric, Option<String>)> {
     Ok(match measure {
         Measure::Nothing => return Err(Error::usage("A reported figure has no rows, so no study can start from it.")),
-        Measure::Check(check) => (Metric::CheckPassRate, Some(check.clone())),
+        Measure::Check(check) | Measure::ByModel(check) => (Metric::CheckPassRate, Some(check.clone())),
         Measure::Scored(check) => (Metric::MeanScore, Some(check.clone())),
         _ if GaugeInfo::of(metric).is_some_and(|info| info.primary && !info.of_check) => (metric, None),
         Measure::Event(Scale::Score) => (Metric::Auc, None),
         Measure::Event(_) => (Metric::Brier, None),
-        Measure::Inside(_) | Measure::Quantiles => (Metric::Wis, None),
+        Measure::Inside(_) | Measure::Below(_) | Measure::Quantiles => (Metric::Wis, None),
+        Measure::Estimated => (Metric::Mae, None),
+        Measure::Outcomes | Measure::Happened(_) => (Metric::MulticlassBrier, None),
+        Measure::Ranked => (Metric::RankIc, None),
         measure if measure.is_of_routes() => (crate::routing::metric_of(Depth::Anywhere), None),
         measure if measure.is_of_runs() => (Metric::RunPassRate, None),
         _ => (Metric::Accuracy, None),
@@ -54,6 +57,14 @@ impl Analysis {
     pub fn draft_study(&self, catalog: &Catalog, filter: &Filter, rows: &Selection, metric: Metric) -> Result<Study> {
         let (metric, check) = testable(metric, &rows.measure)?;
         let info = GaugeInfo::of(metric).ok_or_else(|| Error::internal("no such metric"))?;
+        if let Some(one) = filter.inequalities.first() {
+            return Err(Error::usage(format!(
+                "A study is of rows with named values, so it cannot be of those where {} is {}.",
+                one.dimension,
+                one.in_words()
+            ))
+            .hint("Take that out of the filter, or make it a regime."));
+        }
         let mut within = Within::new();
         filter
             .conditions

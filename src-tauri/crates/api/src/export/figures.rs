@@ -10,7 +10,7 @@ use backsight_view::{Figure, View};
 use super::{ExportRequest, Whole};
 use crate::store::snapshot::Snapshot;
 
-const HEADER: [&str; 26] = [
+const HEADER: [&str; 27] = [
     "view",
     "dataset",
     "system",
@@ -37,6 +37,7 @@ const HEADER: [&str; 26] = [
     "difference_high",
     "claim",
     "limits",
+    "settings",
 ];
 
 pub(super) struct Line {
@@ -46,16 +47,19 @@ pub(super) struct Line {
     excluded: String,
     baseline: String,
     limits: String,
+    /// CSV has no other place for them.
+    settings: String,
 }
 
 impl Line {
-    fn of(view: View, figure: &Figure) -> Self {
+    fn of(query: &Query, figure: &Figure) -> Self {
         let slice = figure.group.iter().map(|(dimension, value)| format!("{dimension}={value}"));
         let excluded = figure.excluded.iter().map(|(reason, rows)| format!("{reason}={rows}"));
         let why = figure.why.iter().map(|why| format!("{why}."));
         let limits = why.chain(figure.claim.limits.iter().map(|limit| format!("{limit}.")));
         Self {
-            view,
+            view: query.view,
+            settings: [query.filter_in_force().in_words(), query.settings_in_words()].concat().join("; "),
             figure: figure.clone(),
             slice: Vec::from_iter(slice).join("; "),
             excluded: Vec::from_iter(excluded).join("; "),
@@ -66,27 +70,31 @@ impl Line {
 }
 
 pub(super) fn lines(snapshot: &Snapshot, request: &ExportRequest, progress: &Progress) -> Result<Vec<Line>> {
-    let every =
-        || snapshot.tables.views().into_iter().filter(|view| !matches!(view, View::Compare)).map(Query::of).collect();
+    let every = || {
+        snapshot
+            .tables
+            .views()
+            .into_iter()
+            .filter(|view| !matches!(view, View::Compare | View::Leaderboard))
+            .map(Query::of)
+            .collect()
+    };
     let mut lines: Vec<Line> = Vec::new();
     for query in request.query.clone().map_or_else(every, |query| vec![query]) {
-        let report = snapshot.tables.report(
-            &Query { filter: request.filter.clone(), ..query.clone() },
-            Extent::All,
-            progress,
-        )?;
+        let query = Query { filter: request.filter.clone(), ..query };
+        let report = snapshot.tables.report(&query, Extent::All, progress)?;
         let panels = report
             .panels
             .iter()
             .filter(|panel| !panel.id.reported || query.view == View::Reported || request.query.is_some());
         for figure in panels.flat_map(|panel| panel.all_figures()) {
-            lines.push(Line::of(query.view, figure));
+            lines.push(Line::of(&query, figure));
         }
     }
     Ok(lines)
 }
 
-fn row(Line { view, figure, slice, excluded, baseline: baseline_name, limits }: &Line) -> Vec<Typed<'_>> {
+fn row(Line { view, figure, slice, excluded, baseline: baseline_name, limits, settings }: &Line) -> Vec<Typed<'_>> {
     fn text(text: &str) -> Typed<'_> {
         if text.is_empty() { Typed::Blank } else { Typed::Text(text) }
     }
@@ -119,7 +127,8 @@ fn row(Line { view, figure, slice, excluded, baseline: baseline_name, limits }: 
         difference.and_then(|own| own.high),
     ]
     .map(number);
-    [&named[..], &counted, &bounded, &standing, &compared, &[text(&figure.claim.text), text(limits)]].concat()
+    [&named[..], &counted, &bounded, &standing, &compared, &[text(&figure.claim.text), text(limits), text(settings)]]
+        .concat()
 }
 
 pub(super) fn table(lines: &[Line]) -> Whole<'_> {

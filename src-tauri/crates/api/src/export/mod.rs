@@ -2,6 +2,7 @@
 
 mod destination;
 mod figures;
+mod recalibration;
 mod tables;
 
 use std::collections::BTreeMap;
@@ -29,6 +30,7 @@ named_enum! {
         Runs = "runs",
         Prices = "prices",
         Figures = "figures",
+        Recalibration = "recalibration",
         Record = "record",
     }
 }
@@ -113,21 +115,20 @@ fn with_table<T>(
         }
         Exported::Runs => take(tables::runs(&snapshot.tables.run_listing(&request.filter)?)?),
         Exported::Prices => take(tables::prices(&tables::price_lines(&snapshot.tables.records, &request.filter)?)),
+        Exported::Recalibration => {
+            take(recalibration::table(&recalibration::panels(snapshot, &request.filter, progress)?))
+        }
         Exported::Figures | Exported::Record => take(figures::table(&figures::lines(snapshot, request, progress)?)),
     }
 }
 
-fn about(snapshot: &Snapshot, filter: &Filter, table: &Whole) -> Vec<(String, String)> {
-    let mut values: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    filter
-        .conditions
-        .iter()
-        .for_each(|condition| values.entry(&condition.dimension).or_default().push(&condition.value));
-    let conditions = values.iter().map(|(dimension, values)| format!("{dimension} is {}", values.join(" or ")));
-    let filter: Vec<String> = conditions
-        .chain(filter.dates_in_words())
-        .chain(filter.last_only.then(|| "each question's last forecast".to_owned()))
-        .collect();
+fn about(snapshot: &Snapshot, request: &ExportRequest, table: &Whole) -> Vec<(String, String)> {
+    let query = request
+        .query
+        .as_ref()
+        .filter(|_| request.table == Exported::Figures)
+        .map(|query| Query { filter: request.filter.clone(), ..query.clone() });
+    let filter = query.as_ref().map_or_else(|| request.filter.clone(), Query::filter_in_force).in_words();
     let zone = snapshot.catalog().zone();
     let lines = [
         ("Rows", table.in_words().0),
@@ -137,7 +138,11 @@ fn about(snapshot: &Snapshot, filter: &Filter, table: &Whole) -> Vec<(String, St
         ("As of", Moment::to_the_second(snapshot.at).written_in(zone)),
         ("Checkpoint", checkpoint(&snapshot.heads)),
     ];
-    lines.map(|(label, value)| (label.to_owned(), value)).into()
+    let mut lines: Vec<(String, String)> = lines.map(|(label, value)| (label.to_owned(), value)).into();
+    if let Some(query) = query {
+        lines.push(("View".to_owned(), [vec![query.view.to_string()], query.settings_in_words()].concat().join("; ")));
+    }
+    lines
 }
 
 fn check_whole_record(request: &ExportRequest) -> Result<()> {
@@ -189,7 +194,7 @@ impl Backsight {
             table.choose(&request.columns)?;
             progress.step("Exporting", 0, 0)?;
             let ((rows, left_out), about, name) =
-                (table.in_words(), about(&snapshot, &request.filter, &table), capitalised(request.table.name()));
+                (table.in_words(), about(&snapshot, request, &table), capitalised(request.table.name()));
             let sheet =
                 Sheet { name: &name, header: table.header, rows: table.rows, about, zone: snapshot.catalog().zone() };
             let bytes = sheet_bytes(&sheet, format)?;

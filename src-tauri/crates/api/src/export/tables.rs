@@ -112,6 +112,11 @@ pub(super) fn price_lines(stored: &Records, filter: &Filter) -> Result<Vec<(Pric
         return Err(Error::usage(format!("Prices have no {}.", other.dimension))
             .hint("They can be narrowed by subject, client and dates."));
     }
+    if !filter.inequalities.is_empty() {
+        return Err(
+            Error::usage("Prices take no comparison.").hint("They can be narrowed by subject, client and dates.")
+        );
+    }
     let day = |text: &String| {
         text.trim()
             .parse::<NaiveDate>()

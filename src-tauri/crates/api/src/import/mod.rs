@@ -20,7 +20,7 @@ mod tally;
 mod traces;
 mod whole_record;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use backsight_formats::{
@@ -46,10 +46,22 @@ use crate::given_text::required_reason;
 use crate::store::access::{IfAbsent, lock};
 use crate::store::writing::Outgoing;
 
-fn listed_files(request: &ImportRequest) -> Result<Listing> {
+/// What a pattern such as `runs/*.csv` names. Any other path stands for itself.
+fn matching(path: &str) -> Result<Vec<PathBuf>> {
+    if Path::new(path).exists() || !path.contains(['*', '?']) {
+        return Ok(vec![path.into()]);
+    }
+    let options = glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
+    let found = glob::glob_with(path, options)
+        .map_err(|cause| Error::usage(format!("{path} is no pattern: {}.", cause.msg)))?;
+    let found: Vec<PathBuf> = found.flatten().collect();
+    if found.is_empty() { Err(Error::usage(format!("No file matches {path}."))) } else { Ok(found) }
+}
+
+pub(crate) fn listed_files(request: &ImportRequest) -> Result<Listing> {
     let mut all = Listing::default();
-    for path in &request.paths {
-        let Listing { files, passed_over } = files_under(Path::new(path))?;
+    for path in request.paths.iter().map(|path| matching(path)).collect::<Result<Vec<_>>>()?.concat() {
+        let Listing { files, passed_over } = files_under(&path)?;
         all.files.extend(files);
         all.passed_over.extend(passed_over);
     }
@@ -58,7 +70,7 @@ fn listed_files(request: &ImportRequest) -> Result<Listing> {
 
 fn read_sources(listing: &Listing, request: &ImportRequest, spool: &Spool, progress: &Progress) -> Result<Vec<Source>> {
     progress.step("Reading the file", 0, 0)?;
-    let read = |path: &std::path::PathBuf| read_source(Input::Path(path), &request.read_options(), spool, progress);
+    let read = |path: &PathBuf| read_source(Input::Path(path), &request.read_options(), spool, progress);
     let mut sources: Vec<Source> = listing.files.iter().map(read).collect::<Result<_>>()?;
     if let Some(first) = sources.first_mut().filter(|_| !listing.passed_over.is_empty()) {
         let (files, names) =
@@ -75,6 +87,9 @@ fn supply_of(request: &ImportRequest) -> Supply {
 impl Backsight {
     /// A path may be a folder, or `-` for standard input.
     pub fn import(&self, request: &ImportRequest, progress: &Progress) -> Result<ImportReport> {
+        if !request.keep.is_empty() && !request.dry_run {
+            return self.import_and_keep(request, progress);
+        }
         let listing = listed_files(request)?;
         let paths = &listing.files;
         if let Some(record) = paths.iter().find(|path| whole_record::is_whole_record(path)) {
@@ -85,6 +100,27 @@ impl Backsight {
         }
         let spool = Spool::default();
         let sources = read_sources(&listing, request, &spool, progress)?;
+        let prepared = self.prepare(Arc::default(), sources, request, supply_of(request), progress)?;
+        self.import_prepared(prepared, &mut Arc::default(), &spool, request, progress)
+    }
+
+    /// As `import`, for files of rows alone. `check` is shown their tables before anything is stored.
+    pub(crate) fn import_checked(
+        &self,
+        request: &ImportRequest,
+        check: impl FnOnce(&[Source]) -> Result<()>,
+        progress: &Progress,
+    ) -> Result<ImportReport> {
+        let (listing, spool) = (listed_files(request)?, Spool::default());
+        if let Some(path) = listing.files.iter().find(|path| whole_record::is_whole_record(path) || is_plan_file(path))
+        {
+            return Err(Error::usage(format!(
+                "{} holds plans or a whole record, which only a person imports.",
+                path.display()
+            )));
+        }
+        let sources = read_sources(&listing, request, &spool, progress)?;
+        check(&sources)?;
         let prepared = self.prepare(Arc::default(), sources, request, supply_of(request), progress)?;
         self.import_prepared(prepared, &mut Arc::default(), &spool, request, progress)
     }

@@ -53,9 +53,13 @@ impl Backsight {
         let cache = self.cache(&self.confined(&Scope::Everything)).map(Cache::read_only);
         let tables = Analysis::from(Tables::new(Arc::new(Records::new(segments, cache)?), now(), progress)?);
         let mut figures: Vec<(bool, Figure)> = Vec::new();
-        for (view, is_of_runs) in
-            [(View::Calibration, false), (View::Direction, false), (View::Ranges, false), (View::Runs, true)]
-        {
+        for (view, is_of_runs) in [
+            (View::Calibration, false),
+            (View::Direction, false),
+            (View::Estimates, false),
+            (View::Ranges, false),
+            (View::Runs, true),
+        ] {
             for panel in tables
                 .report(&Query::of(view), Extent::Figures, progress)?
                 .panels

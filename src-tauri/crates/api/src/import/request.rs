@@ -33,10 +33,13 @@ pub struct ImportRequest {
     /// Send the reason for a correction, and the text of outcomes that name no audience, to the clients that they touch.
     #[serde(default)]
     pub tell_clients: bool,
+    /// Files, folders or patterns to read again in this way, whenever they have something new.
+    #[serde(default)]
+    pub keep: Vec<String>,
 }
 
 impl ImportRequest {
-    pub(super) fn mapping(&self) -> Mapping {
+    pub(crate) fn mapping(&self) -> Mapping {
         Mapping { table: self.table, map: self.map.clone(), set: self.set.clone(), means: self.means.clone() }
     }
 

@@ -51,7 +51,7 @@ fn series_of(catalog: &Catalog, blocks: &QuestionBlocks, progress: &Progress) ->
         let stated = records.questions.values().flat_map(|entry| entry.revisions());
         Ok(keys_of(stated.flat_map(|revision| revision.record.subject.iter().chain(&revision.record.benchmark))))
     })?;
-    let of_rules = catalog.rules.values().filter_map(|rule| rule.series.as_ref());
+    let of_rules = catalog.rules.values().filter_map(|(_, rule)| rule.series.as_ref());
     Ok(named.into_iter().flatten().chain(keys_of::<&Name>(of_rules)).collect())
 }
 

@@ -46,6 +46,8 @@ pub struct SeriesInfo {
 
 #[derive(Debug, Clone, Serialize, Type)]
 pub struct RuleInfo {
+    /// Retracting it removes the rule.
+    pub batch: String,
     pub name: String,
     pub text: String,
 }
@@ -112,7 +114,11 @@ impl Backsight {
             rules: catalog
                 .rules
                 .values()
-                .map(|rule| RuleInfo { name: rule.name.to_string(), text: describe_rule(rule) })
+                .map(|(stamp, rule)| RuleInfo {
+                    batch: stamp.batch.to_string(),
+                    name: rule.name.to_string(),
+                    text: describe_rule(rule),
+                })
                 .collect(),
             periods: to_u32(catalog.periods.values().filter(|entry| entry.stands()).count()),
             levels: levels_of(catalog),

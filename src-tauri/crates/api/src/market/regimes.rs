@@ -82,7 +82,7 @@ impl Backsight {
                 return Err(Error::usage(format!("There are no prices for {series}."))
                     .hint("Import them first, with that name as their subject."));
             }
-            let is_new = catalog.rules.get(&rule.name) != Some(&rule);
+            let is_new = catalog.rules.get(&rule.name).is_none_or(|(_, known)| *known != rule);
             Ok((is_new, is_new.then(|| (vec![rule.clone().into()], Batch::new(Action::Regime, summary.clone())))))
         };
         let is_new = self.append(IfAbsent::Fail, progress, decide)?.0;

@@ -4,9 +4,10 @@
 use backsight_analysis::GateRequest;
 use backsight_record::words::listed;
 use backsight_record::{
-    Acceptance, Action, Batch, Declaration, Error, ErrorCode, EvidenceClass, Expected, Gap, Plans, Progress,
-    Reclassing, Record, Remedy, Result, VersionOrder,
+    Acceptance, AcceptedFall, Action, Batch, Declaration, Error, ErrorCode, EvidenceClass, Expected, Gap, Plans,
+    Progress, Reclassing, Record, Remedy, Result, VersionOrder,
 };
+use backsight_store::checkpoint;
 use backsight_view::PolicyAnswers;
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -26,6 +27,9 @@ pub struct DeclareRequest {
     pub was: Option<EvidenceClass>,
     /// A day as YYYY-MM-DD, or `none`.
     pub knowledge_cutoff: Option<String>,
+    /// The other systems of its dataset are to be held against it.
+    #[serde(default)]
+    pub reference: bool,
     pub reason: String,
 }
 
@@ -37,6 +41,15 @@ pub struct AcceptRequest {
     pub gaps: Vec<Gap>,
     pub reason: String,
     /// The checkpoint of what they were shown. If the record has moved on from it, nothing is accepted.
+    pub checkpoint: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, Type)]
+pub struct AcceptFallRequest {
+    pub system: String,
+    pub dataset: Option<String>,
+    pub reason: String,
+    /// As for gaps.
     pub checkpoint: Option<String>,
 }
 
@@ -84,9 +97,9 @@ impl Backsight {
         let reason = required_reason(&request.reason)?;
         let unreadable = |Expected(expected)| Error::usage(format!("A knowledge cutoff must be {expected}."));
         let cutoff = given(&request.knowledge_cutoff).map(|text| text.parse().map_err(unreadable)).transpose()?;
-        if cutoff.is_none() && request.evidence.is_none() {
+        if cutoff.is_none() && request.evidence.is_none() && !request.reference {
             return Err(Error::usage("There is nothing to declare.")
-                .hint("Give an evidence class, a knowledge cutoff or both."));
+                .hint("Give an evidence class or a knowledge cutoff, or name it as the reference."));
         }
         let snapshot = self.refresh(progress)?;
         let groups = snapshot.tables.classes_of(&request.system, request.dataset.as_deref())?;
@@ -96,9 +109,9 @@ impl Backsight {
         let reclassing =
             request.evidence.map(|to| class_to_change(request, &classes).map(|from| Reclassing { from, to }));
         let reclassing = reclassing.transpose()?.filter(|reclassing| reclassing.from != reclassing.to);
-        if cutoff.is_some() && !groups.values().any(|group| group.has_forecasts) {
+        if (cutoff.is_some() || request.reference) && !groups.values().any(|group| group.has_forecasts) {
             return Err(Error::usage(format!(
-                "{} has no forecasts, and only those have a knowledge cutoff.",
+                "{} has no forecasts, and only those have a knowledge cutoff or a reference.",
                 request.system
             )));
         }
@@ -106,20 +119,23 @@ impl Backsight {
         for ((audience, dataset), group) in groups {
             let evidence = reclassing.filter(|reclassing| group.classes.contains(&reclassing.from));
             let knowledge_cutoff = if group.has_forecasts { cutoff } else { None };
-            if evidence.is_some() || knowledge_cutoff.is_some() {
+            let reference = request.reference && group.has_forecasts;
+            if evidence.is_some() || knowledge_cutoff.is_some() || reference {
                 records.push(Declaration {
                     audience,
                     dataset,
                     system: request.system.as_str().into(),
                     evidence,
                     knowledge_cutoff,
+                    reference,
                 });
             }
         }
         let Some(any) = records.first() else {
             return Ok(Registered { summary: vec!["Those rows are of that class already.".to_owned()], batch: None });
         };
-        let whole = Declaration { evidence: reclassing, knowledge_cutoff: cutoff, ..any.clone() };
+        let whole =
+            Declaration { evidence: reclassing, knowledge_cutoff: cutoff, reference: request.reference, ..any.clone() };
         let summary = format!("Declared of {} that {}.", request.system, whole.in_words());
         let note = Batch { reason: Some(reason), ..Batch::new(Action::Declare, summary) };
         self.record(&snapshot, records.into_iter().map(Record::from).collect(), note, progress)
@@ -152,6 +168,30 @@ impl Backsight {
         }
         let summary = format!("Accepted for {}: {texts}. Those no longer count against it.", request.system);
         self.record(&snapshot, records, Batch { reason: Some(reason), ..Batch::new(Action::Accept, summary) }, progress)
+    }
+
+    /// A system's standing falls stop holding it. A later fall holds it again.
+    pub fn accept_falls(&self, request: &AcceptFallRequest, progress: &Progress) -> Result<Registered> {
+        self.check_writable()?;
+        let (reason, snapshot) = (required_reason(&request.reason)?, self.refresh(progress)?);
+        snapshot.tables.check_system(&request.system)?;
+        if request.checkpoint.as_ref().is_some_and(|seen| *seen != checkpoint(&snapshot.heads)) {
+            return Err(moved_on());
+        }
+        let (texts, falls): (Vec<String>, Vec<AcceptedFall>) =
+            snapshot.tables.falls_to_accept(&request.system, request.dataset.as_deref())?.into_iter().unzip();
+        let Some(texts) = listed(&texts) else {
+            return Ok(Registered {
+                summary: vec![format!("No fall stands against {}.", request.system)],
+                batch: None,
+            });
+        };
+        let records = falls.into_iter().map(|fall| AcceptedFall { reason: reason.clone(), ..fall }.into()).collect();
+        let note = Batch {
+            reason: Some(reason),
+            ..Batch::new(Action::Accept, format!("Accepted that {texts}. That no longer holds it."))
+        };
+        self.record(&snapshot, records, note, progress)
     }
 
     /// `systems` are some or all of the versions, oldest first.

@@ -15,13 +15,26 @@ use crate::Backsight;
 use crate::releasing::decide::regate;
 use crate::store::snapshot::Snapshot;
 
-const VIEWS: [View; 6] = [View::Compare, View::Runs, View::Routing, View::Calibration, View::Direction, View::Ranges];
+const VIEWS: [View; 8] = [
+    View::Compare,
+    View::Runs,
+    View::Routing,
+    View::Calibration,
+    View::Direction,
+    View::Estimates,
+    View::Ranges,
+    View::Ranking,
+];
 const CHART_WIDTH: u32 = 780;
 const MOST_CHARTS_A_VIEW: usize = 2;
 
 fn exhibit(plot: &Plot) -> Result<ReportChart> {
-    let chart =
-        backsight_charts::chart(plot, if plot.is_half() { CHART_WIDTH * 2 / 3 } else { CHART_WIDTH }, Theme::Light)?;
+    let chart = backsight_charts::chart(
+        plot,
+        if plot.is_half() { CHART_WIDTH * 2 / 3 } else { CHART_WIDTH },
+        None,
+        Theme::Light,
+    )?;
     Ok(ReportChart { title: plot.title.clone(), note: plot.note.clone(), alt: chart.alt, svg: chart.svg })
 }
 

@@ -1,5 +1,6 @@
 //! What a window has open, and the work going on in it.
 
+mod last_store;
 mod store_info;
 
 use std::path::{Path, PathBuf};
@@ -12,10 +13,14 @@ use backsight_record::{Error, ErrorCode, Progress, ProgressInfo, Result};
 use serde::Serialize;
 use specta::Type;
 
+use self::last_store::{last_store, remember_store};
 use self::store_info::{DEMO_FILE, StoreInfo, describe, is_demo};
 use crate::environment::in_data_folder;
+use crate::sources::SourceWatcher;
 use crate::store::access::lock;
-use crate::{Backsight, Dashboard, ImportPreview, ImportReport, ImportRequest, Inspection, catch_panic, default_store};
+use crate::{
+    Backsight, Dashboard, ImportPreview, ImportReport, ImportRequest, Inspection, Refreshed, catch_panic, default_store,
+};
 
 /// How long a poll waits for a refresh before it answers with the progress so far.
 const PATIENCE: Duration = Duration::from_millis(600);
@@ -26,6 +31,8 @@ pub struct Status {
     /// There is a store, and its first reading has not ended.
     pub opening: bool,
     pub progress: Option<ProgressInfo>,
+    /// Null where the store has no source. It moves on whenever one may have something new.
+    pub source_changes: Option<u32>,
     /// Why the open store cannot be read.
     pub error: Option<Error>,
 }
@@ -44,14 +51,18 @@ pub struct Session {
     /// Held for a whole refresh, so that a slow one cannot replace a newer snapshot.
     refresh: Mutex<()>,
     polling: AtomicBool,
+    sources: Mutex<SourceWatcher>,
+    /// One reading of the sources at a time.
+    reading_sources: Mutex<()>,
     /// The dashboard that was last asked for.
     last_view: Mutex<Option<(Query, Arc<Progress>)>>,
 }
 
 impl Session {
-    /// Starts on the store that was named, else on the default one if it exists. Nothing is read until the first poll.
+    /// Starts on the store that was named, else on the last one that a window had open, else on the default one if it
+    /// exists. Nothing is read until the first poll.
     pub fn start(path: Option<PathBuf>) -> Arc<Self> {
-        let path = path.or_else(|| {
+        let path = path.or_else(last_store).or_else(|| {
             default_store().ok().filter(|path| Backsight::at(path).ok().is_none_or(|store| store.exists()))
         });
         let open = match path.as_deref().map(Backsight::at).transpose() {
@@ -78,21 +89,30 @@ impl Session {
         let progress = lock(&self.work).iter().find_map(|progress| progress.info());
         let open = lock(&self.open);
         let opening = open.store.is_some() && open.info.is_none() && open.error.is_none();
-        Status { store: open.info.clone(), opening, progress, error: open.error.clone() }
+        Status {
+            store: open.info.clone(),
+            opening,
+            progress,
+            source_changes: lock(&self.sources).changes(),
+            error: open.error.clone(),
+        }
     }
 
-    /// Reads the store and works out its first dashboard, which a window can have done while its page is loading.
+    /// Reads the store, which a window can have done while its page is loading.
     pub fn prepare(&self) {
         self.refresh();
-        let first = lock(&self.open).info.as_ref().and_then(|info| info.views.first().copied());
-        // The page asks for it again, and is told of any fault then.
-        drop(first.map(|view| self.read(|store, progress| store.focused_report(&Query::of(view), progress))));
     }
 
     fn refresh(&self) {
         let _only = lock(&self.refresh);
         let Some(store) = lock(&self.open).store.clone() else { return };
         let described = self.watch(|progress| describe(&store, progress));
+        // Overview tells of a list that cannot be read.
+        lock(&self.sources).follow(if described.is_ok() {
+            store.source_paths().unwrap_or_default()
+        } else {
+            Vec::new()
+        });
         let mut open = lock(&self.open);
         *open = match described {
             Ok(info) => Open { store: Some(store), info: Some(info), error: None },
@@ -142,6 +162,11 @@ impl Session {
         self.watch_with(progress, |progress| store.dashboard(query, progress))
     }
 
+    pub fn refresh_sources(&self) -> Result<Refreshed> {
+        let _only = lock(&self.reading_sources);
+        self.write(|store, progress| store.refresh_sources(progress))
+    }
+
     /// As `read`, and the next status already shows the change.
     pub fn write<T>(&self, work: impl FnOnce(&Backsight, &Progress) -> Result<T>) -> Result<T> {
         self.read(work).inspect(|_| self.refresh())
@@ -151,12 +176,21 @@ impl Session {
     fn show(&self, store: Arc<Backsight>) -> Result<()> {
         let _only = lock(&self.refresh);
         let info = self.watch(|progress| describe(&store, progress))?;
+        remember_store(&store);
         *lock(&self.open) = Open { store: Some(store), info: Some(info), error: None };
         Ok(())
     }
 
+    /// A slice does not stay open when another file is refused, where its "It verifies" would seem to be of that one.
     pub fn open(&self, path: &Path) -> Result<()> {
-        self.show(Arc::new(Backsight::at(path)?))
+        self.show(Arc::new(Backsight::at(path)?)).inspect_err(|error| {
+            let _only = lock(&self.refresh);
+            let mut open = lock(&self.open);
+            if open.info.as_ref().is_some_and(|info| info.access.slice.is_some()) && error.code != ErrorCode::Cancelled
+            {
+                *open = Open { store: None, info: None, error: Some(error.clone()) };
+            }
+        })
     }
 
     /// A store is never replaced, whatever a save dialog offered.

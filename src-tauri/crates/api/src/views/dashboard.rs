@@ -4,12 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use backsight_analysis::{Extent, Query, Report};
-use backsight_charts::{Chart, Theme};
+use backsight_charts::{Chart, PictureOptions, Theme};
 use backsight_files::write_whole;
 use backsight_record::words::{count, to_u32};
 use backsight_record::{Error, Progress, Result};
 use backsight_view::plot::Plot;
-use backsight_view::{ChartId, ContractCoverage, Figure, FigureTable, Panel, SystemId, Versus};
+use backsight_view::{ChartId, ContractCoverage, Figure, FigureTable, Filter, Leader, Panel, SystemId, Versus};
 use serde::Serialize;
 use specta::Type;
 
@@ -42,6 +42,8 @@ pub struct PanelView {
     /// How many cases [`Backsight::cases`] lists.
     pub cases: u32,
     pub coverage: Option<ContractCoverage>,
+    /// Of a leaderboard: one for each row of its table.
+    pub leaders: Vec<Leader>,
 }
 
 #[derive(Debug, Clone, Serialize, Type)]
@@ -83,6 +85,7 @@ impl PanelView {
             versus: panel.versus.clone(),
             cases: to_u32(panel.cases.len()),
             coverage: panel.coverage.clone(),
+            leaders: panel.leaders.iter().take(MOST_TABLE_ROWS).cloned().collect(),
         }
     }
 }
@@ -110,6 +113,15 @@ impl Backsight {
         filled(&slot, || snapshot.tables.report(query, Extent::Focus, progress))
     }
 
+    pub fn usual_slices(
+        &self,
+        filter: &Filter,
+        focus: Option<&SystemId>,
+        progress: &Progress,
+    ) -> Result<Option<String>> {
+        Ok(self.snapshot(&filter.scope()?, progress)?.tables.usual_slices(filter, focus)?.map(str::to_owned))
+    }
+
     pub fn dashboard(&self, query: &Query, progress: &Progress) -> Result<Dashboard> {
         let report = self.focused_report(query, progress)?;
         Ok(Dashboard {
@@ -119,24 +131,42 @@ impl Backsight {
         })
     }
 
-    pub fn chart(&self, query: &Query, id: &str, width: u32, theme: Theme, progress: &Progress) -> Result<Chart> {
-        backsight_charts::chart(find_plot(&*self.focused_report(query, progress)?, Some(id))?.1, width, theme)
+    pub fn chart(
+        &self,
+        query: &Query,
+        id: &str,
+        (width, most_height): (u32, Option<u32>),
+        theme: Theme,
+        progress: &Progress,
+    ) -> Result<Chart> {
+        backsight_charts::chart(
+            find_plot(&*self.focused_report(query, progress)?, Some(id))?.1,
+            width,
+            most_height,
+            theme,
+        )
     }
 
-    /// Saves a chart of the system in focus, as SVG or PNG by the extension, and says whose it is. With no `id`, the view's first.
+    /// Saves a chart of the system in focus, as SVG, PNG or PDF by the extension, and says whose it is. With no `id`, the view's first.
     pub fn save_chart(
         &self,
         query: &Query,
         id: Option<&str>,
-        theme: Theme,
+        options: &PictureOptions,
         path: &Path,
         progress: &Progress,
     ) -> Result<SystemId> {
-        let extension = self.output_extension(path, &["svg", "png"])?;
+        let extension = self.output_extension(path, &["svg", "png", "pdf"])?;
         let report = self.focused_report(query, progress)?;
         let (panel, plot) = find_plot(&report, id)?;
-        let svg = backsight_charts::picture(plot, panel.lead(), &query.filter, theme)?;
-        let bytes = if extension == "png" { backsight_charts::to_png(&svg)? } else { svg.into_bytes() };
+        let used = Query { versus: panel.versus.clone(), ..query.clone() };
+        let made_by = [used.filter_in_force().in_words(), used.settings_in_words()].concat();
+        let svg = backsight_charts::picture(plot, panel.lead(), &made_by, options)?;
+        let bytes = match extension {
+            "png" => backsight_charts::to_png(&svg)?,
+            "pdf" => backsight_charts::to_pdf(&svg)?,
+            _ => svg.into_bytes(),
+        };
         write_whole(path, |out| out.write_all(&bytes))?;
         Ok(panel.id.clone())
     }

@@ -9,7 +9,7 @@ fn escaped(text: &str) -> String {
 }
 
 /// Nothing in it can be read as Markdown, HTML, a link or a mention.
-fn plain(text: &str) -> String {
+pub(super) fn plain(text: &str) -> String {
     let mut plain = String::new();
     for letter in visible(&text.replace(['\n', '\t'], " ")).chars() {
         match letter {

@@ -1,4 +1,4 @@
-//! Forecast hubs' files: a model's quantiles, named by its file, and the observations that settle them.
+//! Forecast hubs' files: a model's quantiles, estimates and chances, named by its file, and the observations that settle them.
 
 use std::collections::{HashMap, HashSet};
 
@@ -91,18 +91,45 @@ impl Hub<'_> {
         // With no date of its own, a target is told apart by its round and horizon.
         let dates = self.due.map_or_else(|| [made, horizon].into_iter().flatten().collect(), |due| vec![due]);
         let (key, mut others) = ([task.clone(), dates].concat(), 0);
-        let roles = ["question", "system", "due_at", "made_at", "level", "value", "closes_at"];
+        let roles = [
+            "question",
+            "system",
+            "due_at",
+            "made_at",
+            "level",
+            "value",
+            "estimate",
+            "chance_of",
+            "chance",
+            "closes_at",
+        ];
+        // A forecast has one estimate. The median is the one that the absolute error rewards.
+        let has_median: HashSet<(String, &str)> = table
+            .rows
+            .iter()
+            .filter(|row| row.cell(kind) == "median")
+            .map(|row| (self.question(row, &key, is_old), row.cell_if(model)))
+            .collect();
         let dimensions: Vec<usize> = task.into_iter().chain(horizon).collect();
         let mut known = table.restated(Native::Records(TableKind::Forecasts), &roles, &dimensions, |row| {
-            if row.fault.is_none() && row.cell(kind) != "quantile" {
-                others += 1;
-                return None;
-            }
+            let (id, number) = (row.cell(level), row.cell(value));
+            let question = self.question(row, &key, is_old);
+            let said = match row.cell(kind) {
+                "quantile" => [id, number, "", "", ""],
+                "median" | "point" => ["", "", number, "", ""],
+                "mean" if !has_median.contains(&(question.clone(), row.cell_if(model))) => ["", "", number, "", ""],
+                "pmf" => ["", "", "", id, number],
+                _ if row.fault.is_some() => [""; 5],
+                _ => {
+                    others += 1;
+                    return None;
+                }
+            };
             let is_nowcast = row.cell_if(horizon).parse::<f64>().is_ok_and(|steps| steps <= 0.0);
             let closes = self.day(row.cell_if(self.due)).and_then(|due| due.checked_add_days(PUBLISHED_AFTER));
             let system = model.map_or(model_in(&table.file), |column| row.cell(column));
-            let mut cells = vec![self.question(row, &key, is_old), system.to_owned()];
-            cells.extend([self.due, made, Some(level), Some(value)].map(|column| row.cell_if(column).to_owned()));
+            let mut cells = vec![question, system.to_owned()];
+            cells.extend([row.cell_if(self.due), row.cell_if(made)].into_iter().chain(said).map(str::to_owned));
             cells.push(closes.filter(|_| is_nowcast).map(|day| day.to_string()).unwrap_or_default());
             Some(cells)
         });
@@ -115,7 +142,7 @@ impl Hub<'_> {
         if others > 0 {
             let left = counted(others, "row");
             warnings.push(format!(
-                "{}: only quantiles are read, which leaves out {left} of other output types.",
+                "{}: samples, cdfs and means beside medians are not read, which leaves out {left}.",
                 table.file
             ));
         }
@@ -160,16 +187,27 @@ impl Hub<'_> {
         // For these types the oracle's value says whether a category or a threshold was met.
         let is_amount = |row: &Row| !["pmf", "cdf"].contains(&row.cell_if(kind));
         let mut newest = HashMap::new();
-        for row in table.rows.iter().filter(|row| as_of.is_some() && is_amount(row)) {
+        for row in table.rows.iter().filter(|_| as_of.is_some()) {
             let known = newest.entry(self.question(row, &key, false)).or_insert(None);
             *known = version(row).max(*known);
         }
-        table.restated(Native::Records(TableKind::Outcomes), &["question", "due_at", "observed"], &[], |row| {
-            let question = self.question(row, &key, false);
-            let is_current = newest.get(&question).is_none_or(|&day| day == version(row));
-            (is_amount(row) && is_current)
-                .then(|| vec![question, row.cell_if(self.due).to_owned(), row.cell(observed).to_owned()])
-        })
+        table.restated(
+            Native::Records(TableKind::Outcomes),
+            &["question", "due_at", "observed", "outcome_label"],
+            &[],
+            |row| {
+                let question = self.question(row, &key, false);
+                let is_current = newest.get(&question).is_none_or(|&day| day == version(row));
+                let came = match row.cell_if(kind) {
+                    "pmf" if row.cell(observed).parse() == Ok(1.0) => {
+                        ["", row.cell_if(table.place_of(&["output_type_id"]))]
+                    }
+                    _ if is_amount(row) => [row.cell(observed), ""],
+                    _ => return None,
+                };
+                is_current.then(|| [&question, row.cell_if(self.due), came[0], came[1]].map(str::to_owned).into())
+            },
+        )
     }
 }
 

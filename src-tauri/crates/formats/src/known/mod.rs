@@ -5,6 +5,7 @@ mod fatebook;
 mod forecastbench;
 mod hubverse;
 mod metaculus;
+mod nixtla;
 mod ragas;
 mod vendors;
 
@@ -63,6 +64,8 @@ pub(crate) fn table(mut table: Table, source: &mut Source) -> Table {
     let warnings = &mut source.warnings;
     let (format, known) = if let Some(known) = hubverse::recognise(&table, warnings) {
         (None, known)
+    } else if let Some(known) = nixtla::recognise(&table) {
+        (Some(nixtla::FORMAT), known)
     } else if let Some(known) = vendors::yfinance(&table) {
         (None, known)
     } else if let Some(known) = metaculus::recognise(&table, warnings) {

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use crate::table::plain_name;
 use crate::text::bad_file;
 
-const NUMBERS: [&str; 12] = [
+const NUMBERS: [&str; 13] = [
     "threshold",
     "size",
     "expected_low",
@@ -15,13 +15,14 @@ const NUMBERS: [&str; 12] = [
     "cost_cap",
     "runs",
     "days",
+    "last_days",
     "models",
     "false_positives",
     "at_least",
     "at_most",
     "margin",
 ];
-const FLAGS: [&str; 3] = ["last_only", "starts_now", "serious"];
+const FLAGS: [&str; 4] = ["last_only", "last_round", "starts_now", "serious"];
 const LISTS: [&str; 4] = ["fixtures", "seeds", "traces", "datasets"];
 const CHOICES: [&str; 12] = [
     "metric",

@@ -14,19 +14,23 @@ fn is_of_the_other_side(column: &Clues) -> bool {
 
 /// A number from 0 to 1 that is something else than a chance.
 pub(super) fn is_no_chance(column: &Clues) -> bool {
-    let is_a_move = column.says(&MOVES) && !column.says(&STRONG_CHANCES);
+    let is_an_amount =
+        (column.says(&MOVES) || column.says(&["eps", "revenue", "sales"])) && !column.says(&STRONG_CHANCES);
     let is_a_percentile =
         matches!(column.tokens().as_slice(), [p, level] if p == "p" && level.len() == 2 && is_count(level));
     is_of_the_other_side(column)
         || (is_a_percentile && !column.is_share())
-        || is_a_move
+        || is_an_amount
         || column.says(&["brier", "loss", "error"])
         || column.says(&["actual", "realized", "resolved"])
 }
 
 impl Proposer<'_> {
-    fn is_answered(&self) -> bool {
-        [Role::Probability, Role::Direction, Role::Score, Role::Low, Role::Value].into_iter().any(|role| self.has(role))
+    pub(super) fn is_answered(&self) -> bool {
+        use Role::*;
+        [Probability, Direction, Score, Low, Value, Estimate, Chance, Odds, Chances]
+            .into_iter()
+            .any(|role| self.has(role))
     }
 
     /// The columns that could be probabilities: those with such a heading, or failing any, and any call, those in range.
@@ -101,6 +105,9 @@ impl Proposer<'_> {
         if !self.is_answered() {
             let scores = self.free(|column| column.is_number() && column.says(&["score"]) && !column.says(&OUTCOMES));
             self.give(Role::Score, &scores, "Its heading names a score.");
+        }
+        if !self.is_answered() || self.has(Role::Estimate) {
+            self.estimates();
         }
         let unlabelled = self.free(|column| column.is_call() && !outcomes.contains(&column.place));
         if !self.is_answered() {

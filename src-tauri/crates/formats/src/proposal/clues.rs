@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use backsight_record::Direction;
+use backsight_record::{Direction, are_on_a_scale};
 
 use crate::Table;
 use crate::cells::{
@@ -104,7 +104,7 @@ impl<'a> Clues<'a> {
     }
 
     /// A few cells may be bad, and are then shown as that.
-    fn mostly(&self, test: impl Fn(&str) -> bool) -> bool {
+    pub fn mostly(&self, test: impl Fn(&str) -> bool) -> bool {
         is_most(self.values.iter().filter(|cell| test(cell)).count(), self.values.len())
     }
 
@@ -161,6 +161,13 @@ impl<'a> Clues<'a> {
     pub fn is_outcome(&self) -> bool {
         self.numbers_are(|number| [0.0, 0.5, 1.0].contains(&number))
             || (!self.is_number() && self.mostly(|cell| resolution(cell, None, false).is_ok()))
+    }
+
+    /// Its words are steps of a known scale, and not all of them words for yes, no or a tie.
+    pub fn is_of_labels(&self) -> bool {
+        let words: HashSet<&str> = self.values.iter().copied().filter(|&cell| cell != "void").collect();
+        let are_resolutions = words.iter().all(|word| check_word(crate::Role::Outcome, word).is_ok());
+        words.len() > 1 && !are_resolutions && self.is_text() && are_on_a_scale(&Vec::from_iter(words))
     }
 
     pub fn is_call(&self) -> bool {

@@ -35,7 +35,7 @@ impl Proposer<'_> {
 
     /// Whether every row has them, and no two rows of one system, made at one time, agree in them.
     fn identify(&self, key: &[usize]) -> bool {
-        let beside = [Role::System, Role::MadeAt, Role::Level].map(|role| self.columns(role)).concat();
+        let beside = [Role::System, Role::MadeAt, Role::Level, Role::ChanceOf].map(|role| self.columns(role)).concat();
         self.table.good_rows().all(|row| key.iter().any(|&place| !row.cell(place).is_empty()))
             && self.tell_rows_apart(&[key, &beside].concat())
             && self.fix_the_times(key)

@@ -5,6 +5,7 @@ use backsight_record::{Doubt, ImportOption, ImportQuestion, Result, TableKind};
 
 use super::answers::is_no_chance;
 use super::clues::Clues;
+use super::estimates::is_an_estimate;
 use super::headings::{CALLS, CHANCES, OUTCOMES, PREDICTIONS, STRONG_CHANCES};
 use super::plausibility::LEAST_ROWS;
 use super::proposer::Proposer;
@@ -57,7 +58,12 @@ pub(super) fn decide(table: &Table, reading: &mut Interpretation) -> Result<()> 
         _ if !is_readable && (any(&is_verdict) || ragas_metrics(table).is_some() || routes(&clues).is_some()) => {
             TableKind::Runs
         }
-        TableKind::Outcomes if may_forecast || has_calls || (!is_readable && any(&|column| column.is_share())) => {
+        TableKind::Outcomes
+            if may_forecast
+                || any(&is_an_estimate)
+                || has_calls
+                || (!is_readable && any(&|column| column.is_share())) =>
+        {
             TableKind::Forecasts
         }
         TableKind::Outcomes if table.row_count() >= LEAST_ROWS && any(&is_unused_share) => {
@@ -87,6 +93,9 @@ fn is_only_outcomes(layout: &Layout, clues: &[Clues]) -> bool {
         Role::Quantiles,
         Role::Claim,
         Role::Outcome,
+        Role::Estimate,
+        Role::Chance,
+        Role::Odds,
     ]
     .into_iter()
     .any(|role| layout.has(role));
@@ -94,7 +103,7 @@ fn is_only_outcomes(layout: &Layout, clues: &[Clues]) -> bool {
         |column: &Clues| (column.says(&STRONG_CHANCES) || column.says(&PREDICTIONS)) && column.distinct() > 0;
     !has_answer_role
         && !clues.iter().any(names_a_forecast)
-        && clues.iter().filter(is_named).any(Clues::is_outcome)
+        && clues.iter().filter(is_named).any(|column| column.is_outcome() || column.is_of_labels())
         && !clues.iter().filter(|column| !is_named(column)).any(could_answer)
 }
 
@@ -102,10 +111,24 @@ impl Proposer<'_> {
     /// Scores with nothing that they could be calls on may be an evaluation's.
     pub(super) fn ask_if_runs(&mut self) {
         use Role::*;
-        let is_of_forecasts =
-            [Probability, Direction, Low, High, Value, Claim, Outcome, Change, Observed, Subject, BullishAt]
-                .into_iter()
-                .any(|role| self.has(role));
+        let is_of_forecasts = [
+            Probability,
+            Direction,
+            Low,
+            High,
+            Value,
+            Claim,
+            Outcome,
+            Change,
+            Observed,
+            Subject,
+            BullishAt,
+            Estimate,
+            Chance,
+            Odds,
+        ]
+        .into_iter()
+        .any(|role| self.has(role));
         let has_scores = self.has(Score) || !self.free(|column| column.is_share()).is_empty();
         if has_scores && !is_of_forecasts && !self.is_kind_given() {
             self.questions = vec![ask(&self.table.file, [TableKind::Runs, TableKind::Forecasts])];
@@ -129,8 +152,18 @@ pub(super) fn drop_other_question_types(table: &mut Table, reading: &mut Interpr
         return Ok(());
     };
     let layout = Layout::new(table, &reading.mapping)?;
-    let has_ranges =
-        [Role::Low, Role::High, Role::Value, Role::Quantiles, Role::Observed].into_iter().any(|role| layout.has(role));
+    let has_ranges = [
+        Role::Low,
+        Role::High,
+        Role::Value,
+        Role::Quantiles,
+        Role::Observed,
+        Role::Estimate,
+        Role::Chance,
+        Role::ChanceOf,
+    ]
+    .into_iter()
+    .any(|role| layout.has(role));
     if !is_of_questions(layout.kind)
         || has_ranges
         || !table.values(types).any(|cell| cell.eq_ignore_ascii_case("binary"))

@@ -33,8 +33,16 @@ const NEVER_CARRIED: [Role; 17] = [
 ];
 /// These say how a source writes its values, which holds for its next file too.
 const OF_THE_SOURCE: [Role; 5] = [Role::Unit, Role::ProbabilityUnit, Role::Zone, Role::Stamp, Role::EqualRows];
-const ANSWERS: [Role; 7] =
-    [Role::Probability, Role::Direction, Role::Score, Role::Low, Role::Value, Role::Verdict, Role::Plan];
+const ANSWERS: [Role; 8] = [
+    Role::Probability,
+    Role::Direction,
+    Role::Score,
+    Role::Low,
+    Role::Value,
+    Role::Estimate,
+    Role::Verdict,
+    Role::Plan,
+];
 
 /// The order that the dates of a table show.
 pub(super) fn shown_order(table: &Table, layout: &Layout) -> Option<DateOrder> {
@@ -96,7 +104,7 @@ pub fn are_other_columns(one: &Remembered, other: &Remembered) -> bool {
 pub(super) fn recall(table: &Table, known: &Remembered, is_readable: bool, reading: &mut Interpretation) {
     let given = reading.mapping.clone();
     reading.mapping.table = Some(known.table);
-    let is_open = |role: &str| Role::named_by(role).filter(|&role| !given.speaks_of(role));
+    let is_open = |role: &str| Role::flagged(role).map(|(role, _)| role).filter(|&role| !given.speaks_of(role));
     let remembered = |role: &str, value: &str, fixed| Proposed {
         role: role.to_owned(),
         value: value.to_owned(),
@@ -113,10 +121,12 @@ pub(super) fn recall(table: &Table, known: &Remembered, is_readable: bool, readi
         *reading = Interpretation { mapping: given, ..Interpretation::default() };
         return;
     };
-    let chances = [layout.columns(Role::Probability), layout.columns(Role::Confidence)].concat();
+    let chances =
+        [layout.columns(Role::Probability), layout.columns(Role::Confidence), layout.columns(Role::Chance)].concat();
     let has_percents = chances.iter().any(|&column| Clues::of(table, column).is_bare_percent());
-    let has_amounts =
-        [Role::Change, Role::Low, Role::High, Role::Value, Role::Observed].into_iter().any(|role| layout.has(role));
+    let has_amounts = [Role::Change, Role::Low, Role::High, Role::Value, Role::Estimate, Role::Observed]
+        .into_iter()
+        .any(|role| layout.has(role));
     for (name, value) in &known.set {
         let Some(role) = is_open(name) else { continue };
         // Chances that are all under 1 may be fractions this time, whatever the last file had.

@@ -2,6 +2,7 @@
 
 mod answers;
 mod clues;
+mod estimates;
 mod headings;
 mod keys;
 mod kind;
@@ -10,8 +11,10 @@ mod outcomes;
 mod pairing;
 mod plausibility;
 mod proposer;
+mod references;
 mod runs;
 mod sentence;
+mod several;
 mod spelling;
 mod times;
 
@@ -132,7 +135,8 @@ pub fn interpret(table: &mut Table, given: &Mapping, supply: Supply, notes: &Cat
         let before = reading.proposed.len();
         Proposer::new(table, &reading.mapping, reach)?.propose(&mut reading);
         proposed_roles = reading.proposed[before..].iter().filter_map(|one| Role::named_by(&one.role)).collect();
-        reading.replaces_headings = reach == Reach::BeyondHeadings && !proposed_roles.is_empty();
+        reading.replaces_headings =
+            reach == Reach::BeyondHeadings && proposed_roles.iter().any(|&role| role != Role::Reference);
     }
     let are_roles_sure = reading.questions.is_empty();
     spelling::settle(table, &mut reading, &proposed_roles, known)?;

@@ -11,13 +11,22 @@ use crate::meanings::check_word;
 
 impl Proposer<'_> {
     pub(super) fn answers_and_outcomes(&mut self) {
-        let is_scored = [Role::Outcome, Role::Change, Role::Observed].into_iter().any(|role| self.layout.has(role));
+        let is_scored = [Role::Outcome, Role::OutcomeLabel, Role::OutcomeFlag, Role::Change, Role::Observed]
+            .into_iter()
+            .any(|role| self.layout.has(role));
         if is_scored && self.reach == Reach::Outcomes {
             return;
         }
         if !is_scored || self.reach == Reach::All {
             self.change();
         }
+        if self.layout.kind == TableKind::Outcomes {
+            self.outcomes_by_name();
+        }
+        if (self.has(Role::OutcomeLabel) && self.layout.kind == TableKind::Outcomes) || self.several_outcomes() {
+            return;
+        }
+        self.reference_for_chances();
         let outcomes = self.outcome_columns();
         let flags = self.free(|column| column.is_outcome());
         let has_outcome = !outcomes.is_empty() || self.has(Role::Outcome) || self.has(Role::Change) || flags.len() == 1;

@@ -225,7 +225,7 @@ impl Sample<'_> {
 
     fn repeated(&self) -> Doubted {
         let &outcome = self.layout.columns(Role::Outcome).first()?;
-        if self.layout.has(Role::Cluster) || self.mapping.speaks_of(Role::Cluster) {
+        if self.layout.names_outcomes || self.layout.has(Role::Cluster) || self.mapping.speaks_of(Role::Cluster) {
             return None;
         }
         let is_name = |column: &&Clues| {
@@ -251,7 +251,7 @@ impl Sample<'_> {
                 && self.clues[used].runs_with(column, self.table)
         };
         let columns: Vec<String> = self.free().filter(is_alike).map(|column| column.name.to_owned()).collect();
-        if columns.is_empty() || self.layout.columns(Role::Outcome).len() > 1 {
+        if columns.is_empty() || self.layout.has(Role::ChanceOf) || self.layout.columns(Role::Outcome).len() > 1 {
             return None;
         }
         let only = self.confirm(&[Role::Probability]);

@@ -41,6 +41,7 @@ impl<'a> Proposer<'a> {
                 self.names();
                 self.answers_and_outcomes();
                 self.times();
+                self.long_outcomes();
                 self.question();
                 self.ask_if_runs();
             }
@@ -50,13 +51,16 @@ impl<'a> Proposer<'a> {
             }
             _ => {}
         }
-        if self.reach != Reach::BeyondHeadings || self.do_headings_fall_short() {
-            if !self.roles.is_empty() {
-                reading.mapping.table = Some(self.layout.kind);
-            }
-            self.roles.into_iter().for_each(|(.., proposed)| reading.supply(proposed));
-            reading.questions.extend(self.questions);
+        if self.reach == Reach::BeyondHeadings && !self.do_headings_fall_short() {
+            // The headings read it, but whether a column is the market's still decides every finding.
+            self.roles.retain(|(role, ..)| *role == Role::Reference);
+            self.questions.retain(|question| matches!(question.doubt, Doubt::Reference { .. }));
         }
+        if !self.roles.is_empty() {
+            reading.mapping.table = Some(self.layout.kind);
+        }
+        self.roles.into_iter().for_each(|(.., proposed)| reading.supply(proposed));
+        reading.questions.extend(self.questions);
     }
 
     fn do_headings_fall_short(&self) -> bool {
@@ -73,7 +77,9 @@ impl<'a> Proposer<'a> {
             )
         };
         !has_key
-            || [Outcome, Change, Probability, Direction].into_iter().any(is_proposed)
+            || [Outcome, Change, Probability, Direction, Chance, Odds, Estimate, ChanceOf, OutcomeLabel]
+                .into_iter()
+                .any(is_proposed)
             || (is_proposed(System) && !tells_rows_apart())
     }
 
@@ -124,6 +130,14 @@ impl<'a> Proposer<'a> {
                 Proposed { role: role.to_string(), value: self.name(place), fixed: false, why: why.to_owned() };
             self.roles.push((role, Some(place), proposed));
         }
+    }
+
+    /// Takes back what was proposed, and asked, of a role.
+    pub fn withdraw(&mut self, role: Role) {
+        self.roles.retain(|(own, ..)| *own != role);
+        let is_of_it =
+            |option: &ImportOption| matches!(option, ImportOption::Map { role: own, .. } if own == role.name());
+        self.questions.retain(|question| !question.choices.iter().flatten().any(is_of_it));
     }
 
     /// For roles that change no figure, where any of several columns will do.

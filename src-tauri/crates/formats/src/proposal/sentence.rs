@@ -78,6 +78,13 @@ impl Sentence<'_> {
             ),
             (Direction, if is_several(Direction) { "Each row holds the calls " } else { "Each row is a call, " }),
             (Score, if is_several(Score) { "Each row holds the scores " } else { "Each row is a score, " }),
+            (Chance, "Each row holds the chances of several outcomes, "),
+            (Odds, "Each row holds the odds on several outcomes, "),
+            (Chances, "Each row holds the chances of several outcomes, "),
+            (
+                Estimate,
+                if is_several(Estimate) { "Each row holds the estimates " } else { "Each row is an estimate, " },
+            ),
             (Value, "Each row is a quantile, "),
             (Quantiles, "Each row holds the quantiles "),
             (Low, "Each row is a range from "),
@@ -87,6 +94,7 @@ impl Sentence<'_> {
         if !answers.into_iter().any(|(role, opening)| self.clause(opening, role)) {
             self.say("Each row is a forecast");
         }
+        self.clause(", of the outcome named by ", ChanceOf);
         if self.layout.has(Low) {
             self.clause(" to ", High);
         }
@@ -102,11 +110,15 @@ impl Sentence<'_> {
         self.clause(", due on ", DueAt);
         let opening =
             if self.layout.columns(Outcome).len() > 1 { ", scored in turn against " } else { ", scored against " };
-        if [Outcome, Change, Observed].into_iter().any(|role| self.clause(opening, role)) {
+        if [Outcome, OutcomeLabel, OutcomeFlag, Change, Observed].into_iter().any(|role| self.clause(opening, role)) {
             self.clause(" once settled by ", Settled);
         } else {
             self.say(", with no outcome yet");
         }
+        self.clause(
+            ", and held against ",
+            if self.layout.has(Chance) && self.layout.has(Odds) { Odds } else { Reference },
+        );
     }
 }
 
@@ -119,6 +131,7 @@ pub(super) fn of(table: &Table, layout: &Layout, means: &[Meaning]) -> Vec<Phras
             "Each row says what happened",
             &[
                 (", in ", Outcome),
+                (", in ", OutcomeLabel),
                 (", as the move ", Change),
                 (", as the value ", Observed),
                 (", to the question named by ", Question),

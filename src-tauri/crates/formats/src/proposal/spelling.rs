@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use backsight_record::{Doubt, ImportOption, ImportQuestion, Remembered, Result, TableKind};
+use backsight_record::{
+    Doubt, ImportOption, ImportQuestion, Remembered, Resolution, Result, TableKind, place_of_label,
+};
 
 use super::clues::Clues;
 use super::outcomes::amount_choices;
@@ -14,6 +16,8 @@ use crate::{Layout, Meaning, Role, Table};
 
 /// More words than this with no meaning are a wrong column, or free text.
 const MOST_WORDS: usize = 8;
+/// Fewer names have no top and bottom fifth.
+const LEAST_NAMES: usize = 5;
 /// Few things move by a fifth as a rule, so a median beyond it may be in percent.
 const LARGE_MOVE: f64 = 0.2;
 /// As a percent, a median under this is hardly a move.
@@ -104,7 +108,7 @@ impl<'a> Speller<'a> {
     }
 
     fn unit_of_chances(&mut self) {
-        let chances = [Role::Probability, Role::Confidence]
+        let chances = [Role::Probability, Role::Confidence, Role::Chance]
             .into_iter()
             .flat_map(|role| self.clues(role))
             .find(Clues::is_bare_percent);
@@ -134,14 +138,21 @@ impl<'a> Speller<'a> {
             self.layout.kind == TableKind::Forecasts && !self.has(Role::Probability) && !self.has(Role::Direction);
         let is_kind_open = self.reading.questions.iter().any(|question| question.doubt == Doubt::TableKind);
         let Some(scores) = self.clues(Role::Score).into_iter().next() else { return };
-        if is_only_answer && !is_kind_open && !self.has(Role::BullishAt) && !self.has(Role::BearishAt) {
+        // A score that is given again and again to many names is a ranking, which needs no levels.
+        let names = self.clues(Role::Subject).first().map_or(0, Clues::distinct);
+        let ranks = names >= LEAST_NAMES && self.table.row_count() >= 3 * names;
+        if is_only_answer && !ranks && !is_kind_open && !self.has(Role::BullishAt) && !self.has(Role::BearishAt) {
             let [up, down] = match scores.median_size() {
                 _ if scores.has_number(|score| score < 0.0) => ["0.1", "-0.1"],
                 Some(median) if median <= 1.0 => ["0.55", "0.45"],
                 _ => ["55", "45"],
             };
             let levels = vec![ImportOption::set(Role::BullishAt, up), ImportOption::set(Role::BearishAt, down)];
-            self.ask(Doubt::Levels { column: scores.name.to_owned() }, vec![levels], false);
+            let mut choices = vec![levels];
+            if names >= LEAST_NAMES {
+                choices.push(vec![ImportOption::map(Role::BullishAt, "")]);
+            }
+            self.ask(Doubt::Levels { column: scores.name.to_owned() }, choices, false);
         }
     }
 
@@ -185,6 +196,9 @@ impl<'a> Speller<'a> {
     }
 
     fn words(&mut self, role: Role) {
+        if role == Role::Outcome && self.layout.names_outcomes {
+            return self.labels();
+        }
         let meanings: &[&str] = match role {
             Role::Direction => &["up", "down", "abstain"],
             Role::Outcome => &["yes", "no", "tie", "void", "pending"],
@@ -217,6 +231,30 @@ impl<'a> Speller<'a> {
                         meanings.iter().map(|meaning| vec![ImportOption::means(role, &word, meaning)]).collect();
                     self.ask(Doubt::Word { role: role.to_string(), column: name.clone(), word, rows }, choices, true);
                 }
+            }
+        }
+    }
+
+    /// The words in a column of outcomes that name none of the columns of chances.
+    fn labels(&mut self) {
+        let role = Role::Outcome;
+        let labels = self.layout.labels(if self.layout.has(Role::Chance) { Role::Chance } else { Role::Odds });
+        let Some(&column) = self.layout.columns(role).first().filter(|_| labels.len() > 1) else { return };
+        let mut unknown = BTreeMap::<String, u32>::new();
+        for cell in self.table.values(column) {
+            let meant = self.layout.meanings.of(role, cell, Decimals::Point);
+            let has_no_result =
+                resolution(meant, None, false).is_ok_and(|stated| stated.is_none_or(Resolution::is_unresolved));
+            if place_of_label(&labels, meant).is_none() && !is_absent(meant) && !has_no_result {
+                *unknown.entry(cell.to_lowercase()).or_default() += 1;
+            }
+        }
+        let meanings: Vec<String> = labels.into_iter().chain(["void"]).map(str::to_owned).collect();
+        if unknown.len() <= MOST_WORDS {
+            for (word, rows) in unknown {
+                let choices = meanings.iter().map(|meaning| vec![ImportOption::means(role, &word, meaning)]).collect();
+                let column = self.table.columns[column].name.to_string();
+                self.ask(Doubt::Word { role: role.to_string(), column, word, rows }, choices, true);
             }
         }
     }

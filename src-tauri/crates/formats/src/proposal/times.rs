@@ -6,7 +6,8 @@ use super::clues::Clues;
 use super::proposer::Proposer;
 use crate::Role;
 
-const DUE: [&str; 12] = [
+const DUE: [&str; 13] = [
+    "ds",
     "due",
     "end",
     "resolve",
@@ -55,7 +56,12 @@ impl Proposer<'_> {
         });
         // A call with no outcome beside it waits for prices, which need to know when it was made.
         let awaits_threshold = self.questions.iter().any(|question| matches!(question.doubt, Doubt::Amount { .. }));
-        let role = if self.has(Role::Outcome) || self.has(Role::Change) || awaits_threshold {
+        let role = if [Role::Outcome, Role::OutcomeFlag, Role::OutcomeLabel, Role::Change, Role::Chance, Role::Odds]
+            .into_iter()
+            .any(|role| self.has(role))
+            || (self.has(Role::Estimate) && self.has(Role::Observed))
+            || awaits_threshold
+        {
             Role::DueAt
         } else {
             Role::MadeAt

@@ -1,12 +1,13 @@
 //! A row of forecasts, of outcomes, or of both.
 
 use backsight_record::{
-    Answer, Direction, Expected, Forecast, ForecastKey, KnowledgeCutoff, Moment, Name, Outcome, Question, QuestionKey,
-    Record, Resolution, TableKind, Zone, zone_named, zone_with_offset,
+    Answer, Direction, Expected, Finite, Forecast, ForecastKey, KnowledgeCutoff, Moment, Name, Outcome, Question,
+    QuestionKey, Record, Resolution, TableKind, Zone, zone_named, zone_with_offset,
 };
 use chrono::TimeDelta;
 
 use super::Statement;
+use super::chances::{self, Happened};
 use super::cursor::{Cursor, Field, key_part};
 use crate::Role;
 use crate::cells::{Unit, direction, resolution, yes_or_no};
@@ -49,6 +50,8 @@ pub(super) fn read(cursor: &mut Cursor) -> Statement {
         question.key = key.clone();
         records.push(question.into());
     }
+    let several = chances::read(cursor);
+    let happened = chances::happened(cursor, &several.chances);
     if is_forecast {
         let (confidence, conviction) = cursor.confidence();
         let count = |cell: &str| whole_number(cell).ok_or(Expected::new("a whole number"));
@@ -60,15 +63,20 @@ pub(super) fn read(cursor: &mut Cursor) -> Statement {
             knowledge_cutoff: knowledge_cutoff(cursor),
             reason: cursor.label(Role::Reason),
             labels: cursor.labels(),
+            ordered: cursor.parsed(Role::Ordered, yes_or_no).filter(|_| !several.chances.is_empty()),
+            chances: several.chances,
+            reference_chances: several.reference,
             ..Forecast::default()
         };
-        for (system, [probability, direction, score, value]) in systems(cursor) {
+        for (system, [probability, direction, score, value, estimate]) in systems(cursor) {
             let key = ForecastKey { question: key.clone(), system, made_at };
             let answer = Answer { confidence, ..answer(cursor, probability, direction, score) };
-            records.push(Forecast { key, answer, spread: super::spread::read(cursor, value), ..common.clone() }.into());
+            let spread = super::spread::read(cursor, value, estimate);
+            let reference = reference(cursor, &answer);
+            records.push(Forecast { key, answer, spread, reference, ..common.clone() }.into());
         }
     }
-    if let Some(mut outcome) = outcome(cursor, key) {
+    if let Some(mut outcome) = outcome(cursor, key, happened) {
         if outcome.outcome.is_some_and(|stated| stated.happened().is_none()) {
             outcome.beside_forecast = Some(is_forecast);
         }
@@ -143,7 +151,7 @@ fn name_by_subject(question: &Question, made_at: Option<Moment>) -> Option<Name>
 }
 
 /// Each system in the row, with where each of the `ANSWERS` is for it.
-fn systems(cursor: &Cursor) -> Vec<(Name, [Option<Field>; 4])> {
+fn systems(cursor: &Cursor) -> Vec<(Name, [Option<Field>; 5])> {
     let only = |role: Role| (cursor.layout.columns(role).len() < 2).then_some(Field(role, 0));
     let mut systems = Vec::new();
     for role in ANSWERS.into_iter().filter(|&role| only(role).is_none()) {
@@ -166,15 +174,18 @@ fn systems(cursor: &Cursor) -> Vec<(Name, [Option<Field>; 4])> {
 }
 
 fn answer(cursor: &mut Cursor, probability: Option<Field>, call: Option<Field>, score: Option<Field>) -> Answer {
+    let is_one_of_several = cursor.layout.has(Role::ChanceOf);
     let mut answer = Answer {
-        probability: probability.and_then(|field| cursor.probability(field)),
+        probability: probability.filter(|_| !is_one_of_several).and_then(|field| cursor.probability(field)),
         direction: call.and_then(|field| cursor.parsed(field, direction)),
         score: score.and_then(|field| cursor.number(field, Unit::Fraction)),
         ..Answer::default()
     };
     // Making a claim, in a table with no other way to answer, is saying yes.
     if cursor.label(Role::Claim).is_some()
-        && ![Role::Probability, Role::Direction, Role::Score].into_iter().any(|role| cursor.layout.has(role))
+        && ![Role::Probability, Role::Direction, Role::Score, Role::Estimate, Role::Chance, Role::Odds, Role::Chances]
+            .into_iter()
+            .any(|role| cursor.layout.has(role))
     {
         answer.direction = Some(Direction::Up);
     }
@@ -188,6 +199,8 @@ fn answer(cursor: &mut Cursor, probability: Option<Field>, call: Option<Field>, 
                     Expected::new(format!("a level no higher than bullish_at, which is {bullish}")),
                 );
             }
+            // With no levels, a score only ranks its subject among others.
+            (None, None) if !cursor.text(Role::Subject).is_empty() => {}
             _ if answer.call().is_none() && cursor.problems.is_empty() && cursor.bad_flag.is_none() => {
                 cursor.refuse(
                     score.unwrap_or(Role::Score.into()),
@@ -200,23 +213,43 @@ fn answer(cursor: &mut Cursor, probability: Option<Field>, call: Option<Field>, 
     answer
 }
 
-fn outcome(cursor: &mut Cursor, key: QuestionKey) -> Option<Outcome> {
+/// A number beside an estimate, and otherwise a chance of yes.
+fn reference(cursor: &mut Cursor, answer: &Answer) -> Option<Finite> {
+    let layout = cursor.layout;
+    if !layout.has(Role::Reference) || layout.has(Role::Chance) || layout.has(Role::ChanceOf) {
+        return None;
+    }
+    if layout.has(Role::Estimate) && answer.call().is_none() {
+        let unit = cursor.unit();
+        return cursor.number(Role::Reference, unit);
+    }
+    Finite::new(cursor.probability(Role::Reference)?.get())
+}
+
+fn outcome(cursor: &mut Cursor, key: QuestionKey, happened: Happened) -> Option<Outcome> {
     if cursor.parsed(Role::Settled, yes_or_no) == Some(false) {
         return None;
     }
     let field = Field(Role::Outcome, cursor.pair);
     let (as_number, unit) = (cursor.maybe_number(field), cursor.unit());
     let of_calls = cursor.layout.has(Role::Direction) || cursor.layout.has(Role::Score);
-    let outcome = match cursor.parsed(field, |cell| resolution(cell, as_number, of_calls)) {
-        Some(None) => return None,
-        stated => stated.flatten(),
+    let (outcome, outcome_label) = match happened {
+        Happened::Pending => return None,
+        Happened::Label(label) => (None, Some(label)),
+        Happened::Unresolved(stated) => (Some(stated), None),
+        Happened::Unsaid if cursor.layout.names_outcomes => (None, None),
+        Happened::Unsaid => match cursor.parsed(field, |cell| resolution(cell, as_number, of_calls)) {
+            Some(None) => return None,
+            stated => (stated.flatten(), None),
+        },
     };
     let (change, observed) = (cursor.number(Role::Change, unit), cursor.number(Role::Observed, unit));
-    (outcome.is_some() || change.is_some() || observed.is_some()).then(|| Outcome {
+    (outcome.is_some() || outcome_label.is_some() || change.is_some() || observed.is_some()).then(|| Outcome {
         key,
         outcome,
         change,
         observed,
+        outcome_label,
         known_at: cursor.time(Role::KnownAt),
         source: cursor.label(Role::Source),
         explanation: cursor.label(Role::Explanation),

@@ -2,6 +2,7 @@
 
 use backsight_record::{Catalog, Name, TableKind, digest, plain_cell};
 
+use super::long_chances::LongChances;
 use super::settings::StoreSettings;
 use super::stamps::{Stamps, is_month_first, swapped_dates};
 use crate::cells::{DateOrder, Decimals, Unit, has_short_year, is_absent, number};
@@ -23,6 +24,7 @@ pub(super) struct ColumnFormats {
     /// The columns whose date cells have day and month swapped.
     pub swapped: Vec<usize>,
     pub stamps: Stamps,
+    pub long: Option<LongChances>,
 }
 
 /// Whether a number in any column, with a role or not, has this mark for its decimals.
@@ -89,7 +91,7 @@ impl ColumnFormats {
 
         let in_percent =
             matches!(layout.origins.get(Role::Unit), Some(Origin::Fixed(unit)) if unit.parse() == Ok(Unit::Percent));
-        let chances = || cells(|role| matches!(role, Role::Probability | Role::Confidence));
+        let chances = || cells(|role| matches!(role, Role::Probability | Role::Confidence | Role::Chance));
         let fractions = in_percent
             && [Role::Change, Role::Low, Role::High].into_iter().any(|role| layout.has(role))
             && !layout.has(Role::ProbabilityUnit)
@@ -118,6 +120,20 @@ impl ColumnFormats {
         let mut swapped = if is_set(Role::DateCells, "swapped") { layout.time_columns() } else { Vec::new() };
         swapped.retain(|&column| swapped_dates(table, column).is_some());
         let stamps = if layout.kind == TableKind::Prices { Stamps::of(table, layout) } else { Stamps::default() };
-        Self { settings: StoreSettings::of(catalog), decimals, date_order, fractions, identity, salt, swapped, stamps }
+        let mut formats = Self {
+            settings: StoreSettings::of(catalog),
+            decimals,
+            date_order,
+            fractions,
+            identity,
+            salt,
+            swapped,
+            stamps,
+            long: None,
+        };
+        if layout.has(Role::ChanceOf) {
+            formats.long = Some(LongChances::of(table, layout, &formats));
+        }
+        formats
     }
 }

@@ -1,9 +1,11 @@
 //! From a table's rows to records.
 
+mod chances;
 mod cursor;
 mod declared;
 mod forecast;
 mod formats;
+mod long_chances;
 mod market;
 mod preview;
 mod reader;

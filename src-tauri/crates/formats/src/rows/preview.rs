@@ -55,9 +55,10 @@ fn reading(cursor: &mut Cursor, role: Role, column: usize) -> Option<String> {
     match role {
         _ if is_absent(cell) && (role.is_value() || role.is_time()) => Some("no value".to_owned()),
         _ if role.is_time() => Some(cursor.time(role)?.to_string()),
-        Role::Probability | Role::Confidence => Some(percent(cursor.probability(field)?.get(), 1)),
+        Role::Probability | Role::Confidence | Role::Chance => Some(percent(cursor.probability(field)?.get(), 1)),
         Role::Direction => Some(direction(cell).ok()?.to_string()),
         Role::Verdict => Some(check_result(cell).ok()?.to_string()),
+        Role::Outcome if cursor.layout.names_outcomes => None,
         Role::Outcome => Some(
             resolution(cell, cursor.maybe_number(field), false)
                 .ok()?
@@ -68,7 +69,12 @@ fn reading(cursor: &mut Cursor, role: Role, column: usize) -> Option<String> {
             let unit = cursor.unit();
             Some(percent(cursor.number(field, unit)?.get(), 2))
         }
-        _ if role.is_number() && !matches!(role, Role::Low | Role::High | Role::Value | Role::Observed) => {
+        _ if role.is_number()
+            && !matches!(
+                role,
+                Role::Low | Role::High | Role::Value | Role::Observed | Role::Estimate | Role::Reference
+            ) =>
+        {
             Some(cursor.number(field, Unit::Fraction)?.to_string())
         }
         _ => None,

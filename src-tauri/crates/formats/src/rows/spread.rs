@@ -7,8 +7,11 @@ use super::cursor::{Cursor, Field};
 use crate::Role;
 use crate::cells::Unit;
 
-pub(super) fn read(cursor: &mut Cursor, value: Option<Field>) -> Spread {
-    if ![Role::Low, Role::High, Role::Value, Role::Quantiles].into_iter().any(|role| cursor.layout.has(role)) {
+pub(super) fn read(cursor: &mut Cursor, value: Option<Field>, estimate: Option<Field>) -> Spread {
+    if ![Role::Low, Role::High, Role::Value, Role::Quantiles, Role::Estimate]
+        .into_iter()
+        .any(|role| cursor.layout.has(role))
+    {
         return Spread::default();
     }
     let unit = cursor.unit();
@@ -24,6 +27,7 @@ pub(super) fn read(cursor: &mut Cursor, value: Option<Field>) -> Spread {
         );
     }
     let mut spread = Spread {
+        estimate: estimate.and_then(|field| cursor.number(field, unit)),
         low,
         high,
         quantiles: cursor.parsed(Role::Quantiles, quantiles).unwrap_or_default(),
@@ -37,7 +41,17 @@ pub(super) fn read(cursor: &mut Cursor, value: Option<Field>) -> Spread {
         }
         _ => spread.level = level,
     }
-    Spread { of_price: unit == Unit::Price && spread.is_given(), ..spread }
+    let of_move = spread.estimate.is_some() && unit != Unit::Price && is_of_moves(cursor);
+    Spread { of_price: unit == Unit::Price && spread.has_amount(), of_move, ..spread }
+}
+
+/// An estimate may be of anything, so it is of a move only beside moves, or with a unit and nothing else to meet.
+fn is_of_moves(cursor: &Cursor) -> bool {
+    let has_unit = !cursor.text(Role::Unit).is_empty();
+    if cursor.table.is_native() {
+        return has_unit;
+    }
+    !cursor.layout.has(Role::Observed) && (has_unit || cursor.layout.has(Role::Change))
 }
 
 /// 0.9, 90% and 90 are all the same level. Only a quantile's can be 0 or 1.

@@ -46,6 +46,75 @@ metrics! {
         .unit(Unit::Decimals(3))
         .says(|it| format!("the {} over {} is {}", it.label, it.counts, it.value))
         .in_plans("AUC", Forecasts, &[Naive, Primary]);
+    CalibrationSlope = "calibration_slope" => entry("Calibration slope", "1 is right. Below it is overconfident, and above underconfident")
+        .unit(Unit::Decimals(2))
+        .range(Range::Unbounded)
+        .better(Better::Neither)
+        .in_plans("Calibration slope", Forecasts, &[]);
+    CalibrationBias = "calibration_bias" => entry("Calibration bias", "How often it happened, less what was said")
+        .unit(Unit::Points)
+        .range(Range::MinusOneToOne)
+        .better(Better::Neither)
+        .in_plans("Calibration bias", Forecasts, &[]);
+    RecalibratedBrier = "recalibrated_brier" => entry("Brier score, recalibrated", "Each forecast read through a fit to earlier ones alone")
+        .unit(Unit::Decimals(4))
+        .better(Better::Lower)
+        .says(|it| format!("the recalibrated Brier score over {} is {}", it.counts, it.value));
+    RecalibratedChance = "recalibrated_chance" => entry("Read it as", "What these forecasts come to once recalibrated")
+        .better(Better::Neither);
+    AddedInformation = "added_information" => entry("Adds to the reference", "How much of its departure from the reference came true. 0 is none")
+        .unit(Unit::Decimals(2))
+        .range(Range::Unbounded)
+        .says(|it| format!("over {}, {} of its departure from the reference came true", it.counts, it.value))
+        .in_plans("What it adds to the reference", Forecasts, &[]);
+    MulticlassBrier = "multiclass_brier" => entry("Brier score", "Squared errors, summed over the outcomes. From 0 to 2, and lower is better")
+        .unit(Unit::Decimals(4))
+        .range(Range::Unbounded)
+        .better(Better::Lower)
+        .says(|it| format!("the {} over {} is {}", it.label, it.counts, it.value))
+        .in_plans("Brier score over several outcomes", Forecasts, &[Naive, Paired, Primary]);
+    Rps = "rps" => entry("Ranked probability score", "Charges more for a miss that is further off. Lower is better")
+        .unit(Unit::Decimals(4))
+        .range(Range::Unbounded)
+        .better(Better::Lower)
+        .in_plans("Ranked probability score", Forecasts, &[]);
+    LikeliestHappened = "likeliest_happened" => entry("Likeliest happened", "Its likeliest outcome was the one that came")
+        .says(|it| format!("the likeliest outcome came in {}", it.of("forecast")));
+    Mae = "mae" => entry("Mean absolute error", "In the outcome's units. Lower is better")
+        .unit(Unit::Own)
+        .range(Range::Unbounded)
+        .better(Better::Lower)
+        .in_plans("Mean absolute error", Forecasts, &[Naive, Paired, Primary]);
+    Rmse = "rmse" => entry("Root mean squared error", "Charges more for large errors. Lower is better")
+        .unit(Unit::Own)
+        .range(Range::Unbounded)
+        .better(Better::Lower)
+        .in_plans("Root mean squared error", Forecasts, &[]);
+    Bias = "bias" => entry("Bias", "The estimate less the outcome, on average")
+        .unit(Unit::Own)
+        .range(Range::Unbounded)
+        .better(Better::Neither)
+        .in_plans("Bias of estimates", Forecasts, &[]);
+    RelativeMae = "relative_mae" => entry("Relative error", "Its mean absolute error over its baseline's. Below 1 is better")
+        .unit(Unit::Decimals(3))
+        .range(Range::Unbounded)
+        .better(Better::Lower)
+        .in_plans("Relative error", Forecasts, &[]);
+    BelowQuantile = "below_quantile" => entry("At or below the quantile", "Should be as often as its level says")
+        .better(Better::Neither);
+    RankIc = "rank_ic" => entry("Rank correlation", "Each day's, of score and move, averaged. 0 is no skill")
+        .unit(Unit::Decimals(3))
+        .range(Range::MinusOneToOne)
+        .in_plans("Rank correlation", Forecasts, &[Naive, Primary]);
+    QuantileSpread = "quantile_spread" => entry("Top fifth less bottom fifth", "The gap between their mean moves, on an average day")
+        .unit(Unit::BasisPoints)
+        .range(Range::Unbounded)
+        .in_plans("Top fifth less bottom fifth", Forecasts, &[]);
+    GraderPassRate = "grader_pass_rate" => entry("Passed by the grader", "The model grader's own verdicts")
+        .says(|it| format!("the grader passed {}", it.of("run")));
+    CorrectedPassRate = "corrected_pass_rate" => entry("Corrected for its errors", "What people would have passed, judging by the sample that they reviewed")
+        .says(|it| format!("people would have passed about {} of {}", it.value, it.counts))
+        .in_plans("Pass rate of a check, corrected for its grader", Runs, &[OfCheck]);
     ConfidenceWhenRight = "confidence_when_right" => entry("Confidence when right", "Mean over the right calls")
         .better(Better::Neither);
     ConfidenceWhenWrong = "confidence_when_wrong" => entry("Confidence when wrong", "Mean over the wrong calls")

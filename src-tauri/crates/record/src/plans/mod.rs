@@ -4,6 +4,7 @@
 mod card;
 mod decision;
 mod failure;
+mod fall;
 mod gap;
 mod gauge;
 mod policy;
@@ -18,6 +19,7 @@ use specta::Type;
 pub use self::card::{Boundary, Card, Stage, StagePlan};
 pub use self::decision::{Choice, Choosing, Decision, Kept, METHOD_VERSION, SeenHead};
 pub use self::failure::Failure;
+pub use self::fall::AcceptedFall;
 pub use self::gap::{Acceptance, Gap};
 use self::gauge::check_within;
 pub use self::gauge::{Gauge, GaugeInfo, Within, within_in_words};

@@ -37,6 +37,8 @@ named_enum! {
         Study = "study",
         /// Replayed forecasts say what their model could have known.
         KnowledgeCutoff = "knowledge_cutoff",
+        /// No fall stands that a person has not accepted. Every policy asks this.
+        NoFall = "no_fall",
     }
 }
 
@@ -46,20 +48,28 @@ impl RuleKind {
         matches!(self, Self::NonInferior | Self::NoRegression)
     }
 
+    pub fn is_always_asked(self) -> bool {
+        matches!(self, Self::Complete | Self::NoFall)
+    }
+
     /// The fields that it needs, and those that it can also take.
     pub fn fields(self) -> (&'static [&'static str], &'static [&'static str]) {
         match self {
-            Self::Complete | Self::NoSeriousFailure => (&[], &[]),
+            Self::Complete | Self::NoFall | Self::NoSeriousFailure => (&[], &[]),
             Self::Profiles | Self::KnowledgeCutoff => (&[], &["dataset"]),
-            Self::Floor | Self::Gates => (&[], &["dataset", "where"]),
-            Self::Edge => (&[], &["metric", "dataset", "where"]),
-            Self::Threshold => (&["metric"], &["check", "at_least", "at_most", "dataset", "where"]),
-            Self::NonInferior | Self::NoRegression => (&["margin"], &["metric", "check", "dataset", "where"]),
+            Self::Floor | Self::Gates => (&[], &["dataset", "where", "last_days", "last_round"]),
+            Self::Edge => (&[], &["metric", "dataset", "where", "last_days", "last_round"]),
+            Self::Threshold => {
+                (&["metric"], &["check", "at_least", "at_most", "dataset", "where", "last_days", "last_round"])
+            }
+            Self::NonInferior | Self::NoRegression => {
+                (&["margin"], &["metric", "check", "dataset", "where", "last_days", "last_round"])
+            }
             Self::Evidence => (&["evidence"], &["dataset"]),
             Self::Timing => (&["timing"], &["dataset"]),
-            Self::Size => (&["size"], &["dataset", "where"]),
-            Self::Cost => (&["at_most"], &["dataset", "where"]),
-            Self::Latency => (&["at_most"], &["metric", "dataset", "where"]),
+            Self::Size => (&["size"], &["dataset", "where", "last_days", "last_round"]),
+            Self::Cost => (&["at_most"], &["dataset", "where", "last_days", "last_round"]),
+            Self::Latency => (&["at_most"], &["metric", "dataset", "where", "last_days", "last_round"]),
             Self::Study => (&["evidence"], &["metric", "check", "dataset"]),
         }
     }
@@ -84,6 +94,14 @@ pub struct Rule {
     pub timing: Option<Timing>,
     /// Distinct cases, or for forecasts units.
     pub size: Option<u32>,
+    /// Only so many days, up to the last on which its dataset has a result.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[specta(optional)]
+    pub last_days: Option<u32>,
+    /// Only the system's latest round, or where it has none its latest day.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[specta(optional)]
+    pub last_round: bool,
     /// Only a gate blocks.
     pub maturity: Maturity,
 }
@@ -109,6 +127,8 @@ impl Rule {
             evidence,
             timing,
             size,
+            last_days: None,
+            last_round: false,
             maturity: Maturity::Gate,
         }
     }
@@ -126,6 +146,8 @@ impl Rule {
             ("evidence", self.evidence.is_some()),
             ("timing", self.timing.is_some()),
             ("size", self.size.is_some()),
+            ("last_days", self.last_days.is_some()),
+            ("last_round", self.last_round),
         ];
         for (field, is_given) in given {
             insist(is_given || !needed.contains(&field), field, &format!("is needed for {}", self.kind))?;
@@ -136,10 +158,12 @@ impl Rule {
             )?;
         }
         insist(
-            self.kind != RuleKind::Complete || self.maturity == Maturity::Gate,
+            !self.kind.is_always_asked() || self.maturity == Maturity::Gate,
             "maturity",
-            "of complete is always gate",
+            &format!("of {} is always gate", self.kind),
         )?;
+        insist(self.last_days.is_none_or(|days| (1..=36_500).contains(&days)), "last_days", "must be from 1 to 36500")?;
+        insist(self.last_days.is_none() || !self.last_round, "last_days", "and last_round cannot both be given")?;
         insist(self.check.is_none() || self.metric.is_some(), "check", "needs a metric")?;
         let fits: fn(&super::GaugeInfo) -> bool = match self.kind {
             RuleKind::Edge => |info| info.naive,

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use backsight_record::{Catalog, Finite, Instant, Name, Probability, QuestionRecords, Resolution, Result};
+use backsight_record::{
+    Catalog, Chances, Finite, Instant, Name, Probability, QuestionRecords, Resolution, Result, chances_as_cell,
+};
 use backsight_view::Scale;
 use chrono::NaiveDate;
 use foldhash::HashMap;
@@ -148,7 +150,9 @@ pub(super) fn columns(catalog: &Catalog, joined: &[Joined]) -> Result<(DataFrame
                 j.forecast.spread.quantiles.iter().map(|(level, value)| format!("{level}:{value}")).collect();
             (!pairs.is_empty()).then(|| pairs.join(";"))
         })
-        .text("unit", |j| j.forecast.spread.of_price.then_some("price"))
+        .text("unit", |j| {
+            j.forecast.spread.of_price.then_some("price").or(j.forecast.spread.of_move.then_some("fraction"))
+        })
         .text("claim", |j| j.question.as_ref()?.claim.as_ref())
         .text("note", |j| j.forecast.note.as_ref())
         .text("explanation", |j| j.outcome.as_ref()?.explanation.as_ref())
@@ -164,6 +168,12 @@ pub(super) fn columns(catalog: &Catalog, joined: &[Joined]) -> Result<(DataFrame
         .number("observed", |j| j.outcome.as_ref()?.observed.map(Finite::get))
         .time("known_at", |j| j.outcome.as_ref()?.known_at)
         .dimension("source", |j| j.outcome.as_ref()?.source.as_ref())
+        .number("estimate", |j| j.forecast.spread.estimate.map(Finite::get))
+        .text("chances", |j| as_cell(&j.forecast.chances))
+        .text("ordered", |j| j.forecast.ordered.map(|is_ordered| if is_ordered { "yes" } else { "no" }))
+        .text("outcome_label", |j| j.outcome.as_ref()?.outcome_label.as_ref())
+        .number("reference", |j| j.forecast.reference.map(Finite::get))
+        .text("reference_chances", |j| as_cell(&j.forecast.reference_chances))
         .last(|j| lasts[j.row.facts.id as usize])
         .unlisted(KEY, |j| Some(key_of(&j.forecast.key.question.question)))
         .unlisted(ABSENT, |j| if j.row.is_recorded { None } else { Some(true) })
@@ -174,6 +184,10 @@ pub(super) fn columns(catalog: &Catalog, joined: &[Joined]) -> Result<(DataFrame
             |j| [Some(&j.forecast.labels.dims), j.outcome.as_ref().map(|outcome| &outcome.dims)],
             |j| j.row.facts.day,
         )
+}
+
+fn as_cell(chances: &Chances) -> Option<String> {
+    (!chances.is_empty()).then(|| chances_as_cell(chances))
 }
 
 fn priced_move(joined: &Joined) -> Option<(NaiveDate, NaiveDate)> {

@@ -78,7 +78,7 @@ impl<'a> Ending<'a> {
             self.outcome.as_ref().filter(|outcome| !outcome.outcome.is_some_and(Resolution::is_unresolved))?;
         match &self.settlement {
             Some(settlement) if spread.of_price => settlement.end.map(|close| close.price),
-            Some(_) if spread.lacks_unit() => None,
+            Some(_) if spread.lacks_unit() || spread.is_unpriced() => None,
             _ => outcome.observed.or(outcome.change.filter(|_| !spread.of_price && !spread.lacks_unit())),
         }
     }

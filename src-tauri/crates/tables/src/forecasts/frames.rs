@@ -13,7 +13,7 @@ use super::columns::{FALLS_DUE, RULE_PREFIX, columns, join};
 use super::ordering::{CLUSTER, DATASET, ITEM, NUMBERED, STRAND, SUBJECT, ordered_and_numbered};
 use super::roster::Roster;
 use super::row::Stance;
-use super::{ForecastRow, gaps, neighbours};
+use super::{ForecastRow, baselines, gaps, neighbours};
 use crate::columns::{
     Columnar, OrInternal, column_of, list_literal, read_all, slice_of, stacked, texts, whole_numbers,
 };
@@ -112,8 +112,9 @@ impl ForecastFrames {
         let slice = |name: &str| slice_of(&self.rows, name);
         let [items, strands, clusters, subjects] = [slice(ITEM)?, slice(STRAND)?, slice(CLUSTER)?, slice(SUBJECT)?];
         let [context, clocks, stances] = [slice(SHARED[0])?, slice(SHARED[1])?, slice(SHARED[2])?];
-        let [probabilities, confidences, scores, changes] = ["probability", "confidence", "score", "change"]
-            .map(|name| Some(column_of(&self.rows, name)?.try_f64()?.downcast_as_array()));
+        let [probabilities, confidences, scores, changes, references] =
+            ["probability", "confidence", "score", "change", "reference"]
+                .map(|name| Some(column_of(&self.rows, name)?.try_f64()?.downcast_as_array()));
         let mut rows = Vec::with_capacity(self.rows.height());
         for (row, id) in (0..self.rows.height()).zip(0..) {
             let stance = numbered(&self.stances, stances[row])?;
@@ -122,6 +123,11 @@ impl ForecastFrames {
                 Some(Scale::Confidence) => confidences,
                 Some(Scale::Score) => scores,
             };
+            // Beside an estimate alone, the column holds an amount.
+            let is_of_event = stance.call.is_some() || stance.scale.is_some() || stance.estimate.is_none();
+            let reference = references
+                .and_then(|references| references.get(row))
+                .filter(|chance| is_of_event && (0.0..=1.0).contains(chance));
             rows.push(ForecastRow {
                 facts: Facts {
                     id,
@@ -134,6 +140,7 @@ impl ForecastFrames {
                     clock: numbered(&self.clocks, clocks[row])?,
                 },
                 stance,
+                reference: reference.unwrap_or(f64::NAN),
                 number: numbers.and_then(|numbers| numbers.get(row)).unwrap_or_default(),
                 change: changes.and_then(|changes| changes.get(row)).unwrap_or(f64::NAN),
             });
@@ -155,11 +162,18 @@ impl ForecastFrames {
 
     pub fn into_table(mut self, catalog: &Catalog, at: Instant) -> Result<Table<ForecastRow>> {
         let mut rows = self.typed_rows()?;
+        let references = catalog.references();
+        let has_references =
+            !references.is_empty() || self.rows.columns().iter().any(|column| column.name().starts_with("reference"));
         if !rows.is_empty() {
             let datasets = slice_of(&self.rows, DATASET)?;
             let has_early = neighbours::weigh_open_questions(&mut rows, datasets, at);
             gaps::mark_accepted(&mut rows, catalog);
             neighbours::relate_by_subject(&mut rows, datasets);
+            if column_of(&self.rows, "estimate").is_some() {
+                baselines::add_last_values(&mut rows, datasets);
+            }
+            baselines::add_references(&mut rows, &references);
             if has_early {
                 self.rows
                     .with_column(texts("status", rows.iter().map(|row| Some(row.status_name())))?)
@@ -170,7 +184,12 @@ impl ForecastFrames {
         let rules = self.rules()?;
         let (_, layout) = columns(catalog, &[])?;
         let frame = Frame::new(self.rows.drop_many(NUMBERED.into_iter().chain(SHARED).chain([KEY])), &layout);
-        Ok(Table { rules, ..Table::new(rows, frame, catalog, |table| table != TableKind::Runs) })
+        Ok(Table {
+            rules,
+            references,
+            has_references,
+            ..Table::new(rows, frame, catalog, |table| table != TableKind::Runs)
+        })
     }
 }
 

@@ -9,6 +9,8 @@ use backsight_record::{
 };
 use backsight_view::Scale;
 
+use super::answers::estimate::Estimated;
+use super::answers::outcomes::SeveralOutcomes;
 use super::ending::Ending;
 use super::gaps;
 use super::row::{Stance, best_number};
@@ -154,6 +156,23 @@ impl<'a> Joined<'a> {
             may_straddle: false,
         };
         let (scale, number) = best_number(&answer).unzip();
+        let is_of_event = answer.call().is_some() || scale.is_some();
+        let estimated = |value: Finite| {
+            let target = ending.target(&forecast.spread);
+            let is_observed = outcome.is_some_and(|outcome| outcome.observed.is_some());
+            let is_of_move = !forecast.spread.of_price && !is_observed && change.is_some();
+            let last_price = settlement.and_then(|settlement| settlement.start).map(|start| start.price);
+            let naive = if is_of_move { Finite::new(0.0) } else { last_price };
+            Box::new(Estimated {
+                value,
+                target,
+                reference: forecast.reference.filter(|_| !is_of_event),
+                naive,
+                is_of_move,
+            })
+        };
+        let was_withdrawn_late =
+            retracted && entry.is_some_and(|entry| !catalog.is_replaced(entry)) && times.is_after_outcome(withdrawn);
         let stance = Stance {
             audience: forecast.key.question.audience.clone(),
             dataset: forecast.key.question.dataset.clone(),
@@ -170,6 +189,9 @@ impl<'a> Joined<'a> {
                 .spread
                 .is_given()
                 .then(|| Box::new((forecast.spread.clone(), ending.target(&forecast.spread)))),
+            estimate: forecast.spread.estimate.map(estimated),
+            outcomes: SeveralOutcomes::of(&forecast, outcome).map(Box::new),
+            is_recanted: dodged.is_some() || (was_withdrawn_late && resolution.is_some()),
             late: times.is_late(),
             resolution,
             dodged,
@@ -181,7 +203,11 @@ impl<'a> Joined<'a> {
             states_cutoff: cutoff.is_some(),
             is_before_cutoff,
             is_accepted: false,
-            is_witnessed_blank: timing == Timing::Witnessed && answer.call().is_none() && !forecast.spread.is_given(),
+            is_witnessed_blank: timing == Timing::Witnessed
+                && answer.call().is_none()
+                && answer.score.is_none()
+                && !forecast.spread.has_amount()
+                && forecast.chances.is_empty(),
             known: None,
         };
         let mut row = ForecastRow {
@@ -199,6 +225,7 @@ impl<'a> Joined<'a> {
             stance: Arc::new(stance),
             number: number.unwrap_or_default(),
             change: change.unwrap_or(f64::NAN),
+            reference: f64::NAN,
         };
         row.restate(|_| {});
         let regimes = records.regimes.get(&call).map(Entry::last_known);

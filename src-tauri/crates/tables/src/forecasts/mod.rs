@@ -1,6 +1,7 @@
 //! A row for each forecast, joined to its question, its outcome or settlement, and its regimes.
 
 mod answers;
+mod baselines;
 mod cached;
 mod columns;
 mod ending;
@@ -12,6 +13,7 @@ mod ordering;
 mod roster;
 mod row;
 
+pub use self::answers::outcomes::SeveralOutcomes;
 pub(crate) use self::cached::CACHED_AS;
 pub(crate) use self::frames::ForecastFrames;
 pub(crate) use self::neighbours::next_overdue;

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use backsight_record::{Answer, Audience, Direction, Finite, Gap, Name, Probability, Resolution, Spread, Timing};
-use backsight_view::{Exclusion, Measure, Scale};
+use backsight_stats::{BINS, bin_of};
+use backsight_view::{Exclusion, Measure, Narrowing, Scale};
 
+use super::answers::estimate::Estimated;
+use super::answers::outcomes::SeveralOutcomes;
 use crate::columns::{columnar, named_columns};
 use crate::{Facts, Grade, Graded};
 
-/// It reads as its stance too. Only the two numbers that mostly differ from row to row are its own.
+/// It reads as its stance too. Only the numbers that mostly differ from row to row are its own.
 #[derive(Debug, Clone)]
 pub struct ForecastRow {
     pub facts: Facts,
@@ -17,6 +20,8 @@ pub struct ForecastRow {
     pub(super) number: f64,
     /// NaN where there is none.
     pub(super) change: f64,
+    /// The reference's chance of yes, or NaN.
+    pub(super) reference: f64,
 }
 
 /// Whose a forecast is, what kind of answer it gave, and how its question stands.
@@ -38,11 +43,15 @@ pub struct Stance {
     pub bearish_at: Option<Finite>,
     /// A range or quantiles, and the number that they are held against.
     pub range: Option<Box<(Spread, Option<Finite>)>>,
+    pub estimate: Option<Box<Estimated>>,
+    pub outcomes: Option<Box<SeveralOutcomes>>,
     pub late: bool,
     /// Nothing while the question is pending.
     pub resolution: Option<Resolution>,
     /// What happened, where the forecast or its outcome was taken out of scoring once that was known.
     pub dodged: Option<bool>,
+    /// The same, whatever kind of thing happened.
+    pub(super) is_recanted: bool,
     /// How it could hide a wrong answer, if it is left out.
     pub gap: Option<Gap>,
     /// Its question says when it falls due.
@@ -74,7 +83,8 @@ named_columns!(Gap, Scale);
 columnar! {
     Stance {
         audience, dataset, system, is_recorded, scale, call, direction, other_confidence, other_score, bullish_at,
-        bearish_at, range, late, resolution, dodged, gap, has_due_time, settled_early, states_cutoff, is_before_cutoff,
+        bearish_at, range, estimate, outcomes, late, resolution, dodged, is_recanted, gap, has_due_time, settled_early, states_cutoff,
+        is_before_cutoff,
         is_witnessed_blank, is_accepted, known,
     }
     Known { happened, call, coverage, event }
@@ -95,7 +105,36 @@ pub(super) fn best_number(answer: &Answer) -> Option<(Scale, f64)> {
     probability.or(confidence).or(answer.score.map(|number| (Scale::Score, number.get())))
 }
 
+impl Stance {
+    /// Whether it gave an answer of any kind.
+    pub fn has_answer(&self) -> bool {
+        self.call.is_some() || self.scale == Some(Scale::Score) || self.is_of_no_event()
+    }
+
+    /// It is about an amount or about several outcomes, and not about yes or no.
+    pub fn is_of_no_event(&self) -> bool {
+        self.range.is_some() || self.estimate.is_some() || self.outcomes.is_some()
+    }
+}
+
 impl ForecastRow {
+    /// The reference's chance of yes.
+    pub fn reference(&self) -> Option<f64> {
+        Some(self.reference).filter(|chance| !chance.is_nan())
+    }
+
+    /// Whether it has a reference for its answer on a measure, or with `or_naive` a last value.
+    pub fn has_baseline(&self, measure: &Measure, or_naive: bool) -> bool {
+        match measure {
+            Measure::Estimated => self
+                .estimate
+                .as_ref()
+                .is_some_and(|own| if or_naive { own.naive.is_some() } else { own.reference.is_some() }),
+            Measure::Outcomes => self.outcomes.as_ref().is_some_and(|own| !own.reference.is_empty()),
+            _ => self.reference().is_some(),
+        }
+    }
+
     /// For a row that is scored, or that rule 6 counts as wrong.
     #[inline]
     pub fn happened(&self) -> Option<bool> {
@@ -123,7 +162,9 @@ impl ForecastRow {
     pub fn any_gap(&self) -> Option<Gap> {
         self.stance.gap?;
         let event = Measure::Event(self.scale.unwrap_or(Scale::Probability));
-        [Measure::Call, event, Measure::Quantiles, Measure::Inside(None)].iter().find_map(|measure| self.gap(measure))
+        [Measure::Call, event, Measure::Quantiles, Measure::Inside(None), Measure::Estimated, Measure::Outcomes]
+            .iter()
+            .find_map(|measure| self.gap(measure))
     }
 
     pub fn change(&self) -> Option<f64> {
@@ -141,6 +182,10 @@ impl ForecastRow {
                     Measure::Quantiles
                 }
             }
+            _ if self.call.is_some() => Measure::Call,
+            (Some(Scale::Score), _) => Measure::Event(Scale::Score),
+            _ if self.estimate.is_some() => Measure::Estimated,
+            _ if self.outcomes.is_some() => Measure::Outcomes,
             _ => Measure::Call,
         };
         match self.grade(&measure) {
@@ -181,13 +226,25 @@ impl ForecastRow {
         Ok((said?, resolution.happened().ok_or(Exclusion::Tie)?))
     }
 
-    /// What giving no answer at all counts as.
-    pub(super) fn silence(&self) -> Exclusion {
-        if self.is_witnessed_blank { Exclusion::Abstained } else { Exclusion::Missing }
+    /// What it counts as on a measure of a kind of answer that it did not give.
+    pub(super) fn without_such_answer(&self) -> Exclusion {
+        if self.has_answer() {
+            Exclusion::NotApplicable
+        } else if self.is_witnessed_blank {
+            Exclusion::Abstained
+        } else {
+            Exclusion::Missing
+        }
     }
 
     fn work_out(&self, measure: &Measure) -> Grade {
-        let hit = self.grade_call(measure).or_else(|| self.grade_number(measure)).or_else(|| self.grade_range(measure));
+        let hit = self
+            .grade_call(measure)
+            .or_else(|| self.grade_number(measure))
+            .or_else(|| self.grade_range(measure))
+            .or_else(|| self.grade_estimate(measure))
+            .or_else(|| self.grade_outcomes(measure))
+            .or_else(|| self.grade_rank(measure));
         hit.unwrap_or(Err(Exclusion::NotApplicable)).map_or_else(Grade::Out, Grade::of)
     }
 }
@@ -218,14 +275,34 @@ impl Graded for ForecastRow {
 
     #[inline]
     fn is_unanswered(&self, measure: &Measure) -> bool {
+        let is_of_no_event =
+            matches!(measure, Measure::Quantiles | Measure::Estimated | Measure::Outcomes | Measure::Ranked);
         match self.grade(measure) {
             Grade::Out(Exclusion::NotApplicable) => false,
-            Grade::Out(Exclusion::Missing | Exclusion::Late) if *measure == Measure::Quantiles => {
-                self.resolution.is_some()
+            Grade::Out(Exclusion::Missing | Exclusion::Late) if is_of_no_event => self.resolution.is_some(),
+            Grade::Out(Exclusion::Retracted) if is_of_no_event => self.is_recanted,
+            Grade::Out(Exclusion::Unresolved) if *measure == Measure::Outcomes => {
+                self.is_recanted || self.outcomes.as_ref().is_some_and(|own| own.is_unforeseen)
             }
+            Grade::Out(Exclusion::Unresolved) if is_of_no_event => self.is_recanted,
             Grade::Out(Exclusion::Missing | Exclusion::Late) => self.happened().is_some(),
             Grade::Out(_) => self.dodged.is_some(),
             Grade::Hit | Grade::Miss => false,
+        }
+    }
+
+    fn answers_within(&self, narrowing: &Narrowing) -> bool {
+        match narrowing {
+            Narrowing::ChanceOf { label, bin } => self
+                .outcomes_and_place()
+                .is_ok_and(|(own, _)| own.chance_of(label).is_some_and(|chance| bin_of(chance, BINS) == *bin as usize)),
+            Narrowing::Likeliest(label) => {
+                self.outcomes_and_place().is_ok_and(|(own, _)| *own.chances[own.likeliest()].0 == **label)
+            }
+            Narrowing::WithBaseline { measure, or_naive } => {
+                self.has_baseline(measure, *or_naive) || matches!(self.grade(measure), Grade::Out(_))
+            }
+            _ => true,
         }
     }
 
@@ -248,7 +325,7 @@ impl Graded for ForecastRow {
         let hides = match (gap, reason) {
             _ if *measure == Measure::Coverage => false,
             (Gap::Abstained, Exclusion::Abstained) => self.happened().is_some(),
-            (Gap::Abstained, Exclusion::NotApplicable) => self.range.is_none() && self.resolution.is_some(),
+            (Gap::Abstained, Exclusion::NotApplicable) => !self.is_of_no_event() && self.resolution.is_some(),
             (Gap::Overdue | Gap::Undated, Exclusion::Pending)
             | (Gap::Voided | Gap::Split, Exclusion::Unresolved)
             | (Gap::Tied, Exclusion::Tie) => self.call != Some(Direction::Abstain) && !self.is_witnessed_blank,

@@ -1,14 +1,15 @@
 //! Filtering and grouping.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use backsight_record::{BLANK, Error, Result};
-use backsight_view::Filter;
+use backsight_view::{Filter, Inequality, Sign};
 use chrono::{Datelike, NaiveDate};
 use polars::prelude::{Column, DataFrame, Expr, NamedFrom, Series, all_horizontal, col, lit};
 
 use super::labels::Labels;
-use super::{DAY, Frame, LAST, ROW, RowId, natural_order, row_ids};
+use super::{ColumnType, DAY, Frame, LAST, ROW, RowId, natural_order, row_ids};
 use crate::columns::{Columnar, OrInternal, date_literal, list_literal};
 
 /// Tests that a row must all pass, with the columns that they read.
@@ -69,6 +70,45 @@ impl Frame {
         row_ids(self.query(&rows, conditions.columns)?.filter(all_horizontal(conditions.tests).or_internal()?))
     }
 
+    fn compare(&self, Inequality { dimension, sign, value }: &Inequality, conditions: &mut Conditions) -> Result<()> {
+        let limit = value.parse::<f64>().ok().filter(|limit| limit.is_finite());
+        if !self.has_dimension(dimension) && self.types.get(dimension) == Some(&ColumnType::Number) {
+            let limit =
+                limit.ok_or_else(|| Error::usage(format!("{dimension} is a number, and \"{value}\" is not.")))?;
+            match self.column(dimension) {
+                Some(numbers) => conditions.add(numbers, |cell| match sign {
+                    Sign::AtLeast => cell.gt_eq(lit(limit)),
+                    Sign::AtMost => cell.lt_eq(lit(limit)),
+                    Sign::Not => cell.neq_missing(lit(limit)),
+                    Sign::Over => cell.gt(lit(limit)),
+                    Sign::Under => cell.lt(lit(limit)),
+                }),
+                None => conditions.match_nothing |= *sign != Sign::Not,
+            }
+            return Ok(());
+        }
+        let passes = |cell: &&str| {
+            let order = match limit {
+                _ if *cell == BLANK => None,
+                Some(limit) => cell.parse::<f64>().ok().and_then(|number| number.partial_cmp(&limit)),
+                None => Some((*cell).cmp(value)),
+            };
+            match sign {
+                Sign::AtLeast => order.is_some_and(Ordering::is_ge),
+                Sign::AtMost => order.is_some_and(Ordering::is_le),
+                Sign::Not => cell != value && order.is_none_or(Ordering::is_ne),
+                Sign::Over => order.is_some_and(Ordering::is_gt),
+                Sign::Under => order.is_some_and(Ordering::is_lt),
+            }
+        };
+        let cells = self.counts(&Vec::from_iter(0..self.data.height() as RowId), dimension)?;
+        let passing: Vec<&str> =
+            cells.iter().map(|(cell, _)| cell.as_deref().unwrap_or(BLANK)).filter(passes).collect();
+        conditions.match_nothing |= passing.is_empty();
+        conditions.one_of(&self.labels(dimension)?, &passing);
+        Ok(())
+    }
+
     /// The rows under a filter. A client is not among its conditions here: it has already set the scope.
     pub fn select(&self, filter: &Filter) -> Result<Vec<RowId>> {
         let from = filter.from.as_deref().map(day).transpose()?;
@@ -86,6 +126,9 @@ impl Frame {
         let mut conditions = Conditions::default();
         for (dimension, values) in wanted {
             conditions.one_of(&self.labels(dimension)?, &values);
+        }
+        for comparison in &filter.inequalities {
+            self.compare(comparison, &mut conditions)?;
         }
         if filter.last_only
             && let Some(is_last) = self.column(LAST)

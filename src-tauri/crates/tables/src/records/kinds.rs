@@ -57,10 +57,13 @@ columnar! {
     Question { key, subject, closes_at, due_at, zone, horizon, exchange, benchmark, claim, roster }
     ForecastKey { question, system, made_at }
     Answer { probability, direction, confidence, score, bullish_at, bearish_at }
-    Spread { low, high, level, quantiles, of_price }
+    Spread { estimate, low, high, level, quantiles, of_price, of_move }
     Labels { evidence, cluster, regime, dims }
-    Forecast { key, answer, spread, conviction, note, evidence_at, evidence_count, knowledge_cutoff, reason, labels }
-    Outcome { key, outcome, change, observed, known_at, source, explanation, beside_forecast, regime, dims }
+    Forecast {
+        key, answer, spread, chances, ordered, reference, reference_chances, conviction, note, evidence_at,
+        evidence_count, knowledge_cutoff, reason, labels,
+    }
+    Outcome { key, outcome, change, observed, outcome_label, known_at, source, explanation, beside_forecast, regime, dims }
     CallKey { question, made_at }
     Quote { day, price }
     Settlement { key, outcome, change, start, end, closes_at, due_at, phase, split, source }

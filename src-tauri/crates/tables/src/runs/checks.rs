@@ -31,6 +31,8 @@ pub struct Judged {
     /// Nobody gave it: it follows from the contract, or from the run's absence.
     pub derived: bool,
     pub by_model: bool,
+    /// Whether a model passed the answer, even where a person's verdict now stands.
+    pub model_passed: Option<bool>,
     /// The gate sets it aside, as a failure on a model's word alone. Its run is then unproven.
     pub excused: bool,
     /// A person gave it, on an answer that a model had failed.
@@ -53,7 +55,7 @@ named_columns!(FloorCheck, Maturity);
 columnar! {
     Judged {
         check, giver, kind, maturity, floor, result, score, lower_is_better, serious, derived, by_model, excused,
-        reviews_a_failure, is_meant_to_decide, advisory, waived, of_profile, cosmetic, reason,
+        model_passed, reviews_a_failure, is_meant_to_decide, advisory, waived, of_profile, cosmetic, reason,
     }
 }
 
@@ -67,6 +69,15 @@ impl Hash for Judged {
 }
 
 impl Judged {
+    /// Nothing unless it is a pass or a fail.
+    pub fn passed(&self) -> Option<bool> {
+        match self.result? {
+            CheckResult::Pass => Some(true),
+            CheckResult::Fail => Some(false),
+            _ => None,
+        }
+    }
+
     /// Why it does not decide its run.
     pub fn aside(&self) -> Option<&'static str> {
         match self.maturity {
@@ -106,6 +117,7 @@ impl Judged {
             score: None,
             serious: false,
             waived: false,
+            model_passed: None,
             reviews_a_failure: false,
             derived: true,
             reason: Some("The run did not reach this check".into()),
@@ -170,6 +182,7 @@ impl Terms<'_> {
             advisory,
             waived: verdict.waived && result == Some(CheckResult::Fail) && declared.is_none(),
             by_model: by == Some(Judge::Model),
+            model_passed: None,
             excused: false,
             of_profile: declared.is_some_and(|check| check.of_profile),
             floor: declared.and_then(|check| check.floor).or(FloorCheck::named(&verdict.check)),
@@ -208,7 +221,8 @@ impl Terms<'_> {
         let standing = |given: &[Judged]| {
             let judged = given.iter().max_by_key(authority)?;
             let is_review = judged.giver.by == Some(Judge::Person) && given.iter().any(Judged::is_failed_by_model);
-            Some(Judged { reviews_a_failure: is_review, ..judged.clone() })
+            let model_passed = given.iter().filter(|own| own.by_model).filter_map(Judged::passed).min();
+            Some(Judged { model_passed, reviews_a_failure: is_review, ..judged.clone() })
         };
         let mut checks: Vec<Judged> = all.chunk_by(|a, b| a.check == b.check).filter_map(standing).collect();
 

@@ -175,7 +175,8 @@ pub(super) fn columns(routes: &[Route]) -> Result<(DataFrame, Layout)> {
             Grade::Out(Exclusion::NotApplicable) if j.row.forbidden.is_some() => Some("must not fire"),
             Grade::Out(reason) => Some(reason.name()),
             Grade::Miss if j.row.unknown == Some(RunStatus::Missing) => Some("missing"),
-            Grade::Hit | Grade::Miss => Some("scored"),
+            Grade::Hit => Some("called"),
+            Grade::Miss => Some("not called"),
         })
         .dimension("skill", skill)
         .number("place", |j| {

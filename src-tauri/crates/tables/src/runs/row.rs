@@ -219,6 +219,10 @@ impl Graded for RunRow {
     fn grade(&self, measure: &Measure) -> Grade {
         match (self.status(measure), measure) {
             (Some(RunStatus::Retracted), _) => Grade::Out(Exclusion::Retracted),
+            (_, Measure::ByModel(check)) => match self.check(check) {
+                Some(judged) => judged.model_passed.map_or(Grade::Out(Exclusion::Missing), Grade::of),
+                None => Grade::Out(Exclusion::NotApplicable),
+            },
             (_, Measure::Stage(checks)) => {
                 self.at_stage(checks).map_or_else(Grade::Out, |status| Grade::of(status == RunStatus::Pass))
             }

@@ -12,6 +12,7 @@ named_enum! {
         DeclareEvidence = "declare_evidence",
         DeclareCutoff = "declare_cutoff",
         AcceptGaps = "accept_gaps",
+        AcceptFall = "accept_fall",
         Review = "review",
         /// Answer the two questions, or where a policy governs, amend it.
         WritePolicy = "write_policy",

@@ -59,6 +59,10 @@ fn body(report: &ReportData) -> Markup {
 }
 
 pub fn report_html(report: &ReportData) -> String {
+    page(&format!("{}: release report", report.readiness.system), body(report))
+}
+
+pub(super) fn page(title: &str, body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -67,9 +71,9 @@ pub fn report_html(report: &ReportData) -> String {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 (PreEscaped(r#"<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"#))
                 style { (PreEscaped(STYLE)) }
-                title { (report.readiness.system) ": release report" }
+                title { (title) }
             }
-            body { main { (body(report)) } }
+            body { main { (body) } }
         }
     };
     // The template escapes markup, and passes on control characters, which can reorder or hide text.

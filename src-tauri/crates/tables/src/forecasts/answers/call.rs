@@ -59,7 +59,7 @@ impl ForecastRow {
 
     #[inline]
     pub(in crate::forecasts) fn calls_up(&self) -> Result<bool, Exclusion> {
-        match self.call.ok_or(if self.range.is_some() { Exclusion::NotApplicable } else { self.silence() })? {
+        match self.call.ok_or(self.without_such_answer())? {
             Direction::Up => Ok(true),
             Direction::Down => Ok(false),
             Direction::Abstain => Err(Exclusion::Abstained),

@@ -23,15 +23,19 @@ impl ForecastRow {
                 };
                 Some(self.against_target(bounds).map(|((low, high), target)| (low..=high).contains(&target)))
             }
+            Measure::Below(level) => {
+                let at_level = |spread: &Spread| {
+                    spread.as_quantiles().into_iter().find(|(own, _)| (own - level.get()).abs() < SAME_LEVEL)
+                };
+                Some(self.against_target(at_level).map(|((_, quantile), target)| target <= quantile))
+            }
             _ => None,
         }
     }
 
     /// Something read from its range or quantiles, and the number that they were for.
     pub fn against_target<T>(&self, read: impl Fn(&Spread) -> Option<T>) -> Result<(T, f64), Exclusion> {
-        let absent =
-            if self.range.is_none() && self.call.is_none() { self.silence() } else { Exclusion::NotApplicable };
-        let said = self.range.as_ref().and_then(|range| read(&range.0)).ok_or(absent);
+        let said = self.range.as_ref().and_then(|range| read(&range.0)).ok_or(self.without_such_answer());
         self.settled(&said)?;
         Ok((said?, self.range.as_ref().and_then(|range| range.1).ok_or(Exclusion::Unresolved)?.get()))
     }

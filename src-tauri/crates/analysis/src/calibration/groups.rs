@@ -1,0 +1,103 @@
+//! Calibration over time, by group, and of several systems on one chart.
+
+use backsight_record::{BLANK, Metric, Result};
+use backsight_stats::{BINS, bin_of};
+use backsight_tables::{ForecastRow, parallel};
+use backsight_view::plot::{Axes, Curve, Intervals, Lines, Overlay, Plot, Point, Shape, Spot, Units};
+use backsight_view::{ChartId, Measure, Panel, Scale, Slice, TableId};
+
+use super::diagnosis::{Checked, check};
+use super::diagram::{said_and_happened, stretch};
+use super::scale_of;
+use super::scored::{Piece, Scored};
+use crate::figures::{Draft, Sample, figure_table, rows_in};
+use crate::headlines::{MOST_CURVES, MOST_PLOTTED, cut_note};
+use crate::query::Query;
+use crate::timeline::{through, x_of};
+
+const FITTING_PERIODS: usize = 12;
+/// With fewer forecasts, a slope in each period is all noise.
+const LEAST_ROWS: usize = 200;
+const READING: &str = "Below 1 it is overconfident, and above 1 underconfident.";
+
+pub(super) fn add_periods(panel: &mut Panel, whole: &Scored, query: &Query) -> Result<()> {
+    let system = whole.sample();
+    let along = match &query.along {
+        Some(along) => Some(along.clone()),
+        None if whole.ids.len() < LEAST_ROWS => None,
+        None => system.table.frame.fitting_period(&system.ids, FITTING_PERIODS)?.map(str::to_owned),
+    };
+    let Some(along) = along else { return Ok(()) };
+    let mut parts = system.breakdown(&[&along])?;
+    parts.retain(|part| part.label != BLANK);
+    let period = |part: &Sample<ForecastRow>| {
+        let draft = Draft::new(part, whole.draft.measure.clone());
+        let Checked { slope, bias, .. } = check(&Scored::new(&draft, whole.scale), parts.len());
+        let days = draft.counted.iter().filter_map(|row| row.facts.day).map(x_of);
+        Some((days.clone().reduce(f64::min)?.midpoint(days.reduce(f64::max)?), part.slice(vec![slope, bias])))
+    };
+    let mut periods: Vec<(f64, Slice)> =
+        parallel::each(rows_in(&parts), &parts, period).into_iter().flatten().collect();
+    periods.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let spot = |(x, period): &(f64, Slice)| Spot { x: *x, label: period.label.clone(), figure: period.lead().clone() };
+    let spots: Vec<Spot> = periods.iter().map(spot).filter(|spot| spot.figure.value.is_some()).collect();
+    if spots.len() < 2 && query.along.is_none() {
+        return Ok(());
+    }
+    panel.plots.push(Plot {
+        id: ChartId::Periods,
+        title: "Calibration over time".to_owned(),
+        note: format!("The slope, by {along}. {READING}"),
+        shape: Shape::Lines(Lines {
+            reference: Some(("calibrated", 1.0, 1.0)),
+            ..through(spots, "slope", "95% interval", Units::Plain)
+        }),
+    });
+    let rows = periods.into_iter().map(|(_, period)| period).collect();
+    panel.tables.push(figure_table(TableId::Periods, format!("Calibration by {along}"), &along, rows));
+    panel.along = Some(along);
+    Ok(())
+}
+
+pub(super) fn add_slices(panel: &mut Panel) {
+    let Some(table) = &panel.slices else { return };
+    let point = |slice: &Slice| {
+        let slope = slice.figures.iter().find(|figure| figure.metric == Metric::CalibrationSlope)?;
+        Some(Point { figure: slope.clone(), ..slice.point() })
+    };
+    let points: Vec<Point> = table.rows.iter().take(MOST_PLOTTED).filter_map(point).collect();
+    if !points.is_empty() {
+        panel.plots.push(Plot {
+            id: ChartId::Intervals,
+            title: format!("Calibration by {}", table.heading.to_lowercase()),
+            note: format!("{READING}{}", cut_note("first", MOST_PLOTTED, table.rows.len(), "slices")),
+            shape: Shape::Intervals(Intervals { rate_name: "slope", baseline_name: None, coin: false, points }),
+        });
+    }
+}
+
+/// Of those that give chances, the last few. Nothing unless there are two.
+pub(crate) fn overlay(systems: &[&Sample<ForecastRow>]) -> Option<Plot> {
+    let mut able: Vec<&Sample<ForecastRow>> = systems.to_vec();
+    able.retain(|system| matches!(scale_of(system), Some(Scale::Probability | Scale::Confidence)));
+    let shown = &able[able.len().saturating_sub(MOST_CURVES)..];
+    let curve = |system: &&Sample<ForecastRow>| {
+        let draft = Draft::new(system, Measure::Event(Scale::Probability));
+        let bin = |piece: Piece| {
+            let edge = |place: usize| place as f64 / BINS as f64;
+            stretch(edge(piece.place), edge(piece.place + 1), &said_and_happened(&piece.draft, &piece.values))
+        };
+        let bins = Scored::new(&draft, Scale::Probability).cut(BINS, |said| bin_of(said, BINS), bin);
+        (!bins.is_empty()).then(|| Curve { name: system.id.system.clone(), bins })
+    };
+    let curves: Vec<Curve> = if shown.len() > 1 { shown.iter().filter_map(curve).collect() } else { Vec::new() };
+    (curves.len() > 1).then(|| Plot {
+        id: ChartId::Systems,
+        title: "Reliability of each system".to_owned(),
+        note: format!(
+            "Ten bins each, drawn at their mean forecasts. A larger dot holds more forecasts.{}",
+            cut_note("last", shown.len(), able.len(), "systems")
+        ),
+        shape: Shape::Overlay(Overlay { axes: Axes { x: "Forecast probability", y: "Share that happened" }, curves }),
+    })
+}

@@ -1,0 +1,125 @@
+//! A daily score across names: did the names that it put higher go on to do better?
+
+use std::collections::BTreeMap;
+
+use backsight_record::words::{counted, to_u32};
+use backsight_record::{Metric, Result};
+use backsight_stats::{Estimate, MIN_UNITS, mean, mean_interval, spearman_parts, spread_parts};
+use backsight_tables::{ForecastRow, Graded};
+use backsight_view::plot::{Lines, Plot, Shape, Units};
+use backsight_view::{BaselineName, ChartId, Figure, Measure, Panel, Part, Sieve};
+
+use crate::dashboard::Dashboard;
+use crate::figures::{Contest, Dependence, Draft, Rival, RivalKind, Sample, cross_section, days_of, test_family};
+use crate::headlines::{slice_findings, verdict};
+use crate::query::Query;
+use crate::timeline::{spots, through};
+
+/// The chart's window is this share of the days.
+const WINDOWS: usize = 6;
+
+pub(crate) struct Ranking;
+
+/// A value for each row, whose mean is the mean over days of what `parts` adds up to. An unanswered row has `worst`.
+fn by_row(rows: &[&ForecastRow], parts: fn(&[f64], &[f64]) -> Vec<f64>, worst: f64) -> Vec<f64> {
+    let mut days: BTreeMap<_, (Vec<usize>, Vec<f64>, Vec<f64>)> = BTreeMap::new();
+    for (place, row) in rows.iter().enumerate() {
+        if let Ok((score, moved)) = row.score_and_move() {
+            days.entry(cross_section(&row.facts)).or_default().extend([(place, score, moved)]);
+        }
+    }
+    let names_a_day = days.values().map(|(places, ..)| places.len()).sum::<usize>() as f64 / days.len() as f64;
+    let mut values = vec![worst; rows.len()];
+    for (places, scores, moves) in days.values() {
+        for (&place, part) in places.iter().zip(parts(scores, moves)) {
+            values[place] = part * names_a_day;
+        }
+    }
+    values
+}
+
+pub(crate) fn contest(rows: &[&ForecastRow]) -> Contest {
+    let random = Rival { name: BaselineName::RandomOrder, values: vec![0.0; rows.len()], kind: RivalKind::Measured };
+    Contest { ours: by_row(rows, spearman_parts, -1.0), rivals: vec![random], lower_is_better: false, answers: None }
+}
+
+/// A day's names are ranked against each other, so the day is the unit whatever their clusters.
+fn draft_of<'a>(sample: &'a Sample<'a, ForecastRow>) -> Draft<'a, ForecastRow> {
+    let mut draft = Draft::new(sample, Measure::Ranked);
+    draft.dependence = Dependence::by_day(&draft.counted);
+    draft
+}
+
+fn correlation(draft: &Draft<ForecastRow>) -> Figure {
+    let values = by_row(&draft.counted, spearman_parts, -1.0);
+    let estimate = mean_interval(&values, &draft.dependence.units).map(|estimate| Estimate {
+        low: estimate.low.max(-1.0),
+        high: estimate.high.min(1.0),
+        ..estimate
+    });
+    draft.statistic(Metric::RankIc, Ok(mean(&values)), estimate)
+}
+
+fn fifths(draft: &Draft<ForecastRow>) -> Figure {
+    let basis_points: Vec<f64> = by_row(&draft.counted, spread_parts, 0.0).into_iter().map(|part| part * 1e4).collect();
+    draft.statistic(
+        Metric::QuantileSpread,
+        Ok(mean(&basis_points)),
+        mean_interval(&basis_points, &draft.dependence.units),
+    )
+}
+
+impl Dashboard for Ranking {
+    type Row = ForecastRow;
+    const NEEDS: &str = "Ranking needs a score for five or more names on a day, and the moves that followed.";
+
+    fn prepare<'a>(&self, system: Sample<'a, ForecastRow>) -> Result<Option<Sample<'a, ForecastRow>>> {
+        let ranked = system.sift(Sieve::CrossSections)?;
+        let has_any = ranked
+            .rows()
+            .any(|row| ranked.grade(row, &Measure::Ranked).is_in(Part::Counted) && row.facts().day.is_some());
+        Ok(has_any.then_some(ranked))
+    }
+
+    fn figures(&self, _: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
+        let drafts: Vec<_> = parts.iter().map(draft_of).collect();
+        let mut correlations: Vec<Figure> = drafts.iter().map(correlation).collect();
+        test_family(&drafts, &mut correlations, |_, rows| Some(contest(rows)));
+        Ok(correlations.into_iter().zip(&drafts).map(|(correlation, draft)| vec![correlation, fifths(draft)]).collect())
+    }
+
+    fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<()> {
+        let whole = draft_of(system);
+        let rival = BaselineName::RandomOrder.phrase();
+        let lead = panel.lead();
+        panel.headline = format!(
+            "Its rank correlation is {} over {}. {}",
+            lead.display.value,
+            whole.dependence.counted(),
+            verdict(lead.claim.finding, &rival)
+        );
+        let gap = panel.figures_of(Metric::QuantileSpread).next().map_or("", |figure| &figure.display.value);
+        panel.detail = format!(
+            "On an average day, its top fifth less its bottom fifth moved {gap}.{}",
+            slice_findings(panel.slices.as_ref(), &rival)
+        );
+
+        let days = days_of(&whole.counted);
+        let window = (days.len() / WINDOWS).max(MIN_UNITS).min(days.len().div_ceil(2));
+        let mut add = |id, title: &str, name, units, figure: fn(&Draft<ForecastRow>) -> Figure| {
+            let rolling = spots(system, &days, window, Some(window), |stretch| figure(&draft_of(stretch)));
+            panel.plots.push(Plot {
+                id,
+                title: title.to_owned(),
+                note: format!("Each point is of the {} up to it.", counted(to_u32(window), "day")),
+                shape: Shape::Lines(Lines {
+                    reference: Some(("no skill", 0.0, 0.0)),
+                    ..through(rolling, name, "95% interval", units)
+                }),
+            });
+        };
+        add(ChartId::Rolling, "Rank correlation over time", "correlation", Units::Plain, correlation);
+        add(ChartId::Fifths, "Top fifth less bottom fifth", "spread", Units::BasisPoints, fifths);
+        Ok(())
+    }
+}

@@ -1,0 +1,24 @@
+//! A number that orders a day's names.
+
+use backsight_view::{Exclusion, Measure, Scale};
+
+use crate::ForecastRow;
+
+impl ForecastRow {
+    /// Whether it is a hit. Nothing for a measure of another kind of answer.
+    pub(in crate::forecasts) fn grade_rank(&self, measure: &Measure) -> Option<Result<bool, Exclusion>> {
+        (*measure == Measure::Ranked).then(|| self.score_and_move().map(|_| true))
+    }
+
+    /// Its score, or else its chance of a rise or the move that it expects.
+    pub fn ranking_number(&self) -> Option<f64> {
+        let expected = || Some(self.estimate.as_ref().filter(|estimate| estimate.is_of_move)?.value.get());
+        self.stated(Scale::Score).or_else(|| self.stated(Scale::Probability)).or_else(expected)
+    }
+
+    pub fn score_and_move(&self) -> Result<(f64, f64), Exclusion> {
+        let said = self.ranking_number().ok_or(self.without_such_answer());
+        let is_resolved = !self.settled(&said)?.is_unresolved();
+        Ok((said?, self.change().filter(|_| is_resolved).ok_or(Exclusion::Unresolved)?))
+    }
+}

@@ -1,0 +1,40 @@
+import type { Figure, SystemId } from "../bindings";
+import { Select } from "../controls/Select";
+import { hasRows } from "../figure/basis";
+
+type Props = { systems: Figure[]; selected: SystemId; onSelect: (id: SystemId) => void };
+
+export function SystemPicker({ systems, selected, onSelect }: Props) {
+  const ids = systems.map((one) => ({ dataset: one.dataset, system: one.system, reported: !hasRows(one) }));
+  const keyOf = ({ dataset, system, reported = false }: SystemId) => JSON.stringify([dataset, system, reported]);
+  const datasets = [...new Set(ids.map(({ dataset }) => dataset))];
+  const options = (dataset: string) =>
+    ids
+      .filter((id) => id.dataset === dataset)
+      .map((id) => (
+        <option key={keyOf(id)} value={keyOf(id)}>
+          {id.system}
+          {id.reported && " (reported)"}
+        </option>
+      ));
+  return (
+    <label className="picker-label">
+      Showing
+      <Select
+        data-testid="focus"
+        value={keyOf(selected)}
+        onChoose={(key) => onSelect(ids.find((id) => keyOf(id) === key) ?? selected)}
+      >
+        {datasets.map((dataset) =>
+          datasets.length > 1 ? (
+            <optgroup key={dataset} label={dataset}>
+              {options(dataset)}
+            </optgroup>
+          ) : (
+            options(dataset)
+          ),
+        )}
+      </Select>
+    </label>
+  );
+}

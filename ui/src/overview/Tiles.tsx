@@ -1,0 +1,69 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+
+import { call, faultOf } from "../backend/call";
+import { isLoading, useReading, useStoreQuery } from "../backend/reading";
+import { commands } from "../bindings";
+import { FaultNotice } from "../controls/FaultNotice";
+import { capitalised, counted } from "../controls/words";
+import { NO_FILTER } from "../filter/filter";
+import { lastVisitTo } from "../recent/memory";
+import { NOWHERE, type Place } from "../shell/place";
+import type { Page } from "../shell/sections";
+
+type TileProps = { name: string; title: string; answer: UseQueryResult; children: ReactNode };
+
+function Tile({ name, title, answer, children }: TileProps) {
+  return (
+    <section className="card tile" data-testid={`tile-${name}`} aria-busy={isLoading(answer) || undefined}>
+      <h2>{title}</h2>
+      {answer.isPending && <div className="skeleton" />}
+      {answer.error ? <FaultNotice fault={faultOf(answer.error)} onRetry={answer.refetch} /> : children}
+    </section>
+  );
+}
+
+/** The gate, what waits for a person, and what is new. Each is drawn as it arrives. */
+export function Tiles({ onMove }: { onMove: (change: Partial<Place>) => void }) {
+  const { store } = useReading();
+  const since = lastVisitTo(store.path);
+  const gate = useStoreQuery(["gate"], () => call(commands.readiness(NOWHERE.gate)), store.access.house);
+  const waiting = useStoreQuery(["waiting"], () => call(commands.waiting()));
+  const news = useStoreQuery(["news", since], () => call(commands.news(since)));
+  const lead = (page: Page, text: string, tone?: string) => (
+    <button
+      className="link plain tile-lead"
+      data-tone={tone}
+      onClick={() => onMove({ page, filter: NO_FILTER, gate: NOWHERE.gate })}
+    >
+      {text}
+    </button>
+  );
+  const { claims = 0, reviews = 0, overdue = 0 } = waiting.data ?? {};
+
+  return (
+    <div className="tiles">
+      {store.access.house && gate.data !== null && (
+        <Tile name="gate" title="Ship or hold" answer={gate}>
+          {gate.data &&
+            lead("readiness", `${capitalised(gate.data.recommendation)} ${gate.data.system}`, gate.data.recommendation)}
+          <p className="muted">
+            {gate.data &&
+              capitalised(
+                gate.data.headline.replace(`${capitalised(gate.data.recommendation)} ${gate.data.system}: `, ""),
+              )}
+          </p>
+        </Tile>
+      )}
+      <Tile name="waiting" title="Waiting for a person" answer={waiting}>
+        {claims > 0 && lead("queue", `${counted(claims, "claim")} to settle`)}
+        {reviews > 0 && lead("graders", `${counted(reviews, "verdict")} to review`)}
+        {overdue > 0 && <p className="muted">{counted(overdue, "claim is", "claims are")} past due.</p>}
+        {waiting.data && claims + reviews === 0 && <p className="muted">Nothing is waiting.</p>}
+      </Tile>
+      <Tile name="news" title={since ? "Since your last visit" : "In the last week"} answer={news}>
+        <p className="muted">{news.data?.text}</p>
+      </Tile>
+    </div>
+  );
+}

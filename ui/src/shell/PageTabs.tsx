@@ -1,0 +1,24 @@
+import type { StoreInfo } from "../bindings";
+import { tabsOf } from "./place";
+import { PAGE_NAMES, sectionOf, type Page } from "./sections";
+
+type Props = { store: StoreInfo; page: Page; onShow: (page: Page) => void };
+
+export function PageTabs({ store, page, onShow }: Props) {
+  const section = sectionOf(page);
+  if (!section || section.pages.length < 2) return null;
+  return (
+    <nav className="page-tabs" aria-label={section.name}>
+      {tabsOf(store, section, page).map((tab) => (
+        <button
+          key={tab}
+          data-testid={`page-${tab}`}
+          aria-current={tab === page ? "page" : undefined}
+          onClick={() => onShow(tab)}
+        >
+          {PAGE_NAMES[tab]}
+        </button>
+      ))}
+    </nav>
+  );
+}
