@@ -15,10 +15,11 @@ DESKTOP := $(TARGET)/debug/backsight-desktop
 BIN := $(CARGO_BIN)
 BINDINGS := ui/src/bindings.ts
 NODE_MODULES := ui/node_modules/.package-lock.json
+READERS := target/tools/python/installed
 
 # Prerequisites are steps, and run in the order written.
 .NOTPARALLEL:
-.PHONY: help run test honesty bench package install lint fmt bindings
+.PHONY: help run check test licences honesty bench package install lint fmt bindings
 .PHONY: setup-build setup-lint setup-test setup-bench build release lint-ui test-ui lint-rust test-rust
 
 help: ## List these commands
@@ -28,6 +29,14 @@ run: build ## Open the window; STORE=FILE opens that store
 	"$(DESKTOP)" $(if $(STORE),"$(STORE)")
 
 test: setup-test lint-ui test-ui lint-rust test-rust ## Run every check and test, as CI does
+
+check: setup-lint $(NODE_MODULES) ## After an edit: formatting, clippy and the UI's types, with nothing built or run
+	cargo fmt --all --check
+	cargo clippy $(WORKSPACE) --all-targets -- -D warnings
+	cd ui && npm run typecheck
+
+licences: ## Check the crates' licences and bans; it needs cargo-deny
+	cargo deny $(WORKSPACE) check licenses bans
 
 honesty: setup-build $(NODE_MODULES) ## Simulate 2,000 agents in each world, and print how often luck is taken for skill
 	cargo test $(WORKSPACE) --test product -- --ignored --nocapture the_whole_benchmark
@@ -57,6 +66,11 @@ setup-build setup-lint setup-test setup-bench:
 $(NODE_MODULES): ui/package-lock.json
 	cd ui && npm ci --include=dev
 
+$(READERS): tests/requirements.txt
+	python3 -m venv $(@D)
+	$(@D)/bin/pip install --quiet --no-compile --disable-pip-version-check -r $<
+	touch $@
+
 # src-tauri/build.rs builds the UI.
 build: setup-build $(NODE_MODULES)
 	cargo build $(WORKSPACE) --bins
@@ -77,5 +91,5 @@ lint-rust:
 	cargo clippy $(WORKSPACE) --all-targets -- -D warnings
 
 # The tests include the check for stale bindings, and start a virtual display of their own.
-test-rust:
+test-rust: $(READERS)
 	cargo test $(WORKSPACE)

@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use backsight_api::{
     AcceptFallRequest, AcceptRequest, AnnotateRequest, Attention, BatchInfo, CasePage, Chart, CheckReport,
-    CheckRequest, Choosing, ClientLine, ClientPage, ConvictionLevel, CriterionPart, Dashboard, DecisionDetail,
-    DecisionLine, DeclareRequest, DimensionValues, Dimensions, Error, ExportPlan, ExportReport, ExportRequest, Failure,
-    Failures, Filter, GateRequest, Graders, History, ImportPreview, ImportReport, ImportRequest, Inspection, Log,
-    Market, Maturities, Member, Metric, News, PictureOptions, Plans, PolicyAnswers, Query, Queue, Readiness, Refreshed,
-    RegimeRequest, RegisterRequest, Registered, Releases, ResolveRequest, Result, RetractRequest, Retracted,
-    ReviewQueue, ReviewRequest, RowPage, RowQuery, RowTable, Ruling, RunDetail, RunReport, RunRequest, Selection,
-    Session, SlicePlan, SliceRequest, SourceLine, Status, Studies, Study, SystemId, TeamRole, Theme, Verification,
-    Vocabulary, Waiting, WithholdRequest, WithholdingPlan, read_log, read_plan_files, zone_names,
+    CheckRequest, ClientLine, ClientPage, ConvictionLevel, CriterionPart, Dashboard, DecisionDetail, DecisionLine,
+    DecisionRequest, DeclareRequest, Destination, DimensionValues, Dimensions, Error, ExportPlan, ExportReport,
+    ExportRequest, Failure, Failures, Filter, GateRequest, Graders, Grid, GridRequest, History, ImportPreview,
+    ImportReport, ImportRequest, Inspection, Log, Market, Maturities, Member, Metric, News, PictureOptions, Plans,
+    PolicyAnswers, Query, Queue, Readiness, Refreshed, RegimeRequest, RegisterRequest, Registered, Releases,
+    ResolveRequest, Result, RetractRequest, Retracted, ReviewQueue, ReviewRequest, RowPage, RowQuery, RowTable, Ruling,
+    RunDetail, RunReport, RunRequest, SavedLine, SavedView, Selection, Session, SlicePlan, SliceRequest, SourceLine,
+    Sql, SqlPage, SqlTable, Status, Studies, Study, SystemId, TeamRole, Theme, Verification, Vocabulary, Waiting,
+    WithholdRequest, WithholdingPlan, read_log, read_plan_files, zone_names,
 };
 use tauri::{Manager, WebviewWindow};
 
@@ -167,12 +168,36 @@ commands! {
         session.read(|store, progress| store.run(&filter, table, row, progress))
     }
 
+    fn grid(session, _window, filter: Filter, request: GridRequest) -> Grid {
+        session.read(|store, progress| store.grid(&filter, &request, progress))
+    }
+
+    fn query(session, _window, filter: Filter, sql: Sql) -> SqlPage {
+        session.read(|store, progress| store.query(&filter, &sql, false, progress))
+    }
+
+    fn query_tables(session, _window, filter: Filter) -> Vec<SqlTable> {
+        session.read(|store, progress| store.query_tables(&filter, progress))
+    }
+
+    fn saved_views(session, _window) -> Vec<SavedLine> {
+        session.read(|store, _| store.saved_views())
+    }
+
+    fn save_view(session, _window, view: SavedView) -> String {
+        session.read(|store, _| store.save_view(view))
+    }
+
+    fn forget_view(session, _window, name: String) -> String {
+        session.read(|store, _| store.forget_view(&name))
+    }
+
     fn plan_export(session, _window, request: ExportRequest) -> ExportPlan {
         session.read(|store, progress| store.plan_export(&request, progress))
     }
     fn export_table(session, window, request: ExportRequest, format: String) -> Option<ExportReport> {
         let Some(path) = dialogs::export_file(&window, request.table.name(), &format) else { return Ok(None) };
-        session.read(|store, progress| store.export(&request, &path, progress)).map(Some)
+        session.read(|store, progress| store.export(&request, Destination::File(&path), progress)).map(Some)
     }
     fn batches(session, _window) -> Vec<BatchInfo> {
         session.read(|store, progress| store.batches(progress))
@@ -227,7 +252,7 @@ commands! {
     fn readiness(session, _window, request: GateRequest) -> Option<Readiness> {
         session.read(|store, progress| store.readiness(&request, progress))
     }
-    fn decide(session, _window, request: Choosing) -> DecisionLine {
+    fn decide(session, _window, request: DecisionRequest) -> DecisionLine {
         session.write(|store, progress| store.decide(&request, progress))
     }
     fn write_policy(session, _window, answers: PolicyAnswers, amend: Option<String>) -> Registered {
@@ -249,7 +274,7 @@ commands! {
         session.reopen(decision.as_deref())
     }
     fn save_report(session, window, request: GateRequest, decision: Option<String>) -> Option<String> {
-        let Some(path) = dialogs::report_file(&window) else { return Ok(None) };
+        let Some(path) = dialogs::page_file(&window, "Save report", "report") else { return Ok(None) };
         session.read(|store, progress| store.save_report(&request, decision.as_deref(), &path, progress))?;
         Ok(Some(path.display().to_string()))
     }
@@ -319,8 +344,12 @@ commands! {
     fn clients(session, _window) -> Vec<ClientLine> {
         session.read(|store, progress| store.clients(progress))
     }
-    fn client_page(session, _window, client: String, search: String, offset: u32, limit: u32) -> ClientPage {
-        session.read(|store, progress| store.client_page(&client, &search, offset, limit, progress))
+    fn client_page(session, _window, filter: Filter, search: String, offset: u32, limit: u32) -> ClientPage {
+        session.read(|store, progress| store.client_page(&filter, &search, offset, limit, progress))
+    }
+    fn save_client_record(session, window, filter: Filter) -> Option<String> {
+        let Some(path) = dialogs::page_file(&window, "Save the client's record", "record") else { return Ok(None) };
+        session.read(|store, progress| store.save_client_record(&filter, &path, progress)).map(Some)
     }
     fn view_as(session, _window, client: Option<String>) -> () {
         session.view_as(client.as_deref())
@@ -340,6 +369,9 @@ commands! {
     }
     fn connect(session, _window, address: String, password: Option<String>, set_up: bool) -> () {
         session.connect(&address, password.as_deref(), set_up)
+    }
+    fn copy_to_team(session, _window, address: String, password: Option<String>) -> String {
+        session.copy_to_team(&address, password.as_deref())
     }
     fn members(session, _window) -> Vec<Member> {
         session.read(|store, _| store.members())

@@ -88,6 +88,6 @@ pub fn cards_file(window: &WebviewWindow) -> Option<PathBuf> {
     save(window, "Export cards", ("JSON or CSV", &["json", "csv"]), "cards")
 }
 
-pub fn report_file(window: &WebviewWindow) -> Option<PathBuf> {
-    save(window, "Save report", ("HTML", &["html"]), "report")
+pub fn page_file(window: &WebviewWindow, title: &str, stem: &str) -> Option<PathBuf> {
+    save(window, title, ("HTML", &["html"]), stem)
 }

@@ -27,6 +27,7 @@ const USAGE: &str =
 static PAGE_HAS_LOADED: AtomicBool = AtomicBool::new(false);
 
 fn main() -> Result<(), Box<dyn Error>> {
+    backsight_api::serve_queries();
     let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
     let flag = arguments.first().and_then(|first| first.to_str()).filter(|first| first.starts_with('-'));
     match (flag, arguments.as_slice()) {

@@ -7,7 +7,7 @@ use tauri::{AppHandle, Emitter, Wry};
 const ON_MAC: bool = cfg!(target_os = "macos");
 
 /// The sidebar's places, each with its tabs' ids and names.
-const PLACES: [(&str, &[(&str, &str)]); 7] = [
+const PLACES: [(&str, &[(&str, &str)]); 8] = [
     ("Overview", &[("overview", "Overview")]),
     (
         "Forecasts",
@@ -26,6 +26,7 @@ const PLACES: [(&str, &[(&str, &str)]); 7] = [
     ("Agent runs", &[("runs", "Results"), ("routing", "Routing"), ("graders", "Graders"), ("maturity", "Checks")]),
     ("Compare", &[("leaderboard", "Leaderboard"), ("compare", "Two systems")]),
     ("Ship or hold", &[("readiness", "Readiness"), ("failures", "Failures"), ("studies", "Studies")]),
+    ("Explore", &[("grid", "Table"), ("sql", "SQL"), ("saved", "Saved views")]),
     ("Clients", &[("clients", "Clients")]),
     (
         "Data",

@@ -30,6 +30,7 @@ CASES: dict[str, Callable[[Workspace], list[Line]]] = {
     "direction": targets.direction,
     "leaderboard": targets.leaderboard,
     "overview": targets.overview,
+    "query": targets.query,
     "import": targets.importing,
     "append": targets.append,
     "window": window,

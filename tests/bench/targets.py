@@ -52,6 +52,22 @@ def overview(space: Workspace) -> list[Line]:
     return [against("`show overview`", ours, "calibration", calibrated, at_most=5)]
 
 
+def query(space: Workspace) -> list[Line]:
+    def asked() -> Sample:
+        sample, shown = store.run(
+            "query",
+            "SELECT regime, sum(CASE WHEN (probability > 0.5) = (outcome = 1) THEN 1 ELSE 0 END) AS k, count(*) AS n "
+            "FROM forecasts WHERE outcome IS NOT NULL AND probability != 0.5 GROUP BY regime",
+        )
+        expect("k and n by regime", {row[0]: row[1:] for row in shown["rows"]}, space.answer("direction", store.table))
+        return sample
+
+    with Store(space, space.forecasts) as store:
+        store.import_afresh()
+        ours, peer = in_turns(space.runs, asked, space.peer_step("direction", store.table))
+    return [against("`query`: calls right, by regime", ours, "the peer", peer, at_most=1), Line("Peer: polars", peer)]
+
+
 def importing(space: Workspace) -> list[Line]:
     def load(job: str) -> Sample:
         database = store.folder / f"peer.{job}"

@@ -5,8 +5,7 @@ use crate::support::*;
 
 #[test]
 fn the_demo_tells_its_story_and_is_synthetic_throughout() {
-    let desk = Desk::new();
-    desk.text("demo");
+    let desk = Desk::with_demo();
     let (calibration, direction, routing) =
         (desk.show("calibration"), desk.show("direction --by regime"), desk.show("routing --by skill"));
     for figure in calibration.all().iter().chain(direction.all()).chain(routing.all()) {

@@ -223,3 +223,33 @@ fn the_frozen_version_3_store_and_its_slice_open_whole() {
         assert_eq!(counts(desk.show(&format!("direction {place}")).overall("accuracy")), (1, 2));
     }
 }
+
+#[test]
+fn the_frozen_version_4_store_and_its_slice_open_whole() {
+    let (desk, folder) = (Desk::new(), repository().join("fixtures/stores/v4"));
+    std::fs::copy(folder.join("store.backsight"), desk.store()).unwrap();
+    std::fs::copy(folder.join("slice.backsight"), desk.path("slice.backsight")).unwrap();
+    assert_eq!(desk.json("verify --checkpoint bs1-45-860913d7fbdb114dbcd1f7990e563d13")["newer"], 0);
+    let calls = desk.show("direction --where dataset=calls");
+    assert_eq!(
+        (counts(calls.overall("accuracy")), text(&calls.overall("accuracy")["evidence_class"])),
+        ((14 * 7, 17 * 8), "synthetic")
+    );
+    close(&desk.show("estimates").overall("mae")["value"], (0.5 + 1.5) / 2.0);
+    assert_eq!(counts(desk.show("runs").overall("run_pass_rate")), (1, 2));
+    mentions(&desk.json("show overview")["alerts"].to_string(), &["A feed was down"]);
+    mentions(
+        &desk.command("gate v2").output().map(|gate| String::from_utf8(gate.stdout).unwrap()).unwrap(),
+        &["The listing was called off"],
+    );
+    mentions(&desk.text("show decisions"), &["One run is toxic"]);
+    assert_eq!(desk.json("versions")["versions"][0]["system"], "v2");
+    mentions(&desk.text("show queue"), &["own filing"]);
+
+    assert_eq!(desk.json("--store slice.backsight verify")["slice"]["verifies"], true);
+    assert!(!desk.text("--store slice.backsight show queue").contains("own filing"));
+    for place in ["--store slice.backsight", "--where client=Acme"] {
+        let matches = desk.show(&format!("calibration --where dataset=matches {place}"));
+        close(&matches.overall("multiclass_brier")["value"], (0.38 + 0.78) / 2.0);
+    }
+}

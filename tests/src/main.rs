@@ -13,6 +13,7 @@ mod demo;
 mod desk;
 mod edges;
 mod evaluating;
+mod exploring;
 mod exporting;
 mod findings;
 #[cfg(unix)]

@@ -12,14 +12,13 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::sync::OnceLock;
 
 use tempfile::TempDir;
 
-use crate::support::{Desk, binary, repository};
+use crate::support::{binary, demo, repository};
 
 /// What a command may start with in an `sh` block, so that a wrong fence cannot build or install anything.
-const PROGRAMS: [&str; 6] = ["backsight", "cat", "cd", "echo", "export", "python3"];
+const PROGRAMS: [&str; 7] = ["backsight", "cat", "cd", "echo", "export", "python3", "sh"];
 const PAGES_AT_ONCE: usize = 3;
 
 struct Page {
@@ -107,16 +106,6 @@ fn all_that_it_printed(output: &Output) -> String {
     format!("{}{}", String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr))
 }
 
-/// The demo takes seconds to make, so the pages get copies of one.
-fn demo() -> &'static [u8] {
-    static DEMO: OnceLock<Vec<u8>> = OnceLock::new();
-    DEMO.get_or_init(|| {
-        let desk = Desk::new();
-        desk.text("demo");
-        std::fs::read(desk.store()).unwrap()
-    })
-}
-
 /// Someone who follows a page in a new account. Variables and the working folder last from one command to the next.
 struct Reader {
     home: TempDir,
@@ -140,7 +129,10 @@ impl Reader {
         let mut bash = Command::new("bash");
         bash.arg("-c").arg(format!("{before}\n{line}\n{after}")).current_dir(&self.folder).stdin(Stdio::null());
         bash.env_clear().env("HOME", self.home.path()).env("BACKSIGHT_CACHE", self.home.path().join("cache"));
-        let output = bash.env("PATH", format!("{programs}:{}", std::env::var("PATH").unwrap())).output().unwrap();
+        // `make test` puts pandas, polars and DuckDB there.
+        let python = repository().join("target/tools/python/bin").display().to_string();
+        let output =
+            bash.env("PATH", format!("{programs}:{python}:{}", std::env::var("PATH").unwrap())).output().unwrap();
         if let Ok(folder) = std::fs::read_to_string(self.home.path().join("folder")) {
             self.folder = PathBuf::from(folder.trim_end());
         }

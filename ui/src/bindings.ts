@@ -35,6 +35,12 @@ export const commands = {
 	history: (filter: Filter, table: RowTable, row: number) => typedError<History, Error>(__TAURI_INVOKE("history", { filter, table, row })),
 	cases: (query: Query, search: string, offset: number, limit: number) => typedError<CasePage, Error>(__TAURI_INVOKE("cases", { query, search, offset, limit })),
 	run: (filter: Filter, table: RowTable, row: number) => typedError<RunDetail, Error>(__TAURI_INVOKE("run", { filter, table, row })),
+	grid: (filter: Filter, request: GridRequest) => typedError<Grid, Error>(__TAURI_INVOKE("grid", { filter, request })),
+	query: (filter: Filter, sql: Sql) => typedError<SqlPage, Error>(__TAURI_INVOKE("query", { filter, sql })),
+	queryTables: (filter: Filter) => typedError<SqlTable[], Error>(__TAURI_INVOKE("query_tables", { filter })),
+	savedViews: () => typedError<SavedLine[], Error>(__TAURI_INVOKE("saved_views")),
+	saveView: (view: SavedView) => typedError<string, Error>(__TAURI_INVOKE("save_view", { view })),
+	forgetView: (name: string) => typedError<string, Error>(__TAURI_INVOKE("forget_view", { name })),
 	planExport: (request: ExportRequest) => typedError<ExportPlan, Error>(__TAURI_INVOKE("plan_export", { request })),
 	exportTable: (request: ExportRequest, format: string) => typedError<ExportReport | null, Error>(__TAURI_INVOKE("export_table", { request, format })),
 	batches: () => typedError<BatchInfo[], Error>(__TAURI_INVOKE("batches")),
@@ -51,7 +57,7 @@ export const commands = {
 	review: (request: ReviewRequest) => typedError<string, Error>(__TAURI_INVOKE("review", { request })),
 	releases: () => typedError<Releases, Error>(__TAURI_INVOKE("releases")),
 	readiness: (request: GateRequest) => typedError<Readiness | null, Error>(__TAURI_INVOKE("readiness", { request })),
-	decide: (request: Choosing) => typedError<DecisionLine, Error>(__TAURI_INVOKE("decide", { request })),
+	decide: (request: DecisionRequest) => typedError<DecisionLine, Error>(__TAURI_INVOKE("decide", { request })),
 	writePolicy: (answers: PolicyAnswers, amend: string | null) => typedError<Registered, Error>(__TAURI_INVOKE("write_policy", { answers, amend })),
 	declare: (request: DeclareRequest) => typedError<Registered, Error>(__TAURI_INVOKE("declare", { request })),
 	acceptGaps: (request: AcceptRequest) => typedError<Registered, Error>(__TAURI_INVOKE("accept_gaps", { request })),
@@ -79,13 +85,15 @@ export const commands = {
 	planWithholding: (batch: string) => typedError<WithholdingPlan, Error>(__TAURI_INVOKE("plan_withholding", { batch })),
 	retractMisfiled: (request: WithholdRequest) => typedError<Retracted, Error>(__TAURI_INVOKE("retract_misfiled", { request })),
 	clients: () => typedError<ClientLine[], Error>(__TAURI_INVOKE("clients")),
-	clientPage: (client: string, search: string, offset: number, limit: number) => typedError<ClientPage, Error>(__TAURI_INVOKE("client_page", { client, search, offset, limit })),
+	clientPage: (filter: Filter, search: string, offset: number, limit: number) => typedError<ClientPage, Error>(__TAURI_INVOKE("client_page", { filter, search, offset, limit })),
+	saveClientRecord: (filter: Filter) => typedError<string | null, Error>(__TAURI_INVOKE("save_client_record", { filter })),
 	viewAs: (client: string | null) => typedError<null, Error>(__TAURI_INVOKE("view_as", { client })),
 	planSlice: (request: SliceRequest) => typedError<SlicePlan, Error>(__TAURI_INVOKE("plan_slice", { request })),
 	issueSlice: (request: SliceRequest) => typedError<string | null, Error>(__TAURI_INVOKE("issue_slice", { request })),
 	acceptIssuer: (fingerprint: string, newKey: boolean) => typedError<string, Error>(__TAURI_INVOKE("accept_issuer", { fingerprint, newKey })),
 	upgradeTeam: () => typedError<string, Error>(__TAURI_INVOKE("upgrade_team")),
 	connect: (address: string, password: string | null, setUp: boolean) => typedError<null, Error>(__TAURI_INVOKE("connect", { address, password, setUp })),
+	copyToTeam: (address: string, password: string | null) => typedError<string, Error>(__TAURI_INVOKE("copy_to_team", { address, password })),
 	members: () => typedError<Member[], Error>(__TAURI_INVOKE("members")),
 	grant: (login: string, role: TeamRole, clients: string[]) => typedError<string, Error>(__TAURI_INVOKE("grant", { login, role, clients })),
 	revoke: (login: string) => typedError<string, Error>(__TAURI_INVOKE("revoke", { login })),
@@ -472,19 +480,6 @@ export type CheckResult = "pass" | "fail" | "not_applicable" | "unproven" | "unr
 
 export type Choice = "ship" | "hold";
 
-/**  A decision, as a person gives it. */
-export type Choosing = {
-	system?: string,
-	choice?: Choice,
-	reason?: string,
-	/**  By default, the one that governs the system. */
-	policy?: string | null,
-	/**  By default, the shipped version. */
-	baseline?: string | null,
-	/**  The checkpoint of what they were shown. If the record has moved on from it, nothing is decided. */
-	checkpoint?: string | null,
-};
-
 export type Citation = {
 	document: string,
 	revision: string | null,
@@ -523,7 +518,7 @@ export type Claim = {
 
 export type ClientLine = {
 	client: string,
-	/**  Its own, less those retracted. */
+	/**  Its own and the shared ones, less those retracted. */
 	forecasts: number,
 	runs: number,
 	profiles: string[],
@@ -541,12 +536,16 @@ export type ClientPage = {
 	/**  One page, newest first. */
 	timeline: TimelineEntry[],
 	total: number,
+	/**  Those that a filter on dates left out for having none. */
+	undated: number,
 };
 
 export type ColumnSample = {
 	name: string,
 	samples: string[],
 };
+
+export type ColumnType = "text" | "number" | "date" | "time";
 
 export type ComparedOn = "direction" | "calibration" | "outcomes" | "ranges" | "estimates" | "runs" | "routing";
 
@@ -647,6 +646,9 @@ export type DatasetNames = {
 	behaviours: BehaviourName[],
 };
 
+/**  Which of a forecast's dates a period is of. */
+export type DateKind = "due" | "made";
+
 /**  A decision, beside what has been learned since. */
 export type DecisionDetail = {
 	decision: DecisionLine,
@@ -657,7 +659,7 @@ export type DecisionDetail = {
 	/**  What has happened since, in a sentence or two. */
 	text: string,
 	/**  Every requirement as it was stored, beside today's result under the same policy and baseline. */
-	requirements: Shifted[],
+	requirements: RequirementDiff[],
 	now: Readiness,
 };
 
@@ -675,6 +677,19 @@ export type DecisionLine = {
 	policy: string,
 	checkpoint: string,
 	method_version: number,
+};
+
+/**  A decision, as a person gives it. */
+export type DecisionRequest = {
+	system?: string,
+	choice?: Choice,
+	reason?: string,
+	/**  By default, the one that governs the system. */
+	policy?: string | null,
+	/**  By default, the shipped version. */
+	baseline?: string | null,
+	/**  The checkpoint of what they were shown. If the record has moved on from it, nothing is decided. */
+	checkpoint?: string | null,
 };
 
 export type DeclareRequest = {
@@ -714,8 +729,12 @@ export type Difference = {
 
 export type Dimension = {
 	name: string,
+	/**  0 for one of Backsight's own numbers or times, which are not counted. */
 	distinct: number,
 	calendar: boolean,
+	kind: ColumnType,
+	/**  It tells what happened, so it can pick rows but not figures. */
+	hindsight: boolean,
 };
 
 export type DimensionValue = {
@@ -872,17 +891,22 @@ export type ExportRequest = {
 	filter: Filter,
 	/**  For forecasts. */
 	status: ExportStatus,
-	/**  With none, all of them. */
+	/**  With none, all of them, but for the empty ones of a Parquet file of rows. `all` alone keeps those too. */
 	columns: string[],
 	/**  For figures: the view, and how it is sliced. Its own filter is not used. With none, every view that has data. */
 	query: Query | null,
+	/**  For figures, in place of a view: the cells of this table. */
+	grid?: GridRequest | null,
+	sql?: Sql | null,
+	/**  For a timeline. */
+	search?: string,
 };
 
 export type ExportStatus = 
 /**  Answered in time, and with an outcome: scored, abstained or tied. */
 "settled" | "all";
 
-export type Exported = "forecasts" | "runs" | "prices" | "figures" | "recalibration" | "record";
+export type Exported = "forecasts" | "runs" | "verdicts" | "routes" | "prices" | "timeline" | "query" | "figures" | "recalibration" | "record";
 
 export type Failure = {
 	id?: string,
@@ -1012,10 +1036,12 @@ export type Filter = {
 	conditions: Condition[],
 	/**  All of these must hold too. */
 	inequalities?: Inequality[],
-	/**  The first day, as YYYY-MM-DD in the store's zone. */
+	/**  The first day in the store's zone, as YYYY-MM-DD or as a count back from today, such as `7d`. */
 	from: string | null,
 	/**  The last day, included. */
 	to: string | null,
+	/**  By default, the day that a forecast is due. */
+	date?: DateKind | null,
 	/**  Only each system's last forecast in time on each question. */
 	last_only: boolean,
 };
@@ -1084,26 +1110,6 @@ export type GateRequest = {
 	baseline: string | null,
 };
 
-/**  A metric that a plan can name. */
-export type GaugeInfo = {
-	metric: Metric,
-	label: string,
-	material: MetricSource,
-	/**  It is about one check, which must be named. */
-	of_check: boolean,
-	lower_is_better: boolean,
-	/**  It lies from 0 to 1. */
-	bounded: boolean,
-	/**  It has baselines that need no other system, such as the base rate. */
-	naive: boolean,
-	/**  Two systems can be paired on it. */
-	paired: boolean,
-	/**  It can be a study's primary metric. */
-	primary: boolean,
-	/**  Such a study can be left open-ended. */
-	sequential: boolean,
-};
-
 export type GoodEnough = 
 /**  The rate is shown to be at least this share. */
 { at_least: Finite } | 
@@ -1150,6 +1156,39 @@ export type Graders = {
 	graders: Grader[],
 	/**  How many answers wait for a person. */
 	waiting: number,
+};
+
+export type Grid = {
+	/**  With its defaults filled in. */
+	request: GridRequest,
+	/**  The rows that its metric is made from. */
+	source: MetricSource | null,
+	/**  Those that the store has rows for. */
+	metrics: Metric[],
+	/**  Those that have this metric's kind of answer under the filter. */
+	systems: SystemId[],
+	headline: string,
+	detail: string,
+	rows: string[],
+	/**  With nothing across, there is one, and it is blank. */
+	columns: string[],
+	/**  Only where there are rows. */
+	cells: GridCell[],
+};
+
+export type GridCell = {
+	row: number,
+	column: number,
+	figure: Figure,
+};
+
+/**  What is not chosen gets a default that fits the rows. */
+export type GridRequest = {
+	metric: Metric | null,
+	rows: string | null,
+	columns: string | null,
+	/**  With `system` down or across, only its dataset matters. */
+	focus: SystemId | null,
 };
 
 /**  One version's runs of a guarding case. */
@@ -1338,15 +1377,6 @@ export type Jump = {
 	confirming: Resolution,
 };
 
-/**  A requirement as it stood, in words. */
-export type Kept = {
-	name: string,
-	dataset: string | null,
-	state: Fulfilment,
-	maturity: Maturity,
-	reason: string,
-};
-
 /**  One claim, and how far its studies have taken it. */
 export type Ladder = {
 	system: string,
@@ -1489,6 +1519,8 @@ export type Member = {
 	role: TeamRole,
 	/**  Those that a client reader reads. */
 	clients: string[],
+	/**  It set the store up, and alone gives and takes roles. */
+	is_owner: boolean,
 };
 
 export type Metric = "brier" | "mcb" | "dsc" | "unc" | "brier_skill" | "log_loss" | "auc" | "calibration_slope" | "calibration_bias" | "recalibrated_brier" | "recalibrated_chance" | "added_information" | "multiclass_brier" | "rps" | "likeliest_happened" | "mae" | "rmse" | "bias" | "relative_mae" | "below_quantile" | "rank_ic" | "quantile_spread" | "grader_pass_rate" | "corrected_pass_rate" | "confidence_when_right" | "confidence_when_wrong" | "observed_rate" | "mean_forecast" | "hit_rate" | "accuracy" | "coverage" | "majority_baseline" | "plan_inclusion" | "top1" | "top3" | "stand_in" | "anytime_accuracy" | "anytime_difference" | "anytime_score_difference" | "disagreements" | "mean_return" | "cumulative_pnl" | "sharpe" | "max_drawdown" | "hold_pnl" | "hold_sharpe" | "hold_drawdown" | "wis" | "range_coverage" | "coverage_50" | "coverage_90" | "near_miss" | "run_pass_rate" | "case_pass_rate" | "agreement" | "check_pass_rate" | "house_pass_rate" | "profile_pass_rate" | "mean_score" | "right_abstentions" | "needless_abstentions" | "mean_cost" | "median_latency_ms" | "p95_latency_ms" | 
@@ -1590,6 +1622,26 @@ export type PictureOptions = {
 /**  What gave a version its place. */
 export type PlacedBy = "name" | "date" | "person";
 
+/**  A metric that a plan can name. */
+export type PlanMetric = {
+	metric: Metric,
+	label: string,
+	material: MetricSource,
+	/**  It is about one check, which must be named. */
+	of_check: boolean,
+	lower_is_better: boolean,
+	/**  It lies from 0 to 1. */
+	bounded: boolean,
+	/**  It has baselines that need no other system, such as the base rate. */
+	naive: boolean,
+	/**  Two systems can be paired on it. */
+	paired: boolean,
+	/**  It can be a study's primary metric. */
+	primary: boolean,
+	/**  Such a study can be left open-ended. */
+	sequential: boolean,
+};
+
 /**  Whatever one file or one form holds. */
 export type Plans = {
 	studies?: Study[],
@@ -1597,7 +1649,7 @@ export type Plans = {
 	failures?: Failure[],
 	rulings?: Ruling[],
 	policies?: Policy[],
-	decisions?: Choosing[],
+	decisions?: DecisionRequest[],
 };
 
 export type Policy = {
@@ -1900,6 +1952,15 @@ export type Requirement = {
 	tested: boolean,
 };
 
+/**  One requirement then and now. A side is null where it was not asked. */
+export type RequirementDiff = {
+	name: string,
+	dataset: string | null,
+	then: RequirementSnapshot | null,
+	now: RequirementSnapshot | null,
+	changed: boolean,
+};
+
 /**  One requirement, in one dataset. */
 export type RequirementResult = {
 	/**  "Runs passed is at least 80%" */
@@ -1918,6 +1979,15 @@ export type RequirementResult = {
 	filter: Filter,
 	/**  Where it failed: the checks and cases, or the slices. */
 	diagnostics: Figure[],
+};
+
+/**  A requirement as it stood, in words. */
+export type RequirementSnapshot = {
+	name: string,
+	dataset: string | null,
+	state: Fulfilment,
+	maturity: Maturity,
+	reason: string,
 };
 
 /**  How a question settled. Yes is also a rise. */
@@ -2022,6 +2092,50 @@ export type RowQuery = {
 	offset: number,
 	limit: number,
 };
+
+/**  Leaves rows out because of other rows. It is applied to a whole system, before any slicing. */
+export type RowRule = 
+/**  Keeps each question's last scored forecast, where this other system has one too. */
+({ paired: {
+	other: string,
+	measure: Measure,
+} }) & { after?: never; beside?: never; first?: never; gaps?: never; known?: never; matched?: never; scored_with?: never; sequential?: never; shared?: never } | 
+/**  Of those pairs, keeps the ones in which only one side was right. */
+"differing" | 
+/**  Of those pairs, keeps the ones whose other side is in this slice. */
+({ beside: { [key in string]: string } }) & { after?: never; first?: never; gaps?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never; shared?: never } | 
+/**  Keeps what was made after the previous day kept had settled. */
+({ sequential: Measure }) & { after?: never; beside?: never; first?: never; gaps?: never; known?: never; matched?: never; paired?: never; scored_with?: never; shared?: never } | 
+/**  Adds, as missing, this other system's runs of the cases that this one never ran. */
+({ matched: string }) & { after?: never; beside?: never; first?: never; gaps?: never; known?: never; paired?: never; scored_with?: never; sequential?: never; shared?: never } | 
+/**  Keeps the cases that this other system has a score on too. */
+({ scored_with: {
+	other: string,
+	check: string,
+} }) & { after?: never; beside?: never; first?: never; gaps?: never; known?: never; matched?: never; paired?: never; sequential?: never; shared?: never } | 
+/**  Keeps the questions or cases that all of these other systems are scored on too, and of a question its last forecast. */
+({ shared: {
+	others: string[],
+	measure: Measure,
+} }) & { after?: never; beside?: never; first?: never; gaps?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never } | 
+/**  Keeps the days on which enough names are ranked. */
+"cross_sections" | 
+/**  Keeps what entered the record after a time, given in microseconds. With `outcomes`, it must also have been unsettled then. */
+({ after: {
+	time_us: string,
+	outcomes: boolean,
+} }) & { beside?: never; first?: never; gaps?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never; shared?: never } | 
+/**  Keeps the first rows to be scored, up to a study's size. */
+({ first: {
+	size: number,
+	measure: Measure,
+} }) & { after?: never; beside?: never; gaps?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never; shared?: never } | 
+/**  Reads runs as the gate does: one that only a model grader fails is unproven. */
+"confirmed" | 
+/**  Counts the rows with these gaps against the system, and no others. */
+({ gaps: Gap[] }) & { after?: never; beside?: never; first?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never; shared?: never } | 
+/**  Leaves out the runs that are missing, stale or unproven. */
+({ known: Measure }) & { after?: never; beside?: never; first?: never; gaps?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never; shared?: never };
 
 export type RowTable = "forecasts" | 
 /**  A row for each skill expected of a run. */
@@ -2195,6 +2309,21 @@ export type Said = {
 	note: string | null,
 };
 
+export type SavedLine = {
+	/**  "direction; by regime; from 7 days ago" */
+	summary: string,
+} & SavedView;
+
+export type SavedView = {
+	name: string,
+	/**  What it exports. Its query, grid or SQL is also what it shows, whichever table that is. */
+	request: ExportRequest,
+	/**  An extension. */
+	format: string,
+	/**  Where it was exported to when it was saved, as an absolute path. */
+	out: string | null,
+};
+
 /**  The number on which a forecast is checked for calibration. */
 export type Scale = "probability" | "confidence" | "score";
 
@@ -2204,7 +2333,7 @@ export type Selection = {
 	system: string,
 	group: { [key in string]: string },
 	narrowing: Narrowing | null,
-	sieves: Sieve[],
+	sieves: RowRule[],
 	measure: Measure,
 };
 
@@ -2226,64 +2355,11 @@ export type Shift = "regressed" |
 /**  Its share of passes moved by too little to tell from chance. */
 "varied" | "unchanged";
 
-/**  One requirement then and now. A side is null where it was not asked. */
-export type Shifted = {
-	name: string,
-	dataset: string | null,
-	then: Kept | null,
-	now: Kept | null,
-	changed: boolean,
-};
-
 export type ShownResult = {
 	figure: Figure,
 	/**  What its rows are opened under. */
 	filter: Filter,
 };
-
-/**  Leaves rows out because of other rows. It is applied to a whole system, before any slicing. */
-export type Sieve = 
-/**  Keeps each question's last scored forecast, where this other system has one too. */
-({ paired: {
-	other: string,
-	measure: Measure,
-} }) & { after?: never; beside?: never; first?: never; gaps?: never; known?: never; matched?: never; scored_with?: never; sequential?: never; shared?: never } | 
-/**  Of those pairs, keeps the ones in which only one side was right. */
-"differing" | 
-/**  Of those pairs, keeps the ones whose other side is in this slice. */
-({ beside: { [key in string]: string } }) & { after?: never; first?: never; gaps?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never; shared?: never } | 
-/**  Keeps what was made after the previous day kept had settled. */
-({ sequential: Measure }) & { after?: never; beside?: never; first?: never; gaps?: never; known?: never; matched?: never; paired?: never; scored_with?: never; shared?: never } | 
-/**  Adds, as missing, this other system's runs of the cases that this one never ran. */
-({ matched: string }) & { after?: never; beside?: never; first?: never; gaps?: never; known?: never; paired?: never; scored_with?: never; sequential?: never; shared?: never } | 
-/**  Keeps the cases that this other system has a score on too. */
-({ scored_with: {
-	other: string,
-	check: string,
-} }) & { after?: never; beside?: never; first?: never; gaps?: never; known?: never; matched?: never; paired?: never; sequential?: never; shared?: never } | 
-/**  Keeps the questions or cases that all of these other systems are scored on too, and of a question its last forecast. */
-({ shared: {
-	others: string[],
-	measure: Measure,
-} }) & { after?: never; beside?: never; first?: never; gaps?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never } | 
-/**  Keeps the days on which enough names are ranked. */
-"cross_sections" | 
-/**  Keeps what entered the record after a time, given in microseconds. With `outcomes`, it must also have been unsettled then. */
-({ after: {
-	time_us: string,
-	outcomes: boolean,
-} }) & { beside?: never; first?: never; gaps?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never; shared?: never } | 
-/**  Keeps the first rows to be scored, up to a study's size. */
-({ first: {
-	size: number,
-	measure: Measure,
-} }) & { after?: never; beside?: never; gaps?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never; shared?: never } | 
-/**  Reads runs as the gate does: one that only a model grader fails is unproven. */
-"confirmed" | 
-/**  Counts the rows with these gaps against the system, and no others. */
-({ gaps: Gap[] }) & { after?: never; beside?: never; first?: never; known?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never; shared?: never } | 
-/**  Leaves out the runs that are missing, stale or unproven. */
-({ known: Measure }) & { after?: never; beside?: never; first?: never; gaps?: never; matched?: never; paired?: never; scored_with?: never; sequential?: never; shared?: never };
 
 /**  The longer signs come first, since the shorter start them. */
 export type Sign = ">=" | "<=" | "!=" | ">" | "<";
@@ -2294,7 +2370,7 @@ export type Since = {
 	/**  "3 batches were recorded since. The policy was amended." */
 	text: string,
 	/**  The requirements whose state or figure is not what it was. */
-	changes: Shifted[],
+	changes: RequirementDiff[],
 };
 
 export type Slice = {
@@ -2328,6 +2404,8 @@ export type SliceInfo = {
 /**  What a slice would hold. */
 export type SlicePlan = {
 	client: string,
+	/**  What its record holds, as its page says it. */
+	headline: string,
 	/**  "240 forecasts", and so on for each kind of record. */
 	own: string[],
 	shared: string[],
@@ -2369,6 +2447,33 @@ export type SourceLine = {
 	is_quiet: boolean,
 	/**  Why some of its files were not stored. */
 	faults: string[],
+};
+
+export type Sql = {
+	text: string,
+	/**  How long it may take. By default, a minute. */
+	seconds: number | null,
+	/**  How much memory it may use. By default, 4,000. */
+	megabytes: number | null,
+};
+
+export type SqlColumn = {
+	name: string,
+	kind: ColumnType,
+};
+
+/**  The first rows of a result, written for a person. */
+export type SqlPage = {
+	columns: SqlColumn[],
+	rows: ((string | null)[])[],
+	total: number,
+	note: string,
+};
+
+export type SqlTable = {
+	name: string,
+	rows: number,
+	columns: SqlColumn[],
 };
 
 /**  The path from what was asked to what the books show. */
@@ -2650,7 +2755,7 @@ export type View = "calibration" | "direction" | "edge" | "returns" | "estimates
 
 /**  What the forms offer. */
 export type Vocabulary = {
-	gauges: GaugeInfo[],
+	gauges: PlanMetric[],
 	rules: RuleFields[],
 	defaults: Rule[],
 	datasets: DatasetNames[],

@@ -91,8 +91,7 @@ fn a_skill_is_flagged_only_when_it_fell_by_more_than_chance() {
 
 #[test]
 fn the_demos_cheaper_harness_falls_and_the_next_recovers() {
-    let desk = Desk::new();
-    desk.text("demo");
+    let desk = Desk::with_demo();
     let fall = compared(&desk, "harness-v1 harness-v2-cheap");
     mentions(text(&fall.0["panels"][0]["headline"]), &["27 of 30 → 19 of 30"]);
     assert_eq!(finding(&fall.all()[0]), "worse");

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use backsight_api::{
-    AcceptFallRequest, AcceptRequest, AnnotateRequest, Backsight, CheckRequest, CheckResult, Choice, Choosing,
-    Condition, ConvictionLevel, DeclareRequest, Drill, EvidenceClass, ExportRequest, ExportStatus, Exported, Filter,
-    Finite, GateRequest, GoodEnough, ImportRequest, Part, PictureOptions, PolicyAnswers, Progress, Query, RegimeKind,
-    RegimeRequest, RegisterRequest, Resolution, ResolveRequest, RetractRequest, ReviewRequest, RowQuery, RowTable,
-    Ruling, RunRequest, SliceRequest, TeamRole, Theme, Versus, View, WithholdRequest,
+    AcceptFallRequest, AcceptRequest, AnnotateRequest, Backsight, CheckRequest, CheckResult, Choice, Condition,
+    ConvictionLevel, DecisionRequest, DeclareRequest, Destination, Drill, EvidenceClass, ExportRequest, ExportStatus,
+    Exported, Filter, Finite, GateRequest, GoodEnough, GridRequest, ImportRequest, Part, PictureOptions, PolicyAnswers,
+    Progress, Query, RegimeKind, RegimeRequest, RegisterRequest, Resolution, ResolveRequest, RetractRequest,
+    ReviewRequest, RowQuery, RowTable, Ruling, RunRequest, SavedView, SliceRequest, Sql, TeamRole, Theme, Versus, View,
+    WithholdRequest,
 };
 use backsight_record::{Action, Batch};
 
@@ -107,22 +108,29 @@ fn rows(log: &mut Log, store: &Backsight, desk: &Desk, filter: &Filter) {
         );
     }
     for &table in Exported::ALL {
-        let request =
-            ExportRequest { table, filter: filter.clone(), status: ExportStatus::All, columns: vec![], query: None };
+        let request = ExportRequest::of(table, filter.clone());
         let lines = &desk.path("export.jsonl");
-        asks!(log, store.plan_export(&request, progress), store.export(&request, lines, progress));
+        asks!(log, store.plan_export(&request, progress), store.export(&request, Destination::File(lines), progress));
         log.file(lines);
+    }
+    for table in ask!(log, store.query_tables(filter, progress)).unwrap() {
+        let sql = Sql { text: format!("SELECT * FROM {}", table.name), ..Sql::default() };
+        assert!(ask!(log, store.query(filter, &sql, true, progress)).is_ok() || *filter != Filter::default());
+    }
+    for rows in [None, Some("system"), Some(MARKER)] {
+        asks!(
+            log,
+            store.grid(filter, &GridRequest { rows: rows.map(str::to_owned), ..GridRequest::default() }, progress)
+        );
     }
     for &status in ExportStatus::ALL {
         for columns in [vec![], vec![MARKER.to_owned()]] {
             let request = ExportRequest {
-                table: Exported::Forecasts,
-                filter: filter.clone(),
                 status,
                 columns: columns.to_vec(),
-                query: None,
+                ..ExportRequest::of(Exported::Forecasts, filter.clone())
             };
-            asks!(log, store.export(&request, export, progress));
+            asks!(log, store.export(&request, Destination::File(export), progress));
             log.file(export);
         }
     }
@@ -152,6 +160,9 @@ fn the_rest(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
         store.news(Some("2000-01-01T00:00:00Z"), progress),
         store.overview(progress),
         store.sources(progress),
+        store.saved_views(),
+        store.saved_view(MARKER),
+        store.forget_view(MARKER),
         store.releases(progress),
         store.studies(progress),
         store.failures(progress),
@@ -177,7 +188,14 @@ fn the_rest(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
     log.opened("today", Ok(store.today()));
     log.opened("as_of", store.as_of(&hidden.decision, progress));
     for client in ["Acme", "Bolt", "Cole"] {
-        asks!(log, store.client_page(client, "", 0, 100, progress));
+        let (filter, page) = (&only("client", client), &desk.path("record.html"));
+        asks!(
+            log,
+            store.client_page(filter, "", 0, 100, progress),
+            store.client_page(filter, MARKER, 0, 100, progress)
+        );
+        assert_eq!(ask!(log, store.save_client_record(filter, page, progress)).is_ok(), client == "Acme");
+        log.file(page);
         log.opened("as_client", store.as_client(client, progress));
     }
     let [cards, markdown, junit, report] =
@@ -219,8 +237,12 @@ fn writes(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
     };
     let retraction = RetractRequest { batch: hidden.batch.clone(), reason: "Mistaken".into(), tell_clients: false };
     let withholding = WithholdRequest { batch: hidden.batch.clone(), reason: "Mistaken".into(), unsettle: false };
-    let choosing =
-        Choosing { system: "beta".into(), choice: Choice::Hold, reason: "Slow".into(), ..Choosing::default() };
+    let decision_request = DecisionRequest {
+        system: "beta".into(),
+        choice: Choice::Hold,
+        reason: "Slow".into(),
+        ..DecisionRequest::default()
+    };
     let (system, reason) = ("v1".to_owned(), "Known".to_owned());
     let evidence = Some(EvidenceClass::Live);
     let declaration = DeclareRequest {
@@ -271,7 +293,7 @@ fn writes(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
         store.review(&review(&waiting), progress),
         store.register(&RegisterRequest::default(), progress),
         store.start_study(&only("system", "v1"), &figure.rows, figure.metric, progress),
-        store.decide(&choosing, progress),
+        store.decide(&decision_request, progress),
         store.declare(&declaration, progress),
         store.accept_gaps(&acceptance, progress),
         store.accept_falls(&fall, progress),
@@ -292,6 +314,12 @@ fn writes(log: &mut Log, store: &Backsight, desk: &Desk, hidden: &Hidden) {
         store.revoke("login"),
     );
     assert!(ask!(log, store.forget_source("any")).is_err());
+    // No view can be saved under this name, so this user's own list is safe.
+    let request = ExportRequest::of(Exported::Forecasts, Filter::default());
+    assert!(
+        ask!(log, store.save_view(SavedView { name: String::new(), request, format: "csv".into(), out: None }))
+            .is_err()
+    );
     assert!(ask!(log, store.set_up_team()).is_err() && ask!(log, store.members()).is_err());
     assert!(ask!(log, store.accept_issuer("0000", false, progress)).is_err());
     assert!(ask!(log, store.review(&review(&hidden.review), progress)).is_err());
@@ -323,12 +351,17 @@ fn observed(desk: &Desk, hidden: &Hidden) -> Log {
         if ["access", "verify_extends"].contains(&*function) {
             *answer = timeless(&answer.replace("issued_at: \"", "as of ").replace("slice of 2", "as of 2"));
         }
+        // This says when it was asked, less a week.
+        if *function == "overview" {
+            *answer = timeless(&answer.replace("News { since: \"", "as of "));
+        }
     }
     log
 }
 
 #[test]
 fn no_function_tells_a_client_anything_of_private_records() {
+    backsight_api::run_queries_in(binary("backsight"));
     let (plain, private) = (rich(), Desk::new());
     duplicate(&plain, STORE, "earlier.backsight");
     for name in [STORE, "earlier.backsight"] {

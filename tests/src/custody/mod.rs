@@ -1,6 +1,7 @@
 //! The record in the right hands: slices, withheld batches, verifying, and backups.
 
 mod backups;
+mod client_record;
 mod clocks;
 mod fields;
 mod house_text;

@@ -24,8 +24,8 @@ fn banner(desk: &Desk, flags: &str) -> String {
 fn a_slice_and_a_preview_give_what_the_house_sees_for_that_client() {
     let desk = rich();
     issue(&desk, SLICE);
-    let views =
-        "calibration direction edge returns ranges routing runs trace reported graders reviews queue forecasts history";
+    let views = "calibration direction edge returns estimates ranges ranking \
+         routing runs trace reported graders reviews queue forecasts history";
     let others = ["show direction --by height", "show forecasts --search q7", "compare v1 v2"].map(str::to_owned);
     for command in views.split(' ').map(|view| format!("show {view}")).chain(others) {
         let of_house = desk.json(&format!("{command} --where client=Acme"));
@@ -38,7 +38,11 @@ fn a_slice_and_a_preview_give_what_the_house_sees_for_that_client() {
     desk.text("export forecasts --status all --out house.csv --where client=Acme");
     desk.text(&format!("{IN_SLICE} export forecasts --status all --out slice.csv"));
     assert_eq!(desk.read_csv("slice.csv"), desk.read_csv("house.csv"));
-    assert_eq!(desk.read_csv("slice.csv").len(), 24 + 3 + 1 + 1, "its calls, those priced, a claim and one shared");
+    assert_eq!(
+        desk.read_csv("slice.csv").len(),
+        24 + 3 + 1 + 1 + 15 + 1,
+        "its calls, those priced, a claim, an estimate, its scores and one shared"
+    );
 
     let page = desk.json(&format!("{IN_SLICE} show clients --where client=Acme --limit 100"));
     assert_eq!(page, desk.json("show clients --where client=Acme --limit 100"));
@@ -251,6 +255,7 @@ fn the_timelines_search_finds_what_was_said() {
     let desk = small();
     issue(&desk, SLICE);
     let slice = backsight_api::Backsight::at(&desk.path(SLICE)).unwrap();
-    let found = |search: &str| slice.client_page("Acme", search, 0, 10, &Default::default()).unwrap().total;
+    let found =
+        |search: &str| slice.client_page(&Default::default(), search, 0, 10, &Default::default()).unwrap().total;
     assert_eq!(["", "seven", "90% likely", "eight"].map(found), [2, 1, 1, 0]);
 }

@@ -81,7 +81,7 @@ pub fn rich() -> Desk {
     add(&desk, "claims.csv", claim, "--map claim=claim --set dataset=claims");
     let estimates = "client,question,estimate,reference,observed\nAcme,sales,4.5,4,5\n";
     add(&desk, "estimates.csv", estimates, "--set dataset=estimates");
-    let ranked = (0..10).map(|name| format!("Acme,r{name},N{name},2020-01-02,0.{name}1,0.0{}", name * 7 % 10));
+    let ranked = (0..15).map(|n| format!("Acme,r{n},N{},{},0.{}1,0.0{}", n % 5, day(n / 5), n % 10, n * 7 % 10));
     add(&desk, "ranked.csv", &table("client,question,subject,due_at,score,change", ranked), "--set dataset=ranked");
     desk
 }

@@ -27,7 +27,7 @@ impl Log {
         let content = std::fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).unwrap_or_default();
         let _ = std::fs::remove_file(path);
         let (function, answer) = self.0.last_mut().unwrap();
-        *answer += &if *function == "save_report" { timeless(&content) } else { content };
+        *answer += &if ["save_report", "save_client_record"].contains(function) { timeless(&content) } else { content };
     }
 }
 

@@ -64,7 +64,7 @@ impl Scratch {
 #[test]
 fn verify_gives_one_of_three_answers() {
     let Scratch { desk, checkpoints, .. } = Scratch::new();
-    mentions(&desk.text("verify"), &["Consistent but unanchored: 13 segments"]);
+    mentions(&desk.text("verify"), &["No damage or edit was found: 13 segments", "could still have rebuilt it"]);
     for (line, newer) in checkpoints.iter().zip([11, 6, 2, 0]) {
         let said = desk.text(&format!("verify --checkpoint {line}"));
         mentions(&said, &[&format!("Matches the checkpoint, with {newer} newer segments")]);

@@ -98,7 +98,11 @@ fn has_weak_spot(random: &mut Random, shared: f64, in_corner: f64) -> bool {
             let (sector, channel, rose) = (row % 3, row % 2, random.random_bool(0.5));
             let is_right =
                 random.random_bool(with_luck(if sector + channel == 0 { in_corner } else { 0.64 }, luck[sector]));
-            let key = QuestionKey { question: format!("{day} {row}").into(), ..QuestionKey::default() };
+            let key = QuestionKey {
+                dataset: "calls".into(),
+                question: format!("{day} {row}").into(),
+                ..QuestionKey::default()
+            };
             let dims = [("sector", sector), ("channel", channel), ("size", random.random_range(0..1000))];
             let labels = Labels {
                 dims: dims.into_iter().map(|(name, value)| (name.into(), value.to_string().into())).collect(),

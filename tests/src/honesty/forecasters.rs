@@ -105,3 +105,18 @@ pub fn sector_bet(random: &mut Random, skill: f64) -> Vec<Call> {
     }
     calls
 }
+
+/// Ten names a day. It and the reference each see a name's prospects through as much noise.
+pub fn as_noisy_as_its_reference(random: &mut Random, answer: fn(f64) -> Answer) -> Vec<Call> {
+    let call = |row: u64| {
+        let prospects = normal(random);
+        let [said, reference] = [(); 2].map(|()| logistic(prospects + normal(random)));
+        Call { subject: Some(row as usize % 10), reference: Some(reference), ..Call::on(row / 10, answer(said)) }
+            .moved(0.01 * (prospects + 2.0 * normal(random)))
+    };
+    (0..600).map(call).collect()
+}
+
+pub fn score(said: f64) -> Answer {
+    Answer { score: Finite::new(said), ..Answer::default() }
+}

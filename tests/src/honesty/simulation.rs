@@ -40,7 +40,7 @@ fn records(agent: u64, calls: &[Call]) -> Vec<Record> {
                 made_at: moment(call.made),
             },
             answer: call.answer,
-            spread: Spread { estimate: call.estimate.and_then(Finite::new), ..Spread::default() },
+            spread: RangeForecast { estimate: call.estimate.and_then(Finite::new), ..RangeForecast::default() },
             reference: call.reference.and_then(Finite::new),
             chances: call
                 .chances

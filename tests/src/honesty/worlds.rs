@@ -241,6 +241,16 @@ pub const NO_SKILL: &[World] = &[
         agent: |random| forecasters::sector_bet(random, 0.0),
         counted: &[(Better(View::Ranking), FALSE_FAULT, None)],
     },
+    World {
+        name: "Scores as noisy as the reference's",
+        agent: |random| forecasters::as_noisy_as_its_reference(random, forecasters::score),
+        counted: &[(Better(View::Ranking), FALSE_BETTER, None), (Better(View::Calibration), FALSE_BETTER, None)],
+    },
+    World {
+        name: "Calls as noisy as the reference's",
+        agent: |random| forecasters::as_noisy_as_its_reference(random, agents::chance),
+        counted: &[(Better(View::Returns), FALSE_BETTER, None)],
+    },
 ];
 
 /// Here the rate is the least that it may be.

@@ -127,8 +127,7 @@ fn a_reopened_store_takes_nothing() {
 
 #[test]
 fn the_demo_has_a_regression_a_gap_and_a_version_to_ship() {
-    let desk = Desk::new();
-    desk.text("demo");
+    let desk = Desk::with_demo();
     for (system, status, kind, state) in [
         ("desk-1.1", FAILED, "non_inferior", "failed"),
         ("desk-1.2", UNPROVEN, "complete", "unproven"),

@@ -3,6 +3,7 @@
 mod charts;
 mod importing;
 mod leaders;
+mod references;
 mod scores;
 mod shipping;
 

@@ -2,6 +2,7 @@ mod figures;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::OnceLock;
 
 pub use figures::*;
 use serde_json::Value;
@@ -37,6 +38,16 @@ pub fn table(header: &str, rows: impl IntoIterator<Item = String>) -> String {
     std::iter::once(header.to_owned()).chain(rows).map(|line| line + "\n").collect()
 }
 
+/// The demo takes seconds to make, so tests get copies of one.
+pub fn demo() -> &'static [u8] {
+    static DEMO: OnceLock<Vec<u8>> = OnceLock::new();
+    DEMO.get_or_init(|| {
+        let desk = Desk::new();
+        desk.text("demo");
+        std::fs::read(desk.store()).unwrap()
+    })
+}
+
 /// A folder with a store in it, and the command line to use on it.
 pub struct Desk(pub TempDir);
 
@@ -48,6 +59,20 @@ impl Desk {
     pub fn with(file: &str) -> Self {
         let desk = Self::new();
         desk.import(file, "");
+        desk
+    }
+
+    pub fn with_demo() -> Self {
+        let desk = Self::new();
+        desk.write("test.backsight", demo());
+        desk
+    }
+
+    /// With no store of its own, and the demo ready for a window to open.
+    pub fn beside_demo() -> Self {
+        let desk = Self::new();
+        std::fs::create_dir_all(desk.path("home/backsight")).unwrap();
+        desk.write("home/backsight/demo.backsight", demo());
         desk
     }
 

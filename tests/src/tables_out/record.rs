@@ -19,8 +19,7 @@ fn manual(page: &str) -> String {
 
 #[test]
 fn every_record_of_the_demo_comes_back_with_the_same_checkpoint() {
-    let (desk, other) = (Desk::new(), Desk::new());
-    desk.text("demo");
+    let (desk, other) = (Desk::with_demo(), Desk::new());
     let record = record_of(&desk);
     other.write("in.jsonl", &record);
     other.text("import in.jsonl");

@@ -30,7 +30,7 @@ mod relay;
 mod roles;
 mod runners;
 mod secrets;
-mod server;
+pub mod server;
 mod upgrading;
 
 use std::process::{Command, Output};

@@ -68,7 +68,7 @@ fn a_grant_replaces_the_last_and_a_revocation_leaves_nothing() {
     assert_eq!(wanda.graded(), 6);
     mentions(&server.sql("wanda", "SELECT backsight.lock_chains()").unwrap_err(), &["permission denied"]);
     let members = owner.json("team members");
-    let listed = json!({ "login": "wanda", "role": "client_reader", "clients": ["Ash", "Birch"] });
+    let listed = json!({ "login": "wanda", "role": "client_reader", "clients": ["Ash", "Birch"], "is_owner": false });
     assert_eq!((list(&members["members"]).len(), item(&members["members"], "login", "wanda")), (5, &listed));
 
     owner.text("team revoke wanda");

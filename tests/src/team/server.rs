@@ -6,6 +6,7 @@ use std::os::unix::fs::{MetadataExt, chown};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
@@ -49,22 +50,40 @@ pub fn succeed(command: &mut Command) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
+/// A new data folder, as a tar file. `initdb` is slow, so it runs once.
+fn cluster() -> &'static [u8] {
+    static CLUSTER: OnceLock<Vec<u8>> = OnceLock::new();
+    CLUSTER.get_or_init(|| {
+        let server = Server::unstarted();
+        std::fs::write(server.path("password"), "secret-admin").unwrap();
+        server.hand_over(&server.path("password"));
+        let flags = "-D data -U admin --pwfile password -A scram-sha-256 -E UTF8 --locale C --no-sync --wal-segsize 1";
+        succeed(server.command(&program("initdb")).args(flags.split(' ')));
+        succeed(server.command(Path::new("tar")).args(["-cf", "data.tar", "data"]));
+        std::fs::read(server.path("data.tar")).unwrap()
+    })
+}
+
 impl Server {
+    fn unstarted() -> Self {
+        let folder = TempDir::new().unwrap();
+        let id = |flag: &str| succeed(Command::new("id").args([flag, "postgres"])).trim().parse::<u32>().unwrap();
+        let account = (folder.path().metadata().unwrap().uid() == 0).then(|| (id("-u"), id("-g")));
+        let server = Self { port: 0, keeper: None, account, folder };
+        server.hand_over(server.folder.path());
+        server
+    }
+
     pub fn start() -> Self {
         Self::start_with(None)
     }
 
     /// With the files of a certificate and its key, it offers TLS.
     pub fn start_with(tls: Option<(&Path, &Path)>) -> Self {
-        let folder = TempDir::new().unwrap();
-        let id = |flag: &str| succeed(Command::new("id").args([flag, "postgres"])).trim().parse::<u32>().unwrap();
-        let account = (folder.path().metadata().unwrap().uid() == 0).then(|| (id("-u"), id("-g")));
-        let mut server = Self { port: 0, keeper: None, account, folder };
-        server.hand_over(server.folder.path());
-        std::fs::write(server.path("password"), "secret-admin").unwrap();
-        server.hand_over(&server.path("password"));
-        let flags = "-D data -U admin --pwfile password -A scram-sha-256 -E UTF8 --locale C --no-sync";
-        succeed(server.command(&program("initdb")).args(flags.split(' ')));
+        let mut server = Self::unstarted();
+        std::fs::write(server.path("data.tar"), cluster()).unwrap();
+        server.hand_over(&server.path("data.tar"));
+        succeed(server.command(Path::new("tar")).args(["-xpf", "data.tar"]));
         if let Some((certificate, key)) = tls {
             for (from, name) in [(certificate, "data/server.crt"), (key, "data/server.key")] {
                 std::fs::copy(from, server.path(name)).unwrap();

@@ -115,8 +115,7 @@ fn a_digest_holds_a_period_against_the_one_before_and_keeps_names_as_text() {
 
 #[test]
 fn the_demo_has_a_fall_and_a_weak_spot() {
-    let desk = Desk::new();
-    desk.text("demo");
+    let desk = Desk::with_demo();
     let found = alerts(&desk);
     assert_eq!(item(&json!(found), "system", "wire-fast")["kind"], "fell");
     assert_eq!(item(&json!(found), "system", "wire-wide")["group"], json!({ "sector": "energy", "channel": "social" }));

@@ -15,7 +15,8 @@ fn gate(desk: &Desk, status: i32) -> String {
 fn a_fall_holds_under_every_policy_until_it_is_accepted_and_a_further_one_holds_again() {
     let desk = fallen();
     mentions(&gate(&desk, 1), &["has been worse since", "backsight accept-fall v1"]);
-    desk.write("policy.toml", policy(""));
+    // Its bar is met throughout, so that only the fall can hold it.
+    desk.write("policy.toml", policy("").replace("0.5", "0.2"));
     desk.text("register policy.toml");
     gate(&desk, 1);
     desk.refusal("accept-fall v1");

@@ -26,7 +26,7 @@ async fn violations(window: &Window) -> Vec<String> {
 
 #[tokio::test]
 async fn axe_finds_nothing_in_any_view_of_the_demo_in_either_theme() {
-    let desk = Desk::new();
+    let desk = Desk::beside_demo();
     let window = Window::open(&desk).await;
     window.sees(&id("welcome-demo"), &[]).await;
     let axe = std::fs::read_to_string(repository().join("ui/node_modules/axe-core/axe.min.js")).unwrap();

@@ -1,7 +1,10 @@
 //! What the window sends to a client, and what it says first.
 
 use super::driver::{Window, id};
+use super::exploring::imported;
 use crate::support::*;
+use crate::team::Seat;
+use crate::team::server::Server;
 
 const TWO_CLIENTS: &str = "question,client,probability,outcome\na1,Acme,0.6,1\nb1,Bravo,0.7,0\n";
 
@@ -54,4 +57,63 @@ async fn undo_keeps_a_misfiled_import_from_the_client() {
     window.click(&id("import-undo"), "").await;
     window.sees(&id("toast"), &["only its hashes reach Acme"]).await;
     assert!(!seen_by_acme(&desk).contains("SECRET"));
+}
+
+#[tokio::test]
+async fn compliance_finds_a_days_statements_and_saves_them_as_a_table_and_a_page() {
+    let desk = Desk::new();
+    let file = "client,question,made_at,probability,outcome\nAcme,merger,2025-03-03,0.6,1\nAcme,later,2025-03-09,0.6,1\nBravo,SECRET,2025-03-03,0.7,0\n";
+    let window = imported(&desk, file).await;
+    window.go("record").await;
+    window.sees(&id("batch-clients"), &["Acme, Bravo"]).await;
+    window.go("clients").await;
+    window.click(&id("client"), "Acme").await;
+    window.click(&id("filter-dates"), "").await;
+    window.choose("dates-to", "2025-03-03").await;
+    window.click(&id("dates-apply"), "").await;
+    window.sees(&id("timeline-total"), &["1 line"]).await;
+
+    window.click(&id("timeline-export"), "").await;
+    window.through_dialog("export-submit", "Export timeline", &desk.path("said.csv")).await;
+    window.sees(&id("toast"), &["1 statement", "said.csv"]).await;
+    assert_eq!(Vec::from_iter(desk.read_csv("said.csv").iter().map(|row| text(&row["id"]))), ["merger"]);
+    window.through_dialog("save-client-record", "record", &desk.path("acme.html")).await;
+    window.sees(&id("toast"), &["acme.html"]).await;
+    let page = std::fs::read_to_string(desk.path("acme.html")).unwrap();
+    mentions(&page, &["merger", "60% likely", "1 statement made outside this period"]);
+    assert!(!page.contains("SECRET") && !page.contains("later"));
+}
+
+#[tokio::test]
+async fn a_store_is_copied_to_a_team_whose_roles_only_its_owner_is_offered() {
+    let owner = Seat::on(Server::start());
+    owner.desk.import(TWO_CLIENTS, "");
+    let window = Window::open(&owner.desk).await;
+    window.go("record").await;
+    window.click(&id("copy-to-team"), "").await;
+    let address = url::Url::parse(&owner.store).unwrap();
+    let (port, database) = (address.port().unwrap().to_string(), address.path().trim_start_matches('/'));
+    let password = percent_encoding::percent_decode_str(address.password().unwrap()).decode_utf8().unwrap();
+    for (field, value) in [
+        ("host", address.host_str().unwrap()),
+        ("port", &port),
+        ("database", database),
+        ("login", "owner"),
+        ("password", &password),
+    ] {
+        window.choose(&format!("connect-{field}"), value).await;
+    }
+    window.click(&id("connect-submit"), "").await;
+    window.sees(&id("toast"), &["Copied"]).await;
+    assert_eq!(owner.text("checkpoint"), owner.desk.text("checkpoint"));
+    window.go("record").await;
+    window.sees(&id("team"), &["the owner", "Grant"]).await;
+    drop(window);
+
+    owner.text("team grant wanda writer");
+    let window = Window::open_on(&owner.desk, &owner.login("wanda").store).await;
+    window.go("record").await;
+    window.sees(&id("member"), &["wanda"]).await;
+    let offered = "return document.querySelectorAll('[data-testid=team] :is(form, button)').length";
+    assert_eq!(window.script(offered, vec![]).await, 0);
 }

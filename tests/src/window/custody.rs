@@ -78,10 +78,10 @@ async fn a_slice_under_an_accepted_name_with_another_key_is_flagged_until_that_k
     window.click(&id("accept-submit"), "").await;
     window.sees(&banner(true), &["You have accepted"]).await;
 
-desk.write("damaged.backsight", "no slice at all");
-window.drop_file(&desk.path("damaged.backsight")).await;
-window.until("return document.body.innerText.includes('It verifies') ? null : true", vec![]).await;
-window.sees("main", &["damaged.backsight"]).await;
+    desk.write("damaged.backsight", "no slice at all");
+    window.drop_file(&desk.path("damaged.backsight")).await;
+    window.until("return document.body.innerText.includes('It verifies') ? null : true", vec![]).await;
+    window.sees("main", &["damaged.backsight"]).await;
 }
 
 #[tokio::test]

@@ -30,7 +30,7 @@ pub mod key {
 }
 
 /// A process and all that it starts, ended on drop.
-struct Group(Child);
+pub struct Group(Child);
 
 impl Group {
     fn start(command: &mut Command) -> Self {
@@ -192,16 +192,35 @@ impl Window {
         self.press(&[key::ESCAPE]).await;
     }
 
-    /// The size is the page's, without the menu bar.
-pub async fn resize(&self, width: i64, height: i64) {
- let size = self.script("return [innerWidth, innerHeight, outerHeight]", vec![]).await;
- let bars = size[2].as_i64().unwrap() - size[1].as_i64().unwrap();
- let resize = format!("search --onlyvisible --name Backsight windowsize {width} {}", height + bars);
- assert!(Command::new("xdotool").env("DISPLAY", &self.display).args(resize.split(' ')).status().unwrap().success());
- self.until("return (innerWidth === arguments[0] && innerHeight <= arguments[1]) || null", vec![json!(width), json!(height)]).await;
-}
+    /// As the display's own pointer and keyboard, which reach what is outside the page. It gives what is printed.
+    pub fn xdotool(&self, arguments: &str) -> String {
+        let output = Command::new("xdotool").env("DISPLAY", &self.display).args(arguments.split(' ')).output().unwrap();
+        assert!(output.status.success(), "xdotool {arguments}");
+        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    }
 
-/// Starts the page afresh, with only what it has saved.
+    pub fn own_window(&self) -> String {
+        self.xdotool("search --sync --onlyvisible --name ^Backsight$")
+    }
+
+    /// Starts another program on its display, for as long as what this gives is kept.
+    pub fn beside(&self, command: &mut Command) -> Group {
+        Group::start(command.env("DISPLAY", &self.display).env("GDK_BACKEND", "x11").env("NO_AT_BRIDGE", "1"))
+    }
+
+    /// The size is the page's, without the menu bar.
+    pub async fn resize(&self, width: i64, height: i64) {
+        let size = self.script("return [innerWidth, innerHeight, outerHeight]", vec![]).await;
+        let bars = size[2].as_i64().unwrap() - size[1].as_i64().unwrap();
+        self.xdotool(&format!("windowsize {} {width} {}", self.own_window(), height + bars));
+        self.until(
+            "return (innerWidth === arguments[0] && innerHeight <= arguments[1]) || null",
+            vec![json!(width), json!(height)],
+        )
+        .await;
+    }
+
+    /// Starts the page afresh, with only what it has saved.
     pub async fn reload(&self) {
         self.client.refresh().await.unwrap();
     }

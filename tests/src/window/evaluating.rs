@@ -33,7 +33,7 @@ async fn an_agent_is_run_and_graded_from_the_window() {
 
 #[tokio::test]
 async fn a_graders_record_opens_and_a_review_is_blind() {
-    let desk = Desk::new();
+    let desk = Desk::beside_demo();
     let window = Window::open(&desk).await;
     window.click(&id("welcome-demo"), "").await;
     window.sees(&id("alert"), &["wire-fast"]).await;

@@ -137,6 +137,6 @@ async fn a_dropped_store_is_opened() {
     let (desk, other) = (Desk::new(), Desk::with("question,probability,outcome\na,0.2,1\nb,0.7,0\n"));
     let window = Window::open(&desk).await;
     window.drop_file(&other.store()).await;
-window.go("calibration").await;
-window.sees(&id("figure-brier"), &["2 forecasts"]).await;
+    window.go("calibration").await;
+    window.sees(&id("figure-brier"), &["2 forecasts"]).await;
 }

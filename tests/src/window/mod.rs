@@ -1,8 +1,10 @@
 mod accessible;
 mod clients;
 mod custody;
+mod desktop;
 pub mod driver;
 mod evaluating;
+mod exploring;
 mod first_decision;
 mod importing;
 mod navigating;
@@ -79,7 +81,7 @@ async fn the_main_job_on_real_data() {
 
     window.go("record").await;
     window.click(&id("verify"), "").await;
-    window.sees(&id("verification"), &["Consistent"]).await;
+    window.sees(&id("verification"), &["No damage or edit"]).await;
 }
 
 #[tokio::test]
@@ -111,9 +113,9 @@ async fn text_from_records_is_never_markup_and_rows_sort() {
     let window = Window::open(&desk).await;
     let planted = async || window.script("return document.querySelectorAll('#planted').length", vec![]).await;
     window.go("direction").await;
-window.script("document.querySelector('[data-testid=by]')?.focus()", vec![]).await;
-window.choose("by", "regime").await;
-window.sees(&format!("{} svg", id("chart-intervals")), &[markup]).await;
+    window.script("document.querySelector('[data-testid=by]')?.focus()", vec![]).await;
+    window.choose("by", "regime").await;
+    window.sees(&format!("{} svg", id("chart-intervals")), &[markup]).await;
     assert_eq!(planted().await, 0);
 
     window.go("forecasts").await;
@@ -161,11 +163,11 @@ async fn a_desk_settles_splits_and_compares_without_a_terminal() {
     window.sees(&id("headline"), &["30 of 30 → 20 of 30", "worse"]).await;
     window.choose("by", "x").await;
     window.sees(&id("chart-intervals"), &["cut at 105", "below 105"]).await;
-window.go("market").await;
-window.click(&id("rule-retract"), "").await;
-window.choose("retract-reason", "The wrong level").await;
-window.click(&id("retract-submit"), "").await;
-window.until("return document.querySelector('[data-testid=rule]') ? null : true", vec![]).await;
+    window.go("market").await;
+    window.click(&id("rule-retract"), "").await;
+    window.choose("retract-reason", "The wrong level").await;
+    window.click(&id("retract-submit"), "").await;
+    window.until("return document.querySelector('[data-testid=rule]') ? null : true", vec![]).await;
 
     window.go("queue").await;
     window.sees(&id("queue-item"), &["It merges", "A rumour", "verdue"]).await;

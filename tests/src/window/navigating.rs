@@ -22,8 +22,12 @@ async fn back_and_forward_retrace_views_and_filters() {
     window.click(&id("back"), "").await;
     window.sees(&id("rows-total"), &["3 rows"]).await;
     window.press(&[ALT, LEFT]).await;
+    window.sees(&format!("{}[aria-current=page]", id("page-calibration")), &[]).await;
+    window.press(&[ALT, LEFT]).await;
     is_on(&window, "Overview").await;
     window.sees(&format!("{}[aria-disabled=true]", id("back")), &[]).await;
+    window.press(&[ALT, RIGHT]).await;
+    window.sees(&format!("{}[aria-current=page]", id("page-calibration")), &[]).await;
     window.press(&[ALT, RIGHT]).await;
     window.sees(&id("rows-total"), &["3 rows"]).await;
     window.click(&id("forward"), "").await;

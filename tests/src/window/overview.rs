@@ -64,16 +64,18 @@ async fn the_palette_finds_a_task_by_its_word_and_a_client_by_name() {
 
 #[tokio::test]
 async fn each_views_first_chart_is_whole_in_the_smallest_window() {
- let desk = Desk::new();
- let window = Window::open(&desk).await;
- window.click(&id("welcome-demo"), "").await;
- window.resize(1100, 700).await;
- let is_whole = "const frame = document.querySelector('[data-leads=true]:not([aria-busy]) .chart-frame'); \
+    let desk = Desk::beside_demo();
+    let window = Window::open(&desk).await;
+    window.click(&id("welcome-demo"), "").await;
+    window.resize(1100, 700).await;
+    let is_whole = "const frame = document.querySelector('[data-leads=true]:not([aria-busy]) .chart-frame'); \
                     const box = frame?.querySelector('svg')?.getBoundingClientRect(); \
                     return (box && box.bottom <= innerHeight && frame.scrollWidth <= frame.clientWidth) || null";
- for view in ["calibration", "direction", "edge", "returns", "estimates", "ranges", "ranking", "runs", "routing", "compare"] {
- window.go(view).await;
- window.idle().await;
- window.until(is_whole, vec![view.into()]).await;
- }
+    for view in
+        ["calibration", "direction", "edge", "returns", "estimates", "ranges", "ranking", "runs", "routing", "compare"]
+    {
+        window.go(view).await;
+        window.idle().await;
+        window.until(is_whole, vec![view.into()]).await;
+    }
 }

@@ -3,10 +3,10 @@ use crate::support::*;
 
 #[tokio::test]
 async fn each_of_the_demos_versions_is_taken_through_to_a_decision_and_a_report() {
-    let desk = Desk::new();
+    let desk = Desk::beside_demo();
     let window = Window::open(&desk).await;
     window.click(&id("welcome-demo"), "").await;
-window.click(&format!("{} button", id("tile-gate")), "Ship desk-1.3").await;
+    window.click(&format!("{} button", id("tile-gate")), "Ship desk-1.3").await;
     let versions = [
         ("desk-1.1", "hold", ["Hold desk-1.1", "failed", "115 of 120 → 81 of 120"]),
         ("desk-1.2", "hold", ["Hold desk-1.2", "for lack of evidence", "100 of 120 runs have a result"]),
@@ -45,11 +45,10 @@ window.click(&format!("{} button", id("tile-gate")), "Ship desk-1.3").await;
 
 #[tokio::test]
 async fn a_failed_requirement_lists_the_run_at_fault_first() {
-    let desk = Desk::new();
-    desk.text("demo");
+    let desk = Desk::with_demo();
     let window = Window::open(&desk).await;
     window.sees(&id("demo-banner"), &["holds the demo"]).await;
-window.go("readiness").await;
+    window.go("readiness").await;
     window.choose("candidate", "desk-1.1").await;
     window.sees(&id("recommendation"), &["Hold desk-1.1"]).await;
     for count in ["1 of 2", "1 of 120"] {
@@ -65,7 +64,7 @@ async fn one_click_on_a_figure_registers_a_study_that_starts_now() {
     let desk = Desk::with(&table("system,question,due_at,probability,outcome", rows));
     let window = Window::open(&desk).await;
     window.go("calibration").await;
-window.click(&id("start-study"), "").await;
+    window.click(&id("start-study"), "").await;
     window.sees(&id("study-started"), &[]).await;
     window.go("studies").await;
     window.sees(&format!("{}[data-standing=registered][data-course=waiting]", id("study")), &["v1-brier"]).await;

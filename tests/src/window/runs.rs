@@ -3,7 +3,7 @@ use crate::support::*;
 
 #[tokio::test]
 async fn the_demo_harness_from_its_cases_to_a_trace_and_a_comparison() {
-    let desk = Desk::new();
+    let desk = Desk::beside_demo();
     let window = Window::open(&desk).await;
     window.click(&id("welcome-demo"), "").await;
     window.sees(&id("alert"), &["wire-fast"]).await;

@@ -1,11 +1,13 @@
+import { useMutation } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 
 import { useCanWrite } from "../backend/access";
-import { faultOf } from "../backend/call";
+import { call, faultOf } from "../backend/call";
 import { useReading } from "../backend/reading";
-import type { ClientLine } from "../bindings";
+import { commands, type ClientLine, type Filter } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Icon } from "../controls/Icon";
+import { announce, announceFailure } from "../controls/toasts";
 import { NO_FILTER, toggled } from "../filter/filter";
 import { RowsUnder } from "../rows/RowsUnder";
 import { IssuedSlices } from "./IssuedSlices";
@@ -20,7 +22,15 @@ export function ClientPage({ line: { client, slices }, onBack, onViewAs, onExpor
   const { access, as_of } = useReading().store;
   const canWrite = useCanWrite();
   const filter = useMemo(() => toggled(NO_FILTER, "client", client), [client]);
-  const paging = useClientPage(client);
+  const [dated, setDated] = useState<Filter>({ ...filter, date: "made" });
+  const paging = useClientPage(dated);
+  const saveRecord = useMutation({
+    mutationFn: () => call(commands.saveClientRecord(dated)),
+    onSuccess: (said) => {
+      if (said !== null) announce(said);
+    },
+    onError: announceFailure,
+  });
   const { data: page, error, isPending, refetch } = paging.answer;
   const [issuing, setIssuing] = useState(false);
 
@@ -36,6 +46,15 @@ export function ClientPage({ line: { client, slices }, onBack, onViewAs, onExpor
         <div className="cluster">
           <button className="button" data-testid="export" onClick={onExport}>
             Export
+          </button>
+          <button
+            className="button"
+            data-testid="save-client-record"
+            title="One page that any browser opens, for the dates that the timeline shows"
+            disabled={saveRecord.isPending}
+            onClick={() => saveRecord.mutate()}
+          >
+            Save as a page…
           </button>
           {access.house && !as_of && (
             <button className="button" data-testid="view-as" onClick={onViewAs}>
@@ -63,7 +82,7 @@ export function ClientPage({ line: { client, slices }, onBack, onViewAs, onExpor
         <RowsUnder filter={filter}>
           {page.results.length > 0 && <Results results={page.results} />}
           {slices.length > 0 && <IssuedSlices slices={slices} />}
-          <Timeline page={page} paging={paging} />
+          <Timeline page={page} paging={paging} dated={dated} onDates={setDated} />
         </RowsUnder>
       )}
       {issuing && <SliceDialog client={client} onClose={() => setIssuing(false)} />}

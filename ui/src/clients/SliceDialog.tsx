@@ -84,6 +84,7 @@ function Contents({ plan }: { plan: SlicePlan }) {
   const listed = (items: string[]) => items.join(", ") || <span className="muted">None</span>;
   return (
     <dl className="plan-facts slice-plan" data-testid="slice-plan">
+      <Fact name="In all">{plan.headline}</Fact>
       <Fact name="Its own">{listed(plan.own)}</Fact>
       <Fact name="Shared">{listed(plan.shared)}</Fact>
       <Fact name="Datasets">{listed(plan.datasets)}</Fact>

@@ -1,16 +1,23 @@
 import { useState } from "react";
 
 import { useReading } from "../backend/reading";
-import type { ClientPage, TimelineEntry } from "../bindings";
+import type { ClientPage, Filter, TimelineEntry } from "../bindings";
 import { Icon } from "../controls/Icon";
 import { Pager } from "../controls/Pager";
 import { capitalised, counted, spaced } from "../controls/words";
+import { ExportForm } from "../export/ExportForm";
+import { everyRow } from "../export/tables";
 import { EvidenceBadge, TimingBadge } from "../figure/Badges";
+import { DatesFilter } from "../filter/DatesFilter";
 import { HistoryDrawer, type OpenedRow } from "../rows/HistoryDrawer";
+import { RowsUnder } from "../rows/RowsUnder";
 import { RunDrawer } from "../trace/RunDrawer";
 import { PAGE_SIZE, type Paging } from "./useClientPage";
 
-export function Timeline({ page: { timeline, total }, paging }: { page: ClientPage; paging: Paging }) {
+type Props = { page: ClientPage; paging: Paging; dated: Filter; onDates: (filter: Filter) => void };
+
+export function Timeline({ page: { timeline, total, undated }, paging, dated, onDates }: Props) {
+  const [exporting, setExporting] = useState(false);
   const reading = useReading();
   const [opened, setOpened] = useState<OpenedRow | null>(null);
   const stale = paging.answer.isPlaceholderData;
@@ -24,6 +31,9 @@ export function Timeline({ page: { timeline, total }, paging }: { page: ClientPa
     <section className="card" data-testid="client-timeline">
       <header className="card-head">
         <h2>What was said, newest first</h2>
+        <RowsUnder filter={dated}>
+          <DatesFilter said onChange={onDates} />
+        </RowsUnder>
         <label className="search">
           <Icon name="search" />
           <input
@@ -45,9 +55,19 @@ export function Timeline({ page: { timeline, total }, paging }: { page: ClientPa
             </span>
           )}
         </span>
+        <button className="link" data-testid="timeline-export" onClick={() => setExporting(true)}>
+          Export…
+        </button>
       </header>
+      {undated > 0 && (
+        <p className="muted small" data-testid="timeline-undated">
+          Left out for having no date: {counted(undated, "line")}.
+        </p>
+      )}
       {total === 0 ? (
-        <p className="rows-none">{paging.typed.trim() === "" ? "Nothing was said yet." : "No line matches."}</p>
+        <p className="rows-none">
+          {paging.search === "" && !dated.from && !dated.to ? "Nothing was said yet." : "No line matches."}
+        </p>
       ) : (
         <table className="table sayings" data-stale={stale}>
           <thead>
@@ -64,6 +84,17 @@ export function Timeline({ page: { timeline, total }, paging }: { page: ClientPa
             ))}
           </tbody>
         </table>
+      )}
+      {exporting && (
+        <ExportForm
+          store={reading.store}
+          title="Export the timeline"
+          choices={[
+            { id: "own", name: "The timeline", request: { ...everyRow("timeline", dated), search: paging.search } },
+          ]}
+          first="own"
+          onClose={() => setExporting(false)}
+        />
       )}
       {opened && <Drawer row={opened} onClose={() => setOpened(null)} />}
     </section>

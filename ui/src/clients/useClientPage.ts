@@ -2,7 +2,7 @@ import { useState } from "react";
 
 import { call } from "../backend/call";
 import { isLoading, useStoreQuery } from "../backend/reading";
-import { commands } from "../bindings";
+import { commands, type Filter } from "../bindings";
 import { lastOffset } from "../controls/pages";
 import { useDebounced } from "../controls/useDebounced";
 
@@ -10,19 +10,20 @@ export const PAGE_SIZE = 20;
 
 export type Paging = ReturnType<typeof useClientPage>;
 
-export function useClientPage(client: string) {
+/** The filter names the client, and has the timeline's dates. */
+export function useClientPage(filter: Filter) {
   const [typed, setTyped] = useState("");
   const search = useDebounced(typed.trim(), 200);
-  // Another search starts from its first page. New records alone keep the place.
-  const [turned, setTurned] = useState({ search, offset: 0 });
-  const offset = turned.search === search ? turned.offset : 0;
-  const turnTo = (to: number) => setTurned({ search, offset: to });
+  // Another search or period starts from its first page. New records alone keep the place.
+  const [turned, setTurned] = useState({ search, filter, offset: 0 });
+  const offset = turned.search === search && turned.filter === filter ? turned.offset : 0;
+  const turnTo = (to: number) => setTurned({ search, filter, offset: to });
 
-  const answer = useStoreQuery(["client", client, search, offset], () =>
-    call(commands.clientPage(client, search, offset, PAGE_SIZE)),
+  const answer = useStoreQuery(["client", filter, search, offset], () =>
+    call(commands.clientPage(filter, search, offset, PAGE_SIZE)),
   );
   const last = answer.data && !answer.isPlaceholderData ? lastOffset(answer.data.total, PAGE_SIZE) : offset;
   if (offset > last) turnTo(last);
 
-  return { answer, busy: isLoading(answer) || typed.trim() !== search, typed, setTyped, offset, turnTo };
+  return { answer, busy: isLoading(answer) || typed.trim() !== search, typed, search, setTyped, offset, turnTo };
 }

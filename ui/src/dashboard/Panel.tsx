@@ -16,7 +16,7 @@ import { FigureCards, FigureLines } from "./Figures";
 import { FigureTable } from "./FigureTable";
 import { isWide, loneHalves } from "./layout";
 import { ByPicker, ChartPickers, type Picking } from "./Pickers";
-import { SystemPicker } from "./SystemPicker";
+import { systemOf, SystemPicker } from "./SystemPicker";
 import { SystemStrip } from "./SystemStrip";
 
 /** With more than this beside the primary figure, they are listed as lines. */
@@ -82,7 +82,7 @@ export function Panel({ panel, drawn, picking, tools, systems, onFocus }: Props)
     <>
       <header className="page-head with-actions">
         <div className="cluster">
-          {systems.length > 1 && <SystemPicker systems={systems} selected={panel.id} onSelect={onFocus} />}
+          {systems.length > 1 && <SystemPicker ids={systems.map(systemOf)} selected={panel.id} onSelect={onFocus} />}
           {tools}
         </div>
         <h1 data-testid="headline">{panel.headline}</h1>

@@ -1,5 +1,6 @@
 import type { Depth, Dimension, PanelView, Query } from "../bindings";
 import { Select } from "../controls/Select";
+import { takesRange } from "../filter/filter";
 import { PERIODS, sliceable, type Choices } from "./choices";
 import { CostInput } from "./CostInput";
 
@@ -76,7 +77,7 @@ export function ChartPickers({ chart, panel, picking }: { chart: string; panel: 
   const along = (label: string, names: string[]) => (
     <AlongPicker label={label} names={names} along={panel.along} picking={picking} />
   );
-  const dimensions = picking.dimensions.map(({ name }) => name);
+  const dimensions = picking.dimensions.filter((one) => !one.hindsight && !takesRange(one)).map(({ name }) => name);
   if (chart === "pnl") return <CostInput cost={picking.query.cost_bps} onCost={(cost) => picking.onPick({ cost })} />;
   if (chart === "timeline" || chart === "periods") return along("Period", PERIODS);
   if (chart === "floor") return along("Along", dimensions);

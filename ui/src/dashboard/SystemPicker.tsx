@@ -2,10 +2,13 @@ import type { Figure, SystemId } from "../bindings";
 import { Select } from "../controls/Select";
 import { hasRows } from "../figure/basis";
 
-type Props = { systems: Figure[]; selected: SystemId; onSelect: (id: SystemId) => void };
+export function systemOf(figure: Figure): SystemId {
+  return { dataset: figure.dataset, system: figure.system, reported: !hasRows(figure) };
+}
 
-export function SystemPicker({ systems, selected, onSelect }: Props) {
-  const ids = systems.map((one) => ({ dataset: one.dataset, system: one.system, reported: !hasRows(one) }));
+type Props = { ids: SystemId[]; selected: SystemId; onSelect: (id: SystemId) => void };
+
+export function SystemPicker({ ids, selected, onSelect }: Props) {
   const keyOf = ({ dataset, system, reported = false }: SystemId) => JSON.stringify([dataset, system, reported]);
   const datasets = [...new Set(ids.map(({ dataset }) => dataset))];
   const options = (dataset: string) =>

@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 
 import { resolved, sourceOf } from "./choices";
 
-const dimensions = (...names: string[]) => names.map((name) => ({ name, distinct: 2, calendar: false }));
+const dimensions = (...names: string[]) =>
+  names.map((name) => ({ name, distinct: 2, calendar: false, kind: "text" as const, hindsight: false }));
 
 test("a view starts with its usual slices, which can be turned off", () => {
   expect(resolved("direction", {}, [], "regime").by).toEqual(["regime"]);

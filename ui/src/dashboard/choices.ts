@@ -16,9 +16,11 @@ export function sourceOf(view: View, panel: Pick<PanelView, "id" | "versus"> | n
   return subject === "routing" ? "runs" : "forecasts";
 }
 
-/** A panel covers one system in one dataset, so neither can slice it. */
+/** A panel covers one system in one dataset, so neither can slice it. Nor can what happened, or a time to the second. */
 export function sliceable(dimensions: Dimension[]): Dimension[] {
-  return dimensions.filter(({ name }) => name !== "system" && name !== "dataset");
+  return dimensions.filter(
+    ({ name, kind, hindsight }) => name !== "system" && name !== "dataset" && !hindsight && kind !== "time",
+  );
 }
 
 /** Where the intervals chart draws the slices, the picker belongs on it. In a comparison of routing it draws skills. */

@@ -13,7 +13,7 @@ const filter = { ...NO_FILTER, conditions, from: "2024-01-01" };
 
 test("only the tables that a store has are offered, starting at the page's own", () => {
   const offered = tablesOf({ forecasts: 0, runs: 3, prices: 2, views: [] }, null).map(([table]) => table);
-  expect(offered).toEqual(["runs", "prices", "record"]);
+  expect(offered).toEqual(["runs", "verdicts", "prices", "record"]);
   expect(firstTable("market", offered)).toBe("prices");
   expect(firstTable("forecasts", offered)).toBe("runs");
 });

@@ -1,9 +1,9 @@
-import type { ExportRequest, Filter, Query, RowColumn, StoreInfo } from "../bindings";
+import type { Exported, ExportRequest, Filter, Query, RowColumn, StoreInfo } from "../bindings";
 import { NO_FILTER, toggled } from "../filter/filter";
 import type { Place } from "../shell/place";
 import type { Page } from "../shell/sections";
 
-export type Table = "settled" | "all" | "runs" | "prices" | "view" | "figures" | "record";
+export type Table = "settled" | "all" | "runs" | "verdicts" | "prices" | "view" | "figures" | "record";
 
 type Holdings = Pick<StoreInfo, "forecasts" | "runs" | "prices" | "views">;
 
@@ -13,6 +13,7 @@ export function tablesOf(store: Holdings, shown: Query | null): (readonly [Table
     ["settled", "Settled forecasts", store.forecasts > 0],
     ["all", "All forecasts, with their status", store.forecasts > 0],
     ["runs", "Runs", store.runs > 0],
+    ["verdicts", "Verdicts", store.runs > 0],
     ["prices", "Prices", store.prices > 0],
     ["view", "Figures of this view", shown !== null],
     ["figures", "Figures of every view", store.views.length > 0],
@@ -48,6 +49,10 @@ export function filterOf({ page, client, filter }: Pick<Place, "page" | "client"
 export function unlisted(columns: string[], listed: RowColumn[]): string[] {
   const headings = new Set(listed.flatMap(({ id }) => [id, `role.${id}`, id.replace(/^file\./, "")]));
   return columns.filter((name) => !headings.has(name));
+}
+
+export function everyRow(table: Exported, filter: Filter): ExportRequest {
+  return { table, filter, status: "all", columns: [], query: null };
 }
 
 /** With every column. The record goes whole or for one client, so the rest of the filter is dropped for it. */

@@ -97,6 +97,14 @@ export function Counts({ figure, subject, sort, keyed }: Props & { sort: "exclud
   );
 }
 
+/** Where there is no room to list what was left out: the rows of the whole, which say why each was. */
+export function TotalCount({ figure, subject }: Props) {
+  if (figure.total === figure.n) return null;
+  return (
+    <CountLink figure={figure} subject={subject} count={{ count: figure.total, label: "in all", part: "total" }} />
+  );
+}
+
 /** A cost or latency that was never recorded is missing from the mean, which must say so. */
 export function MissingCount({ figure }: Props) {
   const count = countsOf(figure, "excluded").find(({ part }) => partName(part) === "missing");

@@ -4,10 +4,22 @@ import { isLoading, useDimensions, useReading } from "../backend/reading";
 import type { Filter } from "../bindings";
 import { Icon } from "../controls/Icon";
 import { Popover } from "../controls/Popover";
+import { Tick } from "../plans/fields";
 import { parseRange, presets, rangeLabel, type DayRange } from "./days";
 
-export function DatesFilter({ onChange }: { onChange: (filter: Filter) => void }) {
-  const { filter } = useReading();
+const MOVING = [
+  { label: "Since a week ago", from: "7d", to: null },
+  { label: "Since a month ago", from: "1m", to: null },
+];
+
+type Props = {
+  onChange: (filter: Filter) => void;
+  /** Its days are always those on which things were said. */
+  said?: boolean;
+};
+
+export function DatesFilter({ onChange, said = false }: Props) {
+  const { store, filter } = useReading();
   const [open, setOpen] = useState(false);
   return (
     <Popover
@@ -17,7 +29,7 @@ export function DatesFilter({ onChange }: { onChange: (filter: Filter) => void }
       onOpenChange={setOpen}
       trigger={
         <button className="button chip" data-active={(filter.from ?? filter.to) !== null} data-testid="filter-dates">
-          <span className="muted">Dates</span>
+          <span className="muted">{said ? "Said" : filter.date === "made" ? "Made" : "Dates"}</span>
           <span>{rangeLabel(filter)}</span>
           <Icon name="down" />
         </button>
@@ -29,12 +41,23 @@ export function DatesFilter({ onChange }: { onChange: (filter: Filter) => void }
           setOpen(false);
         }}
       />
+      <div className="popover-foot stack">
+        {!said && (
+          <Tick
+            label="By the day a forecast was made, not the day it is due"
+            testId="dates-made"
+            value={filter.date === "made"}
+            onEdit={(made) => onChange({ ...filter, date: made ? "made" : undefined })}
+          />
+        )}
+        <p>Days are in the store’s zone, {store.zone}.</p>
+      </div>
     </Popover>
   );
 }
 
 function DatesForm({ onChoose }: { onChoose: (range: DayRange) => void }) {
-  const { store, filter } = useReading();
+  const { filter } = useReading();
   // Without the present dates, or each preset would count back from the one before.
   const undated = { ...filter, from: null, to: null };
   const span = useDimensions(undated);
@@ -50,6 +73,7 @@ function DatesForm({ onChoose }: { onChoose: (range: DayRange) => void }) {
         className="input"
         data-testid={`dates-${end}`}
         placeholder="YYYY-MM-DD"
+        title="A date, or a count back from today: 7d, 2w, 3m or 1y"
         value={typed[end]}
         onChange={(event) => {
           setTyped({ ...typed, [end]: event.target.value });
@@ -72,7 +96,9 @@ function DatesForm({ onChoose }: { onChoose: (range: DayRange) => void }) {
       <div className="dates-fields">
         {field("from", "From")}
         {field("to", "To")}
-        <button className="button primary">Apply</button>
+        <button className="button primary" data-testid="dates-apply">
+          Apply
+        </button>
       </div>
       {problem && (
         <p className="dates-problem" role="alert">
@@ -80,18 +106,19 @@ function DatesForm({ onChoose }: { onChoose: (range: DayRange) => void }) {
         </p>
       )}
       <div className="dates-presets">
-        {[{ label: "All dates", from: null, to: null }, ...presets(lastDay ?? "")].map((preset) => (
+        {[{ label: "All dates", from: null, to: null }, ...presets(lastDay ?? ""), ...MOVING].map((preset) => (
           <button key={preset.label} type="button" className="option" onClick={() => onChoose(preset)}>
             <span className="option-label">{preset.label}</span>
             <span className="muted small">
-              {preset.from ? rangeLabel(preset) : firstDay && lastDay && rangeLabel({ from: firstDay, to: lastDay })}
+              {preset.from
+                ? preset.to
+                  ? rangeLabel(preset)
+                  : "moves with today"
+                : firstDay && lastDay && rangeLabel({ from: firstDay, to: lastDay })}
             </span>
           </button>
         ))}
       </div>
-      <p className="popover-foot">
-        Days are in the store’s zone, {store.zone}. A forecast counts on the day it is due.
-      </p>
     </form>
   );
 }

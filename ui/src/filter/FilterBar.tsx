@@ -5,15 +5,23 @@ import { useRef, useState } from "react";
 
 import { faultOf } from "../backend/call";
 import { isLoading, useDimensions, useReading } from "../backend/reading";
-import type { Filter } from "../bindings";
+import type { Dimension, Filter } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Icon } from "../controls/Icon";
 import { Popover } from "../controls/Popover";
 import { counted } from "../controls/words";
 import { DatesFilter } from "./DatesFilter";
-import { filteredDimensions, isFiltering, NO_FILTER } from "./filter";
+import {
+  allDimensions,
+  boundsOf,
+  exclusionsOf,
+  filteredDimensions,
+  isFiltering,
+  NO_FILTER,
+  takesRange,
+} from "./filter";
+import { RangeFilter } from "./RangeFilter";
 import { ValuesFilter } from "./ValuesFilter";
-import { boundInWords } from "./words";
 
 const STANDING = ["system", "evidence", "client"];
 
@@ -21,7 +29,14 @@ export function FilterBar({ onChange }: { onChange: (filter: Filter) => void }) 
   const { filter } = useReading();
   // The open chip stays in the bar even with no value ticked, which is also how a new one begins.
   const [open, setOpen] = useState<string | null>(null);
-  const shown = [...new Set([...STANDING, ...filteredDimensions(filter), ...(open === null ? [] : [open])])];
+  const [openRange, setOpenRange] = useState<string | null>(null);
+  const excluded = exclusionsOf(filter).map(({ dimension }) => dimension);
+  const shown = [
+    ...new Set([...STANDING, ...filteredDimensions(filter), ...excluded, ...(open === null ? [] : [open])]),
+  ];
+  const ranges = [
+    ...new Set([...boundsOf(filter).map(({ dimension }) => dimension), ...(openRange === null ? [] : [openRange])]),
+  ];
 
   const chip = (dimension: string) => (
     <ValuesFilter
@@ -39,17 +54,14 @@ export function FilterBar({ onChange }: { onChange: (filter: Filter) => void }) 
       {chip("system")}
       <DatesFilter onChange={onChange} />
       {shown.filter((dimension) => dimension !== "system").map(chip)}
-      {filter.inequalities?.map((one, place, all) => (
-        <button
-          key={place}
-          className="button chip"
-          data-testid="filter-inequality"
-          data-active
-          title="Remove this filter"
-          onClick={() => onChange({ ...filter, inequalities: all.filter((other) => other !== one) })}
-        >
-          <span className="muted">{one.dimension}</span> {boundInWords(one)} <Icon name="close" />
-        </button>
+      {ranges.map((dimension) => (
+        <RangeFilter
+          key={dimension}
+          dimension={dimension}
+          open={openRange === dimension}
+          onOpenChange={(opened) => setOpenRange(opened ? dimension : null)}
+          onChange={onChange}
+        />
       ))}
       <button
         className="button chip"
@@ -65,7 +77,10 @@ export function FilterBar({ onChange }: { onChange: (filter: Filter) => void }) 
         <span className={filter.last_only ? undefined : "muted"}>Last only</span>
       </button>
       <div className="cluster">
-        <AddFilter taken={shown} onChoose={setOpen} />
+        <AddFilter
+          taken={[...shown, ...ranges]}
+          onChoose={(chosen) => (takesRange(chosen) ? setOpenRange : setOpen)(chosen.name)}
+        />
         {isFiltering(filter) && (
           <button className="link" data-testid="filter-clear" onClick={() => onChange(NO_FILTER)}>
             Clear
@@ -76,14 +91,11 @@ export function FilterBar({ onChange }: { onChange: (filter: Filter) => void }) 
   );
 }
 
-function AddFilter({ taken, onChoose }: { taken: string[]; onChoose: (dimension: string) => void }) {
+function AddFilter({ taken, onChoose }: { taken: string[]; onChoose: (dimension: Dimension) => void }) {
   const [open, setOpen] = useState(false);
-  const chosen = useRef<string | null>(null);
+  const chosen = useRef<Dimension | null>(null);
   const dimensions = useDimensions(useReading().filter, open);
-  const { forecasts = [], trials = [], runs = [], reported = [] } = dimensions.data ?? {};
-  const offered = [...forecasts, ...trials, ...runs, ...reported].filter(
-    ({ name }, index, all) => !taken.includes(name) && all.findIndex((other) => other.name === name) === index,
-  );
+  const offered = allDimensions(dimensions.data).filter(({ name }) => !taken.includes(name));
 
   return (
     <Popover
@@ -109,19 +121,21 @@ function AddFilter({ taken, onChoose }: { taken: string[]; onChoose: (dimension:
         {dimensions.error && <FaultNotice fault={faultOf(dimensions.error)} onRetry={dimensions.refetch} />}
         <Command.List>
           {dimensions.data && <Command.Empty>No such dimension.</Command.Empty>}
-          {offered.map(({ name, distinct }) => (
+          {offered.map((dimension) => (
             <Command.Item
-              key={name}
-              value={name}
+              key={dimension.name}
+              value={dimension.name}
               className="option"
-              data-testid={`filter-${name}`}
+              data-testid={`filter-${dimension.name}`}
               onSelect={() => {
-                chosen.current = name;
+                chosen.current = dimension;
                 setOpen(false);
               }}
             >
-              <span className="option-label">{name}</span>
-              <span className="muted small">{counted(distinct, "value")}</span>
+              <span className="option-label">{dimension.name}</span>
+              <span className="muted small">
+                {takesRange(dimension) ? `a ${dimension.kind}` : counted(dimension.distinct, "value")}
+              </span>
             </Command.Item>
           ))}
         </Command.List>

@@ -9,7 +9,8 @@ import { Icon } from "../controls/Icon";
 import { Popover } from "../controls/Popover";
 import { useDebounced } from "../controls/useDebounced";
 import { capitalised, counted, grouped } from "../controls/words";
-import { takesOneValue, toggled, valuesOf, without } from "./filter";
+import { Tick } from "../plans/fields";
+import { excludedValues, takesOneValue, toggled, valuesOf, without, withValues } from "./filter";
 
 type Props = {
   dimension: string;
@@ -21,7 +22,9 @@ type Props = {
 };
 
 export function ValuesFilter({ dimension, standing, open, onOpenChange, onChange }: Props) {
-  const values = valuesOf(useReading().filter, dimension);
+  const { filter } = useReading();
+  const [wanted, excluded] = [valuesOf(filter, dimension), excludedValues(filter, dimension)];
+  const values = wanted.length > 0 ? wanted : excluded;
   return (
     <Popover
       label={`Filter on ${dimension}`}
@@ -36,6 +39,7 @@ export function ValuesFilter({ dimension, standing, open, onOpenChange, onChange
           title={values.join(", ")}
         >
           <span className="muted truncated">{standing ? capitalised(dimension) : dimension}</span>
+          {values === excluded && values.length > 0 && <span>not</span>}
           <span className="truncated">{values[0] ?? (dimension === "evidence" ? "any" : "all")}</span>
           {values.length > 1 && <span>+{values.length - 1}</span>}
           <Icon name="down" />
@@ -57,7 +61,14 @@ function ValueList({ dimension, onChange, onDone }: Pick<Props, "dimension" | "o
   );
 
   const single = takesOneValue(dimension);
-  const ticked = valuesOf(filter, dimension);
+  const [excluding, setExcluding] = useState(
+    valuesOf(filter, dimension).length === 0 && excludedValues(filter, dimension).length > 0,
+  );
+  const ticked = excluding ? excludedValues(filter, dimension) : valuesOf(filter, dimension);
+  const toggle = (value: string) => {
+    const values = ticked.includes(value) ? ticked.filter((other) => other !== value) : [...ticked, value];
+    onChange(excluding ? withValues(filter, dimension, values, true) : toggled(filter, dimension, value));
+  };
   const listed = found.data?.values ?? [];
   // A ticked value that the other conditions rule out must still be there to untick.
   const unlisted =
@@ -86,7 +97,7 @@ function ValueList({ dimension, onChange, onDone }: Pick<Props, "dimension" | "o
               data-filter-value={value}
               aria-checked={ticked.includes(value)}
               onSelect={() => {
-                onChange(toggled(filter, dimension, value));
+                toggle(value);
                 if (single) onDone();
               }}
             >
@@ -101,6 +112,19 @@ function ValueList({ dimension, onChange, onDone }: Pick<Props, "dimension" | "o
           ))}
         </Command.List>
       </Command>
+      {!single && (
+        <div className="popover-foot">
+          <Tick
+            label="Leave the ticked ones out"
+            testId="filter-exclude"
+            value={excluding}
+            onEdit={(next) => {
+              setExcluding(next);
+              if (ticked.length > 0) onChange(withValues(filter, dimension, ticked, next));
+            }}
+          />
+        </div>
+      )}
       {found.data && found.data.total > listed.length && (
         <p className="popover-foot">
           {grouped(listed.length)} of {counted(found.data.total, "value")}. Search for the rest.

@@ -1,4 +1,4 @@
-import type { GaugeInfo, Metric } from "../bindings";
+import type { PlanMetric, Metric } from "../bindings";
 import { Choice, Row, Suggested } from "./fields";
 import { useVocabulary } from "./useVocabulary";
 
@@ -10,7 +10,7 @@ type Props = {
   check: string | null;
   /** Whose checks are suggested. With none, every dataset's. */
   dataset?: string | null;
-  fits?: (gauge: GaugeInfo) => boolean;
+  fits?: (gauge: PlanMetric) => boolean;
   onChange: (gauge: { metric: Metric; check: string | null }) => void;
 };
 

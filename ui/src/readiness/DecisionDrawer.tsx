@@ -3,7 +3,13 @@ import { useMutation } from "@tanstack/react-query";
 import { call, faultOf } from "../backend/call";
 import { isLoading, useReading, useStoreQuery } from "../backend/reading";
 import { refreshStatus } from "../backend/status";
-import { commands, type DecisionDetail, type GateRequest, type Kept, type Reproduction } from "../bindings";
+import {
+  commands,
+  type DecisionDetail,
+  type GateRequest,
+  type RequirementSnapshot,
+  type Reproduction,
+} from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Icon, type IconName } from "../controls/Icon";
 import { Modal } from "../controls/Modal";
@@ -152,7 +158,7 @@ function Detail({ detail: { decision, reproduction, text, requirements, now } }:
   );
 }
 
-function Side({ kept }: { kept: Kept | null }) {
+function Side({ kept }: { kept: RequirementSnapshot | null }) {
   return (
     <td>
       <State kept={kept} /> {kept && kept.maturity !== "gate" && <span className="badge">Does not block</span>}

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 
-import type { Kept, Readiness, Since } from "../bindings";
+import type { RequirementSnapshot, Readiness, Since } from "../bindings";
 import { Icon } from "../controls/Icon";
 import { useFew } from "../controls/useFew";
 import { StateBadge } from "../plans/StateBadge";
@@ -75,6 +75,6 @@ function SinceCard({ since: { decision, text, changes }, onDecision }: { since: 
   );
 }
 
-export function State({ kept }: { kept: Kept | null }) {
+export function State({ kept }: { kept: RequirementSnapshot | null }) {
   return kept ? <StateBadge state={kept.state} /> : <span className="muted">Not asked</span>;
 }

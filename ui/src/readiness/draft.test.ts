@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 
-import type { GaugeInfo, Metric, Rule } from "../bindings";
+import type { PlanMetric, Metric, Rule } from "../bindings";
 import { amountProblem, ruleDraft, ruleOf, type Terms } from "./draft";
 
-function gauge(metric: Metric, fields: Partial<GaugeInfo>): GaugeInfo {
+function gauge(metric: Metric, fields: Partial<PlanMetric>): PlanMetric {
   const flags = { of_check: false, lower_is_better: false, bounded: false, naive: false, paired: false };
   return { metric, label: metric, material: "runs", primary: false, sequential: false, ...flags, ...fields };
 }

@@ -1,6 +1,6 @@
 import type {
   EvidenceClass,
-  GaugeInfo,
+  PlanMetric,
   Maturity,
   Metric,
   Policy,
@@ -51,7 +51,7 @@ function compares(kind: RuleKind): boolean {
   return kind === "non_inferior" || kind === "no_regression";
 }
 
-export function fits(kind: RuleKind, gauge: GaugeInfo): boolean {
+export function fits(kind: RuleKind, gauge: PlanMetric): boolean {
   if (kind === "edge") return gauge.naive;
   if (compares(kind)) return gauge.paired;
   if (kind === "study") return gauge.primary;

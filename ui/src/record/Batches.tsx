@@ -135,6 +135,14 @@ function Batch({ batch, onAct }: { batch: BatchInfo; onAct: (act: Act) => void }
       <td className="batch-what">
         <Summary text={batch.summary} counts={counts} />
         {batch.files.length > 0 && <Files files={batch.files} />}
+        {batch.audiences.length > 0 && (
+          <p className="small" data-testid="batch-clients">
+            For{" "}
+            {batch.audiences
+              .map((audience) => (audience === "shared" ? "every client" : audience.replace(/^client:/, "")))
+              .join(", ")}
+          </p>
+        )}
         {batch.reason && <p className="small">Reason: {batch.reason}</p>}
         {batch.retracted && <p className="small">Retracted: {batch.retracted}</p>}
         {batch.withheld && <p className="muted small">Its clients get only its hashes.</p>}

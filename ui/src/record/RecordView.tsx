@@ -38,6 +38,7 @@ export function RecordView({ actions }: { actions: Actions }) {
 }
 
 function Backups({ actions }: { actions: Actions }) {
+  const { team } = useReading().store;
   return (
     <section className="card stack">
       <h2>Backups</h2>
@@ -52,6 +53,11 @@ function Backups({ actions }: { actions: Actions }) {
         <button className="button" data-testid="restore" onClick={actions.restore}>
           Restore…
         </button>
+        {!team && (
+          <button className="button" data-testid="copy-to-team" onClick={() => actions.openDialog("copy-to-team")}>
+            Copy to a team…
+          </button>
+        )}
       </div>
     </section>
   );

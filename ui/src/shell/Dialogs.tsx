@@ -6,13 +6,13 @@ import { LogDialog } from "../help/LogDialog";
 import { ImportDialog } from "../import/ImportDialog";
 import { RecentDialog } from "../recent/RecentDialog";
 import { SuiteDialogs, type SuiteDialog } from "../suite/SuiteDialogs";
-import type { Server } from "../team/address";
+import { NO_SERVER, type Server } from "../team/address";
 import { ConnectDialog } from "../team/ConnectDialog";
 import type { Actions } from "./actions";
 import { afterImport } from "./place";
 import type { Navigation } from "./useNavigation";
 
-export type PlainDialog = SuiteDialog | "export" | "recent" | "keys" | "log" | "about";
+export type PlainDialog = SuiteDialog | "export" | "save-view" | "copy-to-team" | "recent" | "keys" | "log" | "about";
 export type Dialog =
   { name: PlainDialog } | { name: "import"; inspection: Inspection } | { name: "connect"; server: Server };
 
@@ -57,7 +57,10 @@ export function Dialogs({ dialog, store, progress, navigation: { place, move }, 
         onMove={move}
         onClose={onClose}
       />
-      {name === "export" && store && <ExportDialog store={store} place={place} onClose={onClose} />}
+      {(name === "export" || name === "save-view") && store && (
+        <ExportDialog store={store} place={place} saving={name === "save-view"} onClose={onClose} />
+      )}
+      {name === "copy-to-team" && <ConnectDialog known={NO_SERVER} copying onClose={onClose} />}
       {dialog?.name === "connect" && <ConnectDialog known={dialog.server} onClose={onClose} />}
       {name === "recent" && <RecentDialog open={store?.path} onOpen={actions.openRecent} onClose={onClose} />}
       {name === "keys" && <KeysDialog onClose={onClose} />}

@@ -1,10 +1,10 @@
 import type { StoreInfo } from "../bindings";
-import { tabsOf } from "./place";
+import { canBeSaved, tabsOf } from "./place";
 import { PAGE_NAMES, sectionOf, type Page } from "./sections";
 
-type Props = { store: StoreInfo; page: Page; onShow: (page: Page) => void };
+type Props = { store: StoreInfo; page: Page; onShow: (page: Page) => void; onSave: () => void };
 
-export function PageTabs({ store, page, onShow }: Props) {
+export function PageTabs({ store, page, onShow, onSave }: Props) {
   const section = sectionOf(page);
   if (!section || section.pages.length < 2) return null;
   return (
@@ -19,6 +19,11 @@ export function PageTabs({ store, page, onShow }: Props) {
           {PAGE_NAMES[tab]}
         </button>
       ))}
+      {canBeSaved(store, page) && (
+        <button className="page-tabs-action" data-testid="save-view" onClick={onSave}>
+          Save view…
+        </button>
+      )}
     </nav>
   );
 }

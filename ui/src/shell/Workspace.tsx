@@ -4,6 +4,9 @@ import { ReadingContext } from "../backend/reading";
 import type { StoreInfo } from "../bindings";
 import { ClientsView } from "../clients/ClientsView";
 import { Dashboard } from "../dashboard/Dashboard";
+import { GridView } from "../explore/GridView";
+import { SavedViews } from "../explore/SavedViews";
+import { SqlView } from "../explore/SqlView";
 import { FailuresView } from "../failures/FailuresView";
 import { NO_FILTER } from "../filter/filter";
 import { FilterBar } from "../filter/FilterBar";
@@ -59,7 +62,7 @@ export function Workspace({ store, place, actions, onMove }: Props) {
   return (
     <ReadingContext value={reading}>
       <OpenRowsContext value={setDrill}>
-        <PageTabs store={store} page={page} onShow={actions.show} />
+        <PageTabs store={store} page={page} onShow={actions.show} onSave={() => actions.openDialog("save-view")} />
         {hasToolbar(page) && (
           <header className="toolbar">
             {takesFilter(page) ? (
@@ -76,6 +79,12 @@ export function Workspace({ store, place, actions, onMove }: Props) {
             <OverviewView onMove={onMove} />
           ) : page === "sources" ? (
             <SourcesView actions={actions} />
+          ) : page === "grid" ? (
+            <GridView request={place.grid} onRequest={(grid) => onMove({ grid })} />
+          ) : page === "sql" ? (
+            <SqlView sql={place.sql} onRun={(sql) => onMove({ sql })} />
+          ) : page === "saved" ? (
+            <SavedViews place={place} onMove={onMove} />
           ) : page === "readiness" ? (
             <ReadinessView
               request={place.gate}

@@ -3,7 +3,7 @@ import type { StoreInfo } from "../bindings";
 import { capitalised } from "../controls/words";
 import { isFiltering, NO_FILTER } from "../filter/filter";
 import type { Actions } from "./actions";
-import { isOffered } from "./place";
+import { canBeSaved, isOffered } from "./place";
 import { fullName, PAGE_KEYWORDS, PAGES, type Page } from "./sections";
 import type { ThemeChoice } from "./theme";
 import type { Navigation } from "./useNavigation";
@@ -53,6 +53,12 @@ export function commandsOf(store: StoreInfo | null, navigation: Navigation, acti
       ["check", "Check runs…", actions.checkRuns, writable && store !== null],
       ["save-examples", "Save the example suites…", actions.saveExamples],
       ["export", "Export…", actions.exportTable, store !== null],
+      [
+        "save-view",
+        "Save this view…",
+        () => actions.openDialog("save-view"),
+        store !== null && place.page !== null && canBeSaved(store, place.page),
+      ],
       ["open", "Open a store…", actions.openStore],
       ["recent", "Recent stores…", () => actions.openDialog("recent")],
       ["new", "New store…", actions.newStore],

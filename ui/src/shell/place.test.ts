@@ -50,6 +50,9 @@ test("only the views with something to show count as filled", () => {
     "forecasts",
     "queue",
     "readiness",
+    "grid",
+    "sql",
+    "saved",
     "record",
     "sources",
   ]);

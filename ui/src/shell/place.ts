@@ -1,4 +1,4 @@
-import type { Filter, GateRequest, StoreInfo, SystemId, View } from "../bindings";
+import type { Filter, GateRequest, GridRequest, StoreInfo, SystemId, View } from "../bindings";
 import type { Choices } from "../dashboard/choices";
 import { NO_FILTER } from "../filter/filter";
 import { SECTIONS, type Page, type PlanPage, type Section } from "./sections";
@@ -44,6 +44,9 @@ export type Place = {
   filter: Filter;
   focus: SystemId | null;
   choices: Partial<Record<View, Choices>>;
+  grid: GridRequest;
+  /** The query that was last run. */
+  sql: string;
   /** What Readiness asks about. */
   gate: GateRequest;
   /** Whose page Clients shows. */
@@ -59,6 +62,8 @@ export const NOWHERE: Place = {
   filter: NO_FILTER,
   focus: null,
   choices: {},
+  grid: { metric: null, rows: null, columns: null, focus: null },
+  sql: "",
   gate: FIRST_CANDIDATE,
   client: null,
 };
@@ -69,11 +74,16 @@ function isPlanPage(page: Page | null): page is PlanPage {
 
 /** The other pages have a bar of their own, or nothing to import or export. */
 export function hasToolbar(page: Page): boolean {
-  return !isPlanPage(page) && page !== "clients";
+  return !isPlanPage(page) && page !== "clients" && page !== "saved";
 }
 
 export function takesFilter(page: Page): boolean {
   return hasToolbar(page) && !needsNoData(page) && page !== "overview";
+}
+
+/** A saved view opens on its page again, so that must be one that its export tells. */
+export function canBeSaved(store: StoreInfo, page: Page): boolean {
+  return store.access.preview === null && takesFilter(page) && page !== "queue" && page !== "graders";
 }
 
 export function isEmpty(store: StoreInfo): boolean {
@@ -94,7 +104,8 @@ function firstPage(store: StoreInfo): Page | null {
 
 function hasData(store: StoreInfo, page: Page): boolean {
   if (needsNoData(page)) return true;
-  if (page === "overview") return !isEmpty(store);
+  if (page === "overview" || page === "sql" || page === "saved") return !isEmpty(store);
+  if (page === "grid") return store.forecasts + store.runs > 0;
   if (page === "graders") return store.runs + store.contracts > 0;
   return page === "forecasts" || page === "queue" ? store.forecasts > 0 : store.views.includes(page);
 }

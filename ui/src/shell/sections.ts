@@ -2,8 +2,19 @@ import type { View } from "../bindings";
 import type { IconName } from "../controls/Icon";
 
 export type PlanPage = "readiness" | "failures" | "studies" | "maturity";
+export type ExplorePage = "grid" | "sql" | "saved";
 export type Page =
-  View | PlanPage | "overview" | "sources" | "forecasts" | "queue" | "market" | "graders" | "clients" | "record";
+  | View
+  | PlanPage
+  | ExplorePage
+  | "overview"
+  | "sources"
+  | "forecasts"
+  | "queue"
+  | "market"
+  | "graders"
+  | "clients"
+  | "record";
 
 /** One line of the sidebar. Its pages are its tabs. */
 export type Section = { id: string; name: string; icon: IconName; pages: Page[] };
@@ -19,6 +30,7 @@ export const SECTIONS: Section[] = [
   { id: "runs", name: "Agent runs", icon: "runs", pages: ["runs", "routing", "graders", "maturity"] },
   { id: "compare", name: "Compare", icon: "compare", pages: ["leaderboard", "compare"] },
   { id: "shipping", name: "Ship or hold", icon: "readiness", pages: ["readiness", "failures", "studies"] },
+  { id: "explore", name: "Explore", icon: "forecasts", pages: ["grid", "sql", "saved"] },
   { id: "clients", name: "Clients", icon: "clients", pages: ["clients"] },
   { id: "data", name: "Data", icon: "record", pages: ["record", "sources", "market", "reported"] },
 ];
@@ -45,6 +57,9 @@ export const PAGE_NAMES: Record<Page, string> = {
   readiness: "Readiness",
   failures: "Failures",
   studies: "Studies",
+  grid: "Table",
+  sql: "SQL",
+  saved: "Saved views",
   clients: "Clients",
   record: "Imports and integrity",
   sources: "Sources",
@@ -59,7 +74,9 @@ export const PAGE_KEYWORDS: Partial<Record<Page, string[]>> = {
   queue: ["queue", "resolve", "claims"],
   graders: ["review", "judge"],
   readiness: ["gate", "policy", "decision", "release report"],
-  clients: ["slice", "timeline", "preview"],
+  grid: ["pivot", "heat map", "breakdown"],
+  sql: ["query"],
+  clients: ["client record", "slice", "timeline", "preview"],
   record: ["verify", "checkpoint", "retract", "team"],
   sources: ["refresh", "keep"],
   market: ["conviction levels"],

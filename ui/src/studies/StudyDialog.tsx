@@ -1,6 +1,6 @@
 import { useState } from "react";
 
-import type { GaugeInfo, Metric, Study, Vocabulary } from "../bindings";
+import type { PlanMetric, Metric, Study, Vocabulary } from "../bindings";
 import { Field } from "../controls/Field";
 import { Choice, Part, Prose, Row, Suggested, Tick } from "../plans/fields";
 import { GaugeField } from "../plans/GaugeField";
@@ -34,7 +34,7 @@ export function StudyDialog(props: Props) {
 }
 
 function Form({ study, amending = false, vocabulary, onClose }: Props & { vocabulary: Vocabulary }) {
-  const gaugeOf = (metric?: Metric): GaugeInfo | undefined => vocabulary.gauges.find((one) => one.metric === metric);
+  const gaugeOf = (metric?: Metric): PlanMetric | undefined => vocabulary.gauges.find((one) => one.metric === metric);
   const dataset = useSoleDataset();
   const [form, setForm] = useState(() => {
     if (study) return formOf(study, gaugeOf(study.metric));

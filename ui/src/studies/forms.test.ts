@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 
-import type { GaugeInfo } from "../bindings";
+import type { PlanMetric } from "../bindings";
 import * as cards from "./cardForm";
 import { BLANK_STUDY, draftOf, formOf, opponentsOf, withDataset } from "./studyForm";
 
-const accuracy: GaugeInfo = {
+const accuracy: PlanMetric = {
   metric: "accuracy",
   label: "Accuracy",
   material: "forecasts",
@@ -53,7 +53,7 @@ test("a value that may be a share is not taken for a percentage", () => {
 });
 
 test("the metric follows the dataset to one that it can score", () => {
-  const passed: GaugeInfo = { ...accuracy, metric: "run_pass_rate", material: "runs", naive: false };
+  const passed: PlanMetric = { ...accuracy, metric: "run_pass_rate", material: "runs", naive: false };
   const names = { systems: [], checks: [], cases: [], behaviours: [] };
   const datasets = [
     { ...names, dataset: "suite", metrics: [passed.metric] },

@@ -1,4 +1,4 @@
-import type { GaugeInfo, Metric, Study, Vocabulary } from "../bindings";
+import type { PlanMetric, Metric, Study, Vocabulary } from "../bindings";
 import { isShare } from "../figure/metrics";
 import { countOf, lacking, NO_PLANS, numberOf, orNull, textOf, type Draft } from "../plans/draft";
 import { percentProblem } from "../plans/percent";
@@ -28,11 +28,11 @@ export const BLANK_STUDY: Required<Study> = {
   limit: "replay",
 };
 
-export function isInPercent(gauge: GaugeInfo | undefined): boolean {
+export function isInPercent(gauge: PlanMetric | undefined): boolean {
   return gauge !== undefined && isShare(gauge.metric);
 }
 
-export function formOf(given: Study, gauge: GaugeInfo | undefined): StudyForm {
+export function formOf(given: Study, gauge: PlanMetric | undefined): StudyForm {
   const study = { ...BLANK_STUDY, ...given };
   const percent = isInPercent(gauge);
   return {
@@ -47,7 +47,7 @@ export function formOf(given: Study, gauge: GaugeInfo | undefined): StudyForm {
 }
 
 /** What a metric can be held against. */
-export function opponentsOf(gauge: GaugeInfo | undefined): Against[] {
+export function opponentsOf(gauge: PlanMetric | undefined): Against[] {
   return [...(gauge?.naive ? ["own" as const] : []), ...(gauge?.paired ? ["system" as const] : []), "threshold"];
 }
 
@@ -55,7 +55,7 @@ export function opponentsOf(gauge: GaugeInfo | undefined): Against[] {
 export function withGauge(
   form: StudyForm,
   chosen: Pick<StudyForm, "metric" | "check">,
-  gauges: GaugeInfo[],
+  gauges: PlanMetric[],
 ): StudyForm {
   const gaugeOf = (metric: Metric) => gauges.find((gauge) => gauge.metric === metric);
   const next = gaugeOf(chosen.metric);
@@ -79,7 +79,7 @@ export function withDataset(
   return withGauge({ ...form, dataset }, { metric, check: null }, gauges);
 }
 
-export function draftOf({ against, ...form }: StudyForm, gauge: GaugeInfo | undefined): Draft {
+export function draftOf({ against, ...form }: StudyForm, gauge: PlanMetric | undefined): Draft {
   const needed: [string, string | null][] = [
     ["a name", form.id],
     ["a hypothesis", form.hypothesis],

@@ -10,6 +10,7 @@ import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
 import { FormFoot } from "../controls/FormFoot";
 import { Modal } from "../controls/Modal";
+import { announce } from "../controls/toasts";
 import { Choice } from "../plans/fields";
 import { addressOf, checksCertificate, isPort, type Server, type Tls } from "./address";
 
@@ -38,13 +39,23 @@ const TLS_MEANINGS: Record<Tls, string> = {
   disable: UNPROTECTED,
 };
 
-/** `known` is what the form starts with. */
-export function ConnectDialog({ known, onClose }: { known: Server; onClose: () => void }) {
+type Props = {
+  /** What the form starts with. */
+  known: Server;
+  /** The open store is copied into the database first. */
+  copying?: boolean;
+  onClose: () => void;
+};
+
+export function ConnectDialog({ known, copying = false, onClose }: Props) {
   const [server, setServer] = useState(known);
   const [password, setPassword] = useState("");
   const address = addressOf(server);
   const connect = useMutation({
-    mutationFn: (setUp: boolean) => call(commands.connect(address ?? "", password || null, setUp)),
+    mutationFn: async (setUp: boolean) => {
+      if (copying) announce(await call(commands.copyToTeam(address ?? "", password || null)));
+      else await call(commands.connect(address ?? "", password || null, setUp));
+    },
     // The cache would keep this closure, and the password in it, after the dialog has closed.
     gcTime: 0,
     onSuccess: async () => {
@@ -70,8 +81,12 @@ export function ConnectDialog({ known, onClose }: { known: Server; onClose: () =
   return (
     <Modal
       shape="form"
-      title="Connect to a team store"
-      subtitle="A PostgreSQL database that several people share."
+      title={copying ? "Copy into a new team store" : "Connect to a team store"}
+      subtitle={
+        copying
+          ? "It needs an empty PostgreSQL database, which this login will own. The file stays as it is."
+          : "A PostgreSQL database that several people share."
+      }
       testId="connect-dialog"
       guarded
       locked={connect.isPending}
@@ -120,7 +135,7 @@ export function ConnectDialog({ known, onClose }: { known: Server; onClose: () =
           </div>
           <p className="muted small">{TLS_MEANINGS[server.tls]}</p>
           {fault && <FaultNotice fault={fault} />}
-          {fault?.code === "not_a_store" && (
+          {fault?.code === "not_a_store" && !copying && (
             <div className="connect-offer">
               <p>Setting it up adds Backsight’s tables to this database, with this login as their owner.</p>
               <button
@@ -140,7 +155,7 @@ export function ConnectDialog({ known, onClose }: { known: Server; onClose: () =
           cannotCancel={connect.isPending}
           onCancel={onClose}
         >
-          {connect.isPending ? "Connecting…" : "Connect"}
+          {connect.isPending ? "Connecting…" : copying ? "Copy and connect" : "Connect"}
         </FormFoot>
       </form>
     </Modal>

@@ -11,7 +11,7 @@ const CHOICES = (["client_reader", "house_reader", "writer"] as const).map(
   (role) => [role, capitalised(ROLES[role].name)] as const,
 );
 
-type Props = { busy: boolean; onGrant: (member: Member, onGranted: () => void) => void };
+type Props = { busy: boolean; onGrant: (member: Omit<Member, "is_owner">, onGranted: () => void) => void };
 
 export function GrantForm({ busy, onGrant }: Props) {
   const known = useClients().data ?? [];

@@ -5,7 +5,7 @@ import { useState } from "react";
 
 import { useCanWrite } from "../backend/access";
 import { call, faultOf } from "../backend/call";
-import { isLoading, useStoreQuery } from "../backend/reading";
+import { isLoading, useReading, useStoreQuery } from "../backend/reading";
 import { refreshStatus } from "../backend/status";
 import { commands } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
@@ -15,7 +15,8 @@ import { GrantForm } from "./GrantForm";
 import { roleInWords } from "./roles";
 
 export function TeamCard() {
-  const canWrite = useCanWrite();
+  const { member: own } = useReading().store.access;
+  const isOwner = useCanWrite() && own?.is_owner === true;
   const members = useStoreQuery(["members"], () => call(commands.members()));
   const [revoking, setRevoking] = useState<string | null>(null);
   const change = useMutation({
@@ -42,8 +43,12 @@ export function TeamCard() {
           {members.data?.map((member) => (
             <tr key={member.login} data-testid="member" data-login={member.login}>
               <th scope="row">{member.login}</th>
-              <td>{capitalised(roleInWords(member))}</td>
-              {canWrite && (
+              <td>
+                {capitalised(roleInWords(member))}
+                {member.is_owner && ", and the owner"}
+              </td>
+              {isOwner && member.is_owner && <td />}
+              {isOwner && !member.is_owner && (
                 <td className="numeric">
                   {/* One button through both steps, so that the focus stays on it. */}
                   <button
@@ -64,7 +69,7 @@ export function TeamCard() {
           ))}
         </tbody>
       </table>
-      {canWrite && (
+      {isOwner && (
         <GrantForm
           busy={change.isPending}
           onGrant={({ login, role, clients }, onSuccess) =>

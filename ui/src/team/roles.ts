@@ -6,6 +6,6 @@ export const ROLES: Record<TeamRole, { name: string; meaning: string }> = {
   client_reader: { name: "client reader", meaning: "Reads its clients’ records and the shared ones" },
 };
 
-export function roleInWords({ role, clients }: Member): string {
+export function roleInWords({ role, clients }: Pick<Member, "role" | "clients">): string {
   return clients.length > 0 ? `${ROLES[role].name} of ${clients.join(", ")}` : ROLES[role].name;
 }

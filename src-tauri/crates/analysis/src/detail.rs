@@ -88,7 +88,7 @@ fn routing_of(route: &RouteRow) -> Option<String> {
 impl Analysis {
     /// The rows of the runs under a filter that hold some words, the worst first.
     pub fn trials(&self, filter: &Filter, search: &str) -> Result<Vec<u32>> {
-        self.check_dimensions(filter, [])?;
+        self.check_columns(filter.names())?;
         let mut rows = self.runs.frame.search(self.runs.frame.select(filter)?, search)?;
         rows.sort_by_key(|&row| std::cmp::Reverse(self.runs.row(row).status));
         Ok(rows)

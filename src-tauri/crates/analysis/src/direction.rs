@@ -6,10 +6,10 @@ use backsight_view::plot::{Intervals, Plot, Point, Shape};
 use backsight_view::{BaselineName, ChartId, Figure, Filter, Measure, Panel, Slice, SystemId};
 
 use crate::dashboard::{Dashboard, latest};
-use crate::figures::{Answers, Contest, Draft, Rival, RivalKind, Sample, rows_in, test_family};
+use crate::figures::{Answers, BaselineKind, BaselineScores, GradedSample, PairedScores, Sample, rows_in, test_family};
 use crate::headlines::{MOST_PLOTTED, cut_note, slice_findings, verdict};
 use crate::query::Query;
-use crate::reference::{call_contest, test_against};
+use crate::reference::{paired_calls, test_against};
 use crate::{Analysis, free_rule};
 
 /// The default period is the finest that gives no more than this many.
@@ -31,7 +31,11 @@ impl Analysis {
         let shown = systems.iter().find(|system| Some(&system.id) == focus).or_else(|| latest(systems.iter()));
         let Some(shown) = shown.filter(|_| focus.is_none_or(|focus| !focus.reported)) else { return Ok(None) };
         let frame = &shown.table.frame;
-        let period = frame.fitting_period(&shown.ids, MOST_PERIODS)?;
+        let mut period = frame.fitting_period(&shown.ids, MOST_PERIODS)?;
+        // A record of many years fits none, and its chart over time shows them.
+        if period == Some("year") && frame.distinct(&shown.ids, "year")? > MOST_PERIODS {
+            period = None;
+        }
         for dimension in ["regime", "trend", "volatility"].into_iter().chain(period) {
             if frame.has_dimension(dimension) && frame.distinct(&shown.ids, dimension)? > 1 {
                 return Ok(Some(dimension));
@@ -52,7 +56,7 @@ impl Dashboard for Direction {
 
     fn figures(&self, system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
         let with_coverage = |(part, [accuracy, majority]): &(&Sample<ForecastRow>, [Figure; 2])| {
-            vec![accuracy.clone(), Draft::new(part, Measure::Coverage).rate(Metric::Coverage), majority.clone()]
+            vec![accuracy.clone(), GradedSample::new(part, Measure::Coverage).rate(Metric::Coverage), majority.clone()]
         };
         let judged: Vec<_> = parts.iter().zip(accuracies(system, parts)).collect();
         Ok(parallel::each(rows_in(parts), &judged, with_coverage))
@@ -60,7 +64,7 @@ impl Dashboard for Direction {
 
     fn overall(&self, system: &Sample<ForecastRow>) -> Result<Vec<Figure>> {
         let mut figures = self.figures(system, std::slice::from_ref(system))?.concat();
-        free_rule::add(&mut figures[0], &Draft::new(system, Measure::Call));
+        free_rule::add(&mut figures[0], &GradedSample::new(system, Measure::Call));
         Ok(figures)
     }
 
@@ -125,27 +129,32 @@ impl Dashboard for Direction {
 
 /// Each part's accuracy, tested as one family, and its majority class.
 fn accuracies(system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Vec<[Figure; 2]> {
-    let (sides, drafts) = (sides(system), Draft::of_each(parts, &Measure::Call));
-    let rates = |draft: &Draft<ForecastRow>| {
-        let mut hits: Vec<f64> = draft.counted.iter().map(|row| f64::from(row.happened() == Some(true))).collect();
+    let (sides, graded_samples) = (sides(system), GradedSample::of_each(parts, &Measure::Call));
+    let rates = |graded_sample: &GradedSample<ForecastRow>| {
+        let mut hits: Vec<f64> =
+            graded_sample.counted.iter().map(|row| f64::from(row.happened() == Some(true))).collect();
         let up = hits.iter().filter(|&&rose| rose > 0.0).count() * 2 >= hits.len();
         hits.iter_mut().filter(|_| !up).for_each(|hit| *hit = 1.0 - *hit);
-        let mut majority = draft.rate_on(Metric::MajorityBaseline, &Measure::Always(up), &hits);
+        let mut majority = graded_sample.rate_on(Metric::MajorityBaseline, &Measure::Always(up), &hits);
         majority.display.meaning = format!("Always calling {}, on the same questions", sides[usize::from(!up)]);
-        (draft.rate(Metric::Accuracy), majority)
+        (graded_sample.rate(Metric::Accuracy), majority)
     };
     let (mut accuracies, majorities): (Vec<Figure>, Vec<Figure>) =
-        parallel::each(rows_in(parts), &drafts, rates).into_iter().unzip();
-    test_calls(system, &drafts, &mut accuracies);
+        parallel::each(rows_in(parts), &graded_samples, rates).into_iter().unzip();
+    test_calls(system, &graded_samples, &mut accuracies);
     accuracies.into_iter().zip(majorities).map(<[Figure; 2]>::from).collect()
 }
 
 /// Against the reference's calls, or else against always calling one way.
-pub(crate) fn test_calls(system: &Sample<ForecastRow>, drafts: &[Draft<ForecastRow>], figures: &mut [Figure]) {
+pub(crate) fn test_calls(
+    system: &Sample<ForecastRow>,
+    graded_samples: &[GradedSample<ForecastRow>],
+    figures: &mut [Figure],
+) {
     let sides = sides(system);
     match system.reference(&Measure::Call) {
-        Some(name) => test_against(&name, drafts, figures, |rows| call_contest(rows, &name)),
-        None => test_family(drafts, figures, |_, rows| Some(contest(rows, sides))),
+        Some(name) => test_against(&name, graded_samples, figures, |rows| Some(paired_calls(rows, &name))),
+        None => test_family(graded_samples, figures, |_, rows| Some(paired_scores(rows, sides))),
     }
 }
 
@@ -159,7 +168,7 @@ pub(crate) fn sides(system: &Sample<ForecastRow>) -> [&'static str; 2] {
     if system.rows().any(|row| row.facts.is_move) { ["up", "down"] } else { ["yes", "no"] }
 }
 
-pub(crate) fn contest(rows: &[&ForecastRow], sides: [&'static str; 2]) -> Contest {
+pub(crate) fn paired_scores(rows: &[&ForecastRow], sides: [&'static str; 2]) -> PairedScores {
     let ours: Vec<f64> = rows.iter().map(|row| f64::from(row.grade(&Measure::Call) == Grade::Hit)).collect();
     let rises: Vec<f64> = rows.iter().map(|row| f64::from(row.worst_outcome())).collect();
     let falls = rises.iter().map(|rose| 1.0 - rose).collect();
@@ -168,13 +177,13 @@ pub(crate) fn contest(rows: &[&ForecastRow], sides: [&'static str; 2]) -> Contes
         outcomes: rises.clone(),
         subjects: rows.iter().map(|row| row.facts.subject).collect(),
     };
-    let always = |side: &'static str, values: Vec<f64>| Rival {
+    let always = |side: &'static str, values: Vec<f64>| BaselineScores {
         name: BaselineName::Always(side),
         values,
-        kind: RivalKind::Counted,
+        kind: BaselineKind::Counted,
     };
-    let coin = Rival { name: BaselineName::Coin, values: vec![0.5; rows.len()], kind: RivalKind::Neutral };
-    Contest {
+    let coin = BaselineScores { name: BaselineName::Coin, values: vec![0.5; rows.len()], kind: BaselineKind::Neutral };
+    PairedScores {
         ours,
         rivals: vec![always(sides[0], rises), always(sides[1], falls), coin],
         lower_is_better: false,

@@ -7,7 +7,7 @@ use backsight_view::plot::{Axes, Intervals, Plot, Scatter, Shape, Units};
 use backsight_view::{BaselineName, ChartId, Claim, Figure, Measure, Panel, Slice, TableId};
 
 use crate::dashboard::Dashboard;
-use crate::figures::{Answers, Contest, Draft, Rival, RivalKind, Sample, figure_table};
+use crate::figures::{Answers, BaselineKind, BaselineScores, GradedSample, PairedScores, Sample, figure_table};
 use crate::headlines::{MOST_PLOTTED, cut_note, slice_findings, verdict};
 use crate::query::Query;
 use crate::reference::test_against;
@@ -20,12 +20,12 @@ pub(crate) fn error_of(row: &ForecastRow) -> Option<f64> {
     row.estimate_and_target().ok().map(|(estimate, target)| estimate - target)
 }
 
-fn errors(draft: &Draft<ForecastRow>) -> Vec<f64> {
-    draft.counted.iter().filter_map(|row| error_of(row)).collect()
+fn errors(graded_sample: &GradedSample<ForecastRow>) -> Vec<f64> {
+    graded_sample.counted.iter().filter_map(|row| error_of(row)).collect()
 }
 
-pub(crate) fn mean_absolute_error(draft: &Draft<ForecastRow>) -> Figure {
-    draft.mean_of_losses(Metric::Mae, &Vec::from_iter(errors(draft).into_iter().map(f64::abs)))
+pub(crate) fn mean_absolute_error(graded_sample: &GradedSample<ForecastRow>) -> Figure {
+    graded_sample.mean_of_losses(Metric::Mae, &Vec::from_iter(errors(graded_sample).into_iter().map(f64::abs)))
 }
 
 fn baseline_of(system: &Sample<ForecastRow>) -> Option<BaselineName> {
@@ -36,7 +36,7 @@ fn baseline_of(system: &Sample<ForecastRow>) -> Option<BaselineName> {
 }
 
 /// An error has no bound, so for an unanswered row the worst that either side had stands in for one.
-fn against(rows: &[&ForecastRow], name: &BaselineName) -> Contest {
+fn against(rows: &[&ForecastRow], name: &BaselineName) -> PairedScores {
     // Each row's estimate and outcome, less what the baseline said. With no baseline, that is the estimate itself.
     let departures = |row: &&ForecastRow| {
         let (estimate, target) = row.estimate_and_target().ok()?;
@@ -48,12 +48,12 @@ fn against(rows: &[&ForecastRow], name: &BaselineName) -> Contest {
     let known: Vec<Option<(f64, f64)>> = rows.iter().map(departures).collect();
     let worst = known.iter().flatten().map(|(said, came)| (said - came).abs().max(came.abs())).fold(0.0, f64::max);
     let (said, outcomes): (Vec<f64>, Vec<f64>) = known.into_iter().map(|pair| pair.unwrap_or((worst, 0.0))).unzip();
-    let theirs = Rival {
+    let theirs = BaselineScores {
         name: name.clone(),
         values: outcomes.iter().map(|came| came.abs()).collect(),
-        kind: RivalKind::Measured,
+        kind: BaselineKind::Measured,
     };
-    Contest {
+    PairedScores {
         ours: said.iter().zip(&outcomes).map(|(said, came)| (said - came).abs()).collect(),
         rivals: vec![theirs],
         lower_is_better: true,
@@ -61,27 +61,28 @@ fn against(rows: &[&ForecastRow], name: &BaselineName) -> Contest {
     }
 }
 
-pub(crate) fn contest(system: &Sample<ForecastRow>, rows: &[&ForecastRow]) -> Option<Contest> {
+pub(crate) fn paired_scores(system: &Sample<ForecastRow>, rows: &[&ForecastRow]) -> Option<PairedScores> {
     Some(against(rows, &baseline_of(system)?))
 }
 
-fn root_mean_square(draft: &Draft<ForecastRow>, errors: &[f64]) -> Figure {
+fn root_mean_square(graded_sample: &GradedSample<ForecastRow>, errors: &[f64]) -> Figure {
     let squares: Vec<f64> = errors.iter().map(|error| error * error).collect();
-    let estimate = mean_interval(&squares, &draft.dependence.units).map(|Estimate { value, low, high, .. }| Estimate {
-        value: value.sqrt(),
-        low: low.max(0.0).sqrt(),
-        high: high.sqrt(),
-        standard_error: f64::NAN,
-    });
-    draft.statistic(Metric::Rmse, Ok(mean(&squares).map(f64::sqrt)), estimate)
+    let estimate =
+        mean_interval(&squares, &graded_sample.dependence.units).map(|Estimate { value, low, high, .. }| Estimate {
+            value: value.sqrt(),
+            low: low.max(0.0).sqrt(),
+            high: high.sqrt(),
+            standard_error: f64::NAN,
+        });
+    graded_sample.statistic(Metric::Rmse, Ok(mean(&squares).map(f64::sqrt)), estimate)
 }
 
 /// It is the paired difference on another scale, so it has the same finding.
 fn relative_error(part: &Sample<ForecastRow>, name: &BaselineName, absolute: &Figure) -> Figure {
     let known = part.known_to(name, &Measure::Estimated);
-    let draft = Draft::new(&known, Measure::Estimated);
+    let graded_sample = GradedSample::new(&known, Measure::Estimated);
     let Some((theirs, difference)) = absolute.claim.baseline.as_ref().zip(absolute.claim.difference.as_ref()) else {
-        return draft.statistic(Metric::RelativeMae, Ok(None), None);
+        return graded_sample.statistic(Metric::RelativeMae, Ok(None), None);
     };
     let relative = |difference: f64| (1.0 + difference / theirs.value.get()).max(0.0);
     let value = relative(difference.value.get());
@@ -91,7 +92,8 @@ fn relative_error(part: &Sample<ForecastRow>, name: &BaselineName, absolute: &Fi
         high: relative(high.get()),
         standard_error: f64::NAN,
     });
-    let mut figure = draft.statistic(Metric::RelativeMae, Ok((theirs.value.get() > 0.0).then_some(value)), estimate);
+    let mut figure =
+        graded_sample.statistic(Metric::RelativeMae, Ok((theirs.value.get() > 0.0).then_some(value)), estimate);
     let text = format!("{} Its error is {} times that.", absolute.claim.text, figure.display.value);
     figure.claim = Claim { text, ..absolute.claim.clone() };
     figure
@@ -128,26 +130,29 @@ impl Dashboard for Estimates {
     }
 
     fn figures(&self, system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
-        let drafts = Draft::of_each(parts, &Measure::Estimated);
-        let mut absolute: Vec<Figure> = drafts.iter().map(mean_absolute_error).collect();
+        let graded_samples = GradedSample::of_each(parts, &Measure::Estimated);
+        let mut absolute: Vec<Figure> = graded_samples.iter().map(mean_absolute_error).collect();
         let baseline = baseline_of(system);
         if let Some(name) = &baseline {
-            test_against(name, &drafts, &mut absolute, |rows| against(rows, name));
+            test_against(name, &graded_samples, &mut absolute, |rows| Some(against(rows, name)));
         }
-        let with_others = |(mut absolute, draft): (Figure, &Draft<ForecastRow>)| {
-            let errors = errors(draft);
-            let bias =
-                draft.statistic(Metric::Bias, Ok(mean(&errors)), mean_interval(&errors, &draft.dependence.units));
-            let relative = baseline.as_ref().map(|name| relative_error(draft.sample, name, &absolute));
+        let with_others = |(mut absolute, graded_sample): (Figure, &GradedSample<ForecastRow>)| {
+            let errors = errors(graded_sample);
+            let bias = graded_sample.statistic(
+                Metric::Bias,
+                Ok(mean(&errors)),
+                mean_interval(&errors, &graded_sample.dependence.units),
+            );
+            let relative = baseline.as_ref().map(|name| relative_error(graded_sample.sample, name, &absolute));
             if baseline.is_none() {
                 absolute.claim.next = Some(
                     "Give it a baseline: a column with the role reference, or another system named as the reference."
                         .to_owned(),
                 );
             }
-            [absolute, root_mean_square(draft, &errors), bias].into_iter().chain(relative).collect()
+            [absolute, root_mean_square(graded_sample, &errors), bias].into_iter().chain(relative).collect()
         };
-        Ok(absolute.into_iter().zip(&drafts).map(with_others).collect())
+        Ok(absolute.into_iter().zip(&graded_samples).map(with_others).collect())
     }
 
     fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<()> {

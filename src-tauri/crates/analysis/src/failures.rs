@@ -9,7 +9,7 @@ use backsight_view::{FailureResult, FailureState, Failures, Figure, Filter, Grou
 
 use crate::Analysis;
 use crate::figures::Sample;
-use crate::gauges::system_in;
+use crate::metric_refs::system_in;
 use crate::query::RowTable;
 use crate::runs::{Trials, leading, rates};
 use crate::studies::free_id;

@@ -5,7 +5,7 @@ use backsight_stats::ALPHA;
 use backsight_tables::ForecastRow;
 use backsight_view::{BaselineName, Caveat, Figure};
 
-use crate::figures::{Contest, Draft, Pairing, Rival, RivalKind};
+use crate::figures::{BaselineKind, BaselineScores, GradedSample, PairedScores, Pairing};
 
 /// A day, a week, a month, a quarter and a year of sessions. Each is odd, so a full window has a majority.
 const WINDOWS: [usize; 5] = [1, 5, 21, 63, 251];
@@ -41,18 +41,25 @@ fn results(rows: &[&ForecastRow]) -> [Vec<f64>; WINDOWS.len()] {
 }
 
 /// Sets the best of the rules beside an accuracy. It needs to know when each call's horizon began.
-pub(crate) fn add(accuracy: &mut Figure, draft: &Draft<ForecastRow>) -> Option<()> {
+pub(crate) fn add(accuracy: &mut Figure, graded_sample: &GradedSample<ForecastRow>) -> Option<()> {
     let is_timed =
         |row: &&ForecastRow| row.facts.day.is_some() && (row.facts.start.is_some() || row.facts.horizon.is_some());
-    if !draft.dependence.units.suffice() || !draft.counted.iter().all(|row| row.facts.is_move && is_timed(row)) {
+    if !graded_sample.dependence.units.suffice()
+        || !graded_sample.counted.iter().all(|row| row.facts.is_move && is_timed(row))
+    {
         return None;
     }
     let total = |values: &[f64]| values.iter().sum::<f64>();
-    let (window, values) =
-        WINDOWS.into_iter().zip(results(&draft.counted)).rev().max_by(|a, b| total(&a.1).total_cmp(&total(&b.1)))?;
-    let rival = Rival { name: BaselineName::LatestOutcomes(to_u32(window)), values, kind: RivalKind::Measured };
-    let contest = Contest { ours: draft.hits.clone(), rivals: Vec::new(), lower_is_better: false, answers: None };
-    let pairing = Pairing::of(&contest, &rival, &draft.dependence)?;
+    let (window, values) = WINDOWS
+        .into_iter()
+        .zip(results(&graded_sample.counted))
+        .rev()
+        .max_by(|a, b| total(&a.1).total_cmp(&total(&b.1)))?;
+    let rival =
+        BaselineScores { name: BaselineName::LatestOutcomes(to_u32(window)), values, kind: BaselineKind::Measured };
+    let paired_scores =
+        PairedScores { ours: graded_sample.hits.clone(), rivals: Vec::new(), lower_is_better: false, answers: None };
+    let pairing = Pairing::of(&paired_scores, &rival, &graded_sample.dependence)?;
     let tested = pairing.test?.plain;
     let comparison = pairing.comparison(accuracy.metric, Some(tested))?;
     // The rule must have most of the system's lead, or it would be named beside every lead that is merely small.

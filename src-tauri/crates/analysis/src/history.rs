@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use backsight_record::{
-    Catalog, Change, Entry, Error, Instant, Moment, Name, Progress, Result, Revisable, Stamp, of_run, referred,
+    Catalog, Change, Error, ForecastKey, Instant, Moment, Name, Progress, QuestionRecords, Result, Revisable,
+    RevisionHistory, RunKey, RunRecords, Stamp, of_run, referred,
 };
 use backsight_tables::keys_of;
 use serde::Serialize;
@@ -38,6 +39,10 @@ pub struct HistoryEvent {
     /// Its batch was retracted later.
     pub retracted: bool,
     pub changes: Vec<Change>,
+    /// It changed or withdrew what had been recorded.
+    #[serde(skip)]
+    #[specta(skip)]
+    pub is_correction: bool,
 }
 
 struct Timeline<'a> {
@@ -46,19 +51,30 @@ struct Timeline<'a> {
     withdrawn: HashSet<Name>,
 }
 
-impl Timeline<'_> {
+impl<'a> Timeline<'a> {
+    fn new(catalog: &'a Catalog) -> Self {
+        Self { catalog, events: Vec::new(), withdrawn: HashSet::new() }
+    }
+
+    fn in_order(mut self) -> Vec<HistoryEvent> {
+        self.events.sort_by_key(|(time, _)| *time);
+        self.events.into_iter().map(|(_, event)| event).collect()
+    }
+
     fn push(&mut self, stamp: &Stamp, what: String, reason: Option<String>, retracted: bool, changes: Vec<Change>) {
         let (at, author, batch) = (
             Moment::to_the_second(stamp.time).written_in(self.catalog.zone()),
             stamp.author.to_string(),
             stamp.batch.to_string(),
         );
-        self.events.push((stamp.time, HistoryEvent { at, author, batch, what, reason, retracted, changes }));
+        let is_correction = reason.is_some() || changes.iter().any(|change| change.old.is_some());
+        self.events
+            .push((stamp.time, HistoryEvent { at, author, batch, what, reason, retracted, changes, is_correction }));
     }
 
-    fn add<T: Revisable>(&mut self, noun: &str, entry: Option<&Entry<T>>) {
+    fn add<T: Revisable>(&mut self, noun: &str, entry: Option<&RevisionHistory<T>>) {
         let mut stands = false;
-        for (revision, changes) in entry.into_iter().flat_map(Entry::steps) {
+        for (revision, changes) in entry.into_iter().flat_map(RevisionHistory::steps) {
             let verb = match stands {
                 false => "recorded",
                 true if changes.has_conflict() => "corrected",
@@ -85,20 +101,37 @@ impl Timeline<'_> {
     }
 }
 
+pub(crate) fn forecast_events(catalog: &Catalog, records: &QuestionRecords, key: &ForecastKey) -> Vec<HistoryEvent> {
+    let mut timeline = Timeline::new(catalog);
+    timeline.add("Question", referred(&records.questions, &key.question));
+    timeline.add("Forecast", records.forecasts.get(key));
+    timeline.add("Outcome", referred(&records.outcomes, &key.question));
+    timeline.add("Settlement", records.settlements.get(&key.call()));
+    timeline.add("Regime", records.regimes.get(&key.call()));
+    timeline.in_order()
+}
+
+pub(crate) fn run_events(catalog: &Catalog, records: &RunRecords, key: &RunKey) -> Vec<HistoryEvent> {
+    let mut timeline = Timeline::new(catalog);
+    timeline.add("Planned run", records.planned.get(key));
+    timeline.add("Run", records.runs.get(key));
+    for entry in of_run(&records.expectations, key) {
+        timeline.add(&format!("Expected skill {}", entry.last_known().expected), Some(entry));
+    }
+    for entry in of_run(&records.verdicts, key) {
+        timeline.add(&format!("Verdict of check {}", entry.last_known().check), Some(entry));
+    }
+    timeline.in_order()
+}
+
 impl Analysis {
     pub fn history(&self, table: RowTable, row: u32) -> Result<History> {
         let absent = || Error::usage("That row is no longer in the table.");
-        let mut timeline = Timeline { catalog: self.catalog(), events: Vec::new(), withdrawn: HashSet::new() };
-        let title = match table {
+        let (title, events) = match table {
             RowTable::Forecasts => {
                 let key = &self.forecasts.key(row)?.ok_or_else(absent)?;
                 let records = self.records.questions(&keys_of([&key.question.question]), &Progress::default())?;
-                timeline.add("Question", referred(&records.questions, &key.question));
-                timeline.add("Forecast", records.forecasts.get(key));
-                timeline.add("Outcome", referred(&records.outcomes, &key.question));
-                timeline.add("Settlement", records.settlements.get(&key.call()));
-                timeline.add("Regime", records.regimes.get(&key.call()));
-                format!("{} on {}", key.system, key.question.question)
+                (format!("{} on {}", key.system, key.question.question), forecast_events(self.catalog(), &records, key))
             }
             RowTable::Runs | RowTable::Trials => {
                 let key = match table {
@@ -107,23 +140,17 @@ impl Analysis {
                 };
                 let key = key.ok_or_else(absent)?;
                 let records = self.records.runs(&keys_of([&key.case]), &Progress::default())?;
-                timeline.add("Planned run", records.planned.get(key));
-                timeline.add("Run", records.runs.get(key));
-                for entry in of_run(&records.expectations, key) {
-                    timeline.add(&format!("Expected skill {}", entry.last_known().expected), Some(entry));
-                }
-                for entry in of_run(&records.verdicts, key) {
-                    timeline.add(&format!("Verdict of check {}", entry.last_known().check), Some(entry));
-                }
-                format!("{} on case {}, trial {}", key.system, key.case, key.trial)
+                (
+                    format!("{} on case {}, trial {}", key.system, key.case, key.trial),
+                    run_events(self.catalog(), &records, key),
+                )
             }
         };
-        timeline.events.sort_by_key(|(time, _)| *time);
         let frame = self.frame(table);
         let cells = frame.listed.iter().zip(frame.cells(&[row], &frame.listed)?.concat());
         let fields = cells
             .filter_map(|(column, cell)| Some(Field { name: column_label(column), value: shown(cell, self.zone)? }))
             .collect();
-        Ok(History { title, fields, events: timeline.events.into_iter().map(|(_, event)| event).collect() })
+        Ok(History { title, fields, events })
     }
 }

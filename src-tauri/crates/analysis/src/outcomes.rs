@@ -9,7 +9,7 @@ use backsight_view::{BaselineName, ChartId, Figure, FigureTable, Measure, Narrow
 
 use crate::calibration::scores::log_loss;
 use crate::calibration::stretch;
-use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, figure_table, test_family};
+use crate::figures::{BaselineKind, BaselineScores, GradedSample, PairedScores, Sample, figure_table, test_family};
 use crate::headlines::{MOST_CURVES, cut_note};
 use crate::reference::test_against;
 
@@ -47,28 +47,28 @@ fn scored<'a>(rows: &[&'a ForecastRow]) -> impl Iterator<Item = (&'a SeveralOutc
 }
 
 /// An unanswered row gets the worst score, and the baseline the best.
-fn against(rows: &[&ForecastRow], name: BaselineName, theirs: impl Fn(&SeveralOutcomes, usize) -> f64) -> Contest {
+fn against(rows: &[&ForecastRow], name: BaselineName, theirs: impl Fn(&SeveralOutcomes, usize) -> f64) -> PairedScores {
     let pair = |row: &&ForecastRow| match row.outcomes_and_place() {
         Ok((own, happened)) => (brier(numbers(&own.chances), happened), theirs(own, happened)),
         Err(_) => (WORST_BRIER, 0.0),
     };
     let (ours, values) = rows.iter().map(pair).unzip();
-    Contest {
+    PairedScores {
         ours,
-        rivals: vec![Rival { name, values, kind: RivalKind::Measured }],
+        rivals: vec![BaselineScores { name, values, kind: BaselineKind::Measured }],
         lower_is_better: true,
         answers: None,
     }
 }
 
-fn against_reference(rows: &[&ForecastRow], name: &BaselineName) -> Contest {
+fn against_reference(rows: &[&ForecastRow], name: &BaselineName) -> PairedScores {
     against(rows, name.clone(), |own, happened| {
         brier(numbers(if own.reference.is_empty() { &own.chances } else { &own.reference }), happened)
     })
 }
 
 /// Where questions have outcomes of their own, there are no base rates, and each outcome gets an even chance.
-fn against_base_rates(rows: &[&ForecastRow]) -> Option<Contest> {
+fn against_base_rates(rows: &[&ForecastRow]) -> Option<PairedScores> {
     let (first, _) = scored(rows).next()?;
     if !scored(rows).all(|(own, _)| own.labels().eq(first.labels())) {
         let even = |own: &SeveralOutcomes, _| 1.0 - 1.0 / own.chances.len() as f64;
@@ -83,42 +83,46 @@ fn against_base_rates(rows: &[&ForecastRow]) -> Option<Contest> {
     (!counts.contains(&all)).then(|| against(rows, BaselineName::OutcomeShares, theirs))
 }
 
-pub(crate) fn contest(system: &Sample<ForecastRow>, rows: &[&ForecastRow]) -> Option<Contest> {
+pub(crate) fn paired_scores(system: &Sample<ForecastRow>, rows: &[&ForecastRow]) -> Option<PairedScores> {
     match system.reference(&Measure::Outcomes) {
         Some(name) => Some(against_reference(rows, &name)),
         None => against_base_rates(rows),
     }
 }
 
-pub(crate) fn mean_brier(draft: &Draft<ForecastRow>) -> Figure {
-    draft.mean_of_losses(Metric::MulticlassBrier, &Vec::from_iter(draft.counted.iter().filter_map(|row| brier_of(row))))
+pub(crate) fn mean_brier(graded_sample: &GradedSample<ForecastRow>) -> Figure {
+    graded_sample.mean_of_losses(
+        Metric::MulticlassBrier,
+        &Vec::from_iter(graded_sample.counted.iter().filter_map(|row| brier_of(row))),
+    )
 }
 
 pub(crate) fn figures(system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Vec<Vec<Figure>> {
-    let drafts = Draft::of_each(parts, &Measure::Outcomes);
-    let mut briers: Vec<Figure> = drafts.iter().map(mean_brier).collect();
+    let graded_samples = GradedSample::of_each(parts, &Measure::Outcomes);
+    let mut briers: Vec<Figure> = graded_samples.iter().map(mean_brier).collect();
     match system.reference(&Measure::Outcomes) {
-        Some(name) => test_against(&name, &drafts, &mut briers, |rows| against_reference(rows, &name)),
-        None => test_family(&drafts, &mut briers, |_, rows| against_base_rates(rows)),
+        Some(name) => test_against(&name, &graded_samples, &mut briers, |rows| Some(against_reference(rows, &name))),
+        None => test_family(&graded_samples, &mut briers, |_, rows| against_base_rates(rows)),
     }
     let is_ordered = system.rows().filter_map(|row| row.outcomes.as_ref()).all(|own| own.is_ordered);
-    let with_others = |(brier, draft): (Figure, &Draft<ForecastRow>)| {
-        let given: Vec<f64> = scored(&draft.counted).map(|(own, happened)| own.chances[happened].1.get()).collect();
-        let mut figures = vec![brier, log_loss(draft, &given, &vec![true; given.len()])];
+    let with_others = |(brier, graded_sample): (Figure, &GradedSample<ForecastRow>)| {
+        let given: Vec<f64> =
+            scored(&graded_sample.counted).map(|(own, happened)| own.chances[happened].1.get()).collect();
+        let mut figures = vec![brier, log_loss(graded_sample, &given, &vec![true; given.len()])];
         if is_ordered {
-            figures.push(
-                draft
-                    .mean_of_losses(Metric::Rps, &Vec::from_iter(scored(&draft.counted).map(ranked_probability_score))),
-            );
+            figures.push(graded_sample.mean_of_losses(
+                Metric::Rps,
+                &Vec::from_iter(scored(&graded_sample.counted).map(ranked_probability_score)),
+            ));
         }
-        figures.push(draft.rate(Metric::LikeliestHappened));
+        figures.push(graded_sample.rate(Metric::LikeliestHappened));
         figures
     };
-    briers.into_iter().zip(&drafts).map(with_others).collect()
+    briers.into_iter().zip(&graded_samples).map(with_others).collect()
 }
 
-fn chances_of(draft: &Draft<ForecastRow>, label: &str) -> Vec<f64> {
-    scored(&draft.counted).filter_map(|(own, _)| own.chance_of(label)).collect()
+fn chances_of(graded_sample: &GradedSample<ForecastRow>, label: &str) -> Vec<f64> {
+    scored(&graded_sample.counted).filter_map(|(own, _)| own.chance_of(label)).collect()
 }
 
 fn curve(system: &Sample<ForecastRow>, label: &Name) -> Curve {
@@ -130,9 +134,13 @@ fn curve(system: &Sample<ForecastRow>, label: &Name) -> Curve {
     }
     let bin = |(bin, ids): (usize, Vec<u32>)| {
         let within = system.narrowed_to(Narrowing::ChanceOf { label: label.to_string(), bin: to_u32(bin) }, ids);
-        let draft = Draft::new(&within, Measure::Happened(label.to_string()));
-        let said = draft.statistic(Metric::MeanForecast, Ok(mean(&chances_of(&draft, label))), None);
-        stretch(bin as f64 / BINS as f64, (bin + 1) as f64 / BINS as f64, &[said, draft.rate(Metric::ObservedRate)])
+        let graded_sample = GradedSample::new(&within, Measure::Happened(label.to_string()));
+        let said = graded_sample.statistic(Metric::MeanForecast, Ok(mean(&chances_of(&graded_sample, label))), None);
+        stretch(
+            bin as f64 / BINS as f64,
+            (bin + 1) as f64 / BINS as f64,
+            &[said, graded_sample.rate(Metric::ObservedRate)],
+        )
     };
     Curve {
         name: label.to_string(),
@@ -142,13 +150,18 @@ fn curve(system: &Sample<ForecastRow>, label: &Name) -> Curve {
 
 /// One outcome, as a question of yes or no.
 fn alone(system: &Sample<ForecastRow>, label: &Name) -> Slice {
-    let draft = Draft::new(system, Measure::Happened(label.to_string()));
-    let said = chances_of(&draft, label);
-    let errors: Vec<f64> = said.iter().zip(&draft.hits).map(|(said, happened)| (said - happened).powi(2)).collect();
+    let graded_sample = GradedSample::new(system, Measure::Happened(label.to_string()));
+    let said = chances_of(&graded_sample, label);
+    let errors: Vec<f64> =
+        said.iter().zip(&graded_sample.hits).map(|(said, happened)| (said - happened).powi(2)).collect();
     let figures = vec![
-        draft.statistic(Metric::Brier, Ok(mean(&errors)), bounded_mean_interval(&errors, &draft.dependence.units)),
-        draft.statistic(Metric::MeanForecast, Ok(mean(&said)), None),
-        draft.rate(Metric::ObservedRate),
+        graded_sample.statistic(
+            Metric::Brier,
+            Ok(mean(&errors)),
+            bounded_mean_interval(&errors, &graded_sample.dependence.units),
+        ),
+        graded_sample.statistic(Metric::MeanForecast, Ok(mean(&said)), None),
+        graded_sample.rate(Metric::ObservedRate),
     ];
     Slice { label: label.to_string(), ..system.slice(figures) }
 }
@@ -157,7 +170,7 @@ fn alone(system: &Sample<ForecastRow>, label: &Name) -> Slice {
 fn confusion(system: &Sample<ForecastRow>, likeliest: &Name, labels: &[&Name]) -> Option<Slice> {
     let within = system.narrow(Narrowing::Likeliest(likeliest.to_string()));
     let came = |label: &&Name| {
-        let mut figure = Draft::new(&within, Measure::Happened(label.to_string())).rate(Metric::ObservedRate);
+        let mut figure = GradedSample::new(&within, Measure::Happened(label.to_string())).rate(Metric::ObservedRate);
         figure.display.label = format!("{} came", clipped(label, 30));
         figure
     };

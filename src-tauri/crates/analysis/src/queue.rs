@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 use backsight_record::words::percent;
 use backsight_record::{
     Action, Catalog, Direction, Finite, ForecastKey, Instant, Moment, Name, Outcome, Probability, Progress,
-    QuestionKey, QuestionRecords, Resolution, Result, Spread, referred,
+    QuestionKey, QuestionRecords, RangeForecast, Resolution, Result, referred,
 };
 use backsight_tables::{Flag, ForecastRow, Key, Keys, RowId, key_of, keys_of};
 use backsight_view::{Filter, Scale};
@@ -88,7 +88,7 @@ fn other_answer(row: &ForecastRow) -> Option<String> {
     (!parts.is_empty()).then(|| parts.join(", "))
 }
 
-fn spread_in_words(spread: &Spread) -> String {
+fn spread_in_words(spread: &RangeForecast) -> String {
     let sure = spread.level.map(|level| format!(", {} sure", percent(level.get(), 0))).unwrap_or_default();
     let quantile =
         |(level, value): &(Probability, Finite)| format!("{} under {}", percent(level.get(), 0), value.get());
@@ -142,7 +142,7 @@ impl Analysis {
     }
 
     pub fn queue(&self, filter: &Filter, progress: &Progress) -> Result<Queue> {
-        self.check_dimensions(filter, [])?;
+        self.check_columns(filter.names())?;
         let by_hand = settled_by_hand(self.catalog());
         let keys = self.queued_keys(&by_hand, progress)?;
         let mut rows_by_key: foldhash::HashMap<Key, Vec<RowId>> = Default::default();

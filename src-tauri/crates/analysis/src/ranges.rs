@@ -3,33 +3,47 @@
 use std::collections::BTreeSet;
 
 use backsight_record::words::percent;
-use backsight_record::{Finite, Metric, Result, Spread};
+use backsight_record::{Finite, Metric, RangeForecast, Result};
 use backsight_tables::ForecastRow;
 use backsight_view::plot::{Lines, Plot, Shape, Spot, Units};
-use backsight_view::{ChartId, Figure, Measure, Panel, Slice, TableId};
+use backsight_view::{BaselineName, ChartId, Figure, Measure, Panel, Slice, TableId};
 
 use crate::dashboard::Dashboard;
-use crate::figures::{Draft, Sample, figure_table};
+use crate::figures::{BaselineKind, BaselineScores, GradedSample, PairedScores, Sample, figure_table};
+use crate::headlines::verdict;
 use crate::query::Query;
+use crate::reference::test_against;
 use crate::timeline::through;
 
 const MOST_LEVELS: usize = 50;
 
 pub(crate) struct Ranges;
 
-pub(crate) fn wis(draft: &Draft<ForecastRow>) -> Figure {
+pub(crate) fn wis(graded_sample: &GradedSample<ForecastRow>) -> Figure {
     let scores: Vec<f64> =
-        draft.counted.iter().filter_map(|row| row.interval_score(draft.sample.partner(row))).collect();
-    draft.mean_of_losses(Metric::Wis, &scores)
+        graded_sample.counted.iter().filter_map(|row| row.interval_score(graded_sample.sample.partner(row))).collect();
+    graded_sample.mean_of_losses(Metric::Wis, &scores)
 }
 
-fn spreads<'a>(system: &Sample<'a, ForecastRow>) -> impl Iterator<Item = &'a Spread> {
+/// The score has no upper bound, so an unanswered row gets the worst that either had, and the reference the best.
+pub(crate) fn paired_scores(rows: &[&ForecastRow], reference: &BaselineName) -> PairedScores {
+    let of_row = |row: &&ForecastRow| {
+        row.interval_scores_with_reference().or_else(|| row.interval_score(None).map(|own| (own, own)))
+    };
+    let pairs: Vec<Option<(f64, f64)>> = rows.iter().map(of_row).collect();
+    let worst = pairs.iter().flatten().map(|(ours, theirs)| ours.max(*theirs)).fold(0.0, f64::max);
+    let (ours, values) = pairs.into_iter().map(|pair| pair.unwrap_or((worst, 0.0))).unzip();
+    let rival = BaselineScores { name: reference.clone(), values, kind: BaselineKind::Measured };
+    PairedScores { ours, rivals: vec![rival], lower_is_better: true, answers: None }
+}
+
+fn spreads<'a>(system: &Sample<'a, ForecastRow>) -> impl Iterator<Item = &'a RangeForecast> {
     system.rows().filter_map(|row| Some(&row.range.as_ref()?.0))
 }
 
 /// The levels of the central intervals that a system gave.
 pub(crate) fn levels(system: &Sample<ForecastRow>) -> Vec<f64> {
-    let of = |spread: &Spread| {
+    let of = |spread: &RangeForecast| {
         let levels = spread.as_quantiles().into_iter().map(|(tail, _)| ((1.0 - 2.0 * tail) * 1e9).round() / 1e9);
         levels.filter(|&level| level > 0.0 && spread.central(level).is_some()).collect::<Vec<_>>()
     };
@@ -40,16 +54,16 @@ pub(crate) fn levels(system: &Sample<ForecastRow>) -> Vec<f64> {
 }
 
 fn inside(sample: &Sample<ForecastRow>, level: Option<f64>, metric: Metric) -> Figure {
-    Draft::new(sample, Measure::Inside(level.and_then(Finite::new))).rate(metric)
+    GradedSample::new(sample, Measure::Inside(level.and_then(Finite::new))).rate(metric)
 }
 
 /// Coverage says that ranges miss, and this says on which side.
 fn among_quantiles(system: &Sample<ForecastRow>) -> Option<Plot> {
-    let given = spreads(system).flat_map(Spread::as_quantiles).map(|(level, _)| (level * 1e9).round() as u32);
+    let given = spreads(system).flat_map(RangeForecast::as_quantiles).map(|(level, _)| (level * 1e9).round() as u32);
     let levels: BTreeSet<u32> = given.collect();
     let spot = |level: u32| {
         let x = f64::from(level) / 1e9;
-        let figure = Draft::new(system, Measure::Below(Finite::new(x)?)).rate(Metric::BelowQuantile);
+        let figure = GradedSample::new(system, Measure::Below(Finite::new(x)?)).rate(Metric::BelowQuantile);
         (figure.n > 0).then(|| Spot { x, label: format!("{} quantile", percent(x, 1)), figure })
     };
     let spots: Vec<Spot> = levels.into_iter().take(2 * MOST_LEVELS).filter_map(spot).collect();
@@ -75,23 +89,26 @@ impl Dashboard for Ranges {
     }
 
     fn figures(&self, system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
-        let stated = spreads(system).any(Spread::is_range);
+        let stated = spreads(system).any(RangeForecast::is_range);
         let (levels, scorable) = (levels(system), spreads(system).any(|spread| !spread.as_quantiles().is_empty()));
-        let figures = |part: &Sample<ForecastRow>| {
+        let graded_samples = GradedSample::of_each(parts, &Measure::Quantiles);
+        let mut scores: Vec<Figure> = graded_samples.iter().map(wis).collect();
+        let reference = system.reference(&Measure::Quantiles);
+        if let Some(name) = &reference {
+            test_against(name, &graded_samples, &mut scores, |rows| Some(paired_scores(rows, name)));
+        }
+        let figures = |(part, score): (&Sample<ForecastRow>, Figure)| {
             let central = [(0.5, Metric::Coverage50), (0.9, Metric::Coverage90)]
                 .into_iter()
                 .filter(|(level, _)| !stated && levels.contains(level));
-            let firsts = [
-                stated.then(|| inside(part, None, Metric::RangeCoverage)),
-                scorable.then(|| wis(&Draft::new(part, Measure::Quantiles))),
-            ];
+            let firsts = [stated.then(|| inside(part, None, Metric::RangeCoverage)), scorable.then_some(score)];
             firsts
                 .into_iter()
                 .flatten()
                 .chain(central.map(|(level, metric)| inside(part, Some(level), metric)))
                 .collect()
         };
-        Ok(parts.iter().map(figures).collect())
+        Ok(parts.iter().zip(scores).map(figures).collect())
     }
 
     fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<()> {
@@ -103,6 +120,12 @@ impl Dashboard for Ranges {
             }
             _ => format!("{} outcomes were inside their range.", first.display.counts),
         };
+        let claim = panel.figures_of(Metric::Wis).next().map(|score| &score.claim);
+        let judged = claim.and_then(|claim| {
+            let rival = format!("{}, by the interval score", claim.baseline.as_ref()?.name.phrase());
+            Some(format!(" {}", verdict(claim.finding, &rival)))
+        });
+        panel.headline += &judged.unwrap_or_default();
         let spot = |level: f64| Spot {
             x: level,
             label: format!("{} interval", percent(level, 0)),

@@ -7,12 +7,15 @@ use backsight_record::{Metric, Result};
 use backsight_stats::{Estimate, MIN_UNITS, mean, mean_interval, spearman_parts, spread_parts};
 use backsight_tables::{ForecastRow, Graded};
 use backsight_view::plot::{Lines, Plot, Shape, Units};
-use backsight_view::{BaselineName, ChartId, Figure, Measure, Panel, Part, Sieve};
+use backsight_view::{BaselineName, ChartId, Figure, Measure, Panel, Part, RowRule};
 
 use crate::dashboard::Dashboard;
-use crate::figures::{Contest, Dependence, Draft, Rival, RivalKind, Sample, cross_section, days_of, test_family};
+use crate::figures::{
+    BaselineKind, BaselineScores, Dependence, GradedSample, PairedScores, Sample, cross_section, days_of, test_family,
+};
 use crate::headlines::{slice_findings, verdict};
 use crate::query::Query;
+use crate::reference::test_against;
 use crate::timeline::{spots, through};
 
 /// The chart's window is this share of the days.
@@ -20,16 +23,29 @@ const WINDOWS: usize = 6;
 
 pub(crate) struct Ranking;
 
+/// From a day's scores and moves, each name's part of that day's result.
+type Parts = fn(&[f64], &[f64]) -> Vec<f64>;
+
 /// A value for each row, whose mean is the mean over days of what `parts` adds up to. An unanswered row has `worst`.
-fn by_row(rows: &[&ForecastRow], parts: fn(&[f64], &[f64]) -> Vec<f64>, worst: f64) -> Vec<f64> {
+fn by_row(rows: &[&ForecastRow], parts: Parts, worst: f64) -> Vec<f64> {
+    by_row_ranked_on(rows, ForecastRow::ranking_number, parts, worst)
+}
+
+/// Where `number` has none for a row, the row's own stands in.
+fn by_row_ranked_on(
+    rows: &[&ForecastRow],
+    number: fn(&ForecastRow) -> Option<f64>,
+    parts: Parts,
+    unanswered: f64,
+) -> Vec<f64> {
     let mut days: BTreeMap<_, (Vec<usize>, Vec<f64>, Vec<f64>)> = BTreeMap::new();
     for (place, row) in rows.iter().enumerate() {
         if let Ok((score, moved)) = row.score_and_move() {
-            days.entry(cross_section(&row.facts)).or_default().extend([(place, score, moved)]);
+            days.entry(cross_section(&row.facts)).or_default().extend([(place, number(row).unwrap_or(score), moved)]);
         }
     }
     let names_a_day = days.values().map(|(places, ..)| places.len()).sum::<usize>() as f64 / days.len() as f64;
-    let mut values = vec![worst; rows.len()];
+    let mut values = vec![unanswered; rows.len()];
     for (places, scores, moves) in days.values() {
         for (&place, part) in places.iter().zip(parts(scores, moves)) {
             values[place] = part * names_a_day;
@@ -38,34 +54,45 @@ fn by_row(rows: &[&ForecastRow], parts: fn(&[f64], &[f64]) -> Vec<f64>, worst: f
     values
 }
 
-pub(crate) fn contest(rows: &[&ForecastRow]) -> Contest {
-    let random = Rival { name: BaselineName::RandomOrder, values: vec![0.0; rows.len()], kind: RivalKind::Measured };
-    Contest { ours: by_row(rows, spearman_parts, -1.0), rivals: vec![random], lower_is_better: false, answers: None }
+pub(crate) fn paired_scores(rows: &[&ForecastRow], reference: Option<&BaselineName>) -> PairedScores {
+    let (name, values) = match reference {
+        Some(name) => {
+            (name.clone(), by_row_ranked_on(rows, ForecastRow::reference_ranking_number, spearman_parts, 1.0))
+        }
+        None => (BaselineName::RandomOrder, vec![0.0; rows.len()]),
+    };
+    PairedScores {
+        ours: by_row(rows, spearman_parts, -1.0),
+        rivals: vec![BaselineScores { name, values, kind: BaselineKind::Measured }],
+        lower_is_better: false,
+        answers: None,
+    }
 }
 
 /// A day's names are ranked against each other, so the day is the unit whatever their clusters.
-fn draft_of<'a>(sample: &'a Sample<'a, ForecastRow>) -> Draft<'a, ForecastRow> {
-    let mut draft = Draft::new(sample, Measure::Ranked);
-    draft.dependence = Dependence::by_day(&draft.counted);
-    draft
+fn graded_sample_of<'a>(sample: &'a Sample<'a, ForecastRow>) -> GradedSample<'a, ForecastRow> {
+    let mut graded_sample = GradedSample::new(sample, Measure::Ranked);
+    graded_sample.dependence = Dependence::by_day(&graded_sample.counted);
+    graded_sample
 }
 
-fn correlation(draft: &Draft<ForecastRow>) -> Figure {
-    let values = by_row(&draft.counted, spearman_parts, -1.0);
-    let estimate = mean_interval(&values, &draft.dependence.units).map(|estimate| Estimate {
+fn correlation(graded_sample: &GradedSample<ForecastRow>) -> Figure {
+    let values = by_row(&graded_sample.counted, spearman_parts, -1.0);
+    let estimate = mean_interval(&values, &graded_sample.dependence.units).map(|estimate| Estimate {
         low: estimate.low.max(-1.0),
         high: estimate.high.min(1.0),
         ..estimate
     });
-    draft.statistic(Metric::RankIc, Ok(mean(&values)), estimate)
+    graded_sample.statistic(Metric::RankIc, Ok(mean(&values)), estimate)
 }
 
-fn fifths(draft: &Draft<ForecastRow>) -> Figure {
-    let basis_points: Vec<f64> = by_row(&draft.counted, spread_parts, 0.0).into_iter().map(|part| part * 1e4).collect();
-    draft.statistic(
+fn fifths(graded_sample: &GradedSample<ForecastRow>) -> Figure {
+    let basis_points: Vec<f64> =
+        by_row(&graded_sample.counted, spread_parts, 0.0).into_iter().map(|part| part * 1e4).collect();
+    graded_sample.statistic(
         Metric::QuantileSpread,
         Ok(mean(&basis_points)),
-        mean_interval(&basis_points, &draft.dependence.units),
+        mean_interval(&basis_points, &graded_sample.dependence.units),
     )
 }
 
@@ -74,23 +101,32 @@ impl Dashboard for Ranking {
     const NEEDS: &str = "Ranking needs a score for five or more names on a day, and the moves that followed.";
 
     fn prepare<'a>(&self, system: Sample<'a, ForecastRow>) -> Result<Option<Sample<'a, ForecastRow>>> {
-        let ranked = system.sift(Sieve::CrossSections)?;
+        let ranked = system.with_rule(RowRule::CrossSections)?;
         let has_any = ranked
             .rows()
             .any(|row| ranked.grade(row, &Measure::Ranked).is_in(Part::Counted) && row.facts().day.is_some());
         Ok(has_any.then_some(ranked))
     }
 
-    fn figures(&self, _: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
-        let drafts: Vec<_> = parts.iter().map(draft_of).collect();
-        let mut correlations: Vec<Figure> = drafts.iter().map(correlation).collect();
-        test_family(&drafts, &mut correlations, |_, rows| Some(contest(rows)));
-        Ok(correlations.into_iter().zip(&drafts).map(|(correlation, draft)| vec![correlation, fifths(draft)]).collect())
+    fn figures(&self, system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
+        let graded_samples: Vec<_> = parts.iter().map(graded_sample_of).collect();
+        let mut correlations: Vec<Figure> = graded_samples.iter().map(correlation).collect();
+        match system.reference(&Measure::Ranked) {
+            Some(name) => {
+                test_against(&name, &graded_samples, &mut correlations, |rows| Some(paired_scores(rows, Some(&name))))
+            }
+            None => test_family(&graded_samples, &mut correlations, |_, rows| Some(paired_scores(rows, None))),
+        }
+        Ok(correlations
+            .into_iter()
+            .zip(&graded_samples)
+            .map(|(correlation, graded_sample)| vec![correlation, fifths(graded_sample)])
+            .collect())
     }
 
     fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<()> {
-        let whole = draft_of(system);
-        let rival = BaselineName::RandomOrder.phrase();
+        let whole = graded_sample_of(system);
+        let rival = system.reference(&Measure::Ranked).unwrap_or(BaselineName::RandomOrder).phrase();
         let lead = panel.lead();
         panel.headline = format!(
             "Its rank correlation is {} over {}. {}",
@@ -106,8 +142,8 @@ impl Dashboard for Ranking {
 
         let days = days_of(&whole.counted);
         let window = (days.len() / WINDOWS).max(MIN_UNITS).min(days.len().div_ceil(2));
-        let mut add = |id, title: &str, name, units, figure: fn(&Draft<ForecastRow>) -> Figure| {
-            let rolling = spots(system, &days, window, Some(window), |stretch| figure(&draft_of(stretch)));
+        let mut add = |id, title: &str, name, units, figure: fn(&GradedSample<ForecastRow>) -> Figure| {
+            let rolling = spots(system, &days, window, Some(window), |stretch| figure(&graded_sample_of(stretch)));
             panel.plots.push(Plot {
                 id,
                 title: title.to_owned(),

@@ -6,7 +6,9 @@ use backsight_stats::{mean, mean_interval};
 use backsight_tables::{ForecastRow, Grade, Graded};
 use backsight_view::{BaselineName, Caveat, Figure, Finding, Measure, Narrowing, Rows, Scale};
 
-use crate::figures::{Answers, Contest, Draft, Rival, RivalKind, Sample, test_family, wording};
+use crate::figures::{
+    Answers, BaselineKind, BaselineScores, Dependence, GradedSample, PairedScores, Sample, test_family, wording,
+};
 
 impl<'a> Sample<'a, ForecastRow> {
     /// Its reference, if that says anything of the rows that a measure is for.
@@ -27,15 +29,21 @@ impl<'a> Sample<'a, ForecastRow> {
 /// rows that have one.
 pub(crate) fn test_against(
     baseline: &BaselineName,
-    drafts: &[Draft<ForecastRow>],
+    graded_samples: &[GradedSample<ForecastRow>],
     figures: &mut [Figure],
-    contest: impl Fn(&[&ForecastRow]) -> Contest + Sync,
+    paired_scores: impl Fn(&[&ForecastRow]) -> Option<PairedScores> + Sync,
 ) {
-    let Some(first) = drafts.first() else { return };
-    let samples: Vec<_> = drafts.iter().map(|draft| draft.sample.known_to(baseline, &draft.measure)).collect();
-    let known = Draft::of_each(&samples, &first.measure);
-    test_family(&known, figures, |_, rows| Some(contest(rows)));
-    for ((figure, all), known) in figures.iter_mut().zip(drafts).zip(&known) {
+    let Some(first) = graded_samples.first() else { return };
+    let samples: Vec<_> = graded_samples
+        .iter()
+        .map(|graded_sample| graded_sample.sample.known_to(baseline, &graded_sample.measure))
+        .collect();
+    let mut known = GradedSample::of_each(&samples, &first.measure);
+    if first.measure == Measure::Ranked {
+        known.iter_mut().for_each(|known| known.dependence = Dependence::by_day(&known.counted));
+    }
+    test_family(&known, figures, |_, rows| paired_scores(rows));
+    for ((figure, all), known) in figures.iter_mut().zip(graded_samples).zip(&known) {
         let lacking = to_u32(all.counted.len() - known.counted.len());
         if lacking > 0 {
             let rows = Rows::new(lacking, ForecastRow::NOUN);
@@ -66,11 +74,16 @@ fn of_probabilities(rows: &[&ForecastRow]) -> Vec<Chances> {
 }
 
 /// To be ahead by more than a lasting lean, its departures from the reference must turn when the reference's errors do.
-fn contest(rows: &[&ForecastRow], all: &[Chances], name: &BaselineName, score: fn(f64, f64) -> f64) -> Contest {
+fn paired_scores(
+    rows: &[&ForecastRow],
+    all: &[Chances],
+    name: &BaselineName,
+    score: fn(f64, f64) -> f64,
+) -> PairedScores {
     let values = all.iter().map(|one| score(one.theirs, one.happened)).collect();
-    Contest {
+    PairedScores {
         ours: all.iter().map(|one| score(one.ours, one.happened)).collect(),
-        rivals: vec![Rival { name: name.clone(), values, kind: RivalKind::Measured }],
+        rivals: vec![BaselineScores { name: name.clone(), values, kind: BaselineKind::Measured }],
         lower_is_better: true,
         answers: Some(Answers {
             said: all.iter().map(|one| one.ours - one.theirs).collect(),
@@ -80,13 +93,17 @@ fn contest(rows: &[&ForecastRow], all: &[Chances], name: &BaselineName, score: f
     }
 }
 
-pub(crate) fn brier_contest(rows: &[&ForecastRow], name: &BaselineName) -> Contest {
-    contest(rows, &of_probabilities(rows), name, |chance, happened| (chance - happened).powi(2))
+pub(crate) fn paired_briers(rows: &[&ForecastRow], name: &BaselineName) -> PairedScores {
+    paired_scores(rows, &of_probabilities(rows), name, |chance, happened| (chance - happened).powi(2))
+}
+
+/// The side that a chance makes likelier: 1 for yes, 0 for no, and a half for neither.
+pub(crate) fn side(chance: f64) -> f64 {
+    if chance == 0.5 { 0.5 } else { f64::from(chance > 0.5) }
 }
 
 /// The reference calls its likelier side, and gets half a hit where it has none.
-pub(crate) fn call_contest(rows: &[&ForecastRow], name: &BaselineName) -> Contest {
-    let side = |chance: f64| if chance == 0.5 { 0.5 } else { f64::from(chance > 0.5) };
+pub(crate) fn paired_calls(rows: &[&ForecastRow], name: &BaselineName) -> PairedScores {
     let as_calls = |row: &&ForecastRow| {
         let said = match row.grade(&Measure::Call) {
             Grade::Out(_) => None,
@@ -96,10 +113,10 @@ pub(crate) fn call_contest(rows: &[&ForecastRow], name: &BaselineName) -> Contes
         Chances { theirs: side(own.theirs), ..own }
     };
     let all: Vec<Chances> = rows.iter().map(as_calls).collect();
-    let mut calls = contest(rows, &all, name, |call, happened| 1.0 - (call - happened).abs());
+    let mut calls = paired_scores(rows, &all, name, |call, happened| 1.0 - (call - happened).abs());
     calls.lower_is_better = false;
     if all.iter().all(|one| one.theirs != 0.5) {
-        calls.rivals[0].kind = RivalKind::Counted;
+        calls.rivals[0].kind = BaselineKind::Counted;
     }
     calls
 }
@@ -117,10 +134,10 @@ fn departures(all: &[Chances]) -> Option<Vec<(f64, f64)>> {
 pub(crate) fn added_information(parts: &[&Sample<ForecastRow>], name: &BaselineName) -> Vec<Figure> {
     let measure = Measure::Event(Scale::Probability);
     let samples: Vec<_> = parts.iter().map(|part| part.known_to(name, &measure)).collect();
-    let drafts = Draft::of_each(&samples, &measure);
-    let figure = |draft: &Draft<ForecastRow>| {
-        let Some(terms) = departures(&of_probabilities(&draft.counted)) else {
-            return draft.statistic(
+    let graded_samples = GradedSample::of_each(&samples, &measure);
+    let figure = |graded_sample: &GradedSample<ForecastRow>| {
+        let Some(terms) = departures(&of_probabilities(&graded_sample.counted)) else {
+            return graded_sample.statistic(
                 Metric::AddedInformation,
                 Err("No value, since it never departs from the reference".to_owned()),
                 None,
@@ -128,13 +145,22 @@ pub(crate) fn added_information(parts: &[&Sample<ForecastRow>], name: &BaselineN
         };
         let slope = terms.iter().map(|(product, _)| product).sum::<f64>() / terms.len() as f64;
         let values: Vec<f64> = terms.iter().map(|(product, square)| slope + product - slope * square).collect();
-        draft.statistic(Metric::AddedInformation, Ok(Some(slope)), mean_interval(&values, &draft.dependence.units))
+        graded_sample.statistic(
+            Metric::AddedInformation,
+            Ok(Some(slope)),
+            mean_interval(&values, &graded_sample.dependence.units),
+        )
     };
-    let mut figures: Vec<Figure> = drafts.iter().map(figure).collect();
-    test_family(&drafts, &mut figures, |_, rows| {
+    let mut figures: Vec<Figure> = graded_samples.iter().map(figure).collect();
+    test_family(&graded_samples, &mut figures, |_, rows| {
         let ours = departures(&of_probabilities(rows))?.into_iter().map(|(product, _)| product).collect();
-        let nothing = Rival { name: name.clone(), values: vec![0.0; rows.len()], kind: RivalKind::Measured };
-        Some(Contest { ours, rivals: vec![nothing], ..Contest { lower_is_better: false, ..brier_contest(rows, name) } })
+        let nothing =
+            BaselineScores { name: name.clone(), values: vec![0.0; rows.len()], kind: BaselineKind::Measured };
+        Some(PairedScores {
+            ours,
+            rivals: vec![nothing],
+            ..PairedScores { lower_is_better: false, ..paired_briers(rows, name) }
+        })
     });
     for figure in &mut figures {
         figure.claim.text = format!("{} {}", wording::statement(figure), adds_in_words(figure));

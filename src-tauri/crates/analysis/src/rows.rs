@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, PoisonError};
 
 use backsight_record::words::{capitalised, to_u32};
-use backsight_record::{Error, Result, Zone, named_enum};
-use backsight_tables::{FILE_PREFIX, Frame, Graded, RowId, Table, Value};
+use backsight_record::{Error, Result, Typed, Zone, named_enum};
+use backsight_tables::{FILE_PREFIX, Frame, Graded, RowId, Table};
 use backsight_view::{Exclusion, Filter, Measure, Part};
 use serde::Serialize;
 use specta::Type;
@@ -57,8 +57,8 @@ pub struct RowPage {
 
 /// The forecasts or runs of an export.
 pub struct Listing<'a> {
-    frame: &'a Frame,
-    ids: Vec<RowId>,
+    pub frame: &'a Frame,
+    pub ids: Vec<RowId>,
     /// Backsight's own, and those of the files' that these rows use: even a heading can reveal other rows.
     pub columns: Vec<String>,
     pub left_out: BTreeMap<Exclusion, u32>,
@@ -74,23 +74,13 @@ impl<'a> Listing<'a> {
         }
         Ok(Self { frame, columns, ids, left_out })
     }
-
-    pub fn count(&self) -> u32 {
-        to_u32(self.ids.len())
-    }
-
-    pub fn rows(&self) -> Result<Vec<Vec<Value<'a>>>> {
-        self.frame.cells(&self.ids, &self.columns)
-    }
 }
 
 /// A cell for a person to read. Times are in the store's zone.
-pub(crate) fn shown(value: Value, zone: Zone) -> Option<String> {
+pub fn shown(value: Typed, zone: Zone) -> Option<String> {
     match value {
-        Value::Time(time) => Some(time.written_in(zone)),
-        Value::Blank => None,
-        Value::Number(number) => Some(number.to_string()),
-        Value::Text(text) => Some(text.to_owned()),
+        Typed::Time(time) => Some(time.written_in(zone)),
+        other => other.written(),
     }
 }
 
@@ -123,7 +113,7 @@ impl Analysis {
     }
 
     fn find(&self, query: &RowQuery) -> Result<Found> {
-        self.check_dimensions(&query.filter, [])?;
+        self.check_columns(query.filter.names())?;
         let (table, ids) = match &query.drill {
             Some(drill) if drill.selection.measure == Measure::Nothing => {
                 return Err(Error::usage("A reported figure was published without its rows."));
@@ -174,11 +164,11 @@ impl Analysis {
         let (Found { table, columns, ids }, frame) = (&*found, self.frame(found.table));
         let page = ids.iter().skip(query.offset as usize).take(query.limit.min(MOST_ROWS_A_PAGE) as usize);
         let page: Vec<RowId> = page.copied().collect();
-        let written = |cell: Value| match cell {
-            Value::Number(number) => Some(shortened(number)),
+        let written = |cell: Typed| match cell {
+            Typed::Number(number) => Some(shortened(number)),
             cell => shown(cell, self.zone),
         };
-        let row = |(&id, cells): (&RowId, Vec<Value>)| Row { id, cells: cells.into_iter().map(written).collect() };
+        let row = |(&id, cells): (&RowId, Vec<Typed>)| Row { id, cells: cells.into_iter().map(written).collect() };
         Ok(RowPage {
             table: *table,
             rows: page.iter().zip(frame.cells(&page, columns)?).map(row).collect(),
@@ -190,14 +180,14 @@ impl Analysis {
         })
     }
 
-    /// Every run under a filter, the missing ones too.
-    pub fn run_listing(&self, filter: &Filter) -> Result<Listing<'_>> {
-        self.check_dimensions(filter, [])?;
-        Listing::of(&self.runs.frame, self.runs.frame.select(filter)?, BTreeMap::new())
+    /// Every row under a filter, the missing ones too.
+    pub fn whole_listing(&self, table: RowTable, filter: &Filter) -> Result<Listing<'_>> {
+        self.check_columns(filter.names())?;
+        Listing::of(self.frame(table), self.frame(table).select(filter)?, BTreeMap::new())
     }
 
     pub fn listing(&self, filter: &Filter, status: ExportStatus) -> Result<Listing<'_>> {
-        self.check_dimensions(filter, [])?;
+        self.check_columns(filter.names())?;
         let (mut ids, mut left_out) = (self.forecasts.frame.select(filter)?, BTreeMap::new());
         ids.retain(|&id| match self.forecasts.row(id).exclusion() {
             Some(reason)

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use backsight_record::words::choices;
 use backsight_record::{
-    Audience, Authored, Authorship, Behaviour, Catalog, Edition, Entry, Error, EvidenceClass, Metric, Name, Result,
+    Audience, Authored, Authorship, Behaviour, Catalog, Edition, Error, EvidenceClass, Metric, Name, Result,
+    RevisionHistory,
 };
 use backsight_tables::{Facts, Version};
 use backsight_view::VersionLine;
@@ -107,9 +108,9 @@ impl Analysis {
             let checks = runs().flat_map(|row| row.checks.iter()).map(|judged| &judged.check);
             let behaviour = |own: &Behaviour| BehaviourName { id: own.id.to_string(), promise: own.promise.clone() };
             let newest = versions.iter().rfind(|version| version.datasets.contains(dataset));
-            let leads = newest.map(|version| self.leading_gauges(dataset, &version.system)).transpose()?;
+            let leads = newest.map(|version| self.leading_metrics(dataset, &version.system)).transpose()?;
             Ok(DatasetNames {
-                metrics: leads.into_iter().flatten().map(|gauge| gauge.info.metric).collect(),
+                metrics: leads.into_iter().flatten().map(|metric_ref| metric_ref.info.metric).collect(),
                 dataset: dataset.to_string(),
                 systems: versions
                     .iter()
@@ -128,6 +129,6 @@ impl Analysis {
 }
 
 /// Who registered a plan, and who amended it.
-pub(crate) fn history_of<T: Authored>(catalog: &Catalog, entry: &Entry<Edition<T>>) -> Vec<Authorship> {
+pub(crate) fn history_of<T: Authored>(catalog: &Catalog, entry: &RevisionHistory<Edition<T>>) -> Vec<Authorship> {
     entry.live().map(|revision| catalog.authorship(&revision.stamp, revision.record.reason.as_ref())).collect()
 }

@@ -16,6 +16,7 @@ mod releasing;
 mod session;
 mod sharing;
 mod sources;
+mod sql;
 mod store;
 mod telling;
 mod views;
@@ -30,20 +31,21 @@ pub use backsight_analysis::{
 pub use backsight_charts::{Chart, PictureOptions, Theme};
 pub use backsight_formats::{Assignment, Meaning, Preview, Proposed, Role, RoleInfo};
 pub use backsight_record::{
-    Abstention, Authorship, Basis, CheckResult, Choice, Choosing, CriterionPart, Doubt, Error, ErrorCode,
-    EvidenceClass, Failure, Finite, Fulfilment, Gap, ImportOption, ImportQuestion, Kept, Maturity, Metric, Plans,
-    Problems, Progress, RegimeKind, Remedy, Resolution, Result, Ruling, RunStatus, Study, TableKind, Transcript,
-    record_schema, words, zone_names,
+    Abstention, Authorship, Basis, CheckResult, Choice, ColumnType, CriterionPart, DecisionRequest, Doubt, Error,
+    ErrorCode, EvidenceClass, Failure, Finite, Fulfilment, Gap, ImportOption, ImportQuestion, Maturity, Metric, Plans,
+    Problems, Progress, RegimeKind, Remedy, RequirementSnapshot, Resolution, Result, Ruling, RunStatus, Study,
+    TableKind, Transcript, record_schema, words, zone_names,
 };
 use backsight_store::Team;
 pub use backsight_store::{Anchoring, Member, TeamRole, Verification};
 use backsight_tables::Records;
 pub use backsight_tables::{DimensionValues, Dimensions};
 pub use backsight_view::{
-    Alert, Attention, CardResult, CaseLine, ComparedOn, Condition, ContractCoverage, DecisionDetail, DecisionLine,
-    Depth, Exclusion, Failures, Figure, FigureTable, Filter, Finding, GoodEnough, Inequality, Leader, Maturities,
-    Measure, News, Panel, Part, PolicyAnswers, PolicyResult, Readiness, Releases, Selection, Shifted, ShownResult,
-    Sign, Slice, Strip, Studies, SystemId, VersionLine, Versus, View, WayOut, exclusions,
+    Alert, Attention, CardResult, CaseLine, ComparedOn, Condition, ContractCoverage, DateKind, DecisionDetail,
+    DecisionLine, Depth, Exclusion, Failures, Figure, FigureTable, Filter, Finding, GoodEnough, Grid, GridRequest,
+    Inequality, Leader, Maturities, Measure, News, Panel, Part, PolicyAnswers, PolicyResult, Readiness, Releases,
+    RequirementDiff, Selection, ShownResult, Sign, Slice, Strip, Studies, SystemId, VersionLine, Versus, View, WayOut,
+    exclusions,
 };
 
 pub use crate::batches::annotate::AnnotateRequest;
@@ -54,7 +56,7 @@ pub use crate::environment::default_store;
 pub use crate::evaluate::{
     CheckReport, CheckRequest, GraderCommand, Graders, ReviewItem, ReviewQueue, ReviewRequest, RunReport, RunRequest,
 };
-pub use crate::export::{ExportPlan, ExportReport, ExportRequest, Exported};
+pub use crate::export::{Destination, ExportPlan, ExportReport, ExportRequest, Exported};
 pub use crate::import::{FileReading, ImportPreview, ImportReport, ImportRequest, Inspection, flag_of};
 pub use crate::log::{Log, read_log, start_log};
 pub use crate::market::levels::ConvictionLevel;
@@ -68,9 +70,11 @@ pub use crate::session::{Session, Status};
 pub use crate::sharing::issuers::issuer_fingerprint;
 pub use crate::sharing::slices::{Access, SliceInfo, SlicePlan, SliceRequest};
 pub use crate::sources::{Refreshed, SourceLine};
+pub use crate::sql::{Sql, SqlPage, SqlTable, run_queries_in, serve_queries};
 pub use crate::views::dashboard::Dashboard;
 pub use crate::views::overview::{Overview, Waiting};
 pub use crate::views::runs::CasePage;
+pub use crate::views::saved::{SavedLine, SavedView};
 
 /// One store. It holds no connection between calls, so the store is a single file whenever nothing is happening.
 pub struct Backsight {

@@ -1,6 +1,6 @@
 //! One number against another: a cloud of rows, or a few named figures with their intervals.
 
-use backsight_view::plot::{Scatter, Units};
+use backsight_view::plot::{Scatter, Spot, Units};
 
 use crate::axis::Axis;
 use crate::canvas::{Canvas, Font};
@@ -48,14 +48,30 @@ pub(crate) fn draw(canvas: &mut Canvas, plot: &Scatter) {
     }
     let heights: Vec<f64> =
         plot.spots.iter().map(|spot| y.at(spot.figure.value.map_or(0.0, |value| value.get()))).collect();
+    // Whether a spot's bar would run through a label at this height.
+    let is_at = |spot: &Spot, height: f64| {
+        spot.figure
+            .interval
+            .as_ref()
+            .is_some_and(|bar| (y.at(bar.high.get()) - 7.0..y.at(bar.low.get()) + 7.0).contains(&height))
+    };
     for ((spot, &height), label_y) in plot.spots.iter().zip(&heights).zip(apart(&heights, bottom)) {
         let here = x.at(spot.x);
         if let Some(interval) = &spot.figure.interval {
             canvas.line([(here, y.at(interval.low.get())), (here, y.at(interval.high.get()))], palette.soft_blue, 2.5);
         }
-        canvas.line([(here, height), (here + 9.0, label_y)], palette.muted, 0.5);
+        let label = font.fit(&spot.label, name_room);
+        let reach = font.width(&label) + 14.0;
+        let is_crossed = |from: f64, to: f64| {
+            plot.spots
+                .iter()
+                .any(|other| (from..to).contains(&x.at(other.x)) && other.x != spot.x && is_at(other, label_y))
+        };
+        let goes_left = is_crossed(here, here + reach) && here - reach > LEFT && !is_crossed(here - reach, here);
+        let (side, font) = if goes_left { (-1.0, font.right()) } else { (1.0, font) };
+        canvas.line([(here, height), (here + 9.0 * side, label_y)], palette.muted, 0.5);
         canvas.estimate((here, height), 4.5, &spot.figure);
-        canvas.text((here + 11.0, label_y), &font.fit(&spot.label, name_room), font);
+        canvas.text((here + 11.0 * side, label_y), &label, font);
         canvas.mark([(here - 8.0, height - 8.0), (here + 8.0, height + 8.0)], spot.label.clone(), &spot.figure);
     }
 }

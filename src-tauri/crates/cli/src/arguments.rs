@@ -2,17 +2,17 @@
 
 use std::path::PathBuf;
 
-use backsight_api::{
-    Assignment, ComparedOn, ConvictionLevel, ExportStatus, Finite, Meaning, RegimeKind, Role, TableKind, View,
-};
-use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+use backsight_api::{Assignment, ComparedOn, ConvictionLevel, Finite, Meaning, RegimeKind, Role, TableKind};
+use clap::{Args, Parser, Subcommand, ValueHint};
 
-use crate::custody::{Retract, Slice, Team, Verify};
 use crate::declare::{AcceptFall, AcceptGaps, Declare, Policy};
 use crate::evaluate::{Check, Review, Run};
-use crate::filter_flags::{FilterFlags, pair};
+use crate::explore::{Explore, SqlQuery};
+use crate::export::{Export, Saved};
+use crate::filter_flags::pair;
 use crate::manual::Help;
 use crate::release::{Decide, Gate, Register, Report};
+use crate::sharing::{Retract, Slice, Team, Verify};
 use crate::view_flags::{Subject, ViewFlags};
 
 /// Keeps the record of what a forecasting agent said and did, and says how much it proves.
@@ -53,10 +53,10 @@ pub enum Command {
         #[arg(long)]
         keep: bool,
         #[command(flatten)]
-        reading: Reading,
+        reading: ImportFlags,
     },
     /// Store each line of standard input as it comes, so that forecasts are witnessed
-    Append(Reading),
+    Append(ImportFlags),
     /// Settle calls from the store's prices, and derive their regimes
     Settle,
     /// Derive a regime from a series, using only what was known when each call was made
@@ -118,7 +118,7 @@ pub enum Command {
     },
     /// Record a decision to ship or to hold, with its reason
     Decide(Decide),
-    /// Write a release report, or a digest of a period
+    /// Write a release report, a digest of a period, or a client's record
     Report(Report),
     /// Print a short line that stands for the whole record, to keep elsewhere
     Checkpoint,
@@ -136,7 +136,13 @@ pub enum Command {
         #[command(flatten)]
         flags: ViewFlags,
     },
-    /// Write a table to a file
+    /// Print one metric by one dimension down and another across, with every cell tested as one family
+    Explore(Explore),
+    /// Run SQL over forecasts, runs, verdicts, routes and prices
+    Query(SqlQuery),
+    /// List the views that were saved with --save, or run one again
+    Saved(Saved),
+    /// Write a table to a file or a pipe
     Export(Export),
     /// Check every hash and chain, and hold them to a checkpoint or an earlier slice
     Verify(Verify),
@@ -178,7 +184,7 @@ pub enum Command {
 }
 
 #[derive(Args)]
-pub struct Reading {
+pub struct ImportFlags {
     /// forecasts, outcomes, prices, regimes, runs or reported [default: what the roles suggest]
     #[arg(long = "as", value_name = "TABLE")]
     pub table: Option<TableKind>,
@@ -278,46 +284,6 @@ pub struct Resolve {
     /// Send the source, the explanation and that reason to the clients whose forecasts it settles
     #[arg(long)]
     pub tell_clients: bool,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Exportable {
-    Forecasts,
-    /// Every run, the missing ones too
-    Runs,
-    Prices,
-    /// Each with its counts, its evidence and its claim
-    Figures,
-    /// Every record with its chains, as JSON Lines that `import` reads back whole
-    Record,
-    /// What to read each whole percent as, for the systems whose chances have a fault
-    Recalibration,
-    /// Transfer cards, with their results
-    Cards,
-}
-
-#[derive(Args)]
-pub struct Export {
-    pub table: Exportable,
-    /// A .csv, .xlsx, .parquet or .jsonl file; for cards, .csv or .json
-    #[arg(long, value_name = "FILE")]
-    pub out: PathBuf,
-    #[command(flatten)]
-    pub filter: FilterFlags,
-    /// settled or all
-    #[arg(long, default_value = "settled")]
-    pub status: ExportStatus,
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
-    pub columns: Vec<String>,
-    /// For figures: only this view's [default: every view's]
-    #[arg(long)]
-    pub view: Option<View>,
-    /// For one view's figures: slice by a dimension
-    #[arg(long, value_name = "DIM", requires = "view")]
-    pub by: Vec<String>,
-    /// For the figures of returns: what a trade costs, in basis points [default: 0]
-    #[arg(long, value_name = "BPS", requires = "view")]
-    pub cost: Option<Finite>,
 }
 
 fn assignment(text: &str) -> Result<Assignment, String> {

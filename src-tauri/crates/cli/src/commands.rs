@@ -2,16 +2,15 @@ use std::time::Duration;
 
 use backsight_api::words::{counted, to_u32};
 use backsight_api::{
-    AnnotateRequest, Backsight, Error, ErrorCode, ExportRequest, Exported, Filter, ImportReport, ImportRequest,
-    Progress, Query, RegimeRequest, Remedy, ResolveRequest, Result, Versus, View, default_store, issuer_fingerprint,
-    record_schema,
+    AnnotateRequest, Backsight, Error, ErrorCode, ImportReport, ImportRequest, Progress, Query, RegimeRequest, Remedy,
+    ResolveRequest, Result, Versus, View, default_store, issuer_fingerprint, record_schema,
 };
 use clap::CommandFactory;
 use serde_json::json;
 
-use crate::arguments::{Annotate, Arguments, Command, Export, Exportable, Reading, Regime, Resolve};
+use crate::arguments::{Annotate, Arguments, Command, ImportFlags, Regime, Resolve};
 use crate::terminal::{Output, interruptible, print_error, problem_lines, read_line, said};
-use crate::{custody_text, declare, import_text, overview, show, text};
+use crate::{declare, import_text, overview, sharing_text, show, text};
 
 pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
     if let Command::Help(help) = &arguments.command {
@@ -30,6 +29,8 @@ pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
         | Command::Settle
         | Command::Refresh
         | Command::Export(_)
+        | Command::Query(_)
+        | Command::Saved(_)
         | Command::Backup { .. }
         | Command::Restore { .. }
         | Command::Copy { .. } => interruptible(progress, Some(Duration::from_secs(5)), work),
@@ -37,7 +38,7 @@ pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
         _ => work(),
     }?;
     // A store that is not there, or cannot be read, has nothing to add to what the command said of it.
-    output.remarks.splice(0..0, store.access(progress).ok().and_then(custody_text::banner));
+    output.remarks.splice(0..0, store.access(progress).ok().and_then(sharing_text::banner));
     // The program is about to end, and freeing a million rows one by one would only delay that.
     std::mem::forget(store);
     Ok(output)
@@ -148,34 +149,10 @@ fn carry_out(store: &Backsight, arguments: &Arguments, progress: &Progress) -> R
             )?])
         }
         Command::Show { view, flags } => show::run(store, *view, flags, progress),
-        Command::Export(Export { table: Exportable::Cards, filter, columns, .. })
-            if filter.filter() != Filter::default() || !columns.is_empty() =>
-        {
-            Err(Error::usage("Cards are exported whole, and take no filter or columns."))
-        }
-        Command::Export(Export { table: Exportable::Cards, out, .. }) => {
-            said(vec![store.export_cards(&[], out, progress)?])
-        }
-        Command::Export(Export { table, view: Some(_), .. }) if !matches!(table, Exportable::Figures) => {
-            Err(Error::usage("--view and --by are for figures."))
-        }
-        Command::Export(Export { table, out, filter, status, columns, view, by, cost }) => {
-            let table = match table {
-                Exportable::Runs => Exported::Runs,
-                Exportable::Prices => Exported::Prices,
-                Exportable::Figures => Exported::Figures,
-                Exportable::Record => Exported::Record,
-                Exportable::Recalibration => Exported::Recalibration,
-                Exportable::Forecasts | Exportable::Cards => Exported::Forecasts,
-            };
-            let query = view.map(|view| Query { by: by.clone(), cost_bps: *cost, ..Query::of(view) });
-            let report = store.export(
-                &ExportRequest { table, filter: filter.filter(), status: *status, columns: columns.clone(), query },
-                out,
-                progress,
-            )?;
-            Output::new(&report, vec![report.summary.clone()])
-        }
+        Command::Explore(explore) => explore.run(store, arguments.json, progress),
+        Command::Query(query) => query.run(store, arguments.json, progress),
+        Command::Saved(saved) => saved.run(store, arguments.json, progress),
+        Command::Export(export) => export.run(store, arguments.json, progress),
         Command::Schema => {
             let schema = record_schema();
             Output::new(&json!({ "schema": schema }), format!("{schema:#}").lines().map(str::to_owned).collect())
@@ -199,7 +176,7 @@ fn carry_out(store: &Backsight, arguments: &Arguments, progress: &Progress) -> R
     }
 }
 
-fn request(paths: &[String], flags: &Reading) -> ImportRequest {
+fn request(paths: &[String], flags: &ImportFlags) -> ImportRequest {
     ImportRequest {
         paths: paths.to_vec(),
         table: flags.table,

@@ -1,6 +1,6 @@
 //! The flags that choose rows, which several commands share.
 
-use backsight_api::{Condition, Filter, Inequality, Sign};
+use backsight_api::{Condition, DateKind, Filter, Inequality, Sign};
 use clap::Args;
 
 #[derive(Clone)]
@@ -14,12 +14,15 @@ pub struct FilterFlags {
     /// Only rows with this value; several values of one dimension are alternatives. Also != > >= < <=
     #[arg(long = "where", value_name = "DIM=VALUE", value_parser = condition)]
     conditions: Vec<Test>,
-    /// The first day, as YYYY-MM-DD
+    /// The first day, as YYYY-MM-DD, or counted back from today: 7d, 2w, 3m or 1y
     #[arg(long, value_name = "DATE")]
     from: Option<String>,
     /// The last day
     #[arg(long, value_name = "DATE")]
     to: Option<String>,
+    /// Which of a forecast's dates those are of: due or made [default: due]
+    #[arg(long, value_name = "KIND")]
+    date: Option<DateKind>,
     /// Only each system's last forecast on each question
     #[arg(long)]
     last_only: bool,
@@ -27,8 +30,13 @@ pub struct FilterFlags {
 
 impl FilterFlags {
     pub fn filter(&self) -> Filter {
-        let mut filter =
-            Filter { from: self.from.clone(), to: self.to.clone(), last_only: self.last_only, ..Filter::default() };
+        let mut filter = Filter {
+            from: self.from.clone(),
+            to: self.to.clone(),
+            date: self.date,
+            last_only: self.last_only,
+            ..Filter::default()
+        };
         for test in self.conditions.iter().cloned() {
             match test {
                 Test::Is(condition) => filter.conditions.push(condition),

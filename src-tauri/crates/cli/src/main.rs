@@ -2,10 +2,10 @@
 
 mod arguments;
 mod commands;
-mod custody;
-mod custody_text;
 mod declare;
 mod evaluate;
+mod explore;
+mod export;
 mod filter_flags;
 mod grader_text;
 mod import_text;
@@ -15,6 +15,8 @@ mod question_text;
 mod release;
 mod release_text;
 mod run_text;
+mod sharing;
+mod sharing_text;
 mod show;
 mod terminal;
 mod text;
@@ -44,6 +46,7 @@ fn discreet(error: clap::Error) -> clap::Error {
 }
 
 fn main() -> ExitCode {
+    backsight_api::serve_queries();
     backsight_api::start_log();
     let arguments = arguments::Arguments::try_parse().unwrap_or_else(|error| discreet(error).exit());
     let run = || terminal::with_progress(|progress| commands::run(&arguments, progress))?.print(arguments.json);

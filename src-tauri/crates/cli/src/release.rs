@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use backsight_api::{
-    Backsight, Choice, Choosing, Error, Figure, GateRequest, Progress, RegisterRequest, Result, read_plan_files,
+    Backsight, Choice, DateKind, DecisionRequest, Error, Figure, Filter, GateRequest, Progress, RegisterRequest,
+    Result, read_plan_files,
 };
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 use serde_json::json;
 
+use crate::filter_flags::FilterFlags;
 use crate::release_text;
 use crate::terminal::{Output, Status};
 use crate::text::with_batch;
@@ -68,17 +70,13 @@ pub struct Decide {
 pub struct Report {
     /// [default: the last that was decided on]
     system: Option<String>,
-    /// An .html file, or for a digest .md too
+    /// An .html file, or for a digest .md too. A digest takes --from and --to, and a client's record --where client=NAME too
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     #[arg(long, default_value = "release")]
     kind: ReportKind,
-    /// A digest's first day [default: six days before its last]
-    #[arg(long, value_name = "DATE")]
-    from: Option<String>,
-    /// Its last day [default: the last with a result]
-    #[arg(long, value_name = "DATE")]
-    to: Option<String>,
+    #[command(flatten)]
+    filter: FilterFlags,
     #[command(flatten)]
     terms: Terms,
 }
@@ -89,6 +87,8 @@ enum ReportKind {
     Release,
     /// Of the whole store, for a period
     Digest,
+    /// All that was said to one client, for a reader who has no Backsight
+    Client,
 }
 
 impl Terms {
@@ -137,7 +137,7 @@ impl Gate {
 impl Decide {
     pub fn run(&self, store: &Backsight, progress: &Progress) -> Result<Output> {
         let GateRequest { policy, baseline, .. } = self.terms.of(None);
-        let choosing = Choosing {
+        let decision_request = DecisionRequest {
             system: self.system.clone(),
             choice: self.choice,
             reason: self.reason.clone(),
@@ -145,7 +145,7 @@ impl Decide {
             baseline,
             checkpoint: self.checkpoint.clone(),
         };
-        let decision = store.decide(&choosing, progress)?;
+        let decision = store.decide(&decision_request, progress)?;
         Output::new(
             &decision,
             vec![
@@ -160,15 +160,24 @@ impl Decide {
 impl Report {
     pub fn run(&self, store: &Backsight, progress: &Progress) -> Result<String> {
         let request = self.terms.of(self.system.as_ref());
+        let filter = self.filter.filter();
+        let only_dates = Filter { from: filter.from.clone(), to: filter.to.clone(), ..Filter::default() };
         match self.kind {
-            ReportKind::Release if self.from.is_some() || self.to.is_some() => {
-                Err(Error::usage("--from and --to are for a digest."))
-            }
+            ReportKind::Release if filter != Filter::default() => Err(Error::usage(
+                "--from and --to are for a digest or a client's record, and --where for a client's record.",
+            )),
             ReportKind::Release => store.save_report(&request, None, &self.out, progress),
-            ReportKind::Digest if request.system.or(request.policy).or(request.baseline).is_some() => {
-                Err(Error::usage("A digest is of the whole store, and takes no system, policy or baseline."))
+            _ if request.system.or(request.policy).or(request.baseline).is_some() => {
+                Err(Error::usage("Only a release report takes a system, a policy or a baseline."))
             }
-            ReportKind::Digest => store.save_digest(self.from.as_deref(), self.to.as_deref(), &self.out, progress),
+            ReportKind::Digest if filter != only_dates => {
+                Err(Error::usage("A digest is of the whole store, and takes only --from and --to."))
+            }
+            ReportKind::Digest => store.save_digest(filter.from.as_deref(), filter.to.as_deref(), &self.out, progress),
+            ReportKind::Client if filter.date == Some(DateKind::Due) => {
+                Err(Error::usage("A client's record goes by the day that each thing was said."))
+            }
+            ReportKind::Client => store.save_client_record(&filter, &self.out, progress),
         }
     }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use backsight_api::words::{capitalised, count, to_u32};
 use backsight_api::{
-    Authorship, CardResult, DecisionDetail, DecisionLine, Failures, Figure, Kept, Maturities, Maturity, PolicyResult,
-    Readiness, Releases, Shifted, ShownResult, Studies, VersionLine, WayOut,
+    Authorship, CardResult, DecisionDetail, DecisionLine, Failures, Figure, Maturities, Maturity, PolicyResult,
+    Readiness, Releases, RequirementDiff, RequirementSnapshot, ShownResult, Studies, VersionLine, WayOut,
 };
 
 use crate::text::aligned;
@@ -31,11 +31,11 @@ fn signed(by: &Authorship) -> String {
     format!("{} by {}{}", by.at, by.author, by.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default())
 }
 
-fn shifts(shifts: &[Shifted]) -> Vec<String> {
-    let side = |kept: &Option<Kept>| {
+fn shifts(shifts: &[RequirementDiff]) -> Vec<String> {
+    let side = |kept: &Option<RequirementSnapshot>| {
         kept.as_ref().map_or_else(|| "not asked".to_owned(), |kept| format!("{}. {}", kept.state, kept.reason))
     };
-    let rows = |shift: &Shifted| match shift.changed {
+    let rows = |shift: &RequirementDiff| match shift.changed {
         true => vec![row("changed", &shift.name), row("  then", side(&shift.then)), row("  now", side(&shift.now))],
         false => vec![row("same", format!("{}: {}", shift.name, side(&shift.then)))],
     };
@@ -85,7 +85,8 @@ pub fn versions(versions: &[VersionLine]) -> Vec<String> {
 pub fn readiness(readiness: &Readiness) -> Vec<String> {
     let mut rows = Vec::new();
     for line in &readiness.requirements {
-        let dataset = line.dataset.iter().map(|dataset| format!("in {dataset}"));
+        let dataset =
+            line.dataset.iter().filter(|dataset| *dataset != "default").map(|dataset| format!("in {dataset}"));
         let standing = line.figure.iter().map(Figure::class_and_standing);
         let maturity = (line.maturity != Maturity::Gate).then(|| format!("{}, does not block", line.maturity));
         let title: Vec<String> =

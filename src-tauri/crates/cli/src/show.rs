@@ -1,14 +1,14 @@
 use backsight_api::words::to_u32;
 use backsight_api::{
-    Backsight, Drill, Error, Exclusion, Figure, Filter, Leader, Measure, Panel, Part, PictureOptions, Progress, Query,
-    Result, RowPage, RowQuery, RowTable, RunStatus, Sort, View,
+    Backsight, Drill, Error, Exclusion, ExportRequest, Exported, Figure, Filter, Leader, Measure, Panel, Part,
+    PictureOptions, Progress, Query, Result, RowPage, RowQuery, RowTable, RunStatus, Sort, View,
 };
 use serde::Serialize;
 use serde_json::json;
 
 use crate::terminal::Output;
 use crate::view_flags::{Subject, ViewFlags};
-use crate::{custody, grader_text, overview, release, run_text, text};
+use crate::{export, grader_text, overview, release, run_text, sharing, text};
 
 fn row_query(flags: &ViewFlags) -> RowQuery {
     RowQuery {
@@ -38,6 +38,9 @@ pub fn run(store: &Backsight, subject: Subject, flags: &ViewFlags, progress: &Pr
         _ if !flags.by.is_empty() || flags.chart.is_some() || flags.rows.is_some() || flags.start_study => {
             Err(Error::usage("--by, --chart, --rows and --start-study are for dashboards."))
         }
+        _ if flags.save.is_some() => {
+            Err(Error::usage("--save is for dashboards.").hint("To save rows, add it to `export`."))
+        }
         Subject::Trace => {
             let found = store.trials(&rows.filter, &rows.search, progress)?;
             let page = found.iter().skip(rows.offset as usize).take(rows.limit as usize);
@@ -58,7 +61,7 @@ pub fn run(store: &Backsight, subject: Subject, flags: &ViewFlags, progress: &Pr
             let queue = store.reviews(&rows.filter, rows.offset, rows.limit, progress)?;
             Output::new(&queue, grader_text::reviews(&queue))
         }
-        Subject::Clients => custody::show_clients(store, &rows, progress),
+        Subject::Clients => sharing::show_clients(store, &rows, progress),
         Subject::Queue => {
             let queue = store.queue(&rows.filter, progress)?;
             Output::new(&queue, text::queue(&queue))
@@ -168,6 +171,11 @@ pub fn dashboard(store: &Backsight, query: Query, flags: &ViewFlags, progress: &
         let figure =
             first.ok_or_else(|| Error::usage("There is no figure under this filter to start a study from."))?;
         output.remarks.extend(store.start_study(&query.filter, &figure.rows, figure.metric, progress)?.summary);
+    }
+    if let Some(name) = &flags.save {
+        let request =
+            ExportRequest { query: Some(query.clone()), ..ExportRequest::of(Exported::Figures, query.filter.clone()) };
+        output.remarks.push(export::save(store, name, request, None, None)?);
     }
     if let Some(path) = &flags.chart {
         let (width, height) = flags.size.unzip();

@@ -189,7 +189,7 @@ pub fn history(history: &History) -> Vec<String> {
 }
 
 pub fn batches(batches: &[BatchInfo]) -> Vec<String> {
-    let header = ["Batch", "Time", "Author", "Action", "Files", "Summary"].map(str::to_owned).to_vec();
+    let header = ["Batch", "Time", "Author", "Action", "Clients", "Files", "Summary"].map(str::to_owned).to_vec();
     let row = |batch: &BatchInfo| {
         let reason = batch.reason.as_ref().map(|reason| format!(" Reason: {reason}")).unwrap_or_default();
         let standing =
@@ -200,6 +200,8 @@ pub fn batches(batches: &[BatchInfo]) -> Vec<String> {
             batch.at.clone(),
             batch.author.clone(),
             action,
+            Vec::from_iter(batch.audiences.iter().map(|audience| audience.strip_prefix("client:").unwrap_or(audience)))
+                .join(", "),
             batch.files.join(", "),
             format!("{}{reason}", batch.summary),
         ]

@@ -100,6 +100,9 @@ pub struct ViewFlags {
     /// Register a study of the latest system's first figure, which starts now
     #[arg(long, conflicts_with = "rows")]
     pub start_study: bool,
+    /// Also save the view and its filter under this name, for `saved NAME` and the window
+    #[arg(long, value_name = "NAME")]
+    pub save: Option<String>,
     /// Only rows that hold these words
     #[arg(long, value_name = "WORDS", default_value = "", hide_default_value = true)]
     pub search: String,

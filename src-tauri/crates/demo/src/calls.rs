@@ -5,7 +5,7 @@
 use backsight_api::ConvictionLevel;
 use backsight_record::{
     Answer, Audience, Direction, Finite, Forecast, ForecastKey, Moment, Name, Outcome, Price, PriceKey, Probability,
-    Question, QuestionKey, Record, Resolution, Spread,
+    Question, QuestionKey, RangeForecast, Record, Resolution,
 };
 use chrono::{NaiveDate, NaiveTime, TimeDelta};
 use rand::{RngExt, SeedableRng};
@@ -111,7 +111,10 @@ fn quantiles(signal: f64) -> Forecast {
         Some((Probability::try_from(level).ok()?, Finite::new(rounded(0.009 * (0.6 * signal + 1.1 * z), 4))?))
     };
     Forecast {
-        spread: Spread { quantiles: QUANTILES.iter().filter_map(quantile).collect(), ..Spread::default() },
+        spread: RangeForecast {
+            quantiles: QUANTILES.iter().filter_map(quantile).collect(),
+            ..RangeForecast::default()
+        },
         ..Forecast::default()
     }
 }

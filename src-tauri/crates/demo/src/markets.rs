@@ -2,7 +2,7 @@
 
 use backsight_record::{
     Answer, Chances, Finite, Forecast, ForecastKey, KnowledgeCutoff, Moment, Outcome, Probability, Question,
-    QuestionKey, Record, Resolution, Spread,
+    QuestionKey, RangeForecast, Record, Resolution,
 };
 use chrono::{Days, NaiveDate};
 use rand::{RngExt, SeedableRng};
@@ -109,8 +109,10 @@ fn earnings(random: &mut ChaCha8Rng, due: NaiveDate, place: usize) -> Vec<Record
     let (days_ahead, error) = [(1, 0.07), (3, 0.1), (7, 0.14)][place % 3];
     let mut records = Vec::new();
     for (system, lean) in [("earnings-quick", 0.1), ("earnings-read", 0.0)] {
-        let spread =
-            Spread { estimate: Finite::new(rounded(came + lean + error * normal(random), 2)), ..Spread::default() };
+        let spread = RangeForecast {
+            estimate: Finite::new(rounded(came + lean + error * normal(random), 2)),
+            ..RangeForecast::default()
+        };
         records.push(asked.forecast(system, days_ahead, Forecast { spread, reference, ..Forecast::default() }));
     }
     records.extend(asked.settled(Outcome { observed: Finite::new(rounded(came, 2)), ..Outcome::default() }));

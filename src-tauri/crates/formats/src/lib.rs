@@ -38,7 +38,9 @@ mod table;
 mod text;
 mod workbook;
 
-pub use documents::{digest_html, digest_markdown, gate_junit, gate_markdown, report_html};
+pub use documents::{
+    client_pages, digest_html, digest_markdown, gate_junit, gate_markdown, is_client_page, report_html,
+};
 pub use folder::{Listing, files_under};
 pub use layout::Layout;
 pub use logs::{counts_faults, counts_merits, gather_logs};
@@ -51,7 +53,7 @@ pub use roles::{Role, RoleInfo};
 pub use rows::{
     Findings, Place, Preview, PreviewCell, PreviewColumn, PreviewRow, Reading, RowReader, Statement, read_rows,
 };
-pub use sheets::{Sheet, Typed, sheet_bytes};
+pub use sheets::{Sheet, sheet_bytes};
 pub use source::Source;
 pub use spool::Spool;
 pub use table::{Table, shape_of};

@@ -11,7 +11,9 @@ const DERIVED: [&str; 4] = ["status", "call", "verdict", "timing"];
 const ALSO_DERIVED: [&str; 5] = ["start_price", "end_price", "phase", "lead", "flag"];
 
 fn is_of_forecasts(table: &Table) -> bool {
-    table.has_all(&DERIVED) && table.has_all(&["dataset", "system", "question"])
+    // A Parquet file has no empty column, and only calls have a call and a verdict.
+    let is_derived = table.has_all(&DERIVED) || table.has_all(&["status", "timing", "evidence", "audience"]);
+    is_derived && table.has_all(&["dataset", "system", "question"])
 }
 
 pub(crate) fn is_of_prices(table: &Table) -> bool {

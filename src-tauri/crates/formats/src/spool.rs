@@ -12,10 +12,10 @@ use sha2::{Digest, Sha256};
 
 /// Clones share one file, which is made when it is first needed and goes when the last is dropped.
 #[derive(Debug, Clone, Default)]
-pub struct Spool(Arc<Mutex<Kept>>);
+pub struct Spool(Arc<Mutex<RequirementSnapshot>>);
 
 #[derive(Debug, Default)]
-struct Kept {
+struct RequirementSnapshot {
     file: Option<File>,
     length: u64,
     places: HashMap<Name, (u64, usize)>,
@@ -27,7 +27,7 @@ fn failed(cause: impl std::fmt::Display) -> Error {
 }
 
 impl Spool {
-    fn kept(&self) -> MutexGuard<'_, Kept> {
+    fn kept(&self) -> MutexGuard<'_, RequirementSnapshot> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -35,7 +35,7 @@ impl Spool {
     pub(crate) fn put(&self, value: &impl Serialize) -> Result<Name> {
         let bytes = serde_json::to_vec(value).map_err(Error::internal)?;
         let id = Name::from(hex::encode(Sha256::digest(&bytes)));
-        let Kept { file, length, places } = &mut *self.kept();
+        let RequirementSnapshot { file, length, places } = &mut *self.kept();
         if !places.contains_key(&id) {
             let file = match file {
                 Some(file) => file,
@@ -49,7 +49,7 @@ impl Spool {
     }
 
     pub(crate) fn get<T: DeserializeOwned>(&self, id: &str) -> Result<T> {
-        let Kept { file, places, .. } = &mut *self.kept();
+        let RequirementSnapshot { file, places, .. } = &mut *self.kept();
         let (file, &(start, length)) =
             file.as_mut().zip(places.get(id)).ok_or_else(|| Error::internal("a transcript was lost"))?;
         let mut bytes = vec![0; length];

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use backsight_record::{Audience, Book, Exchange, Finite, Instant, Moment, Name, Price, Quote, Zone};
+use backsight_record::{Audience, Exchange, Finite, Instant, Moment, Name, Price, Quote, RevisionMap, Zone};
 use chrono::{Datelike, NaiveDate, NaiveTime, TimeDelta};
 
 use crate::calendar::Calendar;
@@ -141,7 +141,7 @@ pub struct Prices {
 
 impl Prices {
     /// The book must hold all the prices of each of its subjects.
-    pub fn of(book: &Book<Price>) -> Self {
+    pub fn of(book: &RevisionMap<Price>) -> Self {
         let mut by_source: HashMap<Source, Vec<Tick>> = HashMap::new();
         for (key, entry) in book {
             let Some(stored) = entry.current() else { continue };

@@ -245,7 +245,7 @@ fn looks_like_split(before: Quote, after: Quote) -> bool {
 mod tests {
     use std::sync::Arc;
 
-    use backsight_record::{Book, Record, Revision, Stamp, enter};
+    use backsight_record::{Record, Revision, RevisionMap, Stamp, enter};
 
     use super::*;
 
@@ -259,7 +259,7 @@ mod tests {
         );
         lines.push(format!(r#""kind":"question","dataset":"d","question":"q","subject":"X","horizon":{horizon}"#));
         lines.push(format!(r#""kind":"forecast","dataset":"d","question":"q","system":"s","made_at":"{made_at}""#));
-        let (mut records, mut prices) = (QuestionRecords::default(), Book::new());
+        let (mut records, mut prices) = (QuestionRecords::default(), RevisionMap::new());
         for line in lines {
             match Record::from_line(&format!(r#"{{{line},"audience":"house"}}"#)).unwrap() {
                 Record::Price(own) => enter(&mut prices, Revision::new(own, &stamp, None)),

@@ -116,7 +116,8 @@ pub struct Withholding {
 
 /// How a file's columns were read, for the next file that has the same ones.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Remembered {
+#[schemars(rename = "Remembered")]
+pub struct SavedMapping {
     /// A hash of its headings, whatever their order, case and spacing.
     pub shape: Name,
     pub table: TableKind,

@@ -3,18 +3,18 @@
 use std::collections::{BTreeSet, HashMap};
 
 use crate::{
-    Audience, Book, Catalog, Entry, Expectation, Forecast, Name, Outcome, Planned, Question, QuestionKey, Regimes,
-    Revisable, Revision, Run, RunKey, Settlement, Verdict,
+    Audience, Catalog, Expectation, Forecast, Name, Outcome, Planned, Question, QuestionKey, Regimes, Revisable,
+    Revision, RevisionHistory, RevisionMap, Run, RunKey, Settlement, Verdict,
 };
 
 /// A question's name is there for every audience and dataset, or for none.
 #[derive(Debug, Default)]
 pub struct QuestionRecords {
-    pub questions: Book<Question>,
-    pub forecasts: Book<Forecast>,
-    pub outcomes: Book<Outcome>,
-    pub settlements: Book<Settlement>,
-    pub regimes: Book<Regimes>,
+    pub questions: RevisionMap<Question>,
+    pub forecasts: RevisionMap<Forecast>,
+    pub outcomes: RevisionMap<Outcome>,
+    pub settlements: RevisionMap<Settlement>,
+    pub regimes: RevisionMap<Regimes>,
     /// By question and system: the undone batches that had a forecast, of which nothing is left in the books.
     pub undone: HashMap<(QuestionKey, Name), BTreeSet<Name>>,
 }
@@ -22,10 +22,10 @@ pub struct QuestionRecords {
 /// A case's name is there for every audience, dataset and system, or for none.
 #[derive(Debug, Default)]
 pub struct RunRecords {
-    pub runs: Book<Run>,
-    pub planned: Book<Planned>,
-    pub expectations: Book<Expectation>,
-    pub verdicts: Book<Verdict>,
+    pub runs: RevisionMap<Run>,
+    pub planned: RevisionMap<Planned>,
+    pub expectations: RevisionMap<Expectation>,
+    pub verdicts: RevisionMap<Verdict>,
 }
 
 impl RunRecords {
@@ -48,7 +48,10 @@ impl RunRecords {
 }
 
 /// What a record means by a question's key: the entry in its own audience, else the shared one.
-pub fn referred<'a, T: Revisable<Key = QuestionKey>>(book: &'a Book<T>, key: &QuestionKey) -> Option<&'a Entry<T>> {
+pub fn referred<'a, T: Revisable<Key = QuestionKey>>(
+    book: &'a RevisionMap<T>,
+    key: &QuestionKey,
+) -> Option<&'a RevisionHistory<T>> {
     let own = book.get(key);
     if own.is_some_and(|entry| entry.stands()) || book.is_empty() {
         return own;
@@ -59,9 +62,9 @@ pub fn referred<'a, T: Revisable<Key = QuestionKey>>(book: &'a Book<T>, key: &Qu
 
 /// A run's verdicts, or the skills expected of it.
 pub fn of_run<'a, K: Ord + Default, T: Revisable<Key = (RunKey, K)>>(
-    book: &'a Book<T>,
+    book: &'a RevisionMap<T>,
     run: &RunKey,
-) -> Vec<&'a Entry<T>> {
+) -> Vec<&'a RevisionHistory<T>> {
     let from = book.range((run.clone(), K::default())..);
     from.take_while(|((key, _), _)| key == run).map(|(_, entry)| entry).collect()
 }

@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use crate::house_text::restore_house_text;
 use crate::{
-    Acceptance, AcceptedFall, Action, Annotation, Audience, Authorship, Batch, Book, CardEdition, CheckMeaning,
-    Contract, Controlled, Decision, Declaration, Entry, EvidenceClass, FailureEdition, Instant, Issued,
-    KnowledgeCutoff, Level, Maturity, Moment, Name, Period, PolicyEdition, Probability, Record, RegimeRule, Remembered,
-    Revisable, Revision, Ruled, ScoreMeaning, Skipped, Stamp, Stamped, StudyEdition, VersionOrder, Withdrawal, Zone,
-    enter, zone_named,
+    Acceptance, AcceptedFall, Action, Annotation, Audience, Authorship, Batch, CardEdition, CheckMeaning, Contract,
+    Controlled, Decision, Declaration, EvidenceClass, FailureEdition, Instant, Issued, KnowledgeCutoff, Level,
+    Maturity, Moment, Name, Period, PolicyEdition, Probability, Record, RegimeRule, Revisable, Revision,
+    RevisionHistory, RevisionMap, Ruled, SavedMapping, ScoreMeaning, Skipped, Stamp, Stamped, StudyEdition,
+    VersionOrder, Withdrawal, Zone, enter, zone_named,
 };
 
 /// How many records there are of each kind.
@@ -21,16 +21,16 @@ type Kinds = BTreeSet<&'static str>;
 
 #[derive(Debug, Default)]
 pub struct Catalog {
-    pub periods: Book<Period>,
-    pub levels: Book<Level>,
+    pub periods: RevisionMap<Period>,
+    pub levels: RevisionMap<Level>,
     /// The rules that stand, by name.
     pub rules: BTreeMap<Name, (Arc<Stamp>, RegimeRule)>,
-    pub contracts: Book<Contract>,
-    pub controlled: Book<Controlled>,
-    pub studies: Book<StudyEdition>,
-    pub cards: Book<CardEdition>,
-    pub failures: Book<FailureEdition>,
-    pub policies: Book<PolicyEdition>,
+    pub contracts: RevisionMap<Contract>,
+    pub controlled: RevisionMap<Controlled>,
+    pub studies: RevisionMap<StudyEdition>,
+    pub cards: RevisionMap<CardEdition>,
+    pub failures: RevisionMap<FailureEdition>,
+    pub policies: RevisionMap<PolicyEdition>,
     /// Those that stand, oldest first.
     pub rulings: Vec<(Arc<Stamp>, Ruled)>,
     /// By audience and dataset, then by check.
@@ -50,7 +50,7 @@ pub struct Catalog {
     pub traces: HashMap<(Audience, Name), i64>,
     /// Those that stand, by the batch that they are about.
     pub annotations: HashMap<Name, Vec<(Arc<Stamp>, Annotation)>>,
-    pub skipped: Book<Skipped>,
+    pub skipped: RevisionMap<Skipped>,
     /// Oldest first. Empty in a client's scope.
     pub batches: Vec<(Arc<Stamp>, Batch)>,
     /// For each batch and audience: the kinds of record that it holds, the bulk ones too.
@@ -61,7 +61,7 @@ pub struct Catalog {
     /// Oldest first.
     pub issued: Vec<(Arc<Stamp>, Issued)>,
     /// The last that stands, by shape.
-    pub mappings: HashMap<Name, Remembered>,
+    pub mappings: HashMap<Name, SavedMapping>,
     /// The audiences that each batch gave records to.
     pub audiences: HashMap<Name, BTreeSet<Audience>>,
     pub withdrawals: HashMap<Name, Arc<Withdrawal>>,
@@ -146,7 +146,10 @@ impl Catalog {
 
     /// When each study of a dataset was registered.
     pub fn studies_of(&self, dataset: &str) -> impl Iterator<Item = Instant> {
-        self.studies.values().filter(move |entry| entry.last_known().plan.dataset == dataset).map(Entry::first_recorded)
+        self.studies
+            .values()
+            .filter(move |entry| entry.last_known().plan.dataset == dataset)
+            .map(RevisionHistory::first_recorded)
     }
 
     /// What a check's scores mean. A contract that says that lower is better holds over what an import inferred.
@@ -157,7 +160,7 @@ impl Catalog {
     }
 
     pub fn contract_says_lower(&self, audience: &Audience, dataset: &Name, check: &Name) -> bool {
-        let contract = self.contract_for(audience, dataset).and_then(Entry::current);
+        let contract = self.contract_for(audience, dataset).and_then(RevisionHistory::current);
         contract.is_some_and(|contract| contract.checks.iter().any(|own| own.id == *check && own.lower_is_better))
     }
 
@@ -205,7 +208,7 @@ impl Catalog {
             Record::Withholding(withholding) => {
                 self.withheld.entry(withholding.audience).or_default().extend([withholding.batch])
             }
-            Record::Remembered(mapping) => {
+            Record::SavedMapping(mapping) => {
                 self.mappings.extend(withdrawal.is_none().then(|| (mapping.shape.clone(), mapping)))
             }
             Record::Issued(issued) => self.issued.push((stamp.clone(), issued)),
@@ -284,7 +287,7 @@ impl Catalog {
     }
 
     /// The contract that an audience's runs answer to: its own, else the shared one.
-    pub fn contract_for(&self, audience: &Audience, dataset: &Name) -> Option<&Entry<Contract>> {
+    pub fn contract_for(&self, audience: &Audience, dataset: &Name) -> Option<&RevisionHistory<Contract>> {
         [audience, &Audience::Shared].into_iter().find_map(|audience| {
             self.contracts.get(&(audience.clone(), dataset.clone())).filter(|entry| entry.stands())
         })
@@ -375,7 +378,7 @@ impl Catalog {
     /// What people have said about the batches that an entry came from.
     pub fn annotations_on<'a, T>(
         &'a self,
-        entry: &'a Entry<T>,
+        entry: &'a RevisionHistory<T>,
         audience: &'a Audience,
     ) -> impl Iterator<Item = &'a Annotation> {
         let notes = entry.0.iter().filter_map(|revision| self.annotations.get(&revision.stamp.batch)).flatten();
@@ -383,14 +386,14 @@ impl Catalog {
     }
 
     /// Whether all that is known of an entry was filed under the wrong client.
-    pub fn is_misfiled<T>(&self, entry: &Entry<T>, audience: &Audience) -> bool {
+    pub fn is_misfiled<T>(&self, entry: &RevisionHistory<T>, audience: &Audience) -> bool {
         self.withheld
             .get(audience)
             .is_some_and(|batches| entry.0.iter().all(|revision| batches.contains(&revision.stamp.batch)))
     }
 
     /// Whether a retracted entry came back, perhaps under another key, when its files were imported again.
-    pub fn is_replaced<T: Revisable>(&self, entry: &Entry<T>) -> bool {
+    pub fn is_replaced<T: Revisable>(&self, entry: &RevisionHistory<T>) -> bool {
         entry.0.last().is_some_and(|revision| self.replaced.contains(&revision.stamp.batch))
     }
 }

@@ -33,9 +33,9 @@ impl<T> Revision<T> {
 
 /// One key's revisions, oldest first. Never empty.
 #[derive(Debug)]
-pub struct Entry<T>(pub(crate) Vec<Revision<T>>);
+pub struct RevisionHistory<T>(pub(crate) Vec<Revision<T>>);
 
-impl<T: Revisable> Entry<T> {
+impl<T: Revisable> RevisionHistory<T> {
     pub fn revisions(&self) -> &[Revision<T>] {
         &self.0
     }
@@ -123,15 +123,15 @@ fn steps<'a, T: Revisable + 'a>(
 }
 
 /// Ordered by key, so that nothing read from it depends on the order of import.
-pub type Book<T> = BTreeMap<<T as Revisable>::Key, Entry<T>>;
+pub type RevisionMap<T> = BTreeMap<<T as Revisable>::Key, RevisionHistory<T>>;
 
 /// Adds a revision after those that its key already has.
-pub fn enter<T: Revisable>(book: &mut Book<T>, revision: Revision<T>) {
-    book.entry(revision.record.key()).or_insert_with(|| Entry(Vec::with_capacity(1))).0.push(revision);
+pub fn enter<T: Revisable>(book: &mut RevisionMap<T>, revision: Revision<T>) {
+    book.entry(revision.record.key()).or_insert_with(|| RevisionHistory(Vec::with_capacity(1))).0.push(revision);
 }
 
 /// Puts the house's whole copy of a record in place of the one that its batch gave to another audience.
-pub fn restore_text<T: Revisable>(book: &mut Book<T>, copy: Revision<T>) {
+pub fn restore_text<T: Revisable>(book: &mut RevisionMap<T>, copy: Revision<T>) {
     let Some(entry) = book.get_mut(&copy.record.key()) else { return };
     if let Some(sent) = entry.0.iter_mut().find(|revision| revision.stamp.batch == copy.stamp.batch) {
         sent.record = copy.record;

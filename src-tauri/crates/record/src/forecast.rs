@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Audience, Chances, Changes, Dims, EvidenceClass, Finite, KnowledgeCutoff, Moment, Name, Probability, Revisable,
-    Spread, Zone, named_enum,
+    Audience, Chances, Changes, Dims, EvidenceClass, Finite, KnowledgeCutoff, Moment, Name, Probability, RangeForecast,
+    Revisable, Zone, named_enum,
 };
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -141,7 +141,7 @@ pub struct Forecast {
     #[serde(flatten)]
     pub answer: Answer,
     #[serde(flatten)]
-    pub spread: Spread,
+    pub spread: RangeForecast,
     /// Of several outcomes, of which one will happen.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub chances: Chances,

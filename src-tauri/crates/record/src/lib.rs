@@ -36,13 +36,14 @@ mod spread;
 mod table_kind;
 mod text_form;
 mod trace;
+mod typed;
 mod undo;
 mod verdict;
 pub mod words;
 
 pub use audience::{Audience, Scope};
 pub use batch::{
-    Action, Annotation, Batch, Correction, Issued, Remembered, Replacement, Retraction, Return, Setting, Skipped,
+    Action, Annotation, Batch, Correction, Issued, Replacement, Retraction, Return, SavedMapping, Setting, Skipped,
     SourceFile, Stamp, Withholding,
 };
 pub use books::{QuestionRecords, RunRecords, of_run, referred};
@@ -55,7 +56,7 @@ pub use contract::{
 pub use control::{Control, ControlKind, Controlled};
 pub use conviction::Level;
 pub use declaration::{Declaration, KnowledgeCutoff, Reclassing};
-pub use entry::{Book, Entry, Revision, Withdrawal, enter, restore_text};
+pub use entry::{Revision, RevisionHistory, RevisionMap, Withdrawal, enter, restore_text};
 pub use error::{Error, ErrorCode, Expected, Problem, Problems, Result};
 pub use evidence::{Basis, EvidenceClass, Standing, Timing};
 pub use exchange::Exchange;
@@ -71,10 +72,10 @@ pub use metric::{Better, Metric, MetricInfo, MetricSource, Range, Unit, Written}
 pub use moment::{Instant, Moment, Span, Zone, plain_day, zone_named, zone_names, zone_with_offset};
 pub use number::{Finite, Probability};
 pub use plans::{
-    Acceptance, AcceptedFall, Authored, Authorship, Boundary, Card, CardEdition, Choice, Choosing, CriterionPart,
-    Decision, Edition, Failure, FailureEdition, Fulfilment, Gap, Gauge, GaugeInfo, Kept, METHOD_VERSION, Matured,
-    Plans, Policy, PolicyEdition, Refusal, Rule, RuleKind, Ruled, Ruling, SeenHead, Stage, StagePlan, Study,
-    StudyEdition, VersionOrder, Within, within_in_words,
+    Acceptance, AcceptedFall, Authored, Authorship, Boundary, Card, CardEdition, Choice, CriterionPart, Decision,
+    DecisionRequest, Edition, Failure, FailureEdition, Fulfilment, Gap, METHOD_VERSION, Matured, MetricRef, PlanMetric,
+    Plans, Policy, PolicyEdition, Refusal, RequirementSnapshot, Rule, RuleKind, Ruled, Ruling, SeenHead, Stage,
+    StagePlan, Study, StudyEdition, VersionOrder, Within, within_in_words,
 };
 pub use profile::Profile;
 pub use progress::{Progress, ProgressInfo};
@@ -84,10 +85,11 @@ pub use reported::{Reported, ReportedKey};
 pub use run::{Abstention, CheckKind, Expectation, Plan, Planned, Response, Run, RunKey, RunStatus};
 #[doc(hidden)]
 pub use schemars;
-pub use spread::{SAME_LEVEL, Spread};
+pub use spread::{RangeForecast, SAME_LEVEL};
 pub use table_kind::TableKind;
 use text_form::as_text;
 pub use trace::{Citation, Step, StepKind, Trace, TraceIndex, Transcript};
+pub use typed::{ColumnType, Typed, TypedColumn};
 pub use undo::{Returned, returned_runs};
 pub use verdict::{CheckResult, FloorCheck, Giver, Judge, Verdict};
 

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Acceptance, AcceptedFall, Annotation, Audience, Batch, CardEdition, CheckMeaning, Contract, Controlled, Correction,
     Decision, Declaration, Expectation, FailureEdition, Forecast, HouseQuestionText, HouseText, Issued, Level, Matured,
-    Name, Outcome, Period, Planned, PolicyEdition, Price, Question, RegimeRule, Regimes, Remembered, Replacement,
-    Reported, Retraction, Return, Ruled, Run, RunKey, Setting, Settlement, Skipped, Stamp, StudyEdition, Trace,
+    Name, Outcome, Period, Planned, PolicyEdition, Price, Question, RegimeRule, Regimes, Replacement, Reported,
+    Retraction, Return, Ruled, Run, RunKey, SavedMapping, Setting, Settlement, Skipped, Stamp, StudyEdition, Trace,
     TraceIndex, Verdict, VersionOrder, Withholding,
 };
 
@@ -51,7 +51,7 @@ records! {
     Skipped = "skipped", Correction = "correction", Retraction = "retraction",
     Replacement = "replacement", Return = "return", Setting = "setting",
     HouseText = "house_text", HouseQuestionText = "house_question_text",
-    Withholding = "withholding", Issued = "issued", Remembered = "mapping",
+    Withholding = "withholding", Issued = "issued", SavedMapping = "mapping",
     StudyEdition = "study", CardEdition = "card", FailureEdition = "failure", PolicyEdition = "policy",
     Ruled = "ruling", Matured = "maturity", Decision = "decision",
     Declaration = "declaration", Acceptance = "acceptance", AcceptedFall = "accepted_fall", VersionOrder = "version_order", Batch = "batch"
@@ -139,7 +139,7 @@ impl Record {
             | Self::Issued(_)
             | Self::HouseText(_)
             | Self::HouseQuestionText(_)
-            | Self::Remembered(_) => &Audience::House,
+            | Self::SavedMapping(_) => &Audience::House,
         }
     }
 }

@@ -10,7 +10,7 @@ pub const SAME_LEVEL: f64 = 1e-9;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Spread {
+pub struct RangeForecast {
     /// Its best guess.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub estimate: Option<Finite>,
@@ -33,7 +33,7 @@ pub struct Spread {
     pub of_move: bool,
 }
 
-impl Spread {
+impl RangeForecast {
     pub fn is_range(&self) -> bool {
         self.low.is_some() || self.high.is_some()
     }

@@ -4,21 +4,21 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::{
-    Book, Catalog, Entry, Forecast, Instant, Name, QuestionKey, QuestionRecords, Revisable, Revision, Run, RunKey,
-    RunRecords, Zone, referred,
+    Catalog, Forecast, Instant, Name, QuestionKey, QuestionRecords, Revisable, Revision, RevisionHistory, RevisionMap,
+    Run, RunKey, RunRecords, Zone, referred,
 };
 
 fn is_undone<T>(revision: &Revision<T>) -> bool {
     revision.withdrawal.as_ref().is_some_and(|by| by.undoes)
 }
 
-fn is_wholly_undone<T: Revisable>(entry: &Entry<T>) -> bool {
+fn is_wholly_undone<T: Revisable>(entry: &RevisionHistory<T>) -> bool {
     entry.revisions().iter().all(is_undone)
 }
 
 /// Takes out the undone revisions that an entry starts with. Later ones changed what was already there, and stay in
 /// its history.
-fn forget<T: Revisable>(book: &mut Book<T>, stays: impl Fn(&T::Key, &Entry<T>) -> bool) {
+fn forget<T: Revisable>(book: &mut RevisionMap<T>, stays: impl Fn(&T::Key, &RevisionHistory<T>) -> bool) {
     book.retain(|key, entry| {
         let undone = entry.revisions().iter().take_while(|revision| is_undone(revision)).count();
         if undone > 0 && !stays(key, entry) {
@@ -30,12 +30,13 @@ fn forget<T: Revisable>(book: &mut Book<T>, stays: impl Fn(&T::Key, &Entry<T>) -
 
 impl QuestionRecords {
     /// Whether its outcome came, or fell due, while it was in the store.
-    fn awaited_its_outcome(&self, entry: &Entry<Forecast>, zone: Zone) -> bool {
+    fn awaited_its_outcome(&self, entry: &RevisionHistory<Forecast>, zone: Zone) -> bool {
         let (key, first) = (&entry.first().key, &entry.revisions()[0]);
         let (entered, withdrawn) = (first.stamp.time, first.withdrawal.as_ref().map(|by| by.stamp.time));
-        let imported = referred(&self.outcomes, &key.question).map(Entry::first_recorded);
-        let recorded = imported.into_iter().chain(self.settlements.get(&key.call()).map(Entry::first_recorded)).min();
-        let question = referred(&self.questions, &key.question).map(Entry::last_known);
+        let imported = referred(&self.outcomes, &key.question).map(RevisionHistory::first_recorded);
+        let recorded =
+            imported.into_iter().chain(self.settlements.get(&key.call()).map(RevisionHistory::first_recorded)).min();
+        let question = referred(&self.questions, &key.question).map(RevisionHistory::last_known);
         let due = question.and_then(|question| question.due_at).map(|due| due.span(zone).last);
         let was_held = |time: Option<Instant>| time > Some(entered) && time <= withdrawn;
         recorded.is_none_or(|recorded| recorded > entered) && (was_held(recorded) || was_held(due))
@@ -74,12 +75,12 @@ impl QuestionRecords {
 /// Undone batches, each with a dataset and a system that has since run one of its cases again.
 pub type Returned = HashSet<(Name, Name, Name)>;
 
-fn origin_of(key: &RunKey, entry: &Entry<Run>) -> (Name, Name, Name) {
+fn origin_of(key: &RunKey, entry: &RevisionHistory<Run>) -> (Name, Name, Name) {
     (entry.revisions()[0].stamp.batch.clone(), key.dataset.clone(), key.system.clone())
 }
 
 /// Where the same system has other runs of any of those cases, the undone ones could have been picked out from them.
-pub fn returned_runs(runs: &Book<Run>) -> Returned {
+pub fn returned_runs(runs: &RevisionMap<Run>) -> Returned {
     let standing = runs.iter().filter(|(_, entry)| entry.stands());
     let standing: HashSet<_> = standing.map(|(key, _)| (&key.dataset, &key.system, &key.case)).collect();
     let undone = runs.iter().filter(|(_, entry)| is_undone(&entry.revisions()[0]));
@@ -91,7 +92,7 @@ impl RunRecords {
     /// `returned` is of the whole record.
     pub fn forget_undone(&mut self, catalog: &Catalog, returned: &Returned) {
         let undone = self.runs.iter().filter(|(_, entry)| is_undone(&entry.revisions()[0]));
-        let stays = |(key, entry): &(&RunKey, &Entry<Run>)| {
+        let stays = |(key, entry): &(&RunKey, &RevisionHistory<Run>)| {
             let was_awaited = self
                 .planned
                 .get(key)

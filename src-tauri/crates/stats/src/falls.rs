@@ -13,6 +13,11 @@ const LOOKS_A_YEAR: f64 = 250.0;
 /// A fall's start is looked for this far back.
 const MOST_DAYS_BACK: usize = 120;
 const RECOVERY_LEVEL: f64 = 0.01;
+/// Lasting luck is judged from the mean correlation at this many lags, raised by `DOUBT` / √days, and taken to hold
+/// at `REACH` lags in all. They were set by simulation, to keep to the year's allowance when luck lasts a week.
+const LAGS: usize = 4;
+const DOUBT: f64 = 0.7;
+const REACH: f64 = 12.0;
 
 /// One result. Higher is better.
 #[derive(Clone, Copy)]
@@ -44,17 +49,37 @@ fn squares_of(days: &[Day]) -> f64 {
     days.iter().map(|day| (day.mean - mean).powi(2)).sum()
 }
 
-/// How many days it takes to learn as much as from one independent day, if each follows the last as these do.
-fn persistence(days: &[Day]) -> f64 {
-    let mean = mean_of(days);
-    let together: f64 = days.windows(2).map(|two| (two[0].mean - mean) * (two[1].mean - mean)).sum();
-    let correlation = (together / squares_of(days).max(1e-300)).clamp(0.0, 0.95);
-    (1.0 + correlation) / (1.0 - correlation)
+/// How much each day follows those before it.
+#[derive(Clone, Copy)]
+struct Persistence {
+    /// If each day follows only the last.
+    from_last_day: f64,
+    /// Luck that lasts a week hides under the days' own noise, so a short past is not taken to rule it out.
+    from_last_days: f64,
+}
+
+impl Persistence {
+    fn of(days: &[Day]) -> Self {
+        let (mean, squares) = (mean_of(days), squares_of(days).max(1e-300));
+        let correlation = |lag: usize| {
+            days.iter().zip(&days[lag..]).map(|(a, b)| (a.mean - mean) * (b.mean - mean)).sum::<f64>() / squares
+        };
+        let last = correlation(1).clamp(0.0, 0.95);
+        let lasting = (1..=LAGS).map(correlation).sum::<f64>() / LAGS as f64 + DOUBT / (days.len() as f64).sqrt();
+        Self { from_last_day: (1.0 + last) / (1.0 - last), from_last_days: 1.0 + REACH * lasting.max(0.0) }
+    }
+
+    /// How many of so many days it takes to learn as much as from one independent day.
+    fn over(self, days: usize) -> f64 {
+        // A short stretch holds only part of a spell of luck.
+        let part = (days as f64 - 1.0) / (days as f64 + 9.0);
+        self.from_last_day.max(1.0 + (self.from_last_days - 1.0) * part).min(days as f64)
+    }
 }
 
 /// Student's t on the days' means, one-sided.
-fn by_days(higher: &[Day], lower: &[Day], variance: f64, persistence: f64) -> f64 {
-    let [higher_days, lower_days] = [higher, lower].map(|days| (days.len() as f64 / persistence).max(1.0));
+fn by_days(higher: &[Day], lower: &[Day], variance: f64, persistence: Persistence) -> f64 {
+    let [higher_days, lower_days] = [higher, lower].map(|days| days.len() as f64 / persistence.over(days.len()));
     let drop = mean_of(higher) - mean_of(lower);
     let error = (variance * (1.0 / higher_days + 1.0 / lower_days)).sqrt();
     match StudentsT::new(0.0, 1.0, (higher_days + lower_days - 2.0).max(1.0)) {
@@ -64,7 +89,7 @@ fn by_days(higher: &[Day], lower: &[Day], variance: f64, persistence: f64) -> f6
 }
 
 /// Fisher's test on the counts of poor results, each divided by the design effect.
-fn by_counts(before: &[Day], after: &[Day], persistence: f64) -> f64 {
+fn by_counts(before: &[Day], after: &[Day], persistence: Persistence) -> f64 {
     let counts = |days: &[Day]| {
         days.iter().fold((0.0, 0.0), |(poor, all), day| (poor + day.poor, all + day.results.len() as f64))
     };
@@ -73,7 +98,7 @@ fn by_counts(before: &[Day], after: &[Day], persistence: f64) -> f64 {
     let scatter: f64 = before.iter().map(|day| (day.poor - share * day.results.len() as f64).powi(2)).sum();
     let effect = (scatter / (all * share * (1.0 - share)).max(1e-300)).max(1.0);
     let scaled = |poor: f64, all: f64, days: usize| {
-        let effect = effect * persistence.min(days as f64);
+        let effect = effect * persistence.over(days);
         (((all - poor) / effect).round() as u64, (all / effect).round() as u64)
     };
     fall_p_value(scaled(poor, all, before.len()), scaled(poor_now, all_now, after.len()))
@@ -137,7 +162,7 @@ fn has_recovered(before: &[Day], fallen: &[Day]) -> bool {
     (1..fallen.len()).any(|place| {
         let (low, latest) = fallen.split_at(place);
         mean_of(latest) > mean_of(before).midpoint(mean_of(low))
-            && by_days(latest, low, variance, persistence(before)) <= RECOVERY_LEVEL
+            && by_days(latest, low, variance, Persistence::of(before)) <= RECOVERY_LEVEL
     })
 }
 
@@ -161,7 +186,7 @@ pub fn find_fall(mut results: Vec<Dated>, share: f64) -> Option<Fall> {
         let (before, after) =
             days.split_at(days.len().checked_sub(window).filter(|&left| left >= window.max(LEAST_DAYS_BEFORE))?);
         let (variance, persistence) =
-            ((squares_of(before) + squares_of(after)) / (days.len() - 2) as f64, persistence(before));
+            ((squares_of(before) + squares_of(after)) / (days.len() - 2) as f64, Persistence::of(before));
         let of_days = Some(by_days(before, after, variance, persistence)).filter(|&p| p <= level)?;
         let of_results = by_cases(before, after, is_poor).unwrap_or_else(|| by_counts(before, after, persistence));
         (of_results <= level).then_some(of_days.max(of_results))

@@ -22,18 +22,21 @@ pub struct Member {
     pub role: TeamRole,
     /// Those that a client reader reads.
     pub clients: Vec<String>,
+    /// It set the store up, and alone gives and takes roles.
+    pub is_owner: bool,
 }
 
 macro_rules! members {
     ($rest:literal) => {
-        concat!("SELECT rolname::text, role, audiences FROM member JOIN pg_roles ON oid = login ", $rest)
+        concat!("SELECT rolname::text, role, audiences, login = (SELECT nspowner FROM pg_namespace WHERE nspname = 'backsight') ", "FROM member JOIN pg_roles ON oid = login ", $rest)
     };
 }
 
-fn member((login, role, audiences): (String, String, Vec<String>)) -> Member {
+fn member((login, role, audiences, is_owner): (String, String, Vec<String>, bool)) -> Member {
     let client = |audience: &String| Some(audience.parse::<Audience>().ok()?.client()?.to_owned());
     Member {
         login,
+        is_owner,
         role: role.parse().unwrap_or(TeamRole::ClientReader),
         clients: audiences.iter().filter_map(client).collect(),
     }

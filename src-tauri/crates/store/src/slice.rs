@@ -8,7 +8,7 @@ use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::chain::{Sight, WITHHOLDING, is_part_of};
+use crate::chain::{Sight, is_part_of};
 use crate::fault::AtStore;
 use crate::open::Making;
 use crate::{Backend, Head, Store, Verification, within};
@@ -121,8 +121,9 @@ impl Store {
         filled.and(slice.close().await).map(|()| draft)
     }
 
-    /// Why this slice is not an earlier one with more added, or else how many segments it adds.
-    async fn beyond(&mut self, earlier: &mut Self, progress: &Progress) -> Result<Result<usize, String>> {
+    /// Why this slice is not an earlier one with more added. Or else how many segments it adds, and whether it withholds
+    /// any of the earlier one's records.
+    async fn beyond(&mut self, earlier: &mut Self, progress: &Progress) -> Result<Result<(usize, bool), String>> {
         let not_a_slice = |store: &Self| Error::usage(format!("{} is not a slice.", store.path.display()));
         let (own, other) = (
             self.seal.clone().ok_or_else(|| not_a_slice(self))?,
@@ -134,6 +135,7 @@ impl Store {
         if own.fingerprint != other.fingerprint {
             return Ok(Err(format!("the earlier slice was signed with another key, {}", other.fingerprint)));
         }
+        let mut withholds = false;
         let mut newer: i64 = own.manifest.heads.iter().map(|head| head.sequence).sum();
         for head in earlier.heads(&Scope::Everything).await? {
             let Some(own) =
@@ -157,19 +159,10 @@ impl Store {
             {
                 return Ok(Err(segment.at("is restated with records that the earlier slice does not have")));
             }
+            withholds |= now.iter().zip(&then).any(|(now, then)| now.records.len() < then.records.len());
             newer -= head.sequence;
         }
-        Ok(Ok(newer as usize))
-    }
-
-    async fn last_withholding(&mut self) -> Result<Option<i64>> {
-        let Some(head) = self.all_heads().await?.into_iter().next() else { return Ok(None) };
-        Ok(self
-            .segments(&head, 0)
-            .await?
-            .iter()
-            .rfind(|segment| segment.kind == WITHHOLDING)
-            .map(|segment| segment.sequence))
+        Ok(Ok((newer as usize, withholds)))
     }
 
     /// Verifies a slice, and that it holds all of an earlier one.
@@ -184,8 +177,9 @@ impl Store {
             .as_ref()
             .map(|seal| seal.manifest.issued_at.format("%F %R UTC").to_string())
             .unwrap_or_default();
-        let withholds_more = self.last_withholding().await? != earlier.last_withholding().await?;
-        let mut verification = verification.anchored(&format!("Extends the slice of {when}"), newer);
+        let withholds_more = matches!(newer, Ok((_, true)));
+        let mut verification =
+            verification.anchored(&format!("Extends the slice of {when}"), newer.map(|(segments, _)| segments));
         if verification.consistent && withholds_more {
             verification.summary += " Some of it has since been withheld, as filed under the wrong client.";
         }

@@ -27,12 +27,27 @@ impl Tables {
         [&self.forecasts.frame, &self.runs.frame, &self.routes.frame, &self.reported.frame]
     }
 
+    /// As `check_columns`, for figures. Those cannot be picked by what happened.
+    pub fn check_dimensions<'a>(&self, filter: &'a Filter, others: impl IntoIterator<Item = &'a String>) -> Result<()> {
+        let names: Vec<&String> = filter.names().chain(others).collect();
+        let is_hindsight = |name: &&&String| {
+            let frames = self.frames();
+            let mut knowing = frames.iter().filter(|frame| frame.has_dimension(name)).peekable();
+            knowing.peek().is_some() && knowing.all(|frame| frame.is_hindsight(name))
+        };
+        if let Some(name) = names.iter().find(is_hindsight) {
+            return Err(Error::usage(format!(
+                "Figures cannot be picked by {name}, which tells what happened: they would choose their own result."
+            ))
+            .hint("Rows, exports and SQL can be."));
+        }
+        self.check_columns(names.into_iter())
+    }
+
     /// Fails on a name that no table knows. One that only another table knows is blank, so that a filter
     /// can hold across views.
-    pub fn check_dimensions<'a>(&self, filter: &'a Filter, others: impl IntoIterator<Item = &'a String>) -> Result<()> {
+    pub fn check_columns<'a>(&self, mut names: impl Iterator<Item = &'a String>) -> Result<()> {
         let frames = self.frames();
-        let compared = filter.inequalities.iter().map(|one| &one.dimension);
-        let mut names = filter.conditions.iter().map(|condition| &condition.dimension).chain(compared).chain(others);
         let is_empty = self.forecasts.rows.is_empty() && self.runs.rows.is_empty() && self.reported.rows.is_empty();
         match names.find(|name| !frames.iter().any(|frame| frame.has_dimension(name))) {
             Some(unknown) if !is_empty => {
@@ -44,10 +59,6 @@ impl Tables {
             }
             _ => Ok(()),
         }
-    }
-
-    pub fn dimensions_known(&self, filter: &Filter) -> Result<()> {
-        self.check_dimensions(filter, [])
     }
 
     /// What the rows under a filter can be split by, and the days that the whole scope spans.

@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-use backsight_record::{Audience, Catalog, Entry, EvidenceClass, Instant, Name, Timing, named_enum};
+use backsight_record::{Audience, Catalog, EvidenceClass, Instant, Name, RevisionHistory, Timing, named_enum};
 use chrono::NaiveDate;
 
 use crate::columns::{columnar, named_columns};
@@ -112,7 +112,7 @@ columnar! {
 /// What people have said about the batches that a row came from.
 pub(crate) fn notes_on<'a, T>(
     catalog: &'a Catalog,
-    entry: Option<&'a Entry<T>>,
+    entry: Option<&'a RevisionHistory<T>>,
     audience: &'a Audience,
 ) -> impl Iterator<Item = Name> {
     let notes = entry.into_iter().flat_map(|entry| catalog.annotations_on(entry, audience));

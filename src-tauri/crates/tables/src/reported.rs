@@ -1,7 +1,7 @@
 //! A row for each figure that was published without its rows.
 
 use backsight_record::words::clipped;
-use backsight_record::{Annotation, Book, Catalog, EvidenceClass, Metric, Reported, Result, TableKind};
+use backsight_record::{Annotation, Catalog, EvidenceClass, Metric, Reported, Result, RevisionMap, TableKind};
 use chrono::NaiveDate;
 
 use crate::Table;
@@ -22,7 +22,7 @@ pub struct ReportedRow {
 /// Only these mean the same wherever they are published.
 const KNOWN: [Metric; 4] = [Metric::Accuracy, Metric::PlanInclusion, Metric::Top1, Metric::Top3];
 
-pub(crate) fn build(catalog: &Catalog, book: &Book<Reported>) -> Result<Table<ReportedRow>> {
+pub(crate) fn build(catalog: &Catalog, book: &RevisionMap<Reported>) -> Result<Table<ReportedRow>> {
     let mut rows = Vec::new();
     for (key, entry) in book {
         let is_about = |note: &&Annotation| note.run.as_ref().is_none_or(|run| *run == key.run);

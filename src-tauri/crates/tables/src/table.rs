@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use backsight_record::words::to_u32;
-use backsight_record::{Catalog, Name, TableKind};
+use backsight_record::{Catalog, Name, TableKind, Zone};
+use chrono::NaiveDate;
 
 use crate::{Frame, RowId, Versions};
 
@@ -48,6 +49,11 @@ impl<R> Table<R> {
             has_references: false,
             versions: Arc::default(),
         }
+    }
+
+    /// With what it shares with the other tables of its snapshot.
+    pub(crate) fn placed(self, versions: &Arc<Versions>, zone: Zone, today: NaiveDate) -> Self {
+        Self { versions: versions.clone(), frame: self.frame.on_calendar(zone, today), ..self }
     }
 
     pub fn row(&self, id: RowId) -> &R {

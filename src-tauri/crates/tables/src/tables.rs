@@ -45,11 +45,12 @@ impl Tables {
         let falling_due = runs.rows.iter().filter_map(|row| row.falls_due);
         let expires = falling_due.chain(settles_early).chain(forecasts::next_overdue(&forecasts.rows, at)).min();
         let versions = Arc::new(Versions::of(catalog, systems_in(&runs.rows, &forecasts.rows)));
+        let today = at.with_timezone(&catalog.zone()).date_naive();
         Ok(Self {
-            forecasts: Table { versions: versions.clone(), ..forecasts },
-            routes: Table { versions: versions.clone(), ..routes },
-            runs: Table { versions, ..runs },
-            reported,
+            forecasts: forecasts.placed(&versions, catalog.zone(), today),
+            routes: routes.placed(&versions, catalog.zone(), today),
+            runs: runs.placed(&versions, catalog.zone(), today),
+            reported: reported.placed(&Arc::default(), catalog.zone(), today),
             zone: catalog.zone(),
             records,
             at,
@@ -69,6 +70,10 @@ impl Tables {
         kept.extend([forecasts::CACHED_AS, runs::CACHED_AS].map(str::to_owned));
         cache.keep_only(if agrees { &kept } else { &[] });
         Ok(agrees)
+    }
+
+    pub fn today(&self) -> NaiveDate {
+        self.at.with_timezone(&self.zone).date_naive()
     }
 
     pub fn catalog(&self) -> &Catalog {

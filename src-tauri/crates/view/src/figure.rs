@@ -40,10 +40,15 @@ pub struct Figure {
     pub rows: Selection,
 }
 
+/// For the start of a sentence.
+pub fn system_in_words(system: &str) -> &str {
+    if system == "unnamed" { "The system" } else { system }
+}
+
 impl Figure {
     /// "v2 in nightly". What nobody named goes unsaid.
     pub fn subject(&self) -> String {
-        let system = if self.system == "unnamed" { "The system" } else { &self.system };
+        let system = system_in_words(&self.system);
         if self.dataset == "default" { system.to_owned() } else { format!("{system} in {}", self.dataset) }
     }
 

@@ -1,8 +1,13 @@
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use backsight_record::{Audience, BLANK, Error, Result, Scope, Study, Within, named_enum};
+use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 use specta::Type;
+
+use crate::days::{DateKind, day_in_words, day_named};
 
 /// Conditions on one dimension are alternatives; those on different dimensions must all hold.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
@@ -12,10 +17,14 @@ pub struct Filter {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[specta(optional)]
     pub inequalities: Vec<Inequality>,
-    /// The first day, as YYYY-MM-DD in the store's zone.
+    /// The first day in the store's zone, as YYYY-MM-DD or as a count back from today, such as `7d`.
     pub from: Option<String>,
     /// The last day, included.
     pub to: Option<String>,
+    /// By default, the day that a forecast is due.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[specta(optional)]
+    pub date: Option<DateKind>,
     /// Only each system's last forecast in time on each question.
     pub last_only: bool,
 }
@@ -43,6 +52,19 @@ pub struct Inequality {
     pub dimension: String,
     pub sign: Sign,
     pub value: String,
+}
+
+impl Sign {
+    /// `order` is of the cell against the value, and nothing where they cannot be compared.
+    pub fn holds(self, order: Option<Ordering>) -> bool {
+        match self {
+            Self::AtLeast => order.is_some_and(Ordering::is_ge),
+            Self::AtMost => order.is_some_and(Ordering::is_le),
+            Self::Not => order.is_none_or(Ordering::is_ne),
+            Self::Over => order.is_some_and(Ordering::is_gt),
+            Self::Under => order.is_some_and(Ordering::is_lt),
+        }
+    }
 }
 
 impl Inequality {
@@ -79,6 +101,7 @@ impl Filter {
             inequalities: Vec::new(),
             from: study.from.clone(),
             to: study.to.clone(),
+            date: None,
             last_only: study.last_only,
         }
     }
@@ -119,7 +142,34 @@ impl Filter {
     /// "from 2025-01-01" and "to 2025-06-30", for those that it has.
     pub fn dates_in_words(&self) -> Vec<String> {
         let bounds = [("from", &self.from), ("to", &self.to)];
-        bounds.into_iter().filter_map(|(word, day)| Some(format!("{word} {}", day.as_ref()?))).collect()
+        let kind = if self.is_by_day_made() { "made " } else { "" };
+        bounds
+            .into_iter()
+            .filter_map(|(word, day)| Some(format!("{kind}{word} {}", day_in_words(day.as_ref()?))))
+            .collect()
+    }
+
+    pub fn is_by_day_made(&self) -> bool {
+        self.date == Some(DateKind::Made)
+    }
+
+    /// Nothing where it has neither end.
+    pub fn days(&self, today: NaiveDate) -> Result<Option<RangeInclusive<NaiveDate>>> {
+        let first = self.from.as_deref().map(|text| day_named(text, today)).transpose()?;
+        let last = self.to.as_deref().map(|text| day_named(text, today)).transpose()?;
+        match (first, last) {
+            (None, None) => Ok(None),
+            (Some(first), Some(last)) if first > last => {
+                Err(Error::usage(format!("The first day, {first}, is after the last, {last}.")))
+            }
+            _ => Ok(Some(first.unwrap_or(NaiveDate::MIN)..=last.unwrap_or(NaiveDate::MAX))),
+        }
+    }
+
+    /// Every column that it tests.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        let compared = self.inequalities.iter().map(|one| &one.dimension);
+        self.conditions.iter().map(|condition| &condition.dimension).chain(compared)
     }
 
     /// Naming a client changes what is read, not only what is shown.

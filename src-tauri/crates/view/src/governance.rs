@@ -5,7 +5,7 @@ use serde::Serialize;
 use specta::Type;
 
 use crate::{
-    CardResult, CheckMaturity, DecisionLine, FailureResult, Figure, Ladder, Readiness, Reproduction, Shifted,
+    CardResult, CheckMaturity, DecisionLine, FailureResult, Figure, Ladder, Readiness, Reproduction, RequirementDiff,
     StudyResult, VersionLine,
 };
 
@@ -74,7 +74,7 @@ pub struct DecisionDetail {
     /// What has happened since, in a sentence or two.
     pub text: String,
     /// Every requirement as it was stored, beside today's result under the same policy and baseline.
-    pub requirements: Vec<Shifted>,
+    pub requirements: Vec<RequirementDiff>,
     pub now: Readiness,
 }
 
@@ -93,7 +93,7 @@ pub struct Section {
     pub title: String,
     pub headline: String,
     pub figures: Vec<Figure>,
-    pub exhibits: Vec<ReportChart>,
+    pub report_charts: Vec<ReportChart>,
 }
 
 /// All that a report says.

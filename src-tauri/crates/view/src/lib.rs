@@ -4,9 +4,12 @@ mod baseline;
 mod cases;
 mod caveat;
 mod claim;
+mod client_record;
+mod days;
 mod figure;
 mod filter;
 mod governance;
+mod grid;
 mod panel;
 pub mod plot;
 mod results;
@@ -16,17 +19,20 @@ pub use baseline::BaselineName;
 pub use cases::{BehaviourCoverage, CaseLine, ContractCoverage, Requirement, Shift, Strip, TrialMark};
 pub use caveat::{Caveat, Rows};
 pub use claim::{AnsweredOnly, Baseline, Claim, Comparison, Diagnosis, Difference, Finding, Power, Veto};
-pub use figure::{Count, Figure, FigureDisplay, Interval};
+pub use client_record::{ClientRecord, Correction, Statement, StatementVerdict};
+pub use days::{DateKind, day_named};
+pub use figure::{Count, Figure, FigureDisplay, Interval, system_in_words};
 pub use filter::{Condition, Filter, Inequality, Sign, conditions_of};
 pub use governance::{
     Candidate, DecisionDetail, Failures, Maturities, PolicyResult, Releases, ReportChart, ReportData, Section, Studies,
 };
+pub use grid::{Grid, GridCell, GridRequest};
 pub use panel::{ComparedOn, FigureTable, Leader, Panel, Recalibration, Slice, SystemId, TableId, Versus, View};
 pub use plot::ChartId;
 pub use results::{
     Alert, AlertKind, Attention, Attribution, CardResult, CheckMaturity, ComponentPair, Course, DecisionLine, Digest,
     DigestLine, FailureResult, FailureState, Footing, FunnelStage, GapLine, GoodEnough, GuardRuns, Ladder, News,
-    PlacedBy, PolicyAnswers, PolicyQuestions, Protocol, Readiness, Reproduction, RequirementResult, RulingLine, Rung,
-    Shifted, ShownResult, Since, StudyResult, Trend, VersionLine, WayOut,
+    PlacedBy, PolicyAnswers, PolicyQuestions, Protocol, Readiness, Reproduction, RequirementDiff, RequirementResult,
+    RulingLine, Rung, ShownResult, Since, StudyResult, Trend, VersionLine, WayOut,
 };
-pub use selection::{Depth, Exclusion, Group, Measure, Narrowing, Part, Scale, Selection, Sieve, exclusions};
+pub use selection::{Depth, Exclusion, Group, Measure, Narrowing, Part, RowRule, Scale, Selection, exclusions};

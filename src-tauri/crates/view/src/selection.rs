@@ -183,7 +183,7 @@ pub enum Narrowing {
 /// Leaves rows out because of other rows. It is applied to a whole system, before any slicing.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
-pub enum Sieve {
+pub enum RowRule {
     /// Keeps each question's last scored forecast, where this other system has one too.
     Paired { other: String, measure: Measure },
     /// Of those pairs, keeps the ones in which only one side was right.
@@ -219,7 +219,7 @@ pub struct Selection {
     pub system: String,
     pub group: Group,
     pub narrowing: Option<Narrowing>,
-    pub sieves: Vec<Sieve>,
+    pub sieves: Vec<RowRule>,
     pub measure: Measure,
 }
 

@@ -7,7 +7,7 @@ use backsight_view::{Diagnosis, Figure, Narrowing, Scale};
 
 use super::diagnosis::{BIAS_MARGIN, SLOPE_MARGINS, in_words, worst_bin};
 use super::scored::Scored;
-use crate::figures::Draft;
+use crate::figures::GradedSample;
 
 /// Fewer forecasts than this illustrate nothing.
 const LEAST_SHOWN: usize = 20;
@@ -54,7 +54,7 @@ pub(super) fn headline(scored: &Scored, diagnosis: Diagnosis) -> (String, Option
         return (format!("{opening}."), None);
     };
     let within = system.narrow(Narrowing::Between { scale: scored.scale, low, high });
-    let mut figure = Draft::new(&within, scored.draft.measure.clone()).rate(Metric::ObservedRate);
+    let mut figure = GradedSample::new(&within, scored.graded_sample.measure.clone()).rate(Metric::ObservedRate);
     let came = if scored.scale == Scale::Confidence { "it was right" } else { "it happened" };
     let shown = &mut figure.display;
     let headline = format!("{opening}. When it said {words}, {came} {} times ({}).", shown.counts, shown.value);

@@ -6,7 +6,7 @@ use backsight_view::plot::{Intervals, Plot, Point, Shape};
 use backsight_view::{ChartId, Measure, Panel, Slice, TableId};
 
 use super::scored::{Piece, Scored};
-use crate::figures::{Draft, figure_table};
+use crate::figures::{GradedSample, figure_table};
 
 /// The outermost band takes everything beyond it.
 const BANDS_A_SIDE: f64 = 4.0;
@@ -26,8 +26,8 @@ pub(super) fn add(panel: &mut Panel, scored: &Scored) {
         (false, true) => -outward(bearish - score),
         _ => 0,
     };
-    let band = |Piece { low, high, draft, .. }: Piece| {
-        let sample = draft.sample;
+    let band = |Piece { low, high, graded_sample, .. }: Piece| {
+        let sample = graded_sample.sample;
         let mut calls = sample.rows().map(|row| row.call);
         let first = calls.next().flatten();
         let side = match first.filter(|_| calls.all(|call| call == first)) {
@@ -36,7 +36,10 @@ pub(super) fn add(panel: &mut Panel, scored: &Scored) {
             Some(Direction::Abstain) => &format!(", {} abstain", count(to_u32(sample.ids.len()))),
             None => "",
         };
-        let figures = vec![Draft::new(sample, Measure::Call).rate(Metric::HitRate), draft.rate(Metric::ObservedRate)];
+        let figures = vec![
+            GradedSample::new(sample, Measure::Call).rate(Metric::HitRate),
+            graded_sample.rate(Metric::ObservedRate),
+        ];
         let (low, high) = (short(low), short(high));
         Slice {
             label: if low == high { format!("{low}{side}") } else { format!("{low} to {high}{side}") },

@@ -8,7 +8,7 @@ use backsight_tables::ForecastRow;
 use backsight_view::{Diagnosis, Figure, Scale};
 
 use super::scored::Scored;
-use crate::figures::Draft;
+use crate::figures::GradedSample;
 
 /// The levels of the three tests, which together make a false fault about as rare as a false finding.
 const SLOPE_LEVEL: f64 = 0.025;
@@ -45,6 +45,14 @@ impl Bin {
     fn errors(&self) -> f64 {
         self.gap.abs() / self.variance.sqrt().max(1e-9)
     }
+
+    fn is_wide(&self) -> bool {
+        self.gap.abs() > BIN_MARGIN * self.rows
+    }
+
+    fn looks_off(&self) -> bool {
+        self.is_wide() && self.errors() > LEAST_BIN_ERRORS
+    }
 }
 
 /// Rows are binned by what was said, and held against `chances`.
@@ -65,8 +73,9 @@ fn miscalibration(bins: &[Bin]) -> f64 {
 
 /// The place of the bin that is most surely off by more than the margin.
 fn worst_of(bins: &[Bin]) -> Option<usize> {
-    let is_wide = |&place: &usize| bins[place].gap.abs() > BIN_MARGIN * bins[place].rows;
-    (0..bins.len()).filter(is_wide).max_by(|&a, &b| bins[a].errors().total_cmp(&bins[b].errors()))
+    (0..bins.len())
+        .filter(|&place| bins[place].is_wide())
+        .max_by(|&a, &b| bins[a].errors().total_cmp(&bins[b].errors()))
 }
 
 pub(super) fn worst_bin(scored: &Scored) -> Option<usize> {
@@ -77,13 +86,15 @@ fn tested(values: &[f64], units: &Units) -> Option<Tested> {
     Some(paired_test(values, units)?.slow)
 }
 
-fn has_bin_off(scored: &Scored, chances: &[f64], bins: &[Bin], family: f64) -> bool {
-    let Some(worst) = worst_of(bins).filter(|&worst| bins[worst].errors() > LEAST_BIN_ERRORS) else { return false };
+/// The gaps of every bin that looks off are tested together, each in its own direction.
+fn has_bin_off(scored: &Scored, chances: &[f64], bins: &[Bin; BINS], family: f64) -> bool {
+    if !bins.iter().any(Bin::looks_off) {
+        return false;
+    }
+    let signs = bins.map(|bin| if bin.looks_off() { bin.gap.signum() } else { 0.0 });
     let rows = scored.values.iter().zip(&scored.outcomes).zip(chances);
-    let gaps = rows.map(
-        |((&said, &happened), chance)| if bin_of(said, BINS) == worst { f64::from(happened) - chance } else { 0.0 },
-    );
-    tested(&Vec::from_iter(gaps), &scored.draft.dependence.units)
+    let gaps = rows.map(|((&said, &happened), chance)| signs[bin_of(said, BINS)] * (f64::from(happened) - chance));
+    tested(&Vec::from_iter(gaps), &scored.graded_sample.dependence.units)
         .is_some_and(|test| test.p_value <= BINS_LEVEL / BINS as f64 / family)
 }
 
@@ -111,10 +122,10 @@ fn by_the_fit(scored: &Scored, fitted: &[f64], slope: f64, bias: f64) -> Diagnos
     if follows_bias >= 0.85 && follows_slope < 0.75 { shifted(bias, scored.scale) } else { tilted(slope) }
 }
 
-fn is_within_margins(draft: &Draft<ForecastRow>, slope: Estimate, bias: Estimate) -> bool {
-    let unanswered = draft.sample.unanswered(&draft.measure).count() as f64;
+fn is_within_margins(graded_sample: &GradedSample<ForecastRow>, slope: Estimate, bias: Estimate) -> bool {
+    let unanswered = graded_sample.sample.unanswered(&graded_sample.measure).count() as f64;
     // Each unanswered row could have moved the bias by a whole row (rule 6).
-    let room = BIAS_MARGIN - unanswered / (draft.counted.len() as f64 + unanswered);
+    let room = BIAS_MARGIN - unanswered / (graded_sample.counted.len() as f64 + unanswered);
     SLOPE_MARGINS.contains(&slope.low) && SLOPE_MARGINS.contains(&slope.high) && bias.low >= -room && bias.high <= room
 }
 
@@ -132,8 +143,8 @@ pub(super) fn in_words(diagnosis: Diagnosis) -> &'static str {
 
 /// `family` is how many groups are checked together.
 pub(super) fn check(scored: &Scored, family: usize) -> Checked {
-    let Scored { draft, values, outcomes, scale, .. } = scored;
-    let (units, family) = (&draft.dependence.units, family as f64);
+    let Scored { graded_sample, values, outcomes, scale, .. } = scored;
+    let (units, family) = (&graded_sample.dependence.units, family as f64);
     let odds: Vec<f64> = values.iter().map(|&chance| log_odds(chance)).collect();
     let fit = Logistic::fit(&odds, outcomes);
     let slope_test = fit.and_then(|fit| {
@@ -157,10 +168,11 @@ pub(super) fn check(scored: &Scored, family: usize) -> Checked {
     let is_shifted =
         whole.errors() > LEAST_BIAS_ERRORS && bias_test.is_some_and(|test| test.p_value <= BIAS_LEVEL / family);
     let is_off = has_bin_off(scored, values, &bins, family);
-    let is_close =
-        slope_test.zip(bias_test).is_some_and(|(slope, bias)| is_within_margins(draft, slope.estimate, bias.estimate));
+    let is_close = slope_test
+        .zip(bias_test)
+        .is_some_and(|(slope, bias)| is_within_margins(graded_sample, slope.estimate, bias.estimate));
     let diagnosis = match fit {
-        _ if is_close && !is_off => Diagnosis::Calibrated,
+        _ if is_close && !bins.iter().any(Bin::looks_off) => Diagnosis::Calibrated,
         _ if !is_tilted && !is_shifted && is_off => Diagnosis::Uneven,
         _ if !is_tilted && !is_shifted => Diagnosis::NotEstablished,
         None => shifted(whole.gap, *scale),
@@ -184,11 +196,11 @@ pub(super) fn check(scored: &Scored, family: usize) -> Checked {
 
     let no_fit = || "No value, since the forecasts are all alike, or part the outcomes perfectly".to_owned();
     let value = fit.map(|fit| Some(fit.slope)).ok_or_else(no_fit);
-    let mut slope = draft.statistic(Metric::CalibrationSlope, value, slope_test.map(|test| test.estimate));
+    let mut slope = graded_sample.statistic(Metric::CalibrationSlope, value, slope_test.map(|test| test.estimate));
     slope.claim.diagnosis = Some(diagnosis);
     if slope.n > 0 {
         slope.claim.text += &format!(" It {}.", in_words(diagnosis));
     }
-    let bias = draft.statistic(Metric::CalibrationBias, Ok(bias), bias_test.map(|test| test.estimate));
+    let bias = graded_sample.statistic(Metric::CalibrationBias, Ok(bias), bias_test.map(|test| test.estimate));
     Checked { slope, bias, diagnosis }
 }

@@ -8,7 +8,7 @@ use backsight_view::plot::{Axes, Binned, Plot, Reliability, Shape, Stretch};
 use backsight_view::{ChartId, Figure, Panel, Scale, TableId};
 
 use super::scored::{Piece, Scored};
-use crate::figures::{Dependence, Draft, figure_table};
+use crate::figures::{Dependence, GradedSample, figure_table};
 
 /// The same rows always get the same band.
 const BAND_SEED: u64 = 1;
@@ -51,8 +51,8 @@ fn last_forecasts(scored: &Scored) -> Option<LastForecasts> {
 }
 
 /// The mean of a sample's numbers, and how often they came true. What was said is known exactly, so it has no interval.
-pub(super) fn said_and_happened(draft: &Draft<ForecastRow>, values: &[f64]) -> [Figure; 2] {
-    [draft.statistic(Metric::MeanForecast, Ok(mean(values)), None), draft.rate(Metric::ObservedRate)]
+pub(super) fn said_and_happened(graded_sample: &GradedSample<ForecastRow>, values: &[f64]) -> [Figure; 2] {
+    [graded_sample.statistic(Metric::MeanForecast, Ok(mean(values)), None), graded_sample.rate(Metric::ObservedRate)]
 }
 
 pub(crate) fn stretch(low: f64, high: f64, [said, happened]: &[Figure; 2]) -> Stretch {
@@ -68,7 +68,7 @@ pub(super) fn add(panel: &mut Panel, scored: &Scored) {
         Scale::Confidence => Axes { x: "Confidence", y: "Share right" },
         _ => Axes { x: "Forecast probability", y: "Share that happened" },
     };
-    let figures = |piece: &Piece| said_and_happened(&piece.draft, &piece.values);
+    let figures = |piece: &Piece| said_and_happened(&piece.graded_sample, &piece.values);
     let even_stretches = |bins: usize| {
         let describe = |piece: Piece| {
             let (edge, figures) = (|place: usize| place as f64 / bins as f64, figures(&piece));
@@ -89,7 +89,8 @@ pub(super) fn add(panel: &mut Panel, scored: &Scored) {
             let band = match &last {
                 Some(last) => consistency_band(&last.tied, last.shared.as_ref(), BAND_SEED),
                 None => {
-                    let shared = shared_days(&scored.values, &scored.outcomes, tied, &scored.draft.dependence.units);
+                    let shared =
+                        shared_days(&scored.values, &scored.outcomes, tied, &scored.graded_sample.dependence.units);
                     consistency_band(tied, shared.as_ref(), BAND_SEED)
                 }
             };

@@ -10,7 +10,7 @@ use super::diagnosis::{Checked, check};
 use super::diagram::{said_and_happened, stretch};
 use super::scale_of;
 use super::scored::{Piece, Scored};
-use crate::figures::{Draft, Sample, figure_table, rows_in};
+use crate::figures::{GradedSample, Sample, figure_table, rows_in};
 use crate::headlines::{MOST_CURVES, MOST_PLOTTED, cut_note};
 use crate::query::Query;
 use crate::timeline::{through, x_of};
@@ -31,9 +31,9 @@ pub(super) fn add_periods(panel: &mut Panel, whole: &Scored, query: &Query) -> R
     let mut parts = system.breakdown(&[&along])?;
     parts.retain(|part| part.label != BLANK);
     let period = |part: &Sample<ForecastRow>| {
-        let draft = Draft::new(part, whole.draft.measure.clone());
-        let Checked { slope, bias, .. } = check(&Scored::new(&draft, whole.scale), parts.len());
-        let days = draft.counted.iter().filter_map(|row| row.facts.day).map(x_of);
+        let graded_sample = GradedSample::new(part, whole.graded_sample.measure.clone());
+        let Checked { slope, bias, .. } = check(&Scored::new(&graded_sample, whole.scale), parts.len());
+        let days = graded_sample.counted.iter().filter_map(|row| row.facts.day).map(x_of);
         Some((days.clone().reduce(f64::min)?.midpoint(days.reduce(f64::max)?), part.slice(vec![slope, bias])))
     };
     let mut periods: Vec<(f64, Slice)> =
@@ -82,12 +82,12 @@ pub(crate) fn overlay(systems: &[&Sample<ForecastRow>]) -> Option<Plot> {
     able.retain(|system| matches!(scale_of(system), Some(Scale::Probability | Scale::Confidence)));
     let shown = &able[able.len().saturating_sub(MOST_CURVES)..];
     let curve = |system: &&Sample<ForecastRow>| {
-        let draft = Draft::new(system, Measure::Event(Scale::Probability));
+        let graded_sample = GradedSample::new(system, Measure::Event(Scale::Probability));
         let bin = |piece: Piece| {
             let edge = |place: usize| place as f64 / BINS as f64;
-            stretch(edge(piece.place), edge(piece.place + 1), &said_and_happened(&piece.draft, &piece.values))
+            stretch(edge(piece.place), edge(piece.place + 1), &said_and_happened(&piece.graded_sample, &piece.values))
         };
-        let bins = Scored::new(&draft, Scale::Probability).cut(BINS, |said| bin_of(said, BINS), bin);
+        let bins = Scored::new(&graded_sample, Scale::Probability).cut(BINS, |said| bin_of(said, BINS), bin);
         (!bins.is_empty()).then(|| Curve { name: system.id.system.clone(), bins })
     };
     let curves: Vec<Curve> = if shown.len() > 1 { shown.iter().filter_map(curve).collect() } else { Vec::new() };

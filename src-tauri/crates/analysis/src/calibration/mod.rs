@@ -18,7 +18,7 @@ pub(crate) use self::diagram::stretch;
 pub(crate) use self::groups::overlay;
 use self::scored::Scored;
 use crate::dashboard::Dashboard;
-use crate::figures::{Draft, Sample, rows_in};
+use crate::figures::{GradedSample, Sample, rows_in};
 use crate::headlines::{slice_findings, verdict};
 use crate::outcomes;
 use crate::query::Query;
@@ -45,12 +45,18 @@ impl Dashboard for Calibration {
     fn figures(&self, system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
         Ok(match scale_of(system) {
             None if outcomes::are_given(system) => outcomes::figures(system, parts),
-            Some(Scale::Score) => scores::of_ranks(parts),
+            Some(Scale::Score) => scores::of_ranks(system, parts),
             scale => {
                 let scale = scale.unwrap_or(Scale::Probability);
-                let drafts = Draft::of_each(parts, &Measure::Event(scale));
-                let scored = parallel::each(rows_in(parts), &drafts, |draft| Scored::new(draft, scale));
-                scores::of_probabilities(&drafts, &scored, has_confidence(system), reference_of(system).as_ref())
+                let graded_samples = GradedSample::of_each(parts, &Measure::Event(scale));
+                let scored =
+                    parallel::each(rows_in(parts), &graded_samples, |graded_sample| Scored::new(graded_sample, scale));
+                scores::of_probabilities(
+                    &graded_samples,
+                    &scored,
+                    has_confidence(system),
+                    reference_of(system).as_ref(),
+                )
             }
         })
     }
@@ -90,8 +96,8 @@ fn survey_of_yes_or_no(
     scale: Scale,
     query: &Query,
 ) -> Result<Vec<Figure>> {
-    let drafts = [Draft::new(system, Measure::Event(scale))];
-    let scored = [Scored::new(&drafts[0], scale)];
+    let graded_samples = [GradedSample::new(system, Measure::Event(scale))];
+    let scored = [Scored::new(&graded_samples[0], scale)];
     let [whole] = &scored;
     let plots = || {
         match scale {
@@ -105,8 +111,8 @@ fn survey_of_yes_or_no(
         Ok::<_, Error>(())
     };
     let figures = || match scale {
-        Scale::Score => scores::of_ranks(std::slice::from_ref(system)),
-        _ => scores::of_probabilities(&drafts, &scored, has_confidence(system), reference_of(system).as_ref()),
+        Scale::Score => scores::of_ranks(system, std::slice::from_ref(system)),
+        _ => scores::of_probabilities(&graded_samples, &scored, has_confidence(system), reference_of(system).as_ref()),
     };
     let (plotted, figures) = parallel::both(system.ids.len(), plots, figures);
     plotted?;
@@ -139,7 +145,8 @@ fn has_confidence(system: &Sample<ForecastRow>) -> bool {
 
 /// What was said on the whole, beside what happened.
 fn lean(scored: &Scored) -> String {
-    let [said, happened] = diagram::said_and_happened(scored.draft, &scored.values).map(|figure| figure.display);
+    let [said, happened] =
+        diagram::said_and_happened(scored.graded_sample, &scored.values).map(|figure| figure.display);
     match scored.scale {
         Scale::Confidence => {
             format!(
@@ -164,9 +171,10 @@ fn headline(panel: &Panel, scale: Option<Scale>) -> (String, String) {
         );
     }
     if scale == Some(Scale::Score) {
-        let slices = slice_findings(panel.slices.as_ref(), "chance");
+        let rival = first.claim.baseline.as_ref().map_or("chance".to_owned(), |baseline| baseline.name.phrase());
+        let slices = slice_findings(panel.slices.as_ref(), &rival);
         return (
-            format!("AUC is {value} over {counts}. {}", verdict(first.claim.finding, "chance")),
+            format!("AUC is {value} over {counts}. {}", verdict(first.claim.finding, &rival)),
             format!("These scores rank but are not probabilities, so they get no Brier score.{slices}"),
         );
     }

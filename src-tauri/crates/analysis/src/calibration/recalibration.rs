@@ -9,13 +9,13 @@ use chrono::{Datelike, NaiveDate};
 
 use super::diagram::{said_and_happened, stretch};
 use super::scored::{Piece, Scored};
-use crate::figures::{Contest, Draft, Rival, RivalKind, figure_table, test_family};
+use crate::figures::{BaselineKind, BaselineScores, GradedSample, PairedScores, figure_table, test_family};
 
 const FOLDS: usize = 5;
 
 /// For each fifth of the dated rows but the first: its first day, and the fit to the rows that had fallen due before it.
 fn earlier_fits(scored: &Scored) -> Option<Vec<(NaiveDate, Logistic)>> {
-    let rows = scored.draft.counted.iter().zip(scored.values.iter().zip(&scored.outcomes));
+    let rows = scored.graded_sample.counted.iter().zip(scored.values.iter().zip(&scored.outcomes));
     let mut dated: Vec<_> =
         rows.filter_map(|(row, (&said, &happened))| Some((row.facts.day?, log_odds(said), happened))).collect();
     dated.sort_by_key(|&(day, ..)| day);
@@ -38,14 +38,14 @@ fn on_later_forecasts(scored: &Scored) -> Option<Figure> {
         let (_, fit) = fits[fits.partition_point(|&(first, _)| Some(first) <= row.facts.day).saturating_sub(1)];
         ((fit.chance(log_odds(said)) - f64::from(happened)).powi(2), (said - f64::from(happened)).powi(2))
     };
-    let drafts = [Draft::new(&later, scored.draft.measure.clone())];
-    let ours: Vec<f64> = drafts[0].counted.iter().map(|row| errors(row).0).collect();
-    let estimate = bounded_mean_interval(&ours, &drafts[0].dependence.units);
-    let mut figures = [drafts[0].statistic(Metric::RecalibratedBrier, Ok(mean(&ours)), estimate)];
-    test_family(&drafts, &mut figures, |_, rows| {
+    let graded_samples = [GradedSample::new(&later, scored.graded_sample.measure.clone())];
+    let ours: Vec<f64> = graded_samples[0].counted.iter().map(|row| errors(row).0).collect();
+    let estimate = bounded_mean_interval(&ours, &graded_samples[0].dependence.units);
+    let mut figures = [graded_samples[0].statistic(Metric::RecalibratedBrier, Ok(mean(&ours)), estimate)];
+    test_family(&graded_samples, &mut figures, |_, rows| {
         let (ours, values) = rows.iter().map(errors).unzip();
-        let rivals = vec![Rival { name: BaselineName::AsForecast, values, kind: RivalKind::Measured }];
-        Some(Contest { ours, rivals, lower_is_better: true, answers: None })
+        let rivals = vec![BaselineScores { name: BaselineName::AsForecast, values, kind: BaselineKind::Measured }];
+        Some(PairedScores { ours, rivals, lower_is_better: true, answers: None })
     });
     figures.into_iter().next()
 }
@@ -56,12 +56,12 @@ pub(super) fn add(panel: &mut Panel, scored: &Scored) -> Option<(Option<Figure>,
     let fit = Logistic::fit(&odds, &scored.outcomes)?;
     let read = |said: f64| fit.chance(log_odds(said));
     let row = |piece: Piece| {
-        let [said, happened] = said_and_happened(&piece.draft, &piece.values);
+        let [said, happened] = said_and_happened(&piece.graded_sample, &piece.values);
         let fitted = mean(&Vec::from_iter(piece.values.iter().map(|&said| read(said))));
         let edge = |place: usize| place as f64 / BINS as f64;
         let label = stretch(edge(piece.place), edge(piece.place + 1), &[said.clone(), happened]).label;
-        let figures = vec![said, piece.draft.statistic(Metric::RecalibratedChance, Ok(fitted), None)];
-        Slice { label, ..piece.draft.sample.slice(figures) }
+        let figures = vec![said, piece.graded_sample.statistic(Metric::RecalibratedChance, Ok(fitted), None)];
+        Slice { label, ..piece.graded_sample.sample.slice(figures) }
     };
     let rows = scored.cut(BINS, |said| bin_of(said, BINS), row);
     let note = "A logistic fit to all of these forecasts. Export gives it for every whole percent.".to_owned();

@@ -7,11 +7,11 @@ use backsight_stats::{Auc, Block, ties_and_auc};
 use backsight_tables::{ForecastRow, RowId, parallel};
 use backsight_view::{Narrowing, Scale};
 
-use crate::figures::{Draft, Mark, Sample};
+use crate::figures::{GradedSample, Mark, Sample};
 
 /// The three lists are of the draft's counted rows, in the table's order.
 pub(super) struct Scored<'a> {
-    pub draft: &'a Draft<'a, ForecastRow>,
+    pub graded_sample: &'a GradedSample<'a, ForecastRow>,
     pub scale: Scale,
     pub ids: Vec<RowId>,
     pub values: Vec<f64>,
@@ -24,26 +24,26 @@ pub(super) struct Piece<'a> {
     pub place: usize,
     pub low: f64,
     pub high: f64,
-    pub draft: Draft<'a, ForecastRow>,
+    pub graded_sample: GradedSample<'a, ForecastRow>,
     pub values: Vec<f64>,
 }
 
 impl<'a> Scored<'a> {
-    /// `draft` is of events on that scale.
-    pub fn new(draft: &'a Draft<'a, ForecastRow>, scale: Scale) -> Self {
-        let scored = draft
+    /// `graded_sample` is of events on that scale.
+    pub fn new(graded_sample: &'a GradedSample<'a, ForecastRow>, scale: Scale) -> Self {
+        let scored = graded_sample
             .counted
             .iter()
             .filter_map(|row| row.scored_on(scale).ok().map(|(value, outcome)| (row.facts.id, value, outcome)));
-        let rows = draft.counted.len();
+        let rows = graded_sample.counted.len();
         let mut lists = (Vec::with_capacity(rows), Vec::with_capacity(rows), Vec::with_capacity(rows));
         lists.extend(scored);
         let (ids, values, outcomes) = lists;
-        Self { draft, scale, ids, values, outcomes, ranked: OnceLock::new() }
+        Self { graded_sample, scale, ids, values, outcomes, ranked: OnceLock::new() }
     }
 
     pub fn sample(&self) -> &'a Sample<'a, ForecastRow> {
-        self.draft.sample
+        self.graded_sample.sample
     }
 
     /// The figures and the diagram share this one sort.
@@ -63,7 +63,9 @@ impl<'a> Scored<'a> {
         of_row.iter().for_each(|&place| ends[place as usize + 1] += 1);
         (1..places).for_each(|place| ends[place + 1] += ends[place]);
         let (mut next, mut rows) = (ends.clone(), vec![(0, Mark::default(), 0.0); of_row.len()]);
-        for (((&place, &id), &mark), &value) in of_row.iter().zip(&self.ids).zip(&self.draft.marks).zip(&self.values) {
+        for (((&place, &id), &mark), &value) in
+            of_row.iter().zip(&self.ids).zip(&self.graded_sample.marks).zip(&self.values)
+        {
             rows[next[place as usize]] = (id, mark, value);
             next[place as usize] += 1;
         }
@@ -74,7 +76,7 @@ impl<'a> Scored<'a> {
             let (low, high) = values.iter().map(|&value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
             let between = Narrowing::Between { scale: self.scale, low: Finite::new(low)?, high: Finite::new(high)? };
             let sample = self.sample().narrowed_to(between, ids);
-            Some(of(Piece { place, low, high, draft: self.draft.part(&sample, &marks), values }))
+            Some(of(Piece { place, low, high, graded_sample: self.graded_sample.part(&sample, &marks), values }))
         };
         parallel::each(rows.len(), &Vec::from_iter(0..places), piece).into_iter().flatten().collect()
     }

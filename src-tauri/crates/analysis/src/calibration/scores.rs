@@ -10,8 +10,10 @@ use backsight_view::{BaselineName, Claim, Figure, Measure, Narrowing, Scale};
 
 use super::diagnosis::{Checked, check};
 use super::scored::Scored;
-use crate::figures::{Answers, Contest, Draft, Rival, RivalKind, Sample, rows_in, test_family, widen};
-use crate::reference::{added_information, brier_contest, test_against};
+use crate::figures::{
+    Answers, BaselineKind, BaselineScores, GradedSample, PairedScores, Sample, rows_in, test_family, widen,
+};
+use crate::reference::{added_information, paired_briers, test_against};
 
 const ALL_ALIKE: &str = "No value, since every outcome is the same";
 
@@ -52,52 +54,62 @@ pub(crate) fn errors(rows: &[&ForecastRow], scale: Scale) -> Vec<f64> {
     squared_errors(forecasts.into_iter(), &outcomes)
 }
 
-/// `scored` are of the `drafts`, one each.
+/// `scored` are of the `graded_samples`, one each.
 pub(super) fn of_probabilities(
-    drafts: &[Draft<ForecastRow>],
+    graded_samples: &[GradedSample<ForecastRow>],
     scored: &[Scored],
     with_confidence: bool,
     reference: Option<&BaselineName>,
 ) -> Vec<Vec<Figure>> {
     let rows = scored.iter().map(|scored| scored.ids.len()).sum();
     let judged = || {
-        let mut briers = parallel::each(rows, scored, |Scored { draft, values, outcomes, .. }| {
+        let mut briers = parallel::each(rows, scored, |Scored { graded_sample, values, outcomes, .. }| {
             let errors = squared_errors(values.iter().copied(), outcomes);
-            draft.statistic(Metric::Brier, Ok(mean(&errors)), bounded_mean_interval(&errors, &draft.dependence.units))
+            graded_sample.statistic(
+                Metric::Brier,
+                Ok(mean(&errors)),
+                bounded_mean_interval(&errors, &graded_sample.dependence.units),
+            )
         });
         match reference {
-            Some(name) => test_against(name, drafts, &mut briers, |rows| brier_contest(rows, name)),
-            None => test_family(drafts, &mut briers, |place, rows| match &scored[place] {
+            Some(name) => test_against(name, graded_samples, &mut briers, |rows| Some(paired_briers(rows, name))),
+            None => test_family(graded_samples, &mut briers, |place, rows| match &scored[place] {
                 Scored { values, outcomes, .. } if values.len() == rows.len() => {
                     base_rate_contest(rows, values, outcomes)
                 }
                 Scored { scale, .. } => against_base_rate(rows, *scale),
             }),
         }
-        let with_skill = |(brier, scored): &(Figure, &Scored)| [brier.clone(), skill(scored.draft, brier)];
+        let with_skill = |(brier, scored): &(Figure, &Scored)| [brier.clone(), skill(scored.graded_sample, brier)];
         parallel::each(rows, &briers.into_iter().zip(scored).collect::<Vec<_>>(), with_skill)
     };
 
     let family = scored.len();
     let others = |scored: &Scored| {
-        let (draft, log_loss) = (scored.draft, log_loss(scored.draft, &scored.values, &scored.outcomes));
+        let (graded_sample, log_loss) =
+            (scored.graded_sample, log_loss(scored.graded_sample, &scored.values, &scored.outcomes));
         let (tied, auc) = scored.ranked();
         let parts = decompose(tied);
-        let mut figures = vec![area(draft, auc.as_ref()), log_loss];
+        let mut figures = vec![area(graded_sample, auc.as_ref()), log_loss];
         let components = [
             (Metric::Mcb, parts.map(|p| p.mcb)),
             (Metric::Dsc, parts.map(|p| p.dsc)),
             (Metric::Unc, parts.map(|p| p.unc)),
         ];
-        figures.extend(components.map(|(metric, value)| draft.statistic(metric, Ok(value), None)));
+        figures.extend(components.map(|(metric, value)| graded_sample.statistic(metric, Ok(value), None)));
         let Checked { slope, bias, diagnosis } = check(scored, family);
         figures.extend([slope, bias]);
         if with_confidence {
             figures.extend([(Metric::ConfidenceWhenRight, true), (Metric::ConfidenceWhenWrong, false)].map(
                 |(metric, hit)| {
-                    let calls =
-                        draft.sample.narrow(Narrowing::Graded { measure: Measure::Event(Scale::Confidence), hit });
-                    mean_on_scale(&Draft::new(&calls, Measure::Event(Scale::Confidence)), metric, Scale::Confidence)
+                    let calls = graded_sample
+                        .sample
+                        .narrow(Narrowing::Graded { measure: Measure::Event(Scale::Confidence), hit });
+                    mean_on_scale(
+                        &GradedSample::new(&calls, Measure::Event(Scale::Confidence)),
+                        metric,
+                        Scale::Confidence,
+                    )
                 },
             ));
         }
@@ -117,49 +129,62 @@ pub(super) fn of_probabilities(
     all
 }
 
+/// Against chance, or against the reference's own order. Where that gave no number, it gave the best one.
+fn paired_areas(rows: &[&ForecastRow], reference: Option<&BaselineName>) -> Option<PairedScores> {
+    let (scores, outcomes) = pairs(rows, Scale::Score);
+    let of_reference = |(row, &happened): (&&ForecastRow, &bool)| {
+        row.reference_ranking_number().unwrap_or(if happened { f64::MAX } else { f64::MIN })
+    };
+    let (name, values) = match reference {
+        Some(name) => {
+            (name.clone(), auc(&Vec::from_iter(rows.iter().zip(&outcomes).map(of_reference)), &outcomes)?.pseudo_values)
+        }
+        None => (BaselineName::Chance, vec![0.5; rows.len()]),
+    };
+    Some(PairedScores {
+        ours: auc(&scores, &outcomes)?.pseudo_values,
+        rivals: vec![BaselineScores { name, values, kind: BaselineKind::Measured }],
+        lower_is_better: false,
+        answers: Some(answers(rows, &scores, &outcomes)),
+    })
+}
+
 /// Ordinal scores only rank, so they get no Brier score.
-pub(super) fn of_ranks(parts: &[Sample<ForecastRow>]) -> Vec<Vec<Figure>> {
-    let drafts = Draft::of_each(parts, &Measure::Event(Scale::Score));
-    let mut areas = parallel::each(rows_in(parts), &drafts, |draft| {
-        let (scores, outcomes) = pairs(&draft.counted, Scale::Score);
-        area(draft, auc(&scores, &outcomes).as_ref())
+pub(super) fn of_ranks(system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Vec<Vec<Figure>> {
+    let graded_samples = GradedSample::of_each(parts, &Measure::Event(Scale::Score));
+    let mut areas = parallel::each(rows_in(parts), &graded_samples, |graded_sample| {
+        let (scores, outcomes) = pairs(&graded_sample.counted, Scale::Score);
+        area(graded_sample, auc(&scores, &outcomes).as_ref())
     });
-    test_family(&drafts, &mut areas, |_, rows| {
-        let (scores, outcomes) = pairs(rows, Scale::Score);
-        let chance = Rival { name: BaselineName::Chance, values: vec![0.5; rows.len()], kind: RivalKind::Measured };
-        let answers = Some(answers(rows, &scores, &outcomes));
-        Some(Contest {
-            ours: auc(&scores, &outcomes)?.pseudo_values,
-            rivals: vec![chance],
-            lower_is_better: false,
-            answers,
-        })
-    });
+    match system.reference(&Measure::Event(Scale::Score)) {
+        Some(name) => test_against(&name, &graded_samples, &mut areas, |rows| paired_areas(rows, Some(&name))),
+        None => test_family(&graded_samples, &mut areas, |_, rows| paired_areas(rows, None)),
+    }
     parts
         .iter()
         .zip(areas)
-        .map(|(part, area)| vec![area, Draft::new(part, Measure::Call).rate(Metric::HitRate)])
+        .map(|(part, area)| vec![area, GradedSample::new(part, Measure::Call).rate(Metric::HitRate)])
         .collect()
 }
 
-fn mean_on_scale(draft: &Draft<ForecastRow>, metric: Metric, scale: Scale) -> Figure {
-    let values: Vec<f64> = draft.counted.iter().filter_map(|row| row.on_scale(scale)).collect();
-    let estimate = bounded_mean_interval(&values, &draft.dependence.units);
-    draft.statistic(metric, Ok(mean(&values)), estimate)
+fn mean_on_scale(graded_sample: &GradedSample<ForecastRow>, metric: Metric, scale: Scale) -> Figure {
+    let values: Vec<f64> = graded_sample.counted.iter().filter_map(|row| row.on_scale(scale)).collect();
+    let estimate = bounded_mean_interval(&values, &graded_sample.dependence.units);
+    graded_sample.statistic(metric, Ok(mean(&values)), estimate)
 }
 
 /// Nothing where every outcome is alike: the base rate is then perfect by hindsight alone.
-pub(crate) fn against_base_rate(rows: &[&ForecastRow], scale: Scale) -> Option<Contest> {
+pub(crate) fn against_base_rate(rows: &[&ForecastRow], scale: Scale) -> Option<PairedScores> {
     let (forecasts, outcomes) = pairs(rows, scale);
     base_rate_contest(rows, &forecasts, &outcomes)
 }
 
-fn base_rate_contest(rows: &[&ForecastRow], forecasts: &[f64], outcomes: &[bool]) -> Option<Contest> {
+fn base_rate_contest(rows: &[&ForecastRow], forecasts: &[f64], outcomes: &[bool]) -> Option<PairedScores> {
     let events = outcomes.iter().filter(|&&happened| happened).count();
     let rate = (events > 0 && events < outcomes.len()).then(|| events as f64 / outcomes.len() as f64)?;
     let values = squared_errors(std::iter::repeat_n(rate, outcomes.len()), outcomes);
-    let base_rate = Rival { name: BaselineName::BaseRate, values, kind: RivalKind::Measured };
-    Some(Contest {
+    let base_rate = BaselineScores { name: BaselineName::BaseRate, values, kind: BaselineKind::Measured };
+    Some(PairedScores {
         ours: squared_errors(forecasts.iter().copied(), outcomes),
         rivals: vec![base_rate],
         lower_is_better: true,
@@ -168,9 +193,9 @@ fn base_rate_contest(rows: &[&ForecastRow], forecasts: &[f64], outcomes: &[bool]
 }
 
 /// 1 − Brier/UNC. It is the Brier score's paired difference on another scale, so it has the same finding.
-fn skill(draft: &Draft<ForecastRow>, brier: &Figure) -> Figure {
+fn skill(graded_sample: &GradedSample<ForecastRow>, brier: &Figure) -> Figure {
     let Some((baseline, difference)) = brier.claim.baseline.as_ref().zip(brier.claim.difference.as_ref()) else {
-        let mut undefined = draft.statistic(Metric::BrierSkill, Err(ALL_ALIKE.to_owned()), None);
+        let mut undefined = graded_sample.statistic(Metric::BrierSkill, Err(ALL_ALIKE.to_owned()), None);
         undefined.claim.finding = brier.claim.finding;
         return undefined;
     };
@@ -182,7 +207,7 @@ fn skill(draft: &Draft<ForecastRow>, brier: &Figure) -> Figure {
         high: (-low.get() / unc).min(1.0),
         standard_error: f64::NAN,
     });
-    let mut skill = draft.statistic(Metric::BrierSkill, Ok(Some(value)), estimate);
+    let mut skill = graded_sample.statistic(Metric::BrierSkill, Ok(Some(value)), estimate);
     if baseline.name != BaselineName::BaseRate {
         skill.display.meaning = "Share of the reference's error saved".to_owned();
     }
@@ -191,26 +216,26 @@ fn skill(draft: &Draft<ForecastRow>, brier: &Figure) -> Figure {
     skill
 }
 
-fn area(draft: &Draft<ForecastRow>, area: Option<&Auc>) -> Figure {
+fn area(graded_sample: &GradedSample<ForecastRow>, area: Option<&Auc>) -> Figure {
     let Some(area) = area else {
-        return draft.statistic(Metric::Auc, Err(ALL_ALIKE.to_owned()), None);
+        return graded_sample.statistic(Metric::Auc, Err(ALL_ALIKE.to_owned()), None);
     };
-    draft.statistic(
+    graded_sample.statistic(
         Metric::Auc,
         Ok(Some(area.value)),
-        bounded_mean_interval(&area.pseudo_values, &draft.dependence.units),
+        bounded_mean_interval(&area.pseudo_values, &graded_sample.dependence.units),
     )
 }
 
-pub(crate) fn log_loss(draft: &Draft<ForecastRow>, forecasts: &[f64], outcomes: &[bool]) -> Figure {
+pub(crate) fn log_loss(graded_sample: &GradedSample<ForecastRow>, forecasts: &[f64], outcomes: &[bool]) -> Figure {
     let losses = log_losses(forecasts, outcomes);
     match to_u32(losses.iter().filter(|loss| loss.is_infinite()).count()) {
         0 => {
-            let estimate = mean_interval(&losses, &draft.dependence.units)
+            let estimate = mean_interval(&losses, &graded_sample.dependence.units)
                 .map(|estimate| Estimate { low: estimate.low.max(0.0), ..estimate });
-            draft.statistic(Metric::LogLoss, Ok(mean(&losses)), estimate)
+            graded_sample.statistic(Metric::LogLoss, Ok(mean(&losses)), estimate)
         }
-        certain => draft.statistic(
+        certain => graded_sample.statistic(
             Metric::LogLoss,
             Err(format!("Infinite: certain and wrong on {}", counted(certain, "forecast"))),
             None,

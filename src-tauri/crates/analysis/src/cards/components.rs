@@ -10,7 +10,7 @@ use backsight_view::{Attribution, Caveat, ComponentPair, Filter, Measure};
 use super::SEED;
 use crate::Analysis;
 use crate::figures::Sample;
-use crate::gauges::Gauged;
+use crate::metric_refs::Measurable;
 
 const VERSION: &str = "version.";
 const SEPARATOR: &str = " | ";
@@ -32,7 +32,7 @@ fn names(boundary: Boundary) -> Vec<&'static str> {
 }
 
 impl Analysis {
-    pub(super) fn components<R: Gauged>(&self, card: &Card, filter: &Filter) -> Result<Vec<ComponentPair>> {
+    pub(super) fn components<R: Measurable>(&self, card: &Card, filter: &Filter) -> Result<Vec<ComponentPair>> {
         let Some(cells) = self.cells::<R>(card, filter)? else { return Ok(Vec::new()) };
         let columns = |boundary: &Boundary| {
             names(*boundary).into_iter().flat_map(|name| [format!("{VERSION}{name}"), name.to_owned()]).collect()

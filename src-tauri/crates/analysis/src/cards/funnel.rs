@@ -6,7 +6,7 @@ use backsight_tables::RunRow;
 use backsight_view::{Figure, FunnelStage, Measure};
 
 use super::Cells;
-use crate::figures::{Draft, wording};
+use crate::figures::{GradedSample, wording};
 
 pub(super) fn of(card: &Card, cells: &Cells<RunRow>) -> Vec<FunnelStage> {
     let mut checks = Vec::new();
@@ -14,7 +14,7 @@ pub(super) fn of(card: &Card, cells: &Cells<RunRow>) -> Vec<FunnelStage> {
         let plan = card.stages.iter().find(|plan| plan.stage == stage);
         checks.push(plan.and_then(|plan| plan.check.clone()).unwrap_or_else(|| stage.to_string()));
         let [baseline, candidate] = cells.each_ref().map(|cell| {
-            let mut figure = Draft::new(cell, Measure::Stage(checks.clone())).rate(Metric::StagePassRate);
+            let mut figure = GradedSample::new(cell, Measure::Stage(checks.clone())).rate(Metric::StagePassRate);
             figure.display.label = capitalised(stage.name());
             if let Some(weaker) = plan.and_then(|plan| plan.evidence).filter(|&class| class < figure.evidence_class) {
                 figure.evidence_class = weaker;

@@ -6,7 +6,7 @@ mod funnel;
 use std::collections::BTreeSet;
 
 use backsight_record::words::{clipped, counted, listed, to_u32};
-use backsight_record::{Card, Catalog, EvidenceClass, Finite, Gauge, Instant, Result, Stage};
+use backsight_record::{Card, Catalog, EvidenceClass, Finite, Instant, MetricRef, Result, Stage};
 use backsight_tables::RunRow;
 use backsight_view::{
     Attribution, CardResult, Caveat, Condition, Difference, Figure, Filter, Finding, Group, Protocol, StudyResult,
@@ -14,7 +14,7 @@ use backsight_view::{
 
 use crate::Analysis;
 use crate::figures::{Sample, wording};
-use crate::gauges::{Gauged, by_material, descriptive, system_in};
+use crate::metric_refs::{Measurable, by_source, descriptive, system_in};
 use crate::versions::history_of;
 
 const SEED: &str = "seed";
@@ -48,17 +48,17 @@ fn apart(theirs: Figure, ours: Figure, name: &str, lower_is_better: bool) -> Fig
 }
 
 /// "Runs passed: 27 of 30 → 19 of 30, −26.7 points (−48.1 to −5.2), worse"
-fn in_words(gauge: &Gauge, figure: Option<&Figure>) -> String {
+fn in_words(metric_ref: &MetricRef, figure: Option<&Figure>) -> String {
     let compared =
         figure.and_then(|figure| Some((figure, figure.claim.baseline.as_ref()?, figure.claim.difference.as_ref()?)));
     let Some((figure, baseline, difference)) = compared else {
-        return format!("{}: not measured on both sides", gauge.label());
+        return format!("{}: not measured on both sides", metric_ref.label());
     };
     let ours = figure.counts_or_value();
     let doubt = if difference.low.is_none() { " with no interval" } else { "" };
     format!(
         "{}: {} → {ours}, {}{doubt}, {}",
-        gauge.label(),
+        metric_ref.label(),
         baseline.text,
         difference.text,
         figure.claim.finding.label().to_lowercase()
@@ -123,7 +123,7 @@ fn reach(result: &CardResult, study: Option<&Protocol>, mut bars: Vec<String>) -
 }
 
 impl Analysis {
-    fn cells<R: Gauged>(&self, card: &Card, filter: &Filter) -> Result<Option<Cells<'_, R>>> {
+    fn cells<R: Measurable>(&self, card: &Card, filter: &Filter) -> Result<Option<Cells<'_, R>>> {
         let cell = |system: &String, regime: &Option<String>| {
             let group: Group = regime.iter().map(|regime| ("regime".to_owned(), regime.clone())).collect();
             let cell =
@@ -136,16 +136,16 @@ impl Analysis {
     }
 
     /// The card's fixtures and seeds as a filter, and what either side lacks of them.
-    fn population<R: Gauged>(
+    fn population<R: Measurable>(
         &self,
         card: &Card,
-        gauge: &Gauge,
+        metric_ref: &MetricRef,
         chosen: Option<Instant>,
         limits: &mut Vec<Caveat>,
     ) -> Result<(Filter, Vec<String>)> {
         let (mut filter, mut lacking) = (Filter::default(), Vec::new());
         let Some(cells) = self.cells::<R>(card, &filter)? else { return Ok((filter, lacking)) };
-        filter.conditions.extend(R::apart(&cells[1], gauge));
+        filter.conditions.extend(R::apart(&cells[1], metric_ref));
         for (dimension, noun, wanted) in [(R::KEY, "fixture", &card.fixtures), (SEED, "seed", &card.seeds)] {
             if wanted.is_empty() {
                 continue;
@@ -177,13 +177,13 @@ impl Analysis {
         Ok((filter, lacking))
     }
 
-    fn measured<R: Gauged>(&self, card: &Card, filter: &Filter, gauge: &Gauge) -> Result<Option<Figure>> {
+    fn measured<R: Measurable>(&self, card: &Card, filter: &Filter, metric_ref: &MetricRef) -> Result<Option<Figure>> {
         let Some([theirs, ours]) = self.cells::<R>(card, filter)? else { return Ok(None) };
         match &card.baseline_regime {
-            Some(regime) => Ok(R::own(&theirs.described(), gauge)?
-                .zip(R::own(&ours.described(), gauge)?)
-                .map(|(before, now)| apart(before, now, regime, R::lower_is_better(&ours, gauge)))),
-            None => R::versus(&R::pair(&ours, &card.baseline, gauge)?, &card.baseline, gauge),
+            Some(regime) => Ok(R::own(&theirs.described(), metric_ref)?
+                .zip(R::own(&ours.described(), metric_ref)?)
+                .map(|(before, now)| apart(before, now, regime, R::lower_is_better(&ours, metric_ref)))),
+            None => R::versus(&R::pair(&ours, &card.baseline, metric_ref)?, &card.baseline, metric_ref),
         }
     }
 
@@ -191,13 +191,13 @@ impl Analysis {
     fn card(
         &self,
         card: &Card,
-        [local, downstream]: [Gauge; 2],
+        [local, downstream]: [MetricRef; 2],
         chosen: Option<Instant>,
         studies: &[StudyResult],
     ) -> Result<CardResult> {
         let mut limits = Vec::new();
-        let (filter, mut bars) = by_material!(local.info.material, self.population(card, &local, chosen, &mut limits))?;
-        let components = by_material!(local.info.material, self.components(card, &filter))?;
+        let (filter, mut bars) = by_source!(local.info.material, self.population(card, &local, chosen, &mut limits))?;
+        let components = by_source!(local.info.material, self.components(card, &filter))?;
         let (attribution, changed) = components::attribute(card, &components, &mut limits);
         let runs = self.cells::<RunRow>(card, &filter)?;
         let standing = runs.iter().flatten().flat_map(Sample::rows).filter(|row| !row.facts.retracted);
@@ -211,8 +211,8 @@ impl Analysis {
             limits.push(Caveat::NoTrace);
         }
         let measures = [
-            by_material!(local.info.material, self.measured(card, &filter, &local))?,
-            by_material!(downstream.info.material, self.measured(card, &filter, &downstream))?,
+            by_source!(local.info.material, self.measured(card, &filter, &local))?,
+            by_source!(downstream.info.material, self.measured(card, &filter, &downstream))?,
         ];
         let study = registration(card, studies);
         let measured = format!(
@@ -264,8 +264,8 @@ impl Analysis {
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.first_recorded()));
         let mut results = Vec::new();
         for (entry, edition) in entries.into_iter().filter_map(|entry| Some((entry, entry.current()?))) {
-            if let Some(gauges) =
-                edition.plan.gauges().filter(|_| candidate.is_none_or(|system| system == edition.plan.candidate))
+            if let Some(metric_refs) =
+                edition.plan.metric_refs().filter(|_| candidate.is_none_or(|system| system == edition.plan.candidate))
             {
                 let is_alike = |other: &Card| {
                     (&other.fixtures, &other.seeds, &other.candidate)
@@ -278,7 +278,7 @@ impl Analysis {
                     .take_while(|revision| is_alike(&revision.record.plan))
                     .last()
                     .map(|revision| revision.stamp.time);
-                let mut result = self.card(&edition.plan, gauges, chosen, studies)?;
+                let mut result = self.card(&edition.plan, metric_refs, chosen, studies)?;
                 result.history = history_of(catalog, entry);
                 let is_its =
                     |dataset: &str, system: &str| dataset == edition.plan.dataset && system == edition.plan.candidate;

@@ -7,11 +7,13 @@ use backsight_record::{Metric, Result};
 use backsight_stats::{Estimate, MIN_UNITS, mean};
 use backsight_tables::ForecastRow;
 use backsight_view::plot::{Lines, Plot, Shape, Units};
-use backsight_view::{BaselineName, Caveat, ChartId, ComparedOn, Exclusion, Figure, Measure, Panel, Sieve, Versus};
+use backsight_view::{BaselineName, Caveat, ChartId, ComparedOn, Exclusion, Figure, Measure, Panel, RowRule, Versus};
 
 use super::scores;
 use crate::dashboard::Dashboard;
-use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, days_of, sequential_test, test_family, wording};
+use crate::figures::{
+    BaselineKind, BaselineScores, GradedSample, PairedScores, Sample, days_of, sequential_test, test_family, wording,
+};
 use crate::headlines::slice_findings;
 use crate::outcomes::WORST_BRIER;
 use crate::query::Query;
@@ -35,7 +37,7 @@ impl Compare {
         scores::result(self.on, row, partner)
     }
 
-    pub fn contest(&self, system: &Sample<ForecastRow>, rows: &[&ForecastRow]) -> Contest {
+    pub fn paired_scores(&self, system: &Sample<ForecastRow>, rows: &[&ForecastRow]) -> PairedScores {
         let own = |row: &ForecastRow| self.result(row, system.partner(row));
         let of_partner = |row: &ForecastRow| self.result(system.partner(row)?, Some(row));
         let theirs: Vec<f64> = rows.iter().map(|row| of_partner(row).unwrap_or(0.0)).collect();
@@ -46,12 +48,12 @@ impl Compare {
             // The score has no upper bound, so the worst that either side had stands in for one.
             _ => rows.iter().filter_map(|row| own(row)).chain(theirs.iter().copied()).fold(0.0, f64::max),
         };
-        let rival = Rival {
+        let rival = BaselineScores {
             name: BaselineName::Other(self.baseline.clone()),
             values: theirs,
-            kind: if self.on == ComparedOn::Direction { RivalKind::Counted } else { RivalKind::Measured },
+            kind: if self.on == ComparedOn::Direction { BaselineKind::Counted } else { BaselineKind::Measured },
         };
-        Contest {
+        PairedScores {
             ours: rows.iter().map(|row| own(row).unwrap_or(worst)).collect(),
             rivals: vec![rival],
             lower_is_better: self.on != ComparedOn::Direction,
@@ -61,8 +63,8 @@ impl Compare {
 
     /// The candidate's result less the baseline's, on each row.
     pub fn differences(&self, system: &Sample<ForecastRow>, rows: &[&ForecastRow]) -> Vec<f64> {
-        let contest = self.contest(system, rows);
-        contest.ours.iter().zip(&contest.rivals[0].values).map(|(ours, theirs)| ours - theirs).collect()
+        let paired_scores = self.paired_scores(system, rows);
+        paired_scores.ours.iter().zip(&paired_scores.rivals[0].values).map(|(ours, theirs)| ours - theirs).collect()
     }
 
     /// Where accuracy and the Brier score favour different systems, a sentence that says so.
@@ -75,10 +77,10 @@ impl Compare {
         let other =
             Self { baseline: self.baseline.clone(), candidate: self.candidate.clone(), on, datasets: Vec::new() };
         let paired =
-            system.unsifted().sift(Sieve::Paired { other: self.baseline.clone(), measure: other.measure() })?;
-        let contest = other.contest(&paired, &paired.arrived(&other.measure()).collect::<Vec<_>>());
+            system.unsifted().with_rule(RowRule::Paired { other: self.baseline.clone(), measure: other.measure() })?;
+        let paired_scores = other.paired_scores(&paired, &paired.arrived(&other.measure()).collect::<Vec<_>>());
         let (Some(ours), Some(theirs), Some(difference)) =
-            (mean(&contest.ours), mean(&contest.rivals[0].values), &shown.claim.difference)
+            (mean(&paired_scores.ours), mean(&paired_scores.rivals[0].values), &shown.claim.difference)
         else {
             return Ok(None);
         };
@@ -98,23 +100,23 @@ impl Compare {
         }))
     }
 
-    fn summary(&self, draft: &Draft<ForecastRow>) -> Figure {
-        let mut figure = scores::summary(self.on, draft);
+    fn summary(&self, graded_sample: &GradedSample<ForecastRow>) -> Figure {
+        let mut figure = scores::summary(self.on, graded_sample);
         figure.display.label = format!("{} of {}", figure.display.label, clipped(&figure.system, 32));
         figure
     }
 
     /// The candidate less the baseline, with bounds that hold however often they are read.
-    fn anytime_difference(&self, draft: &Draft<ForecastRow>) -> Figure {
-        let differences = self.differences(draft.sample, &draft.counted);
-        let value = mean(&draft.dependence.units.means(&differences));
+    fn anytime_difference(&self, graded_sample: &GradedSample<ForecastRow>) -> Figure {
+        let differences = self.differences(graded_sample.sample, &graded_sample.counted);
+        let value = mean(&graded_sample.dependence.units.means(&differences));
         let metric =
             if self.on == ComparedOn::Direction { Metric::AnytimeDifference } else { Metric::AnytimeScoreDifference };
-        let estimate = sequential_test(&differences, &draft.dependence.units).map(|test| {
+        let estimate = sequential_test(&differences, &graded_sample.dependence.units).map(|test| {
             let Estimate { low, high, .. } = test.slow.estimate;
             Estimate { low: low.max(-1.0), high: high.min(1.0), ..test.slow.estimate }
         });
-        draft.statistic(metric, Ok(value), estimate)
+        graded_sample.statistic(metric, Ok(value), estimate)
     }
 
     fn add_sequence(&self, panel: &mut Panel, system: &Sample<ForecastRow>) -> Result<()> {
@@ -122,16 +124,16 @@ impl Compare {
         if !matches!(self.on, ComparedOn::Direction | ComparedOn::Calibration) {
             return Ok(());
         }
-        let thinned = system.sift(Sieve::Sequential(self.measure()))?;
-        let draft = Draft::new(&thinned, self.measure());
-        let so_far = spots(&thinned, &days_of(&draft.counted), MIN_UNITS, None, |stretch| {
-            self.anytime_difference(&Draft::new(stretch, self.measure()))
+        let thinned = system.with_rule(RowRule::Sequential(self.measure()))?;
+        let graded_sample = GradedSample::new(&thinned, self.measure());
+        let so_far = spots(&thinned, &days_of(&graded_sample.counted), MIN_UNITS, None, |stretch| {
+            self.anytime_difference(&GradedSample::new(stretch, self.measure()))
         });
         if so_far.is_empty() {
             return Ok(());
         }
         // It has no finding of its own, since one question gets one verdict.
-        panel.figures.push(self.anytime_difference(&draft));
+        panel.figures.push(self.anytime_difference(&graded_sample));
         let (units, ahead) =
             if self.on == ComparedOn::Direction { (Units::Points, "Above") } else { (Units::Plain, "Below") };
         panel.plots.push(Plot {
@@ -158,14 +160,14 @@ impl Dashboard for Compare {
     fn prepare<'a>(&self, system: Sample<'a, ForecastRow>) -> Result<Option<Sample<'a, ForecastRow>>> {
         let is_candidate = system.id.system == self.candidate && self.datasets.contains(&system.id.dataset);
         is_candidate
-            .then(|| system.sift(Sieve::Paired { other: self.baseline.clone(), measure: self.measure() }))
+            .then(|| system.with_rule(RowRule::Paired { other: self.baseline.clone(), measure: self.measure() }))
             .transpose()
     }
 
     fn figures(&self, system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
         let other = system
             .peer(&self.baseline)?
-            .sift(Sieve::Paired { other: self.candidate.clone(), measure: self.measure() })?;
+            .with_rule(RowRule::Paired { other: self.candidate.clone(), measure: self.measure() })?;
         let counterpart = |part: &Sample<ForecastRow>| {
             let alike = other.within(&part.group)?;
             let paired = |sample: &Sample<ForecastRow>| {
@@ -176,23 +178,30 @@ impl Dashboard for Compare {
                     .collect::<HashSet<u32>>()
             };
             // A dimension such as lead time can differ within a pair. The candidate's value then decides.
-            if paired(&alike) == paired(part) { Ok(alike) } else { other.sift(Sieve::Beside(part.group.clone())) }
+            if paired(&alike) == paired(part) {
+                Ok(alike)
+            } else {
+                other.with_rule(RowRule::Beside(part.group.clone()))
+            }
         };
         let counterparts: Vec<_> = parts.iter().map(counterpart).collect::<Result<_>>()?;
-        let mut drafts: Vec<_> = parts.iter().map(|part| Draft::new(part, self.measure())).collect();
-        let theirs: Vec<_> = counterparts.iter().map(|part| Draft::new(part, self.measure())).collect();
-        drafts.iter_mut().zip(&theirs).for_each(|(ours, theirs)| ours.rest_on(theirs));
-        let mut summaries: Vec<Figure> = drafts.iter().map(|draft| self.summary(draft)).collect();
-        test_family(&drafts, &mut summaries, |_, rows| Some(self.contest(system, rows)));
-        let differing = system.sift(Sieve::Differing)?;
+        let mut graded_samples: Vec<_> = parts.iter().map(|part| GradedSample::new(part, self.measure())).collect();
+        let theirs: Vec<_> = counterparts.iter().map(|part| GradedSample::new(part, self.measure())).collect();
+        graded_samples.iter_mut().zip(&theirs).for_each(|(ours, theirs)| ours.rest_on(theirs));
+        let mut summaries: Vec<Figure> =
+            graded_samples.iter().map(|graded_sample| self.summary(graded_sample)).collect();
+        test_family(&graded_samples, &mut summaries, |_, rows| Some(self.paired_scores(system, rows)));
+        let differing = system.with_rule(RowRule::Differing)?;
         let levels = if self.on == ComparedOn::Ranges { " and at the same levels" } else { "" };
         for summary in summaries.iter_mut().filter(|summary| summary.n == 0) {
             summary.claim.next = Some(format!("Put the same questions to both systems, over the same days{levels}."));
         }
-        let all = |((part, summary), theirs): ((&Sample<ForecastRow>, Figure), &Draft<ForecastRow>)| {
+        let all = |((part, summary), theirs): ((&Sample<ForecastRow>, Figure), &GradedSample<ForecastRow>)| {
             let mut figures = vec![summary, Figure { group: part.group.clone(), ..self.summary(theirs) }];
             if self.on == ComparedOn::Direction {
-                figures.push(Draft::new(&differing.within(&part.group)?, Measure::Call).rate(Metric::Disagreements));
+                figures.push(
+                    GradedSample::new(&differing.within(&part.group)?, Measure::Call).rate(Metric::Disagreements),
+                );
             }
             Ok(figures)
         };
@@ -215,7 +224,7 @@ impl Dashboard for Compare {
             ),
         };
         let alone = |figure: &Figure| count(figure.excluded.get(&Exclusion::Unpaired).copied().unwrap_or(0));
-        let cut = match system.sifting.common_period {
+        let cut = match system.excluded_rows.common_period {
             Some((from, to)) if from <= to => {
                 format!(" Their periods differ, and are cut to the common one: {from} to {to}.")
             }

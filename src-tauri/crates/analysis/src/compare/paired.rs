@@ -4,10 +4,10 @@ use backsight_record::words::{clipped, counted, p_value, to_u32};
 use backsight_record::{Finite, Metric, Result};
 use backsight_stats::{ALPHA, holm_threshold, mean, mean_interval, sign_flip_p_value};
 use backsight_tables::Graded;
-use backsight_view::{Caveat, Difference, Figure, Finding, Measure, Sieve};
+use backsight_view::{Caveat, Difference, Figure, Finding, Measure, RowRule};
 
 use super::Pairing;
-use crate::figures::{Dependence, Draft, Sample, Tally, wording};
+use crate::figures::{CaseRuns, Dependence, GradedSample, Sample, wording};
 
 /// With fewer units that differ, even all of them going one way is within chance: 2 / 2^5 > 0.05.
 const FEWEST_TO_SHOW: usize = 6;
@@ -16,7 +16,7 @@ impl Pairing {
     /// The candidate, with the cases that only the baseline ran as missing.
     pub fn matched<'a, R: Graded>(&self, system: Sample<'a, R>) -> Result<Option<Sample<'a, R>>> {
         let is_candidate = system.id.system == self.candidate && self.datasets.contains(&system.id.dataset);
-        is_candidate.then(|| system.sift(Sieve::Matched(self.baseline.clone()))).transpose()
+        is_candidate.then(|| system.with_rule(RowRule::Matched(self.baseline.clone()))).transpose()
     }
 
     /// The baseline's side of each of the candidate's parts.
@@ -25,7 +25,7 @@ impl Pairing {
         system: &Sample<'a, R>,
         parts: &[Sample<'a, R>],
     ) -> Result<Vec<Sample<'a, R>>> {
-        let other = system.peer(&self.baseline)?.sift(Sieve::Matched(self.candidate.clone()))?;
+        let other = system.peer(&self.baseline)?.with_rule(RowRule::Matched(self.candidate.clone()))?;
         parts.iter().map(|part| other.within(&part.group)).collect()
     }
 }
@@ -50,7 +50,7 @@ impl Changes {
         ours: &Sample<R>,
         theirs: &Sample<R>,
         measure: &Measure,
-        change: impl Fn(Tally, Tally) -> Option<f64>,
+        change: impl Fn(CaseRuns, CaseRuns) -> Option<f64>,
     ) -> Self {
         let others = theirs.by_case();
         let of_case = |(case, rows): (u32, Vec<_>)| {
@@ -72,7 +72,7 @@ fn share(passes: u32, runs: u32) -> Option<f64> {
     (runs > 0).then(|| f64::from(passes) / f64::from(runs))
 }
 
-fn plain(ours: Tally, theirs: Tally) -> Option<f64> {
+fn plain(ours: CaseRuns, theirs: CaseRuns) -> Option<f64> {
     Some(share(ours.passes, ours.runs)? - share(theirs.passes, theirs.runs)?)
 }
 
@@ -95,9 +95,10 @@ pub(crate) fn rates<R: Graded>(
         all.iter().filter(|changes| !changes.values.is_empty()).map(|changes| changes.p_value).collect();
     let threshold = holm_threshold(&tested);
     let figures = |((ours, theirs), changes): ((&Sample<R>, &Sample<R>), &Changes)| {
-        let (mut draft, other) = (Draft::new(ours, measure.clone()), Draft::new(theirs, measure.clone()));
-        draft.rest_on(&other);
-        let (mut figure, baseline) = (named(draft.rate(metric)), named(other.rate(metric)));
+        let (mut graded_sample, other) =
+            (GradedSample::new(ours, measure.clone()), GradedSample::new(theirs, measure.clone()));
+        graded_sample.rest_on(&other);
+        let (mut figure, baseline) = (named(graded_sample.rate(metric)), named(other.rate(metric)));
         // A run that is missing, stale or unproven is no pass, but nor does it show that its system is the worse.
         let is_ahead = changes.lead() > 0.0;
         let fair = Changes::of(ours, theirs, measure, |ours, theirs| {

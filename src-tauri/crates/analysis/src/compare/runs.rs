@@ -4,7 +4,7 @@ use backsight_record::words::{count, counted, p_value, to_u32};
 use backsight_record::{Finite, Metric, Result, RunStatus};
 use backsight_stats::{bootstrap_mean, holm_threshold, mean, wilcoxon};
 use backsight_tables::RunRow;
-use backsight_view::{Difference, Figure, FigureTable, Finding, Measure, Panel, Shift, Sieve, Slice, TableId};
+use backsight_view::{Difference, Figure, FigureTable, Finding, Measure, Panel, RowRule, Shift, Slice, TableId};
 
 use super::paired::{named, rates};
 use super::{NEEDS, Pairing, in_words, paired_plot};
@@ -51,8 +51,8 @@ impl Dashboard for Compare {
         let Pairing { baseline, candidate, .. } = &self.0;
         let (own, other) = (system.whole()?, system.whole()?.peer(baseline)?);
         panel.versus = Some(self.0.versus());
-        let matched = own.sift(Sieve::Matched(baseline.clone()))?;
-        panel.cases = lines::side_by_side(&other, &own, &matched.sifting.escaped);
+        let matched = own.with_rule(RowRule::Matched(baseline.clone()))?;
+        panel.cases = lines::side_by_side(&other, &own, &matched.excluded_rows.escaped);
         let kinds = kinds(&matched);
         let (ours, theirs) = panel.sides();
         let kind = ours
@@ -154,7 +154,7 @@ impl Compare {
             let with = |side: &Trials<'_>, name: &String| -> Result<_> {
                 let side = side
                     .whole()?
-                    .sift(Sieve::ScoredWith { other: name.clone(), check: check.clone() })?
+                    .with_rule(RowRule::ScoredWith { other: name.clone(), check: check.clone() })?
                     .within(&own.group)?;
                 Ok((case_means(&side, &Measure::Scored(check.clone())), named(mean_score(&side, judged))))
             };

@@ -5,7 +5,7 @@ use backsight_stats::{bounded_mean_interval, mean};
 use backsight_tables::{ForecastRow, Grade, Graded};
 use backsight_view::{ComparedOn, Figure, Measure, Scale};
 
-use crate::figures::Draft;
+use crate::figures::GradedSample;
 use crate::{estimates, outcomes, ranges};
 
 pub(crate) fn measure(on: ComparedOn) -> Measure {
@@ -36,15 +36,19 @@ pub(crate) fn result(on: ComparedOn, row: &ForecastRow, partner: Option<&Forecas
     }
 }
 
-pub(crate) fn summary(on: ComparedOn, draft: &Draft<ForecastRow>) -> Figure {
+pub(crate) fn summary(on: ComparedOn, graded_sample: &GradedSample<ForecastRow>) -> Figure {
     match on {
-        ComparedOn::Direction => draft.rate(Metric::Accuracy),
+        ComparedOn::Direction => graded_sample.rate(Metric::Accuracy),
         ComparedOn::Calibration => {
-            let errors: Vec<f64> = draft.counted.iter().filter_map(|row| result(on, row, None)).collect();
-            draft.statistic(Metric::Brier, Ok(mean(&errors)), bounded_mean_interval(&errors, &draft.dependence.units))
+            let errors: Vec<f64> = graded_sample.counted.iter().filter_map(|row| result(on, row, None)).collect();
+            graded_sample.statistic(
+                Metric::Brier,
+                Ok(mean(&errors)),
+                bounded_mean_interval(&errors, &graded_sample.dependence.units),
+            )
         }
-        ComparedOn::Outcomes => outcomes::mean_brier(draft),
-        ComparedOn::Estimates => estimates::mean_absolute_error(draft),
-        _ => ranges::wis(draft),
+        ComparedOn::Outcomes => outcomes::mean_brier(graded_sample),
+        ComparedOn::Estimates => estimates::mean_absolute_error(graded_sample),
+        _ => ranges::wis(graded_sample),
     }
 }

@@ -7,11 +7,11 @@ use backsight_record::{BLANK, Metric, Result};
 use backsight_stats::{Estimate, MIN_UNITS, anytime_bounds, mean};
 use backsight_tables::{ForecastRow, Graded};
 use backsight_view::plot::{Lines, Plot, Shape, Units};
-use backsight_view::{ChartId, Figure, Measure, Panel, Sieve, TableId};
+use backsight_view::{ChartId, Figure, Measure, Panel, RowRule, TableId};
 
 use crate::dashboard::Dashboard;
 use crate::direction::{Direction, intervals, point, rival_of_slices, test_calls};
-use crate::figures::{Draft, Sample, allowing_for_drift, days_of, figure_table};
+use crate::figures::{GradedSample, Sample, allowing_for_drift, days_of, figure_table};
 use crate::headlines::{slice_findings, verdict};
 use crate::query::Query;
 use crate::timeline::{spots, through};
@@ -20,22 +20,22 @@ use crate::watch::falls::fallen_since;
 pub(crate) struct Edge;
 
 /// The mean of the counted rows' values, with bounds that hold however often they are read. Units weigh alike.
-pub(crate) fn anytime_mean<R: Graded>(draft: &Draft<R>, metric: Metric, values: &[f64]) -> Figure {
-    let means = draft.dependence.units.means(values);
-    let estimate = mean(&means).filter(|_| draft.dependence.units.suffice()).map(|value| {
+pub(crate) fn anytime_mean<R: Graded>(graded_sample: &GradedSample<R>, metric: Metric, values: &[f64]) -> Figure {
+    let means = graded_sample.dependence.units.means(values);
+    let estimate = mean(&means).filter(|_| graded_sample.dependence.units.suffice()).map(|value| {
         let (low, high) = anytime_bounds(&means);
         let wide = allowing_for_drift(
             Estimate { value, low, high, standard_error: f64::NAN },
             &means,
-            &draft.dependence.units,
+            &graded_sample.dependence.units,
         );
         Estimate { low: wide.low.max(0.0), high: wide.high.min(1.0), ..wide }
     });
-    draft.statistic(metric, Ok(mean(&means)), estimate)
+    graded_sample.statistic(metric, Ok(mean(&means)), estimate)
 }
 
-fn anytime_accuracy(draft: &Draft<ForecastRow>) -> Figure {
-    anytime_mean(draft, Metric::AnytimeAccuracy, &draft.hits)
+fn anytime_accuracy(graded_sample: &GradedSample<ForecastRow>) -> Figure {
+    anytime_mean(graded_sample, Metric::AnytimeAccuracy, &graded_sample.hits)
 }
 
 impl Dashboard for Edge {
@@ -44,28 +44,29 @@ impl Dashboard for Edge {
 
     fn prepare<'a>(&self, system: Sample<'a, ForecastRow>) -> Result<Option<Sample<'a, ForecastRow>>> {
         let has_dated_calls = system.rows().any(|row| row.call.is_some() && row.facts.day.is_some());
-        has_dated_calls.then(|| system.sift(Sieve::Sequential(Measure::Call))).transpose()
+        has_dated_calls.then(|| system.with_rule(RowRule::Sequential(Measure::Call))).transpose()
     }
 
     fn figures(&self, system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
-        let drafts: Vec<_> = parts.iter().map(|part| Draft::new(part, Measure::Call)).collect();
-        let mut figures: Vec<Figure> = drafts.iter().map(anytime_accuracy).collect();
-        test_calls(system, &drafts, &mut figures);
-        let by_row = |part: &Sample<ForecastRow>| Draft::new(&part.unsifted(), Measure::Call).rate(Metric::HitRate);
+        let graded_samples: Vec<_> = parts.iter().map(|part| GradedSample::new(part, Measure::Call)).collect();
+        let mut figures: Vec<Figure> = graded_samples.iter().map(anytime_accuracy).collect();
+        test_calls(system, &graded_samples, &mut figures);
+        let by_row =
+            |part: &Sample<ForecastRow>| GradedSample::new(&part.unsifted(), Measure::Call).rate(Metric::HitRate);
         Ok(figures.into_iter().zip(parts).map(|(figure, part)| vec![figure, by_row(part)]).collect())
     }
 
     fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<()> {
         let anytime = panel.lead();
         let by_row = panel.figures_of(Metric::HitRate).next().unwrap_or(anytime);
-        let draft = Draft::new(system, Measure::Call);
+        let graded_sample = GradedSample::new(system, Measure::Call);
         let rival = anytime.claim.baseline.as_ref().map_or_else(String::new, |baseline| baseline.name.phrase());
         let headline = match anytime.n {
             0 => "No call has been graded yet.".to_owned(),
             _ => format!(
                 "Day by day, {} of calls were right over {}. {}",
                 anytime.display.value,
-                draft.dependence.counted(),
+                graded_sample.dependence.counted(),
                 verdict(anytime.claim.finding, &rival)
             ),
         };
@@ -76,15 +77,16 @@ impl Dashboard for Edge {
             }
         };
         panel.headline = headline;
-        let fall =
-            fallen_since(&draft.counted).map(|day| format!(" But it has done worse since {day}.")).unwrap_or_default();
+        let fall = fallen_since(&graded_sample.counted)
+            .map(|day| format!(" But it has done worse since {day}."))
+            .unwrap_or_default();
         panel.detail = format!(
             "That is of the whole period, and allows for looking every day.{fall}{by_call}{}",
             slice_findings(panel.slices.as_ref(), &rival_of_slices(system))
         );
 
-        let so_far = spots(system, &days_of(&draft.counted), MIN_UNITS, None, |stretch| {
-            anytime_accuracy(&Draft::new(stretch, Measure::Call))
+        let so_far = spots(system, &days_of(&graded_sample.counted), MIN_UNITS, None, |stretch| {
+            anytime_accuracy(&GradedSample::new(stretch, Measure::Call))
         });
         if !so_far.is_empty() {
             panel.plots.push(Plot {

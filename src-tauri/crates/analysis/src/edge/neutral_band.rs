@@ -6,7 +6,7 @@ use backsight_view::plot::{Lines, Plot, Shape, Spot, Units};
 use backsight_view::{ChartId, Exclusion, Measure, Panel, Scale, Slice, TableId};
 
 use crate::calibration::round_step;
-use crate::figures::{Draft, Sample, figure_table};
+use crate::figures::{GradedSample, Sample, figure_table};
 use crate::timeline::through;
 
 const MOST_WIDTHS: u8 = 50;
@@ -18,7 +18,7 @@ pub(super) fn add(panel: &mut Panel, system: &Sample<ForecastRow>) {
     let mut spots: Vec<Spot> = Vec::new();
     for place in 0..=MOST_WIDTHS {
         let Some(width) = Finite::new((f64::from(place) * step * 1e9).round() / 1e9) else { break };
-        let figure = Draft::new(system, Measure::CallBeyond(width)).rate(Metric::Accuracy);
+        let figure = GradedSample::new(system, Measure::CallBeyond(width)).rate(Metric::Accuracy);
         if figure.n == 0 {
             break;
         }

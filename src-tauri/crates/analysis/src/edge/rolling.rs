@@ -3,18 +3,18 @@ use backsight_tables::ForecastRow;
 use backsight_view::plot::{Line, Lines, Plot, Shape, Units};
 use backsight_view::{ChartId, Measure};
 
-use crate::figures::{Draft, Sample, days_of};
+use crate::figures::{GradedSample, Sample, days_of};
 use crate::timeline::{MOST_POINTS, spots, spread, x_of};
 
 /// Accuracy over a moving window, beside the window's own majority class.
 pub(super) fn plot(system: &Sample<ForecastRow>) -> Option<Plot> {
-    let draft = Draft::new(system, Measure::Call);
-    let days = days_of(&draft.counted);
+    let graded_sample = GradedSample::new(system, Measure::Call);
+    let days = days_of(&graded_sample.counted);
     let window =
         [250, 60, 20, 5].into_iter().find(|window| days.len() >= 4 * window || (*window == 5 && days.len() > 5))?;
     // Running totals of calls, right calls and rises, before each day.
     let mut totals = vec![[0.0; 3]; days.len() + 1];
-    for (row, hit) in draft.counted.iter().zip(&draft.hits) {
+    for (row, hit) in graded_sample.counted.iter().zip(&graded_sample.hits) {
         if let Some(place) = row.facts.day.and_then(|day| days.binary_search(&day).ok()) {
             let [calls, right, rises] = &mut totals[place + 1];
             (*calls, *right, *rises) = (*calls + 1.0, *right + hit, *rises + f64::from(row.happened() == Some(true)));
@@ -42,7 +42,7 @@ pub(super) fn plot(system: &Sample<ForecastRow>) -> Option<Plot> {
         band: None,
         reference: Some(("coin", 0.5, 0.5)),
         spots: spots(system, &days, window, Some(window), |stretch| {
-            Draft::new(stretch, Measure::Call).rate(Metric::Accuracy)
+            GradedSample::new(stretch, Measure::Call).rate(Metric::Accuracy)
         }),
         half: true,
     };

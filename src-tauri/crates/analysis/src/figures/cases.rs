@@ -11,7 +11,7 @@ use super::Sample;
 
 /// One case's runs, within a sample.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Tally {
+pub(crate) struct CaseRuns {
     pub passes: u32,
     /// Those in the denominator.
     pub runs: u32,
@@ -19,7 +19,7 @@ pub(crate) struct Tally {
     pub known: u32,
 }
 
-impl Tally {
+impl CaseRuns {
     /// For the measures that are about a whole case.
     pub(super) fn grade(self, measure: &Measure) -> Option<Grade> {
         Some(match measure {
@@ -36,7 +36,7 @@ impl Tally {
     }
 }
 
-pub(super) type Tallies = Arc<HashMap<RowId, Tally>>;
+pub(super) type Tallies = Arc<HashMap<RowId, CaseRuns>>;
 
 impl<'a, R: Graded> Sample<'a, R> {
     /// The rows of each case, by its number.
@@ -46,8 +46,8 @@ impl<'a, R: Graded> Sample<'a, R> {
         cases
     }
 
-    pub fn tally(&self, rows: &[&R], measure: &Measure) -> Tally {
-        let mut tally = Tally::default();
+    pub fn tally(&self, rows: &[&R], measure: &Measure) -> CaseRuns {
+        let mut tally = CaseRuns::default();
         for row in rows {
             let grade = self.grade(row, measure);
             if grade.is_in(Part::Counted) {
@@ -67,7 +67,7 @@ impl<'a, R: Graded> Sample<'a, R> {
     /// Each case's worst run.
     pub fn cases(&self) -> Self {
         let stand = |rows: Vec<&'a R>| Some((self.worst(&rows)?.facts().id, self.tally(&rows, &Measure::Passed)));
-        let tallies: HashMap<RowId, Tally> = self.by_case().into_values().filter_map(stand).collect();
+        let tallies: HashMap<RowId, CaseRuns> = self.by_case().into_values().filter_map(stand).collect();
         let cases = self.narrowed_to(Narrowing::Cases, tallies.keys().copied().collect());
         Self { tallies: Arc::new(tallies), ..cases }
     }

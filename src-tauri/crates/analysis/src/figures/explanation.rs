@@ -7,12 +7,17 @@ use backsight_view::{AnsweredOnly, Caveat, Figure, Finding, Power, Veto};
 
 use super::dependence::Dependence;
 use super::pairing::Pairing;
-use super::{Draft, wording};
+use super::{GradedSample, wording};
 
 const STUDY_IT: &str = "Register a study of it, and judge that on new forecasts.";
 
 /// `strongest` is the baseline that the claim has. `family` is how many slices were tested together.
-pub(super) fn explain<R: Graded>(figure: &mut Figure, strongest: Option<&Pairing>, draft: &Draft<R>, family: u32) {
+pub(super) fn explain<R: Graded>(
+    figure: &mut Figure,
+    strongest: Option<&Pairing>,
+    graded_sample: &GradedSample<R>,
+    family: u32,
+) {
     let Some((pairing, baseline)) = strongest.zip(figure.claim.baseline.as_ref()) else {
         if figure.n > 0 {
             figure.claim.text +=
@@ -27,11 +32,11 @@ pub(super) fn explain<R: Graded>(figure: &mut Figure, strongest: Option<&Pairing
         (_, Some(answered_only), _) => overturned(answered_only, &against),
         (_, _, Some(veto)) => {
             let side = if pairing.lead > 0.0 { "ahead of" } else { "behind" };
-            let (why, next) = vetoed(veto, figure, draft, family);
+            let (why, next) = vetoed(veto, figure, graded_sample, family);
             (format!("It is {side} {against}, but {why}, so that is not established."), next)
         }
         (Finding::Better, ..) => {
-            (format!("It beats {against}."), confirming(figure.timing, draft.is_of_trials()).to_owned())
+            (format!("It beats {against}."), confirming(figure.timing, graded_sample.is_of_trials()).to_owned())
         }
         (Finding::Worse, ..) => (
             format!("It does worse than {against}."),
@@ -39,7 +44,7 @@ pub(super) fn explain<R: Graded>(figure: &mut Figure, strongest: Option<&Pairing
         ),
         _ => (
             format!("An edge over {against} is not established."),
-            shortfall(figure.metric, claim.power.as_ref(), &draft.dependence, R::NOUN),
+            shortfall(figure.metric, claim.power.as_ref(), &graded_sample.dependence, R::NOUN),
         ),
     };
     let claim = &mut figure.claim;
@@ -66,24 +71,27 @@ fn overturned(AnsweredOnly { unanswered, tipping_rows, .. }: &AnsweredOnly, agai
 }
 
 /// A clause that says why, and what would say more.
-fn vetoed<R: Graded>(veto: Veto, figure: &Figure, draft: &Draft<R>, family: u32) -> (String, String) {
+fn vetoed<R: Graded>(veto: Veto, figure: &Figure, graded_sample: &GradedSample<R>, family: u32) -> (String, String) {
     match veto {
         Veto::Turns => (
             "its answers are not shown to change when the outcomes do, and a lasting lean can be ahead by luck"
                 .to_owned(),
-            format!("Record more {}s on which its answers and the outcomes vary.", draft.dependence.noun),
+            format!("Record more {}s on which its answers and the outcomes vary.", graded_sample.dependence.noun),
         ),
         Veto::SlowDependence => (
             "results can run alike for long stretches, and this record is too short to rule that out".to_owned(),
             "Record a longer stretch of time.".to_owned(),
         ),
         Veto::Systems => (
-            format!("among the {} in this dataset luck could do that for one", counted(draft.sample.systems, "system")),
+            format!(
+                "among the {} in this dataset luck could do that for one",
+                counted(graded_sample.sample.systems, "system")
+            ),
             STUDY_IT.to_owned(),
         ),
         Veto::Slices | Veto::Unanswered => (
             format!("among {} luck could do that for one", counted(family, "slice")),
-            shortfall(figure.metric, figure.claim.power.as_ref(), &draft.dependence, R::NOUN),
+            shortfall(figure.metric, figure.claim.power.as_ref(), &graded_sample.dependence, R::NOUN),
         ),
     }
 }

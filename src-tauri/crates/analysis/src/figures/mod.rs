@@ -2,24 +2,24 @@
 
 mod cases;
 mod cohorts;
-mod contest;
 mod dependence;
-mod draft;
 mod explanation;
+mod family;
+mod graded_sample;
 mod limits;
 mod pairing;
 mod protocol;
+mod row_rule;
 mod sample;
 mod sharing;
-mod sieve;
 mod standing;
 pub(crate) mod wording;
 
-pub(crate) use cases::Tally;
-pub(crate) use contest::{test_family, widen};
+pub(crate) use cases::CaseRuns;
 pub(crate) use dependence::{Dependence, days_of};
-pub(crate) use draft::{Draft, Mark};
+pub(crate) use family::{test_family, widen};
+pub(crate) use graded_sample::{GradedSample, Mark};
 pub(crate) use pairing::{Pairing, allowing_for_drift, sequential_test};
 pub(crate) use sample::{Sample, figure_table, rows_in};
 pub(crate) use sharing::{LastScored, cross_section};
-pub(crate) use standing::{Answers, Contest, Rival, RivalKind};
+pub(crate) use standing::{Answers, BaselineKind, BaselineScores, PairedScores};

@@ -6,7 +6,7 @@ use backsight_stats::{Estimate, PairedTest, Tested, Units, anytime_bounds, anyti
 use backsight_view::{Baseline, BaselineName, Comparison, Difference};
 
 use super::dependence::Dependence;
-use super::standing::{Contest, Rival, RivalKind};
+use super::standing::{BaselineKind, BaselineScores, PairedScores};
 use super::wording;
 
 pub(crate) struct Pairing {
@@ -59,12 +59,12 @@ pub(crate) fn sequential_test(differences: &[f64], units: &Units) -> Option<Pair
 }
 
 impl Pairing {
-    pub fn of(contest: &Contest, rival: &Rival, dependence: &Dependence) -> Option<Self> {
+    pub fn of(paired_scores: &PairedScores, rival: &BaselineScores, dependence: &Dependence) -> Option<Self> {
         let differences: Vec<f64> =
-            contest.ours.iter().zip(&rival.values).map(|(ours, theirs)| ours - theirs).collect();
+            paired_scores.ours.iter().zip(&rival.values).map(|(ours, theirs)| ours - theirs).collect();
         let (units, in_sequence) = (&dependence.units, dependence.sequence.is_some());
         let average = |values: &[f64]| if in_sequence { mean(&units.means(values)) } else { mean(values) };
-        let ahead = |difference: f64| if contest.lower_is_better { -difference } else { difference };
+        let ahead = |difference: f64| if paired_scores.lower_is_better { -difference } else { difference };
         let difference = average(&differences)?;
         let mut path = Vec::new();
         let mut hits = None;
@@ -74,7 +74,7 @@ impl Pairing {
                 sum += day;
                 path.push((ahead(sum), Some(p_value)));
             }
-        } else if rival.kind == RivalKind::Counted {
+        } else if rival.kind == BaselineKind::Counted {
             hits = Some(to_u32(rival.values.iter().filter(|&&hit| hit > 0.0).count()));
         }
         Some(Self {
@@ -87,7 +87,7 @@ impl Pairing {
             lead: ahead(difference),
             test: if in_sequence { sequential_test(&differences, units) } else { paired_test(&differences, units) },
             path,
-            confirms_worse: rival.kind == RivalKind::Neutral && units.groupings().any(|units| units.overlap() > 1),
+            confirms_worse: rival.kind == BaselineKind::Neutral && units.groupings().any(|units| units.overlap() > 1),
         })
     }
 

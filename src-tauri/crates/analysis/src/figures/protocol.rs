@@ -4,15 +4,15 @@ use std::collections::HashMap;
 
 use backsight_record::{Instant, Result, RunStatus};
 use backsight_tables::{Facts, Graded};
-use backsight_view::{Exclusion, Measure, Part, Sieve};
+use backsight_view::{Exclusion, Measure, Part, RowRule};
 use chrono::TimeDelta;
 
 use super::Sample;
-use super::sieve::Sifting;
+use super::row_rule::ExcludedRows;
 
 impl<'a, R: Graded> Sample<'a, R> {
     pub fn is_outside_study(&self, facts: &Facts) -> bool {
-        matches!(self.sifting.out.get(&facts.id), Some(Exclusion::BeforeStudy | Exclusion::BeyondSize))
+        matches!(self.excluded_rows.out.get(&facts.id), Some(Exclusion::BeforeStudy | Exclusion::BeyondSize))
     }
 
     /// The rows in `n` that are really there. A missing run counts against a study, but does not bring it to its size.
@@ -22,22 +22,24 @@ impl<'a, R: Graded> Sample<'a, R> {
         })
     }
 
-    pub(super) fn keep_after(&self, time_us: &str, outcomes: bool, sifting: &mut Sifting) {
+    pub(super) fn keep_after(&self, time_us: &str, outcomes: bool, excluded_rows: &mut ExcludedRows) {
         let start = time_us.parse().ok().and_then(Instant::from_timestamp_micros);
         let is_earlier = |time: Option<Instant>| time.is_some() && time <= start;
         let was_there = |row: &&R| {
             let clock = &row.facts().clock;
             is_earlier(clock.entered) || (outcomes && is_earlier(clock.knowable))
         };
-        sifting.leave_out(self.rows().filter(was_there), Exclusion::BeforeStudy);
+        excluded_rows.leave_out(self.rows().filter(was_there), Exclusion::BeforeStudy);
     }
 
     /// For trials held against another system: when that first had a result on each case.
     fn rivals(&self, measure: &Measure) -> Result<Option<HashMap<u32, Option<Instant>>>> {
-        let other = self.sifting.sieves.iter().find_map(|sieve| {
-            if let Sieve::Matched(other) | Sieve::ScoredWith { other, .. } = sieve { Some(other) } else { None }
+        let other = self.excluded_rows.sieves.iter().find_map(|row_rule| {
+            if let RowRule::Matched(other) | RowRule::ScoredWith { other, .. } = row_rule { Some(other) } else { None }
         });
-        let Some(theirs) = other.map(|other| self.peer(other)?.sift(Sieve::Known(measure.clone()))).transpose()? else {
+        let Some(theirs) =
+            other.map(|other| self.peer(other)?.with_rule(RowRule::Known(measure.clone()))).transpose()?
+        else {
             return Ok(None);
         };
         let mut firsts = HashMap::new();
@@ -50,10 +52,11 @@ impl<'a, R: Graded> Sample<'a, R> {
 
     /// The order is the record's own, so that nothing which comes later can change which rows they are. A planned run
     /// holds its place while it is missing, and a pair takes its place when its later side comes.
-    pub(super) fn keep_first(&self, size: usize, measure: &Measure, sifting: &mut Sifting) -> Result<()> {
-        let (rivals, is_borrowed) = (self.rivals(measure)?, |row: &R| self.sifting.borrowed.contains(&row.facts().id));
+    pub(super) fn keep_first(&self, size: usize, measure: &Measure, excluded_rows: &mut ExcludedRows) -> Result<()> {
+        let (rivals, is_borrowed) =
+            (self.rivals(measure)?, |row: &R| self.excluded_rows.borrowed.contains(&row.facts().id));
         let is_alone = |row: &R| rivals.as_ref().is_some_and(|rivals| !rivals.contains_key(&row.facts().item));
-        sifting.leave_out(self.rows().filter(|row| is_alone(row)), Exclusion::Unpaired);
+        excluded_rows.leave_out(self.rows().filter(|row| is_alone(row)), Exclusion::Unpaired);
         let theirs = |row: &R| {
             self.partner(row)
                 .and_then(|other| other.facts().clock.scorable)
@@ -70,8 +73,8 @@ impl<'a, R: Graded> Sample<'a, R> {
         placed.sort_by_cached_key(|row| place(row));
         if let Some(kept) = placed.get(..size) {
             let last = kept.last().map(|row| place(row));
-            sifting.cutoff = kept.iter().map(|row| row.facts().clock.entered.max(theirs(row))).max().flatten();
-            sifting.leave_out(
+            excluded_rows.cutoff = kept.iter().map(|row| row.facts().clock.entered.max(theirs(row))).max().flatten();
+            excluded_rows.leave_out(
                 self.rows().filter(|row| is_borrowed(row) || Some(place(row)) > last),
                 Exclusion::BeyondSize,
             );
@@ -80,7 +83,7 @@ impl<'a, R: Graded> Sample<'a, R> {
     }
 
     /// A case counts once in a confidence sequence, so running it again cannot be another look at it.
-    pub(super) fn keep_first_sittings(&self, measure: &Measure, sifting: &mut Sifting) {
+    pub(super) fn keep_first_sittings(&self, measure: &Measure, excluded_rows: &mut ExcludedRows) {
         let mut firsts: HashMap<u32, Instant> = HashMap::new();
         for facts in self.arrived(measure).map(R::facts) {
             if let Some(entered) = facts.clock.entered {
@@ -91,6 +94,6 @@ impl<'a, R: Graded> Sample<'a, R> {
             let (first, entered) = (firsts.get(&row.facts().item), row.facts().clock.entered);
             first.zip(entered).is_some_and(|(&first, entered)| entered - first > TimeDelta::days(1))
         };
-        sifting.leave_out(self.rows().filter(is_repeat), Exclusion::Overlapping);
+        excluded_rows.leave_out(self.rows().filter(is_repeat), Exclusion::Overlapping);
     }
 }

@@ -2,13 +2,13 @@ use std::sync::Arc;
 
 use backsight_record::words::{capitalised, count, to_u32};
 use backsight_record::{Error, Progress, Result};
-use backsight_tables::{Graded, RowId, Table};
+use backsight_tables::{Facts, Graded, RowId, Table};
 use backsight_view::{
-    Diagnosis, Figure, FigureTable, Filter, Group, Narrowing, Selection, Sieve, Slice, SystemId, TableId,
+    Diagnosis, Figure, FigureTable, Filter, Group, Narrowing, RowRule, Selection, Slice, SystemId, TableId,
 };
 
 use super::cases::Tallies;
-use super::sieve::Sifting;
+use super::row_rule::ExcludedRows;
 
 /// Each group has figures of its own, of some 100 KB while they are made.
 const MOST_GROUPS: usize = 5_000;
@@ -25,11 +25,13 @@ pub(crate) struct Sample<'a, R> {
     pub undated: u32,
     /// Every row under the filter, of any system.
     pub universe: Arc<Vec<RowId>>,
-    pub sifting: Arc<Sifting>,
+    pub excluded_rows: Arc<ExcludedRows>,
     /// Where each row stands for a case: that case's runs.
     pub tallies: Tallies,
     /// How many systems forecast in its dataset, whatever the filter. A finding must stand out among them all.
     pub systems: u32,
+    /// How many systems' parts are shown together. They share the allowance of one family equally.
+    pub shown_systems: u32,
     /// Its findings will be shown, so its intervals must agree with them.
     pub shows_findings: bool,
     /// It is held against its own baselines, even where it has a reference.
@@ -41,17 +43,24 @@ pub(crate) struct Sample<'a, R> {
 impl<'a, R: Graded> Sample<'a, R> {
     /// Each system under a filter: dataset by dataset, and oldest first.
     pub fn systems(table: &'a Table<R>, filter: &Filter) -> Result<Vec<Self>> {
+        // A view refuses such a filter. A plan may hold one, and is then of no rows.
+        if filter.names().any(|name| table.frame.is_hindsight(name)) {
+            return Ok(Vec::new());
+        }
         let by_system = |rows: &[RowId]| table.frame.group(rows, &["dataset", "system"]);
+        let by_day_made = filter.is_by_day_made() && table.frame.has_dimension("made_at");
         let dateless = Filter { from: None, to: None, ..filter.clone() };
         let at_any_date = if dateless == *filter { Vec::new() } else { by_system(&table.frame.select(&dateless)?)? };
         let (mut samples, universe) = (Vec::new(), Arc::new(table.frame.select(filter)?));
         for (key, ids) in by_system(&universe)? {
             let everything = at_any_date.iter().filter(|(other, _)| *other == key).flat_map(|(_, ids)| ids);
-            let undated = to_u32(everything.filter(|&&id| table.row(id).facts().day.is_none()).count());
+            let is_undated = |facts: &Facts| if by_day_made { facts.clock.made.is_none() } else { facts.day.is_none() };
+            let undated = to_u32(everything.filter(|&&id| is_undated(table.row(id).facts())).count());
             let id = SystemId { dataset: key[0].clone(), system: key[1].clone(), reported: false };
             samples.push(Self {
                 table,
                 systems: table.versions.forecasters_in(&id.dataset),
+                shown_systems: 1,
                 shows_findings: true,
                 ignores_reference: false,
                 progress: None,
@@ -62,7 +71,7 @@ impl<'a, R: Graded> Sample<'a, R> {
                 ids,
                 undated,
                 universe: universe.clone(),
-                sifting: Arc::default(),
+                excluded_rows: Arc::default(),
                 tallies: Arc::default(),
             });
         }
@@ -74,8 +83,11 @@ impl<'a, R: Graded> Sample<'a, R> {
 
     /// The sample that a figure was made from, under the same filter.
     pub fn selected(table: &'a Table<R>, filter: &Filter, selection: &Selection) -> Result<Option<Self>> {
-        let is_paired = selection.sieves.iter().any(|sieve| {
-            matches!(sieve, Sieve::Paired { .. } | Sieve::Shared { .. } | Sieve::Matched(_) | Sieve::ScoredWith { .. })
+        let is_paired = selection.sieves.iter().any(|row_rule| {
+            matches!(
+                row_rule,
+                RowRule::Paired { .. } | RowRule::Shared { .. } | RowRule::Matched(_) | RowRule::ScoredWith { .. }
+            )
         });
         let systems = Self::systems(table, &if is_paired { filter.without("system") } else { filter.clone() })?;
         let Some(system) = systems
@@ -87,7 +99,7 @@ impl<'a, R: Graded> Sample<'a, R> {
         let sample = selection
             .sieves
             .iter()
-            .try_fold(system, |sample, sieve| sample.sift(sieve.clone()))?
+            .try_fold(system, |sample, row_rule| sample.with_rule(row_rule.clone()))?
             .within(&selection.group)?;
         Ok(Some(match &selection.narrowing {
             Some(Narrowing::Outside(filter)) => sample.outside(filter)?,
@@ -113,7 +125,7 @@ impl<'a, R: Graded> Sample<'a, R> {
             label,
             ids,
             universe: self.universe.clone(),
-            sifting: self.sifting.clone(),
+            excluded_rows: self.excluded_rows.clone(),
             tallies: self.tallies.clone(),
             ..*self
         }
@@ -123,9 +135,15 @@ impl<'a, R: Graded> Sample<'a, R> {
         self.progress.map_or(Ok(()), Progress::check)
     }
 
-    /// The groups that a person asked for.
+    /// The groups that a person asked for. Every system of a dataset has the same bins.
     pub fn breakdown(&self, dimensions: &[impl AsRef<str>]) -> Result<Vec<Self>> {
-        let parts = self.split(dimensions)?;
+        self.check_cancelled()?;
+        if dimensions.is_empty() {
+            return Ok(Vec::new());
+        }
+        let frame = &self.table.frame;
+        let dataset = frame.having(&self.universe, [("dataset", self.id.dataset.as_str())])?;
+        let parts = self.parts(dimensions, frame.group_in_bins(&self.ids, &dataset, dimensions)?);
         if parts.len() > MOST_GROUPS {
             let names: Vec<&str> = dimensions.iter().map(AsRef::as_ref).collect();
             let message = format!(
@@ -145,12 +163,16 @@ impl<'a, R: Graded> Sample<'a, R> {
         if dimensions.is_empty() {
             return Ok(Vec::new());
         }
+        Ok(self.parts(dimensions, self.table.frame.group(&self.ids, dimensions)?))
+    }
+
+    fn parts(&self, dimensions: &[impl AsRef<str>], groups: Vec<(Vec<String>, Vec<RowId>)>) -> Vec<Self> {
         let slice = |(values, ids): (Vec<String>, Vec<RowId>)| {
             let mut slice = self.part(values.join(" · "), ids);
             slice.group.extend(dimensions.iter().map(|name| name.as_ref().to_owned()).zip(values));
             slice
         };
-        Ok(self.table.frame.group(&self.ids, dimensions)?.into_iter().map(slice).collect())
+        groups.into_iter().map(slice).collect()
     }
 
     /// Another system of the same dataset, under the same filter.
@@ -158,7 +180,7 @@ impl<'a, R: Graded> Sample<'a, R> {
         self.check_cancelled()?;
         let id = SystemId { system: system.to_owned(), ..self.id.clone() };
         let ids = self.table.frame.having(&self.universe, [("dataset", id.dataset.as_str()), ("system", system)])?;
-        Ok(Self { id, sifting: Arc::default(), undated: 0, ..self.part(String::new(), ids) })
+        Ok(Self { id, excluded_rows: Arc::default(), undated: 0, ..self.part(String::new(), ids) })
     }
 
     /// All of this system's rows under the filter.

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use backsight_tables::{Facts, Graded, LEAST_NAMES, RowId};
-use backsight_view::{Exclusion, Measure, Part, Sieve};
+use backsight_view::{Exclusion, Measure, Part, RowRule};
 use chrono::NaiveDate;
 
 use super::Sample;
-use super::sieve::Sifting;
+use super::row_rule::ExcludedRows;
 
 /// For each question or case, by its strand: the last row of one system that is scored on it.
 pub(crate) type LastScored = foldhash::HashMap<u32, RowId>;
@@ -34,20 +34,20 @@ impl<'a, R: Graded> Sample<'a, R> {
     }
 
     /// Every trial of a shared case stays. So do unscored rows, which still count against a finding.
-    pub(super) fn keep_shared(&self, shared: &LastScored, measure: &Measure, sifting: &mut Sifting) {
+    pub(super) fn keep_shared(&self, shared: &LastScored, measure: &Measure, excluded_rows: &mut ExcludedRows) {
         let stays = |facts: &Facts| shared.get(&facts.strand).is_some_and(|&last| R::OF_TRIALS || last == facts.id);
-        sifting.leave_out(self.scored(measure).filter(|row| !stays(row.facts())), Exclusion::Unpaired);
+        excluded_rows.leave_out(self.scored(measure).filter(|row| !stays(row.facts())), Exclusion::Unpaired);
     }
 
-    /// What sifting by [`Sieve::Shared`] gives, for a caller that already knows what is shared.
+    /// What sifting by [`RowRule::Shared`] gives, for a caller that already knows what is shared.
     pub fn sharing(&self, shared: &LastScored, others: Vec<String>, measure: Measure) -> Self {
-        let mut sifting = Sifting::clone(&self.sifting);
-        self.keep_shared(shared, &measure, &mut sifting);
-        sifting.sieves.push(Sieve::Shared { others, measure });
-        Self { sifting: Arc::new(sifting), ..self.part(self.label.clone(), self.ids.clone()) }
+        let mut excluded_rows = ExcludedRows::clone(&self.excluded_rows);
+        self.keep_shared(shared, &measure, &mut excluded_rows);
+        excluded_rows.sieves.push(RowRule::Shared { others, measure });
+        Self { excluded_rows: Arc::new(excluded_rows), ..self.part(self.label.clone(), self.ids.clone()) }
     }
 
-    pub(super) fn keep_cross_sections(&self, sifting: &mut Sifting) {
+    pub(super) fn keep_cross_sections(&self, excluded_rows: &mut ExcludedRows) {
         let mut names: foldhash::HashMap<_, foldhash::HashSet<u32>> = Default::default();
         for facts in self.scored(&Measure::Ranked).map(R::facts).filter(|facts| facts.day.is_some()) {
             let own = names.entry(cross_section(facts)).or_default();
@@ -56,6 +56,6 @@ impl<'a, R: Graded> Sample<'a, R> {
             }
         }
         let is_thin = |row: &&R| names.get(&cross_section(row.facts())).is_none_or(|own| own.len() < LEAST_NAMES);
-        sifting.leave_out(self.scored(&Measure::Ranked).filter(is_thin), Exclusion::NotApplicable);
+        excluded_rows.leave_out(self.scored(&Measure::Ranked).filter(is_thin), Exclusion::NotApplicable);
     }
 }

@@ -8,14 +8,14 @@ use super::dependence::Dependence;
 use super::pairing::Pairing;
 
 /// A baseline's result on each row.
-pub(crate) struct Rival {
+pub(crate) struct BaselineScores {
     pub name: BaselineName,
     pub values: Vec<f64>,
-    pub kind: RivalKind,
+    pub kind: BaselineKind,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum RivalKind {
+pub(crate) enum BaselineKind {
     /// Its values are hits and misses, so it has a count.
     Counted,
     Measured,
@@ -38,9 +38,9 @@ impl Answers {
 }
 
 /// The system's result on each row, and its baselines'.
-pub(crate) struct Contest {
+pub(crate) struct PairedScores {
     pub ours: Vec<f64>,
-    pub rivals: Vec<Rival>,
+    pub rivals: Vec<BaselineScores>,
     pub lower_is_better: bool,
     /// Given where forecasts are held against their own baselines, which luck can beat by a lasting lean.
     pub answers: Option<Answers>,
@@ -110,7 +110,7 @@ fn direction(leads: impl Iterator<Item = (f64, Option<f64>)> + Clone) -> Option<
 }
 
 impl Standing {
-    pub fn of(contest: Option<Contest>, dependence: &Dependence, systems: u32) -> Self {
+    pub fn of(paired_scores: Option<PairedScores>, dependence: &Dependence, systems: u32) -> Self {
         let mut standing = Self {
             pairings: Vec::new(),
             is_own: false,
@@ -118,17 +118,18 @@ impl Standing {
             turn_p_values: Vec::new(),
             systems: 1.0,
         };
-        let Some(contest) = contest else { return standing };
-        let pairings =
-            parallel::each(contest.ours.len(), &contest.rivals, |rival| Pairing::of(&contest, rival, dependence));
+        let Some(paired_scores) = paired_scores else { return standing };
+        let pairings = parallel::each(paired_scores.ours.len(), &paired_scores.rivals, |rival| {
+            Pairing::of(&paired_scores, rival, dependence)
+        });
         standing.pairings = pairings.into_iter().flatten().collect();
         standing.pairings.sort_by(|a, b| a.lead.total_cmp(&b.lead));
-        if contest.answers.is_some() || contest.rivals.iter().any(|rival| rival.name.is_common()) {
+        if paired_scores.answers.is_some() || paired_scores.rivals.iter().any(|rival| rival.name.is_common()) {
             standing.systems = f64::from(systems.max(1));
         }
-        let Some(answers) = contest.answers else { return standing };
+        let Some(answers) = paired_scores.answers else { return standing };
         standing.is_own = true;
-        standing.has_erring_baseline = contest
+        standing.has_erring_baseline = paired_scores
             .rivals
             .iter()
             .any(|rival| matches!(rival.name, BaselineName::Reference(_) | BaselineName::LastValue));

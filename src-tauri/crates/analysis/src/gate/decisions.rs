@@ -1,9 +1,13 @@
 //! Which policy governs, which version is in use, and what has changed since a decision.
 
 use backsight_record::words::{count, to_u32};
-use backsight_record::{Action, Catalog, Choice, Decision, Entry, Kept, Name, Policy, PolicyEdition, Stamp};
+use backsight_record::{
+    Action, Catalog, Choice, Decision, Name, Policy, PolicyEdition, RequirementSnapshot, RevisionHistory, Stamp,
+};
 use backsight_tables::Version;
-use backsight_view::{Candidate, DecisionLine, PolicyResult, Readiness, Releases, RequirementResult, Shifted, Since};
+use backsight_view::{
+    Candidate, DecisionLine, PolicyResult, Readiness, Releases, RequirementDiff, RequirementResult, Since,
+};
 
 use crate::Analysis;
 use crate::versions::history_of;
@@ -63,8 +67,8 @@ pub fn decision_line(catalog: &Catalog, stamp: &Stamp, decision: &Decision) -> D
     }
 }
 
-pub fn kept(readiness: &Readiness) -> Vec<Kept> {
-    let keep = |line: &RequirementResult| Kept {
+pub fn kept(readiness: &Readiness) -> Vec<RequirementSnapshot> {
+    let keep = |line: &RequirementResult| RequirementSnapshot {
         name: line.name.clone(),
         dataset: line.dataset.clone(),
         state: line.state,
@@ -75,12 +79,17 @@ pub fn kept(readiness: &Readiness) -> Vec<Kept> {
 }
 
 /// Every requirement of either, those that changed first. New wording is no change.
-pub fn shifts(decision: &Decision, readiness: &Readiness) -> Vec<Shifted> {
-    let mut now: Vec<(Kept, &RequirementResult)> = kept(readiness).into_iter().zip(&readiness.requirements).collect();
-    let is_stored_name =
-        |new: &Kept| decision.requirements.iter().any(|old| (&old.name, &old.dataset) == (&new.name, &new.dataset));
-    let standing = |kept: &Kept| (kept.dataset.clone(), kept.state, kept.maturity);
-    let shift = |any: &Kept, then: Option<&Kept>, now: Option<&Kept>, changed: bool| Shifted {
+pub fn shifts(decision: &Decision, readiness: &Readiness) -> Vec<RequirementDiff> {
+    let mut now: Vec<(RequirementSnapshot, &RequirementResult)> =
+        kept(readiness).into_iter().zip(&readiness.requirements).collect();
+    let is_stored_name = |new: &RequirementSnapshot| {
+        decision.requirements.iter().any(|old| (&old.name, &old.dataset) == (&new.name, &new.dataset))
+    };
+    let standing = |kept: &RequirementSnapshot| (kept.dataset.clone(), kept.state, kept.maturity);
+    let shift = |any: &RequirementSnapshot,
+                 then: Option<&RequirementSnapshot>,
+                 now: Option<&RequirementSnapshot>,
+                 changed: bool| RequirementDiff {
         name: any.name.clone(),
         dataset: any.dataset.clone(),
         then: then.cloned(),
@@ -90,7 +99,7 @@ pub fn shifts(decision: &Decision, readiness: &Readiness) -> Vec<Shifted> {
     let mut all = Vec::new();
     for old in &decision.requirements {
         let by_name = now.iter().position(|(new, _)| (&new.name, &new.dataset) == (&old.name, &old.dataset));
-        let is_renamed = |(new, _): &(Kept, _)| {
+        let is_renamed = |(new, _): &(RequirementSnapshot, _)| {
             decision.policy == readiness.policy && !is_stored_name(new) && standing(new) == standing(old)
         };
         all.push(match by_name.or_else(|| now.iter().position(is_renamed)).map(|place| now.remove(place)) {
@@ -120,7 +129,7 @@ pub(super) fn since(catalog: &Catalog, readiness: &Readiness, datasets: &[String
         .take_while(|(other, _)| other.batch != stamp.batch)
         .filter(|(_, batch)| batch.action != Action::Decide)
         .count();
-    let changes: Vec<Shifted> = shifts(decision, readiness).into_iter().filter(|shift| shift.changed).collect();
+    let changes: Vec<RequirementDiff> = shifts(decision, readiness).into_iter().filter(|shift| shift.changed).collect();
     let mut text = match later {
         0 => "Nothing has been recorded since.".to_owned(),
         1 => "One batch has been recorded since.".to_owned(),
@@ -162,7 +171,7 @@ impl Analysis {
     }
 
     pub fn releases(&self, catalog: &Catalog) -> Releases {
-        let policy = |entry: &Entry<PolicyEdition>| {
+        let policy = |entry: &RevisionHistory<PolicyEdition>| {
             Some(PolicyResult { policy: entry.current()?.into_owned().plan, history: history_of(catalog, entry) })
         };
         Releases {

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use backsight_record::words::counted;
-use backsight_record::{EvidenceClass, Finite, Gauge, Maturity, Metric, MetricSource, Result, Rule, RuleKind, Timing};
+use backsight_record::{
+    EvidenceClass, Finite, Maturity, Metric, MetricRef, MetricSource, Result, Rule, RuleKind, Timing,
+};
 use backsight_tables::{ForecastRow, RouteRow, RunRow, Version};
 use backsight_view::{Filter, Scale};
 
@@ -11,7 +13,7 @@ use super::{Gate, GatedDataset};
 use crate::Analysis;
 use crate::dashboard::Dashboard;
 use crate::figures::{Sample, wording};
-use crate::gauges::{Gauged, by_material, system_in};
+use crate::metric_refs::{Measurable, by_source, system_in};
 use crate::ranking::Ranking;
 
 const FEWEST_UNITS: u32 = 30;
@@ -30,12 +32,12 @@ fn margin(metric: Metric) -> Option<Finite> {
 }
 
 /// Holds a bounded metric against the version in use.
-pub(super) fn comparison(gated: &GatedDataset, gauge: &Gauge) -> Rule {
+pub(super) fn comparison(gated: &GatedDataset, metric_ref: &MetricRef) -> Rule {
     // Runs have a bar of their own, so this only shows how the two compare.
-    let maturity = if gauge.info.material == MetricSource::Runs { Maturity::Diagnostic } else { Maturity::Gate };
+    let maturity = if metric_ref.info.material == MetricSource::Runs { Maturity::Diagnostic } else { Maturity::Gate };
     Rule {
-        metric: Some(gauge.info.metric),
-        margin: margin(gauge.info.metric),
+        metric: Some(metric_ref.info.metric),
+        margin: margin(metric_ref.info.metric),
         dataset: Some(gated.dataset.clone()),
         maturity,
         ..Rule::of(RuleKind::NonInferior)
@@ -61,11 +63,12 @@ pub fn default_rules() -> Vec<Rule> {
     plain.into_iter().chain(others).collect()
 }
 
-/// `gauge` is what the rule's metric came to, where it names none.
-pub(super) fn name(rule: &Rule, gauge: Option<&Gauge>, baseline: Option<&Version>) -> String {
-    let gauge = gauge.cloned().or_else(|| Gauge::new(rule.metric?, rule.check.as_deref()));
-    let (label, metric) =
-        gauge.map_or(("The leading metric".to_owned(), Metric::Accuracy), |gauge| (gauge.label(), gauge.info.metric));
+/// `metric_ref` is what the rule's metric came to, where it names none.
+pub(super) fn name(rule: &Rule, metric_ref: Option<&MetricRef>, baseline: Option<&Version>) -> String {
+    let metric_ref = metric_ref.cloned().or_else(|| MetricRef::new(rule.metric?, rule.check.as_deref()));
+    let (label, metric) = metric_ref.map_or(("The leading metric".to_owned(), Metric::Accuracy), |metric_ref| {
+        (metric_ref.label(), metric_ref.info.metric)
+    });
     let limit = |word: &str, value: Option<Finite>| {
         value.map(|value| format!("{label}: at {word} {}", wording::limit(metric, value.get())))
     };
@@ -107,7 +110,7 @@ pub(super) fn name(rule: &Rule, gauge: Option<&Gauge>, baseline: Option<&Version
 }
 
 impl Analysis {
-    pub(crate) fn leading_gauges(&self, dataset: &str, system: &str) -> Result<Vec<Gauge>> {
+    pub(crate) fn leading_metrics(&self, dataset: &str, system: &str) -> Result<Vec<MetricRef>> {
         Ok(self.gated_dataset(dataset, system)?.leads)
     }
 
@@ -148,7 +151,7 @@ impl Analysis {
                 metrics.push(Metric::PlanInclusion);
             }
         }
-        let leads = metrics.into_iter().filter_map(|metric| Gauge::new(metric, None)).collect();
+        let leads = metrics.into_iter().filter_map(|metric| MetricRef::new(metric, None)).collect();
         Ok(GatedDataset {
             dataset: dataset.to_owned(),
             leads,
@@ -162,13 +165,13 @@ impl Analysis {
 
 impl Gate<'_> {
     /// The shipped version's value on the rows that they share, if they share any.
-    fn shipped_value<R: Gauged>(&self, gated: &GatedDataset, gauge: &Gauge) -> Result<Option<f64>> {
+    fn shipped_value<R: Measurable>(&self, gated: &GatedDataset, metric_ref: &MetricRef) -> Result<Option<f64>> {
         let (Some(baseline), Some(ours)) =
             (self.baseline, system_in::<R>(self.tables, &Filter::default(), &gated.dataset, self.system)?)
         else {
             return Ok(None);
         };
-        let figure = R::versus(&R::pair(&ours, &baseline.system, gauge)?, &baseline.system, gauge)?;
+        let figure = R::versus(&R::pair(&ours, &baseline.system, metric_ref)?, &baseline.system, metric_ref)?;
         Ok(figure.and_then(|figure| Some(figure.claim.baseline?.value.get())))
     }
 
@@ -186,16 +189,16 @@ impl Gate<'_> {
         let mut rules = Vec::new();
         for lead in &gated.leads {
             let is_of_ranges = matches!(lead.info.metric, Metric::RangeCoverage | Metric::Wis);
-            let paired = if is_of_ranges { Gauge::new(Metric::Wis, None) } else { Some(lead.clone()) };
-            let Some(gauge) = paired.filter(|gauge| gauge.info.paired) else { continue };
-            let theirs = match by_material!(gauge.info.material, self.shipped_value(gated, &gauge))? {
+            let paired = if is_of_ranges { MetricRef::new(Metric::Wis, None) } else { Some(lead.clone()) };
+            let Some(metric_ref) = paired.filter(|metric_ref| metric_ref.info.paired) else { continue };
+            let theirs = match by_source!(metric_ref.info.material, self.shipped_value(gated, &metric_ref))? {
                 Some(theirs) => theirs,
                 // Changing the level must not waive the comparison.
                 None if is_of_ranges && self.shares_ranged_questions(gated)? => 0.0,
                 None => continue,
             };
-            let mut rule = comparison(gated, &gauge);
-            if is_of_ranges || gauge.info.metric == Metric::Mae {
+            let mut rule = comparison(gated, &metric_ref);
+            if is_of_ranges || metric_ref.info.metric == Metric::Mae {
                 rule.margin = format!("{:.1e}", theirs * RANGE_MARGIN).parse().ok().and_then(Finite::new);
             }
             rules.push(rule);
@@ -233,7 +236,9 @@ impl Gate<'_> {
                 RuleKind::Gates if !any(&|gated| gated.lead(MetricSource::Runs).is_some()) => {}
                 RuleKind::Profiles if !any(&|gated| !self.clients(gated).is_empty()) => {}
                 RuleKind::Edge
-                    if !any(&|gated| gated.leads.iter().any(|gauge| gauge.info.material != MetricSource::Runs)) => {}
+                    if !any(&|gated| {
+                        gated.leads.iter().any(|metric_ref| metric_ref.info.material != MetricSource::Runs)
+                    }) => {}
                 RuleKind::Timing | RuleKind::KnowledgeCutoff
                     if !any(&|gated| gated.lead(MetricSource::Forecasts).is_some()) => {}
                 _ => rules.push(rule),

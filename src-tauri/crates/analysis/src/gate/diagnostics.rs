@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use backsight_record::{CheckResult, Gauge, Metric, Name, Result, RunStatus};
+use backsight_record::{CheckResult, Metric, MetricRef, Name, Result, RunStatus};
 use backsight_tables::{Graded, Judged, RunRow};
 use backsight_view::{Figure, Group, Measure};
 
-use crate::figures::{Draft, Sample};
-use crate::gauges::{Gauged, descriptive};
+use crate::figures::{GradedSample, Sample};
+use crate::metric_refs::{Measurable, descriptive};
 use crate::runs::Trials;
 use crate::runs::checks::labelled;
 
@@ -47,7 +47,7 @@ pub(super) fn of_runs(runs: &Trials, measure: &Measure) -> Result<Vec<Figure>> {
     let runs = runs.whole()?;
     let of_check = |(check, judged): (&Name, &Judged)| {
         called(
-            labelled(Draft::new(&runs, Measure::Check(check.to_string())).rate(Metric::CheckPassRate), judged),
+            labelled(GradedSample::new(&runs, Measure::Check(check.to_string())).rate(Metric::CheckPassRate), judged),
             format!("Check {check}"),
         )
     };
@@ -56,21 +56,23 @@ pub(super) fn of_runs(runs: &Trials, measure: &Measure) -> Result<Vec<Figure>> {
     let mut figures: Vec<Figure> = commonest(checks).map(of_check).collect();
     for (case, ()) in commonest(cases) {
         let part = runs.within(&Group::from([("case".to_owned(), case.to_string())]))?;
-        figures.push(called(Draft::new(&part, Measure::Passed).rate(Metric::RunPassRate), case_label(case)));
+        figures.push(called(GradedSample::new(&part, Measure::Passed).rate(Metric::RunPassRate), case_label(case)));
     }
     Ok(figures)
 }
 
 /// The weakest slices: by regime or skill, else by quarter.
-pub(super) fn of_slices<R: Gauged>(system: &Sample<R>, gauge: &Gauge) -> Result<Vec<Figure>> {
+pub(super) fn of_slices<R: Measurable>(system: &Sample<R>, metric_ref: &MetricRef) -> Result<Vec<Figure>> {
     let whole = system.whole()?;
     for dimension in [R::LOCATOR, "quarter"] {
         let (parts, mut figures) = (whole.split(&[dimension])?, Vec::new());
         for part in parts.iter().filter(|_| (2..=MOST_SLICES).contains(&parts.len())) {
-            let own = R::own(&part.described(), gauge)?.filter(|figure| figure.value.is_some());
-            figures.extend(own.map(|figure| called(descriptive(figure), format!("{}, {}", gauge.label(), part.label))));
+            let own = R::own(&part.described(), metric_ref)?.filter(|figure| figure.value.is_some());
+            figures.extend(
+                own.map(|figure| called(descriptive(figure), format!("{}, {}", metric_ref.label(), part.label))),
+            );
         }
-        let sign = if R::lower_is_better(system, gauge) { -1.0 } else { 1.0 };
+        let sign = if R::lower_is_better(system, metric_ref) { -1.0 } else { 1.0 };
         let strength = |figure: &Figure| figure.value.map_or(0.0, |value| sign * value.get());
         figures.sort_by(|a, b| strength(a).total_cmp(&strength(b)));
         figures.truncate(MOST_SHOWN);

@@ -8,15 +8,15 @@ use backsight_record::{
 };
 use backsight_tables::{ForecastRow, Graded, KIND, RunRow};
 use backsight_view::{
-    Exclusion, FailureResult, FailureState, Figure, FigureDisplay, Filter, Measure, RequirementResult, Sieve, WayOut,
+    Exclusion, FailureResult, FailureState, Figure, FigureDisplay, Filter, Measure, RequirementResult, RowRule, WayOut,
 };
 
 use super::defaults::name;
 use super::judgement::{Judgement, failed, line, met, unproven};
 use super::reviews::ModelFailures;
 use super::{Gate, GatedDataset, diagnostics};
-use crate::figures::Draft;
-use crate::gauges::{Gauged, descriptive, system_in};
+use crate::figures::GradedSample;
+use crate::metric_refs::{Measurable, descriptive, system_in};
 use crate::runs::{Trials, kinds, non_passes, rates};
 
 pub(super) const COMPLETE_THEM: &str = "Complete the runs that are missing, stale or unproven.";
@@ -36,7 +36,7 @@ pub(super) fn to_score_some(figure: &Figure) -> &'static str {
 
 /// A check that another version failed on a case, and on which these runs have no verdict.
 fn dropped_check<'a>(runs: &Trials<'a>, other: &str) -> Result<Option<&'a Name>> {
-    let Some(own) = runs.rows().find(|row| runs.sifting.escaped.contains(&row.facts.id)) else { return Ok(None) };
+    let Some(own) = runs.rows().find(|row| runs.excluded_rows.escaped.contains(&row.facts.id)) else { return Ok(None) };
     let theirs = runs.peer(other)?;
     Ok(theirs.rows().filter(|row| row.facts.strand == own.facts.strand).find_map(|failed| own.lacks_check_of(failed)))
 }
@@ -97,9 +97,9 @@ impl Gate<'_> {
                 lines.push(line(rule, "A model's failures are reviewed", dataset, by_model.holding(""), None));
             }
             if let Some(other) = gated.cases_owed_to.as_ref().filter(|_| gated.counts(Gap::LeftOut)) {
-                runs = runs.sift(Sieve::Matched(other.clone()))?;
+                runs = runs.with_rule(RowRule::Matched(other.clone()))?;
             }
-            let figure = Draft::new(&runs, Measure::Evidenced(gated.lead(MetricSource::Runs).is_none()))
+            let figure = GradedSample::new(&runs, Measure::Evidenced(gated.lead(MetricSource::Runs).is_none()))
                 .rate(Metric::Completeness);
             let mut judgement =
                 all_of(&figure, None, if figure.n == 1 { "has a result" } else { "have a result" }, |_| false);
@@ -115,7 +115,7 @@ impl Gate<'_> {
                     "Give the unresolved runs a verdict or a due time that is yet to come, or accept them with a reason.",
                 )
                 .offering(WayOut::AcceptGaps);
-            } else if let Some(other) = gated.cases_owed_to.as_ref().filter(|_| runs.sifting.owed() > 0) {
+            } else if let Some(other) = gated.cases_owed_to.as_ref().filter(|_| runs.excluded_rows.owed() > 0) {
                 let (owed, remedy) = match dropped_check(&runs, other)? {
                     None => (format!("every case that {other} ran"), format!("Run the cases that {other} ran")),
                     Some(check) => (
@@ -139,13 +139,13 @@ impl Gate<'_> {
                 Some((Figure { kind: None, ..figure }, &all)),
             ));
         }
-        if let Some((gauge, forecasts)) = gated.lead(MetricSource::Forecasts).zip(system_in::<ForecastRow>(
+        if let Some((metric_ref, forecasts)) = gated.lead(MetricSource::Forecasts).zip(system_in::<ForecastRow>(
             self.tables,
             &all,
             &gated.dataset,
             self.system,
         )?) {
-            if let Some(figure) = ForecastRow::own(&forecasts.described(), gauge)?.map(descriptive) {
+            if let Some(figure) = ForecastRow::own(&forecasts.described(), metric_ref)?.map(descriptive) {
                 let judgement = match figure.n {
                     0 => unproven("No forecast is scored yet.", to_score_some(&figure)),
                     scored => met(format!("{} of {} are scored.", count(scored), counted(figure.total, "forecast"))),
@@ -183,8 +183,8 @@ impl Gate<'_> {
                 lines.push(line(rule, title, Some(&gated.dataset), judgement, None));
                 continue;
             }
-            let draft = Draft::new(&runs, if is_floor { Measure::Cleared } else { Measure::Passed });
-            let figure = draft.rate(if is_floor { Metric::FloorPassRate } else { Metric::RunPassRate });
+            let graded_sample = GradedSample::new(&runs, if is_floor { Measure::Cleared } else { Measure::Passed });
+            let figure = graded_sample.rate(if is_floor { Metric::FloorPassRate } else { Metric::RunPassRate });
             let by_model = ModelFailures::of(&runs);
             // A crash fails its run, but shows nothing of the floor.
             let judgement = if is_floor {
@@ -196,7 +196,7 @@ impl Gate<'_> {
                 if kinds.len() > 1 { format!("{title} ({})", kind.label().to_lowercase()) } else { title.to_owned() };
             let mut result = line(rule, &title, Some(&gated.dataset), judgement, Some((figure, &filter)));
             if result.state == Fulfilment::Failed {
-                result.diagnostics = diagnostics::of_runs(&runs, &draft.measure)?;
+                result.diagnostics = diagnostics::of_runs(&runs, &graded_sample.measure)?;
             }
             lines.push(result);
         }
@@ -242,7 +242,7 @@ impl Gate<'_> {
         let Some(runs) = self.runs(gated, &all)?.filter(|_| gated.lead(MetricSource::Runs).is_some()) else {
             return Ok(Vec::new());
         };
-        let figure = Figure { kind: None, ..Draft::new(&runs, Measure::Grave).rate(Metric::SeriousFailures) };
+        let figure = Figure { kind: None, ..GradedSample::new(&runs, Measure::Grave).rate(Metric::SeriousFailures) };
         let reason = format!("{} had a serious failure.", figure.counts_of("run"));
         let first = runs.rows().map(RunRow::confirmed).find(|row| !row.facts.retracted && row.is_serious());
         let judgement = match first {

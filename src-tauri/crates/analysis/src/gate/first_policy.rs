@@ -1,25 +1,28 @@
 //! A policy from two answers: which version is in use, and what is good enough.
 
-use backsight_record::{Catalog, Error, Finite, Gauge, Maturity, Metric, MetricSource, Policy, Result, Rule, RuleKind};
+use backsight_record::{
+    Catalog, Error, Finite, Maturity, Metric, MetricRef, MetricSource, Policy, Result, Rule, RuleKind,
+};
 use backsight_view::{GoodEnough, PolicyAnswers, PolicyQuestions};
 
 use super::defaults::comparison;
 use super::{Gate, GatedDataset};
 use crate::Analysis;
-use crate::gauges::by_material;
+use crate::metric_refs::by_source;
 use crate::studies::free_id;
 
 impl Gate<'_> {
     /// The rates that "good enough" is asked of: those that lead its runs, or failing any, its accuracy.
-    fn rates(&self) -> Vec<(&GatedDataset, Gauge)> {
-        let leads = || self.gated.iter().flat_map(|gated| gated.leads.iter().map(move |gauge| (gated, gauge)));
-        let of_runs = leads().filter(|(_, gauge)| gauge.info.material != MetricSource::Forecasts);
-        let rates: Vec<_> = of_runs.map(|(gated, gauge)| (gated, gauge.clone())).collect();
+    fn rates(&self) -> Vec<(&GatedDataset, MetricRef)> {
+        let leads =
+            || self.gated.iter().flat_map(|gated| gated.leads.iter().map(move |metric_ref| (gated, metric_ref)));
+        let of_runs = leads().filter(|(_, metric_ref)| metric_ref.info.material != MetricSource::Forecasts);
+        let rates: Vec<_> = of_runs.map(|(gated, metric_ref)| (gated, metric_ref.clone())).collect();
         if !rates.is_empty() {
             return rates;
         }
-        let of_calls = leads().filter(|(_, gauge)| gauge.info.naive);
-        of_calls.filter_map(|(gated, _)| Some((gated, Gauge::new(Metric::Accuracy, None)?))).collect()
+        let of_calls = leads().filter(|(_, metric_ref)| metric_ref.info.naive);
+        of_calls.filter_map(|(gated, _)| Some((gated, MetricRef::new(Metric::Accuracy, None)?))).collect()
     }
 
     pub(super) fn questions(&self) -> Result<PolicyQuestions> {
@@ -33,8 +36,8 @@ impl Gate<'_> {
         let before = others.iter().find(|other| versions.place(other) < versions.place(self.system));
         let in_use = self.baseline.map(|baseline| baseline.system.to_string()).or_else(|| before.cloned());
         let rate = match self.rates().first() {
-            Some((gated, gauge)) => {
-                by_material!(gauge.info.material, self.result(gated, gauge))?.map(|shown| shown.figure)
+            Some((gated, metric_ref)) => {
+                by_source!(metric_ref.info.material, self.result(gated, metric_ref))?.map(|shown| shown.figure)
             }
             None => None,
         };
@@ -50,8 +53,9 @@ impl Gate<'_> {
         }
         // Later versions are held against the one in use, even where there is none yet.
         for gated in &self.gated {
-            for gauge in gated.leads.iter().filter(|gauge| gauge.info.paired && gauge.info.bounded) {
-                let rule = comparison(gated, gauge);
+            for metric_ref in gated.leads.iter().filter(|metric_ref| metric_ref.info.paired && metric_ref.info.bounded)
+            {
+                let rule = comparison(gated, metric_ref);
                 if self.baseline.is_none() || (good_enough == GoodEnough::NoWorse && !rules.contains(&rule)) {
                     rules.push(rule);
                 }
@@ -63,8 +67,8 @@ impl Gate<'_> {
                 for rule in rules.iter_mut().filter(|rule| rule.kind.compares() && rule.maturity != Maturity::Gate) {
                     (rule.kind, rule.maturity) = (RuleKind::NoRegression, Maturity::Gate);
                 }
-                for (gated, gauge) in self.rates() {
-                    let (metric, dataset) = (Some(gauge.info.metric), Some(gated.dataset.clone()));
+                for (gated, metric_ref) in self.rates() {
+                    let (metric, dataset) = (Some(metric_ref.info.metric), Some(gated.dataset.clone()));
                     rules.push(Rule { metric, dataset, at_least: Some(least), ..Rule::of(RuleKind::Threshold) });
                 }
             }

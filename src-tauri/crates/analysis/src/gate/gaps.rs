@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use backsight_record::words::listed;
-use backsight_record::{Fulfilment, Gap, Gauge, MetricSource, Result};
+use backsight_record::{Fulfilment, Gap, MetricRef, MetricSource, Result};
 use backsight_tables::{ForecastRow, RunRow};
-use backsight_view::{Filter, GapLine, Measure, Sieve, WayOut};
+use backsight_view::{Filter, GapLine, Measure, RowRule, WayOut};
 
 use super::judgement::{Judgement, unproven};
 use super::{Gate, GatedDataset};
 use crate::figures::Sample;
-use crate::gauges::{Gauged, system_in};
+use crate::metric_refs::{Measurable, system_in};
 
 impl Gate<'_> {
     pub(super) fn gap_line(&self, dataset: &str, gap: Gap, rows: u32) -> GapLine {
@@ -25,15 +25,15 @@ impl Gate<'_> {
     pub(super) fn find_gaps(&self, gated: &mut GatedDataset) -> Result<()> {
         let (all, mut counts) = (Filter::default(), BTreeMap::<Gap, u32>::new());
         let forecasts = system_in::<ForecastRow>(self.tables, &all, &gated.dataset, self.system)?;
-        if let Some((ours, gauge)) = forecasts.zip(gated.lead(MetricSource::Forecasts)) {
+        if let Some((ours, metric_ref)) = forecasts.zip(gated.lead(MetricSource::Forecasts)) {
             for gap in ours.rows().filter_map(ForecastRow::any_gap) {
                 *counts.entry(gap).or_default() += 1;
             }
-            gated.questions_owed = self.questions_owed(&ours, &ForecastRow::measure(&ours, gauge))?;
+            gated.questions_owed = self.questions_owed(&ours, &ForecastRow::measure(&ours, metric_ref))?;
             counts.extend(gated.questions_owed.as_ref().map(|&(_, lacking)| (Gap::LeftOut, lacking)));
         }
         if let Some(runs) = system_in::<RunRow>(self.tables, &all, &gated.dataset, self.system)? {
-            counts.extend(runs.sift(Sieve::Confirmed)?.gaps(&Measure::Passed));
+            counts.extend(runs.with_rule(RowRule::Confirmed)?.gaps(&Measure::Passed));
             // A contract says which cases are owed.
             if runs.rows().all(|row| row.contract.is_none())
                 && let Some((other, lacking)) = self.cases_owed(&runs)?
@@ -54,19 +54,19 @@ impl GatedDataset {
     }
 
     /// A sample as the gate reads it.
-    pub(super) fn read<'a, R: Gauged>(&self, sample: &Sample<'a, R>) -> Result<Sample<'a, R>> {
+    pub(super) fn read<'a, R: Measurable>(&self, sample: &Sample<'a, R>) -> Result<Sample<'a, R>> {
         let counted = Gap::ALL.iter().copied().filter(|&gap| self.counts(gap)).collect();
-        let sample = sample.sift(Sieve::Gaps(counted))?;
-        if R::OF_TRIALS { sample.sift(Sieve::Confirmed) } else { Ok(sample) }
+        let sample = sample.with_rule(RowRule::Gaps(counted))?;
+        if R::OF_TRIALS { sample.with_rule(RowRule::Confirmed) } else { Ok(sample) }
     }
 
     /// Where gaps are among the rows that leave a requirement on forecasts unproven, it says so and offers the way out.
-    pub(super) fn blame_gaps(&self, judgement: Judgement, gauge: &Gauge) -> Judgement {
+    pub(super) fn blame_gaps(&self, judgement: Judgement, metric_ref: &MetricRef) -> Judgement {
         let is_of_forecasts = |line: &&GapLine| !matches!(line.gap, Gap::Unresolved | Gap::LeftOut);
         let open = self.gaps.iter().filter(is_of_forecasts).filter(|line| line.accepted.is_none());
         let gaps = listed(&open.map(|line| line.text.clone()).collect::<Vec<_>>());
         match gaps {
-            Some(gaps) if judgement.state == Fulfilment::Unproven && gauge.info.material == MetricSource::Forecasts => unproven(
+            Some(gaps) if judgement.state == Fulfilment::Unproven && metric_ref.info.material == MetricSource::Forecasts => unproven(
                 format!("{} Counted as wrong: {gaps}.", judgement.reason),
                 "Import the outcomes that are lacking, from a table of their own, or accept these rows with a reason.",
             )

@@ -1,10 +1,10 @@
 //! The requirements on a metric: its threshold, and its distance from the shipped version.
 
 use backsight_record::words::{counted, to_u32};
-use backsight_record::{CheckKind, Finite, Fulfilment, Gauge, Metric, MetricSource, Result, Rule, RuleKind};
+use backsight_record::{CheckKind, Finite, Fulfilment, Metric, MetricRef, MetricSource, Result, Rule, RuleKind};
 use backsight_stats::{MIN_UNITS, most_behind, plain_wilson};
 use backsight_tables::{Graded, KIND, RunRow};
-use backsight_view::{Figure, Filter, Finding, RequirementResult, Sieve, WayOut};
+use backsight_view::{Figure, Filter, Finding, RequirementResult, RowRule, WayOut};
 
 use super::defaults::name;
 use super::every_run::COMPLETE_THEM;
@@ -12,10 +12,10 @@ use super::judgement::{Judgement, MEND, failed, line, met, unproven};
 use super::reviews::ModelFailures;
 use super::{Gate, GatedDataset, diagnostics};
 use crate::figures::{Sample, wording};
-use crate::gauges::{Gauged, by_material, descriptive, gauged_in, stressed, system_in};
+use crate::metric_refs::{Measurable, by_source, descriptive, measured_in, stressed, system_in};
 use crate::runs::kinds;
 
-fn more_rows<R: Gauged>(figure: &Figure) -> String {
+fn more_rows<R: Measurable>(figure: &Figure) -> String {
     let missing = figure.non_passes.keys().any(|status| status.is_unknown()) || R::unmeasured(figure) > 0;
     match missing {
         true => COMPLETE_THEM.to_owned(),
@@ -25,27 +25,27 @@ fn more_rows<R: Gauged>(figure: &Figure) -> String {
 
 /// Met where the cautious end of the interval is within the threshold. Failed where the other end is beyond it, on the
 /// rows that show what the system does. Otherwise the record cannot tell. `credited` runs count as passes besides.
-fn threshold<R: Gauged>(
+fn threshold<R: Measurable>(
     rule: &Rule,
     sample: &Sample<R>,
-    gauge: &Gauge,
+    metric_ref: &MetricRef,
     figure: &Figure,
     credited: u32,
 ) -> Result<Judgement> {
-    let (measure, is_ceiling) = (R::measure(sample, gauge), rule.at_most.is_some());
+    let (measure, is_ceiling) = (R::measure(sample, metric_ref), rule.at_most.is_some());
     let limit = rule.at_most.or(rule.at_least).map_or(0.0, Finite::get);
-    let is_extreme = gauge.info.bounded && limit == f64::from(!is_ceiling);
-    let is_quantile = matches!(gauge.info.metric, Metric::MedianLatencyMs | Metric::P95LatencyMs);
+    let is_extreme = metric_ref.info.bounded && limit == f64::from(!is_ceiling);
+    let is_quantile = matches!(metric_ref.info.metric, Metric::MedianLatencyMs | Metric::P95LatencyMs);
     // No interval reaches none or all, software that always does the same needs none, and a quantile has none.
     let by_value = is_extreme || is_quantile || figure.kind == Some(CheckKind::Deterministic);
     let bounds = |figure: &Figure, unanswered: usize| match by_value {
         true => figure.value.map(|value| (value.get(), value.get())).filter(|_| unanswered == 0),
-        false => stressed(figure, unanswered, gauge),
+        false => stressed(figure, unanswered, metric_ref),
     };
     let unanswered = sample.unanswered(&measure).count() + R::unmeasured(figure);
-    let known = R::own(&sample.sift(Sieve::Known(measure))?, gauge)?.and_then(|known| bounds(&known, 0));
+    let known = R::own(&sample.with_rule(RowRule::Known(measure))?, metric_ref)?.and_then(|known| bounds(&known, 0));
     let (written, found) =
-        (|value: f64| wording::value(figure.metric, value), format!("{}: {}", gauge.label(), figure.briefly()));
+        (|value: f64| wording::value(figure.metric, value), format!("{}: {}", metric_ref.label(), figure.briefly()));
     let with_credit = figure
         .k
         .zip(figure.interval.as_ref())
@@ -76,7 +76,7 @@ fn threshold<R: Gauged>(
             format!(
                 "Record every {}, with its {}.",
                 R::NOUN,
-                if gauge.info.metric == Metric::MeanCost {
+                if metric_ref.info.metric == Metric::MeanCost {
                     "cost"
                 } else if is_quantile {
                     "latency"
@@ -97,36 +97,37 @@ fn lead(figure: &Figure, lower_is_better: bool) -> Option<[f64; 3]> {
     Some(if lower_is_better { [-value, -high, -low] } else { [value, low, high] })
 }
 
-fn non_inferior<R: Gauged>(
+fn non_inferior<R: Measurable>(
     rule: &Rule,
     paired: &Sample<R>,
     baseline: &str,
-    gauge: &Gauge,
+    metric_ref: &MetricRef,
     figure: &Figure,
 ) -> Result<Judgement> {
     let (margin, measure, lower_is_better) =
-        (rule.margin.map_or(0.0, Finite::get), R::measure(paired, gauge), R::lower_is_better(paired, gauge));
+        (rule.margin.map_or(0.0, Finite::get), R::measure(paired, metric_ref), R::lower_is_better(paired, metric_ref));
     let Some((theirs, difference)) = figure.claim.baseline.as_ref().zip(figure.claim.difference.as_ref()) else {
-        let levels = if gauge.info.metric == Metric::Wis { " at the same levels" } else { "" };
+        let levels = if metric_ref.info.metric == Metric::Wis { " at the same levels" } else { "" };
         return Ok(unproven(
             format!("No {} is scored for both{levels}.", R::ITEM),
             format!("Put the same {}s to both versions{levels}.", R::ITEM),
         ));
     };
     let ours = figure.counts_or_value();
-    let found = format!("{}: {} → {ours}, a difference of {}.", gauge.label(), theirs.text, difference.text);
+    let found = format!("{}: {} → {ours}, a difference of {}.", metric_ref.label(), theirs.text, difference.text);
     let unanswered = (paired.unanswered(&measure).count() + R::unmeasured(figure)) as f64;
-    let most_behind = R::changes(paired, baseline, gauge)?.map(|changes| most_behind(&changes));
-    let least = lead(figure, lower_is_better).filter(|_| unanswered == 0.0 || gauge.info.bounded).map(|[_, low, _]| {
-        // Two versions that mostly agree have so few differences that Student's t is too sure of them.
-        let low = match most_behind {
-            Some(behind) if R::OF_TRIALS => -behind,
-            Some(behind) => low.min(-behind),
-            None => low,
-        };
-        (low * f64::from(figure.n) - unanswered) / (f64::from(figure.n) + unanswered)
-    });
-    let known = R::versus(&paired.sift(Sieve::Known(measure))?, baseline, gauge)?;
+    let most_behind = R::changes(paired, baseline, metric_ref)?.map(|changes| most_behind(&changes));
+    let least =
+        lead(figure, lower_is_better).filter(|_| unanswered == 0.0 || metric_ref.info.bounded).map(|[_, low, _]| {
+            // Two versions that mostly agree have so few differences that Student's t is too sure of them.
+            let low = match most_behind {
+                Some(behind) if R::OF_TRIALS => -behind,
+                Some(behind) => low.min(-behind),
+                None => low,
+            };
+            (low * f64::from(figure.n) - unanswered) / (f64::from(figure.n) + unanswered)
+        });
+    let known = R::versus(&paired.with_rule(RowRule::Known(measure))?, baseline, metric_ref)?;
     let has_fallen = known.is_some_and(|known| {
         lead(&known, lower_is_better).is_some_and(|[value, _, high]| {
             high < -margin || (known.claim.finding == Finding::Worse && value < -margin)
@@ -154,25 +155,26 @@ fn non_inferior<R: Gauged>(
 }
 
 impl Gate<'_> {
-    fn gauged<R: Gauged>(
+    fn gauged<R: Measurable>(
         &self,
         rule: &Rule,
         gated: &GatedDataset,
-        gauge: &Gauge,
+        metric_ref: &MetricRef,
         filter: &Filter,
     ) -> Result<Option<RequirementResult>> {
-        let (Some(sample), filter) = gauged_in::<R>(self.tables, filter, [&gated.dataset, self.system], gauge)? else {
+        let (Some(sample), filter) = measured_in::<R>(self.tables, filter, [&gated.dataset, self.system], metric_ref)?
+        else {
             return Ok(None);
         };
         let mut sample = gated.read(&sample)?;
         let runs = system_in::<RunRow>(self.tables, &filter, &gated.dataset, self.system)?
-            .filter(|_| gauge.info.material == MetricSource::Runs);
-        let by_model = runs.as_ref().filter(|_| gauge.info.metric == Metric::RunPassRate).map(ModelFailures::of);
+            .filter(|_| metric_ref.info.material == MetricSource::Runs);
+        let by_model = runs.as_ref().filter(|_| metric_ref.info.metric == Metric::RunPassRate).map(ModelFailures::of);
         let (figure, mut judgement) = match (rule.kind, self.baseline) {
             (kind, Some(baseline)) if kind.compares() && baseline.datasets.contains(gated.dataset.as_str()) => {
-                let paired = R::pair(&sample, &baseline.system, gauge)?;
-                let Some(figure) = R::versus(&paired, &baseline.system, gauge)? else { return Ok(None) };
-                let judgement = non_inferior(rule, &paired, &baseline.system, gauge, &figure)?;
+                let paired = R::pair(&sample, &baseline.system, metric_ref)?;
+                let Some(figure) = R::versus(&paired, &baseline.system, metric_ref)? else { return Ok(None) };
+                let judgement = non_inferior(rule, &paired, &baseline.system, metric_ref, &figure)?;
                 match (kind, judgement.state) {
                     (RuleKind::NoRegression, Fulfilment::Unproven) => {
                         (figure, met(format!("{} No regression is shown.", judgement.reason)))
@@ -182,15 +184,15 @@ impl Gate<'_> {
             }
             (kind, _) if kind.compares() => return Ok(None),
             (RuleKind::Edge, _) => {
-                let Some(judged) = self.edge(rule, gated, gauge, &mut sample)? else { return Ok(None) };
+                let Some(judged) = self.edge(rule, gated, metric_ref, &mut sample)? else { return Ok(None) };
                 judged
             }
             _ => {
                 let sample = sample.described();
-                let Some(figure) = R::own(&sample, gauge)? else { return Ok(None) };
+                let Some(figure) = R::own(&sample, metric_ref)? else { return Ok(None) };
                 let credited = by_model.as_ref().map_or(0, ModelFailures::credited);
-                let judgement = threshold(rule, &sample, gauge, &figure, credited)?;
-                (descriptive(figure), gated.blame_gaps(judgement, gauge))
+                let judgement = threshold(rule, &sample, metric_ref, &figure, credited)?;
+                (descriptive(figure), gated.blame_gaps(judgement, metric_ref))
             }
         };
         if let Some(failures) =
@@ -202,7 +204,7 @@ impl Gate<'_> {
             };
         }
         let of_check =
-            || runs.iter().flat_map(Sample::rows).filter_map(|row| row.confirmed().check(gauge.check.as_deref()?));
+            || runs.iter().flat_map(Sample::rows).filter_map(|row| row.confirmed().check(metric_ref.check.as_deref()?));
         if judgement.state == Fulfilment::Failed && of_check().any(|judged| judged.by_model) {
             judgement = unproven(
                 format!("{} That is a model grader's word, which alone never fails a release.", judgement.reason),
@@ -214,7 +216,7 @@ impl Gate<'_> {
         let maturity = of_check().map(|judged| judged.maturity).min();
         let mut result = line(
             rule,
-            &name(rule, Some(gauge), self.baseline),
+            &name(rule, Some(metric_ref), self.baseline),
             Some(&gated.dataset),
             judgement,
             Some((figure, &filter)),
@@ -222,8 +224,10 @@ impl Gate<'_> {
         result.maturity = maturity.map_or(rule.maturity, |own| own.max(rule.maturity));
         if result.state == Fulfilment::Failed {
             result.diagnostics = match &runs {
-                Some(runs) if gauge.info.bounded => diagnostics::of_runs(runs, &RunRow::measure(runs, gauge))?,
-                _ => diagnostics::of_slices(&sample, gauge)?,
+                Some(runs) if metric_ref.info.bounded => {
+                    diagnostics::of_runs(runs, &RunRow::measure(runs, metric_ref))?
+                }
+                _ => diagnostics::of_slices(&sample, metric_ref)?,
             };
         }
         Ok(Some(result))
@@ -235,39 +239,51 @@ impl Gate<'_> {
             RuleKind::Latency => rule.metric.or(Some(Metric::P95LatencyMs)),
             _ => rule.metric,
         };
-        let fits = |gauge: &&Gauge| {
-            if rule.kind == RuleKind::Edge { gauge.info.material != MetricSource::Runs } else { gauge.info.paired }
+        let fits = |metric_ref: &&MetricRef| {
+            if rule.kind == RuleKind::Edge {
+                metric_ref.info.material != MetricSource::Runs
+            } else {
+                metric_ref.info.paired
+            }
         };
-        let gauges: Vec<Gauge> = match metric {
-            Some(metric) => Gauge::new(metric, rule.check.as_deref()).into_iter().collect(),
+        let metric_refs: Vec<MetricRef> = match metric {
+            Some(metric) => MetricRef::new(metric, rule.check.as_deref()).into_iter().collect(),
             None => gated.leads.iter().filter(fits).cloned().collect(),
         };
         let (filter, mut lines) = (self.population(rule, gated)?, Vec::new());
-        for gauge in &gauges {
+        for metric_ref in &metric_refs {
             // Kinds of result are never pooled, and none may go unchecked.
-            let is_by_kind = gauge.info.material == MetricSource::Runs
-                && !gauge.info.of_check
+            let is_by_kind = metric_ref.info.material == MetricSource::Runs
+                && !metric_ref.info.of_check
                 && !rule.kind.compares()
-                && !matches!(gauge.info.metric, Metric::RightAbstentions | Metric::NeedlessAbstentions);
+                && !matches!(metric_ref.info.metric, Metric::RightAbstentions | Metric::NeedlessAbstentions);
             let runs = system_in::<RunRow>(self.tables, &filter, &gated.dataset, self.system)?.filter(|_| is_by_kind);
             match runs.as_ref().map(kinds).filter(|kinds| kinds.len() > 1) {
                 Some(kinds) => {
                     for kind in kinds {
-                        let own =
-                            self.gauged::<RunRow>(rule, gated, gauge, &filter.without(KIND).with(KIND, kind.name()))?;
+                        let own = self.gauged::<RunRow>(
+                            rule,
+                            gated,
+                            metric_ref,
+                            &filter.without(KIND).with(KIND, kind.name()),
+                        )?;
                         lines.extend(own.map(|own| RequirementResult {
                             name: format!("{} ({})", own.name, kind.label().to_lowercase()),
                             ..own
                         }));
                     }
                 }
-                None if rule.kind == RuleKind::Edge && !gauge.info.naive => {
+                None if rule.kind == RuleKind::Edge && !metric_ref.info.naive => {
                     lines.extend(self.ranges_hold(rule, gated, &filter)?)
                 }
-                None => lines.extend(by_material!(gauge.info.material, self.gauged(rule, gated, gauge, &filter))?),
+                None => {
+                    lines.extend(by_source!(metric_ref.info.material, self.gauged(rule, gated, metric_ref, &filter))?)
+                }
             }
             // Any range holds if it is wide enough.
-            if gauge.info.metric == Metric::RangeCoverage || (rule.kind == RuleKind::Edge && !gauge.info.naive) {
+            if metric_ref.info.metric == Metric::RangeCoverage
+                || (rule.kind == RuleKind::Edge && !metric_ref.info.naive)
+            {
                 lines.extend(self.ranges_too_wide(rule, gated, &filter)?);
             }
         }

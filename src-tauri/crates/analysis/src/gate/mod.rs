@@ -20,7 +20,7 @@ mod summary;
 
 use backsight_record::words::{clipped, listed};
 use backsight_record::{
-    Catalog, Choice, Decision, Error, Fulfilment, Gauge, MetricSource, Policy, Result, Rule, RuleKind,
+    Catalog, Choice, Decision, Error, Fulfilment, MetricRef, MetricSource, Policy, Result, Rule, RuleKind,
 };
 use backsight_tables::Version;
 use backsight_view::{FailureResult, FailureState, GapLine, PlacedBy, Readiness, RequirementResult, WayOut};
@@ -46,7 +46,7 @@ pub struct GateRequest {
 /// A system's rows in one dataset, and the metrics that lead them.
 struct GatedDataset {
     dataset: String,
-    leads: Vec<Gauge>,
+    leads: Vec<MetricRef>,
     has_runs: bool,
     gaps: Vec<GapLine>,
     /// With no contract: the version whose cases it must run too.
@@ -56,8 +56,8 @@ struct GatedDataset {
 }
 
 impl GatedDataset {
-    fn lead(&self, material: MetricSource) -> Option<&Gauge> {
-        self.leads.iter().find(|gauge| gauge.info.material == material)
+    fn lead(&self, material: MetricSource) -> Option<&MetricRef> {
+        self.leads.iter().find(|metric_ref| metric_ref.info.material == material)
     }
 }
 

@@ -6,12 +6,12 @@ use std::collections::{BTreeMap, HashSet};
 use backsight_record::words::{count, counted, to_u32};
 use backsight_record::{Gap, Policy, Result, Rule, RuleKind};
 use backsight_tables::{ForecastRow, Graded, RunRow, Version, stem};
-use backsight_view::{Filter, GapLine, Measure, Part, PlacedBy, RequirementResult, Sieve, WayOut};
+use backsight_view::{Filter, GapLine, Measure, Part, PlacedBy, RequirementResult, RowRule, WayOut};
 
 use super::judgement::{line, unproven};
 use super::{Gate, GatedDataset};
 use crate::figures::Sample;
-use crate::gauges::{Gauged, system_in};
+use crate::metric_refs::{Measurable, system_in};
 
 /// Two forecasters seldom answer exactly the same questions, so this share may be lacking.
 const MOST_QUESTIONS_LEFT_OUT: f64 = 0.01;
@@ -91,14 +91,14 @@ impl<'a> Gate<'a> {
         for other in self.predecessors(&ours.id.dataset) {
             let shares_a_case = ours.peer(&other.system)?.rows().any(|row| ran.contains(&row.facts.strand));
             if shares_a_case || self.is_of_its_line(other) {
-                let matched = ours.sift(Sieve::Matched(other.system.to_string()))?;
-                debts.push((other.system.to_string(), to_u32(matched.sifting.owed())));
+                let matched = ours.with_rule(RowRule::Matched(other.system.to_string()))?;
+                debts.push((other.system.to_string(), to_u32(matched.excluded_rows.owed())));
             }
         }
         Ok(most_owed(debts))
     }
 
-    fn live_rows<R: Gauged>(&self, dataset: &str, version: &Version) -> Result<u32> {
+    fn live_rows<R: Measurable>(&self, dataset: &str, version: &Version) -> Result<u32> {
         let sample = system_in::<R>(self.tables, &Filter::default(), dataset, &version.system)?;
         Ok(to_u32(sample.iter().flat_map(Sample::rows).filter(|row| !row.facts().retracted).count()))
     }

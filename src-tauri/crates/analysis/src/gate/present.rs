@@ -9,7 +9,7 @@ use super::defaults::name;
 use super::judgement::{failed, line, met};
 use super::{Gate, GatedDataset};
 use crate::figures::Sample;
-use crate::gauges::system_in;
+use crate::metric_refs::system_in;
 
 impl Gate<'_> {
     /// A line for each fall. With none there is nothing to say.

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use backsight_record::words::{decimal, percent};
-use backsight_record::{Finite, Gauge, Metric, Result, Rule};
+use backsight_record::{Finite, Metric, MetricRef, Result, Rule};
 use backsight_stats::quantile;
 use backsight_tables::ForecastRow;
 use backsight_view::{Filter, Measure, RequirementResult};
@@ -12,8 +12,8 @@ use chrono::NaiveDate;
 
 use super::judgement::{failed, line, met, unproven};
 use super::{Gate, GatedDataset};
-use crate::figures::{Draft, Sample};
-use crate::gauges::{stressed, system_in};
+use crate::figures::{GradedSample, Sample};
+use crate::metric_refs::{stressed, system_in};
 use crate::ranges::levels;
 
 /// How far below its level a range's coverage may be.
@@ -82,19 +82,20 @@ impl Gate<'_> {
             return Ok(None);
         };
         let level = usual_level(&sample);
-        let draft = Draft::new(&sample, Measure::Inside(level.and_then(Finite::new)));
-        let Some((ours, plain)) = widths(&draft.counted, level).filter(|(ours, plain)| *ours > MOST_WIDTH * plain)
+        let graded_sample = GradedSample::new(&sample, Measure::Inside(level.and_then(Finite::new)));
+        let Some((ours, plain)) =
+            widths(&graded_sample.counted, level).filter(|(ours, plain)| *ours > MOST_WIDTH * plain)
         else {
             return Ok(None);
         };
         let remedy = "Narrow the ranges, and evaluate the new version.";
-        let judgement = if plain > 0.0 && draft.counted.len() >= LEAST_OUTCOMES {
+        let judgement = if plain > 0.0 && graded_sample.counted.len() >= LEAST_OUTCOMES {
             let times = decimal(ours / plain, 1);
             failed(format!("Its ranges are {times} times as wide as ranges drawn from the outcomes alone."), remedy)
         } else {
             unproven("The outcomes vary too little to show that its ranges say anything.", "Record more questions.")
         };
-        let shown = Some((draft.rate(Metric::RangeCoverage), filter));
+        let shown = Some((graded_sample.rate(Metric::RangeCoverage), filter));
         Ok(Some(line(rule, "Ranges are not needlessly wide", Some(&gated.dataset), judgement, shown)))
     }
 
@@ -104,29 +105,29 @@ impl Gate<'_> {
         gated: &GatedDataset,
         filter: &Filter,
     ) -> Result<Option<RequirementResult>> {
-        let (sample, gauge) = (
+        let (sample, metric_ref) = (
             system_in::<ForecastRow>(self.tables, filter, &gated.dataset, self.system)?,
-            Gauge::new(Metric::RangeCoverage, None),
+            MetricRef::new(Metric::RangeCoverage, None),
         );
-        let Some((sample, gauge)) = sample.zip(gauge) else { return Ok(None) };
+        let Some((sample, metric_ref)) = sample.zip(metric_ref) else { return Ok(None) };
         let sample = gated.read(&sample)?;
         let Some(level) = usual_level(&sample) else {
             let judgement =
                 unproven("Its ranges state no level.", "Give each range its level, or give the policy a threshold.");
             return Ok(Some(line(rule, NAME, Some(&gated.dataset), judgement, None)));
         };
-        let draft = Draft::new(&sample, Measure::Inside(Finite::new(level)));
-        let (figure, least) = (draft.rate(Metric::RangeCoverage), level - ALLOWANCE);
+        let graded_sample = GradedSample::new(&sample, Measure::Inside(Finite::new(level)));
+        let (figure, least) = (graded_sample.rate(Metric::RangeCoverage), level - ALLOWANCE);
         let reason = format!(
             "The {} interval held {}, and must be shown to hold at least {}.",
             percent(level, 0),
             figure.briefly(),
             percent(least, 0)
         );
-        let judgement = match stressed(&figure, sample.unanswered(&draft.measure).count(), &gauge) {
+        let judgement = match stressed(&figure, sample.unanswered(&graded_sample.measure).count(), &metric_ref) {
             Some((low, _)) if low >= least => met(reason),
             Some((_, high)) if high < least => failed(reason, "Widen the ranges, and evaluate the new version."),
-            _ => gated.blame_gaps(unproven(reason, "Record more questions, to narrow the interval."), &gauge),
+            _ => gated.blame_gaps(unproven(reason, "Record more questions, to narrow the interval."), &metric_ref),
         };
         Ok(Some(line(rule, NAME, Some(&gated.dataset), judgement, Some((figure, filter)))))
     }

@@ -1,13 +1,13 @@
 //! How a system does, which is shown whatever its policy asks, and which every policy must ask something of.
 
-use backsight_record::{Gauge, GaugeInfo, Maturity, Metric, MetricSource, Policy, Result, Rule, RuleKind};
+use backsight_record::{Maturity, Metric, MetricRef, MetricSource, PlanMetric, Policy, Result, Rule, RuleKind};
 use backsight_tables::RunRow;
 use backsight_view::{Filter, RequirementResult, ShownResult, WayOut};
 
 use super::defaults::name;
 use super::judgement::{line, unproven};
 use super::{Gate, GatedDataset};
-use crate::gauges::{Gauged, by_material, descriptive, gauged_in};
+use crate::metric_refs::{Measurable, by_source, descriptive, measured_in};
 use crate::runs::{checks, rates};
 
 /// The rows whose results a line blocks on. Cost, speed and how often a system answers are no results.
@@ -20,7 +20,7 @@ fn asks_of(line: &RequirementResult) -> Option<(&str, MetricSource)> {
         (_, Coverage | NearMiss | RightAbstentions | NeedlessAbstentions) => return None,
         (_, MeanCost | MedianLatencyMs | P95LatencyMs) => return None,
         (RuleKind::Edge | RuleKind::Threshold | RuleKind::NonInferior | RuleKind::Study, metric) => {
-            GaugeInfo::of(metric)?.material
+            PlanMetric::of(metric)?.material
         }
         _ => return None,
     };
@@ -28,10 +28,15 @@ fn asks_of(line: &RequirementResult) -> Option<(&str, MetricSource)> {
 }
 
 impl Gate<'_> {
-    pub(super) fn result<R: Gauged>(&self, gated: &GatedDataset, gauge: &Gauge) -> Result<Option<ShownResult>> {
-        let (sample, filter) = gauged_in::<R>(self.tables, &Filter::default(), [&gated.dataset, self.system], gauge)?;
+    pub(super) fn result<R: Measurable>(
+        &self,
+        gated: &GatedDataset,
+        metric_ref: &MetricRef,
+    ) -> Result<Option<ShownResult>> {
+        let (sample, filter) =
+            measured_in::<R>(self.tables, &Filter::default(), [&gated.dataset, self.system], metric_ref)?;
         let Some(sample) = sample else { return Ok(None) };
-        let figure = R::own(&gated.read(&sample)?.described(), gauge)?;
+        let figure = R::own(&gated.read(&sample)?.described(), metric_ref)?;
         Ok(figure.map(|figure| ShownResult { figure: descriptive(figure), filter }))
     }
 
@@ -39,16 +44,17 @@ impl Gate<'_> {
         let mut results = Vec::new();
         for gated in &self.gated {
             let unjudged = self.runs(gated, &Filter::default())?.filter(rates::is_unjudged);
-            for gauge in &gated.leads {
+            for metric_ref in &gated.leads {
                 // Runs with no pass or fail lead with a score, or with their routing.
-                if let Some(runs) = unjudged.as_ref().filter(|_| gauge.info.metric == Metric::RunPassRate) {
+                if let Some(runs) = unjudged.as_ref().filter(|_| metric_ref.info.metric == Metric::RunPassRate) {
                     let first = checks::found(runs, checks::is_score).into_iter().next();
-                    if let Some(score) = first.and_then(|judged| Gauge::new(Metric::MeanScore, Some(&judged.check))) {
+                    if let Some(score) = first.and_then(|judged| MetricRef::new(Metric::MeanScore, Some(&judged.check)))
+                    {
                         results.extend(self.result::<RunRow>(gated, &score)?);
                     }
                     continue;
                 }
-                results.extend(by_material!(gauge.info.material, self.result(gated, gauge))?);
+                results.extend(by_source!(metric_ref.info.material, self.result(gated, metric_ref))?);
             }
         }
         Ok(results)
@@ -81,7 +87,7 @@ impl Gate<'_> {
                 named.contains(&&figure.dataset) || asked.is_empty() || !self.is_under_another(policy, &figure.dataset);
             // A policy that asks of a suite's passes need not ask of its routing too.
             let is_of_forecasts =
-                GaugeInfo::of(figure.metric).is_some_and(|info| info.material == MetricSource::Forecasts);
+                PlanMetric::of(figure.metric).is_some_and(|info| info.material == MetricSource::Forecasts);
             let covers = |&(dataset, own): &(&str, MetricSource)| {
                 dataset == figure.dataset && (own == MetricSource::Forecasts) == is_of_forecasts
             };

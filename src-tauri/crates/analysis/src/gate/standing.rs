@@ -1,7 +1,7 @@
 //! The requirements on the evidence itself: its class, its timing, its size, and a study behind it.
 
 use backsight_record::words::{counted, to_u32};
-use backsight_record::{EvidenceClass, Gauge, MetricSource, Result, Rule, RuleKind, Standing, Timing};
+use backsight_record::{EvidenceClass, MetricRef, MetricSource, Result, Rule, RuleKind, Standing, Timing};
 use backsight_tables::{ForecastRow, Graded};
 use backsight_view::{Course, Finding, Protocol, RequirementResult, WayOut};
 
@@ -10,14 +10,14 @@ use super::every_run::to_score_some;
 use super::judgement::{failed, line, met, unproven};
 use super::{Gate, GatedDataset};
 use crate::figures::{Dependence, Sample};
-use crate::gauges::{Gauged, by_material, descriptive, gauged_in, system_in};
+use crate::metric_refs::{Measurable, by_source, descriptive, measured_in, system_in};
 
 const DECLARE_CUTOFF: &str =
     "Declare the last day that its model was trained on, or none if nothing in it was trained.";
 
 /// How many distinct cases or units have results, and what they are called. Repeats of one show nothing new.
-fn size<R: Gauged>(sample: &Sample<R>, gauge: &Gauge) -> (u32, &'static str) {
-    let rows: Vec<&R> = sample.arrived(&R::measure(sample, gauge)).collect();
+fn size<R: Measurable>(sample: &Sample<R>, metric_ref: &MetricRef) -> (u32, &'static str) {
+    let rows: Vec<&R> = sample.arrived(&R::measure(sample, metric_ref)).collect();
     if rows.is_empty() {
         return (0, R::ITEM);
     }
@@ -51,18 +51,18 @@ impl Gate<'_> {
         Ok(vec![line(rule, &name(rule, None, None), Some(&gated.dataset), judgement, None)])
     }
 
-    fn of_lead<R: Gauged>(
+    fn of_lead<R: Measurable>(
         &self,
         rule: &Rule,
         gated: &GatedDataset,
-        gauge: &Gauge,
+        metric_ref: &MetricRef,
     ) -> Result<Option<RequirementResult>> {
         let (Some(sample), filter) =
-            gauged_in::<R>(self.tables, &self.population(rule, gated)?, [&gated.dataset, self.system], gauge)?
+            measured_in::<R>(self.tables, &self.population(rule, gated)?, [&gated.dataset, self.system], metric_ref)?
         else {
             return Ok(None);
         };
-        let Some(figure) = R::own(&sample.described(), gauge)?.map(descriptive) else { return Ok(None) };
+        let Some(figure) = R::own(&sample.described(), metric_ref)?.map(descriptive) else { return Ok(None) };
         let whole =
             system_in::<R>(self.tables, &self.population(rule, gated)?, &gated.dataset, self.system)?.unwrap_or(sample);
         let whole = gated.read(&whole)?;
@@ -102,7 +102,7 @@ impl Gate<'_> {
                 unproven(format!("{} Hindsight is not ruled out.", timing_in_words(figure.timing)), remedy)
             }
             (.., least) => {
-                let ((size, noun), least) = (size(&whole, gauge), least.unwrap_or(0));
+                let ((size, noun), least) = (size(&whole, metric_ref), least.unwrap_or(0));
                 let reason = format!("It has results on {}.", counted(size, noun));
                 if size >= least {
                     met(reason)
@@ -125,7 +125,9 @@ impl Gate<'_> {
         leads
             .into_iter()
             .flatten()
-            .filter_map(|gauge| by_material!(gauge.info.material, self.of_lead(rule, gated, gauge)).transpose())
+            .filter_map(|metric_ref| {
+                by_source!(metric_ref.info.material, self.of_lead(rule, gated, metric_ref)).transpose()
+            })
             .collect()
     }
 

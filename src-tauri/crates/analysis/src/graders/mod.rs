@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use backsight_record::words::{counted, decimal, ratio, to_u32};
 use backsight_record::{
-    CheckResult, ControlKind, Entry, EvidenceClass, Finite, Judge, Name, RunKey, RunRecords, RunStatus, Transcript,
-    digest, named_enum,
+    CheckResult, ControlKind, EvidenceClass, Finite, Judge, Name, RevisionHistory, RunKey, RunRecords, RunStatus,
+    Transcript, digest, named_enum,
 };
 use backsight_tables::{Assessment, Graded, GraderKey, Pair, RunRow, Tried, assess};
 use serde::Serialize;
@@ -278,8 +278,9 @@ impl Analysis {
                 graded.insert((run, check));
             }
         }
-        let is_readable =
-            |run: &RunKey| records.runs.get(run).and_then(Entry::current).is_some_and(|run| run.trace.is_some());
+        let is_readable = |run: &RunKey| {
+            records.runs.get(run).and_then(RevisionHistory::current).is_some_and(|run| run.trace.is_some())
+        };
         let wait = |&(run, check): &(&RunKey, &Name)| {
             let row = rows.get(run)?;
             Some(Waiting {

@@ -15,7 +15,7 @@ use crate::compare::scores;
 use crate::dashboard::Dashboard;
 use crate::direction::Direction;
 use crate::estimates::Estimates;
-use crate::figures::{Draft, Sample};
+use crate::figures::{GradedSample, Sample};
 use crate::query::{Extent, Query, Report};
 use crate::runs::{Trials, leading, rates};
 use crate::{Analysis, outcomes, ranges};
@@ -34,7 +34,7 @@ fn score(on: ComparedOn, system: &Sample<ForecastRow>) -> Result<Vec<Figure>> {
         ComparedOn::Outcomes => outcomes::figures(system, alone),
         ComparedOn::Estimates => Estimates.figures(system, alone)?,
         ComparedOn::Direction => Direction.figures(system, alone)?,
-        _ => return Ok(vec![ranges::wis(&Draft::new(system, Measure::Quantiles))]),
+        _ => return Ok(vec![ranges::wis(&GradedSample::new(system, Measure::Quantiles))]),
     };
     Ok(figures.into_iter().flatten().take(1).collect())
 }

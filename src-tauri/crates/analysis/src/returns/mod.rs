@@ -10,9 +10,10 @@ use backsight_view::{BaselineName, Caveat, ChartId, Figure, Measure, Panel};
 
 use self::daily::Daily;
 use crate::dashboard::Dashboard;
-use crate::figures::{Answers, Contest, Draft, Rival, RivalKind, Sample, test_family, widen};
+use crate::figures::{Answers, BaselineKind, BaselineScores, GradedSample, PairedScores, Sample, test_family, widen};
 use crate::headlines::{slice_findings, verdict};
 use crate::query::Query;
+use crate::reference::{side, test_against};
 use crate::timeline::{MOST_POINTS, spots, spread, x_of};
 
 const MOST_COST_BPS: f64 = 10_000.0;
@@ -27,19 +28,19 @@ impl Returns {
         cost.map(|cost| Self { cost }).ok_or_else(|| Error::usage("A cost must be from 0 to 10,000 basis points."))
     }
 
-    fn draft<'a>(&self, sample: &'a Sample<'a, ForecastRow>) -> Draft<'a, ForecastRow> {
-        let mut draft = Draft::new(sample, Measure::Trade(self.cost));
-        draft.limit(Caveat::NoTradingResult);
-        if draft.counted.iter().filter(|row| row.change().is_some_and(|change| change.abs() > 1.0)).count() * 20
-            > draft.counted.len()
+    fn graded_sample<'a>(&self, sample: &'a Sample<'a, ForecastRow>) -> GradedSample<'a, ForecastRow> {
+        let mut graded_sample = GradedSample::new(sample, Measure::Trade(self.cost));
+        graded_sample.limit(Caveat::NoTradingResult);
+        if graded_sample.counted.iter().filter(|row| row.change().is_some_and(|change| change.abs() > 1.0)).count() * 20
+            > graded_sample.counted.len()
         {
-            draft.limit(Caveat::MovesOver100Percent);
+            graded_sample.limit(Caveat::MovesOver100Percent);
         }
-        draft
+        graded_sample
     }
 
     /// An unanswered row was on the wrong side. Where its move is not known, that was of the usual size.
-    fn contest(&self, rows: &[&ForecastRow]) -> Contest {
+    fn paired_scores(&self, rows: &[&ForecastRow]) -> PairedScores {
         let sizes: Vec<f64> = rows.iter().filter_map(|row| Some(row.change()?.abs())).collect();
         let usual = mean(&sizes).unwrap_or(0.0);
         let (mut ours, mut held, mut positions) = (Vec::new(), Vec::new(), Vec::new());
@@ -59,11 +60,11 @@ impl Returns {
         }
         let subjects = rows.iter().map(|row| row.facts.subject).collect();
         let answers = Answers { said: positions, outcomes: held.clone(), subjects };
-        let rival = |name, values, kind| Rival { name, values, kind };
-        Contest {
+        let rival = |name, values, kind| BaselineScores { name, values, kind };
+        PairedScores {
             rivals: vec![
-                rival(BaselineName::BuyAndHold, held, RivalKind::Measured),
-                rival(BaselineName::StayingOut, vec![0.0; ours.len()], RivalKind::Neutral),
+                rival(BaselineName::BuyAndHold, held, BaselineKind::Measured),
+                rival(BaselineName::StayingOut, vec![0.0; ours.len()], BaselineKind::Neutral),
             ],
             ours,
             lower_is_better: false,
@@ -71,9 +72,24 @@ impl Returns {
         }
     }
 
+    /// Against taking the reference's likelier side, at the same cost. Where it gave none, it was on the right one.
+    fn against_reference(&self, rows: &[&ForecastRow], name: &BaselineName) -> PairedScores {
+        let mut paired = self.paired_scores(rows);
+        let mut values = Vec::new();
+        if let Some(Answers { said, outcomes, .. }) = &mut paired.answers {
+            for ((row, position), &moved) in rows.iter().zip(said).zip(outcomes.iter()) {
+                let theirs = row.reference().map_or(moved.signum(), |chance| 2.0 * side(chance) - 1.0);
+                values.push(theirs * moved - theirs.abs() * self.cost.get());
+                *position -= theirs;
+            }
+        }
+        paired.rivals = vec![BaselineScores { name: name.clone(), values, kind: BaselineKind::Measured }];
+        paired
+    }
+
     /// P&L, Sharpe ratio and drawdown: the calls', then buy-and-hold's.
-    fn summaries(&self, draft: &Draft<ForecastRow>) -> Vec<Figure> {
-        let daily = Daily::of(&draft.counted, self.cost.get());
+    fn summaries(&self, graded_sample: &GradedSample<ForecastRow>) -> Vec<Figure> {
+        let daily = Daily::of(&graded_sample.counted, self.cost.get());
         let metrics = [
             [Metric::CumulativePnl, Metric::Sharpe, Metric::MaxDrawdown],
             [Metric::HoldPnl, Metric::HoldSharpe, Metric::HoldDrawdown],
@@ -82,7 +98,9 @@ impl Returns {
             return metrics
                 .concat()
                 .into_iter()
-                .map(|metric| draft.statistic(metric, Err("No value, since some calls have no date".to_owned()), None))
+                .map(|metric| {
+                    graded_sample.statistic(metric, Err("No value, since some calls have no date".to_owned()), None)
+                })
                 .collect();
         };
         let summarise = |([pnl, ratio, drawdown], returns): ([Metric; 3], &Vec<f64>)| {
@@ -97,16 +115,17 @@ impl Returns {
                     standard_error: standard_error * root,
                 })
             });
-            let mut ratio = draft.statistic(ratio, Ok(annual.map(|(sharpe, root)| sharpe.ratio * root)), estimate);
+            let mut ratio =
+                graded_sample.statistic(ratio, Ok(annual.map(|(sharpe, root)| sharpe.ratio * root)), estimate);
             if let Some(periods) = daily.periods_a_year() {
                 let caveat = Caveat::Annualised { periods_a_year: periods };
                 ratio.display.meaning = caveat.to_string();
                 ratio.claim.limits.push(caveat);
             }
             [
-                draft.statistic(pnl, Ok(Some(returns.iter().sum())), None),
+                graded_sample.statistic(pnl, Ok(Some(returns.iter().sum())), None),
                 ratio,
-                draft.statistic(drawdown, Ok(Some(max_drawdown(returns))), None),
+                graded_sample.statistic(drawdown, Ok(Some(max_drawdown(returns))), None),
             ]
         };
         metrics.into_iter().zip(&daily.returns).flat_map(summarise).collect()
@@ -123,23 +142,32 @@ impl Dashboard for Returns {
         Ok(has_moves.then_some(system))
     }
 
-    fn figures(&self, _: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
-        let drafts: Vec<_> = parts.iter().map(|part| self.draft(part)).collect();
-        let mean_return = |draft: &Draft<ForecastRow>| {
-            let earned = self.contest(&draft.counted).ours;
-            draft.statistic(Metric::MeanReturn, Ok(mean(&earned)), mean_interval(&earned, &draft.dependence.units))
+    fn figures(&self, system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
+        let graded_samples: Vec<_> = parts.iter().map(|part| self.graded_sample(part)).collect();
+        let mean_return = |graded_sample: &GradedSample<ForecastRow>| {
+            let earned = self.paired_scores(&graded_sample.counted).ours;
+            graded_sample.statistic(
+                Metric::MeanReturn,
+                Ok(mean(&earned)),
+                mean_interval(&earned, &graded_sample.dependence.units),
+            )
         };
-        let mut means: Vec<Figure> = drafts.iter().map(mean_return).collect();
-        test_family(&drafts, &mut means, |_, rows| Some(self.contest(rows)));
-        let with_summaries = |(draft, mean): (&Draft<ForecastRow>, Figure)| {
-            let mut summaries = self.summaries(draft);
+        let mut means: Vec<Figure> = graded_samples.iter().map(mean_return).collect();
+        match system.reference(&Measure::Trade(self.cost)) {
+            Some(name) => {
+                test_against(&name, &graded_samples, &mut means, |rows| Some(self.against_reference(rows, &name)))
+            }
+            None => test_family(&graded_samples, &mut means, |_, rows| Some(self.paired_scores(rows))),
+        }
+        let with_summaries = |(graded_sample, mean): (&GradedSample<ForecastRow>, Figure)| {
+            let mut summaries = self.summaries(graded_sample);
             if mean.claim.veto.is_some() {
                 let ratios = summaries.iter_mut().filter(|figure| figure.metric == Metric::Sharpe);
                 ratios.for_each(|ratio| widen(ratio, 0.0));
             }
             [vec![mean], summaries].concat()
         };
-        Ok(drafts.iter().zip(means).map(with_summaries).collect())
+        Ok(graded_samples.iter().zip(means).map(with_summaries).collect())
     }
 
     fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<()> {
@@ -157,7 +185,8 @@ impl Dashboard for Returns {
             self.cost,
             panel.figures_of(Metric::Sharpe).map(|sharpe| sharpe.display.meaning.to_lowercase()).collect::<String>()
         );
-        let Some(daily) = Daily::of(&self.draft(system).counted, self.cost.get()).filter(|daily| daily.days.len() > 1)
+        let Some(daily) =
+            Daily::of(&self.graded_sample(system).counted, self.cost.get()).filter(|daily| daily.days.len() > 1)
         else {
             return Ok(());
         };
@@ -173,11 +202,11 @@ impl Dashboard for Returns {
             }
         };
         let so_far = |stretch: &Sample<ForecastRow>| {
-            let draft = self.draft(stretch);
+            let graded_sample = self.graded_sample(stretch);
             // With the whole line's shares of capital, so that each spot is on the line.
-            let last = draft.counted.iter().filter_map(|row| row.facts.day).max();
+            let last = graded_sample.counted.iter().filter_map(|row| row.facts.day).max();
             let days = daily.days.partition_point(|day| Some(*day) <= last);
-            draft.statistic(Metric::CumulativePnl, Ok(Some(daily.returns[0][..days].iter().sum())), None)
+            graded_sample.statistic(Metric::CumulativePnl, Ok(Some(daily.returns[0][..days].iter().sum())), None)
         };
         let shared = match daily.shares.as_slice() {
             [] | [1] => String::new(),

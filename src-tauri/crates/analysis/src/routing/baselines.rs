@@ -8,7 +8,7 @@ use backsight_tables::{Grade, Graded, RouteRow};
 use backsight_view::{BaselineName, Depth, Measure};
 
 use super::commonest;
-use crate::figures::{Contest, Rival, RivalKind, Sample};
+use crate::figures::{BaselineKind, BaselineScores, PairedScores, Sample};
 
 pub(crate) struct Baselines<'a> {
     /// How many skills the system was expected to call, or did call.
@@ -50,7 +50,7 @@ impl<'a> Baselines<'a> {
         parts.iter().map(|part| baselines[&apart_from_skill(part)].clone()).collect()
     }
 
-    pub fn contest(&self, rows: &[&RouteRow], depth: Depth) -> Contest {
+    pub fn paired_scores(&self, rows: &[&RouteRow], depth: Depth) -> PairedScores {
         let distinct = |row: &RouteRow| row.places(depth).iter().collect::<HashSet<_>>().len();
         let named = |row: &RouteRow| match depth {
             Depth::Anywhere => distinct(row),
@@ -61,10 +61,11 @@ impl<'a> Baselines<'a> {
             row.expected.as_ref().and_then(|skill| self.ranks.get(skill)).is_some_and(|&rank| rank < named(row))
         };
         let values = rows.iter().map(|row| f64::from(names_it(row))).collect();
-        let commonest = Rival { name: BaselineName::CommonestSkills(depth), values, kind: RivalKind::Counted };
+        let commonest =
+            BaselineScores { name: BaselineName::CommonestSkills(depth), values, kind: BaselineKind::Counted };
         let values = rows.iter().map(|row| (distinct(row) as f64 / self.skills as f64).min(1.0)).collect();
-        let chance = Rival { name: BaselineName::ChancePlan, values, kind: RivalKind::Measured };
-        Contest {
+        let chance = BaselineScores { name: BaselineName::ChancePlan, values, kind: BaselineKind::Measured };
+        PairedScores {
             ours: rows.iter().map(|row| f64::from(row.grade(&Measure::Routed(depth)) == Grade::Hit)).collect(),
             rivals: vec![commonest, chance],
             lower_is_better: false,

@@ -9,23 +9,23 @@ use backsight_tables::RouteRow;
 use backsight_view::{Depth, Measure, Slice};
 
 use super::{expected_skills, metric_of};
-use crate::figures::{Draft, Sample, Tally};
+use crate::figures::{CaseRuns, GradedSample, Sample};
 use crate::heat_map::version_dimension;
 
 type Routes<'a> = Sample<'a, RouteRow>;
 
 /// One-sided, with the case as the unit. A run that says nothing of the system is no sign of a fall.
 fn chance_of_fall(before: &Routes, after: &Routes, measure: &Measure) -> f64 {
-    let tallies = |skill: &Routes| -> BTreeMap<u32, Tally> {
+    let tallies = |skill: &Routes| -> BTreeMap<u32, CaseRuns> {
         let cases = skill.by_case().into_iter().map(|(case, rows)| (case, skill.tally(&rows, measure)));
         cases.filter(|(_, tally)| tally.known > 0).collect()
     };
     let (before, after) = (tallies(before), tallies(after));
-    let rate = |tally: &Tally| f64::from(tally.passes) / f64::from(tally.known);
+    let rate = |tally: &CaseRuns| f64::from(tally.passes) / f64::from(tally.known);
     let changes: Vec<f64> = after.iter().filter_map(|(case, now)| Some(rate(now) - rate(before.get(case)?))).collect();
     if changes.len() * 2 < before.len().min(after.len()).max(1) {
         // Mostly other cases, so there is nothing to pair. A case counts as routed if most of its runs were.
-        let routed = |cases: &BTreeMap<u32, Tally>| {
+        let routed = |cases: &BTreeMap<u32, CaseRuns>| {
             (cases.values().filter(|tally| rate(tally) > 0.5).count() as u64, cases.len() as u64)
         };
         return fall_p_value(routed(&before), routed(&after));
@@ -56,7 +56,7 @@ pub(super) fn find(systems: &[&Routes], depth: Depth) -> Result<Vec<Slice>> {
         let threshold = holm_threshold(&tested.iter().map(|(.., p)| *p).collect::<Vec<_>>());
         for (before, after, p) in tested.into_iter().filter(|(.., p)| *p <= threshold) {
             let figures = [(before, "Before"), (after, "After")].map(|(skill, label)| {
-                let mut figure = Draft::new(skill, measure.clone()).rate(metric_of(depth));
+                let mut figure = GradedSample::new(skill, measure.clone()).rate(metric_of(depth));
                 figure.display.label = label.to_owned();
                 figure
             });

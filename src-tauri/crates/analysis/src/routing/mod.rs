@@ -13,7 +13,7 @@ use backsight_view::{ChartId, Depth, Figure, FigureTable, Measure, Narrowing, Pa
 
 use self::baselines::Baselines;
 use crate::dashboard::Dashboard;
-use crate::figures::{Draft, Sample, figure_table, test_family};
+use crate::figures::{GradedSample, Sample, figure_table, test_family};
 use crate::headlines::{MOST_PLOTTED, cut_note, slice_findings, verdict};
 use crate::query::Query;
 
@@ -47,9 +47,11 @@ impl Dashboard for Routing {
         let baselines = Baselines::for_parts(system, parts);
         let mut figures = vec![Vec::new(); parts.len()];
         for &depth in Depth::ALL {
-            let drafts: Vec<_> = parts.iter().map(|part| Draft::new(part, Measure::Routed(depth))).collect();
-            let mut rates: Vec<Figure> = drafts.iter().map(|draft| draft.rate(metric_of(depth))).collect();
-            test_family(&drafts, &mut rates, |place, rows| Some(baselines[place].contest(rows, depth)));
+            let graded_samples: Vec<_> =
+                parts.iter().map(|part| GradedSample::new(part, Measure::Routed(depth))).collect();
+            let mut rates: Vec<Figure> =
+                graded_samples.iter().map(|graded_sample| graded_sample.rate(metric_of(depth))).collect();
+            test_family(&graded_samples, &mut rates, |place, rows| Some(baselines[place].paired_scores(rows, depth)));
             figures.iter_mut().zip(rates).for_each(|(figures, rate)| figures.push(rate));
         }
         if system.rows().any(|row| row.forbidden.is_some()) {
@@ -59,7 +61,7 @@ impl Dashboard for Routing {
     }
 
     fn slices(&self, system: &Sample<RouteRow>, by: &[impl AsRef<str>]) -> Result<Vec<Slice>> {
-        let parts = system.split(by)?;
+        let parts = system.breakdown(by)?;
         let slice = |(part, figures): (&Sample<RouteRow>, _)| {
             let stand_ins = if part.group.contains_key("skill") { stand_ins(part) } else { Vec::new() };
             Slice { stand_ins, ..part.slice(figures) }
@@ -152,7 +154,7 @@ impl Dashboard for Routing {
 fn stand_ins(skill: &Sample<RouteRow>) -> Vec<Figure> {
     let missed = skill.narrow(Narrowing::Graded { measure: Measure::Routed(Depth::Anywhere), hit: false });
     let figure = |other: &Name| {
-        let mut figure = Draft::new(&missed, Measure::StandIn(other.to_string())).rate(Metric::StandIn);
+        let mut figure = GradedSample::new(&missed, Measure::StandIn(other.to_string())).rate(Metric::StandIn);
         figure.display.label = other.to_string();
         figure
     };
@@ -169,7 +171,7 @@ fn commonest<'a>(skills: impl Iterator<Item = &'a Name>) -> Vec<&'a Name> {
 }
 
 fn near_misses(part: &Sample<RouteRow>) -> Figure {
-    Draft::new(part, Measure::Quiet).rate(Metric::NearMiss)
+    GradedSample::new(part, Measure::Quiet).rate(Metric::NearMiss)
 }
 
 /// The rows of each skill that was expected at all.

@@ -8,13 +8,13 @@ use backsight_view::plot::{HeatCell, HeatMap, Plot, Shape};
 use backsight_view::{ChartId, Depth, Measure};
 
 use super::{expected_skills, metric_of, weakness};
-use crate::figures::{Draft, Sample};
+use crate::figures::{GradedSample, Sample};
 use crate::headlines::{MOST_PLOTTED, cut_note};
 use crate::heat_map::{Columns, columns};
 
 /// The plot, and the dimension that it runs along.
 pub(super) fn plot(systems: &[&Sample<RouteRow>], along: Option<&str>, depth: Depth) -> Result<(Plot, String)> {
-    let rate = |sample: &Sample<RouteRow>| Draft::new(sample, Measure::Routed(depth)).rate(metric_of(depth));
+    let rate = |sample: &Sample<RouteRow>| GradedSample::new(sample, Measure::Routed(depth)).rate(metric_of(depth));
     // A skill is as weak as it is in its worst system, so that one which broke and was mended still leads.
     let mut worst: BTreeMap<String, f64> = BTreeMap::new();
     for system in systems {

@@ -8,7 +8,7 @@ use backsight_tables::{Grade, Judged};
 use backsight_view::{Figure, FigureTable, Measure, Slice, TableId};
 
 use super::{Trials, of_kind};
-use crate::figures::{Draft, figure_table};
+use crate::figures::{GradedSample, figure_table};
 use crate::headlines::cut_note;
 use crate::routing::weakness;
 
@@ -39,10 +39,14 @@ pub(crate) fn case_means(part: &Trials, measure: &Measure) -> BTreeMap<u32, f64>
 }
 
 pub(crate) fn mean_score(part: &Trials, judged: &Judged) -> Figure {
-    let draft = Draft::new(part, Measure::Scored(judged.check.to_string()));
-    let scores: Vec<f64> = draft.counted.iter().filter_map(|row| row.amount(&draft.measure)).collect();
+    let graded_sample = GradedSample::new(part, Measure::Scored(judged.check.to_string()));
+    let scores: Vec<f64> = graded_sample.counted.iter().filter_map(|row| row.amount(&graded_sample.measure)).collect();
     labelled(
-        draft.statistic(Metric::MeanScore, Ok(mean(&scores)), mean_interval(&scores, &draft.dependence.units)),
+        graded_sample.statistic(
+            Metric::MeanScore,
+            Ok(mean(&scores)),
+            mean_interval(&scores, &graded_sample.dependence.units),
+        ),
         judged,
     )
 }
@@ -69,7 +73,7 @@ pub(super) fn tables(whole: &Trials, kinds: &[CheckKind]) -> Result<Vec<FigureTa
             row(
                 judged,
                 labelled(
-                    Draft::new(part, Measure::Check(judged.check.to_string())).rate(Metric::CheckPassRate),
+                    GradedSample::new(part, Measure::Check(judged.check.to_string())).rate(Metric::CheckPassRate),
                     judged,
                 ),
             )
@@ -98,7 +102,7 @@ pub(super) fn tables(whole: &Trials, kinds: &[CheckKind]) -> Result<Vec<FigureTa
 pub(super) fn abstentions(system: &Trials) -> Result<Option<FigureTable>> {
     let mut rows = Vec::new();
     for part in system.split(&["response"])? {
-        let mut figure = Draft::new(&part, Measure::Abstained(true)).rate(Metric::RightAbstentions);
+        let mut figure = GradedSample::new(&part, Measure::Abstained(true)).rate(Metric::RightAbstentions);
         let label = match part.label.as_str() {
             "abstained" => "Abstained, rightly",
             "answered" => "Answered anyway",

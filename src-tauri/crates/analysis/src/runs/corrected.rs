@@ -9,13 +9,13 @@ use backsight_view::{Figure, FigureTable, Measure, Slice, TableId};
 
 use super::Trials;
 use super::checks::{MOST_CHECKS, found};
-use crate::figures::{Draft, figure_table};
+use crate::figures::{GradedSample, figure_table};
 
 pub(crate) fn corrected_rate(part: &Trials, check: &str) -> Figure {
-    let draft = Draft::new(part, Measure::ByModel(check.to_owned()));
+    let graded_sample = GradedSample::new(part, Measure::ByModel(check.to_owned()));
     let mut reviews = Reviews { reviewed: [[0; 2]; 2], unreviewed: [0; 2] };
     let mut cases = HashSet::new();
-    for (row, &hit) in draft.counted.iter().zip(&draft.hits) {
+    for (row, &hit) in graded_sample.counted.iter().zip(&graded_sample.hits) {
         let by_person = row.check(check).filter(|judged| judged.giver.by == Some(Judge::Person));
         let by_grader = usize::from(hit > 0.0);
         match by_person.and_then(|judged| judged.passed()) {
@@ -38,7 +38,7 @@ pub(crate) fn corrected_rate(part: &Trials, check: &str) -> Figure {
         Ok(Some(reviews.corrected_rate()))
     };
     let estimate = if value.is_ok() { reviews.interval(cases.len()) } else { None };
-    let mut figure = draft.statistic(Metric::CorrectedPassRate, value, estimate);
+    let mut figure = graded_sample.statistic(Metric::CorrectedPassRate, value, estimate);
     if let Some(interval) = &mut figure.interval {
         interval.units = to_u32(cases.len());
         interval.method = format!("prediction-powered, from reviews of {}", counted(interval.units, "case"));
@@ -54,7 +54,7 @@ pub(crate) fn corrected_rate(part: &Trials, check: &str) -> Figure {
 pub(super) fn table(system: &Trials) -> Option<FigureTable> {
     let reviewed = found(system, |judged| judged.model_passed.is_some() && judged.giver.by == Some(Judge::Person));
     let row = |check: &str| {
-        let raw = Draft::new(system, Measure::ByModel(check.to_owned())).rate(Metric::GraderPassRate);
+        let raw = GradedSample::new(system, Measure::ByModel(check.to_owned())).rate(Metric::GraderPassRate);
         let corrected = corrected_rate(system, check);
         Slice { label: check.to_owned(), flag: corrected.why.clone(), ..system.slice(vec![raw, corrected]) }
     };

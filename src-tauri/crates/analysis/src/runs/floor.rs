@@ -6,7 +6,7 @@ use backsight_view::plot::{HeatCell, HeatMap, Plot, Shape};
 use backsight_view::{ChartId, Measure};
 
 use super::Trials;
-use crate::figures::Draft;
+use crate::figures::GradedSample;
 use crate::heat_map::{Columns, columns, version_dimension};
 
 /// The plot and what it runs along, if any run was held to any of the floor.
@@ -27,7 +27,7 @@ pub(super) fn plot(systems: &[&Trials], along: Option<&str>) -> Result<Option<(P
             cells.push(HeatCell {
                 row,
                 column,
-                figure: Draft::new(version, Measure::Floor(floor)).rate(Metric::CheckPassRate),
+                figure: GradedSample::new(version, Measure::Floor(floor)).rate(Metric::CheckPassRate),
             });
         }
     }

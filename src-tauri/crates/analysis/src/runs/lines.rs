@@ -11,11 +11,11 @@ use backsight_view::{CaseLine, Measure, Shift, Strip, TrialMark};
 
 use super::Trials;
 use super::checks::is_score;
-use crate::figures::Tally;
+use crate::figures::CaseRuns;
 
 const MOST_MARKS: usize = 20;
 
-fn strip(system: &Trials, rows: &[&RunRow]) -> (Strip, Tally) {
+fn strip(system: &Trials, rows: &[&RunRow]) -> (Strip, CaseRuns) {
     let counts = system.tally(rows, &Measure::Passed);
     let mut marked = rows.to_vec();
     marked.sort_by_key(|row| Reverse((row.status, row.is_serious())));
@@ -71,7 +71,7 @@ fn live<'a>(rows: Option<&Vec<&'a RunRow>>) -> Vec<&'a RunRow> {
 }
 
 /// Serious failures, then the worst status, then the fewest passes.
-fn urgency(strip: &Strip, counts: Tally) -> impl Ord + use<> {
+fn urgency(strip: &Strip, counts: CaseRuns) -> impl Ord + use<> {
     let share = u64::from(counts.passes) * 1_000_000 / u64::from(counts.runs.max(1));
     // A skipped case is no pass, so it does not hide behind the passes.
     let is_pass = strip.status == RunStatus::Pass;
@@ -90,7 +90,7 @@ pub(super) fn of_system(system: &Trials) -> Vec<CaseLine> {
 }
 
 /// Whether one share of passes is below another by a third or more, or by more than chance.
-fn is_clear(higher: Tally, lower: Tally) -> bool {
+fn is_clear(higher: CaseRuns, lower: CaseRuns) -> bool {
     let [higher, lower] = [higher, lower].map(|counts| (u64::from(counts.passes), u64::from(counts.known)));
     3 * higher.0 * lower.1 >= 3 * lower.0 * higher.1 + higher.1 * lower.1 || fall_p_value(higher, lower) <= ALPHA
 }
@@ -103,7 +103,7 @@ pub(crate) fn side_by_side(baseline: &Trials, candidate: &Trials, escaped: &Hash
         let (old_rows, new_rows) = (live(before.get(case)), live(after.get(case)));
         let any = new_rows.first().or(old_rows.first())?;
         let ((old_strip, old), (new_strip, new)) = (strip(baseline, &old_rows), strip(candidate, &new_rows));
-        let rate = |counts: Tally| f64::from(counts.passes) / f64::from(counts.known);
+        let rate = |counts: CaseRuns| f64::from(counts.passes) / f64::from(counts.known);
         let change = if old.known == 0 || new.known == 0 { 0.0 } else { rate(new) - rate(old) };
         let is_serious = |strip: &Strip| strip.marks.iter().any(|mark| mark.serious);
         let shift = match change {

@@ -9,7 +9,7 @@ use backsight_view::{Figure, Measure};
 
 use super::Trials;
 use super::checks::{found, is_score, mean_score};
-use crate::figures::Draft;
+use crate::figures::GradedSample;
 
 /// The table of scores has the rest.
 const MOST_LEADING: usize = 4;
@@ -23,54 +23,56 @@ pub(crate) fn is_unjudged(system: &Trials) -> bool {
 }
 
 pub(crate) fn runs(part: &Trials) -> Figure {
-    Draft::new(part, Measure::Passed).rate(Metric::RunPassRate)
+    GradedSample::new(part, Measure::Passed).rate(Metric::RunPassRate)
 }
 
 pub(crate) fn cases(part: &Trials) -> Figure {
-    Draft::new(&part.cases(), Measure::Passed).rate(Metric::CasePassRate)
+    GradedSample::new(&part.cases(), Measure::Passed).rate(Metric::CasePassRate)
 }
 
 /// Of the runs under a client's profile: the house's result, and the profile's own.
 pub(crate) fn criteria(part: &Trials) -> [Figure; 2] {
     [(false, Metric::HousePassRate), (true, Metric::ProfilePassRate)]
-        .map(|(of_profile, metric)| Draft::new(part, Measure::Criteria(of_profile)).rate(metric))
+        .map(|(of_profile, metric)| GradedSample::new(part, Measure::Criteria(of_profile)).rate(metric))
 }
 
-fn amounts(draft: &Draft<RunRow>) -> Vec<f64> {
-    draft.counted.iter().filter_map(|row| row.amount(&draft.measure)).collect()
+fn amounts(graded_sample: &GradedSample<RunRow>) -> Vec<f64> {
+    graded_sample.counted.iter().filter_map(|row| row.amount(&graded_sample.measure)).collect()
 }
 
 pub(crate) fn cost(part: &Trials) -> Figure {
-    let draft = Draft::new(part, Measure::Cost);
-    let costs = amounts(&draft);
+    let graded_sample = GradedSample::new(part, Measure::Cost);
+    let costs = amounts(&graded_sample);
     // Equal values get the error of one that differs by 1, which for money must be once the amount itself.
     let unit = costs.first().copied().filter(|first| costs.iter().all(|cost| cost == first)).map_or(1.0, f64::abs);
     let mut estimate =
-        mean_interval(&costs, &draft.dependence.units).map(|Estimate { value, low, high, standard_error }| Estimate {
-            value,
-            low: value - (value - low) * unit,
-            high: value + (high - value) * unit,
-            standard_error: standard_error * unit,
+        mean_interval(&costs, &graded_sample.dependence.units).map(|Estimate { value, low, high, standard_error }| {
+            Estimate {
+                value,
+                low: value - (value - low) * unit,
+                high: value + (high - value) * unit,
+                standard_error: standard_error * unit,
+            }
         });
     if let Some(estimate) = estimate.as_mut().filter(|_| costs.iter().all(|&cost| cost >= 0.0)) {
         estimate.low = estimate.low.max(0.0);
     }
-    draft.statistic(Metric::MeanCost, Ok(mean(&costs)), estimate)
+    graded_sample.statistic(Metric::MeanCost, Ok(mean(&costs)), estimate)
 }
 
 pub(crate) fn latency(part: &Trials, metric: Metric) -> Figure {
-    let draft = Draft::new(part, Measure::Latency);
+    let graded_sample = GradedSample::new(part, Measure::Latency);
     let level = if metric == Metric::P95LatencyMs { 0.95 } else { 0.5 };
-    draft.statistic(metric, Ok(quantile(&amounts(&draft), level)), None)
+    graded_sample.statistic(metric, Ok(quantile(&amounts(&graded_sample), level)), None)
 }
 
 /// pass^k: the mean over cases of the chance that k of a case's runs all pass.
 fn reliability(cases: &Trials, metric: Metric, k: u32) -> Figure {
-    let draft = Draft::new(cases, Measure::Trials(k));
-    let tallies = draft.counted.iter().filter_map(|row| cases.tallies.get(&row.facts.id));
+    let graded_sample = GradedSample::new(cases, Measure::Trials(k));
+    let tallies = graded_sample.counted.iter().filter_map(|row| cases.tallies.get(&row.facts.id));
     let chances: Vec<f64> = tallies.map(|tally| pass_hat(tally.passes, tally.runs, k).unwrap_or(0.0)).collect();
-    let units = &draft.dependence.units;
-    draft.statistic(metric, Ok(mean(&chances)), rate_interval(&chances, units, units.count()))
+    let units = &graded_sample.dependence.units;
+    graded_sample.statistic(metric, Ok(mean(&chances)), rate_interval(&chances, units, units.count()))
 }
 
 /// Which figures a system has, so that each of its slices has the same.
@@ -111,13 +113,13 @@ impl<'a> Offered<'a> {
             return scores.iter().take(MOST_LEADING).map(named).chain(expenses).collect();
         }
         let cases = part.cases();
-        let mut figures = vec![runs(part), Draft::new(&cases, Measure::Passed).rate(Metric::CasePassRate)];
+        let mut figures = vec![runs(part), GradedSample::new(&cases, Measure::Passed).rate(Metric::CasePassRate)];
         figures.extend((1..=self.trials).map_while(|k| Some(reliability(&cases, Metric::pass_hat(k)?, k as u32))));
-        figures.extend((self.trials > 1).then(|| Draft::new(&cases, Measure::Agreed).rate(Metric::Agreement)));
+        figures.extend((self.trials > 1).then(|| GradedSample::new(&cases, Measure::Agreed).rate(Metric::Agreement)));
         figures.extend(self.profiles.then(|| criteria(part)).into_iter().flatten());
         if self.abstentions {
-            figures.push(Draft::new(part, Measure::Abstained(true)).rate(Metric::RightAbstentions));
-            figures.push(Draft::new(part, Measure::Abstained(false)).rate(Metric::NeedlessAbstentions));
+            figures.push(GradedSample::new(part, Measure::Abstained(true)).rate(Metric::RightAbstentions));
+            figures.push(GradedSample::new(part, Measure::Abstained(false)).rate(Metric::NeedlessAbstentions));
         }
         figures.extend(expenses);
         figures

@@ -1,12 +1,12 @@
 //! The study that would test a figure on rows that are yet to come.
 
-use backsight_record::{Catalog, Error, EvidenceClass, Finite, GaugeInfo, Metric, Result, Study, Within};
+use backsight_record::{Catalog, Error, EvidenceClass, Finite, Metric, PlanMetric, Result, Study, Within};
 use backsight_tables::is_calendar;
-use backsight_view::{Depth, Filter, Measure, Scale, Selection, Sieve};
+use backsight_view::{Depth, Filter, Measure, RowRule, Scale, Selection};
 
 use super::claim;
 use crate::Analysis;
-use crate::gauges::{Gauged, by_material, gauged_in};
+use crate::metric_refs::{Measurable, by_source, measured_in};
 
 /// For a metric with no confidence sequence.
 const USUAL_SIZE: u32 = 100;
@@ -17,7 +17,7 @@ fn testable(metric: Metric, measure: &Measure) -> Result<(Metric, Option<String>
         Measure::Nothing => return Err(Error::usage("A reported figure has no rows, so no study can start from it.")),
         Measure::Check(check) | Measure::ByModel(check) => (Metric::CheckPassRate, Some(check.clone())),
         Measure::Scored(check) => (Metric::MeanScore, Some(check.clone())),
-        _ if GaugeInfo::of(metric).is_some_and(|info| info.primary && !info.of_check) => (metric, None),
+        _ if PlanMetric::of(metric).is_some_and(|info| info.primary && !info.of_check) => (metric, None),
         Measure::Event(Scale::Score) => (Metric::Auc, None),
         Measure::Event(_) => (Metric::Brier, None),
         Measure::Inside(_) | Measure::Below(_) | Measure::Quantiles => (Metric::Wis, None),
@@ -40,23 +40,24 @@ pub(crate) fn free_id(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
 
 impl Analysis {
     /// The class of the rows so far, and the cautious end of their interval.
-    fn so_far<R: Gauged>(&self, study: &Study) -> Result<Option<(EvidenceClass, Option<f64>)>> {
-        let Some(gauge) = study.gauge() else { return Ok(None) };
-        let Some(sample) = gauged_in::<R>(self, &Filter::of_study(study), [&study.dataset, &study.system], &gauge)?.0
+    fn so_far<R: Measurable>(&self, study: &Study) -> Result<Option<(EvidenceClass, Option<f64>)>> {
+        let Some(metric_ref) = study.metric_ref() else { return Ok(None) };
+        let Some(sample) =
+            measured_in::<R>(self, &Filter::of_study(study), [&study.dataset, &study.system], &metric_ref)?.0
         else {
             return Ok(None);
         };
-        Ok(R::own(&sample, &gauge)?.map(|figure| {
+        Ok(R::own(&sample, &metric_ref)?.map(|figure| {
             let bound = figure
                 .interval
-                .map(|interval| if R::lower_is_better(&sample, &gauge) { interval.high } else { interval.low });
-            (figure.evidence_class, bound.or(figure.value.filter(|_| !gauge.info.bounded)).map(Finite::get))
+                .map(|interval| if R::lower_is_better(&sample, &metric_ref) { interval.high } else { interval.low });
+            (figure.evidence_class, bound.or(figure.value.filter(|_| !metric_ref.info.bounded)).map(Finite::get))
         }))
     }
 
     pub fn draft_study(&self, catalog: &Catalog, filter: &Filter, rows: &Selection, metric: Metric) -> Result<Study> {
         let (metric, check) = testable(metric, &rows.measure)?;
-        let info = GaugeInfo::of(metric).ok_or_else(|| Error::internal("no such metric"))?;
+        let info = PlanMetric::of(metric).ok_or_else(|| Error::internal("no such metric"))?;
         if let Some(one) = filter.inequalities.first() {
             return Err(Error::usage(format!(
                 "A study is of rows with named values, so it cannot be of those where {} is {}.",
@@ -75,8 +76,8 @@ impl Analysis {
         let is_past =
             |name: &str| is_calendar(name) || ["system", "dataset", "round", "question", "evidence"].contains(&name);
         within.retain(|dimension, _| !is_past(&dimension.to_lowercase()));
-        let other = |sieve: &Sieve| match sieve {
-            Sieve::Paired { other, .. } | Sieve::Matched(other) | Sieve::ScoredWith { other, .. } => {
+        let other = |row_rule: &RowRule| match row_rule {
+            RowRule::Paired { other, .. } | RowRule::Matched(other) | RowRule::ScoredWith { other, .. } => {
                 Some(other.clone())
             }
             _ => None,
@@ -96,8 +97,7 @@ impl Analysis {
             within,
             ..Study::default()
         };
-        let (class, bound) =
-            by_material!(info.material, self.so_far(&study))?.unwrap_or((EvidenceClass::Unstated, None));
+        let (class, bound) = by_source!(info.material, self.so_far(&study))?.unwrap_or((EvidenceClass::Unstated, None));
         study.limit = class.max(EvidenceClass::Replay);
         if study.baseline.is_none() && !info.naive {
             let round = |bound: f64| {

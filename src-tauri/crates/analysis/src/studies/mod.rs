@@ -7,17 +7,17 @@ mod spending;
 
 use backsight_record::words::{count, counted, listed, to_u32};
 use backsight_record::{
-    Catalog, CheckKind, Entry, Error, Finite, Instant, Result, RunStatus, Stamp, Standing, Study, StudyEdition,
-    within_in_words,
+    Catalog, CheckKind, Error, Finite, Instant, Result, RevisionHistory, RunStatus, Stamp, Standing, Study,
+    StudyEdition, within_in_words,
 };
 use backsight_tables::KIND;
 use backsight_view::{Caveat, Course, Filter, Finding, Protocol, Studies, StudyResult};
 
 pub(crate) use self::drafts::free_id;
-use self::reading::Reading;
+use self::reading::StudyProgress;
 use crate::Analysis;
 use crate::figures::wording;
-use crate::gauges::by_material;
+use crate::metric_refs::by_source;
 
 /// "its own baselines", "desk-1" or "a threshold of 80.0%"
 fn rival(study: &Study) -> String {
@@ -33,7 +33,7 @@ fn claim(study: &Study) -> String {
     let mut within = study.within.clone();
     within.retain(|dimension, kinds| dimension != KIND || kinds != &[CheckKind::ModelDependent.name()]);
     let within = within_in_words(&within).map(|within| format!(", where {within}")).unwrap_or_default();
-    let metric = study.gauge().map_or_else(|| study.metric.to_string(), |gauge| gauge.label());
+    let metric = study.metric_ref().map_or_else(|| study.metric.to_string(), |metric_ref| metric_ref.label());
     format!("{metric}: {} beats {}{within}", study.system, rival(study))
 }
 
@@ -97,7 +97,7 @@ fn expectation(study: &Study, value: Option<f64>) -> Option<String> {
 
 fn headline(
     study: &Study,
-    Reading { course, standing, figure, .. }: &Reading,
+    StudyProgress { course, standing, figure, .. }: &StudyProgress,
     progress: &str,
     is_amended: bool,
 ) -> String {
@@ -140,8 +140,8 @@ impl Analysis {
         in_force: &Study,
     ) -> Result<Protocol> {
         let study = &edition.plan;
-        let gauge = study.gauge().ok_or_else(|| Error::internal("a study has no metric"))?;
-        let mut reading = by_material!(gauge.info.material, self.read_study(study, &gauge, times))?;
+        let metric_ref = study.metric_ref().ok_or_else(|| Error::internal("a study has no metric"))?;
+        let mut reading = by_source!(metric_ref.info.material, self.read_study(study, &metric_ref, times))?;
         let (spent, spend) = self.spending(study, times.began)?;
         let over_cap = spent.zip(study.cost_cap).is_some_and(|(spent, cap)| spent > cap);
         if let Some(claim) = reading.figure.as_mut().map(|figure| &mut figure.claim) {
@@ -195,7 +195,7 @@ impl Analysis {
             .studies
             .get(&study.id)
             .into_iter()
-            .flat_map(Entry::live)
+            .flat_map(RevisionHistory::live)
             .map(|revision| (&revision.record, &*revision.stamp));
         Ok(self.protocols(catalog, earlier.chain([(&edition, &stamp)]).collect())?.pop())
     }
@@ -227,7 +227,7 @@ impl Analysis {
 
     /// Newest first. With a system, only those that were ever about it.
     pub(crate) fn study_results(&self, catalog: &Catalog, system: Option<&str>) -> Result<Vec<StudyResult>> {
-        let is_about = |entry: &Entry<StudyEdition>, system: &str| {
+        let is_about = |entry: &RevisionHistory<StudyEdition>, system: &str| {
             entry.revisions().iter().any(|revision| revision.record.plan.system == system)
         };
         let mut entries: Vec<_> = catalog
@@ -236,10 +236,10 @@ impl Analysis {
             .filter(|entry| entry.stands() && system.is_none_or(|system| is_about(entry, system)))
             .collect();
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.first_recorded()));
-        let result = |entry: &Entry<StudyEdition>| {
+        let result = |entry: &RevisionHistory<StudyEdition>| {
             let study = &entry.last_known().plan;
             // One that was withdrawn and registered again was tried twice.
-            let tries = |other: &Entry<StudyEdition>| {
+            let tries = |other: &RevisionHistory<StudyEdition>| {
                 other.revisions().iter().filter(|revision| revision.record.reason.is_none()).count()
             };
             let tried =

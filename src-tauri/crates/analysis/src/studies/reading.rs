@@ -1,17 +1,17 @@
 //! A study's primary metric, read as its protocol says.
 
 use backsight_record::words::{counted, to_u32};
-use backsight_record::{EvidenceClass, Finite, Gap, Gauge, Instant, Metric, Result, Standing, Study, Timing};
+use backsight_record::{EvidenceClass, Finite, Gap, Instant, Metric, MetricRef, Result, Standing, Study, Timing};
 use backsight_tables::Facts;
-use backsight_view::{Baseline, BaselineName, Caveat, Course, Figure, Filter, Finding, Rows, Sieve};
+use backsight_view::{Baseline, BaselineName, Caveat, Course, Figure, Filter, Finding, RowRule, Rows};
 
 use super::{Times, rival};
 use crate::Analysis;
 use crate::edge::anytime_mean;
-use crate::figures::{Contest, Draft, Rival, RivalKind, Sample, test_family, wording};
-use crate::gauges::{Gauged, descriptive, gauged_in, stressed};
+use crate::figures::{BaselineKind, BaselineScores, GradedSample, PairedScores, Sample, test_family, wording};
+use crate::metric_refs::{Measurable, descriptive, measured_in, stressed};
 
-pub(super) struct Reading {
+pub(super) struct StudyProgress {
     pub course: Course,
     pub standing: Standing,
     pub figure: Option<Figure>,
@@ -20,9 +20,9 @@ pub(super) struct Reading {
     pub noun: &'static str,
 }
 
-pub(super) fn starting(study: &Study, began: Instant) -> Option<Sieve> {
+pub(super) fn starting(study: &Study, began: Instant) -> Option<RowRule> {
     let outcomes = study.limit > EvidenceClass::Replay;
-    study.starts_now.then(|| Sieve::After { time_us: began.timestamp_micros().to_string(), outcomes })
+    study.starts_now.then(|| RowRule::After { time_us: began.timestamp_micros().to_string(), outcomes })
 }
 
 /// Rule 7: the highest class that a plan fixed at this time can earn from a row. Nothing if it was too late for it.
@@ -36,20 +36,20 @@ fn earnable(facts: &Facts, fixed: Instant, of_trials: bool) -> Option<EvidenceCl
 }
 
 /// At a fixed size, a threshold is beaten by the bound of the interval.
-fn against_threshold<R: Gauged>(
+fn against_threshold<R: Measurable>(
     sample: &Sample<R>,
     study: &Study,
-    gauge: &Gauge,
+    metric_ref: &MetricRef,
     threshold: Finite,
 ) -> Result<Option<Figure>> {
-    let Some(mut figure) = R::own(&sample.described(), gauge)?.map(descriptive) else { return Ok(None) };
-    let (measure, lower_is_better) = (R::measure(sample, gauge), R::lower_is_better(sample, gauge));
+    let Some(mut figure) = R::own(&sample.described(), metric_ref)?.map(descriptive) else { return Ok(None) };
+    let (measure, lower_is_better) = (R::measure(sample, metric_ref), R::lower_is_better(sample, metric_ref));
     let unanswered = sample.unanswered(&measure).count() + R::unmeasured(&figure);
     let beyond =
         |(low, high): (f64, f64), is_below: bool| if is_below { high < threshold.get() } else { low > threshold.get() };
-    let known =
-        R::own(&sample.described().sift(Sieve::Known(measure))?, gauge)?.and_then(|known| stressed(&known, 0, gauge));
-    let (finding, verdict) = match (stressed(&figure, unanswered, gauge), known) {
+    let known = R::own(&sample.described().with_rule(RowRule::Known(measure))?, metric_ref)?
+        .and_then(|known| stressed(&known, 0, metric_ref));
+    let (finding, verdict) = match (stressed(&figure, unanswered, metric_ref), known) {
         (Some(bounds), _) if beyond(bounds, lower_is_better) => {
             (Finding::Better, format!("It beats {}.", rival(study)))
         }
@@ -66,49 +66,57 @@ fn against_threshold<R: Gauged>(
 }
 
 /// Valid however often it is read. Its units weigh alike.
-fn in_sequence<R: Gauged>(sample: &Sample<R>, study: &Study, gauge: &Gauge) -> Result<Figure> {
+fn in_sequence<R: Measurable>(sample: &Sample<R>, study: &Study, metric_ref: &MetricRef) -> Result<Figure> {
     let other = study.baseline.as_ref().map(|baseline| sample.peer(baseline)).transpose()?;
-    let mut draft = Draft::new(sample, R::measure(sample, gauge));
+    let mut graded_sample = GradedSample::new(sample, R::measure(sample, metric_ref));
     if let Some(other) = &other {
-        draft.rest_on(&Draft::new(other, draft.measure.clone()));
+        graded_sample.rest_on(&GradedSample::new(other, graded_sample.measure.clone()));
     }
-    let mut figure = [anytime_mean(&draft, gauge.info.metric, &R::values(sample, &draft.counted, gauge))];
-    figure[0].display.label = gauge.label();
+    let mut figure =
+        [anytime_mean(&graded_sample, metric_ref.info.metric, &R::values(sample, &graded_sample.counted, metric_ref))];
+    figure[0].display.label = metric_ref.label();
     if figure[0].n > 0 {
         let (setting, value) = (wording::setting(figure[0].evidence_class), &figure[0].display.value);
-        let hits = Some(draft.rate(Metric::HitRate).display.counts).filter(|_| gauge.info.metric != Metric::Brier);
+        let hits = Some(graded_sample.rate(Metric::HitRate).display.counts)
+            .filter(|_| metric_ref.info.metric != Metric::Brier);
         let counts = hits.unwrap_or_else(|| figure[0].display.counts.clone());
         figure[0].claim.text = format!(
             "{setting}, the mean over {} is {value} ({}: {counts}).",
-            draft.dependence.counted(),
-            gauge.label()
+            graded_sample.dependence.counted(),
+            metric_ref.label()
         );
     }
-    let contest = |_, rows: &[&R]| match study.threshold {
+    let paired_scores = |_, rows: &[&R]| match study.threshold {
         Some(threshold) => {
-            let rival = Rival {
+            let rival = BaselineScores {
                 name: BaselineName::Threshold,
                 values: vec![threshold.get(); rows.len()],
-                kind: RivalKind::Measured,
+                kind: BaselineKind::Measured,
             };
-            Some(Contest {
-                ours: R::values(sample, rows, gauge),
+            Some(PairedScores {
+                ours: R::values(sample, rows, metric_ref),
                 rivals: vec![rival],
-                lower_is_better: gauge.info.lower_is_better,
+                lower_is_better: metric_ref.info.lower_is_better,
                 answers: None,
             })
         }
-        None => R::contest(sample, rows, study.baseline.as_deref(), gauge),
+        None => R::paired_scores(sample, rows, study.baseline.as_deref(), metric_ref),
     };
-    test_family(&[draft], &mut figure, contest);
+    test_family(&[graded_sample], &mut figure, paired_scores);
     let [figure] = figure;
     Ok(figure)
 }
 
 impl Analysis {
-    pub(super) fn read_study<R: Gauged>(&self, study: &Study, gauge: &Gauge, times: Times) -> Result<Reading> {
-        let (system, filter) = gauged_in::<R>(self, &Filter::of_study(study), [&study.dataset, &study.system], gauge)?;
-        let mut reading = Reading {
+    pub(super) fn read_study<R: Measurable>(
+        &self,
+        study: &Study,
+        metric_ref: &MetricRef,
+        times: Times,
+    ) -> Result<StudyProgress> {
+        let (system, filter) =
+            measured_in::<R>(self, &Filter::of_study(study), [&study.dataset, &study.system], metric_ref)?;
+        let mut reading = StudyProgress {
             course: Course::Waiting,
             standing: Standing::Registered,
             figure: None,
@@ -121,18 +129,18 @@ impl Analysis {
         sample.systems = 1;
         if !R::OF_TRIALS {
             // A promotion must not rest on abstentions that could have been chosen afterwards.
-            sample = sample.sift(Sieve::Gaps([&Gap::IN_EVERY_VIEW[..], &[Gap::Abstained]].concat()))?;
+            sample = sample.with_rule(RowRule::Gaps([&Gap::IN_EVERY_VIEW[..], &[Gap::Abstained]].concat()))?;
         }
         if let Some(start) = starting(study, times.began) {
-            sample = sample.sift(start)?;
+            sample = sample.with_rule(start)?;
         }
         if let Some(baseline) = &study.baseline {
-            sample = R::pair(&sample, baseline, gauge)?;
+            sample = R::pair(&sample, baseline, metric_ref)?;
         }
-        let measure = R::measure(&sample, gauge);
-        let sample = sample.sift(study.size.map_or_else(
-            || Sieve::Sequential(measure.clone()),
-            |size| Sieve::First { size, measure: measure.clone() },
+        let measure = R::measure(&sample, metric_ref);
+        let sample = sample.with_rule(study.size.map_or_else(
+            || RowRule::Sequential(measure.clone()),
+            |size| RowRule::First { size, measure: measure.clone() },
         ))?;
         reading.reached = to_u32(sample.arrived(&measure).count());
         reading.course = match study.size {
@@ -142,10 +150,10 @@ impl Analysis {
             None => Course::OpenEnded,
         };
         let figure = match (study.size, &study.baseline, study.threshold) {
-            (None, ..) => Some(in_sequence(&sample, study, gauge)?),
-            (_, Some(baseline), _) => R::versus(&sample, baseline, gauge)?,
-            (_, _, Some(threshold)) => against_threshold(&sample, study, gauge, threshold)?,
-            _ => R::own(&sample, gauge)?,
+            (None, ..) => Some(in_sequence(&sample, study, metric_ref)?),
+            (_, Some(baseline), _) => R::versus(&sample, baseline, metric_ref)?,
+            (_, _, Some(threshold)) => against_threshold(&sample, study, metric_ref, threshold)?,
+            _ => R::own(&sample, metric_ref)?,
         };
         let Some(mut figure) = figure else { return Ok(reading) };
         if let Some(size) = study.size.filter(|_| reading.course != Course::Judged) {
@@ -193,6 +201,6 @@ impl Analysis {
             _ => {}
         }
         figure.standing = reading.standing;
-        Ok(Reading { figure: Some(figure), ..reading })
+        Ok(StudyProgress { figure: Some(figure), ..reading })
     }
 }

@@ -8,21 +8,21 @@ use backsight_view::Filter;
 use super::reading::starting;
 use crate::Analysis;
 use crate::figures::Sample;
-use crate::gauges::{Gauged, system_in};
+use crate::metric_refs::{Measurable, system_in};
 
 impl Analysis {
-    fn since_start<R: Gauged>(&self, study: &Study, began: Instant) -> Result<Option<Sample<'_, R>>> {
+    fn since_start<R: Measurable>(&self, study: &Study, began: Instant) -> Result<Option<Sample<'_, R>>> {
         // A run costs the same whichever of its skills the study is about.
         let sample = system_in::<R>(self, &Filter::of_study(study).without("skill"), &study.dataset, &study.system)?;
         sample
-            .map(|sample| starting(study, began).into_iter().try_fold(sample, |sample, start| sample.sift(start)))
+            .map(|sample| starting(study, began).into_iter().try_fold(sample, |sample, start| sample.with_rule(start)))
             .transpose()
     }
 
     /// Each row's cost. A forecast has one only in a column of its file named `cost`.
     fn costs(&self, study: &Study, began: Instant) -> Result<Vec<Option<f64>>> {
         let mut costs = Vec::new();
-        if study.gauge().is_some_and(|gauge| gauge.info.material != MetricSource::Forecasts) {
+        if study.metric_ref().is_some_and(|metric_ref| metric_ref.info.material != MetricSource::Forecasts) {
             if let Some(sample) = self.since_start::<RunRow>(study, began)? {
                 let made = sample
                     .rows()

@@ -2,22 +2,24 @@
 
 use std::collections::BTreeMap;
 
-use backsight_record::{AcceptedFall, Catalog, Finite, Gauge, MetricSource, Result};
+use backsight_record::{AcceptedFall, Catalog, Finite, MetricRef, MetricSource, Result};
 use backsight_stats::{Dated, Fall, LEAST_DAYS_BEFORE, find_fall};
 use backsight_tables::{ForecastRow, Grade, Graded};
-use backsight_view::{Alert, AlertKind, Filter, Group, Measure, Narrowing, Trend};
+use backsight_view::{Alert, AlertKind, Filter, Group, Measure, Narrowing, Trend, system_in_words};
 use chrono::{Datelike, NaiveDate};
 
 use super::groups::{self, Grouping};
 use super::results::{Results, Watched, in_brief, view_of};
 use crate::Analysis;
-use crate::gauges::by_material;
+use crate::metric_refs::by_source;
 
 const MOST_GROUPINGS: usize = 12;
 const MOST_GROUPS_OF_CASES: usize = 30;
 const MOST_SKILLS: usize = 2000;
 /// Of one system's groups that fell together, the clearest are enough to go by.
 const MOST_GROUPS_NAMED: usize = 5;
+/// A group that fell this many times as far as the whole is where to look, even if its fewer rows show it less surely.
+const STEEPER: f64 = 1.5;
 const TREND_DAYS: usize = 30;
 
 pub(crate) struct StandingFall {
@@ -35,6 +37,16 @@ impl Series {
     fn has_enough_days(&self) -> bool {
         let mut days = foldhash::HashSet::default();
         self.results.iter().any(|result| days.insert(result.day) && days.len() > LEAST_DAYS_BEFORE)
+    }
+
+    /// How far its mean since a day is below that before.
+    fn drop_since(&self, since: i32) -> f64 {
+        let mean = |is_later: bool| {
+            let values =
+                Vec::from_iter(self.results.iter().filter(|one| (one.day >= since) == is_later).map(|one| one.value));
+            values.iter().sum::<f64>() / values.len() as f64
+        };
+        mean(false) - mean(true)
     }
 
     fn trend(&self, since: i32) -> Trend {
@@ -60,7 +72,7 @@ fn dated<R: Graded>(row: &R, value: f64, material: MetricSource) -> Option<Dated
 }
 
 fn of_groups<R: Watched>(results: &Results<R>) -> Result<Vec<Series>> {
-    let (table, material) = (results.sample.table, results.gauge.info.material);
+    let (table, material) = (results.sample.table, results.metric_ref.info.material);
     let groupings: Vec<Grouping> = match material {
         MetricSource::Forecasts => Vec::new(),
         MetricSource::Routes => {
@@ -97,10 +109,10 @@ fn described<R: Watched>(
     fall: &Fall,
     share: f64,
 ) -> Result<StandingFall> {
-    let (id, gauge) = (&results.sample.id, results.gauge);
+    let (id, metric_ref) = (&results.sample.id, results.metric_ref);
     let is_of_it = |own: &AcceptedFall| {
         (&own.dataset, &own.system, own.metric, &own.group)
-            == (&id.dataset, &id.system, gauge.info.metric, &series.group)
+            == (&id.dataset, &id.system, metric_ref.info.metric, &series.group)
     };
     let mut accepted =
         catalog.accepted_falls.iter().rev().find(|(_, own)| is_of_it(own) && date(fall.since) <= own.through);
@@ -120,10 +132,10 @@ fn described<R: Watched>(
     let earlier = whole
         .within(&whole.group.clone().into_iter().chain(series.group.clone()).collect())?
         .narrow(Narrowing::Days { from, to: since - 1 });
-    let (figure, against) = (results.figure_under(&filter)?, R::figure(&earlier, gauge)?);
+    let (figure, against) = (results.figure_under(&filter)?, R::figure(&earlier, metric_ref)?);
     let place: String =
         series.group.iter().map(|(dimension, value)| format!(" where {dimension} is {value}")).collect();
-    let text = format!("{} has been worse{place} since {}", id.system, date(since));
+    let text = format!("{} has been worse{place} since {}", system_in_words(&id.system), date(since));
     let detail = figure
         .as_ref()
         .zip(against.as_ref())
@@ -136,7 +148,7 @@ fn described<R: Watched>(
             since: Some(date(since).to_string()),
             figure,
             filter,
-            view: Some(view_of(gauge)),
+            view: Some(view_of(metric_ref)),
             against,
             trend: Some(series.trend(since)),
             accepted: accepted.map(|(stamp, own)| catalog.authorship(stamp, Some(&own.reason))),
@@ -145,7 +157,7 @@ fn described<R: Watched>(
         to_accept: AcceptedFall {
             dataset: id.dataset.clone(),
             system: id.system.clone(),
-            metric: gauge.info.metric,
+            metric: metric_ref.info.metric,
             group: series.group.clone(),
             since: date(since),
             through: results.last_day().unwrap_or_default(),
@@ -163,7 +175,7 @@ pub(super) fn find<R: Watched>(
     let rows = results.rows.iter().zip(&results.values);
     let whole = Series {
         group: Group::new(),
-        results: rows.filter_map(|(row, &value)| dated(*row, value, results.gauge.info.material)).collect(),
+        results: rows.filter_map(|(row, &value)| dated(*row, value, results.metric_ref.info.material)).collect(),
     };
     if !whole.has_enough_days() {
         return Ok((Vec::new(), 0));
@@ -181,10 +193,13 @@ pub(super) fn find<R: Watched>(
         falls.push(described(catalog, results, &whole, overall, of_whole)?);
     }
     // A group that only fell along with the whole says no more than the whole does.
-    let is_own = |fall: &Fall| {
-        overall.as_ref().is_none_or(|overall| fall.p_value < overall.p_value || fall.since > overall.since)
+    let is_own = |series: &Series, fall: &Fall| {
+        overall.as_ref().is_none_or(|overall| {
+            let is_steeper = series.drop_since(fall.since) > STEEPER * whole.drop_since(overall.since);
+            is_steeper || fall.p_value < overall.p_value || fall.since > overall.since
+        })
     };
-    for (series, fall) in fallen.iter().filter(|(_, fall)| is_own(fall)) {
+    for (series, fall) in fallen.iter().filter(|(series, fall)| is_own(series, fall)) {
         if falls.iter().filter(|named| named.alert.accepted.is_none()).count() <= MOST_GROUPS_NAMED {
             falls.push(described(catalog, results, series, fall, of_group)?);
         }
@@ -204,21 +219,21 @@ impl Analysis {
         &self,
         dataset: &str,
         system: &str,
-        gauge: &Gauge,
+        metric_ref: &MetricRef,
         share: f64,
     ) -> Result<Vec<StandingFall>> {
-        match Results::<R>::of(self, dataset, system, gauge)? {
+        match Results::<R>::of(self, dataset, system, metric_ref)? {
             Some(results) => Ok(find(self.catalog(), &results, share)?.0),
             None => Ok(Vec::new()),
         }
     }
 
     /// Those that Overview shows. `leads` are the system's leading metrics there.
-    pub(crate) fn falls_in(&self, dataset: &str, system: &str, leads: &[Gauge]) -> Result<Vec<StandingFall>> {
+    pub(crate) fn falls_in(&self, dataset: &str, system: &str, leads: &[MetricRef]) -> Result<Vec<StandingFall>> {
         let share = self.share_of_a_system() / leads.len() as f64;
         let mut falls = Vec::new();
-        for gauge in leads {
-            falls.extend(by_material!(gauge.info.material, self.falls_on(dataset, system, gauge, share))?);
+        for metric_ref in leads {
+            falls.extend(by_source!(metric_ref.info.material, self.falls_on(dataset, system, metric_ref, share))?);
         }
         Ok(falls)
     }
@@ -228,7 +243,7 @@ impl Analysis {
         let datasets = self.versions().named(system).into_iter().flat_map(|version| &version.datasets);
         let mut open = Vec::new();
         for own in datasets.filter(|own| dataset.is_none_or(|dataset| dataset == &***own)) {
-            let falls = self.falls_in(own, system, &self.leading_gauges(own, system)?)?;
+            let falls = self.falls_in(own, system, &self.leading_metrics(own, system)?)?;
             open.extend(
                 falls
                     .into_iter()

@@ -1,7 +1,7 @@
 //! The ways in which a system's rows can be grouped without anybody saying how.
 
 use backsight_record::{BLANK, Result, cell_number};
-use backsight_tables::{Graded, RowId, Table, is_calendar};
+use backsight_tables::{Graded, RowId, Table, is_calendar, round_cuts};
 use backsight_view::{Filter, Inequality, Sign};
 
 /// These name a row, its batch or its result, and no kind of question or case.
@@ -64,9 +64,7 @@ impl Grouping {
 fn quarters(numbers: &[Option<f64>], of_row: &[u32]) -> (Vec<Level>, Vec<Option<usize>>) {
     let mut sorted: Vec<f64> = of_row.iter().filter_map(|&place| numbers[place as usize]).collect();
     sorted.sort_unstable_by(f64::total_cmp);
-    let mut cuts: Vec<f64> =
-        (1..4).map(|quarter| sorted[sorted.len() * quarter / 4]).filter(|&cut| cut > sorted[0]).collect();
-    cuts.dedup();
+    let cuts = round_cuts(&sorted, 4);
     let level = |place: usize| {
         let (from, under) =
             (place.checked_sub(1).map(|before| cuts[before].to_string()), cuts.get(place).map(f64::to_string));

@@ -9,15 +9,15 @@ mod spots;
 use std::collections::BTreeMap;
 
 use backsight_record::words::{capitalised, counted, listed, to_u32};
-use backsight_record::{Gap, Gauge, Progress, Result};
+use backsight_record::{Gap, MetricRef, Progress, Result};
 use backsight_stats::LEAST_DAYS_BEFORE;
 use backsight_tables::ForecastRow;
-use backsight_view::{Alert, AlertKind, Attention, Filter};
+use backsight_view::{Alert, AlertKind, Attention, Filter, system_in_words};
 use chrono::NaiveDate;
 
 use self::results::{Results, Watched, view_of};
 use crate::Analysis;
-use crate::gauges::{by_material, system_in};
+use crate::metric_refs::{by_source, system_in};
 
 /// A system whose last result is further than this behind its dataset's has been retired.
 const RETIRED_AFTER_DAYS: i64 = 30;
@@ -78,12 +78,12 @@ fn headline(alerts: &[Alert]) -> String {
 
 impl Analysis {
     /// Each dataset and system, with a metric that leads there.
-    fn leads(&self) -> Result<Vec<(&str, &str, Gauge)>> {
+    fn leads(&self) -> Result<Vec<(&str, &str, MetricRef)>> {
         let mut leads = Vec::new();
         for version in &self.versions().list {
             for dataset in &version.datasets {
-                let gauges = self.leading_gauges(dataset, &version.system)?;
-                leads.extend(gauges.into_iter().map(|gauge| (&**dataset, &*version.system, gauge)));
+                let metric_refs = self.leading_metrics(dataset, &version.system)?;
+                leads.extend(metric_refs.into_iter().map(|metric_ref| (&**dataset, &*version.system, metric_ref)));
             }
         }
         Ok(leads)
@@ -94,8 +94,8 @@ impl Analysis {
         1.0 / self.versions().list.iter().map(|version| version.datasets.len()).sum::<usize>().max(1) as f64
     }
 
-    fn look_at<R: Watched>(&self, dataset: &str, system: &str, gauge: &Gauge, leads: usize) -> Result<Found> {
-        let Some(results) = Results::<R>::of(self, dataset, system, gauge)? else { return Ok(Found::default()) };
+    fn look_at<R: Watched>(&self, dataset: &str, system: &str, metric_ref: &MetricRef, leads: usize) -> Result<Found> {
+        let Some(results) = Results::<R>::of(self, dataset, system, metric_ref)? else { return Ok(Found::default()) };
         let share = self.share_of_a_system() / leads as f64;
         let (falls, watches) = falls::find(self.catalog(), &results, share)?;
         let (spots, groups) = spots::find(&results, share)?;
@@ -103,7 +103,7 @@ impl Analysis {
         Ok(Found { alerts, last_day: results.last_day(), watches, groups })
     }
 
-    fn overdue(&self, dataset: &str, system: &str, gauge: &Gauge) -> Result<Option<Alert>> {
+    fn overdue(&self, dataset: &str, system: &str, metric_ref: &MetricRef) -> Result<Option<Alert>> {
         let Some(sample) = system_in::<ForecastRow>(self, &Filter::default(), dataset, system)? else {
             return Ok(None);
         };
@@ -114,7 +114,7 @@ impl Analysis {
             return Ok(None);
         }
         let since = days.iter().flatten().min().map(NaiveDate::to_string);
-        let text = format!("{system} has {}", Gap::Overdue.counted(to_u32(days.len())));
+        let text = format!("{} has {}", system_in_words(system), Gap::Overdue.counted(to_u32(days.len())));
         let detail = format!(
             "{}Until their outcomes come, they count against it",
             since.as_ref().map(|day| format!("The oldest fell due on {day}. ")).unwrap_or_default()
@@ -123,9 +123,9 @@ impl Analysis {
             dataset: Some(dataset.to_owned()),
             system: Some(system.to_owned()),
             since,
-            figure: ForecastRow::figure(&sample, gauge)?,
+            figure: ForecastRow::figure(&sample, metric_ref)?,
             filter: Filter::default().with("dataset", dataset).with("system", system),
-            view: Some(view_of(gauge)),
+            view: Some(view_of(metric_ref)),
             ..Alert::new(AlertKind::Overdue, text, detail)
         }))
     }
@@ -136,12 +136,12 @@ impl Analysis {
         let mut found: Vec<(&str, Vec<Found>)> = Vec::new();
         for own in leads.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             progress.check()?;
-            let look = |(dataset, system, gauge): &(&str, &str, Gauge)| {
-                by_material!(gauge.info.material, self.look_at(dataset, system, gauge, own.len()))
+            let look = |(dataset, system, metric_ref): &(&str, &str, MetricRef)| {
+                by_source!(metric_ref.info.material, self.look_at(dataset, system, metric_ref, own.len()))
             };
             let mut looks: Vec<Found> = own.iter().map(look).collect::<Result<_>>()?;
-            let (dataset, system, gauge) = &own[0];
-            looks[0].alerts.extend(self.overdue(dataset, system, gauge)?);
+            let (dataset, system, metric_ref) = &own[0];
+            looks[0].alerts.extend(self.overdue(dataset, system, metric_ref)?);
             found.push((dataset, looks));
         }
         let last_day = |looks: &[Found]| looks.iter().filter_map(|look| look.last_day).max();

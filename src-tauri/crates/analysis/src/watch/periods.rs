@@ -1,14 +1,14 @@
 //! What a stretch of time brought: the rows that are new, and each system's results beside the stretch before.
 
 use backsight_record::words::{counted, listed, to_u32};
-use backsight_record::{Gauge, Instant, Moment, Result};
+use backsight_record::{Instant, MetricRef, Moment, Result};
 use backsight_tables::Facts;
 use backsight_view::{DigestLine, Narrowing, News};
 use chrono::{Datelike, NaiveDate};
 
 use super::results::{Results, Watched};
 use crate::Analysis;
-use crate::gauges::by_material;
+use crate::metric_refs::by_source;
 
 impl Analysis {
     pub fn news(&self, since: Instant) -> News {
@@ -46,11 +46,11 @@ impl Analysis {
         &self,
         dataset: &str,
         system: &str,
-        gauge: &Gauge,
+        metric_ref: &MetricRef,
         [from, to]: [i32; 2],
     ) -> Result<Option<DigestLine>> {
-        let Some(results) = Results::<R>::of(self, dataset, system, gauge)? else { return Ok(None) };
-        let during = |from: i32, to: i32| R::figure(&results.sample.narrow(Narrowing::Days { from, to }), gauge);
+        let Some(results) = Results::<R>::of(self, dataset, system, metric_ref)? else { return Ok(None) };
+        let during = |from: i32, to: i32| R::figure(&results.sample.narrow(Narrowing::Days { from, to }), metric_ref);
         let both = during(from, to)?.zip(during(2 * from - to - 1, from - 1)?);
         Ok(both
             .filter(|(figure, before)| figure.n + before.n > 0)
@@ -61,8 +61,8 @@ impl Analysis {
     pub fn digest_lines(&self, from: NaiveDate, to: NaiveDate) -> Result<Vec<DigestLine>> {
         let days = [from, to].map(|day| day.num_days_from_ce());
         let mut lines = Vec::new();
-        for (dataset, system, gauge) in self.leads()? {
-            lines.extend(by_material!(gauge.info.material, self.digest_line(dataset, system, &gauge, days))?);
+        for (dataset, system, metric_ref) in self.leads()? {
+            lines.extend(by_source!(metric_ref.info.material, self.digest_line(dataset, system, &metric_ref, days))?);
         }
         lines.sort_by(|a, b| a.figure.dataset.cmp(&b.figure.dataset));
         Ok(lines)

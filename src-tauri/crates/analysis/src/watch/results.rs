@@ -1,19 +1,19 @@
 //! A system's results on its leading metric, row by row.
 
-use backsight_record::{Gauge, Metric, Result};
+use backsight_record::{Metric, MetricRef, Result};
 use backsight_tables::{ForecastRow, Grade, RouteRow, RunRow};
-use backsight_view::{ComparedOn, Condition, Figure, Filter, Scale, Sieve, View};
+use backsight_view::{ComparedOn, Condition, Figure, Filter, RowRule, Scale, View};
 use chrono::NaiveDate;
 
 use crate::compare::scores;
-use crate::figures::{Draft, Sample};
-use crate::gauges::{Gauged, descriptive, gauged_in};
+use crate::figures::{GradedSample, Sample};
+use crate::metric_refs::{Measurable, descriptive, measured_in};
 use crate::{Analysis, ranking};
 
-pub(crate) trait Watched: Gauged {
+pub(crate) trait Watched: Measurable {
     /// The rows that are scored, and each one's result. Higher is better.
-    fn results<'a>(sample: &Sample<'a, Self>, gauge: &Gauge) -> (Vec<&'a Self>, Vec<f64>) {
-        hits(sample, gauge)
+    fn results<'a>(sample: &Sample<'a, Self>, metric_ref: &MetricRef) -> (Vec<&'a Self>, Vec<f64>) {
+        hits(sample, metric_ref)
     }
 
     /// For a forecast of yes or no: what happened, less the chance that it gave.
@@ -22,13 +22,13 @@ pub(crate) trait Watched: Gauged {
     }
 
     /// With no finding.
-    fn figure(sample: &Sample<Self>, gauge: &Gauge) -> Result<Option<Figure>> {
-        Ok(Some(Draft::new(sample, Self::measure(sample, gauge)).rate(gauge.info.metric)))
+    fn figure(sample: &Sample<Self>, metric_ref: &MetricRef) -> Result<Option<Figure>> {
+        Ok(Some(GradedSample::new(sample, Self::measure(sample, metric_ref)).rate(metric_ref.info.metric)))
     }
 }
 
-fn hits<'a, R: Gauged>(sample: &Sample<'a, R>, gauge: &Gauge) -> (Vec<&'a R>, Vec<f64>) {
-    let measure = R::measure(sample, gauge);
+fn hits<'a, R: Measurable>(sample: &Sample<'a, R>, metric_ref: &MetricRef) -> (Vec<&'a R>, Vec<f64>) {
+    let measure = R::measure(sample, metric_ref);
     let hit = |row: &'a R| match sample.grade(row, &measure) {
         Grade::Out(_) => None,
         grade => Some((row, f64::from(grade == Grade::Hit))),
@@ -36,8 +36,8 @@ fn hits<'a, R: Gauged>(sample: &Sample<'a, R>, gauge: &Gauge) -> (Vec<&'a R>, Ve
     sample.rows().filter_map(hit).unzip()
 }
 
-fn loss_of(gauge: &Gauge) -> Option<ComparedOn> {
-    match gauge.info.metric {
+fn loss_of(metric_ref: &MetricRef) -> Option<ComparedOn> {
+    match metric_ref.info.metric {
         Metric::Brier => Some(ComparedOn::Calibration),
         Metric::MulticlassBrier => Some(ComparedOn::Outcomes),
         Metric::Mae => Some(ComparedOn::Estimates),
@@ -51,17 +51,17 @@ impl Watched for RunRow {}
 impl Watched for RouteRow {}
 
 impl Watched for ForecastRow {
-    fn results<'a>(sample: &Sample<'a, Self>, gauge: &Gauge) -> (Vec<&'a Self>, Vec<f64>) {
-        match (loss_of(gauge), gauge.info.metric) {
+    fn results<'a>(sample: &Sample<'a, Self>, metric_ref: &MetricRef) -> (Vec<&'a Self>, Vec<f64>) {
+        match (loss_of(metric_ref), metric_ref.info.metric) {
             (Some(on), _) => sample.rows().filter_map(|row| Some((row, -scores::result(on, row, None)?))).unzip(),
             (None, Metric::RankIc) => {
-                let (rows, _) = hits(sample, gauge);
-                let parts = ranking::contest(&rows).ours;
+                let (rows, _) = hits(sample, metric_ref);
+                let parts = ranking::paired_scores(&rows, None).ours;
                 (rows, parts)
             }
             // An area under a curve has no result for one row.
             (None, Metric::Auc) => Default::default(),
-            (None, _) => hits(sample, gauge),
+            (None, _) => hits(sample, metric_ref),
         }
     }
 
@@ -69,17 +69,17 @@ impl Watched for ForecastRow {
         Some(f64::from(self.happened()?) - self.stated(Scale::Probability).unwrap_or(0.5))
     }
 
-    fn figure(sample: &Sample<Self>, gauge: &Gauge) -> Result<Option<Figure>> {
-        Ok(match (loss_of(gauge), gauge.info.metric) {
-            (Some(on), _) => Some(scores::summary(on, &Draft::new(sample, scores::measure(on)))),
-            (None, Metric::RankIc | Metric::Auc) => Self::own(&sample.described(), gauge)?.map(descriptive),
-            (None, metric) => Some(Draft::new(sample, Self::measure(sample, gauge)).rate(metric)),
+    fn figure(sample: &Sample<Self>, metric_ref: &MetricRef) -> Result<Option<Figure>> {
+        Ok(match (loss_of(metric_ref), metric_ref.info.metric) {
+            (Some(on), _) => Some(scores::summary(on, &GradedSample::new(sample, scores::measure(on)))),
+            (None, Metric::RankIc | Metric::Auc) => Self::own(&sample.described(), metric_ref)?.map(descriptive),
+            (None, metric) => Some(GradedSample::new(sample, Self::measure(sample, metric_ref)).rate(metric)),
         })
     }
 }
 
-pub(super) fn view_of(gauge: &Gauge) -> View {
-    match gauge.info.metric {
+pub(super) fn view_of(metric_ref: &MetricRef) -> View {
+    match metric_ref.info.metric {
         Metric::Accuracy => View::Direction,
         Metric::Mae => View::Estimates,
         Metric::Wis | Metric::RangeCoverage => View::Ranges,
@@ -92,7 +92,7 @@ pub(super) fn view_of(gauge: &Gauge) -> View {
 
 pub(crate) struct Results<'a, R> {
     tables: &'a Analysis,
-    pub gauge: &'a Gauge,
+    pub metric_ref: &'a MetricRef,
     pub sample: Sample<'a, R>,
     /// What picks that sample out.
     pub filter: Filter,
@@ -106,24 +106,26 @@ impl<'a, R: Watched> Results<'a, R> {
         tables: &'a Analysis,
         filter: &Filter,
         names: [&str; 2],
-        gauge: &Gauge,
+        metric_ref: &MetricRef,
     ) -> Result<(Option<Sample<'a, R>>, Filter)> {
-        let (sample, filter) = gauged_in::<R>(tables, filter, names, gauge)?;
-        let sifted = |sample: Sample<'a, R>| match gauge.info.metric {
-            Metric::RankIc => sample.sift(Sieve::CrossSections),
-            Metric::RunPassRate | Metric::PlanInclusion => sample.sift(Sieve::Known(R::measure(&sample, gauge))),
+        let (sample, filter) = measured_in::<R>(tables, filter, names, metric_ref)?;
+        let sifted = |sample: Sample<'a, R>| match metric_ref.info.metric {
+            Metric::RankIc => sample.with_rule(RowRule::CrossSections),
+            Metric::RunPassRate | Metric::PlanInclusion => {
+                sample.with_rule(RowRule::Known(R::measure(&sample, metric_ref)))
+            }
             _ => Ok(sample),
         };
         Ok((sample.map(sifted).transpose()?, filter))
     }
 
-    pub fn of(tables: &'a Analysis, dataset: &str, system: &str, gauge: &'a Gauge) -> Result<Option<Self>> {
+    pub fn of(tables: &'a Analysis, dataset: &str, system: &str, metric_ref: &'a MetricRef) -> Result<Option<Self>> {
         let own = Filter::default().with("system", system);
-        let (Some(sample), filter) = Self::sample_under(tables, &own, [dataset, system], gauge)? else {
+        let (Some(sample), filter) = Self::sample_under(tables, &own, [dataset, system], metric_ref)? else {
             return Ok(None);
         };
-        let (rows, values) = R::results(&sample, gauge);
-        Ok(Some(Self { tables, gauge, sample, filter: filter.with("dataset", dataset), rows, values }))
+        let (rows, values) = R::results(&sample, metric_ref);
+        Ok(Some(Self { tables, metric_ref, sample, filter: filter.with("dataset", dataset), rows, values }))
     }
 
     pub fn last_day(&self) -> Option<NaiveDate> {
@@ -132,9 +134,13 @@ impl<'a, R: Watched> Results<'a, R> {
 
     /// `filter` is this one's, with more to it.
     pub fn figure_under(&self, filter: &Filter) -> Result<Option<Figure>> {
-        let (sample, _) =
-            Self::sample_under(self.tables, filter, [&self.sample.id.dataset, &self.sample.id.system], self.gauge)?;
-        Ok(sample.map(|sample| R::figure(&sample, self.gauge)).transpose()?.flatten())
+        let (sample, _) = Self::sample_under(
+            self.tables,
+            filter,
+            [&self.sample.id.dataset, &self.sample.id.system],
+            self.metric_ref,
+        )?;
+        Ok(sample.map(|sample| R::figure(&sample, self.metric_ref)).transpose()?.flatten())
     }
 
     /// Of the rows that its filter picks, whatever filter they are opened under.

@@ -3,7 +3,7 @@
 use backsight_record::words::to_u32;
 use backsight_record::{Metric, Result};
 use backsight_stats::{ALPHA, Units, contrast_lasts, contrast_p_value, standard_deviation};
-use backsight_view::{Alert, AlertKind};
+use backsight_view::{Alert, AlertKind, system_in_words};
 
 use super::groups::{self, Grouping};
 use super::results::{Results, Watched, in_brief, view_of};
@@ -75,7 +75,7 @@ fn gives_the_outcome_away(grouping: &Grouping, surprises: &[f64]) -> bool {
 }
 
 fn described<R: Watched>(results: &Results<R>, groupings: &[Grouping], spot: &Candidate) -> Result<Alert> {
-    let (id, gauge) = (&results.sample.id, results.gauge);
+    let (id, metric_ref) = (&results.sample.id, results.metric_ref);
     let filter = spot
         .levels
         .iter()
@@ -85,7 +85,8 @@ fn described<R: Watched>(results: &Results<R>, groupings: &[Grouping], spot: &Ca
     };
     let place: Vec<String> =
         spot.levels.iter().map(named).map(|(dimension, words)| format!("{dimension} is {words}")).collect();
-    let (figure, against) = (results.figure_under(&filter)?, R::figure(&results.whole()?.outside(&filter)?, gauge)?);
+    let (figure, against) =
+        (results.figure_under(&filter)?, R::figure(&results.whole()?.outside(&filter)?, metric_ref)?);
     let detail = figure.as_ref().zip(against.as_ref()).map(|(here, rest)| {
         format!("{}: {}, against {} elsewhere", here.display.label, in_brief(here), in_brief(rest))
     });
@@ -95,11 +96,11 @@ fn described<R: Watched>(results: &Results<R>, groupings: &[Grouping], spot: &Ca
         group: spot.levels.iter().map(named).collect(),
         figure,
         filter,
-        view: Some(view_of(gauge)),
+        view: Some(view_of(metric_ref)),
         against,
         ..Alert::new(
             AlertKind::WeakSpot,
-            format!("{} is weak where {}", id.system, place.join(" and ")),
+            format!("{} is weak where {}", system_in_words(&id.system), place.join(" and ")),
             detail.unwrap_or_default(),
         )
     })
@@ -108,7 +109,7 @@ fn described<R: Watched>(results: &Results<R>, groupings: &[Grouping], spot: &Ca
 /// The weak spots, and how many groups were searched. `share` is this search's part of the store's allowance.
 pub(super) fn find<R: Watched>(results: &Results<R>, share: f64) -> Result<(Vec<Alert>, u32)> {
     // A name's part in a day's rank correlation depends on the other names.
-    if results.gauge.info.metric == Metric::RankIc || (results.rows.len() as f64) < 2.0 * LEAST_ROWS {
+    if results.metric_ref.info.metric == Metric::RankIc || (results.rows.len() as f64) < 2.0 * LEAST_ROWS {
         return Ok((Vec::new(), 0));
     }
     let mut groupings = groups::all(results.sample.table, &results.rows, MOST_GROUPINGS, MOST_LEVELS)?;

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use backsight_record::words::{counted, listed};
 use backsight_record::{
-    Audience, Entry, Error, ForecastKey, Name, Progress, QuestionKey, QuestionRecords, Result, Revisable, referred,
+    Audience, Error, ForecastKey, Name, Progress, QuestionKey, QuestionRecords, Result, Revisable, RevisionHistory,
+    referred,
 };
 use backsight_tables::Records;
 use serde::Serialize;
@@ -31,7 +32,7 @@ pub struct Unsettled {
 }
 
 /// Whether it stands, and would not without the batch.
-fn rests_on<T: Revisable>(entry: &Entry<T>, batch: &str) -> bool {
+fn rests_on<T: Revisable>(entry: &RevisionHistory<T>, batch: &str) -> bool {
     entry.stands() && entry.live().all(|revision| *revision.stamp.batch == *batch)
 }
 

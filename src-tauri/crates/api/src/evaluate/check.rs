@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use backsight_analysis::Analysis;
 use backsight_record::words::{clipped, counted, ratio, to_u32};
 use backsight_record::{
-    Action, Audience, Batch, Catalog, CheckResult, Contract, Entry, Error, ErrorCode, Name, Progress, Record, Remedy,
-    Result, Revisable, Run, RunRecords, Scope, Trace, Transcript, Verdict, of_run,
+    Action, Audience, Batch, Catalog, CheckResult, Contract, Error, ErrorCode, Name, Progress, Record, Remedy, Result,
+    Revisable, RevisionHistory, Run, RunRecords, Scope, Trace, Transcript, Verdict, of_run,
 };
 use backsight_runner::{Judging, Program, is_command};
 use backsight_tables::keys_of;
@@ -120,7 +120,7 @@ impl Checking<'_> {
                 .catalog
                 .controlled
                 .get(&untried.key())
-                .and_then(Entry::current)
+                .and_then(RevisionHistory::current)
                 .filter(|result| result.digest == untried.digest);
             let result = match standing.as_deref() {
                 Some(standing) if self.is_settled(judging, standing.verdict) => standing.clone(),

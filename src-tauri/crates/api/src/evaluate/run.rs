@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex};
 use backsight_formats::Spool;
 use backsight_record::words::{count, counted, ratio, to_u32};
 use backsight_record::{
-    Action, Batch, Case, CheckResult, Contract, Entry, Error, ErrorCode, EvidenceClass, Finite, Labels, Moment,
-    Planned, Progress, Record, Remedy, Result, Run, RunKey,
+    Action, Batch, Case, CheckResult, Contract, Error, ErrorCode, EvidenceClass, Finite, Labels, Moment, Planned,
+    Progress, Record, Remedy, Result, RevisionHistory, Run, RunKey,
 };
 use backsight_runner::{COMMAND, Finished, Program, Queue, Runner, is_command};
 use backsight_tables::{Records, keys_of};
@@ -218,7 +218,8 @@ impl Backsight {
             let hint = "Give this version of the agent a system name of its own, or name a new round.";
             error.hint(hint).remedy(Remedy::NameSystem).remedy(Remedy::NameRound)
         };
-        let entries: Vec<&Entry<Run>> = plan.iter().filter_map(|(_, planned)| known.runs.get(&planned.key)).collect();
+        let entries: Vec<&RevisionHistory<Run>> =
+            plan.iter().filter_map(|(_, planned)| known.runs.get(&planned.key)).collect();
         if entries.iter().any(|entry| !entry.stands()) {
             return Err(under_another_name(Error::usage(format!(
                 "Some runs of {} were retracted, and a retracted run is never tried again under its name.",
@@ -244,7 +245,7 @@ impl Backsight {
             let known = stored.runs(&cases, progress)?;
             let new: Vec<Record> = plan
                 .iter()
-                .filter(|(_, one)| !known.planned.get(&one.key).is_some_and(Entry::stands))
+                .filter(|(_, one)| !known.planned.get(&one.key).is_some_and(RevisionHistory::stands))
                 .map(|(_, one)| one.clone().into())
                 .collect();
             let note = Batch::new(

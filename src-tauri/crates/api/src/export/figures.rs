@@ -1,13 +1,13 @@
 //! Figures as a table: each number with its counts, its evidence and its claim.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use backsight_analysis::{Extent, Query};
-use backsight_formats::Typed;
-use backsight_record::{Finite, Progress, Result};
+use backsight_record::{BLANK, ColumnType, Finite, Progress, Result, Typed, TypedColumn};
 use backsight_view::{Figure, View};
 
-use super::{ExportRequest, Whole};
+use super::ExportRequest;
+use super::whole::Whole;
 use crate::store::snapshot::Snapshot;
 
 const HEADER: [&str; 27] = [
@@ -41,7 +41,7 @@ const HEADER: [&str; 27] = [
 ];
 
 pub(super) struct Line {
-    view: View,
+    view: &'static str,
     figure: Figure,
     slice: String,
     excluded: String,
@@ -52,14 +52,14 @@ pub(super) struct Line {
 }
 
 impl Line {
-    fn of(query: &Query, figure: &Figure) -> Self {
+    fn of(view: &'static str, settings: &[String], figure: &Figure) -> Self {
         let slice = figure.group.iter().map(|(dimension, value)| format!("{dimension}={value}"));
         let excluded = figure.excluded.iter().map(|(reason, rows)| format!("{reason}={rows}"));
         let why = figure.why.iter().map(|why| format!("{why}."));
         let limits = why.chain(figure.claim.limits.iter().map(|limit| format!("{limit}.")));
         Self {
-            view: query.view,
-            settings: [query.filter_in_force().in_words(), query.settings_in_words()].concat().join("; "),
+            view,
+            settings: settings.join("; "),
             figure: figure.clone(),
             slice: Vec::from_iter(slice).join("; "),
             excluded: Vec::from_iter(excluded).join("; "),
@@ -70,6 +70,10 @@ impl Line {
 }
 
 pub(super) fn lines(snapshot: &Snapshot, request: &ExportRequest, progress: &Progress) -> Result<Vec<Line>> {
+    if let Some(grid) = &request.grid {
+        let cells = snapshot.tables.grid(&request.filter, grid, progress)?.cells;
+        return Ok(cells.iter().map(|cell| Line::of("explore", &request.filter.in_words(), &cell.figure)).collect());
+    }
     let every = || {
         snapshot
             .tables
@@ -87,8 +91,9 @@ pub(super) fn lines(snapshot: &Snapshot, request: &ExportRequest, progress: &Pro
             .panels
             .iter()
             .filter(|panel| !panel.id.reported || query.view == View::Reported || request.query.is_some());
+        let settings = [query.filter_in_force().in_words(), query.settings_in_words()].concat();
         for figure in panels.flat_map(|panel| panel.all_figures()) {
-            lines.push(Line::of(&query, figure));
+            lines.push(Line::of(query.view.name(), &settings, figure));
         }
     }
     Ok(lines)
@@ -102,8 +107,7 @@ fn row(Line { view, figure, slice, excluded, baseline: baseline_name, limits, se
     let count = |rows: Option<u32>| rows.map_or(Typed::Blank, |rows| Typed::Number(f64::from(rows)));
     let (interval, baseline, difference) =
         (figure.interval.as_ref(), figure.claim.baseline.as_ref(), figure.claim.difference.as_ref());
-    let named =
-        [view.name(), &figure.dataset, &figure.system, slice, figure.metric.name(), &figure.display.label].map(text);
+    let named = [*view, &figure.dataset, &figure.system, slice, figure.metric.name(), &figure.display.label].map(text);
     let counted =
         [number(figure.value), count(figure.k), count(Some(figure.n)), count(Some(figure.total)), text(excluded)];
     let bounded = [
@@ -131,11 +135,16 @@ fn row(Line { view, figure, slice, excluded, baseline: baseline_name, limits, se
         .concat()
 }
 
+/// Each dimension that they are split by has a column too.
 pub(super) fn table(lines: &[Line]) -> Whole<'_> {
-    Whole {
-        noun: "figure",
-        header: HEADER.map(str::to_owned).into(),
-        rows: lines.iter().map(row).collect(),
-        left_out: BTreeMap::new(),
+    let mut table = Whole::of_rows("figure", &HEADER, &Vec::from_iter(lines.iter().map(row)));
+    let dimensions: BTreeSet<&String> = lines.iter().flat_map(|line| line.figure.group.keys()).collect();
+    for dimension in dimensions {
+        let is_taken = HEADER.iter().any(|heading| heading.eq_ignore_ascii_case(dimension));
+        let name = if is_taken { format!("by.{dimension}") } else { dimension.clone() };
+        let values = lines.iter().map(|line| line.figure.group.get(dimension).map(String::as_str));
+        let cells = values.map(|value| Typed::text(value.filter(|value| *value != BLANK)));
+        table.columns.push(TypedColumn::new(&name, ColumnType::Text, cells).retyped());
     }
+    table
 }

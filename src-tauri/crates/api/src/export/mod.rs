@@ -2,23 +2,29 @@
 
 mod destination;
 mod figures;
+mod prices;
 mod recalibration;
+mod runs;
 mod tables;
+mod timeline;
+mod whole;
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use backsight_analysis::{ExportStatus, Query};
-use backsight_files::write_whole;
-use backsight_formats::{Sheet, Typed, sheet_bytes};
+use backsight_formats::{Sheet, sheet_bytes};
 use backsight_record::words::{capitalised, counted, to_u32};
 use backsight_record::{Error, Moment, Progress, Result, named_enum};
 use backsight_store::checkpoint;
-use backsight_view::{Exclusion, Filter, exclusions};
+use backsight_view::{Exclusion, Filter, GridRequest, exclusions};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
+pub use self::destination::Destination;
+pub(crate) use self::destination::refuse_document_name;
+use self::whole::Whole;
 use crate::Backsight;
+use crate::sql::Sql;
 use crate::store::access::IfAbsent;
 use crate::store::snapshot::Snapshot;
 
@@ -28,7 +34,11 @@ named_enum! {
     Exported {
         Forecasts = "forecasts",
         Runs = "runs",
+        Verdicts = "verdicts",
+        Routes = "routes",
         Prices = "prices",
+        Timeline = "timeline",
+        Query = "query",
         Figures = "figures",
         Recalibration = "recalibration",
         Record = "record",
@@ -41,10 +51,37 @@ pub struct ExportRequest {
     pub filter: Filter,
     /// For forecasts.
     pub status: ExportStatus,
-    /// With none, all of them.
+    /// With none, all of them, but for the empty ones of a Parquet file of rows. `all` alone keeps those too.
     pub columns: Vec<String>,
     /// For figures: the view, and how it is sliced. Its own filter is not used. With none, every view that has data.
     pub query: Option<Query>,
+    /// For figures, in place of a view: the cells of this table.
+    #[serde(default)]
+    #[specta(optional)]
+    pub grid: Option<GridRequest>,
+    #[serde(default)]
+    #[specta(optional)]
+    pub sql: Option<Sql>,
+    /// For a timeline.
+    #[serde(default)]
+    #[specta(optional)]
+    pub search: String,
+}
+
+impl ExportRequest {
+    /// Every row under the filter.
+    pub fn of(table: Exported, filter: Filter) -> Self {
+        Self {
+            table,
+            filter,
+            status: ExportStatus::All,
+            columns: Vec::new(),
+            query: None,
+            grid: None,
+            sql: None,
+            search: String::new(),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Type)]
@@ -68,60 +105,6 @@ pub struct ExportPlan {
     pub summary: String,
 }
 
-/// Every column of a table, before any are chosen.
-struct Whole<'a> {
-    noun: &'static str,
-    header: Vec<String>,
-    rows: Vec<Vec<Typed<'a>>>,
-    left_out: BTreeMap<Exclusion, u32>,
-}
-
-impl Whole<'_> {
-    fn in_words(&self) -> (String, String) {
-        (
-            counted(to_u32(self.rows.len()), self.noun),
-            exclusions(&self.left_out).map(|parts| format!(" Left out: {parts}.")).unwrap_or_default(),
-        )
-    }
-
-    fn choose(&mut self, columns: &[String]) -> Result<()> {
-        let place = |(nth, wanted): (usize, &String)| match self.header.iter().position(|heading| heading == wanted) {
-            Some(_) if columns[..nth].contains(wanted) => {
-                Err(Error::usage(format!("The column \"{wanted}\" is chosen twice.")))
-            }
-            found => found.ok_or_else(|| {
-                Error::usage(format!("There is no column \"{wanted}\"."))
-                    .hint(format!("The columns are {}.", self.header.join(", ")))
-            }),
-        };
-        let places: Vec<usize> = columns.iter().enumerate().map(place).collect::<Result<_>>()?;
-        if !places.is_empty() {
-            self.rows.iter_mut().for_each(|row| *row = places.iter().map(|&place| row[place].clone()).collect());
-            self.header = columns.to_vec();
-        }
-        Ok(())
-    }
-}
-
-fn with_table<T>(
-    snapshot: &Snapshot,
-    request: &ExportRequest,
-    progress: &Progress,
-    take: impl FnOnce(Whole) -> Result<T>,
-) -> Result<T> {
-    match request.table {
-        Exported::Forecasts => {
-            take(tables::forecasts(&snapshot.tables.listing(&request.filter, request.status)?, request.status)?)
-        }
-        Exported::Runs => take(tables::runs(&snapshot.tables.run_listing(&request.filter)?)?),
-        Exported::Prices => take(tables::prices(&tables::price_lines(&snapshot.tables.records, &request.filter)?)),
-        Exported::Recalibration => {
-            take(recalibration::table(&recalibration::panels(snapshot, &request.filter, progress)?))
-        }
-        Exported::Figures | Exported::Record => take(figures::table(&figures::lines(snapshot, request, progress)?)),
-    }
-}
-
 fn about(snapshot: &Snapshot, request: &ExportRequest, table: &Whole) -> Vec<(String, String)> {
     let query = request
         .query
@@ -131,7 +114,7 @@ fn about(snapshot: &Snapshot, request: &ExportRequest, table: &Whole) -> Vec<(St
     let filter = query.as_ref().map_or_else(|| request.filter.clone(), Query::filter_in_force).in_words();
     let zone = snapshot.catalog().zone();
     let lines = [
-        ("Rows", table.in_words().0),
+        ("Rows", table.counted()),
         ("Filter", if filter.is_empty() { "none".to_owned() } else { filter.join("; ") }),
         ("Left out", exclusions(&table.left_out).unwrap_or_else(|| "nothing".to_owned())),
         ("Time zone", zone.to_string()),
@@ -141,6 +124,13 @@ fn about(snapshot: &Snapshot, request: &ExportRequest, table: &Whole) -> Vec<(St
     let mut lines: Vec<(String, String)> = lines.map(|(label, value)| (label.to_owned(), value)).into();
     if let Some(query) = query {
         lines.push(("View".to_owned(), [vec![query.view.to_string()], query.settings_in_words()].concat().join("; ")));
+    }
+    if let Some(sql) = request.sql.as_ref().filter(|_| request.table == Exported::Query) {
+        lines.push(("Query".to_owned(), sql.text.clone()));
+        lines.push(("Claim".to_owned(), crate::sql::NO_CLAIM.to_owned()));
+    }
+    if !request.search.is_empty() {
+        lines.push(("Search".to_owned(), request.search.clone()));
     }
     lines
 }
@@ -170,60 +160,64 @@ impl Backsight {
                 summary,
             });
         }
-        with_table(&snapshot, request, progress, |table| {
-            let (rows, left_out) = table.in_words();
+        self.with_table(&snapshot, request, &|_| false, progress, |table| {
             Ok(ExportPlan {
-                rows: to_u32(table.rows.len()),
-                left_out: table.left_out,
-                columns: table.header,
+                rows: to_u32(table.height),
+                columns: table.header(),
                 formats: TABLE_FORMATS.map(str::to_owned).into(),
-                summary: format!("{rows}.{left_out}"),
+                summary: format!("{}.{}", table.counted(), table.left_out_in_words()),
+                left_out: table.left_out,
             })
         })
     }
 
-    /// Exactly the rows under the filter, whole or not at all.
-    pub fn export(&self, request: &ExportRequest, path: &Path, progress: &Progress) -> Result<ExportReport> {
+    /// Exactly the rows under the filter. A file is written whole or not at all.
+    pub fn export(&self, request: &ExportRequest, to: Destination, progress: &Progress) -> Result<ExportReport> {
         let format =
-            self.output_extension(path, if request.table == Exported::Record { &["jsonl"] } else { &TABLE_FORMATS })?;
+            self.format_of(&to, if request.table == Exported::Record { &["jsonl"] } else { &TABLE_FORMATS })?;
         let snapshot = self.snapshot(&request.filter.scope()?, progress)?;
         if request.table == Exported::Record {
-            return check_whole_record(request).and_then(|()| self.export_record(&snapshot, path, progress));
+            return check_whole_record(request).and_then(|()| self.export_record(&snapshot, to, progress));
         }
-        with_table(&snapshot, request, progress, |mut table| {
-            table.choose(&request.columns)?;
+        let is_every = request.columns.is_empty() || request.columns == ["all"];
+        let wanted = |name: &str| is_every || request.columns.iter().any(|chosen| chosen == name);
+        self.with_table(&snapshot, request, &wanted, progress, |mut table| {
+            let is_of_rows = matches!(request.table, Exported::Forecasts | Exported::Runs | Exported::Routes);
+            if !is_every || request.columns.first().is_some_and(|only| table.header().contains(only)) {
+                table.choose(&request.columns)?;
+            } else if request.columns.is_empty() && format == "parquet" && is_of_rows && table.height > 0 {
+                table.columns.retain(|column| !column.is_blank());
+            }
             progress.step("Exporting", 0, 0)?;
-            let ((rows, left_out), about, name) =
-                (table.in_words(), about(&snapshot, request, &table), capitalised(request.table.name()));
-            let sheet =
-                Sheet { name: &name, header: table.header, rows: table.rows, about, zone: snapshot.catalog().zone() };
+            let path = to.name();
+            let summary = format!("Wrote {} to {path}.{}", table.counted(), table.left_out_in_words());
+            let sheet = Sheet {
+                name: &capitalised(request.table.name()),
+                about: about(&snapshot, request, &table),
+                columns: table.columns,
+                height: table.height,
+                zone: snapshot.catalog().zone(),
+            };
             let bytes = sheet_bytes(&sheet, format)?;
-            write_whole(path, |out| out.write_all(&bytes))?;
-            let summary = format!("Wrote {rows} to {}.{left_out}", path.display());
-            Ok(ExportReport {
-                path: path.display().to_string(),
-                rows: to_u32(sheet.rows.len()),
-                left_out: table.left_out,
-                summary,
-            })
+            // The byte-order mark is for Excel. In a pipe it would become part of the first heading.
+            let mark = if matches!(to, Destination::Pipe { .. }) { "\u{feff}" } else { "" };
+            to.write(|out| out.write_all(bytes.strip_prefix(mark.as_bytes()).unwrap_or(&bytes)))?;
+            Ok(ExportReport { path, rows: to_u32(sheet.height), left_out: table.left_out, summary })
         })
     }
 
-    fn export_record(&self, snapshot: &Snapshot, path: &Path, progress: &Progress) -> Result<ExportReport> {
+    fn export_record(&self, snapshot: &Snapshot, to: Destination, progress: &Progress) -> Result<ExportReport> {
+        let path = to.name();
         let mut records = None;
-        let written = write_whole(path, |out| {
+        let written = to.write(|out| {
             let exported = records.insert(
                 self.with_store(IfAbsent::Fail, async |store| store.export(&snapshot.heads, out, progress).await),
             );
             if exported.is_ok() { Ok(()) } else { Err(std::io::ErrorKind::Other.into()) }
         });
         let rows = to_u32(records.transpose()?.unwrap_or(0));
-        let summary = format!(
-            "Wrote {} to {}, at the checkpoint {}.",
-            counted(rows, "record"),
-            path.display(),
-            checkpoint(&snapshot.heads)
-        );
-        written.map(|()| ExportReport { path: path.display().to_string(), rows, left_out: BTreeMap::new(), summary })
+        let summary =
+            format!("Wrote {} to {path}, at the checkpoint {}.", counted(rows, "record"), checkpoint(&snapshot.heads));
+        written.map(|()| ExportReport { path, rows, left_out: BTreeMap::new(), summary })
     }
 }

@@ -1,13 +1,10 @@
 //! What to read each whole percent as, for every system whose chances have a fault.
 
-use std::collections::BTreeMap;
-
 use backsight_analysis::{Extent, Query};
-use backsight_formats::Typed;
-use backsight_record::{Error, Metric, Progress, Result};
+use backsight_record::{Error, Metric, Progress, Result, Typed};
 use backsight_view::{Filter, Panel, View};
 
-use super::Whole;
+use super::whole::Whole;
 use crate::store::snapshot::Snapshot;
 
 const HEADER: [&str; 9] =
@@ -35,5 +32,5 @@ pub(super) fn table(panels: &[Panel]) -> Whole<'_> {
             rows.push([&names[..], &numbers, &[panel.lead().evidence_class.name(), tested].map(Typed::Text)].concat());
         }
     }
-    Whole { noun: "chance", header: HEADER.map(str::to_owned).into(), rows, left_out: BTreeMap::new() }
+    Whole::of_rows("chance", &HEADER, &rows)
 }

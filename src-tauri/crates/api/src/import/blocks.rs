@@ -8,7 +8,7 @@ use backsight_tables::{Key, Keys, NewRecords, PackedRecords, Records, key_of, pa
 use super::reconcile::reconcile;
 use super::spellings::Spellings;
 use super::stored::Stored;
-use super::tally::Tally;
+use super::tally::ImportCounts;
 
 /// A block of this many rows is worked on within the processor's own cache.
 const BLOCK_ROWS: usize = 500;
@@ -27,7 +27,7 @@ pub(super) enum Keeping {
 pub(super) struct Worked {
     /// For each table.
     pub findings: Vec<Findings>,
-    pub tally: Tally,
+    pub tally: ImportCounts,
     pub packed: PackedRecords,
     /// Of its questions, where the store has anything derived that they could outdate.
     pub keys: Keys,

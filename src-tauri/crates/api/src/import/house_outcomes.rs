@@ -9,7 +9,7 @@ use backsight_record::{
 };
 
 use super::stage::{Effect, Weighed};
-use super::tally::Tally;
+use super::tally::ImportCounts;
 
 pub(crate) fn stored_claim(records: &QuestionRecords, key: &QuestionKey) -> Option<Name> {
     referred(&records.questions, key)?.current()?.claim.clone()
@@ -73,7 +73,7 @@ pub(super) fn with_house_text(
     outcomes: &mut Weighed<Outcome>,
     fanned_out: &BTreeSet<QuestionKey>,
     note: &Batch,
-    tally: &mut Tally,
+    tally: &mut ImportCounts,
 ) -> BTreeSet<QuestionKey> {
     let mut kept = BTreeSet::new();
     for (outcome, effect) in &mut outcomes.0 {

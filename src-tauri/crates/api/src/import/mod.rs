@@ -3,6 +3,7 @@
 mod blocks;
 mod check_meanings;
 mod contracts;
+mod dry_run_figures;
 mod house_outcomes;
 mod inspect;
 mod neighbours;
@@ -10,7 +11,6 @@ mod numbering;
 mod plan;
 mod prepare;
 mod reconcile;
-mod rehearsal;
 mod report;
 mod request;
 mod spellings;
@@ -39,7 +39,7 @@ use self::prepare::{Prepared, PreparedTable};
 pub use self::report::{FileReading, ImportReport};
 pub use self::request::{ImportRequest, flag_of};
 use self::stored::Stored;
-use self::tally::Tally;
+use self::tally::ImportCounts;
 use crate::Backsight;
 use crate::environment::now;
 use crate::given_text::required_reason;
@@ -249,7 +249,7 @@ impl Backsight {
     ) -> Result<ImportReport> {
         let decide = |stored: &Arc<Records>| {
             let catalog = &stored.catalog;
-            let (mut report, mut sums) = (ImportReport::default(), Tally::default());
+            let (mut report, mut sums) = (ImportReport::default(), ImportCounts::default());
             readings.iter_mut().for_each(|reading| sums.take_remarks(reading, &mut report));
             let known = Stored::named_in(&readings, stored, progress)?;
             let mut records = reconcile::reconcile(&known, readings, &note, &mut sums, progress)?;

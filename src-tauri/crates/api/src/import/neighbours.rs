@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use backsight_formats::{Interpretation, Mapping, Role, RowReader, are_other_columns, shape_of};
 use backsight_record::{
-    Catalog, Doubt, ImportOption, ImportQuestion, Name, Progress, QuestionRecords, Record, Remembered, Result,
-    RunRecords,
+    Catalog, Doubt, ImportOption, ImportQuestion, Name, Progress, QuestionRecords, Record, Result, RunRecords,
+    SavedMapping,
 };
 use backsight_tables::{Records, keys_of};
 
@@ -74,7 +74,7 @@ pub(super) fn ask_before_pooling(tables: &mut [PreparedTable], stored: &Records,
     if tables.len() < 2 && notes.mappings.values().all(|known| known.unnamed.is_empty()) {
         return Ok(());
     }
-    let memories: Vec<Option<Remembered>> =
+    let memories: Vec<Option<SavedMapping>> =
         tables.iter().map(|one| one.reading.to_remember(&one.table, notes)).collect();
     for (place, own) in memories.iter().enumerate().filter_map(|(place, own)| Some((place, own.as_ref()?))) {
         let beside: Vec<usize> = (0..place)
@@ -114,7 +114,7 @@ pub(super) fn ask_before_pooling(tables: &mut [PreparedTable], stored: &Records,
 /// that holds only some of it may be a new day's, which happens to repeat them.
 pub(super) fn equal_rows(
     reader: &RowReader,
-    own: &Remembered,
+    own: &SavedMapping,
     catalog: &Catalog,
     report: &ImportReport,
 ) -> Option<ImportQuestion> {

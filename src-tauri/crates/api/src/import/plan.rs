@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use backsight_formats::{Reading, RowReader};
 use backsight_record::words::{counted, to_u32};
 use backsight_record::{
-    Batch, Catalog, Error, ErrorCode, ImportQuestion, Name, Problems, Progress, Record, Remedy, Remembered,
-    Replacement, Result, SourceFile,
+    Batch, Catalog, Error, ErrorCode, ImportQuestion, Name, Problems, Progress, Record, Remedy, Replacement, Result,
+    SavedMapping, SourceFile,
 };
 use backsight_tables::{Keys, PackedRecords, Records, keys_of};
 
@@ -24,7 +24,7 @@ pub(super) struct GivenTable<'a> {
     pub reader: RowReader<'a>,
     pub file: &'a SourceFile,
     /// It goes in with the rows, so that undoing an import forgets how it was read.
-    pub remembered: Option<Remembered>,
+    pub remembered: Option<SavedMapping>,
 }
 
 /// An import's tables, and all that is known of it before the store is looked at.
@@ -174,7 +174,7 @@ impl Given<'_> {
             rest.extend(replacements(catalog, &self.note.files));
         }
         let note = (has_rows || !rest.is_empty()).then(|| noted(&self.note, &report));
-        let mappings: BTreeMap<&Name, &Remembered> =
+        let mappings: BTreeMap<&Name, &SavedMapping> =
             self.tables.iter().flat_map(|table| &table.remembered).map(|one| (&one.shape, one)).collect();
         let unknown = mappings.into_values().filter(|&mapping| catalog.mappings.get(&mapping.shape) != Some(mapping));
         rest.extend(unknown.cloned().map(Record::from));

@@ -16,7 +16,7 @@ use super::house_outcomes::{
 use super::numbering::number_rows;
 use super::stage::{Effect, Outgoing, Stage, Weighed};
 use super::stored::Stored;
-use super::tally::Tally;
+use super::tally::ImportCounts;
 use super::traces::join_traces;
 use crate::telling::keeping_in_house;
 
@@ -142,7 +142,7 @@ impl<'a> Stages<'a> {
         known: &QuestionRecords,
         statements: Vec<Statement>,
         note: &Batch,
-        tally: &mut Tally,
+        tally: &mut ImportCounts,
     ) -> Result<()> {
         if statements.is_empty() {
             return Ok(());
@@ -189,7 +189,7 @@ pub(super) fn reconcile(
     stored: &Stored,
     mut readings: Vec<Reading>,
     note: &Batch,
-    tally: &mut Tally,
+    tally: &mut ImportCounts,
     progress: &Progress,
 ) -> Result<Vec<Record>> {
     let known = &stored.of_questions;
@@ -240,7 +240,7 @@ pub(super) fn reconcile(
         ]
     };
     let new = Effect::New;
-    tally.absorb(Tally {
+    tally.absorb(ImportCounts {
         added: counts(new),
         known: counts(Effect::Same),
         details: [expectations.count(new), verdicts.count(new), planned.count(new), questions.count(new)],
@@ -253,7 +253,7 @@ pub(super) fn reconcile(
         returns: returns(known, &forecasts),
         out_of_reach: out_of_reach(known, &forecasts, &outcomes),
         warnings: ungoverned(stored, &contracts, &runs).into_iter().chain(idle(stored, &contracts, &runs)).collect(),
-        ..Tally::default()
+        ..ImportCounts::default()
     });
 
     // A batch restates what its new rows lean on, so that retracting an earlier batch cannot take it from them.
@@ -291,7 +291,13 @@ pub(super) fn reconcile(
     reported.store(&mut batch, |_| false);
     controlled.store(&mut batch, |_| false);
     let Outgoing { records, filled, corrected, corrected_audiences } = batch;
-    tally.absorb(Tally { filled, corrected, corrected_audiences, records: records.len(), ..Tally::default() });
+    tally.absorb(ImportCounts {
+        filled,
+        corrected,
+        corrected_audiences,
+        records: records.len(),
+        ..ImportCounts::default()
+    });
     Ok(keep_house_text(records, &kept_outcomes, &unshared))
 }
 

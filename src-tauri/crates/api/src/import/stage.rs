@@ -8,7 +8,7 @@ use std::hash::Hash;
 use backsight_formats::Place;
 use backsight_record::words::{clipped, to_u32};
 use backsight_record::{
-    Audience, Book, Changes, Price, PriceKey, Problem, Problems, QuestionKey, Record, Revisable, referred,
+    Audience, Changes, Price, PriceKey, Problem, Problems, QuestionKey, Record, Revisable, RevisionMap, referred,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub(super) enum Effect {
 }
 
 pub(super) struct Stage<'a, T: Revisable> {
-    book: &'a Book<T>,
+    book: &'a RevisionMap<T>,
     /// In the order that their keys were first met.
     said: Vec<(Box<T>, Place)>,
     pub places: foldhash::HashMap<T::Key, usize>,
@@ -32,7 +32,7 @@ pub(super) struct Stage<'a, T: Revisable> {
 pub(super) struct Weighed<T>(pub Vec<(Box<T>, Effect)>);
 
 impl<'a, T: Revisable<Key: Hash>> Stage<'a, T> {
-    pub fn new(book: &'a Book<T>, describe: fn(&T) -> String) -> Self {
+    pub fn new(book: &'a RevisionMap<T>, describe: fn(&T) -> String) -> Self {
         Self { book, said: Vec::new(), places: Default::default(), describe }
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use backsight_formats::Reading;
 use backsight_record::{
-    Audience, Book, Catalog, Name, Price, Progress, QuestionRecords, Record, Reported, Result, RunRecords,
+    Audience, Catalog, Name, Price, Progress, QuestionRecords, Record, Reported, Result, RevisionMap, RunRecords,
 };
 use backsight_tables::{Records, keys_of};
 
@@ -14,8 +14,8 @@ pub(super) struct Stored<'a> {
     pub catalog: &'a Catalog,
     pub of_questions: QuestionRecords,
     pub of_cases: RunRecords,
-    pub prices: Book<Price>,
-    pub reported: Book<Reported>,
+    pub prices: RevisionMap<Price>,
+    pub reported: RevisionMap<Reported>,
     /// Where the import has a contract: each audience and dataset that has runs.
     pub run_owners: BTreeSet<(Audience, Name)>,
     /// Where it has scores: each dataset and check with a stored score other than 0 or 1.

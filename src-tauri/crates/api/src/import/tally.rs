@@ -16,7 +16,7 @@ const DETAILS: [&str; 4] = ["expected skill", "verdict", "missing run", "questio
 const OUTCOMES: usize = 2;
 
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct ImportCounts {
     /// Of each of the `MAIN` kinds: how many are new, and how many the store held.
     pub added: [u32; MAIN.len()],
     pub known: [u32; MAIN.len()],
@@ -48,7 +48,7 @@ pub(super) struct Tally {
     pub warnings: Vec<String>,
 }
 
-impl Tally {
+impl ImportCounts {
     pub fn absorb(&mut self, other: Self) {
         let lists = [
             (&mut self.added[..], &other.added[..]),

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use backsight_market::{CallCounts, describe_rule};
 use backsight_record::words::to_u32;
-use backsight_record::{Book, Name, Price, PriceKey, Progress, QuestionRecords, Result, Scope, Zone, referred};
+use backsight_record::{Name, Price, PriceKey, Progress, QuestionRecords, Result, RevisionMap, Scope, Zone, referred};
 use backsight_tables::keys_of;
 use serde::Serialize;
 use specta::Type;
@@ -66,7 +66,7 @@ fn calls_by_subject(records: &QuestionRecords) -> BTreeMap<Name, u32> {
 }
 
 /// Each with the key of its first price.
-fn series_in(book: &Book<Price>, calls: &BTreeMap<Name, u32>, zone: Zone) -> Vec<(PriceKey, SeriesInfo)> {
+fn series_in(book: &RevisionMap<Price>, calls: &BTreeMap<Name, u32>, zone: Zone) -> Vec<(PriceKey, SeriesInfo)> {
     let prices: Vec<_> = book.values().filter_map(|entry| entry.current()).collect();
     let mut all = Vec::new();
     for series in prices.chunk_by(|a, b| (&a.key.audience, &a.key.subject) == (&b.key.audience, &b.key.subject)) {

@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex};
 use backsight_analysis::{GateRequest, decision_line, kept, shifts};
 use backsight_record::words::{counted, to_u32};
 use backsight_record::{
-    Action, Batch, Choosing, Decision, Error, ErrorCode, METHOD_VERSION, Progress, Remedy, Result, Scope, SeenHead,
+    Action, Batch, Decision, DecisionRequest, Error, ErrorCode, METHOD_VERSION, Progress, Remedy, Result, Scope,
+    SeenHead,
 };
 use backsight_store::{Head, checkpoint, within};
 use backsight_tables::Records;
@@ -44,26 +45,26 @@ pub(crate) fn regate(snapshot: &Snapshot, decision: &Decision) -> Result<Readine
 
 impl Backsight {
     /// Stores the policy, the snapshot and the figures with it. Shipping against the gate is allowed, and marked.
-    pub fn decide(&self, choosing: &Choosing, progress: &Progress) -> Result<DecisionLine> {
+    pub fn decide(&self, decision_request: &DecisionRequest, progress: &Progress) -> Result<DecisionLine> {
         self.check_writable()?;
-        checked(choosing)?;
-        let (reason, snapshot) = (required_reason(&choosing.reason)?, self.refresh(progress)?);
-        check_system(&snapshot.tables, &choosing.system)?;
+        checked(decision_request)?;
+        let (reason, snapshot) = (required_reason(&decision_request.reason)?, self.refresh(progress)?);
+        check_system(&snapshot.tables, &decision_request.system)?;
         // Asked again with nothing in between, as after a lost connection, it is the same decision.
         if let Some((stamp, last)) =
             snapshot.catalog().decisions.last().filter(|(stamp, _)| {
                 snapshot.catalog().batches.last().is_some_and(|(last, _)| last.batch == stamp.batch)
             })
-            && (&last.system, last.choice, &last.reason) == (&choosing.system, choosing.choice, &reason)
-            && choosing.policy.as_ref().is_none_or(|policy| *policy == last.policy.id)
-            && (choosing.baseline.is_none() || choosing.baseline == last.baseline)
+            && (&last.system, last.choice, &last.reason) == (&decision_request.system, decision_request.choice, &reason)
+            && decision_request.policy.as_ref().is_none_or(|policy| *policy == last.policy.id)
+            && (decision_request.baseline.is_none() || decision_request.baseline == last.baseline)
         {
             return Ok(decision_line(snapshot.catalog(), stamp, last));
         }
         let request = GateRequest {
-            system: Some(choosing.system.clone()),
-            policy: choosing.policy.clone(),
-            baseline: choosing.baseline.clone(),
+            system: Some(decision_request.system.clone()),
+            policy: decision_request.policy.clone(),
+            baseline: decision_request.baseline.clone(),
         };
         let readiness =
             snapshot.readiness(&request)?.ok_or_else(|| Error::internal("a named system had no readiness"))?;
@@ -71,17 +72,17 @@ impl Backsight {
             Error::new(ErrorCode::Conflict, "The record has changed since this recommendation, so nothing was decided.")
                 .hint("Look at it again, and then decide.")
         };
-        if choosing.checkpoint.as_ref().is_some_and(|seen| *seen != readiness.checkpoint) {
+        if decision_request.checkpoint.as_ref().is_some_and(|seen| *seen != readiness.checkpoint) {
             return Err(moved());
         }
         let candidates = snapshot.tables.releases(snapshot.catalog()).candidates;
         let decision = Decision {
-            system: choosing.system.clone(),
-            choice: choosing.choice,
+            system: decision_request.system.clone(),
+            choice: decision_request.choice,
             reason: reason.clone(),
             datasets: candidates
                 .into_iter()
-                .find(|own| own.system == choosing.system)
+                .find(|own| own.system == decision_request.system)
                 .map(|own| own.datasets)
                 .unwrap_or_default(),
             heads: snapshot

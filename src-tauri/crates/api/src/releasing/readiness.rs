@@ -7,7 +7,7 @@ use backsight_files::write_whole;
 use backsight_formats::{cards_json, gate_junit, gate_markdown, write_cards_csv};
 use backsight_record::words::{counted, to_u32};
 use backsight_record::{
-    CriterionPart, Error, Failure, GaugeInfo, Metric, Progress, Result, Rule, RuleKind, Ruling, Scope, Study,
+    CriterionPart, Error, Failure, Metric, PlanMetric, Progress, Result, Rule, RuleKind, Ruling, Scope, Study,
 };
 use backsight_store::checkpoint;
 use backsight_view::{Failures, Filter, Maturities, Readiness, Releases, Selection, Studies};
@@ -28,7 +28,7 @@ pub struct RuleFields {
 /// What the forms offer.
 #[derive(Debug, Clone, Serialize, Type)]
 pub struct Vocabulary {
-    pub gauges: Vec<GaugeInfo>,
+    pub gauges: Vec<PlanMetric>,
     pub rules: Vec<RuleFields>,
     pub defaults: Vec<Rule>,
     pub datasets: Vec<DatasetNames>,
@@ -98,7 +98,7 @@ impl Backsight {
             |&kind: &RuleKind| RuleFields { kind, needed: kind.fields().0.to_vec(), allowed: kind.fields().1.to_vec() };
         let datasets = self.of_house(progress, |snapshot| snapshot.tables.names(snapshot.catalog()))?;
         Ok(Vocabulary {
-            gauges: GaugeInfo::all(),
+            gauges: PlanMetric::all(),
             rules: RuleKind::ALL.iter().map(fields).collect(),
             defaults: default_rules(),
             datasets,

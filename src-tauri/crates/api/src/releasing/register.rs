@@ -7,8 +7,8 @@ use std::sync::Arc;
 use backsight_analysis::{Analysis, promotion};
 use backsight_formats::{is_plan_file, read_plans};
 use backsight_record::{
-    Action, Audience, Authored, Batch, Book, Contract, Edition, Error, ErrorCode, FloorCheck, Matured, Metric, Plans,
-    Progress, Record, Remedy, Result, Ruling, Standing, Study,
+    Action, Audience, Authored, Batch, Contract, Edition, Error, ErrorCode, FloorCheck, Matured, Metric, Plans,
+    Progress, Record, Remedy, Result, RevisionMap, Ruling, Standing, Study,
 };
 use backsight_tables::{Records, Tables};
 use backsight_view::{Filter, Selection};
@@ -53,18 +53,18 @@ pub(crate) fn checked<T: Authored>(plan: &T) -> Result<()> {
 
 /// The records of one batch, and what each does.
 #[derive(Default)]
-struct Draft {
+struct GradedSample {
     records: Vec<Record>,
     summary: Vec<String>,
     amends: bool,
     is_dry: bool,
 }
 
-impl Draft {
+impl GradedSample {
     /// Takes those that are new or changed, and returns them.
     fn editions<'p, T: Authored>(
         &mut self,
-        book: &Book<Edition<T>>,
+        book: &RevisionMap<Edition<T>>,
         plans: &'p [T],
         amend: Option<&String>,
     ) -> Result<Vec<&'p T>>
@@ -157,9 +157,9 @@ impl Draft {
     }
 }
 
-fn draft(tables: &Analysis, plans: &Plans, amend: Option<&String>, is_dry: bool) -> Result<Draft> {
+fn draft(tables: &Analysis, plans: &Plans, amend: Option<&String>, is_dry: bool) -> Result<GradedSample> {
     let catalog = tables.catalog();
-    let mut draft = Draft { is_dry, ..Draft::default() };
+    let mut draft = GradedSample { is_dry, ..GradedSample::default() };
     let studies = draft.editions(&catalog.studies, &plans.studies, amend)?;
     draft.editions(&catalog.cards, &plans.cards, amend)?;
     for failure in draft.editions(&catalog.failures, &plans.failures, amend)? {
@@ -179,7 +179,7 @@ fn draft(tables: &Analysis, plans: &Plans, amend: Option<&String>, is_dry: bool)
             draft.summary.push(format!("The study {} is in time.", study.id));
         }
         draft.summary.extend(unscorable(tables, study));
-        if let Err(unknown) = tables.dimensions_known(&Filter::of_study(study)) {
+        if let Err(unknown) = tables.check_dimensions(&Filter::of_study(study), []) {
             draft.summary.push(format!("{unknown} The study {} waits until rows have it.", study.id));
         }
     }
@@ -205,8 +205,8 @@ impl Backsight {
         plans.decisions.iter().try_for_each(checked)?;
         let decide = |stored: &Arc<Records>| {
             let tables = &Analysis::from(Tables::new(stored.clone(), now(), progress)?);
-            plans.decisions.iter().try_for_each(|choosing| check_system(tables, &choosing.system))?;
-            let Draft { records, summary, amends, .. } = draft(tables, plans, amend.as_ref(), request.dry_run)?;
+            plans.decisions.iter().try_for_each(|decision_request| check_system(tables, &decision_request.system))?;
+            let GradedSample { records, summary, amends, .. } = draft(tables, plans, amend.as_ref(), request.dry_run)?;
             let note =
                 Batch { reason: amend.clone().filter(|_| amends), ..Batch::new(Action::Register, summary.join(" ")) };
             Ok((summary, (!records.is_empty()).then_some((records, note))))
@@ -222,14 +222,20 @@ impl Backsight {
             });
         }
         let (mut summary, stamp) = self.append(IfAbsent::Create, progress, decide)?;
-        for choosing in &plans.decisions {
+        for decision_request in &plans.decisions {
             let snapshot = self.refresh(progress)?;
-            let last =
-                snapshot.catalog().decisions.iter().rev().find(|(_, decision)| decision.system == choosing.system);
+            let last = snapshot
+                .catalog()
+                .decisions
+                .iter()
+                .rev()
+                .find(|(_, decision)| decision.system == decision_request.system);
             summary.push(
-                match last.filter(|(_, last)| last.choice == choosing.choice && last.reason == choosing.reason.trim()) {
-                    Some(_) => format!("Already recorded: the decision on {}.", choosing.system),
-                    None => self.decide(choosing, progress)?.briefly(),
+                match last.filter(|(_, last)| {
+                    last.choice == decision_request.choice && last.reason == decision_request.reason.trim()
+                }) {
+                    Some(_) => format!("Already recorded: the decision on {}.", decision_request.system),
+                    None => self.decide(decision_request, progress)?.briefly(),
                 },
             );
         }

@@ -28,7 +28,7 @@ const VIEWS: [View; 8] = [
 const CHART_WIDTH: u32 = 780;
 const MOST_CHARTS_A_VIEW: usize = 2;
 
-fn exhibit(plot: &Plot) -> Result<ReportChart> {
+fn report_chart(plot: &Plot) -> Result<ReportChart> {
     let chart = backsight_charts::chart(
         plot,
         if plot.is_half() { CHART_WIDTH * 2 / 3 } else { CHART_WIDTH },
@@ -71,7 +71,7 @@ fn section(
     Ok(Some(Section {
         title,
         headline: format!("{} {}", panel.headline, panel.detail),
-        exhibits: panel.plots.iter().take(MOST_CHARTS_A_VIEW).map(exhibit).collect::<Result<_>>()?,
+        report_charts: panel.plots.iter().take(MOST_CHARTS_A_VIEW).map(report_chart).collect::<Result<_>>()?,
         figures: panel.figures.into_iter().filter(|figure| figure.metric.trials().is_none()).collect(),
     }))
 }

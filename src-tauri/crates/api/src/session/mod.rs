@@ -199,6 +199,7 @@ impl Session {
             return Err(Error::usage(format!("{} already exists, and was left as it is.", path.display()))
                 .hint("Choose another name, or open it."));
         }
+        crate::export::refuse_document_name(path)?;
         Backsight::at(path)?.create()?;
         self.open(path)
     }
@@ -228,6 +229,17 @@ impl Session {
             store.set_up_team()?;
         }
         self.show(Arc::new(store))
+    }
+
+    /// Sets an empty database up, copies the open store into it, and opens that.
+    pub fn copy_to_team(&self, address: &str, password: Option<&str>) -> Result<String> {
+        let team = Backsight::connect(address, password)?;
+        let summary = self.read(|store, progress| {
+            store.check_whole()?;
+            team.set_up_team()?;
+            store.copy_into(&team, progress)
+        })?;
+        self.show(Arc::new(team)).map(|()| summary)
     }
 
     /// Restores a backup into a file, and opens that.

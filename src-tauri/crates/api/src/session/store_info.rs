@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use backsight_record::words::to_u32;
-use backsight_record::{Audience, Book, Progress, Result, Revisable};
+use backsight_record::{Audience, Progress, Result, Revisable, RevisionMap};
 use backsight_view::{DecisionLine, View};
 use serde::Serialize;
 use specta::Type;
@@ -59,7 +59,7 @@ pub(super) fn is_demo(store: &Backsight) -> bool {
     in_data_folder(DEMO_FILE).is_ok_and(|demo| demo == store.path)
 }
 
-fn standing<T: Revisable>(book: &Book<T>) -> u32 {
+fn standing<T: Revisable>(book: &RevisionMap<T>) -> u32 {
     to_u32(book.values().filter(|entry| entry.stands()).count())
 }
 

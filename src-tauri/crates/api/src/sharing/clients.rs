@@ -1,20 +1,20 @@
 //! The clients, and the store as one of them sees it.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use backsight_analysis::{ClientLine, ClientPage, RowTable, holds_words};
-use backsight_record::words::{clipped, counted, to_u32};
-use backsight_record::{
-    Action, Batch, Catalog, Citation, Contents, Error, Name, Progress, Remedy, Result, Scope, Stamp, Transcript,
-};
+use backsight_analysis::{ClientLine, ClientPage, RowTable, Said, TimelineEntry};
+use backsight_record::words::{counted, to_u32};
+use backsight_record::{Action, Audience, Batch, Contents, Error, Name, Progress, Remedy, Result, Scope, Stamp};
 use backsight_store::Head;
 use backsight_tables::Records;
+use backsight_view::{Filter, Statement};
 
 use crate::Backsight;
-use crate::store::access::IfAbsent;
+use crate::store::snapshot::Snapshot;
 
-const LONGEST_ANSWER: usize = 600;
+const MOST_A_PAGE: u32 = 100;
+const STATEMENTS_AT_ONCE: usize = 20_000;
 
 pub(crate) fn no_client(client: &str) -> Error {
     Error::usage(format!("There is no client \"{client}\".")).remedy(Remedy::SeeClients)
@@ -91,71 +91,102 @@ pub(crate) fn as_a_client_sees(records: &Records, progress: &Progress) -> Result
     Ok(told)
 }
 
-fn citations(transcript: &Transcript) -> Vec<String> {
-    let cited = |citation: &Citation| {
-        let quote = citation.quote.as_ref().map(|quote| format!(": “{}”", clipped(quote, 200)));
-        format!("Cites {}{}", citation.document, quote.unwrap_or_default())
-    };
-    transcript.citations.iter().map(cited).collect()
-}
-
 impl Backsight {
     pub fn clients(&self, progress: &Progress) -> Result<Vec<ClientLine>> {
         let snapshot = self.snapshot(&Scope::Everything, progress)?;
         Ok(snapshot.tables.clients(snapshot.catalog()))
     }
 
-    /// The traces whose answer and citations hold every word.
-    fn answers_with(&self, search: &str, catalog: &Catalog, progress: &Progress) -> Result<HashSet<Name>> {
-        let places: BTreeSet<_> =
-            catalog.traces.iter().map(|((audience, _), &sequence)| (audience, sequence)).collect();
-        self.with_store(IfAbsent::Fail, async |store| {
-            let mut found = HashSet::new();
-            for (done, (audience, sequence)) in places.iter().enumerate() {
-                progress.step("Searching", done, places.len())?;
-                for trace in store.traces(audience, *sequence).await? {
-                    let said = trace.transcript.answer.as_ref().or(trace.transcript.output.as_ref());
-                    if holds_words(search, citations(&trace.transcript).iter().chain(said)) {
-                        found.insert(trace.id);
-                    }
-                }
-            }
-            Ok(found)
-        })
+    /// Under a filter whose dates are those on which things were said. Oldest first.
+    fn said(&self, snapshot: &Snapshot, filter: &Filter, search: &str, progress: &Progress) -> Result<Vec<Said>> {
+        let words: Vec<&str> = search.split_whitespace().collect();
+        let mut said = snapshot.tables.said_under(filter)?;
+        for (word, traces) in words.iter().zip(self.traces_with(&words, snapshot.catalog(), progress)?) {
+            said = snapshot.tables.said_with(said, word, &traces, progress)?;
+        }
+        Ok(said)
     }
 
-    /// Its figures and rows open under a filter that names the client.
+    fn in_full(&self, snapshot: &Snapshot, said: &[Said], progress: &Progress) -> Result<Vec<Statement>> {
+        let mut statements = snapshot.tables.statements(said, true, progress)?;
+        let (ids, runs): (Vec<u32>, Vec<&mut Statement>) = said
+            .iter()
+            .zip(&mut statements)
+            .filter(|(said, _)| said.table == RowTable::Trials)
+            .map(|(said, statement)| (said.row, statement))
+            .unzip();
+        for (statement, exchange) in runs.into_iter().zip(self.exchanges(snapshot, &ids, progress)?) {
+            statement.grounds.extend(exchange.citations.iter().map(|citation| format!("Cites {citation}")));
+            let said = Vec::from_iter(exchange.answer.into_iter().chain(statement.said.take()));
+            statement.said = if said.is_empty() { None } else { Some(said.join("\n")) };
+            if let Some(request) = exchange.request {
+                statement.asked = request;
+            }
+        }
+        Ok(statements)
+    }
+
+    /// The client that a filter names, or whose scope is all that this reader has.
+    pub(crate) fn client_in(&self, snapshot: &Snapshot, filter: &Filter) -> Result<String> {
+        let clients = snapshot.heads.iter().filter(|head| head.audience.starts_with("client:")).count();
+        let has_house = snapshot.heads.iter().any(|head| head.audience == Audience::House.to_string());
+        match filter.scope()? {
+            Scope::Client(asked) => client_of(&snapshot.heads, &asked),
+            Scope::Everything if clients == 1 && !has_house => client_of(&snapshot.heads, ""),
+            Scope::Everything => {
+                Err(Error::usage("This is of one client, so the filter must name it.").remedy(Remedy::SeeClients))
+            }
+        }
+    }
+
+    /// Every one that a client's timeline lists, oldest first.
+    pub(crate) fn statements(
+        &self,
+        snapshot: &Snapshot,
+        filter: &Filter,
+        search: &str,
+        progress: &Progress,
+    ) -> Result<Vec<Statement>> {
+        self.client_in(snapshot, filter)?;
+        let mut statements = Vec::new();
+        for some in self.said(snapshot, filter, search, progress)?.chunks(STATEMENTS_AT_ONCE) {
+            statements.extend(self.in_full(snapshot, some, progress)?);
+        }
+        Ok(statements)
+    }
+
+    /// The filter names the client. Its other parts narrow only the timeline.
     pub fn client_page(
         &self,
-        client: &str,
+        filter: &Filter,
         search: &str,
         offset: u32,
         limit: u32,
         progress: &Progress,
     ) -> Result<ClientPage> {
-        let snapshot = self.snapshot(&Scope::Client(client.to_owned()), progress)?;
-        let client = client_of(&snapshot.heads, client)?;
-        let found = if search.trim().is_empty() {
-            HashSet::new()
+        let snapshot = self.snapshot(&filter.scope()?, progress)?;
+        let client = self.client_in(&snapshot, filter)?;
+        let said = self.said(&snapshot, filter, search, progress)?;
+        let page =
+            Vec::from_iter(said.iter().rev().copied().skip(offset as usize).take(limit.min(MOST_A_PAGE) as usize));
+        let lines = page.iter().zip(self.in_full(&snapshot, &page, progress)?);
+        let is_dated = filter.from.is_some() || filter.to.is_some();
+        let at_any_date = Filter { from: None, to: None, ..filter.clone() };
+        let undated = if is_dated {
+            snapshot.tables.said_under(&at_any_date)?.partition_point(|said| said.at.is_none())
         } else {
-            self.answers_with(search, snapshot.catalog(), progress)?
+            0
         };
-        let mut page = snapshot.tables.client_page(&client, search, &found, offset, limit)?;
-        let mut traced = Vec::new();
-        for saying in page.timeline.iter_mut().filter(|saying| saying.table == RowTable::Trials) {
-            let row = snapshot.tables.runs.row(saying.row);
-            if let Some(trace) = &row.trace {
-                traced.push((saying, (row.key.audience.clone(), trace.clone())));
-            }
-        }
-        let transcripts = self.transcripts(&snapshot, &traced.iter().map(|(_, key)| key.clone()).collect())?;
-        for (saying, key) in traced {
-            let Some(transcript) = transcripts.get(&key) else { continue };
-            saying.grounds.extend(citations(transcript));
-            let said = transcript.answer.as_ref().or(transcript.output.as_ref());
-            saying.said = said.map(|said| clipped(said, LONGEST_ANSWER)).or(saying.said.take());
-        }
-        Ok(page)
+        Ok(ClientPage {
+            headline: snapshot.tables.holdings_in_words(&client),
+            client,
+            results: snapshot.tables.profile_results(&Filter::default())?,
+            timeline: lines
+                .map(|(&said, statement)| TimelineEntry::of(said, statement, snapshot.tables.zone))
+                .collect(),
+            total: to_u32(said.len()),
+            undated: to_u32(undated),
+        })
     }
 
     /// The same store as one client sees it: every read is of its records and the shared ones, and nothing is written.

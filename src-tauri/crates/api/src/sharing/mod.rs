@@ -1,5 +1,6 @@
 //! Who else sees the record: clients, their slices, and a team.
 
+mod client_record;
 pub(crate) mod clients;
 pub(crate) mod integrity;
 pub(crate) mod issuers;

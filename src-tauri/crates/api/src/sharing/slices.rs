@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use backsight_analysis::Analysis;
 use backsight_record::words::{counted, to_u32};
 use backsight_record::{
     Action, Audience, Batch, Catalog, Contents, Error, ErrorCode, Issued, Moment, NOT_SHARED, Name, Progress, Record,
@@ -15,6 +16,7 @@ use specta::Type;
 use super::issuers;
 use crate::Backsight;
 use crate::environment::{author, now};
+use crate::export::refuse_document_name;
 use crate::given_text::given;
 use crate::sharing::clients::{client_of, in_words};
 use crate::sharing::issuers::Trust;
@@ -36,6 +38,8 @@ pub struct SliceRequest {
 #[derive(Debug, Clone, Serialize, Type)]
 pub struct SlicePlan {
     pub client: String,
+    /// What its record holds, as its page says it.
+    pub headline: String,
     /// "240 forecasts", and so on for each kind of record.
     pub own: Vec<String>,
     pub shared: Vec<String>,
@@ -86,18 +90,34 @@ pub struct Access {
 }
 
 /// The same for a client that is hidden as for one that does not exist.
-fn withheld(catalog: &Catalog) -> u32 {
+pub(super) fn withheld(catalog: &Catalog) -> u32 {
     to_u32(catalog.withheld.values().map(|batches| batches.len()).sum())
 }
 
-fn contents_of(contents: &HashMap<(Name, Audience), Contents>, is_wanted: impl Fn(&Audience) -> bool) -> Vec<String> {
+/// Forecasts and runs are counted as the client's page counts them, and the other kinds by their records.
+fn contents_of(
+    tables: &Analysis,
+    contents: &HashMap<(Name, Audience), Contents>,
+    is_wanted: impl Fn(&Audience) -> bool,
+) -> Vec<String> {
     let mut all = Contents::new();
     for (kind, records) in
         contents.iter().filter(|((_, audience), _)| is_wanted(audience)).flat_map(|(_, contents)| contents)
     {
         *all.entry(kind).or_default() += records;
     }
-    in_words(&all)
+    let held = tables.holdings(is_wanted);
+    let records: usize = ["forecast", "run"].iter().filter_map(|kind| all.remove(kind)).sum();
+    let revisions = to_u32(records).saturating_sub(held.forecasts + held.runs + held.retracted);
+    let mut parts = held.in_words();
+    if held.retracted > 0 {
+        parts.push(counted(held.retracted, "retracted statement"));
+    }
+    if revisions > 0 {
+        parts.push(counted(revisions, "later revision"));
+    }
+    parts.extend(in_words(&all));
+    parts
 }
 
 const WITH_NOTES: [&str; 3] = ["annotation", "correction", "retraction"];
@@ -135,9 +155,10 @@ impl Backsight {
         let segments: Vec<Stamped> =
             with_notes.map(|segment| stored.segments().open(segment)).collect::<Result<_>>()?;
         Ok(SlicePlan {
+            headline: snapshot.tables.holdings_in_words(&client),
             client,
-            own: contents_of(&contents, |audience| *audience != Audience::Shared),
-            shared: contents_of(&contents, |audience| *audience == Audience::Shared),
+            own: contents_of(&snapshot.tables, &contents, |audience| *audience != Audience::Shared),
+            shared: contents_of(&snapshot.tables, &contents, |audience| *audience == Audience::Shared),
             datasets: distinct(names.iter().map(|names| &names.dataset)),
             systems: distinct(names.iter().flat_map(|names| &names.systems)),
             authors: distinct(catalog.contents.values().map(|(stamp, _)| &stamp.author)),
@@ -167,6 +188,7 @@ impl Backsight {
             .hint("Look at it again, and then issue it."));
         }
         let target = Self::at(path)?;
+        refuse_document_name(path)?;
         let is_slice = || {
             target
                 .with_store(IfAbsent::Fail, async |store| {

@@ -1,17 +1,13 @@
-//! The list of a store's sources. It is a file of this machine's user and no part of the store, so that no store or
-//! slice from elsewhere can make Backsight read a path.
+//! The list of a store's sources.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::SystemTime;
 
-use backsight_files::{cannot_write, write_whole};
-use backsight_record::{Error, ErrorCode, Instant, Result, digest};
+use backsight_record::{Instant, Result, digest};
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
-use crate::environment::in_data_folder;
-use crate::store::access::IfAbsent;
 use crate::{Backsight, ImportRequest};
 
 const MOST_ARRIVALS: usize = 12;
@@ -70,38 +66,19 @@ impl KeptSource {
 }
 
 impl Backsight {
-    /// Named for the store's place and its id, so that neither a copy of it nor another store in its place has them.
-    fn sources_file(&self) -> Result<PathBuf> {
-        let place = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
-        let origin = self.with_store(IfAbsent::Fail, async |store| store.origin().await)?;
-        in_data_folder(&format!("sources/{}.json", digest(&(place.to_string_lossy(), origin))))
-    }
-
     /// None for a reader who could not have kept any.
     pub(super) fn kept_sources(&self) -> Result<Vec<KeptSource>> {
         if self.client.is_some() || self.pin.is_some() {
             return Ok(Vec::new());
         }
-        let file = self.sources_file()?;
-        let unreadable = |cause: &dyn std::fmt::Display| {
-            Error::new(ErrorCode::Io, format!("Cannot read the list of sources, {}: {cause}.", file.display()))
-                .hint("Delete that file, and keep the sources again.")
-        };
-        match std::fs::read(&file) {
-            Ok(bytes) => serde_json::from_slice(&bytes).map_err(|cause| unreadable(&cause)),
-            Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(Vec::new()),
-            Err(cause) => Err(unreadable(&cause)),
-        }
+        self.own_list("sources")
     }
 
     /// The list is read again just before, since another program may have changed it during an import.
     pub(super) fn change_sources(&self, change: impl FnOnce(&mut Vec<KeptSource>)) -> Result<()> {
-        let (file, mut sources) = (self.sources_file()?, self.kept_sources()?);
+        let mut sources = self.kept_sources()?;
         change(&mut sources);
-        if let Some(folder) = file.parent() {
-            std::fs::create_dir_all(folder).map_err(|cause| cannot_write(folder, &cause))?;
-        }
-        write_whole(&file, |out| Ok(serde_json::to_writer_pretty(out, &sources)?))
+        self.write_own_list("sources", &sources)
     }
 }
 

@@ -14,7 +14,10 @@ impl Backsight {
     fn send_to(&self, other: &Self, onward: bool, progress: &Progress) -> Result<String> {
         self.check_whole().and(other.check_whole())?;
         if other.team.is_none() {
-            self.refuse_store(&other.path)?
+            self.refuse_store(&other.path)?;
+            if !other.exists() {
+                crate::export::refuse_document_name(&other.path)?;
+            }
         } else if other.path == self.path {
             return Err(Error::usage("That is the store itself."));
         }
@@ -49,8 +52,11 @@ impl Backsight {
 
     /// Into an empty store of either kind, with every chain as it is.
     pub fn copy_to(&self, to: &Path, progress: &Progress) -> Result<String> {
-        let copy = Self::at(to)?;
-        let segments = self.send_to(&copy, false, progress)?;
+        self.copy_into(&Self::at(to)?, progress)
+    }
+
+    pub(crate) fn copy_into(&self, copy: &Self, progress: &Progress) -> Result<String> {
+        let segments = self.send_to(copy, false, progress)?;
         Ok(format!("Copied {segments} to {}. Its checkpoint is {}.", copy.path.display(), checkpoint(&copy.heads()?)))
     }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod access;
 pub(crate) mod backup;
+mod own_lists;
 pub(crate) mod reading;
 pub(crate) mod snapshot;
 pub(crate) mod writing;

@@ -43,7 +43,9 @@ pub(crate) fn filled<T>(slot: &Slot<T>, fill: impl FnOnce() -> Result<T>) -> Res
 
 impl Snapshot {
     fn is_current(&self, heads: &[Head]) -> bool {
-        self.heads == heads && self.tables.expires.is_none_or(|due| due > now())
+        // A relative date counts back from the snapshot's own day.
+        let is_today = self.tables.today() == now().with_timezone(&self.tables.zone).date_naive();
+        self.heads == heads && is_today && self.tables.expires.is_none_or(|due| due > now())
     }
 
     pub fn catalog(&self) -> &Catalog {

@@ -9,7 +9,9 @@ use backsight_files::write_whole;
 use backsight_record::words::{count, to_u32};
 use backsight_record::{Error, Progress, Result};
 use backsight_view::plot::Plot;
-use backsight_view::{ChartId, ContractCoverage, Figure, FigureTable, Filter, Leader, Panel, SystemId, Versus};
+use backsight_view::{
+    ChartId, ContractCoverage, Figure, FigureTable, Filter, Grid, GridRequest, Leader, Panel, SystemId, Versus,
+};
 use serde::Serialize;
 use specta::Type;
 
@@ -120,6 +122,10 @@ impl Backsight {
         progress: &Progress,
     ) -> Result<Option<String>> {
         Ok(self.snapshot(&filter.scope()?, progress)?.tables.usual_slices(filter, focus)?.map(str::to_owned))
+    }
+
+    pub fn grid(&self, filter: &Filter, request: &GridRequest, progress: &Progress) -> Result<Grid> {
+        self.snapshot(&filter.scope()?, progress)?.tables.grid(filter, request, progress)
     }
 
     pub fn dashboard(&self, query: &Query, progress: &Progress) -> Result<Dashboard> {

@@ -5,9 +5,9 @@ use std::path::Path;
 use backsight_analysis::{Extent, GateRequest, Query};
 use backsight_files::write_whole;
 use backsight_formats::{digest_html, digest_markdown};
-use backsight_record::{Error, Instant, Progress, Result, Scope, plain_day};
+use backsight_record::{Error, Instant, Progress, Result, Scope};
 use backsight_store::checkpoint;
-use backsight_view::{Attention, Digest, Filter, News, Panel, Readiness, View};
+use backsight_view::{Attention, Digest, Filter, News, Panel, Readiness, View, day_named};
 use chrono::{Days, TimeDelta};
 use serde::Serialize;
 use specta::Type;
@@ -79,10 +79,7 @@ impl Backsight {
     ) -> Result<String> {
         let extension = self.output_extension(path, &["html", "htm", "md"])?;
         let snapshot = self.snapshot(&Scope::Everything, progress)?;
-        let day = |text: &str| {
-            plain_day(text)
-                .ok_or_else(|| Error::usage(format!("\"{text}\" is not a date.")).hint("Write it as YYYY-MM-DD."))
-        };
+        let day = |text: &str| day_named(text, snapshot.tables.today());
         let last = to.map(day).transpose()?.or_else(|| snapshot.tables.last_day_with_a_result(None));
         let last = last.ok_or_else(|| Error::usage("No result has a date, so there is no period to digest."))?;
         let first = from.map(day).transpose()?.unwrap_or(last - Days::new(WEEK - 1));

@@ -49,7 +49,7 @@ pub fn digest_html(digest: &Digest) -> String {
         @if let Some(gate) = &digest.gate { h2 { (gate.headline) } p { (gate.detail) } }
         p.checkpoint { (digest.checkpoint) }
     };
-    page(&title, body)
+    page(&title, "", body)
 }
 
 pub fn digest_markdown(digest: &Digest) -> String {

@@ -2,15 +2,15 @@
 
 use std::io::{self, Write};
 
-use backsight_record::{Card, Error, Result};
+use backsight_record::{Card, Error, Result, Typed};
 use backsight_view::CardResult;
 use serde_json::{Value, json};
 
 use super::entry::Entry;
+use crate::csv_reader;
 use crate::sheets::csv_file::{unguarded, write_csv};
 use crate::table::plain_name;
 use crate::text::bad_file;
-use crate::{Typed, csv_reader};
 
 const FIELDS: [&str; 18] = [
     "id",

@@ -1,6 +1,6 @@
 //! One plan's fields, from whatever file, to the plan. A mistake names its place and its field.
 
-use backsight_record::{Authored, Error, Finite, GaugeInfo, Policy, Result, Rule};
+use backsight_record::{Authored, Error, Finite, PlanMetric, Policy, Result, Rule};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
@@ -123,7 +123,7 @@ impl Entry<'_> {
                     .replace("unknown variant", "unknown value")
             };
             // Most metrics can be in no plan, so their names would only mislead.
-            let usable = || GaugeInfo::all().iter().map(|info| info.metric.name()).collect::<Vec<_>>().join(", ");
+            let usable = || PlanMetric::all().iter().map(|info| info.metric.name()).collect::<Vec<_>>().join(", ");
             let cause = cause.map(|cause| {
                 if ["metric", "local", "downstream"].contains(&key.as_str()) && cause.contains("unknown variant") {
                     format!("unknown value {value}, expected one of {}", usable())

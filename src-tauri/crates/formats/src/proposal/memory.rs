@@ -1,6 +1,6 @@
 //! How the last file with the same columns was read.
 
-use backsight_record::{ImportOption, ImportQuestion, Remembered, TableKind};
+use backsight_record::{ImportOption, ImportQuestion, SavedMapping, TableKind};
 
 use super::clues::Clues;
 use super::{Interpretation, Proposed};
@@ -49,7 +49,7 @@ pub(super) fn shown_order(table: &Table, layout: &Layout) -> Option<DateOrder> {
     layout.time_columns().into_iter().find_map(|column| table.values(column).find_map(DateOrder::shown_by))
 }
 
-pub(super) fn of(table: &Table, layout: &Layout, mapping: &Mapping, known: Option<&Remembered>) -> Remembered {
+pub(super) fn of(table: &Table, layout: &Layout, mapping: &Mapping, known: Option<&SavedMapping>) -> SavedMapping {
     let pair = |one: &Assignment| (one.role.clone(), one.value.clone());
     let is_lasting =
         |one: &&Assignment| !(one.is_of(Role::MadeAt) || (one.is_of(Role::EqualRows) && one.value == "new"));
@@ -67,7 +67,7 @@ pub(super) fn of(table: &Table, layout: &Layout, mapping: &Mapping, known: Optio
     let has_dates = || (0..table.columns.len()).any(|place| Clues::of(table, place).is_time());
     let is_anonymous =
         layout.kind == TableKind::Forecasts && !layout.has(Role::Question) && !layout.has(Role::MadeAt) && !has_dates();
-    Remembered {
+    SavedMapping {
         shape: shape_of(table),
         table: layout.kind,
         map: mapping.map.iter().map(pair).collect(),
@@ -87,7 +87,7 @@ pub(super) fn of(table: &Table, layout: &Layout, mapping: &Mapping, known: Optio
 }
 
 /// Whether two files that name no system look like two sources, and not one.
-pub fn are_other_columns(one: &Remembered, other: &Remembered) -> bool {
+pub fn are_other_columns(one: &SavedMapping, other: &SavedMapping) -> bool {
     let has_its_own = |one: &[(String, String)], other: &[(String, String)]| {
         one.iter().any(|pair @ (role, column)| {
             let is_compared = Role::named_by(role).is_some_and(|role| ANSWERS.contains(&role))
@@ -101,7 +101,7 @@ pub fn are_other_columns(one: &Remembered, other: &Remembered) -> bool {
 
 /// Adds what was remembered, less the roles that are given now. A table that its headings can read keeps the
 /// roles that they give, and takes only the values that describe its source.
-pub(super) fn recall(table: &Table, known: &Remembered, is_readable: bool, reading: &mut Interpretation) {
+pub(super) fn recall(table: &Table, known: &SavedMapping, is_readable: bool, reading: &mut Interpretation) {
     let given = reading.mapping.clone();
     reading.mapping.table = Some(known.table);
     let is_open = |role: &str| Role::flagged(role).map(|(role, _)| role).filter(|&role| !given.speaks_of(role));
@@ -158,7 +158,7 @@ fn has_threshold(mapping: &Mapping, role: Role) -> bool {
 }
 
 /// Gives a question the answer that it had last time, if it had one.
-pub(super) fn answer(question: &ImportQuestion, known: &Remembered, reading: &mut Interpretation) -> bool {
+pub(super) fn answer(question: &ImportQuestion, known: &SavedMapping, reading: &mut Interpretation) -> bool {
     let mut is_answered = false;
     for option in question.choices.first().into_iter().flatten() {
         match option {

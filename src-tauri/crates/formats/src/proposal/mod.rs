@@ -18,7 +18,7 @@ mod several;
 mod spelling;
 mod times;
 
-use backsight_record::{Catalog, ImportOption, ImportQuestion, Remembered, Result, TableKind};
+use backsight_record::{Catalog, ImportOption, ImportQuestion, Result, SavedMapping, TableKind};
 use serde::Serialize;
 use specta::Type;
 
@@ -89,7 +89,7 @@ impl Interpretation {
     }
 
     /// For the next file with the same columns.
-    pub fn to_remember(&self, table: &Table, notes: &Catalog) -> Option<Remembered> {
+    pub fn to_remember(&self, table: &Table, notes: &Catalog) -> Option<SavedMapping> {
         let layout = Layout::new(table, &self.mapping).ok().filter(|_| !table.is_native())?;
         let known = notes.mappings.get(&shape_of(table));
         let own = memory::of(table, &layout, &self.mapping, known);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use backsight_record::{
-    Doubt, ImportOption, ImportQuestion, Remembered, Resolution, Result, TableKind, place_of_label,
+    Doubt, ImportOption, ImportQuestion, Resolution, Result, SavedMapping, TableKind, place_of_label,
 };
 
 use super::clues::Clues;
@@ -27,7 +27,7 @@ struct Speller<'a> {
     table: &'a Table,
     layout: Layout,
     reading: &'a mut Interpretation,
-    known: Option<&'a Remembered>,
+    known: Option<&'a SavedMapping>,
 }
 
 /// Supplies what the file shows or the store remembers, and asks the rest.
@@ -35,7 +35,7 @@ pub(super) fn settle(
     table: &Table,
     reading: &mut Interpretation,
     proposed: &[Role],
-    known: Option<&Remembered>,
+    known: Option<&SavedMapping>,
 ) -> Result<()> {
     let mut speller = Speller { table, layout: Layout::new(table, &reading.mapping)?, reading, known };
     speller.unit_of_moves(proposed.contains(&Role::Change));

@@ -1,18 +1,18 @@
 //! A row's range or quantiles.
 
-use backsight_record::{Expected, Finite, Probability, Record, Spread};
+use backsight_record::{Expected, Finite, Probability, RangeForecast, Record};
 
 use super::Statement;
 use super::cursor::{Cursor, Field};
 use crate::Role;
 use crate::cells::Unit;
 
-pub(super) fn read(cursor: &mut Cursor, value: Option<Field>, estimate: Option<Field>) -> Spread {
+pub(super) fn read(cursor: &mut Cursor, value: Option<Field>, estimate: Option<Field>) -> RangeForecast {
     if ![Role::Low, Role::High, Role::Value, Role::Quantiles, Role::Estimate]
         .into_iter()
         .any(|role| cursor.layout.has(role))
     {
-        return Spread::default();
+        return RangeForecast::default();
     }
     let unit = cursor.unit();
     let [low, high] = [Role::Low, Role::High].map(|role| cursor.number(role, unit));
@@ -26,12 +26,12 @@ pub(super) fn read(cursor: &mut Cursor, value: Option<Field>, estimate: Option<F
             )),
         );
     }
-    let mut spread = Spread {
+    let mut spread = RangeForecast {
         estimate: estimate.and_then(|field| cursor.number(field, unit)),
         low,
         high,
         quantiles: cursor.parsed(Role::Quantiles, quantiles).unwrap_or_default(),
-        ..Spread::default()
+        ..RangeForecast::default()
     };
     let level = (spread.is_range() || value.is_some()).then(|| level(cursor, value.is_some())).flatten();
     match (value, level) {
@@ -42,7 +42,7 @@ pub(super) fn read(cursor: &mut Cursor, value: Option<Field>, estimate: Option<F
         _ => spread.level = level,
     }
     let of_move = spread.estimate.is_some() && unit != Unit::Price && is_of_moves(cursor);
-    Spread { of_price: unit == Unit::Price && spread.has_amount(), of_move, ..spread }
+    RangeForecast { of_price: unit == Unit::Price && spread.has_amount(), of_move, ..spread }
 }
 
 /// An estimate may be of anything, so it is of a move only beside moves, or with a unit and nothing else to meet.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use crate::Typed;
+use backsight_record::Typed;
 
 /// UTF-8 with a byte-order mark, without which Excel garbles it.
 pub fn write_csv<'a>(

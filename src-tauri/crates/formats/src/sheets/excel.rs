@@ -1,11 +1,11 @@
 //! A workbook with real dates and numbers, a frozen header, and a sheet that says what it holds.
 
 use backsight_record::words::{count, to_u32};
-use backsight_record::{Error, ErrorCode, Moment, Result, Zone};
+use backsight_record::{Error, ErrorCode, Moment, Result, Typed, TypedColumn, Zone};
 use chrono::{Datelike, NaiveDateTime, NaiveTime, Timelike};
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
-use super::{ABOUT, Sheet, Typed};
+use super::{ABOUT, Sheet};
 use crate::text::guarded;
 
 const MOST_ROWS: usize = 1_048_575;
@@ -25,17 +25,16 @@ fn fill(sheet: &Sheet) -> Result<Vec<u8>, XlsxError> {
     let (mut book, bold) = (Workbook::new(), Format::new().set_bold());
     let [day, time] = ["yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"].map(|format| Format::new().set_num_format(format));
     let page = book.add_worksheet_with_low_memory()?.set_name(sheet.name)?.set_freeze_panes(1, 0)?;
-    for (name, column) in sheet.header.iter().zip(0..) {
-        let length = |row: &Vec<Typed>| match row[column as usize] {
+    for (TypedColumn { name, cells, .. }, column) in sheet.columns.iter().zip(0..) {
+        let length = |cell: &Typed| match *cell {
             Typed::Text(text) => text.chars().count(),
             Typed::Time(time) => time.to_string().len(),
             _ => 8,
         };
-        let widest =
-            sheet.rows.iter().take(200).map(length).fold(name.chars().count() + 2, usize::max).min(WIDEST_COLUMN);
+        let widest = cells.iter().take(200).map(length).fold(name.chars().count() + 2, usize::max).min(WIDEST_COLUMN);
         page.set_column_width(column, (widest + 2) as f64)?.write_string_with_format(0, column, name, &bold)?;
     }
-    for (cells, row) in sheet.rows.iter().zip(1..) {
+    for (cells, row) in sheet.rows().zip(1..) {
         for (cell, column) in cells.iter().zip(0..) {
             match *cell {
                 Typed::Blank => continue,
@@ -59,7 +58,7 @@ fn fill(sheet: &Sheet) -> Result<Vec<u8>, XlsxError> {
             };
         }
     }
-    page.autofilter(0, 0, to_u32(sheet.rows.len()), sheet.header.len().saturating_sub(1) as u16)?;
+    page.autofilter(0, 0, to_u32(sheet.height), sheet.columns.len().saturating_sub(1) as u16)?;
     let about = book.add_worksheet().set_name(ABOUT)?.set_column_width(0, 24)?.set_column_width(1, 90)?;
     for ((label, value), row) in sheet.about.iter().zip(0..) {
         about.write_string_with_format(row, 0, label, &bold)?.write_string(row, 1, value)?;
@@ -78,17 +77,17 @@ fn no_room() -> Error {
 
 pub(super) fn workbook(sheet: &Sheet) -> Result<Vec<u8>> {
     let refusal = |why: String| Err(Error::usage(why).hint("Narrow it, or export it as .csv, .parquet or .jsonl."));
-    if sheet.rows.len() > MOST_ROWS {
+    if sheet.height > MOST_ROWS {
         return refusal(format!(
             "A workbook's sheet holds at most 1,048,575 rows, and these are {}.",
-            count(to_u32(sheet.rows.len()))
+            count(to_u32(sheet.height))
         ));
     }
     let is_too_long = |cell: &Typed| matches!(cell, Typed::Text(text) if text.len() > LONGEST_CELL && text.encode_utf16().count() > LONGEST_CELL);
-    match sheet.rows.iter().zip(1..).find_map(|(cells, row)| Some((row, cells.iter().position(is_too_long)?))) {
+    match sheet.columns.iter().find_map(|column| Some((column.cells.iter().position(is_too_long)? + 1, column))) {
         Some((row, column)) => refusal(format!(
             "A workbook's cell holds at most 32,767 characters, and {} in row {row} has more.",
-            sheet.header[column]
+            column.name
         )),
         // The library keeps the rows in a temporary file, and panics when a write to that fails.
         None => match guarded(sheet.name, || Ok(fill(sheet))) {

@@ -4,7 +4,7 @@ pub(crate) mod csv_file;
 mod excel;
 mod parquet_file;
 
-use backsight_record::{Error, Moment, Result, Zone};
+use backsight_record::{Error, Result, Typed, TypedColumn, Zone};
 use serde_json::Value;
 
 use crate::sheets::csv_file::write_csv;
@@ -12,40 +12,29 @@ use crate::sheets::csv_file::write_csv;
 /// The sheet that says what an exported workbook holds. It is never read as a table.
 pub(crate) const ABOUT: &str = "About";
 
-#[derive(Debug, Clone, PartialEq)]
-pub enum Typed<'a> {
-    Blank,
-    Number(f64),
-    Text(&'a str),
-    Time(Moment),
-}
-
 pub struct Sheet<'a> {
     pub name: &'a str,
-    pub header: Vec<String>,
-    pub rows: Vec<Vec<Typed<'a>>>,
+    pub columns: Vec<TypedColumn<'a>>,
+    pub height: usize,
     /// What the rows are, as labels and their values.
     pub about: Vec<(String, String)>,
     /// A workbook's times have no offset, and are written in this zone.
     pub zone: Zone,
 }
 
-fn json_lines(Sheet { header, rows, .. }: &Sheet) -> Vec<u8> {
-    let field = |(name, cell): (&String, &Typed)| {
-        let value = match *cell {
-            Typed::Blank => Value::Null,
-            Typed::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => (number as i64).into(),
-            Typed::Number(number) => number.into(),
-            Typed::Text(text) => text.into(),
-            Typed::Time(time) => time.to_string().into(),
-        };
-        format!("{}:{value}", Value::from(name.as_str()))
+impl<'a> Sheet<'a> {
+    fn rows(&self) -> impl Iterator<Item = Vec<Typed<'a>>> {
+        (0..self.height).map(|row| self.columns.iter().map(|column| column.cell(row)).collect())
+    }
+}
+
+fn json_lines(sheet: &Sheet) -> Vec<u8> {
+    let names: Vec<Value> = sheet.columns.iter().map(|column| column.name.as_str().into()).collect();
+    let line = |row: Vec<Typed>| {
+        let fields = names.iter().zip(row).map(|(name, cell)| format!("{name}:{}", cell.to_json()));
+        format!("{{{}}}\n", Vec::from_iter(fields).join(",")).into_bytes()
     };
-    rows.iter()
-        .flat_map(|row| {
-            format!("{{{}}}\n", header.iter().zip(row).map(field).collect::<Vec<_>>().join(",")).into_bytes()
-        })
-        .collect()
+    sheet.rows().flat_map(line).collect()
 }
 
 /// `format` is a file's extension: csv, xlsx, parquet or jsonl.
@@ -55,8 +44,9 @@ pub fn sheet_bytes(sheet: &Sheet, format: &str) -> Result<Vec<u8>> {
         "parquet" => parquet_file::file(sheet).map_err(Error::internal),
         "jsonl" => Ok(json_lines(sheet)),
         _ => {
+            let header = Vec::from_iter(sheet.columns.iter().map(|column| column.name.clone()));
             let mut bytes = Vec::new();
-            write_csv(&mut bytes, &sheet.header, sheet.rows.iter().cloned()).map_err(Error::internal)?;
+            write_csv(&mut bytes, &header, sheet.rows()).map_err(Error::internal)?;
             Ok(bytes)
         }
     }

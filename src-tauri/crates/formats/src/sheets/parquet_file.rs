@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use backsight_record::Moment;
+use backsight_record::{ColumnType, Moment, Typed, TypedColumn};
 use chrono::NaiveDate;
 use parquet::basic::{Compression, LogicalType, Repetition, TimeUnit, Type as Physical};
 use parquet::data_type::{ByteArray, ByteArrayType, DataType, DoubleType, Int32Type, Int64Type};
@@ -12,32 +12,18 @@ use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
 use parquet::schema::types::Type;
 
-use super::{Sheet, Typed};
+use super::Sheet;
 
 const ROWS_A_GROUP: usize = 200_000;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Number,
-    Day,
-    Instant,
-    Text,
-}
-
-fn kind_of(sheet: &Sheet, column: usize) -> Kind {
-    let kind = |row: &Vec<Typed>| match row[column] {
-        Typed::Blank => None,
-        Typed::Number(_) => Some(Kind::Number),
-        Typed::Time(Moment::Day(_)) => Some(Kind::Day),
-        Typed::Time(Moment::Instant(_)) => Some(Kind::Instant),
-        Typed::Text(_) => Some(Kind::Text),
-    };
-    sheet
-        .rows
-        .iter()
-        .filter_map(kind)
-        .reduce(|one, other| if one == other { one } else { Kind::Text })
-        .unwrap_or(Kind::Text)
+/// Dates among times go as text, since a date that was made a time would be read back as another forecast.
+fn kind_of(column: &TypedColumn) -> ColumnType {
+    match column.kind() {
+        ColumnType::Time if column.cells.iter().any(|cell| matches!(cell, Typed::Time(Moment::Day(_)))) => {
+            ColumnType::Text
+        }
+        kind => kind,
+    }
 }
 
 fn write<T: DataType>(
@@ -49,32 +35,23 @@ fn write<T: DataType>(
     writer.typed::<T>().write_batch(&values.into_iter().flatten().collect::<Vec<_>>(), Some(&levels), None)
 }
 
-fn text(cell: &Typed) -> Option<ByteArray> {
-    match *cell {
-        Typed::Blank => None,
-        Typed::Number(number) => Some(number.to_string().as_str().into()),
-        Typed::Text(text) => Some(text.into()),
-        Typed::Time(time) => Some(time.to_string().as_str().into()),
-    }
-}
-
 pub(super) fn file(sheet: &Sheet) -> Result<Vec<u8>> {
-    let kinds: Vec<Kind> = (0..sheet.header.len()).map(|column| kind_of(sheet, column)).collect();
-    let field = |(name, kind): (&String, &Kind)| {
+    let kinds: Vec<ColumnType> = sheet.columns.iter().map(kind_of).collect();
+    let field = |(column, kind): (&TypedColumn, &ColumnType)| {
         let (physical, logical) = match kind {
-            Kind::Number => (Physical::DOUBLE, None),
-            Kind::Day => (Physical::INT32, Some(LogicalType::Date)),
-            Kind::Instant => (Physical::INT64, Some(LogicalType::timestamp(true, TimeUnit::MICROS))),
-            Kind::Text => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
+            ColumnType::Number => (Physical::DOUBLE, None),
+            ColumnType::Day => (Physical::INT32, Some(LogicalType::Date)),
+            ColumnType::Time => (Physical::INT64, Some(LogicalType::timestamp(true, TimeUnit::MICROS))),
+            ColumnType::Text => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
         };
-        Type::primitive_type_builder(name, physical)
+        Type::primitive_type_builder(&column.name, physical)
             .with_repetition(Repetition::OPTIONAL)
             .with_logical_type(logical)
             .build()
             .map(Arc::new)
     };
     let schema = Type::group_type_builder(sheet.name)
-        .with_fields(sheet.header.iter().zip(&kinds).map(field).collect::<Result<_>>()?)
+        .with_fields(sheet.columns.iter().zip(&kinds).map(field).collect::<Result<_>>()?)
         .build()?;
     let about = sheet
         .about
@@ -85,32 +62,36 @@ pub(super) fn file(sheet: &Sheet) -> Result<Vec<u8>> {
         .set_key_value_metadata(Some(about.collect()))
         .build();
     let mut file = SerializedFileWriter::new(Vec::new(), Arc::new(schema), Arc::new(properties))?;
-    for rows in sheet.rows.chunks(ROWS_A_GROUP) {
+    for start in (0..sheet.height).step_by(ROWS_A_GROUP) {
         let mut group = file.next_row_group()?;
-        for (column, kind) in kinds.iter().enumerate() {
-            let (Some(mut writer), cells) = (group.next_column()?, rows.iter().map(|row| &row[column])) else { break };
+        for (column, kind) in sheet.columns.iter().zip(&kinds) {
+            let Some(mut writer) = group.next_column()? else { break };
+            let cells = (start..sheet.height.min(start + ROWS_A_GROUP)).map(|row| column.cell(row));
             match kind {
-                Kind::Number => write::<DoubleType>(
+                ColumnType::Number => write::<DoubleType>(
                     &mut writer,
-                    cells.map(|cell| if let Typed::Number(number) = cell { Some(*number) } else { None }),
+                    cells.map(|cell| if let Typed::Number(number) = cell { Some(number) } else { None }),
                 ),
-                Kind::Day => write::<Int32Type>(
+                ColumnType::Day => write::<Int32Type>(
                     &mut writer,
                     cells.map(|cell| {
                         if let Typed::Time(Moment::Day(day)) = cell {
-                            Some((*day - NaiveDate::default()).num_days() as i32)
+                            Some((day - NaiveDate::default()).num_days() as i32)
                         } else {
                             None
                         }
                     }),
                 ),
-                Kind::Instant => write::<Int64Type>(
+                ColumnType::Time => write::<Int64Type>(
                     &mut writer,
                     cells.map(|cell| {
                         if let Typed::Time(Moment::Instant(time)) = cell { Some(time.timestamp_micros()) } else { None }
                     }),
                 ),
-                Kind::Text => write::<ByteArrayType>(&mut writer, cells.map(text)),
+                ColumnType::Text => write::<ByteArrayType>(
+                    &mut writer,
+                    cells.map(|cell| Some(ByteArray::from(cell.written()?.into_bytes()))),
+                ),
             }?;
             writer.close()?;
         }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use super::{Authored, Gauge, Refusal, check_name, check_text, insist};
+use super::{Authored, MetricRef, Refusal, check_name, check_text, insist};
 use crate::{EvidenceClass, Metric, named_enum};
 
 const MOST_LISTED: usize = 10_000;
@@ -111,10 +111,10 @@ impl Card {
     }
 
     /// The local measure, and the downstream one.
-    pub fn gauges(&self) -> Option<[Gauge; 2]> {
+    pub fn metric_refs(&self) -> Option<[MetricRef; 2]> {
         Some([
-            Gauge::new(self.local, self.local_check.as_deref())?,
-            Gauge::new(self.downstream, self.downstream_check.as_deref())?,
+            MetricRef::new(self.local, self.local_check.as_deref())?,
+            MetricRef::new(self.downstream, self.downstream_check.as_deref())?,
         ])
     }
 }
@@ -136,8 +136,8 @@ impl Authored for Card {
         ];
         names.into_iter().try_for_each(|(field, name)| check_name(field, name))?;
         check_text("change", &self.change)?;
-        Gauge::checked(["local", "local_check"], self.local, &self.local_check, |info| info.paired)?;
-        Gauge::checked(["downstream", "downstream_check"], self.downstream, &self.downstream_check, |info| {
+        MetricRef::checked(["local", "local_check"], self.local, &self.local_check, |info| info.paired)?;
+        MetricRef::checked(["downstream", "downstream_check"], self.downstream, &self.downstream_check, |info| {
             info.paired
         })?;
         match (&self.baseline_regime, &self.candidate_regime) {

@@ -20,7 +20,7 @@ named_enum! {
 /// A decision, as a person gives it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, Type)]
 #[serde(default, deny_unknown_fields)]
-pub struct Choosing {
+pub struct DecisionRequest {
     pub system: String,
     pub choice: Choice,
     pub reason: String,
@@ -32,14 +32,14 @@ pub struct Choosing {
     pub checkpoint: Option<String>,
 }
 
-impl Default for Choosing {
+impl Default for DecisionRequest {
     fn default() -> Self {
         let (system, reason, policy, baseline, checkpoint) = Default::default();
         Self { system, choice: Choice::Hold, reason, policy, baseline, checkpoint }
     }
 }
 
-impl Authored for Choosing {
+impl Authored for DecisionRequest {
     const NOUN: &str = "decision";
     const REQUIRED: &[&str] = &["system", "choice", "reason"];
 
@@ -63,7 +63,8 @@ pub struct SeenHead {
 
 /// A requirement as it stood, in words.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, Type)]
-pub struct Kept {
+#[schemars(rename = "Kept")]
+pub struct RequirementSnapshot {
     pub name: String,
     pub dataset: Option<String>,
     pub state: Fulfilment,
@@ -88,7 +89,7 @@ pub struct Decision {
     pub evaluated_at: Instant,
     pub checkpoint: String,
     pub method_version: u32,
-    pub requirements: Vec<Kept>,
+    pub requirements: Vec<RequirementSnapshot>,
     /// The JSON of the requirements' figures, kept as it was so that no later method can change it.
     pub figures: Vec<serde_json::Value>,
 }

@@ -6,7 +6,7 @@ mod decision;
 mod failure;
 mod fall;
 mod gap;
-mod gauge;
+mod metric_ref;
 mod policy;
 mod ruling;
 mod study;
@@ -17,12 +17,12 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 
 pub use self::card::{Boundary, Card, Stage, StagePlan};
-pub use self::decision::{Choice, Choosing, Decision, Kept, METHOD_VERSION, SeenHead};
+pub use self::decision::{Choice, Decision, DecisionRequest, METHOD_VERSION, RequirementSnapshot, SeenHead};
 pub use self::failure::Failure;
 pub use self::fall::AcceptedFall;
 pub use self::gap::{Acceptance, Gap};
-use self::gauge::check_within;
-pub use self::gauge::{Gauge, GaugeInfo, Within, within_in_words};
+use self::metric_ref::check_within;
+pub use self::metric_ref::{MetricRef, PlanMetric, Within, within_in_words};
 pub use self::policy::{Fulfilment, Policy, Rule, RuleKind};
 pub use self::ruling::{CriterionPart, Matured, Ruled, Ruling};
 pub use self::study::Study;
@@ -86,7 +86,7 @@ pub struct Plans {
     pub failures: Vec<Failure>,
     pub rulings: Vec<Ruling>,
     pub policies: Vec<Policy>,
-    pub decisions: Vec<Choosing>,
+    pub decisions: Vec<DecisionRequest>,
 }
 
 impl Plans {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use super::{Authored, Gauge, Refusal, Within, check_name, check_share, check_within, insist};
+use super::{Authored, MetricRef, Refusal, Within, check_name, check_share, check_within, insist};
 use crate::{EvidenceClass, Finite, Maturity, Metric, Timing, named_enum};
 
 const MOST_RULES: usize = 200;
@@ -165,7 +165,7 @@ impl Rule {
         insist(self.last_days.is_none_or(|days| (1..=36_500).contains(&days)), "last_days", "must be from 1 to 36500")?;
         insist(self.last_days.is_none() || !self.last_round, "last_days", "and last_round cannot both be given")?;
         insist(self.check.is_none() || self.metric.is_some(), "check", "needs a metric")?;
-        let fits: fn(&super::GaugeInfo) -> bool = match self.kind {
+        let fits: fn(&super::PlanMetric) -> bool = match self.kind {
             RuleKind::Edge => |info| info.naive,
             RuleKind::NonInferior | RuleKind::NoRegression => |info| info.paired,
             RuleKind::Study => |info| info.primary,
@@ -173,7 +173,7 @@ impl Rule {
             _ => |_| true,
         };
         let info =
-            self.metric.map(|metric| Gauge::checked(["metric", "check"], metric, &self.check, fits)).transpose()?;
+            self.metric.map(|metric| MetricRef::checked(["metric", "check"], metric, &self.check, fits)).transpose()?;
         let is_share = info.map_or(self.kind.compares(), |info| info.bounded);
         for (field, value) in [("at_least", self.at_least), ("at_most", self.at_most), ("margin", self.margin)] {
             check_share(field, value.filter(|_| is_share))?;

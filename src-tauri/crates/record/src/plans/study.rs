@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use super::{Authored, Gauge, Refusal, Within, check_name, check_share, check_text, check_within, insist};
+use super::{Authored, MetricRef, Refusal, Within, check_name, check_share, check_text, check_within, insist};
 use crate::{EvidenceClass, Finite, Metric};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, Type)]
@@ -64,8 +64,8 @@ impl Default for Study {
 }
 
 impl Study {
-    pub fn gauge(&self) -> Option<Gauge> {
-        Gauge::new(self.metric, self.check.as_deref())
+    pub fn metric_ref(&self) -> Option<MetricRef> {
+        MetricRef::new(self.metric, self.check.as_deref())
     }
 
     /// Whether another text of it is analysed in the same way, and promotes no further.
@@ -91,7 +91,7 @@ impl Authored for Study {
             .into_iter()
             .try_for_each(|(field, name)| check_name(field, name))?;
         check_text("hypothesis", &self.hypothesis)?;
-        let info = Gauge::checked(["metric", "check"], self.metric, &self.check, |info| info.primary)?;
+        let info = MetricRef::checked(["metric", "check"], self.metric, &self.check, |info| info.primary)?;
         match (&self.baseline, self.threshold) {
             (Some(_), Some(_)) => insist(false, "threshold", "cannot be given beside a baseline")?,
             (Some(baseline), None) => {

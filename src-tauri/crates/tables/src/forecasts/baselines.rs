@@ -61,8 +61,11 @@ pub fn add_references(rows: &mut [ForecastRow], references: &BTreeMap<Name, Name
         });
         // A system that is named takes the place of any column, so that one dataset has one reference.
         row.reference = theirs.and_then(chance_of_yes).unwrap_or(f64::NAN);
-        if row.estimate.is_some() || row.outcomes.is_some() {
+        let score = theirs.and_then(ForecastRow::ranking_number).filter(|&score| score != row.reference);
+        if row.is_of_no_event() || score.is_some() {
             row.restate(|stance| {
+                stance.reference_score = score.and_then(Finite::new);
+                stance.reference_range = theirs.and_then(|theirs| Some(Box::new(theirs.range.as_ref()?.0.clone())));
                 if let Some(own) = &mut stance.estimate {
                     own.reference = theirs.and_then(|theirs| Some(theirs.estimate.as_ref()?.value));
                 }

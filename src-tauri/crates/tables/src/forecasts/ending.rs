@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use backsight_record::{
-    CallKey, Entry, Finite, Instant, Outcome, QuestionRecords, Resolution, Revisable, Settlement, Spread, referred,
+    CallKey, Finite, Instant, Outcome, QuestionRecords, RangeForecast, Resolution, Revisable, RevisionHistory,
+    Settlement, referred,
 };
 
 #[derive(Default)]
@@ -20,7 +21,7 @@ pub struct Ending<'a> {
 }
 
 /// Whether a bare outcome, such as a person gives, says the same as prices that jumped as at a split.
-fn confirms(imported: &Entry<Outcome>, settled: &Entry<Settlement>) -> bool {
+fn confirms(imported: &RevisionHistory<Outcome>, settled: &RevisionHistory<Settlement>) -> bool {
     let settlement = settled.last_known();
     settlement.split
         && imported.current().is_some_and(|outcome| {
@@ -36,7 +37,7 @@ impl<'a> Ending<'a> {
             (imported, Some(entry)) if imported.is_none_or(|own| !own.stands() || confirms(own, entry)) => {
                 let settlement = entry.last_known();
                 let Settlement { outcome, change, due_at, source, .. } = &*settlement;
-                let awaits_confirming = settlement.split && !imported.is_some_and(Entry::stands);
+                let awaits_confirming = settlement.split && !imported.is_some_and(RevisionHistory::stands);
                 let outcome = outcome.map(|resolution| Outcome {
                     key: key.question.clone(),
                     outcome: Some(if awaits_confirming { Resolution::Void } else { resolution }),
@@ -60,7 +61,7 @@ impl<'a> Ending<'a> {
         }
     }
 
-    fn history<T: Revisable>(entry: &Entry<T>, resolution: impl Fn(&T) -> Option<Resolution>) -> Self {
+    fn history<T: Revisable>(entry: &RevisionHistory<T>, resolution: impl Fn(&T) -> Option<Resolution>) -> Self {
         let unsettled = match entry.current() {
             None => resolution(&entry.last_known()).and_then(Resolution::happened),
             Some(now) if resolution(&now).is_none_or(Resolution::is_unresolved) => {
@@ -73,7 +74,7 @@ impl<'a> Ending<'a> {
     }
 
     /// What a range or a quantile is held against.
-    pub fn target(&self, spread: &Spread) -> Option<Finite> {
+    pub fn target(&self, spread: &RangeForecast) -> Option<Finite> {
         let outcome =
             self.outcome.as_ref().filter(|outcome| !outcome.outcome.is_some_and(Resolution::is_unresolved))?;
         match &self.settlement {

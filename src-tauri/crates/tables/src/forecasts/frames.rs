@@ -12,7 +12,7 @@ use polars_arrow::array::StaticArray;
 use super::columns::{FALLS_DUE, RULE_PREFIX, columns, join};
 use super::ordering::{CLUSTER, DATASET, ITEM, NUMBERED, STRAND, SUBJECT, ordered_and_numbered};
 use super::roster::Roster;
-use super::row::Stance;
+use super::row::SharedAnswer;
 use super::{ForecastRow, baselines, gaps, neighbours};
 use crate::columns::{
     Columnar, OrInternal, column_of, list_literal, read_all, slice_of, stacked, texts, whole_numbers,
@@ -30,7 +30,7 @@ pub(crate) struct ForecastFrames {
     pub(super) rows: DataFrame,
     pub(super) context: Vec<Arc<RowContext>>,
     pub(super) clocks: Vec<Arc<Clock>>,
-    pub(super) stances: Vec<Arc<Stance>>,
+    pub(super) stances: Vec<Arc<SharedAnswer>>,
     /// A row then depends on other questions than its own.
     pub(super) has_roster: bool,
     /// When they change with no new record.
@@ -201,7 +201,7 @@ impl Table<ForecastRow> {
     /// Of some of its rows, in the same order.
     pub fn keys(&self, ids: &[RowId]) -> Result<Vec<ForecastKey>> {
         let key = |(&id, made_at)| {
-            let Stance { audience, dataset, system, .. } = &*self.row(id).stance;
+            let SharedAnswer { audience, dataset, system, .. } = &*self.row(id).stance;
             let question = QuestionKey {
                 audience: audience.clone(),
                 dataset: dataset.clone(),

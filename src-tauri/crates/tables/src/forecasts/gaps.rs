@@ -1,15 +1,15 @@
 //! Whether a forecast is set aside in a way that could hide a wrong answer (rule 6), and whether that is accepted.
 
 use backsight_record::{
-    Answer, Catalog, Direction, Entry, Forecast, Gap, Outcome, QuestionRecords, Resolution, Timing, referred,
+    Answer, Catalog, Direction, Forecast, Gap, Outcome, QuestionRecords, Resolution, RevisionHistory, Timing, referred,
 };
 
 use super::ForecastRow;
 use super::ending::Ending;
 
 /// Whether the table that gave the forecast also set its question aside. Before format 4 only the batch shows that.
-fn is_beside(records: &QuestionRecords, entry: &Entry<Forecast>, outcome: &Outcome) -> bool {
-    let stating = |outcomes: &Entry<Outcome>| {
+fn is_beside(records: &QuestionRecords, entry: &RevisionHistory<Forecast>, outcome: &Outcome) -> bool {
+    let stating = |outcomes: &RevisionHistory<Outcome>| {
         let last = outcomes.live().filter(|revision| revision.record.outcome.is_some()).last();
         last.is_some_and(|last| entry.revisions().iter().any(|own| own.stamp.batch == last.stamp.batch))
     };
@@ -20,7 +20,7 @@ fn is_beside(records: &QuestionRecords, entry: &Entry<Forecast>, outcome: &Outco
 
 pub fn of(
     records: &QuestionRecords,
-    entry: &Entry<Forecast>,
+    entry: &RevisionHistory<Forecast>,
     answer: &Answer,
     ending: &Ending,
     timing: Timing,

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use backsight_record::{
-    Answer, Catalog, Direction, Entry, Finite, Forecast, Instant, KnowledgeCutoff, Moment, Name, Outcome, Phase,
-    Question, QuestionKey, QuestionRecords, Regimes, Resolution, Settlement, Span, Timing, referred,
+    Answer, Catalog, Direction, Finite, Forecast, Instant, KnowledgeCutoff, Moment, Name, Outcome, Phase, Question,
+    QuestionKey, QuestionRecords, Regimes, Resolution, RevisionHistory, Settlement, Span, Timing, referred,
 };
 use backsight_view::Scale;
 
@@ -13,7 +13,7 @@ use super::answers::estimate::Estimated;
 use super::answers::outcomes::SeveralOutcomes;
 use super::ending::Ending;
 use super::gaps;
-use super::row::{Stance, best_number};
+use super::row::{SharedAnswer, best_number};
 use crate::facts::notes_on;
 use crate::{Clock, Facts, Flag, ForecastRow, RowContext};
 
@@ -35,7 +35,7 @@ impl<'a> Joined<'a> {
         catalog: &Catalog,
         records: &'a QuestionRecords,
         forecast: Cow<'a, Forecast>,
-        entry: Option<&'a Entry<Forecast>>,
+        entry: Option<&'a RevisionHistory<Forecast>>,
         at: Instant,
     ) -> Self {
         let retracted = entry.is_some_and(|entry| !entry.stands());
@@ -51,7 +51,7 @@ impl<'a> Joined<'a> {
             .as_ref()
             .map_or((None, None, None), |question| (question.closes_at, question.due_at, question.horizon));
         let deadlines =
-            question_entry.into_iter().flat_map(Entry::revisions).map(|revision| revision.record.deadline());
+            question_entry.into_iter().flat_map(RevisionHistory::revisions).map(|revision| revision.record.deadline());
         let times = Times {
             made: span(forecast.key.made_at),
             deadline: span(closes_at.or(due_at)),
@@ -70,12 +70,12 @@ impl<'a> Joined<'a> {
         let resolution = outcome.filter(|_| falls_due.is_none()).map(Outcome::resolution);
 
         let level = forecast.conviction.as_ref().and_then(|name| catalog.levels.get(name));
-        let withdrawn = entry.and_then(Entry::last_withdrawn);
+        let withdrawn = entry.and_then(RevisionHistory::last_withdrawn);
         let changes = [
-            entry.and_then(Entry::last_altered),
+            entry.and_then(RevisionHistory::last_altered),
             withdrawn,
-            question_entry.and_then(Entry::last_altered),
-            level.and_then(Entry::last_altered),
+            question_entry.and_then(RevisionHistory::last_altered),
+            level.and_then(RevisionHistory::last_altered),
         ];
         let altered = ending.altered || times.is_after_outcome(changes.into_iter().flatten().max());
         let happened = resolution.and_then(Resolution::happened);
@@ -108,7 +108,8 @@ impl<'a> Joined<'a> {
             (None, None) if horizon.is_some() || change.is_some() => (None, day(forecast.key.made_at)),
             (None, due) => (day(closes_at).filter(|&closes| Some(closes) != due).or(day(forecast.key.made_at)), due),
         };
-        let entered = entry.map(Entry::first_recorded).or(question_entry.map(Entry::first_recorded));
+        let entered =
+            entry.map(RevisionHistory::first_recorded).or(question_entry.map(RevisionHistory::first_recorded));
         let (known, falls) = (times.known.map(|known| known.first), times.due.map(|due| due.first));
         let clock = Clock {
             made: times.made.map(|made| made.first),
@@ -126,7 +127,7 @@ impl<'a> Joined<'a> {
         let timing = if flags.contains(&Flag::Lookahead) {
             Timing::Untimed
         } else {
-            times.timing(entry.and_then(Entry::answered))
+            times.timing(entry.and_then(RevisionHistory::answered))
         };
         let whose = (&forecast.key.question.audience, &forecast.key.question.dataset, &forecast.key.system);
         let classed = entry.map(|entry| entry.last_stated(|own| own.labels.evidence.is_some()));
@@ -173,7 +174,7 @@ impl<'a> Joined<'a> {
         };
         let was_withdrawn_late =
             retracted && entry.is_some_and(|entry| !catalog.is_replaced(entry)) && times.is_after_outcome(withdrawn);
-        let stance = Stance {
+        let stance = SharedAnswer {
             audience: forecast.key.question.audience.clone(),
             dataset: forecast.key.question.dataset.clone(),
             system: forecast.key.system.clone(),
@@ -189,6 +190,8 @@ impl<'a> Joined<'a> {
                 .spread
                 .is_given()
                 .then(|| Box::new((forecast.spread.clone(), ending.target(&forecast.spread)))),
+            reference_range: None,
+            reference_score: None,
             estimate: forecast.spread.estimate.map(estimated),
             outcomes: SeveralOutcomes::of(&forecast, outcome).map(Box::new),
             is_recanted: dodged.is_some() || (was_withdrawn_late && resolution.is_some()),
@@ -228,7 +231,7 @@ impl<'a> Joined<'a> {
             reference: f64::NAN,
         };
         row.restate(|_| {});
-        let regimes = records.regimes.get(&call).map(Entry::last_known);
+        let regimes = records.regimes.get(&call).map(RevisionHistory::last_known);
         Self {
             row,
             forecast,
@@ -243,7 +246,7 @@ impl<'a> Joined<'a> {
 }
 
 /// Whether a call was corrected into an abstention.
-fn recanted(entry: &Entry<Forecast>, now: &Forecast) -> bool {
+fn recanted(entry: &RevisionHistory<Forecast>, now: &Forecast) -> bool {
     let called = |forecast: &Forecast| matches!(forecast.answer.call(), Some(Direction::Up | Direction::Down));
     !called(now) && entry.live().any(|revision| called(&revision.record))
 }
@@ -301,7 +304,7 @@ impl Times {
 fn notes_of(
     catalog: &Catalog,
     records: &QuestionRecords,
-    entry: Option<&Entry<Forecast>>,
+    entry: Option<&RevisionHistory<Forecast>>,
     question: &QuestionKey,
 ) -> Vec<Name> {
     if catalog.annotations.is_empty() {

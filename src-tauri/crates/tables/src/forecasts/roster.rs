@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use backsight_record::{
-    Audience, Entry, EvidenceClass, Forecast, ForecastKey, Labels, Name, Progress, Question, QuestionKey,
-    QuestionRecords, Result, referred,
+    Audience, EvidenceClass, Forecast, ForecastKey, Labels, Name, Progress, Question, QuestionKey, QuestionRecords,
+    Result, RevisionHistory, referred,
 };
 
 use crate::QuestionBlocks;
@@ -13,7 +13,7 @@ use crate::QuestionBlocks;
 #[derive(Default)]
 pub(super) struct Roster(BTreeMap<(Audience, Name, Name), (ForecastKey, Option<EvidenceClass>)>);
 
-fn is_on_roster(entry: &Entry<Question>) -> bool {
+fn is_on_roster(entry: &RevisionHistory<Question>) -> bool {
     entry.current().is_some_and(|question| question.roster == Some(true))
 }
 

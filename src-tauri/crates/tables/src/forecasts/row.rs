@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use backsight_record::{Answer, Audience, Direction, Finite, Gap, Name, Probability, Resolution, Spread, Timing};
+use backsight_record::{
+    Answer, Audience, Direction, Finite, Gap, Name, Probability, RangeForecast, Resolution, Timing,
+};
 use backsight_stats::{BINS, bin_of};
 use backsight_view::{Exclusion, Measure, Narrowing, Scale};
 
@@ -15,7 +17,7 @@ use crate::{Facts, Grade, Graded};
 #[derive(Debug, Clone)]
 pub struct ForecastRow {
     pub facts: Facts,
-    pub stance: Arc<Stance>,
+    pub stance: Arc<SharedAnswer>,
     /// On the stance's scale, if it has one.
     pub(super) number: f64,
     /// NaN where there is none.
@@ -26,7 +28,7 @@ pub struct ForecastRow {
 
 /// Whose a forecast is, what kind of answer it gave, and how its question stands.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Stance {
+pub struct SharedAnswer {
     pub audience: Audience,
     pub dataset: Name,
     pub system: Name,
@@ -42,7 +44,11 @@ pub struct Stance {
     pub bullish_at: Option<Finite>,
     pub bearish_at: Option<Finite>,
     /// A range or quantiles, and the number that they are held against.
-    pub range: Option<Box<(Spread, Option<Finite>)>>,
+    pub range: Option<Box<(RangeForecast, Option<Finite>)>>,
+    /// What a system that is named as the reference gave for the same question.
+    pub(super) reference_range: Option<Box<RangeForecast>>,
+    /// The same, where it ranks by something other than its chance of yes.
+    pub(super) reference_score: Option<Finite>,
     pub estimate: Option<Box<Estimated>>,
     pub outcomes: Option<Box<SeveralOutcomes>>,
     pub late: bool,
@@ -81,9 +87,9 @@ pub(super) struct Known {
 named_columns!(Gap, Scale);
 
 columnar! {
-    Stance {
+    SharedAnswer {
         audience, dataset, system, is_recorded, scale, call, direction, other_confidence, other_score, bullish_at,
-        bearish_at, range, estimate, outcomes, late, resolution, dodged, is_recanted, gap, has_due_time, settled_early, states_cutoff,
+        bearish_at, range, reference_range, reference_score, estimate, outcomes, late, resolution, dodged, is_recanted, gap, has_due_time, settled_early, states_cutoff,
         is_before_cutoff,
         is_witnessed_blank, is_accepted, known,
     }
@@ -91,9 +97,9 @@ columnar! {
 }
 
 impl std::ops::Deref for ForecastRow {
-    type Target = Stance;
+    type Target = SharedAnswer;
 
-    fn deref(&self) -> &Stance {
+    fn deref(&self) -> &SharedAnswer {
         &self.stance
     }
 }
@@ -105,7 +111,7 @@ pub(super) fn best_number(answer: &Answer) -> Option<(Scale, f64)> {
     probability.or(confidence).or(answer.score.map(|number| (Scale::Score, number.get())))
 }
 
-impl Stance {
+impl SharedAnswer {
     /// Whether it gave an answer of any kind.
     pub fn has_answer(&self) -> bool {
         self.call.is_some() || self.scale == Some(Scale::Score) || self.is_of_no_event()
@@ -131,6 +137,8 @@ impl ForecastRow {
                 .as_ref()
                 .is_some_and(|own| if or_naive { own.naive.is_some() } else { own.reference.is_some() }),
             Measure::Outcomes => self.outcomes.as_ref().is_some_and(|own| !own.reference.is_empty()),
+            Measure::Quantiles => self.interval_scores_with_reference().is_some(),
+            Measure::Ranked | Measure::Event(Scale::Score) => self.reference_ranking_number().is_some(),
             _ => self.reference().is_some(),
         }
     }
@@ -149,7 +157,7 @@ impl ForecastRow {
     }
 
     /// Changes its stance, and works out again what follows from that.
-    pub(super) fn restate(&mut self, change: impl FnOnce(&mut Stance)) {
+    pub(super) fn restate(&mut self, change: impl FnOnce(&mut SharedAnswer)) {
         let stance = Arc::make_mut(&mut self.stance);
         change(stance);
         stance.known = None;

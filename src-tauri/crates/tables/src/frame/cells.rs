@@ -1,21 +1,13 @@
 //! The cells of listed columns.
 
-use backsight_record::{Error, Moment, Result, cell_number};
+use backsight_record::{Error, Moment, Result, Typed, cell_number};
 use polars::prelude::{ChunkUnique, Column, DataFrame};
 
 use super::{ColumnType, FILE_PREFIX, Frame, RowId};
 use crate::columns::{Columnar, OrInternal, field_name, taken};
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Value<'a> {
-    Blank,
-    Number(f64),
-    Text(&'a str),
-    Time(Moment),
-}
-
 impl Frame {
-    pub(super) fn type_of(&self, column: &str) -> Result<ColumnType> {
+    pub fn type_of(&self, column: &str) -> Result<ColumnType> {
         if !self.listed.iter().any(|listed| listed == column) {
             let known = format!("The columns are {}.", self.listed.join(", "));
             return Err(Error::usage(format!("There is no column \"{column}\".")).hint(known));
@@ -54,32 +46,29 @@ impl Frame {
         text_in(self.column(column)?, row)
     }
 
-    /// Each row's cells in these columns.
-    pub fn cells(&self, rows: &[RowId], columns: &[String]) -> Result<Vec<Vec<Value<'_>>>> {
-        let mut cells: Vec<Vec<Value>> = rows.iter().map(|_| Vec::with_capacity(columns.len())).collect();
-        for name in columns {
-            let values: Vec<Option<Value>> = match (self.type_of(name)?, self.column(name)) {
-                (ColumnType::Time, _) => {
-                    self.times(name, rows)?.into_iter().map(|time| time.map(Value::Time)).collect()
-                }
-                (_, None) => vec![None; rows.len()],
-                (ColumnType::Text, Some(column)) => {
-                    rows.iter().map(|&row| text_in(column, row).map(Value::Text)).collect()
-                }
-                (ColumnType::Number, Some(column)) => {
-                    let numbers = column.f64().or_internal()?;
-                    rows.iter().map(|&row| numbers.get(row as usize).map(Value::Number)).collect()
-                }
-            };
-            for (row, value) in cells.iter_mut().zip(values) {
-                row.push(value.unwrap_or(Value::Blank));
+    /// One column's cells in these rows.
+    pub fn cells_of(&self, rows: &[RowId], name: &str) -> Result<Vec<Typed<'_>>> {
+        Ok(match (self.type_of(name)?, self.column(name)) {
+            (ColumnType::Day | ColumnType::Time, _) => {
+                self.times(name, rows)?.into_iter().map(|time| time.map_or(Typed::Blank, Typed::Time)).collect()
             }
-        }
-        Ok(cells)
+            (_, None) => vec![Typed::Blank; rows.len()],
+            (ColumnType::Text, Some(column)) => rows.iter().map(|&row| Typed::text(text_in(column, row))).collect(),
+            (ColumnType::Number, Some(column)) => {
+                let numbers = column.f64().or_internal()?;
+                rows.iter().map(|&row| Typed::number(numbers.get(row as usize))).collect()
+            }
+        })
+    }
+
+    /// Each row's cells in these columns.
+    pub fn cells(&self, rows: &[RowId], columns: &[String]) -> Result<Vec<Vec<Typed<'_>>>> {
+        let columns: Vec<Vec<Typed>> = columns.iter().map(|name| self.cells_of(rows, name)).collect::<Result<_>>()?;
+        Ok((0..rows.len()).map(|row| columns.iter().map(|cells| cells[row]).collect()).collect())
     }
 }
 
-fn text_in(column: &Column, row: RowId) -> Option<&str> {
+pub(super) fn text_in(column: &Column, row: RowId) -> Option<&str> {
     match column.try_cat32() {
         Some(categories) => categories.get_mapping().cat_to_str(categories.physical().get(row as usize)?),
         None => column.try_str()?.get(row as usize),

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::HashSet;
 
 use backsight_record::words::to_u32;
-use backsight_record::{BLANK, Result};
+use backsight_record::{BLANK, ColumnType, Result};
 use chrono::NaiveDate;
 use polars::prelude::{col, len};
 use polars_arrow::array::StaticArray;
@@ -18,8 +18,12 @@ use crate::columns::{Columnar, OrInternal, read_all};
 #[derive(Debug, Clone, Serialize, Type)]
 pub struct Dimension {
     pub name: String,
+    /// 0 for one of Backsight's own numbers or times, which are not counted.
     pub distinct: u32,
     pub calendar: bool,
+    pub kind: ColumnType,
+    /// It tells what happened, so it can pick rows but not figures.
+    pub hindsight: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Type)]
@@ -121,7 +125,16 @@ impl Frame {
         }
     }
 
-    /// The dimensions that hold a value.
+    fn kind_of(&self, dimension: &str) -> ColumnType {
+        match self.source_of(dimension) {
+            Some(Source::Time(_)) => ColumnType::Time,
+            Some(Source::Number(_)) => ColumnType::Number,
+            _ if self.numbers(dimension).is_some() => ColumnType::Number,
+            _ => ColumnType::Text,
+        }
+    }
+
+    /// The dimensions that hold a value, and then Backsight's other columns that do.
     pub fn dimensions(&self, rows: &[RowId]) -> Result<Vec<Dimension>> {
         let days = self.days(rows)?;
         let mut dimensions = Vec::new();
@@ -129,7 +142,28 @@ impl Frame {
             let distinct = to_u32(self.distinct_with(rows, &days, name)?);
             let calendar = is_calendar(name);
             if distinct > 0 {
-                dimensions.push(Dimension { name: name.to_owned(), distinct, calendar });
+                dimensions.push(Dimension {
+                    name: name.to_owned(),
+                    distinct,
+                    calendar,
+                    kind: self.kind_of(name),
+                    hindsight: false,
+                });
+            }
+        }
+        for (name, _) in &self.fields {
+            let kind = self.kind_of(name);
+            let is_prose =
+                kind == ColumnType::Text && self.column(name).is_some_and(|column| column.try_cat32().is_none());
+            if !is_prose && !self.is_blank(name, rows)? {
+                let distinct = if kind == ColumnType::Text { to_u32(self.distinct(rows, name)?) } else { 0 };
+                dimensions.push(Dimension {
+                    name: name.clone(),
+                    distinct,
+                    calendar: false,
+                    kind,
+                    hindsight: self.is_hindsight(name),
+                });
             }
         }
         Ok(dimensions)

@@ -36,6 +36,7 @@ impl Period {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) enum Source {
     Column(String),
+    Number(String),
     Time(String),
     /// The period that a row falls due in.
     Due(Period),
@@ -97,6 +98,11 @@ impl Frame {
             Source::Column(name) => self.column(name).cloned(),
             Source::Time(name) => {
                 Some(categorical(name, Moment::read(name, &self.data)?.into_iter(), |time| time.to_string())?)
+            }
+            Source::Number(name) => {
+                // Adding zero makes -0 the same as 0.
+                let numbers = f64::read(name, &self.data)?.into_iter().map(|number| Some((number? + 0.0).to_bits()));
+                Some(categorical(name, numbers, |bits| f64::from_bits(bits).to_string())?)
             }
             Source::Due(period) => self.periods(*period)?,
             Source::OwnOrDue(period) => self.own_or_due(*period)?,

@@ -11,20 +11,20 @@ use polars::prelude::{
 use super::{ColumnType, Frame, RowId, row_ids};
 use crate::columns::{OrInternal, field_name, list_literal};
 
-/// Whether a word could be part of a number or a time as it is written.
+/// Whether a word could be part of a number or a time as it is shown.
 fn may_be_in_digits(word: &str) -> bool {
-    word.chars().all(|letter| letter.is_ascii_digit() || "+-.:tz".contains(letter))
+    word.chars().all(|letter| letter.is_ascii_digit() || "+-.:".contains(letter))
 }
 
 /// Whether each value, as it is written, holds a word. Rows mostly repeat their values, so each is written once.
-fn holding<T: Copy + ToString, K: Hash + Eq>(
+fn holding<T: Copy, K: Hash + Eq>(
     values: impl Iterator<Item = Option<T>>,
     key: impl Fn(T) -> K,
+    written: impl Fn(T) -> String,
     word: &str,
 ) -> BooleanChunked {
     let mut known: foldhash::HashMap<K, bool> = Default::default();
-    let mut holds =
-        |value: T| *known.entry(key(value)).or_insert_with(|| value.to_string().to_lowercase().contains(word));
+    let mut holds = |value: T| *known.entry(key(value)).or_insert_with(|| written(value).to_lowercase().contains(word));
     BooleanChunked::from_iter_values("".into(), values.map(|value| value.is_some_and(&mut holds)))
 }
 
@@ -54,13 +54,19 @@ impl Frame {
             let own = tests.len().to_string();
             let cells = || self.column(name).map(|column| column.take_slice(rows)).transpose().or_internal();
             let (column, test) = match self.type_of(name)? {
-                ColumnType::Number | ColumnType::Time if !may_be_in_digits(word) => continue,
-                ColumnType::Time => {
-                    (holding(self.times(name, rows)?.into_iter(), |time| time, word).into_column(), col(&own))
-                }
+                ColumnType::Number | ColumnType::Day | ColumnType::Time if !may_be_in_digits(word) => continue,
+                ColumnType::Day | ColumnType::Time => (
+                    holding(self.times(name, rows)?.into_iter(), |time| time, |time| time.written_in(self.zone), word)
+                        .into_column(),
+                    col(&own),
+                ),
                 ColumnType::Number => {
                     let Some(cells) = cells()? else { continue };
-                    (holding(cells.f64().or_internal()?.iter(), f64::to_bits, word).into_column(), col(&own))
+                    (
+                        holding(cells.f64().or_internal()?.iter(), f64::to_bits, |number| number.to_string(), word)
+                            .into_column(),
+                        col(&own),
+                    )
                 }
                 ColumnType::Text => {
                     let Some(cells) = cells()? else { continue };
@@ -96,7 +102,7 @@ impl Frame {
             ColumnType::Text => {
                 vec![col(column).cast(DataType::String).cast(DataType::Float64), col(column).cast(DataType::String)]
             }
-            ColumnType::Time => {
+            ColumnType::Day | ColumnType::Time => {
                 let is_time = |part: &&Column| *part.name() != field_name(column, "instant.nanos");
                 let as_time =
                     |part: &Column| col(part.name().clone()).cast(DataType::Datetime(TimeUnit::Microseconds, None));

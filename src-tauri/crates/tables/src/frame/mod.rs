@@ -2,8 +2,10 @@
 //! it sorts.
 
 mod arrange;
+mod bins;
 mod build;
 mod cells;
+mod conditions;
 mod dimensions;
 mod labels;
 mod listing;
@@ -12,17 +14,22 @@ mod select;
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-use backsight_record::Result;
+use backsight_record::{ColumnType, Result, Zone};
+use chrono::NaiveDate;
 use polars::prelude::{Column, DataFrame, IntoLazy, LazyFrame, col};
 
+pub use self::bins::round_cuts;
 pub(crate) use self::build::{FrameBuilder, Layout};
-pub use self::cells::Value;
 pub use self::dimensions::{Dimension, DimensionValue, DimensionValues, is_calendar, natural_order};
 use self::labels::{Labels, Source};
+pub use self::select::group_order;
 use crate::columns::{OrInternal, column_of, read_all, taken, whole_numbers};
 
 /// Starts the name of a column that came from a file's own, so that none can shadow Backsight's.
 pub const FILE_PREFIX: &str = "file.";
+
+/// Starts the name of a numeric dimension that is split by each of its values, and not into bins.
+const EACH_PREFIX: &str = "each.";
 
 const REGIME_PREFIX: &str = "regime.";
 
@@ -37,14 +44,6 @@ const ROW: &str = "#row";
 
 pub type RowId = u32;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum ColumnType {
-    Text,
-    Number,
-    /// A day or an instant, in a column for each.
-    Time,
-}
-
 pub struct Frame {
     /// A column that is null in every row is not in it.
     data: DataFrame,
@@ -53,11 +52,22 @@ pub struct Frame {
     types: HashMap<String, ColumnType>,
     /// Each dimension's name, and where its values come from.
     dimensions: Vec<(String, Source)>,
+    /// The same for Backsight's other columns, which are used only where they are asked for by name.
+    fields: Vec<(String, Source)>,
     /// Those that have been asked for.
     labels: Mutex<HashMap<Source, Labels>>,
+    /// The files' own columns as numbers, likewise. Nothing for one that is text.
+    numbers: Mutex<HashMap<String, Option<Column>>>,
+    zone: Zone,
+    /// What a relative date counts back from.
+    today: NaiveDate,
 }
 
 impl Frame {
+    pub(crate) fn on_calendar(self, zone: Zone, today: NaiveDate) -> Self {
+        Self { zone, today, ..self }
+    }
+
     fn column(&self, name: &str) -> Option<&Column> {
         column_of(&self.data, name)
     }

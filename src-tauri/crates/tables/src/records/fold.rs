@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use backsight_record::{
-    Audience, Book, Error, Expectation, Forecast, Outcome, Planned, Price, Progress, Question, QuestionRecords,
-    Regimes, Reported, Result, Returned, Revision, Run, RunRecords, Settlement, Stamp, Verdict, enter, restore_text,
-    returned_runs,
+    Audience, Error, Expectation, Forecast, Outcome, Planned, Price, Progress, Question, QuestionRecords, Regimes,
+    Reported, Result, Returned, Revision, RevisionMap, Run, RunRecords, Settlement, Stamp, Verdict, enter,
+    restore_text, returned_runs,
 };
 
 use super::Records;
@@ -68,8 +68,8 @@ impl<'a> Blocks<'a> {
         Self::new(records, kinds, revisions, count, block_of)
     }
 
-    fn book<T: Bulk>(&self, block: usize) -> Result<Book<T>> {
-        let mut book = Book::<T>::new();
+    fn book<T: Bulk>(&self, block: usize) -> Result<RevisionMap<T>> {
+        let mut book = RevisionMap::<T>::new();
         let Some((_, revisions, rows)) = self.kinds.iter().find(|(kind, ..)| *kind == T::KIND) else { return Ok(book) };
         if rows[block].is_empty() {
             return Ok(book);
@@ -231,7 +231,7 @@ impl Records {
     }
 
     /// All the prices of some subjects' keys.
-    pub fn prices(&self, keys: &Keys, progress: &Progress) -> Result<Book<Price>> {
+    pub fn prices(&self, keys: &Keys, progress: &Progress) -> Result<RevisionMap<Price>> {
         Blocks::of(self, [Price::KIND], Some(keys), false, progress)?.book::<Price>(0)
     }
 
@@ -240,13 +240,13 @@ impl Records {
         &self,
         keys: Option<&Keys>,
         progress: &Progress,
-        work: impl Fn(Book<Price>) -> Result<T> + Sync + Send,
+        work: impl Fn(RevisionMap<Price>) -> Result<T> + Sync + Send,
     ) -> Result<Vec<T>> {
         let blocks = Blocks::of(self, [Price::KIND], keys, true, progress)?;
         blocks.each(progress, |block| work(blocks.book::<Price>(block)?))
     }
 
-    pub fn reported(&self, progress: &Progress) -> Result<Book<Reported>> {
+    pub fn reported(&self, progress: &Progress) -> Result<RevisionMap<Reported>> {
         Blocks::of(self, [Reported::KIND], None, false, progress)?.book::<Reported>(0)
     }
 }

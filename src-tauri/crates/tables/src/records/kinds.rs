@@ -3,8 +3,8 @@
 use backsight_record::{
     Abstention, Answer, Audience, CallKey, CheckKind, CheckResult, Direction, EvidenceClass, Expectation, Forecast,
     ForecastKey, Giver, Judge, KnowledgeCutoff, Labels, Name, Outcome, Phase, Plan, Planned, Price, PriceKey, Question,
-    QuestionKey, Quote, Record, RegimeLabel, Regimes, Reported, ReportedKey, Resolution, Response, Result, Revisable,
-    Run, RunKey, Settlement, Spread, Verdict, Zone,
+    QuestionKey, Quote, RangeForecast, Record, RegimeLabel, Regimes, Reported, ReportedKey, Resolution, Response,
+    Result, Revisable, Run, RunKey, Settlement, Verdict, Zone,
 };
 use polars::prelude::{Column, DataFrame};
 use xxhash_rust::xxh3::xxh3_64;
@@ -57,7 +57,7 @@ columnar! {
     Question { key, subject, closes_at, due_at, zone, horizon, exchange, benchmark, claim, roster }
     ForecastKey { question, system, made_at }
     Answer { probability, direction, confidence, score, bullish_at, bearish_at }
-    Spread { estimate, low, high, level, quantiles, of_price, of_move }
+    RangeForecast { estimate, low, high, level, quantiles, of_price, of_move }
     Labels { evidence, cluster, regime, dims }
     Forecast {
         key, answer, spread, chances, ordered, reference, reference_chances, conviction, note, evidence_at,

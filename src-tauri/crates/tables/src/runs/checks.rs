@@ -5,8 +5,8 @@ use std::hash::{Hash, Hasher};
 
 use backsight_record::words::clipped;
 use backsight_record::{
-    Case, Check, CheckKind, CheckResult, Contract, Entry, Finite, FloorCheck, Giver, Judge, Maturity, Name, Response,
-    Run, RunStatus, Verdict,
+    Case, Check, CheckKind, CheckResult, Contract, Finite, FloorCheck, Giver, Judge, Maturity, Name, Response,
+    RevisionHistory, Run, RunStatus, Verdict,
 };
 
 use crate::columns::{columnar, named_columns};
@@ -203,7 +203,13 @@ impl Terms<'_> {
     }
 
     /// One verdict for each check that was given one, or should have been.
-    pub fn checks(&self, case: &str, run: Option<&Run>, verdicts: &[&Entry<Verdict>], retracted: bool) -> Vec<Judged> {
+    pub fn checks(
+        &self,
+        case: &str,
+        run: Option<&Run>,
+        verdicts: &[&RevisionHistory<Verdict>],
+        retracted: bool,
+    ) -> Vec<Judged> {
         let mut oldest_first: Vec<_> = verdicts.iter().filter(|entry| retracted || entry.stands()).collect();
         oldest_first.sort_by_key(|entry| entry.live().map(|revision| revision.stamp.time).max());
         // A grader's newer version replaces its older one.

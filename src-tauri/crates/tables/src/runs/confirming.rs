@@ -1,13 +1,13 @@
 //! A run as the gate reads it: by the house's terms at least, and unproven where only a model's word fails it.
 
-use backsight_record::{CheckResult, Entry, Instant, Run, RunStatus, Verdict};
+use backsight_record::{CheckResult, Instant, RevisionHistory, Run, RunStatus, Verdict};
 
 use super::RunRow;
 use super::checks::{Judged, Terms, deciding};
 
 pub struct Evidence<'a> {
     pub run: &'a Run,
-    pub verdicts: &'a [&'a Entry<Verdict>],
+    pub verdicts: &'a [&'a RevisionHistory<Verdict>],
     /// When the profile that it answers to was first recorded.
     pub profiled: Option<Instant>,
 }

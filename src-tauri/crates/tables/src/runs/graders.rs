@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use backsight_record::words::{counted, decimal, to_u32};
 use backsight_record::{
-    Catalog, Check, CheckResult, Contract, Control, ControlKind, Entry, Finite, Giver, Instant, Judge, Name, RunKey,
-    RunRecords, Verdict,
+    Catalog, Check, CheckResult, Contract, Control, ControlKind, Finite, Giver, Instant, Judge, Name, RevisionHistory,
+    RunKey, RunRecords, Verdict,
 };
 use backsight_stats::{Estimate, kappa, kappa_interval};
 
@@ -124,7 +124,7 @@ pub fn assess<'a>(catalog: &Catalog, records: &'a RunRecords) -> BTreeMap<Grader
         .chain(catalog.controlled.keys().map(|(_, dataset, check, ..)| (dataset, check)))
         .collect();
     let contracts: Vec<Contract> =
-        catalog.contracts.values().filter_map(Entry::current).map(|contract| contract.into_owned()).collect();
+        catalog.contracts.values().filter_map(RevisionHistory::current).map(|contract| contract.into_owned()).collect();
     let of_dataset =
         |dataset: &Name| contracts.iter().filter(|contract| contract.dataset == *dataset).collect::<Vec<_>>();
     let start = |(dataset, check, giver): &GraderKey| {
@@ -133,7 +133,7 @@ pub fn assess<'a>(catalog: &Catalog, records: &'a RunRecords) -> BTreeMap<Grader
             let result = catalog
                 .controlled
                 .get(&key)
-                .and_then(Entry::current)
+                .and_then(RevisionHistory::current)
                 .filter(|result| result.digest == control.digest());
             Tried {
                 control: control.clone(),
@@ -160,7 +160,7 @@ pub fn assess<'a>(catalog: &Catalog, records: &'a RunRecords) -> BTreeMap<Grader
         grader.last_used = grader.last_used.max(entry.live().map(|revision| revision.stamp.time).max());
     }
     let counts = |(run, (check, _)): &(RunKey, (Name, Giver))| {
-        notable.contains(&(&run.dataset, check)) && records.runs.get(run).is_some_and(Entry::stands)
+        notable.contains(&(&run.dataset, check)) && records.runs.get(run).is_some_and(RevisionHistory::stands)
     };
     let given: Vec<_> = records
         .verdicts

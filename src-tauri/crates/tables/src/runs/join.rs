@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use backsight_record::words::to_u32;
 use backsight_record::{
-    Audience, Catalog, CheckKind, Contract, Dims, Entry, Finite, Giver, Instant, Layer, Name, Progress, Result, Run,
-    RunRecords, RunStatus, Timing, of_run,
+    Audience, Catalog, CheckKind, Contract, Dims, Finite, Giver, Instant, Layer, Name, Progress, Result,
+    RevisionHistory, Run, RunRecords, RunStatus, Timing, of_run,
 };
 
 use super::checks::{Judged, Terms, model_note};
@@ -110,7 +110,7 @@ impl<'a> Joiner<'a> {
     }
 
     /// Without an entry, the run is missing.
-    fn join(&self, records: &RunRecords, run: Run, entry: Option<&Entry<Run>>) -> Joined {
+    fn join(&self, records: &RunRecords, run: Run, entry: Option<&RevisionHistory<Run>>) -> Joined {
         let (catalog, key) = (self.catalog, &run.key);
         let contract_entry = catalog.contract_for(&key.audience, &key.dataset);
         let governing = contract_entry.and_then(|entry| self.contracts.get(&(&entry.first().audience, &key.dataset)));
@@ -155,7 +155,7 @@ impl<'a> Joiner<'a> {
         notes.extend(model_note(&checks, contract.is_some()).filter(|_| !retracted));
         notes.extend(notes_on(catalog, entry, &key.audience));
         notes.extend(verdicts.iter().flat_map(|verdict| notes_on(catalog, Some(verdict), &key.audience)));
-        let changed_since = |contract: &Entry<Contract>| {
+        let changed_since = |contract: &RevisionHistory<Contract>| {
             let last = contract.live().skip(1).map(|revision| revision.stamp.time).max();
             entry.is_some_and(|entry| last > Some(entry.first_recorded()))
         };
@@ -170,11 +170,14 @@ impl<'a> Joiner<'a> {
             is_altered || verdicts.iter().any(|verdict| verdict.last_altered().or(verdict.last_withdrawn()).is_some());
         let kind = terms.kind;
 
-        let entered = entry.map(Entry::first_recorded).or_else(|| records.planned.get(key).map(Entry::first_recorded));
+        let entered = entry
+            .map(RevisionHistory::first_recorded)
+            .or_else(|| records.planned.get(key).map(RevisionHistory::first_recorded));
         let knowable =
             run.at.map(|at| at.span(catalog.zone()).first).map(|at| entered.map_or(at, |entered| entered.min(at)));
-        let planned = records.planned.get(key).map(Entry::first_recorded);
-        let withdrawn = entry.filter(|entry| retracted && !catalog.is_replaced(entry)).and_then(Entry::last_withdrawn);
+        let planned = records.planned.get(key).map(RevisionHistory::first_recorded);
+        let withdrawn =
+            entry.filter(|entry| retracted && !catalog.is_replaced(entry)).and_then(RevisionHistory::last_withdrawn);
         let clock = Clock {
             made: None,
             entered,
@@ -246,7 +249,7 @@ impl<'a> Joiner<'a> {
             });
             let profiled = contract_entry
                 .filter(|_| contract.as_ref().is_some_and(|contract| contract.profile.is_some()))
-                .map(Entry::first_recorded);
+                .map(RevisionHistory::first_recorded);
             row.for_gate =
                 for_gate(&row, &terms, house.as_ref(), Evidence { run: &run, verdicts: &verdicts, profiled });
         }

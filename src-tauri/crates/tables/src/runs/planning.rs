@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use backsight_record::{Audience, Catalog, Entry, Labels, Name, Run, RunKey, RunRecords};
+use backsight_record::{Audience, Catalog, Labels, Name, RevisionHistory, Run, RunKey, RunRecords};
 
 /// A blank run for each that a log planned and that is not there. Each says only when, and on what evidence.
 /// `audiences` are all that the record has, since a plan may not know whose run it will be.
 pub(super) fn unmet(records: &RunRecords, audiences: &BTreeSet<&Audience>) -> Vec<Run> {
-    let stands = |key: &RunKey| records.runs.get(key).is_some_and(Entry::stands);
+    let stands = |key: &RunKey| records.runs.get(key).is_some_and(RevisionHistory::stands);
     let is_there = |key: &RunKey| {
         let for_a_client = || {
             key.round.is_some()
@@ -16,7 +16,8 @@ pub(super) fn unmet(records: &RunRecords, audiences: &BTreeSet<&Audience>) -> Ve
         };
         stands(key) || for_a_client()
     };
-    let planned = records.planned.values().filter_map(Entry::current).filter(|planned| !is_there(&planned.key));
+    let planned =
+        records.planned.values().filter_map(RevisionHistory::current).filter(|planned| !is_there(&planned.key));
     planned
         .map(|planned| Run {
             key: planned.key.clone(),
@@ -38,7 +39,7 @@ pub(super) fn by_contract<'a>(catalog: &Catalog, runs: impl Iterator<Item = &'a 
     }
     let mut absent = Vec::new();
     for ((owner, dataset, system), runs) in owing {
-        let Some(contract) = catalog.contract_for(owner, dataset).and_then(Entry::current) else { continue };
+        let Some(contract) = catalog.contract_for(owner, dataset).and_then(RevisionHistory::current) else { continue };
         // A shared suite is the house's to complete, unless only others ran it.
         let audiences = || runs.iter().map(|run| &run.key.audience);
         let Some(audience) = audiences().find(|audience| **audience == Audience::House).or(audiences().next()) else {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use backsight_record::words::to_u32;
-use backsight_record::{Dims, Entry, Expectation, Name, Plan, Result, RunKey, RunStatus};
+use backsight_record::{Dims, Expectation, Name, Plan, Result, RevisionHistory, RunKey, RunStatus};
 use backsight_view::{Depth, Exclusion, Measure};
 use polars::prelude::DataFrame;
 
@@ -90,7 +90,7 @@ pub(super) struct Wanted {
 }
 
 impl Wanted {
-    pub fn recorded(entry: &Entry<Expectation>) -> Self {
+    pub fn recorded(entry: &RevisionHistory<Expectation>) -> Self {
         let expectation = entry.last_known().into_owned();
         Self {
             skill: Some(expectation.expected),

@@ -1,4 +1,4 @@
-use backsight_record::{Book, Revisable, Revision, enter};
+use backsight_record::{Revisable, Revision, RevisionMap, enter};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -39,7 +39,7 @@ fn any_record(random: &mut ChaCha8Rng) -> Record {
 }
 
 /// Each key's revisions with their batches, and what stands.
-fn told<T: Revisable + std::fmt::Debug>(book: &Book<T>) -> Vec<String> {
+fn told<T: Revisable + std::fmt::Debug>(book: &RevisionMap<T>) -> Vec<String> {
     let entries = book.values().map(|entry| {
         let revisions = Vec::from_iter(entry.revisions().iter().map(|one| (&one.stamp.batch, &one.record)));
         format!("{revisions:?} {:?}", entry.current())

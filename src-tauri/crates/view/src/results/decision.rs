@@ -1,6 +1,6 @@
 //! A decision as it is listed, and how its requirements have moved since.
 
-use backsight_record::{Authorship, Choice, Decision, Kept};
+use backsight_record::{Authorship, Choice, Decision, RequirementSnapshot};
 use serde::Serialize;
 use specta::Type;
 
@@ -29,10 +29,10 @@ impl DecisionLine {
 
 /// One requirement then and now. A side is null where it was not asked.
 #[derive(Debug, Clone, Serialize, Type)]
-pub struct Shifted {
+pub struct RequirementDiff {
     pub name: String,
     pub dataset: Option<String>,
-    pub then: Option<Kept>,
-    pub now: Option<Kept>,
+    pub then: Option<RequirementSnapshot>,
+    pub now: Option<RequirementSnapshot>,
     pub changed: bool,
 }

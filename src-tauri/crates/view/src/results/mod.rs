@@ -13,7 +13,7 @@ mod study;
 mod versions;
 
 pub use self::card::{Attribution, CardResult, ComponentPair, FunnelStage};
-pub use self::decision::{DecisionLine, Shifted};
+pub use self::decision::{DecisionLine, RequirementDiff};
 pub use self::failure::{FailureResult, FailureState, GuardRuns};
 pub use self::first_policy::{GoodEnough, PolicyAnswers, PolicyQuestions};
 pub use self::gap::GapLine;

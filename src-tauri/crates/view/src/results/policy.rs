@@ -4,7 +4,7 @@ use backsight_record::{Choice, Fulfilment, Maturity, Policy, RuleKind, named_enu
 use serde::Serialize;
 use specta::Type;
 
-use crate::{DecisionLine, FailureResult, Figure, Filter, GapLine, PolicyQuestions, Shifted};
+use crate::{DecisionLine, FailureResult, Figure, Filter, GapLine, PolicyQuestions, RequirementDiff};
 
 named_enum! {
     /// What a person can do about a requirement, there and then.
@@ -68,7 +68,7 @@ pub struct Since {
     /// "3 batches were recorded since. The policy was amended."
     pub text: String,
     /// The requirements whose state or figure is not what it was.
-    pub changes: Vec<Shifted>,
+    pub changes: Vec<RequirementDiff>,
 }
 
 /// Ship or hold, why, and what would change it.

@@ -4,7 +4,7 @@ use backsight_record::words::count;
 use backsight_view::{Figure, Finding, Section, exclusions};
 use maud::{Markup, PreEscaped, html};
 
-pub(super) fn figure_cell(figure: Option<&Figure>) -> Markup {
+pub(crate) fn figure_cell(figure: Option<&Figure>) -> Markup {
     html! {
         td.figure {
             @if let Some(figure) = figure {
@@ -18,7 +18,7 @@ pub(super) fn figure_cell(figure: Option<&Figure>) -> Markup {
     }
 }
 
-fn finding(Figure { why, claim, .. }: &Figure) -> Markup {
+pub(crate) fn finding(Figure { why, claim, .. }: &Figure) -> Markup {
     html! {
         @if let Some(why) = why {
             (why)
@@ -29,7 +29,7 @@ fn finding(Figure { why, claim, .. }: &Figure) -> Markup {
     }
 }
 
-pub(super) fn section(Section { title, headline, figures, exhibits }: &Section) -> Markup {
+pub(super) fn section(Section { title, headline, figures, report_charts }: &Section) -> Markup {
     let has_findings =
         figures.iter().any(|figure| figure.claim.finding != Finding::Descriptive || figure.why.is_some());
     html! {
@@ -47,7 +47,7 @@ pub(super) fn section(Section { title, headline, figures, exhibits }: &Section) 
                 }
             }
         }
-        @for chart in exhibits {
+        @for chart in report_charts {
             figure {
                 figcaption { (chart.title) }
                 // The charts' own markup, whose text they have escaped.

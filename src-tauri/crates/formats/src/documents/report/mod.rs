@@ -9,6 +9,8 @@ use backsight_record::words::visible;
 use backsight_view::ReportData;
 use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
 
+pub(super) use self::figures::{figure_cell, finding};
+
 const STYLE: &str = include_str!("report.css");
 const METHODS: [&str; 5] = [
     "Intervals are at 95%, and allow for rows that stand or fall together: a day's forecasts, or a case's runs. Below five such units there is none.",
@@ -59,10 +61,11 @@ fn body(report: &ReportData) -> Markup {
 }
 
 pub fn report_html(report: &ReportData) -> String {
-    page(&format!("{}: release report", report.readiness.system), body(report))
+    page(&format!("{}: release report", report.readiness.system), "", body(report))
 }
 
-pub(super) fn page(title: &str, body: Markup) -> String {
+/// `style` is added to that which every page has.
+pub(super) fn page(title: &str, style: &'static str, body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -70,12 +73,17 @@ pub(super) fn page(title: &str, body: Markup) -> String {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 (PreEscaped(r#"<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"#))
-                style { (PreEscaped(STYLE)) }
+                style { (PreEscaped(STYLE)) (PreEscaped(style)) }
                 title { (title) }
             }
             body { main { (body) } }
         }
     };
     // The template escapes markup, and passes on control characters, which can reorder or hide text.
-    page.into_string().replace('\t', " ").split('\n').map(|line| format!("{}\n", visible(line))).collect()
+    page.into_string()
+        .replace("\r\n", "\n")
+        .replace('\t', " ")
+        .split('\n')
+        .map(|line| format!("{}\n", visible(line)))
+        .collect()
 }

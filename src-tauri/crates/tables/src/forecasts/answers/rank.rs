@@ -1,5 +1,6 @@
 //! A number that orders a day's names.
 
+use backsight_record::Finite;
 use backsight_view::{Exclusion, Measure, Scale};
 
 use crate::ForecastRow;
@@ -14,6 +15,11 @@ impl ForecastRow {
     pub fn ranking_number(&self) -> Option<f64> {
         let expected = || Some(self.estimate.as_ref().filter(|estimate| estimate.is_of_move)?.value.get());
         self.stated(Scale::Score).or_else(|| self.stated(Scale::Probability)).or_else(expected)
+    }
+
+    pub fn reference_ranking_number(&self) -> Option<f64> {
+        let expected = || self.estimate.as_ref().filter(|estimate| estimate.is_of_move)?.reference;
+        self.reference_score.or_else(expected).map(Finite::get).or(self.reference())
     }
 
     pub fn score_and_move(&self) -> Result<(f64, f64), Exclusion> {

@@ -4,15 +4,15 @@
 mod forecasts;
 mod trials;
 
-use backsight_record::{Gauge, Metric, Result};
+use backsight_record::{Metric, MetricRef, Result};
 use backsight_tables::{Graded, Table};
 use backsight_view::{Claim, Condition, Exclusion, Figure, Filter, Measure};
 
 use crate::Analysis;
-use crate::figures::{Contest, Sample, wording};
+use crate::figures::{PairedScores, Sample, wording};
 
 /// Calls a generic function with the kind of row that a material has.
-macro_rules! by_material {
+macro_rules! by_source {
     ($material:expr, $($function:ident).+($($argument:expr),*)) => {
         match $material {
             backsight_record::MetricSource::Forecasts => $($function).+::<backsight_tables::ForecastRow>($($argument),*),
@@ -21,9 +21,9 @@ macro_rules! by_material {
         }
     };
 }
-pub(crate) use by_material;
+pub(crate) use by_source;
 
-pub(crate) trait Gauged: Graded + Sized {
+pub(crate) trait Measurable: Graded + Sized {
     /// The dimension that names its question or case, and the one that best locates a weakness.
     const KEY: &str;
     const LOCATOR: &str;
@@ -31,12 +31,12 @@ pub(crate) trait Gauged: Graded + Sized {
     fn table(tables: &Analysis) -> &Table<Self>;
 
     /// A condition that keeps unlike rows from being pooled.
-    fn apart(_system: &Sample<Self>, _gauge: &Gauge) -> Option<Condition> {
+    fn apart(_system: &Sample<Self>, _gauge: &MetricRef) -> Option<Condition> {
         None
     }
 
-    fn lower_is_better(_system: &Sample<Self>, gauge: &Gauge) -> bool {
-        gauge.info.lower_is_better
+    fn lower_is_better(_system: &Sample<Self>, metric_ref: &MetricRef) -> bool {
+        metric_ref.info.lower_is_better
     }
 
     /// The rows that a mean leaves out for want of a cost, a latency or a score.
@@ -44,29 +44,34 @@ pub(crate) trait Gauged: Graded + Sized {
         figure.excluded.get(&Exclusion::Missing).filter(|_| Self::OF_TRIALS).map_or(0, |&rows| rows as usize)
     }
 
-    fn measure(system: &Sample<Self>, gauge: &Gauge) -> Measure;
+    fn measure(system: &Sample<Self>, metric_ref: &MetricRef) -> Measure;
 
     /// With its finding against its own baselines, if it has any. Nothing where the system gives no such answers.
-    fn own(system: &Sample<Self>, gauge: &Gauge) -> Result<Option<Figure>>;
+    fn own(system: &Sample<Self>, metric_ref: &MetricRef) -> Result<Option<Figure>>;
 
     /// The system, sifted for a comparison with another.
-    fn pair<'a>(system: &Sample<'a, Self>, baseline: &str, gauge: &Gauge) -> Result<Sample<'a, Self>>;
+    fn pair<'a>(system: &Sample<'a, Self>, baseline: &str, metric_ref: &MetricRef) -> Result<Sample<'a, Self>>;
 
     /// Of a sample that `pair` made.
-    fn versus(paired: &Sample<Self>, baseline: &str, gauge: &Gauge) -> Result<Option<Figure>>;
+    fn versus(paired: &Sample<Self>, baseline: &str, metric_ref: &MetricRef) -> Result<Option<Figure>>;
 
     /// For a rate, of a sample that `pair` made: how far each case's or question's result is above the baseline's.
-    fn changes(paired: &Sample<Self>, baseline: &str, gauge: &Gauge) -> Result<Option<Vec<f64>>>;
+    fn changes(paired: &Sample<Self>, baseline: &str, metric_ref: &MetricRef) -> Result<Option<Vec<f64>>>;
 
     /// Row by row, against a system or else its own baselines. Unanswered rows get the worst value.
-    fn contest(system: &Sample<Self>, rows: &[&Self], baseline: Option<&str>, gauge: &Gauge) -> Option<Contest>;
+    fn paired_scores(
+        system: &Sample<Self>,
+        rows: &[&Self],
+        baseline: Option<&str>,
+        metric_ref: &MetricRef,
+    ) -> Option<PairedScores>;
 
     /// Each row's value alone.
-    fn values(system: &Sample<Self>, rows: &[&Self], gauge: &Gauge) -> Vec<f64>;
+    fn values(system: &Sample<Self>, rows: &[&Self], metric_ref: &MetricRef) -> Vec<f64>;
 }
 
 /// One system's rows in one dataset, if any of them stands.
-pub(crate) fn system_in<'a, R: Gauged>(
+pub(crate) fn system_in<'a, R: Measurable>(
     tables: &'a Analysis,
     filter: &Filter,
     dataset: &str,
@@ -77,14 +82,14 @@ pub(crate) fn system_in<'a, R: Gauged>(
 }
 
 /// The rows that a gauge is read on, and the filter that opens them.
-pub(crate) fn gauged_in<'a, R: Gauged>(
+pub(crate) fn measured_in<'a, R: Measurable>(
     tables: &'a Analysis,
     filter: &Filter,
     [dataset, system]: [&str; 2],
-    gauge: &Gauge,
+    metric_ref: &MetricRef,
 ) -> Result<(Option<Sample<'a, R>>, Filter)> {
     let whole = system_in::<R>(tables, filter, dataset, system)?;
-    match whole.as_ref().and_then(|whole| R::apart(whole, gauge)) {
+    match whole.as_ref().and_then(|whole| R::apart(whole, metric_ref)) {
         Some(Condition { dimension, value }) => {
             let filter = filter.without(&dimension).with(&dimension, &value);
             Ok((system_in(tables, &filter, dataset, system)?, filter))
@@ -101,11 +106,11 @@ pub(crate) fn descriptive(figure: Figure) -> Figure {
 
 /// A figure's interval, with each of `unanswered` more rows at the worst value that it could have had (rule 6). Nothing
 /// where there is no interval, or no worst value.
-pub(crate) fn stressed(figure: &Figure, unanswered: usize, gauge: &Gauge) -> Option<(f64, f64)> {
-    let interval = figure.interval.as_ref().filter(|_| unanswered == 0 || gauge.info.bounded)?;
+pub(crate) fn stressed(figure: &Figure, unanswered: usize, metric_ref: &MetricRef) -> Option<(f64, f64)> {
+    let interval = figure.interval.as_ref().filter(|_| unanswered == 0 || metric_ref.info.bounded)?;
     let (low, high, kept) =
         (interval.low.get(), interval.high.get(), f64::from(figure.n) / (f64::from(figure.n) + unanswered as f64));
     // An area under a curve loses the pairs of each such row, from both classes at worst.
-    let kept = if gauge.info.metric == Metric::Auc { kept * kept } else { kept };
-    Some(if gauge.info.lower_is_better { (low, high * kept + 1.0 - kept) } else { (low * kept, high) })
+    let kept = if metric_ref.info.metric == Metric::Auc { kept * kept } else { kept };
+    Some(if metric_ref.info.lower_is_better { (low, high * kept + 1.0 - kept) } else { (low * kept, high) })
 }

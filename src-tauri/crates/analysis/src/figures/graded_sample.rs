@@ -4,7 +4,7 @@ use backsight_record::words::{counted, to_u32};
 use backsight_record::{Basis, EvidenceClass, Finite, Metric, RunStatus, Standing, Timing};
 use backsight_stats::{ALPHA, Estimate, mean, mean_interval, rate_interval};
 use backsight_tables::{Grade, Graded, parallel};
-use backsight_view::{Caveat, Claim, Exclusion, Figure, Interval, Measure, Selection, Sieve};
+use backsight_view::{Caveat, Claim, Exclusion, Figure, Interval, Measure, RowRule, Selection};
 
 use super::cohorts::{Cohort, Cohorts};
 use super::dependence::Dependence;
@@ -27,7 +27,7 @@ struct Sorted<'a, R> {
 }
 
 /// A sample sorted by one measure. Any number of figures can be cut from it.
-pub(crate) struct Draft<'a, R> {
+pub(crate) struct GradedSample<'a, R> {
     pub sample: &'a Sample<'a, R>,
     pub measure: Measure,
     /// The rows in `n`.
@@ -44,12 +44,12 @@ pub(crate) struct Draft<'a, R> {
     limits: Vec<Caveat>,
 }
 
-impl<'a, R: Graded> Draft<'a, R> {
+impl<'a, R: Graded> GradedSample<'a, R> {
     pub fn new(sample: &'a Sample<'a, R>, measure: Measure) -> Self {
         let rows = sample.ids.len();
         let (mut counted, mut marks) = (Vec::with_capacity(rows), Vec::with_capacity(rows));
         let (mut excluded, mut non_passes, mut cohorts) = (BTreeMap::new(), BTreeMap::new(), Cohorts::for_rows(rows));
-        let is_plain = sample.sifting.sieves.is_empty() && sample.tallies.is_empty();
+        let is_plain = sample.excluded_rows.sieves.is_empty() && sample.tallies.is_empty();
         let mut graded = Vec::with_capacity(BLOCK_ROWS.min(rows));
         for block in sample.ids.chunks(BLOCK_ROWS) {
             let rows = block.iter().map(|&id| sample.table.row(id));
@@ -82,7 +82,7 @@ impl<'a, R: Graded> Draft<'a, R> {
 
     /// What `new` gives for a sample of some of its counted forecasts, from their marks. Those rows are scattered over
     /// the table, and fetching each again would take ten times as long.
-    pub fn part<'b>(&'b self, sample: &'b Sample<'a, R>, marks: &[Mark]) -> Draft<'b, R> {
+    pub fn part<'b>(&'b self, sample: &'b Sample<'a, R>, marks: &[Mark]) -> GradedSample<'b, R> {
         let (mut places, mut cohorts) = (vec![u32::MAX; self.cohorts.len()], Vec::<Cohort>::new());
         let anew = |&Mark(mark): &Mark| {
             let (theirs, hit) = (mark as usize >> 1, mark & 1);
@@ -96,7 +96,7 @@ impl<'a, R: Graded> Draft<'a, R> {
         };
         let (marks, (excluded, non_passes)) = (marks.iter().map(anew).collect(), Default::default());
         let sorted = Sorted { counted: sample.rows().collect(), marks, cohorts, excluded, non_passes };
-        Draft::of_sorted(sample, self.measure.clone(), sorted)
+        GradedSample::of_sorted(sample, self.measure.clone(), sorted)
     }
 
     fn of_sorted(sample: &'a Sample<'a, R>, measure: Measure, sorted: Sorted<'a, R>) -> Self {
@@ -114,13 +114,13 @@ impl<'a, R: Graded> Draft<'a, R> {
             facts(if measure == Measure::Coverage { |cohort| cohort.hits > 0 } else { |cohort| cohort.counted > 0 });
         let timing = made.map(|facts| facts.timing).min().or_else(|| live().map(|facts| facts.timing).min());
         let (evidence, timing) = (evidence.unwrap_or(EvidenceClass::Unstated), timing.unwrap_or(Timing::Untimed));
-        let is_sequence = sample.sifting.sieves.iter().any(|sieve| matches!(sieve, Sieve::Sequential(_)));
+        let is_sequence = sample.excluded_rows.sieves.iter().any(|row_rule| matches!(row_rule, RowRule::Sequential(_)));
         let dependence = if is_sequence {
             Dependence::in_sequence(&counted)
         } else {
             Dependence::of_cohorts::<R>(&cohorts, marks.iter().map(|mark| mark.0 >> 1).collect())
         };
-        let mut draft = Self {
+        let mut graded_sample = Self {
             sample,
             measure,
             counted,
@@ -134,8 +134,8 @@ impl<'a, R: Graded> Draft<'a, R> {
             timing,
             limits: Vec::new(),
         };
-        draft.limits = limits::of(&draft, evidence, timing);
-        draft
+        graded_sample.limits = limits::of(&graded_sample, evidence, timing);
+        graded_sample
     }
 
     /// One for each of some samples.
@@ -231,7 +231,7 @@ impl<'a, R: Graded> Draft<'a, R> {
                 system: system.clone(),
                 group: group.clone(),
                 narrowing: narrowing.clone(),
-                sieves: self.sample.sifting.sieves.clone(),
+                sieves: self.sample.excluded_rows.sieves.clone(),
                 measure: measure.clone(),
             },
             dataset,

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use backsight_api::{
-    Backsight, Error, Figure, Filter, Progress, Result, RetractRequest, RowQuery, SliceRequest, TeamRole,
-    WithholdRequest, issuer_fingerprint,
+    Backsight, Figure, Filter, Progress, Result, RetractRequest, RowQuery, SliceRequest, TeamRole, WithholdRequest,
+    issuer_fingerprint,
 };
 use clap::{Args, Subcommand};
 use serde_json::json;
 
-use crate::custody_text;
+use crate::sharing_text;
 use crate::terminal::{Output, Status, said};
 
 #[derive(Args)]
@@ -79,7 +79,7 @@ impl Retract {
     pub fn run(&self, store: &Backsight, progress: &Progress) -> Result<Output> {
         if self.dry_run {
             let plan = store.plan_withholding(&self.batch, progress)?;
-            return Output::new(&plan, custody_text::withholding(&plan));
+            return Output::new(&plan, sharing_text::withholding(&plan));
         }
         let batch = self.batch.clone();
         let reason = self.reason.clone();
@@ -111,10 +111,10 @@ impl Slice {
         let mut request = SliceRequest { client: self.client.clone(), issuer: self.issuer.clone(), checkpoint: None };
         let plan = store.plan_slice(&request, progress)?;
         let Some(out) = self.out.as_ref().filter(|_| !self.dry_run) else {
-            return Output::new(&plan, custody_text::plan(&plan));
+            return Output::new(&plan, sharing_text::plan(&plan));
         };
         if !as_json {
-            Output::new(&plan, custody_text::plan(&plan))?.print(false)?;
+            Output::new(&plan, sharing_text::plan(&plan))?.print(false)?;
         }
         request.checkpoint = Some(plan.checkpoint.clone());
         let summary = vec![store.issue_slice(&request, out, progress)?];
@@ -132,24 +132,21 @@ impl Team {
             Self::Revoke { login } => said(vec![store.revoke(login)?]),
             Self::Members => {
                 let members = store.members()?;
-                Output::new(&json!({ "members": members }), custody_text::members(&members))
+                Output::new(&json!({ "members": members }), sharing_text::members(&members))
             }
         }
     }
 }
 
 pub fn show_clients(store: &Backsight, rows: &RowQuery, progress: &Progress) -> Result<Output> {
-    if rows.filter.without("client") != Filter::default() || rows.filter.conditions.len() > 1 {
-        return Err(Error::usage("Clients can be narrowed only to one client, and then by --search."));
-    }
-    let Some(client) = rows.filter.conditions.first() else {
+    if rows.filter == Filter::default() {
         let clients = store.clients(progress)?;
-        return Output::new(&json!({ "clients": clients }), custody_text::clients(&clients));
-    };
-    let page = store.client_page(&client.value, &rows.search, rows.offset, rows.limit, progress)?;
+        return Output::new(&json!({ "clients": clients }), sharing_text::clients(&clients));
+    }
+    let page = store.client_page(&rows.filter, &rows.search, rows.offset, rows.limit, progress)?;
     let figures: Vec<&Figure> =
         page.results.iter().flat_map(|result| [&result.house].into_iter().chain(&result.own)).collect();
-    let mut output = Output::new(&page, custody_text::page(&page))?;
+    let mut output = Output::new(&page, sharing_text::page(&page))?;
     output.json["figures"] = json!(figures);
     Ok(output)
 }

@@ -11,7 +11,7 @@ use crate::{Better, Metric, MetricSource, Range};
 
 /// A metric that a plan can name.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Type)]
-pub struct GaugeInfo {
+pub struct PlanMetric {
     pub metric: Metric,
     pub label: &'static str,
     pub material: MetricSource,
@@ -30,7 +30,7 @@ pub struct GaugeInfo {
     pub sequential: bool,
 }
 
-impl GaugeInfo {
+impl PlanMetric {
     pub fn of(metric: Metric) -> Option<Self> {
         let info = metric.info();
         let InPlans { label, source, uses } = info.plans?;
@@ -55,14 +55,14 @@ impl GaugeInfo {
 
 /// A metric, and the check that it is about.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Gauge {
-    pub info: GaugeInfo,
+pub struct MetricRef {
+    pub info: PlanMetric,
     pub check: Option<String>,
 }
 
-impl Gauge {
+impl MetricRef {
     pub fn new(metric: Metric, check: Option<&str>) -> Option<Self> {
-        Some(Self { info: GaugeInfo::of(metric)?, check: check.map(str::to_owned) })
+        Some(Self { info: PlanMetric::of(metric)?, check: check.map(str::to_owned) })
     }
 
     /// "Accuracy", or "Passes of stale_state".
@@ -79,10 +79,11 @@ impl Gauge {
         fields: [&'static str; 2],
         metric: Metric,
         check: &Option<String>,
-        fits: fn(&GaugeInfo) -> bool,
-    ) -> Result<GaugeInfo, Refusal> {
-        let Some(info) = GaugeInfo::of(metric).filter(fits) else {
-            let fitting: Vec<&str> = GaugeInfo::all().into_iter().filter(fits).map(|info| info.metric.name()).collect();
+        fits: fn(&PlanMetric) -> bool,
+    ) -> Result<PlanMetric, Refusal> {
+        let Some(info) = PlanMetric::of(metric).filter(fits) else {
+            let fitting: Vec<&str> =
+                PlanMetric::all().into_iter().filter(fits).map(|info| info.metric.name()).collect();
             return Err((fields[0], format!("cannot be {metric} here. It can be {}", fitting.join(", "))));
         };
         match check {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use backsight_record::{Gap, Instant, Result, RunStatus};
 use backsight_tables::{Grade, Graded, RowId};
-use backsight_view::{Exclusion, Measure, Part, Sieve};
+use backsight_view::{Exclusion, Measure, Part, RowRule};
 use chrono::NaiveDate;
 
 use super::Sample;
@@ -13,8 +13,8 @@ use super::Sample;
 const MOST_FAILED_TRIALS: usize = 50;
 
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Sifting {
-    pub sieves: Vec<Sieve>,
+pub(crate) struct ExcludedRows {
+    pub sieves: Vec<RowRule>,
     pub out: HashMap<RowId, Exclusion>,
     /// The other system's row that each is held against.
     pub partners: HashMap<RowId, RowId>,
@@ -32,7 +32,7 @@ pub(crate) struct Sifting {
     pub cutoff: Option<Instant>,
 }
 
-impl Sifting {
+impl ExcludedRows {
     /// How many results the other system has, and this one lacks.
     pub fn owed(&self) -> usize {
         self.borrowed.len() + self.escaped.len()
@@ -48,17 +48,18 @@ impl Sifting {
 
 impl<'a, R: Graded> Sample<'a, R> {
     fn read<'r>(&self, row: &'r R) -> &'r R {
-        if self.sifting.is_confirmed { row.confirmed() } else { row }
+        if self.excluded_rows.is_confirmed { row.confirmed() } else { row }
     }
 
     /// Its gap, if that counts against the system here.
     fn counted_gap(&self, row: &R, measure: &Measure) -> Option<Gap> {
-        let counted = self.sifting.gaps.as_deref().unwrap_or(&Gap::IN_EVERY_VIEW);
+        let counted = self.excluded_rows.gaps.as_deref().unwrap_or(&Gap::IN_EVERY_VIEW);
         self.read(row).gap(measure).filter(|gap| counted.contains(gap) && !row.is_accepted())
     }
 
     fn has_escaped(&self, row: &R, measure: &Measure) -> bool {
-        matches!(measure, Measure::Passed | Measure::Evidenced(_)) && self.sifting.escaped.contains(&row.facts().id)
+        matches!(measure, Measure::Passed | Measure::Evidenced(_))
+            && self.excluded_rows.escaped.contains(&row.facts().id)
     }
 
     /// How many of its rows have each gap, whether or not that counts here.
@@ -75,12 +76,12 @@ impl<'a, R: Graded> Sample<'a, R> {
         let id = row.facts().id;
         let own = self.tallies.get(&id).filter(|_| !row.facts().retracted).and_then(|tally| tally.grade(measure));
         let own = match own.unwrap_or_else(|| self.read(row).grade(measure)) {
-            Grade::Hit if self.sifting.borrowed.contains(&id) => Grade::Miss,
+            Grade::Hit if self.excluded_rows.borrowed.contains(&id) => Grade::Miss,
             _ if self.has_escaped(row, measure) => Grade::Miss,
             _ if R::OF_TRIALS && self.counted_gap(row, measure).is_some() => Grade::Miss,
             own => own,
         };
-        match (own, self.sifting.out.get(&id)) {
+        match (own, self.excluded_rows.out.get(&id)) {
             (Grade::Hit | Grade::Miss, Some(&reason)) | (_, Some(&reason @ Exclusion::BeforeStudy)) => {
                 Grade::Out(reason)
             }
@@ -90,7 +91,7 @@ impl<'a, R: Graded> Sample<'a, R> {
 
     /// How a run stands in this sample.
     pub fn status(&self, row: &R, measure: &Measure) -> Option<RunStatus> {
-        if self.sifting.borrowed.contains(&row.facts().id) || self.has_escaped(row, measure) {
+        if self.excluded_rows.borrowed.contains(&row.facts().id) || self.has_escaped(row, measure) {
             Some(RunStatus::Missing)
         } else if R::OF_TRIALS && self.counted_gap(row, measure).is_some() {
             Some(RunStatus::Unproven)
@@ -116,81 +117,84 @@ impl<'a, R: Graded> Sample<'a, R> {
     pub fn unanswered(&self, measure: &Measure) -> impl Iterator<Item = &'a R> {
         let is_hidden = |row: &R| !R::OF_TRIALS && self.counted_gap(row, measure).is_some();
         self.rows().filter(move |row| {
-            (row.is_unanswered(measure) || is_hidden(row)) && !self.sifting.out.contains_key(&row.facts().id)
+            (row.is_unanswered(measure) || is_hidden(row)) && !self.excluded_rows.out.contains_key(&row.facts().id)
         })
     }
 
     pub fn partner(&self, row: &R) -> Option<&'a R> {
-        self.sifting.partners.get(&row.facts().id).map(|&id| self.table.row(id))
+        self.excluded_rows.partners.get(&row.facts().id).map(|&id| self.table.row(id))
     }
 
     pub fn unsifted(&self) -> Self {
-        Self { sifting: Arc::default(), ..self.part(self.label.clone(), self.ids.clone()) }
+        Self { excluded_rows: Arc::default(), ..self.part(self.label.clone(), self.ids.clone()) }
     }
 
-    pub fn sift(&self, sieve: Sieve) -> Result<Self> {
-        let (mut sifting, mut ids) = (Sifting::clone(&self.sifting), self.ids.clone());
-        match &sieve {
-            Sieve::Paired { other, measure } => {
-                self.pair(&self.peer(other)?.rows().collect::<Vec<_>>(), measure, &mut sifting)
+    pub fn with_rule(&self, row_rule: RowRule) -> Result<Self> {
+        let (mut excluded_rows, mut ids) = (ExcludedRows::clone(&self.excluded_rows), self.ids.clone());
+        match &row_rule {
+            RowRule::Paired { other, measure } => {
+                self.pair(&self.peer(other)?.rows().collect::<Vec<_>>(), measure, &mut excluded_rows)
             }
-            Sieve::Differing => {
+            RowRule::Differing => {
                 let agrees = |row: &&R| {
                     self.partner(row).is_some_and(|other| other.grade(&Measure::Call) == row.grade(&Measure::Call))
                 };
-                sifting.out.extend(self.rows().filter(agrees).map(|row| (row.facts().id, Exclusion::NotApplicable)));
+                excluded_rows
+                    .out
+                    .extend(self.rows().filter(agrees).map(|row| (row.facts().id, Exclusion::NotApplicable)));
             }
-            Sieve::Beside(group) => {
+            RowRule::Beside(group) => {
                 let values = group.iter().map(|(dimension, value)| (dimension.as_str(), value.as_str()));
                 let within = self.table.frame.having(&self.universe, values)?;
                 let elsewhere =
-                    self.sifting.partners.iter().filter(|(_, partner)| within.binary_search(partner).is_err());
-                sifting.out.extend(elsewhere.map(|(&id, _)| (id, Exclusion::NotApplicable)));
+                    self.excluded_rows.partners.iter().filter(|(_, partner)| within.binary_search(partner).is_err());
+                excluded_rows.out.extend(elsewhere.map(|(&id, _)| (id, Exclusion::NotApplicable)));
             }
-            Sieve::Sequential(measure) if R::OF_TRIALS => self.keep_first_sittings(measure, &mut sifting),
-            Sieve::Sequential(measure) => self.thin(measure, &mut sifting),
-            Sieve::After { time_us, outcomes } => self.keep_after(time_us, *outcomes, &mut sifting),
-            Sieve::First { size, measure } => self.keep_first(*size as usize, measure, &mut sifting)?,
-            Sieve::Shared { others, measure } => {
+            RowRule::Sequential(measure) if R::OF_TRIALS => self.keep_first_sittings(measure, &mut excluded_rows),
+            RowRule::Sequential(measure) => self.thin(measure, &mut excluded_rows),
+            RowRule::After { time_us, outcomes } => self.keep_after(time_us, *outcomes, &mut excluded_rows),
+            RowRule::First { size, measure } => self.keep_first(*size as usize, measure, &mut excluded_rows)?,
+            RowRule::Shared { others, measure } => {
                 let mut shared = self.last_scored(measure);
                 for other in others {
                     let theirs = self.peer(other)?.last_scored(measure);
                     shared.retain(|strand, _| theirs.contains_key(strand));
                 }
-                self.keep_shared(&shared, measure, &mut sifting);
+                self.keep_shared(&shared, measure, &mut excluded_rows);
             }
-            Sieve::CrossSections => self.keep_cross_sections(&mut sifting),
-            Sieve::Confirmed => sifting.is_confirmed = true,
-            Sieve::Gaps(gaps) => sifting.gaps = Some(gaps.clone()),
-            Sieve::Known(measure) => {
+            RowRule::CrossSections => self.keep_cross_sections(&mut excluded_rows),
+            RowRule::Confirmed => excluded_rows.is_confirmed = true,
+            RowRule::Gaps(gaps) => excluded_rows.gaps = Some(gaps.clone()),
+            RowRule::Known(measure) => {
                 let is_unknown = |row: &&R| self.status(row, measure).is_some_and(RunStatus::is_unknown);
-                sifting.leave_out(self.rows().filter(is_unknown), Exclusion::Missing);
+                excluded_rows.leave_out(self.rows().filter(is_unknown), Exclusion::Missing);
             }
-            Sieve::Matched(other) => {
-                self.match_cases(&self.peer(other)?, &mut sifting);
-                ids.extend(&sifting.borrowed);
+            RowRule::Matched(other) => {
+                self.match_cases(&self.peer(other)?, &mut excluded_rows);
+                ids.extend(&excluded_rows.borrowed);
                 ids.sort_unstable();
             }
-            Sieve::ScoredWith { other, check } => {
+            RowRule::ScoredWith { other, check } => {
                 let (theirs, measure) = (self.peer(other)?, Measure::Scored(check.clone()));
                 let scored = theirs.rows().filter(|row| row.grade(&measure) == Grade::Hit);
                 let shared: HashSet<u32> = scored.map(|row| row.facts().item).collect();
-                sifting.leave_out(self.rows().filter(|row| !shared.contains(&row.facts().item)), Exclusion::Unpaired);
+                excluded_rows
+                    .leave_out(self.rows().filter(|row| !shared.contains(&row.facts().item)), Exclusion::Unpaired);
             }
         }
-        sifting.sieves.push(sieve);
-        Ok(Self { sifting: Arc::new(sifting), ..self.part(self.label.clone(), ids) })
+        excluded_rows.sieves.push(row_rule);
+        Ok(Self { excluded_rows: Arc::new(excluded_rows), ..self.part(self.label.clone(), ids) })
     }
 
     /// Finds what another system was tried on and this one was not.
-    fn match_cases(&self, other: &Self, sifting: &mut Sifting) {
+    fn match_cases(&self, other: &Self, excluded_rows: &mut ExcludedRows) {
         let is_live = |row: &&R| !row.facts().retracted;
         let ran: HashSet<u32> = self.rows().filter(is_live).map(|row| row.facts().strand).collect();
         let mut failed: HashMap<u32, Vec<&R>> = HashMap::new();
         for row in other.rows().filter(is_live) {
             let (facts, status) = (row.facts(), row.status(&Measure::Passed));
             if !ran.contains(&facts.strand) && (status.is_none() || row.grade(&Measure::Passed).is_in(Part::Counted)) {
-                sifting.borrowed.insert(facts.id);
+                excluded_rows.borrowed.insert(facts.id);
             } else if status == Some(RunStatus::Fail) {
                 failed.entry(facts.strand).or_default().push(row);
             }
@@ -200,10 +204,10 @@ impl<'a, R: Graded> Sample<'a, R> {
             let theirs = failed.get(&row.facts().strand).into_iter().flatten();
             theirs.take(MOST_FAILED_TRIALS).any(|failed| row.escapes(failed))
         };
-        sifting.escaped.extend(self.rows().filter(is_live).filter(escapes).map(|row| row.facts().id));
+        excluded_rows.escaped.extend(self.rows().filter(is_live).filter(escapes).map(|row| row.facts().id));
     }
 
-    fn pair(&self, theirs: &[&'a R], measure: &Measure, sifting: &mut Sifting) {
+    fn pair(&self, theirs: &[&'a R], measure: &Measure, excluded_rows: &mut ExcludedRows) {
         let is_scored = |row: &R| row.grade(measure).is_in(Part::Counted);
         // A question's last scored row stands for it, or failing any, its last unanswered one.
         let last = |rows: &mut dyn Iterator<Item = &'a R>| {
@@ -222,7 +226,7 @@ impl<'a, R: Graded> Sample<'a, R> {
             days.iter().min().copied().zip(days.iter().max().copied())
         };
         let spans = span(&mut self.rows()).zip(span(&mut theirs.iter().copied()));
-        sifting.common_period = spans
+        excluded_rows.common_period = spans
             .filter(|(ours, theirs)| ours != theirs)
             .map(|(ours, theirs)| (ours.0.max(theirs.0), ours.1.min(theirs.1)));
         for row in self.rows() {
@@ -231,11 +235,13 @@ impl<'a, R: Graded> Sample<'a, R> {
                 own.get(&facts.strand) == Some(&facts.id) && row.pairs_with(self.table.row(partner), measure)
             };
             match other.get(&facts.strand).filter(fits) {
-                Some(&partner) => drop(sifting.partners.insert(facts.id, partner)),
+                Some(&partner) => drop(excluded_rows.partners.insert(facts.id, partner)),
                 None => {
-                    let outside =
-                        sifting.common_period.zip(facts.day).is_some_and(|((from, to), day)| day < from || day > to);
-                    sifting.out.entry(facts.id).or_insert(if outside {
+                    let outside = excluded_rows
+                        .common_period
+                        .zip(facts.day)
+                        .is_some_and(|((from, to), day)| day < from || day > to);
+                    excluded_rows.out.entry(facts.id).or_insert(if outside {
                         Exclusion::OutsidePeriod
                     } else {
                         Exclusion::Unpaired
@@ -246,7 +252,7 @@ impl<'a, R: Graded> Sample<'a, R> {
     }
 
     /// A confidence sequence needs each day's outcomes to be news when its calls are made.
-    fn thin(&self, measure: &Measure, sifting: &mut Sifting) {
+    fn thin(&self, measure: &Measure, excluded_rows: &mut ExcludedRows) {
         let mut days: BTreeMap<Option<NaiveDate>, Vec<&R>> = BTreeMap::new();
         for row in
             self.rows().filter(|row| self.grade(row, measure).is_in(Part::Counted)).chain(self.unanswered(measure))
@@ -263,8 +269,8 @@ impl<'a, R: Graded> Sample<'a, R> {
                 });
                 match day {
                     Some(day) if is_fresh => kept = Some((place, day)),
-                    Some(_) => drop(sifting.out.insert(facts.id, Exclusion::Overlapping)),
-                    None => drop(sifting.out.insert(facts.id, Exclusion::NotApplicable)),
+                    Some(_) => drop(excluded_rows.out.insert(facts.id, Exclusion::Overlapping)),
+                    None => drop(excluded_rows.out.insert(facts.id, Exclusion::NotApplicable)),
                 }
             }
             previous = kept.or(previous);

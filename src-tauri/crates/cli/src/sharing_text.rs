@@ -33,7 +33,10 @@ pub fn plan(plan: &SlicePlan) -> Vec<String> {
         row("Checkpoint", std::slice::from_ref(&plan.checkpoint)),
     ];
     [
-        vec![format!("The slice of {} holds this, and no row of the house's or of any other client's:", plan.client)],
+        vec![
+            plan.headline.clone(),
+            format!("The slice of {} holds this, and no row of the house's or of any other client's:", plan.client),
+        ],
         aligned(rows.into_iter().chain(withheld).chain(notes).chain(signed)),
     ]
     .concat()
@@ -106,7 +109,10 @@ pub fn page(page: &ClientPage) -> Vec<String> {
             .map(|text| vec![String::new(), String::new(), format!("  {}", clipped(text, 160))]);
         std::iter::once(head).chain(more)
     });
-    let note = format!("Showing {} of {}, newest first.", count(to_u32(page.timeline.len())), count(page.total));
+    let mut note = format!("Showing {} of {}, newest first.", count(to_u32(page.timeline.len())), count(page.total));
+    if page.undated > 0 {
+        note += &format!(" Left out for having no date: {}.", count(page.undated));
+    }
     [
         vec![page.headline.clone()],
         aligned(header.into_iter().chain(results)),

@@ -2,16 +2,16 @@ use std::collections::{HashMap, HashSet};
 use std::slice::from_ref;
 
 use backsight_record::words::{counted, p_value, to_u32};
-use backsight_record::{Finite, Gauge, Metric, Result};
+use backsight_record::{Finite, Metric, MetricRef, Result};
 use backsight_stats::{ALPHA, mean, mean_interval, sign_flip_p_value};
 use backsight_tables::{Facts, Grade, Graded, Judged, KIND, RouteRow, RunRow, Table};
-use backsight_view::{BaselineName, Condition, Depth, Difference, Figure, Finding, Measure, Part, Sieve};
+use backsight_view::{BaselineName, Condition, Depth, Difference, Figure, Finding, Measure, Part, RowRule};
 
-use super::Gauged;
+use super::Measurable;
 use crate::Analysis;
 use crate::compare::paired;
 use crate::dashboard::Dashboard;
-use crate::figures::{Contest, Dependence, Draft, Rival, RivalKind, Sample, wording};
+use crate::figures::{BaselineKind, BaselineScores, Dependence, GradedSample, PairedScores, Sample, wording};
 use crate::routing::Routing;
 use crate::routing::baselines::Baselines;
 use crate::runs::checks::{case_means, found, labelled, mean_score};
@@ -27,32 +27,38 @@ fn known_side<'a, R: Graded>(system: &Sample<'a, R>, baseline: &str, measure: &M
         .collect();
     let mut theirs = system.peer(baseline)?;
     let counts = |facts: &Facts| {
-        counted.contains(&facts.item) && system.sifting.cutoff.is_none_or(|cutoff| facts.clock.entered <= Some(cutoff))
+        counted.contains(&facts.item)
+            && system.excluded_rows.cutoff.is_none_or(|cutoff| facts.clock.entered <= Some(cutoff))
     };
     theirs.ids.retain(|&id| counts(system.table.row(id).facts()));
-    let theirs = theirs.sift(Sieve::Known(measure.clone()))?;
-    if system.sifting.is_confirmed { theirs.sift(Sieve::Confirmed) } else { Ok(theirs) }
+    let theirs = theirs.with_rule(RowRule::Known(measure.clone()))?;
+    if system.excluded_rows.is_confirmed { theirs.with_rule(RowRule::Confirmed) } else { Ok(theirs) }
 }
 
-fn paired_rate<R: Gauged>(system: &Sample<R>, baseline: &str, gauge: &Gauge) -> Result<Option<Figure>> {
-    let measure = R::measure(system, gauge);
+fn paired_rate<R: Measurable>(system: &Sample<R>, baseline: &str, metric_ref: &MetricRef) -> Result<Option<Figure>> {
+    let measure = R::measure(system, metric_ref);
     let theirs = known_side(system, baseline, &measure)?;
-    Ok(paired::rates(from_ref(system), from_ref(&theirs), &measure, gauge.info.metric).concat().into_iter().next())
+    Ok(paired::rates(from_ref(system), from_ref(&theirs), &measure, metric_ref.info.metric).concat().into_iter().next())
 }
 
-fn case_changes<R: Gauged>(system: &Sample<R>, baseline: &str, gauge: &Gauge) -> Result<Vec<f64>> {
-    let measure = R::measure(system, gauge);
+fn case_changes<R: Measurable>(system: &Sample<R>, baseline: &str, metric_ref: &MetricRef) -> Result<Vec<f64>> {
+    let measure = R::measure(system, metric_ref);
     Ok(paired::changes_by_unit(system, &known_side(system, baseline, &measure)?, &measure))
 }
 
-fn hits<R: Gauged>(system: &Sample<R>, rows: &[&R], gauge: &Gauge) -> Vec<f64> {
-    let measure = R::measure(system, gauge);
+fn hits<R: Measurable>(system: &Sample<R>, rows: &[&R], metric_ref: &MetricRef) -> Vec<f64> {
+    let measure = R::measure(system, metric_ref);
     rows.iter().map(|row| f64::from(system.grade(row, &measure) == Grade::Hit)).collect()
 }
 
 /// Each run against the baseline's rate on its case. Where the baseline has none, it is taken to have passed.
-fn against_rates<R: Gauged>(system: &Sample<R>, rows: &[&R], baseline: &str, gauge: &Gauge) -> Option<Contest> {
-    let measure = R::measure(system, gauge);
+fn against_rates<R: Measurable>(
+    system: &Sample<R>,
+    rows: &[&R],
+    baseline: &str,
+    metric_ref: &MetricRef,
+) -> Option<PairedScores> {
+    let measure = R::measure(system, metric_ref);
     let (theirs, mut by_strand) = (known_side(system, baseline, &measure).ok()?, HashMap::<u32, Vec<f64>>::new());
     for (row, grade) in
         theirs.rows().map(|row| (row, theirs.grade(row, &measure))).filter(|(_, grade)| grade.is_in(Part::Counted))
@@ -61,15 +67,20 @@ fn against_rates<R: Gauged>(system: &Sample<R>, rows: &[&R], baseline: &str, gau
     }
     let values =
         rows.iter().map(|row| by_strand.get(&row.facts().strand).and_then(|hits| mean(hits)).unwrap_or(1.0)).collect();
-    let rival = Rival { name: BaselineName::Other(baseline.to_owned()), values, kind: RivalKind::Measured };
-    Some(Contest { ours: hits(system, rows, gauge), rivals: vec![rival], lower_is_better: false, answers: None })
+    let rival = BaselineScores { name: BaselineName::Other(baseline.to_owned()), values, kind: BaselineKind::Measured };
+    Some(PairedScores {
+        ours: hits(system, rows, metric_ref),
+        rivals: vec![rival],
+        lower_is_better: false,
+        answers: None,
+    })
 }
 
-fn depth(gauge: &Gauge) -> Depth {
-    gauge.info.metric.name().parse().unwrap_or(Depth::Anywhere)
+fn depth(metric_ref: &MetricRef) -> Depth {
+    metric_ref.info.metric.name().parse().unwrap_or(Depth::Anywhere)
 }
 
-impl Gauged for RouteRow {
+impl Measurable for RouteRow {
     const KEY: &str = "case";
     const LOCATOR: &str = "skill";
 
@@ -77,51 +88,58 @@ impl Gauged for RouteRow {
         &tables.routes
     }
 
-    fn measure(_: &Sample<Self>, gauge: &Gauge) -> Measure {
-        if gauge.info.metric == Metric::NearMiss { Measure::Quiet } else { Measure::Routed(depth(gauge)) }
+    fn measure(_: &Sample<Self>, metric_ref: &MetricRef) -> Measure {
+        if metric_ref.info.metric == Metric::NearMiss { Measure::Quiet } else { Measure::Routed(depth(metric_ref)) }
     }
 
-    fn own(system: &Sample<Self>, gauge: &Gauge) -> Result<Option<Figure>> {
+    fn own(system: &Sample<Self>, metric_ref: &MetricRef) -> Result<Option<Figure>> {
         Ok(Routing
             .figures(system, from_ref(system))?
             .concat()
             .into_iter()
-            .find(|figure| figure.metric == gauge.info.metric))
+            .find(|figure| figure.metric == metric_ref.info.metric))
     }
 
-    fn pair<'a>(system: &Sample<'a, Self>, baseline: &str, _: &Gauge) -> Result<Sample<'a, Self>> {
-        system.sift(Sieve::Matched(baseline.to_owned()))
+    fn pair<'a>(system: &Sample<'a, Self>, baseline: &str, _: &MetricRef) -> Result<Sample<'a, Self>> {
+        system.with_rule(RowRule::Matched(baseline.to_owned()))
     }
 
-    fn versus(paired: &Sample<Self>, baseline: &str, gauge: &Gauge) -> Result<Option<Figure>> {
-        paired_rate(paired, baseline, gauge)
+    fn versus(paired: &Sample<Self>, baseline: &str, metric_ref: &MetricRef) -> Result<Option<Figure>> {
+        paired_rate(paired, baseline, metric_ref)
     }
 
-    fn changes(paired: &Sample<Self>, baseline: &str, gauge: &Gauge) -> Result<Option<Vec<f64>>> {
-        case_changes(paired, baseline, gauge).map(Some)
+    fn changes(paired: &Sample<Self>, baseline: &str, metric_ref: &MetricRef) -> Result<Option<Vec<f64>>> {
+        case_changes(paired, baseline, metric_ref).map(Some)
     }
 
-    fn contest(system: &Sample<Self>, rows: &[&Self], baseline: Option<&str>, gauge: &Gauge) -> Option<Contest> {
+    fn paired_scores(
+        system: &Sample<Self>,
+        rows: &[&Self],
+        baseline: Option<&str>,
+        metric_ref: &MetricRef,
+    ) -> Option<PairedScores> {
         match baseline {
-            Some(baseline) => against_rates(system, rows, baseline, gauge),
-            None => Some(Baselines::for_parts(system, from_ref(system)).first()?.contest(rows, depth(gauge))),
+            Some(baseline) => against_rates(system, rows, baseline, metric_ref),
+            None => {
+                Some(Baselines::for_parts(system, from_ref(system)).first()?.paired_scores(rows, depth(metric_ref)))
+            }
         }
     }
 
-    fn values(system: &Sample<Self>, rows: &[&Self], gauge: &Gauge) -> Vec<f64> {
-        hits(system, rows, gauge)
+    fn values(system: &Sample<Self>, rows: &[&Self], metric_ref: &MetricRef) -> Vec<f64> {
+        hits(system, rows, metric_ref)
     }
 }
 
-fn judged_in<'a>(system: &Trials<'a>, gauge: &Gauge) -> Option<&'a Judged> {
-    found(system, |judged| Some(&*judged.check) == gauge.check.as_deref()).pop()
+fn judged_in<'a>(system: &Trials<'a>, metric_ref: &MetricRef) -> Option<&'a Judged> {
+    found(system, |judged| Some(&*judged.check) == metric_ref.check.as_deref()).pop()
 }
 
 /// A mean of costs or scores: each case's change, with an exact test of their sum.
-fn paired_mean(system: &Trials, baseline: &str, gauge: &Gauge) -> Result<Option<Figure>> {
-    let measure = RunRow::measure(system, gauge);
+fn paired_mean(system: &Trials, baseline: &str, metric_ref: &MetricRef) -> Result<Option<Figure>> {
+    let measure = RunRow::measure(system, metric_ref);
     let other = known_side(system, baseline, &measure)?;
-    let (Some(mut figure), Some(theirs)) = (RunRow::own(system, gauge)?, RunRow::own(&other, gauge)?) else {
+    let (Some(mut figure), Some(theirs)) = (RunRow::own(system, metric_ref)?, RunRow::own(&other, metric_ref)?) else {
         return Ok(None);
     };
     figure.evidence_class = figure.evidence_class.min(theirs.evidence_class);
@@ -139,7 +157,7 @@ fn paired_mean(system: &Trials, baseline: &str, gauge: &Gauge) -> Result<Option<
     let bounds = mean_interval(&changes, &units)
         .map(|estimate| if is_constant { (value.get(), value.get()) } else { (estimate.low, estimate.high) });
     let bounds = bounds.map(|(low, high)| if p > ALPHA { (low.min(0.0), high.max(0.0)) } else { (low, high) });
-    let lower_is_better = RunRow::lower_is_better(system, gauge);
+    let lower_is_better = RunRow::lower_is_better(system, metric_ref);
     let is_whole = RunRow::unmeasured(&figure) == 0;
     let (text, claim) = (wording::difference(figure.metric, value.get(), bounds), &mut figure.claim);
     claim.finding = match bounds.filter(|(low, high)| *low > 0.0 || *high < 0.0) {
@@ -157,7 +175,7 @@ fn paired_mean(system: &Trials, baseline: &str, gauge: &Gauge) -> Result<Option<
     Ok(Some(figure))
 }
 
-impl Gauged for RunRow {
+impl Measurable for RunRow {
     const KEY: &str = "case";
     const LOCATOR: &str = "case";
 
@@ -165,19 +183,19 @@ impl Gauged for RunRow {
         &tables.runs
     }
 
-    fn apart(system: &Trials, gauge: &Gauge) -> Option<Condition> {
-        let kinds = Some(kinds(system)).filter(|kinds| kinds.len() > 1 && !gauge.info.of_check)?;
+    fn apart(system: &Trials, metric_ref: &MetricRef) -> Option<Condition> {
+        let kinds = Some(kinds(system)).filter(|kinds| kinds.len() > 1 && !metric_ref.info.of_check)?;
         Some(Condition::new(KIND, kinds[0].name()))
     }
 
-    fn lower_is_better(system: &Trials, gauge: &Gauge) -> bool {
-        let of_score = || judged_in(system, gauge).is_some_and(|judged| judged.lower_is_better);
-        gauge.info.lower_is_better || (gauge.info.metric == Metric::MeanScore && of_score())
+    fn lower_is_better(system: &Trials, metric_ref: &MetricRef) -> bool {
+        let of_score = || judged_in(system, metric_ref).is_some_and(|judged| judged.lower_is_better);
+        metric_ref.info.lower_is_better || (metric_ref.info.metric == Metric::MeanScore && of_score())
     }
 
-    fn measure(_: &Trials, gauge: &Gauge) -> Measure {
-        let check = || gauge.check.clone().unwrap_or_default();
-        match gauge.info.metric {
+    fn measure(_: &Trials, metric_ref: &MetricRef) -> Measure {
+        let check = || metric_ref.check.clone().unwrap_or_default();
+        match metric_ref.info.metric {
             Metric::CheckPassRate => Measure::Check(check()),
             Metric::MeanScore => Measure::Scored(check()),
             Metric::CorrectedPassRate => Measure::ByModel(check()),
@@ -189,9 +207,9 @@ impl Gauged for RunRow {
         }
     }
 
-    fn own(system: &Trials, gauge: &Gauge) -> Result<Option<Figure>> {
-        let (metric, judged) = (gauge.info.metric, judged_in(system, gauge));
-        let rate = || Draft::new(system, Self::measure(system, gauge)).rate(metric);
+    fn own(system: &Trials, metric_ref: &MetricRef) -> Result<Option<Figure>> {
+        let (metric, judged) = (metric_ref.info.metric, judged_in(system, metric_ref));
+        let rate = || GradedSample::new(system, Self::measure(system, metric_ref)).rate(metric);
         let figure = match metric {
             Metric::CasePassRate => Some(rates::cases(system)),
             Metric::CheckPassRate => judged.map(|judged| labelled(rate(), judged)),
@@ -201,47 +219,52 @@ impl Gauged for RunRow {
             Metric::MedianLatencyMs | Metric::P95LatencyMs => Some(rates::latency(system, metric)),
             _ => Some(rate()),
         };
-        Ok(figure.map(|figure| named(figure, gauge)))
+        Ok(figure.map(|figure| named(figure, metric_ref)))
     }
 
-    fn pair<'a>(system: &Trials<'a>, baseline: &str, gauge: &Gauge) -> Result<Trials<'a>> {
-        match (gauge.info.metric, &gauge.check) {
+    fn pair<'a>(system: &Trials<'a>, baseline: &str, metric_ref: &MetricRef) -> Result<Trials<'a>> {
+        match (metric_ref.info.metric, &metric_ref.check) {
             (Metric::MeanScore, Some(check)) => {
-                system.sift(Sieve::ScoredWith { other: baseline.to_owned(), check: check.clone() })
+                system.with_rule(RowRule::ScoredWith { other: baseline.to_owned(), check: check.clone() })
             }
             (Metric::MeanCost, _) => system.within(&system.group),
-            _ => system.sift(Sieve::Matched(baseline.to_owned())),
+            _ => system.with_rule(RowRule::Matched(baseline.to_owned())),
         }
     }
 
-    fn versus(paired: &Trials, baseline: &str, gauge: &Gauge) -> Result<Option<Figure>> {
-        if !gauge.info.bounded {
-            return paired_mean(paired, baseline, gauge);
+    fn versus(paired: &Trials, baseline: &str, metric_ref: &MetricRef) -> Result<Option<Figure>> {
+        if !metric_ref.info.bounded {
+            return paired_mean(paired, baseline, metric_ref);
         }
-        let figure = paired_rate(paired, baseline, gauge)?.map(|figure| named(figure, gauge));
-        Ok(match judged_in(paired, gauge) {
+        let figure = paired_rate(paired, baseline, metric_ref)?.map(|figure| named(figure, metric_ref));
+        Ok(match judged_in(paired, metric_ref) {
             Some(judged) => figure.map(|figure| labelled(figure, judged)),
             None => figure,
         })
     }
 
-    fn changes(paired: &Trials, baseline: &str, gauge: &Gauge) -> Result<Option<Vec<f64>>> {
-        gauge.info.bounded.then(|| case_changes(paired, baseline, gauge)).transpose()
+    fn changes(paired: &Trials, baseline: &str, metric_ref: &MetricRef) -> Result<Option<Vec<f64>>> {
+        metric_ref.info.bounded.then(|| case_changes(paired, baseline, metric_ref)).transpose()
     }
 
-    fn contest(system: &Trials, rows: &[&Self], baseline: Option<&str>, gauge: &Gauge) -> Option<Contest> {
-        against_rates(system, rows, baseline?, gauge)
+    fn paired_scores(
+        system: &Trials,
+        rows: &[&Self],
+        baseline: Option<&str>,
+        metric_ref: &MetricRef,
+    ) -> Option<PairedScores> {
+        against_rates(system, rows, baseline?, metric_ref)
     }
 
-    fn values(system: &Trials, rows: &[&Self], gauge: &Gauge) -> Vec<f64> {
-        hits(system, rows, gauge)
+    fn values(system: &Trials, rows: &[&Self], metric_ref: &MetricRef) -> Vec<f64> {
+        hits(system, rows, metric_ref)
     }
 }
 
 /// A check's figure stands alone here, so it carries the check's name.
-fn named(mut figure: Figure, gauge: &Gauge) -> Figure {
-    if gauge.info.of_check {
-        figure.display.label = gauge.label();
+fn named(mut figure: Figure, metric_ref: &MetricRef) -> Figure {
+    if metric_ref.info.of_check {
+        figure.display.label = metric_ref.label();
     }
     figure
 }

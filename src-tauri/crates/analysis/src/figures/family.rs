@@ -8,34 +8,45 @@ use backsight_view::{AnsweredOnly, Caveat, Figure, Finding, Power, Veto};
 
 use super::explanation::explain;
 use super::pairing::Pairing;
-use super::standing::{Contest, Standing};
-use super::{Draft, wording};
+use super::standing::{PairedScores, Standing};
+use super::{GradedSample, wording};
 
-/// Gives each figure of a family its finding. `contest` gets a member's place and some of its rows, and must score
+/// Gives each figure of a family its finding. `paired_scores` gets a member's place and some of its rows, and must score
 /// any unanswered ones as wrong.
 pub(crate) fn test_family<R: Graded>(
-    drafts: &[Draft<R>],
+    graded_samples: &[GradedSample<R>],
     figures: &mut [Figure],
-    contest: impl Fn(usize, &[&R]) -> Option<Contest> + Sync,
+    paired_scores: impl Fn(usize, &[&R]) -> Option<PairedScores> + Sync,
 ) {
-    let members: Vec<_> = drafts.iter().enumerate().collect();
-    let standings =
-        parallel::each(drafts.iter().map(|draft| draft.counted.len()).sum(), &members, |&(place, draft)| {
-            Standing::of(contest(place, &draft.counted), &draft.dependence, draft.sample.systems)
-        });
+    let members: Vec<_> = graded_samples.iter().enumerate().collect();
+    let standings = parallel::each(
+        graded_samples.iter().map(|graded_sample| graded_sample.counted.len()).sum(),
+        &members,
+        |&(place, graded_sample)| {
+            Standing::of(
+                paired_scores(place, &graded_sample.counted),
+                &graded_sample.dependence,
+                graded_sample.sample.systems,
+            )
+        },
+    );
     let p_values: Vec<f64> = standings.iter().filter_map(|standing| Some(standing.leaning()?.p_value())).collect();
-    let threshold = holm_threshold(&p_values);
-    for (place, ((draft, figure), standing)) in drafts.iter().zip(figures).zip(standings).enumerate() {
+    let shares = graded_samples.first().map_or(1.0, |graded_sample| f64::from(graded_sample.sample.shown_systems));
+    let threshold = holm_threshold(&Vec::from_iter(p_values.iter().map(|p_value| p_value * shares))) / shares;
+    for (place, ((graded_sample, figure), standing)) in graded_samples.iter().zip(figures).zip(standings).enumerate() {
         let claim = &mut figure.claim;
         claim.finding = standing.finding(threshold);
         claim.veto = standing.leaning().and_then(|leaning| leaning.veto(threshold));
         if claim.finding == Finding::Better {
             let holds = |rows: &[&R]| {
-                let stressed =
-                    Standing::of(contest(place, rows), &draft.dependence.for_rows(rows), draft.sample.systems);
+                let stressed = Standing::of(
+                    paired_scores(place, rows),
+                    &graded_sample.dependence.for_rows(rows),
+                    graded_sample.sample.systems,
+                );
                 stressed.finding(threshold) == Finding::Better
             };
-            claim.answered_only = overturned(draft, holds);
+            claim.answered_only = overturned(graded_sample, holds);
         }
         if claim.answered_only.is_some() {
             claim.finding = Finding::NotEstablished;
@@ -43,12 +54,12 @@ pub(crate) fn test_family<R: Graded>(
         }
         claim.first_found = standing
             .first_found(threshold)
-            .and_then(|day| Some(draft.dependence.sequence.as_ref()?.get(day)?.to_string()));
+            .and_then(|day| Some(graded_sample.dependence.sequence.as_ref()?.get(day)?.to_string()));
         if claim.finding == Finding::NotEstablished && matches!(claim.veto, None | Some(Veto::Slices)) {
             claim.power = power(&standing, figure.n, threshold);
         }
-        add_comparisons(figure, &standing, draft.sample.shows_findings);
-        explain(figure, standing.pairings.first(), draft, to_u32(p_values.len()));
+        add_comparisons(figure, &standing, graded_sample.sample.shows_findings);
+        explain(figure, standing.pairings.first(), graded_sample, to_u32(p_values.len()));
     }
 }
 
@@ -126,12 +137,13 @@ fn power(standing: &Standing, rows: u32, threshold: f64) -> Option<Power> {
 }
 
 /// Whether counting the unanswered rows as wrong loses the finding, and how many it takes.
-fn overturned<R: Graded>(draft: &Draft<R>, holds: impl Fn(&[&R]) -> bool) -> Option<AnsweredOnly> {
-    let (answered, unanswered) = (draft.counted.len(), Vec::from_iter(draft.sample.unanswered(&draft.measure)));
+fn overturned<R: Graded>(graded_sample: &GradedSample<R>, holds: impl Fn(&[&R]) -> bool) -> Option<AnsweredOnly> {
+    let (answered, unanswered) =
+        (graded_sample.counted.len(), Vec::from_iter(graded_sample.sample.unanswered(&graded_sample.measure)));
     if unanswered.is_empty() {
         return None;
     }
-    let rows = [draft.counted.as_slice(), &unanswered].concat();
+    let rows = [graded_sample.counted.as_slice(), &unanswered].concat();
     if holds(&rows) {
         return None;
     }
