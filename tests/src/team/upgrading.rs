@@ -5,25 +5,11 @@ use backsight_api::Session;
 use super::guessing::confirms_a_clients_name;
 use super::*;
 
-const VERSION_3: &str = include_str!("../../../migrations/postgres/0001_team_store.sql");
-const SET_ASIDE: &str = "CREATE SCHEMA kept; \
-    CREATE TABLE kept.store AS TABLE backsight.store; \
-    CREATE TABLE kept.member AS TABLE backsight.member; \
-    CREATE TABLE kept.segment AS TABLE backsight.segment; \
-    CREATE TABLE kept.withheld AS TABLE backsight.withheld; \
-    DROP SCHEMA backsight, backsight_house CASCADE";
-const PUT_BACK: &str = "INSERT INTO backsight.segment SELECT * FROM kept.segment ORDER BY audience, sequence; \
-    INSERT INTO backsight.withheld TABLE kept.withheld; \
-    UPDATE backsight.store SET id = (SELECT id FROM kept.store), begun = true; \
-    SELECT backsight.admit(login::text, role, audiences) FROM kept.member; \
-    DROP SCHEMA kept CASCADE";
-
-/// As [`firm`], in the tables of format version 3.
+/// As [`firm`], from the dump of one that format version 3 set up.
 fn earlier_firm() -> Seat {
-    let owner = firm();
-    for statements in [SET_ASIDE, VERSION_3, PUT_BACK] {
-        owner.server().sql("owner", statements).unwrap();
-    }
+    let owner = Seat::on(Server::start());
+    let dump = repository().join("fixtures/stores/v3/team.sql");
+    server::succeed(owner.server().psql("admin", "firm").arg("-f").arg(dump));
     owner
 }
 
@@ -39,6 +25,7 @@ fn each_role_reads(owner: &Seat) {
 fn a_version_3_team_store_is_read_as_it_is_and_only_its_owner_upgrades_it() {
     let owner = earlier_firm();
     let (before, checkpoint) = (owner.server().contents(), owner.checkpoint());
+    assert_eq!(checkpoint, include_str!("../../../fixtures/stores/v3/team.checkpoint").trim());
     each_role_reads(&owner);
     owner.text("backup --out before.backsight");
     owner.desk.write("in.csv", calls("s", 0..1));
