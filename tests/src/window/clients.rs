@@ -14,9 +14,15 @@ fn seen_by_acme(desk: &Desk) -> String {
 }
 
 #[tokio::test]
-async fn an_export_from_a_clients_page_is_that_clients_alone() {
+async fn nothing_reaches_a_client_that_was_not_meant_for_it() {
     let desk = Desk::with(TWO_CLIENTS);
     let window = Window::open(&desk).await;
+    a_note_stays_in_the_house_and_a_withholding_names_its_clients(&desk, &window).await;
+    undo_keeps_a_misfiled_import_from_the_client(&desk, &window).await;
+    an_export_from_a_clients_page_is_that_clients_alone(&desk, &window).await;
+}
+
+async fn an_export_from_a_clients_page_is_that_clients_alone(desk: &Desk, window: &Window) {
     window.go("clients").await;
     window.click(&id("client"), "Acme").await;
     window.sees(&id("client-page"), &["Acme"]).await;
@@ -28,35 +34,29 @@ async fn an_export_from_a_clients_page_is_that_clients_alone() {
     assert!(!std::fs::read_to_string(desk.path("own.csv")).unwrap().contains("Bravo"));
 }
 
-#[tokio::test]
-async fn a_note_stays_in_the_house_and_a_withholding_names_its_clients() {
-    let desk = Desk::with(TWO_CLIENTS);
-    let window = Window::open(&desk).await;
+async fn a_note_stays_in_the_house_and_a_withholding_names_its_clients(desk: &Desk, window: &Window) {
     window.go("record").await;
     window.click(&id("annotate"), "").await;
     window.sees(&id("annotate-dialog"), &["Send the note to Acme and Bravo"]).await;
     window.choose("annotate-text", "SECRET").await;
     window.click(&id("annotate-submit"), "").await;
     window.sees(&id("batch-note"), &["SECRET"]).await;
-    assert!(!seen_by_acme(&desk).contains("SECRET"));
+    assert!(!seen_by_acme(desk).contains("SECRET"));
 
     window.click(&format!("{}[data-action=import] {}", id("batch"), id("retract")), "").await;
     window.click(&id("retract-misfiled"), "").await;
     window.sees(&id("withhold-clients"), &["Acme and Bravo"]).await;
+    window.escape().await;
 }
 
-#[tokio::test]
-async fn undo_keeps_a_misfiled_import_from_the_client() {
-    let desk = Desk::with(TWO_CLIENTS);
+async fn undo_keeps_a_misfiled_import_from_the_client(desk: &Desk, window: &Window) {
     desk.write("misfiled.csv", "question,client,probability\nSECRET,Acme,0.6\n");
-    let window = Window::open(&desk).await;
-    window.sees(&id("nav-data"), &[]).await;
     window.drop_file(&desk.path("misfiled.csv")).await;
     window.sees(&id("import-preview"), &["1 forecast"]).await;
     window.click(&id("import-submit"), "").await;
     window.click(&id("import-undo"), "").await;
     window.sees(&id("toast"), &["only its hashes reach Acme"]).await;
-    assert!(!seen_by_acme(&desk).contains("SECRET"));
+    assert!(!seen_by_acme(desk).contains("SECRET"));
 }
 
 #[tokio::test]

@@ -34,11 +34,7 @@ async fn an_agent_is_run_and_graded_from_the_window() {
 #[tokio::test]
 async fn a_graders_record_opens_and_a_review_is_blind() {
     let desk = Desk::beside_demo();
-    let window = Window::open(&desk).await;
-    window.click(&id("welcome-demo"), "").await;
-    window.sees(&id("alert"), &["wire-fast"]).await;
-    window.go("calibration").await;
-    window.sees(&id("figure-brier"), &["Synthetic"]).await;
+    let window = Window::open_demo(&desk).await;
     window.go("graders").await;
     window.sees(&id("grader-trust"), &["Trusted"]).await;
     window.click(&id("grader"), "v1").await;

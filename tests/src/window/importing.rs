@@ -64,13 +64,19 @@ async fn each_of_three_chances_is_scored_against_its_own_outcome() {
 }
 
 #[tokio::test]
-async fn a_predicted_return_is_no_outcome() {
+async fn a_predicted_return_is_no_outcome_and_a_dropped_store_is_opened() {
     let desk = Desk::new();
     let window = Window::open(&desk).await;
     window.drop_file(&repository().join("fixtures/cases/tables/predicted-return.csv")).await;
     window.sees(&id("import-counts"), &["30 pending"]).await;
     import(&window).await;
     window.sees(&id("figure-brier"), &["0 forecasts", "30 pending"]).await;
+
+    let other = Desk::with("question,probability,outcome\na,0.2,1\nb,0.7,0\n");
+    window.drop_file(&other.store()).await;
+    window.sees(&id("overview"), &[]).await;
+    window.go("calibration").await;
+    window.sees(&id("figure-brier"), &["2 forecasts"]).await;
 }
 
 #[tokio::test]
@@ -129,14 +135,5 @@ async fn a_doubt_is_asked_a_bad_cell_is_marked_and_the_mapping_is_remembered() {
     window.click(&id("import-submit"), "").await;
     window.sees(&id("figure-brier"), &["3 forecasts"]).await;
     window.click(&id("import-undo"), "").await;
-    window.sees(&id("figure-brier"), &["2 forecasts"]).await;
-}
-
-#[tokio::test]
-async fn a_dropped_store_is_opened() {
-    let (desk, other) = (Desk::new(), Desk::with("question,probability,outcome\na,0.2,1\nb,0.7,0\n"));
-    let window = Window::open(&desk).await;
-    window.drop_file(&other.store()).await;
-    window.go("calibration").await;
     window.sees(&id("figure-brier"), &["2 forecasts"]).await;
 }

@@ -4,11 +4,7 @@ use crate::support::*;
 #[tokio::test]
 async fn the_demo_harness_from_its_cases_to_a_trace_and_a_comparison() {
     let desk = Desk::beside_demo();
-    let window = Window::open(&desk).await;
-    window.click(&id("welcome-demo"), "").await;
-    window.sees(&id("alert"), &["wire-fast"]).await;
-    window.go("calibration").await;
-    window.sees(&id("figure-brier"), &["Synthetic"]).await;
+    let window = Window::open_demo(&desk).await;
 
     window.go("runs").await;
     window.click(&id("system-card"), "harness-v2").await;
