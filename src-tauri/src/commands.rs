@@ -34,6 +34,7 @@ macro_rules! commands {
             tauri_specta::Builder::new()
                 .disable_serde_phases()
                 .constant("METRICS", Metric::table())
+                .constant("SIDEBAR", crate::sections::SECTIONS)
                 .commands(tauri_specta::collect_commands![$($name),+])
         }
     };

@@ -5,6 +5,7 @@
 mod commands;
 mod dialogs;
 mod menu;
+mod sections;
 
 use std::error::Error;
 use std::path::PathBuf;

@@ -3,41 +3,10 @@
 use tauri::menu::{Menu, MenuBuilder, MenuEvent, MenuItem, Submenu, SubmenuBuilder};
 use tauri::{AppHandle, Emitter, Wry};
 
+use crate::sections::SECTIONS;
+
 // Not `#[cfg]`, so that every platform compiles every menu.
 const ON_MAC: bool = cfg!(target_os = "macos");
-
-/// The sidebar's places, each with its tabs' ids and names.
-const PLACES: [(&str, &[(&str, &str)]); 8] = [
-    ("Overview", &[("overview", "Overview")]),
-    (
-        "Forecasts",
-        &[
-            ("calibration", "Calibration"),
-            ("direction", "Direction"),
-            ("edge", "Over time"),
-            ("returns", "Returns"),
-            ("estimates", "Estimates"),
-            ("ranges", "Ranges"),
-            ("ranking", "Ranking"),
-            ("forecasts", "Rows"),
-            ("queue", "Waiting to settle"),
-        ],
-    ),
-    ("Agent runs", &[("runs", "Results"), ("routing", "Routing"), ("graders", "Graders"), ("maturity", "Checks")]),
-    ("Compare", &[("leaderboard", "Leaderboard"), ("compare", "Two systems")]),
-    ("Ship or hold", &[("readiness", "Readiness"), ("failures", "Failures"), ("studies", "Studies")]),
-    ("Explore", &[("grid", "Table"), ("sql", "SQL"), ("saved", "Saved views")]),
-    ("Clients", &[("clients", "Clients")]),
-    (
-        "Data",
-        &[
-            ("record", "Imports and integrity"),
-            ("sources", "Sources"),
-            ("market", "Prices and regimes"),
-            ("reported", "Published figures"),
-        ],
-    ),
-];
 
 pub fn build(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
     let mut bar = MenuBuilder::new(app);
@@ -124,14 +93,15 @@ fn go(app: &AppHandle) -> tauri::Result<Submenu<Wry>> {
         .item(&keyed(app, "back", "&Back", back)?)
         .item(&keyed(app, "forward", "&Forward", forward)?);
     menu = menu.separator();
-    for (place, tabs) in PLACES {
-        if let [(page, _)] = tabs {
-            menu = menu.text(format!("go-{page}"), place);
+    for section in SECTIONS {
+        if let [(page, _)] = section.pages {
+            menu = menu.text(format!("go-{page}"), section.name);
             continue;
         }
-        let items = tabs
-            .iter()
-            .fold(SubmenuBuilder::new(app, place), |items, (page, name)| items.text(format!("go-{page}"), name));
+        let mut items = SubmenuBuilder::new(app, section.name);
+        for (page, name) in section.pages {
+            items = items.text(format!("go-{page}"), name);
+        }
         menu = menu.item(&items.build()?);
     }
     menu.build()

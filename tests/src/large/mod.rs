@@ -2,6 +2,7 @@
 
 mod cache;
 mod imports;
+mod queries;
 
 use std::path::PathBuf;
 

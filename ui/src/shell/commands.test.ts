@@ -4,7 +4,6 @@ import menu from "../../../src-tauri/src/menu.rs?raw";
 import type { Actions } from "./actions";
 import { commandsOf } from "./commands";
 import { NOWHERE } from "./place";
-import { PAGES } from "./sections";
 
 const commands = commandsOf(null, { place: NOWHERE, move: () => undefined, back: null, forward: null }, {} as Actions);
 
@@ -16,11 +15,6 @@ test("the page has a command for every item of the native menu", () => {
   const items = found(/(?:\.text\(|keyed\(app, )"([a-z-]+)"/g, menu);
   expect(items).toContain("back");
   expect(items.filter((item) => !commands.some(({ id }) => id === item))).toEqual(["quit"]);
-});
-
-test("the native menu lists the sidebar's views", () => {
-  const views = found(/\("([a-z]+)", "/g, found(/const PLACES.*? = (.*?);/gs, menu).join());
-  expect(views).toEqual(PAGES);
 });
 
 test("with no store open, the palette offers no view", () => {

@@ -1,71 +1,20 @@
-import type { View } from "../bindings";
+import { SIDEBAR } from "../bindings";
 import type { IconName } from "../controls/Icon";
 
 export type PlanPage = "readiness" | "failures" | "studies" | "maturity";
 export type ExplorePage = "grid" | "sql" | "saved";
-export type Page =
-  | View
-  | PlanPage
-  | ExplorePage
-  | "overview"
-  | "sources"
-  | "forecasts"
-  | "queue"
-  | "market"
-  | "graders"
-  | "clients"
-  | "record";
+export type Page = (typeof SIDEBAR)[number]["pages"][number][0];
 
 /** One line of the sidebar. Its pages are its tabs. */
 export type Section = { id: string; name: string; icon: IconName; pages: Page[] };
 
-export const SECTIONS: Section[] = [
-  { id: "overview", name: "Overview", icon: "overview", pages: ["overview"] },
-  {
-    id: "forecasts",
-    name: "Forecasts",
-    icon: "calibration",
-    pages: ["calibration", "direction", "edge", "returns", "estimates", "ranges", "ranking", "forecasts", "queue"],
-  },
-  { id: "runs", name: "Agent runs", icon: "runs", pages: ["runs", "routing", "graders", "maturity"] },
-  { id: "compare", name: "Compare", icon: "compare", pages: ["leaderboard", "compare"] },
-  { id: "shipping", name: "Ship or hold", icon: "readiness", pages: ["readiness", "failures", "studies"] },
-  { id: "explore", name: "Explore", icon: "forecasts", pages: ["grid", "sql", "saved"] },
-  { id: "clients", name: "Clients", icon: "clients", pages: ["clients"] },
-  { id: "data", name: "Data", icon: "record", pages: ["record", "sources", "market", "reported"] },
-];
+export const SECTIONS: Section[] = SIDEBAR.map((section) => ({ ...section, pages: section.pages.map(([id]) => id) }));
 
 export const PAGES = SECTIONS.flatMap(({ pages }) => pages);
 
-export const PAGE_NAMES: Record<Page, string> = {
-  overview: "Overview",
-  calibration: "Calibration",
-  direction: "Direction",
-  edge: "Over time",
-  returns: "Returns",
-  estimates: "Estimates",
-  ranges: "Ranges",
-  ranking: "Ranking",
-  forecasts: "Rows",
-  queue: "Waiting to settle",
-  runs: "Results",
-  routing: "Routing",
-  graders: "Graders",
-  maturity: "Checks",
-  leaderboard: "Leaderboard",
-  compare: "Two systems",
-  readiness: "Readiness",
-  failures: "Failures",
-  studies: "Studies",
-  grid: "Table",
-  sql: "SQL",
-  saved: "Saved views",
-  clients: "Clients",
-  record: "Imports and integrity",
-  sources: "Sources",
-  market: "Prices and regimes",
-  reported: "Published figures",
-};
+export const PAGE_NAMES = Object.fromEntries(
+  SIDEBAR.flatMap(({ pages }): readonly (readonly [Page, string])[] => pages),
+) as Record<Page, string>;
 
 /** What people may look for by another name than its page's. */
 export const PAGE_KEYWORDS: Partial<Record<Page, string[]>> = {

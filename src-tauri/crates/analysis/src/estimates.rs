@@ -30,7 +30,7 @@ pub(crate) fn mean_absolute_error(graded_sample: &GradedSample<ForecastRow>) -> 
 
 fn baseline_of(system: &Sample<ForecastRow>) -> Option<BaselineName> {
     system.reference(&Measure::Estimated).or_else(|| {
-        let own = system.rows().filter_map(|row| row.estimate.as_ref()).find(|own| own.naive.is_some())?;
+        let own = system.rows().filter_map(|row| row.said.estimate.as_ref()).find(|own| own.naive.is_some())?;
         Some(if own.is_of_move { BaselineName::NoChange } else { BaselineName::LastValue })
     })
 }
@@ -40,7 +40,7 @@ fn against(rows: &[&ForecastRow], name: &BaselineName) -> PairedScores {
     // Each row's estimate and outcome, less what the baseline said. With no baseline, that is the estimate itself.
     let departures = |row: &&ForecastRow| {
         let (estimate, target) = row.estimate_and_target().ok()?;
-        let own = row.estimate.as_ref()?;
+        let own = row.said.estimate.as_ref()?;
         let theirs = if matches!(name, BaselineName::Reference(_)) { own.reference } else { own.naive };
         let theirs = theirs.map_or(estimate, |theirs| theirs.get());
         Some((estimate - theirs, target - theirs))
@@ -125,7 +125,7 @@ impl Dashboard for Estimates {
     const NEEDS: &str = "Estimates needs forecasts that are numbers, and what was observed.";
 
     fn prepare<'a>(&self, system: Sample<'a, ForecastRow>) -> Result<Option<Sample<'a, ForecastRow>>> {
-        let has_estimates = system.rows().any(|row| row.estimate.is_some());
+        let has_estimates = system.rows().any(|row| row.said.estimate.is_some());
         Ok(has_estimates.then_some(system))
     }
 

@@ -17,7 +17,7 @@ use crate::reference::test_against;
 pub(crate) const WORST_BRIER: f64 = 2.0;
 
 pub(crate) fn are_given(system: &Sample<ForecastRow>) -> bool {
-    system.rows().any(|row| row.outcomes.is_some())
+    system.rows().any(|row| row.said.outcomes.is_some())
 }
 
 fn numbers(chances: &Chances) -> impl Iterator<Item = f64> {
@@ -104,7 +104,7 @@ pub(crate) fn figures(system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>
         Some(name) => test_against(&name, &graded_samples, &mut briers, |rows| Some(against_reference(rows, &name))),
         None => test_family(&graded_samples, &mut briers, |_, rows| against_base_rates(rows)),
     }
-    let is_ordered = system.rows().filter_map(|row| row.outcomes.as_ref()).all(|own| own.is_ordered);
+    let is_ordered = system.rows().filter_map(|row| row.said.outcomes.as_ref()).all(|own| own.is_ordered);
     let with_others = |(brier, graded_sample): (Figure, &GradedSample<ForecastRow>)| {
         let given: Vec<f64> =
             scored(&graded_sample.counted).map(|(own, happened)| own.chances[happened].1.get()).collect();

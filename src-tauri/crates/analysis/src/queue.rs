@@ -81,9 +81,9 @@ pub(crate) fn said(row: &ForecastRow) -> String {
 
 fn other_answer(row: &ForecastRow) -> Option<String> {
     let mut parts = Vec::from_iter(row.stated(Scale::Score).map(|score| format!("a score of {score}")));
-    parts.extend(row.estimate.iter().map(|own| format!("about {}", own.value)));
-    parts.extend(row.range.iter().map(|range| spread_in_words(&range.0)));
-    let chances = row.outcomes.iter().flat_map(|own| &own.chances);
+    parts.extend(row.said.estimate.iter().map(|own| format!("about {}", own.value)));
+    parts.extend(row.said.range.iter().map(|range| spread_in_words(&range.0)));
+    let chances = row.said.outcomes.iter().flat_map(|own| &own.chances);
     parts.extend(chances.map(|(label, chance)| format!("{label} {}", percent(chance.get(), 0))));
     (!parts.is_empty()).then(|| parts.join(", "))
 }
@@ -188,7 +188,9 @@ impl Analysis {
             let outcome = entry.and_then(|entry| entry.current());
             let waits_for_prices = uses_prices
                 && question.subject.is_some()
-                && rows.iter().any(|(key, row)| key.made_at.or(question.closes_at).is_some() && row.outcomes.is_none());
+                && rows
+                    .iter()
+                    .any(|(key, row)| key.made_at.or(question.closes_at).is_some() && row.said.outcomes.is_none());
             let unconfirmed = |(key, _): &(ForecastKey, _)| {
                 let settlement =
                     records.settlements.get(&key.call())?.current().filter(|own| own.split && outcome.is_none())?;
@@ -225,11 +227,11 @@ impl Analysis {
                 is_move,
                 labels: rows
                     .iter()
-                    .find_map(|(_, row)| row.outcomes.as_ref())
+                    .find_map(|(_, row)| row.said.outcomes.as_ref())
                     .map(|own| own.labels().map(ToString::to_string).collect())
                     .unwrap_or_default(),
                 is_amount: rows.iter().all(|(_, row)| row.call.is_none())
-                    && rows.iter().any(|(_, row)| row.estimate.is_some() || row.range.is_some()),
+                    && rows.iter().any(|(_, row)| row.said.estimate.is_some() || row.said.range.is_some()),
                 subject: question.subject.as_ref().map(ToString::to_string),
                 due_at: written(question.due_at),
                 overdue_days: due

@@ -38,7 +38,7 @@ pub(crate) fn paired_scores(rows: &[&ForecastRow], reference: &BaselineName) -> 
 }
 
 fn spreads<'a>(system: &Sample<'a, ForecastRow>) -> impl Iterator<Item = &'a RangeForecast> {
-    system.rows().filter_map(|row| Some(&row.range.as_ref()?.0))
+    system.rows().filter_map(|row| Some(&row.said.range.as_ref()?.0))
 }
 
 /// The levels of the central intervals that a system gave.

@@ -10,12 +10,10 @@ use backsight_view::plot::{Lines, Plot, Shape, Units};
 use backsight_view::{BaselineName, ChartId, Figure, Measure, Panel, Part, RowRule};
 
 use crate::dashboard::Dashboard;
-use crate::figures::{
-    BaselineKind, BaselineScores, Dependence, GradedSample, PairedScores, Sample, cross_section, days_of, test_family,
-};
+use crate::figures::{BaselineKind, BaselineScores, GradedSample, PairedScores, Sample, cross_section, days_of};
 use crate::headlines::{slice_findings, verdict};
 use crate::query::Query;
-use crate::reference::test_against;
+use crate::reference::test_against_baseline;
 use crate::timeline::{spots, through};
 
 /// The chart's window is this share of the days.
@@ -69,13 +67,6 @@ pub(crate) fn paired_scores(rows: &[&ForecastRow], reference: Option<&BaselineNa
     }
 }
 
-/// A day's names are ranked against each other, so the day is the unit whatever their clusters.
-fn graded_sample_of<'a>(sample: &'a Sample<'a, ForecastRow>) -> GradedSample<'a, ForecastRow> {
-    let mut graded_sample = GradedSample::new(sample, Measure::Ranked);
-    graded_sample.dependence = Dependence::by_day(&graded_sample.counted);
-    graded_sample
-}
-
 fn correlation(graded_sample: &GradedSample<ForecastRow>) -> Figure {
     let values = by_row(&graded_sample.counted, spearman_parts, -1.0);
     let estimate = mean_interval(&values, &graded_sample.dependence.units).map(|estimate| Estimate {
@@ -109,14 +100,11 @@ impl Dashboard for Ranking {
     }
 
     fn figures(&self, system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
-        let graded_samples: Vec<_> = parts.iter().map(graded_sample_of).collect();
+        let graded_samples = GradedSample::of_each(parts, &Measure::Ranked);
         let mut correlations: Vec<Figure> = graded_samples.iter().map(correlation).collect();
-        match system.reference(&Measure::Ranked) {
-            Some(name) => {
-                test_against(&name, &graded_samples, &mut correlations, |rows| Some(paired_scores(rows, Some(&name))))
-            }
-            None => test_family(&graded_samples, &mut correlations, |_, rows| Some(paired_scores(rows, None))),
-        }
+        test_against_baseline(system, &graded_samples, &mut correlations, |rows, reference| {
+            Some(paired_scores(rows, reference))
+        });
         Ok(correlations
             .into_iter()
             .zip(&graded_samples)
@@ -125,7 +113,7 @@ impl Dashboard for Ranking {
     }
 
     fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, _: &Query) -> Result<()> {
-        let whole = graded_sample_of(system);
+        let whole = GradedSample::new(system, Measure::Ranked);
         let rival = system.reference(&Measure::Ranked).unwrap_or(BaselineName::RandomOrder).phrase();
         let lead = panel.lead();
         panel.headline = format!(
@@ -143,7 +131,9 @@ impl Dashboard for Ranking {
         let days = days_of(&whole.counted);
         let window = (days.len() / WINDOWS).max(MIN_UNITS).min(days.len().div_ceil(2));
         let mut add = |id, title: &str, name, units, figure: fn(&GradedSample<ForecastRow>) -> Figure| {
-            let rolling = spots(system, &days, window, Some(window), |stretch| figure(&graded_sample_of(stretch)));
+            let rolling = spots(system, &days, window, Some(window), |stretch| {
+                figure(&GradedSample::new(stretch, Measure::Ranked))
+            });
             panel.plots.push(Plot {
                 id,
                 title: title.to_owned(),

@@ -6,9 +6,7 @@ use backsight_stats::{mean, mean_interval};
 use backsight_tables::{ForecastRow, Grade, Graded};
 use backsight_view::{BaselineName, Caveat, Figure, Finding, Measure, Narrowing, Rows, Scale};
 
-use crate::figures::{
-    Answers, BaselineKind, BaselineScores, Dependence, GradedSample, PairedScores, Sample, test_family, wording,
-};
+use crate::figures::{Answers, BaselineKind, BaselineScores, GradedSample, PairedScores, Sample, test_family, wording};
 
 impl<'a> Sample<'a, ForecastRow> {
     /// Its reference, if that says anything of the rows that a measure is for.
@@ -38,10 +36,7 @@ pub(crate) fn test_against(
         .iter()
         .map(|graded_sample| graded_sample.sample.known_to(baseline, &graded_sample.measure))
         .collect();
-    let mut known = GradedSample::of_each(&samples, &first.measure);
-    if first.measure == Measure::Ranked {
-        known.iter_mut().for_each(|known| known.dependence = Dependence::by_day(&known.counted));
-    }
+    let known = GradedSample::of_each(&samples, &first.measure);
     test_family(&known, figures, |_, rows| paired_scores(rows));
     for ((figure, all), known) in figures.iter_mut().zip(graded_samples).zip(&known) {
         let lacking = to_u32(all.counted.len() - known.counted.len());
@@ -52,6 +47,19 @@ pub(crate) fn test_against(
         if known.counted.is_empty() {
             figure.claim.text = wording::statement(figure);
         }
+    }
+}
+
+/// Against the system's reference, which `paired_scores` is then given, or else against its usual baseline.
+pub(crate) fn test_against_baseline(
+    system: &Sample<ForecastRow>,
+    graded_samples: &[GradedSample<ForecastRow>],
+    figures: &mut [Figure],
+    paired_scores: impl Fn(&[&ForecastRow], Option<&BaselineName>) -> Option<PairedScores> + Sync,
+) {
+    match graded_samples.first().and_then(|first| system.reference(&first.measure)) {
+        Some(name) => test_against(&name, graded_samples, figures, |rows| paired_scores(rows, Some(&name))),
+        None => test_family(graded_samples, figures, |_, rows| paired_scores(rows, None)),
     }
 }
 

@@ -74,6 +74,10 @@ impl<'a> Listing<'a> {
         }
         Ok(Self { frame, columns, ids, left_out })
     }
+
+    pub fn of_all(frame: &'a Frame) -> Result<Self> {
+        Self::of(frame, frame.select(&Filter::default())?, BTreeMap::new())
+    }
 }
 
 /// A cell for a person to read. Times are in the store's zone.

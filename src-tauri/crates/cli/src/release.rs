@@ -14,7 +14,7 @@ use crate::filter_flags::FilterFlags;
 use crate::release_text;
 use crate::terminal::{Output, Status};
 use crate::text::with_batch;
-use crate::view_flags::Subject;
+use crate::view_flags::Page;
 
 #[derive(Args)]
 pub struct Register {
@@ -182,9 +182,9 @@ impl Report {
     }
 }
 
-pub fn show(store: &Backsight, subject: Subject, progress: &Progress) -> Result<Output> {
-    match (subject, store.reopened_at()) {
-        (Subject::Studies, _) => {
+pub fn show(store: &Backsight, page: Page, progress: &Progress) -> Result<Output> {
+    match (page, store.reopened_at()) {
+        (Page::Studies, _) => {
             let studies = store.studies(progress)?;
             let figures = studies
                 .studies
@@ -194,21 +194,21 @@ pub fn show(store: &Backsight, subject: Subject, progress: &Progress) -> Result<
                 .collect();
             Output::new(&WithFigures { figures, result: &studies }, release_text::studies(&studies))
         }
-        (Subject::Cards, _) => {
+        (Page::Cards, _) => {
             let cards = store.studies(progress)?.cards;
             let figures: Vec<&Figure> =
                 cards.iter().flat_map(|card| card.local.iter().chain(&card.downstream)).collect();
             Output::new(&json!({ "figures": figures, "cards": cards }), release_text::cards(&cards))
         }
-        (Subject::Failures, _) => {
+        (Page::Failures, _) => {
             let failures = store.failures(progress)?;
             Output::new(&failures, release_text::failures(&failures))
         }
-        (Subject::Maturity, _) => {
+        (Page::Maturity, _) => {
             let maturities = store.maturities(progress)?;
             Output::new(&maturities, release_text::maturities(&maturities))
         }
-        (Subject::Decisions, Some(decision)) => {
+        (Page::Decisions, Some(decision)) => {
             let detail = store.decision(&decision.id, progress)?;
             Output::new(&detail, release_text::decision(&detail))
         }
@@ -216,7 +216,7 @@ pub fn show(store: &Backsight, subject: Subject, progress: &Progress) -> Result<
             let releases = store.releases(progress)?;
             Output::new(
                 &releases,
-                if subject == Subject::Policies {
+                if page == Page::Policies {
                     release_text::policies(&releases)
                 } else {
                     release_text::decisions(&releases.decisions)

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::terminal::Output;
-use crate::view_flags::{Subject, ViewFlags};
+use crate::view_flags::{Page, Subject, ViewFlags};
 use crate::{export, grader_text, overview, release, run_text, sharing, text};
 
 fn row_query(flags: &ViewFlags) -> RowQuery {
@@ -22,26 +22,22 @@ fn row_query(flags: &ViewFlags) -> RowQuery {
 }
 
 pub fn run(store: &Backsight, subject: Subject, flags: &ViewFlags, progress: &Progress) -> Result<Output> {
-    let (rows, view) = (row_query(flags), |view| dashboard(store, Query::of(view), flags, progress));
     match subject {
-        Subject::Calibration => view(View::Calibration),
-        Subject::Direction => view(View::Direction),
-        Subject::Edge => view(View::Edge),
-        Subject::Returns => view(View::Returns),
-        Subject::Ranges => view(View::Ranges),
-        Subject::Estimates => view(View::Estimates),
-        Subject::Ranking => view(View::Ranking),
-        Subject::Leaderboard => view(View::Leaderboard),
-        Subject::Routing => view(View::Routing),
-        Subject::Runs => view(View::Runs),
-        Subject::Reported => view(View::Reported),
+        Subject::Dashboard(view) => dashboard(store, Query::of(view), flags, progress),
+        Subject::Page(page) => show_page(store, page, flags, progress),
+    }
+}
+
+fn show_page(store: &Backsight, page: Page, flags: &ViewFlags, progress: &Progress) -> Result<Output> {
+    let rows = row_query(flags);
+    match page {
         _ if !flags.by.is_empty() || flags.chart.is_some() || flags.rows.is_some() || flags.start_study => {
             Err(Error::usage("--by, --chart, --rows and --start-study are for dashboards."))
         }
         _ if flags.save.is_some() => {
             Err(Error::usage("--save is for dashboards.").hint("To save rows, add it to `export`."))
         }
-        Subject::Trace => {
+        Page::Trace => {
             let found = store.trials(&rows.filter, &rows.search, progress)?;
             let page = found.iter().skip(rows.offset as usize).take(rows.limit as usize);
             let runs = page
@@ -53,24 +49,24 @@ pub fn run(store: &Backsight, subject: Subject, flags: &ViewFlags, progress: &Pr
                 runs.iter().flat_map(run_text::run).chain([note]).collect(),
             )
         }
-        Subject::Graders => {
+        Page::Graders => {
             let graders = store.graders(&rows.filter, progress)?;
             Output::new(&graders, grader_text::graders(&graders, rows.limit as usize))
         }
-        Subject::Reviews => {
+        Page::Reviews => {
             let queue = store.reviews(&rows.filter, rows.offset, rows.limit, progress)?;
             Output::new(&queue, grader_text::reviews(&queue))
         }
-        Subject::Clients => sharing::show_clients(store, &rows, progress),
-        Subject::Queue => {
+        Page::Clients => sharing::show_clients(store, &rows, progress),
+        Page::Queue => {
             let queue = store.queue(&rows.filter, progress)?;
             Output::new(&queue, text::queue(&queue))
         }
-        Subject::Forecasts => {
+        Page::Forecasts => {
             let page = store.rows(&rows, progress)?;
             Output::new(&page, text::rows(&page))
         }
-        Subject::History => {
+        Page::History => {
             let page = store.rows(&rows, progress)?;
             let histories = page
                 .rows
@@ -81,24 +77,19 @@ pub fn run(store: &Backsight, subject: Subject, flags: &ViewFlags, progress: &Pr
             Output::new(&json!({ "histories": histories, "total": page.total }), lines)
         }
         _ if rows.filter != Filter::default() => Err(Error::usage("That is the house's, and takes no filter.")),
-        Subject::Studies
-        | Subject::Cards
-        | Subject::Failures
-        | Subject::Maturity
-        | Subject::Policies
-        | Subject::Decisions => {
-            let mut output = release::show(store, subject, progress)?;
+        Page::Studies | Page::Cards | Page::Failures | Page::Maturity | Page::Policies | Page::Decisions => {
+            let mut output = release::show(store, page, progress)?;
             if !store.access(progress)?.house {
                 output.lines = vec!["That is the house's own, and is not in a client's part of the record.".to_owned()];
             }
             Ok(output)
         }
-        Subject::Overview => overview::show(store, progress),
-        Subject::Market => {
+        Page::Overview => overview::show(store, progress),
+        Page::Market => {
             let market = store.market(progress)?;
             Output::new(&market, text::market(&market))
         }
-        Subject::Record => {
+        Page::Record => {
             let batches = store.batches(progress)?;
             Output::new(&json!({ "batches": batches }), text::batches(&batches))
         }

@@ -1,37 +1,47 @@
 //! What `show` can show, and its flags.
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
-use backsight_api::{Depth, Exclusion, Finite, Part, RunStatus, Theme};
+use backsight_api::{Depth, Exclusion, Finite, Part, RunStatus, Theme, View};
+use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
 use crate::filter_flags::FilterFlags;
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy)]
 pub enum Subject {
+    Dashboard(View),
+    Page(Page),
+}
+
+impl ValueEnum for Subject {
+    fn value_variants<'a>() -> &'a [Self] {
+        static ALL: LazyLock<Vec<Subject>> = LazyLock::new(|| {
+            // Two systems have a command of their own.
+            let views = View::ALL.iter().copied().filter(|view| *view != View::Compare).map(Subject::Dashboard);
+            let mut all: Vec<Subject> = Page::value_variants().iter().copied().map(Subject::Page).collect();
+            all.splice(1..1, views);
+            all
+        });
+        &ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        match self {
+            Self::Dashboard(view) => Some(PossibleValue::new(view.name()).help(view.summary())),
+            Self::Page(page) => page.to_possible_value(),
+        }
+    }
+}
+
+/// What is not a dashboard.
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Page {
     /// What needs attention, who leads, the gate, and what waits for a person
     Overview,
-    Calibration,
-    Direction,
-    /// Accuracy that holds however often you look, and where it comes from
-    Edge,
-    /// P&L, Sharpe ratio and drawdown, against buy-and-hold
-    Returns,
-    /// Numbers: how far off they were, against the reference or the last value
-    Estimates,
-    /// Ranges and quantiles
-    Ranges,
-    /// A daily score across names: rank correlation, and the top fifth less the bottom
-    Ranking,
-    /// Every system, on the questions or cases that they share
-    Leaderboard,
-    Routing,
-    /// Trials of cases: passes, the floor, coverage of the contract, cost and latency
-    Runs,
     /// Each run whole, with its steps and verdicts, the worst first
     Trace,
-    /// Figures that were published without their rows
-    Reported,
     /// Each grader version against its controls, and against people
     Graders,
     /// Answers that wait for a person's verdict, without the grader's

@@ -42,7 +42,7 @@ pub(crate) fn guess_kind(table: &Table, mapping: &Mapping) -> Result<TableKind> 
         && !shown(&[Question, Level, Observed]);
     // A price file has highs and lows too, so prices are looked for before ranges.
     let signs = [
-        (shown(&[Probability, Direction, BullishAt, Estimate, Chance, Odds, Chances]), TableKind::Forecasts),
+        (shown(&[BullishAt]) || Role::answers().any(|role| shown(&[role])), TableKind::Forecasts),
         (shown(&[Plan, Expected, Case]), TableKind::Runs),
         (shown(&[Score, Confidence]), TableKind::Forecasts),
         (

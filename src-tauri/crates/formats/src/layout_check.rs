@@ -7,12 +7,16 @@ use crate::table::Native;
 use crate::{Layout, Role, Table};
 
 impl Layout {
+    pub(crate) fn has_answer(&self) -> bool {
+        Role::answers().any(|role| self.has(role))
+    }
+
     /// Fails unless the table has the roles that its kind needs.
     pub fn check(&self, table: &Table) -> Result<()> {
         use Role::{
-            Abstention, At, BearishAt, BullishAt, Chance, ChanceOf, Chances, Change, Claim, Direction, Estimate,
-            Expected, Forbidden, From, High, Low, Metric, N, Observed, Odds, Outcome, OutcomeLabel, Plan, Price,
-            Probability, Quantiles, Question, Regime, Roster, Score, Subject, To, Value, Verdict,
+            Abstention, At, BearishAt, BullishAt, Chance, ChanceOf, Change, Claim, Direction, Estimate, Expected,
+            Forbidden, From, High, Low, Metric, N, Observed, Odds, Outcome, OutcomeLabel, Plan, Price, Probability,
+            Quantiles, Question, Regime, Roster, Score, Subject, To, Value, Verdict,
         };
         if let Some(error) = &self.bad_meaning {
             return Err(error.clone());
@@ -21,21 +25,7 @@ impl Layout {
         let own_records = matches!(table.native, Some(Native::Questions | Native::Records(_) | Native::Log(_)));
         let (lack, roles): (&str, &[Role]) = match self.kind {
             TableKind::Forecasts
-                if !own_records
-                    && !any(&[
-                        Probability,
-                        Direction,
-                        Score,
-                        Low,
-                        High,
-                        Value,
-                        Quantiles,
-                        Claim,
-                        Estimate,
-                        Chance,
-                        Odds,
-                        Chances,
-                    ]) =>
+                if !own_records && !self.has_answer() && !any(&[Score, Low, High, Value, Quantiles, Claim]) =>
             {
                 (
                     "no column of probabilities, directions, scores, estimates or ranges",

@@ -53,6 +53,12 @@ pub struct RowContext {
 }
 
 impl Facts {
+    /// Rows are numbered once they are all together.
+    pub(crate) fn unnumbered(context: RowContext, clock: Clock) -> Self {
+        let (context, clock) = (Arc::new(context), Arc::new(clock));
+        Self { id: 0, item: 0, strand: 0, cluster: None, subject: 0, shares_subject: false, context, clock }
+    }
+
     /// Whether its outcome may share part of its path with those of other questions that were open at the time.
     pub fn shares_its_path(&self) -> bool {
         self.is_amount || self.shares_subject || (self.subject == 0 && self.is_move)

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use backsight_record::words::to_u32;
-use backsight_record::{Catalog, EvidenceClass, Instant, Metric, Name, Progress, Result, RunStatus, Zone};
-use backsight_view::View;
+use backsight_record::{Catalog, EvidenceClass, Instant, Name, Progress, Result, RunStatus, Zone};
 use chrono::NaiveDate;
 
 use crate::forecasts::{self, ForecastFrames};
@@ -100,42 +99,6 @@ impl Tables {
     pub fn recorded_runs(&self) -> impl Iterator<Item = &RunRow> {
         self.runs.rows.iter().filter(|row| row.status != RunStatus::Missing)
     }
-
-    /// The dashboards that have something to show.
-    pub fn views(&self) -> Vec<View> {
-        let live = || self.forecasts.rows.iter().filter(|row| !row.facts.retracted);
-        let runs = || self.runs.rows.iter().filter(|row| !row.facts.retracted);
-        let reports = |metrics: &[Metric]| self.reported.rows.iter().any(|row| metrics.contains(&row.metric));
-        let has_data = |view: &View| match view {
-            View::Calibration => live().any(|row| row.scale.is_some() || row.outcomes.is_some()),
-            View::Direction => live().any(|row| row.call.is_some()) || reports(&[Metric::Accuracy]),
-            View::Edge => live().any(|row| row.call.is_some() && row.facts.day.is_some()),
-            View::Returns => live().any(|row| row.call.is_some() && row.change().is_some()),
-            View::Ranges => live().any(|row| row.range.is_some()),
-            View::Estimates => live().any(|row| row.estimate.is_some()),
-            View::Ranking => {
-                let mut names = BTreeSet::new();
-                let mut ranked = live().filter(|row| row.score_and_move().is_ok());
-                ranked.any(|row| names.insert(row.facts.subject) && names.len() >= LEAST_NAMES)
-            }
-            View::Compare | View::Leaderboard => {
-                live().any(|row| live().next().is_some_and(|first| first.system != row.system))
-                    || runs()
-                        .zip(runs().skip(1))
-                        .any(|(a, b)| a.key.dataset == b.key.dataset && a.key.system != b.key.system)
-            }
-            View::Routing => {
-                self.routes
-                    .rows
-                    .iter()
-                    .any(|row| !row.facts.retracted && (row.expected.is_some() || row.forbidden.is_some()))
-                    || reports(&[Metric::PlanInclusion, Metric::Top1, Metric::Top3])
-            }
-            View::Runs => runs().any(|row| !row.has_route || !row.checks.is_empty() || row.contract.is_some()),
-            View::Reported => !self.reported.rows.is_empty(),
-        };
-        View::ALL.iter().copied().filter(has_data).collect()
-    }
 }
 
 fn earlier<T: Ord>(known: Option<T>, other: Option<T>) -> Option<T> {
@@ -161,7 +124,7 @@ fn systems_in<'a>(runs: &'a [RunRow], forecasts: &'a [ForecastRow]) -> BTreeMap<
     for (row, first) in stances.into_values() {
         let own = seen.entry(&row.system).or_default();
         own.with_forecasts.insert(&row.dataset);
-        if row.call.is_some() || row.scale.is_some() || row.estimate.is_some() || row.outcomes.is_some() {
+        if row.call.is_some() || row.scale.is_some() || row.said.estimate.is_some() || row.said.outcomes.is_some() {
             own.with_calls.insert(&row.dataset);
         }
         own.first_forecast = earlier(own.first_forecast, first);

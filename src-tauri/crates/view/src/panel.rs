@@ -23,6 +23,26 @@ named_enum! {
     }
 }
 
+impl View {
+    /// For `--help`.
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::Calibration => "Whether what it gave a chance of 70% happened 70% of the time",
+            Self::Direction => "How often its calls were right",
+            Self::Edge => "Accuracy that holds however often you look, and where it comes from",
+            Self::Returns => "P&L, Sharpe ratio and drawdown, against buy-and-hold",
+            Self::Estimates => "Numbers: how far off they were, against the reference or the last value",
+            Self::Ranges => "Ranges and quantiles",
+            Self::Ranking => "A daily score across names: rank correlation, and the top fifth less the bottom",
+            Self::Routing => "Whether it called the skills that it should have",
+            Self::Runs => "Trials of cases: passes, the floor, coverage of the contract, cost and latency",
+            Self::Reported => "Figures that were published without their rows",
+            Self::Leaderboard => "Every system, on the questions or cases that they share",
+            Self::Compare => "Two systems, on the questions or cases that they share",
+        }
+    }
+}
+
 named_enum! {
     ComparedOn {
         Direction = "direction",

@@ -13,7 +13,7 @@ use super::scored::Scored;
 use crate::figures::{
     Answers, BaselineKind, BaselineScores, GradedSample, PairedScores, Sample, rows_in, test_family, widen,
 };
-use crate::reference::{added_information, paired_briers, test_against};
+use crate::reference::{added_information, paired_briers, test_against, test_against_baseline};
 
 const ALL_ALIKE: &str = "No value, since every outcome is the same";
 
@@ -156,10 +156,7 @@ pub(super) fn of_ranks(system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow
         let (scores, outcomes) = pairs(&graded_sample.counted, Scale::Score);
         area(graded_sample, auc(&scores, &outcomes).as_ref())
     });
-    match system.reference(&Measure::Event(Scale::Score)) {
-        Some(name) => test_against(&name, &graded_samples, &mut areas, |rows| paired_areas(rows, Some(&name))),
-        None => test_family(&graded_samples, &mut areas, |_, rows| paired_areas(rows, None)),
-    }
+    test_against_baseline(system, &graded_samples, &mut areas, paired_areas);
     parts
         .iter()
         .zip(areas)

@@ -31,9 +31,9 @@ impl Comparable for ForecastRow {
             ComparedOn::Calibration => {
                 self.stated(Scale::Probability).is_some() || self.stated(Scale::Confidence).is_some()
             }
-            ComparedOn::Ranges => self.range.is_some(),
-            ComparedOn::Estimates => self.estimate.is_some(),
-            ComparedOn::Outcomes => self.outcomes.is_some(),
+            ComparedOn::Ranges => self.said.range.is_some(),
+            ComparedOn::Estimates => self.said.estimate.is_some(),
+            ComparedOn::Outcomes => self.said.outcomes.is_some(),
             ComparedOn::Runs | ComparedOn::Routing => false,
         }
     }

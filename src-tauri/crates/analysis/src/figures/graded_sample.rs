@@ -115,7 +115,10 @@ impl<'a, R: Graded> GradedSample<'a, R> {
         let timing = made.map(|facts| facts.timing).min().or_else(|| live().map(|facts| facts.timing).min());
         let (evidence, timing) = (evidence.unwrap_or(EvidenceClass::Unstated), timing.unwrap_or(Timing::Untimed));
         let is_sequence = sample.excluded_rows.sieves.iter().any(|row_rule| matches!(row_rule, RowRule::Sequential(_)));
-        let dependence = if is_sequence {
+        let dependence = if measure == Measure::Ranked {
+            // A day's names are ranked against each other, so the day is the unit whatever their clusters.
+            Dependence::by_day(&counted)
+        } else if is_sequence {
             Dependence::in_sequence(&counted)
         } else {
             Dependence::of_cohorts::<R>(&cohorts, marks.iter().map(|mark| mark.0 >> 1).collect())

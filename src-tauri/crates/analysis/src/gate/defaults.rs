@@ -127,13 +127,15 @@ impl Analysis {
                 (Metric::Auc, any(|row| row.stated(Scale::Score).is_some())),
             ]));
             metrics.extend(first(&[
-                (Metric::RangeCoverage, any(|row| row.range.as_ref().is_some_and(|range| range.0.is_range()))),
-                (Metric::Wis, any(|row| row.range.is_some())),
+                (Metric::RangeCoverage, any(|row| row.said.range.as_ref().is_some_and(|range| range.0.is_range()))),
+                (Metric::Wis, any(|row| row.said.range.is_some())),
             ]));
-            metrics.extend(first(&[(Metric::MulticlassBrier, any(|row| row.outcomes.is_some()))]));
+            metrics.extend(first(&[(Metric::MulticlassBrier, any(|row| row.said.outcomes.is_some()))]));
             // Beside a range, an estimate is only its middle.
-            metrics
-                .extend(first(&[(Metric::Mae, any(|row| row.estimate.is_some()) && !any(|row| row.range.is_some()))]));
+            metrics.extend(first(&[(
+                Metric::Mae,
+                any(|row| row.said.estimate.is_some()) && !any(|row| row.said.range.is_some()),
+            )]));
             if metrics.is_empty() {
                 metrics.push(Metric::Accuracy);
             }

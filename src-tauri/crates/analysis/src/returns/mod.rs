@@ -10,10 +10,10 @@ use backsight_view::{BaselineName, Caveat, ChartId, Figure, Measure, Panel};
 
 use self::daily::Daily;
 use crate::dashboard::Dashboard;
-use crate::figures::{Answers, BaselineKind, BaselineScores, GradedSample, PairedScores, Sample, test_family, widen};
+use crate::figures::{Answers, BaselineKind, BaselineScores, GradedSample, PairedScores, Sample, widen};
 use crate::headlines::{slice_findings, verdict};
 use crate::query::Query;
-use crate::reference::{side, test_against};
+use crate::reference::{side, test_against_baseline};
 use crate::timeline::{MOST_POINTS, spots, spread, x_of};
 
 const MOST_COST_BPS: f64 = 10_000.0;
@@ -153,12 +153,10 @@ impl Dashboard for Returns {
             )
         };
         let mut means: Vec<Figure> = graded_samples.iter().map(mean_return).collect();
-        match system.reference(&Measure::Trade(self.cost)) {
-            Some(name) => {
-                test_against(&name, &graded_samples, &mut means, |rows| Some(self.against_reference(rows, &name)))
-            }
-            None => test_family(&graded_samples, &mut means, |_, rows| Some(self.paired_scores(rows))),
-        }
+        test_against_baseline(system, &graded_samples, &mut means, |rows, reference| match reference {
+            Some(name) => Some(self.against_reference(rows, name)),
+            None => Some(self.paired_scores(rows)),
+        });
         let with_summaries = |(graded_sample, mean): (&GradedSample<ForecastRow>, Figure)| {
             let mut summaries = self.summaries(graded_sample);
             if mean.claim.veto.is_some() {

@@ -22,6 +22,8 @@ use specta::Type;
 
 pub use self::destination::Destination;
 pub(crate) use self::destination::refuse_document_name;
+pub(crate) use self::tables::{column, heading};
+pub(crate) use self::whole::Wanted;
 use self::whole::Whole;
 use crate::Backsight;
 use crate::sql::Sql;

@@ -8,7 +8,7 @@ use backsight_tables::{FILE_PREFIX, RowId};
 use super::whole::{Wanted, Whole};
 
 /// A file's own column gets its name back, unless a reader would take it for one of Backsight's.
-pub(super) fn heading(id: &str, columns: &[String]) -> String {
+pub(crate) fn heading(id: &str, columns: &[String]) -> String {
     let needs_flag = |name: &str| Role::named_by(name).is_some_and(|role| !role.taken_by_name());
     if needs_flag(id) {
         return format!("{}{id}", Role::PREFIX);
@@ -32,7 +32,7 @@ fn as_number(outcome: Typed<'_>) -> Typed<'_> {
 }
 
 /// One of a listing's columns, for these rows.
-pub(super) fn column<'a>(listing: &Listing<'a>, rows: &[RowId], id: &str, wanted: Wanted) -> Result<TypedColumn<'a>> {
+pub(crate) fn column<'a>(listing: &Listing<'a>, rows: &[RowId], id: &str, wanted: Wanted) -> Result<TypedColumn<'a>> {
     let declared = if id == "outcome" { ColumnType::Number } else { listing.frame.type_of(id)? };
     let mut column = TypedColumn::new(&heading(id, &listing.columns), declared, []);
     if !wanted(&column.name) || listing.frame.is_blank(id, &listing.ids)? {

@@ -100,7 +100,7 @@ impl Backsight {
             }
             Exported::Query => {
                 let sql = request.sql.as_ref().ok_or_else(|| Error::usage("There is no query to export."))?;
-                let (answer, _) = self.answer(snapshot, filter, sql, usize::MAX, progress)?;
+                let answer = self.answer(snapshot, filter, sql, progress)?;
                 take(Whole {
                     noun: "row",
                     columns: answer.columns(analysis.zone)?,

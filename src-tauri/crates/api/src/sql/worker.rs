@@ -13,6 +13,7 @@ use backsight_tables::sql::answer;
 use serde::{Deserialize, Serialize};
 
 use super::Sql;
+use super::tables::NamedTables;
 
 const FLAG: &str = "--answer-one-query";
 const USUAL_SECONDS: u32 = 60;
@@ -34,7 +35,8 @@ struct Job {
     seconds: u32,
     megabytes: u32,
     most_rows: usize,
-    tables: Vec<(String, usize)>,
+    /// Each name, with the lengths of its parts.
+    tables: Vec<(String, Vec<usize>)>,
 }
 
 /// Names a program whose `main` starts with [`serve_queries`].
@@ -73,10 +75,10 @@ fn serve() -> io::Result<i32> {
     let Job { sql, seconds, megabytes, most_rows, tables: lengths } = serde_json::from_str(&line)?;
     std::thread::Builder::new().spawn(move || watch(seconds, megabytes))?;
     let mut tables = Vec::new();
-    for (name, length) in lengths {
-        let mut bytes = Vec::new();
-        input.by_ref().take(length as u64).read_to_end(&mut bytes)?;
-        tables.push((name, bytes));
+    for (name, lengths) in lengths {
+        let mut parts: Vec<Vec<u8>> = lengths.into_iter().map(|length| vec![0; length]).collect();
+        parts.iter_mut().try_for_each(|part| input.read_exact(part))?;
+        tables.push((name, parts));
     }
     let answered = std::panic::catch_unwind(|| answer(&sql, tables, most_rows));
     let (status, parts) = match answered.unwrap_or_else(|_| Err("polars cannot run it as it is written".to_owned())) {
@@ -89,7 +91,7 @@ fn serve() -> io::Result<i32> {
 }
 
 /// Its exit status, if it had one, and its output.
-fn run(job: &Job, tables: &[(String, Vec<u8>)], progress: &Progress) -> io::Result<(Option<i32>, Vec<u8>)> {
+fn run(job: &Job, tables: &NamedTables, progress: &Progress) -> io::Result<(Option<i32>, Vec<u8>)> {
     let program = PROGRAM.get().ok_or(io::ErrorKind::NotFound)?;
     let mut child =
         Command::new(program).arg(FLAG).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
@@ -99,7 +101,7 @@ fn run(job: &Job, tables: &[(String, Vec<u8>)], progress: &Progress) -> io::Resu
         let exchange = scope.spawn(move || {
             // A worker that stops reading has met a limit, which its status tells.
             writeln!(input, "{line}")
-                .and_then(|()| tables.iter().try_for_each(|(_, bytes)| input.write_all(bytes)))
+                .and_then(|()| tables.iter().flat_map(|(_, parts)| parts).try_for_each(|part| input.write_all(part)))
                 .ok();
             drop(input);
             let mut bytes = Vec::new();
@@ -116,18 +118,13 @@ fn run(job: &Job, tables: &[(String, Vec<u8>)], progress: &Progress) -> io::Resu
 }
 
 /// How many rows the result has, and the first of them.
-pub(super) fn ask(
-    sql: &Sql,
-    tables: &[(String, Vec<u8>)],
-    most_rows: usize,
-    progress: &Progress,
-) -> Result<(usize, Vec<u8>)> {
+pub(super) fn ask(sql: &Sql, tables: &NamedTables, most_rows: usize, progress: &Progress) -> Result<(usize, Vec<u8>)> {
     let job = Job {
         sql: sql.text.clone(),
         seconds: sql.seconds.unwrap_or(USUAL_SECONDS),
         megabytes: sql.megabytes.unwrap_or(USUAL_MEGABYTES),
         most_rows,
-        tables: tables.iter().map(|(name, bytes)| (name.clone(), bytes.len())).collect(),
+        tables: tables.iter().map(|(name, parts)| (name.clone(), parts.iter().map(Vec::len).collect())).collect(),
     };
     let (status, mut bytes) = run(&job, tables, progress).map_err(|cause| {
         Error::new(ErrorCode::Io, format!("Cannot start the process that runs a query: {cause}."))

@@ -30,6 +30,16 @@ pub(crate) struct Snapshots {
     pub report: Option<(Query, Arc<Snapshot>, Arc<Slot<Report>>)>,
 }
 
+impl Snapshots {
+    fn of(&self, scope: &Scope) -> Option<Arc<Snapshot>> {
+        match (scope, &self.client) {
+            (Scope::Everything, _) => self.whole.clone(),
+            (_, Some((held, snapshot))) if held == scope => Some(snapshot.clone()),
+            _ => None,
+        }
+    }
+}
+
 pub(crate) type Slot<T> = Mutex<Option<Arc<T>>>;
 
 /// What is in the slot, after filling it if it was empty. Whoever asks meanwhile waits, and does not do the work again.
@@ -66,14 +76,21 @@ impl Backsight {
         Ok(Arc::new(Snapshot { heads, at, tables, is_unsettled: Slot::default(), verification: OnceLock::new() }))
     }
 
+    pub(crate) fn held_snapshot(&self, scope: &Scope) -> Option<Arc<Snapshot>> {
+        lock(&self.snapshots).of(scope)
+    }
+
     pub(crate) fn snapshot(&self, scope: &Scope, progress: &Progress) -> Result<Arc<Snapshot>> {
-        let mut cache = lock(&self.snapshots);
-        match (scope, &cache.whole, &cache.client) {
-            (Scope::Everything, Some(snapshot), _) => Ok(snapshot.clone()),
-            (_, _, Some((cached, snapshot))) if cached == scope => Ok(snapshot.clone()),
-            (Scope::Everything, ..) => Ok(cache.whole.insert(self.read(scope, progress)?).clone()),
-            (Scope::Client(_), ..) => Ok(cache.client.insert((scope.clone(), self.read(scope, progress)?)).1.clone()),
+        let mut held = lock(&self.snapshots);
+        if let Some(snapshot) = held.of(scope) {
+            return Ok(snapshot);
         }
+        let snapshot = self.read(scope, progress)?;
+        match scope {
+            Scope::Everything => held.whole = Some(snapshot.clone()),
+            Scope::Client(_) => held.client = Some((scope.clone(), snapshot.clone())),
+        }
+        Ok(snapshot)
     }
 
     /// Whether a dataset has a contract now, for any audience.

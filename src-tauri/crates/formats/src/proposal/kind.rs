@@ -84,21 +84,8 @@ pub(super) fn decide(table: &Table, reading: &mut Interpretation) -> Result<()> 
 fn is_only_outcomes(layout: &Layout, clues: &[Clues]) -> bool {
     let is_named = |column: &&Clues| column.says(&OUTCOMES) && !column.is_time();
     let could_answer = |column: &Clues| column.is_call() || (column.is_number() && !column.says(&["id", "question"]));
-    let has_answer_role = [
-        Role::Probability,
-        Role::Score,
-        Role::Low,
-        Role::High,
-        Role::Value,
-        Role::Quantiles,
-        Role::Claim,
-        Role::Outcome,
-        Role::Estimate,
-        Role::Chance,
-        Role::Odds,
-    ]
-    .into_iter()
-    .any(|role| layout.has(role));
+    let others = [Role::Score, Role::Low, Role::High, Role::Value, Role::Quantiles, Role::Claim, Role::Outcome];
+    let has_answer_role = Role::answers().chain(others).any(|role| layout.has(role));
     let names_a_forecast =
         |column: &Clues| (column.says(&STRONG_CHANCES) || column.says(&PREDICTIONS)) && column.distinct() > 0;
     !has_answer_role
@@ -111,24 +98,8 @@ impl Proposer<'_> {
     /// Scores with nothing that they could be calls on may be an evaluation's.
     pub(super) fn ask_if_runs(&mut self) {
         use Role::*;
-        let is_of_forecasts = [
-            Probability,
-            Direction,
-            Low,
-            High,
-            Value,
-            Claim,
-            Outcome,
-            Change,
-            Observed,
-            Subject,
-            BullishAt,
-            Estimate,
-            Chance,
-            Odds,
-        ]
-        .into_iter()
-        .any(|role| self.has(role));
+        let others = [Low, High, Value, Claim, Outcome, Change, Observed, Subject, BullishAt];
+        let is_of_forecasts = Role::answers().chain(others).any(|role| self.has(role));
         let has_scores = self.has(Score) || !self.free(|column| column.is_share()).is_empty();
         if has_scores && !is_of_forecasts && !self.is_kind_given() {
             self.questions = vec![ask(&self.table.file, [TableKind::Runs, TableKind::Forecasts])];

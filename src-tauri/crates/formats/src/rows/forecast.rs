@@ -182,11 +182,7 @@ fn answer(cursor: &mut Cursor, probability: Option<Field>, call: Option<Field>, 
         ..Answer::default()
     };
     // Making a claim, in a table with no other way to answer, is saying yes.
-    if cursor.label(Role::Claim).is_some()
-        && ![Role::Probability, Role::Direction, Role::Score, Role::Estimate, Role::Chance, Role::Odds, Role::Chances]
-            .into_iter()
-            .any(|role| cursor.layout.has(role))
-    {
+    if cursor.label(Role::Claim).is_some() && !cursor.layout.has_answer() && !cursor.layout.has(Role::Score) {
         answer.direction = Some(Direction::Up);
     }
     if answer.score.is_some() {

@@ -150,8 +150,6 @@ impl MetricInfo {
 }
 
 impl Metric {
-    pub const MOST_PASS_HAT: usize = 20;
-
     /// For the window, by name.
     pub fn table() -> BTreeMap<&'static str, MetricInfo> {
         Self::ALL.iter().map(|metric| (metric.name(), metric.info())).collect()

@@ -28,7 +28,8 @@ fn to_bytes(mut frame: DataFrame) -> PolarsResult<Vec<u8>> {
 pub(super) fn encode(frame: &DataFrame) -> PolarsResult<[Vec<u8>; 2]> {
     let dtype = category_type();
     let mapping = dtype.cat_mapping()?;
-    let mut places: Vec<Option<u32>> = vec![None; mapping.num_cats_upper_bound()];
+    // Counted from 1, since memory that starts as zeros costs nothing until it is written to.
+    let mut places: Vec<u32> = vec![0; mapping.num_cats_upper_bound()];
     let mut texts: Vec<&str> = Vec::new();
     let mut columns: Vec<Column> = Vec::new();
     for column in frame.columns() {
@@ -38,12 +39,12 @@ pub(super) fn encode(frame: &DataFrame) -> PolarsResult<[Vec<u8>; 2]> {
         };
         let codes = categories.physical();
         for code in codes.iter().flatten() {
-            places[code as usize].get_or_insert_with(|| {
+            if places[code as usize] == 0 {
                 texts.push(mapping.cat_to_str(code).unwrap_or_default());
-                texts.len() as u32 - 1
-            });
+                places[code as usize] = texts.len() as u32;
+            }
         }
-        let numbers = codes.apply_values(|code| places.get(code as usize).copied().flatten().unwrap_or(0));
+        let numbers = codes.apply_values(|code| places.get(code as usize).map_or(0, |place| place.saturating_sub(1)));
         columns.push(numbers.with_name(format!("{CODED}{}", column.name()).into()).into_column());
     }
     let texts = StringChunked::from_iter_values("text".into(), texts.into_iter()).into_column();

@@ -15,18 +15,18 @@ pub fn add_last_values(rows: &mut [ForecastRow], datasets: &[u32]) {
     let series_of = |row: &ForecastRow| (datasets[row.facts.id as usize], row.audience.clone(), row.facts.subject);
     let mut series: HashMap<_, BTreeMap<NaiveDate, Option<Finite>>> = HashMap::default();
     for row in rows.iter().filter(|row| row.facts.subject != 0 && !row.facts.retracted) {
-        if let Some((target, due)) = row.estimate.as_ref().and_then(|own| own.target).zip(row.facts.due) {
+        if let Some((target, due)) = row.said.estimate.as_ref().and_then(|own| own.target).zip(row.facts.due) {
             // Two values on one day leave no way to tell which was the last.
             let known = series.entry(series_of(row)).or_default().entry(due).or_insert(Some(target));
             *known = known.filter(|&known| known == target);
         }
     }
-    for row in rows.iter_mut().filter(|row| row.estimate.as_ref().is_some_and(|own| own.naive.is_none())) {
+    for row in rows.iter_mut().filter(|row| row.said.estimate.as_ref().is_some_and(|own| own.naive.is_none())) {
         let before_due = row.facts.due.and_then(|due| due.pred_opt());
         let known_by = row.facts.start.or(before_due).min(before_due);
         let last = known_by.and_then(|day| *series.get(&series_of(row))?.range(..=day).next_back()?.1);
         if last.is_some() {
-            row.restate(|stance| stance.estimate.iter_mut().for_each(|own| own.naive = last));
+            row.restate(|stance| stance.said.estimate.iter_mut().for_each(|own| own.naive = last));
         }
     }
 }
@@ -62,15 +62,16 @@ pub fn add_references(rows: &mut [ForecastRow], references: &BTreeMap<Name, Name
         // A system that is named takes the place of any column, so that one dataset has one reference.
         row.reference = theirs.and_then(chance_of_yes).unwrap_or(f64::NAN);
         let score = theirs.and_then(ForecastRow::ranking_number).filter(|&score| score != row.reference);
-        if row.is_of_no_event() || score.is_some() {
+        if row.said.is_given() || score.is_some() {
             row.restate(|stance| {
                 stance.reference_score = score.and_then(Finite::new);
-                stance.reference_range = theirs.and_then(|theirs| Some(Box::new(theirs.range.as_ref()?.0.clone())));
-                if let Some(own) = &mut stance.estimate {
-                    own.reference = theirs.and_then(|theirs| Some(theirs.estimate.as_ref()?.value));
+                stance.reference_range =
+                    theirs.and_then(|theirs| Some(Box::new(theirs.said.range.as_ref()?.0.clone())));
+                if let Some(own) = &mut stance.said.estimate {
+                    own.reference = theirs.and_then(|theirs| Some(theirs.said.estimate.as_ref()?.value));
                 }
-                if let Some(own) = &mut stance.outcomes {
-                    let chances = theirs.and_then(|theirs| theirs.outcomes.as_ref()).map(|theirs| &theirs.chances);
+                if let Some(own) = &mut stance.said.outcomes {
+                    let chances = theirs.and_then(|theirs| theirs.said.outcomes.as_ref()).map(|theirs| &theirs.chances);
                     own.hold_against(chances.unwrap_or(&Vec::new()));
                 }
             });

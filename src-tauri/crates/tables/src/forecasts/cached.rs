@@ -2,20 +2,30 @@
 
 use backsight_record::{Instant, Progress, Record, Result};
 use backsight_store::StoredSegment;
+use polars::prelude::DataFrame;
 use serde::{Deserialize, Serialize};
 
+use super::columns::columns;
 use super::frames::{ForecastFrames, SHARED};
-use crate::cache::{added_since, prints_of, shared_rows};
-use crate::columns::to_frame;
-use crate::{Cache, ForecastRow, Records};
+use super::neighbours::may_have_early;
+use crate::cache::{CachedFile, added_since, prints_of, shared_rows};
+use crate::columns::{OrInternal, to_frame};
+use crate::{Cache, FILE_PREFIX, ForecastRow, Frame, Records};
 
 pub(crate) const CACHED_AS: &str = "forecasts";
+
+/// The file's frames are the prints, the three shared lists, and then each column of the rows.
+const FIRST_COLUMN: usize = 4;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
     at: Instant,
     expires: Option<Instant>,
     has_roster: bool,
+    /// The statuses and verdicts may then be changed once the rows are together.
+    may_have_early: bool,
+    height: usize,
+    columns: Vec<String>,
 }
 
 fn is_governing(segment: &StoredSegment) -> bool {
@@ -27,23 +37,56 @@ fn sources(records: &Records) -> Vec<&StoredSegment> {
     records.segments().list().iter().filter(|segment| Record::is_bulk(segment.kind) || is_governing(segment)).collect()
 }
 
-impl ForecastFrames {
-    /// What the cache has, if it still holds for some questions, with the segments that have come since.
-    fn cached(records: &Records, at: Instant) -> Option<(Self, Vec<&StoredSegment>)> {
-        let mut file = records.cache()?.open(CACHED_AS)?;
-        let header: Header = file.header()?;
-        let added = added_since(&file.frame(0)?, &sources(records))?;
-        if header.at > at
-            || header.expires.is_some_and(|due| due <= at)
-            || added.iter().any(|segment| is_governing(segment))
-        {
-            return None;
+/// The cached file, if it still holds for some questions, with the segments that have come since.
+fn open(records: &Records, at: Instant) -> Option<(CachedFile, Header, Vec<&StoredSegment>)> {
+    let mut file = records.cache()?.open(CACHED_AS)?;
+    let header: Header = file.header()?;
+    let added = added_since(&file.frame(0)?, &sources(records))?;
+    if header.at > at || header.expires.is_some_and(|due| due <= at) || added.iter().any(|added| is_governing(added)) {
+        return None;
+    }
+    Some((file, header, added))
+}
+
+fn read_rows(file: &mut CachedFile, header: &Header, is_wanted: impl Fn(&str) -> bool) -> Option<DataFrame> {
+    let mut columns = Vec::new();
+    for (name, place) in header.columns.iter().zip(FIRST_COLUMN..) {
+        if is_wanted(name) {
+            columns.extend(file.frame(place)?.into_columns());
         }
+    }
+    DataFrame::new(header.height, columns).ok()
+}
+
+impl Frame {
+    /// The forecasts with only the listed columns that are wanted, or nothing unless the cache has them as they are now.
+    pub fn of_cached_forecasts(
+        records: &Records,
+        at: Instant,
+        is_wanted: &dyn Fn(&str) -> bool,
+    ) -> Result<Option<Self>> {
+        let Some((mut file, header, added)) = open(records, at) else { return Ok(None) };
+        if !added.is_empty() || (header.may_have_early && (is_wanted("status") || is_wanted("verdict"))) {
+            return Ok(None);
+        }
+        // A time is in several columns, such as `due_at.day`.
+        let is_part = |column: &str| match column.strip_prefix(FILE_PREFIX) {
+            Some(own) => is_wanted(own),
+            None => !column.starts_with('#') && column.split('.').next().is_some_and(is_wanted),
+        };
+        let (_, layout) = columns(&records.catalog, &[])?;
+        Ok(read_rows(&mut file, &header, is_part).map(|rows| Self::new(rows, &layout)))
+    }
+}
+
+impl ForecastFrames {
+    fn cached(records: &Records, at: Instant) -> Option<(Self, Vec<&StoredSegment>)> {
+        let (mut file, header, added) = open(records, at)?;
         let frames = Self {
-            rows: file.frame(1)?,
-            context: shared_rows(&file.frame(2)?)?,
-            clocks: shared_rows(&file.frame(3)?)?,
-            stances: shared_rows(&file.frame(4)?)?,
+            context: shared_rows(&file.frame(1)?)?,
+            clocks: shared_rows(&file.frame(2)?)?,
+            stances: shared_rows(&file.frame(3)?)?,
+            rows: read_rows(&mut file, &header, |_| true)?,
             has_roster: header.has_roster,
             expires: header.expires,
         };
@@ -61,14 +104,24 @@ impl ForecastFrames {
     }
 
     fn save(&self, cache: &Cache, records: &Records, at: Instant) -> Result<()> {
-        let frames = [
-            &prints_of(&sources(records))?,
-            &self.rows,
-            &to_frame(self.context.iter().map(|shared| &**shared))?,
-            &to_frame(self.clocks.iter().map(|shared| &**shared))?,
-            &to_frame(self.stances.iter().map(|shared| &**shared))?,
+        let mut frames = vec![
+            prints_of(&sources(records))?,
+            to_frame(self.context.iter().map(|shared| &**shared))?,
+            to_frame(self.clocks.iter().map(|shared| &**shared))?,
+            to_frame(self.stances.iter().map(|shared| &**shared))?,
         ];
-        cache.write(CACHED_AS, &Header { at, expires: self.expires, has_roster: self.has_roster }, &frames);
+        for column in self.rows.columns() {
+            frames.push(DataFrame::new(self.rows.height(), vec![column.clone()]).or_internal()?);
+        }
+        let header = Header {
+            at,
+            expires: self.expires,
+            has_roster: self.has_roster,
+            may_have_early: may_have_early(&self.stances),
+            height: self.rows.height(),
+            columns: self.rows.columns().iter().map(|column| column.name().to_string()).collect(),
+        };
+        cache.write(CACHED_AS, &header, &Vec::from_iter(&frames));
         Ok(())
     }
 

@@ -124,7 +124,7 @@ impl ForecastFrames {
                 Some(Scale::Score) => scores,
             };
             // Beside an estimate alone, the column holds an amount.
-            let is_of_event = stance.call.is_some() || stance.scale.is_some() || stance.estimate.is_none();
+            let is_of_event = stance.call.is_some() || stance.scale.is_some() || stance.said.estimate.is_none();
             let reference = references
                 .and_then(|references| references.get(row))
                 .filter(|chance| is_of_event && (0.0..=1.0).contains(chance));

@@ -9,8 +9,7 @@ use backsight_record::{
 };
 use backsight_view::Scale;
 
-use super::answers::estimate::Estimated;
-use super::answers::outcomes::SeveralOutcomes;
+use super::answers::Said;
 use super::ending::Ending;
 use super::gaps;
 use super::row::{SharedAnswer, best_number};
@@ -158,20 +157,8 @@ impl<'a> Joined<'a> {
         };
         let (scale, number) = best_number(&answer).unzip();
         let is_of_event = answer.call().is_some() || scale.is_some();
-        let estimated = |value: Finite| {
-            let target = ending.target(&forecast.spread);
-            let is_observed = outcome.is_some_and(|outcome| outcome.observed.is_some());
-            let is_of_move = !forecast.spread.of_price && !is_observed && change.is_some();
-            let last_price = settlement.and_then(|settlement| settlement.start).map(|start| start.price);
-            let naive = if is_of_move { Finite::new(0.0) } else { last_price };
-            Box::new(Estimated {
-                value,
-                target,
-                reference: forecast.reference.filter(|_| !is_of_event),
-                naive,
-                is_of_move,
-            })
-        };
+        let said = Said::of(&forecast, &ending, is_of_event);
+        let is_blank = answer.call().is_none() && answer.score.is_none() && !said.is_given();
         let was_withdrawn_late =
             retracted && entry.is_some_and(|entry| !catalog.is_replaced(entry)) && times.is_after_outcome(withdrawn);
         let stance = SharedAnswer {
@@ -186,14 +173,9 @@ impl<'a> Joined<'a> {
             other_score: answer.score.filter(|_| scale != Some(Scale::Score)),
             bullish_at: answer.bullish_at,
             bearish_at: answer.bearish_at,
-            range: forecast
-                .spread
-                .is_given()
-                .then(|| Box::new((forecast.spread.clone(), ending.target(&forecast.spread)))),
+            said,
             reference_range: None,
             reference_score: None,
-            estimate: forecast.spread.estimate.map(estimated),
-            outcomes: SeveralOutcomes::of(&forecast, outcome).map(Box::new),
             is_recanted: dodged.is_some() || (was_withdrawn_late && resolution.is_some()),
             late: times.is_late(),
             resolution,
@@ -206,25 +188,11 @@ impl<'a> Joined<'a> {
             states_cutoff: cutoff.is_some(),
             is_before_cutoff,
             is_accepted: false,
-            is_witnessed_blank: timing == Timing::Witnessed
-                && answer.call().is_none()
-                && answer.score.is_none()
-                && !forecast.spread.has_amount()
-                && forecast.chances.is_empty(),
+            is_witnessed_blank: timing == Timing::Witnessed && is_blank,
             known: None,
         };
         let mut row = ForecastRow {
-            // They are numbered once they are in columns.
-            facts: Facts {
-                id: 0,
-                item: 0,
-                strand: 0,
-                cluster: None,
-                subject: 0,
-                shares_subject: false,
-                context: Arc::new(context),
-                clock: Arc::new(clock),
-            },
+            facts: Facts::unnumbered(context, clock),
             stance: Arc::new(stance),
             number: number.unwrap_or_default(),
             change: change.unwrap_or(f64::NAN),

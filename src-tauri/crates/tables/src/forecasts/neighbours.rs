@@ -1,11 +1,14 @@
 //! What a forecast's standing owes to the other questions of its dataset. The columns are built in blocks that each hold
 //! only some questions, so this is worked out once they are together.
 
+use std::sync::Arc;
+
 use backsight_record::{Gap, Instant, Resolution};
 use chrono::{Days, NaiveDate, NaiveTime};
 use foldhash::HashMap;
 
 use super::ForecastRow;
+use super::row::SharedAnswer;
 
 /// Outcomes take time to come in. One that is still lacking this long after its day began is overdue.
 const PATIENCE: Days = Days::new(8);
@@ -94,6 +97,11 @@ impl Frontier {
             && self.newest_open > self.newest_no
             && asked > self.newest_no
     }
+}
+
+/// Nothing settles too soon to be scored unless a question with no due time is open.
+pub(super) fn may_have_early(answers: &[Arc<SharedAnswer>]) -> bool {
+    answers.iter().any(|answer| answer.resolution.is_none() && !answer.has_due_time)
 }
 
 /// Marks the open forecasts that should have settled, and the settled ones that came too soon to be scored. Says whether

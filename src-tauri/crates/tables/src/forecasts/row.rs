@@ -8,8 +8,7 @@ use backsight_record::{
 use backsight_stats::{BINS, bin_of};
 use backsight_view::{Exclusion, Measure, Narrowing, Scale};
 
-use super::answers::estimate::Estimated;
-use super::answers::outcomes::SeveralOutcomes;
+use super::answers::Said;
 use crate::columns::{columnar, named_columns};
 use crate::{Facts, Grade, Graded};
 
@@ -43,14 +42,11 @@ pub struct SharedAnswer {
     pub(super) other_score: Option<Finite>,
     pub bullish_at: Option<Finite>,
     pub bearish_at: Option<Finite>,
-    /// A range or quantiles, and the number that they are held against.
-    pub range: Option<Box<(RangeForecast, Option<Finite>)>>,
-    /// What a system that is named as the reference gave for the same question.
+    pub said: Said,
+    /// The range that a system which is named as the reference gave for the same question.
     pub(super) reference_range: Option<Box<RangeForecast>>,
     /// The same, where it ranks by something other than its chance of yes.
     pub(super) reference_score: Option<Finite>,
-    pub estimate: Option<Box<Estimated>>,
-    pub outcomes: Option<Box<SeveralOutcomes>>,
     pub late: bool,
     /// Nothing while the question is pending.
     pub resolution: Option<Resolution>,
@@ -89,9 +85,8 @@ named_columns!(Gap, Scale);
 columnar! {
     SharedAnswer {
         audience, dataset, system, is_recorded, scale, call, direction, other_confidence, other_score, bullish_at,
-        bearish_at, range, reference_range, reference_score, estimate, outcomes, late, resolution, dodged, is_recanted, gap, has_due_time, settled_early, states_cutoff,
-        is_before_cutoff,
-        is_witnessed_blank, is_accepted, known,
+        bearish_at, said, reference_range, reference_score, late, resolution, dodged, is_recanted, gap, has_due_time,
+        settled_early, states_cutoff, is_before_cutoff, is_witnessed_blank, is_accepted, known,
     }
     Known { happened, call, coverage, event }
 }
@@ -114,12 +109,7 @@ pub(super) fn best_number(answer: &Answer) -> Option<(Scale, f64)> {
 impl SharedAnswer {
     /// Whether it gave an answer of any kind.
     pub fn has_answer(&self) -> bool {
-        self.call.is_some() || self.scale == Some(Scale::Score) || self.is_of_no_event()
-    }
-
-    /// It is about an amount or about several outcomes, and not about yes or no.
-    pub fn is_of_no_event(&self) -> bool {
-        self.range.is_some() || self.estimate.is_some() || self.outcomes.is_some()
+        self.call.is_some() || self.scale == Some(Scale::Score) || self.said.is_given()
     }
 }
 
@@ -127,20 +117,6 @@ impl ForecastRow {
     /// The reference's chance of yes.
     pub fn reference(&self) -> Option<f64> {
         Some(self.reference).filter(|chance| !chance.is_nan())
-    }
-
-    /// Whether it has a reference for its answer on a measure, or with `or_naive` a last value.
-    pub fn has_baseline(&self, measure: &Measure, or_naive: bool) -> bool {
-        match measure {
-            Measure::Estimated => self
-                .estimate
-                .as_ref()
-                .is_some_and(|own| if or_naive { own.naive.is_some() } else { own.reference.is_some() }),
-            Measure::Outcomes => self.outcomes.as_ref().is_some_and(|own| !own.reference.is_empty()),
-            Measure::Quantiles => self.interval_scores_with_reference().is_some(),
-            Measure::Ranked | Measure::Event(Scale::Score) => self.reference_ranking_number().is_some(),
-            _ => self.reference().is_some(),
-        }
     }
 
     /// For a row that is scored, or that rule 6 counts as wrong.
@@ -170,9 +146,7 @@ impl ForecastRow {
     pub fn any_gap(&self) -> Option<Gap> {
         self.stance.gap?;
         let event = Measure::Event(self.scale.unwrap_or(Scale::Probability));
-        [Measure::Call, event, Measure::Quantiles, Measure::Inside(None), Measure::Estimated, Measure::Outcomes]
-            .iter()
-            .find_map(|measure| self.gap(measure))
+        [Measure::Call, event].iter().chain(&Said::MEASURES).find_map(|measure| self.gap(measure))
     }
 
     pub fn change(&self) -> Option<f64> {
@@ -181,20 +155,11 @@ impl ForecastRow {
 
     /// Why it is not scored on the best that its answer allows. A probability of 0.5 makes no call, yet is scored.
     pub fn exclusion(&self) -> Option<Exclusion> {
-        let measure = match (self.scale, &self.range) {
-            (Some(Scale::Probability), _) => Measure::Event(Scale::Probability),
-            (_, Some(range)) if self.call.is_none() => {
-                if range.0.is_range() {
-                    Measure::Inside(None)
-                } else {
-                    Measure::Quantiles
-                }
-            }
+        let measure = match self.scale {
+            Some(Scale::Probability) => Measure::Event(Scale::Probability),
             _ if self.call.is_some() => Measure::Call,
-            (Some(Scale::Score), _) => Measure::Event(Scale::Score),
-            _ if self.estimate.is_some() => Measure::Estimated,
-            _ if self.outcomes.is_some() => Measure::Outcomes,
-            _ => Measure::Call,
+            Some(Scale::Score) if self.said.range.is_none() => Measure::Event(Scale::Score),
+            _ => self.said.measure().unwrap_or(Measure::Call),
         };
         match self.grade(&measure) {
             Grade::Out(reason) => Some(reason),
@@ -244,17 +209,6 @@ impl ForecastRow {
             Exclusion::Missing
         }
     }
-
-    fn work_out(&self, measure: &Measure) -> Grade {
-        let hit = self
-            .grade_call(measure)
-            .or_else(|| self.grade_number(measure))
-            .or_else(|| self.grade_range(measure))
-            .or_else(|| self.grade_estimate(measure))
-            .or_else(|| self.grade_outcomes(measure))
-            .or_else(|| self.grade_rank(measure));
-        hit.unwrap_or(Err(Exclusion::NotApplicable)).map_or_else(Grade::Out, Grade::of)
-    }
 }
 
 impl Graded for ForecastRow {
@@ -283,14 +237,13 @@ impl Graded for ForecastRow {
 
     #[inline]
     fn is_unanswered(&self, measure: &Measure) -> bool {
-        let is_of_no_event =
-            matches!(measure, Measure::Quantiles | Measure::Estimated | Measure::Outcomes | Measure::Ranked);
+        let is_of_no_event = Said::is_scored_by(measure);
         match self.grade(measure) {
             Grade::Out(Exclusion::NotApplicable) => false,
             Grade::Out(Exclusion::Missing | Exclusion::Late) if is_of_no_event => self.resolution.is_some(),
             Grade::Out(Exclusion::Retracted) if is_of_no_event => self.is_recanted,
             Grade::Out(Exclusion::Unresolved) if *measure == Measure::Outcomes => {
-                self.is_recanted || self.outcomes.as_ref().is_some_and(|own| own.is_unforeseen)
+                self.is_recanted || self.said.outcomes.as_ref().is_some_and(|own| own.is_unforeseen)
             }
             Grade::Out(Exclusion::Unresolved) if is_of_no_event => self.is_recanted,
             Grade::Out(Exclusion::Missing | Exclusion::Late) => self.happened().is_some(),
@@ -323,7 +276,7 @@ impl Graded for ForecastRow {
     }
 
     fn pairs_with(&self, other: &Self, measure: &Measure) -> bool {
-        *measure != Measure::Quantiles || self.range.is_none() || other.interval_score(Some(self)).is_some()
+        *measure != Measure::Quantiles || self.said.range.is_none() || other.interval_score(Some(self)).is_some()
     }
 
     #[inline]
@@ -333,7 +286,7 @@ impl Graded for ForecastRow {
         let hides = match (gap, reason) {
             _ if *measure == Measure::Coverage => false,
             (Gap::Abstained, Exclusion::Abstained) => self.happened().is_some(),
-            (Gap::Abstained, Exclusion::NotApplicable) => !self.is_of_no_event() && self.resolution.is_some(),
+            (Gap::Abstained, Exclusion::NotApplicable) => !self.said.is_given() && self.resolution.is_some(),
             (Gap::Overdue | Gap::Undated, Exclusion::Pending)
             | (Gap::Voided | Gap::Split, Exclusion::Unresolved)
             | (Gap::Tied, Exclusion::Tie) => self.call != Some(Direction::Abstain) && !self.is_witnessed_blank,

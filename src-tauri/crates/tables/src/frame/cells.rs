@@ -1,7 +1,9 @@
 //! The cells of listed columns.
 
+use backsight_record::words::to_u32;
 use backsight_record::{Error, Moment, Result, Typed, cell_number};
-use polars::prelude::{ChunkUnique, Column, DataFrame};
+use polars::prelude::{Categorical32Chunked, ChunkUnique, Column, DataFrame};
+use polars_arrow::array::StaticArray;
 
 use super::{ColumnType, FILE_PREFIX, Frame, RowId};
 use crate::columns::{Columnar, OrInternal, field_name, taken};
@@ -61,11 +63,39 @@ impl Frame {
         })
     }
 
+    /// These rows of a column, if the frame holds it as numbers.
+    pub(crate) fn number_column(&self, name: &str, rows: &[RowId]) -> Result<Option<Column>> {
+        match self.column(name).filter(|column| column.dtype().is_float()) {
+            Some(column) if rows.len() == column.len() && rows.is_sorted() => Ok(Some(column.clone())),
+            Some(column) => Ok(Some(column.take_slice(rows).or_internal()?)),
+            None => Ok(None),
+        }
+    }
+
+    /// Of a categorical column: the first of these rows to have each text, or none, and each row's place among those.
+    pub fn first_of_each_text(&self, name: &str, rows: &[RowId]) -> Option<(Vec<RowId>, Vec<u32>)> {
+        Some(firsts_and_places(self.column(name)?.try_cat32()?, rows))
+    }
+
     /// Each row's cells in these columns.
     pub fn cells(&self, rows: &[RowId], columns: &[String]) -> Result<Vec<Vec<Typed<'_>>>> {
         let columns: Vec<Vec<Typed>> = columns.iter().map(|name| self.cells_of(rows, name)).collect::<Result<_>>()?;
         Ok((0..rows.len()).map(|row| columns.iter().map(|cells| cells[row]).collect()).collect())
     }
+}
+
+pub(super) fn firsts_and_places(categories: &Categorical32Chunked, rows: &[RowId]) -> (Vec<RowId>, Vec<u32>) {
+    let codes = categories.physical().rechunk();
+    let codes = codes.downcast_as_array();
+    let (mut firsts, mut places) = (Vec::new(), foldhash::HashMap::default());
+    let place = |&row: &RowId| {
+        *places.entry(codes.get(row as usize)).or_insert_with(|| {
+            firsts.push(row);
+            to_u32(firsts.len() - 1)
+        })
+    };
+    let of_row = rows.iter().map(place).collect();
+    (firsts, of_row)
 }
 
 pub(super) fn text_in(column: &Column, row: RowId) -> Option<&str> {

@@ -7,10 +7,10 @@ use backsight_record::words::to_u32;
 use backsight_record::{BLANK, ColumnType, Result};
 use chrono::NaiveDate;
 use polars::prelude::{col, len};
-use polars_arrow::array::StaticArray;
 use serde::Serialize;
 use specta::Type;
 
+use super::cells::{firsts_and_places, text_in};
 use super::labels::{Labels, Period, Source};
 use super::{DAY, Frame, RowId};
 use crate::columns::{Columnar, OrInternal, read_all};
@@ -86,18 +86,9 @@ impl Frame {
     pub fn numbered(&self, rows: &[RowId], dimension: &str) -> Result<Option<(Vec<String>, Vec<u32>)>> {
         let Labels::Each(column) = self.labels(dimension)? else { return Ok(None) };
         let Some(categories) = column.try_cat32() else { return Ok(None) };
-        let codes = categories.physical().rechunk();
-        let codes = codes.downcast_as_array();
-        let (mut values, mut places) = (Vec::new(), foldhash::HashMap::default());
-        let place = |&row: &RowId| {
-            *places.entry(codes.get(row as usize)).or_insert_with_key(|code| {
-                values
-                    .push(code.and_then(|code| categories.get_mapping().cat_to_str(code)).unwrap_or(BLANK).to_owned());
-                to_u32(values.len() - 1)
-            })
-        };
-        let of_row = rows.iter().map(place).collect();
-        Ok(Some((values, of_row)))
+        let (firsts, places) = firsts_and_places(categories, rows);
+        let values = firsts.into_iter().map(|row| text_in(&column, row).unwrap_or(BLANK).to_owned());
+        Ok(Some((values.collect(), places)))
     }
 
     fn periods_in(days: &[NaiveDate], period: Period) -> usize {

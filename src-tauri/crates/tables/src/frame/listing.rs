@@ -40,8 +40,9 @@ impl Frame {
     }
 
     pub fn is_blank(&self, column: &str, rows: &[RowId]) -> Result<bool> {
-        if self.parts_of(column).iter().any(|part| part.null_count() == 0) {
-            return Ok(rows.is_empty());
+        // With fewer blanks than there are rows, some row has a value.
+        if self.parts_of(column).iter().any(|part| part.null_count() < rows.len()) {
+            return Ok(false);
         }
         Ok(self.filled(rows, &[column])?.is_empty())
     }

@@ -202,17 +202,7 @@ impl<'a> Joiner<'a> {
             is_amount: false,
             may_straddle: true,
         };
-        // They are numbered once all the runs are together.
-        let facts = Facts {
-            id: 0,
-            item: 0,
-            strand: 0,
-            cluster: None,
-            subject: 0,
-            shares_subject: false,
-            context: Arc::new(context),
-            clock: Arc::new(clock),
-        };
+        let facts = Facts::unnumbered(context, clock);
 
         let verdict_dims: Vec<_> = verdicts.iter().filter_map(|verdict| verdict.current()).collect();
         let mut dims = verdict_dims.first().map(|first| first.dims.clone()).unwrap_or_default();

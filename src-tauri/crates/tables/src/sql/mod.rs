@@ -1,13 +1,13 @@
 //! A person's own SQL. Tables and results pass as Arrow IPC, since the query runs in a process of its own.
 
+mod names;
+mod sent;
+
 use std::io::Cursor;
 
 use backsight_record::{ColumnType, Error, Instant, Moment, Result, Typed, TypedColumn, Zone};
 use chrono::NaiveDate;
-use polars::prelude::{
-    Column, DataFrame, DataType, Int32Chunked, Int64Chunked, IntoColumn, IntoLazy, IntoSeries, NewChunkedArray,
-    PolarsError, PolarsResult, StringChunked, TimeUnit,
-};
+use polars::prelude::{Column, DataFrame, DataType, IntoLazy, PolarsError, PolarsResult, TimeUnit};
 use polars::sql::SQLContext;
 use polars_io::ipc::{IpcReader, IpcWriter};
 use polars_io::{SerReader, SerWriter};
@@ -15,65 +15,22 @@ use sqlparser::ast::Statement;
 use sqlparser::dialect::GenericDialect;
 use sqlparser::parser::Parser;
 
+pub use self::names::{has_wildcard, may_name};
+pub use self::sent::{Parts, SentTable};
 use crate::columns::{OrInternal, numbers};
 
 /// Enough for every column of a million forecasts.
 const MOST_CELLS: usize = 100_000_000;
 const MICROSECONDS_A_DAY: f64 = 86_400e6;
 
-/// Whether a query could use a table or column of this name. It errs towards yes, and spares sending the rest.
-pub fn may_name(sql: &str, name: &str) -> bool {
-    name.contains(['"', '`']) || sql.to_lowercase().contains(&name.to_lowercase())
-}
-
-/// Whether it could use columns that it does not name.
-pub fn has_wildcard(sql: &str) -> bool {
-    let squeezed = sql.to_lowercase().replace(char::is_whitespace, "").replace("count(*)", "");
-    ["*", "columns", "natural", "table", "^"].iter().any(|word| squeezed.contains(word)) || !squeezed.contains("select")
-}
-
 fn to_bytes(mut frame: DataFrame) -> PolarsResult<Vec<u8>> {
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(frame.estimated_size() + 4096);
     IpcWriter::new(&mut bytes).finish(&mut frame)?;
     Ok(bytes)
 }
 
-/// Text goes as plain strings. The codes of a categorical would say how many texts other clients have.
-fn to_polars(column: &TypedColumn, height: usize, zone: Zone) -> PolarsResult<Column> {
-    let name = column.name.as_str();
-    let cells = (0..height).map(|row| column.cell(row));
-    let time = |cell: Typed| if let Typed::Time(time) = cell { Some(time) } else { None };
-    Ok(match column.kind() {
-        ColumnType::Number => {
-            numbers(name, cells.map(|cell| if let Typed::Number(number) = cell { Some(number) } else { None }))
-        }
-        ColumnType::Day => {
-            let days = cells.map(|cell| Some(time(cell)?.day(zone).to_epoch_days()));
-            Int32Chunked::from_iter_options(name.into(), days).into_date().into_series().into_column()
-        }
-        ColumnType::Time => {
-            // On the store's clock, and with no zone: polars would take the date of a time that has one in UTC.
-            let local =
-                |time: Moment| time.span(zone).first.with_timezone(&zone).naive_local().and_utc().timestamp_micros();
-            let times = cells.map(|cell| time(cell).map(local));
-            Int64Chunked::from_iter_options(name.into(), times)
-                .into_datetime(TimeUnit::Microseconds, None)
-                .into_series()
-                .into_column()
-        }
-        ColumnType::Text => {
-            let text = |cell| match cell {
-                Typed::Text(text) => Some(std::borrow::Cow::Borrowed(text)),
-                other => other.written().map(Into::into),
-            };
-            StringChunked::from_iter_options(name.into(), cells.map(text)).into_column()
-        }
-    })
-}
-
-pub fn encode(columns: &[TypedColumn], height: usize, zone: Zone) -> Result<Vec<u8>> {
-    let columns = columns.iter().map(|column| to_polars(column, height, zone)).collect::<PolarsResult<_>>();
-    columns.and_then(|columns| to_bytes(DataFrame::new(height, columns)?)).or_internal()
+fn from_bytes(bytes: &[u8]) -> PolarsResult<DataFrame> {
+    IpcReader::new(Cursor::new(bytes)).finish()
 }
 
 /// Polars adds its whole plan, and the columns that it was sent, which are not all that there are.
@@ -104,15 +61,15 @@ fn plain(column: &Column) -> PolarsResult<Column> {
 }
 
 /// How many rows the result has, and the first of them. The error is a sentence with no full stop.
-pub fn answer(sql: &str, tables: Vec<(String, Vec<u8>)>, most_rows: usize) -> Result<(usize, Vec<u8>), String> {
+pub fn answer(sql: &str, tables: Vec<(String, Parts)>, most_rows: usize) -> Result<(usize, Vec<u8>), String> {
     match Parser::parse_sql(&GenericDialect, sql).map_err(|cause| cause.to_string())?.as_slice() {
         [Statement::Query(_)] => {}
         _ => return Err("it must be one SELECT, since a query changes nothing".to_owned()),
     }
     let run = || {
         let mut context = SQLContext::new();
-        for (name, bytes) in tables {
-            context.register(&name, IpcReader::new(Cursor::new(bytes)).finish()?.lazy());
+        for (name, parts) in tables {
+            context.register(&name, sent::decode(parts)?.lazy());
         }
         let whole = context.execute(sql)?.collect()?;
         let first = whole.head(Some(most_rows));
@@ -130,7 +87,7 @@ pub struct Answer(DataFrame);
 
 impl Answer {
     pub fn decode(bytes: &[u8]) -> Result<Self> {
-        Ok(Self(IpcReader::new(Cursor::new(bytes)).finish().or_internal()?))
+        Ok(Self(from_bytes(bytes).or_internal()?))
     }
 
     pub fn height(&self) -> usize {
@@ -189,7 +146,9 @@ mod tests {
                 times.map(|time| Typed::Time(Moment::Instant(time.parse().unwrap()))),
             ),
         ];
-        let (_, bytes) = answer(sql, vec![("t".to_owned(), encode(&columns, 3, zone).unwrap())], 10)?;
+        let mut table = SentTable::new(3, zone);
+        columns.iter().for_each(|column| table.add(column));
+        let (_, bytes) = answer(sql, vec![("t".to_owned(), table.encode().unwrap())], 10)?;
         let answer = Answer::decode(&bytes).unwrap();
         let cells = answer.columns(zone).unwrap().into_iter().flat_map(|column| column.cells);
         Ok(cells.map(|cell| cell.written().unwrap_or_default()).collect())

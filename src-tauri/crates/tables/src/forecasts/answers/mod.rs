@@ -1,8 +1,92 @@
-//! A module for each kind of answer that a forecast can give. Each grades the measures that are its own.
+//! A module for each kind of answer that a forecast can give. Each grades the measures that are its own, and is listed
+//! only here.
 
 mod call;
-pub(super) mod estimate;
+mod estimate;
 mod number;
 pub(super) mod outcomes;
 mod range;
 mod rank;
+
+use backsight_record::{Finite, Forecast, RangeForecast};
+use backsight_view::{Exclusion, Measure, Scale};
+
+use self::estimate::Estimated;
+use self::outcomes::SeveralOutcomes;
+use super::ending::Ending;
+use crate::columns::columnar;
+use crate::{ForecastRow, Grade};
+
+/// What a forecast said that is not about yes or no.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Said {
+    /// A range or quantiles, and the number that they are held against.
+    pub range: Option<Box<(RangeForecast, Option<Finite>)>>,
+    pub estimate: Option<Box<Estimated>>,
+    pub outcomes: Option<Box<SeveralOutcomes>>,
+}
+
+columnar! { Said { range, estimate, outcomes } }
+
+impl Said {
+    pub(super) const MEASURES: [Measure; 4] =
+        [Measure::Quantiles, Measure::Inside(None), Measure::Estimated, Measure::Outcomes];
+
+    /// `is_of_event` says that the forecast also has a call or a chance.
+    pub(super) fn of(forecast: &Forecast, ending: &Ending, is_of_event: bool) -> Self {
+        let spread = &forecast.spread;
+        Self {
+            range: spread.is_given().then(|| Box::new((spread.clone(), ending.target(spread)))),
+            estimate: Estimated::of(forecast, ending, is_of_event).map(Box::new),
+            outcomes: SeveralOutcomes::of(forecast, ending.outcome.as_deref()).map(Box::new),
+        }
+    }
+
+    /// The one that its row's status is by.
+    pub(super) fn measure(&self) -> Option<Measure> {
+        match &self.range {
+            Some(range) if range.0.is_range() => Some(Measure::Inside(None)),
+            Some(_) => Some(Measure::Quantiles),
+            None if self.estimate.is_some() => Some(Measure::Estimated),
+            None if self.outcomes.is_some() => Some(Measure::Outcomes),
+            None => None,
+        }
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.measure().is_some()
+    }
+
+    /// Whether a measure scores something other than a yes or no.
+    pub(super) fn is_scored_by(measure: &Measure) -> bool {
+        matches!(measure, Measure::Quantiles | Measure::Estimated | Measure::Outcomes | Measure::Ranked)
+    }
+}
+
+impl ForecastRow {
+    /// Whether it has a reference for its answer on a measure, or with `or_naive` a last value.
+    pub fn has_baseline(&self, measure: &Measure, or_naive: bool) -> bool {
+        match measure {
+            Measure::Estimated => self
+                .said
+                .estimate
+                .as_ref()
+                .is_some_and(|own| if or_naive { own.naive.is_some() } else { own.reference.is_some() }),
+            Measure::Outcomes => self.said.outcomes.as_ref().is_some_and(|own| !own.reference.is_empty()),
+            Measure::Quantiles => self.interval_scores_with_reference().is_some(),
+            Measure::Ranked | Measure::Event(Scale::Score) => self.reference_ranking_number().is_some(),
+            _ => self.reference().is_some(),
+        }
+    }
+
+    pub(super) fn work_out(&self, measure: &Measure) -> Grade {
+        let hit = self
+            .grade_call(measure)
+            .or_else(|| self.grade_number(measure))
+            .or_else(|| self.grade_range(measure))
+            .or_else(|| self.grade_estimate(measure))
+            .or_else(|| self.grade_outcomes(measure))
+            .or_else(|| self.grade_rank(measure));
+        hit.unwrap_or(Err(Exclusion::NotApplicable)).map_or_else(Grade::Out, Grade::of)
+    }
+}

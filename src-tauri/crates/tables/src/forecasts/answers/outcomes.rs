@@ -94,7 +94,7 @@ impl ForecastRow {
 
     /// Its chances, and the place among them of what happened.
     pub fn outcomes_and_place(&self) -> Result<(&SeveralOutcomes, usize), Exclusion> {
-        let said = self.outcomes.as_deref().ok_or(self.without_such_answer());
+        let said = self.said.outcomes.as_deref().ok_or(self.without_such_answer());
         self.settled(&said)?;
         let own = said?;
         Ok((own, own.happened.ok_or(Exclusion::Unresolved)? as usize))

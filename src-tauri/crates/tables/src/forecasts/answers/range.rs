@@ -35,15 +35,15 @@ impl ForecastRow {
 
     /// Something read from its range or quantiles, and the number that they were for.
     pub fn against_target<T>(&self, read: impl Fn(&RangeForecast) -> Option<T>) -> Result<(T, f64), Exclusion> {
-        let said = self.range.as_ref().and_then(|range| read(&range.0)).ok_or(self.without_such_answer());
+        let said = self.said.range.as_ref().and_then(|range| read(&range.0)).ok_or(self.without_such_answer());
         self.settled(&said)?;
-        Ok((said?, self.range.as_ref().and_then(|range| range.1).ok_or(Exclusion::Unresolved)?.get()))
+        Ok((said?, self.said.range.as_ref().and_then(|range| range.1).ok_or(Exclusion::Unresolved)?.get()))
     }
 
     /// Beside another system's answer, only on the levels that both give: a score at one level says nothing of another.
     pub fn interval_score(&self, beside: Option<&Self>) -> Option<f64> {
         let (own, observed) = self.against_target(|spread| Some(spread.as_quantiles())).ok()?;
-        let theirs = beside.and_then(|other| other.range.as_ref()).map(|range| range.0.as_quantiles());
+        let theirs = beside.and_then(|other| other.said.range.as_ref()).map(|range| range.0.as_quantiles());
         weighted_interval_score(&at_levels_of(&own, theirs.as_ref().unwrap_or(&own)), observed)
     }
 

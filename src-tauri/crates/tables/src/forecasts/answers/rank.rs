@@ -13,12 +13,12 @@ impl ForecastRow {
 
     /// Its score, or else its chance of a rise or the move that it expects.
     pub fn ranking_number(&self) -> Option<f64> {
-        let expected = || Some(self.estimate.as_ref().filter(|estimate| estimate.is_of_move)?.value.get());
+        let expected = || Some(self.said.estimate.as_ref().filter(|estimate| estimate.is_of_move)?.value.get());
         self.stated(Scale::Score).or_else(|| self.stated(Scale::Probability)).or_else(expected)
     }
 
     pub fn reference_ranking_number(&self) -> Option<f64> {
-        let expected = || self.estimate.as_ref().filter(|estimate| estimate.is_of_move)?.reference;
+        let expected = || self.said.estimate.as_ref().filter(|estimate| estimate.is_of_move)?.reference;
         self.reference_score.or_else(expected).map(Finite::get).or(self.reference())
     }
 
