@@ -53,6 +53,18 @@ async fn earnings_go_from_a_drop_to_their_direction_in_five_choices() {
 }
 
 #[tokio::test]
+async fn a_hubs_file_is_named_and_takes_an_evidence_class() {
+    let Some(model) = real_data("flu/model-output/2022-12-17-PSI-DICE.csv") else { return };
+    let desk = Desk::new();
+    let window = Window::open(&desk).await;
+    window.drop_file(model.as_ref()).await;
+    window.sees(&id("import-format"), &["Hubverse"]).await;
+    window.choose("set-evidence", "paper").await;
+    import(&window).await;
+    window.sees(&id("figure-wis"), &["212 pending", "Paper"]).await;
+}
+
+#[tokio::test]
 async fn each_of_three_chances_is_scored_against_its_own_outcome() {
     let desk = Desk::new();
     let window = Window::open(&desk).await;

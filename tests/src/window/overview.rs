@@ -16,6 +16,7 @@ async fn a_file_added_to_a_kept_folder_raises_the_alarm_and_holds_the_gate() {
     window.go("overview").await;
     window.sees(&id("headline"), &["Nothing needs attention"]).await;
     window.sees(&id("tile-gate"), &["Ship v1"]).await;
+    window.sees(&id("tile-result"), &["1,920 of 3,000", "Live"]).await;
 
     desk.write("nightly/2.csv", calls("v1", 60..65, 18));
     window.sees(&id("alert"), &["Fell", &format!("v1 has been worse since {}", day(61)), "90 of 250"]).await;

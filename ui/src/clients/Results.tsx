@@ -24,7 +24,7 @@ export function Results({ results }: { results: ProfileResult[] }) {
           {results.map(({ dataset, system, profile, house, own }) => (
             <tr key={JSON.stringify([dataset, system])} data-testid="client-result">
               <th scope="row">
-                {system} <span className="muted small">in {dataset}</span>
+                {system} {dataset !== "default" && <span className="muted small">in {dataset}</span>}
                 {profile !== null && <span className="muted small">, profile {profile}</span>}
               </th>
               <Result figure={house} />

@@ -107,9 +107,7 @@ function Line({ saying, onOpen }: { saying: TimelineEntry; onOpen: () => void })
     <tr data-testid="saying" data-table={saying.table}>
       <td>
         <p>{at ?? <span className="muted">Undated</span>}</p>
-        <p className="muted small">
-          {system} · {dataset}
-        </p>
+        <p className="muted small">{dataset === "default" ? system : `${system} · ${dataset}`}</p>
       </td>
       <td>
         <button className="link" data-testid="saying-open" onClick={onOpen}>

@@ -21,6 +21,7 @@ export default function SqlEditor({ ref, initial, tables, onRun }: Props) {
 
   useEffect(() => {
     const schema = Object.fromEntries(tables.map(({ name, columns }) => [name, columns.map((column) => column.name)]));
+    const usual = tables.find(({ rows }) => rows > 0)?.name ?? "forecasts";
     const runs = ({ state }: EditorView) => {
       run(state.doc.toString());
       return true;
@@ -31,10 +32,10 @@ export default function SqlEditor({ ref, initial, tables, onRun }: Props) {
       extensions: [
         history(),
         keymap.of([{ key: "Mod-Enter", run: runs }, ...defaultKeymap, ...historyKeymap]),
-        sql({ dialect: StandardSQL, schema, defaultTable: "forecasts", upperCaseKeywords: true }),
+        sql({ dialect: StandardSQL, schema, defaultTable: usual, upperCaseKeywords: true }),
         autocompletion(),
         syntaxHighlighting(classHighlighter),
-        placeholder("SELECT * FROM forecasts"),
+        placeholder(`SELECT * FROM ${usual}`),
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": "SQL", "data-testid": "sql-text" }),
       ],

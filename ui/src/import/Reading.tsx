@@ -2,7 +2,7 @@ import { offers } from "../backend/remedies";
 import { Disclosure } from "../controls/Disclosure";
 import { EncodingChoice, PartChoice, TableChoice } from "./FileOptions";
 import { LastTime } from "./LastTime";
-import { LogRoles } from "./LogRoles";
+import { Labels } from "./Labels";
 import { Meanings } from "./Meanings";
 import { QuestionCards } from "./QuestionCards";
 import { Roles } from "./Roles";
@@ -24,8 +24,8 @@ export function Reading({ form }: { form: ImportForm }) {
     <div className="import-mapping">
       <PartChoice {...props} />
       <QuestionCards questions={asked} inspection={inspection} onAnswer={form.answer} />
-      {shape === "native" && <p className="muted">This file is in Backsight’s own format, so it needs no mapping.</p>}
-      {shape === "recognised" && <LogRoles {...props} />}
+      {shape === "native" && <p className="muted">This file says what it holds, so it needs no mapping.</p>}
+      {shape === "recognised" && <Labels {...props} />}
       {shape === "table" && (
         <>
           <TableChoice {...props} />

@@ -8,8 +8,10 @@ import { unopened } from "./testing";
 const table: Inspection = { ...unopened(["/logs/a.csv"]), table: "runs" };
 const log: Inspection = { ...table, native: true, format: "JUnit XML" };
 
-test("a log is neither a table to map nor a file that takes nothing", () => {
-  expect([table, log, { ...table, native: true }].map(shapeOf)).toEqual(["table", "recognised", "native"]);
+test("a file that needs no mapping can still be labelled", () => {
+  const hub: Inspection = { ...table, table: "forecasts", native: true, format: "Hubverse" };
+  const own: Inspection = { ...table, native: true };
+  expect([table, log, hub, own].map(shapeOf)).toEqual(["table", "recognised", "recognised", "recognised"]);
 });
 
 test("a file with no table is unopened, unless it is a whole record", () => {

@@ -35,13 +35,18 @@ const ANSWER_PAGES: [role: string, page: Page][] = [
 const METRIC_PAGES: Partial<Record<string, Page>> = { mae: "estimates", wis: "ranges", range_coverage: "ranges" };
 
 /**
- * A table needs its columns mapped. A recognised file may be labelled. Backsight's own formats take nothing. A file is
- * unopened until its sheet, list or encoding is named.
+ * A table needs its columns mapped. A recognised file may be labelled. A whole record, or a file with no rows, takes
+ * nothing. A file is unopened until its sheet, list or encoding is named.
  */
-export function shapeOf({ native, format, table }: Inspection): "table" | "recognised" | "native" | "unopened" {
-  if (table === null && !native) return "unopened";
-  if (format !== null && (table === "runs" || table === "reported")) return "recognised";
-  return native ? "native" : "table";
+export function shapeOf(inspection: Inspection): "table" | "recognised" | "native" | "unopened" {
+  const { native, table } = inspection;
+  if (table === null) return native ? "native" : "unopened";
+  return native || isLog(inspection) ? "recognised" : "table";
+}
+
+/** A log can be long to read, and asks little. */
+export function isLog({ format, table }: Inspection): boolean {
+  return format !== null && (table === "runs" || table === "reported");
 }
 
 /** What was chosen. The inspection names only the first file, even of a folder. */

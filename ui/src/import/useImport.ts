@@ -11,7 +11,7 @@ import { flagsOf } from "./flags";
 import { NOTHING_GIVEN, requestOf, withOptions, withoutOptions, type Given } from "./given";
 import { latestOf } from "./latest";
 import { countBlocking, keyOf, standing, withAnswer, withNew, type Asked } from "./questions";
-import { fittingPages, landing, shapeOf } from "./shape";
+import { fittingPages, isLog, landing } from "./shape";
 import { usePreview, type DryRun } from "./usePreview";
 
 /** `reason` is null until the person chooses to correct. */
@@ -107,7 +107,7 @@ export function useImport(chosen: Inspection, onImported: OnImported) {
   const shown: DryRun | undefined = failure ? { report: null, fault: refusedFor.length > 0 ? null : failure } : tried;
   // The import checks everything again, so a preview that is slow, cancelled or out of date does not stand in its way.
   const passed = preview.outdated || report !== null || tried?.fault?.code === "cancelled";
-  const needsNoPreview = shapeOf(inspection) === "recognised" && checking;
+  const needsNoPreview = isLog(inspection) && checking;
 
   return {
     inspection,

@@ -3,11 +3,14 @@ import type { ReactNode } from "react";
 
 import { call, faultOf } from "../backend/call";
 import { isLoading, useReading, useStoreQuery } from "../backend/reading";
-import { commands } from "../bindings";
+import { commands, type Readiness } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { capitalised, counted } from "../controls/words";
+import { Provenance } from "../figure/Badges";
+import { Reading } from "../figure/Reading";
 import { NO_FILTER } from "../filter/filter";
 import { lastVisitTo } from "../recent/memory";
+import { RowsUnder } from "../rows/RowsUnder";
 import { NOWHERE, type Place } from "../shell/place";
 import type { Page } from "../shell/sections";
 
@@ -20,6 +23,28 @@ function Tile({ name, title, answer, children }: TileProps) {
       {answer.isPending && <div className="skeleton" />}
       {answer.error ? <FaultNotice fault={faultOf(answer.error)} onRetry={answer.refetch} /> : children}
     </section>
+  );
+}
+
+function verdictOf({ recommendation, system }: Readiness): string {
+  return `${capitalised(recommendation)} ${system}`;
+}
+
+/** The rest of the gate's headline, and the version's leading figure. */
+function Grounds({ gate }: { gate: Readiness }) {
+  const [result] = gate.results;
+  return (
+    <>
+      <p className="muted">{capitalised(gate.headline.slice(verdictOf(gate).length).replace(/^[: ]+/, ""))}</p>
+      {result && (
+        <RowsUnder filter={result.filter}>
+          <div className="cluster small" data-testid="tile-result">
+            <Reading figure={result.figure} linked named />
+            <Provenance figure={result.figure} />
+          </div>
+        </RowsUnder>
+      )}
+    </>
   );
 }
 
@@ -45,14 +70,12 @@ export function Tiles({ onMove }: { onMove: (change: Partial<Place>) => void }) 
     <div className="tiles">
       {store.access.house && gate.data !== null && (
         <Tile name="gate" title="Ship or hold" answer={gate}>
-          {gate.data &&
-            lead("readiness", `${capitalised(gate.data.recommendation)} ${gate.data.system}`, gate.data.recommendation)}
-          <p className="muted">
-            {gate.data &&
-              capitalised(
-                gate.data.headline.replace(`${capitalised(gate.data.recommendation)} ${gate.data.system}: `, ""),
-              )}
-          </p>
+          {gate.data && (
+            <>
+              {lead("readiness", verdictOf(gate.data), gate.data.recommendation)}
+              <Grounds gate={gate.data} />
+            </>
+          )}
         </Tile>
       )}
       <Tile name="waiting" title="Waiting for a person" answer={waiting}>

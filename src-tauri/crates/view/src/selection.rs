@@ -131,6 +131,38 @@ pub enum Measure {
 }
 
 impl Measure {
+    /// What a hit and a miss are called.
+    pub fn hit_and_miss(&self) -> [&'static str; 2] {
+        match self {
+            Self::Call | Self::CallBeyond(_) | Self::Always(_) | Self::Event(Scale::Confidence) => ["right", "wrong"],
+            Self::Coverage => ["called", "not called"],
+            Self::Below(_) => ["at or below", "above"],
+            Self::Outcomes => ["as expected", "otherwise"],
+            Self::Event(Scale::Probability) | Self::Happened(_) => ["happened", "did not"],
+            Self::Event(Scale::Score) => ["up", "down"],
+            Self::Trade(_) => ["gained", "did not"],
+            Self::Inside(_) | Self::Quantiles => ["inside", "outside"],
+            Self::Routed(_) => ["routed", "missed"],
+            Self::StandIn(_) => ["with it", "without"],
+            Self::Quiet => ["stayed quiet", "did not"],
+            Self::Evidenced(_) => ["with a result", "without"],
+            Self::Grave => ["serious", "not"],
+            Self::Stage(_) => ["got through", "did not"],
+            Self::Agreed => ["agree", "differ"],
+            Self::Abstained(_) => ["abstained", "did not"],
+            Self::Passed | Self::Cleared | Self::Criteria(_) | Self::Check(_) | Self::ByModel(_) | Self::Floor(_) => {
+                ["passed", "failed"]
+            }
+            Self::Estimated
+            | Self::Ranked
+            | Self::Trials(_)
+            | Self::Scored(_)
+            | Self::Cost
+            | Self::Latency
+            | Self::Nothing => ["scored", "not scored"],
+        }
+    }
+
     pub fn is_of_routes(&self) -> bool {
         matches!(self, Self::Routed(_) | Self::StandIn(_) | Self::Quiet)
     }

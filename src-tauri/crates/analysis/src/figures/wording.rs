@@ -13,43 +13,6 @@ fn naming(metric: Metric, measure: &Measure) -> (&'static str, &'static str) {
     }
 }
 
-/// What a hit and a miss are called.
-fn verdicts(measure: &Measure) -> [&'static str; 2] {
-    match measure {
-        Measure::Call | Measure::CallBeyond(_) | Measure::Always(_) | Measure::Event(Scale::Confidence) => {
-            ["right", "wrong"]
-        }
-        Measure::Coverage => ["called", "not called"],
-        Measure::Below(_) => ["at or below", "above"],
-        Measure::Outcomes => ["as expected", "otherwise"],
-        Measure::Event(Scale::Probability) | Measure::Happened(_) => ["happened", "did not"],
-        Measure::Event(Scale::Score) => ["up", "down"],
-        Measure::Trade(_) => ["gained", "did not"],
-        Measure::Inside(_) | Measure::Quantiles => ["inside", "outside"],
-        Measure::Routed(_) => ["routed", "missed"],
-        Measure::StandIn(_) => ["with it", "without"],
-        Measure::Quiet => ["stayed quiet", "did not"],
-        Measure::Evidenced(_) => ["with a result", "without"],
-        Measure::Grave => ["serious", "not"],
-        Measure::Stage(_) => ["got through", "did not"],
-        Measure::Agreed => ["agree", "differ"],
-        Measure::Abstained(_) => ["abstained", "did not"],
-        Measure::Passed
-        | Measure::Cleared
-        | Measure::Criteria(_)
-        | Measure::Check(_)
-        | Measure::ByModel(_)
-        | Measure::Floor(_) => ["passed", "failed"],
-        Measure::Estimated
-        | Measure::Ranked
-        | Measure::Trials(_)
-        | Measure::Scored(_)
-        | Measure::Cost
-        | Measure::Latency
-        | Measure::Nothing => ["scored", "not scored"],
-    }
-}
-
 /// The number alone, and its unit.
 fn written(metric: Metric, value: f64) -> (String, &'static str) {
     match metric.info().unit {
@@ -125,7 +88,7 @@ pub(crate) fn non_pass(status: RunStatus) -> &'static str {
 
 pub(crate) fn display(figure: &Figure, noun: &str) -> FigureDisplay {
     let (label, meaning) = naming(figure.metric, &figure.rows.measure);
-    let [hit, miss] = verdicts(&figure.rows.measure);
+    let [hit, miss] = figure.rows.measure.hit_and_miss();
     let part = |label: &str, count: u32, part: Part| Count { label: label.replace('_', " "), count, part };
     let mut breakdown = match figure.k {
         Some(k) if !figure.non_passes.is_empty() => {

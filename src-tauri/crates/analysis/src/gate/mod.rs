@@ -179,13 +179,15 @@ impl<'a> Gate<'a> {
     }
 }
 
+/// Whether it says how good is good enough.
+fn is_bar(line: &RequirementResult) -> bool {
+    matches!(line.kind, RuleKind::Gates | RuleKind::Threshold)
+}
+
 /// The remedy of a line that failed names the weakest spot in it. Under the default policy, the likelier fault is that
 /// nobody has said what is good enough.
 fn advise(line: &mut RequirementResult, is_default: bool) {
-    let is_default_bar = is_default && matches!(line.kind, RuleKind::Gates | RuleKind::Threshold);
-    if is_default_bar && line.state != Fulfilment::Met && line.way_out.is_none() {
-        let own = line.remedy.take().unwrap_or_default();
-        line.remedy = Some(format!("{own} Or say what is good enough: no policy has, so the strict default applies."));
+    if is_default && is_bar(line) && line.state != Fulfilment::Met && line.way_out.is_none() {
         line.way_out = Some(WayOut::WritePolicy);
     } else if let Some(first) = line.diagnostics.first() {
         let (label, counts) = (&first.display.label, first.briefly());
@@ -275,7 +277,7 @@ impl Analysis {
             recommendation: if worst.is_some() { Choice::Hold } else { Choice::Ship },
             lacks_evidence: worst == Some(Fulfilment::Unproven),
             baseline: baseline.map(|baseline| baseline.system.to_string()),
-            would_change: would_change(&lines),
+            would_change: would_change(&lines, is_default),
             requirements: lines,
             results,
             gaps: gate.gated.into_iter().flat_map(|gated| gated.gaps).chain(dropped).collect(),

@@ -2,7 +2,9 @@
 
 use backsight_record::words::{count, counted, to_u32};
 use backsight_record::{Fulfilment, Maturity};
-use backsight_view::RequirementResult;
+use backsight_view::{RequirementResult, WayOut};
+
+use super::is_bar;
 
 /// The recommendation in a sentence, and its reasons in another.
 pub(super) fn summary(system: &str, baseline: Option<&str>, lines: &[RequirementResult]) -> (String, String) {
@@ -44,10 +46,17 @@ pub(super) fn summary(system: &str, baseline: Option<&str>, lines: &[Requirement
     }
 }
 
-pub(super) fn would_change(lines: &[RequirementResult]) -> Vec<String> {
+pub(super) fn would_change(lines: &[RequirementResult], is_default: bool) -> Vec<String> {
     let mut remedies: Vec<String> = Vec::new();
     for remedy in lines.iter().filter(|line| line.blocks()).filter_map(|line| line.remedy.as_ref()) {
-        remedies.extend((!remedies.contains(remedy)).then(|| remedy.clone()));
+        if !remedies.contains(remedy) {
+            remedies.push(remedy.clone());
+        }
+    }
+    let is_unmet_bar =
+        |line: &RequirementResult| line.blocks() && is_bar(line) && line.way_out == Some(WayOut::WritePolicy);
+    if is_default && lines.iter().any(is_unmet_bar) {
+        remedies.push("Or say what is good enough: no policy has, so the strict default applies.".to_owned());
     }
     if remedies.is_empty() {
         remedies.push(

@@ -41,7 +41,8 @@ fn headline<R: Graded>(leaders: &[Leader], shared: usize, unanswered: usize) -> 
 fn detail<R: Graded>(leaders: &[Leader], best: &Figure) -> String {
     let unranked = leaders.iter().filter(|leader| leader.rank.is_none()).count();
     let way = if best.metric.info().better == Better::Lower { "lower" } else { "higher" };
-    let basis = format!("{} in {}, where {way} is better.", best.display.label, best.dataset);
+    let dataset = if best.dataset == "default" { String::new() } else { format!(" in {}", best.dataset) };
+    let basis = format!("{}{dataset}, where {way} is better.", best.display.label);
     if unranked == 0 {
         return basis;
     }

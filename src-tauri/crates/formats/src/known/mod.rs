@@ -49,12 +49,13 @@ impl Document {
     pub fn read(self, text: &str, name: &str, source: &mut Source) -> Result<()> {
         let file: Value = serde_json::from_str(&nan_as_null(text))
             .map_err(|cause| bad_file(name, format!("its JSON breaks: {cause}")))?;
-        (source.format, source.tables) = match self {
-            Self::EarningsKit => (None, vec![earnings_kit::read(&file, text, name)]),
-            Self::ForecastBench => (Some("ForecastBench"), forecastbench::read(&file, name, &mut source.warnings)),
-            Self::Metaculus => (Some(metaculus::FORMAT), metaculus::read_posts(&file, name, &mut source.warnings)),
-            Self::AlphaVantage => (None, vec![vendors::alpha_vantage(&file, name)?]),
+        let (format, tables) = match self {
+            Self::EarningsKit => ("The earnings kit", vec![earnings_kit::read(&file, text, name)]),
+            Self::ForecastBench => ("ForecastBench", forecastbench::read(&file, name, &mut source.warnings)),
+            Self::Metaculus => (metaculus::FORMAT, metaculus::read_posts(&file, name, &mut source.warnings)),
+            Self::AlphaVantage => ("Alpha Vantage", vec![vendors::alpha_vantage(&file, name)?]),
         };
+        (source.format, source.tables) = (Some(format), tables);
         Ok(())
     }
 }
@@ -63,20 +64,20 @@ impl Document {
 pub(crate) fn table(mut table: Table, source: &mut Source) -> Table {
     let warnings = &mut source.warnings;
     let (format, known) = if let Some(known) = hubverse::recognise(&table, warnings) {
-        (None, known)
+        ("Hubverse", known)
     } else if let Some(known) = nixtla::recognise(&table) {
-        (Some(nixtla::FORMAT), known)
+        (nixtla::FORMAT, known)
     } else if let Some(known) = vendors::yfinance(&table) {
-        (None, known)
+        ("yfinance", known)
     } else if let Some(known) = metaculus::recognise(&table, warnings) {
-        (Some(metaculus::FORMAT), known)
+        (metaculus::FORMAT, known)
     } else if let Some(known) = fatebook::recognise(&table) {
-        (Some("Fatebook export"), known)
+        ("Fatebook export", known)
     } else {
         vendors::join_day_and_time(&mut table);
         return table;
     };
-    source.format = format;
+    source.format = Some(format);
     known
 }
 
