@@ -1,4 +1,12 @@
-"""A small language model on this computer, which the agent and the grader share."""
+"""A small language model on this computer, which the agent and the grader share.
+
+It needs `pip install torch transformers`, and downloads SmolLM2-135M-Instruct unless `MODEL` names another. In this folder:
+
+    backsight run suite.toml --system smol --trials 1 --evidence synthetic -- python3 agent.py
+    backsight check suite.toml --grader no_advice -- python3 grader.py
+
+So small a grader gets 1 of its 3 controls right, and stays advisory.
+"""
 
 import os
 

@@ -8,7 +8,6 @@ mod cases;
 mod checks;
 mod claims;
 mod comparing;
-mod custody;
 mod demo;
 mod desk;
 mod edges;
@@ -35,6 +34,7 @@ mod research;
 mod revisions;
 mod routing;
 mod settling;
+mod sharing;
 mod support;
 mod tables_out;
 #[cfg(target_os = "linux")]

@@ -1,6 +1,5 @@
 mod accessible;
 mod clients;
-mod custody;
 mod desktop;
 pub mod driver;
 mod evaluating;
@@ -12,6 +11,7 @@ mod overview;
 mod releasing;
 mod research;
 mod runs;
+mod sharing;
 
 use std::path::Path;
 

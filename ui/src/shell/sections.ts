@@ -2,7 +2,6 @@ import { SIDEBAR } from "../bindings";
 import type { IconName } from "../controls/Icon";
 
 export type PlanPage = "readiness" | "failures" | "studies" | "maturity";
-export type ExplorePage = "grid" | "sql" | "saved";
 export type Page = (typeof SIDEBAR)[number]["pages"][number][0];
 
 /** One line of the sidebar. Its pages are its tabs. */

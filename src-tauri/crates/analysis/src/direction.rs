@@ -185,7 +185,7 @@ pub(crate) fn paired_scores(rows: &[&ForecastRow], sides: [&'static str; 2]) -> 
     let coin = BaselineScores { name: BaselineName::Coin, values: vec![0.5; rows.len()], kind: BaselineKind::Neutral };
     PairedScores {
         ours,
-        rivals: vec![always(sides[0], rises), always(sides[1], falls), coin],
+        baselines: vec![always(sides[0], rises), always(sides[1], falls), coin],
         lower_is_better: false,
         answers: Some(answers),
     }

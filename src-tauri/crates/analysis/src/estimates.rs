@@ -55,7 +55,7 @@ fn against(rows: &[&ForecastRow], name: &BaselineName) -> PairedScores {
     };
     PairedScores {
         ours: said.iter().zip(&outcomes).map(|(said, came)| (said - came).abs()).collect(),
-        rivals: vec![theirs],
+        baselines: vec![theirs],
         lower_is_better: true,
         answers: Some(Answers { said, outcomes, subjects: rows.iter().map(|row| row.facts.subject).collect() }),
     }

@@ -58,7 +58,7 @@ pub(crate) fn add(accuracy: &mut Figure, graded_sample: &GradedSample<ForecastRo
     let rival =
         BaselineScores { name: BaselineName::LatestOutcomes(to_u32(window)), values, kind: BaselineKind::Measured };
     let paired_scores =
-        PairedScores { ours: graded_sample.hits.clone(), rivals: Vec::new(), lower_is_better: false, answers: None };
+        PairedScores { ours: graded_sample.hits.clone(), baselines: Vec::new(), lower_is_better: false, answers: None };
     let pairing = Pairing::of(&paired_scores, &rival, &graded_sample.dependence)?;
     let tested = pairing.test?.plain;
     let comparison = pairing.comparison(accuracy.metric, Some(tested))?;

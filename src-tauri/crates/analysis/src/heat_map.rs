@@ -78,7 +78,9 @@ fn version_of<R: Graded>(period: &Sample<R>, name_system: bool) -> Result<Option
             .map(|version| version.label)
             .filter(|label| label != BLANK)
             .collect();
-        names.extend((!versions.is_empty()).then(|| versions.join(" + ")));
+        if !versions.is_empty() {
+            names.push(versions.join(" + "));
+        }
     }
     names.dedup();
     Ok((!names.is_empty()).then(|| names.join(" ")))

@@ -55,7 +55,7 @@ fn against(rows: &[&ForecastRow], name: BaselineName, theirs: impl Fn(&SeveralOu
     let (ours, values) = rows.iter().map(pair).unzip();
     PairedScores {
         ours,
-        rivals: vec![BaselineScores { name, values, kind: BaselineKind::Measured }],
+        baselines: vec![BaselineScores { name, values, kind: BaselineKind::Measured }],
         lower_is_better: true,
         answers: None,
     }

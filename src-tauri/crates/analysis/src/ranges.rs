@@ -34,7 +34,7 @@ pub(crate) fn paired_scores(rows: &[&ForecastRow], reference: &BaselineName) -> 
     let worst = pairs.iter().flatten().map(|(ours, theirs)| ours.max(*theirs)).fold(0.0, f64::max);
     let (ours, values) = pairs.into_iter().map(|pair| pair.unwrap_or((worst, 0.0))).unzip();
     let rival = BaselineScores { name: reference.clone(), values, kind: BaselineKind::Measured };
-    PairedScores { ours, rivals: vec![rival], lower_is_better: true, answers: None }
+    PairedScores { ours, baselines: vec![rival], lower_is_better: true, answers: None }
 }
 
 fn spreads<'a>(system: &Sample<'a, ForecastRow>) -> impl Iterator<Item = &'a RangeForecast> {

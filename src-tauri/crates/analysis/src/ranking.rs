@@ -61,7 +61,7 @@ pub(crate) fn paired_scores(rows: &[&ForecastRow], reference: Option<&BaselineNa
     };
     PairedScores {
         ours: by_row(rows, spearman_parts, -1.0),
-        rivals: vec![BaselineScores { name, values, kind: BaselineKind::Measured }],
+        baselines: vec![BaselineScores { name, values, kind: BaselineKind::Measured }],
         lower_is_better: false,
         answers: None,
     }

@@ -91,7 +91,7 @@ fn paired_scores(
     let values = all.iter().map(|one| score(one.theirs, one.happened)).collect();
     PairedScores {
         ours: all.iter().map(|one| score(one.ours, one.happened)).collect(),
-        rivals: vec![BaselineScores { name: name.clone(), values, kind: BaselineKind::Measured }],
+        baselines: vec![BaselineScores { name: name.clone(), values, kind: BaselineKind::Measured }],
         lower_is_better: true,
         answers: Some(Answers {
             said: all.iter().map(|one| one.ours - one.theirs).collect(),
@@ -124,7 +124,7 @@ pub(crate) fn paired_calls(rows: &[&ForecastRow], name: &BaselineName) -> Paired
     let mut calls = paired_scores(rows, &all, name, |call, happened| 1.0 - (call - happened).abs());
     calls.lower_is_better = false;
     if all.iter().all(|one| one.theirs != 0.5) {
-        calls.rivals[0].kind = BaselineKind::Counted;
+        calls.baselines[0].kind = BaselineKind::Counted;
     }
     calls
 }
@@ -166,7 +166,7 @@ pub(crate) fn added_information(parts: &[&Sample<ForecastRow>], name: &BaselineN
             BaselineScores { name: name.clone(), values: vec![0.0; rows.len()], kind: BaselineKind::Measured };
         Some(PairedScores {
             ours,
-            rivals: vec![nothing],
+            baselines: vec![nothing],
             ..PairedScores { lower_is_better: false, ..paired_briers(rows, name) }
         })
     });

@@ -59,7 +59,9 @@ pub fn chart(plot: &Plot, width: u32, most_height: Option<u32>, theme: Theme) ->
     let describe =
         |mark: &Mark| format!("{}: {}, {}", mark.label, mark.figure.display.counts, mark.figure.display.value);
     let mut described: Vec<String> = canvas.marks.iter().take(60).map(describe).collect();
-    described.extend((canvas.marks.len() > described.len()).then(|| "and more, which the arrow keys reach".to_owned()));
+    if canvas.marks.len() > described.len() {
+        described.push("and more, which the arrow keys reach".to_owned());
+    }
     Ok(Chart {
         svg: canvas.svg(None)?,
         width: canvas.width.ceil() as u32,

@@ -15,6 +15,9 @@ use crate::release::{Decide, Gate, Register, Report};
 use crate::sharing::{Retract, Slice, Team, Verify};
 use crate::view_flags::{Subject, ViewFlags};
 
+/// Keeps these apart from each command's own flags.
+const FOR_ANY: &str = "For any command";
+
 /// Keeps the record of what a forecasting agent said and did, and says how much it proves.
 #[derive(Parser)]
 #[command(
@@ -24,16 +27,16 @@ use crate::view_flags::{Subject, ViewFlags};
 )]
 pub struct Arguments {
     /// The store's file, or a team store's postgres:// address [default: BACKSIGHT_STORE, else one in your data folder]
-    #[arg(long, global = true, value_name = "FILE|postgres://…")]
+    #[arg(long, global = true, help_heading = FOR_ANY, value_name = "FILE|postgres://…")]
     pub store: Option<PathBuf>,
     /// Print one JSON object and nothing else
-    #[arg(long, global = true)]
+    #[arg(long, global = true, help_heading = FOR_ANY)]
     pub json: bool,
     /// Read the store as it stood at a decision
-    #[arg(long, global = true, value_name = "DECISION")]
+    #[arg(long, global = true, help_heading = FOR_ANY, value_name = "DECISION")]
     pub as_of: Option<String>,
     /// Preview the store as one client sees it
-    #[arg(long, global = true, value_name = "CLIENT", conflicts_with = "as_of")]
+    #[arg(long, global = true, help_heading = FOR_ANY, value_name = "CLIENT", conflicts_with = "as_of")]
     pub as_client: Option<String>,
     #[command(subcommand)]
     pub command: Command,
@@ -78,7 +81,7 @@ pub enum Command {
     Compare {
         baseline: String,
         candidate: String,
-        /// direction, calibration, ranges, runs or routing [default: calibration where both give probabilities, else the first that both answer in]
+        /// direction, calibration, outcomes, estimates, ranges, runs or routing [default: calibration where both give probabilities, else the first that both answer in]
         #[arg(long)]
         on: Option<ComparedOn>,
         #[command(flatten)]
@@ -122,9 +125,9 @@ pub enum Command {
     Report(Report),
     /// Print a short line that stands for the whole record, to keep elsewhere
     Checkpoint,
-    /// Write the example suites, profile and agent into a folder
+    /// Write the example suites, profile and agent into a folder. It replaces no file
     Examples { folder: PathBuf },
-    /// Withdraw an import. It stays in the record
+    /// Withdraw a batch, such as an import, a rule, a review or a plan. It stays in the record
     Retract(Retract),
     /// Put a note beside every figure made from a batch
     Annotate(Annotate),

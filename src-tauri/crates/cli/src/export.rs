@@ -61,7 +61,7 @@ pub struct Export {
     /// For one view's figures: slice by a dimension
     #[arg(long, value_name = "DIM", requires = "view")]
     by: Vec<String>,
-    /// For the figures of returns: what a trade costs, in basis points [default: 0]
+    /// For the figures of returns: what a trade costs, in basis points, up to 10,000 [default: 0]
     #[arg(long, value_name = "BPS", requires = "view")]
     cost: Option<Finite>,
 }

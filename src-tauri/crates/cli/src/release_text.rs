@@ -124,7 +124,9 @@ pub fn studies(studies: &Studies) -> Vec<String> {
         for (protocol, place) in study.protocols.iter().zip(0..) {
             rows.push(row(if place == 0 { "Registered" } else { "Amended" }, signed(&protocol.authorship)));
             rows.extend(protocol.changes.iter().map(|change| row("  Change", change)));
-            rows.extend((place == 0).then(|| row("  Hypothesis", format!("“{}”", protocol.study.hypothesis))));
+            if place == 0 {
+                rows.push(row("  Hypothesis", format!("“{}”", protocol.study.hypothesis)));
+            }
             rows.extend([row("  Design", &protocol.design), row("  Result", &protocol.headline)]);
             rows.extend(
                 protocol

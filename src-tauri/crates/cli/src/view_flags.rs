@@ -85,7 +85,7 @@ pub struct ViewFlags {
     /// What the heat map shows: plan_inclusion, top1 or top3
     #[arg(long, value_name = "METRIC")]
     pub depth: Option<Depth>,
-    /// For returns: what a trade costs, in basis points [default: 0]
+    /// For returns: what a trade costs, in basis points, up to 10,000 [default: 0]
     #[arg(long, value_name = "BPS")]
     pub cost: Option<Finite>,
     /// Also save a chart of the latest system, or of those that --where names
@@ -121,7 +121,7 @@ pub struct ViewFlags {
     pub sort: Option<String>,
     #[arg(long, requires = "sort")]
     pub descending: bool,
-    /// How many rows, cases or runs to list
+    /// How many rows, cases or runs to list, up to 1,000, or 100 of a client's statements
     #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(..=1000))]
     pub limit: u32,
     /// How many rows to pass over

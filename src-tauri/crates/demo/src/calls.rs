@@ -166,8 +166,12 @@ pub(super) fn year() -> Year {
             *close =
                 rounded(*close * split * (1.0 + size * (SKILL[version][state] * signal + 0.3 * market + noise)), 2);
             // The last two sessions' prices have not arrived.
-            year.records.extend((session + 3 < days.len()).then(|| price(symbol, day, *close)));
-            year.revised.extend(((session, place) == (200, 3)).then(|| price(symbol, day, rounded(*close * 1.02, 2))));
+            if session + 3 < days.len() {
+                year.records.push(price(symbol, day, *close));
+            }
+            if (session, place) == (200, 3) {
+                year.revised.push(price(symbol, day, rounded(*close * 1.02, 2)));
+            }
             if random.random_range(0..250) == 0 {
                 year.records.push(
                     Outcome {

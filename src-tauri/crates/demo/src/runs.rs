@@ -50,7 +50,9 @@ pub(super) fn year() -> Vec<Record> {
                 };
                 records.push(expectation(skill, false).into());
                 // An indirect request is the near miss of the skill that it could be mistaken for.
-                records.extend((case % 3 == 2).then(|| expectation(mistake, true).into()));
+                if case % 3 == 2 {
+                    records.push(expectation(mistake, true).into());
+                }
                 records.push(
                     Verdict {
                         run: key.clone(),

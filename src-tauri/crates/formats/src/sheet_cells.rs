@@ -11,7 +11,7 @@ use crate::text::bad_file;
 
 const MOST_CELLS: usize = 100_000_000;
 
-pub(crate) type Book<'a> = Sheets<Cursor<&'a [u8]>>;
+pub(crate) type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
 
 /// A spreadsheet keeps 15 digits, and what lies beyond them is the noise of its formulas.
 fn without_noise(number: f64) -> f64 {
@@ -50,7 +50,7 @@ pub(crate) struct Grid {
 
 impl Grid {
     /// Cell by cell, so that one stray cell in a far corner costs no more than its own row.
-    pub fn of(book: &mut Book, sheet: &str, name: &str, most_rows: usize, zone: Option<Zone>) -> Result<Self> {
+    pub fn of(book: &mut Workbook, sheet: &str, name: &str, most_rows: usize, zone: Option<Zone>) -> Result<Self> {
         let mut grid = Self::default();
         if let Sheets::Xlsx(book) = book {
             let mut reader = book.worksheet_cells_reader(sheet).map_err(|cause| bad_file(name, cause))?;

@@ -8,7 +8,7 @@ use calamine::{DataRef, Dimensions, Reader, SheetType, SheetVisible, Sheets};
 
 use crate::Source;
 use crate::csv_reader::{filled, table_of};
-use crate::sheet_cells::{Book, Grid};
+use crate::sheet_cells::{Grid, Workbook};
 use crate::sheets::ABOUT;
 use crate::table::{MOST_UNPACKED_BYTES, Row, Table};
 use crate::text::{bad_file, guarded, unpacks_too_far};
@@ -35,7 +35,7 @@ fn check_size(bytes: &[u8], name: &str) -> Result<()> {
     Ok(())
 }
 
-fn first_rows(book: &mut Book, sheet: &str, name: &str) -> Result<Vec<Row>> {
+fn first_rows(book: &mut Workbook, sheet: &str, name: &str) -> Result<Vec<Row>> {
     Grid::of(book, sheet, name, 40, None)?.into_rows(sheet, name)
 }
 
@@ -48,7 +48,7 @@ fn is_left_to_calculate(bytes: &[u8]) -> bool {
 }
 
 /// The row of the first formula, if none has a result.
-fn first_uncalculated(book: &mut Book, sheet: &str, zero_is_none: bool) -> Option<u32> {
+fn first_uncalculated(book: &mut Workbook, sheet: &str, zero_is_none: bool) -> Option<u32> {
     let Sheets::Xlsx(book) = book else { return None };
     let (mut reader, mut first) = (book.worksheet_cells_reader(sheet).ok()?, None);
     while let Some(cell) = reader.next_cell_with_formula().ok()? {
@@ -63,7 +63,7 @@ fn first_uncalculated(book: &mut Book, sheet: &str, zero_is_none: bool) -> Optio
     first
 }
 
-fn merged_regions(book: &mut Book, sheet: &str) -> Vec<Dimensions> {
+fn merged_regions(book: &mut Workbook, sheet: &str) -> Vec<Dimensions> {
     match book {
         Sheets::Xlsx(book) => book.merge_cells_by_sheet_name(sheet).unwrap_or_default(),
         Sheets::Xls(book) => book.merge_cells_by_sheet_name(sheet).unwrap_or_default(),
@@ -72,7 +72,7 @@ fn merged_regions(book: &mut Book, sheet: &str) -> Vec<Dimensions> {
 }
 
 /// The zone that Backsight's own export wrote all its times in, whatever a row's zone or exchange.
-fn stated_zone(book: &mut Book, name: &str) -> Option<Zone> {
+fn stated_zone(book: &mut Workbook, name: &str) -> Option<Zone> {
     let about = first_rows(book, ABOUT, name).ok()?;
     let stated = |label: &str| about.iter().find(|row| row.cell(0) == label).map(|row| row.cell(1));
     zone_named(stated("Checkpoint").and(stated("Time zone"))?).ok()

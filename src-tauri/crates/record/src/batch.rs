@@ -114,7 +114,7 @@ pub struct Withholding {
     pub kept: Vec<Record>,
 }
 
-/// How a file's columns were read, for the next file that has the same ones.
+/// How a file's columns were read, for the next file that has the same ones. The last holds, and is the house's.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "Remembered")]
 pub struct SavedMapping {
@@ -138,7 +138,7 @@ pub struct SavedMapping {
     pub anonymous_rows: Option<u32>,
 }
 
-/// A slice that was written for a client.
+/// The house's note that a slice was written for a client.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Issued {
     pub client: String,

@@ -191,26 +191,26 @@ impl Catalog {
         match record {
             Record::Period(record) => enter(&mut self.periods, Revision::new(record, stamp, withdrawal)),
             Record::Level(record) => enter(&mut self.levels, Revision::new(record, stamp, withdrawal)),
-            Record::RegimeRule(rule) => {
-                self.rules.extend(withdrawal.is_none().then(|| (rule.name.clone(), (stamp.clone(), rule))))
-            }
+            Record::RegimeRule(_) | Record::Ruled(_) | Record::SavedMapping(_) | Record::Replacement(_)
+                if withdrawal.is_some() => {}
+            Record::RegimeRule(rule) => drop(self.rules.insert(rule.name.clone(), (stamp.clone(), rule))),
             Record::Contract(record) => enter(&mut self.contracts, Revision::new(record, stamp, withdrawal)),
             Record::Controlled(record) => enter(&mut self.controlled, Revision::new(record, stamp, withdrawal)),
             Record::StudyEdition(record) => enter(&mut self.studies, Revision::new(record, stamp, withdrawal)),
             Record::CardEdition(record) => enter(&mut self.cards, Revision::new(record, stamp, withdrawal)),
             Record::FailureEdition(record) => enter(&mut self.failures, Revision::new(record, stamp, withdrawal)),
             Record::PolicyEdition(record) => enter(&mut self.policies, Revision::new(record, stamp, withdrawal)),
-            Record::Ruled(ruled) => self.rulings.extend(withdrawal.is_none().then(|| (stamp.clone(), ruled))),
+            Record::Ruled(ruled) => self.rulings.push((stamp.clone(), ruled)),
             Record::Matured(matured) => {
                 let of_dataset = self.maturities.entry((matured.audience, matured.dataset)).or_default();
-                of_dataset.extend(withdrawal.is_none().then_some((matured.check, matured.maturity)))
+                if withdrawal.is_none() {
+                    of_dataset.insert(matured.check, matured.maturity);
+                }
             }
             Record::Withholding(withholding) => {
                 self.withheld.entry(withholding.audience).or_default().extend([withholding.batch])
             }
-            Record::SavedMapping(mapping) => {
-                self.mappings.extend(withdrawal.is_none().then(|| (mapping.shape.clone(), mapping)))
-            }
+            Record::SavedMapping(mapping) => drop(self.mappings.insert(mapping.shape.clone(), mapping)),
             Record::Issued(issued) => self.issued.push((stamp.clone(), issued)),
             Record::Decision(decision) => self.decisions.push((stamp.clone(), decision)),
             Record::TraceIndex(index) => {
@@ -226,7 +226,7 @@ impl Catalog {
             Record::Setting(setting) => {
                 self.zones = zone_named(&setting.zone).ok().zip(zone_named(&setting.reading_zone).ok())
             }
-            Record::Replacement(replacement) => self.replaced.extend(withdrawal.is_none().then_some(replacement.batch)),
+            Record::Replacement(replacement) => self.replaced.extend([replacement.batch]),
             Record::Batch(batch) => self.batches.push((stamp.clone(), batch)),
             Record::Declaration(declaration) if withdrawal.is_none() => {
                 self.declarations.push((stamp.clone(), declaration))

@@ -245,7 +245,8 @@ impl Check {
     }
 }
 
-/// Each revision replaces the last whole.
+/// What a system promises, with its defaults filled in. Each revision replaces the last whole. A client's profile is
+/// one in its audience, merged with the house's but without the house's rules, fixtures, documents and controls.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Contract {
     pub audience: Audience,

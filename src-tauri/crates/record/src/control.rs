@@ -29,7 +29,8 @@ pub struct Control {
     pub of_profile: bool,
 }
 
-/// What one version of a grader said about one control.
+/// What one version of a grader said about one control. Its key is its audience, dataset, check, judge
+/// and control.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Controlled {
     pub audience: Audience,

@@ -40,7 +40,8 @@ impl FromStr for KnowledgeCutoff {
 
 crate::as_text!(KnowledgeCutoff);
 
-/// It holds for the rows of one system, in one dataset and audience, that were recorded before it.
+/// It holds for the rows of one system, in one dataset and audience, that stated the field before it, and for earlier
+/// rows that never did. They apply in order.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Declaration {
     pub audience: Audience,

@@ -15,6 +15,7 @@ pub struct QuestionKey {
     pub question: Name,
 }
 
+/// What is forecast, and when it closes and falls due.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Question {
     #[serde(flatten)]
@@ -154,7 +155,7 @@ pub struct Forecast {
     /// The same, for several outcomes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub reference_chances: Chances,
-    /// The name of a [`crate::Level`], which stands for a confidence.
+    /// The name of a conviction level, which stands for a confidence.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conviction: Option<Name>,
     /// What the system wrote at the time.
@@ -279,6 +280,7 @@ impl Resolution {
     }
 }
 
+/// What came of a question.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Outcome {
     #[serde(flatten)]
@@ -301,7 +303,8 @@ pub struct Outcome {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Name>,
     /// For an imported outcome that is neither yes nor no: whether it came from a table of forecasts, whose author could
-    /// have chosen which to set aside.
+    /// have chosen which to set aside. Where it is absent, it is true if one batch gave both. The same outcome from
+    /// a table of its own, or from a person, makes it false.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub beside_forecast: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]

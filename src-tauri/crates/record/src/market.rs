@@ -19,6 +19,7 @@ pub struct PriceKey {
     pub at: Moment,
 }
 
+/// A price of one subject, at a time or for a day. It serves every dataset.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Price {
     #[serde(flatten)]
@@ -194,7 +195,7 @@ named_enum! {
     }
 }
 
-/// How to derive a regime from a series. The last rule of a name holds.
+/// How to derive a regime from a series. The last rule of a name holds, and is the house's.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct RegimeRule {
     /// The dimension that it makes.

@@ -18,6 +18,7 @@ pub struct ReportedKey {
     pub group: Dims,
 }
 
+/// A figure that was published without its rows.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Reported {
     #[serde(flatten)]

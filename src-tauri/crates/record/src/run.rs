@@ -128,6 +128,7 @@ impl fmt::Display for Plan {
     }
 }
 
+/// One trial of a case by a system.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Run {
     #[serde(flatten)]
@@ -160,7 +161,7 @@ pub struct Run {
     /// Where its source says so. Otherwise its case's layer decides.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nature: Option<CheckKind>,
-    /// The id of its [`crate::Trace`].
+    /// The id of its trace.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trace: Option<Name>,
     /// Its response came from a cache, so it is a trial only where no other is.

@@ -66,6 +66,7 @@ impl Transcript {
     }
 }
 
+/// A run's transcript. It has segments of its own, so that figures are made without reading any.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Trace {
     pub audience: Audience,

@@ -76,6 +76,7 @@ pub struct Giver {
     pub overridden: bool,
 }
 
+/// One judge's verdict or score on one check of a run.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Verdict {
     #[serde(flatten)]

@@ -90,8 +90,8 @@ impl Tables {
 
     /// Each dataset and system that has a forecast, even one that was retracted.
     pub fn forecasters(&self) -> BTreeSet<(&Name, &Name)> {
-        let mut stances = foldhash::HashSet::default();
-        let distinct = self.forecasts.rows.iter().filter(|row| stances.insert(Arc::as_ptr(&row.stance)));
+        let mut shared_answers = foldhash::HashSet::default();
+        let distinct = self.forecasts.rows.iter().filter(|row| shared_answers.insert(Arc::as_ptr(&row.shared_answer)));
         distinct.map(|row| (&row.dataset, &row.system)).collect()
     }
 
@@ -112,16 +112,16 @@ fn systems_in<'a>(runs: &'a [RunRow], forecasts: &'a [ForecastRow]) -> BTreeMap<
         own.with_runs.insert(&row.key.dataset);
         own.first_run = earlier(own.first_run, row.facts.day.map(|day| (day, row.facts.clock.knowable)));
     }
-    // Rows share their stances, and looking one up by its address is far quicker than by its names.
-    let mut stances: foldhash::HashMap<usize, (&ForecastRow, Option<NaiveDate>)> = Default::default();
+    // Rows share their shared answers, and looking one up by its address is far quicker than by its names.
+    let mut shared_answers: foldhash::HashMap<usize, (&ForecastRow, Option<NaiveDate>)> = Default::default();
     for row in forecasts.iter().filter(|row| !row.facts.retracted) {
-        let (_, first) = stances.entry(std::sync::Arc::as_ptr(&row.stance).addr()).or_insert((row, None));
+        let (_, first) = shared_answers.entry(std::sync::Arc::as_ptr(&row.shared_answer).addr()).or_insert((row, None));
         // A replay's dates say nothing of when it was built.
         if row.facts.evidence != EvidenceClass::Replay {
             *first = earlier(*first, row.facts.day);
         }
     }
-    for (row, first) in stances.into_values() {
+    for (row, first) in shared_answers.into_values() {
         let own = seen.entry(&row.system).or_default();
         own.with_forecasts.insert(&row.dataset);
         if row.call.is_some() || row.scale.is_some() || row.said.estimate.is_some() || row.said.outcomes.is_some() {

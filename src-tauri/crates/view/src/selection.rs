@@ -251,7 +251,8 @@ pub struct Selection {
     pub system: String,
     pub group: Group,
     pub narrowing: Option<Narrowing>,
-    pub sieves: Vec<RowRule>,
+    #[serde(rename = "sieves")]
+    pub rules: Vec<RowRule>,
     pub measure: Measure,
 }
 

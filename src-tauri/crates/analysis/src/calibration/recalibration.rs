@@ -44,8 +44,8 @@ fn on_later_forecasts(scored: &Scored) -> Option<Figure> {
     let mut figures = [graded_samples[0].statistic(Metric::RecalibratedBrier, Ok(mean(&ours)), estimate)];
     test_family(&graded_samples, &mut figures, |_, rows| {
         let (ours, values) = rows.iter().map(errors).unzip();
-        let rivals = vec![BaselineScores { name: BaselineName::AsForecast, values, kind: BaselineKind::Measured }];
-        Some(PairedScores { ours, rivals, lower_is_better: true, answers: None })
+        let baselines = vec![BaselineScores { name: BaselineName::AsForecast, values, kind: BaselineKind::Measured }];
+        Some(PairedScores { ours, baselines, lower_is_better: true, answers: None })
     });
     figures.into_iter().next()
 }

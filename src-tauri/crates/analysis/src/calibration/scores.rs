@@ -75,7 +75,7 @@ pub(super) fn of_probabilities(
             Some(name) => test_against(name, graded_samples, &mut briers, |rows| Some(paired_briers(rows, name))),
             None => test_family(graded_samples, &mut briers, |place, rows| match &scored[place] {
                 Scored { values, outcomes, .. } if values.len() == rows.len() => {
-                    base_rate_contest(rows, values, outcomes)
+                    base_rate_scores(rows, values, outcomes)
                 }
                 Scored { scale, .. } => against_base_rate(rows, *scale),
             }),
@@ -143,7 +143,7 @@ fn paired_areas(rows: &[&ForecastRow], reference: Option<&BaselineName>) -> Opti
     };
     Some(PairedScores {
         ours: auc(&scores, &outcomes)?.pseudo_values,
-        rivals: vec![BaselineScores { name, values, kind: BaselineKind::Measured }],
+        baselines: vec![BaselineScores { name, values, kind: BaselineKind::Measured }],
         lower_is_better: false,
         answers: Some(answers(rows, &scores, &outcomes)),
     })
@@ -173,17 +173,17 @@ fn mean_on_scale(graded_sample: &GradedSample<ForecastRow>, metric: Metric, scal
 /// Nothing where every outcome is alike: the base rate is then perfect by hindsight alone.
 pub(crate) fn against_base_rate(rows: &[&ForecastRow], scale: Scale) -> Option<PairedScores> {
     let (forecasts, outcomes) = pairs(rows, scale);
-    base_rate_contest(rows, &forecasts, &outcomes)
+    base_rate_scores(rows, &forecasts, &outcomes)
 }
 
-fn base_rate_contest(rows: &[&ForecastRow], forecasts: &[f64], outcomes: &[bool]) -> Option<PairedScores> {
+fn base_rate_scores(rows: &[&ForecastRow], forecasts: &[f64], outcomes: &[bool]) -> Option<PairedScores> {
     let events = outcomes.iter().filter(|&&happened| happened).count();
     let rate = (events > 0 && events < outcomes.len()).then(|| events as f64 / outcomes.len() as f64)?;
     let values = squared_errors(std::iter::repeat_n(rate, outcomes.len()), outcomes);
     let base_rate = BaselineScores { name: BaselineName::BaseRate, values, kind: BaselineKind::Measured };
     Some(PairedScores {
         ours: squared_errors(forecasts.iter().copied(), outcomes),
-        rivals: vec![base_rate],
+        baselines: vec![base_rate],
         lower_is_better: true,
         answers: Some(answers(rows, forecasts, outcomes)),
     })

@@ -55,7 +55,7 @@ impl Compare {
         };
         PairedScores {
             ours: rows.iter().map(|row| own(row).unwrap_or(worst)).collect(),
-            rivals: vec![rival],
+            baselines: vec![rival],
             lower_is_better: self.on != ComparedOn::Direction,
             answers: None,
         }
@@ -64,7 +64,7 @@ impl Compare {
     /// The candidate's result less the baseline's, on each row.
     pub fn differences(&self, system: &Sample<ForecastRow>, rows: &[&ForecastRow]) -> Vec<f64> {
         let paired_scores = self.paired_scores(system, rows);
-        paired_scores.ours.iter().zip(&paired_scores.rivals[0].values).map(|(ours, theirs)| ours - theirs).collect()
+        paired_scores.ours.iter().zip(&paired_scores.baselines[0].values).map(|(ours, theirs)| ours - theirs).collect()
     }
 
     /// Where accuracy and the Brier score favour different systems, a sentence that says so.
@@ -80,7 +80,7 @@ impl Compare {
             system.unsifted().with_rule(RowRule::Paired { other: self.baseline.clone(), measure: other.measure() })?;
         let paired_scores = other.paired_scores(&paired, &paired.arrived(&other.measure()).collect::<Vec<_>>());
         let (Some(ours), Some(theirs), Some(difference)) =
-            (mean(&paired_scores.ours), mean(&paired_scores.rivals[0].values), &shown.claim.difference)
+            (mean(&paired_scores.ours), mean(&paired_scores.baselines[0].values), &shown.claim.difference)
         else {
             return Ok(None);
         };

@@ -54,7 +54,7 @@ impl Changes {
     ) -> Self {
         let others = theirs.by_case();
         let of_case = |(case, rows): (u32, Vec<_>)| {
-            let value = change(ours.tally(&rows, measure), theirs.tally(others.get(&case)?, measure))?;
+            let value = change(ours.count_runs(&rows, measure), theirs.count_runs(others.get(&case)?, measure))?;
             Some((*rows.first()?, value))
         };
         let (cases, values): (Vec<&R>, Vec<f64>) = ours.by_case().into_iter().filter_map(of_case).unzip();

@@ -36,7 +36,7 @@ impl CaseRuns {
     }
 }
 
-pub(super) type Tallies = Arc<HashMap<RowId, CaseRuns>>;
+pub(super) type RunsByCase = Arc<HashMap<RowId, CaseRuns>>;
 
 impl<'a, R: Graded> Sample<'a, R> {
     /// The rows of each case, by its number.
@@ -46,7 +46,7 @@ impl<'a, R: Graded> Sample<'a, R> {
         cases
     }
 
-    pub fn tally(&self, rows: &[&R], measure: &Measure) -> CaseRuns {
+    pub fn count_runs(&self, rows: &[&R], measure: &Measure) -> CaseRuns {
         let mut tally = CaseRuns::default();
         for row in rows {
             let grade = self.grade(row, measure);
@@ -66,10 +66,10 @@ impl<'a, R: Graded> Sample<'a, R> {
 
     /// Each case's worst run.
     pub fn cases(&self) -> Self {
-        let stand = |rows: Vec<&'a R>| Some((self.worst(&rows)?.facts().id, self.tally(&rows, &Measure::Passed)));
-        let tallies: HashMap<RowId, CaseRuns> = self.by_case().into_values().filter_map(stand).collect();
-        let cases = self.narrowed_to(Narrowing::Cases, tallies.keys().copied().collect());
-        Self { tallies: Arc::new(tallies), ..cases }
+        let stand = |rows: Vec<&'a R>| Some((self.worst(&rows)?.facts().id, self.count_runs(&rows, &Measure::Passed)));
+        let runs_by_case: HashMap<RowId, CaseRuns> = self.by_case().into_values().filter_map(stand).collect();
+        let cases = self.narrowed_to(Narrowing::Cases, runs_by_case.keys().copied().collect());
+        Self { runs_by_case: Arc::new(runs_by_case), ..cases }
     }
 
     /// What a row of this sample is called.

@@ -147,7 +147,7 @@ impl Dependence {
         (0..days.len()).map(|place| opens.partition_point(|&open| open <= place) - place).max().unwrap_or(1)
     }
 
-    /// For rows that a sequential sieve has left.
+    /// For rows that a sequential rule has left.
     pub fn in_sequence<R: Graded>(rows: &[&R]) -> Self {
         if R::OF_TRIALS {
             return Self::by_arrival(rows);

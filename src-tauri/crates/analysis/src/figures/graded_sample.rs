@@ -49,7 +49,7 @@ impl<'a, R: Graded> GradedSample<'a, R> {
         let rows = sample.ids.len();
         let (mut counted, mut marks) = (Vec::with_capacity(rows), Vec::with_capacity(rows));
         let (mut excluded, mut non_passes, mut cohorts) = (BTreeMap::new(), BTreeMap::new(), Cohorts::for_rows(rows));
-        let is_plain = sample.excluded_rows.sieves.is_empty() && sample.tallies.is_empty();
+        let is_plain = sample.excluded_rows.rules.is_empty() && sample.runs_by_case.is_empty();
         let mut graded = Vec::with_capacity(BLOCK_ROWS.min(rows));
         for block in sample.ids.chunks(BLOCK_ROWS) {
             let rows = block.iter().map(|&id| sample.table.row(id));
@@ -114,7 +114,7 @@ impl<'a, R: Graded> GradedSample<'a, R> {
             facts(if measure == Measure::Coverage { |cohort| cohort.hits > 0 } else { |cohort| cohort.counted > 0 });
         let timing = made.map(|facts| facts.timing).min().or_else(|| live().map(|facts| facts.timing).min());
         let (evidence, timing) = (evidence.unwrap_or(EvidenceClass::Unstated), timing.unwrap_or(Timing::Untimed));
-        let is_sequence = sample.excluded_rows.sieves.iter().any(|row_rule| matches!(row_rule, RowRule::Sequential(_)));
+        let is_sequence = sample.excluded_rows.rules.iter().any(|row_rule| matches!(row_rule, RowRule::Sequential(_)));
         let dependence = if measure == Measure::Ranked {
             // A day's names are ranked against each other, so the day is the unit whatever their clusters.
             Dependence::by_day(&counted)
@@ -234,7 +234,7 @@ impl<'a, R: Graded> GradedSample<'a, R> {
                 system: system.clone(),
                 group: group.clone(),
                 narrowing: narrowing.clone(),
-                sieves: self.sample.excluded_rows.sieves.clone(),
+                rules: self.sample.excluded_rows.rules.clone(),
                 measure: measure.clone(),
             },
             dataset,

@@ -1,4 +1,4 @@
-//! The sieves of a study: where it starts, and where it ends.
+//! The rules of a study: where it starts, and where it ends.
 
 use std::collections::HashMap;
 
@@ -34,7 +34,7 @@ impl<'a, R: Graded> Sample<'a, R> {
 
     /// For trials held against another system: when that first had a result on each case.
     fn rivals(&self, measure: &Measure) -> Result<Option<HashMap<u32, Option<Instant>>>> {
-        let other = self.excluded_rows.sieves.iter().find_map(|row_rule| {
+        let other = self.excluded_rows.rules.iter().find_map(|row_rule| {
             if let RowRule::Matched(other) | RowRule::ScoredWith { other, .. } = row_rule { Some(other) } else { None }
         });
         let Some(theirs) =

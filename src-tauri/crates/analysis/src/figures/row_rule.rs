@@ -14,7 +14,7 @@ const MOST_FAILED_TRIALS: usize = 50;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct ExcludedRows {
-    pub sieves: Vec<RowRule>,
+    pub rules: Vec<RowRule>,
     pub out: HashMap<RowId, Exclusion>,
     /// The other system's row that each is held against.
     pub partners: HashMap<RowId, RowId>,
@@ -74,7 +74,7 @@ impl<'a, R: Graded> Sample<'a, R> {
     /// Where a row counts in this sample.
     pub fn grade(&self, row: &R, measure: &Measure) -> Grade {
         let id = row.facts().id;
-        let own = self.tallies.get(&id).filter(|_| !row.facts().retracted).and_then(|tally| tally.grade(measure));
+        let own = self.runs_by_case.get(&id).filter(|_| !row.facts().retracted).and_then(|tally| tally.grade(measure));
         let own = match own.unwrap_or_else(|| self.read(row).grade(measure)) {
             Grade::Hit if self.excluded_rows.borrowed.contains(&id) => Grade::Miss,
             _ if self.has_escaped(row, measure) => Grade::Miss,
@@ -182,7 +182,7 @@ impl<'a, R: Graded> Sample<'a, R> {
                     .leave_out(self.rows().filter(|row| !shared.contains(&row.facts().item)), Exclusion::Unpaired);
             }
         }
-        excluded_rows.sieves.push(row_rule);
+        excluded_rows.rules.push(row_rule);
         Ok(Self { excluded_rows: Arc::new(excluded_rows), ..self.part(self.label.clone(), ids) })
     }
 

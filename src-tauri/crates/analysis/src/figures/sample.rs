@@ -7,7 +7,7 @@ use backsight_view::{
     Diagnosis, Figure, FigureTable, Filter, Group, Narrowing, RowRule, Selection, Slice, SystemId, TableId,
 };
 
-use super::cases::Tallies;
+use super::cases::RunsByCase;
 use super::row_rule::ExcludedRows;
 
 /// Each group has figures of its own, of some 100 KB while they are made.
@@ -27,7 +27,7 @@ pub(crate) struct Sample<'a, R> {
     pub universe: Arc<Vec<RowId>>,
     pub excluded_rows: Arc<ExcludedRows>,
     /// Where each row stands for a case: that case's runs.
-    pub tallies: Tallies,
+    pub runs_by_case: RunsByCase,
     /// How many systems forecast in its dataset, whatever the filter. A finding must stand out among them all.
     pub systems: u32,
     /// How many systems' parts are shown together. They share the allowance of one family equally.
@@ -72,7 +72,7 @@ impl<'a, R: Graded> Sample<'a, R> {
                 undated,
                 universe: universe.clone(),
                 excluded_rows: Arc::default(),
-                tallies: Arc::default(),
+                runs_by_case: Arc::default(),
             });
         }
         for dataset in samples.chunk_by_mut(|a, b| a.id.dataset == b.id.dataset) {
@@ -83,7 +83,7 @@ impl<'a, R: Graded> Sample<'a, R> {
 
     /// The sample that a figure was made from, under the same filter.
     pub fn selected(table: &'a Table<R>, filter: &Filter, selection: &Selection) -> Result<Option<Self>> {
-        let is_paired = selection.sieves.iter().any(|row_rule| {
+        let is_paired = selection.rules.iter().any(|row_rule| {
             matches!(
                 row_rule,
                 RowRule::Paired { .. } | RowRule::Shared { .. } | RowRule::Matched(_) | RowRule::ScoredWith { .. }
@@ -97,7 +97,7 @@ impl<'a, R: Graded> Sample<'a, R> {
             return Ok(None);
         };
         let sample = selection
-            .sieves
+            .rules
             .iter()
             .try_fold(system, |sample, row_rule| sample.with_rule(row_rule.clone()))?
             .within(&selection.group)?;
@@ -126,7 +126,7 @@ impl<'a, R: Graded> Sample<'a, R> {
             ids,
             universe: self.universe.clone(),
             excluded_rows: self.excluded_rows.clone(),
-            tallies: self.tallies.clone(),
+            runs_by_case: self.runs_by_case.clone(),
             ..*self
         }
     }

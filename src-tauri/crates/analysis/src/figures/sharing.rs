@@ -43,7 +43,7 @@ impl<'a, R: Graded> Sample<'a, R> {
     pub fn sharing(&self, shared: &LastScored, others: Vec<String>, measure: Measure) -> Self {
         let mut excluded_rows = ExcludedRows::clone(&self.excluded_rows);
         self.keep_shared(shared, &measure, &mut excluded_rows);
-        excluded_rows.sieves.push(RowRule::Shared { others, measure });
+        excluded_rows.rules.push(RowRule::Shared { others, measure });
         Self { excluded_rows: Arc::new(excluded_rows), ..self.part(self.label.clone(), self.ids.clone()) }
     }
 

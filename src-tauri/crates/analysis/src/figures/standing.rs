@@ -40,7 +40,7 @@ impl Answers {
 /// The system's result on each row, and its baselines'.
 pub(crate) struct PairedScores {
     pub ours: Vec<f64>,
-    pub rivals: Vec<BaselineScores>,
+    pub baselines: Vec<BaselineScores>,
     pub lower_is_better: bool,
     /// Given where forecasts are held against their own baselines, which luck can beat by a lasting lean.
     pub answers: Option<Answers>,
@@ -119,18 +119,18 @@ impl Standing {
             systems: 1.0,
         };
         let Some(paired_scores) = paired_scores else { return standing };
-        let pairings = parallel::each(paired_scores.ours.len(), &paired_scores.rivals, |rival| {
+        let pairings = parallel::each(paired_scores.ours.len(), &paired_scores.baselines, |rival| {
             Pairing::of(&paired_scores, rival, dependence)
         });
         standing.pairings = pairings.into_iter().flatten().collect();
         standing.pairings.sort_by(|a, b| a.lead.total_cmp(&b.lead));
-        if paired_scores.answers.is_some() || paired_scores.rivals.iter().any(|rival| rival.name.is_common()) {
+        if paired_scores.answers.is_some() || paired_scores.baselines.iter().any(|rival| rival.name.is_common()) {
             standing.systems = f64::from(systems.max(1));
         }
         let Some(answers) = paired_scores.answers else { return standing };
         standing.is_own = true;
         standing.has_erring_baseline = paired_scores
-            .rivals
+            .baselines
             .iter()
             .any(|rival| matches!(rival.name, BaselineName::Reference(_) | BaselineName::LastValue));
         if dependence.sequence.is_some() {

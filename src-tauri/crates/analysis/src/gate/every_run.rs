@@ -76,7 +76,7 @@ impl Gate<'_> {
     }
 
     /// Cases whose failing runs were retracted, with nothing in their place.
-    fn dodged(&self, runs: &Trials) -> usize {
+    fn withdrawn(&self, runs: &Trials) -> usize {
         let standing: HashSet<u32> = runs.rows().filter(|row| !row.facts.retracted).map(|row| row.facts.item).collect();
         let is_gone = |row: &&RunRow| !standing.contains(&row.facts.item);
         runs.rows()
@@ -91,7 +91,7 @@ impl Gate<'_> {
     pub(super) fn complete(&self, rule: &Rule, gated: &GatedDataset) -> Result<Vec<RequirementResult>> {
         let (all, dataset, mut lines) = (Filter::default(), Some(gated.dataset.as_str()), Vec::new());
         if let Some(mut runs) = self.runs(gated, &all)? {
-            let dodged = self.dodged(&runs);
+            let withdrawn = self.withdrawn(&runs);
             let by_model = ModelFailures::of(&runs);
             if !by_model.are_weighed() {
                 lines.push(line(rule, "A model's failures are reviewed", dataset, by_model.holding(""), None));
@@ -104,9 +104,9 @@ impl Gate<'_> {
             let mut judgement =
                 all_of(&figure, None, if figure.n == 1 { "has a result" } else { "have a result" }, |_| false);
             let unresolved = gated.gaps.iter().find(|line| line.gap == Gap::Unresolved && line.accepted.is_none());
-            if judgement.state == Fulfilment::Met && dodged > 0 {
+            if judgement.state == Fulfilment::Met && withdrawn > 0 {
                 judgement = unproven(
-                    format!("The failing runs of {} were retracted.", counted(to_u32(dodged), "case")),
+                    format!("The failing runs of {} were retracted.", counted(to_u32(withdrawn), "case")),
                     "Run those cases again.",
                 );
             } else if let Some(unresolved) = unresolved {

@@ -155,7 +155,7 @@ fn non_inferior<R: Measurable>(
 }
 
 impl Gate<'_> {
-    fn gauged<R: Measurable>(
+    fn on_metrics<R: Measurable>(
         &self,
         rule: &Rule,
         gated: &GatedDataset,
@@ -261,7 +261,7 @@ impl Gate<'_> {
             match runs.as_ref().map(kinds).filter(|kinds| kinds.len() > 1) {
                 Some(kinds) => {
                     for kind in kinds {
-                        let own = self.gauged::<RunRow>(
+                        let own = self.on_metrics::<RunRow>(
                             rule,
                             gated,
                             metric_ref,
@@ -276,9 +276,8 @@ impl Gate<'_> {
                 None if rule.kind == RuleKind::Edge && !metric_ref.info.naive => {
                     lines.extend(self.ranges_hold(rule, gated, &filter)?)
                 }
-                None => {
-                    lines.extend(by_source!(metric_ref.info.material, self.gauged(rule, gated, metric_ref, &filter))?)
-                }
+                None => lines
+                    .extend(by_source!(metric_ref.info.material, self.on_metrics(rule, gated, metric_ref, &filter))?),
             }
             // Any range holds if it is wide enough.
             if metric_ref.info.metric == Metric::RangeCoverage

@@ -28,7 +28,7 @@ fn comparison(system: &Sample<ForecastRow>, baseline: &str, metric_ref: &MetricR
 
 /// Two systems are always paired on probabilities.
 fn scale(system: &Sample<ForecastRow>, metric_ref: &MetricRef) -> Scale {
-    let is_paired = system.excluded_rows.sieves.iter().any(|row_rule| matches!(row_rule, RowRule::Paired { .. }));
+    let is_paired = system.excluded_rows.rules.iter().any(|row_rule| matches!(row_rule, RowRule::Paired { .. }));
     scale_of(system)
         .filter(|&scale| !is_paired && (scale != Scale::Score || metric_ref.info.metric == Metric::Auc))
         .unwrap_or(Scale::Probability)

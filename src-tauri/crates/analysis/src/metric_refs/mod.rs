@@ -31,7 +31,7 @@ pub(crate) trait Measurable: Graded + Sized {
     fn table(tables: &Analysis) -> &Table<Self>;
 
     /// A condition that keeps unlike rows from being pooled.
-    fn apart(_system: &Sample<Self>, _gauge: &MetricRef) -> Option<Condition> {
+    fn apart(_system: &Sample<Self>, _metric: &MetricRef) -> Option<Condition> {
         None
     }
 
@@ -81,7 +81,7 @@ pub(crate) fn system_in<'a, R: Measurable>(
     Ok(systems.into_iter().find(|own| own.id.system == system && own.rows().any(|row| !row.facts().retracted)))
 }
 
-/// The rows that a gauge is read on, and the filter that opens them.
+/// The rows that a metric is read on, and the filter that opens them.
 pub(crate) fn measured_in<'a, R: Measurable>(
     tables: &'a Analysis,
     filter: &Filter,

@@ -70,7 +70,7 @@ fn against_rates<R: Measurable>(
     let rival = BaselineScores { name: BaselineName::Other(baseline.to_owned()), values, kind: BaselineKind::Measured };
     Some(PairedScores {
         ours: hits(system, rows, metric_ref),
-        rivals: vec![rival],
+        baselines: vec![rival],
         lower_is_better: false,
         answers: None,
     })

@@ -41,7 +41,9 @@ pub(super) fn of(row: &ReportedRow, name_run: bool) -> Figure {
     let (record, key) = (&row.record, &row.record.key);
     let mut group: Group = key.group.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
     group.extend(name_run.then(|| ("run".to_owned(), key.run.to_string())));
-    group.extend((row.metric == Metric::Other).then(|| ("metric".to_owned(), key.metric.to_string())));
+    if row.metric == Metric::Other {
+        group.insert("metric".to_owned(), key.metric.to_string());
+    }
     let total = record.n.unwrap_or(0);
     let n = if row.invalid.is_some() { 0 } else { total };
     let (stated, why) = match (&row.invalid, record.value) {
@@ -60,7 +62,7 @@ pub(super) fn of(row: &ReportedRow, name_run: bool) -> Figure {
             system: system.clone(),
             group: group.clone(),
             narrowing: None,
-            sieves: Vec::new(),
+            rules: Vec::new(),
             measure: Measure::Nothing,
         },
         dataset,

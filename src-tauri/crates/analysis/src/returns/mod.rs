@@ -62,7 +62,7 @@ impl Returns {
         let answers = Answers { said: positions, outcomes: held.clone(), subjects };
         let rival = |name, values, kind| BaselineScores { name, values, kind };
         PairedScores {
-            rivals: vec![
+            baselines: vec![
                 rival(BaselineName::BuyAndHold, held, BaselineKind::Measured),
                 rival(BaselineName::StayingOut, vec![0.0; ours.len()], BaselineKind::Neutral),
             ],
@@ -83,7 +83,7 @@ impl Returns {
                 *position -= theirs;
             }
         }
-        paired.rivals = vec![BaselineScores { name: name.clone(), values, kind: BaselineKind::Measured }];
+        paired.baselines = vec![BaselineScores { name: name.clone(), values, kind: BaselineKind::Measured }];
         paired
     }
 

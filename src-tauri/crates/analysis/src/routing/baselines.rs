@@ -67,7 +67,7 @@ impl<'a> Baselines<'a> {
         let chance = BaselineScores { name: BaselineName::ChancePlan, values, kind: BaselineKind::Measured };
         PairedScores {
             ours: rows.iter().map(|row| f64::from(row.grade(&Measure::Routed(depth)) == Grade::Hit)).collect(),
-            rivals: vec![commonest, chance],
+            baselines: vec![commonest, chance],
             lower_is_better: false,
             answers: None,
         }

@@ -17,7 +17,7 @@ type Routes<'a> = Sample<'a, RouteRow>;
 /// One-sided, with the case as the unit. A run that says nothing of the system is no sign of a fall.
 fn chance_of_fall(before: &Routes, after: &Routes, measure: &Measure) -> f64 {
     let tallies = |skill: &Routes| -> BTreeMap<u32, CaseRuns> {
-        let cases = skill.by_case().into_iter().map(|(case, rows)| (case, skill.tally(&rows, measure)));
+        let cases = skill.by_case().into_iter().map(|(case, rows)| (case, skill.count_runs(&rows, measure)));
         cases.filter(|(_, tally)| tally.known > 0).collect()
     };
     let (before, after) = (tallies(before), tallies(after));

@@ -113,7 +113,9 @@ pub(super) fn abstentions(system: &Trials) -> Result<Option<FigureTable>> {
         // Each row is all of one response, so only its count says anything.
         figure.interval = None;
         figure.display.interval = None;
-        rows.extend((figure.n > 0).then(|| Slice { label: label.to_owned(), ..part.slice(vec![figure]) }));
+        if figure.n > 0 {
+            rows.push(Slice { label: label.to_owned(), ..part.slice(vec![figure]) });
+        }
     }
     Ok((!rows.is_empty()).then(|| {
         figure_table(TableId::Abstentions, "Where there was no answer to be had".to_owned(), "response", rows)

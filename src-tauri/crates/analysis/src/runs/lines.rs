@@ -16,7 +16,7 @@ use crate::figures::CaseRuns;
 const MOST_MARKS: usize = 20;
 
 fn strip(system: &Trials, rows: &[&RunRow]) -> (Strip, CaseRuns) {
-    let counts = system.tally(rows, &Measure::Passed);
+    let counts = system.count_runs(rows, &Measure::Passed);
     let mut marked = rows.to_vec();
     marked.sort_by_key(|row| Reverse((row.status, row.is_serious())));
     let worst = marked.first().copied();

@@ -69,7 +69,7 @@ pub(crate) fn latency(part: &Trials, metric: Metric) -> Figure {
 /// pass^k: the mean over cases of the chance that k of a case's runs all pass.
 fn reliability(cases: &Trials, metric: Metric, k: u32) -> Figure {
     let graded_sample = GradedSample::new(cases, Measure::Trials(k));
-    let tallies = graded_sample.counted.iter().filter_map(|row| cases.tallies.get(&row.facts.id));
+    let tallies = graded_sample.counted.iter().filter_map(|row| cases.runs_by_case.get(&row.facts.id));
     let chances: Vec<f64> = tallies.map(|tally| pass_hat(tally.passes, tally.runs, k).unwrap_or(0.0)).collect();
     let units = &graded_sample.dependence.units;
     graded_sample.statistic(metric, Ok(mean(&chances)), rate_interval(&chances, units, units.count()))
@@ -88,7 +88,7 @@ pub(super) struct Offered<'a> {
 impl<'a> Offered<'a> {
     pub fn by(system: &Trials<'a>) -> Self {
         let mut frequencies: BTreeMap<u32, u32> = BTreeMap::new();
-        for tally in system.cases().tallies.values().filter(|tally| tally.runs > 0) {
+        for tally in system.cases().runs_by_case.values().filter(|tally| tally.runs > 0) {
             *frequencies.entry(tally.runs).or_default() += 1;
         }
         let commonest = frequencies.into_iter().max_by_key(|&(_, cases)| cases).map_or(1, |(runs, _)| runs);
@@ -115,7 +115,9 @@ impl<'a> Offered<'a> {
         let cases = part.cases();
         let mut figures = vec![runs(part), GradedSample::new(&cases, Measure::Passed).rate(Metric::CasePassRate)];
         figures.extend((1..=self.trials).map_while(|k| Some(reliability(&cases, Metric::pass_hat(k)?, k as u32))));
-        figures.extend((self.trials > 1).then(|| GradedSample::new(&cases, Measure::Agreed).rate(Metric::Agreement)));
+        if self.trials > 1 {
+            figures.push(GradedSample::new(&cases, Measure::Agreed).rate(Metric::Agreement));
+        }
         figures.extend(self.profiles.then(|| criteria(part)).into_iter().flatten());
         if self.abstentions {
             figures.push(GradedSample::new(part, Measure::Abstained(true)).rate(Metric::RightAbstentions));

@@ -88,7 +88,7 @@ impl Analysis {
             }),
             dataset: rows.dataset.clone(),
             system: rows.system.clone(),
-            baseline: rows.sieves.iter().find_map(other).filter(|_| info.paired),
+            baseline: rows.rules.iter().find_map(other).filter(|_| info.paired),
             last_only: filter.last_only,
             starts_now: true,
             size: (!info.sequential).then_some(USUAL_SIZE),

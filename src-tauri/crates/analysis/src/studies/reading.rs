@@ -95,7 +95,7 @@ fn in_sequence<R: Measurable>(sample: &Sample<R>, study: &Study, metric_ref: &Me
             };
             Some(PairedScores {
                 ours: R::values(sample, rows, metric_ref),
-                rivals: vec![rival],
+                baselines: vec![rival],
                 lower_is_better: metric_ref.info.lower_is_better,
                 answers: None,
             })

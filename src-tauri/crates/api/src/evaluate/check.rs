@@ -127,8 +127,12 @@ impl Checking<'_> {
                 _ => judging.try_on(control, self.progress)?,
             };
             self.report.controls += 1;
-            self.report.controls_wrong.extend((result.verdict != Some(control.should)).then(|| control.id.to_string()));
-            self.records.extend((standing.as_deref() != Some(&result)).then(|| result.into()));
+            if result.verdict != Some(control.should) {
+                self.report.controls_wrong.push(control.id.to_string());
+            }
+            if standing.as_deref() != Some(&result) {
+                self.records.push(result.into());
+            }
         }
         Ok(())
     }

@@ -5,10 +5,10 @@ use backsight_formats::{Findings, Reading, RowReader};
 use backsight_record::{Batch, Progress, Record, Result};
 use backsight_tables::{Key, Keys, NewRecords, PackedRecords, Records, key_of, parallel};
 
+use super::counts::ImportCounts;
 use super::reconcile::reconcile;
 use super::spellings::Spellings;
 use super::stored::Stored;
-use super::tally::ImportCounts;
 
 /// A block of this many rows is worked on within the processor's own cache.
 const BLOCK_ROWS: usize = 500;
@@ -27,7 +27,7 @@ pub(super) enum Keeping {
 pub(super) struct Worked {
     /// For each table.
     pub findings: Vec<Findings>,
-    pub tally: ImportCounts,
+    pub counts: ImportCounts,
     pub packed: PackedRecords,
     /// Of its questions, where the store has anything derived that they could outdate.
     pub keys: Keys,
@@ -98,7 +98,7 @@ pub(super) fn work_through(
                 readings.push(reading);
             }
             let stored = Stored::of_questions(&records.catalog, known.fold(block)?);
-            let added = reconcile(&stored, readings, note, &mut worked.tally, &quiet)?;
+            let added = reconcile(&stored, readings, note, &mut worked.counts, &quiet)?;
             match keeping {
                 Keeping::Packed => new.add(&added)?,
                 Keeping::Records => worked.records.extend(added),
@@ -107,9 +107,9 @@ pub(super) fn work_through(
         }
         Ok(Worked { packed: new.finish()?, ..worked })
     })?;
-    for Worked { findings, tally, packed, records, .. } in stretches {
+    for Worked { findings, counts, packed, records, .. } in stretches {
         all.findings.iter_mut().zip(findings).for_each(|(all, findings)| all.absorb(findings));
-        all.tally.absorb(tally);
+        all.counts.absorb(counts);
         all.packed.append(packed);
         all.records.extend(records);
     }

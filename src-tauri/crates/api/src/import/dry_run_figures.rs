@@ -17,7 +17,7 @@ use crate::environment::now;
 const MOST_FIGURES: usize = 12;
 
 impl Backsight {
-    pub(super) fn rehearse(&self, given: &Given, progress: &Progress) -> Result<ImportReport> {
+    pub(super) fn dry_run(&self, given: &Given, progress: &Progress) -> Result<ImportReport> {
         let stored = match self.records(progress) {
             Err(error) if error.code == ErrorCode::NoStore => Arc::default(),
             stored => stored?,

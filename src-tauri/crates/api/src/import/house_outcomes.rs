@@ -8,8 +8,8 @@ use backsight_record::{
     referred,
 };
 
+use super::counts::ImportCounts;
 use super::stage::{Effect, Weighed};
-use super::tally::ImportCounts;
 
 pub(crate) fn stored_claim(records: &QuestionRecords, key: &QuestionKey) -> Option<Name> {
     referred(&records.questions, key)?.current()?.claim.clone()
@@ -73,7 +73,7 @@ pub(super) fn with_house_text(
     outcomes: &mut Weighed<Outcome>,
     fanned_out: &BTreeSet<QuestionKey>,
     note: &Batch,
-    tally: &mut ImportCounts,
+    counts: &mut ImportCounts,
 ) -> BTreeSet<QuestionKey> {
     let mut kept = BTreeSet::new();
     for (outcome, effect) in &mut outcomes.0 {
@@ -96,7 +96,7 @@ pub(super) fn with_house_text(
         }
         let is_unsent = stored.last().is_some_and(|revision| revision.has_house_text);
         if is_unsent || *effect != Effect::Same {
-            tally.outcome_readers.insert(outcome.key.audience.clone());
+            counts.outcome_readers.insert(outcome.key.audience.clone());
         }
         if !note.tell_clients {
             kept.insert(outcome.key.clone());

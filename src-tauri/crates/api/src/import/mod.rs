@@ -3,6 +3,7 @@
 mod blocks;
 mod check_meanings;
 mod contracts;
+mod counts;
 mod dry_run_figures;
 mod house_outcomes;
 mod inspect;
@@ -16,7 +17,6 @@ mod request;
 mod spellings;
 mod stage;
 mod stored;
-mod tally;
 mod traces;
 mod whole_record;
 
@@ -32,6 +32,7 @@ use backsight_record::{Action, Batch, Error, ErrorCode, Moment, Progress, Result
 use backsight_tables::Records;
 use chrono::SubsecRound;
 
+use self::counts::ImportCounts;
 pub(crate) use self::house_outcomes::{check_one_claim, stored_claim};
 pub use self::inspect::{ImportPreview, Inspection};
 use self::plan::{Given, GivenTable, Outdated, Plan, noted};
@@ -39,7 +40,6 @@ use self::prepare::{Prepared, PreparedTable};
 pub use self::report::{FileReading, ImportReport};
 pub use self::request::{ImportRequest, flag_of};
 use self::stored::Stored;
-use self::tally::ImportCounts;
 use crate::Backsight;
 use crate::environment::now;
 use crate::given_text::required_reason;
@@ -197,7 +197,7 @@ impl Backsight {
         };
         let given = Given { tables: given_tables, request, asks, note, report };
         let done =
-            if request.dry_run { self.rehearse(&given, progress) } else { self.store(&given, latest, spool, progress) };
+            if request.dry_run { self.dry_run(&given, progress) } else { self.store(&given, latest, spool, progress) };
         done.map_err(|mut error| {
             if error.code == ErrorCode::BadRows {
                 error.questions.splice(0..0, questions);

@@ -129,7 +129,7 @@ impl Given<'_> {
             true => Keeping::Nothing,
         };
         let of_questions: Vec<&RowReader> = readers.iter().copied().filter(|reader| reader.is_of_questions()).collect();
-        let Worked { findings, tally: mut sums, packed, keys, mut records } =
+        let Worked { findings, counts: mut sums, packed, keys, mut records } =
             work_through(&of_questions, stored, keeping, &self.note, &spellings, progress)?;
         let (mut findings, mut others) = (findings.into_iter(), Vec::new());
         for reader in &readers {

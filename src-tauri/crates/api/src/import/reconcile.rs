@@ -10,13 +10,13 @@ use backsight_record::{
 };
 
 use super::contracts::{idle, lay_profiles, ungoverned};
+use super::counts::ImportCounts;
 use super::house_outcomes::{
     check_claim_is_known, check_one_claim, check_subject_is_known, stored_claim, with_house_text,
 };
 use super::numbering::number_rows;
 use super::stage::{Effect, Outgoing, Stage, Weighed};
 use super::stored::Stored;
-use super::tally::ImportCounts;
 use super::traces::join_traces;
 use crate::telling::keeping_in_house;
 
@@ -142,7 +142,7 @@ impl<'a> Stages<'a> {
         known: &QuestionRecords,
         statements: Vec<Statement>,
         note: &Batch,
-        tally: &mut ImportCounts,
+        counts: &mut ImportCounts,
     ) -> Result<()> {
         if statements.is_empty() {
             return Ok(());
@@ -162,8 +162,8 @@ impl<'a> Stages<'a> {
                 }
             }
             let settles = statement.records.iter().any(|record| matches!(record, Record::Outcome(_)));
-            tally.unmatched += u32::from(settles && found.is_none());
-            tally.open += u32::from(statement.records.is_empty());
+            counts.unmatched += u32::from(settles && found.is_none());
+            counts.open += u32::from(statement.records.is_empty());
             let mut repeats = true;
             for audience in found.cloned().unwrap_or_else(|| [Audience::House].into()) {
                 statement.question_keys().for_each(|key| key.audience = audience.clone());
@@ -177,19 +177,19 @@ impl<'a> Stages<'a> {
                 }
                 repeats &= self.say(statement.clone());
             }
-            tally.repeated += u32::from(repeats);
+            counts.repeated += u32::from(repeats);
         }
         Ok(())
     }
 }
 
 /// The records to append for some rows, which are all that the import says of their questions and runs. `stored` must
-/// hold all that the store does of those. Nothing may be stored unless the tally concludes well.
+/// hold all that the store does of those. Nothing may be stored unless `counts` concludes well.
 pub(super) fn reconcile(
     stored: &Stored,
     mut readings: Vec<Reading>,
     note: &Batch,
-    tally: &mut ImportCounts,
+    counts: &mut ImportCounts,
     progress: &Progress,
 ) -> Result<Vec<Record>> {
     let known = &stored.of_questions;
@@ -210,25 +210,25 @@ pub(super) fn reconcile(
             progress.step("Comparing with the store", done, total)?;
             match statement.for_any_audience {
                 true => for_any_audience.push(statement),
-                false => tally.repeated += u32::from(stages.say(statement)),
+                false => counts.repeated += u32::from(stages.say(statement)),
             }
         }
     }
-    stages.say_to_forecasters(known, for_any_audience, note, tally)?;
-    tally.contradictions.merge(stages.contradictions);
+    stages.say_to_forecasters(known, for_any_audience, note, counts)?;
+    counts.contradictions.merge(stages.contradictions);
 
     let mut conflicts = Problems::default();
     let questions = stages.questions.weigh_referred(&mut conflicts);
     let mut outcomes = stages.outcomes.weigh_referred(&mut conflicts);
-    let kept_outcomes = with_house_text(known, &mut outcomes, &stages.fanned_out, note, tally);
+    let kept_outcomes = with_house_text(known, &mut outcomes, &stages.fanned_out, note, counts);
     let (forecasts, runs) = (stages.forecasts.weigh(&mut conflicts), stages.runs.weigh(&mut conflicts));
     let (expectations, verdicts) = (stages.expectations.weigh(&mut conflicts), stages.verdicts.weigh(&mut conflicts));
     let (prices, periods) = (stages.prices.weigh_prices(&mut conflicts), stages.periods.weigh(&mut conflicts));
     let (planned, contracts) = (stages.planned.weigh(&mut conflicts), stages.contracts.weigh(&mut conflicts));
     let (reported, controlled) = (stages.reported.weigh(&mut conflicts), stages.controlled.weigh(&mut conflicts));
-    tally.conflicts.merge(conflicts);
+    counts.conflicts.merge(conflicts);
 
-    let counts = |effect| {
+    let rows_with = |effect| {
         [
             forecasts.count(effect),
             runs.count(effect),
@@ -240,9 +240,9 @@ pub(super) fn reconcile(
         ]
     };
     let new = Effect::New;
-    tally.absorb(ImportCounts {
-        added: counts(new),
-        known: counts(Effect::Same),
+    counts.absorb(ImportCounts {
+        added: rows_with(new),
+        known: rows_with(Effect::Same),
         details: [expectations.count(new), verdicts.count(new), planned.count(new), questions.count(new)],
         said: words::to_u32(
             forecasts.0.len() + runs.0.len() + prices.0.len() + periods.0.len() + contracts.0.len() + reported.0.len(),
@@ -291,7 +291,7 @@ pub(super) fn reconcile(
     reported.store(&mut batch, |_| false);
     controlled.store(&mut batch, |_| false);
     let Outgoing { records, filled, corrected, corrected_audiences } = batch;
-    tally.absorb(ImportCounts {
+    counts.absorb(ImportCounts {
         filled,
         corrected,
         corrected_audiences,

@@ -53,14 +53,14 @@ pub(crate) fn checked<T: Authored>(plan: &T) -> Result<()> {
 
 /// The records of one batch, and what each does.
 #[derive(Default)]
-struct GradedSample {
+struct Registration {
     records: Vec<Record>,
     summary: Vec<String>,
     amends: bool,
     is_dry: bool,
 }
 
-impl GradedSample {
+impl Registration {
     /// Takes those that are new or changed, and returns them.
     fn editions<'p, T: Authored>(
         &mut self,
@@ -157,9 +157,9 @@ impl GradedSample {
     }
 }
 
-fn draft(tables: &Analysis, plans: &Plans, amend: Option<&String>, is_dry: bool) -> Result<GradedSample> {
+fn draft(tables: &Analysis, plans: &Plans, amend: Option<&String>, is_dry: bool) -> Result<Registration> {
     let catalog = tables.catalog();
-    let mut draft = GradedSample { is_dry, ..GradedSample::default() };
+    let mut draft = Registration { is_dry, ..Registration::default() };
     let studies = draft.editions(&catalog.studies, &plans.studies, amend)?;
     draft.editions(&catalog.cards, &plans.cards, amend)?;
     for failure in draft.editions(&catalog.failures, &plans.failures, amend)? {
@@ -206,7 +206,7 @@ impl Backsight {
         let decide = |stored: &Arc<Records>| {
             let tables = &Analysis::from(Tables::new(stored.clone(), now(), progress)?);
             plans.decisions.iter().try_for_each(|decision_request| check_system(tables, &decision_request.system))?;
-            let GradedSample { records, summary, amends, .. } = draft(tables, plans, amend.as_ref(), request.dry_run)?;
+            let Registration { records, summary, amends, .. } = draft(tables, plans, amend.as_ref(), request.dry_run)?;
             let note =
                 Batch { reason: amend.clone().filter(|_| amends), ..Batch::new(Action::Register, summary.join(" ")) };
             Ok((summary, (!records.is_empty()).then_some((records, note))))

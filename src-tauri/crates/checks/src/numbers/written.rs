@@ -204,7 +204,9 @@ pub(super) fn numbers(text: &str) -> Vec<Written> {
                 || text[..whole.start()].ends_with('('),
             denied: !part("denied").is_empty(),
         };
-        found.extend((!is_year(&written, &words)).then_some((written, whole.end())));
+        if !is_year(&written, &words) {
+            found.push((written, whole.end()));
+        }
     }
     found.into_iter().map(|(written, _)| written).collect()
 }

@@ -275,7 +275,9 @@ pub(crate) fn read(text: &str, name: &str) -> Result<Table> {
             let Contract { dataset, version, behaviours, cases, checks, documents, controls, .. } =
                 entries(&source, &file, &head)?;
             let mut remove = source.names(&own.remove)?;
-            remove.extend((own.floor == Some(false)).then(|| "floor".into()));
+            if own.floor == Some(false) {
+                remove.push("floor".into());
+            }
             let (name, version, forbidden_tools) =
                 (source.name(&own.name)?, version.unwrap_or_default(), source.names(&own.forbidden_tools)?);
             let profile =

@@ -68,7 +68,9 @@ impl Reader for Inspect {
         for (id, epoch) in ids.iter().flat_map(|id| (1..=epochs).map(move |epoch| (id, epoch))) {
             let mut planned = Trial::planned(name(id).unwrap_or_default(), epoch.to_string().into());
             planned.metadata = described.get(&planned.case).cloned().unwrap_or_default();
-            log.trials.extend((!present.contains(&(planned.case.clone(), planned.trial.clone()))).then_some(planned));
+            if !present.contains(&(planned.case.clone(), planned.trial.clone())) {
+                log.trials.push(planned);
+            }
         }
         for trial in &mut log.trials {
             (trial.dataset, trial.system) = (dataset.clone(), system.clone());

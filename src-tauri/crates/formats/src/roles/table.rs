@@ -22,7 +22,7 @@ pub(super) enum Trait {
     NeedsFlag,
 }
 
-pub(super) struct Entry {
+pub(super) struct RoleEntry {
     pub tables: &'static [TableKind],
     pub traits: &'static [Trait],
     pub label: &'static str,
@@ -34,9 +34,9 @@ macro_rules! roles {
         named_enum! { Role { $($role = $name),+ } }
 
         impl Role {
-            pub(super) fn entry(self) -> &'static Entry {
+            pub(super) fn entry(self) -> &'static RoleEntry {
                 match self {
-                    $(Self::$role => &Entry { tables: $tables, traits: $traits, label: $label, help: $help }),+
+                    $(Self::$role => &RoleEntry { tables: $tables, traits: $traits, label: $label, help: $help }),+
                 }
             }
         }

@@ -240,7 +240,9 @@ impl<'a> Cursor<'a> {
         {
             written = Written::Local(day.and_time(NaiveTime::MIN));
         }
-        self.zoneless.extend((zone.is_none() && matches!(written, Written::Local(_))).then_some(role));
+        if zone.is_none() && matches!(written, Written::Local(_)) {
+            self.zoneless.push(role);
+        }
         written
             .in_zone(zone.unwrap_or(self.formats.settings.reading_zone))
             .map_err(|expected| self.refuse(role, expected))

@@ -72,6 +72,7 @@ pub struct RequirementSnapshot {
     pub reason: String,
 }
 
+/// A person's choice to ship or hold, with what the gate said on that snapshot. It is always the house's.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Decision {
     pub system: String,

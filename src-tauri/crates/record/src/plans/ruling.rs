@@ -84,7 +84,7 @@ impl Ruled {
     }
 }
 
-/// What a ruling changed, in each audience whose runs it governs. It holds over the contract.
+/// What a ruling changed, in each audience whose runs it governs. The last holds, over the contract.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Matured {
     pub audience: Audience,

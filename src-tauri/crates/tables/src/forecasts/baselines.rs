@@ -26,7 +26,7 @@ pub fn add_last_values(rows: &mut [ForecastRow], datasets: &[u32]) {
         let known_by = row.facts.start.or(before_due).min(before_due);
         let last = known_by.and_then(|day| *series.get(&series_of(row))?.range(..=day).next_back()?.1);
         if last.is_some() {
-            row.restate(|stance| stance.said.estimate.iter_mut().for_each(|own| own.naive = last));
+            row.restate(|shared_answer| shared_answer.said.estimate.iter_mut().for_each(|own| own.naive = last));
         }
     }
 }
@@ -63,14 +63,14 @@ pub fn add_references(rows: &mut [ForecastRow], references: &BTreeMap<Name, Name
         row.reference = theirs.and_then(chance_of_yes).unwrap_or(f64::NAN);
         let score = theirs.and_then(ForecastRow::ranking_number).filter(|&score| score != row.reference);
         if row.said.is_given() || score.is_some() {
-            row.restate(|stance| {
-                stance.reference_score = score.and_then(Finite::new);
-                stance.reference_range =
+            row.restate(|shared_answer| {
+                shared_answer.reference_score = score.and_then(Finite::new);
+                shared_answer.reference_range =
                     theirs.and_then(|theirs| Some(Box::new(theirs.said.range.as_ref()?.0.clone())));
-                if let Some(own) = &mut stance.said.estimate {
+                if let Some(own) = &mut shared_answer.said.estimate {
                     own.reference = theirs.and_then(|theirs| Some(theirs.said.estimate.as_ref()?.value));
                 }
-                if let Some(own) = &mut stance.said.outcomes {
+                if let Some(own) = &mut shared_answer.said.outcomes {
                     let chances = theirs.and_then(|theirs| theirs.said.outcomes.as_ref()).map(|theirs| &theirs.chances);
                     own.hold_against(chances.unwrap_or(&Vec::new()));
                 }

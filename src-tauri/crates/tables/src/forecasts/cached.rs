@@ -85,7 +85,7 @@ impl ForecastFrames {
         let frames = Self {
             context: shared_rows(&file.frame(1)?)?,
             clocks: shared_rows(&file.frame(2)?)?,
-            stances: shared_rows(&file.frame(3)?)?,
+            shared_answers: shared_rows(&file.frame(3)?)?,
             rows: read_rows(&mut file, &header, |_| true)?,
             has_roster: header.has_roster,
             expires: header.expires,
@@ -108,7 +108,7 @@ impl ForecastFrames {
             prints_of(&sources(records))?,
             to_frame(self.context.iter().map(|shared| &**shared))?,
             to_frame(self.clocks.iter().map(|shared| &**shared))?,
-            to_frame(self.stances.iter().map(|shared| &**shared))?,
+            to_frame(self.shared_answers.iter().map(|shared| &**shared))?,
         ];
         for column in self.rows.columns() {
             frames.push(DataFrame::new(self.rows.height(), vec![column.clone()]).or_internal()?);
@@ -117,7 +117,7 @@ impl ForecastFrames {
             at,
             expires: self.expires,
             has_roster: self.has_roster,
-            may_have_early: may_have_early(&self.stances),
+            may_have_early: may_have_early(&self.shared_answers),
             height: self.rows.height(),
             columns: self.rows.columns().iter().map(|column| column.name().to_string()).collect(),
         };
@@ -147,8 +147,9 @@ impl ForecastFrames {
         let Some((cached, added)) = Self::cached(records, at) else { return Ok(true) };
         let cached = cached.with_added(&added, records, at, progress)?;
         let right = Self::build(records, at, progress)?;
-        let is_same =
-            |(one, other): (&ForecastRow, &ForecastRow)| one.facts == other.facts && one.stance == other.stance;
+        let is_same = |(one, other): (&ForecastRow, &ForecastRow)| {
+            one.facts == other.facts && one.shared_answer == other.shared_answer
+        };
         let Ok(cached_rows) = cached.typed_rows() else { return Ok(false) };
         Ok((cached.expires, cached.has_roster) == (right.expires, right.has_roster)
             && cached.rows.drop_many(SHARED).equals_missing(&right.rows.drop_many(SHARED))

@@ -1,4 +1,4 @@
-//! The forecasts as frames: one of their rows, and the context, clocks and stances that those share.
+//! The forecasts as frames: one of their rows, and the context, clocks and shared answers that those share.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
@@ -23,14 +23,14 @@ use crate::records::KEY;
 use crate::{Clock, Facts, Keys, QuestionBlocks, Records, RowContext, Table};
 
 /// Each holds a row's place in the list of that name.
-pub(super) const SHARED: [&str; 3] = ["#context", "#clock", "#stance"];
+pub(super) const SHARED: [&str; 3] = ["#context", "#clock", "#answer"];
 
 #[derive(Default)]
 pub(crate) struct ForecastFrames {
     pub(super) rows: DataFrame,
     pub(super) context: Vec<Arc<RowContext>>,
     pub(super) clocks: Vec<Arc<Clock>>,
-    pub(super) stances: Vec<Arc<SharedAnswer>>,
+    pub(super) shared_answers: Vec<Arc<SharedAnswer>>,
     /// A row then depends on other questions than its own.
     pub(super) has_roster: bool,
     /// When they change with no new record.
@@ -71,7 +71,7 @@ impl ForecastFrames {
     ) -> Result<Self> {
         let context = Interner::of(self.context);
         let clocks = Interner::of(self.clocks);
-        let stances = Interner::of(self.stances);
+        let shared_answers = Interner::of(self.shared_answers);
         let mut frames = blocks.each(progress, |records| {
             let joined = join(catalog, &records, roster, at);
             let (mut frame, _) = columns(catalog, &joined)?;
@@ -79,7 +79,7 @@ impl ForecastFrames {
             let numbers = [
                 context.numbers(rows().map(|row| &row.facts.context)),
                 clocks.numbers(rows().map(|row| &row.facts.clock)),
-                stances.numbers(rows().map(|row| &row.stance)),
+                shared_answers.numbers(rows().map(|row| &row.shared_answer)),
             ];
             for (name, numbers) in SHARED.into_iter().zip(numbers) {
                 frame.with_column(whole_numbers(name, numbers)).or_internal()?;
@@ -99,7 +99,7 @@ impl ForecastFrames {
             rows,
             context: context.into_values(),
             clocks: clocks.into_values(),
-            stances: stances.into_values(),
+            shared_answers: shared_answers.into_values(),
             has_roster,
             expires,
         })
@@ -111,20 +111,21 @@ impl ForecastFrames {
         }
         let slice = |name: &str| slice_of(&self.rows, name);
         let [items, strands, clusters, subjects] = [slice(ITEM)?, slice(STRAND)?, slice(CLUSTER)?, slice(SUBJECT)?];
-        let [context, clocks, stances] = [slice(SHARED[0])?, slice(SHARED[1])?, slice(SHARED[2])?];
+        let [context, clocks, shared_answers] = [slice(SHARED[0])?, slice(SHARED[1])?, slice(SHARED[2])?];
         let [probabilities, confidences, scores, changes, references] =
             ["probability", "confidence", "score", "change", "reference"]
                 .map(|name| Some(column_of(&self.rows, name)?.try_f64()?.downcast_as_array()));
         let mut rows = Vec::with_capacity(self.rows.height());
         for (row, id) in (0..self.rows.height()).zip(0..) {
-            let stance = numbered(&self.stances, stances[row])?;
-            let numbers = match stance.scale {
+            let shared_answer = numbered(&self.shared_answers, shared_answers[row])?;
+            let numbers = match shared_answer.scale {
                 Some(Scale::Probability) | None => probabilities,
                 Some(Scale::Confidence) => confidences,
                 Some(Scale::Score) => scores,
             };
             // Beside an estimate alone, the column holds an amount.
-            let is_of_event = stance.call.is_some() || stance.scale.is_some() || stance.said.estimate.is_none();
+            let is_of_event =
+                shared_answer.call.is_some() || shared_answer.scale.is_some() || shared_answer.said.estimate.is_none();
             let reference = references
                 .and_then(|references| references.get(row))
                 .filter(|chance| is_of_event && (0.0..=1.0).contains(chance));
@@ -139,7 +140,7 @@ impl ForecastFrames {
                     context: numbered(&self.context, context[row])?,
                     clock: numbered(&self.clocks, clocks[row])?,
                 },
-                stance,
+                shared_answer,
                 reference: reference.unwrap_or(f64::NAN),
                 number: numbers.and_then(|numbers| numbers.get(row)).unwrap_or_default(),
                 change: changes.and_then(|changes| changes.get(row)).unwrap_or(f64::NAN),
@@ -201,7 +202,7 @@ impl Table<ForecastRow> {
     /// Of some of its rows, in the same order.
     pub fn keys(&self, ids: &[RowId]) -> Result<Vec<ForecastKey>> {
         let key = |(&id, made_at)| {
-            let SharedAnswer { audience, dataset, system, .. } = &*self.row(id).stance;
+            let SharedAnswer { audience, dataset, system, .. } = &*self.row(id).shared_answer;
             let question = QuestionKey {
                 audience: audience.clone(),
                 dataset: dataset.clone(),

@@ -54,7 +54,7 @@ pub fn mark_accepted(rows: &mut [ForecastRow], catalog: &Catalog) {
         };
         let named: Vec<&mut ForecastRow> = rows.iter_mut().filter(is_named).collect();
         if named.len() <= accepted.rows as usize {
-            named.into_iter().for_each(|row| row.restate(|stance| stance.is_accepted = true));
+            named.into_iter().for_each(|row| row.restate(|shared_answer| shared_answer.is_accepted = true));
         }
     }
 }

@@ -78,7 +78,7 @@ impl<'a> Joined<'a> {
         ];
         let altered = ending.altered || times.is_after_outcome(changes.into_iter().flatten().max());
         let happened = resolution.and_then(Resolution::happened);
-        let dodged = match entry {
+        let withdrawn_outcome = match entry {
             Some(entry) if retracted => {
                 happened.filter(|_| !catalog.is_replaced(entry) && times.is_after_outcome(withdrawn))
             }
@@ -161,7 +161,7 @@ impl<'a> Joined<'a> {
         let is_blank = answer.call().is_none() && answer.score.is_none() && !said.is_given();
         let was_withdrawn_late =
             retracted && entry.is_some_and(|entry| !catalog.is_replaced(entry)) && times.is_after_outcome(withdrawn);
-        let stance = SharedAnswer {
+        let shared_answer = SharedAnswer {
             audience: forecast.key.question.audience.clone(),
             dataset: forecast.key.question.dataset.clone(),
             system: forecast.key.system.clone(),
@@ -176,12 +176,12 @@ impl<'a> Joined<'a> {
             said,
             reference_range: None,
             reference_score: None,
-            is_recanted: dodged.is_some() || (was_withdrawn_late && resolution.is_some()),
+            is_recanted: withdrawn_outcome.is_some() || (was_withdrawn_late && resolution.is_some()),
             late: times.is_late(),
             resolution,
-            dodged,
+            withdrawn_outcome,
             gap: entry
-                .filter(|_| dodged.is_none())
+                .filter(|_| withdrawn_outcome.is_none())
                 .and_then(|entry| gaps::of(records, entry, &answer, &ending, timing)),
             has_due_time: times.due.is_some(),
             settled_early: false,
@@ -193,7 +193,7 @@ impl<'a> Joined<'a> {
         };
         let mut row = ForecastRow {
             facts: Facts::unnumbered(context, clock),
-            stance: Arc::new(stance),
+            shared_answer: Arc::new(shared_answer),
             number: number.unwrap_or_default(),
             change: change.unwrap_or(f64::NAN),
             reference: f64::NAN,

@@ -138,14 +138,14 @@ pub fn weigh_open_questions(rows: &mut [ForecastRow], datasets: &[u32], at: Inst
         }
     }
     let mut has_early = false;
-    for row in rows.iter_mut().filter(|row| !row.facts.retracted && row.dodged.is_none()) {
+    for row in rows.iter_mut().filter(|row| !row.facts.retracted && row.withdrawn_outcome.is_none()) {
         let frontier = &frontiers[place(row)];
         if row.resolution.is_none() {
             if let Some(gap) = frontier.gap_of_open(row, at) {
-                row.restate(|stance| stance.gap = Some(gap));
+                row.restate(|shared_answer| shared_answer.gap = Some(gap));
             }
         } else if frontier.is_early(row) {
-            row.restate(|stance| stance.settled_early = true);
+            row.restate(|shared_answer| shared_answer.settled_early = true);
             has_early = true;
         }
     }

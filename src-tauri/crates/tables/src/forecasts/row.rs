@@ -12,12 +12,12 @@ use super::answers::Said;
 use crate::columns::{columnar, named_columns};
 use crate::{Facts, Grade, Graded};
 
-/// It reads as its stance too. Only the numbers that mostly differ from row to row are its own.
+/// It reads as its shared answer too. Only the numbers that mostly differ from row to row are its own.
 #[derive(Debug, Clone)]
 pub struct ForecastRow {
     pub facts: Facts,
-    pub stance: Arc<SharedAnswer>,
-    /// On the stance's scale, if it has one.
+    pub shared_answer: Arc<SharedAnswer>,
+    /// On the shared answer's scale, if it has one.
     pub(super) number: f64,
     /// NaN where there is none.
     pub(super) change: f64,
@@ -51,7 +51,7 @@ pub struct SharedAnswer {
     /// Nothing while the question is pending.
     pub resolution: Option<Resolution>,
     /// What happened, where the forecast or its outcome was taken out of scoring once that was known.
-    pub dodged: Option<bool>,
+    pub withdrawn_outcome: Option<bool>,
     /// The same, whatever kind of thing happened.
     pub(super) is_recanted: bool,
     /// How it could hide a wrong answer, if it is left out.
@@ -69,7 +69,7 @@ pub struct SharedAnswer {
     pub(super) known: Option<Known>,
 }
 
-/// The answers that are asked for most, worked out once for a stance. Working them out for each row takes branches that
+/// The answers that are asked for most, worked out once for a shared answer. Working them out for each row takes branches that
 /// go either way by chance, which cost more than all the rest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Known {
@@ -85,7 +85,7 @@ named_columns!(Gap, Scale);
 columnar! {
     SharedAnswer {
         audience, dataset, system, is_recorded, scale, call, direction, other_confidence, other_score, bullish_at,
-        bearish_at, said, reference_range, reference_score, late, resolution, dodged, is_recanted, gap, has_due_time,
+        bearish_at, said, reference_range, reference_score, late, resolution, withdrawn_outcome, is_recanted, gap, has_due_time,
         settled_early, states_cutoff, is_before_cutoff, is_witnessed_blank, is_accepted, known,
     }
     Known { happened, call, coverage, event }
@@ -95,7 +95,7 @@ impl std::ops::Deref for ForecastRow {
     type Target = SharedAnswer;
 
     fn deref(&self) -> &SharedAnswer {
-        &self.stance
+        &self.shared_answer
     }
 }
 
@@ -122,8 +122,10 @@ impl ForecastRow {
     /// For a row that is scored, or that rule 6 counts as wrong.
     #[inline]
     pub fn happened(&self) -> Option<bool> {
-        self.known
-            .map_or_else(|| self.dodged.or(self.resolution.and_then(Resolution::happened)), |known| known.happened)
+        self.known.map_or_else(
+            || self.withdrawn_outcome.or(self.resolution.and_then(Resolution::happened)),
+            |known| known.happened,
+        )
     }
 
     /// What happened, or for a row whose outcome is not known, what would have made its call wrong.
@@ -132,19 +134,19 @@ impl ForecastRow {
         self.happened().unwrap_or(self.call != Some(Direction::Up))
     }
 
-    /// Changes its stance, and works out again what follows from that.
+    /// Changes its shared answer, and works out again what follows from that.
     pub(super) fn restate(&mut self, change: impl FnOnce(&mut SharedAnswer)) {
-        let stance = Arc::make_mut(&mut self.stance);
-        change(stance);
-        stance.known = None;
+        let shared_answer = Arc::make_mut(&mut self.shared_answer);
+        change(shared_answer);
+        shared_answer.known = None;
         let event = Measure::Event(self.scale.unwrap_or(Scale::Probability));
         let [call, coverage, event] = [Measure::Call, Measure::Coverage, event].map(|measure| self.grade(&measure));
-        Arc::make_mut(&mut self.stance).known = Some(Known { happened: self.happened(), call, coverage, event });
+        Arc::make_mut(&mut self.shared_answer).known = Some(Known { happened: self.happened(), call, coverage, event });
     }
 
     /// Its gap, if that keeps it out of any score.
     pub fn any_gap(&self) -> Option<Gap> {
-        self.stance.gap?;
+        self.shared_answer.gap?;
         let event = Measure::Event(self.scale.unwrap_or(Scale::Probability));
         [Measure::Call, event].iter().chain(&Said::MEASURES).find_map(|measure| self.gap(measure))
     }
@@ -247,7 +249,7 @@ impl Graded for ForecastRow {
             }
             Grade::Out(Exclusion::Unresolved) if is_of_no_event => self.is_recanted,
             Grade::Out(Exclusion::Missing | Exclusion::Late) => self.happened().is_some(),
-            Grade::Out(_) => self.dodged.is_some(),
+            Grade::Out(_) => self.withdrawn_outcome.is_some(),
             Grade::Hit | Grade::Miss => false,
         }
     }
@@ -268,7 +270,7 @@ impl Graded for ForecastRow {
     }
 
     fn is_accepted(&self) -> bool {
-        self.stance.is_accepted
+        self.shared_answer.is_accepted
     }
 
     fn lacks_cutoff(&self) -> bool {
@@ -281,7 +283,7 @@ impl Graded for ForecastRow {
 
     #[inline]
     fn gap(&self, measure: &Measure) -> Option<Gap> {
-        let gap = self.stance.gap?;
+        let gap = self.shared_answer.gap?;
         let Grade::Out(reason) = self.grade(measure) else { return None };
         let hides = match (gap, reason) {
             _ if *measure == Measure::Coverage => false,

@@ -68,11 +68,13 @@ impl<'a> Blocks<'a> {
         Self::new(records, kinds, revisions, count, block_of)
     }
 
-    fn book<T: Bulk>(&self, block: usize) -> Result<RevisionMap<T>> {
-        let mut book = RevisionMap::<T>::new();
-        let Some((_, revisions, rows)) = self.kinds.iter().find(|(kind, ..)| *kind == T::KIND) else { return Ok(book) };
+    fn folded<T: Bulk>(&self, block: usize) -> Result<RevisionMap<T>> {
+        let mut folded = RevisionMap::<T>::new();
+        let Some((_, revisions, rows)) = self.kinds.iter().find(|(kind, ..)| *kind == T::KIND) else {
+            return Ok(folded);
+        };
         if rows[block].is_empty() {
-            return Ok(book);
+            return Ok(folded);
         }
         let frame = taken(&revisions.frame, &rows[block])?;
         let mut stated: Vec<Option<T>> = T::read("", &frame)?;
@@ -95,22 +97,22 @@ impl<'a> Blocks<'a> {
                 let record =
                     record.ok_or_else(|| Error::internal(format!("a {} has lost part of its key", T::KIND)))?;
                 let revision = Revision::new(record, &stamp, withdrawal);
-                if segment.kind == T::KIND { enter(&mut book, revision) } else { copies.push(revision) }
+                if segment.kind == T::KIND { enter(&mut folded, revision) } else { copies.push(revision) }
             }
         }
         for copy in copies {
-            restore_text(&mut book, copy);
+            restore_text(&mut folded, copy);
         }
-        Ok(book)
+        Ok(folded)
     }
 
     fn questions(&self, block: usize) -> Result<QuestionRecords> {
         let mut folded = QuestionRecords {
-            questions: self.book::<Question>(block)?,
-            forecasts: self.book::<Forecast>(block)?,
-            outcomes: self.book::<Outcome>(block)?,
-            settlements: self.book::<Settlement>(block)?,
-            regimes: self.book::<Regimes>(block)?,
+            questions: self.folded::<Question>(block)?,
+            forecasts: self.folded::<Forecast>(block)?,
+            outcomes: self.folded::<Outcome>(block)?,
+            settlements: self.folded::<Settlement>(block)?,
+            regimes: self.folded::<Regimes>(block)?,
             undone: Default::default(),
         };
         if self.records.catalog.has_undone() {
@@ -121,10 +123,10 @@ impl<'a> Blocks<'a> {
 
     fn runs(&self, block: usize, returned: &Returned) -> Result<RunRecords> {
         let mut folded = RunRecords {
-            runs: self.book::<Run>(block)?,
-            planned: self.book::<Planned>(block)?,
-            expectations: self.book::<Expectation>(block)?,
-            verdicts: self.book::<Verdict>(block)?,
+            runs: self.folded::<Run>(block)?,
+            planned: self.folded::<Planned>(block)?,
+            expectations: self.folded::<Expectation>(block)?,
+            verdicts: self.folded::<Verdict>(block)?,
         };
         if self.records.catalog.has_undone() {
             folded.forget_undone(&self.records.catalog, returned);
@@ -205,7 +207,7 @@ impl Records {
         if self.catalog.has_undone() {
             let blocks = Blocks::of(self, [Run::KIND], None, true, progress)?;
             returned.extend(
-                blocks.each(progress, |block| Ok(returned_runs(&blocks.book::<Run>(block)?)))?.into_iter().flatten(),
+                blocks.each(progress, |block| Ok(returned_runs(&blocks.folded::<Run>(block)?)))?.into_iter().flatten(),
             );
         }
         Ok(self.returned.get_or_init(|| returned))
@@ -232,7 +234,7 @@ impl Records {
 
     /// All the prices of some subjects' keys.
     pub fn prices(&self, keys: &Keys, progress: &Progress) -> Result<RevisionMap<Price>> {
-        Blocks::of(self, [Price::KIND], Some(keys), false, progress)?.book::<Price>(0)
+        Blocks::of(self, [Price::KIND], Some(keys), false, progress)?.folded::<Price>(0)
     }
 
     /// Goes through the prices of some subjects' keys, or with none of all, a few subjects at a time.
@@ -243,10 +245,10 @@ impl Records {
         work: impl Fn(RevisionMap<Price>) -> Result<T> + Sync + Send,
     ) -> Result<Vec<T>> {
         let blocks = Blocks::of(self, [Price::KIND], keys, true, progress)?;
-        blocks.each(progress, |block| work(blocks.book::<Price>(block)?))
+        blocks.each(progress, |block| work(blocks.folded::<Price>(block)?))
     }
 
     pub fn reported(&self, progress: &Progress) -> Result<RevisionMap<Reported>> {
-        Blocks::of(self, [Reported::KIND], None, false, progress)?.book::<Reported>(0)
+        Blocks::of(self, [Reported::KIND], None, false, progress)?.folded::<Reported>(0)
     }
 }

@@ -74,7 +74,9 @@ impl Assessment<'_> {
         let absent =
             ControlKind::ALL.iter().filter(|&&kind| !self.controls.iter().any(|tried| tried.control.kind == kind));
         let absent: Vec<String> = absent.map(|kind| kind.name().replace('_', "-")).collect();
-        wants.extend((!absent.is_empty()).then(|| format!("It has no {} control", absent.join(" or "))));
+        if !absent.is_empty() {
+            wants.push(format!("It has no {} control", absent.join(" or ")));
+        }
         let those = |test: fn(&Tried) -> bool| {
             Some(to_u32(self.controls.iter().filter(|tried| test(tried)).count())).filter(|&count| count > 0)
         };

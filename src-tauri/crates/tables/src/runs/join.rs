@@ -31,7 +31,7 @@ pub(super) struct Joined {
     /// The run itself was changed or withdrawn, whatever became of its verdicts.
     pub is_altered: bool,
     /// It was retracted, and not imported again.
-    pub is_dodged: bool,
+    pub is_withdrawn: bool,
 }
 
 /// A contract, with its cases indexed.
@@ -247,8 +247,8 @@ impl<'a> Joiner<'a> {
         if entry.is_some() {
             expectations.extend(of_run(&records.expectations, key).into_iter().map(Wanted::recorded));
         }
-        let is_dodged = retracted && entry.is_some_and(|entry| !catalog.is_replaced(entry));
-        Joined { row, run: Box::new(run), dims, is_copy: false, expectations, is_altered, is_dodged }
+        let is_withdrawn = retracted && entry.is_some_and(|entry| !catalog.is_replaced(entry));
+        Joined { row, run: Box::new(run), dims, is_copy: false, expectations, is_altered, is_withdrawn }
     }
 }
 

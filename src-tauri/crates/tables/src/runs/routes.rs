@@ -29,7 +29,7 @@ pub struct RouteRow {
     /// The skills in the plan that the run did not expect, each once.
     pub unexpected: Vec<Name>,
     /// The whole run was retracted, and not imported again.
-    pub dodged: bool,
+    pub is_withdrawn: bool,
 }
 
 impl RouteRow {
@@ -69,7 +69,7 @@ impl Graded for RouteRow {
     }
 
     fn is_unanswered(&self, _: &Measure) -> bool {
-        self.dodged && self.expected.is_some()
+        self.is_withdrawn && self.expected.is_some()
     }
 }
 
@@ -155,7 +155,7 @@ pub(super) fn of_runs(runs: &[Joined]) -> Vec<Route<'_>> {
                 unknown: of.run.plan.is_none().then_some(unknown),
                 plan: plan.clone(),
                 unexpected: unexpected.clone(),
-                dodged: of.is_dodged,
+                is_withdrawn: of.is_withdrawn,
             };
             routes.push(Route { row, of, dims: wanted.dims });
         }

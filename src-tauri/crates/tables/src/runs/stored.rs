@@ -15,7 +15,7 @@ use crate::interner::{Interner, numbered};
 use crate::{Clock, Facts, RowContext};
 
 /// How a run stands, as the views or the gate read it.
-struct Reading {
+struct RunStanding {
     status: RunStatus,
     why: Option<Name>,
     checks: u32,
@@ -28,8 +28,8 @@ struct StoredRun {
     cluster: u32,
     context: u32,
     clock: u32,
-    reading: Reading,
-    for_gate: Option<Reading>,
+    reading: RunStanding,
+    for_gate: Option<RunStanding>,
     kind: CheckKind,
     criteria: Option<(RunStatus, RunStatus)>,
     response: Option<Response>,
@@ -52,7 +52,7 @@ struct StoredRoute {
     unknown: Option<RunStatus>,
     plan: Vec<Name>,
     unexpected: Vec<Name>,
-    dodged: bool,
+    is_withdrawn: bool,
 }
 
 struct ListedCheck {
@@ -63,12 +63,12 @@ struct ListedCheck {
 named_columns!(RunStatus);
 
 columnar! {
-    Reading { status, why, checks, awaits_review }
+    RunStanding { status, why, checks, awaits_review }
     StoredRun {
         key, item, cluster, context, clock, reading, for_gate, kind, criteria, response, cost, latency_ms,
         falls_due, has_plan, has_route, crashed, trace, place,
     }
-    StoredRoute { run, strand, context, expected, forbidden, unknown, plan, unexpected, dodged }
+    StoredRoute { run, strand, context, expected, forbidden, unknown, plan, unexpected, is_withdrawn }
     ListedCheck { list, judged }
 }
 
@@ -96,7 +96,7 @@ impl RunFrames {
         let context: Interner<RowContext> = Interner::default();
         let clocks: Interner<Clock> = Interner::default();
         let lists: Interner<[Judged]> = Interner::of(vec![Arc::default()]);
-        let reading = |row: &RunRow| Reading {
+        let reading = |row: &RunRow| RunStanding {
             status: row.status,
             why: row.why.clone(),
             checks: lists.number(&row.checks),
@@ -131,7 +131,7 @@ impl RunFrames {
             unknown: row.unknown,
             plan: row.plan.clone(),
             unexpected: row.unexpected.clone(),
-            dodged: row.dodged,
+            is_withdrawn: row.is_withdrawn,
         };
         let runs = to_frame(&Vec::from_iter(self.runs.iter().map(run)))?;
         let routes = to_frame(&Vec::from_iter(self.routes.iter().map(route)))?;
@@ -192,7 +192,7 @@ impl RunFrames {
                 trace: stored.trace,
                 place: stored.place.map(|place| place as usize),
             };
-            if let Some(Reading { status, why, checks, awaits_review }) = stored.for_gate {
+            if let Some(RunStanding { status, why, checks, awaits_review }) = stored.for_gate {
                 let checks = numbered(&lists, checks)?;
                 row.for_gate = Some(Box::new(RunRow { status, why, checks, awaits_review, ..row.clone() }));
             }
@@ -200,8 +200,17 @@ impl RunFrames {
         }
         let mut routes = Vec::with_capacity(stored_routes.height());
         for (stored, id) in in_chunks::<StoredRoute>(&stored_routes).zip(0..) {
-            let StoredRoute { run, strand, context: shared, expected, forbidden, unknown, plan, unexpected, dodged } =
-                stored?;
+            let StoredRoute {
+                run,
+                strand,
+                context: shared,
+                expected,
+                forbidden,
+                unknown,
+                plan,
+                unexpected,
+                is_withdrawn,
+            } = stored?;
             let of = runs.get(run as usize).ok_or_else(incomplete)?;
             let facts = Facts { id, strand, context: numbered(&context, shared)?, ..of.facts.clone() };
             routes.push(RouteRow {
@@ -213,7 +222,7 @@ impl RunFrames {
                 unknown,
                 plan,
                 unexpected,
-                dodged,
+                is_withdrawn,
             });
         }
         Ok(Self { runs, run_frame, routes, route_frame })
