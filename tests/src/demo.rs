@@ -30,6 +30,7 @@ fn the_demo_tells_its_story_and_is_synthetic_throughout() {
     }
 
     desk.text("demo");
+    mentions(&desk.text("saved demo-regimes"), &["atlas-v3,regime=volatile,accuracy"]);
     assert_eq!(desk.show("direction --by regime"), direction, "a second demo adds nothing");
     desk.text("verify");
     for &view in View::ALL {

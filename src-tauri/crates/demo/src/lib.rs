@@ -11,7 +11,9 @@ mod release;
 mod runs;
 mod signals;
 
-use backsight_api::{Backsight, RegimeRequest, RetractRequest};
+use backsight_api::{
+    Backsight, Condition, ExportRequest, Exported, Filter, Query, RegimeRequest, RetractRequest, SavedView, View,
+};
 use backsight_formats::Reading;
 use backsight_record::{
     Action, Audience, Batch, ErrorCode, EvidenceClass, Labels, Name, Progress, Record, RegimeKind, Result,
@@ -53,6 +55,24 @@ fn labels(regime: Option<&str>, dim: (&str, &str)) -> Labels {
 
 /// Fills the store with the demo, unless it has it, and says what was done.
 pub fn add_demo(store: &Backsight, progress: &Progress) -> Result<Vec<String>> {
+    let summary = add_records(store, progress)?;
+    // Saved views are kept outside the store, and the demo is whole without one.
+    save_a_view(store).ok();
+    Ok(summary)
+}
+
+fn save_a_view(store: &Backsight) -> Result<()> {
+    if !store.saved_views()?.is_empty() {
+        return Ok(());
+    }
+    let filter = Filter { conditions: vec![Condition::new("system", "atlas-v3")], ..Filter::default() };
+    let query = Query { filter: filter.clone(), by: vec!["regime".to_owned()], ..Query::of(View::Direction) };
+    let request = ExportRequest { query: Some(query), ..ExportRequest::of(Exported::Figures, filter) };
+    store.save_view(SavedView { name: "demo-regimes".to_owned(), request, format: "csv".to_owned(), out: None })?;
+    Ok(())
+}
+
+fn add_records(store: &Backsight, progress: &Progress) -> Result<Vec<String>> {
     store.check_writable()?;
     let has_release = match store.has_contract(release::DATASET, progress) {
         Err(error) if error.code == ErrorCode::NoStore => None,
