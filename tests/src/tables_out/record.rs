@@ -72,7 +72,7 @@ fn the_published_schema_is_the_generated_one() {
 fn the_manuals_logger_writes_what_an_import_reads() {
     let (desk, page) = (Desk::new(), manual("record-format.md"));
     let (_, section) = page.split_once("## A logger in ten lines").unwrap();
-    let (logger, _) = section.split_once("```python\n").unwrap().1.split_once("```").unwrap();
+    let (logger, _) = section.split_once("```python file=log.py\n").unwrap().1.split_once("```").unwrap();
     assert_eq!(logger.lines().count(), 10);
     desk.write("logger.py", logger);
     assert!(Command::new("python3").arg("logger.py").current_dir(&desk.0).status().unwrap().success());
