@@ -18,7 +18,7 @@ pub(crate) use self::provenance::{added_since, prints_of};
 use crate::columns::Columnar;
 
 /// Raise it whenever the same segments would give other frames. A test fails until it is raised.
-pub(crate) const VERSION: u32 = 4;
+pub(crate) const VERSION: u32 = 5;
 
 /// Below this many bytes of JSON Lines, some 20,000 forecasts, reading the record is quick enough.
 pub(crate) const LARGE_BYTES: usize = 8 << 20;

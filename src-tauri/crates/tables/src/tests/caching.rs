@@ -75,5 +75,5 @@ fn the_version_is_raised_when_the_cached_frames_change() {
             }
         }
     }
-    assert_eq!((VERSION, &*digest(&contents)), (4, "0c8c87a5f9ed"), "raise VERSION, and then pin both here");
+    assert_eq!((VERSION, &*digest(&contents)), (5, "0c8c87a5f9ed"), "raise VERSION, and then pin both here");
 }
