@@ -68,14 +68,6 @@ impl Window {
         Self::open_on(desk, &desk.store().display().to_string()).await
     }
 
-    /// From the first screen, once Overview shows it.
-    pub async fn open_demo(desk: &Desk) -> Self {
-        let window = Self::open(desk).await;
-        window.click(&id("welcome-demo"), "").await;
-        window.sees(&id("alert"), &["wire-fast"]).await;
-        window
-    }
-
     pub async fn open_on(desk: &Desk, store: &str) -> Self {
         let mut screen = Group::start(
             Command::new("Xvfb")

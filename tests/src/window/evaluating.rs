@@ -31,10 +31,7 @@ async fn an_agent_is_run_and_graded_from_the_window() {
     window.sees(&id("check-report"), &["3 of 3 controls got their right verdict"]).await;
 }
 
-#[tokio::test]
-async fn a_graders_record_opens_and_a_review_is_blind() {
-    let desk = Desk::beside_demo();
-    let window = Window::open_demo(&desk).await;
+pub async fn a_graders_record_opens_and_a_review_is_blind(window: &Window) {
     window.go("graders").await;
     window.sees(&id("grader-trust"), &["Trusted"]).await;
     window.click(&id("grader"), "v1").await;

@@ -85,11 +85,7 @@ async fn an_analyst_filters_cuts_queries_and_exports_the_same_again() {
     );
 }
 
-#[tokio::test]
-async fn every_example_query_runs_on_the_demo() {
-    let desk = Desk::beside_demo();
-    let window = Window::open(&desk).await;
-    window.click(&id("welcome-demo"), "").await;
+pub async fn every_example_query_runs_on_the_demo(window: &Window) {
     window.go("sql").await;
     let examples = [
         ("Calls right", "hits"),

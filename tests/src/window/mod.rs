@@ -84,6 +84,19 @@ async fn the_main_job_on_real_data() {
     window.sees(&id("verification"), &["No damage or edit"]).await;
 }
 
+/// These share one launch. The last writes to the store.
+#[tokio::test]
+async fn a_tour_of_the_demo() {
+    let desk = Desk::beside_demo();
+    let window = Window::open(&desk).await;
+    window.click(&id("welcome-demo"), "").await;
+    window.sees(&id("alert"), &["wire-fast"]).await;
+    overview::each_views_first_chart_is_whole_in_the_smallest_window(&window).await;
+    exploring::every_example_query_runs_on_the_demo(&window).await;
+    runs::the_demo_harness_from_its_cases_to_a_trace_and_a_comparison(&window).await;
+    evaluating::a_graders_record_opens_and_a_review_is_blind(&window).await;
+}
+
 #[tokio::test]
 async fn the_demo_opens_from_the_first_screen_and_a_filter_holds_across_views() {
     let desk = Desk::new();

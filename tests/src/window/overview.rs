@@ -63,11 +63,7 @@ async fn the_palette_finds_a_task_by_its_word_and_a_client_by_name() {
     }
 }
 
-#[tokio::test]
-async fn each_views_first_chart_is_whole_in_the_smallest_window() {
-    let desk = Desk::beside_demo();
-    let window = Window::open(&desk).await;
-    window.click(&id("welcome-demo"), "").await;
+pub async fn each_views_first_chart_is_whole_in_the_smallest_window(window: &Window) {
     window.resize(1100, 700).await;
     let is_whole = "const frame = document.querySelector('[data-leads=true]:not([aria-busy]) .chart-frame'); \
                     const box = frame?.querySelector('svg')?.getBoundingClientRect(); \

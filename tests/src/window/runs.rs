@@ -1,11 +1,7 @@
 use super::driver::{Window, id};
 use crate::support::*;
 
-#[tokio::test]
-async fn the_demo_harness_from_its_cases_to_a_trace_and_a_comparison() {
-    let desk = Desk::beside_demo();
-    let window = Window::open_demo(&desk).await;
-
+pub async fn the_demo_harness_from_its_cases_to_a_trace_and_a_comparison(window: &Window) {
     window.go("runs").await;
     window.click(&id("system-card"), "harness-v2").await;
     window.sees(&id("headline"), &["19 of 30"]).await;
