@@ -15,6 +15,7 @@ use crate::{Cache, FILE_PREFIX, ForecastRow, Frame, Records};
 pub(crate) const CACHED_AS: &str = "forecasts";
 
 /// The file's frames are the prints, the three shared lists, and then each column of the rows.
+const SHARED_ANSWERS: usize = 3;
 const FIRST_COLUMN: usize = 4;
 
 #[derive(Serialize, Deserialize)]
@@ -22,8 +23,6 @@ struct Header {
     at: Instant,
     expires: Option<Instant>,
     has_roster: bool,
-    /// The statuses and verdicts may then be changed once the rows are together.
-    may_have_early: bool,
     height: usize,
     columns: Vec<String>,
 }
@@ -66,8 +65,15 @@ impl Frame {
         is_wanted: &dyn Fn(&str) -> bool,
     ) -> Result<Option<Self>> {
         let Some((mut file, header, added)) = open(records, at) else { return Ok(None) };
-        if !added.is_empty() || (header.may_have_early && (is_wanted("status") || is_wanted("verdict"))) {
+        if !added.is_empty() {
             return Ok(None);
+        }
+        // Early settlement changes these two, and is found only once the rows are together.
+        if is_wanted("status") || is_wanted("verdict") {
+            let answers = file.frame(SHARED_ANSWERS).and_then(|frame| shared_rows(&frame));
+            if answers.is_none_or(|answers| may_have_early(&answers)) {
+                return Ok(None);
+            }
         }
         // A time is in several columns, such as `due_at.day`.
         let is_part = |column: &str| match column.strip_prefix(FILE_PREFIX) {
@@ -85,7 +91,7 @@ impl ForecastFrames {
         let frames = Self {
             context: shared_rows(&file.frame(1)?)?,
             clocks: shared_rows(&file.frame(2)?)?,
-            shared_answers: shared_rows(&file.frame(3)?)?,
+            shared_answers: shared_rows(&file.frame(SHARED_ANSWERS)?)?,
             rows: read_rows(&mut file, &header, |_| true)?,
             has_roster: header.has_roster,
             expires: header.expires,
@@ -117,7 +123,6 @@ impl ForecastFrames {
             at,
             expires: self.expires,
             has_roster: self.has_roster,
-            may_have_early: may_have_early(&self.shared_answers),
             height: self.rows.height(),
             columns: self.rows.columns().iter().map(|column| column.name().to_string()).collect(),
         };
