@@ -1,10 +1,12 @@
 mod figures;
+mod once;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::OnceLock;
 
 pub use figures::*;
+pub use once::once_in_a_run;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -41,11 +43,13 @@ pub fn table(header: &str, rows: impl IntoIterator<Item = String>) -> String {
 /// The demo takes seconds to make, so tests get copies of one.
 pub fn demo() -> &'static [u8] {
     static DEMO: OnceLock<Vec<u8>> = OnceLock::new();
-    DEMO.get_or_init(|| {
-        let desk = Desk::new();
-        desk.text("demo");
-        std::fs::read(desk.store()).unwrap()
-    })
+    DEMO.get_or_init(|| once_in_a_run("demo", make_demo))
+}
+
+fn make_demo() -> Vec<u8> {
+    let desk = Desk::new();
+    desk.text("demo");
+    std::fs::read(desk.store()).unwrap()
 }
 
 /// A folder with a store in it, and the command line to use on it.

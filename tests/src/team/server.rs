@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
 use super::printed;
+use crate::support::once_in_a_run;
 
 /// Only how long a failing test takes to say so.
 const PATIENCE: Duration = Duration::from_secs(90);
@@ -53,15 +54,17 @@ pub fn succeed(command: &mut Command) -> String {
 /// A new data folder, as a tar file. `initdb` is slow, so it runs once.
 fn cluster() -> &'static [u8] {
     static CLUSTER: OnceLock<Vec<u8>> = OnceLock::new();
-    CLUSTER.get_or_init(|| {
-        let server = Server::unstarted();
-        std::fs::write(server.path("password"), "secret-admin").unwrap();
-        server.hand_over(&server.path("password"));
-        let flags = "-D data -U admin --pwfile password -A scram-sha-256 -E UTF8 --locale C --no-sync --wal-segsize 1";
-        succeed(server.command(&program("initdb")).args(flags.split(' ')));
-        succeed(server.command(Path::new("tar")).args(["-cf", "data.tar", "data"]));
-        std::fs::read(server.path("data.tar")).unwrap()
-    })
+    CLUSTER.get_or_init(|| once_in_a_run("cluster", make_cluster))
+}
+
+fn make_cluster() -> Vec<u8> {
+    let server = Server::unstarted();
+    std::fs::write(server.path("password"), "secret-admin").unwrap();
+    server.hand_over(&server.path("password"));
+    let flags = "-D data -U admin --pwfile password -A scram-sha-256 -E UTF8 --locale C --no-sync --wal-segsize 1";
+    succeed(server.command(&program("initdb")).args(flags.split(' ')));
+    succeed(server.command(Path::new("tar")).args(["-cf", "data.tar", "data"]));
+    std::fs::read(server.path("data.tar")).unwrap()
 }
 
 impl Server {

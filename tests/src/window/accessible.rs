@@ -64,32 +64,30 @@ async fn has_focus(window: &Window, selector: &str) {
     window.until("return document.activeElement.matches(arguments[0]) || null", vec![json!(selector)]).await;
 }
 
-#[tokio::test]
-async fn the_keyboard_alone_goes_from_a_chart_to_a_rows_history_and_back() {
+pub async fn the_keyboard_alone_goes_from_a_chart_to_a_rows_history_and_back(window: &Window) {
     let rows = (0..300).map(|n| format!("q{n:03},{},0.8,{}", day(n), n % 2));
-    let desk = Desk::with(&table("question,due_at,probability,outcome", rows));
-    let window = Window::open(&desk).await;
+    window.turn_to(Desk::with(&table("question,due_at,probability,outcome", rows))).await;
     window.sees(&id("headline"), &["Nothing needs attention"]).await;
 
     window.press(&[CTRL, "k"]).await;
-    has_focus(&window, "[cmdk-input]").await;
+    has_focus(window, "[cmdk-input]").await;
     window.press(&["Direction"]).await;
     window.sees("[cmdk-item][aria-selected=true]", &["Direction"]).await;
     window.press(&[ENTER]).await;
     window.sees(&id("figure-accuracy"), &[]).await;
-    has_focus(&window, ".page").await;
+    has_focus(window, ".page").await;
 
-    tab_to(&window, &id("mark")).await;
+    tab_to(window, &id("mark")).await;
     window.press(&[ENTER]).await;
     window.sees(&id("rows-total"), &["300 rows"]).await;
-    tab_to(&window, "[role=grid]").await;
+    tab_to(window, "[role=grid]").await;
     window.press(&[END]).await;
     window.sees(&format!("{}[aria-selected=true]", id("row")), &["q299"]).await;
     window.press(&[ENTER]).await;
     window.sees(&id("history"), &["q299"]).await;
 
     window.escape().await;
-    has_focus(&window, "[role=grid]").await;
+    has_focus(window, "[role=grid]").await;
     window.escape().await;
-    has_focus(&window, &id("mark")).await;
+    has_focus(window, &id("mark")).await;
 }

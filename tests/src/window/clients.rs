@@ -1,10 +1,8 @@
 //! What the window sends to a client, and what it says first.
 
 use super::driver::{Window, id};
-use super::exploring::imported;
+use super::exploring::import_first;
 use crate::support::*;
-use crate::team::Seat;
-use crate::team::server::Server;
 
 const TWO_CLIENTS: &str = "question,client,probability,outcome\na1,Acme,0.6,1\nb1,Bravo,0.7,0\n";
 
@@ -20,6 +18,7 @@ async fn nothing_reaches_a_client_that_was_not_meant_for_it() {
     a_note_stays_in_the_house_and_a_withholding_names_its_clients(&desk, &window).await;
     undo_keeps_a_misfiled_import_from_the_client(&desk, &window).await;
     an_export_from_a_clients_page_is_that_clients_alone(&desk, &window).await;
+    compliance_finds_a_days_statements_and_saves_them_as_a_table_and_a_page(&window).await;
 }
 
 async fn an_export_from_a_clients_page_is_that_clients_alone(desk: &Desk, window: &Window) {
@@ -59,11 +58,10 @@ async fn undo_keeps_a_misfiled_import_from_the_client(desk: &Desk, window: &Wind
     assert!(!seen_by_acme(desk).contains("SECRET"));
 }
 
-#[tokio::test]
-async fn compliance_finds_a_days_statements_and_saves_them_as_a_table_and_a_page() {
-    let desk = Desk::new();
+async fn compliance_finds_a_days_statements_and_saves_them_as_a_table_and_a_page(window: &Window) {
+    let desk = window.turn_to(Desk::new()).await;
     let file = "client,question,made_at,probability,outcome\nAcme,merger,2025-03-03,0.6,1\nAcme,later,2025-03-09,0.6,1\nBravo,SECRET,2025-03-03,0.7,0\n";
-    let window = imported(&desk, file).await;
+    import_first(&desk, window, file).await;
     window.go("record").await;
     window.sees(&id("batch-clients"), &["Acme, Bravo"]).await;
     window.go("clients").await;
@@ -82,38 +80,4 @@ async fn compliance_finds_a_days_statements_and_saves_them_as_a_table_and_a_page
     let page = std::fs::read_to_string(desk.path("acme.html")).unwrap();
     mentions(&page, &["merger", "60% likely", "1 statement made outside this period"]);
     assert!(!page.contains("SECRET") && !page.contains("later"));
-}
-
-#[tokio::test]
-async fn a_store_is_copied_to_a_team_whose_roles_only_its_owner_is_offered() {
-    let owner = Seat::on(Server::start());
-    owner.desk.import(TWO_CLIENTS, "");
-    let window = Window::open(&owner.desk).await;
-    window.go("record").await;
-    window.click(&id("copy-to-team"), "").await;
-    let address = url::Url::parse(&owner.store).unwrap();
-    let (port, database) = (address.port().unwrap().to_string(), address.path().trim_start_matches('/'));
-    let password = percent_encoding::percent_decode_str(address.password().unwrap()).decode_utf8().unwrap();
-    for (field, value) in [
-        ("host", address.host_str().unwrap()),
-        ("port", &port),
-        ("database", database),
-        ("login", "owner"),
-        ("password", &password),
-    ] {
-        window.choose(&format!("connect-{field}"), value).await;
-    }
-    window.click(&id("connect-submit"), "").await;
-    window.sees(&id("toast"), &["Copied"]).await;
-    assert_eq!(owner.text("checkpoint"), owner.desk.text("checkpoint"));
-    window.go("record").await;
-    window.sees(&id("team"), &["the owner", "Grant"]).await;
-    drop(window);
-
-    owner.text("team grant wanda writer");
-    let window = Window::open_on(&owner.desk, &owner.login("wanda").store).await;
-    window.go("record").await;
-    window.sees(&id("member"), &["wanda"]).await;
-    let offered = "return document.querySelectorAll('[data-testid=team] :is(form, button)').length";
-    assert_eq!(window.script(offered, vec![]).await, 0);
 }

@@ -1,12 +1,15 @@
 //! The real window on a virtual display of its own, driven through WebKitWebDriver and, for native dialogs, xdotool.
 
+use std::cell::RefCell;
 use std::io::{BufRead, BufReader};
 use std::net::{TcpListener, TcpStream};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use backsight_api::Backsight;
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
@@ -56,6 +59,8 @@ pub struct Window {
     display: String,
     _driver: Group,
     _screen: Group,
+    /// Kept until the window has closed, since it may still be reading their stores.
+    desks: RefCell<Vec<Rc<Desk>>>,
 }
 
 pub fn id(name: &str) -> String {
@@ -102,7 +107,36 @@ impl Window {
             .connect(&format!("http://{address}"))
             .await
             .unwrap();
-        Self { client, display, _driver: driver, _screen: screen }
+        Self { client, display, _driver: driver, _screen: screen, desks: RefCell::default() }
+    }
+
+    /// With no store, for jobs that each bring their own.
+    pub async fn blank() -> Self {
+        let desk = Desk::new();
+        let window = Self::open(&desk).await;
+        window.desks.borrow_mut().push(Rc::new(desk));
+        window
+    }
+
+    /// Starts another job with no new launch: a fresh page on this desk's store, which is made empty if it is absent.
+    pub async fn turn_to(&self, desk: Desk) -> Rc<Desk> {
+        if !desk.store().exists() {
+            Backsight::at(&desk.store()).unwrap().create().unwrap();
+        }
+        self.open_store(&desk.store()).await;
+        let desk = Rc::new(desk);
+        self.desks.borrow_mut().push(desk.clone());
+        desk
+    }
+
+    /// Drops a store on a fresh page, and waits until what was shown before has gone.
+    pub async fn open_store(&self, store: &Path) {
+        self.reload().await;
+        let mark = "if (document.querySelector('[aria-busy=true]')) return null; \
+                    return (window.shownBefore = document.querySelector('.page, .welcome')) && true";
+        self.until(mark, vec![]).await;
+        self.drop_file(store).await;
+        self.until("return window.shownBefore.isConnected ? null : true", vec![]).await;
     }
 
     pub async fn script(&self, script: &str, arguments: Vec<Value>) -> Value {

@@ -1,11 +1,9 @@
 use super::driver::{Window, id};
 use crate::support::*;
 
-#[tokio::test]
-async fn an_agent_is_run_and_graded_from_the_window() {
-    let desk = Desk::new();
+pub async fn an_agent_is_run_and_graded_from_the_window(window: &Window) {
     let example = |file: &str| repository().join("examples/tutorial").join(file).display().to_string();
-    let window = Window::open(&desk).await;
+    window.turn_to(Desk::new()).await;
     window.click(&id("run-suite"), "").await;
     window.choose("run-suite-file", &example("suite.toml")).await;
     for (field, value) in

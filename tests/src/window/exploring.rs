@@ -6,15 +6,13 @@ use crate::exploring::firms;
 use crate::exploring::queries::ENDLESS;
 use crate::support::*;
 
-pub async fn imported(desk: &Desk, file: &str) -> Window {
+pub async fn import_first(desk: &Desk, window: &Window, file: &str) {
     desk.write("dropped.csv", file);
-    let window = Window::open(desk).await;
     window.sees(&id("welcome-import"), &[]).await;
     window.drop_file(&desk.path("dropped.csv")).await;
     window.sees(&id("import-preview"), &["forecasts"]).await;
     window.click(&id("import-submit"), "").await;
     window.click(&id("import-done"), "").await;
-    window
 }
 
 /// Through the editor's own handling of typed text.
@@ -29,7 +27,8 @@ async fn run(window: &Window, sql: &str) {
 #[tokio::test]
 async fn an_analyst_filters_cuts_queries_and_exports_the_same_again() {
     let desk = Desk::new();
-    let window = imported(&desk, &firms()).await;
+    let window = Window::open(&desk).await;
+    import_first(&desk, &window, &firms()).await;
     window.go("grid").await;
     window.choose("grid-rows", "mcap").await;
     window.choose("grid-columns", "sector").await;

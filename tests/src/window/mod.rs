@@ -1,3 +1,5 @@
+//! Whole jobs in the real window. A launch serves several, each on a store of its own.
+
 mod accessible;
 mod clients;
 mod desktop;
@@ -12,6 +14,7 @@ mod releasing;
 mod research;
 mod runs;
 mod sharing;
+mod team;
 
 use std::path::Path;
 
@@ -82,9 +85,12 @@ async fn the_main_job_on_real_data() {
     window.go("record").await;
     window.click(&id("verify"), "").await;
     window.sees(&id("verification"), &["No damage or edit"]).await;
+
+    runs::a_published_summary_is_marked_as_reported_and_can_be_invalidated(&window).await;
+    research::niameys_leaderboard_leads_to_a_pair_a_reference_and_a_pdf(&window).await;
 }
 
-/// These share one launch. The last writes to the store.
+/// The last of these writes to the store.
 #[tokio::test]
 async fn a_tour_of_the_demo() {
     let desk = Desk::beside_demo();
@@ -98,50 +104,14 @@ async fn a_tour_of_the_demo() {
 }
 
 #[tokio::test]
-async fn the_demo_opens_from_the_first_screen_and_a_filter_holds_across_views() {
-    let desk = Desk::new();
-    let window = Window::open(&desk).await;
-    window.click(&id("welcome-demo"), "").await;
-    window.sees(&id("alert"), &["wire-fast"]).await;
-    window.go("calibration").await;
-    window.sees(&id("figure-brier"), &["Synthetic"]).await;
-    window.click(&id("filter-client"), "").await;
-    window.click(&id("filter-value"), "Alder Capital").await;
-
-    let demo = desk.path("home/backsight/demo.backsight").display().to_string().replace(' ', "␣");
-    for (view, metric) in [("direction", "accuracy"), ("routing", "plan_inclusion"), ("calibration", "brier")] {
-        let printed = desk.show(&format!("{view} --store {demo} --where client=Alder␣Capital")).of("atlas-v3");
-        let shown = ["counts", "value"].map(|field| printed.overall(metric)["display"][field].as_str().unwrap());
-        window.go(view).await;
-        window.sees(&id(&format!("figure-{metric}")), &shown).await;
-    }
+async fn a_desks_daily_work() {
+    let window = Window::blank().await;
+    a_desk_settles_splits_and_compares_without_a_terminal(&window).await;
+    overview::a_file_added_to_a_kept_folder_raises_the_alarm_and_holds_the_gate(&window).await;
+    evaluating::an_agent_is_run_and_graded_from_the_window(&window).await;
 }
 
-#[tokio::test]
-async fn text_from_records_is_never_markup_and_rows_sort() {
-    let markup = "<img src=x id=planted>";
-    let desk = Desk::with(&format!(
-        "system,question,regime,probability,outcome\n{markup},a,{markup},0.2,1\n{markup},b,{markup},0.9,1\n"
-    ));
-    let window = Window::open(&desk).await;
-    let planted = async || window.script("return document.querySelectorAll('#planted').length", vec![]).await;
-    window.go("direction").await;
-    window.script("document.querySelector('[data-testid=by]')?.focus()", vec![]).await;
-    window.choose("by", "regime").await;
-    window.sees(&format!("{} svg", id("chart-intervals")), &[markup]).await;
-    assert_eq!(planted().await, 0);
-
-    window.go("forecasts").await;
-    window.click(&id("sort-verdict"), "").await;
-    let first_row = format!("{}[aria-rowindex=\"2\"]", id("row"));
-    window.sees(&first_row, &[markup, "0.9", "right"]).await;
-    window.click(&id("sort-verdict"), "").await;
-    window.sees(&first_row, &["0.2", "wrong"]).await;
-    assert_eq!(planted().await, 0);
-}
-
-#[tokio::test]
-async fn a_desk_settles_splits_and_compares_without_a_terminal() {
+async fn a_desk_settles_splits_and_compares_without_a_terminal(window: &Window) {
     // The price rises on two days of three. One system always calls up, and the other is always right.
     let closes = (0..31).map(|n| format!("{},{}", day(n), 100 + n / 3 + n % 3));
     let calls = (0..30).flat_map(|n| {
@@ -154,7 +124,7 @@ async fn a_desk_settles_splits_and_compares_without_a_terminal() {
         "--map claim=text --map note=why --set dataset=claims",
     );
     desk.write("prices.csv", table("Date,Close", closes));
-    let window = Window::open(&desk).await;
+    let desk = window.turn_to(desk).await;
 
     window.through_dialog("import", "Import files", &desk.path("prices.csv")).await;
     window.choose("set-subject", "X").await;

@@ -1,14 +1,12 @@
-use super::driver::key::{CTRL, ENTER};
 use super::driver::{Window, id};
 use crate::support::*;
 use crate::watching::calls;
 
-#[tokio::test]
-async fn a_file_added_to_a_kept_folder_raises_the_alarm_and_holds_the_gate() {
+pub async fn a_file_added_to_a_kept_folder_raises_the_alarm_and_holds_the_gate(window: &Window) {
     let desk = Desk::new();
     std::fs::create_dir(desk.path("nightly")).unwrap();
     desk.write("nightly/1.csv", calls("v1", 0..60, 32));
-    let window = Window::open(&desk).await;
+    let desk = window.turn_to(desk).await;
     window.drop_file(&desk.path("nightly")).await;
     window.choose("import-keep", &serde_json::json!([desk.path("nightly")]).to_string()).await;
     window.click(&id("import-submit"), "").await;
@@ -45,22 +43,6 @@ async fn a_file_added_to_a_kept_folder_raises_the_alarm_and_holds_the_gate() {
     window.sees(&id("source-fault"), &["3.csv"]).await;
     window.click(&id("source-forget"), "").await;
     window.sees(&id("headline"), &["No source is kept"]).await;
-}
-
-#[tokio::test]
-async fn the_palette_finds_a_task_by_its_word_and_a_client_by_name() {
-    let desk = Desk::with("client,question,probability,outcome\nHazel Trust,a,0.7,1\n");
-    let window = Window::open(&desk).await;
-    for (typed, found) in [("verify", "Integrity"), ("slice", "Hazel Trust"), ("hazel", "Issue a slice")] {
-        window.sees(".page", &[]).await;
-        window.press(&[CTRL, "k"]).await;
-        window.sees("[cmdk-group]", &["Hazel Trust"]).await;
-        for letter in typed.split("").filter(|letter| !letter.is_empty()) {
-            window.press(&[letter]).await;
-        }
-        window.press(&[ENTER]).await;
-        window.sees(".page", &[found]).await;
-    }
 }
 
 pub async fn each_views_first_chart_is_whole_in_the_smallest_window(window: &Window) {

@@ -41,12 +41,13 @@ async fn each_of_the_demos_versions_is_taken_through_to_a_decision_and_a_report(
     assert!(!candidates.to_string().contains("desk-1.3"), "it had not been run then: {candidates}");
     window.click(&id("back-to-today"), "").await;
     window.sees(&id("candidate"), &["desk-1.3"]).await;
+
+    a_failed_requirement_lists_the_run_at_fault_first(&window).await;
+    one_click_on_a_figure_registers_a_study_that_starts_now(&window).await;
 }
 
-#[tokio::test]
-async fn a_failed_requirement_lists_the_run_at_fault_first() {
-    let desk = Desk::with_demo();
-    let window = Window::open(&desk).await;
+async fn a_failed_requirement_lists_the_run_at_fault_first(window: &Window) {
+    let desk = window.turn_to(Desk::with_demo()).await;
     window.sees(&id("demo-banner"), &["holds the demo"]).await;
     window.go("readiness").await;
     window.choose("candidate", "desk-1.1").await;
@@ -58,11 +59,9 @@ async fn a_failed_requirement_lists_the_run_at_fault_first() {
     }
 }
 
-#[tokio::test]
-async fn one_click_on_a_figure_registers_a_study_that_starts_now() {
+async fn one_click_on_a_figure_registers_a_study_that_starts_now(window: &Window) {
     let rows = (0..12).map(|n| format!("v1,q{n},{},0.8,{}", day(n), n % 2));
-    let desk = Desk::with(&table("system,question,due_at,probability,outcome", rows));
-    let window = Window::open(&desk).await;
+    let desk = window.turn_to(Desk::with(&table("system,question,due_at,probability,outcome", rows))).await;
     window.go("calibration").await;
     window.click(&id("start-study"), "").await;
     window.sees(&id("study-started"), &[]).await;

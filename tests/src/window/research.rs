@@ -9,26 +9,22 @@ async fn import(window: &Window, path: &std::path::Path) {
     window.click(&id("import-done"), "").await;
 }
 
-#[tokio::test]
-async fn odds_and_point_forecasts_each_open_on_their_own_chart() {
-    let desk = Desk::new();
-    let window = Window::open(&desk).await;
-    import(&window, &repository().join("fixtures/cases/tables/decimal-odds.csv")).await;
+pub async fn odds_and_point_forecasts_each_open_on_their_own_chart(window: &Window) {
+    window.turn_to(Desk::new()).await;
+    import(window, &repository().join("fixtures/cases/tables/decimal-odds.csv")).await;
     window.sees(&format!("{} svg", id("chart-outcomes")), &["H", "D", "A"]).await;
     window.sees(&id("table-outcomes"), &["0.2112"]).await;
 
-    import(&window, &repository().join("fixtures/cases/tables/point-forecasts.csv")).await;
+    import(window, &repository().join("fixtures/cases/tables/point-forecasts.csv")).await;
     window.sees(&format!("{} svg", id("chart-scatter")), &["What came"]).await;
     window.click(&id("system-card"), "ModelA").await;
     window.sees(&id("figure-mae"), &["0.75", "4 forecasts"]).await;
 }
 
-#[tokio::test]
-async fn niameys_leaderboard_leads_to_a_pair_a_reference_and_a_pdf() {
+pub async fn niameys_leaderboard_leads_to_a_pair_a_reference_and_a_pdf(window: &Window) {
     let Some(file) = real_data("niamey/precip_Niamey_2016.csv") else { return };
-    let desk = Desk::new();
-    let window = Window::open(&desk).await;
-    import(&window, file.as_ref()).await;
+    let desk = window.turn_to(Desk::new()).await;
+    import(window, file.as_ref()).await;
     window.go("leaderboard").await;
     window.sees(&id("leader"), &["Logistic", "Among the best", "0.2057"]).await;
     window.sees(&format!("{} svg", id("chart-systems")), &["Logistic", "EMOS", "ENS", "EPC"]).await;

@@ -22,11 +22,9 @@ pub async fn the_demo_harness_from_its_cases_to_a_trace_and_a_comparison(window:
     window.sees(&id("table-falls"), &["options_chain", "Fell from"]).await;
 }
 
-#[tokio::test]
-async fn a_published_summary_is_marked_as_reported_and_can_be_invalidated() {
+pub async fn a_published_summary_is_marked_as_reported_and_can_be_invalidated(window: &Window) {
     let Some(summary) = real_data("oil-agent/otm_oos_replay_v1_datastarved.json") else { return };
-    let desk = Desk::new();
-    let window = Window::open(&desk).await;
+    window.turn_to(Desk::new()).await;
     window.through_dialog("welcome-import", "Import files", summary.as_ref()).await;
     window.sees(&id("import-format"), &["Published summary"]).await;
     window.sees(&id("import-preview"), &["reported figures"]).await;

@@ -2,7 +2,6 @@ use serde_json::json;
 
 use super::driver::{Window, id};
 use crate::support::*;
-use crate::team::Seat;
 
 /// An element's text, once it is there.
 async fn text_of(window: &Window, name: &str) -> String {
@@ -16,7 +15,8 @@ async fn a_slice_is_issued_previewed_and_accepted_by_its_client() {
     let house = Desk::new();
     let slice = house.path("alder.backsight");
     let window = Window::open(&house).await;
-    window.click(&id("welcome-demo"), "").await;
+    super::navigating::the_demo_opens_from_the_first_screen_and_a_filter_holds_across_views(&house, &window).await;
+    window.reload().await;
     window.go("clients").await;
     window.click(&id("client"), "Alder Capital").await;
     window.click(&id("issue-slice"), "").await;
@@ -57,20 +57,23 @@ async fn a_slice_is_issued_previewed_and_accepted_by_its_client() {
     window.sees(&id("toast"), &["own.csv"]).await;
     let exported = std::fs::read_to_string(client.path("own.csv")).unwrap();
     assert!(exported.contains("Alder Capital") && !exported.contains("Northgate"));
+
+    a_slice_under_an_accepted_name_with_another_key_is_flagged_until_that_key_is_accepted(&client, &window).await;
 }
 
-#[tokio::test]
-async fn a_slice_under_an_accepted_name_with_another_key_is_flagged_until_that_key_is_accepted() {
+async fn a_slice_under_an_accepted_name_with_another_key_is_flagged_until_that_key_is_accepted(
+    client: &Desk,
+    window: &Window,
+) {
     let desk = Desk::with("client,question,probability\nAcme,a,0.9\n");
     let issue = |file: &str| desk.json(&format!("slice Acme --issuer House --out {file}"))["fingerprint"].clone();
     let first = issue("first.backsight");
-    desk.text(&format!("--store first.backsight accept {}", text(&first)));
+    let mut accept = desk.command(&format!("--store first.backsight accept {}", text(&first)));
+    assert!(accept.env("XDG_DATA_HOME", client.path("home")).output().unwrap().status.success());
     std::fs::remove_file(desk.path("data/backsight/issuer.key")).unwrap();
     let second = issue("second.backsight");
-    // The window has a data folder of its own.
-    std::fs::rename(desk.path("data"), desk.path("home")).unwrap();
 
-    let window = Window::open_on(&desk, &desk.path("second.backsight").display().to_string()).await;
+    window.open_store(&desk.path("second.backsight")).await;
     let banner = |verifies: bool| format!("{}[data-verifies={verifies}]", id("slice-banner"));
     window.sees(&banner(false), &["does not verify", "another key", "may be forged"]).await;
     window.click(&id("accept-issuer"), "new key").await;
@@ -82,32 +85,4 @@ async fn a_slice_under_an_accepted_name_with_another_key_is_flagged_until_that_k
     window.drop_file(&desk.path("damaged.backsight")).await;
     window.until("return document.body.innerText.includes('It verifies') ? null : true", vec![]).await;
     window.sees("main", &["damaged.backsight"]).await;
-}
-
-#[tokio::test]
-async fn the_connect_form_opens_a_team_store_with_a_password() {
-    let owner = Seat::team();
-    owner.import("system,question,probability,outcome\nv1,a,0.7,1\nv1,b,0.4,0\n", "");
-    owner.text("team grant harry house_reader");
-    let port = owner.server().port.to_string();
-
-    let desk = Desk::new();
-    let window = Window::open(&desk).await;
-    window.click(&id("welcome-connect"), "").await;
-    let fields = [
-        ("connect-host", "127.0.0.1"),
-        ("connect-port", port.as_str()),
-        ("connect-database", "firm"),
-        ("connect-login", "harry"),
-        ("connect-password", "secret-harry"),
-    ];
-    for (field, value) in fields {
-        window.choose(field, value).await;
-    }
-    window.click(&id("connect-submit"), "").await;
-    window.sees(&id("team-banner"), &["harry", "house reader", "Read-only"]).await;
-    window.go("forecasts").await;
-    window.sees(&id("rows-total"), &["2 rows"]).await;
-    let page = window.script("return document.documentElement.outerHTML", Vec::new()).await;
-    assert!(!page.to_string().contains("secret-harry"));
 }
