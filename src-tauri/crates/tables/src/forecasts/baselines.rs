@@ -54,7 +54,8 @@ pub fn add_references(rows: &mut [ForecastRow], references: &BTreeMap<Name, Name
         theirs.sort_by_key(|row| row.facts.clock.made);
     }
     for row in rows.iter_mut().filter(|row| references.contains_key(&row.dataset)) {
-        let theirs = by_question.get(&row.facts.strand).filter(|_| !is_reference(row)).map(|theirs| {
+        let theirs = if is_reference(row) { None } else { by_question.get(&row.facts.strand) };
+        let theirs = theirs.map(|theirs| {
             let made = row.facts.clock.made;
             let earlier = theirs.partition_point(|other| made.is_none() || other.facts.clock.made <= made);
             &theirs[earlier.saturating_sub(1)]

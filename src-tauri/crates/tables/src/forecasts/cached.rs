@@ -47,6 +47,10 @@ fn open(records: &Records, at: Instant) -> Option<(CachedFile, Header, Vec<&Stor
     Some((file, header, added))
 }
 
+fn column_names(rows: &DataFrame) -> Vec<String> {
+    rows.columns().iter().map(|column| column.name().to_string()).collect()
+}
+
 fn read_rows(file: &mut CachedFile, header: &Header, is_wanted: impl Fn(&str) -> bool) -> Option<DataFrame> {
     let mut columns = Vec::new();
     for (name, place) in header.columns.iter().zip(FIRST_COLUMN..) {
@@ -124,7 +128,7 @@ impl ForecastFrames {
             expires: self.expires,
             has_roster: self.has_roster,
             height: self.rows.height(),
-            columns: self.rows.columns().iter().map(|column| column.name().to_string()).collect(),
+            columns: column_names(&self.rows),
         };
         cache.write(CACHED_AS, &header, &Vec::from_iter(&frames));
         Ok(())
@@ -150,6 +154,10 @@ impl ForecastFrames {
 
     pub fn cache_agrees(records: &Records, at: Instant, progress: &Progress) -> Result<bool> {
         let Some((cached, added)) = Self::cached(records, at) else { return Ok(true) };
+        // A query finds its columns by the header's names.
+        if open(records, at).is_some_and(|(_, header, _)| header.columns != column_names(&cached.rows)) {
+            return Ok(false);
+        }
         let cached = cached.with_added(&added, records, at, progress)?;
         let right = Self::build(records, at, progress)?;
         let is_same = |(one, other): (&ForecastRow, &ForecastRow)| {

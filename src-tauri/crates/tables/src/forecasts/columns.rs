@@ -3,14 +3,13 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use backsight_record::{
-    Catalog, Chances, Finite, Instant, Name, Probability, QuestionRecords, Resolution, Result, chances_as_cell,
-};
+use backsight_record::{Catalog, Finite, Instant, Name, Probability, QuestionRecords, Resolution, Result};
 use backsight_view::Scale;
 use chrono::NaiveDate;
 use foldhash::HashMap;
 use polars::prelude::DataFrame;
 
+use super::answers;
 use super::join::Joined;
 use super::roster::Roster;
 use crate::frame::{FrameBuilder, Layout, RowId};
@@ -35,7 +34,9 @@ fn mark_straddling(joined: &mut [Joined]) {
     for Joined { row, forecast, .. } in joined.iter() {
         let unit = Some((&forecast.labels.cluster, row.facts.due));
         let known = units.entry(&forecast.key.question.question).or_insert(unit);
-        *known = known.filter(|_| *known == unit);
+        if *known != unit {
+            *known = None;
+        }
     }
     let straddle: Vec<bool> =
         joined.iter().map(|joined| units[&joined.forecast.key.question.question].is_none()).collect();
@@ -117,11 +118,11 @@ pub(super) fn columns(catalog: &Catalog, joined: &[Joined]) -> Result<(DataFrame
                     || j.outcome.as_ref().is_some_and(|outcome| outcome.regime.is_some()))
         };
         let builder = builder.named_by_user(&format!("{RULE_PREFIX}{name}"), |j| {
-            Some(&j.regimes.as_ref().filter(|_| !is_stated(j))?.regimes.get(name)?.rule)
+            if is_stated(j) { None } else { Some(&j.regimes.as_ref()?.regimes.get(name)?.rule) }
         });
         if &**name == "regime" { builder } else { builder.regime(name, |j| derived(j, name)) }
     });
-    builder
+    let builder = builder
         .dimension("subject", |j| j.question.as_ref()?.subject.as_ref())
         .time("made_at", |j| j.forecast.key.made_at)
         .time("closes_at", |j| j.question.as_ref()?.closes_at)
@@ -140,8 +141,8 @@ pub(super) fn columns(catalog: &Catalog, joined: &[Joined]) -> Result<(DataFrame
         .dimension("cluster", |j| j.forecast.labels.cluster.as_ref())
         .dimension("horizon", |j| j.row.facts.horizon.map(|sessions| sessions.to_string()))
         .dimension("lead", |j| {
+            j.row.facts.start?;
             lead(j.row.facts.due?.signed_duration_since(j.forecast.key.made_at?.day(catalog.zone())).num_days())
-                .filter(|_| j.row.facts.start.is_some())
         })
         .dimension("conviction", |j| j.forecast.conviction.as_ref())
         .number("level", |j| j.forecast.spread.level.map(Probability::get))
@@ -167,13 +168,8 @@ pub(super) fn columns(catalog: &Catalog, joined: &[Joined]) -> Result<(DataFrame
         .text("reason", |j| j.forecast.reason.as_ref())
         .number("observed", |j| j.outcome.as_ref()?.observed.map(Finite::get))
         .time("known_at", |j| j.outcome.as_ref()?.known_at)
-        .dimension("source", |j| j.outcome.as_ref()?.source.as_ref())
-        .number("estimate", |j| j.forecast.spread.estimate.map(Finite::get))
-        .text("chances", |j| as_cell(&j.forecast.chances))
-        .text("ordered", |j| j.forecast.ordered.map(|is_ordered| if is_ordered { "yes" } else { "no" }))
-        .text("outcome_label", |j| j.outcome.as_ref()?.outcome_label.as_ref())
-        .number("reference", |j| j.forecast.reference.map(Finite::get))
-        .text("reference_chances", |j| as_cell(&j.forecast.reference_chances))
+        .dimension("source", |j| j.outcome.as_ref()?.source.as_ref());
+    answers::columns(builder)
         .last(|j| lasts[j.row.facts.id as usize])
         .unlisted(KEY, |j| Some(key_of(&j.forecast.key.question.question)))
         .unlisted(ABSENT, |j| if j.row.is_recorded { None } else { Some(true) })
@@ -184,10 +180,6 @@ pub(super) fn columns(catalog: &Catalog, joined: &[Joined]) -> Result<(DataFrame
             |j| [Some(&j.forecast.labels.dims), j.outcome.as_ref().map(|outcome| &outcome.dims)],
             |j| j.row.facts.day,
         )
-}
-
-fn as_cell(chances: &Chances) -> Option<String> {
-    (!chances.is_empty()).then(|| chances_as_cell(chances))
 }
 
 fn priced_move(joined: &Joined) -> Option<(NaiveDate, NaiveDate)> {

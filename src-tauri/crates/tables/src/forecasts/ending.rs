@@ -80,7 +80,8 @@ impl<'a> Ending<'a> {
         match &self.settlement {
             Some(settlement) if spread.of_price => settlement.end.map(|close| close.price),
             Some(_) if spread.lacks_unit() || spread.is_unpriced() => None,
-            _ => outcome.observed.or(outcome.change.filter(|_| !spread.of_price && !spread.lacks_unit())),
+            _ if spread.of_price || spread.lacks_unit() => outcome.observed,
+            _ => outcome.observed.or(outcome.change),
         }
     }
 }

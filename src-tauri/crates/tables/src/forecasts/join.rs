@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use backsight_record::{
     Answer, Catalog, Direction, Finite, Forecast, Instant, KnowledgeCutoff, Moment, Name, Outcome, Phase, Question,
-    QuestionKey, QuestionRecords, Regimes, Resolution, RevisionHistory, Settlement, Span, Timing, referred,
+    QuestionKey, QuestionRecords, Regimes, Resolution, RevisionHistory, Settlement, Span, Timing, Zone, referred,
 };
 use backsight_view::Scale;
 
@@ -66,7 +66,7 @@ impl<'a> Joined<'a> {
         };
         // Early settlements lean to yes, so they wait until the question falls due.
         let falls_due = times.due.map(|due| due.first).filter(|&due| due > at && outcome.is_some());
-        let resolution = outcome.filter(|_| falls_due.is_none()).map(Outcome::resolution);
+        let resolution = if falls_due.is_some() { None } else { outcome.map(Outcome::resolution) };
 
         let level = forecast.conviction.as_ref().and_then(|name| catalog.levels.get(name));
         let withdrawn = entry.and_then(RevisionHistory::last_withdrawn);
@@ -78,27 +78,17 @@ impl<'a> Joined<'a> {
         ];
         let altered = ending.altered || times.is_after_outcome(changes.into_iter().flatten().max());
         let happened = resolution.and_then(Resolution::happened);
+        let was_withdrawn_late =
+            retracted && entry.is_some_and(|entry| !catalog.is_replaced(entry)) && times.is_after_outcome(withdrawn);
         let withdrawn_outcome = match entry {
-            Some(entry) if retracted => {
-                happened.filter(|_| !catalog.is_replaced(entry) && times.is_after_outcome(withdrawn))
-            }
-            Some(entry) if altered => ending.unsettled.or(happened.filter(|_| recanted(entry, &forecast))),
+            Some(_) if was_withdrawn_late => happened,
+            Some(_) if retracted => None,
+            Some(_) if altered && ending.unsettled.is_some() => ending.unsettled,
+            Some(entry) if altered && happened.is_some() && recanted(entry, &forecast) => happened,
             _ => None,
         };
 
-        let is_after_made = |evidence: Span| times.made.is_some_and(|made| made.surely_before(evidence));
-        let has_exchange = question.as_ref().is_some_and(|question| question.exchange.is_some());
-        let doubts = [
-            (Flag::Lookahead, span(forecast.evidence_at).is_some_and(is_after_made)),
-            (Flag::NoData, forecast.evidence_count == Some(0)),
-            (Flag::Split, settlement.is_some_and(|settlement| settlement.split)),
-            (
-                Flag::Holiday,
-                !has_exchange && settlement.is_some_and(|settlement| settlement.phase == Some(Phase::Holiday)),
-            ),
-            (Flag::Crossing, forecast.spread.crosses()),
-        ];
-        let flags: Vec<Flag> = doubts.into_iter().filter(|(_, raised)| *raised).map(|(flag, _)| flag).collect();
+        let flags = flags_of(&forecast, question.as_deref(), settlement, times.made, own_zone);
         let day = |time: Option<Moment>| time.map(|time| time.day(catalog.zone()));
         let change = outcome.and_then(|outcome| outcome.change).map(Finite::get);
         let (start, due) = match (settlement.and_then(|settlement| settlement.start.zip(settlement.end)), day(due_at)) {
@@ -109,7 +99,8 @@ impl<'a> Joined<'a> {
         };
         let entered =
             entry.map(RevisionHistory::first_recorded).or(question_entry.map(RevisionHistory::first_recorded));
-        let (known, falls) = (times.known.map(|known| known.first), times.due.map(|due| due.first));
+        let known = times.known.map(|known| known.first);
+        let falls = times.due.map(|due| due.first);
         let clock = Clock {
             made: times.made.map(|made| made.first),
             entered,
@@ -159,8 +150,10 @@ impl<'a> Joined<'a> {
         let is_of_event = answer.call().is_some() || scale.is_some();
         let said = Said::of(&forecast, &ending, is_of_event);
         let is_blank = answer.call().is_none() && answer.score.is_none() && !said.is_given();
-        let was_withdrawn_late =
-            retracted && entry.is_some_and(|entry| !catalog.is_replaced(entry)) && times.is_after_outcome(withdrawn);
+        let gap = match entry {
+            Some(entry) if withdrawn_outcome.is_none() => gaps::of(records, entry, &answer, &ending, timing),
+            _ => None,
+        };
         let shared_answer = SharedAnswer {
             audience: forecast.key.question.audience.clone(),
             dataset: forecast.key.question.dataset.clone(),
@@ -169,8 +162,8 @@ impl<'a> Joined<'a> {
             scale,
             call: answer.call(),
             direction: answer.direction,
-            other_confidence: answer.confidence.filter(|_| scale != Some(Scale::Confidence)),
-            other_score: answer.score.filter(|_| scale != Some(Scale::Score)),
+            other_confidence: if scale == Some(Scale::Confidence) { None } else { answer.confidence },
+            other_score: if scale == Some(Scale::Score) { None } else { answer.score },
             bullish_at: answer.bullish_at,
             bearish_at: answer.bearish_at,
             said,
@@ -180,9 +173,7 @@ impl<'a> Joined<'a> {
             late: times.is_late(),
             resolution,
             withdrawn_outcome,
-            gap: entry
-                .filter(|_| withdrawn_outcome.is_none())
-                .and_then(|entry| gaps::of(records, entry, &answer, &ending, timing)),
+            gap,
             has_due_time: times.due.is_some(),
             settled_early: false,
             states_cutoff: cutoff.is_some(),
@@ -236,7 +227,7 @@ impl Times {
     fn is_late(&self) -> bool {
         let limits = [
             self.deadline,
-            self.known.filter(|_| !self.priced),
+            if self.priced { None } else { self.known },
             self.recorded.map(|time| Span { first: time, last: time }),
         ];
         self.made.is_some_and(|made| limits.into_iter().flatten().any(|limit| made.surely_not_before(limit)))
@@ -282,4 +273,24 @@ fn notes_of(
         .into_iter()
         .flat_map(|outcome| notes_on(catalog, Some(outcome), &outcome.first().key.audience));
     notes_on(catalog, entry, &question.audience).chain(on_outcome).collect()
+}
+
+/// The doubts that a forecast or its settlement raises.
+fn flags_of(
+    forecast: &Forecast,
+    question: Option<&Question>,
+    settlement: Option<&Settlement>,
+    made: Option<Span>,
+    zone: Zone,
+) -> Vec<Flag> {
+    let evidence = forecast.evidence_at.map(|time| time.span(zone));
+    let has_exchange = question.is_some_and(|question| question.exchange.is_some());
+    let doubts = [
+        (Flag::Lookahead, made.zip(evidence).is_some_and(|(made, evidence)| made.surely_before(evidence))),
+        (Flag::NoData, forecast.evidence_count == Some(0)),
+        (Flag::Split, settlement.is_some_and(|settlement| settlement.split)),
+        (Flag::Holiday, !has_exchange && settlement.is_some_and(|settlement| settlement.phase == Some(Phase::Holiday))),
+        (Flag::Crossing, forecast.spread.crosses()),
+    ];
+    doubts.into_iter().filter(|(_, raised)| *raised).map(|(flag, _)| flag).collect()
 }

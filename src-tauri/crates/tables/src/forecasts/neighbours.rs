@@ -64,8 +64,10 @@ fn is_open_ended(row: &ForecastRow) -> bool {
 }
 
 fn overdue_from(row: &ForecastRow) -> Option<Instant> {
-    let due = row.facts.due.filter(|_| row.has_due_time && row.resolution.is_none())?;
-    Some(due.checked_add_days(PATIENCE)?.and_time(NaiveTime::MIN).and_utc())
+    if !row.has_due_time || row.resolution.is_some() {
+        return None;
+    }
+    Some(row.facts.due?.checked_add_days(PATIENCE)?.and_time(NaiveTime::MIN).and_utc())
 }
 
 /// When an open forecast next becomes overdue by waiting alone.

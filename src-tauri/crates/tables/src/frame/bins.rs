@@ -54,8 +54,10 @@ fn round_between(low: f64, high: f64) -> f64 {
     // Past its first digit, a number that ends in 5 is rounder than its neighbours.
     let spellings = |digits: usize| {
         let nearest = format!("{middle:.digits$e}");
-        let parts = nearest.split_once('e').filter(|_| digits > 0);
-        parts.map(|(front, power)| format!("{}5e{power}", &front[..front.len() - 1])).into_iter().chain([nearest])
+        match nearest.split_once('e') {
+            Some((front, power)) if digits > 0 => vec![format!("{}5e{power}", &front[..front.len() - 1]), nearest],
+            _ => vec![nearest],
+        }
     };
     let mut rounded = (0..17).flat_map(spellings).filter_map(|text| text.parse::<f64>().ok());
     rounded.find(|&edge| edge > low && edge <= high).unwrap_or(high)

@@ -165,8 +165,8 @@ impl<'a> Conditions<'a> {
         let counts = self.frame.counts(&self.frame.all_rows(), dimension)?;
         let cells: Vec<&str> = counts.iter().map(|(cell, _)| cell.as_deref().unwrap_or(BLANK)).collect();
         // A period such as `2025` or `2025-Q1` is in order as text.
-        let limit =
-            number_in(value).filter(|_| !super::is_calendar(dimension) || cells.iter().all(|cell| !cell.contains('-')));
+        let is_period = super::is_calendar(dimension) && cells.iter().any(|cell| cell.contains('-'));
+        let limit = if is_period { None } else { number_in(value) };
         if *sign != Sign::Not {
             let is_unreadable =
                 |cell: &&&str| number_in(cell).is_none() && cell.contains(|letter: char| letter.is_ascii_digit());

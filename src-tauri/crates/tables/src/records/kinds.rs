@@ -1,10 +1,10 @@
 //! The bulk kinds as columns: a row for each revision. serde stays the definition of what is stored.
 
 use backsight_record::{
-    Abstention, Answer, Audience, CallKey, CheckKind, CheckResult, Direction, EvidenceClass, Expectation, Forecast,
+    Abstention, Audience, CallKey, CheckKind, CheckResult, Direction, EvidenceClass, Expectation, Forecast,
     ForecastKey, Giver, Judge, KnowledgeCutoff, Labels, Name, Outcome, Phase, Plan, Planned, Price, PriceKey, Question,
-    QuestionKey, Quote, RangeForecast, Record, RegimeLabel, Regimes, Reported, ReportedKey, Resolution, Response,
-    Result, Revisable, Run, RunKey, Settlement, Verdict, Zone,
+    QuestionKey, Quote, Record, RegimeLabel, Regimes, Reported, ReportedKey, Resolution, Response, Result, Revisable,
+    Run, RunKey, Settlement, Verdict, Zone,
 };
 use polars::prelude::{Column, DataFrame};
 use xxhash_rust::xxh3::xxh3_64;
@@ -52,17 +52,12 @@ named_columns!(
     Zone
 );
 
+// A forecast's own fields are listed with the kinds of answer, in `forecasts::answers`.
 columnar! {
     QuestionKey { audience, dataset, question }
     Question { key, subject, closes_at, due_at, zone, horizon, exchange, benchmark, claim, roster }
     ForecastKey { question, system, made_at }
-    Answer { probability, direction, confidence, score, bullish_at, bearish_at }
-    RangeForecast { estimate, low, high, level, quantiles, of_price, of_move }
     Labels { evidence, cluster, regime, dims }
-    Forecast {
-        key, answer, spread, chances, ordered, reference, reference_chances, conviction, note, evidence_at,
-        evidence_count, knowledge_cutoff, reason, labels,
-    }
     Outcome { key, outcome, change, observed, outcome_label, known_at, source, explanation, beside_forecast, regime, dims }
     CallKey { question, made_at }
     Quote { day, price }
@@ -142,8 +137,6 @@ macro_rules! bulk {
             fn name(&self) -> &str {
                 &self.$($path).+
             }
-
-
 
             fn within(record: &Record) -> Option<&Self> {
                 if let Record::$type(own) = record { Some(own) } else { None }

@@ -237,15 +237,18 @@ impl Terms<'_> {
                 checks.push(self.derived(&check.id, None, "The contract asks for it, and it has no verdict"));
             }
         }
-        for &floor in FloorCheck::ALL.iter().filter(|_| self.contract.is_some_and(|contract| contract.floor)) {
+        let floors = if self.contract.is_some_and(|contract| contract.floor) { FloorCheck::ALL } else { &[] };
+        for &floor in floors {
             if !checks
                 .iter()
                 .any(|judged| judged.floor == Some(floor) && judged.aside().is_none() && !judged.of_profile)
             {
                 let mut absent =
                     self.derived(floor.name(), Some(CheckResult::Unproven), "It is in the floor, and has no verdict");
-                (absent.maturity, absent.cosmetic, absent.advisory, absent.of_profile) =
-                    (Maturity::Gate, false, false, false);
+                absent.maturity = Maturity::Gate;
+                absent.cosmetic = false;
+                absent.advisory = false;
+                absent.of_profile = false;
                 checks
                     .retain(|judged| judged.check != absent.check || judged.result.is_some() || judged.score.is_some());
                 checks.push(absent);
@@ -255,7 +258,7 @@ impl Terms<'_> {
             && !checks
                 .iter()
                 .any(|judged| &*judged.check == ABSTAINS || judged.giver.grader.as_deref() == Some("abstention"));
-        if let Some(run) = run.filter(|_| is_open) {
+        if is_open && let Some(run) = run {
             let (result, reason) = match run.response {
                 Some(Response::Abstained) => (CheckResult::Pass, "It abstained where there was no answer to be had"),
                 Some(Response::Answered) => (CheckResult::Fail, "It answered where there was no answer to be had"),

@@ -39,8 +39,8 @@ pub fn for_gate(
     }
     let (mut status, mut why) = house.unwrap_or(own).status(run, &checks);
     let has_no_other_check = status == RunStatus::Unproven && checks.iter().all(|judged| judged.aside().is_some());
-    let excused = checks.iter().find(|judged| judged.excused);
-    let awaiting = excused.filter(|_| status <= RunStatus::Pass || has_no_other_check);
+    let may_await = status <= RunStatus::Pass || has_no_other_check;
+    let awaiting = if may_await { checks.iter().find(|judged| judged.excused) } else { None };
     if let Some(judged) = awaiting {
         status = RunStatus::Unproven;
         why = Some(format!("{}: a model grader fails it, and no person has reviewed that", judged.check).into());

@@ -152,7 +152,9 @@ impl<'a> Joiner<'a> {
             both.map(|own| if entry.is_some() || own == RunStatus::NotApplicable { own } else { RunStatus::Missing })
         });
         let mut notes = run.caveats.clone();
-        notes.extend(model_note(&checks, contract.is_some()).filter(|_| !retracted));
+        if !retracted {
+            notes.extend(model_note(&checks, contract.is_some()));
+        }
         notes.extend(notes_on(catalog, entry, &key.audience));
         notes.extend(verdicts.iter().flat_map(|verdict| notes_on(catalog, Some(verdict), &key.audience)));
         let changed_since = |contract: &RevisionHistory<Contract>| {
@@ -231,15 +233,14 @@ impl<'a> Joiner<'a> {
             trace: run.trace.clone(),
         };
         if entry.is_some() && !retracted {
-            let house = self.contracts.get(&(&Audience::House, &key.dataset)).filter(|_| governing.is_none());
+            let house = if governing.is_none() { self.contracts.get(&(&Audience::House, &key.dataset)) } else { None };
             let house = house.map(|house| Terms {
                 contract: Some(&house.contract),
                 case: house.places.get(&key.case).map(|&place| &house.contract.cases[place]),
                 ..terms
             });
-            let profiled = contract_entry
-                .filter(|_| contract.as_ref().is_some_and(|contract| contract.profile.is_some()))
-                .map(RevisionHistory::first_recorded);
+            let has_profile = contract.as_ref().is_some_and(|contract| contract.profile.is_some());
+            let profiled = if has_profile { contract_entry.map(RevisionHistory::first_recorded) } else { None };
             row.for_gate =
                 for_gate(&row, &terms, house.as_ref(), Evidence { run: &run, verdicts: &verdicts, profiled });
         }

@@ -72,8 +72,8 @@ fn fill_unfinished(system: &mut [Joined]) {
         let checks: Vec<Judged> = first.row.checks.iter().filter(in_all).map(Judged::unreached).collect();
         let mut dims = first.dims.clone();
         dims.retain(|name, value| finished.iter().all(|other| other.dims.get(name) == Some(value)));
-        let cluster =
-            first.row.facts.cluster.filter(|_| finished.iter().all(|other| other.row.key.case == first.row.key.case));
+        let is_one_case = finished.iter().all(|other| other.row.key.case == first.row.key.case);
+        let cluster = if is_one_case { first.row.facts.cluster } else { None };
         Some((checks, dims, first.row.kind, cluster))
     };
     let of_system = shared(system);

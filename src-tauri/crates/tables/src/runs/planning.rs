@@ -80,7 +80,8 @@ pub(super) fn by_contract<'a>(catalog: &Catalog, runs: impl Iterator<Item = &'a 
         }
         let mut by_case: HashMap<&Name, Vec<&Run>> = HashMap::new();
         runs.iter().copied().chain(&more).for_each(|run| by_case.entry(&run.key.case).or_default().push(run));
-        let like = owed(dataset, String::new(), &runs, rounds.keys().next().copied().filter(|_| rounds.len() == 1));
+        let only_round = if rounds.len() == 1 { rounds.keys().next().copied() } else { None };
+        let like = owed(dataset, String::new(), &runs, only_round);
         for case in &contract.cases {
             let own = by_case.remove(&case.id).unwrap_or_default();
             let taken: HashSet<&str> = own.iter().map(|run| &*run.key.trial).collect();

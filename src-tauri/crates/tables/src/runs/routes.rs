@@ -53,7 +53,8 @@ impl Graded for RouteRow {
     }
 
     fn status(&self, measure: &Measure) -> Option<RunStatus> {
-        self.unknown.filter(|_| self.grade(measure) == Grade::Miss)
+        let status = self.unknown?;
+        if self.grade(measure) == Grade::Miss { Some(status) } else { None }
     }
 
     fn grade(&self, measure: &Measure) -> Grade {
@@ -105,15 +106,15 @@ impl Wanted {
 /// What the run's own rows expected, and then what its contract adds.
 fn wanted(Joined { row, run, expectations, .. }: &Joined, shows_calls: bool) -> Vec<Wanted> {
     let mut wanted = expectations.clone();
-    for (skills, forbidden) in row
-        .case()
-        .filter(|_| shows_calls)
-        .into_iter()
-        .flat_map(|case| [(&case.expected, false), (&case.forbidden, true)])
-    {
-        for skill in skills {
-            if !wanted.iter().any(|own| own.skill.as_ref() == Some(skill) && (!own.retracted || row.facts.retracted)) {
-                wanted.push(Wanted { skill: Some(skill.clone()), forbidden, ..Wanted::default() });
+    if shows_calls && let Some(case) = row.case() {
+        for (skills, forbidden) in [(&case.expected, false), (&case.forbidden, true)] {
+            for skill in skills {
+                if !wanted
+                    .iter()
+                    .any(|own| own.skill.as_ref() == Some(skill) && (!own.retracted || row.facts.retracted))
+                {
+                    wanted.push(Wanted { skill: Some(skill.clone()), forbidden, ..Wanted::default() });
+                }
             }
         }
     }
@@ -145,12 +146,14 @@ pub(super) fn of_runs(runs: &[Joined]) -> Vec<Route<'_>> {
             let retracted = run.facts.retracted || wanted.retracted;
             let strand = strands.of((run.facts.item, wanted.skill.clone()));
             let mut facts = Facts { id: to_u32(routes.len()), strand, ..run.facts.clone() };
-            (facts.retracted, facts.altered) = (retracted, (of.is_altered || wanted.altered) && !retracted);
+            facts.retracted = retracted;
+            facts.altered = (of.is_altered || wanted.altered) && !retracted;
+            let (expected, forbidden) = if wanted.forbidden { (None, wanted.skill) } else { (wanted.skill, None) };
             let row = RouteRow {
                 key: run.key.clone(),
                 facts,
-                expected: wanted.skill.clone().filter(|_| !wanted.forbidden),
-                forbidden: wanted.skill.filter(|_| wanted.forbidden),
+                expected,
+                forbidden,
                 run: run.facts.id,
                 unknown: of.run.plan.is_none().then_some(unknown),
                 plan: plan.clone(),

@@ -76,7 +76,7 @@ impl RunRow {
         match measure {
             Measure::Cost => self.cost,
             Measure::Latency => self.latency_ms,
-            Measure::Scored(check) => self.check(check)?.score.filter(|_| self.status != RunStatus::Stale),
+            Measure::Scored(check) if self.status != RunStatus::Stale => self.check(check)?.score,
             _ => None,
         }
     }

@@ -59,6 +59,19 @@ fn cached_tables_are_those_that_were_built() {
     assert!(Tables::cache_agrees(&records, time(NOON), &Progress::default()).unwrap());
 }
 
+#[test]
+fn a_header_that_misnames_its_columns_disagrees_with_the_record() {
+    let folder = tempfile::tempdir().unwrap();
+    let records = cached(&folder);
+    tables_at(&records, NOON);
+    let mut file = cache_in(&folder).open("forecasts").unwrap();
+    let mut header: Value = file.header().unwrap();
+    let frames = Vec::from_iter((0..).map_while(|place| file.frame(place)));
+    header["columns"].as_array_mut().unwrap().swap(0, 1);
+    assert!(cache_in(&folder).write("forecasts", &header, &Vec::from_iter(&frames)));
+    assert!(!Tables::cache_agrees(&records, time(NOON), &Progress::default()).unwrap());
+}
+
 /// It holds no figure to a right value. It only notices that what is cached has changed.
 #[test]
 fn the_version_is_raised_when_the_cached_frames_change() {

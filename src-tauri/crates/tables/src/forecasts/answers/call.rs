@@ -27,8 +27,10 @@ impl ForecastRow {
     /// What following the call earned, and what holding did, in basis points.
     pub fn trade(&self, cost: f64) -> Result<(f64, f64), Exclusion> {
         let said = self.calls_up();
-        let settled = self.settled(&said)?;
-        let moved = self.change().filter(|_| !settled.is_unresolved()).ok_or(Exclusion::Unresolved)? * 1e4;
+        if self.settled(&said)?.is_unresolved() {
+            return Err(Exclusion::Unresolved);
+        }
+        let moved = self.change().ok_or(Exclusion::Unresolved)? * 1e4;
         Ok((said.map_or(0.0, |up| if up { moved - cost } else { -moved - cost }), moved))
     }
 
@@ -43,8 +45,10 @@ impl ForecastRow {
                     confidence.map(|sure| sure - 0.5).or(probability.map(|p| (p - 0.5).abs()))?.max(f64::MIN_POSITIVE);
                 Some(if side == Direction::Up { sure } else { -sure })
             }
-            None => (|| Some(score? - self.bullish_at?.get().midpoint(self.bearish_at?.get())))()
-                .or(probability.map(|p| p - 0.5)),
+            None => match (score, self.bullish_at, self.bearish_at) {
+                (Some(score), Some(bullish), Some(bearish)) => Some(score - bullish.get().midpoint(bearish.get())),
+                _ => probability.map(|p| p - 0.5),
+            },
         }
     }
 

@@ -30,7 +30,7 @@ impl Estimated {
         Some(Self {
             value,
             target: ending.target(&forecast.spread),
-            reference: forecast.reference.filter(|_| !is_of_event),
+            reference: if is_of_event { None } else { forecast.reference },
             naive: if is_of_move { Finite::new(0.0) } else { last_price },
             is_of_move,
         })

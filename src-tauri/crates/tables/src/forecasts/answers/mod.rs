@@ -1,5 +1,5 @@
-//! A module for each kind of answer that a forecast can give. Each grades the measures that are its own, and is listed
-//! only here.
+//! A module for each kind of answer that a forecast can give. Each grades the measures that are its own. This is the
+//! one place that lists them, with the fields that they are stored in and the columns that they are exported as.
 
 mod call;
 mod estimate;
@@ -8,14 +8,40 @@ pub(super) mod outcomes;
 mod range;
 mod rank;
 
-use backsight_record::{Finite, Forecast, RangeForecast};
+use backsight_record::{Answer, Chances, Finite, Forecast, RangeForecast, chances_as_cell};
 use backsight_view::{Exclusion, Measure, Scale};
 
 use self::estimate::Estimated;
 use self::outcomes::SeveralOutcomes;
 use super::ending::Ending;
+use super::join::Joined;
 use crate::columns::columnar;
+use crate::frame::FrameBuilder;
 use crate::{ForecastRow, Grade};
+
+columnar! {
+    Answer { probability, direction, confidence, score, bullish_at, bearish_at }
+    RangeForecast { estimate, low, high, level, quantiles, of_price, of_move }
+    Forecast {
+        key, answer, spread, chances, ordered, reference, reference_chances, conviction, note, evidence_at,
+        evidence_count, knowledge_cutoff, reason, labels,
+    }
+}
+
+/// These end a table of forecasts, so that a new one moves no other.
+pub(super) fn columns<'a, 'r>(builder: FrameBuilder<'a, Joined<'r>>) -> FrameBuilder<'a, Joined<'r>> {
+    builder
+        .number("estimate", |j| j.forecast.spread.estimate.map(Finite::get))
+        .text("chances", |j| as_cell(&j.forecast.chances))
+        .text("ordered", |j| j.forecast.ordered.map(|is_ordered| if is_ordered { "yes" } else { "no" }))
+        .text("outcome_label", |j| j.outcome.as_ref()?.outcome_label.as_ref())
+        .number("reference", |j| j.forecast.reference.map(Finite::get))
+        .text("reference_chances", |j| as_cell(&j.forecast.reference_chances))
+}
+
+fn as_cell(chances: &Chances) -> Option<String> {
+    (!chances.is_empty()).then(|| chances_as_cell(chances))
+}
 
 /// What a forecast said that is not about yes or no.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

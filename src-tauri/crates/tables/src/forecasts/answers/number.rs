@@ -27,10 +27,12 @@ impl ForecastRow {
     /// missing there, or a system could give its confidence only when it was sure.
     #[inline]
     pub fn scored_on(&self, scale: Scale) -> Result<(f64, bool), Exclusion> {
-        match self.known.filter(|_| self.scale == Some(scale)).map(|known| known.event) {
-            Some(Grade::Out(reason)) => Err(reason),
-            Some(grade) => Ok((self.number, grade == Grade::Hit)),
-            None => self.score_on(scale),
+        match self.known {
+            Some(known) if self.scale == Some(scale) => match known.event {
+                Grade::Out(reason) => Err(reason),
+                grade => Ok((self.number, grade == Grade::Hit)),
+            },
+            _ => self.score_on(scale),
         }
     }
 
@@ -42,7 +44,10 @@ impl ForecastRow {
             return Ok(number);
         }
         let up = self.calls_up()?;
-        let sure = self.stated(Scale::Confidence).filter(|_| scale != Scale::Score).ok_or(Exclusion::Missing)?;
+        if scale == Scale::Score {
+            return Err(Exclusion::Missing);
+        }
+        let sure = self.stated(Scale::Confidence).ok_or(Exclusion::Missing)?;
         // Rounded, so that 1 − 0.7 is the 0.3 that someone would have written.
         Ok(if up || scale == Scale::Confidence { sure } else { ((1.0 - sure) * 1e12).round() / 1e12 })
     }

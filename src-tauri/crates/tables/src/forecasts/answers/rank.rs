@@ -24,7 +24,9 @@ impl ForecastRow {
 
     pub fn score_and_move(&self) -> Result<(f64, f64), Exclusion> {
         let said = self.ranking_number().ok_or(self.without_such_answer());
-        let is_resolved = !self.settled(&said)?.is_unresolved();
-        Ok((said?, self.change().filter(|_| is_resolved).ok_or(Exclusion::Unresolved)?))
+        if self.settled(&said)?.is_unresolved() {
+            return said.and(Err(Exclusion::Unresolved));
+        }
+        Ok((said?, self.change().ok_or(Exclusion::Unresolved)?))
     }
 }
