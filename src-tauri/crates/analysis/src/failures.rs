@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use backsight_record::words::{count, counted, to_u32};
-use backsight_record::{Catalog, Error, Failure, Result, RunStatus, Split};
+use backsight_record::{Catalog, Failure, FailureEdition, Result, RevisionHistory, RunStatus, Split};
 use backsight_tables::{Graded, RunRow};
-use backsight_view::{FailureResult, FailureState, Failures, Figure, Filter, Group, GuardRuns, Measure};
+use backsight_view::{FailureResult, FailureState, Failures, Figure, Filter, GuardRuns, Measure};
 
 use crate::Analysis;
 use crate::figures::Sample;
+use crate::history::row_is_gone;
 use crate::metric_refs::system_in;
 use crate::query::RowTable;
 use crate::runs::{Trials, leading, rates};
@@ -22,12 +23,33 @@ fn status_of<'a>(rows: impl Iterator<Item = &'a RunRow>) -> RunStatus {
         .unwrap_or(RunStatus::Missing)
 }
 
+pub(crate) fn was_ever_serious(entry: &RevisionHistory<FailureEdition>) -> bool {
+    entry.revisions().iter().any(|revision| revision.record.plan.serious)
+}
+
+fn headline(failures: &[FailureResult]) -> String {
+    if failures.is_empty() {
+        return "No failure is filed.".to_owned();
+    }
+    let filed = to_u32(failures.len());
+    let open: Vec<_> = failures.iter().filter(|result| result.state != FailureState::Closed).collect();
+    if open.is_empty() {
+        return format!("No failure is open, of {} filed.", count(filed));
+    }
+    let serious = match open.iter().filter(|result| result.failure.serious).count() {
+        0 => "none".to_owned(),
+        serious => count(to_u32(serious)),
+    };
+    let are = if open.len() == 1 { "is" } else { "are" };
+    format!("{} of {} {are} open, {serious} of them serious.", count(to_u32(open.len())), counted(filed, "failure"))
+}
+
 impl Analysis {
     /// Whether the first sitting of a version's runs passed, whatever the later ones did.
     fn passed_at_first(&self, runs: &Trials) -> bool {
         let mut sittings = BTreeMap::<_, Vec<&RunRow>>::new();
         for row in runs.rows().filter(|row| !row.facts.retracted) {
-            let batch = row.facts.clock.entered.filter(|_| row.key.round.is_none());
+            let batch = if row.key.round.is_none() { row.facts.clock.entered } else { None };
             sittings.entry((self.dated(&row.facts), row.key.sitting(), batch)).or_default().push(row);
         }
         let start =
@@ -36,22 +58,22 @@ impl Analysis {
     }
 
     fn held_out(&self, failure: &Failure, system: &str) -> Result<(String, Option<Figure>)> {
-        let group = Group::from([("split".to_owned(), Split::HeldOut.to_string())]);
-        let whole = system_in::<RunRow>(self, &Filter::default(), failure.suite(), system)?.map(leading).transpose()?;
-        let held =
-            whole.map(|whole| whole.within(&whole.group.clone().into_iter().chain(group).collect())).transpose()?;
-        let is_checked = |held: &Trials| {
-            held.rows().any(|row| {
+        if let Some(runs) = system_in::<RunRow>(self, &Filter::default(), failure.suite(), system)? {
+            let runs = leading(runs)?;
+            let mut group = runs.group.clone();
+            group.insert("split".to_owned(), Split::HeldOut.to_string());
+            let held = runs.within(&group)?;
+            let is_checked = |row: &RunRow| {
                 Some(&*row.key.case) != failure.guard.as_deref()
                     && (row.status == RunStatus::Pass || row.status.has_failed())
-            })
-        };
-        Ok(match held.filter(is_checked).map(|held| rates::cases(&held)) {
-            Some(figure) => {
-                (format!("Held-out cases were checked: {} passed on {system}.", figure.display.counts), Some(figure))
+            };
+            if held.rows().any(is_checked) {
+                let figure = rates::cases(&held);
+                let text = format!("Held-out cases were checked: {} passed on {system}.", figure.display.counts);
+                return Ok((text, Some(figure)));
             }
-            None => (format!("No held-out case was checked on {system}, so the fix may only fit its guard."), None),
-        })
+        }
+        Ok((format!("No held-out case was checked on {system}, so the fix may only fit its guard."), None))
     }
 
     fn failure(&self, catalog: &Catalog, failure: &Failure) -> Result<FailureResult> {
@@ -61,21 +83,27 @@ impl Analysis {
         };
         let mut systems = failure.guard.as_ref().map(of_case).transpose()?.unwrap_or_default();
         systems.retain(|system| system.rows().any(|row| !row.facts.retracted));
-        let (mut state, mut failed_in, mut fixed_in, mut guard) = (FailureState::Open, None, None, Vec::new());
+        let mut state = FailureState::Open;
+        let mut failed_in = None;
+        let mut fixed_in = None;
+        let mut guard = Vec::new();
         for runs in &systems {
-            let (system, status) = (runs.id.system.clone(), status_of(runs.rows()));
+            let system = runs.id.system.clone();
+            let status = status_of(runs.rows());
             // What came before the version that it was seen in cannot have fixed it.
             let can_fix = failed_in.is_some() && place(&system) > place(&failure.system);
             if status.has_failed() {
                 if state == FailureState::Closed || (can_fix && self.passed_at_first(runs)) {
                     state = FailureState::Reopened;
                 }
-                (failed_in, fixed_in) = (Some(system.clone()), None);
+                failed_in = Some(system.clone());
+                fixed_in = None;
             } else if status == RunStatus::Pass && system == failure.system {
                 // It passes where the failure was seen, so what it caught earlier was something else.
                 failed_in = None;
             } else if status == RunStatus::Pass && can_fix && fixed_in.is_none() {
-                (state, fixed_in) = (FailureState::Closed, Some(system.clone()));
+                state = FailureState::Closed;
+                fixed_in = Some(system.clone());
             }
             let group = failure.guard.iter().map(|case| ("case".to_owned(), case.clone())).collect();
             let mut figure = rates::runs(&runs.within(&group)?);
@@ -125,45 +153,33 @@ impl Analysis {
         for (entry, edition) in catalog.failures.values().filter_map(|entry| Some((entry, entry.current()?))) {
             let mut result = self.failure(catalog, &edition.plan)?;
             result.history = history_of(catalog, entry);
-            let was_serious = entry.revisions().iter().any(|revision| revision.record.plan.serious);
-            result.text += if was_serious && !edition.plan.serious { " It was once filed as serious." } else { "" };
+            if !edition.plan.serious && was_ever_serious(entry) {
+                result.text += " It was once filed as serious.";
+            }
             failures.push(result);
         }
         failures.sort_by_key(|result| (result.state == FailureState::Closed, !result.failure.serious, result.state));
-        let open: Vec<_> = failures.iter().filter(|result| result.state != FailureState::Closed).collect();
-        let serious = open.iter().filter(|result| result.failure.serious).count();
-        let headline = match (failures.len(), open.len()) {
-            (0, _) => "No failure is filed.".to_owned(),
-            (all, 0) => format!("No failure is open, of {} filed.", count(to_u32(all))),
-            (all, open) => {
-                let serious = if serious == 0 {
-                    "none of them serious".to_owned()
-                } else {
-                    format!("{} of them serious", count(to_u32(serious)))
-                };
-                format!(
-                    "{} of {} {} open, {serious}.",
-                    count(to_u32(open)),
-                    counted(to_u32(all), "failure"),
-                    if open == 1 { "is" } else { "are" }
-                )
-            }
-        };
-        Ok(Failures { headline, failures })
+        Ok(Failures { headline: headline(&failures), failures })
     }
 
     /// All that a row can say of a failure seen in it. The words are the person's to give.
     pub fn draft_failure(&self, catalog: &Catalog, table: RowTable, row: u32) -> Result<Failure> {
-        let gone = || Error::usage("That row is no longer in the table.");
         let id = |stem: &str| free_id(stem, |id| catalog.failures.contains_key(id));
         if table == RowTable::Forecasts {
-            let key = self.forecasts.key(row)?.ok_or_else(gone)?;
-            let (dataset, system, question) =
-                (key.question.dataset.to_string(), key.system.to_string(), key.question.question.to_string());
-            return Ok(Failure { id: id(&question), dataset, system, question: Some(question), ..Failure::default() });
+            let key = self.forecasts.key(row)?.ok_or_else(row_is_gone)?;
+            let question = key.question.question.to_string();
+            return Ok(Failure {
+                id: id(&question),
+                dataset: key.question.dataset.to_string(),
+                system: key.system.to_string(),
+                question: Some(question),
+                ..Failure::default()
+            });
         }
-        let row = if table == RowTable::Runs { self.routes.rows.get(row as usize).ok_or_else(gone)?.run } else { row };
-        let run = self.runs.rows.get(row as usize).ok_or_else(gone)?;
+        let row =
+            if table == RowTable::Runs { self.routes.rows.get(row as usize).ok_or_else(row_is_gone)?.run } else { row };
+        let run = self.runs.rows.get(row as usize).ok_or_else(row_is_gone)?;
+        let has_failed = run.status(&Measure::Passed).is_some_and(RunStatus::has_failed);
         Ok(Failure {
             id: id(&run.key.case),
             serious: run.is_serious(),
@@ -172,7 +188,7 @@ impl Analysis {
             case: Some(run.key.case.to_string()),
             trial: Some(run.key.trial.to_string()),
             behaviour: run.promise().map(|behaviour| behaviour.id.to_string()),
-            guard: run.status(&Measure::Passed).filter(|status| status.has_failed()).map(|_| run.key.case.to_string()),
+            guard: has_failed.then(|| run.key.case.to_string()),
             ..Failure::default()
         })
     }

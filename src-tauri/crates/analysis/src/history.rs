@@ -62,14 +62,17 @@ impl<'a> Timeline<'a> {
     }
 
     fn push(&mut self, stamp: &Stamp, what: String, reason: Option<String>, retracted: bool, changes: Vec<Change>) {
-        let (at, author, batch) = (
-            Moment::to_the_second(stamp.time).written_in(self.catalog.zone()),
-            stamp.author.to_string(),
-            stamp.batch.to_string(),
-        );
-        let is_correction = reason.is_some() || changes.iter().any(|change| change.old.is_some());
-        self.events
-            .push((stamp.time, HistoryEvent { at, author, batch, what, reason, retracted, changes, is_correction }));
+        let event = HistoryEvent {
+            is_correction: reason.is_some() || changes.iter().any(|change| change.old.is_some()),
+            at: Moment::to_the_second(stamp.time).written_in(self.catalog.zone()),
+            author: stamp.author.to_string(),
+            batch: stamp.batch.to_string(),
+            what,
+            reason,
+            retracted,
+            changes,
+        };
+        self.events.push((stamp.time, event));
     }
 
     fn add<T: Revisable>(&mut self, noun: &str, entry: Option<&RevisionHistory<T>>) {
@@ -81,18 +84,16 @@ impl<'a> Timeline<'a> {
                 true if changes.fields.is_empty() => continue,
                 true => "filled in",
             };
-            let reason =
-                self.catalog.correction_reasons.get(&revision.stamp.batch).filter(|_| changes.has_conflict()).cloned();
+            let reason = if changes.has_conflict() {
+                self.catalog.correction_reasons.get(&revision.stamp.batch).cloned()
+            } else {
+                None
+            };
             self.push(&revision.stamp, format!("{noun} {verb}"), reason, revision.withdrawal.is_some(), changes.fields);
             match &revision.withdrawal {
                 Some(by) if self.withdrawn.insert(revision.stamp.batch.clone()) => {
-                    self.push(
-                        &by.stamp,
-                        format!("Batch {} retracted", revision.stamp.batch),
-                        Some(by.reason.clone()),
-                        false,
-                        Vec::new(),
-                    );
+                    let what = format!("Batch {} retracted", revision.stamp.batch);
+                    self.push(&by.stamp, what, Some(by.reason.clone()), false, Vec::new());
                 }
                 Some(_) => {}
                 None => stands = true,
@@ -124,12 +125,15 @@ pub(crate) fn run_events(catalog: &Catalog, records: &RunRecords, key: &RunKey) 
     timeline.in_order()
 }
 
+pub(crate) fn row_is_gone() -> Error {
+    Error::usage("That row is no longer in the table.")
+}
+
 impl Analysis {
     pub fn history(&self, table: RowTable, row: u32) -> Result<History> {
-        let absent = || Error::usage("That row is no longer in the table.");
         let (title, events) = match table {
             RowTable::Forecasts => {
-                let key = &self.forecasts.key(row)?.ok_or_else(absent)?;
+                let key = &self.forecasts.key(row)?.ok_or_else(row_is_gone)?;
                 let records = self.records.questions(&keys_of([&key.question.question]), &Progress::default())?;
                 (format!("{} on {}", key.system, key.question.question), forecast_events(self.catalog(), &records, key))
             }
@@ -138,7 +142,7 @@ impl Analysis {
                     RowTable::Runs => self.routes.rows.get(row as usize).map(|row| &row.key),
                     _ => self.runs.rows.get(row as usize).map(|row| &row.key),
                 };
-                let key = key.ok_or_else(absent)?;
+                let key = key.ok_or_else(row_is_gone)?;
                 let records = self.records.runs(&keys_of([&key.case]), &Progress::default())?;
                 (
                     format!("{} on case {}, trial {}", key.system, key.case, key.trial),

@@ -29,9 +29,11 @@ fn comparison(system: &Sample<ForecastRow>, baseline: &str, metric_ref: &MetricR
 /// Two systems are always paired on probabilities.
 fn scale(system: &Sample<ForecastRow>, metric_ref: &MetricRef) -> Scale {
     let is_paired = system.excluded_rows.rules.iter().any(|row_rule| matches!(row_rule, RowRule::Paired { .. }));
-    scale_of(system)
-        .filter(|&scale| !is_paired && (scale != Scale::Score || metric_ref.info.metric == Metric::Auc))
-        .unwrap_or(Scale::Probability)
+    match scale_of(system) {
+        _ if is_paired => Scale::Probability,
+        Some(Scale::Score) if metric_ref.info.metric != Metric::Auc => Scale::Probability,
+        scale => scale.unwrap_or(Scale::Probability),
+    }
 }
 
 fn figures_of(dashboard: impl Dashboard<Row = ForecastRow>, system: &Sample<ForecastRow>) -> Result<Vec<Figure>> {

@@ -41,7 +41,10 @@ pub(crate) trait Measurable: Graded + Sized {
 
     /// The rows that a mean leaves out for want of a cost, a latency or a score.
     fn unmeasured(figure: &Figure) -> usize {
-        figure.excluded.get(&Exclusion::Missing).filter(|_| Self::OF_TRIALS).map_or(0, |&rows| rows as usize)
+        if !Self::OF_TRIALS {
+            return 0;
+        }
+        figure.excluded.get(&Exclusion::Missing).map_or(0, |&rows| rows as usize)
     }
 
     fn measure(system: &Sample<Self>, metric_ref: &MetricRef) -> Measure;
@@ -49,7 +52,7 @@ pub(crate) trait Measurable: Graded + Sized {
     /// With its finding against its own baselines, if it has any. Nothing where the system gives no such answers.
     fn own(system: &Sample<Self>, metric_ref: &MetricRef) -> Result<Option<Figure>>;
 
-    /// The system, sifted for a comparison with another.
+    /// The system, with the rule that pairs its rows with another's.
     fn pair<'a>(system: &Sample<'a, Self>, baseline: &str, metric_ref: &MetricRef) -> Result<Sample<'a, Self>>;
 
     /// Of a sample that `pair` made.
@@ -107,9 +110,12 @@ pub(crate) fn descriptive(figure: Figure) -> Figure {
 /// A figure's interval, with each of `unanswered` more rows at the worst value that it could have had (rule 6). Nothing
 /// where there is no interval, or no worst value.
 pub(crate) fn stressed(figure: &Figure, unanswered: usize, metric_ref: &MetricRef) -> Option<(f64, f64)> {
-    let interval = figure.interval.as_ref().filter(|_| unanswered == 0 || metric_ref.info.bounded)?;
-    let (low, high, kept) =
-        (interval.low.get(), interval.high.get(), f64::from(figure.n) / (f64::from(figure.n) + unanswered as f64));
+    if unanswered > 0 && !metric_ref.info.bounded {
+        return None;
+    }
+    let interval = figure.interval.as_ref()?;
+    let (low, high) = (interval.low.get(), interval.high.get());
+    let kept = f64::from(figure.n) / (f64::from(figure.n) + unanswered as f64);
     // An area under a curve loses the pairs of each such row, from both classes at worst.
     let kept = if metric_ref.info.metric == Metric::Auc { kept * kept } else { kept };
     Some(if metric_ref.info.lower_is_better { (low, high * kept + 1.0 - kept) } else { (low * kept, high) })

@@ -59,11 +59,13 @@ fn against_rates<R: Measurable>(
     metric_ref: &MetricRef,
 ) -> Option<PairedScores> {
     let measure = R::measure(system, metric_ref);
-    let (theirs, mut by_strand) = (known_side(system, baseline, &measure).ok()?, HashMap::<u32, Vec<f64>>::new());
-    for (row, grade) in
-        theirs.rows().map(|row| (row, theirs.grade(row, &measure))).filter(|(_, grade)| grade.is_in(Part::Counted))
-    {
-        by_strand.entry(row.facts().strand).or_default().push(f64::from(grade == Grade::Hit));
+    let theirs = known_side(system, baseline, &measure).ok()?;
+    let mut by_strand = HashMap::<u32, Vec<f64>>::new();
+    for row in theirs.rows() {
+        let grade = theirs.grade(row, &measure);
+        if grade.is_in(Part::Counted) {
+            by_strand.entry(row.facts().strand).or_default().push(f64::from(grade == Grade::Hit));
+        }
     }
     let values =
         rows.iter().map(|row| by_strand.get(&row.facts().strand).and_then(|hits| mean(hits)).unwrap_or(1.0)).collect();
@@ -144,7 +146,8 @@ fn paired_mean(system: &Trials, baseline: &str, metric_ref: &MetricRef) -> Resul
     };
     figure.evidence_class = figure.evidence_class.min(theirs.evidence_class);
     figure.claim.text = wording::statement(&figure);
-    let (before, cases) = (case_means(&other, &measure), system.by_case());
+    let before = case_means(&other, &measure);
+    let cases = system.by_case();
     let change = |(case, ours): (u32, f64)| Some((*cases.get(&case)?.first()?, ours - before.get(&case)?));
     let (rows, changes): (Vec<&RunRow>, Vec<f64>) = case_means(system, &measure).into_iter().filter_map(change).unzip();
     let (Some(value), Some(their_value)) = (mean(&changes).and_then(Finite::new), theirs.value) else {
@@ -159,7 +162,8 @@ fn paired_mean(system: &Trials, baseline: &str, metric_ref: &MetricRef) -> Resul
     let bounds = bounds.map(|(low, high)| if p > ALPHA { (low.min(0.0), high.max(0.0)) } else { (low, high) });
     let lower_is_better = RunRow::lower_is_better(system, metric_ref);
     let is_whole = RunRow::unmeasured(&figure) == 0;
-    let (text, claim) = (wording::difference(figure.metric, value.get(), bounds), &mut figure.claim);
+    let text = wording::difference(figure.metric, value.get(), bounds);
+    let claim = &mut figure.claim;
     claim.finding = match bounds.filter(|(low, high)| *low > 0.0 || *high < 0.0) {
         Some(_) if (value.get() < 0.0) != lower_is_better => Finding::Worse,
         Some(_) if is_whole => Finding::Better,
@@ -184,8 +188,10 @@ impl Measurable for RunRow {
     }
 
     fn apart(system: &Trials, metric_ref: &MetricRef) -> Option<Condition> {
-        let kinds = Some(kinds(system)).filter(|kinds| kinds.len() > 1 && !metric_ref.info.of_check)?;
-        Some(Condition::new(KIND, kinds[0].name()))
+        match kinds(system).as_slice() {
+            [first, _, ..] if !metric_ref.info.of_check => Some(Condition::new(KIND, first.name())),
+            _ => None,
+        }
     }
 
     fn lower_is_better(system: &Trials, metric_ref: &MetricRef) -> bool {
@@ -208,7 +214,8 @@ impl Measurable for RunRow {
     }
 
     fn own(system: &Trials, metric_ref: &MetricRef) -> Result<Option<Figure>> {
-        let (metric, judged) = (metric_ref.info.metric, judged_in(system, metric_ref));
+        let metric = metric_ref.info.metric;
+        let judged = judged_in(system, metric_ref);
         let rate = || GradedSample::new(system, Self::measure(system, metric_ref)).rate(metric);
         let figure = match metric {
             Metric::CasePassRate => Some(rates::cases(system)),
@@ -244,7 +251,7 @@ impl Measurable for RunRow {
     }
 
     fn changes(paired: &Trials, baseline: &str, metric_ref: &MetricRef) -> Result<Option<Vec<f64>>> {
-        metric_ref.info.bounded.then(|| case_changes(paired, baseline, metric_ref)).transpose()
+        if metric_ref.info.bounded { case_changes(paired, baseline, metric_ref).map(Some) } else { Ok(None) }
     }
 
     fn paired_scores(

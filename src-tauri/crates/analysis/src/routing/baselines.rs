@@ -37,16 +37,11 @@ impl<'a> Baselines<'a> {
                 .or_default()
                 .extend(part.rows().filter(live).flat_map(|row| &row.expected));
         }
-        let rank = |(slice, skills): (Vec<String>, Vec<&'a Name>)| {
-            (
-                slice,
-                Arc::new(Self {
-                    skills: known.len().max(1),
-                    ranks: commonest(skills.into_iter()).into_iter().zip(0..).collect(),
-                }),
-            )
-        };
-        let baselines: BTreeMap<Vec<String>, Arc<Self>> = expected.into_iter().map(rank).collect();
+        let mut baselines: BTreeMap<Vec<String>, Arc<Self>> = BTreeMap::new();
+        for (slice, skills) in expected {
+            let ranks = commonest(skills.into_iter()).into_iter().zip(0..).collect();
+            baselines.insert(slice, Arc::new(Self { skills: known.len().max(1), ranks }));
+        }
         parts.iter().map(|part| baselines[&apart_from_skill(part)].clone()).collect()
     }
 

@@ -35,7 +35,8 @@ fn chance_of_fall(before: &Routes, after: &Routes, measure: &Measure) -> f64 {
 
 /// Each fall, with the figures before and after it. The skills of one change of version are tested as a family.
 pub(super) fn find(systems: &[&Routes], depth: Depth) -> Result<Vec<Slice>> {
-    let (measure, dimension) = (Measure::Routed(depth), version_dimension(systems)?);
+    let measure = Measure::Routed(depth);
+    let dimension = version_dimension(systems)?;
     let mut versions = Vec::new();
     for system in systems {
         let mut own = system.split(&[dimension])?;

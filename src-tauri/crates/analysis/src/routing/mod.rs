@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use backsight_record::{BLANK, Finite, Metric, Name, Result};
 use backsight_tables::RouteRow;
 use backsight_view::plot::{Intervals, Plot, Shape};
-use backsight_view::{ChartId, Depth, Figure, FigureTable, Measure, Narrowing, Panel, Slice, TableId};
+use backsight_view::{ChartId, Depth, Figure, FigureTable, Finding, Measure, Narrowing, Panel, Slice, TableId};
 
 use self::baselines::Baselines;
 use crate::dashboard::Dashboard;
@@ -82,12 +82,11 @@ impl Dashboard for Routing {
         panel.along = Some(along);
         panel.plots.push(plot);
         let falls = falls::find(systems, depth)?;
-        panel.tables.extend((!falls.is_empty()).then(|| FigureTable {
-            note: Some(
-                "By more than chance, with the case as the unit, and allowing for the number of skills.".to_owned(),
-            ),
-            ..figure_table(TableId::Falls, "Skills that fell between versions".to_owned(), "skill", falls)
-        }));
+        if !falls.is_empty() {
+            let note = "By more than chance, with the case as the unit, and allowing for the number of skills.";
+            let table = figure_table(TableId::Falls, "Skills that fell between versions".to_owned(), "skill", falls);
+            panel.tables.push(FigureTable { note: Some(note.to_owned()), ..table });
+        }
         Ok(())
     }
 
@@ -98,30 +97,17 @@ impl Dashboard for Routing {
             panel.tables.iter().flat_map(|table| &table.rows).filter(|fall| fall.sides().1.system == system.id.system);
         let flags: BTreeMap<String, Option<String>> =
             falls.map(|fall| (fall.label.clone(), fall.flag.clone())).collect();
-        let asked_for = panel.slices.iter_mut().filter(|_| query.by == ["skill"]).flat_map(|table| &mut table.rows);
-        skills.iter_mut().chain(asked_for).for_each(|skill| skill.flag = flags.get(&skill.label).cloned().flatten());
+        let flag = |skill: &mut Slice| skill.flag = flags.get(&skill.label).cloned().flatten();
+        skills.iter_mut().for_each(flag);
+        if query.by == ["skill"]
+            && let Some(table) = &mut panel.slices
+        {
+            table.rows.iter_mut().for_each(flag);
+        }
 
-        let inclusion = panel.lead();
-        let weakest = skills.first().filter(|skill| skill.lead().k < Some(skill.lead().n));
-        panel.headline = match inclusion.n {
-            0 => "No expected skill is scored.".to_owned(),
-            _ => {
-                let finding = inclusion.claim.finding;
-                let rival = if finding == backsight_view::Finding::Better { "both baselines" } else { "a baseline" };
-                format!("{} expected skills were in the plan. {}", inclusion.display.counts, verdict(finding, rival))
-            }
-        };
-        panel.detail = weakest.map_or_else(String::new, |skill| {
-            let instead = skill
-                .stand_ins
-                .first()
-                .map(|figure| format!("; {} most often stood in", figure.display.label))
-                .unwrap_or_default();
-            format!("The weakest skill is {}, at {}{instead}.", skill.label, skill.lead().display.counts)
-        });
-        panel.detail =
-            format!("{}{}", panel.detail, slice_findings(panel.slices.as_ref(), "its baselines")).trim().to_owned();
-
+        panel.headline = headline(panel.lead());
+        let weakest = weakest_in_words(&skills).unwrap_or_default();
+        panel.detail = format!("{weakest}{}", slice_findings(panel.slices.as_ref(), "its baselines")).trim().to_owned();
         if !flags.is_empty() {
             let fallen: Vec<&str> = flags.keys().map(String::as_str).collect();
             panel.detail += &format!(" Fell by more than chance: {}.", fallen.join(", "));
@@ -148,6 +134,25 @@ impl Dashboard for Routing {
         }
         Ok(())
     }
+}
+
+fn headline(inclusion: &Figure) -> String {
+    if inclusion.n == 0 {
+        return "No expected skill is scored.".to_owned();
+    }
+    let finding = inclusion.claim.finding;
+    let rival = if finding == Finding::Better { "both baselines" } else { "a baseline" };
+    format!("{} expected skills were in the plan. {}", inclusion.display.counts, verdict(finding, rival))
+}
+
+/// `skills` are weakest first. Nothing if even the first was never missed.
+fn weakest_in_words(skills: &[Slice]) -> Option<String> {
+    let skill = skills.first().filter(|skill| skill.lead().k < Some(skill.lead().n))?;
+    let instead = match skill.stand_ins.first() {
+        Some(figure) => format!("; {} most often stood in", figure.display.label),
+        None => String::new(),
+    };
+    Some(format!("The weakest skill is {}, at {}{instead}.", skill.label, skill.lead().display.counts))
 }
 
 /// Among the plans that lacked a skill, the commonest skills that their runs did not expect.

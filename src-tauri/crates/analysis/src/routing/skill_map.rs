@@ -31,23 +31,14 @@ pub(super) fn plot(systems: &[&Sample<RouteRow>], along: Option<&str>, depth: De
     let mut cells = Vec::new();
     for (column, period) in samples.iter().enumerate() {
         for skill in expected_skills(period)? {
-            cells.extend(rows.iter().position(|row| *row == skill.label).map(|row| HeatCell {
-                row,
-                column,
-                figure: rate(&skill),
-            }));
+            if let Some(row) = rows.iter().position(|row| *row == skill.label) {
+                cells.push(HeatCell { row, column, figure: rate(&skill) });
+            }
         }
     }
     let rate_name = cells.first().map_or_else(String::new, |cell| cell.figure.display.label.clone());
     let note = format!("Weakest skills first.{}{note}", cut_note("weakest", rows.len(), skills.len(), "skills"));
     let title = format!("{rate_name} by skill and {along}");
-    Ok((
-        Plot {
-            id: ChartId::HeatMap,
-            title,
-            note,
-            shape: Shape::HeatMap(HeatMap { rate_name, rows, columns: headings, cells }),
-        },
-        along,
-    ))
+    let shape = Shape::HeatMap(HeatMap { rate_name, rows, columns: headings, cells });
+    Ok((Plot { id: ChartId::HeatMap, title, note, shape }, along))
 }

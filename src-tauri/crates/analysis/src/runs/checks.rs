@@ -7,6 +7,7 @@ use backsight_stats::{mean, mean_interval};
 use backsight_tables::{Grade, Judged};
 use backsight_view::{Figure, FigureTable, Measure, Slice, TableId};
 
+use super::rates::amounts;
 use super::{Trials, of_kind};
 use crate::figures::{GradedSample, figure_table};
 use crate::headlines::cut_note;
@@ -40,15 +41,13 @@ pub(crate) fn case_means(part: &Trials, measure: &Measure) -> BTreeMap<u32, f64>
 
 pub(crate) fn mean_score(part: &Trials, judged: &Judged) -> Figure {
     let graded_sample = GradedSample::new(part, Measure::Scored(judged.check.to_string()));
-    let scores: Vec<f64> = graded_sample.counted.iter().filter_map(|row| row.amount(&graded_sample.measure)).collect();
-    labelled(
-        graded_sample.statistic(
-            Metric::MeanScore,
-            Ok(mean(&scores)),
-            mean_interval(&scores, &graded_sample.dependence.units),
-        ),
-        judged,
-    )
+    let scores = amounts(&graded_sample);
+    let estimate = mean_interval(&scores, &graded_sample.dependence.units);
+    labelled(graded_sample.statistic(Metric::MeanScore, Ok(mean(&scores)), estimate), judged)
+}
+
+pub(crate) fn pass_rate(part: &Trials, judged: &Judged) -> Figure {
+    labelled(GradedSample::new(part, Measure::Check(judged.check.to_string())).rate(Metric::CheckPassRate), judged)
 }
 
 pub(crate) fn labelled(figure: Figure, judged: &Judged) -> Figure {
@@ -60,7 +59,9 @@ pub(super) fn tables(whole: &Trials, kinds: &[CheckKind]) -> Result<Vec<FigureTa
         [_, _, ..] => kinds.iter().map(|&kind| of_kind(whole, kind)).collect::<Result<_>>()?,
         _ => vec![whole.whole()?],
     };
-    let (mut rates, mut scores, mut total) = (Vec::new(), Vec::new(), 0);
+    let mut rates = Vec::new();
+    let mut scores = Vec::new();
+    let mut total = 0;
     for part in &parts {
         let row =
             |judged: &Judged, figure: Figure| Slice { label: judged.check.to_string(), ..part.slice(vec![figure]) };
@@ -69,15 +70,7 @@ pub(super) fn tables(whole: &Trials, kinds: &[CheckKind]) -> Result<Vec<FigureTa
         // Where there are too many to show, those that ever failed come first.
         let failing = found(part, |judged| judged.result == Some(CheckResult::Fail));
         decided.sort_by_key(|judged| failing.binary_search_by_key(&&judged.check, |other| &other.check).is_err());
-        rates.extend(decided.into_iter().take(MOST_CHECKS).map(|judged| {
-            row(
-                judged,
-                labelled(
-                    GradedSample::new(part, Measure::Check(judged.check.to_string())).rate(Metric::CheckPassRate),
-                    judged,
-                ),
-            )
-        }));
+        rates.extend(decided.into_iter().take(MOST_CHECKS).map(|judged| row(judged, pass_rate(part, judged))));
         scores.extend(
             found(part, is_score).into_iter().take(MOST_CHECKS).map(|judged| row(judged, mean_score(part, judged))),
         );
@@ -117,7 +110,8 @@ pub(super) fn abstentions(system: &Trials) -> Result<Option<FigureTable>> {
             rows.push(Slice { label: label.to_owned(), ..part.slice(vec![figure]) });
         }
     }
-    Ok((!rows.is_empty()).then(|| {
-        figure_table(TableId::Abstentions, "Where there was no answer to be had".to_owned(), "response", rows)
-    }))
+    if rows.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(figure_table(TableId::Abstentions, "Where there was no answer to be had".to_owned(), "response", rows)))
 }

@@ -59,11 +59,10 @@ pub(super) fn table(system: &Trials) -> Option<FigureTable> {
         Slice { label: check.to_owned(), flag: corrected.why.clone(), ..system.slice(vec![raw, corrected]) }
     };
     let rows: Vec<Slice> = reviewed.iter().take(MOST_CHECKS).map(|judged| row(&judged.check)).collect();
-    let note = Some(
-        "The correction holds where the reviewed answers are a random sample, as the blind queue gives.".to_owned(),
-    );
-    (!rows.is_empty()).then(|| FigureTable {
-        note,
-        ..figure_table(TableId::Corrected, "Allowing for the grader's mistakes".to_owned(), "check", rows)
-    })
+    if rows.is_empty() {
+        return None;
+    }
+    let note = "The correction holds where the reviewed answers are a random sample, as the blind queue gives.";
+    let table = figure_table(TableId::Corrected, "Allowing for the grader's mistakes".to_owned(), "check", rows);
+    Some(FigureTable { note: Some(note.to_owned()), ..table })
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use backsight_record::words::{counted, ratio, to_u32};
 use backsight_record::{BLANK, Case, Contract, Name, Result, RunStatus, SignOff};
 use backsight_tables::{KIND, RunRow};
-use backsight_view::{BehaviourCoverage, ContractCoverage, Requirement};
+use backsight_view::{BehaviourCoverage, ContractCoverage, Figure, Requirement};
 
 use super::{Trials, kinds, rates};
 
@@ -25,16 +25,19 @@ fn phases_run(whole: &Trials) -> Result<HashMap<u32, Vec<String>>> {
     Ok(phases)
 }
 
+fn cases_of_leading_kind(part: &Trials) -> Result<Figure> {
+    let kinds = kinds(part);
+    let [first, _, ..] = kinds.as_slice() else { return Ok(rates::cases(part)) };
+    let mut group = part.group.clone();
+    group.insert(KIND.to_owned(), first.name().to_owned());
+    Ok(rates::cases(&part.within(&group)?))
+}
+
 pub(super) fn of(whole: &Trials) -> Result<Option<ContractCoverage>> {
-    let Some(contract) = whole
-        .rows()
-        .filter(|row| !row.facts.retracted)
-        .filter_map(|row| row.contract.as_ref())
-        .min_by_key(|contract| contract.profile.is_some())
-    else {
-        return Ok(None);
-    };
-    let (phases, parts) = (phases_run(whole)?, whole.split(&["behaviour"])?);
+    let contracts = whole.rows().filter(|row| !row.facts.retracted).filter_map(|row| row.contract.as_ref());
+    let Some(contract) = contracts.min_by_key(|contract| contract.profile.is_some()) else { return Ok(None) };
+    let phases = phases_run(whole)?;
+    let parts = whole.split(&["behaviour"])?;
     let mut decided: HashMap<&Name, Vec<(&RunRow, &Case)>> = HashMap::new();
     for row in whole.rows().filter(|row| matches!(row.status, RunStatus::Pass | RunStatus::Fail)) {
         if let Some(case) = row.case() {
@@ -53,14 +56,8 @@ pub(super) fn of(whole: &Trials) -> Result<Option<ContractCoverage>> {
         let is_in = |row: &RunRow, phase: &str| {
             phases.get(&row.facts.id).into_iter().flatten().any(|own| own.eq_ignore_ascii_case(phase))
         };
-        let figure = match parts.iter().find(|part| *part.label == *behaviour.id).map(|part| (part, kinds(part))) {
-            Some((part, kinds)) if kinds.len() > 1 => {
-                let mut group = part.group.clone();
-                group.insert(KIND.to_owned(), kinds[0].name().to_owned());
-                Some(rates::cases(&part.within(&group)?))
-            }
-            found => found.map(|(part, _)| rates::cases(part)),
-        };
+        let part = parts.iter().find(|part| *part.label == *behaviour.id);
+        let figure = part.map(cases_of_leading_kind).transpose()?;
         behaviours.push(BehaviourCoverage {
             id: behaviour.id.to_string(),
             promise: behaviour.promise.clone(),

@@ -37,8 +37,7 @@ pub(super) fn plot(systems: &[&Trials], along: Option<&str>) -> Result<Option<(P
         false => "No contract declares the floor, so only runs with a verdict count.",
     };
     let shape = Shape::HeatMap(HeatMap { rate_name: "Passed".to_owned(), rows, columns: headings, cells });
-    Ok(Some((
-        Plot { id: ChartId::Floor, title: format!("The floor, by {along}"), note: format!("{rule}{note}"), shape },
-        along,
-    )))
+    let plot =
+        Plot { id: ChartId::Floor, title: format!("The floor, by {along}"), note: format!("{rule}{note}"), shape };
+    Ok(Some((plot, along)))
 }

@@ -36,8 +36,11 @@ fn strip(system: &Trials, rows: &[&RunRow]) -> (Strip, CaseRuns) {
         worst: worst.map(|row| row.facts.id),
         why: worst.and_then(|row| Some(row.why.as_ref()?.to_string())),
     };
-    if let Some(scores) = worst.filter(|_| rows.iter().all(|row| has_only_scores(row))).map(scores_in_words) {
-        (strip.counts, strip.why) = (counted(to_u32(rows.len()), "run"), Some(scores));
+    if let Some(worst) = worst
+        && rows.iter().all(|row| has_only_scores(row))
+    {
+        strip.counts = counted(to_u32(rows.len()), "run");
+        strip.why = Some(scores_in_words(worst));
     }
     (strip, counts)
 }
@@ -70,18 +73,23 @@ fn live<'a>(rows: Option<&Vec<&'a RunRow>>) -> Vec<&'a RunRow> {
     rows.into_iter().flatten().copied().filter(|row| !row.facts.retracted).collect()
 }
 
+fn has_serious(strip: &Strip) -> bool {
+    strip.marks.iter().any(|mark| mark.serious)
+}
+
 /// Serious failures, then the worst status, then the fewest passes.
 fn urgency(strip: &Strip, counts: CaseRuns) -> impl Ord + use<> {
     let share = u64::from(counts.passes) * 1_000_000 / u64::from(counts.runs.max(1));
     // A skipped case is no pass, so it does not hide behind the passes.
     let is_pass = strip.status == RunStatus::Pass;
-    (!strip.marks.iter().any(|mark| mark.serious), is_pass, Reverse(strip.status), share)
+    (!has_serious(strip), is_pass, Reverse(strip.status), share)
 }
 
 pub(super) fn of_system(system: &Trials) -> Vec<CaseLine> {
     let ranked = |rows: &Vec<&RunRow>| {
         let rows = live(Some(rows));
-        let (first, (runs, counts)) = (rows.first()?, strip(system, &rows));
+        let first = rows.first()?;
+        let (runs, counts) = strip(system, &rows);
         Some(((urgency(&runs, counts), first.facts.id), line(first, runs)))
     };
     let mut lines: Vec<_> = system.by_case().values().filter_map(ranked).collect();
@@ -102,17 +110,21 @@ pub(crate) fn side_by_side(baseline: &Trials, candidate: &Trials, escaped: &Hash
     let ranked = |case: &u32| {
         let (old_rows, new_rows) = (live(before.get(case)), live(after.get(case)));
         let any = new_rows.first().or(old_rows.first())?;
-        let ((old_strip, old), (new_strip, new)) = (strip(baseline, &old_rows), strip(candidate, &new_rows));
+        let (old_strip, old) = strip(baseline, &old_rows);
+        let (new_strip, new) = strip(candidate, &new_rows);
         let rate = |counts: CaseRuns| f64::from(counts.passes) / f64::from(counts.known);
         let change = if old.known == 0 || new.known == 0 { 0.0 } else { rate(new) - rate(old) };
-        let is_serious = |strip: &Strip| strip.marks.iter().any(|mark| mark.serious);
-        let shift = match change {
-            _ if change < 0.0 && (is_clear(old, new) || is_serious(&new_strip)) => Shift::Regressed,
-            _ if old.known == 0 || new.known == 0 || new.known < new.runs || old.known < old.runs => Shift::Incomplete,
-            _ if new_rows.iter().any(|row| escaped.contains(&row.facts.id)) => Shift::Incomplete,
-            _ if change > 0.0 && is_clear(new, old) => Shift::Improved,
-            _ if change != 0.0 => Shift::Varied,
-            _ => Shift::Unchanged,
+        let is_incomplete = old.known == 0 || new.known == 0 || new.known < new.runs || old.known < old.runs;
+        let shift = if change < 0.0 && (is_clear(old, new) || has_serious(&new_strip)) {
+            Shift::Regressed
+        } else if is_incomplete || new_rows.iter().any(|row| escaped.contains(&row.facts.id)) {
+            Shift::Incomplete
+        } else if change > 0.0 && is_clear(new, old) {
+            Shift::Improved
+        } else if change != 0.0 {
+            Shift::Varied
+        } else {
+            Shift::Unchanged
         };
         let rank = (shift, Reverse((change.abs() * 1e6) as u64), urgency(&new_strip, new), any.facts.id);
         Some((rank, CaseLine { baseline: Some(old_strip), shift: Some(shift), ..line(any, new_strip) }))

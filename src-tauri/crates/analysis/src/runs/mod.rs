@@ -115,20 +115,7 @@ impl Dashboard for Runs {
         }
         (panel.headline, panel.detail) = summary(&panel.figures, kinds.len() > 1);
         if kinds.len() > 1 {
-            let rows = kinds.iter().map(|&kind| {
-                of_kind(&whole, kind).map(|part| part.slice(vec![rates::runs(&part), rates::cases(&part)]))
-            });
-            let rows: Vec<Slice> = rows.collect::<Result<_>>()?;
-            for other in &rows[1..] {
-                panel.headline += &format!(
-                    " Apart from those, {} passed.",
-                    other.lead().counts_of(&format!("{} run", other.label.to_lowercase()))
-                );
-            }
-            panel.tables.push(FigureTable {
-                note: Some("Results of different kinds are never added together.".to_owned()),
-                ..figure_table(TableId::Kinds, "By kind of result".to_owned(), "kind", rows)
-            });
+            add_kinds(panel, &whole, &kinds)?;
         }
         if let Some(slices) = &panel.slices {
             let note = format!(
@@ -143,20 +130,7 @@ impl Dashboard for Runs {
         }
         panel.plots.extend(over_time::plot(system, query)?);
         if system.rows().any(|row| row.criteria.is_some()) {
-            let clients =
-                system.split(&["client"])?.into_iter().filter(|client| client.rows().any(|row| row.criteria.is_some()));
-            let rows: Vec<Slice> = clients.map(|client| client.slice(rates::criteria(&client).into())).collect();
-            for Slice { label, figures, .. } in rows.iter().take(3) {
-                panel.detail += &format!(
-                    " For {label}, {} met the house's criteria and {} its own profile.",
-                    figures[0].display.counts, figures[1].display.counts
-                );
-            }
-            let note = Some("A client's run passes only if it meets both.".to_owned());
-            panel.tables.push(FigureTable {
-                note,
-                ..figure_table(TableId::Profiles, "Client profiles".to_owned(), "client", rows)
-            });
+            add_profiles(panel, system)?;
         }
         panel.tables.extend(checks::tables(&whole, &kinds)?);
         panel.tables.extend(corrected::table(&whole));
@@ -165,6 +139,40 @@ impl Dashboard for Runs {
         panel.coverage = coverage::of(&whole)?;
         Ok(())
     }
+}
+
+/// The headline is of the first kind, so the others are added to it.
+fn add_kinds(panel: &mut Panel, whole: &Trials, kinds: &[CheckKind]) -> Result<()> {
+    let mut rows = Vec::new();
+    for &kind in kinds {
+        let part = of_kind(whole, kind)?;
+        rows.push(part.slice(vec![rates::runs(&part), rates::cases(&part)]));
+    }
+    for other in rows.iter().skip(1) {
+        let passed = other.lead().counts_of(&format!("{} run", other.label.to_lowercase()));
+        panel.headline += &format!(" Apart from those, {passed} passed.");
+    }
+    let note = Some("Results of different kinds are never added together.".to_owned());
+    panel
+        .tables
+        .push(FigureTable { note, ..figure_table(TableId::Kinds, "By kind of result".to_owned(), "kind", rows) });
+    Ok(())
+}
+
+fn add_profiles(panel: &mut Panel, system: &Trials) -> Result<()> {
+    let mut clients = system.split(&["client"])?;
+    clients.retain(|client| client.rows().any(|row| row.criteria.is_some()));
+    let rows: Vec<Slice> = clients.iter().map(|client| client.slice(rates::criteria(client).into())).collect();
+    for Slice { label, figures, .. } in rows.iter().take(3) {
+        panel.detail += &format!(
+            " For {label}, {} met the house's criteria and {} its own profile.",
+            figures[0].display.counts, figures[1].display.counts
+        );
+    }
+    let note = Some("A client's run passes only if it meets both.".to_owned());
+    let table = figure_table(TableId::Profiles, "Client profiles".to_owned(), "client", rows);
+    panel.tables.push(FigureTable { note, ..table });
+    Ok(())
 }
 
 fn intervals(id: ChartId, title: String, note: String, points: Vec<Point>) -> Plot {
@@ -190,8 +198,10 @@ fn summary(figures: &[Figure], is_mixed: bool) -> (String, String) {
     if runs.n == 0 {
         return ("No run is scored.".to_owned(), String::new());
     }
-    let kind =
-        runs.kind.filter(|_| is_mixed).map(|kind| format!("{} ", kind.label().to_lowercase())).unwrap_or_default();
+    let noun = match runs.kind {
+        Some(kind) if is_mixed => format!("{} run", kind.label().to_lowercase()),
+        _ => "run".to_owned(),
+    };
     let in_cases =
         if cases.n < runs.n { format!(", and {} passed every time", cases.counts_of("case")) } else { String::new() };
     let trials = figures.iter().filter_map(|figure| figure.metric.trials()).max().unwrap_or(1);
@@ -209,8 +219,6 @@ fn summary(figures: &[Figure], is_mixed: bool) -> (String, String) {
         detail.push(format!("Where there was no answer to be had, it abstained in {}.", right.counts_of("run")));
     }
     let open = runs.excluded.get(&Exclusion::Unresolved).map(|&open| format!(" Unresolved: {} more.", count(open)));
-    (
-        format!("{} passed{in_cases}.{}", runs.counts_of(&format!("{kind}run")), open.unwrap_or_default()),
-        detail.join(" "),
-    )
+    let headline = format!("{} passed{in_cases}.{}", runs.counts_of(&noun), open.unwrap_or_default());
+    (headline, detail.join(" "))
 }

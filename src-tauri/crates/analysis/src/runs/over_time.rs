@@ -20,9 +20,12 @@ pub(super) fn plot(system: &Trials, query: &Query) -> Result<Option<Plot>> {
     };
     let mut periods = system.split(&[period])?;
     periods.retain(|part| part.label != BLANK);
+    if periods.len() < 2 {
+        return Ok(None);
+    }
     let shown = &periods[periods.len().saturating_sub(MOST_PERIODS)..];
     let points = shown.iter().map(|part| part.slice(vec![rates::runs(part)]).point()).collect();
-    Ok((shown.len() > 1).then(|| Plot {
+    Ok(Some(Plot {
         id: ChartId::Periods,
         title: "Runs passed over time".to_owned(),
         note: format!("By {period}.{}", cut_note("last", shown.len(), periods.len(), "periods")),

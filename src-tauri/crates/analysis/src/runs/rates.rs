@@ -36,7 +36,7 @@ pub(crate) fn criteria(part: &Trials) -> [Figure; 2] {
         .map(|(of_profile, metric)| GradedSample::new(part, Measure::Criteria(of_profile)).rate(metric))
 }
 
-fn amounts(graded_sample: &GradedSample<RunRow>) -> Vec<f64> {
+pub(super) fn amounts(graded_sample: &GradedSample<RunRow>) -> Vec<f64> {
     graded_sample.counted.iter().filter_map(|row| row.amount(&graded_sample.measure)).collect()
 }
 
@@ -45,18 +45,17 @@ pub(crate) fn cost(part: &Trials) -> Figure {
     let costs = amounts(&graded_sample);
     // Equal values get the error of one that differs by 1, which for money must be once the amount itself.
     let unit = costs.first().copied().filter(|first| costs.iter().all(|cost| cost == first)).map_or(1.0, f64::abs);
-    let mut estimate =
-        mean_interval(&costs, &graded_sample.dependence.units).map(|Estimate { value, low, high, standard_error }| {
-            Estimate {
-                value,
-                low: value - (value - low) * unit,
-                high: value + (high - value) * unit,
-                standard_error: standard_error * unit,
-            }
-        });
-    if let Some(estimate) = estimate.as_mut().filter(|_| costs.iter().all(|&cost| cost >= 0.0)) {
-        estimate.low = estimate.low.max(0.0);
-    }
+    let is_never_negative = costs.iter().all(|&cost| cost >= 0.0);
+    let in_money = |Estimate { value, low, high, standard_error }| {
+        let low = value - (value - low) * unit;
+        Estimate {
+            value,
+            low: if is_never_negative { low.max(0.0) } else { low },
+            high: value + (high - value) * unit,
+            standard_error: standard_error * unit,
+        }
+    };
+    let estimate = mean_interval(&costs, &graded_sample.dependence.units).map(in_money);
     graded_sample.statistic(Metric::MeanCost, Ok(mean(&costs)), estimate)
 }
 
@@ -118,7 +117,9 @@ impl<'a> Offered<'a> {
         if self.trials > 1 {
             figures.push(GradedSample::new(&cases, Measure::Agreed).rate(Metric::Agreement));
         }
-        figures.extend(self.profiles.then(|| criteria(part)).into_iter().flatten());
+        if self.profiles {
+            figures.extend(criteria(part));
+        }
         if self.abstentions {
             figures.push(GradedSample::new(part, Measure::Abstained(true)).rate(Metric::RightAbstentions));
             figures.push(GradedSample::new(part, Measure::Abstained(false)).rate(Metric::NeedlessAbstentions));
