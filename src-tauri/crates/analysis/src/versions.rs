@@ -86,7 +86,7 @@ impl Analysis {
     }
 
     /// Oldest first.
-    pub fn version_lines(&self) -> Vec<VersionLine> {
+    pub(crate) fn version_lines(&self) -> Vec<VersionLine> {
         let line = |version: &Version| VersionLine {
             system: version.system.to_string(),
             datasets: version.datasets.iter().map(Name::to_string).collect(),

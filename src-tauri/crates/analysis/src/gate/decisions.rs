@@ -12,8 +12,12 @@ use backsight_view::{
 use crate::Analysis;
 use crate::versions::history_of;
 
-fn meets(ours: &[String], theirs: &[String]) -> bool {
+fn overlap(ours: &[String], theirs: &[String]) -> bool {
     ours.iter().any(|dataset| theirs.contains(dataset))
+}
+
+fn last_choice(catalog: &Catalog, system: &str) -> Option<Choice> {
+    catalog.decisions.iter().rev().find(|(_, decision)| decision.system == system).map(|(_, decision)| decision.choice)
 }
 
 /// The last registered of those that name one of these datasets, else of those that name none.
@@ -22,7 +26,7 @@ pub(super) fn governing(catalog: &Catalog, datasets: &[String]) -> Option<Policy
         .policies
         .values()
         .filter_map(|entry| Some((entry.current()?.into_owned().plan, entry.live().next()?.stamp.time)));
-    let applying = standing.filter(|(policy, _)| policy.datasets.is_empty() || meets(&policy.datasets, datasets));
+    let applying = standing.filter(|(policy, _)| policy.datasets.is_empty() || overlap(&policy.datasets, datasets));
     applying.max_by_key(|(policy, time)| (!policy.datasets.is_empty(), *time)).map(|(policy, _)| policy)
 }
 
@@ -34,22 +38,24 @@ pub(super) fn shipped(
     policy: Option<&Policy>,
     other_than: Option<&String>,
 ) -> Option<String> {
-    let decisions = || catalog.decisions.iter().rev().map(|(_, decision)| decision);
+    let newest_first = || catalog.decisions.iter().rev().map(|(_, decision)| decision);
+    let here = || newest_first().filter(|decision| overlap(&decision.datasets, datasets));
     let is_in_use = |decision: &&Decision| {
-        decisions().find(|last| last.system == decision.system).is_some_and(|last| last.choice == Choice::Ship)
+        decision.choice == Choice::Ship && last_choice(catalog, &decision.system) == Some(Choice::Ship)
     };
-    let here = || decisions().filter(|decision| meets(&decision.datasets, datasets));
-    let in_use = || here().filter(|decision| decision.choice == Choice::Ship).filter(is_in_use);
-    let replaced =
-        in_use().next().filter(|last| Some(&last.system) == other_than).and_then(|last| last.baseline.as_ref());
+    let is_other = |system: &&String| Some(*system) != other_than;
+    if let Some(last) = here().find(is_in_use)
+        && Some(&last.system) == other_than
+        && let Some(replaced) = last.baseline.as_ref().filter(is_other)
+    {
+        return Some(replaced.clone());
+    }
+    let in_use = here().filter(is_in_use).map(|decision| &decision.system);
     let named = policy.and_then(|policy| policy.shipped.as_ref());
-    let is_held = |system: &&String| {
-        decisions().find(|last| last.system == **system).is_some_and(|last| last.choice == Choice::Hold)
-    };
-    let last_against = here().filter_map(|decision| decision.baseline.as_ref()).filter(|system| !is_held(system));
-    let systems =
-        replaced.into_iter().chain(in_use().map(|decision| &decision.system)).chain(named).chain(last_against);
-    systems.into_iter().find(|system| Some(*system) != other_than).cloned()
+    let last_against = here()
+        .filter_map(|decision| decision.baseline.as_ref())
+        .filter(|system| last_choice(catalog, system) != Some(Choice::Hold));
+    in_use.chain(named).chain(last_against).find(is_other).cloned()
 }
 
 pub fn decision_line(catalog: &Catalog, stamp: &Stamp, decision: &Decision) -> DecisionLine {
@@ -102,8 +108,10 @@ pub fn shifts(decision: &Decision, readiness: &Readiness) -> Vec<RequirementDiff
         let is_renamed = |(new, _): &(RequirementSnapshot, _)| {
             decision.policy == readiness.policy && !is_stored_name(new) && standing(new) == standing(old)
         };
-        all.push(match by_name.or_else(|| now.iter().position(is_renamed)).map(|place| now.remove(place)) {
-            Some((new, line)) => {
+        let place = by_name.or_else(|| now.iter().position(is_renamed));
+        all.push(match place {
+            Some(place) => {
+                let (new, line) = now.remove(place);
                 let has_moved = line.figure.as_ref().is_some_and(|figure| !figure.is_stored_in(decision));
                 shift(old, Some(old), Some(&new), has_moved || standing(&new) != standing(old))
             }
@@ -121,7 +129,7 @@ pub(super) fn since(catalog: &Catalog, readiness: &Readiness, datasets: &[String
     let newest = || catalog.decisions.iter().rev();
     let (stamp, decision) = newest()
         .find(|(_, decision)| decision.system == readiness.system)
-        .or_else(|| newest().find(|(_, decision)| meets(&decision.datasets, datasets)))?;
+        .or_else(|| newest().find(|(_, decision)| overlap(&decision.datasets, datasets)))?;
     let later = catalog
         .batches
         .iter()
@@ -149,16 +157,11 @@ pub(super) fn since(catalog: &Catalog, readiness: &Readiness, datasets: &[String
 impl Analysis {
     pub(super) fn candidates(&self, catalog: &Catalog) -> Vec<Candidate> {
         let candidate = |version: &Version| {
-            let (system, datasets) =
-                (version.system.to_string(), version.datasets.iter().map(Name::to_string).collect::<Vec<_>>());
+            let system = version.system.to_string();
+            let datasets: Vec<String> = version.datasets.iter().map(Name::to_string).collect();
             let policy = governing(catalog, &datasets);
             Candidate {
-                decided: catalog
-                    .decisions
-                    .iter()
-                    .rev()
-                    .find(|(_, decision)| decision.system == system)
-                    .map(|(_, decision)| decision.choice),
+                decided: last_choice(catalog, &system),
                 shipped: shipped(catalog, &datasets, policy.as_ref(), None).as_ref() == Some(&system),
                 policy: policy.map(|policy| policy.id),
                 system,

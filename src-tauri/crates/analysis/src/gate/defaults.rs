@@ -66,9 +66,11 @@ pub fn default_rules() -> Vec<Rule> {
 /// `metric_ref` is what the rule's metric came to, where it names none.
 pub(super) fn name(rule: &Rule, metric_ref: Option<&MetricRef>, baseline: Option<&Version>) -> String {
     let metric_ref = metric_ref.cloned().or_else(|| MetricRef::new(rule.metric?, rule.check.as_deref()));
-    let (label, metric) = metric_ref.map_or(("The leading metric".to_owned(), Metric::Accuracy), |metric_ref| {
-        (metric_ref.label(), metric_ref.info.metric)
-    });
+    let (label, metric) = match metric_ref {
+        Some(metric_ref) => (metric_ref.label(), metric_ref.info.metric),
+        None => ("The leading metric".to_owned(), Metric::Accuracy),
+    };
+    let shipped = baseline.map_or("the shipped version", |baseline| &baseline.system);
     let limit = |word: &str, value: Option<Finite>| {
         value.map(|value| format!("{label}: at {word} {}", wording::limit(metric, value.get())))
     };
@@ -82,18 +84,9 @@ pub(super) fn name(rule: &Rule, metric_ref: Option<&MetricRef>, baseline: Option
         RuleKind::Edge => format!("{label}: beats its baselines"),
         RuleKind::NonInferior => {
             let margin = wording::margin(metric, rule.margin.map_or(0.0, Finite::get));
-            format!(
-                "{label}: within {} of {}",
-                margin,
-                baseline.map_or("the shipped version", |baseline| &baseline.system)
-            )
+            format!("{label}: within {margin} of {shipped}")
         }
-        RuleKind::NoRegression => {
-            format!(
-                "{label}: no regression from {}",
-                baseline.map_or("the shipped version", |baseline| &baseline.system)
-            )
-        }
+        RuleKind::NoRegression => format!("{label}: no regression from {shipped}"),
         RuleKind::Cost if rule.metric.is_none() && metric != Metric::MeanCost => "Cost is within its limit".to_owned(),
         RuleKind::Latency if rule.metric.is_none() && metric != Metric::P95LatencyMs => {
             "Latency is within its limit".to_owned()
@@ -109,6 +102,38 @@ pub(super) fn name(rule: &Rule, metric_ref: Option<&MetricRef>, baseline: Option
     }
 }
 
+/// The metric that leads each kind of answer that a system gives.
+fn forecast_metrics(sample: &Sample<ForecastRow>) -> Result<Vec<Metric>> {
+    let any = |test: fn(&ForecastRow) -> bool| sample.rows().any(|row| !row.facts.retracted && test(row));
+    let mut metrics = Vec::new();
+    if any(|row| row.stated(Scale::Probability).is_some()) {
+        metrics.push(Metric::Brier);
+    } else if any(|row| row.call.is_some()) {
+        metrics.push(Metric::Accuracy);
+    } else if Ranking.prepare(sample.unsifted())?.is_some() {
+        metrics.push(Metric::RankIc);
+    } else if any(|row| row.stated(Scale::Score).is_some()) {
+        metrics.push(Metric::Auc);
+    }
+    let has_ranges = any(|row| row.said.range.is_some());
+    if any(|row| row.said.range.as_ref().is_some_and(|range| range.0.is_range())) {
+        metrics.push(Metric::RangeCoverage);
+    } else if has_ranges {
+        metrics.push(Metric::Wis);
+    }
+    if any(|row| row.said.outcomes.is_some()) {
+        metrics.push(Metric::MulticlassBrier);
+    }
+    // Beside a range, an estimate is only its middle.
+    if !has_ranges && any(|row| row.said.estimate.is_some()) {
+        metrics.push(Metric::Mae);
+    }
+    if metrics.is_empty() {
+        metrics.push(Metric::Accuracy);
+    }
+    Ok(metrics)
+}
+
 impl Analysis {
     pub(crate) fn leading_metrics(&self, dataset: &str, system: &str) -> Result<Vec<MetricRef>> {
         Ok(self.gated_dataset(dataset, system)?.leads)
@@ -118,27 +143,7 @@ impl Analysis {
         let all = Filter::default();
         let mut metrics = Vec::new();
         if let Some(sample) = system_in::<ForecastRow>(self, &all, dataset, system)? {
-            let any = |test: fn(&ForecastRow) -> bool| sample.rows().any(|row| !row.facts.retracted && test(row));
-            let first = |gives: &[(Metric, bool)]| gives.iter().find(|(_, given)| *given).map(|&(metric, _)| metric);
-            metrics.extend(first(&[
-                (Metric::Brier, any(|row| row.stated(Scale::Probability).is_some())),
-                (Metric::Accuracy, any(|row| row.call.is_some())),
-                (Metric::RankIc, !any(|row| row.call.is_some()) && Ranking.prepare(sample.unsifted())?.is_some()),
-                (Metric::Auc, any(|row| row.stated(Scale::Score).is_some())),
-            ]));
-            metrics.extend(first(&[
-                (Metric::RangeCoverage, any(|row| row.said.range.as_ref().is_some_and(|range| range.0.is_range()))),
-                (Metric::Wis, any(|row| row.said.range.is_some())),
-            ]));
-            metrics.extend(first(&[(Metric::MulticlassBrier, any(|row| row.said.outcomes.is_some()))]));
-            // Beside a range, an estimate is only its middle.
-            metrics.extend(first(&[(
-                Metric::Mae,
-                any(|row| row.said.estimate.is_some()) && !any(|row| row.said.range.is_some()),
-            )]));
-            if metrics.is_empty() {
-                metrics.push(Metric::Accuracy);
-            }
+            metrics = forecast_metrics(&sample)?;
         }
         let runs = system_in::<RunRow>(self, &all, dataset, system)?;
         let is_routed = system_in::<RouteRow>(self, &all, dataset, system)?
@@ -168,11 +173,8 @@ impl Analysis {
 impl Gate<'_> {
     /// The shipped version's value on the rows that they share, if they share any.
     fn shipped_value<R: Measurable>(&self, gated: &GatedDataset, metric_ref: &MetricRef) -> Result<Option<f64>> {
-        let (Some(baseline), Some(ours)) =
-            (self.baseline, system_in::<R>(self.tables, &Filter::default(), &gated.dataset, self.system)?)
-        else {
-            return Ok(None);
-        };
+        let Some(baseline) = self.baseline else { return Ok(None) };
+        let Some(ours) = self.sample::<R>(gated, &Filter::default())? else { return Ok(None) };
         let figure = R::versus(&R::pair(&ours, &baseline.system, metric_ref)?, &baseline.system, metric_ref)?;
         Ok(figure.and_then(|figure| Some(figure.claim.baseline?.value.get())))
     }
@@ -208,21 +210,19 @@ impl Gate<'_> {
         Ok(rules)
     }
 
+    fn declares_floor(&self, gated: &GatedDataset) -> bool {
+        gated.has_runs
+            && self.catalog.house_contract(&gated.dataset.as_str().into()).is_some_and(|contract| contract.floor)
+    }
+
     pub(super) fn defaults(&self) -> Result<Vec<Rule>> {
-        let any = |test: &dyn Fn(&GatedDataset) -> bool| self.gated.iter().any(test);
+        let has = |source: MetricSource| self.gated.iter().any(|gated| gated.lead(source).is_some());
         let mut rules = Vec::new();
         for rule in default_rules() {
             let within = |gated: &GatedDataset| Rule { dataset: Some(gated.dataset.clone()), ..rule.clone() };
             match rule.kind {
                 RuleKind::Floor => {
-                    let declares = |gated: &&GatedDataset| {
-                        gated.has_runs
-                            && self
-                                .catalog
-                                .house_contract(&gated.dataset.as_str().into())
-                                .is_some_and(|contract| contract.floor)
-                    };
-                    rules.extend(self.gated.iter().filter(declares).map(within));
+                    rules.extend(self.gated.iter().filter(|gated| self.declares_floor(gated)).map(within))
                 }
                 // A version in use that has no rows at all must not waive the comparison.
                 RuleKind::NonInferior if self.baseline.is_some_and(|baseline| baseline.datasets.is_empty()) => {
@@ -233,16 +233,14 @@ impl Gate<'_> {
                         rules.extend(self.comparisons(gated)?);
                     }
                 }
-                RuleKind::Threshold => rules
-                    .extend(self.gated.iter().filter(|gated| gated.lead(MetricSource::Routes).is_some()).map(within)),
-                RuleKind::Gates if !any(&|gated| gated.lead(MetricSource::Runs).is_some()) => {}
-                RuleKind::Profiles if !any(&|gated| !self.clients(gated).is_empty()) => {}
-                RuleKind::Edge
-                    if !any(&|gated| {
-                        gated.leads.iter().any(|metric_ref| metric_ref.info.material != MetricSource::Runs)
-                    }) => {}
-                RuleKind::Timing | RuleKind::KnowledgeCutoff
-                    if !any(&|gated| gated.lead(MetricSource::Forecasts).is_some()) => {}
+                RuleKind::Threshold => {
+                    let routed = self.gated.iter().filter(|gated| gated.lead(MetricSource::Routes).is_some());
+                    rules.extend(routed.map(within));
+                }
+                RuleKind::Gates if !has(MetricSource::Runs) => {}
+                RuleKind::Profiles if self.gated.iter().all(|gated| self.clients(gated).is_empty()) => {}
+                RuleKind::Edge if !has(MetricSource::Forecasts) && !has(MetricSource::Routes) => {}
+                RuleKind::Timing | RuleKind::KnowledgeCutoff if !has(MetricSource::Forecasts) => {}
                 _ => rules.push(rule),
             }
         }

@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use backsight_record::{CheckResult, Metric, MetricRef, Name, Result, RunStatus};
+use backsight_record::{CheckResult, MetricRef, Name, Result, RunStatus};
 use backsight_tables::{Graded, Judged, RunRow};
 use backsight_view::{Figure, Group, Measure};
 
-use crate::figures::{GradedSample, Sample};
+use crate::figures::Sample;
 use crate::metric_refs::{Measurable, descriptive};
-use crate::runs::Trials;
-use crate::runs::checks::labelled;
+use crate::runs::checks::pass_rate;
+use crate::runs::{Trials, rates};
 
 const MOST_SHOWN: usize = 4;
 const MOST_SLICES: usize = 100;
@@ -33,30 +33,26 @@ pub(super) fn case_label(case: &str) -> String {
 
 /// The checks, of any maturity, that failed most often where the measure did; then the cases.
 pub(super) fn of_runs(runs: &Trials, measure: &Measure) -> Result<Vec<Figure>> {
-    let (mut checks, mut cases) = (BTreeMap::<&Name, (u32, &Judged)>::new(), BTreeMap::<&Name, (u32, ())>::new());
-    for row in runs
-        .rows()
-        .map(RunRow::confirmed)
-        .filter(|row| row.status(measure).or(row.status(&Measure::Passed)).is_some_and(RunStatus::has_failed))
-    {
+    let mut checks = BTreeMap::<&Name, (u32, &Judged)>::new();
+    let mut cases = BTreeMap::<&Name, (u32, ())>::new();
+    let has_failed =
+        |row: &&RunRow| row.status(measure).or(row.status(&Measure::Passed)).is_some_and(RunStatus::has_failed);
+    for row in runs.rows().map(RunRow::confirmed).filter(has_failed) {
         cases.entry(&row.key.case).or_default().0 += 1;
         for judged in row.checks.iter().filter(|judged| judged.result == Some(CheckResult::Fail)) {
             checks.entry(&judged.check).or_insert((0, judged)).0 += 1;
         }
     }
     let runs = runs.whole()?;
-    let of_check = |(check, judged): (&Name, &Judged)| {
-        called(
-            labelled(GradedSample::new(&runs, Measure::Check(check.to_string())).rate(Metric::CheckPassRate), judged),
-            format!("Check {check}"),
-        )
-    };
     // A table with no column of checks has one that nobody named, and it only repeats the pass rate.
     checks.retain(|check, _| &***check != "default");
-    let mut figures: Vec<Figure> = commonest(checks).map(of_check).collect();
+    let mut figures = Vec::new();
+    for (check, judged) in commonest(checks) {
+        figures.push(called(pass_rate(&runs, judged), format!("Check {check}")));
+    }
     for (case, ()) in commonest(cases) {
         let part = runs.within(&Group::from([("case".to_owned(), case.to_string())]))?;
-        figures.push(called(GradedSample::new(&part, Measure::Passed).rate(Metric::RunPassRate), case_label(case)));
+        figures.push(called(rates::runs(&part), case_label(case)));
     }
     Ok(figures)
 }
@@ -65,12 +61,17 @@ pub(super) fn of_runs(runs: &Trials, measure: &Measure) -> Result<Vec<Figure>> {
 pub(super) fn of_slices<R: Measurable>(system: &Sample<R>, metric_ref: &MetricRef) -> Result<Vec<Figure>> {
     let whole = system.whole()?;
     for dimension in [R::LOCATOR, "quarter"] {
-        let (parts, mut figures) = (whole.split(&[dimension])?, Vec::new());
-        for part in parts.iter().filter(|_| (2..=MOST_SLICES).contains(&parts.len())) {
-            let own = R::own(&part.described(), metric_ref)?.filter(|figure| figure.value.is_some());
-            figures.extend(
-                own.map(|figure| called(descriptive(figure), format!("{}, {}", metric_ref.label(), part.label))),
-            );
+        let parts = whole.split(&[dimension])?;
+        if !(2..=MOST_SLICES).contains(&parts.len()) {
+            continue;
+        }
+        let mut figures = Vec::new();
+        for part in &parts {
+            if let Some(figure) = R::own(&part.described(), metric_ref)?
+                && figure.value.is_some()
+            {
+                figures.push(called(descriptive(figure), format!("{}, {}", metric_ref.label(), part.label)));
+            }
         }
         let sign = if R::lower_is_better(system, metric_ref) { -1.0 } else { 1.0 };
         let strength = |figure: &Figure| figure.value.map_or(0.0, |value| sign * value.get());

@@ -14,7 +14,7 @@ use crate::metric_refs::Measurable;
 const REPEATED_LEVEL: f64 = 0.001;
 const OR_A_STUDY: &str = "register a study of a fixed size, which is judged once";
 
-/// What a record lacks to show a `better` however often it has been looked at. Nothing where it lacks nothing.
+/// How much more a record needs before its `better` holds up to being looked at repeatedly. Nothing if it has enough.
 fn too_short<R: Measurable>(sample: &Sample<R>, metric_ref: &MetricRef, figure: &Figure) -> Option<String> {
     let rows: Vec<&R> = sample.arrived(&R::measure(sample, metric_ref)).collect();
     let dependence = Dependence::of(&rows);
@@ -24,7 +24,10 @@ fn too_short<R: Measurable>(sample: &Sample<R>, metric_ref: &MetricRef, figure: 
     let Some(answers) = R::paired_scores(sample, &rows, None, metric_ref)?.answers else {
         let p_value = figure.claim.difference.as_ref().and_then(|difference| difference.p_value);
         let is_clear = p_value.is_some_and(|p_value| p_value.get() <= REPEATED_LEVEL);
-        return (!is_clear && !R::measure(sample, metric_ref).is_of_routes()).then(|| format!("more {noun}s"));
+        if is_clear || R::measure(sample, metric_ref).is_of_routes() {
+            return None;
+        }
+        return Some(format!("more {noun}s"));
     };
     let turns = Turns::of(&answers.said, &answers.outcomes, &answers.subjects, periods);
     if turns.evidence() >= ENOUGH_EVIDENCE {
@@ -108,13 +111,12 @@ impl Gate<'_> {
             (_, Some(Veto::Systems)) => unproven(&claim.text, next).offering(WayOut::StartStudy),
             _ => unproven(&claim.text, next),
         };
-        let running = studies.iter().find(|protocol| protocol.course != Course::Judged);
-        Ok(Some(match running.filter(|_| judgement.way_out == Some(WayOut::StartStudy)) {
-            Some(Protocol { study, .. }) => {
-                let remedy = format!("Record more forecasts under the study {}.", study.id);
-                (figure, unproven(judgement.reason, remedy))
-            }
-            None => (figure, judgement),
-        }))
+        if judgement.way_out == Some(WayOut::StartStudy)
+            && let Some(running) = studies.iter().find(|protocol| protocol.course != Course::Judged)
+        {
+            let remedy = format!("Record more forecasts under the study {}.", running.study.id);
+            return Ok(Some((figure, unproven(judgement.reason, remedy))));
+        }
+        Ok(Some((figure, judgement)))
     }
 }

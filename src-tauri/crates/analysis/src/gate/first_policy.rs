@@ -3,6 +3,7 @@
 use backsight_record::{
     Catalog, Error, Finite, Maturity, Metric, MetricRef, MetricSource, Policy, Result, Rule, RuleKind,
 };
+use backsight_tables::Version;
 use backsight_view::{GoodEnough, PolicyAnswers, PolicyQuestions};
 
 use super::defaults::comparison;
@@ -27,11 +28,9 @@ impl Gate<'_> {
 
     pub(super) fn questions(&self) -> Result<PolicyQuestions> {
         let versions = self.tables.versions();
-        let is_beside = |datasets: &std::collections::BTreeSet<_>| {
-            self.gated.iter().any(|own| datasets.contains(own.dataset.as_str()))
-        };
+        let shares_a_dataset = |other: &Version| other.datasets.iter().any(|dataset| self.has_dataset(dataset));
         let others =
-            versions.list.iter().rev().filter(|other| *other.system != *self.system && is_beside(&other.datasets));
+            versions.list.iter().rev().filter(|other| *other.system != *self.system && shares_a_dataset(other));
         let others: Vec<String> = others.map(|other| other.system.to_string()).collect();
         let before = others.iter().find(|other| versions.place(other) < versions.place(self.system));
         let in_use = self.baseline.map(|baseline| baseline.system.to_string()).or_else(|| before.cloned());
@@ -65,7 +64,8 @@ impl Gate<'_> {
             GoodEnough::AtLeast(least) if !self.rates().is_empty() => {
                 // The bar is the proof that is asked for. Clearing it does not excuse a fall that is plain.
                 for rule in rules.iter_mut().filter(|rule| rule.kind.compares() && rule.maturity != Maturity::Gate) {
-                    (rule.kind, rule.maturity) = (RuleKind::NoRegression, Maturity::Gate);
+                    rule.kind = RuleKind::NoRegression;
+                    rule.maturity = Maturity::Gate;
                 }
                 for (gated, metric_ref) in self.rates() {
                     let (metric, dataset) = (Some(metric_ref.info.metric), Some(gated.dataset.clone()));
@@ -78,10 +78,11 @@ impl Gate<'_> {
             GoodEnough::NoWorse if self.baseline.is_none() => {
                 return Err(Error::usage("To be no worse than the version in use, one must be named as in use."));
             }
-            GoodEnough::NoWorse => rules
-                .iter_mut()
-                .filter(|rule| rule.kind == RuleKind::NonInferior)
-                .for_each(|rule| rule.maturity = Maturity::Gate),
+            GoodEnough::NoWorse => {
+                for rule in rules.iter_mut().filter(|rule| rule.kind == RuleKind::NonInferior) {
+                    rule.maturity = Maturity::Gate;
+                }
+            }
             GoodEnough::Strict => {}
         }
         Ok(rules)
@@ -95,10 +96,12 @@ impl Analysis {
         let in_use = answers.in_use.as_deref().map(|name| self.known_version(name)).transpose()?;
         let gate = Gate::new(self, catalog, &answers.system, in_use.filter(|in_use| in_use.system != version.system))?;
         let datasets: Vec<String> = version.datasets.iter().map(ToString::to_string).collect();
-        let governing = super::decisions::governing(catalog, &datasets);
+        let id = match super::decisions::governing(catalog, &datasets) {
+            Some(policy) => policy.id,
+            None => free_id("release", |id| catalog.policies.contains_key(id)),
+        };
         Ok(Policy {
-            id: governing
-                .map_or_else(|| free_id("release", |id| catalog.policies.contains_key(id)), |policy| policy.id),
+            id,
             datasets,
             shipped: answers.in_use.clone(),
             requirements: gate.requirements(answers.good_enough)?,

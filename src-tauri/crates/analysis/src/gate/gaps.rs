@@ -10,7 +10,7 @@ use backsight_view::{Filter, GapLine, Measure, RowRule, WayOut};
 use super::judgement::{Judgement, unproven};
 use super::{Gate, GatedDataset};
 use crate::figures::Sample;
-use crate::metric_refs::{Measurable, system_in};
+use crate::metric_refs::Measurable;
 
 impl Gate<'_> {
     pub(super) fn gap_line(&self, dataset: &str, gap: Gap, rows: u32) -> GapLine {
@@ -23,8 +23,9 @@ impl Gate<'_> {
 
     /// Counts the gaps in one dataset, and notes whose rows are owed there.
     pub(super) fn find_gaps(&self, gated: &mut GatedDataset) -> Result<()> {
-        let (all, mut counts) = (Filter::default(), BTreeMap::<Gap, u32>::new());
-        let forecasts = system_in::<ForecastRow>(self.tables, &all, &gated.dataset, self.system)?;
+        let all = Filter::default();
+        let mut counts = BTreeMap::<Gap, u32>::new();
+        let forecasts = self.sample::<ForecastRow>(gated, &all)?;
         if let Some((ours, metric_ref)) = forecasts.zip(gated.lead(MetricSource::Forecasts)) {
             for gap in ours.rows().filter_map(ForecastRow::any_gap) {
                 *counts.entry(gap).or_default() += 1;
@@ -32,7 +33,7 @@ impl Gate<'_> {
             gated.questions_owed = self.questions_owed(&ours, &ForecastRow::measure(&ours, metric_ref))?;
             counts.extend(gated.questions_owed.as_ref().map(|&(_, lacking)| (Gap::LeftOut, lacking)));
         }
-        if let Some(runs) = system_in::<RunRow>(self.tables, &all, &gated.dataset, self.system)? {
+        if let Some(runs) = self.sample::<RunRow>(gated, &all)? {
             counts.extend(runs.with_rule(RowRule::Confirmed)?.gaps(&Measure::Passed));
             // A contract says which cases are owed.
             if runs.rows().all(|row| row.contract.is_none())
@@ -62,16 +63,17 @@ impl GatedDataset {
 
     /// Where gaps are among the rows that leave a requirement on forecasts unproven, it says so and offers the way out.
     pub(super) fn blame_gaps(&self, judgement: Judgement, metric_ref: &MetricRef) -> Judgement {
+        if judgement.state != Fulfilment::Unproven || metric_ref.info.material != MetricSource::Forecasts {
+            return judgement;
+        }
         let is_of_forecasts = |line: &&GapLine| !matches!(line.gap, Gap::Unresolved | Gap::LeftOut);
         let open = self.gaps.iter().filter(is_of_forecasts).filter(|line| line.accepted.is_none());
-        let gaps = listed(&open.map(|line| line.text.clone()).collect::<Vec<_>>());
-        match gaps {
-            Some(gaps) if judgement.state == Fulfilment::Unproven && metric_ref.info.material == MetricSource::Forecasts => unproven(
-                format!("{} Counted as wrong: {gaps}.", judgement.reason),
-                "Import the outcomes that are lacking, from a table of their own, or accept these rows with a reason.",
-            )
-            .offering(WayOut::AcceptGaps),
-            _ => judgement,
-        }
+        let texts: Vec<String> = open.map(|line| line.text.clone()).collect();
+        let Some(gaps) = listed(&texts) else { return judgement };
+        unproven(
+            format!("{} Counted as wrong: {gaps}.", judgement.reason),
+            "Import the outcomes that are lacking, from a table of their own, or accept these rows with a reason.",
+        )
+        .offering(WayOut::AcceptGaps)
     }
 }

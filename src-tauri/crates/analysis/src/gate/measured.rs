@@ -12,7 +12,7 @@ use super::judgement::{Judgement, MEND, failed, line, met, unproven};
 use super::reviews::ModelFailures;
 use super::{Gate, GatedDataset, diagnostics};
 use crate::figures::{Sample, wording};
-use crate::metric_refs::{Measurable, by_source, descriptive, measured_in, stressed, system_in};
+use crate::metric_refs::{Measurable, by_source, descriptive, measured_in, stressed};
 use crate::runs::kinds;
 
 fn more_rows<R: Measurable>(figure: &Figure) -> String {
@@ -32,30 +32,37 @@ fn threshold<R: Measurable>(
     figure: &Figure,
     credited: u32,
 ) -> Result<Judgement> {
-    let (measure, is_ceiling) = (R::measure(sample, metric_ref), rule.at_most.is_some());
+    let measure = R::measure(sample, metric_ref);
+    let is_ceiling = rule.at_most.is_some();
     let limit = rule.at_most.or(rule.at_least).map_or(0.0, Finite::get);
     let is_extreme = metric_ref.info.bounded && limit == f64::from(!is_ceiling);
     let is_quantile = matches!(metric_ref.info.metric, Metric::MedianLatencyMs | Metric::P95LatencyMs);
     // No interval reaches none or all, software that always does the same needs none, and a quantile has none.
     let by_value = is_extreme || is_quantile || figure.kind == Some(CheckKind::Deterministic);
-    let bounds = |figure: &Figure, unanswered: usize| match by_value {
-        true => figure.value.map(|value| (value.get(), value.get())).filter(|_| unanswered == 0),
-        false => stressed(figure, unanswered, metric_ref),
+    let bounds = |figure: &Figure, unanswered: usize| {
+        if !by_value {
+            stressed(figure, unanswered, metric_ref)
+        } else if unanswered == 0 {
+            figure.value.map(|value| (value.get(), value.get()))
+        } else {
+            None
+        }
     };
     let unanswered = sample.unanswered(&measure).count() + R::unmeasured(figure);
     let known = R::own(&sample.with_rule(RowRule::Known(measure))?, metric_ref)?.and_then(|known| bounds(&known, 0));
-    let (written, found) =
-        (|value: f64| wording::value(figure.metric, value), format!("{}: {}", metric_ref.label(), figure.briefly()));
-    let with_credit = figure
-        .k
-        .zip(figure.interval.as_ref())
-        .filter(|_| credited > 0 && !by_value)
-        .and_then(|(k, interval)| plain_wilson(f64::from(k + credited) / f64::from(figure.n), interval.units));
-    let cautious = with_credit
-        .map(|estimate| (estimate.low, estimate.high))
-        .or_else(|| bounds(figure, unanswered))
-        .filter(|_| !is_quantile || figure.n as usize >= MIN_UNITS)
-        .map(|(low, high)| if is_ceiling { high } else { low });
+    let found = format!("{}: {}", metric_ref.label(), figure.briefly());
+    let with_credit = match (figure.k, &figure.interval) {
+        (Some(k), Some(interval)) if credited > 0 && !by_value => {
+            plain_wilson(f64::from(k + credited) / f64::from(figure.n), interval.units)
+        }
+        _ => None,
+    };
+    let ends = match with_credit {
+        _ if is_quantile && (figure.n as usize) < MIN_UNITS => None,
+        Some(estimate) => Some((estimate.low, estimate.high)),
+        None => bounds(figure, unanswered),
+    };
+    let cautious = ends.map(|(low, high)| if is_ceiling { high } else { low });
     let (end, beyond) = if is_ceiling { ("upper", "above") } else { ("lower", "below") };
     let stress = if unanswered > 0 {
         format!("With {} at the worst, its", counted(to_u32(unanswered), "unanswered row"))
@@ -63,7 +70,9 @@ fn threshold<R: Measurable>(
         "Its".to_owned()
     };
     let reason = match cautious {
-        Some(bound) if !by_value => format!("{found}. {stress} {end} bound is {}.", written(bound)),
+        Some(bound) if !by_value => {
+            format!("{found}. {stress} {end} bound is {}.", wording::value(figure.metric, bound))
+        }
         _ => format!("{found}."),
     };
     Ok(match (cautious, known) {
@@ -71,20 +80,17 @@ fn threshold<R: Measurable>(
         (_, Some((low, high))) if (is_ceiling && low > limit) || (!is_ceiling && high < limit) => {
             failed(format!("{found}, which is {beyond} {}.", wording::limit(figure.metric, limit)), MEND)
         }
-        (None, _) if unanswered > 0 => unproven(
-            format!("{found}. It is not recorded for {}.", counted(to_u32(unanswered), R::NOUN)),
-            format!(
-                "Record every {}, with its {}.",
-                R::NOUN,
-                if metric_ref.info.metric == Metric::MeanCost {
-                    "cost"
-                } else if is_quantile {
-                    "latency"
-                } else {
-                    "result"
-                }
-            ),
-        ),
+        (None, _) if unanswered > 0 => {
+            let lacking = match metric_ref.info.metric {
+                Metric::MeanCost => "cost",
+                _ if is_quantile => "latency",
+                _ => "result",
+            };
+            unproven(
+                format!("{found}. It is not recorded for {}.", counted(to_u32(unanswered), R::NOUN)),
+                format!("Record every {}, with its {lacking}.", R::NOUN),
+            )
+        }
         (None, _) => unproven(format!("{found}. There are too few rows for a bound."), more_rows::<R>(figure)),
         (Some(_), _) => unproven(reason, more_rows::<R>(figure)),
     })
@@ -104,8 +110,9 @@ fn non_inferior<R: Measurable>(
     metric_ref: &MetricRef,
     figure: &Figure,
 ) -> Result<Judgement> {
-    let (margin, measure, lower_is_better) =
-        (rule.margin.map_or(0.0, Finite::get), R::measure(paired, metric_ref), R::lower_is_better(paired, metric_ref));
+    let margin = rule.margin.map_or(0.0, Finite::get);
+    let measure = R::measure(paired, metric_ref);
+    let lower_is_better = R::lower_is_better(paired, metric_ref);
     let Some((theirs, difference)) = figure.claim.baseline.as_ref().zip(figure.claim.difference.as_ref()) else {
         let levels = if metric_ref.info.metric == Metric::Wis { " at the same levels" } else { "" };
         return Ok(unproven(
@@ -117,16 +124,18 @@ fn non_inferior<R: Measurable>(
     let found = format!("{}: {} → {ours}, a difference of {}.", metric_ref.label(), theirs.text, difference.text);
     let unanswered = (paired.unanswered(&measure).count() + R::unmeasured(figure)) as f64;
     let most_behind = R::changes(paired, baseline, metric_ref)?.map(|changes| most_behind(&changes));
-    let least =
-        lead(figure, lower_is_better).filter(|_| unanswered == 0.0 || metric_ref.info.bounded).map(|[_, low, _]| {
+    let least = match lead(figure, lower_is_better) {
+        Some([_, low, _]) if unanswered == 0.0 || metric_ref.info.bounded => {
             // Two versions that mostly agree have so few differences that Student's t is too sure of them.
             let low = match most_behind {
                 Some(behind) if R::OF_TRIALS => -behind,
                 Some(behind) => low.min(-behind),
                 None => low,
             };
-            (low * f64::from(figure.n) - unanswered) / (f64::from(figure.n) + unanswered)
-        });
+            Some((low * f64::from(figure.n) - unanswered) / (f64::from(figure.n) + unanswered))
+        }
+        _ => None,
+    };
     let known = R::versus(&paired.with_rule(RowRule::Known(measure))?, baseline, metric_ref)?;
     let has_fallen = known.is_some_and(|known| {
         lead(&known, lower_is_better).is_some_and(|[value, _, high]| {
@@ -155,7 +164,7 @@ fn non_inferior<R: Measurable>(
 }
 
 impl Gate<'_> {
-    fn on_metrics<R: Measurable>(
+    fn on_metric<R: Measurable>(
         &self,
         rule: &Rule,
         gated: &GatedDataset,
@@ -167,9 +176,10 @@ impl Gate<'_> {
             return Ok(None);
         };
         let mut sample = gated.read(&sample)?;
-        let runs = system_in::<RunRow>(self.tables, &filter, &gated.dataset, self.system)?
-            .filter(|_| metric_ref.info.material == MetricSource::Runs);
-        let by_model = runs.as_ref().filter(|_| metric_ref.info.metric == Metric::RunPassRate).map(ModelFailures::of);
+        let is_of_runs = metric_ref.info.material == MetricSource::Runs;
+        let runs = if is_of_runs { self.sample::<RunRow>(gated, &filter)? } else { None };
+        let is_pass_rate = metric_ref.info.metric == Metric::RunPassRate;
+        let by_model = if is_pass_rate { runs.as_ref().map(ModelFailures::of) } else { None };
         let (figure, mut judgement) = match (rule.kind, self.baseline) {
             (kind, Some(baseline)) if kind.compares() && baseline.datasets.contains(gated.dataset.as_str()) => {
                 let paired = R::pair(&sample, &baseline.system, metric_ref)?;
@@ -195,8 +205,9 @@ impl Gate<'_> {
                 (descriptive(figure), gated.blame_gaps(judgement, metric_ref))
             }
         };
-        if let Some(failures) =
-            by_model.filter(|failures| failures.unreviewed() > 0 && rule.kind == RuleKind::Threshold)
+        if let Some(failures) = by_model
+            && failures.unreviewed() > 0
+            && rule.kind == RuleKind::Threshold
         {
             judgement = match judgement.state {
                 Fulfilment::Unproven => failures.holding(&judgement.reason),
@@ -214,13 +225,8 @@ impl Gate<'_> {
         }
         // A check blocks only if it is a gate itself.
         let maturity = of_check().map(|judged| judged.maturity).min();
-        let mut result = line(
-            rule,
-            &name(rule, Some(metric_ref), self.baseline),
-            Some(&gated.dataset),
-            judgement,
-            Some((figure, &filter)),
-        );
+        let title = name(rule, Some(metric_ref), self.baseline);
+        let mut result = line(rule, &title, Some(&gated.dataset), judgement, Some((figure, &filter)));
         result.maturity = maturity.map_or(rule.maturity, |own| own.max(rule.maturity));
         if result.state == Fulfilment::Failed {
             result.diagnostics = match &runs {
@@ -250,39 +256,32 @@ impl Gate<'_> {
             Some(metric) => MetricRef::new(metric, rule.check.as_deref()).into_iter().collect(),
             None => gated.leads.iter().filter(fits).cloned().collect(),
         };
-        let (filter, mut lines) = (self.population(rule, gated)?, Vec::new());
+        let filter = self.population(rule, gated)?;
+        let mut lines = Vec::new();
         for metric_ref in &metric_refs {
             // Kinds of result are never pooled, and none may go unchecked.
             let is_by_kind = metric_ref.info.material == MetricSource::Runs
                 && !metric_ref.info.of_check
                 && !rule.kind.compares()
                 && !matches!(metric_ref.info.metric, Metric::RightAbstentions | Metric::NeedlessAbstentions);
-            let runs = system_in::<RunRow>(self.tables, &filter, &gated.dataset, self.system)?.filter(|_| is_by_kind);
-            match runs.as_ref().map(kinds).filter(|kinds| kinds.len() > 1) {
-                Some(kinds) => {
-                    for kind in kinds {
-                        let own = self.on_metrics::<RunRow>(
-                            rule,
-                            gated,
-                            metric_ref,
-                            &filter.without(KIND).with(KIND, kind.name()),
-                        )?;
-                        lines.extend(own.map(|own| RequirementResult {
-                            name: format!("{} ({})", own.name, kind.label().to_lowercase()),
-                            ..own
-                        }));
+            let runs = if is_by_kind { self.sample::<RunRow>(gated, &filter)? } else { None };
+            let kinds = runs.as_ref().map(kinds).unwrap_or_default();
+            let is_edge_of_ranges = rule.kind == RuleKind::Edge && !metric_ref.info.naive;
+            if kinds.len() > 1 {
+                for kind in kinds {
+                    let of_kind = filter.without(KIND).with(KIND, kind.name());
+                    if let Some(mut own) = self.on_metric::<RunRow>(rule, gated, metric_ref, &of_kind)? {
+                        own.name += &format!(" ({})", kind.label().to_lowercase());
+                        lines.push(own);
                     }
                 }
-                None if rule.kind == RuleKind::Edge && !metric_ref.info.naive => {
-                    lines.extend(self.ranges_hold(rule, gated, &filter)?)
-                }
-                None => lines
-                    .extend(by_source!(metric_ref.info.material, self.on_metrics(rule, gated, metric_ref, &filter))?),
+            } else if is_edge_of_ranges {
+                lines.extend(self.ranges_hold(rule, gated, &filter)?);
+            } else {
+                lines.extend(by_source!(metric_ref.info.material, self.on_metric(rule, gated, metric_ref, &filter))?);
             }
             // Any range holds if it is wide enough.
-            if metric_ref.info.metric == Metric::RangeCoverage
-                || (rule.kind == RuleKind::Edge && !metric_ref.info.naive)
-            {
+            if metric_ref.info.metric == Metric::RangeCoverage || is_edge_of_ranges {
                 lines.extend(self.ranges_too_wide(rule, gated, &filter)?);
             }
         }

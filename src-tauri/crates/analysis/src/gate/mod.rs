@@ -15,6 +15,7 @@ mod present;
 mod ranges;
 mod results;
 mod reviews;
+mod serious;
 mod standing;
 mod summary;
 
@@ -23,7 +24,7 @@ use backsight_record::{
     Catalog, Choice, Decision, Error, Fulfilment, MetricRef, MetricSource, Policy, Result, Rule, RuleKind,
 };
 use backsight_tables::Version;
-use backsight_view::{FailureResult, FailureState, GapLine, PlacedBy, Readiness, RequirementResult, WayOut};
+use backsight_view::{FailureResult, FailureState, Filter, GapLine, PlacedBy, Readiness, RequirementResult, WayOut};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -32,6 +33,8 @@ pub use self::defaults::default_rules;
 use self::judgement::{Judgement, line, unproven};
 use self::summary::{summary, would_change};
 use crate::Analysis;
+use crate::figures::Sample;
+use crate::metric_refs::{Measurable, system_in};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, Type)]
 pub struct GateRequest {
@@ -59,6 +62,10 @@ impl GatedDataset {
     fn lead(&self, material: MetricSource) -> Option<&MetricRef> {
         self.leads.iter().find(|metric_ref| metric_ref.info.material == material)
     }
+}
+
+fn applies_to(rule: &Rule, dataset: &str) -> bool {
+    rule.dataset.as_deref().is_none_or(|named| named == dataset)
 }
 
 struct Gate<'a> {
@@ -89,23 +96,32 @@ impl<'a> Gate<'a> {
         Ok(gate)
     }
 
+    /// The system's rows in one dataset, if any of them stands.
+    fn sample<R: Measurable>(&self, gated: &GatedDataset, filter: &Filter) -> Result<Option<Sample<'a, R>>> {
+        system_in(self.tables, filter, &gated.dataset, self.system)
+    }
+
+    fn has_dataset(&self, dataset: &str) -> bool {
+        self.gated.iter().any(|gated| gated.dataset == dataset)
+    }
+
     /// For a rule that applies to no rows. The fault is the baseline's where that is the side with none.
     fn inapplicable(&self, rule: &Rule) -> Judgement {
-        let is_asked = |gated: &&GatedDataset| rule.dataset.as_ref().is_none_or(|dataset| *dataset == gated.dataset);
-        let datasets: Vec<String> = self.gated.iter().filter(is_asked).map(|gated| gated.dataset.clone()).collect();
-        let is_absent =
-            |baseline: &&Version| datasets.iter().all(|dataset| !baseline.datasets.contains(dataset.as_str()));
-        match (rule.kind, self.baseline.filter(is_absent), listed(&datasets)) {
-            (kind, Some(Version { system: baseline, .. }), Some(datasets)) if kind.compares() => unproven(
+        let asked = self.gated.iter().filter(|gated| applies_to(rule, &gated.dataset));
+        let datasets: Vec<String> = asked.map(|gated| gated.dataset.clone()).collect();
+        if rule.kind.compares()
+            && let Some(baseline) = self.baseline
+            && datasets.iter().all(|dataset| !baseline.datasets.contains(dataset.as_str()))
+            && let Some(datasets) = listed(&datasets)
+        {
+            let baseline = &baseline.system;
+            return unproven(
                 format!("The version in use, {baseline}, has no rows in {datasets} to hold {} against.", self.system),
                 format!("Import the results of {baseline}, or name another version as the one in use."),
             )
-            .offering(WayOut::WritePolicy),
-            _ => unproven(
-                format!("{} has no rows that this applies to.", self.system),
-                "Record such rows, or amend the policy.",
-            ),
+            .offering(WayOut::WritePolicy);
         }
+        unproven(format!("{} has no rows that this applies to.", self.system), "Record such rows, or amend the policy.")
     }
 
     /// One line for each dataset that a rule applies to. A rule that applies to none is unproven, unless there is
@@ -121,9 +137,7 @@ impl<'a> Gate<'a> {
             }
             _ => {}
         }
-        for gated in
-            self.gated.iter().filter(|gated| rule.dataset.as_ref().is_none_or(|dataset| *dataset == gated.dataset))
-        {
+        for gated in self.gated.iter().filter(|gated| applies_to(rule, &gated.dataset)) {
             lines.extend(match rule.kind {
                 RuleKind::Complete => self.complete(rule, gated)?,
                 RuleKind::Floor | RuleKind::Gates => self.every_run(rule, gated)?,
@@ -134,49 +148,59 @@ impl<'a> Gate<'a> {
                 _ => self.measured(rule, gated)?,
             });
         }
-        match rule.kind {
-            _ if !lines.is_empty() || self.gated.is_empty() => {}
-            RuleKind::Profiles => self.notes.push("No client has a profile in its datasets.".to_owned()),
-            _ => {
-                let name = defaults::name(rule, None, self.baseline);
-                lines.push(line(rule, &name, rule.dataset.as_deref(), self.inapplicable(rule), None));
-            }
+        if !lines.is_empty() || self.gated.is_empty() {
+            return Ok(lines);
+        }
+        if rule.kind == RuleKind::Profiles {
+            self.notes.push("No client has a profile in its datasets.".to_owned());
+        } else {
+            let name = defaults::name(rule, None, self.baseline);
+            lines.push(line(rule, &name, rule.dataset.as_deref(), self.inapplicable(rule), None));
         }
         Ok(lines)
     }
 
     /// What the system lacks altogether: any record at all, or one in a dataset that the policy names.
     fn absences(&self, policy: &Policy) -> Vec<RequirementResult> {
-        let (rule, system) = (Rule::of(RuleKind::Complete), self.system);
-        let lacks = |dataset: &str| self.gated.iter().all(|gated| gated.dataset != dataset);
-        let absent = |dataset: &String| {
+        let rule = Rule::of(RuleKind::Complete);
+        let system = self.system;
+        let mut lines = Vec::new();
+        for dataset in policy.datasets.iter().filter(|dataset| !self.has_dataset(dataset)) {
             let judgement = unproven(
                 format!("{system} has no rows in {dataset}, which the policy names."),
                 format!("Run {system} on {dataset}."),
             );
-            line(&rule, "There is a record", Some(dataset), judgement, None)
-        };
-        let mut lines: Vec<_> = policy.datasets.iter().filter(|dataset| lacks(dataset)).map(absent).collect();
+            lines.push(line(&rule, "There is a record", Some(dataset), judgement, None));
+        }
         if self.gated.is_empty() && lines.is_empty() {
             let names: Vec<&str> = self.tables.versions().list.iter().map(|version| &*version.system).collect();
-            let reason = match self.tables.reported.rows.iter().any(|row| *row.record.key.system == *system) {
-                true => format!("{system} has only reported figures, which have no rows to check."),
-                false if names.is_empty() => "The record is empty.".to_owned(),
-                false => format!(
-                    "The record has no forecast or run of {system}. Its systems are {}.",
-                    clipped(&names.join(", "), 300)
-                ),
+            let reason = if self.tables.reported.rows.iter().any(|row| *row.record.key.system == *system) {
+                format!("{system} has only reported figures, which have no rows to check.")
+            } else if names.is_empty() {
+                "The record is empty.".to_owned()
+            } else {
+                let names = clipped(&names.join(", "), 300);
+                format!("The record has no forecast or run of {system}. Its systems are {names}.")
             };
-            lines.push(line(
-                &rule,
-                "There is a record",
-                None,
-                unproven(reason, format!("Import forecasts or runs of {system}.")),
-                None,
-            ));
+            let judgement = unproven(reason, format!("Import forecasts or runs of {system}."));
+            lines.push(line(&rule, "There is a record", None, judgement, None));
         }
         lines
     }
+}
+
+/// The serious ones first. A failure that only a later version closed is still open in this one.
+fn open_failures(mut failures: Vec<FailureResult>, system: &str) -> Vec<FailureResult> {
+    for result in failures.iter_mut().filter(|result| result.state == FailureState::Closed) {
+        let fails_guard = result.guard.iter().any(|runs| runs.system == system && runs.status.has_failed());
+        if result.failure.system == system || fails_guard {
+            result.state = FailureState::Open;
+            result.text = format!("It is open in {system}, and closed only in a later version. {}", result.text);
+        }
+    }
+    failures.retain(|result| result.state != FailureState::Closed);
+    failures.sort_by_key(|result| !result.failure.serious);
+    failures
 }
 
 /// Whether it says how good is good enough.
@@ -205,12 +229,12 @@ impl Analysis {
         baseline: Option<&str>,
     ) -> Result<Readiness> {
         let default = Policy { id: "default".to_owned(), ..Policy::default() };
-        self.test_family(catalog, system, policy.cloned().unwrap_or(default), policy.is_none(), baseline)
+        self.apply_policy(catalog, system, policy.cloned().unwrap_or(default), policy.is_none(), baseline)
     }
 
     /// The gate under a decision's own policy and baseline.
     pub fn regate(&self, catalog: &Catalog, decision: &Decision) -> Result<Readiness> {
-        self.test_family(
+        self.apply_policy(
             catalog,
             &decision.system,
             decision.policy.clone(),
@@ -219,7 +243,7 @@ impl Analysis {
         )
     }
 
-    fn test_family(
+    fn apply_policy(
         &self,
         catalog: &Catalog,
         system: &str,
@@ -243,10 +267,8 @@ impl Analysis {
         lines.extend(gate.absences(&policy));
         let dropped = if gate.gated.is_empty() { Vec::new() } else { gate.dropped_datasets(&policy)? };
         lines.extend(dropped.iter().filter_map(|gap| gate.no_dataset_left_out(gap)));
-        for rule in [&Rule::of(RuleKind::Complete)]
-            .into_iter()
-            .chain(policy.requirements.iter().filter(|rule| !rule.kind.is_always_asked()))
-        {
+        lines.extend(gate.apply(&Rule::of(RuleKind::Complete))?);
+        for rule in policy.requirements.iter().filter(|rule| !rule.kind.is_always_asked()) {
             lines.extend(gate.apply(rule)?);
         }
         let results = gate.results()?;
@@ -256,22 +278,8 @@ impl Analysis {
         lines.sort_by_key(|line| (!line.blocks(), line.maturity, line.state));
         gate.notes.extend(gate.disclosures(&policy, is_default, &dropped));
         gate.notes.dedup();
-        for result in gate.failures.iter_mut().filter(|result| result.state == FailureState::Closed) {
-            if result.failure.system == system
-                || result.guard.iter().any(|runs| runs.system == system && runs.status.has_failed())
-            {
-                (result.state, result.text) = (
-                    FailureState::Open,
-                    format!("It is open in {system}, and closed only in a later version. {}", result.text),
-                );
-            }
-        }
-        gate.failures.retain(|result| result.state != FailureState::Closed);
-        gate.failures.sort_by_key(|result| !result.failure.serious);
-        let (worst, (headline, detail)) = (
-            lines.iter().filter(|line| line.blocks()).map(|line| line.state).min(),
-            summary(system, baseline.map(|baseline| &*baseline.system), &lines),
-        );
+        let worst = lines.iter().filter(|line| line.blocks()).map(|line| line.state).min();
+        let (headline, detail) = summary(system, baseline.map(|baseline| &*baseline.system), &lines);
         Ok(Readiness {
             system: system.to_owned(),
             recommendation: if worst.is_some() { Choice::Hold } else { Choice::Ship },
@@ -282,7 +290,7 @@ impl Analysis {
             results,
             gaps: gate.gated.into_iter().flat_map(|gated| gated.gaps).chain(dropped).collect(),
             questions,
-            failures: gate.failures,
+            failures: open_failures(gate.failures, system),
             notes: gate.notes,
             since: None,
             checkpoint: String::new(),
@@ -301,15 +309,14 @@ impl Analysis {
         };
         let own = candidates.iter().find(|candidate| candidate.system == *system);
         let datasets = own.map_or(&[][..], |candidate| &candidate.datasets);
-        let named = |id: &String| {
-            catalog
-                .policies
-                .get(id)
-                .and_then(|entry| Some(entry.current()?.into_owned().plan))
-                .ok_or_else(|| Error::usage(format!("There is no policy \"{id}\".")))
+        let policy = match &request.policy {
+            Some(id) => {
+                let edition = catalog.policies.get(id).and_then(|entry| entry.current());
+                let edition = edition.ok_or_else(|| Error::usage(format!("There is no policy \"{id}\".")))?;
+                Some(edition.into_owned().plan)
+            }
+            None => decisions::governing(catalog, datasets),
         };
-        let policy =
-            request.policy.as_ref().map(named).transpose()?.or_else(|| decisions::governing(catalog, datasets));
         match &request.baseline {
             Some(baseline) if baseline == system => {
                 return Err(Error::usage("A system cannot be held against itself."));

@@ -113,7 +113,7 @@ impl<'a> Gate<'a> {
         let mut dropped = BTreeMap::<&str, u32>::new();
         for other in &earlier {
             for dataset in other.datasets.iter().map(|dataset| &**dataset) {
-                let is_answered_for = self.gated.iter().any(|own| own.dataset == dataset)
+                let is_answered_for = self.has_dataset(dataset)
                     || policy.datasets.iter().any(|named| named == dataset)
                     || self.is_under_another(policy, dataset)
                     || earlier.iter().any(|own| !own.datasets.contains(dataset) && self.was_excused(own, dataset));
@@ -138,7 +138,10 @@ impl<'a> Gate<'a> {
     }
 
     pub(super) fn no_question_left_out(&self, rule: &Rule, gated: &GatedDataset) -> Option<RequirementResult> {
-        let (other, lacking) = gated.questions_owed.as_ref().filter(|_| gated.counts(Gap::LeftOut))?;
+        if !gated.counts(Gap::LeftOut) {
+            return None;
+        }
+        let (other, lacking) = gated.questions_owed.as_ref()?;
         let judgement = unproven(
             format!("It has no row for {} that {other} answered over the same days.", counted(*lacking, "question")),
             format!("Import its forecasts on those {}, or accept their absence with a reason.", count(*lacking)),

@@ -9,7 +9,6 @@ use super::defaults::name;
 use super::judgement::{failed, line, met};
 use super::{Gate, GatedDataset};
 use crate::figures::Sample;
-use crate::metric_refs::system_in;
 
 impl Gate<'_> {
     /// A line for each fall. With none there is nothing to say.
@@ -33,13 +32,8 @@ impl Gate<'_> {
                     within: alert.group.into_iter().map(|(dimension, value)| (dimension, vec![value])).collect(),
                     ..rule.clone()
                 };
-                lines.push(line(
-                    &own,
-                    &name(&rule, None, None),
-                    Some(&gated.dataset),
-                    judgement,
-                    alert.figure.map(|figure| (figure, &alert.filter)),
-                ));
+                let shown = alert.figure.map(|figure| (figure, &alert.filter));
+                lines.push(line(&own, &name(&rule, None, None), Some(&gated.dataset), judgement, shown));
             }
         }
         Ok(lines)
@@ -48,14 +42,14 @@ impl Gate<'_> {
     /// The rows that a rule looks at in one dataset. Where nothing has a date, none is among the last days.
     pub(super) fn population(&self, rule: &Rule, gated: &GatedDataset) -> Result<Filter> {
         let mut filter = Filter { conditions: conditions_of(&rule.within), ..Filter::default() };
-        let (all, dataset) = (Filter::default(), gated.dataset.as_str());
+        let all = Filter::default();
         let first_day = if let Some(days) = rule.last_days {
             self.tables
-                .last_day_with_a_result(Some(dataset))
+                .last_day_with_a_result(Some(gated.dataset.as_str()))
                 .and_then(|last| last.checked_sub_days(Days::new(u64::from(days) - 1)))
         } else if !rule.last_round {
             return Ok(filter);
-        } else if let Some(runs) = system_in::<RunRow>(self.tables, &all, dataset, self.system)? {
+        } else if let Some(runs) = self.sample::<RunRow>(gated, &all)? {
             let rounds = runs.split(&["round"])?;
             let last = |round: &&Sample<RunRow>| {
                 round
@@ -70,7 +64,7 @@ impl Gate<'_> {
                 round => round.and_then(|round| last(&round)?.0),
             }
         } else {
-            let forecasts = system_in::<ForecastRow>(self.tables, &all, dataset, self.system)?;
+            let forecasts = self.sample::<ForecastRow>(gated, &all)?;
             forecasts.and_then(|own| {
                 own.rows().filter(|row| row.exclusion().is_none()).filter_map(|row| row.facts.day).max()
             })

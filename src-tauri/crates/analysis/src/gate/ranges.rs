@@ -13,7 +13,7 @@ use chrono::NaiveDate;
 use super::judgement::{failed, line, met, unproven};
 use super::{Gate, GatedDataset};
 use crate::figures::{GradedSample, Sample};
-use crate::metric_refs::{stressed, system_in};
+use crate::metric_refs::stressed;
 use crate::ranges::levels;
 
 /// How far below its level a range's coverage may be.
@@ -62,23 +62,27 @@ fn widths(rows: &[&ForecastRow], level: Option<f64>) -> Option<(f64, f64)> {
     };
     let pooled = spread(&by_subject.values().flatten().copied().collect::<Vec<_>>())?;
     let width = |rows: &Vec<(&ForecastRow, f64)>| {
-        let own = spread(rows).filter(|_| rows.len() >= LEAST_OUTCOMES).unwrap_or(pooled);
+        let mut plain = if rows.len() >= LEAST_OUTCOMES { spread(rows).unwrap_or(pooled) } else { pooled };
         let steps = steps(rows);
-        let around_last = quantile(&steps, level).filter(|_| steps.len() >= LEAST_OUTCOMES.max(rows.len() / 2));
-        around_last.map_or(own, |step| own.min(2.0 * step)) * rows.len() as f64
+        if steps.len() >= LEAST_OUTCOMES.max(rows.len() / 2)
+            && let Some(step) = quantile(&steps, level)
+        {
+            plain = plain.min(2.0 * step);
+        }
+        plain * rows.len() as f64
     };
     Some((ours, by_subject.values().map(width).sum()))
 }
 
 impl Gate<'_> {
-    /// Nothing where they are not.
+    /// A line only where the ranges are too wide.
     pub(super) fn ranges_too_wide(
         &self,
         rule: &Rule,
         gated: &GatedDataset,
         filter: &Filter,
     ) -> Result<Option<RequirementResult>> {
-        let Some(sample) = system_in::<ForecastRow>(self.tables, filter, &gated.dataset, self.system)? else {
+        let Some(sample) = self.sample::<ForecastRow>(gated, filter)? else {
             return Ok(None);
         };
         let level = usual_level(&sample);
@@ -105,11 +109,8 @@ impl Gate<'_> {
         gated: &GatedDataset,
         filter: &Filter,
     ) -> Result<Option<RequirementResult>> {
-        let (sample, metric_ref) = (
-            system_in::<ForecastRow>(self.tables, filter, &gated.dataset, self.system)?,
-            MetricRef::new(Metric::RangeCoverage, None),
-        );
-        let Some((sample, metric_ref)) = sample.zip(metric_ref) else { return Ok(None) };
+        let Some(sample) = self.sample::<ForecastRow>(gated, filter)? else { return Ok(None) };
+        let Some(metric_ref) = MetricRef::new(Metric::RangeCoverage, None) else { return Ok(None) };
         let sample = gated.read(&sample)?;
         let Some(level) = usual_level(&sample) else {
             let judgement =
@@ -117,7 +118,8 @@ impl Gate<'_> {
             return Ok(Some(line(rule, NAME, Some(&gated.dataset), judgement, None)));
         };
         let graded_sample = GradedSample::new(&sample, Measure::Inside(Finite::new(level)));
-        let (figure, least) = (graded_sample.rate(Metric::RangeCoverage), level - ALLOWANCE);
+        let figure = graded_sample.rate(Metric::RangeCoverage);
+        let least = level - ALLOWANCE;
         let reason = format!(
             "The {} interval held {}, and must be shown to hold at least {}.",
             percent(level, 0),

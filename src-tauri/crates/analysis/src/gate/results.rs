@@ -13,9 +13,11 @@ use crate::runs::{checks, rates};
 /// The rows whose results a line blocks on. Cost, speed and how often a system answers are no results.
 fn asks_of(line: &RequirementResult) -> Option<(&str, MetricSource)> {
     use Metric::*;
+    if line.maturity != Maturity::Gate {
+        return None;
+    }
     let figure = line.figure.as_ref()?;
     let material = match (line.kind, figure.metric) {
-        _ if line.maturity != Maturity::Gate => return None,
         (RuleKind::Floor | RuleKind::Gates, _) => MetricSource::Runs,
         (_, Coverage | NearMiss | RightAbstentions | NeedlessAbstentions) => return None,
         (_, MeanCost | MedianLatencyMs | P95LatencyMs) => return None,
@@ -46,7 +48,9 @@ impl Gate<'_> {
             let unjudged = self.runs(gated, &Filter::default())?.filter(rates::is_unjudged);
             for metric_ref in &gated.leads {
                 // Runs with no pass or fail lead with a score, or with their routing.
-                if let Some(runs) = unjudged.as_ref().filter(|_| metric_ref.info.metric == Metric::RunPassRate) {
+                if metric_ref.info.metric == Metric::RunPassRate
+                    && let Some(runs) = &unjudged
+                {
                     let first = checks::found(runs, checks::is_score).into_iter().next();
                     if let Some(score) = first.and_then(|judged| MetricRef::new(Metric::MeanScore, Some(&judged.check)))
                     {

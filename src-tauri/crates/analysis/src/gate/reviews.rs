@@ -15,7 +15,7 @@ const LEAST_SAMPLE: usize = 20;
 
 pub(super) struct ModelFailures<'a> {
     runs: usize,
-    /// In the review queue's order, which owes nothing to what was said.
+    /// In the review queue's order, which does not depend on the answers or the verdicts.
     unreviewed: Vec<&'a RunRow>,
     /// How many at the head of that order have all been reviewed. Nobody chose those, so they are a random sample.
     sampled: usize,
@@ -64,19 +64,22 @@ impl<'a> ModelFailures<'a> {
     }
 
     /// How many of the unreviewed ones are taken as real: all, or with a sample the cautious end of its upheld share.
-    fn feared(&self) -> u32 {
+    fn taken_as_real(&self) -> u32 {
+        if !self.has_sample() {
+            return self.unreviewed();
+        }
         let upheld = plain_wilson(self.upheld as f64 / self.sampled as f64, to_u32(self.sampled));
-        let share = upheld.filter(|_| self.has_sample()).map_or(1.0, |estimate| estimate.high);
+        let share = upheld.map_or(1.0, |estimate| estimate.high);
         (f64::from(self.unreviewed()) * share).ceil() as u32
     }
 
     /// How many of the unreviewed ones the sample shows to be passes.
     pub fn credited(&self) -> u32 {
-        self.unreviewed().saturating_sub(self.feared())
+        self.unreviewed().saturating_sub(self.taken_as_real())
     }
 
     pub fn are_few(&self) -> bool {
-        f64::from(self.feared()) <= MOST_NOTED * self.runs as f64 + 1e-9
+        f64::from(self.taken_as_real()) <= MOST_NOTED * self.runs as f64 + 1e-9
     }
 
     /// Whether a person has done enough for the gate to rest on them.
@@ -94,11 +97,11 @@ impl<'a> ModelFailures<'a> {
             "{unreviewed} Of a random {}, people upheld {}, so up to {} of the rest may be real failures.",
             count(to_u32(self.sampled)),
             count(to_u32(self.upheld)),
-            count(self.feared())
+            count(self.taken_as_real())
         )
     }
 
-    /// Unproven, for `reason` and for these.
+    /// An unproven judgement that gives `reason`, and names the failures to review next.
     pub fn holding(&self, reason: &str) -> Judgement {
         let drawn = if self.has_sample() { LEAST_SAMPLE } else { self.lacking };
         let name = |row: &&RunRow| match &*row.key.trial {

@@ -6,6 +6,19 @@ use backsight_view::{RequirementResult, WayOut};
 
 use super::is_bar;
 
+/// A comparison rests on the baseline's rows too, so it is named where it alone is the weakest.
+fn weakest_evidence(lines: &[RequirementResult], baseline: Option<&str>) -> Option<String> {
+    let blocking = lines.iter().filter(|line| line.maturity == Maturity::Gate);
+    let classes = blocking.filter_map(|line| Some((line.figure.as_ref()?.evidence_class, line.kind.compares())));
+    let (class, compares) = classes.min()?;
+    Some(match baseline {
+        Some(baseline) if compares => {
+            format!("The weakest evidence behind this is {class}, in the comparison with {baseline}. ")
+        }
+        _ => format!("The weakest evidence behind this is {class}. "),
+    })
+}
+
 /// The recommendation in a sentence, and its reasons in another.
 pub(super) fn summary(system: &str, baseline: Option<&str>, lines: &[RequirementResult]) -> (String, String) {
     let blocking =
@@ -27,20 +40,9 @@ pub(super) fn summary(system: &str, baseline: Option<&str>, lines: &[Requirement
             format!("Nothing has failed. {}", first.reason),
         ),
         (None, None) => {
-            let blocking = lines.iter().filter(|line| line.maturity == Maturity::Gate);
-            // A comparison rests on the baseline's rows too, so it is named where it alone is the weakest.
-            let classes =
-                blocking.filter_map(|line| Some((line.figure.as_ref()?.evidence_class, line.kind.compares())));
-            let class = classes.min().map(|(class, compares)| match baseline.filter(|_| compares) {
-                Some(baseline) => {
-                    format!("The weakest evidence behind this is {class}, in the comparison with {baseline}. ")
-                }
-                None => format!("The weakest evidence behind this is {class}. "),
-            });
-            let detail = format!(
-                "{}It covers what was tested, and does not show that anything is profitable or safe.",
-                class.unwrap_or_default()
-            );
+            let weakest = weakest_evidence(lines, baseline).unwrap_or_default();
+            let detail =
+                format!("{weakest}It covers what was tested, and does not show that anything is profitable or safe.");
             (format!("Ship {system}: {} of {} met.", count(gates), counted(gates, noun)), detail)
         }
     }
