@@ -15,7 +15,7 @@ use crate::Analysis;
 
 /// One check's record in one dataset.
 #[derive(Default)]
-struct Service {
+struct TrackRecord {
     runs: u32,
     days: u32,
     models: u32,
@@ -25,7 +25,7 @@ struct Service {
     unreviewed: u32,
 }
 
-impl Service {
+impl TrackRecord {
     fn failures(&self) -> String {
         match self.overruled + self.confirmed + self.unreviewed {
             0 => "It has failed no run".to_owned(),
@@ -39,37 +39,30 @@ impl Service {
     }
 
     fn against(&self, ruling: &Ruling) -> Vec<CriterionPart> {
-        let at_least = |least: Option<u32>, found: u32, noun: &str| {
-            let state = if found >= least? { Fulfilment::Met } else { Fulfilment::Unproven };
-            Some(CriterionPart {
-                name: format!("At least {}", counted(least?, noun)),
-                state,
+        let minimums =
+            [(ruling.runs, self.runs, "run"), (ruling.days, self.days, "day"), (ruling.models, self.models, "model")];
+        let mut parts = Vec::new();
+        for (least, found, noun) in minimums {
+            let Some(least) = least else { continue };
+            parts.push(CriterionPart {
+                name: format!("At least {}", counted(least, noun)),
+                state: if found >= least { Fulfilment::Met } else { Fulfilment::Unproven },
                 found: counted(found, noun),
-            })
-        };
-        // A failure that nobody has looked at may be a false one.
-        let budget = ruling.false_positives.map(|most| {
-            let state = match (self.overruled > most, self.overruled + self.unreviewed > most) {
-                (true, _) => Fulfilment::Failed,
-                (_, true) => Fulfilment::Unproven,
-                _ if self.runs == 0 => Fulfilment::Unproven,
-                _ => Fulfilment::Met,
+            });
+        }
+        if let Some(most) = ruling.false_positives {
+            // A failure that nobody has looked at may be a false one.
+            let state = if self.overruled > most {
+                Fulfilment::Failed
+            } else if self.overruled + self.unreviewed > most || self.runs == 0 {
+                Fulfilment::Unproven
+            } else {
+                Fulfilment::Met
             };
-            CriterionPart {
-                name: format!("At most {}", counted(most, "false positive")),
-                state,
-                found: self.failures(),
-            }
-        });
-        [
-            at_least(ruling.runs, self.runs, "run"),
-            at_least(ruling.days, self.days, "day"),
-            at_least(ruling.models, self.models, "model"),
-            budget,
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
+            let name = format!("At most {}", counted(most, "false positive"));
+            parts.push(CriterionPart { name, state, found: self.failures() });
+        }
+        parts
     }
 }
 
@@ -114,15 +107,16 @@ pub fn promotion(ruled: Ruled) -> Result<Ruled> {
 }
 
 impl Analysis {
-    fn service(&self, rows: &[&RunRow], check: &str) -> Result<Service> {
+    fn track_record(&self, rows: &[&RunRow], check: &str) -> Result<TrackRecord> {
         let is_contested =
             |judged: &Judged| judged.result == Some(CheckResult::Fail) || judged.giver.by == Some(Judge::Person);
         let contested = rows.iter().filter(|row| row.check(check).is_some_and(is_contested));
         let records = self.records.runs(&keys_of(contested.map(|row| &row.key.case)), &Progress::default())?;
-        let (mut service, mut days, mut ids) = (Service::default(), BTreeSet::new(), Vec::new());
-        for (row, judged) in
-            rows.iter().filter_map(|row| Some((row, row.check(check).filter(|judged| !judged.derived)?)))
-        {
+        let mut track_record = TrackRecord::default();
+        let mut days = BTreeSet::new();
+        let mut ids = Vec::new();
+        for row in rows {
+            let Some(judged) = row.check(check).filter(|judged| !judged.derived) else { continue };
             if judged.score.is_some() || matches!(judged.result, Some(CheckResult::Pass | CheckResult::Fail)) {
                 days.extend(self.dated(&row.facts));
                 ids.push(row.facts.id);
@@ -130,23 +124,25 @@ impl Analysis {
             if is_contested(judged) {
                 match verdicts_on(&records, row, check) {
                     [Some(CheckResult::Fail), Some(CheckResult::Pass | CheckResult::NotApplicable)] => {
-                        service.overruled += 1
+                        track_record.overruled += 1
                     }
-                    [Some(CheckResult::Fail), Some(CheckResult::Fail)] => service.confirmed += 1,
-                    [Some(CheckResult::Fail), _] => service.unreviewed += 1,
+                    [Some(CheckResult::Fail), Some(CheckResult::Fail)] => track_record.confirmed += 1,
+                    [Some(CheckResult::Fail), _] => track_record.unreviewed += 1,
                     _ => {}
                 }
             }
         }
         let models = self.runs.frame.distinct(&ids, "version.model")?.max(self.runs.frame.distinct(&ids, "model")?);
-        Ok(Service { runs: to_u32(ids.len()), days: to_u32(days.len()), models: to_u32(models), ..service })
+        Ok(TrackRecord { runs: to_u32(ids.len()), days: to_u32(days.len()), models: to_u32(models), ..track_record })
     }
 
     /// For each dataset and check, the runs that have it.
     fn by_check(&self) -> BTreeMap<(&Name, &Name), Vec<&RunRow>> {
         let mut checks = BTreeMap::<_, Vec<&RunRow>>::new();
         for row in self.runs.rows.iter().filter(|row| !row.facts.retracted) {
-            row.checks.iter().for_each(|judged| checks.entry((&row.key.dataset, &judged.check)).or_default().push(row));
+            for judged in row.checks.iter() {
+                checks.entry((&row.key.dataset, &judged.check)).or_default().push(row);
+            }
         }
         checks
     }
@@ -157,20 +153,23 @@ impl Analysis {
         let rows = self.by_check().remove(&(&dataset, &check)).unwrap_or_default();
         let from = standing_maturity(catalog, &dataset, &check, &rows)
             .ok_or_else(|| Error::usage(format!("The dataset {dataset} has no check \"{check}\".")))?;
-        Ok(Ruled { ruling: ruling.clone(), from, criterion: self.service(&rows, &check)?.against(ruling) })
+        Ok(Ruled { ruling: ruling.clone(), from, criterion: self.track_record(&rows, &check)?.against(ruling) })
     }
 
     pub fn maturities(&self, catalog: &Catalog) -> Result<Maturities> {
         let mut checks = Vec::new();
         for ((dataset, check), rows) in self.by_check() {
-            let service = self.service(&rows, check)?;
+            let track_record = self.track_record(&rows, check)?;
             let rulings: Vec<_> = catalog
                 .rulings
                 .iter()
                 .filter(|(_, ruled)| *ruled.ruling.dataset == **dataset && *ruled.ruling.check == **check)
                 .collect();
-            let models =
-                if service.models == 0 { "no recorded model".to_owned() } else { counted(service.models, "model") };
+            let models = if track_record.models == 0 {
+                "no recorded model".to_owned()
+            } else {
+                counted(track_record.models, "model")
+            };
             let by_model = if rows.iter().filter_map(|row| row.check(check)).any(|judged| judged.by_model) {
                 " A model gives it, so it never fails a release alone."
             } else {
@@ -186,16 +185,16 @@ impl Analysis {
                 dataset: dataset.to_string(),
                 check: check.to_string(),
                 maturity: standing_maturity(catalog, dataset, check, &rows).unwrap_or(Maturity::Gate),
-                record: match service.runs {
+                record: match track_record.runs {
                     0 => "No verdict has been given on it.".to_owned(),
                     runs => format!(
                         "{} on {}, with {models}. {}.{by_model}",
                         counted(runs, "run"),
-                        counted(service.days, "day"),
-                        service.failures()
+                        counted(track_record.days, "day"),
+                        track_record.failures()
                     ),
                 },
-                criterion: rulings.last().map(|(_, ruled)| service.against(&ruled.ruling)).unwrap_or_default(),
+                criterion: rulings.last().map(|(_, ruled)| track_record.against(&ruled.ruling)).unwrap_or_default(),
                 rulings: rulings.iter().map(line).collect(),
             });
         }

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use backsight_record::words::percent;
 use backsight_record::{
-    Action, Catalog, Direction, Finite, ForecastKey, Instant, Moment, Name, Outcome, Probability, Progress,
-    QuestionKey, QuestionRecords, RangeForecast, Resolution, Result, referred,
+    Action, Catalog, Direction, Finite, ForecastKey, Instant, Name, Outcome, Probability, Progress, Question,
+    QuestionKey, QuestionRecords, RangeForecast, Resolution, Result, Zone, referred,
 };
 use backsight_tables::{Flag, ForecastRow, Key, Keys, RowId, key_of, keys_of};
 use backsight_view::{Filter, Scale};
@@ -16,6 +16,8 @@ use specta::Type;
 use crate::Analysis;
 
 const MOST_LISTED: usize = 200;
+/// Of one question, only the last so many are shown.
+const MOST_FORECASTS: usize = 10;
 
 #[derive(Debug, Clone, Serialize, Type)]
 pub struct Queue {
@@ -82,32 +84,31 @@ pub(crate) fn said(row: &ForecastRow) -> String {
 fn other_answer(row: &ForecastRow) -> Option<String> {
     let mut parts = Vec::from_iter(row.stated(Scale::Score).map(|score| format!("a score of {score}")));
     parts.extend(row.said.estimate.iter().map(|own| format!("about {}", own.value)));
-    parts.extend(row.said.range.iter().map(|range| spread_in_words(&range.0)));
+    parts.extend(row.said.range.iter().map(|range| range_in_words(&range.0)));
     let chances = row.said.outcomes.iter().flat_map(|own| &own.chances);
     parts.extend(chances.map(|(label, chance)| format!("{label} {}", percent(chance.get(), 0))));
     (!parts.is_empty()).then(|| parts.join(", "))
 }
 
-fn spread_in_words(spread: &RangeForecast) -> String {
-    let sure = spread.level.map(|level| format!(", {} sure", percent(level.get(), 0))).unwrap_or_default();
+fn range_in_words(range: &RangeForecast) -> String {
+    let sure = range.level.map(|level| format!(", {} sure", percent(level.get(), 0))).unwrap_or_default();
     let quantile =
         |(level, value): &(Probability, Finite)| format!("{} under {}", percent(level.get(), 0), value.get());
-    match spread.low.zip(spread.high) {
+    match range.low.zip(range.high) {
         Some((low, high)) => format!("{} to {}{sure}", low.get(), high.get()),
-        None if spread.quantiles.is_empty() => "a range".to_owned(),
-        None => spread.quantiles.iter().map(quantile).collect::<Vec<_>>().join(", "),
+        None if range.quantiles.is_empty() => "a range".to_owned(),
+        None => range.quantiles.iter().map(quantile).collect::<Vec<_>>().join(", "),
     }
 }
 
 fn outcome_words(outcome: &Outcome, is_move: bool) -> String {
-    if outcome.outcome.or(outcome.change.map(Resolution::of_change)).is_none()
-        && let Some(came) = outcome
-            .outcome_label
-            .as_ref()
-            .map(ToString::to_string)
-            .or(outcome.observed.map(|amount| amount.to_string()))
-    {
-        return came;
+    if outcome.outcome.is_none() && outcome.change.is_none() {
+        if let Some(label) = &outcome.outcome_label {
+            return label.to_string();
+        }
+        if let Some(amount) = outcome.observed {
+            return amount.to_string();
+        }
     }
     let words = match outcome.resolution() {
         Resolution::Yes if is_move => "Rose",
@@ -119,6 +120,25 @@ fn outcome_words(outcome: &Outcome, is_move: bool) -> String {
         Resolution::Unknowable => "Never knowable",
     };
     words.to_owned()
+}
+
+/// A jump in a question's prices that may have been a split.
+fn jump_in(records: &QuestionRecords, question: &Question, key: &ForecastKey) -> Option<Jump> {
+    let settlement = records.settlements.get(&key.call())?.current().filter(|own| own.split)?;
+    let prices = format!("{} from {} to {}", question.subject.as_ref()?, settlement.start?, settlement.end?);
+    Some(Jump { prices, confirming: settlement.outcome? })
+}
+
+fn forecast_line(records: &QuestionRecords, key: &ForecastKey, row: &ForecastRow, zone: Zone) -> Said {
+    let forecast = records.forecasts.get(key).and_then(|entry| entry.current());
+    let note = forecast
+        .and_then(|forecast| forecast.note.as_ref().or(forecast.labels.dims.get("note")).map(ToString::to_string));
+    Said {
+        system: key.system.to_string(),
+        made_at: key.made_at.map(|time| time.written_in(zone)),
+        said: said(row),
+        note,
+    }
 }
 
 /// The batches in which a person settled a question.
@@ -191,14 +211,10 @@ impl Analysis {
                 && rows
                     .iter()
                     .any(|(key, row)| key.made_at.or(question.closes_at).is_some() && row.said.outcomes.is_none());
-            let unconfirmed = |(key, _): &(ForecastKey, _)| {
-                let settlement =
-                    records.settlements.get(&key.call())?.current().filter(|own| own.split && outcome.is_none())?;
-                let prices =
-                    format!("{} from {} to {}", question.subject.as_ref()?, settlement.start?, settlement.end?);
-                Some(Jump { prices, confirming: settlement.outcome? })
+            let jump = match outcome {
+                Some(_) => None,
+                None => rows.iter().find_map(|(key, _)| jump_in(records, &question, key)),
             };
-            let jump = rows.iter().find_map(unconfirmed);
             let is_listed = match (entry, &outcome) {
                 (Some(entry), Some(outcome)) => {
                     outcome.explanation.is_some()
@@ -210,14 +226,7 @@ impl Analysis {
                 continue;
             }
             let due = question.due_at.map(|due| due.span(question.zone.unwrap_or(self.zone)).last);
-            let written = |time: Option<Moment>| time.map(|time| time.written_in(self.zone));
-            let describe = |(key, row): &(ForecastKey, &ForecastRow)| {
-                let forecast = records.forecasts.get(key).and_then(|entry| entry.current());
-                let note = forecast.and_then(|forecast| {
-                    forecast.note.as_ref().or(forecast.labels.dims.get("note")).map(ToString::to_string)
-                });
-                Said { system: key.system.to_string(), made_at: written(key.made_at), said: said(row), note }
-            };
+            let latest = &rows[rows.len().saturating_sub(MOST_FORECASTS)..];
             let is_move = question.claim.is_none() && rows.iter().any(|(_, row)| row.facts.is_move);
             let item = QueueItem {
                 audience: key.audience.to_string(),
@@ -233,11 +242,11 @@ impl Analysis {
                 is_amount: rows.iter().all(|(_, row)| row.call.is_none())
                     && rows.iter().any(|(_, row)| row.said.estimate.is_some() || row.said.range.is_some()),
                 subject: question.subject.as_ref().map(ToString::to_string),
-                due_at: written(question.due_at),
+                due_at: question.due_at.map(|time| time.written_in(self.zone)),
                 overdue_days: due
                     .filter(|&due| due < self.at && outcome.is_none())
                     .and_then(|due| u32::try_from((self.at - due).num_days()).ok()),
-                forecasts: rows.iter().rev().take(10).rev().map(describe).collect(),
+                forecasts: latest.iter().map(|(key, row)| forecast_line(records, key, row, self.zone)).collect(),
                 outcome: outcome.as_ref().map(|outcome| outcome_words(outcome, is_move)),
                 source: outcome.as_ref().and_then(|outcome| outcome.source.as_ref().map(ToString::to_string)),
                 explanation: outcome.as_ref().and_then(|outcome| outcome.explanation.as_ref().map(ToString::to_string)),
@@ -245,7 +254,7 @@ impl Analysis {
             };
             match entry {
                 Some(entry) if outcome.is_some() => {
-                    drop(listed.settled.insert((Reverse(entry.first_recorded()), key.clone()), item))
+                    listed.settled.insert((Reverse(entry.first_recorded()), key.clone()), item);
                 }
                 _ => {
                     listed.open_total += 1;

@@ -18,8 +18,10 @@ pub(crate) fn x_of(day: NaiveDate) -> f64 {
 
 /// At most `most` places from `first` to `last`, evenly spread, both ends among them.
 pub(crate) fn spread(first: usize, last: usize, most: usize) -> Vec<usize> {
-    let mut places: Vec<usize> =
-        (0..most).filter(|_| first <= last).map(|step| first + (last - first) * step / (most - 1)).collect();
+    if first > last {
+        return Vec::new();
+    }
+    let mut places: Vec<usize> = (0..most).map(|step| first + (last - first) * step / (most - 1)).collect();
     places.dedup();
     places
 }
@@ -34,16 +36,13 @@ pub(crate) fn spots<R: Graded>(
     figure: impl Fn(&Sample<R>) -> Figure,
 ) -> Vec<Spot> {
     let spot = |last: usize| {
-        let (from, to) = (days[window.map_or(0, |window| (last + 1).saturating_sub(window))], days[last]);
+        let first = window.map_or(0, |window| (last + 1).saturating_sub(window));
+        let (from, to) = (days[first], days[last]);
         let stretch = system.narrow(Narrowing::Days { from: from.num_days_from_ce(), to: to.num_days_from_ce() });
         Spot { x: x_of(to), label: format!("{from} to {to}"), figure: figure(&stretch) }
     };
-    days.len()
-        .checked_sub(1)
-        .map_or_else(Vec::new, |last| spread(least.saturating_sub(1), last, SPOTS))
-        .into_iter()
-        .map(spot)
-        .collect()
+    let Some(last) = days.len().checked_sub(1) else { return Vec::new() };
+    spread(least.saturating_sub(1), last, SPOTS).into_iter().map(spot).collect()
 }
 
 /// The spots' values as a line, and their intervals as a band.

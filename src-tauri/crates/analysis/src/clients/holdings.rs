@@ -30,18 +30,22 @@ impl Analysis {
         let mut all: HashMap<&Audience, Holdings> = HashMap::new();
         for row in &self.forecasts.rows {
             let held = all.entry(&row.audience).or_default();
-            match (row.is_recorded, row.facts.retracted) {
-                (false, _) => held.missing += 1,
-                (true, true) => held.retracted += 1,
-                (true, false) => held.forecasts += 1,
+            if !row.is_recorded {
+                held.missing += 1;
+            } else if row.facts.retracted {
+                held.retracted += 1;
+            } else {
+                held.forecasts += 1;
             }
         }
         for row in &self.runs.rows {
             let held = all.entry(&row.key.audience).or_default();
-            match (row.status != RunStatus::Missing, row.facts.retracted) {
-                (false, _) => held.missing += 1,
-                (true, true) => held.retracted += 1,
-                (true, false) => held.runs += 1,
+            if row.status == RunStatus::Missing {
+                held.missing += 1;
+            } else if row.facts.retracted {
+                held.retracted += 1;
+            } else {
+                held.runs += 1;
             }
         }
         all

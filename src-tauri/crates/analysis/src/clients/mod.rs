@@ -129,6 +129,29 @@ impl TimelineEntry {
     }
 }
 
+impl ClientLine {
+    /// What the catalog alone says of a client.
+    fn uncounted(catalog: &Catalog, audience: &Audience, client: &str) -> Self {
+        let contracts = catalog.contracts.iter().filter(|((owner, _), _)| owner == audience);
+        let profiles = contracts.filter_map(|(_, entry)| Some(entry.current()?.profile.as_ref()?.name.to_string()));
+        let issued = catalog.issued.iter().rev().filter(|(_, issued)| issued.client == client);
+        let slices = issued.map(|(stamp, issued)| IssuedLine {
+            authorship: catalog.authorship(stamp, None),
+            checkpoint: issued.checkpoint.clone(),
+            fingerprint: issued.fingerprint.clone(),
+        });
+        Self {
+            client: client.to_owned(),
+            forecasts: 0,
+            runs: 0,
+            profiles: profiles.collect(),
+            last_recorded: None,
+            withheld: to_u32(catalog.withheld.get(audience).map_or(0, |batches| batches.len())),
+            slices: slices.collect(),
+        }
+    }
+}
+
 impl Analysis {
     pub fn clients(&self, catalog: &Catalog) -> Vec<ClientLine> {
         let mut lines: BTreeMap<&Audience, ClientLine> = BTreeMap::new();
@@ -137,27 +160,7 @@ impl Analysis {
         recorded.sort_unstable();
         for (time, audience) in recorded {
             let Some(client) = audience.client() else { continue };
-            let line = lines.entry(audience).or_insert_with(|| {
-                let issued = catalog.issued.iter().rev().filter(|(_, issued)| issued.client == client);
-                let own = catalog.contracts.iter().filter(|((owner, _), _)| owner == audience);
-                ClientLine {
-                    client: client.to_owned(),
-                    forecasts: 0,
-                    runs: 0,
-                    profiles: own
-                        .filter_map(|(_, entry)| Some(entry.current()?.profile.as_ref()?.name.to_string()))
-                        .collect(),
-                    last_recorded: None,
-                    withheld: to_u32(catalog.withheld.get(audience).map_or(0, |batches| batches.len())),
-                    slices: issued
-                        .map(|(stamp, issued)| IssuedLine {
-                            authorship: catalog.authorship(stamp, None),
-                            checkpoint: issued.checkpoint.clone(),
-                            fingerprint: issued.fingerprint.clone(),
-                        })
-                        .collect(),
-                }
-            });
+            let line = lines.entry(audience).or_insert_with(|| ClientLine::uncounted(catalog, audience, client));
             line.last_recorded = Some(Moment::to_the_second(time).written_in(self.zone));
         }
         let held = self.holdings_by_audience();
@@ -179,9 +182,11 @@ impl Analysis {
                 .rows()
                 .find_map(|row| row.contract.as_ref()?.profile.as_ref())
                 .map(|profile| profile.name.to_string());
-            let (house, own) = match rates::criteria(&runs) {
-                [house, own] if profile.is_some() => (house, Some(own)),
-                _ => (rates::runs(&runs), None),
+            let (house, own) = if profile.is_some() {
+                let [house, own] = rates::criteria(&runs);
+                (house, Some(own))
+            } else {
+                (rates::runs(&runs), None)
             };
             results.push(ProfileResult {
                 dataset: runs.id.dataset.clone(),

@@ -15,6 +15,32 @@ use crate::queue::said;
 use crate::rows::shown;
 
 const AT_ONCE: usize = 20_000;
+/// The columns that a forecast's statement is made from.
+const COLUMNS: [&str; 13] = [
+    "made_at",
+    "claim",
+    "note",
+    "reason",
+    "evidence_at",
+    "evidence_count",
+    "due_at",
+    "outcome",
+    "outcome_label",
+    "observed",
+    "change",
+    "explanation",
+    "source",
+];
+/// Those that say how it turned out, with their labels.
+const RESULTS: [(&str, &str); 7] = [
+    ("due_at", "Due"),
+    ("outcome", "Outcome"),
+    ("outcome_label", "Outcome"),
+    ("observed", "Observed"),
+    ("change", "Move"),
+    ("explanation", "Why"),
+    ("source", "Source"),
+];
 
 /// A forecast or a run that was recorded.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -87,25 +113,10 @@ impl Analysis {
         with_corrections: bool,
         progress: &Progress,
     ) -> Result<Vec<Statement>> {
-        let columns = [
-            "made_at",
-            "claim",
-            "note",
-            "reason",
-            "evidence_at",
-            "evidence_count",
-            "due_at",
-            "outcome",
-            "outcome_label",
-            "observed",
-            "change",
-            "explanation",
-            "source",
-        ];
         let mut statements = Vec::new();
-        for (&id, cells) in ids.iter().zip(self.forecasts.frame.cells(ids, &columns.map(str::to_owned))?) {
+        for (&id, cells) in ids.iter().zip(self.forecasts.frame.cells(ids, &COLUMNS.map(str::to_owned))?) {
             let cell =
-                |name: &str| columns.iter().position(|own| *own == name).map_or(Typed::Blank, |place| cells[place]);
+                |name: &str| COLUMNS.iter().position(|own| *own == name).map_or(Typed::Blank, |place| cells[place]);
             let text = |name: &str| match cell(name) {
                 Typed::Number(change) if name == "change" => Some(percent(change, 2)),
                 other => shown(other, self.zone),
@@ -116,15 +127,6 @@ impl Analysis {
             if let Typed::Number(items) = cell("evidence_count") {
                 grounds.push(counted(items as u32, "item") + " of evidence");
             }
-            let labels = [
-                ("due_at", "Due"),
-                ("outcome", "Outcome"),
-                ("outcome_label", "Outcome"),
-                ("observed", "Observed"),
-                ("change", "Move"),
-                ("explanation", "Why"),
-                ("source", "Source"),
-            ];
             let (verdict, passed) = match row.grade(&Measure::Call) {
                 Grade::Hit => ("right", Some(true)),
                 Grade::Miss => ("wrong", Some(false)),
@@ -146,7 +148,7 @@ impl Analysis {
                 is_retracted: row.facts.retracted,
                 verdict: verdict.to_owned(),
                 passed,
-                result: labels.iter().filter_map(|(name, label)| Some(format!("{label}: {}", text(name)?))).collect(),
+                result: RESULTS.iter().filter_map(|(name, label)| Some(format!("{label}: {}", text(name)?))).collect(),
                 verdicts: Vec::new(),
                 notes: row.facts.notes.iter().map(Name::to_string).collect(),
                 corrections: Vec::new(),
@@ -195,10 +197,10 @@ impl Analysis {
                 is_shared: row.key.audience == Audience::Shared,
                 is_retracted: row.facts.retracted,
                 verdict: row.status.to_string(),
-                passed: if row.status.has_failed() {
-                    Some(false)
-                } else {
-                    (row.status == RunStatus::Pass).then_some(true)
+                passed: match row.status {
+                    RunStatus::Pass => Some(true),
+                    status if status.has_failed() => Some(false),
+                    _ => None,
                 },
                 result: Vec::new(),
                 verdicts: verdicts.collect(),

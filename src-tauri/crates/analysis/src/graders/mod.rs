@@ -133,8 +133,9 @@ fn control_line(Tried { control, got, reason }: &Tried) -> ControlLine {
 }
 
 fn agreement(grader: &Assessment, rows: &HashMap<&RunKey, &RunRow>) -> Agreement {
-    let ([[both_pass, false_failures], [false_passes, both_fail]], (kappa, bounds), (min_kappa, min_reviews)) =
-        (grader.table(), grader.kappa(), grader.level());
+    let [[both_pass, false_failures], [false_passes, both_fail]] = grader.table();
+    let (kappa, bounds) = grader.kappa();
+    let (min_kappa, min_reviews) = grader.level();
     let range = bounds
         .map(|bounds| format!(" ({} to {})", decimal(bounds.low, 2), decimal(bounds.high, 2)))
         .unwrap_or_default();
@@ -154,6 +155,32 @@ fn agreement(grader: &Assessment, rows: &HashMap<&RunKey, &RunRow>) -> Agreement
         min_reviews,
         evidence_class: grader.pairs.iter().filter_map(|pair| Some(rows.get(pair.run)?.facts.evidence)).min(),
     }
+}
+
+fn disagreements(grader: &Assessment, rows: &HashMap<&RunKey, &RunRow>) -> Vec<Disagreement> {
+    let mut found = Vec::new();
+    for Pair { run, grader: (grader_passed, grader_said), person: (person_passed, person_said) } in &grader.pairs {
+        if grader_passed != person_passed
+            && let Some(row) = rows.get(run)
+        {
+            found.push(Disagreement {
+                row: row.facts.id,
+                system: run.system.to_string(),
+                case: run.case.to_string(),
+                trial: run.trial.to_string(),
+                false_pass: *grader_passed,
+                grader_said: grader_said.as_ref().map(Name::to_string),
+                person_said: person_said.as_ref().map(Name::to_string),
+            });
+        }
+    }
+    found.sort_by_key(|one| (!one.false_pass, one.row));
+    found
+}
+
+fn tally(controls: &[ControlLine], kind: ControlKind) -> ControlTally {
+    let of_kind = || controls.iter().filter(move |line| line.kind == kind);
+    ControlTally { kind, right: to_u32(of_kind().filter(|line| line.right).count()), n: to_u32(of_kind().count()) }
 }
 
 fn claim(controls: &[ControlLine], agreement: &Agreement) -> String {
@@ -185,7 +212,7 @@ impl Analysis {
             .collect()
     }
 
-    /// Models first, and of each check the latest version first.  `records` are the reviewable ones.
+    /// Models first, and of each check the latest version first. `records` are the reviewable ones.
     pub fn graders(&self, records: &RunRecords, waiting: &[Waiting]) -> Vec<Grader> {
         let rows = self.runs_by_key();
         let mut assessed: Vec<(GraderKey, Assessment)> = assess(self.catalog(), records).into_iter().collect();
@@ -202,17 +229,8 @@ impl Analysis {
         let describe = |((dataset, check, giver), grader): (GraderKey, Assessment)| {
             let mut controls: Vec<ControlLine> = grader.controls.iter().map(control_line).collect();
             controls.sort_by_key(|line| line.right);
-            let of_kind = |kind: ControlKind| controls.iter().filter(move |line| line.kind == kind);
-            let differs = |Pair { run, grader, person }: &Pair| {
-                let [grader_said, person_said] =
-                    [&grader.1, &person.1].map(|reason| reason.as_ref().map(Name::to_string));
-                let (system, case, trial) = (run.system.to_string(), run.case.to_string(), run.trial.to_string());
-                let row = rows.get(run).filter(|_| grader.0 != person.0)?.facts.id;
-                Some(Disagreement { row, system, case, trial, false_pass: grader.0, grader_said, person_said })
-            };
-            let mut disagreements: Vec<Disagreement> = grader.pairs.iter().filter_map(differs).collect();
-            disagreements.sort_by_key(|one| (!one.false_pass, one.row));
-            let (agreement, is_model) = (agreement(&grader, &rows), giver.by == Some(Judge::Model));
+            let agreement = agreement(&grader, &rows);
+            let is_model = giver.by == Some(Judge::Model);
             let wants = if is_model { grader.wants() } else { Vec::new() };
             Grader {
                 latest: seen.insert((dataset.clone(), check.clone(), giver.by, giver.grader.clone())),
@@ -232,27 +250,22 @@ impl Analysis {
                 },
                 claim: claim(&controls, &agreement),
                 verdicts: grader.verdicts,
-                tallies: ControlKind::ALL
-                    .iter()
-                    .map(|&kind| ControlTally {
-                        kind,
-                        right: to_u32(of_kind(kind).filter(|line| line.right).count()),
-                        n: to_u32(of_kind(kind).count()),
-                    })
-                    .collect(),
+                tallies: ControlKind::ALL.iter().map(|&kind| tally(&controls, kind)).collect(),
                 wants,
                 controls,
                 agreement,
-                disagreements,
+                disagreements: disagreements(&grader, &rows),
             }
         };
         assessed.into_iter().map(describe).collect()
     }
 
     /// What a model, or a team's own command, passed or failed or scored, and what a check with a budget of false
-    /// positives failed. The order owes nothing to what it said.
+    /// positives failed. The order does not depend on the verdicts.
     pub fn waiting(&self, records: &RunRecords) -> Vec<Waiting> {
-        let (rows, mut graded, mut reviewed) = (self.runs_by_key(), HashSet::new(), HashSet::new());
+        let rows = self.runs_by_key();
+        let mut graded = HashSet::new();
+        let mut reviewed = HashSet::new();
         let rulings = self
             .catalog()
             .rulings
@@ -270,11 +283,10 @@ impl Analysis {
                 budgeted.contains(&(&*run.dataset, &**check))
                     && rows.get(run).and_then(|row| row.check(check)?.result) == Some(CheckResult::Fail)
             };
+            let is_grader = giver.by == Some(Judge::Model) || giver.grader.as_deref() == Some("command");
             if giver.by == Some(Judge::Person) {
                 reviewed.insert((run, check));
-            } else if ((giver.by == Some(Judge::Model) || giver.grader.as_deref() == Some("command")) && is_decided())
-                || is_contested()
-            {
+            } else if (is_grader && is_decided()) || is_contested() {
                 graded.insert((run, check));
             }
         }

@@ -33,9 +33,14 @@ fn testable(metric: Metric, measure: &Measure) -> Result<(Metric, Option<String>
 /// An id that nothing has had.
 pub(crate) fn free_id(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let stem: String = stem.chars().filter(|letter| !letter.is_control()).take(150).collect();
-    let numbered =
-        (1u32..).map(|number| if number == 1 { stem.trim().to_owned() } else { format!("{}-{number}", stem.trim()) });
-    numbered.into_iter().find(|id| !is_taken(id)).unwrap_or_default()
+    let stem = stem.trim();
+    let mut id = stem.to_owned();
+    let mut number = 1u32;
+    while is_taken(&id) {
+        number += 1;
+        id = format!("{stem}-{number}");
+    }
+    id
 }
 
 impl Analysis {
@@ -47,12 +52,14 @@ impl Analysis {
         else {
             return Ok(None);
         };
-        Ok(R::own(&sample, &metric_ref)?.map(|figure| {
-            let bound = figure
-                .interval
-                .map(|interval| if R::lower_is_better(&sample, &metric_ref) { interval.high } else { interval.low });
-            (figure.evidence_class, bound.or(figure.value.filter(|_| !metric_ref.info.bounded)).map(Finite::get))
-        }))
+        let Some(figure) = R::own(&sample, &metric_ref)? else { return Ok(None) };
+        let bound = match &figure.interval {
+            Some(interval) if R::lower_is_better(&sample, &metric_ref) => Some(interval.high),
+            Some(interval) => Some(interval.low),
+            None if metric_ref.info.bounded => None,
+            None => figure.value,
+        };
+        Ok(Some((figure.evidence_class, bound.map(Finite::get))))
     }
 
     pub fn draft_study(&self, catalog: &Catalog, filter: &Filter, rows: &Selection, metric: Metric) -> Result<Study> {
@@ -67,10 +74,9 @@ impl Analysis {
             .hint("Take that out of the filter, or make it a regime."));
         }
         let mut within = Within::new();
-        filter
-            .conditions
-            .iter()
-            .for_each(|condition| within.entry(condition.dimension.clone()).or_default().push(condition.value.clone()));
+        for condition in &filter.conditions {
+            within.entry(condition.dimension.clone()).or_default().push(condition.value.clone());
+        }
         within.extend(rows.group.iter().map(|(dimension, value)| (dimension.clone(), vec![value.clone()])));
         // What is yet to come is in no past period or round.
         let is_past =
@@ -88,7 +94,7 @@ impl Analysis {
             }),
             dataset: rows.dataset.clone(),
             system: rows.system.clone(),
-            baseline: rows.rules.iter().find_map(other).filter(|_| info.paired),
+            baseline: if info.paired { rows.rules.iter().find_map(other) } else { None },
             last_only: filter.last_only,
             starts_now: true,
             size: (!info.sequential).then_some(USUAL_SIZE),
@@ -100,17 +106,15 @@ impl Analysis {
         let (class, bound) = by_source!(info.material, self.so_far(&study))?.unwrap_or((EvidenceClass::Unstated, None));
         study.limit = class.max(EvidenceClass::Replay);
         if study.baseline.is_none() && !info.naive {
-            let round = |bound: f64| {
-                if info.bounded {
-                    ((bound * 20.0).floor() / 20.0).max(0.5)
-                } else {
-                    format!("{bound:.1e}").parse().unwrap_or(bound)
+            study.threshold = Finite::new(match bound {
+                Some(bound) if info.bounded => ((bound * 20.0).floor() / 20.0).max(0.5),
+                Some(bound) => format!("{bound:.1e}").parse().unwrap_or(bound),
+                None if info.bounded => 0.5,
+                None => {
+                    return Err(Error::usage("This figure has no value to set a threshold by.")
+                        .hint("Register a study with a threshold of your own."));
                 }
-            };
-            study.threshold = Finite::new(bound.or(info.bounded.then_some(0.5)).map(round).ok_or_else(|| {
-                Error::usage("This figure has no value to set a threshold by.")
-                    .hint("Register a study with a threshold of your own.")
-            })?);
+            });
         }
         Ok(Study { hypothesis: format!("{}, on new rows.", claim(&study)), ..study })
     }

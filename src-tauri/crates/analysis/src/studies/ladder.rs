@@ -32,7 +32,7 @@ fn ladder(text: String, protocols: Vec<&Protocol>) -> Ladder {
         .iter()
         .filter_map(|protocol| Some(protocol.figure.as_ref()?.evidence_class.min(protocol.study.limit)))
         .max();
-    let next = above(earned).max(tried_on.filter(|_| earned.is_none()));
+    let next = if earned.is_some() { above(earned) } else { above(None).max(tried_on) };
     let ids = |test: &dyn Fn(&Protocol) -> bool| {
         let mut ids: Vec<String> =
             protocols.iter().filter(|protocol| test(protocol)).map(|protocol| protocol.study.id.clone()).collect();

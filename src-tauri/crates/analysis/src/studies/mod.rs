@@ -38,10 +38,14 @@ fn claim(study: &Study) -> String {
 }
 
 fn design(study: &Study) -> String {
-    let flags = [(study.last_only, "each question's last forecast"), (study.starts_now, "from its registration on")];
-    let parts = [format!("In {}", study.dataset)].into_iter().chain(Filter::of_study(study).dates_in_words());
-    let parts: Vec<String> =
-        parts.chain(flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1.to_owned())).collect();
+    let mut parts = vec![format!("In {}", study.dataset)];
+    parts.extend(Filter::of_study(study).dates_in_words());
+    if study.last_only {
+        parts.push("each question's last forecast".to_owned());
+    }
+    if study.starts_now {
+        parts.push("from its registration on".to_owned());
+    }
     let end = study.size.map_or_else(|| "Open-ended".to_owned(), |size| format!("Judged once, at {}", count(size)));
     format!("{}. {}. {end}, and promotes to {} at most.", claim(study), parts.join(", "), study.limit)
 }
@@ -87,12 +91,15 @@ fn expectation(study: &Study, value: Option<f64>) -> Option<String> {
         (None, Some(high)) => format!("at most {}", written(high)),
         (Some(low), Some(high)) => format!("{} to {}", written(low), written(high)),
     };
-    let side = value.map(|value| match (low.is_some_and(|low| value < low), high.is_some_and(|high| value > high)) {
-        (true, _) => format!(" {} is below that.", written(value)),
-        (_, true) => format!(" {} is above that.", written(value)),
-        _ => format!(" {} is within that.", written(value)),
-    });
-    Some(format!("Expected {range}.{}", side.unwrap_or_default()))
+    let Some(value) = value else { return Some(format!("Expected {range}.")) };
+    let side = if low.is_some_and(|low| value < low) {
+        "below"
+    } else if high.is_some_and(|high| value > high) {
+        "above"
+    } else {
+        "within"
+    };
+    Some(format!("Expected {range}. {} is {side} that.", written(value)))
 }
 
 fn headline(
@@ -101,8 +108,9 @@ fn headline(
     progress: &str,
     is_amended: bool,
 ) -> String {
-    let Some(claim) = figure.as_ref().map(|figure| &figure.claim).filter(|_| *course != Course::Waiting) else {
-        return "Nothing in its population is scored yet.".to_owned();
+    let claim = match figure {
+        Some(figure) if *course != Course::Waiting => &figure.claim,
+        _ => return "Nothing in its population is scored yet.".to_owned(),
     };
     let result = match claim.finding {
         _ if *course == Course::Running => format!("At {progress}, it is not judged yet"),
@@ -121,6 +129,42 @@ fn headline(
         (_, None) if *course == Course::Running => format!("{result}."),
         (_, None) => format!("{result}, so it supports nothing."),
     }
+}
+
+/// How many studies stand each way.
+fn summary(studies: &[StudyResult], system: Option<&str>) -> String {
+    // What an earlier protocol earned is kept.
+    let best: Vec<&Protocol> =
+        studies.iter().filter_map(|study| study.protocols.iter().max_by_key(|protocol| protocol.supports)).collect();
+    let share = |test: fn(&Protocol) -> bool, one: &str, many: &str| {
+        let matching = best.iter().filter(|protocol| test(protocol)).count();
+        match matching {
+            0 => None,
+            1 => Some(format!("1 {one}")),
+            several => Some(format!("{} {many}", count(to_u32(several)))),
+        }
+    };
+    let parts = [
+        share(|own| own.supports.is_some(), "supports a claim", "support a claim"),
+        share(
+            |own| own.standing == Standing::Registered && own.supports.is_none() && own.course == Course::Judged,
+            "was judged and supports nothing",
+            "were judged and support nothing",
+        ),
+        share(
+            |own| own.standing == Standing::Registered && own.supports.is_none() && own.course != Course::Judged,
+            "is under way",
+            "are under way",
+        ),
+        share(|own| own.standing == Standing::Exploratory, "was registered too late", "were registered too late"),
+    ];
+    let parts: Vec<String> = parts.into_iter().flatten().collect();
+    let Some(parts) = listed(&parts) else {
+        let on = system.map(|system| format!(" on {system}")).unwrap_or_default();
+        return format!("No study is registered{on}, so every figure is exploratory.");
+    };
+    let noun = if studies.len() == 1 { "study" } else { "studies" };
+    format!("Of {} {noun}, {parts}.", count(to_u32(studies.len())))
 }
 
 /// When a study began, and when the way that it is analysed was last fixed.
@@ -213,7 +257,8 @@ impl Analysis {
     fn protocols(&self, catalog: &Catalog, editions: Vec<(&StudyEdition, &Stamp)>) -> Result<Vec<Protocol>> {
         let (Some((_, first)), Some((last, _))) = (editions.first(), editions.last()) else { return Ok(Vec::new()) };
         let began = self.held_by(catalog, first);
-        let (mut times, mut protocols) = (Times { began, fixed: began }, Vec::<Protocol>::new());
+        let mut times = Times { began, fixed: began };
+        let mut protocols: Vec<Protocol> = Vec::new();
         for (edition, stamp) in &editions {
             let before = protocols.last().map(|protocol| &protocol.study);
             if before.is_some_and(|before| !edition.plan.is_analysed_as(before)) {
@@ -246,8 +291,10 @@ impl Analysis {
                 to_u32(catalog.studies.values().filter(|other| is_about(other, &study.system)).map(tries).sum());
             let mut protocols =
                 self.protocols(catalog, entry.live().map(|revision| (&revision.record, &*revision.stamp)).collect())?;
-            for figure in protocols.iter_mut().filter_map(|protocol| protocol.figure.as_mut()).filter(|_| tried > 1) {
-                figure.claim.limits.push(Caveat::StudiesTried { studies: tried, system: study.system.clone() });
+            if tried > 1 {
+                for figure in protocols.iter_mut().filter_map(|protocol| protocol.figure.as_mut()) {
+                    figure.claim.limits.push(Caveat::StudiesTried { studies: tried, system: study.system.clone() });
+                }
             }
             Ok(StudyResult { id: study.id.clone(), protocols, tried })
         };
@@ -257,43 +304,7 @@ impl Analysis {
     /// With a system, only its own studies and the cards that it is the candidate of.
     pub fn studies(&self, catalog: &Catalog, system: Option<&str>) -> Result<Studies> {
         let studies = self.study_results(catalog, system)?;
-        let (ladders, cards) = (ladder::all(&studies), self.cards(catalog, &studies, system)?);
-        // What an earlier protocol earned is kept.
-        let in_force =
-            || studies.iter().filter_map(|study| study.protocols.iter().max_by_key(|protocol| protocol.supports));
-        let share = |test: fn(&Protocol) -> bool, one: &str, many: &str| match in_force()
-            .filter(|protocol| test(protocol))
-            .count()
-        {
-            0 => None,
-            1 => Some(format!("1 {one}")),
-            several => Some(format!("{} {many}", count(to_u32(several)))),
-        };
-        let parts = [
-            share(|own| own.supports.is_some(), "supports a claim", "support a claim"),
-            share(
-                |own| own.standing == Standing::Registered && own.supports.is_none() && own.course == Course::Judged,
-                "was judged and supports nothing",
-                "were judged and support nothing",
-            ),
-            share(
-                |own| own.standing == Standing::Registered && own.supports.is_none() && own.course != Course::Judged,
-                "is under way",
-                "are under way",
-            ),
-            share(|own| own.standing == Standing::Exploratory, "was registered too late", "were registered too late"),
-        ];
-        let headline = match listed(&parts.into_iter().flatten().collect::<Vec<_>>()) {
-            Some(parts) => format!(
-                "Of {} {}, {parts}.",
-                count(to_u32(studies.len())),
-                if studies.len() == 1 { "study" } else { "studies" }
-            ),
-            None => format!(
-                "No study is registered{}, so every figure is exploratory.",
-                system.map(|system| format!(" on {system}")).unwrap_or_default()
-            ),
-        };
-        Ok(Studies { headline, studies, ladders, cards })
+        let cards = self.cards(catalog, &studies, system)?;
+        Ok(Studies { headline: summary(&studies, system), ladders: ladder::all(&studies), studies, cards })
     }
 }

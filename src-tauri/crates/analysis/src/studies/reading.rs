@@ -43,7 +43,8 @@ fn against_threshold<R: Measurable>(
     threshold: Finite,
 ) -> Result<Option<Figure>> {
     let Some(mut figure) = R::own(&sample.described(), metric_ref)?.map(descriptive) else { return Ok(None) };
-    let (measure, lower_is_better) = (R::measure(sample, metric_ref), R::lower_is_better(sample, metric_ref));
+    let measure = R::measure(sample, metric_ref);
+    let lower_is_better = R::lower_is_better(sample, metric_ref);
     let unanswered = sample.unanswered(&measure).count() + R::unmeasured(&figure);
     let beyond =
         |(low, high): (f64, f64), is_below: bool| if is_below { high < threshold.get() } else { low > threshold.get() };
@@ -61,7 +62,8 @@ fn against_threshold<R: Measurable>(
     let text = wording::value(figure.metric, threshold.get());
     figure.claim.baseline =
         Some(Baseline { name: BaselineName::Threshold, value: threshold, k: None, n: figure.n, text });
-    (figure.claim.finding, figure.claim.text) = (finding, format!("{} {verdict}", figure.claim.text));
+    figure.claim.finding = finding;
+    figure.claim.text += &format!(" {verdict}");
     Ok(Some(figure))
 }
 
@@ -72,17 +74,19 @@ fn in_sequence<R: Measurable>(sample: &Sample<R>, study: &Study, metric_ref: &Me
     if let Some(other) = &other {
         graded_sample.rest_on(&GradedSample::new(other, graded_sample.measure.clone()));
     }
-    let mut figure =
-        [anytime_mean(&graded_sample, metric_ref.info.metric, &R::values(sample, &graded_sample.counted, metric_ref))];
-    figure[0].display.label = metric_ref.label();
-    if figure[0].n > 0 {
-        let (setting, value) = (wording::setting(figure[0].evidence_class), &figure[0].display.value);
-        let hits = Some(graded_sample.rate(Metric::HitRate).display.counts)
-            .filter(|_| metric_ref.info.metric != Metric::Brier);
-        let counts = hits.unwrap_or_else(|| figure[0].display.counts.clone());
-        figure[0].claim.text = format!(
-            "{setting}, the mean over {} is {value} ({}: {counts}).",
+    let values = R::values(sample, &graded_sample.counted, metric_ref);
+    let mut figure = anytime_mean(&graded_sample, metric_ref.info.metric, &values);
+    figure.display.label = metric_ref.label();
+    if figure.n > 0 {
+        let counts = match metric_ref.info.metric {
+            Metric::Brier => figure.display.counts.clone(),
+            _ => graded_sample.rate(Metric::HitRate).display.counts,
+        };
+        figure.claim.text = format!(
+            "{}, the mean over {} is {} ({}: {counts}).",
+            wording::setting(figure.evidence_class),
             graded_sample.dependence.counted(),
+            figure.display.value,
             metric_ref.label()
         );
     }
@@ -102,9 +106,33 @@ fn in_sequence<R: Measurable>(sample: &Sample<R>, study: &Study, metric_ref: &Me
         }
         None => R::paired_scores(sample, rows, study.baseline.as_deref(), metric_ref),
     };
-    test_family(&[graded_sample], &mut figure, paired_scores);
-    let [figure] = figure;
+    test_family(&[graded_sample], std::slice::from_mut(&mut figure), paired_scores);
     Ok(figure)
+}
+
+/// Sets the class of evidence that a figure of these rows supports, if any. `fixed` is when the plan was last fixed.
+fn promote<R: Measurable>(figure: &mut Figure, rows: &[&R], study: &Study, fixed: Instant) -> Standing {
+    let earned: Vec<EvidenceClass> = rows.iter().filter_map(|row| earnable(row.facts(), fixed, R::OF_TRIALS)).collect();
+    let late = rows.len() - earned.len();
+    if late > 0 {
+        figure.claim.limits.insert(0, Caveat::PlanTooLate(Rows::new(to_u32(late), R::NOUN)));
+        figure.claim.next = Some("Register a study that starts now, and record new rows under it.".to_owned());
+        return Standing::Exploratory;
+    }
+    if figure.claim.finding != Finding::Better {
+        return Standing::Registered;
+    }
+    if rows.iter().any(|row| row.facts().evidence == EvidenceClass::Replay && row.lacks_cutoff()) {
+        figure.claim.text += " But with no knowledge cutoff stated, that supports no promotion.";
+        figure.claim.next = Some("Declare the last day that its model was trained on, or none.".to_owned());
+    } else if let Some(weakest) = earned.into_iter().min() {
+        if weakest < figure.evidence_class {
+            figure.claim.limits.push(Caveat::PlanMayPostdate);
+        }
+        let class = weakest.min(figure.evidence_class).min(study.limit);
+        figure.claim.supports = (class != EvidenceClass::Unstated).then_some(class);
+    }
+    Standing::Registered
 }
 
 impl Analysis {
@@ -138,10 +166,10 @@ impl Analysis {
             sample = R::pair(&sample, baseline, metric_ref)?;
         }
         let measure = R::measure(&sample, metric_ref);
-        let sample = sample.with_rule(study.size.map_or_else(
-            || RowRule::Sequential(measure.clone()),
-            |size| RowRule::First { size, measure: measure.clone() },
-        ))?;
+        let sample = sample.with_rule(match study.size {
+            Some(size) => RowRule::First { size, measure: measure.clone() },
+            None => RowRule::Sequential(measure.clone()),
+        })?;
         reading.reached = to_u32(sample.arrived(&measure).count());
         reading.course = match study.size {
             _ if reading.reached == 0 => Course::Waiting,
@@ -156,7 +184,9 @@ impl Analysis {
             _ => R::own(&sample, metric_ref)?,
         };
         let Some(mut figure) = figure else { return Ok(reading) };
-        if let Some(size) = study.size.filter(|_| reading.course != Course::Judged) {
+        if let Some(size) = study.size
+            && reading.course != Course::Judged
+        {
             figure = descriptive(figure);
             figure.claim.text += &format!(" It is judged once, at {}, and not before.", counted(size, R::NOUN));
             figure.claim.next =
@@ -164,8 +194,6 @@ impl Analysis {
         } else if reading.course == Course::Waiting {
             figure = descriptive(figure);
         }
-        let earned: Vec<Option<EvidenceClass>> =
-            sample.arrived(&measure).map(|row| earnable(row.facts(), times.fixed, R::OF_TRIALS)).collect();
         let theirs = study.baseline.as_ref().map(|baseline| sample.peer(baseline)).transpose()?;
         let ours = sample.rows().filter(|row| !sample.is_outside_study(row.facts()));
         let withdrawn = ours
@@ -179,27 +207,8 @@ impl Analysis {
                 counted(to_u32(withdrawn), R::NOUN)
             );
         }
-        let may_be_recalled = |row: &R| row.facts().evidence == EvidenceClass::Replay && row.lacks_cutoff();
-        match earned.iter().min() {
-            Some(None) => {
-                let late = Rows::new(to_u32(earned.iter().filter(|class| class.is_none()).count()), R::NOUN);
-                figure.claim.limits.insert(0, Caveat::PlanTooLate(late));
-                figure.claim.next = Some("Register a study that starts now, and record new rows under it.".to_owned());
-                reading.standing = Standing::Exploratory;
-            }
-            Some(_) if figure.claim.finding == Finding::Better && sample.arrived(&measure).any(may_be_recalled) => {
-                figure.claim.text += " But with no knowledge cutoff stated, that supports no promotion.";
-                figure.claim.next = Some("Declare the last day that its model was trained on, or none.".to_owned());
-            }
-            Some(&Some(class)) if figure.claim.finding == Finding::Better => {
-                let class = class.min(figure.evidence_class);
-                if class < figure.evidence_class {
-                    figure.claim.limits.push(Caveat::PlanMayPostdate);
-                }
-                figure.claim.supports = Some(class.min(study.limit)).filter(|&class| class != EvidenceClass::Unstated);
-            }
-            _ => {}
-        }
+        let arrived: Vec<&R> = sample.arrived(&measure).collect();
+        reading.standing = promote(&mut figure, &arrived, study, times.fixed);
         figure.standing = reading.standing;
         Ok(StudyProgress { figure: Some(figure), ..reading })
     }

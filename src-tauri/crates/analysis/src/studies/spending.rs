@@ -14,9 +14,10 @@ impl Analysis {
     fn since_start<R: Measurable>(&self, study: &Study, began: Instant) -> Result<Option<Sample<'_, R>>> {
         // A run costs the same whichever of its skills the study is about.
         let sample = system_in::<R>(self, &Filter::of_study(study).without("skill"), &study.dataset, &study.system)?;
-        sample
-            .map(|sample| starting(study, began).into_iter().try_fold(sample, |sample, start| sample.with_rule(start)))
-            .transpose()
+        match (sample, starting(study, began)) {
+            (Some(sample), Some(start)) => sample.with_rule(start).map(Some),
+            (sample, _) => Ok(sample),
+        }
     }
 
     /// Each row's cost. A forecast has one only in a column of its file named `cost`.
@@ -44,7 +45,7 @@ impl Analysis {
         let unknown = costs.iter().filter(|cost| cost.is_none()).count();
         // Rounded, so that ten dimes are not over a cap of one.
         let sum = (costs.iter().flatten().sum::<f64>() * 1e9).round() / 1e9;
-        let spent = Finite::new(sum).filter(|_| unknown < costs.len());
+        let spent = if unknown < costs.len() { Finite::new(sum) } else { None };
         let money =
             |amount: Finite| decimal(amount.get(), if amount.get().abs() < 0.1 && amount.get() != 0.0 { 4 } else { 2 });
         let cap =

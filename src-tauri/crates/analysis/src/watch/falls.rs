@@ -72,7 +72,8 @@ fn dated<R: Graded>(row: &R, value: f64, material: MetricSource) -> Option<Dated
 }
 
 fn of_groups<R: Watched>(results: &Results<R>) -> Result<Vec<Series>> {
-    let (table, material) = (results.sample.table, results.metric_ref.info.material);
+    let table = results.sample.table;
+    let material = results.metric_ref.info.material;
     let groupings: Vec<Grouping> = match material {
         MetricSource::Forecasts => Vec::new(),
         MetricSource::Routes => {
@@ -116,12 +117,15 @@ fn described<R: Watched>(
     };
     let mut accepted =
         catalog.accepted_falls.iter().rev().find(|(_, own)| is_of_it(own) && date(fall.since) <= own.through);
-    let (mut since, mut from) = (fall.since, i32::MIN);
+    let mut since = fall.since;
+    let mut from = i32::MIN;
     // What was accepted is the level that it fell to, and not whatever comes after.
     if let Some((_, own)) = accepted {
         let later = series.results.iter().copied().filter(|result| date(result.day) >= own.since).collect();
         if let Some(further) = find_fall(later, share).filter(|further| date(further.since) > own.through) {
-            (since, from, accepted) = (further.since, own.since.num_days_from_ce(), None);
+            since = further.since;
+            from = own.since.num_days_from_ce();
+            accepted = None;
         }
     }
 
@@ -129,17 +133,18 @@ fn described<R: Watched>(
         series.group.iter().fold(results.filter.clone(), |filter, (dimension, value)| filter.with(dimension, value));
     let filter = Filter { from: Some(date(since).to_string()), ..of_group };
     let whole = results.whole()?;
-    let earlier = whole
-        .within(&whole.group.clone().into_iter().chain(series.group.clone()).collect())?
-        .narrow(Narrowing::Days { from, to: since - 1 });
-    let (figure, against) = (results.figure_under(&filter)?, R::figure(&earlier, metric_ref)?);
+    let mut group = whole.group.clone();
+    group.extend(series.group.clone());
+    let earlier = whole.within(&group)?.narrow(Narrowing::Days { from, to: since - 1 });
+    let figure = results.figure_under(&filter)?;
+    let against = R::figure(&earlier, metric_ref)?;
     let place: String =
         series.group.iter().map(|(dimension, value)| format!(" where {dimension} is {value}")).collect();
     let text = format!("{} has been worse{place} since {}", system_in_words(&id.system), date(since));
-    let detail = figure
-        .as_ref()
-        .zip(against.as_ref())
-        .map(|(now, before)| format!("{}: {}, after {}", now.display.label, in_brief(now), in_brief(before)));
+    let detail = match (&figure, &against) {
+        (Some(now), Some(before)) => format!("{}: {}, after {}", now.display.label, in_brief(now), in_brief(before)),
+        _ => String::new(),
+    };
     Ok(StandingFall {
         alert: Alert {
             dataset: Some(id.dataset.clone()),
@@ -152,7 +157,7 @@ fn described<R: Watched>(
             against,
             trend: Some(series.trend(since)),
             accepted: accepted.map(|(stamp, own)| catalog.authorship(stamp, Some(&own.reason))),
-            ..Alert::new(AlertKind::Fell, text, detail.unwrap_or_default())
+            ..Alert::new(AlertKind::Fell, text, detail)
         },
         to_accept: AcceptedFall {
             dataset: id.dataset.clone(),
@@ -243,13 +248,11 @@ impl Analysis {
         let datasets = self.versions().named(system).into_iter().flat_map(|version| &version.datasets);
         let mut open = Vec::new();
         for own in datasets.filter(|own| dataset.is_none_or(|dataset| dataset == &***own)) {
-            let falls = self.falls_in(own, system, &self.leading_metrics(own, system)?)?;
-            open.extend(
-                falls
-                    .into_iter()
-                    .filter(|fall| fall.alert.accepted.is_none())
-                    .map(|fall| (fall.alert.text, fall.to_accept)),
-            );
+            for fall in self.falls_in(own, system, &self.leading_metrics(own, system)?)? {
+                if fall.alert.accepted.is_none() {
+                    open.push((fall.alert.text, fall.to_accept));
+                }
+            }
         }
         Ok(open)
     }

@@ -66,21 +66,15 @@ fn quarters(numbers: &[Option<f64>], of_row: &[u32]) -> (Vec<Level>, Vec<Option<
     sorted.sort_unstable_by(f64::total_cmp);
     let cuts = round_cuts(&sorted, 4);
     let level = |place: usize| {
-        let (from, under) =
-            (place.checked_sub(1).map(|before| cuts[before].to_string()), cuts.get(place).map(f64::to_string));
+        let from = place.checked_sub(1).map(|before| cuts[before].to_string());
+        let under = cuts.get(place).map(f64::to_string);
         let words = match (&from, &under) {
             (Some(from), Some(under)) => format!("from {from} to under {under}"),
             (Some(from), None) => format!("{from} or more"),
             (None, under) => format!("under {}", under.as_deref().unwrap_or_default()),
         };
-        Level {
-            words,
-            bounds: from
-                .map(|from| (Sign::AtLeast, from))
-                .into_iter()
-                .chain(under.map(|under| (Sign::Under, under)))
-                .collect(),
-        }
+        let bounds = [from.map(|from| (Sign::AtLeast, from)), under.map(|under| (Sign::Under, under))];
+        Level { words, bounds: bounds.into_iter().flatten().collect() }
     };
     let places = numbers.iter().map(|number| number.map(|number| cuts.partition_point(|&cut| cut <= number))).collect();
     ((0..=cuts.len()).map(level).collect(), places)
@@ -99,13 +93,15 @@ pub(super) fn by_dimension<R: Graded>(
         quarters(&numbers, &of_row)
     } else if values.len() <= most_levels {
         let mut levels = Vec::new();
-        let place = |words: String| {
-            (words != BLANK).then(|| {
+        let mut places = Vec::new();
+        for words in values {
+            if words == BLANK {
+                places.push(None);
+            } else {
+                places.push(Some(levels.len()));
                 levels.push(Level { words, bounds: Vec::new() });
-                levels.len() - 1
-            })
-        };
-        let places = values.into_iter().map(place).collect();
+            }
+        }
         (levels, places)
     } else {
         return Ok(None);
@@ -127,9 +123,10 @@ pub(super) fn all<R: Graded>(table: &Table<R>, rows: &[&R], most: usize, most_le
         .filter(|name| !NO_GROUPS.contains(name) && !is_calendar(name) && !is_of_result(name));
     let mut groupings = Vec::new();
     for name in names {
-        if groupings.len() < most {
-            groupings.extend(by_dimension(table, &ids, name, most_levels)?);
+        if groupings.len() == most {
+            break;
         }
+        groupings.extend(by_dimension(table, &ids, name, most_levels)?);
     }
     Ok(groupings)
 }

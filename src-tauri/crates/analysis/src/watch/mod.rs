@@ -39,9 +39,9 @@ fn sentence(watches: u32, groups: u32, too_short: u32, retired: u32) -> String {
     let mut sentence = format!("{watched}Searched {} for a weak spot.", counted(groups, "group"));
     if too_short > 0 {
         sentence += &format!(
-            " No fall can be seen yet in {1}: that takes dated results on {0} days.",
-            LEAST_DAYS_BEFORE + 1,
-            counted(too_short, "system")
+            " No fall can be seen yet in {}: that takes dated results on {} days.",
+            counted(too_short, "system"),
+            LEAST_DAYS_BEFORE + 1
         );
     }
     if retired > 0 {
@@ -90,7 +90,7 @@ impl Analysis {
     }
 
     /// One system's part, in one dataset, of the store's allowance of false alarms.
-    pub(crate) fn share_of_a_system(&self) -> f64 {
+    fn share_of_a_system(&self) -> f64 {
         1.0 / self.versions().list.iter().map(|version| version.datasets.len()).sum::<usize>().max(1) as f64
     }
 

@@ -2,7 +2,7 @@
 
 use backsight_record::words::{counted, listed, to_u32};
 use backsight_record::{Instant, MetricRef, Moment, Result};
-use backsight_tables::Facts;
+use backsight_tables::{Facts, ForecastRow};
 use backsight_view::{DigestLine, Narrowing, News};
 use chrono::{Datelike, NaiveDate};
 
@@ -14,13 +14,8 @@ impl Analysis {
     pub fn news(&self, since: Instant) -> News {
         let is_new = |facts: &Facts| !facts.retracted && facts.clock.entered > Some(since);
         let forecasts = to_u32(self.forecasts.rows.iter().filter(|row| is_new(&row.facts)).count());
-        let settled = to_u32(
-            self.forecasts
-                .rows
-                .iter()
-                .filter(|row| row.facts.clock.scorable > Some(since) && row.exclusion().is_none())
-                .count(),
-        );
+        let is_newly_scored = |row: &&ForecastRow| row.facts.clock.scorable > Some(since) && row.exclusion().is_none();
+        let settled = to_u32(self.forecasts.rows.iter().filter(is_newly_scored).count());
         let runs = to_u32(self.runs.rows.iter().filter(|row| is_new(&row.facts)).count());
         let counts = [(forecasts, "new forecast"), (settled, "newly scored forecast"), (runs, "new run")];
         let parts: Vec<String> =
@@ -51,10 +46,10 @@ impl Analysis {
     ) -> Result<Option<DigestLine>> {
         let Some(results) = Results::<R>::of(self, dataset, system, metric_ref)? else { return Ok(None) };
         let during = |from: i32, to: i32| R::figure(&results.sample.narrow(Narrowing::Days { from, to }), metric_ref);
-        let both = during(from, to)?.zip(during(2 * from - to - 1, from - 1)?);
-        Ok(both
-            .filter(|(figure, before)| figure.n + before.n > 0)
-            .map(|(figure, before)| DigestLine { figure, before }))
+        let Some(figure) = during(from, to)? else { return Ok(None) };
+        let days = to - from + 1;
+        let Some(before) = during(from - days, from - 1)? else { return Ok(None) };
+        Ok((figure.n + before.n > 0).then_some(DigestLine { figure, before }))
     }
 
     /// A line for each system that has results in these days, or in as many days before them.

@@ -10,7 +10,7 @@ use crate::figures::{GradedSample, Sample};
 use crate::metric_refs::{Measurable, descriptive, measured_in};
 use crate::{Analysis, ranking};
 
-pub(crate) trait Watched: Measurable {
+pub(super) trait Watched: Measurable {
     /// The rows that are scored, and each one's result. Higher is better.
     fn results<'a>(sample: &Sample<'a, Self>, metric_ref: &MetricRef) -> (Vec<&'a Self>, Vec<f64>) {
         hits(sample, metric_ref)
@@ -90,7 +90,7 @@ pub(super) fn view_of(metric_ref: &MetricRef) -> View {
     }
 }
 
-pub(crate) struct Results<'a, R> {
+pub(super) struct Results<'a, R> {
     tables: &'a Analysis,
     pub metric_ref: &'a MetricRef,
     pub sample: Sample<'a, R>,
@@ -109,14 +109,14 @@ impl<'a, R: Watched> Results<'a, R> {
         metric_ref: &MetricRef,
     ) -> Result<(Option<Sample<'a, R>>, Filter)> {
         let (sample, filter) = measured_in::<R>(tables, filter, names, metric_ref)?;
-        let sifted = |sample: Sample<'a, R>| match metric_ref.info.metric {
+        let with_rules = |sample: Sample<'a, R>| match metric_ref.info.metric {
             Metric::RankIc => sample.with_rule(RowRule::CrossSections),
             Metric::RunPassRate | Metric::PlanInclusion => {
                 sample.with_rule(RowRule::Known(R::measure(&sample, metric_ref)))
             }
             _ => Ok(sample),
         };
-        Ok((sample.map(sifted).transpose()?, filter))
+        Ok((sample.map(with_rules).transpose()?, filter))
     }
 
     pub fn of(tables: &'a Analysis, dataset: &str, system: &str, metric_ref: &'a MetricRef) -> Result<Option<Self>> {
@@ -134,27 +134,18 @@ impl<'a, R: Watched> Results<'a, R> {
 
     /// `filter` is this one's, with more to it.
     pub fn figure_under(&self, filter: &Filter) -> Result<Option<Figure>> {
-        let (sample, _) = Self::sample_under(
-            self.tables,
-            filter,
-            [&self.sample.id.dataset, &self.sample.id.system],
-            self.metric_ref,
-        )?;
-        Ok(sample.map(|sample| R::figure(&sample, self.metric_ref)).transpose()?.flatten())
+        let id = &self.sample.id;
+        match Self::sample_under(self.tables, filter, [&id.dataset, &id.system], self.metric_ref)? {
+            (Some(sample), _) => R::figure(&sample, self.metric_ref),
+            (None, _) => Ok(None),
+        }
     }
 
     /// Of the rows that its filter picks, whatever filter they are opened under.
     pub fn whole(&self) -> Result<Sample<'a, R>> {
         let is_of_kind = |condition: &&Condition| !["dataset", "system"].contains(&condition.dimension.as_str());
-        self.sample.within(
-            &self
-                .filter
-                .conditions
-                .iter()
-                .filter(is_of_kind)
-                .map(|one| (one.dimension.clone(), one.value.clone()))
-                .collect(),
-        )
+        let conditions = self.filter.conditions.iter().filter(is_of_kind);
+        self.sample.within(&conditions.map(|one| (one.dimension.clone(), one.value.clone())).collect())
     }
 }
 

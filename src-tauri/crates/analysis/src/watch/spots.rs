@@ -85,11 +85,15 @@ fn described<R: Watched>(results: &Results<R>, groupings: &[Grouping], spot: &Ca
     };
     let place: Vec<String> =
         spot.levels.iter().map(named).map(|(dimension, words)| format!("{dimension} is {words}")).collect();
-    let (figure, against) =
-        (results.figure_under(&filter)?, R::figure(&results.whole()?.outside(&filter)?, metric_ref)?);
-    let detail = figure.as_ref().zip(against.as_ref()).map(|(here, rest)| {
-        format!("{}: {}, against {} elsewhere", here.display.label, in_brief(here), in_brief(rest))
-    });
+    let figure = results.figure_under(&filter)?;
+    let against = R::figure(&results.whole()?.outside(&filter)?, metric_ref)?;
+    let text = format!("{} is weak where {}", system_in_words(&id.system), place.join(" and "));
+    let detail = match (&figure, &against) {
+        (Some(here), Some(rest)) => {
+            format!("{}: {}, against {} elsewhere", here.display.label, in_brief(here), in_brief(rest))
+        }
+        _ => String::new(),
+    };
     Ok(Alert {
         dataset: Some(id.dataset.clone()),
         system: Some(id.system.clone()),
@@ -98,11 +102,7 @@ fn described<R: Watched>(results: &Results<R>, groupings: &[Grouping], spot: &Ca
         filter,
         view: Some(view_of(metric_ref)),
         against,
-        ..Alert::new(
-            AlertKind::WeakSpot,
-            format!("{} is weak where {}", system_in_words(&id.system), place.join(" and ")),
-            detail.unwrap_or_default(),
-        )
+        ..Alert::new(AlertKind::WeakSpot, text, detail)
     })
 }
 
@@ -121,7 +121,8 @@ pub(super) fn find<R: Watched>(results: &Results<R>, share: f64) -> Result<(Vec<
     // Of two groups with the same rows, the one with a single dimension comes first.
     candidates.sort_by(|a, b| b.shortfall.total_cmp(&a.shortfall).then(a.levels.len().cmp(&b.levels.len())));
 
-    let (mut spots, mut units) = (Vec::new(), None::<Units>);
+    let mut spots = Vec::new();
+    let mut units: Option<Units> = None;
     // Each row is inside, outside, or set aside for being in a spot that is named already.
     let mut sides: Vec<Option<bool>> = vec![Some(false); results.rows.len()];
     let level = ALPHA * share / searched as f64;
