@@ -4,7 +4,7 @@ use backsight_record::words::capitalised;
 use backsight_record::{Progress, Result};
 use backsight_tables::{Graded, Table, parallel};
 use backsight_view::plot::{Intervals, Plot, Shape};
-use backsight_view::{ChartId, Figure, Filter, Panel, Slice, TableId};
+use backsight_view::{ChartId, Figure, Filter, Panel, Slice, SystemId, TableId};
 
 use crate::figures::{Sample, figure_table};
 use crate::headlines::MOST_PLOTTED;
@@ -44,6 +44,28 @@ pub(crate) trait Dashboard: Sync {
     }
 }
 
+/// The systems under a filter that a view is for, as it measures them.
+pub(crate) fn prepared_systems<'a, D: Dashboard>(
+    dashboard: &D,
+    table: &'a Table<D::Row>,
+    filter: &Filter,
+    progress: Option<&'a Progress>,
+) -> Result<Vec<Sample<'a, D::Row>>> {
+    let mut systems = Vec::new();
+    for system in Sample::systems(table, filter)? {
+        systems.extend(dashboard.prepare(Sample { progress, ..system })?);
+    }
+    Ok(systems)
+}
+
+/// The system that was asked for, or else the latest.
+pub(crate) fn focused<'s, 'a, R: Graded>(
+    systems: &'s [Sample<'a, R>],
+    asked: Option<&SystemId>,
+) -> Option<&'s Sample<'a, R>> {
+    systems.iter().find(|system| Some(&system.id) == asked).or_else(|| latest(systems.iter()))
+}
+
 pub(crate) fn report<D: Dashboard>(
     dashboard: &D,
     table: &Table<D::Row>,
@@ -51,14 +73,9 @@ pub(crate) fn report<D: Dashboard>(
     extent: Extent,
     progress: &Progress,
 ) -> Result<Report> {
-    let mut systems = Vec::new();
-    for system in Sample::systems(table, &query.filter)? {
-        systems.extend(dashboard.prepare(Sample { progress: Some(progress), ..system })?);
-    }
+    let systems = prepared_systems(dashboard, table, &query.filter, Some(progress))?;
     let mut report = Report::default();
-    let Some(focus) =
-        systems.iter().find(|system| Some(&system.id) == query.focus.as_ref()).or_else(|| latest(systems.iter()))
-    else {
+    let Some(focus) = focused(&systems, query.focus.as_ref()) else {
         let is_filtered = query.filter != Filter::default();
         report.empty =
             Some(if is_filtered { format!("Nothing matches this filter. {}", D::NEEDS) } else { D::NEEDS.to_owned() });

@@ -5,7 +5,7 @@ use backsight_tables::{ForecastRow, Grade, Graded, parallel};
 use backsight_view::plot::{Intervals, Plot, Point, Shape};
 use backsight_view::{BaselineName, ChartId, Figure, Filter, Measure, Panel, Slice, SystemId};
 
-use crate::dashboard::{Dashboard, latest};
+use crate::dashboard::{Dashboard, focused, prepared_systems};
 use crate::figures::{Answers, BaselineKind, BaselineScores, GradedSample, PairedScores, Sample, rows_in, test_family};
 use crate::headlines::{MOST_PLOTTED, cut_note, slice_findings, verdict};
 use crate::query::Query;
@@ -24,12 +24,11 @@ impl Analysis {
     pub fn usual_slices(&self, filter: &Filter, focus: Option<&SystemId>) -> Result<Option<&'static str>> {
         const MOST_PERIODS: usize = 12;
         self.check_dimensions(filter, [])?;
-        let mut systems = Vec::new();
-        for system in Sample::systems(&self.forecasts, filter)? {
-            systems.extend(Direction.prepare(system)?);
+        if focus.is_some_and(|focus| focus.reported) {
+            return Ok(None);
         }
-        let shown = systems.iter().find(|system| Some(&system.id) == focus).or_else(|| latest(systems.iter()));
-        let Some(shown) = shown.filter(|_| focus.is_none_or(|focus| !focus.reported)) else { return Ok(None) };
+        let systems = prepared_systems(&Direction, &self.forecasts, filter, None)?;
+        let Some(shown) = focused(&systems, focus) else { return Ok(None) };
         let frame = &shown.table.frame;
         let mut period = frame.fitting_period(&shown.ids, MOST_PERIODS)?;
         // A record of many years fits none, and its chart over time shows them.
@@ -116,7 +115,7 @@ impl Dashboard for Direction {
                 },
                 note: format!(
                     "A finding rests on the paired difference from {}, not on whether an interval clears it.{}",
-                    system.reference(&Measure::Call).map_or_else(|| ALWAYS_COMMONER.to_owned(), |name| name.phrase()),
+                    rival_of_slices(system),
                     cut_note("first", MOST_PLOTTED, slices.len(), "slices")
                 ),
                 shape: Shape::Intervals(intervals(points)),
@@ -172,11 +171,8 @@ pub(crate) fn paired_scores(rows: &[&ForecastRow], sides: [&'static str; 2]) -> 
     let ours: Vec<f64> = rows.iter().map(|row| f64::from(row.grade(&Measure::Call) == Grade::Hit)).collect();
     let rises: Vec<f64> = rows.iter().map(|row| f64::from(row.worst_outcome())).collect();
     let falls = rises.iter().map(|rose| 1.0 - rose).collect();
-    let answers = Answers {
-        said: ours.iter().zip(&rises).map(|(hit, rose)| f64::from(hit == rose)).collect(),
-        outcomes: rises.clone(),
-        subjects: rows.iter().map(|row| row.facts.subject).collect(),
-    };
+    let said = ours.iter().zip(&rises).map(|(hit, rose)| f64::from(hit == rose)).collect();
+    let answers = Answers::new(rows, said, rises.clone());
     let always = |side: &'static str, values: Vec<f64>| BaselineScores {
         name: BaselineName::Always(side),
         values,

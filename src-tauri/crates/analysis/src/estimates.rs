@@ -7,7 +7,7 @@ use backsight_view::plot::{Axes, Intervals, Plot, Scatter, Shape, Units};
 use backsight_view::{BaselineName, ChartId, Claim, Figure, Measure, Panel, Slice, TableId};
 
 use crate::dashboard::Dashboard;
-use crate::figures::{Answers, BaselineKind, BaselineScores, GradedSample, PairedScores, Sample, figure_table};
+use crate::figures::{Answers, GradedSample, PairedScores, Sample, figure_table};
 use crate::headlines::{MOST_PLOTTED, cut_note, slice_findings, verdict};
 use crate::query::Query;
 use crate::reference::test_against;
@@ -48,16 +48,11 @@ fn against(rows: &[&ForecastRow], name: &BaselineName) -> PairedScores {
     let known: Vec<Option<(f64, f64)>> = rows.iter().map(departures).collect();
     let worst = known.iter().flatten().map(|(said, came)| (said - came).abs().max(came.abs())).fold(0.0, f64::max);
     let (said, outcomes): (Vec<f64>, Vec<f64>) = known.into_iter().map(|pair| pair.unwrap_or((worst, 0.0))).unzip();
-    let theirs = BaselineScores {
-        name: name.clone(),
-        values: outcomes.iter().map(|came| came.abs()).collect(),
-        kind: BaselineKind::Measured,
-    };
+    let ours = said.iter().zip(&outcomes).map(|(said, came)| (said - came).abs()).collect();
+    let theirs = outcomes.iter().map(|came| came.abs()).collect();
     PairedScores {
-        ours: said.iter().zip(&outcomes).map(|(said, came)| (said - came).abs()).collect(),
-        baselines: vec![theirs],
-        lower_is_better: true,
-        answers: Some(Answers { said, outcomes, subjects: rows.iter().map(|row| row.facts.subject).collect() }),
+        answers: Some(Answers::new(rows, said, outcomes)),
+        ..PairedScores::of_losses(ours, name.clone(), theirs)
     }
 }
 
@@ -138,11 +133,7 @@ impl Dashboard for Estimates {
         }
         let with_others = |(mut absolute, graded_sample): (Figure, &GradedSample<ForecastRow>)| {
             let errors = errors(graded_sample);
-            let bias = graded_sample.statistic(
-                Metric::Bias,
-                Ok(mean(&errors)),
-                mean_interval(&errors, &graded_sample.dependence.units),
-            );
+            let bias = graded_sample.mean_of(Metric::Bias, &errors);
             let relative = baseline.as_ref().map(|name| relative_error(graded_sample.sample, name, &absolute));
             if baseline.is_none() {
                 absolute.claim.next = Some(

@@ -5,7 +5,7 @@ use backsight_record::{ColumnType, Error, Metric, MetricSource, Progress, Result
 use backsight_tables::{Graded, Table, group_order};
 use backsight_view::{Figure, Filter, Finding, Grid, GridCell, GridRequest, View, system_in_words};
 
-use crate::dashboard::{Dashboard, latest};
+use crate::dashboard::{Dashboard, focused, prepared_systems};
 use crate::figures::Sample;
 use crate::{Analysis, calibration, direction, estimates, ranges, ranking, returns, routing, runs};
 
@@ -94,17 +94,13 @@ fn grid_of<D: Dashboard>(
     metrics: &[Metric],
     progress: &Progress,
 ) -> Result<Grid> {
-    let mut systems = Vec::new();
-    for system in Sample::systems(table, filter)? {
-        systems.extend(dashboard.prepare(Sample { progress: Some(progress), ..system })?);
-    }
+    let systems = prepared_systems(dashboard, table, filter, Some(progress))?;
     let mut grid = Grid {
         request: request.clone(),
         systems: systems.iter().map(|system| system.id.clone()).collect(),
         ..Grid::default()
     };
-    let chosen = systems.iter().find(|system| Some(&system.id) == request.focus.as_ref());
-    let Some(focus) = chosen.or_else(|| latest(systems.iter())) else {
+    let Some(focus) = focused(&systems, request.focus.as_ref()) else {
         grid.headline = "Nothing under this filter has that metric.".to_owned();
         grid.detail = D::NEEDS.to_owned();
         return Ok(grid);

@@ -2,14 +2,14 @@
 
 use backsight_record::words::{clipped, to_u32};
 use backsight_record::{Chances, Metric, Name};
-use backsight_stats::{BINS, bin_of, bounded_mean_interval, mean};
+use backsight_stats::{BINS, bin_of, mean};
 use backsight_tables::{ForecastRow, SeveralOutcomes};
-use backsight_view::plot::{Axes, Curve, Overlay, Plot, Shape};
+use backsight_view::plot::{Curve, Overlay, Plot, Shape};
 use backsight_view::{BaselineName, ChartId, Figure, FigureTable, Measure, Narrowing, Panel, Slice, TableId};
 
 use crate::calibration::scores::log_loss;
-use crate::calibration::stretch;
-use crate::figures::{BaselineKind, BaselineScores, GradedSample, PairedScores, Sample, figure_table, test_family};
+use crate::calibration::{PROBABILITY_AXES, bin_stretch};
+use crate::figures::{GradedSample, PairedScores, Sample, figure_table, test_family};
 use crate::headlines::{MOST_CURVES, cut_note};
 use crate::reference::test_against;
 
@@ -53,12 +53,7 @@ fn against(rows: &[&ForecastRow], name: BaselineName, theirs: impl Fn(&SeveralOu
         Err(_) => (WORST_BRIER, 0.0),
     };
     let (ours, values) = rows.iter().map(pair).unzip();
-    PairedScores {
-        ours,
-        baselines: vec![BaselineScores { name, values, kind: BaselineKind::Measured }],
-        lower_is_better: true,
-        answers: None,
-    }
+    PairedScores::of_losses(ours, name, values)
 }
 
 fn against_reference(rows: &[&ForecastRow], name: &BaselineName) -> PairedScores {
@@ -136,11 +131,7 @@ fn curve(system: &Sample<ForecastRow>, label: &Name) -> Curve {
         let within = system.narrowed_to(Narrowing::ChanceOf { label: label.to_string(), bin: to_u32(bin) }, ids);
         let graded_sample = GradedSample::new(&within, Measure::Happened(label.to_string()));
         let said = graded_sample.statistic(Metric::MeanForecast, Ok(mean(&chances_of(&graded_sample, label))), None);
-        stretch(
-            bin as f64 / BINS as f64,
-            (bin + 1) as f64 / BINS as f64,
-            &[said, graded_sample.rate(Metric::ObservedRate)],
-        )
+        bin_stretch(bin, BINS, &[said, graded_sample.rate(Metric::ObservedRate)])
     };
     Curve {
         name: label.to_string(),
@@ -155,11 +146,7 @@ fn alone(system: &Sample<ForecastRow>, label: &Name) -> Slice {
     let errors: Vec<f64> =
         said.iter().zip(&graded_sample.hits).map(|(said, happened)| (said - happened).powi(2)).collect();
     let figures = vec![
-        graded_sample.statistic(
-            Metric::Brier,
-            Ok(mean(&errors)),
-            bounded_mean_interval(&errors, &graded_sample.dependence.units),
-        ),
+        graded_sample.bounded_mean_of(Metric::Brier, &errors),
         graded_sample.statistic(Metric::MeanForecast, Ok(mean(&said)), None),
         graded_sample.rate(Metric::ObservedRate),
     ];
@@ -192,7 +179,7 @@ pub(crate) fn add_tables(panel: &mut Panel, system: &Sample<ForecastRow>) {
         title: "Reliability of each outcome".to_owned(),
         note: format!("Ten bins each, drawn at their mean forecasts. A larger dot holds more forecasts.{cut}"),
         shape: Shape::Overlay(Overlay {
-            axes: Axes { x: "Forecast probability", y: "Share that happened" },
+            axes: PROBABILITY_AXES,
             curves: labels.iter().map(|label| curve(system, label)).collect(),
         }),
     });

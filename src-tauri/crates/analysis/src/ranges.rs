@@ -9,7 +9,7 @@ use backsight_view::plot::{Lines, Plot, Shape, Spot, Units};
 use backsight_view::{BaselineName, ChartId, Figure, Measure, Panel, Slice, TableId};
 
 use crate::dashboard::Dashboard;
-use crate::figures::{BaselineKind, BaselineScores, GradedSample, PairedScores, Sample, figure_table};
+use crate::figures::{GradedSample, PairedScores, Sample, figure_table};
 use crate::headlines::verdict;
 use crate::query::Query;
 use crate::reference::test_against;
@@ -33,8 +33,7 @@ pub(crate) fn paired_scores(rows: &[&ForecastRow], reference: &BaselineName) -> 
     let pairs: Vec<Option<(f64, f64)>> = rows.iter().map(of_row).collect();
     let worst = pairs.iter().flatten().map(|(ours, theirs)| ours.max(*theirs)).fold(0.0, f64::max);
     let (ours, values) = pairs.into_iter().map(|pair| pair.unwrap_or((worst, 0.0))).unzip();
-    let rival = BaselineScores { name: reference.clone(), values, kind: BaselineKind::Measured };
-    PairedScores { ours, baselines: vec![rival], lower_is_better: true, answers: None }
+    PairedScores::of_losses(ours, reference.clone(), values)
 }
 
 fn spreads<'a>(system: &Sample<'a, ForecastRow>) -> impl Iterator<Item = &'a RangeForecast> {

@@ -10,7 +10,7 @@ use backsight_view::plot::{Lines, Plot, Shape, Units};
 use backsight_view::{BaselineName, ChartId, Figure, Measure, Panel, Part, RowRule};
 
 use crate::dashboard::Dashboard;
-use crate::figures::{BaselineKind, BaselineScores, GradedSample, PairedScores, Sample, cross_section, days_of};
+use crate::figures::{GradedSample, PairedScores, Sample, cross_section, days_of};
 use crate::headlines::{slice_findings, verdict};
 use crate::query::Query;
 use crate::reference::test_against_baseline;
@@ -59,12 +59,7 @@ pub(crate) fn paired_scores(rows: &[&ForecastRow], reference: Option<&BaselineNa
         }
         None => (BaselineName::RandomOrder, vec![0.0; rows.len()]),
     };
-    PairedScores {
-        ours: by_row(rows, spearman_parts, -1.0),
-        baselines: vec![BaselineScores { name, values, kind: BaselineKind::Measured }],
-        lower_is_better: false,
-        answers: None,
-    }
+    PairedScores::of_gains(by_row(rows, spearman_parts, -1.0), name, values)
 }
 
 fn correlation(graded_sample: &GradedSample<ForecastRow>) -> Figure {
@@ -80,11 +75,7 @@ fn correlation(graded_sample: &GradedSample<ForecastRow>) -> Figure {
 fn fifths(graded_sample: &GradedSample<ForecastRow>) -> Figure {
     let basis_points: Vec<f64> =
         by_row(&graded_sample.counted, spread_parts, 0.0).into_iter().map(|part| part * 1e4).collect();
-    graded_sample.statistic(
-        Metric::QuantileSpread,
-        Ok(mean(&basis_points)),
-        mean_interval(&basis_points, &graded_sample.dependence.units),
-    )
+    graded_sample.mean_of(Metric::QuantileSpread, &basis_points)
 }
 
 impl Dashboard for Ranking {

@@ -6,7 +6,7 @@ use backsight_stats::{mean, mean_interval};
 use backsight_tables::{ForecastRow, Grade, Graded};
 use backsight_view::{BaselineName, Caveat, Figure, Finding, Measure, Narrowing, Rows, Scale};
 
-use crate::figures::{Answers, BaselineKind, BaselineScores, GradedSample, PairedScores, Sample, test_family, wording};
+use crate::figures::{Answers, BaselineKind, GradedSample, PairedScores, Sample, test_family, wording};
 
 impl<'a> Sample<'a, ForecastRow> {
     /// Its reference, if that says anything of the rows that a measure is for.
@@ -88,16 +88,13 @@ fn paired_scores(
     name: &BaselineName,
     score: fn(f64, f64) -> f64,
 ) -> PairedScores {
-    let values = all.iter().map(|one| score(one.theirs, one.happened)).collect();
+    let ours = all.iter().map(|one| score(one.ours, one.happened)).collect();
+    let theirs = all.iter().map(|one| score(one.theirs, one.happened)).collect();
+    let departures = all.iter().map(|one| one.ours - one.theirs).collect();
+    let errors = all.iter().map(|one| one.happened - one.theirs).collect();
     PairedScores {
-        ours: all.iter().map(|one| score(one.ours, one.happened)).collect(),
-        baselines: vec![BaselineScores { name: name.clone(), values, kind: BaselineKind::Measured }],
-        lower_is_better: true,
-        answers: Some(Answers {
-            said: all.iter().map(|one| one.ours - one.theirs).collect(),
-            outcomes: all.iter().map(|one| one.happened - one.theirs).collect(),
-            subjects: rows.iter().map(|row| row.facts.subject).collect(),
-        }),
+        answers: Some(Answers::new(rows, departures, errors)),
+        ..PairedScores::of_losses(ours, name.clone(), theirs)
     }
 }
 
@@ -162,13 +159,8 @@ pub(crate) fn added_information(parts: &[&Sample<ForecastRow>], name: &BaselineN
     let mut figures: Vec<Figure> = graded_samples.iter().map(figure).collect();
     test_family(&graded_samples, &mut figures, |_, rows| {
         let ours = departures(&of_probabilities(rows))?.into_iter().map(|(product, _)| product).collect();
-        let nothing =
-            BaselineScores { name: name.clone(), values: vec![0.0; rows.len()], kind: BaselineKind::Measured };
-        Some(PairedScores {
-            ours,
-            baselines: vec![nothing],
-            ..PairedScores { lower_is_better: false, ..paired_briers(rows, name) }
-        })
+        let against_zero = PairedScores::of_gains(ours, name.clone(), vec![0.0; rows.len()]);
+        Some(PairedScores { answers: paired_briers(rows, name).answers, ..against_zero })
     });
     for figure in &mut figures {
         figure.claim.text = format!("{} {}", wording::statement(figure), adds_in_words(figure));

@@ -5,7 +5,7 @@ use backsight_record::{Finite, Metric};
 use backsight_stats::{BINS, Block, SharedDays, Units, bin_of, consistency_band, isotonic, mean, pool_ties};
 use backsight_tables::{ForecastRow, parallel};
 use backsight_view::plot::{Axes, Binned, Plot, Reliability, Shape, Stretch};
-use backsight_view::{ChartId, Figure, Panel, Scale, TableId};
+use backsight_view::{ChartId, Figure, Panel, Scale, Slice, TableId};
 
 use super::scored::{Piece, Scored};
 use crate::figures::{Dependence, GradedSample, figure_table};
@@ -13,6 +13,8 @@ use crate::figures::{Dependence, GradedSample, figure_table};
 /// The same rows always get the same band.
 const BAND_SEED: u64 = 1;
 const HISTOGRAM_BARS: usize = 20;
+
+pub(crate) const PROBABILITY_AXES: Axes = Axes { x: "Forecast probability", y: "Share that happened" };
 
 struct LastForecasts {
     questions: usize,
@@ -22,7 +24,10 @@ struct LastForecasts {
 
 fn shared_days(values: &[f64], outcomes: &[bool], tied: &[Block], units: &Units) -> Option<SharedDays> {
     let together = units.timeline().unwrap_or(units);
-    together.suffice().then(|| SharedDays::of(values, outcomes, &isotonic(tied), together))?
+    if !together.suffice() {
+        return None;
+    }
+    SharedDays::of(values, outcomes, &isotonic(tied), together)
 }
 
 /// Each question's last forecast. Nothing where no question has two.
@@ -55,34 +60,43 @@ pub(super) fn said_and_happened(graded_sample: &GradedSample<ForecastRow>, value
     [graded_sample.statistic(Metric::MeanForecast, Ok(mean(values)), None), graded_sample.rate(Metric::ObservedRate)]
 }
 
-pub(crate) fn stretch(low: f64, high: f64, [said, happened]: &[Figure; 2]) -> Stretch {
+fn stretch(low: f64, high: f64, [said, happened]: &[Figure; 2]) -> Stretch {
     let decimals = usize::from([low, high].iter().any(|edge| (edge * 100.0 - (edge * 100.0).round()).abs() > 1e-9));
     let (from, to) = (percent(low, decimals), percent(high, decimals));
     let label = if from == to { to } else { format!("{}–{to}", from.trim_end_matches('%')) };
     Stretch { label, low, high, mean: said.value.map_or(low, Finite::get), figure: happened.clone() }
 }
 
-pub(super) fn add(panel: &mut Panel, scored: &Scored) {
-    let (system, scale, rows) = (scored.sample(), scored.scale, scored.ids.len());
-    let axes = match scale {
-        Scale::Confidence => Axes { x: "Confidence", y: "Share right" },
-        _ => Axes { x: "Forecast probability", y: "Share that happened" },
+/// One of `bins` equal parts of the range from 0 to 1.
+pub(crate) fn bin_stretch(place: usize, bins: usize, figures: &[Figure; 2]) -> Stretch {
+    stretch(place as f64 / bins as f64, (place + 1) as f64 / bins as f64, figures)
+}
+
+/// Those of `bins` equal bins that have rows, each with what was said and what happened.
+pub(super) fn even_bins(scored: &Scored, bins: usize) -> Vec<(Stretch, [Figure; 2])> {
+    let describe = |piece: Piece| {
+        let figures = said_and_happened(&piece.graded_sample, &piece.values);
+        (bin_stretch(piece.place, bins, &figures), figures)
     };
-    let figures = |piece: &Piece| said_and_happened(&piece.graded_sample, &piece.values);
-    let even_stretches = |bins: usize| {
-        let describe = |piece: Piece| {
-            let (edge, figures) = (|place: usize| place as f64 / bins as f64, figures(&piece));
-            (stretch(edge(piece.place), edge(piece.place + 1), &figures), figures)
-        };
-        scored.cut(bins, |value| bin_of(value, bins), describe)
+    scored.cut(bins, |value| bin_of(value, bins), describe)
+}
+
+fn isotonic_curve(scored: &Scored, tied: &[Block]) -> Vec<Stretch> {
+    let tops: Vec<f64> = isotonic(tied).iter().map(|level| level.high).collect();
+    let describe =
+        |level: Piece| stretch(level.low, level.high, &said_and_happened(&level.graded_sample, &level.values));
+    scored.cut(tops.len(), |value| tops.partition_point(|top| *top < value), describe)
+}
+
+pub(super) fn add(panel: &mut Panel, scored: &Scored) {
+    let system = scored.sample();
+    let rows = scored.ids.len();
+    let axes = match scored.scale {
+        Scale::Confidence => Axes { x: "Confidence", y: "Share right" },
+        _ => PROBABILITY_AXES,
     };
     let curves = || {
         let (tied, _) = scored.ranked();
-        let curve = || {
-            let tops: Vec<f64> = isotonic(tied).iter().map(|level| level.high).collect();
-            let describe = |level: Piece| stretch(level.low, level.high, &figures(&level));
-            scored.cut(tops.len(), |value| tops.partition_point(|top| *top < value), describe)
-        };
         // Forecasts of one question share its outcome, and a band drawn as if they did not is far too narrow.
         let band = || {
             let last = last_forecasts(scored);
@@ -96,10 +110,10 @@ pub(super) fn add(panel: &mut Panel, scored: &Scored) {
             };
             (band, last)
         };
-        parallel::both(rows, curve, band)
+        parallel::both(rows, || isotonic_curve(scored, tied), band)
     };
-    let ((curve, (band, last)), (bars, bins)) =
-        parallel::both(rows, curves, || (even_stretches(HISTOGRAM_BARS), even_stretches(BINS)));
+    let binned = || (even_bins(scored, HISTOGRAM_BARS), even_bins(scored, BINS));
+    let ((curve, (band, last)), (bars, bins)) = parallel::both(rows, curves, binned);
 
     let corners = |level: Block| [(level.low, level.rate()), (level.high, level.rate())];
     let reliability = Reliability {
@@ -123,7 +137,7 @@ pub(super) fn add(panel: &mut Panel, scored: &Scored) {
         shape: Shape::Reliability(reliability),
     });
 
-    let row = |(stretch, [said, happened]): &(Stretch, [Figure; 2])| backsight_view::Slice {
+    let row = |(stretch, [said, happened]): &(Stretch, [Figure; 2])| Slice {
         label: stretch.label.clone(),
         ..system.slice(vec![happened.clone(), said.clone()])
     };

@@ -1,15 +1,15 @@
 //! Calibration over time, by group, and of several systems on one chart.
 
 use backsight_record::{BLANK, Metric, Result};
-use backsight_stats::{BINS, bin_of};
+use backsight_stats::BINS;
 use backsight_tables::{ForecastRow, parallel};
-use backsight_view::plot::{Axes, Curve, Intervals, Lines, Overlay, Plot, Point, Shape, Spot, Units};
+use backsight_view::plot::{Curve, Intervals, Lines, Overlay, Plot, Point, Shape, Spot, Units};
 use backsight_view::{ChartId, Measure, Panel, Scale, Slice, TableId};
 
 use super::diagnosis::{Checked, check};
-use super::diagram::{said_and_happened, stretch};
+use super::diagram::{PROBABILITY_AXES, even_bins};
 use super::scale_of;
-use super::scored::{Piece, Scored};
+use super::scored::Scored;
 use crate::figures::{GradedSample, Sample, figure_table, rows_in};
 use crate::headlines::{MOST_CURVES, MOST_PLOTTED, cut_note};
 use crate::query::Query;
@@ -83,11 +83,8 @@ pub(crate) fn overlay(systems: &[&Sample<ForecastRow>]) -> Option<Plot> {
     let shown = &able[able.len().saturating_sub(MOST_CURVES)..];
     let curve = |system: &&Sample<ForecastRow>| {
         let graded_sample = GradedSample::new(system, Measure::Event(Scale::Probability));
-        let bin = |piece: Piece| {
-            let edge = |place: usize| place as f64 / BINS as f64;
-            stretch(edge(piece.place), edge(piece.place + 1), &said_and_happened(&piece.graded_sample, &piece.values))
-        };
-        let bins = Scored::new(&graded_sample, Scale::Probability).cut(BINS, |said| bin_of(said, BINS), bin);
+        let bins = even_bins(&Scored::new(&graded_sample, Scale::Probability), BINS);
+        let bins: Vec<_> = bins.into_iter().map(|(stretch, _)| stretch).collect();
         (!bins.is_empty()).then(|| Curve { name: system.id.system.clone(), bins })
     };
     let curves: Vec<Curve> = if shown.len() > 1 { shown.iter().filter_map(curve).collect() } else { Vec::new() };
@@ -98,6 +95,6 @@ pub(crate) fn overlay(systems: &[&Sample<ForecastRow>]) -> Option<Plot> {
             "Ten bins each, drawn at their mean forecasts. A larger dot holds more forecasts.{}",
             cut_note("last", shown.len(), able.len(), "systems")
         ),
-        shape: Shape::Overlay(Overlay { axes: Axes { x: "Forecast probability", y: "Share that happened" }, curves }),
+        shape: Shape::Overlay(Overlay { axes: PROBABILITY_AXES, curves }),
     })
 }

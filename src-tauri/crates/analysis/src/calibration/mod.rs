@@ -14,7 +14,7 @@ use backsight_tables::{ForecastRow, parallel};
 use backsight_view::{BaselineName, Diagnosis, Figure, Finding, Measure, Panel, Scale};
 
 pub(crate) use self::bands::round_step;
-pub(crate) use self::diagram::stretch;
+pub(crate) use self::diagram::{PROBABILITY_AXES, bin_stretch};
 pub(crate) use self::groups::overlay;
 use self::scored::Scored;
 use crate::dashboard::Dashboard;

@@ -2,14 +2,14 @@
 
 use backsight_record::Metric;
 use backsight_record::words::percent;
-use backsight_stats::{BINS, Logistic, bin_of, bounded_mean_interval, log_odds, mean};
+use backsight_stats::{BINS, Logistic, bin_of, log_odds, mean};
 use backsight_tables::ForecastRow;
 use backsight_view::{BaselineName, Figure, FigureTable, Finding, Narrowing, Panel, Recalibration, Slice, TableId};
 use chrono::{Datelike, NaiveDate};
 
-use super::diagram::{said_and_happened, stretch};
+use super::diagram::{bin_stretch, said_and_happened};
 use super::scored::{Piece, Scored};
-use crate::figures::{BaselineKind, BaselineScores, GradedSample, PairedScores, figure_table, test_family};
+use crate::figures::{GradedSample, PairedScores, figure_table, test_family};
 
 const FOLDS: usize = 5;
 
@@ -40,12 +40,10 @@ fn on_later_forecasts(scored: &Scored) -> Option<Figure> {
     };
     let graded_samples = [GradedSample::new(&later, scored.graded_sample.measure.clone())];
     let ours: Vec<f64> = graded_samples[0].counted.iter().map(|row| errors(row).0).collect();
-    let estimate = bounded_mean_interval(&ours, &graded_samples[0].dependence.units);
-    let mut figures = [graded_samples[0].statistic(Metric::RecalibratedBrier, Ok(mean(&ours)), estimate)];
+    let mut figures = [graded_samples[0].bounded_mean_of(Metric::RecalibratedBrier, &ours)];
     test_family(&graded_samples, &mut figures, |_, rows| {
-        let (ours, values) = rows.iter().map(errors).unzip();
-        let baselines = vec![BaselineScores { name: BaselineName::AsForecast, values, kind: BaselineKind::Measured }];
-        Some(PairedScores { ours, baselines, lower_is_better: true, answers: None })
+        let (ours, theirs) = rows.iter().map(errors).unzip();
+        Some(PairedScores::of_losses(ours, BaselineName::AsForecast, theirs))
     });
     figures.into_iter().next()
 }
@@ -56,10 +54,10 @@ pub(super) fn add(panel: &mut Panel, scored: &Scored) -> Option<(Option<Figure>,
     let fit = Logistic::fit(&odds, &scored.outcomes)?;
     let read = |said: f64| fit.chance(log_odds(said));
     let row = |piece: Piece| {
-        let [said, happened] = said_and_happened(&piece.graded_sample, &piece.values);
+        let figures = said_and_happened(&piece.graded_sample, &piece.values);
+        let label = bin_stretch(piece.place, BINS, &figures).label;
+        let [said, _] = figures;
         let fitted = mean(&Vec::from_iter(piece.values.iter().map(|&said| read(said))));
-        let edge = |place: usize| place as f64 / BINS as f64;
-        let label = stretch(edge(piece.place), edge(piece.place + 1), &[said.clone(), happened]).label;
         let figures = vec![said, piece.graded_sample.statistic(Metric::RecalibratedChance, Ok(fitted), None)];
         Slice { label, ..piece.graded_sample.sample.slice(figures) }
     };

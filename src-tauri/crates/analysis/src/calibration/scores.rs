@@ -4,15 +4,13 @@ use std::cell::LazyCell;
 
 use backsight_record::Metric;
 use backsight_record::words::{counted, to_u32};
-use backsight_stats::{Auc, Estimate, auc, bounded_mean_interval, decompose, log_losses, mean, mean_interval};
+use backsight_stats::{Auc, Estimate, auc, bounded_mean_interval, decompose, log_losses};
 use backsight_tables::{ForecastRow, Graded, parallel};
 use backsight_view::{BaselineName, Claim, Figure, Measure, Narrowing, Scale};
 
 use super::diagnosis::{Checked, check};
 use super::scored::Scored;
-use crate::figures::{
-    Answers, BaselineKind, BaselineScores, GradedSample, PairedScores, Sample, rows_in, test_family, widen,
-};
+use crate::figures::{Answers, GradedSample, PairedScores, Sample, rows_in, test_family, widen};
 use crate::reference::{added_information, paired_briers, test_against, test_against_baseline};
 
 const ALL_ALIKE: &str = "No value, since every outcome is the same";
@@ -38,11 +36,7 @@ fn pairs(rows: &[&ForecastRow], scale: Scale) -> (Vec<f64>, Vec<bool>) {
 }
 
 fn answers(rows: &[&ForecastRow], said: &[f64], outcomes: &[bool]) -> Answers {
-    Answers {
-        said: said.to_vec(),
-        outcomes: outcomes.iter().map(|&happened| f64::from(happened)).collect(),
-        subjects: rows.iter().map(|row| row.facts.subject).collect(),
-    }
+    Answers::new(rows, said.to_vec(), outcomes.iter().map(|&happened| f64::from(happened)).collect())
 }
 
 fn squared_errors(forecasts: impl Iterator<Item = f64>, outcomes: &[bool]) -> Vec<f64> {
@@ -65,11 +59,7 @@ pub(super) fn of_probabilities(
     let judged = || {
         let mut briers = parallel::each(rows, scored, |Scored { graded_sample, values, outcomes, .. }| {
             let errors = squared_errors(values.iter().copied(), outcomes);
-            graded_sample.statistic(
-                Metric::Brier,
-                Ok(mean(&errors)),
-                bounded_mean_interval(&errors, &graded_sample.dependence.units),
-            )
+            graded_sample.bounded_mean_of(Metric::Brier, &errors)
         });
         match reference {
             Some(name) => test_against(name, graded_samples, &mut briers, |rows| Some(paired_briers(rows, name))),
@@ -141,11 +131,10 @@ fn paired_areas(rows: &[&ForecastRow], reference: Option<&BaselineName>) -> Opti
         }
         None => (BaselineName::Chance, vec![0.5; rows.len()]),
     };
+    let ours = auc(&scores, &outcomes)?.pseudo_values;
     Some(PairedScores {
-        ours: auc(&scores, &outcomes)?.pseudo_values,
-        baselines: vec![BaselineScores { name, values, kind: BaselineKind::Measured }],
-        lower_is_better: false,
         answers: Some(answers(rows, &scores, &outcomes)),
+        ..PairedScores::of_gains(ours, name, values)
     })
 }
 
@@ -166,8 +155,7 @@ pub(super) fn of_ranks(system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow
 
 fn mean_on_scale(graded_sample: &GradedSample<ForecastRow>, metric: Metric, scale: Scale) -> Figure {
     let values: Vec<f64> = graded_sample.counted.iter().filter_map(|row| row.on_scale(scale)).collect();
-    let estimate = bounded_mean_interval(&values, &graded_sample.dependence.units);
-    graded_sample.statistic(metric, Ok(mean(&values)), estimate)
+    graded_sample.bounded_mean_of(metric, &values)
 }
 
 /// Nothing where every outcome is alike: the base rate is then perfect by hindsight alone.
@@ -178,14 +166,15 @@ pub(crate) fn against_base_rate(rows: &[&ForecastRow], scale: Scale) -> Option<P
 
 fn base_rate_scores(rows: &[&ForecastRow], forecasts: &[f64], outcomes: &[bool]) -> Option<PairedScores> {
     let events = outcomes.iter().filter(|&&happened| happened).count();
-    let rate = (events > 0 && events < outcomes.len()).then(|| events as f64 / outcomes.len() as f64)?;
-    let values = squared_errors(std::iter::repeat_n(rate, outcomes.len()), outcomes);
-    let base_rate = BaselineScores { name: BaselineName::BaseRate, values, kind: BaselineKind::Measured };
+    if events == 0 || events == outcomes.len() {
+        return None;
+    }
+    let rate = events as f64 / outcomes.len() as f64;
+    let ours = squared_errors(forecasts.iter().copied(), outcomes);
+    let theirs = squared_errors(std::iter::repeat_n(rate, outcomes.len()), outcomes);
     Some(PairedScores {
-        ours: squared_errors(forecasts.iter().copied(), outcomes),
-        baselines: vec![base_rate],
-        lower_is_better: true,
         answers: Some(answers(rows, forecasts, outcomes)),
+        ..PairedScores::of_losses(ours, BaselineName::BaseRate, theirs)
     })
 }
 
@@ -227,11 +216,7 @@ fn area(graded_sample: &GradedSample<ForecastRow>, area: Option<&Auc>) -> Figure
 pub(crate) fn log_loss(graded_sample: &GradedSample<ForecastRow>, forecasts: &[f64], outcomes: &[bool]) -> Figure {
     let losses = log_losses(forecasts, outcomes);
     match to_u32(losses.iter().filter(|loss| loss.is_infinite()).count()) {
-        0 => {
-            let estimate = mean_interval(&losses, &graded_sample.dependence.units)
-                .map(|estimate| Estimate { low: estimate.low.max(0.0), ..estimate });
-            graded_sample.statistic(Metric::LogLoss, Ok(mean(&losses)), estimate)
-        }
+        0 => graded_sample.mean_of_losses(Metric::LogLoss, &losses),
         certain => graded_sample.statistic(
             Metric::LogLoss,
             Err(format!("Infinite: certain and wrong on {}", counted(certain, "forecast"))),

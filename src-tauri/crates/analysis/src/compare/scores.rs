@@ -1,7 +1,6 @@
 //! The score that two or more forecasters are compared on.
 
 use backsight_record::Metric;
-use backsight_stats::{bounded_mean_interval, mean};
 use backsight_tables::{ForecastRow, Grade, Graded};
 use backsight_view::{ComparedOn, Figure, Measure, Scale};
 
@@ -41,11 +40,7 @@ pub(crate) fn summary(on: ComparedOn, graded_sample: &GradedSample<ForecastRow>)
         ComparedOn::Direction => graded_sample.rate(Metric::Accuracy),
         ComparedOn::Calibration => {
             let errors: Vec<f64> = graded_sample.counted.iter().filter_map(|row| result(on, row, None)).collect();
-            graded_sample.statistic(
-                Metric::Brier,
-                Ok(mean(&errors)),
-                bounded_mean_interval(&errors, &graded_sample.dependence.units),
-            )
+            graded_sample.bounded_mean_of(Metric::Brier, &errors)
         }
         ComparedOn::Outcomes => outcomes::mean_brier(graded_sample),
         ComparedOn::Estimates => estimates::mean_absolute_error(graded_sample),

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use backsight_record::words::{counted, to_u32};
 use backsight_record::{Basis, EvidenceClass, Finite, Metric, RunStatus, Standing, Timing};
-use backsight_stats::{ALPHA, Estimate, mean, mean_interval, rate_interval};
+use backsight_stats::{ALPHA, Estimate, bounded_mean_interval, mean, mean_interval, rate_interval};
 use backsight_tables::{Grade, Graded, parallel};
 use backsight_view::{Caveat, Claim, Exclusion, Figure, Interval, Measure, RowRule, Selection};
 
@@ -183,6 +183,16 @@ impl<'a, R: Graded> GradedSample<'a, R> {
         let most_rows = if self.is_of_trials() { units.count() } else { hits.len() };
         let estimate = rate_interval(hits, units, most_rows);
         self.figure((metric, measure), Some(to_u32(k)), Ok(Some(k as f64 / hits.len() as f64)), estimate)
+    }
+
+    /// The mean of a value for each counted row.
+    pub fn mean_of(&self, metric: Metric, values: &[f64]) -> Figure {
+        self.statistic(metric, Ok(mean(values)), mean_interval(values, &self.dependence.units))
+    }
+
+    /// The mean of values from 0 to 1, one for each counted row.
+    pub fn bounded_mean_of(&self, metric: Metric, values: &[f64]) -> Figure {
+        self.statistic(metric, Ok(mean(values)), bounded_mean_interval(values, &self.dependence.units))
     }
 
     /// The mean of values that cannot be below zero, one for each counted row.

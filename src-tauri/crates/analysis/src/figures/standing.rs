@@ -1,7 +1,7 @@
 //! The system against each of its baselines, paired by row (rule 4).
 
 use backsight_stats::{ALPHA, MIN_UNITS, Turns, Units};
-use backsight_tables::parallel;
+use backsight_tables::{Graded, parallel};
 use backsight_view::{BaselineName, Finding, Veto};
 
 use super::dependence::Dependence;
@@ -31,6 +31,10 @@ pub(crate) struct Answers {
 }
 
 impl Answers {
+    pub fn new<R: Graded>(rows: &[&R], said: Vec<f64>, outcomes: Vec<f64>) -> Self {
+        Self { said, outcomes, subjects: rows.iter().map(|row| row.facts().subject).collect() }
+    }
+
     /// Under each grouping of the rows.
     pub fn turns(&self, units: &Units) -> Vec<Turns> {
         units.groupings().map(|periods| Turns::of(&self.said, &self.outcomes, &self.subjects, periods)).collect()
@@ -44,6 +48,19 @@ pub(crate) struct PairedScores {
     pub lower_is_better: bool,
     /// Given where forecasts are held against their own baselines, which luck can beat by a lasting lean.
     pub answers: Option<Answers>,
+}
+
+impl PairedScores {
+    /// Against one baseline, where lower is better.
+    pub fn of_losses(ours: Vec<f64>, name: BaselineName, theirs: Vec<f64>) -> Self {
+        let baseline = BaselineScores { name, values: theirs, kind: BaselineKind::Measured };
+        Self { ours, baselines: vec![baseline], lower_is_better: true, answers: None }
+    }
+
+    /// Against one baseline, where higher is better.
+    pub fn of_gains(ours: Vec<f64>, name: BaselineName, theirs: Vec<f64>) -> Self {
+        Self { lower_is_better: false, ..Self::of_losses(ours, name, theirs) }
+    }
 }
 
 /// Which way the paired difference points, and each test that it must pass to be a finding.

@@ -58,8 +58,7 @@ impl Returns {
             held.push(moved);
             positions.push(position);
         }
-        let subjects = rows.iter().map(|row| row.facts.subject).collect();
-        let answers = Answers { said: positions, outcomes: held.clone(), subjects };
+        let answers = Answers::new(rows, positions, held.clone());
         let rival = |name, values, kind| BaselineScores { name, values, kind };
         PairedScores {
             baselines: vec![
@@ -145,12 +144,7 @@ impl Dashboard for Returns {
     fn figures(&self, system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
         let graded_samples: Vec<_> = parts.iter().map(|part| self.graded_sample(part)).collect();
         let mean_return = |graded_sample: &GradedSample<ForecastRow>| {
-            let earned = self.paired_scores(&graded_sample.counted).ours;
-            graded_sample.statistic(
-                Metric::MeanReturn,
-                Ok(mean(&earned)),
-                mean_interval(&earned, &graded_sample.dependence.units),
-            )
+            graded_sample.mean_of(Metric::MeanReturn, &self.paired_scores(&graded_sample.counted).ours)
         };
         let mut means: Vec<Figure> = graded_samples.iter().map(mean_return).collect();
         test_against_baseline(system, &graded_samples, &mut means, |rows, reference| match reference {
