@@ -90,15 +90,14 @@ pub(crate) fn report<D: Dashboard>(
         }
         let heading = query.by.join(" and ");
         let mut panel = Panel::new(system.id.clone(), Vec::new());
-        let slices = || (!query.by.is_empty()).then(|| dashboard.slices(system, &query.by)).transpose();
+        let slices = || if query.by.is_empty() { Ok(None) } else { dashboard.slices(system, &query.by).map(Some) };
         let figures = || match extent {
             Extent::Figures => dashboard.overall(system),
             _ => dashboard.survey(&mut panel, system, query),
         };
         let (figures, slices) = parallel::both(system.ids.len(), figures, slices);
-        let (figures, slices) = (figures?, slices?);
-        panel.figures = figures;
-        panel.slices = slices.map(|rows| figure_table(TableId::Slices, format!("By {heading}"), &heading, rows));
+        panel.figures = figures?;
+        panel.slices = slices?.map(|rows| figure_table(TableId::Slices, format!("By {heading}"), &heading, rows));
         let peers: Vec<_> = systems.iter().filter(|peer| peer.id.dataset == system.id.dataset).collect();
         let leads = if focus.id.dataset == system.id.dataset {
             in_focus
@@ -153,7 +152,9 @@ fn show_rules<R>(panel: &mut Panel, table: &Table<R>, by: &[String]) {
         .iter()
         .filter_map(|name| Some(format!("{}: {}.", capitalised(name), table.rules.get(name.as_str())?)))
         .collect();
-    if let Some(slices) = panel.slices.as_mut().filter(|_| !rules.is_empty()) {
+    if !rules.is_empty()
+        && let Some(slices) = &mut panel.slices
+    {
         slices.note = Some(rules.join(" "));
         for plot in panel.plots.iter_mut().filter(|plot| plot.id == ChartId::Intervals) {
             plot.note = format!("{} {}", rules.join(" "), plot.note);

@@ -100,7 +100,7 @@ impl Analysis {
 
     /// The run behind a row of trials or of expected skills, without its transcript, and where that is kept.
     pub fn run(&self, table: RowTable, row: u32) -> Result<(RunDetail, Option<(Audience, Name)>)> {
-        let route = self.routes.rows.get(row as usize).filter(|_| table == RowTable::Runs);
+        let route = if table == RowTable::Runs { self.routes.rows.get(row as usize) } else { None };
         let id = match table {
             RowTable::Trials => Some(row),
             RowTable::Runs => route.map(|route| route.run),
@@ -111,7 +111,7 @@ impl Analysis {
             .ok_or_else(|| Error::usage("That run is no longer in the table."))?;
         let records = self.records.runs(&keys_of([&row.key.case]), &Progress::default())?;
         let is_recorded = row.status != RunStatus::Missing;
-        let run = records.runs.get(&row.key).filter(|_| is_recorded).map(|entry| entry.last_known());
+        let run = if is_recorded { records.runs.get(&row.key).map(|entry| entry.last_known()) } else { None };
         let judged = |check: &Name| row.checks.iter().find(|judged| judged.check == *check);
         let recorded = of_run(&records.verdicts, &row.key)
             .into_iter()

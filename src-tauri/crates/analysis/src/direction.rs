@@ -12,8 +12,8 @@ use crate::query::Query;
 use crate::reference::{paired_calls, test_against};
 use crate::{Analysis, free_rule};
 
-/// The default period is the finest that gives no more than this many.
 const ALWAYS_COMMONER: &str = "always calling the commoner outcome";
+/// The default period is the finest that gives no more than this many.
 const FITTING_PERIODS: usize = 20;
 const MOST_PERIODS: usize = 120;
 
@@ -22,7 +22,7 @@ pub(crate) struct Direction;
 impl Analysis {
     /// What Direction opens split by: a regime that the system in focus has several of, else a period that fits.
     pub fn usual_slices(&self, filter: &Filter, focus: Option<&SystemId>) -> Result<Option<&'static str>> {
-        const MOST_PERIODS: usize = 12;
+        const FITTING_SLICES: usize = 12;
         self.check_dimensions(filter, [])?;
         if focus.is_some_and(|focus| focus.reported) {
             return Ok(None);
@@ -30,9 +30,9 @@ impl Analysis {
         let systems = prepared_systems(&Direction, &self.forecasts, filter, None)?;
         let Some(shown) = focused(&systems, focus) else { return Ok(None) };
         let frame = &shown.table.frame;
-        let mut period = frame.fitting_period(&shown.ids, MOST_PERIODS)?;
+        let mut period = frame.fitting_period(&shown.ids, FITTING_SLICES)?;
         // A record of many years fits none, and its chart over time shows them.
-        if period == Some("year") && frame.distinct(&shown.ids, "year")? > MOST_PERIODS {
+        if period == Some("year") && frame.distinct(&shown.ids, "year")? > FITTING_SLICES {
             period = None;
         }
         for dimension in ["regime", "trend", "volatility"].into_iter().chain(period) {
@@ -70,7 +70,8 @@ impl Dashboard for Direction {
     fn survey(&self, panel: &mut Panel, system: &Sample<ForecastRow>, query: &Query) -> Result<Vec<Figure>> {
         let (figures, added) =
             parallel::both(system.ids.len(), || self.overall(system), || add_timeline(panel, system, query));
-        added.and(figures)
+        added?;
+        figures
     }
 
     fn complete(&self, panel: &mut Panel, system: &Sample<ForecastRow>, query: &Query) -> Result<()> {
@@ -82,7 +83,7 @@ impl Dashboard for Direction {
             ),
             Some(baseline) => {
                 let rival = baseline.name.phrase();
-                let slices = slice_findings(panel.slices.as_ref(), &rival_of_slices(system));
+                let slices = slice_findings(panel.slices.as_ref(), &baseline_phrase(system));
                 let free = accuracy.claim.free_rule.as_ref().map_or_else(String::new, |rule| {
                     format!(", and {} {}", rule.baseline.name.phrase(), rule.baseline.text)
                 });
@@ -115,7 +116,7 @@ impl Dashboard for Direction {
                 },
                 note: format!(
                     "A finding rests on the paired difference from {}, not on whether an interval clears it.{}",
-                    rival_of_slices(system),
+                    baseline_phrase(system),
                     cut_note("first", MOST_PLOTTED, slices.len(), "slices")
                 ),
                 shape: Shape::Intervals(intervals(points)),
@@ -128,12 +129,17 @@ impl Dashboard for Direction {
 
 /// Each part's accuracy, tested as one family, and its majority class.
 fn accuracies(system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Vec<[Figure; 2]> {
-    let (sides, graded_samples) = (sides(system), GradedSample::of_each(parts, &Measure::Call));
+    let sides = sides(system);
+    let graded_samples = GradedSample::of_each(parts, &Measure::Call);
     let rates = |graded_sample: &GradedSample<ForecastRow>| {
         let mut hits: Vec<f64> =
             graded_sample.counted.iter().map(|row| f64::from(row.happened() == Some(true))).collect();
         let up = hits.iter().filter(|&&rose| rose > 0.0).count() * 2 >= hits.len();
-        hits.iter_mut().filter(|_| !up).for_each(|hit| *hit = 1.0 - *hit);
+        if !up {
+            for hit in &mut hits {
+                *hit = 1.0 - *hit;
+            }
+        }
         let mut majority = graded_sample.rate_on(Metric::MajorityBaseline, &Measure::Always(up), &hits);
         majority.display.meaning = format!("Always calling {}, on the same questions", sides[usize::from(!up)]);
         (graded_sample.rate(Metric::Accuracy), majority)
@@ -157,8 +163,8 @@ pub(crate) fn test_calls(
     }
 }
 
-/// What each slice's finding is against.
-pub(crate) fn rival_of_slices(system: &Sample<ForecastRow>) -> String {
+/// What a finding about calls is against, in words.
+pub(crate) fn baseline_phrase(system: &Sample<ForecastRow>) -> String {
     system.reference(&Measure::Call).map_or_else(|| ALWAYS_COMMONER.to_owned(), |name| name.phrase())
 }
 

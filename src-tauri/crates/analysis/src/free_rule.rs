@@ -55,19 +55,19 @@ pub(crate) fn add(accuracy: &mut Figure, graded_sample: &GradedSample<ForecastRo
         .zip(results(&graded_sample.counted))
         .rev()
         .max_by(|a, b| total(&a.1).total_cmp(&total(&b.1)))?;
-    let rival =
+    let baseline =
         BaselineScores { name: BaselineName::LatestOutcomes(to_u32(window)), values, kind: BaselineKind::Measured };
     let paired_scores =
         PairedScores { ours: graded_sample.hits.clone(), baselines: Vec::new(), lower_is_better: false, answers: None };
-    let pairing = Pairing::of(&paired_scores, &rival, &graded_sample.dependence)?;
+    let pairing = Pairing::of(&paired_scores, &baseline, &graded_sample.dependence)?;
     let tested = pairing.test?.plain;
     let comparison = pairing.comparison(accuracy.metric, Some(tested))?;
     // The rule must have most of the system's lead, or it would be named beside every lead that is merely small.
     let lead = accuracy.claim.difference.as_ref()?.value.get();
     if lead > 0.0 && pairing.lead < lead / 2.0 && (pairing.lead <= 0.0 || tested.p_value > ALPHA) {
         accuracy.claim.text +=
-            &format!(" A free rule does as well: {} gets {}.", rival.name.phrase(), comparison.baseline.text);
-        accuracy.claim.limits.insert(0, Caveat::FreeRule(rival.name.clone()));
+            &format!(" A free rule does as well: {} gets {}.", baseline.name.phrase(), comparison.baseline.text);
+        accuracy.claim.limits.insert(0, Caveat::FreeRule(baseline.name.clone()));
     }
     accuracy.claim.free_rule = Some(comparison);
     Some(())

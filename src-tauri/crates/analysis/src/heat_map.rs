@@ -21,19 +21,22 @@ pub(crate) struct Columns<'a, R> {
 
 pub(crate) fn columns<'a, R: Graded>(systems: &[&Sample<'a, R>], along: Option<&str>) -> Result<Columns<'a, R>> {
     let along = along.map_or_else(|| default_dimension(systems), Ok)?;
-    let (mut samples, mut headings, mut last_version) = (Vec::new(), Vec::new(), None);
+    let mut samples = Vec::new();
+    let mut headings = Vec::new();
+    let mut last_version = None;
     for system in systems {
         for period in system.split(&[along])? {
             let version = version_of(&period, systems.len() > 1)?.filter(|version| *version != period.label);
             headings.push(HeatColumn {
                 label: period.label.clone(),
-                version: version.clone().filter(|_| version != last_version),
+                version: if version == last_version { None } else { version.clone() },
             });
             samples.push(period);
             last_version = version;
         }
     }
-    let (total, cut) = (headings.len(), headings.len().saturating_sub(MOST_COLUMNS));
+    let total = headings.len();
+    let cut = total.saturating_sub(MOST_COLUMNS);
     let version_at_cut = headings.iter().take(cut + 1).rev().find_map(|column| column.version.clone());
     headings.drain(..cut);
     samples.drain(..cut);
@@ -70,7 +73,10 @@ fn default_dimension<R: Graded>(systems: &[&Sample<R>]) -> Result<&'static str> 
 
 /// What ran in a column: its system if there are several, and its values of a `version` column if there is one.
 fn version_of<R: Graded>(period: &Sample<R>, name_system: bool) -> Result<Option<String>> {
-    let mut names = Vec::from_iter(name_system.then(|| period.id.system.clone()));
+    let mut names = Vec::new();
+    if name_system {
+        names.push(period.id.system.clone());
+    }
     if period.table.frame.has_dimension("version") {
         let versions: Vec<String> = period
             .split(&["version"])?

@@ -38,7 +38,9 @@ impl Query {
         if let Some(along) = &self.along {
             parts.push(format!("along {along}"));
         }
-        if let Some(depth) = self.depth.filter(|_| self.view == View::Routing) {
+        if self.view == View::Routing
+            && let Some(depth) = self.depth
+        {
             parts.push(format!("counting {depth}"));
         }
         if self.view == View::Returns {
@@ -90,9 +92,9 @@ named_enum! {
     RowTable {
         Forecasts = "forecasts",
         /// A row for each skill expected of a run.
-Runs = "runs",
-/// A row for each run.
-Trials = "trials",
+        Runs = "runs",
+        /// A row for each run.
+        Trials = "trials",
     }
 }
 

@@ -36,17 +36,17 @@ pub(crate) fn paired_scores(rows: &[&ForecastRow], reference: &BaselineName) -> 
     PairedScores::of_losses(ours, reference.clone(), values)
 }
 
-fn spreads<'a>(system: &Sample<'a, ForecastRow>) -> impl Iterator<Item = &'a RangeForecast> {
+fn range_forecasts<'a>(system: &Sample<'a, ForecastRow>) -> impl Iterator<Item = &'a RangeForecast> {
     system.rows().filter_map(|row| Some(&row.said.range.as_ref()?.0))
 }
 
 /// The levels of the central intervals that a system gave.
 pub(crate) fn levels(system: &Sample<ForecastRow>) -> Vec<f64> {
-    let of = |spread: &RangeForecast| {
-        let levels = spread.as_quantiles().into_iter().map(|(tail, _)| ((1.0 - 2.0 * tail) * 1e9).round() / 1e9);
-        levels.filter(|&level| level > 0.0 && spread.central(level).is_some()).collect::<Vec<_>>()
+    let of = |range: &RangeForecast| {
+        let levels = range.as_quantiles().into_iter().map(|(tail, _)| ((1.0 - 2.0 * tail) * 1e9).round() / 1e9);
+        levels.filter(|&level| level > 0.0 && range.central(level).is_some()).collect::<Vec<_>>()
     };
-    let mut levels: Vec<f64> = spreads(system).flat_map(of).collect();
+    let mut levels: Vec<f64> = range_forecasts(system).flat_map(of).collect();
     levels.sort_by(f64::total_cmp);
     levels.dedup();
     levels
@@ -58,7 +58,8 @@ fn inside(sample: &Sample<ForecastRow>, level: Option<f64>, metric: Metric) -> F
 
 /// Coverage says that ranges miss, and this says on which side.
 fn among_quantiles(system: &Sample<ForecastRow>) -> Option<Plot> {
-    let given = spreads(system).flat_map(RangeForecast::as_quantiles).map(|(level, _)| (level * 1e9).round() as u32);
+    let given =
+        range_forecasts(system).flat_map(RangeForecast::as_quantiles).map(|(level, _)| (level * 1e9).round() as u32);
     let levels: BTreeSet<u32> = given.collect();
     let spot = |level: u32| {
         let x = f64::from(level) / 1e9;
@@ -83,13 +84,14 @@ impl Dashboard for Ranges {
     const NEEDS: &str = "Ranges needs forecasts with a low and a high, or with quantiles, and what was observed.";
 
     fn prepare<'a>(&self, system: Sample<'a, ForecastRow>) -> Result<Option<Sample<'a, ForecastRow>>> {
-        let has_ranges = spreads(&system).next().is_some();
+        let has_ranges = range_forecasts(&system).next().is_some();
         Ok(has_ranges.then_some(system))
     }
 
     fn figures(&self, system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow>]) -> Result<Vec<Vec<Figure>>> {
-        let stated = spreads(system).any(RangeForecast::is_range);
-        let (levels, scorable) = (levels(system), spreads(system).any(|spread| !spread.as_quantiles().is_empty()));
+        let stated = range_forecasts(system).any(RangeForecast::is_range);
+        let levels = levels(system);
+        let scorable = range_forecasts(system).any(|range| !range.as_quantiles().is_empty());
         let graded_samples = GradedSample::of_each(parts, &Measure::Quantiles);
         let mut scores: Vec<Figure> = graded_samples.iter().map(wis).collect();
         let reference = system.reference(&Measure::Quantiles);
@@ -97,15 +99,19 @@ impl Dashboard for Ranges {
             test_against(name, &graded_samples, &mut scores, |rows| Some(paired_scores(rows, name)));
         }
         let figures = |(part, score): (&Sample<ForecastRow>, Figure)| {
-            let central = [(0.5, Metric::Coverage50), (0.9, Metric::Coverage90)]
-                .into_iter()
-                .filter(|(level, _)| !stated && levels.contains(level));
-            let firsts = [stated.then(|| inside(part, None, Metric::RangeCoverage)), scorable.then_some(score)];
-            firsts
-                .into_iter()
-                .flatten()
-                .chain(central.map(|(level, metric)| inside(part, Some(level), metric)))
-                .collect()
+            let mut figures = Vec::new();
+            if stated {
+                figures.push(inside(part, None, Metric::RangeCoverage));
+            }
+            if scorable {
+                figures.push(score);
+            }
+            for (level, metric) in [(0.5, Metric::Coverage50), (0.9, Metric::Coverage90)] {
+                if !stated && levels.contains(&level) {
+                    figures.push(inside(part, Some(level), metric));
+                }
+            }
+            figures
         };
         Ok(parts.iter().zip(scores).map(figures).collect())
     }

@@ -12,8 +12,10 @@ impl<'a> Sample<'a, ForecastRow> {
     /// Its reference, if that says anything of the rows that a measure is for.
     pub fn reference(&self, measure: &Measure) -> Option<BaselineName> {
         let is_used = self.table.has_references && !self.ignores_reference;
-        (is_used && self.rows().any(|row| row.has_baseline(measure, false) && !row.facts.retracted))
-            .then(|| BaselineName::Reference(self.table.references.get(self.id.dataset.as_str()).cloned()))
+        if !is_used || !self.rows().any(|row| row.has_baseline(measure, false) && !row.facts.retracted) {
+            return None;
+        }
+        Some(BaselineName::Reference(self.table.references.get(self.id.dataset.as_str()).cloned()))
     }
 
     /// Without the scored rows for which a baseline is not known.

@@ -145,7 +145,9 @@ impl Analysis {
         let mut ids = frame.search(ids, &query.search)?;
         if let Some(Sort { column, descending }) = &query.sort {
             ids = frame.sort(&ids, column, *descending)?;
-        } else if let Some(drill) = query.drill.as_ref().filter(|_| table == RowTable::Trials) {
+        } else if table == RowTable::Trials
+            && let Some(drill) = &query.drill
+        {
             // Whoever opens "1 of 2 runs" has come for the other one.
             let counts_faults = matches!(drill.selection.measure, Measure::Grave | Measure::Abstained(false));
             let part = if counts_faults { Part::Hits } else { Part::Misses };
@@ -165,7 +167,8 @@ impl Analysis {
             None => last.insert((unpaged, Arc::new(self.find(query)?))).1.clone(),
         };
         drop(last);
-        let (Found { table, columns, ids }, frame) = (&*found, self.frame(found.table));
+        let Found { table, columns, ids } = &*found;
+        let frame = self.frame(*table);
         let page = ids.iter().skip(query.offset as usize).take(query.limit.min(MOST_ROWS_A_PAGE) as usize);
         let page: Vec<RowId> = page.copied().collect();
         let written = |cell: Typed| match cell {
@@ -192,7 +195,8 @@ impl Analysis {
 
     pub fn listing(&self, filter: &Filter, status: ExportStatus) -> Result<Listing<'_>> {
         self.check_columns(filter.names())?;
-        let (mut ids, mut left_out) = (self.forecasts.frame.select(filter)?, BTreeMap::new());
+        let mut ids = self.forecasts.frame.select(filter)?;
+        let mut left_out = BTreeMap::new();
         ids.retain(|&id| match self.forecasts.row(id).exclusion() {
             Some(reason)
                 if status == ExportStatus::Settled && !matches!(reason, Exclusion::Abstained | Exclusion::Tie) =>

@@ -13,12 +13,13 @@ use crate::figures::GradedSample;
 const LEAST_SHOWN: usize = 20;
 
 /// The forecasts that show a fault best: the least and the most that they said, and that in words.
-fn telling_stretch(scored: &Scored, diagnosis: Diagnosis) -> Option<(f64, f64, String)> {
+fn telling_stretch(scored: &Scored, diagnosis: Diagnosis) -> Option<(Finite, Finite, String)> {
     if diagnosis == Diagnosis::Uneven {
         let bin = worst_bin(scored)?;
         let own = || scored.values.iter().copied().filter(|&said| bin_of(said, BINS) == bin);
-        let (low, high) = (own().reduce(f64::min)?, own().reduce(f64::max)?);
-        return Some((low, high, format!("{} to {}", percent(low, 0), percent(high, 0))));
+        let low = own().reduce(f64::min)?;
+        let high = own().reduce(f64::max)?;
+        return Some((Finite::new(low)?, Finite::new(high)?, format!("{} to {}", percent(low, 0), percent(high, 0))));
     }
     if !matches!(diagnosis, Diagnosis::Overconfident | Diagnosis::Underconfident) {
         return None;
@@ -34,7 +35,7 @@ fn telling_stretch(scored: &Scored, diagnosis: Diagnosis) -> Option<(f64, f64, S
     let (low, high) = ends.into_iter().find(shows_it)?;
     let words =
         if low > 0.0 { format!("{} or more", percent(low, 0)) } else { format!("{} or less", percent(high, 0)) };
-    Some((low, high, words))
+    Some((Finite::new(low)?, Finite::new(high)?, words))
 }
 
 /// The headline, and the figure that it cites, if it cites one of its own.
@@ -47,12 +48,7 @@ pub(super) fn headline(scored: &Scored, diagnosis: Diagnosis) -> (String, Option
         let points = decimal(BIAS_MARGIN * 100.0, 0);
         return (format!("{opening}, to within {points} points on the whole and a slope of {least} to {most}."), None);
     }
-    let stretch = telling_stretch(scored, diagnosis);
-    let Some((low, high, words)) =
-        stretch.and_then(|(low, high, words)| Some((Finite::new(low)?, Finite::new(high)?, words)))
-    else {
-        return (format!("{opening}."), None);
-    };
+    let Some((low, high, words)) = telling_stretch(scored, diagnosis) else { return (format!("{opening}."), None) };
     let within = system.narrow(Narrowing::Between { scale: scored.scale, low, high });
     let mut figure = GradedSample::new(&within, scored.graded_sample.measure.clone()).rate(Metric::ObservedRate);
     let came = if scored.scale == Scale::Confidence { "it was right" } else { "it happened" };

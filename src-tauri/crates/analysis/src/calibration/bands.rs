@@ -2,7 +2,7 @@
 
 use backsight_record::words::{count, to_u32};
 use backsight_record::{Direction, Finite, Metric};
-use backsight_view::plot::{Intervals, Plot, Point, Shape};
+use backsight_view::plot::{Intervals, Plot, Shape};
 use backsight_view::{ChartId, Measure, Panel, Slice, TableId};
 
 use super::scored::{Piece, Scored};
@@ -13,11 +13,11 @@ const BANDS_A_SIDE: f64 = 4.0;
 
 pub(super) fn add(panel: &mut Panel, scored: &Scored) {
     let rows = || scored.values.iter().copied().zip(&scored.ids);
-    let ends = rows().min_by(|a, b| a.0.total_cmp(&b.0)).zip(rows().max_by(|a, b| a.0.total_cmp(&b.0)));
-    let Some(((lowest, &first), (highest, _))) = ends else { return };
+    let Some((lowest, &first)) = rows().min_by(|a, b| a.0.total_cmp(&b.0)) else { return };
+    let Some((highest, _)) = rows().max_by(|a, b| a.0.total_cmp(&b.0)) else { return };
     let answer = scored.sample().table.row(first);
-    let (bearish, bullish) =
-        (answer.bearish_at.map_or(lowest, Finite::get), answer.bullish_at.map_or(lowest, Finite::get));
+    let bearish = answer.bearish_at.map_or(lowest, Finite::get);
+    let bullish = answer.bullish_at.map_or(lowest, Finite::get);
     let width = round_step((highest - bullish).max(bearish - lowest) / (2.0 * BANDS_A_SIDE));
     // Bands start at the thresholds, so that none mixes calls with abstentions.
     let outward = |distance: f64| ((distance / width + 1e-9).floor() + 1.0).min(BANDS_A_SIDE) as i32;
@@ -30,7 +30,8 @@ pub(super) fn add(panel: &mut Panel, scored: &Scored) {
         let sample = graded_sample.sample;
         let mut calls = sample.rows().map(|row| row.call);
         let first = calls.next().flatten();
-        let side = match first.filter(|_| calls.all(|call| call == first)) {
+        let common_call = if calls.all(|call| call == first) { first } else { None };
+        let side = match common_call {
             Some(Direction::Up) => ", calls up",
             Some(Direction::Down) => ", calls down",
             Some(Direction::Abstain) => &format!(", {} abstain", count(to_u32(sample.ids.len()))),
@@ -53,8 +54,6 @@ pub(super) fn add(panel: &mut Panel, scored: &Scored) {
         distinct.chunk_by(|a, b| band_of(*a) == band_of(*b)).filter_map(|band| band.last().copied()).collect();
     let bands: Vec<Slice> =
         scored.cut(tops.len(), |score| tops.partition_point(|top| *top < score), band).into_iter().rev().collect();
-    let point =
-        |band: &Slice| Point { label: band.label.clone(), overall: false, figure: band.lead().clone(), baseline: None };
     panel.plots.push(Plot {
         id: ChartId::Bands,
         title: "Hit rate by score band".to_owned(),
@@ -63,7 +62,7 @@ pub(super) fn add(panel: &mut Panel, scored: &Scored) {
             rate_name: "hit rate",
             baseline_name: None,
             coin: true,
-            points: bands.iter().map(point).collect(),
+            points: bands.iter().map(Slice::point).collect(),
         }),
     });
     panel.tables.push(figure_table(TableId::Bands, "Score bands".to_owned(), "score", bands));

@@ -141,22 +141,24 @@ pub(super) fn in_words(diagnosis: Diagnosis) -> &'static str {
     }
 }
 
+/// Whether the fitted slope differs from 1. The estimate is of the slope itself.
+fn test_slope(fit: Logistic, odds: &[f64], outcomes: &[bool], units: &Units) -> Option<Tested> {
+    let departures: Vec<f64> = fit.slope_values(odds, outcomes).iter().map(|value| value - 1.0).collect();
+    let test = tested(&departures, units)?;
+    let Estimate { low, high, standard_error, .. } = test.estimate;
+    Some(Tested { estimate: Estimate { value: fit.slope, low: low + 1.0, high: high + 1.0, standard_error }, ..test })
+}
+
 /// `family` is how many groups are checked together.
 pub(super) fn check(scored: &Scored, family: usize) -> Checked {
     let Scored { graded_sample, values, outcomes, scale, .. } = scored;
-    let (units, family) = (&graded_sample.dependence.units, family as f64);
+    let units = &graded_sample.dependence.units;
+    let family = family as f64;
     let odds: Vec<f64> = values.iter().map(|&chance| log_odds(chance)).collect();
     let fit = Logistic::fit(&odds, outcomes);
-    let slope_test = fit.and_then(|fit| {
-        let test = tested(&Vec::from_iter(fit.slope_values(&odds, outcomes).iter().map(|value| value - 1.0)), units)?;
-        let Estimate { low, high, standard_error, .. } = test.estimate;
-        Some(Tested {
-            estimate: Estimate { value: fit.slope, low: low + 1.0, high: high + 1.0, standard_error },
-            ..test
-        })
-    });
+    let slope_test = fit.and_then(|fit| test_slope(fit, &odds, outcomes, units));
     let gaps: Vec<f64> = values.iter().zip(outcomes).map(|(said, &happened)| f64::from(happened) - said).collect();
-    let (bias, bias_test) = (mean(&gaps), tested(&gaps, units));
+    let bias_test = tested(&gaps, units);
 
     let bins = binned(scored, values);
     let whole = Bin {
@@ -201,6 +203,6 @@ pub(super) fn check(scored: &Scored, family: usize) -> Checked {
     if slope.n > 0 {
         slope.claim.text += &format!(" It {}.", in_words(diagnosis));
     }
-    let bias = graded_sample.statistic(Metric::CalibrationBias, Ok(bias), bias_test.map(|test| test.estimate));
+    let bias = graded_sample.statistic(Metric::CalibrationBias, Ok(mean(&gaps)), bias_test.map(|test| test.estimate));
     Checked { slope, bias, diagnosis }
 }

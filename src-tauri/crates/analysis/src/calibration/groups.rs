@@ -34,7 +34,9 @@ pub(super) fn add_periods(panel: &mut Panel, whole: &Scored, query: &Query) -> R
         let graded_sample = GradedSample::new(part, whole.graded_sample.measure.clone());
         let Checked { slope, bias, .. } = check(&Scored::new(&graded_sample, whole.scale), parts.len());
         let days = graded_sample.counted.iter().filter_map(|row| row.facts.day).map(x_of);
-        Some((days.clone().reduce(f64::min)?.midpoint(days.reduce(f64::max)?), part.slice(vec![slope, bias])))
+        let first = days.clone().reduce(f64::min)?;
+        let last = days.reduce(f64::max)?;
+        Some((first.midpoint(last), part.slice(vec![slope, bias])))
     };
     let mut periods: Vec<(f64, Slice)> =
         parallel::each(rows_in(&parts), &parts, period).into_iter().flatten().collect();
@@ -78,22 +80,25 @@ pub(super) fn add_slices(panel: &mut Panel) {
 
 /// Of those that give chances, the last few. Nothing unless there are two.
 pub(crate) fn overlay(systems: &[&Sample<ForecastRow>]) -> Option<Plot> {
-    let mut able: Vec<&Sample<ForecastRow>> = systems.to_vec();
-    able.retain(|system| matches!(scale_of(system), Some(Scale::Probability | Scale::Confidence)));
-    let shown = &able[able.len().saturating_sub(MOST_CURVES)..];
+    let mut with_chances: Vec<&Sample<ForecastRow>> = systems.to_vec();
+    with_chances.retain(|system| matches!(scale_of(system), Some(Scale::Probability | Scale::Confidence)));
+    let shown = &with_chances[with_chances.len().saturating_sub(MOST_CURVES)..];
+    if shown.len() < 2 {
+        return None;
+    }
     let curve = |system: &&Sample<ForecastRow>| {
         let graded_sample = GradedSample::new(system, Measure::Event(Scale::Probability));
         let bins = even_bins(&Scored::new(&graded_sample, Scale::Probability), BINS);
         let bins: Vec<_> = bins.into_iter().map(|(stretch, _)| stretch).collect();
         (!bins.is_empty()).then(|| Curve { name: system.id.system.clone(), bins })
     };
-    let curves: Vec<Curve> = if shown.len() > 1 { shown.iter().filter_map(curve).collect() } else { Vec::new() };
+    let curves: Vec<Curve> = shown.iter().filter_map(curve).collect();
     (curves.len() > 1).then(|| Plot {
         id: ChartId::Systems,
         title: "Reliability of each system".to_owned(),
         note: format!(
             "Ten bins each, drawn at their mean forecasts. A larger dot holds more forecasts.{}",
-            cut_note("last", shown.len(), able.len(), "systems")
+            cut_note("last", shown.len(), with_chances.len(), "systems")
         ),
         shape: Shape::Overlay(Overlay { axes: PROBABILITY_AXES, curves }),
     })

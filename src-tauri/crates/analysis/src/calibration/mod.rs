@@ -9,7 +9,7 @@ mod recalibration;
 mod scored;
 pub(crate) mod scores;
 
-use backsight_record::{Error, Metric, Result};
+use backsight_record::{Metric, Result};
 use backsight_tables::{ForecastRow, parallel};
 use backsight_view::{BaselineName, Diagnosis, Figure, Finding, Measure, Panel, Scale};
 
@@ -100,15 +100,15 @@ fn survey_of_yes_or_no(
     let scored = [Scored::new(&graded_samples[0], scale)];
     let [whole] = &scored;
     let plots = || {
-        match scale {
-            _ if whole.values.is_empty() => {}
-            Scale::Score => bands::add(panel, whole),
-            _ => {
-                diagram::add(panel, whole);
-                groups::add_periods(panel, whole, query)?;
-            }
+        if whole.values.is_empty() {
+            return Ok(());
         }
-        Ok::<_, Error>(())
+        if scale == Scale::Score {
+            bands::add(panel, whole);
+            return Ok(());
+        }
+        diagram::add(panel, whole);
+        groups::add_periods(panel, whole, query)
     };
     let figures = || match scale {
         Scale::Score => scores::of_ranks(system, std::slice::from_ref(system)),

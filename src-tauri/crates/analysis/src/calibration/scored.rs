@@ -9,7 +9,7 @@ use backsight_view::{Narrowing, Scale};
 
 use crate::figures::{GradedSample, Mark, Sample};
 
-/// The three lists are of the draft's counted rows, in the table's order.
+/// The three lists are of the sample's counted rows, in the table's order.
 pub(super) struct Scored<'a> {
     pub graded_sample: &'a GradedSample<'a, ForecastRow>,
     pub scale: Scale,
@@ -58,11 +58,17 @@ impl<'a> Scored<'a> {
         place: impl Fn(f64) -> usize,
         of: impl Fn(Piece) -> T + Sync + Send,
     ) -> Vec<T> {
-        let (of_row, mut ends) =
-            (Vec::from_iter(self.values.iter().map(|&value| place(value) as u32)), vec![0; places + 1]);
-        of_row.iter().for_each(|&place| ends[place as usize + 1] += 1);
-        (1..places).for_each(|place| ends[place + 1] += ends[place]);
-        let (mut next, mut rows) = (ends.clone(), vec![(0, Mark::default(), 0.0); of_row.len()]);
+        // A counting sort by place.
+        let of_row: Vec<u32> = self.values.iter().map(|&value| place(value) as u32).collect();
+        let mut starts: Vec<usize> = vec![0; places + 1];
+        for &place in &of_row {
+            starts[place as usize + 1] += 1;
+        }
+        for place in 1..places {
+            starts[place + 1] += starts[place];
+        }
+        let mut next = starts.clone();
+        let mut rows = vec![(0, Mark::default(), 0.0); of_row.len()];
         for (((&place, &id), &mark), &value) in
             of_row.iter().zip(&self.ids).zip(&self.graded_sample.marks).zip(&self.values)
         {
@@ -72,7 +78,7 @@ impl<'a> Scored<'a> {
 
         let piece = |&place: &usize| {
             let (ids, marks, values): (_, Vec<Mark>, Vec<f64>) =
-                rows[ends[place]..ends[place + 1]].iter().copied().collect();
+                rows[starts[place]..starts[place + 1]].iter().copied().collect();
             let (low, high) = values.iter().map(|&value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
             let between = Narrowing::Between { scale: self.scale, low: Finite::new(low)?, high: Finite::new(high)? };
             let sample = self.sample().narrowed_to(between, ids);

@@ -6,7 +6,7 @@ use backsight_record::Metric;
 use backsight_record::words::{counted, to_u32};
 use backsight_stats::{Auc, Estimate, auc, bounded_mean_interval, decompose, log_losses};
 use backsight_tables::{ForecastRow, Graded, parallel};
-use backsight_view::{BaselineName, Claim, Figure, Measure, Narrowing, Scale};
+use backsight_view::{BaselineName, Claim, Diagnosis, Figure, Measure, Narrowing, Scale};
 
 use super::diagnosis::{Checked, check};
 use super::scored::Scored;
@@ -19,7 +19,8 @@ const ALL_ALIKE: &str = "No value, since every outcome is the same";
 fn pairs(rows: &[&ForecastRow], scale: Scale) -> (Vec<f64>, Vec<bool>) {
     let extremes = LazyCell::new(|| {
         let scores = || rows.iter().filter_map(|row| row.stated(Scale::Score));
-        let (lowest, highest) = (scores().reduce(f64::min).unwrap_or(0.0), scores().reduce(f64::max).unwrap_or(0.0));
+        let lowest = scores().reduce(f64::min).unwrap_or(0.0);
+        let highest = scores().reduce(f64::max).unwrap_or(0.0);
         (lowest.next_down(), highest.next_up())
     });
     let worst = |row: &ForecastRow| {
@@ -48,6 +49,50 @@ pub(crate) fn errors(rows: &[&ForecastRow], scale: Scale) -> Vec<f64> {
     squared_errors(forecasts.into_iter(), &outcomes)
 }
 
+/// Each part's Brier score and its skill, tested as one family.
+fn briers_and_skills(
+    graded_samples: &[GradedSample<ForecastRow>],
+    scored: &[Scored],
+    reference: Option<&BaselineName>,
+) -> Vec<[Figure; 2]> {
+    let rows: usize = scored.iter().map(|scored| scored.ids.len()).sum();
+    let mut briers = parallel::each(rows, scored, |Scored { graded_sample, values, outcomes, .. }| {
+        graded_sample.bounded_mean_of(Metric::Brier, &squared_errors(values.iter().copied(), outcomes))
+    });
+    match reference {
+        Some(name) => test_against(name, graded_samples, &mut briers, |rows| Some(paired_briers(rows, name))),
+        None => test_family(graded_samples, &mut briers, |place, rows| match &scored[place] {
+            Scored { values, outcomes, .. } if values.len() == rows.len() => base_rate_scores(rows, values, outcomes),
+            Scored { scale, .. } => against_base_rate(rows, *scale),
+        }),
+    }
+    let with_skill = |(brier, scored): &(Figure, &Scored)| [brier.clone(), skill(scored.graded_sample, brier)];
+    parallel::each(rows, &briers.into_iter().zip(scored).collect::<Vec<_>>(), with_skill)
+}
+
+/// The figures that have no baseline. `family` is how many parts are diagnosed together.
+fn other_figures(scored: &Scored, family: usize, with_confidence: bool) -> (Vec<Figure>, Diagnosis) {
+    let graded_sample = scored.graded_sample;
+    let log_loss = log_loss(graded_sample, &scored.values, &scored.outcomes);
+    let (tied, auc) = scored.ranked();
+    let parts = decompose(tied);
+    let Checked { slope, bias, diagnosis } = check(scored, family);
+    let mut figures = vec![
+        area(graded_sample, auc.as_ref()),
+        log_loss,
+        graded_sample.statistic(Metric::Mcb, Ok(parts.map(|parts| parts.mcb)), None),
+        graded_sample.statistic(Metric::Dsc, Ok(parts.map(|parts| parts.dsc)), None),
+        graded_sample.statistic(Metric::Unc, Ok(parts.map(|parts| parts.unc)), None),
+        slope,
+        bias,
+    ];
+    if with_confidence {
+        figures.push(mean_confidence(scored.sample(), Metric::ConfidenceWhenRight, true));
+        figures.push(mean_confidence(scored.sample(), Metric::ConfidenceWhenWrong, false));
+    }
+    (figures, diagnosis)
+}
+
 /// `scored` are of the `graded_samples`, one each.
 pub(super) fn of_probabilities(
     graded_samples: &[GradedSample<ForecastRow>],
@@ -56,56 +101,11 @@ pub(super) fn of_probabilities(
     reference: Option<&BaselineName>,
 ) -> Vec<Vec<Figure>> {
     let rows = scored.iter().map(|scored| scored.ids.len()).sum();
-    let judged = || {
-        let mut briers = parallel::each(rows, scored, |Scored { graded_sample, values, outcomes, .. }| {
-            let errors = squared_errors(values.iter().copied(), outcomes);
-            graded_sample.bounded_mean_of(Metric::Brier, &errors)
-        });
-        match reference {
-            Some(name) => test_against(name, graded_samples, &mut briers, |rows| Some(paired_briers(rows, name))),
-            None => test_family(graded_samples, &mut briers, |place, rows| match &scored[place] {
-                Scored { values, outcomes, .. } if values.len() == rows.len() => {
-                    base_rate_scores(rows, values, outcomes)
-                }
-                Scored { scale, .. } => against_base_rate(rows, *scale),
-            }),
-        }
-        let with_skill = |(brier, scored): &(Figure, &Scored)| [brier.clone(), skill(scored.graded_sample, brier)];
-        parallel::each(rows, &briers.into_iter().zip(scored).collect::<Vec<_>>(), with_skill)
-    };
-
-    let family = scored.len();
-    let others = |scored: &Scored| {
-        let (graded_sample, log_loss) =
-            (scored.graded_sample, log_loss(scored.graded_sample, &scored.values, &scored.outcomes));
-        let (tied, auc) = scored.ranked();
-        let parts = decompose(tied);
-        let mut figures = vec![area(graded_sample, auc.as_ref()), log_loss];
-        let components = [
-            (Metric::Mcb, parts.map(|p| p.mcb)),
-            (Metric::Dsc, parts.map(|p| p.dsc)),
-            (Metric::Unc, parts.map(|p| p.unc)),
-        ];
-        figures.extend(components.map(|(metric, value)| graded_sample.statistic(metric, Ok(value), None)));
-        let Checked { slope, bias, diagnosis } = check(scored, family);
-        figures.extend([slope, bias]);
-        if with_confidence {
-            figures.extend([(Metric::ConfidenceWhenRight, true), (Metric::ConfidenceWhenWrong, false)].map(
-                |(metric, hit)| {
-                    let calls = graded_sample
-                        .sample
-                        .narrow(Narrowing::Graded { measure: Measure::Event(Scale::Confidence), hit });
-                    mean_on_scale(
-                        &GradedSample::new(&calls, Measure::Event(Scale::Confidence)),
-                        metric,
-                        Scale::Confidence,
-                    )
-                },
-            ));
-        }
-        (figures, diagnosis)
-    };
-    let (judged, others) = parallel::both(rows, judged, || parallel::each(rows, scored, others));
+    let (judged, others) = parallel::both(
+        rows,
+        || briers_and_skills(graded_samples, scored, reference),
+        || parallel::each(rows, scored, |one| other_figures(one, scored.len(), with_confidence)),
+    );
     let parts: Vec<&Sample<ForecastRow>> = scored.iter().map(Scored::sample).collect();
     let mut added = reference.map(|name| added_information(&parts, name)).unwrap_or_default().into_iter();
     let mut all = Vec::new();
@@ -153,8 +153,12 @@ pub(super) fn of_ranks(system: &Sample<ForecastRow>, parts: &[Sample<ForecastRow
         .collect()
 }
 
-fn mean_on_scale(graded_sample: &GradedSample<ForecastRow>, metric: Metric, scale: Scale) -> Figure {
-    let values: Vec<f64> = graded_sample.counted.iter().filter_map(|row| row.on_scale(scale)).collect();
+/// Of the calls that were right, or of those that were wrong.
+fn mean_confidence(sample: &Sample<ForecastRow>, metric: Metric, hit: bool) -> Figure {
+    let measure = Measure::Event(Scale::Confidence);
+    let calls = sample.narrow(Narrowing::Graded { measure: measure.clone(), hit });
+    let graded_sample = GradedSample::new(&calls, measure);
+    let values: Vec<f64> = graded_sample.counted.iter().filter_map(|row| row.on_scale(Scale::Confidence)).collect();
     graded_sample.bounded_mean_of(metric, &values)
 }
 

@@ -51,7 +51,8 @@ impl Analysis {
         );
         let mut pairs = Vec::new();
         for (place, (name, columns)) in wanted.into_iter().enumerate() {
-            let (mut sides, mut differs) = ([Vec::new(), Vec::new()], false);
+            let mut sides = [Vec::new(), Vec::new()];
+            let mut differs = false;
             for column in &columns {
                 let [theirs, ours] = [values(&cells[0], column)?, values(&cells[1], column)?];
                 differs |= theirs != ours;
@@ -77,9 +78,6 @@ impl Analysis {
 /// The attribution, and the first of the three lines.
 pub(super) fn attribute(card: &Card, pairs: &[ComponentPair], limits: &mut Vec<Caveat>) -> (Attribution, String) {
     let spoken = |pair: &ComponentPair| pair.name.replace('_', " ");
-    let named = |test: fn(&ComponentPair) -> bool| {
-        listed(&pairs.iter().filter(|pair| !pair.declared && test(pair)).map(spoken).collect::<Vec<_>>())
-    };
     let is_unrecorded = |pair: &&ComponentPair| !pair.declared && pair.baseline.is_none() && pair.candidate.is_none();
     let unrecorded: Vec<String> = pairs.iter().filter(is_unrecorded).map(spoken).collect();
     if !unrecorded.is_empty() {
@@ -94,8 +92,10 @@ pub(super) fn attribute(card: &Card, pairs: &[ComponentPair], limits: &mut Vec<C
             ),
         );
     };
-    let (name, change) = (spoken(declared), card.change.trim().trim_end_matches('.'));
-    match (named(|pair| pair.differs), declared.baseline.as_ref().zip(declared.candidate.as_ref())) {
+    let name = spoken(declared);
+    let change = card.change.trim().trim_end_matches('.');
+    let differing: Vec<String> = pairs.iter().filter(|pair| !pair.declared && pair.differs).map(spoken).collect();
+    match (listed(&differing), declared.baseline.as_ref().zip(declared.candidate.as_ref())) {
         (Some(others), _) => (
             Attribution::SystemComparison,
             format!(

@@ -23,25 +23,20 @@ const SEED: &str = "seed";
 type Cells<'a, R> = [Sample<'a, R>; 2];
 
 /// Two regimes share no rows to pair, so the difference takes the far ends of both intervals.
-fn apart(theirs: Figure, ours: Figure, name: &str, lower_is_better: bool) -> Figure {
+fn unpaired_difference(theirs: Figure, ours: Figure, name: &str, lower_is_better: bool) -> Figure {
     let mut figure = descriptive(Figure { evidence_class: ours.evidence_class.min(theirs.evidence_class), ..ours });
-    let Some((value, before)) =
-        figure.value.zip(theirs.value).and_then(|(now, before)| Some((Finite::new(now.get() - before.get())?, before)))
-    else {
-        return figure;
+    let (Some(now), Some(before)) = (figure.value, theirs.value) else { return figure };
+    let Some(value) = Finite::new(now.get() - before.get()) else { return figure };
+    let bounds = match (&figure.interval, &theirs.interval) {
+        (Some(ours), Some(theirs)) => Some((ours.low.get() - theirs.high.get(), ours.high.get() - theirs.low.get())),
+        _ => None,
     };
-    let bounds = figure
-        .interval
-        .as_ref()
-        .zip(theirs.interval.as_ref())
-        .map(|(a, b)| (a.low.get() - b.high.get(), a.high.get() - b.low.get()));
     let text = wording::difference(figure.metric, value.get(), bounds);
     figure.claim.text += &format!(" Unpaired, it differs from {name} by {text}.");
-    figure.claim.finding = match bounds.filter(|(low, high)| *low > 0.0 || *high < 0.0) {
-        // Rows that are missing are not weighed here, so it is never called better.
-        Some(_) if (value.get() < 0.0) != lower_is_better => Finding::Worse,
-        _ => Finding::NotEstablished,
-    };
+    let excludes_zero = bounds.is_some_and(|(low, high)| low > 0.0 || high < 0.0);
+    let is_behind = (value.get() < 0.0) != lower_is_better;
+    // Rows that are missing are not weighed here, so it is never called better.
+    figure.claim.finding = if excludes_zero && is_behind { Finding::Worse } else { Finding::NotEstablished };
     figure.claim.difference = Some(Difference::new(value, bounds, None, text));
     figure.claim.baseline = Some(theirs.as_baseline(name, before));
     figure
@@ -69,11 +64,11 @@ fn in_words(metric_ref: &MetricRef, figure: Option<&Figure>) -> String {
 fn registration<'a>(card: &Card, studies: &'a [StudyResult]) -> Option<&'a Protocol> {
     let tests_it = |protocol: &&Protocol| {
         let study = &protocol.study;
-        let is_same_contest = match &card.candidate_regime {
+        let has_same_baseline = match &card.candidate_regime {
             Some(regime) => study.within.get("regime").is_some_and(|values| values == std::slice::from_ref(regime)),
             None => study.baseline.as_ref() == Some(&card.baseline),
         };
-        is_same_contest
+        has_same_baseline
             && (&study.dataset, &study.system, study.metric, &study.check)
                 == (&card.dataset, &card.candidate, card.local, &card.local_check)
     };
@@ -81,12 +76,17 @@ fn registration<'a>(card: &Card, studies: &'a [StudyResult]) -> Option<&'a Proto
 }
 
 /// The highest class, or every reason that there is none.
-fn reach(result: &CardResult, study: Option<&Protocol>, mut bars: Vec<String>) -> Result<EvidenceClass, Vec<String>> {
-    let (card, mut classes) = (&result.card, vec![result.card.limit]);
+fn reach(
+    result: &CardResult,
+    study: Option<&Protocol>,
+    mut obstacles: Vec<String>,
+) -> Result<EvidenceClass, Vec<String>> {
+    let card = &result.card;
+    let mut classes = vec![card.limit];
     match result.attribution {
         Attribution::Isolated => {}
-        Attribution::SystemComparison => bars.push("a system comparison attributes nothing".to_owned()),
-        Attribution::Unverified => bars.push("the record does not show the declared change".to_owned()),
+        Attribution::SystemComparison => obstacles.push("a system comparison attributes nothing".to_owned()),
+        Attribution::Unverified => obstacles.push("the record does not show the declared change".to_owned()),
     }
     for (name, figure) in [("local", &result.local), ("downstream", &result.downstream)] {
         let must_improve = name == "local" && card.candidate_regime.is_none();
@@ -94,31 +94,33 @@ fn reach(result: &CardResult, study: Option<&Protocol>, mut bars: Vec<String>) -
             .as_ref()
             .filter(|figure| figure.claim.difference.as_ref().is_some_and(|difference| difference.low.is_some()))
         {
-            None => bars.push(format!("the {name} measure has no interval")),
-            Some(figure) if figure.claim.finding == Finding::Worse => bars.push(format!("the {name} measure is worse")),
+            None => obstacles.push(format!("the {name} measure has no interval")),
+            Some(figure) if figure.claim.finding == Finding::Worse => {
+                obstacles.push(format!("the {name} measure is worse"))
+            }
             Some(figure) if must_improve && figure.claim.finding != Finding::Better => {
-                bars.push("a local improvement is not established".to_owned())
+                obstacles.push("a local improvement is not established".to_owned())
             }
             Some(figure) => classes.push(figure.evidence_class),
         }
     }
     let required: Vec<_> = result.funnel.iter().filter(|stage| stage.required).collect();
     match required.iter().find(|stage| stage.evidence.is_none()) {
-        Some(stage) => bars.push(format!("the {} stage is unproven", stage.stage)),
+        Some(stage) => obstacles.push(format!("the {} stage is unproven", stage.stage)),
         None if required.is_empty() && card.through != Stage::Mandate => {
-            bars.push(format!("there are no runs to follow through {}", card.through))
+            obstacles.push(format!("there are no runs to follow through {}", card.through))
         }
         None => classes.extend(required.iter().filter_map(|stage| stage.evidence)),
     }
     match study {
         Some(Protocol { supports: Some(class), .. }) => classes.push(*class),
-        Some(protocol) => bars.push(format!("the study {} supports nothing", protocol.study.id)),
-        None => bars.push("no study registers the local measure".to_owned()),
+        Some(protocol) => obstacles.push(format!("the study {} supports nothing", protocol.study.id)),
+        None => obstacles.push("no study registers the local measure".to_owned()),
     }
     match classes.into_iter().min().filter(|&class| class != EvidenceClass::Unstated) {
-        Some(class) if bars.is_empty() => Ok(class),
-        Some(_) => Err(bars),
-        None => Err([bars, vec!["no evidence class was declared".to_owned()]].concat()),
+        Some(class) if obstacles.is_empty() => Ok(class),
+        Some(_) => Err(obstacles),
+        None => Err([obstacles, vec!["no evidence class was declared".to_owned()]].concat()),
     }
 }
 
@@ -130,9 +132,9 @@ impl Analysis {
                 system_in::<R>(self, filter, &card.dataset, system)?.map(|whole| whole.within(&group)).transpose()?;
             Result::<_>::Ok(cell.filter(|cell| !cell.ids.is_empty()))
         };
-        Ok(cell(&card.baseline, &card.baseline_regime)?
-            .zip(cell(&card.candidate, &card.candidate_regime)?)
-            .map(<[_; 2]>::from))
+        let baseline = cell(&card.baseline, &card.baseline_regime)?;
+        let candidate = cell(&card.candidate, &card.candidate_regime)?;
+        Ok(baseline.zip(candidate).map(<[_; 2]>::from))
     }
 
     /// The card's fixtures and seeds as a filter, and what either side lacks of them.
@@ -143,7 +145,8 @@ impl Analysis {
         chosen: Option<Instant>,
         limits: &mut Vec<Caveat>,
     ) -> Result<(Filter, Vec<String>)> {
-        let (mut filter, mut lacking) = (Filter::default(), Vec::new());
+        let mut filter = Filter::default();
+        let mut lacking = Vec::new();
         let Some(cells) = self.cells::<R>(card, &filter)? else { return Ok((filter, lacking)) };
         filter.conditions.extend(R::apart(&cells[1], metric_ref));
         for (dimension, noun, wanted) in [(R::KEY, "fixture", &card.fixtures), (SEED, "seed", &card.seeds)] {
@@ -156,10 +159,9 @@ impl Analysis {
                 continue;
             }
             let was_there = cells[1].rows().any(|row| row.facts().clock.entered < chosen);
-            lacking.extend(
-                (was_there && ours.iter().any(|name| !wanted.contains(name)))
-                    .then(|| format!("its {noun}s were picked from among rows that were already recorded")),
-            );
+            if was_there && ours.iter().any(|name| !wanted.contains(name)) {
+                lacking.push(format!("its {noun}s were picked from among rows that were already recorded"));
+            }
             // Two regimes cannot both hold a fixture.
             let is_there = |name: &String| {
                 if card.candidate_regime.is_some() && noun == "fixture" {
@@ -169,9 +171,10 @@ impl Analysis {
                 }
             };
             let absent: Vec<&str> = wanted.iter().filter(|name| !is_there(name)).map(String::as_str).collect();
-            lacking.extend((!absent.is_empty()).then(|| {
-                format!("a side lacks {} ({})", counted(to_u32(absent.len()), noun), clipped(&absent.join(", "), 80))
-            }));
+            if !absent.is_empty() {
+                let names = clipped(&absent.join(", "), 80);
+                lacking.push(format!("a side lacks {} ({names})", counted(to_u32(absent.len()), noun)));
+            }
             filter.conditions.extend(wanted.iter().map(|name| Condition::new(dimension, name)));
         }
         Ok((filter, lacking))
@@ -179,12 +182,13 @@ impl Analysis {
 
     fn measured<R: Measurable>(&self, card: &Card, filter: &Filter, metric_ref: &MetricRef) -> Result<Option<Figure>> {
         let Some([theirs, ours]) = self.cells::<R>(card, filter)? else { return Ok(None) };
-        match &card.baseline_regime {
-            Some(regime) => Ok(R::own(&theirs.described(), metric_ref)?
-                .zip(R::own(&ours.described(), metric_ref)?)
-                .map(|(before, now)| apart(before, now, regime, R::lower_is_better(&ours, metric_ref)))),
-            None => R::versus(&R::pair(&ours, &card.baseline, metric_ref)?, &card.baseline, metric_ref),
-        }
+        let Some(regime) = &card.baseline_regime else {
+            return R::versus(&R::pair(&ours, &card.baseline, metric_ref)?, &card.baseline, metric_ref);
+        };
+        let before = R::own(&theirs.described(), metric_ref)?;
+        let now = R::own(&ours.described(), metric_ref)?;
+        let (Some(before), Some(now)) = (before, now) else { return Ok(None) };
+        Ok(Some(unpaired_difference(before, now, regime, R::lower_is_better(&ours, metric_ref))))
     }
 
     /// `chosen` is when its fixtures and seeds were last set.
@@ -196,17 +200,17 @@ impl Analysis {
         studies: &[StudyResult],
     ) -> Result<CardResult> {
         let mut limits = Vec::new();
-        let (filter, mut bars) = by_source!(local.info.material, self.population(card, &local, chosen, &mut limits))?;
+        let (filter, mut obstacles) =
+            by_source!(local.info.material, self.population(card, &local, chosen, &mut limits))?;
         let components = by_source!(local.info.material, self.components(card, &filter))?;
         let (attribution, changed) = components::attribute(card, &components, &mut limits);
         let runs = self.cells::<RunRow>(card, &filter)?;
         let standing = runs.iter().flatten().flat_map(Sample::rows).filter(|row| !row.facts.retracted);
         let traces: BTreeSet<String> = standing.filter_map(|row| Some(row.trace.as_ref()?.to_string())).collect();
         let strays = card.traces.iter().filter(|hash| !traces.contains(&hash.to_lowercase())).count();
-        bars.extend(
-            (strays > 0)
-                .then(|| format!("it names {} that neither side's runs have", counted(to_u32(strays), "trace"))),
-        );
+        if strays > 0 {
+            obstacles.push(format!("it names {} that neither side's runs have", counted(to_u32(strays), "trace")));
+        }
         if traces.is_empty() {
             limits.push(Caveat::NoTrace);
         }
@@ -238,7 +242,7 @@ impl Analysis {
             filter,
             limits,
         };
-        Ok(match reach(&result, study, bars) {
+        Ok(match reach(&result, study, obstacles) {
             Ok(class) => CardResult {
                 supports: Some(class),
                 reach: format!(
@@ -247,10 +251,19 @@ impl Analysis {
                 ),
                 ..result
             },
-            Err(bars) => {
-                CardResult { reach: format!("It supports nothing: {}.", listed(&bars).unwrap_or_default()), ..result }
-            }
+            Err(obstacles) => CardResult {
+                reach: format!("It supports nothing: {}.", listed(&obstacles).unwrap_or_default()),
+                ..result
+            },
         })
+    }
+
+    /// Whether any of the candidate's runs or forecasts was recorded before a time.
+    fn has_candidate_rows_before(&self, card: &Card, time: Option<Instant>) -> bool {
+        let is_its = |dataset: &str, system: &str| dataset == card.dataset && system == card.candidate;
+        let runs = self.runs.rows.iter().filter(|row| is_its(&row.key.dataset, &row.key.system));
+        let forecasts = self.forecasts.rows.iter().filter(|row| is_its(&row.dataset, &row.system));
+        runs.map(|row| &row.facts).chain(forecasts.map(|row| &row.facts)).any(|facts| facts.clock.entered < time)
     }
 
     /// Newest first.
@@ -263,36 +276,26 @@ impl Analysis {
         let mut entries: Vec<_> = catalog.cards.values().collect();
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.first_recorded()));
         let mut results = Vec::new();
-        for (entry, edition) in entries.into_iter().filter_map(|entry| Some((entry, entry.current()?))) {
-            if let Some(metric_refs) =
-                edition.plan.metric_refs().filter(|_| candidate.is_none_or(|system| system == edition.plan.candidate))
-            {
-                let is_alike = |other: &Card| {
-                    (&other.fixtures, &other.seeds, &other.candidate)
-                        == (&edition.plan.fixtures, &edition.plan.seeds, &edition.plan.candidate)
-                };
-                let live: Vec<_> = entry.live().collect();
-                let chosen = live
-                    .iter()
-                    .rev()
-                    .take_while(|revision| is_alike(&revision.record.plan))
-                    .last()
-                    .map(|revision| revision.stamp.time);
-                let mut result = self.card(&edition.plan, metric_refs, chosen, studies)?;
-                result.history = history_of(catalog, entry);
-                let is_its =
-                    |dataset: &str, system: &str| dataset == edition.plan.dataset && system == edition.plan.candidate;
-                let runs =
-                    self.runs.rows.iter().filter(|row| is_its(&row.key.dataset, &row.key.system)).map(|row| &row.facts);
-                let mut rows = runs.chain(
-                    self.forecasts.rows.iter().filter(|row| is_its(&row.dataset, &row.system)).map(|row| &row.facts),
-                );
-                let written = entry.live().map(|revision| revision.stamp.time).max();
-                if result.study.is_some() && rows.any(|facts| facts.clock.entered < written) {
-                    result.limits.push(Caveat::CardWrittenLate);
-                }
-                results.push(result);
+        for entry in entries {
+            let Some(edition) = entry.current() else { continue };
+            let card = &edition.plan;
+            if candidate.is_some_and(|system| system != card.candidate) {
+                continue;
             }
+            let Some(metric_refs) = card.metric_refs() else { continue };
+            let is_alike = |other: &Card| {
+                other.fixtures == card.fixtures && other.seeds == card.seeds && other.candidate == card.candidate
+            };
+            let live: Vec<_> = entry.live().collect();
+            let unchanged = live.iter().rev().take_while(|revision| is_alike(&revision.record.plan));
+            let chosen = unchanged.last().map(|revision| revision.stamp.time);
+            let mut result = self.card(card, metric_refs, chosen, studies)?;
+            result.history = history_of(catalog, entry);
+            let written = live.iter().map(|revision| revision.stamp.time).max();
+            if result.study.is_some() && self.has_candidate_rows_before(card, written) {
+                result.limits.push(Caveat::CardWrittenLate);
+            }
+            results.push(result);
         }
         Ok(results)
     }

@@ -48,14 +48,14 @@ impl Compare {
             // The score has no upper bound, so the worst that either side had stands in for one.
             _ => rows.iter().filter_map(|row| own(row)).chain(theirs.iter().copied()).fold(0.0, f64::max),
         };
-        let rival = BaselineScores {
+        let baseline = BaselineScores {
             name: BaselineName::Other(self.baseline.clone()),
             values: theirs,
             kind: if self.on == ComparedOn::Direction { BaselineKind::Counted } else { BaselineKind::Measured },
         };
         PairedScores {
             ours: rows.iter().map(|row| own(row).unwrap_or(worst)).collect(),
-            baselines: vec![rival],
+            baselines: vec![baseline],
             lower_is_better: self.on != ComparedOn::Direction,
             answers: None,
         }
@@ -98,6 +98,27 @@ impl Compare {
             before: wording::value(metric, theirs),
             after: wording::value(metric, ours),
         }))
+    }
+
+    /// The questions that a sample has both a score and a partner on.
+    fn paired_strands(&self, sample: &Sample<ForecastRow>) -> HashSet<u32> {
+        let paired = sample.rows().filter(|row| sample.partner(row).is_some() && self.result(row, None).is_some());
+        paired.map(|row| row.facts.strand).collect()
+    }
+
+    /// The baseline's side of one of the candidate's parts.
+    fn counterpart<'a>(
+        &self,
+        baseline: &Sample<'a, ForecastRow>,
+        part: &Sample<ForecastRow>,
+    ) -> Result<Sample<'a, ForecastRow>> {
+        let alike = baseline.within(&part.group)?;
+        // A dimension such as lead time can differ within a pair. The candidate's value then decides.
+        if self.paired_strands(&alike) == self.paired_strands(part) {
+            Ok(alike)
+        } else {
+            baseline.with_rule(RowRule::Beside(part.group.clone()))
+        }
     }
 
     fn summary(&self, graded_sample: &GradedSample<ForecastRow>) -> Figure {
@@ -168,26 +189,12 @@ impl Dashboard for Compare {
         let other = system
             .peer(&self.baseline)?
             .with_rule(RowRule::Paired { other: self.candidate.clone(), measure: self.measure() })?;
-        let counterpart = |part: &Sample<ForecastRow>| {
-            let alike = other.within(&part.group)?;
-            let paired = |sample: &Sample<ForecastRow>| {
-                sample
-                    .rows()
-                    .filter(|row| sample.partner(row).and(self.result(row, None)).is_some())
-                    .map(|row| row.facts.strand)
-                    .collect::<HashSet<u32>>()
-            };
-            // A dimension such as lead time can differ within a pair. The candidate's value then decides.
-            if paired(&alike) == paired(part) {
-                Ok(alike)
-            } else {
-                other.with_rule(RowRule::Beside(part.group.clone()))
-            }
-        };
-        let counterparts: Vec<_> = parts.iter().map(counterpart).collect::<Result<_>>()?;
+        let counterparts: Vec<_> = parts.iter().map(|part| self.counterpart(&other, part)).collect::<Result<_>>()?;
         let mut graded_samples: Vec<_> = parts.iter().map(|part| GradedSample::new(part, self.measure())).collect();
         let theirs: Vec<_> = counterparts.iter().map(|part| GradedSample::new(part, self.measure())).collect();
-        graded_samples.iter_mut().zip(&theirs).for_each(|(ours, theirs)| ours.rest_on(theirs));
+        for (ours, theirs) in graded_samples.iter_mut().zip(&theirs) {
+            ours.rest_on(theirs);
+        }
         let mut summaries: Vec<Figure> =
             graded_samples.iter().map(|graded_sample| self.summary(graded_sample)).collect();
         test_family(&graded_samples, &mut summaries, |_, rows| Some(self.paired_scores(system, rows)));

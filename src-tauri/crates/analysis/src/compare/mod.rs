@@ -11,7 +11,7 @@ use backsight_record::{Progress, Result};
 use backsight_view::plot::{Intervals, Plot, Point, Shape};
 use backsight_view::{ChartId, ComparedOn, Figure, Finding, Panel, Versus};
 
-use self::pairing::Pairing;
+use self::pairing::SystemPair;
 use crate::Analysis;
 use crate::dashboard::report;
 use crate::headlines::{MOST_PLOTTED, cut_note};
@@ -21,14 +21,14 @@ const NEEDS: &str = "Compare needs two systems that answered the same questions 
 
 impl Analysis {
     pub(crate) fn compare(&self, query: &Query, extent: Extent, progress: &Progress) -> Result<Report> {
-        let Some(pairing) = Pairing::of(self, query)? else {
+        let Some(pairing) = SystemPair::of(self, query)? else {
             return Ok(Report { empty: Some(NEEDS.to_owned()), ..Report::default() });
         };
         match pairing.on {
             ComparedOn::Runs => report(&runs::Compare(pairing), &self.runs, query, extent, progress),
             ComparedOn::Routing => report(&routes::Compare(pairing), &self.routes, query, extent, progress),
             on => {
-                let Pairing { baseline, candidate, datasets, .. } = pairing;
+                let SystemPair { baseline, candidate, datasets, .. } = pairing;
                 report(
                     &forecasts::Compare { baseline, candidate, on, datasets },
                     &self.forecasts,
@@ -41,7 +41,7 @@ impl Analysis {
     }
 }
 
-impl Pairing {
+impl SystemPair {
     fn versus(&self) -> Versus {
         Versus { baseline: self.baseline.clone(), candidate: self.candidate.clone(), on: Some(self.on) }
     }
@@ -69,11 +69,7 @@ fn paired_plot(panel: &Panel, by: &[String], title: &str, overall: &str, coin: b
     let points = std::iter::once(point(overall, &panel.figures, true)).chain(sliced).collect();
     Plot {
         id: ChartId::Intervals,
-        title: panel
-            .slices
-            .as_ref()
-            .filter(|_| !slices.is_empty())
-            .map_or_else(|| title.to_owned(), |_| format!("{title} by {}", by.join(" and "))),
+        title: if slices.is_empty() { title.to_owned() } else { format!("{title} by {}", by.join(" and ")) },
         note: format!(
             "A finding rests on the paired difference.{}",
             cut_note("first", MOST_PLOTTED, slices.len(), "slices")

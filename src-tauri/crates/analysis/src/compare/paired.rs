@@ -6,13 +6,13 @@ use backsight_stats::{ALPHA, holm_threshold, mean, mean_interval, sign_flip_p_va
 use backsight_tables::Graded;
 use backsight_view::{Caveat, Difference, Figure, Finding, Measure, RowRule};
 
-use super::Pairing;
+use super::SystemPair;
 use crate::figures::{CaseRuns, Dependence, GradedSample, Sample, wording};
 
 /// With fewer units that differ, even all of them going one way is within chance: 2 / 2^5 > 0.05.
 const FEWEST_TO_SHOW: usize = 6;
 
-impl Pairing {
+impl SystemPair {
     /// The candidate, with the cases that only the baseline ran as missing.
     pub fn matched<'a, R: Graded>(&self, system: Sample<'a, R>) -> Result<Option<Sample<'a, R>>> {
         let is_candidate = system.id.system == self.candidate && self.datasets.contains(&system.id.dataset);
@@ -72,13 +72,13 @@ fn share(passes: u32, runs: u32) -> Option<f64> {
     (runs > 0).then(|| f64::from(passes) / f64::from(runs))
 }
 
-fn plain(ours: CaseRuns, theirs: CaseRuns) -> Option<f64> {
+fn change_in_share(ours: CaseRuns, theirs: CaseRuns) -> Option<f64> {
     Some(share(ours.passes, ours.runs)? - share(theirs.passes, theirs.runs)?)
 }
 
 /// Each unit's mean change in its cases' shares of passes.
 pub(crate) fn changes_by_unit<R: Graded>(ours: &Sample<R>, theirs: &Sample<R>, measure: &Measure) -> Vec<f64> {
-    let changes = Changes::of(ours, theirs, measure, plain);
+    let changes = Changes::of(ours, theirs, measure, change_in_share);
     changes.dependence.units.means(&changes.values)
 }
 
@@ -90,15 +90,16 @@ pub(crate) fn rates<R: Graded>(
     metric: Metric,
 ) -> Vec<[Figure; 2]> {
     let all: Vec<Changes> =
-        ours.iter().zip(theirs).map(|(ours, theirs)| Changes::of(ours, theirs, measure, plain)).collect();
+        ours.iter().zip(theirs).map(|(ours, theirs)| Changes::of(ours, theirs, measure, change_in_share)).collect();
     let tested: Vec<f64> =
         all.iter().filter(|changes| !changes.values.is_empty()).map(|changes| changes.p_value).collect();
     let threshold = holm_threshold(&tested);
     let figures = |((ours, theirs), changes): ((&Sample<R>, &Sample<R>), &Changes)| {
-        let (mut graded_sample, other) =
-            (GradedSample::new(ours, measure.clone()), GradedSample::new(theirs, measure.clone()));
+        let mut graded_sample = GradedSample::new(ours, measure.clone());
+        let other = GradedSample::new(theirs, measure.clone());
         graded_sample.rest_on(&other);
-        let (mut figure, baseline) = (named(graded_sample.rate(metric)), named(other.rate(metric)));
+        let mut figure = named(graded_sample.rate(metric));
+        let baseline = named(other.rate(metric));
         // A run that is missing, stale or unproven is no pass, but nor does it show that its system is the worse.
         let is_ahead = changes.lead() > 0.0;
         let fair = Changes::of(ours, theirs, measure, |ours, theirs| {
@@ -111,12 +112,11 @@ pub(crate) fn rates<R: Graded>(
             true => Finding::Worse,
             false => Finding::NotEstablished,
         };
-        let limit = match changes.p_value {
-            p if p <= threshold && !holds => Some(Caveat::RestsOnUnknownRuns),
-            p if p <= ALPHA && p > threshold => Some(Caveat::OneOfSlices(to_u32(tested.len()))),
-            _ => None,
-        };
-        figure.claim.limits.splice(0..0, limit);
+        if changes.p_value <= threshold && !holds {
+            figure.claim.limits.insert(0, Caveat::RestsOnUnknownRuns);
+        } else if changes.p_value <= ALPHA && changes.p_value > threshold {
+            figure.claim.limits.insert(0, Caveat::OneOfSlices(to_u32(tested.len())));
+        }
         explain(&mut figure, &baseline, changes, &fair);
         [figure, baseline]
     };
@@ -136,7 +136,8 @@ fn explain(figure: &mut Figure, baseline: &Figure, changes: &Changes, fair: &Cha
     let bounds = bounds.map(|(low, high)| if p > ALPHA { (low.min(0.0), high.max(0.0)) } else { (low, high) });
     let moved = |sign: f64| to_u32(fair.values.iter().filter(|&&change| change * sign > 1e-9).count());
     let differing = units.sums(changes.values.iter().copied()).iter().filter(|sum| sum.abs() > 1e-9).count();
-    let (against, noun) = (format!("{} ({})", baseline.system, baseline.display.counts), changes.dependence.noun);
+    let against = format!("{} ({})", baseline.system, baseline.display.counts);
+    let noun = changes.dependence.noun;
     let claim = &mut figure.claim;
     let (verdict, next) = match claim.finding {
         Finding::Better => {

@@ -12,7 +12,7 @@ use crate::dashboard::latest;
 use crate::figures::Sample;
 use crate::query::Query;
 
-pub(super) struct Pairing {
+pub(super) struct SystemPair {
     pub baseline: String,
     pub candidate: String,
     pub on: ComparedOn,
@@ -52,14 +52,14 @@ impl Comparable for RouteRow {
 }
 
 /// The systems of one table.
-struct Field<'a, R>(Vec<Sample<'a, R>>);
+struct Systems<'a, R>(Vec<Sample<'a, R>>);
 
 fn is_named_baseline<R>(system: &Sample<R>) -> bool {
     let name = system.id.system.to_lowercase();
     name.split(|letter: char| !letter.is_alphabetic()).any(|word| ["baseline", "benchmark", "control"].contains(&word))
 }
 
-impl<'a, R: Comparable> Field<'a, R> {
+impl<'a, R: Comparable> Systems<'a, R> {
     /// The other system that shares the most questions or cases with this one. Of trials, that is the one just before it.
     fn closest(&self, system: &Sample<R>) -> Option<&Sample<'a, R>> {
         let strands = |system: &Sample<R>| {
@@ -106,12 +106,12 @@ impl<'a, R: Comparable> Field<'a, R> {
     }
 }
 
-impl Pairing {
+impl SystemPair {
     /// `None` where no two systems share a question or a case.
     pub fn of(tables: &Analysis, query: &Query) -> Result<Option<Self>> {
-        let forecasts = Field(Sample::systems(&tables.forecasts, &query.filter)?);
-        let runs = Field(Sample::systems(&tables.runs, &query.filter)?);
-        let routes = Field(Sample::systems(&tables.routes, &query.filter)?);
+        let forecasts = Systems(Sample::systems(&tables.forecasts, &query.filter)?);
+        let runs = Systems(Sample::systems(&tables.runs, &query.filter)?);
+        let routes = Systems(Sample::systems(&tables.routes, &query.filter)?);
         let pair = query.versus.clone().or_else(|| forecasts.default_pair()).or_else(|| runs.default_pair());
         let Some(Versus { baseline, candidate, on }) = pair else { return Ok(None) };
         if baseline == candidate {
@@ -146,10 +146,11 @@ impl Pairing {
                     "{baseline} and {candidate} do not both give answers that can be compared on {on}."
                 )));
             }
+            Some(on) => on,
             None if both(&gives_probabilities) => ComparedOn::Calibration,
-            on => on
-                .or_else(|| ComparedOn::ALL.iter().copied().filter(is_telling).find(both_answer))
-                .unwrap_or(ComparedOn::Direction),
+            None => {
+                ComparedOn::ALL.iter().copied().filter(is_telling).find(both_answer).unwrap_or(ComparedOn::Direction)
+            }
         };
         let datasets = match on {
             ComparedOn::Runs => runs.datasets(&baseline),

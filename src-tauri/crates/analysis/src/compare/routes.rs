@@ -6,14 +6,14 @@ use backsight_view::plot::{Intervals, Plot, Point, Shape};
 use backsight_view::{ChartId, Depth, Figure, Measure, Panel, Slice, TableId};
 
 use super::paired::rates;
-use super::{NEEDS, Pairing, in_words};
+use super::{NEEDS, SystemPair, in_words};
 use crate::dashboard::Dashboard;
 use crate::figures::{Sample, figure_table};
 use crate::headlines::{MOST_PLOTTED, cut_note, slice_findings};
 use crate::query::Query;
 use crate::routing::metric_of;
 
-pub(super) struct Compare(pub Pairing);
+pub(super) struct Compare(pub SystemPair);
 
 impl Dashboard for Compare {
     type Row = RouteRow;
@@ -28,7 +28,9 @@ impl Dashboard for Compare {
         let mut figures = vec![Vec::new(); parts.len()];
         for &depth in Depth::ALL {
             let pairs = rates(parts, &theirs, &Measure::Routed(depth), metric_of(depth));
-            figures.iter_mut().zip(pairs).for_each(|(figures, pair)| figures.extend(pair));
+            for (figures, pair) in figures.iter_mut().zip(pairs) {
+                figures.extend(pair);
+            }
         }
         Ok(figures)
     }
@@ -44,7 +46,9 @@ impl Dashboard for Compare {
         );
         let mut skills = self.slices(system, &["skill"])?;
         skills.retain(|skill| skill.label != BLANK && skill.lead().n > 0);
-        skills.iter_mut().for_each(|skill| skill.figures.truncate(2));
+        for skill in &mut skills {
+            skill.figures.truncate(2);
+        }
         let change =
             |skill: &Slice| skill.lead().claim.difference.as_ref().map_or(0.0, |difference| difference.value.get());
         skills.sort_by(|a, b| change(a).total_cmp(&change(b)));

@@ -1,5 +1,7 @@
 //! Two systems' runs of one suite: passes, scores, cost and latency.
 
+use std::slice::from_ref;
+
 use backsight_record::words::{count, counted, p_value, to_u32};
 use backsight_record::{Finite, Metric, Result, RunStatus};
 use backsight_stats::{bootstrap_mean, holm_threshold, mean, wilcoxon};
@@ -7,7 +9,7 @@ use backsight_tables::RunRow;
 use backsight_view::{Difference, Figure, FigureTable, Finding, Measure, Panel, RowRule, Shift, Slice, TableId};
 
 use super::paired::{named, rates};
-use super::{NEEDS, Pairing, in_words, paired_plot};
+use super::{NEEDS, SystemPair, in_words, paired_plot};
 use crate::dashboard::Dashboard;
 use crate::figures::{Dependence, figure_table, wording};
 use crate::headlines::slice_findings;
@@ -18,7 +20,7 @@ use crate::runs::{Trials, kinds, leading, lines, of_kind, rates as figures};
 /// Fixed, so that the same record gives the same interval.
 const SEED: u64 = 1;
 
-pub(super) struct Compare(pub Pairing);
+pub(super) struct Compare(pub SystemPair);
 
 impl Dashboard for Compare {
     type Row = RunRow;
@@ -30,7 +32,8 @@ impl Dashboard for Compare {
 
     fn figures(&self, system: &Trials, parts: &[Trials]) -> Result<Vec<Vec<Figure>>> {
         let theirs = self.0.counterparts(system, parts)?;
-        let (own, other) = (system.whole()?, system.whole()?.peer(&self.0.baseline)?);
+        let own = system.whole()?;
+        let other = own.peer(&self.0.baseline)?;
         let beside = |((runs, ours), theirs): (([Figure; 2], &Trials), &Trials)| {
             // Cost and latency are each system's own, with nothing standing in.
             let sides = [own.within(&ours.group)?, other.within(&ours.group)?];
@@ -48,18 +51,18 @@ impl Dashboard for Compare {
     }
 
     fn complete(&self, panel: &mut Panel, system: &Trials, query: &Query) -> Result<()> {
-        let Pairing { baseline, candidate, .. } = &self.0;
-        let (own, other) = (system.whole()?, system.whole()?.peer(baseline)?);
+        let baseline = &self.0.baseline;
+        let own = system.whole()?;
+        let other = own.peer(baseline)?;
         panel.versus = Some(self.0.versus());
         let matched = own.with_rule(RowRule::Matched(baseline.clone()))?;
         panel.cases = lines::side_by_side(&other, &own, &matched.excluded_rows.escaped);
         let kinds = kinds(&matched);
         let (ours, theirs) = panel.sides();
-        let kind = ours
-            .kind
-            .filter(|_| kinds.len() > 1)
-            .map(|kind| format!("{} ", kind.label().to_lowercase()))
-            .unwrap_or_default();
+        let kind = match ours.kind {
+            Some(kind) if kinds.len() > 1 => format!("{} ", kind.label().to_lowercase()),
+            _ => String::new(),
+        };
         let headline = format!(
             "{} → {} passed. {}",
             theirs.display.counts,
@@ -67,55 +70,14 @@ impl Dashboard for Compare {
             in_words(ours.claim.finding)
         );
 
-        let shifted = |shift: Shift| count(to_u32(panel.cases.iter().filter(|line| line.shift == Some(shift)).count()));
-        let mut detail = format!(
-            "Of {}, {} regressed, {} improved and {} had no result on one side.",
-            counted(to_u32(panel.cases.len()), "case"),
-            shifted(Shift::Regressed),
-            shifted(Shift::Improved),
-            shifted(Shift::Incomplete),
-        );
-        if panel.cases.iter().any(|line| line.shift == Some(Shift::Varied)) {
-            detail += &format!(" Another {} varied by too little to tell from chance.", shifted(Shift::Varied));
-        }
-        for (figure, name) in [(ours, candidate), (theirs, baseline)] {
-            if let Some(&missing) = figure.non_passes.get(&RunStatus::Missing) {
-                detail += &format!(" Missing for {name}, and counted as not passed: {}.", counted(missing, "run"));
-            }
-        }
-        for metric in [Metric::MeanCost, Metric::MedianLatencyMs] {
-            if let [after, before] = Vec::from_iter(panel.figures_of(metric))[..]
-                && (after.value.is_some() || before.value.is_some())
-            {
-                detail += &format!(" {}: {} → {}.", metric.info().label, before.display.value, after.display.value);
-            }
-        }
-        detail += &slice_findings(panel.slices.as_ref(), baseline);
         let is_undecided = |figure: &Figure| figure.k == Some(0) && !figure.non_passes.contains_key(&RunStatus::Fail);
         let has_no_verdict = is_undecided(ours) && is_undecided(theirs);
         panel.headline = headline;
-        panel.detail = detail;
+        panel.detail = self.detail(panel);
 
         if kinds.len() > 1 {
             let parts: Vec<Trials> = kinds.iter().map(|&kind| of_kind(&matched, kind)).collect::<Result<_>>()?;
-            let theirs = self.0.counterparts(&own, &parts)?;
-            // Each kind is a claim of its own, so each is tested alone.
-            let row = |place: usize| {
-                parts[place].slice(
-                    rates(&parts[place..=place], &theirs[place..=place], &Measure::Passed, Metric::RunPassRate)
-                        .concat(),
-                )
-            };
-            let rows: Vec<Slice> = (0..parts.len()).map(row).collect();
-            for other in &rows[1..] {
-                let (ours, theirs) = other.sides();
-                let finding =
-                    Some(ours.claim.finding).filter(|finding| matches!(finding, Finding::Better | Finding::Worse));
-                let finding = finding.map(|finding| format!(", which is {finding}")).unwrap_or_default();
-                panel.headline +=
-                    &format!(" {} runs: {} → {}{finding}.", other.label, theirs.display.counts, ours.display.counts);
-            }
-            panel.tables.push(figure_table(TableId::Kinds, "By kind of result".to_owned(), "kind", rows));
+            self.add_kinds(panel, &own, &parts)?;
         }
         let scores = self.scores(&own.within(&system.group)?, &other)?;
         let has_only_scores = scores.is_some() && figures::is_unjudged(&own) && figures::is_unjudged(&other);
@@ -145,9 +107,61 @@ impl Dashboard for Compare {
 }
 
 impl Compare {
+    /// How the cases moved, which runs are missing, and what became of cost and latency.
+    fn detail(&self, panel: &Panel) -> String {
+        let SystemPair { baseline, candidate, .. } = &self.0;
+        let (ours, theirs) = panel.sides();
+        let shifted = |shift: Shift| count(to_u32(panel.cases.iter().filter(|line| line.shift == Some(shift)).count()));
+        let mut detail = format!(
+            "Of {}, {} regressed, {} improved and {} had no result on one side.",
+            counted(to_u32(panel.cases.len()), "case"),
+            shifted(Shift::Regressed),
+            shifted(Shift::Improved),
+            shifted(Shift::Incomplete),
+        );
+        if panel.cases.iter().any(|line| line.shift == Some(Shift::Varied)) {
+            detail += &format!(" Another {} varied by too little to tell from chance.", shifted(Shift::Varied));
+        }
+        for (figure, name) in [(ours, candidate), (theirs, baseline)] {
+            if let Some(&missing) = figure.non_passes.get(&RunStatus::Missing) {
+                detail += &format!(" Missing for {name}, and counted as not passed: {}.", counted(missing, "run"));
+            }
+        }
+        for metric in [Metric::MeanCost, Metric::MedianLatencyMs] {
+            if let [after, before] = Vec::from_iter(panel.figures_of(metric))[..]
+                && (after.value.is_some() || before.value.is_some())
+            {
+                detail += &format!(" {}: {} → {}.", metric.info().label, before.display.value, after.display.value);
+            }
+        }
+        detail + &slice_findings(panel.slices.as_ref(), baseline)
+    }
+
+    /// `parts` are the candidate's runs of each kind of result. The headline already tells of the first.
+    fn add_kinds<'a>(&self, panel: &mut Panel, own: &Trials<'a>, parts: &[Trials<'a>]) -> Result<()> {
+        let theirs = self.0.counterparts(own, parts)?;
+        let mut rows: Vec<Slice> = Vec::new();
+        for (ours, theirs) in parts.iter().zip(&theirs) {
+            // Each kind is a claim of its own, so each is tested alone.
+            let figures = rates(from_ref(ours), from_ref(theirs), &Measure::Passed, Metric::RunPassRate);
+            rows.push(ours.slice(figures.concat()));
+        }
+        for other in &rows[1..] {
+            let (ours, theirs) = other.sides();
+            let finding = match ours.claim.finding {
+                finding @ (Finding::Better | Finding::Worse) => format!(", which is {finding}"),
+                _ => String::new(),
+            };
+            panel.headline +=
+                &format!(" {} runs: {} → {}{finding}.", other.label, theirs.display.counts, ours.display.counts);
+        }
+        panel.tables.push(figure_table(TableId::Kinds, "By kind of result".to_owned(), "kind", rows));
+        Ok(())
+    }
+
     /// For each numeric score: the mean difference over the cases that both were scored on.
     fn scores(&self, own: &Trials, other: &Trials) -> Result<Option<FigureTable>> {
-        let Pairing { baseline, candidate, .. } = &self.0;
+        let SystemPair { baseline, candidate, .. } = &self.0;
         let mut tested = Vec::new();
         for judged in found(own, is_score).into_iter().take(MOST_CHECKS) {
             let check = judged.check.to_string();
@@ -158,7 +172,8 @@ impl Compare {
                     .within(&own.group)?;
                 Ok((case_means(&side, &Measure::Scored(check.clone())), named(mean_score(&side, judged))))
             };
-            let ((ours, figure), (theirs, their_figure)) = (with(own, baseline)?, with(other, candidate)?);
+            let (ours, figure) = with(own, baseline)?;
+            let (theirs, their_figure) = with(other, candidate)?;
             let cases = own.by_case();
             let change = |(case, score): (&u32, &f64)| Some((*cases.get(case)?.first()?, score - theirs.get(case)?));
             let (rows, changes): (Vec<&RunRow>, Vec<f64>) = ours.iter().filter_map(change).unzip();

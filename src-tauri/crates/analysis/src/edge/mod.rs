@@ -10,7 +10,7 @@ use backsight_view::plot::{Lines, Plot, Shape, Units};
 use backsight_view::{ChartId, Figure, Measure, Panel, RowRule, TableId};
 
 use crate::dashboard::Dashboard;
-use crate::direction::{Direction, intervals, point, rival_of_slices, test_calls};
+use crate::direction::{Direction, baseline_phrase, intervals, point, test_calls};
 use crate::figures::{GradedSample, Sample, allowing_for_drift, days_of, figure_table};
 use crate::headlines::{slice_findings, verdict};
 use crate::query::Query;
@@ -21,17 +21,18 @@ pub(crate) struct Edge;
 
 /// The mean of the counted rows' values, with bounds that hold however often they are read. Units weigh alike.
 pub(crate) fn anytime_mean<R: Graded>(graded_sample: &GradedSample<R>, metric: Metric, values: &[f64]) -> Figure {
-    let means = graded_sample.dependence.units.means(values);
-    let estimate = mean(&means).filter(|_| graded_sample.dependence.units.suffice()).map(|value| {
-        let (low, high) = anytime_bounds(&means);
-        let wide = allowing_for_drift(
-            Estimate { value, low, high, standard_error: f64::NAN },
-            &means,
-            &graded_sample.dependence.units,
-        );
-        Estimate { low: wide.low.max(0.0), high: wide.high.min(1.0), ..wide }
-    });
-    graded_sample.statistic(metric, Ok(mean(&means)), estimate)
+    let units = &graded_sample.dependence.units;
+    let means = units.means(values);
+    let value = mean(&means);
+    let estimate = match value {
+        Some(value) if units.suffice() => {
+            let (low, high) = anytime_bounds(&means);
+            let wide = allowing_for_drift(Estimate { value, low, high, standard_error: f64::NAN }, &means, units);
+            Some(Estimate { low: wide.low.max(0.0), high: wide.high.min(1.0), ..wide })
+        }
+        _ => None,
+    };
+    graded_sample.statistic(metric, Ok(value), estimate)
 }
 
 fn anytime_accuracy(graded_sample: &GradedSample<ForecastRow>) -> Figure {
@@ -70,11 +71,10 @@ impl Dashboard for Edge {
                 verdict(anytime.claim.finding, &rival)
             ),
         };
-        let by_call = match by_row.display.value == anytime.display.value {
-            true => String::new(),
-            false => {
-                format!(" Days weigh alike here; by call it is {}, or {}.", by_row.display.counts, by_row.display.value)
-            }
+        let by_call = if by_row.display.value == anytime.display.value {
+            String::new()
+        } else {
+            format!(" Days weigh alike here; by call it is {}, or {}.", by_row.display.counts, by_row.display.value)
         };
         panel.headline = headline;
         let fall = fallen_since(&graded_sample.counted)
@@ -82,7 +82,7 @@ impl Dashboard for Edge {
             .unwrap_or_default();
         panel.detail = format!(
             "That is of the whole period, and allows for looking every day.{fall}{by_call}{}",
-            slice_findings(panel.slices.as_ref(), &rival_of_slices(system))
+            slice_findings(panel.slices.as_ref(), &baseline_phrase(system))
         );
 
         let so_far = spots(system, &days_of(&graded_sample.counted), MIN_UNITS, None, |stretch| {

@@ -44,11 +44,19 @@ pub(super) fn add(panel: &mut Panel, system: &Sample<ForecastRow>) {
     ));
     spots.dedup_by_key(|spot| spot.figure.n);
     spots.reverse();
-    spots.iter_mut().for_each(|spot| spot.label = format!("Neutral band {}", spot.label));
+    for spot in &mut spots {
+        spot.label = format!("Neutral band {}", spot.label);
+    }
+    let lines = Lines {
+        share_axis: Some("Coverage"),
+        reference: Some(("coin", 0.5, 0.5)),
+        half: false,
+        ..through(spots, "accuracy", "95% interval", Units::Share)
+    };
     panel.plots.push(Plot {
         id: ChartId::Coverage,
         title: "Accuracy against coverage".to_owned(),
         note: "To the left, the neutral band is wider and fewer calls are made. A band chosen from this curve must be proved on new calls.".to_owned(),
-        shape: Shape::Lines(Lines { share_axis: Some("Coverage"), reference: Some(("coin", 0.5, 0.5)), half: false, ..through(spots, "accuracy", "95% interval", Units::Share) }),
+        shape: Shape::Lines(lines),
     });
 }

@@ -13,11 +13,13 @@ pub(super) fn plot(system: &Sample<ForecastRow>) -> Option<Plot> {
     let window =
         [250, 60, 20, 5].into_iter().find(|window| days.len() >= 4 * window || (*window == 5 && days.len() > 5))?;
     // Running totals of calls, right calls and rises, before each day.
-    let mut totals = vec![[0.0; 3]; days.len() + 1];
+    let mut totals = vec![[0.0_f64; 3]; days.len() + 1];
     for (row, hit) in graded_sample.counted.iter().zip(&graded_sample.hits) {
         if let Some(place) = row.facts.day.and_then(|day| days.binary_search(&day).ok()) {
             let [calls, right, rises] = &mut totals[place + 1];
-            (*calls, *right, *rises) = (*calls + 1.0, *right + hit, *rises + f64::from(row.happened() == Some(true)));
+            *calls += 1.0;
+            *right += hit;
+            *rises += f64::from(row.happened() == Some(true));
         }
     }
     for place in 1..totals.len() {

@@ -42,21 +42,23 @@ impl<'a, R: Graded> Sample<'a, R> {
     /// The rows of each case, by its number.
     pub fn by_case(&self) -> BTreeMap<u32, Vec<&'a R>> {
         let mut cases: BTreeMap<u32, Vec<&R>> = BTreeMap::new();
-        self.rows().for_each(|row| cases.entry(row.facts().item).or_default().push(row));
+        for row in self.rows() {
+            cases.entry(row.facts().item).or_default().push(row);
+        }
         cases
     }
 
     pub fn count_runs(&self, rows: &[&R], measure: &Measure) -> CaseRuns {
-        let mut tally = CaseRuns::default();
+        let mut counts = CaseRuns::default();
         for row in rows {
             let grade = self.grade(row, measure);
             if grade.is_in(Part::Counted) {
-                tally.runs += 1;
-                tally.passes += u32::from(grade == Grade::Hit);
-                tally.known += u32::from(!self.status(row, measure).is_some_and(RunStatus::is_unknown));
+                counts.runs += 1;
+                counts.passes += u32::from(grade == Grade::Hit);
+                counts.known += u32::from(!self.status(row, measure).is_some_and(RunStatus::is_unknown));
             }
         }
-        tally
+        counts
     }
 
     /// Of equals, the first.

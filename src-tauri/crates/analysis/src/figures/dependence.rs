@@ -1,6 +1,6 @@
 //! Which rows stand or fall together (rule 5).
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
 
 use backsight_record::words::{counted, to_u32};
@@ -42,7 +42,9 @@ impl Dependence {
     pub fn of<R: Graded>(rows: &[&R]) -> Self {
         let mut cohorts = Cohorts::default();
         let of_row: Vec<u32> = rows.iter().map(|row| cohorts.place(row.facts())).collect();
-        of_row.iter().for_each(|&place| cohorts.list[place as usize].counted += 1);
+        for &place in &of_row {
+            cohorts.list[place as usize].counted += 1;
+        }
         Self::of_cohorts::<R>(&cohorts.list, of_row)
     }
 
@@ -96,14 +98,17 @@ impl Dependence {
             (*first, *last) = (due.min(*first), due.max(*last));
         }
         // A cluster that is a stretch of time shares moves with its neighbours. One that runs throughout, such as a subject, does not.
-        let whole =
-            stretches.values().map(|(first, _)| *first).min().zip(stretches.values().map(|(_, last)| *last).max());
+        let earliest = stretches.values().map(|(first, _)| *first).min();
+        let latest = stretches.values().map(|(_, last)| *last).max();
+        let whole = earliest.zip(latest);
         let is_brief = |label: &Label| {
             stretches.get(label).zip(whole).is_some_and(|((first, last), (from, to))| (*last - *first) * 2 < to - from)
         };
-        let (mut groups, mut in_time) = (vec![None; cohorts.len()], Vec::with_capacity(places.len()));
+        let mut groups = vec![None; cohorts.len()];
+        let mut in_time = Vec::with_capacity(places.len());
         for (&place, label) in places.iter().zip(labels) {
-            let (facts, rows) = (cohorts[place].facts, cohorts[place].counted as usize);
+            let facts = cohorts[place].facts;
+            let rows = cohorts[place].counted as usize;
             groups[place] = Some((order(stretches.get(label).map(|(first, _)| *first), *label), rows));
             if facts.shares_its_path() && (matches!(label, Label::Day(_)) || (facts.is_move && is_brief(label))) {
                 in_time.push((facts, rows));
@@ -160,7 +165,8 @@ impl Dependence {
     /// Trials of a case agree from day to day, so their sequence is of cases, in the order that they arrived.
     fn by_arrival<R: Graded>(rows: &[&R]) -> Self {
         let facts: Vec<&Facts> = rows.iter().map(|row| row.facts()).collect();
-        let (labels, mut firsts) = (merged_labels(&facts), BTreeMap::new());
+        let labels = merged_labels(&facts);
+        let mut firsts = BTreeMap::new();
         for (label, facts) in labels.iter().zip(&facts) {
             let first = firsts.entry(*label).or_insert(facts.clock.entered);
             *first = facts.clock.entered.min(*first);
@@ -257,9 +263,9 @@ fn overlap(groups: &[(&Facts, usize)], units: usize) -> usize {
         (Some(start), Some(due), _) => through(due).saturating_sub(through(start)).max(1),
         (_, _, sessions) => sessions.unwrap_or(1) as usize,
     };
-    let total =
-        |of: &dyn Fn(&Facts) -> usize| groups.iter().map(|(facts, rows)| of(facts) * rows).sum::<usize>() as f64;
-    match (total(&covered) / total(&|_| 1)).round() as usize {
+    let all_rows: usize = groups.iter().map(|(_, rows)| rows).sum();
+    let all_covered: usize = groups.iter().map(|(facts, rows)| covered(facts) * rows).sum();
+    match (all_covered as f64 / all_rows as f64).round() as usize {
         0 | 1 => 1,
         overlap => overlap.saturating_mul(units).div_ceil(days.len().max(1)),
     }
@@ -267,6 +273,6 @@ fn overlap(groups: &[(&Facts, usize)], units: usize) -> usize {
 
 /// The distinct days of some rows, in order.
 pub(crate) fn days_of<R: Graded>(rows: &[&R]) -> Vec<NaiveDate> {
-    let days: std::collections::BTreeSet<NaiveDate> = rows.iter().filter_map(|row| row.facts().day).collect();
+    let days: BTreeSet<NaiveDate> = rows.iter().filter_map(|row| row.facts().day).collect();
     days.into_iter().collect()
 }

@@ -19,17 +19,11 @@ pub(crate) fn test_family<R: Graded>(
     paired_scores: impl Fn(usize, &[&R]) -> Option<PairedScores> + Sync,
 ) {
     let members: Vec<_> = graded_samples.iter().enumerate().collect();
-    let standings = parallel::each(
-        graded_samples.iter().map(|graded_sample| graded_sample.counted.len()).sum(),
-        &members,
-        |&(place, graded_sample)| {
-            Standing::of(
-                paired_scores(place, &graded_sample.counted),
-                &graded_sample.dependence,
-                graded_sample.sample.systems,
-            )
-        },
-    );
+    let counted: usize = graded_samples.iter().map(|graded_sample| graded_sample.counted.len()).sum();
+    let standings = parallel::each(counted, &members, |&(place, graded_sample)| {
+        let scores = paired_scores(place, &graded_sample.counted);
+        Standing::of(scores, &graded_sample.dependence, graded_sample.sample.systems)
+    });
     let p_values: Vec<f64> = standings.iter().filter_map(|standing| Some(standing.leaning()?.p_value())).collect();
     let shares = graded_samples.first().map_or(1.0, |graded_sample| f64::from(graded_sample.sample.shown_systems));
     let threshold = holm_threshold(&Vec::from_iter(p_values.iter().map(|p_value| p_value * shares))) / shares;
@@ -138,8 +132,8 @@ fn power(standing: &Standing, rows: u32, threshold: f64) -> Option<Power> {
 
 /// Whether counting the unanswered rows as wrong loses the finding, and how many it takes.
 fn overturned<R: Graded>(graded_sample: &GradedSample<R>, holds: impl Fn(&[&R]) -> bool) -> Option<AnsweredOnly> {
-    let (answered, unanswered) =
-        (graded_sample.counted.len(), Vec::from_iter(graded_sample.sample.unanswered(&graded_sample.measure)));
+    let answered = graded_sample.counted.len();
+    let unanswered: Vec<&R> = graded_sample.sample.unanswered(&graded_sample.measure).collect();
     if unanswered.is_empty() {
         return None;
     }
@@ -150,7 +144,11 @@ fn overturned<R: Graded>(graded_sample: &GradedSample<R>, holds: impl Fn(&[&R]) 
     let (mut held, mut lost) = (answered, rows.len());
     while lost - held > 1 {
         let middle = held.midpoint(lost);
-        *(if holds(&rows[..middle]) { &mut held } else { &mut lost }) = middle;
+        if holds(&rows[..middle]) {
+            held = middle;
+        } else {
+            lost = middle;
+        }
     }
     Some(AnsweredOnly {
         finding: Finding::Better,

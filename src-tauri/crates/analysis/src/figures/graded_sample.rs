@@ -13,12 +13,12 @@ use super::{Sample, limits, rows_in, wording};
 /// Rows are graded this many at a time, in a loop tight enough for the processor to fetch scattered ones together.
 const BLOCK_ROWS: usize = 256;
 
-/// What a draft found of one counted row: its cohort's place, and whether it is a hit.
+/// What grading found of one counted row: its cohort's place, and whether it is a hit.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Mark(u32);
 
 /// A sample's rows, graded.
-struct Sorted<'a, R> {
+struct Grades<'a, R> {
     counted: Vec<&'a R>,
     marks: Vec<Mark>,
     cohorts: Vec<Cohort<'a>>,
@@ -26,7 +26,7 @@ struct Sorted<'a, R> {
     non_passes: BTreeMap<RunStatus, u32>,
 }
 
-/// A sample sorted by one measure. Any number of figures can be cut from it.
+/// A sample graded by one measure. Any number of figures can be made from it.
 pub(crate) struct GradedSample<'a, R> {
     pub sample: &'a Sample<'a, R>,
     pub measure: Measure,
@@ -47,15 +47,19 @@ pub(crate) struct GradedSample<'a, R> {
 impl<'a, R: Graded> GradedSample<'a, R> {
     pub fn new(sample: &'a Sample<'a, R>, measure: Measure) -> Self {
         let rows = sample.ids.len();
-        let (mut counted, mut marks) = (Vec::with_capacity(rows), Vec::with_capacity(rows));
-        let (mut excluded, mut non_passes, mut cohorts) = (BTreeMap::new(), BTreeMap::new(), Cohorts::for_rows(rows));
+        let mut counted = Vec::with_capacity(rows);
+        let mut marks = Vec::with_capacity(rows);
+        let mut excluded = BTreeMap::new();
+        let mut non_passes = BTreeMap::new();
+        let mut cohorts = Cohorts::for_rows(rows);
         let is_plain = sample.excluded_rows.rules.is_empty() && sample.runs_by_case.is_empty();
         let mut graded = Vec::with_capacity(BLOCK_ROWS.min(rows));
         for block in sample.ids.chunks(BLOCK_ROWS) {
             let rows = block.iter().map(|&id| sample.table.row(id));
-            match is_plain {
-                true => graded.extend(rows.map(|row| (row, row.grade(&measure)))),
-                false => graded.extend(rows.map(|row| (row, sample.grade(row, &measure)))),
+            if is_plain {
+                graded.extend(rows.map(|row| (row, row.grade(&measure))));
+            } else {
+                graded.extend(rows.map(|row| (row, sample.grade(row, &measure))));
             }
             for (row, grade) in graded.drain(..) {
                 let place = cohorts.place(row.facts());
@@ -72,35 +76,45 @@ impl<'a, R: Graded> GradedSample<'a, R> {
                     *non_passes.entry(status).or_default() += 1;
                 }
                 let hit = u32::from(grade == Grade::Hit);
-                (cohort.counted, cohort.hits) = (cohort.counted + 1, cohort.hits + hit);
+                cohort.counted += 1;
+                cohort.hits += hit;
                 counted.push(row);
                 marks.push(Mark(place << 1 | hit));
             }
         }
-        Self::of_sorted(sample, measure, Sorted { counted, marks, cohorts: cohorts.list, excluded, non_passes })
+        Self::from_grades(sample, measure, Grades { counted, marks, cohorts: cohorts.list, excluded, non_passes })
     }
 
     /// What `new` gives for a sample of some of its counted forecasts, from their marks. Those rows are scattered over
     /// the table, and fetching each again would take ten times as long.
     pub fn part<'b>(&'b self, sample: &'b Sample<'a, R>, marks: &[Mark]) -> GradedSample<'b, R> {
-        let (mut places, mut cohorts) = (vec![u32::MAX; self.cohorts.len()], Vec::<Cohort>::new());
-        let anew = |&Mark(mark): &Mark| {
+        let mut places = vec![u32::MAX; self.cohorts.len()];
+        let mut cohorts: Vec<Cohort> = Vec::new();
+        let renumber = |&Mark(mark): &Mark| {
             let (theirs, hit) = (mark as usize >> 1, mark & 1);
             if places[theirs] == u32::MAX {
                 places[theirs] = cohorts.len() as u32;
                 cohorts.push(Cohort { counted: 0, hits: 0, inside: 0, ..self.cohorts[theirs] });
             }
             let cohort = &mut cohorts[places[theirs] as usize];
-            (cohort.counted, cohort.hits, cohort.inside) = (cohort.counted + 1, cohort.hits + hit, cohort.inside + 1);
+            cohort.counted += 1;
+            cohort.hits += hit;
+            cohort.inside += 1;
             Mark(places[theirs] << 1 | hit)
         };
-        let (marks, (excluded, non_passes)) = (marks.iter().map(anew).collect(), Default::default());
-        let sorted = Sorted { counted: sample.rows().collect(), marks, cohorts, excluded, non_passes };
-        GradedSample::of_sorted(sample, self.measure.clone(), sorted)
+        let marks = marks.iter().map(renumber).collect();
+        let grades = Grades {
+            counted: sample.rows().collect(),
+            marks,
+            cohorts,
+            excluded: BTreeMap::new(),
+            non_passes: BTreeMap::new(),
+        };
+        GradedSample::from_grades(sample, self.measure.clone(), grades)
     }
 
-    fn of_sorted(sample: &'a Sample<'a, R>, measure: Measure, sorted: Sorted<'a, R>) -> Self {
-        let Sorted { counted, marks, cohorts, excluded, non_passes } = sorted;
+    fn from_grades(sample: &'a Sample<'a, R>, measure: Measure, grades: Grades<'a, R>) -> Self {
+        let Grades { counted, marks, cohorts, excluded, non_passes } = grades;
         let hits = marks.iter().map(|mark| f64::from(mark.0 & 1)).collect();
         let facts = |has_rows: fn(&Cohort) -> bool| {
             cohorts.iter().filter(move |cohort| has_rows(cohort)).map(|cohort| cohort.facts)
@@ -113,7 +127,8 @@ impl<'a, R: Graded> GradedSample<'a, R> {
         let made =
             facts(if measure == Measure::Coverage { |cohort| cohort.hits > 0 } else { |cohort| cohort.counted > 0 });
         let timing = made.map(|facts| facts.timing).min().or_else(|| live().map(|facts| facts.timing).min());
-        let (evidence, timing) = (evidence.unwrap_or(EvidenceClass::Unstated), timing.unwrap_or(Timing::Untimed));
+        let evidence = evidence.unwrap_or(EvidenceClass::Unstated);
+        let timing = timing.unwrap_or(Timing::Untimed);
         let is_sequence = sample.excluded_rows.rules.iter().any(|row_rule| matches!(row_rule, RowRule::Sequential(_)));
         let dependence = if measure == Measure::Ranked {
             // A day's names are ranked against each other, so the day is the unit whatever their clusters.
@@ -152,7 +167,8 @@ impl<'a, R: Graded> GradedSample<'a, R> {
 
     /// A paired figure rests on both sides' rows, so it is only as strong as the weaker.
     pub fn rest_on(&mut self, other: &Self) {
-        (self.evidence, self.timing) = (self.evidence.min(other.evidence), self.timing.min(other.timing));
+        self.evidence = self.evidence.min(other.evidence);
+        self.timing = self.timing.min(other.timing);
         self.limits = limits::of(self, self.evidence, self.timing);
         let theirs: Vec<Caveat> = other
             .limits
@@ -178,11 +194,12 @@ impl<'a, R: Graded> GradedSample<'a, R> {
 
     /// The same for another measure, which must count the very same rows.
     pub fn rate_on(&self, metric: Metric, measure: &Measure, hits: &[f64]) -> Figure {
-        let (units, k) = (&self.dependence.units, hits.iter().filter(|&&hit| hit > 0.0).count());
+        let units = &self.dependence.units;
+        let k = hits.iter().filter(|&&hit| hit > 0.0).count();
         // Trials of one case agree too often for their spread to be trusted: never narrower than Wilson on cases.
         let most_rows = if self.is_of_trials() { units.count() } else { hits.len() };
         let estimate = rate_interval(hits, units, most_rows);
-        self.figure((metric, measure), Some(to_u32(k)), Ok(Some(k as f64 / hits.len() as f64)), estimate)
+        self.figure(metric, measure, Some(to_u32(k)), Ok(Some(k as f64 / hits.len() as f64)), estimate)
     }
 
     /// The mean of a value for each counted row.
@@ -204,12 +221,24 @@ impl<'a, R: Graded> GradedSample<'a, R> {
 
     /// Any other statistic of the counted rows. `Err` says why it has no value.
     pub fn statistic(&self, metric: Metric, value: Result<Option<f64>, String>, estimate: Option<Estimate>) -> Figure {
-        self.figure((metric, &self.measure), None, value, estimate)
+        self.figure(metric, &self.measure, None, value, estimate)
+    }
+
+    fn interval(&self, estimate: Estimate) -> Option<Interval> {
+        Some(Interval {
+            low: Finite::new(estimate.low)?,
+            high: Finite::new(estimate.high)?,
+            level: Finite::new(1.0 - ALPHA)?,
+            method: self.dependence.method(),
+            units: to_u32(self.dependence.units.count()),
+            standard_error: Finite::new(estimate.standard_error),
+        })
     }
 
     fn figure(
         &self,
-        (metric, measure): (Metric, &Measure),
+        metric: Metric,
+        measure: &Measure,
         k: Option<u32>,
         value: Result<Option<f64>, String>,
         estimate: Option<Estimate>,
@@ -225,16 +254,7 @@ impl<'a, R: Graded> GradedSample<'a, R> {
             Ok(None) => (None, Some("It has no value on these rows".to_owned())),
             Err(why) => (None, Some(why)),
         };
-        let interval = estimate.filter(|_| value.is_some()).and_then(|estimate| {
-            Some(Interval {
-                low: Finite::new(estimate.low)?,
-                high: Finite::new(estimate.high)?,
-                level: Finite::new(1.0 - ALPHA)?,
-                method: self.dependence.method(),
-                units: to_u32(self.dependence.units.count()),
-                standard_error: Finite::new(estimate.standard_error),
-            })
-        });
+        let interval = if value.is_some() { estimate.and_then(|estimate| self.interval(estimate)) } else { None };
         let Sample { id, group, narrowing, ids, .. } = self.sample;
         let (dataset, system) = (id.dataset.clone(), id.system.clone());
         let mut figure = Figure {

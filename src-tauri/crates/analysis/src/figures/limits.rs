@@ -110,9 +110,8 @@ pub(super) fn of<R: Graded>(graded_sample: &GradedSample<R>, evidence: EvidenceC
     if !graded_sample.is_of_trials() {
         add_timing(&mut caveats, graded_sample, timing);
     }
-    let mut notes: BTreeSet<&Name> = BTreeSet::new();
-    notes
-        .extend(graded_sample.cohorts.iter().filter(|cohort| cohort.inside > 0).flat_map(|cohort| &cohort.facts.notes));
+    let inside = graded_sample.cohorts.iter().filter(|cohort| cohort.inside > 0);
+    let notes: BTreeSet<&Name> = inside.flat_map(|cohort| &cohort.facts.notes).collect();
     caveats.list.extend(notes.iter().take(MOST_NOTES).map(|&note| Caveat::Note(note.clone())));
     caveats.counting(to_u32(notes.len().saturating_sub(MOST_NOTES)), Caveat::MoreNotes);
     caveats.list.extend(graded_sample.dependence.shortfall().map(|(why, _)| why));

@@ -1,4 +1,4 @@
-//! The one way from rows to a `Figure`: a sample is graded into a draft, which gets a value and then a claim.
+//! The one way from rows to a `Figure`: a sample is graded, and its figures get a value and then a claim.
 
 mod cases;
 mod cohorts;

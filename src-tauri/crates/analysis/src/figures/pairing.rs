@@ -12,7 +12,7 @@ use super::wording;
 pub(crate) struct Pairing {
     pub name: BaselineName,
     /// The baseline's own result, and its hits and rows.
-    pub theirs: f64,
+    theirs: f64,
     hits: Option<u32>,
     rows: u32,
     difference: f64,
@@ -20,7 +20,7 @@ pub(crate) struct Pairing {
     pub lead: f64,
     pub test: Option<PairedTest>,
     /// For a confidence sequence: the lead and its p-value after each day.
-    pub(super) path: Vec<(f64, Option<f64>)>,
+    pub(super) path: Vec<(f64, f64)>,
     /// `worse` must hold against this one too.
     pub(super) confirms_worse: bool,
 }
@@ -38,7 +38,7 @@ pub(crate) fn allowing_for_drift(estimate: Estimate, means: &[f64], units: &Unit
 }
 
 /// Each day's mean difference, moved to lie from 0 to 1.
-fn halves(means: &[f64]) -> Vec<f64> {
+fn rescaled(means: &[f64]) -> Vec<f64> {
     means.iter().map(|day| (day + 1.0) / 2.0).collect()
 }
 
@@ -48,10 +48,10 @@ pub(crate) fn sequential_test(differences: &[f64], units: &Units) -> Option<Pair
         return None;
     }
     let means = units.means(differences);
-    let (low, high) = anytime_bounds(&halves(&means));
+    let (low, high) = anytime_bounds(&rescaled(&means));
     let estimate =
         Estimate { value: mean(&means)?, low: 2.0 * low - 1.0, high: 2.0 * high - 1.0, standard_error: f64::NAN };
-    let plain = Tested { estimate, p_value: *anytime_p_values(&halves(&means)).last()? };
+    let plain = Tested { estimate, p_value: *anytime_p_values(&rescaled(&means)).last()? };
     let slow_p_value = test_of_days(&means, units).map_or(0.0, |days| days.slow.p_value);
     let slow =
         Tested { estimate: allowing_for_drift(estimate, &means, units), p_value: plain.p_value.max(slow_p_value) };
@@ -59,35 +59,37 @@ pub(crate) fn sequential_test(differences: &[f64], units: &Units) -> Option<Pair
 }
 
 impl Pairing {
-    pub fn of(paired_scores: &PairedScores, rival: &BaselineScores, dependence: &Dependence) -> Option<Self> {
+    pub fn of(paired_scores: &PairedScores, baseline: &BaselineScores, dependence: &Dependence) -> Option<Self> {
         let differences: Vec<f64> =
-            paired_scores.ours.iter().zip(&rival.values).map(|(ours, theirs)| ours - theirs).collect();
-        let (units, in_sequence) = (&dependence.units, dependence.sequence.is_some());
+            paired_scores.ours.iter().zip(&baseline.values).map(|(ours, theirs)| ours - theirs).collect();
+        let units = &dependence.units;
+        let in_sequence = dependence.sequence.is_some();
         let average = |values: &[f64]| if in_sequence { mean(&units.means(values)) } else { mean(values) };
         let ahead = |difference: f64| if paired_scores.lower_is_better { -difference } else { difference };
         let difference = average(&differences)?;
         let mut path = Vec::new();
         let mut hits = None;
         if in_sequence {
-            let (means, mut sum) = (units.means(&differences), 0.0);
-            for (day, p_value) in means.iter().zip(anytime_p_values(&halves(&means))) {
+            let means = units.means(&differences);
+            let mut sum = 0.0;
+            for (day, p_value) in means.iter().zip(anytime_p_values(&rescaled(&means))) {
                 sum += day;
-                path.push((ahead(sum), Some(p_value)));
+                path.push((ahead(sum), p_value));
             }
-        } else if rival.kind == BaselineKind::Counted {
-            hits = Some(to_u32(rival.values.iter().filter(|&&hit| hit > 0.0).count()));
+        } else if baseline.kind == BaselineKind::Counted {
+            hits = Some(to_u32(baseline.values.iter().filter(|&&hit| hit > 0.0).count()));
         }
         Some(Self {
-            name: rival.name.clone(),
-
-            theirs: average(&rival.values)?,
+            name: baseline.name.clone(),
+            theirs: average(&baseline.values)?,
             hits,
             rows: to_u32(differences.len()),
             difference,
             lead: ahead(difference),
             test: if in_sequence { sequential_test(&differences, units) } else { paired_test(&differences, units) },
             path,
-            confirms_worse: rival.kind == BaselineKind::Neutral && units.groupings().any(|units| units.overlap() > 1),
+            confirms_worse: baseline.kind == BaselineKind::Neutral
+                && units.groupings().any(|units| units.overlap() > 1),
         })
     }
 

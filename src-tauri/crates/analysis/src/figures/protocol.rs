@@ -33,15 +33,12 @@ impl<'a, R: Graded> Sample<'a, R> {
     }
 
     /// For trials held against another system: when that first had a result on each case.
-    fn rivals(&self, measure: &Measure) -> Result<Option<HashMap<u32, Option<Instant>>>> {
+    fn baseline_arrivals(&self, measure: &Measure) -> Result<Option<HashMap<u32, Option<Instant>>>> {
         let other = self.excluded_rows.rules.iter().find_map(|row_rule| {
             if let RowRule::Matched(other) | RowRule::ScoredWith { other, .. } = row_rule { Some(other) } else { None }
         });
-        let Some(theirs) =
-            other.map(|other| self.peer(other)?.with_rule(RowRule::Known(measure.clone()))).transpose()?
-        else {
-            return Ok(None);
-        };
+        let Some(other) = other else { return Ok(None) };
+        let theirs = self.peer(other)?.with_rule(RowRule::Known(measure.clone()))?;
         let mut firsts = HashMap::new();
         for facts in theirs.arrived(measure).map(R::facts) {
             let first = firsts.entry(facts.item).or_insert(facts.clock.entered);
@@ -53,18 +50,20 @@ impl<'a, R: Graded> Sample<'a, R> {
     /// The order is the record's own, so that nothing which comes later can change which rows they are. A planned run
     /// holds its place while it is missing, and a pair takes its place when its later side comes.
     pub(super) fn keep_first(&self, size: usize, measure: &Measure, excluded_rows: &mut ExcludedRows) -> Result<()> {
-        let (rivals, is_borrowed) =
-            (self.rivals(measure)?, |row: &R| self.excluded_rows.borrowed.contains(&row.facts().id));
-        let is_alone = |row: &R| rivals.as_ref().is_some_and(|rivals| !rivals.contains_key(&row.facts().item));
+        let baseline_arrivals = self.baseline_arrivals(measure)?;
+        let is_borrowed = |row: &R| self.excluded_rows.borrowed.contains(&row.facts().id);
+        let is_alone =
+            |row: &R| baseline_arrivals.as_ref().is_some_and(|arrivals| !arrivals.contains_key(&row.facts().item));
         excluded_rows.leave_out(self.rows().filter(|row| is_alone(row)), Exclusion::Unpaired);
         let theirs = |row: &R| {
             self.partner(row)
                 .and_then(|other| other.facts().clock.scorable)
-                .or_else(|| *rivals.as_ref()?.get(&row.facts().item)?)
+                .or_else(|| *baseline_arrivals.as_ref()?.get(&row.facts().item)?)
         };
         let place = |row: &R| {
             let Facts { clock, context, id, .. } = row.facts();
-            (clock.scorable.max(theirs(row)), context.day.filter(|_| !clock.is_planned), *id)
+            let day = if clock.is_planned { None } else { context.day };
+            (clock.scorable.max(theirs(row)), day, *id)
         };
         let mut placed: Vec<&R> = self
             .rows()

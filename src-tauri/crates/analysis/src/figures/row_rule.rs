@@ -74,8 +74,11 @@ impl<'a, R: Graded> Sample<'a, R> {
     /// Where a row counts in this sample.
     pub fn grade(&self, row: &R, measure: &Measure) -> Grade {
         let id = row.facts().id;
-        let own = self.runs_by_case.get(&id).filter(|_| !row.facts().retracted).and_then(|tally| tally.grade(measure));
-        let own = match own.unwrap_or_else(|| self.read(row).grade(measure)) {
+        let of_case = match self.runs_by_case.get(&id) {
+            Some(runs) if !row.facts().retracted => runs.grade(measure),
+            _ => None,
+        };
+        let own = match of_case.unwrap_or_else(|| self.read(row).grade(measure)) {
             Grade::Hit if self.excluded_rows.borrowed.contains(&id) => Grade::Miss,
             _ if self.has_escaped(row, measure) => Grade::Miss,
             _ if R::OF_TRIALS && self.counted_gap(row, measure).is_some() => Grade::Miss,
@@ -110,7 +113,7 @@ impl<'a, R: Graded> Sample<'a, R> {
 
     /// For a miss, which kind, where the measure tells kinds apart.
     pub fn non_pass(&self, row: &R, measure: &Measure) -> Option<RunStatus> {
-        self.status(row, measure).filter(|_| measure.is_of_runs())
+        if measure.is_of_runs() { self.status(row, measure) } else { None }
     }
 
     /// The rows that rule 6 counts as wrong.
@@ -125,12 +128,14 @@ impl<'a, R: Graded> Sample<'a, R> {
         self.excluded_rows.partners.get(&row.facts().id).map(|&id| self.table.row(id))
     }
 
+    /// The same rows, with no rule applied.
     pub fn unsifted(&self) -> Self {
         Self { excluded_rows: Arc::default(), ..self.part(self.label.clone(), self.ids.clone()) }
     }
 
     pub fn with_rule(&self, row_rule: RowRule) -> Result<Self> {
-        let (mut excluded_rows, mut ids) = (ExcludedRows::clone(&self.excluded_rows), self.ids.clone());
+        let mut excluded_rows = ExcludedRows::clone(&self.excluded_rows);
+        let mut ids = self.ids.clone();
         match &row_rule {
             RowRule::Paired { other, measure } => {
                 self.pair(&self.peer(other)?.rows().collect::<Vec<_>>(), measure, &mut excluded_rows)
@@ -175,7 +180,8 @@ impl<'a, R: Graded> Sample<'a, R> {
                 ids.sort_unstable();
             }
             RowRule::ScoredWith { other, check } => {
-                let (theirs, measure) = (self.peer(other)?, Measure::Scored(check.clone()));
+                let theirs = self.peer(other)?;
+                let measure = Measure::Scored(check.clone());
                 let scored = theirs.rows().filter(|row| row.grade(&measure) == Grade::Hit);
                 let shared: HashSet<u32> = scored.map(|row| row.facts().item).collect();
                 excluded_rows
@@ -192,7 +198,8 @@ impl<'a, R: Graded> Sample<'a, R> {
         let ran: HashSet<u32> = self.rows().filter(is_live).map(|row| row.facts().strand).collect();
         let mut failed: HashMap<u32, Vec<&R>> = HashMap::new();
         for row in other.rows().filter(is_live) {
-            let (facts, status) = (row.facts(), row.status(&Measure::Passed));
+            let facts = row.facts();
+            let status = row.status(&Measure::Passed);
             if !ran.contains(&facts.strand) && (status.is_none() || row.grade(&Measure::Passed).is_in(Part::Counted)) {
                 excluded_rows.borrowed.insert(facts.id);
             } else if status == Some(RunStatus::Fail) {
@@ -209,45 +216,26 @@ impl<'a, R: Graded> Sample<'a, R> {
 
     fn pair(&self, theirs: &[&'a R], measure: &Measure, excluded_rows: &mut ExcludedRows) {
         let is_scored = |row: &R| row.grade(measure).is_in(Part::Counted);
-        // A question's last scored row stands for it, or failing any, its last unanswered one.
-        let last = |rows: &mut dyn Iterator<Item = &'a R>| {
-            let mut ranked: Vec<&R> = rows.collect();
-            ranked.sort_by_key(|row| (is_scored(row), row.facts().clock.made, row.facts().id));
-            ranked.into_iter().map(|row| (row.facts().strand, row.facts().id)).collect::<HashMap<u32, RowId>>()
+        let is_unanswered = |row: &R| row.is_unanswered(measure) || self.counted_gap(row, measure).is_some();
+        let other = last_by_strand(theirs.iter().copied().filter(|row| is_scored(row)), measure);
+        let own = last_by_strand(self.rows().filter(|row| is_scored(row) || is_unanswered(row)), measure);
+        let common_period = match (period_of(self.rows()), period_of(theirs.iter().copied())) {
+            (Some(ours), Some(theirs)) if ours != theirs => Some((ours.0.max(theirs.0), ours.1.min(theirs.1))),
+            _ => None,
         };
-        let other = last(&mut theirs.iter().copied().filter(|row| is_scored(row)));
-        let own =
-            last(&mut self.rows().filter(|row| {
-                is_scored(row) || row.is_unanswered(measure) || self.counted_gap(row, measure).is_some()
-            }));
-        let span = |rows: &mut dyn Iterator<Item = &'a R>| {
-            let days: Vec<NaiveDate> =
-                rows.map(R::facts).filter(|facts| !facts.retracted).filter_map(|facts| facts.day).collect();
-            days.iter().min().copied().zip(days.iter().max().copied())
-        };
-        let spans = span(&mut self.rows()).zip(span(&mut theirs.iter().copied()));
-        excluded_rows.common_period = spans
-            .filter(|(ours, theirs)| ours != theirs)
-            .map(|(ours, theirs)| (ours.0.max(theirs.0), ours.1.min(theirs.1)));
+        excluded_rows.common_period = common_period;
         for row in self.rows() {
             let facts = row.facts();
-            let fits = |&&partner: &&RowId| {
-                own.get(&facts.strand) == Some(&facts.id) && row.pairs_with(self.table.row(partner), measure)
-            };
-            match other.get(&facts.strand).filter(fits) {
-                Some(&partner) => drop(excluded_rows.partners.insert(facts.id, partner)),
-                None => {
-                    let outside = excluded_rows
-                        .common_period
-                        .zip(facts.day)
-                        .is_some_and(|((from, to), day)| day < from || day > to);
-                    excluded_rows.out.entry(facts.id).or_insert(if outside {
-                        Exclusion::OutsidePeriod
-                    } else {
-                        Exclusion::Unpaired
-                    });
-                }
+            if let Some(&partner) = other.get(&facts.strand)
+                && own.get(&facts.strand) == Some(&facts.id)
+                && row.pairs_with(self.table.row(partner), measure)
+            {
+                excluded_rows.partners.insert(facts.id, partner);
+                continue;
             }
+            let is_outside = common_period.zip(facts.day).is_some_and(|((from, to), day)| day < from || day > to);
+            let reason = if is_outside { Exclusion::OutsidePeriod } else { Exclusion::Unpaired };
+            excluded_rows.out.entry(facts.id).or_insert(reason);
         }
     }
 
@@ -267,13 +255,30 @@ impl<'a, R: Graded> Sample<'a, R> {
                     Some(start) => start >= settled,
                     None => place - last_place >= facts.horizon.unwrap_or(1) as usize,
                 });
-                match day {
-                    Some(day) if is_fresh => kept = Some((place, day)),
-                    Some(_) => drop(excluded_rows.out.insert(facts.id, Exclusion::Overlapping)),
-                    None => drop(excluded_rows.out.insert(facts.id, Exclusion::NotApplicable)),
+                if let Some(day) = day
+                    && is_fresh
+                {
+                    kept = Some((place, day));
+                } else {
+                    let reason = if day.is_some() { Exclusion::Overlapping } else { Exclusion::NotApplicable };
+                    excluded_rows.out.insert(facts.id, reason);
                 }
             }
             previous = kept.or(previous);
         }
     }
+}
+
+/// The row that stands for each question: its last scored one, or failing any, its last.
+fn last_by_strand<'r, R: Graded + 'r>(rows: impl Iterator<Item = &'r R>, measure: &Measure) -> HashMap<u32, RowId> {
+    let mut ranked: Vec<&R> = rows.collect();
+    ranked.sort_by_key(|row| (row.grade(measure).is_in(Part::Counted), row.facts().clock.made, row.facts().id));
+    ranked.into_iter().map(|row| (row.facts().strand, row.facts().id)).collect()
+}
+
+/// The first and the last day of the rows that are not retracted.
+fn period_of<'r, R: Graded + 'r>(rows: impl Iterator<Item = &'r R>) -> Option<(NaiveDate, NaiveDate)> {
+    let days: Vec<NaiveDate> =
+        rows.map(R::facts).filter(|facts| !facts.retracted).filter_map(|facts| facts.day).collect();
+    Some((*days.iter().min()?, *days.iter().max()?))
 }

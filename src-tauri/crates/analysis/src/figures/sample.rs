@@ -51,7 +51,8 @@ impl<'a, R: Graded> Sample<'a, R> {
         let by_day_made = filter.is_by_day_made() && table.frame.has_dimension("made_at");
         let dateless = Filter { from: None, to: None, ..filter.clone() };
         let at_any_date = if dateless == *filter { Vec::new() } else { by_system(&table.frame.select(&dateless)?)? };
-        let (mut samples, universe) = (Vec::new(), Arc::new(table.frame.select(filter)?));
+        let universe = Arc::new(table.frame.select(filter)?);
+        let mut samples = Vec::new();
         for (key, ids) in by_system(&universe)? {
             let everything = at_any_date.iter().filter(|(other, _)| *other == key).flat_map(|(_, ids)| ids);
             let is_undated = |facts: &Facts| if by_day_made { facts.clock.made.is_none() } else { facts.day.is_none() };
@@ -131,7 +132,7 @@ impl<'a, R: Graded> Sample<'a, R> {
         }
     }
 
-    pub fn check_cancelled(&self) -> Result<()> {
+    fn check_cancelled(&self) -> Result<()> {
         self.progress.map_or(Ok(()), Progress::check)
     }
 

@@ -39,7 +39,7 @@ impl<'a, R: Graded> Sample<'a, R> {
         excluded_rows.leave_out(self.scored(measure).filter(|row| !stays(row.facts())), Exclusion::Unpaired);
     }
 
-    /// What sifting by [`RowRule::Shared`] gives, for a caller that already knows what is shared.
+    /// What [`RowRule::Shared`] gives, for a caller that already knows what is shared.
     pub fn sharing(&self, shared: &LastScored, others: Vec<String>, measure: Measure) -> Self {
         let mut excluded_rows = ExcludedRows::clone(&self.excluded_rows);
         self.keep_shared(shared, &measure, &mut excluded_rows);

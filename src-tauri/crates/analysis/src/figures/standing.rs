@@ -36,7 +36,7 @@ impl Answers {
     }
 
     /// Under each grouping of the rows.
-    pub fn turns(&self, units: &Units) -> Vec<Turns> {
+    fn turns(&self, units: &Units) -> Vec<Turns> {
         units.groupings().map(|periods| Turns::of(&self.said, &self.outcomes, &self.subjects, periods)).collect()
     }
 }
@@ -136,12 +136,12 @@ impl Standing {
             systems: 1.0,
         };
         let Some(paired_scores) = paired_scores else { return standing };
-        let pairings = parallel::each(paired_scores.ours.len(), &paired_scores.baselines, |rival| {
-            Pairing::of(&paired_scores, rival, dependence)
+        let pairings = parallel::each(paired_scores.ours.len(), &paired_scores.baselines, |baseline| {
+            Pairing::of(&paired_scores, baseline, dependence)
         });
         standing.pairings = pairings.into_iter().flatten().collect();
         standing.pairings.sort_by(|a, b| a.lead.total_cmp(&b.lead));
-        if paired_scores.answers.is_some() || paired_scores.baselines.iter().any(|rival| rival.name.is_common()) {
+        if paired_scores.answers.is_some() || paired_scores.baselines.iter().any(|baseline| baseline.name.is_common()) {
             standing.systems = f64::from(systems.max(1));
         }
         let Some(answers) = paired_scores.answers else { return standing };
@@ -149,7 +149,7 @@ impl Standing {
         standing.has_erring_baseline = paired_scores
             .baselines
             .iter()
-            .any(|rival| matches!(rival.name, BaselineName::Reference(_) | BaselineName::LastValue));
+            .any(|baseline| matches!(baseline.name, BaselineName::Reference(_) | BaselineName::LastValue));
         if dependence.sequence.is_some() {
             standing.turn_p_values =
                 answers.turns(&dependence.units).iter().flat_map(Turns::anytime_p_values).collect();
@@ -199,7 +199,8 @@ impl Standing {
     /// the whole record, so it is judged as that stands now.
     pub fn first_found(&self, threshold: f64) -> Option<usize> {
         let is_found = |&day: &usize| {
-            let paired = direction(self.pairings.iter().map(|pairing| pairing.path[day]));
+            let leads = self.pairings.iter().map(|pairing| pairing.path[day]);
+            let paired = direction(leads.map(|(lead, p_value)| (lead, Some(p_value))));
             paired.is_some_and(|paired| self.guarded(paired, self.turn_p_values.get(day)).is_found(threshold))
         };
         (MIN_UNITS - 1..self.pairings.first()?.path.len()).find(is_found)

@@ -30,8 +30,7 @@ fn written(metric: Metric, value: f64) -> (String, &'static str) {
 }
 
 pub(crate) fn value(metric: Metric, value: f64) -> String {
-    let (number, unit) = written(metric, value);
-    if metric.info().unit == Unit::Share { percent(value, 1) } else { number + unit }
+    if metric.info().unit == Unit::Share { percent(value, 1) } else { margin(metric, value) }
 }
 
 /// A value that a person chose, without the zeros that they did not write.

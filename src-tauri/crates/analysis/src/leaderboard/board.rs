@@ -118,11 +118,9 @@ pub(super) fn board<R: Graded>(
             shape: Shape::Intervals(Intervals { rate_name: "score", baseline_name: None, coin: false, points }),
         });
     }
-    let note = best
-        .claim
-        .baseline
-        .as_ref()
-        .map(|_| "A finding is against the system's baseline, and not against the others.".to_owned());
+    let has_baseline = best.claim.baseline.is_some();
+    let note =
+        has_baseline.then(|| "A finding is against the system's baseline, and not against the others.".to_owned());
     panel.slices =
         Some(FigureTable { note, ..figure_table(TableId::Slices, "Leaderboard".to_owned(), "system", rows) });
     panel.figures = vec![best];

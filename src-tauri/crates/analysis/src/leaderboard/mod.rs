@@ -114,16 +114,12 @@ fn of_runs(systems: &[&Trials]) -> Result<Option<Panel>> {
     let figures = |Entrant { sample, .. }: &Entrant<RunRow>| {
         vec![rates::runs(sample), rates::cost(sample), rates::latency(sample, Metric::MedianLatencyMs)]
     };
-    let panel = board(
-        &field,
-        ComparedOn::Runs,
-        field.entrants.iter().map(figures).collect(),
-        field.ranked().map(losses).collect(),
-    );
-    Ok(panel.map(|mut panel| {
-        panel.plots.extend(quality_against_cost(&panel));
-        panel
-    }))
+    let figures = field.entrants.iter().map(figures).collect();
+    let Some(mut panel) = board(&field, ComparedOn::Runs, figures, field.ranked().map(losses).collect()) else {
+        return Ok(None);
+    };
+    panel.plots.extend(quality_against_cost(&panel));
+    Ok(Some(panel))
 }
 
 fn each_dataset<R: Graded>(

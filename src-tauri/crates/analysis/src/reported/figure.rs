@@ -13,7 +13,8 @@ use crate::figures::wording;
 /// The count that a rate and its `n` imply, if the rate is a count rounded to the places that it shows.
 fn hits(rate: f64, n: u32) -> Option<u32> {
     let places = rate.to_string().split_once('.').map_or(0, |(_, decimals)| decimals.len()).clamp(2, 9);
-    let (slack, k) = (0.5 * 10f64.powi(-(places as i32)) + 1e-12, (rate * f64::from(n)).round());
+    let slack = 0.5 * 10f64.powi(-(places as i32)) + 1e-12;
+    let k = (rate * f64::from(n)).round();
     let is_the_only_one = slack * 2.0 * f64::from(n) < 1.0 || (k / f64::from(n) - rate).abs() < 1e-12;
     ((k / f64::from(n) - rate).abs() <= slack && is_the_only_one).then_some(k as u32)
 }
@@ -38,9 +39,12 @@ fn interval(row: &ReportedRow, value: f64, n: u32) -> Option<Interval> {
 
 /// `name_run` is for a system with several runs.
 pub(super) fn of(row: &ReportedRow, name_run: bool) -> Figure {
-    let (record, key) = (&row.record, &row.record.key);
+    let record = &row.record;
+    let key = &record.key;
     let mut group: Group = key.group.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
-    group.extend(name_run.then(|| ("run".to_owned(), key.run.to_string())));
+    if name_run {
+        group.insert("run".to_owned(), key.run.to_string());
+    }
     if row.metric == Metric::Other {
         group.insert("metric".to_owned(), key.metric.to_string());
     }
@@ -52,7 +56,10 @@ pub(super) fn of(row: &ReportedRow, name_run: bool) -> Figure {
         (None, None) => (None, Some("Not reported".to_owned())),
         (None, value) => (value, None),
     };
-    let k = stated.filter(|_| row.metric != Metric::Other && n > 0).and_then(|rate| hits(rate.get(), n));
+    let k = match stated {
+        Some(rate) if row.metric != Metric::Other && n > 0 => hits(rate.get(), n),
+        _ => None,
+    };
     let value = k.and_then(|k| Finite::new(f64::from(k) / f64::from(n))).or(stated);
     let (dataset, system) = (key.dataset.to_string(), key.system.to_string());
     let mut figure = Figure {
@@ -73,7 +80,7 @@ pub(super) fn of(row: &ReportedRow, name_run: bool) -> Figure {
         k,
         n,
         total,
-        excluded: BTreeMap::from_iter((n < total).then_some((Exclusion::Retracted, total))),
+        excluded: if n < total { BTreeMap::from([(Exclusion::Retracted, total)]) } else { BTreeMap::new() },
         non_passes: BTreeMap::new(),
         kind: None,
         maturity: None,
@@ -97,7 +104,8 @@ pub(super) fn of(row: &ReportedRow, name_run: bool) -> Figure {
     }
     match (&row.invalid, record.n) {
         (Some(_), _) => {
-            (display.value, display.counts) = ("invalid".to_owned(), format!("{} set aside", counted(total, "row")))
+            display.value = "invalid".to_owned();
+            display.counts = format!("{} set aside", counted(total, "row"));
         }
         (None, None) => display.counts = "no n given".to_owned(),
         (None, Some(_)) => {}
@@ -126,6 +134,7 @@ pub(super) fn absent(beside: &ReportedRow, metric: Metric, name_run: bool) -> Fi
         &ReportedRow { record, metric, day: beside.day, name: beside.name.clone(), notes: Vec::new(), invalid: None },
         name_run,
     );
-    (figure.display.value, figure.display.counts) = ("not reported".to_owned(), String::new());
+    figure.display.value = "not reported".to_owned();
+    figure.display.counts = String::new();
     figure
 }

@@ -25,11 +25,14 @@ type Rows<'a> = Vec<&'a ReportedRow>;
 
 /// The rows of each run, in the order that the runs first appear.
 fn runs_of<'a>(rows: &[&'a ReportedRow]) -> Vec<Rows<'a>> {
-    let (mut runs, mut places): (Vec<Rows>, HashMap<_, usize>) = (Vec::new(), HashMap::new());
+    let mut runs: Vec<Rows> = Vec::new();
+    let mut places: HashMap<_, usize> = HashMap::new();
     for row in rows {
         let key = &row.record.key;
         let place = *places.entry((&key.audience, &key.system, &key.run)).or_insert(runs.len());
-        runs.resize_with(runs.len().max(place + 1), Vec::new);
+        if place == runs.len() {
+            runs.push(Vec::new());
+        }
         runs[place].push(row);
     }
     runs
@@ -120,13 +123,16 @@ impl<'a> Publication<'a> {
         };
         let asked: Rows = self.runs.iter().flatten().copied().filter(is_asked_for).collect();
         let heading = if asked.is_empty() { "run".to_owned() } else { query.by.join(" and ") };
-        let lines = match asked.is_empty() {
-            true => self.lines(&self.runs.iter().flat_map(|run| overall(run)).collect::<Rows>(), true),
-            false => self.lines(&asked, self.runs.len() > 1),
+        let lines = if asked.is_empty() {
+            self.lines(&self.runs.iter().flat_map(|run| overall(run)).collect::<Rows>(), true)
+        } else {
+            self.lines(&asked, self.runs.len() > 1)
         };
         let mut table = figure_table(TableId::Slices, format!("By {heading}"), &heading, lines);
-        table.note = (asked.is_empty() && !query.by.is_empty() && query.by != ["run"])
-            .then(|| format!("Nothing was reported by {}, and it cannot be worked out.", query.by.join(" and ")));
+        if asked.is_empty() && !query.by.is_empty() && query.by != ["run"] {
+            table.note =
+                Some(format!("Nothing was reported by {}, and it cannot be worked out.", query.by.join(" and ")));
+        }
         panel.slices = Some(table);
         if extent == Extent::Figures {
             return panel;
@@ -196,10 +202,10 @@ impl Analysis {
             }
         }
         let recency = |system: &&Publication| system.latest().first().map(|row| (row.invalid.is_none(), row.day));
-        let asked = systems.iter().find(|system| Some(&system.id) == query.focus.as_ref());
-        let focus = asked
-            .or_else(|| systems.iter().max_by_key(recency).filter(|_| report.panels.is_empty()))
-            .map(|system| &system.id);
+        let mut focus = systems.iter().map(|system| &system.id).find(|&id| Some(id) == query.focus.as_ref());
+        if focus.is_none() && report.panels.is_empty() {
+            focus = systems.iter().max_by_key(recency).map(|system| &system.id);
+        }
         if focus.is_some() && extent == Extent::Focus {
             report.panels.clear();
         }

@@ -14,7 +14,8 @@ use crate::heat_map::MOST_COLUMNS;
 use crate::routing::metric_of;
 
 fn skill(row: &ReportedRow) -> Option<&Name> {
-    row.record.key.group.get("skill").filter(|_| row.record.key.group.len() == 1)
+    let group = &row.record.key.group;
+    if group.len() == 1 { group.get("skill") } else { None }
 }
 
 /// `dataset` is the rows of every system in one dataset, oldest first.
@@ -36,9 +37,12 @@ pub(super) fn plot(dataset: &[&ReportedRow], depth: Option<Depth>) -> Option<Plo
     skills.sort_by(|a, b| a.1.total_cmp(&b.1));
     let rows: Vec<String> = skills.iter().take(MOST_PLOTTED).map(|(skill, _)| skill.to_string()).collect();
 
-    let (mut columns, mut cells, mut silent) = (Vec::new(), Vec::new(), 0);
+    let mut columns = Vec::new();
+    let mut cells = Vec::new();
+    let mut silent = 0;
     for (column, run) in runs.iter().enumerate() {
-        let (key, before) = (&run[0].record.key, cells.len());
+        let key = &run[0].record.key;
+        let before = cells.len();
         let is_new = column == 0 || runs[column - 1][0].record.key.system != key.system;
         let label = run[0].name.clone();
         columns.push(HeatColumn { label, version: is_new.then(|| key.system.to_string()) });

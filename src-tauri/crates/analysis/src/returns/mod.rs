@@ -31,9 +31,9 @@ impl Returns {
     fn graded_sample<'a>(&self, sample: &'a Sample<'a, ForecastRow>) -> GradedSample<'a, ForecastRow> {
         let mut graded_sample = GradedSample::new(sample, Measure::Trade(self.cost));
         graded_sample.limit(Caveat::NoTradingResult);
-        if graded_sample.counted.iter().filter(|row| row.change().is_some_and(|change| change.abs() > 1.0)).count() * 20
-            > graded_sample.counted.len()
-        {
+        let huge_moves =
+            graded_sample.counted.iter().filter(|row| row.change().is_some_and(|change| change.abs() > 1.0));
+        if huge_moves.count() * 20 > graded_sample.counted.len() {
             graded_sample.limit(Caveat::MovesOver100Percent);
         }
         graded_sample
@@ -59,11 +59,11 @@ impl Returns {
             positions.push(position);
         }
         let answers = Answers::new(rows, positions, held.clone());
-        let rival = |name, values, kind| BaselineScores { name, values, kind };
+        let baseline = |name, values, kind| BaselineScores { name, values, kind };
         PairedScores {
             baselines: vec![
-                rival(BaselineName::BuyAndHold, held, BaselineKind::Measured),
-                rival(BaselineName::StayingOut, vec![0.0; ours.len()], BaselineKind::Neutral),
+                baseline(BaselineName::BuyAndHold, held, BaselineKind::Measured),
+                baseline(BaselineName::StayingOut, vec![0.0; ours.len()], BaselineKind::Neutral),
             ],
             ours,
             lower_is_better: false,
@@ -103,32 +103,44 @@ impl Returns {
                 .collect();
         };
         let summarise = |([pnl, ratio, drawdown], returns): ([Metric; 3], &Vec<f64>)| {
-            let units = backsight_stats::Units::new(&daily.days).overlapping(daily.overlap).in_time();
-            let annual = sharpe(returns).zip(daily.periods_a_year().map(f64::sqrt));
-            let estimate = annual.as_ref().and_then(|(sharpe, root)| {
-                let Estimate { value, low, high, standard_error } = mean_interval(&sharpe.pseudo_values, &units)?;
-                Some(Estimate {
-                    value: value * root,
-                    low: low * root,
-                    high: high * root,
-                    standard_error: standard_error * root,
-                })
-            });
-            let mut ratio =
-                graded_sample.statistic(ratio, Ok(annual.map(|(sharpe, root)| sharpe.ratio * root)), estimate);
-            if let Some(periods) = daily.periods_a_year() {
-                let caveat = Caveat::Annualised { periods_a_year: periods };
-                ratio.display.meaning = caveat.to_string();
-                ratio.claim.limits.push(caveat);
-            }
             [
                 graded_sample.statistic(pnl, Ok(Some(returns.iter().sum())), None),
-                ratio,
+                annual_sharpe(graded_sample, ratio, &daily, returns),
                 graded_sample.statistic(drawdown, Ok(Some(max_drawdown(returns))), None),
             ]
         };
         metrics.into_iter().zip(&daily.returns).flat_map(summarise).collect()
     }
+}
+
+/// `returns` is one of the two series of `daily`.
+fn annual_sharpe(graded_sample: &GradedSample<ForecastRow>, metric: Metric, daily: &Daily, returns: &[f64]) -> Figure {
+    let Some(periods_a_year) = daily.periods_a_year() else { return graded_sample.statistic(metric, Ok(None), None) };
+    let root = periods_a_year.sqrt();
+    let annualised = |Estimate { value, low, high, standard_error }: Estimate| Estimate {
+        value: value * root,
+        low: low * root,
+        high: high * root,
+        standard_error: standard_error * root,
+    };
+    let units = backsight_stats::Units::new(&daily.days).overlapping(daily.overlap).in_time();
+    let sharpe = sharpe(returns);
+    let estimate = sharpe.as_ref().and_then(|sharpe| mean_interval(&sharpe.pseudo_values, &units)).map(annualised);
+    let mut figure = graded_sample.statistic(metric, Ok(sharpe.map(|sharpe| sharpe.ratio * root)), estimate);
+    let caveat = Caveat::Annualised { periods_a_year };
+    figure.display.meaning = caveat.to_string();
+    figure.claim.limits.push(caveat);
+    figure
+}
+
+fn running_sums(values: &[f64]) -> Vec<f64> {
+    let mut sum = 0.0;
+    let mut sums = Vec::with_capacity(values.len());
+    for value in values {
+        sum += value;
+        sums.push(sum);
+    }
+    sums
 }
 
 impl Dashboard for Returns {
@@ -183,8 +195,7 @@ impl Dashboard for Returns {
             return Ok(());
         };
         let line = |(name, returns): (&str, &Vec<f64>)| {
-            let sums: Vec<f64> =
-                returns.iter().scan(0.0, |sum, day| Some(*sum + day).inspect(|&total| *sum = total)).collect();
+            let sums = running_sums(returns);
             Line {
                 name: name.to_owned(),
                 points: spread(0, sums.len() - 1, MOST_POINTS)
