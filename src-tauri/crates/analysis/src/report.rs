@@ -61,7 +61,7 @@ impl Analysis {
                 ranked.any(|row| names.insert(row.facts.subject) && names.len() >= LEAST_NAMES)
             }
             View::Compare | View::Leaderboard => {
-                live().any(|row| live().next().is_some_and(|first| first.system != row.system))
+                live().next().is_some_and(|first| live().any(|row| first.system != row.system))
                     || runs()
                         .zip(runs().skip(1))
                         .any(|(a, b)| a.key.dataset == b.key.dataset && a.key.system != b.key.system)
