@@ -40,7 +40,8 @@ impl Reader for Bfcl {
             self.totals = failure;
             return Ok(());
         }
-        (self.system, self.category) = (name(&failure["model_name"]), name(&failure["test_category"]));
+        self.system = name(&failure["model_name"]);
+        self.category = name(&failure["test_category"]);
         let why =
             cell(if failure["error"].is_object() { &failure["error"]["error_message"] } else { &failure["error"] });
         let mut trial = Trial { line, ..Trial::default() };
@@ -64,10 +65,10 @@ impl Reader for Bfcl {
             log.file.strip_suffix("_score.json").and_then(|stem| stem.splitn(3, '_').nth(2)).map(Name::from);
         let from_folder =
             (0..2).find(|&up| log.folder_name(up + 1).as_deref() == Some("score")).and_then(|up| log.folder_name(up));
-        let (category, system) =
-            (self.category.take().or(from_name), self.system.take().or(from_folder.map(Name::from)));
-        let round =
-            digest(&self.failures.iter().map(|(number, trial)| (number, &trial.attached.trace)).collect::<Vec<_>>());
+        let category = self.category.take().or(from_name);
+        let system = self.system.take().or(from_folder.map(Name::from));
+        let traces: Vec<_> = self.failures.iter().map(|(number, trial)| (number, &trial.attached.trace)).collect();
+        let round = digest(&traces);
         let count = self.failures.len();
         let mut failures: BTreeMap<u64, Trial> = self
             .failures
@@ -89,9 +90,11 @@ impl Reader for Bfcl {
                 passed.judge(by_code("valid", CheckResult::Pass, None));
                 passed
             });
-            (trial.case, trial.trial, trial.round) =
-                (Some(number.to_string().into()), Some("1".into()), Some(round.clone()));
-            (trial.dataset, trial.system) = (category.clone(), system.clone());
+            trial.case = Some(number.to_string().into());
+            trial.trial = Some("1".into());
+            trial.round = Some(round.clone());
+            trial.dataset = category.clone();
+            trial.system = system.clone();
             log.trials.push(trial);
         }
         Ok(())

@@ -33,18 +33,22 @@ fn thought_and_said(content: &Value) -> (Option<String>, Option<String>) {
     }
 }
 
-/// What a message says. A picture or a sound is only named.
-pub(super) fn said(content: &Value) -> Option<String> {
-    let Value::Array(parts) = content else { return text(content) };
-    let of_part = |part: &Value| match part["type"].as_str() {
-        Some(kind) => text(&part["text"])
-            .or_else(|| text(&part["content"]).filter(|_| kind == "text"))
-            .or_else(|| Some(format!("[{kind}]"))),
-        None => text(part),
+/// A picture or a sound is only named.
+fn part_in_words(part: &Value) -> Option<String> {
+    let Some(kind) = part["type"].as_str() else { return text(part) };
+    let words = match text(&part["text"]) {
+        None if kind == "text" => text(&part["content"]),
+        words => words,
     };
+    Some(words.unwrap_or_else(|| format!("[{kind}]")))
+}
+
+/// What a message says.
+fn said(content: &Value) -> Option<String> {
+    let Value::Array(parts) = content else { return text(content) };
     let spoken =
         parts.iter().filter(|part| !is_kind(part, &CALLS) && !is_kind(part, &RESULTS) && !is_kind(part, &THOUGHTS));
-    Some(spoken.filter_map(of_part).collect::<Vec<_>>().join("\n")).filter(|text| !text.is_empty())
+    Some(spoken.filter_map(part_in_words).collect::<Vec<_>>().join("\n")).filter(|text| !text.is_empty())
 }
 
 pub(super) fn call(call: &Value) -> Step {
@@ -57,7 +61,9 @@ pub(super) fn call(call: &Value) -> Step {
 }
 
 pub(super) fn steps(messages: &[Value]) -> Vec<Step> {
-    let (mut steps, mut waiting): (Vec<Step>, HashMap<String, usize>) = (Vec::new(), HashMap::new());
+    let mut steps: Vec<Step> = Vec::new();
+    // The step of each call that has no result yet, by the call's id.
+    let mut waiting: HashMap<String, usize> = HashMap::new();
     for message in messages {
         let content = either(message, &["content", "parts"]);
         let role = message["role"].as_str().unwrap_or_default();
@@ -78,16 +84,16 @@ pub(super) fn steps(messages: &[Value]) -> Vec<Step> {
             steps.extend(spoken.map(|spoken| Step::new(kind, None, Some(spoken))));
         }
         for (id, result) in results {
-            let (result, error) = (said(result), text(&message["error"]["message"]));
+            let result = said(result);
+            let error = text(&message["error"]["message"]);
             match waiting.remove(&text(id).unwrap_or_default()) {
                 Some(place) => (steps[place].text, steps[place].error) = (result, error),
                 // A result that no call asked for is no call.
                 None => steps.push(Step { error, ..Step::new(StepKind::Note, Some("tool result".to_owned()), result) }),
             }
         }
-        for made in
-            items(&message["tool_calls"]).iter().chain(items(content).iter().filter(|part| is_kind(part, &CALLS)))
-        {
+        let calls_in_parts = items(content).iter().filter(|part| is_kind(part, &CALLS));
+        for made in items(&message["tool_calls"]).iter().chain(calls_in_parts) {
             waiting.insert(text(&made["id"]).unwrap_or_default(), steps.len());
             steps.push(call(made));
         }

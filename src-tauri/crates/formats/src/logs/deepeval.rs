@@ -6,7 +6,7 @@ use backsight_record::{CheckResult, Finite, Giver, Judge, Name, Result, Step, St
 use serde_json::Value;
 
 use super::gather::Log;
-use super::json::{either, items, name, number, short, text};
+use super::json::{either, items, name, number, seconds_to_ms, short, text};
 use super::trial::{Trial, evidence};
 use super::walk::Route;
 use super::{Reader, chat};
@@ -27,7 +27,9 @@ fn tell_apart(trials: &mut [Trial], inputs: &[Option<String>]) {
         asked.entry(trial.case.clone()).or_default().insert(input);
     }
     for (trial, input) in trials.iter_mut().zip(inputs) {
-        if let (Some(case), Some(input), true) = (&trial.case, input, asked[&trial.case].len() > 1) {
+        if let (Some(case), Some(input)) = (&trial.case, input)
+            && asked[&trial.case].len() > 1
+        {
             trial.case = Some(format!("{case}: {input}").into());
         }
     }
@@ -48,7 +50,9 @@ fn transcript(case: &Value) -> Transcript {
 /// Its `success` decides, since which way some metrics are good differs between its versions.
 fn judge(metric: &Value, has_case_passed: bool, trial: &mut Trial, log: &mut Log) {
     let check = name(&metric["name"]).unwrap_or_else(|| "metric".into());
-    let (error, score, passed) = (text(&metric["error"]), number(&metric["score"]), metric["success"].as_bool());
+    let error = text(&metric["error"]);
+    let score = number(&metric["score"]);
+    let passed = metric["success"].as_bool();
     if let (Some(score), Some(threshold), Some(passed)) = (score, number(&metric["threshold"]), passed)
         && score != threshold
         && log.lower_is_better.iter().all(|(known, _)| *known != check)
@@ -57,16 +61,13 @@ fn judge(metric: &Value, has_case_passed: bool, trial: &mut Trial, log: &mut Log
     }
     let result = if error.is_some() { Some(CheckResult::Unproven) } else { passed.map(CheckResult::of) };
     let grader = name(&metric["evaluationModel"]);
+    let reason = error.map(|error| format!("The grader failed: {error}")).or(text(&metric["reason"]));
     trial.judge(Verdict {
         check,
         giver: Giver { by: grader.as_ref().map(|_| Judge::Model), grader, ..Giver::default() },
         verdict: result,
         score: score.and_then(Finite::new),
-        reason: error
-            .map(|error| format!("The grader failed: {error}"))
-            .or(text(&metric["reason"]))
-            .as_deref()
-            .map(evidence),
+        reason: reason.as_deref().map(evidence),
         waived: has_case_passed && result == Some(CheckResult::Fail),
         ..Verdict::default()
     });
@@ -98,7 +99,7 @@ impl Reader for DeepEval {
             line,
             case: given.or(asked).map(Name::from).or(name(&case["name"])),
             cost: number(&case["tokenCost"]),
-            latency_ms: number(&case["completionTime"]).map(|seconds| (seconds * 1e6).round() / 1e3),
+            latency_ms: number(&case["completionTime"]).map(seconds_to_ms),
             expected: items(&case["expectedTools"]).iter().filter_map(|tool| name(&tool["name"])).collect(),
             ..Trial::default()
         };
@@ -117,8 +118,9 @@ impl Reader for DeepEval {
     fn finish(&mut self, log: &mut Log) -> Result<()> {
         let system = name(&self.header["hyperparameters"]["model"]).or(name(&self.header["identifier"]));
         for trial in &mut log.trials {
-            (trial.dataset, trial.system, trial.round) =
-                (name(&self.header["datasetAlias"]), system.clone(), Some(self.digest.clone()));
+            trial.dataset = name(&self.header["datasetAlias"]);
+            trial.system = system.clone();
+            trial.round = Some(self.digest.clone());
             trial.describe("", &self.header["hyperparameters"]);
         }
         tell_apart(&mut log.trials, &self.inputs);

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use backsight_record::words::{clipped, counted, to_u32};
-use backsight_record::{EvidenceClass, Name, Problem, TableKind};
+use backsight_record::{EvidenceClass, Name, Problem, Result, TableKind};
 
 use super::langfuse::Langfuse;
 use super::otel::Otel;
 use super::trial::Trial;
 use crate::table::{Native, Row, Table, plain_name};
+use crate::text::bad_file;
 use crate::{Role, Spool};
 
 /// How many kinds of metadata become dimensions.
@@ -75,6 +76,43 @@ fn role_of(key: &str, value: &str) -> Option<Role> {
     }
 }
 
+/// What the log itself gives for a role, apart from its metadata.
+fn own_cell(trial: &Trial, role: Role) -> Option<String> {
+    match role {
+        Role::Dataset => trial.dataset.as_deref().map(str::to_owned),
+        Role::System => trial.system.as_deref().map(str::to_owned),
+        Role::Case => trial.case.as_deref().map(str::to_owned),
+        Role::Trial => trial.trial.as_deref().map(str::to_owned),
+        Role::Round => trial.round.as_deref().map(str::to_owned),
+        Role::Error => trial.error.as_deref().map(str::to_owned),
+        Role::At => trial.at.clone(),
+        Role::Cost => trial.cost.map(|cost| cost.to_string()),
+        Role::LatencyMs => trial.latency_ms.map(|latency| latency.to_string()),
+        Role::Expected if !trial.expected.is_empty() => Some(trial.expected.join(";")),
+        _ => None,
+    }
+}
+
+fn role_cell(trial: &Trial, role: Role) -> Option<String> {
+    if let Some(own) = own_cell(trial, role) {
+        return Some(own);
+    }
+    match trial.metadata.iter().find(|(key, value)| role_of(key, value) == Some(role)) {
+        Some((_, value)) => Some(value.clone()),
+        // A trace that names no case is a case of its own.
+        None if role == Role::Case => own_cell(trial, Role::Trial),
+        None => None,
+    }
+}
+
+/// What became the case or the system is not a dimension as well.
+fn dimension_cell<'a>(trial: &'a Trial, key: &str) -> &'a str {
+    let took_a_role =
+        |value: &str| role_of(key, value).is_some_and(|role| role.name() == key && own_cell(trial, role).is_none());
+    let found = trial.metadata.iter().find(|(own, value)| own.as_str() == key && !took_a_role(value));
+    found.map_or("", |(_, value)| value.as_str())
+}
+
 impl Log {
     pub(crate) fn new(file: &str, path: Option<&Path>, spool: &Spool) -> Self {
         let folder = path.and_then(|path| Some(std::path::absolute(path).ok()?.parent()?.to_owned()));
@@ -103,6 +141,14 @@ impl Log {
         let problem =
             Problem { file: self.file.clone(), line, column: field.to_owned(), value, expected: expected.to_owned() };
         self.faults.push(Row { line, cells, fault: Some(Box::new(problem)), attached: None });
+    }
+
+    /// Every planned run becomes a row, so a small file could otherwise fill the memory.
+    pub(super) fn limit_planned(&self, cases: usize, trials: u64) -> Result<()> {
+        if cases.saturating_mul(trials as usize) > MOST_PLANNED {
+            return Err(bad_file(&self.file, "it plans more than the limit of 2,000,000 runs"));
+        }
+        Ok(())
     }
 
     /// Numbers the runs of each case from 1, and returns how many cases there are.
@@ -142,45 +188,17 @@ impl Log {
         );
 
         for mut trial in self.trials {
-            let own = |role: Role| match role {
-                Role::Dataset => trial.dataset.as_deref().map(str::to_owned),
-                Role::System => trial.system.as_deref().map(str::to_owned),
-                Role::Case => trial.case.as_deref().map(str::to_owned),
-                Role::Trial => trial.trial.as_deref().map(str::to_owned),
-                Role::Round => trial.round.as_deref().map(str::to_owned),
-                Role::Error => trial.error.as_deref().map(str::to_owned),
-                Role::At => trial.at.clone(),
-                Role::Cost => trial.cost.map(|cost| cost.to_string()),
-                Role::LatencyMs => trial.latency_ms.map(|latency| latency.to_string()),
-                Role::Expected => (!trial.expected.is_empty()).then(|| trial.expected.join(";")),
-                _ => None,
-            };
-            let by_name = |role: Role| {
-                trial
-                    .metadata
-                    .iter()
-                    .find(|(key, value)| role_of(key, value) == Some(role))
-                    .map(|(_, value)| value.clone())
-            };
-            // A trace that names no case is a case of its own.
-            let by_role = COLUMNS.map(|role| {
-                own(role).or_else(|| by_name(role)).or_else(|| own(Role::Trial).filter(|_| role == Role::Case))
-            });
+            let by_role = COLUMNS.map(|role| role_cell(&trial, role));
             let mut cells: Vec<&str> = by_role.iter().map(|cell| cell.as_deref().unwrap_or_default()).collect();
-            for key in &dims {
-                // What became the case or the system is not a dimension as well.
-                let is_spent =
-                    |value: &str| role_of(key, value).is_some_and(|role| role.name() == key && own(role).is_none());
-                let found = trial.metadata.iter().find(|(own, value)| own == key && !is_spent(value));
-                cells.push(found.map_or("", |(_, value)| value));
-            }
+            cells.extend(dims.iter().map(|key| dimension_cell(&trial, key)));
             let cells = cells.into_iter().collect();
             trial.attached.caveats.extend(self.caveats.iter().cloned());
             trial.attached.verdicts.shrink_to_fit();
             table.rows.push(Row { line: trial.line, cells, fault: None, attached: Some(Box::new(trial.attached)) });
         }
         table.rows.append(&mut self.faults);
-        (table.spool, table.lower_is_better) = (self.spool, self.lower_is_better);
+        table.spool = self.spool;
+        table.lower_is_better = self.lower_is_better;
         let tables = std::iter::once(table).chain(self.summaries).filter(|table| !table.rows.is_empty());
         (tables.collect(), self.warnings)
     }

@@ -4,11 +4,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::{Read, Seek};
 
 use backsight_record::words::{counted, decimal, ratio, to_u32};
-use backsight_record::{CheckResult, Giver, Name, Progress, Result};
+use backsight_record::{CheckResult, Giver, Name, Progress, Result, Verdict};
 use serde_json::Value;
 
-use super::gather::{Log, MOST_PLANNED};
-use super::json::{either, items, name, number, settings, text};
+use super::gather::Log;
+use super::json::{either, items, name, number, seconds_to_ms, settings, text};
 use super::lenient::MOST_ITEM_BYTES;
 use super::summaries::Summary;
 use super::trial::{Trial, evidence, verdict};
@@ -19,6 +19,8 @@ use crate::text::bad_file;
 pub(super) const FORMAT: &str = "Inspect AI log";
 /// Of one member, once unpacked. Its events are not held, but they take time to pass over.
 const MOST_MEMBER_BYTES: u64 = 2 << 30;
+/// A smaller difference is lost in rounding to the three decimals that are shown.
+const HEADLINE_TOLERANCE: f64 = 5e-4;
 
 #[derive(Default)]
 pub(super) struct Inspect {
@@ -54,14 +56,14 @@ impl Reader for Inspect {
 
     fn finish(&mut self, log: &mut Log) -> Result<()> {
         let eval = &self.header["eval"];
-        let (dataset, system) = (name(&eval["task"]), system_of(eval));
+        let dataset = name(&eval["task"]);
+        let system = system_of(eval);
         // A retry keeps its task's id, so the samples that it reuses count once.
         let round = name(either(eval, &["task_id", "run_id", "created"]));
         let present: HashSet<_> = log.trials.iter().map(|trial| (trial.case.clone(), trial.trial.clone())).collect();
-        let (ids, epochs) = (items(&eval["dataset"]["sample_ids"]), eval["config"]["epochs"].as_u64().unwrap_or(1));
-        if ids.len().saturating_mul(epochs as usize) > MOST_PLANNED {
-            return Err(bad_file(&log.file, "it plans more than the limit of 2,000,000 runs"));
-        }
+        let ids = items(&eval["dataset"]["sample_ids"]);
+        let epochs = eval["config"]["epochs"].as_u64().unwrap_or(1);
+        log.limit_planned(ids.len(), epochs)?;
         mark_unscored(items(&eval["scorers"]), log);
         let described: HashMap<_, _> =
             log.trials.iter().map(|trial| (trial.case.clone(), trial.metadata.clone())).collect();
@@ -73,11 +75,14 @@ impl Reader for Inspect {
             }
         }
         for trial in &mut log.trials {
-            (trial.dataset, trial.system) = (dataset.clone(), system.clone());
+            trial.dataset = dataset.clone();
+            trial.system = system.clone();
             trial.at = trial.at.take().or(text(&eval["created"]));
             // A crash stays in the record beside the retry that took its place.
-            let attempt = text(&eval["run_id"]).filter(|_| trial.error.is_some()).zip(round.as_ref());
-            trial.round = attempt.map(|(attempt, round)| format!("{round}#{attempt}").into()).or(round.clone());
+            trial.round = match (&round, text(&eval["run_id"])) {
+                (Some(round), Some(attempt)) if trial.error.is_some() => Some(format!("{round}#{attempt}").into()),
+                _ => round.clone(),
+            };
             trial.describe("", &eval["metadata"]);
         }
         if let Some(status) = self.header["status"].as_str().filter(|status| *status != "success") {
@@ -88,77 +93,79 @@ impl Reader for Inspect {
                 "left out {}, which are missing until they are run again.",
                 counted(self.invalidated, "invalidated sample")
             ));
+        } else if present.is_empty() {
+            keep_headlines(&self.header, round, log);
         } else {
-            self.weigh_headline(present.is_empty(), round, log);
+            items(&self.header["results"]["scores"]).iter().for_each(|score| compare_headline(score, log));
         }
         Ok(())
     }
 }
 
-impl Inspect {
-    /// With no rows, its headline is a reported figure. With rows, any difference is said.
-    fn weigh_headline(&self, has_no_rows: bool, round: Option<Name>, log: &mut Log) {
-        let (eval, results) = (&self.header["eval"], &self.header["results"]);
-        let mut summary = Summary::new(
-            &log.file,
-            text(&eval["task"]),
-            system_of(eval).as_deref().map(str::to_owned),
-            round.as_deref().map(str::to_owned),
-            text(&eval["created"]),
-        );
-        for score in items(&results["scores"]) {
-            let Some(scorer) = text(&score["name"]) else { continue };
-            let mut headlines = ["accuracy", "mean"].into_iter();
-            let Some((metric, theirs)) =
-                headlines.find_map(|metric| Some((metric, number(&score["metrics"][metric]["value"])?)))
-            else {
-                continue;
-            };
-            if has_no_rows {
-                let n = [&score["scored_samples"], &results["completed_samples"]].into_iter().find(|n| !n.is_null());
-                summary.add(&format!("{scorer}/{metric}"), &theirs.into(), n.unwrap_or(&Value::Null));
-                continue;
-            }
-            let names = [scorer.clone(), format!("{}.{scorer}", text(&score["scorer"]).unwrap_or_default())];
-            let own = || {
-                log.trials
-                    .iter()
-                    .flat_map(|trial| &trial.attached.verdicts)
-                    .filter(|one| names.iter().any(|name| **name == *one.check))
-            };
-            let scores: Vec<f64> = own().filter_map(|one| Some(one.score?.get())).collect();
-            let are_marks = scores.iter().all(|&score| score == 0.0 || score == 1.0);
-            let marks = scores.iter().filter(|_| are_marks).map(|&score| CheckResult::of(score == 1.0));
-            let results: Vec<CheckResult> = own().filter_map(|one| one.verdict).chain(marks).collect();
-            let mean = scores.iter().sum::<f64>() / scores.len() as f64;
-            if results.is_empty() && (mean - theirs).abs() > 5e-4 {
-                log.caveat(format!(
-                    "Inspect's own {metric} for {scorer} is {}, but its {} scores average {}",
-                    decimal(theirs, 3),
-                    scores.len(),
-                    decimal(mean, 3)
-                ));
-            }
-            let (passes, runs) = (
-                to_u32(results.iter().filter(|&&result| result == CheckResult::Pass).count()),
-                to_u32(log.trials.len()),
-            );
-            let ours = f64::from(passes) / f64::from(runs);
-            if !results.is_empty() && (ours - theirs).abs() > 5e-4 {
-                log.caveat(format!(
-                    "Inspect's own {metric} for {scorer} is {}, but {} runs passed it ({}). Inspect leaves out runs with no score, and can give partial credit",
-                    decimal(theirs, 3),
-                    ratio(passes, runs),
-                    decimal(ours, 3),
-                ));
-            }
+/// The name of a score, and the name and value of its headline metric.
+fn headline(score: &Value) -> Option<(String, &'static str, f64)> {
+    let scorer = text(&score["name"])?;
+    for metric in ["accuracy", "mean"] {
+        if let Some(value) = number(&score["metrics"][metric]["value"]) {
+            return Some((scorer, metric, value));
         }
-        if has_no_rows {
-            log.warn(
-                "it holds no samples, so its planned runs are missing and any headline is kept as a reported figure.",
-            );
-            log.summaries.push(summary.into_table());
+    }
+    None
+}
+
+/// For a log with no samples, whose headlines become reported figures.
+fn keep_headlines(header: &Value, round: Option<Name>, log: &mut Log) {
+    let (eval, results) = (&header["eval"], &header["results"]);
+    let mut summary = Summary::new(
+        &log.file,
+        text(&eval["task"]),
+        system_of(eval).as_deref().map(str::to_owned),
+        round.as_deref().map(str::to_owned),
+        text(&eval["created"]),
+    );
+    for score in items(&results["scores"]) {
+        let Some((scorer, metric, value)) = headline(score) else { continue };
+        let n =
+            if score["scored_samples"].is_null() { &results["completed_samples"] } else { &score["scored_samples"] };
+        summary.add(&format!("{scorer}/{metric}"), &value.into(), n);
+    }
+    log.warn("it holds no samples, so its planned runs are missing and any headline is kept as a reported figure.");
+    log.summaries.push(summary.into_table());
+}
+
+/// Adds a caveat where Inspect's own figure is not what the runs give.
+fn compare_headline(score: &Value, log: &mut Log) {
+    let Some((scorer, metric, theirs)) = headline(score) else { return };
+    let qualified = format!("{}.{scorer}", text(&score["scorer"]).unwrap_or_default());
+    let verdicts = log.trials.iter().flat_map(|trial| &trial.attached.verdicts);
+    let own: Vec<&Verdict> = verdicts.filter(|one| *one.check == *scorer || *one.check == *qualified).collect();
+    let scores: Vec<f64> = own.iter().filter_map(|one| Some(one.score?.get())).collect();
+    let mut results: Vec<CheckResult> = own.iter().filter_map(|one| one.verdict).collect();
+    if scores.iter().all(|&score| score == 0.0 || score == 1.0) {
+        results.extend(scores.iter().map(|&score| CheckResult::of(score == 1.0)));
+    }
+    if results.is_empty() {
+        let mean = scores.iter().sum::<f64>() / scores.len() as f64;
+        if (mean - theirs).abs() > HEADLINE_TOLERANCE {
+            log.caveat(format!(
+                "Inspect's own {metric} for {scorer} is {}, but its {} scores average {}",
+                decimal(theirs, 3),
+                scores.len(),
+                decimal(mean, 3)
+            ));
         }
+        return;
+    }
+    let passes = to_u32(results.iter().filter(|&&result| result == CheckResult::Pass).count());
+    let runs = to_u32(log.trials.len());
+    let ours = f64::from(passes) / f64::from(runs);
+    if (ours - theirs).abs() > HEADLINE_TOLERANCE {
+        log.caveat(format!(
+            "Inspect's own {metric} for {scorer} is {}, but {} runs passed it ({}). Inspect leaves out runs with no score, and can give partial credit",
+            decimal(theirs, 3),
+            ratio(passes, runs),
+            decimal(ours, 3),
+        ));
     }
 }
 
@@ -235,7 +242,7 @@ fn sample(mut sample: Value, line: u32, log: &mut Log) -> Result<()> {
         case: Some(case),
         trial: name(&sample["epoch"]).or(Some("1".into())),
         at: text(&sample["started_at"]),
-        latency_ms: number(&sample["total_time"]).map(|seconds| (seconds * 1e6).round() / 1e3),
+        latency_ms: number(&sample["total_time"]).map(seconds_to_ms),
         error: text(either(&sample["error"], &["message", "traceback"]))
             .or(text(&sample["error"]))
             .as_deref()
@@ -268,15 +275,18 @@ pub(super) fn read_archive(source: impl Read + Seek, log: &mut Log, progress: &P
     else {
         return Ok(false);
     };
-    let (mut reader, members) = (Inspect::default(), archive.len());
+    let mut reader = Inspect::default();
+    let members = archive.len();
     for place in 0..members {
         progress.step("Reading the file", place, members)?;
         let member = archive.by_index(place).map_err(|cause| bad_file(&file, cause))?;
         let member_name = String::from_utf8_lossy(member.name_raw()).into_owned();
-        let path = match member_name.starts_with("samples/") && member_name.ends_with(".json") {
-            _ if place == header => "",
-            true => "samples[]",
-            false => continue,
+        let path = if place == header {
+            ""
+        } else if member_name.starts_with("samples/") && member_name.ends_with(".json") {
+            "samples[]"
+        } else {
+            continue;
         };
         let within = format!("{member_name} in {file}");
         if member.size() > MOST_MEMBER_BYTES {
@@ -291,5 +301,6 @@ pub(super) fn read_archive(source: impl Read + Seek, log: &mut Log, progress: &P
     if archive.index_for_name("header.json").is_none() {
         log.warn("it has no header, so its run was cut short.");
     }
-    reader.finish(log).map(|()| true)
+    reader.finish(log)?;
+    Ok(true)
 }

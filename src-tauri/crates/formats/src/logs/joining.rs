@@ -6,7 +6,7 @@ use backsight_record::Result;
 use backsight_record::words::{counted, to_u32};
 
 use super::gather::{Log, Unfinished};
-use super::junit_rounds;
+use super::junit_rounds::join_rounds;
 use crate::Source;
 use crate::text::bad_file;
 
@@ -68,11 +68,12 @@ pub fn gather_logs(sources: &mut [Source]) -> Result<()> {
         sources.iter().find(|source| is_empty(source)).map(|source| bad_file(&source.file.name, "its list is empty"));
     let mut logs: Vec<&mut Log> = sources.iter_mut().filter_map(|source| source.log.as_mut()).collect();
     join_parts(&mut logs, refusal.is_some())?;
-    junit_rounds::share(&mut logs);
+    join_rounds(&mut logs);
     drop_copies(&mut logs);
     for source in sources.iter_mut() {
         let Some(log) = source.log.take() else { continue };
-        let (file, format, passed_over, is_joined) = (log.file.clone(), log.format, log.passed_over, log.is_joined);
+        let Log { format, passed_over, is_joined, .. } = log;
+        let file = log.file.clone();
         let (tables, warnings) = log.into_tables();
         if let Some(why) = passed_over {
             source.warnings.push(format!("{file} was passed over: {why}."));

@@ -48,14 +48,29 @@ pub(super) fn written_time(nanoseconds: i64) -> String {
     DateTime::from_timestamp_nanos(nanoseconds).to_rfc3339_opts(SecondsFormat::AutoSi, true)
 }
 
+/// Rounded to the microsecond, so that 0.07 s is 70 ms and not 70.00000000000001.
+pub(super) fn seconds_to_ms(seconds: f64) -> f64 {
+    (seconds * 1e6).round() / 1e3
+}
+
+/// Between two times in nanoseconds, if both are known.
+pub(super) fn elapsed_ms(start: Option<i64>, end: Option<i64>) -> Option<f64> {
+    Some((end? - start?) as f64 / 1e6)
+}
+
+pub(super) fn dotted(path: &str, key: &str) -> String {
+    if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") }
+}
+
 /// An object's leaves by their dotted paths.
 pub(super) fn flatten(prefix: &str, value: &Value, into: &mut Vec<(String, String)>) {
     match value {
-        Value::Object(fields) => fields.iter().for_each(|(key, value)| {
-            flatten(&if prefix.is_empty() { key.clone() } else { format!("{prefix}.{key}") }, value, into)
-        }),
+        Value::Object(fields) => fields.iter().for_each(|(key, value)| flatten(&dotted(prefix, key), value, into)),
         leaf => {
-            into.extend(Some((prefix.to_owned(), cell(leaf))).filter(|(key, cell)| !key.is_empty() && !cell.is_empty()))
+            let cell = cell(leaf);
+            if !prefix.is_empty() && !cell.is_empty() {
+                into.push((prefix.to_owned(), cell));
+            }
         }
     }
 }

@@ -4,9 +4,7 @@ use std::collections::HashMap;
 use std::io::BufRead;
 
 use backsight_record::words::{count, to_u32};
-use backsight_record::{
-    CheckKind, CheckResult, Giver, Judge, Name, Progress, Result, Step, StepKind, Transcript, Verdict,
-};
+use backsight_record::{CheckKind, CheckResult, Name, Progress, Result, Step, StepKind, Transcript, Verdict};
 use quick_xml::XmlVersion;
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
@@ -14,14 +12,18 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::gather::Log;
+use super::json::seconds_to_ms;
 use super::junit_rounds::{mend_pytest, mend_reruns};
 use super::lenient::MOST_ITEM_BYTES;
-use super::trial::{Trial, evidence};
+use super::trial::{Trial, by_code, evidence};
+use crate::Spool;
 use crate::cells::written_time;
 use crate::text::bad_file;
 
 pub(super) const FORMAT: &str = "JUnit XML";
 const MOST_DEPTH: usize = 100;
+/// Java's suites list the whole of its system's properties.
+const JAVA_PROPERTIES: [&str; 7] = ["java.", "sun.", "user.", "os.", "env.", "maven.", "file."];
 
 /// An open element.
 #[derive(Default)]
@@ -53,8 +55,40 @@ impl Element {
 }
 
 pub(super) fn judged(result: CheckResult, reason: Option<Name>) -> Vec<Verdict> {
-    let giver = Giver { by: Some(Judge::Code), ..Giver::default() };
-    vec![Verdict { check: "test".into(), giver, verdict: Some(result), reason, ..Verdict::default() }]
+    vec![Verdict { reason, ..by_code("test", result, None) }]
+}
+
+/// Fills in how one attempt at a test ended, from the elements that tell of it and the test's `status`.
+fn ended(mut trial: Trial, children: &[&Element], status: Option<&str>, spool: &Spool) -> Result<Trial> {
+    let first = |kind: &str| {
+        children.iter().find(|child| child.name.to_lowercase().ends_with(kind)).map(|child| child.message())
+    };
+    trial.error = first("error");
+    trial.attached.verdicts = if let Some(why) = first("failure") {
+        judged(CheckResult::Fail, Some(why))
+    } else if trial.error.is_some() {
+        Vec::new()
+    } else if let Some(why) = first("skipped").or(first("ignored")) {
+        judged(CheckResult::Unproven, Some(format!("Skipped: {why}").into()))
+    } else {
+        match status {
+            Some("notrun" | "disabled" | "skipped") => judged(CheckResult::Unproven, Some("Not run".into())),
+            Some("failed" | "fail" | "failure" | "error") => {
+                judged(CheckResult::Fail, Some("Its status says so".into()))
+            }
+            _ => judged(CheckResult::Pass, None),
+        }
+    };
+    let steps = children.iter().filter_map(|child| child.step()).collect();
+    trial.attached.trace = spool.keep(&Transcript { steps, ..Transcript::default() })?;
+    Ok(trial)
+}
+
+/// Beside a point, commas group thousands. With no point, a comma marks the decimals and spaces group.
+fn seconds(written: &str) -> Option<f64> {
+    let plain =
+        if written.contains('.') { written.replace(',', "") } else { written.replace(' ', "").replace(',', ".") };
+    plain.parse::<f64>().ok().filter(|seconds| seconds.is_finite())
 }
 
 fn test_case(case: Element, suites: &[Element], log: &mut Log) -> Result<()> {
@@ -80,37 +114,11 @@ fn test_case(case: Element, suites: &[Element], log: &mut Log) -> Result<()> {
     last.describe("classname", &owner.into());
     let (attempts, own): (Vec<&Element>, Vec<&Element>) =
         case.children.iter().partition(|child| child.name.starts_with("flaky") || child.name.starts_with("rerun"));
-    let with = |children: &[&Element], mut trial: Trial| -> Result<Trial> {
-        let first = |kind: &str| {
-            children.iter().find(|child| child.name.to_lowercase().ends_with(kind)).map(|child| child.message())
-        };
-        trial.error = first("error");
-        trial.attached.verdicts = match (first("failure"), first("skipped").or(first("ignored"))) {
-            (Some(why), _) => judged(CheckResult::Fail, Some(why)),
-            _ if trial.error.is_some() => Vec::new(),
-            (None, Some(why)) => judged(CheckResult::Unproven, Some(format!("Skipped: {why}").into())),
-            _ if matches!(case.get("status"), Some("notrun" | "disabled" | "skipped")) => {
-                judged(CheckResult::Unproven, Some("Not run".into()))
-            }
-            _ if matches!(case.get("status"), Some("failed" | "fail" | "failure" | "error")) => {
-                judged(CheckResult::Fail, Some("Its status says so".into()))
-            }
-            (None, None) => judged(CheckResult::Pass, None),
-        };
-        let steps = children.iter().filter_map(|child| child.step()).collect();
-        trial.attached.trace = log.spool.keep(&Transcript { steps, ..Transcript::default() })?;
-        Ok(trial)
-    };
-    let mut trials: Vec<Trial> =
-        attempts.into_iter().map(|attempt| with(&[attempt], last.clone())).collect::<Result<_>>()?;
-    let seconds = case
-        .get("time")
-        .and_then(|time| {
-            time.replace(if time.contains('.') { "," } else { " " }, "").replace(',', ".").parse::<f64>().ok()
-        })
-        .filter(|time| time.is_finite());
-    trials.push(with(&own, Trial { latency_ms: seconds.map(|seconds| (seconds * 1e6).round() / 1e3), ..last })?);
-    log.trials.append(&mut trials);
+    for attempt in attempts {
+        log.trials.push(ended(last.clone(), &[attempt], case.get("status"), &log.spool)?);
+    }
+    last.latency_ms = case.get("time").and_then(seconds).map(seconds_to_ms);
+    log.trials.push(ended(last, &own, case.get("status"), &log.spool)?);
     Ok(())
 }
 
@@ -119,55 +127,52 @@ fn readable_time(written: &str) -> String {
     let has_zone_name =
         written.rsplit_once(' ').is_some_and(|(_, zone)| zone.bytes().all(|letter| letter.is_ascii_uppercase()));
     let is_unclear = has_zone_name && written_time(written, None).is_err();
-    written.get(..10).filter(|_| is_unclear).unwrap_or(written).to_owned()
+    let known = if is_unclear { written.get(..10).unwrap_or(written) } else { written };
+    known.to_owned()
 }
 
-fn close(mut element: Element, open: &mut [Element], stated: &mut Option<usize>, log: &mut Log) -> Result<()> {
+/// `open` is the elements around it, and `stated` the report's own count of its tests so far.
+fn close_suite(mut suite: Element, open: &[Element], stated: &mut Option<usize>, log: &mut Log) {
+    let tests: Option<usize> = suite.get("tests").and_then(|tests| tests.parse().ok());
+    let is_under_pytest = open.first().is_some_and(|root| root.get("name") == Some("pytest tests"));
+    if suite.get("name") == Some("pytest") || is_under_pytest {
+        mend_pytest(&mut log.trials, suite.first, tests);
+    } else if let Some(own) = log.trials.get_mut(suite.first..) {
+        mend_reruns(own, tests);
+    }
+    let stated_bad: usize = ["failures", "errors"]
+        .iter()
+        .filter_map(|key| suite.get(key)?.parse::<usize>().ok())
+        .fold(0, usize::saturating_add);
+    if stated_bad > 0 && log.trials[suite.first..].iter().all(Trial::passes) {
+        let name = suite.get("name").unwrap_or("(unnamed)");
+        log.caveat(format!(
+            "The suite {name} counts {} failures and errors, which none of its tests show",
+            count(to_u32(stated_bad))
+        ));
+    }
+    // The outermost suites' totals, or the root's own.
+    match (open, tests) {
+        ([], Some(tests)) => *stated = Some(tests),
+        ([root], Some(tests)) if root.name == "testsuites" => *stated = Some(tests.saturating_add(stated.unwrap_or(0))),
+        _ => {}
+    }
+    suite.properties.retain(|(key, _)| !JAVA_PROPERTIES.iter().any(|prefix| key.starts_with(prefix)));
+    for trial in &mut log.trials[suite.first..] {
+        trial.at = trial.at.take().or(suite.get("timestamp").map(readable_time));
+        suite.properties.iter().for_each(|(key, value)| trial.describe(key, &value.as_str().into()));
+        trial.describe("suite", &suite.get("name").map_or(Value::Null, Value::from));
+    }
+}
+
+fn close(element: Element, open: &mut [Element], stated: &mut Option<usize>, log: &mut Log) -> Result<()> {
     match (element.name.as_str(), open) {
         ("testcase", open) => test_case(element, open, log)?,
         ("property", [.., owner, _]) => {
             let value = element.get("value").unwrap_or(element.text.trim()).to_owned();
             owner.properties.extend(element.get("name").map(|name| (name.to_owned(), value)));
         }
-        ("testsuite" | "testsuites", open) => {
-            let tests = element.get("tests").and_then(|tests| tests.parse().ok());
-            let is_under_pytest = open.first().is_some_and(|root| root.get("name") == Some("pytest tests"));
-            if element.get("name") == Some("pytest") || is_under_pytest {
-                mend_pytest(&mut log.trials, element.first, tests);
-            } else if let Some(own) = log.trials.get_mut(element.first..) {
-                mend_reruns(own, tests);
-            }
-            let stated_bad: usize = ["failures", "errors"]
-                .iter()
-                .filter_map(|key| element.get(key)?.parse::<usize>().ok())
-                .fold(0, usize::saturating_add);
-            if stated_bad > 0 && log.trials[element.first..].iter().all(Trial::passes) {
-                let name = element.get("name").unwrap_or("(unnamed)");
-                log.caveat(format!(
-                    "The suite {name} counts {} failures and errors, which none of its tests show",
-                    count(to_u32(stated_bad))
-                ));
-            }
-            // The outermost suites' totals, or the root's own.
-            match open {
-                [] if tests.is_some() => *stated = tests,
-                [root] if root.name == "testsuites" => {
-                    *stated = tests.map(|tests: usize| tests.saturating_add(stated.unwrap_or(0))).or(*stated)
-                }
-                _ => {}
-            }
-            // Java's suites list the whole of its system's properties.
-            element.properties.retain(|(key, _)| {
-                !["java.", "sun.", "user.", "os.", "env.", "maven.", "file."]
-                    .iter()
-                    .any(|prefix| key.starts_with(prefix))
-            });
-            for trial in &mut log.trials[element.first..] {
-                trial.at = trial.at.take().or(element.get("timestamp").map(readable_time));
-                element.properties.iter().for_each(|(key, value)| trial.describe(key, &value.as_str().into()));
-                trial.describe("suite", &element.get("name").map_or(Value::Null, Value::from));
-            }
-        }
+        ("testsuite" | "testsuites", open) => close_suite(element, open, stated, log),
         // A suite that could not start has its error, and no test to hang it on.
         ("error" | "failure", [.., suite]) if suite.name.starts_with("testsuite") => {
             let attributes = HashMap::from([("name".to_owned(), "(the suite itself)".to_owned())]);
@@ -188,9 +193,12 @@ fn close(mut element: Element, open: &mut [Element], stated: &mut Option<usize>,
 
 pub(super) fn read(source: impl BufRead, log: &mut Log, progress: &Progress) -> Result<()> {
     let file = log.file.clone();
-    let (mut reader, mut buffer) = (quick_xml::Reader::from_reader(source), Vec::new());
+    let mut reader = quick_xml::Reader::from_reader(source);
+    let mut buffer = Vec::new();
     reader.config_mut().expand_empty_elements = true;
-    let (mut open, mut line, mut stated): (Vec<Element>, u32, _) = (Vec::new(), 1, None);
+    let mut open: Vec<Element> = Vec::new();
+    let mut line: u32 = 1;
+    let mut stated = None;
     loop {
         progress.step("Reading the file", log.trials.len(), 0)?;
         let at = line;
@@ -224,7 +232,10 @@ pub(super) fn read(source: impl BufRead, log: &mut Log, progress: &Progress) -> 
                 None
             }
             Event::End(_) => {
-                open.pop().map(|element| close(element, &mut open, &mut stated, log)).transpose().map(|_| None)?
+                if let Some(element) = open.pop() {
+                    close(element, &mut open, &mut stated, log)?;
+                }
+                None
             }
             Event::Text(text) => Some(text.xml10_content().into_owned()),
             Event::CData(text) => Some(text.xml10_content().into_owned()),
@@ -236,8 +247,9 @@ pub(super) fn read(source: impl BufRead, log: &mut Log, progress: &Progress) -> 
             Event::Eof => return Err(bad_file(&file, "it ends before its XML does, so it may have been cut short")),
             _ => None,
         };
-        if let Some((element, text)) =
-            open.last_mut().zip(text).filter(|(element, _)| !element.name.starts_with("testsuite"))
+        if let Some(text) = text
+            && let Some(element) = open.last_mut()
+            && !element.name.starts_with("testsuite")
         {
             element.text += &text;
             if element.text.len() > MOST_ITEM_BYTES {
@@ -266,7 +278,9 @@ fn finish(stated: Option<usize>, log: &mut Log) {
     log.trials.iter_mut().for_each(|trial| trial.round = Some(round.clone()));
     let tests = log.number_trials();
     if let Some(stated) = stated.filter(|&stated| stated != log.trials.len()) {
-        let (stated, runs, tests) = (count(to_u32(stated)), count(to_u32(log.trials.len())), count(to_u32(tests)));
+        let stated = count(to_u32(stated));
+        let runs = count(to_u32(log.trials.len()));
+        let tests = count(to_u32(tests));
         log.caveat(format!("The report's own total is {stated}, but it holds {runs} runs of {tests} tests"));
     }
 }

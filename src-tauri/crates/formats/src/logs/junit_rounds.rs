@@ -13,10 +13,8 @@ use super::trial::Trial;
 /// test that failed and then broke in its teardown.
 pub(super) fn mend_pytest(trials: &mut Vec<Trial>, first: usize, stated: Option<usize>) {
     let mut own = trials.split_off(first);
-    let has_failed =
-        |trial: &Trial| trial.attached.verdicts.iter().any(|verdict| verdict.verdict == Some(CheckResult::Fail));
     own.dedup_by(|later, earlier| {
-        let is_teardown = later.case == earlier.case && has_failed(earlier) && later.error.is_some();
+        let is_teardown = later.case == earlier.case && earlier.has_result(CheckResult::Fail) && later.error.is_some();
         if is_teardown {
             earlier.error = later.error.clone();
         }
@@ -50,7 +48,7 @@ fn build_of(log: &Log) -> Option<PathBuf> {
     let is_maven =
         log.folder_name(0).is_some_and(|name| ["surefire-reports", "failsafe-reports"].contains(&name.as_str()));
     let is_gradle = log.folder_name(1).is_some_and(|name| name == "test-results");
-    log.folder.clone().filter(|_| !is_maven && !is_gradle)
+    if is_maven || is_gradle { None } else { log.folder.clone() }
 }
 
 fn round_of(log: &Log) -> Option<Name> {
@@ -58,7 +56,7 @@ fn round_of(log: &Log) -> Option<Name> {
 }
 
 /// Maven and Gradle write a report for each class. Those in one folder are one round, until a test comes again.
-pub(super) fn share(logs: &mut [&mut Log]) {
+pub(super) fn join_rounds(logs: &mut [&mut Log]) {
     let mut folders: HashMap<_, Vec<&mut Log>> = HashMap::new();
     for log in logs.iter_mut().filter(|log| log.format == FORMAT && !log.trials.is_empty()) {
         folders.entry(build_of(log)).or_default().push(log);
@@ -66,7 +64,8 @@ pub(super) fn share(logs: &mut [&mut Log]) {
     for mut reports in folders.into_values() {
         reports
             .sort_by_cached_key(|log| (log.trials.iter().filter_map(|trial| trial.at.clone()).min(), log.file.clone()));
-        let (mut rounds, mut seen): (Vec<Vec<&mut Log>>, HashSet<Option<Name>>) = (Vec::new(), HashSet::new());
+        let mut rounds: Vec<Vec<&mut Log>> = Vec::new();
+        let mut seen: HashSet<Option<Name>> = HashSet::new();
         for log in reports {
             if rounds.is_empty() || log.trials.iter().any(|trial| seen.contains(&trial.case)) {
                 rounds.push(Vec::new());

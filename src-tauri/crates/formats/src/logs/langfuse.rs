@@ -54,7 +54,8 @@ pub(super) fn is_export(table: &Table) -> bool {
 
 fn add(score: &Value, trial: &mut Trial, transcript: &mut Transcript) {
     let check = text(&score["name"]).unwrap_or_else(|| "score".to_owned());
-    let (label, comment) = (either(score, &["stringValue", "string_value"]), text(&score["comment"]));
+    let label = either(score, &["stringValue", "string_value"]);
+    let comment = text(&score["comment"]);
     let label = if text(label).is_some() { label } else { &score["value"] };
     let value = match either(score, &["dataType", "data_type"]).as_str() {
         // For these the number is a meaningless 0.
@@ -81,16 +82,20 @@ impl Reader for Langfuse {
     fn take(&mut self, path: &str, score: Value, line: u32, log: &mut Log) -> Result<()> {
         if path.is_empty() && (score.is_array() || score["data"].is_array()) {
             self.has_more = text(&score["meta"]["cursor"]).is_some();
-            (self.has_last, self.pages, self.total_pages) =
-                (!self.has_more, 1, score["meta"]["totalPages"].as_u64().unwrap_or(0));
+            self.has_last = !self.has_more;
+            self.pages = 1;
+            self.total_pages = score["meta"]["totalPages"].as_u64().unwrap_or(0);
             return Ok(());
         }
-        let is_numeric = matches!(either(&score, &["dataType", "data_type"]).as_str(), Some("NUMERIC"));
         let Some(id) = name(&score["id"]) else {
             log.fault(line, "id", "", "the score's id");
             return Ok(());
         };
-        if let Some(value) = text(&score["value"]).filter(|value| is_numeric && value.trim().parse::<f64>().is_err()) {
+        let is_numeric = either(&score, &["dataType", "data_type"]).as_str() == Some("NUMERIC");
+        if is_numeric
+            && let Some(value) = text(&score["value"])
+            && value.trim().parse::<f64>().is_err()
+        {
             log.fault(line, "value", &value, "a number");
             return Ok(());
         }
@@ -102,7 +107,7 @@ impl Reader for Langfuse {
         let of_subject = if subject["kind"] == "trace" { &subject["id"] } else { &subject["traceId"] };
         let at = time(&score["timestamp"]);
         let updated = time(either(&score, &["updatedAt", "updated_at"])).or(at.clone());
-        if self.scores.get(&id).is_none_or(|known| known.updated <= updated) {
+        if self.is_newest(&id, &updated) {
             let trace = name(either(&score, &["traceId", "trace_id"])).or(name(of_subject));
             self.scores.insert(id, Score { line, updated, at, trace, fields: score.to_string() });
         }
@@ -120,9 +125,13 @@ impl Reader for Langfuse {
 }
 
 impl Langfuse {
+    fn is_newest(&self, id: &Name, updated: &Option<String>) -> bool {
+        self.scores.get(id).is_none_or(|known| known.updated <= *updated)
+    }
+
     pub fn absorb(&mut self, page: Self) {
         for (id, score) in page.scores {
-            if self.scores.get(&id).is_none_or(|known| known.updated <= score.updated) {
+            if self.is_newest(&id, &score.updated) {
                 self.scores.insert(id, score);
             }
         }
@@ -136,7 +145,8 @@ impl Langfuse {
         if (self.has_more && !self.has_last && !has_empty_page) || self.pages < self.total_pages {
             log.caveat("This is one page of a longer list of scores, so a run may lack some of its own".to_owned());
         }
-        let (mut traces, mut traceless): (BTreeMap<Name, Vec<Score>>, u32) = (BTreeMap::new(), 0);
+        let mut traces: BTreeMap<Name, Vec<Score>> = BTreeMap::new();
+        let mut traceless: u32 = 0;
         for score in self.scores.into_values() {
             match score.trace.clone() {
                 Some(trace) => traces.entry(trace).or_default().push(score),
@@ -145,8 +155,8 @@ impl Langfuse {
         }
         for (id, scores) in traces {
             let at = scores.iter().filter_map(|score| score.at.clone()).min();
-            let (mut trial, mut transcript) =
-                (Trial { line: scores[0].line, trial: Some(id), at, ..Trial::default() }, Transcript::default());
+            let mut trial = Trial { line: scores[0].line, trial: Some(id), at, ..Trial::default() };
+            let mut transcript = Transcript::default();
             for score in scores.into_iter().map(|score| unquoted(&score.fields.into())) {
                 trial.describe("", &unquoted(&score["metadata"]));
                 trial.describe("environment", &score["environment"]);

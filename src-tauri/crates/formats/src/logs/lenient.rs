@@ -82,7 +82,8 @@ impl<R: Read> Read for Lenient<'_, R> {
             self.refill()?;
         }
         let (Some(&byte), Some(place)) = (self.ready.get(self.given), into.first_mut()) else { return Ok(0) };
-        (*place, self.given) = (byte, self.given + 1);
+        *place = byte;
+        self.given += 1;
         let Position { lines, held, skipping } = self.position;
         lines.set(lines.get().saturating_add(u32::from(byte == b'\n')));
         held.set(held.get() + usize::from(!skipping.get()));
@@ -100,7 +101,8 @@ pub(crate) fn nan_as_null(text: &str) -> Cow<'_, str> {
     }
     let mut whole = String::with_capacity(text.len());
     for line in text.split_inclusive('\n') {
-        let (mut mended, position) = (String::new(), Position::default());
+        let mut mended = String::new();
+        let position = Position::default();
         let is_mended =
             line.contains("NaN") && Lenient::new(line.as_bytes(), &position).read_to_string(&mut mended).is_ok();
         whole.push_str(if is_mended { &mended } else { line });

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::Reader;
 use super::gather::Log;
-use super::json::{items, name, number, text, written_time};
+use super::json::{name, number, text, written_time};
 use super::summaries::Summary;
 use super::trial::{Trial, verdict};
 use super::walk::Route;
@@ -29,9 +29,11 @@ pub(super) struct Samples {
 
 /// A list of booleans, as IFEval gives, counts as the share that are true.
 fn score_of(value: &Value) -> Option<f64> {
-    let marks: Vec<bool> = items(value).iter().map(Value::as_bool).collect::<Option<_>>()?;
-    let share = (!marks.is_empty()).then(|| marks.iter().filter(|&&mark| mark).count() as f64 / marks.len() as f64);
-    value.as_f64().or(value.as_bool().map(f64::from)).or(share)
+    let Value::Array(marks) = value else { return value.as_f64().or(value.as_bool().map(f64::from)) };
+    if marks.is_empty() || !marks.iter().all(Value::is_boolean) {
+        return None;
+    }
+    Some(marks.iter().filter(|mark| mark.as_bool() == Some(true)).count() as f64 / marks.len() as f64)
 }
 
 fn transcript(sample: &Value) -> Transcript {
@@ -76,12 +78,8 @@ impl Reader for Samples {
             };
             // Under this name a sample has its log-likelihood, of which more is better.
             let check = format!("{}{filter}", if metric == "perplexity" { "log_likelihood" } else { metric });
-            log.trials[*place].judge(verdict(
-                &check,
-                &score.into(),
-                None,
-                Giver { by: Some(Judge::Code), ..Giver::default() },
-            ));
+            let giver = Giver { by: Some(Judge::Code), ..Giver::default() };
+            log.trials[*place].judge(verdict(&check, &score.into(), None, giver));
         }
         Ok(())
     }
@@ -93,7 +91,9 @@ impl Reader for Samples {
         if let Some((task, time)) = named.filter(|(_, time)| time.contains('T')) {
             let system = log.folder_name(0).map(|model| Name::from(model.replace("__", "/")));
             for trial in &mut log.trials {
-                (trial.dataset, trial.system, trial.round) = (Some(task.into()), system.clone(), Some(time.into()));
+                trial.dataset = Some(task.into());
+                trial.system = system.clone();
+                trial.round = Some(time.into());
                 trial.at = time.get(..10).map(str::to_owned);
             }
         }
@@ -137,10 +137,6 @@ impl Reader for Results {
             }
             log.summaries.push(summary.into_table());
         }
-        Ok(())
-    }
-
-    fn finish(&mut self, _: &mut Log) -> Result<()> {
         Ok(())
     }
 }

@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::Reader;
 use super::gather::Log;
-use super::json::{either, items, name, nanoseconds, number, text, unquoted, written_time};
-use super::trial::{Trial, evidence, verdict};
+use super::json::{either, elapsed_ms, items, name, nanoseconds, number, text, unquoted, written_time};
+use super::trial::{Trial, UNEXPLAINED_ERROR, evidence, verdict};
 use super::walk::Route;
 
 pub(super) const FORMAT: &str = "MLflow traces";
@@ -22,16 +22,20 @@ fn attribute(span: &Value, key: &str) -> Value {
     unquoted(&span["attributes"][key])
 }
 
+fn is_root(span: &Value) -> bool {
+    text(&span["parent_span_id"]).is_none()
+}
+
 fn failure(span: &Value) -> Option<String> {
     let has_failed =
         either(&span["status"], &["code", "status_code"]).as_str().is_some_and(|code| code.ends_with("ERROR"));
     has_failed.then(|| {
-        text(either(&span["status"], &["message", "description"])).unwrap_or_else(|| "It ended in an error".to_owned())
+        text(either(&span["status"], &["message", "description"])).unwrap_or_else(|| UNEXPLAINED_ERROR.to_owned())
     })
 }
 
 fn transcript(info: &Value, spans: &[&Value]) -> Transcript {
-    let root = spans.iter().find(|span| text(&span["parent_span_id"]).is_none());
+    let root = spans.iter().find(|span| is_root(span));
     let whole = |key: &str, preview: &str| root.and_then(|span| text(&attribute(span, key))).or(text(&info[preview]));
     let mut steps = Vec::from_iter(
         whole("mlflow.spanInputs", "request_preview").map(|request| Step::new(StepKind::User, None, Some(request))),
@@ -43,7 +47,7 @@ fn transcript(info: &Value, spans: &[&Value]) -> Transcript {
             arguments: text(&attribute(span, "mlflow.spanInputs")),
             error: failure(span),
             at: start.map(written_time),
-            duration_ms: start.zip(end).and_then(|(start, end)| Finite::new((end - start) as f64 / 1e6)),
+            duration_ms: elapsed_ms(start, end).and_then(Finite::new),
             ..Step::new(kind, text(&span["name"]), text(&attribute(span, "mlflow.spanOutputs")))
         });
     }
@@ -100,16 +104,14 @@ impl Reader for Mlflow {
         };
         let mut spans: Vec<&Value> = items(&trace["data"]["spans"]).iter().collect();
         spans.sort_by_key(|span| nanoseconds(&span["start_time_unix_nano"]));
-        let is_a_scorers = |span: &&Value| {
-            text(&span["parent_span_id"]).is_none() && attribute(span, "mlflow.spanType") == "EVALUATOR"
-        };
-        if spans.iter().any(is_a_scorers) || info["tags"]["mlflow.trace.sourceScorer"].is_string() {
+        let is_of_scorer = |span: &&Value| is_root(span) && attribute(span, "mlflow.spanType") == "EVALUATOR";
+        if spans.iter().any(is_of_scorer) || info["tags"]["mlflow.trace.sourceScorer"].is_string() {
             self.of_scorers += 1;
             return Ok(());
         }
         let error = match either(info, &["state", "status"]).as_str() {
             Some("ERROR") => {
-                Some(spans.iter().find_map(|span| failure(span)).unwrap_or_else(|| "It ended in an error".to_owned()))
+                Some(spans.iter().find_map(|span| failure(span)).unwrap_or_else(|| UNEXPLAINED_ERROR.to_owned()))
             }
             Some("IN_PROGRESS") => Some("It had not finished".to_owned()),
             _ => None,

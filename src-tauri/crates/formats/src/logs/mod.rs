@@ -44,7 +44,10 @@ use crate::text::bad_file;
 trait Reader {
     fn route(&self) -> Route;
     fn take(&mut self, path: &str, piece: Value, line: u32, log: &mut Log) -> Result<()>;
-    fn finish(&mut self, log: &mut Log) -> Result<()>;
+
+    fn finish(&mut self, _: &mut Log) -> Result<()> {
+        Ok(())
+    }
 }
 
 pub(crate) struct LogFormat {
@@ -88,11 +91,12 @@ fn reader_of(outline: &Outline, start: &str) -> Option<(&'static str, Box<dyn Re
     let spans = [
         "resourceSpans",
         "resourceLogs",
+        "resourceMetrics",
         "batches[].resource",
         "batches[].scopeSpans",
         "batches[].instrumentationLibrarySpans",
     ];
-    let has_spans = spans.iter().any(|path| outline.has(&[path])) || outline.has(&["resourceMetrics"]);
+    let has_spans = spans.iter().any(|path| outline.has(&[path]));
     Some(if outline.has(&["eval.task", "eval.model"]) {
         (inspect::FORMAT, Box::new(inspect::Inspect::default()))
     } else if outline.has(&["eval_set_id", "tasks"]) || outline.has_under_some_key(&["eval.task", "eval.model"]) {
@@ -142,7 +146,8 @@ fn reader_of(outline: &Outline, start: &str) -> Option<(&'static str, Box<dyn Re
 pub(crate) fn recognise(outline: &Outline, start: &str) -> Option<LogFormat> {
     let (name, reader) = reader_of(outline, start)?;
     let (first, rest) = start.split_once('\n').unwrap_or((start, ""));
-    Some(LogFormat { name, reader, is_lines: Outline::of(first.as_bytes()).1 && !rest.trim().is_empty() })
+    let (_, is_first_line_whole) = Outline::of(first.as_bytes());
+    Some(LogFormat { name, reader, is_lines: is_first_line_whole && !rest.trim().is_empty() })
 }
 
 pub(crate) fn recognise_table(table: &Table) -> Option<LogFormat> {
@@ -179,17 +184,13 @@ fn read_lines(
     let mut line = Vec::new();
     for number in 1..=u32::MAX {
         line.clear();
-        match text
-            .by_ref()
-            .take(MOST_ITEM_BYTES as u64 + 1)
-            .read_until(b'\n', &mut line)
-            .map_err(|cause| bad_file(file, cause))?
-        {
-            0 => break,
-            length if length > MOST_ITEM_BYTES => {
-                return Err(bad_file(file, format!("line {number} is past the limit of 64 MiB")));
-            }
-            _ => {}
+        let mut limited = text.by_ref().take(MOST_ITEM_BYTES as u64 + 1);
+        let length = limited.read_until(b'\n', &mut line).map_err(|cause| bad_file(file, cause))?;
+        if length == 0 {
+            break;
+        }
+        if length > MOST_ITEM_BYTES {
+            return Err(bad_file(file, format!("line {number} is past the limit of 64 MiB")));
         }
         // Nothing of a line is taken until all of it has been read.
         let mut pieces = Vec::new();
@@ -222,7 +223,10 @@ pub(crate) fn read_junit(text: impl Read, mut log: Log, progress: &Progress) -> 
 
 pub(crate) fn read_json(text: impl Read, format: LogFormat, mut log: Log, progress: &Progress) -> Result<Log> {
     let LogFormat { name, mut reader, is_lines } = format;
-    let (file, text, route, mut done) = (log.file.clone(), BufReader::new(text), reader.route(), 0);
+    let file = log.file.clone();
+    let text = BufReader::new(text);
+    let route = reader.route();
+    let mut done = 0;
     log.format = name;
     let mut take = |piece: Result<(&str, Value), String>, line: u32| {
         progress.step("Reading the file", done, 0)?;

@@ -7,7 +7,7 @@ use backsight_record::{Name, Result, Step, StepKind, Verdict};
 use serde_json::Value;
 
 use super::gather::{Log, Unfinished};
-use super::json::{either, name, text, written_time};
+use super::json::{either, elapsed_ms, name, text, written_time};
 use super::otel_spans::{EVALUATION, Span, attributes, evaluation, evaluations};
 use super::trial::Trial;
 use super::walk::Route;
@@ -32,18 +32,25 @@ pub(super) struct Otel {
 
 /// A tool that fails is part of a run, and so is a call to a model that a later one made good. A failure at the top ends it.
 fn error_of(spans: &[Span]) -> Option<Name> {
-    let mut own = spans.iter().filter(|span| span.is_of_agent && !span.is_tool);
-    let first = spans.iter().find(|span| span.is_of_agent).filter(|span| !span.is_tool);
-    let ending = first.and_then(|first| {
-        let has_parts = spans.iter().any(|span| span.parent.is_some() && span.parent == first.id);
-        if has_parts { Some(first) } else { own.next_back().filter(|_| first.error.is_some()) }
-    });
-    spans.iter().filter(|span| span.parent.is_none()).chain(ending).find_map(|span| span.error.clone())
+    if let Some(error) = spans.iter().filter(|span| span.parent.is_none()).find_map(|span| span.error.clone()) {
+        return Some(error);
+    }
+    let first = spans.iter().find(|span| span.is_of_agent)?;
+    if first.is_tool || first.error.is_none() {
+        return None;
+    }
+    let has_parts = spans.iter().any(|span| span.parent.is_some() && span.parent == first.id);
+    let deciding = if has_parts { first } else { spans.iter().rfind(|span| span.is_of_agent && !span.is_tool)? };
+    deciding.error.clone()
+}
+
+fn trace_id(piece: &Value) -> Option<Name> {
+    name(either(piece, &["traceId", "trace_id"]))
 }
 
 impl Otel {
     fn trace(&mut self, piece: &Value, line: u32, log: &mut Log) -> Option<&mut Trace> {
-        let Some(id) = name(either(piece, &["traceId", "trace_id"])) else {
+        let Some(id) = trace_id(piece) else {
             log.fault(line, "traceId", "", "the trace's id");
             return None;
         };
@@ -51,11 +58,27 @@ impl Otel {
     }
 
     fn span(&mut self, span: &Value, line: u32, log: &mut Log) -> Result<()> {
-        let (fields, resource) = (attributes(&span["attributes"]), self.resources.len());
+        let fields = attributes(&span["attributes"]);
+        let resource = self.resources.len();
         let Some(trace) = self.trace(span, line, log) else { return Ok(()) };
         trace.verdicts.extend(evaluations(span, &fields));
         trace.spans.push(Span::of(span, &fields, resource, &log.spool)?);
         Ok(())
+    }
+
+    /// Only evaluations are read. One that names no trace may name a response instead.
+    fn log_record(&mut self, record: &Value, line: u32, log: &mut Log) {
+        let fields = attributes(&record["attributes"]);
+        if record["eventName"] != EVALUATION && fields["event.name"] != EVALUATION {
+            return;
+        }
+        if trace_id(record).is_none()
+            && let Some(response) = name(&fields["gen_ai.response.id"])
+        {
+            self.by_response.push((response, evaluation(&fields)));
+        } else if let Some(trace) = self.trace(record, line, log) {
+            trace.verdicts.push(evaluation(&fields));
+        }
     }
 
     /// Takes in another file's, which may hold more of the same traces.
@@ -91,8 +114,8 @@ impl Otel {
         spans.sort_by(|a, b| (a.start, a.parent.is_some(), &a.id).cmp(&(b.start, b.parent.is_some(), &b.id)));
         // An exporter that retries sends a span twice.
         spans.dedup_by(|a, b| a.id.is_some() && a.id == b.id);
-        let (start, end) =
-            (spans.iter().filter_map(|span| span.start).min(), spans.iter().filter_map(|span| span.end).max());
+        let start = spans.iter().filter_map(|span| span.start).min();
+        let end = spans.iter().filter_map(|span| span.end).max();
         let agent = spans.iter().find(|span| span.is_of_agent);
         let resource = agent.and_then(|span| self.resources.get(span.resource)).unwrap_or(&Value::Null);
         let mut service: Vec<String> =
@@ -104,7 +127,7 @@ impl Otel {
             system: (!service.is_empty()).then(|| service.join(" ").into()),
             trial: Some(id),
             at: start.map(written_time),
-            latency_ms: start.zip(end).map(|(start, end)| (end - start) as f64 / 1e6),
+            latency_ms: elapsed_ms(start, end),
             error: error_of(&spans),
             ..Trial::default()
         };
@@ -150,17 +173,7 @@ impl Reader for Otel {
         if path.ends_with(".spans[]") {
             self.span(&piece, line, log)?;
         } else if path.ends_with(".logRecords[]") {
-            let fields = attributes(&piece["attributes"]);
-            let is_verdict = piece["eventName"] == EVALUATION || fields["event.name"] == EVALUATION;
-            let response = name(&fields["gen_ai.response.id"])
-                .filter(|_| name(either(&piece, &["traceId", "trace_id"])).is_none());
-            match response {
-                _ if !is_verdict => {}
-                Some(response) => self.by_response.push((response, evaluation(&fields))),
-                None => {
-                    self.trace(&piece, line, log).into_iter().for_each(|trace| trace.verdicts.push(evaluation(&fields)))
-                }
-            }
+            self.log_record(&piece, line, log);
         } else if !path.is_empty() {
             self.resources.push(attributes(&piece["resource"]["attributes"]));
         }
@@ -175,7 +188,9 @@ impl Reader for Otel {
 
 impl Otel {
     pub fn make_runs(mut self, log: &mut Log) -> Result<()> {
-        let (mut others, mut spanless, unplaced) = (0, 0, self.place_by_response());
+        let mut others = 0;
+        let mut spanless = 0;
+        let unplaced = self.place_by_response();
         if unplaced > 0 {
             log.warn(format!(
                 "left out {} of a response that no span has. Import spans and log records together.",

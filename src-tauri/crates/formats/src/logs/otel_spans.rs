@@ -4,7 +4,7 @@ use backsight_record::{Finite, Giver, Name, Result, Step, StepKind, Verdict};
 use serde_json::{Map, Value, json};
 
 use super::chat;
-use super::json::{either, items, name, nanoseconds, number, text, unquoted, written_time};
+use super::json::{either, elapsed_ms, items, name, nanoseconds, number, text, unquoted, written_time};
 use super::trial::{Trial, evidence, verdict};
 use crate::Spool;
 
@@ -88,16 +88,18 @@ pub(super) fn evaluations(span: &Value, fields: &Value) -> Vec<Verdict> {
     events.map(|event| evaluation(&attributes(&event["attributes"]))).chain(numbered).collect()
 }
 
-/// What a call to a model was given, or gave back, with the tools that it asked for.
+/// What a call to a model was given, or gave back, with the tools that it asked for. `side` is the attribute that holds
+/// all the messages, then the prefixes under which GenAI and OpenInference number them.
 fn messages(fields: &Value, side: [&str; 3]) -> Vec<Step> {
     let [whole, numbered, inference] = side;
     let mut listed = items(&unquoted(&fields[whole])).to_vec();
     for (prefix, middle, function) in [(numbered, "", ""), (inference, "message.", "tool_call.function.")] {
         let part = |place: usize, name: &str| &fields[format!("{prefix}.{place}.{middle}{name}")];
         let call = |place: usize, nth: usize, name: &str| part(place, &format!("tool_calls.{nth}.{function}{name}"));
-        for place in (0..).take_while(|&place| {
-            [part(place, "role"), part(place, "content"), call(place, 0, "name")].iter().any(|part| !part.is_null())
-        }) {
+        let is_there = |&place: &usize| {
+            !part(place, "role").is_null() || !part(place, "content").is_null() || !call(place, 0, "name").is_null()
+        };
+        for place in (0..).take_while(is_there) {
             let calls = (0..).take_while(|&nth| !call(place, nth, "name").is_null());
             let calls: Vec<Value> = calls
                 .map(|nth| json!({ "name": call(place, nth, "name"), "arguments": call(place, nth, "arguments") }))
@@ -128,7 +130,7 @@ impl Span {
                 )),
                 error: error.clone(),
                 at: start.map(written_time),
-                duration_ms: start.zip(end).and_then(|(start, end)| Finite::new((end - start) as f64 / 1e6)),
+                duration_ms: elapsed_ms(start, end).and_then(Finite::new),
                 ..Step::new(
                     StepKind::Tool,
                     text(either(fields, &["gen_ai.tool.name", "tool.name"])).or(text(&span["name"])),
@@ -140,25 +142,27 @@ impl Span {
             given.retain(|step| step.kind != StepKind::Tool);
             [given, messages(fields, ["gen_ai.output.messages", "gen_ai.completion", "llm.output_messages"])].concat()
         };
-        let keys = || fields.as_object().into_iter().flatten();
+        let all = || fields.as_object().into_iter().flatten();
         let mut described = Trial::default();
         described.describe("model", either(fields, &["gen_ai.request.model", "llm.model_name"]));
         described.describe("agent", &fields["gen_ai.agent.name"]);
-        keys()
-            .filter(|(key, _)| !is_tool && !NOT_METADATA.iter().any(|prefix| key.starts_with(prefix)))
-            .for_each(|(key, value)| described.describe(key, value));
+        for (key, value) in all() {
+            if !is_tool && !NOT_METADATA.iter().any(|prefix| key.starts_with(prefix)) {
+                described.describe(key, value);
+            }
+        }
         Ok(Self {
             start,
             end,
             id: name(&span["spanId"]),
             parent: name(&span["parentSpanId"]),
-            is_of_agent: keys().any(|(key, _)| key.starts_with("gen_ai.") || key.starts_with("openinference.")),
+            is_of_agent: all().any(|(key, _)| key.starts_with("gen_ai.") || key.starts_with("openinference.")),
             is_tool,
             error: error.as_deref().map(evidence),
             agent_version: name(&fields["gen_ai.agent.version"]),
             response: name(&fields["gen_ai.response.id"]),
             metadata: described.metadata,
-            steps: (!steps.is_empty()).then(|| spool.put(&steps)).transpose()?,
+            steps: if steps.is_empty() { None } else { Some(spool.put(&steps)?) },
             resource,
         })
     }

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::gather::Log;
 use super::json::{items, name, number, settings, short, text, unquoted};
-use super::trial::{Trial, evidence};
+use super::trial::{Trial, UNEXPLAINED_ERROR, evidence};
 use super::walk::Route;
 use super::{Reader, chat};
 
@@ -33,51 +33,57 @@ struct RowFacts {
     cached: bool,
 }
 
-/// A set's own result decides, since it may have a threshold. Its members are listed twice, and become its evidence.
+/// A grader that could not answer is given a failure and a 0, which say nothing of the response.
+fn has_grader_failed(component: &Value) -> bool {
+    let is_outage = |one: &Value| one["metadata"]["graderError"] == true;
+    let mut failed = items(&component["componentResults"]).iter().filter(|member| member["pass"] == false).peekable();
+    is_outage(component) || (component["pass"] == false && failed.peek().is_some() && failed.all(is_outage))
+}
+
+/// Of one assertion, or of a set of them, whose members' reasons become its evidence.
+fn component_verdict(component: &Value) -> Verdict {
+    let assertion = if component["assertion"].is_object() {
+        &component["assertion"]
+    } else {
+        &component["metadata"]["assertionSet"]
+    };
+    let kind = assertion["type"].as_str().unwrap_or("assert-set");
+    let by = match kind {
+        "assert-set" => None,
+        _ if BY_MODEL.iter().any(|word| kind.contains(word)) => Some(Judge::Model),
+        _ => Some(Judge::Code),
+    };
+    let (verdict, score) = if has_grader_failed(component) {
+        (Some(CheckResult::Unproven), None)
+    } else {
+        (component["pass"].as_bool().map(CheckResult::of), number(&component["score"]).and_then(Finite::new))
+    };
+    let with_members = std::iter::once(component).chain(items(&component["componentResults"]));
+    let reasons: Vec<String> = with_members.filter_map(|one| text(&one["reason"])).collect();
+    Verdict {
+        check: name(&assertion["metric"]).unwrap_or_else(|| kind.into()),
+        giver: Giver { by, grader: Some(kind.into()), ..Giver::default() },
+        verdict,
+        score,
+        reason: (!reasons.is_empty()).then(|| evidence(&reasons.join(". "))),
+        ..Verdict::default()
+    }
+}
+
 fn judge(grading: &Value, trial: &mut Trial) {
+    // A set's own result decides, since it may have a threshold. Its members are listed beside it too.
     let components = items(&grading["componentResults"]);
     let nested: Vec<&Value> = components.iter().flat_map(|set| items(&set["componentResults"])).collect();
     for component in components.iter().filter(|component| !nested.contains(component)) {
-        let assertion = if component["assertion"].is_object() {
-            &component["assertion"]
-        } else {
-            &component["metadata"]["assertionSet"]
-        };
-        let kind = assertion["type"].as_str().unwrap_or("assert-set");
-        let inner: Vec<String> =
-            items(&component["componentResults"]).iter().filter_map(|member| text(&member["reason"])).collect();
-        let reason = text(&component["reason"]).into_iter().chain(inner).collect::<Vec<_>>().join(". ");
-        let by = if BY_MODEL.iter().any(|word| kind.contains(word)) { Judge::Model } else { Judge::Code };
-        // A grader that could not answer is given a failure and a 0, which say nothing of the response.
-        let is_outage = |one: &Value| one["metadata"]["graderError"] == true;
-        let mut failed =
-            items(&component["componentResults"]).iter().filter(|member| member["pass"] == false).peekable();
-        let has_broken =
-            is_outage(component) || (component["pass"] == false && failed.peek().is_some() && failed.all(is_outage));
-        trial.judge(Verdict {
-            check: name(&assertion["metric"]).unwrap_or_else(|| kind.into()),
-            giver: Giver {
-                by: Some(by).filter(|_| kind != "assert-set"),
-                grader: Some(kind.into()),
-                ..Giver::default()
-            },
-            verdict: if has_broken {
-                Some(CheckResult::Unproven)
-            } else {
-                component["pass"].as_bool().map(CheckResult::of)
-            },
-            score: number(&component["score"]).filter(|_| !has_broken).and_then(Finite::new),
-            reason: (!reason.is_empty()).then(|| evidence(&reason)),
-            ..Verdict::default()
-        });
+        trial.judge(component_verdict(component));
+    }
+    let Some(passed) = grading["pass"].as_bool() else { return };
+    if passed && components.is_empty() {
+        return;
     }
     // A test's threshold can pass it over a failed assertion, or fail it though none failed.
-    let Some(passed) = grading["pass"].as_bool().filter(|_| !components.is_empty() || grading["pass"] == false) else {
-        return;
-    };
-    let has = |result: CheckResult| trial.attached.verdicts.iter().any(|verdict| verdict.verdict == Some(result));
-    let is_explained =
-        if passed { !has(CheckResult::Fail) } else { has(CheckResult::Fail) || has(CheckResult::Unproven) };
+    let has_failed = trial.has_result(CheckResult::Fail);
+    let is_explained = if passed { !has_failed } else { has_failed || trial.has_result(CheckResult::Unproven) };
     if !is_explained {
         for verdict in &mut trial.attached.verdicts {
             verdict.waived = verdict.verdict == Some(CheckResult::Fail);
@@ -93,7 +99,8 @@ fn judge(grading: &Value, trial: &mut Trial) {
 }
 
 fn transcript(row: &Value) -> Transcript {
-    let (prompt, response) = (unquoted(&row["prompt"]["raw"]), &row["response"]);
+    let prompt = unquoted(&row["prompt"]["raw"]);
+    let response = &row["response"];
     let mut steps = match items(&prompt) {
         messages @ [first, ..] if first["role"].is_string() => chat::steps(messages),
         _ => Vec::from_iter(text(&row["prompt"]["raw"]).map(|prompt| Step::new(StepKind::User, None, Some(prompt)))),
@@ -128,15 +135,46 @@ impl Promptfoo {
         let are_distinct = configurations.iter().collect::<HashSet<_>>().len() == providers.len();
         for (trial, row) in trials.iter_mut().zip(&self.rows) {
             let own = &columns[&trial.system];
-            let Some(rank) = own.iter().position(|&column| column == row.column).filter(|_| own.len() > 1) else {
+            if own.len() == 1 {
                 continue;
-            };
+            }
+            let Some(rank) = own.iter().position(|&column| column == row.column) else { continue };
             let mark = if are_distinct && own.len() == providers.len() {
                 configurations[rank].clone()
             } else {
                 format!("configuration {}", rank + 1)
             };
             trial.system = Some(format!("{} ({mark})", trial.system.as_deref().unwrap_or_default()).into());
+        }
+    }
+
+    /// A case is its description, with its variables and assertions where those alone tell it from another. Each
+    /// system's runs of it are then numbered.
+    fn name_cases(&self, trials: &mut [Trial]) {
+        let mut rows: Vec<(&mut Trial, &RowFacts)> = trials.iter_mut().zip(&self.rows).collect();
+        // Fresh responses are numbered first, so that a cached one is the copy.
+        rows.sort_by_key(|(_, row)| (row.cached, row.order));
+        let mut variants: HashMap<Option<Name>, HashSet<&str>> = HashMap::new();
+        let mut tests: HashMap<(Option<Name>, &str), HashSet<&str>> = HashMap::new();
+        for (trial, row) in &rows {
+            tests.entry((trial.case.clone(), &row.vars)).or_default().insert(&row.assertions);
+            variants.entry(trial.case.clone()).or_default().insert(&row.vars);
+        }
+        let mut seen: HashMap<_, u32> = HashMap::new();
+        for (trial, row) in rows {
+            let case = match &trial.case {
+                Some(description) if variants[&trial.case].len() == 1 => description.to_string(),
+                Some(description) => format!("{description} ({})", row.vars),
+                None if row.vars.is_empty() => "(unnamed)".to_owned(),
+                None => row.vars.clone(),
+            };
+            let shares_its_vars = tests[&(trial.case.clone(), row.vars.as_str())].len() > 1;
+            let case = if shares_its_vars { format!("{case} [{}]", row.assertions) } else { case };
+            let number =
+                seen.entry((trial.system.clone(), case.clone())).and_modify(|number| *number += 1).or_insert(1);
+            trial.attached.cached = row.cached;
+            trial.case = Some(case.into());
+            trial.trial = Some(number.to_string().into());
         }
     }
 }
@@ -177,7 +215,7 @@ impl Reader for Promptfoo {
             case: name(&test["description"]).or(name(&row["description"])),
             cost: number(&row["cost"]).filter(|&cost| !cached && (cost > 0.0 || !row["response"]["cost"].is_null())),
             latency_ms: number(&row["latencyMs"]).filter(|&latency| !cached && (latency > 0.0 || !crashed)),
-            error: crashed.then(|| evidence(&text(&row["error"]).unwrap_or_else(|| "It ended in an error".to_owned()))),
+            error: crashed.then(|| evidence(&text(&row["error"]).unwrap_or_else(|| UNEXPLAINED_ERROR.to_owned()))),
             ..Trial::default()
         };
         trial.describe("", &test["metadata"]);
@@ -208,42 +246,17 @@ impl Reader for Promptfoo {
 
     fn finish(&mut self, log: &mut Log) -> Result<()> {
         self.tell_systems_apart(&mut log.trials);
+        self.name_cases(&mut log.trials);
         let results = &self.header["results"];
-        let round = name(&self.header["evalId"]).or(name(&results["timestamp"])).or(self
-            .rows
-            .iter()
-            .filter_map(|row| row.id.clone())
-            .min());
-        let mut rows: Vec<(&mut Trial, &RowFacts)> = log.trials.iter_mut().zip(&self.rows).collect();
-        // Fresh responses are numbered first, so that a cached one is the copy.
-        rows.sort_by_key(|(_, row)| (row.cached, row.order));
-        let mut variants: HashMap<Option<Name>, HashSet<&str>> = HashMap::new();
-        let mut tests: HashMap<(Option<Name>, &str), HashSet<&str>> = HashMap::new();
-        for (trial, row) in &rows {
-            tests.entry((trial.case.clone(), &row.vars)).or_default().insert(&row.assertions);
-            variants.entry(trial.case.clone()).or_default().insert(&row.vars);
+        let least_id = self.rows.iter().filter_map(|row| row.id.clone()).min();
+        let round = name(&self.header["evalId"]).or(name(&results["timestamp"])).or(least_id);
+        for trial in &mut log.trials {
+            trial.dataset = name(&self.header["config"]["description"]);
+            trial.round = round.clone();
+            trial.at = text(&results["timestamp"]);
         }
-        let mut seen: HashMap<_, u32> = HashMap::new();
-        for (trial, row) in rows {
-            let case = match &trial.case {
-                Some(description) if variants[&trial.case].len() == 1 => description.to_string(),
-                Some(description) => format!("{description} ({})", row.vars),
-                None if row.vars.is_empty() => "(unnamed)".to_owned(),
-                None => row.vars.clone(),
-            };
-            let shares_its_vars = tests[&(trial.case.clone(), row.vars.as_str())].len() > 1;
-            let case = if shares_its_vars { format!("{case} [{}]", row.assertions) } else { case };
-            let number =
-                seen.entry((trial.system.clone(), case.clone())).and_modify(|number| *number += 1).or_insert(1);
-            trial.attached.cached = row.cached;
-            (trial.case, trial.trial, trial.round) =
-                (Some(case.into()), Some(number.to_string().into()), round.clone());
-            (trial.dataset, trial.at) = (name(&self.header["config"]["description"]), text(&results["timestamp"]));
-        }
-        let (passes, cached) = (
-            to_u32(log.trials.iter().filter(|trial| trial.passes()).count()),
-            to_u32(self.rows.iter().filter(|row| row.cached).count()),
-        );
+        let passes = to_u32(log.trials.iter().filter(|trial| trial.passes()).count());
+        let cached = to_u32(self.rows.iter().filter(|row| row.cached).count());
         if let Some(theirs) = results["stats"]["successes"].as_u64().filter(|&theirs| theirs != u64::from(passes)) {
             log.caveat(format!(
                 "promptfoo's own count of passes is {}, but {} rows show one. A test with no assertions is unproven",

@@ -14,6 +14,7 @@ use crate::table::{Attached, Native, Row, Table};
 /// One run's figures.
 pub(super) struct Summary {
     table: Table,
+    /// The cells that each of its rows starts with.
     run: [Option<String>; 4],
 }
 
@@ -88,6 +89,18 @@ fn benchmark(published: &Value, file: &str) -> Summary {
     summary
 }
 
+/// Which metric the run's gate rested on, if it had a gate.
+fn gate_caveat(published: &Value, metric: &str) -> Option<Name> {
+    let required = text(&published["required_metric"])?;
+    let verb = if published["passed"].as_bool()? { "passed" } else { "failed" };
+    if required != metric {
+        return Some(format!("The run {verb} its gate on {required} alone. This metric is not gated").into());
+    }
+    let mark =
+        number(&published["fail_threshold"]).map(|mark| format!(", at {}", decimal(mark, 2))).unwrap_or_default();
+    Some(format!("The run {verb} its gate, which is this metric alone{mark}").into())
+}
+
 /// A suite's means over its cases, with one of them as a gate.
 fn suite(published: &Value, file: &str) -> Summary {
     let agent = &published["provenance"]["agent"];
@@ -95,22 +108,12 @@ fn suite(published: &Value, file: &str) -> Summary {
     let system = text(&agent["model"]).into_iter().chain(build).reduce(|model, build| format!("{model} {build}"));
     let dataset = text(either(published, &["dataset", "experiment", "suite"]));
     let mut summary = Summary::new(file, dataset, system, text(&published["run_id"]), text(&published["generated_at"]));
-    let gate = text(&published["required_metric"]).zip(published["passed"].as_bool());
-    let inconsistent =
-        (published["provenance"]["consistent"] == false).then(|| "Its provenance checks do not agree".into());
     for (metric, value) in published["metrics"].as_object().into_iter().flatten() {
-        let said = gate.as_ref().map(|(required, passed)| {
-            let verb = if *passed { "passed" } else { "failed" };
-            let mark = number(&published["fail_threshold"])
-                .map(|mark| format!(", at {}", decimal(mark, 2)))
-                .unwrap_or_default();
-            match required == metric {
-                true => format!("The run {verb} its gate, which is this metric alone{mark}").into(),
-                false => format!("The run {verb} its gate on {required} alone. This metric is not gated").into(),
-            }
-        });
-        let attached =
-            Attached { caveats: said.into_iter().chain(inconsistent.clone()).collect(), ..Attached::default() };
+        let mut attached = Attached::default();
+        attached.caveats.extend(gate_caveat(published, metric));
+        if published["provenance"]["consistent"] == false {
+            attached.caveats.push("Its provenance checks do not agree".into());
+        }
         summary.add_with(metric, [value, &published["record_count"], &Value::Null, &Value::Null], attached);
     }
     summary
@@ -131,10 +134,6 @@ impl Reader for Summaries {
             log.fault(line, "metrics", "", "at least one metric");
         }
         log.summaries.push(table);
-        Ok(())
-    }
-
-    fn finish(&mut self, _: &mut Log) -> Result<()> {
         Ok(())
     }
 }

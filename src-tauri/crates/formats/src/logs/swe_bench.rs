@@ -58,8 +58,4 @@ impl Reader for SweBench {
         }
         Ok(())
     }
-
-    fn finish(&mut self, _: &mut Log) -> Result<()> {
-        Ok(())
-    }
 }

@@ -5,13 +5,12 @@ use std::collections::{HashMap, HashSet};
 use backsight_record::{Name, Result};
 use serde_json::Value;
 
-use super::gather::{Log, MOST_PLANNED};
-use super::json::{either, items, name, number, text};
+use super::gather::Log;
+use super::json::{either, items, name, number, seconds_to_ms, text};
 use super::transcripts::{reward_verdict, tool_names};
-use super::trial::{Trial, evidence};
+use super::trial::{Trial, UNEXPLAINED_ERROR, evidence};
 use super::walk::Route;
 use super::{Reader, chat};
-use crate::text::bad_file;
 
 pub(super) const FORMAT: &str = "tau2-bench results";
 
@@ -27,19 +26,18 @@ fn simulation(run: &Value, line: u32, log: &mut Log) -> Result<()> {
         log.fault(line, "task_id", "", "the task's id");
         return Ok(());
     };
-    let (reward, ending) =
-        (number(&run["reward_info"]["reward"]).or(number(&run["reward"])), text(&run["termination_reason"]));
+    let reward = number(&run["reward_info"]["reward"]).or(number(&run["reward"]));
+    let ending = text(&run["termination_reason"]);
     let has_broken = ending.as_deref() == Some("infrastructure_error") || run["skipped"] == true;
-    let why = || {
-        evidence(&text(&run["info"]["error"]).or(ending.clone()).unwrap_or_else(|| "It ended in an error".to_owned()))
-    };
+    let why =
+        || evidence(&text(&run["info"]["error"]).or(ending.clone()).unwrap_or_else(|| UNEXPLAINED_ERROR.to_owned()));
     let mut trial = Trial {
         line,
         case: Some(case),
         trial: name(&run["trial"]),
         at: text(either(run, &["start_time", "timestamp"])),
         cost: number(&run["agent_cost"]),
-        latency_ms: number(&run["duration"]).map(|seconds| (seconds * 1e6).round() / 1e3),
+        latency_ms: number(&run["duration"]).map(seconds_to_ms),
         error: has_broken.then(why),
         ..Trial::default()
     };
@@ -90,10 +88,9 @@ impl Reader for Tau2 {
         if log.trials.is_empty() {
             items(&self.header["simulation_index"]).iter().try_for_each(|run| simulation(run, 1, log))?;
         }
-        let (info, trials) = (&self.header["info"], self.header["info"]["num_trials"].as_u64().unwrap_or(0));
-        if self.tasks.len().saturating_mul(trials as usize) > MOST_PLANNED {
-            return Err(bad_file(&log.file, "it plans more than the limit of 2,000,000 runs"));
-        }
+        let info = &self.header["info"];
+        let trials = self.header["info"]["num_trials"].as_u64().unwrap_or(0);
+        log.limit_planned(self.tasks.len(), trials)?;
         let present: HashSet<_> = log.trials.iter().map(|trial| (trial.case.clone(), trial.trial.clone())).collect();
         for (task, number) in self.tasks.iter().flat_map(|(task, _)| (0..trials).map(move |number| (task, number))) {
             let planned = Trial::planned(task.clone(), number.to_string().into());
@@ -103,10 +100,10 @@ impl Reader for Tau2 {
         }
         let expected: HashMap<&Name, &Vec<Name>> = self.tasks.iter().map(|(task, tools)| (task, tools)).collect();
         for trial in &mut log.trials {
-            (trial.dataset, trial.system) =
-                (name(&info["environment_info"]["domain_name"]), name(&info["agent_info"]["llm"]));
-            (trial.round, trial.at) =
-                (name(&self.header["timestamp"]), trial.at.take().or(text(&self.header["timestamp"])));
+            trial.dataset = name(&info["environment_info"]["domain_name"]);
+            trial.system = name(&info["agent_info"]["llm"]);
+            trial.round = name(&self.header["timestamp"]);
+            trial.at = trial.at.take().or(text(&self.header["timestamp"]));
             trial.expected =
                 trial.case.as_ref().and_then(|case| expected.get(case)).map(|&tools| tools.clone()).unwrap_or_default();
         }

@@ -42,8 +42,8 @@ fn with_written_calls(written: Vec<Step>) -> Vec<Step> {
     for step in written {
         let said = step.text.as_deref().unwrap_or_default();
         let action = said.rsplit_once("Action:").and_then(|(_, action)| serde_json::from_str::<Value>(action).ok());
-        match (action.filter(|action| step.kind == StepKind::Assistant && action["name"].is_string()), steps.last_mut())
-        {
+        let action = action.filter(|action| step.kind == StepKind::Assistant && action["name"].is_string());
+        match (action, steps.last_mut()) {
             (Some(action), _) if action["name"] == "respond" => {
                 steps.push(Step { text: text(&action["arguments"]["content"]), ..step })
             }
@@ -67,17 +67,18 @@ impl Reader for Transcripts {
     }
 
     fn take(&mut self, _: &str, run: Value, line: u32, log: &mut Log) -> Result<()> {
-        let (case, reward) = (name(&run["task_id"]), number(&run["reward"]));
-        let case = match case {
-            _ if run.is_array() => return Ok(()),
-            Some(case) if reward.is_some() || run["reward"].is_null() => case,
-            known => {
-                let (field, expected) =
-                    if known.is_some() { ("reward", "a number") } else { ("task_id", "the task's id") };
-                log.fault(line, field, &text(&run[field]).unwrap_or_default(), expected);
-                return Ok(());
-            }
+        if run.is_array() {
+            return Ok(());
+        }
+        let Some(case) = name(&run["task_id"]) else {
+            log.fault(line, "task_id", "", "the task's id");
+            return Ok(());
         };
+        let reward = number(&run["reward"]);
+        if reward.is_none() && !run["reward"].is_null() {
+            log.fault(line, "reward", &text(&run["reward"]).unwrap_or_default(), "a number");
+            return Ok(());
+        }
         let info = &run["info"];
         let mut trial = Trial {
             line,

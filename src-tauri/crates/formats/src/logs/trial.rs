@@ -5,6 +5,7 @@ use backsight_record::{CheckResult, Finite, Giver, Judge, Name, Result, Transcri
 use serde_json::Value;
 
 use super::check_names::counts_faults;
+use super::gather::MOST_METADATA;
 use super::json::{flatten, text};
 use crate::Spool;
 use crate::table::{Attached, plain_name};
@@ -12,6 +13,8 @@ use crate::table::{Attached, plain_name};
 /// The whole of a failure's text is in the run's trace.
 const LONGEST_EVIDENCE: usize = 1000;
 const LONGEST_METADATUM: usize = 300;
+/// For a failure of which the log says no more.
+pub(super) const UNEXPLAINED_ERROR: &str = "It ended in an error";
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Trial {
@@ -105,9 +108,7 @@ impl Trial {
         let mut leaves = Vec::new();
         flatten(prefix, metadata, &mut leaves);
         for (key, value) in leaves {
-            if self.metadata.len() <= super::gather::MOST_METADATA
-                && !self.metadata.iter().any(|(known, _)| *known == key)
-            {
+            if self.metadata.len() <= MOST_METADATA && !self.metadata.iter().any(|(known, _)| *known == key) {
                 self.metadata.push((key, clipped(&value, LONGEST_METADATUM)));
             }
         }
@@ -134,6 +135,10 @@ impl Trial {
         self.attached.plan = Some(transcript.plan());
         self.attached.trace = spool.keep(transcript)?;
         Ok(())
+    }
+
+    pub fn has_result(&self, result: CheckResult) -> bool {
+        self.attached.verdicts.iter().any(|verdict| verdict.verdict == Some(result))
     }
 
     /// By its verdicts alone, for holding against a tool's own total.

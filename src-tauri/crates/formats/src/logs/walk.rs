@@ -8,6 +8,7 @@ use backsight_record::{Error, Result};
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
+use super::json::dotted;
 use super::lenient::{Lenient, Position};
 
 /// Paths are keys joined by dots, with `[]` for a list's items: `results.results[]`. The document's own is empty.
@@ -39,10 +40,6 @@ struct At<'w, 'a> {
     path: String,
     /// Set to the line on which the value starts.
     line: &'w mut u32,
-}
-
-fn joined(path: &str, key: &str) -> String {
-    if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") }
 }
 
 impl<'de> DeserializeSeed<'de> for At<'_, '_> {
@@ -86,9 +83,10 @@ impl<'de> Visitor<'de> for At<'_, '_> {
     scalars!(std::convert::identity);
 
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Value, A::Error> {
-        let (mut object, Route { pieces, skipped }) = (Map::new(), self.walk.route);
+        let mut object = Map::new();
+        let Route { pieces, skipped } = self.walk.route;
         while let Some(key) = fields.next_key::<String>()? {
-            let path = joined(&self.path, &key);
+            let path = dotted(&self.path, &key);
             let leads_on = |other: &&str| other.strip_prefix(&path).is_some_and(|rest| rest.starts_with(['.', '[']));
             if skipped.contains(&path.as_str()) {
                 self.walk.position.skipping.set(true);
@@ -104,7 +102,9 @@ impl<'de> Visitor<'de> for At<'_, '_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
-        let (path, mut kept, mut line) = (format!("{}[]", self.path), Vec::new(), 0);
+        let path = format!("{}[]", self.path);
+        let mut kept = Vec::new();
+        let mut line = 0;
         let is_piece = self.walk.route.pieces.contains(&path.as_str());
         while let Some(item) = items.next_element_seed(At { walk: self.walk, path: path.clone(), line: &mut line })? {
             if !is_piece {
@@ -132,14 +132,15 @@ pub(super) fn walk(source: impl Read, route: Route, take: &mut Take) -> Result<(
         match (At { walk: &mut walk, path: String::new(), line: &mut line }).deserialize(&mut parser) {
             Ok(document) => (walk.take)("", document, line).map_err(Stopped::Refused)?,
             Err(cause) => {
-                let text = cause.to_string();
-                let cause = match cause.is_eof() {
-                    true => "it ends before its JSON does, so it may have been cut short".to_owned(),
-                    false => text.split(" at line ").next().unwrap_or_default().to_owned(),
+                if let Some(refusal) = walk.refusal {
+                    return Err(Stopped::Refused(refusal));
+                }
+                let cause = if cause.is_eof() {
+                    "it ends before its JSON does, so it may have been cut short".to_owned()
+                } else {
+                    cause.to_string().split(" at line ").next().unwrap_or_default().to_owned()
                 };
-                return Err(walk
-                    .refusal
-                    .map_or(Stopped::Broken { line: position.lines.get() + 1, cause }, Stopped::Refused));
+                return Err(Stopped::Broken { line: position.lines.get() + 1, cause });
             }
         }
         position.held.set(0);
@@ -150,14 +151,29 @@ pub(super) fn walk(source: impl Read, route: Route, take: &mut Take) -> Result<(
 /// The paths in the start of a document, to the depth that tells formats apart.
 pub(crate) struct Outline(BTreeSet<String>);
 
-struct Noting<'a>(&'a mut BTreeSet<String>, String, usize);
+/// Adds a value's path to an outline, and the paths within it.
+struct Noting<'a> {
+    paths: &'a mut BTreeSet<String>,
+    path: String,
+    levels_left: usize,
+}
+
+impl Noting<'_> {
+    fn within(&mut self, path: String) -> Noting<'_> {
+        Noting { paths: self.paths, path, levels_left: self.levels_left - 1 }
+    }
+}
 
 impl<'de> DeserializeSeed<'de> for Noting<'_> {
     type Value = ();
 
     fn deserialize<D: de::Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
-        self.0.insert(self.1.clone());
-        if self.2 == 0 { from.deserialize_ignored_any(IgnoredAny).map(drop) } else { from.deserialize_any(self) }
+        self.paths.insert(self.path.clone());
+        if self.levels_left == 0 {
+            from.deserialize_ignored_any(IgnoredAny).map(drop)
+        } else {
+            from.deserialize_any(self)
+        }
     }
 }
 
@@ -166,15 +182,17 @@ impl<'de> Visitor<'de> for Noting<'_> {
 
     scalars!(drop);
 
-    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
+    fn visit_map<A: MapAccess<'de>>(mut self, mut fields: A) -> Result<(), A::Error> {
         while let Some(key) = fields.next_key::<String>()? {
-            fields.next_value_seed(Noting(self.0, joined(&self.1, &key), self.2 - 1))?;
+            let path = dotted(&self.path, &key);
+            fields.next_value_seed(self.within(path))?;
         }
         Ok(())
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        while items.next_element_seed(Noting(self.0, format!("{}[]", self.1), self.2 - 1))?.is_some() {}
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<(), A::Error> {
+        let path = format!("{}[]", self.path);
+        while items.next_element_seed(self.within(path.clone()))?.is_some() {}
         Ok(())
     }
 }
@@ -182,9 +200,11 @@ impl<'de> Visitor<'de> for Noting<'_> {
 impl Outline {
     /// Also whether the first document was whole.
     pub fn of(start: &[u8]) -> (Self, bool) {
-        let (mut paths, position) = (BTreeSet::new(), Position::default());
+        let mut paths = BTreeSet::new();
+        let position = Position::default();
         let mut parser = serde_json::Deserializer::from_reader(Lenient::new(start, &position));
-        let is_whole = Noting(&mut paths, String::new(), 3).deserialize(&mut parser).is_ok();
+        let root = Noting { paths: &mut paths, path: String::new(), levels_left: 3 };
+        let is_whole = root.deserialize(&mut parser).is_ok();
         (Self(paths), is_whole)
     }
 
@@ -202,6 +222,6 @@ impl Outline {
     }
 
     pub fn has_under(&self, holder: &str, paths: &[&str]) -> bool {
-        paths.iter().all(|path| self.0.contains(&joined(holder, path)))
+        paths.iter().all(|path| self.0.contains(&dotted(holder, path)))
     }
 }
