@@ -26,10 +26,11 @@ fn as_text(mut items: Value, fields: &[&str]) -> Value {
 
 /// Takes them out of the record, and leaves what becomes cells.
 pub(crate) fn detach(record: &mut Map<String, Value>) -> Result<(Attached, Transcript), Fault> {
-    let (mut attached, mut transcript) = (Attached::default(), Transcript::default());
+    let mut attached = Attached::default();
+    let mut transcript = Transcript::default();
     let says_how_it_ended = ["answer", "output", "abstention"].iter().any(|field| record.contains_key(*field));
-    (transcript.answer, transcript.output) =
-        [record.remove("answer"), record.remove("output")].map(|value| text(&value?)).into();
+    transcript.answer = record.remove("answer").as_ref().and_then(text);
+    transcript.output = record.remove("output").as_ref().and_then(text);
     if let Some(stated) = record.remove("abstention").filter(|stated| text(stated).is_some() && *stated != false) {
         let whole = if stated.is_string() { Value::from_iter([("reason", stated)]) } else { stated };
         let mut listed = as_text(Value::Array(vec![whole]), &["state", "policy"]);
@@ -39,14 +40,16 @@ pub(crate) fn detach(record: &mut Map<String, Value>) -> Result<(Attached, Trans
             "a reason, and perhaps a state and a policy",
         )?));
     }
-    attached.response = says_how_it_ended.then(|| match transcript.answer.is_some() || transcript.output.is_some() {
-        _ if attached.abstention.is_some() => Response::Abstained,
-        true => Response::Answered,
-        false => Response::NoOutput,
-    });
+    if attached.abstention.is_some() {
+        attached.response = Some(Response::Abstained);
+    } else if transcript.answer.is_some() || transcript.output.is_some() {
+        attached.response = Some(Response::Answered);
+    } else if says_how_it_ended {
+        attached.response = Some(Response::NoOutput);
+    }
     // Under these names, anything but a list or an object is a plain column.
     let mut take = |field: &str, fits: fn(&Value) -> bool| {
-        record.get(field).is_some_and(fits).then(|| record.remove(field)).flatten()
+        if record.get(field).is_some_and(fits) { record.remove(field) } else { None }
     };
     if let Some(steps) = take("steps", Value::is_array) {
         transcript.steps = typed::<Vec<Step>>("steps", as_text(steps, &["arguments", "text"]), "a list of steps")?;
@@ -61,6 +64,7 @@ pub(crate) fn detach(record: &mut Map<String, Value>) -> Result<(Attached, Trans
             versions.iter().filter_map(|(part, version)| Some((part.as_str().into(), name(version)?))).collect();
     }
     if let Some(Value::Array(verdicts)) = take("verdicts", Value::is_array) {
+        // A verdict's key is required, and is filled in later from its row.
         let blank = serde_json::to_value(RunKey::default()).unwrap_or_default();
         for mut given in verdicts {
             if let Some((fields, key)) = given.as_object_mut().zip(blank.as_object()) {

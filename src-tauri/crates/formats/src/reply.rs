@@ -69,13 +69,13 @@ impl Reply {
             versions: attached.versions,
             configuration: name(&rest["configuration"]),
             cost,
-            error: name(&rest["error"]).filter(|_| rest["error"] != false),
+            error: if rest["error"] == false { None } else { name(&rest["error"]) },
             state: rest["state"].take(),
         })
     }
 }
 
-/// A grader's.
+/// What a grader said of one run.
 #[derive(Debug)]
 pub struct Grade {
     pub verdict: Option<CheckResult>,

@@ -11,7 +11,9 @@ use backsight_record::{
     Judge, Labels, Layer, Maturity, Name, Profile, Result, Run, Settings, Split, Step, StepKind, TableKind,
 };
 
-use self::entries::{BehaviourEntry, CaseEntry, CheckEntry, ControlEntry, DocumentEntry, File, Head, Word, json};
+use self::entries::{
+    BehaviourEntry, CaseEntry, CheckEntry, ControlEntry, DocumentEntry, File, Head, ProfileHead, Word, json,
+};
 use self::words::Source;
 use crate::native_run;
 use crate::table::{Attached, Native, Row, Table};
@@ -32,10 +34,10 @@ pub(crate) fn is_contract(text: &str) -> bool {
 struct Reader<'a> {
     source: &'a Source<'a>,
     head: &'a Head,
-    /// A profile has none of these, since it may refer to the house's.
+    /// A profile has neither list, since it may refer to the house's.
     behaviours: Option<HashSet<Name>>,
     cases: Option<HashSet<Name>>,
-    checks: Option<HashSet<Name>>,
+    is_profile: bool,
 }
 
 impl Reader<'_> {
@@ -56,26 +58,29 @@ impl Reader<'_> {
     /// Fails unless a check can take these settings over its own.
     fn admit(&self, check: &str, over: &Settings, checks: &[Check], at: &Word) -> Result<()> {
         let wrong = |cause: String| self.source.wrong(at.span().start, format!("check {check}: {cause}"));
+        if over.contains_key("type") {
+            return Err(wrong("only the check itself says its type".to_owned()));
+        }
         match checks.iter().find(|own| *own.id == *check).map(|own| own.settings(Some(over))) {
-            _ if over.contains_key("type") => Err(wrong("only the check itself says its type".to_owned())),
             Some(Some(settings)) => Configured::new(&settings).map(drop).map_err(wrong),
             Some(None) if !over.is_empty() => Err(wrong("it has no type, so it takes no settings".to_owned())),
-            None if self.checks.is_some() => Err(wrong("there is no such check".to_owned())),
+            None if !self.is_profile => Err(wrong("there is no such check".to_owned())),
             _ => Ok(()),
         }
     }
 
     fn case(&self, entry: &CaseEntry, behaviours: &[Behaviour], checks: &[Check]) -> Result<Case> {
         let Self { source, head, .. } = self;
-        let (id, behaviour) =
-            (source.name(&entry.id)?, source.known(&entry.behaviour, self.behaviours.as_ref(), "behaviour")?);
+        let id = source.name(&entry.id)?;
+        let behaviour = source.known(&entry.behaviour, self.behaviours.as_ref(), "behaviour")?;
         let wrong = |cause: String| Err(source.wrong(entry.id.span().start, format!("case {id} {cause}")));
         let edge_case = source.maybe(&entry.edge_case)?.map(|name| name.to_string());
         let lacks = |edge: &&String| behaviours.iter().any(|own| own.id == behaviour && !own.edge_cases.contains(edge));
         if let Some(edge) = edge_case.as_ref().filter(lacks) {
             return wrong(format!("tests \"{edge}\", which is not among the edge cases of behaviour {behaviour}"));
         }
-        let (expected, forbidden) = (source.names(&entry.expected)?, source.names(&entry.forbidden)?);
+        let expected = source.names(&entry.expected)?;
+        let forbidden = source.names(&entry.forbidden)?;
         if let Some(skill) = expected.iter().find(|skill| forbidden.contains(skill)) {
             return wrong(format!("both expects and forbids {skill}"));
         }
@@ -92,10 +97,11 @@ impl Reader<'_> {
             split: source.choice(&entry.split)?.unwrap_or(Split::Development),
             origin: source.choice(&entry.origin)?,
             configuration: source.maybe(&entry.configuration)?.or(source.maybe(&head.configuration)?),
-            // Deterministic software need run only once.
-            trials: trials
-                .filter(|_| entry.trials.is_some() || layer != Layer::Tool)
-                .map_or(1, |trials| *trials.get_ref()),
+            trials: match trials {
+                // Deterministic software need run only once.
+                Some(trials) if entry.trials.is_some() || layer != Layer::Tool => *trials.get_ref(),
+                _ => 1,
+            },
             states_trials: trials.is_some() || layer == Layer::Tool,
             near_miss: entry.near_miss,
             edge_case,
@@ -115,17 +121,17 @@ impl Reader<'_> {
 
     fn check(&self, entry: &CheckEntry) -> Result<Check> {
         let source = self.source;
-        let (id, rule) = (source.name(&entry.id)?, json(&entry.rule));
+        let id = source.name(&entry.id)?;
+        let rule = json(&entry.rule);
         let wrong = |cause: &str| source.wrong(entry.id.span().start, format!("check {id}: {cause}"));
         let kind_of_rule = rule.get("type").and_then(|kind| kind.as_str()).unwrap_or_default().to_owned();
-        match rule.keys().next() {
-            Some(key) if !rule.contains_key("type") => {
-                return Err(wrong(&format!("unknown field `{key}`. A check with settings needs a type")));
-            }
-            Some(_) => drop(Configured::new(&rule).map_err(|cause| wrong(&cause))?),
-            None => {}
+        if rule.contains_key("type") {
+            Configured::new(&rule).map_err(|cause| wrong(&cause))?;
+        } else if let Some(key) = rule.keys().next() {
+            return Err(wrong(&format!("unknown field `{key}`. A check with settings needs a type")));
         }
-        let (kind, floor) = (source.choice(&entry.kind)?, source.choice(&entry.floor)?.or(FloorCheck::named(&id)));
+        let kind = source.choice(&entry.kind)?;
+        let floor = source.choice(&entry.floor)?.or(FloorCheck::named(&id));
         if entry.default
             && (entry.serious || floor.is_some() || !["text", "command", ""].contains(&kind_of_rule.as_str()))
         {
@@ -187,8 +193,10 @@ impl Reader<'_> {
 
     fn control(&self, entry: &ControlEntry, checks: &[Check]) -> Result<Control> {
         let source = self.source;
-        let (id, check, kind, with) =
-            (source.name(&entry.id)?, source.name(&entry.check)?, source.one_of(&entry.kind)?, json(&entry.with));
+        let id = source.name(&entry.id)?;
+        let check = source.name(&entry.check)?;
+        let kind = source.one_of(&entry.kind)?;
+        let with = json(&entry.with);
         let wrong = |cause: String| source.wrong(entry.id.span().start, format!("control {id}: {cause}"));
         self.admit(&check, &with, checks, &entry.check)?;
         let mut fields = json(&entry.run);
@@ -197,9 +205,9 @@ impl Reader<'_> {
         if let Some(key) = fields.keys().next() {
             return Err(wrong(format!("unknown field `{key}`")));
         }
-        transcript
-            .steps
-            .splice(0..0, entry.request.clone().map(|request| Step::new(StepKind::User, None, Some(request))));
+        if let Some(request) = &entry.request {
+            transcript.steps.insert(0, Step::new(StepKind::User, None, Some(request.clone())));
+        }
         let run = Run {
             at: source.time(&entry.at)?,
             plan: attached.plan,
@@ -224,8 +232,9 @@ fn entries(source: &Source, file: &File, head: &Head) -> Result<Contract> {
         head,
         behaviours: own(source.ids(file.behaviours.iter().map(|entry| &entry.id), "behaviour")?),
         cases: own(source.ids(file.cases.iter().map(|entry| &entry.id), "case")?),
-        checks: own(source.ids(file.checks.iter().map(|entry| &entry.id), "check")?),
+        is_profile: file.profile.is_some(),
     };
+    source.ids(file.checks.iter().map(|entry| &entry.id), "check")?;
     source.ids(file.controls.iter().map(|entry| &entry.id), "control")?;
     let behaviours: Vec<Behaviour> =
         file.behaviours.iter().map(|entry| reader.behaviour(entry)).collect::<Result<_>>()?;
@@ -253,6 +262,30 @@ fn entries(source: &Source, file: &File, head: &Head) -> Result<Contract> {
     })
 }
 
+/// A contract that holds only the profile.
+fn profile(source: &Source, file: &File, own: &ProfileHead) -> Result<Contract> {
+    let head = Head {
+        name: Some(own.contract.clone()),
+        version: own.version.clone(),
+        trials: own.trials.clone(),
+        as_of: own.as_of.clone(),
+        signed_off_by: own.signed_off_by.clone(),
+        signed_off_on: own.signed_off_on.clone(),
+        ..Head::default()
+    };
+    let Contract { dataset, version, behaviours, cases, checks, documents, controls, .. } =
+        entries(source, file, &head)?;
+    let mut remove = source.names(&own.remove)?;
+    if own.floor == Some(false) {
+        remove.push("floor".into());
+    }
+    let name = source.name(&own.name)?;
+    let version = version.unwrap_or_default();
+    let forbidden_tools = source.names(&own.forbidden_tools)?;
+    let profile = Profile { name, version, forbidden_tools, remove, behaviours, cases, checks, documents, controls };
+    Ok(Contract { dataset, profile: Some(Box::new(profile)), ..Contract::default() })
+}
+
 /// A table of one row, so that its dataset and audience can be set as any file's can. A profile comes alone, to be
 /// laid over the house's contract when it is stored.
 pub(crate) fn read(text: &str, name: &str) -> Result<Table> {
@@ -262,28 +295,7 @@ pub(crate) fn read(text: &str, name: &str) -> Result<Table> {
     })?;
     let (contract, client) = match (&file.contract, &file.profile) {
         (Some(head), None) => (entries(&source, &file, head)?, "".into()),
-        (None, Some(own)) if file.fixtures.is_empty() => {
-            let head = Head {
-                name: Some(own.contract.clone()),
-                version: own.version.clone(),
-                trials: own.trials.clone(),
-                as_of: own.as_of.clone(),
-                signed_off_by: own.signed_off_by.clone(),
-                signed_off_on: own.signed_off_on.clone(),
-                ..Head::default()
-            };
-            let Contract { dataset, version, behaviours, cases, checks, documents, controls, .. } =
-                entries(&source, &file, &head)?;
-            let mut remove = source.names(&own.remove)?;
-            if own.floor == Some(false) {
-                remove.push("floor".into());
-            }
-            let (name, version, forbidden_tools) =
-                (source.name(&own.name)?, version.unwrap_or_default(), source.names(&own.forbidden_tools)?);
-            let profile =
-                Profile { name, version, forbidden_tools, remove, behaviours, cases, checks, documents, controls };
-            (Contract { dataset, profile: Some(Box::new(profile)), ..Contract::default() }, source.name(&own.client)?)
-        }
+        (None, Some(own)) if file.fixtures.is_empty() => (profile(&source, &file, own)?, source.name(&own.client)?),
         (None, Some(_)) => return Err(bad_file(name, "a profile's fixtures belong to its own cases")),
         _ => return Err(bad_file(name, "it needs either a [contract] or a [profile]")),
     };

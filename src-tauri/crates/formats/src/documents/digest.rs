@@ -3,7 +3,7 @@
 use backsight_view::{Alert, Digest, DigestLine};
 use maud::html;
 
-use super::gate::plain;
+use super::gate::{plain, table_row};
 use super::report::page;
 
 const CAUTION: &str = "Two periods can differ by luck. Only a change that is listed as a fall has been tested. What needs attention, and the gate, are as they stand now.";
@@ -53,19 +53,17 @@ pub fn digest_html(digest: &Digest) -> String {
 }
 
 pub fn digest_markdown(digest: &Digest) -> String {
-    let row = |cells: [String; 6]| format!("| {} |", cells.map(|cell| plain(&cell)).join(" | "));
     let alerts =
         digest.attention.alerts.iter().map(|alert| format!("- **{}:** {}", alert.label, plain(&in_words(alert))));
-    let table = [row(headings(digest)), "|---|---|---|---|---|---|".to_owned()]
-        .into_iter()
-        .chain(digest.lines.iter().map(cells).map(row));
+    let mut table = vec![table_row(headings(digest)), "|---|---|---|---|---|---|".to_owned()];
+    table.extend(digest.lines.iter().map(|line| table_row(cells(line))));
     let mut blocks = vec![
         format!("# {}, {} to {}", plain(&digest.store), digest.from, digest.to),
         format!("## {}", digest.attention.headline),
         Vec::from_iter(alerts).join("\n"),
         digest.attention.watched.clone(),
         "## This period, and the one before".to_owned(),
-        Vec::from_iter(table).join("\n"),
+        table.join("\n"),
         CAUTION.to_owned(),
     ];
     blocks.extend(digest.gate.iter().flat_map(|gate| [format!("## {}", plain(&gate.headline)), plain(&gate.detail)]));

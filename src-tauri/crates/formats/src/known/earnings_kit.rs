@@ -4,6 +4,7 @@ use backsight_record::TableKind;
 use serde_json::Value;
 
 use crate::json_table::cell;
+use crate::logs::json::items;
 use crate::table::{Native, Row, Table};
 
 /// The kit's own thresholds. Flags can set others.
@@ -12,24 +13,20 @@ const BEARISH_AT: &str = "45";
 
 pub(super) fn read(file: &Value, text: &str, name: &str) -> Table {
     let is_roster = file["events"].is_array();
-    let items = crate::logs::json::items(&file[if is_roster { "events" } else { "forecasts" }]);
-    let mut table = match is_roster {
-        true => {
-            let roles = ["question", "subject", "closes_at", "roster", "settled", "outcome", "change", "source"];
-            Table::of_roles(name, Native::Questions, roles, ["company", "release_date", "release_phase"])
-        }
-        false => Table::of_roles(
-            name,
-            Native::Records(TableKind::Forecasts),
-            ["question", "system", "made_at", "score", "bullish_at", "bearish_at", "note"],
-            [],
-        ),
+    let listed = items(&file[if is_roster { "events" } else { "forecasts" }]);
+    let mut table = if is_roster {
+        let roles = ["question", "subject", "closes_at", "roster", "settled", "outcome", "change", "source"];
+        Table::of_roles(name, Native::Questions, roles, ["company", "release_date", "release_phase"])
+    } else {
+        let roles = ["question", "system", "made_at", "score", "bullish_at", "bearish_at", "note"];
+        Table::of_roles(name, Native::Records(TableKind::Forecasts), roles, [])
     };
     // serde_json keeps no positions, but each item has one `event_id`, and they come in order.
     let mut lines = text.lines().zip(1..).flat_map(|(line, number)| line.matches("\"event_id\"").map(move |_| number));
-    for item in items {
+    for item in listed {
         let cells = if is_roster { event(item) } else { forecast(item, &file["system"]) };
-        table.rows.push(Row::new(item.get("event_id").and_then(|_| lines.next()).unwrap_or(1), cells));
+        let line = if item.get("event_id").is_some() { lines.next().unwrap_or(1) } else { 1 };
+        table.rows.push(Row::new(line, cells));
     }
     table
 }

@@ -7,7 +7,8 @@ use crate::table::{Native, Row, Table};
 pub(super) fn recognise(table: &Table) -> Option<Table> {
     let chance = table.columns.iter().position(|column| &*column.name == "Forecast (scale = 0-1)")?;
     let title = table.place_of(&["question_title"])?;
-    let (option, asked) = (table.place_of(&["multiple_choice_option"]), table.place_of(&["question_created_at"]));
+    let option = table.place_of(&["multiple_choice_option"]);
+    let asked = table.place_of(&["question_created_at"]);
     let roles = [
         ("system", table.place_of(&["forecast_created_by"])),
         ("made_at", table.place_of(&["forecast_created_at"])),

@@ -82,7 +82,8 @@ pub(super) fn read(file: &Value, name: &str, warnings: &mut Vec<String>) -> Vec<
     let mut forecasts =
         Table::of_roles(name, Native::Records(TableKind::Forecasts), roles, ["source", "title"]).with_spare(["id"]);
     let mut add_forecast = |item: &Item, line: u32, [system, made, chance]: [String; 3]| {
-        let (resolves, [outcome, known]) = (&item.fields["resolution_date"], item.outcome());
+        let resolves = &item.fields["resolution_date"];
+        let [outcome, known] = item.outcome();
         let [title, id] = ["question", "id"].map(|field| cell(&item.fields[field]));
         let cells = [
             item.question(resolves),
@@ -120,7 +121,8 @@ pub(super) fn read(file: &Value, name: &str, warnings: &mut Vec<String>) -> Vec<
         }
     }
     for (item, line) in listed("resolutions") {
-        let (resolves, [outcome, known]) = (&item.fields["resolution_date"], item.outcome());
+        let resolves = &item.fields["resolution_date"];
+        let [outcome, known] = item.outcome();
         questions.rows.push(Row::new(
             line,
             [item.question(resolves), item.due(resolves), outcome, known, cell(&item.fields["id"])],

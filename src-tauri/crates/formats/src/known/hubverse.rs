@@ -87,10 +87,11 @@ impl Hub<'_> {
         let table = self.table;
         let made = table.place_of(if is_old { &["forecast_date"] } else { &["reference_date", "origin_date"] });
         let model = table.place_of(if is_old { &["model"] } else { &["model_id"] });
-        let (horizon, task) = (table.place_of(&["horizon"]), self.task_columns(is_old));
+        let horizon = table.place_of(&["horizon"]);
+        let task = self.task_columns(is_old);
         // With no date of its own, a target is told apart by its round and horizon.
         let dates = self.due.map_or_else(|| [made, horizon].into_iter().flatten().collect(), |due| vec![due]);
-        let (key, mut others) = ([task.clone(), dates].concat(), 0);
+        let key = [task.clone(), dates].concat();
         let roles = [
             "question",
             "system",
@@ -111,8 +112,10 @@ impl Hub<'_> {
             .map(|row| (self.question(row, &key, is_old), row.cell_if(model)))
             .collect();
         let dimensions: Vec<usize> = task.into_iter().chain(horizon).collect();
+        let mut others = 0;
         let mut known = table.restated(Native::Records(TableKind::Forecasts), &roles, &dimensions, |row| {
-            let (id, number) = (row.cell(level), row.cell(value));
+            let id = row.cell(level);
+            let number = row.cell(value);
             let question = self.question(row, &key, is_old);
             let said = match row.cell(kind) {
                 "quantile" => [id, number, "", "", ""],
@@ -130,7 +133,10 @@ impl Hub<'_> {
             let system = model.map_or(model_in(&table.file), |column| row.cell(column));
             let mut cells = vec![question, system.to_owned()];
             cells.extend([row.cell_if(self.due), row.cell_if(made)].into_iter().chain(said).map(str::to_owned));
-            cells.push(closes.filter(|_| is_nowcast).map(|day| day.to_string()).unwrap_or_default());
+            cells.push(match closes {
+                Some(day) if is_nowcast => day.to_string(),
+                _ => String::new(),
+            });
             Some(cells)
         });
         let places = roles.len()..roles.len() + dimensions.len();
@@ -181,15 +187,19 @@ impl Hub<'_> {
     }
 
     fn observations(&self, observed: usize) -> Table {
-        let (table, key) = (self.table, self.observation_key());
-        let (as_of, kind) = (table.place_of(&["as_of"]), table.place_of(&["output_type"]));
+        let table = self.table;
+        let key = self.observation_key();
+        let as_of = table.place_of(&["as_of"]);
+        let kind = table.place_of(&["output_type"]);
         let version = |row: &Row| self.day(row.cell_if(as_of));
         // For these types the oracle's value says whether a category or a threshold was met.
         let is_amount = |row: &Row| !["pmf", "cdf"].contains(&row.cell_if(kind));
         let mut newest = HashMap::new();
-        for row in table.rows.iter().filter(|_| as_of.is_some()) {
-            let known = newest.entry(self.question(row, &key, false)).or_insert(None);
-            *known = version(row).max(*known);
+        if as_of.is_some() {
+            for row in &table.rows {
+                let known = newest.entry(self.question(row, &key, false)).or_insert(None);
+                *known = version(row).max(*known);
+            }
         }
         table.restated(
             Native::Records(TableKind::Outcomes),
@@ -198,14 +208,14 @@ impl Hub<'_> {
             |row| {
                 let question = self.question(row, &key, false);
                 let is_current = newest.get(&question).is_none_or(|&day| day == version(row));
-                let came = match row.cell_if(kind) {
+                let [amount, label] = match row.cell_if(kind) {
                     "pmf" if row.cell(observed).parse() == Ok(1.0) => {
                         ["", row.cell_if(table.place_of(&["output_type_id"]))]
                     }
                     _ if is_amount(row) => [row.cell(observed), ""],
                     _ => return None,
                 };
-                is_current.then(|| [&question, row.cell_if(self.due), came[0], came[1]].map(str::to_owned).into())
+                is_current.then(|| [&question, row.cell_if(self.due), amount, label].map(str::to_owned).into())
             },
         )
     }
@@ -221,12 +231,15 @@ pub(super) fn recognise(table: &Table, warnings: &mut Vec<String>) -> Option<Tab
         return Some(hub().forecasts(columns, false, warnings));
     }
     if let Some(columns) = places(["type", "quantile", "value"])
-        .filter(|_| places(["forecast_date", "target", "target_end_date"]).is_some())
+        && places(["forecast_date", "target", "target_end_date"]).is_some()
     {
         return Some(hub().forecasts(columns, true, warnings));
     }
     let observed = table.place_of(&["observation", "oracle_value"])?;
-    table.place_of(&["location"]).and(due).map(|_| hub().observations(observed))
+    if due.is_none() || table.place_of(&["location"]).is_none() {
+        return None;
+    }
+    Some(hub().observations(observed))
 }
 
 /// A hub names each file `YYYY-MM-DD-team-model.csv`. A Parquet file may name its compression before its extension.

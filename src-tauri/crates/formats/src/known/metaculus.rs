@@ -58,8 +58,8 @@ pub(super) fn read_posts(file: &Value, name: &str, warnings: &mut Vec<String>) -
             let fields = ["id", "scheduled_close_time", "resolution", "actual_resolve_time", "scheduled_resolve_time"];
             questions.rows.push(Row::new(line, fields.map(|field| cell(&question[field]))));
             for (system, one) in forecasts_of(question) {
-                let chance =
-                    Some(&one["forecast_values"][1]).filter(|yes| yes.is_number()).unwrap_or(&one["centers"][0]);
+                let yes = &one["forecast_values"][1];
+                let chance = if yes.is_number() { yes } else { &one["centers"][0] };
                 let [id, made, chance, post, title] =
                     [&question["id"], &one["start_time"], chance, &post["id"], &question["title"]].map(cell);
                 forecasts.rows.push(Row::new(line, [id, system, made, chance, post, title]));
@@ -71,9 +71,12 @@ pub(super) fn read_posts(file: &Value, name: &str, warnings: &mut Vec<String>) -
 }
 
 pub(super) fn recognise(table: &Table, warnings: &mut Vec<String>) -> Option<Table> {
-    let (id, mut others) = (table.place_of(&["question_id"])?, 0);
-    let is_download = table.has_all(&["Question ID"]);
-    if is_download && table.has_all(&["Post ID", "Question Type", "Resolution"]) {
+    if !table.has_all(&["Question ID"]) {
+        return None;
+    }
+    let id = table.place_of(&["question_id"])?;
+    let mut others = 0;
+    if table.has_all(&["Post ID", "Question Type", "Resolution"]) {
         let kind = table.place_of(&["question_type"]);
         let columns =
             ["scheduled_close_time", "resolution", "resolution_known_time"].map(|name| table.place_of(&[name]));
@@ -86,10 +89,11 @@ pub(super) fn recognise(table: &Table, warnings: &mut Vec<String>) -> Option<Tab
         warn_of_others(&table.file, others, "question", warnings);
         return Some(known);
     }
-    if !is_download || !table.has_all(&["Start Time", "Probability Yes"]) {
+    if !table.has_all(&["Start Time", "Probability Yes"]) {
         return None;
     }
-    let (chance, made) = (table.place_of(&["probability_yes"]), table.place_of(&["start_time"]));
+    let chance = table.place_of(&["probability_yes"]);
+    let made = table.place_of(&["start_time"]);
     let system = table.place_of(&["forecaster_username", "forecaster_(anonymized)"]);
     let mut known = table.restated(Native::Records(TableKind::Forecasts), &FORECAST_ROLES, &[], |row| {
         let is_binary = !row.cell_if(chance).is_empty();

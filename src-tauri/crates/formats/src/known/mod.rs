@@ -12,6 +12,8 @@ mod vendors;
 use backsight_record::Result;
 use serde_json::Value;
 
+pub(crate) use self::ragas::ragas_metrics;
+pub(crate) use self::vendors::vendor_header;
 use crate::logs::{Outline, nan_as_null};
 use crate::text::bad_file;
 use crate::{Source, Table};
@@ -55,7 +57,8 @@ impl Document {
             Self::Metaculus => (metaculus::FORMAT, metaculus::read_posts(&file, name, &mut source.warnings)),
             Self::AlphaVantage => ("Alpha Vantage", vec![vendors::alpha_vantage(&file, name)?]),
         };
-        (source.format, source.tables) = (Some(format), tables);
+        source.format = Some(format);
+        source.tables = tables;
         Ok(())
     }
 }
@@ -80,6 +83,3 @@ pub(crate) fn table(mut table: Table, source: &mut Source) -> Table {
     source.format = Some(format);
     known
 }
-
-pub(crate) use self::ragas::ragas_metrics;
-pub(crate) use self::vendors::vendor_header;

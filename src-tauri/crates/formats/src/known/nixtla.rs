@@ -48,8 +48,10 @@ fn models(table: &Table, own: &[Option<usize>]) -> Vec<Model> {
 }
 
 pub(super) fn recognise(table: &Table) -> Option<Table> {
-    let (series, due) = (table.place_of(&["unique_id"])?, table.place_of(&["ds"])?);
-    let (cutoff, observed) = (table.place_of(&["cutoff"]), table.place_of(&["y"]));
+    let series = table.place_of(&["unique_id"])?;
+    let due = table.place_of(&["ds"])?;
+    let cutoff = table.place_of(&["cutoff"]);
+    let observed = table.place_of(&["y"]);
     let models = models(table, &[Some(series), Some(due), cutoff, observed]);
     // With `y` and no cutoff it may be training data, whose other columns are no forecasts.
     if models.is_empty() || (observed.is_some() && cutoff.is_none()) {
@@ -60,7 +62,9 @@ pub(super) fn recognise(table: &Table) -> Option<Table> {
     let mut known = Table::of_roles(&table.file, Native::Records(TableKind::Forecasts), roles, []);
     known.semicolons = table.semicolons;
     for row in &table.rows {
-        let (series, due, cutoff) = (row.cell(series), row.cell(due), row.cell_if(cutoff));
+        let series = row.cell(series);
+        let due = row.cell(due);
+        let cutoff = row.cell_if(cutoff);
         let steps =
             due.parse::<i64>().ok().zip(cutoff.parse::<i64>().ok()).and_then(|(due, cutoff)| due.checked_sub(cutoff));
         let horizon = steps.map(|steps| steps.to_string()).unwrap_or_default();

@@ -26,7 +26,8 @@ const KLINE_COLUMNS: [&str; 12] = [
 
 /// Binance's bars have no header. Each ends one tick before a whole second.
 fn is_kline(row: &Row) -> bool {
-    let time = |place: usize| row.cell(place).parse::<u64>().ok().filter(|_| row.cell(place).len() >= 13);
+    // In milliseconds or finer, a time has at least 13 digits.
+    let time = |place: usize| if row.cell(place).len() >= 13 { row.cell(place).parse::<u64>().ok() } else { None };
     row.cells.len() == KLINE_COLUMNS.len()
         && time(0).zip(time(6)).is_some_and(|(start, end)| start < end && end % 1000 == 999)
 }
@@ -58,7 +59,8 @@ fn field_and_ticker(heading: &str) -> Option<(&str, &str)> {
 /// From a column for each field and ticker to a row for each day and ticker.
 pub(super) fn yfinance(table: &Table) -> Option<Table> {
     let date = table.place_of(&["date", "datetime"])?;
-    let (mut fields, mut tickers) = (Vec::new(), BTreeMap::<&str, BTreeMap<&str, usize>>::new());
+    let mut fields = Vec::new();
+    let mut tickers = BTreeMap::<&str, BTreeMap<&str, usize>>::new();
     for (place, column) in table.columns.iter().enumerate() {
         let Some((field, ticker)) = field_and_ticker(&column.name) else { continue };
         tickers.entry(ticker).or_default().insert(field, place);
@@ -66,7 +68,9 @@ pub(super) fn yfinance(table: &Table) -> Option<Table> {
             fields.push(field);
         }
     }
-    fields.first()?;
+    if fields.is_empty() {
+        return None;
+    }
     let columns = ["Ticker", "Date"].iter().chain(&fields).map(|name| Column::plain(name)).collect();
     let mut long = Table { file: table.file.clone(), columns, semicolons: table.semicolons, ..Table::default() };
     for row in &table.rows {

@@ -36,24 +36,22 @@ const RESULTS: [&str; 7] = ["attribution", "changed", "measured", "reach", "supp
 /// A spreadsheet's cell holds no more.
 const MOST_TRACES_A_CELL: usize = 500;
 
+fn is_json(text: &str) -> bool {
+    text.trim_start().starts_with(['{', '['])
+}
+
 pub(super) fn look_like(text: &str) -> bool {
     let keys = ["boundary", "baseline", "candidate", "downstream"];
-    match text.trim_start().starts_with(['{', '[']) {
-        true => {
-            text.contains("\"cards\"")
-                && text
-                    .trim_start()
-                    .lines()
-                    .take(2)
-                    .any(|line| line.trim_start_matches(['{', ' ']).starts_with("\"cards\""))
-                || keys.iter().all(|key| text.contains(&format!("\"{key}\":")))
-        }
-        false => text.lines().take(30).any(|line| {
-            let cells: Vec<String> =
-                line.split([',', ';', '\t', '|']).map(|cell| plain_name(cell.trim_matches('"'))).collect();
-            keys.iter().all(|key| cells.iter().any(|cell| cell == key))
-        }),
+    if is_json(text) {
+        let mut first_lines = text.trim_start().lines().take(2);
+        return first_lines.any(|line| line.trim_start_matches(['{', ' ']).starts_with("\"cards\""))
+            || keys.iter().all(|key| text.contains(&format!("\"{key}\":")));
     }
+    text.lines().take(30).any(|line| {
+        let cells: Vec<String> =
+            line.split([',', ';', '\t', '|']).map(|cell| plain_name(cell.trim_matches('"'))).collect();
+        keys.iter().all(|key| cells.iter().any(|cell| cell == key))
+    })
 }
 
 fn from_json(text: &str, file: &str) -> Result<Vec<Card>> {
@@ -63,14 +61,16 @@ fn from_json(text: &str, file: &str) -> Result<Vec<Card>> {
         one => vec![one],
     };
     let card = |(mut fields, number): (Value, u32)| {
-        fields.as_object_mut().map(|fields| fields.remove("result"));
+        if let Some(fields) = fields.as_object_mut() {
+            fields.remove("result");
+        }
         Entry { file, place: format!("in card {number}"), lines: Vec::new(), fields }.plan()
     };
     items.into_iter().zip(1..).map(card).collect()
 }
 
 pub(super) fn read(text: &str, file: &str) -> Result<Vec<Card>> {
-    if text.trim_start().starts_with(['{', '[']) {
+    if is_json(text) {
         return from_json(text, file);
     }
     let table = csv_reader::read(text, file, &mut Vec::new())?;
@@ -97,8 +97,11 @@ pub(super) fn read(text: &str, file: &str) -> Result<Vec<Card>> {
 
 pub fn cards_json(results: &[CardResult]) -> Result<String> {
     let with_result = |result: &CardResult| {
-        let (mut card, mut result) = (json!(result.card), json!(result));
-        result.as_object_mut().map(|fields| fields.remove("card"));
+        let mut card = json!(result.card);
+        let mut result = json!(result);
+        if let Some(fields) = result.as_object_mut() {
+            fields.remove("card");
+        }
         card["result"] = result;
         card
     };
@@ -125,7 +128,8 @@ pub fn write_cards_csv(out: &mut dyn Write, results: &[CardResult]) -> io::Resul
     let header: Vec<String> =
         FIELDS.iter().map(ToString::to_string).chain(RESULTS.iter().map(|name| format!("result_{name}"))).collect();
     let row = |result: &CardResult| {
-        let (card, mut whole) = (json!(result.card), json!(result));
+        let card = json!(result.card);
+        let mut whole = json!(result);
         whole["trace_count"] = result.traces.len().into();
         whole["traces"] = result.traces.iter().take(MOST_TRACES_A_CELL).map(String::as_str).collect();
         FIELDS.iter().map(|name| cell(&card[name])).chain(RESULTS.iter().map(|name| cell(&whole[name]))).collect()

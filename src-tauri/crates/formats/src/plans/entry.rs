@@ -59,18 +59,18 @@ fn as_list(value: Value) -> Value {
     }
 }
 
+/// `1_000` and `5%` are numbers too. A whole one becomes an integer, so that it can fill a count.
+fn number(text: &str) -> Option<Value> {
+    let mut plain = text.trim().replace('_', "");
+    if let Some(percent) = plain.strip_suffix('%') {
+        plain = format!("{}e-2", percent.trim());
+    }
+    let number = plain.parse::<Finite>().ok()?.get();
+    Some(if number.fract() == 0.0 && number.abs() < 1e15 { Value::from(number as i64) } else { number.into() })
+}
+
 /// What cannot be made the type that its field has is left as it is, to be refused by name.
 fn typed(key: &str, value: Value) -> Value {
-    let number = |text: &str| {
-        let plain = text.trim().replace('_', "");
-        let number = plain
-            .strip_suffix('%')
-            .map_or_else(|| plain.clone(), |percent| format!("{}e-2", percent.trim()))
-            .parse::<Finite>()
-            .ok()?
-            .get();
-        Some(if number.fract() == 0.0 && number.abs() < 1e15 { Value::from(number as i64) } else { number.into() })
-    };
     match (key, as_text(value)) {
         (_, Value::Null) => Value::Null,
         ("where", Value::Object(fields)) => {
@@ -92,46 +92,53 @@ fn typed(key: &str, value: Value) -> Value {
 }
 
 fn tidy(fields: Map<String, Value>) -> Map<String, Value> {
-    let one = |(key, value): (String, Value)| {
-        Some((typed(&key, value), key)).filter(|(value, _)| !value.is_null()).map(|(value, key)| (key, value))
-    };
-    fields.into_iter().filter_map(one).collect()
+    let mut tidied = Map::new();
+    for (key, value) in fields {
+        let value = typed(&key, value);
+        if !value.is_null() {
+            tidied.insert(key, value);
+        }
+    }
+    tidied
+}
+
+/// Why serde refused a field, without Rust's words.
+fn plain_cause(key: &str, value: &Value, cause: &str) -> String {
+    // Most metrics can be in no plan, so their names would only mislead.
+    if ["metric", "local", "downstream"].contains(&key) && cause.contains("unknown variant") {
+        let usable = PlanMetric::all().iter().map(|info| info.metric.name()).collect::<Vec<_>>().join(", ");
+        return format!("unknown value {value}, expected one of {usable}");
+    }
+    cause
+        .replace("expected u32", "expected a whole number")
+        .replace("expected f64", "expected a number")
+        .replace("unknown variant", "unknown value")
 }
 
 impl Entry<'_> {
+    /// A field's own line, or failing that the entry's place.
+    fn place_of(&self, key: &str) -> String {
+        match self.lines.iter().find(|(own, _)| own == key) {
+            Some((_, line)) => format!("on line {line}"),
+            None => self.place.clone(),
+        }
+    }
+
     fn wrong(&self, key: &str, cause: String) -> Error {
-        let line = self.lines.iter().find(|(own, _)| own == key).map(|(_, line)| format!("on line {line}"));
-        bad_file(self.file, format!("{}, {cause}", line.unwrap_or_else(|| self.place.clone())))
+        bad_file(self.file, format!("{}, {cause}", self.place_of(key)))
     }
 
     fn parse<T: DeserializeOwned>(&self, noun: &str, required: &[&str]) -> Result<T> {
-        let fields = tidy(
-            self.fields
-                .as_object()
-                .cloned()
-                .ok_or_else(|| self.wrong("", format!("a {noun} must be a table of fields")))?,
-        );
+        let Some(fields) = self.fields.as_object() else {
+            return Err(self.wrong("", format!("a {noun} must be a table of fields")));
+        };
+        let fields = tidy(fields.clone());
         // Every field has a default, so each can be tried alone, and the one at fault is known by name.
         for (key, value) in &fields {
-            let cause = serde_json::from_value::<T>(Value::from_iter([(key.clone(), value.clone())]))
-                .err()
-                .map(|cause| cause.to_string());
-            let plain = |cause: String| {
-                cause
-                    .replace("expected u32", "expected a whole number")
-                    .replace("expected f64", "expected a number")
-                    .replace("unknown variant", "unknown value")
-            };
-            // Most metrics can be in no plan, so their names would only mislead.
-            let usable = || PlanMetric::all().iter().map(|info| info.metric.name()).collect::<Vec<_>>().join(", ");
-            let cause = cause.map(|cause| {
-                if ["metric", "local", "downstream"].contains(&key.as_str()) && cause.contains("unknown variant") {
-                    format!("unknown value {value}, expected one of {}", usable())
-                } else {
-                    cause
-                }
-            });
-            cause.map_or(Ok(()), |cause| Err(self.wrong(key, format!("the {noun}'s {key}: {}", plain(cause)))))?;
+            if let Err(cause) = serde_json::from_value::<T>(Value::from_iter([(key.clone(), value.clone())])) {
+                let cause = plain_cause(key, value, &cause.to_string());
+                return Err(self.wrong(key, format!("the {noun}'s {key}: {cause}")));
+            }
         }
         if let Some(key) = required.iter().find(|key| !fields.contains_key(**key)) {
             return Err(self.wrong("", format!("the {noun} has no {key}")));
@@ -146,20 +153,15 @@ impl Entry<'_> {
     }
 
     pub fn policy(mut self) -> Result<Policy> {
-        let listed = self.fields.as_object_mut().and_then(|fields| fields.remove("requirements"));
+        let listed = match self.fields.as_object_mut().and_then(|fields| fields.remove("requirements")) {
+            Some(Value::Array(items)) => items,
+            Some(one) => vec![one],
+            None => Vec::new(),
+        };
         let mut requirements = Vec::new();
-        for (fields, number) in listed
-            .into_iter()
-            .flat_map(|listed| if let Value::Array(items) = listed { items } else { vec![listed] })
-            .zip(1..)
-        {
-            let line = self.lines.iter().find(|(key, _)| *key == format!("requirement {number}"));
-            let entry = Entry {
-                file: self.file,
-                place: line.map_or_else(|| self.place.clone(), |(_, line)| format!("on line {line}")),
-                lines: Vec::new(),
-                fields,
-            };
+        for (fields, number) in listed.into_iter().zip(1..) {
+            let place = self.place_of(&format!("requirement {number}"));
+            let entry = Entry { file: self.file, place, lines: Vec::new(), fields };
             let rule: Rule = entry.parse("requirement", &["kind"])?;
             rule.check().map_err(|(field, phrase)| entry.wrong("", format!("the requirement's {field} {phrase}")))?;
             requirements.push(rule);

@@ -28,19 +28,14 @@ const HEADINGS: [[&str; 2]; 6] = [
     ["decision", "decisions"],
 ];
 
+/// The name in `[name]` or `[[name]]`.
+fn heading_of(line: &str) -> Option<&str> {
+    let uncommented = line.split('#').next()?.trim();
+    Some(uncommented.strip_prefix('[')?.strip_suffix(']')?.trim_matches(['[', ']', ' ']))
+}
+
 fn has_heading(text: &str) -> bool {
-    let heading = |line: &str| {
-        Some(
-            line.split('#')
-                .next()?
-                .trim()
-                .strip_prefix('[')?
-                .strip_suffix(']')?
-                .trim_matches(['[', ']', ' '])
-                .to_owned(),
-        )
-    };
-    text.lines().filter_map(heading).any(|heading| HEADINGS.as_flattened().contains(&heading.as_str()))
+    text.lines().filter_map(heading_of).any(|heading| HEADINGS.as_flattened().contains(&heading))
 }
 
 /// Whether a file holds plans, and not rows. A pipe is never looked into, since it cannot be read twice.
@@ -80,9 +75,11 @@ impl Toml<'_> {
         let mut lines: Vec<(String, usize)> = Vec::new();
         for (key, value) in keys {
             lines.push((key.get_ref().to_string(), self.line(key.span().start)));
-            let items =
-                value.get_ref().as_array().into_iter().flatten().zip(1..).filter(|_| key.get_ref() == "requirements");
-            lines.extend(items.map(|(item, number)| (format!("requirement {number}"), self.line(item.span().start))));
+            if key.get_ref() == "requirements" {
+                for (item, number) in value.get_ref().as_array().into_iter().flatten().zip(1..) {
+                    lines.push((format!("requirement {number}"), self.line(item.span().start)));
+                }
+            }
         }
         Entry {
             file: self.file,
@@ -134,9 +131,10 @@ pub fn read_plans(path: &Path) -> Result<Plans> {
 
 pub fn read_plans_from(bytes: &[u8], file: &str) -> Result<Plans> {
     let text = read_text(bytes, detect(Cursor::new(bytes)).map_err(|cause| bad_file(file, cause))?, file)?;
-    let plans = match has_heading(&text) || file.to_lowercase().ends_with(".toml") {
-        true => Toml { text: &text, file }.read()?,
-        false => Plans { cards: cards::read(&text, file)?, ..Plans::default() },
+    let plans = if has_heading(&text) || file.to_lowercase().ends_with(".toml") {
+        Toml { text: &text, file }.read()?
+    } else {
+        Plans { cards: cards::read(&text, file)?, ..Plans::default() }
     };
     if plans == Plans::default() {
         Err(bad_file(file, "it holds no study, card, failure, maturity, policy or decision"))

@@ -83,7 +83,7 @@ fn figures(record: &ClientRecord) -> Markup {
     }
 }
 
-fn seal(record: &ClientRecord) -> Markup {
+fn checkpoint(record: &ClientRecord) -> Markup {
     html! {
         div.together {
             h2 { "What ties this to a slice" }
@@ -140,7 +140,7 @@ pub fn client_pages<'a>(
             li { "The house's own records and other clients', and anything that was said but never recorded." }
             li { "The steps inside each run, which a slice has." }
         }
-        (seal(record))
+        (checkpoint(record))
         @if parts.is_empty() {
             (statements(record, 0, &record.statements))
         } @else {
@@ -151,17 +151,17 @@ pub fn client_pages<'a>(
             } }
         }
     };
-    let first = document(record, record.period.as_deref().unwrap_or("at any time"), body);
+    let main_page = document(record, record.period.as_deref().unwrap_or("at any time"), body);
     let part_page = move |part: Part| {
         let body = html! {
             p {
                 "Statements " (part.start + 1) " to " (part.start + part.statements.len()) " of " (record.statements.len()) ". "
                 a href=(link_to(main)) { (main) } " has the breaches, the figures and what is left out."
             }
-            (seal(record))
+            (checkpoint(record))
             (statements(record, part.start, part.statements))
         };
         (Some(file_of(&part, main)), document(record, &format!("in {}", part.label), body))
     };
-    parts.into_iter().map(part_page).chain([(None, first)])
+    parts.into_iter().map(part_page).chain([(None, main_page)])
 }

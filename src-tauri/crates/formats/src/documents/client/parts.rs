@@ -33,7 +33,8 @@ pub(super) fn parts(statements: &[Statement], zone: Zone) -> Vec<Part<'_>> {
             break;
         }
     }
-    let (mut parts, mut start) = (Vec::new(), 0);
+    let mut parts = Vec::new();
+    let mut start = 0;
     for alike in labels.chunk_by(|a, b| a == b) {
         for (some, number) in alike.chunks(MOST_A_PAGE).zip(1..) {
             let label = if alike.len() > MOST_A_PAGE { format!("{}-part-{number}", some[0]) } else { some[0].clone() };
