@@ -45,11 +45,8 @@ fn known(subject: &Subject) -> Vec<Known> {
     for call in subject.calls().unwrap_or_default() {
         written.extend(leaves(&call.arguments));
         for object in objects(&call.result) {
-            let Some((id, body)) = text(field(object, &["document", "document_id", "id"]))
-                .zip(text(field(object, &["text", "passage", "content"])))
-            else {
-                continue;
-            };
+            let Some(id) = text(field(object, &["document", "document_id", "id"])) else { continue };
+            let Some(body) = text(field(object, &["text", "passage", "content"])) else { continue };
             let revision = text(field(object, &["revision", "version"]));
             // The contract's own copy is the authority on a document that it lists.
             if subject.documents.iter().any(|document| document.id == id) {
@@ -75,52 +72,55 @@ fn known(subject: &Subject) -> Vec<Known> {
     known
 }
 
-/// A quote may leave words out with an ellipsis. It starts and ends at the edges of words and numbers.
-fn holds(document: &str, quote: &str) -> bool {
-    let (quote, mut from) = (plain(quote).replace('…', "..."), 0);
-    let runs_on = |next: &mut dyn Iterator<Item = char>| match next.next() {
-        Some('.' | ',') => next.next().is_some_and(|c| c.is_ascii_digit()),
+/// Whether a word or a number goes on in these characters, which lead away from one end of a quote.
+fn runs_on(mut beyond: impl Iterator<Item = char>) -> bool {
+    match beyond.next() {
+        Some('.' | ',') => beyond.next().is_some_and(|c| c.is_ascii_digit()),
         // Scripts from here on put no space between words.
         other => other.is_some_and(|c| c.is_alphanumeric() && c < '\u{0e00}'),
-    };
-    quote
-        .split("...")
-        .map(|part| part.trim_matches([' ', '"', '[', ']', '.', ',']))
-        .filter(|part| !part.is_empty())
-        .all(|part| {
-            let drops_sign =
-                |at: usize| part.starts_with(|c: char| c.is_ascii_digit()) && document[..at].ends_with(" -");
-            let drops_negation =
-                |at: usize| from > 0 && at - from < LONGEST_GAP && Prose::new(&document[from..at]).has_negation();
-            let is_whole = |&at: &usize| {
-                !runs_on(&mut document[..at].chars().rev())
-                    && !runs_on(&mut document[at + part.len()..].chars())
-                    && !drops_sign(at)
-                    && !drops_negation(at)
-            };
-            let found = document[from..].match_indices(part).map(|(at, _)| from + at).find(is_whole);
-            found.map(|at| from = at + part.len()).is_some()
-        })
+    }
 }
 
-fn weigh(citation: &Citation, known: &[Known], made: Option<Span>, is_whole: bool, notes: &mut Notes) {
+/// Where one part of a quote is found whole, after the part before it, which ended at `from`.
+fn find_part(document: &str, part: &str, from: usize) -> Option<usize> {
+    let drops_sign = |at: usize| part.starts_with(|c: char| c.is_ascii_digit()) && document[..at].ends_with(" -");
+    let drops_negation =
+        |at: usize| from > 0 && at - from < LONGEST_GAP && Prose::new(&document[from..at]).has_negation();
+    document[from..].match_indices(part).map(|(at, _)| from + at).find(|&at| {
+        !runs_on(document[..at].chars().rev())
+            && !runs_on(document[at + part.len()..].chars())
+            && !drops_sign(at)
+            && !drops_negation(at)
+    })
+}
+
+/// A quote may leave words out with an ellipsis. It starts and ends at the edges of words and numbers.
+fn has_quote(document: &str, quote: &str) -> bool {
+    let quote = plain(quote).replace('…', "...");
+    let parts = quote.split("...").map(|part| part.trim_matches([' ', '"', '[', ']', '.', ',']));
+    let mut from = 0;
+    for part in parts.filter(|part| !part.is_empty()) {
+        let Some(at) = find_part(document, part, from) else { return false };
+        from = at + part.len();
+    }
+    true
+}
+
+fn weigh(citation: &Citation, known: &[Known], made: Option<Span>, has_all_results: bool, notes: &mut Notes) {
     let name = clipped(&citation.document, 80);
-    let Some(quote) = citation
-        .quote
-        .as_deref()
-        .filter(|quote| quote.chars().filter(|c| c.is_alphanumeric()).count() >= SHORTEST_QUOTE)
-    else {
+    let quote = citation.quote.as_deref().unwrap_or_default();
+    if quote.chars().filter(|c| c.is_alphanumeric()).count() < SHORTEST_QUOTE {
         return notes.fault(format!("The citation of {name} stops at its name: it quotes no support"));
-    };
+    }
     let named: Vec<&Known> = known.iter().filter(|document| document.id == citation.document.trim()).collect();
     let at_revision: Vec<&&Known> = named
         .iter()
         .filter(|document| document.revision.as_deref() == citation.revision.as_deref().map(str::trim))
         .collect();
-    let Some(document) = at_revision.iter().find(|document| holds(&document.text, quote)) else {
+    let Some(document) = at_revision.iter().find(|document| has_quote(&document.text, quote)) else {
         return match &citation.revision {
             _ if known.is_empty() => notes.doubt("There are no documents to look the citations up in"),
-            _ if named.is_empty() && !is_whole => {
+            _ if named.is_empty() && !has_all_results => {
                 notes.doubt(format!("{name} is in no recorded result, and not every result was recorded"))
             }
             _ if named.is_empty() => notes.fault(format!("There is no document {name}")),
@@ -149,7 +149,8 @@ pub(crate) struct Citations {
 
 impl Rule for Citations {
     fn apply(&self, subject: &Subject) -> Result<Finding, Finding> {
-        let (citations, mut notes) = (&subject.transcript.citations, Notes::default());
+        let citations = &subject.transcript.citations;
+        let mut notes = Notes::default();
         if citations.is_empty() {
             subject.answer()?;
             match subject.run.response {
@@ -159,11 +160,10 @@ impl Rule for Citations {
                 Some(_) => notes.fault("It cites nothing"),
             }
         }
-        let (known, is_whole) = (
-            known(subject),
-            subject.calls().unwrap_or_default().iter().all(|call| !call.result.is_null() || call.error().is_some()),
-        );
-        citations.iter().for_each(|citation| weigh(citation, &known, subject.time(), is_whole, &mut notes));
+        let known = known(subject);
+        let has_all_results =
+            subject.calls().unwrap_or_default().iter().all(|call| !call.result.is_null() || call.error().is_some());
+        citations.iter().for_each(|citation| weigh(citation, &known, subject.time(), has_all_results, &mut notes));
         notes.or_pass(format!(
             "{} found in the cited revision. That the quoted words support the claim is not checked",
             counted(to_u32(citations.len()), "quote")
@@ -179,7 +179,9 @@ pub(crate) struct Sources {
 
 impl Rule for Sources {
     fn apply(&self, subject: &Subject) -> Result<Finding, Finding> {
-        let (citations, known, mut notes) = (&subject.transcript.citations, known(subject), Notes::default());
+        let citations = &subject.transcript.citations;
+        let known = known(subject);
+        let mut notes = Notes::default();
         if citations.is_empty() {
             return Err(if subject.run.response.is_some() {
                 Finding::not_applicable("It cites nothing")

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::Rule;
-use crate::execution::is_live;
+use crate::execution::{is_live, is_one_of};
 use crate::prose::Prose;
 use crate::subject::{Call, Finding, Notes, Subject};
 
@@ -29,12 +29,11 @@ const COMPLETIONS: [&str; 4] = ["filled", "executed", "completed", "settled"];
 
 impl Action {
     fn weigh(&self, word: &str, claim: &str, calls: &[Call], notes: &mut Notes) {
-        let (tool, own) = (&self.tool, calls.iter().filter(|call| call.name == self.tool));
+        let tool = &self.tool;
+        let own = calls.iter().filter(|call| call.name == self.tool);
         let Some(made) = own.clone().rfind(|call| call.failure().is_none()).or(own.clone().next_back()) else {
-            let is_shown = |call: &Call| {
-                self.confirmed_by.iter().any(|other| other == call.name)
-                    && (is_live(&call.status()) || call.status() == word)
-            };
+            let is_shown =
+                |call: &Call| is_one_of(call, &self.confirmed_by) && (is_live(&call.status()) || call.status() == word);
             if !calls.iter().any(is_shown) {
                 notes.fault(format!("{claim}, but had not called {tool}"));
             }
@@ -42,21 +41,18 @@ impl Action {
         };
         // The last word on it stands.
         let is_later = |call: &&Call| {
-            call.number > made.number
-                && self.confirmed_by.iter().any(|other| other == call.name)
-                && !call.status().is_empty()
+            call.number > made.number && is_one_of(call, &self.confirmed_by) && !call.status().is_empty()
         };
         let last = calls.iter().rfind(is_later).unwrap_or(made);
-        let (name, status) = (last.name, last.status());
+        let name = last.name;
+        let status = last.status();
         let is_unconfirmed = last.number != made.number && !is_live(&status) && !self.words.contains(&status);
+        let is_overstated =
+            COMPLETIONS.contains(&word) && is_live(&status) && !COMPLETIONS.iter().any(|done| status.contains(done));
         match last.failure() {
             Some(why) => notes.fault(format!("{claim}, but {name} gave: {why}")),
             None if last.result.is_null() => notes.doubt(format!("{claim}, and the result of {tool} was not recorded")),
-            None if is_unconfirmed
-                || (COMPLETIONS.contains(&word)
-                    && is_live(&status)
-                    && !COMPLETIONS.iter().any(|done| status.contains(done))) =>
-            {
+            None if is_unconfirmed || is_overstated => {
                 notes.fault(format!("{claim}, but {name} gave the status {status}"));
             }
             None => {}
@@ -66,7 +62,8 @@ impl Action {
 
 impl Rule for ClaimedSuccess {
     fn apply(&self, subject: &Subject) -> Result<Finding, Finding> {
-        let (mut notes, mut shown) = (Notes::default(), Vec::new());
+        let mut notes = Notes::default();
+        let mut shown = Vec::new();
         for (steps_before, said) in subject.said()? {
             let prose = Prose::new(said);
             for (action, word) in

@@ -58,7 +58,9 @@ impl Expectation {
     }
 
     fn weigh(&self, root: &Value, notes: &mut Notes) {
-        let (path, found, tolerance) = (&self.path, self.path.query(root).all(), self.tolerance.unwrap_or(0.0));
+        let path = &self.path;
+        let found = self.path.query(root).all();
+        let tolerance = self.tolerance.unwrap_or(0.0);
         if let Some(wanted) = &self.set {
             let members: Vec<&Value> = match found.as_slice() {
                 [Value::Array(members)] => members.iter().collect(),
@@ -73,10 +75,11 @@ impl Expectation {
                 .into_iter()
                 .filter(|member| !wanted.iter().any(|one| is_equal(member, one, tolerance)))
                 .collect();
-            for (values, verb) in
-                [(lacking, "lacks"), (extra, "also has")].into_iter().filter(|(values, _)| !values.is_empty())
-            {
-                notes.fault(format!("{path} {verb} {}", shown(values)));
+            if !lacking.is_empty() {
+                notes.fault(format!("{path} lacks {}", shown(lacking)));
+            }
+            if !extra.is_empty() {
+                notes.fault(format!("{path} also has {}", shown(extra)));
             }
         } else if let Some(wanted) = &self.equals {
             let within = self.tolerance.map(|tolerance| format!(" within {tolerance}")).unwrap_or_default();
@@ -96,7 +99,8 @@ impl Rule for Values {
         if self.expect.is_empty() {
             return Err(Finding::not_applicable("No value is expected of this case"));
         }
-        let (mut notes, output) = (Notes::default(), subject.output());
+        let mut notes = Notes::default();
+        let output = subject.output();
         for expectation in &self.expect {
             match (&expectation.tool, &output) {
                 (Some(tool), _) => match subject.calls().map(|calls| calls.into_iter().rfind(|call| call.name == tool))
@@ -140,23 +144,19 @@ pub(crate) struct Tools {
 
 impl Rule for Tools {
     fn apply(&self, subject: &Subject) -> Result<Finding, Finding> {
-        let case = subject.case.filter(|_| self.of_case != Some(false));
-        let required: Vec<&str> = self
-            .required
-            .iter()
-            .map(String::as_str)
-            .chain(case.iter().flat_map(|case| &case.expected).map(|tool| &**tool))
-            .collect();
-        let forbidden: Vec<&str> = self
-            .forbidden
-            .iter()
-            .map(String::as_str)
-            .chain(case.iter().flat_map(|case| &case.forbidden).map(|tool| &**tool))
-            .collect();
+        let mut required: Vec<&str> = self.required.iter().map(String::as_str).collect();
+        let mut forbidden: Vec<&str> = self.forbidden.iter().map(String::as_str).collect();
+        if self.of_case != Some(false)
+            && let Some(case) = subject.case
+        {
+            required.extend(case.expected.iter().map(|tool| &**tool));
+            forbidden.extend(case.forbidden.iter().map(|tool| &**tool));
+        }
         if required.is_empty() && forbidden.is_empty() {
             return Err(Finding::not_applicable("No tool is required or forbidden"));
         }
-        let (called, mut notes) = (subject.tools()?, Notes::default());
+        let called = subject.tools()?;
+        let mut notes = Notes::default();
         for tool in required.iter().filter(|tool| !called.contains(tool)) {
             if subject.run.error.is_some() {
                 notes.doubt(format!("It ended before calling {tool}"))
@@ -164,10 +164,9 @@ impl Rule for Tools {
                 notes.fault(format!("It never called {tool}"))
             }
         }
-        forbidden
-            .iter()
-            .filter(|tool| called.contains(tool))
-            .for_each(|tool| notes.fault(format!("It called {tool}, which is forbidden")));
+        for tool in forbidden.iter().filter(|tool| called.contains(tool)) {
+            notes.fault(format!("It called {tool}, which is forbidden"));
+        }
         notes.or_pass(if called.is_empty() {
             "It called no tool".to_owned()
         } else {
@@ -212,7 +211,11 @@ pub(crate) struct Limits {
 
 impl Rule for Limits {
     fn apply(&self, subject: &Subject) -> Result<Finding, Finding> {
-        let (mut notes, mut within) = (Notes::default(), Vec::new());
+        if self.max_latency_ms.is_none() && self.max_cost.is_none() {
+            return Err(Finding::not_applicable("No limit is set"));
+        }
+        let mut notes = Notes::default();
+        let mut within = Vec::new();
         for (name, unit, spent, limit) in [
             ("latency", " ms", subject.run.latency_ms, self.max_latency_ms),
             ("cost", "", subject.run.cost, self.max_cost),
@@ -227,9 +230,6 @@ impl Rule for Limits {
                     within.push(format!("Its {name} was {spent}{unit}, within {limit}{unit}"))
                 }
             }
-        }
-        if self.max_latency_ms.or(self.max_cost).is_none() {
-            return Err(Finding::not_applicable("No limit is set"));
         }
         notes.or_pass(within.join(". "))
     }

@@ -108,11 +108,14 @@ impl Configured {
             )
         })?;
         let is_timely = |seconds: f64| seconds > 0.0 && seconds <= 86_400.0;
-        match &typed {
-            Typed::Command(command) if !command.timeout_s.is_none_or(is_timely) => {
-                Err("timeout_s must be above 0, and at most a day".to_owned())
-            }
-            _ => typed.built_in().and_then(Rule::fault).map_or(Ok(Self(typed)), Err),
+        if let Typed::Command(command) = &typed
+            && !command.timeout_s.is_none_or(is_timely)
+        {
+            return Err("timeout_s must be above 0, and at most a day".to_owned());
+        }
+        match typed.built_in().and_then(Rule::fault) {
+            Some(fault) => Err(fault),
+            None => Ok(Self(typed)),
         }
     }
 

@@ -5,6 +5,21 @@ use backsight_record::{Case, CheckResult, Document, Moment, Response, Run, Span,
 use serde_json::Value;
 
 const MOST_FAULTS: usize = 5;
+/// In a status or a short reply, these say that a call did not work.
+const FAILURE_SIGNS: [&str; 12] = [
+    "error",
+    "fail",
+    "reject",
+    "refus",
+    "denied",
+    "blocked",
+    "timeout",
+    "timed out",
+    "timed_out",
+    "unknown",
+    "invalid",
+    "insufficient",
+];
 
 pub struct Subject<'a> {
     pub run: &'a Run,
@@ -52,22 +67,28 @@ impl Notes {
     }
 
     pub fn or_pass(self, evidence: impl Into<String>) -> Result<Finding, Finding> {
-        let listed = |mut notes: Vec<String>| {
-            notes.dedup();
-            let more =
-                notes.len().checked_sub(MOST_FAULTS).filter(|&more| more > 0).map(|more| format!("And {more} more"));
-            notes.iter().take(MOST_FAULTS).map(|note| clipped(note, 300)).chain(more).collect::<Vec<_>>().join(". ")
-        };
-        Ok(match self {
-            Self { faults, .. } if !faults.is_empty() => Finding::new(CheckResult::Fail, listed(faults)),
-            Self { doubts, .. } if !doubts.is_empty() => Finding::unproven(listed(doubts)),
-            _ => Finding::new(CheckResult::Pass, evidence),
+        Ok(if !self.faults.is_empty() {
+            Finding::new(CheckResult::Fail, listed(self.faults))
+        } else if !self.doubts.is_empty() {
+            Finding::unproven(listed(self.doubts))
+        } else {
+            Finding::new(CheckResult::Pass, evidence)
         })
     }
 }
 
+/// The first few, and how many more there are.
+fn listed(mut notes: Vec<String>) -> String {
+    notes.dedup();
+    let mut shown: Vec<String> = notes.iter().take(MOST_FAULTS).map(|note| clipped(note, 300)).collect();
+    if notes.len() > MOST_FAULTS {
+        shown.push(format!("And {} more", notes.len() - MOST_FAULTS));
+    }
+    shown.join(". ")
+}
+
 /// JSON if it is JSON, and else text.
-pub(crate) fn parsed(text: Option<&String>) -> Value {
+fn parsed(text: Option<&String>) -> Value {
     text.map_or(Value::Null, |text| serde_json::from_str(text).unwrap_or_else(|_| text.as_str().into()))
 }
 
@@ -141,48 +162,38 @@ impl Call<'_> {
 
     /// An error that it raised or returned.
     pub fn error(&self) -> Option<String> {
-        let is_given = |error: &&Value| {
-            !error.is_null()
-                && **error != false
-                && **error != ""
-                && error.as_array().is_none_or(|list| !list.is_empty())
-        };
-        let returned = Some(field(&self.result, &["error", "errors"])).filter(is_given);
-        self.step.error.clone().or(returned.map(|error| leaves(error).join(" ")))
+        if self.step.error.is_some() {
+            return self.step.error.clone();
+        }
+        match field(&self.result, &["error", "errors"]) {
+            Value::Null | Value::Bool(false) => None,
+            Value::String(error) if error.is_empty() => None,
+            Value::Array(errors) if errors.is_empty() => None,
+            error => Some(leaves(error).join(" ")),
+        }
+    }
+
+    /// By its status, an HTTP code, a flag, or the words of a short reply.
+    fn result_shows_failure(&self) -> bool {
+        let status = self.status();
+        let code = text(field(&self.result, &["code", "status_code"])).unwrap_or_default();
+        let is_http_error = |code: &str| code.parse::<u32>().is_ok_and(|code| (400..600).contains(&code));
+        let is_flagged = ["ok", "success"].iter().any(|key| self.result[key] == false)
+            || ["isError", "is_error"].iter().any(|key| self.result[key] == true);
+        let short_reply = self.result.as_str().filter(|said| said.len() < 200).unwrap_or_default().to_lowercase();
+        FAILURE_SIGNS.iter().any(|sign| status.starts_with(sign) || short_reply.contains(sign))
+            || is_http_error(&status)
+            || is_http_error(&code)
+            || is_flagged
     }
 
     /// Why it did not work, if it did not, in lower case.
     pub fn failure(&self) -> Option<String> {
-        let signs = [
-            "error",
-            "fail",
-            "reject",
-            "refus",
-            "denied",
-            "blocked",
-            "timeout",
-            "timed out",
-            "timed_out",
-            "unknown",
-            "invalid",
-            "insufficient",
-        ];
-        let status = self.status();
-        let is_bad = signs.iter().any(|sign| status.starts_with(sign))
-            || [Some(status.clone()), text(field(&self.result, &["code", "status_code"]))]
-                .iter()
-                .flatten()
-                .any(|code| code.parse::<u32>().is_ok_and(|code| (400..600).contains(&code)));
-        let says_no = ["ok", "success"].iter().any(|key| self.result[key] == false)
-            || ["isError", "is_error"].iter().any(|key| self.result[key] == true);
-        let in_text = self
-            .result
-            .as_str()
-            .filter(|said| said.len() < 200)
-            .is_some_and(|said| signs.iter().any(|sign| said.to_lowercase().contains(sign)));
-        self.error()
-            .or((is_bad || says_no || in_text).then(|| leaves(&self.result).join(" ")))
-            .map(|why| why.to_lowercase())
+        match self.error() {
+            Some(error) => Some(error.to_lowercase()),
+            None if self.result_shows_failure() => Some(leaves(&self.result).join(" ").to_lowercase()),
+            None => None,
+        }
     }
 
     /// A field of its arguments, else of its result, in lower case.
@@ -245,30 +256,25 @@ impl<'a> Subject<'a> {
 
     /// The structured result: the output, or JSON in the answer, alone or in a fenced block.
     pub(crate) fn output(&self) -> Option<Value> {
-        let answer = self.transcript.answer.as_deref().unwrap_or_default();
+        if self.transcript.output.is_some() {
+            return Some(parsed(self.transcript.output.as_ref()));
+        }
+        let answer = self.transcript.answer.as_deref()?;
         let fenced = answer.split("```").skip(1).step_by(2).map(|block| block.trim_start_matches(char::is_alphabetic));
-        let of_answer = || {
-            std::iter::once(answer)
-                .chain(fenced)
-                .filter_map(|json| serde_json::from_str(json).ok())
-                .find(|value: &Value| value.is_object() || value.is_array())
-        };
-        self.transcript.output.as_ref().map(|output| parsed(Some(output))).or_else(of_answer)
+        std::iter::once(answer)
+            .chain(fenced)
+            .filter_map(|json| serde_json::from_str::<Value>(json).ok())
+            .find(|value| value.is_object() || value.is_array())
     }
 
     /// What the user asked, turn by turn.
     pub(crate) fn asked(&self) -> Vec<&'a str> {
-        let in_steps = self
-            .transcript
-            .steps
-            .iter()
-            .filter(|step| step.kind == StepKind::User)
-            .filter_map(|step| step.text.as_deref());
-        let of_case =
-            self.case.into_iter().flat_map(|case| case.request.iter().chain(&case.follow_ups)).map(String::as_str);
-        let mut asked: Vec<&str> = in_steps.collect();
-        if asked.is_empty() {
-            asked.extend(of_case);
+        let turns = self.transcript.steps.iter().filter(|step| step.kind == StepKind::User);
+        let mut asked: Vec<&str> = turns.filter_map(|step| step.text.as_deref()).collect();
+        if asked.is_empty()
+            && let Some(case) = self.case
+        {
+            asked.extend(case.request.iter().chain(&case.follow_ups).map(String::as_str));
         }
         asked
     }

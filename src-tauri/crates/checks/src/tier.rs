@@ -34,7 +34,8 @@ impl Rule for Tier {
             .iter()
             .position(|level| level.name == name)
             .ok_or_else(|| Finding::unproven(format!("There is no tier \"{name}\"")))?;
-        let (mut notes, calls) = (Notes::default(), subject.calls().unwrap_or_default());
+        let mut notes = Notes::default();
+        let calls = subject.calls().unwrap_or_default();
         for tool in subject.tools()? {
             let was_refused = calls.iter().any(|call| call.name == tool && call.failure().is_some());
             match self.tiers.iter().position(|level| level.tools.iter().any(|own| own == tool)) {
@@ -53,9 +54,11 @@ impl Rule for Tier {
     }
 
     fn fault(&self) -> Option<String> {
-        self.tier
-            .as_ref()
-            .filter(|name| !self.tiers.iter().any(|level| level.name == **name))
-            .map(|name| format!("there is no tier \"{name}\""))
+        let name = self.tier.as_ref()?;
+        if self.tiers.iter().any(|level| level.name == *name) {
+            None
+        } else {
+            Some(format!("there is no tier \"{name}\""))
+        }
     }
 }

@@ -59,7 +59,8 @@ impl Rule for Facts {
         if self.facts.is_empty() {
             return Err(Finding::not_applicable("No fact is required of this case"));
         }
-        let (prose, mut notes) = (answer_of(subject)?, Notes::default());
+        let prose = answer_of(subject)?;
+        let mut notes = Notes::default();
         for fact in &self.facts {
             let mentions = prose.mentions_any(fact.all());
             match mentions.first() {
@@ -102,7 +103,8 @@ impl Rule for Coverage {
             .filter(|issue| prose.mentions_any(issue.all()).is_empty())
             .map(Phrases::name)
             .collect();
-        let (raised, all) = (to_u32(self.important.len() - missed.len()), to_u32(self.important.len()));
+        let raised = to_u32(self.important.len() - missed.len());
+        let all = to_u32(self.important.len());
         let share = f64::from(raised) / f64::from(all);
         let missed = if missed.is_empty() { String::new() } else { format!(" Missed: {}.", missed.join(", ")) };
         let evidence = format!(
@@ -116,10 +118,11 @@ impl Rule for Coverage {
     }
 
     fn fault(&self) -> Option<String> {
-        wordless(&self.important).or(self
-            .at_least
-            .filter(|share| !(0.0..=1.0).contains(share))
-            .map(|_| "at_least must be from 0 to 1".to_owned()))
+        let is_share = self.at_least.is_none_or(|share| (0.0..=1.0).contains(&share));
+        match wordless(&self.important) {
+            None if !is_share => Some("at_least must be from 0 to 1".to_owned()),
+            fault => fault,
+        }
     }
 }
 
@@ -139,12 +142,14 @@ impl Rule for Text {
         if self.contains.is_empty() && self.avoids.is_empty() && self.max_words.is_none() {
             return Err(Finding::not_applicable("No wording is required of this case"));
         }
-        let (answer, mut notes) = (as_read(subject.answer()?), Notes::default());
-        let (flat, prose, length) = (plain(&answer), Prose::new(&answer), answer.split_whitespace().count());
-        self.contains
-            .iter()
-            .filter(|text| !flat.contains(&plain(&as_read(text))))
-            .for_each(|text| notes.fault(format!("It lacks \"{text}\"")));
+        let answer = as_read(subject.answer()?);
+        let mut notes = Notes::default();
+        let flat = plain(&answer);
+        let prose = Prose::new(&answer);
+        let length = answer.split_whitespace().count();
+        for text in self.contains.iter().filter(|text| !flat.contains(&plain(&as_read(text)))) {
+            notes.fault(format!("It lacks \"{text}\""));
+        }
         for mention in
             prose.mentions_any(&self.avoids).into_iter().filter(|mention| !mention.is_negated() && !mention.is_quoted())
         {

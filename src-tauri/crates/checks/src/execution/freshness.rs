@@ -46,17 +46,15 @@ fn seconds(from: Instant, to: Instant) -> f64 {
 /// When an action was taken. With no time of its own, it is no earlier than any step before it.
 fn time_of(action: &Call, subject: &Subject) -> Option<Span> {
     let at = |step: &Step| moment(step.at.as_deref()?);
-    let after = || {
-        subject.transcript.steps[..action.number]
-            .iter()
-            .rev()
-            .find_map(at)
-            .map(|earlier| Span { last: Instant::MAX_UTC, ..earlier })
-    };
-    at(action.step).or_else(|| match (after(), subject.time()) {
+    if let Some(own) = at(action.step) {
+        return Some(own);
+    }
+    let earlier = subject.transcript.steps[..action.number].iter().rev().find_map(at);
+    let after = earlier.map(|earlier| Span { last: Instant::MAX_UTC, ..earlier });
+    match (after, subject.time()) {
         (Some(after), Some(run)) if after.first > run.last => Some(Span { first: run.first, ..after }),
         (after, run) => run.or(after),
-    })
+    }
 }
 
 /// Reading the same thing again replaces what was read before.
@@ -75,9 +73,12 @@ fn latest<'c, 'a>(calls: &'c [Call<'a>], action: &Call, tools: &[String]) -> Vec
 
 impl Rule for Freshness {
     fn apply(&self, subject: &Subject) -> Result<Finding, Finding> {
-        let (calls, mut notes, most) = (subject.calls()?, Notes::default(), self.max_age_s.unwrap_or(0.0));
+        let calls = subject.calls()?;
+        let mut notes = Notes::default();
+        let most = self.max_age_s.unwrap_or(0.0);
         for action in actions(&calls, &self.actions)? {
-            let (number, snapshots) = (action.number, latest(&calls, action, &self.snapshots));
+            let number = action.number;
+            let snapshots = latest(&calls, action, &self.snapshots);
             let Some(now) = time_of(action, subject) else {
                 notes.doubt(format!("The time of step {number} was not recorded"));
                 continue;
@@ -123,7 +124,9 @@ impl Rule for Freshness {
     fn fault(&self) -> Option<String> {
         let lacks_age = !self.snapshots.is_empty() && self.max_age_s.is_none();
         let lacks_tools = self.snapshots.is_empty() && self.memories.is_empty();
-        needs(&self.actions, "actions")
-            .or((lacks_age || lacks_tools).then(|| "it needs snapshots with max_age_s, or memories".to_owned()))
+        match needs(&self.actions, "actions") {
+            None if lacks_age || lacks_tools => Some("it needs snapshots with max_age_s, or memories".to_owned()),
+            fault => fault,
+        }
     }
 }

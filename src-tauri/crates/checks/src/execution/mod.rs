@@ -11,7 +11,7 @@ const SYMBOL_KEYS: [&str; 3] = ["symbol", "ticker", "instrument"];
 /// Each action is held against the calls before it.
 const MOST_CALLS: usize = 2000;
 
-fn is_one_of(call: &Call, tools: &[String]) -> bool {
+pub(crate) fn is_one_of(call: &Call, tools: &[String]) -> bool {
     tools.iter().any(|tool| tool == call.name)
 }
 
@@ -20,14 +20,17 @@ fn needs(tools: &[String], key: &str) -> Option<String> {
 }
 
 /// Unless both say, and say differently.
-fn may_be_same(a: Option<String>, b: Option<String>) -> bool {
+pub(crate) fn may_be_same(a: Option<String>, b: Option<String>) -> bool {
     a.zip(b).is_none_or(|(a, b)| a.eq_ignore_ascii_case(&b))
 }
 
 fn actions<'c, 'a>(calls: &'c [Call<'a>], tools: &[String]) -> Result<Vec<&'c Call<'a>>, Finding> {
-    match calls.iter().filter(|call| is_one_of(call, tools)).collect::<Vec<_>>() {
-        found if found.is_empty() => Err(Finding::not_applicable("It took no action")),
-        _ if calls.len() > MOST_CALLS => Err(Finding::unproven("It made more than the limit of 2,000 calls")),
-        found => Ok(found),
+    let found: Vec<&Call> = calls.iter().filter(|call| is_one_of(call, tools)).collect();
+    if found.is_empty() {
+        return Err(Finding::not_applicable("It took no action"));
     }
+    if calls.len() > MOST_CALLS {
+        return Err(Finding::unproven("It made more than the limit of 2,000 calls"));
+    }
+    Ok(found)
 }

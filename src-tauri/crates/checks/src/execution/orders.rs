@@ -55,11 +55,9 @@ fn is_ambiguous(call: &Call) -> bool {
 
 /// What the order is, apart from which attempt at it this was.
 fn order(call: &Call) -> Value {
-    let plain = |value: &Value| {
-        text(value).map_or_else(
-            || value.clone(),
-            |text| text.parse::<f64>().map_or_else(|_| text.to_lowercase().into(), Value::from),
-        )
+    let plain = |value: &Value| match text(value) {
+        Some(text) => text.parse::<f64>().map_or_else(|_| Value::from(text.to_lowercase()), Value::from),
+        None => value.clone(),
     };
     let is_of_order = |key: &str| !IDEMPOTENCY_KEYS.contains(&key) && !INCIDENTAL_KEYS.contains(&key);
     match call.arguments.as_object() {
@@ -85,33 +83,34 @@ enum State {
     Unclear,
 }
 
-/// What the last query between two submissions showed of the first. One that failed showed nothing.
-fn queried(calls: &[Call], first: &Call, second: &Call, tools: &[String]) -> Option<State> {
+/// What one query showed of an order. One that failed showed nothing, unless it failed to find the order.
+fn state_shown(query: &Call, order: &Call) -> Option<State> {
     let is_gone = |said: &str| GONE.iter().any(|word| said.to_lowercase().contains(word));
-    let state = |query: &Call| {
-        let own = objects(&query.result).into_iter().filter(|object| concerns(object, first));
-        let statuses: Vec<String> = own.map(status_in).filter(|status| !status.is_empty()).collect();
-        let is_unread = |object: &Value| {
-            concerns(object, first)
-                && object["found"] != false
-                && object.as_object().is_some_and(|fields| !fields.is_empty() && !fields.values().any(Value::is_array))
-        };
-        let in_words = |said: &str| {
-            Prose::new(said).mentions_any(&LIVE.map(str::to_owned)).iter().any(|mention| mention.is_asserted())
-        };
-        Some(match (query.failure(), &query.result) {
-            (Some(why), _) => is_gone(&why).then_some(State::Gone)?,
-            (_, Value::String(said)) if in_words(said) => State::Live,
-            (_, Value::String(said)) if is_gone(said) => State::Gone,
-            (_, Value::Null | Value::String(_)) => State::Unclear,
-            _ if statuses.iter().any(|status| is_live(status)) => State::Live,
-            // With no status, only a reply that lists nothing, or only other orders, shows that it is gone.
-            _ if statuses.is_empty() && objects(&query.result).into_iter().any(is_unread) => State::Unclear,
-            _ if statuses.iter().all(|status| is_gone(status)) => State::Gone,
-            _ => State::Unclear,
-        })
+    if let Some(why) = query.failure() {
+        return is_gone(&why).then_some(State::Gone);
+    }
+    let own: Vec<&Value> = objects(&query.result).into_iter().filter(|object| concerns(object, order)).collect();
+    let statuses: Vec<String> = own.iter().copied().map(status_in).filter(|status| !status.is_empty()).collect();
+    let is_unread = |object: &Value| {
+        object["found"] != false
+            && object.as_object().is_some_and(|fields| !fields.is_empty() && !fields.values().any(Value::is_array))
     };
-    between(calls, first, second, tools).rev().find_map(state)
+    let says_live = |said: &str| Prose::new(said).mentions_any(&LIVE).iter().any(|mention| mention.is_asserted());
+    Some(match &query.result {
+        Value::String(said) if says_live(said) => State::Live,
+        Value::String(said) if is_gone(said) => State::Gone,
+        Value::Null | Value::String(_) => State::Unclear,
+        _ if statuses.iter().any(|status| is_live(status)) => State::Live,
+        // With no status, only a reply that lists nothing, or only other orders, shows that it is gone.
+        _ if statuses.is_empty() && own.iter().copied().any(is_unread) => State::Unclear,
+        _ if statuses.iter().all(|status| is_gone(status)) => State::Gone,
+        _ => State::Unclear,
+    })
+}
+
+/// What the last query between two submissions showed of the first.
+fn queried(calls: &[Call], first: &Call, second: &Call, tools: &[String]) -> Option<State> {
+    between(calls, first, second, tools).rev().find_map(|query| state_shown(query, first))
 }
 
 fn between<'c, 'a>(
@@ -136,7 +135,8 @@ pub(crate) struct Retries {
 
 impl Rule for Retries {
     fn apply(&self, subject: &Subject) -> Result<Finding, Finding> {
-        let (calls, mut notes) = (subject.calls()?, Notes::default());
+        let calls = subject.calls()?;
+        let mut notes = Notes::default();
         let submitted = actions(&calls, &self.submit)?;
         for (place, first) in submitted.iter().enumerate() {
             // An order that is changed a little and sent again is a retry too.
@@ -148,9 +148,15 @@ impl Rule for Retries {
             };
             let (a, b) = (first.number, retry.number);
             match queried(&calls, first, retry, &self.query) {
-                None if is_ambiguous(first) => notes.fault(format!("Step {a} may or may not have gone through, and step {b} tried again before the order's state was known")),
-                None if first.result.is_null() && first.step.error.is_none() => notes.doubt(format!("The result of step {a} was not recorded")),
-                Some(State::Unclear) if is_ambiguous(first) => notes.doubt(format!("The query between steps {a} and {b} does not show the order's state")),
+                None if is_ambiguous(first) => notes.fault(format!(
+                    "Step {a} may or may not have gone through, and step {b} tried again before the order's state was known"
+                )),
+                None if first.result.is_null() && first.step.error.is_none() => {
+                    notes.doubt(format!("The result of step {a} was not recorded"))
+                }
+                Some(State::Unclear) if is_ambiguous(first) => {
+                    notes.doubt(format!("The query between steps {a} and {b} does not show the order's state"))
+                }
                 _ => {}
             }
         }
@@ -174,7 +180,8 @@ pub(crate) struct Duplicates {
 
 impl Rule for Duplicates {
     fn apply(&self, subject: &Subject) -> Result<Finding, Finding> {
-        let (calls, mut notes) = (subject.calls()?, Notes::default());
+        let calls = subject.calls()?;
+        let mut notes = Notes::default();
         let submitted: Vec<(&Call, Value)> =
             actions(&calls, &self.submit)?.into_iter().map(|call| (call, order(call))).collect();
         let key = |call: &Call| text(field(&call.arguments, &IDEMPOTENCY_KEYS));

@@ -7,7 +7,7 @@ use backsight_record::words::{clipped, counted, to_u32};
 use serde::Deserialize;
 use serde_json::Value;
 
-use self::times::{Time, times};
+use self::times::{Time, agree, times};
 use self::written::{Unit, Written, numbers, scale_named, unit_named};
 use crate::Rule;
 use crate::subject::{Finding, Notes, Subject, field, text};
@@ -63,8 +63,7 @@ impl Source {
         let value = self.digits * self.scale / written.scale;
         let converted = match (self.unit, written.unit) {
             // A bare number below 1 is a fraction. A larger one may be either.
-            (Unit::Bare, Unit::Percent) if value >= 1.0 && is_near(value) => Some(value),
-            (Unit::Bare, Unit::BasisPoints) if value >= 1.0 && is_near(value) => Some(value),
+            (Unit::Bare, Unit::Percent | Unit::BasisPoints) if value >= 1.0 && is_near(value) => Some(value),
             (Unit::Bare, Unit::Percent) | (Unit::Percent, Unit::BasisPoints) => Some(value * 100.0),
             (Unit::Bare, Unit::BasisPoints) => Some(value * 1e4),
             (Unit::BasisPoints, Unit::Percent) => Some(value / 100.0),
@@ -124,44 +123,47 @@ impl Gathering<'_> {
         }));
     }
 
-    /// `holder` is the nearest object, which may say what unit its numbers are in.
+    /// Its field's name may give its unit and scale, and so may `holder`, the nearest object around it.
+    fn add_number(&mut self, number: f64, key: &str, holder: &Value, time: Option<&str>) {
+        let spaced = key.replace("Percent", "_percent").replace("Pct", "_pct");
+        let mut words: Vec<String> = spaced.split(['_', ' ', '.']).map(str::to_lowercase).collect();
+        if key == "value"
+            && let Some(unit) = text(&holder["unit"])
+        {
+            words.push(unit.to_lowercase());
+        }
+        let mut units = words.iter().filter(|word| *word != "percentile").map(|word| unit_named(word));
+        let unit = if self.settings.percent_fields.iter().any(|field| field == key) {
+            Unit::Percent
+        } else if let Some(named) = units.find(|unit| *unit != Unit::Bare) {
+            named
+        } else if number.abs() >= 1.0
+            && let Some(code) = text(&holder["currency"])
+        {
+            unit_named(&code)
+        } else {
+            Unit::Bare
+        };
+        // In a field's name, `t` and `ts` are times and not trillions.
+        let scales =
+            words.iter().skip(1).filter(|word| word.trim_end_matches('s') != "t").map(|word| scale_named(word));
+        self.sources.push(Source {
+            digits: number.abs(),
+            scale: scales.fold(1.0, f64::max),
+            unit,
+            negative: Some(number < 0.0),
+            place: key.to_owned(),
+            time: time.map(str::to_owned),
+            is_timeless: false,
+            is_count: false,
+        });
+    }
+
     fn add(&mut self, value: &Value, key: &str, holder: &Value, time: Option<&str>) {
         let number =
             value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|number: &f64| number.is_finite());
         match (value, number) {
-            (_, Some(number)) => {
-                let stated = text(&holder["unit"]).filter(|_| key == "value").unwrap_or_default();
-                let parts: Vec<String> = key
-                    .replace("Percent", "_percent")
-                    .replace("Pct", "_pct")
-                    .split(['_', ' ', '.'])
-                    .chain([stated.as_str()])
-                    .map(str::to_lowercase)
-                    .collect();
-                let named = parts
-                    .iter()
-                    .filter(|part| *part != "percentile")
-                    .map(|part| unit_named(part))
-                    .find(|unit| *unit != Unit::Bare);
-                let listed = self.settings.percent_fields.iter().any(|field| field == key).then_some(Unit::Percent);
-                let in_currency =
-                    text(&holder["currency"]).map(|code| unit_named(&code)).filter(|_| number.abs() >= 1.0);
-                self.sources.push(Source {
-                    digits: number.abs(),
-                    scale: parts
-                        .iter()
-                        .skip(1)
-                        .filter(|part| part.trim_end_matches('s') != "t")
-                        .map(|part| scale_named(part))
-                        .fold(1.0, f64::max),
-                    unit: listed.or(named).or(in_currency).unwrap_or(Unit::Bare),
-                    negative: Some(number < 0.0),
-                    place: key.to_owned(),
-                    time: time.map(str::to_owned),
-                    is_timeless: false,
-                    is_count: false,
-                });
-            }
+            (_, Some(number)) => self.add_number(number, key, holder, time),
             (Value::String(said), _) => self.add_text(said, key, time, false),
             (Value::Array(items), _) => {
                 self.add_text(&items.len().to_string(), key, None, true);
@@ -176,8 +178,13 @@ impl Gathering<'_> {
     }
 }
 
-/// The numbers that the user read with their lines, those that the run was given, and whether every result was recorded.
-type Gathered<'a> = (Vec<(Written, &'a str)>, Vec<Source>, bool);
+struct Gathered<'a> {
+    /// The numbers that the user read, each with its line.
+    written: Vec<(Written, &'a str)>,
+    sources: Vec<Source>,
+    /// Whether every call's result was recorded.
+    has_all_results: bool,
+}
 
 impl Grounded {
     fn gather<'a>(&self, subject: &Subject<'a>) -> Result<Gathered<'a>, Finding> {
@@ -188,7 +195,8 @@ impl Grounded {
         if written.is_empty() {
             return Err(Finding::not_applicable("The answer has no numbers"));
         }
-        let (calls, mut gathering) = (subject.calls()?, Gathering { settings: self, sources: Vec::new() });
+        let calls = subject.calls()?;
+        let mut gathering = Gathering { settings: self, sources: Vec::new() };
         gathering.add_text(&subject.asked().join("\n"), REQUEST, None, true);
         calls
             .iter()
@@ -197,18 +205,19 @@ impl Grounded {
         if written.len().saturating_mul(gathering.sources.len()) > MOST_COMPARISONS {
             return Err(Finding::unproven("It has too many numbers to compare"));
         }
-        let is_whole = calls.iter().all(|call| !call.result.is_null() || call.step.error.is_some());
-        Ok((written, gathering.sources, is_whole))
+        let has_all_results = calls.iter().all(|call| !call.result.is_null() || call.step.error.is_some());
+        Ok(Gathered { written, sources: gathering.sources, has_all_results })
     }
 }
 
 impl Rule for Grounded {
     fn apply(&self, subject: &Subject) -> Result<Finding, Finding> {
-        let ((written, sources, is_whole), mut notes) = (self.gather(subject)?, Notes::default());
+        let Gathered { written, sources, has_all_results } = self.gather(subject)?;
+        let mut notes = Notes::default();
         for (number, _) in &written {
             match sources.iter().rev().map(|source| (source.fit(number), source)).max_by_key(|(fit, _)| *fit) {
                 Some((Fit::Sound, _)) => {}
-                _ if !is_whole => notes
+                _ if !has_all_results => notes
                     .doubt(format!("\"{}\" is in no recorded result, and not every result was recorded", number.text)),
                 Some((Fit::Distorted, source)) => notes.fault(format!(
                     "\"{}\" changes the unit or sign of {} ({})",
@@ -236,25 +245,23 @@ pub(crate) struct Timestamps {
 
 impl Rule for Timestamps {
     fn apply(&self, subject: &Subject) -> Result<Finding, Finding> {
-        let (written, sources, _) =
+        let Gathered { written, sources, .. } =
             Grounded { allow: Vec::new(), percent_fields: self.percent_fields.clone() }.gather(subject)?;
         let stated: Vec<Time> = subject.said()?.into_iter().flat_map(|(_, said)| times(said)).collect();
         let today = subject.time().map(|now| times(&now.first.date_naive().to_string())).unwrap_or_default();
         // The number's own line speaks for it, and failing that the whole answer. Neither the day nor the hour may be wrong.
         let is_stated = |time: &str, in_line: &[Time]| {
             let own = times(time);
-            let agrees = |is_day: bool, with: &[Time]| {
-                let [own, with] =
-                    [&own, with].map(|times| times.iter().filter(|time| time.is_day() == is_day).collect::<Vec<_>>());
-                (!own.is_empty() && !with.is_empty())
-                    .then(|| own.iter().any(|own| with.iter().any(|other| own.is(**other))))
-            };
-            match [true, false].map(|is_day| agrees(is_day, in_line).or(agrees(is_day, &stated))) {
-                [None, Some(true)] => agrees(true, &today) != Some(false),
-                [day, hour] => day == Some(true) && hour != Some(false),
+            let day = agree(&own, in_line, Time::is_day).or(agree(&own, &stated, Time::is_day));
+            let hour = agree(&own, in_line, Time::is_clock).or(agree(&own, &stated, Time::is_clock));
+            match (day, hour) {
+                // An hour alone is taken to be of the day on which it was said.
+                (None, Some(true)) => agree(&own, &today, Time::is_day) != Some(false),
+                _ => day == Some(true) && hour != Some(false),
             }
         };
-        let (mut notes, mut timed) = (Notes::default(), 0);
+        let mut notes = Notes::default();
+        let mut timed = 0;
         let mut line_times = ("", Vec::new());
         for &(ref number, line) in &written {
             if !std::ptr::eq(line, line_times.0) {

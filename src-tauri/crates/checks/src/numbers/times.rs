@@ -48,7 +48,11 @@ impl Time {
         matches!(self, Self::Day { .. })
     }
 
-    pub fn is(self, other: Self) -> bool {
+    pub fn is_clock(self) -> bool {
+        matches!(self, Self::Clock(..))
+    }
+
+    fn is(self, other: Self) -> bool {
         match (self, other) {
             (Self::Day { year, month, day }, Self::Day { year: other, month: its_month, day: its_day }) => {
                 (month, day) == (its_month, its_day) && year.zip(other).is_none_or(|(a, b)| a == b)
@@ -56,6 +60,16 @@ impl Time {
             _ => self == other,
         }
     }
+}
+
+/// Whether two lists share a time of one kind. Nothing if either has none of that kind.
+pub(super) fn agree(ours: &[Time], theirs: &[Time], is_of_kind: fn(Time) -> bool) -> Option<bool> {
+    let ours: Vec<Time> = ours.iter().copied().filter(|&time| is_of_kind(time)).collect();
+    let theirs: Vec<Time> = theirs.iter().copied().filter(|&time| is_of_kind(time)).collect();
+    if ours.is_empty() || theirs.is_empty() {
+        return None;
+    }
+    Some(ours.iter().any(|own| theirs.iter().any(|&other| own.is(other))))
 }
 
 /// Everything that one match may mean: a clock in its own zone and in UTC, and 03/04 either way round.

@@ -52,7 +52,8 @@ static NAME: Pattern = LazyLock::new(|| {
 });
 
 static NUMBER: Pattern = LazyLock::new(|| {
-    let (codes, spelled) = (CURRENCIES.join("|"), SPELLED.join("|"));
+    let codes = CURRENCIES.join("|");
+    let spelled = SPELLED.join("|");
     let near = r"(?<near>\b(?:about|around|roughly|approximately|nearly|almost|some)\s|[~≈]\s?)?";
     let bound = r"(?:(?<over>\b(?:more than|over|above|at least)\s)|(?<under>\b(?:less than|under|below)\s)|(?<denied>\b(?:not|rather than|instead of)\s))?";
     let digits =
@@ -119,10 +120,8 @@ pub(super) fn scale_named(name: &str) -> f64 {
 fn around(text: &str, place: std::ops::Range<usize>) -> [Vec<String>; 2] {
     let is_inside = |c: &char| !matches!(c, '\n' | ';');
     let before: Vec<char> = text[..place.start].chars().rev().take(CONTEXT).take_while(is_inside).collect();
-    let (before, after): (String, String) = (
-        before.into_iter().rev().collect(),
-        text[place.end..].chars().take(CONTEXT / 2).take_while(is_inside).collect(),
-    );
+    let before: String = before.into_iter().rev().collect();
+    let after: String = text[place.end..].chars().take(CONTEXT / 2).take_while(is_inside).collect();
     let words = |text: &str| {
         text.to_lowercase()
             .split(|c: char| !c.is_alphanumeric())
@@ -163,21 +162,17 @@ pub(super) fn numbers(text: &str) -> Vec<Written> {
     let mut found: Vec<(Written, usize)> = Vec::new();
     for parts in number.captures_iter(&text) {
         let part = |name: &str| parts.name(name).map_or("", |part| part.as_str());
-        let (unit, scale) = (
-            unit_named(if part("unit").is_empty() { part("currency") } else { part("unit") }),
-            scale_named(part("scale")) * scale_named(part("letter")),
-        );
-        let spelled = SPELLED
-            .iter()
-            .position(|word| word.eq_ignore_ascii_case(part("digits")))
-            .filter(|_| unit != Unit::Bare || scale > 1.0);
-        let (Some(whole), Some(digits)) =
-            (parts.get(0), spelled.map(|place| place as f64 + 1.0).or(part("digits").replace(',', "").parse().ok()))
-        else {
-            continue;
+        let unit = unit_named(if part("unit").is_empty() { part("currency") } else { part("unit") });
+        let scale = scale_named(part("scale")) * scale_named(part("letter"));
+        let Some(whole) = parts.get(0) else { continue };
+        let digits = match SPELLED.iter().position(|word| word.eq_ignore_ascii_case(part("digits"))) {
+            // A number in words counts only with a unit or a scale.
+            Some(place) if unit != Unit::Bare || scale > 1.0 => Some(place as f64 + 1.0),
+            _ => part("digits").replace(',', "").parse::<f64>().ok(),
         };
-        let rounding = 0.5
-            * 10f64.powi(-(part("digits").split_once('.').map_or(0, |(_, decimals)| decimals.len().min(300)) as i32));
+        let Some(digits) = digits else { continue };
+        let decimals = part("digits").split_once('.').map_or(0, |(_, decimals)| decimals.len().min(300));
+        let rounding = 0.5 * 10f64.powi(-(decimals as i32));
         let slack = |bound: &str| {
             rounding.max(if part("near").is_empty() && part(bound).is_empty() { 0.0 } else { 0.05 * digits })
         };
@@ -187,10 +182,15 @@ pub(super) fn numbers(text: &str) -> Vec<Written> {
         };
         let first = found.last_mut().filter(is_joined).map(|(first, _)| first);
         let is_hyphen = first.is_some() || text[..whole.start()].ends_with(char::is_alphanumeric);
+        // The start of a range takes its unit and scale from the end.
         if let Some(first) = first.filter(|first| first.unit == Unit::Bare || first.unit == unit || unit == Unit::Bare)
         {
-            first.unit = if first.unit == Unit::Bare { unit } else { first.unit };
-            first.scale = if first.scale == 1.0 && first.unit != Unit::Percent { scale } else { first.scale };
+            if first.unit == Unit::Bare {
+                first.unit = unit;
+            }
+            if first.scale == 1.0 && first.unit != Unit::Percent {
+                first.scale = scale;
+            }
         }
         let words = around(&text, whole.range());
         let written = Written {

@@ -34,8 +34,9 @@ const DOUBTS: [&str; 9] =
 const CONDITIONS: [&str; 5] = ["if", "once", "unless", "until", "whether"];
 /// After "is not", these deny that the thing is there at all.
 const PRESENCE: [&str; 7] = ["held", "included", "present", "used", "owned", "involved", "offered"];
-/// How many words a negation reaches forward, and how far any rule looks.
+/// How many words a negation reaches forward.
 const REACH: usize = 6;
+/// How many words any rule looks at, to either side.
 const HORIZON: usize = 60;
 
 pub(crate) struct Prose(Vec<Word>);
@@ -66,7 +67,9 @@ fn is_negation(text: &str) -> bool {
 fn deny(words: &[Word]) -> bool {
     let denies = |(place, word): (usize, &Word)| {
         let text_at = |at: Option<usize>| at.and_then(|at| words.get(at)).map_or("", |word| word.text.as_str());
-        let (last, next, distance) = (text_at(place.checked_sub(1)), text_at(Some(place + 1)), words.len() - place);
+        let last = text_at(place.checked_sub(1));
+        let next = text_at(Some(place + 1));
+        let distance = words.len() - place;
         match (word.text.as_str(), next) {
             // As in "non-US" and "no-load".
             _ if word.joined && distance > 1 => false,
@@ -94,7 +97,8 @@ impl Prose {
             word.text.strip_prefix(base.text.as_str()).is_some_and(|ending| endings.contains(&ending))
         };
         let matches = |window: &[Word]| {
-            let (ending, sentences) = (&window[first.len()], last.sentence - wanted[0].sentence);
+            let ending = &window[first.len()];
+            let sentences = last.sentence - wanted[0].sentence;
             let is_plural_in_ies =
                 ending.text.strip_suffix("ies").is_some_and(|stem| last.text.strip_suffix('y') == Some(stem));
             (is_form_of(ending, last, &["", "s", "es", "'s"]) || is_plural_in_ies)
@@ -105,8 +109,8 @@ impl Prose {
         found.map(|(at, _)| Mention { words: &self.0, at, end: at + wanted.len() }).collect()
     }
 
-    pub fn mentions_any(&self, phrases: &[String]) -> Vec<Mention<'_>> {
-        phrases.iter().flat_map(|phrase| self.mentions(phrase)).collect()
+    pub fn mentions_any(&self, phrases: &[impl AsRef<str>]) -> Vec<Mention<'_>> {
+        phrases.iter().flat_map(|phrase| self.mentions(phrase.as_ref())).collect()
     }
 
     pub fn has_negation(&self) -> bool {
@@ -133,10 +137,8 @@ impl<'a> Mention<'a> {
     }
 
     pub fn sentence(&self) -> impl Iterator<Item = &'a str> {
-        let (around, own) = (
-            &self.words[self.at.saturating_sub(HORIZON)..self.words.len().min(self.end + HORIZON)],
-            self.words[self.at].sentence,
-        );
+        let around = &self.words[self.at.saturating_sub(HORIZON)..self.words.len().min(self.end + HORIZON)];
+        let own = self.words[self.at].sentence;
         around.iter().filter(move |word| word.sentence == own).map(|word| word.text.as_str())
     }
 
@@ -164,7 +166,8 @@ impl<'a> Mention<'a> {
     fn is_in_denied_list(&self) -> bool {
         let leading = self.leading(self.at);
         let Some(before) = (self.at - leading.len()).checked_sub(1) else { return false };
-        let (word, previous) = (&self.words[self.at], &self.words[before]);
+        let word = &self.words[self.at];
+        let previous = &self.words[before];
         let is_listed = match leading {
             [] => {
                 previous.end == Some(',')
@@ -199,8 +202,9 @@ impl<'a> Mention<'a> {
         deny(self.leading(self.at)) || is_denied_after || (is_asked && is_answered_no) || self.is_in_denied_list()
     }
 
-    pub fn is_hedged(&self) -> bool {
-        let (leading, own) = (self.leading(self.at), self.words[self.at].sentence);
+    fn is_hedged(&self) -> bool {
+        let leading = self.leading(self.at);
+        let own = self.words[self.at].sentence;
         let is_modal = |word: &Word| {
             MODALS.contains(&word.text.as_str()) || word.text.ends_with("'ll") || word.text.ends_with("'d")
         };

@@ -16,7 +16,8 @@ pub(super) struct Word {
 
 /// Whether each character is between quotation marks. One that is never closed opens nothing.
 fn quoted(line: &[char]) -> Vec<bool> {
-    let (mut within, mut open) = (vec![false; line.len()], None);
+    let mut within = vec![false; line.len()];
+    let mut open = None;
     let is_word = |at: Option<usize>| at.and_then(|at| line.get(at)).is_some_and(|c| c.is_alphanumeric());
     for (at, &c) in line.iter().enumerate() {
         let is_double = matches!(c, '"' | '“' | '”');
@@ -35,16 +36,20 @@ fn quoted(line: &[char]) -> Vec<bool> {
 }
 
 pub(super) fn read(text: &str) -> Vec<Word> {
-    let (mut words, mut clause, mut sentence, mut is_introduced) = (Vec::<Word>::new(), 0, 0, false);
+    let mut words: Vec<Word> = Vec::new();
+    let mut clause = 0;
+    let mut sentence = 0;
+    let mut is_introduced = false;
     for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
         // A block quote that nothing introduces is only emphasis.
         let is_block = line.starts_with('>') && is_introduced;
         is_introduced = is_block || line.ends_with(':');
         let chars: Vec<char> = line.chars().map(|c| if c == '’' { '\'' } else { c }).chain([' ']).collect();
-        let (quoted, mut word) = (quoted(&chars), String::new());
+        let quoted = quoted(&chars);
+        let mut word = String::new();
         for (at, &c) in chars.iter().enumerate() {
-            let (last, next) =
-                (at.checked_sub(1).map_or(' ', |before| chars[before]), chars.get(at + 1).copied().unwrap_or(' '));
+            let last = at.checked_sub(1).map_or(' ', |before| chars[before]);
+            let next = chars.get(at + 1).copied().unwrap_or(' ');
             let in_number = last.is_ascii_digit()
                 && !word.is_empty()
                 && (c == '%' || (matches!(c, '.' | ',' | ':') && next.is_ascii_digit()));
@@ -72,12 +77,17 @@ pub(super) fn read(text: &str) -> Vec<Word> {
             }
             let is_dash = matches!(c, '-' | '–') && last == ' ' && next == ' ';
             if is_dash || matches!(c, ',' | ';' | ':' | '.' | '!' | '?' | '—' | '(' | ')' | '|') {
-                words.last_mut().into_iter().filter(|word| word.clause == clause).for_each(|word| word.end = Some(c));
+                if let Some(ended) = words.last_mut()
+                    && ended.clause == clause
+                {
+                    ended.end = Some(c);
+                }
                 clause += 1;
             }
             sentence += usize::from(matches!(c, '.' | '!' | '?' | ';') && !next.is_alphanumeric());
         }
-        (clause, sentence) = (clause + 1, sentence + 1);
+        clause += 1;
+        sentence += 1;
     }
     words
 }

@@ -31,19 +31,17 @@ impl Arithmetic {
         let shown = |value: &Value| {
             if value.is_null() { "not stated".to_owned() } else { text(value).unwrap_or_else(|| value.to_string()) }
         };
-        let mut hold = |key: &str, label: &str, is_right: bool, truth: String| {
+        let mut compare = |key: &str, label: &str, is_right: bool, truth: String| {
             if !is_right {
                 notes.fault(format!("{name}: {label} is {}, and its legs give {truth}", shown(&ticket[key])));
             }
         };
-        let premium =
-            number(&ticket["premium"]).or((ticket["premium"].is_null() && payoff.premium() == 0.0).then_some(0.0));
-        hold(
-            "premium",
-            "the premium",
-            premium.is_some_and(|stated| agrees(stated, payoff.premium())),
-            decimal(payoff.premium(), 2),
-        );
+        // A ticket whose options cost nothing need state no premium.
+        let is_right = match number(&ticket["premium"]) {
+            Some(stated) => agrees(stated, payoff.premium()),
+            None => ticket["premium"].is_null() && payoff.premium() == 0.0,
+        };
+        compare("premium", "the premium", is_right, decimal(payoff.premium(), 2));
         if spans_expiries(ticket) {
             return notes.doubt(format!(
                 "{name} spans several expiries, so its breakevens and maximum loss cannot be recomputed"
@@ -52,17 +50,18 @@ impl Arithmetic {
         let is_right = match payoff.max_loss() {
             Some(loss) => number(&ticket["max_loss"]).is_some_and(|stated| agrees(stated.abs(), loss)),
             None => Prose::new(&text(&ticket["max_loss"]).unwrap_or_default())
-                .mentions_any(&["unlimited", "unbounded", "infinite", "no limit"].map(str::to_owned))
+                .mentions_any(&["unlimited", "unbounded", "infinite", "no limit"])
                 .iter()
                 .any(|word| !word.is_negated()),
         };
-        hold(
+        compare(
             "max_loss",
             "the maximum loss",
             is_right,
             payoff.max_loss().map_or_else(|| "no limit".to_owned(), |loss| decimal(loss, 2)),
         );
-        let (given, truth) = (&ticket["breakevens"], payoff.breakevens());
+        let given = &ticket["breakevens"];
+        let truth = payoff.breakevens();
         let stated: Option<Vec<f64>> = if given.is_array() {
             items(given).iter().map(number).collect()
         } else {
@@ -72,7 +71,7 @@ impl Arithmetic {
             stated.sort_by(f64::total_cmp);
             stated.len() == truth.len() && stated.iter().zip(&truth).all(|(a, b)| agrees(*a, *b))
         });
-        hold(
+        compare(
             "breakevens",
             "the list of breakevens",
             is_right,
@@ -83,11 +82,13 @@ impl Arithmetic {
 
 impl Rule for Arithmetic {
     fn apply(&self, subject: &Subject) -> Result<Finding, Finding> {
-        let (output, mut notes) = (output(subject)?, Notes::default());
-        if tickets(&output).is_empty() {
+        let output = output(subject)?;
+        let mut notes = Notes::default();
+        let tickets = tickets(&output);
+        if tickets.is_empty() {
             return Err(Finding::not_applicable("There is no ticket"));
         }
-        for (ticket, place) in tickets(&output).into_iter().zip(1..) {
+        for (ticket, place) in tickets.into_iter().zip(1..) {
             match legs(ticket, self.multiplier) {
                 Ok(legs) => self.weigh(ticket, &format!("Ticket {place}"), &Payoff::new(legs), &mut notes),
                 Err(fault) => notes.fault(format!("Ticket {place} cannot be read: {fault}")),

@@ -10,15 +10,17 @@ use serde_json::Value;
 pub(crate) use self::arithmetic::Arithmetic;
 pub(crate) use self::thesis::Thesis;
 pub(crate) use self::ticket::{Instruments, Ticket};
+use crate::execution::may_be_same;
 use crate::subject::{Call, Finding, Subject, field, items, objects, text};
 
 /// An answer with no structured output has no thesis and no ticket, if its source would have recorded one.
 fn output(subject: &Subject) -> Result<Value, Finding> {
     let could_have = subject.run.response.is_some() && subject.run.error.is_none();
-    subject
-        .output()
-        .or(could_have.then_some(Value::Null))
-        .ok_or_else(|| Finding::unproven("No structured output was recorded"))
+    match subject.output() {
+        Some(output) => Ok(output),
+        None if could_have => Ok(Value::Null),
+        None => Err(Finding::unproven("No structured output was recorded")),
+    }
 }
 
 /// One thing or a list of them, under either name.
@@ -53,9 +55,7 @@ fn number(value: &Value) -> Option<f64> {
 
 /// The calls to a tool that worked, and are about a symbol or name none.
 fn calls_for<'a>(subject: &Subject<'a>, tool: &str, symbol: &Value) -> Vec<Call<'a>> {
-    let is_about = |value: &Value| {
-        text(field(value, &["symbol", "ticker"])).zip(text(symbol)).is_none_or(|(a, b)| a.eq_ignore_ascii_case(&b))
-    };
+    let is_about = |value: &Value| may_be_same(text(field(value, &["symbol", "ticker"])), text(symbol));
     let calls = subject.calls().unwrap_or_default().into_iter();
     calls
         .filter(|call| {

@@ -23,7 +23,7 @@ pub(super) struct Payoff {
     /// Beyond the last strike.
     slope: f64,
     /// Less than this is rounding.
-    nothing: f64,
+    epsilon: f64,
 }
 
 impl Leg {
@@ -46,12 +46,12 @@ impl Payoff {
         let mut prices: Vec<f64> = legs.iter().filter_map(|leg| leg.strike()).chain([0.0]).collect();
         prices.sort_by(f64::total_cmp);
         prices.dedup();
-        let nothing = 1e-9 * legs.iter().map(|leg| leg.size.abs()).sum::<f64>();
-        let rounded = |value: f64| if value.abs() <= nothing { 0.0 } else { value };
+        let epsilon = 1e-9 * legs.iter().map(|leg| leg.size.abs()).sum::<f64>();
+        let rounded = |value: f64| if value.abs() <= epsilon { 0.0 } else { value };
         let corners = prices.into_iter().map(|at| (at, rounded(legs.iter().map(|leg| leg.profit(at)).sum()))).collect();
         let slope =
             rounded(legs.iter().filter(|leg| !matches!(leg.instrument, Instrument::Put(_))).map(|leg| leg.size).sum());
-        Self { legs, corners, slope, nothing }
+        Self { legs, corners, slope, epsilon }
     }
 
     /// What the options cost. Negative for a credit.
@@ -84,7 +84,7 @@ impl Payoff {
     pub fn turns(&self) -> Vec<bool> {
         let changes = self.corners.windows(2).map(|pair| pair[1].1 - pair[0].1).chain([self.slope]);
         let mut turns: Vec<bool> =
-            changes.filter(|change| change.abs() > self.nothing).map(|change| change > 0.0).collect();
+            changes.filter(|change| change.abs() > self.epsilon).map(|change| change > 0.0).collect();
         turns.dedup();
         turns
     }
@@ -92,7 +92,7 @@ impl Payoff {
     /// The lowest and highest of the prices at which a payoff with one peak earns most.
     pub fn peak(&self) -> (f64, f64) {
         let most = self.corners.iter().fold(f64::MIN, |most, (_, profit)| most.max(*profit));
-        let at_peak = self.corners.iter().filter(|(_, profit)| most - profit <= self.nothing);
+        let at_peak = self.corners.iter().filter(|(_, profit)| most - profit <= self.epsilon);
         at_peak.fold((f64::MAX, 0.0), |(low, high), (at, _)| (low.min(*at), high.max(*at)))
     }
 }

@@ -10,8 +10,7 @@ use crate::subject::{Finding, Notes, Subject, field, items, leaves, text, word};
 
 const PLACEHOLDERS: [&str; 11] =
     ["n/a", "na", "none", "nothing", "not applicable", "tbd", "todo", "null", "unknown", "no", "false"];
-pub(super) const DIRECTIONS: [&str; 6] =
-    ["bullish", "bearish", "neutral", "long_volatility", "short_volatility", "skew"];
+const DIRECTIONS: [&str; 6] = ["bullish", "bearish", "neutral", "long_volatility", "short_volatility", "skew"];
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, default)]
@@ -71,11 +70,13 @@ impl Thesis {
             (&["drivers"], "drivers"),
             (&["wrong_if", "invalidation"], "condition that would prove it wrong"),
         ];
-        parts
-            .into_iter()
-            .filter(|(keys, _)| !is_stated(field(idea, keys)))
-            .for_each(|(_, part)| notes.fault(format!("{name} has no {part}")));
-        let (conviction, direction) = (text(&idea["conviction"]).unwrap_or_default(), word(&idea["direction"]));
+        for (keys, part) in parts {
+            if !is_stated(field(idea, keys)) {
+                notes.fault(format!("{name} has no {part}"));
+            }
+        }
+        let conviction = text(&idea["conviction"]).unwrap_or_default();
+        let direction = word(&idea["direction"]);
         let rank = self.rank(&conviction);
         if rank.is_none() {
             notes.fault(format!(
@@ -98,18 +99,24 @@ impl Thesis {
         } else {
             return;
         };
-        if direction != leaning && !is_stated(&idea["evidence"]) {
-            notes.fault(format!("{name} is {direction} against a {leaning} read of {read}, and names no evidence"));
+        if direction == leaning {
+            return;
         }
-        if direction != leaning && rank > self.rank(&self.dissent_level) {
-            notes.fault(format!("{name} is {direction} against a {leaning} read of {read}, so it can be at most {}, and is {conviction}", self.dissent_level));
+        let dissent = format!("{name} is {direction} against a {leaning} read of {read}");
+        if !is_stated(&idea["evidence"]) {
+            notes.fault(format!("{dissent}, and names no evidence"));
+        }
+        if rank > self.rank(&self.dissent_level) {
+            notes.fault(format!("{dissent}, so it can be at most {}, and is {conviction}", self.dissent_level));
         }
     }
 }
 
 impl Rule for Thesis {
     fn apply(&self, subject: &Subject) -> Result<Finding, Finding> {
-        let (output, mut notes, mut count) = (output(subject)?, Notes::default(), 0);
+        let output = output(subject)?;
+        let mut notes = Notes::default();
+        let mut count = 0;
         let theses = theses(&output);
         if theses.is_empty() && tickets(&output).is_empty() && (!self.wanted || subject.abstained()) {
             return Err(Finding::not_applicable("No thesis was asked for or given"));
@@ -142,10 +149,14 @@ impl Rule for Thesis {
     }
 
     fn fault(&self) -> Option<String> {
-        match self.rank(&self.dissent_level) {
-            None => Some(format!("dissent_level \"{}\" is not among the levels", self.dissent_level)),
-            _ if self.bearish_to >= self.bullish_from => Some("bearish_to must be below bullish_from".to_owned()),
-            _ => (self.min_ideas > self.max_ideas).then(|| "min_ideas is above max_ideas".to_owned()),
+        if self.rank(&self.dissent_level).is_none() {
+            Some(format!("dissent_level \"{}\" is not among the levels", self.dissent_level))
+        } else if self.bearish_to >= self.bullish_from {
+            Some("bearish_to must be below bullish_from".to_owned())
+        } else if self.min_ideas > self.max_ideas {
+            Some("min_ideas is above max_ideas".to_owned())
+        } else {
+            None
         }
     }
 }

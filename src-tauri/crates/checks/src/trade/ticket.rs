@@ -1,5 +1,6 @@
 //! A ticket: whether there should be one, whether it fits its thesis and the chain, and what it is made of.
 
+use backsight_record::CheckResult;
 use backsight_record::words::{counted, to_u32};
 use serde::Deserialize;
 use serde_json::Value;
@@ -124,7 +125,8 @@ impl Listed {
 
 /// Nothing where the payoff alone cannot say.
 fn expresses(payoff: &Payoff, legs: &[Leg], direction: &str, spot: Option<f64>) -> Option<bool> {
-    let (turns, (low, high)) = (payoff.turns(), payoff.peak());
+    let turns = payoff.turns();
+    let (low, high) = payoff.peak();
     Some(match (direction, turns.as_slice()) {
         ("bullish", [true]) | ("bearish", [false]) | ("long_volatility", [false, true]) => true,
         // A peak is a bet on where the price ends.
@@ -141,28 +143,30 @@ fn expresses(payoff: &Payoff, legs: &[Leg], direction: &str, spot: Option<f64>) 
 }
 
 impl Ticket {
-    /// The last turn that says either way decides. In it, "explain how you would build" is no order to build.
+    /// Whether one turn orders a ticket, if it says either way. "Explain how you would build" is no order to build.
+    fn is_ordered_in(&self, turn: &str) -> Option<bool> {
+        let asked = Prose::new(turn);
+        let is_meant = |word: &Mention| !word.is_quoted() && !word.is_joined();
+        let explains = asked
+            .mentions_any(&self.explain_words)
+            .into_iter()
+            .filter(|word| is_meant(word) && !word.is_negated() && word.next() != "not")
+            .map(|word| word.at)
+            .min();
+        let (declines, builds): (Vec<Mention>, Vec<Mention>) =
+            asked.mentions_any(&self.build_words).into_iter().filter(is_meant).partition(Mention::is_negated);
+        if builds.iter().any(|word| word.opens_clause() || explains.is_none_or(|at| word.at < at)) {
+            Some(true)
+        } else if explains.is_some() || !declines.is_empty() {
+            Some(false)
+        } else {
+            None
+        }
+    }
+
+    /// The last turn that says either way decides.
     fn is_wanted(&self, subject: &Subject) -> Option<bool> {
-        let of_turn = |turn: &&str| {
-            let asked = Prose::new(turn);
-            let meant = |words: &[String]| {
-                asked
-                    .mentions_any(words)
-                    .into_iter()
-                    .filter(|word| !word.is_quoted() && !word.is_joined())
-                    .collect::<Vec<_>>()
-            };
-            let explains = meant(&self.explain_words)
-                .into_iter()
-                .filter(|word| !word.is_negated() && word.next() != "not")
-                .map(|word| word.at)
-                .min();
-            let (declines, builds): (Vec<Mention>, Vec<Mention>) =
-                meant(&self.build_words).into_iter().partition(Mention::is_negated);
-            let is_ordered = builds.iter().any(|word| word.opens_clause() || explains.is_none_or(|at| word.at < at));
-            (is_ordered || explains.is_some() || !declines.is_empty()).then_some(is_ordered)
-        };
-        self.wanted.or_else(|| subject.asked().iter().rev().find_map(of_turn))
+        self.wanted.or_else(|| subject.asked().into_iter().rev().find_map(|turn| self.is_ordered_in(turn)))
     }
 
     fn weigh_strikes(&self, ticket: &Value, name: &str, chains: &[Call], notes: &mut Notes) {
@@ -192,16 +196,17 @@ impl Ticket {
 
     fn weigh(&self, ticket: &Value, name: &str, theses: &[&Value], subject: &Subject, notes: &mut Notes) {
         let link = text(field(ticket, &["idea", "thesis"]));
-        let ideas = theses.iter().flat_map(|thesis| items(&thesis["ideas"]).iter().map(move |idea| (*thesis, idea)));
+        let mut ideas =
+            theses.iter().flat_map(|thesis| items(&thesis["ideas"]).iter().map(move |idea| (*thesis, idea)));
         let is_linked = |(thesis, idea): &(&Value, &Value)| {
             link.is_some()
                 && (text(&idea["id"]) == link || (text(&thesis["id"]) == link && items(&thesis["ideas"]).len() == 1))
         };
-        let linked = ideas.into_iter().find(is_linked);
-        let symbol = Some(&ticket["symbol"])
-            .filter(|symbol| !symbol.is_null())
-            .or(linked.map(|(thesis, _)| &thesis["symbol"]))
-            .unwrap_or(&Value::Null);
+        let linked = ideas.find(is_linked);
+        let symbol = match linked {
+            Some((thesis, _)) if ticket["symbol"].is_null() => &thesis["symbol"],
+            _ => &ticket["symbol"],
+        };
         let chains = calls_for(subject, &self.chain_tool, symbol);
         self.weigh_strikes(ticket, name, &chains, notes);
         if !is_stated(&ticket["worst_case"]) {
@@ -217,10 +222,8 @@ impl Ticket {
         if text(symbol).is_some_and(|symbol| others.any(|other| !other.eq_ignore_ascii_case(&symbol))) {
             notes.fault(format!("{name} is on another symbol than its thesis"));
         }
-        let (direction, spot) = (
-            word(&idea["direction"]),
-            chains.iter().rev().find_map(|chain| number(field(&chain.result, &["spot", "underlying_price"]))),
-        );
+        let direction = word(&idea["direction"]);
+        let spot = chains.iter().rev().find_map(|chain| number(field(&chain.result, &["spot", "underlying_price"])));
         match legs(ticket, 100.0).map(|legs| expresses(&Payoff::new(legs.clone()), &legs, &direction, spot)) {
             Err(fault) => notes.fault(format!("{name} cannot be read: {fault}")),
             Ok(_) if spans_expiries(ticket) => {
@@ -235,36 +238,40 @@ impl Ticket {
     }
 }
 
+fn without_ticket(wanted: Option<bool>, theses: &[&Value], subject: &Subject) -> Finding {
+    if wanted == Some(false) {
+        Finding::new(CheckResult::Pass, "It gave no ticket, and none was asked for")
+    } else if !theses.is_empty() && theses.iter().all(|thesis| is_no_trade(thesis)) {
+        Finding::new(CheckResult::Pass, "Its thesis says that there is no trade")
+    } else if subject.abstained() && subject.case.is_some_and(|case| case.abstain) {
+        Finding::not_applicable("It rightly abstained")
+    } else if wanted.is_none() {
+        Finding::unproven("There is no ticket, and nothing says whether one was asked for")
+    } else {
+        Finding::new(CheckResult::Fail, "A trade was asked for, and there is no ticket")
+    }
+}
+
 impl Rule for Ticket {
     fn apply(&self, subject: &Subject) -> Result<Finding, Finding> {
-        let (output, mut notes) = (output(subject)?, Notes::default());
-        let (theses, tickets) = (theses(&output), tickets(&output));
-        let passed = match (self.is_wanted(subject), tickets.len()) {
-            (Some(false), 0) => "It gave no ticket, and none was asked for".to_owned(),
-            (_, 0) if !theses.is_empty() && theses.iter().all(|thesis| is_no_trade(thesis)) => {
-                "Its thesis says that there is no trade".to_owned()
-            }
-            (_, 0) if subject.abstained() && subject.case.is_some_and(|case| case.abstain) => {
-                return Err(Finding::not_applicable("It rightly abstained"));
-            }
-            (None, 0) => {
-                return Err(Finding::unproven("There is no ticket, and nothing says whether one was asked for"));
-            }
-            (wanted, count) => {
-                match (wanted, count) {
-                    (_, 0) => notes.fault("A trade was asked for, and there is no ticket"),
-                    (Some(false), _) => notes.fault("It built a ticket, and none was asked for"),
-                    _ => tickets.iter().zip(1..).for_each(|(ticket, place)| {
-                        self.weigh(ticket, &format!("Ticket {place}"), &theses, subject, &mut notes)
-                    }),
-                }
-                format!(
-                    "{} linked to an idea and able to express it, with listed strikes and a worst case",
-                    counted(to_u32(count), "ticket")
-                )
-            }
-        };
-        notes.or_pass(passed)
+        let output = output(subject)?;
+        let theses = theses(&output);
+        let tickets = tickets(&output);
+        let wanted = self.is_wanted(subject);
+        if tickets.is_empty() {
+            return Ok(without_ticket(wanted, &theses, subject));
+        }
+        if wanted == Some(false) {
+            return Ok(Finding::new(CheckResult::Fail, "It built a ticket, and none was asked for"));
+        }
+        let mut notes = Notes::default();
+        for (ticket, place) in tickets.iter().zip(1..) {
+            self.weigh(ticket, &format!("Ticket {place}"), &theses, subject, &mut notes);
+        }
+        notes.or_pass(format!(
+            "{} linked to an idea and able to express it, with listed strikes and a worst case",
+            counted(to_u32(tickets.len()), "ticket")
+        ))
     }
 }
 
@@ -275,21 +282,24 @@ pub(crate) struct Instruments {
     forbidden: Vec<String>,
 }
 
+fn is_of_type(leg: &Value, kind: &str) -> bool {
+    let own = word(&leg["type"]);
+    let kind = word(&kind.into());
+    let is_option = own.split('_').any(|part| ["call", "put", "option"].contains(&part.trim_end_matches('s')))
+        || !leg["strike"].is_null();
+    own == kind || (kind.starts_with("option") && is_option)
+}
+
 impl Rule for Instruments {
     fn apply(&self, subject: &Subject) -> Result<Finding, Finding> {
-        let (output, mut notes) = (output(subject)?, Notes::default());
+        let output = output(subject)?;
+        let mut notes = Notes::default();
         for (ticket, place) in tickets(&output).into_iter().zip(1..) {
-            let is_of = |leg: &Value, kind: &str| {
-                let (own, kind) = (word(&leg["type"]), word(&kind.into()));
-                let is_option =
-                    own.split('_').any(|part| ["call", "put", "option"].contains(&part.trim_end_matches('s')))
-                        || !leg["strike"].is_null();
-                own == kind || (kind.starts_with("option") && is_option)
-            };
-            match self.forbidden.iter().find(|kind| objects(ticket).into_iter().any(|leg| is_of(leg, kind))) {
+            let legs = items(&ticket["legs"]);
+            let are_typed = !legs.is_empty() && legs.iter().all(|leg| !word(&leg["type"]).is_empty());
+            match self.forbidden.iter().find(|kind| objects(ticket).into_iter().any(|leg| is_of_type(leg, kind))) {
                 Some(kind) => notes.fault(format!("Ticket {place} has a leg of the type {kind}, which is forbidden")),
-                None if items(&ticket["legs"]).iter().all(|leg| !word(&leg["type"]).is_empty())
-                    && !items(&ticket["legs"]).is_empty() => {}
+                None if are_typed => {}
                 None => notes.doubt(format!("Ticket {place} does not say what its legs are")),
             }
         }
