@@ -12,12 +12,13 @@ use sha2::{Digest, Sha256};
 
 /// Clones share one file, which is made when it is first needed and goes when the last is dropped.
 #[derive(Debug, Clone, Default)]
-pub struct Spool(Arc<Mutex<RequirementSnapshot>>);
+pub struct Spool(Arc<Mutex<Contents>>);
 
 #[derive(Debug, Default)]
-struct RequirementSnapshot {
+struct Contents {
     file: Option<File>,
     length: u64,
+    /// Each value's start and length in the file, by its id.
     places: HashMap<Name, (u64, usize)>,
 }
 
@@ -27,7 +28,7 @@ fn failed(cause: impl std::fmt::Display) -> Error {
 }
 
 impl Spool {
-    fn kept(&self) -> MutexGuard<'_, RequirementSnapshot> {
+    fn contents(&self) -> MutexGuard<'_, Contents> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -35,7 +36,7 @@ impl Spool {
     pub(crate) fn put(&self, value: &impl Serialize) -> Result<Name> {
         let bytes = serde_json::to_vec(value).map_err(Error::internal)?;
         let id = Name::from(hex::encode(Sha256::digest(&bytes)));
-        let RequirementSnapshot { file, length, places } = &mut *self.kept();
+        let Contents { file, length, places } = &mut *self.contents();
         if !places.contains_key(&id) {
             let file = match file {
                 Some(file) => file,
@@ -49,7 +50,7 @@ impl Spool {
     }
 
     pub(crate) fn get<T: DeserializeOwned>(&self, id: &str) -> Result<T> {
-        let RequirementSnapshot { file, places, .. } = &mut *self.kept();
+        let Contents { file, places, .. } = &mut *self.contents();
         let (file, &(start, length)) =
             file.as_mut().zip(places.get(id)).ok_or_else(|| Error::internal("a transcript was lost"))?;
         let mut bytes = vec![0; length];
@@ -59,7 +60,7 @@ impl Spool {
 
     /// Its id, unless there is nothing in it.
     pub fn keep(&self, transcript: &Transcript) -> Result<Option<Name>> {
-        (*transcript != Transcript::default()).then(|| self.put(transcript)).transpose()
+        if *transcript == Transcript::default() { Ok(None) } else { self.put(transcript).map(Some) }
     }
 
     pub fn transcript(&self, id: &str) -> Result<Transcript> {
