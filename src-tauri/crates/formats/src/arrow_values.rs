@@ -94,11 +94,11 @@ fn texts<T>(items: impl IntoIterator<Item = Option<T>>, text: impl Fn(T) -> Stri
 }
 
 pub(crate) fn column_values(name: &str, array: &ArrayRef, notes: &PandasNotes) -> Values {
-    let counts = || cast(array, &DataType::Int64);
     match (array.data_type(), notes.periods.get(name), notes.zones.get(name)) {
         (DataType::Int64, Some(unit), _) => texts(array.as_primitive::<Int64Type>(), |count| period(count, unit)),
         (DataType::Timestamp(unit, Some(_)), _, Some(zone)) => {
-            texts(counts()?.as_primitive::<Int64Type>(), |count| time(count, *unit, Some(zone)))
+            let counts = cast(array, &DataType::Int64)?;
+            texts(counts.as_primitive::<Int64Type>(), |count| time(count, *unit, Some(zone)))
         }
         _ => values(array),
     }

@@ -33,7 +33,10 @@ fn table_of(
     name: &str,
 ) -> Result<Table> {
     let broken = |cause| bad_file(name, cause);
-    let (mut builder, mut lines, mut cells, mut bytes) = (Builder::default(), 1.., 0, 0);
+    let mut builder = Builder::default();
+    let mut lines = 1..;
+    let mut cells = 0;
+    let mut bytes = 0;
     for batch in batches {
         let batch = batch.map_err(broken)?;
         cells = batch.num_rows().saturating_mul(batch.num_columns().max(1)).saturating_add(cells);
@@ -46,8 +49,8 @@ fn table_of(
             for (field, array) in part.schema_ref().fields().iter().zip(part.columns()) {
                 // pandas keeps its index under this name, and a row's position is never part of what it is.
                 if !field.name().starts_with("__index_level_") {
-                    columns
-                        .push((field.name(), column_values(field.name(), array, notes).map_err(broken)?.into_iter()));
+                    let values = column_values(field.name(), array, notes).map_err(broken)?;
+                    columns.push((field.name(), values.into_iter()));
                 }
             }
             for line in lines.by_ref().take(part.num_rows()) {

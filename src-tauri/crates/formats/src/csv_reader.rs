@@ -30,10 +30,11 @@ fn drop_comments(rows: &mut Vec<Row>, width: usize, name: &str, warnings: &mut V
         return;
     }
     let wide = || rows.iter().filter(|row| !is_prose(row));
-    let marks_rows = wide().filter(|row| is_marked(row)).count() * 2 < wide().count().saturating_sub(1);
-    let (before, header) = (rows.len(), rows.iter().find(|row| names_main_roles(row)).map(|row| row.line));
+    let are_few_marked = wide().filter(|row| is_marked(row)).count() * 2 < wide().count().saturating_sub(1);
+    let before = rows.len();
+    let header = rows.iter().find(|row| names_main_roles(row)).map(|row| row.line);
     let is_comment =
-        |row: &Row| if marks_rows { is_marked(row) } else { is_prose(row) && row.cell(0).starts_with("# ") };
+        |row: &Row| if are_few_marked { is_marked(row) } else { is_prose(row) && row.cell(0).starts_with("# ") };
     rows.retain(|row| !is_comment(row) || (Some(row.line) == header && !is_prose(row)));
     if rows.len() < before {
         warnings.push(format!("{name}: passed over {} starting with #.", counted(to_u32(before - rows.len()), "line")));
@@ -103,24 +104,7 @@ pub(crate) fn table_of(
     apply_units(&mut rows, name, warnings);
     drop_totals(&mut rows, name, warnings);
     let columns = columns(&header, name)?;
-    let named = header
-        .cells
-        .iter()
-        .collect::<Vec<_>>()
-        .iter()
-        .rposition(|cell| !cell.trim().is_empty())
-        .map_or(0, |last| last + 1);
-    for row in &mut rows {
-        if row.cells.len() < named || (columns.len()..row.cells.len()).any(|place| !row.cell(place).is_empty()) {
-            row.fault = Some(Box::new(Problem {
-                file: name.to_owned(),
-                line: row.line,
-                column: String::new(),
-                value: row.cells.iter().collect::<Vec<_>>().join(&char::from(separator).to_string()),
-                expected: format!("{} as in the header, not {}", counted(to_u32(named), "cell"), row.cells.len()),
-            }));
-        }
-    }
+    mark_misshapen(&mut rows, &header, separator, name);
     let mut table = Table { file: name.into(), columns, rows, semicolons: separator == b';', ..Table::default() };
     if header.cell(0).is_empty()
         && table.values(0).next().is_some()
@@ -133,6 +117,24 @@ pub(crate) fn table_of(
     Ok(table)
 }
 
+/// A row must reach the header's last name, and be blank beyond the header's end.
+fn mark_misshapen(rows: &mut [Row], header: &Row, separator: u8, name: &str) {
+    let width = header.cells.len();
+    let named = (0..width).rfind(|&place| !header.cell(place).is_empty()).map_or(0, |last| last + 1);
+    for row in rows {
+        if row.cells.len() < named || (width..row.cells.len()).any(|place| !row.cell(place).is_empty()) {
+            row.fault = Some(Box::new(Problem {
+                file: name.to_owned(),
+                line: row.line,
+                column: String::new(),
+                value: row.cells.iter().collect::<Vec<_>>().join(&char::from(separator).to_string()),
+                expected: format!("{} as in the header, not {}", counted(to_u32(named), "cell"), row.cells.len()),
+            }));
+        }
+    }
+}
+
+/// How many of its cells are not blank.
 pub(crate) fn filled(row: &Row) -> usize {
     row.cells.iter().filter(|cell| !cell.trim().is_empty()).count()
 }
@@ -210,13 +212,18 @@ fn records(text: &str, separator: u8, name: &str) -> Result<Vec<Row>> {
         if raw.contains(&b'"') && cells.as_slice().contains('\n') && !quotes_close(raw, separator) {
             return Err(bad_file(name, format!("a quote on line {line} is never closed")));
         }
-        if raw.len() > MOST_ROW_BYTES || cells.len() > MOST_COLUMNS {
-            return Err(bad_file(name, format!("line {line} is past the limit of 1 MiB or 2,000 columns in a row")));
-        }
+        check_row_size(raw.len(), cells.len(), line, name)?;
         if !is_blank(&cells) {
             rows.push(Row { line, cells: (&cells).into(), fault: None, attached: None });
         }
     }
+}
+
+pub(crate) fn check_row_size(bytes: usize, cells: usize, line: u32, name: &str) -> Result<()> {
+    if bytes > MOST_ROW_BYTES || cells > MOST_COLUMNS {
+        return Err(bad_file(name, format!("line {line} is past the limit of 1 MiB or 2,000 columns in a row")));
+    }
+    Ok(())
 }
 
 /// Whether every cell that opens with a quote also ends with one.

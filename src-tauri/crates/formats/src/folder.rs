@@ -39,7 +39,8 @@ pub fn files_under(path: &Path) -> Result<Listing> {
     if !path.is_dir() {
         return Ok(Listing { files: vec![path.to_owned()], passed_over: Vec::new() });
     }
-    let (name, mut listing) = (path.display().to_string(), Listing::default());
+    let name = path.display().to_string();
+    let mut listing = Listing::default();
     // Excel leaves a `~$` file beside a workbook that is open.
     let is_hidden = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().as_encoded_bytes();
@@ -47,9 +48,12 @@ pub fn files_under(path: &Path) -> Result<Listing> {
     };
     for entry in walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(entry)) {
         let file = entry.map_err(|cause| bad_file(&name, cause))?.into_path();
-        if file.is_file() && is_wanted(&file) {
+        if !file.is_file() {
+            continue;
+        }
+        if is_wanted(&file) {
             listing.files.push(file);
-        } else if file.is_file() {
+        } else {
             listing.passed_over.push(file.file_name().unwrap_or_default().to_string_lossy().into_owned());
         }
     }

@@ -56,15 +56,18 @@ pub(crate) fn container_of(mut file: impl Read + Seek, name: &str) -> Result<Opt
 
 /// From the start of its text.
 pub(crate) fn text_format_of(start: &str, name: &str) -> Result<TextFormat> {
-    let (start, lower_name) = (start.trim_start(), name.to_lowercase());
+    let start = start.trim_start();
+    let lower_name = name.to_lowercase();
     let is_json_list = |rest: &str| rest.trim_start().starts_with(['{', ']']) || opens_a_row(rest.trim_start());
     if start.is_empty() {
         return Err(bad_file(name, "it is empty"));
     }
     if start.starts_with('{') || start.strip_prefix('[').is_some_and(is_json_list) {
         let outline = Outline::of(start.as_bytes()).0;
-        let log = logs::recognise(&outline, start).map(TextFormat::Log);
-        return Ok(log.or_else(|| known::document(&outline).map(TextFormat::Document)).unwrap_or(TextFormat::Json));
+        if let Some(format) = logs::recognise(&outline, start) {
+            return Ok(TextFormat::Log(format));
+        }
+        return Ok(known::document(&outline).map_or(TextFormat::Json, TextFormat::Document));
     }
     if start.starts_with('<') && logs::is_junit(start.as_bytes()) {
         return Ok(TextFormat::Junit);

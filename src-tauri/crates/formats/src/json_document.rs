@@ -48,27 +48,36 @@ fn of_frame(frame: &Map<String, Value>) -> Option<Vec<Map<String, Value>>> {
         if !rows.is_empty() && cells.len() != rows.len() {
             return None;
         }
-        cells
-            .into_iter()
-            .for_each(|(place, cell)| rows.entry(place).or_default().extend([(name.clone(), cell.clone())]));
+        for (place, cell) in cells {
+            rows.entry(place).or_default().insert(name.clone(), cell.clone());
+        }
     }
-    Some(rows.into_values().collect::<Vec<_>>()).filter(|rows| frame.len() > 1 && !rows.is_empty())
+    if frame.len() < 2 || rows.is_empty() {
+        return None;
+    }
+    Some(rows.into_values().collect())
 }
 
 /// Objects with the same fields, each under its id, or under its position as in pandas' `index` layout.
 fn of_keyed(keyed: &Map<String, Value>) -> Option<Vec<Map<String, Value>>> {
-    let first = keyed.values().next()?.as_object().filter(|_| keyed.len() > 1)?;
+    if keyed.len() < 2 {
+        return None;
+    }
+    let first = keyed.values().next()?.as_object()?;
     let are_positions = (0..keyed.len()).all(|place| keyed.contains_key(&place.to_string()));
-    let row = |(key, row): (&String, &Value)| {
-        let is_alike =
-            |row: &&Map<String, Value>| row.len() == first.len() && row.keys().all(|field| first.contains_key(field));
-        let mut row = row.as_object().filter(is_alike).filter(|_| Role::named_by(key).is_none())?.clone();
+    let mut rows = Vec::new();
+    for (key, row) in keyed {
+        let mut row = row.as_object()?.clone();
+        let is_alike = row.len() == first.len() && row.keys().all(|field| first.contains_key(field));
+        if !is_alike || Role::named_by(key).is_some() {
+            return None;
+        }
         if !are_positions {
             row.entry("id").or_insert_with(|| key.as_str().into());
         }
-        Some(row)
-    };
-    keyed.iter().map(row).collect()
+        rows.push(row);
+    }
+    Some(rows)
 }
 
 type Fields<'a> = BTreeMap<String, &'a RawValue>;

@@ -25,15 +25,60 @@ const KINDS: [(&str, Native); 10] = [
     ("reported", Native::Records(TableKind::Reported)),
 ];
 
+type Object = Map<String, Value>;
+
+/// What is wrong with one line.
+struct Fault {
+    column: &'static str,
+    value: String,
+    expected: String,
+}
+
+impl Fault {
+    fn into_row(self, text: &str, line: u32, name: &str) -> Row {
+        let Self { column, value, expected } = self;
+        let problem = Problem { file: name.to_owned(), line, column: column.to_owned(), value, expected };
+        Row { fault: Some(Box::new(problem)), ..Row::new(line, [text]) }
+    }
+}
+
+/// The place of a record's kind in `KINDS`.
+fn kind_of(object: &Object) -> Option<usize> {
+    let given = object.get("kind")?.as_str()?;
+    KINDS.iter().position(|(kind, _)| *kind == given)
+}
+
+/// In a file of records, the kind is taken out of the object. Elsewhere it is a column like any other.
+fn parse_line(line: &str, is_of_records: bool) -> Result<(Option<usize>, Object), Fault> {
+    let broken = |cause: serde_json::Error| {
+        let expected = if cause.to_string().starts_with("recursion limit") {
+            "no nesting deeper than the limit of 128".to_owned()
+        } else {
+            format!("a JSON object, but it breaks at character {}", cause.column())
+        };
+        Fault { column: "", value: line.to_owned(), expected }
+    };
+    if !is_of_records {
+        let object: Object = serde_json::from_str(&long_integers_quoted(line)).map_err(broken)?;
+        return Ok((None, object));
+    }
+    let mut object: Object = serde_json::from_str(line).map_err(broken)?;
+    let kind = kind_of(&object);
+    let given = object.remove("kind");
+    if kind.is_none() {
+        let expected = format!("one of {}", KINDS.map(|(kind, _)| kind).join(", "));
+        return Err(Fault { column: "kind", value: given.as_ref().map(cell).unwrap_or_default(), expected });
+    }
+    Ok((kind, object))
+}
+
 /// A list of lists, of which the first holds the headings.
 fn read_arrays(items: &[json_document::Item], name: &str, warnings: &mut Vec<String>) -> Result<Table> {
     let mut rows = Vec::new();
     for (item, line) in items {
         let cells: Vec<Value> =
             serde_json::from_str(item).map_err(|_| bad_file(name, format!("the row on line {line} is no list")))?;
-        if item.len() > MOST_ROW_BYTES || cells.len() > MOST_COLUMNS {
-            return Err(bad_file(name, format!("line {line} is past the limit of 1 MiB or 2,000 columns in a row")));
-        }
+        csv_reader::check_row_size(item.len(), cells.len(), *line, name)?;
         rows.push(Row::new(*line, cells.iter().map(cell)));
     }
     let width = rows.first().map_or(1, |row| row.cells.len());
@@ -59,12 +104,7 @@ pub(crate) fn read(text: &str, name: &str, list: Option<&str>, spool: &Spool, so
         source.tables.push(read_arrays(&items, name, &mut source.warnings)?);
         return Ok(());
     }
-    let lines = || items.iter().map(|(item, number)| (&**item, *number));
-    let parse = |line: &str| serde_json::from_str::<Map<String, Value>>(line);
-    let kind_of = |object: &Map<String, Value>| {
-        KINDS.iter().position(|(kind, _)| object.get("kind").is_some_and(|given| given == kind))
-    };
-    let Some(first) = lines().take(100).find_map(|(line, _)| parse(line).ok()) else {
+    let Some(first) = items.iter().take(100).find_map(|(line, _)| serde_json::from_str::<Object>(line).ok()) else {
         return Err(bad_file(name, "its rows are not JSON objects, or nest deeper than the limit of 128")
             .hint("Give it one object for each row."));
     };
@@ -74,34 +114,13 @@ pub(crate) fn read(text: &str, name: &str, list: Option<&str>, spool: &Spool, so
     }
     let first_kind = kind_of(&first);
     let mut builders: BTreeMap<Option<usize>, Builder> = BTreeMap::new();
-    for (line, number) in lines() {
+    for (line, number) in items {
         if line.len() > MOST_ROW_BYTES {
             return Err(bad_file(name, format!("line {number} is past the limit of 1 MiB in a row")));
         }
-        let fault = |column: &str, value: String, expected: String| {
-            let problem = Problem { file: name.to_owned(), line: number, column: column.to_owned(), value, expected };
-            Row { line: number, cells: [line].into_iter().collect(), fault: Some(Box::new(problem)), attached: None }
-        };
-        let (kind, row) = match parse(&if first_kind.is_none() { long_integers_quoted(line) } else { line.into() }) {
-            Err(cause) if cause.to_string().starts_with("recursion limit") => {
-                (first_kind, Err(fault("", line.to_owned(), "no nesting deeper than the limit of 128".to_owned())))
-            }
-            Err(cause) => (
-                first_kind,
-                Err(fault(
-                    "",
-                    line.to_owned(),
-                    format!("a JSON object, but it breaks at character {}", cause.column()),
-                )),
-            ),
-            Ok(object) if first_kind.is_none() => (None, Ok(object)),
-            Ok(mut object) => match (kind_of(&object), object.remove("kind")) {
-                (Some(kind), _) => (Some(kind), Ok(object)),
-                (None, given) => {
-                    let expected = format!("one of {}", KINDS.map(|(kind, _)| kind).join(", "));
-                    (first_kind, Err(fault("kind", given.as_ref().map(cell).unwrap_or_default(), expected)))
-                }
-            },
+        let (kind, row) = match parse_line(&line, first_kind.is_some()) {
+            Ok((kind, object)) => (kind, Ok(object)),
+            Err(fault) => (first_kind, Err(fault)),
         };
         let builder = builders.entry(kind).or_default();
         match (row, kind.map(|kind| KINDS[kind].0)) {
@@ -115,13 +134,16 @@ pub(crate) fn read(text: &str, name: &str, list: Option<&str>, spool: &Spool, so
                         || !attached.verdicts.is_empty();
                     builder.push(object, number, says_more.then_some(attached));
                 }
-                Err((field, value, expected)) => builder.table.rows.push(fault(field, value, expected.0.into_owned())),
+                Err((column, value, expected)) => {
+                    let fault = Fault { column, value, expected: expected.0.into_owned() };
+                    builder.table.rows.push(fault.into_row(&line, number, name));
+                }
             },
             (Ok(mut object), kind) => {
                 let attached = native_run::restate(kind.unwrap_or_default(), &mut object);
                 builder.push(object, number, attached);
             }
-            (Err(faulty), _) => builder.table.rows.push(faulty),
+            (Err(fault), _) => builder.table.rows.push(fault.into_row(&line, number, name)),
         }
         if builder.places.len() > MOST_COLUMNS {
             return Err(bad_file(name, format!("line {number} is past the limit of 2,000 different fields")));
@@ -138,11 +160,14 @@ pub(crate) fn read(text: &str, name: &str, list: Option<&str>, spool: &Spool, so
 
 /// Past 64 bits an integer would be rounded, and two ids could become one.
 fn long_integers_quoted(line: &str) -> Cow<'_, str> {
-    let (mut quoted, mut copied, mut digits) = (String::new(), 0, 0);
+    let mut quoted = String::new();
+    let mut copied = 0;
+    let mut digits = 0;
     let (mut in_text, mut escaped) = (false, false);
     for (place, byte) in line.bytes().enumerate() {
         if in_text {
-            (in_text, escaped) = (escaped || byte != b'"', !escaped && byte == b'\\');
+            in_text = escaped || byte != b'"';
+            escaped = !escaped && byte == b'\\';
         } else if byte.is_ascii_digit() {
             digits += 1;
         } else {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use crate::row_cells::Cells;
 use crate::table::{Attached, Column, Row, Table};
 
 #[derive(Default)]
@@ -24,12 +25,14 @@ impl Builder {
         for (name, value) in object {
             match value {
                 Value::Object(dims) if name == "dims" => {
-                    dims.into_iter().for_each(|(name, value)| self.put(name, true, value, &mut cells))
+                    for (name, value) in dims {
+                        self.put(name, true, value, &mut cells);
+                    }
                 }
                 value => self.put(name, false, value, &mut cells),
             }
         }
-        let cells: crate::row_cells::Cells = cells.into_iter().collect();
+        let cells: Cells = cells.into_iter().collect();
         let length = cells.bytes();
         self.table.rows.push(Row { line, cells, fault: None, attached: attached.map(Box::new) });
         length
@@ -38,9 +41,10 @@ impl Builder {
     /// Nested fields are named by their dotted path.
     fn put(&mut self, name: String, kept_only: bool, value: Value, cells: &mut Vec<String>) {
         if let Value::Object(fields) = value {
-            return fields
-                .into_iter()
-                .for_each(|(field, value)| self.put(format!("{name}.{field}"), kept_only, value, cells));
+            for (field, value) in fields {
+                self.put(format!("{name}.{field}"), kept_only, value, cells);
+            }
+            return;
         }
         let columns = &mut self.table.columns;
         let place = *self.places.entry((name, kept_only)).or_insert_with_key(|(name, _)| {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use backsight_record::{Error, ImportOption, Name, Remedy, Result, TableKind};
 
 use crate::by_headings::{FRED_UNNAMED, fred_series, guess_kind, roles_by_name};
-use crate::cells::{Decimals, Unit, is_absent, number};
+use crate::cells::{is_absent, lone_number};
 use crate::meanings::Meanings;
 use crate::named::{find_column, role_of};
 use crate::outcome_labels::labels_in;
@@ -84,18 +84,20 @@ impl Layout {
         layout.note_idle_values(table, mapping);
         layout.take_meanings(mapping)?;
         layout.check_pairs()?;
-        let is_kept = |&column: &usize| {
-            let name = plain_name(&table.columns[column].name);
-            // A log's own columns are roles or nothing, and its metadata stays whatever role it takes.
-            if table.is_log() || table.columns[column].never_kept {
-                return !table.columns[column].never_kept;
-            }
-            layout
-                .roles_of(column)
-                .all(|role| role.is_label() && (role.name() != name || layout.columns(role).len() > 1))
-        };
-        layout.kept = (0..table.columns.len()).filter(is_kept).collect();
+        layout.kept = (0..table.columns.len()).filter(|&column| layout.is_dimension(table, column)).collect();
         Ok(layout)
+    }
+
+    fn is_dimension(&self, table: &Table, column: usize) -> bool {
+        if table.columns[column].never_kept {
+            return false;
+        }
+        // A log's own columns are roles or nothing, and its metadata stays whatever role it takes.
+        if table.is_log() {
+            return true;
+        }
+        let name = plain_name(&table.columns[column].name);
+        self.roles_of(column).all(|role| role.is_label() && (role.name() != name || self.columns(role).len() > 1))
     }
 
     fn take_flags(&mut self, table: &Table, mapping: &Mapping) -> Result<()> {
@@ -164,19 +166,15 @@ impl Layout {
 
     /// A column headed `reference` may as well hold ids or citations, so it takes the role only if its values fit.
     fn take_reference(&mut self, table: &Table, mapping: &Mapping) {
-        let Some(column) =
-            table.place_of(&["reference"]).filter(|_| !table.is_native() && !mapping.speaks_of(Role::Reference))
-        else {
+        if table.is_native() || mapping.speaks_of(Role::Reference) {
             return;
-        };
+        }
+        let Some(column) = table.place_of(&["reference"]) else { return };
         let is_of_chances = self.has(Role::Probability) || self.has(Role::Direction);
-        let fits = |cell: &str| {
-            number(cell, Decimals::shown_by(cell), Unit::Fraction)
-                .is_ok_and(|value| !is_of_chances || (0.0..=1.0).contains(&value.get()))
-        };
+        let fits = |cell: &str| lone_number(cell).is_some_and(|value| !is_of_chances || (0.0..=1.0).contains(&value));
         let cells: Vec<&str> = table.values(column).filter(|cell| !is_absent(cell)).take(200).collect();
-        let is_free = self.roles_of(column).next().is_none() && !self.has(Role::ChanceOf);
-        if is_free
+        if self.is_free(column)
+            && !self.has(Role::ChanceOf)
             && (is_of_chances || self.has(Role::Estimate))
             && cells.iter().filter(|cell| fits(cell)).count() * 5 > cells.len() * 4
         {
@@ -186,7 +184,7 @@ impl Layout {
 
     fn label_outcomes(&mut self, table: &Table) -> Result<()> {
         use Role::{Chance, ChanceOf, Chances, Direction, Odds, OutcomeLabel, Probability, Reference};
-        let is_of_several = [Chance, Odds, ChanceOf, Chances].into_iter().any(|role| self.has(role));
+        let is_of_several = self.has_any(&[Chance, Odds, ChanceOf, Chances]);
         let has_yes_or_no = self.has(Direction) || (self.has(Probability) && !self.has(ChanceOf));
         self.names_outcomes =
             is_of_several && !has_yes_or_no && !self.has(OutcomeLabel) && table.native != Some(Native::Export);
@@ -200,11 +198,9 @@ impl Layout {
                 self.labels.entry(column).or_insert(label);
             }
             let labels = self.labels(role);
-            if let Some(twice) = labels.iter().enumerate().find(|(place, label)| labels[..*place].contains(label)) {
-                return Err(Error::usage(format!(
-                    "Two columns with the role {role} are for the outcome \"{}\".",
-                    twice.1
-                )));
+            if let Some((_, twice)) = labels.iter().enumerate().find(|(place, label)| labels[..*place].contains(label))
+            {
+                return Err(Error::usage(format!("Two columns with the role {role} are for the outcome \"{twice}\".")));
             }
         }
         Ok(())
@@ -235,7 +231,7 @@ impl Layout {
     }
 
     pub(crate) fn time_columns(&self) -> Vec<usize> {
-        Role::ALL.iter().filter(|role| role.is_time()).flat_map(|&role| self.columns(role)).copied().collect()
+        self.columns_where(Role::is_time).collect()
     }
 
     fn take_names(&mut self, table: &Table) -> Result<()> {
@@ -244,7 +240,9 @@ impl Layout {
                 self.origins.slot(role).get_or_insert(Origin::Columns(vec![column]));
             }
         }
-        if let Some(series) = fred_series(table).filter(|_| self.kind == TableKind::Prices) {
+        if self.kind == TableKind::Prices
+            && let Some(series) = fred_series(table)
+        {
             self.origins.slot(Role::Price).get_or_insert(Origin::Columns(vec![1]));
             if series != FRED_UNNAMED {
                 self.origins.slot(Role::Subject).get_or_insert(Origin::Fixed(series.to_owned()));
@@ -260,15 +258,16 @@ impl Layout {
                     .remedy(Remedy::MapRole { role: role.to_string() }));
             }
         }
-        named.into_iter().for_each(|(role, origin)| *self.origins.slot(role) = Some(origin));
+        for (role, origin) in named {
+            *self.origins.slot(role) = Some(origin);
+        }
         Ok(())
     }
 
     /// A role that means nothing without another gives its column back, if only its name took it.
     fn release_idle_roles(&mut self, mapping: &Mapping) {
         for &role in Role::ALL.iter().filter(|role| !role.needs().is_empty() && role.applies_to(TableKind::Forecasts)) {
-            if self.kind == TableKind::Reported || !self.has(role) || role.needs().iter().any(|&other| self.has(other))
-            {
+            if self.kind == TableKind::Reported || !self.has(role) || self.has_any(role.needs()) {
                 continue;
             }
             let fixed = mapping
@@ -286,8 +285,7 @@ impl Layout {
     /// Values that no cell of this table could be changed by.
     fn note_idle_values(&mut self, table: &Table, mapping: &Mapping) {
         use Role::*;
-        let has_amounts =
-            [Change, Observed, Low, High, Value, Quantiles, Estimate].into_iter().any(|role| self.has(role));
+        let has_amounts = self.has_any(&[Change, Observed, Low, High, Value, Quantiles, Estimate]);
         let has_bare_scores = || {
             let mut logged = table.rows.iter().flat_map(|row| &row.attached).flat_map(|attached| &attached.verdicts);
             self.has(Score) || logged.any(|verdict| verdict.score.is_some() && verdict.verdict.is_none())
@@ -315,11 +313,33 @@ impl Layout {
         self.origins.get(role).is_some()
     }
 
+    pub(crate) fn has_any(&self, roles: &[Role]) -> bool {
+        roles.iter().any(|&role| self.has(role))
+    }
+
+    pub(crate) fn is_of_questions(&self) -> bool {
+        matches!(self.kind, TableKind::Forecasts | TableKind::Outcomes)
+    }
+
     pub fn columns(&self, role: Role) -> &[usize] {
         match self.origins.get(role) {
             Some(Origin::Columns(columns)) => columns,
             _ => &[],
         }
+    }
+
+    /// The columns of each role in turn.
+    pub(crate) fn columns_of(&self, roles: &[Role]) -> Vec<usize> {
+        roles.iter().flat_map(|&role| self.columns(role)).copied().collect()
+    }
+
+    pub(crate) fn columns_where(&self, wanted: fn(Role) -> bool) -> impl Iterator<Item = usize> {
+        Role::ALL.iter().filter(move |&&role| wanted(role)).flat_map(move |&role| self.columns(role)).copied()
+    }
+
+    /// Whether a column has no role.
+    pub(crate) fn is_free(&self, column: usize) -> bool {
+        self.roles_of(column).next().is_none()
     }
 
     pub fn roles_of(&self, column: usize) -> impl Iterator<Item = Role> {

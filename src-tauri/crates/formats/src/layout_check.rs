@@ -21,21 +21,22 @@ impl Layout {
         if let Some(error) = &self.bad_meaning {
             return Err(error.clone());
         }
-        let any = |roles: &[Role]| roles.iter().any(|&role| self.has(role));
         let own_records = matches!(table.native, Some(Native::Questions | Native::Records(_) | Native::Log(_)));
         let (lack, roles): (&str, &[Role]) = match self.kind {
             TableKind::Forecasts
-                if !own_records && !self.has_answer() && !any(&[Score, Low, High, Value, Quantiles, Claim]) =>
+                if !own_records
+                    && !self.has_answer()
+                    && !self.has_any(&[Score, Low, High, Value, Quantiles, Claim]) =>
             {
                 (
                     "no column of probabilities, directions, scores, estimates or ranges",
                     &[Probability, Direction, Score, Estimate, Low, High],
                 )
             }
-            TableKind::Forecasts if self.has(ChanceOf) && !any(&[Probability, Chance]) => {
+            TableKind::Forecasts if self.has(ChanceOf) && !self.has_any(&[Probability, Chance]) => {
                 ("outcomes by name, but no column of their chances", &[Probability])
             }
-            TableKind::Forecasts if self.has(ChanceOf) && !any(&[Question, Subject]) => {
+            TableKind::Forecasts if self.has(ChanceOf) && !self.has_any(&[Question, Subject]) => {
                 ("no column that says which rows are about one question", &[Question])
             }
             TableKind::Forecasts if self.columns(Chance).len() == 1 && !self.has(ChanceOf) => {
@@ -56,25 +57,25 @@ impl Layout {
             }
             TableKind::Forecasts
                 if self.has(Score)
-                    && !any(&[Probability, Direction])
+                    && !self.has_any(&[Probability, Direction])
                     && !(self.has(BullishAt) && self.has(BearishAt))
-                    && (any(&[BullishAt, BearishAt]) || self.columns(Subject).is_empty()) =>
+                    && (self.has_any(&[BullishAt, BearishAt]) || self.columns(Subject).is_empty()) =>
             {
                 ("scores, but not the levels at which they call up and down", &[BullishAt, BearishAt])
             }
             TableKind::Outcomes
                 if table.native != Some(Native::Questions)
-                    && !any(&[Outcome, OutcomeLabel, Change, Observed, Roster]) =>
+                    && !self.has_any(&[Outcome, OutcomeLabel, Change, Observed, Roster]) =>
             {
                 ("no column of outcomes or changes", &[Outcome, Change])
             }
-            TableKind::Outcomes if !any(&[Question, Subject]) => {
+            TableKind::Outcomes if !self.has_any(&[Question, Subject]) => {
                 ("no column that says which question each row is for", &[Question])
             }
-            TableKind::Runs if !own_records && any(&[Expected, Forbidden]) && !self.has(Plan) => {
+            TableKind::Runs if !own_records && self.has_any(&[Expected, Forbidden]) && !self.has(Plan) => {
                 ("expected skills, but no column of plans", &[Plan])
             }
-            TableKind::Runs if !own_records && !any(&[Plan, Verdict, Score, Role::Error, Abstention]) => {
+            TableKind::Runs if !own_records && !self.has_any(&[Plan, Verdict, Score, Role::Error, Abstention]) => {
                 ("no column of plans, verdicts or scores", &[Plan, Expected, Verdict, Score])
             }
             _ => return Ok(()),

@@ -38,11 +38,12 @@ pub(crate) fn threshold(word: &str) -> Option<(&'static Comparison, &str)> {
 }
 
 fn test_of(word: &str) -> Test {
-    let compared = threshold(word).and_then(|(comparison, limit)| {
-        let limit = number(limit, Decimals::Point, Unit::Fraction).ok()?.get();
-        Some(Test::Amount { limit, passes: comparison.passes })
-    });
-    compared.unwrap_or_else(|| Test::Word(word.to_lowercase()))
+    if let Some((comparison, limit)) = threshold(word)
+        && let Ok(limit) = number(limit, Decimals::Point, Unit::Fraction)
+    {
+        return Test::Amount { limit: limit.get(), passes: comparison.passes };
+    }
+    Test::Word(word.to_lowercase())
 }
 
 /// Fails unless the role reads the word. Roles that take any text read every word.
@@ -58,12 +59,15 @@ pub(crate) fn check_word(role: Role, word: &str) -> Result<(), Expected> {
 }
 
 fn opposite(meaning: &str) -> Option<&'static str> {
-    let pairs = [("yes", "no"), ("1", "0"), ("up", "down"), ("pass", "fail")];
-    pairs
-        .into_iter()
-        .flat_map(|(one, other)| [(one, other), (other, one)])
-        .find(|(one, _)| meaning.eq_ignore_ascii_case(one))
-        .map(|(_, other)| other)
+    for (one, other) in [("yes", "no"), ("1", "0"), ("up", "down"), ("pass", "fail")] {
+        if meaning.eq_ignore_ascii_case(one) {
+            return Some(other);
+        }
+        if meaning.eq_ignore_ascii_case(other) {
+            return Some(one);
+        }
+    }
+    None
 }
 
 impl Meanings {
@@ -91,14 +95,19 @@ impl Meanings {
 
     fn find(&self, role: Role, cell: &str, decimals: Decimals) -> Option<&str> {
         let own = || self.0.iter().filter(move |(of, ..)| *of == role);
+        // Most roles have no meanings, and their cells need not be parsed.
         own().next()?;
-        let (lower, amount) =
-            (cell.to_lowercase(), number(cell, decimals, Unit::Fraction).ok().map(|amount| amount.get()));
-        let is_word = |test: &Test| matches!(test, Test::Word(word) if *word == lower || (amount.is_some() && word.parse().ok() == amount));
+        let lower = cell.to_lowercase();
+        let amount = number(cell, decimals, Unit::Fraction).ok().map(|amount| amount.get());
+        let is_word = |test: &Test| match test {
+            Test::Word(word) => *word == lower || (amount.is_some() && word.parse::<f64>().ok() == amount),
+            Test::Amount { .. } => false,
+        };
         if let Some((.., meaning)) = own().find(|(_, test, _)| is_word(test)) {
             return Some(meaning);
         }
-        let (amount, mut missed) = (amount?, Vec::new());
+        let amount = amount?;
+        let mut missed = Vec::new();
         for (_, test, meaning) in own() {
             let Test::Amount { limit, passes } = test else { continue };
             if passes[usize::from(amount >= *limit) + usize::from(amount > *limit)] {

@@ -16,9 +16,9 @@ pub(crate) fn role_of(name: &str) -> Result<Role> {
 }
 
 pub(crate) fn find_column(table: &Table, name: &str) -> Result<usize> {
-    let exact = table.columns.iter().position(|column| *column.name == *name);
-    exact
-        .or_else(|| table.columns.iter().position(|column| plain_name(&column.name) == plain_name(name)))
+    table
+        .place_of_heading(name)
+        .or_else(|| table.place_of(&[&plain_name(name)]))
         .ok_or_else(|| Error::usage(format!("{} has no column \"{name}\".", table.file)).hint(list_columns(table)))
 }
 

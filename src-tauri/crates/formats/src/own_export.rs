@@ -39,7 +39,8 @@ pub(crate) fn recognise(table: &mut Table, warnings: &mut Vec<String>) {
         return;
     }
     table.native = Some(Native::Export);
-    let (status, before) = (table.place_of(&["status"]).unwrap_or_default(), table.rows.len());
+    let status = table.place_of(&["status"]).unwrap_or_default();
+    let before = table.rows.len();
     table.rows.retain(|row| row.cell(status) != "retracted");
     if table.rows.len() < before {
         let retracted = counted(to_u32(before - table.rows.len()), "retracted row");

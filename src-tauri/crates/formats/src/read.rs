@@ -60,7 +60,8 @@ pub(crate) fn open(path: &Path) -> Result<File> {
 }
 
 fn hash_of(mut file: impl Read) -> std::io::Result<String> {
-    let (mut hasher, mut chunk) = (Sha256::new(), vec![0; 1 << 20]);
+    let mut hasher = Sha256::new();
+    let mut chunk = vec![0; 1 << 20];
     loop {
         match file.read(&mut chunk)? {
             0 => return Ok(hex::encode(hasher.finalize())),
@@ -80,7 +81,8 @@ pub fn read_source(input: Input, options: &ReadOptions, spool: &Spool, progress:
         return Reader { name, path: None, options, spool, progress }.bytes(&read_bytes(std::io::stdin(), name)?);
     }
     let name = &*path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
-    let (reader, mut file) = (Reader { name, path: Some(path), options, spool, progress }, open(path)?);
+    let reader = Reader { name, path: Some(path), options, spool, progress };
+    let mut file = open(path)?;
     if !path.is_file() {
         return reader.bytes(&read_bytes(file, name)?);
     }
@@ -109,7 +111,7 @@ impl Reader<'_> {
     fn bytes(&self, bytes: &[u8]) -> Result<Source> {
         let is_packed = container_of(Cursor::new(bytes), self.name)? == Some(Container::Gzip);
         let unpacked = if is_packed { Some(gzip::unpack(bytes, self.name)?) } else { None };
-        let inner_name = self.name.strip_suffix(".gz").filter(|_| is_packed).unwrap_or(self.name);
+        let inner_name = if is_packed { self.name.strip_suffix(".gz").unwrap_or(self.name) } else { self.name };
         let bytes = unpacked.as_deref().unwrap_or(bytes);
         let source = Reader { name: inner_name, ..*self }.read(Cursor::new(bytes))?;
         Ok(Source {
@@ -119,7 +121,8 @@ impl Reader<'_> {
     }
 
     fn read(&self, mut file: impl Read + Seek) -> Result<Source> {
-        let (name, mut source) = (self.name, Source::default());
+        let name = self.name;
+        let mut source = Source::default();
         match container_of(&mut file, name)? {
             Some(Container::Gzip) => return Err(bad_file(name, "it is compressed twice")),
             Some(Container::Parquet) => source.tables.push(columnar::read_parquet(read_whole(file, name)?, name)?),
@@ -146,12 +149,13 @@ impl Reader<'_> {
             return encoding_named(label);
         }
         let mut mark = Vec::new();
-        let detected =
-            file.by_ref().take(3).read_to_end(&mut mark).and_then(|_| file.rewind()).and_then(|()| detect(file));
-        let detected = detected.map_err(|cause| bad_file(self.name, cause))?;
+        let broken = |cause: std::io::Error| bad_file(self.name, cause);
+        file.by_ref().take(3).read_to_end(&mut mark).map_err(broken)?;
+        file.rewind().map_err(broken)?;
         if let Some((marked, _)) = Encoding::for_bom(&mark) {
             return Ok(marked);
         }
+        let detected = detect(file).map_err(broken)?;
         if detected != UTF_8 {
             let (name, read_as) = (self.name, detected.name());
             source
@@ -162,7 +166,8 @@ impl Reader<'_> {
     }
 
     fn read_text(&self, mut file: impl Read + Seek, source: &mut Source) -> Result<()> {
-        let (name, encoding) = (self.name, self.encoding(&mut file, source)?);
+        let name = self.name;
+        let encoding = self.encoding(&mut file, source)?;
         source.encoding = Some(encoding.name());
         let start = text_start(&mut file, encoding, START_BYTES).map_err(|cause| bad_file(name, cause))?;
         let mut whole = || check_length(&mut file, name).and_then(|()| read_text(&mut file, encoding, name));

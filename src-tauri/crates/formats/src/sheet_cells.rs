@@ -25,7 +25,8 @@ fn text(value: &Data, is_percent: bool, zone: Option<Zone>) -> String {
             format!("{}%", format!("{}e2", without_noise(*number)).parse().unwrap_or(number * 100.0))
         }
         Data::Float(number) => without_noise(*number).to_string(),
-        Data::DateTime(time) => match time.as_datetime().filter(|_| !time.is_duration()) {
+        Data::DateTime(time) if time.is_duration() => time.as_f64().to_string(),
+        Data::DateTime(time) => match time.as_datetime() {
             Some(local) if local.time() == NaiveTime::MIN => local.date().to_string(),
             Some(local) => zone
                 .and_then(|zone| local.and_local_timezone(zone).single())
@@ -100,27 +101,23 @@ impl Grid {
         Ok(())
     }
 
-    fn width(&self) -> usize {
-        self.rows.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0)
-    }
-
     /// A cell that is merged down a column holds for each of its rows, though only the first stores it.
     pub fn fill_merged(&mut self, regions: &[Dimensions]) {
         let mut room = MOST_CELLS.saturating_sub(self.cells);
         for &Dimensions { start: (top, column), end: (bottom, _) } in regions {
-            let (column, first) = (column as usize, self.rows.partition_point(|(row, _)| *row < top));
-            let Some([(_, head), below @ ..]) =
-                self.rows.get_mut(first..).filter(|rows| rows.first().is_some_and(|(row, _)| *row == top))
-            else {
+            let column = column as usize;
+            let first = self.rows.partition_point(|(row, _)| *row < top);
+            let [(head_row, head), below @ ..] = &mut self.rows[first..] else { continue };
+            if *head_row != top {
                 continue;
-            };
+            }
             let Some(value) = head.get(column) else { continue };
             for (_, cells) in below.iter_mut().take_while(|(row, _)| *row <= bottom) {
-                let Some(left) = room.checked_sub(1 + value.len() / 16 + (column + 1).saturating_sub(cells.len()))
-                else {
+                let cost = 1 + value.len() / 16 + (column + 1).saturating_sub(cells.len());
+                if cost > room {
                     return;
-                };
-                room = left;
+                }
+                room -= cost;
                 cells.resize(cells.len().max(column + 1), String::new());
                 if cells[column].is_empty() {
                     cells[column].clone_from(value);
@@ -132,7 +129,8 @@ impl Grid {
     /// A table need not start in the first column, and a row's last cells may be blank.
     pub fn into_rows(self, sheet: &str, name: &str) -> Result<Vec<Row>> {
         let starts = self.rows.iter().filter_map(|(_, cells)| cells.iter().position(|cell| !cell.is_empty()));
-        let (left, width) = (starts.min().unwrap_or(0), self.width());
+        let left = starts.min().unwrap_or(0);
+        let width = self.rows.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0);
         if width.saturating_mul(self.rows.len()) > MOST_CELLS {
             return Err(bad_file(name, format!("{sheet} is past the limit of 100,000,000 cells")));
         }

@@ -72,6 +72,10 @@ impl Row {
         column.map_or("", |column| self.cell(column))
     }
 
+    pub fn cells_in(&self, columns: &[usize]) -> Vec<&str> {
+        columns.iter().map(|&column| self.cell(column)).collect()
+    }
+
     #[inline]
     pub fn cell(&self, column: usize) -> &str {
         let cell = self.cells.get(column).unwrap_or_default();
@@ -154,8 +158,13 @@ impl Table {
         self.columns.iter().position(|column| names.contains(&plain_name(&column.name).as_str()))
     }
 
+    /// The first column under exactly this heading.
+    pub(crate) fn place_of_heading(&self, heading: &str) -> Option<usize> {
+        self.columns.iter().position(|column| *column.name == *heading)
+    }
+
     pub(crate) fn has_all(&self, headings: &[&str]) -> bool {
-        headings.iter().all(|heading| self.columns.iter().any(|column| *column.name == **heading))
+        headings.iter().all(|heading| self.place_of_heading(heading).is_some())
     }
 
     pub(crate) fn keep_columns(&mut self, keep: impl Fn(usize, &str) -> bool) {

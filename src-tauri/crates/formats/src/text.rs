@@ -36,8 +36,11 @@ pub(crate) fn encoding_named(label: &str) -> Result<&'static Encoding> {
 /// The detector is slow once it has met a byte beyond ASCII, so it reads on from there only until it is sure of UTF-8,
 /// or has had a sample.
 pub(crate) fn detect(mut file: impl Read + Seek) -> io::Result<&'static Encoding> {
-    let (mut detector, mut lines) = (EncodingDetector::new(Iso2022JpDetection::Deny), BufReader::new(&mut file));
-    let (mut line, mut sampled, mut guess) = (Vec::new(), 0, UTF_8);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    let mut lines = BufReader::new(&mut file);
+    let mut line = Vec::new();
+    let mut sampled = 0;
+    let mut guess = UTF_8;
     while sampled < SAMPLE_BYTES && lines.by_ref().take(SAMPLE_BYTES).read_until(b'\n', &mut line)? > 0 {
         if detector.feed(&line, false) {
             guess = detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow);
@@ -50,7 +53,7 @@ pub(crate) fn detect(mut file: impl Read + Seek) -> io::Result<&'static Encoding
 
 /// A stream as UTF-8. A byte-order mark holds over the encoding. Broken UTF-8 passes through, to be refused with its line.
 pub(crate) fn decoding(source: impl Read, encoding: &'static Encoding) -> impl Read {
-    let other = Some(encoding).filter(|&encoding| encoding != UTF_8);
+    let other = if encoding == UTF_8 { None } else { Some(encoding) };
     DecodeReaderBytesBuilder::new().encoding(other).bom_override(true).utf8_passthru(true).strip_bom(true).build(source)
 }
 

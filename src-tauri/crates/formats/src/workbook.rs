@@ -39,6 +39,10 @@ fn first_rows(book: &mut Workbook, sheet: &str, name: &str) -> Result<Vec<Row>> 
     Grid::of(book, sheet, name, 40, None)?.into_rows(sheet, name)
 }
 
+fn holds_a_table(book: &mut Workbook, sheet: &str, name: &str) -> Result<bool> {
+    Ok(first_rows(book, sheet, name)?.iter().filter(|row| filled(row) > 1).count() > 1)
+}
+
 /// A program that writes formulas cannot work them out. It stores no result or a 0, and asks whoever opens the file to.
 fn is_left_to_calculate(bytes: &[u8]) -> bool {
     let mut text = String::new();
@@ -50,7 +54,8 @@ fn is_left_to_calculate(bytes: &[u8]) -> bool {
 /// The row of the first formula, if none has a result.
 fn first_uncalculated(book: &mut Workbook, sheet: &str, zero_is_none: bool) -> Option<u32> {
     let Sheets::Xlsx(book) = book else { return None };
-    let (mut reader, mut first) = (book.worksheet_cells_reader(sheet).ok()?, None);
+    let mut reader = book.worksheet_cells_reader(sheet).ok()?;
+    let mut first = None;
     while let Some(cell) = reader.next_cell_with_formula().ok()? {
         if cell.formula.is_none() {
             continue;
@@ -86,10 +91,7 @@ fn read_sheet(bytes: &[u8], name: &str, wanted: Option<&str>, source: &mut Sourc
     let all: Vec<_> =
         book.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).cloned().collect();
     for sheet in all.iter().filter(|sheet| sheet.visible == SheetVisible::Visible) {
-        let mut holds_a_table = || {
-            Ok::<_, Error>(first_rows(&mut book, &sheet.name, name)?.iter().filter(|row| filled(row) > 1).count() > 1)
-        };
-        if all.len() == 1 || (sheet.name != ABOUT && holds_a_table()?) {
+        if all.len() == 1 || (sheet.name != ABOUT && holds_a_table(&mut book, &sheet.name, name)?) {
             source.sheets.push(sheet.name.clone());
         }
     }

@@ -4,7 +4,7 @@ mod number;
 mod time;
 mod words;
 
-pub(crate) use number::{Decimals, Unit, number, probability};
+pub(crate) use number::{Decimals, Unit, lone_number, number, probability};
 pub(crate) use time::{DateOrder, Written, has_short_year, offset_time, written_day, written_time};
 pub(crate) use words::{check_result, direction, resolution, yes_or_no};
 

@@ -89,12 +89,11 @@ pub(crate) fn number(cell: &str, decimals: Decimals, unit: Unit) -> Result<Finit
     if whole.contains(',') && !is_grouped(&whole, ',') {
         return Err(not_a_number());
     }
-    let plain = format!(
-        "{sign}{}{}{}",
-        whole.replace(',', ""),
-        if part.is_some() { "." } else { "" },
-        part.unwrap_or_default()
-    );
+    let whole = whole.replace(',', "");
+    let plain = match part {
+        Some(part) => format!("{sign}{whole}.{part}"),
+        None => format!("{sign}{whole}"),
+    };
     let value: f64 = plain.parse().map_err(|_| not_a_number())?;
     // Moving the decimal point, rather than dividing, makes 57.3% the very same number as 0.573.
     let value = match unit {
@@ -103,6 +102,11 @@ pub(crate) fn number(cell: &str, decimals: Decimals, unit: Unit) -> Result<Finit
         Unit::Fraction | Unit::Price => value,
     };
     Finite::new(value).ok_or_else(not_a_number)
+}
+
+/// A cell as a number, before it is known which decimal mark its table uses.
+pub(crate) fn lone_number(cell: &str) -> Option<f64> {
+    number(cell, Decimals::shown_by(cell), Unit::Fraction).ok().map(Finite::get)
 }
 
 pub(crate) fn probability(cell: &str, decimals: Decimals, unit: Unit) -> Result<Probability, Expected> {

@@ -31,14 +31,13 @@ impl DateOrder {
 
     /// Whether it is one date with the day first and another with the month first.
     pub fn matters_to(cell: &str) -> bool {
-        let is_year_first = cell.as_bytes().get(..4).is_some_and(|year| year.iter().all(u8::is_ascii_digit));
-        !is_year_first
+        !starts_with_year(cell)
             && parse(cell, Self::DayFirst).zip(parse(cell, Self::MonthFirst)).is_some_and(|(one, other)| one != other)
     }
 
     /// The order of a date that could be read only one way.
     pub fn shown_by(cell: &str) -> Option<Self> {
-        if cell.as_bytes().get(..4).is_some_and(|year| year.iter().all(u8::is_ascii_digit)) {
+        if starts_with_year(cell) {
             return None;
         }
         match (parse(cell, Self::DayFirst), parse(cell, Self::MonthFirst)) {
@@ -47,6 +46,10 @@ impl DateOrder {
             _ => None,
         }
     }
+}
+
+fn starts_with_year(cell: &str) -> bool {
+    cell.as_bytes().get(..4).is_some_and(|year| year.iter().all(u8::is_ascii_digit))
 }
 
 /// A time as the cell gives it.
@@ -83,9 +86,7 @@ pub(crate) fn written_time(cell: &str, order: Option<DateOrder>) -> Result<Writt
         }
         Some(order) => parse(cell, order),
         // A year that comes first leaves no doubt.
-        None if cell.as_bytes().get(..4).is_some_and(|year| year.iter().all(u8::is_ascii_digit)) => {
-            parse(cell, DateOrder::DayFirst)
-        }
+        None if starts_with_year(cell) => parse(cell, DateOrder::DayFirst),
         None => match (parse(cell, DateOrder::DayFirst), parse(cell, DateOrder::MonthFirst)) {
             (Some(one), Some(other)) if one != other => {
                 return Err(Expected::new("a date that shows whether day or month is first"));
@@ -111,14 +112,14 @@ pub(crate) fn written_day(cell: &str) -> Option<NaiveDate> {
 
 fn parse(cell: &str, order: DateOrder) -> Option<Written> {
     let (whole, part) = cell.split_once('.').unwrap_or((cell, "0"));
-    let written =
-        if [whole, part].iter().all(|digits| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())) {
-            counted(whole, format!("0.{part}").parse().ok()?)?
-        } else {
-            let cell = plainly(cell);
-            let (day, clock) = date_part(&cell, order, false).or_else(|| date_part(&cell, order, true))?;
-            with_clock(day, clock.trim_start_matches(['T', 't', ',', ' ']).trim_start_matches("at "))?
-        };
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let written = if is_digits(whole) && is_digits(part) {
+        numeric_time(whole, format!("0.{part}").parse().ok()?)?
+    } else {
+        let cell = without_ornaments(cell);
+        let (day, clock) = date_part(&cell, order, false).or_else(|| date_part(&cell, order, true))?;
+        with_clock(day, clock.trim_start_matches(['T', 't', ',', ' ']).trim_start_matches("at "))?
+    };
     let year = match written {
         Written::Day(day) => day.year(),
         Written::Local(time) => time.year(),
@@ -128,7 +129,7 @@ fn parse(cell: &str, order: DateOrder) -> Option<Written> {
 }
 
 /// A time that is a number: Excel's days, a compact date, or seconds and their parts since 1970.
-fn counted(whole: &str, part: f64) -> Option<Written> {
+fn numeric_time(whole: &str, part: f64) -> Option<Written> {
     let count: i64 = whole.parse().ok()?;
     // As seconds, ten digits that spell a date and an hour would fall in 2030 to 2036.
     if matches!(whole.len(), 10 | 12 | 14) && part == 0.0 && whole.starts_with("20") {
@@ -163,25 +164,26 @@ fn counted(whole: &str, part: f64) -> Option<Written> {
 }
 
 /// Without a weekday before it, an ordinal's ending, or the full stop of a short month.
-fn plainly(cell: &str) -> Cow<'_, str> {
-    if cell.as_bytes().get(..4).is_some_and(|year| year.iter().all(u8::is_ascii_digit)) {
+fn without_ornaments(cell: &str) -> Cow<'_, str> {
+    if starts_with_year(cell) {
         return cell.into();
     }
-    let plain = |word: &str| {
-        let (bare, comma) = word.strip_suffix(',').map_or((word, ""), |bare| (bare, ","));
-        let number = ["st", "nd", "rd", "th"]
-            .iter()
-            .find_map(|ending| bare.strip_suffix(ending))
-            .filter(|number| number.parse::<u8>().is_ok());
-        let month =
-            Some(bare.trim_end_matches('.')).filter(|month| month.bytes().all(|letter| letter.is_ascii_alphabetic()));
-        format!(
-            "{}{comma}",
-            number.or(month).map_or(bare, |word| if word.eq_ignore_ascii_case("sept") { "Sep" } else { word })
-        )
-    };
     let is_weekday = |word: &&str| word.trim_end_matches([',', '.']).parse::<chrono::Weekday>().is_ok();
-    cell.split_whitespace().skip_while(is_weekday).map(plain).collect::<Vec<_>>().join(" ").into()
+    cell.split_whitespace().skip_while(is_weekday).map(plain_word).collect::<Vec<_>>().join(" ").into()
+}
+
+fn plain_word(word: &str) -> String {
+    let (bare, comma) = word.strip_suffix(',').map_or((word, ""), |bare| (bare, ","));
+    if let Some(number) = ["st", "nd", "rd", "th"].iter().find_map(|ending| bare.strip_suffix(ending))
+        && number.parse::<u8>().is_ok()
+    {
+        return format!("{number}{comma}");
+    }
+    match bare.trim_end_matches('.') {
+        month if month.eq_ignore_ascii_case("sept") => format!("Sep{comma}"),
+        month if month.bytes().all(|letter| letter.is_ascii_alphabetic()) => format!("{month}{comma}"),
+        _ => word.to_owned(),
+    }
 }
 
 /// With `short`, only a year of two digits, which then comes last.
@@ -210,7 +212,9 @@ fn date_part(cell: &str, order: DateOrder, short: bool) -> Option<(NaiveDate, &s
         ],
         true => &["%d.%m.%y", "%d-%B-%y", "%d %B %y"],
     };
-    if let Some((compact, clock)) = cell.split_once('T').filter(|(compact, _)| compact.len() == 8 && !short)
+    if !short
+        && let Some((compact, clock)) = cell.split_once('T')
+        && compact.len() == 8
         && let Ok(day) = NaiveDate::parse_from_str(compact, "%Y%m%d")
     {
         return Some((day, clock));
@@ -223,7 +227,7 @@ fn date_part(cell: &str, order: DateOrder, short: bool) -> Option<(NaiveDate, &s
 
 /// Whether its century has to be assumed.
 pub(crate) fn has_short_year(cell: &str) -> bool {
-    let cell = plainly(cell);
+    let cell = without_ornaments(cell);
     let reads = |short: bool| {
         [DateOrder::DayFirst, DateOrder::MonthFirst].iter().any(|&order| date_part(&cell, order, short).is_some())
     };
@@ -234,7 +238,7 @@ fn with_clock(day: NaiveDate, clock: &str) -> Option<Written> {
     if clock.is_empty() {
         return Some(Written::Day(day));
     }
-    let (local, offset) = on_the_clock(day, clock)?;
+    let (local, offset) = time_of_day(day, clock)?;
     // Only the names that mean one offset, or one place, wherever forecasts are dated.
     let named = [
         ("EST", "-05"),
@@ -274,7 +278,7 @@ fn with_clock(day: NaiveDate, clock: &str) -> Option<Written> {
 }
 
 /// The time of day, and the text after it.
-fn on_the_clock(day: NaiveDate, clock: &str) -> Option<(NaiveDateTime, &str)> {
+fn time_of_day(day: NaiveDate, clock: &str) -> Option<(NaiveDateTime, &str)> {
     if let Some(rest) = clock.strip_prefix("24:00") {
         return Some((day.succ_opt()?.and_time(NaiveTime::MIN), rest.strip_prefix(":00").unwrap_or(rest)));
     }

@@ -11,9 +11,12 @@ pub(crate) fn yes_or_no(cell: &str) -> Result<bool, Expected> {
 }
 
 pub(crate) fn direction(cell: &str) -> Result<Direction, Expected> {
-    match plain_name(&cell.strip_prefix(['-', '−']).map_or_else(|| cell.to_owned(), |rest| format!("minus {rest}")))
-        .as_str()
-    {
+    // A plain name has no sign, so the minus of -1 is spelled out first.
+    let name = match cell.strip_prefix(['-', '−']) {
+        Some(rest) => plain_name(&format!("minus {rest}")),
+        None => plain_name(cell),
+    };
+    match name.as_str() {
         "up" | "long" | "buy" | "strong_buy" | "bullish" | "bull" | "higher" | "rise" | "overweight" | "outperform"
         | "accumulate" | "increase" | "yes" | "1" | "+1" | "1.0" => Ok(Direction::Up),
         "down" | "short" | "sell" | "strong_sell" | "bearish" | "bear" | "lower" | "fall" | "underweight"
@@ -48,7 +51,8 @@ pub(crate) fn resolution(cell: &str, as_number: Option<f64>, of_calls: bool) -> 
 
 pub(crate) fn check_result(cell: &str) -> Result<CheckResult, Expected> {
     // A plain name has no sign, and -1 is no pass.
-    match if cell.starts_with(['-', '−']) { cell.to_owned() } else { plain_name(cell) }.as_str() {
+    let name = if cell.starts_with(['-', '−']) { cell.to_owned() } else { plain_name(cell) };
+    match name.as_str() {
         "passed" | "true" | "1" | "1.0" => Ok(CheckResult::Pass),
         "failed" | "false" | "0" | "0.0" => Ok(CheckResult::Fail),
         name => name.parse(),

@@ -28,9 +28,7 @@ pub(super) fn is_no_chance(column: &Clues) -> bool {
 impl Proposer<'_> {
     pub(super) fn is_answered(&self) -> bool {
         use Role::*;
-        [Probability, Direction, Score, Low, Value, Estimate, Chance, Odds, Chances]
-            .into_iter()
-            .any(|role| self.has(role))
+        self.has_any(&[Probability, Direction, Score, Low, Value, Estimate, Chance, Odds, Chances])
     }
 
     /// The columns that could be probabilities: those with such a heading, or failing any, and any call, those in range.
@@ -53,7 +51,7 @@ impl Proposer<'_> {
 
     pub(super) fn calls(&self) -> Vec<usize> {
         let calls = self.free(|column| {
-            let is_signs = column.says(&CALLS) && column.numbers_are(|number| [-1.0, 0.0, 1.0].contains(&number));
+            let is_signs = column.says(&CALLS) && column.is_signs();
             let is_in_words = column.is_call() && (column.says(&CALLS) || !column.is_yes_or_no());
             let has_its_own_words = column.says(&STRONG_CALLS)
                 && column.is_text()
@@ -78,8 +76,11 @@ impl Proposer<'_> {
         let picks = self.free(|column| {
             (column.says(&CALLS) || column.says(&["pick", "choice", "guess"])) && column.is_call() && column.has_down()
         });
-        if let (Some(&pick), true) = (picks.first(), self.is_open(Role::Confidence)) {
-            let (column, map) = (self.name(chance), ImportOption::map);
+        if self.is_open(Role::Confidence)
+            && let Some(&pick) = picks.first()
+        {
+            let column = self.name(chance);
+            let map = ImportOption::map;
             let choices = vec![
                 vec![
                     map(Role::Confidence, &column),
@@ -97,7 +98,10 @@ impl Proposer<'_> {
         if !self.is_answered() {
             let calls = self.calls();
             self.only(Role::Direction, &calls, "Its values are calls, such as up and down.");
-            if let Some(question) = self.questions.last_mut().filter(|_| calls.len() > 1) {
+            // Each column may also be a system of its own. That choice goes before the last, which is none of them.
+            if calls.len() > 1
+                && let Some(question) = self.questions.last_mut()
+            {
                 let all = question.choices[..question.choices.len() - 1].concat();
                 question.choices.insert(question.choices.len() - 1, all);
             }
@@ -109,8 +113,8 @@ impl Proposer<'_> {
         if !self.is_answered() || self.has(Role::Estimate) {
             self.estimates();
         }
-        let unlabelled = self.free(|column| column.is_call() && !outcomes.contains(&column.place));
         if !self.is_answered() {
+            let unlabelled = self.free(|column| column.is_call() && !outcomes.contains(&column.place));
             self.ask_if(Role::Direction, &unlabelled);
         }
         if self.has(Role::Direction) {

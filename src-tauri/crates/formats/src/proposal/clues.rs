@@ -4,12 +4,13 @@ use std::collections::HashSet;
 
 use backsight_record::{Direction, are_on_a_scale};
 
-use crate::Table;
 use crate::cells::{
-    DateOrder, Decimals, Unit, check_result, direction, is_absent, number, resolution, written_time, yes_or_no,
+    DateOrder, Decimals, Unit, check_result, direction, is_absent, lone_number, number, resolution, written_time,
+    yes_or_no,
 };
 use crate::meanings::check_word;
 use crate::table::spaced_at_capitals;
+use crate::{Role, Table};
 
 const MOST_SAMPLED: usize = 2000;
 
@@ -28,12 +29,6 @@ impl<'a> Clues<'a> {
     pub fn of(table: &'a Table, place: usize) -> Self {
         let name = &*table.columns[place].name;
         let spaced = spaced_at_capitals(&name.replace('%', " pct"));
-        let word = |word: &str| match word.trim_end_matches(|letter: char| letter.is_ascii_digit()).to_lowercase() {
-            joined if joined.starts_with("prob") && !joined.starts_with("proble") && !joined.starts_with("probe") => {
-                "prob".to_owned()
-            }
-            word => word,
-        };
         let rows = table
             .rows
             .iter()
@@ -53,9 +48,9 @@ impl<'a> Clues<'a> {
         Self {
             place,
             name,
-            words: spaced.split(|letter: char| !letter.is_alphanumeric()).map(word).collect(),
+            words: spaced.split(|letter: char| !letter.is_alphanumeric()).map(stem).collect(),
             spaced,
-            numbers: Some(numbers).filter(|numbers| is_most(numbers.len(), values.len())),
+            numbers: is_most(numbers.len(), values.len()).then_some(numbers),
             values,
         }
     }
@@ -136,10 +131,12 @@ impl<'a> Clues<'a> {
 
     /// Too many cells are bad for it to count as numbers, but half of them are from 0 to 1.
     pub fn has_some_shares(&self) -> bool {
-        let is_share = |cell: &&&str| {
-            number(cell, Decimals::shown_by(cell), Unit::Fraction).is_ok_and(|share| (0.0..=1.0).contains(&share.get()))
-        };
-        self.is_text() && self.values.iter().filter(is_share).count() * 2 >= self.values.len()
+        let numbers = self.values.iter().filter_map(|cell| lone_number(cell));
+        self.is_text() && numbers.filter(|number| (0.0..=1.0).contains(number)).count() * 2 >= self.values.len()
+    }
+
+    pub fn is_signs(&self) -> bool {
+        self.numbers_are(|number| [-1.0, 0.0, 1.0].contains(&number))
     }
 
     pub fn has_down(&self) -> bool {
@@ -166,7 +163,7 @@ impl<'a> Clues<'a> {
     /// Its words are steps of a known scale, and not all of them words for yes, no or a tie.
     pub fn is_of_labels(&self) -> bool {
         let words: HashSet<&str> = self.values.iter().copied().filter(|&cell| cell != "void").collect();
-        let are_resolutions = words.iter().all(|word| check_word(crate::Role::Outcome, word).is_ok());
+        let are_resolutions = words.iter().all(|word| check_word(Role::Outcome, word).is_ok());
         words.len() > 1 && !are_resolutions && self.is_text() && are_on_a_scale(&Vec::from_iter(words))
     }
 
@@ -175,7 +172,7 @@ impl<'a> Clues<'a> {
     }
 
     pub fn has_call(&self) -> bool {
-        !self.is_yes_or_no() && self.values.iter().any(|cell| check_word(crate::Role::Direction, cell).is_ok())
+        !self.is_yes_or_no() && self.values.iter().any(|cell| check_word(Role::Direction, cell).is_ok())
     }
 
     pub fn is_yes_or_no(&self) -> bool {
@@ -229,8 +226,9 @@ impl<'a> Clues<'a> {
 
     /// Whether another column rises and falls with it, at about its level, as a rival forecast would.
     pub fn runs_with(&self, other: &Self, table: &Table) -> bool {
-        let value = |cell: &str| Some(number(cell, Decimals::shown_by(cell), Unit::Fraction).ok()?.get());
-        let pairs = table.good_rows().filter_map(|row| value(row.cell(self.place)).zip(value(row.cell(other.place))));
+        let pairs = table
+            .good_rows()
+            .filter_map(|row| lone_number(row.cell(self.place)).zip(lone_number(row.cell(other.place))));
         let pairs: Vec<(f64, f64)> = pairs.take(MOST_SAMPLED).collect();
         let mean =
             |of: &dyn Fn(f64, f64) -> f64| pairs.iter().map(|&(x, y)| of(x, y)).sum::<f64>() / pairs.len() as f64;
@@ -239,6 +237,13 @@ impl<'a> Clues<'a> {
         let correlation = mean(&|x, y| (x - ours) * (y - theirs)) / spreads.sqrt();
         correlation > 0.5 && (ours - theirs).abs() < 0.15
     }
+}
+
+/// A heading's word without the number at its end. `probability`, `probs` and `probtie` are all `prob`.
+fn stem(word: &str) -> String {
+    let word = word.trim_end_matches(|letter: char| letter.is_ascii_digit()).to_lowercase();
+    let is_chance = word.starts_with("prob") && !word.starts_with("proble") && !word.starts_with("probe");
+    if is_chance { "prob".to_owned() } else { word }
 }
 
 fn is_most(some: usize, all: usize) -> bool {

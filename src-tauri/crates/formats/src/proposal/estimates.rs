@@ -13,7 +13,7 @@ const NO_ESTIMATES: [&str; 19] = [
     "lower", "upper", "low", "high", "lo", "hi", "min", "max", "error", "err", "std", "sd", "id", "horizon", "count",
     "n", "num", "year", "score",
 ];
-const CAME: [&str; 10] =
+const OBSERVED: [&str; 10] =
     ["actual", "observed", "obs", "realized", "realised", "reported", "y", "truth", "true", "outcome"];
 
 fn is_amount(column: &Clues) -> bool {
@@ -30,8 +30,8 @@ pub(super) fn is_an_estimate(column: &Clues) -> bool {
 }
 
 impl Proposer<'_> {
-    /// `column` is what came. These are of about its size.
-    fn like(&self, column: usize) -> Vec<usize> {
+    /// The free columns of amounts that are within a factor of two of this one.
+    fn of_similar_size(&self, column: usize) -> Vec<usize> {
         let size = self.clues[column].median_size().unwrap_or_default();
         self.free(|other| {
             other.place != column
@@ -44,28 +44,24 @@ impl Proposer<'_> {
         if !self.is_open(Role::Estimate) && !self.has(Role::Estimate) {
             return;
         }
-        let mut came = self.columns(Role::Observed);
-        if came.is_empty() && !self.has(Role::Change) {
-            came = self.free(|column| is_amount(column) && column.says(&CAME) && !is_an_estimate(column));
-            came.extend(
-                self.columns(Role::Outcome)
-                    .into_iter()
-                    .filter(|&place| is_amount(&self.clues[place]) && !self.is_given(Role::Outcome)),
-            );
+        let mut observed = self.columns(Role::Observed);
+        if observed.is_empty() && !self.has(Role::Change) {
+            observed = self.free(|column| is_amount(column) && column.says(&OBSERVED) && !is_an_estimate(column));
+            observed.extend(self.guessed(Role::Outcome).into_iter().filter(|&place| is_amount(&self.clues[place])));
         }
         let markets = self.free(|column| {
             is_amount(column) && is_a_markets(column) && (!column.says(&["market"]) || is_an_estimate(column))
         });
         let named = self.free(|column| is_an_estimate(column) && !markets.contains(&column.place));
         // Beside a yes or a no, a number is a chance in some other unit.
-        if came.is_empty() && !self.has(Role::Change) && self.has(Role::Outcome) {
+        if observed.is_empty() && !self.has(Role::Change) && self.has(Role::Outcome) {
             return;
         }
         if !named.is_empty() || self.has(Role::Estimate) {
             self.give(Role::Estimate, &named, "Its heading names a forecast, and its values are amounts.");
             self.ask_of_reference(&markets);
-        } else if let Some(&first) = came.first() {
-            let alike = self.like(first);
+        } else if let Some(&first) = observed.first() {
+            let alike = self.of_similar_size(first);
             let Some(&likeliest) = alike.first() else { return };
             let all = alike.iter().map(|&place| ImportOption::map(Role::Estimate, self.clues[place].name)).collect();
             let choices = vec![all, vec![ImportOption::map(Role::Estimate, "")]];
@@ -74,19 +70,18 @@ impl Proposer<'_> {
         } else {
             return;
         }
-        self.only(Role::Observed, &came, "Its heading names what came, and its values are amounts.");
-        if came.is_empty() && !self.has(Role::Change) {
+        self.only(Role::Observed, &observed, "Its heading names what came, and its values are amounts.");
+        if observed.is_empty() && !self.has(Role::Change) {
             self.unit_of_estimates();
         }
     }
 
     /// Prices settle an estimate only if it is known to be of a price, or of a move.
     fn unit_of_estimates(&mut self) {
-        let Some(&first) =
-            self.columns(Role::Estimate).first().filter(|_| self.has(Role::Subject) && self.is_open(Role::Unit))
-        else {
+        if !self.has(Role::Subject) || !self.is_open(Role::Unit) {
             return;
-        };
+        }
+        let Some(&first) = self.columns(Role::Estimate).first() else { return };
         let column = &self.clues[first];
         if column.says(&MOVES) && (column.has_unit_signs() || column.says(&["pct", "percent"])) {
             self.fix(Role::Unit, "percent", "The estimates are of moves, in percent.");

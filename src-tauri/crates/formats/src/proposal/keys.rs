@@ -5,46 +5,45 @@ use std::collections::{HashMap, HashSet};
 use super::clues::Clues;
 use super::proposer::{Proposer, Reach};
 use crate::Role;
-use crate::table::Row;
 
 const MOST_CANDIDATES: usize = 8;
-
-fn cells<'a>(row: &'a Row, places: &[usize]) -> Vec<&'a str> {
-    places.iter().map(|&place| row.cell(place)).collect()
-}
 
 impl Proposer<'_> {
     pub(super) fn tell_rows_apart(&self, places: &[usize]) -> bool {
         let mut seen = HashSet::new();
-        self.table.good_rows().all(|row| seen.insert(cells(row, places)))
+        self.table.good_rows().all(|row| seen.insert(row.cells_in(places)))
     }
 
     fn question_times(&self) -> Vec<usize> {
-        [self.columns(Role::ClosesAt), self.columns(Role::DueAt)].concat()
+        self.columns_of(&[Role::ClosesAt, Role::DueAt])
     }
 
     /// Whether rows that agree in these columns agree in when their question closes and falls due.
-    fn fix_the_times(&self, key: &[usize]) -> bool {
-        let (times, mut seen) = (self.question_times(), HashMap::new());
-        times.is_empty()
-            || self
-                .table
-                .good_rows()
-                .all(|row| *seen.entry(cells(row, key)).or_insert_with(|| cells(row, &times)) == cells(row, &times))
+    fn determine_times(&self, key: &[usize]) -> bool {
+        let times = self.question_times();
+        if times.is_empty() {
+            return true;
+        }
+        let mut seen = HashMap::new();
+        self.table.good_rows().all(|row| {
+            let own = row.cells_in(&times);
+            *seen.entry(row.cells_in(key)).or_insert_with(|| own.clone()) == own
+        })
     }
 
     /// Whether every row has them, and no two rows of one system, made at one time, agree in them.
     fn identify(&self, key: &[usize]) -> bool {
-        let beside = [Role::System, Role::MadeAt, Role::Level, Role::ChanceOf].map(|role| self.columns(role)).concat();
+        let beside = self.columns_of(&[Role::System, Role::MadeAt, Role::Level, Role::ChanceOf]);
         self.table.good_rows().all(|row| key.iter().any(|&place| !row.cell(place).is_empty()))
             && self.tell_rows_apart(&[key, &beside].concat())
-            && self.fix_the_times(key)
+            && self.determine_times(key)
     }
 
     pub(super) fn question(&mut self) {
         let named = self.columns(Role::Question);
-        let has_proposed_times = self.roles.iter().any(|(role, ..)| matches!(role, Role::ClosesAt | Role::DueAt));
-        if self.is_given(Role::Question) || (!named.is_empty() && (!has_proposed_times || self.fix_the_times(&named))) {
+        let has_proposed_times = self.is_proposed(Role::ClosesAt) || self.is_proposed(Role::DueAt);
+        if self.is_given(Role::Question) || (!named.is_empty() && (!has_proposed_times || self.determine_times(&named)))
+        {
             return;
         }
         let is_id = |column: &Clues| {
@@ -73,7 +72,8 @@ impl Proposer<'_> {
     }
 
     fn key_of_texts(&self) -> Option<Vec<usize>> {
-        let (day, mut texts) = (self.columns(Role::DueAt), self.free(|column| column.is_text()));
+        let day = self.columns(Role::DueAt);
+        let mut texts = self.free(|column| column.is_text());
         texts.truncate(MOST_CANDIDATES);
         let pairs = texts.iter().enumerate().flat_map(|(nth, &a)| texts[nth + 1..].iter().map(move |&b| vec![a, b]));
         // Both sides of a match name it, even where one alone happens to tell these rows apart.

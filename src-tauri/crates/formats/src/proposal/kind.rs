@@ -10,7 +10,7 @@ use super::headings::{CALLS, CHANCES, OUTCOMES, PREDICTIONS, STRONG_CHANCES};
 use super::plausibility::LEAST_ROWS;
 use super::proposer::Proposer;
 use super::runs::{is_verdict, routes};
-use super::{Interpretation, clues_of, is_of_questions};
+use super::{Interpretation, clues_of};
 use crate::cells::is_absent;
 use crate::known::ragas_metrics;
 use crate::meanings::check_word;
@@ -25,7 +25,8 @@ pub(super) fn decide(table: &Table, reading: &mut Interpretation) -> Result<()> 
     if reading.mapping.table.is_some() {
         return Ok(());
     }
-    let (layout, clues) = (Layout::new(table, &reading.mapping)?, clues_of(table));
+    let layout = Layout::new(table, &reading.mapping)?;
+    let clues = clues_of(table);
     let is_readable = layout.check(table).is_ok();
     let any = |test: &dyn Fn(&Clues) -> bool| clues.iter().any(test);
     let is_chance = |column: &Clues| column.is_share() || column.is_bare_percent();
@@ -34,19 +35,15 @@ pub(super) fn decide(table: &Table, reading: &mut Interpretation) -> Result<()> 
     let may_call = |column: &Clues| {
         column.says(&["signal", "call", "stance", "prediction", "predicted", "pred"])
             && (2..=7).contains(&column.distinct())
-            && (column.is_text() || column.numbers_are(|sign| sign.abs() == 1.0 || sign == 0.0))
+            && (column.is_text() || column.is_signs())
     };
     let is_unused_share = |column: &Clues| {
-        layout.has(Role::Outcome)
-            && column.is_share()
-            && !is_no_chance(column)
-            && layout.roles_of(column.place).next().is_none()
+        layout.has(Role::Outcome) && column.is_share() && !is_no_chance(column) && layout.is_free(column.place)
     };
     let forecasts = [&STRONG_CHANCES[..], &PREDICTIONS, &["forecast"]].concat();
     let may_forecast = any(&|column| column.says(&forecasts) && (is_chance(column) || column.is_call()));
-    let has_no_answers = [Role::Probability, Role::Direction]
-        .map(|role| layout.columns(role))
-        .concat()
+    let has_no_answers = layout
+        .columns_of(&[Role::Probability, Role::Direction])
         .iter()
         .all(|&column| table.values(column).next().is_none());
     let kind = match layout.kind {
@@ -85,7 +82,7 @@ fn is_only_outcomes(layout: &Layout, clues: &[Clues]) -> bool {
     let is_named = |column: &&Clues| column.says(&OUTCOMES) && !column.is_time();
     let could_answer = |column: &Clues| column.is_call() || (column.is_number() && !column.says(&["id", "question"]));
     let others = [Role::Score, Role::Low, Role::High, Role::Value, Role::Quantiles, Role::Claim, Role::Outcome];
-    let has_answer_role = Role::answers().chain(others).any(|role| layout.has(role));
+    let has_answer_role = layout.has_answer() || layout.has_any(&others);
     let names_a_forecast =
         |column: &Clues| (column.says(&STRONG_CHANCES) || column.says(&PREDICTIONS)) && column.distinct() > 0;
     !has_answer_role
@@ -123,7 +120,7 @@ pub(super) fn drop_other_question_types(table: &mut Table, reading: &mut Interpr
         return Ok(());
     };
     let layout = Layout::new(table, &reading.mapping)?;
-    let has_ranges = [
+    let has_other_answers = layout.has_any(&[
         Role::Low,
         Role::High,
         Role::Value,
@@ -132,11 +129,9 @@ pub(super) fn drop_other_question_types(table: &mut Table, reading: &mut Interpr
         Role::Estimate,
         Role::Chance,
         Role::ChanceOf,
-    ]
-    .into_iter()
-    .any(|role| layout.has(role));
-    if !is_of_questions(layout.kind)
-        || has_ranges
+    ]);
+    if !layout.is_of_questions()
+        || has_other_answers
         || !table.values(types).any(|cell| cell.eq_ignore_ascii_case("binary"))
     {
         return Ok(());

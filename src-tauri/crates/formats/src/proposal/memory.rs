@@ -1,5 +1,6 @@
 //! How the last file with the same columns was read.
 
+use backsight_record::words::to_u32;
 use backsight_record::{ImportOption, ImportQuestion, SavedMapping, TableKind};
 
 use super::clues::Clues;
@@ -49,21 +50,24 @@ pub(super) fn shown_order(table: &Table, layout: &Layout) -> Option<DateOrder> {
     layout.time_columns().into_iter().find_map(|column| table.values(column).find_map(DateOrder::shown_by))
 }
 
+/// Where nothing names a table's system or dataset: the roles of its answers and outcomes, each with its heading.
+fn unnamed_columns(table: &Table, layout: &Layout) -> Vec<(String, String)> {
+    // Several columns of forecasts are each a system, which its heading names.
+    let has_rivals = layout.kind != TableKind::Runs && ANSWERS.iter().any(|&role| layout.columns(role).len() > 1);
+    if layout.kind == TableKind::Outcomes || layout.has_any(&[Role::System, Role::Dataset]) || has_rivals {
+        return Vec::new();
+    }
+    let with_heading = |role: Role| {
+        let &column = layout.columns(role).first()?;
+        Some((role.to_string(), plain_name(&table.columns[column].name)))
+    };
+    ANSWERS.into_iter().chain([Role::Outcome, Role::Change]).filter_map(with_heading).collect()
+}
+
 pub(super) fn of(table: &Table, layout: &Layout, mapping: &Mapping, known: Option<&SavedMapping>) -> SavedMapping {
     let pair = |one: &Assignment| (one.role.clone(), one.value.clone());
     let is_lasting =
         |one: &&Assignment| !(one.is_of(Role::MadeAt) || (one.is_of(Role::EqualRows) && one.value == "new"));
-    let mut unnamed = Vec::new();
-    if !layout.has(Role::System)
-        && !layout.has(Role::Dataset)
-        && (layout.kind == TableKind::Runs || ANSWERS.iter().all(|&role| layout.columns(role).len() < 2))
-    {
-        for role in ANSWERS.into_iter().chain([Role::Outcome, Role::Change]) {
-            unnamed.extend(
-                layout.columns(role).first().map(|&column| (role.to_string(), plain_name(&table.columns[column].name))),
-            );
-        }
-    }
     let has_dates = || (0..table.columns.len()).any(|place| Clues::of(table, place).is_time());
     let is_anonymous =
         layout.kind == TableKind::Forecasts && !layout.has(Role::Question) && !layout.has(Role::MadeAt) && !has_dates();
@@ -81,8 +85,8 @@ pub(super) fn of(table: &Table, layout: &Layout, mapping: &Mapping, known: Optio
         date_order: shown_order(table, layout)
             .map(|order| order.name().to_owned())
             .or_else(|| known?.date_order.clone()),
-        unnamed: if layout.kind == TableKind::Outcomes { Vec::new() } else { unnamed },
-        anonymous_rows: is_anonymous.then(|| backsight_record::words::to_u32(table.row_count())),
+        unnamed: unnamed_columns(table, layout),
+        anonymous_rows: is_anonymous.then(|| to_u32(table.row_count())),
     }
 }
 
@@ -105,28 +109,20 @@ pub(super) fn recall(table: &Table, known: &SavedMapping, is_readable: bool, rea
     let given = reading.mapping.clone();
     reading.mapping.table = Some(known.table);
     let is_open = |role: &str| Role::flagged(role).map(|(role, _)| role).filter(|&role| !given.speaks_of(role));
-    let remembered = |role: &str, value: &str, fixed| Proposed {
-        role: role.to_owned(),
-        value: value.to_owned(),
-        fixed,
-        why: WHY.to_owned(),
-    };
-    let by_headings = Layout::new(table, &given).ok().filter(|_| is_readable);
+    let by_headings = if is_readable { Layout::new(table, &given).ok() } else { None };
     let is_unnamed = |role: Role| by_headings.as_ref().is_none_or(|layout| !layout.has(role));
     for (role, column) in known.map.iter().filter(|(role, _)| is_open(role).is_some_and(is_unnamed)) {
-        reading.supply(remembered(role, column, false));
+        reading.supply(Proposed::column(role, column, WHY));
     }
     let Ok(layout) = Layout::new(table, &reading.mapping) else {
         // What is given now does not go with it.
         *reading = Interpretation { mapping: given, ..Interpretation::default() };
         return;
     };
-    let chances =
-        [layout.columns(Role::Probability), layout.columns(Role::Confidence), layout.columns(Role::Chance)].concat();
+    let chances = layout.columns_of(&[Role::Probability, Role::Confidence, Role::Chance]);
     let has_percents = chances.iter().any(|&column| Clues::of(table, column).is_bare_percent());
-    let has_amounts = [Role::Change, Role::Low, Role::High, Role::Value, Role::Estimate, Role::Observed]
-        .into_iter()
-        .any(|role| layout.has(role));
+    let has_amounts =
+        layout.has_any(&[Role::Change, Role::Low, Role::High, Role::Value, Role::Estimate, Role::Observed]);
     for (name, value) in &known.set {
         let Some(role) = is_open(name) else { continue };
         // Chances that are all under 1 may be fractions this time, whatever the last file had.
@@ -136,7 +132,7 @@ pub(super) fn recall(table: &Table, known: &SavedMapping, is_readable: bool, rea
         if NEVER_CARRIED.contains(&role) {
             reading.last_time.push(Assignment::new(role, value));
         } else if !waits_to_be_asked && (!is_readable || OF_THE_SOURCE.contains(&role)) {
-            reading.supply(remembered(name, value, true));
+            reading.supply(Proposed::fixed(name, value, WHY));
         }
     }
     for (role, word, meaning) in &known.means {
@@ -157,25 +153,23 @@ fn has_threshold(mapping: &Mapping, role: Role) -> bool {
     mapping.means.iter().any(|one| one.is_of(role) && is_threshold(&one.word))
 }
 
+/// The value that the last file was given for a role, or the order of dates that it showed by itself.
+pub(super) fn last_value(known: &SavedMapping, role: Role) -> Option<&str> {
+    match known.set.iter().find(|(name, _)| Role::named_by(name) == Some(role)) {
+        Some((_, value)) => Some(value.as_str()),
+        None if role == Role::DateOrder => known.date_order.as_deref(),
+        None => None,
+    }
+}
+
 /// Gives a question the answer that it had last time, if it had one.
 pub(super) fn answer(question: &ImportQuestion, known: &SavedMapping, reading: &mut Interpretation) -> bool {
     let mut is_answered = false;
     for option in question.choices.first().into_iter().flatten() {
         match option {
             ImportOption::Set { role, .. } => {
-                let shown = known.date_order.as_ref().filter(|_| Role::named_by(role) == Some(Role::DateOrder));
-                let set = known
-                    .set
-                    .iter()
-                    .find(|(own, _)| Role::named_by(own) == Role::named_by(role))
-                    .map(|(_, value)| value);
-                if let Some(value) = set.or(shown) {
-                    reading.supply(Proposed {
-                        role: role.clone(),
-                        value: value.clone(),
-                        fixed: true,
-                        why: WHY.to_owned(),
-                    });
+                if let Some(value) = Role::named_by(role).and_then(|role| last_value(known, role)) {
+                    reading.supply(Proposed::fixed(role, value, WHY));
                     is_answered = true;
                 }
             }

@@ -18,7 +18,7 @@ mod several;
 mod spelling;
 mod times;
 
-use backsight_record::{Catalog, ImportOption, ImportQuestion, Result, SavedMapping, TableKind};
+use backsight_record::{Catalog, ImportOption, ImportQuestion, Result, SavedMapping};
 use serde::Serialize;
 use specta::Type;
 
@@ -37,6 +37,16 @@ pub struct Proposed {
     pub fixed: bool,
     /// "Its values are from 0 to 1."
     pub why: String,
+}
+
+impl Proposed {
+    fn column(role: &str, heading: &str, why: &str) -> Self {
+        Self { role: role.to_owned(), value: heading.to_owned(), fixed: false, why: why.to_owned() }
+    }
+
+    fn fixed(role: &str, value: &str, why: &str) -> Self {
+        Self { fixed: true, ..Self::column(role, value, why) }
+    }
 }
 
 /// How much is supplied beyond what is given.
@@ -90,12 +100,15 @@ impl Interpretation {
 
     /// For the next file with the same columns.
     pub fn to_remember(&self, table: &Table, notes: &Catalog) -> Option<SavedMapping> {
-        let layout = Layout::new(table, &self.mapping).ok().filter(|_| !table.is_native())?;
+        if table.is_native() {
+            return None;
+        }
+        let layout = Layout::new(table, &self.mapping).ok()?;
         let known = notes.mappings.get(&shape_of(table));
         let own = memory::of(table, &layout, &self.mapping, known);
         let has_options = !own.map.is_empty() || !own.set.is_empty() || !own.means.is_empty();
-        let has_habits = own.date_order.is_some() || !own.unnamed.is_empty() || own.anonymous_rows.is_some();
-        (has_options || has_habits).then_some(own)
+        let has_formats = own.date_order.is_some() || !own.unnamed.is_empty() || own.anonymous_rows.is_some();
+        (has_options || has_formats).then_some(own)
     }
 }
 
@@ -112,20 +125,11 @@ pub fn interpret(table: &mut Table, given: &Mapping, supply: Supply, notes: &Cat
     // Whoever maps a table that can then be read has said all that there is to say of its roles.
     let is_spelled_out = is_readable && !is_auto && !given.map.is_empty();
     let known = notes.mappings.get(&shape_of(table)).filter(|known| given.table.is_none_or(|kind| kind == known.table));
-    if let Some(known) = known.filter(|_| !is_spelled_out) {
+    if !is_spelled_out && let Some(known) = known {
         memory::recall(table, known, is_readable, &mut reading);
     }
-    let reach = match known {
-        _ if is_spelled_out || (is_readable && is_piped && !is_auto) => None,
-        _ if Layout::new(table, &reading.mapping)?.check(table).is_err()
-            && known.is_none_or(|known| known.map.is_empty()) =>
-        {
-            Some(Reach::All)
-        }
-        Some(known) if !known.map.is_empty() || !is_auto => Some(Reach::Outcomes),
-        _ if is_auto => Some(Reach::All),
-        _ => Some(Reach::BeyondHeadings),
-    };
+    let needs_no_roles = is_spelled_out || (is_readable && is_piped && !is_auto);
+    let reach = if needs_no_roles { None } else { Some(reach_of(table, &reading.mapping, known, is_auto)?) };
     if matches!(reach, Some(Reach::All | Reach::BeyondHeadings)) {
         kind::decide(table, &mut reading)?;
     }
@@ -149,6 +153,17 @@ pub fn interpret(table: &mut Table, given: &Mapping, supply: Supply, notes: &Cat
         complete_choices(table, given, is_auto, &mut reading)?;
     }
     Ok(reading)
+}
+
+/// `mapping` already holds what was remembered.
+fn reach_of(table: &Table, mapping: &Mapping, known: Option<&SavedMapping>, is_auto: bool) -> Result<Reach> {
+    let is_readable = Layout::new(table, mapping)?.check(table).is_ok();
+    Ok(match known {
+        Some(known) if !known.map.is_empty() => Reach::Outcomes,
+        _ if is_auto || !is_readable => Reach::All,
+        Some(_) => Reach::Outcomes,
+        None => Reach::BeyondHeadings,
+    })
 }
 
 /// An answer that maps a column must not be taken for the whole mapping, or make it another kind of table.
@@ -177,8 +192,4 @@ fn complete_choices(table: &Table, given: &Mapping, is_auto: bool, reading: &mut
 
 fn clues_of(table: &Table) -> Vec<Clues<'_>> {
     (0..table.columns.len()).map(|place| Clues::of(table, place)).collect()
-}
-
-fn is_of_questions(kind: TableKind) -> bool {
-    matches!(kind, TableKind::Forecasts | TableKind::Outcomes)
 }

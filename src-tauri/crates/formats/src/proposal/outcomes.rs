@@ -11,9 +11,8 @@ use crate::meanings::check_word;
 
 impl Proposer<'_> {
     pub(super) fn answers_and_outcomes(&mut self) {
-        let is_scored = [Role::Outcome, Role::OutcomeLabel, Role::OutcomeFlag, Role::Change, Role::Observed]
-            .into_iter()
-            .any(|role| self.layout.has(role));
+        let is_scored =
+            self.layout.has_any(&[Role::Outcome, Role::OutcomeLabel, Role::OutcomeFlag, Role::Change, Role::Observed]);
         if is_scored && self.reach == Reach::Outcomes {
             return;
         }
@@ -95,7 +94,7 @@ impl Proposer<'_> {
         self.free(|column| {
             let may_grade =
                 has_calls && column.says(&["result", "won"]) && (!column.is_call() || column.is_yes_or_no());
-            let is_signs = has_calls && column.numbers_are(|number| [-1.0, 0.0, 1.0].contains(&number));
+            let is_signs = has_calls && column.is_signs();
             (column.is_outcome() || is_signs) && column.says(&OUTCOMES) && !column.says(&PREDICTED) && !may_grade
         })
     }
@@ -116,7 +115,9 @@ impl Proposer<'_> {
         } else if let Some(&amount) = amounts.first() {
             let column = self.name(amount);
             let mut choices = amount_choices();
-            choices.iter_mut().for_each(|choice| choice.insert(0, ImportOption::map(Role::Outcome, &column)));
+            for choice in &mut choices {
+                choice.insert(0, ImportOption::map(Role::Outcome, &column));
+            }
             choices.push(vec![ImportOption::map(Role::Outcome, "")]);
             self.ask(Doubt::Amount { column }, choices);
         } else {

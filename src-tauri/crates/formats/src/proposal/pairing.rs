@@ -13,7 +13,8 @@ impl Proposer<'_> {
     /// The outcome whose heading, less its word for an outcome, is part of the chance's: `result1` for `elo_prob1`.
     fn own_outcome(&self, chance: usize, outcomes: &[usize]) -> Option<usize> {
         let is_own = |&&outcome: &&usize| {
-            let (marks, words) = (self.clues[outcome].marks_of_outcome(), self.clues[chance].tokens());
+            let marks = self.clues[outcome].marks_of_outcome();
+            let words = self.clues[chance].tokens();
             !marks.is_empty() && marks.iter().all(|mark| words.contains(mark))
         };
         match *outcomes.iter().filter(is_own).collect::<Vec<_>>() {
@@ -60,9 +61,12 @@ impl Proposer<'_> {
     pub(super) fn pair(&mut self, proposed: &[usize], outcomes: &[usize], why: &str) {
         let proposed = &self.over_the_moves_horizon(proposed)[..];
         let chances = if proposed.is_empty() { self.columns(Role::Probability) } else { proposed.to_vec() };
-        let flags = self.flags_of_each(&chances).filter(|_| self.is_open(Role::Outcome) && !self.has(Role::Change));
-        let (paired, own) =
-            flags.map_or_else(|| self.own_outcomes(&chances, outcomes), |flags| (chances.clone(), flags));
+        let wants_outcomes = self.is_open(Role::Outcome) && !self.has(Role::Change);
+        let (paired, own) = if wants_outcomes && let Some(flags) = self.flags_of_each(&chances) {
+            (chances.clone(), flags)
+        } else {
+            self.own_outcomes(&chances, outcomes)
+        };
         let are_alternatives = Clues::sum_to_one(&chances.iter().map(|&place| &self.clues[place]).collect::<Vec<_>>());
         // `p_playoffs` is no rival of `p_title`, though `market_prob` may be.
         let is_of_another =

@@ -61,6 +61,7 @@ pub(super) fn questions(table: &Table, mapping: &Mapping, proposed: &[Role], not
 
 /// The cells that name a row's question, or failing those its place.
 type RowKey<'a> = (Vec<&'a str>, usize);
+/// A doubt, with the choices that would settle it.
 type Doubted = Option<(Doubt, Vec<Vec<ImportOption>>)>;
 
 fn forecasts(statement: &Statement) -> impl Iterator<Item = &Forecast> {
@@ -95,7 +96,7 @@ impl Sample<'_> {
     }
 
     fn free(&self) -> impl Iterator<Item = &Clues<'_>> {
-        self.clues.iter().filter(|column| self.layout.roles_of(column.place).next().is_none())
+        self.clues.iter().filter(|column| self.layout.is_free(column.place))
     }
 
     /// A choice for each free column that could take a role.
@@ -120,9 +121,8 @@ impl Sample<'_> {
 
     fn by_system(&self) -> HashMap<&str, Vec<Scored>> {
         let mut systems: HashMap<&str, Vec<Scored>> = HashMap::new();
-        for (statement, happened) in
-            self.statements.iter().filter_map(|statement| Some((statement, happened(statement)?)))
-        {
+        for statement in &self.statements {
+            let Some(happened) = happened(statement) else { continue };
             for forecast in forecasts(statement) {
                 let chance = match (forecast.answer.probability, forecast.answer.call()) {
                     (Some(chance), _) => chance.get(),
@@ -176,9 +176,8 @@ impl Sample<'_> {
         let is_late = |statement: &Statement| {
             let Record::Question(question) = statement.records.first()? else { return None };
             let zone = question.zone.unwrap_or(zone);
-            Some(
-                forecasts(statement).next()?.key.made_at?.span(zone).surely_not_before(question.deadline()?.span(zone)),
-            )
+            let made_at = forecasts(statement).next()?.key.made_at?;
+            Some(made_at.span(zone).surely_not_before(question.deadline()?.span(zone)))
         };
         let timed: Vec<bool> = self.statements.iter().filter_map(is_late).collect();
         let late = timed.iter().filter(|&&is_late| is_late).count();
@@ -199,7 +198,7 @@ impl Sample<'_> {
         } else {
             &[Role::Subject, Role::DueAt, Role::ClosesAt, Role::MadeAt]
         };
-        let key: Vec<usize> = naming.iter().flat_map(|&role| self.layout.columns(role)).copied().collect();
+        let key = self.layout.columns_of(naming);
         let is_hashed = !self.layout.has(Role::Question) && !self.layout.has(Role::Subject);
         let mut groups: HashMap<&str, (&str, HashSet<RowKey>)> = HashMap::new();
         for (place, row) in self.table.good_rows().enumerate() {
@@ -214,10 +213,12 @@ impl Sample<'_> {
             if *first != row.cell(outcome) {
                 return None;
             }
-            questions.insert((key.iter().map(|&part| row.cell(part)).collect(), if is_hashed { place } else { 0 }));
+            questions.insert((row.cells_in(&key), if is_hashed { place } else { 0 }));
         }
         let mut repeats: HashMap<&str, usize> = HashMap::new();
-        groups.values().for_each(|(outcome, questions)| *repeats.entry(outcome).or_default() += questions.len() - 1);
+        for (outcome, questions) in groups.values() {
+            *repeats.entry(outcome).or_default() += questions.len() - 1;
+        }
         // With a rare outcome, a few repeats agree by chance.
         let is_telling = repeats.values().filter(|&&repeats| repeats >= 5).count() > 1 && groups.len() > 2;
         is_telling.then(|| (groups.len(), groups.len() + repeats.values().sum::<usize>()))
@@ -242,8 +243,10 @@ impl Sample<'_> {
     }
 
     fn unused(&self) -> Doubted {
-        let &used =
-            self.layout.columns(Role::Probability).first().filter(|_| self.proposed.contains(&Role::Probability))?;
+        if !self.proposed.contains(&Role::Probability) {
+            return None;
+        }
+        let &used = self.layout.columns(Role::Probability).first()?;
         let is_alike = |column: &&Clues| {
             column.is_share()
                 && !is_no_chance(column)

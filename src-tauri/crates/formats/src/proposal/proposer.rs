@@ -29,7 +29,8 @@ pub(super) struct Proposer<'a> {
 
 impl<'a> Proposer<'a> {
     pub fn new(table: &'a Table, given: &Mapping, reach: Reach) -> Result<Self> {
-        let (layout, given) = (Layout::new(table, given)?, given.clone());
+        let layout = Layout::new(table, given)?;
+        let given = given.clone();
         Ok(Self { table, layout, reach, given, clues: clues_of(table), roles: Vec::new(), questions: Vec::new() })
     }
 
@@ -59,32 +60,34 @@ impl<'a> Proposer<'a> {
         if !self.roles.is_empty() {
             reading.mapping.table = Some(self.layout.kind);
         }
-        self.roles.into_iter().for_each(|(.., proposed)| reading.supply(proposed));
+        for (.., proposed) in self.roles {
+            reading.supply(proposed);
+        }
         reading.questions.extend(self.questions);
     }
 
     fn do_headings_fall_short(&self) -> bool {
         use Role::*;
-        let (named, is_proposed) =
-            (|role| self.layout.has(role), |role| self.roles.iter().any(|(own, ..)| *own == role));
+        let named = &self.layout;
         let has_key =
-            named(Question) || named(Case) || (named(Subject) && [MadeAt, DueAt, ClosesAt].into_iter().any(named));
-        let tells_rows_apart = || {
-            self.tell_rows_apart(
-                &[Question, Case, Trial, Check, Level, Subject, MadeAt, DueAt, At, Dataset, Client]
-                    .map(|role| self.layout.columns(role))
-                    .concat(),
-            )
-        };
+            named.has_any(&[Question, Case]) || (named.has(Subject) && named.has_any(&[MadeAt, DueAt, ClosesAt]));
+        let scoring = [Outcome, Change, Probability, Direction, Chance, Odds, Estimate, ChanceOf, OutcomeLabel];
+        let naming = [Question, Case, Trial, Check, Level, Subject, MadeAt, DueAt, At, Dataset, Client];
         !has_key
-            || [Outcome, Change, Probability, Direction, Chance, Odds, Estimate, ChanceOf, OutcomeLabel]
-                .into_iter()
-                .any(is_proposed)
-            || (is_proposed(System) && !tells_rows_apart())
+            || scoring.into_iter().any(|role| self.is_proposed(role))
+            || (self.is_proposed(System) && !self.tell_rows_apart(&named.columns_of(&naming)))
     }
 
     pub fn has(&self, role: Role) -> bool {
-        self.layout.has(role) || self.roles.iter().any(|(own, ..)| *own == role)
+        self.layout.has(role) || self.is_proposed(role)
+    }
+
+    pub fn has_any(&self, roles: &[Role]) -> bool {
+        roles.iter().any(|&role| self.has(role))
+    }
+
+    pub fn is_proposed(&self, role: Role) -> bool {
+        self.roles.iter().any(|(own, ..)| *own == role)
     }
 
     pub fn is_given(&self, role: Role) -> bool {
@@ -104,11 +107,19 @@ impl<'a> Proposer<'a> {
         self.layout.columns(role).iter().copied().chain(proposed).collect()
     }
 
+    pub fn columns_of(&self, roles: &[Role]) -> Vec<usize> {
+        roles.iter().flat_map(|&role| self.columns(role)).collect()
+    }
+
+    /// The role's columns, unless it was given: those that took it by their headings or by a proposal may yet lose it.
+    pub fn guessed(&self, role: Role) -> Vec<usize> {
+        if self.is_given(role) { Vec::new() } else { self.columns(role) }
+    }
+
     /// The places of the columns with no role yet that pass a test.
     pub fn free(&self, test: impl Fn(&Clues) -> bool) -> Vec<usize> {
-        let is_free = |place: usize| {
-            self.layout.roles_of(place).next().is_none() && self.roles.iter().all(|(_, own, _)| *own != Some(place))
-        };
+        let is_free =
+            |place: usize| self.layout.is_free(place) && self.roles.iter().all(|(_, own, _)| *own != Some(place));
         self.clues.iter().filter(|column| is_free(column.place) && test(column)).map(|column| column.place).collect()
     }
 
@@ -126,8 +137,7 @@ impl<'a> Proposer<'a> {
 
     pub fn give_anyway(&mut self, role: Role, places: &[usize], why: &str) {
         for &place in places {
-            let proposed =
-                Proposed { role: role.to_string(), value: self.name(place), fixed: false, why: why.to_owned() };
+            let proposed = Proposed::column(role.name(), self.clues[place].name, why);
             self.roles.push((role, Some(place), proposed));
         }
     }
@@ -181,9 +191,7 @@ impl<'a> Proposer<'a> {
 
     pub fn fix(&mut self, role: Role, value: &str, why: &str) {
         if self.is_open(role) {
-            let proposed =
-                Proposed { role: role.to_string(), value: value.to_owned(), fixed: true, why: why.to_owned() };
-            self.roles.push((role, None, proposed));
+            self.roles.push((role, None, Proposed::fixed(role.name(), value, why)));
         }
     }
 

@@ -33,10 +33,10 @@ pub(super) fn is_a_markets(column: &Clues) -> bool {
 impl Proposer<'_> {
     /// The first column stands in for the answer.
     pub(super) fn ask_of_reference(&mut self, markets: &[usize]) {
-        let Some(&first) = markets.first().filter(|_| self.is_open(Role::Reference) && self.reach != Reach::Outcomes)
-        else {
+        if !self.is_open(Role::Reference) || self.reach == Reach::Outcomes {
             return;
-        };
+        }
+        let Some(&first) = markets.first() else { return };
         if self.clues[first].says_only(&["reference"]) {
             return self.give(Role::Reference, &[first], "Its heading names the reference.");
         }

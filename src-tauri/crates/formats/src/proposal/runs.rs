@@ -35,14 +35,18 @@ pub(super) fn routes(clues: &[Clues]) -> Option<usize> {
 impl Proposer<'_> {
     /// Several columns are a check each, under their headings, and so is one.
     fn scores(&mut self, places: &[usize], why: &str) {
-        if let ([only], true) = (places, self.is_open(Role::Score)) {
+        if self.is_open(Role::Score)
+            && let [only] = places
+        {
             self.fix(Role::Check, &self.name(*only), "It is the heading of the scores.");
         }
         self.give(Role::Score, places, why);
     }
 
     pub(super) fn runs(&mut self) {
-        if let Some((prompt, answer, metrics)) = ragas_metrics(self.table).filter(|_| !self.has(Role::Verdict)) {
+        if !self.has(Role::Verdict)
+            && let Some((prompt, answer, metrics)) = ragas_metrics(self.table)
+        {
             const WHY: &str = "So Ragas writes its results.";
             // Rows that share a case are one run, so a prompt that comes twice cannot name its row.
             if self.tell_rows_apart(&[&[prompt][..], &self.columns(Role::System)].concat()) {
@@ -51,11 +55,9 @@ impl Proposer<'_> {
             self.give(Role::Answer, answer.as_slice(), WHY);
             self.scores(&metrics, WHY);
         }
-        let in_words: Vec<usize> =
-            self.columns(Role::Score).into_iter().filter(|&place| is_verdict(&self.clues[place])).collect();
-        if !self.is_given(Role::Score) {
-            self.give(Role::Verdict, &in_words, "Its values are passes and failures.");
-        }
+        let mut in_words = self.guessed(Role::Score);
+        in_words.retain(|&place| is_verdict(&self.clues[place]));
+        self.give(Role::Verdict, &in_words, "Its values are passes and failures.");
         let verdicts = self.free(|column| is_verdict(column) || is_partly_verdicts(column));
         self.give(Role::Verdict, &verdicts, "Its values are passes and failures.");
         self.give(Role::Expected, routes(&self.clues).as_slice(), "Its heading names the skill that should be called.");
@@ -83,8 +85,7 @@ impl Proposer<'_> {
             column.says(&["attempt", "epoch", "repeat", "try", "run"]) && !column.is_time()
         });
         self.first(Role::At, "It holds the file's dates.", |column| column.is_time());
-        let beside =
-            [Role::System, Role::Trial, Role::At, Role::Check, Role::Expected].map(|role| self.columns(role)).concat();
+        let beside = self.columns_of(&[Role::System, Role::Trial, Role::At, Role::Check, Role::Expected]);
         let mut names =
             self.free(|column| column.says(&["id", "name", "question", "prompt", "input", "query", "utterance"]));
         names.retain(|&place| self.tell_rows_apart(&[&[place][..], &beside].concat()));

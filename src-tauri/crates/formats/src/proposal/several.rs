@@ -9,7 +9,7 @@ use super::headings::{CALLS, CHANCES, OUTCOMES, PREDICTED};
 use super::proposer::Proposer;
 use super::references::is_a_markets;
 use crate::Role;
-use crate::cells::{Decimals, Unit, is_absent, number};
+use crate::cells::{is_absent, lone_number};
 use crate::outcome_labels::labels_in;
 use crate::table::Row;
 
@@ -18,10 +18,8 @@ const MOST_OUTCOMES: usize = 50;
 /// Two chances that add up to one are a question of yes or no.
 const LEAST_OUTCOMES: usize = 3;
 const RESULTS: [&str; 5] = ["ftr", "res", "winner", "answer", "correct"];
-
-fn value(cell: &str) -> Option<f64> {
-    Some(number(cell, Decimals::shown_by(cell), Unit::Fraction).ok()?.get())
-}
+const LABELS: [&str; 10] =
+    ["outcome", "label", "option", "choice", "class", "category", "answer", "selection", "candidate", "scenario"];
 
 fn is_one(sum: f64) -> bool {
     [1.0, 100.0].iter().any(|whole| (sum / whole - 1.0).abs() < 0.025)
@@ -35,7 +33,7 @@ fn mostly(sums: impl Iterator<Item = f64>, test: impl Fn(f64) -> bool) -> bool {
 
 impl Proposer<'_> {
     fn sums<'s>(&'s self, columns: &'s [usize], part: fn(f64) -> f64) -> impl Iterator<Item = f64> + 's {
-        let sum = move |row: &Row| columns.iter().filter_map(|&column| value(row.cell(column))).map(part).sum();
+        let sum = move |row: &Row| columns.iter().filter_map(|&column| lone_number(row.cell(column))).map(part).sum();
         self.table.good_rows().take(MOST_SAMPLED).map(sum)
     }
 
@@ -117,14 +115,12 @@ impl Proposer<'_> {
 
     /// Whether it is a table of several outcomes, with a column for each.
     pub(super) fn several_outcomes(&mut self) -> bool {
-        let is_given = self.has(Role::Chance) || self.has(Role::Odds) || self.has(Role::Chances);
+        let is_given = self.has_any(&[Role::Chance, Role::Odds, Role::Chances]);
         if self.is_answered() && !is_given {
             return false;
         }
-        let sets_of =
-            |role: Role, find: fn(&Self) -> Vec<Vec<usize>>| if self.is_open(role) { find(self) } else { Vec::new() };
-        let (mut chances, odds) =
-            (sets_of(Role::Chance, Self::sets_of_chances), sets_of(Role::Odds, Self::sets_of_odds));
+        let mut chances = if self.is_open(Role::Chance) { self.sets_of_chances() } else { Vec::new() };
+        let odds = if self.is_open(Role::Odds) { self.sets_of_odds() } else { Vec::new() };
         let given = [self.columns(Role::Chance), self.columns(Role::Odds)];
         let Some(first) = given.iter().chain(&chances).chain(&odds).find(|set| !set.is_empty()).cloned() else {
             return is_given;
@@ -134,7 +130,8 @@ impl Proposer<'_> {
         } else {
             self.labels_of(&first)
         };
-        let (naming, flags) = (self.naming(&labels), self.flags(&first));
+        let naming = self.naming(&labels);
+        let flags = self.flags(&first);
         // With a yes or a no for only one of them, the others cannot be scored.
         let is_of_one = |column: &Clues| column.is_outcome() && column.is_yes_or_no() && column.says(&OUTCOMES);
         let has_one = !self.free(is_of_one).is_empty()
@@ -145,12 +142,14 @@ impl Proposer<'_> {
         }
 
         let markets = chances.iter().position(|set| set.iter().all(|&place| is_a_markets(&self.clues[place])));
-        if let Some(place) = markets.filter(|_| chances.len() > 1 || self.has(Role::Chance)) {
+        if let Some(place) = markets
+            && (chances.len() > 1 || self.has(Role::Chance))
+        {
             self.give(Role::Reference, &chances.remove(place), "Their headings name a market, and they add up to one.");
         }
         self.give_one_set(Role::Chance, &chances, "They add up to one, so they are the chances of several outcomes.");
         self.give_one_set(Role::Odds, &odds, "They are decimal odds on each of several outcomes.");
-        if [Role::Outcome, Role::OutcomeLabel, Role::OutcomeFlag].into_iter().any(|role| self.has(role)) {
+        if self.has_any(&[Role::Outcome, Role::OutcomeLabel, Role::OutcomeFlag]) {
             return true;
         }
         let is_result = |column: &Clues| column.says(&OUTCOMES) || column.says(&RESULTS);
@@ -172,8 +171,8 @@ impl Proposer<'_> {
     fn add_up(&self, key: &[usize], label: usize, chance: usize) -> bool {
         let mut groups: HashMap<Vec<&str>, HashMap<&str, f64>> = HashMap::new();
         for row in self.table.good_rows().filter(|row| !is_absent(row.cell(chance))).take(10 * MOST_SAMPLED) {
-            let group = groups.entry(key.iter().map(|&place| row.cell(place)).collect()).or_default();
-            if group.insert(row.cell(label), value(row.cell(chance)).unwrap_or_default()).is_some() {
+            let group = groups.entry(row.cells_in(key)).or_default();
+            if group.insert(row.cell(label), lone_number(row.cell(chance)).unwrap_or_default()).is_some() {
                 return false;
             }
         }
@@ -187,31 +186,18 @@ impl Proposer<'_> {
         if !self.is_open(Role::ChanceOf) {
             return;
         }
-        let is_label = |column: &Clues| {
-            column.says(&[
-                "outcome",
-                "label",
-                "option",
-                "choice",
-                "class",
-                "category",
-                "answer",
-                "selection",
-                "candidate",
-                "scenario",
-            ]) && !column.is_yes_or_no()
-                && !column.is_share()
-        };
+        let is_label = |column: &Clues| column.says(&LABELS) && !column.is_yes_or_no() && !column.is_share();
         let mut labels = self.free(is_label);
-        labels.extend(
-            self.columns(Role::Outcome)
-                .into_iter()
-                .filter(|&place| is_label(&self.clues[place]) && !self.is_given(Role::Outcome)),
-        );
-        let beside =
-            [Role::Question, Role::Subject, Role::System, Role::Dataset, Role::Client, Role::MadeAt, Role::DueAt]
-                .map(|role| self.columns(role))
-                .concat();
+        labels.extend(self.guessed(Role::Outcome).into_iter().filter(|&place| is_label(&self.clues[place])));
+        let beside = self.columns_of(&[
+            Role::Question,
+            Role::Subject,
+            Role::System,
+            Role::Dataset,
+            Role::Client,
+            Role::MadeAt,
+            Role::DueAt,
+        ]);
         let ids: Vec<Option<usize>> = if self.has(Role::Question) || self.has(Role::Subject) {
             vec![None]
         } else {
@@ -241,8 +227,8 @@ impl Proposer<'_> {
 
     /// In a table of outcomes alone, H, D and A are no words for yes and no.
     pub(super) fn outcomes_by_name(&mut self) {
-        let mut columns = self.free(|column| column.says(&OUTCOMES) || column.says(&RESULTS[..3]));
-        columns.extend(self.columns(Role::Outcome).into_iter().filter(|_| !self.is_given(Role::Outcome)));
+        let mut columns = self.free(|column| column.says(&OUTCOMES) || column.says(&["ftr", "res", "winner"]));
+        columns.extend(self.guessed(Role::Outcome));
         columns.retain(|&place| self.clues[place].is_of_labels());
         self.only(Role::OutcomeLabel, &columns, "Its values name one of several outcomes.");
     }

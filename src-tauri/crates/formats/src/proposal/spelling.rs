@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use backsight_record::words::to_u32;
 use backsight_record::{
     Doubt, ImportOption, ImportQuestion, Resolution, Result, SavedMapping, TableKind, place_of_label,
 };
@@ -9,9 +10,9 @@ use backsight_record::{
 use super::clues::Clues;
 use super::outcomes::amount_choices;
 use super::{Interpretation, Proposed, memory};
-use crate::cells::{DateOrder, Decimals, is_absent, resolution};
+use crate::cells::{DateOrder, Decimals, is_absent, resolution, yes_or_no};
 use crate::meanings::check_word;
-use crate::rows::{doubtful_midnight, swapped_dates};
+use crate::rows::{doubtful_midnight, is_month_first, swapped_dates};
 use crate::{Layout, Meaning, Role, Table};
 
 /// More words than this with no meaning are a wrong column, or free text.
@@ -61,12 +62,7 @@ impl<'a> Speller<'a> {
     }
 
     fn fix(&mut self, role: Role, value: &str, why: &str) {
-        self.reading.supply(Proposed {
-            role: role.to_string(),
-            value: value.to_owned(),
-            fixed: true,
-            why: why.to_owned(),
-        });
+        self.reading.supply(Proposed::fixed(role.name(), value, why));
     }
 
     fn ask(&mut self, doubt: Doubt, choices: Vec<Vec<ImportOption>>, skippable: bool) {
@@ -81,11 +77,10 @@ impl<'a> Speller<'a> {
     }
 
     fn unit_of_moves(&mut self, is_proposed: bool) {
-        let Some(moves) =
-            self.clues(Role::Change).pop().filter(|moves| !self.has(Role::Unit) && !moves.has_unit_signs())
-        else {
+        let Some(moves) = self.clues(Role::Change).pop() else { return };
+        if self.has(Role::Unit) || moves.has_unit_signs() {
             return;
-        };
+        }
         let Some(median) = moves.median_size() else { return };
         // A column of signs has no unit to get wrong.
         if !moves.has_number(|change| change != 0.0 && change.abs() != 1.0) {
@@ -119,7 +114,10 @@ impl<'a> Speller<'a> {
             .iter()
             .any(|one| one.is_of(Role::Unit) && one.value.eq_ignore_ascii_case("percent"));
         let has_unit = self.has(Role::ProbabilityUnit) || is_all_percent || !self.layout.columns(Role::Unit).is_empty();
-        let Some(chances) = chances.filter(|_| !has_unit) else { return };
+        if has_unit {
+            return;
+        }
+        let Some(chances) = chances else { return };
         if chances.says(&["pct", "percent"]) {
             return self.fix(Role::ProbabilityUnit, "percent", "The heading of the chances says percent.");
         }
@@ -205,11 +203,11 @@ impl<'a> Speller<'a> {
             Role::Verdict => &["pass", "fail", "not_applicable", "unproven"],
             _ => &["yes", "no"],
         };
-        let settled = self.layout.columns(Role::Settled).first().copied().filter(|_| role == Role::Outcome);
+        let settled = if role == Role::Outcome { self.layout.columns(Role::Settled).first().copied() } else { None };
         let has_calls = self.layout.has(Role::Direction) || self.layout.has(Role::Score);
         for column in self.layout.columns(role).to_vec() {
             let mut counts = foldhash::HashMap::<&str, u32>::default();
-            for row in self.table.good_rows().filter(|row| crate::cells::yes_or_no(row.cell_if(settled)) != Ok(false)) {
+            for row in self.table.good_rows().filter(|row| yes_or_no(row.cell_if(settled)) != Ok(false)) {
                 *counts.entry(row.cell(column)).or_default() += 1;
             }
             let mut unknown = BTreeMap::<String, u32>::new();
@@ -221,16 +219,11 @@ impl<'a> Speller<'a> {
                     *unknown.entry(cell.to_lowercase()).or_default() += rows;
                 }
             }
-            let name = self.table.columns[column].name.to_string();
             let amounts = unknown.keys().filter(|word| word.replace(',', ".").parse::<f64>().is_ok()).count();
             if role == Role::Outcome && amounts > 1 {
-                self.ask(Doubt::Amount { column: name }, amount_choices(), true);
-            } else if unknown.len() <= MOST_WORDS {
-                for (word, rows) in unknown {
-                    let choices =
-                        meanings.iter().map(|meaning| vec![ImportOption::means(role, &word, meaning)]).collect();
-                    self.ask(Doubt::Word { role: role.to_string(), column: name.clone(), word, rows }, choices, true);
-                }
+                self.ask(Doubt::Amount { column: self.table.columns[column].name.to_string() }, amount_choices(), true);
+            } else {
+                self.ask_of_words(role, column, unknown, meanings);
             }
         }
     }
@@ -239,7 +232,10 @@ impl<'a> Speller<'a> {
     fn labels(&mut self) {
         let role = Role::Outcome;
         let labels = self.layout.labels(if self.layout.has(Role::Chance) { Role::Chance } else { Role::Odds });
-        let Some(&column) = self.layout.columns(role).first().filter(|_| labels.len() > 1) else { return };
+        if labels.len() < 2 {
+            return;
+        }
+        let Some(&column) = self.layout.columns(role).first() else { return };
         let mut unknown = BTreeMap::<String, u32>::new();
         for cell in self.table.values(column) {
             let meant = self.layout.meanings.of(role, cell, Decimals::Point);
@@ -250,26 +246,36 @@ impl<'a> Speller<'a> {
             }
         }
         let meanings: Vec<String> = labels.into_iter().chain(["void"]).map(str::to_owned).collect();
-        if unknown.len() <= MOST_WORDS {
-            for (word, rows) in unknown {
-                let choices = meanings.iter().map(|meaning| vec![ImportOption::means(role, &word, meaning)]).collect();
-                let column = self.table.columns[column].name.to_string();
-                self.ask(Doubt::Word { role: role.to_string(), column, word, rows }, choices, true);
-            }
+        self.ask_of_words(role, column, unknown, &meanings);
+    }
+
+    /// `unknown` gives how many rows hold each word.
+    fn ask_of_words(
+        &mut self,
+        role: Role,
+        column: usize,
+        unknown: BTreeMap<String, u32>,
+        meanings: &[impl AsRef<str>],
+    ) {
+        if unknown.len() > MOST_WORDS {
+            return;
+        }
+        for (word, rows) in unknown {
+            let choices =
+                meanings.iter().map(|meaning| vec![ImportOption::means(role, &word, meaning.as_ref())]).collect();
+            let column = self.table.columns[column].name.to_string();
+            self.ask(Doubt::Word { role: role.to_string(), column, word, rows }, choices, true);
         }
     }
 
-    /// Tokyo and Toronto both go by it.
+    /// Tokyo and Toronto both go by TSE.
     fn exchanges(&mut self) {
         let (role, word) = (Role::Exchange, "TSE");
-        let Some(&column) =
-            self.layout.columns(role).first().filter(|_| !self.reading.mapping.gives_meaning(role, word))
-        else {
+        if self.reading.mapping.gives_meaning(role, word) {
             return;
-        };
-        let rows = backsight_record::words::to_u32(
-            self.table.values(column).filter(|cell| cell.eq_ignore_ascii_case(word)).count(),
-        );
+        }
+        let Some(&column) = self.layout.columns(role).first() else { return };
+        let rows = to_u32(self.table.values(column).filter(|cell| cell.eq_ignore_ascii_case(word)).count());
         if rows > 0 {
             let doubt = Doubt::Word {
                 role: role.to_string(),
@@ -282,7 +288,8 @@ impl<'a> Speller<'a> {
     }
 
     fn dates(&mut self) {
-        let (table, columns) = (self.table, self.layout.time_columns());
+        let table = self.table;
+        let columns = self.layout.time_columns();
         if !self.has(Role::Stamp)
             && let Some(example) = doubtful_midnight(table, &self.layout)
         {
@@ -304,16 +311,12 @@ impl<'a> Speller<'a> {
             };
             self.ask_value(doubt, Role::DateCells, &["swapped", "kept"], false);
         }
-        let example = columns.iter().find_map(|&column| table.values(column).find(|cell| DateOrder::matters_to(cell)));
-        let Some(example) =
-            example.filter(|_| !self.has(Role::DateOrder) && !crate::rows::is_month_first(table)).map(str::to_owned)
-        else {
+        if self.has(Role::DateOrder) || is_month_first(table) {
             return;
-        };
-        let last = self.known.and_then(|known| {
-            let given = known.set.iter().find(|(role, _)| Role::named_by(role) == Some(Role::DateOrder));
-            given.map(|(_, order)| order).or(known.date_order.as_ref())?.parse::<DateOrder>().ok()
-        });
+        }
+        let example = columns.iter().find_map(|&column| table.values(column).find(|cell| DateOrder::matters_to(cell)));
+        let Some(example) = example.map(str::to_owned) else { return };
+        let last = self.known.and_then(|known| memory::last_value(known, Role::DateOrder)?.parse::<DateOrder>().ok());
         match (memory::shown_order(table, &self.layout), last) {
             (None, _) => self.ask_value(Doubt::DateOrder { example }, Role::DateOrder, &["dmy", "mdy"], true),
             (Some(shown), Some(last)) if shown != last => {

@@ -45,7 +45,7 @@ impl Proposer<'_> {
             column.says(&["close", "closes", "closing", "deadline", "cutoff"])
                 || (column.says(&["due"]) && column.says(&["forecast", "submission"]))
         });
-        self.time(Role::DueAt, |column| column.says(&DUE) && !column.says(&RECORDED[..1]));
+        self.time(Role::DueAt, |column| column.says(&DUE) && !column.says(&["created"]));
         self.time(Role::MadeAt, |column| column.says(&MADE) && !column.says(&DUE));
         let is_recorded =
             |column: &Clues| column.says(&RECORDED) && !column.says(&OF_THE_QUESTION) && !column.says(&DUE);
@@ -56,16 +56,10 @@ impl Proposer<'_> {
         });
         // A call with no outcome beside it waits for prices, which need to know when it was made.
         let awaits_threshold = self.questions.iter().any(|question| matches!(question.doubt, Doubt::Amount { .. }));
-        let role = if [Role::Outcome, Role::OutcomeFlag, Role::OutcomeLabel, Role::Change, Role::Chance, Role::Odds]
-            .into_iter()
-            .any(|role| self.has(role))
-            || (self.has(Role::Estimate) && self.has(Role::Observed))
-            || awaits_threshold
-        {
-            Role::DueAt
-        } else {
-            Role::MadeAt
-        };
+        let is_scored = self.has_any(&[Role::Outcome, Role::OutcomeFlag, Role::OutcomeLabel, Role::Change])
+            || (self.has(Role::Estimate) && self.has(Role::Observed));
+        let is_of_several = self.has_any(&[Role::Chance, Role::Odds]);
+        let role = if is_scored || is_of_several || awaits_threshold { Role::DueAt } else { Role::MadeAt };
         self.time(role, |column| {
             column.says(&["date", "day", "time", "datetime"])
                 && !column.says(&OF_THE_QUESTION)

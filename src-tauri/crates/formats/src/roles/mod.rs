@@ -42,7 +42,8 @@ impl Role {
             role @ (Self::Chance | Self::Odds | Self::Reference) => role,
             _ => return None,
         };
-        Some((role, Some(label.trim()))).filter(|_| !label.trim().is_empty())
+        let label = label.trim();
+        if label.is_empty() { None } else { Some((role, Some(label))) }
     }
 
     pub fn applies_to(self, table: TableKind) -> bool {

@@ -27,7 +27,7 @@ pub(super) fn refuse_sum(cursor: &mut Cursor, role: Role, sum: f64) {
     cursor.refuse(role, Expected::new(format!("chances that add up to 1, and these add up to {}", decimal(sum, 3))));
 }
 
-fn whole(cursor: &mut Cursor, role: Role, chances: Chances) -> Chances {
+fn check_sum(cursor: &mut Cursor, role: Role, chances: Chances) -> Chances {
     let sum: f64 = chances.iter().map(|(_, chance)| chance.get()).sum();
     if !chances.is_empty() && !is_whole(sum, chances.len()) && cursor.problems.is_empty() {
         refuse_sum(cursor, role, sum);
@@ -41,7 +41,7 @@ fn by_column(cursor: &mut Cursor, role: Role) -> Chances {
     let chance =
         |(nth, &column): (usize, &usize)| Some((layout.label_of(column), cursor.probability(Field(role, nth))?));
     let chances = layout.columns(role).iter().enumerate().filter_map(chance).collect();
-    whole(cursor, role, chances)
+    check_sum(cursor, role, chances)
 }
 
 /// The margin is divided out in proportion.
@@ -89,7 +89,7 @@ fn parse_cell(cell: &str) -> Result<Chances, Expected> {
 
 fn in_cell(cursor: &mut Cursor, role: Role) -> Chances {
     let chances = cursor.parsed(role, parse_cell).unwrap_or_default();
-    whole(cursor, role, chances)
+    check_sum(cursor, role, chances)
 }
 
 pub(super) fn read(cursor: &mut Cursor) -> Several {
@@ -115,18 +115,15 @@ pub(super) fn read(cursor: &mut Cursor) -> Several {
 fn flagged(cursor: &mut Cursor) -> Option<Name> {
     let layout = cursor.layout;
     let mut raised = Vec::new();
-    let mut is_stated = false;
     for (nth, &column) in layout.columns(Role::OutcomeFlag).iter().enumerate() {
-        let flag = cursor.parsed(Field(Role::OutcomeFlag, nth), yes_or_no);
-        is_stated |= flag.is_some();
-        if flag == Some(true) {
+        if cursor.parsed(Field(Role::OutcomeFlag, nth), yes_or_no) == Some(true) {
             raised.push(layout.label_of(column));
         }
     }
-    // All noughts is how a table shows a question that is still open.
-    if is_stated && raised.len() > 1 {
+    if raised.len() > 1 {
         cursor.refuse(Role::OutcomeFlag, Expected::new("a 1 for only one of the outcomes"));
     }
+    // All noughts is how a table shows a question that is still open.
     raised.pop()
 }
 
@@ -145,7 +142,7 @@ pub(super) fn happened(cursor: &mut Cursor, own: &Chances) -> Happened {
         };
     }
     let labels: Vec<&str> = own.iter().map(|(label, _)| &**label).collect();
-    if let Some(place) = place_of_label(&labels, &word).filter(|_| !is_long) {
+    if !is_long && let Some(place) = place_of_label(&labels, &word) {
         return Happened::Label(own[place].0.clone());
     }
     match resolution(&word, None, false) {

@@ -70,13 +70,12 @@ impl<'a> Cursor<'a> {
 
     /// The cell under a heading, whatever role it has.
     pub fn cell_under(&self, heading: &str) -> &'a str {
-        self.table.columns.iter().position(|column| *column.name == *heading).map_or("", |column| self.row.cell(column))
+        self.row.cell_if(self.table.place_of_heading(heading))
     }
 
     /// Whether the column under a heading has no role.
     pub fn is_plain_column(&self, heading: &str) -> bool {
-        let column = self.table.columns.iter().position(|column| *column.name == *heading);
-        column.is_some_and(|column| self.layout.roles_of(column).next().is_none())
+        self.table.place_of_heading(heading).is_some_and(|column| self.layout.is_free(column))
     }
 
     fn column(&self, Field(role, nth): Field) -> Option<usize> {
@@ -117,7 +116,10 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn parsed<T>(&mut self, field: impl Into<Field>, parse: impl FnOnce(&str) -> Result<T, Expected>) -> Option<T> {
         let field = field.into();
-        let cell = Some(self.text(field)).filter(|cell| !cell.is_empty() && !is_absent(cell))?;
+        let cell = self.text(field);
+        if cell.is_empty() || is_absent(cell) {
+            return None;
+        }
         parse(cell).map_err(|expected| self.refuse(field, expected)).ok()
     }
 
@@ -135,9 +137,11 @@ impl<'a> Cursor<'a> {
             text.strip_suffix(".0").filter(|whole| is_key && whole.parse::<u64>().is_ok()).unwrap_or(text)
         };
         if columns.len() < 2 {
-            return Some(plain(self.text(role)))
-                .filter(|text| !text.is_empty())
-                .map(|text| if role.is_label() { composed(text) } else { text.into() });
+            let text = plain(self.text(role));
+            if text.is_empty() {
+                return None;
+            }
+            return Some(if role.is_label() { composed(text) } else { text.into() });
         }
         let parts: Vec<String> = columns.iter().map(|&column| key_part(plain(self.row.cell(column)))).collect();
         parts.iter().any(|part| !part.is_empty()).then(|| composed(&parts.join("|")))
@@ -155,7 +159,10 @@ impl<'a> Cursor<'a> {
 
     /// The cell as a number if it is one, for roles that also take words.
     pub fn maybe_number(&self, field: Field) -> Option<f64> {
-        let cell = Some(self.text(field)).filter(|cell| !cell.is_empty())?;
+        let cell = self.text(field);
+        if cell.is_empty() {
+            return None;
+        }
         number(cell, self.decimals(field), Unit::Fraction).ok().map(Finite::get)
     }
 
@@ -166,7 +173,8 @@ impl<'a> Cursor<'a> {
     pub fn probability(&mut self, field: impl Into<Field>) -> Option<Probability> {
         let field = field.into();
         let shared = if self.formats.fractions { Unit::Fraction } else { self.unit() };
-        let (unit, decimals) = (self.parsed(Role::ProbabilityUnit, str::parse).unwrap_or(shared), self.decimals(field));
+        let unit = self.parsed(Role::ProbabilityUnit, str::parse).unwrap_or(shared);
+        let decimals = self.decimals(field);
         self.parsed(field, |cell| probability(cell, decimals, unit))
     }
 
@@ -176,7 +184,10 @@ impl<'a> Cursor<'a> {
         let is_word = |cell: &str| !is_absent(cell) && !cell.contains(|c: char| c.is_ascii_digit());
         let named = if is_word(self.text(Role::Confidence)) { Role::Confidence } else { Role::Conviction };
         let number = if named == Role::Conviction { self.probability(Role::Confidence) } else { None };
-        let Some(name) = Some(self.text(named)).filter(|name| !is_absent(name)) else { return (number, None) };
+        let name = self.text(named);
+        if is_absent(name) {
+            return (number, None);
+        }
         match settings.confidence_of(name) {
             Some(meaning) if number.is_none_or(|number| number == meaning) => {
                 return (None, Some(name.to_lowercase().into()));
@@ -210,14 +221,19 @@ impl<'a> Cursor<'a> {
     }
 
     fn own_zone(&mut self) -> Option<Zone> {
-        self.parsed(Role::Zone, zone_named).or_else(|| {
-            Some(self.text(Role::Exchange)).filter(|name| !name.is_empty())?.parse().ok().and_then(Exchange::local_zone)
-        })
+        if let Some(zone) = self.parsed(Role::Zone, zone_named) {
+            return Some(zone);
+        }
+        match self.text(Role::Exchange) {
+            "" => None,
+            name => name.parse::<Exchange>().ok()?.local_zone(),
+        }
     }
 
     /// The day that a time is written on, by its own clock.
     pub fn day(&mut self, role: Role) -> Option<NaiveDate> {
-        let (written, zone) = (offset_time(self.text(role), self.date_order()), self.own_zone());
+        let written = self.own_clock(role);
+        let zone = self.own_zone();
         let day = self.time(role)?.day(zone.unwrap_or(self.formats.settings.reading_zone));
         Some(written.map_or(day, |time| time.date_naive()))
     }
@@ -227,11 +243,10 @@ impl<'a> Cursor<'a> {
         let order = self.date_order();
         let zone = self.own_zone();
         let is_swapped = self.column(role.into()).is_some_and(|column| self.formats.swapped.contains(&column));
-        let mut written =
-            self.parsed(role, |cell| match is_swapped.then(|| with_day_and_month_swapped(cell)).flatten() {
-                Some(mended) => written_time(&mended, order),
-                None => written_time(cell, order),
-            })?;
+        let mut written = self.parsed(role, |cell| {
+            let mended = if is_swapped { with_day_and_month_swapped(cell) } else { None };
+            written_time(mended.as_deref().unwrap_or(cell), order)
+        })?;
         // Among times of day, a midnight with no offset is one too. A workbook cannot tell it from a date.
         let is_serial = |cursor: &Self| cursor.table.is_sheet || cursor.text(role).parse::<f64>().is_ok();
         if let Written::Day(day) = written
@@ -308,10 +323,10 @@ impl<'a> Cursor<'a> {
             let value = match self.layout.roles_of(*column).find(|role| role.is_time() || role.is_number()) {
                 Some(_) if is_absent(cell) => continue,
                 Some(role) if role.is_time() => self.time(role).map(|time| time.to_string()),
-                _ => number(cell, self.formats.decimals, Unit::Fraction)
-                    .ok()
-                    .filter(|_| cell.contains([',', '%', '.']))
-                    .map(|value| value.to_string()),
+                _ if cell.contains([',', '%', '.']) => {
+                    number(cell, self.formats.decimals, Unit::Fraction).ok().map(|value| value.to_string())
+                }
+                _ => None,
             };
             let value = plain_cell(value.as_deref().unwrap_or(cell));
             if !value.is_empty() {
@@ -321,17 +336,13 @@ impl<'a> Cursor<'a> {
         short_hash(hasher)
     }
 
-    pub fn skipped(&mut self) -> Skipped {
+    pub fn skipped(&self) -> Skipped {
         let hasher =
             self.row.cells.iter().fold(Sha256::new(), |hasher, cell| hasher.chain_update(cell).chain_update([0]));
         // The cells of a misshapen row may be in the wrong columns, so only what a flag set is trusted.
         let blank = Row::new(self.row.line, [""; 0]);
-        let mut trusted = Cursor::new(
-            self.table,
-            self.layout,
-            self.formats,
-            if self.row.fault.is_some() { &blank } else { self.row },
-        );
+        let row = if self.row.fault.is_some() { &blank } else { self.row };
+        let mut trusted = Cursor::new(self.table, self.layout, self.formats, row);
         Skipped {
             audience: trusted.audience().unwrap_or_default(),
             dataset: trusted.dataset(),

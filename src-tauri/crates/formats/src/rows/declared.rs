@@ -6,7 +6,6 @@ use backsight_record::words::clipped;
 use backsight_record::{Audience, BLANK, Error, EvidenceClass, Remedy, Result};
 
 use crate::cells::is_absent;
-use crate::layout::Origin;
 use crate::table::plain_name;
 use crate::{Layout, Role, Table};
 
@@ -55,25 +54,25 @@ fn columns_of(table: &Table, layout: &Layout, roles: &GivenRoles, role: Role) ->
     let remembered = roles.remembered.iter().filter(|(name, _)| Role::named_by(name) == Some(role));
     let mut headings: Vec<String> = remembered.map(|(_, heading)| plain_name(heading)).collect();
     headings.push(role.name().to_owned());
-    let is_shadowed = |&column: &usize| {
-        headings.contains(&plain_name(&table.columns[column].name)) && layout.roles_of(column).next().is_none()
-    };
+    let is_shadowed =
+        |&column: &usize| headings.contains(&plain_name(&table.columns[column].name)) && layout.is_free(column);
     (0..table.columns.len()).filter(is_shadowed).collect()
 }
 
 /// The columns with no role that hold a client's name, whatever their headings.
 fn columns_naming(table: &Table, layout: &Layout, client: &str) -> Vec<usize> {
-    let names_it = |&column: &usize| {
-        layout.roles_of(column).next().is_none() && table.values(column).any(|cell| cell.eq_ignore_ascii_case(client))
-    };
+    let names_it =
+        |&column: &usize| layout.is_free(column) && table.values(column).any(|cell| cell.eq_ignore_ascii_case(client));
     (0..table.columns.len()).filter(names_it).collect()
 }
 
 /// The line and the text of the first cell that says otherwise than a flag. In a column that names clients, a blank
 /// says that its row is the house's.
 fn first_contradiction<'a>(table: &'a Table, column: usize, role: Role, flag: &Declared) -> Option<(u32, &'a str)> {
-    let (mut seen, mut blank, mut agrees) = (HashSet::new(), None, false);
-    for row in table.rows.iter().filter(|row| row.fault.is_none()) {
+    let mut seen = HashSet::new();
+    let mut blank = None;
+    let mut agrees = false;
+    for row in table.good_rows() {
         let cell = row.cell(column);
         if !seen.insert(cell) {
             continue;
@@ -85,7 +84,7 @@ fn first_contradiction<'a>(table: &'a Table, column: usize, role: Role, flag: &D
             Some(_) => return Some((row.line, cell)),
         }
     }
-    blank.filter(|_| agrees && *flag != Declared::Audience(Audience::House))
+    if agrees && *flag != Declared::Audience(Audience::House) { blank } else { None }
 }
 
 /// Fails for the whole table, since skipping the rows that disagree would hide that the flag is wrong.
@@ -98,7 +97,7 @@ pub(super) fn check_flags(table: &Table, layout: &Layout, roles: &GivenRoles) ->
         (Role::Evidence, Role::Evidence),
     ];
     for (set, read) in pairs {
-        let Some(Origin::Fixed(value)) = layout.origins.get(set) else { continue };
+        let Some(value) = layout.fixed(set) else { continue };
         let Some(flag) = declared(set, value) else { continue };
         let mut columns = columns_of(table, layout, roles, read);
         if read == Role::Client

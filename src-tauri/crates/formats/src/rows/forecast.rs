@@ -2,9 +2,8 @@
 
 use backsight_record::{
     Answer, Direction, Expected, Finite, Forecast, ForecastKey, KnowledgeCutoff, Moment, Name, Outcome, Question,
-    QuestionKey, Record, Resolution, TableKind, Zone, zone_named, zone_with_offset,
+    QuestionKey, TableKind, Zone, zone_named, zone_with_offset,
 };
-use chrono::TimeDelta;
 
 use super::Statement;
 use super::chances::{self, Happened};
@@ -36,7 +35,8 @@ pub(super) fn read(cursor: &mut Cursor) -> Statement {
     if name.is_none() && (has_column || !is_forecast) {
         cursor.refuse(Role::Question, Expected::new("the question's name, or else a subject with its time"));
     }
-    let (hashed, audience) = (name.is_none(), cursor.audience());
+    let hashed = name.is_none();
+    let audience = cursor.audience();
     let for_any_audience = !is_forecast && audience.is_none();
     let key = QuestionKey {
         audience: audience.unwrap_or_default(),
@@ -55,7 +55,7 @@ pub(super) fn read(cursor: &mut Cursor) -> Statement {
     if is_forecast {
         let (confidence, conviction) = cursor.confidence();
         let count = |cell: &str| whole_number(cell).ok_or(Expected::new("a whole number"));
-        let common = Forecast {
+        let mut common = Forecast {
             conviction,
             note: cursor.label(Role::Note),
             evidence_at: cursor.time(Role::EvidenceAt),
@@ -63,11 +63,14 @@ pub(super) fn read(cursor: &mut Cursor) -> Statement {
             knowledge_cutoff: knowledge_cutoff(cursor),
             reason: cursor.label(Role::Reason),
             labels: cursor.labels(),
-            ordered: cursor.parsed(Role::Ordered, yes_or_no).filter(|_| !several.chances.is_empty()),
+            ordered: cursor.parsed(Role::Ordered, yes_or_no),
             chances: several.chances,
             reference_chances: several.reference,
             ..Forecast::default()
         };
+        if common.chances.is_empty() {
+            common.ordered = None;
+        }
         for (system, [probability, direction, score, value, estimate]) in systems(cursor) {
             let key = ForecastKey { question: key.clone(), system, made_at };
             let answer = Answer { confidence, ..answer(cursor, probability, direction, score) };
@@ -81,7 +84,8 @@ pub(super) fn read(cursor: &mut Cursor) -> Statement {
             outcome.beside_forecast = Some(is_forecast);
         }
         if !is_forecast {
-            (outcome.regime, outcome.dims) = (cursor.label(Role::Regime), cursor.dims());
+            outcome.regime = cursor.label(Role::Regime);
+            outcome.dims = cursor.dims();
         }
         records.push(outcome.into());
     }
@@ -94,7 +98,7 @@ fn zone_of_the_row(cursor: &mut Cursor, deadline: Moment) -> Option<Zone> {
     let Moment::Day(day) = deadline else { return None };
     let made = cursor.own_clock(Role::MadeAt).filter(|made| made.offset().local_minus_utc() != 0)?;
     let in_store_zone = made.with_timezone(&cursor.formats.settings.zone).date_naive();
-    if made.date_naive().cmp(&day).is_gt() == in_store_zone.cmp(&day).is_gt() {
+    if (made.date_naive() > day) == (in_store_zone > day) {
         return None;
     }
     zone_with_offset(made)
@@ -137,7 +141,9 @@ fn sessions(cell: &str) -> Result<u32, Expected> {
 fn name_by_subject(question: &Question, made_at: Option<Moment>) -> Option<Name> {
     let mut parts: Vec<String> =
         [&question.subject, &question.claim].into_iter().flatten().map(|part| key_part(part)).collect();
-    parts.first()?;
+    if parts.is_empty() {
+        return None;
+    }
     match (question.closes_at, question.due_at) {
         (None, None) => parts.push(format!("from {}", made_at?)),
         (closes_at, due_at) => {
@@ -174,9 +180,10 @@ fn systems(cursor: &Cursor) -> Vec<(Name, [Option<Field>; 5])> {
 }
 
 fn answer(cursor: &mut Cursor, probability: Option<Field>, call: Option<Field>, score: Option<Field>) -> Answer {
-    let is_one_of_several = cursor.layout.has(Role::ChanceOf);
+    // The chance of one of several outcomes has been read with the others.
+    let probability = if cursor.layout.has(Role::ChanceOf) { None } else { probability };
     let mut answer = Answer {
-        probability: probability.filter(|_| !is_one_of_several).and_then(|field| cursor.probability(field)),
+        probability: probability.and_then(|field| cursor.probability(field)),
         direction: call.and_then(|field| cursor.parsed(field, direction)),
         score: score.and_then(|field| cursor.number(field, Unit::Fraction)),
         ..Answer::default()
@@ -227,7 +234,8 @@ fn outcome(cursor: &mut Cursor, key: QuestionKey, happened: Happened) -> Option<
         return None;
     }
     let field = Field(Role::Outcome, cursor.pair);
-    let (as_number, unit) = (cursor.maybe_number(field), cursor.unit());
+    let as_number = cursor.maybe_number(field);
+    let unit = cursor.unit();
     let of_calls = cursor.layout.has(Role::Direction) || cursor.layout.has(Role::Score);
     let (outcome, outcome_label) = match happened {
         Happened::Pending => return None,
@@ -239,8 +247,12 @@ fn outcome(cursor: &mut Cursor, key: QuestionKey, happened: Happened) -> Option<
             stated => (stated.flatten(), None),
         },
     };
-    let (change, observed) = (cursor.number(Role::Change, unit), cursor.number(Role::Observed, unit));
-    (outcome.is_some() || outcome_label.is_some() || change.is_some() || observed.is_some()).then(|| Outcome {
+    let change = cursor.number(Role::Change, unit);
+    let observed = cursor.number(Role::Observed, unit);
+    if outcome.is_none() && outcome_label.is_none() && change.is_none() && observed.is_none() {
+        return None;
+    }
+    Some(Outcome {
         key,
         outcome,
         change,
@@ -251,49 +263,4 @@ fn outcome(cursor: &mut Cursor, key: QuestionKey, happened: Happened) -> Option<
         explanation: cursor.label(Role::Explanation),
         ..Outcome::default()
     })
-}
-
-/// A call of down with a probability above a half: the sign that the probability is really a confidence.
-pub(super) fn contradicts_itself(statement: &Statement) -> bool {
-    statement.records.iter().any(|record| {
-        matches!(record, Record::Forecast(Forecast { answer: Answer { direction: Some(Direction::Down), probability: Some(p), .. }, .. }) if p.get() > 0.5)
-    })
-}
-
-/// Yes beside a fall, or no beside a rise: the sign that the outcome column says whether the call was right.
-pub(super) fn outcome_opposes_change(statement: &Statement) -> bool {
-    statement.records.iter().any(|record| match record {
-        Record::Outcome(Outcome { outcome: Some(outcome), change: Some(change), .. }) => {
-            outcome.happened().zip(Resolution::of_change(*change).happened()).is_some_and(|(yes, rose)| yes != rose)
-        }
-        _ => false,
-    })
-}
-
-/// Whether one of a forecast's time and its deadline had no zone, and another zone would put them the other way round.
-pub(super) fn zone_decides(statement: &Statement, zoneless: &[Role], zone: Zone) -> bool {
-    const WIDEST_OFFSET: TimeDelta = TimeDelta::hours(14);
-    let (Some(Record::Question(question)), Some(Record::Forecast(forecast))) =
-        (statement.records.first(), statement.records.get(1))
-    else {
-        return false;
-    };
-    let limit = if question.closes_at.is_some() { Role::ClosesAt } else { Role::DueAt };
-    let times =
-        forecast.key.made_at.zip(question.deadline()).filter(|(_, deadline)| matches!(deadline, Moment::Instant(_)));
-    zoneless.contains(&Role::MadeAt) != zoneless.contains(&limit)
-        && times
-            .is_some_and(|(made, deadline)| (made.span(zone).first - deadline.span(zone).first).abs() <= WIDEST_OFFSET)
-}
-
-/// Whether a forecast was made on the day of a deadline that was written as midnight, and read as the whole day.
-pub(super) fn midnight_decides(statement: &Statement, cursor: &Cursor, zone: Zone) -> bool {
-    let (Some(Record::Question(question)), Some(Record::Forecast(forecast))) =
-        (statement.records.first(), statement.records.get(1))
-    else {
-        return false;
-    };
-    let limit = if question.closes_at.is_some() { Role::ClosesAt } else { Role::DueAt };
-    matches!(forecast.key.made_at.zip(question.deadline()), Some((Moment::Instant(made), Moment::Day(day)))
-        if made.with_timezone(&zone).date_naive() == day && cursor.text(limit).contains(':'))
 }

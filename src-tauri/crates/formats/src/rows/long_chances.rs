@@ -47,7 +47,9 @@ impl LongChances {
         for row in table.good_rows() {
             let mut cursor = Cursor::new(table, layout, formats, row);
             let (label, outcome) = (cursor.text(Role::ChanceOf), cursor.text(Role::Outcome));
-            if let Some(chance) = cursor.probability(role_of_chance(layout)).filter(|_| !label.is_empty()) {
+            if let Some(chance) = cursor.probability(role_of_chance(layout))
+                && !label.is_empty()
+            {
                 forecasts.entry(key(layout, row)).or_default().insert(label, chance.get());
             }
             if !is_absent(outcome) {

@@ -21,7 +21,7 @@ fn required<T>(cursor: &mut Cursor, role: Role, value: Option<T>, what: &'static
 
 pub(super) fn price(cursor: &mut Cursor) -> Statement {
     // Some libraries write a session as its midnight with the exchange's offset, which is no time of day.
-    let session = written_day(cursor.text(Role::At)).filter(|_| !cursor.formats.stamps.midnight_is_a_time);
+    let session = if cursor.formats.stamps.midnight_is_a_time { None } else { written_day(cursor.text(Role::At)) };
     let at = match session {
         Some(day) => Some(Moment::Day(day)),
         None if cursor.formats.stamps.is_by_session => cursor.day(Role::At).map(Moment::Day),
@@ -37,20 +37,21 @@ pub(super) fn price(cursor: &mut Cursor) -> Statement {
         },
         None => (None, None),
     };
-    let (at, subject) = (required(cursor, Role::At, at, "the price's date"), cursor.label(Role::Subject));
-    let (subject, price) =
-        (required(cursor, Role::Subject, subject, "the subject's name"), cursor.number(Role::Price, Unit::Fraction));
+    let at = required(cursor, Role::At, at, "the price's date");
+    let subject = cursor.label(Role::Subject);
+    let subject = required(cursor, Role::Subject, subject, "the subject's name");
+    let price = cursor.number(Role::Price, Unit::Fraction);
     let adjusted = cursor
         .layout
         .columns(Role::Price)
         .iter()
         .any(|&column| cursor.table.columns[column].name.to_lowercase().contains("adj"));
     // Backsight's own export and records say so in a column.
-    let stated = cursor.table.columns.iter().position(|column| &*column.name == "adjusted");
-    let adjusted = adjusted || stated.is_some_and(|column| matches!(cursor.row.cell(column), "yes" | "true"));
+    let adjusted = adjusted || matches!(cursor.cell_under("adjusted"), "yes" | "true");
     let audience = cursor.audience().unwrap_or_default();
-    let key = subject.zip(at).filter(|_| price.is_some()).map(|(subject, at)| PriceKey { audience, subject, at });
-    statement(cursor, key.map(|key| Price { key, price, adjusted, bar_seconds }.into()))
+    let (Some(subject), Some(at), Some(_)) = (subject, at, price) else { return statement(cursor, None) };
+    let key = PriceKey { audience, subject, at };
+    statement(cursor, Some(Price { key, price, adjusted, bar_seconds }.into()))
 }
 
 pub(super) fn period(cursor: &mut Cursor) -> Statement {
@@ -60,11 +61,15 @@ pub(super) fn period(cursor: &mut Cursor) -> Statement {
             .ok_or_else(|| cursor.refuse(role, Expected::new("a date with no time: a period is whole days")))
             .ok(),
     });
-    let (from, regime) = (required(cursor, Role::From, from, "the period's first day"), cursor.label(Role::Regime));
+    let from = required(cursor, Role::From, from, "the period's first day");
+    let regime = cursor.label(Role::Regime);
     let regime = required(cursor, Role::Regime, regime, "the regime's name");
-    if let Some(from) = from.filter(|&from| to.is_some_and(|to| to < from)) {
+    if let (Some(from), Some(to)) = (from, to)
+        && to < from
+    {
         cursor.refuse(Role::To, Expected::new(format!("a day no earlier than {from}")));
     }
-    let (audience, subject) = (cursor.audience().unwrap_or_default(), cursor.label(Role::Subject));
+    let audience = cursor.audience().unwrap_or_default();
+    let subject = cursor.label(Role::Subject);
     statement(cursor, from.map(|from| Period { audience, subject, from, to, regime }.into()))
 }

@@ -1,6 +1,7 @@
 //! From a table's rows to records.
 
 mod chances;
+mod concerns;
 mod cursor;
 mod declared;
 mod forecast;

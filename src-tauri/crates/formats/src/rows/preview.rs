@@ -7,7 +7,7 @@ use specta::Type;
 
 use super::cursor::{Cursor, Field};
 use crate::cells::{Unit, check_result, direction, is_absent, resolution};
-use crate::table::{Column, Row};
+use crate::table::Column;
 use crate::{Layout, Role, Table};
 
 const MOST_GOOD: usize = 8;
@@ -69,14 +69,8 @@ fn reading(cursor: &mut Cursor, role: Role, column: usize) -> Option<String> {
             let unit = cursor.unit();
             Some(percent(cursor.number(field, unit)?.get(), 2))
         }
-        _ if role.is_number()
-            && !matches!(
-                role,
-                Role::Low | Role::High | Role::Value | Role::Observed | Role::Estimate | Role::Reference
-            ) =>
-        {
-            Some(cursor.number(field, Unit::Fraction)?.to_string())
-        }
+        Role::Low | Role::High | Role::Value | Role::Observed | Role::Estimate | Role::Reference => None,
+        _ if role.is_number() => Some(cursor.number(field, Unit::Fraction)?.to_string()),
         _ => None,
     }
 }
@@ -100,26 +94,34 @@ impl Preview {
     pub(super) fn absorb(&mut self, other: Self) {
         self.rows.extend(other.rows);
         self.rows.sort_by_key(|row| row.line);
-        let mut room = [MOST_GOOD, MOST_BAD];
+        let (mut good, mut bad) = (0, 0);
         self.rows.retain(|row| {
-            let room = &mut room[usize::from(row.bad)];
-            std::mem::replace(room, room.saturating_sub(1)) > 0
+            if row.bad {
+                bad += 1;
+                bad <= MOST_BAD
+            } else {
+                good += 1;
+                good <= MOST_GOOD
+            }
         });
     }
 
-    pub(super) fn add(&mut self, cursor: &mut Cursor, row: &Row, faults: &[Problem]) {
+    pub(super) fn add(&mut self, cursor: &mut Cursor, faults: &[Problem]) {
+        let row = cursor.row;
         let bad = !faults.is_empty();
-        if self.rows.iter().filter(|shown| shown.bad == bad).count() >= if bad { MOST_BAD } else { MOST_GOOD } {
+        let most = if bad { MOST_BAD } else { MOST_GOOD };
+        if self.rows.iter().filter(|shown| shown.bad == bad).count() >= most {
             return;
         }
         let cell = |(place, column): (usize, &PreviewColumn)| {
-            let (text, problem) = (
-                row.cell(place),
-                faults.iter().find(|fault| fault.column == column.name).map(|fault| fault.expected.clone()),
-            );
-            let roles: Vec<Role> =
-                cursor.layout.roles_of(place).filter(|_| problem.is_none() && row.fault.is_none()).collect();
-            let read = roles.into_iter().find_map(|role| reading(cursor, role, place)).filter(|read| read != text);
+            let text = row.cell(place);
+            let problem = faults.iter().find(|fault| fault.column == column.name).map(|fault| fault.expected.clone());
+            let layout = cursor.layout;
+            let read = if problem.is_none() && row.fault.is_none() {
+                layout.roles_of(place).find_map(|role| reading(cursor, role, place)).filter(|read| read != text)
+            } else {
+                None
+            };
             PreviewCell { text: clipped(text, LONGEST_CELL), read, problem }
         };
         let cells = self.columns.iter().enumerate().map(cell).collect();

@@ -7,6 +7,7 @@ use backsight_record::{
     Audience, Catalog, Doubt, Error, ImportOption, ImportQuestion, Name, Problems, Progress, Result, Skipped, TableKind,
 };
 
+use super::concerns::{Concern, contradicts_itself, midnight_decides, outcome_opposes_change, zone_decides};
 use super::cursor::Cursor;
 use super::declared::{GivenRoles, check_flags};
 use super::formats::ColumnFormats;
@@ -21,20 +22,6 @@ pub struct RowReader<'a> {
     warnings: Vec<String>,
 }
 
-/// What a row can be warned of, in the order that the warnings come.
-#[derive(Clone, Copy)]
-enum Concern {
-    Unnamed,
-    Zoneless,
-    Midnight,
-    ZoneDecides,
-    ContradictsItself,
-    OpposesChange,
-    Priceless,
-    UnknownLevel,
-    Skills,
-}
-
 /// What reading some rows found, other than their records.
 #[derive(Default)]
 pub struct Findings {
@@ -42,9 +29,11 @@ pub struct Findings {
     skipped: Vec<Skipped>,
     preview: Option<Preview>,
     /// How many rows have each concern.
-    concerns: [u32; Concern::Skills as usize + 1],
-    /// Whether some range could be a fraction of a move, and whether some could not.
-    sizes: [bool; 2],
+    concerns: [u32; Concern::ALL.len()],
+    /// Some range could be a fraction of a move.
+    has_small_range: bool,
+    /// Some range is too large to be one.
+    has_large_range: bool,
 }
 
 impl Findings {
@@ -54,27 +43,27 @@ impl Findings {
         self.skipped.append(&mut other.skipped);
         match (&mut self.preview, other.preview) {
             (Some(own), Some(other)) => own.absorb(other),
-            (own, other) => *own = own.take().or(other),
+            (Some(_), None) => {}
+            (own, other) => *own = other,
         }
-        self.concerns.iter_mut().zip(other.concerns).for_each(|(own, other)| *own += other);
-        self.sizes.iter_mut().zip(other.sizes).for_each(|(own, other)| *own |= other);
+        for (own, other) in self.concerns.iter_mut().zip(other.concerns) {
+            *own += other;
+        }
+        self.has_small_range |= other.has_small_range;
+        self.has_large_range |= other.has_large_range;
     }
 }
 
 impl<'a> RowReader<'a> {
     /// `settings` gives the store's zone and conviction levels.
     pub fn new(table: &'a Table, mapping: &Mapping, settings: &Catalog) -> Result<Self> {
-        let (layout, mut warnings) = (Layout::new(table, mapping)?, Vec::new());
+        let layout = Layout::new(table, mapping)?;
         layout.check(table)?;
         let mapped: Vec<Role> = mapping.map.iter().filter_map(|flag| Role::named_by(&flag.role)).collect();
         check_flags(table, &layout, &GivenRoles { mapped: &mapped, remembered: &[] })?;
-        Ok(Self {
-            table,
-            formats: ColumnFormats::of(table, &layout, settings, &mut warnings),
-            layout,
-            mapped,
-            warnings,
-        })
+        let formats = ColumnFormats::of(table, &layout, settings);
+        let warnings = formats.warnings(table, &layout);
+        Ok(Self { table, layout, mapped, formats, warnings })
     }
 
     /// Fails where a fixed client, audience or evidence contradicts the column that gave it in the last such file.
@@ -98,7 +87,7 @@ impl<'a> RowReader<'a> {
 
     /// Whether each of its rows is about one question, and says nothing of any other.
     pub fn is_of_questions(&self) -> bool {
-        matches!(self.layout.kind, TableKind::Forecasts | TableKind::Outcomes)
+        self.layout.is_of_questions()
     }
 
     fn cursor(&self, row: usize) -> Cursor<'_> {
@@ -130,10 +119,10 @@ impl<'a> RowReader<'a> {
         if self.layout.kind == TableKind::Runs {
             return cursor.label(Role::Case);
         }
-        match self.layout.has(Role::Question) {
-            true => Some(forecast::with_pair(cursor.label(Role::Question)?, &cursor)),
-            false => forecast::read(&mut cursor).records.first()?.question().cloned(),
+        if self.layout.has(Role::Question) {
+            return Some(forecast::with_pair(cursor.label(Role::Question)?, &cursor));
         }
+        forecast::read(&mut cursor).records.first()?.question().cloned()
     }
 
     /// A statement for each of these rows that is good.
@@ -142,10 +131,14 @@ impl<'a> RowReader<'a> {
         rows: impl ExactSizeIterator<Item = usize>,
         progress: &Progress,
     ) -> Result<(Vec<Statement>, Findings)> {
-        let (table, zone, total) = (self.table, self.formats.settings.reading_zone, rows.len());
-        let (mut statements, mut findings) = (Vec::with_capacity(total), Findings::default());
-        // A copy, since threads that shared the table's would fight over its count.
-        let (file, mut preview) = (Name::from(&*table.file), Preview::of(table, &self.layout));
+        let table = self.table;
+        let zone = self.formats.settings.reading_zone;
+        let total = rows.len();
+        let mut statements = Vec::with_capacity(total);
+        let mut findings = Findings::default();
+        let mut preview = Preview::of(table, &self.layout);
+        // A copy, since threads that shared the table's name would contend for its reference count.
+        let file = Name::from(&*table.file);
         for (done, place) in rows.enumerate() {
             progress.step("Checking rows", done, total)?;
             let mut cursor = self.cursor(place);
@@ -161,30 +154,37 @@ impl<'a> RowReader<'a> {
             if let Some(error) = cursor.bad_flag.take() {
                 return Err(error);
             }
-            let faults =
-                row.fault.as_deref().map_or_else(|| std::mem::take(&mut cursor.problems), |fault| vec![fault.clone()]);
+            let faults = match row.fault.as_deref() {
+                Some(fault) => vec![fault.clone()],
+                None => std::mem::take(&mut cursor.problems),
+            };
             let is_good = faults.is_empty();
             let concerns = [
                 (Concern::Unnamed, is_good && statement.hashed),
                 (Concern::Zoneless, !cursor.zoneless.is_empty()),
                 (Concern::UnknownLevel, cursor.lacks_level),
-                (Concern::Midnight, forecast::midnight_decides(&statement, &cursor, zone)),
-                (Concern::ZoneDecides, forecast::zone_decides(&statement, &cursor.zoneless, zone)),
-                (Concern::ContradictsItself, is_good && forecast::contradicts_itself(&statement)),
-                (Concern::OpposesChange, is_good && forecast::outcome_opposes_change(&statement)),
+                (Concern::Midnight, midnight_decides(&statement, &cursor, zone)),
+                (Concern::ZoneDecides, zone_decides(&statement, &cursor.zoneless, zone)),
+                (Concern::ContradictsItself, is_good && contradicts_itself(&statement)),
+                (Concern::OpposesChange, is_good && outcome_opposes_change(&statement)),
                 (Concern::Priceless, is_good && self.layout.kind == TableKind::Prices && statement.records.is_empty()),
             ];
-            concerns
-                .into_iter()
-                .for_each(|(concern, is_raised)| findings.concerns[concern as usize] += u32::from(is_raised));
+            for (concern, is_raised) in concerns {
+                findings.concerns[concern as usize] += u32::from(is_raised);
+            }
             if cursor.pair == 0 || !is_good {
-                preview.add(&mut self.cursor(place), row, &faults);
+                preview.add(&mut self.cursor(place), &faults);
             }
             if is_good {
-                spread::sizes(&statement).for_each(|is_large| findings.sizes[usize::from(is_large)] = true);
+                for is_large in spread::sizes(&statement) {
+                    findings.has_large_range |= is_large;
+                    findings.has_small_range |= !is_large;
+                }
                 statements.push(statement);
             } else {
-                faults.into_iter().for_each(|problem| findings.problems.push(problem));
+                for problem in faults {
+                    findings.problems.push(problem);
+                }
                 findings.skipped.push(cursor.skipped());
             }
         }
@@ -198,11 +198,8 @@ impl<'a> RowReader<'a> {
 
     fn unit_of_ranges(&self, findings: &Findings) -> Option<ImportQuestion> {
         let layout = &self.layout;
-        if !layout.has(Role::Subject)
-            || layout.has(Role::Unit)
-            || layout.has(Role::Observed)
-            || findings.sizes != [true; 2]
-        {
+        let is_mixed = findings.has_small_range && findings.has_large_range;
+        if !is_mixed || !layout.has(Role::Subject) || layout.has_any(&[Role::Unit, Role::Observed]) {
             return None;
         }
         let &column = [Role::High, Role::Low, Role::Value, Role::Quantiles]
@@ -229,9 +226,25 @@ impl<'a> RowReader<'a> {
         questions
     }
 
+    /// The roles that would change figures, but need a flag, and that a plain column is named like.
+    fn unused_roles(&self) -> Vec<Role> {
+        if self.table.is_native() {
+            return Vec::new();
+        }
+        let matters = |role: Role| match role {
+            Role::Conviction | Role::Claim | Role::EvidenceAt | Role::EvidenceCount => true,
+            Role::Error | Role::Configuration | Role::Abstention | Role::Forbidden | Role::Serious => {
+                self.layout.kind == TableKind::Runs
+            }
+            _ => false,
+        };
+        let named = self.layout.kept.iter().filter_map(|&column| Role::named_by(&self.table.columns[column].name));
+        named.filter(|&role| matters(role) && !self.layout.has(role)).collect()
+    }
+
     /// From the findings of all its rows. The reading has no statements.
     pub fn conclude(&self, findings: Findings, problems: &mut Problems) -> Result<Reading> {
-        let (table, layout, zone) = (self.table, &self.layout, self.formats.settings.reading_zone);
+        let (table, layout) = (self.table, &self.layout);
         let questions = self.questions(&findings);
         // Ranges have no usual reading to fall back on.
         if self.unit_of_ranges(&findings).is_some() {
@@ -239,63 +252,32 @@ impl<'a> RowReader<'a> {
         }
         problems.append(findings.problems);
 
-        let unused = layout
-            .kept
-            .iter()
-            .filter_map(|&column| Role::named_by(&table.columns[column].name).filter(|role| !layout.has(*role)));
-        let unused = unused.filter(|role| {
-            let of_runs =
-                matches!(role, Role::Error | Role::Configuration | Role::Abstention | Role::Forbidden | Role::Serious);
-            (matches!(role, Role::Conviction | Role::Claim | Role::EvidenceAt | Role::EvidenceCount)
-                || (of_runs && layout.kind == TableKind::Runs))
-                && !table.is_native()
-        });
-        let unused = unused
-            .map(|role| format!("the column {role} is only a dimension. To use it, give it the role of that name."));
-
-        let key = if layout.kind == TableKind::Runs { "case" } else { "question" };
-        let unnamed = format!(
-            "nothing names the {key} of {{rows}}, so each is known by its cells, and an edited row will count as a new one. Give the {key} role to a column."
-        );
-        let zoneless =
-            format!("times with no offset, in {{rows}}, were read as {zone}. Name their zone if that is wrong.");
-        let texts = [
-            (Concern::Unnamed, unnamed.as_str()),
-            (Concern::Zoneless, &zoneless),
-            (
-                Concern::Midnight,
-                "a deadline of 00:00 with no offset was read as that whole day, which decides whether the forecast was late in {rows}. If it means midnight, write it with its offset.",
-            ),
-            (
-                Concern::ZoneDecides,
-                "the zone decides whether the forecast was late in {rows}. Name the zone that its times are in.",
-            ),
-            (
-                Concern::ContradictsItself,
-                "direction and probability disagree in {rows}. A probability is the chance of a rise; the chance that the call is right is the confidence role.",
-            ),
-            (
-                Concern::OpposesChange,
-                "outcome and change disagree in {rows}, and the outcome decides. It must say what happened, not whether the call was right.",
-            ),
-            (Concern::Priceless, "there is no price in {rows}, so those days are not sessions."),
-            (
-                Concern::Skills,
-                "skills in {rows} hold a comma, a bar or a bracket, or differ from others only in case. Skills are split at ; and matched exactly.",
-            ),
-        ];
-        let concerns = texts
-            .into_iter()
-            .map(|(concern, text)| (findings.concerns[concern as usize], text))
-            .filter(|(rows, _)| *rows > 0);
-        let concerns = concerns.map(|(rows, text)| text.replace("{rows}", &counted(rows, "row")));
-        let own = unused.chain(concerns).map(|warning| format!("{}: {warning}", table.file));
+        let file = &table.file;
+        let mut warnings = self.warnings.clone();
+        for role in self.unused_roles() {
+            warnings.push(format!(
+                "{file}: the column {role} is only a dimension. To use it, give it the role of that name."
+            ));
+        }
+        for concern in Concern::ALL {
+            let rows = findings.concerns[concern as usize];
+            if rows > 0
+                && let Some(warning) =
+                    concern.warning(&counted(rows, "row"), layout.kind, self.formats.settings.reading_zone)
+            {
+                warnings.push(format!("{file}: {warning}"));
+            }
+        }
+        let preview = match findings.preview {
+            None if !table.is_log() => Some(Preview::of(table, layout)),
+            preview => preview,
+        };
         Ok(Reading {
             skipped: findings.skipped,
             questions,
             lacks_levels: findings.concerns[Concern::UnknownLevel as usize] > 0,
-            warnings: self.warnings.iter().cloned().chain(own).collect(),
-            preview: findings.preview.or_else(|| (!table.is_log()).then(|| Preview::of(table, layout))),
+            warnings,
+            preview,
             ..Reading::default()
         })
     }

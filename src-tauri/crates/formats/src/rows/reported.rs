@@ -38,15 +38,17 @@ pub(super) fn read(cursor: &mut Cursor) -> Statement {
     if n.is_some_and(|n| n.fract() != 0.0 || !(0.0..=f64::from(u32::MAX)).contains(&n)) {
         cursor.refuse(Role::N, Expected::new("a count"));
     }
-    let (at, mut labels) = (cursor.time(Role::At), cursor.labels());
+    let at = cursor.time(Role::At);
+    let mut labels = cursor.labels();
     // Every other column says which slice the figure is for.
     let mut group = std::mem::take(&mut labels.dims);
     group.retain(|name, _| cursor.is_plain_column(name));
     group.extend(labels.regime.take().map(|regime| ("regime".into(), regime)));
-    let attached = cursor.attached();
-    group.extend(attached.iter().flat_map(|attached| attached.group.clone()));
-    let mut notes: Vec<Name> =
-        attached.iter().flat_map(|attached| attached.caveats.clone()).chain(cursor.label(Role::Note)).collect();
+    let mut notes: Vec<Name> = Vec::from_iter(cursor.label(Role::Note));
+    if let Some(attached) = cursor.attached() {
+        group.extend(attached.group.clone());
+        notes.extend_from_slice(&attached.caveats);
+    }
     notes.sort_unstable();
     notes.dedup();
     let key = ReportedKey {

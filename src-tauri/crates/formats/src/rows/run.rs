@@ -12,7 +12,7 @@ use super::Statement;
 use super::cursor::{Cursor, Field};
 use crate::Role;
 use crate::cells::{Unit, check_result, is_absent, yes_or_no};
-use crate::table::{Attached, plain_name};
+use crate::table::plain_name;
 
 pub(crate) fn judge(cell: &str) -> Result<Judge, Expected> {
     match plain_name(cell).as_str() {
@@ -24,7 +24,8 @@ pub(crate) fn judge(cell: &str) -> Result<Judge, Expected> {
 
 /// The verdicts that the row's own cells give. Where there are several columns, each is a check under its heading.
 fn own_verdicts(cursor: &mut Cursor, dims: &Dims) -> Vec<Verdict> {
-    let (layout, named) = (cursor.layout, cursor.label(Role::Check));
+    let layout = cursor.layout;
+    let named = cursor.label(Role::Check);
     if layout.columns(Role::Verdict).len() < 2 && layout.columns(Role::Score).len() < 2 {
         return Vec::from_iter(own_verdict(cursor, named, Some(Role::Verdict.into()), Some(Role::Score.into()), dims));
     }
@@ -53,11 +54,13 @@ fn own_verdict(
     });
     let score = score.and_then(|field| cursor.number(field, Unit::Fraction));
     let giver = Giver { by: cursor.parsed(Role::By, judge), grader: cursor.label(Role::Grader), ..Giver::default() };
-    let (serious, reason) = (cursor.parsed(Role::Serious, yes_or_no), cursor.label(Role::Reason));
-    (check.is_some() || verdict.is_some() || score.is_some()).then(|| {
-        let check = check.unwrap_or_else(|| "default".into());
-        Verdict { check, giver, verdict, score, serious, reason, dims: dims.clone(), ..Verdict::default() }
-    })
+    let serious = cursor.parsed(Role::Serious, yes_or_no);
+    let reason = cursor.label(Role::Reason);
+    if check.is_none() && verdict.is_none() && score.is_none() {
+        return None;
+    }
+    let check = check.unwrap_or_else(|| "default".into());
+    Some(Verdict { check, giver, verdict, score, serious, reason, dims: dims.clone(), ..Verdict::default() })
 }
 
 /// How the run ended, where its cells say. Only a table that can record an abstention can show that there was none.
@@ -87,26 +90,31 @@ fn respond(cursor: &Cursor, run: &mut Run) -> Result<()> {
     Ok(())
 }
 
+/// A blank cell leaves the plan that the row's transcript shows.
+fn plan(cursor: &Cursor, logged: Option<Plan>) -> Option<Plan> {
+    if !cursor.layout.has(Role::Plan) {
+        return logged;
+    }
+    let own = skills(cursor.text(Role::Plan));
+    if own.is_empty() && logged.is_some() { logged } else { Some(Plan(own)) }
+}
+
+fn error(cursor: &Cursor) -> Option<Name> {
+    match yes_or_no(cursor.text(Role::Error)) {
+        Ok(true) => Some("It ended in an error".into()),
+        Ok(false) => None,
+        Err(_) => cursor.label(Role::Error).filter(|error| !is_absent(error)),
+    }
+}
+
 pub(super) fn read(cursor: &mut Cursor) -> Result<Statement> {
-    let Attached {
-        plan,
-        verdicts,
-        trace,
-        nature,
-        response,
-        abstention,
-        versions,
-        caveats,
-        planned,
-        cached,
-        overridden,
-        contract,
-        ..
-    } = cursor.attached().cloned().unwrap_or_default();
-    let (audience, dataset, place) = (cursor.audience().unwrap_or_default(), cursor.dataset(), cursor.place());
+    let attached = cursor.attached().cloned().unwrap_or_default();
+    let audience = cursor.audience().unwrap_or_default();
+    let dataset = cursor.dataset();
+    let place = cursor.place();
     let statement =
         |records: Vec<Record>, hashed: bool| Ok(Statement { place, records, hashed, for_any_audience: false });
-    if let Some(contract) = contract {
+    if let Some(contract) = attached.contract {
         if contract.profile.is_some() && audience.client().is_none() {
             cursor.refuse(Role::Client, Expected::new("the client whose profile it is"));
         }
@@ -114,7 +122,7 @@ pub(super) fn read(cursor: &mut Cursor) -> Result<Statement> {
     }
     let at = cursor.time(Role::At);
     // A run that never happened has no metadata to take a case from.
-    let case = cursor.label(Role::Case).or_else(|| planned.then(|| cursor.cell_under("case").into()));
+    let case = cursor.label(Role::Case).or_else(|| attached.planned.then(|| cursor.cell_under("case").into()));
     if case.is_none() && cursor.layout.has(Role::Case) {
         cursor.refuse(Role::Case, Expected::new("the case's name"));
     }
@@ -129,7 +137,7 @@ pub(super) fn read(cursor: &mut Cursor) -> Result<Statement> {
         round: cursor.label(Role::Round),
     };
     let mut labels = cursor.labels();
-    if planned {
+    if attached.planned {
         return statement(vec![Planned { key, at, labels }.into()], hashed);
     }
 
@@ -138,23 +146,20 @@ pub(super) fn read(cursor: &mut Cursor) -> Result<Statement> {
     let dims = if is_whole_run { Dims::new() } else { labels.dims.clone() };
     let mut records: Vec<Record> = Vec::new();
     // A log that records no tool calls says nothing of routing.
-    let shows_calls = !cursor.table.is_log() || plan.is_some() || cursor.layout.has(Role::Plan);
-    for (role, forbidden) in [(Role::Expected, false), (Role::Forbidden, true)].into_iter().filter(|_| shows_calls) {
-        let expectation = |expected| Expectation { run: key.clone(), expected, forbidden, dims: dims.clone() }.into();
-        records.extend(skills(cursor.text(role)).into_iter().map(expectation));
+    if !cursor.table.is_log() || attached.plan.is_some() || cursor.layout.has(Role::Plan) {
+        for (role, forbidden) in [(Role::Expected, false), (Role::Forbidden, true)] {
+            for expected in skills(cursor.text(role)) {
+                records.push(Expectation { run: key.clone(), expected, forbidden, dims: dims.clone() }.into());
+            }
+        }
     }
     let pass_at = cursor.number(Role::PassAt, Unit::Fraction);
-    for verdict in verdicts.into_iter().chain(own_verdicts(cursor, &dims)) {
+    for mut verdict in attached.verdicts.into_iter().chain(own_verdicts(cursor, &dims)) {
         let by_score = verdict.score.zip(pass_at).map(|(score, mark)| CheckResult::of(score.get() >= mark.get()));
-        records.push(
-            Verdict {
-                run: key.clone(),
-                verdict: verdict.verdict.or(by_score),
-                giver: Giver { overridden: overridden || verdict.giver.overridden, ..verdict.giver },
-                ..verdict
-            }
-            .into(),
-        );
+        verdict.run = key.clone();
+        verdict.verdict = verdict.verdict.or(by_score);
+        verdict.giver.overridden |= attached.overridden;
+        records.push(verdict.into());
     }
     if !records.is_empty() && !is_whole_run {
         labels.dims.clear();
@@ -163,26 +168,18 @@ pub(super) fn read(cursor: &mut Cursor) -> Result<Statement> {
         key,
         at,
         due_at: cursor.time(Role::DueAt),
-        plan: cursor
-            .layout
-            .has(Role::Plan)
-            .then(|| Plan(skills(cursor.text(Role::Plan))))
-            .filter(|own| !own.0.is_empty() || plan.is_none())
-            .or(plan),
+        plan: plan(cursor, attached.plan),
         cost: cursor.number(Role::Cost, Unit::Fraction),
         latency_ms: cursor.number(Role::LatencyMs, Unit::Fraction),
-        error: match yes_or_no(cursor.text(Role::Error)) {
-            Ok(has_failed) => has_failed.then(|| "It ended in an error".into()),
-            Err(_) => cursor.label(Role::Error).filter(|error| !is_absent(error)),
-        },
-        response,
-        abstention,
+        error: error(cursor),
+        response: attached.response,
+        abstention: attached.abstention,
         configuration: cursor.label(Role::Configuration),
-        versions,
-        nature: cursor.parsed(Role::ResultKind, |cell| plain_name(cell).parse()).or(nature),
-        trace,
-        cached,
-        caveats,
+        versions: attached.versions,
+        nature: cursor.parsed(Role::ResultKind, |cell| plain_name(cell).parse()).or(attached.nature),
+        trace: attached.trace,
+        cached: attached.cached,
+        caveats: attached.caveats,
         labels,
     };
     respond(cursor, &mut run)?;

@@ -8,23 +8,17 @@ use crate::Role;
 use crate::cells::Unit;
 
 pub(super) fn read(cursor: &mut Cursor, value: Option<Field>, estimate: Option<Field>) -> RangeForecast {
-    if ![Role::Low, Role::High, Role::Value, Role::Quantiles, Role::Estimate]
-        .into_iter()
-        .any(|role| cursor.layout.has(role))
-    {
+    if !cursor.layout.has_any(&[Role::Low, Role::High, Role::Value, Role::Quantiles, Role::Estimate]) {
         return RangeForecast::default();
     }
     let unit = cursor.unit();
     let [low, high] = [Role::Low, Role::High].map(|role| cursor.number(role, unit));
     let value = value.and_then(|field| cursor.number(field, unit));
-    if let Some(low) = low.filter(|&low| high.is_some_and(|high| high < low)) {
-        cursor.refuse(
-            Role::High,
-            Expected::new(format!(
-                "a number no lower than low, which is {}",
-                if unit == Unit::Percent { cursor.text(Role::Low).to_owned() } else { low.to_string() }
-            )),
-        );
+    if let (Some(low), Some(high)) = (low, high)
+        && high < low
+    {
+        let low = if unit == Unit::Percent { cursor.text(Role::Low).to_owned() } else { low.to_string() };
+        cursor.refuse(Role::High, Expected::new(format!("a number no lower than low, which is {low}")));
     }
     let mut spread = RangeForecast {
         estimate: estimate.and_then(|field| cursor.number(field, unit)),
@@ -33,7 +27,7 @@ pub(super) fn read(cursor: &mut Cursor, value: Option<Field>, estimate: Option<F
         quantiles: cursor.parsed(Role::Quantiles, quantiles).unwrap_or_default(),
         ..RangeForecast::default()
     };
-    let level = (spread.is_range() || value.is_some()).then(|| level(cursor, value.is_some())).flatten();
+    let level = if spread.is_range() || value.is_some() { level(cursor, value.is_some()) } else { None };
     match (value, level) {
         (Some(value), Some(level)) => spread.quantiles = vec![(level, value)],
         (Some(_), None) if cursor.problems.is_empty() => {
@@ -60,7 +54,10 @@ fn level(cursor: &mut Cursor, is_quantile: bool) -> Option<Probability> {
     let share = if written.get() > 1.0 { cursor.number(Role::Level, Unit::Percent)? } else { written };
     let level =
         Probability::try_from(share.get()).ok().filter(|level| is_quantile || (level.get() > 0.0 && level.get() < 1.0));
-    level.ok_or_else(|| cursor.refuse(Role::Level, Expected::new("a level between 0 and 1"))).ok()
+    if level.is_none() {
+        cursor.refuse(Role::Level, Expected::new("a level between 0 and 1"));
+    }
+    level
 }
 
 /// `0.05:12;0.5:20`, as an export writes them, or the same numbers from JSON's pairs.

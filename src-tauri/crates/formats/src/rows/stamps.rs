@@ -46,7 +46,7 @@ impl Period {
         let &at = layout.columns(Role::At).first()?;
         let days: BTreeSet<NaiveDate> = table.values(at).take(MOST_SAMPLED).filter_map(date_of_cell).collect();
         let starts_each = |period: &Self| days.iter().rev().skip(1).all(|&day| period.seconds_from(day).is_some());
-        [Self::Week, Self::Month].into_iter().find(starts_each).filter(|_| days.len() > 2)
+        if days.len() > 2 { [Self::Week, Self::Month].into_iter().find(starts_each) } else { None }
     }
 }
 
@@ -56,7 +56,8 @@ fn price_heading(table: &Table, layout: &Layout) -> String {
 
 /// The commonest step between one subject's times, if it is less than a day, and how often it comes.
 fn intraday_step(table: &Table, layout: &Layout) -> Option<(u32, usize)> {
-    let (&at, subject) = (layout.columns(Role::At).first()?, layout.columns(Role::Subject).first().copied());
+    let &at = layout.columns(Role::At).first()?;
+    let subject = layout.columns(Role::Subject).first().copied();
     let mut times: HashMap<&str, Vec<NaiveDateTime>> = HashMap::new();
     for row in table.good_rows().take(MOST_SAMPLED) {
         let time =
@@ -72,10 +73,15 @@ fn intraday_step(table: &Table, layout: &Layout) -> Option<(u32, usize)> {
     for times in times.values_mut() {
         times.sort_unstable();
         times.dedup();
-        times.windows(2).for_each(|pair| *steps.entry((pair[1] - pair[0]).num_seconds()).or_default() += 1);
+        for pair in times.windows(2) {
+            *steps.entry((pair[1] - pair[0]).num_seconds()).or_default() += 1;
+        }
     }
     let (step, count) = steps.into_iter().rev().max_by_key(|&(_, count)| count)?;
-    u32::try_from(step).ok().filter(|_| step <= LONGEST_INTRADAY_STEP).map(|step| (step, count))
+    if step > LONGEST_INTRADAY_STEP {
+        return None;
+    }
+    Some((u32::try_from(step).ok()?, count))
 }
 
 impl Stamps {
@@ -90,18 +96,22 @@ impl Stamps {
             "moment" => (true, None),
             "session" => (false, None),
             "start" => (step.is_some(), step.or(Some(DAY_SECONDS))),
-            _ if step.is_some() => (true, step.filter(|_| is_close && (has_open || steps > Some(1)))),
+            _ if step.is_some() && is_close && (has_open || steps > Some(1)) => (true, step),
+            _ if step.is_some() => (true, None),
             _ if is_close && has_open => (false, Some(DAY_SECONDS)),
             _ => (is_snapshots, None),
         };
-        let period = Period::of(table, layout).filter(|_| bar_seconds == Some(DAY_SECONDS));
+        let period = if bar_seconds == Some(DAY_SECONDS) { Period::of(table, layout) } else { None };
         Self { midnight_is_a_time, is_by_session: stated == "session", bar_seconds, period }
     }
 }
 
 /// A price at midnight UTC, of something that trades at weekends, that its heading does not call a close.
 pub(crate) fn doubtful_midnight<'a>(table: &'a Table, layout: &Layout) -> Option<&'a str> {
-    let &at = layout.columns(Role::At).first().filter(|_| layout.has(Role::Price))?;
+    if !layout.has(Role::Price) {
+        return None;
+    }
+    let &at = layout.columns(Role::At).first()?;
     let is_weekend_midnight = |cell: &&str| {
         offset_time(cell, None).is_some_and(|time| {
             time.naive_utc().time() == NaiveTime::MIN && time.naive_utc().weekday().number_from_monday() > 5
@@ -125,10 +135,10 @@ fn date_of_cell(cell: &str) -> Option<NaiveDate> {
 /// A spreadsheet that expects the other order reads each date that it can with day and month swapped, and leaves the
 /// rest as text. If a column looks like that: one of its date cells, and one of its texts.
 pub(crate) fn swapped_dates(table: &Table, column: usize) -> Option<[&str; 2]> {
-    let text = table
-        .values(column)
-        .take_while(|_| table.is_sheet)
-        .find(|cell| cell.contains(['/', '-']) && DateOrder::shown_by(cell).is_some())?;
+    if !table.is_sheet {
+        return None;
+    }
+    let text = table.values(column).find(|cell| cell.contains(['/', '-']) && DateOrder::shown_by(cell).is_some())?;
     let cells = || table.values(column).filter_map(|cell| Some((cell, date_of_cell(cell)?)));
     let (cell, _) = cells().find(|(_, date)| date.day() != date.month())?;
     cells().all(|(_, date)| date.day() <= 12).then_some([cell, text])

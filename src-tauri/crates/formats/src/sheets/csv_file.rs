@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use backsight_record::Typed;
 
 /// UTF-8 with a byte-order mark, without which Excel garbles it.
-pub fn write_csv<'a>(
+pub(crate) fn write_csv<'a>(
     out: &mut dyn Write,
     header: &[String],
     rows: impl Iterator<Item = Vec<Typed<'a>>>,

@@ -2,7 +2,7 @@
 
 use backsight_record::words::{count, to_u32};
 use backsight_record::{Error, ErrorCode, Moment, Result, Typed, TypedColumn, Zone};
-use chrono::{Datelike, NaiveDateTime, NaiveTime, Timelike};
+use chrono::{DateTime, Datelike, NaiveDateTime, NaiveTime, Timelike, Utc};
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
 use super::{ABOUT, Sheet};
@@ -12,17 +12,20 @@ const MOST_ROWS: usize = 1_048_575;
 const LONGEST_CELL: usize = 32_767;
 const WIDEST_COLUMN: usize = 48;
 
-/// With no offset, midnight would read back as a bare date, and an hour that the clocks repeat as either one. A cell
-/// holds nothing finer than a millisecond.
-fn needs_no_offset(local: NaiveDateTime, zone: Zone) -> bool {
-    local.year() > 1900
+/// The time on the zone's clock, if a cell can hold that. With no offset, midnight would read back as a bare date, and
+/// an hour that the clocks repeat as either one. A cell holds nothing finer than a millisecond.
+fn as_cell_time(instant: DateTime<Utc>, zone: Zone) -> Option<NaiveDateTime> {
+    let local = instant.with_timezone(&zone).naive_local();
+    let needs_no_offset = local.year() > 1900
         && local.nanosecond().is_multiple_of(1_000_000)
         && local.time() != NaiveTime::MIN
-        && local.and_local_timezone(zone).single().is_some()
+        && local.and_local_timezone(zone).single().is_some();
+    needs_no_offset.then_some(local)
 }
 
 fn fill(sheet: &Sheet) -> Result<Vec<u8>, XlsxError> {
-    let (mut book, bold) = (Workbook::new(), Format::new().set_bold());
+    let mut book = Workbook::new();
+    let bold = Format::new().set_bold();
     let [day, time] = ["yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"].map(|format| Format::new().set_num_format(format));
     let page = book.add_worksheet_with_low_memory()?.set_name(sheet.name)?.set_freeze_panes(1, 0)?;
     for (TypedColumn { name, cells, .. }, column) in sheet.columns.iter().zip(0..) {
@@ -43,15 +46,8 @@ fn fill(sheet: &Sheet) -> Result<Vec<u8>, XlsxError> {
                 Typed::Time(Moment::Day(date)) if date.year() > 1900 => {
                     page.write_datetime_with_format(row, column, date, &day)?
                 }
-                Typed::Time(Moment::Instant(instant))
-                    if needs_no_offset(instant.with_timezone(&sheet.zone).naive_local(), sheet.zone) =>
-                {
-                    page.write_datetime_with_format(
-                        row,
-                        column,
-                        instant.with_timezone(&sheet.zone).naive_local(),
-                        &time,
-                    )?
+                Typed::Time(Moment::Instant(instant)) if let Some(local) = as_cell_time(instant, sheet.zone) => {
+                    page.write_datetime_with_format(row, column, local, &time)?
                 }
                 Typed::Text(text) => page.write_string(row, column, text)?,
                 Typed::Time(time) => page.write_string(row, column, time.to_string())?,
@@ -83,17 +79,23 @@ pub(super) fn workbook(sheet: &Sheet) -> Result<Vec<u8>> {
             count(to_u32(sheet.height))
         ));
     }
-    let is_too_long = |cell: &Typed| matches!(cell, Typed::Text(text) if text.len() > LONGEST_CELL && text.encode_utf16().count() > LONGEST_CELL);
-    match sheet.columns.iter().find_map(|column| Some((column.cells.iter().position(is_too_long)? + 1, column))) {
-        Some((row, column)) => refusal(format!(
-            "A workbook's cell holds at most 32,767 characters, and {} in row {row} has more.",
-            column.name
-        )),
-        // The library keeps the rows in a temporary file, and panics when a write to that fails.
-        None => match guarded(sheet.name, || Ok(fill(sheet))) {
-            Ok(Ok(bytes)) => Ok(bytes),
-            Ok(Err(XlsxError::TempFileError(..))) | Err(_) => Err(no_room()),
-            Ok(Err(cause)) => Err(Error::internal(cause)),
-        },
+    let is_too_long = |cell: &Typed| match cell {
+        Typed::Text(text) => text.len() > LONGEST_CELL && text.encode_utf16().count() > LONGEST_CELL,
+        _ => false,
+    };
+    for column in &sheet.columns {
+        if let Some(place) = column.cells.iter().position(is_too_long) {
+            return refusal(format!(
+                "A workbook's cell holds at most 32,767 characters, and {} in row {} has more.",
+                column.name,
+                place + 1
+            ));
+        }
+    }
+    // The library keeps the rows in a temporary file, and panics when a write to that fails.
+    match guarded(sheet.name, || Ok(fill(sheet))) {
+        Ok(Ok(bytes)) => Ok(bytes),
+        Ok(Err(XlsxError::TempFileError(..))) | Err(_) => Err(no_room()),
+        Ok(Err(cause)) => Err(Error::internal(cause)),
     }
 }

@@ -26,6 +26,23 @@ fn kind_of(column: &TypedColumn) -> ColumnType {
     }
 }
 
+fn number(cell: Typed) -> Option<f64> {
+    if let Typed::Number(number) = cell { Some(number) } else { None }
+}
+
+fn days_since_1970(cell: Typed) -> Option<i32> {
+    let Typed::Time(Moment::Day(day)) = cell else { return None };
+    Some((day - NaiveDate::default()).num_days() as i32)
+}
+
+fn micros_since_1970(cell: Typed) -> Option<i64> {
+    if let Typed::Time(Moment::Instant(time)) = cell { Some(time.timestamp_micros()) } else { None }
+}
+
+fn text(cell: Typed) -> Option<ByteArray> {
+    Some(ByteArray::from(cell.written()?.into_bytes()))
+}
+
 fn write<T: DataType>(
     writer: &mut SerializedColumnWriter,
     values: impl Iterator<Item = Option<T::T>>,
@@ -68,30 +85,10 @@ pub(super) fn file(sheet: &Sheet) -> Result<Vec<u8>> {
             let Some(mut writer) = group.next_column()? else { break };
             let cells = (start..sheet.height.min(start + ROWS_A_GROUP)).map(|row| column.cell(row));
             match kind {
-                ColumnType::Number => write::<DoubleType>(
-                    &mut writer,
-                    cells.map(|cell| if let Typed::Number(number) = cell { Some(number) } else { None }),
-                ),
-                ColumnType::Day => write::<Int32Type>(
-                    &mut writer,
-                    cells.map(|cell| {
-                        if let Typed::Time(Moment::Day(day)) = cell {
-                            Some((day - NaiveDate::default()).num_days() as i32)
-                        } else {
-                            None
-                        }
-                    }),
-                ),
-                ColumnType::Time => write::<Int64Type>(
-                    &mut writer,
-                    cells.map(|cell| {
-                        if let Typed::Time(Moment::Instant(time)) = cell { Some(time.timestamp_micros()) } else { None }
-                    }),
-                ),
-                ColumnType::Text => write::<ByteArrayType>(
-                    &mut writer,
-                    cells.map(|cell| Some(ByteArray::from(cell.written()?.into_bytes()))),
-                ),
+                ColumnType::Number => write::<DoubleType>(&mut writer, cells.map(number)),
+                ColumnType::Day => write::<Int32Type>(&mut writer, cells.map(days_since_1970)),
+                ColumnType::Time => write::<Int64Type>(&mut writer, cells.map(micros_since_1970)),
+                ColumnType::Text => write::<ByteArrayType>(&mut writer, cells.map(text)),
             }?;
             writer.close()?;
         }
