@@ -1,7 +1,7 @@
 //! A proposed reading, held against the rows that it gives. What it would be hard to believe of a forecaster is more
 //! likely a wrong column.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use backsight_record::words::to_u32;
 use backsight_record::{
@@ -119,8 +119,8 @@ impl Sample<'_> {
         Some((Doubt::ConstantOutcome { outcome: self.heading(Role::Outcome) }, choices))
     }
 
-    fn by_system(&self) -> HashMap<&str, Vec<Scored>> {
-        let mut systems: HashMap<&str, Vec<Scored>> = HashMap::new();
+    fn by_system(&self) -> BTreeMap<&str, Vec<Scored>> {
+        let mut systems: BTreeMap<&str, Vec<Scored>> = BTreeMap::new();
         for statement in &self.statements {
             let Some(happened) = happened(statement) else { continue };
             for forecast in forecasts(statement) {
@@ -275,4 +275,27 @@ fn is_far_worse_than_chance(scored: &[Scored], answer: Role) -> bool {
     let mean = errors.iter().sum::<f64>() / n;
     let variance = errors.iter().map(|error| (error - mean).powi(2)).sum::<f64>() / (n - 1.0);
     mean > least && mean - coin > 3.0 * (variance / n).sqrt()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Assignment, csv_reader};
+
+    #[test]
+    fn of_two_perfect_systems_the_same_one_is_doubted_every_time() {
+        let mut text = String::from("question,a,b,outcome\n");
+        for row in 0..30 {
+            let chance = if row % 2 == 1 { "0.99" } else { "0.01" };
+            let second = if row < 25 { chance } else { "" };
+            text += &format!("q{row},{chance},{second},{}\n", row % 2);
+        }
+        let table = csv_reader::read(&text, "perfect.csv", &mut Vec::new()).unwrap();
+        let map = vec![Assignment::new(Role::Probability, "a"), Assignment::new(Role::Probability, "b")];
+        let mapping = Mapping { map, ..Mapping::default() };
+        for _ in 0..20 {
+            let asked = questions(&table, &mapping, &[Role::Outcome], &Catalog::default());
+            assert!(asked.iter().any(|question| matches!(question.doubt, Doubt::Perfect { rows: 30, .. })));
+        }
+    }
 }
