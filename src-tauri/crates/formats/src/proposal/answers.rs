@@ -97,11 +97,10 @@ impl Proposer<'_> {
     pub(super) fn other_answers(&mut self, outcomes: &[usize]) {
         if !self.is_answered() {
             let calls = self.calls();
+            let is_asked = calls.len() > 1 && self.is_open(Role::Direction);
             self.only(Role::Direction, &calls, "Its values are calls, such as up and down.");
             // Each column may also be a system of its own. That choice goes before the last, which is none of them.
-            if calls.len() > 1
-                && let Some(question) = self.questions.last_mut()
-            {
+            if is_asked && let Some(question) = self.questions.last_mut() {
                 let all = question.choices[..question.choices.len() - 1].concat();
                 question.choices.insert(question.choices.len() - 1, all);
             }
@@ -123,5 +122,24 @@ impl Proposer<'_> {
             });
             self.only(Role::Confidence, &confidences, "Its heading names a confidence.");
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use backsight_record::{Catalog, Doubt};
+
+    use crate::{Assignment, Mapping, Role, Supply, csv_reader, interpret};
+
+    #[test]
+    fn calls_that_are_ruled_out_add_no_choice_to_another_question() {
+        let text = "model,agent,call,signal\nalpha,red,up,down\nbeta,green,down,up\n";
+        let mut table = csv_reader::read(text, "calls.csv", &mut Vec::new()).unwrap();
+        let given = Mapping { map: vec![Assignment::new(Role::Direction, "")], ..Mapping::default() };
+        let reading = interpret(&mut table, &given, Supply::All, &Catalog::default()).unwrap();
+        let rivals = Doubt::Rivals { role: Role::System.to_string() };
+        let question = reading.questions.iter().find(|question| question.doubt == rivals).unwrap();
+        // One for each column, and one for neither.
+        assert_eq!(question.choices.len(), 3);
     }
 }
