@@ -11,6 +11,7 @@ mod import;
 mod log;
 mod market;
 mod panics;
+mod paths;
 mod queue;
 mod releasing;
 mod session;
@@ -25,16 +26,16 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 pub use backsight_analysis::{
-    ClientLine, ClientPage, Drill, ExportStatus, GateRequest, Grader, History, Query, Queue, QueueItem, Report,
-    RowPage, RowQuery, RowTable, RunDetail, Sort,
+    ClientLine, ClientPage, Drill, ExportStatus, GateRequest, Grader, History, Query, Queue, QueueItem, RowPage,
+    RowQuery, RowTable, RunDetail, Sort,
 };
 pub use backsight_charts::{Chart, PictureOptions, Theme};
-pub use backsight_formats::{Assignment, Meaning, Preview, Proposed, Role, RoleInfo};
+pub use backsight_formats::{Assignment, Meaning, Preview, Role};
 pub use backsight_record::{
-    Abstention, Authorship, Basis, CheckResult, Choice, ColumnType, CriterionPart, DecisionRequest, Doubt, Error,
-    ErrorCode, EvidenceClass, Failure, Finite, Fulfilment, Gap, ImportOption, ImportQuestion, Maturity, Metric, Plans,
-    Problems, Progress, RegimeKind, Remedy, RequirementSnapshot, Resolution, Result, Ruling, RunStatus, Study,
-    TableKind, Transcript, record_schema, words, zone_names,
+    Abstention, Authorship, Basis, CheckResult, Choice, CriterionPart, DecisionRequest, Doubt, Error, ErrorCode,
+    EvidenceClass, Failure, Finite, Gap, ImportOption, ImportQuestion, Maturity, Metric, Plans, Problems, Progress,
+    RegimeKind, Remedy, RequirementSnapshot, Resolution, Result, Ruling, RunStatus, Study, TableKind, Transcript,
+    record_schema, words, zone_names,
 };
 use backsight_store::Team;
 pub use backsight_store::{Anchoring, Member, TeamRole, Verification};
@@ -90,6 +91,10 @@ pub struct Backsight {
 }
 
 impl Backsight {
+    fn new(path: PathBuf, team: Option<Arc<Team>>) -> Self {
+        Self { path, team, client: None, snapshots: Mutex::default(), pin: None, piped: Mutex::default() }
+    }
+
     /// A file, or a team store's `postgres://` address. Touches nothing yet: it need not exist until something is read.
     pub fn at(path: &Path) -> Result<Self> {
         let text = path.to_string_lossy();
@@ -100,32 +105,23 @@ impl Backsight {
             // The address may hold a password, so it is not repeated.
             return Err(Error::usage("A store must be a file, or a postgres:// address."));
         }
-        Ok(Self {
-            path: path.to_owned(),
-            team: None,
-            client: None,
-            snapshots: Mutex::default(),
-            pin: None,
-            piped: Mutex::default(),
-        })
+        Ok(Self::new(path.to_owned(), None))
     }
 
     /// A team store, with a password that is kept only in memory.
     pub fn connect(address: &str, password: Option<&str>) -> Result<Self> {
         let team = Team::at(address.trim(), password)?;
-        Ok(Self {
-            path: team.shown().to_owned(),
-            team: Some(Arc::new(team)),
-            client: None,
-            snapshots: Mutex::default(),
-            pin: None,
-            piped: Mutex::default(),
-        })
+        let path = team.shown().to_owned();
+        Ok(Self::new(path, Some(Arc::new(team))))
     }
 
     /// For a team store, its address without the password.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 }
 

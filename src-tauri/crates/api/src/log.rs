@@ -11,6 +11,7 @@ use serde::Serialize;
 use specta::Type;
 
 use crate::environment::in_data_folder;
+use crate::paths::create_parent;
 
 const FILE: &str = "backsight.log";
 /// Past this, the file takes the place of the one before it, and a new one begins.
@@ -30,7 +31,7 @@ fn append(path: &Path, entry: &[u8], most_bytes: u64) -> io::Result<()> {
         std::fs::rename(path, path.with_extension("old.log"))?;
     }
     if !path.exists() {
-        path.parent().map(std::fs::create_dir_all).transpose()?;
+        create_parent(path)?;
         create_private(path)?;
     }
     File::options().append(true).open(path)?.write_all(entry)

@@ -3,5 +3,5 @@
 pub(crate) mod annotate;
 pub(crate) mod list;
 pub(crate) mod misfiled;
-pub(crate) mod undoing;
+mod undoing;
 pub(crate) mod withholding_plan;

@@ -1,12 +1,13 @@
 //! Where an output may be written, and in which format.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use backsight_files::{cannot_write, write_whole};
 use backsight_record::{Error, Result};
 
 use crate::Backsight;
+use crate::paths::first_bytes;
 
 /// The endings of what other programs open, and would not read a store as.
 const DOCUMENTS: [&str; 12] =
@@ -70,10 +71,12 @@ impl Backsight {
 
     /// The store is never an output.
     pub(crate) fn refuse_store(&self, path: &Path) -> Result<()> {
-        match path.canonicalize().is_ok_and(|path| self.path.canonicalize().is_ok_and(|store| store == path)) {
-            true => Err(Error::usage(format!("{} is the store itself.", path.display()))),
-            false => Ok(()),
+        if let (Ok(output), Ok(store)) = (path.canonicalize(), self.path.canonicalize())
+            && output == store
+        {
+            return Err(Error::usage(format!("{} is the store itself.", path.display())));
         }
+        Ok(())
     }
 
     /// Nor is a backup or a slice, whatever its name.
@@ -82,15 +85,11 @@ impl Backsight {
         if crate::may_hold_password(&path.to_string_lossy()) {
             return Err(Error::usage("An output must be a file, not an address."));
         }
-        let mut start = [0; 16];
-        let is_read =
-            path.is_file() && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
-        match is_read && start == *b"SQLite format 3\0" {
-            true => {
-                Err(Error::usage(format!("{} is a store or another database, and was left as it is.", path.display())))
-            }
-            false => Ok(()),
+        if path.is_file() && first_bytes(path, 16).is_ok_and(|start| start == b"SQLite format 3\0") {
+            let message = format!("{} is a store or another database, and was left as it is.", path.display());
+            return Err(Error::usage(message));
         }
+        Ok(())
     }
 
     /// The extension that decides an output's format.

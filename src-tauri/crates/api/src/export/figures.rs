@@ -7,7 +7,7 @@ use backsight_record::{BLANK, ColumnType, Finite, Progress, Result, Typed, Typed
 use backsight_view::{Figure, View};
 
 use super::ExportRequest;
-use super::whole::Whole;
+use super::whole::{Whole, text_or_blank};
 use crate::store::snapshot::Snapshot;
 
 const HEADER: [&str; 27] = [
@@ -100,20 +100,23 @@ pub(super) fn lines(snapshot: &Snapshot, request: &ExportRequest, progress: &Pro
 }
 
 fn row(Line { view, figure, slice, excluded, baseline: baseline_name, limits, settings }: &Line) -> Vec<Typed<'_>> {
-    fn text(text: &str) -> Typed<'_> {
-        if text.is_empty() { Typed::Blank } else { Typed::Text(text) }
-    }
     let number = |value: Option<Finite>| value.map_or(Typed::Blank, |value| Typed::Number(value.get()));
     let count = |rows: Option<u32>| rows.map_or(Typed::Blank, |rows| Typed::Number(f64::from(rows)));
     let (interval, baseline, difference) =
         (figure.interval.as_ref(), figure.claim.baseline.as_ref(), figure.claim.difference.as_ref());
-    let named = [*view, &figure.dataset, &figure.system, slice, figure.metric.name(), &figure.display.label].map(text);
-    let counted =
-        [number(figure.value), count(figure.k), count(Some(figure.n)), count(Some(figure.total)), text(excluded)];
+    let named =
+        [*view, &figure.dataset, &figure.system, slice, figure.metric.name(), &figure.display.label].map(text_or_blank);
+    let counted = [
+        number(figure.value),
+        count(figure.k),
+        count(Some(figure.n)),
+        count(Some(figure.total)),
+        text_or_blank(excluded),
+    ];
     let bounded = [
         number(interval.map(|own| own.low)),
         number(interval.map(|own| own.high)),
-        text(interval.map_or("", |own| &own.method)),
+        text_or_blank(interval.map_or("", |own| &own.method)),
     ];
     let standing = [
         figure.evidence_class.name(),
@@ -123,7 +126,7 @@ fn row(Line { view, figure, slice, excluded, baseline: baseline_name, limits, se
         figure.claim.finding.name(),
         baseline_name,
     ]
-    .map(text);
+    .map(text_or_blank);
     let compared = [
         baseline.map(|own| own.value),
         difference.map(|own| own.value),
@@ -131,8 +134,15 @@ fn row(Line { view, figure, slice, excluded, baseline: baseline_name, limits, se
         difference.and_then(|own| own.high),
     ]
     .map(number);
-    [&named[..], &counted, &bounded, &standing, &compared, &[text(&figure.claim.text), text(limits), text(settings)]]
-        .concat()
+    [
+        &named[..],
+        &counted,
+        &bounded,
+        &standing,
+        &compared,
+        &[text_or_blank(&figure.claim.text), text_or_blank(limits), text_or_blank(settings)],
+    ]
+    .concat()
 }
 
 /// Each dimension that they are split by has a column too.

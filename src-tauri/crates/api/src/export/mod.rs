@@ -22,6 +22,7 @@ use specta::Type;
 
 pub use self::destination::Destination;
 pub(crate) use self::destination::refuse_document_name;
+pub(crate) use self::runs::TRANSCRIPT_COLUMNS;
 pub(crate) use self::tables::{column, heading};
 pub(crate) use self::whole::Wanted;
 use self::whole::Whole;

@@ -28,7 +28,11 @@ pub(super) fn lines(tables: &Tables, filter: &Filter, progress: &Progress) -> Re
     };
     let mut prices = tables.records.each_price_block(None, progress, standing)?.concat();
     prices.sort_by(|a, b| a.key.cmp(&b.key));
-    Ok(prices.into_iter().map(|price| (price.clone(), price.key.audience.to_string())).collect())
+    let line = |price: Price| {
+        let audience = price.key.audience.to_string();
+        (price, audience)
+    };
+    Ok(prices.into_iter().map(line).collect())
 }
 
 fn row((price, audience): &(Price, String)) -> Vec<Typed<'_>> {

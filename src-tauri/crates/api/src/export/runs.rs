@@ -12,18 +12,18 @@ use super::whole::{Wanted, Whole};
 use crate::Backsight;
 use crate::store::snapshot::Snapshot;
 
-const TEXTS: [&str; 3] = ["request", "answer", "citations"];
+pub(crate) const TRANSCRIPT_COLUMNS: [&str; 3] = ["request", "answer", "citations"];
 /// What a verdict's row says of its run.
 const OF_RUN: [&str; 9] = ["dataset", "system", "case", "trial", "round", "at", "evidence", "client", "audience"];
 
-/// One for each of `TEXTS`.
+/// One for each of `TRANSCRIPT_COLUMNS`.
 type RunTexts = [Option<String>; 3];
 
 /// A file's own column of that name keeps it.
 fn text_headings(listing: &Listing) -> [String; 3] {
     let is_taken =
         |name: &str| listing.columns.iter().any(|id| heading(id, &listing.columns).eq_ignore_ascii_case(name));
-    TEXTS.map(|name| if is_taken(name) { format!("run.{name}") } else { name.to_owned() })
+    TRANSCRIPT_COLUMNS.map(|name| if is_taken(name) { format!("run.{name}") } else { name.to_owned() })
 }
 
 impl Backsight {

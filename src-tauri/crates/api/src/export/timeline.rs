@@ -3,7 +3,7 @@
 use backsight_record::Typed;
 use backsight_view::Statement;
 
-use super::whole::Whole;
+use super::whole::{Whole, text_or_blank};
 
 const HEADER: [&str; 13] = [
     "said_at",
@@ -42,7 +42,7 @@ fn row((statement, [grounds, checks, breaches, corrections]): &Line) -> Vec<Type
     let (said, evidence) = (statement.said.as_deref().unwrap_or_default(), statement.evidence_class.name());
     let texts: [&str; 12] =
         [statement.kind, dataset, system, id, asked, said, grounds, evidence, verdict, checks, breaches, corrections];
-    let texts = texts.map(|text| if text.is_empty() { Typed::Blank } else { Typed::Text(text) });
+    let texts = texts.map(text_or_blank);
     [&[statement.at.map_or(Typed::Blank, Typed::Time)], &texts[..]].concat()
 }
 

@@ -14,6 +14,10 @@ use crate::store::snapshot::Snapshot;
 /// Says, by its heading, whether a column's cells are needed.
 pub(crate) type Wanted<'a> = &'a dyn Fn(&str) -> bool;
 
+pub(super) fn text_or_blank(text: &str) -> Typed<'_> {
+    if text.is_empty() { Typed::Blank } else { Typed::Text(text) }
+}
+
 /// Every column of a table. One that was not wanted may have no cells.
 pub(crate) struct Whole<'a> {
     pub noun: &'static str,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use backsight_analysis::{Analysis, Extent, Query};
-use backsight_record::{Batch, ErrorCode, Name, Progress, Record, Result, Scope, Stamp};
+use backsight_record::{Batch, Name, Progress, Record, Result, Scope, Stamp};
 use backsight_store::VerifiedSegments;
 use backsight_tables::{Cache, Records, Tables};
 use backsight_view::{Figure, View};
@@ -18,10 +18,7 @@ const MOST_FIGURES: usize = 12;
 
 impl Backsight {
     pub(super) fn dry_run(&self, given: &Given, progress: &Progress) -> Result<ImportReport> {
-        let stored = match self.records(progress) {
-            Err(error) if error.code == ErrorCode::NoStore => Arc::default(),
-            stored => stored?,
-        };
+        let stored = self.records_or_empty(progress)?;
         stored.check_bodies(progress)?;
         let Plan { report, note, records, .. } = given.plan(&stored, progress)?;
         let Some(note) = note else { return Ok(report) };

@@ -175,8 +175,4 @@ impl Backsight {
             Err(error) => Ok(ImportPreview { inspection, report: None, fault: Some(error) }),
         }
     }
-
-    pub(crate) fn name(&self) -> String {
-        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-    }
 }

@@ -1,6 +1,6 @@
 //! Importing what `export record` wrote. It becomes the store that it came from, with its chains as they were.
 
-use std::io::{BufReader, Read};
+use std::io::BufReader;
 use std::path::Path;
 
 use backsight_record::words::{cause_of, counted, to_u32};
@@ -9,16 +9,14 @@ use backsight_store::{Store, is_exported_record};
 
 use super::{ImportReport, ImportRequest};
 use crate::Backsight;
+use crate::paths::first_bytes;
 use crate::store::access::{IfAbsent, block_on};
 
 pub(super) const FORMAT: &str = "Backsight record";
 
 /// A pipe is never looked into, since it cannot be read twice.
 pub(super) fn is_whole_record(path: &Path) -> bool {
-    let mut start = Vec::new();
-    path.is_file()
-        && std::fs::File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start)).is_ok()
-        && is_exported_record(&start)
+    path.is_file() && first_bytes(path, 4096).is_ok_and(|start| is_exported_record(&start))
 }
 
 impl Backsight {
@@ -52,11 +50,13 @@ impl Backsight {
             let copied = copy.await;
             source.close().await.and(copied)
         })?;
-        let summary = match (request.dry_run, counted(to_u32(segments as usize), "segment")) {
-            (true, segments) => format!(
+        let segments = counted(to_u32(segments as usize), "segment");
+        let summary = if request.dry_run {
+            format!(
                 "It is a whole record of {segments}. It can go into an empty store, or into an earlier state of its own."
-            ),
-            (false, segments) => format!("Added {segments} of the record, with their authors and times as they were."),
+            )
+        } else {
+            format!("Added {segments} of the record, with their authors and times as they were.")
         };
         Ok(ImportReport {
             dry_run: request.dry_run,

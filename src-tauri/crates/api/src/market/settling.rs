@@ -125,6 +125,14 @@ impl Backsight {
         })
     }
 
+    /// Settles after an import, and says what that did. A store with no prices is left alone.
+    pub(crate) fn settle_if_priced(&self, progress: &Progress) -> Result<Vec<String>> {
+        if !self.records(progress)?.catalog.holds(&["price"]) {
+            return Ok(Vec::new());
+        }
+        Ok(self.settle(progress)?.summary)
+    }
+
     /// After a change that is already stored: brings regimes and earlier settlements up to date, so that none is stale.
     pub(crate) fn rederive(&self) -> Result<Vec<String>> {
         self.rederive_from(&mut Arc::default(), None)

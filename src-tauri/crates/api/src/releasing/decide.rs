@@ -1,6 +1,6 @@
 //! Recording ship or hold, and seeing the record again as it stood then.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use backsight_analysis::{GateRequest, decision_line, kept, shifts};
 use backsight_record::words::{counted, to_u32};
@@ -121,14 +121,7 @@ impl Backsight {
 
     /// The same store, as it is now.
     pub fn today(&self) -> Self {
-        Self {
-            path: self.path.clone(),
-            team: self.team.clone(),
-            client: self.client.clone(),
-            snapshots: Mutex::default(),
-            pin: None,
-            piped: Mutex::default(),
-        }
+        Self { client: self.client.clone(), ..Self::new(self.path.clone(), self.team.clone()) }
     }
 
     fn snapshot_of_today(&self, progress: &Progress) -> Result<Arc<Snapshot>> {

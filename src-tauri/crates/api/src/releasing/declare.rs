@@ -132,7 +132,7 @@ impl Backsight {
             }
         }
         let Some(any) = records.first() else {
-            return Ok(Registered { summary: vec!["Those rows are of that class already.".to_owned()], batch: None });
+            return Ok(Registered::nothing("Those rows are of that class already.".to_owned()));
         };
         let whole =
             Declaration { evidence: reclassing, knowledge_cutoff: cutoff, reference: request.reference, ..any.clone() };
@@ -156,10 +156,7 @@ impl Backsight {
         gaps.retain(|line| request.dataset.as_ref().is_none_or(|dataset| *dataset == line.dataset));
         let texts: Vec<String> = gaps.iter().map(|line| format!("{} in {}", line.text, line.dataset)).collect();
         let Some(texts) = listed(&texts) else {
-            return Ok(Registered {
-                summary: vec![format!("No such gap counts against {}.", request.system)],
-                batch: None,
-            });
+            return Ok(Registered::nothing(format!("No such gap counts against {}.", request.system)));
         };
         let mut records = Vec::new();
         for line in gaps {
@@ -181,10 +178,7 @@ impl Backsight {
         let (texts, falls): (Vec<String>, Vec<AcceptedFall>) =
             snapshot.tables.falls_to_accept(&request.system, request.dataset.as_deref())?.into_iter().unzip();
         let Some(texts) = listed(&texts) else {
-            return Ok(Registered {
-                summary: vec![format!("No fall stands against {}.", request.system)],
-                batch: None,
-            });
+            return Ok(Registered::nothing(format!("No fall stands against {}.", request.system)));
         };
         let records = falls.into_iter().map(|fall| AcceptedFall { reason: reason.clone(), ..fall }.into()).collect();
         let note = Batch {

@@ -2,7 +2,7 @@
 
 pub(crate) mod decide;
 pub(crate) mod declare;
-pub(crate) mod plan_names;
+mod plan_names;
 pub(crate) mod readiness;
 pub(crate) mod register;
-pub(crate) mod report;
+mod report;

@@ -38,6 +38,12 @@ pub struct Registered {
     pub batch: Option<String>,
 }
 
+impl Registered {
+    pub(crate) fn nothing(why: String) -> Self {
+        Self { summary: vec![why], batch: None }
+    }
+}
+
 /// TOML, or cards as JSON or CSV.
 pub fn read_plan_files(paths: &[impl AsRef<Path>]) -> Result<Plans> {
     let mut plans = Plans::default();
@@ -212,14 +218,9 @@ impl Backsight {
             Ok((summary, (!records.is_empty()).then_some((records, note))))
         };
         if request.dry_run {
-            let (summary, _) = match self.records(progress) {
-                Err(error) if error.code == ErrorCode::NoStore => decide(&Arc::default())?,
-                stored => decide(&stored?)?,
-            };
-            return Ok(Registered {
-                summary: [summary, vec!["This was a dry run, so nothing was stored.".to_owned()]].concat(),
-                batch: None,
-            });
+            let (mut summary, _) = decide(&self.records_or_empty(progress)?)?;
+            summary.push("This was a dry run, so nothing was stored.".to_owned());
+            return Ok(Registered { summary, batch: None });
         }
         let (mut summary, stamp) = self.append(IfAbsent::Create, progress, decide)?;
         for decision_request in &plans.decisions {
@@ -260,10 +261,7 @@ impl Backsight {
             .filter_map(|entry| Some(entry.current()?.into_owned().plan))
             .find(|known| *known == Study { id: known.id.clone(), ..study.clone() });
         if let Some(known) = known {
-            return Ok(Registered {
-                summary: vec![format!("Already registered: the study {}.", known.id)],
-                batch: None,
-            });
+            return Ok(Registered::nothing(format!("Already registered: the study {}.", known.id)));
         }
         let said = format!("It starts now. {}", study.hypothesis);
         let mut registered = self.register(

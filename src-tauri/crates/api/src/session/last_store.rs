@@ -6,6 +6,7 @@ use backsight_files::write_whole;
 
 use crate::Backsight;
 use crate::environment::{in_data_folder, named_store};
+use crate::paths::create_parent;
 
 const FILE: &str = "last-store";
 
@@ -18,7 +19,8 @@ pub(super) fn last_store() -> Option<PathBuf> {
 /// A team store needs its password, so it is opened from the list of recent ones.
 pub(super) fn remember_store(store: &Backsight) {
     let (Ok(path), Ok(file)) = (store.path.canonicalize(), in_data_folder(FILE)) else { return };
-    file.parent().map(std::fs::create_dir_all);
+    // If this fails, so does the write, which logs why.
+    create_parent(&file).ok();
     if let Err(error) = write_whole(&file, |out| out.write_all(path.to_string_lossy().as_bytes())) {
         tracing::warn!("The open store cannot be remembered: {error}");
     }

@@ -257,7 +257,7 @@ impl Session {
     }
 
     /// The open store, unless that is the demo: real records go to the default store then.
-    pub fn import_target(&self) -> Result<Arc<Backsight>> {
+    fn import_target(&self) -> Result<Arc<Backsight>> {
         let open = lock(&self.open).store.clone().filter(|store| !is_demo(store));
         let open = open.map(|store| if store.pin.is_some() { Arc::new(store.today()) } else { store });
         open.map_or_else(|| Ok(Arc::new(Backsight::at(&default_store()?)?)), Ok)
@@ -290,14 +290,7 @@ impl Session {
         let store = self.import_target()?;
         let mut report = self.watch(|progress| store.import(request, progress))?;
         if !request.dry_run {
-            let settle = |progress: &Progress| {
-                if store.records(progress)?.catalog.holds(&["price"]) {
-                    Ok(store.settle(progress)?.summary)
-                } else {
-                    Ok(Vec::new())
-                }
-            };
-            match self.watch(settle) {
+            match self.watch(|progress| store.settle_if_priced(progress)) {
                 Ok(summary) => report.summary.extend(summary),
                 Err(error) => {
                     report.warnings.push(format!("The rows are stored, and their calls are not settled yet. {error}"))

@@ -1,6 +1,5 @@
 //! One client's record for a period, as a page. All of it but the fingerprint comes from that client's scope.
 
-use std::io::Read;
 use std::path::Path;
 
 use backsight_analysis::{Extent, Query};
@@ -14,6 +13,7 @@ use backsight_view::{ClientRecord, DateKind, Figure, Filter, View};
 use super::issuers;
 use super::slices::withheld;
 use crate::Backsight;
+use crate::paths::first_bytes;
 use crate::store::snapshot::Snapshot;
 
 const VIEWS: [View; 4] = [View::Direction, View::Calibration, View::Estimates, View::Ranges];
@@ -55,10 +55,7 @@ fn left_out(snapshot: &Snapshot, listed: usize, is_dated: bool) -> Result<Vec<St
 
 /// A part's name is not one that a person chose, so it replaces only an earlier such page.
 fn check_part(path: &Path) -> Result<()> {
-    let mut start = Vec::new();
-    if std::fs::File::open(path).and_then(|file| file.take(20_000).read_to_end(&mut start)).is_ok()
-        && !is_client_page(&start)
-    {
+    if first_bytes(path, 20_000).is_ok_and(|start| !is_client_page(&start)) {
         return Err(Error::usage(format!("{} is there already, and was left as it is.", path.display()))
             .hint("Choose another name."));
     }

@@ -16,14 +16,12 @@ use crate::store::snapshot::Snapshot;
 const MOST_A_PAGE: u32 = 100;
 const STATEMENTS_AT_ONCE: usize = 20_000;
 
-pub(crate) fn no_client(client: &str) -> Error {
-    Error::usage(format!("There is no client \"{client}\".")).remedy(Remedy::SeeClients)
-}
-
-/// The store's own spelling of a client's name, from the heads of that client's scope.
+/// The store's own spelling of a client's name, from the heads of that client's scope. The error is the same for a
+/// client that is hidden as for one that does not exist.
 pub(crate) fn client_of(heads: &[Head], asked: &str) -> Result<String> {
     let name = heads.iter().find_map(|head| head.audience.strip_prefix("client:"));
-    name.map(str::to_owned).ok_or_else(|| no_client(asked))
+    name.map(str::to_owned)
+        .ok_or_else(|| Error::usage(format!("There is no client \"{asked}\".")).remedy(Remedy::SeeClients))
 }
 
 /// "240 forecasts", for each kind that a person would count.

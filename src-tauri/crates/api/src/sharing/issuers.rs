@@ -10,6 +10,7 @@ use backsight_store::IssuerKey;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::environment::in_data_folder;
+use crate::paths::create_parent;
 
 const ACCEPTED: &str = "accepted-issuers.txt";
 
@@ -42,7 +43,7 @@ pub(crate) fn key() -> Result<IssuerKey> {
     }
     let path = key_file()?;
     let make = || {
-        path.parent().map(std::fs::create_dir_all).transpose().map_err(|cause| failed(&path, &cause))?;
+        create_parent(&path).map_err(|cause| failed(&path, &cause))?;
         let seed = hex::encode(rand::random::<[u8; 32]>());
         PendingFile::written(&path, |out| writeln!(out, "{seed}")).map_err(|cause| failed(&path, &cause))?.add()
     };
@@ -124,7 +125,7 @@ pub(crate) fn accept(fingerprint: &str, issuer: &str, is_new_key: bool) -> Resul
     }
     let path = in_data_folder(ACCEPTED)?;
     let add = || {
-        path.parent().map(std::fs::create_dir_all).transpose()?;
+        create_parent(&path)?;
         let mut list = std::fs::OpenOptions::new().create(true).append(true).open(&path)?;
         writeln!(list, "{fingerprint} {}", serde_json::Value::from(issuer))
     };

@@ -2,7 +2,7 @@
 
 mod client_record;
 pub(crate) mod clients;
-pub(crate) mod integrity;
+mod integrity;
 pub(crate) mod issuers;
 pub(crate) mod slices;
-pub(crate) mod team;
+mod team;

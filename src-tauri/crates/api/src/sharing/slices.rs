@@ -89,7 +89,7 @@ pub struct Access {
     pub member: Option<Member>,
 }
 
-/// The same for a client that is hidden as for one that does not exist.
+/// How many batches are here as hashes only.
 pub(super) fn withheld(catalog: &Catalog) -> u32 {
     to_u32(catalog.withheld.values().map(|batches| batches.len()).sum())
 }

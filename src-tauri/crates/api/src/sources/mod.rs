@@ -189,8 +189,8 @@ impl Backsight {
                 sources.iter_mut().filter(|own| own.id() == source.id()).for_each(|own| own.clone_from(&source))
             })?;
         }
-        if !done.batches.is_empty() && self.records(progress)?.catalog.holds(&["price"]) {
-            done.summary.extend(self.settle(progress)?.summary);
+        if !done.batches.is_empty() {
+            done.summary.extend(self.settle_if_priced(progress)?);
         }
         Ok(done)
     }

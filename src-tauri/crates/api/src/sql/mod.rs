@@ -13,6 +13,7 @@ use specta::Type;
 
 use self::tables::{NamedTables, TABLES, with_numeric_outcomes};
 pub use self::worker::{run_queries_in, serve_queries};
+use crate::export::TRANSCRIPT_COLUMNS;
 use crate::store::snapshot::Snapshot;
 use crate::{Backsight, ExportRequest, Exported};
 
@@ -127,7 +128,7 @@ impl Backsight {
         let snapshot = self.snapshot(&filter.scope()?, progress)?;
         let describe = |table: Exported| {
             // Only its cells say what type a column has, and these are costly to read.
-            let wanted = |name: &str| !["request", "answer", "citations"].contains(&name);
+            let wanted = |name: &str| !TRANSCRIPT_COLUMNS.contains(&name);
             self.with_table(&snapshot, &ExportRequest::of(table, Filter::default()), &wanted, progress, |whole| {
                 let columns = whole.columns.into_iter().map(with_numeric_outcomes);
                 Ok(SqlTable {

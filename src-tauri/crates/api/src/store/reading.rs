@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use backsight_record::{Progress, Result, Scope};
+use backsight_record::{ErrorCode, Progress, Result, Scope};
 use backsight_store::{Head, VerifiedSegments};
 use backsight_tables::{Cache, Records};
 
@@ -52,5 +52,13 @@ impl Backsight {
         let mut records = Arc::default();
         self.read_into(&mut records, &Scope::Everything, progress)?;
         Ok(records)
+    }
+
+    /// As `records`, for a dry run, which must work before the store is made.
+    pub(crate) fn records_or_empty(&self, progress: &Progress) -> Result<Arc<Records>> {
+        match self.records(progress) {
+            Err(error) if error.code == ErrorCode::NoStore => Ok(Arc::default()),
+            records => records,
+        }
     }
 }

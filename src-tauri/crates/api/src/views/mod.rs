@@ -3,6 +3,6 @@
 pub(crate) mod dashboard;
 mod exchanges;
 pub(crate) mod overview;
-pub(crate) mod rows;
+mod rows;
 pub(crate) mod runs;
 pub(crate) mod saved;
