@@ -37,31 +37,44 @@ pub struct ResolveRequest {
 }
 
 /// The outcome that a word states, for a question with these forecasts.
-fn what_came(word: &str, forecasts: &[Forecast]) -> Result<Outcome> {
-    let labels: Vec<&str> = forecasts
-        .iter()
-        .find(|own| !own.chances.is_empty())
-        .into_iter()
-        .flat_map(|own| &own.chances)
-        .map(|(label, _)| &**label)
-        .collect();
+fn outcome_named(word: &str, forecasts: &[Forecast]) -> Result<Outcome> {
+    let labels: Vec<&str> = match forecasts.iter().find(|own| !own.chances.is_empty()) {
+        Some(forecast) => forecast.chances.iter().map(|(label, _)| &**label).collect(),
+        None => Vec::new(),
+    };
     let is_amount = forecasts.iter().any(|own| own.spread.has_amount());
     let has_calls = forecasts.iter().any(|own| own.answer.call().is_some());
-    let amount = word.parse().ok().and_then(Finite::new).filter(|_| is_amount);
     if let Some(place) = place_of_label(&labels, word) {
         return Ok(Outcome { outcome_label: Some(labels[place].into()), ..Outcome::default() });
     }
-    let expected = match word.parse::<Resolution>() {
-        _ if amount.is_some() => return Ok(Outcome { observed: amount, ..Outcome::default() }),
-        Ok(stated) if stated.is_unresolved() || has_calls || labels.is_empty() => {
-            return Ok(Outcome { outcome: Some(stated), ..Outcome::default() });
-        }
-        _ if !labels.is_empty() => format!("{}, void or unknowable", clipped(&labels.join(", "), 200)),
-        _ if is_amount => "a number, void or unknowable".to_owned(),
-        _ => "yes, no, tie, void or unknowable".to_owned(),
+    if is_amount && let Some(amount) = word.parse().ok().and_then(Finite::new) {
+        return Ok(Outcome { observed: Some(amount), ..Outcome::default() });
+    }
+    if let Ok(stated) = word.parse::<Resolution>()
+        && (stated.is_unresolved() || has_calls || labels.is_empty())
+    {
+        return Ok(Outcome { outcome: Some(stated), ..Outcome::default() });
+    }
+    let expected = if !labels.is_empty() {
+        format!("{}, void or unknowable", clipped(&labels.join(", "), 200))
+    } else if is_amount {
+        "a number, void or unknowable".to_owned()
+    } else {
+        "yes, no, tie, void or unknowable".to_owned()
     };
     Err(Error::usage(format!("\"{}\" is no outcome of that question.", clipped(word, 60)))
         .hint(format!("It can be {expected}.")))
+}
+
+fn check_one_dataset(question: &str, keys: &BTreeSet<&QuestionKey>) -> Result<()> {
+    let datasets: BTreeSet<&str> = keys.iter().map(|key| &*key.dataset).collect();
+    match datasets.len() {
+        0 => Err(Error::usage(format!("No forecast is on the question \"{question}\".")).remedy(Remedy::SeeQueue)),
+        1 => Ok(()),
+        _ => Err(Error::usage("Several datasets have that question.")
+            .hint(format!("Name one: {}.", Vec::from_iter(datasets).join(", ")))
+            .remedy(Remedy::NameDataset)),
+    }
 }
 
 impl Backsight {
@@ -70,7 +83,8 @@ impl Backsight {
     }
 
     pub fn resolve(&self, request: &ResolveRequest, progress: &Progress) -> Result<String> {
-        let (source, explanation) = (given(&request.source), given(&request.explanation));
+        let mut source = given(&request.source);
+        let mut explanation = given(&request.explanation);
         if [&source, &explanation].into_iter().flatten().any(|text| text.len() > 100_000) {
             return Err(Error::usage("A source or an explanation can have at most 100,000 bytes."));
         }
@@ -96,38 +110,29 @@ impl Backsight {
             .map(|(key, _)| &key.question)
             .filter(is_meant)
             .collect();
-        match keys.iter().map(|key| &*key.dataset).collect::<BTreeSet<_>>() {
-            datasets if datasets.is_empty() => {
-                return Err(Error::usage(format!("No forecast is on the question \"{}\".", request.question))
-                    .remedy(Remedy::SeeQueue));
-            }
-            datasets if datasets.len() > 1 => {
-                return Err(Error::usage("Several datasets have that question.")
-                    .hint(format!("Name one: {}.", Vec::from_iter(datasets).join(", ")))
-                    .remedy(Remedy::NameDataset));
-            }
-            _ => {}
-        }
+        check_one_dataset(&request.question, &keys)?;
         let claims: Vec<_> = keys.iter().map(|key| (key.audience.clone(), stored_claim(&records, key))).collect();
         check_one_claim(&request.question, &claims, "Settle each for its own audience.")
             .map_err(|error| error.remedy(Remedy::NameAudience))?;
         let forecasts = records.forecasts.iter().filter(|(key, _)| keys.contains(&key.question));
-        let came = what_came(
+        let stated = outcome_named(
             request.outcome.trim(),
             &Vec::from_iter(forecasts.map(|(_, entry)| entry.last_known().into_owned())),
         )?;
-        if source.is_none() && !came.outcome.is_some_and(Resolution::is_unresolved) {
+        if source.is_none() && !stated.outcome.is_some_and(Resolution::is_unresolved) {
             return Err(Error::usage("Settling a claim needs a source.")
                 .hint("Say where the outcome can be checked.")
                 .remedy(Remedy::GiveSource));
         }
         // A record's blank leaves what was there, so a correction clears a field by giving it as empty.
-        let cleared =
-            |text: &Option<String>| text.as_ref().filter(|_| request.correct.is_some()).map(|_| Default::default());
-        let (source, explanation) =
-            (source.or_else(|| cleared(&request.source)), explanation.or_else(|| cleared(&request.explanation)));
+        if request.correct.is_some() && request.source.is_some() {
+            source.get_or_insert_default();
+        }
+        if request.correct.is_some() && request.explanation.is_some() {
+            explanation.get_or_insert_default();
+        }
         let outcome = |key: &QuestionKey| {
-            Outcome { key: key.clone(), source: source.clone(), explanation: explanation.clone(), ..came.clone() }
+            Outcome { key: key.clone(), source: source.clone(), explanation: explanation.clone(), ..stated.clone() }
                 .into()
         };
         let note = Batch {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::Backsight;
-use crate::batches::list::find;
+use crate::batches::list::{BatchInfo, find};
 use crate::given_text::{given, required_reason};
 use crate::store::access::IfAbsent;
 use crate::telling::{text_for, where_it_goes};
@@ -32,10 +32,27 @@ fn was_told(catalog: &Catalog, batch: &Name) -> bool {
     catalog.batches.iter().any(|(stamp, note)| stamp.batch == *batch && note.tell_clients)
 }
 
+/// One of a batch's reported runs, by its id or the start of it.
+fn run_named(batch: &BatchInfo, wanted: &str) -> Result<Name> {
+    if batch.runs.is_empty() {
+        return Err(Error::usage(format!("Batch {} holds no reported runs.", batch.id)));
+    }
+    let starting: Vec<&str> = batch.runs.iter().map(String::as_str).filter(|run| run.starts_with(wanted)).collect();
+    if starting.contains(&wanted) {
+        return Ok(wanted.into());
+    }
+    match starting[..] {
+        [only] => Ok(only.into()),
+        _ => Err(Error::usage(format!("\"{wanted}\" does not name one run of batch {}.", batch.id))
+            .hint(format!("Its runs are {}.", clipped(&batch.runs.join(", "), 600)))),
+    }
+}
+
 impl Backsight {
     /// Says what was done. Retracting the batch that this makes takes it back.
     pub fn annotate(&self, request: &AnnotateRequest, progress: &Progress) -> Result<String> {
-        let (text, mut has_derived) = (required_reason(&request.text)?, false);
+        let text = required_reason(&request.text)?;
+        let mut has_derived = false;
         let decide = |stored: &Arc<Records>| {
             let catalog = &stored.catalog;
             has_derived = catalog.has_derived();
@@ -46,27 +63,15 @@ impl Backsight {
                     target.id
                 )));
             }
-            let pick = |wanted: Name| {
-                let starting: Vec<&String> = target.runs.iter().filter(|run| run.starts_with(&*wanted)).collect();
-                match (starting.iter().find(|run| ***run == *wanted), starting.as_slice()) {
-                    (Some(run), _) | (None, [run]) => Ok(run.as_str().into()),
-                    _ if target.runs.is_empty() => {
-                        Err(Error::usage(format!("Batch {} holds no reported runs.", target.id)))
-                    }
-                    _ => Err(Error::usage(format!("\"{wanted}\" does not name one run of batch {}.", target.id))
-                        .hint(format!("Its runs are {}.", clipped(&target.runs.join(", "), 600)))),
-                }
+            let run: Option<Name> = given(&request.run).map(|wanted| run_named(&target, &wanted)).transpose()?;
+            let what = match &run {
+                Some(run) => format!("run {run} of batch {}", target.id),
+                None => format!("batch {}", target.id),
             };
-            let run: Option<Name> = given(&request.run).map(pick).transpose()?;
-            let what = run
-                .as_ref()
-                .map_or_else(|| format!("batch {}", target.id), |run| format!("run {run} of batch {}", target.id));
-            let (action, mut summary) = match request.invalid {
-                true => (
-                    Action::Invalidate,
-                    format!("Invalidated {what}. It stays in the record, and counts in no figure."),
-                ),
-                false => (Action::Annotate, format!("Annotated {what}. The note stands beside its figures.")),
+            let (action, mut summary) = if request.invalid {
+                (Action::Invalidate, format!("Invalidated {what}. It stays in the record, and counts in no figure."))
+            } else {
+                (Action::Annotate, format!("Annotated {what}. The note stands beside its figures."))
             };
             let mut audiences: BTreeSet<Audience> =
                 catalog.audiences.get(target.id.as_str()).cloned().unwrap_or_default();

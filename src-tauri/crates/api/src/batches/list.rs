@@ -156,6 +156,20 @@ pub(crate) fn find(records: &Records, batch: &str) -> Result<BatchInfo> {
     }
 }
 
+fn cannot_retract(batch: &BatchInfo) -> Error {
+    if batch.retracted.is_some() {
+        return Error::usage(format!("Batch {} is already retracted.", batch.id))
+            .hint("To bring retracted rows back, import them again.");
+    }
+    let why = match batch.action {
+        Action::Decide => "is a decision, which stands for good. A later one can say otherwise",
+        Action::Register => "holds a study that was amended, whose every protocol stays",
+        Action::Slice => "records a slice, which cannot be called back",
+        _ => "is derived, or a setting, and cannot be retracted",
+    };
+    Error::usage(format!("Batch {} {why}.", batch.id))
+}
+
 impl Backsight {
     /// Newest first.
     pub fn batches(&self, progress: &Progress) -> Result<Vec<BatchInfo>> {
@@ -184,15 +198,7 @@ impl Backsight {
             let target = find(stored, &request.batch)?;
             let is_under_study = is_under_study(stored, &target.id, progress)?;
             if !target.retractable {
-                let why = match target.action {
-                    _ if target.retracted.is_some() => "is already retracted",
-                    Action::Decide => "is a decision, which stands for good. A later one can say otherwise",
-                    Action::Register => "holds a study that was amended, whose every protocol stays",
-                    Action::Slice => "records a slice, which cannot be called back",
-                    _ => "is derived, or a setting, and cannot be retracted",
-                };
-                let hint = target.retracted.map(|_| "To bring retracted rows back, import them again.".to_owned());
-                return Err(Error { hint, ..Error::usage(format!("Batch {} {why}.", target.id)) });
+                return Err(cannot_retract(&target));
             }
             let retraction = |audience: &Audience| Retraction {
                 audience: audience.clone(),

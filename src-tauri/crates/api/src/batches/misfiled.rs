@@ -1,6 +1,7 @@
 //! Retracting a batch that was filed under the wrong client, so that it is kept from that client from then on.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use backsight_record::words::{counted, listed, to_u32};
 use backsight_record::{
@@ -120,7 +121,8 @@ fn restating(chain: &[Stamped], batch: &Name) -> BTreeSet<Name> {
 /// A transcript is stored once, so the client's other runs may cite one that came with this batch.
 async fn still_cited(writer: &mut Writer<'_>, chain: &[Stamped], batch: &Name) -> Result<Vec<Trace>> {
     let (own, others): (Vec<_>, Vec<_>) = chain.iter().partition(|segment| segment.stamp.batch == *batch);
-    let (cited, mut traces) = (Subjects::of(others.into_iter()).traces, Vec::new());
+    let cited = Subjects::of(others.into_iter()).traces;
+    let mut traces = Vec::new();
     for record in own.into_iter().flat_map(|segment| &segment.records) {
         if let Record::TraceIndex(index) = record
             && index.traces.iter().any(|id| cited.contains(id))
@@ -136,7 +138,8 @@ async fn still_cited(writer: &mut Writer<'_>, chain: &[Stamped], batch: &Name) -
 fn withholdings(audience: &Audience, chain: &[Stamped], batch: &Name, house: &Checks) -> (Vec<Withholding>, usize) {
     let is_misfiled = |segment: &&Stamped| segment.stamp.batch == *batch;
     let others = || chain.iter().filter(|segment| !is_misfiled(segment));
-    let (gone, left) = (Subjects::of(chain.iter().filter(is_misfiled)), Subjects::of(others()));
+    let gone = Subjects::of(chain.iter().filter(is_misfiled));
+    let left = Subjects::of(others());
     let gone_checks = &(&checks_in(chain.iter().filter(is_misfiled)) - house) - &checks_in(others());
     let is_about_it = |record: &Record| {
         let is_of_its_check =
@@ -145,38 +148,125 @@ fn withholdings(audience: &Audience, chain: &[Stamped], batch: &Name, house: &Ch
             || matches!(record, Record::Verdict(verdict) if is_of_its_check(verdict))
     };
     // Of a batch that keeps no row, the reasons and notes go too.
-    let (mut emptied, mut keeping) = (BTreeSet::from([batch]), BTreeSet::new());
+    let mut emptied = BTreeSet::from([batch]);
+    let mut keeping = BTreeSet::new();
     for segment in others().filter(|segment| !matches!(segment.records.first(), Some(Record::Correction(_)))) {
         for record in &segment.records {
-            if is_about_it(record) { &mut emptied } else { &mut keeping }.insert(&segment.stamp.batch);
+            if is_about_it(record) {
+                emptied.insert(&segment.stamp.batch);
+            } else {
+                keeping.insert(&segment.stamp.batch);
+            }
         }
     }
     let emptied = &emptied - &keeping;
-    let leans = |record: &Record, segment: &Stamped| match record {
+    let depends_on_it = |record: &Record, segment: &Stamped| match record {
         Record::Annotation(note) => emptied.contains(&note.batch),
         Record::Retraction(retraction) => retraction.batch == *batch,
         Record::Correction(_) => emptied.contains(&segment.stamp.batch),
         record => is_about_it(record),
     };
-    let earlier = chain.iter().flat_map(|segment| &segment.records).filter_map(|record| {
-        if let Record::Withholding(own) = record { Some((own.sequence, own.clone())) } else { None }
-    });
-    let (mut all, mut leaning): (BTreeMap<i64, Withholding>, _) = (earlier.collect(), 0);
+    let mut all: BTreeMap<i64, Withholding> = BTreeMap::new();
+    for record in chain.iter().flat_map(|segment| &segment.records) {
+        if let Record::Withholding(earlier) = record {
+            all.insert(earlier.sequence, earlier.clone());
+        }
+    }
+    let mut dependents = 0;
     let start = chain.iter().position(|segment| is_misfiled(&segment)).unwrap_or(chain.len());
     for (segment, sequence) in chain.iter().zip(1..) {
-        // What an earlier withholding restates may lean on this batch, so it is replaced whole.
+        // What an earlier withholding restates may depend on this batch, so it is replaced whole.
         let is_whole = is_misfiled(&segment) || matches!(segment.records.first(), Some(Record::Withholding(_)));
-        let kept: Vec<Record> = match is_whole {
-            true => Vec::new(),
-            false if sequence as usize > start && segment.records.iter().any(|record| leans(record, segment)) => {
-                segment.records.iter().filter(|record| !leans(record, segment)).cloned().collect()
+        let mut kept: Vec<Record> = Vec::new();
+        if !is_whole {
+            let is_later = sequence as usize > start;
+            if !is_later || !segment.records.iter().any(|record| depends_on_it(record, segment)) {
+                continue;
             }
-            false => continue,
-        };
-        leaning += if is_whole { 0 } else { segment.records.len() - kept.len() };
+            kept.extend(segment.records.iter().filter(|record| !depends_on_it(record, segment)).cloned());
+            dependents += segment.records.len() - kept.len();
+        }
         all.insert(sequence, Withholding { audience: audience.clone(), batch: batch.clone(), sequence, kept });
     }
-    (all.into_values().collect(), leaning)
+    (all.into_values().collect(), dependents)
+}
+
+fn refuse_unsettling(plan: &WithholdingPlan) -> Result<()> {
+    let Some(forecasts) = plan.unsettled_in_words() else { return Ok(()) };
+    let message = format!("Withholding batch {} would unsettle {forecasts}, so nothing was stored.", plan.batch);
+    let hint = "They came in other batches. Go on all the same, and then settle them again.";
+    Err(Error::new(ErrorCode::Conflict, message).hint(hint).remedy(Remedy::Unsettle))
+}
+
+/// What withholding a batch stores, for all of its audiences.
+#[derive(Default)]
+struct Withheld {
+    records: Vec<Record>,
+    /// The batch's transcripts that other runs cite, which are stored again.
+    traces: Vec<Trace>,
+    /// How many later records go with it.
+    dependents: usize,
+    /// The later batches that say some of its rows again.
+    restated_in: BTreeSet<String>,
+}
+
+impl Withheld {
+    async fn of(
+        writer: &mut Writer<'_>,
+        stored: &Records,
+        batch: &Name,
+        reason: &str,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let catalog = &stored.catalog;
+        let house = house_checks(stored)?;
+        let is_under_study = is_under_study(stored, batch, progress)?;
+        let action = catalog.batches.iter().find(|(stamp, _)| stamp.batch == *batch).map(|(_, note)| note.action);
+        let mut all = Self::default();
+        for audience in catalog.audiences.get(batch).into_iter().flatten() {
+            if audience.client().is_some() {
+                let chain = writer.read_chain(audience, progress).await?;
+                let (withheld, dependents) = withholdings(audience, &chain, batch, &house);
+                all.restated_in.extend(restating(&chain, batch).iter().map(Name::to_string));
+                all.traces.extend(still_cited(writer, &chain, batch).await?);
+                all.records.extend(withheld.into_iter().map(Record::from));
+                all.dependents += dependents;
+            }
+            let reason = if *audience == Audience::House { reason } else { REASON_FOR_CLIENTS };
+            let undoes = !is_under_study && action.is_some_and(|action| can_undo(catalog, batch, action, audience));
+            let retraction =
+                Retraction { audience: audience.clone(), batch: batch.clone(), reason: reason.to_owned(), undoes };
+            all.records.push(retraction.into());
+        }
+        Ok(all)
+    }
+
+    fn summary(&self, plan: &WithholdingPlan) -> String {
+        let mut summary = format!(
+            "Retracted batch {} as filed under the wrong client. From now on only its hashes reach {}. \
+            Slices that were already issued still hold it.",
+            plan.batch,
+            listed(&plan.clients).unwrap_or_default()
+        );
+        if self.dependents > 0 {
+            summary += &format!(
+                " It takes with it {} about its rows. \
+                Settle, check or import those again once the rows are filed rightly.",
+                counted(to_u32(self.dependents), "later record")
+            );
+        }
+        if let Some(forecasts) = plan.unsettled_in_words() {
+            summary += &format!(" It unsettled {forecasts}, from other batches.");
+        }
+        if plan.shared {
+            summary += " Its shared rows are retracted, and every client can still read them.";
+        }
+        let restated_in: Vec<String> = self.restated_in.iter().cloned().collect();
+        if let Some(batches) = listed(&restated_in) {
+            summary += &format!(" Some of its rows were said again, and still reach the client, in batch {batches}.");
+        }
+        summary
+    }
 }
 
 impl Backsight {
@@ -197,58 +287,21 @@ impl Backsight {
     /// So do the outcomes, settlements and verdicts that were recorded for its rows alone.
     pub fn retract_misfiled(&self, request: &WithholdRequest, progress: &Progress) -> Result<Retracted> {
         let reason = required_reason(&request.reason)?;
-        let (retracted, has_derived) = self.writing(&mut Default::default(), IfAbsent::Fail, progress, async |mut writer, stored| {
-            let catalog = &stored.catalog;
-            let house = house_checks(stored)?;
-            let plan = WithholdingPlan::of(stored, &request.batch, progress)?;
-            let is_under_study = is_under_study(stored, &plan.batch, progress)?;
-let unsettled = plan.unsettled_in_words();
-            if !request.unsettle && let Some(forecasts) = &unsettled {
-                let message = format!("Withholding batch {} would unsettle {forecasts}, so nothing was stored.", plan.batch);
-                let hint = "They came in other batches. Go on all the same, and then settle them again.";
-                return Err(Error::new(ErrorCode::Conflict, message).hint(hint).remedy(Remedy::Unsettle));
-            }
-            let (id, mut records, mut leaning): (Name, Vec<Record>, _) = (plan.batch.as_str().into(), Vec::new(), 0);
-            let action = catalog.batches.iter().find(|(stamp, _)| stamp.batch == id).map(|(_, batch)| batch.action);
-            let mut restated = BTreeSet::new();
-            let mut traces = Vec::new();
-            for audience in catalog.audiences.get(&id).into_iter().flatten() {
-                if audience.client().is_some() {
-                    let chain = writer.read_chain(audience, progress).await?;
-                    let (withheld, more) = withholdings(audience, &chain, &id, &house);
-                    restated.extend(restating(&chain, &id).iter().map(Name::to_string));
-                    traces.extend(still_cited(&mut writer, &chain, &id).await?);
-                    records.extend(withheld.into_iter().map(Record::from));
-                    leaning += more;
+        let records = &mut Arc::default();
+        let (retracted, has_derived) =
+            self.writing(records, IfAbsent::Fail, progress, async |mut writer, stored| {
+                let plan = WithholdingPlan::of(stored, &request.batch, progress)?;
+                if !request.unsettle {
+                    refuse_unsettling(&plan)?;
                 }
-                let reason = if *audience == Audience::House { &reason } else { REASON_FOR_CLIENTS };
-                let undoes = !is_under_study && action.is_some_and(|action| can_undo(catalog, &id, action, audience));
-                records.push(Retraction { audience: audience.clone(), batch: id.clone(), reason: reason.to_owned(), undoes }.into());
-            }
-            let mut summary = format!(
-                "Retracted batch {id} as filed under the wrong client. From now on only its hashes reach {}. \
-                Slices that were already issued still hold it.",
-                listed(&plan.clients).unwrap_or_default()
-            );
-            if leaning > 0 {
-                summary += &format!(
-                    " It takes with it {} about its rows. Settle, check or import those again once the rows are filed rightly.",
-                    counted(to_u32(leaning), "later record")
-                );
-            }
-            if let Some(forecasts) = &unsettled {
-                summary += &format!(" It unsettled {forecasts}, from other batches.");
-            }
-            if plan.shared {
-                summary += " Its shared rows are retracted, and every client can still read them.";
-            }
-            if let Some(batches) = listed(&Vec::from_iter(restated)) {
-                summary += &format!(" Some of its rows were said again, and still reach the client, in batch {batches}.");
-            }
-            let note = Batch { reason: Some(reason.clone()), ..Batch::new(Action::Retract, summary.clone()) };
-            writer.commit(&records, traces.into_iter().map(Ok), note, &author(), now(), progress).await?;
-            Ok((Retracted { batch: plan.batch, summary }, catalog.has_derived()))
-        })?;
+                let batch: Name = plan.batch.as_str().into();
+                let withheld = Withheld::of(&mut writer, stored, &batch, &reason, progress).await?;
+                let summary = withheld.summary(&plan);
+                let note = Batch { reason: Some(reason.clone()), ..Batch::new(Action::Retract, summary.clone()) };
+                let traces = withheld.traces.into_iter().map(Ok);
+                writer.commit(&withheld.records, traces, note, &author(), now(), progress).await?;
+                Ok((Retracted { batch: plan.batch, summary }, stored.catalog.has_derived()))
+            })?;
         if has_derived {
             self.rederive()?;
         }

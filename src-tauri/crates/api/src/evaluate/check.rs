@@ -88,7 +88,8 @@ impl Checking<'_> {
     }
 
     fn run(&mut self, run: &Run, judgings: &[Judging]) -> Result<()> {
-        let (transcript, recorded) = (self.transcript(run)?, of_run(&self.stored.verdicts, &run.key));
+        let transcript = self.transcript(run)?;
+        let recorded = of_run(&self.stored.verdicts, &run.key);
         for judging in judgings.iter().filter(|judging| judging.applies_to(run)) {
             let is_its = |verdict: &Verdict| {
                 verdict.check == judging.check.id
@@ -138,10 +139,8 @@ impl Checking<'_> {
     }
 
     fn all(&mut self, suites: &[Suite], grader: Option<(&str, &Program)>) -> Result<()> {
-        let (total, version) = (
-            suites.iter().map(|(_, runs)| runs.len()).sum(),
-            grader.map(|(_, program)| program.version()).unwrap_or_default(),
-        );
+        let total: usize = suites.iter().map(|(_, runs)| runs.len()).sum();
+        let version = grader.map(|(_, program)| program.version()).unwrap_or_default();
         for (contract, runs) in suites {
             let mut judgings = Judging::built_in(contract);
             for check in contract.checks.iter().filter(|check| is_command(check)) {
@@ -179,8 +178,8 @@ fn suites(
         Scope::Everything => None,
     };
     let mut ungoverned = 0;
+    let named: Vec<_> = filter.conditions.iter().filter(|condition| condition.dimension == "dataset").collect();
     let is_asked_for = |own: &Name| {
-        let named: Vec<_> = filter.conditions.iter().filter(|condition| condition.dimension == "dataset").collect();
         dataset.is_none_or(|dataset| dataset == own)
             && (named.is_empty() || named.iter().any(|condition| condition.value == **own))
     };
@@ -211,31 +210,47 @@ fn suites(
     Ok((suites.into_values().collect(), stored, ungoverned))
 }
 
+/// A grader can be named only for a check of the type `command`.
+fn check_is_command(id: &str, suites: &[Suite]) -> Result<()> {
+    let checks = suites.iter().flat_map(|(contract, _)| &contract.checks);
+    let commands: BTreeSet<&str> = checks.filter(|check| is_command(check)).map(|check| &*check.id).collect();
+    if commands.contains(id) {
+        return Ok(());
+    }
+    let hint = if commands.is_empty() {
+        "There are none.".to_owned()
+    } else {
+        format!("They are {}.", Vec::from_iter(commands).join(", "))
+    };
+    Err(Error::usage(format!("There is no check \"{id}\" of the type command.")).hint(hint))
+}
+
 impl CheckReport {
     fn summarise(&mut self, ungoverned: u32) {
         self.not_run.sort();
         self.not_run.dedup();
         let results = if self.verdicts.is_empty() { String::new() } else { format!(": {}", in_words(&self.verdicts)) };
-        let right = ratio(self.controls - to_u32(self.controls_wrong.len()), self.controls);
-        let wrong = if self.controls_wrong.is_empty() {
-            String::new()
+        let mut summary = vec![format!("Checked {}{results}.", counted(self.runs, "run"))];
+        if self.added == 0 {
+            summary.push("No verdict is new.".to_owned());
         } else {
-            format!(" Wrong: {}.", clipped(&self.controls_wrong.join(", "), 400))
-        };
-        let sentences = [
-            Some(format!("Checked {}{results}.", counted(self.runs, "run"))),
-            Some(if self.added == 0 {
-                "No verdict is new.".to_owned()
-            } else {
-                format!("Added {}.", counted(self.added, "verdict"))
-            }),
-            (self.controls > 0).then(|| format!("{right} controls got their right verdict.{wrong}")),
-            (!self.not_run.is_empty())
-                .then(|| format!("Not run, as no program was named for them: {}.", self.not_run.join(", "))),
-            (ungoverned > 0)
-                .then(|| format!("Left alone, as no contract gives them checks: {}.", counted(ungoverned, "run"))),
-        ];
-        self.summary = sentences.into_iter().flatten().collect();
+            summary.push(format!("Added {}.", counted(self.added, "verdict")));
+        }
+        if self.controls > 0 {
+            let right = ratio(self.controls - to_u32(self.controls_wrong.len()), self.controls);
+            let mut sentence = format!("{right} controls got their right verdict.");
+            if !self.controls_wrong.is_empty() {
+                sentence += &format!(" Wrong: {}.", clipped(&self.controls_wrong.join(", "), 400));
+            }
+            summary.push(sentence);
+        }
+        if !self.not_run.is_empty() {
+            summary.push(format!("Not run, as no program was named for them: {}.", self.not_run.join(", ")));
+        }
+        if ungoverned > 0 {
+            summary.push(format!("Left alone, as no contract gives them checks: {}.", counted(ungoverned, "run")));
+        }
+        self.summary = summary;
     }
 }
 
@@ -244,8 +259,7 @@ impl Backsight {
         self.check_writable()?;
         let program = request.grader.as_ref().map(|grader| Program::new(&grader.command)).transpose()?;
         let paths: Vec<&String> = request.suite.iter().chain(&request.profile).collect();
-        let dataset =
-            (!paths.is_empty()).then(|| self.import_suite(&paths, progress)).transpose()?.map(|(_, dataset)| dataset);
+        let dataset = if paths.is_empty() { None } else { Some(self.import_suite(&paths, progress)?.1) };
         // A profile's runs answer to the house's rules too, so even one client's are checked with the whole record.
         let snapshot = self.refresh(progress)?;
         let (suites, stored, ungoverned) = suites(&snapshot.tables, &request.filter, dataset.as_ref(), progress)?;
@@ -254,21 +268,8 @@ impl Backsight {
                 .remedy(Remedy::SaveExamples));
         }
         let id = request.grader.as_ref().map(|grader| grader.check.as_str());
-        let commands: BTreeSet<&str> = suites
-            .iter()
-            .flat_map(|(contract, _)| &contract.checks)
-            .filter(|check| is_command(check))
-            .map(|check| &*check.id)
-            .collect();
-        if let Some(id) = id.filter(|id| !commands.contains(id)) {
-            let known = if commands.is_empty() {
-                "There are none".to_owned()
-            } else {
-                format!("They are {}", Vec::from_iter(commands).join(", "))
-            };
-            return Err(
-                Error::usage(format!("There is no check \"{id}\" of the type command.")).hint(format!("{known}."))
-            );
+        if let Some(id) = id {
+            check_is_command(id, &suites)?;
         }
 
         let again = request.grader.as_ref().is_some_and(|grader| grader.again);
@@ -289,17 +290,19 @@ impl Backsight {
         if !records.is_empty() {
             let records = keep_house_text(snapshot.catalog(), &stored, records);
             let note = Batch::new(Action::Check, report.summary.join(" "));
-            report.batch = self
-                .append(IfAbsent::Fail, &Progress::default(), |_| Ok(((), Some((records, note)))))?
-                .1
-                .map(|stamp| stamp.batch.to_string());
+            let (_, stamp) = self.append(IfAbsent::Fail, &Progress::default(), |_| Ok(((), Some((records, note)))))?;
+            report.batch = stamp.map(|stamp| stamp.batch.to_string());
         }
-        ended.map(|()| report.clone()).map_err(|error| match error.code {
-            ErrorCode::Cancelled => Error::new(
-                ErrorCode::Cancelled,
-                format!("Stopped. {} kept, and checking again goes on from there.", counted(report.added, "verdict")),
-            ),
-            _ => error,
-        })
+        match ended {
+            Ok(()) => Ok(report),
+            Err(error) if error.code == ErrorCode::Cancelled => {
+                let kept = counted(report.added, "verdict");
+                Err(Error::new(
+                    ErrorCode::Cancelled,
+                    format!("Stopped. {kept} kept, and checking again goes on from there."),
+                ))
+            }
+            Err(error) => Err(error),
+        }
     }
 }

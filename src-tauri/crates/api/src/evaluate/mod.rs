@@ -41,15 +41,15 @@ impl Backsight {
                     .hint("A suite is one TOML file.")
                     .remedy(Remedy::SaveExamples)
             };
-            let source = if Path::new(path).is_dir() || *path == "-" {
-                None
-            } else {
-                Some(read_source(Input::Path(Path::new(path)), &ReadOptions::default(), &Spool::default(), progress)?)
-            };
-            let table = source
-                .filter(|source| source.format == Some("Contract"))
-                .and_then(|source| source.tables.into_iter().next())
-                .ok_or_else(not_a_suite)?;
+            if Path::new(path).is_dir() || *path == "-" {
+                return Err(not_a_suite());
+            }
+            let source =
+                read_source(Input::Path(Path::new(path)), &ReadOptions::default(), &Spool::default(), progress)?;
+            if source.format != Some("Contract") {
+                return Err(not_a_suite());
+            }
+            let table = source.tables.into_iter().next().ok_or_else(not_a_suite)?;
             let reading =
                 read_rows(&table, &Mapping::default(), &Catalog::default(), &mut Problems::default(), progress)?;
             match reading.statements.first().and_then(|statement| statement.records.first()) {

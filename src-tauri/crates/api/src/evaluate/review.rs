@@ -70,7 +70,8 @@ fn narrowing(filter: &Filter) -> Result<impl Fn(&str, &str) -> bool> {
 
 impl Backsight {
     pub fn graders(&self, filter: &Filter, progress: &Progress) -> Result<Graders> {
-        let (keeps, snapshot) = (narrowing(filter)?, self.snapshot(&filter.scope()?, progress)?);
+        let keeps = narrowing(filter)?;
+        let snapshot = self.snapshot(&filter.scope()?, progress)?;
         let reviewable = snapshot.tables.records.reviewable_runs(progress)?;
         let waiting = snapshot.tables.waiting(&reviewable);
         let graders = snapshot
@@ -84,7 +85,8 @@ impl Backsight {
 
     /// Narrowed to a system, it is the answers that its gate waits for, in the order of the gate's random sample.
     pub fn reviews(&self, filter: &Filter, offset: u32, limit: u32, progress: &Progress) -> Result<ReviewQueue> {
-        let (others, snapshot) = (filter.without("system"), self.snapshot(&filter.scope()?, progress)?);
+        let others = filter.without("system");
+        let snapshot = self.snapshot(&filter.scope()?, progress)?;
         let keeps = narrowing(&others)?;
         let systems = filter.conditions.iter().filter(|condition| condition.dimension == "system");
         let systems: Vec<&str> = systems.map(|condition| condition.value.as_str()).collect();

@@ -11,7 +11,7 @@ use backsight_record::{
     Progress, Record, Remedy, Result, RevisionHistory, Run, RunKey,
 };
 use backsight_runner::{COMMAND, Finished, Program, Queue, Runner, is_command};
-use backsight_tables::{Records, keys_of};
+use backsight_tables::{Keys, Records, keys_of};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -23,7 +23,7 @@ use crate::given_text::given;
 use crate::store::access::IfAbsent;
 use crate::{Backsight, catch_panic};
 
-const TRIALS: u32 = 3;
+const DEFAULT_TRIALS: u32 = 3;
 
 const MOST_JOBS: u32 = 64;
 const MOST_RUNS: usize = 100_000;
@@ -70,21 +70,23 @@ pub struct RunReport {
 
 impl RunRequest {
     fn check(&self) -> Result<()> {
-        let faults = [
-            (self.trials.is_some_and(|trials| !(1..=1000).contains(&trials)), "Trials must be from 1 to 1,000."),
-            (self.jobs.is_some_and(|jobs| !(1..=MOST_JOBS).contains(&jobs)), "Jobs must be from 1 to 64."),
-            (
-                self.timeout_s.is_some_and(|seconds| seconds.get() <= 0.0 || seconds.get() > 86_400.0),
-                "The timeout must be above 0 seconds, and at most a day.",
-            ),
-            (self.cost_cap.is_some_and(|cap| cap.get() < 0.0), "The cost cap cannot be negative."),
-        ];
-        faults.into_iter().find(|(is_wrong, _)| *is_wrong).map_or(Ok(()), |(_, fault)| Err(Error::usage(fault)))
+        let fault = if self.trials.is_some_and(|trials| !(1..=1000).contains(&trials)) {
+            "Trials must be from 1 to 1,000."
+        } else if self.jobs.is_some_and(|jobs| !(1..=MOST_JOBS).contains(&jobs)) {
+            "Jobs must be from 1 to 64."
+        } else if self.timeout_s.is_some_and(|seconds| seconds.get() <= 0.0 || seconds.get() > 86_400.0) {
+            "The timeout must be above 0 seconds, and at most a day."
+        } else if self.cost_cap.is_some_and(|cap| cap.get() < 0.0) {
+            "The cost cap cannot be negative."
+        } else {
+            return Ok(());
+        };
+        Err(Error::usage(fault))
     }
 
     /// The first trial of every case comes before the second of any, so that a run cut short has breadth.
     fn plan<'a>(&self, contract: &'a Contract, like: &RunKey) -> Result<Vec<(&'a Case, Planned)>> {
-        let trials = |case: &Case| self.trials.unwrap_or(if case.states_trials { case.trials } else { TRIALS });
+        let trials = |case: &Case| self.trials.unwrap_or(if case.states_trials { case.trials } else { DEFAULT_TRIALS });
         if contract.cases.is_empty()
             || contract.cases.iter().map(|case| trials(case) as usize).sum::<usize>() > MOST_RUNS
         {
@@ -112,7 +114,65 @@ impl RunRequest {
     }
 }
 
+fn needs_another_name(message: String) -> Error {
+    let hint = "Give this version of the agent a system name of its own, or name a new round.";
+    Error::usage(message).hint(hint).remedy(Remedy::NameSystem).remedy(Remedy::NameRound)
+}
+
+/// `trials` is how many of each case were asked for, in place of the contract's.
+fn summarise(report: &RunReport, runner: &Runner, trials: Option<u32>) -> Vec<String> {
+    let ran = ratio(report.ran, report.planned);
+    let mut summary = vec![format!("Ran {ran} planned runs of {} on {}.", report.system, report.dataset)];
+    if report.already_there > 0 {
+        summary.push(format!("Already there: {}.", counted(report.already_there, "run")));
+    }
+    if report.errors > 0 {
+        summary.push(format!("Crashed or timed out: {}.", count(report.errors)));
+    }
+    if report.missing > 0 {
+        summary.extend(runner.queue().halt.take());
+        summary.push(format!("Missing: {}. Running under the same name resumes.", counted(report.missing, "run")));
+    }
+    if !report.verdicts.is_empty() {
+        summary.push(format!("Verdicts: {}.", in_words(&report.verdicts)));
+    }
+    if let Some(trials) = trials {
+        let owed: u32 = runner.contract.cases.iter().map(|case| case.trials.saturating_sub(trials)).sum();
+        if owed > 0 {
+            summary.push(format!("The contract asks for {} more, which show as missing.", counted(owed, "run")));
+        }
+    }
+    let commands: Vec<&str> =
+        runner.contract.checks.iter().filter(|check| is_command(check)).map(|check| &*check.id).collect();
+    if !commands.is_empty() {
+        summary.push(format!("Still to be graded by a command: {}.", commands.join(", ")));
+    }
+    if runner.is_mixed {
+        summary.push("The agent changed since this system's earlier runs, and its figures say so.".to_owned());
+    }
+    summary
+}
+
 impl Backsight {
+    /// Stores the planned runs that the record lacks. `cases` are the keys of their cases.
+    fn store_plan(&self, plan: &[(&Case, Planned)], cases: &Keys, like: &RunKey, progress: &Progress) -> Result<()> {
+        self.append(IfAbsent::Fail, progress, |stored| {
+            let known = stored.runs(cases, progress)?;
+            let new: Vec<Record> = plan
+                .iter()
+                .filter(|(_, one)| !known.planned.get(&one.key).is_some_and(RevisionHistory::stands))
+                .map(|(_, one)| one.clone().into())
+                .collect();
+            let note = Batch::new(
+                Action::Run,
+                format!("Planned {} of {} on {}.", counted(to_u32(new.len()), "run"), like.system, like.dataset),
+            );
+            let new = keep_house_text(&stored.catalog, &known, new);
+            Ok(((), (!new.is_empty()).then_some((new, note))))
+        })?;
+        Ok(())
+    }
+
     fn store_runs(
         &self,
         earlier: &mut Arc<Records>,
@@ -127,25 +187,26 @@ impl Backsight {
             let new: Vec<&Finished> = finished.iter().filter(|(run, ..)| !known.runs.contains_key(&run.key)).collect();
             let mut records: Vec<Record> = Vec::new();
             for (run, verdicts, _) in &new {
-                (report.ran, report.errors) = (report.ran + 1, report.errors + u32::from(run.error.is_some()));
-                verdicts
-                    .iter()
-                    .filter_map(|verdict| verdict.verdict)
-                    .for_each(|result| *report.verdicts.entry(result).or_default() += 1);
-                records.extend(verdicts.iter().cloned().map(Record::from).chain([run.clone().into()]));
+                report.ran += 1;
+                report.errors += u32::from(run.error.is_some());
+                for result in verdicts.iter().filter_map(|verdict| verdict.verdict) {
+                    *report.verdicts.entry(result).or_default() += 1;
+                }
+                records.extend(verdicts.iter().cloned().map(Record::from));
+                records.push(run.clone().into());
             }
             let records = keep_house_text(catalog, &known, records);
             report.already_there += to_u32(finished.len() - new.len());
+            if records.is_empty() {
+                return Ok(((), None));
+            }
             let what = if let [(only, ..)] = new.as_slice() {
                 only.key.to_string()
             } else {
                 counted(to_u32(new.len()), "trial")
             };
-            Ok((
-                (),
-                (!records.is_empty())
-                    .then(|| (records, Batch::new(Action::Run, format!("Ran {} on {what}.", report.system)))),
-            ))
+            let note = Batch::new(Action::Run, format!("Ran {} on {what}.", report.system));
+            Ok(((), Some((records, note))))
         };
         self.append_with(earlier, spool, IfAbsent::Fail, &Progress::default(), decide).map(drop)
     }
@@ -198,8 +259,8 @@ impl Backsight {
         request.check()?;
         let program = Program::new(&request.command)?;
         program.find()?;
-        let (audience, dataset) =
-            self.import_suite(&std::iter::once(&request.suite).chain(&request.profile).collect::<Vec<_>>(), progress)?;
+        let paths: Vec<&String> = std::iter::once(&request.suite).chain(&request.profile).collect();
+        let (audience, dataset) = self.import_suite(&paths, progress)?;
         let system = given(&request.system).unwrap_or_else(|| "unnamed".into());
         let like = RunKey { audience, dataset, system, round: given(&request.round), ..RunKey::default() };
         // Before the record is read, so that what has run and what was spent cannot be out of date.
@@ -214,25 +275,22 @@ impl Backsight {
 
         let cases = keys_of(contract.cases.iter().map(|case| &case.id));
         let known = stored.runs(&cases, progress)?;
-        let under_another_name = |error: Error| {
-            let hint = "Give this version of the agent a system name of its own, or name a new round.";
-            error.hint(hint).remedy(Remedy::NameSystem).remedy(Remedy::NameRound)
-        };
+
         let entries: Vec<&RevisionHistory<Run>> =
             plan.iter().filter_map(|(_, planned)| known.runs.get(&planned.key)).collect();
         if entries.iter().any(|entry| !entry.stands()) {
-            return Err(under_another_name(Error::usage(format!(
+            return Err(needs_another_name(format!(
                 "Some runs of {} were retracted, and a retracted run is never tried again under its name.",
                 like.system
-            ))));
+            )));
         }
         let done: Vec<_> = entries.iter().map(|entry| entry.last_known()).collect();
         let is_mixed = done.iter().any(|run| run.versions.get(COMMAND) != Some(&version));
         if is_mixed && done.len() == plan.len() {
-            return Err(under_another_name(Error::usage(format!(
+            return Err(needs_another_name(format!(
                 "{} has already run this suite, with another command or other source.",
                 like.system
-            ))));
+            )));
         }
         let mut report = RunReport {
             dataset: like.dataset.to_string(),
@@ -241,20 +299,7 @@ impl Backsight {
             already_there: to_u32(done.len()),
             ..RunReport::default()
         };
-        self.append(IfAbsent::Fail, progress, |stored| {
-            let known = stored.runs(&cases, progress)?;
-            let new: Vec<Record> = plan
-                .iter()
-                .filter(|(_, one)| !known.planned.get(&one.key).is_some_and(RevisionHistory::stands))
-                .map(|(_, one)| one.clone().into())
-                .collect();
-            let note = Batch::new(
-                Action::Run,
-                format!("Planned {} of {} on {}.", counted(to_u32(new.len()), "run"), like.system, like.dataset),
-            );
-            let new = keep_house_text(&stored.catalog, &known, new);
-            Ok(((), (!new.is_empty()).then_some((new, note))))
-        })?;
+        self.store_plan(&plan, &cases, &like, progress)?;
 
         let waiting: Vec<_> = plan.into_iter().filter(|(_, planned)| !known.runs.contains_key(&planned.key)).collect();
         let queue = Mutex::new(Queue {
@@ -285,31 +330,7 @@ impl Backsight {
             )
             .hint("Run the same again to resume."));
         }
-        let owed: u32 = contract
-            .cases
-            .iter()
-            .map(|case| request.trials.map_or(0, |trials| case.trials.saturating_sub(trials)))
-            .sum();
-        let commands: Vec<&str> =
-            contract.checks.iter().filter(|check| is_command(check)).map(|check| &*check.id).collect();
-        let sentences = [
-            Some(format!(
-                "Ran {} planned runs of {} on {}.",
-                ratio(report.ran, report.planned),
-                report.system,
-                report.dataset
-            )),
-            (report.already_there > 0).then(|| format!("Already there: {}.", counted(report.already_there, "run"))),
-            (report.errors > 0).then(|| format!("Crashed or timed out: {}.", count(report.errors))),
-            runner.queue().halt.take().filter(|_| report.missing > 0),
-            (report.missing > 0)
-                .then(|| format!("Missing: {}. Running under the same name resumes.", counted(report.missing, "run"))),
-            (!report.verdicts.is_empty()).then(|| format!("Verdicts: {}.", in_words(&report.verdicts))),
-            (owed > 0).then(|| format!("The contract asks for {} more, which show as missing.", counted(owed, "run"))),
-            (!commands.is_empty()).then(|| format!("Still to be graded by a command: {}.", commands.join(", "))),
-            is_mixed.then(|| "The agent changed since this system's earlier runs, and its figures say so.".to_owned()),
-        ];
-        report.summary = sentences.into_iter().flatten().collect();
+        report.summary = summarise(&report, &runner, request.trials);
         Ok(report)
     }
 }

@@ -74,17 +74,15 @@ pub(super) fn lines(snapshot: &Snapshot, request: &ExportRequest, progress: &Pro
         let cells = snapshot.tables.grid(&request.filter, grid, progress)?.cells;
         return Ok(cells.iter().map(|cell| Line::of("explore", &request.filter.in_words(), &cell.figure)).collect());
     }
-    let every = || {
-        snapshot
-            .tables
-            .views()
-            .into_iter()
-            .filter(|view| !matches!(view, View::Compare | View::Leaderboard))
-            .map(Query::of)
-            .collect()
+    let queries: Vec<Query> = match &request.query {
+        Some(query) => vec![query.clone()],
+        None => {
+            let views = snapshot.tables.views().into_iter();
+            views.filter(|view| !matches!(view, View::Compare | View::Leaderboard)).map(Query::of).collect()
+        }
     };
     let mut lines: Vec<Line> = Vec::new();
-    for query in request.query.clone().map_or_else(every, |query| vec![query]) {
+    for query in queries {
         let query = Query { filter: request.filter.clone(), ..query };
         let report = snapshot.tables.report(&query, Extent::All, progress)?;
         let panels = report
@@ -102,8 +100,9 @@ pub(super) fn lines(snapshot: &Snapshot, request: &ExportRequest, progress: &Pro
 fn row(Line { view, figure, slice, excluded, baseline: baseline_name, limits, settings }: &Line) -> Vec<Typed<'_>> {
     let number = |value: Option<Finite>| value.map_or(Typed::Blank, |value| Typed::Number(value.get()));
     let count = |rows: Option<u32>| rows.map_or(Typed::Blank, |rows| Typed::Number(f64::from(rows)));
-    let (interval, baseline, difference) =
-        (figure.interval.as_ref(), figure.claim.baseline.as_ref(), figure.claim.difference.as_ref());
+    let interval = figure.interval.as_ref();
+    let baseline = figure.claim.baseline.as_ref();
+    let difference = figure.claim.difference.as_ref();
     let named =
         [*view, &figure.dataset, &figure.system, slice, figure.metric.name(), &figure.display.label].map(text_or_blank);
     let counted = [

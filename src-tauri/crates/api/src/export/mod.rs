@@ -109,11 +109,10 @@ pub struct ExportPlan {
 }
 
 fn about(snapshot: &Snapshot, request: &ExportRequest, table: &Whole) -> Vec<(String, String)> {
-    let query = request
-        .query
-        .as_ref()
-        .filter(|_| request.table == Exported::Figures)
-        .map(|query| Query { filter: request.filter.clone(), ..query.clone() });
+    let query = match (request.table, &request.query) {
+        (Exported::Figures, Some(query)) => Some(Query { filter: request.filter.clone(), ..query.clone() }),
+        _ => None,
+    };
     let filter = query.as_ref().map_or_else(|| request.filter.clone(), Query::filter_in_force).in_words();
     let zone = snapshot.catalog().zone();
     let lines = [
@@ -128,7 +127,9 @@ fn about(snapshot: &Snapshot, request: &ExportRequest, table: &Whole) -> Vec<(St
     if let Some(query) = query {
         lines.push(("View".to_owned(), [vec![query.view.to_string()], query.settings_in_words()].concat().join("; ")));
     }
-    if let Some(sql) = request.sql.as_ref().filter(|_| request.table == Exported::Query) {
+    if request.table == Exported::Query
+        && let Some(sql) = &request.sql
+    {
         lines.push(("Query".to_owned(), sql.text.clone()));
         lines.push(("Claim".to_owned(), crate::sql::NO_CLAIM.to_owned()));
     }
@@ -141,12 +142,10 @@ fn about(snapshot: &Snapshot, request: &ExportRequest, table: &Whole) -> Vec<(St
 fn check_whole_record(request: &ExportRequest) -> Result<()> {
     let is_whole = request.filter.conditions.iter().all(|condition| condition.client().is_some())
         && request.filter.without("client") == Filter::default();
-    match is_whole && request.columns.is_empty() {
-        true => Ok(()),
-        false => Err(Error::usage(
-            "The record is exported whole, or for one client. It takes no other filter, and no columns.",
-        )),
+    if is_whole && request.columns.is_empty() {
+        return Ok(());
     }
+    Err(Error::usage("The record is exported whole, or for one client. It takes no other filter, and no columns."))
 }
 
 impl Backsight {
@@ -180,7 +179,8 @@ impl Backsight {
             self.format_of(&to, if request.table == Exported::Record { &["jsonl"] } else { &TABLE_FORMATS })?;
         let snapshot = self.snapshot(&request.filter.scope()?, progress)?;
         if request.table == Exported::Record {
-            return check_whole_record(request).and_then(|()| self.export_record(&snapshot, to, progress));
+            check_whole_record(request)?;
+            return self.export_record(&snapshot, to, progress);
         }
         let is_every = request.columns.is_empty() || request.columns == ["all"];
         let wanted = |name: &str| is_every || request.columns.iter().any(|chosen| chosen == name);
@@ -211,6 +211,7 @@ impl Backsight {
 
     fn export_record(&self, snapshot: &Snapshot, to: Destination, progress: &Progress) -> Result<ExportReport> {
         let path = to.name();
+        // The store's own error says more than the writer's, so it is carried out beside that.
         let mut records = None;
         let written = to.write(|out| {
             let exported = records.insert(

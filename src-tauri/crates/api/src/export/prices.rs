@@ -18,7 +18,8 @@ pub(super) fn lines(tables: &Tables, filter: &Filter, progress: &Progress) -> Re
     if !filter.inequalities.is_empty() {
         return Err(Error::usage("Prices take no comparison.").hint(NARROWED_BY));
     }
-    let (days, zone) = (filter.days(tables.today())?, tables.zone);
+    let days = filter.days(tables.today())?;
+    let zone = tables.zone;
     let is_wanted = |price: &Price| {
         days.as_ref().is_none_or(|days| days.contains(&price.key.at.day(zone)))
             && (subjects.is_empty() || subjects.contains(&&*price.key.subject))

@@ -39,7 +39,8 @@ pub(super) fn lines(statements: Vec<Statement>) -> Vec<Line> {
 
 fn row((statement, [grounds, checks, breaches, corrections]): &Line) -> Vec<Typed<'_>> {
     let Statement { dataset, system, id, asked, verdict, .. } = statement;
-    let (said, evidence) = (statement.said.as_deref().unwrap_or_default(), statement.evidence_class.name());
+    let said = statement.said.as_deref().unwrap_or_default();
+    let evidence = statement.evidence_class.name();
     let texts: [&str; 12] =
         [statement.kind, dataset, system, id, asked, said, grounds, evidence, verdict, checks, breaches, corrections];
     let texts = texts.map(text_or_blank);

@@ -81,7 +81,8 @@ impl Backsight {
         progress: &Progress,
         take: impl FnOnce(Whole) -> Result<T>,
     ) -> Result<T> {
-        let (analysis, filter) = (&snapshot.tables, &request.filter);
+        let analysis = &snapshot.tables;
+        let filter = &request.filter;
         match request.table {
             Exported::Forecasts => {
                 take(tables::forecasts(&analysis.listing(filter, request.status)?, request.status, wanted)?)

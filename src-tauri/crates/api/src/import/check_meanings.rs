@@ -61,7 +61,8 @@ fn seen_in(readings: &[(&Table, &Reading)], stored: &Stored) -> BTreeMap<Key, Se
                 lower_is_better: stated(),
                 ..Seen::default()
             });
-            (seen.scores, seen.sum) = (seen.scores + 1, seen.sum + score.get());
+            seen.scores += 1;
+            seen.sum += score.get();
             seen.is_bare |= verdict.verdict.is_none();
             seen.is_graded |= is_graded(score) || !table.is_log();
         }

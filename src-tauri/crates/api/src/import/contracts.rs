@@ -17,7 +17,8 @@ fn contract_in(statement: &mut Statement) -> Option<&mut Contract> {
 /// Lays each profile over its house contract, and lays stored profiles again over a contract that has changed.
 /// Returns the datasets of those whose house contract is not shared.
 pub(super) fn lay_profiles(catalog: &Catalog, readings: &mut [Reading]) -> Result<BTreeSet<Name>> {
-    let (mut houses, mut given): (BTreeMap<Name, Contract>, BTreeSet<(Audience, Name)>) = Default::default();
+    let mut houses: BTreeMap<Name, Contract> = BTreeMap::new();
+    let mut given: BTreeSet<(Audience, Name)> = BTreeSet::new();
     for contract in readings.iter_mut().flat_map(|reading| &mut reading.statements).filter_map(contract_in) {
         given.insert((contract.audience.clone(), contract.dataset.clone()));
         if contract.profile.is_none() && contract.audience.client().is_none() {

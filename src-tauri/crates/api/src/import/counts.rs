@@ -48,14 +48,17 @@ pub(super) struct ImportCounts {
     pub warnings: Vec<String>,
 }
 
+fn add_each(totals: &mut [u32], more: &[u32]) {
+    for (total, more) in totals.iter_mut().zip(more) {
+        *total += more;
+    }
+}
+
 impl ImportCounts {
     pub fn absorb(&mut self, other: Self) {
-        let lists = [
-            (&mut self.added[..], &other.added[..]),
-            (&mut self.known, &other.known),
-            (&mut self.details, &other.details),
-        ];
-        lists.into_iter().flat_map(|(own, other)| own.iter_mut().zip(other)).for_each(|(own, other)| *own += other);
+        add_each(&mut self.added, &other.added);
+        add_each(&mut self.known, &other.known);
+        add_each(&mut self.details, &other.details);
         self.said += other.said;
         self.revised += other.revised;
         self.has_forecasts |= other.has_forecasts;
@@ -92,38 +95,36 @@ impl ImportCounts {
                 .problems(self.contradictions));
         }
         if self.conflicts.total > 0 && correction.is_none() {
-            return Err(Error::new(ErrorCode::Conflict, format!("Found {} with the store, so nothing was stored.", counted(self.conflicts.total, "conflict")))
+            let conflicts = counted(self.conflicts.total, "conflict");
+            let message = format!("Found {conflicts} with the store, so nothing was stored.");
+            return Err(Error::new(ErrorCode::Conflict, message)
                 .hint("If the file is right, correct the store, with a reason: the old values stay visible. If these are other rows, give them their own dataset or system.")
                 .remedy(Remedy::Correct).problems(self.conflicts));
         }
-        let warnings = [
-            (
-                self.unmatched,
-                "No forecast matches {}, kept for when one does. Check the question and the dataset.",
-                "outcome",
-            ),
-            (self.open, "There is no outcome yet in {}.", "row"),
-            (
-                self.out_of_reach,
-                "Only the house has the outcome of {}. Import the outcomes again to settle them for their own audience.",
-                "new forecast",
-            ),
-        ];
-        let warnings =
-            warnings.iter().filter(|(n, ..)| *n > 0).map(|&(n, text, noun)| text.replace("{}", &counted(n, noun)));
-        report.warnings.extend(warnings.chain(self.warnings));
+        if self.unmatched > 0 {
+            let outcomes = counted(self.unmatched, "outcome");
+            report.warnings.push(format!(
+                "No forecast matches {outcomes}, kept for when one does. Check the question and the dataset."
+            ));
+        }
+        if self.open > 0 {
+            report.warnings.push(format!("There is no outcome yet in {}.", counted(self.open, "row")));
+        }
+        if self.out_of_reach > 0 {
+            report.warnings.push(format!("Only the house has the outcome of {}. Import the outcomes again to settle them for their own audience.", counted(self.out_of_reach, "new forecast")));
+        }
+        report.warnings.extend(self.warnings);
 
         report.outcomes_added = self.added[OUTCOMES];
         report.added = self.added.iter().sum::<u32>() - report.outcomes_added;
         report.already_there = if self.said == 0 { self.known[OUTCOMES] } else { self.said - report.added };
-        (report.settled, report.repeated) = (self.settled, self.repeated);
-        (report.filled, report.corrected) = (self.filled - self.revised, self.corrected);
+        report.settled = self.settled;
+        report.repeated = self.repeated;
+        report.filled = self.filled - self.revised;
+        report.corrected = self.corrected;
         // Questions come with their forecasts, and are worth a word only on their own.
-        let details = self
-            .details
-            .into_iter()
-            .zip(DETAILS)
-            .take(if !self.has_forecasts && report.outcomes_added == 0 { 4 } else { 3 });
+        let tells_questions = !self.has_forecasts && report.outcomes_added == 0;
+        let details = self.details.into_iter().zip(DETAILS).filter(|&(_, noun)| tells_questions || noun != "question");
         let added = self.added.into_iter().zip(MAIN).chain([(self.revised, "new contract version")]).chain(details);
         report.summarise(&Vec::from_iter(added), &Vec::from_iter(self.known.into_iter().zip(MAIN)));
 

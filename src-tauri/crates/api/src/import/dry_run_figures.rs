@@ -15,6 +15,8 @@ use crate::Backsight;
 use crate::environment::now;
 
 const MOST_FIGURES: usize = 12;
+/// A system's figure comes from the first of these that has one.
+const VIEWS: [View; 5] = [View::Calibration, View::Direction, View::Estimates, View::Ranges, View::Runs];
 
 impl Backsight {
     pub(super) fn dry_run(&self, given: &Given, progress: &Progress) -> Result<ImportReport> {
@@ -40,7 +42,8 @@ impl Backsight {
             Record::Run(run) => Some((true, run.key.dataset.clone(), run.key.system.clone())),
             _ => None,
         };
-        let systems: BTreeSet<(bool, Name, Name)> = records.iter().filter_map(system).collect();
+        // Those that have no figure yet, each as whether it is of runs, its dataset and its name.
+        let mut systems: BTreeSet<(bool, Name, Name)> = records.iter().filter_map(system).collect();
         if systems.is_empty() {
             return Ok(Vec::new());
         }
@@ -49,34 +52,20 @@ impl Backsight {
             .suppose(&Arc::new(Stamp { batch: "".into(), author: "".into(), time: now(), backdated: false }), records);
         let cache = self.cache(&self.confined(&Scope::Everything)).map(Cache::read_only);
         let tables = Analysis::from(Tables::new(Arc::new(Records::new(segments, cache)?), now(), progress)?);
-        let mut figures: Vec<(bool, Figure)> = Vec::new();
-        for (view, is_of_runs) in [
-            (View::Calibration, false),
-            (View::Direction, false),
-            (View::Estimates, false),
-            (View::Ranges, false),
-            (View::Runs, true),
-        ] {
-            for panel in tables
-                .report(&Query::of(view), Extent::Figures, progress)?
-                .panels
-                .into_iter()
-                .filter(|panel| !panel.id.reported)
-            {
-                let is_new = figures.iter().all(|(of_runs, figure)| {
-                    (*of_runs, &figure.dataset, &figure.system) != (is_of_runs, &panel.id.dataset, &panel.id.system)
-                });
-                if is_new
-                    && systems.contains(&(
-                        is_of_runs,
-                        panel.id.dataset.as_str().into(),
-                        panel.id.system.as_str().into(),
-                    ))
+        let mut figures: Vec<Figure> = Vec::new();
+        for view in VIEWS {
+            for panel in tables.report(&Query::of(view), Extent::Figures, progress)?.panels {
+                let key: (bool, Name, Name) =
+                    (view == View::Runs, panel.id.dataset.as_str().into(), panel.id.system.as_str().into());
+                if !panel.id.reported
+                    && let Some(figure) = panel.figures.into_iter().next()
+                    && systems.remove(&key)
                 {
-                    figures.extend(panel.figures.into_iter().next().map(|figure| (is_of_runs, figure)));
+                    figures.push(figure);
                 }
             }
         }
-        Ok(figures.into_iter().take(MOST_FIGURES).map(|(_, figure)| figure).collect())
+        figures.truncate(MOST_FIGURES);
+        Ok(figures)
     }
 }

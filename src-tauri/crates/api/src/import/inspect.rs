@@ -86,8 +86,10 @@ fn samples_of(table: &Table) -> Vec<ColumnSample> {
 
 fn describe(prepared: &Prepared, request: &ImportRequest, blank: Inspection) -> Result<Inspection> {
     let Some(first) = prepared.tables.first() else { return Ok(Inspection { native: true, ..blank }) };
-    let (table, reading) = (&first.table, &first.reading);
-    let (layout, columns) = (Layout::new(table, &reading.mapping)?, samples_of(table));
+    let table = &first.table;
+    let reading = &first.reading;
+    let layout = Layout::new(table, &reading.mapping)?;
+    let columns = samples_of(table);
     let source = prepared.sources.iter().find(|source| source.file == first.file);
     let source = source.ok_or_else(|| Error::internal("a table has no file"))?;
     let of_role = |&role: &Role| {
@@ -156,7 +158,8 @@ impl Backsight {
     }
 
     pub fn preview_import(&self, request: &ImportRequest, progress: &Progress) -> Result<ImportPreview> {
-        let (spool, lenient) = (Spool::default(), ImportRequest { dry_run: true, skip_bad: true, ..request.clone() });
+        let spool = Spool::default();
+        let lenient = ImportRequest { dry_run: true, skip_bad: true, ..request.clone() };
         let (mut inspection, prepared) = self.look(&lenient, &spool, progress)?;
         let tried = match prepared {
             Some(prepared) => self.import_prepared(prepared, &mut Default::default(), &spool, &lenient, progress),

@@ -16,6 +16,7 @@ mod report;
 mod request;
 mod spellings;
 mod stage;
+mod stages;
 mod stored;
 mod traces;
 mod whole_record;
@@ -72,9 +73,11 @@ fn read_sources(listing: &Listing, request: &ImportRequest, spool: &Spool, progr
     progress.step("Reading the file", 0, 0)?;
     let read = |path: &PathBuf| read_source(Input::Path(path), &request.read_options(), spool, progress);
     let mut sources: Vec<Source> = listing.files.iter().map(read).collect::<Result<_>>()?;
-    if let Some(first) = sources.first_mut().filter(|_| !listing.passed_over.is_empty()) {
-        let (files, names) =
-            (counted(words::to_u32(listing.passed_over.len()), "file"), clipped(&listing.passed_over.join(", "), 200));
+    if !listing.passed_over.is_empty()
+        && let Some(first) = sources.first_mut()
+    {
+        let files = counted(words::to_u32(listing.passed_over.len()), "file");
+        let names = clipped(&listing.passed_over.join(", "), 200);
         first.warnings.push(format!("Passed over {files} of other kinds: {names}."));
     }
     Ok(sources)
@@ -111,7 +114,8 @@ impl Backsight {
         check: impl FnOnce(&[Source]) -> Result<()>,
         progress: &Progress,
     ) -> Result<ImportReport> {
-        let (listing, spool) = (listed_files(request)?, Spool::default());
+        let listing = listed_files(request)?;
+        let spool = Spool::default();
         if let Some(path) = listing.files.iter().find(|path| whole_record::is_whole_record(path) || is_plan_file(path))
         {
             return Err(Error::usage(format!(
@@ -134,8 +138,8 @@ impl Backsight {
         request: &ImportRequest,
         progress: &Progress,
     ) -> Result<ImportReport> {
-        let (bytes, spool) =
-            (header.map_or_else(|| line.to_owned(), |header| [header, line].concat()), Spool::default());
+        let bytes = [header.unwrap_or_default(), line].concat();
+        let spool = Spool::default();
         let source = read_source(
             Input::Bytes { bytes: &bytes, name: "standard input" },
             &request.read_options(),
@@ -184,8 +188,8 @@ impl Backsight {
         let mut given_tables = Vec::new();
         for PreparedTable { table, reading, file } in &tables {
             report.add_table(table, reading);
-            let (reader, remembered) =
-                (RowReader::new(table, &reading.mapping, notes)?, reading.to_remember(table, notes));
+            let reader = RowReader::new(table, &reading.mapping, notes)?;
+            let remembered = reading.to_remember(table, notes);
             given_tables.push(GivenTable { reader, file, remembered });
         }
         let note = Batch {
@@ -249,7 +253,8 @@ impl Backsight {
     ) -> Result<ImportReport> {
         let decide = |stored: &Arc<Records>| {
             let catalog = &stored.catalog;
-            let (mut report, mut sums) = (ImportReport::default(), ImportCounts::default());
+            let mut report = ImportReport::default();
+            let mut sums = ImportCounts::default();
             readings.iter_mut().for_each(|reading| sums.take_remarks(reading, &mut report));
             let known = Stored::named_in(&readings, stored, progress)?;
             let mut records = reconcile::reconcile(&known, readings, &note, &mut sums, progress)?;

@@ -76,14 +76,18 @@ pub(super) fn ask_before_pooling(tables: &mut [PreparedTable], stored: &Records,
     }
     let memories: Vec<Option<SavedMapping>> =
         tables.iter().map(|one| one.reading.to_remember(&one.table, notes)).collect();
-    for (place, own) in memories.iter().enumerate().filter_map(|(place, own)| Some((place, own.as_ref()?))) {
+    for (place, own) in memories.iter().enumerate() {
+        let Some(own) = own else { continue };
+        let was_pooled = notes.mappings.get(&own.shape).is_some_and(|known| known.unnamed == own.unnamed);
+        if was_pooled {
+            continue;
+        }
         let beside: Vec<usize> = (0..place)
             .filter(|&other| memories[other].as_ref().is_some_and(|other| are_other_columns(own, other)))
             .collect();
         let remembered =
             notes.mappings.values().filter(|known| are_other_columns(own, known)).min_by_key(|known| &known.shape);
-        let was_pooled = notes.mappings.get(&own.shape).is_some_and(|known| known.unnamed == own.unnamed);
-        let earlier = remembered.or_else(|| memories[*beside.first()?].as_ref()).filter(|_| !was_pooled);
+        let earlier = remembered.or_else(|| memories[*beside.first()?].as_ref());
         let reader_of = |place: usize| RowReader::new(&tables[place].table, &tables[place].reading.mapping, notes);
         let (Some(earlier), Ok(reader)) = (earlier, reader_of(place)) else { continue };
 

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 use backsight_formats::Statement;
 use backsight_record::{ForecastKey, Name, Outcome, QuestionKey, QuestionRecords, Record};
 
-use super::reconcile::Stages;
+use super::stages::Stages;
 
 /// What tells identical rows apart: their outcome, if they have one yet.
 type Ending = Option<String>;
@@ -24,15 +24,15 @@ pub(super) fn number_rows(statements: &mut [Statement], records: &QuestionRecord
     let mut alike: BTreeMap<ForecastKey, Vec<(Ending, usize)>> = BTreeMap::new();
     let mut runs_seen: BTreeMap<_, usize> = BTreeMap::new();
     for (place, statement) in statements.iter_mut().enumerate().filter(|(_, statement)| statement.hashed) {
-        let ending = statement
-            .records
-            .iter()
-            .find_map(|record| if let Record::Outcome(outcome) = record { Some(ending(outcome)) } else { None });
-        let first = statement
-            .records
-            .iter()
-            .find_map(|record| if let Record::Forecast(forecast) = record { Some(forecast.key.clone()) } else { None });
-        if let Some(key) = first {
+        let forecast_key = statement.records.iter().find_map(|record| match record {
+            Record::Forecast(forecast) => Some(forecast.key.clone()),
+            _ => None,
+        });
+        if let Some(key) = forecast_key {
+            let ending = statement.records.iter().find_map(|record| match record {
+                Record::Outcome(outcome) => Some(ending(outcome)),
+                _ => None,
+            });
             alike.entry(key).or_default().push((ending, place));
         }
         // A run's hash covers all of its cells, so which of its twins gets which number makes no difference.
@@ -61,7 +61,10 @@ fn taken(key: &ForecastKey, records: &QuestionRecords, stages: &Stages) -> Vec<(
         let in_use = is_own
             || said.is_some()
             || records.forecasts.range(from..).next().is_some_and(|(next, _)| next.question == question);
-        in_use.then(|| (is_own, said.or_else(|| stored?.current().map(|outcome| ending(&outcome)))))
+        if !in_use {
+            return None;
+        }
+        Some((is_own, said.or_else(|| stored?.current().map(|outcome| ending(&outcome)))))
     };
     (1..).map_while(describe).collect()
 }
@@ -93,7 +96,8 @@ fn assign(mut rows: Vec<(Ending, usize)>, taken: &[(bool, Ending)]) -> Vec<(usiz
     for (own, fit) in passes {
         rows.retain(|(ending, place)| {
             let state = match fit {
-                Fit::Equal => Some((own, ending.clone())).filter(|_| ending.is_some()),
+                Fit::Equal if ending.is_none() => None,
+                Fit::Equal => Some((own, ending.clone())),
                 Fit::Unsettled => Some((own, None)),
                 Fit::Any => free
                     .keys()

@@ -101,7 +101,7 @@ fn bad_rows(rows: u32, problems: Problems) -> Error {
 pub(super) fn noted(note: &Batch, report: &ImportReport) -> Batch {
     Batch {
         summary: report.summary.join(" "),
-        reason: note.reason.clone().filter(|_| report.corrected > 0),
+        reason: if report.corrected > 0 { note.reason.clone() } else { None },
         ..note.clone()
     }
 }
@@ -112,7 +112,10 @@ impl Given<'_> {
         let [GivenTable { reader, file, remembered: Some(own) }] = self.tables.as_slice() else { return None };
         let was_imported =
             catalog.batches.iter().flat_map(|(_, batch)| &batch.files).any(|old| old.sha256 == file.sha256);
-        equal_rows(reader, own, catalog, report).filter(|_| !was_imported || report.added > 0)
+        if was_imported && report.added == 0 {
+            return None;
+        }
+        equal_rows(reader, own, catalog, report)
     }
 
     pub fn plan(&self, stored: &Records, progress: &Progress) -> Result<Plan> {
@@ -123,23 +126,29 @@ impl Given<'_> {
 
         let spellings = Spellings::of(catalog, &readers);
         report.warnings.extend(spellings.warnings());
-        let keeping = match report.dry_run {
-            false => Keeping::Packed,
-            true if report.rows as usize <= MOST_RECORDS_REHEARSED => Keeping::Records,
-            true => Keeping::Nothing,
+        let keeping = if !report.dry_run {
+            Keeping::Packed
+        } else if report.rows as usize <= MOST_RECORDS_REHEARSED {
+            Keeping::Records
+        } else {
+            Keeping::Nothing
         };
         let of_questions: Vec<&RowReader> = readers.iter().copied().filter(|reader| reader.is_of_questions()).collect();
         let Worked { findings, counts: mut sums, packed, keys, mut records } =
             work_through(&of_questions, stored, keeping, &self.note, &spellings, progress)?;
-        let (mut findings, mut others) = (findings.into_iter(), Vec::new());
+        let mut findings = findings.into_iter();
+        let mut others = Vec::new();
         for reader in &readers {
-            let (statements, found) = match reader.is_of_questions() {
-                true => (Vec::new(), findings.next().unwrap_or_default()),
-                false => reader.read(0..reader.row_count(), progress)?,
+            let (statements, found) = if reader.is_of_questions() {
+                (Vec::new(), findings.next().unwrap_or_default())
+            } else {
+                reader.read(0..reader.row_count(), progress)?
             };
             let mut reading = Reading { statements, ..reader.conclude(found, &mut report.problems)? };
             spellings.apply(&mut reading);
-            report.preview = report.preview.or(reading.preview.take().filter(|_| report.dry_run));
+            if report.dry_run && report.preview.is_none() {
+                report.preview = reading.preview.take();
+            }
             report.skipped += to_u32(reading.skipped.len());
             sums.take_remarks(&mut reading, &mut report);
             others.push(reading);
@@ -165,7 +174,9 @@ impl Given<'_> {
         let mut rest = reconcile(&known, others, &self.note, &mut sums, progress)?;
         let has_rows = sums.records > 0;
         rest.extend(sums.conclude(catalog, &self.note, &mut report)?);
-        if let Some(question) = self.equal_rows(catalog, &report).filter(|_| self.asks) {
+        if self.asks
+            && let Some(question) = self.equal_rows(catalog, &report)
+        {
             return Err(Error::unanswered(vec![question]));
         }
         rest.extend(meanings.records);

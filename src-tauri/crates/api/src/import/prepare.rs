@@ -53,19 +53,24 @@ impl Backsight {
         let mut report = ImportReport { dry_run: request.dry_run, ..ImportReport::default() };
         check_file_options(&sources, request)?;
         sources.retain(|source| {
-            let reason = invalidation(notes, &source.file);
+            let Some(reason) = invalidation(notes, &source.file) else { return true };
             let name = &source.file.name;
-            report.warnings.extend(reason.map(|reason| {
-                format!("{name} was left out, as it was invalidated: {reason}. To use it, retract that invalidation.")
-            }));
-            reason.is_none()
+            report.warnings.push(format!(
+                "{name} was left out, as it was invalidated: {reason}. To use it, retract that invalidation."
+            ));
+            false
         });
         gather_logs(&mut sources)?;
 
-        let (given, mut tables) = (request.mapping(), Vec::new());
+        let given = request.mapping();
+        let mut tables = Vec::new();
         for source in &mut sources {
             report.warnings.append(&mut source.warnings);
-            report.formats.extend(source.format.map(str::to_owned).filter(|format| !report.formats.contains(format)));
+            if let Some(format) = source.format
+                && report.formats.iter().all(|known| known != format)
+            {
+                report.formats.push(format.to_owned());
+            }
             for mut table in std::mem::take(&mut source.tables) {
                 let mut reading = interpret(&mut table, &given, supply, notes)?;
                 report.warnings.append(&mut reading.warnings);
@@ -117,12 +122,10 @@ impl Prepared {
             ImportOption::Table { table } => layouts.iter().all(|layout| layout.kind != *table),
             option => layouts.iter().all(|layout| layout.unused.contains(option)),
         };
-        let (Some(first), Some(unused)) =
-            (self.tables.first(), request.mapping().options().into_iter().find(is_unused))
-        else {
-            return Ok(());
-        };
-        let (file, kind) = (&first.table.file, layouts[0].kind);
+        let Some(first) = self.tables.first() else { return Ok(()) };
+        let Some(unused) = request.mapping().options().into_iter().find(is_unused) else { return Ok(()) };
+        let file = &first.table.file;
+        let kind = layouts[0].kind;
         Err(Error::usage(match unused {
             ImportOption::Table { table } => {
                 format!("{file} holds {kind} by its format, and cannot be read as {table}.")

@@ -1,187 +1,21 @@
-//! Decides what an import adds to the catalog.
+//! Decides what an import adds to the record.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use backsight_formats::{Reading, Statement};
+use backsight_formats::Reading;
 use backsight_record::{
-    Audience, Batch, Contract, Controlled, Expectation, Forecast, ForecastKey, Name, Outcome, Period, Planned, Price,
-    Problems, Progress, Question, QuestionKey, QuestionRecords, Record, Reported, Result, Return, Run, RunKey, Verdict,
-    referred, words,
+    Audience, Batch, Forecast, ForecastKey, Name, Outcome, Problems, Progress, QuestionKey, QuestionRecords, Record,
+    Result, Return, RunKey, referred, words,
 };
 
 use super::contracts::{idle, lay_profiles, ungoverned};
 use super::counts::ImportCounts;
-use super::house_outcomes::{
-    check_claim_is_known, check_one_claim, check_subject_is_known, stored_claim, with_house_text,
-};
-use super::numbering::number_rows;
-use super::stage::{Effect, Outgoing, Stage, Weighed};
+use super::house_outcomes::with_house_text;
+use super::stage::{Effect, Outgoing, Weighed};
+use super::stages::Stages;
 use super::stored::Stored;
 use super::traces::join_traces;
 use crate::telling::keeping_in_house;
-
-pub(super) struct Stages<'a> {
-    pub questions: Stage<'a, Question>,
-    pub forecasts: Stage<'a, Forecast>,
-    pub outcomes: Stage<'a, Outcome>,
-    prices: Stage<'a, Price>,
-    periods: Stage<'a, Period>,
-    runs: Stage<'a, Run>,
-    expectations: Stage<'a, Expectation>,
-    verdicts: Stage<'a, Verdict>,
-    planned: Stage<'a, Planned>,
-    contracts: Stage<'a, Contract>,
-    controlled: Stage<'a, Controlled>,
-    reported: Stage<'a, Reported>,
-    /// Where rows of this import disagree with each other.
-    contradictions: Problems,
-    /// The outcomes that got text from a row that named no audience.
-    fanned_out: BTreeSet<QuestionKey>,
-}
-
-impl<'a> Stages<'a> {
-    fn new(stored: &'a Stored) -> Self {
-        let Stored { catalog, of_questions, of_cases, .. } = stored;
-        Self {
-            questions: Stage::new(&of_questions.questions, |question| format!("question {}", question.key.question)),
-            forecasts: Stage::new(&of_questions.forecasts, |forecast| {
-                format!("the forecast of {} on {}", forecast.key.system, forecast.key.question.question)
-            }),
-            outcomes: Stage::new(&of_questions.outcomes, |outcome| format!("the outcome of {}", outcome.key.question)),
-            prices: Stage::new(&stored.prices, |price| format!("{} on {}", price.key.subject, price.key.at)),
-            periods: Stage::new(&catalog.periods, |period| format!("the period from {}", period.from)),
-            runs: Stage::new(&of_cases.runs, |run| run.key.to_string()),
-            expectations: Stage::new(&of_cases.expectations, |expectation| expectation.run.to_string()),
-            verdicts: Stage::new(&of_cases.verdicts, |verdict| format!("check {} of {}", verdict.check, verdict.run)),
-            planned: Stage::new(&of_cases.planned, |planned| planned.key.to_string()),
-            contracts: Stage::new(&catalog.contracts, |contract| format!("the contract {}", contract.dataset)),
-            reported: Stage::new(&stored.reported, |reported| {
-                format!("{} in run {}", reported.key.metric, reported.key.run)
-            }),
-            controlled: Stage::new(&catalog.controlled, |result| format!("the control {}", result.control)),
-            contradictions: Problems::default(),
-            fanned_out: BTreeSet::new(),
-        }
-    }
-
-    /// Returns whether the row only repeats earlier ones.
-    fn say(&mut self, Statement { place, records, .. }: Statement) -> bool {
-        let (mut repeats, problems) = (!records.is_empty(), &mut self.contradictions);
-        for record in records {
-            repeats &= !match record {
-                Record::Question(record) => self.questions.say(record, &place, problems),
-                Record::Forecast(record) => self.forecasts.say(record, &place, problems),
-                Record::Outcome(record) => self.outcomes.say(record, &place, problems),
-                Record::Price(record) => self.prices.say(record, &place, problems),
-                Record::Period(record) => self.periods.say(record, &place, problems),
-                Record::Run(record) => self.runs.say(record, &place, problems),
-                Record::Expectation(record) => self.expectations.say(record, &place, problems),
-                Record::Verdict(record) => self.verdicts.say(record, &place, problems),
-                Record::Planned(record) => self.planned.say(record, &place, problems),
-                Record::Contract(record) => self.contracts.say(record, &place, problems),
-                Record::Controlled(record) => self.controlled.say(record, &place, problems),
-                Record::Reported(record) => self.reported.say(record, &place, problems),
-                _ => false,
-            };
-        }
-        repeats
-    }
-
-    /// Fails unless a row that names no audience is about one and the same claim for all of these.
-    fn check_claims(
-        &self,
-        known: &QuestionRecords,
-        statement: &Statement,
-        key: &QuestionKey,
-        audiences: &BTreeSet<Audience>,
-    ) -> Result<()> {
-        let gives_claim =
-            statement.records.iter().any(|record| matches!(record, Record::Question(Question { claim: Some(_), .. })));
-        if audiences.len() < 2 && !gives_claim {
-            return Ok(());
-        }
-        let claim_of = |audience: &Audience| {
-            let own = QuestionKey { audience: audience.clone(), ..key.clone() };
-            let given = self.questions.said(&own).and_then(|question| question.claim.clone());
-            (audience.clone(), given.or_else(|| stored_claim(known, &own)))
-        };
-        let claims: Vec<_> = audiences.iter().map(claim_of).collect();
-        check_one_claim(&key.question, &claims, "Name the client or the audience on each row.")?;
-        if gives_claim {
-            check_claim_is_known(&key.question, &claims)?;
-        }
-        Ok(())
-    }
-
-    /// Fails if a row that names no audience would tell a client what its question is about, unless it knows.
-    fn check_subjects(
-        &self,
-        known: &QuestionRecords,
-        statement: &Statement,
-        audiences: &BTreeSet<Audience>,
-    ) -> Result<()> {
-        for record in &statement.records {
-            let Record::Question(given) = record else { continue };
-            for audience in audiences.iter().filter(|&audience| *audience != Audience::House) {
-                let key = QuestionKey { audience: audience.clone(), ..given.key.clone() };
-                let stored = referred(&known.questions, &key).and_then(|entry| entry.current());
-                check_subject_is_known(
-                    given,
-                    audience,
-                    self.questions.said(&key).into_iter().chain(stored.as_deref()),
-                )?;
-            }
-        }
-        Ok(())
-    }
-
-    /// A record refers only to its own audience, so an outcome that names none is written for each that forecast its
-    /// question. One that matches no forecast stays with the house, to wait for it.
-    fn say_to_forecasters(
-        &mut self,
-        known: &QuestionRecords,
-        statements: Vec<Statement>,
-        note: &Batch,
-        counts: &mut ImportCounts,
-    ) -> Result<()> {
-        if statements.is_empty() {
-            return Ok(());
-        }
-        let mut audiences: BTreeMap<(Name, Name), BTreeSet<Audience>> = BTreeMap::new();
-        for ForecastKey { question: key, .. } in known.forecasts.keys().chain(self.forecasts.places.keys()) {
-            audiences.entry((key.dataset.clone(), key.question.clone())).or_default().insert(key.audience.clone());
-        }
-
-        for mut statement in statements {
-            let asked = statement.question_keys().next().cloned();
-            let found = asked.as_ref().and_then(|key| audiences.get(&(key.dataset.clone(), key.question.clone())));
-            if let (Some(key), Some(found)) = (&asked, found) {
-                self.check_claims(known, &statement, key, found)?;
-                if !note.tell_clients {
-                    self.check_subjects(known, &statement, found)?;
-                }
-            }
-            let settles = statement.records.iter().any(|record| matches!(record, Record::Outcome(_)));
-            counts.unmatched += u32::from(settles && found.is_none());
-            counts.open += u32::from(statement.records.is_empty());
-            let mut repeats = true;
-            for audience in found.cloned().unwrap_or_else(|| [Audience::House].into()) {
-                statement.question_keys().for_each(|key| key.audience = audience.clone());
-                for record in &statement.records {
-                    if let Record::Outcome(outcome) = record
-                        && audience != Audience::House
-                        && outcome.has_text()
-                    {
-                        self.fanned_out.insert(outcome.key.clone());
-                    }
-                }
-                repeats &= self.say(statement.clone());
-            }
-            counts.repeated += u32::from(repeats);
-        }
-        Ok(())
-    }
-}
 
 /// The records to append for some rows, which are all that the import says of their questions and runs. `stored` must
 /// hold all that the store does of those. Nothing may be stored unless `counts` concludes well.
@@ -195,37 +29,23 @@ pub(super) fn reconcile(
     let known = &stored.of_questions;
     join_traces(&stored.of_cases, &mut readings);
     let unshared = lay_profiles(stored.catalog, &mut readings)?;
-    let mut stages = Stages::new(stored);
-    let mut for_any_audience = Vec::new();
-    for mut reading in readings {
-        number_rows(&mut reading.statements, known, &stages);
-
-        let total = reading.statements.len();
-        if reading.statements.first().and_then(|first| first.records.first()?.question()).is_some() {
-            stages.questions.reserve(total);
-            stages.forecasts.reserve(total);
-            stages.outcomes.reserve(total);
-        }
-        for (done, statement) in reading.statements.into_iter().enumerate() {
-            progress.step("Comparing with the store", done, total)?;
-            match statement.for_any_audience {
-                true => for_any_audience.push(statement),
-                false => counts.repeated += u32::from(stages.say(statement)),
-            }
-        }
-    }
-    stages.say_to_forecasters(known, for_any_audience, note, counts)?;
+    let stages = Stages::of(stored, readings, note, counts, progress)?;
     counts.contradictions.merge(stages.contradictions);
 
     let mut conflicts = Problems::default();
     let questions = stages.questions.weigh_referred(&mut conflicts);
     let mut outcomes = stages.outcomes.weigh_referred(&mut conflicts);
     let kept_outcomes = with_house_text(known, &mut outcomes, &stages.fanned_out, note, counts);
-    let (forecasts, runs) = (stages.forecasts.weigh(&mut conflicts), stages.runs.weigh(&mut conflicts));
-    let (expectations, verdicts) = (stages.expectations.weigh(&mut conflicts), stages.verdicts.weigh(&mut conflicts));
-    let (prices, periods) = (stages.prices.weigh_prices(&mut conflicts), stages.periods.weigh(&mut conflicts));
-    let (planned, contracts) = (stages.planned.weigh(&mut conflicts), stages.contracts.weigh(&mut conflicts));
-    let (reported, controlled) = (stages.reported.weigh(&mut conflicts), stages.controlled.weigh(&mut conflicts));
+    let forecasts = stages.forecasts.weigh(&mut conflicts);
+    let runs = stages.runs.weigh(&mut conflicts);
+    let expectations = stages.expectations.weigh(&mut conflicts);
+    let verdicts = stages.verdicts.weigh(&mut conflicts);
+    let prices = stages.prices.weigh_prices(&mut conflicts);
+    let periods = stages.periods.weigh(&mut conflicts);
+    let planned = stages.planned.weigh(&mut conflicts);
+    let contracts = stages.contracts.weigh(&mut conflicts);
+    let reported = stages.reported.weigh(&mut conflicts);
+    let controlled = stages.controlled.weigh(&mut conflicts);
     counts.conflicts.merge(conflicts);
 
     let rows_with = |effect| {
@@ -258,8 +78,10 @@ pub(super) fn reconcile(
 
     // A batch restates what its new rows lean on, so that retracting an earlier batch cannot take it from them.
     let is_any_known = questions.count(Effect::Same) + outcomes.count(Effect::Same) > 0;
-    let asked: BTreeSet<QuestionKey> =
-        forecasts.changing().filter(|_| is_any_known).map(|forecast| forecast.key.question.clone()).collect();
+    let mut asked: BTreeSet<QuestionKey> = BTreeSet::new();
+    if is_any_known {
+        asked = forecasts.changing().map(|forecast| forecast.key.question.clone()).collect();
+    }
     let tried: BTreeSet<RunKey> = expectations
         .changing()
         .map(|one| one.run.clone())
@@ -316,11 +138,13 @@ fn keep_house_text(records: Vec<Record>, outcomes: &BTreeSet<QuestionKey>, datas
 /// The undone batches of which these forecasts bring some back.
 fn returns(known: &QuestionRecords, forecasts: &Weighed<Forecast>) -> BTreeSet<Return> {
     let mut returns = BTreeSet::new();
-    for ForecastKey { question, system, .. } in
-        forecasts.changing().map(|forecast| &forecast.key).take_while(|_| !known.undone.is_empty())
-    {
+    if known.undone.is_empty() {
+        return returns;
+    }
+    for ForecastKey { question, system, .. } in forecasts.changing().map(|forecast| &forecast.key) {
         for batch in known.undone.get(&(question.clone(), system.clone())).into_iter().flatten() {
-            let (audience, dataset) = (question.audience.clone(), question.dataset.clone());
+            let audience = question.audience.clone();
+            let dataset = question.dataset.clone();
             returns.insert(Return {
                 audience,
                 batch: batch.clone(),

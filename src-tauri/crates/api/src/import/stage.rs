@@ -84,11 +84,13 @@ impl<'a, T: Revisable<Key: Hash>> Stage<'a, T> {
             let known = if self.book.is_empty() { None } else { stored(&record.key()) };
             let Some(mut merged) = known.map(Cow::into_owned) else { return (record, Effect::New) };
             let changes = merged.absorb(&record);
-            report(&changes, &place, &format!("the store has for {}", (self.describe)(&record)), conflicts);
-            let effect = match changes.fields.is_empty() {
-                true => Effect::Same,
-                false if changes.has_conflict() => Effect::Corrected,
-                false => Effect::Filled,
+            let effect = if changes.fields.is_empty() {
+                Effect::Same
+            } else if changes.has_conflict() {
+                report(&changes, &place, &format!("the store has for {}", (self.describe)(&record)), conflicts);
+                Effect::Corrected
+            } else {
+                Effect::Filled
             };
             (record, effect)
         };
@@ -113,7 +115,10 @@ impl<T: Revisable<Key = QuestionKey>> Stage<'_, T> {
     pub fn weigh_referred(self, conflicts: &mut Problems) -> Weighed<T> {
         let book = self.book;
         let mut weighed = self.weigh_against(|key| referred(book, key)?.current(), conflicts);
-        for (record, _) in weighed.0.iter_mut().filter(|_| !book.is_empty()) {
+        if book.is_empty() {
+            return weighed;
+        }
+        for (record, _) in &mut weighed.0 {
             // A record in its own audience hides the shared one, so it must hold all that the shared one said.
             if let Some(shared) = referred(book, &record.key())
                 .and_then(|entry| entry.current())
@@ -142,13 +147,15 @@ impl<T: Revisable + Into<Record>> Weighed<T> {
     pub fn store(self, batch: &mut Outgoing, is_leaned_on: impl Fn(&T) -> bool) {
         batch.filled += self.count(Effect::Filled);
         batch.corrected += self.count(Effect::Corrected);
-        for (record, effect) in
-            self.0.into_iter().filter(|(record, effect)| *effect != Effect::Same || is_leaned_on(record))
-        {
-            batch.records.push((*record).into());
-            batch
-                .corrected_audiences
-                .extend(batch.records.last().filter(|_| effect == Effect::Corrected).map(Record::audience).cloned());
+        for (record, effect) in self.0 {
+            if effect == Effect::Same && !is_leaned_on(&record) {
+                continue;
+            }
+            let record: Record = (*record).into();
+            if effect == Effect::Corrected {
+                batch.corrected_audiences.insert(record.audience().clone());
+            }
+            batch.records.push(record);
         }
     }
 }

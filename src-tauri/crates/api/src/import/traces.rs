@@ -30,7 +30,9 @@ pub(super) fn join_traces(stored: &RunRecords, readings: &mut [Reading]) {
     let stored =
         stored.runs.iter().filter(|(_, entry)| entry.stands()).map(|(key, _)| key).filter(|key| is_traced(key));
     let mut known: HashMap<(&Name, &Name), Vec<&RunKey>> = HashMap::new();
-    stored.chain(&given).for_each(|key| known.entry((&key.dataset, &key.trial)).or_default().push(key));
+    for key in stored.chain(&given) {
+        known.entry((&key.dataset, &key.trial)).or_default().push(key);
+    }
     for key in
         readings.iter_mut().flat_map(|reading| &mut reading.statements).flat_map(|statement| statement.run_keys())
     {

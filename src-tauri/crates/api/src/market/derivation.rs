@@ -110,11 +110,12 @@ impl<'a> Derivation<'a> {
             }
             Ok((all, new.finish()?))
         })?;
-        let mut all = (Derived::default(), PackedRecords::default());
+        let mut all = Derived::default();
+        let mut all_packed = PackedRecords::default();
         for (derived, packed) in stretches {
-            all.0.add(derived);
-            all.1.append(packed);
+            all.add(derived);
+            all_packed.append(packed);
         }
-        Ok(all)
+        Ok((all, all_packed))
     }
 }

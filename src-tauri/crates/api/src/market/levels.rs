@@ -57,8 +57,8 @@ impl Backsight {
         tell_clients: bool,
         progress: &Progress,
     ) -> Result<String> {
-        let (mut levels, reason) =
-            (levels.iter().map(checked).collect::<Result<Vec<_>>>()?, correct.map(required_reason).transpose()?);
+        let mut levels = levels.iter().map(checked).collect::<Result<Vec<_>>>()?;
+        let reason = correct.map(required_reason).transpose()?;
         levels.sort_by(|a, b| a.name.cmp(&b.name));
         if let Some(pair) = levels.windows(2).find(|pair| pair[0].name == pair[1].name) {
             return Err(Error::usage(format!("The level {} is given twice.", pair[0].name)));
@@ -69,7 +69,9 @@ impl Backsight {
             let changed = levels
                 .iter()
                 .find_map(|level| Some((&level.name, catalog.confidence_of(&level.name)?, level.confidence?)));
-            if let Some((name, old, new)) = changed.filter(|_| reason.is_none()) {
+            if reason.is_none()
+                && let Some((name, old, new)) = changed
+            {
                 return Err(Error::new(
                     ErrorCode::Conflict,
                     format!(
@@ -81,18 +83,15 @@ impl Backsight {
                 .hint("To change it for every forecast that names it, give a reason.")
                 .remedy(Remedy::Correct));
             }
-            let reason = reason.filter(|_| changed.is_some());
+            let reason = if changed.is_some() { reason } else { None };
             let summary = format!("Set {}.", counted(to_u32(levels.len()), "conviction level"));
             let correction = reason.as_deref().map(|reason| {
                 let reason = text_for(&Audience::Shared, reason, tell_clients);
                 Record::from(Correction { audience: Audience::Shared, reason })
             });
             let records: Vec<Record> = levels.into_iter().map(Record::from).chain(correction).collect();
-            Ok((
-                summary.clone(),
-                (!records.is_empty())
-                    .then(|| (records, Batch { reason, tell_clients, ..Batch::new(Action::Levels, summary) })),
-            ))
+            let note = Batch { reason, tell_clients, ..Batch::new(Action::Levels, summary.clone()) };
+            Ok((summary, (!records.is_empty()).then_some((records, note))))
         };
         Ok(self.append(IfAbsent::Create, progress, decide)?.0)
     }

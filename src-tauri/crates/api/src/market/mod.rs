@@ -105,7 +105,9 @@ impl Backsight {
             |records: QuestionRecords| Ok((derivation.of_block(&records).0.calls, calls_by_subject(&records)));
         for (own_counts, own_calls) in derivation.blocks.each(progress, of_block)? {
             counts.add(own_counts);
-            own_calls.into_iter().for_each(|(subject, own)| *calls.entry(subject).or_default() += own);
+            for (subject, own) in own_calls {
+                *calls.entry(subject).or_default() += own;
+            }
         }
         let series = stored.each_price_block(None, progress, |book| Ok(series_in(&book, &calls, catalog.zone())))?;
         let series: BTreeMap<PriceKey, SeriesInfo> = series.into_iter().flatten().collect();

@@ -36,10 +36,13 @@ pub struct RegimeRequest {
 }
 
 fn rule_of(request: &RegimeRequest) -> Result<RegimeRule> {
-    let (series, window) = (given(&request.series), request.window.unwrap_or(DEFAULT_WINDOW));
+    let series = given(&request.series);
+    let window = request.window.unwrap_or(DEFAULT_WINDOW);
     let band = request.band_percent.or(Finite::new(DEFAULT_BAND_PERCENT)).filter(|band| band.get() >= 0.0);
+    if !(2..=1000).contains(&window) {
+        return Err(Error::usage("A window must be from 2 to 1,000 sessions."));
+    }
     let (default_name, levels) = match request.kind {
-        _ if !(2..=1000).contains(&window) => return Err(Error::usage("A window must be from 2 to 1,000 sessions.")),
         RegimeKind::Trend => {
             ("trend".to_owned(), vec![band.ok_or_else(|| Error::usage("A trend's band cannot be negative."))?])
         }
@@ -87,8 +90,9 @@ impl Backsight {
         };
         let is_new = self.append(IfAbsent::Fail, progress, decide)?.0;
         let mut applied = self.rederive()?;
-        applied
-            .extend((is_new && applied.is_empty()).then(|| "No call has enough earlier prices for it yet.".to_owned()));
+        if is_new && applied.is_empty() {
+            applied.push("No call has enough earlier prices for it yet.".to_owned());
+        }
         Ok([summary].into_iter().chain(applied).chain(told).collect())
     }
 }

@@ -15,6 +15,8 @@ use crate::Backsight;
 use crate::store::access::IfAbsent;
 use crate::store::writing::Outgoing;
 
+const MOST_OBSTACLES_TOLD: usize = 10;
+
 #[derive(Debug, Clone, Default, Serialize, Type)]
 pub struct SettleReport {
     pub batch: Option<String>,
@@ -37,33 +39,39 @@ pub(crate) fn is_unsettled(stored: &Records, progress: &Progress) -> Result<bool
 
 /// How the calls stand, in sentences.
 pub(super) fn standing(counts: &CallCounts) -> Vec<String> {
-    let sentences = [
-        (counts.settled, "Prices settle {}."),
-        (counts.unresolved, "Unresolved: {}. Each one's source says why."),
-        (counts.waiting, "Waiting for later prices: {}."),
-        (
-            counts.assumed_hours,
-            "With no exchange named for {}, New York's hours were assumed, or round-the-clock for a series that trades at weekends.",
-        ),
-        (
-            counts.splits,
-            "Unresolved for a jump that looks like a split: {}. Import adjusted closes, or confirm each real move in the queue.",
-        ),
-    ];
-    let sentences = sentences
-        .into_iter()
-        .filter(|(calls, _)| *calls > 0)
-        .map(|(calls, text)| text.replace("{}", &counted(calls, "call")));
-    let obstacles = counts
-        .obstacles
-        .iter()
-        .take(10)
-        .map(|(why, &calls)| format!("Cannot settle {}: {why}.", counted(calls, "call")));
-    let others: u32 = counts.obstacles.values().skip(10).sum();
+    let calls = |number: u32| counted(number, "call");
+    let mut sentences = Vec::new();
+    if counts.settled > 0 {
+        sentences.push(format!("Prices settle {}.", calls(counts.settled)));
+    }
+    if counts.unresolved > 0 {
+        sentences.push(format!("Unresolved: {}. Each one's source says why.", calls(counts.unresolved)));
+    }
+    if counts.waiting > 0 {
+        sentences.push(format!("Waiting for later prices: {}.", calls(counts.waiting)));
+    }
+    if counts.assumed_hours > 0 {
+        sentences.push(format!(
+            "With no exchange named for {}, New York's hours were assumed, \
+            or round-the-clock for a series that trades at weekends.",
+            calls(counts.assumed_hours)
+        ));
+    }
+    if counts.splits > 0 {
+        sentences.push(format!(
+            "Unresolved for a jump that looks like a split: {}. \
+            Import adjusted closes, or confirm each real move in the queue.",
+            calls(counts.splits)
+        ));
+    }
+    for (why, &number) in counts.obstacles.iter().take(MOST_OBSTACLES_TOLD) {
+        sentences.push(format!("Cannot settle {}: {why}.", calls(number)));
+    }
+    let others: u32 = counts.obstacles.values().skip(MOST_OBSTACLES_TOLD).sum();
+    if others > 0 {
+        sentences.push(format!("Cannot settle {} more, for like reasons.", count(others)));
+    }
     sentences
-        .chain(obstacles)
-        .chain((others > 0).then(|| format!("Cannot settle {} more, for like reasons.", count(others))))
-        .collect()
 }
 
 /// What was derived, in sentences.

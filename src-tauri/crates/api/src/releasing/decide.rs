@@ -5,8 +5,8 @@ use std::sync::Arc;
 use backsight_analysis::{GateRequest, decision_line, kept, shifts};
 use backsight_record::words::{counted, to_u32};
 use backsight_record::{
-    Action, Batch, Decision, DecisionRequest, Error, ErrorCode, METHOD_VERSION, Progress, Remedy, Result, Scope,
-    SeenHead,
+    Action, Batch, Catalog, Decision, DecisionRequest, Error, ErrorCode, METHOD_VERSION, Progress, Remedy, Result,
+    Scope, SeenHead,
 };
 use backsight_store::{Head, checkpoint, within};
 use backsight_tables::Records;
@@ -43,23 +43,29 @@ pub(crate) fn regate(snapshot: &Snapshot, decision: &Decision) -> Result<Readine
     Ok(Readiness { checkpoint: checkpoint(&snapshot.heads), ..readiness })
 }
 
+/// Asked again with nothing in between, as after a lost connection, it is the same decision.
+fn repeated_decision(catalog: &Catalog, request: &DecisionRequest, reason: &str) -> Option<DecisionLine> {
+    let (stamp, last) = catalog.decisions.last()?;
+    let (last_batch, _) = catalog.batches.last()?;
+    let is_same = last_batch.batch == stamp.batch
+        && last.system == request.system
+        && last.choice == request.choice
+        && last.reason == reason
+        && request.policy.as_ref().is_none_or(|policy| *policy == last.policy.id)
+        && (request.baseline.is_none() || request.baseline == last.baseline);
+    is_same.then(|| decision_line(catalog, stamp, last))
+}
+
 impl Backsight {
     /// Stores the policy, the snapshot and the figures with it. Shipping against the gate is allowed, and marked.
     pub fn decide(&self, decision_request: &DecisionRequest, progress: &Progress) -> Result<DecisionLine> {
         self.check_writable()?;
         checked(decision_request)?;
-        let (reason, snapshot) = (required_reason(&decision_request.reason)?, self.refresh(progress)?);
+        let reason = required_reason(&decision_request.reason)?;
+        let snapshot = self.refresh(progress)?;
         check_system(&snapshot.tables, &decision_request.system)?;
-        // Asked again with nothing in between, as after a lost connection, it is the same decision.
-        if let Some((stamp, last)) =
-            snapshot.catalog().decisions.last().filter(|(stamp, _)| {
-                snapshot.catalog().batches.last().is_some_and(|(last, _)| last.batch == stamp.batch)
-            })
-            && (&last.system, last.choice, &last.reason) == (&decision_request.system, decision_request.choice, &reason)
-            && decision_request.policy.as_ref().is_none_or(|policy| *policy == last.policy.id)
-            && (decision_request.baseline.is_none() || decision_request.baseline == last.baseline)
-        {
-            return Ok(decision_line(snapshot.catalog(), stamp, last));
+        if let Some(line) = repeated_decision(snapshot.catalog(), decision_request, &reason) {
+            return Ok(line);
         }
         let request = GateRequest {
             system: Some(decision_request.system.clone()),
@@ -152,25 +158,20 @@ impl Backsight {
 
     /// A decision as it was stored, beside what the record says today.
     pub fn decision(&self, id: &str, progress: &Progress) -> Result<DecisionDetail> {
-        let (then, today) = (self.as_of(id, progress)?, self.snapshot_of_today(progress)?);
+        let then = self.as_of(id, progress)?;
+        let today = self.snapshot_of_today(progress)?;
         let Pin { decision, line } = then.pin.as_ref().ok_or_else(|| Error::internal("a store was not reopened"))?;
         let reproduction = Reproduction::of(decision, &regate(&*then.refresh(progress)?, decision)?);
         let now = regate(&today, decision)?;
         let requirements = shifts(decision, &now);
-        let caveat = reproduction.caveat(decision);
-        let text = match requirements.iter().filter(|shift| shift.changed).count() {
-            _ if let Some(caveat) = caveat => {
-                format!(
-                    "{caveat} What it stored is shown. Under the same policy, the gate now says {}.",
-                    now.recommendation
-                )
-            }
-            0 => "Nothing learned since changes any requirement.".to_owned(),
-            changed => format!(
-                "What has been learned since changes {}. Under the same policy, the gate now says {}.",
-                counted(to_u32(changed), "requirement"),
-                now.recommendation
-            ),
+        let changed = requirements.iter().filter(|shift| shift.changed).count();
+        let gate_now = format!("Under the same policy, the gate now says {}.", now.recommendation);
+        let text = if let Some(caveat) = reproduction.caveat(decision) {
+            format!("{caveat} What it stored is shown. {gate_now}")
+        } else if changed == 0 {
+            "Nothing learned since changes any requirement.".to_owned()
+        } else {
+            format!("What has been learned since changes {}. {gate_now}", counted(to_u32(changed), "requirement"))
         };
         Ok(DecisionDetail {
             decision: line.clone(),

@@ -73,7 +73,7 @@ fn class_to_change(request: &DeclareRequest, classes: &[EvidenceClass]) -> Resul
 
 impl Backsight {
     /// Stores records that were worked out from a snapshot, unless the record has moved on from it.
-    fn record(
+    fn append_unless_moved(
         &self,
         snapshot: &Snapshot,
         records: Vec<Record>,
@@ -106,9 +106,13 @@ impl Backsight {
         let mut classes: Vec<EvidenceClass> = groups.values().flat_map(|group| &group.classes).copied().collect();
         classes.sort_unstable();
         classes.dedup();
-        let reclassing =
-            request.evidence.map(|to| class_to_change(request, &classes).map(|from| Reclassing { from, to }));
-        let reclassing = reclassing.transpose()?.filter(|reclassing| reclassing.from != reclassing.to);
+        let mut reclassing: Option<Reclassing> = None;
+        if let Some(to) = request.evidence {
+            let from = class_to_change(request, &classes)?;
+            if from != to {
+                reclassing = Some(Reclassing { from, to });
+            }
+        }
         if (cutoff.is_some() || request.reference) && !groups.values().any(|group| group.has_forecasts) {
             return Err(Error::usage(format!(
                 "{} has no forecasts, and only those have a knowledge cutoff or a reference.",
@@ -138,13 +142,14 @@ impl Backsight {
             Declaration { evidence: reclassing, knowledge_cutoff: cutoff, reference: request.reference, ..any.clone() };
         let summary = format!("Declared of {} that {}.", request.system, whole.in_words());
         let note = Batch { reason: Some(reason), ..Batch::new(Action::Declare, summary) };
-        self.record(&snapshot, records.into_iter().map(Record::from).collect(), note, progress)
+        self.append_unless_moved(&snapshot, records.into_iter().map(Record::from).collect(), note, progress)
     }
 
     /// A system's gaps stop counting against it, up to as many as it has now.
     pub fn accept_gaps(&self, request: &AcceptRequest, progress: &Progress) -> Result<Registered> {
         self.check_writable()?;
-        let (reason, snapshot) = (required_reason(&request.reason)?, self.refresh(progress)?);
+        let reason = required_reason(&request.reason)?;
+        let snapshot = self.refresh(progress)?;
         snapshot.tables.check_system(&request.system)?;
         let gate = GateRequest { system: Some(request.system.clone()), ..GateRequest::default() };
         let readiness = snapshot.readiness(&gate)?.ok_or_else(|| Error::internal("a named system had no readiness"))?;
@@ -160,17 +165,24 @@ impl Backsight {
         };
         let mut records = Vec::new();
         for line in gaps {
-            let (system, reason) = (request.system.clone(), reason.clone());
+            let system = request.system.clone();
+            let reason = reason.clone();
             records.push(Acceptance { dataset: line.dataset, system, gap: line.gap, rows: line.rows, reason }.into());
         }
         let summary = format!("Accepted for {}: {texts}. Those no longer count against it.", request.system);
-        self.record(&snapshot, records, Batch { reason: Some(reason), ..Batch::new(Action::Accept, summary) }, progress)
+        self.append_unless_moved(
+            &snapshot,
+            records,
+            Batch { reason: Some(reason), ..Batch::new(Action::Accept, summary) },
+            progress,
+        )
     }
 
     /// A system's standing falls stop holding it. A later fall holds it again.
     pub fn accept_falls(&self, request: &AcceptFallRequest, progress: &Progress) -> Result<Registered> {
         self.check_writable()?;
-        let (reason, snapshot) = (required_reason(&request.reason)?, self.refresh(progress)?);
+        let reason = required_reason(&request.reason)?;
+        let snapshot = self.refresh(progress)?;
         snapshot.tables.check_system(&request.system)?;
         if request.checkpoint.as_ref().is_some_and(|seen| *seen != checkpoint(&snapshot.heads)) {
             return Err(moved_on());
@@ -185,7 +197,7 @@ impl Backsight {
             reason: Some(reason),
             ..Batch::new(Action::Accept, format!("Accepted that {texts}. That no longer holds it."))
         };
-        self.record(&snapshot, records, note, progress)
+        self.append_unless_moved(&snapshot, records, note, progress)
     }
 
     /// `systems` are some or all of the versions, oldest first.
@@ -203,7 +215,7 @@ impl Backsight {
         }
         let note =
             Batch::new(Action::Order, format!("Put the versions in this order, oldest first: {}.", systems.join(", ")));
-        self.record(&snapshot, vec![VersionOrder { systems: systems.to_vec() }.into()], note, progress)
+        self.append_unless_moved(&snapshot, vec![VersionOrder { systems: systems.to_vec() }.into()], note, progress)
     }
 
     /// Registers the policy that two answers give. `amend` is the reason, where it replaces one that governs the system.

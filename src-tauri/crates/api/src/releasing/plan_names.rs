@@ -28,20 +28,16 @@ pub(crate) fn check_source(tables: &Tables, failure: &Failure) -> Result<()> {
             failure.id, failure.system, failure.dataset
         )));
     }
-    match (&failure.behaviour, catalog.house_contract(&failure.suite().into())) {
-        (Some(id), Some(_))
-            if !catalog
-                .contracts
-                .iter()
-                .filter(|(key, _)| *key.1 == *failure.suite())
-                .filter_map(|(_, entry)| entry.current())
-                .any(|contract| contract.behaviours.iter().any(|own| *own.id == **id)) =>
-        {
-            Err(Error::usage(format!("The contract {} has no behaviour \"{id}\".", failure.suite()))
-                .hint("If no written behaviour covers it, add one to the contract."))
-        }
-        _ => Ok(()),
+    let Some(id) = &failure.behaviour else { return Ok(()) };
+    let suite = failure.suite();
+    let of_suite = catalog.contracts.iter().filter(|(key, _)| *key.1 == *suite);
+    let mut contracts = of_suite.filter_map(|(_, entry)| entry.current());
+    let is_written = contracts.any(|contract| contract.behaviours.iter().any(|own| *own.id == **id));
+    if !is_written && catalog.house_contract(&suite.into()).is_some() {
+        return Err(Error::usage(format!("The contract {suite} has no behaviour \"{id}\"."))
+            .hint("If no written behaviour covers it, add one to the contract."));
     }
+    Ok(())
 }
 
 /// A guard is a case that its suite has run, plans or declares.

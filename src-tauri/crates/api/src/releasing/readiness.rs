@@ -56,8 +56,9 @@ impl Backsight {
                 && request.baseline.is_none()
                 && request.system.as_ref().is_none_or(|system| *system == decision.system)
         });
-        self.of_house(progress, |snapshot| {
-            decided.map_or_else(|| snapshot.readiness(request), |decision| regate(snapshot, decision).map(Some))
+        self.of_house(progress, |snapshot| match decided {
+            Some(decision) => regate(snapshot, decision).map(Some),
+            None => snapshot.readiness(request),
         })
     }
 
@@ -118,7 +119,8 @@ impl Backsight {
 
     /// As JSON or CSV, by the extension. With no ids, all of them. Says what was written.
     pub fn export_cards(&self, ids: &[String], path: &Path, progress: &Progress) -> Result<String> {
-        let (extension, mut cards) = (self.output_extension(path, &["json", "csv"])?, self.studies(progress)?.cards);
+        let extension = self.output_extension(path, &["json", "csv"])?;
+        let mut cards = self.studies(progress)?.cards;
         if let Some(id) = ids.iter().find(|id| cards.iter().all(|result| result.card.id != **id)) {
             return Err(Error::usage(format!("There is no card \"{id}\".")));
         }

@@ -77,7 +77,8 @@ impl Registration {
     where
         Record: From<Edition<T>>,
     {
-        let (mut seen, mut taken) = (HashSet::new(), Vec::new());
+        let mut seen = HashSet::new();
+        let mut taken = Vec::new();
         for plan in plans {
             checked(plan)?;
             let name = format!("the {} {}", T::NOUN, plan.id());
@@ -97,13 +98,16 @@ impl Registration {
                     .hint("To amend it, give a reason. Both texts stay in the record.")
                     .remedy(Remedy::Amend));
                 }
-                (known, amend) => known.and(amend.cloned()),
+                (Some(_), Some(reason)) => Some(reason.clone()),
+                (None, _) => None,
             };
-            self.summary.push(format!(
-                "{} {name}.",
-                [["Registered", "Amended"], ["Would register", "Would amend"]][usize::from(self.is_dry)]
-                    [usize::from(reason.is_some())]
-            ));
+            let verb = match (self.is_dry, reason.is_some()) {
+                (false, false) => "Registered",
+                (false, true) => "Amended",
+                (true, false) => "Would register",
+                (true, true) => "Would amend",
+            };
+            self.summary.push(format!("{verb} {name}."));
             self.amends |= reason.is_some();
             self.records.push(Edition { plan: plan.clone(), reason }.into());
             taken.push(plan);
@@ -140,18 +144,17 @@ impl Registration {
                 audiences.insert(audience.clone());
             }
         }
-        let matured = |audience: &Audience| {
-            Some(
-                Matured {
-                    audience: audience.clone(),
+        if let Some(maturity) = ruling.to {
+            for audience in audiences {
+                let matured = Matured {
+                    audience,
                     dataset: ruling.dataset.as_str().into(),
                     check: ruling.check.as_str().into(),
-                    maturity: ruling.to?,
-                }
-                .into(),
-            )
-        };
-        self.records.extend(audiences.iter().filter_map::<Record, _>(matured));
+                    maturity,
+                };
+                self.records.push(matured.into());
+            }
+        }
         self.summary.push(format!(
             "{} on the check {}. {}",
             if self.is_dry { "Would rule" } else { "Ruled" },
@@ -196,7 +199,8 @@ fn draft(tables: &Analysis, plans: &Plans, amend: Option<&String>, is_dry: bool)
 impl Backsight {
     /// All or nothing. Decisions are then made one by one, on the record as that leaves it.
     pub fn register(&self, request: &RegisterRequest, progress: &Progress) -> Result<Registered> {
-        let (plans, amend) = (&request.plans, request.amend.as_deref().map(required_reason).transpose()?);
+        let plans = &request.plans;
+        let amend = request.amend.as_deref().map(required_reason).transpose()?;
         let lengths = [
             plans.studies.len(),
             plans.cards.len(),
@@ -213,8 +217,8 @@ impl Backsight {
             let tables = &Analysis::from(Tables::new(stored.clone(), now(), progress)?);
             plans.decisions.iter().try_for_each(|decision_request| check_system(tables, &decision_request.system))?;
             let Registration { records, summary, amends, .. } = draft(tables, plans, amend.as_ref(), request.dry_run)?;
-            let note =
-                Batch { reason: amend.clone().filter(|_| amends), ..Batch::new(Action::Register, summary.join(" ")) };
+            let reason = if amends { amend.clone() } else { None };
+            let note = Batch { reason, ..Batch::new(Action::Register, summary.join(" ")) };
             Ok((summary, (!records.is_empty()).then_some((records, note))))
         };
         if request.dry_run {
@@ -231,14 +235,14 @@ impl Backsight {
                 .iter()
                 .rev()
                 .find(|(_, decision)| decision.system == decision_request.system);
-            summary.push(
-                match last.filter(|(_, last)| {
-                    last.choice == decision_request.choice && last.reason == decision_request.reason.trim()
-                }) {
-                    Some(_) => format!("Already recorded: the decision on {}.", decision_request.system),
-                    None => self.decide(decision_request, progress)?.briefly(),
-                },
-            );
+            let is_recorded = last.is_some_and(|(_, last)| {
+                last.choice == decision_request.choice && last.reason == decision_request.reason.trim()
+            });
+            if is_recorded {
+                summary.push(format!("Already recorded: the decision on {}.", decision_request.system));
+            } else {
+                summary.push(self.decide(decision_request, progress)?.briefly());
+            }
         }
         Ok(Registered { summary, batch: stamp.map(|stamp| stamp.batch.to_string()) })
     }

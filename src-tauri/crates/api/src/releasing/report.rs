@@ -12,7 +12,7 @@ use backsight_view::plot::Plot;
 use backsight_view::{Filter, Readiness, ReportChart, ReportData, Reproduction, Section, Versus, View};
 
 use crate::Backsight;
-use crate::releasing::decide::regate;
+use crate::releasing::decide::{Pin, regate};
 use crate::store::snapshot::Snapshot;
 
 const VIEWS: [View; 8] = [
@@ -53,7 +53,11 @@ fn section(
         return Ok(None);
     }
     let has_contract = snapshot.catalog().house_contract(&dataset.into()).is_some();
-    let by = Vec::from_iter((view == View::Runs).then(|| if has_contract { "behaviour" } else { "case" }.to_owned()));
+    let by = match view {
+        View::Runs if has_contract => vec!["behaviour".to_owned()],
+        View::Runs => vec!["case".to_owned()],
+        _ => Vec::new(),
+    };
     let panels = match snapshot.tables.report(&Query { filter, versus, by, ..Query::of(view) }, Extent::All, progress) {
         // The shipped version may have no rows left to compare with.
         Err(error) if error.code == ErrorCode::Usage && view == View::Compare => return Ok(None),
@@ -76,35 +80,32 @@ fn section(
     }))
 }
 
+/// Says whether a report of the record as it stood at a decision shows what that decision stored.
+fn note_on_reopened(pin: &Pin, snapshot: &Snapshot, readiness: &Readiness) -> Result<String> {
+    let decision = &pin.decision;
+    if Reproduction::of(decision, readiness) == Reproduction::Reproduced {
+        return Ok("Everything here is as it stood when that was decided.".to_owned());
+    }
+    let caveat = Reproduction::of(decision, &regate(snapshot, decision)?).caveat(decision).unwrap_or_default();
+    let stored: Vec<String> =
+        decision.requirements.iter().map(|kept| format!("{}, {}: {}", kept.name, kept.state, kept.reason)).collect();
+    Ok(format!(
+        "{caveat} The record is as it stood then, \
+        but what follows is not what the decision stored, which was this. {}",
+        stored.join(" ")
+    ))
+}
+
 impl Backsight {
     fn report_data(&self, request: &GateRequest, progress: &Progress) -> Result<ReportData> {
-        let (snapshot, releases) = (self.snapshot(&Scope::Everything, progress)?, self.releases(progress)?);
+        let snapshot = self.snapshot(&Scope::Everything, progress)?;
+        let releases = self.releases(progress)?;
         let last_decided = self.reopened_at().or(releases.decisions.first()).map(|decision| decision.system.clone());
         let request = GateRequest { system: request.system.clone().or(last_decided), ..request.clone() };
         let readiness =
             self.readiness(&request, progress)?.ok_or_else(|| Error::usage("The store has no system to report on."))?;
         let (decision, decision_note) = match self.pin.as_ref().filter(|pin| pin.decision.system == readiness.system) {
-            Some(pin) if Reproduction::of(&pin.decision, &readiness) == Reproduction::Reproduced => {
-                (Some(pin.line.clone()), Some("Everything here is as it stood when that was decided.".to_owned()))
-            }
-            Some(pin) => {
-                let stored: Vec<String> = pin
-                    .decision
-                    .requirements
-                    .iter()
-                    .map(|kept| format!("{}, {}: {}", kept.name, kept.state, kept.reason))
-                    .collect();
-                (
-                    Some(pin.line.clone()),
-                    Some(format!(
-                        "{} The record is as it stood then, but what follows is not what the decision stored, which was this. {}",
-                        Reproduction::of(&pin.decision, &regate(&snapshot, &pin.decision)?)
-                            .caveat(&pin.decision)
-                            .unwrap_or_default(),
-                        stored.join(" ")
-                    )),
-                )
-            }
+            Some(pin) => (Some(pin.line.clone()), Some(note_on_reopened(pin, &snapshot, &readiness)?)),
             None => readiness
                 .since
                 .clone()

@@ -75,7 +75,8 @@ impl Session {
     /// Also notices records that other programs have added.
     pub fn status(self: &Arc<Self>) -> Status {
         if !self.polling.swap(true, Ordering::AcqRel) {
-            let (session, (done, finished)) = (self.clone(), mpsc::channel::<()>());
+            let session = self.clone();
+            let (done, finished) = mpsc::channel::<()>();
             let polling = std::thread::Builder::new().spawn(move || {
                 session.refresh();
                 session.polling.store(false, Ordering::Release);
@@ -108,11 +109,8 @@ impl Session {
         let Some(store) = lock(&self.open).store.clone() else { return };
         let described = self.watch(|progress| describe(&store, progress));
         // Overview tells of a list that cannot be read.
-        lock(&self.sources).follow(if described.is_ok() {
-            store.source_paths().unwrap_or_default()
-        } else {
-            Vec::new()
-        });
+        let paths = if described.is_ok() { store.source_paths().unwrap_or_default() } else { Vec::new() };
+        lock(&self.sources).follow(paths);
         let mut open = lock(&self.open);
         *open = match described {
             Ok(info) => Open { store: Some(store), info: Some(info), error: None },
@@ -206,18 +204,21 @@ impl Session {
 
     /// Shows the whole store as it stood at a decision, or with none as it is today.
     pub fn reopen(&self, decision: Option<&str>) -> Result<()> {
-        self.show(Arc::new(
-            self.read(|store, progress| decision.map_or_else(|| Ok(store.today()), |id| store.as_of(id, progress)))?,
-        ))
+        let store = self.read(|store, progress| match decision {
+            Some(id) => store.as_of(id, progress),
+            None => Ok(store.today()),
+        })?;
+        self.show(Arc::new(store))
     }
 
     /// Shows the store as one client sees it, or with none as it is.
     pub fn view_as(&self, client: Option<&str>) -> Result<()> {
         let view = |store: &Backsight, progress: &Progress| {
             let whole = Backsight { client: None, ..store.today() };
-            client
-                .map_or(Ok(None), |client| whole.as_client(client, progress).map(Some))
-                .map(|view| view.unwrap_or(whole))
+            match client {
+                Some(client) => whole.as_client(client, progress),
+                None => Ok(whole),
+            }
         };
         self.show(Arc::new(self.read(view)?))
     }
@@ -259,8 +260,11 @@ impl Session {
     /// The open store, unless that is the demo: real records go to the default store then.
     fn import_target(&self) -> Result<Arc<Backsight>> {
         let open = lock(&self.open).store.clone().filter(|store| !is_demo(store));
-        let open = open.map(|store| if store.pin.is_some() { Arc::new(store.today()) } else { store });
-        open.map_or_else(|| Ok(Arc::new(Backsight::at(&default_store()?)?)), Ok)
+        match open {
+            Some(store) if store.pin.is_some() => Ok(Arc::new(store.today())),
+            Some(store) => Ok(store),
+            None => Ok(Arc::new(Backsight::at(&default_store()?)?)),
+        }
     }
 
     /// As `write`, for work that brings records of its own, and so goes where an import would.

@@ -66,13 +66,14 @@ fn standing<T: Revisable>(book: &RevisionMap<T>) -> u32 {
 pub(super) fn describe(store: &Backsight, progress: &Progress) -> Result<StoreInfo> {
     let snapshot = store.refresh(progress)?;
     let access = store.access(progress)?;
+    let catalog = snapshot.catalog();
     let records = &snapshot.tables.records;
     Ok(StoreInfo {
         name: store.name(),
         path: store.path.display().to_string(),
-        zone: snapshot.catalog().zone().to_string(),
+        zone: catalog.zone().to_string(),
         demo: is_demo(store),
-        holds_demo: snapshot.catalog().holds_demo(),
+        holds_demo: catalog.holds_demo(),
         revision: format!(
             "{}{}",
             snapshot.at.timestamp_micros(),
@@ -84,14 +85,14 @@ pub(super) fn describe(store: &Backsight, progress: &Progress) -> Result<StoreIn
         prices: to_u32(records.price_count(progress)?),
         runs: to_u32(snapshot.tables.recorded_runs().count()),
         reported: to_u32(records.reported(progress)?.len()),
-        contracts: to_u32(snapshot.catalog().contracts.len()),
-        policies: standing(&snapshot.catalog().policies),
-        studies: standing(&snapshot.catalog().studies) + standing(&snapshot.catalog().cards),
-        failures: standing(&snapshot.catalog().failures),
-        decisions: to_u32(snapshot.catalog().decisions.len()),
+        contracts: to_u32(catalog.contracts.len()),
+        policies: standing(&catalog.policies),
+        studies: standing(&catalog.studies) + standing(&catalog.cards),
+        failures: standing(&catalog.failures),
+        decisions: to_u32(catalog.decisions.len()),
         as_of: store.reopened_at().cloned(),
         clients: to_u32(
-            snapshot.catalog().audiences.values().flatten().filter_map(Audience::client).collect::<HashSet<_>>().len(),
+            catalog.audiences.values().flatten().filter_map(Audience::client).collect::<HashSet<_>>().len(),
         ),
         access,
         team: store

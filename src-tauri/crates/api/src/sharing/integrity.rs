@@ -43,11 +43,12 @@ impl Backsight {
         if !verification.consistent || !self.cache(&Scope::Everything).is_some_and(|cache| cache.exists()) {
             return Ok(verification);
         }
-        let fault = "the cache did not agree with the record, so figures shown from it may have been wrong. It was removed, and the record itself is whole";
-        Ok(match Tables::cache_agrees(&*self.records(progress)?, self.evaluation_time(), progress)? {
-            true => verification,
-            false => Verification::new(verification.segments, vec![fault.to_owned()]),
-        })
+        if Tables::cache_agrees(&*self.records(progress)?, self.evaluation_time(), progress)? {
+            return Ok(verification);
+        }
+        let fault = "the cache did not agree with the record, so figures shown from it may have been wrong. \
+            It was removed, and the record itself is whole";
+        Ok(Verification::new(verification.segments, vec![fault.to_owned()]))
     }
 
     /// The store alone, without its cache or what this reader knows of its issuer.

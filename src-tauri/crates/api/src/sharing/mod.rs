@@ -4,5 +4,6 @@ mod client_record;
 pub(crate) mod clients;
 mod integrity;
 pub(crate) mod issuers;
+pub(crate) mod reader;
 pub(crate) mod slices;
 mod team;

@@ -1,4 +1,4 @@
-//! Issuing a client's slice, and what a reader is told of the store that they have open.
+//! Issuing a client's slice.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -6,10 +6,10 @@ use std::path::Path;
 use backsight_analysis::Analysis;
 use backsight_record::words::{counted, to_u32};
 use backsight_record::{
-    Action, Audience, Batch, Catalog, Contents, Error, ErrorCode, Issued, Moment, NOT_SHARED, Name, Progress, Record,
-    Result, Scope, Stamped,
+    Action, Audience, Batch, Catalog, Contents, Error, ErrorCode, Issued, NOT_SHARED, Name, Progress, Record, Result,
+    Scope, Stamped,
 };
-use backsight_store::{Manifest, Member, TeamRole, checkpoint};
+use backsight_store::{Manifest, checkpoint};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -19,7 +19,6 @@ use crate::environment::{author, now};
 use crate::export::refuse_document_name;
 use crate::given_text::given;
 use crate::sharing::clients::{client_of, in_words};
-use crate::sharing::issuers::Trust;
 use crate::store::access::IfAbsent;
 use crate::store::snapshot::Snapshot;
 
@@ -55,38 +54,6 @@ pub struct SlicePlan {
     /// Null until this user's key has been made.
     pub fingerprint: Option<String>,
     pub checkpoint: String,
-}
-
-#[derive(Debug, Clone, Serialize, Type)]
-pub struct SliceInfo {
-    pub client: String,
-    pub issuer: String,
-    pub issued_at: String,
-    pub fingerprint: String,
-    /// This reader has accepted that fingerprint. Until then, the issuer is unconfirmed.
-    pub accepted: bool,
-    /// This reader has accepted another key under the issuer's name.
-    pub other_key: bool,
-    /// Its signature, every link and every body hold, and it has no other key than its issuer's.
-    pub verifies: bool,
-    pub faults: Vec<String>,
-    pub withheld: u32,
-    pub checkpoint: String,
-    /// All of that, in a sentence or three.
-    pub text: String,
-}
-
-/// Whose view of the store this is.
-#[derive(Debug, Clone, Serialize, Type)]
-pub struct Access {
-    pub writable: bool,
-    /// It has the house's own records: plans, decisions and notes.
-    pub house: bool,
-    /// The client that the house is previewing.
-    pub preview: Option<String>,
-    pub slice: Option<SliceInfo>,
-    /// This login, in a team store.
-    pub member: Option<Member>,
 }
 
 /// How many batches are here as hashes only.
@@ -203,7 +170,8 @@ impl Backsight {
             ))
             .hint("Name a new file."));
         }
-        let (key, SlicePlan { client, issuer, checkpoint, .. }) = (issuers::key()?, plan);
+        let key = issuers::key()?;
+        let SlicePlan { client, issuer, checkpoint, .. } = plan;
         let manifest = Manifest { client: client.clone(), issuer: issuer.clone(), issued_at: now(), heads };
         let draft =
             self.with_store(IfAbsent::Fail, async |store| store.draft_slice(&manifest, &key, path, progress).await)?;
@@ -217,90 +185,5 @@ impl Backsight {
             path.display(),
             key.fingerprint()
         ))
-    }
-
-    /// Quick, unless the store is a slice that has not yet been verified whole.
-    pub fn access(&self, progress: &Progress) -> Result<Access> {
-        let (seal, member, is_whole) = self.with_store(IfAbsent::Fail, async |store| {
-            Ok((store.seal().cloned(), store.member().cloned(), store.sees_house()))
-        })?;
-        let writable = self.check_whole().is_ok()
-            && is_whole
-            && member.as_ref().is_none_or(|member| member.role == TeamRole::Writer);
-        let mut access = Access {
-            writable,
-            house: is_whole && self.client.is_none(),
-            preview: self.client.clone().filter(|_| is_whole),
-            slice: None,
-            member,
-        };
-        let Some(seal) = seal else { return Ok(access) };
-        let snapshot = self.snapshot(&Scope::Everything, progress)?;
-        let verification = match snapshot.verification.get() {
-            Some(known) => known,
-            None => self.verify_record(None, progress).map(|found| snapshot.verification.get_or_init(|| found))?,
-        };
-        let Manifest { client, issuer, issued_at, heads } = seal.manifest;
-        let trust = issuers::trust(&seal.fingerprint, &issuer)?;
-        let other_key = trust == Trust::OtherKey;
-        let verifies = verification.consistent && !other_key;
-        let (issued_at, accepted, withheld) = (
-            Moment::to_the_second(issued_at).written_in(snapshot.catalog().zone()),
-            trust == Trust::Accepted,
-            withheld(snapshot.catalog()),
-        );
-        let text = [
-            Some(format!(
-                "The slice of {client}, from {issuer}, as of {issued_at}. It {}.",
-                if verifies { "verifies" } else { "does not verify" }
-            )),
-            match trust {
-                Trust::Accepted => None,
-                Trust::Unconfirmed => {
-                    Some(format!("The issuer is unconfirmed until you accept its fingerprint, {}.", seal.fingerprint))
-                }
-                Trust::OtherKey => Some(format!(
-                    "It is signed with another key than the one that you accepted for {issuer}, and may be forged. \
-                     If they tell you of a new key, accept it with `accept FINGERPRINT --new-key`."
-                )),
-            },
-            (withheld > 0)
-                .then(|| format!("Withheld, as filed under the wrong client: {}.", counted(withheld, "import"))),
-        ];
-        let text = text.into_iter().flatten().collect::<Vec<_>>().join(" ");
-        let mut faults = verification.faults.clone();
-        if other_key {
-            faults.push(issuers::other_key_fault(&issuer));
-        }
-        access.slice = Some(SliceInfo {
-            client,
-            issuer,
-            issued_at,
-            fingerprint: seal.fingerprint,
-            accepted,
-            other_key,
-            verifies,
-            faults,
-            withheld,
-            checkpoint: checkpoint(&heads),
-            text,
-        });
-        Ok(access)
-    }
-
-    /// Takes the issuer's key as theirs, if this is the fingerprint that the slice is signed with. Where another
-    /// key is accepted under that name, the reader must say that this is a new one.
-    pub fn accept_issuer(&self, fingerprint: &str, is_new_key: bool, progress: &Progress) -> Result<String> {
-        let slice =
-            self.access(progress)?.slice.ok_or_else(|| Error::usage("The store is no slice, so it has no issuer."))?;
-        let digits = |text: &str| text.to_lowercase().replace(|letter: char| !letter.is_ascii_alphanumeric(), "");
-        if digits(fingerprint) != digits(&slice.fingerprint) {
-            return Err(Error::usage(
-                "That is not the fingerprint that this slice is signed with, so nothing was accepted.",
-            )
-            .hint("Check it with the issuer. If it is theirs, this slice is not."));
-        }
-        issuers::accept(&slice.fingerprint, &slice.issuer, is_new_key)?;
-        Ok(format!("Accepted the key of {}.", slice.issuer))
     }
 }

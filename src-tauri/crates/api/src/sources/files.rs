@@ -20,7 +20,8 @@ pub(super) fn lacks_line_end(path: &Path) -> bool {
         ["csv", "tsv", "txt", "jsonl", "ndjson"].iter().any(|known| own.eq_ignore_ascii_case(known))
     });
     let ends_a_line = || {
-        let (mut file, mut end) = (File::open(path)?, [0; 2]);
+        let mut file = File::open(path)?;
+        let mut end = [0; 2];
         file.seek(SeekFrom::End(-2))?;
         // In UTF-16 the line end may be the last byte but one.
         file.read_exact(&mut end).map(|()| matches!(end, [_, b'\n' | b'\r'] | [b'\n', 0]))

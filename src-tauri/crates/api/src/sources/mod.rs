@@ -65,13 +65,16 @@ fn absolute(paths: &[String]) -> Result<Vec<String>> {
 
 /// With the first bad row, since nobody is there to ask for the rest.
 fn in_words(error: &Error) -> String {
-    let asked = error.questions.first().map(|question| format!(" Import {} by hand to answer it.", question.file));
-    let row = error.problems.listed.first().map(|problem| format!(" {problem}"));
-    format!(
-        "{}{}",
-        error.message,
-        row.or(asked).or_else(|| error.hint.as_ref().map(|hint| format!(" {hint}"))).unwrap_or_default()
-    )
+    let message = &error.message;
+    if let Some(problem) = error.problems.listed.first() {
+        format!("{message} {problem}")
+    } else if let Some(question) = error.questions.first() {
+        format!("{message} Import {} by hand to answer it.", question.file)
+    } else if let Some(hint) = &error.hint {
+        format!("{message} {hint}")
+    } else {
+        message.to_owned()
+    }
 }
 
 impl Backsight {
@@ -228,7 +231,8 @@ impl Backsight {
 
     pub(crate) fn source_alerts(&self, progress: &Progress) -> Result<Vec<Alert>> {
         let alert = |source: SourceLine| {
-            let (paths, since) = (source.paths.join(", "), source.last_new.get(..10).map(str::to_owned));
+            let paths = source.paths.join(", ");
+            let since = source.last_new.get(..10).map(str::to_owned);
             let alert = if !source.faults.is_empty() {
                 Alert::new(AlertKind::SourceFault, format!("Not all of {paths} could be read"), source.faults.join(" "))
             } else if source.is_quiet {

@@ -34,7 +34,8 @@ fn columns_of(sql: &str) -> impl Fn(&str) -> bool {
 
 /// The columns of an export. Forecasts may be millions, so each distinct text is converted once.
 fn forecasts(listing: &Listing, wanted: Wanted, zone: Zone) -> Result<Parts> {
-    let (frame, rows) = (listing.frame, &listing.ids);
+    let frame = listing.frame;
+    let rows = &listing.ids;
     let mut table = SentTable::new(rows.len(), zone);
     for id in &listing.columns {
         let name = heading(id, &listing.columns);
@@ -60,7 +61,8 @@ impl Backsight {
         filter: &Filter,
         progress: &Progress,
     ) -> Result<NamedTables> {
-        let (wanted, zone) = (columns_of(sql), snapshot.tables.zone);
+        let wanted = columns_of(sql);
+        let zone = snapshot.tables.zone;
         let mut tables = Vec::new();
         for table in tables_of(sql) {
             let parts = if table == Exported::Forecasts {
@@ -95,7 +97,8 @@ impl Backsight {
         }
         let mut records = Default::default();
         self.read_into(&mut records, &scope, progress)?;
-        let (wanted, zone) = (columns_of(sql), records.catalog.zone());
+        let wanted = columns_of(sql);
+        let zone = records.catalog.zone();
         let Some(frame) = Frame::of_cached_forecasts(&records, self.evaluation_time(), &wanted)? else {
             return Ok(None);
         };

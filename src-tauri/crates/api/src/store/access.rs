@@ -39,8 +39,11 @@ impl Backsight {
 
     /// A backup or a slice that is to be read, where making a new store would be no help.
     pub(crate) fn existing(path: &Path) -> Result<Self> {
-        let absent = || Error::new(ErrorCode::NoStore, format!("There is no store at {}.", path.display()));
-        Some(Self::at(path)?).filter(Self::exists).ok_or_else(absent)
+        let store = Self::at(path)?;
+        if !store.exists() {
+            return Err(Error::new(ErrorCode::NoStore, format!("There is no store at {}.", path.display())));
+        }
+        Ok(store)
     }
 
     pub(crate) fn exists(&self) -> bool {

@@ -12,7 +12,8 @@ use crate::store::access::IfAbsent;
 impl Backsight {
     /// With `onward`, the other may be an earlier state of this one, and is brought up to it. Says how many segments went.
     fn send_to(&self, other: &Self, onward: bool, progress: &Progress) -> Result<String> {
-        self.check_whole().and(other.check_whole())?;
+        self.check_whole()?;
+        other.check_whole()?;
         if other.team.is_none() {
             self.refuse_store(&other.path)?;
             if !other.exists() {

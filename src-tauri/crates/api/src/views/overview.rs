@@ -49,9 +49,11 @@ impl Backsight {
     /// Since a time in RFC 3339, or with none for the last week.
     pub fn news(&self, since: Option<&str>, progress: &Progress) -> Result<News> {
         let snapshot = self.snapshot(&Scope::Everything, progress)?;
-        let since =
-            since.map(|time| time.parse::<Instant>().map_err(|_| Error::usage(format!("\"{time}\" is not a time."))));
-        Ok(snapshot.tables.news(since.transpose()?.unwrap_or(snapshot.at - TimeDelta::days(WEEK as i64))))
+        let since = match since {
+            Some(time) => time.parse::<Instant>().map_err(|_| Error::usage(format!("\"{time}\" is not a time.")))?,
+            None => snapshot.at - TimeDelta::days(WEEK as i64),
+        };
+        Ok(snapshot.tables.news(since))
     }
 
     fn latest_gate(&self, progress: &Progress) -> Result<Option<Readiness>> {
