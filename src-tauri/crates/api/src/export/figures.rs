@@ -7,7 +7,7 @@ use backsight_record::{BLANK, ColumnType, Finite, Progress, Result, Typed, Typed
 use backsight_view::{Figure, View};
 
 use super::ExportRequest;
-use super::whole::{Whole, text_or_blank};
+use super::whole::{ExportTable, text_or_blank};
 use crate::store::snapshot::Snapshot;
 
 const HEADER: [&str; 27] = [
@@ -145,8 +145,8 @@ fn row(Line { view, figure, slice, excluded, baseline: baseline_name, limits, se
 }
 
 /// Each dimension that they are split by has a column too.
-pub(super) fn table(lines: &[Line]) -> Whole<'_> {
-    let mut table = Whole::of_rows("figure", &HEADER, &Vec::from_iter(lines.iter().map(row)));
+pub(super) fn table(lines: &[Line]) -> ExportTable<'_> {
+    let mut table = ExportTable::of_rows("figure", &HEADER, &Vec::from_iter(lines.iter().map(row)));
     let dimensions: BTreeSet<&String> = lines.iter().flat_map(|line| line.figure.group.keys()).collect();
     for dimension in dimensions {
         let is_taken = HEADER.iter().any(|heading| heading.eq_ignore_ascii_case(dimension));

@@ -24,8 +24,8 @@ pub use self::destination::Destination;
 pub(crate) use self::destination::refuse_document_name;
 pub(crate) use self::runs::TRANSCRIPT_COLUMNS;
 pub(crate) use self::tables::{column, heading};
+use self::whole::ExportTable;
 pub(crate) use self::whole::Wanted;
-use self::whole::Whole;
 use crate::Backsight;
 use crate::sql::Sql;
 use crate::store::access::IfAbsent;
@@ -108,7 +108,7 @@ pub struct ExportPlan {
     pub summary: String,
 }
 
-fn about(snapshot: &Snapshot, request: &ExportRequest, table: &Whole) -> Vec<(String, String)> {
+fn about(snapshot: &Snapshot, request: &ExportRequest, table: &ExportTable) -> Vec<(String, String)> {
     let query = match (request.table, &request.query) {
         (Exported::Figures, Some(query)) => Some(Query { filter: request.filter.clone(), ..query.clone() }),
         _ => None,

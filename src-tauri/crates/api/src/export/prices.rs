@@ -4,7 +4,7 @@ use backsight_record::{Error, Finite, Price, Progress, Result, RevisionMap, Type
 use backsight_tables::Tables;
 use backsight_view::Filter;
 
-use super::whole::Whole;
+use super::whole::ExportTable;
 
 const HEADER: [&str; 6] = ["subject", "at", "price", "adjusted", "audience", "bar_seconds"];
 const NARROWED_BY: &str = "They can be narrowed by subject, client and dates.";
@@ -24,8 +24,8 @@ pub(super) fn lines(tables: &Tables, filter: &Filter, progress: &Progress) -> Re
         days.as_ref().is_none_or(|days| days.contains(&price.key.at.day(zone)))
             && (subjects.is_empty() || subjects.contains(&&*price.key.subject))
     };
-    let standing = |book: RevisionMap<Price>| {
-        Ok(Vec::from_iter(book.values().filter_map(|entry| Some(entry.current()?.into_owned())).filter(is_wanted)))
+    let standing = |histories: RevisionMap<Price>| {
+        Ok(Vec::from_iter(histories.values().filter_map(|entry| Some(entry.current()?.into_owned())).filter(is_wanted)))
     };
     let mut prices = tables.records.each_price_block(None, progress, standing)?.concat();
     prices.sort_by(|a, b| a.key.cmp(&b.key));
@@ -47,8 +47,8 @@ fn row((price, audience): &(Price, String)) -> Vec<Typed<'_>> {
     ]
 }
 
-pub(super) fn table(lines: &[(Price, String)]) -> Whole<'_> {
+pub(super) fn table(lines: &[(Price, String)]) -> ExportTable<'_> {
     let has_bars = lines.iter().any(|(price, _)| price.bar_seconds.is_some());
     let header = if has_bars { &HEADER[..] } else { &HEADER[..HEADER.len() - 1] };
-    Whole::of_rows("price", header, &Vec::from_iter(lines.iter().map(row)))
+    ExportTable::of_rows("price", header, &Vec::from_iter(lines.iter().map(row)))
 }

@@ -4,7 +4,7 @@ use backsight_analysis::{Extent, Query};
 use backsight_record::{Error, Metric, Progress, Result, Typed};
 use backsight_view::{Filter, Panel, View};
 
-use super::whole::Whole;
+use super::whole::ExportTable;
 use crate::store::snapshot::Snapshot;
 
 const HEADER: [&str; 9] =
@@ -20,7 +20,7 @@ pub(super) fn panels(snapshot: &Snapshot, filter: &Filter, progress: &Progress) 
     Ok(panels)
 }
 
-pub(super) fn table(panels: &[Panel]) -> Whole<'_> {
+pub(super) fn table(panels: &[Panel]) -> ExportTable<'_> {
     let mut rows = Vec::new();
     for panel in panels {
         let Some(fit) = &panel.recalibration else { continue };
@@ -32,5 +32,5 @@ pub(super) fn table(panels: &[Panel]) -> Whole<'_> {
             rows.push([&names[..], &numbers, &[panel.lead().evidence_class.name(), tested].map(Typed::Text)].concat());
         }
     }
-    Whole::of_rows("chance", &HEADER, &rows)
+    ExportTable::of_rows("chance", &HEADER, &rows)
 }

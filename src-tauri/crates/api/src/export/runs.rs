@@ -8,7 +8,7 @@ use backsight_record::{ColumnType, Progress, Result, Typed, TypedColumn};
 use backsight_tables::{FILE_PREFIX, Judged, RowId, RunRow, Table};
 
 use super::tables::{column, heading, listed};
-use super::whole::{Wanted, Whole};
+use super::whole::{ExportTable, Wanted};
 use crate::Backsight;
 use crate::store::snapshot::Snapshot;
 
@@ -54,7 +54,7 @@ fn nearest_verdict(status: Typed<'_>) -> Typed<'_> {
     }
 }
 
-pub(super) fn table<'a>(listing: &Listing<'a>, texts: &'a [RunTexts], wanted: Wanted) -> Result<Whole<'a>> {
+pub(super) fn table<'a>(listing: &Listing<'a>, texts: &'a [RunTexts], wanted: Wanted) -> Result<ExportTable<'a>> {
     let mut table = listed(listing, "run", wanted)?;
     let own_columns = listing.columns.iter().take_while(|id| !id.starts_with(FILE_PREFIX)).count();
     for (place, name) in text_headings(listing).iter().enumerate() {
@@ -68,7 +68,7 @@ pub(super) fn table<'a>(listing: &Listing<'a>, texts: &'a [RunTexts], wanted: Wa
 }
 
 /// The verdict that stands on each check of each run that stands.
-pub(super) fn verdicts<'a>(runs: &'a Table<RunRow>, listing: &Listing<'a>, wanted: Wanted) -> Result<Whole<'a>> {
+pub(super) fn verdicts<'a>(runs: &'a Table<RunRow>, listing: &Listing<'a>, wanted: Wanted) -> Result<ExportTable<'a>> {
     let standing = listing.ids.iter().filter(|&&id| !runs.row(id).facts.retracted);
     let (ids, verdicts): (Vec<RowId>, Vec<&Judged>) =
         standing.flat_map(|&id| runs.row(id).checks.iter().map(move |judged| (id, judged))).unzip();
@@ -88,5 +88,5 @@ pub(super) fn verdicts<'a>(runs: &'a Table<RunRow>, listing: &Listing<'a>, wante
     add("grader", ColumnType::Text, |judged| Typed::text(judged.giver.grader.as_deref()));
     add("grader_version", ColumnType::Text, |judged| Typed::text(judged.giver.version.as_deref()));
     add("reason", ColumnType::Text, |judged| Typed::text(judged.reason.as_deref()));
-    Ok(Whole { noun: "verdict", columns, height: ids.len(), left_out: BTreeMap::new() })
+    Ok(ExportTable { noun: "verdict", columns, height: ids.len(), left_out: BTreeMap::new() })
 }

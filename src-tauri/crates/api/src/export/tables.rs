@@ -5,7 +5,7 @@ use backsight_formats::Role;
 use backsight_record::{ColumnType, Result, Typed, TypedColumn};
 use backsight_tables::{FILE_PREFIX, RowId};
 
-use super::whole::{Wanted, Whole};
+use super::whole::{ExportTable, Wanted};
 
 /// A file's own column gets its name back, unless a reader would take it for one of Backsight's.
 pub(crate) fn heading(id: &str, columns: &[String]) -> String {
@@ -45,11 +45,11 @@ pub(crate) fn column<'a>(listing: &Listing<'a>, rows: &[RowId], id: &str, wanted
     Ok(if id.starts_with(FILE_PREFIX) || id == "horizon" { column.retyped() } else { column })
 }
 
-pub(super) fn listed<'a>(listing: &Listing<'a>, noun: &'static str, wanted: Wanted) -> Result<Whole<'a>> {
+pub(super) fn listed<'a>(listing: &Listing<'a>, noun: &'static str, wanted: Wanted) -> Result<ExportTable<'a>> {
     let columns = listing.columns.iter().map(|id| column(listing, &listing.ids, id, wanted)).collect::<Result<_>>()?;
-    Ok(Whole { noun, columns, height: listing.ids.len(), left_out: listing.left_out.clone() })
+    Ok(ExportTable { noun, columns, height: listing.ids.len(), left_out: listing.left_out.clone() })
 }
 
-pub(super) fn forecasts<'a>(listing: &Listing<'a>, status: ExportStatus, wanted: Wanted) -> Result<Whole<'a>> {
+pub(super) fn forecasts<'a>(listing: &Listing<'a>, status: ExportStatus, wanted: Wanted) -> Result<ExportTable<'a>> {
     listed(listing, if status == ExportStatus::Settled { "settled forecast" } else { "forecast" }, wanted)
 }

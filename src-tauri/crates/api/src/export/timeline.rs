@@ -3,7 +3,7 @@
 use backsight_record::Typed;
 use backsight_view::Statement;
 
-use super::whole::{Whole, text_or_blank};
+use super::whole::{ExportTable, text_or_blank};
 
 const HEADER: [&str; 13] = [
     "said_at",
@@ -47,6 +47,6 @@ fn row((statement, [grounds, checks, breaches, corrections]): &Line) -> Vec<Type
     [&[statement.at.map_or(Typed::Blank, Typed::Time)], &texts[..]].concat()
 }
 
-pub(super) fn table(lines: &[Line]) -> Whole<'_> {
-    Whole::of_rows("statement", &HEADER, &Vec::from_iter(lines.iter().map(row)))
+pub(super) fn table(lines: &[Line]) -> ExportTable<'_> {
+    ExportTable::of_rows("statement", &HEADER, &Vec::from_iter(lines.iter().map(row)))
 }

@@ -19,14 +19,14 @@ pub(super) fn text_or_blank(text: &str) -> Typed<'_> {
 }
 
 /// Every column of a table. One that was not wanted may have no cells.
-pub(crate) struct Whole<'a> {
+pub(crate) struct ExportTable<'a> {
     pub noun: &'static str,
     pub columns: Vec<TypedColumn<'a>>,
     pub height: usize,
     pub left_out: BTreeMap<Exclusion, u32>,
 }
 
-impl<'a> Whole<'a> {
+impl<'a> ExportTable<'a> {
     pub(super) fn of_rows(noun: &'static str, header: &[&str], rows: &[Vec<Typed<'a>>]) -> Self {
         let column =
             |(place, name): (usize, &&str)| TypedColumn::new(name, ColumnType::Text, rows.iter().map(|row| row[place]));
@@ -79,7 +79,7 @@ impl Backsight {
         request: &ExportRequest,
         wanted: Wanted,
         progress: &Progress,
-        take: impl FnOnce(Whole) -> Result<T>,
+        take: impl FnOnce(ExportTable) -> Result<T>,
     ) -> Result<T> {
         let analysis = &snapshot.tables;
         let filter = &request.filter;
@@ -106,7 +106,7 @@ impl Backsight {
             Exported::Query => {
                 let sql = request.sql.as_ref().ok_or_else(|| Error::usage("There is no query to export."))?;
                 let answer = self.answer(snapshot, filter, sql, progress)?;
-                take(Whole {
+                take(ExportTable {
                     noun: "row",
                     columns: answer.columns(analysis.zone)?,
                     height: answer.height(),

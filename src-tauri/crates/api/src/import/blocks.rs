@@ -24,7 +24,7 @@ pub(super) enum Keeping {
 }
 
 #[derive(Default)]
-pub(super) struct Worked {
+pub(super) struct BlockResults {
     /// For each table.
     pub findings: Vec<Findings>,
     pub counts: ImportCounts,
@@ -34,7 +34,7 @@ pub(super) struct Worked {
     pub records: Vec<Record>,
 }
 
-impl Worked {
+impl BlockResults {
     fn new(tables: usize) -> Self {
         Self { findings: (0..tables).map(|_| Findings::default()).collect(), ..Self::default() }
     }
@@ -65,16 +65,16 @@ fn divide(readers: &[&RowReader]) -> (Vec<Block>, foldhash::HashMap<Key, u32>) {
     (blocks, block_of)
 }
 
-pub(super) fn work_through(
+pub(super) fn reconcile_in_blocks(
     readers: &[&RowReader],
     records: &Records,
     keeping: Keeping,
     note: &Batch,
     spellings: &Spellings,
     progress: &Progress,
-) -> Result<Worked> {
+) -> Result<BlockResults> {
     progress.step("Checking rows", 0, 0)?;
-    let mut all = Worked::new(readers.len());
+    let mut all = BlockResults::new(readers.len());
     let (blocks, block_of) = divide(readers);
     let known = records.questions_in_blocks(&block_of, blocks.len(), progress)?;
     if records.catalog.has_derived() {
@@ -82,32 +82,34 @@ pub(super) fn work_through(
     }
     drop(block_of);
     let step = progress.counting("Checking rows", blocks.len());
-    let stretches = parallel::try_each(known.stretches(LEAST_BLOCKS_PACKED_TOGETHER), |stretch| -> Result<Worked> {
-        let mut worked = Worked::new(readers.len());
-        let mut new = NewRecords::default();
-        let quiet = Progress::default();
-        for block in stretch {
-            step()?;
-            let mut readings = Vec::new();
-            for rows in blocks[block].chunk_by(|a, b| a.0 == b.0) {
-                let table = rows[0].0 as usize;
-                let (statements, findings) = readers[table].read(rows.iter().map(|&(_, row)| row as usize), &quiet)?;
-                worked.findings[table].absorb(findings);
-                let mut reading = Reading { statements, ..Reading::default() };
-                spellings.apply(&mut reading);
-                readings.push(reading);
+    let stretches =
+        parallel::try_each(known.stretches(LEAST_BLOCKS_PACKED_TOGETHER), |stretch| -> Result<BlockResults> {
+            let mut results = BlockResults::new(readers.len());
+            let mut new = NewRecords::default();
+            let quiet = Progress::default();
+            for block in stretch {
+                step()?;
+                let mut readings = Vec::new();
+                for rows in blocks[block].chunk_by(|a, b| a.0 == b.0) {
+                    let table = rows[0].0 as usize;
+                    let (statements, findings) =
+                        readers[table].read(rows.iter().map(|&(_, row)| row as usize), &quiet)?;
+                    results.findings[table].absorb(findings);
+                    let mut reading = Reading { statements, ..Reading::default() };
+                    spellings.apply(&mut reading);
+                    readings.push(reading);
+                }
+                let stored = Stored::of_questions(&records.catalog, known.fold(block)?);
+                let added = reconcile(&stored, readings, note, &mut results.counts, &quiet)?;
+                match keeping {
+                    Keeping::Packed => new.add(&added)?,
+                    Keeping::Records => results.records.extend(added),
+                    Keeping::Nothing => {}
+                }
             }
-            let stored = Stored::of_questions(&records.catalog, known.fold(block)?);
-            let added = reconcile(&stored, readings, note, &mut worked.counts, &quiet)?;
-            match keeping {
-                Keeping::Packed => new.add(&added)?,
-                Keeping::Records => worked.records.extend(added),
-                Keeping::Nothing => {}
-            }
-        }
-        Ok(Worked { packed: new.finish()?, ..worked })
-    })?;
-    for Worked { findings, counts, packed, records, .. } in stretches {
+            Ok(BlockResults { packed: new.finish()?, ..results })
+        })?;
+    for BlockResults { findings, counts, packed, records, .. } in stretches {
         all.findings.iter_mut().zip(findings).for_each(|(all, findings)| all.absorb(findings));
         all.counts.absorb(counts);
         all.packed.append(packed);

@@ -6,7 +6,7 @@ use backsight_formats::{Reading, Statement};
 use backsight_record::words::clipped;
 use backsight_record::{Audience, Catalog, Contract, Error, ErrorCode, Name, Record, Result, Run};
 
-use super::stage::Weighed;
+use super::stage::Compared;
 use super::stored::Stored;
 use crate::telling::is_shared;
 
@@ -63,7 +63,7 @@ pub(super) fn lay_profiles(catalog: &Catalog, readings: &mut [Reading]) -> Resul
 }
 
 /// Warns of a new contract that governs nothing, in a store whose runs are under other names.
-pub(super) fn idle(stored: &Stored, contracts: &Weighed<Contract>, runs: &Weighed<Run>) -> Option<String> {
+pub(super) fn idle(stored: &Stored, contracts: &Compared<Contract>, runs: &Compared<Run>) -> Option<String> {
     contracts.changing().next()?;
     let stored = stored.run_owners.iter().map(|(_, dataset)| dataset);
     let datasets: BTreeSet<&str> =
@@ -78,7 +78,7 @@ pub(super) fn idle(stored: &Stored, contracts: &Weighed<Contract>, runs: &Weighe
 }
 
 /// Warns where a client's runs answer to no contract only because the contract is the house's.
-pub(super) fn ungoverned(stored: &Stored, contracts: &Weighed<Contract>, runs: &Weighed<Run>) -> Option<String> {
+pub(super) fn ungoverned(stored: &Stored, contracts: &Compared<Contract>, runs: &Compared<Run>) -> Option<String> {
     let all: BTreeSet<(&Audience, &Name)> = stored
         .catalog
         .contracts

@@ -9,7 +9,7 @@ use backsight_record::{
 };
 
 use super::counts::ImportCounts;
-use super::stage::{Effect, Weighed};
+use super::stage::{Compared, Effect};
 
 pub(crate) fn stored_claim(records: &QuestionRecords, key: &QuestionKey) -> Option<Name> {
     referred(&records.questions, key)?.current()?.claim.clone()
@@ -70,7 +70,7 @@ fn repeats_text(later: &Outcome, earlier: &Outcome) -> bool {
 /// The outcomes whose text must stay in the house. `fanned_out` are those with text from a row that named no audience.
 pub(super) fn with_house_text(
     records: &QuestionRecords,
-    outcomes: &mut Weighed<Outcome>,
+    outcomes: &mut Compared<Outcome>,
     fanned_out: &BTreeSet<QuestionKey>,
     note: &Batch,
     counts: &mut ImportCounts,

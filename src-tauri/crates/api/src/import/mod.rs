@@ -184,12 +184,12 @@ impl Backsight {
         prepared.check_all_is_used(request)?;
         let Prepared { sources, tables, stored, mut report, asks } = prepared;
         *latest = stored;
-        let notes = &latest.catalog;
+        let catalog = &latest.catalog;
         let mut given_tables = Vec::new();
         for PreparedTable { table, reading, file } in &tables {
             report.add_table(table, reading);
-            let reader = RowReader::new(table, &reading.mapping, notes)?;
-            let remembered = reading.to_remember(table, notes);
+            let reader = RowReader::new(table, &reading.mapping, catalog)?;
+            let remembered = reading.to_remember(table, catalog);
             given_tables.push(GivenTable { reader, file, remembered });
         }
         let note = Batch {
@@ -254,11 +254,11 @@ impl Backsight {
         let decide = |stored: &Arc<Records>| {
             let catalog = &stored.catalog;
             let mut report = ImportReport::default();
-            let mut sums = ImportCounts::default();
-            readings.iter_mut().for_each(|reading| sums.take_remarks(reading, &mut report));
+            let mut counts = ImportCounts::default();
+            readings.iter_mut().for_each(|reading| counts.take_remarks(reading, &mut report));
             let known = Stored::named_in(&readings, stored, progress)?;
-            let mut records = reconcile::reconcile(&known, readings, &note, &mut sums, progress)?;
-            records.extend(sums.conclude(catalog, &note, &mut report)?);
+            let mut records = reconcile::reconcile(&known, readings, &note, &mut counts, progress)?;
+            records.extend(counts.conclude(catalog, &note, &mut report)?);
             let note = noted(&note, &report);
             let outdated = Outdated::by(catalog, &records, Default::default());
             Ok(((report, outdated), (!records.is_empty()).then_some((records, note))))

@@ -39,13 +39,13 @@ pub(super) fn keep_stored_keys(
     stored: &Records,
     progress: &Progress,
 ) -> Result<()> {
-    let notes = &stored.catalog;
+    let catalog = &stored.catalog;
     let PreparedTable { table, reading, .. } = prepared;
-    if !reading.replaces_headings || !notes.holds(&["forecast", "run"]) {
+    if !reading.replaces_headings || !catalog.holds(&["forecast", "run"]) {
         return Ok(());
     }
     let keys_under = |mapping: &Mapping| -> Result<Vec<Record>> {
-        let reader = RowReader::new(table, mapping, notes)?;
+        let reader = RowReader::new(table, mapping, catalog)?;
         let records = reader
             .read(0..reader.row_count().min(MOST_ROWS_TRIED), progress)?
             .0
@@ -53,7 +53,7 @@ pub(super) fn keep_stored_keys(
             .flat_map(|statement| statement.records);
         Ok(records.filter(|record| matches!(record, Record::Forecast(_) | Record::Run(_))).collect())
     };
-    let plain = RowReader::new(table, given, notes)?;
+    let plain = RowReader::new(table, given, catalog)?;
     let (of_questions, of_cases) = stored_about(&plain, &names_in(&plain, MOST_ROWS_TRIED), stored, progress)?;
     let is_stored = |record: &Record| match record {
         Record::Forecast(forecast) => of_questions.forecasts.get(&forecast.key).is_some_and(|entry| entry.stands()),
@@ -70,15 +70,15 @@ pub(super) fn keep_stored_keys(
 
 /// Two files that name no system would become one, which is right only if they are one source.
 pub(super) fn ask_before_pooling(tables: &mut [PreparedTable], stored: &Records, progress: &Progress) -> Result<()> {
-    let notes = &stored.catalog;
-    if tables.len() < 2 && notes.mappings.values().all(|known| known.unnamed.is_empty()) {
+    let catalog = &stored.catalog;
+    if tables.len() < 2 && catalog.mappings.values().all(|known| known.unnamed.is_empty()) {
         return Ok(());
     }
     let memories: Vec<Option<SavedMapping>> =
-        tables.iter().map(|one| one.reading.to_remember(&one.table, notes)).collect();
+        tables.iter().map(|one| one.reading.to_remember(&one.table, catalog)).collect();
     for (place, own) in memories.iter().enumerate() {
         let Some(own) = own else { continue };
-        let was_pooled = notes.mappings.get(&own.shape).is_some_and(|known| known.unnamed == own.unnamed);
+        let was_pooled = catalog.mappings.get(&own.shape).is_some_and(|known| known.unnamed == own.unnamed);
         if was_pooled {
             continue;
         }
@@ -86,9 +86,9 @@ pub(super) fn ask_before_pooling(tables: &mut [PreparedTable], stored: &Records,
             .filter(|&other| memories[other].as_ref().is_some_and(|other| are_other_columns(own, other)))
             .collect();
         let remembered =
-            notes.mappings.values().filter(|known| are_other_columns(own, known)).min_by_key(|known| &known.shape);
+            catalog.mappings.values().filter(|known| are_other_columns(own, known)).min_by_key(|known| &known.shape);
         let earlier = remembered.or_else(|| memories[*beside.first()?].as_ref());
-        let reader_of = |place: usize| RowReader::new(&tables[place].table, &tables[place].reading.mapping, notes);
+        let reader_of = |place: usize| RowReader::new(&tables[place].table, &tables[place].reading.mapping, catalog);
         let (Some(earlier), Ok(reader)) = (earlier, reader_of(place)) else { continue };
 
         let names = names_in(&reader, usize::MAX);

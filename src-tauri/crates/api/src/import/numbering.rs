@@ -54,8 +54,8 @@ fn taken(key: &ForecastKey, records: &QuestionRecords, stages: &Stages) -> Vec<(
     let describe = |number: usize| {
         let question = QuestionKey { question: numbered(&key.question.question, number), ..key.question.clone() };
         let own = ForecastKey { question: question.clone(), ..key.clone() };
-        let is_own = records.forecasts.contains_key(&own) || stages.forecasts.said(&own).is_some();
-        let said = stages.outcomes.said(&question).map(ending);
+        let is_own = records.forecasts.contains_key(&own) || stages.forecasts.get(&own).is_some();
+        let said = stages.outcomes.get(&question).map(ending);
         let stored = records.outcomes.get(&question);
         let from = ForecastKey { question: question.clone(), ..ForecastKey::default() };
         let in_use = is_own

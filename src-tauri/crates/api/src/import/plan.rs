@@ -10,7 +10,7 @@ use backsight_record::{
 };
 use backsight_tables::{Keys, PackedRecords, Records, keys_of};
 
-use super::blocks::{Keeping, Worked, work_through};
+use super::blocks::{BlockResults, Keeping, reconcile_in_blocks};
 use super::neighbours::equal_rows;
 use super::reconcile::reconcile;
 use super::spellings::Spellings;
@@ -18,7 +18,7 @@ use super::stored::Stored;
 use super::{ImportReport, ImportRequest, check_meanings};
 
 /// Past this, a dry run's figures would not be quick enough to be a preview.
-const MOST_RECORDS_REHEARSED: usize = 400_000;
+const MOST_DRY_RUN_RECORDS: usize = 400_000;
 
 pub(super) struct GivenTable<'a> {
     pub reader: RowReader<'a>,
@@ -128,14 +128,14 @@ impl Given<'_> {
         report.warnings.extend(spellings.warnings());
         let keeping = if !report.dry_run {
             Keeping::Packed
-        } else if report.rows as usize <= MOST_RECORDS_REHEARSED {
+        } else if report.rows as usize <= MOST_DRY_RUN_RECORDS {
             Keeping::Records
         } else {
             Keeping::Nothing
         };
         let of_questions: Vec<&RowReader> = readers.iter().copied().filter(|reader| reader.is_of_questions()).collect();
-        let Worked { findings, counts: mut sums, packed, keys, mut records } =
-            work_through(&of_questions, stored, keeping, &self.note, &spellings, progress)?;
+        let BlockResults { findings, mut counts, packed, keys, mut records } =
+            reconcile_in_blocks(&of_questions, stored, keeping, &self.note, &spellings, progress)?;
         let mut findings = findings.into_iter();
         let mut others = Vec::new();
         for reader in &readers {
@@ -150,7 +150,7 @@ impl Given<'_> {
                 report.preview = reading.preview.take();
             }
             report.skipped += to_u32(reading.skipped.len());
-            sums.take_remarks(&mut reading, &mut report);
+            counts.take_remarks(&mut reading, &mut report);
             others.push(reading);
         }
         let known = Stored::named_in(&others, stored, progress)?;
@@ -171,9 +171,9 @@ impl Given<'_> {
         }
         report.warnings.extend(meanings.questions.iter().filter_map(check_meanings::left_open));
 
-        let mut rest = reconcile(&known, others, &self.note, &mut sums, progress)?;
-        let has_rows = sums.records > 0;
-        rest.extend(sums.conclude(catalog, &self.note, &mut report)?);
+        let mut rest = reconcile(&known, others, &self.note, &mut counts, progress)?;
+        let has_rows = counts.records > 0;
+        rest.extend(counts.conclude(catalog, &self.note, &mut report)?);
         if self.asks
             && let Some(question) = self.equal_rows(catalog, &report)
         {
@@ -191,7 +191,7 @@ impl Given<'_> {
         rest.extend(unknown.cloned().map(Record::from));
         let outdated = Outdated::by(catalog, &rest, keys);
         rest.append(&mut records);
-        let is_too_many = report.dry_run && (keeping == Keeping::Nothing || rest.len() > MOST_RECORDS_REHEARSED);
+        let is_too_many = report.dry_run && (keeping == Keeping::Nothing || rest.len() > MOST_DRY_RUN_RECORDS);
         let records = if is_too_many { Vec::new() } else { rest };
         Ok(Plan { report, note, packed, records, outdated })
     }

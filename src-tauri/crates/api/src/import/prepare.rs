@@ -49,11 +49,11 @@ impl Backsight {
             Err(error) if error.code == ErrorCode::NoStore => stored = Arc::default(),
             read => drop(read?),
         }
-        let notes = &stored.catalog;
+        let catalog = &stored.catalog;
         let mut report = ImportReport { dry_run: request.dry_run, ..ImportReport::default() };
         check_file_options(&sources, request)?;
         sources.retain(|source| {
-            let Some(reason) = invalidation(notes, &source.file) else { return true };
+            let Some(reason) = invalidation(catalog, &source.file) else { return true };
             let name = &source.file.name;
             report.warnings.push(format!(
                 "{name} was left out, as it was invalidated: {reason}. To use it, retract that invalidation."
@@ -72,7 +72,7 @@ impl Backsight {
                 report.formats.push(format.to_owned());
             }
             for mut table in std::mem::take(&mut source.tables) {
-                let mut reading = interpret(&mut table, &given, supply, notes)?;
+                let mut reading = interpret(&mut table, &given, supply, catalog)?;
                 report.warnings.append(&mut reading.warnings);
                 let mut prepared = PreparedTable { table, reading, file: source.file.clone() };
                 keep_stored_keys(&mut prepared, &given, &stored, progress)?;

@@ -11,7 +11,7 @@ use backsight_record::{
 use super::contracts::{idle, lay_profiles, ungoverned};
 use super::counts::ImportCounts;
 use super::house_outcomes::with_house_text;
-use super::stage::{Effect, Outgoing, Weighed};
+use super::stage::{Additions, Compared, Effect};
 use super::stages::Stages;
 use super::stored::Stored;
 use super::traces::join_traces;
@@ -33,19 +33,19 @@ pub(super) fn reconcile(
     counts.contradictions.merge(stages.contradictions);
 
     let mut conflicts = Problems::default();
-    let questions = stages.questions.weigh_referred(&mut conflicts);
-    let mut outcomes = stages.outcomes.weigh_referred(&mut conflicts);
+    let questions = stages.questions.compare_referred(&mut conflicts);
+    let mut outcomes = stages.outcomes.compare_referred(&mut conflicts);
     let kept_outcomes = with_house_text(known, &mut outcomes, &stages.fanned_out, note, counts);
-    let forecasts = stages.forecasts.weigh(&mut conflicts);
-    let runs = stages.runs.weigh(&mut conflicts);
-    let expectations = stages.expectations.weigh(&mut conflicts);
-    let verdicts = stages.verdicts.weigh(&mut conflicts);
-    let prices = stages.prices.weigh_prices(&mut conflicts);
-    let periods = stages.periods.weigh(&mut conflicts);
-    let planned = stages.planned.weigh(&mut conflicts);
-    let contracts = stages.contracts.weigh(&mut conflicts);
-    let reported = stages.reported.weigh(&mut conflicts);
-    let controlled = stages.controlled.weigh(&mut conflicts);
+    let forecasts = stages.forecasts.compare(&mut conflicts);
+    let runs = stages.runs.compare(&mut conflicts);
+    let expectations = stages.expectations.compare(&mut conflicts);
+    let verdicts = stages.verdicts.compare(&mut conflicts);
+    let prices = stages.prices.compare_prices(&mut conflicts);
+    let periods = stages.periods.compare(&mut conflicts);
+    let planned = stages.planned.compare(&mut conflicts);
+    let contracts = stages.contracts.compare(&mut conflicts);
+    let reported = stages.reported.compare(&mut conflicts);
+    let controlled = stages.controlled.compare(&mut conflicts);
     counts.conflicts.merge(conflicts);
 
     let rows_with = |effect| {
@@ -87,7 +87,7 @@ pub(super) fn reconcile(
         .map(|one| one.run.clone())
         .chain(verdicts.changing().map(|one| one.run.clone()))
         .collect();
-    let mut batch = Outgoing::default();
+    let mut batch = Additions::default();
     // A list that grows is held twice for a moment, and that would be the peak of a large import.
     let bulk = [
         questions.0.len(),
@@ -112,7 +112,7 @@ pub(super) fn reconcile(
     contracts.store(&mut batch, |_| false);
     reported.store(&mut batch, |_| false);
     controlled.store(&mut batch, |_| false);
-    let Outgoing { records, filled, corrected, corrected_audiences } = batch;
+    let Additions { records, filled, corrected, corrected_audiences } = batch;
     counts.absorb(ImportCounts {
         filled,
         corrected,
@@ -136,7 +136,7 @@ fn keep_house_text(records: Vec<Record>, outcomes: &BTreeSet<QuestionKey>, datas
 }
 
 /// The undone batches of which these forecasts bring some back.
-fn returns(known: &QuestionRecords, forecasts: &Weighed<Forecast>) -> BTreeSet<Return> {
+fn returns(known: &QuestionRecords, forecasts: &Compared<Forecast>) -> BTreeSet<Return> {
     let mut returns = BTreeSet::new();
     if known.undone.is_empty() {
         return returns;
@@ -158,7 +158,7 @@ fn returns(known: &QuestionRecords, forecasts: &Weighed<Forecast>) -> BTreeSet<R
 }
 
 /// How many stored forecasts get their first outcome.
-fn settled(known: &QuestionRecords, outcomes: &Weighed<Outcome>) -> u32 {
+fn settled(known: &QuestionRecords, outcomes: &Compared<Outcome>) -> u32 {
     if known.forecasts.is_empty() {
         return 0;
     }
@@ -172,7 +172,7 @@ fn settled(known: &QuestionRecords, outcomes: &Weighed<Outcome>) -> u32 {
 }
 
 /// How many new forecasts of clients stay pending only because the outcome is the house's.
-fn out_of_reach(known: &QuestionRecords, forecasts: &Weighed<Forecast>, outcomes: &Weighed<Outcome>) -> u32 {
+fn out_of_reach(known: &QuestionRecords, forecasts: &Compared<Forecast>, outcomes: &Compared<Outcome>) -> u32 {
     if known.outcomes.is_empty() {
         return 0;
     }

@@ -20,42 +20,42 @@ pub(super) enum Effect {
 }
 
 pub(super) struct Stage<'a, T: Revisable> {
-    book: &'a RevisionMap<T>,
+    histories: &'a RevisionMap<T>,
     /// In the order that their keys were first met.
-    said: Vec<(Box<T>, Place)>,
+    records: Vec<(Box<T>, Place)>,
     pub places: foldhash::HashMap<T::Key, usize>,
     /// Names a record in a message.
     describe: fn(&T) -> String,
 }
 
 /// Each record with what storing it would do.
-pub(super) struct Weighed<T>(pub Vec<(Box<T>, Effect)>);
+pub(super) struct Compared<T>(pub Vec<(Box<T>, Effect)>);
 
 impl<'a, T: Revisable<Key: Hash>> Stage<'a, T> {
-    pub fn new(book: &'a RevisionMap<T>, describe: fn(&T) -> String) -> Self {
-        Self { book, said: Vec::new(), places: Default::default(), describe }
+    pub fn new(histories: &'a RevisionMap<T>, describe: fn(&T) -> String) -> Self {
+        Self { histories, records: Vec::new(), places: Default::default(), describe }
     }
 
-    pub fn said(&self, key: &T::Key) -> Option<&T> {
-        Some(&self.said[*self.places.get(key)?].0)
+    pub fn get(&self, key: &T::Key) -> Option<&T> {
+        Some(&self.records[*self.places.get(key)?].0)
     }
 
     /// Makes room for about this many records.
     pub fn reserve(&mut self, records: usize) {
-        self.said.reserve(records);
+        self.records.reserve(records);
         self.places.reserve(records);
     }
 
     /// Returns whether the record says anything that earlier rows of this import did not.
-    pub fn say(&mut self, record: T, place: &Place, contradictions: &mut Problems) -> bool {
+    pub fn add(&mut self, record: T, place: &Place, contradictions: &mut Problems) -> bool {
         match self.places.entry(record.key()) {
             Slot::Vacant(slot) => {
-                slot.insert(self.said.len());
-                self.said.push((Box::new(record), place.clone()));
+                slot.insert(self.records.len());
+                self.records.push((Box::new(record), place.clone()));
                 true
             }
             Slot::Occupied(slot) => {
-                let (known, first) = &mut self.said[*slot.get()];
+                let (known, first) = &mut self.records[*slot.get()];
                 let mut merged = known.clone();
                 let changes = merged.absorb(&record);
                 if changes.has_conflict() {
@@ -74,14 +74,14 @@ impl<'a, T: Revisable<Key: Hash>> Stage<'a, T> {
         }
     }
 
-    pub fn weigh(self, conflicts: &mut Problems) -> Weighed<T> {
-        let book = self.book;
-        self.weigh_against(|key| book.get(key)?.current(), conflicts)
+    pub fn compare(self, conflicts: &mut Problems) -> Compared<T> {
+        let histories = self.histories;
+        self.compare_against(|key| histories.get(key)?.current(), conflicts)
     }
 
-    fn weigh_against(self, stored: impl Fn(&T::Key) -> Option<Cow<'a, T>>, conflicts: &mut Problems) -> Weighed<T> {
-        let weigh = |(record, place): (Box<T>, Place)| {
-            let known = if self.book.is_empty() { None } else { stored(&record.key()) };
+    fn compare_against(self, stored: impl Fn(&T::Key) -> Option<Cow<'a, T>>, conflicts: &mut Problems) -> Compared<T> {
+        let compare = |(record, place): (Box<T>, Place)| {
+            let known = if self.histories.is_empty() { None } else { stored(&record.key()) };
             let Some(mut merged) = known.map(Cow::into_owned) else { return (record, Effect::New) };
             let changes = merged.absorb(&record);
             let effect = if changes.fields.is_empty() {
@@ -94,33 +94,33 @@ impl<'a, T: Revisable<Key: Hash>> Stage<'a, T> {
             };
             (record, effect)
         };
-        Weighed(self.said.into_iter().map(weigh).collect())
+        Compared(self.records.into_iter().map(compare).collect())
     }
 }
 
 impl Stage<'_, Price> {
-    /// As `weigh`. A price that was stored before its session ended gives way to the next, with no correction.
-    pub fn weigh_prices(self, conflicts: &mut Problems) -> Weighed<Price> {
-        let book = self.book;
+    /// As `compare`. A price that was stored before its session ended gives way to the next, with no correction.
+    pub fn compare_prices(self, conflicts: &mut Problems) -> Compared<Price> {
+        let histories = self.histories;
         let finished = |key: &PriceKey| {
-            let entry = book.get(key)?;
+            let entry = histories.get(key)?;
             entry.current().filter(|price| !price.may_be_unfinished(entry.last_stated(|own| own.price.is_some())))
         };
-        self.weigh_against(finished, conflicts)
+        self.compare_against(finished, conflicts)
     }
 }
 
 impl<T: Revisable<Key = QuestionKey>> Stage<'_, T> {
-    /// As `weigh`, for what a forecast may find in the shared audience instead of its own.
-    pub fn weigh_referred(self, conflicts: &mut Problems) -> Weighed<T> {
-        let book = self.book;
-        let mut weighed = self.weigh_against(|key| referred(book, key)?.current(), conflicts);
-        if book.is_empty() {
-            return weighed;
+    /// As `compare`, for what a forecast may find in the shared audience instead of its own.
+    pub fn compare_referred(self, conflicts: &mut Problems) -> Compared<T> {
+        let histories = self.histories;
+        let mut compared = self.compare_against(|key| referred(histories, key)?.current(), conflicts);
+        if histories.is_empty() {
+            return compared;
         }
-        for (record, _) in &mut weighed.0 {
+        for (record, _) in &mut compared.0 {
             // A record in its own audience hides the shared one, so it must hold all that the shared one said.
-            if let Some(shared) = referred(book, &record.key())
+            if let Some(shared) = referred(histories, &record.key())
                 .and_then(|entry| entry.current())
                 .filter(|found| found.key() != record.key())
             {
@@ -130,11 +130,11 @@ impl<T: Revisable<Key = QuestionKey>> Stage<'_, T> {
                 **record = whole;
             }
         }
-        weighed
+        compared
     }
 }
 
-impl<T: Revisable + Into<Record>> Weighed<T> {
+impl<T: Revisable + Into<Record>> Compared<T> {
     pub fn count(&self, effect: Effect) -> u32 {
         to_u32(self.0.iter().filter(|(_, other)| *other == effect).count())
     }
@@ -144,7 +144,7 @@ impl<T: Revisable + Into<Record>> Weighed<T> {
     }
 
     /// Moves what must be stored into the batch: whatever changes the store, and whatever those records lean on.
-    pub fn store(self, batch: &mut Outgoing, is_leaned_on: impl Fn(&T) -> bool) {
+    pub fn store(self, batch: &mut Additions, is_leaned_on: impl Fn(&T) -> bool) {
         batch.filled += self.count(Effect::Filled);
         batch.corrected += self.count(Effect::Corrected);
         for (record, effect) in self.0 {
@@ -161,7 +161,7 @@ impl<T: Revisable + Into<Record>> Weighed<T> {
 }
 
 #[derive(Default)]
-pub(super) struct Outgoing {
+pub(super) struct Additions {
     pub records: Vec<Record>,
     pub filled: u32,
     pub corrected: u32,

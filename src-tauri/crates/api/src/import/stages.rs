@@ -58,11 +58,11 @@ impl<'a> Stages<'a> {
                 if statement.for_any_audience {
                     for_any_audience.push(statement);
                 } else {
-                    counts.repeated += u32::from(stages.say(statement));
+                    counts.repeated += u32::from(stages.add(statement));
                 }
             }
         }
-        stages.say_to_forecasters(known, for_any_audience, note, counts)?;
+        stages.add_for_forecasters(known, for_any_audience, note, counts)?;
         Ok(stages)
     }
 
@@ -91,23 +91,23 @@ impl<'a> Stages<'a> {
     }
 
     /// Returns whether the row only repeats earlier ones.
-    fn say(&mut self, Statement { place, records, .. }: Statement) -> bool {
+    fn add(&mut self, Statement { place, records, .. }: Statement) -> bool {
         let mut repeats = !records.is_empty();
         let problems = &mut self.contradictions;
         for record in records {
             let is_news = match record {
-                Record::Question(record) => self.questions.say(record, &place, problems),
-                Record::Forecast(record) => self.forecasts.say(record, &place, problems),
-                Record::Outcome(record) => self.outcomes.say(record, &place, problems),
-                Record::Price(record) => self.prices.say(record, &place, problems),
-                Record::Period(record) => self.periods.say(record, &place, problems),
-                Record::Run(record) => self.runs.say(record, &place, problems),
-                Record::Expectation(record) => self.expectations.say(record, &place, problems),
-                Record::Verdict(record) => self.verdicts.say(record, &place, problems),
-                Record::Planned(record) => self.planned.say(record, &place, problems),
-                Record::Contract(record) => self.contracts.say(record, &place, problems),
-                Record::Controlled(record) => self.controlled.say(record, &place, problems),
-                Record::Reported(record) => self.reported.say(record, &place, problems),
+                Record::Question(record) => self.questions.add(record, &place, problems),
+                Record::Forecast(record) => self.forecasts.add(record, &place, problems),
+                Record::Outcome(record) => self.outcomes.add(record, &place, problems),
+                Record::Price(record) => self.prices.add(record, &place, problems),
+                Record::Period(record) => self.periods.add(record, &place, problems),
+                Record::Run(record) => self.runs.add(record, &place, problems),
+                Record::Expectation(record) => self.expectations.add(record, &place, problems),
+                Record::Verdict(record) => self.verdicts.add(record, &place, problems),
+                Record::Planned(record) => self.planned.add(record, &place, problems),
+                Record::Contract(record) => self.contracts.add(record, &place, problems),
+                Record::Controlled(record) => self.controlled.add(record, &place, problems),
+                Record::Reported(record) => self.reported.add(record, &place, problems),
                 _ => false,
             };
             repeats &= !is_news;
@@ -130,7 +130,7 @@ impl<'a> Stages<'a> {
         }
         let claim_of = |audience: &Audience| {
             let own = QuestionKey { audience: audience.clone(), ..key.clone() };
-            let given = self.questions.said(&own).and_then(|question| question.claim.clone());
+            let given = self.questions.get(&own).and_then(|question| question.claim.clone());
             (audience.clone(), given.or_else(|| stored_claim(known, &own)))
         };
         let claims: Vec<_> = audiences.iter().map(claim_of).collect();
@@ -153,11 +153,7 @@ impl<'a> Stages<'a> {
             for audience in audiences.iter().filter(|&audience| *audience != Audience::House) {
                 let key = QuestionKey { audience: audience.clone(), ..given.key.clone() };
                 let stored = referred(&known.questions, &key).and_then(|entry| entry.current());
-                check_subject_is_known(
-                    given,
-                    audience,
-                    self.questions.said(&key).into_iter().chain(stored.as_deref()),
-                )?;
+                check_subject_is_known(given, audience, self.questions.get(&key).into_iter().chain(stored.as_deref()))?;
             }
         }
         Ok(())
@@ -165,7 +161,7 @@ impl<'a> Stages<'a> {
 
     /// A record refers only to its own audience, so an outcome that names none is written for each that forecast its
     /// question. One that matches no forecast stays with the house, to wait for it.
-    fn say_to_forecasters(
+    fn add_for_forecasters(
         &mut self,
         known: &QuestionRecords,
         statements: Vec<Statement>,
@@ -203,7 +199,7 @@ impl<'a> Stages<'a> {
                         self.fanned_out.insert(outcome.key.clone());
                     }
                 }
-                repeats &= self.say(statement.clone());
+                repeats &= self.add(statement.clone());
             }
             counts.repeated += u32::from(repeats);
         }

@@ -64,7 +64,8 @@ impl<'a> Derivation<'a> {
             Some(_) => Some(series_of(catalog, &blocks, progress)?),
             None => None,
         };
-        let prices = Prices::joined(stored.each_price_block(series.as_ref(), progress, |book| Ok(Prices::of(&book)))?);
+        let prices =
+            Prices::joined(stored.each_price_block(series.as_ref(), progress, |histories| Ok(Prices::of(&histories)))?);
         Ok(Self { catalog, blocks, prices, settling })
     }
 

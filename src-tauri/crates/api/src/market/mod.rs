@@ -66,8 +66,8 @@ fn calls_by_subject(records: &QuestionRecords) -> BTreeMap<Name, u32> {
 }
 
 /// Each with the key of its first price.
-fn series_in(book: &RevisionMap<Price>, calls: &BTreeMap<Name, u32>, zone: Zone) -> Vec<(PriceKey, SeriesInfo)> {
-    let prices: Vec<_> = book.values().filter_map(|entry| entry.current()).collect();
+fn series_in(histories: &RevisionMap<Price>, calls: &BTreeMap<Name, u32>, zone: Zone) -> Vec<(PriceKey, SeriesInfo)> {
+    let prices: Vec<_> = histories.values().filter_map(|entry| entry.current()).collect();
     let mut all = Vec::new();
     for series in prices.chunk_by(|a, b| (&a.key.audience, &a.key.subject) == (&b.key.audience, &b.key.subject)) {
         let key = &series[0].key;
@@ -109,7 +109,8 @@ impl Backsight {
                 *calls.entry(subject).or_default() += own;
             }
         }
-        let series = stored.each_price_block(None, progress, |book| Ok(series_in(&book, &calls, catalog.zone())))?;
+        let series =
+            stored.each_price_block(None, progress, |histories| Ok(series_in(&histories, &calls, catalog.zone())))?;
         let series: BTreeMap<PriceKey, SeriesInfo> = series.into_iter().flatten().collect();
         Ok(Market {
             series: series.into_values().collect(),

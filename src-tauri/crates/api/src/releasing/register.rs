@@ -70,7 +70,7 @@ impl Registration {
     /// Takes those that are new or changed, and returns them.
     fn editions<'p, T: Authored>(
         &mut self,
-        book: &RevisionMap<Edition<T>>,
+        histories: &RevisionMap<Edition<T>>,
         plans: &'p [T],
         amend: Option<&String>,
     ) -> Result<Vec<&'p T>>
@@ -85,7 +85,7 @@ impl Registration {
             if !seen.insert(plan.id()) {
                 return Err(Error::usage(format!("There are two texts of {name}.")));
             }
-            let reason = match (book.get(plan.id()).and_then(|entry| entry.current()), amend) {
+            let reason = match (histories.get(plan.id()).and_then(|entry| entry.current()), amend) {
                 (Some(known), _) if known.plan == *plan => {
                     self.summary.push(format!("Already registered: {name}."));
                     continue;

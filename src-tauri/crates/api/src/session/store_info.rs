@@ -59,8 +59,8 @@ pub(super) fn is_demo(store: &Backsight) -> bool {
     in_data_folder(DEMO_FILE).is_ok_and(|demo| demo == store.path)
 }
 
-fn standing<T: Revisable>(book: &RevisionMap<T>) -> u32 {
-    to_u32(book.values().filter(|entry| entry.stands()).count())
+fn standing<T: Revisable>(histories: &RevisionMap<T>) -> u32 {
+    to_u32(histories.values().filter(|entry| entry.stands()).count())
 }
 
 pub(super) fn describe(store: &Backsight, progress: &Progress) -> Result<StoreInfo> {
