@@ -1,17 +1,17 @@
 //! The small kinds of record, folded by key: contracts, plans, batches and settings. It has no field for a bulk kind,
 //! so nothing can take one that was not loaded for empty.
 
+mod building;
+
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::house_text::restore_house_text;
 use crate::{
     Acceptance, AcceptedFall, Action, Annotation, Audience, Authorship, Batch, CardEdition, CheckMeaning, Contract,
     Controlled, Decision, Declaration, EvidenceClass, FailureEdition, Instant, Issued, KnowledgeCutoff, Level,
-    Maturity, Moment, Name, Period, PolicyEdition, Probability, Record, RegimeRule, Revisable, Revision,
-    RevisionHistory, RevisionMap, Ruled, SavedMapping, ScoreMeaning, Skipped, Stamp, Stamped, StudyEdition,
-    VersionOrder, Withdrawal, Zone, enter, zone_named,
+    Maturity, Moment, Name, Period, PolicyEdition, Probability, RegimeRule, Revisable, RevisionHistory, RevisionMap,
+    Ruled, SavedMapping, ScoreMeaning, Skipped, Stamp, StudyEdition, VersionOrder, Withdrawal, Zone,
 };
 
 /// How many records there are of each kind.
@@ -72,68 +72,11 @@ pub struct Catalog {
     replaced: HashSet<Name>,
     /// Undone batches, each with a dataset and a system that has come back, and whether it did so under a study.
     pub(crate) returns: HashMap<(Name, Name, Name), bool>,
+    /// The zone in which days are cut, and the one in which times with no offset are read.
     zones: Option<(Zone, Zone)>,
 }
 
 impl Catalog {
-    /// Folds segments, each chain's in its own order.
-    pub fn new(mut segments: Vec<Stamped>) -> Self {
-        restore_house_text(&mut segments);
-        let mut catalog = Self::default();
-        let mut withdrawn = HashMap::new();
-        for Stamped { stamp, records } in &segments {
-            for record in records {
-                if let Record::Retraction(retraction) = record {
-                    let withdrawal = Arc::new(Withdrawal {
-                        stamp: stamp.clone(),
-                        reason: retraction.reason.clone(),
-                        undoes: retraction.undoes,
-                    });
-                    catalog.withdrawals.insert(retraction.batch.clone(), withdrawal.clone());
-                    withdrawn.insert((retraction.audience.clone(), retraction.batch.clone()), withdrawal);
-                }
-            }
-        }
-        for Stamped { stamp, records } in &segments {
-            for record in records {
-                if let Record::Annotation(note @ Annotation { invalid: true, run: None, .. }) = record
-                    && !withdrawn.contains_key(&(note.audience.clone(), stamp.batch.clone()))
-                {
-                    let withdrawal =
-                        Arc::new(Withdrawal { stamp: stamp.clone(), reason: note.text.clone(), undoes: false });
-                    withdrawn.entry((note.audience.clone(), note.batch.clone())).or_insert(withdrawal);
-                }
-            }
-        }
-        catalog.withdrawn = withdrawn;
-        catalog.add_segments(segments);
-        catalog
-    }
-
-    /// Whether later segments of a kind can be added without reading the earlier ones again.
-    pub fn can_extend_with(kind: &str) -> bool {
-        Record::is_bulk(kind) || ["batch", "mapping", "trace", "trace_index", "skipped", "correction"].contains(&kind)
-    }
-
-    /// Adds whole batches of the kinds that `can_extend_with` allows.
-    pub fn extend(&mut self, mut segments: Vec<Stamped>) {
-        restore_house_text(&mut segments);
-        self.add_segments(segments);
-    }
-
-    fn add_segments(&mut self, segments: Vec<Stamped>) {
-        for Stamped { stamp, records } in segments {
-            let Some(first) = records.first() else { continue };
-            let withdrawal = self.withdrawal_of(first.audience(), &stamp.batch).cloned();
-            if !matches!(first, Record::Batch(_)) {
-                self.note(&stamp, first.audience().clone(), first.kind());
-            }
-            for record in records {
-                self.add(record, &stamp, withdrawal.as_ref());
-            }
-        }
-    }
-
     /// What withdrew a batch's records in an audience.
     pub fn withdrawal_of(&self, audience: &Audience, batch: &Name) -> Option<&Arc<Withdrawal>> {
         self.withdrawn.get(&(audience.clone(), batch.clone()))
@@ -159,18 +102,9 @@ impl Catalog {
         Some(ScoreMeaning::new(recorded.meaning.is_pass_or_fail(), is_lower))
     }
 
-    pub fn contract_says_lower(&self, audience: &Audience, dataset: &Name, check: &Name) -> bool {
+    fn contract_says_lower(&self, audience: &Audience, dataset: &Name, check: &Name) -> bool {
         let contract = self.contract_for(audience, dataset).and_then(RevisionHistory::current);
         contract.is_some_and(|contract| contract.checks.iter().any(|own| own.id == *check && own.lower_is_better))
-    }
-
-    /// Notes that a batch gave records of a kind to an audience.
-    pub fn note(&mut self, stamp: &Arc<Stamp>, audience: Audience, kind: &'static str) {
-        self.audiences.entry(stamp.batch.clone()).or_default().insert(audience.clone());
-        let (_, kinds) =
-            self.contents.entry((stamp.batch.clone(), audience)).or_insert_with(|| (stamp.clone(), BTreeSet::new()));
-        kinds.insert(kind);
-        self.kinds.insert(kind);
     }
 
     /// Whether it holds anything derived, which a change to the record could outdate.
@@ -185,87 +119,6 @@ impl Catalog {
     /// Whether the record has any of these kinds, even retracted.
     pub fn holds(&self, kinds: &[&str]) -> bool {
         kinds.iter().any(|kind| self.kinds.contains(kind))
-    }
-
-    fn add(&mut self, record: Record, stamp: &Arc<Stamp>, withdrawal: Option<&Arc<Withdrawal>>) {
-        match record {
-            Record::Period(record) => enter(&mut self.periods, Revision::new(record, stamp, withdrawal)),
-            Record::Level(record) => enter(&mut self.levels, Revision::new(record, stamp, withdrawal)),
-            Record::RegimeRule(_) | Record::Ruled(_) | Record::SavedMapping(_) | Record::Replacement(_)
-                if withdrawal.is_some() => {}
-            Record::RegimeRule(rule) => drop(self.rules.insert(rule.name.clone(), (stamp.clone(), rule))),
-            Record::Contract(record) => enter(&mut self.contracts, Revision::new(record, stamp, withdrawal)),
-            Record::Controlled(record) => enter(&mut self.controlled, Revision::new(record, stamp, withdrawal)),
-            Record::StudyEdition(record) => enter(&mut self.studies, Revision::new(record, stamp, withdrawal)),
-            Record::CardEdition(record) => enter(&mut self.cards, Revision::new(record, stamp, withdrawal)),
-            Record::FailureEdition(record) => enter(&mut self.failures, Revision::new(record, stamp, withdrawal)),
-            Record::PolicyEdition(record) => enter(&mut self.policies, Revision::new(record, stamp, withdrawal)),
-            Record::Ruled(ruled) => self.rulings.push((stamp.clone(), ruled)),
-            Record::Matured(matured) => {
-                let of_dataset = self.maturities.entry((matured.audience, matured.dataset)).or_default();
-                if withdrawal.is_none() {
-                    of_dataset.insert(matured.check, matured.maturity);
-                }
-            }
-            Record::Withholding(withholding) => {
-                self.withheld.entry(withholding.audience).or_default().extend([withholding.batch])
-            }
-            Record::SavedMapping(mapping) => drop(self.mappings.insert(mapping.shape.clone(), mapping)),
-            Record::Issued(issued) => self.issued.push((stamp.clone(), issued)),
-            Record::Decision(decision) => self.decisions.push((stamp.clone(), decision)),
-            Record::TraceIndex(index) => {
-                self.traces.extend(index.traces.into_iter().map(|id| ((index.audience.clone(), id), index.sequence)))
-            }
-            Record::Annotation(note) if withdrawal.is_none() => {
-                self.annotations.entry(note.batch.clone()).or_default().push((stamp.clone(), note))
-            }
-            Record::Skipped(record) => enter(&mut self.skipped, Revision::new(record, stamp, withdrawal)),
-            Record::Correction(correction) => {
-                drop(self.correction_reasons.insert(stamp.batch.clone(), correction.reason))
-            }
-            Record::Setting(setting) => {
-                self.zones = zone_named(&setting.zone).ok().zip(zone_named(&setting.reading_zone).ok())
-            }
-            Record::Replacement(replacement) => self.replaced.extend([replacement.batch]),
-            Record::Batch(batch) => self.batches.push((stamp.clone(), batch)),
-            Record::Declaration(declaration) if withdrawal.is_none() => {
-                self.declarations.push((stamp.clone(), declaration))
-            }
-            Record::AcceptedFall(fall) if withdrawal.is_none() => self.accepted_falls.push((stamp.clone(), fall)),
-            Record::Acceptance(acceptance) if withdrawal.is_none() => {
-                self.acceptances.push((stamp.clone(), acceptance))
-            }
-            Record::VersionOrder(order) if withdrawal.is_none() => self.version_orders.push(order),
-            Record::CheckMeaning(meaning) if withdrawal.is_none() => {
-                let key = (meaning.audience.clone(), meaning.dataset.clone(), meaning.check.clone());
-                self.check_meanings.insert(key, meaning);
-            }
-            Record::Return(back) if withdrawal.is_none() => {
-                *self.returns.entry((back.batch, back.dataset, back.system)).or_default() |= back.under_study;
-            }
-            Record::Question(_)
-            | Record::Forecast(_)
-            | Record::Outcome(_)
-            | Record::Price(_)
-            | Record::Settlement(_)
-            | Record::Regimes(_)
-            | Record::Run(_)
-            | Record::Expectation(_)
-            | Record::Verdict(_)
-            | Record::Planned(_)
-            | Record::Reported(_)
-            | Record::Retraction(_)
-            | Record::Return(_)
-            | Record::CheckMeaning(_)
-            | Record::Annotation(_)
-            | Record::Trace(_)
-            | Record::HouseText(_)
-            | Record::HouseQuestionText(_)
-            | Record::Declaration(_)
-            | Record::Acceptance(_)
-            | Record::AcceptedFall(_)
-            | Record::VersionOrder(_) => {}
-        }
     }
 
     pub fn zone(&self) -> Zone {
@@ -367,12 +220,13 @@ impl Catalog {
     /// As `contract_for`, with the house's part of a profile whole. That needs the house's records in scope.
     pub fn whole_contract(&self, audience: &Audience, dataset: &Name) -> Option<Contract> {
         let stored = self.contract_for(audience, dataset)?.current()?;
-        let whole = stored
-            .profile
-            .as_ref()
-            .zip(self.house_contract(dataset))
-            .and_then(|(profile, house)| profile.over(&house, &stored.audience).ok());
-        Some(whole.unwrap_or_else(|| stored.into_owned()))
+        if let Some(profile) = &stored.profile
+            && let Some(house) = self.house_contract(dataset)
+            && let Ok(whole) = profile.over(&house, &stored.audience)
+        {
+            return Some(whole);
+        }
+        Some(stored.into_owned())
     }
 
     /// What people have said about the batches that an entry came from.
