@@ -15,7 +15,7 @@ pub struct QuestionRecords {
     pub outcomes: RevisionMap<Outcome>,
     pub settlements: RevisionMap<Settlement>,
     pub regimes: RevisionMap<Regimes>,
-    /// By question and system: the undone batches that had a forecast, of which nothing is left in the books.
+    /// By question and system: the undone batches that had a forecast, of which nothing else is left.
     pub undone: HashMap<(QuestionKey, Name), BTreeSet<Name>>,
 }
 
@@ -49,22 +49,22 @@ impl RunRecords {
 
 /// What a record means by a question's key: the entry in its own audience, else the shared one.
 pub fn referred<'a, T: Revisable<Key = QuestionKey>>(
-    book: &'a RevisionMap<T>,
+    map: &'a RevisionMap<T>,
     key: &QuestionKey,
 ) -> Option<&'a RevisionHistory<T>> {
-    let own = book.get(key);
-    if own.is_some_and(|entry| entry.stands()) || book.is_empty() {
+    let own = map.get(key);
+    if own.is_some_and(|entry| entry.stands()) || map.is_empty() {
         return own;
     }
-    let shared = book.get(&QuestionKey { audience: Audience::Shared, ..key.clone() });
+    let shared = map.get(&QuestionKey { audience: Audience::Shared, ..key.clone() });
     shared.filter(|entry| entry.stands()).or(own).or(shared)
 }
 
 /// A run's verdicts, or the skills expected of it.
 pub fn of_run<'a, K: Ord + Default, T: Revisable<Key = (RunKey, K)>>(
-    book: &'a RevisionMap<T>,
+    map: &'a RevisionMap<T>,
     run: &RunKey,
 ) -> Vec<&'a RevisionHistory<T>> {
-    let from = book.range((run.clone(), K::default())..);
+    let from = map.range((run.clone(), K::default())..);
     from.take_while(|((key, _), _)| key == run).map(|(_, entry)| entry).collect()
 }

@@ -43,11 +43,13 @@ fn known_scale(labels: &[&str]) -> Option<(&'static [&'static [&'static str]], V
 /// Which of some labels a word names, whatever its case. `H` names `home` where the labels are those of a match.
 pub fn place_of_label(labels: &[&str], word: &str) -> Option<usize> {
     let is_same = |label: &&str| crate::same_cell(&label.to_lowercase(), &word.trim().to_lowercase());
-    labels.iter().position(|label| *label == word).or_else(|| labels.iter().position(is_same)).or_else(|| {
-        let (scale, steps) = known_scale(labels)?;
-        let step = step_on(scale, word)?;
-        steps.iter().position(|&own| own == step)
-    })
+    let exact = labels.iter().position(|label| *label == word);
+    if let Some(place) = exact.or_else(|| labels.iter().position(is_same)) {
+        return Some(place);
+    }
+    let (scale, steps) = known_scale(labels)?;
+    let step = step_on(scale, word)?;
+    steps.iter().position(|&own| own == step)
 }
 
 /// The same chances from one end of their scale to the other, if their labels show that they have an order.

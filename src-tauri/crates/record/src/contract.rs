@@ -180,22 +180,12 @@ pub struct Document {
 impl Check {
     /// With its digest worked out.
     pub fn sealed(self) -> Self {
-        let mut rule = self.rule.clone();
+        let Some(mut rule) = self.rule.clone() else { return Self { digest: None, ..self } };
         // How long a grader may take has no bearing on what it says.
-        rule.as_mut().map(|rule| rule.remove("timeout_s"));
-        Self {
-            digest: rule.map(|rule| {
-                crate::digest(&(
-                    rule,
-                    &self.when,
-                    self.pass_at,
-                    self.lower_is_better,
-                    &self.grading.question,
-                    &self.grading.version,
-                ))
-            }),
-            ..self
-        }
+        rule.remove("timeout_s");
+        let Grading { question, version, .. } = &self.grading;
+        let digest = crate::digest(&(rule, &self.when, self.pass_at, self.lower_is_better, question, version));
+        Self { digest: Some(digest), ..self }
     }
 
     /// Whether Backsight gave a verdict on this check under other settings than it has now.
@@ -213,27 +203,28 @@ impl Check {
 
     /// Its rule, with a case's or a control's settings over it.
     pub fn settings<'a>(&self, over: impl IntoIterator<Item = &'a Settings>) -> Option<Settings> {
-        Some(self.rule.clone()?.into_iter().chain(over.into_iter().flat_map(Settings::clone)).collect())
+        let mut settings = self.rule.clone()?;
+        settings.extend(over.into_iter().flat_map(Settings::clone));
+        Some(settings)
     }
 
     /// A gate on every case, with nothing else said.
     pub fn named(id: Name) -> Self {
-        let (kind, floor, pass_at, behaviours, cases, rule, when, grading) = Default::default();
         Self {
             id,
-            kind,
+            kind: None,
             maturity: Maturity::Gate,
-            floor,
+            floor: None,
             serious: false,
-            pass_at,
+            pass_at: None,
             lower_is_better: false,
-            behaviours,
-            cases,
-            rule,
+            behaviours: Vec::new(),
+            cases: Vec::new(),
+            rule: None,
             digest: None,
-            when,
+            when: Dims::new(),
             is_default: false,
-            grading,
+            grading: Grading::default(),
             of_profile: false,
         }
     }

@@ -66,15 +66,16 @@ pub struct Reclassing {
 impl Declaration {
     /// "its unstated rows are replay evidence and its knowledge cutoff is none"
     pub fn in_words(&self) -> String {
-        let class = self.evidence.map(|Reclassing { from, to }| format!("its {from} rows are {to} evidence"));
-        let cutoff = self.knowledge_cutoff.map(|cutoff| format!("its knowledge cutoff is {cutoff}"));
-        crate::words::listed(
-            &class
-                .into_iter()
-                .chain(cutoff)
-                .chain(self.reference.then(|| "it is the reference".to_owned()))
-                .collect::<Vec<_>>(),
-        )
-        .unwrap_or_default()
+        let mut parts = Vec::new();
+        if let Some(Reclassing { from, to }) = self.evidence {
+            parts.push(format!("its {from} rows are {to} evidence"));
+        }
+        if let Some(cutoff) = self.knowledge_cutoff {
+            parts.push(format!("its knowledge cutoff is {cutoff}"));
+        }
+        if self.reference {
+            parts.push("it is the reference".to_owned());
+        }
+        crate::words::listed(&parts).unwrap_or_default()
     }
 }

@@ -126,13 +126,13 @@ fn steps<'a, T: Revisable + 'a>(
 pub type RevisionMap<T> = BTreeMap<<T as Revisable>::Key, RevisionHistory<T>>;
 
 /// Adds a revision after those that its key already has.
-pub fn enter<T: Revisable>(book: &mut RevisionMap<T>, revision: Revision<T>) {
-    book.entry(revision.record.key()).or_insert_with(|| RevisionHistory(Vec::with_capacity(1))).0.push(revision);
+pub fn enter<T: Revisable>(map: &mut RevisionMap<T>, revision: Revision<T>) {
+    map.entry(revision.record.key()).or_insert_with(|| RevisionHistory(Vec::with_capacity(1))).0.push(revision);
 }
 
 /// Puts the house's whole copy of a record in place of the one that its batch gave to another audience.
-pub fn restore_text<T: Revisable>(book: &mut RevisionMap<T>, copy: Revision<T>) {
-    let Some(entry) = book.get_mut(&copy.record.key()) else { return };
+pub fn restore_text<T: Revisable>(map: &mut RevisionMap<T>, copy: Revision<T>) {
+    let Some(entry) = map.get_mut(&copy.record.key()) else { return };
     if let Some(sent) = entry.0.iter_mut().find(|revision| revision.stamp.batch == copy.stamp.batch) {
         sent.record = copy.record;
         sent.has_house_text = true;

@@ -143,9 +143,10 @@ impl Problems {
     }
 
     /// Takes in those of rows from anywhere among these, and keeps the first by file and line.
-    pub fn merge(&mut self, mut other: Self) {
-        self.listed.append(&mut other.listed);
+    pub fn merge(&mut self, other: Self) {
+        self.total += other.total;
+        self.listed.extend(other.listed);
         self.listed.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
-        self.append(other);
+        self.listed.truncate(Self::MOST_LISTED);
     }
 }

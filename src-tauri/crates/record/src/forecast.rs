@@ -343,7 +343,10 @@ impl Revisable for Outcome {
         }
         changes.field("change", &mut self.change, &later.change);
         // Adding an outcome to a move fills a blank, yet can reverse the result.
-        if let Some(before) = before.filter(|&before| before != self.resolution() && !changes.has_conflict()) {
+        if let Some(before) = before
+            && before != self.resolution()
+            && !changes.has_conflict()
+        {
             changes.note("result", Some(before.to_string()), &self.resolution());
         }
         if later.outcome.is_some() && before != Some(self.resolution()) {

@@ -144,7 +144,9 @@ impl Revisable for Settlement {
 
     fn absorb(&mut self, later: &Self) -> Changes {
         let mut changes = Changes::default();
-        if let Some(old) = self.outcome.filter(|_| later.outcome.is_none()) {
+        if let Some(old) = self.outcome
+            && later.outcome.is_none()
+        {
             changes.note("outcome", Some(old.to_string()), &"pending");
         }
         changes.field("outcome", &mut self.outcome, &later.outcome);

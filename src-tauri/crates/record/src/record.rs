@@ -158,6 +158,8 @@ pub fn record_schema() -> serde_json::Value {
         "description": "The first line of an exported record, and the header before each segment's records.",
         "type": "object", "required": ["kind"], "properties": { "kind": { "enum": ["store", "segment"] } },
     });
-    schema["oneOf"].as_array_mut().into_iter().for_each(|kinds| kinds.push(chained.clone()));
+    if let Some(kinds) = schema["oneOf"].as_array_mut() {
+        kinds.push(chained);
+    }
     schema
 }

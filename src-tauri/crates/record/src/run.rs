@@ -108,12 +108,11 @@ pub struct Abstention {
 
 impl fmt::Display for Abstention {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parts: Vec<&str> = [Some(&self.reason), self.state.as_ref(), self.policy.as_ref()]
-            .into_iter()
-            .flatten()
-            .map(String::as_str)
-            .collect();
-        f.write_str(&parts.join("; "))
+        f.write_str(&self.reason)?;
+        for part in [&self.state, &self.policy].into_iter().flatten() {
+            write!(f, "; {part}")?;
+        }
+        Ok(())
     }
 }
 

@@ -18,8 +18,8 @@ fn is_wholly_undone<T: Revisable>(entry: &RevisionHistory<T>) -> bool {
 
 /// Takes out the undone revisions that an entry starts with. Later ones changed what was already there, and stay in
 /// its history.
-fn forget<T: Revisable>(book: &mut RevisionMap<T>, stays: impl Fn(&T::Key, &RevisionHistory<T>) -> bool) {
-    book.retain(|key, entry| {
+fn forget<T: Revisable>(map: &mut RevisionMap<T>, stays: impl Fn(&T::Key, &RevisionHistory<T>) -> bool) {
+    map.retain(|key, entry| {
         let undone = entry.revisions().iter().take_while(|revision| is_undone(revision)).count();
         if undone > 0 && !stays(key, entry) {
             entry.0.drain(..undone);
@@ -31,11 +31,13 @@ fn forget<T: Revisable>(book: &mut RevisionMap<T>, stays: impl Fn(&T::Key, &Revi
 impl QuestionRecords {
     /// Whether its outcome came, or fell due, while it was in the store.
     fn awaited_its_outcome(&self, entry: &RevisionHistory<Forecast>, zone: Zone) -> bool {
-        let (key, first) = (&entry.first().key, &entry.revisions()[0]);
-        let (entered, withdrawn) = (first.stamp.time, first.withdrawal.as_ref().map(|by| by.stamp.time));
+        let first = &entry.revisions()[0];
+        let key = &first.record.key;
+        let entered = first.stamp.time;
+        let withdrawn = first.withdrawal.as_ref().map(|by| by.stamp.time);
         let imported = referred(&self.outcomes, &key.question).map(RevisionHistory::first_recorded);
-        let recorded =
-            imported.into_iter().chain(self.settlements.get(&key.call()).map(RevisionHistory::first_recorded)).min();
+        let settled = self.settlements.get(&key.call()).map(RevisionHistory::first_recorded);
+        let recorded = imported.into_iter().chain(settled).min();
         let question = referred(&self.questions, &key.question).map(RevisionHistory::last_known);
         let due = question.and_then(|question| question.due_at).map(|due| due.span(zone).last);
         let was_held = |time: Option<Instant>| time > Some(entered) && time <= withdrawn;
@@ -47,8 +49,9 @@ impl QuestionRecords {
         for (key, entry) in self.forecasts.iter().filter(|(_, entry)| is_undone(&entry.revisions()[0])) {
             let batch = &entry.revisions()[0].stamp.batch;
             let back = catalog.returns.get(&(batch.clone(), key.question.dataset.clone(), key.system.clone()));
+            let is_under_study = back == Some(&true);
             let is_left_out = back.is_some() && is_wholly_undone(entry) && !catalog.is_replaced(entry);
-            if is_left_out || back == Some(&true) || self.awaited_its_outcome(entry, catalog.zone()) {
+            if is_left_out || is_under_study || self.awaited_its_outcome(entry, catalog.zone()) {
                 staying.insert(key.clone());
             } else if is_wholly_undone(entry) {
                 let batches = self.undone.entry((key.question.clone(), key.system.clone())).or_default();
@@ -91,8 +94,8 @@ pub fn returned_runs(runs: &RevisionMap<Run>) -> Returned {
 impl RunRecords {
     /// `returned` is of the whole record.
     pub fn forget_undone(&mut self, catalog: &Catalog, returned: &Returned) {
-        let undone = self.runs.iter().filter(|(_, entry)| is_undone(&entry.revisions()[0]));
-        let stays = |(key, entry): &(&RunKey, &RevisionHistory<Run>)| {
+        let mut staying = HashSet::new();
+        for (key, entry) in self.runs.iter().filter(|(_, entry)| is_undone(&entry.revisions()[0])) {
             let was_awaited = self
                 .planned
                 .get(key)
@@ -101,11 +104,12 @@ impl RunRecords {
             let came_back = entry.revisions().iter().find(|revision| !is_undone(revision));
             let is_under_study = came_back
                 .is_some_and(|back| catalog.studies_of(&key.dataset).any(|registered| registered <= back.stamp.time));
-            was_awaited
-                || is_under_study
-                || (is_wholly_undone(entry) && !catalog.is_replaced(entry) && returned.contains(&origin_of(key, entry)))
-        };
-        let staying: HashSet<RunKey> = undone.filter(stays).map(|(key, _)| key.clone()).collect();
+            let is_left_out =
+                is_wholly_undone(entry) && !catalog.is_replaced(entry) && returned.contains(&origin_of(key, entry));
+            if was_awaited || is_under_study || is_left_out {
+                staying.insert(key.clone());
+            }
+        }
         forget(&mut self.runs, |key, _| staying.contains(key));
         let runs = &self.runs;
         let is_older =

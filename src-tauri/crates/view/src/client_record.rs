@@ -73,8 +73,13 @@ impl Display for StatementVerdict {
         let result = self.result.map(|result| result.name().replace('_', " "));
         let parts = Vec::from_iter(result.into_iter().chain(self.score.map(|score| format!("score {score}"))));
         write!(out, "{}: {}", self.check, parts.join(", "))?;
-        self.aside.iter().try_for_each(|aside| write!(out, " ({aside})"))?;
-        self.reason.iter().try_for_each(|reason| write!(out, ". {reason}"))
+        if let Some(aside) = self.aside {
+            write!(out, " ({aside})")?;
+        }
+        if let Some(reason) = &self.reason {
+            write!(out, ". {reason}")?;
+        }
+        Ok(())
     }
 }
 
@@ -84,7 +89,10 @@ impl Display for Correction {
         for Change { name, old, new } in &self.changes {
             write!(out, " {name}: {} → {new}.", old.as_deref().unwrap_or("blank"))?;
         }
-        self.reason.iter().try_for_each(|reason| write!(out, " Reason: {reason}"))
+        if let Some(reason) = &self.reason {
+            write!(out, " Reason: {reason}")?;
+        }
+        Ok(())
     }
 }
 

@@ -186,15 +186,18 @@ impl Filter {
 
 /// Plans are the house's and read the whole record, so a client is asked for by its audiences and not by a scope.
 pub fn conditions_of(within: &Within) -> Vec<Condition> {
-    let each = |(dimension, value): (&String, &String)| match Condition::new(dimension, value).client() {
-        Some(client) => [Audience::Client(client.into()), Audience::Shared]
-            .map(|own| Condition::new("audience", &own.to_string()))
-            .into(),
-        None => vec![Condition::new(dimension, value)],
-    };
-    within
-        .iter()
-        .flat_map(|(dimension, values)| values.iter().map(move |value| (dimension, value)))
-        .flat_map(each)
-        .collect()
+    let mut conditions = Vec::new();
+    for (dimension, values) in within {
+        for value in values {
+            let condition = Condition::new(dimension, value);
+            if let Some(client) = condition.client() {
+                for audience in [Audience::Client(client.into()), Audience::Shared] {
+                    conditions.push(Condition::new("audience", &audience.to_string()));
+                }
+            } else {
+                conditions.push(condition);
+            }
+        }
+    }
+    conditions
 }

@@ -2,7 +2,7 @@
 
 use super::MetricSource::{Forecasts, Routes, Runs};
 use super::PlanUse::{Naive, OfCheck, Paired, Primary, Sequential};
-use super::{Better, MetricInfo, Range, Unit, entry};
+use super::{Better, MetricInfo, Range, Unit, Written, entry};
 use crate::named_enum;
 
 macro_rules! metrics {
@@ -21,11 +21,24 @@ fn pass_hat(label: &'static str) -> MetricInfo {
     entry(label, "The chance that this many runs of a case all pass")
 }
 
+/// For a label that starts with a name or with initials, which keep their capitals.
+fn with_label_as_written(it: &Written) -> String {
+    format!("the {} over {} is {}", it.label, it.counts, it.value)
+}
+
+fn of_buy_and_hold(it: &Written) -> String {
+    format!("over {}, buy-and-hold would have had {} ({})", it.counts, it.value, it.label)
+}
+
+fn outcomes_inside(it: &Written) -> String {
+    format!("{} {} {}", it.of("outcome"), it.were(), it.label.to_lowercase())
+}
+
 metrics! {
     Brier = "brier" => entry("Brier score", "Mean squared error. Lower is better")
         .unit(Unit::Decimals(4))
         .better(Better::Lower)
-        .says(|it| format!("the {} over {} is {}", it.label, it.counts, it.value))
+        .says(with_label_as_written)
         .in_plans("Brier score", Forecasts, &[Naive, Paired, Primary, Sequential]);
     Mcb = "mcb" => entry("Miscalibration", "MCB: what recalibrating would save")
         .unit(Unit::Decimals(4))
@@ -44,7 +57,7 @@ metrics! {
         .in_plans("Log loss", Forecasts, &[]);
     Auc = "auc" => entry("AUC", "How well it ranks. 0.5 is chance")
         .unit(Unit::Decimals(3))
-        .says(|it| format!("the {} over {} is {}", it.label, it.counts, it.value))
+        .says(with_label_as_written)
         .in_plans("AUC", Forecasts, &[Naive, Primary]);
     CalibrationSlope = "calibration_slope" => entry("Calibration slope", "1 is right. Below it is overconfident, and above underconfident")
         .unit(Unit::Decimals(2))
@@ -71,7 +84,7 @@ metrics! {
         .unit(Unit::Decimals(4))
         .range(Range::Unbounded)
         .better(Better::Lower)
-        .says(|it| format!("the {} over {} is {}", it.label, it.counts, it.value))
+        .says(with_label_as_written)
         .in_plans("Brier score over several outcomes", Forecasts, &[Naive, Paired, Primary]);
     Rps = "rps" => entry("Ranked probability score", "Charges more for a miss that is further off. Lower is better")
         .unit(Unit::Decimals(4))
@@ -172,7 +185,7 @@ metrics! {
     Sharpe = "sharpe" => entry("Sharpe ratio", "Annualised, with no risk-free rate")
         .unit(Unit::Decimals(2))
         .range(Range::Unbounded)
-        .says(|it| format!("the {} over {} is {}", it.label, it.counts, it.value));
+        .says(with_label_as_written);
     MaxDrawdown = "max_drawdown" => entry("Maximum drawdown", "The largest fall from a peak")
         .unit(Unit::BasisPoints)
         .range(Range::Unbounded)
@@ -180,30 +193,30 @@ metrics! {
     HoldPnl = "hold_pnl" => entry("P&L, held", "Buy-and-hold: long on the same questions, at no cost")
         .unit(Unit::BasisPoints)
         .range(Range::Unbounded)
-        .says(|it| format!("over {}, buy-and-hold would have had {} ({})", it.counts, it.value, it.label));
+        .says(of_buy_and_hold);
     HoldSharpe = "hold_sharpe" => entry("Sharpe, held", "Buy-and-hold's")
         .unit(Unit::Decimals(2))
         .range(Range::Unbounded)
-        .says(|it| format!("over {}, buy-and-hold would have had {} ({})", it.counts, it.value, it.label));
+        .says(of_buy_and_hold);
     HoldDrawdown = "hold_drawdown" => entry("Drawdown, held", "Buy-and-hold's largest fall from a peak")
         .unit(Unit::BasisPoints)
         .range(Range::Unbounded)
         .better(Better::Lower)
-        .says(|it| format!("over {}, buy-and-hold would have had {} ({})", it.counts, it.value, it.label));
+        .says(of_buy_and_hold);
     Wis = "wis" => entry("Weighted interval score", "In the outcome's units. Lower is better")
         .unit(Unit::Own)
         .range(Range::Unbounded)
         .better(Better::Lower)
         .in_plans("Weighted interval score", Forecasts, &[Paired, Primary]);
     RangeCoverage = "range_coverage" => entry("Inside the range", "Outcomes that fell within it, edges included")
-        .says(|it| format!("{} {} {}", it.of("outcome"), it.were(), it.label.to_lowercase()))
+        .says(outcomes_inside)
         .in_plans("Outcomes inside the range", Forecasts, &[]);
     Coverage50 = "coverage_50" => entry("Inside the 50% interval", "Half should be")
         .better(Better::Neither)
-        .says(|it| format!("{} {} {}", it.of("outcome"), it.were(), it.label.to_lowercase()));
+        .says(outcomes_inside);
     Coverage90 = "coverage_90" => entry("Inside the 90% interval", "Nine in ten should be")
         .better(Better::Neither)
-        .says(|it| format!("{} {} {}", it.of("outcome"), it.were(), it.label.to_lowercase()));
+        .says(outcomes_inside);
     NearMiss = "near_miss" => entry("Near misses avoided", "The skill that must not fire did not")
         .says(|it| format!("the skill that must not fire stayed quiet in {}", it.of("run")))
         .in_plans("Near misses avoided", Routes, &[]);

@@ -128,13 +128,10 @@ impl Authored for Card {
     }
 
     fn check(&self) -> Result<(), Refusal> {
-        let names = [
-            ("id", &self.id),
-            ("dataset", &self.dataset),
-            ("baseline", &self.baseline),
-            ("candidate", &self.candidate),
-        ];
-        names.into_iter().try_for_each(|(field, name)| check_name(field, name))?;
+        check_name("id", &self.id)?;
+        check_name("dataset", &self.dataset)?;
+        check_name("baseline", &self.baseline)?;
+        check_name("candidate", &self.candidate)?;
         check_text("change", &self.change)?;
         MetricRef::checked(["local", "local_check"], self.local, &self.local_check, |info| info.paired)?;
         MetricRef::checked(["downstream", "downstream_check"], self.downstream, &self.downstream_check, |info| {

@@ -34,8 +34,14 @@ pub struct DecisionRequest {
 
 impl Default for DecisionRequest {
     fn default() -> Self {
-        let (system, reason, policy, baseline, checkpoint) = Default::default();
-        Self { system, choice: Choice::Hold, reason, policy, baseline, checkpoint }
+        Self {
+            system: String::new(),
+            choice: Choice::Hold,
+            reason: String::new(),
+            policy: None,
+            baseline: None,
+            checkpoint: None,
+        }
     }
 }
 

@@ -29,19 +29,18 @@ pub struct Failure {
 
 impl Default for Failure {
     fn default() -> Self {
-        let (id, words, system, case, trial, question, behaviour, guard, suite) = Default::default();
         Self {
-            id,
-            words,
+            id: String::new(),
+            words: String::new(),
             serious: false,
             dataset: "default".to_owned(),
-            system,
-            case,
-            trial,
-            question,
-            behaviour,
-            guard,
-            suite,
+            system: String::new(),
+            case: None,
+            trial: None,
+            question: None,
+            behaviour: None,
+            guard: None,
+            suite: None,
         }
     }
 }
@@ -61,9 +60,9 @@ impl Authored for Failure {
     }
 
     fn check(&self) -> Result<(), Refusal> {
-        [("id", &self.id), ("dataset", &self.dataset), ("system", &self.system)]
-            .into_iter()
-            .try_for_each(|(field, name)| check_name(field, name))?;
+        check_name("id", &self.id)?;
+        check_name("dataset", &self.dataset)?;
+        check_name("system", &self.system)?;
         check_text("words", &self.words)?;
         for (field, name) in [("behaviour", &self.behaviour), ("guard", &self.guard), ("suite", &self.suite)] {
             name.iter().try_for_each(|name| check_text(field, name))?;

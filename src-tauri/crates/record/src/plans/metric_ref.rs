@@ -103,7 +103,9 @@ pub fn within_in_words(within: &Within) -> Option<String> {
     (!parts.is_empty()).then(|| parts.join(", "))
 }
 
-pub(super) fn check_within(within: &Within, barred: &[&str]) -> Result<(), Refusal> {
+pub(super) fn check_within(within: &Within) -> Result<(), Refusal> {
+    // Calling a row's evidence weaker must never take it out of a study or a requirement.
+    let barred = ["system", "dataset", "evidence"];
     for (dimension, values) in within {
         insist(!values.is_empty(), "where", &format!("gives {dimension} no value"))?;
         insist(values.len() <= 1000, "where", &format!("gives {dimension} more than 1,000 values"))?;

@@ -114,19 +114,18 @@ impl Default for Rule {
 
 impl Rule {
     pub fn of(kind: RuleKind) -> Self {
-        let (metric, check, dataset, within, at_least, at_most, margin, evidence, timing, size) = Default::default();
         Self {
             kind,
-            metric,
-            check,
-            dataset,
-            within,
-            at_least,
-            at_most,
-            margin,
-            evidence,
-            timing,
-            size,
+            metric: None,
+            check: None,
+            dataset: None,
+            within: Within::new(),
+            at_least: None,
+            at_most: None,
+            margin: None,
+            evidence: None,
+            timing: None,
+            size: None,
             last_days: None,
             last_round: false,
             maturity: Maturity::Gate,
@@ -175,15 +174,23 @@ impl Rule {
         let info =
             self.metric.map(|metric| MetricRef::checked(["metric", "check"], metric, &self.check, fits)).transpose()?;
         let is_share = info.map_or(self.kind.compares(), |info| info.bounded);
-        for (field, value) in [("at_least", self.at_least), ("at_most", self.at_most), ("margin", self.margin)] {
-            check_share(field, value.filter(|_| is_share))?;
+        if is_share {
+            check_share("at_least", self.at_least)?;
+            check_share("at_most", self.at_most)?;
+            check_share("margin", self.margin)?;
         }
         insist(self.margin.is_none_or(|margin| margin.get() >= 0.0), "margin", "cannot be negative")?;
-        if let Some(least) = self.at_least.map(Finite::get).filter(|&least| is_share && least > 0.0 && least <= 0.01) {
+        if is_share
+            && let Some(least) = self.at_least.map(Finite::get)
+            && least > 0.0
+            && least <= 0.01
+        {
             let [given, meant] = [least, least * 100.0].map(|share| (share * 1e8).round() / 1e6);
             return Err(("at_least", format!("is {given}%, which asks next to nothing: did you mean {meant}%?")));
         }
-        if let Some(info) = info.filter(|_| self.kind == RuleKind::Threshold) {
+        if self.kind == RuleKind::Threshold
+            && let Some(info) = info
+        {
             insist(
                 self.at_least.is_some() != self.at_most.is_some(),
                 "at_least",
@@ -194,8 +201,7 @@ impl Rule {
             let is_right_way = info.metric == Metric::MeanScore || info.lower_is_better == self.at_most.is_some();
             insist(is_right_way, wrong, &format!("is the wrong way round for {}: give {right}", info.metric))?;
         }
-        // A weaker class must never take a row out of a requirement.
-        check_within(&self.within, &["system", "dataset", "evidence"])
+        check_within(&self.within)
     }
 }
 
@@ -224,12 +230,15 @@ impl Authored for Policy {
         self.datasets.iter().try_for_each(|dataset| check_name("datasets", dataset))?;
         self.shipped.iter().try_for_each(|shipped| check_name("shipped", shipped))?;
         insist(self.requirements.len() <= MOST_RULES, "requirements", "can list at most 200")?;
-        let numbered = |(rule, number): (&Rule, u32)| {
-            rule.check().map_err(|(field, phrase)| {
-                ("requirements", format!("have a mistake in number {number}, whose {field} {phrase}"))
-            })
-        };
-        self.requirements.iter().zip(1..).try_for_each(numbered)
+        for (place, rule) in self.requirements.iter().enumerate() {
+            if let Err((field, phrase)) = rule.check() {
+                return Err((
+                    "requirements",
+                    format!("have a mistake in number {}, whose {field} {phrase}", place + 1),
+                ));
+            }
+        }
+        Ok(())
     }
 }
 

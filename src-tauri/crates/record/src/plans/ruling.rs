@@ -24,8 +24,16 @@ pub struct Ruling {
 
 impl Default for Ruling {
     fn default() -> Self {
-        let (check, to, reason, runs, days, models, false_positives) = Default::default();
-        Self { dataset: "default".to_owned(), check, to, reason, runs, days, models, false_positives }
+        Self {
+            dataset: "default".to_owned(),
+            check: String::new(),
+            to: None,
+            reason: String::new(),
+            runs: None,
+            days: None,
+            models: None,
+            false_positives: None,
+        }
     }
 }
 

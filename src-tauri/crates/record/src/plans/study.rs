@@ -87,9 +87,9 @@ impl Authored for Study {
     }
 
     fn check(&self) -> Result<(), Refusal> {
-        [("id", &self.id), ("dataset", &self.dataset), ("system", &self.system)]
-            .into_iter()
-            .try_for_each(|(field, name)| check_name(field, name))?;
+        check_name("id", &self.id)?;
+        check_name("dataset", &self.dataset)?;
+        check_name("system", &self.system)?;
         check_text("hypothesis", &self.hypothesis)?;
         let info = MetricRef::checked(["metric", "check"], self.metric, &self.check, |info| info.primary)?;
         match (&self.baseline, self.threshold) {
@@ -102,10 +102,10 @@ impl Authored for Study {
             (None, Some(_)) => {}
             (None, None) => insist(info.naive, "baseline", &format!("or a threshold is needed for {}", self.metric))?,
         }
-        for (field, value) in
-            [("threshold", self.threshold), ("expected_low", self.expected_low), ("expected_high", self.expected_high)]
-        {
-            check_share(field, value.filter(|_| info.bounded))?;
+        if info.bounded {
+            check_share("threshold", self.threshold)?;
+            check_share("expected_low", self.expected_low)?;
+            check_share("expected_high", self.expected_high)?;
         }
         insist(
             self.size.is_some() || info.sequential,
@@ -129,7 +129,6 @@ impl Authored for Study {
             "from",
             "is after the last day",
         )?;
-        // Calling a row weaker must never take it out of a study.
-        check_within(&self.within, &["system", "dataset", "evidence"])
+        check_within(&self.within)
     }
 }

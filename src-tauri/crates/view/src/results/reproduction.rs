@@ -7,8 +7,8 @@ use crate::{Figure, Readiness};
 
 const TOLERANCE: f64 = 1e-9;
 
-/// The fields of a figure whose text is a state or an identity.
-const STATES: [&str; 11] = [
+/// The fields of a figure that must be equal: states, identities and counts by kind.
+const EXACT: [&str; 14] = [
     "metric",
     "dataset",
     "system",
@@ -20,6 +20,9 @@ const STATES: [&str; 11] = [
     "evidence_class",
     "timing",
     "standing",
+    "group",
+    "excluded",
+    "non_passes",
 ];
 
 /// The fields that hold wording, or say how to open the rows.
@@ -39,7 +42,7 @@ named_enum! {
 fn agrees(field: &str, now: &Value, then: &Value) -> bool {
     match (now, then) {
         _ if NOT_COMPARED.contains(&field) => true,
-        _ if STATES.contains(&field) || ["group", "excluded", "non_passes"].contains(&field) => now == then,
+        _ if EXACT.contains(&field) => now == then,
         (Value::Object(now), Value::Object(then)) => {
             then.iter().all(|(field, then)| now.get(field).is_some_and(|now| agrees(field, now, then)))
         }
