@@ -19,8 +19,8 @@ pub struct Writer<'a> {
     pub(crate) store: &'a mut Store,
     /// The server's time, where it stamps the segments.
     stamped_us: Option<i64>,
-    /// The latest time in a file, before this batch.
-    latest_us: i64,
+    /// The latest time in a file, before this batch. Nothing until it has been read.
+    latest_us: Option<i64>,
 }
 
 impl Store {
@@ -61,7 +61,7 @@ impl Store {
             }
             Backend::Team { .. } => self.execute("SELECT lock_chains()").await?,
         }
-        Ok(Writer { store: self, stamped_us: None, latest_us: i64::MIN })
+        Ok(Writer { store: self, stamped_us: None, latest_us: None })
     }
 }
 
@@ -70,7 +70,7 @@ impl Writer<'_> {
     pub async fn read(&mut self, earlier: VerifiedSegments, progress: &Progress) -> Result<(VerifiedSegments, usize)> {
         let heads = self.store.heads(&Scope::Everything).await?;
         let (verified, kept) = self.store.read_as(Sight::Writer, earlier, &heads, progress).await?;
-        self.latest_us = verified.ends.values().map(|end| end.latest.timestamp_micros()).max().unwrap_or(0);
+        self.latest_us = Some(verified.ends.values().map(|end| end.latest.timestamp_micros()).max().unwrap_or(0));
         Ok((verified, kept))
     }
 
@@ -78,8 +78,8 @@ impl Writer<'_> {
     pub async fn read_chain(&mut self, audience: &Audience, progress: &Progress) -> Result<Vec<Stamped>> {
         let mut heads = self.store.heads(&Scope::Everything).await?;
         heads.retain(|head| head.audience == audience.to_string());
-        let verified = self.store.read_as(Sight::Writer, VerifiedSegments::default(), &heads, progress).await?.0;
-        verified.list().iter().map(|segment| verified.open(segment)).collect()
+        let (verified, _) = self.store.read_as(Sight::Writer, VerifiedSegments::default(), &heads, progress).await?;
+        verified.open_all()
     }
 
     pub async fn traces(&mut self, audience: &Audience, sequence: i64) -> Result<Vec<Trace>> {
@@ -88,7 +88,6 @@ impl Writer<'_> {
 
     pub(crate) async fn upgrade(&mut self) -> Result<()> {
         let Backend::File(connection) = &mut self.store.backend else { return Ok(()) };
-
         upgrade(connection, &self.store.path).await
     }
 
@@ -138,11 +137,12 @@ impl Writer<'_> {
         progress: &Progress,
     ) -> Result<Stamp> {
         self.upgrade().await?;
-        if self.latest_us == i64::MIN
+        if self.latest_us.is_none()
             && let Backend::File(connection) = &mut self.store.backend
         {
             let latest = sqlx::query_scalar("SELECT coalesce(max(time_us), 0) FROM segment");
-            self.latest_us = latest.fetch_one(connection).await.at(&self.store.path)?;
+            let latest_us: i64 = latest.fetch_one(connection).await.at(&self.store.path)?;
+            self.latest_us = Some(latest_us);
         }
         let author = self.store.member().map_or(author, |member| &member.login);
         let batch = hex::encode(rand::random::<[u8; 8]>()).into();
@@ -168,8 +168,11 @@ impl Writer<'_> {
         stamp: &Stamp,
         progress: &Progress,
     ) -> Result<Vec<Record>> {
-        let (total, mut traces) = (traces.len(), traces.enumerate().peekable());
-        let (mut indexes, mut body, mut ids) = (Vec::new(), Vec::new(), Vec::new());
+        let total = traces.len();
+        let mut traces = traces.enumerate().peekable();
+        let mut indexes = Vec::new();
+        let mut body = Vec::new();
+        let mut ids = Vec::new();
         while let Some((done, trace)) = traces.next() {
             progress.step("Storing transcripts", done, total)?;
             let trace = trace?;
@@ -178,8 +181,8 @@ impl Writer<'_> {
             write_line(&mut body, &trace.into())?;
             let goes_on = matches!(traces.peek(), Some((_, Ok(next))) if next.audience == audience);
             if body.len() >= FULL_BODY_BYTES || !goes_on {
-                let sequence =
-                    self.seal(Packed::new(audience.clone(), TRACES, &std::mem::take(&mut body))?, stamp).await?;
+                let packed = Packed::new(audience.clone(), TRACES, &std::mem::take(&mut body))?;
+                let sequence = self.append_segment(packed, stamp).await?;
                 indexes.push(TraceIndex { audience, sequence, traces: std::mem::take(&mut ids) }.into());
             }
         }
@@ -199,19 +202,23 @@ impl Writer<'_> {
         let total = packed.len();
         for (done, one) in packed.into_iter().enumerate() {
             progress.report("Storing", done, total)?;
-            self.seal(one, stamp).await?;
+            self.append_segment(one, stamp).await?;
         }
         Ok(to_u32(total))
     }
 
     /// Returns the segment's sequence number. A team store works out the header itself.
-    async fn seal(&mut self, Packed { audience, kind, body_hash, body, .. }: Packed, stamp: &Stamp) -> Result<i64> {
+    async fn append_segment(&mut self, packed: Packed, stamp: &Stamp) -> Result<i64> {
+        let Packed { audience, kind, body_hash, body, .. } = packed;
         let mut time_us = stamp.time.timestamp_micros();
         // A client cannot see the house chain, which would show that the clock has gone back.
-        if audience != Audience::House {
-            time_us = time_us.max(self.latest_us);
+        if audience != Audience::House
+            && let Some(latest_us) = self.latest_us
+        {
+            time_us = time_us.max(latest_us);
         }
-        let (audience, path) = (audience.to_string(), self.store.path.clone());
+        let audience = audience.to_string();
+        let path = self.store.path.clone();
         let head: Option<(i64, Vec<u8>)> = match &mut self.store.backend {
             Backend::Team { connection, .. } => {
                 let append = sqlx::query_as("SELECT * FROM append($1, $2, $3, $4, $5)")
@@ -246,6 +253,7 @@ impl Writer<'_> {
             body,
         };
         segment.link = segment.computed_link();
-        self.store.insert(std::slice::from_ref(&segment)).await.map(|()| segment.sequence)
+        self.store.insert(std::slice::from_ref(&segment)).await?;
+        Ok(segment.sequence)
     }
 }

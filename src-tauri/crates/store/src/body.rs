@@ -49,11 +49,14 @@ pub(crate) fn stated_length(body: &[u8]) -> Option<usize> {
 }
 
 pub(crate) fn decompress(body: &[u8]) -> std::io::Result<Vec<u8>> {
-    let at_once = |length| DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(body, length)).ok();
-    stated_length(body).and_then(at_once).map(Ok).unwrap_or_else(|| {
-        let mut lines = Vec::new();
-        zstd::Decoder::new(body)?.take(MOST_BODY_BYTES).read_to_end(&mut lines).map(|_| lines)
-    })
+    if let Some(length) = stated_length(body)
+        && let Ok(lines) = DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(body, length))
+    {
+        return Ok(lines);
+    }
+    let mut lines = Vec::new();
+    zstd::Decoder::new(body)?.take(MOST_BODY_BYTES).read_to_end(&mut lines)?;
+    Ok(lines)
 }
 
 pub(crate) fn write_line(lines: &mut Vec<u8>, record: &Record) -> Result<()> {

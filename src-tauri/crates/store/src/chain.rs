@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use backsight_record::{Record, Stamped, Withholding};
 
+use crate::head::{Head, has_house};
 use crate::segment::{NO_LINK, Segment, TRACES};
 
 pub(crate) const WITHHOLDING: &str = "withholding";
@@ -17,6 +18,13 @@ pub(crate) enum Sight {
     Writer,
     /// It may lack the bodies that are withheld.
     Client,
+}
+
+impl Sight {
+    /// That of a reader who sees these chains.
+    pub fn of(heads: &[Head]) -> Self {
+        if has_house(heads) { Self::House } else { Self::Client }
+    }
 }
 
 pub(crate) struct Walk {
@@ -53,7 +61,8 @@ impl Walk {
     /// As `open`, checking the header alone and giving no records. Not for a segment that is withheld.
     pub fn pass(&mut self, segment: &Segment) -> Result<Stamped, String> {
         let passed = segment.pass(&std::mem::replace(&mut self.previous, segment.link.clone()))?;
-        self.check_origin(segment).map(|()| passed)
+        self.check_origin(segment)?;
+        Ok(passed)
     }
 
     fn check_origin(&self, segment: &Segment) -> Result<(), String> {

@@ -10,8 +10,9 @@ use crate::segment::Segment;
 
 /// `bs1-SEGMENTS-HASH`. Each head's link covers its whole chain, so the hash of the heads covers every segment.
 pub fn checkpoint(heads: &[Head]) -> String {
-    let (mut hasher, mut ordered) = (Sha256::new(), heads.iter().collect::<Vec<_>>());
+    let mut ordered: Vec<&Head> = heads.iter().collect();
     ordered.sort_by_key(|head| &head.audience);
+    let mut hasher = Sha256::new();
     for part in ordered.iter().flat_map(|head| [&head.audience, &head.link]) {
         hasher.update((part.len() as u64).to_be_bytes());
         hasher.update(part);
@@ -60,7 +61,12 @@ impl Anchor {
     /// How many segments are newer than it, or why the chains do not lead through it.
     pub fn newer(&self, chains: &[Vec<Mark>]) -> Result<usize, String> {
         let total: usize = chains.iter().map(Vec::len).sum();
-        let newer = total.checked_sub(self.segments).ok_or_else(|| format!("the checkpoint covers {} segments and only {total} are here: the end was cut off, or this is an older copy", self.segments))?;
+        let Some(newer) = total.checked_sub(self.segments) else {
+            return Err(format!(
+                "the checkpoint covers {} segments and only {total} are here: the end was cut off, or this is an older copy",
+                self.segments
+            ));
+        };
         let found = match chains {
             // A slice has no notes to order its two chains by, so each way to share the count between them is tried.
             [first, second] => (0..=self.segments).any(|taken| {
@@ -69,13 +75,13 @@ impl Anchor {
             }),
             _ => self.is_of(in_order(chains).into_iter().take(self.segments)),
         };
-        let rebuilt = || {
-            format!(
+        if !found {
+            return Err(format!(
                 "the first {} segments are not those of the checkpoint: history up to there was rewritten, or it is another store's or a slice's",
                 self.segments
-            )
-        };
-        if found { Ok(newer) } else { Err(rebuilt()) }
+            ));
+        }
+        Ok(newer)
     }
 
     fn is_of<'a>(&self, marks: impl Iterator<Item = &'a Mark>) -> bool {

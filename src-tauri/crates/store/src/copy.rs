@@ -9,7 +9,6 @@ use crate::chain::{Sight, Walk};
 use crate::fault::damaged;
 use crate::load::Load;
 use crate::open::Making;
-use crate::segment::TRACES;
 use crate::{Head, Store};
 
 impl Store {
@@ -34,10 +33,9 @@ impl Store {
         let mut load = Load::default();
         for mut segment in chain {
             progress.step("Copying", segment.sequence as usize, head.sequence as usize)?;
-            match walk.may_lack(&segment) {
-                true => segment.body.clear(),
-                false if segment.kind == TRACES => segment = self.segment(&segment.audience, segment.sequence).await?,
-                false => {}
+            self.fetch_trace_body(&mut segment, &walk).await?;
+            if walk.may_lack(&segment) {
+                segment.body.clear();
             }
             walk.open(&segment, true).map_err(|fault| damaged(&self.path, fault))?;
             if segment.sequence > after {
@@ -60,12 +58,14 @@ impl Store {
                 format!("{} is only a part of a store, so it cannot be copied as one.", self.path.display()),
             ));
         }
-        let (heads, origin) = (self.heads(&Scope::Everything).await?, self.origin().await?);
+        let heads = self.heads(&Scope::Everything).await?;
+        let origin = self.origin().await?;
         // Each body is checked as it is sent.
         self.read(Default::default(), &heads, progress).await?;
         let mut writer = other.write().await?;
         writer.read(Default::default(), progress).await?;
-        let (theirs, name) = (writer.store.all_heads().await?, writer.store.path.display().to_string());
+        let theirs = writer.store.all_heads().await?;
+        let name = writer.store.path.display().to_string();
         let is_team = writer.store.member().is_some();
         if let Some(fault) = writer.store.verify(progress).await?.faults.first() {
             return Err(damaged(&writer.store.path, fault));
@@ -106,6 +106,9 @@ impl Store {
         let (draft, mut copy) = Store::begin(path, Making::Store).await?;
         let copied = self.copy_to(&mut copy, false, progress).await;
         let closed = copy.close().await;
-        copied.and_then(|copied| closed.and_then(|()| draft.add()).map(|()| copied))
+        let copied = copied?;
+        closed?;
+        draft.add()?;
+        Ok(copied)
     }
 }

@@ -7,10 +7,7 @@ mod chain;
 mod checkpoint;
 mod clock;
 mod copy;
-
 mod fault;
-mod verified;
-
 mod head;
 mod lines;
 mod load;
@@ -24,6 +21,7 @@ mod slice;
 mod sql;
 mod team;
 mod tls;
+mod verified;
 mod verify;
 
 use std::path::PathBuf;

@@ -15,7 +15,7 @@ use crate::fault::damaged;
 use crate::head::has_house;
 use crate::load::Load;
 use crate::open::{Making, newer};
-use crate::segment::{NO_LINK, Segment, TRACES};
+use crate::segment::{NO_LINK, Segment};
 use crate::{FORMAT_VERSION, Head, Store, checkpoint};
 
 #[derive(Serialize, Deserialize)]
@@ -68,14 +68,8 @@ impl<R: BufRead> Lines<'_, R> {
         let mut line = Vec::new();
         while line.is_empty() {
             self.number += 1;
-            if self
-                .source
-                .by_ref()
-                .take(MOST_BODY_BYTES)
-                .read_until(b'\n', &mut line)
-                .map_err(|cause| self.wrong(cause))?
-                == 0
-            {
+            let read = self.source.by_ref().take(MOST_BODY_BYTES).read_until(b'\n', &mut line);
+            if read.map_err(|cause| self.wrong(cause))? == 0 {
                 return Ok(None);
             }
             line.truncate(line.trim_ascii_end().len());
@@ -83,6 +77,24 @@ impl<R: BufRead> Lines<'_, R> {
         line.push(b'\n');
         Ok(Some(line))
     }
+
+    /// The lines of a segment that has so many records.
+    fn body(&mut self, records: usize) -> Result<Vec<u8>> {
+        let mut body = Vec::new();
+        for _ in 0..records {
+            match self.next()? {
+                Some(line) if (body.len() as u64) < MOST_BODY_BYTES => body.extend(line),
+                _ => return Err(self.wrong("a segment is cut short")),
+            }
+        }
+        Ok(body)
+    }
+}
+
+fn write_headed(out: &mut dyn Write, heading: &Heading, lines: &[u8]) -> std::io::Result<()> {
+    serde_json::to_writer(&mut *out, heading)?;
+    out.write_all(b"\n")?;
+    out.write_all(lines)
 }
 
 impl Store {
@@ -91,26 +103,17 @@ impl Store {
         let unwritten = |cause: std::io::Error| {
             Error::new(ErrorCode::Io, format!("Cannot write the record: {}.", cause_of(&cause)))
         };
-        let (origin, mut total) = (self.origin().await?, 0);
-        let mut write = |heading: &Heading, lines: &[u8]| {
-            serde_json::to_writer(&mut *out, heading)
-                .map_err(std::io::Error::from)
-                .and_then(|()| out.write_all(b"\n"))
-                .and_then(|()| out.write_all(lines))
-                .map_err(unwritten)
-        };
-        write(
-            &Heading::Store { format_version: FORMAT_VERSION, origin: origin.clone(), checkpoint: checkpoint(heads) },
-            &[],
-        )?;
+        let origin = self.origin().await?;
+        let first =
+            Heading::Store { format_version: FORMAT_VERSION, origin: origin.clone(), checkpoint: checkpoint(heads) };
+        write_headed(out, &first, &[]).map_err(unwritten)?;
+        let mut total = 0;
         for head in heads {
             let chain = self.segments(head, 0).await?;
-            let walk = Walk::over(&chain, if has_house(heads) { Sight::House } else { Sight::Client }, &origin);
+            let walk = Walk::over(&chain, Sight::of(heads), &origin);
             for mut segment in chain {
                 progress.step("Exporting", segment.sequence as usize, head.sequence as usize)?;
-                if segment.kind == TRACES && !walk.may_lack(&segment) {
-                    segment = self.segment(&segment.audience, segment.sequence).await?;
-                }
+                self.fetch_trace_body(&mut segment, &walk).await?;
                 let lines = if walk.may_lack(&segment) {
                     Vec::new()
                 } else {
@@ -119,20 +122,10 @@ impl Store {
                 let records = lines.iter().filter(|&&byte| byte == b'\n').count();
                 let Segment { audience, sequence, header_version, kind: of, batch, author, time_us, link, .. } =
                     segment;
-                write(
-                    &Heading::Segment {
-                        audience,
-                        sequence,
-                        header_version,
-                        of,
-                        batch,
-                        author,
-                        time_us,
-                        link: hex::encode(link),
-                        records,
-                    },
-                    &lines,
-                )?;
+                let link = hex::encode(link);
+                let header =
+                    Heading::Segment { audience, sequence, header_version, of, batch, author, time_us, link, records };
+                write_headed(out, &header, &lines).map_err(unwritten)?;
                 total += records;
             }
         }
@@ -150,7 +143,8 @@ impl Store {
         }
         self.execute("BEGIN IMMEDIATE").await?;
         self.set_origin(&origin).await?;
-        let (mut heads, mut load) = (Vec::<Head>::new(), Load::default());
+        let mut heads: Vec<Head> = Vec::new();
+        let mut load = Load::default();
         while let Some(line) = lines.next()? {
             progress.step("Reading the record", lines.number, 0)?;
             let Some(Heading::Segment {
@@ -167,15 +161,8 @@ impl Store {
             else {
                 return Err(lines.wrong("a segment's header is expected"));
             };
-            let (start, mut body) = (lines.number, Vec::new());
-            for _ in 0..records {
-                body.extend(
-                    lines
-                        .next()?
-                        .filter(|_| (body.len() as u64) < MOST_BODY_BYTES)
-                        .ok_or_else(|| lines.wrong("a segment is cut short"))?,
-                );
-            }
+            let start = lines.number;
+            let body = lines.body(records)?;
             let last = heads.pop_if(|head| head.audience == audience);
             let previous = last.as_ref().and_then(|head| hex::decode(&head.link).ok()).unwrap_or(NO_LINK.to_vec());
             let follows = last.map_or(0, |head| head.sequence) + 1 == sequence

@@ -9,15 +9,13 @@ use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteLockingMode};
 use sqlx::{ConnectOptions, Connection, SqliteConnection};
 
-use crate::fault::{AtStore, BUSY, damaged, not_a_store, primary_code};
+use crate::fault::{AtStore, BUSY, CANNOT_OPEN, READ_ONLY, damaged, not_a_store, primary_code};
 use crate::sql::PAGE_ROWS;
 use crate::{Backend, Seal, Store};
 
 /// Rises whenever an older Backsight could misread a store.
 pub const FORMAT_VERSION: i64 = 4;
 const APPLICATION_ID: i64 = 0x4253_4754;
-const READ_ONLY: i32 = 8;
-const CANNOT_OPEN: i32 = 14;
 const FIRST_WITH_SLICES: i64 = 3;
 const WAIT_FOR_WRITER: Duration = Duration::from_secs(120);
 
@@ -67,11 +65,8 @@ impl Store {
         }
         let options =
             SqliteConnectOptions::new().filename(&file).busy_timeout(WAIT_FOR_WRITER).row_buffer_size(PAGE_ROWS + 1);
-        let connection = match first_read(
-            options.clone().create_if_missing(create).immutable(!create && is_archived(&file)),
-        )
-        .await
-        {
+        let usual = options.clone().create_if_missing(create).immutable(!create && is_archived(&file));
+        let connection = match first_read(usual).await {
             Err(error) if !create && matches!(primary_code(&error), Some(READ_ONLY | CANNOT_OPEN)) => {
                 first_read(without_shared_memory(options, &file)).await.or(Err(error))
             }
@@ -106,13 +101,14 @@ impl Opening<'_> {
             .execute(&mut self.connection)
             .await
             .at(self.path)?;
-        if is_new && making == Making::Store {
-            self.use_write_ahead_log().await?;
-        }
         if is_new {
+            if making == Making::Store {
+                self.use_write_ahead_log().await?;
+            }
             self.migrate().await?;
         }
-        if found.1 < FIRST_WITH_SLICES {
+        let (_, version, _) = found;
+        if version < FIRST_WITH_SLICES {
             return Ok(None);
         }
         let row = sqlx::query_as("SELECT manifest, public_key, signature FROM slice")

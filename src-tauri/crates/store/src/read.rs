@@ -14,26 +14,33 @@ impl Store {
     pub(crate) fn fault_in(&self, heads: &[Head]) -> Option<String> {
         match &self.seal {
             Some(seal) => seal.fault(heads),
-            None => (!heads.is_empty() && !has_house(heads) && self.sees_house())
-                .then(|| "the house chain is gone".to_owned()),
+            None if !heads.is_empty() && !has_house(heads) && self.sees_house() => {
+                Some("the house chain is gone".to_owned())
+            }
+            None => None,
         }
     }
 
     /// The heads that a scope can see, all as of one moment.
     pub async fn heads(&mut self, scope: &Scope) -> Result<Vec<Head>> {
         let heads = self.all_heads().await?;
-        self.fault_in(&heads).map_or_else(|| Ok(within(heads, scope)), |fault| Err(damaged(&self.path, fault)))
+        match self.fault_in(&heads) {
+            Some(fault) => Err(damaged(&self.path, fault)),
+            None => Ok(within(heads, scope)),
+        }
     }
 
     /// A team store is asked only for the segments that it has not yet sent.
-    pub(crate) async fn chain(&mut self, head: &Head) -> Result<Vec<Segment>> {
+    async fn chain(&mut self, head: &Head) -> Result<Vec<Segment>> {
         let Backend::Team { team, .. } = &self.backend else { return self.segments(head, 0).await };
         let team = team.clone();
         let mut chain = team.recall(head);
         let later = self.segments(head, chain.last().map_or(0, |last| last.sequence)).await?;
-        let goes_on = chain.last().is_none_or(|last| {
-            later.first().map_or_else(|| hex::encode(&last.link) == head.link, |next| next.previous == last.link)
-        });
+        let goes_on = match (chain.last(), later.first()) {
+            (None, _) => true,
+            (Some(last), Some(next)) => next.previous == last.link,
+            (Some(last), None) => hex::encode(&last.link) == head.link,
+        };
         if goes_on {
             chain.extend(later)
         } else {
@@ -43,10 +50,18 @@ impl Store {
         Ok(chain)
     }
 
-    /// Every record of the chains up to these heads, without the bodies of traces.
-    pub(crate) async fn read_whole(&mut self, heads: &[Head], progress: &Progress) -> Result<Vec<Stamped>> {
-        let verified = self.read(VerifiedSegments::default(), heads, progress).await?.0;
-        verified.list().iter().map(|segment| verified.open(segment)).collect()
+    /// A chain comes without the bodies of traces. This fetches one, unless it is withheld from the reader.
+    pub(crate) async fn fetch_trace_body(&mut self, segment: &mut Segment, walk: &Walk) -> Result<()> {
+        if segment.kind == TRACES && !walk.may_lack(segment) {
+            *segment = self.segment(&segment.audience, segment.sequence).await?;
+        }
+        Ok(())
+    }
+
+    /// Every record of one chain up to its head, without the bodies of traces.
+    pub(crate) async fn read_whole(&mut self, head: &Head, progress: &Progress) -> Result<Vec<Stamped>> {
+        let (verified, _) = self.read(VerifiedSegments::default(), std::slice::from_ref(head), progress).await?;
+        verified.open_all()
     }
 
     /// The chains up to these heads, with every link checked, so that no figure comes from a damaged store. It goes on
@@ -57,7 +72,7 @@ impl Store {
         heads: &[Head],
         progress: &Progress,
     ) -> Result<(VerifiedSegments, usize)> {
-        self.read_as(if has_house(heads) { Sight::House } else { Sight::Client }, earlier, heads, progress).await
+        self.read_as(Sight::of(heads), earlier, heads, progress).await
     }
 
     /// What each chain has gained since an earlier reading. Nothing if that reading no longer holds.
@@ -98,8 +113,11 @@ impl Store {
             verified.team = Some(team.clone());
         }
         let total = heads.iter().fold(0usize, |total, head| total.saturating_add(head.sequence as usize));
-        let (kept, origin) = (verified.segments.len(), self.origin().await?);
-        let (mut gains, mut chains, mut census) = (gains.into_iter().flatten(), Vec::new(), Census::default());
+        let kept = verified.segments.len();
+        let origin = self.origin().await?;
+        let mut gains = gains.into_iter().flatten();
+        let mut chains = Vec::new();
+        let mut census = Census::default();
         for head in heads {
             let chain = match gains.next() {
                 Some(later) => later,

@@ -34,6 +34,10 @@ fn fingerprint(public_key: &[u8]) -> String {
     Sha256::digest(public_key)[..16].chunks(2).map(hex::encode).collect::<Vec<_>>().join("-")
 }
 
+fn signed_bytes(manifest: &str) -> Vec<u8> {
+    [PURPOSE, manifest.as_bytes()].concat()
+}
+
 impl IssuerKey {
     pub fn from_seed(seed: &[u8; 32]) -> Self {
         Self(SigningKey::from_bytes(seed))
@@ -53,12 +57,12 @@ pub struct Seal {
 
 impl Seal {
     pub(crate) fn read((manifest, public_key, signature): (String, Vec<u8>, Vec<u8>)) -> Result<Self, String> {
-        let (key, signature) =
-            (VerifyingKey::try_from(public_key.as_slice()).ok(), Signature::from_slice(&signature).ok());
+        let is_signed = match (VerifyingKey::try_from(public_key.as_slice()), Signature::from_slice(&signature)) {
+            (Ok(key), Ok(signature)) => key.verify_strict(&signed_bytes(&manifest), &signature).is_ok(),
+            _ => false,
+        };
         Ok(Self {
-            is_signed: key.zip(signature).is_some_and(|(key, signature)| {
-                key.verify_strict(&[PURPOSE, manifest.as_bytes()].concat(), &signature).is_ok()
-            }),
+            is_signed,
             manifest: serde_json::from_str(&manifest).map_err(|_| "the slice's manifest cannot be read")?,
             fingerprint: fingerprint(&public_key),
         })
@@ -98,7 +102,7 @@ impl Store {
             self.send(slice, head, 0, Sight::Client, progress).await?;
         }
         let text = serde_json::to_string(manifest).map_err(Error::internal)?;
-        let signature = key.0.sign(&[PURPOSE, text.as_bytes()].concat());
+        let signature = key.0.sign(&signed_bytes(&text));
         if let Backend::File(connection) = &mut slice.backend {
             let seal = sqlx::query("INSERT INTO slice VALUES (1, ?, ?, ?)")
                 .bind(text)
@@ -125,10 +129,8 @@ impl Store {
     /// any of the earlier one's records.
     async fn beyond(&mut self, earlier: &mut Self, progress: &Progress) -> Result<Result<(usize, bool), String>> {
         let not_a_slice = |store: &Self| Error::usage(format!("{} is not a slice.", store.path.display()));
-        let (own, other) = (
-            self.seal.clone().ok_or_else(|| not_a_slice(self))?,
-            earlier.seal.clone().ok_or_else(|| not_a_slice(earlier))?,
-        );
+        let own = self.seal.clone().ok_or_else(|| not_a_slice(self))?;
+        let other = earlier.seal.clone().ok_or_else(|| not_a_slice(earlier))?;
         if own.manifest.client != other.manifest.client {
             return Ok(Err(format!("the earlier slice is that of {}", other.manifest.client)));
         }
@@ -146,20 +148,19 @@ impl Store {
                     head.audience, head.sequence
                 )));
             };
-            let (ours, theirs) = (self.segments(own, 0).await?, earlier.segments(&head, 0).await?);
+            let ours = self.segments(own, 0).await?;
+            let theirs = earlier.segments(&head, 0).await?;
             if let Some((segment, _)) = ours.iter().zip(&theirs).find(|(ours, theirs)| ours.link != theirs.link) {
                 return Ok(Err(segment.at("is not what the earlier slice has there")));
             }
-            let (now, then) = (
-                self.read_whole(std::slice::from_ref(own), progress).await?,
-                earlier.read_whole(std::slice::from_ref(&head), progress).await?,
-            );
-            if let Some((_, segment)) =
-                now.iter().zip(&then).zip(&ours).find(|((now, then), _)| !is_part_of(&now.records, &then.records))
-            {
-                return Ok(Err(segment.at("is restated with records that the earlier slice does not have")));
+            let now = self.read_whole(own, progress).await?;
+            let then = earlier.read_whole(&head, progress).await?;
+            for ((now, then), segment) in now.iter().zip(&then).zip(&ours) {
+                if !is_part_of(&now.records, &then.records) {
+                    return Ok(Err(segment.at("is restated with records that the earlier slice does not have")));
+                }
+                withholds |= now.records.len() < then.records.len();
             }
-            withholds |= now.iter().zip(&then).any(|(now, then)| now.records.len() < then.records.len());
             newer -= head.sequence;
         }
         Ok(Ok((newer as usize, withholds)))

@@ -111,7 +111,8 @@ impl Team {
         if let Some(password) = password.filter(|password| !password.is_empty()) {
             options = options.password(password);
         }
-        let (login, database) = (options.get_username(), options.get_database().unwrap_or(options.get_username()));
+        let login = options.get_username();
+        let database = options.get_database().unwrap_or(login);
         let shown = format!("postgres://{login}@{host}:{}/{database}", options.get_port()).into();
         Ok(Self {
             options: options.application_name("backsight").disable_statement_logging(),
@@ -167,18 +168,18 @@ impl Team {
     /// Nothing where the database is not set up.
     async fn version(&self, connection: &mut PgConnection) -> Result<Option<i64>> {
         let usable = "SELECT has_schema_privilege(oid, 'USAGE') FROM pg_namespace WHERE nspname = 'backsight'";
-        match sqlx::query_scalar(usable).fetch_optional(&mut *connection).await.at(&self.shown)? {
-            None => Ok(None),
-            Some(false) => Err(self.no_role()),
-            Some(true) => match sqlx::query_scalar("SELECT format_version FROM store")
-                .fetch_one(connection)
-                .await
-                .at(&self.shown)?
-            {
-                version if version > FORMAT_VERSION => Err(newer(&self.shown, version)),
-                version => Ok(Some(version)),
-            },
+        let is_usable: Option<bool> =
+            sqlx::query_scalar(usable).fetch_optional(&mut *connection).await.at(&self.shown)?;
+        let Some(is_usable) = is_usable else { return Ok(None) };
+        if !is_usable {
+            return Err(self.no_role());
         }
+        let version: i64 =
+            sqlx::query_scalar("SELECT format_version FROM store").fetch_one(connection).await.at(&self.shown)?;
+        if version > FORMAT_VERSION {
+            return Err(newer(&self.shown, version));
+        }
+        Ok(Some(version))
     }
 
     fn no_role(&self) -> Error {
@@ -221,7 +222,8 @@ impl Team {
 
 impl Store {
     pub async fn connect(team: &Arc<Team>) -> Result<Self> {
-        let (mut connection, path) = (team.reach().await?, team.shown.clone());
+        let mut connection = team.reach().await?;
+        let path = team.shown.clone();
         let Some(version) = team.version(&mut connection).await? else {
             return Err(Error::new(ErrorCode::NotAStore, format!("{} is not set up for Backsight.", path.display()))
                 .hint("Its owner can set it up.")

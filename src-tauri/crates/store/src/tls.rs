@@ -1,7 +1,7 @@
 //! How a team store's certificate is checked. Only a setting that plainly says so turns the check off.
 
 use std::net::IpAddr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use backsight_record::{Error, Result};
 use sqlx::postgres::{PgConnectOptions, PgSslMode};
@@ -123,7 +123,10 @@ impl Tls {
             settings.append_pair("sslmode", name_of(mode));
         }
         if is_checked && let Some(file) = &authority {
-            let file = std::path::absolute(file).ok().filter(|_| !is_system).unwrap_or_else(|| file.into());
+            let file = match std::path::absolute(file) {
+                Ok(absolute) if !is_system => absolute,
+                _ => PathBuf::from(file),
+            };
             settings.append_pair("sslrootcert", &file.to_string_lossy());
         }
         Ok(Self { mode, settings: settings.finish(), authorities })

@@ -92,7 +92,9 @@ pub struct VerifiedSegments {
 impl VerifiedSegments {
     /// What was read of a damaged store is not kept, so that a mended one can be read.
     pub(crate) fn damage(&self, fault: String) -> Error {
-        self.team.iter().for_each(|team| team.forget());
+        if let Some(team) = &self.team {
+            team.forget();
+        }
         damaged(&self.path, fault)
     }
 
@@ -118,6 +120,10 @@ impl VerifiedSegments {
                 body: Body::Open(records),
             });
         }
+    }
+
+    pub(crate) fn open_all(&self) -> Result<Vec<Stamped>> {
+        self.segments.iter().map(|segment| self.open(segment)).collect()
     }
 
     /// A segment's records, once its body matches its hash.

@@ -9,7 +9,6 @@ use crate::chain::{Sight, Walk};
 use crate::checkpoint::{Anchor, Mark};
 use crate::fault::AtStore;
 use crate::head::{has_house, within};
-use crate::segment::TRACES;
 use crate::{Backend, Store};
 
 named_enum! {
@@ -102,37 +101,36 @@ impl Store {
         checkpoint: Option<&str>,
         progress: &Progress,
     ) -> Result<Verification> {
-        let (anchor, mut faults) = (checkpoint.map(Anchor::parse).transpose()?, Vec::new());
+        let anchor = checkpoint.map(Anchor::parse).transpose()?;
+        let mut faults = Vec::new();
         if let (Backend::File(connection), Scope::Everything) = (&mut self.backend, scope) {
             let pages: Vec<String> =
                 sqlx::query_scalar("PRAGMA integrity_check(20)").fetch_all(connection).await.at(&self.path)?;
             faults.extend(pages.into_iter().filter(|line| line != "ok"));
         }
-        let (heads, origin) = (self.all_heads().await?, self.origin().await?);
+        let heads = self.all_heads().await?;
+        let origin = self.origin().await?;
         faults.extend(self.fault_in(&heads));
         let heads = within(heads, scope);
-        let (mut census, mut chains, mut segments) = (Census::default(), Vec::new(), 0);
+        let mut census = Census::default();
+        let mut chains = Vec::new();
+        let mut segments = 0;
         for head in &heads {
             let chain = self.segments(head, i64::MIN).await?;
-            let mut walk = Walk::over(&chain, if has_house(&heads) { Sight::House } else { Sight::Client }, &origin);
+            let mut walk = Walk::over(&chain, Sight::of(&heads), &origin);
             if has_house(&heads) {
-                let unrecorded = self
-                    .kept_back(&head.audience)
-                    .await?
-                    .into_iter()
-                    .filter(|sequence| *sequence <= head.sequence && !walk.withheld.contains_key(sequence));
-                faults.extend(unrecorded.map(|sequence| {
-                    format!(
-                        "segment {sequence} of the {} chain is kept from the client, and no record says so",
-                        head.audience
-                    )
-                }));
+                for sequence in self.kept_back(&head.audience).await? {
+                    if sequence <= head.sequence && !walk.withheld.contains_key(&sequence) {
+                        faults.push(format!(
+                            "segment {sequence} of the {} chain is kept from the client, and no record says so",
+                            head.audience
+                        ));
+                    }
+                }
             }
             chains.push(chain.iter().map(Mark::of).collect());
             for mut segment in chain {
-                if segment.kind == TRACES && !walk.may_lack(&segment) {
-                    segment = self.segment(&segment.audience, segment.sequence).await?;
-                }
+                self.fetch_trace_body(&mut segment, &walk).await?;
                 progress.step("Verifying", segments as usize, 0)?;
                 segments += 1;
                 match walk.open(&segment, true) {
