@@ -9,7 +9,7 @@ use crate::{BLANK, Expected, Name};
 
 /// Who a record belongs to. Each audience has its own chain.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, JsonSchema)]
-#[serde(try_from = "String", into = "String")]
+#[schemars(with = "String")]
 pub enum Audience {
     #[default]
     House,
@@ -96,20 +96,6 @@ impl FromStr for Audience {
 }
 
 crate::as_text!(Audience);
-
-impl TryFrom<String> for Audience {
-    type Error = Expected;
-
-    fn try_from(text: String) -> Result<Self, Expected> {
-        text.parse()
-    }
-}
-
-impl From<Audience> for String {
-    fn from(audience: Audience) -> String {
-        audience.to_string()
-    }
-}
 
 /// The audiences that a read may see.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -26,7 +26,7 @@ pub fn zone_with_offset(time: DateTime<FixedOffset>) -> Option<Zone> {
 
 /// A time as precisely as it was given. A bare date stays one, so that it is never shown as the day before.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, JsonSchema)]
-#[serde(try_from = "String", into = "String")]
+#[schemars(with = "String")]
 pub enum Moment {
     Day(NaiveDate),
     Instant(Instant),
@@ -138,11 +138,5 @@ impl TryFrom<String> for Moment {
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         text.parse()
-    }
-}
-
-impl From<Moment> for String {
-    fn from(moment: Moment) -> String {
-        moment.to_string()
     }
 }
