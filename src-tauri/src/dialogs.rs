@@ -6,9 +6,21 @@ use tauri::{WebviewWindow, Wry};
 use tauri_plugin_dialog::{DialogExt, FileDialogBuilder};
 
 const STORE: (&str, &[&str]) = ("Backsight stores", &["backsight"]);
+const IMPORTED: &[&str] = &[
+    "csv", "tsv", "txt", "xlsx", "xls", "xlsm", "ods", "parquet", "gz", "json", "jsonl", "ndjson", "eval", "xml",
+    "toml",
+];
+
+fn unfiltered(window: &WebviewWindow, title: &str) -> FileDialogBuilder<Wry> {
+    window.dialog().file().set_parent(window).set_title(title)
+}
 
 fn dialog(window: &WebviewWindow, title: &str, (kind, extensions): (&str, &[&str])) -> FileDialogBuilder<Wry> {
-    window.dialog().file().set_parent(window).set_title(title).add_filter(kind, extensions)
+    unfiltered(window, title).add_filter(kind, extensions)
+}
+
+fn pick_several(dialog: FileDialogBuilder<Wry>) -> Option<Vec<String>> {
+    Some(dialog.blocking_pick_files()?.iter().map(ToString::to_string).collect())
 }
 
 /// The first extension is added to a name that has none.
@@ -20,11 +32,8 @@ fn save(window: &WebviewWindow, title: &str, filter: (&str, &[&str]), stem: &str
         .into_path()
         .ok()?;
     // The dialog asked about replacing only the name as typed.
-    Some(
-        Some(path.with_extension(extension))
-            .filter(|completed| path.extension().is_none() && !completed.exists())
-            .unwrap_or(path),
-    )
+    let completed = path.with_extension(extension);
+    Some(if path.extension().is_none() && !completed.exists() { completed } else { path })
 }
 
 pub fn store_to_read(window: &WebviewWindow, title: &str) -> Option<PathBuf> {
@@ -36,22 +45,13 @@ pub fn store_to_write(window: &WebviewWindow, title: &str, stem: &str) -> Option
 }
 
 pub fn files_to_import(window: &WebviewWindow) -> Option<Vec<String>> {
-    let tables = dialog(
-        window,
-        "Import files",
-        (
-            "Tables, logs and contracts",
-            &[
-                "csv", "tsv", "txt", "xlsx", "xls", "xlsm", "ods", "parquet", "gz", "json", "jsonl", "ndjson", "eval",
-                "xml", "toml",
-            ],
-        ),
-    );
-    Some(tables.add_filter("All files", &["*"]).blocking_pick_files()?.iter().map(ToString::to_string).collect())
+    pick_several(
+        dialog(window, "Import files", ("Tables, logs and contracts", IMPORTED)).add_filter("All files", &["*"]),
+    )
 }
 
 pub fn folder(window: &WebviewWindow, title: &str) -> Option<String> {
-    Some(window.dialog().file().set_parent(window).set_title(title).blocking_pick_folder()?.to_string())
+    Some(unfiltered(window, title).blocking_pick_folder()?.to_string())
 }
 
 pub fn suite_file(window: &WebviewWindow) -> Option<String> {
@@ -59,7 +59,7 @@ pub fn suite_file(window: &WebviewWindow) -> Option<String> {
 }
 
 pub fn program_file(window: &WebviewWindow) -> Option<String> {
-    Some(window.dialog().file().set_parent(window).set_title("Choose a program").blocking_pick_file()?.to_string())
+    Some(unfiltered(window, "Choose a program").blocking_pick_file()?.to_string())
 }
 
 pub fn export_file(window: &WebviewWindow, table: &str, format: &str) -> Option<PathBuf> {
@@ -75,13 +75,7 @@ pub fn digest_file(window: &WebviewWindow, format: &str) -> Option<PathBuf> {
 }
 
 pub fn plan_files(window: &WebviewWindow) -> Option<Vec<String>> {
-    Some(
-        dialog(window, "Import plans", ("Plans and cards", &["toml", "json", "csv"]))
-            .blocking_pick_files()?
-            .iter()
-            .map(ToString::to_string)
-            .collect(),
-    )
+    pick_several(dialog(window, "Import plans", ("Plans and cards", &["toml", "json", "csv"])))
 }
 
 pub fn cards_file(window: &WebviewWindow) -> Option<PathBuf> {

@@ -91,8 +91,8 @@ fn go(app: &AppHandle) -> tauri::Result<Submenu<Wry>> {
     let (back, forward) = if ON_MAC { ("Cmd+[", "Cmd+]") } else { ("Alt+Left", "Alt+Right") };
     let mut menu = SubmenuBuilder::new(app, "&Go")
         .item(&keyed(app, "back", "&Back", back)?)
-        .item(&keyed(app, "forward", "&Forward", forward)?);
-    menu = menu.separator();
+        .item(&keyed(app, "forward", "&Forward", forward)?)
+        .separator();
     for section in SECTIONS {
         if let [(page, _)] = section.pages {
             menu = menu.text(format!("go-{page}"), section.name);
