@@ -42,14 +42,15 @@ fn area(tied: &[Block], ranked: &[(u64, u32, bool)], outcomes: &[bool]) -> Optio
     }
     let value = wins / (events * others);
 
-    let (mut pseudo_values, mut ranked) = (vec![0.0; ranked.len()], ranked.iter());
+    let mut pseudo_values = vec![0.0; ranked.len()];
+    let mut ranked = ranked.iter();
     let (mut others_below, mut events_above) = (0.0, events);
     for block in tied {
         let (events_here, others_here) = sides(block);
         events_above -= events_here;
         // The share of non-events below it, and of events above it.
-        let (as_event, as_other) =
-            ((others_below + others_here / 2.0) / others, (events_above + events_here / 2.0) / events);
+        let as_event = (others_below + others_here / 2.0) / others;
+        let as_other = (events_above + events_here / 2.0) / events;
         let by_outcome = [value + (as_other - value) * rows / others, value + (as_event - value) * rows / events];
         for &(_, row, event) in ranked.by_ref().take(block.rows as usize) {
             pseudo_values[row as usize] = by_outcome[usize::from(event)];

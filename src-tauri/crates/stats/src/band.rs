@@ -7,7 +7,7 @@ use rand_distr::{Binomial, Distribution};
 
 use crate::{Block, SharedDays, isotonic};
 
-pub const BAND_LEVEL: f64 = 0.9;
+const BAND_LEVEL: f64 = 0.9;
 const MOST_BINS: u64 = 2000;
 const DRAWS: usize = 400;
 
@@ -27,9 +27,13 @@ impl Law {
     }
 
     fn tabled(rows: u64, chance: f64) -> Option<Self> {
-        let odds = Some(chance / (1.0 - chance)).filter(|odds| rows >= LEAST_TABLED && odds.is_normal())?;
+        let odds = chance / (1.0 - chance);
+        if rows < LEAST_TABLED || !odds.is_normal() {
+            return None;
+        }
         // What lies further out has a chance below one in a billion.
-        let (mean, reach) = (rows as f64 * chance, 7.0 * (rows as f64 * chance * (1.0 - chance)).sqrt() + 7.0);
+        let mean = rows as f64 * chance;
+        let reach = 7.0 * (mean * (1.0 - chance)).sqrt() + 7.0;
         let (least, most) = ((mean - reach) as u64, rows.min((mean + reach) as u64));
         let next = |weight: &mut f64, count: u64| {
             Some(std::mem::replace(weight, *weight * odds * (rows - count) as f64 / (count + 1) as f64))

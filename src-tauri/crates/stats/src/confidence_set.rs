@@ -15,10 +15,7 @@ const MOST_BLOCKS: usize = 400;
 pub fn among_best(losses: &[Vec<f64>], units: &Units, seed: u64) -> Vec<bool> {
     let mut is_kept = vec![true; losses.len()];
     let length = units.count().div_ceil(MOST_BLOCKS).max(units.overlap());
-    let pooled = |own: &Vec<f64>| {
-        Vec::from_iter(units.sums(own.iter().copied()).chunks(length).map(|block| block.iter().sum::<f64>()))
-    };
-    let blocks: Vec<Vec<f64>> = losses.iter().map(pooled).collect();
+    let blocks: Vec<Vec<f64>> = losses.iter().map(|own| units.block_sums(own, length)).collect();
     let totals: Vec<f64> = blocks.iter().map(|own| own.iter().sum()).collect();
 
     let mut random = ChaCha8Rng::seed_from_u64(seed);

@@ -4,11 +4,6 @@ use statrs::distribution::{ContinuousCDF, Normal};
 
 use crate::{ALPHA, Units, paired_test};
 
-pub fn standard_deviation(values: &[f64]) -> f64 {
-    let mean = values.iter().sum::<f64>() / values.len() as f64;
-    (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / values.len() as f64).sqrt()
-}
-
 /// Each row's part in the covariance of being inside and its result. A row on neither side has none.
 fn parts(values: &[f64], is_inside: &[Option<bool>]) -> Vec<f64> {
     let sided = || values.iter().zip(is_inside).filter_map(|(&value, side)| Some((value, f64::from((*side)?))));
@@ -25,16 +20,12 @@ fn parts(values: &[f64], is_inside: &[Option<bool>]) -> Vec<f64> {
 /// One-sided. The units' sums are divided by their own root sum of squares, so no few units can carry it, however extreme.
 pub fn contrast_p_value(values: &[f64], is_inside: &[Option<bool>], units: &Units) -> f64 {
     let parts = parts(values, is_inside);
-    let by = |grouping: &Units| {
-        let blocks: Vec<f64> = grouping
-            .sums(parts.iter().copied())
-            .chunks(grouping.overlap().max(1))
-            .map(|block| block.iter().sum())
-            .collect();
+    let p_value_by = |grouping: &Units| {
+        let blocks = grouping.block_sums(&parts, grouping.overlap());
         let scale = blocks.iter().map(|block| block * block).sum::<f64>().sqrt();
         if scale > 0.0 { Normal::standard().cdf(blocks.iter().sum::<f64>() / scale) } else { 1.0 }
     };
-    units.groupings().map(by).fold(0.0, f64::max)
+    units.groupings().map(p_value_by).fold(0.0, f64::max)
 }
 
 /// Whether the difference still shows once results are allowed to run alike for long stretches.

@@ -60,7 +60,8 @@ struct Persistence {
 
 impl Persistence {
     fn of(days: &[Day]) -> Self {
-        let (mean, squares) = (mean_of(days), squares_of(days).max(1e-300));
+        let mean = mean_of(days);
+        let squares = squares_of(days).max(1e-300);
         let correlation = |lag: usize| {
             days.iter().zip(&days[lag..]).map(|(a, b)| (a.mean - mean) * (b.mean - mean)).sum::<f64>() / squares
         };
@@ -93,7 +94,8 @@ fn by_counts(before: &[Day], after: &[Day], persistence: Persistence) -> f64 {
     let counts = |days: &[Day]| {
         days.iter().fold((0.0, 0.0), |(poor, all), day| (poor + day.poor, all + day.results.len() as f64))
     };
-    let ((poor, all), (poor_now, all_now)) = (counts(before), counts(after));
+    let (poor, all) = counts(before);
+    let (poor_now, all_now) = counts(after);
     let share = poor / all;
     let scatter: f64 = before.iter().map(|day| (day.poor - share * day.results.len() as f64).powi(2)).sum();
     let effect = (scatter / (all * share * (1.0 - share)).max(1e-300)).max(1.0);
@@ -104,30 +106,36 @@ fn by_counts(before: &[Day], after: &[Day], persistence: Persistence) -> f64 {
     fall_p_value(scaled(poor, all, before.len()), scaled(poor_now, all_now, after.len()))
 }
 
+#[derive(Default)]
+struct RunCounts {
+    runs: f64,
+    poor: f64,
+}
+
 /// Each case against its own past, so that a change in the mix of cases is no fall. It is Chernoff's bound on the exact
 /// test that Mantel and Haenszel approximate, since the approximation takes one slip of a steady case for a fall.
 /// Nothing where most of the later runs are of new cases.
 fn by_cases(before: &[Day], after: &[Day], is_poor: impl Fn(f64) -> bool) -> Option<f64> {
-    // For each case, before and after: its runs, and its poor ones.
-    let mut cases: HashMap<u32, [[f64; 2]; 2]> = HashMap::new();
+    // For each case: before, and then after.
+    let mut cases: HashMap<u32, [RunCounts; 2]> = HashMap::new();
     for (side, days) in [before, after].into_iter().enumerate() {
         for result in days.iter().flat_map(|day| day.results) {
-            let [runs, poor] = &mut cases.entry(result.case?).or_default()[side];
-            *runs += 1.0;
-            *poor += f64::from(is_poor(result.value));
+            let counts = &mut cases.entry(result.case?).or_default()[side];
+            counts.runs += 1.0;
+            counts.poor += f64::from(is_poor(result.value));
         }
     }
     let mut shared: Vec<_> =
-        cases.into_iter().filter(|(_, [before, after])| before[0] > 0.0 && after[0] > 0.0).collect();
+        cases.into_iter().filter(|(_, [before, after])| before.runs > 0.0 && after.runs > 0.0).collect();
     shared.sort_unstable_by_key(|&(case, _)| case);
     let later_runs: usize = after.iter().map(|day| day.results.len()).sum();
-    if 2.0 * shared.iter().map(|(_, [_, after])| after[0]).sum::<f64>() < later_runs as f64 {
+    if 2.0 * shared.iter().map(|(_, [_, after])| after.runs).sum::<f64>() < later_runs as f64 {
         return None;
     }
     let log_bound = |tilt: f64| {
-        let of_case = |(_, [before, after]): &(u32, [[f64; 2]; 2])| {
-            let share = (before[1] + after[1]) / (before[0] + after[0]);
-            after[0] * (share * tilt.exp_m1()).ln_1p() - tilt * after[1]
+        let of_case = |(_, [before, after]): &(u32, [RunCounts; 2])| {
+            let share = (before.poor + after.poor) / (before.runs + after.runs);
+            after.runs * (share * tilt.exp_m1()).ln_1p() - tilt * after.poor
         };
         shared.iter().map(of_case).sum::<f64>()
     };
@@ -139,10 +147,8 @@ fn middle(results: &[Dated]) -> f64 {
     let mut values: Vec<f64> = results.iter().map(|result| result.value).collect();
     let half = values.len() / 2;
     let median = *values.select_nth_unstable_by(half, f64::total_cmp).1;
-    let (under, at_most) = (
-        values.iter().filter(|&&value| value < median).count(),
-        values.iter().filter(|&&value| value <= median).count(),
-    );
+    let under = values.iter().filter(|&&value| value < median).count();
+    let at_most = values.iter().filter(|&&value| value <= median).count();
     if under > 0 && (at_most == values.len() || half - under <= at_most - half) { median } else { median.next_up() }
 }
 
@@ -168,7 +174,9 @@ fn has_recovered(before: &[Day], fallen: &[Day]) -> bool {
 
 /// The fall that stands after the last day, if any. `share` is this watch's part of a year's allowance of false alarms.
 pub fn find_fall(mut results: Vec<Dated>, share: f64) -> Option<Fall> {
-    results.first()?;
+    if results.is_empty() {
+        return None;
+    }
     results.sort_by_key(|result| result.day);
     let middle = middle(&results);
     let is_poor = |value: f64| value < middle;
@@ -183,11 +191,17 @@ pub fn find_fall(mut results: Vec<Dated>, share: f64) -> Option<Fall> {
 
     let level = share * ALPHA / (LOOKS_A_YEAR * WINDOWS.len() as f64);
     let tested = |window: usize| {
-        let (before, after) =
-            days.split_at(days.len().checked_sub(window).filter(|&left| left >= window.max(LEAST_DAYS_BEFORE))?);
-        let (variance, persistence) =
-            ((squares_of(before) + squares_of(after)) / (days.len() - 2) as f64, Persistence::of(before));
-        let of_days = Some(by_days(before, after, variance, persistence)).filter(|&p| p <= level)?;
+        if days.len() < window + window.max(LEAST_DAYS_BEFORE) {
+            return None;
+        }
+        let (before, after) = days.split_at(days.len() - window);
+        let variance = (squares_of(before) + squares_of(after)) / (days.len() - 2) as f64;
+        let persistence = Persistence::of(before);
+        let of_days = by_days(before, after, variance, persistence);
+        let shows_in_days = of_days <= level;
+        if !shows_in_days {
+            return None;
+        }
         let of_results = by_cases(before, after, is_poor).unwrap_or_else(|| by_counts(before, after, persistence));
         (of_results <= level).then_some(of_days.max(of_results))
     };

@@ -3,7 +3,7 @@
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use crate::slow::SlowError;
-use crate::{ALPHA, MIN_UNITS, Units};
+use crate::{ALPHA, MIN_UNITS, Units, mean};
 
 /// Variances below this are rounding error in a set of equal values.
 const NO_SPREAD: f64 = 1e-24;
@@ -16,8 +16,9 @@ pub struct Estimate {
     pub standard_error: f64,
 }
 
-pub fn mean(values: &[f64]) -> Option<f64> {
-    (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
+/// `None` where the units are too few to carry an interval.
+fn mean_if_enough(values: &[f64], units: &Units) -> Option<f64> {
+    if units.suffice() { mean(values) } else { None }
 }
 
 /// How far a mean may be off, under one grouping of its rows.
@@ -87,7 +88,8 @@ impl<'a> Samplings<'a> {
 
     /// Wilson's interval at the n whose variance gives the widest reach. The standard error stays the units' own.
     fn wilson(&self, value: f64, most_rows: f64) -> Option<Estimate> {
-        let (spread, t) = (value * (1.0 - value), critical_t(self.0[0].units)?);
+        let spread = value * (1.0 - value);
+        let t = critical_t(self.0[0].units)?;
         let own = wilson_at(value, (spread / self.own_variance()).min(most_rows), t);
         let rows = (spread / (self.slow_reach()? / t).powi(2)).min(most_rows);
         Some(Estimate { standard_error: own.standard_error, ..wilson_at(value, rows, t) })
@@ -109,7 +111,7 @@ fn around(value: f64, reach: f64, standard_error: f64) -> Estimate {
 
 /// For values of 0 and 1: Wilson's interval at the effective n, p(1−p)/variance, never above `most_rows`.
 pub fn rate_interval(values: &[f64], units: &Units, most_rows: usize) -> Option<Estimate> {
-    let rate = mean(values).filter(|_| units.suffice())?;
+    let rate = mean_if_enough(values, units)?;
     if rate * (1.0 - rate) <= 0.0 {
         return wilson_of_equals(rate, units, most_rows as f64);
     }
@@ -119,7 +121,7 @@ pub fn rate_interval(values: &[f64], units: &Units, most_rows: usize) -> Option<
 /// For values from 0 to 1, such as squared errors: Wilson's shape, which leans away from the nearer bound, at the
 /// n that gives the mean's variance.
 pub fn bounded_mean_interval(values: &[f64], units: &Units) -> Option<Estimate> {
-    let value = mean(values).filter(|_| units.suffice())?.clamp(0.0, 1.0);
+    let value = mean_if_enough(values, units)?.clamp(0.0, 1.0);
     let samplings = Samplings::of(units, |units| Sampling::of(values, value, units));
     if samplings.own_variance() <= NO_SPREAD || value * (1.0 - value) <= 0.0 {
         return wilson_of_equals(value, units, f64::MAX);
@@ -130,7 +132,7 @@ pub fn bounded_mean_interval(values: &[f64], units: &Units) -> Option<Estimate> 
 /// For any values: the mean ± t standard errors. Equal values get the error that one unit differing by 1 would give,
 /// since no interval has zero width.
 pub fn mean_interval(values: &[f64], units: &Units) -> Option<Estimate> {
-    let value = mean(values).filter(|_| units.suffice())?;
+    let value = mean_if_enough(values, units)?;
     let samplings = Samplings::of(units, |units| Sampling::of(values, value, units));
     if samplings.own_variance() <= NO_SPREAD {
         let error = 1.0 / fewest_effective(units);
@@ -155,7 +157,7 @@ pub struct PairedTest {
 }
 
 pub fn paired_test(differences: &[f64], units: &Units) -> Option<PairedTest> {
-    let value = mean(differences).filter(|_| units.suffice())?;
+    let value = mean_if_enough(differences, units)?;
     let samplings = Samplings::of(units, |units| Sampling::of(differences, value, units));
     if samplings.own_variance() <= NO_SPREAD {
         // Every sign is the same, so the sign-flip test is exact. The error is that of one unit's having no difference.
@@ -182,26 +184,31 @@ pub fn reach_at(reach: f64, threshold: f64) -> f64 {
     reach * z(threshold) / z(ALPHA)
 }
 
+/// How many standard errors a normal 95% interval reaches each way.
+pub(crate) fn critical_z() -> f64 {
+    Normal::standard().inverse_cdf(1.0 - ALPHA / 2.0)
+}
+
 fn critical_t(units: &Units) -> Option<f64> {
-    let (freedom, level) = (units.degrees_of_freedom(), 1.0 - ALPHA / 2.0);
+    let freedom = units.degrees_of_freedom();
     if freedom > 1000.0 {
         // Inverting the beta function loses accuracy here, where Fisher's expansion is exact to eight places.
-        let z = Normal::standard().inverse_cdf(level);
+        let z = critical_z();
         let second = (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / (96.0 * freedom * freedom);
         return Some(z + (z.powi(3) + z) / (4.0 * freedom) + second);
     }
-    Some(StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(level))
+    Some(StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(1.0 - ALPHA / 2.0))
 }
 
 /// Wilson's interval for a published rate, whose rows cannot be checked for dependence.
 pub fn plain_wilson(rate: f64, rows: u32) -> Option<Estimate> {
-    (rows as usize >= MIN_UNITS)
-        .then(|| wilson_at(rate, f64::from(rows), Normal::standard().inverse_cdf(1.0 - ALPHA / 2.0)))
+    (rows as usize >= MIN_UNITS).then(|| wilson_at(rate, f64::from(rows), critical_z()))
 }
 
 /// Wilson (1927), with t in place of z.
 fn wilson_at(value: f64, rows: f64, t: f64) -> Estimate {
-    let (pull, variance) = (t * t / rows, value * (1.0 - value) / rows);
+    let pull = t * t / rows;
+    let variance = value * (1.0 - value) / rows;
     let centre = (value + pull / 2.0) / (1.0 + pull);
     let reach = t * (variance + pull / (4.0 * rows)).sqrt() / (1.0 + pull);
     let (low, high) = ((centre - reach).clamp(0.0, value), (centre + reach).clamp(value, 1.0));

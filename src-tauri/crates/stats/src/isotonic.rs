@@ -27,13 +27,15 @@ pub fn pool_ties(forecasts: &[f64], outcomes: &[bool]) -> Vec<Block> {
     let mut sides = [Vec::with_capacity(forecasts.len()), Vec::with_capacity(forecasts.len())];
     forecasts.iter().zip(outcomes).for_each(|(&forecast, &event)| sides[usize::from(event)].push(sortable(forecast)));
     sides.iter_mut().for_each(|side| side.sort_unstable());
-    let ([others, events], mut blocks) = (&sides, Vec::with_capacity(forecasts.len()));
+    let [others, events] = &sides;
+    let mut blocks = Vec::with_capacity(forecasts.len());
     let (mut other, mut event) = (0, 0);
     while other < others.len() || event < events.len() {
         let next = |side: &[u64], place: usize| side.get(place).copied().unwrap_or(u64::MAX);
         let (as_other, as_event) = (next(others, other), next(events, event));
         let is_event = as_event < as_other || other == others.len();
-        (other, event) = (other + usize::from(!is_event), event + usize::from(is_event));
+        other += usize::from(!is_event);
+        event += usize::from(is_event);
         add_to(&mut blocks, as_other.min(as_event), is_event);
     }
     blocks

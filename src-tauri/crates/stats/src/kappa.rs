@@ -1,8 +1,7 @@
 //! How far two judges agree beyond chance.
 
-use statrs::distribution::{ContinuousCDF, Normal};
-
-use crate::{ALPHA, Estimate, MIN_UNITS};
+use crate::interval::critical_z;
+use crate::{Estimate, MIN_UNITS};
 
 /// Counts by one judge's verdict and then the other's.
 pub type Agreement = [[f64; 2]; 2];
@@ -14,7 +13,10 @@ pub fn kappa(table: Agreement) -> Option<(f64, f64)> {
     let p = table.map(|row| row.map(|cell| cell / n));
     let (rows, columns) = ([0, 1].map(|i| p[i][0] + p[i][1]), [0, 1].map(|j| p[0][j] + p[1][j]));
     let chance = rows[0] * columns[0] + rows[1] * columns[1];
-    let kappa = Some((p[0][0] + p[1][1] - chance) / (1.0 - chance)).filter(|kappa| kappa.is_finite())?;
+    let kappa = (p[0][0] + p[1][1] - chance) / (1.0 - chance);
+    if !kappa.is_finite() {
+        return None;
+    }
     let agreeing: f64 = (0..2).map(|i| p[i][i] * (1.0 - (rows[i] + columns[i]) * (1.0 - kappa)).powi(2)).sum();
     let differing: f64 = (0..2).map(|i| p[i][1 - i] * (columns[i] + rows[1 - i]).powi(2)).sum();
     let variance = agreeing + (1.0 - kappa).powi(2) * differing - (kappa - chance * (1.0 - kappa)).powi(2);
@@ -24,8 +26,12 @@ pub fn kappa(table: Agreement) -> Option<(f64, f64)> {
 /// Its interval, where the table's answers come from `units` independent cases. The table is shrunk to that many, and
 /// z²/4 is added to each cell, so that full agreement on a few answers does not give an interval of no width.
 pub fn kappa_interval(table: Agreement, units: usize) -> Option<Estimate> {
-    let (value, _) = kappa(table).filter(|_| units >= MIN_UNITS)?;
-    let (z, n) = (Normal::standard().inverse_cdf(1.0 - ALPHA / 2.0), table.as_flattened().iter().sum::<f64>());
+    if units < MIN_UNITS {
+        return None;
+    }
+    let (value, _) = kappa(table)?;
+    let z = critical_z();
+    let n: f64 = table.as_flattened().iter().sum();
     let (centre, standard_error) = kappa(table.map(|row| row.map(|cell| cell * units as f64 / n + z * z / 4.0)))?;
     let (low, high) = ((centre - z * standard_error).max(-1.0), (centre + z * standard_error).min(1.0));
     Some(Estimate { value, low: low.min(value), high: high.max(value), standard_error })

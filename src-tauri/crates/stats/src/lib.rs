@@ -13,6 +13,7 @@ mod isotonic;
 mod kappa;
 mod logistic;
 mod margin;
+mod moments;
 mod paired;
 mod quantiles;
 mod ranks;
@@ -26,21 +27,22 @@ mod turns;
 mod units;
 
 pub use auc::{Auc, auc, ties_and_auc};
-pub use band::{BAND_LEVEL, consistency_band};
+pub use band::consistency_band;
 pub use brier::{BINS, Decomposition, bin_of, decompose, log_losses};
 pub use confidence_set::among_best;
-pub use contrast::{contrast_lasts, contrast_p_value, standard_deviation};
+pub use contrast::{contrast_lasts, contrast_p_value};
 pub use corrected_rate::Reviews;
 pub use falls::{Dated, Fall, LEAST_DAYS_BEFORE, find_fall};
 pub use holm::holm_threshold;
 pub use interval::{
-    Estimate, PairedTest, Tested, bounded_mean_interval, mean, mean_interval, paired_test, plain_wilson, rate_interval,
+    Estimate, PairedTest, Tested, bounded_mean_interval, mean_interval, paired_test, plain_wilson, rate_interval,
     reach_at,
 };
 pub use isotonic::{Block, isotonic, pool_ties};
 pub use kappa::{kappa, kappa_interval};
 pub use logistic::{Logistic, log_odds};
 pub use margin::most_behind;
+pub use moments::{mean, standard_deviation};
 pub use paired::{bootstrap_mean, fall_p_value, pass_hat, quantile, sign_flip_p_value, wilcoxon};
 pub use quantiles::weighted_interval_score;
 pub use ranks::{spearman_parts, spread_parts};

@@ -1,11 +1,9 @@
 //! How far one pass rate may be behind another, on the same cases.
 
-use statrs::distribution::{ContinuousCDF, Normal};
-
-use crate::ALPHA;
+use crate::interval::critical_z;
 
 /// Tango's score statistic (1998) for a loss of less than `margin`, where of `cases` some were lost and some gained.
-pub(crate) fn tango_z(lost: f64, gained: f64, cases: f64, margin: f64) -> f64 {
+fn tango_z(lost: f64, gained: f64, cases: f64, margin: f64) -> f64 {
     let linear = (2.0 * cases - lost + gained) * margin - lost - gained;
     let gain_rate =
         ((linear * linear + 8.0 * cases * gained * margin * (1.0 - margin)).sqrt() - linear) / (4.0 * cases);
@@ -17,7 +15,7 @@ pub(crate) fn tango_z(lost: f64, gained: f64, cases: f64, margin: f64) -> f64 {
 pub fn most_behind(changes: &[f64]) -> f64 {
     let lost: f64 = changes.iter().map(|change| (-change).max(0.0)).sum();
     let gained: f64 = changes.iter().map(|change| change.max(0.0)).sum();
-    let critical = Normal::standard().inverse_cdf(1.0 - ALPHA / 2.0);
+    let critical = critical_z();
     let passes = |margin: f64| tango_z(lost, gained, changes.len() as f64, margin) >= critical;
     if passes(0.0) {
         return 0.0;

@@ -8,6 +8,8 @@ use crate::{ALPHA, Estimate, MIN_UNITS, mean};
 
 /// Past this many steps the exact distribution gives way to the normal one, which is then close.
 const MOST_STEPS: f64 = 2e8;
+/// Up to this many differences that fall on no grid are rounded to a fine one.
+const MOST_ROUNDED: usize = 200;
 const RESAMPLES: usize = 4000;
 const NOTHING: f64 = 1e-9;
 
@@ -23,9 +25,13 @@ pub fn sign_flip_p_value(differences: &[f64]) -> f64 {
     let total: f64 = sizes.iter().sum();
     let affordable = |scale: &f64| total * scale * sizes.len() as f64 <= MOST_STEPS;
     let grid = (1..=2520).map(f64::from).take_while(affordable).find(|&scale| is_whole(scale));
-    let Some(scale) = grid.or(Some(1e5 / total).filter(|_| sizes.len() <= 200)) else {
-        let spread = sizes.iter().map(|size| size * size).sum::<f64>().sqrt();
-        return (2.0 * Normal::standard().sf(observed / spread)).min(1.0);
+    let scale = match grid {
+        Some(scale) => scale,
+        None if sizes.len() <= MOST_ROUNDED => 1e5 / total,
+        None => {
+            let spread = sizes.iter().map(|size| size * size).sum::<f64>().sqrt();
+            return (2.0 * Normal::standard().sf(observed / spread)).min(1.0);
+        }
     };
     let steps = |value: &f64| (value.abs() * scale).round() as usize;
     let side = |sign: f64| differences.iter().filter(|value| *value * sign > 0.0).map(steps).sum::<usize>();
@@ -56,10 +62,13 @@ pub fn wilcoxon(differences: &[f64]) -> (f64, f64) {
 
 /// The mean with a percentile bootstrap interval.
 pub fn bootstrap_mean(values: &[f64], seed: u64) -> Option<Estimate> {
-    let value = mean(values).filter(|_| values.len() >= MIN_UNITS)?;
+    if values.len() < MIN_UNITS {
+        return None;
+    }
+    let value = mean(values)?;
     let mut random = ChaCha8Rng::seed_from_u64(seed);
-    let mut resample = |_| values.iter().map(|_| values[random.random_range(0..values.len())]).sum::<f64>();
-    let means: Vec<f64> = (0..RESAMPLES).map(|draw| resample(draw) / values.len() as f64).collect();
+    let mut resample = || values.iter().map(|_| values[random.random_range(0..values.len())]).sum::<f64>();
+    let means: Vec<f64> = (0..RESAMPLES).map(|_| resample() / values.len() as f64).collect();
     let standard_error = mean(&means.iter().map(|drawn| (drawn - value).powi(2)).collect::<Vec<_>>())?.sqrt();
     let (low, high) = (quantile(&means, ALPHA / 2.0)?, quantile(&means, 1.0 - ALPHA / 2.0)?);
     Some(Estimate { value, low, high, standard_error })

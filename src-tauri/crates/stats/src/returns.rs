@@ -13,9 +13,14 @@ pub struct Sharpe {
 
 /// `None` unless the returns vary.
 pub fn sharpe(returns: &[f64]) -> Option<Sharpe> {
-    let (mean, count) = (mean(returns)?, returns.len() as f64);
+    let mean = mean(returns)?;
+    let count = returns.len() as f64;
     let squares = returns.iter().map(|value| (value - mean).powi(2)).sum::<f64>();
-    let spread = Some((squares / count).sqrt()).filter(|&spread| spread > 1e-9 * mean.abs().max(1e-3))?;
+    let spread = (squares / count).sqrt();
+    let varies = spread > 1e-9 * mean.abs().max(1e-3);
+    if !varies {
+        return None;
+    }
     let ratio = mean / (squares / (count - 1.0)).sqrt();
     let pseudo_value = |value: &f64| {
         let z = (value - mean) / spread;

@@ -19,8 +19,8 @@ fn capital_above(values: impl Iterator<Item = f64>, mean: f64) -> impl Iterator<
 
 /// After each value: the two-sided p-value that the mean is a half, valid whenever it is read.
 pub fn anytime_p_values(values: &[f64]) -> Vec<f64> {
-    let (up, down) =
-        (capital_above(values.iter().copied(), 0.5), capital_above(values.iter().map(|value| 1.0 - value), 0.5));
+    let up = capital_above(values.iter().copied(), 0.5);
+    let down = capital_above(values.iter().map(|value| 1.0 - value), 0.5);
     up.zip(down).map(|(up, down)| (2.0 / up.max(down)).min(1.0)).collect()
 }
 
@@ -33,7 +33,11 @@ pub fn anytime_bounds(values: &[f64]) -> (f64, f64) {
         for _ in 0..24 {
             let middle = out.midpoint(within);
             let ruled_out = capital_above(values(), middle).last().is_some_and(|capital| capital >= 2.0 / ALPHA);
-            *(if ruled_out { &mut out } else { &mut within }) = middle;
+            if ruled_out {
+                out = middle;
+            } else {
+                within = middle;
+            }
         }
         out
     };

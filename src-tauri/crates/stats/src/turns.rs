@@ -6,6 +6,7 @@
 
 use statrs::distribution::{ContinuousCDF, Normal};
 
+use crate::moments::variance;
 use crate::{ALPHA, Units};
 
 /// A subject seen in this many periods is judged against its own mean.
@@ -215,9 +216,4 @@ impl Turns {
         };
         (0..periods * 100).step_by(periods.div_ceil(100).max(1)).find(suffices)
     }
-}
-
-fn variance(values: &[f64]) -> f64 {
-    let mean = crate::mean(values).unwrap_or(0.0);
-    values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / values.len().max(1) as f64
 }

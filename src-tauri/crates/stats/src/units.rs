@@ -33,7 +33,8 @@ impl Units {
             .filter_map(|(place, group)| group.map(|(label, rows)| (label, rows, place)))
             .collect();
         ordered.sort_unstable_by_key(|&(label, ..)| label);
-        let (mut unit_of, mut sizes) = (vec![0; groups.len()], Vec::new());
+        let mut unit_of = vec![0; groups.len()];
+        let mut sizes = Vec::new();
         for unit in ordered.chunk_by(|a, b| a.0 == b.0) {
             unit.iter().for_each(|&(.., place)| unit_of[place] = sizes.len() as u32);
             sizes.push(unit.iter().map(|&(_, rows, _)| rows).sum());
@@ -120,12 +121,19 @@ impl Units {
         sums
     }
 
+    /// The sum over each run of `length` consecutive units.
+    pub(crate) fn block_sums(&self, values: &[f64], length: usize) -> Vec<f64> {
+        self.sums(values.iter().copied()).chunks(length).map(|block| block.iter().sum()).collect()
+    }
+
     /// Each unit's sum of residuals and of values, and the sum of all the squared residuals. One pass takes no longer
     /// than a pass for any one of them.
     pub(crate) fn moments(&self, values: &[f64], mean: f64) -> (Vec<f64>, Vec<f64>, f64) {
-        let (mut sums, mut squares) = (vec![[0.0; 2]; self.count()], 0.0);
+        let mut sums = vec![[0.0; 2]; self.count()];
+        let mut squares = 0.0;
         for (&unit, &value) in self.of_row.iter().zip(values) {
-            let (residual, sum) = (value - mean, &mut sums[unit as usize]);
+            let residual = value - mean;
+            let sum = &mut sums[unit as usize];
             *sum = [sum[0] + residual, sum[1] + value];
             squares += residual * residual;
         }
