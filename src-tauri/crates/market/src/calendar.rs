@@ -18,7 +18,8 @@ struct Listed {
 }
 
 static LISTED: LazyLock<HashMap<&str, Listed>> = LazyLock::new(|| {
-    let (mut all, mut code): (HashMap<&str, Listed>, &str) = (HashMap::new(), "");
+    let mut all: HashMap<&str, Listed> = HashMap::new();
+    let mut code = "";
     for line in include_str!("calendars.txt").lines().filter(|line| !line.starts_with('#')) {
         if line.starts_with('X') {
             code = line;
@@ -85,20 +86,17 @@ impl Calendar {
 
     /// A day that is closed has the hours that it would have had. So have the years beyond the list.
     fn hours(self, day: NaiveDate) -> Hours {
-        match (self.exchange, LISTED.get(self.exchange.code())) {
-            (_, Some(listed)) => {
-                let year = listed.usual.partition_point(|&(year, _)| year <= day.year()).saturating_sub(1);
-                listed
-                    .odd
-                    .get(&day)
-                    .copied()
-                    .flatten()
-                    .or(listed.usual.get(year).map(|&(_, hours)| hours))
-                    .unwrap_or_default()
+        if let Some(listed) = LISTED.get(self.exchange.code()) {
+            if let Some(&Some(hours)) = listed.odd.get(&day) {
+                return hours;
             }
+            let year = listed.usual.partition_point(|&(year, _)| year <= day.year()).saturating_sub(1);
+            return listed.usual.get(year).map(|&(_, hours)| hours).unwrap_or_default();
+        }
+        match self.exchange {
             // These two open on the evening before.
-            (Exchange::Fx, _) => (-7 * 60, 17 * 60),
-            (Exchange::Cme, _) => (-7 * 60, 16 * 60),
+            Exchange::Fx => (-7 * 60, 17 * 60),
+            Exchange::Cme => (-7 * 60, 16 * 60),
             _ => (0, 24 * 60),
         }
     }

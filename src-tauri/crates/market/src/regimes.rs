@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::PoisonError;
 
 use backsight_record::{
-    Audience, CallKey, Catalog, Exchange, Name, Period, Question, QuestionRecords, Quote, RegimeKind, RegimeLabel,
-    RegimeRule, Regimes, referred,
+    Audience, CallKey, Catalog, Exchange, Moment, Name, Period, Question, QuestionRecords, Quote, RegimeKind,
+    RegimeLabel, RegimeRule, Regimes, referred,
 };
 use chrono::NaiveDate;
 
 use crate::calendar::Calendar;
-use crate::series::{Prices, change};
+use crate::series::{Prices, Series, change};
 
 /// Volatility is high or low against its own median over this many earlier sessions.
 const VOLATILITY_MEMORY: usize = 252;
@@ -20,7 +20,8 @@ const STALE_DAYS: i64 = 10;
 const FROM_PERIODS: &str = "the dated period that the call was made in";
 
 pub fn describe_rule(rule: &RegimeRule) -> String {
-    let (series, window) = (rule.series.as_deref().unwrap_or("the subject"), rule.window);
+    let series = rule.series.as_deref().unwrap_or("the subject");
+    let window = rule.window;
     let levels: Vec<String> = rule.levels.iter().map(ToString::to_string).collect();
     let text = match rule.rule {
         RegimeKind::Trend => format!(
@@ -49,7 +50,8 @@ pub fn label_regimes(catalog: &Catalog, records: &QuestionRecords, prices: &Pric
         let question = referred(&records.questions, &key.question)
             .map(|entry| entry.last_known().into_owned())
             .unwrap_or_default();
-        let (audience, made) = (&key.question.audience, key.made_at.or(question.closes_at));
+        let audience = &key.question.audience;
+        let made = key.made_at.or(question.closes_at);
         let exchange = question.exchange.as_ref().and_then(|name| name.parse::<Exchange>().ok());
         let own = question.subject.as_ref().and_then(|subject| prices.series(audience, subject, exchange));
         let calendar = own.as_ref().map(|series| series.calendar).or(exchange.map(Calendar::of));
@@ -64,18 +66,14 @@ pub fn label_regimes(catalog: &Catalog, records: &QuestionRecords, prices: &Pric
             regimes.insert("regime".into(), RegimeLabel { value, rule: FROM_PERIODS.into(), house_only });
         }
         for (rule, text) in &rules {
-            let series = rule.series.as_ref().map_or(own.clone(), |name| {
-                if question.subject.as_ref() == Some(name) { own.clone() } else { prices.series(audience, name, None) }
-            });
-            let value = series.zip(made).and_then(|(series, made)| {
-                let time = calendar.unwrap_or(series.calendar).instant(made);
-                let known = series
-                    .last_closed(time)
-                    .filter(|&last| (time - series.calendar.close(series.closes[last].day)).num_days() <= STALE_DAYS)?;
-                let mut by_rule = series.regimes.lock().unwrap_or_else(PoisonError::into_inner);
-                by_rule.entry(rule.name.clone()).or_insert_with(|| classify(rule, &series.closes))[known].clone()
-            });
-            if let Some(value) = value {
+            let series = match &rule.series {
+                Some(name) if question.subject.as_ref() != Some(name) => prices.series(audience, name, None),
+                _ => own.clone(),
+            };
+            if let Some(series) = series
+                && let Some(made) = made
+                && let Some(value) = regime_when_made(rule, &series, calendar, made)
+            {
                 let house_only = is_read_outside && !rule.tell_clients;
                 regimes.entry(rule.name.clone()).or_insert(RegimeLabel { value, rule: text.clone(), house_only });
             }
@@ -88,6 +86,17 @@ pub fn label_regimes(catalog: &Catalog, records: &QuestionRecords, prices: &Pric
         if stored.regimes == regimes { None } else { Some(Regimes { key, regimes }) }
     };
     calls.into_iter().filter_map(label).collect()
+}
+
+/// As of the last close that was known then. `calendar` is the call's own, where it has one.
+fn regime_when_made(rule: &RegimeRule, series: &Series, calendar: Option<Calendar>, made: Moment) -> Option<Name> {
+    let time = calendar.unwrap_or(series.calendar).instant(made);
+    let known = series.last_closed(time)?;
+    if (time - series.calendar.close(series.closes[known].day)).num_days() > STALE_DAYS {
+        return None;
+    }
+    let mut by_rule = series.regimes.lock().unwrap_or_else(PoisonError::into_inner);
+    by_rule.entry(rule.name.clone()).or_insert_with(|| classify(rule, &series.closes))[known].clone()
 }
 
 /// A label that is already in the client's chain cannot be called back, so it is not written again to hide it.
@@ -148,11 +157,13 @@ fn classify(rule: &RegimeRule, closes: &[Quote]) -> Vec<Option<Name>> {
                 let mut earlier: Vec<f64> =
                     spreads[last.saturating_sub(VOLATILITY_MEMORY)..last].iter().flatten().copied().collect();
                 earlier.sort_unstable_by(f64::total_cmp);
-                let count = Some(earlier.len()).filter(|&count| count >= window.clamp(1, VOLATILITY_MEMORY))?;
-                Some(
-                    if spreads[last]? > earlier[(count - 1) / 2].midpoint(earlier[count / 2]) { "high" } else { "low" }
-                        .into(),
-                )
+                let count = earlier.len();
+                if count < window.clamp(1, VOLATILITY_MEMORY) {
+                    return None;
+                }
+                let median = earlier[(count - 1) / 2].midpoint(earlier[count / 2]);
+                let regime = if spreads[last]? > median { "high" } else { "low" };
+                Some(Name::from(regime))
             };
             (0..closes.len()).map(level).collect()
         }

@@ -24,41 +24,55 @@ struct Tick {
     recorded: Instant,
 }
 
-/// Of the ticks that could be one session's close, the least stands.
-type Rank = (u8, TimeDelta);
+/// Why a tick could be a session's close, the best reason first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    BareDate,
+    /// A bar of a day or more, or the day's last bar if it is stamped at the bell.
+    ClosingBar,
+    /// A shorter bar that runs up to the bell, and starts this long before it.
+    BarBeforeBell(TimeDelta),
+    BeforeBell(TimeDelta),
+    AfterBell(TimeDelta),
+    /// The day's only price, stamped no later than the open.
+    OnlyOfDay,
+}
 
 impl Tick {
     /// The session whose close it could be. `is_alone` and `is_last` are among the ticks of its local day.
     fn closes(&self, calendar: Calendar, is_alone: bool, is_last: bool) -> Option<(NaiveDate, Rank)> {
-        let Moment::Instant(time) = self.at else { return Some((self.at.day(Zone::UTC), (0, TimeDelta::zero()))) };
-        let (local, session) = (self.at.day(calendar.zone()), calendar.session_day(self.at));
+        let Moment::Instant(time) = self.at else { return Some((self.at.day(Zone::UTC), Rank::BareDate)) };
+        let local = self.at.day(calendar.zone());
+        let session = calendar.session_day(self.at);
         match self.length {
             // A week or a month closes with its last session.
             Some(length) if length > TimeDelta::days(1) => {
                 let mut days = (1..=7).map(|back| (time + length - TimeDelta::days(back)).date_naive());
                 let is_session = |&day: &NaiveDate| Calendar::of(calendar.exchange).trades_on(day);
-                Some((days.find(is_session)?, (1, TimeDelta::zero())))
+                Some((days.find(is_session)?, Rank::ClosingBar))
             }
-            Some(length) if length == TimeDelta::days(1) => Some((session, (1, TimeDelta::zero()))),
+            Some(length) if length == TimeDelta::days(1) => Some((session, Rank::ClosingBar)),
             // Regular hours that end with a bar at the bell are stamped with their ends, or end with the auction.
             Some(_) if is_last && !calendar.is_continuous() && time == calendar.close(local) => {
-                Some((local, (1, TimeDelta::zero())))
+                Some((local, Rank::ClosingBar))
             }
             Some(length) => {
                 let close = calendar.close(session);
-                (time < close && time + length + NEAR >= close).then_some((session, (2, close - time)))
+                (time < close && time + length + NEAR >= close).then_some((session, Rank::BarBeforeBell(close - time)))
             }
             None => {
                 let latest = if calendar.is_continuous() { NEAR } else { LATEST_STAMP };
-                let near = [Some(local), local.pred_opt()].into_iter().flatten().find_map(|day| {
+                for day in [Some(local), local.pred_opt()].into_iter().flatten() {
                     let past = time - calendar.close(day);
-                    (-NEAR..=latest)
-                        .contains(&past)
-                        .then_some((day, (if past > TimeDelta::zero() { 4 } else { 3 }, past.abs())))
-                });
+                    if (-NEAR..=latest).contains(&past) {
+                        let rank =
+                            if past > TimeDelta::zero() { Rank::AfterBell(past) } else { Rank::BeforeBell(-past) };
+                        return Some((day, rank));
+                    }
+                }
                 // One price a day, stamped no later than the open, is that day's bar.
                 let is_daily = is_alone && !calendar.is_continuous() && time <= calendar.open(local);
-                near.or(is_daily.then_some((local, (5, TimeDelta::zero()))))
+                is_daily.then_some((local, Rank::OnlyOfDay))
             }
         }
     }
@@ -100,8 +114,8 @@ impl Series {
                     continue;
                 };
                 // A price that was stored before its session ended is not that session's close, whatever its date.
-                let is_finished =
-                    tick.recorded >= calendar.close(day) && (rank.0 == 5 || latest >= Some(calendar.close(day)));
+                let is_finished = tick.recorded >= calendar.close(day)
+                    && (rank == Rank::OnlyOfDay || latest >= Some(calendar.close(day)));
                 if is_finished && by_day.get(&day).is_none_or(|&(known, _)| rank < known) {
                     by_day.insert(day, (rank, tick.price));
                 }
@@ -140,10 +154,10 @@ pub struct Prices {
 }
 
 impl Prices {
-    /// The book must hold all the prices of each of its subjects.
-    pub fn of(book: &RevisionMap<Price>) -> Self {
+    /// The map must hold all the prices of each of its subjects.
+    pub fn of(prices: &RevisionMap<Price>) -> Self {
         let mut by_source: HashMap<Source, Vec<Tick>> = HashMap::new();
-        for (key, entry) in book {
+        for (key, entry) in prices {
             let Some(stored) = entry.current() else { continue };
             let ticks = by_source.entry((key.audience.clone(), key.subject.clone())).or_default();
             if let Some(price) = stored.price.filter(|price| !PLACEHOLDERS.contains(&price.get())) {

@@ -58,14 +58,19 @@ pub fn settle(records: &QuestionRecords, prices: &Prices, zone: Zone) -> (Vec<Se
     }
     for (key, lacks_unit) in calls {
         let has_outcome = referred(&records.outcomes, &key.question).is_some_and(|entry| entry.stands());
-        let question = referred(&records.questions, &key.question).and_then(|entry| entry.current());
-        let Some(question) = question.filter(|question| !has_outcome && question.claim.is_none()) else { continue };
+        let Some(question) = referred(&records.questions, &key.question).and_then(|entry| entry.current()) else {
+            continue;
+        };
+        if has_outcome || question.claim.is_some() {
+            continue;
+        }
         let Some(subject) = &question.subject else { continue };
         let mut due = Settlement { key: key.clone(), ..Settlement::default() };
         let stored = records.settlements.get(&key).map_or_else(|| due.clone(), |entry| entry.last_known().into_owned());
-        let found = match lacks_unit {
-            true => Err("their ranges would be moves of over 100%; set unit to percent or price".to_owned()),
-            false => settlement(prices, &key, &question, subject, question.zone.unwrap_or(zone)),
+        let found = if lacks_unit {
+            Err("their ranges would be moves of over 100%; set unit to percent or price".to_owned())
+        } else {
+            settlement(prices, &key, &question, subject, question.zone.unwrap_or(zone))
         };
         match found {
             Ok(Some(settlement)) => due = settlement,
@@ -79,7 +84,11 @@ pub fn settle(records: &QuestionRecords, prices: &Prices, zone: Zone) -> (Vec<Se
         );
         counts.splits += u32::from(due.split);
         if due != stored {
-            *(if stored.outcome.is_some() { &mut counts.corrected } else { &mut counts.new }) += 1;
+            if stored.outcome.is_some() {
+                counts.corrected += 1;
+            } else {
+                counts.new += 1;
+            }
             settlements.push(due);
         }
     }
@@ -184,7 +193,8 @@ fn find_move(series: &Series, made: Moment, question: &Question) -> Option<Resul
     let missing = |day: NaiveDate| {
         Some(Err(format!("there is no close on {day}, a trading day by {} hours", calendar.exchange.name())))
     };
-    let (time, day) = (calendar.instant(made), calendar.session_day(made));
+    let time = calendar.instant(made);
+    let day = calendar.session_day(made);
     let next = closes.partition_point(|close| close.day < day);
     let is_session = closes.get(next)?.day == day;
     let phase = match is_session || calendar.trades_on(day) {
@@ -210,15 +220,17 @@ fn find_move(series: &Series, made: Moment, question: &Question) -> Option<Resul
                 .first_between(closes[end].day, due_day.succ_opt()?)
                 .filter(|&hole| calendar.close(hole) <= due_time);
             // Until a later close has come, the missing one is only awaited.
-            closes.last().filter(|last| last.day >= hole.unwrap_or(due_day))?;
+            if closes.last()?.day < hole.unwrap_or(due_day) {
+                return None;
+            }
             (end, hole)
         }
         (sessions, _) => {
             let end = start.saturating_add(sessions.unwrap_or(1) as usize);
             let reached = &closes[start..=end.min(closes.len() - 1)];
             let hole = reached.windows(2).find_map(|pair| calendar.first_between(pair[0].day, pair[1].day));
-            if hole.is_none() {
-                closes.get(end)?;
+            if hole.is_none() && end >= closes.len() {
+                return None;
             }
             (end, hole)
         }
