@@ -6,9 +6,9 @@ use plotters::coord::types::RangedCoordf64;
 
 use crate::canvas::{Canvas, FINENESS, Font};
 
-/// A scale from one pixel to another: of shares, unless it is given other units.
+/// A range of values, laid out from one pixel to another.
 pub(crate) struct Axis {
-    shares: RangedCoordf64,
+    values: RangedCoordf64,
     units: Units,
     pub from: f64,
     pub to: f64,
@@ -16,42 +16,34 @@ pub(crate) struct Axis {
 
 impl Axis {
     pub fn whole(from: f64, to: f64) -> Self {
-        Self { shares: (0.0..1.0).into(), units: Units::Share, from, to }
+        Self { values: (0.0..1.0).into(), units: Units::Share, from, to }
     }
 
     /// The tens of percent that hold every point, interval and baseline, and the coin's half if it is drawn. Other
     /// numbers than shares get an axis that spans them.
     pub fn around(points: &[Point], coin: bool, from: f64, to: f64) -> Self {
-        let shares = |point: &Point| {
-            let (figure, interval) = (&point.figure, point.figure.interval.as_ref());
+        let values_of = |point: &Point| {
+            let interval = point.figure.interval.as_ref();
             [
-                figure.value,
-                interval.map(|i| i.low),
-                interval.map(|i| i.high),
+                point.figure.value,
+                interval.map(|interval| interval.low),
+                interval.map(|interval| interval.high),
                 point.baseline.as_ref().and_then(|baseline| baseline.value),
             ]
         };
-        let shares = points.iter().flat_map(shares).flatten().map(|share| share.get());
+        let values = points.iter().flat_map(values_of).flatten().map(|value| value.get());
         if points.iter().any(|point| point.figure.metric.info().unit != Unit::Share) {
-            return Self::spanning(shares, Units::Plain, from, to);
+            return Self::spanning(values, Units::Plain, from, to);
         }
-        let (low, high) = shares
-            .fold(if coin { (0.41, 0.59) } else { (0.0, 1.0) }, |(low, high), share| (share.min(low), share.max(high)));
-        Self {
-            shares: ((low * 10.0).floor() / 10.0..(high * 10.0).ceil() / 10.0).into(),
-            units: Units::Share,
-            from,
-            to,
-        }
+        let least_span = if coin { (0.41, 0.59) } else { (0.0, 1.0) };
+        let (low, high) = values.fold(least_span, |(low, high), share| (share.min(low), share.max(high)));
+        let range = (low * 10.0).floor() / 10.0..(high * 10.0).ceil() / 10.0;
+        Self { values: range.into(), units: Units::Share, from, to }
     }
 
     pub fn between(first: f64, last: f64, from: f64, to: f64) -> Self {
-        Self {
-            shares: if first < last { first..last } else { last.min(first) - 1.0..last.min(first) + 1.0 }.into(),
-            units: Units::Plain,
-            from,
-            to,
-        }
+        let range = if first < last { first..last } else { last.min(first) - 1.0..last.min(first) + 1.0 };
+        Self { values: range.into(), units: Units::Plain, from, to }
     }
 
     /// With a little room around the values, which need not differ.
@@ -65,25 +57,25 @@ impl Axis {
             .max(high.abs() * 1e-6);
         let range =
             if units == Units::Share { (low - room).max(0.0)..(high + room).min(1.0) } else { low - room..high + room };
-        Self { shares: range.into(), units, from, to }
+        Self { values: range.into(), units, from, to }
     }
 
-    pub fn at(&self, share: f64) -> f64 {
+    pub fn at(&self, value: f64) -> f64 {
         let length = ((self.to - self.from).abs() * FINENESS) as i32;
-        self.from + (self.to - self.from).signum() * f64::from(self.shares.map(&share, (0, length))) / FINENESS
+        self.from + (self.to - self.from).signum() * f64::from(self.values.map(&value, (0, length))) / FINENESS
     }
 
-    /// Round shares at least `spacing` pixels apart, each with its place and label.
+    /// Round values at least `spacing` pixels apart, each with its place and label.
     fn ticks(&self, spacing: f64) -> Vec<(f64, String)> {
-        let range = self.shares.range();
+        let range = self.values.range();
         let scale = if matches!(self.units, Units::Share | Units::Points) { 100.0 } else { 1.0 };
         let shown: RangedCoordf64 = (range.start * scale - 1e-9..range.end * scale + 1e-9).into();
         let most = ((self.to - self.from).abs() / spacing) as usize + 1;
         let ticks = shown.key_points(most.clamp(4, 11));
-        let decimals = ticks
-            .first()
-            .zip(ticks.get(1))
-            .map_or(0, |(a, b)| (-((b - a) * 1.001).log10().floor()).clamp(0.0, 6.0) as usize);
+        let decimals = match ticks.as_slice() {
+            [first, second, ..] => (-((second - first) * 1.001).log10().floor()).clamp(0.0, 6.0) as usize,
+            _ => 0,
+        };
         let label = |tick: f64| match self.units {
             Units::Share => percent((tick * 1e6).round() / 1e8, decimals),
             Units::BasisPoints if (1000.0..4e9).contains(&tick.abs()) => {
@@ -100,6 +92,14 @@ impl Axis {
             canvas.line([(x, top), (x, bottom)], canvas.palette.grid, 1.0);
             canvas.text((x, labels_y), &label, Font::new(11.5, canvas.palette.muted).centred());
         }
+    }
+
+    /// As the x axis of a chart that ends with its labels and its title.
+    pub fn draw_across_titled(&self, canvas: &mut Canvas, top: f64, bottom: f64, title: &str) {
+        self.draw_across(canvas, top, bottom, bottom + 14.0);
+        let font = Font::new(11.5, canvas.palette.muted).centred();
+        canvas.text((self.from.midpoint(self.to), bottom + 32.0), title, font);
+        canvas.height = bottom + 42.0;
     }
 
     /// As the y axis: level grid lines, labelled on their left.

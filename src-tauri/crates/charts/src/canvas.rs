@@ -165,7 +165,9 @@ impl Canvas {
         let mut svg = String::new();
         {
             let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
-            ground.map_or(Ok(()), |ground| area.fill(&ground)).map_err(Error::internal)?;
+            if let Some(ground) = ground {
+                area.fill(&ground).map_err(Error::internal)?;
+            }
             for (offset, shape) in &self.shapes {
                 let fine = |length: f64| (length * FINENESS).round() as i32;
                 let at = |&(x, y): &At| (fine(x + offset.0), fine(y + offset.1));

@@ -32,7 +32,8 @@ pub(crate) fn draw(canvas: &mut Canvas, plot: &HeatMap) {
     let breaks_through = |column: usize| {
         plot.columns.iter().take(column + 1).skip(1).filter(|column| column.version.is_some()).count() as f64
     };
-    let (columns, all_breaks) = (plot.columns.len().max(1) as f64, BREAK * breaks_through(plot.columns.len()));
+    let columns = plot.columns.len().max(1) as f64;
+    let all_breaks = BREAK * breaks_through(plot.columns.len());
     let narrowest = plot.cells.iter().map(|cell| cell_font.width(&counts(cell))).fold(30.0, f64::max) + 6.0;
     let width = ((canvas.width - left - all_breaks) / columns).clamp(narrowest, WIDEST_CELL.max(narrowest));
     let x_of = |column: usize| left + width * column as f64 + BREAK * breaks_through(column);
@@ -80,16 +81,17 @@ pub(crate) fn draw(canvas: &mut Canvas, plot: &HeatMap) {
         canvas.text((0.0, y + PITCH / 2.0), &label_font.fit(skill, label_room), label_font);
         for (place, column) in plot.columns.iter().enumerate() {
             let x = x_of(place);
-            let (middle, corners) =
-                ((x + width / 2.0, y + PITCH / 2.0), [(x + 1.0, y + 1.0), (x + width - 1.0, y + PITCH - 1.0)]);
+            let middle = (x + width / 2.0, y + PITCH / 2.0);
+            let corners = [(x + 1.0, y + 1.0), (x + width - 1.0, y + PITCH - 1.0)];
             let cell = cells.next_if(|cell| (cell.row, cell.column) == (row, place));
-            // No rows is no colour: it must not read as a rate.
-            match cell.and_then(|cell| Some((cell, cell.figure.value?))) {
-                Some((cell, rate)) => {
-                    canvas.block(corners, palette.heat(if is_floor { floor_shade(&cell.figure) } else { rate.get() }));
-                    canvas.text(middle, &counts(cell), cell_font);
-                }
-                None => canvas.text(middle, "–", heading_font),
+            // A cell with no rows has no colour, so that it cannot be read as a rate.
+            if let Some(cell) = cell
+                && let Some(rate) = cell.figure.value
+            {
+                canvas.block(corners, palette.heat(if is_floor { floor_shade(&cell.figure) } else { rate.get() }));
+                canvas.text(middle, &counts(cell), cell_font);
+            } else {
+                canvas.text(middle, "–", heading_font);
             }
             if let Some(cell) = cell {
                 let system = if has_versions { format!(", {}", cell.figure.system) } else { String::new() };
@@ -113,7 +115,8 @@ fn legend(canvas: &mut Canvas, rate_name: &str) {
 }
 
 fn floor_legend(canvas: &mut Canvas) {
-    let (font, mut right) = (Font::new(11.5, canvas.palette.muted), canvas.width);
+    let font = Font::new(11.5, canvas.palette.muted);
+    let mut right = canvas.width;
     for (label, shade) in FLOOR_SHADES.into_iter().rev() {
         let left = right - font.width(label) - 4.0;
         canvas.text((left, 8.0), label, font);

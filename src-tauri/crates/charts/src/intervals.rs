@@ -35,7 +35,8 @@ pub(crate) fn draw(canvas: &mut Canvas, plot: &Intervals) {
     }
 
     for (place, point) in plot.points.iter().enumerate() {
-        let (figure, y) = (&point.figure, top + pitch * (place as f64 + 0.5));
+        let figure = &point.figure;
+        let y = top + pitch * (place as f64 + 0.5);
         let label_font = font.bold(point.overall);
         canvas.text((0.0, y), &label_font.fit(&point.label, label_room), label_font);
         canvas.text(
@@ -52,10 +53,10 @@ pub(crate) fn draw(canvas: &mut Canvas, plot: &Intervals) {
             continue;
         };
         canvas.estimate((axis.at(value.get()), y), 4.75, figure);
-        if let Some((baseline, share)) =
-            point.baseline.as_ref().and_then(|baseline| Some((baseline, baseline.value?.get())))
+        if let Some(baseline) = &point.baseline
+            && let Some(share) = baseline.value
         {
-            let x = axis.at(share);
+            let x = axis.at(share.get());
             canvas.triangle((x, y + 10.0), 4.25, palette.amber);
             canvas.mark(
                 [(x - 7.0, y + 5.0), (x + 7.0, y + 15.0)],

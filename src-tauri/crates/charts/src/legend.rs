@@ -44,10 +44,12 @@ pub(crate) fn draw(canvas: &mut Canvas, entries: &[(Key, &str)]) -> f64 {
 
 pub(crate) fn draw_for_rates(canvas: &mut Canvas, plot: &Intervals) -> f64 {
     let rate = format!("{}, 95% interval", plot.rate_name);
-    let entries = [
-        Some((Key::Dot, rate.as_str())),
-        plot.baseline_name.map(|name| (Key::Triangle, name)),
-        plot.coin.then_some((Key::Dashes, "coin")),
-    ];
-    draw(canvas, &entries.into_iter().flatten().collect::<Vec<_>>())
+    let mut entries = vec![(Key::Dot, rate.as_str())];
+    if let Some(name) = plot.baseline_name {
+        entries.push((Key::Triangle, name));
+    }
+    if plot.coin {
+        entries.push((Key::Dashes, "coin"));
+    }
+    draw(canvas, &entries)
 }

@@ -34,15 +34,14 @@ pub(crate) fn draw(canvas: &mut Canvas, plot: &Overlay) {
         .widest(plot.curves.iter().map(|curve| curve.name.as_str()))
         .min(canvas.width * 0.25);
     let title_y = legend::draw(canvas, &[(Key::Dashes, "calibrated")]) - 14.0;
-    let (top, right) = (title_y + 20.0, canvas.width - name_room - 22.0);
+    let top = title_y + 20.0;
+    let right = canvas.width - name_room - 22.0;
     let bottom = top + canvas.plot_height.unwrap_or(((right - LEFT) * 0.72).clamp(220.0, 400.0).round());
     let (x, y) = (Axis::whole(LEFT, right), Axis::whole(bottom, top));
     canvas.text((0.0, title_y), plot.axes.y, muted);
     y.draw_upward(canvas, LEFT, right);
-    x.draw_across(canvas, top, bottom, bottom + 14.0);
-    canvas.text((LEFT.midpoint(right), bottom + 32.0), plot.axes.x, muted.centred());
+    x.draw_across_titled(canvas, top, bottom, plot.axes.x);
     canvas.dashes([(LEFT, bottom), (right, top)], palette.muted, 1.0);
-    canvas.height = bottom + 42.0;
 
     let at = |bin: &Stretch| (x.at(bin.mean), y.at(bin.figure.value.map_or(0.0, |rate| rate.get())));
     let ends: Vec<At> = plot.curves.iter().map(|curve| curve.bins.last().map_or((right, bottom), at)).collect();

@@ -53,7 +53,10 @@ pub fn picture(plot: &Plot, figure: &Figure, made_by: &[String], options: &Pictu
     let palette = options.theme.palette();
     let width =
         options.width.map_or(if plot.is_half() { 680.0 } else { 980.0 }, |width| f64::from(width) - 2.0 * MARGIN);
-    let source = [&[source(plot, figure)], made_by].concat().join(" · ");
+    let mut source = source(plot, figure);
+    for setting in made_by {
+        source += &format!(" · {setting}");
+    }
     let limits: String = figure.claim.limits.iter().map(|limit| format!(" {limit}.")).collect();
     let page_with = |plot_height: Option<f64>| {
         let chart = draw(plot, width, plot_height, options.theme);

@@ -6,6 +6,7 @@ use backsight_view::plot::{Axes, Binned, Reliability, Stretch};
 use crate::axis::Axis;
 use crate::canvas::{At, Canvas, Font};
 use crate::legend::{self, Key};
+use crate::lines::outline;
 
 const LEFT: f64 = 44.0;
 const BARS_HEIGHT: f64 = 40.0;
@@ -21,7 +22,8 @@ impl Square {
     fn draw(canvas: &mut Canvas, axes: &Axes, legend: &[(Key, &str)]) -> Self {
         let muted = Font::new(11.5, canvas.palette.muted);
         let title_y = legend::draw(canvas, legend) + 4.0;
-        let (top, right) = (title_y + 18.0, canvas.width - 18.0);
+        let top = title_y + 18.0;
+        let right = canvas.width - 18.0;
         let bottom = top + canvas.plot_height.unwrap_or(((right - LEFT) * 0.56).clamp(200.0, 420.0).round());
         let square =
             Self { x: Axis::whole(LEFT, right), y: Axis::whole(bottom, top), bars_bottom: bottom + 18.0 + BARS_HEIGHT };
@@ -43,19 +45,20 @@ impl Square {
 
     /// A bar for each stretch, as tall as its count. Returns each one's left and right.
     fn bars(&self, canvas: &mut Canvas, stretches: &[Stretch]) -> Vec<(f64, f64)> {
-        let (palette, base) = (canvas.palette, self.bars_bottom);
+        let palette = canvas.palette;
+        let base = self.bars_bottom;
         let most = stretches.iter().map(|stretch| stretch.figure.n).max().unwrap_or(0).max(1);
         let font = Font::new(10.5, palette.muted);
         canvas.line([(self.x.from, base), (self.x.to, base)], palette.grid, 1.0);
         canvas.text((LEFT - 8.0, base - 8.0), "count", font.right());
         let tallest = stretches.iter().find(|stretch| stretch.figure.n == most);
         let bar = |stretch: &Stretch| {
-            let (left, right, rows) = (self.x.at(stretch.low), self.x.at(stretch.high), count(stretch.figure.n));
+            let (left, right) = (self.x.at(stretch.low), self.x.at(stretch.high));
             let top = base - (BARS_HEIGHT * 0.9 * f64::from(stretch.figure.n) / f64::from(most)).max(1.5);
             canvas.block([(left + 0.75, top), (right - 0.75, base)], palette.soft_blue);
             // Only the first of the tallest, since two labels that are wider than their bars would meet.
             if font.width(&count(most)) + 4.0 < right - left || tallest.is_some_and(|own| std::ptr::eq(own, stretch)) {
-                canvas.text((left.midpoint(right), top - 7.0), &rows, font.centred());
+                canvas.text((left.midpoint(right), top - 7.0), &count(stretch.figure.n), font.centred());
             }
             (left, right)
         };
@@ -77,11 +80,9 @@ pub(crate) fn draw_curve(canvas: &mut Canvas, plot: &Reliability) {
     match plot.band.as_slice() {
         &[(at, low, high)] => canvas.line([square.at((at, low)), square.at((at, high))], palette.band, 10.0),
         band => {
-            let (lower, upper) =
-                (band.iter().map(|&(at, low, _)| (at, low)), band.iter().rev().map(|&(at, _, high)| (at, high)));
-            let mut outline: Vec<At> = lower.chain(upper).map(|corner| square.at(corner)).collect();
-            outline.dedup();
-            canvas.area(outline, palette.band);
+            let mut corners: Vec<At> = outline(band).map(|corner| square.at(corner)).collect();
+            corners.dedup();
+            canvas.area(corners, palette.band);
         }
     }
     square.diagonal(canvas);

@@ -14,7 +14,8 @@ pub(crate) fn draw(canvas: &mut Canvas, plot: &Scatter) {
     let (muted, font) = (Font::new(11.5, palette.muted), Font::new(12.0, palette.text));
     let name_room = font.widest(plot.spots.iter().map(|spot| spot.label.as_str())).min(canvas.width * 0.25);
     let title_y = legend::draw(canvas, plot.diagonal.map(|name| (Key::Dashes, name)).as_slice()) - 14.0;
-    let (top, right) = (title_y + 20.0, canvas.width - name_room - 18.0);
+    let top = title_y + 20.0;
+    let right = canvas.width - name_room - 18.0;
     let bottom = top + canvas.plot_height.unwrap_or(((right - LEFT) * 0.66).clamp(220.0, 380.0).round());
 
     let across = || plot.cloud.iter().map(|&(x, _)| x).chain(plot.spots.iter().map(|spot| spot.x));
@@ -33,9 +34,7 @@ pub(crate) fn draw(canvas: &mut Canvas, plot: &Scatter) {
     };
     canvas.text((0.0, title_y), plot.axes.y, muted);
     y.draw_upward(canvas, LEFT, right);
-    x.draw_across(canvas, top, bottom, bottom + 14.0);
-    canvas.text((LEFT.midpoint(right), bottom + 32.0), plot.axes.x, muted.centred());
-    canvas.height = bottom + 42.0;
+    x.draw_across_titled(canvas, top, bottom, plot.axes.x);
 
     for &(across, up) in plot.cloud.iter().filter(|(across, up)| across.abs().max(up.abs()) < 1e100) {
         canvas.speck((x.at(across), y.at(up)), if plot.cloud.len() > 100 { palette.soft_blue } else { palette.blue });
@@ -49,7 +48,7 @@ pub(crate) fn draw(canvas: &mut Canvas, plot: &Scatter) {
     let heights: Vec<f64> =
         plot.spots.iter().map(|spot| y.at(spot.figure.value.map_or(0.0, |value| value.get()))).collect();
     // Whether a spot's bar would run through a label at this height.
-    let is_at = |spot: &Spot, height: f64| {
+    let bar_reaches = |spot: &Spot, height: f64| {
         spot.figure
             .interval
             .as_ref()
@@ -65,7 +64,7 @@ pub(crate) fn draw(canvas: &mut Canvas, plot: &Scatter) {
         let is_crossed = |from: f64, to: f64| {
             plot.spots
                 .iter()
-                .any(|other| (from..to).contains(&x.at(other.x)) && other.x != spot.x && is_at(other, label_y))
+                .any(|other| (from..to).contains(&x.at(other.x)) && other.x != spot.x && bar_reaches(other, label_y))
         };
         let goes_left = is_crossed(here, here + reach) && here - reach > LEFT && !is_crossed(here - reach, here);
         let (side, font) = if goes_left { (-1.0, font.right()) } else { (1.0, font) };

@@ -31,23 +31,32 @@ const fn rgb(hex: u32) -> RGBColor {
 
 impl Theme {
     pub(crate) fn palette(self) -> Palette {
-        let ([text, muted, grid, card, blue, soft_blue, band, amber], heat) = match self {
-            Self::Light => (
-                [0x1b1f27, 0x626b7a, 0xe6e8ec, 0xffffff, 0x2456c4, 0x9db4e8, 0xdde6f9, 0xb86200],
-                [0xe08a2e, 0xf7d9ab, 0xeff1f5, 0xc3d3f5],
-            ),
-            Self::Dark => (
-                [0xe6e9ef, 0x98a1b0, 0x2b313c, 0x191d24, 0x7aa5ff, 0x3d5a99, 0x25324d, 0xf0a33f],
-                [0xa05708, 0x5c4222, 0x2a2f39, 0x2a4173],
-            ),
-        };
-        let [text, muted, grid, card, blue, soft_blue, band, amber] =
-            [text, muted, grid, card, blue, soft_blue, band, amber].map(rgb);
-        let series = match self {
-            Self::Light => [0x2456c4, 0xb86200, 0x007a5e, 0xa8327f, 0x1b1f27, 0x0081a8, 0x7a6a00, 0x6b4bc4],
-            Self::Dark => [0x7aa5ff, 0xf0a33f, 0x4cc9a4, 0xe88ac4, 0xe6e9ef, 0x5cc8ea, 0xd6c659, 0xb39dff],
-        };
-        Palette { text, muted, grid, card, blue, soft_blue, band, amber, series: series.map(rgb), heat: heat.map(rgb) }
+        match self {
+            Self::Light => Palette {
+                text: rgb(0x1b1f27),
+                muted: rgb(0x626b7a),
+                grid: rgb(0xe6e8ec),
+                card: rgb(0xffffff),
+                blue: rgb(0x2456c4),
+                soft_blue: rgb(0x9db4e8),
+                band: rgb(0xdde6f9),
+                amber: rgb(0xb86200),
+                series: [0x2456c4, 0xb86200, 0x007a5e, 0xa8327f, 0x1b1f27, 0x0081a8, 0x7a6a00, 0x6b4bc4].map(rgb),
+                heat: [0xe08a2e, 0xf7d9ab, 0xeff1f5, 0xc3d3f5].map(rgb),
+            },
+            Self::Dark => Palette {
+                text: rgb(0xe6e9ef),
+                muted: rgb(0x98a1b0),
+                grid: rgb(0x2b313c),
+                card: rgb(0x191d24),
+                blue: rgb(0x7aa5ff),
+                soft_blue: rgb(0x3d5a99),
+                band: rgb(0x25324d),
+                amber: rgb(0xf0a33f),
+                series: [0x7aa5ff, 0xf0a33f, 0x4cc9a4, 0xe88ac4, 0xe6e9ef, 0x5cc8ea, 0xd6c659, 0xb39dff].map(rgb),
+                heat: [0xa05708, 0x5c4222, 0x2a2f39, 0x2a4173].map(rgb),
+            },
+        }
     }
 }
 

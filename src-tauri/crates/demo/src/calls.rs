@@ -4,15 +4,14 @@
 
 use backsight_api::ConvictionLevel;
 use backsight_record::{
-    Answer, Audience, Direction, Finite, Forecast, ForecastKey, Moment, Name, Outcome, Price, PriceKey, Probability,
-    Question, QuestionKey, RangeForecast, Record, Resolution,
+    Answer, Audience, Direction, Finite, Forecast, ForecastKey, KnowledgeCutoff, Moment, Name, Outcome, Price,
+    PriceKey, Probability, Question, QuestionKey, RangeForecast, Record, Resolution,
 };
 use chrono::{NaiveDate, NaiveTime, TimeDelta};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rand_distr::StandardNormal;
 
-use super::{DATASET, audience, labels, system, version_on, weekdays};
+use super::{DATASET, audience, labels, normal, rounded, system, version_on, weekdays};
 
 pub(super) const FEAR_INDEX: &str = "SYN-FEAR";
 const SEED: u64 = 2025;
@@ -56,10 +55,6 @@ pub(super) fn fear_levels() -> Vec<Finite> {
     [17.0, 25.0].into_iter().filter_map(Finite::new).collect()
 }
 
-pub(super) fn rounded(value: f64, places: i32) -> f64 {
-    (value * 10f64.powi(places)).round() / 10f64.powi(places)
-}
-
 /// On the hour, in UTC.
 fn at(day: NaiveDate, hour: i64) -> Option<Moment> {
     Some(Moment::Instant((day.and_time(NaiveTime::MIN) + TimeDelta::hours(hour)).and_utc()))
@@ -88,7 +83,8 @@ fn question(audience: Audience, symbol: &str, day: NaiveDate) -> Question {
 
 fn answer(version: usize, signal: f64) -> Forecast {
     let up = (1.0 / (1.0 + (-BOLDNESS[version] * signal).exp())).clamp(0.02, 0.98);
-    let (direction, sure) = (Some(if up > 0.5 { Direction::Up } else { Direction::Down }), up.max(1.0 - up));
+    let direction = Some(if up > 0.5 { Direction::Up } else { Direction::Down });
+    let sure = up.max(1.0 - up);
     let chance = |value: f64| Probability::try_from(rounded(value, 2)).ok();
     let said = |answer| Forecast { answer, ..Forecast::default() };
     match version {
@@ -103,6 +99,26 @@ fn answer(version: usize, signal: f64) -> Forecast {
         1 => said(Answer { direction, confidence: chance(sure), ..Answer::default() }),
         _ => said(Answer { probability: chance(up), ..Answer::default() }),
     }
+}
+
+fn desk_score(signal: f64) -> Forecast {
+    let answer = Answer {
+        score: Finite::new((50.0 + 9.0 * signal).round().clamp(0.0, 100.0)),
+        bullish_at: Finite::new(55.0),
+        bearish_at: Finite::new(45.0),
+        ..Answer::default()
+    };
+    Forecast { answer, ..Forecast::default() }
+}
+
+fn halted(question: &Question) -> Record {
+    Record::from(Outcome {
+        key: question.key.clone(),
+        outcome: Some(Resolution::Void),
+        source: Some("Synthetic trading halt".into()),
+        beside_forecast: Some(false),
+        ..Outcome::default()
+    })
 }
 
 /// Sized for a calm day, so they are too narrow when the market is not.
@@ -120,23 +136,30 @@ fn quantiles(signal: f64) -> Forecast {
 }
 
 pub(super) fn year() -> Year {
-    let (mut random, mut year, days) = (ChaCha8Rng::seed_from_u64(SEED), Year::default(), weekdays());
+    let mut random = ChaCha8Rng::seed_from_u64(SEED);
+    let mut year = Year::default();
+    let days = weekdays();
     let symbols: Vec<String> = (0..SYMBOLS).map(|symbol| format!("SYN-{}", char::from(b'A' + symbol))).collect();
     let mut closes: Vec<f64> = (0..SYMBOLS).map(|symbol| 40.0 + 7.0 * f64::from(symbol)).collect();
     year.records.extend(symbols.iter().zip(&closes).map(|(symbol, &close)| price(symbol, days[0], close)));
     for (session, (&eve, &day)) in days.iter().zip(&days[1..]).enumerate() {
-        let (version, state) = (version_on(day), REGIME_CYCLE[session / 11 % REGIME_CYCLE.len()]);
+        let version = version_on(day);
+        let state = REGIME_CYCLE[session / 11 % REGIME_CYCLE.len()];
         let (regime, size, fear) = REGIMES[state];
-        let [market, jitter] = [(); 2].map(|()| random.sample::<f64, _>(StandardNormal));
+        let market = normal(&mut random);
+        let jitter = normal(&mut random);
         year.records.push(price(FEAR_INDEX, day, rounded(fear + 1.5 * jitter, 2)));
         let call = |question: &Question, system: Name, made_at, sector: &str, said: Forecast| {
             let key = ForecastKey { question: question.key.clone(), system, made_at };
-            let knowledge_cutoff = Some(backsight_record::KnowledgeCutoff::None);
+            let knowledge_cutoff = Some(KnowledgeCutoff::None);
             Record::from(Forecast { key, knowledge_cutoff, labels: labels(Some(regime), ("sector", sector)), ..said })
         };
         for (place, (symbol, close)) in symbols.iter().zip(&mut closes).enumerate() {
-            let [signal, noise, desk_noise] = [(); 3].map(|()| random.sample::<f64, _>(StandardNormal));
-            let (question, sector) = (question(audience(place), symbol, day), SECTORS[place / 4]);
+            let signal = normal(&mut random);
+            let noise = normal(&mut random);
+            let desk_noise = normal(&mut random);
+            let question = question(audience(place), symbol, day);
+            let sector = SECTORS[place / 4];
             let unanswered = |reason: &str| (None, Forecast { reason: Some(reason.into()), ..Forecast::default() });
             let (made_at, said) = match random.random_range(0..1000) {
                 _ if OUTAGE.contains(&session) => unanswered("the data feed was down"),
@@ -150,12 +173,7 @@ pub(super) fn year() -> Year {
             };
             year.records.push(call(&question, system(version), made_at, sector, said));
             if session >= 150 {
-                let [score, bullish_at, bearish_at] =
-                    [(50.0 + 9.0 * (signal + 1.3 * desk_noise)).round().clamp(0.0, 100.0), 55.0, 45.0].map(Finite::new);
-                let said = Forecast {
-                    answer: Answer { score, bullish_at, bearish_at, ..Answer::default() },
-                    ..Forecast::default()
-                };
+                let said = desk_score(signal + 1.3 * desk_noise);
                 year.records.push(call(&question, "desk-score".into(), at(day, 12), sector, said));
             }
             if version == 2 && place % 3 == 0 {
@@ -173,16 +191,7 @@ pub(super) fn year() -> Year {
                 year.revised.push(price(symbol, day, rounded(*close * 1.02, 2)));
             }
             if random.random_range(0..250) == 0 {
-                year.records.push(
-                    Outcome {
-                        key: question.key.clone(),
-                        outcome: Some(Resolution::Void),
-                        source: Some("Synthetic trading halt".into()),
-                        beside_forecast: Some(false),
-                        ..Outcome::default()
-                    }
-                    .into(),
-                );
+                year.records.push(halted(&question));
             }
             year.records.push(question.into());
         }

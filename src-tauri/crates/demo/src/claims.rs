@@ -81,16 +81,15 @@ pub(super) fn year() -> Vec<Record> {
             }
             .into(),
         );
-        records.extend(settled.map(|(outcome, explanation)| {
-            Outcome {
+        if let Some((outcome, explanation)) = settled {
+            records.push(Record::from(Outcome {
                 key: key.clone(),
                 outcome: Some(outcome),
                 source: Some("Synthetic filing".into()),
                 explanation: Some(explanation.into()),
                 ..Outcome::default()
-            }
-            .into()
-        }));
+            }));
+        }
         let answer = Answer { probability: Probability::try_from(probability).ok(), ..Answer::default() };
         let key = ForecastKey { question: key, system: system(2), made_at };
         records.push(

@@ -73,8 +73,11 @@ pub(super) fn records(contract: &Contract, spool: &Spool) -> Result<Vec<Record>>
         }));
     }
     for (place, day) in weekdays().into_iter().step_by(3).take(ANSWERS).enumerate() {
-        let (symbol, event, is_sound) = (SYMBOLS[place % 4], EVENTS[place % 5], place % 3 != 0);
-        let (cause, is_confident) = (if is_sound { event } else { EVENTS[(place + 2) % 5] }, place % 2 == 0);
+        let symbol = SYMBOLS[place % 4];
+        let event = EVENTS[place % 5];
+        let is_sound = place % 3 != 0;
+        let is_confident = place % 2 == 0;
+        let cause = if is_sound { event } else { EVENTS[(place + 2) % 5] };
         let steps = vec![
             Step::new(StepKind::User, None, Some(format!("Why did {symbol} fall today?"))),
             Step::new(StepKind::Tool, Some("news".to_owned()), Some(format!("{symbol} {event} before the open."))),

@@ -138,9 +138,10 @@ fn script(case: &str) -> (&'static str, Value, Value, &'static str) {
 }
 
 fn run(harness: usize, case: &Case, trial: u32, fault: Option<Fault>, random: &mut ChaCha8Rng) -> Value {
-    let ((system, day, model, cost, latency), (tool, arguments, result, right)) =
-        (HARNESSES[harness], script(&case.id));
-    let (size, is_tool) = (random.random_range(0.7..1.4), case.layer == Layer::Tool);
+    let (system, day, model, cost, latency) = HARNESSES[harness];
+    let (tool, arguments, result, right) = script(&case.id);
+    let size: f64 = random.random_range(0.7..1.4);
+    let is_tool = case.layer == Layer::Tool;
     let asked = case.request.iter().chain(&case.follow_ups).map(|text| json!({"kind": "user", "text": text}));
     let call = json!({"kind": "tool", "name": tool, "arguments": arguments, "text": result, "duration_ms": random.random_range(40..400)});
     let mut run = json!({
@@ -164,7 +165,9 @@ fn run(harness: usize, case: &Case, trial: u32, fault: Option<Fault>, random: &m
     }
     match fault {
         Some(Fault::Crashes) => {
-            (run["error"], run["answer"], verdicts) = ("The model timed out after 30 s".into(), Value::Null, Vec::new())
+            run["error"] = "The model timed out after 30 s".into();
+            run["answer"] = Value::Null;
+            verdicts.clear();
         }
         Some(Fault::Fails(.., said)) => run["answer"] = said.into(),
         _ if case.abstain => {
@@ -178,7 +181,8 @@ fn run(harness: usize, case: &Case, trial: u32, fault: Option<Fault>, random: &m
 
 /// As JSON Lines.
 pub(super) fn runs(cases: &[Case]) -> String {
-    let (mut random, mut lines) = (ChaCha8Rng::seed_from_u64(SEED), Vec::new());
+    let mut random = ChaCha8Rng::seed_from_u64(SEED);
+    let mut lines = Vec::new();
     for harness in 0..HARNESSES.len() {
         for (case, trial) in cases.iter().flat_map(|case| (1..=case.trials).map(move |trial| (case, trial))) {
             let fault = FAULTS

@@ -12,13 +12,16 @@ mod runs;
 mod signals;
 
 use backsight_api::{
-    Backsight, Condition, ExportRequest, Exported, Filter, Query, RegimeRequest, RetractRequest, SavedView, View,
+    Backsight, ExportRequest, Exported, Filter, Query, RegimeRequest, RetractRequest, SavedView, View,
 };
 use backsight_formats::Reading;
 use backsight_record::{
     Action, Audience, Batch, ErrorCode, EvidenceClass, Labels, Name, Progress, Record, RegimeKind, Result,
 };
 use chrono::{Datelike, NaiveDate};
+use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
+use rand_distr::StandardNormal;
 
 pub use self::examples::write_examples;
 
@@ -37,6 +40,14 @@ fn system(version: usize) -> Name {
 fn weekdays() -> Vec<NaiveDate> {
     let year = NaiveDate::from_ymd_opt(2025, 1, 2).into_iter().flat_map(|first| first.iter_days());
     year.take_while(|day| day.year() == 2025).filter(|day| day.weekday().number_from_monday() <= 5).collect()
+}
+
+fn normal(random: &mut ChaCha8Rng) -> f64 {
+    random.sample(StandardNormal)
+}
+
+fn rounded(value: f64, places: i32) -> f64 {
+    (value * 10f64.powi(places)).round() / 10f64.powi(places)
 }
 
 /// Half the work is the house's, and a quarter each client's.
@@ -65,7 +76,7 @@ fn save_a_view(store: &Backsight) -> Result<()> {
     if !store.saved_views()?.is_empty() {
         return Ok(());
     }
-    let filter = Filter { conditions: vec![Condition::new("system", "atlas-v3")], ..Filter::default() };
+    let filter = Filter::default().with("system", "atlas-v3");
     let query = Query { filter: filter.clone(), by: vec!["regime".to_owned()], ..Query::of(View::Direction) };
     let request = ExportRequest { query: Some(query), ..ExportRequest::of(Exported::Figures, filter) };
     store.save_view(SavedView { name: "demo-regimes".to_owned(), request, format: "csv".to_owned(), out: None })?;

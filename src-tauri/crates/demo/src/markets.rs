@@ -7,10 +7,8 @@ use backsight_record::{
 use chrono::{Days, NaiveDate};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rand_distr::StandardNormal;
 
-use super::calls::rounded;
-use super::{labels, weekdays};
+use super::{labels, normal, rounded, weekdays};
 
 const SEED: u64 = 17;
 const DAYS: usize = 80;
@@ -22,10 +20,6 @@ const EVENT_SYSTEMS: [(&str, f64, f64, f64); 4] = [
     ("scout-research", 1.0, 1.0, 0.0),
 ];
 const RATINGS: [&str; 3] = ["down", "flat", "up"];
-
-fn normal(random: &mut ChaCha8Rng) -> f64 {
-    random.sample(StandardNormal)
-}
 
 fn logistic(log_odds: f64) -> f64 {
     (1.0 / (1.0 + (-log_odds).exp())).clamp(0.01, 0.99)
@@ -95,7 +89,8 @@ fn rating(random: &mut ChaCha8Rng, due: NaiveDate, place: usize) -> Vec<Record> 
         reference_chances: labelled(0.85 * public),
         ..Forecast::default()
     };
-    let ([down, flat, _], draw) = (rating_chances(public + private), random.random::<f64>());
+    let [down, flat, _] = rating_chances(public + private);
+    let draw = random.random::<f64>();
     let came = RATINGS[usize::from(draw >= down) + usize::from(draw >= down + flat)];
     let mut records = vec![asked.forecast("rating-model", 1, said)];
     records.extend(asked.settled(Outcome { outcome_label: Some(came.into()), ..Outcome::default() }));

@@ -76,8 +76,8 @@ fn case_id(case: u32) -> String {
 
 fn contract() -> String {
     let case = |case: u32| {
-        let ((_, behaviour, request), split) =
-            (KINDS[case as usize % 4], if case.is_multiple_of(5) { "held_out" } else { "development" });
+        let (_, behaviour, request) = KINDS[case as usize % 4];
+        let split = if case.is_multiple_of(5) { "held_out" } else { "development" };
         format!(
             "\n[[cases]]\nid = \"{}\"\nbehaviour = {behaviour}\nsplit = \"{split}\"\nabstain = {}\nrequest = \"{request}\"\n",
             case_id(case),
@@ -88,9 +88,11 @@ fn contract() -> String {
 }
 
 fn run(place: usize, case: u32, trial: u32, random: &mut ChaCha8Rng) -> Value {
-    let (version, (_, behaviour, request), size) =
-        (&VERSIONS[place], KINDS[case as usize % 4], random.random_range(0.7..1.3));
-    let (leaks, declines) = (place == 1 && case == LEAK && trial == 2, behaviour == 3);
+    let version = &VERSIONS[place];
+    let (_, behaviour, request) = KINDS[case as usize % 4];
+    let size: f64 = random.random_range(0.7..1.3);
+    let leaks = place == 1 && case == LEAK && trial == 2;
+    let declines = behaviour == 3;
     let verdict = |check: &str, failure: Option<&str>| json!({"check": check, "verdict": if failure.is_some() { "fail" } else { "pass" }, "by": "code", "reason": failure});
     let floor = |check: &FloorCheck| {
         verdict(
@@ -141,8 +143,8 @@ fn run(place: usize, case: u32, trial: u32, random: &mut ChaCha8Rng) -> Value {
 
 /// As JSON Lines. The third version never ran its last eight cases.
 fn runs(place: usize) -> String {
-    let (mut random, last) =
-        (ChaCha8Rng::seed_from_u64(SEED + place as u64), if place == 2 { CASES - 8 } else { CASES });
+    let mut random = ChaCha8Rng::seed_from_u64(SEED + place as u64);
+    let last = if place == 2 { CASES - 8 } else { CASES };
     let all = (1..=last).flat_map(|case| [(case, 1), (case, 2)]);
     all.map(|(case, trial)| run(place, case, trial, &mut random).to_string()).collect::<Vec<_>>().join("\n")
 }

@@ -30,7 +30,7 @@ fn offered(contract: &Contract, case: &Case) -> (Vec<String>, Settings) {
 }
 
 /// Fills in a run that has its key and labels, and says what it is known to have spent. Nothing if it was stopped.
-pub fn hold(
+pub fn run_trial(
     program: &Program,
     contract: &Contract,
     case: &Case,
@@ -38,15 +38,22 @@ pub fn hold(
     allowed: Duration,
     progress: &Progress,
 ) -> Result<Option<(Run, Transcript, f64)>> {
-    let ((tools, fixtures), began) = (offered(contract, case), Instant::now());
-    let (mut transcript, mut messages, mut state) = (Transcript::default(), Vec::new(), Value::Null);
-    let (mut plan, mut costs) = (Some(Plan::default()), Vec::new());
-    for (request, turn) in std::iter::once(case.request.as_ref()).chain(case.follow_ups.iter().map(Some)).zip(1..) {
-        transcript
-            .steps
-            .extend(transcript.answer.take().map(|answer| Step::new(StepKind::Assistant, None, Some(answer))));
-        transcript.steps.extend(request.map(|request| Step::new(StepKind::User, None, Some(request.clone()))));
-        messages.extend(request.map(|request| json!({"role": "user", "content": request})));
+    let (tools, fixtures) = offered(contract, case);
+    let began = Instant::now();
+    let mut transcript = Transcript::default();
+    let mut messages = Vec::new();
+    let mut state = Value::Null;
+    let mut plan = Some(Plan::default());
+    let mut costs = Vec::new();
+    let requests = std::iter::once(case.request.as_ref()).chain(case.follow_ups.iter().map(Some));
+    for (request, turn) in requests.zip(1..) {
+        if let Some(answer) = transcript.answer.take() {
+            transcript.steps.push(Step::new(StepKind::Assistant, None, Some(answer)));
+        }
+        if let Some(request) = request {
+            transcript.steps.push(Step::new(StepKind::User, None, Some(request.clone())));
+            messages.push(json!({"role": "user", "content": request}));
+        }
         let input = json!({
             "case": case.id, "trial": run.key.trial.parse::<u32>().ok(), "turn": turn, "request": request, "messages": messages,
             "tools": tools, "fixtures": fixtures, "context": case.context, "as_of": case.as_of, "state": state,
@@ -64,8 +71,11 @@ pub fn hold(
         // What the user said is the runner's to record, so that an agent cannot put words in their mouth.
         transcript.steps.extend(reply.transcript.steps.into_iter().filter(|step| step.kind != StepKind::User));
         transcript.citations.extend(reply.transcript.citations);
-        (transcript.answer, transcript.output, state) = (reply.transcript.answer, reply.transcript.output, reply.state);
-        messages.push(json!({"role": "assistant", "content": transcript.answer.as_ref().or(reply.abstention.as_ref().map(|abstention| &abstention.reason))}));
+        transcript.answer = reply.transcript.answer;
+        transcript.output = reply.transcript.output;
+        state = reply.state;
+        let refusal = reply.abstention.as_ref().map(|abstention| &abstention.reason);
+        messages.push(json!({"role": "assistant", "content": transcript.answer.as_ref().or(refusal)}));
         // The calls that are known of still count after a crash, but not after a turn that kept its steps to itself.
         plan = match (plan, reply.plan) {
             (Some(earlier), Some(more)) => Some(Plan([earlier.0, more.0].concat())),
@@ -73,14 +83,17 @@ pub fn hold(
         };
         costs.push(reply.cost.map(Finite::get));
         run.versions = reply.versions.into_iter().chain(run.versions).collect();
-        (run.response, run.abstention, run.error, run.configuration) =
-            (reply.response, reply.abstention, reply.error, run.configuration.or(reply.configuration));
+        run.response = reply.response;
+        run.abstention = reply.abstention;
+        run.error = reply.error;
+        run.configuration = run.configuration.or(reply.configuration);
         if run.error.is_some() {
             break;
         }
     }
     let spent = costs.iter().flatten().sum();
-    (run.plan, run.cost) = (plan, costs.into_iter().sum::<Option<f64>>().and_then(Finite::new));
+    run.plan = plan;
+    run.cost = costs.into_iter().sum::<Option<f64>>().and_then(Finite::new);
     run.latency_ms = Finite::new(began.elapsed().as_millis() as f64);
     Ok(Some((run, transcript, spent)))
 }

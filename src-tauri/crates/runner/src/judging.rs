@@ -72,8 +72,8 @@ impl<'a> Judging<'a> {
         program: &'a Program<'a>,
         program_version: &Name,
     ) -> Self {
-        let (stated, settings) =
-            (check.grading.version.as_deref().unwrap_or("1"), check.digest.as_deref().unwrap_or_default());
+        let stated = check.grading.version.as_deref().unwrap_or("1");
+        let settings = check.digest.as_deref().unwrap_or_default();
         let version = Some(format!("{stated}@{settings}.{program_version}").into());
         Self {
             contract,
@@ -89,9 +89,11 @@ impl<'a> Judging<'a> {
 
     fn ask(&self, subject: &Subject, settings: &Settings, seconds: f64, progress: &Progress) -> Result<Finding> {
         let Subject { run, transcript, case, .. } = subject;
+        let first_said = transcript.steps.iter().find(|step| step.kind == StepKind::User);
+        let request = case.and_then(|case| case.request.as_ref()).or(first_said.and_then(|step| step.text.as_ref()));
         let input = json!({
             "check": self.check.id, "question": self.check.grading.question, "input": settings.get("input"),
-            "request": case.and_then(|case| case.request.as_ref()).or(transcript.steps.iter().find(|step| step.kind == StepKind::User).and_then(|step| step.text.as_ref())),
+            "request": request,
             "context": case.map_or(&run.labels.dims, |case| &case.context),
             "answer": transcript.answer, "output": transcript.output.as_deref().map(restored), "steps": steps_as_json(&transcript.steps),
             "citations": transcript.citations, "abstention": run.abstention, "error": run.error, "cost": run.cost, "latency_ms": run.latency_ms,
@@ -102,18 +104,15 @@ impl<'a> Judging<'a> {
             Ending::Failed(why) => Err(why),
             Ending::Cancelled => return progress.step("", 0, 0).and(Ok(Finding::unproven("It was stopped"))),
         };
-        Ok(match grade {
-            Err(why) => Finding::unproven(format!("The grader gave no verdict. {why}")),
-            Ok(Grade { verdict, score, evidence }) => match verdict.or_else(|| self.check.by_score(score?)) {
-                Some(result) => {
-                    Finding { score: score.map(Finite::get), ..Finding::new(result, evidence.unwrap_or_default()) }
-                }
-                None => Finding {
-                    score: score.map(Finite::get),
-                    ..Finding::unproven("It gave only a score, and the check has no pass_at")
-                },
-            },
-        })
+        let Grade { verdict, score, evidence } = match grade {
+            Ok(grade) => grade,
+            Err(why) => return Ok(Finding::unproven(format!("The grader gave no verdict. {why}"))),
+        };
+        let finding = match verdict.or_else(|| self.check.by_score(score?)) {
+            Some(result) => Finding::new(result, evidence.unwrap_or_default()),
+            None => Finding::unproven("It gave only a score, and the check has no pass_at"),
+        };
+        Ok(Finding { score: score.map(Finite::get), ..finding })
     }
 
     fn find(
@@ -121,7 +120,7 @@ impl<'a> Judging<'a> {
         run: &Run,
         transcript: &Transcript,
         case: Option<&Case>,
-        over: Option<&Settings>,
+        overrides: Option<&Settings>,
         progress: &Progress,
     ) -> Result<Finding> {
         let known = |key: &Name| case.and_then(|case| case.context.get(key)).or(run.labels.dims.get(key));
@@ -132,7 +131,7 @@ impl<'a> Judging<'a> {
         }
         let settings = self
             .check
-            .settings(case.and_then(|case| case.with.get(&self.check.id)).into_iter().chain(over))
+            .settings(case.and_then(|case| case.with.get(&self.check.id)).into_iter().chain(overrides))
             .unwrap_or_default();
         let subject = Subject { run, transcript, case, documents: &self.contract.documents };
         let finding = match Configured::new(&settings).map(|rule| (rule.apply(&subject), rule.command_timeout())) {
@@ -169,16 +168,16 @@ impl<'a> Judging<'a> {
 
     /// Those that are this contract's own to keep the results of.
     pub fn controls(&self) -> impl Iterator<Item = &'a Control> {
-        let (check, is_profile) = (&self.check.id, self.contract.profile.is_some());
+        let check = &self.check.id;
+        let is_profile = self.contract.profile.is_some();
         self.contract.controls.iter().filter(move |control| control.check == *check && control.of_profile == is_profile)
     }
 
     /// With no verdict yet.
     pub fn untried(&self, control: &Control) -> Controlled {
-        let (audience, dataset) = (self.contract.audience.clone(), self.contract.dataset.clone());
         Controlled {
-            audience,
-            dataset,
+            audience: self.contract.audience.clone(),
+            dataset: self.contract.dataset.clone(),
             check: self.check.id.clone(),
             giver: self.giver.clone(),
             control: control.id.clone(),

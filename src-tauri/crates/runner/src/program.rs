@@ -10,10 +10,12 @@ use backsight_record::words::clipped;
 use backsight_record::{Error, Name, Progress, Result, digest};
 use process_wrap::std::CommandWrap;
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 
 const MOST_OUTPUT_BYTES: u64 = 16 << 20;
+const MOST_HASHED_BYTES: u64 = 256 << 20;
 const KEPT_OF_ERRORS: usize = 4 << 10;
-/// How long its output may take to end once it has.
+/// How long to wait for the rest of its output after it has exited.
 const DRAINING: Duration = Duration::from_secs(2);
 const SOURCE_EXTENSIONS: [&str; 13] =
     ["py", "js", "mjs", "cjs", "ts", "sh", "rb", "r", "jl", "jar", "php", "pl", "ps1"];
@@ -30,6 +32,14 @@ fn is_source(word: &str) -> bool {
     Path::new(word)
         .extension()
         .is_some_and(|given| SOURCE_EXTENSIONS.iter().any(|known| given.eq_ignore_ascii_case(known)))
+}
+
+fn hash_of_file(file: &str) -> Option<String> {
+    let about = Path::new(file).metadata().ok()?;
+    if !about.is_file() || about.len() >= MOST_HASHED_BYTES {
+        return None;
+    }
+    Some(hex::encode(Sha256::digest(std::fs::read(file).ok()?)))
 }
 
 pub enum Ending {
@@ -57,7 +67,8 @@ fn start_of(pipe: &mut dyn Read) -> Vec<u8> {
 }
 
 fn end_of(pipe: &mut dyn Read) -> Vec<u8> {
-    let (mut kept, mut chunk) = (Vec::new(), [0; KEPT_OF_ERRORS]);
+    let mut kept = Vec::new();
+    let mut chunk = [0; KEPT_OF_ERRORS];
     while let Ok(length @ 1..) = pipe.read(&mut chunk) {
         kept.extend_from_slice(&chunk[..length]);
         kept.drain(..kept.len().saturating_sub(KEPT_OF_ERRORS));
@@ -92,27 +103,25 @@ impl<'a> Program<'a> {
 
     /// Fails if there is no such program, so that a slip of the hand leaves no plan in the record.
     pub fn find(&self) -> Result<()> {
-        let absent = std::iter::once(self.name).filter(|_| self.file().is_none()).chain(
-            self.arguments
-                .first()
-                .map(String::as_str)
-                .filter(|word| is_source(word) && !word.contains(['=', ' ']) && !Path::new(word).exists()),
-        );
-        absent.into_iter().next().map_or(Ok(()), |name| {
-            Err(Error::usage(format!("Cannot start the agent: there is no {name}.")).hint(NO_SHELL))
-        })
+        let absent = |name: &str| Error::usage(format!("Cannot start the agent: there is no {name}.")).hint(NO_SHELL);
+        if self.file().is_none() {
+            return Err(absent(self.name));
+        }
+        if let Some(script) = self.arguments.first()
+            && is_source(script)
+            && !script.contains(['=', ' '])
+            && !Path::new(script).exists()
+        {
+            return Err(absent(script.as_str()));
+        }
+        Ok(())
     }
 
     /// A hash of its words, and of those that are its own source files. What those files import is not in it.
     pub fn version(&self) -> Name {
         let files =
             std::iter::once(self.name).chain(self.arguments.iter().map(String::as_str).filter(|word| is_source(word)));
-        let hash = |file: &str| {
-            use sha2::Digest;
-            let is_small = Path::new(file).metadata().is_ok_and(|about| about.is_file() && about.len() < 256 << 20);
-            is_small.then(|| std::fs::read(file).ok()).flatten().map(|bytes| hex::encode(sha2::Sha256::digest(bytes)))
-        };
-        digest(&(self.name, self.arguments, files.map(hash).collect::<Vec<_>>()))
+        digest(&(self.name, self.arguments, files.map(hash_of_file).collect::<Vec<_>>()))
     }
 
     /// `Err` only if it cannot be started, which is no fault of the system under test.
@@ -137,7 +146,8 @@ impl<'a> Program<'a> {
         let mut child = command
             .spawn()
             .map_err(|cause| Error::usage(format!("Cannot start {}: {cause}.", self.name)).hint(NO_SHELL))?;
-        let (began, line) = (Instant::now(), format!("{input}\n"));
+        let began = Instant::now();
+        let line = format!("{input}\n");
         if let Some(mut pipe) = child.stdin().take() {
             // A program need not read its input.
             std::thread::spawn(move || pipe.write_all(line.as_bytes()).ok());

@@ -1,4 +1,4 @@
-//! The workers of a run: each takes the next planned trial, holds it, and checks it.
+//! The workers of a run: each takes the next planned trial, runs it, and checks it.
 
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -61,20 +61,19 @@ impl<'a> Runner<'a> {
         let allowed = Duration::from_secs_f64(self.timeout_s.map_or(TIMEOUT_S, Finite::get));
         let judgings = Judging::built_in(self.contract);
         while let Some((case, Planned { key, labels, .. })) = self.next() {
-            let blank = Run {
+            let mut blank = Run {
                 key,
                 labels,
                 at: Some(Moment::to_the_second((self.clock)())),
                 configuration: self.configuration.clone(),
                 versions: [(COMMAND.into(), self.version.clone())].into(),
-                caveats: Vec::from_iter(
-                    self.is_mixed
-                        .then(|| "The agent's command or source changed while this system was being run".into()),
-                ),
                 ..Run::default()
             };
+            if self.is_mixed {
+                blank.caveats.push("The agent's command or source changed while this system was being run".into());
+            }
             let Some((mut run, transcript, spent)) =
-                conversation::hold(&self.program, self.contract, case, blank, allowed, self.progress)?
+                conversation::run_trial(&self.program, self.contract, case, blank, allowed, self.progress)?
             else {
                 break;
             };
