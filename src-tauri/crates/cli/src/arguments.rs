@@ -310,20 +310,11 @@ fn level(text: &str) -> Result<ConvictionLevel, String> {
 }
 
 fn roles_help() -> String {
-    let mut roles: Vec<_> = TableKind::ALL
-        .iter()
-        .flat_map(|&table| Role::describe_all(table))
-        .map(|info| {
-            (
-                if Role::named_by(&info.role).is_some_and(Role::taken_by_name) {
-                    info.role
-                } else {
-                    format!("{}*", info.role)
-                },
-                info.help,
-            )
-        })
-        .collect();
+    let mut roles = Vec::new();
+    for info in TableKind::ALL.iter().flat_map(|&table| Role::describe_all(table)) {
+        let mark = if Role::named_by(&info.role).is_some_and(Role::taken_by_name) { "" } else { "*" };
+        roles.push((format!("{}{mark}", info.role), info.help));
+    }
     roles.sort();
     roles.dedup();
     let lines: Vec<String> = roles.iter().map(|(role, help)| format!("  {role:<18}{help}")).collect();

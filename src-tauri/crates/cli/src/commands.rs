@@ -16,7 +16,10 @@ pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
     if let Command::Help(help) = &arguments.command {
         return help.run(Arguments::command());
     }
-    let store = Backsight::at(&arguments.store.clone().map_or_else(default_store, Ok)?)?;
+    let store = match &arguments.store {
+        Some(path) => Backsight::at(path)?,
+        None => Backsight::at(&default_store()?)?,
+    };
     let store = match (&arguments.as_of, &arguments.as_client) {
         (Some(decision), _) => store.as_of(decision, progress)?,
         (_, Some(client)) => store.as_client(client, progress)?,
@@ -38,7 +41,9 @@ pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
         _ => work(),
     }?;
     // A store that is not there, or cannot be read, has nothing to add to what the command said of it.
-    output.remarks.splice(0..0, store.access(progress).ok().and_then(sharing_text::banner));
+    if let Some(banner) = store.access(progress).ok().and_then(sharing_text::banner) {
+        output.remarks.insert(0, banner);
+    }
     // The program is about to end, and freeing a million rows one by one would only delay that.
     std::mem::forget(store);
     Ok(output)
@@ -46,72 +51,33 @@ pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
 
 fn carry_out(store: &Backsight, arguments: &Arguments, progress: &Progress) -> Result<Output> {
     match &arguments.command {
-        Command::Demo => said(
-            [backsight_demo::add_demo(store, progress)?, vec![format!("Store: {}", store.path().display())]].concat(),
-        ),
+        Command::Demo => {
+            let mut summary = backsight_demo::add_demo(store, progress)?;
+            summary.push(format!("Store: {}", store.path().display()));
+            said(summary)
+        }
         Command::Import { paths, keep, reading } => {
             let keep = if *keep { paths.clone() } else { Vec::new() };
-            imported(store.import(&ImportRequest { keep, ..request(paths, reading) }, progress)?)
+            imported(store.import(&ImportRequest { keep, ..import_request(paths, reading) }, progress)?)
         }
         Command::Sources { forget } => overview::sources(store, forget.as_deref(), progress),
         Command::Refresh => overview::refresh(store, progress),
-        Command::Append(reading) => append(store, &request(&[], reading), arguments.json, progress),
+        Command::Append(reading) => append(store, &import_request(&[], reading), arguments.json, progress),
         Command::Settle => {
             let report = store.settle(progress)?;
             Output::new(&report, report.summary.clone())
         }
-        Command::Regime(Regime { kind: None, .. }) => {
-            let rules = store.market(progress)?.rules;
-            Output::new(
-                &json!({ "rules": rules }),
-                rules.iter().map(|rule| format!("{}: {}", rule.name, rule.text)).collect(),
-            )
-        }
-        Command::Regime(Regime { kind: Some(kind), name, series, window, band, at, tell_clients }) => {
-            let request = RegimeRequest {
-                kind: *kind,
-                name: name.clone(),
-                series: series.clone(),
-                window: *window,
-                band_percent: *band,
-                levels: at.clone(),
-                tell_clients: *tell_clients,
-            };
-            said(store.add_regime(&request, progress)?)
-        }
+        Command::Regime(flags) => regime(store, flags, progress),
         Command::Levels { levels, correct, tell_clients } => {
-            let done = (!levels.is_empty())
-                .then(|| store.set_levels(levels, correct.as_deref(), *tell_clients, progress))
-                .transpose()?;
+            let mut lines = Vec::new();
+            if !levels.is_empty() {
+                lines.push(store.set_levels(levels, correct.as_deref(), *tell_clients, progress)?);
+            }
             let levels = store.levels()?;
-            Output::new(&json!({ "levels": levels }), done.into_iter().chain(text::levels(&levels)).collect())
+            lines.extend(text::levels(&levels));
+            Output::new(&json!({ "levels": levels }), lines)
         }
-        Command::Resolve(Resolve {
-            question,
-            outcome,
-            source,
-            explanation,
-            dataset,
-            audience,
-            correct,
-            tell_clients,
-        }) => {
-            let [source, explanation, dataset, audience, correct] =
-                [source, explanation, dataset, audience, correct].map(Clone::clone);
-            said(vec![store.resolve(
-                &ResolveRequest {
-                    audience,
-                    dataset,
-                    question: question.clone(),
-                    outcome: outcome.clone(),
-                    source,
-                    explanation,
-                    correct,
-                    tell_clients: *tell_clients,
-                },
-                progress,
-            )?])
-        }
+        Command::Resolve(flags) => resolve(store, flags, progress),
         Command::Compare { baseline, candidate, on, flags } => {
             let versus = Versus { baseline: baseline.clone(), candidate: candidate.clone(), on: *on };
             show::dashboard(store, Query { versus: Some(versus), ..Query::of(View::Compare) }, flags, progress)
@@ -134,19 +100,9 @@ fn carry_out(store: &Backsight, arguments: &Arguments, progress: &Progress) -> R
         }
         Command::Examples { folder } => said(backsight_demo::write_examples(folder)?),
         Command::Retract(retract) => retract.run(store, progress),
-        Command::Annotate(Annotate { batch, reason, run, tell_clients })
-        | Command::Invalidate(Annotate { batch, reason, run, tell_clients }) => {
-            let invalid = matches!(arguments.command, Command::Invalidate(_));
-            said(vec![store.annotate(
-                &AnnotateRequest {
-                    batch: batch.clone(),
-                    text: reason.clone(),
-                    invalid,
-                    run: run.clone(),
-                    tell_clients: *tell_clients,
-                },
-                progress,
-            )?])
+        Command::Annotate(flags) => said(vec![store.annotate(&annotation(flags), progress)?]),
+        Command::Invalidate(flags) => {
+            said(vec![store.annotate(&AnnotateRequest { invalid: true, ..annotation(flags) }, progress)?])
         }
         Command::Show { view, flags } => show::run(store, *view, flags, progress),
         Command::Explore(explore) => explore.run(store, arguments.json, progress),
@@ -170,13 +126,59 @@ fn carry_out(store: &Backsight, arguments: &Arguments, progress: &Progress) -> R
         Command::Help(help) => help.run(Arguments::command()),
         Command::Team(team) => team.run(store),
         Command::Zone { name } => {
-            let zone = name.as_ref().map_or_else(|| store.zone(), |name| store.set_zone(name, progress))?.to_string();
+            let zone = match name {
+                Some(name) => store.set_zone(name, progress)?.to_string(),
+                None => store.zone()?.to_string(),
+            };
             Output::new(&json!({ "zone": zone }), vec![zone])
         }
     }
 }
 
-fn request(paths: &[String], flags: &ImportFlags) -> ImportRequest {
+/// With no kind, it lists the rules.
+fn regime(store: &Backsight, flags: &Regime, progress: &Progress) -> Result<Output> {
+    let Some(kind) = flags.kind else {
+        let rules = store.market(progress)?.rules;
+        let lines = rules.iter().map(|rule| format!("{}: {}", rule.name, rule.text)).collect();
+        return Output::new(&json!({ "rules": rules }), lines);
+    };
+    let request = RegimeRequest {
+        kind,
+        name: flags.name.clone(),
+        series: flags.series.clone(),
+        window: flags.window,
+        band_percent: flags.band,
+        levels: flags.at.clone(),
+        tell_clients: flags.tell_clients,
+    };
+    said(store.add_regime(&request, progress)?)
+}
+
+fn resolve(store: &Backsight, flags: &Resolve, progress: &Progress) -> Result<Output> {
+    let request = ResolveRequest {
+        audience: flags.audience.clone(),
+        dataset: flags.dataset.clone(),
+        question: flags.question.clone(),
+        outcome: flags.outcome.clone(),
+        source: flags.source.clone(),
+        explanation: flags.explanation.clone(),
+        correct: flags.correct.clone(),
+        tell_clients: flags.tell_clients,
+    };
+    said(vec![store.resolve(&request, progress)?])
+}
+
+fn annotation(flags: &Annotate) -> AnnotateRequest {
+    AnnotateRequest {
+        batch: flags.batch.clone(),
+        text: flags.reason.clone(),
+        invalid: false,
+        run: flags.run.clone(),
+        tell_clients: flags.tell_clients,
+    }
+}
+
+fn import_request(paths: &[String], flags: &ImportFlags) -> ImportRequest {
     ImportRequest {
         paths: paths.to_vec(),
         table: flags.table,
@@ -197,22 +199,26 @@ fn request(paths: &[String], flags: &ImportFlags) -> ImportRequest {
 
 fn imported(mut report: ImportReport) -> Result<Output> {
     report.warnings.extend(report.readings.iter().filter_map(import_text::supplied));
-    let formats = (!report.formats.is_empty()).then(|| format!("Read as: {}.", report.formats.join(", ")));
-    let lines = formats
-        .into_iter()
-        .chain(report.readings.iter().map(|reading| reading.sentence.clone()))
-        .chain(report.preview.iter().flat_map(import_text::preview))
-        .chain(report.summary.iter().cloned())
-        .chain(import_text::counts(&report.figures))
-        .chain(report.batch.iter().map(|batch| format!("Batch: {batch}")));
+    let mut lines = Vec::new();
+    if !report.formats.is_empty() {
+        lines.push(format!("Read as: {}.", report.formats.join(", ")));
+    }
+    lines.extend(report.readings.iter().map(|reading| reading.sentence.clone()));
+    lines.extend(report.preview.iter().flat_map(import_text::preview));
+    lines.extend(report.summary.iter().cloned());
+    lines.extend(import_text::counts(&report.figures));
+    let lines = text::with_batch(&lines, report.batch.as_deref());
     let skipped = problem_lines(&report.problems).into_iter().map(|problem| format!("skipped: {problem}"));
     let remarks = report.warnings.iter().map(|warning| format!("warning: {warning}")).chain(skipped).collect();
-    Ok(Output { remarks, ..Output::new(&report, lines.collect())? })
+    Ok(Output { remarks, ..Output::new(&report, lines)? })
 }
 
 /// JSON Lines, or CSV under its header. A bad line is reported and the pipe goes on, so that it costs no later forecast.
 fn append(store: &Backsight, request: &ImportRequest, as_json: bool, progress: &Progress) -> Result<Output> {
-    let (mut header, mut batches, mut added, mut refused) = (None, Vec::new(), 0, 0);
+    let mut header = None;
+    let mut batches = Vec::new();
+    let mut added = 0;
+    let mut refused = 0;
     for (line, number) in std::iter::from_fn(|| read_line().transpose()).zip(1..) {
         let line = line?;
         let is_json = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii_start().starts_with(b"{");
@@ -236,12 +242,12 @@ fn append(store: &Backsight, request: &ImportRequest, as_json: bool, progress: &
                 if error.code == ErrorCode::Unanswered {
                     error.message = "it can be read in more than one way.".to_owned();
                 }
-                print_error(&Error {
-                    message: format!("line {number}: {}", error.message),
-                    hint: error.hint.filter(|_| error.code != ErrorCode::BadRows),
-                    remedies: error.remedies.into_iter().filter(|remedy| *remedy != Remedy::SkipBadRows).collect(),
-                    ..error
-                });
+                error.message = format!("line {number}: {}", error.message);
+                if error.code == ErrorCode::BadRows {
+                    error.hint = None;
+                }
+                error.remedies.retain(|remedy| *remedy != Remedy::SkipBadRows);
+                print_error(&error);
                 refused += 1;
             }
         }

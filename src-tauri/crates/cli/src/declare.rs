@@ -84,7 +84,7 @@ fn good_enough(text: &str) -> Result<GoodEnough, String> {
     share.map(GoodEnough::AtLeast).ok_or_else(|| "expected a pass rate such as 80%, no-worse or strict".to_owned())
 }
 
-fn registered(done: &Registered) -> Result<Output> {
+pub fn registered(done: &Registered) -> Result<Output> {
     Output::new(done, with_batch(&done.summary, done.batch.as_deref()))
 }
 
@@ -138,11 +138,9 @@ impl AcceptFall {
 
 /// With names, it first puts those in that order.
 pub fn versions(store: &Backsight, systems: &[String], progress: &Progress) -> Result<Output> {
-    let mut batch = None;
-    if !systems.is_empty() {
-        batch = store.order_versions(systems, progress)?.batch;
-    }
-    let versions = if batch.is_some() { store.today().releases(progress)? } else { store.releases(progress)? }.versions;
+    let batch = if systems.is_empty() { None } else { store.order_versions(systems, progress)?.batch };
+    let releases = if batch.is_some() { store.today().releases(progress)? } else { store.releases(progress)? };
+    let versions = releases.versions;
     let lines = with_batch(&release_text::versions(&versions), batch.as_deref());
     Output::new(&json!({ "versions": versions, "batch": batch }), lines)
 }

@@ -95,6 +95,10 @@ fn is_pipe(out: &Path) -> bool {
     out == Path::new("-")
 }
 
+fn usual_format(request: &ExportRequest) -> &'static str {
+    if request.table == Exported::Record { "jsonl" } else { "csv" }
+}
+
 fn ending_of(path: &Path) -> Option<String> {
     Some(path.extension()?.to_string_lossy().to_lowercase())
 }
@@ -118,7 +122,7 @@ fn write(
         return Err(Error::usage("The table and --json cannot both go to standard output.")
             .hint("Name a file with --out, or use --format jsonl."));
     }
-    let format = format.unwrap_or(if request.table == Exported::Record { "jsonl" } else { "csv" });
+    let format = format.unwrap_or(usual_format(request));
     let (report, lines) = if !std::io::stdout().is_terminal() {
         let mut out = std::io::BufWriter::new(std::io::stdout().lock());
         (store.export(request, Destination::Pipe { format, out: &mut out }, progress)?, Vec::new())
@@ -134,7 +138,7 @@ fn write(
     Ok(Output { remarks: vec![report.summary.clone()], ..Output::new(&report, lines)? })
 }
 
-/// Says that it did. A view with no file of its own goes out as CSV.
+/// Saves a view, and returns the sentence that says so.
 pub fn save(
     store: &Backsight,
     name: &str,
@@ -143,7 +147,7 @@ pub fn save(
     format: Option<&str>,
 ) -> Result<String> {
     let file = out.filter(|out| !is_pipe(out));
-    let usual = if request.table == Exported::Record { "jsonl" } else { "csv" };
+    let usual = usual_format(&request);
     store.save_view(SavedView {
         name: name.to_owned(),
         format: file.and_then(ending_of).unwrap_or_else(|| format.unwrap_or(usual).to_lowercase()),

@@ -7,16 +7,12 @@ use crate::run_text::transcript;
 use crate::text::{aligned, showing};
 
 fn grader(grader: &Grader, limit: usize) -> Vec<String> {
-    let name: Vec<String> = grader
-        .by
-        .map(|by| by.to_string())
-        .into_iter()
-        .chain(grader.grader.clone())
-        .chain(grader.version.clone())
-        .collect();
+    let parts = [grader.by.map(|by| by.to_string()), grader.grader.clone(), grader.version.clone()];
+    let name: Vec<String> = parts.into_iter().flatten().collect();
     let earlier = if grader.latest { "" } else { " · an earlier version" };
     let title = format!("{} in {} · {} · {}{earlier}", grader.check, grader.dataset, name.join(" "), grader.trust);
-    let (agreement, mut rows) = (&grader.agreement, Vec::new());
+    let agreement = &grader.agreement;
+    let mut rows = Vec::new();
     let mut say = |label: &str, text: String| rows.push(vec![label.to_owned(), text]);
     for tallied in grader.tallies.iter().filter(|tallied| tallied.n > 0) {
         say(&tallied.kind.name().replace('_', "-"), format!("{} right", ratio(tallied.right, tallied.n)));
@@ -73,14 +69,12 @@ fn grader(grader: &Grader, limit: usize) -> Vec<String> {
 }
 
 pub fn graders(Graders { graders, waiting }: &Graders, limit: usize) -> Vec<String> {
-    let none =
-        graders.is_empty().then(|| "No check here has a model grader, controls or a person's verdict.".to_owned());
-    graders
-        .iter()
-        .flat_map(|one| grader(one, limit))
-        .chain(none)
-        .chain([format!("Waiting for a person: {}.", counted(*waiting, "answer"))])
-        .collect()
+    let mut lines: Vec<String> = graders.iter().flat_map(|one| grader(one, limit)).collect();
+    if graders.is_empty() {
+        lines.push("No check here has a model grader, controls or a person's verdict.".to_owned());
+    }
+    lines.push(format!("Waiting for a person: {}.", counted(*waiting, "answer")));
+    lines
 }
 
 pub fn reviews(queue: &ReviewQueue) -> Vec<String> {

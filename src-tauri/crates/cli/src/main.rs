@@ -33,22 +33,20 @@ use crate::terminal::Status;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// clap repeats an argument that it does not understand, and an address may have a password in it.
-fn discreet(error: clap::Error) -> clap::Error {
+fn without_password(error: clap::Error) -> clap::Error {
     let said = error.to_string();
     let is_repeated = |argument: &str| backsight_api::may_hold_password(argument) && said.contains(argument);
-    match error.use_stderr() && std::env::args_os().any(|argument| is_repeated(&argument.to_string_lossy())) {
-        true => clap::Error::raw(
-            error.kind(),
-            "An address is in the wrong place. Give a team store with --store, or to `copy` with --to.\n",
-        ),
-        false => error,
+    if error.use_stderr() && std::env::args_os().any(|argument| is_repeated(&argument.to_string_lossy())) {
+        let message = "An address is in the wrong place. Give a team store with --store, or to `copy` with --to.\n";
+        return clap::Error::raw(error.kind(), message);
     }
+    error
 }
 
 fn main() -> ExitCode {
     backsight_api::serve_queries();
     backsight_api::start_log();
-    let arguments = arguments::Arguments::try_parse().unwrap_or_else(|error| discreet(error).exit());
+    let arguments = arguments::Arguments::try_parse().unwrap_or_else(|error| without_password(error).exit());
     let run = || terminal::with_progress(|progress| commands::run(&arguments, progress))?.print(arguments.json);
     match backsight_api::catch_panic(run) {
         Ok(status) => ExitCode::from(status as u8),

@@ -47,7 +47,10 @@ pub fn show(store: &Backsight, progress: &Progress) -> Result<Output> {
 }
 
 pub fn sources(store: &Backsight, forget: Option<&str>, progress: &Progress) -> Result<Output> {
-    let mut lines = Vec::from_iter(forget.map(|id| store.forget_source(id)).transpose()?);
+    let mut lines = Vec::new();
+    if let Some(id) = forget {
+        lines.push(store.forget_source(id)?);
+    }
     let sources = store.sources(progress)?;
     for source in &sources {
         lines.push(format!("{}  {} {}", source.id, source.paths.join(" "), source.flags.join(" ")));

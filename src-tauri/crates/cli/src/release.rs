@@ -10,10 +10,10 @@ use clap::{Args, ValueEnum};
 use serde::Serialize;
 use serde_json::json;
 
+use crate::declare::registered;
 use crate::filter_flags::FilterFlags;
 use crate::release_text;
 use crate::terminal::{Output, Status};
-use crate::text::with_batch;
 use crate::view_flags::Page;
 
 #[derive(Args)]
@@ -107,11 +107,9 @@ struct WithFigures<'a, T> {
 
 impl Register {
     pub fn run(&self, store: &Backsight, progress: &Progress) -> Result<Output> {
-        let registered = store.register(
-            &RegisterRequest { plans: read_plan_files(&self.paths)?, amend: self.amend.clone(), dry_run: self.dry_run },
-            progress,
-        )?;
-        Output::new(&registered, with_batch(&registered.summary, registered.batch.as_deref()))
+        let plans = read_plan_files(&self.paths)?;
+        let request = RegisterRequest { plans, amend: self.amend.clone(), dry_run: self.dry_run };
+        registered(&store.register(&request, progress)?)
     }
 }
 
@@ -136,16 +134,15 @@ impl Gate {
 
 impl Decide {
     pub fn run(&self, store: &Backsight, progress: &Progress) -> Result<Output> {
-        let GateRequest { policy, baseline, .. } = self.terms.of(None);
-        let decision_request = DecisionRequest {
+        let request = DecisionRequest {
             system: self.system.clone(),
             choice: self.choice,
             reason: self.reason.clone(),
-            policy,
-            baseline,
+            policy: self.terms.policy.clone(),
+            baseline: self.terms.baseline.clone(),
             checkpoint: self.checkpoint.clone(),
         };
-        let decision = store.decide(&decision_request, progress)?;
+        let decision = store.decide(&request, progress)?;
         Output::new(
             &decision,
             vec![

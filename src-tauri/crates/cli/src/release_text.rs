@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use backsight_api::words::{capitalised, count, to_u32};
 use backsight_api::{
-    Authorship, CardResult, DecisionDetail, DecisionLine, Failures, Figure, Maturities, Maturity, PolicyResult,
-    Readiness, Releases, RequirementDiff, RequirementSnapshot, ShownResult, Studies, VersionLine, WayOut,
+    Authorship, CardResult, DecisionDetail, DecisionLine, Failures, Maturities, Maturity, PolicyResult, Readiness,
+    Releases, RequirementDiff, RequirementSnapshot, ShownResult, Studies, VersionLine, WayOut,
 };
 
 use crate::text::aligned;
@@ -19,7 +19,7 @@ fn indented(lines: impl IntoIterator<Item = String>) -> Vec<String> {
     lines.into_iter().map(|line| format!("  {line}")).collect()
 }
 
-fn or_else(lines: Vec<String>, none: &str) -> Vec<String> {
+fn or_if_empty(lines: Vec<String>, none: &str) -> Vec<String> {
     if lines.is_empty() { vec![none.to_owned()] } else { lines }
 }
 
@@ -31,15 +31,19 @@ fn signed(by: &Authorship) -> String {
     format!("{} by {}{}", by.at, by.author, by.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default())
 }
 
-fn shifts(shifts: &[RequirementDiff]) -> Vec<String> {
-    let side = |kept: &Option<RequirementSnapshot>| {
-        kept.as_ref().map_or_else(|| "not asked".to_owned(), |kept| format!("{}. {}", kept.state, kept.reason))
+fn changes(diffs: &[RequirementDiff]) -> Vec<String> {
+    let side = |snapshot: &Option<RequirementSnapshot>| match snapshot {
+        Some(snapshot) => format!("{}. {}", snapshot.state, snapshot.reason),
+        None => "not asked".to_owned(),
     };
-    let rows = |shift: &RequirementDiff| match shift.changed {
-        true => vec![row("changed", &shift.name), row("  then", side(&shift.then)), row("  now", side(&shift.now))],
-        false => vec![row("same", format!("{}: {}", shift.name, side(&shift.then)))],
+    let rows = |diff: &RequirementDiff| {
+        if diff.changed {
+            vec![row("changed", &diff.name), row("  then", side(&diff.then)), row("  now", side(&diff.now))]
+        } else {
+            vec![row("same", format!("{}: {}", diff.name, side(&diff.then)))]
+        }
     };
-    aligned(shifts.iter().flat_map(rows))
+    aligned(diffs.iter().flat_map(rows))
 }
 
 /// The commands that answer what blocks it.
@@ -76,21 +80,27 @@ pub fn versions(versions: &[VersionLine]) -> Vec<String> {
         let since = version.since.as_ref().map(|day| format!("since {day}")).unwrap_or_default();
         vec![version.system.clone(), format!("placed by {}", version.placed_by), since, version.datasets.join(", ")]
     };
-    or_else(
-        titled("Oldest first", aligned(versions.iter().map(row))).into_iter().skip(1).collect(),
-        "The store has no system.",
-    )
+    if versions.is_empty() {
+        return vec!["The store has no system.".to_owned()];
+    }
+    [vec!["Oldest first".to_owned()], aligned(versions.iter().map(row))].concat()
 }
 
 pub fn readiness(readiness: &Readiness) -> Vec<String> {
     let mut rows = Vec::new();
     for line in &readiness.requirements {
-        let dataset =
-            line.dataset.iter().filter(|dataset| *dataset != "default").map(|dataset| format!("in {dataset}"));
-        let standing = line.figure.iter().map(Figure::class_and_standing);
-        let maturity = (line.maturity != Maturity::Gate).then(|| format!("{}, does not block", line.maturity));
-        let title: Vec<String> =
-            [line.name.clone()].into_iter().chain(dataset).chain(standing).chain(maturity).collect();
+        let mut title = vec![line.name.clone()];
+        if let Some(dataset) = &line.dataset
+            && dataset != "default"
+        {
+            title.push(format!("in {dataset}"));
+        }
+        if let Some(figure) = &line.figure {
+            title.push(figure.class_and_standing());
+        }
+        if line.maturity != Maturity::Gate {
+            title.push(format!("{}, does not block", line.maturity));
+        }
         rows.extend([row(line.state.name(), title.join(" · ")), row("", format!("  {}", line.reason))]);
         rows.extend(line.diagnostics.iter().map(|figure| row("", format!("    {}", figure.with_label()))));
     }
@@ -101,7 +111,7 @@ pub fn readiness(readiness: &Readiness) -> Vec<String> {
             format!("{} {}", since.decision.briefly(), signed(&since.decision.authorship)),
             since.text.clone(),
         ]);
-        [said, if since.decision.system == readiness.system { shifts(&since.changes) } else { Vec::new() }].concat()
+        [said, if since.decision.system == readiness.system { changes(&since.changes) } else { Vec::new() }].concat()
     });
     let parts = [
         titled("Open failures", indented(readiness.failures.iter().map(|result| result.briefly()))),
@@ -114,6 +124,7 @@ pub fn readiness(readiness: &Readiness) -> Vec<String> {
         titled("Since the last decision", since.collect()),
         vec![String::new(), format!("Checkpoint: {}", readiness.checkpoint)],
     ];
+    // Each part starts with a blank line, which the first does not need.
     parts.into_iter().flatten().skip(1).collect()
 }
 
@@ -128,21 +139,14 @@ pub fn studies(studies: &Studies) -> Vec<String> {
                 rows.push(row("  Hypothesis", format!("“{}”", protocol.study.hypothesis)));
             }
             rows.extend([row("  Design", &protocol.design), row("  Result", &protocol.headline)]);
-            rows.extend(
-                protocol
-                    .figure
-                    .iter()
-                    .map(|figure| row("  Figure", format!("{} · {}", figure.briefly(), figure.class_and_standing()))),
-            );
+            if let Some(figure) = &protocol.figure {
+                rows.push(row("  Figure", format!("{} · {}", figure.briefly(), figure.class_and_standing())));
+            }
             rows.extend([row("  Size", &protocol.progress), row("  Spend", &protocol.spend)]);
             rows.extend(protocol.expectation.iter().map(|expectation| row("  Range", expectation)));
-            rows.extend(
-                protocol
-                    .figure
-                    .iter()
-                    .flat_map(|figure| &figure.claim.limits)
-                    .map(|limit| row("  Limit", limit.to_string())),
-            );
+            if let Some(figure) = &protocol.figure {
+                rows.extend(figure.claim.limits.iter().map(|limit| row("  Limit", limit.to_string())));
+            }
         }
         lines.extend(titled(
             &format!("{} · studies tried on its system: {}", study.id, count(study.tried)),
@@ -185,7 +189,7 @@ pub fn cards(cards: &[CardResult]) -> Vec<String> {
         ]
         .concat()
     };
-    or_else(cards.iter().flat_map(one).collect(), "No transfer card is registered.")
+    or_if_empty(cards.iter().flat_map(one).collect(), "No transfer card is registered.")
 }
 
 pub fn failures(failures: &Failures) -> Vec<String> {
@@ -215,7 +219,7 @@ pub fn maturities(maturities: &Maturities) -> Vec<String> {
             check.criterion.iter().map(|part| row("", format!("  Now {}. {}: {}", part.state, part.name, part.found))),
         )
     });
-    or_else(aligned(rows), "No run has a check.")
+    or_if_empty(aligned(rows), "No run has a check.")
 }
 
 pub fn policies(releases: &Releases) -> Vec<String> {
@@ -242,11 +246,14 @@ pub fn policies(releases: &Releases) -> Vec<String> {
         ]
         .concat()
     };
-    or_else(releases.policies.iter().flat_map(one).collect(), "No policy is registered, so the gate uses the default.")
+    or_if_empty(
+        releases.policies.iter().flat_map(one).collect(),
+        "No policy is registered, so the gate uses the default.",
+    )
 }
 
 pub fn decisions(decisions: &[DecisionLine]) -> Vec<String> {
-    or_else(
+    or_if_empty(
         aligned(
             decisions
                 .iter()
@@ -267,5 +274,5 @@ pub fn decision(detail: &DecisionDetail) -> Vec<String> {
         format!("The gate said: {}", decision.headline),
         terms,
     ];
-    [said, titled(&detail.text, shifts(&detail.requirements))].concat()
+    [said, titled(&detail.text, changes(&detail.requirements))].concat()
 }

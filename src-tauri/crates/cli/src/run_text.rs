@@ -48,11 +48,10 @@ pub fn coverage(coverage: &ContractCoverage) -> Vec<String> {
         let gaps: Vec<&str> = needs.filter(|(tested, _)| !tested).map(|(_, name)| name).collect();
         vec![
             format!("{}. {}", behaviour.id, clipped(&behaviour.promise, 70)),
-            behaviour
-                .figure
-                .as_ref()
-                .filter(|_| behaviour.tested)
-                .map_or_else(|| "untested".to_owned(), |figure| format!("{} passed", figure.counts_of("case"))),
+            match &behaviour.figure {
+                Some(figure) if behaviour.tested => format!("{} passed", figure.counts_of("case")),
+                _ => "untested".to_owned(),
+            },
             if gaps.is_empty() { String::new() } else { format!("untested: {}", gaps.join(", ")) },
             if behaviour.signed_off.is_some() { "" } else { "not signed off" }.to_owned(),
         ]

@@ -110,8 +110,9 @@ impl Slice {
     pub fn run(&self, store: &Backsight, as_json: bool, progress: &Progress) -> Result<Output> {
         let mut request = SliceRequest { client: self.client.clone(), issuer: self.issuer.clone(), checkpoint: None };
         let plan = store.plan_slice(&request, progress)?;
-        let Some(out) = self.out.as_ref().filter(|_| !self.dry_run) else {
-            return Output::new(&plan, sharing_text::plan(&plan));
+        let out = match &self.out {
+            Some(out) if !self.dry_run => out,
+            _ => return Output::new(&plan, sharing_text::plan(&plan)),
         };
         if !as_json {
             Output::new(&plan, sharing_text::plan(&plan))?.print(false)?;
@@ -119,7 +120,8 @@ impl Slice {
         request.checkpoint = Some(plan.checkpoint.clone());
         let summary = vec![store.issue_slice(&request, out, progress)?];
         let mut output = Output::new(&plan, summary.clone())?;
-        (output.json["summary"], output.json["fingerprint"]) = (json!(summary), json!(issuer_fingerprint()?));
+        output.json["summary"] = json!(summary);
+        output.json["fingerprint"] = json!(issuer_fingerprint()?);
         Ok(output)
     }
 }

@@ -17,29 +17,25 @@ pub fn plan(plan: &SlicePlan) -> Vec<String> {
     let row = |label: &str, items: &[String]| {
         vec![label.to_owned(), if items.is_empty() { "nothing".to_owned() } else { items.join(", ") }]
     };
-    let withheld = (plan.withheld > 0).then(|| {
-        row("Withheld", &[format!("{} filed under the wrong client, as hashes only", counted(plan.withheld, "import"))])
-    });
-    let rows = [
+    let mut rows = vec![
         row("Its own", &plan.own),
         row("Shared", &plan.shared),
         row("Datasets", &plan.datasets),
         row("Systems", &plan.systems),
         row("Authors", &plan.authors),
     ];
-    let notes = plan.notes.iter().map(|note| row("Note", std::slice::from_ref(note)));
-    let signed = [
-        row("Issuer", &[plan.issuer.clone()].into_iter().chain(plan.fingerprint.clone()).collect::<Vec<_>>()),
-        row("Checkpoint", std::slice::from_ref(&plan.checkpoint)),
-    ];
-    [
-        vec![
-            plan.headline.clone(),
-            format!("The slice of {} holds this, and no row of the house's or of any other client's:", plan.client),
-        ],
-        aligned(rows.into_iter().chain(withheld).chain(notes).chain(signed)),
-    ]
-    .concat()
+    if plan.withheld > 0 {
+        let imports = counted(plan.withheld, "import");
+        rows.push(row("Withheld", &[format!("{imports} filed under the wrong client, as hashes only")]));
+    }
+    rows.extend(plan.notes.iter().map(|note| row("Note", std::slice::from_ref(note))));
+    let mut issuer = vec![plan.issuer.clone()];
+    issuer.extend(plan.fingerprint.clone());
+    rows.push(row("Issuer", &issuer));
+    rows.push(row("Checkpoint", std::slice::from_ref(&plan.checkpoint)));
+    let opening =
+        format!("The slice of {} holds this, and no row of the house's or of any other client's:", plan.client);
+    [vec![plan.headline.clone(), opening], aligned(rows)].concat()
 }
 
 pub fn withholding(plan: &WithholdingPlan) -> Vec<String> {
@@ -81,10 +77,10 @@ pub fn clients(clients: &[ClientLine]) -> Vec<String> {
 }
 
 pub fn page(page: &ClientPage) -> Vec<String> {
-    let header = page
-        .results
-        .first()
-        .map(|_| ["System", "Dataset", "House criteria", "Its profile", "Evidence"].map(str::to_owned).to_vec());
+    let mut table = Vec::new();
+    if !page.results.is_empty() {
+        table.push(["System", "Dataset", "House criteria", "Its profile", "Evidence"].map(str::to_owned).to_vec());
+    }
     let results = page.results.iter().map(|result| {
         let own = result.own.as_ref().map_or_else(|| "none".to_owned(), |figure| figure.briefly());
         vec![
@@ -95,17 +91,18 @@ pub fn page(page: &ClientPage) -> Vec<String> {
             result.house.evidence_class.to_string(),
         ]
     });
-    let timeline = page.timeline.iter().flat_map(|saying| {
+    table.extend(results);
+    let timeline = page.timeline.iter().flat_map(|entry| {
         let head = vec![
-            saying.at.clone().unwrap_or_default(),
-            saying.verdict.clone(),
-            format!("{} on {} · {}", saying.system, clipped(&saying.asked, 100), saying.evidence_class),
+            entry.at.clone().unwrap_or_default(),
+            entry.verdict.clone(),
+            format!("{} on {} · {}", entry.system, clipped(&entry.asked, 100), entry.evidence_class),
         ];
-        let more = saying
+        let more = entry
             .said
             .iter()
-            .chain(&saying.grounds)
-            .chain(&saying.checks)
+            .chain(&entry.grounds)
+            .chain(&entry.checks)
             .map(|text| vec![String::new(), String::new(), format!("  {}", clipped(text, 160))]);
         std::iter::once(head).chain(more)
     });
@@ -113,12 +110,5 @@ pub fn page(page: &ClientPage) -> Vec<String> {
     if page.undated > 0 {
         note += &format!(" Left out for having no date: {}.", count(page.undated));
     }
-    [
-        vec![page.headline.clone()],
-        aligned(header.into_iter().chain(results)),
-        vec![String::new()],
-        aligned(timeline),
-        vec![note],
-    ]
-    .concat()
+    [vec![page.headline.clone()], aligned(table), vec![String::new()], aligned(timeline), vec![note]].concat()
 }

@@ -126,7 +126,9 @@ pub fn dashboard(store: &Backsight, query: Query, flags: &ViewFlags, progress: &
     };
     let report = store.report(&query, progress)?;
     let figures: Vec<_> = report.panels.iter().flat_map(Panel::all_figures).collect();
-    let (mut lines, mut pages) = (Vec::from_iter(report.empty.clone()), Vec::new());
+    let mut lines = Vec::from_iter(report.empty.clone());
+    let mut pages = Vec::new();
+    let is_all_reported = report.panels.iter().all(|panel| panel.id.reported);
     for panel in &report.panels {
         lines.extend(if panel.leaders.is_empty() {
             text::panel(panel, flags.rows.is_none())
@@ -138,8 +140,8 @@ pub fn dashboard(store: &Backsight, query: Query, flags: &ViewFlags, progress: &
             lines.extend(panel.coverage.iter().flat_map(run_text::coverage));
         }
         // Reported figures have no rows. That is an error only where there is nothing else to list.
-        if let Some(part) =
-            flags.rows.filter(|_| !panel.id.reported || report.panels.iter().all(|panel| panel.id.reported))
+        if let Some(part) = flags.rows
+            && (!panel.id.reported || is_all_reported)
         {
             let selection = panel.lead().rows.clone();
             // A missing run stays in the denominator.

@@ -91,12 +91,11 @@ pub fn read_line() -> Result<Option<Vec<u8>>> {
 
 pub fn problem_lines(problems: &Problems) -> Vec<String> {
     let more = problems.total - to_u32(problems.listed.len());
-    problems
-        .listed
-        .iter()
-        .map(ToString::to_string)
-        .chain((more > 0).then(|| format!("and {} more", count(more))))
-        .collect()
+    let mut lines: Vec<String> = problems.listed.iter().map(ToString::to_string).collect();
+    if more > 0 {
+        lines.push(format!("and {} more", count(more)));
+    }
+    lines
 }
 
 pub fn print_error(error: &Error) {
@@ -137,6 +136,12 @@ pub fn with_progress<T>(work: impl FnOnce(&Progress) -> T) -> T {
     })
 }
 
+#[derive(PartialEq)]
+enum Event {
+    Interrupted,
+    Finished,
+}
+
 /// An interrupt stops the work in good order. With `patience`, work that is still waiting after that long, as for another
 /// writer, is ended where it is, unless it has stored something.
 pub fn interruptible<T>(
@@ -144,9 +149,9 @@ pub fn interruptible<T>(
     patience: Option<Duration>,
     work: impl FnOnce() -> Result<T>,
 ) -> Result<T> {
-    let (sender, signals) = mpsc::channel();
+    let (sender, events) = mpsc::channel();
     let on_signal = sender.clone();
-    let handler = move || on_signal.send(true).unwrap_or_default();
+    let handler = move || on_signal.send(Event::Interrupted).unwrap_or_default();
     match patience {
         // It is refused under `nohup`, where a hang-up must stay ignored. A signal that ends the work still stores nothing.
         Some(_) => drop(ctrlc::try_set_handler(handler)),
@@ -154,18 +159,20 @@ pub fn interruptible<T>(
     }
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            if signals.recv() == Ok(true) {
-                progress.cancel();
-                if patience.is_some_and(|patience| signals.recv_timeout(patience) != Ok(false))
-                    && !progress.has_stored()
-                {
-                    std::process::exit(INTERRUPTED);
-                }
+            if events.recv() != Ok(Event::Interrupted) {
+                return;
+            }
+            progress.cancel();
+            if let Some(patience) = patience
+                && events.recv_timeout(patience) != Ok(Event::Finished)
+                && !progress.has_stored()
+            {
+                std::process::exit(INTERRUPTED);
             }
         });
         // The handler keeps a sender for good, so the thread ends only when it is told to.
         let done = catch_panic(work);
-        sender.send(false).ok();
+        sender.send(Event::Finished).ok();
         done
     })
 }

@@ -63,20 +63,32 @@ pub fn panel(panel: &Panel, with_tables: bool) -> Vec<String> {
     ));
     let breakdown = first.parts_in_words();
     let claim = &first.claim;
-    let notes = [
-        (!breakdown.is_empty()).then(|| (format!("Of {}", count(first.total)), breakdown)),
-        Some(("Claim".to_owned(), claim.text.clone())),
-        claim.difference.as_ref().map(|difference| ("Difference".to_owned(), difference.text.clone())),
-        first.interval.as_ref().map(|interval| ("Intervals".to_owned(), format!("95%, {}", interval.method))),
-    ];
-    let limits = claim.limits.iter().map(|limit| ("Limit".to_owned(), limit.to_string()));
-    let notes =
-        notes.into_iter().flatten().chain(limits).chain(claim.next.clone().map(|next| ("Next".to_owned(), next)));
+    let mut notes = Vec::new();
+    let mut note = |name: &str, text: String| notes.push(vec![name.to_owned(), text]);
+    if !breakdown.is_empty() {
+        note(&format!("Of {}", count(first.total)), breakdown);
+    }
+    note("Claim", claim.text.clone());
+    if let Some(difference) = &claim.difference {
+        note("Difference", difference.text.clone());
+    }
+    if let Some(interval) = &first.interval {
+        note("Intervals", format!("95%, {}", interval.method));
+    }
+    for limit in &claim.limits {
+        note("Limit", limit.to_string());
+    }
+    if let Some(next) = &claim.next {
+        note("Next", next.clone());
+    }
     lines.push(String::new());
-    lines.extend(aligned(notes.map(|(name, text)| vec![name, text])));
-    for figures in panel.slices.iter().chain(&panel.tables).filter(|_| with_tables) {
-        lines.extend([String::new(), figures.title.clone()]);
-        lines.extend(table(figures).into_iter().chain(figures.note.iter().map(|note| format!("  {note}"))));
+    lines.extend(aligned(notes));
+    if with_tables {
+        for figures in panel.slices.iter().chain(&panel.tables) {
+            lines.extend([String::new(), figures.title.clone()]);
+            lines.extend(table(figures));
+            lines.extend(figures.note.iter().map(|note| format!("  {note}")));
+        }
     }
     lines.push(String::new());
     lines
@@ -192,9 +204,14 @@ pub fn batches(batches: &[BatchInfo]) -> Vec<String> {
     let header = ["Batch", "Time", "Author", "Action", "Clients", "Files", "Summary"].map(str::to_owned).to_vec();
     let row = |batch: &BatchInfo| {
         let reason = batch.reason.as_ref().map(|reason| format!(" Reason: {reason}")).unwrap_or_default();
-        let standing =
-            batch.retracted.as_ref().map(|_| " (retracted)").or(batch.invalid.as_ref().map(|_| " (invalid)"));
-        let action = format!("{}{}", batch.action, standing.unwrap_or_default());
+        let standing = if batch.retracted.is_some() {
+            " (retracted)"
+        } else if batch.invalid.is_some() {
+            " (invalid)"
+        } else {
+            ""
+        };
+        let action = format!("{}{standing}", batch.action);
         vec![
             batch.id.clone(),
             batch.at.clone(),
@@ -242,17 +259,14 @@ pub fn market(market: &Market) -> Vec<String> {
 
 pub fn queue(queue: &Queue) -> Vec<String> {
     let item = |item: &QueueItem| {
-        let due = item
-            .due_at
-            .iter()
-            .map(|due| format!("due {due}"))
-            .chain(item.overdue_days.map(|days| format!("overdue by {}", counted(days, "day"))));
-        let title: Vec<String> = [item.question.clone()]
-            .into_iter()
-            .chain(item.claim.clone())
-            .chain(due)
-            .chain(item.outcome.clone())
-            .collect();
+        let parts = [
+            Some(item.question.clone()),
+            item.claim.clone(),
+            item.due_at.as_ref().map(|due| format!("due {due}")),
+            item.overdue_days.map(|days| format!("overdue by {}", counted(days, "day"))),
+            item.outcome.clone(),
+        ];
+        let title: Vec<String> = parts.into_iter().flatten().collect();
         let said = item
             .forecasts
             .iter()
