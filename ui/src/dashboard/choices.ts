@@ -1,4 +1,4 @@
-import type { Depth, Dimension, PanelView, Query, Versus, View } from "../bindings";
+import type { Depth, Dimension, Filter, PanelView, Query, SystemId, Versus, View } from "../bindings";
 
 /** What was picked on one dashboard. Absent means not yet picked; a null `by` means no slices. */
 export type Choices = { by?: string | null; along?: string; depth?: Depth; cost?: number | null; versus?: Versus };
@@ -48,4 +48,9 @@ export function resolved(
     cost_bps: choices.cost ?? null,
     versus: choices.versus ?? null,
   };
+}
+
+/** A view with nothing picked. */
+export function defaultQuery(view: View, filter: Filter, focus: SystemId | null = null): Query {
+  return { view, filter, focus, by: [], along: null, depth: null, cost_bps: null, versus: null };
 }

@@ -4,13 +4,18 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 
 import { call } from "../backend/call";
 import { storeKey, useReading } from "../backend/reading";
-import { commands, type SavedLine } from "../bindings";
+import { commands, type Query, type SavedLine } from "../bindings";
 import { Icon } from "../controls/Icon";
 import { announce, announceFailure } from "../controls/toasts";
 import { capitalised, counted } from "../controls/words";
 import { Answered } from "../plans/Answered";
 import type { Place } from "../shell/place";
 import { opening } from "./opening";
+
+async function readLead(query: Query) {
+  const { panel } = await call(commands.dashboard(query));
+  return panel?.figures[0];
+}
 
 export function SavedViews({ place, onMove }: { place: Place; onMove: (change: Partial<Place>) => void }) {
   const { store } = useReading();
@@ -27,6 +32,10 @@ export function SavedViews({ place, onMove }: { place: Place; onMove: (change: P
       await saved.refetch();
       if (said !== undefined) announce(said);
     },
+    onError: announceFailure,
+  });
+  const open = useMutation({
+    mutationFn: ({ request }: SavedLine) => opening(request, place, readLead),
     onError: announceFailure,
   });
   const exportView = ({ request, format }: SavedLine) =>
@@ -58,7 +67,9 @@ export function SavedViews({ place, onMove }: { place: Place; onMove: (change: P
                         <button
                           className="link strong"
                           data-testid="saved-open"
-                          onClick={() => onMove(opening(view.request, place))}
+                          aria-busy={(open.isPending && open.variables === view) || undefined}
+                          // Given here, `onSuccess` is dropped if the person has gone to another page meanwhile.
+                          onClick={() => open.mutate(view, { onSuccess: onMove })}
                         >
                           {view.name}
                         </button>
