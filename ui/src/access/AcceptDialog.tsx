@@ -6,6 +6,7 @@ import { refreshStatus } from "../backend/status";
 import { commands } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
+import { Form } from "../controls/Form";
 import { FormFoot } from "../controls/FormFoot";
 import { Modal } from "../controls/Modal";
 import { announce } from "../controls/toasts";
@@ -26,13 +27,7 @@ export function AcceptDialog({ issuer, isNewKey, onClose }: Props) {
 
   return (
     <Modal shape="dialog" title={`Is this slice from ${issuer}?`} testId="accept-dialog" onClose={onClose}>
-      <form
-        aria-busy={accept.isPending || undefined}
-        onSubmit={(event) => {
-          event.preventDefault();
-          accept.mutate();
-        }}
-      >
+      <Form busy={accept.isPending} onSubmit={() => accept.mutate()}>
         <div className="modal-body stack">
           <p>
             Anyone can sign a slice under any name. Get the issuer’s fingerprint by another way than the file came, such
@@ -64,7 +59,7 @@ export function AcceptDialog({ issuer, isNewKey, onClose }: Props) {
         >
           {isNewKey ? "Accept the new key" : "Accept"}
         </FormFoot>
-      </form>
+      </Form>
     </Modal>
   );
 }

@@ -35,6 +35,11 @@ export function useDimensions(filter: Filter, enabled = true) {
   return useStoreQuery(["dimensions", filter], () => call(commands.dimensions(filter)), enabled);
 }
 
+/** The names of the time zones, which are the same for every store. */
+export function useZones() {
+  return useQuery({ queryKey: ["zones"], queryFn: () => call(commands.zones()) });
+}
+
 export function isLoading(query: { isPending: boolean; isFetching: boolean; isPlaceholderData: boolean }): boolean {
   return query.isPending || query.isFetching || query.isPlaceholderData;
 }

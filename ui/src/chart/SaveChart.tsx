@@ -5,6 +5,7 @@ import { call, faultOf } from "../backend/call";
 import { commands, type ChartInfo, type Query } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
+import { Form } from "../controls/Form";
 import { FormFoot } from "../controls/FormFoot";
 import { Modal } from "../controls/Modal";
 import { observable, useObserved } from "../controls/observable";
@@ -55,13 +56,7 @@ export function SaveChart({ info, query, onClose }: { info: ChartInfo; query: Qu
 
   return (
     <Modal shape="form" title="Save chart" subtitle={info.title} testId="save-chart-dialog" onClose={onClose}>
-      <form
-        className="modal-form"
-        onSubmit={(event) => {
-          event.preventDefault();
-          save.mutate();
-        }}
-      >
+      <Form className="modal-form" onSubmit={() => save.mutate()}>
         <div className="modal-body stack">
           <Row>
             <Choice<string>
@@ -88,7 +83,7 @@ export function SaveChart({ info, query, onClose }: { info: ChartInfo; query: Qu
         <FormFoot testId="save-chart-submit" disabled={save.isPending} onCancel={onClose}>
           Save…
         </FormFoot>
-      </form>
+      </Form>
     </Modal>
   );
 }

@@ -2,11 +2,11 @@ import { useMutation } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 
 import { useCanWrite } from "../backend/access";
-import { call, faultOf } from "../backend/call";
+import { call } from "../backend/call";
 import { useReading } from "../backend/reading";
 import { commands, type ClientLine, type Filter } from "../bindings";
-import { FaultNotice } from "../controls/FaultNotice";
 import { Icon } from "../controls/Icon";
+import { QueryStatus } from "../controls/QueryStatus";
 import { announce, announceFailure } from "../controls/toasts";
 import { NO_FILTER, toggled } from "../filter/filter";
 import { RowsUnder } from "../rows/RowsUnder";
@@ -31,7 +31,7 @@ export function ClientPage({ line: { client, slices }, onBack, onViewAs, onExpor
     },
     onError: announceFailure,
   });
-  const { data: page, error, isPending, refetch } = paging.answer;
+  const page = paging.answer.data;
   const [issuing, setIssuing] = useState(false);
 
   return (
@@ -72,12 +72,7 @@ export function ClientPage({ line: { client, slices }, onBack, onViewAs, onExpor
           {page?.headline}
         </p>
       </header>
-      {error && (
-        <div className="card">
-          <FaultNotice fault={faultOf(error)} onRetry={refetch} />
-        </div>
-      )}
-      {isPending && <div className="skeleton" />}
+      <QueryStatus query={paging.answer} />
       {page && (
         <RowsUnder filter={filter}>
           {page.results.length > 0 && <Results results={page.results} />}

@@ -8,6 +8,7 @@ import { commands, type SlicePlan } from "../bindings";
 import { Copyable } from "../controls/Copyable";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
+import { Form } from "../controls/Form";
 import { FormFoot } from "../controls/FormFoot";
 import { Icon } from "../controls/Icon";
 import { Modal } from "../controls/Modal";
@@ -38,11 +39,10 @@ export function SliceDialog({ client, onClose }: { client: string; onClose: () =
       locked={issue.isPending}
       onClose={onClose}
     >
-      <form
+      <Form
         className="modal-form"
-        aria-busy={isLoading(planned) || issue.isPending || undefined}
-        onSubmit={(event) => {
-          event.preventDefault();
+        busy={isLoading(planned) || issue.isPending}
+        onSubmit={() => {
           if (plan) issue.mutate(plan.checkpoint);
         }}
       >
@@ -75,7 +75,7 @@ export function SliceDialog({ client, onClose }: { client: string; onClose: () =
             Save the slice…
           </FormFoot>
         )}
-      </form>
+      </Form>
     </Modal>
   );
 }

@@ -4,14 +4,15 @@ import { useReading } from "../backend/reading";
 import type { ClientPage, Filter, TimelineEntry } from "../bindings";
 import { Icon } from "../controls/Icon";
 import { Pager } from "../controls/Pager";
+import { SearchBox } from "../controls/Search";
 import { capitalised, counted, spaced } from "../controls/words";
 import { ExportForm } from "../export/ExportForm";
 import { everyRow } from "../export/tables";
 import { EvidenceBadge, TimingBadge } from "../figure/Badges";
 import { DatesFilter } from "../filter/DatesFilter";
-import { HistoryDrawer, type OpenedRow } from "../rows/HistoryDrawer";
+import type { OpenedRow } from "../rows/HistoryDrawer";
+import { OpenedRowDrawer } from "../rows/OpenedRowDrawer";
 import { RowsUnder } from "../rows/RowsUnder";
-import { RunDrawer } from "../trace/RunDrawer";
 import { PAGE_SIZE, type Paging } from "./useClientPage";
 
 type Props = { page: ClientPage; paging: Paging; dated: Filter; onDates: (filter: Filter) => void };
@@ -21,7 +22,6 @@ export function Timeline({ page: { timeline, total, undated }, paging, dated, on
   const reading = useReading();
   const [opened, setOpened] = useState<OpenedRow | null>(null);
   const stale = paging.answer.isPlaceholderData;
-  const Drawer = opened?.table === "forecasts" ? HistoryDrawer : RunDrawer;
   const open = ({ table, row }: TimelineEntry) => {
     // A stale line's id may name another row by now.
     if (!stale) setOpened({ ...reading, table, id: row });
@@ -34,18 +34,7 @@ export function Timeline({ page: { timeline, total, undated }, paging, dated, on
         <RowsUnder filter={dated}>
           <DatesFilter said onChange={onDates} />
         </RowsUnder>
-        <label className="search">
-          <Icon name="search" />
-          <input
-            className="input"
-            data-testid="timeline-search"
-            aria-label="Search the timeline"
-            placeholder="Search"
-            spellCheck={false}
-            value={paging.typed}
-            onChange={(event) => paging.setTyped(event.target.value)}
-          />
-        </label>
+        <SearchBox search={paging.searchBox} label="Search the timeline" testId="timeline-search" />
         <span className="card-action" data-testid="timeline-total">
           {total > PAGE_SIZE ? (
             <Pager noun="lines" offset={paging.offset} size={PAGE_SIZE} total={total} onOffset={paging.turnTo} />
@@ -96,7 +85,7 @@ export function Timeline({ page: { timeline, total, undated }, paging, dated, on
           onClose={() => setExporting(false)}
         />
       )}
-      {opened && <Drawer row={opened} onClose={() => setOpened(null)} />}
+      {opened && <OpenedRowDrawer row={opened} onClose={() => setOpened(null)} />}
     </section>
   );
 }

@@ -1,10 +1,6 @@
+import { listed } from "../controls/words";
+
 const CLIENT = "client:";
-
-const names = new Intl.ListFormat("en-GB");
-
-export function listed(clients: string[]): string {
-  return names.format(clients);
-}
 
 export function audienceOf(client: string): string {
   return CLIENT + client;

@@ -4,7 +4,7 @@ import { call } from "../backend/call";
 import { isLoading, useStoreQuery } from "../backend/reading";
 import { commands, type Filter } from "../bindings";
 import { lastOffset } from "../controls/pages";
-import { useDebounced } from "../controls/useDebounced";
+import { useSearch } from "../controls/Search";
 
 export const PAGE_SIZE = 20;
 
@@ -12,8 +12,8 @@ export type Paging = ReturnType<typeof useClientPage>;
 
 /** The filter names the client, and has the timeline's dates. */
 export function useClientPage(filter: Filter) {
-  const [typed, setTyped] = useState("");
-  const search = useDebounced(typed.trim(), 200);
+  const searchBox = useSearch();
+  const search = searchBox.text;
   // Another search or period starts from its first page. New records alone keep the place.
   const [turned, setTurned] = useState({ search, filter, offset: 0 });
   const offset = turned.search === search && turned.filter === filter ? turned.offset : 0;
@@ -25,5 +25,5 @@ export function useClientPage(filter: Filter) {
   const last = answer.data && !answer.isPlaceholderData ? lastOffset(answer.data.total, PAGE_SIZE) : offset;
   if (offset > last) turnTo(last);
 
-  return { answer, busy: isLoading(answer) || typed.trim() !== search, typed, search, setTyped, offset, turnTo };
+  return { answer, busy: isLoading(answer) || searchBox.isSettling, searchBox, search, offset, turnTo };
 }

@@ -13,3 +13,12 @@ export function Select({ onChoose, ...select }: Props) {
     </span>
   );
 }
+
+/** Options whose words are their values. */
+export function options(names: string[]) {
+  return names.map((name) => (
+    <option key={name} value={name}>
+      {name}
+    </option>
+  ));
+}

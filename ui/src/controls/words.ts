@@ -1,4 +1,5 @@
 const digits = new Intl.NumberFormat("en-US");
+const lists = new Intl.ListFormat("en-GB");
 
 /** A plain count with its digits grouped, as the figures' own texts have them. */
 export function grouped(count: number): string {
@@ -16,4 +17,9 @@ export function capitalised(text: string): string {
 /** An identifier such as `not_applicable`, as words. */
 export function spaced(identifier: string): string {
   return identifier.replaceAll("_", " ");
+}
+
+/** "a, b and c" */
+export function listed(items: string[]): string {
+  return lists.format(items);
 }

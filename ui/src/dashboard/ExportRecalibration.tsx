@@ -3,6 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { call } from "../backend/call";
 import { commands, type Query, type SystemId } from "../bindings";
 import { announce, announceFailure } from "../controls/toasts";
+import { everyRow } from "../export/tables";
 
 export function ExportRecalibration({ query, id }: { query: Query; id: SystemId }) {
   const conditions = [
@@ -12,8 +13,7 @@ export function ExportRecalibration({ query, id }: { query: Query; id: SystemId 
   ];
   const filter = { ...query.filter, conditions };
   const save = useMutation({
-    mutationFn: () =>
-      call(commands.exportTable({ table: "recalibration", filter, status: "all", columns: [], query: null }, "csv")),
+    mutationFn: () => call(commands.exportTable(everyRow("recalibration", filter), "csv")),
     onSuccess: (report) => {
       if (report) announce(report.summary);
     },

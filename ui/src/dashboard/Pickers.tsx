@@ -1,5 +1,5 @@
 import type { Depth, Dimension, PanelView, Query } from "../bindings";
-import { Select } from "../controls/Select";
+import { options, Select } from "../controls/Select";
 import { takesRange } from "../filter/filter";
 import { PERIODS, sliceable, type Choices } from "./choices";
 import { CostInput } from "./CostInput";
@@ -18,14 +18,6 @@ const DEPTHS: { depth: Depth; label: string }[] = [
   { depth: "top3", label: "in the first three" },
   { depth: "top1", label: "first" },
 ];
-
-export function options(names: string[]) {
-  return names.map((name) => (
-    <option key={name} value={name}>
-      {name}
-    </option>
-  ));
-}
 
 export function ByPicker({ picking: { query, dimensions, onApproach, onPick } }: { picking: Picking }) {
   return (

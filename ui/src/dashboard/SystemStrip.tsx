@@ -5,8 +5,9 @@ import { useWidth } from "../chart/useWidth";
 import { Icon } from "../controls/Icon";
 import { hasRows } from "../figure/basis";
 import { Figure } from "../figure/Figure";
+import { systemOf } from "./SystemPicker";
 
-type Props = { systems: FigureData[]; selected: SystemId | null; onSelect: (id: SystemId) => void };
+type Props = { systems: FigureData[]; selected: SystemId; onSelect: (id: SystemId) => void };
 
 const STEPS: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1 };
 /** The narrowest card that holds its figure, with its gap. */
@@ -19,7 +20,7 @@ export function SystemStrip({ systems, selected, onSelect }: Props) {
   const fit = Math.max(1, Math.min(systems.length, Math.floor(width / CARD_PX)));
   const datasetsDiffer = new Set(systems.map(({ dataset }) => dataset)).size > 1;
   const present = systems.findIndex(
-    (one) => one.system === selected?.system && one.dataset === selected.dataset && hasRows(one) === !selected.reported,
+    (one) => one.system === selected.system && one.dataset === selected.dataset && hasRows(one) === !selected.reported,
   );
 
   // The latest system is the default and comes last, so it may start out of sight. The page itself must stay put.
@@ -54,8 +55,7 @@ export function SystemStrip({ systems, selected, onSelect }: Props) {
     <div ref={measure} className="system-strip" style={{ "--fit": fit } as CSSProperties}>
       <div ref={strip} className="systems" role="toolbar" aria-label="Systems">
         {systems.map((figure, index) => {
-          const { dataset, system } = figure;
-          const reported = !hasRows(figure);
+          const { dataset, system, reported } = systemOf(figure);
           return (
             <button
               key={JSON.stringify([dataset, system, reported])}

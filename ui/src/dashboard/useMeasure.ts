@@ -5,7 +5,7 @@ import { useReading } from "../backend/reading";
 import { commands, type ComparedOn, type Versus } from "../bindings";
 import { announceFailure } from "../controls/toasts";
 import { hasRows } from "../figure/basis";
-import { resolved } from "./choices";
+import { defaultQuery } from "./choices";
 import { withMeasure } from "./versus";
 
 /** Changes what is compared. Each measure has a view, which lists the systems that have it. */
@@ -14,7 +14,7 @@ export function useMeasure(versus: Versus, versions: string[], onChoose: (versus
   const reading = useMutation({
     mutationFn: (on: ComparedOn) => {
       const view = on === "outcomes" ? "calibration" : on;
-      return call(commands.dashboard({ view, filter, focus: null, ...resolved(view, {}, [], null) }));
+      return call(commands.dashboard(defaultQuery(view, filter)));
     },
     onError: announceFailure,
   });

@@ -15,9 +15,8 @@ import {
 } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { usePublished } from "../controls/observable";
-import { Select } from "../controls/Select";
+import { options, Select } from "../controls/Select";
 import { sliceable } from "../dashboard/choices";
-import { options } from "../dashboard/Pickers";
 import { SystemPicker } from "../dashboard/SystemPicker";
 import { everyRow } from "../export/tables";
 import { Tick } from "../plans/fields";

@@ -11,7 +11,7 @@ import { usePublished } from "../controls/observable";
 import { announceFailure } from "../controls/toasts";
 import { counted } from "../controls/words";
 import { everyRow } from "../export/tables";
-import { NO_FILTER } from "../filter/filter";
+import { clientOnly } from "../filter/filter";
 import { withModifier } from "../shell/keys";
 import { examplesFor, quoted } from "./examples";
 import { shownTable } from "./shown";
@@ -26,7 +26,7 @@ const NO_TABLES: SqlTable[] = [];
 export function SqlView({ sql: text, onRun }: { sql: string; onRun: (sql: string) => void }) {
   const { filter } = useReading();
   const editor = useRef<Editing>(null);
-  const scope = { ...NO_FILTER, conditions: filter.conditions.filter(({ dimension }) => dimension === "client") };
+  const scope = clientOnly(filter);
   const listing = useStoreQuery(["sql tables", scope], () => call(commands.queryTables(scope)));
   const tables = listing.data ?? NO_TABLES;
   const sql = useMemo(() => ({ text, seconds: null, megabytes: null }), [text]);

@@ -8,6 +8,7 @@ import { isLoading, storeKey } from "../backend/reading";
 import { commands, type ExportRequest, type Filter, type StoreInfo } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
+import { Form } from "../controls/Form";
 import { FormFoot } from "../controls/FormFoot";
 import { Modal } from "../controls/Modal";
 import { useObserved } from "../controls/observable";
@@ -76,14 +77,7 @@ export function ExportForm({ store, title, choices, first, asked, saving, onClos
   const filter = filterInWords(request.filter);
   return (
     <Modal shape="form" title={title} testId="export-dialog" guarded locked={save.isPending} onClose={onClose}>
-      <form
-        className="modal-form"
-        aria-busy={isLoading(planned) || save.isPending || undefined}
-        onSubmit={(event) => {
-          event.preventDefault();
-          save.mutate();
-        }}
-      >
+      <Form className="modal-form" busy={isLoading(planned) || save.isPending} onSubmit={() => save.mutate()}>
         <div className="modal-body stack">
           {saving && (
             <>
@@ -159,7 +153,7 @@ export function ExportForm({ store, title, choices, first, asked, saving, onClos
         >
           {saving ? "Save view" : save.isPending ? "Exporting…" : "Export…"}
         </FormFoot>
-      </form>
+      </Form>
     </Modal>
   );
 }

@@ -1,5 +1,5 @@
 import type { Exported, ExportRequest, Filter, Query, RowColumn, StoreInfo } from "../bindings";
-import { NO_FILTER, toggled } from "../filter/filter";
+import { clientOnly, NO_FILTER, toggled } from "../filter/filter";
 import type { Place } from "../shell/place";
 import type { Page } from "../shell/sections";
 
@@ -57,18 +57,15 @@ export function everyRow(table: Exported, filter: Filter): ExportRequest {
 
 /** With every column. The record goes whole or for one client, so the rest of the filter is dropped for it. */
 export function requestFor(table: Table, filter: Filter, shown: Query | null): ExportRequest {
-  const request = { filter, status: "all" as const, columns: [], query: null };
   switch (table) {
     case "settled":
     case "all":
-      return { ...request, table: "forecasts", status: table };
+      return { ...everyRow("forecasts", filter), status: table };
     case "view":
-      return { ...request, table: "figures", query: shown };
-    case "record": {
-      const conditions = filter.conditions.filter(({ dimension }) => dimension === "client");
-      return { ...request, table, filter: { ...NO_FILTER, conditions } };
-    }
+      return { ...everyRow("figures", filter), query: shown };
+    case "record":
+      return everyRow(table, clientOnly(filter));
     default:
-      return { ...request, table };
+      return everyRow(table, filter);
   }
 }

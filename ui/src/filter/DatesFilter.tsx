@@ -2,10 +2,11 @@ import { useState } from "react";
 
 import { isLoading, useDimensions, useReading } from "../backend/reading";
 import type { Filter } from "../bindings";
-import { Icon } from "../controls/Icon";
-import { Popover } from "../controls/Popover";
+import { Field } from "../controls/Field";
+import { Form } from "../controls/Form";
 import { Tick } from "../plans/fields";
 import { parseRange, presets, rangeLabel, type DayRange } from "./days";
+import { FilterChip } from "./FilterChip";
 
 const MOVING = [
   { label: "Since a week ago", from: "7d", to: null },
@@ -21,18 +22,20 @@ type Props = {
 export function DatesFilter({ onChange, said = false }: Props) {
   const { store, filter } = useReading();
   const [open, setOpen] = useState(false);
+  const name = filter.date === "made" ? "Made" : "Dates";
   return (
-    <Popover
-      label="Filter on dates"
-      className="dates"
+    <FilterChip
+      dimension="dates"
+      testId="filter-dates"
+      active={(filter.from ?? filter.to) !== null}
+      popoverClass="dates"
       open={open}
       onOpenChange={setOpen}
-      trigger={
-        <button className="button chip" data-active={(filter.from ?? filter.to) !== null} data-testid="filter-dates">
-          <span className="muted">{said ? "Said" : filter.date === "made" ? "Made" : "Dates"}</span>
+      summary={
+        <>
+          <span className="muted">{said ? "Said" : name}</span>
           <span>{rangeLabel(filter)}</span>
-          <Icon name="down" />
-        </button>
+        </>
       }
     >
       <DatesForm
@@ -52,7 +55,7 @@ export function DatesFilter({ onChange, said = false }: Props) {
         )}
         <p>Days are in the store’s zone, {store.zone}.</p>
       </div>
-    </Popover>
+    </FilterChip>
   );
 }
 
@@ -67,27 +70,27 @@ function DatesForm({ onChoose }: { onChoose: (range: DayRange) => void }) {
   const [problem, setProblem] = useState<string | null>(null);
 
   const field = (end: "from" | "to", label: string) => (
-    <label className="field">
-      {label}
-      <input
-        className="input"
-        data-testid={`dates-${end}`}
-        placeholder="YYYY-MM-DD"
-        title="A date, or a count back from today: 7d, 2w, 3m or 1y"
-        value={typed[end]}
-        onChange={(event) => {
-          setTyped({ ...typed, [end]: event.target.value });
-          setProblem(null);
-        }}
-      />
-    </label>
+    <Field
+      label={label}
+      data-testid={`dates-${end}`}
+      placeholder="YYYY-MM-DD"
+      title="A date, or a count back from today: 7d, 2w, 3m or 1y"
+      value={typed[end]}
+      onEdit={(value) => {
+        setTyped({ ...typed, [end]: value });
+        setProblem(null);
+      }}
+    />
   );
+  const daysOf = (preset: DayRange) => {
+    if (!preset.from) return firstDay && lastDay && rangeLabel({ from: firstDay, to: lastDay });
+    return preset.to ? rangeLabel(preset) : "moves with today";
+  };
 
   return (
-    <form
-      aria-busy={isLoading(span) || undefined}
-      onSubmit={(event) => {
-        event.preventDefault();
+    <Form
+      busy={isLoading(span)}
+      onSubmit={() => {
         const range = parseRange(typed.from, typed.to);
         if ("problem" in range) setProblem(range.problem);
         else onChoose(range);
@@ -109,16 +112,10 @@ function DatesForm({ onChoose }: { onChoose: (range: DayRange) => void }) {
         {[{ label: "All dates", from: null, to: null }, ...presets(lastDay ?? ""), ...MOVING].map((preset) => (
           <button key={preset.label} type="button" className="option" onClick={() => onChoose(preset)}>
             <span className="option-label">{preset.label}</span>
-            <span className="muted small">
-              {preset.from
-                ? preset.to
-                  ? rangeLabel(preset)
-                  : "moves with today"
-                : firstDay && lastDay && rangeLabel({ from: firstDay, to: lastDay })}
-            </span>
+            <span className="muted small">{daysOf(preset)}</span>
           </button>
         ))}
       </div>
-    </form>
+    </Form>
   );
 }

@@ -20,6 +20,7 @@ import {
   NO_FILTER,
   takesRange,
 } from "./filter";
+import { useOpenChip } from "./FilterChip";
 import { RangeFilter } from "./RangeFilter";
 import { ValuesFilter } from "./ValuesFilter";
 
@@ -28,23 +29,18 @@ const STANDING = ["system", "evidence", "client"];
 export function FilterBar({ onChange }: { onChange: (filter: Filter) => void }) {
   const { filter } = useReading();
   // The open chip stays in the bar even with no value ticked, which is also how a new one begins.
-  const [open, setOpen] = useState<string | null>(null);
-  const [openRange, setOpenRange] = useState<string | null>(null);
+  const openValues = useOpenChip();
+  const openRange = useOpenChip();
   const excluded = exclusionsOf(filter).map(({ dimension }) => dimension);
-  const shown = [
-    ...new Set([...STANDING, ...filteredDimensions(filter), ...excluded, ...(open === null ? [] : [open])]),
-  ];
-  const ranges = [
-    ...new Set([...boundsOf(filter).map(({ dimension }) => dimension), ...(openRange === null ? [] : [openRange])]),
-  ];
-
+  const bounded = boundsOf(filter).map(({ dimension }) => dimension);
+  const shown = [...new Set([...STANDING, ...filteredDimensions(filter), ...excluded, ...openValues.dimensions])];
+  const ranges = [...new Set([...bounded, ...openRange.dimensions])];
   const chip = (dimension: string) => (
     <ValuesFilter
       key={dimension}
       dimension={dimension}
       standing={STANDING.includes(dimension)}
-      open={open === dimension}
-      onOpenChange={(opened) => setOpen((before) => (opened ? dimension : before === dimension ? null : before))}
+      {...openValues.propsOf(dimension)}
       onChange={onChange}
     />
   );
@@ -55,13 +51,7 @@ export function FilterBar({ onChange }: { onChange: (filter: Filter) => void }) 
       <DatesFilter onChange={onChange} />
       {shown.filter((dimension) => dimension !== "system").map(chip)}
       {ranges.map((dimension) => (
-        <RangeFilter
-          key={dimension}
-          dimension={dimension}
-          open={openRange === dimension}
-          onOpenChange={(opened) => setOpenRange(opened ? dimension : null)}
-          onChange={onChange}
-        />
+        <RangeFilter key={dimension} dimension={dimension} {...openRange.propsOf(dimension)} onChange={onChange} />
       ))}
       <button
         className="button chip"
@@ -79,7 +69,7 @@ export function FilterBar({ onChange }: { onChange: (filter: Filter) => void }) 
       <div className="cluster">
         <AddFilter
           taken={[...shown, ...ranges]}
-          onChoose={(chosen) => (takesRange(chosen) ? setOpenRange : setOpen)(chosen.name)}
+          onChoose={(chosen) => (takesRange(chosen) ? openRange.open(chosen.name) : openValues.open(chosen.name))}
         />
         {isFiltering(filter) && (
           <button className="link" data-testid="filter-clear" onClick={() => onChange(NO_FILTER)}>

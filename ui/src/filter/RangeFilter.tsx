@@ -1,20 +1,15 @@
 import { useState } from "react";
 
 import { useDimensions, useReading } from "../backend/reading";
-import type { Filter, Inequality, Sign } from "../bindings";
-import { Icon } from "../controls/Icon";
-import { Popover } from "../controls/Popover";
+import type { Dimension, Filter, Inequality, Sign } from "../bindings";
+import { Form } from "../controls/Form";
 import { Select } from "../controls/Select";
 import { isDayOrCount } from "./days";
 import { allDimensions, bounded, boundsOf, NO_FILTER } from "./filter";
+import { FilterChip, type Openable } from "./FilterChip";
 import { boundInWords, SIGN_WORDS } from "./words";
 
-type Props = {
-  dimension: string;
-  open: boolean;
-  onOpenChange: (open: boolean) => void;
-  onChange: (filter: Filter) => void;
-};
+type Props = Openable & { dimension: string; onChange: (filter: Filter) => void };
 
 const ENDS: { id: string; name: string; signs: [Sign, Sign] }[] = [
   { id: "low", name: "Lower end", signs: [">=", ">"] },
@@ -26,17 +21,17 @@ export function RangeFilter({ dimension, open, onOpenChange, onChange }: Props) 
   const { filter } = useReading();
   const bounds = boundsOf(filter).filter((one) => one.dimension === dimension);
   return (
-    <Popover
-      label={`Filter on ${dimension}`}
-      className="picker"
+    <FilterChip
+      dimension={dimension}
+      testId="filter-inequality"
+      active={bounds.length > 0}
       open={open}
       onOpenChange={onOpenChange}
-      trigger={
-        <button className="button chip" data-active={bounds.length > 0} data-testid="filter-inequality">
+      summary={
+        <>
           <span className="muted truncated">{dimension}</span>
           <span className="truncated">{bounds.map(boundInWords).join(", ") || "any"}</span>
-          <Icon name="down" />
-        </button>
+        </>
       }
     >
       <RangeForm
@@ -47,8 +42,15 @@ export function RangeFilter({ dimension, open, onOpenChange, onChange }: Props) 
           onOpenChange(false);
         }}
       />
-    </Popover>
+    </FilterChip>
   );
+}
+
+function problemOf(value: string, kind: Dimension["kind"] | undefined): string | null {
+  if (kind === "time" && !isDayOrCount(value)) return `“${value}” is not a day.`;
+  if (kind === "number" && !Number.isFinite(Number(value)))
+    return `“${value}” is not a number. Write it as 1500 or 0.75.`;
+  return null;
 }
 
 type FormProps = { dimension: string; bounds: Inequality[]; onChoose: (bounds: Inequality[]) => void };
@@ -67,24 +69,13 @@ function RangeForm({ dimension, bounds, onChoose }: FormProps) {
   };
   const submit = () => {
     const given = ends.map((end) => ({ ...end, value: end.value.trim() })).filter(({ value }) => value !== "");
-    const bad = given.find(({ value }) =>
-      kind === "time" ? !isDayOrCount(value) : kind === "number" && !Number.isFinite(Number(value)),
-    );
-    if (!bad) onChoose(given);
-    else
-      setProblem(
-        kind === "time" ? `“${bad.value}” is not a day.` : `“${bad.value}” is not a number. Write it as 1500 or 0.75.`,
-      );
+    const [first] = given.flatMap(({ value }) => problemOf(value, kind) ?? []);
+    if (first) setProblem(first);
+    else onChoose(given);
   };
 
   return (
-    <form
-      className="range-form"
-      onSubmit={(event) => {
-        event.preventDefault();
-        submit();
-      }}
-    >
+    <Form className="range-form" onSubmit={submit}>
       {ENDS.map(({ id, name, signs }, place) => (
         <div key={id} className="range-end">
           <Select
@@ -125,6 +116,6 @@ function RangeForm({ dimension, bounds, onChoose }: FormProps) {
           </button>
         )}
       </div>
-    </form>
+    </Form>
   );
 }

@@ -6,48 +6,46 @@ import { isLoading, useReading, useStoreQuery } from "../backend/reading";
 import { commands, type Filter } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Icon } from "../controls/Icon";
-import { Popover } from "../controls/Popover";
 import { useDebounced } from "../controls/useDebounced";
 import { capitalised, counted, grouped } from "../controls/words";
 import { Tick } from "../plans/fields";
 import { excludedValues, takesOneValue, toggled, valuesOf, without, withValues } from "./filter";
+import { FilterChip, type Openable } from "./FilterChip";
 
-type Props = {
+type Props = Openable & {
   dimension: string;
   /** Always in the bar, rather than added. */
   standing: boolean;
-  open: boolean;
-  onOpenChange: (open: boolean) => void;
   onChange: (filter: Filter) => void;
 };
 
+function onlyExcludes(filter: Filter, dimension: string): boolean {
+  return valuesOf(filter, dimension).length === 0 && excludedValues(filter, dimension).length > 0;
+}
+
 export function ValuesFilter({ dimension, standing, open, onOpenChange, onChange }: Props) {
   const { filter } = useReading();
-  const [wanted, excluded] = [valuesOf(filter, dimension), excludedValues(filter, dimension)];
-  const values = wanted.length > 0 ? wanted : excluded;
+  const excluding = onlyExcludes(filter, dimension);
+  const values = excluding ? excludedValues(filter, dimension) : valuesOf(filter, dimension);
   return (
-    <Popover
-      label={`Filter on ${dimension}`}
-      className="picker"
+    <FilterChip
+      dimension={dimension}
+      testId={`filter-${dimension}`}
+      active={values.length > 0}
+      title={values.join(", ")}
       open={open}
       onOpenChange={onOpenChange}
-      trigger={
-        <button
-          className="button chip"
-          data-active={values.length > 0}
-          data-testid={`filter-${dimension}`}
-          title={values.join(", ")}
-        >
+      summary={
+        <>
           <span className="muted truncated">{standing ? capitalised(dimension) : dimension}</span>
-          {values === excluded && values.length > 0 && <span>not</span>}
+          {excluding && <span>not</span>}
           <span className="truncated">{values[0] ?? (dimension === "evidence" ? "any" : "all")}</span>
           {values.length > 1 && <span>+{values.length - 1}</span>}
-          <Icon name="down" />
-        </button>
+        </>
       }
     >
       <ValueList dimension={dimension} onChange={onChange} onDone={() => onOpenChange(false)} />
-    </Popover>
+    </FilterChip>
   );
 }
 
@@ -61,9 +59,7 @@ function ValueList({ dimension, onChange, onDone }: Pick<Props, "dimension" | "o
   );
 
   const single = takesOneValue(dimension);
-  const [excluding, setExcluding] = useState(
-    valuesOf(filter, dimension).length === 0 && excludedValues(filter, dimension).length > 0,
-  );
+  const [excluding, setExcluding] = useState(onlyExcludes(filter, dimension));
   const ticked = excluding ? excludedValues(filter, dimension) : valuesOf(filter, dimension);
   const toggle = (value: string) => {
     const values = ticked.includes(value) ? ticked.filter((other) => other !== value) : [...ticked, value];

@@ -87,3 +87,8 @@ export function allDimensions(dimensions: Dimensions | undefined): Dimension[] {
   const all = [...forecasts, ...trials, ...runs, ...reported];
   return all.filter(({ name }, index) => all.findIndex((other) => other.name === name) === index);
 }
+
+/** Only the client that it names, which decides what is read. */
+export function clientOnly(filter: Filter): Filter {
+  return { ...NO_FILTER, conditions: filter.conditions.filter(({ dimension }) => dimension === "client") };
+}

@@ -3,10 +3,10 @@ import { useState } from "react";
 import { useReading } from "../backend/reading";
 import type { Disagreement } from "../bindings";
 import { useFew } from "../controls/useFew";
+import { clientOnly } from "../filter/filter";
 import type { OpenedRow } from "../rows/HistoryDrawer";
 import { excerpt } from "../trace/excerpt";
 import { RunDrawer } from "../trace/RunDrawer";
-import { narrowed } from "./listing";
 
 const FIRST_SHOWN = 20;
 
@@ -42,7 +42,7 @@ export function Disagreements({ disagreements }: { disagreements: Disagreement[]
                   className="link"
                   data-testid="disagreement"
                   data-false-pass={one.false_pass}
-                  onClick={() => open({ store, filter: narrowed(filter, ["client"]), table: "trials", id: one.row })}
+                  onClick={() => open({ store, filter: clientOnly(filter), table: "trials", id: one.row })}
                 >
                   {one.case}
                 </button>

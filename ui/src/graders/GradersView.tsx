@@ -3,11 +3,11 @@ import "./graders.css";
 import { useState } from "react";
 
 import { useCanWrite } from "../backend/access";
-import { call, faultOf } from "../backend/call";
-import { isLoading, useReading, useStoreQuery } from "../backend/reading";
-import { commands, type Filter } from "../bindings";
-import { FaultNotice } from "../controls/FaultNotice";
+import { call } from "../backend/call";
+import { useReading, useStoreQuery } from "../backend/reading";
+import { commands, type Grader } from "../bindings";
 import { Icon } from "../controls/Icon";
+import { QueryPage } from "../controls/QueryStatus";
 import { useViewFocus } from "../controls/useViewFocus";
 import { grouped } from "../controls/words";
 import { isFiltering } from "../filter/filter";
@@ -21,38 +21,27 @@ export function GradersView({ actions, onClearFilter }: { actions: Actions; onCl
   const filter = narrowed(useReading().filter);
   const canWrite = useCanWrite();
   const [chosenKey, choose] = useState<string | null>(null);
-  const [reviewing, review] = useState<((filter: Filter) => Filter) | null>(null);
+  const [reviewing, setReviewing] = useState<Grader | "all" | null>(null);
   const answer = useStoreQuery(["graders", filter], () => call(commands.graders(filter)), reviewing === null);
   useViewFocus(reviewing);
 
   // In place of the record, not over it: counts that moved with each verdict would give the grader's away.
-  if (reviewing && canWrite)
-    return (
-      <Review
-        key={JSON.stringify(reviewing(filter))}
-        filter={reviewing(filter)}
-        from="Graders"
-        onClose={() => review(null)}
-      />
-    );
+  if (reviewing && canWrite) {
+    const queue = reviewing === "all" ? filter : onCheck(filter, reviewing);
+    return <Review key={JSON.stringify(queue)} filter={queue} from="Graders" onClose={() => setReviewing(null)} />;
+  }
 
   const { graders = [], waiting = 0 } = answer.data ?? {};
   const groups = grouping(graders);
   const chosen = graders.find((grader) => keyOf(grader) === chosenKey) ?? groups[0]?.[1][0];
   const reviewAll = canWrite && waiting > 0 && (
-    <button className="button" data-testid="review-all" onClick={() => review(() => narrowed)}>
+    <button className="button" data-testid="review-all" onClick={() => setReviewing("all")}>
       Review all {grouped(waiting)} waiting
     </button>
   );
 
   return (
-    <div className="stack" data-stale={answer.isPlaceholderData} aria-busy={isLoading(answer) || undefined}>
-      {answer.isPending && <div className="skeleton" />}
-      {answer.error && (
-        <div className="card">
-          <FaultNotice fault={faultOf(answer.error)} onRetry={answer.refetch} />
-        </div>
-      )}
+    <QueryPage query={answer}>
       {chosen && (
         <>
           <header className="page-head with-actions">
@@ -64,11 +53,7 @@ export function GradersView({ actions, onClearFilter }: { actions: Actions; onCl
           </header>
           <div className="graders">
             <GraderList groups={groups} chosen={chosen} onChoose={(grader) => choose(keyOf(grader))} />
-            <GraderRecord
-              key={keyOf(chosen)}
-              grader={chosen}
-              onReview={() => review(() => (within: Filter) => onCheck(within, chosen))}
-            />
+            <GraderRecord key={keyOf(chosen)} grader={chosen} onReview={() => setReviewing(chosen)} />
           </div>
         </>
       )}
@@ -88,24 +73,22 @@ export function GradersView({ actions, onClearFilter }: { actions: Actions; onCl
               </button>
             )}
             {canWrite && (
-              <button className="button primary" data-testid="check-runs" onClick={actions.checkRuns}>
-                Check runs…
-              </button>
-            )}
-            {canWrite && (
-              <button className="button" onClick={actions.importFile}>
-                Import a file…
-              </button>
-            )}
-            {canWrite && (
-              <button className="button" onClick={actions.saveExamples}>
-                Save the examples…
-              </button>
+              <>
+                <button className="button primary" data-testid="check-runs" onClick={actions.checkRuns}>
+                  Check runs…
+                </button>
+                <button className="button" onClick={actions.importFile}>
+                  Import a file…
+                </button>
+                <button className="button" onClick={actions.saveExamples}>
+                  Save the examples…
+                </button>
+              </>
             )}
             {reviewAll}
           </div>
         </div>
       )}
-    </div>
+    </QueryPage>
   );
 }

@@ -1,12 +1,12 @@
 import type { Filter, Grader } from "../bindings";
 import { counted, grouped } from "../controls/words";
-import { NO_FILTER } from "../filter/filter";
+import { clientOnly, NO_FILTER } from "../filter/filter";
 
 /** A grader's record is all of its verdicts, so nothing else may narrow it. */
 export const NARROWING = ["client", "dataset", "check"];
 
-export function narrowed(filter: Filter, dimensions = NARROWING): Filter {
-  return { ...NO_FILTER, conditions: filter.conditions.filter(({ dimension }) => dimensions.includes(dimension)) };
+export function narrowed(filter: Filter): Filter {
+  return { ...NO_FILTER, conditions: filter.conditions.filter(({ dimension }) => NARROWING.includes(dimension)) };
 }
 
 /** The answers on one grader's check, within the client's scope. */
@@ -15,7 +15,7 @@ export function onCheck(filter: Filter, { dataset, check }: Pick<Grader, "datase
     { dimension: "dataset", value: dataset },
     { dimension: "check", value: check },
   ];
-  return { ...NO_FILTER, conditions: [...narrowed(filter, ["client"]).conditions, ...own] };
+  return { ...NO_FILTER, conditions: [...clientOnly(filter).conditions, ...own] };
 }
 
 export function keyOf({ dataset, check, by, grader, version }: Grader): string {

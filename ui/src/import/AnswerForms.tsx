@@ -1,8 +1,8 @@
-import { useQuery } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
 
-import { call } from "../backend/call";
-import { commands, type ImportOption } from "../bindings";
+import { useZones } from "../backend/reading";
+import type { ImportOption } from "../bindings";
+import { Form } from "../controls/Form";
 import { Select } from "../controls/Select";
 import { amountAnswer, COMPARISONS, hasThreshold, levelsAnswer, valueIn } from "./answers";
 import { Choices, isSameAnswer, type AnswerProps } from "./Choices";
@@ -19,10 +19,9 @@ type FormProps = AnswerProps & {
 /** What is typed becomes the answer only when it is submitted, so that no example is taken unseen. */
 function AnswerForm({ draft, answer, onAnswer, testId, submit, children }: FormProps) {
   return (
-    <form
+    <Form
       className="question-answers"
-      onSubmit={(event) => {
-        event.preventDefault();
+      onSubmit={() => {
         if (draft) onAnswer(draft);
       }}
     >
@@ -35,7 +34,7 @@ function AnswerForm({ draft, answer, onAnswer, testId, submit, children }: FormP
       >
         {submit}
       </button>
-    </form>
+    </Form>
   );
 }
 
@@ -102,7 +101,7 @@ export function AmountForm(props: ColumnProps) {
 }
 
 export function ZoneForm({ answer, onAnswer }: AnswerProps) {
-  const zones = useQuery({ queryKey: ["import-zones"], queryFn: () => call(commands.zones()) });
+  const zones = useZones();
   return (
     <div className="question-answers">
       <Select

@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
 
 import type { TableKind } from "../bindings";
-import { Select } from "../controls/Select";
+import { options, Select } from "../controls/Select";
 import { counted } from "../controls/words";
 import { TABLES } from "./choiceText";
 import { withSource } from "./given";
+import { RoleName } from "./RoleName";
 import type { Props } from "./Roles";
 
 const ENCODINGS = {
@@ -31,10 +32,7 @@ const ENCODINGS = {
 function Row({ name, help, children }: { name: string; help: string; children: ReactNode }) {
   return (
     <label className="role">
-      <span className="role-name">
-        <span className="strong">{name}</span>
-        <span className="muted small">{help}</span>
-      </span>
+      <RoleName name={name} help={help} />
       {children}
     </label>
   );
@@ -52,11 +50,7 @@ export function PartChoice({ inspection, given, onChange }: Props) {
         value={given[part] ?? inspection[part] ?? ""}
         onChoose={(name) => onChange(withSource(given, { [part]: name }))}
       >
-        {names.map((name) => (
-          <option key={name} value={name}>
-            {name}
-          </option>
-        ))}
+        {options(names)}
       </Select>
     </Row>
   );

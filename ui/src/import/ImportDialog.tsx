@@ -6,8 +6,7 @@ import { useEffect, useRef } from "react";
 
 import { call, faultOf } from "../backend/call";
 import { refreshStatus } from "../backend/status";
-import { commands, type ImportReport, type Inspection } from "../bindings";
-import type { ProgressInfo } from "../bindings";
+import { commands, type ImportReport, type Inspection, type ProgressInfo } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Modal } from "../controls/Modal";
 import { Progress } from "../controls/Progress";

@@ -2,6 +2,7 @@ import { Disclosure } from "../controls/Disclosure";
 import { Icon } from "../controls/Icon";
 import { withValue } from "./given";
 import { sourceOf } from "./mapping";
+import { RoleName } from "./RoleName";
 import { binder, EvidenceRole, Role, type Props } from "./Roles";
 import { isLog } from "./shape";
 
@@ -37,10 +38,7 @@ export function Labels(props: Props) {
           const own = inspection.columns.find(({ name }) => name === source.columns[0])?.samples.join(", ");
           return (
             <label key={role} className="role">
-              <span className="role-name">
-                <span className="strong">{label}</span>
-                <span className="muted small">{help}</span>
-              </span>
+              <RoleName name={label} help={help} />
               <input
                 className="input"
                 data-testid={`set-${role}`}

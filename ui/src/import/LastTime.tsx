@@ -1,5 +1,6 @@
 import { holds, withoutRole, withValue } from "./given";
 import { roleLabel } from "./mapping";
+import { RoleName } from "./RoleName";
 import type { Props } from "./Roles";
 
 /** These are only offered: a file with the same columns may well come from another system. */
@@ -7,12 +8,10 @@ export function LastTime({ first, given, onChange }: Props) {
   if (first.last_time.length === 0) return null;
   return (
     <div className="role">
-      <span className="role-name">
-        <span className="strong">Same as last time?</span>
-        <span className="muted small">
-          The last such file was given {first.last_time.length > 1 ? "these" : "this"}.
-        </span>
-      </span>
+      <RoleName
+        name="Same as last time?"
+        help={`The last such file was given ${first.last_time.length > 1 ? "these" : "this"}.`}
+      />
       <div className="suggestions">
         {first.last_time.map(({ role, value }) => {
           const isTaken = holds(given, [{ kind: "set", role, value }]);

@@ -1,6 +1,7 @@
 import { useState } from "react";
 
 import { Disclosure } from "../controls/Disclosure";
+import { Form } from "../controls/Form";
 import { Icon } from "../controls/Icon";
 import { Select } from "../controls/Select";
 import { meaningLabel, MEANINGS } from "./choiceText";
@@ -56,10 +57,9 @@ function MeaningForm({ inspection, given, onChange, roles }: Props & { roles: st
   const isWhole = word.trim() !== "" && meaning.trim() !== "";
 
   return (
-    <form
+    <Form
       className="meaning-form"
-      onSubmit={(event) => {
-        event.preventDefault();
+      onSubmit={() => {
         if (!isWhole) return;
         onChange(withMeaning(given, { role, word: word.trim(), meaning: meaning.trim() }));
         setWord("");
@@ -112,6 +112,6 @@ function MeaningForm({ inspection, given, onChange, roles }: Props & { roles: st
       <button className="button" data-testid="meaning-add" disabled={!isWhole}>
         Add
       </button>
-    </form>
+    </Form>
   );
 }

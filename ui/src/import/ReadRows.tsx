@@ -1,5 +1,6 @@
 import type { Figure, Preview, PreviewCell, RoleInfo } from "../bindings";
-import { counted, grouped, spaced } from "../controls/words";
+import { counted, grouped } from "../controls/words";
+import { roleLabel } from "./mapping";
 
 /** A longer original is left to the cell's tooltip. */
 const LONGEST_ORIGINAL = 10;
@@ -42,7 +43,7 @@ export function ReadRows({ preview, roles }: { preview: Preview; roles: RoleInfo
     .map((column, place) => ({ ...column, place }))
     .filter(({ roles, place }) => roles.length > 0 || isFaulty(place))
     .sort((a, b) => rank(a) - rank(b));
-  const label = (role: string) => roles.find((info) => info.role === role)?.label ?? spaced(role);
+  const label = (role: string) => roleLabel({ roles }, role);
   if (rows.length === 0 || shown.length === 0) return null;
 
   return (

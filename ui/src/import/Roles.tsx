@@ -1,11 +1,12 @@
 import type { Inspection, RoleInfo } from "../bindings";
 import { Disclosure } from "../controls/Disclosure";
 import { Icon } from "../controls/Icon";
-import { Select } from "../controls/Select";
-import { capitalised } from "../controls/words";
-import { EVIDENCE_MEANINGS } from "../figure/Badges";
+import { options, Select } from "../controls/Select";
+import { classOption } from "../plans/ClassField";
+import { STATED_CLASSES } from "../plans/draft";
 import { withColumns, withValue, type Given } from "./given";
 import { arrangeRoles, samplesOf, sourceOf, whyProposed, type Source } from "./mapping";
+import { RoleName } from "./RoleName";
 
 /** `first` is the table as it is read before any role is given. */
 export type Props = { inspection: Inspection; first: Inspection; given: Given; onChange: (given: Given) => void };
@@ -92,10 +93,7 @@ export function Role({ typed, ...props }: RoleProps & { typed?: string }) {
   const { role } = props;
   return (
     <div className="role">
-      <span className="role-name">
-        <span className="strong">{role.label}</span>
-        <span className="muted small">{role.help}</span>
-      </span>
+      <RoleName name={role.label} help={role.help} />
       <div className="role-source" data-settable={role.settable}>
         {typed && <FixedValue {...props} blank={typed} />}
         <ColumnSelect {...props} blank={typed ? "or a column" : undefined} />
@@ -111,20 +109,15 @@ export function EvidenceRole(props: RoleProps) {
   const { source, columns, onValue } = props;
   return (
     <div className="role">
-      <span className="role-name">
-        <span className="strong">How were these made?</span>
-        <span className="muted small">The evidence class. It is never guessed.</span>
-      </span>
+      <RoleName name="How were these made?" help="The evidence class. It is never guessed." />
       <div className="role-source role-evidence">
         <Select data-testid="set-evidence" aria-label="Evidence class" value={source.value} onChoose={onValue}>
           <option value="">{source.columns.length > 0 ? "As the column says" : "Not stated"}</option>
-          {Object.entries(EVIDENCE_MEANINGS)
-            .filter(([evidence]) => evidence !== "unstated")
-            .map(([evidence, meaning]) => (
-              <option key={evidence} value={evidence}>
-                {capitalised(evidence)}: {meaning}
-              </option>
-            ))}
+          {STATED_CLASSES.map(classOption).map(([evidence, words]) => (
+            <option key={evidence} value={evidence}>
+              {words}
+            </option>
+          ))}
         </Select>
         {columns.length > 0 && <ColumnSelect {...props} blank="or take it from a column" />}
         <Samples {...props} />
@@ -174,11 +167,7 @@ function FixedValue({ role, source, onValue, blank = "or one for all" }: RolePro
   return (
     <Select {...shared} value={source.value} onChoose={onValue}>
       <option value="">{blank}</option>
-      {role.choices.map((choice) => (
-        <option key={choice} value={choice}>
-          {choice}
-        </option>
-      ))}
+      {options(role.choices)}
     </Select>
   );
 }

@@ -3,7 +3,7 @@ import type { ImportOption, ImportQuestion } from "../bindings";
 export const COMPARISONS = { ">": "above", ">=": "at least", "<": "below", "<=": "at most" };
 
 /** The number as the backend reads one, or null. A comma is refused, since 1,000 could be one or a thousand. */
-export function plainNumber(text: string): string | null {
+function plainNumber(text: string): string | null {
   const number = text.trim().replace("−", "-");
   return /^[-+]?(\d+\.?\d*|\.\d+)$/.test(number) ? number : null;
 }

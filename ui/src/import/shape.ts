@@ -1,5 +1,6 @@
 import type { Figure, Inspection, StoreInfo } from "../bindings";
 import { counted } from "../controls/words";
+import { nameOf } from "../drop/dropped";
 import type { Page } from "../shell/sections";
 import type { Given } from "./given";
 import { sourceOf } from "./mapping";
@@ -52,7 +53,7 @@ export function isLog({ format, table }: Inspection): boolean {
 /** What was chosen. The inspection names only the first file, even of a folder. */
 export function chosenName({ paths, name }: Pick<Inspection, "paths" | "name">): string {
   if (paths.length > 1) return `${name} and ${counted(paths.length - 1, "other file")}`;
-  const chosen = paths[0]?.split(/[\\/]/).findLast(Boolean) ?? name;
+  const chosen = nameOf(paths) || name;
   return chosen === name ? name : `the folder ${chosen}`;
 }
 

@@ -3,8 +3,15 @@ import { useMemo, useState } from "react";
 
 import { call, faultOf } from "../backend/call";
 import { refreshStatus } from "../backend/status";
-import { commands, type ImportOption, type ImportQuestion, type ImportRequest, type Inspection } from "../bindings";
-import type { StoreInfo, SystemId } from "../bindings";
+import {
+  commands,
+  type ImportOption,
+  type ImportQuestion,
+  type ImportRequest,
+  type Inspection,
+  type StoreInfo,
+  type SystemId,
+} from "../bindings";
 import type { Page } from "../shell/sections";
 import { showSourcesAfresh } from "../sources/useRefreshing";
 import { flagsOf } from "./flags";

@@ -7,6 +7,7 @@ import { commands, type ConvictionLevel } from "../bindings";
 import { TellClients } from "../clients/TellClients";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
+import { Form } from "../controls/Form";
 import { announce } from "../controls/toasts";
 import { numberOf } from "../plans/draft";
 import { percentProblem } from "../plans/percent";
@@ -46,12 +47,11 @@ export function LevelForm({ levels }: { levels: ConvictionLevel[] }) {
   const ready = name.trim() !== "" && confidence !== null && reason?.trim() !== "";
 
   return (
-    <form
+    <Form
       className="market-form"
       aria-label="Set a conviction level"
-      aria-busy={save.isPending || undefined}
-      onSubmit={(event) => {
-        event.preventDefault();
+      busy={save.isPending}
+      onSubmit={() => {
         if (ready) save.mutate({ name: name.trim(), confidence });
       }}
     >
@@ -89,6 +89,6 @@ export function LevelForm({ levels }: { levels: ConvictionLevel[] }) {
         </button>
         <span className="muted small">Every client can read the levels.</span>
       </div>
-    </form>
+    </Form>
   );
 }

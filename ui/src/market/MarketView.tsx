@@ -1,9 +1,9 @@
 import "./market.css";
 
-import { call, faultOf } from "../backend/call";
+import { call } from "../backend/call";
 import { isLoading, useStoreQuery } from "../backend/reading";
 import { commands } from "../bindings";
-import { FaultNotice } from "../controls/FaultNotice";
+import { QueryStatus } from "../controls/QueryStatus";
 import { Levels } from "./Levels";
 import { Prices } from "./Prices";
 import { Regimes } from "./Regimes";
@@ -17,12 +17,7 @@ export function MarketView({ onImport }: { onImport: () => void }) {
         <h1>The market</h1>
         <p className="muted">What settles the calls, splits them by regime and puts numbers to their conviction.</p>
       </header>
-      {market.isPending && <div className="skeleton" />}
-      {market.error && (
-        <div className="card">
-          <FaultNotice fault={faultOf(market.error)} onRetry={market.refetch} />
-        </div>
-      )}
+      <QueryStatus query={market} />
       {data && (
         <>
           <Prices market={data} onImport={onImport} />

@@ -9,9 +9,10 @@ import { TellClients } from "../clients/TellClients";
 import { useClients } from "../clients/useClients";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
-import { Select } from "../controls/Select";
+import { Form } from "../controls/Form";
 import { announce } from "../controls/toasts";
 import { capitalised } from "../controls/words";
+import { Choice } from "../plans/fields";
 import { NEW_REGIME, parseRegime, type RegimeDraft } from "./forms";
 
 const KINDS: RegimeKind[] = ["trend", "volatility", "threshold"];
@@ -40,42 +41,31 @@ export function RegimeForm({ subjects }: { subjects: string[] }) {
   const threshold = draft.kind === "threshold";
 
   return (
-    <form
+    <Form
       className="market-form"
       aria-label="Add a regime rule"
-      aria-busy={add.isPending || undefined}
-      onSubmit={(event) => {
-        event.preventDefault();
+      busy={add.isPending}
+      onSubmit={() => {
         const parsed = parseRegime(draft);
         if ("problem" in parsed) setProblem(parsed.problem);
         else add.mutate({ ...parsed, tell_clients: tell });
       }}
     >
-      <label className="field">
-        Kind
-        <Select
-          data-testid="regime-kind"
-          value={draft.kind}
-          onChoose={(value) => edit({ kind: KINDS.find((kind) => kind === value) ?? draft.kind })}
-        >
-          {KINDS.map((kind) => (
-            <option key={kind} value={kind}>
-              {capitalised(kind)}
-            </option>
-          ))}
-        </Select>
-      </label>
-      <label className="field">
-        Series
-        <Select data-testid="regime-series" value={draft.series} onChoose={(series) => edit({ series })}>
-          <option value="">{threshold ? "Choose a series" : "Each call’s own subject"}</option>
-          {subjects.map((subject) => (
-            <option key={subject} value={subject}>
-              {subject}
-            </option>
-          ))}
-        </Select>
-      </label>
+      <Choice
+        label="Kind"
+        testId="regime-kind"
+        value={draft.kind}
+        options={KINDS.map((kind) => [kind, capitalised(kind)] as const)}
+        onChoose={(kind) => edit({ kind })}
+      />
+      <Choice
+        label="Series"
+        testId="regime-series"
+        none={threshold ? "Choose a series" : "Each call’s own subject"}
+        value={draft.series}
+        options={subjects}
+        onChoose={(series) => edit({ series })}
+      />
       {threshold && (
         <Field
           label="Levels"
@@ -130,6 +120,6 @@ export function RegimeForm({ subjects }: { subjects: string[] }) {
         </button>
         <span className="muted small">It replaces any rule of the same name.</span>
       </div>
-    </form>
+    </Form>
   );
 }

@@ -5,6 +5,7 @@ import { call, faultOf } from "../backend/call";
 import { commands } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
+import { Form } from "../controls/Form";
 import { FormFoot } from "../controls/FormFoot";
 import { Modal } from "../controls/Modal";
 import { announce } from "../controls/toasts";
@@ -35,14 +36,7 @@ export function DigestDialog({ onClose }: { onClose: () => void }) {
       testId="digest-dialog"
       onClose={onClose}
     >
-      <form
-        className="modal-form"
-        aria-busy={save.isPending || undefined}
-        onSubmit={(event) => {
-          event.preventDefault();
-          save.mutate();
-        }}
-      >
+      <Form className="modal-form" busy={save.isPending} onSubmit={() => save.mutate()}>
         <div className="modal-body stack">
           <Row>
             <Field
@@ -62,7 +56,7 @@ export function DigestDialog({ onClose }: { onClose: () => void }) {
         <FormFoot testId="digest-submit" disabled={save.isPending} onCancel={onClose}>
           Save…
         </FormFoot>
-      </form>
+      </Form>
     </Modal>
   );
 }

@@ -1,33 +1,20 @@
-import { call, faultOf } from "../backend/call";
+import { call } from "../backend/call";
 import { isLoading, useStoreQuery } from "../backend/reading";
-import { commands, type Query } from "../bindings";
-import { FaultNotice } from "../controls/FaultNotice";
+import { commands } from "../bindings";
+import { QueryStatus } from "../controls/QueryStatus";
+import { defaultQuery } from "../dashboard/choices";
 import { Provenance } from "../figure/Badges";
 import { Figure, FindingButton } from "../figure/Figure";
 import { NO_FILTER } from "../filter/filter";
 import type { Place } from "../shell/place";
 
 const MOST_LEADERS = 5;
-const QUERY: Query = {
-  view: "leaderboard",
-  filter: NO_FILTER,
-  focus: null,
-  by: [],
-  along: null,
-  depth: null,
-  cost_bps: null,
-  versus: null,
-};
+const QUERY = defaultQuery("leaderboard", NO_FILTER);
 
 /** The top of the leaderboard that Compare opens on. */
 export function Leaders({ onMove }: { onMove: (change: Partial<Place>) => void }) {
   const board = useStoreQuery(["leaders"], () => call(commands.dashboard(QUERY)));
-  if (board.error)
-    return (
-      <div className="card">
-        <FaultNotice fault={faultOf(board.error)} onRetry={board.refetch} />
-      </div>
-    );
+  if (board.error) return <QueryStatus query={board} />;
   if (!board.data) return <div className="skeleton" style={{ height: 160 }} aria-busy />;
   const { panel, systems } = board.data;
   if (!panel) return null;

@@ -1,9 +1,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 
-import { faultOf } from "../backend/call";
-import { isLoading } from "../backend/reading";
-import { FaultNotice } from "../controls/FaultNotice";
+import { QueryPage } from "../controls/QueryStatus";
 import { NO_FILTER } from "../filter/filter";
 import { RowsUnder } from "../rows/RowsUnder";
 
@@ -12,14 +10,8 @@ type Props<T> = { answer: UseQueryResult<T>; children: (data: T) => ReactNode };
 /** A view of plans. They read the whole record, whatever the filter bar holds. */
 export function Answered<T>({ answer, children }: Props<T>) {
   return (
-    <div className="stack" data-stale={answer.isPlaceholderData} aria-busy={isLoading(answer) || undefined}>
-      {answer.isPending && <div className="skeleton" />}
-      {answer.error && (
-        <div className="card">
-          <FaultNotice fault={faultOf(answer.error)} onRetry={answer.refetch} />
-        </div>
-      )}
+    <QueryPage query={answer}>
       {answer.data !== undefined && <RowsUnder filter={NO_FILTER}>{children(answer.data)}</RowsUnder>}
-    </div>
+    </QueryPage>
   );
 }

@@ -4,10 +4,13 @@ import { EVIDENCE_MEANINGS } from "../figure/Badges";
 import { STATED_CLASSES } from "./draft";
 import { Choice } from "./fields";
 
-const OPTIONS = STATED_CLASSES.map((one) => [one, `${capitalised(one)}: ${EVIDENCE_MEANINGS[one]}`] as const);
+/** An evidence class and its words, for a list of options. */
+export function classOption(evidence: EvidenceClass): [EvidenceClass, string] {
+  return [evidence, `${capitalised(evidence)}: ${EVIDENCE_MEANINGS[evidence]}`];
+}
 
 type Props = { label: string; testId: string; value: EvidenceClass | ""; onChoose: (evidence: EvidenceClass) => void };
 
 export function ClassField(props: Props) {
-  return <Choice options={OPTIONS} {...props} />;
+  return <Choice options={STATED_CLASSES.map(classOption)} {...props} />;
 }

@@ -6,6 +6,7 @@ import { faultOf } from "../backend/call";
 import { isLoading, useStoreQuery } from "../backend/reading";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
+import { Form } from "../controls/Form";
 import { Icon } from "../controls/Icon";
 import { Modal } from "../controls/Modal";
 import { useDebounced } from "../controls/useDebounced";
@@ -57,11 +58,10 @@ export function PlanDialog({ title, subtitle, name, action, amending = false, dr
       locked={register.isPending}
       onClose={onClose}
     >
-      <form
+      <Form
         className="plan-form"
-        aria-busy={isBusy || register.isPending || undefined}
-        onSubmit={(event) => {
-          event.preventDefault();
+        busy={isBusy || register.isPending}
+        onSubmit={() => {
           if (isReady) register.mutate({ plans, amend: amends ? reason.trim() : null }, { onSuccess: onClose });
         }}
       >
@@ -83,7 +83,7 @@ export function PlanDialog({ title, subtitle, name, action, amending = false, dr
             {amends ? "Amend" : action}
           </button>
         </footer>
-      </form>
+      </Form>
     </Modal>
   );
 }

@@ -1,7 +1,7 @@
 import { useState } from "react";
 
 import { call } from "../backend/call";
-import { useStoreQuery } from "../backend/reading";
+import { useDimensions, useStoreQuery } from "../backend/reading";
 import { commands } from "../bindings";
 import { Icon } from "../controls/Icon";
 import { NO_FILTER } from "../filter/filter";
@@ -14,7 +14,7 @@ const BARRED = ["system", "dataset", "evidence"];
 export function WithinField({ value, onChange }: { value: Within; onChange: (value: Within) => void }) {
   const [dimension, setDimension] = useState("");
   const [typed, setTyped] = useState("");
-  const found = useStoreQuery(["dimensions", NO_FILTER], () => call(commands.dimensions(NO_FILTER))).data;
+  const found = useDimensions(NO_FILTER).data;
   const known = useStoreQuery(
     ["values", NO_FILTER, dimension, ""],
     () => call(commands.dimensionValues(NO_FILTER, dimension, "")),

@@ -1,19 +1,19 @@
 import type { EvidenceClass, Plans } from "../bindings";
+import { listed } from "../controls/words";
 
 export const NO_PLANS: Plans = { studies: [], cards: [], failures: [], rulings: [], policies: [], decisions: [] };
 
 /** Weakest first. */
 export const STATED_CLASSES: EvidenceClass[] = ["synthetic", "fixture", "replay", "paper", "shadow", "live"];
+export const EVIDENCE_CLASSES: EvidenceClass[] = ["unstated", ...STATED_CLASSES];
 
 /** A form's plans, or what it lacks before they can be tried. */
 export type Draft = { plans: Plans } | { lacks: string };
 
-const listing = new Intl.ListFormat("en-GB");
-
 /** `needed` pairs the words for a field with what it holds. */
 export function lacking(needed: [words: string, value: string | null][]): Draft | null {
   const blank = needed.filter(([, value]) => !value?.trim()).map(([words]) => words);
-  return blank.length > 0 ? { lacks: `It still needs ${listing.format(blank)}.` } : null;
+  return blank.length > 0 ? { lacks: `It still needs ${listed(blank)}.` } : null;
 }
 
 export function orNull(text: string | null): string | null {

@@ -83,7 +83,7 @@ export function Prose({ label, testId, value, onEdit, placeholder, rows = 2, fir
 
 export function Tick({ label, testId, value, onEdit }: Common & { value: boolean; onEdit: (value: boolean) => void }) {
   return (
-    <label className="cluster plan-tick">
+    <label className="cluster">
       <input type="checkbox" data-testid={testId} checked={value} onChange={(event) => onEdit(event.target.checked)} />
       {label}
     </label>

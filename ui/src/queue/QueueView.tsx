@@ -2,10 +2,10 @@ import "./queue.css";
 
 import { useState, type ReactNode } from "react";
 
-import { call, faultOf } from "../backend/call";
-import { isLoading, useReading, useStoreQuery } from "../backend/reading";
+import { call } from "../backend/call";
+import { useReading, useStoreQuery } from "../backend/reading";
 import { commands, type Queue, type QueueItem } from "../bindings";
-import { FaultNotice } from "../controls/FaultNotice";
+import { QueryPage } from "../controls/QueryStatus";
 import { grouped } from "../controls/words";
 import { OpenClaim, SettledClaim } from "./Claims";
 import { headline } from "./headline";
@@ -23,13 +23,7 @@ export function QueueView({ empty }: { empty: (need: string) => ReactNode }) {
   const { data } = queue;
 
   return (
-    <div className="stack" data-stale={queue.isPlaceholderData} aria-busy={isLoading(queue) || undefined}>
-      {queue.isPending && <div className="skeleton" />}
-      {queue.error && (
-        <div className="card">
-          <FaultNotice fault={faultOf(queue.error)} onRetry={queue.refetch} />
-        </div>
-      )}
+    <QueryPage query={queue}>
       {data &&
         (data.open_total === 0 && data.settled.length === 0 ? (
           empty("Claims that no price settles, such as a disclosure or an explanation, wait here for a person.")
@@ -37,7 +31,7 @@ export function QueueView({ empty }: { empty: (need: string) => ReactNode }) {
           <Lists queue={data} onResolve={setResolving} />
         ))}
       {resolving && <ResolveDialog {...resolving} onClose={() => setResolving(null)} />}
-    </div>
+    </QueryPage>
   );
 }
 

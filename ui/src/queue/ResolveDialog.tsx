@@ -7,6 +7,7 @@ import { commands, type QueueItem, type ResolveRequest } from "../bindings";
 import { TellClients } from "../clients/TellClients";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
+import { Form } from "../controls/Form";
 import { FormFoot } from "../controls/FormFoot";
 import { Modal } from "../controls/Modal";
 import { announce } from "../controls/toasts";
@@ -44,11 +45,10 @@ export function ResolveDialog({ item, correcting, chosen, onClose }: Props) {
       guarded
       onClose={onClose}
     >
-      <form
-        className="resolve-form"
-        aria-busy={resolve.isPending || undefined}
-        onSubmit={(event) => {
-          event.preventDefault();
+      <Form
+        className="modal-form"
+        busy={resolve.isPending}
+        onSubmit={() => {
           if (!ready) return;
           resolve.mutate({
             audience: item.audience,
@@ -133,7 +133,7 @@ export function ResolveDialog({ item, correcting, chosen, onClose }: Props) {
         <FormFoot testId="resolve-submit" disabled={!ready || resolve.isPending} onCancel={onClose}>
           {correcting ? "Correct" : "Settle"}
         </FormFoot>
-      </form>
+      </Form>
     </Modal>
   );
 }

@@ -5,6 +5,7 @@ import { call, faultOf } from "../backend/call";
 import { refreshStatus } from "../backend/status";
 import { commands, type Choice, type GateRequest, type Readiness } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
+import { Form } from "../controls/Form";
 import { FormFoot } from "../controls/FormFoot";
 import { Icon } from "../controls/Icon";
 import { Modal } from "../controls/Modal";
@@ -44,14 +45,7 @@ export function DecideDialog({ readiness, request, onClose }: Props) {
       guarded
       onClose={onClose}
     >
-      <form
-        className="plan-form"
-        aria-busy={decide.isPending || undefined}
-        onSubmit={(event) => {
-          event.preventDefault();
-          decide.mutate();
-        }}
-      >
+      <Form className="plan-form" busy={decide.isPending} onSubmit={() => decide.mutate()}>
         <div className="modal-body">
           <div className="choices" role="radiogroup" aria-label="Decision">
             {CHOICES.map((option) => (
@@ -106,7 +100,7 @@ export function DecideDialog({ readiness, request, onClose }: Props) {
         <FormFoot testId="decide-submit" disabled={reason.trim() === "" || isBusy || hasMoved} onCancel={onClose}>
           {isAgainst ? "Ship against the gate" : `Record the decision to ${choice}`}
         </FormFoot>
-      </form>
+      </Form>
     </Modal>
   );
 }

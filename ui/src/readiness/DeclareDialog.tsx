@@ -7,13 +7,11 @@ import { FaultNotice } from "../controls/FaultNotice";
 import { Option } from "../controls/Option";
 import { capitalised } from "../controls/words";
 import { EVIDENCE_MEANINGS } from "../figure/Badges";
-import { STATED_CLASSES } from "../plans/draft";
+import { EVIDENCE_CLASSES, STATED_CLASSES } from "../plans/draft";
 import { Choice, Prose } from "../plans/fields";
 import { BLANK_DECLARATION, needsWas, readDeclaration, type DeclareForm } from "./declaration";
 import { RecordDialog } from "./RecordDialog";
 import { filterOf, subjectInWords, type Subject } from "./subject";
-
-const CLASSES: EvidenceClass[] = ["unstated", ...STATED_CLASSES];
 
 export type Asks = "evidence" | "cutoff" | "both";
 
@@ -30,7 +28,7 @@ export function DeclareDialog({ subject, asks, onClose }: Props) {
   const edit = (change: Partial<DeclareForm>) => setForm({ ...form, ...change });
   const filter = filterOf(subject);
   const found = useStoreQuery(["classes", filter], () => call(commands.dimensionValues(filter, "evidence", "")));
-  const classes = CLASSES.filter((name) => found.data?.values.some(({ value }) => value === name));
+  const classes = EVIDENCE_CLASSES.filter((name) => found.data?.values.some(({ value }) => value === name));
   const reading = readDeclaration(form, classes);
 
   return (

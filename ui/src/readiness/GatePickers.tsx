@@ -1,6 +1,5 @@
 import type { GateRequest, Readiness, Releases } from "../bindings";
-import { Select } from "../controls/Select";
-import { options } from "../dashboard/Pickers";
+import { options, Select } from "../controls/Select";
 import { baselinesFor, byPolicy, marksOf } from "./wording";
 
 type Props = {

@@ -7,6 +7,7 @@ import { useCanWrite } from "../backend/access";
 import { call, faultOf } from "../backend/call";
 import { commands, type PolicyResult, type Readiness, type Vocabulary } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
+import { Form } from "../controls/Form";
 import { Modal } from "../controls/Modal";
 import { NO_PLANS } from "../plans/draft";
 import { Part } from "../plans/fields";
@@ -85,11 +86,10 @@ function PolicyForm({ vocabulary, ...props }: Props & { vocabulary: Vocabulary }
   const isReady = draft.id.trim() !== "" && !(registered && reason.trim() === "") && !save.isPending;
 
   return (
-    <form
+    <Form
       className="plan-form"
-      aria-busy={save.isPending || undefined}
-      onSubmit={(event) => {
-        event.preventDefault();
+      busy={save.isPending}
+      onSubmit={() => {
         setChecked(true);
         if (faulty < 0) save.mutate();
       }}
@@ -143,6 +143,6 @@ function PolicyForm({ vocabulary, ...props }: Props & { vocabulary: Vocabulary }
           </button>
         )}
       </footer>
-    </form>
+    </Form>
   );
 }

@@ -4,9 +4,9 @@ import { useState, type Ref } from "react";
 import { call, faultOf } from "../backend/call";
 import { commands, type PolicyAnswers, type PolicyQuestions } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
+import { Form } from "../controls/Form";
 import { Option } from "../controls/Option";
-import { Select } from "../controls/Select";
-import { options } from "../dashboard/Pickers";
+import { options, Select } from "../controls/Select";
 import { announceRegistered } from "../plans/useRegister";
 import { hasBaseline, isAboveShown, readAnswers, type AnswersForm, type Bar } from "./answers";
 
@@ -39,14 +39,13 @@ export function Questions({ ref, system, questions: { others, in_use, rate, show
   const canCompare = hasBaseline(system, form);
 
   return (
-    <form
+    <Form
       ref={ref}
       className="card questions"
       data-testid="questions"
       aria-label="Two questions that write a policy"
-      aria-busy={write.isPending || undefined}
-      onSubmit={(event) => {
-        event.preventDefault();
+      busy={write.isPending}
+      onSubmit={() => {
         setChecked(true);
         if ("answers" in reading) write.mutate(reading.answers);
       }}
@@ -119,6 +118,6 @@ export function Questions({ ref, system, questions: { others, in_use, rate, show
           Save as the policy
         </button>
       </footer>
-    </form>
+    </Form>
   );
 }

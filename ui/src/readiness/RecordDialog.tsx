@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { faultOf } from "../backend/call";
 import type { Registered } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
+import { Form } from "../controls/Form";
 import { FormFoot } from "../controls/FormFoot";
 import { Modal } from "../controls/Modal";
 import { announceRegistered } from "../plans/useRegister";
@@ -33,11 +34,10 @@ export function RecordDialog({ name, title, subtitle, action, submit, loading = 
   const isBusy = loading || write.isPending;
   return (
     <Modal shape="form" title={title} subtitle={subtitle} testId={`${name}-dialog`} guarded onClose={onClose}>
-      <form
+      <Form
         className="plan-form record-form"
-        aria-busy={isBusy || undefined}
-        onSubmit={(event) => {
-          event.preventDefault();
+        busy={isBusy}
+        onSubmit={() => {
           if (!("need" in submit)) write.mutate(submit);
         }}
       >
@@ -55,7 +55,7 @@ export function RecordDialog({ name, title, subtitle, action, submit, loading = 
         >
           {action}
         </FormFoot>
-      </form>
+      </Form>
     </Modal>
   );
 }

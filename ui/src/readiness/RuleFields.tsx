@@ -4,17 +4,13 @@ import type { EvidenceClass, Maturity, Metric, Timing, Vocabulary } from "../bin
 import { Field } from "../controls/Field";
 import { Icon } from "../controls/Icon";
 import { Select } from "../controls/Select";
-import { capitalised } from "../controls/words";
-import { EVIDENCE_MEANINGS } from "../figure/Badges";
 import { isDuration } from "../figure/metrics";
+import { classOption } from "../plans/ClassField";
+import { EVIDENCE_CLASSES } from "../plans/draft";
 import { Choice, Row, Suggested } from "../plans/fields";
 import { WithinField } from "../plans/WithinField";
 import { amountField, amountProblem, fits, isPercent, needs, takes, type RuleDraft } from "./draft";
 import { RULE_WORDS } from "./kinds";
-
-const CLASSES = Object.entries(EVIDENCE_MEANINGS).map(
-  ([name, meaning]) => [name as EvidenceClass, `${capitalised(name)}: ${meaning}`] as const,
-);
 
 const TIMINGS: [Timing, string][] = [
   ["declared", "Declared: the file’s own times show it"],
@@ -83,7 +79,7 @@ export function RuleFields({ number, isChecked, takesFocus, onRemove, ...props }
           label="At least"
           testId="rule-evidence"
           value={rule.evidence ?? ""}
-          options={CLASSES}
+          options={EVIDENCE_CLASSES.map(classOption)}
           onChoose={(evidence: EvidenceClass) => onEdit({ evidence })}
         />
       )}

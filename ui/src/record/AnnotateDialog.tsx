@@ -7,10 +7,11 @@ import { commands, type BatchInfo } from "../bindings";
 import { TellClients } from "../clients/TellClients";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
+import { Form } from "../controls/Form";
 import { FormFoot } from "../controls/FormFoot";
 import { Modal } from "../controls/Modal";
-import { Select } from "../controls/Select";
 import { announce } from "../controls/toasts";
+import { Choice } from "../plans/fields";
 
 type Props = { batch: BatchInfo; invalid: boolean; onClose: () => void };
 
@@ -38,13 +39,7 @@ export function AnnotateDialog({ batch, invalid, onClose }: Props) {
       guarded={text !== ""}
       onClose={onClose}
     >
-      <form
-        aria-busy={annotate.isPending || undefined}
-        onSubmit={(event) => {
-          event.preventDefault();
-          annotate.mutate();
-        }}
-      >
+      <Form busy={annotate.isPending} onSubmit={() => annotate.mutate()}>
         <div className="modal-body stack">
           <p>
             {invalid
@@ -53,17 +48,14 @@ export function AnnotateDialog({ batch, invalid, onClose }: Props) {
             To take this back, retract the batch that it adds.
           </p>
           {batch.runs.length > 0 && (
-            <label className="field">
-              Applies to
-              <Select data-testid="annotate-run" value={run} onChoose={setRun}>
-                <option value="">The whole batch</option>
-                {batch.runs.map((id) => (
-                  <option key={id} value={id}>
-                    Reported run {id}
-                  </option>
-                ))}
-              </Select>
-            </label>
+            <Choice
+              label="Applies to"
+              testId="annotate-run"
+              none="The whole batch"
+              value={run}
+              options={batch.runs.map((id) => [id, `Reported run ${id}`] as const)}
+              onChoose={setRun}
+            />
           )}
           <Field
             label={invalid ? "Reason" : "Note"}
@@ -83,7 +75,7 @@ export function AnnotateDialog({ batch, invalid, onClose }: Props) {
         <FormFoot testId="annotate-submit" disabled={text.trim() === "" || annotate.isPending} onCancel={onClose}>
           {verb}
         </FormFoot>
-      </form>
+      </Form>
     </Modal>
   );
 }

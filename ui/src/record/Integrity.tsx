@@ -7,6 +7,7 @@ import { commands, type Verification } from "../bindings";
 import { Copyable } from "../controls/Copyable";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
+import { Form } from "../controls/Form";
 import { Verified } from "./Verified";
 
 export function Integrity() {
@@ -42,12 +43,9 @@ export function Integrity() {
           <Copyable name="checkpoint" text={checkpoint.data} testId="checkpoint" />
         </div>
       )}
-      <form
+      <Form
         className="integrity-form"
-        onSubmit={(event) => {
-          event.preventDefault();
-          start(() => call(anchor === "" ? commands.verify() : commands.verifyAgainst(anchor)));
-        }}
+        onSubmit={() => start(() => call(anchor === "" ? commands.verify() : commands.verifyAgainst(anchor)))}
       >
         <Field
           label="A checkpoint that you kept"
@@ -64,7 +62,7 @@ export function Integrity() {
         <button className="button" data-testid="verify">
           {verify.isPending ? "Verifying…" : "Verify"}
         </button>
-      </form>
+      </Form>
       {slice && (
         <button
           className="link"

@@ -1,15 +1,15 @@
 import "./record.css";
 
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 
 import { canBackUp, useCanWrite } from "../backend/access";
 import { call, faultOf } from "../backend/call";
-import { useReading } from "../backend/reading";
+import { useReading, useZones } from "../backend/reading";
 import { refreshStatus } from "../backend/status";
 import { commands } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
-import { Select } from "../controls/Select";
+import { options, Select } from "../controls/Select";
 import { announce, announceFailure } from "../controls/toasts";
 import type { Actions } from "../shell/actions";
 import { TeamCard } from "../team/TeamCard";
@@ -68,7 +68,7 @@ function Zone() {
   const canWrite = useCanWrite();
   // A change is written to the record, so it waits for the button: arrow keys would pass through many zones.
   const [zone, setZone] = useState(store.zone);
-  const zones = useQuery({ queryKey: ["zones"], queryFn: () => call(commands.zones()) });
+  const zones = useZones();
   const save = useMutation({
     mutationFn: () => call(commands.setZone(zone)),
     onSuccess: async () => {
@@ -85,11 +85,7 @@ function Zone() {
       {canWrite ? (
         <div className="cluster">
           <Select data-testid="zone" aria-label="The store’s time zone" value={zone} onChoose={setZone}>
-            {[...new Set([store.zone, ...(zones.data ?? [])])].map((name) => (
-              <option key={name} value={name}>
-                {name}
-              </option>
-            ))}
+            {options([...new Set([store.zone, ...(zones.data ?? [])])])}
           </Select>
           <button
             className="button"

@@ -7,6 +7,8 @@ import { refreshStatus } from "../backend/status";
 import { commands, type Action, type BatchInfo } from "../bindings";
 import { TellClients } from "../clients/TellClients";
 import { FaultNotice } from "../controls/FaultNotice";
+import { Field } from "../controls/Field";
+import { Form } from "../controls/Form";
 import { FormFoot } from "../controls/FormFoot";
 import { Modal } from "../controls/Modal";
 import { announce } from "../controls/toasts";
@@ -54,10 +56,9 @@ export function RetractDialog({ batch, onClose }: { batch: BatchInfo; onClose: (
       testId="retract-dialog"
       onClose={onClose}
     >
-      <form
-        aria-busy={retract.isPending || undefined}
-        onSubmit={(event) => {
-          event.preventDefault();
+      <Form
+        busy={retract.isPending}
+        onSubmit={() => {
           if (ready) retract.mutate();
         }}
       >
@@ -68,16 +69,7 @@ export function RetractDialog({ batch, onClose }: { batch: BatchInfo; onClose: (
                 "Its records stop counting. They stay in the record, with your name and your reason.")
               : "Its clients can still read its records."}
           </p>
-          <label className="field">
-            Reason
-            <input
-              className="input"
-              data-testid="retract-reason"
-              data-autofocus
-              value={reason}
-              onChange={(event) => setReason(event.target.value)}
-            />
-          </label>
+          <Field label="Reason" data-testid="retract-reason" data-autofocus value={reason} onEdit={setReason} />
           {batch.withholdable && (
             <label className="misfiled">
               <input
@@ -102,7 +94,7 @@ export function RetractDialog({ batch, onClose }: { batch: BatchInfo; onClose: (
         <FormFoot testId="retract-submit" disabled={!ready || retract.isPending} cancel="Keep it" onCancel={onClose}>
           {!batch.retractable ? "Withhold" : misfiled ? "Retract and withhold" : "Retract"}
         </FormFoot>
-      </form>
+      </Form>
     </Modal>
   );
 }

@@ -1,7 +1,6 @@
 import type { WithholdingPlan } from "../bindings";
-import { listed } from "../clients/readers";
 import { Icon } from "../controls/Icon";
-import { counted } from "../controls/words";
+import { counted, listed } from "../controls/words";
 
 type Props = { plan: WithholdingPlan; unsettle: boolean; onUnsettle: (unsettle: boolean) => void };
 

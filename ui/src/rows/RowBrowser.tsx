@@ -6,12 +6,11 @@ import { faultOf } from "../backend/call";
 import { isLoading, useReading } from "../backend/reading";
 import type { RowQuery } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
-import { Icon } from "../controls/Icon";
 import { usePublished } from "../controls/observable";
-import { useDebounced } from "../controls/useDebounced";
+import { SearchBox, useSearch } from "../controls/Search";
 import { counted } from "../controls/words";
-import { RunDrawer } from "../trace/RunDrawer";
-import { HistoryDrawer, type OpenedRow } from "./HistoryDrawer";
+import type { OpenedRow } from "./HistoryDrawer";
+import { OpenedRowDrawer } from "./OpenedRowDrawer";
 import { nextSort, type Sort } from "./paging";
 import { RowGrid } from "./RowGrid";
 import { shownList } from "./shown";
@@ -22,10 +21,10 @@ type Props = { drill: RowQuery["drill"]; whenNone: ReactNode };
 /** Rows to search, sort and open: the Forecasts view and the drawer alike. */
 export function RowBrowser({ drill, whenNone }: Props) {
   const { store, filter } = useReading();
-  const [typed, setTyped] = useState("");
   const [sort, setSort] = useState<Sort>(null);
   const [opened, setOpened] = useState<OpenedRow | null>(null);
-  const search = useDebounced(typed.trim(), 200);
+  const searchBox = useSearch();
+  const search = searchBox.text;
 
   const listing = { filter, drill, search, sort };
   const first = useFirstPage(listing);
@@ -33,23 +32,11 @@ export function RowBrowser({ drill, whenNone }: Props) {
   const columns = drill ? undefined : page?.columns;
   const shown = useMemo(() => (columns ? { search, columns } : null), [search, columns]);
   usePublished(shownList, shown);
-  const Drawer = opened?.table === "forecasts" ? HistoryDrawer : RunDrawer;
 
   return (
-    <div className="row-browser" aria-busy={isLoading(first) || typed.trim() !== search || undefined}>
+    <div className="row-browser" aria-busy={isLoading(first) || searchBox.isSettling || undefined}>
       <div className="row-tools">
-        <label className="search">
-          <Icon name="search" />
-          <input
-            className="input"
-            data-testid="rows-search"
-            aria-label="Search the rows"
-            placeholder="Search"
-            spellCheck={false}
-            value={typed}
-            onChange={(event) => setTyped(event.target.value)}
-          />
-        </label>
+        <SearchBox search={searchBox} label="Search the rows" testId="rows-search" />
         {page && (
           <p className="strong" role="status" data-testid="rows-total">
             {counted(page.total, "row")}
@@ -69,7 +56,7 @@ export function RowBrowser({ drill, whenNone }: Props) {
           onOpen={({ id }) => setOpened({ store, filter, table: page.table, id })}
         />
       )}
-      {opened && <Drawer row={opened} onClose={() => setOpened(null)} />}
+      {opened && <OpenedRowDrawer row={opened} onClose={() => setOpened(null)} />}
     </div>
   );
 }

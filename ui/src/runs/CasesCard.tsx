@@ -6,11 +6,10 @@ import { call, faultOf } from "../backend/call";
 import { isLoading, useReading, useStoreQuery } from "../backend/reading";
 import { commands, type Query, type Versus } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
-import { Icon } from "../controls/Icon";
 import { Pager } from "../controls/Pager";
 import { lastOffset } from "../controls/pages";
+import { SearchBox, useSearch } from "../controls/Search";
 import { Select } from "../controls/Select";
-import { useDebounced } from "../controls/useDebounced";
 import { counted } from "../controls/words";
 import { CaseDrawer, type OpenedCase } from "./CaseDrawer";
 import { CaseLines } from "./CaseLines";
@@ -23,10 +22,10 @@ type Props = { query: Query; versus: Versus | null; mixedKinds: boolean; onlySco
 
 export function CasesCard({ query, versus, mixedKinds, onlyScores }: Props) {
   const { store } = useReading();
-  const [typed, setTyped] = useState("");
   const [size, setSize] = useState(FIRST_SIZE);
   const [opened, setOpened] = useState<OpenedCase | null>(null);
-  const search = useDebounced(typed.trim(), 200);
+  const searchBox = useSearch();
+  const search = searchBox.text;
 
   // Another list starts from its first page. New records alone keep the place.
   const listing = JSON.stringify([query.filter, query.focus, query.versus, search, size]);
@@ -45,22 +44,16 @@ export function CasesCard({ query, versus, mixedKinds, onlyScores }: Props) {
     <section
       className="card cases"
       data-testid="cases"
-      aria-busy={isLoading(answer) || typed.trim() !== search || undefined}
+      aria-busy={isLoading(answer) || searchBox.isSettling || undefined}
     >
       <header className="card-head">
         <h2>{onlyScores ? "Cases" : `Cases, ${versus ? "regressions" : "failures"} first`}</h2>
-        <label className="search">
-          <Icon name="search" />
-          <input
-            className="input"
-            data-testid="cases-search"
-            aria-label="Search the cases"
-            placeholder="Case, behaviour or reason"
-            spellCheck={false}
-            value={typed}
-            onChange={(event) => setTyped(event.target.value)}
-          />
-        </label>
+        <SearchBox
+          search={searchBox}
+          label="Search the cases"
+          testId="cases-search"
+          placeholder="Case, behaviour or reason"
+        />
         <span className="card-action" data-testid="cases-total">
           {page && page.total > size && (
             <Pager

@@ -9,7 +9,7 @@ import { faultOf } from "../backend/call";
 import { usePolledStatus } from "../backend/status";
 import { useSettling } from "../backend/useSettling";
 import { FaultNotice } from "../controls/FaultNotice";
-import { focusView, useViewFocus } from "../controls/useViewFocus";
+import { useViewFocus } from "../controls/useViewFocus";
 import { Drop } from "../drop/Drop";
 import { useRefreshing } from "../sources/useRefreshing";
 import { useActions } from "./actions";
@@ -52,7 +52,7 @@ export function App() {
   const isOpening = isComing && !store && !fault && !dialog && !inspecting;
   return (
     <div className="app">
-      <Sidebar store={store} navigation={navigation} actions={actions} onSkip={focusView} />
+      <Sidebar store={store} navigation={navigation} actions={actions} />
       <main tabIndex={-1} aria-busy={isOpening || working || undefined}>
         {store && fault && (
           <div className="store-fault">

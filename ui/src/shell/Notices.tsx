@@ -53,7 +53,7 @@ export function Notices({ progress, quiet, inspecting }: Props) {
       )}
       {shown && (
         <div className="toast">
-          <Progress progress={shown} cancellable />
+          <Progress progress={shown} />
         </div>
       )}
     </div>

@@ -2,6 +2,7 @@ import { useState } from "react";
 
 import type { StoreInfo } from "../bindings";
 import { Icon } from "../controls/Icon";
+import { focusView } from "../controls/useViewFocus";
 import { capitalised } from "../controls/words";
 import { AlertCount } from "../overview/AlertCount";
 import type { Actions } from "./actions";
@@ -11,9 +12,9 @@ import { sectionOf, type Page } from "./sections";
 import { StoreMenu } from "./StoreMenu";
 import type { Navigation } from "./useNavigation";
 
-type Props = { store: StoreInfo | null; navigation: Navigation; actions: Actions; onSkip: () => void };
+type Props = { store: StoreInfo | null; navigation: Navigation; actions: Actions };
 
-export function Sidebar({ store, navigation, actions, onSkip }: Props) {
+export function Sidebar({ store, navigation, actions }: Props) {
   const present = store && navigation.place.page;
   const open = sectionOf(present);
   const [lastPages, setLastPages] = useState<Partial<Record<string, Page>>>({});
@@ -34,7 +35,7 @@ export function Sidebar({ store, navigation, actions, onSkip }: Props) {
 
   return (
     <aside className="sidebar" aria-label="Sidebar">
-      <button className="button primary skip" data-testid="skip" onClick={onSkip}>
+      <button className="button primary skip" data-testid="skip" onClick={focusView}>
         Skip to the view
       </button>
       <div className="sidebar-head">

@@ -1,5 +1,6 @@
 import { commands } from "../bindings";
 import { Field } from "../controls/Field";
+import { Tick } from "../plans/fields";
 import { CommandFields } from "./CommandFields";
 import type { CheckForm } from "./forms";
 import { PathField } from "./PathField";
@@ -36,15 +37,12 @@ export function CheckFields({ form, onEdit }: { form: CheckForm; onEdit: (change
         onEdit={(check) => onEdit({ check })}
       />
       <CommandFields prefix="check" label="The grader’s program" command={form} onEdit={onEdit} />
-      <label className="cluster">
-        <input
-          type="checkbox"
-          data-testid="check-again"
-          checked={form.again}
-          onChange={(event) => onEdit({ again: event.target.checked })}
-        />
-        Ask again about runs that this version has judged
-      </label>
+      <Tick
+        label="Ask again about runs that this version has judged"
+        testId="check-again"
+        value={form.again}
+        onEdit={(again) => onEdit({ again })}
+      />
     </>
   );
 }

@@ -8,6 +8,7 @@ import { refreshStatus } from "../backend/status";
 import { commands } from "../bindings";
 import { FaultNotice } from "../controls/FaultNotice";
 import { Field } from "../controls/Field";
+import { Form } from "../controls/Form";
 import { FormFoot } from "../controls/FormFoot";
 import { Modal } from "../controls/Modal";
 import { announce } from "../controls/toasts";
@@ -92,14 +93,7 @@ export function ConnectDialog({ known, copying = false, onClose }: Props) {
       locked={connect.isPending}
       onClose={onClose}
     >
-      <form
-        className="modal-form"
-        aria-busy={connect.isPending || undefined}
-        onSubmit={(event) => {
-          event.preventDefault();
-          connect.mutate(false);
-        }}
-      >
+      <Form className="modal-form" busy={connect.isPending} onSubmit={() => connect.mutate(false)}>
         <div className="modal-body stack">
           <div className="connect-row" data-columns="3">
             <Field label="Host" data-autofocus={known.host === "" || undefined} {...field("host")} />
@@ -157,7 +151,7 @@ export function ConnectDialog({ known, copying = false, onClose }: Props) {
         >
           {connect.isPending ? "Connecting…" : copying ? "Copy and connect" : "Connect"}
         </FormFoot>
-      </form>
+      </Form>
     </Modal>
   );
 }

@@ -3,6 +3,7 @@ import { useState } from "react";
 import type { Member, TeamRole } from "../bindings";
 import { useClients } from "../clients/useClients";
 import { Field } from "../controls/Field";
+import { Form } from "../controls/Form";
 import { capitalised } from "../controls/words";
 import { Choice } from "../plans/fields";
 import { ROLES } from "./roles";
@@ -25,12 +26,9 @@ export function GrantForm({ busy, onGrant }: Props) {
   };
 
   return (
-    <form
+    <Form
       className="grant"
-      onSubmit={(event) => {
-        event.preventDefault();
-        onGrant({ login: login.trim(), role, clients: namesClients ? clients : [] }, clear);
-      }}
+      onSubmit={() => onGrant({ login: login.trim(), role, clients: namesClients ? clients : [] }, clear)}
     >
       <Field label="A database login" data-testid="grant-login" spellCheck={false} value={login} onEdit={setLogin} />
       <Choice label="Role" testId="grant-role" value={role} options={CHOICES} onChoose={setRole} />
@@ -61,6 +59,6 @@ export function GrantForm({ busy, onGrant }: Props) {
       >
         Grant
       </button>
-    </form>
+    </Form>
   );
 }
