@@ -7,7 +7,8 @@ const MARGIN_PX = 16;
 export function useRoom(above: RefObject<HTMLElement | null>, isLimited: boolean): number | null {
   const [room, setRoom] = useState<number | null>(null);
   useEffect(() => {
-    const [element, page] = [above.current, above.current?.closest(".page")];
+    const element = above.current;
+    const page = above.current?.closest(".page");
     if (!isLimited || !element || !page?.firstElementChild) return;
     const observer = new ResizeObserver(() => {
       const left = window.innerHeight - element.getBoundingClientRect().bottom - page.scrollTop - MARGIN_PX;

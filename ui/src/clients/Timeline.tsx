@@ -68,8 +68,8 @@ export function Timeline({ page: { timeline, total, undated }, paging, dated, on
             </tr>
           </thead>
           <tbody>
-            {timeline.map((saying) => (
-              <Line key={`${saying.table} ${saying.row}`} saying={saying} onOpen={() => open(saying)} />
+            {timeline.map((entry) => (
+              <Line key={`${entry.table} ${entry.row}`} entry={entry} onOpen={() => open(entry)} />
             ))}
           </tbody>
         </table>
@@ -90,10 +90,10 @@ export function Timeline({ page: { timeline, total, undated }, paging, dated, on
   );
 }
 
-function Line({ saying, onOpen }: { saying: TimelineEntry; onOpen: () => void }) {
-  const { at, dataset, system, asked, said, grounds, evidence_class, timing, verdict, passed, checks } = saying;
+function Line({ entry, onOpen }: { entry: TimelineEntry; onOpen: () => void }) {
+  const { at, dataset, system, asked, said, grounds, evidence_class, timing, verdict, passed, checks } = entry;
   return (
-    <tr data-testid="saying" data-table={saying.table}>
+    <tr data-testid="saying" data-table={entry.table}>
       <td>
         <p>{at ?? <span className="muted">Undated</span>}</p>
         <p className="muted small">{dataset === "default" ? system : `${system} · ${dataset}`}</p>

@@ -5,7 +5,7 @@ type Content = { text: string; detail?: string } | { fault: Fault };
 export type Toast = Content & { id: number };
 
 const SHOWN_MS = 7000;
-/** Long enough to read a cause and its remedy.  */
+/** Long enough to read a cause and its remedy. */
 const FAILURE_SHOWN_MS = 20_000;
 const MOST_SHOWN = 3;
 

@@ -31,7 +31,8 @@ export function FigureTable({ table, paired }: { table: Table; paired: boolean }
   const [allColumns, setAllColumns] = useState(false);
   const { rows } = table;
   const firsts = rows.flatMap(({ figures }) => figures.slice(0, 1));
-  const [every, usual] = [allPlaces(rows, paired), usualPlaces(rows, paired)];
+  const every = allPlaces(rows, paired);
+  const usual = usualPlaces(rows, paired);
   const places = allColumns ? every : usual;
   const columns: Columns = {
     places,
@@ -85,7 +86,9 @@ function Headings({ table: { heading, rows }, columns }: { table: Table; columns
     <tr>
       <th scope="col">{capitalised(heading)}</th>
       {columns.places.map((place) => {
-        const [label, figure] = [commonLabel(rows, place), rows[0]?.figures[place]];
+        const label = commonLabel(rows, place);
+        const figure = rows[0]?.figures[place];
+        const shared = label !== null && columns.paired ? figure?.display.shared_label : null;
         return (
           <Fragment key={place}>
             <th
@@ -93,7 +96,7 @@ function Headings({ table: { heading, rows }, columns }: { table: Table; columns
               className={columns.paired ? "paired" : "numeric"}
               title={label === null ? undefined : figure?.display.meaning}
             >
-              {label !== null && columns.paired ? (figure?.display.shared_label ?? label) : (label ?? "Value")}
+              {shared ?? label ?? "Value"}
             </th>
             {place === 0 && columns.difference && (
               <th scope="col" className="numeric">
@@ -189,13 +192,8 @@ function Row({ row, columns }: { row: Slice; columns: Columns }) {
   );
 }
 
-function DifferenceCell({
-  figure: {
-    claim: { difference },
-  },
-}: {
-  figure: FigureData;
-}) {
+function DifferenceCell({ figure }: { figure: FigureData }) {
+  const { difference } = figure.claim;
   return (
     <td className="numeric" data-testid="difference">
       {difference && (

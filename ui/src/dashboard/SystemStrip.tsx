@@ -25,9 +25,11 @@ export function SystemStrip({ systems, selected, onSelect }: Props) {
 
   // The latest system is the default and comes last, so it may start out of sight. The page itself must stay put.
   useEffect(() => {
-    const [row, card] = [strip.current, strip.current?.children[present]];
+    const row = strip.current;
+    const card = strip.current?.children[present];
     if (!row || !card) return;
-    const [frame, box] = [row.getBoundingClientRect(), card.getBoundingClientRect()];
+    const frame = row.getBoundingClientRect();
+    const box = card.getBoundingClientRect();
     row.scrollLeft += Math.max(0, box.right - frame.right) + Math.min(0, box.left - frame.left);
   }, [present, fit]);
 

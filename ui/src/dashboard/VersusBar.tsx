@@ -24,7 +24,7 @@ type Props = { chosen: Versus | null; used: Versus | null; onChoose: (versus: Ve
 /** Apart from the panel, so that a pair with nothing in common can still be changed. */
 export function VersusBar({ chosen, used, onChoose }: Props) {
   const found = useSystems();
-  const { names = [], fields = [] } = found.data ?? {};
+  const { names = [], datasets = [] } = found.data ?? {};
   const versus = standing(chosen, used, names);
   const unpaired = versus.baseline === "" || versus.candidate === "";
   const measuring = useMeasure(versus, names, onChoose);
@@ -37,12 +37,12 @@ export function VersusBar({ chosen, used, onChoose }: Props) {
         data-testid={`versus-${side}`}
         value={versus[side]}
         disabled={unpaired}
-        onChoose={(name) => onChoose(withSide(versus, side, name, fields))}
+        onChoose={(name) => onChoose(withSide(versus, side, name, datasets))}
       >
         {!names.includes(versus[side]) && <option value={versus[side]}>{versus[side] || "none"}</option>}
-        {fields.length === 0
+        {datasets.length === 0
           ? options(names)
-          : [...byDatasets(names, fields)].map(([label, systems]) => (
+          : [...byDatasets(names, datasets)].map(([label, systems]) => (
               <optgroup key={label} label={label}>
                 {options(systems)}
               </optgroup>

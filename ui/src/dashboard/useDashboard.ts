@@ -16,9 +16,9 @@ const LISTING_DELAY_MS = 400;
  */
 export function useDashboard(view: View, focus: SystemId | null, choices: Choices) {
   const { store, filter } = useReading();
-  const depends = needsDimensions(choices);
+  const needsList = needsDimensions(choices);
   const [listed, setListed] = useState<Filter | null>(null);
-  const found = useDimensions(listed ?? filter, listed !== null || depends);
+  const found = useDimensions(listed ?? filter, listed !== null || needsList);
   // Only the answer says which table a panel reads, so the pickers follow the last one.
   const [source, setSource] = useState(() => sourceOf(view, null));
   const dimensions = found.data?.[source] ?? [];
@@ -39,15 +39,17 @@ export function useDashboard(view: View, focus: SystemId | null, choices: Choice
       await prefetchCharts(store, query, dashboard.panel?.charts ?? []);
       return { ...dashboard, query };
     },
-    !(depends && found.isPending) && !(isSliced && isLoading(usual)),
+    !(needsList && found.isPending) && !(isSliced && isLoading(usual)),
   );
   const hasRested = useDebounced(!answer.isPending, LISTING_DELAY_MS);
-  if (listed !== filter && (depends ? !isLoading(answer) : listed === null && hasRested)) setListed(filter);
+  // A pick needs the list of every new filter. Without one it is read once, and again when a picker is approached.
+  const isListDue = needsList ? !isLoading(answer) : listed === null && hasRested;
+  if (listed !== filter && isListDue) setListed(filter);
   const read = answer.data?.panel && !answer.isPlaceholderData ? sourceOf(view, answer.data.panel) : source;
   if (read !== source) setSource(read);
 
   // It may have been asked for a slice that this filter does not have.
-  const mayChange = depends && isLoading(found);
+  const mayChange = needsList && isLoading(found);
   return {
     query,
     dimensions,

@@ -13,7 +13,7 @@ export function swapped(versus: Versus): Versus {
 }
 
 /** A dataset and its systems, oldest first. */
-export type Field = { dataset: string; systems: string[] };
+export type DatasetSystems = { dataset: string; systems: string[] };
 
 /** In the one order of versions. Those with no place in it, such as reported ones, come first. */
 export function oldestFirst(systems: string[], versions: string[]): string[] {
@@ -24,15 +24,16 @@ export function oldestFirst(systems: string[], versions: string[]): string[] {
  * Naming the other side's system swaps them, so that none is compared with itself. Naming one from another dataset
  * brings a neighbour along, since systems pair only within a dataset.
  */
-export function withSide(versus: Versus, side: Side, name: string, fields: Field[] = []): Versus {
+export function withSide(versus: Versus, side: Side, name: string, datasets: DatasetSystems[] = []): Versus {
   const other = swapped(versus)[side];
   if (other === name) return swapped(versus);
-  const own = fields
+  const own = datasets
     .filter(({ systems }) => systems.includes(name) && systems.length > 1)
     .map(({ systems }) => systems);
   const [peers] = own;
   if (!peers || own.some((systems) => systems.includes(other))) return { ...versus, [side]: name };
-  const [place, step] = [peers.indexOf(name), side === "baseline" ? 1 : -1];
+  const place = peers.indexOf(name);
+  const step = side === "baseline" ? 1 : -1;
   const neighbour = peers[place + step] ?? peers[place - step] ?? other;
   return { baseline: neighbour, candidate: neighbour, [side]: name, on: null };
 }
@@ -42,22 +43,22 @@ export function withSide(versus: Versus, side: Side, name: string, fields: Field
  * latest two, in the candidate's dataset if it has two, else in the one with most.
  */
 export function withMeasure(versus: Versus, on: ComparedOn, able: SystemId[], versions: string[]): Versus {
-  const fields = [...new Set(able.map(({ dataset }) => dataset))]
+  const datasets = [...new Set(able.map(({ dataset }) => dataset))]
     .map((name) => able.filter(({ dataset }) => dataset === name).map(({ system }) => system))
     .filter(({ length }) => length > 1)
     .sort((one, other) => other.length - one.length);
-  const own = fields.filter((systems) => systems.includes(versus.candidate));
+  const own = datasets.filter((systems) => systems.includes(versus.candidate));
   if (own.some((systems) => systems.includes(versus.baseline))) return { ...versus, on };
-  const latest = oldestFirst(own[0] ?? fields[0] ?? [], versions).slice(-2);
+  const latest = oldestFirst(own[0] ?? datasets[0] ?? [], versions).slice(-2);
   const [baseline = versus.baseline, candidate = versus.candidate] = latest;
   return { baseline, candidate, on };
 }
 
 /** Each system once, under the datasets that it is in. */
-export function byDatasets(names: string[], fields: Field[]): Map<string, string[]> {
+export function byDatasets(names: string[], datasets: DatasetSystems[]): Map<string, string[]> {
   const groups = new Map<string, string[]>();
   for (const name of names) {
-    const label = fields.flatMap(({ dataset, systems }) => (systems.includes(name) ? [dataset] : [])).join(", ");
+    const label = datasets.flatMap(({ dataset, systems }) => (systems.includes(name) ? [dataset] : [])).join(", ");
     groups.set(label, [...(groups.get(label) ?? []), name]);
   }
   return groups;

@@ -7,12 +7,25 @@ import { useEffect, useEffectEvent, useState } from "react";
 import { call } from "../backend/call";
 import { refreshStatus } from "../backend/status";
 import { commands, type Inspection } from "../bindings";
-import { Icon } from "../controls/Icon";
+import { Icon, type IconName } from "../controls/Icon";
 import { announceFailure } from "../controls/toasts";
 import { counted } from "../controls/words";
 import { dropped, nameOf, type Dropped, type Setting } from "./dropped";
 
 type Dragged = { paths: string[] };
+
+function describe(drop: Dropped): { icon: IconName; title: string; detail: string } {
+  switch (drop.act) {
+    case "refuse":
+      return { icon: "info", title: "This cannot be taken now", detail: drop.why };
+    case "open":
+      return { icon: "record", title: "Drop to open this store", detail: nameOf([drop.path]) };
+    case "import": {
+      const others = drop.paths.length > 1 ? ` and ${counted(drop.paths.length - 1, "other")}` : "";
+      return { icon: "forecasts", title: "Drop to import", detail: nameOf(drop.paths) + others };
+    }
+  }
+}
 
 /** Takes files dropped anywhere on the window, and says beforehand what would become of them. */
 export function Drop({ readOnly, occupied, onInspected }: Setting & { onInspected: (inspection: Inspection) => void }) {
@@ -45,16 +58,15 @@ export function Drop({ readOnly, occupied, onInspected }: Setting & { onInspecte
 
   const drop = take.isPending && take.variables.act !== "refuse" ? take.variables : dropped(hovering, setting);
   if (!drop) return null;
-  const paths = drop.act === "open" ? [drop.path] : drop.act === "import" ? drop.paths : [];
-  const name = paths.length > 1 ? `${nameOf(paths)} and ${counted(paths.length - 1, "other")}` : nameOf(paths);
-  const verb = drop.act === "open" ? "open this store" : "import";
+  const { icon, title, detail } = describe(drop);
+  const isReading = take.isPending && drop.act !== "refuse";
 
   return (
     <div className="drop" data-testid="drop" data-act={drop.act} role="status" aria-busy={take.isPending || undefined}>
       <div className="drop-card">
-        <Icon name={drop.act === "refuse" ? "info" : drop.act === "open" ? "record" : "forecasts"} />
-        <h2>{drop.act === "refuse" ? "This cannot be taken now" : take.isPending ? "Reading…" : `Drop to ${verb}`}</h2>
-        <p>{drop.act === "refuse" ? drop.why : name}</p>
+        <Icon name={icon} />
+        <h2>{isReading ? "Reading…" : title}</h2>
+        <p>{detail}</p>
         {drop.act === "import" && <p className="muted small">You see how it is read before anything is stored.</p>}
       </div>
     </div>

@@ -16,6 +16,7 @@ import {
 import { FaultNotice } from "../controls/FaultNotice";
 import { usePublished } from "../controls/observable";
 import { options, Select } from "../controls/Select";
+import { capitalised } from "../controls/words";
 import { sliceable } from "../dashboard/choices";
 import { SystemPicker } from "../dashboard/SystemPicker";
 import { everyRow } from "../export/tables";
@@ -37,7 +38,7 @@ function labelOf(metric: Metric): string {
 }
 
 /** With every system in the table, only the dataset is left to choose. */
-function Whose({ grid: { request, systems }, onSelect }: { grid: Grid; onSelect: (focus: SystemId) => void }) {
+function FocusPicker({ grid: { request, systems }, onSelect }: { grid: Grid; onSelect: (focus: SystemId) => void }) {
   if (!request.focus || systems.length < 2) return null;
   if (request.rows !== "system" && request.columns !== "system")
     return <SystemPicker ids={systems} selected={request.focus} onSelect={onSelect} />;
@@ -58,6 +59,28 @@ function Whose({ grid: { request, systems }, onSelect }: { grid: Grid; onSelect:
   );
 }
 
+type PickerProps = {
+  axis: "rows" | "columns";
+  names: string[];
+  value: string | null;
+  /** The other axis's dimension. */
+  taken: string | null;
+  onChoose: (name: string | null) => void;
+};
+
+function DimensionPicker({ axis, names, value, taken, onChoose }: PickerProps) {
+  const listed = value === null ? names : [...names, value];
+  return (
+    <label className="picker-label">
+      {capitalised(axis)}
+      <Select data-testid={`grid-${axis}`} value={value ?? ""} onChoose={(name) => onChoose(name || null)}>
+        {(value === null || axis === "columns") && <option value="">none</option>}
+        {options([...new Set(listed)].filter((name) => name !== taken))}
+      </Select>
+    </label>
+  );
+}
+
 export function GridView({ request, onRequest }: Props) {
   const { filter } = useReading();
   const answer = useStoreQuery(["grid", filter, request], () => call(commands.grid(filter, request)));
@@ -75,22 +98,6 @@ export function GridView({ request, onRequest }: Props) {
     [grid, filter],
   );
   usePublished(shownTable, table);
-
-  const picker = (
-    label: string,
-    testId: string,
-    value: string | null,
-    other: string | null,
-    onChoose: (name: string | null) => void,
-  ) => (
-    <label className="picker-label">
-      {label}
-      <Select data-testid={testId} value={value ?? ""} onChoose={(name) => onChoose(name || null)}>
-        {(value === null || testId === "grid-columns") && <option value="">none</option>}
-        {options([...new Set([...names, ...(value === null ? [] : [value])])].filter((name) => name !== other))}
-      </Select>
-    </label>
-  );
 
   return (
     <div className="stack" data-stale={answer.isPlaceholderData} aria-busy={isLoading(answer) || undefined}>
@@ -119,9 +126,21 @@ export function GridView({ request, onRequest }: Props) {
               ))}
             </Select>
           </label>
-          {picker("Rows", "grid-rows", rows, columns, (name) => onRequest({ ...request, rows: name }))}
-          {picker("Columns", "grid-columns", columns, rows, (name) => onRequest({ ...request, rows, columns: name }))}
-          {last && <Whose grid={last} onSelect={(focus) => onRequest({ ...request, focus })} />}
+          <DimensionPicker
+            axis="rows"
+            names={names}
+            value={rows}
+            taken={columns}
+            onChoose={(name) => onRequest({ ...request, rows: name })}
+          />
+          <DimensionPicker
+            axis="columns"
+            names={names}
+            value={columns}
+            taken={rows}
+            onChoose={(name) => onRequest({ ...request, rows, columns: name })}
+          />
+          {last && <FocusPicker grid={last} onSelect={(focus) => onRequest({ ...request, focus })} />}
         </div>
         {answer.error && (
           <div>

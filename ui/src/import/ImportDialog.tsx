@@ -17,7 +17,7 @@ import { Preview, Refusal, Report } from "./Preview";
 import { Reading } from "./Reading";
 import { Sentence } from "./Sentence";
 import { chosenName, shapeOf } from "./shape";
-import { useImport, type OnImported } from "./useImport";
+import { useImport, type ImportForm, type OnImported } from "./useImport";
 
 type Props = {
   chosen: Inspection;
@@ -27,17 +27,17 @@ type Props = {
   onClose: () => void;
 };
 
+function nextStep({ unanswered, hasBadRows }: ImportForm): string {
+  if (unanswered === 1) return "Answer the question to import.";
+  if (unanswered > 1) return `Answer the ${unanswered} questions to import.`;
+  return hasBadRows ? "To import, settle the bad rows or choose to skip them." : "Nothing is stored until you import.";
+}
+
 export function ImportDialog({ chosen, progress, onImported, onReadiness, onClose }: Props) {
   const form = useImport(chosen, onImported);
-  const { inspection, commit } = form;
+  const { inspection, commit, unanswered } = form;
   const shape = shapeOf(inspection);
-  const { unanswered } = form;
-  const next =
-    unanswered > 0
-      ? `Answer ${unanswered === 1 ? "the question" : `the ${unanswered} questions`} to import.`
-      : form.hasBadRows
-        ? "To import, settle the bad rows or choose to skip them."
-        : "Nothing is stored until you import.";
+
   const close = () => {
     form.stopPreview().catch(announceFailure);
     onClose();
@@ -94,7 +94,7 @@ export function ImportDialog({ chosen, progress, onImported, onReadiness, onClos
               <Progress progress={progress} />
             ) : (
               <p className="muted" data-testid="import-next">
-                {next}
+                {nextStep(form)}
               </p>
             )}
             <Select

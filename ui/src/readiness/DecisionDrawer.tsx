@@ -142,14 +142,13 @@ function Detail({ detail: { decision, reproduction, text, requirements, now } }:
             <td>{decision.headline}</td>
             <td>{now.headline}</td>
           </tr>
-          {requirements.map((shifted, index) => (
-            <tr key={index} data-testid="shifted" data-changed={shifted.changed}>
+          {requirements.map((diff, index) => (
+            <tr key={index} data-testid="shifted" data-changed={diff.changed}>
               <th scope="row">
-                {shifted.name}{" "}
-                {namesDataset && shifted.dataset !== null && <span className="muted">in {shifted.dataset}</span>}
+                {diff.name} {namesDataset && diff.dataset !== null && <span className="muted">in {diff.dataset}</span>}
               </th>
-              <Side kept={shifted.then} />
-              {shifted.changed ? <Side kept={shifted.now} /> : <td className="muted">The same</td>}
+              <Side snapshot={diff.then} />
+              {diff.changed ? <Side snapshot={diff.now} /> : <td className="muted">The same</td>}
             </tr>
           ))}
         </tbody>
@@ -158,11 +157,12 @@ function Detail({ detail: { decision, reproduction, text, requirements, now } }:
   );
 }
 
-function Side({ kept }: { kept: RequirementSnapshot | null }) {
+function Side({ snapshot }: { snapshot: RequirementSnapshot | null }) {
   return (
     <td>
-      <State kept={kept} /> {kept && kept.maturity !== "gate" && <span className="badge">Does not block</span>}
-      {kept && <p className="muted small">{kept.reason}</p>}
+      <State snapshot={snapshot} />{" "}
+      {snapshot && snapshot.maturity !== "gate" && <span className="badge">Does not block</span>}
+      {snapshot && <p className="muted small">{snapshot.reason}</p>}
     </td>
   );
 }

@@ -62,8 +62,8 @@ function SinceCard({ since: { decision, text, changes }, onDecision }: { since: 
                 </p>
               ) : (
                 <p className="cluster">
-                  <State kept={then} /> <Icon name="to" /> <span className="visually-hidden">is now</span>
-                  <State kept={now} />
+                  <State snapshot={then} /> <Icon name="to" /> <span className="visually-hidden">is now</span>
+                  <State snapshot={now} />
                 </p>
               )}
             </li>
@@ -75,6 +75,6 @@ function SinceCard({ since: { decision, text, changes }, onDecision }: { since: 
   );
 }
 
-export function State({ kept }: { kept: RequirementSnapshot | null }) {
-  return kept ? <StateBadge state={kept.state} /> : <span className="muted">Not asked</span>;
+export function State({ snapshot }: { snapshot: RequirementSnapshot | null }) {
+  return snapshot ? <StateBadge state={snapshot.state} /> : <span className="muted">Not asked</span>;
 }

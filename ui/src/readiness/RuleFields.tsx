@@ -1,6 +1,6 @@
 import { useState } from "react";
 
-import type { EvidenceClass, Maturity, Metric, Timing, Vocabulary } from "../bindings";
+import type { EvidenceClass, Maturity, Metric, RuleKind, Timing, Vocabulary } from "../bindings";
 import { Field } from "../controls/Field";
 import { Icon } from "../controls/Icon";
 import { Select } from "../controls/Select";
@@ -9,7 +9,7 @@ import { classOption } from "../plans/ClassField";
 import { EVIDENCE_CLASSES } from "../plans/draft";
 import { Choice, Row, Suggested } from "../plans/fields";
 import { WithinField } from "../plans/WithinField";
-import { amountField, amountProblem, fits, isPercent, needs, takes, type RuleDraft } from "./draft";
+import { amountField, amountProblem, fits, isPercent, needs, takes, type AmountField, type RuleDraft } from "./draft";
 import { RULE_WORDS } from "./kinds";
 
 const TIMINGS: [Timing, string][] = [
@@ -136,6 +136,8 @@ function Latest({ rule: { last }, onEdit }: Props) {
   );
 }
 
+const DEFAULT_METRICS: Partial<Record<RuleKind, string>> = { latency: "The 95th percentile, by default", study: "Any" };
+
 function MetricFields({ rule, vocabulary, onEdit }: Props) {
   const { kind, metric } = rule;
   const isOfCheck = (one: Metric | null) => vocabulary.gauges.some((gauge) => gauge.metric === one && gauge.of_check);
@@ -146,8 +148,7 @@ function MetricFields({ rule, vocabulary, onEdit }: Props) {
     const amount = isSameUnit || (metric === null && kind === "threshold") ? rule.amount : "";
     onEdit({ metric: next, check: isOfCheck(next) ? rule.check : null, amount });
   };
-  const byDefault =
-    kind === "latency" ? "The 95th percentile, by default" : kind === "study" ? "Any" : "Each dataset’s leading metric";
+  const byDefault = DEFAULT_METRICS[kind] ?? "Each dataset’s leading metric";
   return (
     <>
       <Choice<Metric | "">
@@ -189,20 +190,20 @@ const AMOUNT_WORDS = {
   size: "At least (repeats of a case, and forecasts that move together, count once)",
 };
 
-function Amount({
-  rule,
-  vocabulary,
-  isInvalid,
-  takesFocus,
-  onEdit,
-}: Props & { isInvalid: boolean; takesFocus: boolean }) {
+function unitOf(rule: RuleDraft, field: AmountField): string {
+  if (isPercent(rule)) return field === "margin" ? ", in percentage points" : ", in percent";
+  if (rule.kind === "latency" || (rule.metric !== null && isDuration(rule.metric))) return ", in milliseconds";
+  return rule.kind === "cost" ? ", for a run" : "";
+}
+
+type AmountProps = Props & { isInvalid: boolean; takesFocus: boolean };
+
+function Amount({ rule, vocabulary, isInvalid, takesFocus, onEdit }: AmountProps) {
   const field = amountField(rule, vocabulary) ?? "at_least";
-  const share = field === "margin" ? ", in percentage points" : ", in percent";
-  const isTime = rule.kind === "latency" || (rule.metric !== null && isDuration(rule.metric));
-  const unit = isPercent(rule) ? share : isTime ? ", in milliseconds" : rule.kind === "cost" ? ", for a run" : "";
+
   return (
     <Field
-      label={AMOUNT_WORDS[field] + unit}
+      label={AMOUNT_WORDS[field] + unitOf(rule, field)}
       data-testid="rule-amount"
       // The form mounts with its dialog, or after it while the vocabulary loads.
       data-autofocus={takesFocus || undefined}

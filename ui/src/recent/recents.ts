@@ -29,7 +29,7 @@ export function parseRecents(saved: string | null): Recent[] {
   });
 }
 
-/** The latest first.  */
+/** The latest first. */
 export function withRecent(recents: Recent[], latest: Recent): Recent[] {
   return [latest, ...recents.filter(({ path }) => path !== latest.path)].slice(0, MOST_RECENTS);
 }

@@ -67,8 +67,8 @@ export function useActions({ store, move, onDialog, togglePalette }: Setting) {
 
   // The native menu and the shortcuts cannot be greyed out, so they say why before a form is filled in for nothing.
   const readOnly = whyReadOnly(store);
-  const writing = (act: () => void) => (readOnly === null ? act : () => announceFailure(readOnly));
-  const reading = (act: () => void) => (store ? act() : announceFailure("Open a store first."));
+  const ifWritable = (act: () => void) => (readOnly === null ? act : () => announceFailure(readOnly));
+  const ifOpen = (act: () => void) => (store ? act() : announceFailure("Open a store first."));
 
   const saving = (command: typeof commands.backUp) => () =>
     run(async () => {
@@ -102,7 +102,7 @@ export function useActions({ store, move, onDialog, togglePalette }: Setting) {
 
   const actions: Actions = {
     show: (page) =>
-      reading(() => (isOffered(store, page) ? move({ page }) : announceFailure("A client does not have that view."))),
+      ifOpen(() => (isOffered(store, page) ? move({ page }) : announceFailure("A client does not have that view."))),
     openDialog,
     togglePalette,
     chooseTheme,
@@ -110,11 +110,11 @@ export function useActions({ store, move, onDialog, togglePalette }: Setting) {
     openStore: () => run(() => call(commands.openStore())),
     newStore: () => run(() => call(commands.newStore())),
     openDemo: () => run(() => call(commands.openDemo())),
-    importFile: writing(() => inspect(commands.chooseImport)),
-    importFolder: writing(() => inspect(commands.chooseImportFolder)),
-    exportTable: () => reading(() => openDialog("export")),
-    runSuite: writing(() => openDialog("run")),
-    checkRuns: writing(() => openDialog("check")),
+    importFile: ifWritable(() => inspect(commands.chooseImport)),
+    importFolder: ifWritable(() => inspect(commands.chooseImportFolder)),
+    exportTable: () => ifOpen(() => openDialog("export")),
+    runSuite: ifWritable(() => openDialog("run")),
+    checkRuns: ifWritable(() => openDialog("check")),
     backToToday: () => run(() => call(commands.reopen(null)).then(onToday)),
     viewAs: (client) => run(() => call(commands.viewAs(client))),
     connect: () => onDialog({ name: "connect", server: NO_SERVER }),

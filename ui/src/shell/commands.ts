@@ -28,17 +28,17 @@ export function commandsOf(store: StoreInfo | null, navigation: Navigation, acti
   const writable = canWrite(store);
   const group = (name: Command["group"], lines: Line[]) =>
     lines.map(([id, label, run, offered = true]) => ({ id, group: name, label, run, offered }));
-  const view = (page: Page): Line => [
-    `go-${page}`,
-    fullName(page),
-    () => actions.show(page),
-    store !== null && isOffered(store, page),
-  ];
+  const view = (page: Page): Command => ({
+    id: `go-${page}`,
+    group: "Views",
+    label: fullName(page),
+    run: () => actions.show(page),
+    offered: store !== null && isOffered(store, page),
+    keywords: PAGE_KEYWORDS[page],
+  });
 
   return [
-    ...PAGES.flatMap((page) =>
-      group("Views", [view(page)]).map((command) => ({ ...command, keywords: PAGE_KEYWORDS[page] })),
-    ),
+    ...PAGES.map(view),
     ...group("Go", [
       ["back", "Back", () => back?.(), back !== null],
       ["forward", "Forward", () => forward?.(), forward !== null],

@@ -128,10 +128,8 @@ export function isFilled(store: StoreInfo, page: Page): boolean {
 export function placeIn(place: Place, store: StoreInfo | null): Place {
   // A store that is out of reach may come back.
   if (!store) return place;
-  const {
-    path,
-    access: { preview },
-  } = store;
+  const { path } = store;
+  const { preview } = store.access;
   if (path !== place.path) return { ...NOWHERE, path, preview, page: firstPage(store) };
   // The filter and the focus may name what the other side cannot see.
   if (preview !== place.preview)
@@ -146,9 +144,8 @@ export function afterImport(before: Place, store: StoreInfo, fitting: Page[] = [
   const place = { ...placeIn(before, store), filter: NO_FILTER };
   const offered = fitting.filter((page) => hasData(store, page));
   const wasThere = before.path === store.path && before.page !== null;
-  if (offered[0])
-    return wasThere && offered.some((page) => page === place.page) ? place : { ...place, page: offered[0] };
-  return wasThere && place.page && hasData(store, place.page)
-    ? place
-    : { ...place, page: store.views[0] ?? firstPage(store) };
+  const { page } = place;
+  const suits = page !== null && (offered.length > 0 ? offered.includes(page) : hasData(store, page));
+  if (wasThere && suits) return place;
+  return { ...place, page: offered[0] ?? store.views[0] ?? firstPage(store) };
 }

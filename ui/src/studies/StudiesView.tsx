@@ -53,7 +53,9 @@ function Body({ data }: { data: Studies }) {
   const chosen = useMutation({ mutationFn: () => call(commands.choosePlans()), onError: announceFailure });
   const exporting = useMutation({
     mutationFn: (ids: string[]) => call(commands.exportCards(ids)),
-    onSuccess: (path) => path && announce("Exported the cards.", path),
+    onSuccess: (path) => {
+      if (path) announce("Exported the cards.", path);
+    },
     onError: announceFailure,
   });
 

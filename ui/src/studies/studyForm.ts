@@ -100,7 +100,8 @@ export function draftOf({ against, ...form }: StudyForm, gauge: PlanMetric | und
     expected_high: numberOf(form.expected_high, percent),
   };
   const given = Object.values(values).filter((value) => value !== null);
-  const [size, cost_cap] = [countOf(form.size), numberOf(form.cost_cap)];
+  const size = countOf(form.size);
+  const cost_cap = numberOf(form.cost_cap);
   if (given.some(Number.isNaN)) return { lacks: "The value to beat and the expected range must be numbers." };
   if (percent) {
     const typed = [against === "threshold" ? form.threshold : "", form.expected_low, form.expected_high];

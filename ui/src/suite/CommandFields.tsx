@@ -11,8 +11,11 @@ type Props = { prefix: string; label: string; command: Command; onEdit: (change:
 export function CommandFields({ prefix, label, command, onEdit }: Props) {
   const adding = useMutation({
     mutationFn: () => call(commands.chooseProgram()),
-    onSuccess: (path) =>
-      path !== null && onEdit({ arguments: [command.arguments.replace(/\n+$/, ""), path].filter(Boolean).join("\n") }),
+    onSuccess: (path) => {
+      if (path === null) return;
+      const earlier = command.arguments.replace(/\n+$/, "");
+      onEdit({ arguments: earlier === "" ? path : `${earlier}\n${path}` });
+    },
     onError: announceFailure,
   });
   return (
@@ -39,7 +42,13 @@ export function CommandFields({ prefix, label, command, onEdit }: Props) {
             onChange={(event) => onEdit({ arguments: event.target.value })}
           />
         </label>
-        <button type="button" className="button" onClick={() => adding.isPending || adding.mutate()}>
+        <button
+          type="button"
+          className="button"
+          onClick={() => {
+            if (!adding.isPending) adding.mutate();
+          }}
+        >
           Add file…
         </button>
         <p className="muted small">No shell reads them: quotes, ~ and $ are passed as typed.</p>

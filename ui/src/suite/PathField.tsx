@@ -12,7 +12,9 @@ type Props = ComponentProps<typeof Field> & { choose: typeof commands.chooseSuit
 export function PathField({ choose, ...field }: Props) {
   const choosing = useMutation({
     mutationFn: () => call(choose()),
-    onSuccess: (path) => path !== null && field.onEdit(path),
+    onSuccess: (path) => {
+      if (path !== null) field.onEdit(path);
+    },
     onError: announceFailure,
   });
   return (
@@ -22,7 +24,9 @@ export function PathField({ choose, ...field }: Props) {
         type="button"
         className="button"
         aria-label={`Choose: ${field.label}`}
-        onClick={() => choosing.isPending || choosing.mutate()}
+        onClick={() => {
+          if (!choosing.isPending) choosing.mutate();
+        }}
       >
         Choose…
       </button>

@@ -72,7 +72,8 @@ export function readRun(form: RunForm): Reading<RunRequest> {
 }
 
 export function readCheck(form: CheckForm, filter: Filter): Reading<CheckRequest> {
-  const [check, program] = [given(form.check), given(form.program)];
+  const check = given(form.check);
+  const program = given(form.program);
   if (check === null && (program ?? given(form.arguments)) !== null) return { need: "Name the grader’s check." };
   if (check !== null && program === null) return { need: "Name the grader’s program." };
   const grader = check === null ? null : { check, command: commandOf(form.program, form.arguments), again: form.again };
