@@ -1628,7 +1628,7 @@ export type PlacedBy = "name" | "date" | "person";
 export type PlanMetric = {
 	metric: Metric,
 	label: string,
-	material: MetricSource,
+	source: MetricSource,
 	/**  It is about one check, which must be named. */
 	of_check: boolean,
 	lower_is_better: boolean,
@@ -2757,7 +2757,7 @@ export type View = "calibration" | "direction" | "edge" | "returns" | "estimates
 
 /**  What the forms offer. */
 export type Vocabulary = {
-	gauges: PlanMetric[],
+	plan_metrics: PlanMetric[],
 	rules: RuleFields[],
 	defaults: Rule[],
 	datasets: DatasetNames[],

@@ -45,7 +45,7 @@ fn it_is_reproduced_whatever_the_wording() {
     }
     nudge(&mut decision, 1e-11);
     assert_eq!(Reproduction::of(&decision, &readiness), Reproduction::Reproduced);
-    assert!(backsight_analysis::shifts(&decision, &readiness).iter().all(|shift| !shift.changed));
+    assert!(backsight_analysis::diffs(&decision, &readiness).iter().all(|shift| !shift.changed));
 }
 
 #[test]

@@ -140,7 +140,7 @@ const DEFAULT_METRICS: Partial<Record<RuleKind, string>> = { latency: "The 95th 
 
 function MetricFields({ rule, vocabulary, onEdit }: Props) {
   const { kind, metric } = rule;
-  const isOfCheck = (one: Metric | null) => vocabulary.gauges.some((gauge) => gauge.metric === one && gauge.of_check);
+  const isOfCheck = (one: Metric | null) => vocabulary.plan_metrics.some((planMetric) => planMetric.metric === one && planMetric.of_check);
   const choose = (chosen: Metric | "") => {
     const next = chosen || null;
     // 80 as a percentage must not become 80 as a score.
@@ -156,9 +156,9 @@ function MetricFields({ rule, vocabulary, onEdit }: Props) {
         testId="rule-metric"
         none={needs(kind, "metric", vocabulary) ? undefined : byDefault}
         value={metric ?? ""}
-        options={vocabulary.gauges
-          .filter((gauge) => fits(kind, gauge))
-          .map((gauge) => [gauge.metric, gauge.label] as const)}
+        options={vocabulary.plan_metrics
+          .filter((planMetric) => fits(kind, planMetric))
+          .map((planMetric) => [planMetric.metric, planMetric.label] as const)}
         onChoose={choose}
       />
       {isOfCheck(metric) && (

@@ -3,16 +3,16 @@ import { expect, test } from "vitest";
 import type { PlanMetric, Metric, Rule } from "../bindings";
 import { amountProblem, ruleDraft, ruleOf, type Terms } from "./draft";
 
-function gauge(metric: Metric, fields: Partial<PlanMetric>): PlanMetric {
+function planMetric(metric: Metric, fields: Partial<PlanMetric>): PlanMetric {
   const flags = { of_check: false, lower_is_better: false, bounded: false, naive: false, paired: false };
-  return { metric, label: metric, material: "runs", primary: false, sequential: false, ...flags, ...fields };
+  return { metric, label: metric, source: "runs", primary: false, sequential: false, ...flags, ...fields };
 }
 
 const terms: Terms = {
-  gauges: [
-    gauge("run_pass_rate", { bounded: true }),
-    gauge("brier", { bounded: true, lower_is_better: true }),
-    gauge("mean_score", {}),
+  planMetrics: [
+    planMetric("run_pass_rate", { bounded: true }),
+    planMetric("brier", { bounded: true, lower_is_better: true }),
+    planMetric("mean_score", {}),
   ],
   rules: [
     { kind: "floor", needed: [], allowed: ["dataset", "where"] },

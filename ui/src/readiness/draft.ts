@@ -14,7 +14,7 @@ import { countOf, numberOf, textOf } from "../plans/draft";
 import { percentProblem } from "../plans/percent";
 import type { Within } from "../plans/within";
 
-export type Terms = Pick<Vocabulary, "gauges" | "rules">;
+export type Terms = Pick<Vocabulary, "planMetrics" | "rules">;
 
 /** A requirement in the form. No kind takes more than one number, which is kept as it was typed. */
 export type RuleDraft = {
@@ -51,11 +51,11 @@ function compares(kind: RuleKind): boolean {
   return kind === "non_inferior" || kind === "no_regression";
 }
 
-export function fits(kind: RuleKind, gauge: PlanMetric): boolean {
-  if (kind === "edge") return gauge.naive;
-  if (compares(kind)) return gauge.paired;
-  if (kind === "study") return gauge.primary;
-  return kind !== "latency" || isDuration(gauge.metric);
+export function fits(kind: RuleKind, planMetric: PlanMetric): boolean {
+  if (kind === "edge") return planMetric.naive;
+  if (compares(kind)) return planMetric.paired;
+  if (kind === "study") return planMetric.primary;
+  return kind !== "latency" || isDuration(planMetric.metric);
 }
 
 export function isPercent({ kind, metric }: Pick<RuleDraft, "kind" | "metric">): boolean {
@@ -64,7 +64,7 @@ export function isPercent({ kind, metric }: Pick<RuleDraft, "kind" | "metric">):
 
 export function amountField({ kind, metric, isCeiling }: RuleDraft, terms: Terms): AmountField | null {
   if (kind !== "threshold") return AMOUNTS.find((field) => takes(kind, field, terms)) ?? null;
-  const isLowerBetter = terms.gauges.some((gauge) => gauge.metric === metric && gauge.lower_is_better);
+  const isLowerBetter = terms.plan_metrics.some((planMetric) => planMetric.metric === metric && planMetric.lower_is_better);
   return (metric === "mean_score" ? isCeiling : isLowerBetter) ? "at_most" : "at_least";
 }
 

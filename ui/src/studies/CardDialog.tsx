@@ -6,7 +6,7 @@ import { Field } from "../controls/Field";
 import { capitalised, spaced } from "../controls/words";
 import { STATED_CLASSES } from "../plans/draft";
 import { Choice, Prose, Row, Suggested } from "../plans/fields";
-import { GaugeField } from "../plans/GaugeField";
+import { MetricField } from "../plans/MetricField";
 import { LimitField } from "../plans/LimitField";
 import { PlanDialog } from "../plans/PlanDialog";
 import { useNames, useSoleDataset } from "../plans/useVocabulary";
@@ -90,7 +90,7 @@ export function CardDialog({ card, onClose }: { card?: Card; onClose: () => void
           />
         </Row>
       )}
-      <GaugeField
+      <MetricField
         label="Local measure, at the boundary"
         testId="card-local"
         metric={form.local}
@@ -99,7 +99,7 @@ export function CardDialog({ card, onClose }: { card?: Card; onClose: () => void
         fits={({ paired }) => paired}
         onChange={({ metric, check }) => edit({ local: metric, local_check: check })}
       />
-      <GaugeField
+      <MetricField
         label="Downstream measure"
         testId="card-downstream"
         metric={form.downstream}

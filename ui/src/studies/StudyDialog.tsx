@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { PlanMetric, Metric, Study, Vocabulary } from "../bindings";
 import { Field } from "../controls/Field";
 import { Choice, Part, Prose, Row, Suggested, Tick } from "../plans/fields";
-import { GaugeField } from "../plans/GaugeField";
+import { MetricField } from "../plans/MetricField";
 import { LimitField } from "../plans/LimitField";
 import { PlanDialog } from "../plans/PlanDialog";
 import { useNames, useSoleDataset, useVocabulary } from "../plans/useVocabulary";
@@ -34,16 +34,16 @@ export function StudyDialog(props: Props) {
 }
 
 function Form({ study, amending = false, vocabulary, onClose }: Props & { vocabulary: Vocabulary }) {
-  const gaugeOf = (metric?: Metric): PlanMetric | undefined => vocabulary.gauges.find((one) => one.metric === metric);
+  const planMetricOf = (metric?: Metric): PlanMetric | undefined => vocabulary.plan_metrics.find((one) => one.metric === metric);
   const dataset = useSoleDataset();
   const [form, setForm] = useState(() => {
-    if (study) return formOf(study, gaugeOf(study.metric));
-    return withDataset(formOf(BLANK_STUDY, gaugeOf(BLANK_STUDY.metric)), dataset, vocabulary);
+    if (study) return formOf(study, planMetricOf(study.metric));
+    return withDataset(formOf(BLANK_STUDY, planMetricOf(BLANK_STUDY.metric)), dataset, vocabulary);
   });
   const edit = (change: Partial<StudyForm>) => setForm({ ...form, ...change });
   const { datasets, systems } = useNames(form.dataset);
-  const gauge = gaugeOf(form.metric);
-  const unit = isInPercent(gauge) ? ", %" : "";
+  const planMetric = planMetricOf(form.metric);
+  const unit = isInPercent(planMetric) ? ", %" : "";
 
   return (
     <PlanDialog
@@ -56,7 +56,7 @@ function Form({ study, amending = false, vocabulary, onClose }: Props & { vocabu
       }
       action="Register"
       amending={amending}
-      draft={draftOf(form, gauge)}
+      draft={draftOf(form, planMetric)}
       onClose={onClose}
     >
       <Prose
@@ -84,21 +84,21 @@ function Form({ study, amending = false, vocabulary, onClose }: Props & { vocabu
           onEdit={(system) => edit({ system })}
         />
       </Row>
-      <GaugeField
+      <MetricField
         label="Primary metric"
         testId="study"
         metric={form.metric}
         check={form.check}
         dataset={form.dataset}
         fits={({ primary }) => primary}
-        onChange={(chosen) => setForm(withGauge(form, chosen, vocabulary.gauges))}
+        onChange={(chosen) => setForm(withGauge(form, chosen, vocabulary.plan_metrics))}
       />
       <Row>
         <Choice
           label="It must beat"
           testId="study-against"
           value={form.against}
-          options={opponentsOf(gauge).map((one) => [one, OPPONENTS[one]] as const)}
+          options={opponentsOf(planMetric).map((one) => [one, OPPONENTS[one]] as const)}
           onChoose={(against: Against) => edit({ against })}
         />
         {form.against === "system" && (
@@ -125,7 +125,7 @@ function Form({ study, amending = false, vocabulary, onClose }: Props & { vocabu
           label="Size, in scored rows"
           data-testid="study-size"
           inputMode="numeric"
-          placeholder={gauge?.sequential ? "Open-ended" : undefined}
+          placeholder={planMetric?.sequential ? "Open-ended" : undefined}
           value={form.size}
           onEdit={(size) => edit({ size })}
         />
@@ -179,7 +179,7 @@ function Form({ study, amending = false, vocabulary, onClose }: Props & { vocabu
           onEdit={(to) => edit({ to })}
         />
       </Row>
-      {(gauge?.material === "forecasts" || form.last_only) && (
+      {(planMetric?.source === "forecasts" || form.last_only) && (
         <Tick
           label="Count only the last forecast on each question"
           testId="study-last-only"

@@ -7,7 +7,7 @@ import { BLANK_STUDY, draftOf, formOf, opponentsOf, withDataset } from "./studyF
 const accuracy: PlanMetric = {
   metric: "accuracy",
   label: "Accuracy",
-  material: "forecasts",
+  source: "forecasts",
   of_check: false,
   lower_is_better: false,
   bounded: true,
@@ -53,13 +53,13 @@ test("a value that may be a share is not taken for a percentage", () => {
 });
 
 test("the metric follows the dataset to one that it can score", () => {
-  const passed: PlanMetric = { ...accuracy, metric: "run_pass_rate", material: "runs", naive: false };
+  const passed: PlanMetric = { ...accuracy, metric: "run_pass_rate", source: "runs", naive: false };
   const names = { systems: [], checks: [], cases: [], behaviours: [] };
   const datasets = [
     { ...names, dataset: "suite", metrics: [passed.metric] },
     { ...names, dataset: "calls", metrics: [accuracy.metric] },
   ];
-  const vocabulary = { gauges: [accuracy, passed], datasets };
+  const vocabulary = { planMetrics: [accuracy, passed], datasets };
   const form = withDataset(formOf(BLANK_STUDY, accuracy), "suite", vocabulary);
   expect(form).toMatchObject({ metric: "run_pass_rate", against: "system" });
   expect(withDataset(form, "calls", vocabulary).metric).toBe("accuracy");

@@ -28,13 +28,13 @@ export const BLANK_STUDY: Required<Study> = {
   limit: "replay",
 };
 
-export function isInPercent(gauge: PlanMetric | undefined): boolean {
-  return gauge !== undefined && isShare(gauge.metric);
+export function isInPercent(planMetric: PlanMetric | undefined): boolean {
+  return planMetric !== undefined && isShare(planMetric.metric);
 }
 
-export function formOf(given: Study, gauge: PlanMetric | undefined): StudyForm {
+export function formOf(given: Study, planMetric: PlanMetric | undefined): StudyForm {
   const study = { ...BLANK_STUDY, ...given };
-  const percent = isInPercent(gauge);
+  const percent = isInPercent(planMetric);
   return {
     ...study,
     against: study.baseline !== null ? "system" : study.threshold !== null ? "threshold" : "own",
@@ -47,20 +47,20 @@ export function formOf(given: Study, gauge: PlanMetric | undefined): StudyForm {
 }
 
 /** What a metric can be held against. */
-export function opponentsOf(gauge: PlanMetric | undefined): Against[] {
-  return [...(gauge?.naive ? ["own" as const] : []), ...(gauge?.paired ? ["system" as const] : []), "threshold"];
+export function opponentsOf(planMetric: PlanMetric | undefined): Against[] {
+  return [...(planMetric?.naive ? ["own" as const] : []), ...(planMetric?.paired ? ["system" as const] : []), "threshold"];
 }
 
 /** Numbers typed for one scale mean nothing on another, and not every metric has every opponent. */
 export function withGauge(
   form: StudyForm,
   chosen: Pick<StudyForm, "metric" | "check">,
-  gauges: PlanMetric[],
+  planMetrics: PlanMetric[],
 ): StudyForm {
-  const gaugeOf = (metric: Metric) => gauges.find((gauge) => gauge.metric === metric);
-  const next = gaugeOf(chosen.metric);
+  const planMetricOf = (metric: Metric) => planMetrics.find((planMetric) => planMetric.metric === metric);
+  const next = planMetricOf(chosen.metric);
   const opponents = opponentsOf(next);
-  const isSameScale = isInPercent(next) === isInPercent(gaugeOf(form.metric));
+  const isSameScale = isInPercent(next) === isInPercent(planMetricOf(form.metric));
   const cleared = isSameScale ? {} : { threshold: "", expected_low: "", expected_high: "" };
   const against = opponents.includes(form.against) ? form.against : (opponents[0] ?? "threshold");
   return { ...form, ...chosen, ...cleared, against };
@@ -70,30 +70,30 @@ export function withGauge(
 export function withDataset(
   form: StudyForm,
   dataset: string,
-  { datasets, gauges }: Pick<Vocabulary, "datasets" | "gauges">,
+  { datasets, planMetrics }: Pick<Vocabulary, "datasets" | "planMetrics">,
 ): StudyForm {
   const metrics = datasets.find((one) => one.dataset === dataset.trim())?.metrics ?? [];
-  const scorable = metrics.filter((metric) => gauges.some((gauge) => gauge.metric === metric && gauge.primary));
+  const scorable = metrics.filter((metric) => planMetrics.some((planMetric) => planMetric.metric === metric && planMetric.primary));
   const [metric] = scorable;
   if (metric === undefined || scorable.includes(form.metric)) return { ...form, dataset };
-  return withGauge({ ...form, dataset }, { metric, check: null }, gauges);
+  return withGauge({ ...form, dataset }, { metric, check: null }, planMetrics);
 }
 
-export function draftOf({ against, ...form }: StudyForm, gauge: PlanMetric | undefined): Draft {
+export function draftOf({ against, ...form }: StudyForm, planMetric: PlanMetric | undefined): Draft {
   const needed: [string, string | null][] = [
     ["a name", form.id],
     ["a hypothesis", form.hypothesis],
     ["a dataset", form.dataset],
     ["a system", form.system],
   ];
-  if (gauge?.of_check) needed.push(["a check", form.check]);
+  if (planMetric?.of_check) needed.push(["a check", form.check]);
   if (against === "system") needed.push(["a system to beat", form.baseline]);
   if (against === "threshold") needed.push(["a value to beat", form.threshold]);
-  if (gauge && !gauge.sequential) needed.push(["a size", form.size]);
+  if (planMetric && !planMetric.sequential) needed.push(["a size", form.size]);
   const lacks = lacking(needed);
   if (lacks) return lacks;
 
-  const percent = isInPercent(gauge);
+  const percent = isInPercent(planMetric);
   const values = {
     threshold: against === "threshold" ? numberOf(form.threshold, percent) : null,
     expected_low: numberOf(form.expected_low, percent),

@@ -100,10 +100,10 @@ impl Analysis {
 
     /// The run behind a row of trials or of expected skills, without its transcript, and where that is kept.
     pub fn run(&self, table: RowTable, row: u32) -> Result<(RunDetail, Option<(Audience, Name)>)> {
-        let route = if table == RowTable::Runs { self.routes.rows.get(row as usize) } else { None };
+        let route = if table == RowTable::Routes { self.routes.rows.get(row as usize) } else { None };
         let id = match table {
-            RowTable::Trials => Some(row),
-            RowTable::Runs => route.map(|route| route.run),
+            RowTable::Runs => Some(row),
+            RowTable::Routes => route.map(|route| route.run),
             RowTable::Forecasts => None,
         };
         let row = id
@@ -143,7 +143,7 @@ impl Analysis {
             abstention: run.as_ref().and_then(|run| run.abstention.as_deref().cloned()),
             verdicts,
             transcript: None,
-            history: self.history(RowTable::Trials, row.facts.id)?,
+            history: self.history(RowTable::Runs, row.facts.id)?,
         };
         Ok((detail, run.and_then(|run| Some((row.key.audience.clone(), run.trace.clone()?)))))
     }

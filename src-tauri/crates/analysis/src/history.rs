@@ -137,9 +137,9 @@ impl Analysis {
                 let records = self.records.questions(&keys_of([&key.question.question]), &Progress::default())?;
                 (format!("{} on {}", key.system, key.question.question), forecast_events(self.catalog(), &records, key))
             }
-            RowTable::Runs | RowTable::Trials => {
+            RowTable::Routes | RowTable::Runs => {
                 let key = match table {
-                    RowTable::Runs => self.routes.rows.get(row as usize).map(|row| &row.key),
+                    RowTable::Routes => self.routes.rows.get(row as usize).map(|row| &row.key),
                     _ => self.runs.rows.get(row as usize).map(|row| &row.key),
                 };
                 let key = key.ok_or_else(row_is_gone)?;

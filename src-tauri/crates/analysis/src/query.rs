@@ -92,9 +92,9 @@ named_enum! {
     RowTable {
         Forecasts = "forecasts",
         /// A row for each skill expected of a run.
-        Runs = "runs",
+        Routes = "runs",
         /// A row for each run.
-        Trials = "trials",
+        Runs = "trials",
     }
 }
 

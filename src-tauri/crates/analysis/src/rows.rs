@@ -111,8 +111,8 @@ impl Analysis {
     pub(crate) fn frame(&self, table: RowTable) -> &Frame {
         match table {
             RowTable::Forecasts => &self.forecasts.frame,
-            RowTable::Runs => &self.routes.frame,
-            RowTable::Trials => &self.runs.frame,
+            RowTable::Routes => &self.routes.frame,
+            RowTable::Runs => &self.runs.frame,
         }
     }
 
@@ -123,10 +123,10 @@ impl Analysis {
                 return Err(Error::usage("A reported figure was published without its rows."));
             }
             Some(drill) if drill.selection.measure.is_of_runs() => {
-                (RowTable::Trials, drill_into(&self.runs, &query.filter, drill)?)
+                (RowTable::Runs, drill_into(&self.runs, &query.filter, drill)?)
             }
             Some(drill) if drill.selection.measure.is_of_routes() => {
-                (RowTable::Runs, drill_into(&self.routes, &query.filter, drill)?)
+                (RowTable::Routes, drill_into(&self.routes, &query.filter, drill)?)
             }
             Some(drill) => (RowTable::Forecasts, drill_into(&self.forecasts, &query.filter, drill)?),
             None => (RowTable::Forecasts, self.forecasts.frame.select(&query.filter)?),
@@ -145,7 +145,7 @@ impl Analysis {
         let mut ids = frame.search(ids, &query.search)?;
         if let Some(Sort { column, descending }) = &query.sort {
             ids = frame.sort(&ids, column, *descending)?;
-        } else if table == RowTable::Trials
+        } else if table == RowTable::Runs
             && let Some(drill) = &query.drill
         {
             // Whoever opens "1 of 2 runs" has come for the other one.

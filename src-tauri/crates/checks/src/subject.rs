@@ -141,7 +141,7 @@ pub(crate) fn leaves(value: &Value) -> Vec<String> {
 pub(crate) fn moment(text: &str) -> Option<Span> {
     let text = text.trim().replacen(' ', "T", 1);
     let forms = [text.clone(), format!("{text}Z"), format!("{text}:00Z"), text.replace('Z', ":00Z")];
-    forms.into_iter().find_map(|form| Moment::try_from(form).ok()).map(|moment| moment.span(Zone::UTC))
+    forms.into_iter().find_map(|form| form.parse::<Moment>().ok()).map(|moment| moment.span(Zone::UTC))
 }
 
 /// A call to a tool.

@@ -89,3 +89,8 @@ pub(crate) fn text_start(mut file: impl Read + Seek, encoding: &'static Encoding
     file.rewind()?;
     Ok(String::from_utf8_lossy(&start).replace("\r\n", "\n").replace('\r', "\n"))
 }
+
+/// The line, from 1, that a byte is on.
+pub(crate) fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+}

@@ -132,11 +132,3 @@ impl std::str::FromStr for Moment {
 }
 
 crate::as_text!(Moment);
-
-impl TryFrom<String> for Moment {
-    type Error = chrono::ParseError;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        text.parse()
-    }
-}

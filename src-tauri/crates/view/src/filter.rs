@@ -166,6 +166,12 @@ impl Filter {
         }
     }
 
+    /// Whether it does no more than choose a client.
+    pub fn is_scope_alone(&self) -> bool {
+        self.conditions.iter().all(|condition| condition.client().is_some())
+            && *self == Self { conditions: self.conditions.clone(), ..Self::default() }
+    }
+
     /// Every column that it tests.
     pub fn names(&self) -> impl Iterator<Item = &String> {
         let compared = self.inequalities.iter().map(|one| &one.dimension);

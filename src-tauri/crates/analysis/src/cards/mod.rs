@@ -201,8 +201,8 @@ impl Analysis {
     ) -> Result<CardResult> {
         let mut limits = Vec::new();
         let (filter, mut obstacles) =
-            by_source!(local.info.material, self.population(card, &local, chosen, &mut limits))?;
-        let components = by_source!(local.info.material, self.components(card, &filter))?;
+            by_source!(local.info.source, self.population(card, &local, chosen, &mut limits))?;
+        let components = by_source!(local.info.source, self.components(card, &filter))?;
         let (attribution, changed) = components::attribute(card, &components, &mut limits);
         let runs = self.cells::<RunRow>(card, &filter)?;
         let standing = runs.iter().flatten().flat_map(Sample::rows).filter(|row| !row.facts.retracted);
@@ -215,8 +215,8 @@ impl Analysis {
             limits.push(Caveat::NoTrace);
         }
         let measures = [
-            by_source!(local.info.material, self.measured(card, &filter, &local))?,
-            by_source!(downstream.info.material, self.measured(card, &filter, &downstream))?,
+            by_source!(local.info.source, self.measured(card, &filter, &local))?,
+            by_source!(downstream.info.source, self.measured(card, &filter, &downstream))?,
         ];
         let study = registration(card, studies);
         let measured = format!(

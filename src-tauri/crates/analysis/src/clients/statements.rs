@@ -70,7 +70,7 @@ impl Analysis {
         let mut runs = self.runs.frame.select(&filter)?;
         runs.retain(|&id| self.runs.row(id).status != RunStatus::Missing);
         let mut said = Vec::new();
-        for (table, ids, column) in [(RowTable::Forecasts, forecasts, "made_at"), (RowTable::Trials, runs, "at")] {
+        for (table, ids, column) in [(RowTable::Forecasts, forecasts, "made_at"), (RowTable::Runs, runs, "at")] {
             for (&row, time) in ids.iter().zip(self.frame(table).cells_of(&ids, column)?) {
                 let at = if let Typed::Time(time) = time { Some(time.span(self.zone).first) } else { None };
                 said.push(Said { table, row, at });
@@ -89,13 +89,13 @@ impl Analysis {
         progress: &Progress,
     ) -> Result<Vec<Said>> {
         let mut found: HashSet<(RowTable, RowId)> = HashSet::new();
-        for table in [RowTable::Forecasts, RowTable::Trials] {
+        for table in [RowTable::Forecasts, RowTable::Runs] {
             found.extend(self.frame(table).search(rows_in(&said, table), word)?.into_iter().map(|row| (table, row)));
         }
         for some in said.chunks(AT_ONCE) {
             let others = Vec::from_iter(some.iter().copied().filter(|said| !found.contains(&(said.table, said.row))));
             for (said, statement) in others.iter().zip(self.statements(&others, false, progress)?) {
-                let trace = if said.table == RowTable::Trials { self.runs.row(said.row).trace.as_ref() } else { None };
+                let trace = if said.table == RowTable::Runs { self.runs.row(said.row).trace.as_ref() } else { None };
                 let checks = statement.verdicts.iter().map(|verdict| &verdict.check);
                 let texts = statement.grounds.iter().chain([&statement.asked]).chain(&statement.said).chain(checks);
                 if trace.is_some_and(|trace| traces.contains(trace)) || holds_words(word, texts) {
@@ -219,7 +219,7 @@ impl Analysis {
     pub fn statements(&self, said: &[Said], with_corrections: bool, progress: &Progress) -> Result<Vec<Statement>> {
         let mut forecasts =
             self.forecast_statements(&rows_in(said, RowTable::Forecasts), with_corrections, progress)?.into_iter();
-        let mut runs = self.run_statements(&rows_in(said, RowTable::Trials), with_corrections, progress)?.into_iter();
+        let mut runs = self.run_statements(&rows_in(said, RowTable::Runs), with_corrections, progress)?.into_iter();
         Ok(said
             .iter()
             .filter_map(|said| if said.table == RowTable::Forecasts { forecasts.next() } else { runs.next() })

@@ -53,7 +53,7 @@ impl Dashboard for Edge {
         let mut figures: Vec<Figure> = graded_samples.iter().map(anytime_accuracy).collect();
         test_calls(system, &graded_samples, &mut figures);
         let by_row =
-            |part: &Sample<ForecastRow>| GradedSample::new(&part.unsifted(), Measure::Call).rate(Metric::HitRate);
+            |part: &Sample<ForecastRow>| GradedSample::new(&part.without_rules(), Measure::Call).rate(Metric::HitRate);
         Ok(figures.into_iter().zip(parts).map(|(figure, part)| vec![figure, by_row(part)]).collect())
     }
 
@@ -100,7 +100,7 @@ impl Dashboard for Edge {
                 }),
             });
         }
-        let system = &system.unsifted();
+        let system = &system.without_rules();
         panel.plots.extend(rolling::plot(system));
         neutral_band::add(panel, system);
         let mut leads = Direction.slices(system, &["lead"])?;

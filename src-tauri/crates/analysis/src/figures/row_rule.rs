@@ -129,7 +129,7 @@ impl<'a, R: Graded> Sample<'a, R> {
     }
 
     /// The same rows, with no rule applied.
-    pub fn unsifted(&self) -> Self {
+    pub fn without_rules(&self) -> Self {
         Self { excluded_rows: Arc::default(), ..self.part(self.label.clone(), self.ids.clone()) }
     }
 

@@ -73,7 +73,7 @@ pub fn decision_line(catalog: &Catalog, stamp: &Stamp, decision: &Decision) -> D
     }
 }
 
-pub fn kept(readiness: &Readiness) -> Vec<RequirementSnapshot> {
+pub fn snapshots(readiness: &Readiness) -> Vec<RequirementSnapshot> {
     let keep = |line: &RequirementResult| RequirementSnapshot {
         name: line.name.clone(),
         dataset: line.dataset.clone(),
@@ -85,9 +85,9 @@ pub fn kept(readiness: &Readiness) -> Vec<RequirementSnapshot> {
 }
 
 /// Every requirement of either, those that changed first. New wording is no change.
-pub fn shifts(decision: &Decision, readiness: &Readiness) -> Vec<RequirementDiff> {
+pub fn diffs(decision: &Decision, readiness: &Readiness) -> Vec<RequirementDiff> {
     let mut now: Vec<(RequirementSnapshot, &RequirementResult)> =
-        kept(readiness).into_iter().zip(&readiness.requirements).collect();
+        snapshots(readiness).into_iter().zip(&readiness.requirements).collect();
     let is_stored_name = |new: &RequirementSnapshot| {
         decision.requirements.iter().any(|old| (&old.name, &old.dataset) == (&new.name, &new.dataset))
     };
@@ -137,7 +137,7 @@ pub(super) fn since(catalog: &Catalog, readiness: &Readiness, datasets: &[String
         .take_while(|(other, _)| other.batch != stamp.batch)
         .filter(|(_, batch)| batch.action != Action::Decide)
         .count();
-    let changes: Vec<RequirementDiff> = shifts(decision, readiness).into_iter().filter(|shift| shift.changed).collect();
+    let changes: Vec<RequirementDiff> = diffs(decision, readiness).into_iter().filter(|shift| shift.changed).collect();
     let mut text = match later {
         0 => "Nothing has been recorded since.".to_owned(),
         1 => "One batch has been recorded since.".to_owned(),

@@ -34,7 +34,7 @@ fn margin(metric: Metric) -> Option<Finite> {
 /// Holds a bounded metric against the version in use.
 pub(super) fn comparison(gated: &GatedDataset, metric_ref: &MetricRef) -> Rule {
     // Runs have a bar of their own, so this only shows how the two compare.
-    let maturity = if metric_ref.info.material == MetricSource::Runs { Maturity::Diagnostic } else { Maturity::Gate };
+    let maturity = if metric_ref.info.source == MetricSource::Runs { Maturity::Diagnostic } else { Maturity::Gate };
     Rule {
         metric: Some(metric_ref.info.metric),
         margin: margin(metric_ref.info.metric),
@@ -110,7 +110,7 @@ fn forecast_metrics(sample: &Sample<ForecastRow>) -> Result<Vec<Metric>> {
         metrics.push(Metric::Brier);
     } else if any(|row| row.call.is_some()) {
         metrics.push(Metric::Accuracy);
-    } else if Ranking.prepare(sample.unsifted())?.is_some() {
+    } else if Ranking.prepare(sample.without_rules())?.is_some() {
         metrics.push(Metric::RankIc);
     } else if any(|row| row.stated(Scale::Score).is_some()) {
         metrics.push(Metric::Auc);
@@ -195,7 +195,7 @@ impl Gate<'_> {
             let is_of_ranges = matches!(lead.info.metric, Metric::RangeCoverage | Metric::Wis);
             let paired = if is_of_ranges { MetricRef::new(Metric::Wis, None) } else { Some(lead.clone()) };
             let Some(metric_ref) = paired.filter(|metric_ref| metric_ref.info.paired) else { continue };
-            let theirs = match by_source!(metric_ref.info.material, self.shipped_value(gated, &metric_ref))? {
+            let theirs = match by_source!(metric_ref.info.source, self.shipped_value(gated, &metric_ref))? {
                 Some(theirs) => theirs,
                 // Changing the level must not waive the comparison.
                 None if is_of_ranges && self.shares_ranged_questions(gated)? => 0.0,

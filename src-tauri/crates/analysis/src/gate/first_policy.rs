@@ -17,7 +17,7 @@ impl Gate<'_> {
     fn rates(&self) -> Vec<(&GatedDataset, MetricRef)> {
         let leads =
             || self.gated.iter().flat_map(|gated| gated.leads.iter().map(move |metric_ref| (gated, metric_ref)));
-        let of_runs = leads().filter(|(_, metric_ref)| metric_ref.info.material != MetricSource::Forecasts);
+        let of_runs = leads().filter(|(_, metric_ref)| metric_ref.info.source != MetricSource::Forecasts);
         let rates: Vec<_> = of_runs.map(|(gated, metric_ref)| (gated, metric_ref.clone())).collect();
         if !rates.is_empty() {
             return rates;
@@ -36,7 +36,7 @@ impl Gate<'_> {
         let in_use = self.baseline.map(|baseline| baseline.system.to_string()).or_else(|| before.cloned());
         let rate = match self.rates().first() {
             Some((gated, metric_ref)) => {
-                by_source!(metric_ref.info.material, self.result(gated, metric_ref))?.map(|shown| shown.figure)
+                by_source!(metric_ref.info.source, self.result(gated, metric_ref))?.map(|shown| shown.figure)
             }
             None => None,
         };

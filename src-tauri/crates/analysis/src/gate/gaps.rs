@@ -63,7 +63,7 @@ impl GatedDataset {
 
     /// Where gaps are among the rows that leave a requirement on forecasts unproven, it says so and offers the way out.
     pub(super) fn blame_gaps(&self, judgement: Judgement, metric_ref: &MetricRef) -> Judgement {
-        if judgement.state != Fulfilment::Unproven || metric_ref.info.material != MetricSource::Forecasts {
+        if judgement.state != Fulfilment::Unproven || metric_ref.info.source != MetricSource::Forecasts {
             return judgement;
         }
         let is_of_forecasts = |line: &&GapLine| !matches!(line.gap, Gap::Unresolved | Gap::LeftOut);

@@ -176,7 +176,7 @@ impl Gate<'_> {
             return Ok(None);
         };
         let mut sample = gated.read(&sample)?;
-        let is_of_runs = metric_ref.info.material == MetricSource::Runs;
+        let is_of_runs = metric_ref.info.source == MetricSource::Runs;
         let runs = if is_of_runs { self.sample::<RunRow>(gated, &filter)? } else { None };
         let is_pass_rate = metric_ref.info.metric == Metric::RunPassRate;
         let by_model = if is_pass_rate { runs.as_ref().map(ModelFailures::of) } else { None };
@@ -247,7 +247,7 @@ impl Gate<'_> {
         };
         let fits = |metric_ref: &&MetricRef| {
             if rule.kind == RuleKind::Edge {
-                metric_ref.info.material != MetricSource::Runs
+                metric_ref.info.source != MetricSource::Runs
             } else {
                 metric_ref.info.paired
             }
@@ -260,7 +260,7 @@ impl Gate<'_> {
         let mut lines = Vec::new();
         for metric_ref in &metric_refs {
             // Kinds of result are never pooled, and none may go unchecked.
-            let is_by_kind = metric_ref.info.material == MetricSource::Runs
+            let is_by_kind = metric_ref.info.source == MetricSource::Runs
                 && !metric_ref.info.of_check
                 && !rule.kind.compares()
                 && !matches!(metric_ref.info.metric, Metric::RightAbstentions | Metric::NeedlessAbstentions);
@@ -278,7 +278,7 @@ impl Gate<'_> {
             } else if is_edge_of_ranges {
                 lines.extend(self.ranges_hold(rule, gated, &filter)?);
             } else {
-                lines.extend(by_source!(metric_ref.info.material, self.on_metric(rule, gated, metric_ref, &filter))?);
+                lines.extend(by_source!(metric_ref.info.source, self.on_metric(rule, gated, metric_ref, &filter))?);
             }
             // Any range holds if it is wide enough.
             if metric_ref.info.metric == Metric::RangeCoverage || is_edge_of_ranges {

@@ -28,7 +28,7 @@ use backsight_view::{FailureResult, FailureState, Filter, GapLine, PlacedBy, Rea
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-pub use self::decisions::{decision_line, kept, shifts};
+pub use self::decisions::{decision_line, snapshots, diffs};
 pub use self::defaults::default_rules;
 use self::judgement::{Judgement, line, unproven};
 use self::summary::{summary, would_change};
@@ -59,8 +59,8 @@ struct GatedDataset {
 }
 
 impl GatedDataset {
-    fn lead(&self, material: MetricSource) -> Option<&MetricRef> {
-        self.leads.iter().find(|metric_ref| metric_ref.info.material == material)
+    fn lead(&self, source: MetricSource) -> Option<&MetricRef> {
+        self.leads.iter().find(|metric_ref| metric_ref.info.source == source)
     }
 }
 

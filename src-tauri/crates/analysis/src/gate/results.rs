@@ -17,16 +17,16 @@ fn asks_of(line: &RequirementResult) -> Option<(&str, MetricSource)> {
         return None;
     }
     let figure = line.figure.as_ref()?;
-    let material = match (line.kind, figure.metric) {
+    let source = match (line.kind, figure.metric) {
         (RuleKind::Floor | RuleKind::Gates, _) => MetricSource::Runs,
         (_, Coverage | NearMiss | RightAbstentions | NeedlessAbstentions) => return None,
         (_, MeanCost | MedianLatencyMs | P95LatencyMs) => return None,
         (RuleKind::Edge | RuleKind::Threshold | RuleKind::NonInferior | RuleKind::Study, metric) => {
-            PlanMetric::of(metric)?.material
+            PlanMetric::of(metric)?.source
         }
         _ => return None,
     };
-    Some((&figure.dataset, material))
+    Some((&figure.dataset, source))
 }
 
 impl Gate<'_> {
@@ -58,7 +58,7 @@ impl Gate<'_> {
                     }
                     continue;
                 }
-                results.extend(by_source!(metric_ref.info.material, self.result(gated, metric_ref))?);
+                results.extend(by_source!(metric_ref.info.source, self.result(gated, metric_ref))?);
             }
         }
         Ok(results)
@@ -91,7 +91,7 @@ impl Gate<'_> {
                 named.contains(&&figure.dataset) || asked.is_empty() || !self.is_under_another(policy, &figure.dataset);
             // A policy that asks of a suite's passes need not ask of its routing too.
             let is_of_forecasts =
-                PlanMetric::of(figure.metric).is_some_and(|info| info.material == MetricSource::Forecasts);
+                PlanMetric::of(figure.metric).is_some_and(|info| info.source == MetricSource::Forecasts);
             let covers = |&(dataset, own): &(&str, MetricSource)| {
                 dataset == figure.dataset && (own == MetricSource::Forecasts) == is_of_forecasts
             };

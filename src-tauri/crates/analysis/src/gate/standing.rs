@@ -160,7 +160,7 @@ impl Gate<'_> {
         }
         let mut lines = Vec::new();
         for metric_ref in leads {
-            lines.extend(by_source!(metric_ref.info.material, self.of_lead(rule, gated, metric_ref))?);
+            lines.extend(by_source!(metric_ref.info.source, self.of_lead(rule, gated, metric_ref))?);
         }
         Ok(lines)
     }

@@ -64,7 +64,7 @@ impl<'a, R: Graded> Field<'a, R> {
             let is_ranked = ranked.contains(&place);
             if !is_ranked {
                 return Entrant {
-                    sample: system.unsifted(),
+                    sample: system.without_rules(),
                     is_ranked,
                     answered: last.len(),
                     shared: LastScored::default(),

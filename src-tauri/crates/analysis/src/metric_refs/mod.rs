@@ -11,10 +11,10 @@ use backsight_view::{Claim, Condition, Exclusion, Figure, Filter, Measure};
 use crate::Analysis;
 use crate::figures::{PairedScores, Sample, wording};
 
-/// Calls a generic function with the kind of row that a material has.
+/// Calls a generic function with the kind of row that a metric is made from.
 macro_rules! by_source {
-    ($material:expr, $($function:ident).+($($argument:expr),*)) => {
-        match $material {
+    ($source:expr, $($function:ident).+($($argument:expr),*)) => {
+        match $source {
             backsight_record::MetricSource::Forecasts => $($function).+::<backsight_tables::ForecastRow>($($argument),*),
             backsight_record::MetricSource::Routes => $($function).+::<backsight_tables::RouteRow>($($argument),*),
             backsight_record::MetricSource::Runs => $($function).+::<backsight_tables::RunRow>($($argument),*),

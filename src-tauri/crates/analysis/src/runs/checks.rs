@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use backsight_record::{BLANK, CheckKind, CheckResult, Metric, Name, Result};
-use backsight_stats::{mean, mean_interval};
+use backsight_stats::mean;
 use backsight_tables::{Grade, Judged};
 use backsight_view::{Figure, FigureTable, Measure, Slice, TableId};
 
@@ -42,8 +42,7 @@ pub(crate) fn case_means(part: &Trials, measure: &Measure) -> BTreeMap<u32, f64>
 pub(crate) fn mean_score(part: &Trials, judged: &Judged) -> Figure {
     let graded_sample = GradedSample::new(part, Measure::Scored(judged.check.to_string()));
     let scores = amounts(&graded_sample);
-    let estimate = mean_interval(&scores, &graded_sample.dependence.units);
-    labelled(graded_sample.statistic(Metric::MeanScore, Ok(mean(&scores)), estimate), judged)
+    labelled(graded_sample.mean_of(Metric::MeanScore, &scores), judged)
 }
 
 pub(crate) fn pass_rate(part: &Trials, judged: &Judged) -> Figure {

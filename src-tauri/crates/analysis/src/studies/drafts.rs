@@ -103,7 +103,7 @@ impl Analysis {
             within,
             ..Study::default()
         };
-        let (class, bound) = by_source!(info.material, self.so_far(&study))?.unwrap_or((EvidenceClass::Unstated, None));
+        let (class, bound) = by_source!(info.source, self.so_far(&study))?.unwrap_or((EvidenceClass::Unstated, None));
         study.limit = class.max(EvidenceClass::Replay);
         if study.baseline.is_none() && !info.naive {
             study.threshold = Finite::new(match bound {

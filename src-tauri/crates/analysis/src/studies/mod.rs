@@ -185,7 +185,7 @@ impl Analysis {
     ) -> Result<Protocol> {
         let study = &edition.plan;
         let metric_ref = study.metric_ref().ok_or_else(|| Error::internal("a study has no metric"))?;
-        let mut reading = by_source!(metric_ref.info.material, self.read_study(study, &metric_ref, times))?;
+        let mut reading = by_source!(metric_ref.info.source, self.read_study(study, &metric_ref, times))?;
         let (spent, spend) = self.spending(study, times.began)?;
         let over_cap = spent.zip(study.cost_cap).is_some_and(|(spent, cap)| spent > cap);
         if let Some(claim) = reading.figure.as_mut().map(|figure| &mut figure.claim) {

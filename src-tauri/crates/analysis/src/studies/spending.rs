@@ -23,7 +23,7 @@ impl Analysis {
     /// Each row's cost. A forecast has one only in a column of its file named `cost`.
     fn costs(&self, study: &Study, began: Instant) -> Result<Vec<Option<f64>>> {
         let mut costs = Vec::new();
-        if study.metric_ref().is_some_and(|metric_ref| metric_ref.info.material != MetricSource::Forecasts) {
+        if study.metric_ref().is_some_and(|metric_ref| metric_ref.info.source != MetricSource::Forecasts) {
             if let Some(sample) = self.since_start::<RunRow>(study, began)? {
                 let made = sample
                     .rows()

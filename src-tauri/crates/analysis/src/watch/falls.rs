@@ -62,19 +62,19 @@ impl Series {
     }
 }
 
-fn dated<R: Graded>(row: &R, value: f64, material: MetricSource) -> Option<Dated> {
+fn dated<R: Graded>(row: &R, value: f64, source: MetricSource) -> Option<Dated> {
     let facts = row.facts();
     Some(Dated {
         day: facts.day?.num_days_from_ce(),
-        case: (material != MetricSource::Forecasts).then_some(facts.item),
+        case: (source != MetricSource::Forecasts).then_some(facts.item),
         value,
     })
 }
 
 fn of_groups<R: Watched>(results: &Results<R>) -> Result<Vec<Series>> {
     let table = results.sample.table;
-    let material = results.metric_ref.info.material;
-    let groupings: Vec<Grouping> = match material {
+    let source = results.metric_ref.info.source;
+    let groupings: Vec<Grouping> = match source {
         MetricSource::Forecasts => Vec::new(),
         MetricSource::Routes => {
             let ids = Vec::from_iter(results.rows.iter().map(|row| row.facts().id));
@@ -91,7 +91,7 @@ fn of_groups<R: Watched>(results: &Results<R>) -> Result<Vec<Series>> {
         }));
         for ((row, &value), &level) in results.rows.iter().zip(&results.values).zip(&grouping.of_row) {
             if let Some(series) = all.get_mut(first + level as usize) {
-                series.results.extend(dated(*row, value, material));
+                series.results.extend(dated(*row, value, source));
             }
         }
     }
@@ -180,7 +180,7 @@ pub(super) fn find<R: Watched>(
     let rows = results.rows.iter().zip(&results.values);
     let whole = Series {
         group: Group::new(),
-        results: rows.filter_map(|(row, &value)| dated(*row, value, results.metric_ref.info.material)).collect(),
+        results: rows.filter_map(|(row, &value)| dated(*row, value, results.metric_ref.info.source)).collect(),
     };
     if !whole.has_enough_days() {
         return Ok((Vec::new(), 0));
@@ -238,7 +238,7 @@ impl Analysis {
         let share = self.share_of_a_system() / leads.len() as f64;
         let mut falls = Vec::new();
         for metric_ref in leads {
-            falls.extend(by_source!(metric_ref.info.material, self.falls_on(dataset, system, metric_ref, share))?);
+            falls.extend(by_source!(metric_ref.info.source, self.falls_on(dataset, system, metric_ref, share))?);
         }
         Ok(falls)
     }

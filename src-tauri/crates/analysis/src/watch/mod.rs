@@ -137,7 +137,7 @@ impl Analysis {
         for own in leads.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             progress.check()?;
             let look = |(dataset, system, metric_ref): &(&str, &str, MetricRef)| {
-                by_source!(metric_ref.info.material, self.look_at(dataset, system, metric_ref, own.len()))
+                by_source!(metric_ref.info.source, self.look_at(dataset, system, metric_ref, own.len()))
             };
             let mut looks: Vec<Found> = own.iter().map(look).collect::<Result<_>>()?;
             let (dataset, system, metric_ref) = &own[0];

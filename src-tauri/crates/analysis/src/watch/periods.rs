@@ -57,7 +57,7 @@ impl Analysis {
         let days = [from, to].map(|day| day.num_days_from_ce());
         let mut lines = Vec::new();
         for (dataset, system, metric_ref) in self.leads()? {
-            lines.extend(by_source!(metric_ref.info.material, self.digest_line(dataset, system, &metric_ref, days))?);
+            lines.extend(by_source!(metric_ref.info.source, self.digest_line(dataset, system, &metric_ref, days))?);
         }
         lines.sort_by(|a, b| a.figure.dataset.cmp(&b.figure.dataset));
         Ok(lines)

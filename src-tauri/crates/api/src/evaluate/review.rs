@@ -99,7 +99,7 @@ impl Backsight {
             .collect();
         let mut items = Vec::new();
         for one in waiting.iter().skip(offset as usize).take(limit as usize) {
-            let detail = self.run_in(&snapshot, RowTable::Trials, one.row)?;
+            let detail = self.run_in(&snapshot, RowTable::Runs, one.row)?;
             let contract =
                 snapshot.catalog().contract_for(&one.run.audience, &one.run.dataset).and_then(|entry| entry.current());
             items.push(ReviewItem {

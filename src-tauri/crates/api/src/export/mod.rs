@@ -140,9 +140,7 @@ fn about(snapshot: &Snapshot, request: &ExportRequest, table: &ExportTable) -> V
 }
 
 fn check_whole_record(request: &ExportRequest) -> Result<()> {
-    let is_whole = request.filter.conditions.iter().all(|condition| condition.client().is_some())
-        && request.filter.without("client") == Filter::default();
-    if is_whole && request.columns.is_empty() {
+    if request.filter.is_scope_alone() && request.columns.is_empty() {
         return Ok(());
     }
     Err(Error::usage("The record is exported whole, or for one client. It takes no other filter, and no columns."))

@@ -88,15 +88,15 @@ impl Backsight {
                 take(tables::forecasts(&analysis.listing(filter, request.status)?, request.status, wanted)?)
             }
             Exported::Runs => {
-                let listing = analysis.whole_listing(RowTable::Trials, filter)?;
+                let listing = analysis.whole_listing(RowTable::Runs, filter)?;
                 let texts = self.run_texts(snapshot, &listing, wanted, progress)?;
                 take(runs::table(&listing, &texts, wanted)?)
             }
             Exported::Verdicts => {
-                take(runs::verdicts(&analysis.runs, &analysis.whole_listing(RowTable::Trials, filter)?, wanted)?)
+                take(runs::verdicts(&analysis.runs, &analysis.whole_listing(RowTable::Runs, filter)?, wanted)?)
             }
             Exported::Routes => {
-                take(tables::listed(&analysis.whole_listing(RowTable::Runs, filter)?, "expected skill", wanted)?)
+                take(tables::listed(&analysis.whole_listing(RowTable::Routes, filter)?, "expected skill", wanted)?)
             }
             Exported::Prices => take(prices::table(&prices::lines(analysis, filter, progress)?)),
             Exported::Recalibration => take(recalibration::table(&recalibration::panels(snapshot, filter, progress)?)),

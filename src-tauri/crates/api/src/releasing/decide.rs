@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use backsight_analysis::{GateRequest, decision_line, kept, shifts};
+use backsight_analysis::{GateRequest, decision_line, snapshots, diffs};
 use backsight_record::words::{counted, to_u32};
 use backsight_record::{
     Action, Batch, Catalog, Decision, DecisionRequest, Error, ErrorCode, METHOD_VERSION, Progress, Remedy, Result,
@@ -99,7 +99,7 @@ impl Backsight {
                 .collect(),
             evaluated_at: snapshot.at,
             method_version: METHOD_VERSION,
-            requirements: kept(&readiness),
+            requirements: snapshots(&readiness),
             figures: readiness.stored_figures(),
             recommendation: readiness.recommendation,
             headline: readiness.headline,
@@ -163,7 +163,7 @@ impl Backsight {
         let Pin { decision, line } = then.pin.as_ref().ok_or_else(|| Error::internal("a store was not reopened"))?;
         let reproduction = Reproduction::of(decision, &regate(&*then.refresh(progress)?, decision)?);
         let now = regate(&today, decision)?;
-        let requirements = shifts(decision, &now);
+        let requirements = diffs(decision, &now);
         let changed = requirements.iter().filter(|shift| shift.changed).count();
         let gate_now = format!("Under the same policy, the gate now says {}.", now.recommendation);
         let text = if let Some(caveat) = reproduction.caveat(decision) {

@@ -86,7 +86,7 @@ pub(crate) fn check_shipped(tables: &Tables, policy: &Policy) -> Result<Option<S
 pub(crate) fn unscorable(tables: &Tables, study: &Study) -> Option<String> {
     let has_runs = tables.recorded_runs().any(|row| *row.key.dataset == *study.dataset);
     let has_forecasts = tables.forecasters().into_iter().any(|(dataset, _)| **dataset == *study.dataset);
-    let (needed, held) = match study.metric_ref()?.info.material {
+    let (needed, held) = match study.metric_ref()?.info.source {
         MetricSource::Forecasts if has_runs && !has_forecasts => ("forecasts", "runs"),
         MetricSource::Runs | MetricSource::Routes if has_forecasts && !has_runs => ("runs", "forecasts"),
         _ => return None,

@@ -28,7 +28,7 @@ pub struct RuleFields {
 /// What the forms offer.
 #[derive(Debug, Clone, Serialize, Type)]
 pub struct Vocabulary {
-    pub gauges: Vec<PlanMetric>,
+    pub plan_metrics: Vec<PlanMetric>,
     pub rules: Vec<RuleFields>,
     pub defaults: Vec<Rule>,
     pub datasets: Vec<DatasetNames>,
@@ -99,7 +99,7 @@ impl Backsight {
             |&kind: &RuleKind| RuleFields { kind, needed: kind.fields().0.to_vec(), allowed: kind.fields().1.to_vec() };
         let datasets = self.of_house(progress, |snapshot| snapshot.tables.names(snapshot.catalog()))?;
         Ok(Vocabulary {
-            gauges: PlanMetric::all(),
+            plan_metrics: PlanMetric::all(),
             rules: RuleKind::ALL.iter().map(fields).collect(),
             defaults: default_rules(),
             datasets,

@@ -110,7 +110,7 @@ impl Backsight {
         let (ids, runs): (Vec<u32>, Vec<&mut Statement>) = said
             .iter()
             .zip(&mut statements)
-            .filter(|(said, _)| said.table == RowTable::Trials)
+            .filter(|(said, _)| said.table == RowTable::Runs)
             .map(|(said, statement)| (said.row, statement))
             .unzip();
         for (statement, exchange) in runs.into_iter().zip(self.exchanges(snapshot, &ids, progress)?) {

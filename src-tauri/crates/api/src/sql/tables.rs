@@ -89,10 +89,8 @@ impl Backsight {
         progress: &Progress,
     ) -> Result<Option<(NamedTables, Zone)>> {
         let scope = filter.scope()?;
-        let is_scope_alone = *filter == Filter { conditions: filter.conditions.clone(), ..Filter::default() }
-            && filter.conditions.iter().all(|condition| condition.client().is_some());
         // A snapshot that is held is what the window's other pages show.
-        if !is_scope_alone || tables_of(sql) != [Exported::Forecasts] || self.held_snapshot(&scope).is_some() {
+        if !filter.is_scope_alone() || tables_of(sql) != [Exported::Forecasts] || self.held_snapshot(&scope).is_some() {
             return Ok(None);
         }
         let mut records = Default::default();

@@ -8,7 +8,7 @@ use toml::Value;
 use super::entries::Word;
 use crate::cells::written_time;
 use crate::table::plain_name;
-use crate::text::bad_file;
+use crate::text::{bad_file, line_at};
 
 pub(super) struct Source<'a> {
     pub text: &'a str,
@@ -17,7 +17,7 @@ pub(super) struct Source<'a> {
 
 impl Source<'_> {
     pub fn wrong(&self, at: usize, cause: impl std::fmt::Display) -> Error {
-        let line = self.text.bytes().take(at).filter(|&byte| byte == b'\n').count() + 1;
+        let line = line_at(self.text, at);
         bad_file(self.file, format!("on line {line}, {cause}"))
     }
 

@@ -55,7 +55,7 @@ struct Toml<'a> {
 
 impl Toml<'_> {
     fn line(&self, at: usize) -> usize {
-        self.text.bytes().take(at).filter(|&byte| byte == b'\n').count() + 1
+        line_at(self.text, at)
     }
 
     /// Numbers and dates stay as they were written, so that the behaviour 3.10 is not 3.1.

@@ -14,7 +14,7 @@ use crate::{Better, Metric, MetricSource, Range};
 pub struct PlanMetric {
     pub metric: Metric,
     pub label: &'static str,
-    pub material: MetricSource,
+    pub source: MetricSource,
     /// It is about one check, which must be named.
     pub of_check: bool,
     pub lower_is_better: bool,
@@ -37,7 +37,7 @@ impl PlanMetric {
         Some(Self {
             metric,
             label,
-            material: source,
+            source,
             of_check: uses.contains(&PlanUse::OfCheck),
             lower_is_better: info.better == Better::Lower,
             bounded: info.range == Range::ZeroToOne,

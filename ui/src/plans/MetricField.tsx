@@ -10,14 +10,14 @@ type Props = {
   check: string | null;
   /** Whose checks are suggested. With none, every dataset's. */
   dataset?: string | null;
-  fits?: (gauge: PlanMetric) => boolean;
-  onChange: (gauge: { metric: Metric; check: string | null }) => void;
+  fits?: (planMetric: PlanMetric) => boolean;
+  onChange: (planMetric: { metric: Metric; check: string | null }) => void;
 };
 
 /** A metric, and the check that it is about where it needs one. */
-export function GaugeField({ label = "Metric", testId = "gauge", metric, check, dataset, fits, onChange }: Props) {
-  const { gauges = [], datasets = [] } = useVocabulary().data ?? {};
-  const isOfCheck = (one: Metric) => gauges.some((gauge) => gauge.metric === one && gauge.of_check);
+export function MetricField({ label = "Metric", testId = "metric", metric, check, dataset, fits, onChange }: Props) {
+  const { planMetrics = [], datasets = [] } = useVocabulary().data ?? {};
+  const isOfCheck = (one: Metric) => planMetrics.some((planMetric) => planMetric.metric === one && planMetric.of_check);
   const checks = datasets.filter((one) => !dataset || one.dataset === dataset).flatMap((one) => one.checks);
   return (
     <Row>
@@ -25,7 +25,7 @@ export function GaugeField({ label = "Metric", testId = "gauge", metric, check, 
         label={label}
         testId={`${testId}-metric`}
         value={metric ?? ""}
-        options={gauges.filter((gauge) => fits?.(gauge) ?? true).map((gauge) => [gauge.metric, gauge.label] as const)}
+        options={planMetrics.filter((planMetric) => fits?.(planMetric) ?? true).map((planMetric) => [planMetric.metric, planMetric.label] as const)}
         onChoose={(chosen: Metric) => onChange({ metric: chosen, check: isOfCheck(chosen) ? check : null })}
       />
       {metric && isOfCheck(metric) && (
