@@ -193,3 +193,10 @@ fn a_column_whose_role_would_mean_nothing_stays_a_dimension() {
         assert_eq!(desk.show(&format!("direction --by {column}")).slice("accuracy", column, "large")["total"], 1);
     }
 }
+
+#[test]
+fn an_empty_list_does_not_hide_the_rows_beside_it() {
+    let desk = Desk::new();
+    desk.write("in.json", r#"{"data":[],"rows":[{"question":"a","probability":0.5}]}"#);
+    assert_eq!(desk.json("import in.json")["added"], 1);
+}

@@ -120,6 +120,10 @@ fn a_systems_queue_is_what_its_gate_waits_for_in_the_order_of_its_sample() {
     let desk = recorded(&[["kind"; 60], ["rude"; 60]].concat(), &format!("{BRIEF}{TONE}by = 'model'"));
     grade(&desk, GRADER);
     assert_eq!(desk.json("show reviews --where system=other")["total"], 0);
+    assert_eq!(desk.json("show reviews --where System=other")["total"], 0);
+    for ignorable in ["reviews --where system!=zephyr", "graders --where check!=tone"] {
+        mentions(&desk.refusal(&format!("show {ignorable}")), &["not with !="]);
+    }
     let queue = desk.json("show reviews --where system=zephyr --limit 20");
     assert_eq!(queue["total"], 60);
     for one in list(&queue["items"]) {

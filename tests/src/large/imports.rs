@@ -71,10 +71,10 @@ fn signalled(mut import: std::process::Command, signal: &str) -> std::process::O
     import.wait_with_output().unwrap()
 }
 
-/// `import -`, whatever signals the tests themselves were started ignoring.
+/// A command, whatever signals the tests themselves were started ignoring.
 #[cfg(target_os = "linux")]
-fn import_with(desk: &Desk, signals: &[&str]) -> std::process::Command {
-    let (plain, mut command) = (desk.command("import -"), std::process::Command::new("env"));
+fn with_signals(desk: &Desk, arguments: &str, signals: &[&str]) -> std::process::Command {
+    let (plain, mut command) = (desk.command(arguments), std::process::Command::new("env"));
     command.envs(plain.get_envs().filter_map(|(name, value)| Some((name, value?))));
     command.arg("--default-signal").args(signals).arg(plain.get_program()).args(plain.get_args());
     command
@@ -84,7 +84,7 @@ fn import_with(desk: &Desk, signals: &[&str]) -> std::process::Command {
 #[test]
 fn an_import_under_nohup_outlives_its_terminal() {
     let desk = Desk::new();
-    assert!(signalled(import_with(&desk, &["--ignore-signal=HUP"]), "HUP").status.success());
+    assert!(signalled(with_signals(&desk, "import -", &["--ignore-signal=HUP"]), "HUP").status.success());
     assert_eq!(desk.show("direction").overall("accuracy")["total"], ROWS);
 }
 
@@ -93,9 +93,34 @@ fn an_import_under_nohup_outlives_its_terminal() {
 fn an_interrupted_import_stores_nothing_and_says_so() {
     let desk = Desk::with("question,probability\na,0.5\n");
     let before = desk.text("checkpoint");
-    let output = signalled(import_with(&desk, &[]), "INT");
+    let output = signalled(with_signals(&desk, "import -", &[]), "INT");
     assert_eq!(output.status.code(), Some(2));
     mentions(&String::from_utf8_lossy(&output.stderr), &["Cancelled. Nothing was stored."]);
     assert_eq!(desk.text("checkpoint"), before);
     assert!(!desk.path("test.backsight-wal").exists());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_interrupt_after_a_retraction_is_stored_leaves_no_settlement_stale() {
+    let calls = (0..5_000).map(|n| format!("q{n},X,2020-01-02,up"));
+    let desk = Desk::with(&table("question,subject,made_at,direction", calls));
+    desk.import("subject,date,close\nX,2020-01-02,10\nX,2020-01-03,11\nX,2020-01-06,12\n", "");
+    desk.text("settle");
+    let misprint = desk.import("subject,date,close\nX,2020-01-03,9\n", "--correct misprint");
+    desk.text("settle");
+    assert_eq!(counts(desk.show("direction").overall("accuracy")), (0, 5_000));
+
+    let mut retract = with_signals(&desk, &format!("retract {} --reason mistaken", text(&misprint["batch"])), &[]);
+    let mut child = retract.stdout(std::process::Stdio::null()).spawn().unwrap();
+    // SQLite's log is empty until the retraction is committed.
+    let is_stored = || desk.path("test.backsight-wal").metadata().is_ok_and(|log| log.len() > 0);
+    while !is_stored() && child.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    if child.try_wait().unwrap().is_none() {
+        std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    }
+    child.wait().unwrap();
+    assert_eq!(counts(desk.show("direction").overall("accuracy")), (5_000, 5_000));
 }

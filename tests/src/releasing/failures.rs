@@ -113,6 +113,18 @@ fn retracting_a_serious_one_does_not_ship_in_silence() {
 }
 
 #[test]
+fn nor_does_retracting_one_that_only_its_guard_brought_to_this_dataset() {
+    let desk = Desk::new();
+    runs_as(&desk, "v1", "f", &format!("{REPLAY} --set dataset=live"));
+    runs(&desk, "v2", &thirty("").replacen('p', "f", 1));
+    let filing = register(&desk, &format!("{FAILURE}dataset = 'live'\nsuite = 'default'\n"));
+    require_also(&desk, "{ kind = 'no_serious_failure' }");
+    gated(&desk, "v2", FAILED);
+    desk.retract(&filing);
+    mentions(&gated(&desk, "v2", SHIP)["notes"].to_string(), &["was filed, and then retracted"]);
+}
+
+#[test]
 fn it_names_its_behaviour_and_whether_held_out_cases_were_checked() {
     let desk = Desk::new();
     add(&desk, "contract.toml", &contract("", 3, "split = 'held_out'"));

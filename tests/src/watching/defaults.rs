@@ -34,8 +34,10 @@ fn compare_opens_against_a_system_that_is_called_the_baseline() {
 #[test]
 fn a_route_says_which_skill_was_expected_and_whether_it_was_called() {
     let desk = Desk::with("case,expected,plan\na,search,quote\n");
-    let run =
-        Backsight::at(&desk.store()).unwrap().run(&Filter::default(), RowTable::Routes, 0, &Progress::default()).unwrap();
+    let run = Backsight::at(&desk.store())
+        .unwrap()
+        .run(&Filter::default(), RowTable::Routes, 0, &Progress::default())
+        .unwrap();
     assert_eq!(run.routing.unwrap(), "search was expected, and it was not called.");
     mentions(&desk.text("show routing --rows misses"), &["not called"]);
 }

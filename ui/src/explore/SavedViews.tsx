@@ -10,7 +10,7 @@ import { announce, announceFailure } from "../controls/toasts";
 import { capitalised, counted } from "../controls/words";
 import { Answered } from "../plans/Answered";
 import type { Place } from "../shell/place";
-import { opening } from "./opening";
+import { opening, unshown } from "./opening";
 
 async function readLead(query: Query) {
   const { panel } = await call(commands.dashboard(query));
@@ -38,6 +38,11 @@ export function SavedViews({ place, onMove }: { place: Place; onMove: (change: P
     mutationFn: ({ request }: SavedLine) => opening(request, place, readLead),
     onError: announceFailure,
   });
+  const arrive = (change: Partial<Place>, { request }: SavedLine) => {
+    onMove(change);
+    const left = unshown(request, change);
+    if (left.length > 0) announce(`This page is not split by ${left.join(" or ")}.`, "The saved view’s export is.");
+  };
   const exportView = ({ request, format }: SavedLine) =>
     task.mutate(async () => (await call(commands.exportTable(request, format)))?.summary);
 
@@ -69,7 +74,7 @@ export function SavedViews({ place, onMove }: { place: Place; onMove: (change: P
                           data-testid="saved-open"
                           aria-busy={(open.isPending && open.variables === view) || undefined}
                           // Given here, `onSuccess` is dropped if the person has gone to another page meanwhile.
-                          onClick={() => open.mutate(view, { onSuccess: onMove })}
+                          onClick={() => open.mutate(view, { onSuccess: arrive })}
                         >
                           {view.name}
                         </button>

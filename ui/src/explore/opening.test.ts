@@ -5,7 +5,7 @@ import { defaultQuery } from "../dashboard/choices";
 import { everyRow } from "../export/tables";
 import { NO_FILTER } from "../filter/filter";
 import { NOWHERE } from "../shell/place";
-import { opening } from "./opening";
+import { opening, unshown } from "./opening";
 
 const BOTH = ["regime", "sector"];
 
@@ -43,4 +43,13 @@ test("a view that no table can show opens as its dashboard", async () => {
   expect(await opening(saved("calibration", BOTH), NOWHERE, hasNoRows)).toMatchObject({ page: "calibration" });
   expect(await opening(saved("routing", BOTH), NOWHERE, isReported)).toMatchObject({ page: "routing" });
   expect(await opening(saved("compare", BOTH), NOWHERE, leadsWith("accuracy"))).toMatchObject({ page: "compare" });
+});
+
+test.each<[View, string[], string[]]>([
+  ["direction", BOTH, []],
+  ["direction", [...BOTH, "month"], ["month"]],
+  ["edge", BOTH, ["sector"]],
+])("%s by %s says what its page leaves out", async (view, by, left) => {
+  const request = saved(view, by);
+  expect(unshown(request, await opening(request, NOWHERE, leadsWith("accuracy")))).toEqual(left);
 });

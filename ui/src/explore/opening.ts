@@ -49,3 +49,9 @@ export async function opening(
   };
   return { page: view, filter, focus, choices: { ...choices, [view]: own } };
 }
+
+/** The dimensions that a view was saved with, and that the page which it opens on has no room for. */
+export function unshown({ query, grid, sql }: ExportRequest, { page }: Partial<Place>): string[] {
+  if (!query || grid || sql) return [];
+  return query.by.slice(page === "grid" ? 2 : 1);
+}

@@ -16,7 +16,7 @@ type Props = {
 
 /** A metric, and the check that it is about where it needs one. */
 export function MetricField({ label = "Metric", testId = "metric", metric, check, dataset, fits, onChange }: Props) {
-  const { planMetrics = [], datasets = [] } = useVocabulary().data ?? {};
+  const { plan_metrics: planMetrics = [], datasets = [] } = useVocabulary().data ?? {};
   const isOfCheck = (one: Metric) => planMetrics.some((planMetric) => planMetric.metric === one && planMetric.of_check);
   const checks = datasets.filter((one) => !dataset || one.dataset === dataset).flatMap((one) => one.checks);
   return (
@@ -25,7 +25,9 @@ export function MetricField({ label = "Metric", testId = "metric", metric, check
         label={label}
         testId={`${testId}-metric`}
         value={metric ?? ""}
-        options={planMetrics.filter((planMetric) => fits?.(planMetric) ?? true).map((planMetric) => [planMetric.metric, planMetric.label] as const)}
+        options={planMetrics
+          .filter((planMetric) => fits?.(planMetric) ?? true)
+          .map((planMetric) => [planMetric.metric, planMetric.label] as const)}
         onChoose={(chosen: Metric) => onChange({ metric: chosen, check: isOfCheck(chosen) ? check : null })}
       />
       {metric && isOfCheck(metric) && (

@@ -140,7 +140,8 @@ const DEFAULT_METRICS: Partial<Record<RuleKind, string>> = { latency: "The 95th 
 
 function MetricFields({ rule, vocabulary, onEdit }: Props) {
   const { kind, metric } = rule;
-  const isOfCheck = (one: Metric | null) => vocabulary.plan_metrics.some((planMetric) => planMetric.metric === one && planMetric.of_check);
+  const isOfCheck = (one: Metric | null) =>
+    vocabulary.plan_metrics.some((planMetric) => planMetric.metric === one && planMetric.of_check);
   const choose = (chosen: Metric | "") => {
     const next = chosen || null;
     // 80 as a percentage must not become 80 as a score.

@@ -9,7 +9,7 @@ function planMetric(metric: Metric, fields: Partial<PlanMetric>): PlanMetric {
 }
 
 const terms: Terms = {
-  planMetrics: [
+  plan_metrics: [
     planMetric("run_pass_rate", { bounded: true }),
     planMetric("brier", { bounded: true, lower_is_better: true }),
     planMetric("mean_score", {}),

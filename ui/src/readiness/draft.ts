@@ -14,7 +14,7 @@ import { countOf, numberOf, textOf } from "../plans/draft";
 import { percentProblem } from "../plans/percent";
 import type { Within } from "../plans/within";
 
-export type Terms = Pick<Vocabulary, "planMetrics" | "rules">;
+export type Terms = Pick<Vocabulary, "plan_metrics" | "rules">;
 
 /** A requirement in the form. No kind takes more than one number, which is kept as it was typed. */
 export type RuleDraft = {
@@ -64,7 +64,9 @@ export function isPercent({ kind, metric }: Pick<RuleDraft, "kind" | "metric">):
 
 export function amountField({ kind, metric, isCeiling }: RuleDraft, terms: Terms): AmountField | null {
   if (kind !== "threshold") return AMOUNTS.find((field) => takes(kind, field, terms)) ?? null;
-  const isLowerBetter = terms.plan_metrics.some((planMetric) => planMetric.metric === metric && planMetric.lower_is_better);
+  const isLowerBetter = terms.plan_metrics.some(
+    (planMetric) => planMetric.metric === metric && planMetric.lower_is_better,
+  );
   return (metric === "mean_score" ? isCeiling : isLowerBetter) ? "at_most" : "at_least";
 }
 

@@ -15,7 +15,7 @@ import {
   isInPercent,
   opponentsOf,
   withDataset,
-  withGauge,
+  withMetric,
   type Against,
   type StudyForm,
 } from "./studyForm";
@@ -34,7 +34,8 @@ export function StudyDialog(props: Props) {
 }
 
 function Form({ study, amending = false, vocabulary, onClose }: Props & { vocabulary: Vocabulary }) {
-  const planMetricOf = (metric?: Metric): PlanMetric | undefined => vocabulary.plan_metrics.find((one) => one.metric === metric);
+  const planMetricOf = (metric?: Metric): PlanMetric | undefined =>
+    vocabulary.plan_metrics.find((one) => one.metric === metric);
   const dataset = useSoleDataset();
   const [form, setForm] = useState(() => {
     if (study) return formOf(study, planMetricOf(study.metric));
@@ -91,7 +92,7 @@ function Form({ study, amending = false, vocabulary, onClose }: Props & { vocabu
         check={form.check}
         dataset={form.dataset}
         fits={({ primary }) => primary}
-        onChange={(chosen) => setForm(withGauge(form, chosen, vocabulary.plan_metrics))}
+        onChange={(chosen) => setForm(withMetric(form, chosen, vocabulary.plan_metrics))}
       />
       <Row>
         <Choice

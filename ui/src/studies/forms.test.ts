@@ -59,7 +59,7 @@ test("the metric follows the dataset to one that it can score", () => {
     { ...names, dataset: "suite", metrics: [passed.metric] },
     { ...names, dataset: "calls", metrics: [accuracy.metric] },
   ];
-  const vocabulary = { planMetrics: [accuracy, passed], datasets };
+  const vocabulary = { plan_metrics: [accuracy, passed], datasets };
   const form = withDataset(formOf(BLANK_STUDY, accuracy), "suite", vocabulary);
   expect(form).toMatchObject({ metric: "run_pass_rate", against: "system" });
   expect(withDataset(form, "calls", vocabulary).metric).toBe("accuracy");

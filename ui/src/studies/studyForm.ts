@@ -48,11 +48,15 @@ export function formOf(given: Study, planMetric: PlanMetric | undefined): StudyF
 
 /** What a metric can be held against. */
 export function opponentsOf(planMetric: PlanMetric | undefined): Against[] {
-  return [...(planMetric?.naive ? ["own" as const] : []), ...(planMetric?.paired ? ["system" as const] : []), "threshold"];
+  return [
+    ...(planMetric?.naive ? ["own" as const] : []),
+    ...(planMetric?.paired ? ["system" as const] : []),
+    "threshold",
+  ];
 }
 
 /** Numbers typed for one scale mean nothing on another, and not every metric has every opponent. */
-export function withGauge(
+export function withMetric(
   form: StudyForm,
   chosen: Pick<StudyForm, "metric" | "check">,
   planMetrics: PlanMetric[],
@@ -70,13 +74,15 @@ export function withGauge(
 export function withDataset(
   form: StudyForm,
   dataset: string,
-  { datasets, planMetrics }: Pick<Vocabulary, "datasets" | "planMetrics">,
+  { datasets, plan_metrics: planMetrics }: Pick<Vocabulary, "datasets" | "plan_metrics">,
 ): StudyForm {
   const metrics = datasets.find((one) => one.dataset === dataset.trim())?.metrics ?? [];
-  const scorable = metrics.filter((metric) => planMetrics.some((planMetric) => planMetric.metric === metric && planMetric.primary));
+  const scorable = metrics.filter((metric) =>
+    planMetrics.some((planMetric) => planMetric.metric === metric && planMetric.primary),
+  );
   const [metric] = scorable;
   if (metric === undefined || scorable.includes(form.metric)) return { ...form, dataset };
-  return withGauge({ ...form, dataset }, { metric, check: null }, planMetrics);
+  return withMetric({ ...form, dataset }, { metric, check: null }, planMetrics);
 }
 
 export function draftOf({ against, ...form }: StudyForm, planMetric: PlanMetric | undefined): Draft {

@@ -176,8 +176,11 @@ impl Analysis {
                 ..Failure::default()
             });
         }
-        let row =
-            if table == RowTable::Routes { self.routes.rows.get(row as usize).ok_or_else(row_is_gone)?.run } else { row };
+        let row = if table == RowTable::Routes {
+            self.routes.rows.get(row as usize).ok_or_else(row_is_gone)?.run
+        } else {
+            row
+        };
         let run = self.runs.rows.get(row as usize).ok_or_else(row_is_gone)?;
         let has_failed = run.status(&Measure::Passed).is_some_and(RunStatus::has_failed);
         Ok(Failure {

@@ -42,7 +42,7 @@ mod watch;
 pub use analysis::Analysis;
 pub use clients::{ClientLine, ClientPage, Holdings, ProfileResult, Said, TimelineEntry, holds_words};
 pub use detail::{RunDetail, VerdictLine};
-pub use gate::{GateRequest, decision_line, default_rules, snapshots, diffs};
+pub use gate::{GateRequest, decision_line, default_rules, diffs, snapshots};
 pub use graders::{Grader, Trust, Waiting};
 pub use history::{Field, History, HistoryEvent};
 pub use maturity::promotion;

@@ -30,6 +30,10 @@ pub fn run(arguments: &Arguments, progress: &Progress) -> Result<Output> {
         Command::Demo
         | Command::Import { .. }
         | Command::Settle
+        | Command::Regime(_)
+        | Command::Resolve(_)
+        | Command::Retract(_)
+        | Command::Invalidate(_)
         | Command::Refresh
         | Command::Export(_)
         | Command::Query(_)

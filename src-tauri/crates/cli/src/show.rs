@@ -40,9 +40,8 @@ fn show_page(store: &Backsight, page: Page, flags: &ViewFlags, progress: &Progre
         Page::Trace => {
             let found = store.trials(&rows.filter, &rows.search, progress)?;
             let page = found.iter().skip(rows.offset as usize).take(rows.limit as usize);
-            let runs = page
-                .map(|&row| store.run(&rows.filter, RowTable::Runs, row, progress))
-                .collect::<Result<Vec<_>>>()?;
+            let runs =
+                page.map(|&row| store.run(&rows.filter, RowTable::Runs, row, progress)).collect::<Result<Vec<_>>>()?;
             let note = text::showing(runs.len(), to_u32(found.len()), "run");
             Output::new(
                 &json!({ "runs": runs, "total": found.len() }),

@@ -85,11 +85,27 @@ fn read_arrays(items: &[json_document::Item], name: &str, warnings: &mut Vec<Str
     csv_reader::table_of(rows, width, b',', name, warnings)
 }
 
+/// An empty list, or a tracing tool's page with no rows.
+fn is_empty_export(text: &str) -> bool {
+    const LONGEST: usize = 200;
+    if text.len() >= LONGEST {
+        return false;
+    }
+    match serde_json::from_str(text) {
+        Ok(Value::Array(rows)) => rows.is_empty(),
+        Ok(Value::Object(page)) => {
+            let start = text.replace(char::is_whitespace, "");
+            ["{\"data\":[]", "{\"traces\":[]"].iter().any(|opening| start.starts_with(opening))
+                && page.values().filter_map(Value::as_array).all(Vec::is_empty)
+        }
+        _ => false,
+    }
+}
+
 /// `list` names the list to read in a document that has several.
 pub(crate) fn read(text: &str, name: &str, list: Option<&str>, spool: &Spool, source: &mut Source) -> Result<()> {
     let text = &*logs::nan_as_null(text);
-    let is_empty = |start: &&str| text.len() < 200 && text.replace(char::is_whitespace, "").starts_with(start);
-    if ["[]", "{\"data\":[]", "{\"traces\":[]"].iter().any(is_empty) {
+    if is_empty_export(text) {
         return Ok(());
     }
     let of_lines = || {

@@ -102,32 +102,16 @@ impl Writer<'_> {
             // The lock is free only once the lost transaction has ended, one way or the other.
             again.write().await?;
             let Backend::Team { connection, .. } = &mut again.backend else { return Ok(false) };
-            let found = sqlx::query("SELECT FROM segment WHERE audience = 'house' AND batch = $1")
-                .bind(batch)
-                .fetch_optional(connection)
-                .await
-                .at(&again.path)?;
+            let lookup = sqlx::query("SELECT FROM segment WHERE audience = 'house' AND batch = $1").bind(batch);
+            let found = patiently(lookup.fetch_optional(connection)).await.at(&again.path)?;
             again.close().await.map(|()| found.is_some())
         };
         if matches!(was_stored.await, Ok(true)) { Ok(()) } else { Err(error) }
     }
 
     /// Appends the records, the traces and the house's note on them as one batch: all of it or none. Traces are taken
-    /// one at a time, and should come grouped by audience.
+    /// one at a time, and should come grouped by audience. Some of the records may be packed already.
     pub async fn commit(
-        self,
-        records: &[Record],
-        traces: impl ExactSizeIterator<Item = Result<Trace>>,
-        note: Batch,
-        author: &str,
-        time: Instant,
-        progress: &Progress,
-    ) -> Result<Stamp> {
-        self.commit_with((Vec::new(), records), traces, note, author, time, progress).await
-    }
-
-    /// As `commit`, where some of the records are packed already.
-    pub async fn commit_with(
         mut self,
         (packed, records): (Vec<Packed>, &[Record]),
         traces: impl ExactSizeIterator<Item = Result<Trace>>,

@@ -6,6 +6,7 @@ use specta::Type;
 use sqlx::PgConnection;
 
 use crate::fault::AtStore;
+use crate::team::patiently;
 use crate::{Backend, Store};
 
 named_enum! {
@@ -69,8 +70,8 @@ impl Store {
 
     /// The owner sees all of them, and anyone else only themselves.
     pub async fn members(&mut self) -> Result<Vec<Member>> {
-        let rows =
-            sqlx::query_as(members!("ORDER BY rolname")).fetch_all(self.team_connection()?).await.at(&self.path)?;
+        let query = sqlx::query_as(members!("ORDER BY rolname"));
+        let rows = patiently(query.fetch_all(self.team_connection()?)).await.at(&self.path)?;
         Ok(rows.into_iter().map(member).collect())
     }
 
@@ -78,7 +79,7 @@ impl Store {
     pub async fn admit(&mut self, login: &str, role: Option<TeamRole>, clients: &[Audience]) -> Result<()> {
         let audiences: Vec<String> = clients.iter().map(Audience::to_string).collect();
         let query = sqlx::query("SELECT admit($1, $2, $3)").bind(login).bind(role.map(TeamRole::name)).bind(audiences);
-        query.execute(self.team_connection()?).await.at(&self.path)?;
+        patiently(query.execute(self.team_connection()?)).await.at(&self.path)?;
         self.commit().await
     }
 }

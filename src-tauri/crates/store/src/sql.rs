@@ -173,12 +173,7 @@ impl Store {
     /// Has a team store keep a segment's body from the client's readers. A file has no readers but its owner.
     pub(crate) async fn withhold(&mut self, audience: &str, sequence: i64) -> Result<()> {
         let Backend::Team { connection, .. } = &mut self.backend else { return Ok(()) };
-        sqlx::query("SELECT withhold($1, $2)")
-            .bind(audience)
-            .bind(sequence)
-            .execute(connection)
-            .await
-            .map(drop)
-            .at(&self.path)
+        let query = sqlx::query("SELECT withhold($1, $2)").bind(audience).bind(sequence);
+        patiently(query.execute(connection)).await.map(drop).at(&self.path)
     }
 }

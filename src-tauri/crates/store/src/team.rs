@@ -169,13 +169,14 @@ impl Team {
     async fn version(&self, connection: &mut PgConnection) -> Result<Option<i64>> {
         let usable = "SELECT has_schema_privilege(oid, 'USAGE') FROM pg_namespace WHERE nspname = 'backsight'";
         let is_usable: Option<bool> =
-            sqlx::query_scalar(usable).fetch_optional(&mut *connection).await.at(&self.shown)?;
+            patiently(sqlx::query_scalar(usable).fetch_optional(&mut *connection)).await.at(&self.shown)?;
         let Some(is_usable) = is_usable else { return Ok(None) };
         if !is_usable {
             return Err(self.no_role());
         }
-        let version: i64 =
-            sqlx::query_scalar("SELECT format_version FROM store").fetch_one(connection).await.at(&self.shown)?;
+        let version: i64 = patiently(sqlx::query_scalar("SELECT format_version FROM store").fetch_one(connection))
+            .await
+            .at(&self.shown)?;
         if version > FORMAT_VERSION {
             return Err(newer(&self.shown, version));
         }
@@ -194,9 +195,9 @@ impl Team {
         let mut connection = self.reach().await?;
         let version = self.version(&mut connection).await?.unwrap_or(0);
         for (_, migration) in MIGRATIONS.into_iter().filter(|(brings, _)| *brings > version) {
-            sqlx::raw_sql(migration).execute(&mut connection).await.at(&self.shown)?;
+            patiently(sqlx::raw_sql(migration).execute(&mut connection)).await.at(&self.shown)?;
         }
-        sqlx::raw_sql("COMMIT").execute(&mut connection).await.at(&self.shown)?;
+        patiently(sqlx::raw_sql("COMMIT").execute(&mut connection)).await.at(&self.shown)?;
         Ok(version)
     }
 
@@ -230,9 +231,9 @@ impl Store {
                 .remedy(Remedy::SetUpTeam));
         };
         team.is_outdated.store(version < FORMAT_VERSION, Ordering::Relaxed);
-        let member = member_of(&mut connection).await.at(&path)?.ok_or_else(|| team.no_role())?;
+        let member = patiently(member_of(&mut connection)).await.at(&path)?.ok_or_else(|| team.no_role())?;
         if member.role != TeamRole::Writer {
-            sqlx::raw_sql(BEGIN_READING).execute(&mut connection).await.at(&path)?;
+            patiently(sqlx::raw_sql(BEGIN_READING).execute(&mut connection)).await.at(&path)?;
         }
         Ok(Self { backend: Backend::Team { connection, team: team.clone(), member }, path, seal: None })
     }

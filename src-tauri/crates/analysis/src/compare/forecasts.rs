@@ -76,8 +76,9 @@ impl Compare {
         };
         let other =
             Self { baseline: self.baseline.clone(), candidate: self.candidate.clone(), on, datasets: Vec::new() };
-        let paired =
-            system.without_rules().with_rule(RowRule::Paired { other: self.baseline.clone(), measure: other.measure() })?;
+        let paired = system
+            .without_rules()
+            .with_rule(RowRule::Paired { other: self.baseline.clone(), measure: other.measure() })?;
         let paired_scores = other.paired_scores(&paired, &paired.arrived(&other.measure()).collect::<Vec<_>>());
         let (Some(ours), Some(theirs), Some(difference)) =
             (mean(&paired_scores.ours), mean(&paired_scores.baselines[0].values), &shown.claim.difference)

@@ -19,16 +19,18 @@ mod serious;
 mod standing;
 mod summary;
 
+use std::collections::HashSet;
+
 use backsight_record::words::{clipped, listed};
 use backsight_record::{
-    Catalog, Choice, Decision, Error, Fulfilment, MetricRef, MetricSource, Policy, Result, Rule, RuleKind,
+    Catalog, Choice, Decision, Error, Failure, Fulfilment, MetricRef, MetricSource, Policy, Result, Rule, RuleKind,
 };
 use backsight_tables::Version;
 use backsight_view::{FailureResult, FailureState, Filter, GapLine, PlacedBy, Readiness, RequirementResult, WayOut};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-pub use self::decisions::{decision_line, snapshots, diffs};
+pub use self::decisions::{decision_line, diffs, snapshots};
 pub use self::defaults::default_rules;
 use self::judgement::{Judgement, line, unproven};
 use self::summary::{summary, would_change};
@@ -68,6 +70,12 @@ fn applies_to(rule: &Rule, dataset: &str) -> bool {
     rule.dataset.as_deref().is_none_or(|named| named == dataset)
 }
 
+/// Whether a failure was seen in the system, or it or its guarding case is in one of the system's datasets.
+fn bears_on(tables: &Analysis, failure: &Failure, system: &str) -> bool {
+    let mut datasets = tables.versions().named(system).into_iter().flat_map(|version| &version.datasets);
+    failure.system == system || datasets.any(|dataset| **dataset == *failure.dataset || **dataset == *failure.suite())
+}
+
 struct Gate<'a> {
     tables: &'a Analysis,
     catalog: &'a Catalog,
@@ -81,14 +89,10 @@ struct Gate<'a> {
 
 impl<'a> Gate<'a> {
     fn new(tables: &'a Analysis, catalog: &'a Catalog, system: &'a str, baseline: Option<&'a Version>) -> Result<Self> {
-        let datasets = || tables.versions().named(system).into_iter().flat_map(|version| &version.datasets);
         let mut failures = tables.failures(catalog)?.failures;
-        failures.retain(|FailureResult { failure, .. }| {
-            failure.system == system
-                || datasets().any(|dataset| **dataset == *failure.dataset || **dataset == *failure.suite())
-        });
+        failures.retain(|result| bears_on(tables, &result.failure, system));
         let mut gate = Self { tables, catalog, system, baseline, gated: Vec::new(), failures, notes: Vec::new() };
-        for dataset in datasets() {
+        for dataset in tables.versions().named(system).into_iter().flat_map(|version| &version.datasets) {
             let mut gated = tables.gated_dataset(dataset, system)?;
             gate.find_gaps(&mut gated)?;
             gate.gated.push(gated);
@@ -277,7 +281,8 @@ impl Analysis {
         let questions = if is_default && !gate.gated.is_empty() { Some(gate.questions()?) } else { None };
         lines.sort_by_key(|line| (!line.blocks(), line.maturity, line.state));
         gate.notes.extend(gate.disclosures(&policy, is_default, &dropped));
-        gate.notes.dedup();
+        let mut said = HashSet::new();
+        gate.notes.retain(|note| said.insert(note.clone()));
         let worst = lines.iter().filter(|line| line.blocks()).map(|line| line.state).min();
         let (headline, detail) = summary(system, baseline.map(|baseline| &*baseline.system), &lines);
         Ok(Readiness {

@@ -5,8 +5,8 @@ use backsight_record::{Maturity, Policy, Ruled, RunStatus};
 use backsight_tables::{Graded, RunRow};
 use backsight_view::GapLine;
 
-use super::Gate;
 use super::every_run::is_retracted_failure;
+use super::{Gate, bears_on};
 use crate::failures::was_ever_serious;
 
 impl Gate<'_> {
@@ -67,7 +67,7 @@ impl Gate<'_> {
         let mut notes = Vec::new();
         for entry in self.catalog.failures.values().filter(|entry| !entry.stands()) {
             let failure = entry.last_known().into_owned().plan;
-            if failure.serious && self.has_dataset(&failure.dataset) {
+            if failure.serious && bears_on(self.tables, &failure, self.system) {
                 notes.push(format!("The serious failure {} was filed, and then retracted.", failure.id));
             }
         }

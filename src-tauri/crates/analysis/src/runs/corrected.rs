@@ -32,7 +32,7 @@ pub(crate) fn corrected_rate(part: &Trials, check: &str) -> Figure {
             counted(to_u32(cases.len()), "case")
         ))
     } else if !reviews.look_random() {
-        Err("No value, since the reviewed answers are no random sample, since the grader passed another share of them"
+        Err("No value, since the reviewed answers are no random sample: the grader passed another share of them"
             .to_owned())
     } else {
         Ok(Some(reviews.corrected_rate()))

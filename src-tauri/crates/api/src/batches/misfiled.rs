@@ -299,7 +299,8 @@ impl Backsight {
                 let summary = withheld.summary(&plan);
                 let note = Batch { reason: Some(reason.clone()), ..Batch::new(Action::Retract, summary.clone()) };
                 let traces = withheld.traces.into_iter().map(Ok);
-                writer.commit(&withheld.records, traces, note, &author(), now(), progress).await?;
+                writer.commit((Vec::new(), &withheld.records), traces, note, &author(), now(), progress).await?;
+                progress.note_stored();
                 Ok((Retracted { batch: plan.batch, summary }, stored.catalog.has_derived()))
             })?;
         if has_derived {

@@ -54,18 +54,21 @@ pub struct ReviewRequest {
 
 /// A grader's record is all of its verdicts, so only a client's scope, a dataset and a check narrow it.
 fn narrowing(filter: &Filter) -> Result<impl Fn(&str, &str) -> bool> {
-    let is_known = |name: &str| ["client", "dataset", "check"].contains(&name);
-    if filter.from.is_some()
-        || filter.to.is_some()
-        || !filter.conditions.iter().all(|condition| is_known(&condition.dimension))
-    {
+    refuse_inequalities(filter)?;
+    let others = filter.without("client").without("dataset").without("check");
+    if others.from.is_some() || others.to.is_some() || !others.conditions.is_empty() {
         return Err(Error::usage("Graders can be narrowed only by client, dataset or check."));
     }
     let allows = |dimension: &str, value: &str| {
-        let mut wanted = filter.conditions.iter().filter(|condition| condition.dimension == dimension).peekable();
-        wanted.peek().is_none() || wanted.any(|condition| condition.value == value)
+        let mut wanted = filter.values_of(dimension).peekable();
+        wanted.peek().is_none() || wanted.any(|wanted| wanted == value)
     };
     Ok(move |dataset: &str, check: &str| allows("dataset", dataset) && allows("check", check))
+}
+
+fn refuse_inequalities(filter: &Filter) -> Result<()> {
+    let Some(first) = filter.inequalities.first() else { return Ok(()) };
+    Err(Error::usage(format!("Graders and reviews can be narrowed with =, and not with {}.", first.sign)))
 }
 
 impl Backsight {
@@ -85,11 +88,11 @@ impl Backsight {
 
     /// Narrowed to a system, it is the answers that its gate waits for, in the order of the gate's random sample.
     pub fn reviews(&self, filter: &Filter, offset: u32, limit: u32, progress: &Progress) -> Result<ReviewQueue> {
+        refuse_inequalities(filter)?;
         let others = filter.without("system");
         let snapshot = self.snapshot(&filter.scope()?, progress)?;
         let keeps = narrowing(&others)?;
-        let systems = filter.conditions.iter().filter(|condition| condition.dimension == "system");
-        let systems: Vec<&str> = systems.map(|condition| condition.value.as_str()).collect();
+        let systems: Vec<&str> = filter.values_of("system").collect();
         let waiting: Vec<_> = snapshot
             .tables
             .waiting(&snapshot.tables.records.reviewable_runs(progress)?)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use backsight_analysis::{GateRequest, decision_line, snapshots, diffs};
+use backsight_analysis::{GateRequest, decision_line, diffs, snapshots};
 use backsight_record::words::{counted, to_u32};
 use backsight_record::{
     Action, Batch, Catalog, Decision, DecisionRequest, Error, ErrorCode, METHOD_VERSION, Progress, Remedy, Result,

@@ -55,7 +55,7 @@ impl Backsight {
         let Outgoing { packed: PackedRecords { bodies, columns }, records, spool, note } = batch;
         let trace = |(audience, id): (Audience, Name)| Ok(Trace { audience, transcript: spool.transcript(&id)?, id });
         let traces = new_traces(&stored.catalog, records).into_iter().map(trace);
-        let stamp = writer.commit_with((bodies, records), traces, note, &author(), now(), progress).await?;
+        let stamp = writer.commit((bodies, records), traces, note, &author(), now(), progress).await?;
         progress.note_stored();
         if let Some(cache) = self.cache(&Scope::Everything)
             && let Err(error) = columns.save(&cache, stored.is_large())

@@ -14,7 +14,7 @@ use toml::de::{DeTable, DeValue};
 pub use self::cards::{cards_json, write_cards_csv};
 use self::entry::Entry;
 use crate::read::{open, read_bytes};
-use crate::text::{bad_file, detect, read_text, text_start};
+use crate::text::{bad_file, detect, line_at, read_text, text_start};
 
 const MOST_BYTES: usize = 64 << 20;
 const START_BYTES: u64 = 64 << 10;

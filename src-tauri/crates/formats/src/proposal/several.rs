@@ -1,6 +1,6 @@
 //! Which columns hold the chances of several outcomes, and which says what happened.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use backsight_record::{Doubt, ImportOption, Name, are_on_a_scale, place_of_label};
 
@@ -169,14 +169,14 @@ impl Proposer<'_> {
 
     /// Whether the rows that agree in `key` each have a label of their own, and chances that add up to one.
     fn add_up(&self, key: &[usize], label: usize, chance: usize) -> bool {
-        let mut groups: HashMap<Vec<&str>, HashMap<&str, f64>> = HashMap::new();
+        let mut groups: HashMap<Vec<&str>, BTreeMap<&str, f64>> = HashMap::new();
         for row in self.table.good_rows().filter(|row| !is_absent(row.cell(chance))).take(10 * MOST_SAMPLED) {
             let group = groups.entry(row.cells_in(key)).or_default();
             if group.insert(row.cell(label), lone_number(row.cell(chance)).unwrap_or_default()).is_some() {
                 return false;
             }
         }
-        let sum = |group: &HashMap<&str, f64>| if group.len() > 1 { group.values().sum() } else { -1.0 };
+        let sum = |group: &BTreeMap<&str, f64>| if group.len() > 1 { group.values().sum() } else { -1.0 };
         mostly(groups.values().map(sum), is_one)
     }
 

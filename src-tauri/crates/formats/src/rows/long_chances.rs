@@ -1,5 +1,7 @@
 //! A table with a row for each outcome of a question. Only all of a forecast's rows show whether it adds up.
 
+use std::collections::BTreeMap;
+
 use backsight_record::{Expected, is_whole};
 use foldhash::HashMap;
 
@@ -41,7 +43,7 @@ fn role_of_chance(layout: &Layout) -> Role {
 
 impl LongChances {
     pub fn of(table: &Table, layout: &Layout, formats: &ColumnFormats) -> Self {
-        let mut forecasts: HashMap<Vec<&str>, HashMap<&str, f64>> = HashMap::default();
+        let mut forecasts: HashMap<Vec<&str>, BTreeMap<&str, f64>> = HashMap::default();
         let mut first_outcomes: HashMap<Vec<&str>, &str> = HashMap::default();
         let (mut are_flags, mut varies) = (true, false);
         for row in table.good_rows() {
