@@ -47,7 +47,7 @@ async fn each_of_the_demos_versions_is_taken_through_to_a_decision_and_a_report(
 }
 
 async fn a_failed_requirement_lists_the_run_at_fault_first(window: &Window) {
-    let desk = window.turn_to(Desk::with_demo()).await;
+    window.turn_to(Desk::with_demo()).await;
     window.sees(&id("demo-banner"), &["holds the demo"]).await;
     window.go("readiness").await;
     window.choose("candidate", "desk-1.1").await;

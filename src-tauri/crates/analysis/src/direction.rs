@@ -24,10 +24,10 @@ impl Analysis {
     pub fn usual_slices(&self, filter: &Filter, focus: Option<&SystemId>) -> Result<Option<&'static str>> {
         const FITTING_SLICES: usize = 12;
         self.check_dimensions(filter, [])?;
+        let systems = prepared_systems(&Direction, &self.forecasts, filter, None)?;
         if focus.is_some_and(|focus| focus.reported) {
             return Ok(None);
         }
-        let systems = prepared_systems(&Direction, &self.forecasts, filter, None)?;
         let Some(shown) = focused(&systems, focus) else { return Ok(None) };
         let frame = &shown.table.frame;
         let mut period = frame.fitting_period(&shown.ids, FITTING_SLICES)?;

@@ -85,21 +85,20 @@ fn read_arrays(items: &[json_document::Item], name: &str, warnings: &mut Vec<Str
     csv_reader::table_of(rows, width, b',', name, warnings)
 }
 
-/// An empty list, or a tracing tool's page with no rows.
+/// Empty lists, or a tracing tool's pages with no rows.
 fn is_empty_export(text: &str) -> bool {
     const LONGEST: usize = 200;
     if text.len() >= LONGEST {
         return false;
     }
-    match serde_json::from_str(text) {
-        Ok(Value::Array(rows)) => rows.is_empty(),
-        Ok(Value::Object(page)) => {
-            let start = text.replace(char::is_whitespace, "");
-            ["{\"data\":[]", "{\"traces\":[]"].iter().any(|opening| start.starts_with(opening))
-                && page.values().filter_map(Value::as_array).all(Vec::is_empty)
-        }
+    let compact = text.replace(char::is_whitespace, "");
+    let has_no_rows = |document: Value| match document {
+        Value::Array(rows) => rows.is_empty(),
+        Value::Object(page) => page.values().filter_map(Value::as_array).all(Vec::is_empty),
         _ => false,
-    }
+    };
+    ["[]", "{\"data\":[]", "{\"traces\":[]"].iter().any(|start| compact.starts_with(start))
+        && serde_json::Deserializer::from_str(text).into_iter().all(|document| document.is_ok_and(has_no_rows))
 }
 
 /// `list` names the list to read in a document that has several.
