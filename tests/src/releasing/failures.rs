@@ -116,7 +116,8 @@ fn retracting_a_serious_one_does_not_ship_in_silence() {
 fn nor_does_retracting_one_that_only_its_guard_brought_to_this_dataset() {
     let desk = Desk::new();
     runs_as(&desk, "v1", "f", &format!("{REPLAY} --set dataset=live"));
-    runs(&desk, "v2", &thirty("").replacen('p', "f", 1));
+    runs(&desk, "v2", &thirty("f"));
+    desk.text("accept-gaps v2 --reason Retired");
     let filing = register(&desk, &format!("{FAILURE}dataset = 'live'\nsuite = 'default'\n"));
     require_also(&desk, "{ kind = 'no_serious_failure' }");
     gated(&desk, "v2", FAILED);

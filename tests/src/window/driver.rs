@@ -59,7 +59,6 @@ pub struct Window {
     display: String,
     _driver: Group,
     _screen: Group,
-    /// Kept until the window has closed, since it may still be reading their stores.
     desks: RefCell<Vec<Rc<Desk>>>,
 }
 
@@ -114,16 +113,22 @@ impl Window {
     pub async fn blank() -> Self {
         let desk = Desk::new();
         let window = Self::open(&desk).await;
-        window.desks.borrow_mut().push(Rc::new(desk));
+        window.keep(desk);
         window
     }
 
     /// Starts another job with no new launch: a fresh page on this desk's store, which is made empty if it is absent.
     pub async fn turn_to(&self, desk: Desk) -> Rc<Desk> {
         if !desk.store().exists() {
-            Backsight::at(&desk.store()).unwrap().create().unwrap();
+            let store = Backsight::at(&desk.store()).unwrap();
+            tokio::task::spawn_blocking(move || store.create().unwrap()).await.unwrap();
         }
         self.open_store(&desk.store()).await;
+        self.keep(desk)
+    }
+
+    /// A desk must outlast the window, which may still be reading its store.
+    pub fn keep(&self, desk: Desk) -> Rc<Desk> {
         let desk = Rc::new(desk);
         self.desks.borrow_mut().push(desk.clone());
         desk

@@ -92,7 +92,7 @@ async fn a_predicted_return_is_no_outcome_and_a_dropped_store_is_opened(window: 
     import(window).await;
     window.sees(&id("figure-brier"), &["0 forecasts", "30 pending"]).await;
 
-    let other = Desk::with("question,probability,outcome\na,0.2,1\nb,0.7,0\n");
+    let other = window.keep(Desk::with("question,probability,outcome\na,0.2,1\nb,0.7,0\n"));
     window.drop_file(&other.store()).await;
     window.sees(&id("overview"), &[]).await;
     window.go("calibration").await;
