@@ -54,6 +54,9 @@ impl Backsight {
         let tables = Analysis::from(Tables::new(Arc::new(Records::new(segments, cache)?), now(), progress)?);
         let mut figures: Vec<Figure> = Vec::new();
         for view in VIEWS {
+            if systems.is_empty() {
+                break;
+            }
             for panel in tables.report(&Query::of(view), Extent::Figures, progress)?.panels {
                 let key: (bool, Name, Name) =
                     (view == View::Runs, panel.id.dataset.as_str().into(), panel.id.system.as_str().into());

@@ -1,5 +1,6 @@
 //! What a column's heading and values suggest.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use backsight_record::{Direction, are_on_a_scale};
@@ -23,6 +24,8 @@ pub(super) struct Clues<'a> {
     values: Vec<&'a str>,
     /// Set where nearly all its values are numbers.
     numbers: Option<Vec<f64>>,
+    /// Kept, since it is often asked and tries every way to write a date on every value.
+    is_time: OnceCell<bool>,
 }
 
 impl<'a> Clues<'a> {
@@ -52,6 +55,7 @@ impl<'a> Clues<'a> {
             spaced,
             numbers: is_most(numbers.len(), values.len()).then_some(numbers),
             values,
+            is_time: OnceCell::new(),
         }
     }
 
@@ -100,7 +104,15 @@ impl<'a> Clues<'a> {
 
     /// A few cells may be bad, and are then shown as that.
     pub fn mostly(&self, test: impl Fn(&str) -> bool) -> bool {
-        is_most(self.values.iter().filter(|cell| test(cell)).count(), self.values.len())
+        let all = self.values.len();
+        let mut failed = 0;
+        for cell in &self.values {
+            failed += usize::from(!test(cell));
+            if !is_most(all - failed, all) {
+                return false;
+            }
+        }
+        all > 0
     }
 
     pub fn numbers_are(&self, test: impl Fn(f64) -> bool) -> bool {
@@ -194,8 +206,12 @@ impl<'a> Clues<'a> {
             })
     }
 
-    /// A number is a time only under a heading that says so.
     pub fn is_time(&self) -> bool {
+        *self.is_time.get_or_init(|| self.reads_as_times())
+    }
+
+    /// A number is a time only under a heading that says so.
+    fn reads_as_times(&self) -> bool {
         let reads = |cell: &str| {
             [DateOrder::DayFirst, DateOrder::MonthFirst].iter().any(|&order| written_time(cell, Some(order)).is_ok())
         };
