@@ -142,6 +142,7 @@ impl Writer<'_> {
             }
         }
         self.finish(&stamp.batch).await?;
+        progress.note_stored();
         Ok(Stamp { time: self.stamped_us.and_then(Instant::from_timestamp_micros).unwrap_or(time), ..stamp })
     }
 

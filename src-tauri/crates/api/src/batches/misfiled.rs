@@ -300,7 +300,6 @@ impl Backsight {
                 let note = Batch { reason: Some(reason.clone()), ..Batch::new(Action::Retract, summary.clone()) };
                 let traces = withheld.traces.into_iter().map(Ok);
                 writer.commit((Vec::new(), &withheld.records), traces, note, &author(), now(), progress).await?;
-                progress.note_stored();
                 Ok((Retracted { batch: plan.batch, summary }, stored.catalog.has_derived()))
             })?;
         if has_derived {

@@ -56,7 +56,6 @@ impl Backsight {
         let trace = |(audience, id): (Audience, Name)| Ok(Trace { audience, transcript: spool.transcript(&id)?, id });
         let traces = new_traces(&stored.catalog, records).into_iter().map(trace);
         let stamp = writer.commit((bodies, records), traces, note, &author(), now(), progress).await?;
-        progress.note_stored();
         if let Some(cache) = self.cache(&Scope::Everything)
             && let Err(error) = columns.save(&cache, stored.is_large())
         {
