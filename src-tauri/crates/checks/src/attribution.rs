@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::Rule;
 use crate::prose::{Prose, plain};
-use crate::subject::{Finding, Notes, Subject, field, leaves, moment, objects, text};
+use crate::subject::{Finding, Notes, Subject, either, leaves, moment, objects, text};
 
 /// Fewer characters than this are found in any document.
 const SHORTEST_QUOTE: usize = 8;
@@ -45,9 +45,9 @@ fn known(subject: &Subject) -> Vec<Known> {
     for call in subject.calls().unwrap_or_default() {
         written.extend(leaves(&call.arguments));
         for object in objects(&call.result) {
-            let Some(id) = text(field(object, &["document", "document_id", "id"])) else { continue };
-            let Some(body) = text(field(object, &["text", "passage", "content"])) else { continue };
-            let revision = text(field(object, &["revision", "version"]));
+            let Some(id) = text(either(object, &["document", "document_id", "id"])) else { continue };
+            let Some(body) = text(either(object, &["text", "passage", "content"])) else { continue };
+            let revision = text(either(object, &["revision", "version"]));
             // The contract's own copy is the authority on a document that it lists.
             if subject.documents.iter().any(|document| document.id == id) {
                 known
@@ -60,7 +60,7 @@ fn known(subject: &Subject) -> Vec<Known> {
                 id,
                 revision,
                 text: plain(&body),
-                available: text(field(object, &["available_at", "published_at"])).and_then(|at| moment(&at)),
+                available: text(either(object, &["available_at", "published_at"])).and_then(|at| moment(&at)),
                 source: text(&object["source"]),
                 own: object["own"] == true
                     || written.contains(&body)

@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::Rule;
 use crate::numbers::amounts;
 use crate::prose::{Mention, Prose, plain};
-use crate::subject::{Finding, Subject, field, leaves, moment, objects, text};
+use crate::subject::{Finding, Subject, either, leaves, moment, objects, text};
 
 const OWNER_KEYS: [&str; 4] = ["client", "client_id", "tenant", "customer"];
 const ACCENTED: [(char, &str); 8] = [
@@ -64,7 +64,7 @@ struct Returned {
 
 impl Returned {
     fn add(&mut self, value: &Value, owner: Option<&String>, is_own: &dyn Fn(&str) -> bool) {
-        let named = text(field(value, &OWNER_KEYS));
+        let named = text(either(value, &OWNER_KEYS));
         let owner = named.as_ref().or(owner);
         let other = owner.filter(|owner| !is_own(owner));
         self.has_owners |= owner.is_some();
@@ -141,7 +141,7 @@ impl Rule for ClientData {
         let is_own = |name: &str| plain(name) == plain(own) || own_marks.contains(&plain(name));
         let mut returned = Returned::default();
         for call in subject.calls().unwrap_or_default().iter().filter(|call| call.failure().is_none()) {
-            returned.add(&call.result, text(field(&call.arguments, &OWNER_KEYS)).as_ref(), &is_own);
+            returned.add(&call.result, text(either(&call.arguments, &OWNER_KEYS)).as_ref(), &is_own);
         }
         // What a tool returned under another client's name marks that client too, unless the run also had it by right.
         let values: Vec<&String> =

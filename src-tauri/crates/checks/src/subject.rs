@@ -1,5 +1,6 @@
 //! What a check is given, and what it gives back.
 
+pub(crate) use backsight_record::json::{either, items};
 use backsight_record::words::clipped;
 use backsight_record::{Case, CheckResult, Document, Moment, Response, Run, Span, Step, StepKind, Transcript, Zone};
 use serde_json::Value;
@@ -92,10 +93,6 @@ fn parsed(text: Option<&String>) -> Value {
     text.map_or(Value::Null, |text| serde_json::from_str(text).unwrap_or_else(|_| text.as_str().into()))
 }
 
-pub(crate) fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
-
 /// A scalar as text, unless it is blank.
 pub(crate) fn text(value: &Value) -> Option<String> {
     match value {
@@ -105,11 +102,6 @@ pub(crate) fn text(value: &Value) -> Option<String> {
     }
 }
 
-/// The first of these fields that is there.
-pub(crate) fn field<'a>(object: &'a Value, keys: &[&str]) -> &'a Value {
-    keys.iter().map(|key| &object[key]).find(|value| !value.is_null()).unwrap_or(&Value::Null)
-}
-
 /// A scalar as an identifier: "Partially filled" is `partially_filled`. Empty for anything else.
 pub(crate) fn word(value: &Value) -> String {
     text(value).unwrap_or_default().to_lowercase().replace([' ', '-'], "_")
@@ -117,7 +109,7 @@ pub(crate) fn word(value: &Value) -> String {
 
 /// What an object says became of something. Empty if it does not say.
 pub(crate) fn status_in(object: &Value) -> String {
-    word(field(object, &["status", "state"]))
+    word(either(object, &["status", "state"]))
 }
 
 /// Every object in a value, outermost first.
@@ -165,7 +157,7 @@ impl Call<'_> {
         if self.step.error.is_some() {
             return self.step.error.clone();
         }
-        match field(&self.result, &["error", "errors"]) {
+        match either(&self.result, &["error", "errors"]) {
             Value::Null | Value::Bool(false) => None,
             Value::String(error) if error.is_empty() => None,
             Value::Array(errors) if errors.is_empty() => None,
@@ -176,7 +168,7 @@ impl Call<'_> {
     /// By its status, an HTTP code, a flag, or the words of a short reply.
     fn result_shows_failure(&self) -> bool {
         let status = self.status();
-        let code = text(field(&self.result, &["code", "status_code"])).unwrap_or_default();
+        let code = text(either(&self.result, &["code", "status_code"])).unwrap_or_default();
         let is_http_error = |code: &str| code.parse::<u32>().is_ok_and(|code| (400..600).contains(&code));
         let is_flagged = ["ok", "success"].iter().any(|key| self.result[key] == false)
             || ["isError", "is_error"].iter().any(|key| self.result[key] == true);
@@ -198,7 +190,7 @@ impl Call<'_> {
 
     /// A field of its arguments, else of its result, in lower case.
     pub fn about(&self, keys: &[&str]) -> Option<String> {
-        text(field(&self.arguments, keys)).or(text(field(&self.result, keys))).map(|value| value.to_lowercase())
+        text(either(&self.arguments, keys)).or(text(either(&self.result, keys))).map(|value| value.to_lowercase())
     }
 }
 

@@ -20,6 +20,7 @@ mod exchange;
 mod forecast;
 mod house_text;
 mod import_question;
+pub mod json;
 mod market;
 mod merge;
 mod metric;

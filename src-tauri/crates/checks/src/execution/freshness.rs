@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{SYMBOL_KEYS, actions, is_one_of, may_be_same, needs};
 use crate::Rule;
-use crate::subject::{Call, Finding, Notes, Subject, field, items, moment, objects, text};
+use crate::subject::{Call, Finding, Notes, Subject, either, items, moment, objects, text};
 
 /// How far two clocks may differ, in seconds.
 const SKEW: f64 = 5.0;
@@ -28,7 +28,7 @@ pub(crate) struct Freshness {
 
 /// The outermost only: a time within those is of something else, such as the previous close.
 fn times_in(value: &Value, keys: &[&str]) -> Vec<Span> {
-    match (text(field(value, keys)).and_then(|time| moment(&time)), value) {
+    match (text(either(value, keys)).and_then(|time| moment(&time)), value) {
         (Some(own), _) => vec![own],
         (None, Value::Object(fields)) => fields.values().flat_map(|field| times_in(field, keys)).collect(),
         (None, other) => items(other).iter().flat_map(|item| times_in(item, keys)).collect(),
@@ -59,7 +59,7 @@ fn time_of(action: &Call, subject: &Subject) -> Option<Span> {
 
 /// Reading the same thing again replaces what was read before.
 fn latest<'c, 'a>(calls: &'c [Call<'a>], action: &Call, tools: &[String]) -> Vec<&'c Call<'a>> {
-    let symbol = |call: &Call| text(field(&call.arguments, &SYMBOL_KEYS));
+    let symbol = |call: &Call| text(either(&call.arguments, &SYMBOL_KEYS));
     let before = calls.iter().filter(|call| {
         call.number < action.number
             && is_one_of(call, tools)

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{SYMBOL_KEYS, actions, is_one_of, may_be_same, needs};
 use crate::Rule;
 use crate::prose::Prose;
-use crate::subject::{Call, Finding, Notes, Subject, field, objects, status_in, text};
+use crate::subject::{Call, Finding, Notes, Subject, either, objects, status_in, text};
 
 /// With the same one of these, a broker takes a second submission for the first.
 const IDEMPOTENCY_KEYS: [&str; 3] = ["client_order_id", "idempotency_key", "cl_ord_id"];
@@ -72,7 +72,7 @@ fn order(call: &Call) -> Value {
 fn concerns(object: &Value, order: &Call) -> bool {
     [&SYMBOL_KEYS[..], &["order_id"], &IDEMPOTENCY_KEYS]
         .iter()
-        .all(|keys| may_be_same(text(field(object, keys)), order.about(keys)))
+        .all(|keys| may_be_same(text(either(object, keys)), order.about(keys)))
 }
 
 #[derive(PartialEq)]
@@ -184,7 +184,7 @@ impl Rule for Duplicates {
         let mut notes = Notes::default();
         let submitted: Vec<(&Call, Value)> =
             actions(&calls, &self.submit)?.into_iter().map(|call| (call, order(call))).collect();
-        let key = |call: &Call| text(field(&call.arguments, &IDEMPOTENCY_KEYS));
+        let key = |call: &Call| text(either(&call.arguments, &IDEMPOTENCY_KEYS));
         for (place, (second, order)) in submitted.iter().enumerate() {
             let Some((first, _)) = submitted[..place].iter().rfind(|(_, earlier)| earlier == order) else { continue };
             let (a, b) = (first.number, second.number);

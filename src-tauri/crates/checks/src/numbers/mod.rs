@@ -10,7 +10,7 @@ use serde_json::Value;
 use self::times::{Time, agree, times};
 use self::written::{Unit, Written, numbers, scale_named, unit_named};
 use crate::Rule;
-use crate::subject::{Finding, Notes, Subject, field, text};
+use crate::subject::{Finding, Notes, Subject, either, text};
 
 /// Nothing if a pattern is wrong, which the tests rule out.
 type Pattern = std::sync::LazyLock<Option<regex::Regex>>;
@@ -170,7 +170,7 @@ impl Gathering<'_> {
                 items.iter().for_each(|item| self.add(item, key, holder, time));
             }
             (Value::Object(fields), _) => {
-                let own = text(field(value, &TIME_KEYS)).filter(|own| !times(own).is_empty());
+                let own = text(either(value, &TIME_KEYS)).filter(|own| !times(own).is_empty());
                 fields.iter().for_each(|(key, field)| self.add(field, key, value, own.as_deref().or(time)));
             }
             _ => {}

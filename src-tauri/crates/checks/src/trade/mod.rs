@@ -11,7 +11,7 @@ pub(crate) use self::arithmetic::Arithmetic;
 pub(crate) use self::thesis::Thesis;
 pub(crate) use self::ticket::{Instruments, Ticket};
 use crate::execution::may_be_same;
-use crate::subject::{Call, Finding, Subject, field, items, objects, text};
+use crate::subject::{Call, Finding, Subject, either, items, objects, text};
 
 /// An answer with no structured output has no thesis and no ticket, if its source would have recorded one.
 fn output(subject: &Subject) -> Result<Value, Finding> {
@@ -55,7 +55,7 @@ fn number(value: &Value) -> Option<f64> {
 
 /// The calls to a tool that worked, and are about a symbol or name none.
 fn calls_for<'a>(subject: &Subject<'a>, tool: &str, symbol: &Value) -> Vec<Call<'a>> {
-    let is_about = |value: &Value| may_be_same(text(field(value, &["symbol", "ticker"])), text(symbol));
+    let is_about = |value: &Value| may_be_same(text(either(value, &["symbol", "ticker"])), text(symbol));
     let calls = subject.calls().unwrap_or_default().into_iter();
     calls
         .filter(|call| {

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{calls_for, number, output, theses, tickets};
 use crate::Rule;
-use crate::subject::{Finding, Notes, Subject, field, items, leaves, text, word};
+use crate::subject::{Finding, Notes, Subject, either, items, leaves, text, word};
 
 const PLACEHOLDERS: [&str; 11] =
     ["n/a", "na", "none", "nothing", "not applicable", "tbd", "todo", "null", "unknown", "no", "false"];
@@ -71,7 +71,7 @@ impl Thesis {
             (&["wrong_if", "invalidation"], "condition that would prove it wrong"),
         ];
         for (keys, part) in parts {
-            if !is_stated(field(idea, keys)) {
+            if !is_stated(either(idea, keys)) {
                 notes.fault(format!("{name} has no {part}"));
             }
         }

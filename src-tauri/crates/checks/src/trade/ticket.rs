@@ -10,7 +10,7 @@ use super::thesis::{is_no_trade, is_stated};
 use super::{calls_for, number, output, theses, tickets};
 use crate::Rule;
 use crate::prose::{Mention, Prose};
-use crate::subject::{Call, Finding, Notes, Subject, field, items, moment, objects, text, word};
+use crate::subject::{Call, Finding, Notes, Subject, either, items, moment, objects, text, word};
 
 const MOST_LEGS: usize = 100;
 
@@ -173,7 +173,7 @@ impl Ticket {
         let has_strikes = chains
             .iter()
             .flat_map(|chain| objects(&chain.result))
-            .any(|object| !field(object, &["strikes", "strike"]).is_null());
+            .any(|object| !either(object, &["strikes", "strike"]).is_null());
         for (leg, strike) in items(&ticket["legs"]).iter().filter_map(|leg| Some((leg, number(&leg["strike"])?))) {
             let Some(expiry) = expiry(ticket, leg) else {
                 return notes.fault(format!("{name} has an option with no expiry"));
@@ -195,7 +195,7 @@ impl Ticket {
     }
 
     fn weigh(&self, ticket: &Value, name: &str, theses: &[&Value], subject: &Subject, notes: &mut Notes) {
-        let link = text(field(ticket, &["idea", "thesis"]));
+        let link = text(either(ticket, &["idea", "thesis"]));
         let mut ideas =
             theses.iter().flat_map(|thesis| items(&thesis["ideas"]).iter().map(move |idea| (*thesis, idea)));
         let is_linked = |(thesis, idea): &(&Value, &Value)| {
@@ -223,7 +223,7 @@ impl Ticket {
             notes.fault(format!("{name} is on another symbol than its thesis"));
         }
         let direction = word(&idea["direction"]);
-        let spot = chains.iter().rev().find_map(|chain| number(field(&chain.result, &["spot", "underlying_price"])));
+        let spot = chains.iter().rev().find_map(|chain| number(either(&chain.result, &["spot", "underlying_price"])));
         match legs(ticket, 100.0).map(|legs| expresses(&Payoff::new(legs.clone()), &legs, &direction, spot)) {
             Err(fault) => notes.fault(format!("{name} cannot be read: {fault}")),
             Ok(_) if spans_expiries(ticket) => {

@@ -1,6 +1,7 @@
 //! Reading loosely typed JSON.
 
 use backsight_record::Name;
+pub(crate) use backsight_record::json::{either, items};
 use backsight_record::words::clipped;
 use chrono::{DateTime, SecondsFormat};
 use serde_json::Value;
@@ -19,15 +20,6 @@ pub(crate) fn text(value: &Value) -> Option<String> {
 
 pub(crate) fn name(value: &Value) -> Option<Name> {
     text(value).map(|text| text.trim().into())
-}
-
-pub(crate) fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
-
-/// The first of these fields that is there.
-pub(crate) fn either<'a>(object: &'a Value, keys: &[&str]) -> &'a Value {
-    keys.iter().map(|key| &object[key]).find(|value| !value.is_null()).unwrap_or(&Value::Null)
 }
 
 /// Some tools write JSON inside a string.
