@@ -38,10 +38,11 @@ export function SavedViews({ place, onMove }: { place: Place; onMove: (change: P
     mutationFn: ({ request }: SavedLine) => opening(request, place, readLead),
     onError: announceFailure,
   });
-  const arrive = (change: Partial<Place>, { request }: SavedLine) => {
+  const arrive = (change: Partial<Place>, { name, request }: SavedLine) => {
     onMove(change);
     const left = unshown(request, change);
-    if (left.length > 0) announce(`This page is not split by ${left.join(" or ")}.`, "The saved view’s export is.");
+    if (left.length > 0)
+      announce(`“${name}” opens with no split by ${left.join(" or ")}.`, "Its export has every split.");
   };
   const exportView = ({ request, format }: SavedLine) =>
     task.mutate(async () => (await call(commands.exportTable(request, format)))?.summary);
